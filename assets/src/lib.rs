@@ -1,0 +1,1 @@
+//! Throng's built-in character.

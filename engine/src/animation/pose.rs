@@ -1,0 +1,83 @@
+//! A posed skeleton, and the skin on it.
+
+use glam::{Affine3A, Mat3A, Vec3, Vec3A};
+
+use super::curve::sample;
+use crate::model::{Binding, ClipId, Model, Part, Track};
+
+/// Every joint and morph of a model at one moment.
+#[derive(Clone, Debug)]
+pub(crate) struct Pose {
+    pub model_from_joint: Vec<Affine3A>,
+    pub morph_weights: Vec<f32>,
+}
+
+impl Pose {
+    /// `clip` at `time_s`, without looping; the rest pose when there is no clip.
+    pub fn sample(model: &Model, clip: Option<ClipId>, time_s: f32) -> Self {
+        let mut locals: Vec<_> = model.joints().iter().map(|joint| joint.rest).collect();
+        let mut morph_weights: Vec<_> = model.morphs().iter().map(|morph| morph.rest_weight).collect();
+        for track in clip.iter().flat_map(|clip| &model.clips()[clip.index()].tracks) {
+            match track {
+                Track::Position(joint, keys) => locals[joint.index()].position = sample(keys, time_s),
+                Track::Rotation(joint, keys) => locals[joint.index()].rotation = sample(keys, time_s),
+                Track::Scale(joint, keys) => locals[joint.index()].scale = sample(keys, time_s),
+                Track::Morph(morph, keys) => morph_weights[morph.index()] = sample(keys, time_s),
+            }
+        }
+        let mut model_from_joint: Vec<Affine3A> = Vec::with_capacity(locals.len());
+        for (joint, local) in model.joints().iter().zip(locals) {
+            let model_from_parent = joint.parent.map_or(Affine3A::IDENTITY, |parent| model_from_joint[parent.index()]);
+            model_from_joint.push(model_from_parent * local.to_affine());
+        }
+        Self { model_from_joint, morph_weights }
+    }
+
+    /// The position and normal in model space of each of a part's vertices: morphed, then skinned. Normals are zero
+    /// where the mesh has none.
+    pub fn skin(&self, model: &Model, part: &Part) -> Vec<(Vec3, Vec3)> {
+        let mesh = &model.meshes()[part.mesh.index()];
+        let palette = self.palette(model, part.binding);
+        let skin_vertex = |vertex: usize| {
+            let of = |list: &[Vec3]| list.get(vertex).copied().unwrap_or_default();
+            let (mut position, mut normal) = (mesh.positions[vertex], of(&mesh.normals));
+            for (target, morph) in mesh.morph_targets.iter().zip(&part.morphs) {
+                position += of(&target.positions) * self.morph_weights[morph.index()];
+                normal += of(&target.normals) * self.morph_weights[morph.index()];
+            }
+            let model_from_bind = match part.binding {
+                Binding::Rigid(_) => palette[0],
+                Binding::Skinned(_) => {
+                    let pulls = mesh.influences_of(vertex).iter().filter(|pull| pull.weight > 0.0);
+                    pulls.fold(Affine3A::ZERO, |sum, pull| add_scaled(sum, palette[pull.joint as usize], pull.weight))
+                }
+            };
+            (model_from_bind.transform_point3(position), transform_normal(model_from_bind.matrix3, normal))
+        };
+        (0..mesh.positions.len()).map(skin_vertex).collect()
+    }
+
+    fn palette(&self, model: &Model, binding: Binding) -> Vec<Affine3A> {
+        match binding {
+            Binding::Rigid(joint) => vec![self.model_from_joint[joint.index()]],
+            Binding::Skinned(skin) => {
+                let skin = &model.skins()[skin.index()];
+                let binds = skin.joints.iter().zip(&skin.joint_from_bind);
+                binds.map(|(joint, &joint_from_bind)| self.model_from_joint[joint.index()] * joint_from_bind).collect()
+            }
+        }
+    }
+}
+
+fn add_scaled(sum: Affine3A, term: Affine3A, weight: f32) -> Affine3A {
+    Affine3A { matrix3: sum.matrix3 + term.matrix3 * weight, translation: sum.translation + term.translation * weight }
+}
+
+/// The unit normal of a surface after `matrix`, or zero if the surface has collapsed.
+///
+/// The cofactor matrix is the inverse transpose times the determinant, and exists for flattened joints too.
+pub(crate) fn transform_normal(matrix: Mat3A, normal: Vec3) -> Vec3 {
+    let Mat3A { x_axis: x, y_axis: y, z_axis: z } = matrix;
+    let turned = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)) * Vec3A::from(normal);
+    Vec3::from(if matrix.determinant() < 0.0 { -turned } else { turned }).normalize_or_zero()
+}

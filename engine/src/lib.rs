@@ -1,0 +1,13 @@
+//! Throng animates, culls, skins and draws very large crowds on the GPU.
+
+mod animation;
+mod detail;
+pub mod import;
+pub mod model;
+mod progress;
+mod transform;
+
+pub use glam;
+pub use model::Model;
+pub use progress::{Cancelled, Progress};
+pub use transform::Transform;

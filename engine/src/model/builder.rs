@@ -1,0 +1,86 @@
+//! The only way to make a [`Model`].
+
+use std::sync::Arc;
+
+use super::{
+    Clip, ClipId, Data, Image, ImageId, Joint, JointId, Light, Material, MaterialId, Mesh, MeshId, Model, Morph,
+    MorphId, Part, Skin, SkinId,
+};
+
+/// Collects a model's pieces. Nothing is checked until [`build`](Self::build).
+#[derive(Clone, Debug)]
+pub struct ModelBuilder(Data);
+
+/// Why the pieces do not make a model.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ModelError {}
+
+fn push<T>(list: &mut Vec<T>, item: T) -> usize {
+    list.push(item);
+    list.len() - 1
+}
+
+impl ModelBuilder {
+    /// An empty model. The name appears in messages and debuggers.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self(Data { name: name.into(), ..Data::default() })
+    }
+
+    /// Adds a joint, after its parent.
+    pub fn add_joint(&mut self, joint: Joint) -> JointId {
+        JointId::new(push(&mut self.0.joints, joint))
+    }
+
+    /// Adds a bind pose.
+    pub fn add_skin(&mut self, skin: Skin) -> SkinId {
+        SkinId::new(push(&mut self.0.skins, skin))
+    }
+
+    /// Adds geometry. It is drawn once a part uses it.
+    pub fn add_mesh(&mut self, mesh: Mesh) -> MeshId {
+        MeshId::new(push(&mut self.0.meshes, mesh))
+    }
+
+    /// Binds a mesh to the skeleton.
+    pub fn add_part(&mut self, part: Part) {
+        self.0.parts.push(part);
+    }
+
+    /// Adds a weight for morph targets.
+    pub fn add_morph(&mut self, morph: Morph) -> MorphId {
+        MorphId::new(push(&mut self.0.morphs, morph))
+    }
+
+    /// Adds an animation.
+    pub fn add_clip(&mut self, clip: Clip) -> ClipId {
+        ClipId::new(push(&mut self.0.clips, clip))
+    }
+
+    /// Adds a material.
+    pub fn add_material(&mut self, material: Material) -> MaterialId {
+        MaterialId::new(push(&mut self.0.materials, material))
+    }
+
+    /// Adds an image for textures.
+    pub fn add_image(&mut self, image: Image) -> ImageId {
+        ImageId::new(push(&mut self.0.images, image))
+    }
+
+    /// Adds a light.
+    pub fn add_light(&mut self, light: Light) {
+        self.0.lights.push(light);
+    }
+
+    /// Makes the model.
+    pub fn build(self) -> Result<Model, ModelError> {
+        Ok(Model(Arc::new(self.0)))
+    }
+}
+
+impl From<&Model> for ModelBuilder {
+    /// Starts from a copy of `model`, to add to it. Its ids stay valid.
+    fn from(model: &Model) -> Self {
+        Self(Data::clone(&model.0))
+    }
+}

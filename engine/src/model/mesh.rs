@@ -1,0 +1,154 @@
+//! Geometry, and how it is bound to the skeleton.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::{JointId, MaterialId, MeshId, MorphId, SkinId};
+
+/// What a mesh's indices describe.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Topology {
+    /// Three indices each, counter-clockwise from the front.
+    #[default]
+    Triangles,
+    /// Two indices each.
+    Lines,
+    /// One index each.
+    Points,
+}
+
+impl Topology {
+    /// Indices per triangle, line or point.
+    pub const fn corners(self) -> usize {
+        match self {
+            Self::Triangles => 3,
+            Self::Lines => 2,
+            Self::Points => 1,
+        }
+    }
+}
+
+/// Geometry of one material. Each optional attribute is empty or as long as `positions`.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Mesh {
+    /// For messages.
+    pub name: String,
+    /// How `indices` are grouped.
+    pub topology: Topology,
+    /// Positions in the vertex lists.
+    pub indices: Vec<u32>,
+    /// In bind space for a skinned part, and in the joint's space for a rigid one.
+    pub positions: Vec<Vec3>,
+    /// Unit vectors. Without them, faces are shaded flat.
+    pub normals: Vec<Vec3>,
+    /// Unit vectors, with the bitangent's sign in `w`.
+    pub tangents: Vec<Vec4>,
+    /// Two sets of texture coordinates, with the origin at the image's top left.
+    pub uvs: [Vec<Vec2>; 2],
+    /// Linear RGBA, multiplied into the base colour.
+    pub colors: Vec<Vec4>,
+    /// The same number for every vertex, vertex by vertex. An influence that is not needed has weight 0.
+    pub influences: Vec<Influence>,
+    /// Shapes that a part's morphs blend in.
+    pub morph_targets: Vec<MorphTarget>,
+    /// `None` is drawn with [`Material::default`](super::Material::default).
+    pub material: Option<MaterialId>,
+}
+
+impl Mesh {
+    /// Triangles with no other attribute. Set those through the fields.
+    pub fn triangles(name: impl Into<String>, positions: Vec<Vec3>, indices: Vec<u32>) -> Self {
+        Self { name: name.into(), positions, indices, ..Self::default() }
+    }
+
+    /// How many of `influences` each vertex has.
+    pub fn influences_per_vertex(&self) -> usize {
+        self.influences.len().checked_div(self.positions.len()).unwrap_or(0)
+    }
+
+    pub(crate) fn influences_of(&self, vertex: usize) -> &[Influence] {
+        let count = self.influences_per_vertex();
+        &self.influences[vertex * count..][..count]
+    }
+}
+
+/// One joint's pull on one vertex.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Influence {
+    /// A position in [`Skin::joints`](super::Skin::joints).
+    pub joint: u16,
+    /// Not negative. Building a model scales each vertex's weights to a sum of 1.
+    pub weight: f32,
+}
+
+/// Offsets that are added to a mesh's vertices, times a weight, before skinning. Each list is empty or has one offset
+/// for every vertex.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct MorphTarget {
+    /// Added to positions.
+    pub positions: Vec<Vec3>,
+    /// Added to normals.
+    pub normals: Vec<Vec3>,
+    /// Added to tangents.
+    pub tangents: Vec<Vec3>,
+}
+
+/// A weight that drives morph targets. Clips animate it, and each character can override it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Morph {
+    /// Need not be unique.
+    pub name: String,
+    /// The weight wherever no clip says otherwise.
+    pub rest_weight: f32,
+}
+
+impl Morph {
+    /// A morph that rests at `rest_weight`.
+    pub fn new(name: impl Into<String>, rest_weight: f32) -> Self {
+        Self { name: name.into(), rest_weight }
+    }
+}
+
+/// How a part follows the skeleton.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binding {
+    /// As a whole, with one joint. The mesh's influences are not used.
+    Rigid(JointId),
+    /// Vertex by vertex, through the mesh's influences.
+    Skinned(SkinId),
+}
+
+/// A mesh bound to the skeleton.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Part {
+    /// The geometry.
+    pub mesh: MeshId,
+    /// How it moves.
+    pub binding: Binding,
+    /// The weight of each of the mesh's morph targets.
+    pub morphs: Vec<MorphId>,
+    /// Where an imported part came from.
+    pub source: Option<PartSource>,
+}
+
+impl Part {
+    /// A part whose mesh has no morph targets. Set `morphs` for one that has.
+    pub fn new(mesh: MeshId, binding: Binding) -> Self {
+        Self { mesh, binding, morphs: Vec::new(), source: None }
+    }
+}
+
+/// A part's place in a glTF file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PartSource {
+    /// The index in `nodes`.
+    pub node: usize,
+    /// The index in the mesh's `primitives`.
+    pub primitive: usize,
+    /// Which copy it is, on a node with `EXT_mesh_gpu_instancing`.
+    pub instance: Option<usize>,
+}

@@ -1,0 +1,139 @@
+//! A character as plain, validated data: one skeleton, the meshes bound to it, and its clips.
+//!
+//! Every file format imports into a [`Model`], and a [`ModelBuilder`] makes one in code.
+
+mod builder;
+mod clip;
+mod ids;
+mod light;
+mod material;
+mod mesh;
+mod skeleton;
+
+use std::sync::Arc;
+
+pub use builder::{ModelBuilder, ModelError};
+pub use clip::{Clip, Interpolation, Keys, Track};
+pub use ids::{ClipId, ImageId, JointId, MaterialId, MeshId, MorphId, SkinId};
+pub use light::{Light, LightKind};
+pub use material::{AlphaMode, Filter, Image, Material, Sampler, Texture, Wrap};
+pub use mesh::{Binding, Influence, Mesh, Morph, MorphTarget, Part, PartSource, Topology};
+pub use skeleton::{Joint, Skin};
+
+/// A validated model. It cannot change, and clones share their data.
+///
+/// Parents come before their children, every id and index is in range, every number is finite, rotations have unit
+/// length, each vertex's weights sum to 1, and each track has at least one key, in order of time.
+#[derive(Clone, Debug)]
+pub struct Model(Arc<Data>);
+
+#[derive(Clone, Debug, Default)]
+struct Data {
+    name: String,
+    joints: Vec<Joint>,
+    skins: Vec<Skin>,
+    meshes: Vec<Mesh>,
+    parts: Vec<Part>,
+    morphs: Vec<Morph>,
+    clips: Vec<Clip>,
+    materials: Vec<Material>,
+    images: Vec<Image>,
+    lights: Vec<Light>,
+    warnings: Vec<String>,
+}
+
+impl Model {
+    /// The name it was built with; for an imported model, the file's.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The skeleton, parents first. Every node of an imported scene is a joint.
+    pub fn joints(&self) -> &[Joint] {
+        &self.0.joints
+    }
+
+    /// The bind poses that skinned parts refer to.
+    pub fn skins(&self) -> &[Skin] {
+        &self.0.skins
+    }
+
+    /// The geometry. A mesh is drawn once for each part that uses it.
+    pub fn meshes(&self) -> &[Mesh] {
+        &self.0.meshes
+    }
+
+    /// What is drawn: meshes bound to the skeleton.
+    pub fn parts(&self) -> &[Part] {
+        &self.0.parts
+    }
+
+    /// The weights that drive morph targets.
+    pub fn morphs(&self) -> &[Morph] {
+        &self.0.morphs
+    }
+
+    /// The animations.
+    pub fn clips(&self) -> &[Clip] {
+        &self.0.clips
+    }
+
+    /// The materials that meshes refer to.
+    pub fn materials(&self) -> &[Material] {
+        &self.0.materials
+    }
+
+    /// The images that materials refer to.
+    pub fn images(&self) -> &[Image] {
+        &self.0.images
+    }
+
+    /// The lights that ride on joints.
+    pub fn lights(&self) -> &[Light] {
+        &self.0.lights
+    }
+
+    /// What was repaired or passed over while the model was read and built.
+    pub fn warnings(&self) -> &[String] {
+        &self.0.warnings
+    }
+
+    /// The first clip of this name.
+    pub fn clip(&self, name: &str) -> Result<ClipId, UnknownName> {
+        self.find("clip", name, self.clips().iter().map(|clip| &clip.name)).map(ClipId::new)
+    }
+
+    /// The first joint of this name.
+    pub fn joint(&self, name: &str) -> Result<JointId, UnknownName> {
+        self.find("joint", name, self.joints().iter().map(|joint| &joint.name)).map(JointId::new)
+    }
+
+    /// The first morph of this name.
+    pub fn morph(&self, name: &str) -> Result<MorphId, UnknownName> {
+        self.find("morph", name, self.morphs().iter().map(|morph| &morph.name)).map(MorphId::new)
+    }
+
+    fn find<'a>(
+        &self,
+        kind: &'static str,
+        name: &str,
+        names: impl Iterator<Item = &'a String> + Clone,
+    ) -> Result<usize, UnknownName> {
+        names.clone().position(|candidate| candidate == name).ok_or_else(|| UnknownName {
+            model: self.name().to_owned(),
+            kind,
+            name: name.to_owned(),
+            known: names.cloned().collect(),
+        })
+    }
+}
+
+/// A model has no clip, joint or morph of the name that was asked for. The message lists the names it has.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{model} has no {kind} named {name:?}; it has {known:?}")]
+pub struct UnknownName {
+    model: String,
+    kind: &'static str,
+    name: String,
+    known: Vec<String>,
+}

@@ -1,0 +1,43 @@
+//! Joints and bind poses.
+
+use glam::Affine3A;
+
+use super::JointId;
+use crate::Transform;
+
+/// A node of the skeleton.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Joint {
+    /// Need not be unique.
+    pub name: String,
+    /// An earlier joint, or `None` for a root. There may be several roots.
+    pub parent: Option<JointId>,
+    /// Relative to the parent, wherever no clip says otherwise.
+    pub rest: Transform,
+}
+
+impl Joint {
+    /// A joint at `rest` relative to `parent`.
+    pub fn new(name: impl Into<String>, parent: Option<JointId>, rest: Transform) -> Self {
+        Self { name: name.into(), parent, rest }
+    }
+}
+
+/// The joints that a mesh's influences count through, and the pose in which the mesh was bound to them.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Skin {
+    /// What each [`Influence::joint`](super::Influence::joint) stands for.
+    pub joints: Vec<JointId>,
+    /// The inverse bind matrix of each of `joints`.
+    pub joint_from_bind: Vec<Affine3A>,
+}
+
+impl Skin {
+    /// A skin of joints, each with its inverse bind matrix.
+    pub fn new(joints: impl IntoIterator<Item = (JointId, Affine3A)>) -> Self {
+        let (joints, joint_from_bind) = joints.into_iter().unzip();
+        Self { joints, joint_from_bind }
+    }
+}

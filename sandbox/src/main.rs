@@ -1,0 +1,3 @@
+//! The Throng sandbox.
+
+fn main() {}
