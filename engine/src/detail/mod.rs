@@ -1,8 +1,18 @@
 //! A model's geometry made ready for crowds: welded, bounded, and at every level of detail.
 
+mod bounds;
+mod exact;
+mod posing;
+mod texels;
+mod travel;
+mod weld;
+
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
-use crate::model::{JointId, MorphId, Texture, Topology};
+pub(crate) use texels::mipmaps;
+
+use crate::model::{JointId, Model, MorphId, Texture, Topology};
+use crate::{Cancelled, Progress};
 
 /// The most levels that a model has, the exact one included.
 pub(crate) const MAX_LEVELS: usize = 16;
@@ -20,6 +30,15 @@ pub(crate) struct Geometry {
     pub exact_vertices: Vec<Vec<u32>>,
     /// Around every level at rest, then through each clip in turn; for any morph weights from -1 to 1 too.
     pub bounds: Vec<Sphere>,
+}
+
+impl Geometry {
+    /// Prepares `model`. The result depends on nothing else.
+    pub fn new(model: &Model, progress: &Progress) -> Result<Self, Cancelled> {
+        let mut geometry = exact::merge(model, &progress.stage(0.0, 0.1))?;
+        geometry.bounds = bounds::spheres(model, &geometry, &progress.stage(0.9, 1.0))?;
+        Ok(geometry)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,0 +1,138 @@
+//! Images in linear light: mipmaps, means and look-ups.
+
+use std::sync::LazyLock;
+
+use glam::{Vec3, Vec4};
+use rayon::prelude::*;
+
+use crate::model::Image;
+
+static LINEAR_FROM_SRGB: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|byte| linear_from_srgb(byte as f32 / 255.0)));
+
+/// The linear values at which one byte gives way to the next.
+static BYTE_LIMITS: LazyLock<[f32; 255]> =
+    LazyLock::new(|| std::array::from_fn(|byte| linear_from_srgb((byte as f32 + 0.5) / 255.0)));
+
+/// What a wholly transparent texel's colour counts for, so that it survives where all its neighbours are transparent.
+const CLEAR_WEIGHT: f32 = 1e-4;
+
+fn linear_from_srgb(value: f32) -> f32 {
+    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+}
+
+fn decode(image: &Image, x: usize, y: usize) -> Vec4 {
+    let texel = &image.rgba[4 * (y * image.width as usize + x)..][..4];
+    let table = &*LINEAR_FROM_SRGB;
+    Vec3::from_array([0, 1, 2].map(|channel| table[usize::from(texel[channel])])).extend(f32::from(texel[3]) / 255.0)
+}
+
+pub(super) fn encode(color: Vec4) -> [u8; 4] {
+    let byte = |value: f32| BYTE_LIMITS.partition_point(|&limit| limit <= value) as u8;
+    [byte(color.x), byte(color.y), byte(color.z), (color.w * 255.0).round() as u8]
+}
+
+/// The levels below an sRGB `image`, each half the one before (rounded down), down to 1 x 1.
+///
+/// Each texel is the mean, in linear light, of the area that it covers. Colours are weighted by alpha.
+pub(crate) fn mipmaps(image: &Image) -> Vec<Image> {
+    let mut levels: Vec<Image> = Vec::new();
+    loop {
+        let above = levels.last().unwrap_or(image);
+        if above.width.max(above.height) <= 1 || above.rgba.is_empty() {
+            return levels;
+        }
+        levels.push(halve(above));
+    }
+}
+
+fn halve(image: &Image) -> Image {
+    let (width, height) = ((image.width / 2).max(1), (image.height / 2).max(1));
+    let columns: Vec<_> = (0..width).map(|x| footprint(x, width, image.width)).collect();
+    let mut rgba = vec![0; 4 * width as usize * height as usize];
+    rgba.par_chunks_mut(4 * width as usize).enumerate().for_each(|(y, row)| {
+        let rows = footprint(y as u32, height, image.height);
+        for (texel, columns) in row.chunks_exact_mut(4).zip(&columns) {
+            let (mut weighted, mut alpha) = (Vec4::ZERO, 0.0);
+            for &(y, down) in &rows {
+                for &(x, across) in columns {
+                    let color = decode(image, x, y);
+                    weighted += color.with_w(1.0) * (down * across * color.w.max(CLEAR_WEIGHT));
+                    alpha += down * across * color.w;
+                }
+            }
+            texel.copy_from_slice(&encode((weighted / weighted.w).with_w(alpha)));
+        }
+    });
+    Image::new(image.name.clone(), width, height, rgba)
+}
+
+/// The texels of a row of `above` that texel `at` of a row of `size` covers, each with its share.
+fn footprint(at: u32, size: u32, above: u32) -> Vec<(usize, f32)> {
+    let first = 2 * at as usize;
+    if above == 1 {
+        vec![(0, 1.0)]
+    } else if above.is_multiple_of(2) {
+        vec![(first, 0.5), (first + 1, 0.5)]
+    } else {
+        [size - at, size, at + 1]
+            .iter()
+            .enumerate()
+            .map(|(i, &share)| (first + i, share as f32 / above as f32))
+            .collect()
+    }
+}
+
+/// The mean and the least of each channel of an image, read as linear data.
+pub(super) fn mean_and_least(image: &Image) -> (Vec4, Vec4) {
+    let (mut sum, mut least) = ([0u64; 4], [u8::MAX; 4]);
+    for texel in image.rgba.chunks_exact(4) {
+        for channel in 0..4 {
+            sum[channel] += u64::from(texel[channel]);
+            least[channel] = least[channel].min(texel[channel]);
+        }
+    }
+    let count = (image.rgba.len() / 4).max(1) as f64;
+    let mean = Vec4::from_array(sum.map(|sum| (sum as f64 / count) as f32));
+    (mean / 255.0, Vec4::from_array(least.map(f32::from)) / 255.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn smallest(width: u32, height: u32, texels: &[[u8; 4]]) -> Vec<u8> {
+        mipmaps(&Image::new("", width, height, texels.concat())).pop().unwrap().rgba
+    }
+
+    #[test]
+    fn sizes_halve_down_to_one_texel() {
+        let sizes = |width: u32, height: u32| -> Vec<_> {
+            let image = Image::new("", width, height, vec![9; (4 * width * height) as usize]);
+            mipmaps(&image).iter().map(|level| (level.width, level.height)).collect()
+        };
+        assert_eq!(sizes(13, 3), [(6, 1), (3, 1), (1, 1)]);
+        assert_eq!(sizes(1, 1), []);
+    }
+
+    #[test]
+    fn black_and_white_mix_in_linear_light() {
+        assert_eq!(smallest(2, 1, &[[0, 0, 0, 255], [255; 4]]), [188, 188, 188, 255]);
+    }
+
+    #[test]
+    fn every_texel_of_an_odd_row_counts_equally() {
+        for white in 0..5 {
+            let mut texels = [[0, 0, 0, 255]; 5];
+            texels[white] = [255; 4];
+            // A fifth of white is 124 in sRGB.
+            assert!(smallest(1, 5, &texels)[0].abs_diff(124) <= 1, "texel {white}");
+        }
+    }
+
+    #[test]
+    fn transparent_texels_leave_no_fringe_but_keep_their_colour_when_alone() {
+        assert_eq!(smallest(2, 1, &[[0; 4], [200, 100, 50, 255]]), [200, 100, 50, 128]);
+        assert_eq!(smallest(2, 1, &[[200, 100, 50, 0]; 2]), [200, 100, 50, 0]);
+    }
+}

@@ -1,0 +1,106 @@
+//! Putting a level together from vertices, with each distinct one stored once.
+
+use std::collections::HashMap;
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use super::{Level, MorphOffset, PaletteInfluence, Style, Vertex};
+use crate::model::Topology;
+
+impl Level {
+    pub fn influences_of(&self, vertex: &Vertex) -> &[PaletteInfluence] {
+        &self.influences[vertex.influences.start as usize..vertex.influences.end as usize]
+    }
+
+    pub fn morphs_of(&self, vertex: &Vertex) -> &[MorphOffset] {
+        &self.morphs[vertex.morphs.start as usize..vertex.morphs.end as usize]
+    }
+
+    /// Adds `vertex` with these lists in place of its ranges.
+    fn push(&mut self, vertex: Vertex, influences: &[PaletteInfluence], morphs: &[MorphOffset]) -> u32 {
+        let (influences, morphs) = (append(&mut self.influences, influences), append(&mut self.morphs, morphs));
+        self.vertices.push(Vertex { influences, morphs, ..vertex });
+        self.vertices.len() as u32 - 1
+    }
+}
+
+fn append<T: Copy>(list: &mut Vec<T>, items: &[T]) -> Range<u32> {
+    list.extend_from_slice(items);
+    (list.len() - items.len()) as u32..list.len() as u32
+}
+
+/// A level under construction.
+#[derive(Default)]
+pub(super) struct Welder {
+    level: Level,
+    by_hash: HashMap<u64, u32>,
+    words: [Vec<u32>; 2],
+}
+
+impl Welder {
+    /// The index of `vertex` with these lists in place of its ranges.
+    pub fn add(&mut self, vertex: Vertex, influences: &[PaletteInfluence], morphs: &[MorphOffset]) -> u32 {
+        let [words, known_words] = &mut self.words;
+        spell(&vertex, influences, morphs, words);
+        let hash = self.by_hash.hasher().hash_one(&*words);
+        if let Some(&index) = self.by_hash.get(&hash) {
+            let known = &self.level.vertices[index as usize];
+            spell(known, self.level.influences_of(known), self.level.morphs_of(known), known_words);
+            if words == known_words {
+                return index;
+            }
+        }
+        let index = self.level.push(vertex, influences, morphs);
+        self.by_hash.insert(hash, index);
+        index
+    }
+
+    /// The level that draws `indices`, one list for each style, ordered for the vertex cache and for fetching; and
+    /// where each vertex went. Vertices that nothing uses come last.
+    pub fn finish(self, styles: &[Style], mut indices: Vec<Vec<u32>>) -> (Level, Vec<u32>) {
+        let loose = self.level;
+        let mut level = Level::default();
+        let mut places = vec![u32::MAX; loose.vertices.len()];
+        let mut place = |index: u32| {
+            let (vertex, place) = (&loose.vertices[index as usize], &mut places[index as usize]);
+            if *place == u32::MAX {
+                *place = level.push(vertex.clone(), loose.influences_of(vertex), loose.morphs_of(vertex));
+            }
+            *place
+        };
+        for (style, list) in styles.iter().zip(&mut indices) {
+            if style.topology == Topology::Triangles {
+                order_for_cache(list);
+            }
+            list.iter_mut().for_each(|index| *index = place(*index));
+        }
+        (0..loose.vertices.len() as u32).for_each(|index| _ = place(index));
+        (Level { indices, ..level }, places)
+    }
+}
+
+/// Works on the span of vertices that `triangles` use, so that many styles do not each pay for all vertices.
+fn order_for_cache(triangles: &mut Vec<u32>) {
+    let (Some(&first), Some(&last)) = (triangles.iter().min(), triangles.iter().max()) else { return };
+    triangles.iter_mut().for_each(|index| *index -= first);
+    *triangles = meshopt::optimize_vertex_cache(triangles, (last - first) as usize + 1);
+    triangles.iter_mut().for_each(|index| *index += first);
+}
+
+/// The bits of a number, with one spelling for zero.
+pub(super) fn bits(value: f32) -> u32 {
+    (value + 0.0).to_bits()
+}
+
+fn spell(vertex: &Vertex, influences: &[PaletteInfluence], morphs: &[MorphOffset], words: &mut Vec<u32>) {
+    words.clear();
+    words.extend([vertex.position, vertex.normal].iter().flat_map(|vector| vector.to_array()).map(bits));
+    words.extend(vertex.color.to_array().map(bits));
+    words.extend([vertex.uv.x, vertex.uv.y, vertex.metallic, vertex.roughness, vertex.tint_weight].map(bits));
+    words.extend([u32::from(vertex.unlit), influences.len() as u32]);
+    words.extend(influences.iter().flat_map(|pull| [pull.entry, bits(pull.weight)]));
+    for offset in morphs {
+        words.push(offset.morph.index() as u32);
+        words.extend([offset.position, offset.normal].iter().flat_map(|vector| vector.to_array()).map(bits));
+    }
+}
