@@ -1,0 +1,40 @@
+//! The palette.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Material {
+    Top,
+    /// Ribbing and the shoes' uppers: a deeper shade of the top.
+    Trim,
+    Trousers,
+    Skin,
+    Hair,
+    /// Soles, the collar, teeth and the whites of the eyes.
+    White,
+    /// Irises and the outlines of the eyes and mouth.
+    Eyes,
+}
+
+pub struct Factors {
+    pub linear_colour: [f64; 3],
+    pub roughness: f64,
+    /// The share of a character's tint that is multiplied into the colour.
+    pub tint_weight: f64,
+}
+
+impl Material {
+    pub const ALL: [Material; 7] =
+        [Self::Top, Self::Trim, Self::Trousers, Self::Skin, Self::Hair, Self::White, Self::Eyes];
+
+    pub fn factors(self) -> Factors {
+        let (linear_colour, roughness, tint_weight) = match self {
+            Self::Top => ([0.86, 0.86, 0.86], 0.85, 1.0),
+            Self::Trim => ([0.36, 0.36, 0.38], 0.85, 1.0),
+            Self::Trousers => ([0.075, 0.105, 0.17], 0.8, 0.45),
+            Self::Skin => ([0.68, 0.39, 0.25], 0.6, 0.0),
+            Self::Hair => ([0.085, 0.038, 0.018], 0.55, 0.0),
+            Self::White => ([0.88, 0.87, 0.84], 0.6, 0.0),
+            Self::Eyes => ([0.022, 0.011, 0.008], 0.35, 0.0),
+        };
+        Factors { linear_colour, roughness, tint_weight }
+    }
+}

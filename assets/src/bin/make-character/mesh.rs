@@ -1,0 +1,112 @@
+//! A polygon mesh that grows ring by ring.
+//!
+//! A ring runs anticlockwise about the direction in which the surface grows, which makes its faces look outwards.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
+
+use crate::material::Material;
+use crate::skeleton::Side;
+use crate::weights::{Field, Weights};
+
+#[derive(Clone, Copy)]
+pub struct Vertex {
+    pub position: Vec3,
+    pub weights: Weights,
+    /// Set where the exact normal is known; otherwise the faces around the vertex decide.
+    pub normal: Option<Vec3>,
+}
+
+pub struct Face {
+    pub corners: Vec<usize>,
+    pub material: Material,
+}
+
+impl Face {
+    pub fn edges(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.corners.iter().copied().zip(self.corners.iter().copied().cycle().skip(1))
+    }
+}
+
+pub type Ring = Vec<usize>;
+
+#[derive(Default)]
+pub struct Mesh {
+    pub vertices: Vec<Vertex>,
+    pub faces: Vec<Face>,
+}
+
+/// `count` points round the unit circle, anticlockwise from +X.
+pub fn circle(count: usize) -> impl Iterator<Item = Vec2> {
+    (0..count).map(move |index| Vec2::from_angle(TAU * index as f32 / count as f32))
+}
+
+impl Mesh {
+    pub fn vertex(&mut self, position: Vec3, field: Field) -> usize {
+        self.vertices.push(Vertex { position, weights: field(position), normal: None });
+        self.vertices.len() - 1
+    }
+
+    pub fn ring(&mut self, points: impl IntoIterator<Item = Vec3>, field: Field) -> Ring {
+        points.into_iter().map(|point| self.vertex(point, field)).collect()
+    }
+
+    pub fn face(&mut self, corners: impl Into<Vec<usize>>, material: Material) {
+        self.faces.push(Face { corners: corners.into(), material });
+    }
+
+    /// Joins two open rows of equal length with quadrilaterals.
+    pub fn strip(&mut self, from: &[usize], to: &[usize], material: Material) {
+        for (a, b) in from.windows(2).zip(to.windows(2)) {
+            self.face([a[0], a[1], b[1], b[0]], material);
+        }
+    }
+
+    /// Grows the surface from `ring` to `next`, which may have more vertices and then takes its place.
+    pub fn grow(&mut self, ring: &mut Ring, next: Ring, material: Material) {
+        let across = |index: usize| (index * next.len() + ring.len() / 2) / ring.len();
+        for index in 0..ring.len() {
+            let mut corners = vec![ring[index], ring[(index + 1) % ring.len()]];
+            corners.extend((across(index)..=across(index + 1)).rev().map(|far| next[far % next.len()]));
+            self.face(corners, material);
+        }
+        *ring = next;
+    }
+
+    /// Ends the surface at `ring` with a fan of triangles.
+    pub fn close(&mut self, ring: &[usize], tip: usize, material: Material) {
+        for index in 0..ring.len() {
+            self.face([ring[index], ring[(index + 1) % ring.len()], tip], material);
+        }
+    }
+
+    /// Starts a surface at `ring` with a fan of triangles.
+    pub fn begin(&mut self, tip: usize, ring: &[usize], material: Material) {
+        self.close(&ring.iter().rev().copied().collect::<Ring>(), tip, material);
+    }
+
+    /// Removes every face that has all these corners, to make an opening for a limb.
+    pub fn cut(&mut self, corners: &[usize]) {
+        self.faces.retain(|face| !corners.iter().all(|corner| face.corners.contains(corner)));
+    }
+
+    /// Adds the right half to a left half. Vertices at exactly x = 0 join the two.
+    pub fn mirror(&mut self) {
+        let twins: Vec<usize> = (0..self.vertices.len()).map(|index| self.twin(index)).collect();
+        for index in 0..self.faces.len() {
+            let corners: Ring = self.faces[index].corners.iter().rev().map(|&corner| twins[corner]).collect();
+            self.face(corners, self.faces[index].material);
+        }
+    }
+
+    fn twin(&mut self, index: usize) -> usize {
+        let Vertex { position, weights, normal } = self.vertices[index];
+        if position.x == 0.0 {
+            return index;
+        }
+        let flip = |vector| Side::Right.point(vector);
+        self.vertices.push(Vertex { position: flip(position), weights: weights.mirrored(), normal: normal.map(flip) });
+        self.vertices.len() - 1
+    }
+}
