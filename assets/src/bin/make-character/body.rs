@@ -1,5 +1,6 @@
 //! Puts the figure together. From the neck to the fingertips and soles it is one closed surface, on which the clothes
-//! are steps and changes of material, with nothing beneath them.
+//! are steps and changes of material, with nothing beneath them. The collar, the head and its features are small
+//! closed shells of their own.
 
 use crate::mesh::Mesh;
 use crate::subdivide::subdivide;

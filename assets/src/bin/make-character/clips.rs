@@ -38,14 +38,14 @@ fn sample(name: &'static str, duration_s: f32, pose: impl Fn(f32) -> Pose) -> Cl
 }
 
 /// How far the hips are below the rest pose in an easy stance.
-const EASE_M: f32 = -0.005;
+const EASE_M: f32 = -0.003;
 
 fn standing_foot(pitch: f32) -> Step {
     Step::planted(0.112, -0.015, pitch, 8.0)
 }
 
 fn hanging_arm() -> Arm {
-    Arm { forward: -3.0, outward: 10.0, roll: 16.0, elbow: 15.0, grip: 0.28, ..Arm::default() }
+    Arm { forward: -3.0, outward: 11.5, roll: 16.0, elbow: 15.0, grip: 0.28, ..Arm::default() }
 }
 
 const IDLE_S: f32 = 6.0;
@@ -56,14 +56,14 @@ fn idle(time_s: f32) -> Pose {
     let (breath, on_left) = (cycle(2.0 * phase, 0.25), cycle(phase, 0.25));
     let glance = track(&[(0.6, 0.0), (1.3, 14.0), (2.4, 15.0), (3.4, -11.0), (4.7, -12.0), (5.6, 0.0)], time_s);
     let mut pose = Pose::new(
-        vec3(0.024 * on_left, EASE_M - 0.001 * on_left * on_left, 0.0),
-        angles(0.0, 2.0 * on_left, 2.2 * on_left),
+        vec3(0.022 * on_left, EASE_M - 0.001 * on_left * on_left, 0.0),
+        angles(0.0, 2.0 * on_left, 1.2 * on_left),
         angles(-1.1 * breath, 0.15 * glance, -1.6 * on_left),
         angles(-1.0 - 0.5 * breath, glance, -0.08 * glance),
     );
     for (side, sign) in [(Side::Left, 1.0), (Side::Right, -1.0)] {
         let rest = hanging_arm();
-        let (outward, elbow) = (rest.outward + 2.0 * sign * on_left, rest.elbow + 1.5 * breath);
+        let (outward, elbow) = (rest.outward + 1.5 * sign * on_left, rest.elbow + 1.5 * breath);
         pose.arm(side, Arm { shrug: 1.3 * breath, outward, elbow, ..rest });
         pose.leg(side, standing_foot(0.0));
     }
@@ -92,7 +92,7 @@ fn jump(time_s: f32) -> Pose {
     let height_m = jump_height_m(time_s);
     let bow = key(&[(0.0, 0.0), (0.38, 36.0), (0.64, 2.0), (0.85, -3.0), (1.08, 7.0), (1.3, 28.0), (JUMP_S, 0.0)]);
     // The hips go back as the chest goes forward, which keeps the weight over the feet.
-    let shift = vec3(0.0, height_m, -0.003 * bow);
+    let shift = vec3(0.0, height_m, -0.0035 * bow);
     let mut pose =
         Pose::new(shift, angles(0.7 * bow, 0.0, 0.0), angles(bow, 0.0, 0.0), angles(0.35 * bow - 1.0, 0.0, 0.0));
 
@@ -116,6 +116,7 @@ fn jump(time_s: f32) -> Pose {
             (JUMP_S, rest.forward),
         ]),
         open: key(&[(0.45, 0.0), (0.85, 35.0), (1.15, 22.0), (1.6, 0.0)]),
+        outward: rest.outward + key(&[(0.0, 0.0), (0.4, 6.0), (0.7, 0.0)]),
         elbow: key(&[(0.0, rest.elbow), (0.4, 22.0), (0.65, 58.0), (0.9, 45.0), (1.35, 50.0), (JUMP_S, rest.elbow)]),
         ..rest
     };
@@ -137,19 +138,19 @@ fn wave(time_s: f32) -> Pose {
     let beat = |lag: f32| waving * cycle(time_s / 0.5, 0.3 + lag);
     let mut pose = Pose::new(
         vec3(0.018 * raised, EASE_M, 0.0),
-        angles(0.0, -2.0 * raised, 1.5 * raised),
+        angles(0.0, -2.0 * raised, 1.0 * raised),
         angles(-2.0 * raised, -5.0 * raised, -3.5 * raised + 0.4 * beat(0.0)),
         angles(-1.0 - 2.0 * raised, 0.0, 4.0 * raised),
     );
     let rest = hanging_arm();
     let greeting = Arm {
         shrug: 13.0 * raised,
-        forward: rest.forward.lerp(74.0, raised) + 3.0 * beat(-0.05),
+        forward: rest.forward.lerp(76.0, raised) + 3.0 * beat(-0.05),
         outward: rest.outward.lerp(0.0, raised),
-        open: 60.0 * raised,
-        roll: rest.roll.lerp(4.0, raised) + 8.0 * beat(0.0),
-        elbow: rest.elbow.lerp(90.0, bent) + 17.0 * beat(0.0),
-        pronate: 28.0 * raised,
+        open: 55.0 * raised,
+        roll: rest.roll.lerp(0.0, raised) + 8.0 * beat(0.0),
+        elbow: rest.elbow.lerp(84.0, bent) + 14.0 * beat(0.0),
+        pronate: 36.0 * raised,
         wrist: 14.0 * beat(0.12),
         grip: rest.grip.lerp(0.02, bent),
     };

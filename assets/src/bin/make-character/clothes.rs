@@ -23,21 +23,19 @@ fn section([front_y, side_y, back_y]: [f32; 3], half_width: f32, front_z: f32, b
 
 const ARMPIT_ROW: usize = 7;
 
-fn torso_rows() -> [(Row, Material); 13] {
+fn torso_rows() -> [(Row, Material); 11] {
     [
-        (section([0.845, 0.875, 0.835], 0.181, 0.092, -0.116), Trousers),
-        (section([0.935, 0.945, 0.94], 0.168, 0.102, -0.116), Trousers),
-        (section([0.92, 0.93, 0.925], 0.18, 0.113, -0.128), Trim),
-        (section([0.965, 0.975, 0.97], 0.171, 0.109, -0.117), Trim),
-        (section([0.98, 0.99, 0.985], 0.181, 0.121, -0.125), Top),
-        (section([1.09; 3], 0.159, 0.114, -0.103), Top),
-        (section([1.2; 3], 0.168, 0.125, -0.115), Top),
-        (section([1.27; 3], 0.176, 0.129, -0.124), Top),
-        (section([1.35, 1.36, 1.36], 0.19, 0.112, -0.122), Top),
-        (section([1.405, 1.442, 1.43], 0.178, 0.082, -0.102), Top),
-        (section([1.428, 1.466, 1.472], 0.082, 0.068, -0.084), Top),
-        (section([1.452, 1.494, 1.5], 0.072, 0.061, -0.083), Trim),
-        (section([1.44, 1.48, 1.488], 0.053, 0.042, -0.065), Trim),
+        (section([0.845, 0.875, 0.835], 0.176, 0.092, -0.122), Trousers),
+        (section([0.935, 0.945, 0.94], 0.163, 0.102, -0.116), Trousers),
+        (section([0.92, 0.93, 0.925], 0.175, 0.113, -0.13), Trim),
+        (section([0.965, 0.975, 0.97], 0.165, 0.109, -0.117), Trim),
+        (section([0.98, 0.99, 0.985], 0.175, 0.121, -0.125), Top),
+        (section([1.08; 3], 0.154, 0.112, -0.1), Top),
+        (section([1.18; 3], 0.161, 0.12, -0.109), Top),
+        (section([1.262, 1.252, 1.262], 0.17, 0.127, -0.121), Top),
+        (section([1.335, 1.34, 1.345], 0.182, 0.11, -0.118), Top),
+        (section([1.388, 1.42, 1.412], 0.168, 0.082, -0.099), Top),
+        (section([1.422, 1.455, 1.46], 0.059, 0.052, -0.07), Top),
     ]
 }
 
@@ -57,6 +55,7 @@ pub fn torso(cage: &mut Mesh) -> Openings {
         rows.push(row);
     }
     neck(cage, &rows[rows.len() - 1]);
+    collar(cage);
 
     let [low, middle, high] = [0, 1, 2].map(|row| &rows[ARMPIT_ROW + row]);
     cage.cut(&[middle[3]]);
@@ -67,14 +66,36 @@ pub fn torso(cage: &mut Mesh) -> Openings {
     }
 }
 
-/// Rises from the collar and ends just inside the head.
-fn neck(cage: &mut Mesh, collar: &[usize]) {
-    let top = cage.ring(section([1.55, 1.58, 1.6], 0.052, 0.048, -0.064), weights::neck);
-    cage.strip(collar, &top, Skin);
-    // A change of material keeps subdivision from drawing the end down out of the head.
-    let tip = cage.vertex(vec3(0.0, 1.58, -0.008), weights::neck);
+/// Rises from the neckline and ends just inside the head.
+fn neck(cage: &mut Mesh, neckline: &[usize]) {
+    let top = cage.ring(section([1.53, 1.56, 1.58], 0.052, 0.048, -0.064), weights::neck);
+    cage.strip(neckline, &top, Skin);
+    // The change of material is never seen: it makes a crease, which keeps the end up inside the head.
+    let tip = cage.vertex(vec3(0.0, 1.56, -0.008), weights::neck);
     for pair in top.windows(2) {
         cage.face([pair[0], pair[1], tip], Hair);
+    }
+}
+
+/// A shirt collar that folds out over the neckline: a thin closed band, from its point round to the nape.
+fn collar(cage: &mut Mesh) {
+    // The outer edge, which lies on the jumper, and the fold, which stands beside the neck.
+    let stations = [
+        (vec3(0.046, 1.381, 0.099), vec3(0.002, 1.428, 0.066)),
+        (vec3(0.055, 1.386, 0.096), vec3(0.009, 1.436, 0.063)),
+        (vec3(0.085, 1.418, 0.053), vec3(0.048, 1.468, 0.039)),
+        (vec3(0.097, 1.439, -0.012), vec3(0.068, 1.486, -0.012)),
+        (vec3(0.063, 1.436, -0.082), vec3(0.046, 1.49, -0.066)),
+        (vec3(0.0, 1.434, -0.098), vec3(0.0, 1.49, -0.08)),
+    ];
+    let [mut ring, rest @ ..] = stations.map(|(edge, fold)| {
+        let inward = (Bone::Neck.rest() - fold).with_y(0.0).normalize() * 0.012;
+        let sunk = Vec3::NEG_Y * 0.006;
+        cage.ring([edge, edge + 2.5 * inward + sunk, fold + inward, fold - 0.3 * inward], weights::torso)
+    });
+    cage.face([ring[3], ring[2], ring[1], ring[0]], White);
+    for next in rest {
+        cage.grow(&mut ring, next, White);
     }
 }
 
@@ -82,8 +103,8 @@ fn neck(cage: &mut Mesh, collar: &[usize]) {
 pub fn sleeve(cage: &mut Mesh, mut ring: Ring) -> Ring {
     // Distance along the arm, radius, and how far the top of the ring leans towards the shoulder.
     let rows = [
-        (0.05, 0.066, 0.022, Top),
-        (0.135, 0.061, 0.008, Top),
+        (0.052, 0.064, 0.02, Top),
+        (0.135, 0.059, 0.008, Top),
         (ELBOW_M - 0.05, 0.055, 0.0, Top),
         (ELBOW_M, 0.053, 0.0, Top),
         (ELBOW_M + 0.05, 0.054, 0.0, Top),
@@ -103,20 +124,21 @@ pub fn sleeve(cage: &mut Mesh, mut ring: Ring) -> Ring {
 /// Grows a trouser leg and returns the ring where the shoe leaves it.
 pub fn trouser_leg(cage: &mut Mesh, mut ring: Ring) -> Ring {
     let knee_y = Bone::LowerLeg.rest().y;
-    // The centre, then the half width and half depth.
+    // The centre, the half width, the half depth, and how far the front rises. The rings crowd together over the
+    // kneecap and fan out behind it, which keeps a bent knee round.
     let rows = [
-        (vec3(0.096, 0.765, -0.002), 0.089, 0.103),
-        (vec3(0.096, 0.66, 0.004), 0.081, 0.091),
-        (vec3(0.096, knee_y + 0.06, 0.008), 0.07, 0.076),
-        (vec3(0.096, knee_y, 0.01), 0.066, 0.072),
-        (vec3(0.097, knee_y - 0.06, 0.001), 0.065, 0.07),
-        (vec3(0.099, 0.33, -0.013), 0.065, 0.073),
-        (vec3(0.1, 0.15, -0.014), 0.052, 0.058),
-        (vec3(0.1, 0.098, -0.012), 0.057, 0.066),
-        (vec3(0.1, 0.108, -0.012), 0.042, 0.052),
+        (vec3(0.093, 0.765, -0.002), 0.089, 0.103, 0.0),
+        (vec3(0.096, 0.65, 0.004), 0.08, 0.09, 0.0),
+        (vec3(0.096, knee_y + 0.052, 0.005), 0.069, 0.075, -0.022),
+        (vec3(0.096, knee_y, 0.004), 0.067, 0.073, 0.0),
+        (vec3(0.097, knee_y - 0.052, 0.0), 0.065, 0.071, 0.022),
+        (vec3(0.099, 0.34, -0.01), 0.065, 0.073, 0.0),
+        (vec3(0.1, 0.16, -0.014), 0.053, 0.059, 0.0),
+        (vec3(0.1, 0.092, -0.012), 0.057, 0.068, 0.003),
+        (vec3(0.1, 0.1, -0.012), 0.042, 0.052, 0.0),
     ];
-    for (centre, half_width, half_depth) in rows {
-        let point = |unit: Vec2| centre + vec3(-half_width * unit.y, 0.0, half_depth * unit.x);
+    for (centre, half_width, half_depth, rise) in rows {
+        let point = |unit: Vec2| centre + vec3(-half_width * unit.y, rise * unit.x, half_depth * unit.x);
         let next = cage.ring(circle(8).map(point), weights::leg);
         cage.grow(&mut ring, next, Trousers);
     }

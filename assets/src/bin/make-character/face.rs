@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, vec2, vec3};
 
-use crate::head::{CENTRE, on_face};
+use crate::head::{on_face, to_model};
 use crate::material::Material::{self, *};
 use crate::mesh::{Mesh, Ring, circle};
 use crate::skeleton::Side;
@@ -23,32 +23,36 @@ fn contour(centre: [f32; 2], radii: [f32; 2], height: f32, material: Material) -
     Contour { centre: centre.into(), radii: radii.into(), height, material }
 }
 
-/// Joins contours from the outermost inwards and ends at `summit` height. `place` takes (x, y, height) to the head.
+/// Joins contours from the outermost inwards, and ends in a point at the `summit` height or else flat. `place` takes
+/// (x, y, height) to the head.
 fn relief(
     mesh: &mut Mesh,
     side: Side,
     columns: usize,
     contours: &[Contour],
-    summit: f32,
-    place: impl Fn(Vec3) -> Vec3,
+    summit: Option<f32>,
+    place: fn(Vec3) -> Vec3,
 ) {
-    let position = |point: Vec2, height| CENTRE + side.point(place(point.extend(height)));
+    let position = |point: Vec2, height| to_model(side.point(place(point.extend(height))));
     // Mirroring turns a ring round, so the right side's are drawn clockwise to begin with.
     let turn = vec2(1.0, if side == Side::Left { 1.0 } else { -1.0 });
     let trace = |mesh: &mut Mesh, contour: &Contour| -> Ring {
         let point = |unit: Vec2| position(contour.centre + contour.radii * unit * turn, contour.height);
         mesh.ring(circle(columns).map(point), weights::head)
     };
-    let (rim, last) = (contours[0], contours[contours.len() - 1]);
-    let mut ring = trace(mesh, &rim);
-    let back = mesh.vertex(position(rim.centre, rim.height - 1.0), weights::head);
-    mesh.begin(back, &ring, rim.material);
+    let mut ring = trace(mesh, &contours[0]);
+    // The buried back differs in material from the rim, which keeps it out of the rim's normals.
+    let back: Ring = (0..columns).map(|index| ring[(columns - index) % columns]).collect();
+    mesh.close_flat(&back, if contours[0].material == Skin { Hair } else { Skin });
     for pair in contours.windows(2) {
         let next = trace(mesh, &pair[1]);
         mesh.grow(&mut ring, next, pair[0].material);
     }
-    let tip = mesh.vertex(position(last.centre, summit), weights::head);
-    mesh.close(&ring, tip, last.material);
+    let last = contours[contours.len() - 1];
+    match summit.map(|height| mesh.vertex(position(last.centre, height), weights::head)) {
+        Some(tip) => mesh.close(&ring, tip, last.material),
+        None => mesh.close_flat(&ring, last.material),
+    }
 }
 
 fn onto_face(point_mm: Vec3) -> Vec3 {
@@ -58,20 +62,22 @@ fn onto_face(point_mm: Vec3) -> Vec3 {
 
 fn eye(mesh: &mut Mesh, side: Side) {
     let contours = [
-        contour([37.0, 1.6], [17.5, 15.5], -0.6, Eyes),
-        contour([36.6, -0.3], [15.6, 13.4], 1.2, White),
-        contour([35.2, 0.6], [9.6, 11.2], 2.6, Eyes),
+        contour([37.2, 1.4], [16.8, 14.6], -0.3, Eyes),
+        contour([36.6, -0.9], [15.4, 12.8], 1.0, White),
+        contour([35.4, 0.7], [10.2, 11.0], 1.8, Eyes),
     ];
-    relief(mesh, side, 14, &contours, 3.6, onto_face);
+    relief(mesh, side, 16, &contours, Some(2.6), onto_face);
     // Both glints lie to the same side, as if from one light.
-    let glint = contour([35.2 + side.point(Vec3::X).x * 3.2, 5.0], [2.8, 2.8], 3.2, White);
-    relief(mesh, side, 6, &[glint], 4.0, onto_face);
+    let glint = contour([35.2 + side.point(Vec3::X).x * 3.6, 4.8], [2.7, 2.7], 2.4, White);
+    relief(mesh, side, 6, &[glint], Some(3.2), onto_face);
 }
 
 fn brow(mesh: &mut Mesh, side: Side) {
-    let contours = [contour([0.0, 0.0], [21.0, 5.4], -0.8, Hair), contour([-0.5, 0.0], [19.0, 3.4], 2.4, Hair)];
-    let arch = |p: Vec3| vec3(39.0 + p.x, 33.0 + p.y * (1.0 - p.x / 50.0) - 0.011 * p.x * p.x - 0.04 * p.x, p.z);
-    relief(mesh, side, 12, &contours, 3.0, |point| onto_face(arch(point)));
+    let contours = [contour([0.0, 0.0], [21.0, 4.8], -0.8, Hair), contour([-0.5, 0.0], [19.0, 3.0], 2.4, Hair)];
+    relief(mesh, side, 12, &contours, None, |Vec3 { x, y, z }| {
+        let (thinning, arch) = (1.0 - x / 50.0, -0.011 * x * x - 0.1 * x);
+        onto_face(vec3(39.0 + x, 32.0 + y * thinning + arch, z))
+    });
 }
 
 fn ear(mesh: &mut Mesh, side: Side) {
@@ -81,27 +87,31 @@ fn ear(mesh: &mut Mesh, side: Side) {
         contour([2.0, 0.0], [14.0, 22.0], 4.0, Skin),
         contour([1.0, 0.0], [8.5, 15.0], 3.0, Skin),
     ];
-    let (backward, outward) = (vec3(0.57, 0.0, -0.82), vec3(0.82, 0.0, 0.57));
-    let place = |p: Vec3| {
-        vec3(0.094, -0.014, -0.006) + (backward * (p.x + 0.15 * p.y) + Vec3::Y * p.y + outward * p.z) / 1000.0
-    };
-    relief(mesh, side, 10, &contours, -2.0, place);
+    relief(mesh, side, 10, &contours, Some(-2.0), |Vec3 { x, y, z }| {
+        let (backward, outward) = (vec3(0.57, 0.0, -0.82), vec3(0.82, 0.0, 0.57));
+        vec3(0.094, -0.014, -0.006) + (backward * (x + 0.15 * y) + Vec3::Y * y + outward * z) / 1000.0
+    });
 }
 
 fn nose(mesh: &mut Mesh) {
     let contours = [
-        contour([0.0, -22.0], [17.0, 23.0], -1.0, Skin),
-        contour([0.0, -27.0], [14.0, 15.5], 7.0, Skin),
-        contour([0.0, -30.5], [9.0, 9.0], 15.0, Skin),
+        contour([0.0, -24.0], [17.0, 18.0], -1.0, Skin),
+        contour([0.0, -27.0], [15.0, 13.0], 6.0, Skin),
+        contour([0.0, -29.0], [11.0, 9.0], 12.0, Skin),
+        contour([0.0, -29.5], [6.0, 5.0], 15.5, Skin),
     ];
-    let taper = |p: Vec3| p.with_x(p.x * (1.0 - (p.y + 32.0) / 60.0));
-    relief(mesh, Side::Left, 12, &contours, 19.0, |point| onto_face(taper(point)));
+    relief(mesh, Side::Left, 12, &contours, Some(16.8), |point| {
+        let narrowing_to_bridge = 1.0 - (point.y + 32.0) / 60.0;
+        onto_face(point.with_x(point.x * narrowing_to_bridge))
+    });
 }
 
 fn mouth(mesh: &mut Mesh) {
-    let contours = [contour([0.0, 0.0], [28.0, 6.4], -0.4, Eyes), contour([0.0, 0.4], [24.5, 4.2], 1.0, White)];
-    let smile = |p: Vec3| p.with_y(p.y - 68.0 + 0.014 * p.x * p.x);
-    relief(mesh, Side::Left, 16, &contours, 1.4, |point| onto_face(smile(point)));
+    let contours = [contour([0.0, 0.0], [26.0, 3.2], -0.6, Hair), contour([0.0, 0.0], [25.0, 2.3], 1.0, Hair)];
+    relief(mesh, Side::Left, 16, &contours, None, |Vec3 { x, y, z }| {
+        let smile = 0.015 * x * x;
+        onto_face(vec3(x, y - 65.0 + smile, z))
+    });
 }
 
 pub fn build(mesh: &mut Mesh) {

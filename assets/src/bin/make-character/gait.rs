@@ -47,18 +47,18 @@ pub struct Gait {
 pub const WALK: Gait = Gait {
     speed_m_s: 1.3,
     duration_s: 32.0 / 30.0,
-    stance: 0.6,
+    stance: 0.575,
     strike_x: 0.075,
-    strike_z: 0.295,
-    roll: &[(0.0, -20.0), (0.17, 0.0), (0.48, 0.0), (0.8, 22.0), (0.99, 54.0), (1.0, 55.5)],
+    strike_z: 0.3,
+    roll: &[(0.0, -20.0), (0.17, 0.0), (0.44, 0.0), (0.65, 7.0), (0.84, 26.0), (0.99, 60.0), (1.0, 62.5)],
     swing: &[
-        (0.2, [-0.34, 0.205, 60.0]),
-        (0.5, [-0.05, 0.148, 17.0]),
-        (0.72, [0.19, 0.118, -7.0]),
-        (0.9, [0.295, 0.119, -20.0]),
+        (0.24, [-0.28, 0.24, 66.0]),
+        (0.5, [-0.03, 0.176, 20.0]),
+        (0.72, [0.18, 0.124, -5.0]),
+        (0.9, [0.295, 0.119, -19.0]),
     ],
-    bob: Swing { mean: -0.021, range: 0.016 },
-    highest: 0.28,
+    bob: Swing { mean: -0.022, range: 0.014 },
+    highest: 0.26,
     sway_m: 0.018,
     lean: 2.5,
     hip_turn: 6.0,
@@ -74,22 +74,22 @@ pub const RUN: Gait = Gait {
     duration_s: 22.0 / 30.0,
     stance: 0.32,
     strike_x: 0.06,
-    strike_z: 0.25,
-    roll: &[(0.0, -12.0), (0.2, 0.0), (0.42, 0.0), (0.99, 52.0), (1.0, 53.0)],
+    strike_z: 0.24,
+    roll: &[(0.0, -12.0), (0.2, 0.0), (0.36, 0.0), (0.99, 56.0), (1.0, 57.0)],
     swing: &[
-        (0.15, [-0.48, 0.31, 85.0]),
+        (0.15, [-0.49, 0.3, 85.0]),
         (0.38, [-0.3, 0.42, 88.0]),
         (0.62, [0.05, 0.29, 30.0]),
-        (0.86, [0.32, 0.175, -10.0]),
+        (0.86, [0.29, 0.175, -8.0]),
     ],
-    bob: Swing { mean: -0.042, range: 0.032 },
+    bob: Swing { mean: -0.05, range: 0.03 },
     highest: 0.4,
     sway_m: 0.009,
     lean: 9.0,
     hip_turn: 6.0,
     chest_turn: 11.0,
     shoulder: Swing { mean: -12.0, range: 32.0 },
-    elbow: Swing { mean: 88.0, range: 14.0 },
+    elbow: Swing { mean: 94.0, range: 13.0 },
     grip: 0.85,
 };
 
@@ -98,22 +98,22 @@ pub const SPRINT: Gait = Gait {
     duration_s: 18.0 / 30.0,
     stance: 0.225,
     strike_x: 0.055,
-    strike_z: 0.27,
+    strike_z: 0.26,
     roll: &[(0.0, -5.0), (0.2, 0.0), (0.3, 0.0), (0.99, 59.0), (1.0, 60.0)],
     swing: &[
         (0.14, [-0.58, 0.37, 105.0]),
         (0.38, [-0.27, 0.61, 120.0]),
         (0.62, [0.2, 0.45, 35.0]),
-        (0.85, [0.41, 0.23, -8.0]),
+        (0.85, [0.35, 0.23, -4.0]),
     ],
-    bob: Swing { mean: -0.05, range: 0.026 },
+    bob: Swing { mean: -0.058, range: 0.024 },
     highest: 0.36,
     sway_m: 0.005,
     lean: 17.0,
     hip_turn: 8.0,
     chest_turn: 14.0,
-    shoulder: Swing { mean: -2.0, range: 58.0 },
-    elbow: Swing { mean: 86.0, range: 20.0 },
+    shoulder: Swing { mean: 0.0, range: 54.0 },
+    elbow: Swing { mean: 95.0, range: 15.0 },
     grip: 0.95,
 };
 
@@ -153,8 +153,8 @@ impl Gait {
         let peak = 0.5 + self.lead();
         Arm {
             forward: self.shoulder.at(phase, peak + 0.01),
-            outward: 9.0 + 0.06 * self.elbow.mean,
-            roll: 14.0 + 0.08 * self.elbow.mean * cycle(phase, peak),
+            outward: 9.0 + 0.09 * self.elbow.mean,
+            roll: 9.0 + 0.16 * self.elbow.mean * cycle(phase, peak),
             elbow: self.elbow.at(phase, peak + 0.07),
             wrist: 5.0 * cycle(phase, peak + 0.15),
             grip: self.grip,
@@ -183,7 +183,7 @@ impl Gait {
         });
         let (off, strike) = (self.standing_foot(self.stance), self.standing_foot(0.0));
         let clear_of_other_leg = [(0.0, off.ankle.x), (0.5, 0.09), (1.0, strike.ankle.x)];
-        let toe_bend = off.toe_bend * ramp(0.35, 0.0, passed(phase));
+        let toe_bend = off.toe_bend * ramp(0.5, 0.05, passed(phase));
         Step { ankle: vec3(track(&clear_of_other_leg, passed(phase)), y, z), pitch, toe_out: TOE_OUT, toe_bend }
     }
 }

@@ -7,10 +7,11 @@ pub enum Material {
     Trim,
     Trousers,
     Skin,
+    /// Also the brows and the line of the mouth.
     Hair,
-    /// Soles, the collar, teeth and the whites of the eyes.
+    /// The collar, the soles and the whites of the eyes.
     White,
-    /// Irises and the outlines of the eyes and mouth.
+    /// Irises and lashes.
     Eyes,
 }
 
@@ -29,11 +30,11 @@ impl Material {
         let (linear_colour, roughness, tint_weight) = match self {
             Self::Top => ([0.86, 0.86, 0.86], 0.85, 1.0),
             Self::Trim => ([0.36, 0.36, 0.38], 0.85, 1.0),
-            Self::Trousers => ([0.075, 0.105, 0.17], 0.8, 0.45),
-            Self::Skin => ([0.68, 0.39, 0.25], 0.6, 0.0),
+            Self::Trousers => ([0.07, 0.11, 0.2], 0.8, 0.45),
+            Self::Skin => ([0.72, 0.4, 0.25], 0.6, 0.0),
             Self::Hair => ([0.085, 0.038, 0.018], 0.55, 0.0),
             Self::White => ([0.88, 0.87, 0.84], 0.6, 0.0),
-            Self::Eyes => ([0.022, 0.011, 0.008], 0.35, 0.0),
+            Self::Eyes => ([0.022, 0.011, 0.008], 0.65, 0.0),
         };
         Factors { linear_colour, roughness, tint_weight }
     }

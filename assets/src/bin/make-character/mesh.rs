@@ -81,9 +81,16 @@ impl Mesh {
         }
     }
 
-    /// Starts a surface at `ring` with a fan of triangles.
-    pub fn begin(&mut self, tip: usize, ring: &[usize], material: Material) {
-        self.close(&ring.iter().rev().copied().collect::<Ring>(), tip, material);
+    /// Ends the surface at a ring of even length with rungs across it, from its first vertex to the opposite one.
+    /// Unlike a fan, this suits a ring that is long and curved.
+    pub fn close_flat(&mut self, ring: &[usize], material: Material) {
+        let count = ring.len();
+        for index in 0..count / 2 {
+            let mut corners =
+                vec![ring[(count - index) % count], ring[index], ring[index + 1], ring[count - index - 1]];
+            corners.dedup();
+            self.face(corners, material);
+        }
     }
 
     /// Removes every face that has all these corners, to make an opening for a limb.

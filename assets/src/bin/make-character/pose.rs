@@ -81,10 +81,13 @@ impl Pose {
 
     pub fn arm(&mut self, side: Side, arm: Arm) {
         // The collarbone follows the arm, which shares a large swing between two joints.
-        let collarbone = angles(0.0, -0.1 * arm.forward, arm.shrug - 3.0);
+        let collarbone = angles(0.0, -0.12 * arm.forward * arm.open.to_radians().cos(), arm.shrug - 2.0);
         let lowered = about(Vec3::Z, arm.outward - ARM_REST_DEG) * about(ALONG_ARM, arm.roll);
         self.set(side, Shoulder, collarbone);
-        self.set(side, UpperArm, collarbone.inverse() * angles(-arm.forward, arm.open, 0.0) * lowered);
+        let upper_arm = collarbone.inverse() * angles(-arm.forward, arm.open, 0.0) * lowered;
+        let twist = 2.0 * (upper_arm.xyz().dot(ALONG_ARM) / upper_arm.w).atan();
+        self.set(side, UpperArm, upper_arm);
+        self.set(side, UpperArmTwist, Quat::from_axis_angle(ALONG_ARM, -0.6 * twist));
         self.set(side, LowerArm, about(ABOVE_ARM, -arm.elbow) * about(ALONG_ARM, 0.5 * arm.pronate));
         self.set(side, Hand, about(ALONG_ARM, 0.5 * arm.pronate) * about(ABOVE_ARM, -arm.wrist));
         self.set(side, Fingers, about(Vec3::Z, -78.0 * arm.grip));

@@ -33,6 +33,7 @@ fn primitive(mesh: &Mesh, material: Material) -> Primitive {
                 normals.push(Vec3::ZERO);
                 vertices.len() - 1
             });
+            // The exact normals are the skin's: along the hairline, the hair works out its own.
             normals[slot] += vertices[slot].normal.filter(|_| material == Material::Skin).unwrap_or(area);
         }
         for pair in face.corners[1..].windows(2) {

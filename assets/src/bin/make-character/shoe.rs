@@ -14,13 +14,13 @@ pub const HEEL_Z: f32 = -0.078;
 type Outline = [(f32, f32, f32); 7];
 
 const INSTEP: Outline = [
-    (0.0, 0.07, 0.105),
-    (0.022, 0.07, 0.1),
-    (0.037, 0.072, 0.075),
-    (0.043, 0.074, 0.04),
-    (0.044, 0.075, -0.01),
-    (0.036, 0.075, -0.06),
-    (0.0, 0.075, -0.076),
+    (0.0, 0.071, 0.112),
+    (0.022, 0.07, 0.106),
+    (0.037, 0.071, 0.078),
+    (0.043, 0.072, 0.04),
+    (0.044, 0.07, -0.01),
+    (0.036, 0.07, -0.06),
+    (0.0, 0.07, -0.076),
 ];
 
 const WELT: Outline = [
@@ -49,9 +49,5 @@ pub fn build(cage: &mut Mesh, mut ring: Ring) {
         cage.grow(&mut ring, next, material);
     }
     // Bands across the tread let it fold along the ball of the foot.
-    cage.face([ring[11], ring[0], ring[1]], Material::Trim);
-    for inner in 1..5 {
-        cage.face([ring[inner], ring[inner + 1], ring[11 - inner], ring[12 - inner]], Material::Trim);
-    }
-    cage.face([ring[5], ring[6], ring[7]], Material::Trim);
+    cage.close_flat(&ring, Material::Trim);
 }

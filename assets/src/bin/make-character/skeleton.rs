@@ -12,14 +12,14 @@ pub const ALONG_ARM: Vec3 = vec3(FRAC_1_SQRT_2, -FRAC_1_SQRT_2, 0.0);
 pub const ABOVE_ARM: Vec3 = vec3(FRAC_1_SQRT_2, FRAC_1_SQRT_2, 0.0);
 
 /// Distances along the arm from the shoulder's pivot.
-pub const ELBOW_M: f32 = 0.275;
-pub const WRIST_M: f32 = 0.52;
+pub const ELBOW_M: f32 = 0.268;
+pub const WRIST_M: f32 = 0.505;
 pub const KNUCKLES_M: f32 = WRIST_M + 0.092;
 pub const MID_FINGER_M: f32 = KNUCKLES_M + 0.042;
 
 /// A point of the left arm, given as (along it from the shoulder, above it, ahead of it).
 pub fn on_arm(local: Vec3) -> Vec3 {
-    vec3(0.172, 1.375, -0.012) + ALONG_ARM * local.x + ABOVE_ARM * local.y + Vec3::Z * local.z
+    vec3(0.166, 1.358, -0.012) + ALONG_ARM * local.x + ABOVE_ARM * local.y + Vec3::Z * local.z
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,6 +31,8 @@ pub enum Bone {
     Head,
     Shoulder,
     UpperArm,
+    /// Takes back part of the upper arm's roll, so that the sleeve does not wring at the shoulder. It has no children.
+    UpperArmTwist,
     LowerArm,
     Hand,
     Fingers,
@@ -45,8 +47,8 @@ pub enum Bone {
 use Bone::*;
 
 const TRUNK: [Bone; 5] = [Hips, Spine, Chest, Neck, Head];
-const LIMBS: [Bone; 11] =
-    [Shoulder, UpperArm, LowerArm, Hand, Fingers, FingerTips, Thumb, UpperLeg, LowerLeg, Foot, Toes];
+const LIMBS: [Bone; 12] =
+    [Shoulder, UpperArm, UpperArmTwist, LowerArm, Hand, Fingers, FingerTips, Thumb, UpperLeg, LowerLeg, Foot, Toes];
 
 impl Bone {
     fn parent(self) -> Option<Bone> {
@@ -57,7 +59,7 @@ impl Bone {
             Neck | Shoulder => Chest,
             Head => Neck,
             UpperArm => Shoulder,
-            LowerArm => UpperArm,
+            UpperArmTwist | LowerArm => UpperArm,
             Hand => LowerArm,
             Fingers | Thumb => Hand,
             FingerTips => Fingers,
@@ -73,10 +75,11 @@ impl Bone {
             Hips => vec3(0.0, 0.95, 0.0),
             Spine => vec3(0.0, 1.05, -0.01),
             Chest => vec3(0.0, 1.2, -0.015),
-            Neck => vec3(0.0, 1.45, -0.018),
-            Head => vec3(0.0, 1.535, -0.008),
-            Shoulder => vec3(0.035, 1.395, -0.005),
+            Neck => vec3(0.0, 1.435, -0.018),
+            Head => vec3(0.0, 1.52, -0.008),
+            Shoulder => vec3(0.035, 1.38, -0.005),
             UpperArm => on_arm(Vec3::ZERO),
+            UpperArmTwist => on_arm(Vec3::X * 0.08),
             LowerArm => on_arm(Vec3::X * ELBOW_M),
             Hand => on_arm(Vec3::X * WRIST_M),
             Fingers => on_arm(Vec3::X * KNUCKLES_M),

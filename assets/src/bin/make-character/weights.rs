@@ -45,7 +45,7 @@ pub fn head(_: Vec3) -> Weights {
 }
 
 pub fn neck(point: Vec3) -> Weights {
-    Weights::only(Chest).toward(Neck, ramp(1.42, 1.5, point.y)).toward(Head, ramp(1.49, 1.57, point.y))
+    Weights::only(Chest).toward(Neck, ramp(1.41, 1.49, point.y)).toward(Head, ramp(1.47, 1.55, point.y))
 }
 
 pub fn torso(point: Vec3) -> Weights {
@@ -54,8 +54,8 @@ pub fn torso(point: Vec3) -> Weights {
         .toward(UpperLeg, 0.6 * ramp(0.99, 0.83, point.y) * ramp(0.0, 0.07, point.x))
         .toward(Spine, ramp(0.96, 1.12, point.y))
         .toward(Chest, ramp(1.1, 1.29, point.y))
-        .toward(Shoulder, 0.8 * outward * ramp(1.22, 1.42, point.y))
-        .toward(UpperArm, 0.22 * ramp(0.12, 0.19, point.x) * ramp(1.19, 1.33, point.y))
+        .toward(Shoulder, 0.8 * outward * ramp(1.21, 1.4, point.y))
+        .toward(UpperArmTwist, 0.25 * ramp(0.11, 0.18, point.x) * ramp(1.18, 1.31, point.y))
 }
 
 fn along_arm_m(point: Vec3) -> f32 {
@@ -65,7 +65,8 @@ fn along_arm_m(point: Vec3) -> f32 {
 pub fn arm(point: Vec3) -> Weights {
     let along_m = along_arm_m(point);
     Weights::only(Shoulder)
-        .toward(UpperArm, ramp(-0.07, 0.12, along_m))
+        .toward(UpperArmTwist, ramp(-0.07, 0.11, along_m))
+        .toward(UpperArm, ramp(0.06, 0.22, along_m))
         .toward(LowerArm, ramp(ELBOW_M - 0.055, ELBOW_M + 0.055, along_m))
         .toward(Hand, ramp(WRIST_M - 0.025, WRIST_M + 0.025, along_m))
         .toward(Fingers, ramp(KNUCKLES_M - 0.02, KNUCKLES_M + 0.02, along_m))
@@ -78,10 +79,12 @@ pub fn thumb(point: Vec3) -> Weights {
 
 pub fn leg(point: Vec3) -> Weights {
     let knee_y = LowerLeg.rest().y;
+    // A short blend in front keeps the kneecap full; a long one behind lets the fold close gently.
+    let bend_m = 0.09 - 0.058 * ramp(-0.07, 0.07, point.z);
     Weights::only(Hips)
         .toward(UpperLeg, ramp(0.98, 0.73, point.y))
-        .toward(LowerLeg, ramp(knee_y + 0.07, knee_y - 0.07, point.y))
-        .toward(Foot, 0.5 * ramp(0.16, 0.09, point.y))
+        .toward(LowerLeg, ramp(knee_y + bend_m, knee_y - bend_m, point.y))
+        .toward(Foot, 0.75 * ramp(0.19, 0.08, point.y))
 }
 
 pub fn shoe(point: Vec3) -> Weights {
