@@ -1,9 +1,18 @@
 //! A model's geometry made ready for crowds: welded, bounded, and at every level of detail.
 
+mod baked;
 mod bounds;
 mod exact;
+mod ladder;
+mod measure;
 mod posing;
+mod probe;
+mod repertoire;
+mod rig;
+mod study;
 mod texels;
+mod textured;
+mod thin;
 mod travel;
 mod weld;
 
@@ -36,6 +45,7 @@ impl Geometry {
     /// Prepares `model`. The result depends on nothing else.
     pub fn new(model: &Model, progress: &Progress) -> Result<Self, Cancelled> {
         let mut geometry = exact::merge(model, &progress.stage(0.0, 0.1))?;
+        ladder::add_levels(model, &mut geometry, &progress.stage(0.1, 0.9))?;
         geometry.bounds = bounds::spheres(model, &geometry, &progress.stage(0.9, 1.0))?;
         Ok(geometry)
     }

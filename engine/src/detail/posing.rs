@@ -1,9 +1,9 @@
 //! Posing the vertices of a level.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3A};
 
-use super::{Level, PaletteEntry, PaletteInfluence, Vertex};
-use crate::animation::{Pose, transform_normal};
+use super::{Level, MorphOffset, PaletteEntry, PaletteInfluence, Vertex};
+use crate::animation::Pose;
 use crate::model::{ClipId, Model};
 
 /// The palette and the morph weights at one moment.
@@ -31,14 +31,26 @@ impl Frame {
         })
     }
 
-    /// The position and the normal of one of `level`'s vertices: morphed, then skinned.
-    pub fn skin(&self, level: &Level, vertex: &Vertex) -> (Vec3, Vec3) {
-        let (mut position, mut normal) = (vertex.position, vertex.normal);
-        for offset in level.morphs_of(vertex) {
-            position += offset.position * self.morph_weights[offset.morph.index()];
-            normal += offset.normal * self.morph_weights[offset.morph.index()];
-        }
-        let matrix = self.blend(level.influences_of(vertex));
-        (matrix.transform_point3(position), transform_normal(matrix.matrix3, normal))
+    pub fn morphed(&self, point: Vec3A, morphs: &[MorphOffset]) -> Vec3A {
+        morphs.iter().fold(point, |point, offset| {
+            point + Vec3A::from(offset.position) * self.morph_weights[offset.morph.index()]
+        })
+    }
+
+    /// Where `influences` take a point of bind space.
+    pub fn place(&self, influences: &[PaletteInfluence], point: Vec3A) -> Vec3A {
+        influences
+            .iter()
+            .map(|pull| self.model_from_bind[pull.entry as usize].transform_point3a(point) * pull.weight)
+            .sum()
+    }
+
+    /// Where one of `level`'s vertices is: morphed, then skinned.
+    pub fn position(&self, level: &Level, vertex: &Vertex) -> Vec3A {
+        self.place(level.influences_of(vertex), self.morphed(vertex.position.into(), level.morphs_of(vertex)))
+    }
+
+    pub fn points(&self, level: &Level) -> Vec<Vec3A> {
+        level.vertices.iter().map(|vertex| self.position(level, vertex)).collect()
     }
 }

@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
-use crate::model::Image;
+use crate::model::{Image, Wrap};
 
 static LINEAR_FROM_SRGB: LazyLock<[f32; 256]> =
     LazyLock::new(|| std::array::from_fn(|byte| linear_from_srgb(byte as f32 / 255.0)));
@@ -81,6 +81,19 @@ fn footprint(at: u32, size: u32, above: u32) -> Vec<(usize, f32)> {
             .map(|(i, &share)| (first + i, share as f32 / above as f32))
             .collect()
     }
+}
+
+/// The nearest texel of an sRGB image, in linear light.
+pub(super) fn look_up(image: &Image, wrap: [Wrap; 2], uv: Vec2) -> Vec4 {
+    let texel = |at: f32, wrap: Wrap, size: u32| {
+        let inside = match wrap {
+            Wrap::Repeat => at - at.floor(),
+            Wrap::Mirror => 1.0 - (at.rem_euclid(2.0) - 1.0).abs(),
+            Wrap::Clamp => at,
+        };
+        ((inside * size as f32) as usize).min(size as usize - 1)
+    };
+    decode(image, texel(uv.x, wrap[0], image.width), texel(uv.y, wrap[1], image.height))
 }
 
 /// The mean and the least of each channel of an image, read as linear data.

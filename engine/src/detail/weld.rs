@@ -4,6 +4,9 @@ use std::collections::HashMap;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
+use glam::Vec3A;
+
+use super::probe::Face;
 use super::{Level, MorphOffset, PaletteInfluence, Style, Vertex};
 use crate::model::Topology;
 
@@ -16,8 +19,22 @@ impl Level {
         &self.morphs[vertex.morphs.start as usize..vertex.morphs.end as usize]
     }
 
+    /// The vertices' positions, unposed.
+    pub(super) fn points(&self) -> Vec<Vec3A> {
+        self.vertices.iter().map(|vertex| vertex.position.into()).collect()
+    }
+
+    /// The triangles of a level that has nothing else, style by style.
+    pub(super) fn faces(&self) -> Vec<Face> {
+        self.indices.iter().flat_map(|list| list.as_chunks().0).copied().collect()
+    }
+
+    pub(super) fn face_count(&self) -> usize {
+        self.indices.iter().map(|list| list.len() / 3).sum()
+    }
+
     /// Adds `vertex` with these lists in place of its ranges.
-    fn push(&mut self, vertex: Vertex, influences: &[PaletteInfluence], morphs: &[MorphOffset]) -> u32 {
+    pub(super) fn push(&mut self, vertex: Vertex, influences: &[PaletteInfluence], morphs: &[MorphOffset]) -> u32 {
         let (influences, morphs) = (append(&mut self.influences, influences), append(&mut self.morphs, morphs));
         self.vertices.push(Vertex { influences, morphs, ..vertex });
         self.vertices.len() as u32 - 1
