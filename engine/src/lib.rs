@@ -3,6 +3,7 @@
 mod animation;
 mod detail;
 pub mod import;
+mod message;
 pub mod model;
 mod progress;
 mod transform;

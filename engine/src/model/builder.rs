@@ -3,18 +3,13 @@
 use std::sync::Arc;
 
 use super::{
-    Clip, ClipId, Data, Image, ImageId, Joint, JointId, Light, Material, MaterialId, Mesh, MeshId, Model, Morph,
-    MorphId, Part, Skin, SkinId,
+    Clip, ClipId, Data, Image, ImageId, Joint, JointId, Light, Material, MaterialId, Mesh, MeshId, Model, ModelError,
+    Morph, MorphId, Part, Skin, SkinId, check, repair,
 };
 
 /// Collects a model's pieces. Nothing is checked until [`build`](Self::build).
 #[derive(Clone, Debug)]
 pub struct ModelBuilder(Data);
-
-/// Why the pieces do not make a model.
-#[derive(Clone, Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ModelError {}
 
 fn push<T>(list: &mut Vec<T>, item: T) -> usize {
     list.push(item);
@@ -72,8 +67,19 @@ impl ModelBuilder {
         self.0.lights.push(light);
     }
 
-    /// Makes the model.
-    pub fn build(self) -> Result<Model, ModelError> {
+    pub(crate) fn add_warning(&mut self, warning: &str) {
+        self.0.warnings.push(warning);
+    }
+
+    /// Checks the pieces and makes the model.
+    ///
+    /// What has one sensible reading is repaired, with a note in [`Model::warnings`] where the change is more than
+    /// rounding: weights are scaled to a sum of 1, a vertex without weight follows its first joint, rotations, normals
+    /// and tangents are scaled to unit length, and the factors of materials and lights are brought into range.
+    pub fn build(mut self) -> Result<Model, ModelError> {
+        check::structure(&self.0)?;
+        repair::all(&mut self.0);
+        check::rest_pose(&self.0)?;
         Ok(Model(Arc::new(self.0)))
     }
 }

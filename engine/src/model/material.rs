@@ -66,6 +66,25 @@ impl Default for Material {
     }
 }
 
+impl Material {
+    pub(crate) fn textures(&self) -> impl Iterator<Item = Texture> {
+        let Self { base_color_texture, metallic_roughness_texture, normal_texture, .. } = *self;
+        [base_color_texture, metallic_roughness_texture, normal_texture, self.occlusion_texture, self.emissive_texture]
+            .into_iter()
+            .flatten()
+    }
+
+    pub(crate) fn textures_mut(&mut self) -> [&mut Option<Texture>; 5] {
+        [
+            &mut self.base_color_texture,
+            &mut self.normal_texture,
+            &mut self.metallic_roughness_texture,
+            &mut self.emissive_texture,
+            &mut self.occlusion_texture,
+        ]
+    }
+}
+
 /// What the base colour's alpha means.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

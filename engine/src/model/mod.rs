@@ -3,17 +3,23 @@
 //! Every file format imports into a [`Model`], and a [`ModelBuilder`] makes one in code.
 
 mod builder;
+mod check;
 mod clip;
+mod error;
 mod ids;
 mod light;
 mod material;
 mod mesh;
+mod repair;
 mod skeleton;
 
 use std::sync::Arc;
 
-pub use builder::{ModelBuilder, ModelError};
+use crate::message::Warnings;
+
+pub use builder::ModelBuilder;
 pub use clip::{Clip, Interpolation, Keys, Track};
+pub use error::{Defect, ModelError};
 pub use ids::{ClipId, ImageId, JointId, MaterialId, MeshId, MorphId, SkinId};
 pub use light::{Light, LightKind};
 pub use material::{AlphaMode, Filter, Image, Material, Sampler, Texture, Wrap};
@@ -22,8 +28,9 @@ pub use skeleton::{Joint, Skin};
 
 /// A validated model. It cannot change, and clones share their data.
 ///
-/// Parents come before their children, every id and index is in range, every number is finite, rotations have unit
-/// length, each vertex's weights sum to 1, and each track has at least one key, in order of time.
+/// Parents come before their children, every id and index is in range, every number is finite, rotations, normals and
+/// tangents have unit length, each mesh has a vertex, each vertex's weights sum to 1, and each track has at least one
+/// key, in order of time.
 #[derive(Clone, Debug)]
 pub struct Model(Arc<Data>);
 
@@ -39,7 +46,7 @@ struct Data {
     materials: Vec<Material>,
     images: Vec<Image>,
     lights: Vec<Light>,
-    warnings: Vec<String>,
+    warnings: Warnings,
 }
 
 impl Model {
@@ -95,7 +102,7 @@ impl Model {
 
     /// What was repaired or passed over while the model was read and built.
     pub fn warnings(&self) -> &[String] {
-        &self.0.warnings
+        self.0.warnings.as_slice()
     }
 
     /// The first clip of this name.

@@ -1,0 +1,66 @@
+//! What every reader needs during one load.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+
+use super::error::{Result, Within};
+use super::files::{self, Source};
+use super::limits::Budget;
+use crate::Progress;
+use crate::message::{Warnings, quoted};
+
+pub(super) struct Context<'a> {
+    pub budget: Budget,
+    pub progress: Progress,
+    source: Source<'a>,
+    file_lengths: RefCell<HashSet<usize>>,
+    warnings: RefCell<Warnings>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(budget: Budget, progress: Progress, source: Source<'a>) -> Self {
+        Self { budget, progress, source, file_lengths: RefCell::default(), warnings: RefCell::default() }
+    }
+
+    pub fn warn(&self, warning: impl AsRef<str>) {
+        self.warnings.borrow_mut().push(warning.as_ref());
+    }
+
+    pub fn into_warnings(self) -> Warnings {
+        self.warnings.into_inner()
+    }
+
+    /// Turns the failure of something that the model can do without into a warning that ends with `outcome`.
+    pub fn optional<T>(&self, result: Result<T>, outcome: &str) -> Result<Option<T>> {
+        result.map(Some).or_else(|fault| {
+            self.warn(format!("{}; {outcome}", fault.into_warning()?));
+            Ok(None)
+        })
+    }
+
+    /// A point at which the load can be cancelled.
+    pub fn checkpoint(&self) -> Result<()> {
+        Ok(self.progress.report(0.0)?)
+    }
+
+    /// Counts a file that has been read.
+    pub fn add_file(&self, bytes: &[u8]) -> Result<()> {
+        self.budget.file(bytes.len() as u64)?;
+        // One file under many spellings of its name must earn room only once.
+        if self.file_lengths.borrow_mut().insert(bytes.len()) {
+            self.budget.add_input(bytes.len());
+        }
+        self.budget.add_data(bytes.len(), 1)
+    }
+
+    /// The content of the file that the model calls `reference`.
+    pub fn side_file(&self, reference: &str) -> Result<Vec<u8>> {
+        let read = || {
+            self.checkpoint()?;
+            let bytes = files::find(&self.source, reference, &self.budget, &self.progress)?;
+            self.add_file(&bytes)?;
+            Ok(bytes)
+        };
+        read().within(|| format!("file {}", quoted(reference)))
+    }
+}

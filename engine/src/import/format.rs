@@ -1,0 +1,88 @@
+//! Telling formats apart by their content.
+
+use std::borrow::Cow;
+
+use super::error::{Fault, Result, invalid};
+use super::text;
+
+pub(super) enum Format<'a> {
+    Glb(&'a [u8]),
+    Gltf(Cow<'a, str>),
+    Obj(Cow<'a, str>),
+    Bvh(Cow<'a, str>),
+}
+
+const CONVERT: &str = "export it as glTF 2.0, from Blender for example";
+const UNPACK: &str = "unpack it, and open the model inside";
+const PICK: &str = "open the model that uses it";
+
+/// What people open by mistake: how it starts, what it is, and what to do.
+const OTHERS: &[(&[u8], &str, &str)] = &[
+    (b"Kaydara FBX", "an FBX file", CONVERT),
+    (b"; FBX", "an FBX file", CONVERT),
+    (b"FBXHeaderExtension", "an FBX file", CONVERT),
+    (b"BLENDER", "a Blender file", CONVERT),
+    (b"PXR-USDC", "a USD file", CONVERT),
+    (b"#usda", "a USD file", CONVERT),
+    (b"ply", "a PLY file", CONVERT),
+    (b"solid", "an STL file", CONVERT),
+    (b"PMX ", "a PMX file", CONVERT),
+    (b"DRACO", "a bare Draco file", CONVERT),
+    (b"<?xml", "an XML file, such as COLLADA", CONVERT),
+    (b"<", "a web page or other markup", "download the raw file instead"),
+    (b"PK\x03\x04", "a ZIP archive", UNPACK),
+    (b"\x1f\x8b", "a gzip archive", UNPACK),
+    (b"Rar!", "a RAR archive", UNPACK),
+    (b"7z\xbc\xaf", "a 7-Zip archive", UNPACK),
+    (b"\x89PNG", "a PNG image", PICK),
+    (b"\xff\xd8\xff", "a JPEG image", PICK),
+];
+
+pub(super) fn recognise(bytes: &[u8]) -> Result<Format<'_>> {
+    if bytes.starts_with(b"glTF") {
+        return Ok(Format::Glb(bytes));
+    }
+    refuse_others(bytes)?;
+    let text = text::decode(bytes);
+    let start = text.trim_start();
+    if start.is_empty() {
+        invalid!("the file is empty");
+    }
+    refuse_others(start.as_bytes())?;
+    if start.starts_with('{') {
+        return Ok(Format::Gltf(text));
+    }
+    let mut has_materials = false;
+    let known = text::lines(start).filter_map(|(_, line)| line.split_whitespace().next()).find_map(|keyword| {
+        let is = |words: &[&str]| words.iter().any(|word| keyword.eq_ignore_ascii_case(word));
+        has_materials |= is(&["newmtl"]);
+        (is(&["v", "vn", "vt", "f", "mtllib"]).then_some(Format::Obj as fn(_) -> _))
+            .or(is(&["HIERARCHY", "ROOT"]).then_some(Format::Bvh))
+    });
+    // Any large binary file has a line that starts with "v" somewhere.
+    let is_binary = start.bytes().take(1024).any(|byte| byte == 0);
+    match known {
+        Some(format) if !is_binary => Ok(format(text)),
+        _ if has_materials => Err(other("an MTL file", PICK)),
+        _ => Err(Fault::unsupported("is not a glTF, GLB, OBJ or BVH file, or is truncated before its first element")),
+    }
+}
+
+fn other(what: &str, advice: &str) -> Fault {
+    Fault::unsupported(format!("is {what}, not glTF, OBJ or BVH; {advice}"))
+}
+
+fn refuse_others(bytes: &[u8]) -> Result<()> {
+    refuse_lfs_pointer(bytes)?;
+    OTHERS
+        .iter()
+        .find(|(magic, ..)| bytes.starts_with(magic))
+        .map_or(Ok(()), |(_, what, advice)| Err(other(what, advice)))
+}
+
+pub(super) fn refuse_lfs_pointer(bytes: &[u8]) -> Result<()> {
+    if bytes.starts_with(b"version https://git-lfs") {
+        invalid!("is a Git LFS pointer, not the file itself; run `git lfs pull`");
+    }
+    Ok(())
+}

@@ -1,0 +1,92 @@
+//! A model's images: all counted against the limits by their headers, then decoded side by side.
+
+mod codec;
+#[cfg(feature = "ktx2")]
+mod ktx2;
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::context::Context;
+use super::error::{Result, Within};
+use crate::Progress;
+use crate::model::{Image, ImageId, Material, ModelBuilder};
+
+/// What a warning says of an image that cannot be used.
+pub(super) const LEFT_OUT: &str = "the texture is left out";
+
+/// Images that wait to be decoded. Their ids hold until [`Decoded::finish`].
+#[derive(Default)]
+pub(super) struct Encoded(Vec<Entry>);
+
+struct Entry {
+    element: String,
+    name: String,
+    bytes: Vec<u8>,
+}
+
+impl Encoded {
+    /// Takes the content of an image file. `element` says, for warnings, what named it.
+    pub fn add(&mut self, context: &Context, element: String, name: &str, bytes: Vec<u8>) -> Result<ImageId> {
+        let (width, height) = codec::size(&bytes)?;
+        context.budget.add_image(width, height)?;
+        self.0.push(Entry { element, name: name.to_owned(), bytes });
+        Ok(ImageId::new(self.0.len() - 1))
+    }
+
+    pub fn decode(self, context: &Context, progress: &Progress) -> Result<Decoded> {
+        let (count, done) = (self.0.len(), AtomicUsize::new(0));
+        let decode = |Entry { element, name, bytes }| {
+            progress.report(done.load(Relaxed) as f32 / count as f32)?;
+            let image = codec::decode(name, &bytes).within(|| element);
+            done.fetch_add(1, Relaxed);
+            image
+        };
+        let results: Vec<_> = self.0.into_par_iter().with_max_len(1).map(decode).collect();
+        results.into_iter().map(|image| context.optional(image, LEFT_OUT)).collect::<Result<_>>().map(Decoded)
+    }
+}
+
+/// The images, with `None` for each that was damaged.
+pub(super) struct Decoded(Vec<Option<Image>>);
+
+impl Decoded {
+    pub fn get(&self, id: ImageId) -> Option<&Image> {
+        self.0[id.index()].as_ref()
+    }
+
+    /// Adds an image that was made from others, and has been counted.
+    pub fn add(&mut self, image: Image) -> ImageId {
+        self.0.push(Some(image));
+        ImageId::new(self.0.len() - 1)
+    }
+
+    /// Adds `materials` to the model with the images that they use, and takes from them the textures that are lost.
+    pub fn finish(mut self, materials: &mut [Material], builder: &mut ModelBuilder) {
+        let mut ids = vec![None; self.0.len()];
+        for material in materials {
+            for slot in material.textures_mut() {
+                *slot = slot.and_then(|mut texture| {
+                    let index = texture.image.index();
+                    if let Some(image) = self.0[index].take() {
+                        ids[index] = Some(builder.add_image(image));
+                    }
+                    texture.image = ids[index]?;
+                    Some(texture)
+                });
+            }
+            builder.add_material(material.clone());
+        }
+    }
+}
+
+/// The linear value of an sRGB one, both from 0 to 1.
+pub(super) fn linear_from_srgb(value: f32) -> f32 {
+    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+}
+
+/// The inverse of [`linear_from_srgb`].
+pub(super) fn srgb_from_linear(value: f32) -> f32 {
+    if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 }
+}

@@ -1,0 +1,118 @@
+//! The options of a load, and its course from bytes to a model.
+
+use std::cell::RefCell;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::context::Context;
+use super::error::{ImportError, Result};
+use super::files::{self, Folder, Source};
+use super::format::{self, Format};
+use super::limits::{Budget, Limits};
+use super::{bvh, gltf, obj};
+use crate::model::ModelBuilder;
+use crate::{Model, Progress};
+
+/// The share of a load's progress at which the file has been read, and at which only checking is left.
+const READ: f32 = 0.05;
+const PARSED: f32 = 0.95;
+
+/// Loads models, with options.
+///
+/// ```no_run
+/// use throng::{Progress, import::Importer};
+///
+/// let progress = Progress::default();
+/// let importer = Importer::new().asset_root("assets").progress(progress.clone());
+/// let loading = std::thread::spawn(move || importer.load("assets/people/knight.gltf"));
+/// println!("{:.0}%", 100.0 * progress.fraction());
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Importer {
+    limits: Limits,
+    asset_root: Option<PathBuf>,
+    progress: Progress,
+}
+
+impl Importer {
+    /// The default [`Limits`], with the folder above the model's own as the asset root.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Refuses files that ask for more than `limits`.
+    #[must_use]
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Reads the buffers, images and materials that a model names only from inside `folder`, links resolved.
+    #[must_use]
+    pub fn asset_root(self, folder: impl Into<PathBuf>) -> Self {
+        Self { asset_root: Some(folder.into()), ..self }
+    }
+
+    /// Reports to `progress`, and stops when it is cancelled.
+    #[must_use]
+    pub fn progress(self, progress: Progress) -> Self {
+        Self { progress, ..self }
+    }
+
+    /// Reads a model file and the files that it names. The model's name is `path`.
+    pub fn load(&self, path: impl AsRef<Path>) -> std::result::Result<Model, ImportError> {
+        let path = path.as_ref();
+        let name = path.to_string_lossy();
+        let open = || -> Result<_> {
+            let bytes = files::read(path, &Budget::new(self.limits), &self.progress.stage(0.0, READ))?;
+            Ok((bytes, Folder::of(path, self.asset_root.as_deref())?))
+        };
+        let (bytes, folder) = open().map_err(|fault| fault.in_file(&name))?;
+        self.import(&name, &bytes, Source::Disk(folder))
+    }
+
+    /// Reads a model from memory, without touching the disk. `name` is for messages.
+    ///
+    /// `resolver` returns the content of each file that the model names. It gets a path relative to the model, with
+    /// forward slashes, never absolute and never a URL; after an error it may be asked for another spelling. The path
+    /// can start with `..`, and the asset root does not apply: what may be read is the resolver's choice.
+    ///
+    /// ```
+    /// let obj = b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3";
+    /// let no_files = |_: &str| Err(std::io::ErrorKind::NotFound.into());
+    /// let model = throng::import::Importer::new().load_bytes("triangle", obj, no_files)?;
+    /// assert_eq!(model.meshes()[0].indices, [0, 1, 2]);
+    /// # Ok::<(), throng::import::ImportError>(())
+    /// ```
+    pub fn load_bytes(
+        &self,
+        name: &str,
+        bytes: &[u8],
+        resolver: impl FnMut(&str) -> io::Result<Vec<u8>>,
+    ) -> std::result::Result<Model, ImportError> {
+        let resolver = RefCell::new(resolver);
+        self.import(name, bytes, Source::Resolver(&|path| resolver.borrow_mut()(path)))
+    }
+
+    fn import(&self, name: &str, bytes: &[u8], source: Source) -> std::result::Result<Model, ImportError> {
+        let context = Context::new(Budget::new(self.limits), self.progress.stage(READ, PARSED), source);
+        let mut builder = ModelBuilder::new(name);
+        read(&context, name, bytes, &mut builder).map_err(|fault| fault.in_file(name))?;
+        context.into_warnings().as_slice().iter().for_each(|warning| builder.add_warning(warning));
+        self.progress.report(PARSED)?;
+        let model = builder.build()?;
+        self.progress.report(1.0)?;
+        Ok(model)
+    }
+}
+
+fn read(context: &Context, name: &str, bytes: &[u8], builder: &mut ModelBuilder) -> Result<()> {
+    context.checkpoint()?;
+    context.add_file(bytes)?;
+    let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+    match format::recognise(bytes)? {
+        Format::Glb(bytes) => gltf::read_binary(context, bytes, builder),
+        Format::Gltf(text) => gltf::read(context, &text, None, builder),
+        Format::Obj(text) => obj::read(context, &stem, &text, builder),
+        Format::Bvh(text) => bvh::read(context, &stem, &text, builder),
+    }
+}

@@ -1,0 +1,232 @@
+//! The defects for which a model is refused.
+
+use std::fmt::Debug;
+
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
+
+use super::{
+    AlphaMode, Binding, Data, Defect, Image, Interpolation, Joint, Keys, Light, LightKind, Material, Mesh, ModelError,
+    Part, Skin, Track,
+};
+use crate::Transform;
+use crate::message::label;
+
+type Checked = Result<(), Defect>;
+
+/// Checks every id, length and number.
+pub(super) fn structure(data: &Data) -> Result<(), ModelError> {
+    each(data, "joint", &data.joints, |it| &it.name, joint)?;
+    each(data, "skin", &data.skins, |_| "", |_, it| skin(data, it))?;
+    each(data, "mesh", &data.meshes, |it| &it.name, |_, it| mesh(data, it))?;
+    each(data, "part", &data.parts, |_| "", |_, it| part(data, it))?;
+    let joint_counts = skin_joint_counts(data);
+    each(data, "mesh", &data.meshes, |it| &it.name, |index, it| influences(it, joint_counts[index]))?;
+    each(data, "morph", &data.morphs, |it| &it.name, |_, it| finite("the rest weight", it.rest_weight))?;
+    each(data, "material", &data.materials, |it| &it.name, |_, it| material(data, it))?;
+    each(data, "image", &data.images, |it| &it.name, |_, it| image(it))?;
+    each(data, "light", &data.lights, |it| &it.name, |_, it| light(data, it))?;
+    for (index, clip) in data.clips.iter().enumerate() {
+        each(data, "track", &clip.tracks, |_| "", |_, it| track(data, it)).map_err(|error| ModelError {
+            element: format!("{}, {}", label("clip", index, &clip.name), error.element),
+            ..error
+        })?;
+    }
+    Ok(())
+}
+
+/// Finite transforms can still overflow when a chain of them is multiplied.
+pub(super) fn rest_pose(data: &Data) -> Result<(), ModelError> {
+    let mut model_from_joint: Vec<Affine3A> = Vec::with_capacity(data.joints.len());
+    let place = |index: usize, joint: &Joint| {
+        let model_from_parent = joint.parent.map_or(Affine3A::IDENTITY, |parent| model_from_joint[parent.index()]);
+        model_from_joint.push(model_from_parent * joint.rest.to_affine());
+        finite("its rest transform, multiplied by its ancestors',", model_from_joint[index])
+    };
+    each(data, "joint", &data.joints, |it| &it.name, place)
+}
+
+/// For each mesh, the number of joints in the smallest skin that a part binds it to.
+pub(super) fn skin_joint_counts(data: &Data) -> Vec<usize> {
+    let mut counts = vec![usize::MAX; data.meshes.len()];
+    for part in &data.parts {
+        if let Binding::Skinned(skin) = part.binding {
+            let count = &mut counts[part.mesh.index()];
+            *count = data.skins[skin.index()].joints.len().min(*count);
+        }
+    }
+    counts
+}
+
+fn each<T>(
+    data: &Data,
+    kind: &str,
+    list: &[T],
+    name: fn(&T) -> &str,
+    mut check: impl FnMut(usize, &T) -> Checked,
+) -> Result<(), ModelError> {
+    list.iter().enumerate().try_for_each(|(index, item)| {
+        let element = || label(kind, index, name(item));
+        check(index, item).map_err(|defect| ModelError { model: data.name.clone(), element: element(), defect })
+    })
+}
+
+fn joint(index: usize, joint: &Joint) -> Checked {
+    match joint.parent {
+        Some(parent) if parent.index() >= index => Err(Defect::ParentNotEarlier(parent.index())),
+        _ => finite("its rest transform", joint.rest),
+    }
+}
+
+fn skin(data: &Data, skin: &Skin) -> Checked {
+    some("joints", skin.joints.len())?;
+    length("inverse bind matrices", skin.joint_from_bind.len(), skin.joints.len())?;
+    skin.joints.iter().try_for_each(|joint| within("joint", joint.index(), data.joints.len()))?;
+    all_finite("inverse bind matrix", &skin.joint_from_bind)
+}
+
+fn mesh(data: &Data, mesh: &Mesh) -> Checked {
+    let count = mesh.positions.len();
+    some("positions", count)?;
+    all_finite("position", &mesh.positions)?;
+    length("indices", mesh.indices.len(), mesh.indices.len().next_multiple_of(mesh.topology.corners()))?;
+    mesh.indices.iter().max().map_or(Ok(()), |&index| within("vertex index", index as usize, count))?;
+    attribute(["normal", "normals"], &mesh.normals, count)?;
+    attribute(["tangent", "tangents"], &mesh.tangents, count)?;
+    attribute(["colour", "colours"], &mesh.colors, count)?;
+    mesh.uvs.iter().try_for_each(|uvs| attribute(["texture coordinate", "texture coordinates"], uvs, count))?;
+    length("influences", mesh.influences.len(), mesh.influences.len().next_multiple_of(count))?;
+    for target in &mesh.morph_targets {
+        attribute(["morph target position", "positions in a morph target"], &target.positions, count)?;
+        attribute(["morph target normal", "normals in a morph target"], &target.normals, count)?;
+        attribute(["morph target tangent", "tangents in a morph target"], &target.tangents, count)?;
+    }
+    mesh.material.map_or(Ok(()), |material| within("material", material.index(), data.materials.len()))
+}
+
+fn attribute<T: Finite>([one, many]: [&'static str; 2], list: &[T], count: usize) -> Checked {
+    if !list.is_empty() {
+        length(many, list.len(), count)?;
+    }
+    all_finite(one, list)
+}
+
+fn influences(mesh: &Mesh, joint_count: usize) -> Checked {
+    for (index, pull) in mesh.influences.iter().enumerate() {
+        let vertex = || index / mesh.influences_per_vertex();
+        if !pull.weight.is_finite() {
+            return finite(&format!("a weight of vertex {}", vertex()), pull.weight);
+        }
+        if pull.weight > 0.0 && usize::from(pull.joint) >= joint_count {
+            return Err(Defect::JointOutOfRange { vertex: vertex(), joint: pull.joint, joint_count });
+        }
+    }
+    Ok(())
+}
+
+fn part(data: &Data, part: &Part) -> Checked {
+    within("mesh", part.mesh.index(), data.meshes.len())?;
+    let mesh = &data.meshes[part.mesh.index()];
+    length("morphs", part.morphs.len(), mesh.morph_targets.len())?;
+    part.morphs.iter().try_for_each(|morph| within("morph", morph.index(), data.morphs.len()))?;
+    match part.binding {
+        Binding::Rigid(joint) => within("joint", joint.index(), data.joints.len()),
+        Binding::Skinned(skin) => {
+            within("skin", skin.index(), data.skins.len())?;
+            some("influences in its mesh, though it is skinned", mesh.influences.len())
+        }
+    }
+}
+
+fn track(data: &Data, track: &Track) -> Checked {
+    let joints = data.joints.len();
+    match track {
+        Track::Position(joint, it) | Track::Scale(joint, it) => within("joint", joint.index(), joints).and(keys(it)),
+        Track::Rotation(joint, it) => within("joint", joint.index(), joints).and(keys(it)),
+        Track::Morph(morph, it) => within("morph", morph.index(), data.morphs.len()).and(keys(it)),
+    }
+}
+
+fn keys<T: Finite>(keys: &Keys<T>) -> Checked {
+    let times = &keys.times_s;
+    some("keys", times.len())?;
+    let values_per_key = if keys.interpolation == Interpolation::CubicSpline { 3 } else { 1 };
+    length("values", keys.values.len(), times.len() * values_per_key)?;
+    all_finite("the time of key", times)?;
+    if let Some(before) = times.windows(2).position(|pair| pair[1] < pair[0]) {
+        return Err(Defect::KeysOutOfOrder { key: before + 1, time_s: times[before + 1], previous_s: times[before] });
+    }
+    finite("the time from its first key to its last", times[times.len() - 1] - times[0])?;
+    all_finite("value", &keys.values)
+}
+
+fn material(data: &Data, material: &Material) -> Checked {
+    finite("the base colour", material.base_color)?;
+    finite("the metallic factor", material.metallic)?;
+    finite("the roughness", material.roughness)?;
+    finite("the normal scale", material.normal_scale)?;
+    finite("the occlusion strength", material.occlusion_strength)?;
+    finite("the emissive colour", material.emissive)?;
+    finite("the tint weight", material.tint_weight)?;
+    if let AlphaMode::Mask(cutoff) = material.alpha_mode {
+        finite("the alpha cutoff", cutoff)?;
+    }
+    material.textures().try_for_each(|texture| {
+        within("image", texture.image.index(), data.images.len())?;
+        within("texture coordinate set", texture.uv_set, 2)?;
+        all_finite("texture transform element", &texture.uv_transform.to_cols_array())
+    })
+}
+
+fn image(image: &Image) -> Checked {
+    let pixels = (image.width as usize).saturating_mul(image.height as usize);
+    some("pixels", pixels)?;
+    length("bytes", image.rgba.len(), pixels.saturating_mul(4))
+}
+
+fn light(data: &Data, light: &Light) -> Checked {
+    within("joint", light.joint.index(), data.joints.len())?;
+    finite("the colour", light.color)?;
+    finite("the intensity", light.intensity)?;
+    finite("the range", light.range_m.unwrap_or(0.0))?;
+    match light.kind {
+        LightKind::Spot { inner_rad, outer_rad } => finite("the cone", Vec2::new(inner_rad, outer_rad)),
+        LightKind::Directional | LightKind::Point => Ok(()),
+    }
+}
+
+fn within(what: &'static str, index: usize, count: usize) -> Checked {
+    if index < count { Ok(()) } else { Err(Defect::OutOfRange { what, index, count }) }
+}
+
+fn length(what: &'static str, found: usize, expected: usize) -> Checked {
+    if found == expected { Ok(()) } else { Err(Defect::WrongLength { what, found, expected }) }
+}
+
+fn some(what: &'static str, count: usize) -> Checked {
+    if count > 0 { Ok(()) } else { Err(Defect::Empty(what)) }
+}
+
+fn finite(what: &str, value: impl Finite) -> Checked {
+    if value.finite() { Ok(()) } else { Err(Defect::NotFinite { what: what.into(), value: format!("{value:?}") }) }
+}
+
+fn all_finite<T: Finite>(what: &str, list: &[T]) -> Checked {
+    let first = list.iter().position(|value| !value.finite());
+    first.map_or(Ok(()), |index| finite(&format!("{what} {index}"), list[index]))
+}
+
+trait Finite: Copy + Debug {
+    fn finite(self) -> bool;
+}
+
+macro_rules! impl_finite {
+    ($($type:ty),*) => {$(
+        impl Finite for $type {
+            fn finite(self) -> bool {
+                self.is_finite()
+            }
+        }
+    )*};
+}
+
+impl_finite!(f32, Vec2, Vec3, Vec4, Quat, Affine3A, Transform);
