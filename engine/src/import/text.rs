@@ -71,12 +71,21 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 pub(super) fn number(word: &str) -> Result<f32> {
     match word.parse::<f32>() {
         Ok(value) if value.is_finite() => Ok(value),
-        Ok(_) => invalid!("{} is not a finite number", quoted(word)),
-        Err(_) if word.replacen(',', ".", 1).parse::<f32>().is_ok() => {
+        _ if is_non_finite(word) => invalid!("{} is not a finite number", quoted(word)),
+        _ if !word.ends_with(',') && word.replacen(',', ".", 1).parse::<f32>().is_ok() => {
             invalid!("{} has a decimal comma; export the file again with a decimal point", quoted(word))
         }
-        // The C library of Windows writes these as 1.#INF, -1.#IND and -nan(ind).
-        Err(_) if word.contains(".#") || word.contains("nan(") => invalid!("{} is not a finite number", quoted(word)),
-        Err(_) => invalid!("{} is not a number", quoted(word)),
+        _ => invalid!("{} is not a number", quoted(word)),
     }
+}
+
+/// Whether `word` spells an infinity or NaN. The C library of Windows writes `1.#INF`, `-1.#IND` and `-nan(ind)`.
+pub(super) fn is_non_finite(word: &str) -> bool {
+    word.parse::<f32>().map_or_else(|_| word.contains("1.#") || word.contains("nan("), |value| !value.is_finite())
+}
+
+/// A line of numbers up to its `#`, unless that is part of one of them.
+pub(super) fn before_comment(line: &str) -> &str {
+    let is_in_number = |at: usize| line[..at].ends_with("1.") && line[at + 1..].starts_with(['I', 'Q', 'S']);
+    line.match_indices('#').find(|&(at, _)| !is_in_number(at)).map_or(line, |(at, _)| &line[..at])
 }

@@ -1,7 +1,33 @@
-use crate::import::context::Context;
-use crate::import::error::{Fault, Result};
-use crate::model::ModelBuilder;
+//! Wavefront OBJ and MTL: one joint, with a rigid part for each group and material.
 
-pub(super) fn read(_: &Context, _: &str, _: &str, _: &mut ModelBuilder) -> Result<()> {
-    Err(Fault::unsupported("only glTF is read so far"))
+mod library;
+mod materials;
+mod meshes;
+mod numbering;
+mod parse;
+mod polygon;
+mod statement;
+
+use super::context::Context;
+use super::error::{Result, Within};
+use super::tangents;
+use crate::Transform;
+use crate::message::quoted;
+use crate::model::{Binding, Joint, ModelBuilder, Part};
+
+pub(super) fn read(context: &Context, name: &str, text: &str, builder: &mut ModelBuilder) -> Result<()> {
+    let progress = &context.progress;
+    let mut obj = parse::read(context, text, &progress.stage(0.0, 0.5))?;
+    let materials = materials::read(context, name, &obj, &progress.stage(0.5, 0.7), builder)?;
+    meshes::add_missing_normals(context, &mut obj, &materials)?;
+    let root = builder.add_joint(Joint::new(name, None, Transform::IDENTITY));
+    let mut mesher = meshes::Mesher::new(context, &obj);
+    for (done, batch) in obj.batches.iter().enumerate() {
+        progress.stage(0.7, 1.0).report(done as f32 / obj.batches.len() as f32)?;
+        let mut mesh = mesher.mesh(batch).within(|| format!("group {}", quoted(&obj.groups.names[batch.group])))?;
+        tangents::generate(context, &mut mesh, &materials)?;
+        let mesh = builder.add_mesh(mesh);
+        builder.add_part(Part::new(mesh, Binding::Rigid(root)));
+    }
+    Ok(())
 }

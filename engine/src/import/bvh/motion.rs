@@ -1,0 +1,115 @@
+//! The MOTION section.
+
+use glam::{Quat, Vec3};
+
+use super::hierarchy::{Animated, Property};
+use super::words::Words;
+use crate::Transform;
+use crate::import::context::Context;
+use crate::import::error::{Result, invalid};
+use crate::import::text;
+use crate::model::{Interpolation, Keys, Track};
+
+/// How many values are read between two checkpoints.
+const CHECKPOINT_VALUES: usize = 1 << 14;
+
+/// Reads what follows the word MOTION.
+pub(super) fn read(context: &Context, words: &mut Words, joints: &[Animated]) -> Result<Vec<Track>> {
+    let (frames, frame_time_s) = header(words)?;
+    let columns: usize = joints.iter().map(|joint| joint.channels.len()).sum();
+    let mut curves: Vec<Curves> = joints.iter().map(|_| Curves::default()).collect();
+    let (mut row, mut rows, mut values) = (Vec::with_capacity(columns), 0, 0);
+    while let Some(word) = words.next() {
+        if values % CHECKPOINT_VALUES == 0 {
+            context.progress.report(rows as f32 / frames as f32)?;
+        }
+        if row.len() == columns {
+            invalid!("there are values, but no joint has a channel");
+        }
+        row.push(text::number(word)?);
+        values += 1;
+        if row.len() == columns {
+            if rows < frames {
+                add_frame(context, &row, joints, &mut curves)?;
+            }
+            rows += 1;
+            row.clear();
+        }
+    }
+    if columns > 0 && rows < frames {
+        invalid!(
+            "the file is truncated: {frames} frames of {columns} channels are declared, but it has {values} values"
+        );
+    } else if !row.is_empty() {
+        invalid!("the motion has {values} values, which do not make whole frames of {columns} channels");
+    } else if rows > frames {
+        context.warn(format!("there are {rows} frames, but {frames} are declared; the rest are left out"));
+    }
+    let times_s: Vec<f32> =
+        (0..rows.min(frames)).map(|frame| (frame as f64 * f64::from(frame_time_s)) as f32).collect();
+    Ok(joints.iter().zip(curves).flat_map(|(joint, curves)| curves.tracks(joint, &times_s)).flatten().collect())
+}
+
+fn header(words: &mut Words) -> Result<(usize, f32)> {
+    words.marks = &[':'];
+    ["Frames", ":"].iter().try_for_each(|keyword| words.keyword(keyword))?;
+    let frames = words.count("the number of frames")?;
+    ["Frame", "Time", ":"].iter().try_for_each(|keyword| words.keyword(keyword))?;
+    let frame_time_s = words.number("the frame time")?;
+    if frames > 1 && frame_time_s <= 0.0 {
+        invalid!("the frame time is {frame_time_s}, but must be more than 0");
+    }
+    words.marks = &[];
+    Ok((frames, frame_time_s))
+}
+
+fn add_frame(context: &Context, mut row: &[f32], joints: &[Animated], curves: &mut [Curves]) -> Result<()> {
+    context.budget.add_data(joints.len(), size_of::<Transform>())?;
+    for (joint, curves) in joints.iter().zip(curves) {
+        let (own, rest) = row.split_at(joint.channels.len());
+        curves.add(joint, own);
+        row = rest;
+    }
+    Ok(())
+}
+
+/// One joint's values, frame by frame. A list stays empty if no channel drives it.
+#[derive(Default)]
+struct Curves {
+    positions: Vec<Vec3>,
+    rotations: Vec<Quat>,
+    scales: Vec<Vec3>,
+}
+
+impl Curves {
+    /// A position channel replaces that component of the offset, and rotations multiply in the order listed.
+    fn add(&mut self, joint: &Animated, values: &[f32]) {
+        let (mut position, mut rotation, mut scale) = (None, None, None);
+        for (&(property, axis), &value) in joint.channels.iter().zip(values) {
+            match property {
+                Property::Position => position.get_or_insert(joint.offset)[axis] = value,
+                Property::Scale => scale.get_or_insert(Vec3::ONE)[axis] = value,
+                Property::Rotation => {
+                    let turn = Quat::from_axis_angle(Vec3::AXES[axis], (value % 360.0).to_radians());
+                    *rotation.get_or_insert(Quat::IDENTITY) *= turn;
+                }
+            }
+        }
+        self.positions.extend(position);
+        self.rotations.extend(rotation);
+        self.scales.extend(scale);
+    }
+
+    fn tracks(self, joint: &Animated, times_s: &[f32]) -> [Option<Track>; 3] {
+        [
+            keys(times_s, self.positions).map(|keys| Track::Position(joint.id, keys)),
+            keys(times_s, self.rotations).map(|keys| Track::Rotation(joint.id, keys)),
+            keys(times_s, self.scales).map(|keys| Track::Scale(joint.id, keys)),
+        ]
+    }
+}
+
+fn keys<T>(times_s: &[f32], mut values: Vec<T>) -> Option<Keys<T>> {
+    values.shrink_to_fit();
+    (!values.is_empty()).then(|| Keys::new(Interpolation::Linear, times_s.to_vec(), values))
+}

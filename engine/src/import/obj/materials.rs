@@ -1,0 +1,166 @@
+//! MTL's Phong materials as metallic and roughness ones.
+
+use std::collections::HashMap;
+
+use glam::{Affine2, Vec2, Vec3};
+
+use super::library::{Definition, Library, Map};
+use super::parse::Obj;
+use crate::Progress;
+use crate::import::context::Context;
+use crate::import::error::{Result, Within};
+use crate::import::images::{Decoded, Encoded, LEFT_OUT};
+use crate::message::quoted;
+use crate::model::{AlphaMode, Image, ImageId, Material, ModelBuilder, Texture, Wrap};
+
+/// MTL gives heights no unit. White stands this share of the image's width above black, before `-bm`.
+const BUMP_HEIGHT: f32 = 0.01;
+
+/// Adds the materials that `obj` uses, in its order. `stem` is the file's name without its extension.
+pub(super) fn read(
+    context: &Context,
+    stem: &str,
+    obj: &Obj,
+    progress: &Progress,
+    builder: &mut ModelBuilder,
+) -> Result<Vec<Material>> {
+    let (library, is_complete) = library(context, stem, obj)?;
+    let mut maps = Maps { context, images: Encoded::default(), by_path: HashMap::new() };
+    let mut materials = Vec::new();
+    for name in &obj.materials.names {
+        let definition = library.get(name);
+        if definition.is_none() && is_complete {
+            context.warn(format!("material {} is in no MTL file; it gets default values", quoted(name)));
+        }
+        let material =
+            definition.map(|it| maps.material(it)).transpose().within(|| format!("material {}", quoted(name)))?;
+        materials.push(Material { name: name.clone(), ..material.unwrap_or_default() });
+    }
+    let mut images = maps.images.decode(context, progress)?;
+    convert_height_maps(context, &mut materials, &mut images)?;
+    images.finish(&mut materials, builder);
+    Ok(materials)
+}
+
+/// The definitions, and whether every file was found.
+fn library(context: &Context, stem: &str, obj: &Obj) -> Result<(Library, bool)> {
+    let (mut library, mut is_complete) = (Library::default(), true);
+    for list in &obj.libraries.names {
+        is_complete &= library.add_files(context, list)?;
+    }
+    // People rename the two files together, and leave the old name inside.
+    let namesake = format!("{stem}.mtl");
+    if !is_complete && let Ok(bytes) = context.side_file(&namesake) {
+        context.warn(format!("{} is read in place of the missing MTL file", quoted(&namesake)));
+        library.add(context, &namesake, &bytes)?;
+    }
+    Ok((library, is_complete))
+}
+
+struct Maps<'a> {
+    context: &'a Context<'a>,
+    images: Encoded,
+    by_path: HashMap<String, Option<ImageId>>,
+}
+
+impl Maps<'_> {
+    fn material(&mut self, it: &Definition) -> Result<Material> {
+        let base_color_texture = self.texture(&it.diffuse_map)?;
+        let emissive_texture = self.texture(&it.emissive_map)?;
+        // Exporters write black for a colour that a map replaces.
+        let tint = |color: Option<Vec3>, map: Option<Texture>| {
+            map.map_or(color, |_| color.filter(|&color| color != Vec3::ZERO).or(Some(Vec3::ONE)))
+        };
+        let color = tint(it.diffuse, base_color_texture).or(it.ambient).unwrap_or(Vec3::ONE);
+        let opacity = it.opacity.or(it.transparency.map(|it| 1.0 - it)).unwrap_or(1.0);
+        Ok(Material {
+            base_color: color.extend(opacity),
+            base_color_texture,
+            metallic: it.metallic.unwrap_or(0.0),
+            roughness: it.roughness.or(roughness(it)).unwrap_or(Material::default().roughness),
+            normal_texture: self.texture(&it.bump_map)?,
+            normal_scale: it.bump_map.as_ref().map_or(1.0, |map| map.bump_scale),
+            emissive: tint(it.emissive, emissive_texture).unwrap_or_default(),
+            emissive_texture,
+            alpha_mode: if self.has_alpha_map(it) || opacity < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque },
+            ..Material::default()
+        })
+    }
+
+    fn has_alpha_map(&self, it: &Definition) -> bool {
+        let Some(map) = &it.opacity_map else { return false };
+        let is_diffuse = it.diffuse_map.as_ref().is_some_and(|diffuse| diffuse.file == map.file);
+        if !is_diffuse {
+            self.context.warn(format!("map_d {} is not the same file as map_Kd; {LEFT_OUT}", quoted(&map.file)));
+        }
+        is_diffuse
+    }
+
+    fn texture(&mut self, map: &Option<Map>) -> Result<Option<Texture>> {
+        let Some(map) = map else { return Ok(None) };
+        let Some(image) = self.image(map)? else { return Ok(None) };
+        let mut texture = Texture::new(image);
+        // The options are meant with V up.
+        let offset = Vec2::new(map.offset.x, 1.0 - map.scale.y - map.offset.y);
+        texture.uv_transform = Affine2::from_scale_angle_translation(map.scale, 0.0, offset);
+        texture.sampler.wrap = [if map.clamp { Wrap::Clamp } else { Wrap::Repeat }; 2];
+        Ok(Some(texture))
+    }
+
+    /// Looks beside the MTL file, and then beside the model.
+    fn image(&mut self, Map { folder, file, .. }: &Map) -> Result<Option<ImageId>> {
+        let (context, path) = (self.context, format!("{folder}{file}"));
+        if let Some(&id) = self.by_path.get(&path) {
+            return Ok(id);
+        }
+        let beside_library = if folder.is_empty() { None } else { context.side_file(&path).ok() };
+        let element = format!("file {}", quoted(file));
+        let bytes = beside_library.map_or_else(|| context.side_file(file), Ok);
+        let id = bytes.and_then(|bytes| self.images.add(context, element.clone(), file, bytes).within(|| element));
+        let id = context.optional(id, LEFT_OUT)?;
+        self.by_path.insert(path, id);
+        Ok(id)
+    }
+}
+
+/// A Phong exponent `n` spreads a highlight as a microfacet slope of `sqrt(2 / (n + 2))` does, and perceptual roughness
+/// is that slope's root. No highlight at all is fully rough.
+fn roughness(it: &Definition) -> Option<f32> {
+    if it.specular == Some(Vec3::ZERO) {
+        Some(1.0)
+    } else {
+        it.shininess.map(|n| (2.0 / (n.max(0.0) + 2.0)).powf(0.25))
+    }
+}
+
+/// `map_Bump` is meant for heights, but today's exporters put normal maps there. Only heights are grey.
+fn convert_height_maps(context: &Context, materials: &mut [Material], images: &mut Decoded) -> Result<()> {
+    let is_grey = |&[r, g, b, _]: &[u8; 4]| r.abs_diff(g).max(g.abs_diff(b)) < 16;
+    let mut converted = HashMap::new();
+    for texture in materials.iter_mut().filter_map(|material| material.normal_texture.as_mut()) {
+        let original = texture.image;
+        if let Some(&image) = converted.get(&original) {
+            texture.image = image;
+        } else if let Some(heights) = images.get(original).filter(|it| it.rgba.as_chunks().0.iter().all(is_grey)) {
+            texture.image = images.add(normals_from_heights(context, heights)?);
+        }
+        converted.insert(original, texture.image);
+    }
+    Ok(())
+}
+
+fn normals_from_heights(context: &Context, heights: &Image) -> Result<Image> {
+    context.budget.add_image(heights.width, heights.height)?;
+    let (width, height) = (heights.width as usize, heights.height as usize);
+    let at = |x: usize, y: usize| f32::from(heights.rgba[4 * (y % height * width + x % width)]) / 255.0;
+    let mut rgba = Vec::with_capacity(heights.rgba.len());
+    for y in 0..height {
+        context.checkpoint()?;
+        for x in 0..width {
+            let rise = Vec2::new(at(x + 1, y) - at(x + width - 1, y), at(x, y + height - 1) - at(x, y + 1)) / 2.0;
+            let normal = (-rise * BUMP_HEIGHT * width as f32).extend(1.0).normalize();
+            rgba.extend((normal * 127.5 + 128.0).extend(255.0).to_array().map(|value| value as u8));
+        }
+    }
+    Ok(Image::new(&heights.name, heights.width, heights.height, rgba))
+}
