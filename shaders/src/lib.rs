@@ -1,1 +1,34 @@
-//! Throng's shaders.
+//! Throng's shaders: their SPIR-V, what each one binds, and the data layouts that they share with Rust.
+//!
+//! This crate is a part of `throng` and changes with it. It is not an interface of its own.
+
+#[cfg(feature = "compile")]
+pub mod compile;
+pub mod layout;
+mod reflect;
+#[cfg(feature = "compile")]
+mod sources;
+
+pub use reflect::{Binding, BindingKind, Interface};
+
+/// A compiled shader, with its names and GLSL source inside for debuggers.
+#[derive(Debug)]
+pub struct Shader {
+    /// The path of its source from `glsl/`.
+    pub name: &'static str,
+    spirv: &'static [u8],
+}
+
+impl Shader {
+    /// The SPIR-V.
+    pub fn words(&self) -> Vec<u32> {
+        self.spirv.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
+    }
+
+    /// What it binds, read from the SPIR-V.
+    pub fn interface(&self) -> Interface {
+        reflect::Module::parse(&self.words()).interface()
+    }
+}
+
+include!(concat!(env!("OUT_DIR"), "/shaders.rs"));

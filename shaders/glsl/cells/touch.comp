@@ -1,0 +1,18 @@
+#version 460
+// One invocation marks the cells of up to 32 moved slots for refitting. `argument` is the length of `moved`.
+
+#include "common/dispatch.glsl"
+
+layout(push_constant) uniform Push { CellParams params; };
+layout(binding = 0) readonly buffer Moved { MovedSlots moved[]; };
+layout(binding = 1) readonly buffer Places { uint places[]; };
+layout(binding = 2) writeonly buffer Stale { uint stale[]; };
+
+void main() {
+    if (invocation_index() >= params.argument) return;
+    MovedSlots slots = moved[invocation_index()];
+    for (uint mask = slots.mask; mask != 0u; mask &= mask - 1u) {
+        uint slot = slots.first + uint(findLSB(mask));
+        stale[(slot < params.sorted_count ? places[slot] : slot) / GROUP_SIZE] = 1u;
+    }
+}

@@ -1,0 +1,26 @@
+// Counting and appending with one atomic for a subgroup, of whatever size, instead of one for each invocation.
+#ifndef APPEND_GLSL
+#define APPEND_GLSL
+
+#extension GL_KHR_shader_subgroup_ballot : require
+
+// Adds the invocations for which `condition` holds to `counter`, which is the same for all.
+#define COUNT_IF(counter, condition) { \
+    uint count_ = subgroupBallotBitCount(subgroupBallot(condition)); \
+    if (count_ != 0u && subgroupElect()) atomicAdd(counter, count_); \
+}
+
+// Sets `slot` as `atomicAdd(counter, 1)` would. `which` tells the invocations' counters apart. Those that agree with
+// the first go together, and the others alone: neighbours in a cell seldom differ.
+#define APPEND(slot, counter, which) { \
+    bool together_ = (which) == subgroupBroadcastFirst(which); \
+    uvec4 mask_ = subgroupBallot(together_); \
+    uint rank_ = subgroupBallotExclusiveBitCount(mask_); \
+    uint count_ = together_ ? subgroupBallotBitCount(mask_) : 1u; \
+    uint base_ = 0u; \
+    if (!together_ || rank_ == 0u) base_ = atomicAdd(counter, count_); \
+    uint shared_base_ = subgroupBroadcastFirst(base_); \
+    slot = together_ ? shared_base_ + rank_ : base_; \
+}
+
+#endif

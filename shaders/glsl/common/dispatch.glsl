@@ -1,0 +1,31 @@
+// One-dimensional kernels, whose workgroups are dispatched in rows.
+#ifndef DISPATCH_GLSL
+#define DISPATCH_GLSL
+
+#include "layout.glsl"
+#include "common/math.glsl"
+
+layout(local_size_x = GROUP_SIZE) in;
+
+// The last row is padded, so this can pass the count that was asked for.
+uint group_index() {
+    return gl_WorkGroupID.y * GROUPS_PER_ROW + gl_WorkGroupID.x;
+}
+
+uint invocation_index() {
+    return group_index() * GROUP_SIZE + gl_LocalInvocationIndex;
+}
+
+DispatchArgs dispatch_of(uint groups) {
+    return DispatchArgs(min(groups, GROUPS_PER_ROW), div_ceil(groups, GROUPS_PER_ROW), 1u);
+}
+
+// Grows `args`, which start as zeros, to at least `groups` workgroups.
+#define GROW_DISPATCH(args, groups) { \
+    DispatchArgs grown_ = dispatch_of(groups); \
+    atomicMax(args.x, grown_.x); \
+    atomicMax(args.y, grown_.y); \
+    atomicMax(args.z, 1u); \
+}
+
+#endif

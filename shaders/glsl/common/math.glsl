@@ -1,0 +1,42 @@
+#ifndef MATH_GLSL
+#define MATH_GLSL
+
+const float PI = 3.14159265;
+
+vec3 rotate(vec4 quaternion, vec3 v) {
+    return v + 2.0 * cross(quaternion.xyz, cross(quaternion.xyz, v) + quaternion.w * v);
+}
+
+float max3(vec3 v) {
+    return max(v.x, max(v.y, v.z));
+}
+
+uint div_ceil(uint a, uint b) {
+    return (a + b - 1u) / b;
+}
+
+// Zero stays zero.
+vec3 safe_normalize(vec3 v) {
+    return v * inversesqrt(max(dot(v, v), 1e-30));
+}
+
+// Octahedral directions, in -1..1: Cigolle et al., "A Survey of Efficient Representations for Independent Unit
+// Vectors", 2014. Encoding takes any length.
+vec2 encode_direction(vec3 n) {
+    n /= max(abs(n.x) + abs(n.y) + abs(n.z), 1e-37);
+    vec2 folded = (1.0 - abs(n.yx)) * mix(vec2(1.0), vec2(-1.0), lessThan(n.xy, vec2(0.0)));
+    return n.z < 0.0 ? folded : n.xy;
+}
+
+vec3 decode_direction(vec2 e) {
+    vec3 n = vec3(e, 1.0 - abs(e.x) - abs(e.y));
+    float fold = max(-n.z, 0.0);
+    n.xy += mix(vec2(-fold), vec2(fold), lessThan(e, vec2(0.0)));
+    return normalize(n);
+}
+
+vec3 unpack_normal(uint packed) {
+    return decode_direction(unpackSnorm2x16(packed));
+}
+
+#endif

@@ -1,0 +1,30 @@
+#version 460
+// One invocation writes one texel of the depth pyramid from the 4 x 4 below it.
+
+#include "common/dispatch.glsl"
+#include "occlusion/pyramid.glsl"
+
+layout(push_constant) uniform Push { uint level; };
+layout(binding = 1) uniform sampler2D depth;
+layout(binding = 2) buffer Pyramid { float pyramid[]; };
+
+void main() {
+    uvec2 size = pyramid_size(level);
+    uint index = invocation_index();
+    if (index >= size.x * size.y) return;
+    uvec2 corner = uvec2(index % size.x, index / size.x) * 4u;
+    float farthest = 1.0;
+    if (level == 0u) {
+        for (uint i = 0u; i < 4u; i++) {
+            vec4 four = textureGather(depth, vec2(corner + uvec2(i & 1u, i >> 1) * 2u + 1u) / view.size_px);
+            farthest = min(min(farthest, min(four.x, four.y)), min(four.z, four.w));
+        }
+    } else {
+        uvec2 below = pyramid_size(level - 1u);
+        for (uint i = 0u; i < 16u; i++) {
+            uvec2 at = min(corner + uvec2(i & 3u, i >> 2), below - 1u);
+            farthest = min(farthest, pyramid[pyramid_offset(level - 1u) + at.y * below.x + at.x]);
+        }
+    }
+    pyramid[pyramid_offset(level) + index] = farthest;
+}

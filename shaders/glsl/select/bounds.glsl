@@ -1,0 +1,91 @@
+// Where bounding volumes fall in the views. Twin: passes/select/twin.rs.
+#ifndef BOUNDS_GLSL
+#define BOUNDS_GLSL
+
+#include "common/view.glsl"
+
+// How far a view-space point is outside the right, top, left and bottom planes of the frustum.
+vec4 outside_sides(vec3 p) {
+    vec2 cosine = inversesqrt(1.0 + view.tan_half * view.tan_half);
+    return (vec4(p.xy, -p.xy) - p.z * view.tan_half.xyxy) * cosine.xyxy;
+}
+
+// The cascades whose part of the frustum the sphere's shadow can reach.
+uint cascades_of(vec3 world, vec3 center, float radius) {
+    // Filtering looks a few texels aside, and a texel is well under a hundredth of its depth.
+    radius += 0.01 * abs(center.z);
+    vec3 light = view_from_world(view.sun_direction);
+    vec4 rate = outside_sides(light);
+    rate = mix(rate, vec4(1e-6), lessThan(abs(rate), vec4(1e-6)));
+    // Sweep the sphere along the light. It is inside the four planes from `enter` to `leave`.
+    vec4 crossing = (radius - outside_sides(center)) / rate;
+    vec4 entering = mix(vec4(0.0), crossing, lessThan(rate, vec4(0.0)));
+    vec4 leaving = mix(crossing, vec4(1e30), lessThan(rate, vec4(0.0)));
+    float enter = max(max(max3(entering.xyz), entering.w), 0.0);
+    float leave = -max(max3(-leaving.xyz), -leaving.w);
+    vec2 depths = center.z + vec2(enter, leave) * light.z;
+    float nearest = min(depths.x, depths.y) - radius, farthest = max(depths.x, depths.y) + radius;
+
+    uint found = 0u;
+    for (uint c = 0u; c < CASCADES; c++) {
+        vec2 on_map = abs(cascade_from_world(c, vec4(world, 1.0)).xy);
+        float limit = 1.0 + 2.0 * radius / (view.cascades[c].texel_m * view.cascades[c].size);
+        bool reached = nearest <= view.cascades[c].far_m && farthest >= view.cascades[c].near_m;
+        if (reached && max(on_map.x, on_map.y) <= limit) found |= 1u << c;
+    }
+    return enter <= leave ? found : 0u;
+}
+
+// PICK_CAMERA and the cascade bits of the views that a sphere matters to.
+uint views_of(vec3 world, float radius) {
+    vec3 center = view_from_world(world);
+    bool seen = all(lessThanEqual(outside_sides(center), vec4(radius))) && center.z + radius >= view.near_m
+        && center.z - radius <= view.far_m;
+    uint views = seen ? PICK_CAMERA : 0u;
+    if (view.cascade_count != 0u) views |= cascades_of(world, center, radius);
+    return views;
+}
+
+// A character's bounding box in the world: its centre, and the vector to the middle of three of its faces.
+struct Box {
+    vec3 center;
+    mat3 axes;
+};
+
+Box box_of(CharacterTransform transform, vec3 center, vec3 half_size) {
+    half_size *= transform.scale;
+    vec4 q = transform.rotation;
+    return Box(world_from_model(transform, center), mat3(rotate(q, vec3(half_size.x, 0.0, 0.0)),
+        rotate(q, vec3(0.0, half_size.y, 0.0)), rotate(q, vec3(0.0, 0.0, half_size.z))));
+}
+
+// Pixels that contain a box. They mean nothing unless `nearest` is positive.
+struct Footprint {
+    vec2 low;
+    vec2 high;
+    float nearest;
+};
+
+Footprint footprint_of(Box box) {
+    vec3 center = view_from_world(box.center);
+    vec2 slope = center.xy / max(center.z, 1e-20);
+    // A point's slope differs from the centre's by exactly (offset.xy - slope * offset.z) over its own depth.
+    vec3 reach = vec3(0.0);
+    for (int i = 0; i < 3; i++) {
+        vec3 axis = view_from_world(box.axes[i]);
+        reach += abs(vec3(axis.xy - slope * axis.z, axis.z));
+    }
+    float nearest = center.z - reach.z;
+    vec2 half_px = reach.xy * (view.focal_px / max(nearest, 1e-20));
+    vec2 pixel = pixel_from_slope(slope);
+    return Footprint(pixel - half_px, pixel + half_px, nearest);
+}
+
+// Whether a rectangle holds no sample, so that nothing inside it can leave a mark. The margin is the grid that
+// rasterisers round corners to.
+bool misses_samples(vec2 low, vec2 high) {
+    const float MARGIN = 1.0 / 256.0;
+    return any(greaterThan(ceil(low - 0.5 - MARGIN), floor(high - 0.5 + MARGIN)));
+}
+
+#endif

@@ -1,0 +1,83 @@
+#version 460
+// One workgroup decides whether the first choice fits the pose buffers. If it does not, each invocation tries one bin
+// as the first degraded one, and the mildest that fits goes to the second choice. The harshest always fits: it leaves
+// only shared poses of the coarsest levels, and the host keeps room for those.
+
+#include "common/dispatch.glsl"
+#include "select/counters.glsl"
+
+layout(binding = 0) readonly buffer Models { ModelInfo models[]; };
+layout(binding = 1) readonly buffer Levels { LevelInfo levels[]; };
+layout(binding = 2) readonly buffer Counters { uint counters[]; };
+layout(binding = 3) readonly buffer Demand { uint demand[]; };
+layout(binding = 4) buffer TallyBlock { Tally tally; };
+layout(binding = 5) writeonly buffer RetryGroups { DispatchArgs retry_groups; };
+
+shared uint mildest;
+
+// Takes `jobs` poses of a level from the vertices and vec4s in `left`, if they are there.
+bool take(inout uvec2 left, uint level, uint jobs) {
+    uvec2 each = uvec2(levels[level].vertex_count, levels[level].palette_size);
+    if (any(greaterThan(uvec2(jobs), left / max(each, 1u)))) return false;
+    left -= jobs * each;
+    return true;
+}
+
+bool first_choice_fits() {
+    uvec2 left = uvec2(params.skinned_capacity, params.palette_capacity);
+    for (uint level = 0u; level < params.level_count; level++) {
+        uint jobs = counters[counter_index(0u, level, COUNTER_JOBS)];
+        if (jobs != 0u && !take(left, level, jobs)) return false;
+    }
+    return true;
+}
+
+// Requests for a shared pose that degrading moves to a level, from its own private ones or from a finer level.
+uint arrivals(ModelInfo model, uint to, int first_degraded_bin) {
+    uint total = 0u;
+    for (uint bin = uint(max(first_degraded_bin, 0)); bin < SIZE_BINS; bin++) {
+        int from = int(to) - int(levels_lost(bin, first_degraded_bin));
+        int last = to + 1u == model.level_count ? int(to) : from;
+        for (int level = max(from, 0); level <= last; level++) {
+            uint index = demand_index(model.first_level + uint(level), bin, false);
+            total += demand[index] + demand[index + 1u];
+        }
+    }
+    return total;
+}
+
+// An upper bound on a level's jobs, since it does not know which requests share with which.
+uint jobs_after(ModelInfo model, uint within, int first_degraded_bin) {
+    uint level = model.first_level + within, own = 0u, sharing = 0u;
+    for (int bin = 0; bin < first_degraded_bin; bin++) {
+        own += demand[demand_index(level, uint(bin), false)];
+        sharing += demand[demand_index(level, uint(bin), true)];
+    }
+    uint staying = min(own + sharing, counters[counter_index(0u, level, COUNTER_JOBS)]);
+    return min(staying + arrivals(model, within, first_degraded_bin), own + levels[level].shared_count);
+}
+
+bool fits(int first_degraded_bin) {
+    uvec2 left = uvec2(params.skinned_capacity, params.palette_capacity);
+    for (uint m = 0u; m < params.model_count; m++) {
+        ModelInfo model = models[m];
+        for (uint within = 0u; within < model.level_count; within++) {
+            if (!take(left, model.first_level + within, jobs_after(model, within, first_degraded_bin))) return false;
+        }
+    }
+    return true;
+}
+
+void main() {
+    // GROUP_SIZE is SIZE_BINS + MAX_LEVELS, so the last invocation sends even bin 0 to the coarsest level.
+    uint me = gl_LocalInvocationIndex;
+    bool short_of_room = !first_choice_fits();
+    if (me == 0u) mildest = GROUP_SIZE - 1u;
+    barrier();
+    if (short_of_room && fits(int(SIZE_BINS) - 1 - int(me))) atomicMin(mildest, me);
+    barrier();
+    if (me != 0u) return;
+    tally.round = uint(short_of_room);
+    tally.first_degraded_bin = int(SIZE_BINS) - 1 - int(mildest);
+    retry_groups = dispatch_of(short_of_room ? div_ceil(tally.picks, GROUP_SIZE) : 0u);
+}

@@ -1,0 +1,21 @@
+// Indices into the counters that the selection kernels share.
+
+layout(push_constant) uniform Push { SelectParams params; };
+
+uint counter_index(uint round, uint level, uint which) {
+    return (round * params.level_count + level) * COUNTERS + which;
+}
+
+// `demand` counts the first choice's requests by level and size, private and shared apart.
+uint demand_index(uint level, uint bin, bool is_shared) {
+    return (level * SIZE_BINS + bin) * 2u + uint(is_shared);
+}
+
+// Short of budget, each bin from the first degraded one is a level coarser than the bin before, and shares its poses.
+uint levels_lost(uint bin, int first_degraded_bin) {
+    return uint(max(int(bin) - first_degraded_bin + 1, 0));
+}
+
+uint shared_phase(float phase, uint count) {
+    return min(uint(phase * float(count)), count - 1u);
+}

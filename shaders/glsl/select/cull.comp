@@ -1,0 +1,86 @@
+#version 460
+// One workgroup takes one visible cell, and one invocation lists one character if it can leave a mark on the picture
+// or on a shadow map. Twin: passes/select/twin.rs.
+
+#include "common/append.glsl"
+#include "common/dispatch.glsl"
+#include "select/bounds.glsl"
+
+layout(push_constant) uniform Push { CellParams params; };
+layout(binding = 1) readonly buffer Transforms { CharacterTransform transforms[]; };
+layout(binding = 2) readonly buffer Looks { CharacterLook looks[]; };
+layout(binding = 3) readonly buffer Playbacks { CharacterPlayback playbacks[]; };
+layout(binding = 4) readonly buffer Models { ModelInfo models[]; };
+layout(binding = 5) readonly buffer Clips { ClipInfo clips[]; };
+layout(binding = 6) readonly buffer Order { uint order[]; };
+layout(binding = 7) readonly buffer VisibleCells { uint visible_cells[]; };
+layout(binding = 8) readonly buffer WasOccluded { uint was_occluded[]; };
+layout(binding = 9) writeonly buffer Picks { Pick picks[]; };
+layout(binding = 10) buffer TallyBlock { Tally tally; };
+layout(binding = 11) buffer PickGroups { DispatchArgs pick_groups; };
+
+// Drops the views in which the box lies between the samples. A rasteriser would draw nothing there either.
+uint views_with_samples(uint views, Box box) {
+    Footprint footprint = footprint_of(box);
+    if (footprint.nearest > 0.0 && misses_samples(footprint.low, footprint.high)) views &= ~PICK_CAMERA;
+    for (uint c = 0u; c < view.cascade_count; c++) {
+        vec2 reach = vec2(0.0);
+        for (int i = 0; i < 3; i++) reach += abs(cascade_from_world(c, vec4(box.axes[i], 0.0)).xy);
+        vec2 center = cascade_from_world(c, vec4(box.center, 1.0)).xy + 1.0;
+        float texels = 0.5 * view.cascades[c].size;
+        if (misses_samples((center - reach) * texels, (center + reach) * texels)) views &= ~(1u << c);
+    }
+    return views;
+}
+
+// The most pixels that a metre covers anywhere in the sphere. Off the axis, perspective stretches by distance over
+// depth, which is bounded inside the frustum.
+float pixels_per_metre(vec3 center, float radius) {
+    float corner_cosine = inversesqrt(1.0 + dot(view.tan_half, view.tan_half));
+    float distance = max(length(center), 1e-20);
+    float cosine = max(center.z / distance, corner_cosine);
+    return view.focal_px / (max(distance * cosine - radius, view.near_m) * cosine);
+}
+
+uint size_flags(uint character, float radius_px, float nearest) {
+    float bin = clamp(3.0 * log2(LARGEST_BIN_PX / max(radius_px, 1e-20)), 0.0, float(SIZE_BINS - 1u));
+    uint flags = uint(bin) << PICK_BIN_SHIFT;
+    if (radius_px <= SMALL_RADIUS_PX && nearest > view.near_m) flags |= PICK_SMALL;
+    if (radius_px > LARGE_RADIUS_PX && params.argument != 0u) {
+        bool occluded = (was_occluded[character / 32u] >> character % 32u & 1u) != 0u;
+        flags |= occluded ? PICK_LARGE : PICK_LARGE | PICK_OCCLUDER;
+    }
+    return flags;
+}
+
+// `argument` is not 0 if occlusion culling is on.
+void main() {
+    if (group_index() >= tally.cells) return;
+    uint place = visible_cells[group_index()] * GROUP_SIZE + gl_LocalInvocationIndex;
+    if (place >= params.slot_count) return;
+    uint character = place < params.sorted_count ? order[place] : place;
+    uint model = looks[character].model;
+    if (model >= HIDDEN || models[model].level_count == 0u) return;
+
+    CharacterTransform transform = transforms[character];
+    uint clip = models[model].first_clip + playbacks[character].clip;
+    float scale = max3(transform.scale), radius = clips[clip].radius * scale;
+    vec3 world = world_from_model(transform, clips[clip].center);
+    uint views = views_of(world, radius), in_view = views & PICK_CAMERA;
+    if (models[model].has_hairlines == 0u) {
+        views = views_with_samples(views, box_of(transform, clips[clip].box_center, clips[clip].box_half));
+    }
+    COUNT_IF(tally.in_view, in_view != 0u);
+    COUNT_IF(tally.between_pixels, (in_view & ~views) != 0u);
+    if (views == 0u) return;
+
+    vec3 center = view_from_world(world);
+    float pixels = pixels_per_metre(center, radius), texel_m = 1.0;
+    for (uint c = view.cascade_count; c > 0u; c--) {
+        if ((views >> c - 1u & 1u) != 0u) texel_m = view.cascades[c - 1u].texel_m;
+    }
+    uint flags = views | size_flags(character, radius * pixels, center.z - radius), slot;
+    APPEND(slot, tally.picks, 0u);
+    picks[slot] = Pick(character, flags, pixels * scale, scale / texel_m);
+    if (slot % GROUP_SIZE == 0u) GROW_DISPATCH(pick_groups, slot / GROUP_SIZE + 1u);
+}

@@ -1,0 +1,36 @@
+// Puts instances into the levels' lists. The lists cannot overflow: each was sized by a count of the same choices.
+
+#include "common/append.glsl"
+#include "common/dispatch.glsl"
+#include "select/counters.glsl"
+
+layout(binding = 1) readonly buffer Levels { LevelInfo levels[]; };
+layout(binding = 2) readonly buffer Work { LevelWork work[]; };
+layout(binding = 3) readonly buffer Picks { Pick picks[]; };
+layout(binding = 4) readonly buffer Choices { Choice choices[]; };
+layout(binding = 5) readonly buffer SharedPoses { uint shared_poses[]; };
+layout(binding = 6) readonly buffer Looks { CharacterLook looks[]; };
+layout(binding = 7) readonly buffer Playbacks { CharacterPlayback playbacks[]; };
+layout(binding = 8) readonly buffer Models { ModelInfo models[]; };
+layout(binding = 9) readonly buffer Clips { ClipInfo clips[]; };
+layout(binding = 10) buffer Counters { uint counters[]; };
+layout(binding = 11) buffer TallyBlock { Tally tally; };
+layout(binding = 12) writeonly buffer Instances { Instance instances[]; };
+
+uint job_of(Request request) {
+    return (request.level & REQUEST_SHARED) != 0u ? shared_poses[request.pose] - 1u : request.pose;
+}
+
+// `counter` is a list, or COUNTER_LATE.
+void add_instance(uint character, Request request, uint counter) {
+    uint level = request.level & REQUEST_LEVEL, index = counter_index(ROUND_FILL, level, counter), slot;
+    APPEND(slot, counters[index], index);
+    slot = counter == COUNTER_LATE ? work[level].first_instance[LIST_NEAR + 1u] - 1u - slot
+                                   : work[level].first_instance[counter] + slot;
+    // A model that is never posed is drawn from its own buffer, which is in the order of its vertices.
+    uint offset = 0u;
+    if (request.pose != NONE) {
+        offset = work[level].first_skinned + job_of(request) * levels[level].vertex_count - levels[level].first_vertex;
+    }
+    instances[slot] = Instance(character, offset);
+}

@@ -1,0 +1,93 @@
+//! Declares a struct or a constant once, for both Rust and GLSL.
+
+use glam::{UVec2, UVec4, Vec2, Vec3, Vec4};
+
+/// A shared struct, as Rust lays it out.
+#[derive(Debug)]
+pub struct StructLayout {
+    /// In both languages.
+    pub name: &'static str,
+    /// In bytes.
+    pub size: usize,
+    /// In order.
+    pub fields: Vec<FieldLayout>,
+}
+
+/// A field of a shared struct.
+#[derive(Debug)]
+pub struct FieldLayout {
+    /// In both languages.
+    pub name: &'static str,
+    /// In bytes.
+    pub offset: usize,
+    /// The GLSL type.
+    pub glsl_type: String,
+}
+
+pub(super) trait GlslType {
+    fn glsl_type() -> String;
+}
+
+macro_rules! glsl_types {
+    ($($rust:ty => $glsl:ident),*) => {$(
+        impl GlslType for $rust {
+            fn glsl_type() -> String {
+                stringify!($glsl).to_owned()
+            }
+        }
+    )*};
+}
+
+glsl_types!(u32 => uint, i32 => int, f32 => float, UVec2 => uvec2, UVec4 => uvec4, Vec2 => vec2, Vec3 => vec3, Vec4 => vec4);
+
+impl<T: GlslType, const N: usize> GlslType for [T; N] {
+    fn glsl_type() -> String {
+        format!("{}[{N}]", T::glsl_type())
+    }
+}
+
+/// Takes constants, then structs. Padding must be a field, or the struct does not compile.
+macro_rules! shared {
+    (
+        constants { $($(#[$constant_doc:meta])* $constant:ident: $constant_type:ty = $value:expr;)* }
+        $($(#[$doc:meta])* struct $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* })*
+    ) => {
+        $($(#[$constant_doc])* pub const $constant: $constant_type = $value;)*
+
+        $(
+            $(#[$doc])*
+            #[repr(C)]
+            #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+            #[allow(missing_docs, reason = "a field that its name explains has no comment")]
+            pub struct $name { $($(#[$field_doc])* pub $field: $type,)* }
+
+            impl super::define::GlslType for $name {
+                fn glsl_type() -> String {
+                    stringify!($name).to_owned()
+                }
+            }
+        )*
+
+        pub(super) fn constants() -> Vec<String> {
+            vec![$({
+                let glsl_type = <$constant_type as super::define::GlslType>::glsl_type();
+                let suffix = if glsl_type == "uint" { "u" } else { "" };
+                format!("const {glsl_type} {} = {:?}{suffix};\n", stringify!($constant), $constant)
+            }),*]
+        }
+
+        pub(super) fn layouts() -> Vec<super::StructLayout> {
+            vec![$(super::StructLayout {
+                name: stringify!($name),
+                size: size_of::<$name>(),
+                fields: vec![$(super::FieldLayout {
+                    name: stringify!($field),
+                    offset: std::mem::offset_of!($name, $field),
+                    glsl_type: <$type as super::define::GlslType>::glsl_type(),
+                }),*],
+            }),*]
+        }
+    };
+}
+
+pub(super) use shared;

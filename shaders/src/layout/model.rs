@@ -1,0 +1,169 @@
+//! A prepared model: its rows in the tables of all models, and the contents of its own buffers.
+
+use glam::{UVec4, Vec2, Vec3, Vec4};
+
+super::define::shared! {
+    constants {
+        /// The most detail levels that a model has.
+        MAX_LEVELS: u32 = 16;
+        /// A level is chosen with this share of its error to spare, which pays for sharing poses.
+        SHARING_ALLOWANCE: f32 = 0.125;
+
+        /// [`KeyTrack::interpolation`]: the earlier key holds.
+        STEP: u32 = 0;
+        /// [`KeyTrack::interpolation`]: a straight line, or the shorter arc.
+        LINEAR: u32 = 1;
+        /// [`KeyTrack::interpolation`]: a Hermite spline, with in-tangent, value and out-tangent for each key.
+        CUBIC: u32 = 2;
+
+        /// [`PoseStep::parent`]: the joint of the step before.
+        PREVIOUS_STEP: u32 = u32::MAX - 1;
+
+        /// In [`VertexAttributes::surface`]: the vertex has no normal, so its faces are shaded flat.
+        SURFACE_FLAT: u32 = 1 << 24;
+        /// In [`VertexAttributes::surface`]: the base colour is shown without light.
+        SURFACE_UNLIT: u32 = 1 << 25;
+
+        /// A triangle of the far tier is one word: three vertex numbers of this many bits, from the lowest.
+        FAR_INDEX_BITS: u32 = 10;
+        /// In such a word: the back is drawn too.
+        FAR_DOUBLE_SIDED: u32 = 1 << 30;
+    }
+
+    /// A model's row in the scene's tables.
+    struct ModelInfo {
+        first_level: u32,
+        /// 0 until the model has been uploaded, and for a free slot.
+        level_count: u32,
+        /// Its [`ClipInfo`]s: the rest pose's, then each clip's.
+        first_clip: u32,
+        /// How far from its origin any pose reaches.
+        reach: f32,
+        /// Not 0 if it has lines or points, which show however small they are.
+        has_hairlines: u32,
+    }
+
+    /// What selection knows of a clip, in model units.
+    struct ClipInfo {
+        /// Of the bounding sphere.
+        center: Vec3,
+        radius: f32,
+        box_center: Vec3,
+        duration_s: f32,
+        box_half: Vec3,
+        /// The duration times the highest speed of any point.
+        travel: f32,
+    }
+
+    /// One detail level of one model. Offsets are into the model's own buffers unless they say otherwise.
+    struct LevelInfo {
+        /// How far it strays from the exact surface, in model units.
+        error: f32,
+        first_vertex: u32,
+        vertex_count: u32,
+        first_step: u32,
+        step_count: u32,
+        first_bind: u32,
+        /// The vec4s that a pose takes: three rows for each bind, then for each saved joint, then morph weights.
+        /// 0 if nothing animates the model: its vertices were placed when it was prepared.
+        palette_size: u32,
+        /// Where in a pose its morph weights start, in vec4s.
+        morph_offset: u32,
+        /// 0 if no morph moves this level.
+        morph_count: u32,
+        first_far_triangle: u32,
+        /// 0 if the far tier cannot draw this level.
+        far_triangle_count: u32,
+        /// The length of a large triangle's longest edge, in model units.
+        edge: f32,
+        /// Its [`SharedPhases`] in the scene's table: the rest pose's, then each clip's.
+        first_shared: u32,
+        /// The sum of their counts.
+        shared_count: u32,
+    }
+
+    /// The evenly spaced moments of one clip at which characters of one level may share a pose.
+    struct SharedPhases {
+        /// Of the scene's table of shared poses.
+        first_key: u32,
+        count: u32,
+    }
+
+    /// The indices of one level in one style.
+    struct DrawRange {
+        /// In the scene's table.
+        level: u32,
+        first_index: u32,
+        index_count: u32,
+        /// 0 for lines and points.
+        triangle_count: u32,
+    }
+
+    /// One joint of the walk that poses a skeleton, depth first.
+    struct PoseStep {
+        joint: u32,
+        /// [`NONE`](super::NONE), [`PREVIOUS_STEP`], or where in the pose the parent was saved, in vec4s.
+        parent: u32,
+        /// Where in the pose to save this joint for later steps, or [`NONE`](super::NONE).
+        save: u32,
+        /// How many palette entries it writes, each with the next inverse bind matrix.
+        bind_count: u32,
+    }
+
+    /// The top three rows of an affine matrix.
+    struct Affine {
+        rows: [Vec4; 3],
+    }
+
+    /// The keys of one property in one clip. A clip has position, rotation and scale for each joint, then each morph.
+    ///
+    /// Times and values are floats in the model's `keys`, except that a rotation outside a spline is two words: the
+    /// three smallest components in 20 bits each, then the index of the largest in 2.
+    struct KeyTrack {
+        first_time: u32,
+        key_count: u32,
+        first_value: u32,
+        interpolation: u32,
+    }
+
+    /// A vertex in bind space.
+    struct RestVertex {
+        position: Vec3,
+        /// Octahedral, in two signed 16-bit numbers.
+        normal: u32,
+        /// Each is a palette entry in the top half and a weight over 65,535 in the bottom half. The strongest is
+        /// first, and 0 ends the list.
+        influences: UVec4,
+    }
+
+    /// Where a vertex's rarer data starts. It ends where the next vertex's starts.
+    struct VertexExtras {
+        /// Influences after the fourth.
+        first_influence: u32,
+        first_morph: u32,
+    }
+
+    /// What one morph adds to one vertex at weight 1.
+    struct MorphDelta {
+        position: Vec3,
+        morph: u32,
+        normal: Vec3,
+        pad: u32,
+    }
+
+    /// What no pose changes of a vertex.
+    struct VertexAttributes {
+        uv: Vec2,
+        /// The square roots of linear red, green and blue, then alpha, a byte each from the lowest.
+        color: u32,
+        /// Metallic, roughness and tint weight, a byte each from the lowest, then the `SURFACE_` flags.
+        surface: u32,
+    }
+
+    /// A posed vertex in model space.
+    struct SkinnedVertex {
+        position: Vec3,
+        /// Octahedral, in two signed 16-bit numbers.
+        normal: u32,
+    }
+}

@@ -1,0 +1,222 @@
+//! What the kernels of one frame hand to each other.
+
+use glam::{UVec2, Vec3};
+
+super::define::shared! {
+    constants {
+        /// Invocations in a workgroup of every one-dimensional kernel, and characters in a cell.
+        GROUP_SIZE: u32 = 64;
+        /// Workgroups are dispatched in rows of this many, since one dimension may hold only 65,535.
+        GROUPS_PER_ROW: u32 = 1024;
+
+        /// Characters are sorted into cells along a Morton curve through a grid of this many bits a side.
+        SORT_GRID_BITS: u32 = 8;
+
+        /// In [`Pick::flags`], bit `c` says that cascade `c` draws the character.
+        PICK_CASCADES: u32 = 0xf;
+        /// In [`Pick::flags`]: the camera draws it.
+        PICK_CAMERA: u32 = 1 << 4;
+        /// In [`Pick::flags`]: it is small enough for the far tier, and clear of the near plane.
+        PICK_SMALL: u32 = 1 << 5;
+        /// In [`Pick::flags`]: it is large enough to hide others.
+        PICK_LARGE: u32 = 1 << 6;
+        /// In [`Pick::flags`]: it is large and was not occluded last frame, so it is drawn before the rest are tested.
+        PICK_OCCLUDER: u32 = 1 << 7;
+        /// In [`Pick::flags`], from this bit: its bin by size on screen, from 0 for the largest.
+        PICK_BIN_SHIFT: u32 = 8;
+        /// Bins by size, three to an octave.
+        SIZE_BINS: u32 = 48;
+        /// The radius that bin 0 starts at.
+        LARGEST_BIN_PX: f32 = 4096.0;
+        /// The largest radius of a [`PICK_SMALL`] character.
+        SMALL_RADIUS_PX: f32 = 48.0;
+        /// The smallest radius of a [`PICK_LARGE`] character.
+        LARGE_RADIUS_PX: f32 = 48.0;
+        /// The far tier draws a level while its [`edge`](super::LevelInfo::edge) is no longer than this.
+        FAR_EDGE_PX: f32 = 12.0;
+
+        /// In [`Request::level`]: `pose` is a key of the shared poses, not a job.
+        REQUEST_SHARED: u32 = 1 << 31;
+        /// In [`Request::level`]: this request writes the job.
+        REQUEST_OWNER: u32 = 1 << 30;
+        /// In [`Request::level`]: the far tier draws it.
+        REQUEST_FAR: u32 = 1 << 29;
+        /// The rest of [`Request::level`].
+        REQUEST_LEVEL: u32 = (1 << 29) - 1;
+
+        /// Each level has a list of instances for each cascade, from 0, and then this one for the camera's triangles.
+        LIST_NEAR: u32 = 4;
+        /// The list that the far tier draws.
+        LIST_FAR: u32 = 5;
+        /// Lists for each level.
+        LISTS: u32 = 6;
+        /// Each level has a counter for each list, and then this one for its jobs.
+        COUNTER_JOBS: u32 = 6;
+        /// While lists are filled, that counter is for the near instances that passed the occlusion test. They fill
+        /// the near list from its end.
+        COUNTER_LATE: u32 = 6;
+        /// Counters for each level, in each of three rounds: the first choice, the second, and filling.
+        COUNTERS: u32 = 7;
+        /// The round of counters that filling uses.
+        ROUND_FILL: u32 = 2;
+
+        /// Each range has a draw command for each list up to [`LIST_NEAR`], and then this one for the late instances.
+        COMMANDS_LATE: u32 = 5;
+        /// Sets of draw commands.
+        COMMAND_SETS: u32 = 6;
+
+        /// Triangles that one invocation of the far tier draws.
+        FAR_TRIANGLES_PER_INVOCATION: u32 = 16;
+        /// The side of the tiles in which the far tier is resolved.
+        FAR_TILE_PX: u32 = 32;
+
+        /// Levels of the depth pyramid. A texel of level `n` covers `4 << 2n` pixels a side.
+        PYRAMID_LEVELS: u32 = 3;
+    }
+
+    /// Arguments of an indirect dispatch.
+    struct DispatchArgs {
+        x: u32,
+        y: u32,
+        z: u32,
+    }
+
+    /// Arguments of an indirect indexed draw.
+    struct DrawIndexedArgs {
+        index_count: u32,
+        instance_count: u32,
+        first_index: u32,
+        vertex_offset: i32,
+        first_instance: u32,
+    }
+
+    /// The sphere around [`GROUP_SIZE`] characters that stand near each other. It is empty if the radius is negative.
+    struct Cell {
+        center: Vec3,
+        radius: f32,
+    }
+
+    /// 32 slots, of which some have moved.
+    struct MovedSlots {
+        first: u32,
+        mask: u32,
+    }
+
+    /// Push constants of the kernels that keep and cull cells.
+    struct CellParams {
+        slot_count: u32,
+        /// Slots from this one on came after the last sort, and are in the cell of their own number.
+        sorted_count: u32,
+        /// A number whose meaning each kernel states.
+        argument: u32,
+    }
+
+    /// A character that some view draws.
+    struct Pick {
+        character: u32,
+        flags: u32,
+        /// The most pixels that a model unit covers anywhere on it.
+        pixels_per_unit: f32,
+        /// The same for the texels of its finest cascade.
+        texels_per_unit: f32,
+    }
+
+    /// A level in a pose.
+    struct Request {
+        /// The index of its [`LevelInfo`](super::LevelInfo) with the `REQUEST_` flags, or [`NONE`](super::NONE).
+        level: u32,
+        /// The job's number within the level, or a key of the shared poses.
+        pose: u32,
+    }
+
+    /// What a pick is drawn with. Where the two are the same, it is skinned once.
+    struct Choice {
+        camera: Request,
+        shadow: Request,
+    }
+
+    /// Push constants of the selection kernels.
+    struct SelectParams {
+        model_count: u32,
+        level_count: u32,
+        /// The size of one round's table of shared poses.
+        key_count: u32,
+        range_count: u32,
+        /// In vertices.
+        skinned_capacity: u32,
+        /// In vec4s.
+        palette_capacity: u32,
+        /// 0 for the first of a kernel's two runs in a frame, and 1 for the second.
+        round: u32,
+    }
+
+    /// A frame's running totals. They start at 0, and are read back as its statistics.
+    struct Tally {
+        /// The low word, then the high word.
+        triangles: UVec2,
+        cells: u32,
+        picks: u32,
+        /// 1 if the first choice did not fit, and the second counts.
+        round: u32,
+        /// In the second choice, the first bin that is coarser than it asks for.
+        first_degraded_bin: i32,
+        /// Characters in the camera's frustum.
+        in_view: u32,
+        /// Those of them that lie between pixel centres.
+        between_pixels: u32,
+        occluded: u32,
+        far: u32,
+        degraded: u32,
+        poses: u32,
+        posed_joints: u32,
+        skinned_vertices: u32,
+        /// Characters drawn before the occlusion test.
+        occluders: u32,
+        pad: u32,
+    }
+
+    /// One level's share of the frame's buffers.
+    struct LevelWork {
+        first_job: u32,
+        job_count: u32,
+        first_palette: u32,
+        first_skinned: u32,
+        /// Where each list starts, and then where the last one ends.
+        first_instance: [u32; LISTS as usize + 1],
+        /// Within the model's dispatch, the workgroup after this level's last.
+        pose_groups_end: u32,
+        skin_groups_end: u32,
+        far_groups_end: u32,
+        /// How much of the far list was filled.
+        far_count: u32,
+    }
+
+    /// A pose to compute.
+    struct PoseJob {
+        /// As [`CharacterPlayback::clip`](super::CharacterPlayback::clip).
+        clip: u32,
+        time_s: f32,
+        /// As [`CharacterLook::morphs`](super::CharacterLook::morphs).
+        morphs: u32,
+    }
+
+    /// A character in a draw.
+    struct Instance {
+        character: u32,
+        /// Added to the number of a vertex in the model, with wrapping, this gives its place among the skinned ones.
+        skinned_offset: u32,
+    }
+
+    /// Push constants of the kernels that run once for each model.
+    struct ModelParams {
+        first_level: u32,
+        level_count: u32,
+        joint_count: u32,
+        /// Tracks in each clip.
+        track_count: u32,
+        /// Not 0 if the vertices have [`VertexExtras`](super::VertexExtras).
+        has_extras: u32,
+        /// A number whose meaning each kernel states.
+        argument: u32,
+    }
+}

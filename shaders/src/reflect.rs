@@ -1,0 +1,142 @@
+//! Reads a shader's interface from its SPIR-V, so that the GLSL is the only place that states it.
+
+use rspirv::dr::{self, Instruction, Operand};
+use rspirv::spirv::{Decoration, ExecutionMode, Op, StorageClass};
+
+/// What a shader needs from its pipeline.
+#[derive(Clone, Debug, Default)]
+pub struct Interface {
+    /// Everything in descriptor set 0, the only set.
+    pub bindings: Vec<Binding>,
+    /// Invocations per workgroup; zeros for a shader that is not compute.
+    pub workgroup: [u32; 3],
+}
+
+/// One descriptor.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Binding {
+    /// The variable's name or, for a block without one, its first member's.
+    pub name: String,
+    /// The `binding` number.
+    pub slot: u32,
+    /// What goes there.
+    pub kind: BindingKind,
+}
+
+/// The kinds of descriptor that Throng uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BindingKind {
+    /// A uniform buffer.
+    Uniform,
+    /// A `readonly` storage buffer.
+    Input,
+    /// Any other storage buffer.
+    Output,
+    /// An image with its sampler.
+    Texture,
+}
+
+pub(crate) struct Module(dr::Module);
+
+impl Module {
+    pub fn parse(words: &[u32]) -> Self {
+        Self(dr::load_words(words).expect("the committed SPIR-V is valid"))
+    }
+
+    pub fn interface(&self) -> Interface {
+        let variables = self.0.types_global_values.iter().filter(|item| item.class.opcode == Op::Variable);
+        let is_size = |mode: &&Instruction| mode.operands[1] == Operand::ExecutionMode(ExecutionMode::LocalSize);
+        let size = self.0.execution_modes.iter().find(is_size);
+        Interface {
+            bindings: variables.filter_map(|variable| self.binding(variable)).collect(),
+            workgroup: size.map_or([0; 3], |mode| [2, 3, 4].map(|at| mode.operands[at].unwrap_literal_bit32())),
+        }
+    }
+
+    fn binding(&self, variable: &Instruction) -> Option<Binding> {
+        let id = variable.result_id?;
+        let slot = self.decoration(id, None, Decoration::Binding)?;
+        let block = self.definition(variable.result_type?).operands[1].unwrap_id_ref();
+        let kind = match variable.operands[0].unwrap_storage_class() {
+            StorageClass::Uniform => BindingKind::Uniform,
+            StorageClass::UniformConstant => BindingKind::Texture,
+            _ if self.decoration(block, Some(0), Decoration::NonWritable).is_some() => BindingKind::Input,
+            _ => BindingKind::Output,
+        };
+        let name = self.name(id, None).filter(|name| !name.is_empty()).or_else(|| self.name(block, Some(0)))?;
+        Some(Binding { name: name.to_owned(), slot, kind })
+    }
+
+    fn definition(&self, id: u32) -> &Instruction {
+        self.0.types_global_values.iter().find(|item| item.result_id == Some(id)).expect("every id is defined")
+    }
+
+    /// The operands that follow `id` (and `member`) in each instruction of `list` that is about it.
+    fn about(list: &[Instruction], id: u32, member: Option<u32>) -> impl Iterator<Item = &[Operand]> {
+        list.iter().filter_map(move |item| match (item.class.opcode, &item.operands[..], member) {
+            (Op::Name | Op::Decorate, [Operand::IdRef(target), rest @ ..], None) if *target == id => Some(rest),
+            (_, [Operand::IdRef(target), Operand::LiteralBit32(index), rest @ ..], Some(member)) => {
+                (*target == id && *index == member).then_some(rest)
+            }
+            _ => None,
+        })
+    }
+
+    fn name(&self, id: u32, member: Option<u32>) -> Option<&str> {
+        Self::about(&self.0.debug_names, id, member).next().map(|rest| rest[0].unwrap_literal_string())
+    }
+
+    /// The decoration's number, or 0 if it takes none.
+    fn decoration(&self, id: u32, member: Option<u32>, which: Decoration) -> Option<u32> {
+        let found = Self::about(&self.0.annotations, id, member).find(|rest| rest[0] == Operand::Decoration(which))?;
+        Some(found.get(1).map_or(0, Operand::unwrap_literal_bit32))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::layout;
+
+    /// Checks one type of a shader against the Rust struct of its name, if it is or holds one. Returns that name.
+    fn check_layout(module: &Module, item: &Instruction, shader: &str) -> Option<&'static str> {
+        let id = item.result_id?;
+        let shared = |id| layout::structs().into_iter().find(|shared| module.name(id, None) == Some(shared.name));
+        if matches!(item.class.opcode, Op::TypeArray | Op::TypeRuntimeArray) {
+            let (element, stride) = (shared(item.operands[0].unwrap_id_ref())?, Decoration::ArrayStride);
+            assert_eq!(module.decoration(id, None, stride)? as usize, element.size, "{shader}: {}", element.name);
+            return Some(element.name);
+        }
+        let shared = shared(id).filter(|_| item.class.opcode == Op::TypeStruct)?;
+        assert_eq!(item.operands.len(), shared.fields.len(), "{shader}: {}", shared.name);
+        for (member, field) in (0..).map(Some).zip(&shared.fields) {
+            // A copy of the struct in a local variable has no offsets.
+            let compiled = (module.name(id, member), module.decoration(id, member, Decoration::Offset)? as usize);
+            assert_eq!(compiled, (Some(field.name), field.offset), "{shader}: {}", shared.name);
+        }
+        Some(shared.name)
+    }
+
+    #[test]
+    fn shared_structs_match_the_compiled_shaders() {
+        let mut checked = HashSet::new();
+        for shader in crate::ALL {
+            let module = Module::parse(&shader.words());
+            let types = module.0.types_global_values.iter();
+            checked.extend(types.filter_map(|item| check_layout(&module, item, shader.name)));
+        }
+        for shared in layout::structs() {
+            assert!(checked.contains(shared.name), "no shader uses {}", shared.name);
+        }
+    }
+
+    #[test]
+    fn bindings_carry_their_glsl_names_and_access() {
+        let interface = crate::SKIN_SKIN_COMP.interface();
+        let kind = |name: &str| interface.bindings.iter().find(|binding| binding.name == name).unwrap().kind;
+        assert_eq!((kind("palettes"), kind("skinned_vertices")), (BindingKind::Input, BindingKind::Output));
+        assert_eq!(interface.workgroup, [layout::GROUP_SIZE, 1, 1]);
+    }
+}
