@@ -9,6 +9,9 @@ use super::limits::Budget;
 use crate::Progress;
 use crate::message::{Warnings, quoted};
 
+/// What looking for a file counts as, found or not, so that a small model cannot name them without end.
+const LOOKUP_BYTES: usize = 16 << 10;
+
 pub(super) struct Context<'a> {
     pub budget: Budget,
     pub progress: Progress,
@@ -57,10 +60,29 @@ impl<'a> Context<'a> {
     pub fn side_file(&self, reference: &str) -> Result<Vec<u8>> {
         let read = || {
             self.checkpoint()?;
+            self.budget.add_data(1, LOOKUP_BYTES)?;
             let bytes = files::find(&self.source, reference, &self.budget, &self.progress)?;
             self.add_file(&bytes)?;
             Ok(bytes)
         };
         read().within(|| format!("file {}", quoted(reference)))
+    }
+
+    /// As [`side_file`](Self::side_file), but `None` if it cannot be read.
+    pub fn side_file_if_any(&self, reference: &str) -> Result<Option<Vec<u8>>> {
+        self.side_file(reference).map(Some).or_else(|fault| fault.into_warning().map(|_| None))
+    }
+
+    /// An image or material file. People gather those beside the model, and leave the old paths in it.
+    pub fn movable_file(&self, reference: &str) -> Result<Vec<u8>> {
+        self.side_file(reference).or_else(|fault| {
+            let name = files::file_name(reference);
+            let may_have_moved = name != reference && fault.is_unreadable();
+            let Some(bytes) = (if may_have_moved { self.side_file_if_any(name)? } else { None }) else {
+                return Err(fault);
+            };
+            self.warn(format!("file {}: cannot be read; {} beside the model is used", quoted(reference), quoted(name)));
+            Ok(bytes)
+        })
     }
 }

@@ -117,6 +117,10 @@ impl Fault {
         Self::new(Cause::TooLarge { limit, unit, needed, allowed })
     }
 
+    pub fn is_unreadable(&self) -> bool {
+        matches!(self.cause, Cause::Unreadable(_))
+    }
+
     /// The message, for a fault in something that a model can do without. Limits and cancellation stay errors.
     pub fn into_warning(self) -> Result<String> {
         let cause = match &self.cause {

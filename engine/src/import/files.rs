@@ -64,7 +64,7 @@ fn not_found() -> io::Error {
     io::Error::new(ErrorKind::NotFound, "not found")
 }
 
-/// The paths to try, with forward slashes: unescaped, as written, and then the file name alone.
+/// The paths to try, with forward slashes: unescaped, as written, and for an absolute path its file name alone.
 fn candidates(reference: &str) -> Result<Vec<String>> {
     if reference.len() > LONGEST_REFERENCE {
         return Err(Fault::invalid("the name is too long to be a file's"));
@@ -81,7 +81,7 @@ fn candidates(reference: &str) -> Result<Vec<String>> {
     };
     let unescaped = text::from_bytes(&percent_decode_str(&literal).collect::<Vec<u8>>()).replace('\\', "/");
     let paths = [tidied(&unescaped), tidied(&literal)];
-    let file_names = paths.iter().filter_map(|path| path.rsplit('/').next());
+    let file_names = paths.iter().filter(|path| is_absolute(path)).map(|path| file_name(path));
     let mut names: Vec<String> = Vec::new();
     for name in paths.iter().map(String::as_str).chain(file_names) {
         if !matches!(name, "" | "..") && !names.iter().any(|known| known == name) {
@@ -89,6 +89,10 @@ fn candidates(reference: &str) -> Result<Vec<String>> {
         }
     }
     Ok(names)
+}
+
+pub(super) fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 /// `path` without `.` and doubled slashes, and with `..` only at its start.
@@ -144,7 +148,7 @@ impl Folder {
     }
 
     fn outside(&self) -> io::Error {
-        let cause = format!("lies outside the asset root, {}, and is not beside the model", self.root.display());
+        let cause = format!("lies outside the asset root, {}", self.root.display());
         io::Error::new(ErrorKind::PermissionDenied, cause)
     }
 }

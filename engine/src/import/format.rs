@@ -28,6 +28,7 @@ const OTHERS: &[(&[u8], &str, &str)] = &[
     (b"solid", "an STL file", CONVERT),
     (b"PMX ", "a PMX file", CONVERT),
     (b"DRACO", "a bare Draco file", CONVERT),
+    (b"{\\rtf", "a rich-text document", "save it as plain text"),
     (b"<?xml", "an XML file, such as COLLADA", CONVERT),
     (b"<", "a web page or other markup", "download the raw file instead"),
     (b"PK\x03\x04", "a ZIP archive", UNPACK),
@@ -43,6 +44,10 @@ pub(super) fn recognise(bytes: &[u8]) -> Result<Format<'_>> {
         return Ok(Format::Glb(bytes));
     }
     refuse_others(bytes)?;
+    // Any large binary file has a line that starts with "v" somewhere.
+    if text::decode(&bytes[..bytes.len().min(1024)]).contains('\0') {
+        return Err(unknown());
+    }
     let text = text::decode(bytes);
     let start = text.trim_start();
     if start.is_empty() {
@@ -59,13 +64,15 @@ pub(super) fn recognise(bytes: &[u8]) -> Result<Format<'_>> {
         (is(&["v", "vn", "vt", "f", "mtllib"]).then_some(Format::Obj as fn(_) -> _))
             .or(is(&["HIERARCHY", "ROOT"]).then_some(Format::Bvh))
     });
-    // Any large binary file has a line that starts with "v" somewhere.
-    let is_binary = start.bytes().take(1024).any(|byte| byte == 0);
     match known {
-        Some(format) if !is_binary => Ok(format(text)),
-        _ if has_materials => Err(other("an MTL file", PICK)),
-        _ => Err(Fault::unsupported("is not a glTF, GLB, OBJ or BVH file, or is truncated before its first element")),
+        Some(format) => Ok(format(text)),
+        None if has_materials => Err(other("an MTL file", PICK)),
+        None => Err(unknown()),
     }
+}
+
+fn unknown() -> Fault {
+    Fault::unsupported("is not a glTF, GLB, OBJ or BVH file, or is truncated before its first element")
 }
 
 fn other(what: &str, advice: &str) -> Fault {

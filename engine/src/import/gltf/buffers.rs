@@ -52,27 +52,6 @@ impl<'a> File<'a> {
         read().within(|| format!("buffer view {index}"))
     }
 
-    /// What a URI holds or points to.
-    pub fn fetch(&self, uri: &str) -> Result<Vec<u8>> {
-        if !is_data(uri) {
-            return self.context.side_file(uri);
-        }
-        let Some((media_type, data)) = uri.split_once(',') else { invalid!("its data URI has no comma") };
-        if !media_type.to_ascii_lowercase().trim_end().ends_with("base64") {
-            return Ok(percent_decode_str(data).collect());
-        }
-        let respelt = || -> Vec<u8> {
-            let standard = |byte| match byte {
-                b'-' => b'+',
-                b'_' => b'/',
-                other => other,
-            };
-            percent_decode_str(data).filter(|byte| !byte.is_ascii_whitespace()).map(standard).collect()
-        };
-        let decoded = BASE64.decode(data).or_else(|_| BASE64.decode(respelt()));
-        decoded.map_err(|error| Fault::invalid(format!("its data URI is not valid base64: {error}")))
-    }
-
     fn decompress(&self, view: &gltf::json::buffer::View) -> Result<Option<Vec<u8>>> {
         for name in ["KHR_meshopt_compression", "EXT_meshopt_compression"] {
             if let Some(compressed) = extension::<Compressed>(&view.extensions, name)? {
@@ -95,7 +74,9 @@ impl<'a> File<'a> {
     fn buffer(&self, index: usize, json: &gltf::json::Buffer) -> Result<&[u8]> {
         let uri = json.uri.as_deref().filter(|uri| !uri.is_empty());
         let bytes = match (uri, self.binary) {
-            (Some(uri), _) => cached(&self.buffers[index], || self.fetch(uri))?,
+            (Some(uri), _) => {
+                cached(&self.buffers[index], || if is_data(uri) { data_of(uri) } else { self.context.side_file(uri) })?
+            }
             (None, Some(binary)) if index == 0 => binary,
             (None, _) => invalid!("its data is missing: it has no uri, and is not the binary chunk of a GLB file"),
         };
@@ -111,4 +92,22 @@ impl<'a> File<'a> {
 
 pub(super) fn is_data(uri: &str) -> bool {
     uri.trim_start().get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"))
+}
+
+/// What a data URI holds.
+pub(super) fn data_of(uri: &str) -> Result<Vec<u8>> {
+    let Some((media_type, data)) = uri.split_once(',') else { invalid!("its data URI has no comma") };
+    if !media_type.to_ascii_lowercase().trim_end().ends_with("base64") {
+        return Ok(percent_decode_str(data).collect());
+    }
+    let respelt = || -> Vec<u8> {
+        let standard = |byte| match byte {
+            b'-' => b'+',
+            b'_' => b'/',
+            other => other,
+        };
+        percent_decode_str(data).filter(|byte| !byte.is_ascii_whitespace()).map(standard).collect()
+    };
+    let decoded = BASE64.decode(data).or_else(|_| BASE64.decode(respelt()));
+    decoded.map_err(|error| Fault::invalid(format!("its data URI is not valid base64: {error}")))
 }

@@ -33,11 +33,23 @@ const EXTENSIONS: &[(&str, Option<&str>)] = &[
 ];
 
 pub(super) fn parse(context: &Context, text: &str) -> Result<Root> {
-    context.budget.add_data(text.bytes().filter(|&byte| byte == b'{').count(), BYTES_PER_OBJECT)?;
-    let root: Root = serde_json::from_str(text).or_else(|_| parse_leniently(context, text))?;
+    context.budget.add_data(text.bytes().filter(|byte| matches!(byte, b'{' | b'[')).count(), BYTES_PER_OBJECT)?;
+    let strict = if has_wide_integer(text.as_bytes()) { None } else { serde_json::from_str(text).ok() };
+    let root: Root = strict.map_or_else(|| parse_leniently(context, text), Ok)?;
     check_version(&root.asset.version)?;
     check_extensions(context, &root)?;
     Ok(root)
+}
+
+/// Whether an integer may be past 32 bits. The schema's types would cut such an index down to another, valid one.
+fn has_wide_integer(text: &[u8]) -> bool {
+    const DIGITS: usize = 10;
+    // Every run of that many digits has one at a multiple of it.
+    (0..text.len()).step_by(DIGITS).any(|at| {
+        let before = text[..at].iter().rev().take(DIGITS).take_while(|byte| byte.is_ascii_digit()).count();
+        let after = text[at..].iter().take(DIGITS).take_while(|byte| byte.is_ascii_digit()).count();
+        before < DIGITS && before + after >= DIGITS && !text[..at - before].ends_with(b".")
+    })
 }
 
 /// The slower way, which mends what other readers overlook and says where the rest is.
@@ -75,7 +87,8 @@ fn objects<'a>(root: &'a mut Value, list: &str) -> impl Iterator<Item = &'a mut 
     root.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten().filter_map(Value::as_object_mut)
 }
 
-/// Makes `3.0` into `3`, which JSON does not tell apart, and drops `null` members. The parser has bounded the depth.
+/// Drops `null` members, and makes `3.0` into `3`, which JSON does not tell apart. An integer past 32 bits becomes a
+/// float, which no index takes, unless it is a size. The parser has bounded the depth.
 fn plain_values(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(plain_values),
@@ -83,19 +96,30 @@ fn plain_values(value: &mut Value) {
             members.retain(|_, member| !member.is_null());
             // Early VRM exporters write -1 for a reference to nothing.
             members.retain(|name, member| !(*member == -1 && OPTIONAL_REFERENCES.contains(&name.as_str())));
-            members.values_mut().for_each(plain_values);
+            let is_size = |name: &str, value: &Value| value.is_u64() && (name == "count" || name.starts_with("byte"));
+            members.iter_mut().filter(|(name, value)| !is_size(name, value)).for_each(|(_, value)| plain_values(value));
         }
-        Value::Number(number) if number.is_f64() => {
-            if let Some(whole) = number.as_f64().filter(|it| it.fract() == 0.0 && (0.0..9e15).contains(it)) {
-                *value = json!(whole as u64);
+        Value::Number(number) => {
+            if let Some(whole) = number.as_f64().filter(|it| it.fract() == 0.0 && it.is_sign_positive()) {
+                *value = if whole <= u32::MAX.into() { json!(whole as u32) } else { json!(whole) };
             }
         }
         _ => {}
     }
 }
 
-const OPTIONAL_REFERENCES: &[&str] =
-    &["NORMAL", "TANGENT", "TEXCOORD_0", "TEXCOORD_1", "COLOR_0", "skeleton", "camera"];
+const OPTIONAL_REFERENCES: &[&str] = &[
+    "NORMAL",
+    "TANGENT",
+    "TEXCOORD_0",
+    "TEXCOORD_1",
+    "COLOR_0",
+    "JOINTS_0",
+    "WEIGHTS_0",
+    "skeleton",
+    "camera",
+    "sampler",
+];
 
 fn syntax_fault(text: &str, error: &serde_json::Error) -> Fault {
     if error.is_eof() {

@@ -2,13 +2,13 @@
 
 use glam::{Vec3, Vec4};
 use gltf::json::material;
-use gltf::json::validation::Checked::Valid;
+use gltf::json::validation::Checked::{Invalid, Valid};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::buffers::File;
 use super::document::{extension, extras, named};
-use super::specular::Specular;
+use super::specular::{Baked, Specular};
 use super::textures::Textures;
 use crate::Progress;
 use crate::import::error::{Result, Within};
@@ -45,10 +45,13 @@ pub(super) fn read(file: &File, progress: &Progress, builder: &mut ModelBuilder)
     let read = all.iter().enumerate().map(|(index, json)| read(json).within(|| element(index)));
     let (mut list, speculars): (Vec<_>, Vec<_>) = read.collect::<Result<_>>()?;
     let mut images = textures.images.decode(context, progress)?;
-    let mut uv_sets = Vec::with_capacity(list.len());
+    let (mut uv_sets, mut baked) = (Vec::with_capacity(list.len()), Baked::new());
     for (index, (material, specular)) in list.iter_mut().zip(speculars).enumerate() {
+        if all[index].alpha_mode == Invalid {
+            context.warn(format!("{}: its alphaMode is not one that glTF defines; it is opaque", element(index)));
+        }
         if let Some(specular) = specular {
-            specular.convert(context, material, &mut images).within(|| element(index))?;
+            specular.convert(context, material, &mut images, &mut baked).within(|| element(index))?;
         }
         uv_sets.push(keep_two_uv_sets(material, || {
             context.warn(format!("{}: a texture on a third set of coordinates is left out", element(index)));

@@ -21,7 +21,7 @@ pub(super) fn read(file: &File, json: &Primitive, materials: &Materials, element
         element,
         vertex_count: 0,
         #[cfg(feature = "draco")]
-        draco: super::draco::Draco::decode(file, json)?,
+        draco: None,
     };
     let positions = reader.positions()?;
     if positions.is_empty() {
@@ -83,9 +83,13 @@ impl<'a> Reader<'a> {
         Ok(Some(if fractions { accessor.fractions() } else { accessor }))
     }
 
-    fn positions(&self) -> Result<Vec<Vec3>> {
+    fn positions(&mut self) -> Result<Vec<Vec3>> {
         let Some(accessor) = self.accessor(&Semantic::Positions)? else { return Ok(Vec::new()) };
         self.file.context.budget.room_for_vertices(accessor.count())?;
+        #[cfg(feature = "draco")]
+        {
+            self.draco = super::draco::Draco::decode(self.file, self.json)?;
+        }
         if !cfg!(feature = "draco") && !accessor.has_data() {
             let name = "KHR_draco_mesh_compression";
             if super::document::extension::<serde::de::IgnoredAny>(&self.json.extensions, name)?.is_some() {

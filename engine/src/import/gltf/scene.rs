@@ -191,8 +191,8 @@ impl Scene<'_> {
         let all @ [positions, rotations, scales] =
             [accessor("TRANSLATION")?, accessor("ROTATION")?, accessor("SCALE")?];
         let Some(count) = all.iter().flatten().map(|it| it.count()).next() else { return Ok(vec![(None, joint)]) };
-        if all.iter().flatten().any(|it| it.count() != count) {
-            invalid!("its attributes differ in their counts");
+        if count == 0 || all.iter().flatten().any(|it| it.count() != count) {
+            invalid!("its attributes are empty, or differ in their counts");
         }
         if node.skin.is_some() {
             self.file.context.warn("a skinned mesh has instances; it is drawn once");

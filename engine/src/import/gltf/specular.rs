@@ -1,5 +1,7 @@
 //! `KHR_materials_pbrSpecularGlossiness`, converted to metallic and roughness.
 
+use std::collections::HashMap;
+
 use glam::{Vec3, Vec4};
 use gltf::json::texture::Info;
 use serde::Deserialize;
@@ -9,7 +11,7 @@ use super::textures::Textures;
 use crate::import::context::Context;
 use crate::import::error::Result;
 use crate::import::images::{Decoded, linear_from_srgb, srgb_from_linear};
-use crate::model::{Image, Material, Texture};
+use crate::model::{Image, ImageId, Material, Texture};
 
 /// What every dielectric reflects head-on in the metallic-roughness model.
 const DIELECTRIC: f32 = 0.04;
@@ -23,6 +25,9 @@ struct Extension {
     glossiness_factor: Option<f32>,
     specular_glossiness_texture: Option<Info>,
 }
+
+/// The two images made from each pair of a factor and an image. Materials that share an atlas share those.
+pub(super) type Baked = HashMap<[([u32; 4], Option<ImageId>); 2], [ImageId; 2]>;
 
 /// The half of such a material that a [`Material`] has no place for.
 pub(super) struct Specular {
@@ -49,7 +54,13 @@ impl Specular {
         Ok(Some(Self { factor: factor.clamp(Vec4::ZERO, Vec4::ONE), texture }))
     }
 
-    pub fn convert(self, context: &Context, material: &mut Material, images: &mut Decoded) -> Result<()> {
+    pub fn convert(
+        self,
+        context: &Context,
+        material: &mut Material,
+        images: &mut Decoded,
+        baked: &mut Baked,
+    ) -> Result<()> {
         let decoded = |texture: Option<Texture>| texture.and_then(|it| Some((it, images.get(it.image)?)));
         let (diffuse, mut specular) = (decoded(material.base_color_texture), decoded(self.texture));
         let place = |(it, _): (Texture, _)| (it.uv_set, it.uv_transform);
@@ -65,9 +76,17 @@ impl Specular {
             (material.base_color, material.metallic) = solve(material.base_color, factor.truncate());
             return Ok(());
         };
-        let baked = bake(context, [(material.base_color, diffuse.map(|it| it.1)), (factor, specular.map(|it| it.1))])?;
+        let inputs = [(material.base_color, diffuse), (factor, specular)];
+        let key = inputs.map(|(factor, it)| (factor.to_array().map(f32::to_bits), it.map(|it| it.0.image)));
+        let ids = match baked.get(&key) {
+            Some(&ids) => ids,
+            None => {
+                bake(context, inputs.map(|(factor, it)| (factor, it.map(|it| it.1))))?.map(|image| images.add(image))
+            }
+        };
+        baked.insert(key, ids);
         [material.base_color_texture, material.metallic_roughness_texture] =
-            baked.map(|image| Some(Texture { image: images.add(image), ..like }));
+            ids.map(|image| Some(Texture { image, ..like }));
         (material.base_color, material.metallic, material.roughness) = (Vec4::ONE, 1.0, 1.0);
         Ok(())
     }

@@ -7,7 +7,7 @@ use gltf::json::texture::{self, MagFilter, MinFilter, WrappingMode};
 use gltf::json::validation::Checked::{self, Valid};
 use serde::{Deserialize, Serialize};
 
-use super::buffers::{File, is_data};
+use super::buffers::{File, data_of, is_data};
 use super::document::{at, extension, get, named};
 use crate::import::error::{Fault, Result, Within};
 use crate::import::images::{Encoded, LEFT_OUT};
@@ -115,7 +115,8 @@ impl<'a> Textures<'a> {
                 let bytes = self.file.view(view).within(|| &element)?;
                 context.budget.add_data(bytes.len(), 1).map(|()| bytes.to_vec())
             }
-            Origin::Uri(uri) => self.file.fetch(uri),
+            Origin::Uri(uri) if is_data(uri) => data_of(uri),
+            Origin::Uri(uri) => context.movable_file(uri),
         };
         let id = bytes.and_then(|bytes| self.images.add(context, element.clone(), name, bytes));
         context.optional(id.within(|| element), LEFT_OUT)

@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3};
 use super::statement::{self, Statement};
 use crate::import::context::Context;
 use crate::import::error::{Result, Within};
+use crate::import::files::file_name;
 use crate::import::text;
 use crate::message::quoted;
 
@@ -51,7 +52,7 @@ impl Library {
     pub fn add_files(&mut self, context: &Context, list: &str) -> Result<bool> {
         let mut complete = true;
         for file in file_names(list) {
-            match context.optional(context.side_file(file), "its materials get default values")? {
+            match context.optional(context.movable_file(file), "its materials get default values")? {
                 Some(bytes) => self.add(context, file, &bytes)?,
                 None => complete = false,
             }
@@ -60,7 +61,7 @@ impl Library {
     }
 
     pub fn add(&mut self, context: &Context, file: &str, bytes: &[u8]) -> Result<()> {
-        let folder = &file[..file.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
+        let folder = &file[..file.len() - file_name(file).len()];
         let first = self.definitions.len();
         let read = statement::for_each(&text::decode(bytes), |statement| {
             if statement.keyword == "newmtl" {

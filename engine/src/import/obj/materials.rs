@@ -9,6 +9,7 @@ use super::parse::Obj;
 use crate::Progress;
 use crate::import::context::Context;
 use crate::import::error::{Result, Within};
+use crate::import::files::file_name;
 use crate::import::images::{Decoded, Encoded, LEFT_OUT};
 use crate::message::quoted;
 use crate::model::{AlphaMode, Image, ImageId, Material, ModelBuilder, Texture, Wrap};
@@ -50,7 +51,7 @@ fn library(context: &Context, stem: &str, obj: &Obj) -> Result<(Library, bool)> 
     }
     // People rename the two files together, and leave the old name inside.
     let namesake = format!("{stem}.mtl");
-    if !is_complete && let Ok(bytes) = context.side_file(&namesake) {
+    if !is_complete && let Some(bytes) = context.side_file_if_any(&namesake)? {
         context.warn(format!("{} is read in place of the missing MTL file", quoted(&namesake)));
         library.add(context, &namesake, &bytes)?;
     }
@@ -113,9 +114,14 @@ impl Maps<'_> {
         if let Some(&id) = self.by_path.get(&path) {
             return Ok(id);
         }
-        let beside_library = if folder.is_empty() { None } else { context.side_file(&path).ok() };
+        let mut beside_library = None;
+        for name in [file, file_name(file)] {
+            if beside_library.is_none() && !folder.is_empty() {
+                beside_library = context.side_file_if_any(&format!("{folder}{name}"))?;
+            }
+        }
         let element = format!("file {}", quoted(file));
-        let bytes = beside_library.map_or_else(|| context.side_file(file), Ok);
+        let bytes = beside_library.map_or_else(|| context.movable_file(file), Ok);
         let id = bytes.and_then(|bytes| self.images.add(context, element.clone(), file, bytes).within(|| element));
         let id = context.optional(id, LEFT_OUT)?;
         self.by_path.insert(path, id);

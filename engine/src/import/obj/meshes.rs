@@ -79,7 +79,10 @@ impl<'a> Mesher<'a> {
         (mesh.topology, mesh.material) = (batch.topology, batch.material.map(MaterialId::new));
         if distinct.iter().all(|it| it.normal != ABSENT) {
             // The format does not ask for unit length, so scaling is no repair to warn of.
-            mesh.normals = distinct.iter().map(|it| obj.normals[it.normal as usize].normalize_or_zero()).collect();
+            mesh.normals = distinct
+                .iter()
+                .map(|it| obj.normals[it.normal as usize].as_dvec3().normalize_or_zero().as_vec3())
+                .collect();
         }
         if distinct.iter().any(|it| it.uv != ABSENT) {
             mesh.uvs[0] = distinct.iter().map(|it| obj.uvs.get(it.uv as usize).copied().unwrap_or_default()).collect();

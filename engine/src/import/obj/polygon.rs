@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use crate::import::context::Context;
 use crate::import::error::Result;
 
-/// Ear clipping takes cubic time on a face that crosses itself, and cannot be interrupted.
+/// Ear clipping takes quadratic time or more on a face that crosses itself, and cannot be interrupted.
 const MOST_CONCAVE_CORNERS: usize = 1 << 12;
 
 /// Perpendicular to the face, and twice as long as its area.
@@ -28,6 +28,7 @@ pub(super) fn triangulate(context: &Context, points: &[DVec3], mut triangle: imp
     let mut ears = Vec::new();
     if count <= MOST_CONCAVE_CORNERS {
         context.checkpoint()?;
+        // Its time counts against the limits as if it were memory.
         context.budget.add_data(count, count)?;
         let (across, up) = normal.normalize_or(DVec3::Z).any_orthonormal_pair();
         let flat = points.iter().map(|&point| DVec2::new(across.dot(point - points[0]), up.dot(point - points[0])));
