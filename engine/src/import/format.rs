@@ -45,7 +45,7 @@ pub(super) fn recognise(bytes: &[u8]) -> Result<Format<'_>> {
     }
     refuse_others(bytes)?;
     // Any large binary file has a line that starts with "v" somewhere.
-    if text::decode(&bytes[..bytes.len().min(1024)]).contains('\0') {
+    if is_binary(bytes) {
         return Err(unknown());
     }
     let text = text::decode(bytes);
@@ -69,6 +69,13 @@ pub(super) fn recognise(bytes: &[u8]) -> Result<Format<'_>> {
         None if has_materials => Err(other("an MTL file", PICK)),
         None => Err(unknown()),
     }
+}
+
+/// A ninth of random bytes are control codes, and a text file has a stray one at most.
+fn is_binary(bytes: &[u8]) -> bool {
+    let start = text::decode(&bytes[..bytes.len().min(1024)]);
+    let codes = start.bytes().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()).count();
+    codes > 2 + start.len() / 32
 }
 
 fn unknown() -> Fault {

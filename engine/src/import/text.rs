@@ -63,8 +63,8 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
         rest = Some(&text[end + line_end..]);
         Some(&text[..end])
     });
-    // Files that were joined keep their byte-order marks.
-    (1..).zip(lines.map(|line| line.trim_start_matches('\u{feff}').trim()))
+    // Files that were joined keep their byte-order marks, and C programs write their names' terminators.
+    (1..).zip(lines.map(|line| line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\0'))))
 }
 
 /// A finite number.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use throng::Progress;
 use throng::import::{ImportError, Importer, Limits};
 
-use crate::fixture::{BVH, Gltf, Loaded, OBJ, load_with, png};
+use crate::fixture::{BVH, Gltf, Loaded, OBJ, assert_warns, load_with, png};
 
 #[track_caller]
 fn assert_past(loaded: Loaded, expected: &str) {
@@ -88,6 +88,23 @@ fn reuse_counts_each_time() {
     assert_past(load(gltf.with("/meshes/0/primitives", primitives.clone())), "decoded_bytes");
     let long_name = json!({"name": "x".repeat(100_000), "primitives": primitives});
     assert_past(load(Gltf::triangle().with("/meshes/0", long_name)), "decoded_bytes");
+}
+
+#[test]
+fn primitives_that_share_a_vertex_list_are_trimmed_before_they_are_refused() {
+    let mut gltf = Gltf::character();
+    let whole = gltf.model().meshes()[0].clone();
+    gltf.primitive()["indices"] = gltf.accessor("SCALAR", &[2u8, 1]).into();
+    gltf.primitive()["mode"] = 1.into();
+    gltf.json["meshes"][0]["primitives"] = many(10, gltf.primitive().clone());
+    let mut limits = Limits::default();
+    limits.vertices = 25;
+    let model = load_with(&Importer::new().limits(limits), &gltf.glb(), &[]).unwrap();
+    let mesh = &model.meshes()[9];
+    assert_eq!((&mesh.indices[..], &mesh.positions[..]), (&[1, 0][..], &whole.positions[1..]));
+    assert_eq!((&mesh.uvs[0][..], &mesh.influences[..]), (&whole.uvs[0][1..], &whole.influences[4..]));
+    assert_eq!(mesh.morph_targets[0].positions, whole.positions[1..]);
+    assert_warns(&model, "keeps only those that it uses");
 }
 
 #[test]

@@ -149,3 +149,11 @@ fn specular_materials_on_one_atlas_share_its_conversion() {
     gltf.material(material);
     assert_eq!(gltf.model().images().len(), 2);
 }
+
+#[test]
+fn a_lost_specular_texture_leaves_no_mirror() {
+    let material =
+        json!({"extensions": {"KHR_materials_pbrSpecularGlossiness": {"specularGlossinessTexture": {"index": 0}}}});
+    let model = textured(material, &[&[[9; 4]; 64]]).with("/bufferViews/1/byteLength", json!(45)).model();
+    assert!(model.materials()[0].metallic < 1e-3 && model.materials()[0].roughness == 0.5, "{:?}", model.materials());
+}

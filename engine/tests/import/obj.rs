@@ -121,3 +121,8 @@ fn a_broken_statement_names_its_line() {
         assert_refused(load(format!("{SQUARE}{text}")), &["line 5: ", words]);
     }
 }
+
+#[test]
+fn a_stray_zero_byte_does_not_make_a_file_binary() {
+    assert_eq!(mesh(&format!("# a\0b\no Body\0\n{SQUARE}f 1 2 3")).name, "Body");
+}

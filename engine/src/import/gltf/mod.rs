@@ -15,6 +15,7 @@ mod primitive;
 mod scene;
 mod specular;
 mod textures;
+mod trim;
 
 use super::context::Context;
 use super::error::Result;

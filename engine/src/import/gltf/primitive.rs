@@ -10,7 +10,6 @@ use super::buffers::File;
 use super::document::{get, valid};
 use super::materials::Materials;
 use crate::import::error::{Fault, Result, Within, invalid};
-use crate::import::tangents;
 use crate::model::{Influence, MaterialId, Mesh, MorphTarget, Topology};
 
 /// The primitive as a mesh without a name, or `None` if it has no vertices. `element` names it in warnings.
@@ -29,9 +28,7 @@ pub(super) fn read(file: &File, json: &Primitive, materials: &Materials, element
         return Ok(None);
     }
     reader.vertex_count = positions.len();
-    let mut mesh = reader.mesh(positions, materials)?;
-    tangents::generate(file.context, &mut mesh, &materials.list)?;
-    Ok(Some(mesh))
+    reader.mesh(positions, materials).map(Some)
 }
 
 struct Reader<'a> {

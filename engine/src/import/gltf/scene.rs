@@ -11,8 +11,9 @@ use super::buffers::File;
 use super::document::{extension, extras, get, named};
 use super::hierarchy::{Hierarchy, node_name};
 use super::materials::Materials;
-use super::primitive;
+use super::{primitive, trim};
 use crate::import::error::{Result, Within, invalid};
+use crate::import::tangents;
 use crate::model::{
     Binding, Joint, JointId, Mesh, MeshId, ModelBuilder, Morph, MorphId, Part, PartSource, Skin, SkinId,
 };
@@ -29,17 +30,19 @@ pub(super) fn read(
     builder: &mut ModelBuilder,
 ) -> Result<Vec<Vec<MorphId>>> {
     let root = file.root;
-    let mut scene = Scene { file, hierarchy, builder, skins: vec![None; root.skins.len()] };
+    let mut scene =
+        Scene { file, hierarchy, builder, skins: vec![None; root.skins.len()], trims: trim::is_needed(file) };
     let mut meshes: Vec<Option<Geometry>> = root.meshes.iter().map(|_| None).collect();
     let mut morphs = vec![Vec::new(); root.nodes.len()];
     let drawn: Vec<_> =
         hierarchy.scene.iter().filter_map(|&(node, joint)| Some((node, joint, root.nodes[node].mesh?))).collect();
     for (done, &(node, joint, mesh)) in drawn.iter().enumerate() {
-        progress.report(done as f32 / drawn.len() as f32)?;
+        let progress = progress.stage(done as f32 / drawn.len() as f32, (done + 1) as f32 / drawn.len() as f32);
+        progress.report(0.0)?;
         get(&root.meshes, mesh, "mesh").within(|| node_name(root, node))?;
         let geometry = match &mut meshes[mesh.value()] {
             Some(geometry) => geometry,
-            unread => unread.insert(scene.geometry(mesh.value(), materials)?),
+            unread => unread.insert(scene.geometry(mesh.value(), materials, &progress)?),
         };
         morphs[node] = scene.add_node(node, joint, geometry).within(|| node_name(root, node))?;
     }
@@ -84,17 +87,18 @@ struct Scene<'a> {
     hierarchy: &'a Hierarchy,
     builder: &'a mut ModelBuilder,
     skins: Vec<Option<SkinId>>,
+    /// Whether meshes keep only the vertices that they use.
+    trims: bool,
 }
 
 impl Scene<'_> {
-    fn geometry(&mut self, mesh_index: usize, materials: &Materials) -> Result<Geometry> {
+    fn geometry(&mut self, mesh_index: usize, materials: &Materials, progress: &Progress) -> Result<Geometry> {
         let (json, budget) = (&self.file.root.meshes[mesh_index], &self.file.context.budget);
         let mut primitives = Vec::new();
         for (index, primitive) in json.primitives.iter().enumerate() {
             let element = format!("{}, primitive {index}", named("mesh", mesh_index, &json.name));
-            let Some(mut mesh) = primitive::read(self.file, primitive, materials, &element).within(|| &element)? else {
-                continue;
-            };
+            progress.report(index as f32 / json.primitives.len() as f32)?;
+            let Some(mut mesh) = self.mesh(primitive, materials, &element).within(|| &element)? else { continue };
             mesh.name = json.name.clone().unwrap_or_default();
             let (vertices, bytes) = (mesh.positions.len(), weight_bytes(&mesh));
             budget.add_vertices(vertices).and(budget.add_data(mesh.name.len(), 1)).within(|| element)?;
@@ -104,6 +108,18 @@ impl Scene<'_> {
         }
         let morphs = morphs(json, primitives.iter().map(|it| it.morph_targets).max().unwrap_or(0));
         Ok(Geometry { primitives, morphs, is_unused: true })
+    }
+
+    fn mesh(&self, json: &gltf::json::mesh::Primitive, materials: &Materials, element: &str) -> Result<Option<Mesh>> {
+        let Some(mut mesh) = primitive::read(self.file, json, materials, element)? else { return Ok(None) };
+        if self.trims {
+            self.file
+                .context
+                .warn("to stay inside the limit on vertices, each primitive keeps only those that it uses");
+            trim::unused_vertices(&mut mesh);
+        }
+        tangents::generate(self.file.context, &mut mesh, &materials.list)?;
+        Ok(Some(mesh))
     }
 
     fn add_node(&mut self, index: usize, joint: JointId, geometry: &mut Geometry) -> Result<Vec<MorphId>> {

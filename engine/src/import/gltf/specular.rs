@@ -34,6 +34,8 @@ pub(super) struct Specular {
     /// The specular colour, and glossiness in `w`.
     factor: Vec4,
     texture: Option<Texture>,
+    /// Whether the file names one, which may be missing or damaged.
+    names_texture: bool,
 }
 
 impl Specular {
@@ -44,14 +46,10 @@ impl Specular {
         };
         material.base_color = it.diffuse_factor.map_or(Vec4::ONE, Vec4::from_array);
         material.base_color_texture = textures.info(&it.diffuse_texture)?;
-        let mut factor =
-            it.specular_factor.map_or(Vec3::ONE, Vec3::from_array).extend(it.glossiness_factor.unwrap_or(1.0));
+        let factor = it.specular_factor.map_or(Vec3::ONE, Vec3::from_array).extend(it.glossiness_factor.unwrap_or(1.0));
         let texture = textures.info(&it.specular_glossiness_texture)?;
-        if texture.is_none() && it.specular_glossiness_texture.is_some() {
-            // The factors were to be scaled down by a texture that is lost, and alone would make a mirror.
-            factor *= Vec3::splat(DIELECTRIC).extend(0.5);
-        }
-        Ok(Some(Self { factor: factor.clamp(Vec4::ZERO, Vec4::ONE), texture }))
+        let names_texture = it.specular_glossiness_texture.is_some();
+        Ok(Some(Self { factor: factor.clamp(Vec4::ZERO, Vec4::ONE), texture, names_texture }))
     }
 
     pub fn convert(
@@ -64,11 +62,13 @@ impl Specular {
         let decoded = |texture: Option<Texture>| texture.and_then(|it| Some((it, images.get(it.image)?)));
         let (diffuse, mut specular) = (decoded(material.base_color_texture), decoded(self.texture));
         let place = |(it, _): (Texture, _)| (it.uv_set, it.uv_transform);
-        let mut factor = self.factor;
         if diffuse.zip(specular).is_some_and(|(diffuse, specular)| place(diffuse) != place(specular)) {
-            context.warn("a specular-glossiness texture that lies otherwise than the diffuse one is left out");
-            (specular, factor) = (None, factor * Vec3::splat(DIELECTRIC).extend(0.5));
+            context.warn("a specular-glossiness texture whose coordinates differ from the diffuse one's is left out");
+            specular = None;
         }
+        // Factors that were to be scaled down by a texture would make a mirror without it.
+        let is_lost = self.names_texture && specular.is_none();
+        let factor = if is_lost { self.factor * Vec3::splat(DIELECTRIC).extend(0.5) } else { self.factor };
         (material.metallic_roughness_texture, material.roughness) = (None, 1.0 - factor.w);
         // Without metal the conversion is linear in the diffuse colour, so its texture can stay as it is.
         let is_plain = specular.is_none() && brightness(factor.truncate()) <= DIELECTRIC;

@@ -1,0 +1,50 @@
+//! Leaving out the vertices that a primitive does not use.
+//!
+//! VRM exporters give each of hundreds of strands of hair the vertex list of the whole head. A mesh normally keeps its
+//! accessor's numbering; this is for the file that would be refused if it did.
+
+use gltf::json::mesh::{Primitive, Semantic};
+use gltf::json::validation::Checked;
+
+use super::buffers::File;
+use super::document::size;
+use crate::model::Mesh;
+
+/// Whether the file's primitives, each with its whole accessor, are past the limit on vertices.
+pub(super) fn is_needed(file: &File) -> bool {
+    let vertices = |primitive: &Primitive| {
+        let accessor = primitive.attributes.get(&Checked::Valid(Semantic::Positions))?;
+        Some(size(file.root.accessors.get(accessor.value())?.count))
+    };
+    let primitives = file.root.meshes.iter().flat_map(|mesh| &mesh.primitives);
+    primitives.filter_map(vertices).fold(0, usize::saturating_add) > file.context.budget.limits.vertices
+}
+
+/// Keeps the vertices that the mesh's indices name, in their order. The indices must be in range.
+pub(super) fn unused_vertices(mesh: &mut Mesh) {
+    let mut kept = mesh.indices.clone();
+    kept.sort_unstable();
+    kept.dedup();
+    if kept.is_empty() {
+        kept.push(0);
+    }
+    mesh.indices.iter_mut().for_each(|index| *index = kept.partition_point(|it| it < index) as u32);
+    let vertices = mesh.positions.len();
+    pick(&mut mesh.positions, vertices, &kept);
+    pick(&mut mesh.normals, vertices, &kept);
+    pick(&mut mesh.tangents, vertices, &kept);
+    pick(&mut mesh.colors, vertices, &kept);
+    pick(&mut mesh.influences, vertices, &kept);
+    mesh.uvs.iter_mut().for_each(|uvs| pick(uvs, vertices, &kept));
+    for target in &mut mesh.morph_targets {
+        [&mut target.positions, &mut target.normals, &mut target.tangents]
+            .into_iter()
+            .for_each(|it| pick(it, vertices, &kept));
+    }
+}
+
+/// `list` has the same number of items, maybe none, for each of `vertices`.
+fn pick<T: Copy>(list: &mut Vec<T>, vertices: usize, kept: &[u32]) {
+    let each = list.len() / vertices;
+    *list = kept.iter().flat_map(|&vertex| &list[vertex as usize * each..][..each]).copied().collect();
+}
