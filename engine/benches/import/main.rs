@@ -6,6 +6,7 @@ mod files;
 
 use std::hint::black_box;
 use std::path::Path;
+use std::process::Command;
 use std::time::Instant;
 
 use gltf::animation::util::ReadOutputs;
@@ -17,28 +18,41 @@ static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
 /// Enough that one run of each is undisturbed on a busy machine.
 const ROUNDS: usize = 25;
 
+/// The argument that makes this program do one job on one file, and print its cost.
+const JOB: &str = "--job";
+
 fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    if let [flag, job, path] = &arguments[..]
+        && flag == JOB
+    {
+        return run(job, path);
+    }
+    scaling();
+    for path in &arguments {
+        let [ours, peer] = measure([("load", path.as_ref()), ("gltf", path.as_ref())]);
+        println!("\n{path}\n  throng::import::load: {ours}\n  gltf::import and its accessors: {peer}");
+        println!("  time ratio: {:.2}", ours.ms / peer.ms);
+    }
+}
+
+fn scaling() {
     let folder = tempfile::tempdir().expect("a temporary folder");
     println!("| Format | File, MB | Load, ms | Peak heap, MB | Size ratio | Time ratio | Memory ratio |");
     println!("|---|---|---|---|---|---|---|");
     for (format, make) in files::FORMATS {
         let files = [1, 10].map(|scale| (folder.path().join(format!("{scale}")), make(scale)));
         files.iter().for_each(|(path, bytes)| std::fs::write(path, bytes).expect("room for the file"));
-        let [small, large] = measure([&|| drop(load(&files[0].0)), &|| drop(load(&files[1].0))]);
+        let [small, large] = measure([("load", &files[0].0), ("load", &files[1].0)]);
         let sizes = files.map(|(_, bytes)| bytes.len() as f64 / 1e6);
         let columns = [sizes, [small.ms, large.ms], [small.peak_mb, large.peak_mb]];
         let pairs = columns.map(|[small, large]| format!("{small:.1}, {large:.1}")).join(" | ");
         let ratios = columns.map(|[small, large]| format!("{:.1}", large / small)).join(" | ");
         println!("| {format} | {pairs} | {ratios} |");
     }
-    for path in std::env::args().skip(1).filter(|argument| !argument.starts_with("--")) {
-        let [ours, peer] = measure([&|| drop(load(path.as_ref())), &|| read_with_gltf(&path)]);
-        println!("\n{path}\n  throng::import::load: {ours}\n  gltf::import and its accessors: {peer}");
-        println!("  time ratio: {:.2}", ours.ms / peer.ms);
-    }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 struct Cost {
     ms: f64,
     peak_mb: f64,
@@ -46,27 +60,46 @@ struct Cost {
 
 impl std::fmt::Display for Cost {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{:.2} ms, {:.1} MB", self.ms, self.peak_mb)
+        write!(f, "{:.1} ms, {:.1} MB", self.ms, self.peak_mb)
     }
 }
 
-/// The least time of each job, run in turns.
-fn measure<const N: usize>(jobs: [&dyn Fn(); N]) -> [Cost; N] {
+/// The fastest run of each job, taken in turns.
+///
+/// Each run has its own process. In a shared one the allocator keeps a small file's pages for the next run and returns
+/// a large file's, so only the large one would pay for fresh memory.
+fn measure<const N: usize>(jobs: [(&str, &Path); N]) -> [Cost; N] {
     let mut costs = [Cost { ms: f64::INFINITY, peak_mb: 0.0 }; N];
     for _ in 0..ROUNDS {
-        for (job, cost) in jobs.iter().zip(&mut costs) {
-            HEAP.reset_peak_usage();
-            let (before, start) = (HEAP.current_usage(), Instant::now());
-            job();
-            cost.ms = cost.ms.min(start.elapsed().as_secs_f64() * 1e3);
-            cost.peak_mb = HEAP.peak_usage().saturating_sub(before) as f64 / 1e6;
+        for ((job, path), best) in jobs.iter().zip(&mut costs) {
+            let program = std::env::current_exe().expect("this program's path");
+            let output = Command::new(program).args([JOB, job]).arg(path).output().expect("a child process");
+            assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+            let cost: Cost = serde_json::from_slice(&output.stdout).expect("a cost");
+            *best = if cost.ms < best.ms { cost } else { *best };
         }
     }
     costs
 }
 
-fn load(path: &Path) -> Model {
-    black_box(throng::import::load(path).unwrap_or_else(|error| panic!("{error}")))
+fn run(job: &str, path: &str) {
+    match job {
+        "load" => print_cost(|| load(path)),
+        "gltf" => print_cost(|| read_with_gltf(path)),
+        _ => panic!("there is no job {job:?}"),
+    }
+}
+
+fn print_cost<T>(work: impl FnOnce() -> T) {
+    HEAP.reset_peak_usage();
+    let (before, start) = (HEAP.current_usage(), Instant::now());
+    black_box(work());
+    let cost = Cost { ms: start.elapsed().as_secs_f64() * 1e3, peak_mb: (HEAP.peak_usage() - before) as f64 / 1e6 };
+    println!("{}", serde_json::json!(cost));
+}
+
+fn load(path: &str) -> Model {
+    throng::import::load(path).unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// `gltf::import`, and every accessor that a model needs read into a list.
