@@ -15,7 +15,7 @@ use crate::Progress;
 const CHUNK_BYTES: u64 = 8 << 20;
 
 /// Longer than any file system's paths.
-const LONGEST_REFERENCE: usize = 4096;
+pub(super) const LONGEST_REFERENCE: usize = 4096;
 
 /// Where side files come from.
 pub(super) enum Source<'a> {

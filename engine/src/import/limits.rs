@@ -30,7 +30,7 @@ pub struct Limits {
     pub image_side: u32,
     /// Everything that is read and decoded, with shared data counted at each use. 8 GiB.
     pub decoded_bytes: u64,
-    /// What stops a small file from asking for all of `decoded_bytes`: past a first 512 MiB of geometry and animation
+    /// What stops a small file from asking for all of `decoded_bytes`: past a first 256 MiB of geometry and animation
     /// and 1 GiB of pixels, each may grow by this many bytes for each byte of input. 256.
     pub expansion: u64,
 }
@@ -51,8 +51,8 @@ impl Default for Limits {
     }
 }
 
-/// Room for a well-compressed mesh of several million vertices.
-const FREE_DATA_BYTES: u64 = 512 << 20;
+/// Room for a well-compressed mesh of a few million vertices.
+const FREE_DATA_BYTES: u64 = 256 << 20;
 /// Room for one image of the default largest size, however well it compresses.
 const FREE_PIXEL_BYTES: u64 = 1 << 30;
 

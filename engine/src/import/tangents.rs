@@ -14,6 +14,9 @@ use crate::model::{Material, Mesh, Topology};
 const BATCH_TRIANGLES: usize = 1 << 15;
 const BATCH_VALENCE: u8 = 64;
 
+/// The generator's time counts against the limits as its working memory would without batches.
+const WORK_BYTES_PER_TRIANGLE: usize = 256;
+
 /// Gives `mesh` tangents if its material's normal map needs them.
 ///
 /// Vertices keep their numbers, so one on a mirrored seam that the exporter did not split takes the larger side's.
@@ -24,6 +27,7 @@ pub(super) fn generate(context: &Context, mesh: &mut Mesh, materials: &[Material
         return Ok(());
     }
     context.budget.add_data(mesh.positions.len(), size_of::<Vec4>())?;
+    context.budget.add_data(mesh.indices.len() / 3, WORK_BYTES_PER_TRIANGLE)?;
     let mut batch = Batch { mesh, uvs, triangles: Vec::new(), sums: vec![[Vec3::ZERO; 2]; mesh.positions.len()] };
     let mut valences = HashMap::<[u32; 3], u8>::new();
     for &triangle in mesh.indices.as_chunks::<3>().0 {

@@ -99,7 +99,9 @@ fn weights_are_made_to_sum_to_one() {
     let model = build(|it| it.mesh.influences = given.into()).unwrap();
     let mended = [pull(0, 0.25), pull(1, 0.75), pull(1, 1.0), pull(0, 0.0), pull(0, 0.0), pull(1, 1.0)];
     assert_eq!(model.meshes()[0].influences, mended);
-    ["negative weights", "sum of 1 (2 in all)", "first joint (1 in all)"].map(|words| assert_warns(&model, words));
+    ["negative weights", "sum of 1 (2 in all)", "first joint (1 in all)"]
+        .into_iter()
+        .for_each(|words| assert_warns(&model, words));
     assert_eq!(content(&ModelBuilder::from(&model).build().unwrap()), content(&model));
 }
 

@@ -53,7 +53,9 @@ fn assert_matches_the_original(name: &str) {
 
 #[test]
 fn quantised_and_meshopt_files_hold_the_original() {
-    ["gltfpack.glb", "gltfpack-ext.glb", "gltfpack-khr.glb", "meshopt.glb"].map(assert_matches_the_original);
+    ["gltfpack.glb", "gltfpack-ext.glb", "gltfpack-khr.glb", "meshopt.glb"]
+        .into_iter()
+        .for_each(assert_matches_the_original);
 }
 
 #[test]
@@ -117,5 +119,18 @@ fn meshopt_parameters_that_its_decoder_asserts_are_refused() {
         (extension["buffer"], extension["byteLength"], extension["count"]) = (json!(0), json!(36), json!(4));
         let gltf = Gltf::triangle().with("/bufferViews/0/extensions/EXT_meshopt_compression", extension);
         assert_refused(gltf.load(), &["buffer view 0", words]);
+    }
+}
+
+#[cfg(feature = "ktx2")]
+#[test]
+fn sizes_inside_a_ktx2_image_are_held_to_its_pixels() {
+    let image = file("quadrants-uastc.ktx2");
+    let first_level = u64::from_le_bytes(image[80..88].try_into().unwrap()) as usize;
+    // The level's length, a Zstandard window, and the size of a Zstandard frame of one segment.
+    for (offset, bytes) in [(100, &[1][..]), (first_level + 4, &[0, 0xf0]), (first_level + 4, &[0xa0, 0, 0, 0, 0xf0])] {
+        let mut image = image.clone();
+        image[offset..][..bytes.len()].copy_from_slice(bytes);
+        crate::fixture::assert_warns(&textured("KHR_texture_basisu", &image).model(), "bytes for 32 x 16 pixels");
     }
 }

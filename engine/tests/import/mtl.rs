@@ -87,6 +87,8 @@ fn a_map_is_found_beside_its_library_or_the_model() {
 
 #[test]
 fn a_broken_library_is_named_with_its_line() {
+    let endless = format!("newmtl a b\nmap_Kd {}", "# ".repeat(10_000));
+    assert_refused(load("a.mtl", &[("a.mtl", endless.as_bytes())]), &["line 2", "too long"]);
     assert_refused(
         load("a.mtl", &[("a.mtl", b"newmtl a b\r\nKd 0,5 0,5 0,5")]),
         &["\"a.mtl\", line 2", "decimal comma"],

@@ -55,7 +55,7 @@ fn mutated_bytes_give_a_model_or_an_error() {
     let rng = &mut Rng::with_seed(1);
     let glb = Gltf::character().glb();
     for _ in 0..3000 {
-        [&glb, OBJ.as_bytes(), BVH.as_bytes()].map(|file| assert_sound(load(mutated(file, 0, rng))));
+        [&glb, OBJ.as_bytes(), BVH.as_bytes()].into_iter().for_each(|file| assert_sound(load(mutated(file, 0, rng))));
         assert_sound(with_library(OBJ.as_bytes(), &mutated(MTL.as_bytes(), 0, rng)));
     }
 }

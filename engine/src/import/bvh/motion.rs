@@ -17,7 +17,9 @@ const CHECKPOINT_VALUES: usize = 1 << 14;
 pub(super) fn read(context: &Context, words: &mut Words, joints: &[Animated]) -> Result<Vec<Track>> {
     let (frames, frame_time_s) = header(words)?;
     let columns: usize = joints.iter().map(|joint| joint.channels.len()).sum();
-    let mut curves: Vec<Curves> = joints.iter().map(|_| Curves::default()).collect();
+    let room = frames.min(words.most.checked_div(columns).unwrap_or(0));
+    context.budget.add_data(room, joints.len() * size_of::<Transform>())?;
+    let mut curves: Vec<Curves> = joints.iter().map(|joint| Curves::new(joint, room)).collect();
     let (mut row, mut rows, mut values) = (Vec::with_capacity(columns), 0, 0);
     while let Some(word) = words.next() {
         if values % CHECKPOINT_VALUES == 0 {
@@ -30,7 +32,7 @@ pub(super) fn read(context: &Context, words: &mut Words, joints: &[Animated]) ->
         values += 1;
         if row.len() == columns {
             if rows < frames {
-                add_frame(context, &row, joints, &mut curves)?;
+                add_frame(&row, joints, &mut curves);
             }
             rows += 1;
             row.clear();
@@ -63,18 +65,15 @@ fn header(words: &mut Words) -> Result<(usize, f32)> {
     Ok((frames, frame_time_s))
 }
 
-fn add_frame(context: &Context, mut row: &[f32], joints: &[Animated], curves: &mut [Curves]) -> Result<()> {
-    context.budget.add_data(joints.len(), size_of::<Transform>())?;
+fn add_frame(mut row: &[f32], joints: &[Animated], curves: &mut [Curves]) {
     for (joint, curves) in joints.iter().zip(curves) {
         let (own, rest) = row.split_at(joint.channels.len());
         curves.add(joint, own);
         row = rest;
     }
-    Ok(())
 }
 
 /// One joint's values, frame by frame. A list stays empty if no channel drives it.
-#[derive(Default)]
 struct Curves {
     positions: Vec<Vec3>,
     rotations: Vec<Quat>,
@@ -82,6 +81,15 @@ struct Curves {
 }
 
 impl Curves {
+    fn new(joint: &Animated, frames: usize) -> Self {
+        let room = |wanted| if joint.channels.iter().any(|&(property, _)| property == wanted) { frames } else { 0 };
+        Self {
+            positions: Vec::with_capacity(room(Property::Position)),
+            rotations: Vec::with_capacity(room(Property::Rotation)),
+            scales: Vec::with_capacity(room(Property::Scale)),
+        }
+    }
+
     /// A position channel replaces that component of the offset, and rotations multiply in the order listed.
     fn add(&mut self, joint: &Animated, values: &[f32]) {
         let (mut position, mut rotation, mut scale) = (None, None, None);
@@ -109,7 +117,6 @@ impl Curves {
     }
 }
 
-fn keys<T>(times_s: &[f32], mut values: Vec<T>) -> Option<Keys<T>> {
-    values.shrink_to_fit();
+fn keys<T>(times_s: &[f32], values: Vec<T>) -> Option<Keys<T>> {
     (!values.is_empty()).then(|| Keys::new(Interpolation::Linear, times_s.to_vec(), values))
 }

@@ -7,6 +7,8 @@ use crate::message::quoted;
 pub(super) struct Words<'a> {
     lines: Box<dyn Iterator<Item = (usize, &'a str)> + 'a>,
     rest_of_line: &'a str,
+    /// How many words the file has room for.
+    pub most: usize,
     /// The line of the last word.
     pub line: usize,
     /// Characters that stand as words of their own.
@@ -17,7 +19,7 @@ impl<'a> Words<'a> {
     pub fn new(text: &'a str) -> Self {
         let is_comment = |line: &str| line.starts_with('#') || line.starts_with("//");
         let lines = text::lines(text).filter(move |(_, line)| !line.is_empty() && !is_comment(line));
-        Self { lines: Box::new(lines), rest_of_line: "", line: 1, marks: &['{', '}'] }
+        Self { lines: Box::new(lines), rest_of_line: "", most: text.len().div_ceil(2), line: 1, marks: &['{', '}'] }
     }
 
     pub fn next(&mut self) -> Option<&'a str> {

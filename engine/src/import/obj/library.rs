@@ -6,8 +6,8 @@ use glam::{Vec2, Vec3};
 
 use super::statement::{self, Statement};
 use crate::import::context::Context;
-use crate::import::error::{Result, Within};
-use crate::import::files::file_name;
+use crate::import::error::{Result, Within, invalid};
+use crate::import::files::{LONGEST_REFERENCE, file_name};
 use crate::import::text;
 use crate::message::quoted;
 
@@ -141,6 +141,9 @@ fn first_word(text: &str) -> (&str, &str) {
 impl Map {
     /// Options can come before and after the file's name, which can have spaces.
     fn read(mut rest: &str, folder: &str) -> Result<Option<Self>> {
+        if rest.len() > LONGEST_REFERENCE {
+            invalid!("the name is too long to be a file's");
+        }
         let (folder, file) = (folder.to_owned(), String::new());
         let mut map = Self { folder, file, offset: Vec2::ZERO, scale: Vec2::ONE, bump_scale: 1.0, clamp: false };
         let mut ends_here = false;

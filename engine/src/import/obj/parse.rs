@@ -254,6 +254,8 @@ impl<'a> Parser<'a> {
         if self.obj.batches.is_empty() {
             self.all_as_points()?;
         }
+        // The largest lists, which are still held while the meshes are made.
+        self.obj.batches.iter_mut().for_each(|batch| batch.corners.shrink_to_fit());
         Ok(self.obj)
     }
 
