@@ -1,6 +1,6 @@
 //! How import scales with a file's size, and how it compares with the `gltf` crate's importer.
 //!
-//!     cargo bench -p throng --bench import -- [FILE.gltf...]
+//!     cargo bench -p throng --bench import -- [/absolute/path/to/FILE.gltf...]
 
 mod files;
 
