@@ -52,7 +52,7 @@ pub(super) fn spheres(model: &Model, geometry: &Geometry, progress: &Progress) -
 }
 
 /// The largest weight that each morph has in any clip, at rest, or when an application sets it.
-pub(super) fn morph_limits(model: &Model) -> Vec<f32> {
+pub(crate) fn morph_limits(model: &Model) -> Vec<f32> {
     let mut limits: Vec<f32> = model.morphs().iter().map(|morph| morph.rest_weight.abs().max(1.0)).collect();
     for track in model.clips().iter().flat_map(|clip| &clip.tracks) {
         if let Track::Morph(morph, keys) = track {

@@ -18,6 +18,7 @@ mod weld;
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
+pub(crate) use bounds::morph_limits;
 pub(crate) use texels::mipmaps;
 
 use crate::model::{JointId, Model, MorphId, Texture, Topology};
