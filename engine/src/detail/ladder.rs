@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::baked::Baker;
 use super::bounds::morph_limits;
 use super::measure::{Gauge, distances};
 use super::posing::Frame;
@@ -9,18 +10,22 @@ use super::probe::spots::thinned;
 use super::repertoire::Repertoire;
 use super::rig::Rig;
 use super::study::{Study, Surface};
-use super::{Geometry, Level, MAX_LEVELS, Style, baked, textured, thin};
+use super::{Geometry, Level, MAX_LEVELS, Style, textured, thin};
 use crate::model::{Model, Topology};
 use crate::{Cancelled, Progress};
 
 /// A model with more triangles is first brought down to this many, and the rest is made from that level.
 const STUDIED_FACES: usize = 48_000;
+/// Fewer triangles than this are not worth much error.
+const ALREADY_COARSE: usize = 20;
 /// Each textured level's share of the triangles of the one before.
 const TEXTURED_STEP: f32 = 0.55;
 /// The estimated error, in unit space, past which textured levels cannot compete.
-const TEXTURED_LIMIT: f32 = 0.04;
+const TEXTURED_LIMIT: f32 = 0.03;
 /// What poses and points that were not tried may add to a measured error.
-const MARGIN: f32 = 1.1;
+const MARGIN: f32 = 1.15;
+/// No spot lies on the edge of a cut-out, so it may be about half their spacing farther than was measured.
+const CUT_EDGE: f32 = 0.005;
 /// The share of a textured level's estimated error that fewer bones, and again fewer morphs, may add.
 const THINNING: f32 = 0.25;
 
@@ -37,6 +42,9 @@ struct Workshop<'a> {
 /// Adds the coarser levels to a `geometry` that has the exact one.
 pub(super) fn add_levels(model: &Model, geometry: &mut Geometry, progress: &Progress) -> Result<(), Cancelled> {
     let Some((rig, exact)) = Rig::new(model, geometry) else { return Ok(()) };
+    if exact.face_count() <= ALREADY_COARSE {
+        return Ok(());
+    }
     let Some(poses) = Repertoire::new(model, &rig, &exact) else { return Ok(()) };
     let mut styles = geometry.styles.clone();
     if !styles.contains(&BAKED) {
@@ -85,17 +93,15 @@ impl Workshop<'_> {
     /// Measured levels, textured and baked, that are coarser than `source`.
     fn candidates(&self, source: &Level, progress: &Progress) -> Result<Vec<Level>, Cancelled> {
         let surface = Surface::new(self.model, self.styles, source);
-        let study = Study::new(&surface, &self.poses);
-        progress.report(0.15)?;
+        let study = Study::new(&surface, &self.poses, &progress.stage(0.0, 0.15))?;
         let making = progress.stage(0.15, 0.8);
-        let (textured, baked) = rayon::join(
-            || self.textured(source, &study, &making.stage(0.0, 0.0)),
-            || baked::levels(&surface, &study, self.rig, &self.poses, &self.morph_limits, &making),
-        );
+        let baker = Baker { study: &study, rig: self.rig, poses: &self.poses, morph_limits: &self.morph_limits };
+        let (textured, baked) =
+            rayon::join(|| self.textured(source, &study, &making.stage(0.0, 0.0)), || baker.levels(&surface, &making));
         let (mut levels, mut baked) = (textured?, baked?);
         baked.retain(|level| level.face_count() > 0);
         let slot = self.styles.iter().position(|style| *style == BAKED).unwrap_or(0);
-        let mut floors = vec![0.0; levels.len()];
+        let (first_baked, mut floors) = (levels.len(), Vec::new());
         for mut level in baked {
             floors.push(level.error);
             level.indices.splice(..0, vec![Vec::new(); slot]);
@@ -103,7 +109,10 @@ impl Workshop<'_> {
         }
         let seen = Gauge::new(source, thinned(&study.seen, 6144));
         measure(&seen, source.error, &mut levels, &self.poses.extreme, &progress.stage(0.8, 1.0))?;
-        levels.iter_mut().zip(floors).for_each(|(level, floor)| level.error = level.error.max(floor));
+        let unsure = if self.styles.iter().any(|style| style.alpha_cutoff.is_some()) { CUT_EDGE } else { 0.0 };
+        for (level, floor) in levels[first_baked..].iter_mut().zip(floors) {
+            level.error = (level.error + unsure).max(floor);
+        }
         Ok(levels)
     }
 
@@ -155,16 +164,19 @@ fn choose(mut levels: Vec<Level>, exact: &Level, exact_vertices: usize) -> Vec<L
     let mut last = (exact.face_count(), exact_vertices.min(exact.vertices.len()));
     levels.retain(|level| {
         let size = (level.face_count(), level.vertices.len());
-        let worthwhile = level.error.is_finite() && 10 * size.0 <= 9 * last.0 && size.1 < last.1;
+        // A few triangles less are no gain on a character that is under two pixels across.
+        let limit = if last.0 <= ALREADY_COARSE { 0.5 } else { f32::MAX };
+        let worthwhile = level.error < limit && 10 * size.0 <= 9 * last.0 && size.1 < last.1;
         last = if worthwhile { size } else { last };
         worthwhile
     });
     while levels.len() >= MAX_LEVELS {
-        // Without a level, the one before it is drawn until the one after it will do.
+        // Without a level, the one before it is drawn until the one after it will do. Far
+        // characters outnumber near ones.
         let waste = |index: usize| {
             let before = index.checked_sub(1).map_or(exact, |before| &levels[before]);
             let span = (levels[index + 1].error / levels[index].error).ln();
-            (before.face_count() as f32 / levels[index].face_count() as f32).ln() * span
+            (before.face_count() as f32 / levels[index].face_count() as f32).ln() * span * levels[index].error.sqrt()
         };
         let least = (0..levels.len() - 1).min_by(|&a, &b| waste(a).total_cmp(&waste(b))).unwrap_or(0);
         levels.remove(least);

@@ -5,13 +5,15 @@ use rayon::prelude::*;
 
 use super::Level;
 use super::posing::Frame;
-use super::probe::nearest::{Found, PosedTree, Tree, distance_squared};
+use super::probe::Face;
+use super::probe::nearest::{Found, PosedTree, Tree};
 use super::probe::spots::{self, Spot};
-use super::probe::{Face, corners};
 use crate::{Cancelled, Progress};
 
-/// The poses that one thread takes in a row, keeping what it has learnt about which face is near which spot.
-const POSES_PER_RUN: usize = 24;
+/// A spot is tried in one pose of this many, unless it is suspect.
+const TURNS: usize = 3;
+/// A spot is suspect while its squared distance is more than this share of the worst.
+const SUSPECT: f32 = 0.5;
 
 /// Triangles, and the spots on them that must be near the other surface.
 pub(super) struct Gauge<'a> {
@@ -27,12 +29,13 @@ impl<'a> Gauge<'a> {
         Self { level, tree: Tree::new(&level.points(), &faces), faces, spots }
     }
 
-    /// With up to `count` spots each at corners, on edges and on faces.
+    /// With up to `count` spots at corners, and twice as many between them. A face that is small at rest may be large
+    /// in a pose, so most are spread by face and not by area.
     pub fn all_over(level: &'a Level, count: usize) -> Self {
         let (points, faces) = (level.points(), level.faces());
         let mut spots = spots::thinned(&spots::at_corners(&points, &faces), count);
-        spots.extend(spots::on_edges(&faces, count));
-        spots.extend(spots::by_area(&points, &faces, count.min(8 * faces.len())));
+        spots.extend(spots::by_face(&faces, count * 3 / 2));
+        spots.extend(spots::by_area(&points, &faces, count / 2));
         Self::new(level, spots)
     }
 }
@@ -51,14 +54,18 @@ impl<'a> Posed<'a> {
         Self { faces: &gauge.faces, points, tree: gauge.tree.pose(points), spots }
     }
 
-    /// Raises `worst`, a squared distance, to that of the farthest of `spots`. Most are done with after a look at the
-    /// face that was near enough last time.
-    fn hold(&self, spots: &[Vec3A], hints: &mut [u32], worst: &mut f32) {
-        for (&spot, hint) in spots.iter().zip(hints) {
-            let distance_squared = distance_squared(corners(self.points, self.faces[*hint as usize]), spot);
-            if distance_squared > *worst {
-                let found = self.tree.nearest(spot, Found { distance_squared, face: *hint }, *worst / 4.0);
-                (*hint, *worst) = (found.face, worst.max(found.distance_squared));
+    /// Raises `worst`, a squared distance, to that of the farthest of `spots` that are due in the `turn`th pose. Most
+    /// are done with after a look at the face that was near enough last time.
+    fn hold(&self, spots: &[Vec3A], memory: &mut [Found], turn: usize, worst: &mut f32) {
+        let mut previous = 0;
+        for (index, (&spot, last)) in spots.iter().zip(memory).enumerate() {
+            if (index + turn).is_multiple_of(TURNS) || last.distance_squared > *worst * SUSPECT {
+                *last = Found::at(self.points, self.faces, if turn == 0 { previous } else { last.face }, spot);
+                if last.distance_squared > *worst * SUSPECT {
+                    *last = self.tree.nearest(spot, *last, *worst * SUSPECT / 2.0);
+                    *worst = worst.max(last.distance_squared);
+                }
+                previous = last.face;
             }
         }
     }
@@ -72,22 +79,18 @@ pub(super) fn distances(
     frames: &[Frame],
     progress: &Progress,
 ) -> Result<Vec<f32>, Cancelled> {
-    let run = |frames: &[Frame]| {
-        let start = |level: &Gauge| (0.0f32, vec![0; exact.spots.len()], vec![0; level.spots.len()]);
-        let mut states: Vec<_> = levels.iter().map(start).collect();
-        for (index, frame) in frames.iter().enumerate() {
-            let points = frame.points(exact.level);
-            let exact = Posed::new(exact, &points);
-            for (level, (worst, there, back)) in levels.iter().zip(&mut states) {
-                progress.report(index as f32 / frames.len() as f32)?;
-                let points = frame.points(level.level);
-                let level = Posed::new(level, &points);
-                level.hold(&exact.spots, there, worst);
-                exact.hold(&level.spots, back, worst);
-            }
-        }
-        Ok(states.into_iter().map(|(worst, ..)| worst.sqrt()).collect())
-    };
-    let runs: Vec<Vec<f32>> = frames.par_chunks(POSES_PER_RUN).map(run).collect::<Result<_, _>>()?;
-    Ok((0..levels.len()).map(|level| runs.iter().map(|run| run[level]).fold(0.0, f32::max)).collect())
+    let unknown = |gauge: &Gauge| vec![Found::NOTHING; gauge.spots.len()];
+    let mut states: Vec<_> = levels.iter().map(|level| (0.0f32, unknown(exact), unknown(level))).collect();
+    for (turn, frame) in frames.iter().enumerate() {
+        progress.report(turn as f32 / frames.len() as f32)?;
+        let points = frame.points(exact.level);
+        let exact = Posed::new(exact, &points);
+        levels.par_iter().zip(&mut states).for_each(|(level, (worst, there, back))| {
+            let points = frame.points(level.level);
+            let level = Posed::new(level, &points);
+            level.hold(&exact.spots, there, turn, worst);
+            exact.hold(&level.spots, back, turn, worst);
+        });
+    }
+    Ok(states.into_iter().map(|(worst, ..)| worst.sqrt()).collect())
 }

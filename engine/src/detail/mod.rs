@@ -1,4 +1,7 @@
 //! A model's geometry made ready for crowds: welded, bounded, and at every level of detail.
+//!
+//! `exact` merges the parts, `ladder` adds the coarser levels (`textured`, then `baked`) and `bounds` encloses them
+//! all. `docs/detail.md` says what a level's error means.
 
 mod baked;
 mod bounds;
@@ -10,6 +13,8 @@ mod probe;
 mod repertoire;
 mod rig;
 mod study;
+#[cfg(test)]
+mod tests;
 mod texels;
 mod textured;
 mod thin;

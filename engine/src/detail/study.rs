@@ -4,13 +4,13 @@ use glam::{Vec2, Vec3A, Vec4};
 use rayon::prelude::*;
 
 use super::posing::Frame;
-use super::probe::raster::{Camera, Mask, Picture, SIDE, direction, facing, weights_at};
+use super::probe::raster::{Camera, Mask, Picture, SIDE, direction, facing, facing_normal, weights_at};
 use super::probe::spots::{self, Spot};
 use super::probe::{Face, corners};
 use super::repertoire::Repertoire;
 use super::texels::look_up;
 use super::{Level, Style};
-use crate::model::Model;
+use crate::{Cancelled, Model, Progress};
 
 /// Views of typical poses, to fit to.
 const SIGHTS: usize = 96;
@@ -98,19 +98,36 @@ impl<'a> Surface<'a> {
     }
 }
 
+/// The groups of directions: along each axis, and around each axis.
+pub(super) const SIDES: usize = 6;
+
+/// A view's direction and its group. Every fifth is along an axis, where cameras often are and boxes are thinnest.
+fn eye(view: usize) -> (Vec3A, usize) {
+    if view % 5 == 4 {
+        let (axis, sign) = (view / 5 % 3, if view / 15 % 3 == 2 { -1.0 } else { 1.0 });
+        return (Vec3A::AXES[axis] * sign, axis);
+    }
+    let eye = direction(view - view / 5);
+    (eye, 3 + eye.abs().max_position())
+}
+
 /// One pose from one direction.
 pub(super) struct Sight {
     /// A position in [`Repertoire::typical`].
     pub frame: usize,
     pub camera: Camera,
-    /// How much it matters: characters are seldom seen from below.
+    /// Which of the [`SIDES`] it looks from.
+    pub side: usize,
+    /// How much it matters: characters are seldom seen from below, and often along an axis.
     pub weight: f32,
     pub drawn: Mask,
     /// What is drawn, and what only a back face that is not drawn covers.
     pub outline: Mask,
     /// The sum over all that is drawn.
     pub paint: Paint,
-    /// The mean in each cell, row by row. An empty cell has that of its surroundings.
+    /// The mean normal of all that is drawn, in the camera's space.
+    pub normal: Vec3A,
+    /// The mean of each square of pixels, row by row. An empty one has that of its surroundings.
     pub cells: Vec<Paint>,
 }
 
@@ -121,14 +138,15 @@ pub(super) struct Study {
 }
 
 impl Study {
-    pub fn new(surface: &Surface, poses: &Repertoire) -> Self {
+    pub fn new(surface: &Surface, poses: &Repertoire, progress: &Progress) -> Result<Self, Cancelled> {
         let points = surface.level.points();
         let mut spots = spots::thinned(&spots::at_corners(&points, &surface.faces), SPOTS);
         spots.extend(spots::by_area(&points, &surface.faces, SPOTS));
         spots.retain(|spot| surface.is_there(spot.face as usize, || spot.weights));
         let look = |frame: &Frame, view: usize| {
+            progress.report(0.0)?;
             let points = frame.points(surface.level);
-            let camera = Camera::framing(&points, direction(view), SIDE);
+            let camera = Camera::framing(&points, eye(view).0, SIDE);
             let projected = camera.project(&points);
             let picture = surface.picture(&projected, SIDE);
             let sees = |spot: &Spot| {
@@ -139,14 +157,18 @@ impl Study {
             let seen: Vec<bool> = spots.iter().map(sees).collect();
             let sight = (view < SIGHTS)
                 .then(|| Sight::new(surface, &projected, &picture, camera, view % poses.typical.len(), view));
-            (sight, seen)
+            Ok((sight, seen))
         };
         let frames = poses.typical.iter().cycle().take(SIGHTS).chain(poses.extreme.iter().cycle().take(GLANCES));
-        let views: Vec<_> =
-            frames.collect::<Vec<_>>().into_par_iter().enumerate().map(|(view, frame)| look(frame, view)).collect();
+        let views: Vec<_> = frames
+            .collect::<Vec<_>>()
+            .into_par_iter()
+            .enumerate()
+            .map(|(view, frame)| look(frame, view))
+            .collect::<Result<_, _>>()?;
         let seen =
             (0..spots.len()).filter(|&spot| views.iter().any(|(_, seen)| seen[spot])).map(|spot| spots[spot]).collect();
-        Self { sights: views.into_iter().filter_map(|(sight, _)| sight).collect(), seen }
+        Ok(Self { sights: views.into_iter().filter_map(|(sight, _)| sight).collect(), seen })
     }
 }
 
@@ -160,10 +182,13 @@ impl Sight {
         view: usize,
     ) -> Self {
         let (mut drawn, mut cells) = (Mask::EMPTY, vec![Paint::default(); CELLS * CELLS]);
+        let mut normal = Vec3A::ZERO;
         for (x, y, face) in picture.covered() {
             drawn.set(x, y);
-            let (paint, _) = surface.paint(face, weights_at(corners(projected, surface.faces[face]), x, y));
+            let triangle = corners(projected, surface.faces[face]);
+            let (paint, _) = surface.paint(face, weights_at(triangle, x, y));
             cells[y / CELL * CELLS + x / CELL].add(paint, 1.0);
+            normal += facing_normal(triangle);
         }
         let mut outline = drawn.clone();
         for (index, &face) in surface.faces.iter().enumerate() {
@@ -174,8 +199,25 @@ impl Sight {
         }
         let mut paint = Paint::default();
         cells.iter().for_each(|&cell| paint.add(cell, 1.0));
-        let weight = if direction(view).y < -0.25 { 0.3 } else { 1.0 };
-        Self { frame, camera, weight, drawn, outline, paint, cells: filled(&cells, CELLS) }
+        let (eye, side) = eye(view);
+        let weight = if eye.y < -0.25 {
+            0.3
+        } else if side < 3 {
+            2.0
+        } else {
+            1.0
+        };
+        Self {
+            frame,
+            camera,
+            side,
+            weight,
+            drawn,
+            outline,
+            paint,
+            normal: normal / paint.count().max(1.0),
+            cells: filled(&cells, CELLS),
+        }
     }
 }
 

@@ -15,7 +15,7 @@ use super::{Level, Vertex};
 /// Above this many triangles, memory matters more than the attributes that steer collapses around joints.
 const LARGE: usize = 200_000;
 /// How much a vertex's travel in each of a few poses counts beside its position.
-const MOTION_WEIGHT: f32 = 0.4;
+const MOTION_WEIGHT: f32 = 0.8;
 pub(super) const MOTION_POSES: usize = 3;
 /// The sights on which the covered area is restored.
 const AREA_SIGHTS: usize = 12;

@@ -85,11 +85,53 @@ impl<'a> Cage<'a> {
         fans
     }
 
+    /// For each node, the first node of the connected piece that it is in.
+    pub fn pieces(&self) -> Vec<u32> {
+        let (fans, mut pieces) = (self.fans(), vec![u32::MAX; self.nodes.len()]);
+        for first in 0..self.nodes.len() as u32 {
+            let mut open = vec![first];
+            while let Some(node) = open.pop() {
+                if pieces[node as usize] == u32::MAX {
+                    pieces[node as usize] = first;
+                    open.extend(fans[node as usize].iter().flat_map(|&face| self.faces[face as usize]));
+                }
+            }
+        }
+        pieces
+    }
+
     /// Each edge, lower node first, with the third corner of each face on it.
     pub fn edges(&self) -> Vec<([u32; 2], Vec<u32>)> {
         let sides = self.faces.iter().flat_map(|&[a, b, c]| [(a, b, c), (b, c, a), (c, a, b)]);
         let mut sides: Vec<_> = sides.map(|(a, b, c)| ([a.min(b), a.max(b)], c)).collect();
         sides.sort_unstable();
         sides.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|side| side.1).collect())).collect()
+    }
+}
+
+/// The faces that merging the second of two nodes into the first touches.
+pub(super) struct Patch {
+    pub pair: [u32; 2],
+    pub before: Vec<u32>,
+    /// Those that remain, with their new corners.
+    pub after: Vec<(u32, Face)>,
+}
+
+impl Patch {
+    pub fn new(faces: &[Face], fans: &[Vec<u32>], [a, b]: [u32; 2]) -> Self {
+        let mut before = fans[a as usize].clone();
+        before.extend(fans[b as usize].iter().filter(|&&face| !faces[face as usize].contains(&a)));
+        let mut after: Vec<(u32, Face)> = Vec::with_capacity(before.len());
+        for &index in &before {
+            let mut face = faces[index as usize].map(|corner| if corner == b { a } else { corner });
+            let first = face.iter().position(|&corner| corner == a).unwrap_or(0);
+            face.rotate_left(first);
+            if let Some(back) = after.iter().position(|(_, other)| *other == [a, face[2], face[1]]) {
+                after.swap_remove(back);
+            } else if face[1] != a && face[2] != a {
+                after.push((index, face));
+            }
+        }
+        Self { pair: [a, b], before, after }
     }
 }

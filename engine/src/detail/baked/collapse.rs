@@ -9,10 +9,31 @@ use std::collections::BinaryHeap;
 
 use glam::Vec3A;
 
-use super::cage::{Cage, Node};
+use super::cage::{Cage, Node, Patch};
 use super::target::Target;
 use crate::detail::probe::nearest::{Tree, distance_squared};
 use crate::detail::probe::{Face, corners, cross};
+
+/// A merge is judged on about this many probes at most.
+const PROBES_PER_MERGE: usize = 64;
+/// What turning a face over costs, in mean probes for each probe that its area is worth.
+const FLIP_COST: f32 = 2.0;
+/// The search for a probe's nearest face ends at one that costs less than this share of a mean probe.
+const NEAR_ENOUGH: f32 = 0.5;
+/// Separate pieces may merge once there are this few faces. Before that, it tangles more than it saves.
+const JOINING_FACES: usize = 120;
+
+/// One way to collapse. Greedy choices among the last few faces are luck, so it pays to try several.
+#[derive(Clone, Copy)]
+pub(super) struct Trial {
+    /// Chooses among the probes.
+    seed: usize,
+    /// What losing all the area around a pair costs, in mean probes for each probe there.
+    shrink_cost: f32,
+}
+
+pub(super) const TRIALS: [Trial; 3] =
+    [Trial { seed: 0, shrink_cost: 1.0 }, Trial { seed: 1, shrink_cost: 0.1 }, Trial { seed: 2, shrink_cost: 5.0 }];
 
 /// A probe of one pose, and its squared distance from the face that owns it.
 #[derive(Clone, Copy)]
@@ -20,14 +41,7 @@ struct Probe {
     point: Vec3A,
     pose: u32,
     gap: f32,
-}
-
-/// The faces that merging two nodes touches.
-struct Patch {
-    pair: [u32; 2],
-    before: Vec<u32>,
-    /// Those that remain, with their new corners.
-    after: Vec<(u32, Face)>,
+    face: u32,
 }
 
 struct Collapser<'a, 'b> {
@@ -36,7 +50,7 @@ struct Collapser<'a, 'b> {
     /// The nodes in each pose.
     posed: Vec<Vec<Vec3A>>,
     fans: Vec<Vec<u32>>,
-    /// For each node, others that it may merge with though no edge joins them.
+    /// For each node, those of other pieces that it may merge with.
     partners: Vec<Vec<u32>>,
     /// For each face that remains, its probes and what it costs by straying from the surface.
     owned: Vec<Option<(Vec<Probe>, f32)>>,
@@ -46,46 +60,40 @@ struct Collapser<'a, 'b> {
     scale: f32,
     /// The probes to a unit of twice the area.
     density: f32,
-    knobs: [f32; 4],
+    trial: Trial,
+    plans: Vec<Plan<'a>>,
+    /// Costs, each with a position in `plans`.
+    queue: BinaryHeap<Reverse<(i32, usize)>>,
+    merges: u32,
+}
+
+/// A merge that was worked out after `made` others.
+#[derive(Clone, Copy)]
+struct Plan<'a> {
+    pair: [u32; 2],
+    node: Node<'a>,
+    made: u32,
 }
 
 /// `cage` with `count` faces or just under, and no fewer than one.
-pub(super) fn collapse<'a>(cage: Cage<'a>, count: usize, targets: &[Target]) -> Cage<'a> {
+pub(super) fn collapse<'a>(cage: Cage<'a>, count: usize, targets: &[Target], trial: Trial) -> Cage<'a> {
     let mut left = cage.faces.len();
-    let mut collapser = Collapser::new(cage, targets);
-    let mut queue = BinaryHeap::new();
-    let mut plans = Vec::new();
-    let offer =
-        |collapser: &mut Collapser<'a, '_>, queue: &mut BinaryHeap<_>, plans: &mut Vec<_>, pair, merges: u32| {
-            let (cost, node) = collapser.plan(pair);
-            queue.push(Reverse((ordered(cost), plans.len())));
-            plans.push((pair, node, merges));
-        };
-    for a in 0..collapser.cage.nodes.len() as u32 {
-        for b in collapser.neighbours(a).into_iter().filter(|&b| a < b) {
-            offer(&mut collapser, &mut queue, &mut plans, [a, b], 0);
-        }
+    if left <= count {
+        return cage;
     }
-    let mut merges = 0;
-    while let Some(Reverse((_, plan))) = queue.pop().filter(|_| left > count) {
-        let (pair, node, made): ([u32; 2], Node, u32) = plans[plan];
-        if pair.iter().any(|&end| collapser.fans[end as usize].is_empty()) {
-            continue;
-        }
-        if pair.iter().any(|&end| collapser.changed[end as usize] > made) {
-            offer(&mut collapser, &mut queue, &mut plans, pair, merges);
-            continue;
-        }
-        let patch = collapser.patch(pair);
-        if patch.before.len() - patch.after.len() == left {
-            continue;
-        }
-        left -= patch.before.len() - patch.after.len();
-        merges += 1;
-        let known = collapser.neighbours(pair[0]);
-        collapser.merge(&patch, node, merges);
-        for other in collapser.neighbours(pair[0]).into_iter().filter(|other| !known.contains(other)) {
-            offer(&mut collapser, &mut queue, &mut plans, [pair[0], other], merges);
+    let mut collapser = Collapser::new(cage, targets, trial);
+    for a in 0..collapser.cage.nodes.len() as u32 {
+        collapser.neighbours(a).into_iter().filter(|&b| a < b).for_each(|b| collapser.offer([a, b]));
+    }
+    while let Some(Plan { pair, node, .. }) = (left > count).then(|| collapser.cheapest()).flatten() {
+        let patch = Patch::new(&collapser.cage.faces, &collapser.fans, pair);
+        let lost = patch.before.len() - patch.after.len();
+        if lost < left {
+            left -= lost;
+            let known = collapser.neighbours(pair[0]);
+            collapser.merge(&patch, node);
+            let new = collapser.neighbours(pair[0]).into_iter().filter(|other| !known.contains(other));
+            new.for_each(|other| collapser.offer([pair[0], other]));
         }
     }
     let faces = collapser.cage.faces.iter().zip(&collapser.owned).filter(|(_, owned)| owned.is_some());
@@ -99,13 +107,13 @@ fn ordered(cost: f32) -> i32 {
 }
 
 impl<'a, 'b> Collapser<'a, 'b> {
-    fn new(cage: Cage<'a>, targets: &'b [Target]) -> Self {
+    fn new(cage: Cage<'a>, targets: &'b [Target], trial: Trial) -> Self {
         let points = cage.points();
         let tree = Tree::new(&points, &cage.faces);
         let mut probes = vec![Vec::new(); cage.faces.len()];
         for (target, pose) in targets.iter().zip(0..) {
             for (found, &point) in target.owners(&cage, &tree).iter().zip(&target.probes) {
-                probes[found.face as usize].push(Probe { point, pose, gap: found.distance_squared });
+                probes[found.face as usize].push(Probe { point, pose, gap: found.distance_squared, face: found.face });
             }
         }
         let count = probes.iter().map(Vec::len).sum::<usize>() as f32;
@@ -120,14 +128,17 @@ impl<'a, 'b> Collapser<'a, 'b> {
             scale: probes.iter().flatten().map(|probe| probe.gap * probe.gap).sum::<f32>() / count,
             density: count / area.max(1e-6),
             cage,
-            knobs: [2.0, 1.0, 1.0, 1.0],
+            trial,
+            plans: Vec::new(),
+            queue: BinaryHeap::new(),
+            merges: 0,
         };
         collapser.owned = probes
             .into_iter()
             .zip(&collapser.cage.faces)
             .map(|(probes, &face)| Some((probes, collapser.straying(face))))
             .collect();
-        if collapser.knobs[2] > 0.0 {
+        if collapser.cage.faces.len() <= JOINING_FACES {
             collapser.find_partners(&points);
         }
         collapser
@@ -135,30 +146,36 @@ impl<'a, 'b> Collapser<'a, 'b> {
 
     /// Pairs each node with the nearest one of another piece, if that is nearer than its edges are long.
     fn find_partners(&mut self, points: &[Vec3A]) {
-        let mut pieces = vec![u32::MAX; points.len()];
-        for first in 0..points.len() as u32 {
-            let mut open = vec![first];
-            while let Some(node) = open.pop() {
-                if pieces[node as usize] == u32::MAX {
-                    pieces[node as usize] = first;
-                    open.extend(self.neighbours(node));
-                }
-            }
-        }
-        let mut pairs = Vec::new();
-        for (a, &point) in points.iter().enumerate() {
-            let gap = |b: usize| points[b].distance_squared(point);
-            let near = self.neighbours(a as u32);
-            let reach = near.iter().map(|&b| gap(b as usize)).fold(0.0, f32::max);
-            let others = (0..points.len()).filter(|&b| {
-                gap(b) < reach
-                    && if self.knobs[2] > 1.0 { b != a && !near.contains(&(b as u32)) } else { pieces[b] != pieces[a] }
-            });
-            pairs.extend(others.min_by(|&b, &c| gap(b).total_cmp(&gap(c))).map(|b| (a, b)));
-        }
-        for (a, b) in pairs {
+        let pieces = self.cage.pieces();
+        let partner = |a: usize| {
+            let gap = |b: usize| points[b].distance_squared(points[a]);
+            let reach = self.neighbours(a as u32).iter().map(|&b| gap(b as usize)).fold(0.0, f32::max);
+            let others = (0..points.len()).filter(|&b| pieces[b] != pieces[a] && gap(b) < reach);
+            others.min_by(|&b, &c| gap(b).total_cmp(&gap(c))).map(|b| (a, b))
+        };
+        for (a, b) in (0..points.len()).filter_map(partner).collect::<Vec<_>>() {
             self.partners[a].push(b as u32);
             self.partners[b].push(a as u32);
+        }
+    }
+
+    fn offer(&mut self, pair: [u32; 2]) {
+        let (cost, node) = self.plan(pair);
+        self.queue.push(Reverse((ordered(cost), self.plans.len())));
+        self.plans.push(Plan { pair, node, made: self.merges });
+    }
+
+    /// A plan is worked out again only when it comes up, if its surroundings have changed.
+    fn cheapest(&mut self) -> Option<Plan<'a>> {
+        loop {
+            let plan = self.plans[self.queue.pop()?.0.1];
+            if plan.pair.iter().any(|&end| self.fans[end as usize].is_empty()) {
+                continue;
+            }
+            if plan.pair.iter().all(|&end| self.changed[end as usize] <= plan.made) {
+                return Some(plan);
+            }
+            self.offer(plan.pair);
         }
     }
 
@@ -171,27 +188,9 @@ impl<'a, 'b> Collapser<'a, 'b> {
         all
     }
 
-    fn patch(&self, [a, b]: [u32; 2]) -> Patch {
-        let faces = &self.cage.faces;
-        let mut before = self.fans[a as usize].clone();
-        before.extend(self.fans[b as usize].iter().filter(|&&face| !faces[face as usize].contains(&a)));
-        let mut after: Vec<(u32, Face)> = Vec::with_capacity(before.len());
-        for &index in &before {
-            let mut face = faces[index as usize].map(|corner| if corner == b { a } else { corner });
-            let first = face.iter().position(|&corner| corner == a).unwrap_or(0);
-            face.rotate_left(first);
-            if let Some(back) = after.iter().position(|(_, other)| *other == [a, face[2], face[1]]) {
-                after.swap_remove(back);
-            } else if face[1] != a && face[2] != a {
-                after.push((index, face));
-            }
-        }
-        Patch { pair: [a, b], before, after }
-    }
-
     /// What a face costs by lying where the surface is not.
     fn straying(&self, face: Face) -> f32 {
-        let step = if self.cage.faces.len() > 150 { 4 } else { 2 };
+        let step = if self.cage.faces.len() > 150 { 8 } else { 4 };
         let (mut sum, mut count) = (0.0, 0.0);
         for (target, points) in self.targets.iter().zip(&self.posed).step_by(step) {
             let [a, b, c] = corners(points, face);
@@ -200,7 +199,7 @@ impl<'a, 'b> Collapser<'a, 'b> {
             sum += samples * cross([a, b, c]).length();
             count += 4.0;
         }
-        sum / count * self.density * self.knobs[1]
+        sum / count * self.density
     }
 
     fn put(&mut self, index: u32, node: Node<'a>) {
@@ -217,7 +216,14 @@ impl<'a, 'b> Collapser<'a, 'b> {
             let gap = distance_squared(corners(points, face), probe.point);
             if gap < best.1 { (index, gap) } else { best }
         };
-        let best = patch.after.iter().copied().fold((u32::MAX, f32::MAX), nearer);
+        let mut best = (u32::MAX, f32::MAX);
+        let own = patch.after.iter().position(|&(index, _)| index == probe.face).unwrap_or(0);
+        for &face in patch.after[own..].iter().chain(&patch.after[..own]) {
+            best = nearer(best, face);
+            if best.1 <= probe.gap || best.1 * best.1 < NEAR_ENOUGH * self.scale {
+                return best;
+            }
+        }
         if patch.after.len() >= 3 {
             return best;
         }
@@ -229,7 +235,7 @@ impl<'a, 'b> Collapser<'a, 'b> {
 
     /// The best node to put in place of `pair`, and its cost.
     fn plan(&mut self, pair: [u32; 2]) -> (f32, Node<'a>) {
-        let patch = self.patch(pair);
+        let patch = Patch::new(&self.cage.faces, &self.fans, pair);
         let [a, b] = pair.map(|end| self.cage.nodes[end as usize]);
         let normal = |nodes: &[Node], face: Face| cross(face.map(|corner| nodes[corner as usize].position));
         let normals: Vec<Vec3A> =
@@ -240,8 +246,8 @@ impl<'a, 'b> Collapser<'a, 'b> {
         let mut probes: Vec<Probe> = owned().flat_map(|(probes, _)| probes).copied().collect();
         let straying: f32 = owned().map(|(_, straying)| straying).sum();
         let count = probes.len() as f32;
-        let step = probes.len().div_ceil(128).max(1);
-        probes = probes.into_iter().step_by(step).collect();
+        let step = probes.len().div_ceil(PROBES_PER_MERGE).max(1);
+        probes = probes.into_iter().skip(self.trial.seed % step).step_by(step).collect();
         let before = straying + step as f32 * probes.iter().map(|probe| probe.gap * probe.gap).sum::<f32>();
         let mut best = (f32::INFINITY, a);
         for node in [a.halfway(&b), a, b] {
@@ -251,11 +257,11 @@ impl<'a, 'b> Collapser<'a, 'b> {
                 let new = normal(&self.cage.nodes, face);
                 area += new.length();
                 if new.dot(*old) < 0.0 {
-                    cost += self.knobs[0] * self.scale * self.density * (new.length() + old.length());
+                    cost += FLIP_COST * self.scale * self.density * (new.length() + old.length());
                 }
                 cost += self.straying(face);
             }
-            cost += self.knobs[3] * self.scale * count * (1.0 - area / area_before.max(1e-12)).abs();
+            cost += self.trial.shrink_cost * self.scale * count * (1.0 - area / area_before.max(1e-12)).abs();
             for probe in &probes {
                 if cost >= best.0 {
                     break;
@@ -270,15 +276,16 @@ impl<'a, 'b> Collapser<'a, 'b> {
         best
     }
 
-    fn merge(&mut self, patch: &Patch, node: Node<'a>, merges: u32) {
+    fn merge(&mut self, patch: &Patch, node: Node<'a>) {
         let [a, b] = patch.pair;
+        self.merges += 1;
         self.put(a, node);
         let mut probes = Vec::new();
         for &index in &patch.before {
             probes.extend(self.owned[index as usize].take().into_iter().flat_map(|(probes, _)| probes));
             for corner in self.cage.faces[index as usize] {
                 self.fans[corner as usize].retain(|&face| face != index);
-                self.changed[corner as usize] = merges;
+                self.changed[corner as usize] = self.merges;
             }
         }
         for &(index, face) in &patch.after {
@@ -289,7 +296,7 @@ impl<'a, 'b> Collapser<'a, 'b> {
         for probe in probes {
             let (face, gap) = self.adopter(patch, &probe);
             if let Some(Some((probes, _))) = self.owned.get_mut(face as usize) {
-                probes.push(Probe { gap, ..probe });
+                probes.push(Probe { gap, face, ..probe });
             }
         }
         let partners = std::mem::take(&mut self.partners[b as usize]);

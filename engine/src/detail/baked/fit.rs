@@ -1,7 +1,7 @@
 //! Moving a cage's nodes, and the weights of their bones, to where they stand in best for the surface.
 //!
-//! This is stochastic gradient descent (Adam: Kingma and Ba, 2015) on the sum of three terms: the logarithm of a high
-//! norm of the distances both ways, each sight's error in covered area, and the difference in blurred coverage.
+//! This is stochastic gradient descent (Adam: Kingma and Ba, 2015) on the logarithm of a high norm of the distances
+//! both ways, plus each sight's errors in covered area, in blurred coverage and in mean normal.
 
 use glam::{Vec3A, Vec4};
 
@@ -12,9 +12,17 @@ use crate::detail::posing::Frame;
 use crate::detail::probe::nearest::{Tree, distance_squared, weights};
 use crate::detail::probe::spots::{self, Spot};
 use crate::detail::probe::{corners, mix};
+use crate::detail::study::SIDES;
 
-const POSES_PER_STEP: usize = 2;
-const SIGHTS_PER_STEP: usize = 6;
+/// The weights of the squared relative errors in area, blurred coverage and mean normal. At 30, an area that is 6% off
+/// is as bad as an error that is 11% larger.
+const AREA_WEIGHT: f32 = 30.0;
+const COVERAGE_WEIGHT: f32 = 3.0;
+const SHADING_WEIGHT: f32 = 10.0;
+/// With more faces than this, flat shading is right on average by itself.
+const SHADED_FACES: usize = 64;
+const POSES_PER_STEP: usize = 4;
+const SIGHTS_PER_STEP: usize = 10;
 
 /// What a cage is fitted to. No list is empty.
 pub(super) struct Goal<'a> {
@@ -22,6 +30,12 @@ pub(super) struct Goal<'a> {
     pub wanted: &'a [Wanted<'a>],
     /// The poses of the sights.
     pub frames: &'a [Frame],
+}
+
+impl Goal<'_> {
+    fn outline<'a>(&self, wanted: &'a Wanted, cage: &Cage) -> Outline<'a> {
+        Outline::new(wanted, &cage.posed(&self.frames[wanted.sight.frame]), &cage.faces)
+    }
 }
 
 /// For each node, the derivatives by its position and by its second bone's share.
@@ -59,7 +73,7 @@ impl Distances {
         let found: Vec<_> = targets.iter().map(|target| target.owners(cage, &tree)).collect();
         let powers = || found.iter().flatten().map(|found| found.distance_squared.powi(3));
         let mut spots = spots::at_corners(&points, &cage.faces);
-        spots.extend(spots::by_area(&points, &cage.faces, targets[0].probes.len().min(4 * cage.faces.len())));
+        spots.extend(spots::by_area(&points, &cage.faces, targets[0].probes.len().min(3 * cage.faces.len())));
         let owners = found.iter().map(|found| found.iter().map(|found| found.face).collect()).collect();
         Self { owners, fans: cage.fans(), spots, mean: (powers().sum::<f32>() / powers().count() as f32).max(1e-18) }
     }
@@ -105,14 +119,34 @@ impl Distances {
     }
 }
 
-/// Fits `cage`, and returns about how far it then strays.
-pub(super) fn fit(cage: &mut Cage, goal: &Goal, steps: usize) -> f32 {
-    let (area_weight, local_weight, rate) = (30.0, 3.0, 0.25);
+/// The running means of a node's gradient and of its squares.
+#[derive(Clone, Copy, Default)]
+struct Moments {
+    mean: Vec4,
+    /// For the position, three times, and for the share.
+    squares: Vec4,
+}
+
+impl Moments {
+    /// The step, about 1 long, after `taken` others. It is shorter while the gradient is small beside `calm`, or nodes
+    /// that are well placed would wander.
+    fn step(&mut self, gradient: Vec4, taken: usize, calm: f32) -> Vec4 {
+        let squares = Vec4::splat(gradient.truncate().length_squared()).with_w(gradient.w * gradient.w);
+        *self = Self { mean: self.mean.lerp(gradient, 0.2), squares: self.squares.lerp(squares, 0.03) };
+        let settled = |kept: f32| 1.0 - kept.powi(taken as i32 + 1);
+        let size = (self.squares / settled(0.97)).map(f32::sqrt) + Vec4::splat(calm).with_w(0.1 * calm);
+        Some(self.mean / settled(0.8) / size).filter(|step| step.is_finite()).unwrap_or_default()
+    }
+}
+
+/// Fits `cage`, and returns about how far it then strays. A node's first steps are `rate` times that.
+pub(super) fn fit(cage: &mut Cage, goal: &Goal, steps: usize, rate: f32) -> f32 {
     let mut distances = Distances::new(cage, goal.targets);
     let edges = cage.edges();
-    let mut moments = vec![(Vec4::ZERO, 0.0, 0.0); cage.nodes.len()];
-    // What it takes to hold the mean area against the pull of the other terms: a Lagrange multiplier.
-    let mut pressure = 0.0;
+    let mut moments = vec![Moments::default(); cage.nodes.len()];
+    // What it takes to hold the mean area from each side against the other terms: Lagrange multipliers.
+    let mut pressures = [0.0; SIDES];
+    let mut sights = goal.wanted.iter().cycle();
     for step in 0..steps {
         let mut gradient = Gradient(vec![Vec4::ZERO; cage.nodes.len()]);
         for pose in (0..POSES_PER_STEP).map(|turn| (step * POSES_PER_STEP + turn) % goal.targets.len()) {
@@ -120,44 +154,42 @@ pub(super) fn fit(cage: &mut Cage, goal: &Goal, steps: usize) -> f32 {
             distances.mean = (0.9 * distances.mean + 0.1 * mean).max(1e-18);
             gradient.add(cage, goal.targets[pose].frame, &posed, 1.0 / (distances.mean * POSES_PER_STEP as f32));
         }
-        for wanted in goal.wanted.iter().cycle().skip(step * SIGHTS_PER_STEP % goal.wanted.len()).take(SIGHTS_PER_STEP)
-        {
-            let frame = &goal.frames[wanted.sight.frame];
-            let outline = Outline::new(wanted, &cage.posed(frame), &cage.faces);
-            let excess = 2.0 * area_weight * (outline.ratio - 1.0).clamp(-0.5, 0.5);
-            pressure += 0.01 * excess;
-            gradient.add(
-                cage,
-                frame,
-                &outline.gradient(&edges, excess + pressure, local_weight),
-                1.0 / SIGHTS_PER_STEP as f32,
-            );
-        }
-        let pace = rate * (1.0 - step as f32 / steps as f32);
-        let (settled, settled_squares) = (1.0 - 0.8f32.powi(step as i32 + 1), 1.0 - 0.97f32.powi(step as i32 + 1));
-        for ((node, (mean, moved, shared)), push) in cage.nodes.iter_mut().zip(&mut moments).zip(gradient.0) {
-            *mean = mean.lerp(push, 0.2);
-            *moved += 0.03 * (push.truncate().length_squared() - *moved);
-            *shared += 0.03 * (push.w * push.w - *shared);
-            let normalised = |squares: f32| *mean / settled / ((squares / settled_squares).sqrt() + 1e-3);
-            let change = Vec3A::from_vec4(normalised(*moved)).extend(normalised(*shared).w) * pace;
-            if change.is_finite() {
-                node.position -= Vec3A::from_vec4(change) * distances.norm();
-                node.share = (node.share - 0.3 * change.w).clamp(0.0, 1.0);
+        for wanted in sights.by_ref().take(SIGHTS_PER_STEP) {
+            let (outline, pressure) = (goal.outline(wanted, cage), &mut pressures[wanted.sight.side]);
+            let excess = 2.0 * AREA_WEIGHT * (outline.ratio - 1.0).clamp(-0.5, 0.5);
+            *pressure += 0.03 * excess;
+            let mut posed = outline.gradient(&edges, excess + *pressure, COVERAGE_WEIGHT);
+            if cage.faces.len() <= SHADED_FACES {
+                outline.add_shading(&cage.faces, SHADING_WEIGHT, &mut posed);
             }
+            gradient.add(cage, &goal.frames[wanted.sight.frame], &posed, 1.0 / SIGHTS_PER_STEP as f32);
+        }
+        let pace = rate * (1.0 - step as f32 / steps as f32) * distances.norm();
+        let typical = gradient.0.iter().map(|push| push.truncate().length()).sum::<f32>() / cage.nodes.len() as f32;
+        for ((node, moments), push) in cage.nodes.iter_mut().zip(&mut moments).zip(gradient.0) {
+            let change = moments.step(push, step, typical / 2.0 + 1e-6) * pace;
+            node.position -= Vec3A::from_vec4(change);
+            // Two bones take a node about a fifth of a unit apart.
+            node.share = (node.share - 5.0 * change.w).clamp(0.0, 1.0);
         }
     }
     distances.norm()
 }
 
-/// Swells or shrinks `cage`, by at most `limit`, until on average it covers the wanted area.
+/// Swells or shrinks `cage`, in steps of at most `limit`, until on average it covers the wanted area.
 pub(super) fn restore_area(cage: &mut Cage, goal: &Goal, limit: f32) {
+    // A step from nearer than this lands within a fraction of a percent.
+    (0..4).find(|_| (swell(cage, goal, limit) - 1.0).abs() < 0.03);
+}
+
+/// One step of Newton's method on the mean ratio of areas. Returns the ratio before it.
+fn swell(cage: &mut Cage, goal: &Goal, limit: f32) -> f32 {
     let edges = cage.edges();
     let (mut gradient, mut ratio) = (Gradient(vec![Vec4::ZERO; cage.nodes.len()]), 0.0);
     let share = 1.0 / goal.wanted.len() as f32;
     for wanted in goal.wanted {
         let frame = &goal.frames[wanted.sight.frame];
-        let outline = Outline::new(wanted, &cage.posed(frame), &cage.faces);
+        let outline = goal.outline(wanted, cage);
         ratio += outline.ratio * share;
         gradient.add(cage, frame, &outline.gradient(&edges, 1.0, 0.0), share);
     }
@@ -168,4 +200,20 @@ pub(super) fn restore_area(cage: &mut Cage, goal: &Goal, limit: f32) {
             node.position += push.normalize_or_zero() * distance.clamp(-limit, limit);
         }
     }
+    ratio
+}
+
+/// The relative error in the mean area that `cage` covers, from the side where that is worst.
+pub(super) fn area_bias(cage: &Cage, goal: &Goal) -> f32 {
+    let mut sums = [(0.0f32, 0.0f32); SIDES];
+    for wanted in goal.wanted {
+        sums[wanted.sight.side].0 += (goal.outline(wanted, cage).ratio - 1.0) * wanted.area;
+        sums[wanted.sight.side].1 += wanted.area;
+    }
+    sums.iter().map(|(miss, area)| miss.abs() / area.max(1.0)).fold(0.0, f32::max)
+}
+
+/// How badly `cage` does, on the scale of the logarithm of its error.
+pub(super) fn loss(cage: &Cage, goal: &Goal) -> f32 {
+    Distances::new(cage, goal.targets).norm().ln() + AREA_WEIGHT * area_bias(cage, goal).powi(2)
 }

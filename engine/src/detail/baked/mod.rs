@@ -8,7 +8,10 @@ mod paint;
 mod seed;
 mod target;
 
+use rayon::prelude::*;
+
 use self::cage::Cage;
+use self::collapse::TRIALS;
 use self::fit::Goal;
 use self::outline::Wanted;
 use self::target::Target;
@@ -18,67 +21,110 @@ use super::study::{Study, Surface};
 use super::{Level, thin};
 use crate::{Cancelled, Progress};
 
-/// The faces of the first cage.
+/// The faces of the first cage, and of the last.
 const SEED_FACES: usize = 900;
 const FEWEST_FACES: usize = 8;
+/// Cages with more faces than this are made in longer strides and fitted less: few characters are drawn with them.
+const MANY_FACES: usize = 110;
+/// Cages with no more faces than this draw most of a crowd, so each is the best of several trials.
+const FEW_FACES: usize = 32;
+/// The last few are not worth having if the area that they cover from some side is off by more than this.
+const WORST_AREA_BIAS: f32 = 0.08;
 /// The poses in which distances are kept small.
-const TARGET_POSES: usize = 16;
+const TARGET_POSES: usize = 32;
 /// A view in which the model covers fewer pixels says nothing about area.
 const LEAST_AREA: f32 = 16.0;
+/// Colours at vertices smear a border between two colours over about this share of an edge on either side.
+const SMEAR: f32 = 0.3;
+/// Colour detail stops counting at this error, since the whole model is then only 14 errors across.
+const LARGEST_SMEAR: f32 = 0.07;
+/// The relative loss of colour at which a model counts as full of such borders.
+const PATTERNED: f32 = 0.3;
 
-/// Levels in unit space, from fine to coarse, whose triangles are all in their only list. Each one's `error` is the
-/// least that its colours allow.
-pub(super) fn levels(
-    surface: &Surface,
-    study: &Study,
-    rig: &Rig,
-    poses: &Repertoire,
-    morph_limits: &[f32],
-    progress: &Progress,
-) -> Result<Vec<Level>, Cancelled> {
-    let wanted: Vec<_> = study.sights.iter().map(Wanted::new).filter(|wanted| wanted.area >= LEAST_AREA).collect();
-    let mut cage = seed::seed(surface, SEED_FACES);
-    if wanted.is_empty() || study.seen.is_empty() || cage.faces.is_empty() {
-        return Ok(Vec::new());
-    }
-    let targets = Target::all(surface, &study.seen, &poses.extreme[..poses.extreme.len().min(TARGET_POSES)]);
-    let goal = Goal { targets: &targets, wanted: &wanted, frames: &poses.typical };
-    let (mut levels, mut strays) = (Vec::new(), 0.0);
-    let first = cage.faces.len() as f32;
-    loop {
-        let before = cage.faces.len();
-        progress.report(1.0 - (before as f32).ln() / first.ln())?;
-        let count = (before as f32 * if before > 200 { 0.55 } else { 0.7 }) as usize;
-        cage = collapse::collapse(cage, count.max(FEWEST_FACES), &targets);
-        thin_influences(&mut cage, rig, poses, 0.4 * strays);
-        strays = fit::fit(&mut cage, &goal, (64.0 * if before > 200 { 0.5 } else { 1.0 }) as usize);
-        thin_influences(&mut cage, rig, poses, 0.1 * strays);
-        fit::restore_area(&mut cage, &goal, strays);
-        levels.push(finish(&cage, study, poses, morph_limits, 0.5 * strays));
-        if cage.faces.len() <= FEWEST_FACES || cage.faces.len() == before {
-            return Ok(levels);
+/// Makes the levels of one surface.
+pub(super) struct Baker<'a> {
+    pub study: &'a Study,
+    pub rig: &'a Rig,
+    pub poses: &'a Repertoire,
+    pub morph_limits: &'a [f32],
+}
+
+impl Baker<'_> {
+    /// Levels in unit space, from fine to coarse, whose triangles are all in their only list. Each one's `error` is
+    /// the least that its colours allow.
+    pub fn levels(&self, surface: &Surface, progress: &Progress) -> Result<Vec<Level>, Cancelled> {
+        let wanted: Vec<_> =
+            self.study.sights.iter().map(Wanted::new).filter(|wanted| wanted.area >= LEAST_AREA).collect();
+        let mut cage = seed::seed(surface, SEED_FACES);
+        if wanted.is_empty() || self.study.seen.is_empty() || cage.faces.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (frames, extreme) = (&self.poses.typical, &self.poses.extreme);
+        let mut targets = Target::all(surface, &self.study.seen, &extreme[..extreme.len().min(TARGET_POSES)]);
+        let mut levels: Vec<Level> = Vec::new();
+        let first = cage.faces.len();
+        let mut count = first;
+        loop {
+            progress.report(1.0 - (count as f32).ln() / (first as f32).ln())?;
+            let [rough_steps, steps] = if count > MANY_FACES { [6, 10] } else { [24, 58] };
+            let rough;
+            (cage, rough) =
+                collapse_and_fit(&cage, count, &Goal { targets: &targets, wanted: &wanted, frames }, rough_steps);
+            self.thin_influences(&mut cage, 0.3 * rough);
+            target::focus(&mut targets, &cage);
+            let goal = Goal { targets: &targets, wanted: &wanted, frames };
+            let strays = fit::fit(&mut cage, &goal, steps, 0.15);
+            self.thin_influences(&mut cage, 0.05 * strays);
+            fit::restore_area(&mut cage, &goal, strays);
+            let spare = levels.last().is_some_and(|last| last.face_count() <= 3 * FEWEST_FACES);
+            if !spare || fit::area_bias(&cage, &goal) <= WORST_AREA_BIAS {
+                levels.push(self.finish(&cage, 0.5 * strays));
+            }
+            let faces = cage.faces.len();
+            if faces <= FEWEST_FACES || faces > count {
+                return Ok(levels);
+            }
+            count = ((faces as f32 * if faces > MANY_FACES { 0.48 } else { 0.7 }).round() as usize).max(FEWEST_FACES);
         }
     }
+
+    fn thin_influences(&self, cage: &mut Cage, tolerance: f32) {
+        let mut pulls: Vec<_> = cage.nodes.iter().map(|node| node.pulls()).collect();
+        thin::influences(self.rig, &self.poses.extreme, &cage.points(), &mut pulls, tolerance);
+        cage.nodes.iter_mut().zip(pulls).for_each(|(node, pulls)| *node = node.with_pulls(pulls));
+    }
+
+    /// The level of `cage`, without morph offsets that are within `tolerance`.
+    fn finish(&self, cage: &Cage, tolerance: f32) -> Level {
+        let painted = paint::paint(cage, &self.study.sights, &self.poses.typical);
+        let edge = |&[a, b, _]: &[u32; 3]| cage.nodes[a as usize].position.distance(cage.nodes[b as usize].position);
+        let smear = SMEAR * cage.faces.iter().map(edge).sum::<f32>() / cage.faces.len() as f32;
+        let error = smear.min(LARGEST_SMEAR) * (painted.lost_color / PATTERNED).min(1.0);
+        let (mut level, mut places) = (Level { error, ..Level::default() }, vec![None; cage.nodes.len()]);
+        let mut place = |&index: &u32| {
+            *places[index as usize].get_or_insert_with(|| {
+                let node = &cage.nodes[index as usize];
+                let mut morphs = thin::morphs(node.morphs, self.morph_limits, tolerance);
+                morphs.iter_mut().for_each(|offset| offset.normal = glam::Vec3::ZERO);
+                level.push(painted.paints[index as usize].vertex(node.position.into()), &node.pulls(), &morphs)
+            })
+        };
+        let indices = vec![painted.faces.as_flattened().iter().map(&mut place).collect()];
+        Level { indices, ..level }
+    }
 }
 
-fn thin_influences(cage: &mut Cage, rig: &Rig, poses: &Repertoire, tolerance: f32) {
-    let mut pulls: Vec<_> = cage.nodes.iter().map(|node| node.pulls()).collect();
-    thin::influences(rig, &poses.extreme, &cage.points(), &mut pulls, tolerance);
-    cage.nodes.iter_mut().zip(pulls).for_each(|(node, pulls)| *node = node.with_pulls(pulls));
-}
-
-fn finish(cage: &Cage, study: &Study, poses: &Repertoire, morph_limits: &[f32], tolerance: f32) -> Level {
-    let painted = paint::paint(cage, &study.sights, &poses.typical);
-    let mut level = Level { error: (painted.lost_color / 0.15).min(1.0) / 40.0, ..Level::default() };
-    let mut places = vec![None; cage.nodes.len()];
-    let mut place = |&index: &u32| {
-        *places[index as usize].get_or_insert_with(|| {
-            let node = &cage.nodes[index as usize];
-            let mut morphs = thin::morphs(node.morphs, morph_limits, tolerance);
-            morphs.iter_mut().for_each(|offset| offset.normal = glam::Vec3::ZERO);
-            level.push(painted.paints[index as usize].vertex(node.position.into()), &node.pulls(), &morphs)
-        })
+/// `cage` at `count` faces and roughly fitted, and about how far it strays.
+fn collapse_and_fit<'a>(cage: &Cage<'a>, count: usize, goal: &Goal, steps: usize) -> (Cage<'a>, f32) {
+    let attempt = |&trial| {
+        let mut cage = collapse::collapse(cage.clone(), count, goal.targets, trial);
+        let strays = fit::fit(&mut cage, goal, steps, 0.25);
+        (cage, strays)
     };
-    let indices = vec![painted.faces.as_flattened().iter().map(&mut place).collect()];
-    Level { indices, ..level }
+    if count > FEW_FACES {
+        return attempt(&TRIALS[0]);
+    }
+    let mut tried: Vec<_> = TRIALS.par_iter().map(attempt).map(|made| (fit::loss(&made.0, goal), made)).collect();
+    tried.sort_by(|a, b| a.0.total_cmp(&b.0));
+    tried.swap_remove(0).1
 }

@@ -4,8 +4,8 @@
 
 use glam::{Vec2, Vec3A};
 
-use crate::detail::probe::Face;
 use crate::detail::probe::raster::{BLOCK, BLOCKS, Mask, facing};
+use crate::detail::probe::{Face, corners, cross};
 use crate::detail::study::Sight;
 
 /// The pixels between samples along an edge.
@@ -91,5 +91,31 @@ impl<'a> Outline<'a> {
         }
         let back = self.wanted.sight.camera.0.matrix3.transpose();
         gradient.iter().map(|push| back.x_axis * push.x + back.y_axis * push.y).collect()
+    }
+
+    /// Adds the gradient of `weight` times the squared difference from the wanted mean normal, which diffuse light
+    /// follows. Every front face counts, hidden or not, so this suits only a cage that is nearly convex.
+    pub fn add_shading(&self, faces: &[Face], weight: f32, gradient: &mut [Vec3A]) {
+        let fronts = || {
+            faces
+                .iter()
+                .map(|&face| (face, cross(corners(&self.projected, face))))
+                .filter(|(_, normal)| normal.z > 1e-3)
+        };
+        let area: f32 = fronts().map(|(_, normal)| normal.z).sum();
+        if area < self.wanted.area {
+            return;
+        }
+        let mean = fronts().map(|(_, normal)| normal.normalize() * normal.z).sum::<Vec3A>() / area;
+        let miss = (mean - self.wanted.sight.normal) * (2.0 * weight / area);
+        let back = self.wanted.sight.camera.0.matrix3.transpose();
+        for (face, normal) in fronts() {
+            let unit = normal.normalize();
+            let by_normal = miss.reject_from_normalized(unit) * unit.z + Vec3A::Z * miss.dot(unit - mean);
+            let [a, b, c] = corners(&self.projected, face);
+            for (corner, opposite) in face.into_iter().zip([b - c, c - a, a - b]) {
+                gradient[corner as usize] += back * opposite.cross(by_normal);
+            }
+        }
     }
 }

@@ -3,19 +3,20 @@
 use glam::{Mat3A, Vec2, Vec3, Vec3A, Vec4};
 
 use super::cage::Cage;
+use crate::detail::Vertex;
 use crate::detail::posing::Frame;
 use crate::detail::probe::raster::{Mask, Picture, SIDE, facing, weights_at};
-use crate::detail::probe::{Face, corners};
+use crate::detail::probe::{Face, corners, mix};
 use crate::detail::study::{CELL, CELLS, Paint, Sight};
 
 /// Every second pixel, both ways, is enough.
 const STRIDE: usize = 2;
-/// A back is drawn if it alone covers more than this share of all pixels; less is a crack that nobody sees.
-const CRACK: f32 = 1e-3;
+/// A back is drawn if it alone covers more than this share of a mean face's pixels; less is a crack that nobody sees.
+const CRACK: f32 = 0.05;
 /// How much a sight's mean colour counts beside all of its pixels.
-const MEAN_WEIGHT: f32 = 8.0;
+const MEAN_WEIGHT: f32 = 20.0;
 /// How firmly a node is held to the plain mean around it, against overshoot.
-const STEADINESS: f32 = 0.1;
+const STEADINESS: f32 = 0.3;
 
 /// The least-squares problem of the nodes' paint.
 #[derive(Default)]
@@ -34,7 +35,7 @@ pub(super) struct Painted {
     /// The sides to draw, each counter-clockwise.
     pub faces: Vec<Face>,
     pub paints: Vec<Paint>,
-    /// The root mean square of the colour that the nodes cannot hold.
+    /// The root mean square of the colour that the nodes cannot hold, over that of all the colour.
     pub lost_color: f32,
 }
 
@@ -73,7 +74,7 @@ pub(super) fn paint(cage: &Cage, sights: &[Sight], frames: &[Frame]) -> Painted 
         canvas.add(cage, sight, &hits);
     }
     let sides = cage.faces.iter().zip(fronts.iter().zip(&backs)).flat_map(|(&[a, b, c], (&front, &back))| {
-        [(front > 0.0).then_some([a, b, c]), (back > CRACK * pixels).then_some([a, c, b])]
+        [(front > 0.0).then_some([a, b, c]), (back > CRACK * pixels / cage.faces.len() as f32).then_some([a, c, b])]
     });
     let paints = canvas.solve(cage);
     Painted { faces: sides.flatten().collect(), lost_color: canvas.residual(cage, &paints), paints }
@@ -140,7 +141,7 @@ impl Canvas {
         let crossed: f32 = paints.iter().zip(&self.wanted).map(|(paint, wanted)| color(paint).dot(color(wanted))).sum();
         let drawn = cage.faces.iter().zip(&self.products).map(|(face, products)| {
             let colors = face.map(|corner| color(&paints[corner as usize]));
-            (0..3).map(|own| colors[own].dot(crate::detail::probe::mix(colors, products.col(own)))).sum::<f32>()
+            (0..3).map(|own| colors[own].dot(mix(colors, products.col(own)))).sum::<f32>()
         });
         ((self.squares - 2.0 * crossed + drawn.sum::<f32>()).max(0.0) / self.squares.max(1e-12)).sqrt()
     }
@@ -148,9 +149,9 @@ impl Canvas {
 
 impl Paint {
     /// A flat-shaded vertex of this paint.
-    pub(super) fn vertex(self, position: Vec3) -> crate::detail::Vertex {
+    pub(super) fn vertex(self, position: Vec3) -> Vertex {
         let [color, factors] = self.0;
-        crate::detail::Vertex {
+        Vertex {
             position,
             normal: Vec3::ZERO,
             uv: Vec2::ZERO,

@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 
 use super::cage::{Cage, Node};
-use crate::detail::probe::{Face, plastic};
+use crate::detail::probe::Face;
+use crate::detail::probe::spots::inside;
 use crate::detail::study::Surface;
 use crate::detail::weld::bits;
 
@@ -60,5 +61,5 @@ fn distinct(indices: &[u32]) -> Vec<Face> {
 }
 
 fn is_partly_there(surface: &Surface, face: usize) -> bool {
-    (0..16).map(plastic).any(|[u, v]| surface.is_there(face, || Vec3A::new(1.0 - u, u * v, u * (1.0 - v))))
+    (0..16).any(|index| surface.is_there(face, || inside(index)))
 }

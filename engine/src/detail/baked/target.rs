@@ -13,7 +13,12 @@ use crate::detail::probe::{corners, cross, extent};
 use crate::detail::study::Surface;
 
 /// The points, over all poses together, that a cage must stay near.
-const PROBES: usize = 6144;
+const PROBES: usize = 3072;
+/// The probes that a pose gains at each [`focus`], and how many such lots it keeps.
+const FOCUS_PROBES: usize = 16;
+const FOCUS_LOTS: usize = 3;
+/// The points of a pose that one [`focus`] looks at.
+const FOCUS_POOL: usize = 768;
 /// The cells, along a unit, of the grid that evens out where probes are.
 const PROBE_GRID: f32 = 64.0;
 /// About how many cells a pose's grid of nearest points has.
@@ -25,6 +30,8 @@ pub(super) struct Target<'a> {
     /// This pose's share of the points. Each pose has different ones.
     pub probes: Vec<Vec3A>,
     pub field: Field,
+    /// How many lots of probes [`focus`] has added.
+    lots: usize,
 }
 
 impl<'a> Target<'a> {
@@ -41,7 +48,12 @@ impl<'a> Target<'a> {
             let normal = |spot: &Spot| cross(corners(&points, surface.faces[spot.face as usize])).normalize_or_zero();
             let first = index * even.len() / count / frames.len();
             let probes = thinned(&even[first..], count).iter().map(place).collect();
-            Self { frame, probes, field: Field::new(even.iter().map(|spot| (place(spot), normal(spot))).collect()) }
+            Self {
+                frame,
+                probes,
+                lots: 0,
+                field: Field::new(even.iter().map(|spot| (place(spot), normal(spot))).collect()),
+            }
         };
         frames.par_iter().enumerate().map(target).collect()
     }
@@ -50,8 +62,44 @@ impl<'a> Target<'a> {
     pub fn owners(&self, cage: &Cage, tree: &Tree) -> Vec<Found> {
         let points = cage.posed(self.frame);
         let tree = tree.pose(&points);
-        self.probes.iter().map(|&probe| tree.nearest(probe, Found::NOTHING, 0.0)).collect()
+        let mut last = 0;
+        let owner = |&probe: &Vec3A| {
+            let found = tree.nearest(probe, Found::at(&points, &cage.faces, last, probe), 0.0);
+            last = found.face;
+            found
+        };
+        self.probes.iter().map(owner).collect()
     }
+}
+
+/// Puts more probes where `cage` is farthest from the surface, since the error is decided there.
+pub(super) fn focus(targets: &mut [Target], cage: &Cage) {
+    let tree = Tree::new(&cage.points(), &cage.faces);
+    targets.par_iter_mut().for_each(|target| {
+        let points = cage.posed(target.frame);
+        let tree = tree.pose(&points);
+        let count = FOCUS_PROBES.min(target.field.points.len());
+        let (mut worst, mut last): (Vec<(f32, Vec3A)>, _) = (vec![(0.0, target.probes[0]); count], 0);
+        let step = target.field.points.len().div_ceil(FOCUS_POOL);
+        for &(point, _) in target.field.points.iter().skip(target.lots % step).step_by(step) {
+            let hint = Found::at(&points, &cage.faces, last, point);
+            let found = tree.nearest(point, hint, worst[count - 1].0);
+            last = found.face;
+            if found.distance_squared > worst[count - 1].0 {
+                worst.pop();
+                worst.insert(
+                    worst.partition_point(|known| known.0 >= found.distance_squared),
+                    (found.distance_squared, point),
+                );
+            }
+        }
+        if target.lots >= FOCUS_LOTS {
+            let oldest = target.probes.len() - FOCUS_LOTS * count;
+            target.probes.drain(oldest..oldest + count);
+        }
+        target.probes.extend(worst.iter().map(|&(_, point)| point));
+        target.lots += 1;
+    });
 }
 
 /// A grid that knows a near point of the surface for each cell.

@@ -9,6 +9,7 @@ const LEAF_FACES: usize = 4;
 /// The corner weights of the point of a triangle that is nearest to `point`. The triangle may be degenerate.
 ///
 /// The regions are those of Ericson, Real-Time Collision Detection, 5.1.5.
+#[inline]
 pub fn weights([a, b, c]: [Vec3A; 3], point: Vec3A) -> Vec3A {
     let share = |part: f32, whole: f32| if whole > 0.0 { (part / whole).min(1.0) } else { 0.0 };
     let (ab, ac, ap) = (b - a, c - a, point - a);
@@ -64,6 +65,11 @@ pub struct Found {
 
 impl Found {
     pub const NOTHING: Self = Self { distance_squared: f32::INFINITY, face: 0 };
+
+    /// A guess to start a search from.
+    pub fn at(points: &[Vec3A], faces: &[Face], face: u32, point: Vec3A) -> Self {
+        Self { distance_squared: distance_squared(corners(points, faces[face as usize]), point), face }
+    }
 }
 
 impl Tree {

@@ -40,6 +40,12 @@ pub fn facing([a, b, c]: [Vec3A; 3]) -> f32 {
     (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)
 }
 
+/// The unit normal of the side of a projected triangle that the eye sees.
+pub fn facing_normal(triangle: [Vec3A; 3]) -> Vec3A {
+    let normal = super::cross(triangle);
+    (normal * normal.z.signum()).normalize_or_zero()
+}
+
 /// The corner weights at the centre of a pixel.
 pub fn weights_at([a, b, c]: [Vec3A; 3], x: usize, y: usize) -> Vec3A {
     let p = Vec3A::new(x as f32 + 0.5, y as f32 + 0.5, 0.0);
@@ -108,9 +114,9 @@ impl Mask {
     /// The covered pixels of each block, row by row.
     pub fn blocks(&self) -> [[u8; BLOCKS]; BLOCKS] {
         let count_bytes = |row: &u128| {
-            let pairs = row - (row >> 1 & u128::MAX / 3);
-            let nibbles = (pairs & u128::MAX / 5) + (pairs >> 2 & u128::MAX / 5);
-            (nibbles + (nibbles >> 4)) & u128::MAX / 17
+            let pairs = row - ((row >> 1) & (u128::MAX / 3));
+            let nibbles = (pairs & (u128::MAX / 5)) + ((pairs >> 2) & (u128::MAX / 5));
+            (nibbles + (nibbles >> 4)) & (u128::MAX / 17)
         };
         std::array::from_fn(|y| self.0[y * BLOCK..][..BLOCK].iter().map(count_bytes).sum::<u128>().to_le_bytes())
     }

@@ -2,7 +2,7 @@
 
 use glam::Vec3A;
 
-use super::{Face, corners, cross, mix, plastic};
+use super::{Face, corners, cross, golden, mix, plastic};
 
 #[derive(Clone, Copy)]
 pub struct Spot {
@@ -31,11 +31,23 @@ pub fn at_corners(points: &[Vec3A], faces: &[Face]) -> Vec<Spot> {
         .collect()
 }
 
-/// At most `count` spots at the middles of edges.
-pub fn on_edges(faces: &[Face], count: usize) -> Vec<Spot> {
-    let count = count.min(3 * faces.len());
-    let spot = |edge: usize| Spot { face: (edge / 3) as u32, weights: (Vec3A::ONE - Vec3A::AXES[edge % 3]) / 2.0 };
-    (0..count).map(|index| spot(index * 3 * faces.len() / count)).collect()
+/// `count` spots, equally many on each face. Every second one is on an edge.
+pub fn by_face(faces: &[Face], count: usize) -> Vec<Spot> {
+    let spot = |index: usize| {
+        let along = golden(index / 6);
+        let mut on_edge = [along, 1.0 - along, 0.0];
+        on_edge.rotate_left(index % 3);
+        let weights = if index.is_multiple_of(2) { on_edge.into() } else { inside(index / 2) };
+        Spot { face: (index * faces.len() / count) as u32, weights }
+    };
+    (0..count).map(spot).collect()
+}
+
+/// The `index`th of a sequence of corner weights that fills a triangle evenly.
+pub fn inside(index: usize) -> Vec3A {
+    let [u, v] = plastic(index);
+    let (u, v) = if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) };
+    Vec3A::new(1.0 - u - v, u, v)
 }
 
 /// About `count` spots, evenly by area.
@@ -46,9 +58,7 @@ pub fn by_area(points: &[Vec3A], faces: &[Face], count: usize) -> Vec<Spot> {
     for (corners, face) in faces.iter().zip(0..) {
         covered += area(corners);
         while (spots.len() as f64 + 0.5) * spacing < covered && spots.len() < count {
-            let [u, v] = plastic(spots.len());
-            let (u, v) = if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) };
-            spots.push(Spot { face, weights: Vec3A::new(1.0 - u - v, u, v) });
+            spots.push(Spot { face, weights: inside(spots.len()) });
         }
     }
     spots

@@ -1,0 +1,51 @@
+mod audit;
+mod exact;
+mod fixtures;
+mod levels;
+mod report;
+
+use std::sync::LazyLock;
+
+use super::{Geometry, Level, MAX_LEVELS};
+use crate::import::Importer;
+use crate::{Model, Progress};
+
+fn character() -> &'static (Model, Geometry) {
+    static CHARACTER: LazyLock<(Model, Geometry)> = LazyLock::new(|| {
+        let no_files = |_: &str| Err(std::io::ErrorKind::NotFound.into());
+        let model = Importer::new().load_bytes("character", throng_assets::CHARACTER_GLB, no_files).unwrap();
+        let geometry = prepare(&model);
+        (model, geometry)
+    });
+    &CHARACTER
+}
+
+/// Prepares `model`, and checks all that the types' documentation promises.
+fn prepare(model: &Model) -> Geometry {
+    let progress = Progress::default();
+    let geometry = Geometry::new(model, &progress).unwrap();
+    assert_eq!(progress.fraction(), 1.0);
+    assert!((1..=MAX_LEVELS).contains(&geometry.levels.len()));
+    assert_eq!(geometry.bounds.len(), model.clips().len() + 1);
+    assert!(geometry.bounds.iter().all(|sphere| sphere.center.is_finite() && sphere.radius.is_finite()));
+    assert!(geometry.palette.iter().all(|entry| entry.joint_from_bind.is_finite()));
+    for [finer, coarser] in geometry.levels.array_windows() {
+        assert!(finer.error < coarser.error && coarser.error.is_finite());
+        assert!(finer.face_count() > coarser.face_count() && finer.vertices.len() > coarser.vertices.len());
+    }
+    geometry.levels.iter().for_each(|level| assert_sound(level, &geometry));
+    geometry
+}
+
+fn assert_sound(level: &Level, geometry: &Geometry) {
+    assert_eq!(level.indices.len(), geometry.styles.len());
+    assert!(level.indices.iter().flatten().all(|&index| (index as usize) < level.vertices.len()));
+    for vertex in &level.vertices {
+        assert!(vertex.position.is_finite() && vertex.uv.is_finite() && vertex.color.is_finite(), "{vertex:?}");
+        assert!(vertex.normal == glam::Vec3::ZERO || vertex.normal.is_normalized(), "{vertex:?}");
+        let pulls = level.influences_of(vertex);
+        assert!(pulls.is_sorted_by(|a, b| a.weight >= b.weight), "{pulls:?}");
+        assert!(pulls.iter().all(|pull| pull.weight > 0.0 && (pull.entry as usize) < geometry.palette.len()));
+        assert!((pulls.iter().map(|pull| pull.weight).sum::<f32>() - 1.0).abs() < 1e-4, "{pulls:?}");
+    }
+}
