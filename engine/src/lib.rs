@@ -1,14 +1,43 @@
 //! Throng animates, culls, skins and draws very large crowds on the GPU.
+//!
+//! Load a [`PreparedModel`], spawn characters of it in a [`Scene`], and draw that with [`Headless`], with `Window`
+//! (feature `window`), or into your own command buffer with [`Renderer::record`]. The host pays for what changes, not
+//! for how many characters there are.
+//!
+//! ```no_run
+#![doc = include_str!("../examples/crowd.rs")]
+//! ```
+//!
+//! Units are metres and seconds. Space is right-handed with +Y up, as in glTF, and colours are linear.
 
 mod animation;
 mod detail;
+mod frame;
+mod gpu;
+mod host;
 pub mod import;
 mod message;
+mod mirror;
 pub mod model;
+mod passes;
+mod prepare;
 mod progress;
+mod renderer;
+mod scene;
 mod transform;
 
+pub use animation::{PosedModel, PosedPart};
+pub use ash;
 pub use glam;
+pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuError, GpuOptions, ValidationLog};
+#[cfg(feature = "window")]
+pub use host::Window;
+pub use host::{Headless, Picture};
 pub use model::Model;
+pub use prepare::{DetailLevel, LoadError, Loading, PrepareError, PreparedModel};
 pub use progress::{Cancelled, Progress};
+pub use renderer::{FrameStats, PassTime, RenderError, Renderer, Settings, Target};
+pub use scene::{
+    Camera, CharacterId, Emitter, EmitterId, Environment, Ground, ModelId, Play, Playback, Scene, SceneError, Spawn,
+};
 pub use transform::Transform;

@@ -2,5 +2,7 @@
 
 mod curve;
 mod pose;
+mod posed;
 
 pub(crate) use pose::{Pose, transform_normal};
+pub use posed::{PosedModel, PosedPart};

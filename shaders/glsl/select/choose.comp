@@ -96,8 +96,7 @@ void main() {
         Wish granted = within_budget(subject, wish);
         degraded = granted != wish;
         choice.camera = claim(subject, granted);
-        // Without a tolerance, even the far tier's packed colours and normals are too coarse.
-        bool far = (pick.flags & PICK_SMALL) != 0u && view.lod_error_px > 0.0
+        bool far = (pick.flags & PICK_SMALL) != 0u && view.far_tier != 0u
             && levels[granted.level].far_triangle_count != 0u
             && levels[granted.level].edge * pick.pixels_per_unit <= FAR_EDGE_PX;
         if (far) choice.camera.level |= REQUEST_FAR;

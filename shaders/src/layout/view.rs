@@ -52,7 +52,8 @@ super::define::shared! {
         exposure: f32,
         /// The way its light travels.
         sun_direction: Vec3,
-        pad0: u32,
+        /// Not 0 if the far tier may be used.
+        far_tier: u32,
         sun_light: Vec4,
         ambient_above: Vec4,
         ambient_below: Vec4,

@@ -1,0 +1,111 @@
+//! Copies to, from and within the device.
+
+use std::ops::Range;
+
+use ash::vk;
+use bytemuck::Pod;
+
+use super::{Frame, Uses};
+use crate::gpu::{Access, Buffer, GpuError, HostBuffer, Image, RawBuffer};
+
+fn rows_of(image: &Image, mip: u32, rows: Range<u32>) -> vk::BufferImageCopy {
+    let level =
+        vk::ImageSubresourceLayers::default().aspect_mask(image.desc.whole().aspect_mask).mip_level(mip).layer_count(1);
+    vk::BufferImageCopy::default()
+        .image_subresource(level)
+        .image_offset(vk::Offset3D { x: 0, y: rows.start as i32, z: 0 })
+        .image_extent(vk::Extent3D { width: (image.desc.size[0] >> mip).max(1), height: rows.len() as u32, depth: 1 })
+}
+
+impl Frame<'_> {
+    /// Sets every word of each buffer.
+    pub fn fill(&mut self, buffers: &[&RawBuffer], word: u32) {
+        self.prepare(buffers.iter().fold(Uses::default(), |uses, buffer| uses.buffer(buffer, Access::COPY_TO)));
+        buffers.iter().for_each(|buffer| self.commands.fill(buffer, word));
+    }
+
+    /// Writes `values` at the start of `to`.
+    pub fn upload<T: Pod>(&mut self, to: &Buffer<T>, values: &[T]) -> Result<(), GpuError> {
+        self.upload_runs(to, values, std::slice::from_ref(&(0..values.len())))
+    }
+
+    /// Writes some runs of `values`, which do not overlap, to the same places in `to`.
+    pub fn upload_runs<T: Pod>(&mut self, to: &Buffer<T>, values: &[T], runs: &[Range<usize>]) -> Result<(), GpuError> {
+        let in_bytes = runs.iter().map(|run| run.start * size_of::<T>()..run.end * size_of::<T>());
+        self.upload_bytes(to, bytemuck::cast_slice(values), in_bytes)
+    }
+
+    pub fn upload_bytes(
+        &mut self,
+        to: &RawBuffer,
+        bytes: &[u8],
+        runs: impl Iterator<Item = Range<usize>> + Clone,
+    ) -> Result<(), GpuError> {
+        let total: usize = runs.clone().map(|run| run.len()).sum();
+        if total == 0 {
+            return Ok(());
+        }
+        self.prepare(Uses::default().buffer(to, Access::COPY_TO));
+        let (staging, mut offset) = self.resources.staging.allocate(total)?;
+        let mapped = staging.mapped_mut();
+        let stage = |run: Range<usize>| {
+            assert!(run.end as u64 <= to.bytes(), "an upload passes the end of its buffer");
+            let region =
+                vk::BufferCopy { src_offset: offset as u64, dst_offset: run.start as u64, size: run.len() as u64 };
+            mapped[offset..][..run.len()].copy_from_slice(&bytes[run]);
+            offset += region.size as usize;
+            region
+        };
+        let regions: Vec<_> = runs.map(stage).collect();
+        self.commands.copy(staging, to, &regions);
+        self.resources.counts.upload_bytes += total as u64;
+        Ok(())
+    }
+
+    /// Writes whole rows of one mipmap.
+    pub fn upload_rows(&mut self, to: &Image, mip: u32, rows: Range<u32>, bytes: &[u8]) -> Result<(), GpuError> {
+        self.prepare(Uses::default().image(to, Access::COPY_TO.in_layout(vk::ImageLayout::TRANSFER_DST_OPTIMAL)));
+        let (staging, offset) = self.resources.staging.allocate(bytes.len())?;
+        staging.mapped_mut()[offset..][..bytes.len()].copy_from_slice(bytes);
+        self.commands.copy_to_image(staging, to, rows_of(to, mip, rows).buffer_offset(offset as u64));
+        self.resources.counts.upload_bytes += bytes.len() as u64;
+        Ok(())
+    }
+
+    /// Gives `buffer` `len` elements, keeping what fits. New elements are zeros.
+    pub fn resize<T: Pod>(&mut self, buffer: &mut Buffer<T>, len: usize) -> Result<(), GpuError> {
+        if let Some(old) = buffer.resize(len)? {
+            self.fill(&[buffer], 0);
+            self.copy(&old, buffer);
+        }
+        Ok(())
+    }
+
+    /// Copies as much as both hold.
+    fn copy(&mut self, from: &RawBuffer, to: &RawBuffer) {
+        self.prepare(Uses::default().buffer(from, Access::COPY_FROM).buffer(to, Access::COPY_TO));
+        self.commands.copy(from, to, &[vk::BufferCopy::default().size(from.bytes().min(to.bytes()))]);
+    }
+
+    /// Copies the start of `from`, for the host to read once the frame has finished.
+    pub fn read_back(&mut self, from: &RawBuffer, to: &HostBuffer) {
+        self.copy(from, to);
+        self.prepare(Uses::default().buffer(to, Access::HOST_READ));
+    }
+
+    /// The same for an image of four bytes a pixel, into buffers of whole rows.
+    pub fn read_back_image(&mut self, from: &Image) -> Result<Vec<HostBuffer>, GpuError> {
+        let [width, height] = from.desc.size;
+        let rows_per_buffer = (self.device.max_buffer_bytes() / (4 * u64::from(width))) as u32;
+        let source = Access::COPY_FROM.in_layout(vk::ImageLayout::TRANSFER_SRC_OPTIMAL);
+        let read_rows = |first: u32| {
+            let rows = first..height.min(first + rows_per_buffer);
+            let to = HostBuffer::for_readback(self.device, "picture", 4 * width as usize * rows.len())?;
+            self.prepare(Uses::default().image(from, source).buffer(&to, Access::COPY_TO));
+            self.commands.copy_from_image(from, &to, rows_of(from, 0, rows));
+            self.prepare(Uses::default().buffer(&to, Access::HOST_READ));
+            Ok(to)
+        };
+        (0..height).step_by(rows_per_buffer as usize).map(read_rows).collect()
+    }
+}

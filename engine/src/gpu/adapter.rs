@@ -1,0 +1,184 @@
+//! Which physical device to use, and what the others lack.
+
+use std::ffi::CStr;
+
+use ash::vk;
+
+use super::error::For;
+use super::instance::{Instance, lists};
+use super::{DeviceInfo, DeviceKind, GpuError};
+
+/// The most storage buffers that any one shader binds.
+const STORAGE_BUFFERS: u32 = 16;
+
+/// A physical device, and what Throng needs to know of it.
+#[derive(Clone)]
+pub(super) struct Adapter {
+    pub raw: vk::PhysicalDevice,
+    pub info: DeviceInfo,
+    pub limits: vk::PhysicalDeviceLimits,
+    pub queue_family: u32,
+    /// 0 if the queue has no timestamps.
+    pub timestamp_bits: u32,
+    pub has_wide_atomics: bool,
+    pub has_anisotropy: bool,
+    pub is_portability_subset: bool,
+    pub lacks: Vec<&'static str>,
+}
+
+/// Whether a queue family of a device can present; always true without a window.
+pub(super) type CanPresent<'a> = &'a dyn Fn(vk::PhysicalDevice, u32) -> bool;
+
+fn text(name: Result<&CStr, std::ffi::FromBytesUntilNulError>) -> String {
+    name.unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub(super) fn list(instance: &Instance, can_present: CanPresent) -> Result<Vec<Adapter>, GpuError> {
+    // SAFETY: the instance is alive.
+    let devices = match unsafe { instance.raw.enumerate_physical_devices() } {
+        Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
+        other => other.of("listing devices")?,
+    };
+    if devices.is_empty() {
+        return Err(GpuError::NoDriver { cause: "the loader lists no device".to_owned() });
+    }
+    Ok(devices.into_iter().map(|raw| Adapter::new(&instance.raw, raw, can_present)).collect())
+}
+
+impl Adapter {
+    fn new(instance: &ash::Instance, raw: vk::PhysicalDevice, can_present: CanPresent) -> Self {
+        // SAFETY: `raw` came from this instance.
+        let (properties, families, extensions) = unsafe {
+            (
+                instance.get_physical_device_properties(raw),
+                instance.get_physical_device_queue_family_properties(raw),
+                instance.enumerate_device_extension_properties(raw).unwrap_or_default(),
+            )
+        };
+        let wanted = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
+        let family =
+            (0..).zip(&families).find(|(at, queue)| queue.queue_flags.contains(wanted) && can_present(raw, *at));
+        let kind = match properties.device_type {
+            vk::PhysicalDeviceType::DISCRETE_GPU => DeviceKind::Discrete,
+            vk::PhysicalDeviceType::INTEGRATED_GPU => DeviceKind::Integrated,
+            vk::PhysicalDeviceType::CPU => DeviceKind::Software,
+            _ => DeviceKind::Other,
+        };
+        let mut adapter = Self {
+            raw,
+            info: DeviceInfo { name: text(properties.device_name_as_c_str()), driver: String::new(), kind },
+            limits: properties.limits,
+            queue_family: family.map_or(0, |(at, _)| at),
+            timestamp_bits: family.map_or(0, |(_, queue)| queue.timestamp_valid_bits),
+            has_wide_atomics: false,
+            has_anisotropy: false,
+            is_portability_subset: lists(&extensions, ash::khr::portability_subset::NAME),
+            lacks: family.map_or(vec!["a queue that can draw, compute and (for a window) present"], |_| Vec::new()),
+        };
+        if properties.api_version < vk::API_VERSION_1_3 {
+            adapter.lacks.push("Vulkan 1.3");
+        } else {
+            adapter.read_features(instance);
+        }
+        adapter
+    }
+
+    fn read_features(&mut self, instance: &ash::Instance) {
+        let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
+        let mut driver = vk::PhysicalDeviceDriverProperties::default();
+        let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut subgroups).push_next(&mut driver);
+        let (mut v12, mut v13) =
+            (vk::PhysicalDeviceVulkan12Features::default(), vk::PhysicalDeviceVulkan13Features::default());
+        let mut features = vk::PhysicalDeviceFeatures2::default().push_next(&mut v12).push_next(&mut v13);
+        // SAFETY: the device has Vulkan 1.3, which all these structures belong to.
+        let depth = unsafe {
+            instance.get_physical_device_properties2(self.raw, &mut properties);
+            instance.get_physical_device_features2(self.raw, &mut features);
+            instance.get_physical_device_format_properties(self.raw, vk::Format::D32_SFLOAT).optimal_tiling_features
+        };
+        let core = features.features;
+        self.info.driver = format!("{} {}", text(driver.driver_name_as_c_str()), text(driver.driver_info_as_c_str()));
+        self.has_wide_atomics = core.shader_int64 != 0 && v12.shader_buffer_int64_atomics != 0;
+        self.has_anisotropy = core.sampler_anisotropy != 0;
+        let needs = [
+            (v13.dynamic_rendering != 0, "dynamicRendering"),
+            (v13.synchronization2 != 0, "synchronization2"),
+            (core.multi_draw_indirect != 0, "multiDrawIndirect"),
+            (core.draw_indirect_first_instance != 0, "drawIndirectFirstInstance"),
+            (subgroups.supported_operations.contains(vk::SubgroupFeatureFlags::BALLOT), "subgroup ballots"),
+            (self.limits.max_per_stage_descriptor_storage_buffers >= STORAGE_BUFFERS, "16 storage buffers a stage"),
+            (depth.contains(vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT), "32-bit float depth"),
+        ];
+        self.lacks.extend(needs.iter().filter(|(has, _)| !has).map(|(_, name)| name));
+    }
+}
+
+/// The best fit device, of all or of those that `wanted` names by number or by a part of the name.
+pub(super) fn choose(adapters: &[Adapter], wanted: Option<&str>) -> Result<Adapter, GpuError> {
+    let is_wanted = |(number, adapter): &(usize, &Adapter)| match wanted.map(|wanted| (wanted, wanted.parse::<usize>()))
+    {
+        None => true,
+        // A larger number is a part of a name, such as 4090.
+        Some((_, Ok(asked))) if asked < 16 => asked == *number,
+        Some((wanted, _)) => adapter.info.name.to_lowercase().contains(&wanted.to_lowercase()),
+    };
+    let candidates: Vec<_> = adapters.iter().enumerate().filter(is_wanted).map(|(_, adapter)| adapter).collect();
+    if candidates.is_empty() {
+        let devices = adapters.iter().enumerate().map(|(number, adapter)| format!("{number}: {}", adapter.info.name));
+        return Err(GpuError::NoSuchDevice {
+            wanted: wanted.unwrap_or_default().to_owned(),
+            devices: devices.collect(),
+        });
+    }
+    let describe = |adapter: &&Adapter| format!("{} lacks {}", adapter.info.name, adapter.lacks.join(", "));
+    let best =
+        candidates.iter().filter(|adapter| adapter.lacks.is_empty()).min_by_key(|adapter| adapter.info.kind as u8);
+    let best = best.ok_or_else(|| GpuError::Unfit { devices: candidates.iter().map(describe).collect() })?;
+    if wanted.is_none() {
+        for unfit in candidates.iter().filter(|adapter| !adapter.lacks.is_empty()) {
+            tracing::warn!("{}", describe(unfit));
+        }
+    }
+    Ok((*best).clone())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn adapters() -> Vec<Adapter> {
+        let adapter = |name: &str, kind, lacks: &[&'static str]| Adapter {
+            raw: vk::PhysicalDevice::null(),
+            info: DeviceInfo { name: name.to_owned(), driver: String::new(), kind },
+            limits: vk::PhysicalDeviceLimits::default(),
+            queue_family: 0,
+            timestamp_bits: 0,
+            has_wide_atomics: false,
+            has_anisotropy: false,
+            is_portability_subset: false,
+            lacks: lacks.to_vec(),
+        };
+        vec![
+            adapter("Soft", DeviceKind::Software, &[]),
+            adapter("Old Card", DeviceKind::Discrete, &["Vulkan 1.3", "multiDrawIndirect"]),
+            adapter("Built In", DeviceKind::Integrated, &[]),
+            adapter("New Card 4090", DeviceKind::Discrete, &[]),
+        ]
+    }
+
+    fn chosen(wanted: Option<&str>) -> String {
+        choose(&adapters(), wanted).map_or_else(|error| error.to_string(), |adapter| adapter.info.name)
+    }
+
+    #[test]
+    fn a_fit_discrete_device_comes_first_unless_another_is_named() {
+        assert_eq!(chosen(None), "New Card 4090");
+        assert_eq!([Some("0"), Some("built"), Some("4090")].map(chosen), ["Soft", "Built In", "New Card 4090"]);
+    }
+
+    #[test]
+    fn errors_name_what_is_lacking_and_what_there_is() {
+        assert!(chosen(Some("old")).contains("Old Card lacks Vulkan 1.3, multiDrawIndirect"));
+        assert!(chosen(Some("7")).contains("the devices are 0: Soft, 1: Old Card"));
+    }
+}

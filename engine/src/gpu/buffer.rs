@@ -1,0 +1,135 @@
+//! Buffers on the device, and buffers that the host can reach.
+
+use std::cell::Cell;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use ash::vk;
+use bytemuck::Pod;
+use gpu_allocator::MemoryLocation;
+use gpu_allocator::vulkan::Allocation;
+
+use super::device::Retired;
+use super::error::For;
+use super::{Device, GpuError, State};
+
+/// A buffer, whatever it holds.
+pub(crate) struct RawBuffer {
+    pub(super) raw: vk::Buffer,
+    pub state: Cell<State>,
+    bytes: u64,
+    memory: Allocation,
+    device: Device,
+}
+
+impl RawBuffer {
+    fn new(device: &Device, name: &str, bytes: u64, location: MemoryLocation) -> Result<Self, GpuError> {
+        use vk::BufferUsageFlags as Usage;
+        let limit = device.max_buffer_bytes();
+        if bytes > limit {
+            return Err(GpuError::TooLarge {
+                what: name.to_owned(),
+                needed: bytes,
+                limit,
+                unit: "bytes in one buffer",
+            });
+        }
+        let mut usage = Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        if location == MemoryLocation::GpuOnly {
+            usage |= Usage::STORAGE_BUFFER | Usage::INDIRECT_BUFFER | Usage::INDEX_BUFFER;
+            // Every device binds a uniform buffer of this size whole.
+            usage |= if bytes <= 16384 { Usage::UNIFORM_BUFFER } else { Usage::empty() };
+        }
+        let info = vk::BufferCreateInfo::default().size(bytes).usage(usage);
+        // SAFETY: the size is not 0.
+        let raw = device.named(unsafe { device.raw().create_buffer(&info, None) }.of(name)?, name);
+        let mut buffer =
+            Self { raw, state: Cell::default(), bytes, memory: Allocation::default(), device: device.clone() };
+        // SAFETY: the buffer is new, and the memory is made to its requirements.
+        unsafe {
+            buffer.memory = device.allocate(name, device.raw().get_buffer_memory_requirements(raw), location, true)?;
+            device.raw().bind_buffer_memory(raw, buffer.memory.memory(), buffer.memory.offset()).of(name)?;
+        }
+        Ok(buffer)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+}
+
+impl Drop for RawBuffer {
+    fn drop(&mut self) {
+        self.device.retire(Retired::Buffer(self.raw));
+        self.device.retire(Retired::Memory(std::mem::take(&mut self.memory)));
+    }
+}
+
+/// An array of `T` in device memory. It has room for at least one, since Vulkan has no empty buffers.
+pub(crate) struct Buffer<T> {
+    raw: RawBuffer,
+    name: String,
+    element: PhantomData<T>,
+}
+
+impl<T: Pod> Buffer<T> {
+    pub fn new(device: &Device, name: impl Into<String>, len: usize) -> Result<Self, GpuError> {
+        let (name, bytes) = (name.into(), (len.max(1) as u64).saturating_mul(size_of::<T>() as u64));
+        Ok(Self { raw: RawBuffer::new(device, &name, bytes, MemoryLocation::GpuOnly)?, name, element: PhantomData })
+    }
+
+    pub fn len(&self) -> usize {
+        self.raw.bytes as usize / size_of::<T>()
+    }
+
+    /// Replaces the buffer by one of `len` elements, unless it has that many. Returns the old one.
+    pub fn resize(&mut self, len: usize) -> Result<Option<Self>, GpuError> {
+        if len.max(1) == self.len() {
+            return Ok(None);
+        }
+        let new = Self::new(&self.raw.device, self.name.clone(), len)?;
+        Ok(Some(std::mem::replace(self, new)))
+    }
+}
+
+impl<T> Deref for Buffer<T> {
+    type Target = RawBuffer;
+
+    fn deref(&self) -> &RawBuffer {
+        &self.raw
+    }
+}
+
+/// Mapped, coherent memory for copies to or from the device. Its owner touches it only while no frame in flight does.
+pub(crate) struct HostBuffer(RawBuffer);
+
+impl HostBuffer {
+    pub fn for_upload(device: &Device, name: &str, bytes: usize) -> Result<Self, GpuError> {
+        RawBuffer::new(device, name, bytes.max(1) as u64, MemoryLocation::CpuToGpu).map(Self)
+    }
+
+    pub fn for_readback(device: &Device, name: &str, bytes: usize) -> Result<Self, GpuError> {
+        RawBuffer::new(device, name, bytes.max(1) as u64, MemoryLocation::GpuToCpu).map(Self)
+    }
+
+    pub fn mapped(&self) -> &[u8] {
+        &self.0.memory.mapped_slice().expect("host memory is mapped")[..self.0.bytes as usize]
+    }
+
+    pub fn mapped_mut(&mut self) -> &mut [u8] {
+        &mut self.0.memory.mapped_slice_mut().expect("host memory is mapped")[..self.0.bytes as usize]
+    }
+
+    /// A copy of the contents as whole elements.
+    pub fn to_vec<T: Pod>(&self) -> Vec<T> {
+        self.mapped().chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect()
+    }
+}
+
+impl Deref for HostBuffer {
+    type Target = RawBuffer;
+
+    fn deref(&self) -> &RawBuffer {
+        &self.0
+    }
+}

@@ -1,0 +1,156 @@
+//! Recording. `frame` is the only caller: it keeps commands in a valid order and puts the barriers between them.
+
+use ash::vk;
+
+use super::device::c_text;
+use super::{Barrier, Descriptor, DescriptorPools, Device, GpuError, Image, ImageView, Pipeline, RawBuffer};
+
+/// A command buffer that is being recorded.
+pub(crate) struct Commands {
+    pub(super) raw: vk::CommandBuffer,
+    device: Device,
+}
+
+/// An image that is drawn to, and whether it is first cleared to zeros.
+#[derive(Clone, Copy)]
+pub(crate) struct Attachment<'a> {
+    pub view: ImageView<'a>,
+    pub load: vk::AttachmentLoadOp,
+}
+
+/// Makes one `vkCmd` call on a [`Commands`].
+macro_rules! record {
+    ($commands:ident.$call:ident($($argument:expr),*)) => {
+        // SAFETY: the command buffer is recording, by the contract of `Commands::new`, and every resource is destroyed
+        // only after the frame that is being recorded has finished.
+        unsafe { $commands.device.raw().$call($commands.raw, $($argument),*) }
+    };
+}
+
+impl Commands {
+    /// # Safety
+    /// `raw` is a primary command buffer of the device's queue family. It is recording, outside rendering, and nothing
+    /// else uses it while the result lives.
+    pub unsafe fn new(device: &Device, raw: vk::CommandBuffer) -> Self {
+        Self { raw, device: device.clone() }
+    }
+
+    pub fn begin_label(&self, name: &str) {
+        if let Some(debug) = self.device.debug() {
+            // SAFETY: the command buffer is recording.
+            unsafe {
+                debug
+                    .cmd_begin_debug_utils_label(self.raw, &vk::DebugUtilsLabelEXT::default().label_name(&c_text(name)))
+            }
+        }
+    }
+
+    pub fn end_label(&self) {
+        if let Some(debug) = self.device.debug() {
+            // SAFETY: the command buffer is recording, and has an open label.
+            unsafe { debug.cmd_end_debug_utils_label(self.raw) }
+        }
+    }
+
+    /// One barrier for all buffers, which is all that drivers distinguish, and one for each image.
+    pub fn barrier(&self, buffers: Option<Barrier>, images: &[(&Image, Barrier)]) {
+        let memory = buffers.map(|Barrier { from, to }| {
+            let barrier = vk::MemoryBarrier2::default().src_stage_mask(from.stages).src_access_mask(from.flags);
+            barrier.dst_stage_mask(to.stages).dst_access_mask(to.flags)
+        });
+        let of_image = |&(image, Barrier { from, to }): &(&Image, Barrier)| {
+            vk::ImageMemoryBarrier2::default()
+                .src_stage_mask(from.stages)
+                .src_access_mask(from.flags)
+                .old_layout(from.layout)
+                .dst_stage_mask(to.stages)
+                .dst_access_mask(to.flags)
+                .new_layout(to.layout)
+                .image(image.raw)
+                .subresource_range(image.desc.whole())
+        };
+        let images: Vec<_> = images.iter().map(of_image).collect();
+        let info = vk::DependencyInfo::default().memory_barriers(memory.as_slice()).image_memory_barriers(&images);
+        record!(self.cmd_pipeline_barrier2(&info));
+    }
+
+    pub fn fill(&self, buffer: &RawBuffer, word: u32) {
+        record!(self.cmd_fill_buffer(buffer.raw, 0, vk::WHOLE_SIZE, word));
+    }
+
+    pub fn copy(&self, from: &RawBuffer, to: &RawBuffer, regions: &[vk::BufferCopy]) {
+        record!(self.cmd_copy_buffer(from.raw, to.raw, regions));
+    }
+
+    pub fn copy_to_image(&self, from: &RawBuffer, to: &Image, region: vk::BufferImageCopy) {
+        record!(self.cmd_copy_buffer_to_image(from.raw, to.raw, vk::ImageLayout::TRANSFER_DST_OPTIMAL, &[region]));
+    }
+
+    pub fn copy_from_image(&self, from: &Image, to: &RawBuffer, region: vk::BufferImageCopy) {
+        record!(self.cmd_copy_image_to_buffer(from.raw, vk::ImageLayout::TRANSFER_SRC_OPTIMAL, to.raw, &[region]));
+    }
+
+    pub fn bind(
+        &self,
+        pools: &mut DescriptorPools,
+        pipeline: &Pipeline,
+        descriptors: &[Descriptor],
+        push: &[u8],
+    ) -> Result<(), GpuError> {
+        let set = pools.write(pipeline, descriptors)?;
+        record!(self.cmd_bind_pipeline(pipeline.bind_point(), pipeline.raw));
+        record!(self.cmd_bind_descriptor_sets(pipeline.bind_point(), pipeline.layout, 0, &[set], &[]));
+        if !push.is_empty() {
+            record!(self.cmd_push_constants(pipeline.layout, pipeline.stages, 0, push));
+        }
+        Ok(())
+    }
+
+    pub fn dispatch(&self, x: u32, y: u32) {
+        record!(self.cmd_dispatch(x, y, 1));
+    }
+
+    pub fn dispatch_indirect(&self, args: &RawBuffer, offset: u64) {
+        record!(self.cmd_dispatch_indirect(args.raw, offset));
+    }
+
+    /// Draws to the whole of the attachments, of which there is at least one.
+    pub fn begin_rendering(&self, colors: &[Attachment], depth: Option<Attachment>) {
+        let describe = |attachment: &Attachment, layout| {
+            let info = vk::RenderingAttachmentInfo::default().image_view(attachment.view.raw).image_layout(layout);
+            info.load_op(attachment.load).store_op(vk::AttachmentStoreOp::STORE)
+        };
+        let [width, height] = colors.iter().chain(&depth).next().map_or([1; 2], |first| first.view.image.desc.size);
+        let area = vk::Rect2D::from(vk::Extent2D { width, height });
+        let colors: Vec<_> =
+            colors.iter().map(|color| describe(color, vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL)).collect();
+        let depth = depth.map(|depth| describe(&depth, vk::ImageLayout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL));
+        let mut info = vk::RenderingInfo::default().render_area(area).layer_count(1).color_attachments(&colors);
+        if let Some(depth) = &depth {
+            info = info.depth_attachment(depth);
+        }
+        let viewport = vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
+        record!(self.cmd_begin_rendering(&info));
+        record!(self.cmd_set_viewport(0, &[viewport]));
+        record!(self.cmd_set_scissor(0, &[area]));
+    }
+
+    pub fn end_rendering(&self) {
+        record!(self.cmd_end_rendering());
+    }
+
+    pub fn draw(&self, vertices: u32) {
+        record!(self.cmd_draw(vertices, 1, 0, 0));
+    }
+
+    pub fn draw_indirect(&self, args: &RawBuffer) {
+        record!(self.cmd_draw_indirect(args.raw, 0, 1, 0));
+    }
+
+    pub fn draw_indexed_indirect(&self, indices: &RawBuffer, args: &RawBuffer, commands: std::ops::Range<u32>) {
+        let stride = size_of::<vk::DrawIndexedIndirectCommand>() as u32;
+        let offset = u64::from(commands.start) * u64::from(stride);
+        record!(self.cmd_bind_index_buffer(indices.raw, 0, vk::IndexType::UINT32));
+        record!(self.cmd_draw_indexed_indirect(args.raw, offset, commands.len() as u32, stride));
+    }
+}

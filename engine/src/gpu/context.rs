@@ -1,0 +1,131 @@
+//! An open device.
+
+use std::ffi::CStr;
+use std::sync::{Arc, Mutex};
+
+use ash::vk;
+
+use super::adapter::{self, Adapter, CanPresent};
+use super::error::For;
+use super::instance::Instance;
+use super::{GpuError, ValidationLog};
+
+/// How to open a device.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct GpuOptions {
+    /// A device's number from 0, or a part of its name in any letter case. `None` takes the best, discrete first.
+    pub device: Option<String>,
+    /// Turns on core and synchronisation validation. See [`Gpu::validation_log`].
+    pub validate: bool,
+}
+
+/// What a device is.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DeviceInfo {
+    /// Vulkan's `deviceName`.
+    pub name: String,
+    /// The driver's name and version.
+    pub driver: String,
+    /// Its class.
+    pub kind: DeviceKind,
+}
+
+/// Classes of device, in order of preference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DeviceKind {
+    /// A GPU with its own memory.
+    Discrete,
+    /// A GPU that shares the CPU's memory.
+    Integrated,
+    /// A virtual GPU, or one that does not say.
+    Other,
+    /// The CPU.
+    Software,
+}
+
+/// A Vulkan device with one queue. Clones share it, and it closes when the last of them and of its renderers is gone.
+#[derive(Clone)]
+pub struct Gpu(pub(super) Arc<Context>);
+
+pub(super) struct Context {
+    pub raw: ash::Device,
+    pub adapter: Adapter,
+    /// Vulkan wants a queue used by one thread at a time.
+    pub queue: Mutex<vk::Queue>,
+    pub instance: Arc<Instance>,
+}
+
+impl Gpu {
+    /// Opens a device for drawing without a window.
+    pub fn new(options: &GpuOptions) -> Result<Self, GpuError> {
+        Self::open(Arc::new(Instance::new(options.validate, &[])?), options, &[], &|_, _| true)
+    }
+
+    pub(super) fn open(
+        instance: Arc<Instance>,
+        options: &GpuOptions,
+        extensions: &[&CStr],
+        can_present: CanPresent,
+    ) -> Result<Self, GpuError> {
+        let adapter = adapter::choose(&adapter::list(&instance, can_present)?, options.device.as_deref())?;
+        let mut extensions: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
+        extensions.extend(adapter.is_portability_subset.then_some(ash::khr::portability_subset::NAME.as_ptr()));
+        let queue =
+            [vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family).queue_priorities(&[1.0])];
+        let core = vk::PhysicalDeviceFeatures::default()
+            .multi_draw_indirect(true)
+            .draw_indirect_first_instance(true)
+            .sampler_anisotropy(adapter.has_anisotropy)
+            .shader_int64(adapter.has_wide_atomics);
+        let mut v12 =
+            vk::PhysicalDeviceVulkan12Features::default().shader_buffer_int64_atomics(adapter.has_wide_atomics);
+        let mut v13 = vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
+        let info = vk::DeviceCreateInfo::default()
+            .queue_create_infos(&queue)
+            .enabled_extension_names(&extensions)
+            .enabled_features(&core)
+            .push_next(&mut v12)
+            .push_next(&mut v13);
+        // SAFETY: the adapter is the instance's, and has every feature that is asked for.
+        let raw = unsafe { instance.raw.create_device(adapter.raw, &info, None) }.of("the device")?;
+        // SAFETY: the device was made with this queue.
+        let queue = Mutex::new(unsafe { raw.get_device_queue(adapter.queue_family, 0) });
+        Ok(Self(Arc::new(Context { raw, adapter, queue, instance })))
+    }
+
+    /// What the device is.
+    pub fn info(&self) -> &DeviceInfo {
+        &self.0.adapter.info
+    }
+
+    /// The validation layer's messages, and any memory that a renderer leaked.
+    pub fn validation_log(&self) -> ValidationLog {
+        ValidationLog::clone(&self.0.instance.log)
+    }
+
+    /// The device, for making the command buffers and images that [`Renderer::record`](crate::Renderer::record) takes.
+    pub fn raw_device(&self) -> &ash::Device {
+        &self.0.raw
+    }
+
+    /// The family of the device's one queue, which can draw and compute.
+    pub fn queue_family(&self) -> u32 {
+        self.0.adapter.queue_family
+    }
+}
+
+impl std::fmt::Debug for Gpu {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Gpu").field(self.info()).finish()
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        // SAFETY: every object of the device holds it alive, and was destroyed after its last use.
+        unsafe { self.raw.destroy_device(None) }
+    }
+}

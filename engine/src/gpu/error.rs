@@ -1,0 +1,92 @@
+//! What can go wrong with a device.
+
+use ash::vk;
+
+const GET_A_DRIVER: &str = "install your GPU's Vulkan driver, or a software one: on Debian and Ubuntu, \
+                            `sudo apt-get install libvulkan1 mesa-vulkan-drivers`";
+
+/// Why a device could not be opened or a frame could not be drawn.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum GpuError {
+    /// There is no Vulkan loader, or it finds no driver.
+    #[error("no Vulkan driver was found ({cause}); {GET_A_DRIVER}")]
+    NoDriver {
+        /// What the system said.
+        cause: String,
+    },
+    /// Every device that was considered lacks something.
+    #[error("no device can run Throng: {}; if it is old, {GET_A_DRIVER}", .devices.join("; "))]
+    Unfit {
+        /// Each device, with what it lacks.
+        devices: Vec<String>,
+    },
+    /// [`GpuOptions::device`](crate::GpuOptions::device) matches no device.
+    #[error("no device matches {wanted:?}; the devices are {}", .devices.join(", "))]
+    NoSuchDevice {
+        /// What was asked for.
+        wanted: String,
+        /// Each device's number and name.
+        devices: Vec<String>,
+    },
+    /// Validation was asked for, but its layer is not installed.
+    #[error(
+        "the Vulkan validation layer is not installed; on Debian and Ubuntu, \
+         `sudo apt-get install vulkan-validationlayers`"
+    )]
+    NoValidationLayer,
+    /// Something is larger than the device allows.
+    #[error("{what} needs {needed} {unit}, and the limit is {limit}")]
+    TooLarge {
+        /// What it is.
+        what: String,
+        /// Its size.
+        needed: u64,
+        /// The largest that is allowed.
+        limit: u64,
+        /// Of both numbers.
+        unit: &'static str,
+    },
+    /// A setting of the frame cannot be drawn.
+    #[error("{field} must be {rule}")]
+    InvalidSetting {
+        /// Which one.
+        field: &'static str,
+        /// What it must be.
+        rule: &'static str,
+    },
+    /// There is no memory left.
+    #[error("out of memory for {what}")]
+    OutOfMemory {
+        /// What was being made.
+        what: String,
+    },
+    /// The driver has reset the device. The scene can still be drawn on a new one.
+    #[error("the device was lost")]
+    DeviceLost,
+    /// Any other failure of a Vulkan call.
+    #[error("Vulkan failed on {what}: {result}")]
+    Vulkan {
+        /// What was being done.
+        what: String,
+        /// What Vulkan returned.
+        result: vk::Result,
+    },
+}
+
+/// Says what a Vulkan call was for.
+pub(super) trait For<T> {
+    fn of(self, what: &str) -> Result<T, GpuError>;
+}
+
+impl<T> For<T> for Result<T, vk::Result> {
+    fn of(self, what: &str) -> Result<T, GpuError> {
+        self.map_err(|result| match result {
+            vk::Result::ERROR_DEVICE_LOST => GpuError::DeviceLost,
+            vk::Result::ERROR_OUT_OF_DEVICE_MEMORY | vk::Result::ERROR_OUT_OF_HOST_MEMORY => {
+                GpuError::OutOfMemory { what: what.to_owned() }
+            }
+            result => GpuError::Vulkan { what: what.to_owned(), result },
+        })
+    }
+}

@@ -1,0 +1,170 @@
+//! Images, their views, and samplers.
+
+use std::cell::Cell;
+
+use ash::vk;
+use gpu_allocator::MemoryLocation;
+use gpu_allocator::vulkan::Allocation;
+
+use super::device::Retired;
+use super::error::For;
+use super::{Access, Device, GpuError, State};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ImageDesc {
+    pub size: [u32; 2],
+    pub format: vk::Format,
+    pub usage: vk::ImageUsageFlags,
+    pub mips: u32,
+    /// `Some` makes an array.
+    pub layers: Option<u32>,
+}
+
+impl ImageDesc {
+    /// One level that is drawn to and then read by shaders.
+    pub fn attachment(size: [u32; 2], format: vk::Format) -> Self {
+        let mut desc = Self { size, format, usage: vk::ImageUsageFlags::COLOR_ATTACHMENT, mips: 1, layers: None };
+        if desc.aspect() == vk::ImageAspectFlags::DEPTH {
+            desc.usage = vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT;
+        }
+        desc.usage |= vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_SRC;
+        desc
+    }
+
+    pub(super) fn aspect(&self) -> vk::ImageAspectFlags {
+        match self.format {
+            vk::Format::D16_UNORM | vk::Format::D32_SFLOAT => vk::ImageAspectFlags::DEPTH,
+            _ => vk::ImageAspectFlags::COLOR,
+        }
+    }
+
+    pub fn whole(&self) -> vk::ImageSubresourceRange {
+        vk::ImageSubresourceRange::default()
+            .aspect_mask(self.aspect())
+            .level_count(self.mips)
+            .layer_count(self.layers.unwrap_or(1))
+    }
+}
+
+/// A two-dimensional image. Its state is tracked as a whole.
+pub(crate) struct Image {
+    pub desc: ImageDesc,
+    pub state: Cell<State>,
+    pub(super) raw: vk::Image,
+    /// Of the whole image, then of each layer of an array.
+    views: Vec<vk::ImageView>,
+    /// `None` for an image that is someone else's.
+    owner: Option<(Device, Allocation)>,
+}
+
+/// An image, and the part of it that is bound.
+#[derive(Clone, Copy)]
+pub(crate) struct ImageView<'a> {
+    pub image: &'a Image,
+    pub(super) raw: vk::ImageView,
+}
+
+impl Image {
+    pub fn new(device: &Device, name: &str, desc: ImageDesc) -> Result<Self, GpuError> {
+        let ([width, height], limit) = (desc.size, device.limits().max_image_dimension2_d.into());
+        let needed = width.max(height).into();
+        if needed > limit {
+            return Err(GpuError::TooLarge { what: name.to_owned(), needed, limit, unit: "pixels a side" });
+        }
+        if width.min(height) == 0 {
+            return Err(GpuError::InvalidSetting { field: "the size", rule: "at least 1x1" });
+        }
+        let info = vk::ImageCreateInfo::default()
+            .image_type(vk::ImageType::TYPE_2D)
+            .format(desc.format)
+            .extent(vk::Extent3D { width, height, depth: 1 })
+            .mip_levels(desc.mips)
+            .array_layers(desc.layers.unwrap_or(1))
+            .samples(vk::SampleCountFlags::TYPE_1)
+            .usage(desc.usage);
+        // SAFETY: the size is within the device's limit, and Throng uses only formats that it has checked or that
+        // every device has.
+        let raw = device.named(unsafe { device.raw().create_image(&info, None) }.of(name)?, name);
+        let owner = Some((device.clone(), Allocation::default()));
+        let mut image = Self { desc, state: Cell::default(), raw, views: Vec::new(), owner };
+        // SAFETY: the image is new, and the memory is made to its requirements.
+        unsafe {
+            let requirements = device.raw().get_image_memory_requirements(raw);
+            let memory = device.allocate(name, requirements, MemoryLocation::GpuOnly, false)?;
+            let (_, memory) = image.owner.insert((device.clone(), memory));
+            device.raw().bind_image_memory(raw, memory.memory(), memory.offset()).of(name)?;
+        }
+        let kind = if desc.layers.is_some() { vk::ImageViewType::TYPE_2D_ARRAY } else { vk::ImageViewType::TYPE_2D };
+        image.views.push(create_view(device, name, raw, desc.format, kind, desc.whole())?);
+        for layer in 0..desc.layers.unwrap_or(0) {
+            let (name, range) = (format!("{name} {layer}"), desc.whole().base_array_layer(layer).layer_count(1));
+            image.views.push(create_view(device, &name, raw, desc.format, vk::ImageViewType::TYPE_2D, range)?);
+        }
+        Ok(image)
+    }
+
+    /// Someone else's colour attachment, whose contents are not needed. Its first use waits for all earlier work.
+    pub fn borrowed(raw: vk::Image, view: vk::ImageView, size: [u32; 2], format: vk::Format) -> Self {
+        let state = Cell::new(State::after(Access::ANY));
+        Self { desc: ImageDesc::attachment(size, format), state, raw, views: vec![view], owner: None }
+    }
+
+    pub fn view(&self) -> ImageView<'_> {
+        ImageView { image: self, raw: self.views[0] }
+    }
+
+    pub fn layer(&self, layer: u32) -> ImageView<'_> {
+        ImageView { image: self, raw: self.views[1 + layer as usize] }
+    }
+}
+
+pub(super) fn create_view(
+    device: &Device,
+    name: &str,
+    image: vk::Image,
+    format: vk::Format,
+    kind: vk::ImageViewType,
+    range: vk::ImageSubresourceRange,
+) -> Result<vk::ImageView, GpuError> {
+    let info = vk::ImageViewCreateInfo::default().image(image).view_type(kind).format(format).subresource_range(range);
+    // SAFETY: the image has memory, and the range and format are its own.
+    Ok(device.named(unsafe { device.raw().create_image_view(&info, None) }.of(name)?, name))
+}
+
+impl Drop for Image {
+    fn drop(&mut self) {
+        if let Some((device, memory)) = self.owner.take() {
+            self.views.iter().for_each(|&view| device.retire(Retired::View(view)));
+            device.retire(Retired::Image(self.raw));
+            device.retire(Retired::Memory(memory));
+        }
+    }
+}
+
+pub(crate) struct Sampler {
+    pub(super) raw: vk::Sampler,
+    device: Device,
+}
+
+impl Sampler {
+    /// Anisotropy is cut down to what the device has.
+    pub fn new(device: &Device, name: &str, mut info: vk::SamplerCreateInfo) -> Result<Self, GpuError> {
+        info.anisotropy_enable &= vk::Bool32::from(device.gpu().0.adapter.has_anisotropy);
+        info.max_anisotropy = info.max_anisotropy.min(device.limits().max_sampler_anisotropy);
+        // SAFETY: the only optional feature that `info` can use was just checked.
+        let raw = unsafe { device.raw().create_sampler(&info, None) }.of(name)?;
+        Ok(Self { raw: device.named(raw, name), device: device.clone() })
+    }
+
+    /// Nearest and clamped, for reading a pass's output.
+    pub fn exact() -> vk::SamplerCreateInfo<'static> {
+        let clamp = vk::SamplerAddressMode::CLAMP_TO_EDGE;
+        vk::SamplerCreateInfo::default().address_mode_u(clamp).address_mode_v(clamp)
+    }
+}
+
+impl Drop for Sampler {
+    fn drop(&mut self) {
+        self.device.retire(Retired::Sampler(self.raw));
+    }
+}

@@ -1,0 +1,156 @@
+//! The Vulkan instance, and the validation layer's messages.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use ash::{ext, vk};
+
+use super::GpuError;
+use super::error::For;
+
+const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
+/// A fault usually repeats every frame, and the first few messages say it all.
+const MESSAGES_KEPT: usize = 100;
+
+/// The warnings and errors of the validation layer. Clones share them, and outlive the device, so that leaks found
+/// while it is destroyed can be read too.
+#[derive(Clone, Debug, Default)]
+pub struct ValidationLog(Arc<Mutex<Vec<String>>>);
+
+impl ValidationLog {
+    /// The first hundred messages.
+    pub fn messages(&self) -> Vec<String> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub(super) fn push(&self, message: String) {
+        let mut messages = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if messages.len() < MESSAGES_KEPT {
+            tracing::error!("{message}");
+            messages.push(message);
+        }
+    }
+}
+
+pub(super) struct Instance {
+    pub entry: ash::Entry,
+    pub raw: ash::Instance,
+    pub has_debug_utils: bool,
+    /// Boxed, since the messenger holds its address.
+    pub log: Box<ValidationLog>,
+    messenger: Option<vk::DebugUtilsMessengerEXT>,
+}
+
+unsafe extern "system" fn on_message(
+    _: vk::DebugUtilsMessageSeverityFlagsEXT,
+    _: vk::DebugUtilsMessageTypeFlagsEXT,
+    data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
+    log: *mut c_void,
+) -> vk::Bool32 {
+    // SAFETY: the layer passes valid data, and `log` is the instance's box, which outlives the messenger.
+    let (message, log) = unsafe { ((*data).message_as_c_str(), &*log.cast::<ValidationLog>()) };
+    log.push(message.unwrap_or_default().to_string_lossy().into_owned());
+    vk::FALSE
+}
+
+pub(super) fn lists(extensions: &[vk::ExtensionProperties], name: &CStr) -> bool {
+    extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
+}
+
+/// Makes synchronisation validation look at what shaders read and write. Older layers always do, and skip this.
+static SHADER_ACCESSES: (&CStr, vk::Bool32) = (c"syncval_shader_accesses_heuristic", vk::TRUE);
+
+impl Instance {
+    pub fn new(validate: bool, required: &[*const c_char]) -> Result<Self, GpuError> {
+        // SAFETY: loading the system's Vulkan loader runs only its own initialisation.
+        let entry = unsafe { ash::Entry::load() }.map_err(|error| GpuError::NoDriver { cause: error.to_string() })?;
+        // SAFETY: these queries have no preconditions.
+        let (available, layers) = unsafe {
+            (entry.enumerate_instance_extension_properties(None), entry.enumerate_instance_layer_properties())
+        };
+        let (available, layers) = (available.of("listing extensions")?, layers.of("listing layers")?);
+        if validate && !layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER)) {
+            return Err(GpuError::NoValidationLayer);
+        }
+
+        let has_debug_utils = validate || lists(&available, ext::debug_utils::NAME);
+        let portable = lists(&available, ash::khr::portability_enumeration::NAME);
+        let mut extensions = required.to_vec();
+        extensions.extend(has_debug_utils.then_some(ext::debug_utils::NAME.as_ptr()));
+        extensions.extend(portable.then_some(ash::khr::portability_enumeration::NAME.as_ptr()));
+        let raw = create(&entry, extensions, validate, portable).map_err(|result| match result {
+            vk::Result::ERROR_INCOMPATIBLE_DRIVER | vk::Result::ERROR_EXTENSION_NOT_PRESENT => {
+                GpuError::NoDriver { cause: format!("{result:?}") }
+            }
+            vk::Result::ERROR_LAYER_NOT_PRESENT => GpuError::NoValidationLayer,
+            result => GpuError::Vulkan { what: "the instance".to_owned(), result },
+        })?;
+
+        let mut instance = Self { entry, raw, has_debug_utils, log: Box::default(), messenger: None };
+        if validate {
+            instance.listen()?;
+        }
+        Ok(instance)
+    }
+
+    fn listen(&mut self) -> Result<(), GpuError> {
+        use vk::{DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Type};
+        // General messages are the loader's remarks on the machine's drivers.
+        let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
+            .message_severity(Severity::WARNING | Severity::ERROR)
+            .message_type(Type::VALIDATION | Type::PERFORMANCE)
+            .pfn_user_callback(Some(on_message))
+            .user_data(std::ptr::from_ref::<ValidationLog>(&self.log).cast_mut().cast());
+        let debug = ext::debug_utils::Instance::new(&self.entry, &self.raw);
+        // SAFETY: the extension is enabled, and the log is dropped after the messenger.
+        self.messenger = Some(unsafe { debug.create_debug_utils_messenger(&info, None) }.of("the debug messenger")?);
+        Ok(())
+    }
+}
+
+fn create(
+    entry: &ash::Entry,
+    mut extensions: Vec<*const c_char>,
+    validate: bool,
+    portable: bool,
+) -> Result<ash::Instance, vk::Result> {
+    let application = vk::ApplicationInfo::default().engine_name(c"Throng").api_version(vk::API_VERSION_1_3);
+    let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+    if portable {
+        info.flags = vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR;
+    }
+    let layers = [VALIDATION_LAYER.as_ptr()];
+    let synchronisation = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
+    let mut features = vk::ValidationFeaturesEXT::default().enabled_validation_features(&synchronisation);
+    let setting = [vk::LayerSettingEXT::default()
+        .layer_name(VALIDATION_LAYER)
+        .setting_name(SHADER_ACCESSES.0)
+        .ty(vk::LayerSettingTypeEXT::BOOL32)
+        .values(bytemuck::bytes_of(&SHADER_ACCESSES.1))]
+    .map(|setting| vk::LayerSettingEXT { value_count: 1, ..setting });
+    let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&setting);
+    if validate {
+        info = info.enabled_layer_names(&layers).push_next(&mut features);
+        extensions.push(ext::validation_features::NAME.as_ptr());
+        // SAFETY: the layer was listed.
+        let offered = unsafe { entry.enumerate_instance_extension_properties(Some(VALIDATION_LAYER)) }?;
+        if lists(&offered, ext::layer_settings::NAME) {
+            extensions.push(ext::layer_settings::NAME.as_ptr());
+            info = info.push_next(&mut settings);
+        }
+    }
+    // SAFETY: everything that `info` points to lives until the call returns.
+    unsafe { entry.create_instance(&info.enabled_extension_names(&extensions), None) }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        // SAFETY: whatever was made from the instance holds it alive, so all of that is gone.
+        unsafe {
+            if let Some(messenger) = self.messenger {
+                ext::debug_utils::Instance::new(&self.entry, &self.raw).destroy_debug_utils_messenger(messenger, None);
+            }
+            self.raw.destroy_instance(None);
+        }
+    }
+}

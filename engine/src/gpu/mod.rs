@@ -1,0 +1,33 @@
+//! Vulkan objects that are named, pooled and safe to drop. This is the home of `unsafe`.
+#![allow(unsafe_code, reason = "every call into Vulkan is here")]
+
+mod adapter;
+mod buffer;
+mod commands;
+mod context;
+mod descriptors;
+mod device;
+mod error;
+mod image;
+mod instance;
+mod pipeline;
+mod queue;
+mod state;
+#[cfg(feature = "window")]
+mod swapchain;
+mod timestamps;
+
+pub(crate) use buffer::{Buffer, HostBuffer, RawBuffer};
+pub(crate) use commands::{Attachment, Commands};
+pub use context::{DeviceInfo, DeviceKind, Gpu, GpuOptions};
+pub(crate) use descriptors::{Descriptor, DescriptorPools};
+pub(crate) use device::Device;
+pub use error::GpuError;
+pub(crate) use image::{Image, ImageDesc, ImageView, Sampler};
+pub use instance::ValidationLog;
+pub(crate) use pipeline::{DepthUse, Pipeline, RasterDesc};
+pub(crate) use queue::{FRAMES_IN_FLIGHT, Queue};
+pub(crate) use state::{Access, Barrier, State};
+#[cfg(feature = "window")]
+pub(crate) use swapchain::{Surface, Swapchain};
+pub(crate) use timestamps::Timestamps;

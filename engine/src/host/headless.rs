@@ -1,0 +1,117 @@
+//! Drawing without a window.
+
+use ash::vk;
+use throng_shaders::layout::{KIND_CHARACTER, KIND_SHIFT};
+
+use super::Picture;
+use crate::gpu::{Access, Commands, Image, ImageDesc, Queue};
+use crate::{Camera, CharacterId, FrameStats, Gpu, GpuError, PosedModel, RenderError, Renderer, Scene};
+
+/// A renderer with an image of its own to draw to, and two frames in flight.
+pub struct Headless {
+    /// First, so that dropping waits for the device before anything else goes.
+    queue: Queue,
+    target: Image,
+    /// Whether the target and the G-buffer hold a frame.
+    drawn: bool,
+    renderer: Renderer,
+}
+
+fn target_of(renderer: &Renderer, size: [u32; 2]) -> Result<Image, GpuError> {
+    Image::new(renderer.device(), "picture", ImageDesc::attachment(size, vk::Format::R8G8B8A8_SRGB))
+}
+
+impl Headless {
+    /// Draws pictures of `size` pixels. Unlike a window's, its first frame already has every model.
+    pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self, GpuError> {
+        let mut renderer = Renderer::new(gpu)?;
+        renderer.settings.upload_limit_mib = None;
+        Ok(Self { queue: Queue::new(renderer.device())?, target: target_of(&renderer, size)?, drawn: false, renderer })
+    }
+
+    /// For its device, its statistics and new scenes.
+    pub fn renderer(&self) -> &Renderer {
+        &self.renderer
+    }
+
+    /// The renderer's settings.
+    pub fn settings_mut(&mut self) -> &mut crate::Settings {
+        &mut self.renderer.settings
+    }
+
+    /// Changes the size of the pictures from the next frame on.
+    pub fn resize(&mut self, size: [u32; 2]) -> Result<(), GpuError> {
+        (self.target, self.drawn) = (target_of(&self.renderer, size)?, false);
+        Ok(())
+    }
+
+    /// Submits a frame. It waits only while two earlier ones are still running.
+    pub fn draw(&mut self, scene: &mut Scene, camera: &Camera) -> Result<(), RenderError> {
+        self.renderer.check(scene, Some(camera))?;
+        self.drawn = false;
+        let then = Access::COPY_FROM.in_layout(vk::ImageLayout::TRANSFER_SRC_OPTIMAL);
+        self.submit(|renderer, commands, target| renderer.draw(commands, scene, camera, target, then))?;
+        self.drawn = true;
+        Ok(())
+    }
+
+    /// Waits for every frame, and returns the last one's statistics.
+    pub fn finish(&mut self) -> Result<&FrameStats, GpuError> {
+        self.queue.wait_for_all()?;
+        self.renderer.retire_frames(self.queue.finished());
+        Ok(self.renderer.stats())
+    }
+
+    /// Waits for the last frame, and returns it.
+    pub fn read_picture(&mut self) -> Result<Picture, RenderError> {
+        self.read(true)
+    }
+
+    /// The same, but white where a character is the nearest surface and black elsewhere.
+    pub fn read_mask(&mut self) -> Result<Picture, RenderError> {
+        let mut picture = self.read(false)?;
+        for pixel in picture.rgba.as_chunks_mut().0 {
+            *pixel = if u32::from_ne_bytes(*pixel) >> KIND_SHIFT >= KIND_CHARACTER { [255; 4] } else { [0, 0, 0, 255] };
+        }
+        Ok(picture)
+    }
+
+    /// Runs the pose and skin kernels on one character at full detail, whether or not it is in view, and waits for the
+    /// result. [`Scene::pose`] gives the same on the CPU.
+    pub fn read_pose(&mut self, scene: &mut Scene, character: CharacterId) -> Result<PosedModel, RenderError> {
+        let query = self.submit(|renderer, commands, _| renderer.query_pose(commands, scene, character))?;
+        self.finish()?;
+        Ok(query.read())
+    }
+
+    fn read(&mut self, color: bool) -> Result<Picture, RenderError> {
+        if !self.drawn {
+            return Err(GpuError::InvalidSetting { field: "a frame", rule: "drawn before it is read" }.into());
+        }
+        let strips =
+            self.submit(|renderer, commands, target| Ok(renderer.read_image(commands, color.then_some(target))?))?;
+        self.finish()?;
+        Ok(Picture {
+            size: self.target.desc.size,
+            rgba: strips.iter().map(|strip| strip.mapped()).collect::<Vec<_>>().concat(),
+        })
+    }
+
+    pub(crate) fn submit<T>(
+        &mut self,
+        record: impl FnOnce(&mut Renderer, &Commands, &Image) -> Result<T, RenderError>,
+    ) -> Result<T, RenderError> {
+        let commands = self.queue.begin()?;
+        self.renderer.retire_frames(self.queue.finished());
+        let outcome = record(&mut self.renderer, &commands, &self.target);
+        self.drawn &= !matches!(outcome, Err(RenderError::Gpu(_)));
+        self.queue.submit(commands, self.renderer.frames_recorded())?;
+        outcome
+    }
+}
+
+impl std::fmt::Debug for Headless {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Headless").field("size", &self.target.desc.size).field("renderer", &self.renderer).finish()
+    }
+}

@@ -1,0 +1,61 @@
+//! Drawing to a window.
+
+use ash::vk;
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+
+use crate::gpu::{Access, Queue, Surface, Swapchain};
+use crate::{Camera, GpuError, GpuOptions, RenderError, Renderer, Scene, Settings};
+
+/// A renderer that presents to a window of any windowing library, with two frames in flight.
+pub struct Window {
+    /// First, so that dropping waits for the device before anything else goes.
+    queue: Queue,
+    swapchain: Swapchain,
+    renderer: Renderer,
+}
+
+impl Window {
+    /// Opens a device that can present to `window`, which it keeps: pass an `Arc` of it.
+    pub fn new(
+        window: impl HasDisplayHandle + HasWindowHandle + 'static,
+        options: &GpuOptions,
+    ) -> Result<Self, GpuError> {
+        let (surface, gpu) = Surface::open(Box::new(window), options)?;
+        let renderer = Renderer::new(&gpu)?;
+        Ok(Self {
+            queue: Queue::new(renderer.device())?,
+            swapchain: Swapchain::new(renderer.device(), surface)?,
+            renderer,
+        })
+    }
+
+    /// For its device, its statistics and new scenes.
+    pub fn renderer(&self) -> &Renderer {
+        &self.renderer
+    }
+
+    /// The renderer's settings.
+    pub fn settings_mut(&mut self) -> &mut Settings {
+        &mut self.renderer.settings
+    }
+
+    /// Draws and presents a frame, in step with the display. `size` is the window's now, in pixels. Returns false if
+    /// there was nothing to draw to, as when the window is minimised or has just changed.
+    pub fn draw(&mut self, scene: &mut Scene, camera: &Camera, size: [u32; 2]) -> Result<bool, RenderError> {
+        self.renderer.check(scene, Some(camera))?;
+        let commands = self.queue.begin()?;
+        self.renderer.retire_frames(self.queue.finished());
+        let Some((number, image)) = self.swapchain.acquire(&self.queue, size)? else { return Ok(false) };
+        let then = Access::new(vk::PipelineStageFlags2::ALL_COMMANDS, vk::AccessFlags2::NONE);
+        let outcome =
+            self.renderer.draw(&commands, scene, camera, &image, then.in_layout(vk::ImageLayout::PRESENT_SRC_KHR));
+        self.swapchain.present(&mut self.queue, commands, self.renderer.frames_recorded(), number)?;
+        outcome.map(|()| true)
+    }
+}
+
+impl std::fmt::Debug for Window {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Window").field("renderer", &self.renderer).finish_non_exhaustive()
+    }
+}

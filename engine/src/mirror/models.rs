@@ -1,0 +1,134 @@
+//! All of a scene's models on the device, and the tables that let one dispatch select among them.
+
+use bytemuck::Pod;
+use throng_shaders::layout::{ClipInfo, DrawRange, LevelInfo, ModelInfo, SharedPhases};
+
+use super::DeviceModel;
+use crate::frame::Frame;
+use crate::gpu::{Buffer, Device, GpuError};
+use crate::model::Topology;
+use crate::scene::SceneModel;
+
+/// A table, on the host and on the device.
+pub(crate) struct Table<T> {
+    pub rows: Vec<T>,
+    pub buffer: Buffer<T>,
+}
+
+impl<T: Pod> Table<T> {
+    fn new(device: &Device, name: &str) -> Result<Self, GpuError> {
+        Ok(Self { rows: Vec::new(), buffer: Buffer::new(device, name, 0)? })
+    }
+
+    pub fn len(&self) -> u32 {
+        self.rows.len() as u32
+    }
+
+    fn upload(&mut self, frame: &mut Frame) -> Result<(), GpuError> {
+        self.buffer.resize(self.rows.len())?;
+        frame.upload(&self.buffer, &self.rows)
+    }
+}
+
+pub(crate) struct Models {
+    /// In the scene's slots.
+    slots: Vec<Option<DeviceModel>>,
+    pub infos: Table<ModelInfo>,
+    pub clips: Table<ClipInfo>,
+    pub levels: Table<LevelInfo>,
+    pub shared_phases: Table<SharedPhases>,
+    pub ranges: Table<DrawRange>,
+    /// The sum of all counts of shared phases.
+    pub key_count: u32,
+}
+
+impl Models {
+    pub fn new(device: &Device) -> Result<Self, GpuError> {
+        Ok(Self {
+            slots: Vec::new(),
+            infos: Table::new(device, "models")?,
+            clips: Table::new(device, "clips")?,
+            levels: Table::new(device, "levels")?,
+            shared_phases: Table::new(device, "shared phases")?,
+            ranges: Table::new(device, "draw ranges")?,
+            key_count: 0,
+        })
+    }
+
+    /// The models that can be drawn, each with its slot.
+    pub fn resident(&self) -> impl Iterator<Item = (usize, &DeviceModel)> {
+        let filled = self.slots.iter().enumerate().filter_map(|(slot, model)| Some((slot, model.as_ref()?)));
+        filled.filter(|(_, model)| model.is_resident())
+    }
+
+    pub fn pending(&self) -> usize {
+        self.slots.iter().flatten().count() - self.resident().count()
+    }
+
+    /// Drops the models that the scene has dropped, and uploads about `allowance` bytes of new ones.
+    pub fn upload(
+        &mut self,
+        frame: &mut Frame,
+        wanted: &[Option<SceneModel>],
+        mut allowance: usize,
+    ) -> Result<(), GpuError> {
+        let mut changed = self.slots.len() != wanted.len();
+        self.slots.resize_with(wanted.len(), || None);
+        for (slot, wanted) in self.slots.iter_mut().zip(wanted) {
+            if slot.as_ref().map(|model| model.id) != wanted.as_ref().map(|model| model.id) {
+                *slot = wanted
+                    .as_ref()
+                    .map(|model| DeviceModel::new(frame.device, model.id, &model.prepared))
+                    .transpose()?;
+                changed = true;
+            }
+            if let Some(model) = slot.as_mut().filter(|model| !model.is_resident()) {
+                model.upload(frame, &mut allowance)?;
+                changed |= model.is_resident();
+            }
+        }
+        if changed { self.rebuild(frame) } else { Ok(()) }
+    }
+
+    fn rebuild(&mut self, frame: &mut Frame) -> Result<(), GpuError> {
+        (self.infos.rows, self.clips.rows, self.levels.rows) = Default::default();
+        (self.shared_phases.rows, self.ranges.rows, self.key_count) = Default::default();
+        let mut slots = std::mem::take(&mut self.slots);
+        self.infos.rows =
+            slots.iter_mut().map(|slot| slot.as_mut().map(|model| self.list(model)).unwrap_or_default()).collect();
+        self.slots = slots;
+        self.infos.upload(frame)?;
+        self.clips.upload(frame)?;
+        self.levels.upload(frame)?;
+        self.shared_phases.upload(frame)?;
+        self.ranges.upload(frame)
+    }
+
+    /// Adds a model's rows to the other tables, and returns its own.
+    fn list(&mut self, model: &mut DeviceModel) -> ModelInfo {
+        let packed = &*model.prepared.0;
+        let (first_level, first_clip, reach) = (self.levels.len(), self.clips.len(), packed.reach());
+        if !model.is_resident() {
+            return ModelInfo { reach, ..ModelInfo::default() };
+        }
+        self.clips.rows.extend(&packed.clips);
+        for level in &packed.levels {
+            let (first_shared, first_key) = (self.shared_phases.len(), self.key_count);
+            for count in packed.clips.iter().map(|clip| packed.shared_phases(level, clip)) {
+                self.shared_phases.rows.push(SharedPhases { first_key: self.key_count, count });
+                self.key_count = self.key_count.saturating_add(count);
+            }
+            self.levels.rows.push(LevelInfo { first_shared, shared_count: self.key_count - first_key, ..*level });
+        }
+        let list_style = |ranges: &Vec<DrawRange>| {
+            let first = self.ranges.len();
+            self.ranges
+                .rows
+                .extend(ranges.iter().map(|range| DrawRange { level: first_level + range.level, ..*range }));
+            first..self.ranges.len()
+        };
+        (model.first_level, model.ranges) = (first_level, packed.surface.ranges.iter().map(list_style).collect());
+        let has_hairlines = packed.styles.iter().any(|style| style.topology != Topology::Triangles).into();
+        ModelInfo { first_level, level_count: packed.levels.len() as u32, first_clip, reach, has_hairlines }
+    }
+}

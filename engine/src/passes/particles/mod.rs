@@ -1,0 +1,89 @@
+//! One pool of particles for all emitters, advanced by three dispatches and drawn by one indirect draw.
+
+mod schedule;
+#[cfg(test)]
+pub(crate) mod twin;
+
+use throng_shaders as shaders;
+use throng_shaders::layout::{DispatchArgs, EmitterState, Particle, ParticleCounts, ParticleParams, View};
+
+pub(crate) use schedule::Schedule;
+
+use super::lighting::HDR_FORMAT;
+use super::surface::DEPTH_FORMAT;
+use crate::Scene;
+use crate::frame::{Call, Frame, Raster};
+use crate::gpu::{Buffer, DepthUse, GpuError, Image, Pipeline, RasterDesc};
+
+pub(crate) struct Particles {
+    pub counts: Buffer<ParticleCounts>,
+    pub live: Buffer<Particle>,
+    next: Buffer<Particle>,
+    emitters: Buffer<EmitterState>,
+    update_groups: Buffer<DispatchArgs>,
+    schedule: Schedule,
+    params: ParticleParams,
+    update: Pipeline,
+    spawn: Pipeline,
+    publish: Pipeline,
+    draw: Pipeline,
+}
+
+impl Particles {
+    /// An empty pool whose emitters start at `clock_ns`.
+    pub fn new(frame: &mut Frame, capacity: u32, clock_ns: u64) -> Result<Self, GpuError> {
+        let device = frame.device;
+        let draw = RasterDesc::new(&shaders::PARTICLES_DRAW_VERT, &shaders::PARTICLES_DRAW_FRAG, &[HDR_FORMAT]);
+        let draw = RasterDesc { depth: Some(DepthUse::Test(DEPTH_FORMAT)), additive: true, ..draw };
+        let particles = Self {
+            counts: Buffer::new(device, "particle counts", 1)?,
+            live: Buffer::new(device, "particles A", capacity as usize)?,
+            next: Buffer::new(device, "particles B", capacity as usize)?,
+            emitters: Buffer::new(device, "emitters", 0)?,
+            update_groups: Buffer::new(device, "particle update groups", 1)?,
+            schedule: Schedule::new(clock_ns),
+            params: ParticleParams { capacity, ..ParticleParams::default() },
+            update: Pipeline::compute(device, &shaders::PARTICLES_UPDATE_COMP)?,
+            spawn: Pipeline::compute(device, &shaders::PARTICLES_SPAWN_COMP)?,
+            publish: Pipeline::compute(device, &shaders::PARTICLES_PUBLISH_COMP)?,
+            draw: Pipeline::raster(device, "particles", &draw)?,
+        };
+        frame.fill(&[&particles.counts, &particles.update_groups], 0);
+        Ok(particles)
+    }
+
+    pub fn capacity(&self) -> u32 {
+        self.params.capacity
+    }
+
+    /// Brings the pool up to the scene's clock.
+    pub fn advance(&mut self, frame: &mut Frame, scene: &Scene) -> Result<(), GpuError> {
+        let (params, emitters) = self.schedule.advance(scene, self.capacity());
+        self.params = params;
+        self.emitters.resize(emitters.len())?;
+        frame.upload(&self.emitters, &emitters)?;
+        if params.ticks == 0 {
+            return Ok(());
+        }
+        let filling = |kernel| {
+            let call = Call::new(kernel).read("emitters", &self.emitters).write("counts", &self.counts);
+            call.write("next_particles", &self.next).push(&params)
+        };
+        filling(&self.update).read("particles", &self.live).dispatch_indirect(frame, &self.update_groups, 0)?;
+        filling(&self.spawn).dispatch(frame, params.spawn_count)?;
+        let publish =
+            Call::new(&self.publish).write("counts", &self.counts).write("update_groups", &self.update_groups);
+        publish.push(&params).dispatch(frame, 1)?;
+        std::mem::swap(&mut self.live, &mut self.next);
+        Ok(())
+    }
+
+    /// Adds their light to `light`, where they are in front of `depth`.
+    pub fn draw(&self, frame: &mut Frame, view: &Buffer<View>, light: &Image, depth: &Image) -> Result<(), GpuError> {
+        let mut raster = Raster::continuing(&[light.view()], Some(depth.view()));
+        let call =
+            Call::new(&self.draw).read("view", view).read("emitters", &self.emitters).read("particles", &self.live);
+        raster.draw_indirect(call.push(&self.params), &self.counts);
+        raster.record(frame)
+    }
+}

@@ -1,0 +1,135 @@
+//! The buffers that one frame's kernels hand to each other.
+
+use glam::Vec4;
+use throng_shaders::layout::{
+    CASCADES, COMMAND_SETS, COUNTERS, Choice, DispatchArgs, DrawIndexedArgs, Instance, LevelWork, PYRAMID_LEVELS, Pick,
+    PoseJob, ROUND_FILL, SIZE_BINS, SelectParams, SkinnedVertex, Tally,
+};
+
+use crate::frame::{Call, Frame};
+use crate::gpu::{Buffer, Device, GpuError, Pipeline};
+use crate::mirror::{Crowd, Models};
+
+/// The room for one frame's poses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct PoseCapacity {
+    pub vertices: usize,
+    /// In vec4s.
+    pub palettes: usize,
+}
+
+pub(crate) struct Work {
+    pub tally: Buffer<Tally>,
+    pub picks: Buffer<Pick>,
+    pub choices: Buffer<Choice>,
+    /// A bit for each slot. It is all that selection keeps from frame to frame.
+    pub was_occluded: Buffer<u32>,
+    pub counters: Buffer<u32>,
+    pub demand: Buffer<u32>,
+    pub shared_poses: Buffer<u32>,
+    pub levels: Buffer<LevelWork>,
+    pub jobs: Buffer<PoseJob>,
+    pub palettes: Buffer<Vec4>,
+    pub skinned: Buffer<SkinnedVertex>,
+    pub instances: Buffer<Instance>,
+    pub commands: Buffer<DrawIndexedArgs>,
+    pub pick_groups: Buffer<DispatchArgs>,
+    pub retry_groups: Buffer<DispatchArgs>,
+    pub pyramid_groups: Buffer<DispatchArgs>,
+    /// This and the next two have one dispatch for each model.
+    pub pose_groups: Buffer<DispatchArgs>,
+    pub skin_groups: Buffer<DispatchArgs>,
+    pub far_groups: Buffer<DispatchArgs>,
+}
+
+impl Work {
+    /// The most that a character takes here: it may be in every list, and have a pose for the camera and for shadows.
+    pub const BYTES_PER_CHARACTER: usize = size_of::<Pick>()
+        + size_of::<Choice>()
+        + 2 * size_of::<PoseJob>()
+        + (1 + CASCADES as usize) * size_of::<Instance>();
+
+    pub fn new(device: &Device) -> Result<Self, GpuError> {
+        Ok(Self {
+            tally: Buffer::new(device, "tally", 1)?,
+            picks: Buffer::new(device, "picks", 0)?,
+            choices: Buffer::new(device, "choices", 0)?,
+            was_occluded: Buffer::new(device, "occluded last frame", 0)?,
+            counters: Buffer::new(device, "level counters", 0)?,
+            demand: Buffer::new(device, "demand by size", 0)?,
+            shared_poses: Buffer::new(device, "shared poses", 0)?,
+            levels: Buffer::new(device, "level work", 0)?,
+            jobs: Buffer::new(device, "pose jobs", 0)?,
+            palettes: Buffer::new(device, "palettes", 0)?,
+            skinned: Buffer::new(device, "skinned vertices", 0)?,
+            instances: Buffer::new(device, "instances", 0)?,
+            commands: Buffer::new(device, "draw commands", 0)?,
+            pick_groups: Buffer::new(device, "pick groups", 1)?,
+            retry_groups: Buffer::new(device, "second choice groups", 1)?,
+            pyramid_groups: Buffer::new(device, "pyramid groups", PYRAMID_LEVELS as usize)?,
+            pose_groups: Buffer::new(device, "pose groups", 0)?,
+            skin_groups: Buffer::new(device, "skin groups", 0)?,
+            far_groups: Buffer::new(device, "far groups", 0)?,
+        })
+    }
+
+    /// Sizes the buffers so that nothing but the poses can run short.
+    pub fn resize(
+        &mut self,
+        frame: &mut Frame,
+        crowd: Crowd,
+        poses: PoseCapacity,
+        cascades: u32,
+    ) -> Result<(), GpuError> {
+        let (slots, params) = (crowd.characters.capacity(), self.params(crowd.models));
+        let (models, levels) = (params.model_count as usize, params.level_count as usize);
+        // Two words at least, so that a new buffer is resized, and so cleared.
+        frame.resize(&mut self.was_occluded, slots.div_ceil(32).max(2))?;
+        self.picks.resize(slots)?;
+        self.choices.resize(slots)?;
+        self.instances.resize(slots * (1 + cascades as usize))?;
+        self.jobs.resize((2 * slots).min(poses.palettes / 3))?;
+        self.palettes.resize(poses.palettes)?;
+        self.skinned.resize(poses.vertices)?;
+        self.counters.resize(levels * ((ROUND_FILL + 1) * COUNTERS) as usize)?;
+        self.demand.resize(levels * 2 * SIZE_BINS as usize)?;
+        self.shared_poses.resize(2 * params.key_count as usize)?;
+        self.levels.resize(levels)?;
+        self.commands.resize(params.range_count as usize * COMMAND_SETS as usize)?;
+        for groups in [&mut self.pose_groups, &mut self.skin_groups, &mut self.far_groups] {
+            groups.resize(models)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn params(&self, models: &Models) -> SelectParams {
+        SelectParams {
+            model_count: models.infos.len(),
+            level_count: models.levels.len(),
+            key_count: models.key_count,
+            range_count: models.ranges.len(),
+            skinned_capacity: self.skinned.len() as u32,
+            palette_capacity: self.palettes.len() as u32,
+            round: 0,
+        }
+    }
+
+    /// A kernel that includes `select/lists.glsl`, with what that binds.
+    pub fn filling<'a>(&'a self, kernel: &'a Pipeline, crowd: Crowd<'a>) -> Call<'a> {
+        Call::new(kernel)
+            .read("view", crowd.view)
+            .read("levels", &crowd.models.levels.buffer)
+            .read("models", &crowd.models.infos.buffer)
+            .read("clips", &crowd.models.clips.buffer)
+            .read("looks", &crowd.characters.looks)
+            .read("playbacks", &crowd.characters.playbacks)
+            .read("work", &self.levels)
+            .read("picks", &self.picks)
+            .read("choices", &self.choices)
+            .read("shared_poses", &self.shared_poses)
+            .write("counters", &self.counters)
+            .write("tally", &self.tally)
+            .write("instances", &self.instances)
+            .push(&self.params(crowd.models))
+    }
+}

@@ -1,0 +1,188 @@
+//! Draws triangles into the G-buffer and the shadow maps: one multi-draw for each model and style.
+
+use std::collections::HashMap;
+
+use ash::vk;
+use throng_shaders::layout::{CASCADES, GroundParams, SurfaceParams, View};
+use throng_shaders::{self as shaders, Shader};
+
+use super::Variants;
+use super::select::Work;
+use crate::Ground;
+use crate::detail::Style;
+use crate::frame::{Call, Frame, Raster};
+use crate::gpu::{Buffer, DepthUse, Device, GpuError, Image, ImageDesc, Pipeline, RasterDesc, Sampler};
+use crate::mirror::{Crowd, Models};
+use crate::model::{self, Filter, Topology, Wrap};
+
+pub(crate) const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
+const SHADOW_FORMAT: vk::Format = vk::Format::D16_UNORM;
+const COLOR_FORMATS: [vk::Format; 2] = [vk::Format::R8G8B8A8_SRGB, vk::Format::R32_UINT];
+
+/// 12 bytes a pixel; `common/material.glsl` has the layout.
+pub(crate) struct GBuffer {
+    pub albedo: Image,
+    pub surface: Image,
+    pub depth: Image,
+}
+
+impl GBuffer {
+    pub fn new(device: &Device, size: [u32; 2]) -> Result<Self, GpuError> {
+        let image = |name, format| Image::new(device, name, ImageDesc::attachment(size, format));
+        Ok(Self {
+            albedo: image("G-buffer albedo", COLOR_FORMATS[0])?,
+            surface: image("G-buffer surface", COLOR_FORMATS[1])?,
+            depth: image("G-buffer depth", DEPTH_FORMAT)?,
+        })
+    }
+
+    pub fn desc<'a>(vertex: &'a Shader, fragment: &'a Shader) -> RasterDesc<'a> {
+        RasterDesc { depth: Some(DepthUse::Write(DEPTH_FORMAT)), ..RasterDesc::new(vertex, fragment, &COLOR_FORMATS) }
+    }
+
+    pub fn clearing(&self) -> Raster<'_> {
+        Raster::clearing(&[self.albedo.view(), self.surface.view()], Some(self.depth.view()))
+    }
+
+    pub fn continuing(&self) -> Raster<'_> {
+        Raster::continuing(&[self.albedo.view(), self.surface.view()], Some(self.depth.view()))
+    }
+}
+
+pub(crate) fn shadow_maps_desc(size: u32) -> ImageDesc {
+    ImageDesc { layers: Some(CASCADES), ..ImageDesc::attachment([size; 2], SHADOW_FORMAT) }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Variant {
+    shadow: bool,
+    topology: Topology,
+    textured: bool,
+    masked: bool,
+    double_sided: bool,
+}
+
+impl Variant {
+    /// `None` for what casts no shadow.
+    fn of(style: &Style, shadow: bool) -> Option<Self> {
+        let (Style { topology, double_sided, .. }, masked) = (*style, style.alpha_cutoff.is_some());
+        let textured = style.texture.is_some() && (masked || !shadow);
+        (!shadow || topology == Topology::Triangles).then_some(Self {
+            shadow,
+            topology,
+            textured,
+            masked,
+            double_sided,
+        })
+    }
+
+    fn pipeline(self, device: &Device) -> Result<Pipeline, GpuError> {
+        let mut desc = GBuffer::desc(&shaders::SURFACE_CHARACTER_VERT, &shaders::SURFACE_CHARACTER_FRAG);
+        if self.shadow {
+            desc = RasterDesc::new(&shaders::SURFACE_SHADOW_VERT, &shaders::SURFACE_SHADOW_FRAG, &[]);
+            desc.depth = Some(DepthUse::Write(SHADOW_FORMAT));
+        }
+        let switches = [self.textured, self.masked, self.topology != Topology::Triangles];
+        let cull = if self.double_sided { vk::CullModeFlags::NONE } else { vk::CullModeFlags::BACK };
+        let topology = match self.topology {
+            Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
+            Topology::Lines => vk::PrimitiveTopology::LINE_LIST,
+            Topology::Points => vk::PrimitiveTopology::POINT_LIST,
+        };
+        Pipeline::raster(
+            device,
+            &format!("characters: {self:?}"),
+            &RasterDesc { switches: &switches, cull, topology, ..desc },
+        )
+    }
+}
+
+fn sampler_info(sampler: model::Sampler) -> vk::SamplerCreateInfo<'static> {
+    let filter = |filter| if filter == Filter::Linear { vk::Filter::LINEAR } else { vk::Filter::NEAREST };
+    let [u, v] = sampler.wrap.map(|wrap| match wrap {
+        Wrap::Repeat => vk::SamplerAddressMode::REPEAT,
+        Wrap::Mirror => vk::SamplerAddressMode::MIRRORED_REPEAT,
+        Wrap::Clamp => vk::SamplerAddressMode::CLAMP_TO_EDGE,
+    });
+    let blends_mipmaps = sampler.mipmap == Some(Filter::Linear);
+    vk::SamplerCreateInfo::default()
+        .mag_filter(filter(sampler.magnify))
+        .min_filter(filter(sampler.minify))
+        .mipmap_mode(if blends_mipmaps { vk::SamplerMipmapMode::LINEAR } else { vk::SamplerMipmapMode::NEAREST })
+        // The specification's way to filter without mipmaps.
+        .max_lod(if sampler.mipmap.is_some() { vk::LOD_CLAMP_NONE } else { 0.25 })
+        .address_mode_u(u)
+        .address_mode_v(v)
+}
+
+pub(crate) struct Surfaces {
+    characters: Variants<Variant>,
+    /// With and without a grid.
+    ground: Variants<bool>,
+    samplers: HashMap<model::Sampler, Sampler>,
+    /// Bound, and never read, where a style has no texture.
+    blank: Image,
+}
+
+impl Surfaces {
+    pub fn new(device: &Device) -> Result<Self, GpuError> {
+        let blank = Image::new(device, "no texture", ImageDesc::attachment([1; 2], COLOR_FORMATS[0]))?;
+        Ok(Self { characters: Variants::new(), ground: Variants::new(), samplers: HashMap::new(), blank })
+    }
+
+    /// Makes the pipelines and samplers that the draws will need.
+    pub fn prepare(
+        &mut self,
+        frame: &Frame,
+        models: &Models,
+        shadows: bool,
+        ground: Option<&Ground>,
+    ) -> Result<(), GpuError> {
+        let device = frame.device;
+        for style in models.resident().flat_map(|(_, model)| &model.prepared.0.styles) {
+            for variant in [false, shadows].into_iter().filter_map(|shadow| Variant::of(style, shadow)) {
+                self.characters.ensure(variant, || variant.pipeline(device))?;
+            }
+            let sampler = style.texture.map(|texture| texture.sampler).unwrap_or_default();
+            if let std::collections::hash_map::Entry::Vacant(entry) = self.samplers.entry(sampler) {
+                entry.insert(Sampler::new(device, &format!("{sampler:?}"), sampler_info(sampler))?);
+            }
+        }
+        if let Some(grid) = ground.map(|ground| ground.grid_m > 0.0) {
+            let desc = GBuffer::desc(&shaders::SURFACE_GROUND_VERT, &shaders::SURFACE_GROUND_FRAG);
+            let cull = vk::CullModeFlags::BACK;
+            self.ground
+                .ensure(grid, || Pipeline::raster(device, "ground", &RasterDesc { switches: &[grid], cull, ..desc }))?;
+        }
+        Ok(())
+    }
+
+    /// Adds the draws of one set of commands: a cascade's, or one of the camera's two.
+    pub fn draw_characters<'a>(&'a self, raster: &mut Raster<'a>, crowd: Crowd<'a>, work: &'a Work, set: u32) {
+        let (shadow, first_command) = (set < CASCADES, set * crowd.models.ranges.len());
+        for (_, model) in crowd.models.resident() {
+            for (style, ranges) in model.prepared.0.styles.iter().zip(&model.ranges) {
+                let Some(variant) = Variant::of(style, shadow).filter(|_| !ranges.is_empty()) else { continue };
+                let image = style.texture.map_or(&self.blank, |texture| &model.textures[&texture.image]);
+                let sampler = &self.samplers[&style.texture.map(|texture| texture.sampler).unwrap_or_default()];
+                let call = Call::new(&self.characters.0[&variant])
+                    .read("view", crowd.view)
+                    .read("instances", &work.instances)
+                    .read("transforms", &crowd.characters.transforms)
+                    .read("skinned_vertices", model.vertices(&work.skinned))
+                    .read("attributes", model.buffer("attributes"))
+                    .sample("base_color", image, sampler)
+                    .push(&SurfaceParams { cascade: set, alpha_cutoff: style.alpha_cutoff.unwrap_or(0.0) });
+                let call = if shadow { call } else { call.read("looks", &crowd.characters.looks) };
+                let commands = first_command + ranges.start..first_command + ranges.end;
+                raster.draw_indexed_indirect(call, model.buffer("indices"), &work.commands, commands);
+            }
+        }
+    }
+
+    pub fn draw_ground<'a>(&'a self, raster: &mut Raster<'a>, view: &'a Buffer<View>, ground: &Ground) {
+        let Ground { size_m, color, grid_m } = *ground;
+        let params = GroundParams { color, half_size_m: size_m / 2.0, grid_m, ..GroundParams::default() };
+        raster.draw(Call::new(&self.ground.0[&(grid_m > 0.0)]).read("view", view).push(&params), 6);
+    }
+}

@@ -1,0 +1,139 @@
+//! Packs the vertices and indices of all of a model's levels.
+
+use glam::{Affine3A, UVec4, Vec3, Vec4};
+use throng_shaders::layout::{
+    DrawRange, FAR_DOUBLE_SIDED, FAR_INDEX_BITS, LevelInfo, MorphDelta, RestVertex, SURFACE_FLAT, SURFACE_UNLIT,
+    SkinnedVertex, VertexAttributes, VertexExtras,
+};
+
+use super::packing::{pack_bytes, pack_influences, pack_normal};
+use crate::animation::{Pose, transform_normal};
+use crate::detail::{Geometry, Level, Vertex};
+use crate::model::{Model, Topology};
+
+#[derive(Default)]
+pub(crate) struct Surface {
+    /// Empty if nothing animates the model.
+    pub rest_vertices: Vec<RestVertex>,
+    /// In model space; only if nothing animates the model.
+    pub placed_vertices: Vec<SkinnedVertex>,
+    pub attributes: Vec<VertexAttributes>,
+    /// Empty, or one for each vertex and one more.
+    pub extras: Vec<VertexExtras>,
+    pub extra_influences: Vec<u32>,
+    pub morph_deltas: Vec<MorphDelta>,
+    pub indices: Vec<u32>,
+    pub far_triangles: Vec<u32>,
+    /// For each style, the levels that have any of it. Levels count from the model's first.
+    pub ranges: Vec<Vec<DrawRange>>,
+    levels: u32,
+    moves: bool,
+    /// Each palette entry's matrix at rest.
+    rest_palette: Vec<Affine3A>,
+}
+
+fn attributes_of(vertex: &Vertex) -> VertexAttributes {
+    let flat = if vertex.normal == Vec3::ZERO { SURFACE_FLAT } else { 0 };
+    let unlit = if vertex.unlit { SURFACE_UNLIT } else { 0 };
+    VertexAttributes {
+        uv: vertex.uv,
+        color: pack_bytes(vertex.color.truncate().max(Vec3::ZERO).map(f32::sqrt).extend(vertex.color.w)),
+        surface: pack_bytes(Vec4::new(vertex.metallic, vertex.roughness, vertex.tint_weight, 0.0)) | flat | unlit,
+    }
+}
+
+impl Surface {
+    pub(super) fn new(model: &Model, geometry: &Geometry, moves: bool) -> Self {
+        let rest = Pose::sample(model, None, 0.0).model_from_joint;
+        let rest_palette =
+            geometry.palette.iter().map(|entry| rest[entry.joint.index()] * entry.joint_from_bind).collect();
+        Self { ranges: vec![Vec::new(); geometry.styles.len()], moves, rest_palette, ..Self::default() }
+    }
+
+    /// Adds the next level, whose palette entries are at `slots`, and fills in what `info` says of its surface.
+    pub(super) fn add(&mut self, geometry: &Geometry, level: &Level, slots: &[u32], info: &mut LevelInfo) {
+        (info.first_vertex, info.vertex_count) = (self.attributes.len() as u32, level.vertices.len() as u32);
+        self.attributes.extend(level.vertices.iter().map(attributes_of));
+        for vertex in &level.vertices {
+            if self.moves {
+                self.add_rest_vertex(level, vertex, slots);
+            } else {
+                let matrix = self.strongest(level, vertex);
+                let normal = pack_normal(transform_normal(matrix.matrix3, vertex.normal));
+                self.placed_vertices.push(SkinnedVertex { position: matrix.transform_point3(vertex.position), normal });
+            }
+        }
+        for (style, indices) in level.indices.iter().enumerate().filter(|(_, indices)| !indices.is_empty()) {
+            let (first_index, index_count) = (self.indices.len() as u32, indices.len() as u32);
+            let triangle_count =
+                if geometry.styles[style].topology == Topology::Triangles { index_count / 3 } else { 0 };
+            self.ranges[style].push(DrawRange { level: self.levels, first_index, index_count, triangle_count });
+            self.indices.extend(indices.iter().map(|index| index + info.first_vertex));
+        }
+        self.add_far_triangles(geometry, level, info);
+        self.levels += 1;
+    }
+
+    fn strongest(&self, level: &Level, vertex: &Vertex) -> Affine3A {
+        self.rest_palette[level.influences_of(vertex)[0].entry as usize]
+    }
+
+    fn next_extras(&self) -> VertexExtras {
+        VertexExtras {
+            first_influence: self.extra_influences.len() as u32,
+            first_morph: self.morph_deltas.len() as u32,
+        }
+    }
+
+    fn add_rest_vertex(&mut self, level: &Level, vertex: &Vertex, slots: &[u32]) {
+        self.extras.push(self.next_extras());
+        let mut packed = pack_influences(level.influences_of(vertex), slots).fuse();
+        let influences = UVec4::from_array(std::array::from_fn(|_| packed.next().unwrap_or(0)));
+        self.rest_vertices.push(RestVertex {
+            position: vertex.position,
+            normal: pack_normal(vertex.normal),
+            influences,
+        });
+        self.extra_influences.extend(packed);
+        self.morph_deltas.extend(level.morphs_of(vertex).iter().map(|offset| MorphDelta {
+            position: offset.position,
+            morph: offset.morph.index() as u32,
+            normal: offset.normal,
+            pad: 0,
+        }));
+    }
+
+    /// The far tier draws opaque, untextured triangles of few vertices.
+    fn add_far_triangles(&mut self, geometry: &Geometry, level: &Level, info: &mut LevelInfo) {
+        let drawn = || geometry.styles.iter().zip(&level.indices).filter(|(_, indices)| !indices.is_empty());
+        let plain = drawn().all(|(style, _)| {
+            style.topology == Topology::Triangles && style.texture.is_none() && style.alpha_cutoff.is_none()
+        });
+        if !plain || level.vertices.len() > 1 << FAR_INDEX_BITS {
+            return;
+        }
+        let place = |vertex: &Vertex| self.strongest(level, vertex).transform_point3(vertex.position);
+        let positions: Vec<_> = level.vertices.iter().map(place).collect();
+        let mut edges = Vec::new();
+        info.first_far_triangle = self.far_triangles.len() as u32;
+        for (style, indices) in drawn() {
+            let sides = if style.double_sided { FAR_DOUBLE_SIDED } else { 0 };
+            for &[a, b, c] in indices.as_chunks().0 {
+                self.far_triangles.push(a | b << FAR_INDEX_BITS | c << (2 * FAR_INDEX_BITS) | sides);
+                let [a, b, c] = [a, b, c].map(|corner| positions[corner as usize]);
+                edges.push(a.distance(b).max(b.distance(c)).max(c.distance(a)));
+            }
+        }
+        edges.sort_by(f32::total_cmp);
+        info.far_triangle_count = edges.len() as u32;
+        info.edge = edges.get(edges.len() * 3 / 4).copied().unwrap_or(0.0);
+    }
+
+    pub(super) fn finish(mut self) -> Self {
+        self.extras.push(self.next_extras());
+        if self.extra_influences.is_empty() && self.morph_deltas.is_empty() {
+            self.extras = Vec::new();
+        }
+        self
+    }
+}

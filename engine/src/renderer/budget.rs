@@ -1,0 +1,58 @@
+//! Divides the memory budget between characters and their poses.
+
+use glam::Vec4;
+use throng_shaders::layout::{CharacterLook, CharacterPlayback, CharacterTransform, LevelInfo};
+
+use crate::mirror::{Models, capacity_for};
+use crate::passes::select::{PoseCapacity, Work};
+use crate::scene::{SceneLimits, SceneModel};
+
+/// A character's fields, its place in the cells' order and back, and its share of the frame's lists.
+const BYTES_PER_CHARACTER: usize = size_of::<CharacterTransform>()
+    + size_of::<CharacterPlayback>()
+    + size_of::<CharacterLook>()
+    + 2 * size_of::<u32>()
+    + Work::BYTES_PER_CHARACTER;
+
+/// Skinned vertices and palette rows are the same size.
+const POSE_UNIT: usize = size_of::<Vec4>();
+
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    pub bytes: usize,
+    pub buffer_bytes: usize,
+}
+
+impl Budget {
+    /// Characters may take all but an eighth.
+    pub fn limits(self) -> SceneLimits {
+        let in_one_buffer = self.buffer_bytes / size_of::<CharacterTransform>();
+        let characters = (self.bytes / 8 * 7 / BYTES_PER_CHARACTER).min(in_one_buffer);
+        SceneLimits { characters, buffer_bytes: self.buffer_bytes as u64 }
+    }
+
+    /// Room for every character at full detail if the budget has it. It is never less than the shared poses of the
+    /// coarsest levels take, which is what degrading ends in.
+    pub fn poses(self, slots: usize, scene: &[Option<SceneModel>], models: &Models) -> PoseCapacity {
+        let (mut most, mut least) = (PoseCapacity::default(), PoseCapacity::default());
+        for (slot, model) in models.resident().filter(|(_, model)| model.moves()) {
+            let levels = &models.levels.rows[model.first_level as usize..][..model.prepared.0.levels.len()];
+            // One pose for the camera and perhaps one for shadows, which is then shared.
+            let characters = capacity_for(scene[slot].as_ref().map_or(0, |model| model.characters), usize::MAX);
+            let largest = |size: fn(&LevelInfo) -> u32| levels.iter().map(size).max().unwrap_or(0) as usize;
+            most.vertices += 2 * characters * largest(|level| level.vertex_count);
+            most.palettes += 2 * characters * largest(|level| level.palette_size);
+            let coarsest = levels[levels.len() - 1];
+            let shared = (2 * characters).min(coarsest.shared_count as usize);
+            least.vertices += shared * coarsest.vertex_count as usize;
+            least.palettes += shared * coarsest.palette_size as usize;
+        }
+        let (left, in_one_buffer) =
+            (self.bytes.saturating_sub(slots * BYTES_PER_CHARACTER) / POSE_UNIT, self.buffer_bytes / POSE_UNIT);
+        let palettes = most.palettes.min(left / 4).min(in_one_buffer).max(least.palettes);
+        PoseCapacity {
+            vertices: most.vertices.min(left.saturating_sub(palettes)).min(in_one_buffer).max(least.vertices),
+            palettes,
+        }
+    }
+}

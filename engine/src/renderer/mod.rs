@@ -1,0 +1,212 @@
+//! The core. It records frames into a command buffer that it is given, and never submits, waits or presents.
+
+mod budget;
+mod embed;
+mod query;
+mod sequence;
+mod settings;
+mod stats;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use std::collections::VecDeque;
+use std::time::Instant;
+
+pub use embed::Target;
+pub use settings::Settings;
+pub use stats::{FrameStats, PassTime};
+use throng_shaders::layout::{HIDDEN, PoseJob};
+
+use crate::frame::{Frame, FrameResources};
+use crate::gpu::{Access, Commands, Device, Image};
+use crate::passes::far::Far;
+use crate::{Camera, CharacterId, Gpu, GpuError, Scene, SceneError};
+use budget::Budget;
+use query::PoseQuery;
+use sequence::Sequence;
+use stats::Readback;
+
+/// Why a frame was not drawn. The scene is whole, and can be drawn again.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RenderError {
+    /// The camera, the environment, a setting or a handle is not valid.
+    #[error(transparent)]
+    Scene(#[from] SceneError),
+    /// The device failed, or lacks room.
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
+}
+
+/// Draws scenes on one device. [`Headless`](crate::Headless) and `Window` each run one.
+pub struct Renderer {
+    /// They take effect with the next frame.
+    pub settings: Settings,
+    /// Dropped after a failure, since nothing is then known of its state.
+    sequence: Option<Sequence>,
+    in_flight: VecDeque<Slot>,
+    spare: Vec<Slot>,
+    recorded: u64,
+    stats: FrameStats,
+    device: Device,
+}
+
+/// What a frame holds until it has finished.
+struct Slot {
+    resources: FrameResources,
+    readback: Readback,
+    frame: u64,
+    /// `None` for a frame that draws nothing.
+    recorded: Option<FrameStats>,
+}
+
+impl Renderer {
+    /// A renderer with the default settings.
+    pub fn new(gpu: &Gpu) -> Result<Self, GpuError> {
+        let device = Device::new(gpu)?;
+        let (settings, in_flight, spare, stats) = Default::default();
+        Ok(Self { settings, sequence: Some(Sequence::new(&device)?), in_flight, spare, recorded: 0, stats, device })
+    }
+
+    /// An empty scene, which refuses what this renderer's budget and device have no room for.
+    pub fn new_scene(&self) -> Scene {
+        Scene::new(self.budget().limits())
+    }
+
+    /// The device.
+    pub fn gpu(&self) -> &Gpu {
+        self.device.gpu()
+    }
+
+    /// Of the last frame that is known to have finished.
+    pub fn stats(&self) -> &FrameStats {
+        &self.stats
+    }
+
+    /// How many frames have been recorded.
+    pub fn frames_recorded(&self) -> u64 {
+        self.recorded
+    }
+
+    pub(crate) fn device(&self) -> &Device {
+        &self.device
+    }
+
+    fn budget(&self) -> Budget {
+        let bytes = (self.settings.memory_budget_mib as usize).saturating_mul(1 << 20);
+        Budget { bytes, buffer_bytes: self.device.max_buffer_bytes() as usize }
+    }
+
+    /// Whether the scene can be drawn from this camera.
+    pub(crate) fn check(&self, scene: &mut Scene, camera: Option<&Camera>) -> Result<(), SceneError> {
+        self.settings.check().and(scene.environment.check()).and(camera.map_or(Ok(()), Camera::check))?;
+        scene.limits = self.budget().limits();
+        let (wanted, limit) = (scene.character_count(), scene.character_limit());
+        if wanted > limit { Err(SceneError::Full { wanted, limit }) } else { Ok(()) }
+    }
+
+    /// Records a frame that draws `target` and leaves it ready for `then`, whether or not the drawing fails.
+    pub(crate) fn draw(
+        &mut self,
+        commands: &Commands,
+        scene: &mut Scene,
+        camera: &Camera,
+        target: &Image,
+        then: Access,
+    ) -> Result<(), RenderError> {
+        let (started, checked) = (Instant::now(), self.check(scene, Some(camera)));
+        let (settings, budget) = (self.settings.clone(), self.budget());
+        let drawn = self.frame(commands, |frame, sequence, readback| {
+            let drawn = checked.is_ok().then(|| {
+                let mut view = view::describe(scene, camera, &settings, target.desc.size);
+                // Without a tolerance, even the far tier's packed colours and normals are too coarse.
+                view.far_tier = u32::from(settings.lod_error_px > 0.0 && Far::fits(frame.device, target.desc.size));
+                sequence.advance(frame, scene, &settings)?;
+                frame.pass("upload", |frame| sequence.fit(frame, scene, &view, budget))?;
+                sequence.animate(frame, &settings)?;
+                sequence.rasterise(frame, &view, scene.environment.ground.as_ref())?;
+                sequence.shade(frame, target)?;
+                sequence.read_counts(frame, readback);
+                Ok(sequence.models.pending() as u32)
+            });
+            frame.hand_over(target, then);
+            drawn.transpose()
+        })?;
+        let (host_ms, device_memory_bytes) = (started.elapsed().as_secs_f64() * 1e3, self.device.memory_bytes());
+        if let (Some(pending_models), Some(slot)) = (drawn, self.in_flight.back_mut()) {
+            slot.recorded = Some(FrameStats {
+                frame: slot.frame,
+                host_ms,
+                pending_models,
+                device_memory_bytes,
+                ..FrameStats::default()
+            });
+        }
+        Ok(checked?)
+    }
+
+    /// Records a frame that only poses and skins one character.
+    pub(crate) fn query_pose(
+        &mut self,
+        commands: &Commands,
+        scene: &mut Scene,
+        character: CharacterId,
+    ) -> Result<PoseQuery, RenderError> {
+        self.check(scene, None)?;
+        let slot = scene.characters.slot(character)?;
+        let (look, clip) = (scene.characters.looks[slot], scene.characters.playbacks[slot].clip);
+        let job = PoseJob { clip, time_s: scene.playback(character)?.time_s, morphs: look.morphs };
+        let settings = Settings { upload_limit_mib: None, ..self.settings.clone() };
+        Ok(self.frame(commands, |frame, sequence, _| {
+            sequence.advance(frame, scene, &settings)?;
+            frame.pass("pose query", |frame| PoseQuery::record(frame, sequence, (look.model & !HIDDEN) as usize, job))
+        })?)
+    }
+
+    /// Records a frame that only copies an image of four bytes a pixel: `image`, or else the G-buffer's surface words.
+    pub(crate) fn read_image(
+        &mut self,
+        commands: &Commands,
+        image: Option<&Image>,
+    ) -> Result<Vec<crate::gpu::HostBuffer>, GpuError> {
+        self.frame(commands, |frame, sequence, _| frame.read_back_image(image.unwrap_or(&sequence.gbuffer.surface)))
+    }
+
+    fn frame<T>(
+        &mut self,
+        commands: &Commands,
+        record: impl FnOnce(&mut Frame, &mut Sequence, &Readback) -> Result<T, GpuError>,
+    ) -> Result<T, GpuError> {
+        let number = self.device.begin_frame();
+        self.recorded = number + 1;
+        let (mut readback, resources) = match self.spare.pop() {
+            Some(slot) => (slot.readback, slot.resources),
+            None => (Readback::new(&self.device)?, FrameResources::new(&self.device)?),
+        };
+        readback.clear();
+        let slot = self.in_flight.push_back_mut(Slot { resources, readback, frame: number, recorded: None });
+        let mut sequence = self.sequence.take().map_or_else(|| Sequence::new(&self.device), Ok)?;
+        let mut frame = Frame::begin(&self.device, commands, &mut slot.resources)?;
+        let outcome = record(&mut frame, &mut sequence, &slot.readback)?;
+        self.sequence = Some(sequence);
+        Ok(outcome)
+    }
+
+    /// The device has finished the first `count` frames.
+    pub(crate) fn retire_frames(&mut self, count: u64) {
+        while let Some(slot) = self.in_flight.pop_front_if(|slot| slot.frame < count) {
+            if let Some(recorded) = &slot.recorded {
+                self.stats = slot.readback.complete(&slot.resources, recorded);
+            }
+            self.spare.push(slot);
+        }
+        self.device.collect(count);
+    }
+}
+
+impl std::fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Renderer").field("gpu", self.gpu()).field("settings", &self.settings).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,71 @@
+//! Poses and skins one character on the device, seen or not, and reads it back.
+
+use glam::{Affine3A, Mat4, Vec4};
+use throng_shaders::layout::{GROUP_SIZE, LevelWork, ModelParams, PoseJob, SkinnedVertex};
+
+use super::sequence::Sequence;
+use crate::frame::Frame;
+use crate::gpu::{Buffer, GpuError, HostBuffer};
+use crate::passes::pose::Batch;
+use crate::prepare::unpack_normal;
+use crate::{PosedModel, PreparedModel};
+
+pub(crate) struct PoseQuery {
+    prepared: PreparedModel,
+    palette: HostBuffer,
+    vertices: HostBuffer,
+}
+
+fn holding<T: bytemuck::Pod>(frame: &mut Frame, name: &str, value: T) -> Result<Buffer<T>, GpuError> {
+    let buffer = Buffer::new(frame.device, name, 1)?;
+    frame.upload(&buffer, &[value])?;
+    Ok(buffer)
+}
+
+impl PoseQuery {
+    /// Runs the frame's own kernels on a batch of one job, at full detail and with every joint. The model is resident.
+    pub(super) fn record(
+        frame: &mut Frame,
+        sequence: &Sequence,
+        model_slot: usize,
+        job: PoseJob,
+    ) -> Result<Self, GpuError> {
+        let (_, model) =
+            sequence.models.resident().find(|(slot, _)| *slot == model_slot).expect("the model is resident");
+        let (level, device) = (model.prepared.0.query_level, frame.device);
+        let skin_groups_end = level.vertex_count.div_ceil(GROUP_SIZE);
+        let work = LevelWork { job_count: 1, pose_groups_end: 1, skin_groups_end, ..LevelWork::default() };
+        let palettes = Buffer::new(device, "queried palette", level.palette_size as usize)?;
+        let skinned = Buffer::new(device, "queried vertices", level.vertex_count as usize)?;
+        let batch = Batch {
+            levels: &holding(frame, "queried level", level)?,
+            work: &holding(frame, "queried work", work)?,
+            jobs: &holding(frame, "queried job", job)?,
+            own_morphs: &sequence.characters.own_morphs,
+            palettes: &palettes,
+        };
+        let params = ModelParams { first_level: 0, level_count: 1, ..model.params() };
+        sequence.pose.call(model, batch).push(&params).dispatch(frame, 1)?;
+        sequence.skin.call(model, batch, &skinned).push(&params).dispatch(frame, level.vertex_count)?;
+
+        let palette = HostBuffer::for_readback(device, "palette readback", palettes.bytes() as usize)?;
+        let vertices = HostBuffer::for_readback(device, "vertex readback", skinned.bytes() as usize)?;
+        frame.read_back(&palettes, &palette);
+        frame.read_back(&skinned, &vertices);
+        Ok(Self { prepared: model.prepared.clone(), palette, vertices })
+    }
+
+    /// The frame has finished.
+    pub fn read(&self) -> PosedModel {
+        let packed = &*self.prepared.0;
+        let (rows, end) = (self.palette.to_vec::<Vec4>(), packed.query_level.morph_offset as usize);
+        let joints = rows[end - 3 * packed.model.joints().len()..end].as_chunks().0.iter();
+        let joints = joints.map(|&[x, y, z]| Affine3A::from_mat4(Mat4::from_cols(x, y, z, Vec4::W).transpose()));
+        let skinned = self.vertices.to_vec::<SkinnedVertex>();
+        let vertices = if packed.query_level.vertex_count == 0 { &packed.surface.placed_vertices } else { &skinned };
+        let vertex = |&at: &u32| (vertices[at as usize].position, unpack_normal(vertices[at as usize].normal));
+        PosedModel::new(&packed.model, joints.collect(), |part| {
+            packed.exact_vertices[part].iter().map(vertex).collect()
+        })
+    }
+}

@@ -1,0 +1,204 @@
+//! The passes of a frame, in order.
+
+use throng_shaders::layout::{COMMANDS_LATE, LIST_NEAR, MovedSlots, View};
+
+use super::budget::Budget;
+use super::stats::Readback;
+use crate::frame::{Frame, Raster};
+use crate::gpu::{Buffer, Device, GpuError, Image, ImageDesc};
+use crate::mirror::{CharacterBuffers, Crowd, Models};
+use crate::passes::cells::Cells;
+use crate::passes::far::Far;
+use crate::passes::lighting::{HDR_FORMAT, Lighting};
+use crate::passes::occlusion::Occlusion;
+use crate::passes::particles::Particles;
+use crate::passes::pose::{Batch, PoseKernel};
+use crate::passes::select::{Select, Work};
+use crate::passes::skin::SkinKernel;
+use crate::passes::surface::{GBuffer, Surfaces, shadow_maps_desc};
+use crate::{Ground, Scene, Settings};
+
+/// Everything that the device holds for a scene. It can be made again from the scene.
+pub(crate) struct Sequence {
+    pub(super) mirror: u64,
+    /// The scene's clock at the last frame.
+    clock_ns: Option<u64>,
+    pub view: Buffer<View>,
+    pub characters: CharacterBuffers,
+    pub models: Models,
+    cells: Cells,
+    pub work: Work,
+    select: Select,
+    pub pose: PoseKernel,
+    pub skin: SkinKernel,
+    occlusion: Occlusion,
+    pub far: Far,
+    surfaces: Surfaces,
+    lighting: Lighting,
+    pub particles: Option<Particles>,
+    pub gbuffer: GBuffer,
+    pub shadow_maps: Image,
+    /// Light before tone mapping; only while there are particles to add to it.
+    light: Option<Image>,
+}
+
+impl Sequence {
+    pub fn new(device: &Device) -> Result<Self, GpuError> {
+        Ok(Self {
+            mirror: crate::scene::new_mirror(),
+            clock_ns: None,
+            view: Buffer::new(device, "view", 1)?,
+            characters: CharacterBuffers::new(device)?,
+            models: Models::new(device)?,
+            cells: Cells::new(device)?,
+            work: Work::new(device)?,
+            select: Select::new(device)?,
+            pose: PoseKernel::new(device)?,
+            skin: SkinKernel::new(device)?,
+            occlusion: Occlusion::new(device)?,
+            far: Far::new(device, device.has_wide_atomics())?,
+            surfaces: Surfaces::new(device)?,
+            lighting: Lighting::new(device)?,
+            particles: None,
+            gbuffer: GBuffer::new(device, [1; 2])?,
+            shadow_maps: Image::new(device, "shadow maps", shadow_maps_desc(1))?,
+            light: None,
+        })
+    }
+
+    /// Brings the device up to date with the scene. This part does not depend on the view.
+    pub(super) fn advance(
+        &mut self,
+        frame: &mut Frame,
+        scene: &mut Scene,
+        settings: &Settings,
+    ) -> Result<(), GpuError> {
+        if scene.mirror != Some(self.mirror) {
+            scene.characters.mark_all();
+            (self.mirror, self.particles, self.clock_ns) = (crate::scene::new_mirror(), None, None);
+            scene.mirror = Some(self.mirror);
+        }
+        let moved = frame.pass("upload", |frame| {
+            let allowance = settings.upload_limit_mib.map_or(usize::MAX, |mib| (mib as usize) << 20);
+            self.models.upload(frame, &scene.models, allowance)?;
+            self.characters.upload(frame, &mut scene.characters, scene.limits.characters)
+        })?;
+        self.update_cells(frame, &moved)?;
+
+        let wanted = Some(settings.max_particles).filter(|_| scene.emitters.iter().any(Option::is_some));
+        // A first frame takes in what time has passed, as far as a frame may.
+        let since_ns = self.clock_ns.replace(scene.clock_ns).unwrap_or(0);
+        if self.particles.as_ref().map(Particles::capacity) != wanted {
+            self.particles = wanted.map(|capacity| Particles::new(frame, capacity, since_ns)).transpose()?;
+        }
+        self.particles
+            .iter_mut()
+            .try_for_each(|particles| frame.pass("particles", |frame| particles.advance(frame, scene)))
+    }
+
+    fn update_cells(&mut self, frame: &mut Frame, moved: &[MovedSlots]) -> Result<(), GpuError> {
+        let crowd = Crowd { view: &self.view, characters: &self.characters, models: &self.models };
+        frame.pass("cells", |frame| self.cells.update(frame, crowd, moved))
+    }
+
+    /// Sizes what depends on the view, the target and the crowd.
+    pub(super) fn fit(
+        &mut self,
+        frame: &mut Frame,
+        scene: &Scene,
+        view: &View,
+        budget: Budget,
+    ) -> Result<(), GpuError> {
+        let (device, size) = (frame.device, view.size_px.as_uvec2().to_array());
+        if self.gbuffer.depth.desc.size != size {
+            self.gbuffer = GBuffer::new(device, size)?;
+        }
+        let shadow_maps = shadow_maps_desc(if view.cascade_count == 0 { 1 } else { view.cascades[0].size as u32 });
+        if self.shadow_maps.desc != shadow_maps {
+            self.shadow_maps = Image::new(device, "shadow maps", shadow_maps)?;
+        }
+        let light = self.particles.as_ref().map(|_| ImageDesc::attachment(size, HDR_FORMAT));
+        if self.light.as_ref().map(|image| image.desc) != light {
+            self.light = light.map(|desc| Image::new(device, "light", desc)).transpose()?;
+        }
+        self.far.resize(size, view.far_tier != 0)?;
+        self.surfaces.prepare(frame, &self.models, view.cascade_count != 0, scene.environment.ground.as_ref())?;
+        let crowd = Crowd { view: &self.view, characters: &self.characters, models: &self.models };
+        let poses = budget.poses(self.characters.capacity(), &scene.models, &self.models);
+        self.work.resize(frame, crowd, poses, view.cascade_count)?;
+        frame.upload(&self.view, &[*view])
+    }
+
+    /// Chooses the characters that the view needs, and poses and skins those.
+    pub(super) fn animate(&self, frame: &mut Frame, settings: &Settings) -> Result<(), GpuError> {
+        let (crowd, work) =
+            (Crowd { view: &self.view, characters: &self.characters, models: &self.models }, &self.work);
+        frame.pass("cells", |frame| {
+            frame.fill(&[&work.tally], 0);
+            self.cells.cull(frame, crowd, &work.tally)
+        })?;
+        frame
+            .pass("select", |frame| self.select.record(frame, crowd, &self.cells, work, settings.occlusion_culling))?;
+
+        let (levels, own_morphs) = (&self.models.levels.buffer, &self.characters.own_morphs);
+        let batch = Batch { levels, work: &work.levels, jobs: &work.jobs, own_morphs, palettes: &work.palettes };
+        let moving = || self.models.resident().filter(|(_, model)| model.moves());
+        frame.pass("pose", |frame| {
+            moving().try_for_each(|(slot, model)| {
+                self.pose.call(model, batch).dispatch_indirect(frame, &work.pose_groups, slot)
+            })
+        })?;
+        frame.pass("skin", |frame| {
+            let skin = |model| self.skin.call(model, batch, &work.skinned);
+            moving().try_for_each(|(slot, model)| skin(model).dispatch_indirect(frame, &work.skin_groups, slot))
+        })
+    }
+
+    /// Fills the shadow maps and the G-buffer.
+    pub(super) fn rasterise(
+        &mut self,
+        frame: &mut Frame,
+        view: &View,
+        ground: Option<&Ground>,
+    ) -> Result<(), GpuError> {
+        let (crowd, work) =
+            (Crowd { view: &self.view, characters: &self.characters, models: &self.models }, &self.work);
+        for cascade in 0..view.cascade_count {
+            let mut raster = Raster::clearing(&[], Some(self.shadow_maps.layer(cascade)));
+            self.surfaces.draw_characters(&mut raster, crowd, work, cascade);
+            frame.pass("shadows", |frame| raster.record(frame))?;
+        }
+        let mut occluders = self.gbuffer.clearing();
+        self.surfaces.draw_characters(&mut occluders, crowd, work, LIST_NEAR);
+        frame.pass("gbuffer", |frame| occluders.record(frame))?;
+
+        frame.pass("occlusion", |frame| {
+            self.occlusion.record(frame, crowd, work, &self.gbuffer.depth, &self.far.tiles)?;
+            self.select.write_commands(frame, crowd, work, 1)
+        })?;
+        let mut rest = self.gbuffer.continuing();
+        self.surfaces.draw_characters(&mut rest, crowd, work, COMMANDS_LATE);
+        if view.far_tier != 0 {
+            frame.pass("far", |frame| self.far.rasterise(frame, crowd, work))?;
+            self.far.resolve(&mut rest, crowd);
+        }
+        ground.inspect(|ground| self.surfaces.draw_ground(&mut rest, &self.view, ground));
+        frame.pass("gbuffer", |frame| rest.record(frame))
+    }
+
+    /// Lights the G-buffer into `target`.
+    pub(super) fn shade(&mut self, frame: &mut Frame, target: &Image) -> Result<(), GpuError> {
+        let (view, inputs) = (&self.view, (&self.gbuffer, &self.shadow_maps));
+        let (Some(particles), Some(light)) = (&self.particles, &self.light) else {
+            return frame.pass("lighting", |frame| self.lighting.light(frame, view, inputs, target, true));
+        };
+        frame.pass("lighting", |frame| self.lighting.light(frame, view, inputs, light, false))?;
+        frame.pass("transparent", |frame| particles.draw(frame, view, light, &self.gbuffer.depth))?;
+        frame.pass("tone map", |frame| self.lighting.tone_map(frame, view, light, target))
+    }
+
+    pub(super) fn read_counts(&self, frame: &mut Frame, readback: &Readback) {
+        frame.read_back(&self.work.tally, &readback.tally);
+        self.particles.iter().for_each(|particles| frame.read_back(&particles.counts, &readback.particles));
+    }
+}

@@ -1,0 +1,49 @@
+//! How a renderer draws.
+
+use crate::SceneError;
+use crate::scene::error::require;
+
+/// Quality and budgets. Any of them may change between frames.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// How far, in pixels, what is drawn may stray from the exact character. Triangles, joints, influences, morphs,
+    /// shared poses and shadow casters all follow from it. 0 draws every character exactly. Default 1.
+    pub lod_error_px: f32,
+    /// Device memory for the characters, their lists, poses and skinned vertices. Models, particles and the picture's
+    /// own images come on top. It limits how many can be spawned; when poses run short, the smallest characters on
+    /// screen get coarser first, and [`FrameStats::degraded`](crate::FrameStats::degraded) counts them. Default 448.
+    pub memory_budget_mib: u32,
+    /// About the most that one frame uploads of new models, which are drawn once they are whole. `None` uploads them
+    /// at once. Default 32, and `None` for [`Headless`](crate::Headless).
+    pub upload_limit_mib: Option<u32>,
+    /// Whether characters behind large ones are skipped. The picture is the same either way. Default on.
+    pub occlusion_culling: bool,
+    /// The side of each of the sun's four shadow maps, in texels. Default 2,048.
+    pub shadow_map_size: u32,
+    /// The size of the particle pool, which exists only while there are emitters. Changing it empties the pool. A full
+    /// pool drops new particles and counts them. Default 262,144.
+    pub max_particles: u32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            lod_error_px: 1.0,
+            memory_budget_mib: 448,
+            upload_limit_mib: Some(32),
+            occlusion_culling: true,
+            shadow_map_size: 2048,
+            max_particles: 1 << 18,
+        }
+    }
+}
+
+impl Settings {
+    pub(super) fn check(&self) -> Result<(), SceneError> {
+        let error = self.lod_error_px;
+        require(error.is_finite() && error >= 0.0, "lod_error_px", "finite and not negative", error)?;
+        require(self.upload_limit_mib != Some(0), "upload_limit_mib", "at least 1", 0)?;
+        require(self.shadow_map_size >= 256, "shadow_map_size", "at least 256", self.shadow_map_size)
+    }
+}

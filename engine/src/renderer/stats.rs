@@ -1,0 +1,105 @@
+//! What a frame did.
+
+use throng_shaders::layout::{ParticleCounts, Tally};
+
+use crate::frame::FrameResources;
+use crate::gpu::{Device, GpuError, HostBuffer};
+
+/// The counts and times of one finished frame.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct FrameStats {
+    /// The frame's number, from 0.
+    pub frame: u64,
+    /// CPU time to record it.
+    pub host_ms: f64,
+    /// Time on the device, in the order of the frame. Empty if the device has no timestamps.
+    pub passes: Vec<PassTime>,
+    /// Copied from the host.
+    pub upload_bytes: u64,
+    /// A multi-draw counts once.
+    pub draw_calls: u32,
+    /// Empty indirect ones count too.
+    pub dispatches: u32,
+    /// Characters in the camera's frustum that are not hidden or occluded.
+    pub visible: u32,
+    /// Those of `visible` that the far tier drew.
+    pub far: u32,
+    /// Those of `visible` that lie wholly between pixel centres, and so cost nothing more.
+    pub between_pixels: u32,
+    /// Characters in the frustum that were skipped for being behind others.
+    pub occluded: u32,
+    /// Characters in the frustum that are coarser than `lod_error_px` asks, for lack of memory.
+    pub degraded: u32,
+    /// Poses computed. Characters that share one count once.
+    pub poses: u32,
+    /// Joints sampled for those poses.
+    pub posed_joints: u32,
+    /// Vertices skinned for them.
+    pub skinned_vertices: u32,
+    /// Sent to either rasteriser, for the camera and the shadows.
+    pub triangles: u64,
+    /// Alive.
+    pub particles: u32,
+    /// New ones that the pool had no room for, in its last step.
+    pub dropped_particles: u32,
+    /// Models that are not drawn yet because their upload is spread over frames.
+    pub pending_models: u32,
+    /// All that the renderer has taken from the driver.
+    pub device_memory_bytes: u64,
+}
+
+/// One pass's time on the device.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PassTime {
+    /// The same as its label in a debugger.
+    pub name: &'static str,
+    /// From timestamps.
+    pub ms: f64,
+}
+
+/// Where a frame's counts come back to.
+pub(super) struct Readback {
+    pub tally: HostBuffer,
+    pub particles: HostBuffer,
+}
+
+impl Readback {
+    pub fn new(device: &Device) -> Result<Self, GpuError> {
+        Ok(Self {
+            tally: HostBuffer::for_readback(device, "tally readback", size_of::<Tally>())?,
+            particles: HostBuffer::for_readback(device, "particle count readback", size_of::<ParticleCounts>())?,
+        })
+    }
+
+    /// A pass that does not run leaves zeros.
+    pub fn clear(&mut self) {
+        self.tally.mapped_mut().fill(0);
+        self.particles.mapped_mut().fill(0);
+    }
+
+    /// Adds what the device counted and timed to what the host knew.
+    pub fn complete(&self, resources: &FrameResources, recorded: &FrameStats) -> FrameStats {
+        let tally: Tally = bytemuck::pod_read_unaligned(self.tally.mapped());
+        let particles: ParticleCounts = bytemuck::pod_read_unaligned(self.particles.mapped());
+        FrameStats {
+            passes: resources.pass_times_ms().into_iter().map(|(name, ms)| PassTime { name, ms }).collect(),
+            upload_bytes: resources.counts.upload_bytes,
+            draw_calls: resources.counts.draw_calls,
+            dispatches: resources.counts.dispatches,
+            visible: tally.in_view.saturating_sub(tally.occluded),
+            far: tally.far,
+            between_pixels: tally.between_pixels,
+            occluded: tally.occluded,
+            degraded: tally.degraded,
+            poses: tally.poses,
+            posed_joints: tally.posed_joints,
+            skinned_vertices: tally.skinned_vertices,
+            triangles: u64::from(tally.triangles.y) << 32 | u64::from(tally.triangles.x),
+            particles: particles.live,
+            dropped_particles: particles.dropped,
+            ..*recorded
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Where a picture is taken from.
+
+use glam::{Mat3, Quat, Vec3};
+
+use super::error::{SceneError, positive, require};
+
+/// A perspective camera. It looks along its -Z with +Y up, as glTF's cameras do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// The eye.
+    pub position: Vec3,
+    /// From the camera's axes to the world's.
+    pub rotation: Quat,
+    /// The angle from the bottom of the picture to its top.
+    pub fov_y_rad: f32,
+    /// Anything nearer is cut off.
+    pub near_m: f32,
+    /// Characters wholly beyond this depth are culled. It may be infinite, and costs no depth precision.
+    pub far_m: f32,
+}
+
+impl Camera {
+    /// At `eye` and upright, with 60 degrees of view from 0.1 m to infinity.
+    pub fn looking_at(eye: Vec3, target: Vec3) -> Self {
+        let back = (eye - target).normalize_or(Vec3::Z);
+        let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
+        let rotation = Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back));
+        Self { position: eye, rotation, fov_y_rad: 60f32.to_radians(), near_m: 0.1, far_m: f32::INFINITY }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), SceneError> {
+        require(self.position.is_finite(), "the camera's position", "finite", self.position)?;
+        require(
+            self.rotation.length_squared().is_normal(),
+            "the camera's rotation",
+            "finite and not zero",
+            self.rotation,
+        )?;
+        require(self.fov_y_rad > 1e-6 && self.fov_y_rad < 3.1, "fov_y_rad", "between 0 and 3.1", self.fov_y_rad)?;
+        positive("near_m", self.near_m)?;
+        require(self.far_m > self.near_m, "far_m", "beyond near_m", self.far_m)
+    }
+}

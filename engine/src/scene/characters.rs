@@ -1,0 +1,173 @@
+//! The characters' fields, and a scene's control of where each one is and how it looks.
+
+use glam::{Quat, Vec3, Vec4};
+use throng_shaders::layout::{CharacterLook, CharacterPlayback, CharacterTransform, HIDDEN};
+
+use super::error::{SceneError, require};
+use super::handles::Handle;
+use super::morphs::OwnMorphs;
+use super::playback::Control;
+use super::{CharacterId, Scene, Tracked};
+use crate::{PreparedModel, Transform};
+
+/// One element of each array for each slot, in the layout that the kernels read.
+#[derive(Default)]
+pub(crate) struct Characters {
+    pub transforms: Tracked<CharacterTransform>,
+    pub playbacks: Tracked<CharacterPlayback>,
+    pub looks: Tracked<CharacterLook>,
+    pub morphs: OwnMorphs,
+    pub(super) controls: Vec<Control>,
+    pub(super) handles: Vec<Handle>,
+    pub(super) free: Vec<usize>,
+}
+
+impl Characters {
+    #[inline]
+    pub fn slot(&self, CharacterId(handle): CharacterId) -> Result<usize, SceneError> {
+        let alive = self.handles.get(handle.slot()) == Some(&handle);
+        if alive { Ok(handle.slot()) } else { Err(SceneError::StaleHandle { kind: "character" }) }
+    }
+
+    pub(super) fn of_model(&self, model_slot: usize) -> Vec<CharacterId> {
+        let slots = self.handles.iter().zip(self.looks.iter());
+        slots
+            .filter(|(_, look)| (look.model & !HIDDEN) as usize == model_slot)
+            .map(|(&handle, _)| CharacterId(handle))
+            .collect()
+    }
+
+    /// Makes the next upload a whole one.
+    pub fn mark_all(&mut self) {
+        self.transforms.mark_all();
+        self.playbacks.mark_all();
+        self.looks.mark_all();
+        self.morphs.weights.mark_all();
+    }
+}
+
+/// Squares of these sizes stay finite in the kernels.
+const FARTHEST_M: f32 = 1e12;
+const SCALES: std::ops::RangeInclusive<f32> = 1e-12..=1e12;
+/// A rotation whose squared length is this near to 1 is used as it is.
+const UNIT_TOLERANCE: f32 = 1e-5;
+
+pub(super) fn check_transform(Transform { position, rotation, scale }: &Transform) -> Result<(), SceneError> {
+    require(position.abs().cmple(Vec3::splat(FARTHEST_M)).all(), "position", "finite, within 1e12 m", position)?;
+    require(rotation.length_squared().is_normal(), "rotation", "a finite quaternion that is not zero", rotation)?;
+    let positive = scale.to_array().iter().all(|factor| SCALES.contains(factor));
+    require(positive, "scale", "positive on every axis (from 1e-12 to 1e12)", scale)
+}
+
+#[inline]
+fn copy_transform(&Transform { position, rotation, scale }: &Transform) -> CharacterTransform {
+    CharacterTransform { position, pad0: 0, rotation: rotation.into(), scale, pad1: 0 }
+}
+
+pub(super) fn pack_transform(transform: &Transform) -> CharacterTransform {
+    let unit = (transform.rotation.length_squared() - 1.0).abs() <= UNIT_TOLERANCE;
+    copy_transform(&if unit { *transform } else { transform.with_rotation(transform.rotation.normalize()) })
+}
+
+/// Whether every transform is valid and has a unit rotation. It has no branch, so it runs at the speed of memory.
+fn all_plain(transforms: &[Transform]) -> bool {
+    let (farthest, least, most) = (Vec4::splat(FARTHEST_M), Vec4::splat(*SCALES.start()), Vec4::splat(*SCALES.end()));
+    let plain = transforms.iter().fold(glam::BVec4A::TRUE, |plain, transform| {
+        let (position, scale) = (transform.position.extend(0.0), transform.scale.extend(1.0));
+        let off_unit = (Vec4::from(transform.rotation).dot_into_vec(transform.rotation.into()) - 1.0).abs();
+        plain
+            & position.abs().cmple(farthest)
+            & scale.cmpge(least)
+            & scale.cmple(most)
+            & off_unit.cmple(Vec4::splat(UNIT_TOLERANCE))
+    });
+    plain.all()
+}
+
+pub(super) fn pack_tint(tint: Vec3) -> Result<u32, SceneError> {
+    require(tint.cmpge(Vec3::ZERO).all() && tint.cmple(Vec3::ONE).all(), "tint", "from 0 to 1 in each channel", tint)?;
+    let [red, green, blue] = tint.to_array().map(|channel| (channel.sqrt() * 1023.0 + 0.5) as u32);
+    Ok(red | green << 10 | blue << 20)
+}
+
+impl Scene {
+    /// The model of the live character in `slot`.
+    pub(crate) fn model_at(&self, slot: usize) -> &PreparedModel {
+        let model = &self.models[(self.characters.looks[slot].model & !HIDDEN) as usize];
+        &model.as_ref().expect("a model outlives its characters").prepared
+    }
+
+    /// Whether the handle is of a live character of this scene.
+    pub fn contains(&self, character: CharacterId) -> bool {
+        self.characters.slot(character).is_ok()
+    }
+
+    /// Where a character is.
+    pub fn transform(&self, character: CharacterId) -> Result<Transform, SceneError> {
+        let CharacterTransform { position, rotation, scale, .. } =
+            self.characters.transforms[self.characters.slot(character)?];
+        Ok(Transform { position, rotation: Quat::from_vec4(rotation), scale })
+    }
+
+    /// Places a character. The rotation is normalised. The scale may differ between axes, but must be positive.
+    pub fn set_transform(&mut self, character: CharacterId, transform: Transform) -> Result<(), SceneError> {
+        let slot = self.characters.slot(character)?;
+        check_transform(&transform)?;
+        self.characters.transforms.set(slot, pack_transform(&transform));
+        Ok(())
+    }
+
+    /// Places each character by the transform at the same index. It is fastest in the order of spawning.
+    pub fn set_transforms(&mut self, characters: &[CharacterId], transforms: &[Transform]) -> Result<(), SceneError> {
+        let same_length = characters.len() == transforms.len();
+        require(same_length, "the number of transforms", "the number of characters", transforms.len())?;
+        let first = characters.first().map_or(0, |character| character.0.slot());
+        let run = self.characters.handles.get(first..first + characters.len());
+        let is_run = run
+            .is_some_and(|run| run.iter().zip(characters).fold(true, |same, (live, given)| same & (*live == given.0)));
+        if is_run && all_plain(transforms) {
+            let run = self.characters.transforms.run_mut(first..first + characters.len());
+            run.iter_mut().zip(transforms).for_each(|(stored, transform)| *stored = copy_transform(transform));
+            return Ok(());
+        }
+        let pairs = || characters.iter().zip(transforms);
+        pairs()
+            .try_for_each(|(&character, transform)| self.characters.slot(character).and(check_transform(transform)))?;
+        pairs().for_each(|(character, transform)| {
+            self.characters.transforms.set(character.0.slot(), pack_transform(transform))
+        });
+        Ok(())
+    }
+
+    /// Moves a character.
+    pub fn set_position(&mut self, character: CharacterId, position: Vec3) -> Result<(), SceneError> {
+        self.set_transform(character, Transform { position, ..self.transform(character)? })
+    }
+
+    /// Turns a character.
+    pub fn set_rotation(&mut self, character: CharacterId, rotation: Quat) -> Result<(), SceneError> {
+        self.set_transform(character, Transform { rotation, ..self.transform(character)? })
+    }
+
+    /// Scales a character.
+    pub fn set_scale(&mut self, character: CharacterId, scale: Vec3) -> Result<(), SceneError> {
+        self.set_transform(character, Transform { scale, ..self.transform(character)? })
+    }
+
+    /// Multiplies each material's base colour by `tint`, linear RGB from 0 to 1, as far as its
+    /// [`tint_weight`](crate::model::Material::tint_weight) goes.
+    pub fn set_tint(&mut self, character: CharacterId, tint: Vec3) -> Result<(), SceneError> {
+        let slot = self.characters.slot(character)?;
+        self.characters.looks.set(slot, CharacterLook { tint: pack_tint(tint)?, ..self.characters.looks[slot] });
+        Ok(())
+    }
+
+    /// Hides a character and its shadow, or shows it again. Its clip plays on.
+    pub fn set_hidden(&mut self, character: CharacterId, hidden: bool) -> Result<(), SceneError> {
+        let slot = self.characters.slot(character)?;
+        let look = self.characters.looks[slot];
+        let model = if hidden { look.model | HIDDEN } else { look.model & !HIDDEN };
+        self.characters.looks.set(slot, CharacterLook { model, ..look });
+        Ok(())
+    }
+}

@@ -1,0 +1,172 @@
+//! What the application edits. It is plain data that knows no device; a renderer copies what has changed.
+
+mod camera;
+mod characters;
+mod emitter;
+mod environment;
+pub(crate) mod error;
+mod handles;
+mod morphs;
+mod playback;
+mod playing;
+mod spawn;
+#[cfg(test)]
+mod tests;
+mod tracked;
+
+use std::time::Duration;
+
+pub use camera::Camera;
+pub(crate) use characters::Characters;
+pub use emitter::Emitter;
+pub use environment::{Environment, Ground};
+pub use error::SceneError;
+pub use handles::{CharacterId, EmitterId, ModelId};
+#[cfg(test)]
+pub(crate) use playback::phase_at;
+pub use playback::{Play, Playback};
+pub use spawn::Spawn;
+pub(crate) use tracked::{Tracked, runs_of};
+
+use crate::PreparedModel;
+use handles::Handle;
+
+/// Models, characters, emitters, light and a clock. [`Renderer::new_scene`](crate::Renderer::new_scene) makes one.
+///
+/// A change costs the same however many characters there are, and a frame without changes costs the host nothing for
+/// each character. A call that returns an error has changed nothing.
+pub struct Scene {
+    /// The sun, the ambient light, the background and the ground.
+    pub environment: Environment,
+    pub(crate) characters: Characters,
+    pub(crate) models: Vec<Option<SceneModel>>,
+    pub(crate) emitters: Vec<Option<(EmitterId, Emitter)>>,
+    pub(crate) clock_ns: u64,
+    pub(crate) limits: SceneLimits,
+    /// Marks the copy on a device that the recorded changes are relative to.
+    pub(crate) mirror: Option<u64>,
+}
+
+pub(crate) struct SceneModel {
+    pub id: ModelId,
+    pub prepared: PreparedModel,
+    pub characters: usize,
+}
+
+/// What fits the renderer that made the scene or last drew it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SceneLimits {
+    pub characters: usize,
+    pub buffer_bytes: u64,
+}
+
+/// A particle has 16 bits for its emitter.
+const MAX_EMITTERS: usize = 0xffff;
+
+/// The first free slot, which is added if need be.
+fn free_slot<T>(slots: &mut Vec<Option<T>>) -> usize {
+    slots.iter().position(Option::is_none).unwrap_or_else(|| {
+        slots.push(None);
+        slots.len() - 1
+    })
+}
+
+/// A number that no other call returns, for [`Scene::mirror`].
+pub(crate) fn new_mirror() -> u64 {
+    handles::reserve_serials(1)
+}
+
+impl Scene {
+    pub(crate) fn new(limits: SceneLimits) -> Self {
+        let (environment, characters, models, emitters) = Default::default();
+        Self { environment, characters, models, emitters, clock_ns: 0, limits, mirror: None }
+    }
+
+    /// Moves the clock on. Animations and particles follow it.
+    pub fn advance(&mut self, by: Duration) {
+        // The largest value stands for never.
+        self.clock_ns = self.clock_ns.saturating_add(by.as_nanos().try_into().unwrap_or(u64::MAX)).min(u64::MAX - 1);
+    }
+
+    /// The sum of all [`advance`](Self::advance)s.
+    pub fn time(&self) -> Duration {
+        Duration::from_nanos(self.clock_ns)
+    }
+
+    /// Adds a model to spawn characters of. It is uploaded with the next frames.
+    pub fn add_model(&mut self, prepared: &PreparedModel) -> Result<ModelId, SceneError> {
+        let limit = self.limits.buffer_bytes;
+        if let Some((buffer, bytes)) = prepared.0.buffers().into_iter().find(|(_, bytes)| bytes.len() as u64 > limit) {
+            let model = prepared.model().name().to_owned();
+            return Err(SceneError::ModelTooLarge { model, buffer, bytes: bytes.len() as u64, limit });
+        }
+        let slot = free_slot(&mut self.models);
+        let id = ModelId(Handle::new(slot, handles::reserve_serials(1)));
+        self.models[slot] = Some(SceneModel { id, prepared: prepared.clone(), characters: 0 });
+        Ok(id)
+    }
+
+    /// Removes a model and despawns its characters. Its device memory is returned when the frames in flight are done.
+    pub fn remove_model(&mut self, model: ModelId) -> Result<(), SceneError> {
+        if self.scene_model(model)?.characters > 0 {
+            self.characters.of_model(model.0.slot()).into_iter().try_for_each(|character| self.despawn(character))?;
+        }
+        self.models[model.0.slot()] = None;
+        Ok(())
+    }
+
+    /// The model behind a handle.
+    pub fn model(&self, model: ModelId) -> Result<&PreparedModel, SceneError> {
+        Ok(&self.scene_model(model)?.prepared)
+    }
+
+    fn scene_model(&self, model: ModelId) -> Result<&SceneModel, SceneError> {
+        let found = self.models.get(model.0.slot()).and_then(Option::as_ref).filter(|found| found.id == model);
+        found.ok_or(SceneError::StaleHandle { kind: "model" })
+    }
+
+    /// Adds an emitter, which starts at once.
+    pub fn add_emitter(&mut self, emitter: Emitter) -> Result<EmitterId, SceneError> {
+        emitter.check()?;
+        if self.emitters.iter().flatten().count() >= MAX_EMITTERS {
+            return Err(SceneError::Invalid {
+                field: "the number of emitters",
+                rule: "at most 65,535",
+                value: "65,536".to_owned(),
+            });
+        }
+        let slot = free_slot(&mut self.emitters);
+        let id = EmitterId(Handle::new(slot, handles::reserve_serials(1)));
+        self.emitters[slot] = Some((id, emitter));
+        Ok(id)
+    }
+
+    /// An emitter's settings.
+    pub fn emitter(&self, id: EmitterId) -> Result<&Emitter, SceneError> {
+        let found = self.emitters.get(id.0.slot()).and_then(Option::as_ref).filter(|(found, _)| *found == id);
+        found.map(|(_, emitter)| emitter).ok_or(SceneError::StaleHandle { kind: "emitter" })
+    }
+
+    /// Changes an emitter. Its live particles take on the new forces, size and colours.
+    pub fn set_emitter(&mut self, id: EmitterId, emitter: Emitter) -> Result<(), SceneError> {
+        self.emitter(id).and(emitter.check())?;
+        self.emitters[id.0.slot()] = Some((id, emitter));
+        Ok(())
+    }
+
+    /// Removes an emitter with its particles. To let those live on, set its rate to 0 instead.
+    pub fn remove_emitter(&mut self, id: EmitterId) -> Result<(), SceneError> {
+        self.emitter(id)?;
+        self.emitters[id.0.slot()] = None;
+        Ok(())
+    }
+}
+
+impl std::fmt::Debug for Scene {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Scene")
+            .field("characters", &self.character_count())
+            .field("time", &self.time())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,136 @@
+//! A character's place in its clip, as a function of the integer clock. Twin of `common/playback.glsl`.
+
+use glam::UVec2;
+use throng_shaders::layout::CharacterPlayback;
+
+use super::error::{SceneError, require};
+use crate::model::ClipId;
+
+/// How to play a clip.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Play {
+    pub(super) clip: ClipId,
+    pub(super) phase: Option<f32>,
+    pub(super) control: Control,
+}
+
+impl Play {
+    /// Loops `clip` at speed 1 from its start.
+    pub fn new(clip: ClipId) -> Self {
+        Self { clip, phase: None, control: Control::default() }
+    }
+
+    /// Starts this far through the clip, from 0 to 1. A looping clip wraps other values, and one that plays once clamps.
+    pub fn phase(self, phase: f32) -> Self {
+        Self { phase: Some(phase), ..self }
+    }
+
+    /// Plays this many times as fast. A negative speed plays backwards, from the end unless a phase is given.
+    pub fn speed(self, speed: f32) -> Self {
+        Self { control: Control { speed, ..self.control }, ..self }
+    }
+
+    /// Holds the last pose instead of looping.
+    pub fn once(self) -> Self {
+        Self { control: Control { looping: false, ..self.control }, ..self }
+    }
+
+    /// Waits for [`Scene::resume`](crate::Scene::resume).
+    pub fn paused(self) -> Self {
+        Self { control: Control { paused: true, ..self.control }, ..self }
+    }
+
+    pub(super) fn first_phase(&self) -> Result<u32, SceneError> {
+        let phase = self.phase.unwrap_or(if self.control.speed < 0.0 { 1.0 } else { 0.0 });
+        require(self.control.speed.is_finite(), "speed", "finite", self.control.speed)?;
+        require(phase.is_finite(), "phase", "finite", phase)?;
+        Ok(self.control.fixed_phase(phase.into()))
+    }
+}
+
+/// What a character is playing now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Playback {
+    /// `None` in the rest pose.
+    pub clip: Option<ClipId>,
+    /// From 0 to the clip's duration.
+    pub time_s: f32,
+    /// 1 is the clip's own speed.
+    pub speed: f32,
+    /// Whether it wraps around at the ends.
+    pub looping: bool,
+    /// Whether time stands still for it.
+    pub paused: bool,
+    /// Whether a clip that plays once has reached its end.
+    pub finished: bool,
+}
+
+/// What only the host needs to know.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Control {
+    pub speed: f32,
+    pub looping: bool,
+    pub paused: bool,
+}
+
+impl Default for Control {
+    fn default() -> Self {
+        Self { speed: 1.0, looping: true, paused: false }
+    }
+}
+
+fn split(number: u64) -> UVec2 {
+    UVec2::new(number as u32, (number >> 32) as u32)
+}
+
+fn join(words: UVec2) -> u64 {
+    u64::from(words.y) << 32 | u64::from(words.x)
+}
+
+fn travelled(rate: u64, now_ns: u64) -> u32 {
+    (rate.wrapping_mul(now_ns) >> 32) as u32
+}
+
+impl Control {
+    /// Rounded up to the 24 bits that the kernel keeps, so that seeking to a step's key lands on it.
+    pub fn fixed_phase(self, phase: f64) -> u32 {
+        let phase = if self.looping { phase.rem_euclid(1.0) } else { phase.clamp(0.0, 1.0) };
+        ((phase * 16_777_216.0).ceil() * 256.0) as u32
+    }
+
+    /// Playback that is at `phase` at `now_ns`. `clip` is 0 for the rest pose.
+    pub fn start(self, clip: u32, duration_s: f32, phase: u32, now_ns: u64) -> CharacterPlayback {
+        let clips_per_ns = f64::from(self.speed) / f64::from(duration_s) / 1e9;
+        let rate = if self.paused || duration_s == 0.0 { 0 } else { (clips_per_ns * 2f64.powi(64)).round() as i64 };
+        let mut stop_at = u64::MAX;
+        if !self.looping && rate != 0 {
+            // One step short, since truncating the product can add one.
+            let left = if rate > 0 { u32::MAX - phase } else { phase }.saturating_sub(1);
+            stop_at = now_ns.saturating_add((u64::from(left) << 32) / rate.unsigned_abs());
+        }
+        let offset = phase.wrapping_sub(travelled(rate as u64, now_ns));
+        CharacterPlayback { rate: split(rate as u64), stop_at: split(stop_at), offset, clip }
+    }
+}
+
+fn has_stopped(playback: &CharacterPlayback, now_ns: u64) -> bool {
+    now_ns >= join(playback.stop_at)
+}
+
+pub(super) fn fixed_phase_at(playback: &CharacterPlayback, now_ns: u64) -> u32 {
+    match (has_stopped(playback, now_ns), join(playback.rate)) {
+        (true, rate) if (rate as i64) < 0 => 0,
+        (true, _) => u32::MAX,
+        (false, rate) => playback.offset.wrapping_add(travelled(rate, now_ns)),
+    }
+}
+
+/// From 0 to 1, both included.
+pub(crate) fn phase_at(playback: &CharacterPlayback, now_ns: u64) -> f32 {
+    match fixed_phase_at(playback, now_ns) {
+        u32::MAX => 1.0,
+        phase => (phase >> 8) as f32 / 16_777_216.0,
+    }
+}

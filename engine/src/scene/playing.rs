@@ -1,0 +1,115 @@
+//! A scene's control of what each character plays.
+
+use throng_shaders::layout::CharacterPlayback;
+
+use super::error::{SceneError, require};
+use super::playback::{self, Control};
+use super::{CharacterId, Play, Playback, Scene};
+use crate::animation::Pose;
+use crate::model::ClipId;
+use crate::{PosedModel, PreparedModel};
+
+/// The state of a character that starts `play` now, or rests.
+pub(super) fn begin(
+    model: &PreparedModel,
+    play: Option<Play>,
+    now_ns: u64,
+) -> Result<(CharacterPlayback, Control), SceneError> {
+    let Some(play) = play else { return Ok((Control::default().start(0, 0.0, 0, now_ns), Control::default())) };
+    let (index, count) = (play.clip.index(), model.model().clips().len());
+    if index >= count {
+        return Err(SceneError::NotInModel { model: model.model().name().to_owned(), kind: "clip", index, count });
+    }
+    let duration_s = model.0.clips[index + 1].duration_s;
+    Ok((play.control.start(index as u32 + 1, duration_s, play.first_phase()?, now_ns), play.control))
+}
+
+impl Scene {
+    /// Plays a clip from now on, in place of whatever was playing.
+    pub fn play(&mut self, character: CharacterId, play: Play) -> Result<(), SceneError> {
+        self.restart(character, Some(play))
+    }
+
+    /// Ends the clip, and returns the character to its rest pose.
+    pub fn stop(&mut self, character: CharacterId) -> Result<(), SceneError> {
+        self.restart(character, None)
+    }
+
+    /// Holds the current pose.
+    pub fn pause(&mut self, character: CharacterId) -> Result<(), SceneError> {
+        self.steer(character, None, |control| control.paused = true)
+    }
+
+    /// Plays on from where it was paused.
+    pub fn resume(&mut self, character: CharacterId) -> Result<(), SceneError> {
+        self.steer(character, None, |control| control.paused = false)
+    }
+
+    /// Jumps to a time in the clip. A looping clip wraps it, and one that plays once clamps it.
+    pub fn seek(&mut self, character: CharacterId, time_s: f32) -> Result<(), SceneError> {
+        require(time_s.is_finite(), "the time", "finite", time_s)?;
+        self.steer(character, Some(time_s), |_| ())
+    }
+
+    /// Changes the speed without a jump. A negative speed plays backwards.
+    pub fn set_speed(&mut self, character: CharacterId, speed: f32) -> Result<(), SceneError> {
+        require(speed.is_finite(), "speed", "finite", speed)?;
+        self.steer(character, None, |control| control.speed = speed)
+    }
+
+    /// Makes the clip loop, or hold its last pose.
+    pub fn set_looping(&mut self, character: CharacterId, looping: bool) -> Result<(), SceneError> {
+        self.steer(character, None, |control| control.looping = looping)
+    }
+
+    /// What the character is playing, and where it is in that.
+    pub fn playback(&self, character: CharacterId) -> Result<Playback, SceneError> {
+        let slot = self.characters.slot(character)?;
+        let (state, Control { speed, looping, paused }) =
+            (&self.characters.playbacks[slot], self.characters.controls[slot]);
+        let (phase, duration_s) = (playback::phase_at(state, self.clock_ns), self.duration_s(slot));
+        let at_end = duration_s == 0.0 || phase == if speed < 0.0 { 0.0 } else { 1.0 };
+        let clip = (state.clip as usize).checked_sub(1).map(ClipId::new);
+        Ok(Playback { clip, time_s: phase * duration_s, speed, looping, paused, finished: !looping && at_end })
+    }
+
+    /// The character's pose now, computed on the CPU without waiting for the device.
+    pub fn pose(&self, character: CharacterId) -> Result<PosedModel, SceneError> {
+        let (slot, playback) = (self.characters.slot(character)?, self.playback(character)?);
+        let model = self.model_at(slot).model();
+        let mut pose = Pose::sample(model, playback.clip, playback.time_s);
+        self.characters.morphs.apply(self.characters.looks[slot].morphs, &mut pose.morph_weights);
+        Ok(PosedModel::from_pose(model, &pose))
+    }
+
+    fn duration_s(&self, slot: usize) -> f32 {
+        self.model_at(slot).0.clips[self.characters.playbacks[slot].clip as usize].duration_s
+    }
+
+    fn restart(&mut self, character: CharacterId, play: Option<Play>) -> Result<(), SceneError> {
+        let slot = self.characters.slot(character)?;
+        let (state, control) = begin(self.model_at(slot), play, self.clock_ns)?;
+        self.characters.playbacks.set(slot, state);
+        self.characters.controls[slot] = control;
+        Ok(())
+    }
+
+    /// Changes how the clip plays, from `time_s` or from where it is.
+    fn steer(
+        &mut self,
+        character: CharacterId,
+        time_s: Option<f32>,
+        change: impl FnOnce(&mut Control),
+    ) -> Result<(), SceneError> {
+        let slot = self.characters.slot(character)?;
+        let (state, duration_s) = (self.characters.playbacks[slot], self.duration_s(slot));
+        let control = &mut self.characters.controls[slot];
+        change(control);
+        let phase = match time_s {
+            Some(time_s) if duration_s > 0.0 => control.fixed_phase(f64::from(time_s) / f64::from(duration_s)),
+            _ => playback::fixed_phase_at(&state, self.clock_ns),
+        };
+        self.characters.playbacks.set(slot, control.start(state.clip, duration_s, phase, self.clock_ns));
+        Ok(())
+    }
+}

@@ -1,0 +1,124 @@
+//! Bringing characters into a scene, and taking them out.
+
+use glam::Vec3;
+use throng_shaders::layout::{CharacterLook, HIDDEN, NONE};
+
+use super::characters::{check_transform, pack_tint, pack_transform};
+use super::handles::{Handle, MAX_SLOTS, reserve_serials};
+use super::{CharacterId, Characters, ModelId, Play, Scene, SceneError, playing};
+use crate::Transform;
+
+/// A character to be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Spawn {
+    transform: Transform,
+    tint: Vec3,
+    play: Option<Play>,
+    hidden: bool,
+}
+
+impl Spawn {
+    /// Visible, untinted and in its rest pose.
+    pub fn new(transform: Transform) -> Self {
+        Self { transform, tint: Vec3::ONE, play: None, hidden: false }
+    }
+
+    /// The same, unrotated and unscaled.
+    pub fn at(position: Vec3) -> Self {
+        Self::new(Transform::at(position))
+    }
+
+    /// Playing a clip.
+    pub fn playing(self, play: Play) -> Self {
+        Self { play: Some(play), ..self }
+    }
+
+    /// As [`Scene::set_tint`].
+    pub fn tinted(self, tint: Vec3) -> Self {
+        Self { tint, ..self }
+    }
+
+    /// Not drawn until [`Scene::set_hidden`] says so.
+    pub fn hidden(self) -> Self {
+        Self { hidden: true, ..self }
+    }
+}
+
+impl Scene {
+    /// Adds one character.
+    pub fn spawn(&mut self, model: ModelId, spawn: Spawn) -> Result<CharacterId, SceneError> {
+        Ok(self.spawn_many(model, [spawn])?[0])
+    }
+
+    /// Adds all of these characters, or none.
+    pub fn spawn_many(
+        &mut self,
+        model: ModelId,
+        spawns: impl IntoIterator<Item = Spawn>,
+    ) -> Result<Vec<CharacterId>, SceneError> {
+        let (prepared, spawns) = (self.model(model)?.clone(), spawns.into_iter());
+        let (before, limit) = (self.character_count(), self.character_limit());
+        let fits = |count: usize| match before.saturating_add(count) {
+            wanted if wanted > limit => Err(SceneError::Full { wanted, limit }),
+            _ => Ok(()),
+        };
+        fits(spawns.size_hint().0)?;
+        let mut checked = Vec::with_capacity(spawns.size_hint().0);
+        for spawn in spawns {
+            fits(checked.len() + 1).and(check_transform(&spawn.transform))?;
+            let hidden = if spawn.hidden { HIDDEN } else { 0 };
+            let look =
+                CharacterLook { model: model.0.slot() as u32 | hidden, tint: pack_tint(spawn.tint)?, morphs: NONE };
+            checked.push((spawn.transform, look, playing::begin(&prepared, spawn.play, self.clock_ns)?));
+        }
+
+        self.count_characters(model.0.slot(), checked.len() as isize);
+        let (serials, characters) = (reserve_serials(checked.len()).., &mut self.characters);
+        let add = |(serial, (transform, look, (playback, control)))| {
+            let slot = characters.free.pop().unwrap_or_else(|| {
+                characters.handles.push(Handle::FREE);
+                characters.controls.push(control);
+                characters.handles.len() - 1
+            });
+            (characters.handles[slot], characters.controls[slot]) = (Handle::new(slot, serial), control);
+            characters.transforms.set(slot, pack_transform(&transform));
+            characters.looks.set(slot, look);
+            characters.playbacks.set(slot, playback);
+            CharacterId(characters.handles[slot])
+        };
+        Ok(serials.zip(checked).map(add).collect())
+    }
+
+    /// Removes a character.
+    pub fn despawn(&mut self, character: CharacterId) -> Result<(), SceneError> {
+        let slot = self.characters.slot(character)?;
+        let (look, morph_count) = (self.characters.looks[slot], self.model_at(slot).model().morphs().len());
+        self.count_characters((look.model & !HIDDEN) as usize, -1);
+        let characters = &mut self.characters;
+        characters.morphs.release(look.morphs, morph_count);
+        characters.looks.set(slot, CharacterLook { model: NONE, ..look });
+        characters.handles[slot] = Handle::FREE;
+        characters.free.push(slot);
+        if characters.free.len() == characters.handles.len() {
+            *characters = Characters::default();
+        }
+        Ok(())
+    }
+
+    /// The characters that are alive, hidden ones included.
+    pub fn character_count(&self) -> usize {
+        self.characters.handles.len() - self.characters.free.len()
+    }
+
+    /// How many fit the memory budget and the device of the renderer that made the scene or last drew it.
+    pub fn character_limit(&self) -> usize {
+        self.limits.characters.min(MAX_SLOTS)
+    }
+
+    fn count_characters(&mut self, model_slot: usize, change: isize) {
+        if let Some(model) = &mut self.models[model_slot] {
+            model.characters = model.characters.saturating_add_signed(change);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Runs a scene, in a window or without one.
+
+mod capture;
+mod controls;
+mod window;
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+pub use capture::Capture;
+pub use controls::Orbit;
+use throng::{DeviceInfo, Gpu, Headless, PreparedModel, Scene, ValidationLog};
+
+use crate::cli::{DeviceArgs, DrawArgs};
+use crate::load::Loads;
+
+/// A command that sets up a scene to look at.
+pub trait Show {
+    /// Starts loading its models.
+    fn load(&self) -> Loads;
+
+    /// Fills an empty scene, and says where to look from.
+    fn build(&self, scene: &mut Scene, models: &[PreparedModel], device: &DeviceInfo) -> Result<Orbit>;
+}
+
+pub fn show(show: &dyn Show, args: &DrawArgs) -> Result<()> {
+    let capture = Capture::new(args.capture.as_deref())?;
+    if !args.headless {
+        match winit::event_loop::EventLoop::new() {
+            Ok(events) => return window::run(events, show, args, &capture),
+            Err(_) if args.screenshot.is_some() => eprintln!("there is no display, so this runs headless"),
+            Err(_) => {
+                eprintln!("there is no display, so this runs headless; add --screenshot FILE.png to see a picture")
+            }
+        }
+    }
+    let loads = show.load();
+    with_headless(&args.device, args.size, |host| {
+        args.apply(host.settings_mut());
+        let mut scene = host.renderer().new_scene();
+        let camera = show.build(&mut scene, &loads.wait()?, host.renderer().gpu().info())?.camera();
+        let (frames, started) = (args.frames.unwrap_or(1), Instant::now());
+        for frame in 0..frames {
+            set_clock(&mut scene, frame);
+            capture.around(frame + 1 == frames, || Ok(host.draw(&mut scene, &camera)?))?;
+        }
+        let (stats, seconds) = (host.finish()?.clone(), started.elapsed().as_secs_f64());
+        let (count, device) = (scene.character_count(), &host.renderer().gpu().info().name);
+        eprintln!(
+            "drew {frames} frame(s) in {seconds:.2} s on {device}: {} of {count} characters visible, {} degraded",
+            stats.visible, stats.degraded
+        );
+        save_screenshot(host, args)
+    })
+}
+
+/// Frame k is at k/60 s, with no rounding that adds up.
+pub fn set_clock(scene: &mut Scene, frame: u32) {
+    scene.advance((Duration::from_secs(frame.into()) / 60).saturating_sub(scene.time()));
+}
+
+pub fn save_screenshot(host: &mut Headless, args: &DrawArgs) -> Result<()> {
+    if let Some(path) = &args.screenshot {
+        host.read_picture()?.save_png(path)?;
+        eprintln!("saved {}", std::path::absolute(path)?.display());
+    }
+    Ok(())
+}
+
+/// Opens a device for `work`, closes it, and fails if validation had anything to say, leaks included.
+pub fn with_headless<T>(
+    device: &DeviceArgs,
+    size: [u32; 2],
+    work: impl FnOnce(&mut Headless) -> Result<T>,
+) -> Result<T> {
+    let gpu = Gpu::new(&device.options())?;
+    let log = gpu.validation_log();
+    let outcome = work(&mut Headless::new(&gpu, size)?)?;
+    drop(gpu);
+    check(&log).map(|()| outcome)
+}
+
+fn check(log: &ValidationLog) -> Result<()> {
+    match log.messages().len() {
+        0 => Ok(()),
+        count => bail!("validation reported {count} message(s), shown above"),
+    }
+}

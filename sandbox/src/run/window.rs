@@ -1,0 +1,176 @@
+//! The sandbox's window. It opens at once, and draws while the models load.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use throng::glam::Vec3;
+use throng::{Headless, Scene};
+use winit::application::ApplicationHandler;
+use winit::dpi::PhysicalSize;
+use winit::event::{KeyEvent, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::{Key, NamedKey};
+use winit::window::{Window, WindowId};
+
+use super::controls::{Controls, HELP};
+use super::{Capture, Orbit, Show};
+use crate::cli::DrawArgs;
+use crate::load::Loads;
+
+const TITLE_PERIOD: Duration = Duration::from_millis(500);
+/// How often to look again while there is nothing to draw to.
+const IDLE_PERIOD: Duration = Duration::from_millis(50);
+
+struct App<'a> {
+    show: &'a dyn Show,
+    args: &'a DrawArgs,
+    capture: &'a Capture,
+    open: Option<Open>,
+    failure: Option<anyhow::Error>,
+}
+
+struct Open {
+    window: Arc<Window>,
+    host: throng::Window,
+    scene: Scene,
+    loads: Option<Loads>,
+    orbit: Orbit,
+    controls: Controls,
+    paused: bool,
+    /// Frames drawn with the whole scene in them.
+    frames: u32,
+    last_frame: Instant,
+    /// When the title was last written, and the frames since.
+    titled: (Instant, u32),
+}
+
+pub fn run(events: EventLoop<()>, show: &dyn Show, args: &DrawArgs, capture: &Capture) -> Result<()> {
+    let mut app = App { show, args, capture, open: None, failure: None };
+    events.run_app(&mut app)?;
+    app.failure.map_or(Ok(()), Err)
+}
+
+impl Open {
+    fn new(events: &ActiveEventLoop, show: &dyn Show, args: &DrawArgs) -> Result<Self> {
+        let loads = Some(show.load());
+        let attributes =
+            Window::default_attributes().with_title("Throng").with_inner_size(PhysicalSize::<u32>::from(args.size));
+        let window = Arc::new(events.create_window(attributes)?);
+        let mut host = throng::Window::new(window.clone(), &args.device.options())?;
+        args.apply(host.settings_mut());
+        eprintln!("drawing on {}\n{HELP}", host.renderer().gpu().info().name);
+        let (scene, orbit, now) = (host.renderer().new_scene(), Orbit::new(Vec3::Z, Vec3::ZERO), Instant::now());
+        Ok(Self {
+            window,
+            host,
+            scene,
+            loads,
+            orbit,
+            controls: Controls::default(),
+            paused: false,
+            frames: 0,
+            last_frame: now,
+            titled: (now, 0),
+        })
+    }
+
+    /// Returns whether there was anything to draw to.
+    fn frame(&mut self, show: &dyn Show, args: &DrawArgs, capture: &Capture) -> Result<bool> {
+        if let Some(loads) = self.loads.take_if(|loads| loads.poll().is_none()) {
+            self.orbit = show.build(&mut self.scene, &loads.wait()?, self.host.renderer().gpu().info())?;
+        }
+        let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
+        self.controls.fly(&mut self.orbit, elapsed.as_secs_f32().min(0.25));
+        if !self.paused {
+            self.scene.advance(elapsed);
+        }
+        let whole = self.loads.is_none() && self.host.renderer().stats().pending_models == 0;
+        let (size, last) = (self.window.inner_size().into(), whole && self.frames + 1 == args.frames.unwrap_or(60));
+        let drawn = capture.around(last, || Ok(self.host.draw(&mut self.scene, &self.orbit.camera(), size)?))?;
+        self.frames = self.frames.saturating_add(u32::from(drawn && whole));
+        self.titled.1 += u32::from(drawn);
+        if self.titled.0.elapsed() >= TITLE_PERIOD && self.titled.1 > 0 {
+            self.retitle(size);
+        }
+        Ok(drawn)
+    }
+
+    fn retitle(&mut self, [width, height]: [u32; 2]) {
+        let ((since, frames), stats) =
+            (std::mem::replace(&mut self.titled, (Instant::now(), 0)), self.host.renderer().stats());
+        let frame_ms = since.elapsed().as_secs_f64() * 1e3 / f64::from(frames);
+        let device_ms: f64 = stats.passes.iter().map(|pass| pass.ms).sum();
+        let degraded = if stats.degraded > 0 { format!(", {} degraded", stats.degraded) } else { String::new() };
+        let state = match self.loads.as_ref().and_then(Loads::poll) {
+            Some(fraction) => {
+                format!("loading [{:-<20}] {:.0}%", "#".repeat((fraction * 20.0) as usize), fraction * 100.0)
+            }
+            None => format!("{} of {} characters{degraded}", stats.visible, self.scene.character_count()),
+        };
+        self.window
+            .set_title(&format!("Throng: {state} | {width}x{height} | {frame_ms:.1} ms, {device_ms:.1} on the device"));
+    }
+
+    /// Takes the screenshot, closes the device, and reports what validation said.
+    fn close(mut self, args: &DrawArgs) -> Result<()> {
+        let log = self.host.renderer().gpu().validation_log();
+        if args.screenshot.is_some() {
+            // Not every swapchain can be read, so the last frame is drawn again.
+            let size = <[u32; 2]>::from(self.window.inner_size()).map(|side| side.max(1));
+            let mut host = Headless::new(self.host.renderer().gpu(), size)?;
+            args.apply(host.settings_mut());
+            host.draw(&mut self.scene, &self.orbit.camera())?;
+            super::save_screenshot(&mut host, args)?;
+        }
+        drop(self);
+        super::check(&log)
+    }
+}
+
+impl App<'_> {
+    fn stop(&mut self, events: &ActiveEventLoop, outcome: Result<()>) {
+        let open = self.open.take();
+        self.failure = outcome.and_then(|()| open.map_or(Ok(()), |open| open.close(self.args))).err();
+        events.exit();
+    }
+}
+
+impl ApplicationHandler for App<'_> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.open.is_none() && !events.exiting() {
+            match Open::new(events, self.show, self.args) {
+                Ok(open) => self.open = Some(open),
+                Err(error) => self.stop(events, Err(error)),
+            }
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = &mut self.open else { return };
+        open.controls.handle(&event, &mut open.orbit);
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.stop(events, Ok(())),
+            WindowEvent::KeyboardInput { event: KeyEvent { logical_key, state, repeat: false, .. }, .. }
+                if state.is_pressed() =>
+            {
+                match logical_key {
+                    Key::Named(NamedKey::Escape) => self.stop(events, Ok(())),
+                    Key::Named(NamedKey::Space) => open.paused ^= true,
+                    _ => (),
+                }
+            }
+            _ => (),
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        let Some(open) = &mut self.open else { return };
+        match open.frame(self.show, self.args, self.capture) {
+            Err(error) => self.stop(events, Err(error)),
+            Ok(_) if self.args.frames.is_some_and(|frames| open.frames >= frames) => self.stop(events, Ok(())),
+            Ok(true) => events.set_control_flow(ControlFlow::Poll),
+            Ok(false) => events.set_control_flow(ControlFlow::wait_duration(IDLE_PERIOD)),
+        }
+    }
+}
