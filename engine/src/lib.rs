@@ -12,6 +12,8 @@
 
 mod animation;
 mod detail;
+#[cfg(test)]
+mod fixtures;
 mod frame;
 mod gpu;
 mod host;

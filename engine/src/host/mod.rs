@@ -2,6 +2,8 @@
 
 mod headless;
 mod picture;
+#[cfg(test)]
+mod tests;
 #[cfg(feature = "window")]
 mod window;
 

@@ -6,9 +6,7 @@ mod query;
 mod sequence;
 mod settings;
 mod stats;
-#[cfg(test)]
-mod tests;
-mod view;
+pub(crate) mod view;
 
 use std::collections::VecDeque;
 use std::time::Instant;
@@ -24,7 +22,7 @@ use crate::passes::far::Far;
 use crate::{Camera, CharacterId, Gpu, GpuError, Scene, SceneError};
 use budget::Budget;
 use query::PoseQuery;
-use sequence::Sequence;
+pub(crate) use sequence::Sequence;
 use stats::Readback;
 
 /// Why a frame was not drawn. The scene is whole, and can be drawn again.
@@ -173,7 +171,8 @@ impl Renderer {
         self.frame(commands, |frame, sequence, _| frame.read_back_image(image.unwrap_or(&sequence.gbuffer.surface)))
     }
 
-    fn frame<T>(
+    /// Records a frame of any content.
+    pub(crate) fn frame<T>(
         &mut self,
         commands: &Commands,
         record: impl FnOnce(&mut Frame, &mut Sequence, &Readback) -> Result<T, GpuError>,

@@ -60,7 +60,7 @@ pub struct PassTime {
 }
 
 /// Where a frame's counts come back to.
-pub(super) struct Readback {
+pub(crate) struct Readback {
     pub tally: HostBuffer,
     pub particles: HostBuffer,
 }

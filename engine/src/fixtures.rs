@@ -1,0 +1,132 @@
+//! Models made in code, for tests.
+
+use glam::{Affine3A, Quat, Vec3, Vec4, vec3};
+
+use crate::Transform;
+use crate::model::{
+    Binding, Clip, Influence, Interpolation, Joint, JointId, Keys, Material, Mesh, Model, ModelBuilder, Morph,
+    MorphTarget, Part, Skin, Track,
+};
+
+/// The same numbers for the same seed.
+pub(crate) struct Dice(pub u64);
+
+impl Dice {
+    /// From 0 to 1.
+    pub fn roll(&mut self) -> f32 {
+        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (self.0 >> 40) as f32 / (1 << 24) as f32
+    }
+
+    /// From -1 to 1 on each axis.
+    pub fn vector(&mut self) -> Vec3 {
+        vec3(self.roll(), self.roll(), self.roll()) * 2.0 - 1.0
+    }
+
+    pub fn rotation(&mut self) -> Quat {
+        Quat::from_scaled_axis(self.vector() * 2.5)
+    }
+}
+
+/// The built-in character.
+pub(crate) fn character() -> &'static crate::PreparedModel {
+    static PREPARED: std::sync::LazyLock<crate::PreparedModel> = std::sync::LazyLock::new(|| {
+        let no_files = |_: &str| Err(std::io::ErrorKind::NotFound.into());
+        let model = crate::import::Importer::new().load_bytes("character", throng_assets::CHARACTER_GLB, no_files);
+        crate::PreparedModel::new(&model.unwrap()).unwrap()
+    });
+    &PREPARED
+}
+
+/// A flat-shaded cube from -0.5 to 0.5 that nothing animates.
+pub(crate) fn cube(material: Material) -> ModelBuilder {
+    let corners = (0..8).map(|at| vec3((at & 1) as f32, (at >> 1 & 1) as f32, (at >> 2) as f32) - 0.5).collect();
+    let faces = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+    let mut mesh =
+        Mesh::triangles("cube", corners, faces.iter().flat_map(|&[a, b, c, d]| [a, b, c, a, c, d]).collect());
+    let mut builder = ModelBuilder::new("cube");
+    mesh.material = Some(builder.add_material(material));
+    let (joint, mesh) = (builder.add_joint(Joint::new("root", None, Transform::IDENTITY)), builder.add_mesh(mesh));
+    builder.add_part(Part::new(mesh, Binding::Rigid(joint)));
+    builder
+}
+
+pub(crate) fn unlit(color: Vec3) -> Material {
+    Material { base_color: Vec4::from((color, 1.0)), unlit: true, ..Material::default() }
+}
+
+/// The cube with one clip, which takes it from x = 0 to x = 4 in 2 s.
+pub(crate) fn slider() -> Model {
+    let mut builder = cube(unlit(Vec3::ONE));
+    let keys = Keys::new(Interpolation::Linear, vec![0.0, 2.0], vec![Vec3::ZERO, Vec3::X * 4.0]);
+    builder.add_clip(Clip::new("slide", vec![Track::Position(JointId::new(0), keys)]));
+    builder.build().unwrap()
+}
+
+/// Random keys at uneven times that do not start at 0.
+fn keys<T>(dice: &mut Dice, interpolation: Interpolation, value: impl Fn(&mut Dice) -> T) -> Keys<T> {
+    let mut time_s = 0.0;
+    let times: Vec<_> = (0..1 + (dice.roll() * 6.0) as usize)
+        .map(|_| {
+            time_s += 0.05 + dice.roll() * 0.5;
+            time_s
+        })
+        .collect();
+    let count = times.len() * if interpolation == Interpolation::CubicSpline { 3 } else { 1 };
+    Keys::new(interpolation, times, (0..count).map(|_| value(dice)).collect())
+}
+
+/// All that the pose and skin kernels can do, at random: a branching skeleton with two roots, two skins, a prop,
+/// uneven scales, six influences, two morphs, and a clip of each interpolation.
+pub(crate) fn tangle(vertices: usize, seed: u64) -> Model {
+    let (mut builder, dice) = (ModelBuilder::new("tangle"), &mut Dice(seed));
+    let scale = |dice: &mut Dice| 1.0 + 0.3 * dice.vector();
+    let parents =
+        [None, Some(0), Some(1), Some(0), Some(1), Some(3), Some(3), None, Some(2), Some(7), Some(2), Some(0)];
+    let joints = parents.map(|parent| {
+        let rest = Transform { position: dice.vector() * 0.3, rotation: dice.rotation(), scale: scale(dice) };
+        builder.add_joint(Joint::new("joint", parent.map(JointId::new), rest))
+    });
+    let morphs = [0.25, 0.0].map(|weight| builder.add_morph(Morph::new("morph", weight)));
+
+    let vectors = |dice: &mut Dice, reach: f32| (0..vertices).map(|_| dice.vector() * reach).collect::<Vec<_>>();
+    let mut mesh = Mesh::triangles("cloud", vectors(dice, 0.5), (0..(vertices / 3 * 3) as u32).collect());
+    mesh.normals = vectors(dice, 1.0);
+    // Each vertex has from one to six influences, of which the first is much the strongest.
+    let influence = |at: usize, dice: &mut Dice| {
+        let weight = if at.is_multiple_of(6) {
+            8.0
+        } else if at % 6 <= at / 6 % 6 {
+            dice.roll()
+        } else {
+            0.0
+        };
+        Influence { joint: ((at / 6 + at % 6) % 10) as u16, weight }
+    };
+    mesh.influences = (0..6 * vertices).map(|at| influence(at, dice)).collect();
+    mesh.morph_targets = (0..2)
+        .map(|_| MorphTarget { positions: vectors(dice, 0.1), normals: vectors(dice, 0.2), ..Default::default() })
+        .collect();
+    let mesh = builder.add_mesh(mesh);
+    let mut bindings = vec![Binding::Rigid(joints[10])];
+    for _ in 0..2 {
+        let binds = joints[..10]
+            .iter()
+            .map(|&joint| (joint, Affine3A::from_rotation_translation(dice.rotation(), dice.vector() * 0.3)));
+        bindings.push(Binding::Skinned(builder.add_skin(Skin::new(binds))));
+    }
+    bindings
+        .into_iter()
+        .for_each(|binding| builder.add_part(Part { morphs: morphs.to_vec(), ..Part::new(mesh, binding) }));
+
+    for how in [Interpolation::Linear, Interpolation::Step, Interpolation::CubicSpline] {
+        let mut tracks = vec![Track::Morph(morphs[1], keys(dice, how, Dice::roll))];
+        for &joint in &joints[1..] {
+            tracks.push(Track::Rotation(joint, keys(dice, how, Dice::rotation)));
+            tracks.push(Track::Position(joint, keys(dice, how, |dice| dice.vector() * 0.3)));
+            tracks.push(Track::Scale(joint, keys(dice, how, scale)));
+        }
+        builder.add_clip(Clip::new(format!("{how:?}"), tracks));
+    }
+    builder.build().unwrap()
+}

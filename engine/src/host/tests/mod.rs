@@ -1,0 +1,133 @@
+//! Tests on a device, with core and synchronisation validation. A message, a leak or a missing device fails them.
+
+mod changes;
+mod detail;
+mod kernels;
+mod particles;
+mod pictures;
+mod selection;
+
+use bytemuck::Pod;
+use glam::{Vec3, vec3};
+
+use crate::fixtures::{self, Dice};
+use crate::gpu::{Buffer, HostBuffer};
+use crate::model::ClipId;
+use crate::renderer::Sequence;
+use crate::{
+    Camera, CharacterId, FrameStats, Gpu, GpuOptions, Headless, Model, ModelId, Picture, Play, PreparedModel, Scene,
+    Spawn, Transform,
+};
+
+const SIZE: [u32; 2] = [320, 180];
+
+/// A host and its scene, which has no shadows.
+struct Rig {
+    host: Headless,
+    scene: Scene,
+}
+
+/// What validation said, up to and including the device's destruction.
+fn messages_of(test: impl FnOnce(&mut Rig)) -> Vec<String> {
+    let gpu =
+        Gpu::new(&GpuOptions { validate: true, ..GpuOptions::default() }).unwrap_or_else(|error| panic!("{error}"));
+    let (host, log) = (Headless::new(&gpu, SIZE).unwrap(), gpu.validation_log());
+    let mut rig = Rig { scene: host.renderer().new_scene(), host };
+    rig.scene.environment.shadow_distance_m = None;
+    rig.host.settings_mut().shadow_map_size = 512;
+    test(&mut rig);
+    drop((rig, gpu));
+    log.messages()
+}
+
+fn validated(test: impl FnOnce(&mut Rig)) {
+    let messages = messages_of(test);
+    assert!(messages.is_empty(), "{}", messages[..messages.len().min(3)].join("\n"));
+}
+
+impl Rig {
+    fn add(&mut self, model: &Model) -> ModelId {
+        self.scene.add_model(&PreparedModel::new(model).unwrap()).unwrap()
+    }
+
+    /// The built-in character at random places within `reach_m`, playing random clips at random phases.
+    fn scatter(&mut self, count: usize, reach_m: f32) -> Vec<CharacterId> {
+        let (model, dice) = (self.scene.add_model(fixtures::character()).unwrap(), &mut Dice(count as u64));
+        let spawn = |_| {
+            let rotation = glam::Quat::from_rotation_y(dice.roll() * 6.3);
+            let transform =
+                Transform { position: dice.vector().with_y(0.0) * reach_m, rotation, scale: 1.0 + 0.2 * dice.vector() };
+            let play =
+                Play::new(ClipId::new((dice.roll() * 6.0) as usize)).phase(dice.roll()).speed(4.0 * dice.roll() - 2.0);
+            Spawn::new(transform).playing(play).tinted(dice.vector().abs())
+        };
+        self.scene.spawn_many(model, (0..count).map(spawn)).unwrap()
+    }
+
+    fn draw(&mut self, camera: &Camera) -> FrameStats {
+        self.host.draw(&mut self.scene, camera).unwrap();
+        self.host.finish().unwrap().clone()
+    }
+
+    fn picture(&mut self, camera: &Camera) -> Picture {
+        self.draw(camera);
+        self.host.read_picture().unwrap()
+    }
+
+    fn mask(&mut self, camera: &Camera) -> Vec<bool> {
+        self.draw(camera);
+        self.host.read_mask().unwrap().rgba.iter().step_by(4).map(|&red| red != 0).collect()
+    }
+
+    /// One of the renderer's buffers, as the last frame left it.
+    fn download<T: Pod>(&mut self, which: impl FnOnce(&Sequence) -> &Buffer<T>) -> Vec<T> {
+        let copy = self.host.submit(|renderer, commands, _| {
+            Ok(renderer.frame(commands, |frame, sequence, _| {
+                let buffer = which(sequence);
+                let copy = HostBuffer::for_readback(frame.device, "test", buffer.bytes() as usize)?;
+                frame.read_back(buffer, &copy);
+                Ok(copy)
+            })?)
+        });
+        self.host.finish().unwrap();
+        copy.unwrap().to_vec()
+    }
+}
+
+fn street() -> Camera {
+    Camera::looking_at(vec3(0.0, 3.0, 12.0), Vec3::Y)
+}
+
+fn count(mask: &[bool]) -> usize {
+    mask.iter().filter(|&&covered| covered).count()
+}
+
+fn pixel(picture: &Picture, x: u32, y: u32) -> [u8; 3] {
+    std::array::from_fn(|channel| picture.rgba[4 * (y * picture.size[0] + x) as usize + channel])
+}
+
+/// The pixels that differ by more than `tolerance` in any channel.
+fn differing(a: &Picture, b: &Picture, tolerance: u8) -> usize {
+    let pairs = a.rgba.chunks(4).zip(b.rgba.chunks(4));
+    pairs.filter(|(a, b)| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > tolerance)).count()
+}
+
+#[test]
+fn the_harness_notices_a_missing_barrier() {
+    let messages = messages_of(|rig| {
+        let careless = rig.host.submit(|renderer, commands, _| {
+            Ok(renderer.frame(commands, |frame, _, _| {
+                let buffer = Buffer::<u32>::new(frame.device, "unguarded", 1 << 16)?;
+                let scan = crate::gpu::Pipeline::compute(frame.device, &throng_shaders::CELLS_SCAN_COMP)?;
+                frame.careless = true;
+                frame.fill(&[&buffer], 0);
+                crate::frame::Call::new(&scan).write("squares", &buffer).dispatch(frame, 1)
+            })?)
+        });
+        careless.unwrap();
+    });
+    assert!(
+        messages.iter().any(|message| message.contains("AFTER_WRITE") && message.contains("unguarded")),
+        "{messages:?}"
+    );
+}

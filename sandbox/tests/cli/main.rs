@@ -1,0 +1,149 @@
+//! The sandbox as users run it.
+
+mod window;
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A folder to run in, which holds the built-in character as `hero.glb`.
+fn folder() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("hero.glb"), throng_assets::CHARACTER_GLB).unwrap();
+    folder
+}
+
+/// Without a display.
+fn sandbox(folder: &TempDir, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_throng-sandbox"));
+    command.args(arguments.split_whitespace()).current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
+}
+
+#[track_caller]
+fn succeed(mut command: Command) -> Output {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    output
+}
+
+#[track_caller]
+fn json(folder: &TempDir, arguments: &str) -> Value {
+    serde_json::from_slice(&succeed(sandbox(folder, arguments)).stdout).unwrap()
+}
+
+#[track_caller]
+fn assert_fails(command: &mut Command, status: i32, message: &str) {
+    let output = command.output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.code() == Some(status) && said.contains(message) && output.stdout.is_empty(),
+        "{:?}: {said}",
+        output.status
+    );
+}
+
+fn colors(path: &Path) -> usize {
+    image::open(path).unwrap().to_rgb8().pixels().map(|pixel| pixel.0).collect::<std::collections::HashSet<_>>().len()
+}
+
+#[test]
+fn without_a_display_the_default_crowd_says_so_and_is_validation_clean() {
+    let folder = folder();
+    let output = succeed(sandbox(&folder, "--count 500 --frames 3 --size 320x180 --validate --screenshot crowd.png"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("no display"));
+    assert!(colors(&folder.path().join("crowd.png")) > 3000);
+}
+
+#[test]
+fn view_frames_a_model_of_any_size_and_a_bare_skeleton() {
+    let folder = folder();
+    let tetrahedron =
+        |size: f32| format!("v 0 0 0\nv {size} 0 0\nv 0 {size} 0\nv 0 0 {size}\nf 2 3 4\nf 1 3 2\nf 1 4 3\nf 1 2 4\n");
+    let joint = "OFFSET 0 9 0\nCHANNELS 3 Zrotation Xrotation Yrotation\n";
+    let bvh = format!(
+        "HIERARCHY\nROOT a\n{{\n{joint}JOINT b\n{{\n{joint}}}\n}}\nMOTION\nFrames: 1\nFrame Time: 0.1\n0 0 0 0 0 0\n"
+    );
+    let [small, large, bones] = [tetrahedron(1e-4), tetrahedron(1e5), bvh].map(|text| {
+        std::fs::write(folder.path().join("model"), text).unwrap();
+        succeed(sandbox(&folder, "view model --headless --size 160x90 --validate --screenshot view.png"));
+        image::open(folder.path().join("view.png")).unwrap().to_rgb8()
+    });
+    let differing = |other: &image::RgbImage| {
+        small.pixels().zip(other.pixels()).filter(|(a, b)| a.0[0].abs_diff(b.0[0]) > 4).count()
+    };
+    assert!(differing(&large) < 10 && differing(&bones) > 500);
+}
+
+#[test]
+fn bench_prints_its_fields_and_saves_a_mask() {
+    let folder = folder();
+    let report = json(
+        &folder,
+        "bench --model hero.glb --clip 1 --count 100 --shadows --frames 2 --warmup 1 --size 320x180 --mask mask.png --validate",
+    );
+    let positive = "frame_ms_median frame_ms_p95 host_ms upload_bytes draw_calls dispatches posed_joints skinned_vertices triangles device_memory_mib setup_s";
+    positive.split(' ').for_each(|field| assert!(report[field].as_f64().unwrap() > 0.0, "{field}"));
+    assert_eq!([&report["count"], &report["visible"], &report["degraded"]], [100, 100, 0]);
+    assert!(report["device"].is_string() && report["driver"].is_string());
+    assert!(report["passes"].as_array().unwrap().iter().any(|pass| pass["name"] == "skin"));
+    assert_eq!(colors(&folder.path().join("mask.png")), 2);
+}
+
+fn positions(pose: &Value) -> Vec<f64> {
+    let primitives = pose["primitives"].as_array().unwrap().iter();
+    let points = primitives.flat_map(|primitive| primitive["positions"].as_array().unwrap());
+    points.flat_map(|point| point.as_array().unwrap()).map(|number| number.as_f64().unwrap()).collect()
+}
+
+#[test]
+fn pose_agrees_between_the_device_the_cpu_and_an_exported_obj() {
+    let folder = folder();
+    let [device, cpu] = ["--validate", "--cpu"]
+        .map(|flag| json(&folder, &format!("pose hero.glb --at rest --at Run:0.2 --at 2:99 {flag}")));
+    let worst =
+        |a: &Value, b: &Value| positions(a).iter().zip(positions(b)).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max);
+    (0..3).for_each(|at| assert!(worst(&device["poses"][at], &cpu["poses"][at]) < 1e-4));
+    assert!(worst(&cpu["poses"][0], &cpu["poses"][1]) > 0.2);
+
+    succeed(sandbox(&folder, "pose hero.glb --at Run:0.2 --cpu --output run.obj"));
+    let exported = json(&folder, "pose run.obj --cpu");
+    let highest = |pose: &Value| positions(pose).chunks(3).map(|point| point[1] + point[2]).fold(0.0, f64::max);
+    assert_eq!(highest(&exported["poses"][0]), highest(&cpu["poses"][1]));
+}
+
+#[test]
+fn inspect_needs_no_vulkan_and_keeps_names_plain() {
+    let folder = folder();
+    let report = json(&folder, "inspect hero.glb --json");
+    assert_eq!((&report["clips"][1]["name"], &report["warnings"]), (&Value::from("Walk"), &serde_json::json!([])));
+
+    std::fs::write(folder.path().join("odd.obj"), "usemtl \u{1b}[2Jred\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").unwrap();
+    let mut command = sandbox(&folder, "inspect odd.obj");
+    command.env("VK_DRIVER_FILES", "none.json");
+    let text = String::from_utf8(succeed(command).stdout).unwrap();
+    assert!(text.contains("[2Jred") && !text.contains('\u{1b}'), "{text}");
+}
+
+#[test]
+fn errors_name_their_cause_and_set_the_status() {
+    let folder = folder();
+    assert_fails(&mut sandbox(&folder, "view absent.glb"), 1, "absent.glb");
+    assert_fails(
+        &mut sandbox(&folder, "pose hero.glb --cpu --at Fly:1"),
+        1,
+        r#"no clip named "Fly"; it has ["Idle", "Walk""#,
+    );
+    assert_fails(&mut sandbox(&folder, "crowd --count 99999999999"), 1, "characters do not fit");
+    assert_fails(&mut sandbox(&folder, "crowd --device nonesuch"), 1, "no device matches");
+    assert_fails(sandbox(&folder, "crowd").env("VK_DRIVER_FILES", "none.json"), 1, "mesa-vulkan-drivers");
+    assert_fails(
+        sandbox(&folder, "crowd --validate").env("VK_LAYER_PATH", folder.path()),
+        1,
+        "vulkan-validationlayers",
+    );
+    assert_fails(&mut sandbox(&folder, "crowd --size 0x5"), 2, "as in 1280x720");
+    assert_fails(&mut sandbox(&folder, "pose hero.glb --at 3"), 2, "CLIP:SECONDS");
+}
