@@ -1,4 +1,4 @@
-//! How import scales with a file's size, and how it compares with the `gltf` crate's importer.
+//! How import scales with a file's size, how it compares with the `gltf` crate's importer, and what preparing adds.
 //!
 //!     cargo bench -p throng --bench import -- [/absolute/path/to/FILE.gltf...]
 
@@ -10,7 +10,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use gltf::animation::util::ReadOutputs;
-use throng::Model;
+use throng::{Model, PreparedModel};
 
 #[global_allocator]
 static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
@@ -30,9 +30,9 @@ fn main() {
     }
     scaling();
     for path in &arguments {
-        let [ours, peer] = measure([("load", path.as_ref()), ("gltf", path.as_ref())]);
+        let [ours, peer, preparation] = measure(["load", "gltf", "prepare"].map(|job| (job, path.as_ref())));
         println!("\n{path}\n  throng::import::load: {ours}\n  gltf::import and its accessors: {peer}");
-        println!("  time ratio: {:.2}", ours.ms / peer.ms);
+        println!("  time ratio: {:.2}\n  PreparedModel::new, after loading: {preparation}", ours.ms / peer.ms);
     }
 }
 
@@ -86,6 +86,10 @@ fn run(job: &str, path: &str) {
     match job {
         "load" => print_cost(|| load(path)),
         "gltf" => print_cost(|| read_with_gltf(path)),
+        "prepare" => {
+            let model = load(path);
+            print_cost(|| PreparedModel::new(&model).unwrap_or_else(|error| panic!("{error}")));
+        }
         _ => panic!("there is no job {job:?}"),
     }
 }
