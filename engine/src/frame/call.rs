@@ -42,7 +42,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn sample(self, name: &str, image: &'a Image, sampler: &'a Sampler) -> Self {
-        self.bind(name, &[BindingKind::Texture], Descriptor::Texture(image.view(), sampler))
+        self.bind(name, &[BindingKind::Texture], Descriptor::Texture(image, sampler))
     }
 
     pub fn push(self, constants: &impl Pod) -> Self {
@@ -85,7 +85,7 @@ impl<'a> Call<'a> {
     pub(super) fn add_uses(&self, uses: Uses<'a>) -> Uses<'a> {
         self.descriptors().fold(uses, |uses, (descriptor, access)| match descriptor {
             Descriptor::Buffer(buffer) => uses.buffer(buffer, access),
-            Descriptor::Texture(view, _) => uses.image(view.image, access),
+            Descriptor::Texture(image, _) => uses.image(image, access),
         })
     }
 

@@ -97,7 +97,7 @@ impl<'a> Frame<'a> {
         commands: &'a Commands,
         resources: &'a mut FrameResources,
     ) -> Result<Self, GpuError> {
-        resources.descriptors.reset()?;
+        resources.descriptors.restart()?;
         resources.staging.reset();
         resources.timestamps.restart(commands);
         resources.passes.clear();

@@ -21,7 +21,6 @@ pub(super) struct Adapter {
     /// 0 if the queue has no timestamps.
     pub timestamp_bits: u32,
     pub has_wide_atomics: bool,
-    pub has_anisotropy: bool,
     pub is_portability_subset: bool,
     pub lacks: Vec<&'static str>,
 }
@@ -71,7 +70,6 @@ impl Adapter {
             queue_family: family.map_or(0, |(at, _)| at),
             timestamp_bits: family.map_or(0, |(_, queue)| queue.timestamp_valid_bits),
             has_wide_atomics: false,
-            has_anisotropy: false,
             is_portability_subset: lists(&extensions, ash::khr::portability_subset::NAME),
             lacks: family.map_or(vec!["a queue that can draw, compute and (for a window) present"], |_| Vec::new()),
         };
@@ -99,7 +97,6 @@ impl Adapter {
         let core = features.features;
         self.info.driver = format!("{} {}", text(driver.driver_name_as_c_str()), text(driver.driver_info_as_c_str()));
         self.has_wide_atomics = core.shader_int64 != 0 && v12.shader_buffer_int64_atomics != 0;
-        self.has_anisotropy = core.sampler_anisotropy != 0;
         let needs = [
             (v13.dynamic_rendering != 0, "dynamicRendering"),
             (v13.synchronization2 != 0, "synchronization2"),
@@ -154,7 +151,6 @@ mod tests {
             queue_family: 0,
             timestamp_bits: 0,
             has_wide_atomics: false,
-            has_anisotropy: false,
             is_portability_subset: false,
             lacks: lacks.to_vec(),
         };

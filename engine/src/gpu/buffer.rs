@@ -9,6 +9,7 @@ use bytemuck::Pod;
 use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::Allocation;
 
+use super::descriptors::Identity;
 use super::device::Retired;
 use super::error::For;
 use super::{Device, GpuError, State};
@@ -16,6 +17,7 @@ use super::{Device, GpuError, State};
 /// A buffer, whatever it holds.
 pub(crate) struct RawBuffer {
     pub(super) raw: vk::Buffer,
+    pub(super) identity: Identity,
     pub state: Cell<State>,
     bytes: u64,
     memory: Allocation,
@@ -43,8 +45,14 @@ impl RawBuffer {
         let info = vk::BufferCreateInfo::default().size(bytes).usage(usage);
         // SAFETY: the size is not 0.
         let raw = device.named(unsafe { device.raw().create_buffer(&info, None) }.of(name)?, name);
-        let mut buffer =
-            Self { raw, state: Cell::default(), bytes, memory: Allocation::default(), device: device.clone() };
+        let mut buffer = Self {
+            raw,
+            identity: Identity::new(),
+            state: Cell::default(),
+            bytes,
+            memory: Allocation::default(),
+            device: device.clone(),
+        };
         // SAFETY: the buffer is new, and the memory is made to its requirements.
         unsafe {
             buffer.memory = device.allocate(name, device.raw().get_buffer_memory_requirements(raw), location, true)?;

@@ -97,7 +97,7 @@ impl Commands {
         descriptors: &[Descriptor],
         push: &[u8],
     ) -> Result<(), GpuError> {
-        let set = pools.write(pipeline, descriptors)?;
+        let set = pools.set_of(pipeline, descriptors)?;
         record!(self.cmd_bind_pipeline(pipeline.bind_point(), pipeline.raw));
         record!(self.cmd_bind_descriptor_sets(pipeline.bind_point(), pipeline.layout, 0, &[set], &[]));
         if !push.is_empty() {

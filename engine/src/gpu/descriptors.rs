@@ -1,19 +1,47 @@
-//! Descriptor sets that last one frame.
+//! Descriptor sets, kept from frame to frame while they bind the same things.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use ash::vk;
 use throng_shaders::BindingKind;
 
 use super::device::Retired;
 use super::error::For;
-use super::{Device, GpuError, ImageView, Pipeline, RawBuffer, Sampler};
+use super::{Device, GpuError, Image, Pipeline, RawBuffer, Sampler};
 
-const SETS_PER_POOL: u32 = 64;
+const SETS_PER_POOL: usize = 64;
+
+/// Names an object for ever. Its Vulkan handle may be given to another once it is destroyed.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Identity(u64);
+
+impl Identity {
+    pub fn new() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
 
 /// What a shader can bind.
 #[derive(Clone, Copy)]
 pub(crate) enum Descriptor<'a> {
     Buffer(&'a RawBuffer),
-    Texture(ImageView<'a>, &'a Sampler),
+    Texture(&'a Image, &'a Sampler),
+}
+
+impl Descriptor<'_> {
+    /// The one of the two that does not apply is empty.
+    fn infos(self) -> ([vk::DescriptorBufferInfo; 1], [vk::DescriptorImageInfo; 1]) {
+        let (buffer_info, image_info) = (vk::DescriptorBufferInfo::default(), vk::DescriptorImageInfo::default());
+        match self {
+            Self::Buffer(buffer) => ([buffer_info.buffer(buffer.raw).range(vk::WHOLE_SIZE)], [image_info]),
+            Self::Texture(image, sampler) => {
+                let image_info = image_info.sampler(sampler.raw).image_view(image.view().raw);
+                ([buffer_info], [image_info.image_layout(vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL)])
+            }
+        }
+    }
 }
 
 pub(super) fn descriptor_type(kind: BindingKind) -> vk::DescriptorType {
@@ -24,79 +52,87 @@ pub(super) fn descriptor_type(kind: BindingKind) -> vk::DescriptorType {
     }
 }
 
-/// As many pools as one frame needs.
+/// The sets of one frame in flight. A steady frame writes none.
 pub(crate) struct DescriptorPools {
     pools: Vec<vk::DescriptorPool>,
-    sets: u32,
+    /// By the pipeline, then each thing that is bound.
+    sets: HashMap<Vec<Identity>, vk::DescriptorSet>,
+    /// Sets asked for since the last restart.
+    uses: usize,
     device: Device,
 }
 
 impl DescriptorPools {
     pub fn new(device: &Device) -> Self {
-        Self { pools: Vec::new(), sets: 0, device: device.clone() }
+        Self { pools: Vec::new(), sets: HashMap::new(), uses: 0, device: device.clone() }
     }
 
-    /// Frees every set. The frame that used them must have finished.
-    pub fn reset(&mut self) -> Result<(), GpuError> {
-        self.sets = 0;
+    /// Frees every set if most are no longer used. The frame that last used them must have finished.
+    pub fn restart(&mut self) -> Result<(), GpuError> {
+        if self.sets.len() <= 2 * std::mem::take(&mut self.uses) + SETS_PER_POOL {
+            return Ok(());
+        }
+        self.sets.clear();
         // SAFETY: no pending command uses the sets.
         let reset = |&pool| unsafe { self.device.raw().reset_descriptor_pool(pool, Default::default()) };
         self.pools.iter().try_for_each(reset).of("descriptors")
     }
 
-    fn pool_with_room(&mut self) -> Result<vk::DescriptorPool, GpuError> {
-        let index = (self.sets / SETS_PER_POOL) as usize;
-        if index == self.pools.len() {
-            // Enough for the most that any pipeline binds, so that a pool only ever runs out of sets.
-            let sizes =
-                [(BindingKind::Uniform, 1), (BindingKind::Input, 16), (BindingKind::Texture, 4)].map(|(kind, each)| {
-                    vk::DescriptorPoolSize { ty: descriptor_type(kind), descriptor_count: each * SETS_PER_POOL }
-                });
-            let info = vk::DescriptorPoolCreateInfo::default().max_sets(SETS_PER_POOL).pool_sizes(&sizes);
-            // SAFETY: no count is 0.
-            let pool = unsafe { self.device.raw().create_descriptor_pool(&info, None) }.of("descriptors")?;
-            self.pools.push(self.device.named(pool, "frame descriptors"));
-        }
-        self.sets += 1;
-        Ok(self.pools[index])
-    }
-
     /// A set of one descriptor for each of the pipeline's bindings, in their order.
-    pub(super) fn write(
+    pub(super) fn set_of(
         &mut self,
         pipeline: &Pipeline,
         descriptors: &[Descriptor],
     ) -> Result<vk::DescriptorSet, GpuError> {
+        let mut key = Vec::with_capacity(1 + 2 * descriptors.len());
+        key.push(pipeline.identity);
+        for descriptor in descriptors {
+            match descriptor {
+                Descriptor::Buffer(buffer) => key.push(buffer.identity),
+                Descriptor::Texture(image, sampler) => key.extend([image.identity, sampler.identity]),
+            }
+        }
+        self.uses += 1;
+        if let Some(&set) = self.sets.get(&key) {
+            return Ok(set);
+        }
+        let set = self.write(pipeline, descriptors)?;
+        self.sets.insert(key, set);
+        Ok(set)
+    }
+
+    fn pool_with_room(&mut self) -> Result<vk::DescriptorPool, GpuError> {
+        let index = self.sets.len() / SETS_PER_POOL;
+        if index == self.pools.len() {
+            // Enough for the most that any pipeline binds, so that a pool only ever runs out of sets.
+            let sets = SETS_PER_POOL as u32;
+            let sizes =
+                [(BindingKind::Uniform, 1), (BindingKind::Input, 16), (BindingKind::Texture, 4)].map(|(kind, each)| {
+                    vk::DescriptorPoolSize { ty: descriptor_type(kind), descriptor_count: each * sets }
+                });
+            let info = vk::DescriptorPoolCreateInfo::default().max_sets(sets).pool_sizes(&sizes);
+            // SAFETY: no count is 0.
+            let pool = unsafe { self.device.raw().create_descriptor_pool(&info, None) }.of("descriptors")?;
+            self.pools.push(self.device.named(pool, "frame descriptors"));
+        }
+        Ok(self.pools[index])
+    }
+
+    fn write(&mut self, pipeline: &Pipeline, descriptors: &[Descriptor]) -> Result<vk::DescriptorSet, GpuError> {
         let layouts = [pipeline.set_layout];
         let info =
             vk::DescriptorSetAllocateInfo::default().descriptor_pool(self.pool_with_room()?).set_layouts(&layouts);
         // SAFETY: the pool has room for any of Throng's layouts.
         let set = unsafe { self.device.raw().allocate_descriptor_sets(&info) }.of("descriptors")?[0];
-        self.device.named(set, &pipeline.name);
-
-        let describe = |descriptor: &Descriptor| match descriptor {
-            Descriptor::Buffer(buffer) => (
-                [vk::DescriptorBufferInfo { buffer: buffer.raw, offset: 0, range: vk::WHOLE_SIZE }],
-                Default::default(),
-            ),
-            Descriptor::Texture(view, sampler) => {
-                let image_layout = vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL;
-                (
-                    Default::default(),
-                    [vk::DescriptorImageInfo { sampler: sampler.raw, image_view: view.raw, image_layout }],
-                )
-            }
-        };
-        let infos: Vec<([vk::DescriptorBufferInfo; 1], [vk::DescriptorImageInfo; 1])> =
-            descriptors.iter().map(describe).collect();
+        let infos: Vec<_> = descriptors.iter().map(|descriptor| descriptor.infos()).collect();
         let writes = pipeline.bindings.iter().zip(&infos).map(|((binding, _), (buffer, image))| {
             let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding.slot);
             let write = write.descriptor_type(descriptor_type(binding.kind));
             if binding.kind == BindingKind::Texture { write.image_info(image) } else { write.buffer_info(buffer) }
         });
-        // SAFETY: the set is new, and the resources are destroyed only after this frame.
+        // SAFETY: the set is new. It is found again only through the objects in it, so only while they live.
         unsafe { self.device.raw().update_descriptor_sets(&writes.collect::<Vec<_>>(), &[]) };
-        Ok(set)
+        Ok(self.device.named(set, &pipeline.name))
     }
 }
 

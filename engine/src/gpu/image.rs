@@ -6,6 +6,7 @@ use ash::vk;
 use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::Allocation;
 
+use super::descriptors::Identity;
 use super::device::Retired;
 use super::error::For;
 use super::{Access, Device, GpuError, State};
@@ -51,6 +52,7 @@ pub(crate) struct Image {
     pub desc: ImageDesc,
     pub state: Cell<State>,
     pub(super) raw: vk::Image,
+    pub(super) identity: Identity,
     /// Of the whole image, then of each layer of an array.
     views: Vec<vk::ImageView>,
     /// `None` for an image that is someone else's.
@@ -86,7 +88,7 @@ impl Image {
         // every device has.
         let raw = device.named(unsafe { device.raw().create_image(&info, None) }.of(name)?, name);
         let owner = Some((device.clone(), Allocation::default()));
-        let mut image = Self { desc, state: Cell::default(), raw, views: Vec::new(), owner };
+        let mut image = Self { desc, state: Cell::default(), raw, identity: Identity::new(), views: Vec::new(), owner };
         // SAFETY: the image is new, and the memory is made to its requirements.
         unsafe {
             let requirements = device.raw().get_image_memory_requirements(raw);
@@ -106,7 +108,14 @@ impl Image {
     /// Someone else's colour attachment, whose contents are not needed. Its first use waits for all earlier work.
     pub fn borrowed(raw: vk::Image, view: vk::ImageView, size: [u32; 2], format: vk::Format) -> Self {
         let state = Cell::new(State::after(Access::ANY));
-        Self { desc: ImageDesc::attachment(size, format), state, raw, views: vec![view], owner: None }
+        Self {
+            desc: ImageDesc::attachment(size, format),
+            state,
+            raw,
+            identity: Identity::new(),
+            views: vec![view],
+            owner: None,
+        }
     }
 
     pub fn view(&self) -> ImageView<'_> {
@@ -143,17 +152,15 @@ impl Drop for Image {
 
 pub(crate) struct Sampler {
     pub(super) raw: vk::Sampler,
+    pub(super) identity: Identity,
     device: Device,
 }
 
 impl Sampler {
-    /// Anisotropy is cut down to what the device has.
-    pub fn new(device: &Device, name: &str, mut info: vk::SamplerCreateInfo) -> Result<Self, GpuError> {
-        info.anisotropy_enable &= vk::Bool32::from(device.gpu().0.adapter.has_anisotropy);
-        info.max_anisotropy = info.max_anisotropy.min(device.limits().max_sampler_anisotropy);
-        // SAFETY: the only optional feature that `info` can use was just checked.
+    pub fn new(device: &Device, name: &str, info: vk::SamplerCreateInfo) -> Result<Self, GpuError> {
+        // SAFETY: none of Throng's samplers needs an optional feature.
         let raw = unsafe { device.raw().create_sampler(&info, None) }.of(name)?;
-        Ok(Self { raw: device.named(raw, name), device: device.clone() })
+        Ok(Self { raw: device.named(raw, name), identity: Identity::new(), device: device.clone() })
     }
 
     /// Nearest and clamped, for reading a pass's output.

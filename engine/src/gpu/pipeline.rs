@@ -3,7 +3,7 @@
 use ash::vk;
 use throng_shaders::{Binding, BindingKind, Shader};
 
-use super::descriptors::descriptor_type;
+use super::descriptors::{Identity, descriptor_type};
 use super::device::Retired;
 use super::error::For;
 use super::{Access, Device, GpuError};
@@ -16,6 +16,7 @@ pub(crate) struct Pipeline {
     /// Each descriptor, with what the shaders do to it.
     pub bindings: Vec<(Binding, Access)>,
     pub(super) raw: vk::Pipeline,
+    pub(super) identity: Identity,
     pub(super) layout: vk::PipelineLayout,
     pub(super) set_layout: vk::DescriptorSetLayout,
     pub(super) stages: vk::ShaderStageFlags,
@@ -121,7 +122,8 @@ impl Pipeline {
     ) -> Result<Self, GpuError> {
         let (raw, layout, set_layout) = Default::default();
         let (name, device) = (name.to_owned(), device.clone());
-        let mut this = Self { name, bindings: Vec::new(), raw, layout, set_layout, stages, device };
+        let mut this =
+            Self { name, bindings: Vec::new(), raw, identity: Identity::new(), layout, set_layout, stages, device };
         for &(shader, stage) in shaders {
             for binding in shader.interface().bindings {
                 let access = access_of(binding.kind, stage);

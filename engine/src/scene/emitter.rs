@@ -32,6 +32,8 @@ pub struct Emitter {
     pub start_color: Vec4,
     /// The same at death.
     pub end_color: Vec4,
+    /// Whether it starts in full flow, as if it had been running for a lifetime.
+    pub prewarm: bool,
 }
 
 impl Emitter {
@@ -50,6 +52,7 @@ impl Emitter {
             size_m: 0.1,
             start_color: Vec4::new(6.0, 3.2, 0.8, 1.0),
             end_color: Vec4::new(3.0, 0.4, 0.05, 0.0),
+            prewarm: false,
         }
     }
 

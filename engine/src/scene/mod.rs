@@ -22,8 +22,7 @@ pub use emitter::Emitter;
 pub use environment::{Environment, Ground};
 pub use error::SceneError;
 pub use handles::{CharacterId, EmitterId, ModelId};
-#[cfg(test)]
-pub(crate) use playback::phase_at;
+
 pub use playback::{Play, Playback};
 pub use spawn::Spawn;
 pub(crate) use tracked::{Tracked, runs_of};

@@ -128,7 +128,7 @@ pub(super) fn fixed_phase_at(playback: &CharacterPlayback, now_ns: u64) -> u32 {
 }
 
 /// From 0 to 1, both included.
-pub(crate) fn phase_at(playback: &CharacterPlayback, now_ns: u64) -> f32 {
+pub(super) fn phase_at(playback: &CharacterPlayback, now_ns: u64) -> f32 {
     match fixed_phase_at(playback, now_ns) {
         u32::MAX => 1.0,
         phase => (phase >> 8) as f32 / 16_777_216.0,

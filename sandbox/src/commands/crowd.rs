@@ -107,6 +107,7 @@ fn fountain(place: Vec3, color: Vec3) -> Emitter {
     let mut emitter = Emitter::at(place);
     (emitter.rate_per_s, emitter.speed_m_s, emitter.spread_rad, emitter.size_m) = (1200.0, 11.5, 0.13, 0.09);
     (emitter.start_color, emitter.end_color) = (color.extend(1.0), Vec4::new(4.0, 0.3, 0.0, 0.3));
+    emitter.prewarm = true;
     emitter
 }
 

@@ -1,5 +1,5 @@
 #version 460
-// One invocation makes one new particle, and advances it by the ticks that follow its birth in this frame.
+// One invocation makes one new particle, and advances it by the ticks that follow its birth.
 
 #include "particles/pool.glsl"
 
@@ -37,8 +37,13 @@ uint emitter_of(uint spawn) {
 
 void main() {
     if (invocation_index() >= params.spawn_count) return;
-    uint e = emitter_of(invocation_index()), number = invocation_index() - emitters[e].first_spawn, born = 0u;
-    while (number >= emitters[e].due[born]) born++;
+    uint e = emitter_of(invocation_index()), number = invocation_index() - emitters[e].first_spawn;
+    uint backlog = emitters[e].backlog, age = params.ticks;
+    if (number < backlog) {
+        age += uint(float(backlog - 1u - number) * emitters[e].backlog_interval);
+    } else {
+        for (age--; number - backlog >= emitters[e].due[params.ticks - 1u - age];) age--;
+    }
 
     uint state = hash(emitters[e].tag) + emitters[e].first_serial + number;
     vec3 direction = direction_in_cone(emitters[e].direction, emitters[e].cos_spread, state);
@@ -46,5 +51,5 @@ void main() {
     uint lifetime = uint(emitters[e].lifetime_ticks * (1.0 - emitters[e].variance * random(state))) + 1u;
     // Born at any moment of its tick, or a stream would come out in shells.
     vec3 position = emitters[e].position + velocity * (random(state) / float(PARTICLE_TICKS_PER_S));
-    advance_and_keep(Particle(position, lifetime << 16, velocity, emitters[e].tag), e, params.ticks - 1u - born);
+    advance_and_keep(Particle(position, lifetime << 16, velocity, emitters[e].tag), e, age);
 }

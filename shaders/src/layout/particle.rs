@@ -40,9 +40,11 @@ super::define::shared! {
         first_serial: u32,
         /// The first invocation of the spawn kernel that is this emitter's.
         first_spawn: u32,
-        pad0: u32,
-        pad1: u32,
-        /// How many it has emitted in this frame by the end of each tick.
+        /// In its first frame, the particles that it would have emitted before. They come first, the oldest first.
+backlog: u32,
+/// The ticks from one of those to the next.
+backlog_interval: f32,
+        /// How many it has emitted in this frame by the end of each tick, after the backlog.
         due: [u32; MAX_PARTICLE_TICKS as usize],
     }
 

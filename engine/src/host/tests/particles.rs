@@ -28,7 +28,7 @@ fn spawn_and_update_match_the_twin_at_uneven_frame_times() {
         for (frame, ms) in [17, 3, 3, 50, 5000, 16, 90, 33, 17].into_iter().enumerate() {
             if frame == 6 {
                 rig.scene.remove_emitter(emitters[0]).unwrap();
-                rig.scene.add_emitter(Emitter::at(Vec3::ZERO)).unwrap();
+                rig.scene.add_emitter(Emitter { prewarm: true, lifetime_s: 0.5, ..Emitter::at(Vec3::ZERO) }).unwrap();
             }
             rig.scene.advance(Duration::from_millis(ms));
             let (params, states) = schedule.advance(&rig.scene, 4096);

@@ -62,7 +62,7 @@ impl Particles {
         self.params = params;
         self.emitters.resize(emitters.len())?;
         frame.upload(&self.emitters, &emitters)?;
-        if params.ticks == 0 {
+        if params.ticks == 0 && params.spawn_count == 0 {
             return Ok(());
         }
         let filling = |kernel| {

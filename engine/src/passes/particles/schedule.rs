@@ -41,6 +41,7 @@ fn settings_of(emitter: &Emitter) -> EmitterState {
         damping: (-emitter.drag_per_s / per_s).exp(),
         speed_m_s,
         lifetime_ticks: emitter.lifetime_s * per_s,
+        backlog_interval: per_s / emitter.rate_per_s,
         variance,
         size_m,
         ..EmitterState::default()
@@ -65,17 +66,25 @@ impl Schedule {
             let Some((id, emitter)) = emitter else {
                 return EmitterState { tag: NONE, first_spawn, ..Default::default() };
             };
-            if progress.id != Some(*id) {
+            let new = progress.id != Some(*id);
+            if new {
                 *progress =
                     Progress { id: Some(*id), generation: progress.generation.wrapping_add(1), ..Progress::default() };
             }
             let tag = u32::from(progress.generation) << 16 | slot;
             let state = EmitterState { tag, first_spawn, first_serial: progress.emitted, ..settings_of(emitter) };
+            let backlog = if new && emitter.prewarm {
+                ((emitter.rate_per_s * emitter.lifetime_s) as u32).min(capacity)
+            } else {
+                0
+            };
+            progress.emitted += backlog;
             let due = progress.emit(emitter.rate_per_s, ticks);
-            let spawned = due[due.len() - 1].min(capacity - first_spawn);
+            let wanted = backlog + due[due.len() - 1];
+            let spawned = wanted.min(capacity - first_spawn);
             params.spawn_count += spawned;
-            params.unspawned = params.unspawned.saturating_add(due[due.len() - 1] - spawned);
-            EmitterState { due, ..state }
+            params.unspawned = params.unspawned.saturating_add(wanted - spawned);
+            EmitterState { backlog, due, ..state }
         };
         let states = (0..).zip(self.emitters.iter_mut().zip(&scene.emitters)).map(describe).collect();
         (params, states)

@@ -32,19 +32,28 @@ fn spawn(emitter: &EmitterState, number: u32) -> Particle {
     }
 }
 
+/// Returns whether it is still alive.
+fn step(particle: &mut Particle, emitter: &EmitterState) -> bool {
+    particle.ticks += 1;
+    particle.velocity = (particle.velocity + emitter.acceleration * TICK_S) * emitter.damping;
+    particle.position += particle.velocity * TICK_S;
+    emitter.tag == particle.emitter && particle.ticks & 0xffff < particle.ticks >> 16
+}
+
 /// One frame, in a pool that never fills.
 pub(crate) fn advance(particles: &mut Vec<Particle>, params: &ParticleParams, emitters: &[EmitterState]) {
+    for emitter in emitters {
+        particles.extend((0..emitter.backlog).filter_map(|number| {
+            let (mut particle, age) =
+                (spawn(emitter, number), (emitter.backlog - 1 - number) as f32 * emitter.backlog_interval);
+            (0..age as u32).all(|_| step(&mut particle, emitter)).then_some(particle)
+        }));
+    }
     for tick in 0..params.ticks as usize {
-        particles.retain_mut(|particle| {
-            let emitter = &emitters[particle.emitter as usize & 0xffff];
-            particle.ticks += 1;
-            particle.velocity = (particle.velocity + emitter.acceleration * TICK_S) * emitter.damping;
-            particle.position += particle.velocity * TICK_S;
-            emitter.tag == particle.emitter && particle.ticks & 0xffff < particle.ticks >> 16
-        });
+        particles.retain_mut(|particle| step(particle, &emitters[particle.emitter as usize & 0xffff]));
         for emitter in emitters {
             let before = tick.checked_sub(1).map_or(0, |before| emitter.due[before]);
-            particles.extend((before..emitter.due[tick]).map(|number| spawn(emitter, number)));
+            particles.extend((before..emitter.due[tick]).map(|number| spawn(emitter, emitter.backlog + number)));
         }
     }
 }
