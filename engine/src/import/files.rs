@@ -64,7 +64,8 @@ fn not_found() -> io::Error {
     io::Error::new(ErrorKind::NotFound, "not found")
 }
 
-/// The paths to try, with forward slashes: unescaped, as written, and for an absolute path its file name alone.
+/// The paths to try, with forward slashes: unescaped, as written, without a query or fragment, and for an absolute path
+/// its file name alone.
 fn candidates(reference: &str) -> Result<Vec<String>> {
     if reference.len() > LONGEST_REFERENCE {
         return Err(Fault::invalid("the name is too long to be a file's"));
@@ -79,8 +80,9 @@ fn candidates(reference: &str) -> Result<Vec<String>> {
         }
         _ => literal,
     };
-    let unescaped = text::from_bytes(&percent_decode_str(&literal).collect::<Vec<u8>>()).replace('\\', "/");
-    let paths = [tidied(&unescaped), tidied(&literal)];
+    let unescaped = |path: &str| text::from_bytes(&percent_decode_str(path).collect::<Vec<u8>>()).replace('\\', "/");
+    let bare = literal.split(['?', '#']).next().filter(|bare| file_name(bare).contains('.')).unwrap_or(&literal);
+    let paths = [tidied(&unescaped(&literal)), tidied(&literal), tidied(&unescaped(bare))];
     let file_names = paths.iter().filter(|path| is_absolute(path)).map(|path| file_name(path));
     let mut names: Vec<String> = Vec::new();
     for name in paths.iter().map(String::as_str).chain(file_names) {

@@ -71,6 +71,12 @@ impl ModelBuilder {
         self.0.warnings.push(warning);
     }
 
+    /// Says what messages call the `kind` ("joint", "skin", "mesh" or "material") at `index`, where a file counts
+    /// otherwise than the model.
+    pub(crate) fn label(&mut self, kind: &'static str, index: usize, label: String) {
+        self.0.labels.set(kind, index, label);
+    }
+
     /// Checks the pieces and makes the model.
     ///
     /// What has one sensible reading is repaired, with a note in [`Model::warnings`] where the change is more than
@@ -80,6 +86,7 @@ impl ModelBuilder {
         check::structure(&self.0)?;
         repair::all(&mut self.0);
         check::rest_pose(&self.0)?;
+        self.0.labels = Default::default();
         Ok(Model(Arc::new(self.0)))
     }
 }

@@ -1,35 +1,30 @@
 //! The defects for which a model is refused.
 
-use std::fmt::Debug;
-
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 
 use super::{
     AlphaMode, Binding, Data, Defect, Image, Interpolation, Joint, Keys, Light, LightKind, Material, Mesh, ModelError,
-    Part, Skin, Track,
+    Part, Skin, Track, labels,
 };
-use crate::Transform;
 use crate::message::label;
 
 type Checked = Result<(), Defect>;
 
 /// Checks every id, length and number.
 pub(super) fn structure(data: &Data) -> Result<(), ModelError> {
-    each(data, "joint", &data.joints, |it| &it.name, joint)?;
-    each(data, "skin", &data.skins, |_| "", |_, it| skin(data, it))?;
-    each(data, "mesh", &data.meshes, |it| &it.name, |_, it| mesh(data, it))?;
-    each(data, "part", &data.parts, |_| "", |_, it| part(data, it))?;
+    each(data, &data.joints, |at| labels::joint(data, at), joint)?;
+    each(data, &data.skins, |at| data.labels.of("skin", at, ""), |_, it| skin(data, it))?;
+    each(data, &data.meshes, |at| labels::mesh(data, at), |_, it| mesh(data, it))?;
+    each(data, &data.parts, |at| label("part", at, ""), |_, it| part(data, it))?;
     let joint_counts = skin_joint_counts(data);
-    each(data, "mesh", &data.meshes, |it| &it.name, |index, it| influences(it, joint_counts[index]))?;
-    each(data, "morph", &data.morphs, |it| &it.name, |_, it| finite("the rest weight", it.rest_weight))?;
-    each(data, "material", &data.materials, |it| &it.name, |_, it| material(data, it))?;
-    each(data, "image", &data.images, |it| &it.name, |_, it| image(it))?;
-    each(data, "light", &data.lights, |it| &it.name, |_, it| light(data, it))?;
+    each(data, &data.meshes, |at| labels::mesh(data, at), |at, it| influences(it, joint_counts[at]))?;
+    each(data, &data.morphs, |at| labels::morph(data, at), |_, it| finite("the rest weight", it.rest_weight))?;
+    let material_label = |at: usize| data.labels.of("material", at, &data.materials[at].name);
+    each(data, &data.materials, material_label, |_, it| material(data, it))?;
+    each(data, &data.images, |at| label("image", at, &data.images[at].name), |_, it| image(it))?;
+    each(data, &data.lights, |at| data.labels.light(at, &data.lights[at]), |_, it| light(data, it))?;
     for (index, clip) in data.clips.iter().enumerate() {
-        each(data, "track", &clip.tracks, |_| "", |_, it| track(data, it)).map_err(|error| ModelError {
-            element: format!("{}, {}", label("clip", index, &clip.name), error.element),
-            ..error
-        })?;
+        each(data, &clip.tracks, |at| labels::track(data, index, &clip.tracks[at]), |_, it| track(data, it))?;
     }
     Ok(())
 }
@@ -42,7 +37,7 @@ pub(super) fn rest_pose(data: &Data) -> Result<(), ModelError> {
         model_from_joint.push(model_from_parent * joint.rest.to_affine());
         finite("its rest transform, multiplied by its ancestors',", model_from_joint[index])
     };
-    each(data, "joint", &data.joints, |it| &it.name, place)
+    each(data, &data.joints, |at| labels::joint(data, at), place)
 }
 
 /// For each mesh, the number of joints in the smallest skin that a part binds it to.
@@ -59,21 +54,22 @@ pub(super) fn skin_joint_counts(data: &Data) -> Vec<usize> {
 
 fn each<T>(
     data: &Data,
-    kind: &str,
     list: &[T],
-    name: fn(&T) -> &str,
+    element: impl Fn(usize) -> String,
     mut check: impl FnMut(usize, &T) -> Checked,
 ) -> Result<(), ModelError> {
     list.iter().enumerate().try_for_each(|(index, item)| {
-        let element = || label(kind, index, name(item));
-        check(index, item).map_err(|defect| ModelError { model: data.name.clone(), element: element(), defect })
+        check(index, item).map_err(|defect| ModelError { model: data.name.clone(), element: element(index), defect })
     })
 }
 
 fn joint(index: usize, joint: &Joint) -> Checked {
     match joint.parent {
         Some(parent) if parent.index() >= index => Err(Defect::ParentNotEarlier(parent.index())),
-        _ => finite("its rest transform", joint.rest),
+        _ if joint.rest.is_finite() => Ok(()),
+        _ => finite("its rest position", joint.rest.position)
+            .and(finite("its rest rotation", joint.rest.rotation))
+            .and(finite("its rest scale", joint.rest.scale)),
     }
 }
 
@@ -207,7 +203,11 @@ fn some(what: &'static str, count: usize) -> Checked {
 }
 
 fn finite(what: &str, value: impl Finite) -> Checked {
-    if value.finite() { Ok(()) } else { Err(Defect::NotFinite { what: what.into(), value: format!("{value:?}") }) }
+    if value.finite() {
+        return Ok(());
+    }
+    let number = value.numbers().into_iter().find(|number| !number.is_finite()).unwrap_or(f32::NAN);
+    Err(Defect::NotFinite { what: what.into(), value: number.to_string() })
 }
 
 fn all_finite<T: Finite>(what: &str, list: &[T]) -> Checked {
@@ -215,18 +215,33 @@ fn all_finite<T: Finite>(what: &str, list: &[T]) -> Checked {
     first.map_or(Ok(()), |index| finite(&format!("{what} {index}"), list[index]))
 }
 
-trait Finite: Copy + Debug {
+trait Finite: Copy {
     fn finite(self) -> bool;
+    fn numbers(self) -> Vec<f32>;
+}
+
+impl Finite for f32 {
+    fn finite(self) -> bool {
+        self.is_finite()
+    }
+
+    fn numbers(self) -> Vec<f32> {
+        vec![self]
+    }
 }
 
 macro_rules! impl_finite {
-    ($($type:ty),*) => {$(
+    ($($type:ty => $to_array:ident),*) => {$(
         impl Finite for $type {
             fn finite(self) -> bool {
                 self.is_finite()
+            }
+
+            fn numbers(self) -> Vec<f32> {
+                self.$to_array().into()
             }
         }
     )*};
 }
 
-impl_finite!(f32, Vec2, Vec3, Vec4, Quat, Affine3A, Transform);
+impl_finite!(Vec2 => to_array, Vec3 => to_array, Vec4 => to_array, Quat => to_array, Affine3A => to_cols_array);

@@ -36,7 +36,7 @@ pub enum Defect {
     NotFinite {
         /// The field, and the position in it.
         what: String,
-        /// Its value.
+        /// The number.
         value: String,
     },
     /// A list's length does not fit the others'.

@@ -7,6 +7,7 @@ mod check;
 mod clip;
 mod error;
 mod ids;
+mod labels;
 mod light;
 mod material;
 mod mesh;
@@ -47,6 +48,8 @@ struct Data {
     images: Vec<Image>,
     lights: Vec<Light>,
     warnings: Warnings,
+    /// Empty once the model is built.
+    labels: labels::Labels,
 }
 
 impl Model {

@@ -19,25 +19,26 @@ type Mends<const N: usize> = [(usize, &'static str); N];
 
 pub(super) fn all(data: &mut Data) {
     let joint_counts = skin_joint_counts(data);
-    let warnings = &mut data.warnings;
+    let (warnings, labels) = (&mut data.warnings, &data.labels);
     for (index, joint) in data.joints.iter_mut().enumerate() {
         if rotation(&mut joint.rest.rotation) {
-            warnings.push(&format!("{}: its rotation was scaled to unit length", label("joint", index, &joint.name)));
+            let joint = labels.of("joint", index, &joint.name);
+            warnings.push(&format!("{joint}: its rotation was scaled to unit length"));
         }
     }
     for (index, (mesh, joint_count)) in data.meshes.iter_mut().zip(joint_counts).enumerate() {
-        report(warnings, weights(mesh, joint_count), || label("mesh", index, &mesh.name));
-        report(warnings, normals(mesh), || label("mesh", index, &mesh.name));
-        report(warnings, tangents(mesh), || label("mesh", index, &mesh.name));
+        report(warnings, weights(mesh, joint_count), || labels.of("mesh", index, &mesh.name));
+        report(warnings, normals(mesh), || labels.of("mesh", index, &mesh.name));
+        report(warnings, tangents(mesh), || labels.of("mesh", index, &mesh.name));
     }
     for (index, clip) in data.clips.iter_mut().enumerate() {
         report(warnings, rotation_keys(clip), || label("clip", index, &clip.name));
     }
     for (index, material) in data.materials.iter_mut().enumerate() {
-        report(warnings, material_factors(material), || label("material", index, &material.name));
+        report(warnings, material_factors(material), || labels.of("material", index, &material.name));
     }
     for (index, light) in data.lights.iter_mut().enumerate() {
-        report(warnings, light_factors(light), || label("light", index, &light.name));
+        report(warnings, light_factors(light), || labels.light(index, light));
     }
 }
 

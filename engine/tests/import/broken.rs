@@ -3,7 +3,7 @@
 use serde_json::json;
 use throng::import::ImportError;
 
-use crate::fixture::{Gltf, assert_refused, load};
+use crate::fixture::{Gltf, assert_refused, assert_warns, load};
 
 #[test]
 fn other_files_are_named_for_what_they_are() {
@@ -43,7 +43,7 @@ fn each_bad_reference_or_size_names_its_element() {
         ("/nodes/2/translation", json!([0, 1e39, 0]), "not finite"),
         ("/nodes/2/translation", json!([0, 1, 5, 0]), "nodes[2].translation"),
         ("/skins/0/joints", json!([1, 3]), "skin 0: joint node 3 is out of range"),
-        ("/skins/0/joints", json!([1]), "mesh 0 \"Body\": vertex 0 uses joint 1"),
+        ("/skins/0/joints", json!([1]), "node 0, mesh 0 \"Body\", primitive 0: vertex 0 uses joint 1"),
         ("/skins/0/inverseBindMatrices", json!(0), "accessor 0: its type is VEC3, but this use needs MAT4"),
         ("/meshes/0/primitives/0/attributes/POSITION", json!(99), "primitive 0, POSITION: accessor 99 is out of range"),
         ("/meshes/0/primitives/0/material", json!(1), "primitive 0: material 1 is out of range"),
@@ -81,7 +81,7 @@ fn numbers_that_json_or_a_model_cannot_hold_are_explained() {
     assert_refused(load(r#"{"materials": [{"alphaCutoff": 0,5}]}"#), &["decimal comma"]);
     let mut gltf = Gltf::triangle();
     gltf.attribute("POSITION", "VEC3", &[f32::NAN; 9]);
-    assert_refused(gltf.load(), &["mesh 0 \"Body\": position 0 is not finite"]);
+    assert_refused(gltf.load(), &["mesh 0 \"Body\", primitive 0: position 0 is not finite"]);
 }
 
 #[test]
@@ -93,5 +93,54 @@ fn a_files_text_cannot_drive_a_terminal_or_flood_it() {
     let warning = gltf.with("/extensionsUsed", json!([name])).model().warnings()[0].clone();
     for message in [error.to_string(), warning] {
         assert!(message.contains(r"\u{1b}[2J\n\u{202e}xx") && message.len() < 400, "{message}");
+    }
+}
+
+#[test]
+fn defects_and_repairs_are_named_as_the_file_counts() {
+    let mut gltf = Gltf::character();
+    let (vectors, matrices) = (gltf.accessor("VEC3", &[f32::NAN; 9]), gltf.accessor("MAT4", &[f32::NAN; 32]));
+    let (backwards, weights) = (gltf.accessor("SCALAR", &[1.0f32, 0.0]), gltf.accessor("SCALAR", &[f32::NAN; 2]));
+    let primitive = gltf.primitive().clone();
+    gltf.json["meshes"] = json!([{"primitives": []}, {"name": "Body", "primitives": [{"attributes": {}}, primitive]}]);
+    gltf.json["skins"] = json!([{"joints": [1]}, {"name": "Rig", "joints": [1, 2]}]);
+    gltf.json["nodes"] = json!([{}, {"name": "Arm", "children": [2]}, {"name": "Hand"}, {"mesh": 1, "skin": 1}, {}]);
+    gltf.json["scenes"][0]["nodes"] = json!([1, 3, 4]);
+    let morphing = gltf.with("/animations/0/channels/0/target", json!({"node": 3, "path": "weights"}));
+    let large = gltf.with("/nodes/1/scale", json!([1e30, 1, 1]));
+    let cases = [
+        (
+            gltf.with("/meshes/1/primitives/1/attributes/POSITION", vectors.into()),
+            "node 3, mesh 1 \"Body\", primitive 1: position 0 is not finite: NaN",
+        ),
+        (
+            gltf.with("/skins/1/inverseBindMatrices", matrices.into()),
+            "skin 1 \"Rig\": inverse bind matrix 0 is not finite: NaN",
+        ),
+        (
+            large.with("/nodes/2/scale", json!([1e30, 1, 1])),
+            "node 2 \"Hand\": its rest transform, multiplied by its ancestors', is not finite: inf",
+        ),
+        (
+            gltf.with("/animations/0/samplers/0/input", backwards.into()),
+            "clip 0 \"animation_0\", rotation of node 2 \"Hand\": key 1 is at 0 s, earlier than the key before it at 1 s",
+        ),
+        (
+            morphing.with("/animations/0/samplers/0/output", weights.into()),
+            "clip 0 \"animation_0\", weight of morph target 0 \"target_0\" of node 3: value 0 is not finite: NaN",
+        ),
+    ];
+    for (gltf, expected) in cases {
+        assert_eq!(gltf.load().unwrap_err().to_string(), format!("model: {expected}"));
+    }
+    let small_skin = gltf.with("/nodes/4", json!({"mesh": 1, "skin": 0}));
+    assert_refused(small_skin.load(), &["node 4, mesh 1 \"Body\", primitive 1: vertex 0 uses joint 1"]);
+    let lit = gltf.with("/extensions/KHR_lights_punctual/lights", json!([{"type": "point", "intensity": -1}]));
+    let lit =
+        lit.with("/nodes/2", json!({"rotation": [0, 0, 0, 2], "extensions": {"KHR_lights_punctual": {"light": 0}}}));
+    let model = lit.with("/meshes/1/primitives/1/attributes/NORMAL", json!(0)).model();
+    for words in ["node 2: its rotation", "mesh 1 \"Body\", primitive 1: normals with no", "node 2, its light: factors"]
+    {
+        assert_warns(&model, words);
     }
 }

@@ -140,3 +140,31 @@ fn a_fan_of_many_triangles_gets_tangents_across_batches() {
     gltf.attribute("NORMAL", "VEC3", &[0i8, 0, 127].repeat(points.len()));
     assert!(mesh(&gltf).tangents.iter().all(|it| it.abs_diff_eq(Vec4::new(0.0, 1.0, 0.0, 1.0), 1e-2)));
 }
+
+#[test]
+fn a_texture_on_a_missing_set_of_coordinates_gets_the_first() {
+    for set in [1, 5] {
+        let model = Gltf::character().with("/materials/0/normalTexture/texCoord", set.into()).model();
+        let uvs = &model.meshes()[0].uvs[model.materials()[0].normal_texture.unwrap().uv_set];
+        assert_eq!(uvs, &mesh(&Gltf::character()).uvs[0]);
+        assert_warns(&model, &format!("has no TEXCOORD_{set}, which a texture of its material is on; TEXCOORD_0 is"));
+    }
+    let bare = Gltf::character().with("/meshes/0/primitives/0/attributes/TEXCOORD_0", json!(null));
+    assert_warns(&bare.model(), "has no TEXCOORD_0");
+}
+
+#[test]
+fn a_shading_attribute_of_the_wrong_width_is_cut_or_left_out() {
+    let mut gltf = Gltf::character();
+    gltf.attribute("TEXCOORD_1", "VEC3", &TRIANGLE);
+    gltf.attribute("TANGENT", "VEC3", &TRIANGLE);
+    gltf.primitive()["targets"][0]["TANGENT"] =
+        gltf.attribute("NORMAL", "VEC4", &[0.0f32, 0.0, 1.0, 9.0].repeat(3)).into();
+    let it = mesh(&gltf);
+    assert_eq!((&it.uvs[1][..], it.normals[0]), (&[Vec2::ZERO, Vec2::X, Vec2::Y][..], Vec3::Z));
+    assert_eq!(it.tangents, mesh(&Gltf::character()).tangents);
+    assert_warns(&gltf.model(), "TEXCOORD_1 has 3 components, not 2");
+    assert_warns(&gltf.model(), "TANGENT has 3 components, not 4, and is left out");
+    gltf.attribute("TANGENT", "VEC4", &[1.0f32, 0.0, 0.0, 1.0].repeat(3));
+    assert_eq!(mesh(&gltf).morph_targets[0].tangents, [Vec3::Z; 3]);
+}

@@ -162,3 +162,13 @@ fn cancelling_part_way_stops_before_the_end() {
     assert!(matches!(loaded, Err(ImportError::Cancelled)));
     assert!((0.01..0.6).contains(&progress.fraction()), "{}", progress.fraction());
 }
+
+#[test]
+fn a_mesh_that_is_not_drawn_trims_no_other() {
+    let mut gltf = Gltf::triangle();
+    gltf.primitive()["indices"] = gltf.accessor("SCALAR", &[2u8, 1, 1]).into();
+    let huge = gltf.push("accessors", json!({"type": "VEC3", "componentType": 5126, "count": 9_000_000}));
+    gltf.push("meshes", json!({"primitives": [{"attributes": {"POSITION": huge}}]}));
+    let model = gltf.model();
+    assert_eq!((&model.meshes()[0].indices[..], model.warnings()), (&[2, 1, 1][..], &[][..]));
+}

@@ -94,3 +94,42 @@ fn a_broken_library_is_named_with_its_line() {
         &["\"a.mtl\", line 2", "decimal comma"],
     );
 }
+
+#[test]
+fn a_broken_material_that_no_face_has_is_a_warning() {
+    let model = model("Kd 0.5\nnewmtl unused\nKa x", &[]);
+    assert_eq!(model.materials()[0].base_color.x, 0.5);
+    assert_warns(&model, "\"lib/a.mtl\", line 4: \"x\" is not a number");
+}
+
+#[test]
+fn a_material_that_would_be_invisible_is_opaque() {
+    for statement in ["d 0", "Tr 1"] {
+        let model = model(statement, &[]);
+        assert_eq!((model.materials()[0].base_color.w, model.materials()[0].alpha_mode), (1.0, AlphaMode::Opaque));
+        assert_warns(&model, "would make it invisible");
+    }
+    assert_eq!(model("d 1\nTr 1", &[]).warnings(), [""; 0]);
+}
+
+#[test]
+fn a_map_that_is_not_read_is_a_warning() {
+    for keyword in ["map_Ka", "map_Ks", "map_Ns", "map_Pr", "map_Pm", "disp"] {
+        assert_warns(&model(&format!("{keyword} my map 2.png"), &[]), keyword);
+    }
+    assert_eq!(model("newmtl unused\nmap_Ks a.png", &[]).warnings(), [""; 0]);
+}
+
+#[test]
+fn a_folder_for_a_map_leaves_the_next_line_alone() {
+    assert_eq!(material("map_Kd textures\\\nKd 1 0 0").base_color, Vec4::new(1.0, 0.0, 0.0, 1.0));
+}
+
+#[test]
+fn without_mtllib_the_models_namesake_is_read() {
+    let files: [(&str, &[u8]); 2] = [("model.mtl", b"newmtl a\nKd 0.5\nmap_Kd a.png"), ("a.png", &png(1, &[[9; 4]]))];
+    let model = load_with(&Importer::new(), b"v 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3", &files).unwrap();
+    assert_eq!(model.materials()[0].base_color.x, 0.5);
+    assert_warns(&model, "no mtllib statement");
+    assert_warns(&model, "has no texture coordinates");
+}

@@ -74,9 +74,9 @@ fn groups_and_materials_divide_the_meshes() {
     use Topology::*;
     assert_eq!(
         meshes,
-        [("A #1", true, Triangles, 6), ("B", false, Triangles, 3), ("B", false, Lines, 4), ("B", false, Points, 1)]
+        [("A #1", true, Triangles, 6), ("B", true, Triangles, 3), ("B", false, Lines, 4), ("B", false, Points, 1)]
     );
-    assert_eq!(model.materials().iter().map(|it| &it.name).collect::<Vec<_>>(), ["red wood"]);
+    assert_eq!(model.materials().iter().map(|it| &it.name).collect::<Vec<_>>(), ["red wood", ""]);
     assert_warns(&model, "\"red wood\" is in no MTL file");
 }
 
@@ -93,6 +93,8 @@ fn what_exporters_get_wrong_is_a_warning() {
     for (text, warning) in [
         ("f 1/1/1 2/2/2 3/3/3", "no such list"),
         ("f 1 2\nf 1 2 3", "too few corners"),
+        ("f 1 2 3\nf 1 2\n", "too few corners"),
+        ("f 1 2 3\nl 1\r\n# end", "too few corners"),
         ("vn -1.#IND00 -1.#IND00 nan\nf 1//1 2//1 3//1", "not finite"),
         ("curv 0 1 1 2\nf 1 2 3", "\"curv\""),
         ("", "no faces"),
@@ -125,4 +127,31 @@ fn a_broken_statement_names_its_line() {
 #[test]
 fn a_stray_zero_byte_does_not_make_a_file_binary() {
     assert_eq!(mesh(&format!("# a\0b\no Body\0\n{SQUARE}f 1 2 3")).name, "Body");
+}
+
+#[test]
+fn only_a_closed_surface_is_one_sided() {
+    let sides = |last_face: &str| {
+        let three = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nv -0 0.0 1\nf 1 3 2\nusemtl a\nf 1 2 4\ng b\nf 1 4 3\nl 1 2\n";
+        let model = load(format!("{three}{last_face}")).unwrap();
+        let faces = model.meshes().iter().filter(|mesh| mesh.topology == Topology::Triangles);
+        faces.map(|mesh| mesh.material.map(|it| model.materials()[it.index()].double_sided)).collect::<Vec<_>>()
+    };
+    for closed in ["f 2 3 4", "f 5 2 3"] {
+        assert_eq!(sides(closed), [None, Some(false), Some(false)], "{closed}");
+    }
+    for open in ["", "f 2 4 3", "f 2 3 4\nf 2 3 4"] {
+        assert_eq!(sides(open), [Some(true); 3], "{open}");
+    }
+    assert_eq!(load(format!("{SQUARE}f 1 2 3 4")).unwrap().warnings(), [""; 0]);
+}
+
+#[test]
+fn a_backslash_continues_a_line_unless_a_statement_follows() {
+    for (start, name) in
+        [("g C:\\dir\\", "C:\\dir\\"), ("o a\\\n", "a\\"), ("g a \\\nb", "a b"), ("v 0 0 0 # C:\\", "")]
+    {
+        let mesh = mesh(&format!("{SQUARE}{start}\nF 1 2 3\nf 1 3 4"));
+        assert_eq!((&*mesh.name, mesh.indices.len()), (name, 6));
+    }
 }

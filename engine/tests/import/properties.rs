@@ -31,7 +31,9 @@ fn a_cut_file_is_refused_wherever_its_format_can_tell() {
     for file in [&gltf.glb()[..], gltf.text().as_bytes(), BVH.strip_suffix("0\n").unwrap().as_bytes()] {
         for length in 0..file.len() {
             let loaded = load(&file[..length]);
-            assert!(loaded.is_err(), "accepted {length} of {} bytes", file.len());
+            // So is one cut between its sections, which loads with a warning.
+            let is_skeleton = file[length..].trim_ascii_start().starts_with(b"MOTION");
+            assert_eq!(loaded.is_ok(), is_skeleton, "{length} of {} bytes", file.len());
             assert_sound(loaded);
         }
     }

@@ -156,3 +156,30 @@ fn the_built_in_character_needs_no_repair() {
     let model = load(throng_assets::CHARACTER_GLB).unwrap();
     assert_eq!((model.warnings(), model.clip("Walk").unwrap().index()), (&[][..], 1));
 }
+
+#[test]
+fn minus_one_refers_to_nothing() {
+    let gltf = Gltf::character().with("/scene", json!(0));
+    let primitive = ["material", "indices", "targets/0/POSITION"].map(|it| format!("/meshes/0/primitives/0/{it}"));
+    let others = ["/scene", "/nodes/0/skin", "/nodes/0/mesh", "/textures/0/source", "/skins/0/inverseBindMatrices"];
+    let with = |pointer: &str, value| content(&gltf.with(pointer, value).model());
+    for pointer in primitive.iter().map(String::as_str).chain(others) {
+        assert_eq!(with(pointer, json!(-1)), with(pointer, json!(null)), "{pointer}");
+    }
+    assert_eq!(with("/materials/0/normalTexture/index", json!(-1)), with("/materials/0", json!({})));
+}
+
+#[test]
+fn meshes_in_another_scene_are_pointed_out() {
+    let gltf = Gltf::triangle().with("/nodes", json!([{"mesh": 0}, {"children": [0]}, {}]));
+    let model = gltf.with("/scenes", json!([{"nodes": [2]}, {"nodes": [9]}, {"name": "Full", "nodes": [1]}])).model();
+    assert_warns(&model, "the scene has no meshes; scene 2 \"Full\" has some");
+}
+
+#[test]
+fn morphed_colours_and_coordinates_are_a_warning() {
+    let with = |name| Gltf::character().with(&format!("/meshes/0/primitives/0/targets/0/{name}"), json!(0)).model();
+    assert_warns(&with("COLOR_0"), "mesh 0 \"Body\": the colours in its morph targets are left out");
+    assert_warns(&with("TEXCOORD_1"), "the texture coordinates in its morph targets");
+    assert_eq!(with("NORMAL").warnings(), [""; 0]);
+}

@@ -45,6 +45,7 @@ fn names_are_found_however_they_are_spelt() {
         "assets/people/Data/é b.bin",
         "assets/people/50%25.bin",
         "assets/people/100%.bin",
+        "assets/people/C#/a#1.bin",
         "assets/up.bin",
     ]);
     let absolute = tree.path("assets/up.bin");
@@ -58,6 +59,9 @@ fn names_are_found_however_they_are_spelt() {
         "100%.bin",
         "100%25.bin",
         "../up.bin",
+        "../up.bin?v=2/3",
+        "Data/%C3%A9%20b.bin#start",
+        "C#/a#1.bin",
         "../people/./100%.bin",
         r"C:\Users\me\100%.bin",
         "/gone/100%.bin",
@@ -78,6 +82,7 @@ fn nothing_outside_the_asset_root_is_read() {
         r"..\..\private.bin",
         "%2E%2E/%2e%2e/private.bin",
         "../../gone.bin",
+        "../../private.bin?v=2",
         absolute.to_str().unwrap(),
     ] {
         tree.assert_outside(&Importer::new(), uri);

@@ -14,7 +14,8 @@ const MOST_CHANNELS: usize = 9;
 
 /// A joint, and its columns in each frame.
 pub(super) struct Animated {
-    pub id: JointId,
+    /// `None` for an end site.
+    pub id: Option<JointId>,
     pub offset: Vec3,
     /// Each with its axis.
     pub channels: Vec<(Property, usize)>,
@@ -27,17 +28,19 @@ pub(super) enum Property {
     Scale,
 }
 
-/// Reads up to and including the word MOTION. Returns the joints that have channels, in the order of their columns.
-pub(super) fn read(context: &Context, words: &mut Words, builder: &mut ModelBuilder) -> Result<Vec<Animated>> {
+/// Reads up to and including the word MOTION. Returns the joints that have channels, in the order of their columns, or
+/// `None` if the file ends with its skeleton.
+pub(super) fn read(context: &Context, words: &mut Words, builder: &mut ModelBuilder) -> Result<Option<Vec<Animated>>> {
     let (mut joints, mut animated) = (Vec::<Joint>::new(), Vec::new());
     // What each open brace belongs to: a joint, or `None` for an end site.
     let mut open: Vec<Option<usize>> = Vec::new();
-    loop {
+    let has_motion = loop {
         let word =
-            if open.is_empty() && !joints.is_empty() { words.need("MOTION")? } else { words.need("a joint's end")? };
+            if open.is_empty() && !joints.is_empty() { words.next() } else { Some(words.need("a joint's end")?) };
+        let Some(word) = word else { break false };
         match (word.to_ascii_uppercase().as_str(), open.last().copied()) {
             ("HIERARCHY", None) => {}
-            ("MOTION", None) if !joints.is_empty() => break,
+            ("MOTION", None) if !joints.is_empty() => break true,
             ("ROOT", None) | ("JOINT", Some(Some(_))) => {
                 context.budget.add_joints(1)?;
                 let parent = open.last().copied().flatten().map(JointId::new);
@@ -53,18 +56,25 @@ pub(super) fn read(context: &Context, words: &mut Words, builder: &mut ModelBuil
                 offset.as_mut().iter_mut().try_for_each(|it| words.number("an offset").map(|value| *it = value))?;
                 owner.into_iter().for_each(|joint| joints[joint].rest.position = offset);
             }
-            ("CHANNELS", Some(Some(joint))) => animated.push((joint, channels(context, words)?)),
+            ("CHANNELS", Some(owner)) => {
+                if owner.is_none() {
+                    context.warn("an end site has channels, which are left out");
+                }
+                animated.push((owner, channels(context, words)?));
+            }
             ("}", Some(_)) => drop(open.pop()),
             (_, None) => invalid!("expected ROOT or MOTION, but found {}", quoted(word)),
             _ => invalid!("expected OFFSET, CHANNELS, JOINT, End Site or }}, but found {}", quoted(word)),
         }
-    }
+    };
     let offsets: Vec<_> = joints.iter().map(|joint| joint.rest.position).collect();
     let ids: Vec<_> = joints.into_iter().map(|joint| builder.add_joint(joint)).collect();
-    Ok(animated
-        .into_iter()
-        .map(|(joint, channels)| Animated { id: ids[joint], offset: offsets[joint], channels })
-        .collect())
+    let animated = animated.into_iter().map(|(joint, channels)| Animated {
+        id: joint.map(|joint| ids[joint]),
+        offset: joint.map_or(Vec3::ZERO, |joint| offsets[joint]),
+        channels,
+    });
+    Ok(has_motion.then(|| animated.collect()))
 }
 
 /// A name and the brace after it.

@@ -21,6 +21,7 @@ pub(super) fn read(context: &Context, words: &mut Words, joints: &[Animated]) ->
     context.budget.add_data(room, joints.len() * size_of::<Transform>())?;
     let mut curves: Vec<Curves> = joints.iter().map(|joint| Curves::new(joint, room)).collect();
     let (mut row, mut rows, mut values) = (Vec::with_capacity(columns), 0, 0);
+    let mut lines = Lines::default();
     while let Some(word) = words.next() {
         if values % CHECKPOINT_VALUES == 0 {
             context.progress.report(rows as f32 / frames as f32)?;
@@ -30,6 +31,7 @@ pub(super) fn read(context: &Context, words: &mut Words, joints: &[Animated]) ->
         }
         row.push(text::number(word)?);
         values += 1;
+        lines.add_value(words, columns);
         if row.len() == columns {
             if rows < frames {
                 add_frame(&row, joints, &mut curves);
@@ -38,6 +40,7 @@ pub(super) fn read(context: &Context, words: &mut Words, joints: &[Animated]) ->
             row.clear();
         }
     }
+    lines.check(words, frames, columns, values)?;
     if columns > 0 && rows < frames {
         invalid!(
             "the file is truncated: {frames} frames of {columns} channels are declared, but it has {values} values"
@@ -50,6 +53,38 @@ pub(super) fn read(context: &Context, words: &mut Words, joints: &[Animated]) ->
     let times_s: Vec<f32> =
         (0..rows.min(frames)).map(|frame| (frame as f64 * f64::from(frame_time_s)) as f32).collect();
     Ok(joints.iter().zip(curves).flat_map(|(joint, curves)| curves.tracks(joint, &times_s)).flatten().collect())
+}
+
+/// How the values lie on lines. A frame can be wrapped, so only the whole section shows whether a line is wrong.
+#[derive(Default)]
+struct Lines {
+    count: usize,
+    values_on_line: usize,
+    /// The first line that is not exactly one frame, and how many values it has.
+    misfit: Option<(usize, usize)>,
+}
+
+impl Lines {
+    fn add_value(&mut self, words: &Words, columns: usize) {
+        self.values_on_line += 1;
+        if words.is_at_line_end() {
+            let values = std::mem::take(&mut self.values_on_line);
+            self.count += 1;
+            self.misfit = self.misfit.or((values != columns).then_some((words.line, values)));
+        }
+    }
+
+    /// Refuses a wrong line if lines are frames: there are as many, or it is too long in a section that does not add up.
+    fn check(&self, words: &mut Words, frames: usize, columns: usize, values: usize) -> Result<()> {
+        let Some((line, found)) = self.misfit else { return Ok(()) };
+        let is_cut = line == words.line && found < columns;
+        let is_too_long = found > columns && !found.is_multiple_of(columns) && values != frames.saturating_mul(columns);
+        if is_too_long || (self.count == frames && !is_cut) {
+            words.line = line;
+            invalid!("the frame has {found} values, but the joints have {columns} channels");
+        }
+        Ok(())
+    }
 }
 
 fn header(words: &mut Words) -> Result<(usize, f32)> {
@@ -109,10 +144,11 @@ impl Curves {
     }
 
     fn tracks(self, joint: &Animated, times_s: &[f32]) -> [Option<Track>; 3] {
+        let Some(id) = joint.id else { return [None, None, None] };
         [
-            keys(times_s, self.positions).map(|keys| Track::Position(joint.id, keys)),
-            keys(times_s, self.rotations).map(|keys| Track::Rotation(joint.id, keys)),
-            keys(times_s, self.scales).map(|keys| Track::Scale(joint.id, keys)),
+            keys(times_s, self.positions).map(|keys| Track::Position(id, keys)),
+            keys(times_s, self.rotations).map(|keys| Track::Rotation(id, keys)),
+            keys(times_s, self.scales).map(|keys| Track::Scale(id, keys)),
         ]
     }
 }

@@ -1,4 +1,4 @@
-//! A BVH file as words. Line ends mean nothing in it, so they are only counted.
+//! A BVH file as words. Line ends only divide them, so they are counted and not returned.
 
 use crate::import::error::{Fault, Result, invalid};
 use crate::import::text;
@@ -28,6 +28,11 @@ impl<'a> Words<'a> {
         }
         let end = self.rest_of_line.find(|c: char| c.is_whitespace() || self.marks.contains(&c));
         Some(self.take(end.map_or(self.rest_of_line.len(), |end| end.max(1))))
+    }
+
+    /// Whether the last word ended its line.
+    pub fn is_at_line_end(&self) -> bool {
+        self.rest_of_line.is_empty()
     }
 
     /// The rest of the line, up to a brace: names can have spaces.

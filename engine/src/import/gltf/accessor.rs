@@ -120,6 +120,11 @@ impl<'a> Accessor<'a> {
         valid(self.json.type_, "type").is_ok_and(|found| found == expected)
     }
 
+    /// How many components each element has, if its type is one that glTF defines.
+    pub fn components(self) -> Option<usize> {
+        valid(self.json.type_, "type").ok().map(|found| found.multiplicity())
+    }
+
     /// Every element, of `N` components each.
     pub fn read<S: Scalar, const N: usize>(self) -> Result<Vec<[S; N]>> {
         self.elements().within(|| format!("accessor {}", self.index))

@@ -93,9 +93,7 @@ fn plain_values(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(plain_values),
         Value::Object(members) => {
-            members.retain(|_, member| !member.is_null());
-            // Early VRM exporters write -1 for a reference to nothing.
-            members.retain(|name, member| !(*member == -1 && OPTIONAL_REFERENCES.contains(&name.as_str())));
+            members.retain(|name, member| !member.is_null() && !refers_to_nothing(name, member));
             let is_size = |name: &str, value: &Value| value.is_u64() && (name == "count" || name.starts_with("byte"));
             members.iter_mut().filter(|(name, value)| !is_size(name, value)).for_each(|(_, value)| plain_values(value));
         }
@@ -108,18 +106,16 @@ fn plain_values(value: &mut Value) {
     }
 }
 
-const OPTIONAL_REFERENCES: &[&str] = &[
-    "NORMAL",
-    "TANGENT",
-    "TEXCOORD_0",
-    "TEXCOORD_1",
-    "COLOR_0",
-    "JOINTS_0",
-    "WEIGHTS_0",
-    "skeleton",
-    "camera",
-    "sampler",
-];
+/// Early VRM exporters write -1 for a reference to nothing.
+fn refers_to_nothing(name: &str, value: &Value) -> bool {
+    const ATTRIBUTES: &[&str] = &["POSITION", "NORMAL", "TANGENT", "TEXCOORD_", "COLOR_", "JOINTS_", "WEIGHTS_"];
+    const OTHERS: &str =
+        "bufferView camera indices inverseBindMatrices material mesh node sampler scene skeleton skin source";
+    if name.ends_with("Texture") {
+        return value["index"] == -1;
+    }
+    *value == -1 && (ATTRIBUTES.iter().any(|it| name.starts_with(it)) || OTHERS.split(' ').any(|it| it == name))
+}
 
 fn syntax_fault(text: &str, error: &serde_json::Error) -> Fault {
     if error.is_eof() {

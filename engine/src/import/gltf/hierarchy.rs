@@ -41,6 +41,7 @@ pub(super) fn read(file: &File, builder: &mut ModelBuilder) -> Result<Hierarchy>
         let parent = parents[node].and_then(|parent| hierarchy.joints[parent]);
         let rest = transform(file, node).within(|| node_name(root, node))?;
         let joint = builder.add_joint(Joint::new(name, parent, rest));
+        builder.label("joint", joint.index(), node_name(root, node));
         hierarchy.joints[node] = Some(joint);
         hierarchy.scene.extend(in_scene[node].then_some((node, joint)));
     }

@@ -16,6 +16,7 @@ mod scene;
 mod specular;
 mod textures;
 mod trim;
+mod unread;
 
 use super::context::Context;
 use super::error::Result;
@@ -36,6 +37,7 @@ pub(super) fn read(context: &Context, json: &str, binary: Option<&[u8]>, builder
     let hierarchy = hierarchy::read(&file, builder)?;
     let materials = materials::read(&file, &progress.stage(0.1, 0.5), builder)?;
     let morphs = scene::read(&file, &hierarchy, &materials, &progress.stage(0.5, 0.8), builder)?;
+    unread::morph_attributes(&file, json);
     lights::read(&file, &hierarchy, builder)?;
     clips::read(&file, &hierarchy, &morphs, &progress.stage(0.8, 1.0), builder)
 }

@@ -44,15 +44,14 @@ impl<'a> Reader<'a> {
     fn mesh(&self, positions: Vec<Vec3>, materials: &Materials) -> Result<Mesh> {
         let mut mesh = Mesh { positions, ..Mesh::default() };
         (mesh.topology, mesh.indices) = self.indices().within(|| "indices")?;
-        let mut uv_sets = [0, 1];
+        let (mut uv_sets, mut is_sampled) = ([0, 1], [false; 2]);
         if let Some(material) = self.json.material {
             get(&self.file.root.materials, material, "material")?;
             mesh.material = Some(MaterialId::new(material.value()));
             uv_sets = materials.uv_sets[material.value()];
+            materials.list[material.value()].textures().for_each(|texture| is_sampled[texture.uv_set] = true);
         }
-        for (uvs, set) in mesh.uvs.iter_mut().zip(uv_sets) {
-            *uvs = self.shading(Semantic::TexCoords(set), Vec2::from_array)?;
-        }
+        mesh.uvs = [self.uvs(uv_sets[0], is_sampled[0])?, self.uvs(uv_sets[1], is_sampled[1])?];
         mesh.normals = self.shading(Semantic::Normals, Vec3::from_array)?;
         if !mesh.normals.is_empty() {
             mesh.tangents = self.shading(Semantic::Tangents, Vec4::from_array)?;
@@ -66,6 +65,17 @@ impl<'a> Reader<'a> {
         mesh.influences = self.influences()?;
         mesh.morph_targets = self.morph_targets(&mesh)?;
         Ok(mesh)
+    }
+
+    /// Set 0 stands in for a missing set that a texture is on.
+    fn uvs(&self, set: u32, is_sampled: bool) -> Result<Vec<Vec2>> {
+        let mut uvs = self.shading(Semantic::TexCoords(set), Vec2::from_array)?;
+        if uvs.is_empty() && is_sampled {
+            uvs = self.shading(Semantic::TexCoords(0), Vec2::from_array)?;
+            let outcome = if uvs.is_empty() { "the texture shows as one colour" } else { "TEXCOORD_0 is used" };
+            self.warn(&format!("has no TEXCOORD_{set}, which a texture of its material is on; {outcome}"));
+        }
+        Ok(uvs)
     }
 
     fn warn(&self, warning: &str) {
@@ -127,8 +137,23 @@ impl<'a> Reader<'a> {
 
     /// An attribute that only affects shading. Exporters write NaN in those of degenerate faces, where it never shows.
     fn shading<T, const N: usize>(&self, semantic: Semantic, make: impl Fn([f32; N]) -> T) -> Result<Vec<T>> {
-        let mut values = self.attribute::<f32, N>(&semantic)?;
-        self.clear_non_finite(&semantic.to_string(), &mut values);
+        let Some(accessor) = self.accessor(&semantic)? else { return Ok(Vec::new()) };
+        let name = semantic.to_string();
+        let mut values = match accessor.components().filter(|&found| found != N) {
+            None => self.attribute::<f32, N>(&semantic)?,
+            Some(found @ (3 | 4)) if found > N => {
+                self.warn(&format!("{name} has {found} components, not {N}; the rest are left out"));
+                match found {
+                    3 => narrowed(self.attribute::<f32, 3>(&semantic)?),
+                    _ => narrowed(self.attribute::<f32, 4>(&semantic)?),
+                }
+            }
+            Some(found) => {
+                self.warn(&format!("{name} has {found} components, not {N}, and is left out"));
+                Vec::new()
+            }
+        };
+        self.clear_non_finite(&name, &mut values);
         Ok(values.into_iter().map(make).collect())
     }
 
@@ -212,7 +237,14 @@ impl<'a> Reader<'a> {
         self.file.context.budget.morph_targets(targets.len())?;
         let offsets = |name: &str, accessor: Option<gltf::json::Index<_>>| -> Result<_> {
             let Some(accessor) = accessor else { return Ok(Vec::new()) };
-            let mut values = self.fit(name, Accessor::new(self.file, accessor.value())?.read()?).within(|| name)?;
+            let accessor = Accessor::new(self.file, accessor.value())?;
+            let values = if name != "POSITION" && accessor.is_type(Type::Vec4) {
+                self.warn(&format!("a morph target's {name} has 4 components, not 3; the rest are left out"));
+                narrowed(accessor.read::<f32, 4>()?)
+            } else {
+                accessor.read::<f32, 3>()?
+            };
+            let mut values = self.fit(name, values).within(|| name)?;
             if name != "POSITION" {
                 self.clear_non_finite(name, &mut values);
             }
@@ -231,6 +263,11 @@ impl<'a> Reader<'a> {
             .map(|(index, json)| target(json).within(|| format!("morph target {index}")))
             .collect()
     }
+}
+
+/// The first `N` components of each value, which has at least that many.
+fn narrowed<const M: usize, const N: usize>(values: Vec<[f32; M]>) -> Vec<[f32; N]> {
+    values.into_iter().map(|value| std::array::from_fn(|index| value[index])).collect()
 }
 
 /// Strips, fans and loops as plain lists, in the order of section 3.7.2.1 of the specification.

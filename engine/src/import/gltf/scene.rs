@@ -11,7 +11,7 @@ use super::buffers::File;
 use super::document::{extension, extras, get, named};
 use super::hierarchy::{Hierarchy, node_name};
 use super::materials::Materials;
-use super::{primitive, trim};
+use super::{primitive, trim, unread};
 use crate::import::error::{Result, Within, invalid};
 use crate::import::tangents;
 use crate::model::{
@@ -30,8 +30,13 @@ pub(super) fn read(
     builder: &mut ModelBuilder,
 ) -> Result<Vec<Vec<MorphId>>> {
     let root = file.root;
-    let mut scene =
-        Scene { file, hierarchy, builder, skins: vec![None; root.skins.len()], trims: trim::is_needed(file) };
+    let mut scene = Scene {
+        file,
+        hierarchy,
+        builder,
+        skins: vec![None; root.skins.len()],
+        trims: trim::is_needed(file, hierarchy),
+    };
     let mut meshes: Vec<Option<Geometry>> = root.meshes.iter().map(|_| None).collect();
     let mut morphs = vec![Vec::new(); root.nodes.len()];
     let drawn: Vec<_> =
@@ -47,7 +52,7 @@ pub(super) fn read(
         morphs[node] = scene.add_node(node, joint, geometry).within(|| node_name(root, node))?;
     }
     if drawn.is_empty() {
-        file.context.warn("the scene has no meshes");
+        unread::other_scenes(file);
     }
     Ok(morphs)
 }
@@ -101,9 +106,10 @@ impl Scene<'_> {
             let Some(mut mesh) = self.mesh(primitive, materials, &element).within(|| &element)? else { continue };
             mesh.name = json.name.clone().unwrap_or_default();
             let (vertices, bytes) = (mesh.positions.len(), weight_bytes(&mesh));
-            budget.add_vertices(vertices).and(budget.add_data(mesh.name.len(), 1)).within(|| element)?;
+            budget.add_vertices(vertices).and(budget.add_data(mesh.name.len(), 1)).within(|| &element)?;
             let (morph_targets, has_influences) = (mesh.morph_targets.len(), !mesh.influences.is_empty());
             let mesh = self.builder.add_mesh(mesh);
+            self.builder.label("mesh", mesh.index(), element);
             primitives.push(Primitive { index, mesh, vertices, bytes, morph_targets, has_influences });
         }
         let morphs = morphs(json, primitives.iter().map(|it| it.morph_targets).max().unwrap_or(0));
@@ -129,6 +135,10 @@ impl Scene<'_> {
         self.warn_of_half_a_skin(index, geometry);
         let skin_joints = node.skin.map_or(0, |skin| self.file.root.skins[skin.value()].joints.len());
         for (instance, joint) in self.instances(node, joint).within(|| INSTANCING)? {
+            if let Some(instance) = instance {
+                let label = format!("{}, instance {instance}", node_name(self.file.root, index));
+                self.builder.label("joint", joint.index(), label);
+            }
             self.count_use(geometry, skin_joints)?;
             for primitive in &geometry.primitives {
                 self.builder.add_part(Part {
@@ -186,6 +196,7 @@ impl Scene<'_> {
         // The hierarchy has made a joint of each of them.
         let joints = json.joints.iter().filter_map(|node| self.hierarchy.joints[node.value()]);
         let id = self.builder.add_skin(Skin::new(joints.zip(matrices)));
+        self.builder.label("skin", id.index(), named("skin", index.value(), &json.name));
         Ok(*self.skins[index.value()].insert(id))
     }
 

@@ -8,16 +8,19 @@ use gltf::json::validation::Checked;
 
 use super::buffers::File;
 use super::document::size;
+use super::hierarchy::Hierarchy;
 use crate::model::Mesh;
 
-/// Whether the file's primitives, each with its whole accessor, are past the limit on vertices.
-pub(super) fn is_needed(file: &File) -> bool {
+/// Whether the primitives that the scene draws, each with its whole accessor, are past the limit on vertices.
+pub(super) fn is_needed(file: &File, hierarchy: &Hierarchy) -> bool {
     let vertices = |primitive: &Primitive| {
         let accessor = primitive.attributes.get(&Checked::Valid(Semantic::Positions))?;
         Some(size(file.root.accessors.get(accessor.value())?.count))
     };
-    let primitives = file.root.meshes.iter().flat_map(|mesh| &mesh.primitives);
-    primitives.filter_map(vertices).fold(0, usize::saturating_add) > file.context.budget.limits.vertices
+    let of_mesh = |mesh: &gltf::json::Mesh| mesh.primitives.iter().filter_map(vertices).fold(0, usize::saturating_add);
+    let counts: Vec<usize> = file.root.meshes.iter().map(of_mesh).collect();
+    let drawn = hierarchy.scene.iter().filter_map(|&(node, _)| counts.get(file.root.nodes[node].mesh?.value()));
+    drawn.copied().fold(0, usize::saturating_add) > file.context.budget.limits.vertices
 }
 
 /// Keeps the vertices that the mesh's indices name, in their order. The indices must be in range.

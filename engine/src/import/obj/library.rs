@@ -6,10 +6,14 @@ use glam::{Vec2, Vec3};
 
 use super::statement::{self, Statement};
 use crate::import::context::Context;
-use crate::import::error::{Result, Within, invalid};
+use crate::import::error::{Fault, Result, Within, invalid};
 use crate::import::files::{LONGEST_REFERENCE, file_name};
 use crate::import::text;
 use crate::message::quoted;
+
+/// Texture statements that a material has no place for.
+const UNREAD_MAPS: &[&str] =
+    &["map_Ka", "map_Ks", "map_Ns", "map_Pr", "map_Pm", "map_Ps", "map_Tr", "map_refl", "refl", "disp", "decal"];
 
 #[derive(Default)]
 pub(super) struct Definition {
@@ -26,6 +30,9 @@ pub(super) struct Definition {
     pub emissive_map: Option<Map>,
     pub opacity_map: Option<Map>,
     pub bump_map: Option<Map>,
+    pub unread_maps: Vec<&'static str>,
+    /// Its first broken statement.
+    fault: Option<Fault>,
 }
 
 /// A texture statement.
@@ -70,17 +77,32 @@ impl Library {
                 self.by_name.insert(statement.rest.to_owned(), self.definitions.len());
                 self.by_lower_case.insert(statement.rest.to_lowercase(), self.definitions.len());
                 self.definitions.push(Definition::default());
-            } else if let Some(definition) = self.definitions[first..].last_mut() {
-                definition.read(statement, folder)?;
+            } else if let Some(definition) = self.definitions[first..].last_mut().filter(|it| it.fault.is_none()) {
+                let read = definition.read(statement, folder);
+                definition.fault = read.within(|| format!("file {}, line {}", quoted(file), statement.line)).err();
             }
             Ok(())
         });
         read.within(|| format!("file {}", quoted(file)))
     }
 
+    /// A broken statement is an error in a material that is `used`, and a warning in any other.
+    pub fn report_faults(&mut self, context: &Context, used: &[String]) -> Result<()> {
+        for name in used {
+            self.index(name).and_then(|index| self.definitions[index].fault.take()).map_or(Ok(()), Err)?;
+        }
+        let mut faults = self.definitions.iter_mut().filter_map(|definition| definition.fault.take());
+        faults.try_for_each(|fault| context.optional::<()>(Err(fault), "no face has that material").map(drop))
+    }
+
     pub fn get(&self, name: &str) -> Option<&Definition> {
-        let index = self.by_name.get(name).or_else(|| self.by_lower_case.get(&name.to_lowercase()))?;
-        Some(&self.definitions[*index])
+        self.index(name).map(|index| &self.definitions[index])
+    }
+
+    /// The empty name stands for no material.
+    fn index(&self, name: &str) -> Option<usize> {
+        let index = self.by_name.get(name).or_else(|| self.by_lower_case.get(&name.to_lowercase()));
+        index.copied().filter(|_| !name.is_empty())
     }
 }
 
@@ -115,7 +137,7 @@ impl Definition {
             "map_ke" => self.emissive_map = Map::read(statement.rest, folder)?,
             "map_d" => self.opacity_map = Map::read(statement.rest, folder)?,
             "map_bump" | "bump" | "norm" | "map_kn" => self.bump_map = Map::read(statement.rest, folder)?,
-            _ => {}
+            keyword => self.unread_maps.extend(UNREAD_MAPS.iter().find(|it| it.eq_ignore_ascii_case(keyword))),
         }
         Ok(())
     }

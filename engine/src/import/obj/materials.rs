@@ -22,6 +22,7 @@ pub(super) fn read(
     context: &Context,
     stem: &str,
     obj: &Obj,
+    double_sided: bool,
     progress: &Progress,
     builder: &mut ModelBuilder,
 ) -> Result<Vec<Material>> {
@@ -30,12 +31,13 @@ pub(super) fn read(
     let mut materials = Vec::new();
     for name in &obj.materials.names {
         let definition = library.get(name);
-        if definition.is_none() && is_complete {
+        if definition.is_none() && is_complete && !name.is_empty() {
             context.warn(format!("material {} is in no MTL file; it gets default values", quoted(name)));
         }
-        let material =
-            definition.map(|it| maps.material(it)).transpose().within(|| format!("material {}", quoted(name)))?;
-        materials.push(Material { name: name.clone(), ..material.unwrap_or_default() });
+        let element = format!("material {}", quoted(name));
+        let material = definition.map(|it| maps.material(it, &element)).transpose().within(|| &element)?;
+        builder.label("material", materials.len(), element);
+        materials.push(Material { name: name.clone(), double_sided, ..material.unwrap_or_default() });
     }
     let mut images = maps.images.decode(context, progress)?;
     convert_height_maps(context, &mut materials, &mut images)?;
@@ -49,12 +51,17 @@ fn library(context: &Context, stem: &str, obj: &Obj) -> Result<(Library, bool)> 
     for list in &obj.libraries.names {
         is_complete &= library.add_files(context, list)?;
     }
-    // People rename the two files together, and leave the old name inside.
+    // People rename the two files together, and leave the old name inside. Some exporters write none.
+    let is_unnamed = obj.libraries.names.is_empty() && obj.materials.names.iter().any(|name| !name.is_empty());
     let namesake = format!("{stem}.mtl");
-    if !is_complete && let Some(bytes) = context.side_file_if_any(&namesake)? {
-        context.warn(format!("{} is read in place of the missing MTL file", quoted(&namesake)));
+    if (is_unnamed || !is_complete)
+        && let Some(bytes) = context.side_file_if_any(&namesake)?
+    {
+        let reason = if is_unnamed { "since there is no mtllib statement" } else { "in place of the missing MTL file" };
+        context.warn(format!("{} is read {reason}", quoted(&namesake)));
         library.add(context, &namesake, &bytes)?;
     }
+    library.report_faults(context, &obj.materials.names)?;
     Ok((library, is_complete))
 }
 
@@ -65,7 +72,8 @@ struct Maps<'a> {
 }
 
 impl Maps<'_> {
-    fn material(&mut self, it: &Definition) -> Result<Material> {
+    fn material(&mut self, it: &Definition, element: &str) -> Result<Material> {
+        it.unread_maps.iter().for_each(|keyword| self.context.warn(format!("{keyword} textures are not read")));
         let base_color_texture = self.texture(&it.diffuse_map)?;
         let emissive_texture = self.texture(&it.emissive_map)?;
         // Exporters write black for a colour that a map replaces.
@@ -73,7 +81,13 @@ impl Maps<'_> {
             map.map_or(color, |_| color.filter(|&color| color != Vec3::ZERO).or(Some(Vec3::ONE)))
         };
         let color = tint(it.diffuse, base_color_texture).or(it.ambient).unwrap_or(Vec3::ONE);
-        let opacity = it.opacity.or(it.transparency.map(|it| 1.0 - it)).unwrap_or(1.0);
+        let mut opacity = it.opacity.or(it.transparency.map(|it| 1.0 - it)).unwrap_or(1.0);
+        // Exporters disagree on which way round the two statements count, and none means to hide a surface.
+        if opacity <= 0.0 {
+            let keyword = if it.opacity.is_some() { "d" } else { "Tr" };
+            self.context.warn(format!("{element}: its {keyword} would make it invisible; it is opaque"));
+            opacity = 1.0;
+        }
         Ok(Material {
             base_color: color.extend(opacity),
             base_color_texture,

@@ -36,6 +36,15 @@ pub(super) struct Obj {
     pub libraries: Names,
 }
 
+impl Obj {
+    /// Faces without a material get one whose name is empty.
+    pub fn give_every_face_a_material(&mut self) {
+        for batch in self.batches.iter_mut().filter(|batch| batch.topology == Topology::Triangles) {
+            batch.material.get_or_insert_with(|| self.materials.index(""));
+        }
+    }
+}
+
 /// Distinct names, in the order of their first use.
 #[derive(Default)]
 pub(super) struct Names {
@@ -90,6 +99,9 @@ pub(super) fn read(context: &Context, text: &str, progress: &Progress) -> Result
         }
         parser.statement(statement)
     })?;
+    // A statement that a line end follows was written whole.
+    let last_line = text.rsplit(['\n', '\r']).next().unwrap_or_default();
+    parser.cut_short.take_if(|_| text::before_comment(last_line).trim().is_empty());
     parser.finish()
 }
 
