@@ -55,7 +55,10 @@ use_shaderc() {
     fi
 }
 
-command -v cargo >/dev/null || { say "Rust 1.95 or later is needed: see https://rustup.rs"; exit 1; }
+if ! command -v cargo >/dev/null || (($(cargo --version | cut -d. -f2) < 95)); then
+    say "Rust 1.95 or later is needed: see https://rustup.rs"
+    exit 1
+fi
 build_packages=(g++ libc6-dev)
 vulkan_packages=(libvulkan1 mesa-vulkan-drivers)
 window_packages=(libx11-6 libx11-xcb1 libxkbcommon-x11-0 libxcursor1 libxi6)

@@ -1,5 +1,5 @@
-// Draws 10,000 of a model to crowd.png: cargo run --release -p throng --example crowd assets/character.glb
-#![allow(missing_docs)]
+//! Draws 10,000 of a model to crowd.png: cargo run --release -p throng --example crowd assets/character.glb
+
 use throng::glam::{Vec3, vec3};
 use throng::{Camera, Gpu, Ground, Headless, Play, PreparedModel, Spawn};
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,7 +41,7 @@ pub struct CrowdArgs {
     /// A glTF, OBJ or BVH file; repeat it for a mixed crowd [default: the built-in character]
     #[arg(long, value_name = "FILE")]
     pub model: Vec<PathBuf>,
-    /// How many characters [default: to suit the device]
+    /// How many characters in all [default: to suit the device]
     #[arg(long, value_name = "N")]
     pub count: Option<usize>,
     /// The clip that all play, by name or index [default: a mix]
@@ -91,10 +91,10 @@ pub struct PoseArgs {
     #[arg(long, default_value = "rest", value_parser = moment)]
     pub at: Vec<Moment>,
     /// Use the CPU twin of the kernels, and no Vulkan
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["device", "validate"])]
     pub cpu: bool,
     /// Write the one pose as an OBJ mesh instead of printing it
-    #[arg(long, value_name = "FILE.obj")]
+    #[arg(long, value_name = "FILE.obj", value_parser = ending("obj"))]
     pub output: Option<PathBuf>,
     #[command(flatten)]
     pub files: FileArgs,
@@ -123,7 +123,7 @@ pub struct BenchArgs {
     #[arg(long, value_name = "K", default_value_t = 5)]
     pub warmup: u32,
     /// Save the last frame as white where a character is the nearest surface
-    #[arg(long, value_name = "FILE.png")]
+    #[arg(long, value_name = "FILE.png", value_parser = ending("png"))]
     pub mask: Option<PathBuf>,
     #[command(flatten)]
     pub files: FileArgs,
@@ -171,7 +171,7 @@ pub struct DrawArgs {
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: [u32; 2],
     /// Save the last frame
-    #[arg(long, value_name = "FILE.png")]
+    #[arg(long, value_name = "FILE.png", value_parser = ending("png"))]
     pub screenshot: Option<PathBuf>,
     /// How far, in pixels, a character may stray from the exact one; 0 for full detail
     #[arg(long, value_name = "PX", default_value_t = 1.0, value_parser = not_negative, allow_negative_numbers = true)]
@@ -180,7 +180,7 @@ pub struct DrawArgs {
     #[arg(long, value_name = "MIB")]
     pub memory_budget: Option<u32>,
     /// Capture the last frame; run it under RenderDoc
-    #[arg(long, value_name = "FILE.rdc")]
+    #[arg(long, value_name = "FILE.rdc", value_parser = ending("rdc"))]
     pub capture: Option<PathBuf>,
     #[command(flatten)]
     pub device: DeviceArgs,
@@ -221,9 +221,24 @@ fn moment(text: &str) -> Result<Moment, &'static str> {
 fn size(text: &str) -> Result<[u32; 2], &'static str> {
     let parsed =
         text.split_once(['x', 'X']).and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
-    parsed.filter(|size| !size.contains(&0)).ok_or("write a width and a height of at least 1, as in 1280x720")
+    let in_range = |size: &[u32; 2]| size.iter().all(|side| (1..=32_767).contains(side));
+    parsed.filter(in_range).ok_or("write a width and a height from 1 to 32767, as in 1280x720")
 }
 
 fn not_negative(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|value: &f32| value.is_finite() && *value >= 0.0).ok_or("write a number that is 0 or more")
+}
+
+/// A file's ending is not allowed to promise another format than is written.
+fn ending(wanted: &'static str) -> impl Fn(&str) -> Result<PathBuf, String> + Clone {
+    move |text| {
+        let path = PathBuf::from(text);
+        let fits = path.extension().is_none_or(|found| found.eq_ignore_ascii_case(wanted));
+        if fits { Ok(path) } else { Err(format!("this writes a .{wanted} file")) }
+    }
+}
+
+/// Ends as clap does for arguments that do not go together.
+pub fn wrong_call(message: &str) -> ! {
+    Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit()
 }

@@ -1,49 +1,97 @@
 //! How large a model is.
 
 use throng::glam::Vec3;
-use throng::model::ClipId;
+use throng::model::{ClipId, Topology};
 use throng::{Model, PosedModel};
 
 /// A box in model space.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Extent {
     pub low: Vec3,
     pub high: Vec3,
 }
 
 impl Extent {
-    /// Around `points`; a unit box if they span nothing.
-    pub fn of(points: impl Iterator<Item = Vec3>) -> Self {
+    /// For a model that spans nothing.
+    pub const UNIT: Self = Self { low: Vec3::splat(-0.5), high: Vec3::splat(0.5) };
+
+    /// Around `points`, if they span anything.
+    pub fn of(points: impl Iterator<Item = Vec3>) -> Option<Self> {
         let grow = |(low, high): (Vec3, Vec3), point| (low.min(point), high.max(point));
         let (low, high) = points.filter(|point| point.is_finite()).fold((Vec3::MAX, Vec3::MIN), grow);
-        match (high - low).max_element() {
-            longest if longest > 0.0 => Self { low, high },
-            0.0 => Self { low: low - 0.5, high: high + 0.5 },
-            _ => Self { low: Vec3::splat(-0.5), high: Vec3::splat(0.5) },
-        }
+        ((high - low).max_element() > 0.0).then_some(Self { low, high })
     }
 
-    /// Around what is drawn at `samples` moments of a clip, or at rest.
-    pub fn of_model(model: &Model, clip: Option<ClipId>, samples: u32) -> Self {
-        let at = |clip: ClipId, sample: u32| {
-            model.pose(clip, model.clips()[clip.index()].duration_s() * sample as f32 / samples as f32)
+    /// Around all that a pose shows. Parts that are hidden by a scale of 0 do not count.
+    pub fn of_pose(model: &Model, pose: &PosedModel) -> Option<Self> {
+        Self::of(shown(model, pose, true))
+    }
+
+    /// Around its surface at each of several moments of a clip, or at rest. There is at least one. Lines and points
+    /// count only if there is no surface, since they are often an exporter's helpers.
+    pub fn through(model: &Model, clip: Option<ClipId>) -> Vec<Self> {
+        const SAMPLES: u8 = 11;
+        let of = |pose: PosedModel| Self::of(shown(model, &pose, false)).or_else(|| Self::of_pose(model, &pose));
+        let at = |clip: ClipId, sample| {
+            model.pose(clip, model.clips()[clip.index()].duration_s() * f32::from(sample) / f32::from(SAMPLES))
         };
-        let poses: Vec<PosedModel> = match clip {
-            Some(clip) => (0..samples).filter_map(|sample| at(clip, sample)).collect(),
-            None => vec![model.rest_pose()],
-        };
-        let parts = poses.iter().flat_map(|pose| pose.parts.iter().zip(model.parts()));
-        Self::of(parts.flat_map(|(posed, part)| {
-            model.meshes()[part.mesh.index()].indices.iter().map(|&at| posed.positions[at as usize])
-        }))
+        let moments: Vec<_> = (0..=SAMPLES).filter_map(|sample| of(at(clip?, sample)?)).collect();
+        if moments.is_empty() { vec![of(model.rest_pose()).unwrap_or(Self::UNIT)] } else { moments }
+    }
+
+    /// The one of middling size, which a clip's travel or its growing from nothing does not affect.
+    pub fn typical(moments: &[Self]) -> Self {
+        let mut sorted = moments.to_vec();
+        sorted.sort_by(|a, b| a.longest_side().total_cmp(&b.longest_side()));
+        sorted[sorted.len() / 2]
+    }
+
+    pub fn with(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
     pub fn size(self) -> Vec3 {
         self.high - self.low
     }
 
+    pub fn longest_side(self) -> f32 {
+        self.size().max_element()
+    }
+
     /// The middle of its bottom face.
     pub fn foot(self) -> Vec3 {
         self.low.midpoint(self.high).with_y(self.low.y)
+    }
+}
+
+fn shown<'a>(model: &'a Model, pose: &'a PosedModel, hairlines: bool) -> impl Iterator<Item = Vec3> + 'a {
+    pose.parts.iter().zip(model.parts()).flat_map(move |(posed, part)| {
+        let (mesh, place) = (&model.meshes()[part.mesh.index()], |at: &u32| posed.positions[*at as usize]);
+        let shows = move |corners: &&[u32]| match mesh.topology {
+            Topology::Triangles => corners.iter().any(|corner| place(corner) != place(&corners[0])),
+            Topology::Lines | Topology::Points => hairlines,
+        };
+        mesh.indices.chunks(mesh.topology.corners()).filter(shows).flatten().map(place)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use throng::Transform;
+    use throng::model::{Binding, Clip, Interpolation, Joint, Keys, Mesh, ModelBuilder, Part, Track};
+
+    use super::*;
+
+    #[test]
+    fn growing_from_nothing_and_a_hidden_prop_do_not_change_a_model_s_size() {
+        let mut builder = ModelBuilder::new("pop");
+        let mesh = builder.add_mesh(Mesh::triangles("", Vec3::AXES.to_vec(), vec![0, 1, 2]));
+        let joints = [Transform::IDENTITY, Transform::at(Vec3::Y * -30.0).with_scale(0.0)]
+            .map(|rest| builder.add_joint(Joint::new("", None, rest)));
+        joints.iter().for_each(|&joint| builder.add_part(Part::new(mesh, Binding::Rigid(joint))));
+        let keys = Keys::new(Interpolation::Linear, vec![0.0, 0.2, 1.0], [0.001, 2.0, 2.0].map(Vec3::splat).to_vec());
+        let clip = builder.add_clip(Clip::new("grow", vec![Track::Scale(joints[0], keys)]));
+        let typical = Extent::typical(&Extent::through(&builder.build().unwrap(), Some(clip)));
+        assert!(typical.low == Vec3::ZERO && typical.high.abs_diff_eq(Vec3::splat(2.0), 1e-5), "{typical:?}");
     }
 }

@@ -101,8 +101,10 @@ fn with_bones(model: &Model) -> Result<Model> {
     if mesh.positions.is_empty() {
         bail!("{} has nothing to draw: no mesh and no bone", plain(model.name()));
     }
-    let skin = builder
-        .add_skin(Skin::new(rest.iter().map(Affine3A::inverse).enumerate().map(|(at, bind)| (JointId::new(at), bind))));
+    // A joint of no size has no inverse, and no bone either.
+    let invert = |joint: &Affine3A| Some(joint.inverse()).filter(Affine3A::is_finite).unwrap_or_default();
+    let skin =
+        builder.add_skin(Skin::new(rest.iter().map(invert).enumerate().map(|(at, bind)| (JointId::new(at), bind))));
     let mesh = builder.add_mesh(mesh);
     builder.add_part(Part::new(mesh, Binding::Skinned(skin)));
     Ok(builder.build()?)

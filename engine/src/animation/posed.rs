@@ -54,6 +54,6 @@ impl Model {
     /// `clip` at `time_s`, without looping, computed on the CPU. `None` if the model has no such clip.
     pub fn pose(&self, clip: ClipId, time_s: f32) -> Option<PosedModel> {
         self.clips().get(clip.index())?;
-        Some(PosedModel::from_pose(self, &Pose::sample(self, Some(clip), time_s)))
+        Some(PosedModel::from_pose(self, &Pose::sample(self, Some(clip), time_s.max(0.0))))
     }
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use glam::{Affine2, Affine3A, Vec2, Vec3, Vec4};
 
+use super::mirroring::Mirroring;
 use super::posing::Frame;
 use super::texels::mean_and_least;
 use super::weld::{Welder, bits};
@@ -14,16 +15,23 @@ use crate::{Cancelled, Progress};
 /// How many vertices are merged between looks at the cancel switch.
 const VERTICES_PER_REPORT: usize = 1 << 16;
 
+/// A blended surface clearer than this is left out, unless the model has nothing else to show.
+const CLEAR_ALPHA: f32 = 0.25;
+
 /// The geometry with its first level and no bounds.
 pub(super) fn merge(model: &Model, progress: &Progress) -> Result<Geometry, Cancelled> {
     let total: usize = model.parts().iter().map(|part| model.meshes()[part.mesh.index()].positions.len()).sum();
-    let mut merger = Merger::default();
+    let blended =
+        |mesh: &Mesh| mesh.material.is_some_and(|id| model.materials()[id.index()].alpha_mode == AlphaMode::Blend);
+    let least_alpha = if model.meshes().iter().all(blended) { f32::MIN_POSITIVE } else { CLEAR_ALPHA };
+    let (mut merger, mirroring) = (Merger { least_alpha, ..Merger::default() }, Mirroring::new(model));
     let (mut styles, mut indices) = (Vec::new(), Vec::<Vec<u32>>::new());
     let (mut exact_vertices, mut done) = (Vec::new(), 0);
     for part in model.parts() {
         let mesh = &model.meshes()[part.mesh.index()];
         let material = mesh.material.map_or_else(Material::default, |id| model.materials()[id.index()].clone());
-        let material = merger.fold_textures(model, material);
+        let mut material = merger.fold_textures(model, material);
+        material.double_sided |= mirroring.is_unsteady(model, part.binding);
         let mut places = Vec::with_capacity(mesh.positions.len());
         for vertex in 0..mesh.positions.len() {
             if done % VERTICES_PER_REPORT == 0 {
@@ -63,6 +71,7 @@ fn face_outwards(level: &mut Level, styles: &[Style], rest: &Frame) {
 
 #[derive(Default)]
 struct Merger {
+    least_alpha: f32,
     welder: Welder,
     palette: Vec<PaletteEntry>,
     entries: HashMap<(JointId, [u32; 12]), u32>,
@@ -81,14 +90,26 @@ impl Merger {
 
     fn fold_textures(&mut self, model: &Model, material: Material) -> Material {
         let (mean, _) = self.mean_and_least(model, material.metallic_roughness_texture);
-        Material { roughness: material.roughness * mean.y, metallic: material.metallic * mean.z, ..material }
+        let material =
+            Material { roughness: material.roughness * mean.y, metallic: material.metallic * mean.z, ..material };
+        // The G-buffer holds one colour, so a surface that is nearly all glow shows that, unlit.
+        let glow = material.emissive * self.mean_and_least(model, material.emissive_texture).0.truncate();
+        let base = material.base_color * self.mean_and_least(model, material.base_color_texture).0;
+        if material.unlit
+            || material.alpha_mode != AlphaMode::Opaque
+            || glow.max_element() <= 4.0 * base.truncate().max_element()
+        {
+            return material;
+        }
+        let base_color = (material.emissive / material.emissive.max_element().max(1.0)).extend(1.0);
+        Material { base_color, base_color_texture: material.emissive_texture, unlit: true, ..material }
     }
 
     fn style(&mut self, model: &Model, mesh: &Mesh, material: &Material) -> Style {
         let alpha_cutoff = match material.alpha_mode {
             AlphaMode::Opaque => None,
             AlphaMode::Mask(cutoff) => Some(cutoff),
-            AlphaMode::Blend => Some((material.base_color.w / 2.0).max(f32::MIN_POSITIVE)),
+            AlphaMode::Blend => Some((material.base_color.w / 2.0).max(self.least_alpha)),
         };
         let alpha_cutoff = alpha_cutoff.filter(|&cutoff| {
             let of_vertices = mesh.colors.iter().map(|color| color.w).fold(1.0, f32::min);

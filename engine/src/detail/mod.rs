@@ -8,6 +8,7 @@ mod bounds;
 mod exact;
 mod ladder;
 mod measure;
+mod mirroring;
 mod posing;
 mod probe;
 mod repertoire;

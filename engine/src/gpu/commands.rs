@@ -35,6 +35,11 @@ impl Commands {
         Self { raw, device: device.clone() }
     }
 
+    #[cfg(test)]
+    pub fn handle(&self) -> vk::CommandBuffer {
+        self.raw
+    }
+
     pub fn begin_label(&self, name: &str) {
         if let Some(debug) = self.device.debug() {
             // SAFETY: the command buffer is recording.

@@ -110,6 +110,11 @@ impl Gpu {
         &self.0.raw
     }
 
+    /// The instance and the physical device that it was made from.
+    pub fn raw_instance(&self) -> (&ash::Instance, vk::PhysicalDevice) {
+        (&self.0.instance.raw, self.0.adapter.raw)
+    }
+
     /// The family of the device's one queue, which can draw and compute.
     pub fn queue_family(&self) -> u32 {
         self.0.adapter.queue_family

@@ -122,6 +122,11 @@ impl Image {
         ImageView { image: self, raw: self.views[0] }
     }
 
+    #[cfg(test)]
+    pub fn handles(&self) -> (vk::Image, vk::ImageView) {
+        (self.raw, self.views[0])
+    }
+
     pub fn layer(&self, layer: u32) -> ImageView<'_> {
         ImageView { image: self, raw: self.views[1 + layer as usize] }
     }

@@ -73,15 +73,21 @@ impl Instance {
             return Err(GpuError::NoValidationLayer);
         }
 
+        // SAFETY: the names are the C strings of Vulkan's own extensions.
+        let mut names = required.iter().map(|&name| unsafe { CStr::from_ptr(name) });
+        if let Some(missing) = names.find(|name| !lists(&available, name)) {
+            return Err(GpuError::NoDriver {
+                cause: format!("none can present to this window: {missing:?} is missing"),
+            });
+        }
+
         let has_debug_utils = validate || lists(&available, ext::debug_utils::NAME);
         let portable = lists(&available, ash::khr::portability_enumeration::NAME);
         let mut extensions = required.to_vec();
         extensions.extend(has_debug_utils.then_some(ext::debug_utils::NAME.as_ptr()));
         extensions.extend(portable.then_some(ash::khr::portability_enumeration::NAME.as_ptr()));
         let raw = create(&entry, extensions, validate, portable).map_err(|result| match result {
-            vk::Result::ERROR_INCOMPATIBLE_DRIVER | vk::Result::ERROR_EXTENSION_NOT_PRESENT => {
-                GpuError::NoDriver { cause: format!("{result:?}") }
-            }
+            vk::Result::ERROR_INCOMPATIBLE_DRIVER => GpuError::NoDriver { cause: format!("{result:?}") },
             vk::Result::ERROR_LAYER_NOT_PRESENT => GpuError::NoValidationLayer,
             result => GpuError::Vulkan { what: "the instance".to_owned(), result },
         })?;
@@ -135,7 +141,7 @@ fn create(
         // SAFETY: the layer was listed.
         let offered = unsafe { entry.enumerate_instance_extension_properties(Some(VALIDATION_LAYER)) }?;
         if lists(&offered, ext::layer_settings::NAME) {
-            extensions.push(ext::layer_settings::NAME.as_ptr());
+            // The layer reads this without its extension being enabled, which a loader older than it would refuse.
             info = info.push_next(&mut settings);
         }
     }

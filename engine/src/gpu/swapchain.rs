@@ -150,6 +150,7 @@ impl Swapchain {
         let width = wanted[0].min(most.width).max(least.width);
         let height = wanted[1].min(most.height).max(least.height);
         let most_images = if limits.max_image_count == 0 { u32::MAX } else { limits.max_image_count };
+        let upright = vk::SurfaceTransformFlagsKHR::IDENTITY;
         // Opaque is the lowest bit.
         let alphas = limits.supported_composite_alpha.as_raw();
         Ok(vk::SwapchainCreateInfoKHR::default()
@@ -160,7 +161,11 @@ impl Swapchain {
             .image_extent(vk::Extent2D { width, height })
             .image_array_layers(1)
             .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
-            .pre_transform(limits.current_transform)
+            .pre_transform(if limits.supported_transforms.contains(upright) {
+                upright
+            } else {
+                limits.current_transform
+            })
             .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alphas & alphas.wrapping_neg()))
             .present_mode(vk::PresentModeKHR::FIFO)
             .clipped(true))

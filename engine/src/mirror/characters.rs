@@ -1,11 +1,11 @@
 //! The characters' fields on the device.
 
-use bytemuck::Pod;
 use throng_shaders::layout::{CharacterLook, CharacterPlayback, CharacterTransform, MovedSlots};
 
+use super::scatter::Scatter;
 use crate::frame::Frame;
 use crate::gpu::{Buffer, Device, GpuError};
-use crate::scene::{Characters, Tracked, runs_of};
+use crate::scene::Characters;
 
 pub(crate) struct CharacterBuffers {
     pub transforms: Buffer<CharacterTransform>,
@@ -14,23 +14,7 @@ pub(crate) struct CharacterBuffers {
     pub own_morphs: Buffer<f32>,
     /// Slots in use, free ones among them included.
     pub slot_count: u32,
-}
-
-/// Room for `len`, in steps of at most an eighth so that growing costs little in all, and no more than `most`.
-pub(crate) fn capacity_for(len: usize, most: usize) -> usize {
-    len.next_multiple_of((len.next_power_of_two() / 16).max(1024)).min(most).max(len)
-}
-
-fn upload<T: Pod>(
-    frame: &mut Frame,
-    buffer: &mut Buffer<T>,
-    field: &mut Tracked<T>,
-    most: usize,
-) -> Result<Vec<MovedSlots>, GpuError> {
-    frame.resize(buffer, capacity_for(field.len(), most))?;
-    let changes = field.take_changes();
-    frame.upload_runs(buffer, field, &runs_of(&changes))?;
-    Ok(changes)
+    scatter: Scatter,
 }
 
 impl CharacterBuffers {
@@ -41,6 +25,7 @@ impl CharacterBuffers {
             looks: Buffer::new(device, "character looks", 0)?,
             own_morphs: Buffer::new(device, "characters' own morph weights", 0)?,
             slot_count: 0,
+            scatter: Scatter::new(device)?,
         })
     }
 
@@ -58,9 +43,9 @@ impl CharacterBuffers {
     ) -> Result<Vec<MovedSlots>, GpuError> {
         self.slot_count = characters.transforms.len() as u32;
         let most_weights = frame.device.max_buffer_bytes() as usize / size_of::<f32>();
-        upload(frame, &mut self.own_morphs, &mut characters.morphs.weights, most_weights)?;
-        upload(frame, &mut self.playbacks, &mut characters.playbacks, most)?;
-        upload(frame, &mut self.looks, &mut characters.looks, most)?;
-        upload(frame, &mut self.transforms, &mut characters.transforms, most)
+        self.scatter.upload(frame, &mut self.own_morphs, &mut characters.morphs.weights, most_weights)?;
+        self.scatter.upload(frame, &mut self.playbacks, &mut characters.playbacks, most)?;
+        self.scatter.upload(frame, &mut self.looks, &mut characters.looks, most)?;
+        self.scatter.upload(frame, &mut self.transforms, &mut characters.transforms, most)
     }
 }

@@ -82,7 +82,7 @@ impl Variant {
             desc = RasterDesc::new(&shaders::SURFACE_SHADOW_VERT, &shaders::SURFACE_SHADOW_FRAG, &[]);
             desc.depth = Some(DepthUse::Write(SHADOW_FORMAT));
         }
-        let switches = [self.textured, self.masked, self.topology != Topology::Triangles];
+        let switches = [self.textured, self.masked, self.topology != Topology::Triangles, self.double_sided];
         let cull = if self.double_sided { vk::CullModeFlags::NONE } else { vk::CullModeFlags::BACK };
         let topology = match self.topology {
             Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,

@@ -3,7 +3,7 @@
 use glam::Vec4;
 use throng_shaders::layout::{CharacterLook, CharacterPlayback, CharacterTransform, LevelInfo};
 
-use crate::mirror::{Models, capacity_for};
+use crate::mirror::Models;
 use crate::passes::select::{PoseCapacity, Work};
 use crate::scene::{SceneLimits, SceneModel};
 
@@ -32,13 +32,20 @@ impl Budget {
     }
 
     /// Room for every character at full detail if the budget has it. It is never less than the shared poses of the
-    /// coarsest levels take, which is what degrading ends in.
-    pub fn poses(self, slots: usize, scene: &[Option<SceneModel>], models: &Models) -> PoseCapacity {
+    /// coarsest levels take, which is what degrading ends in. The buffers are large, so sizes move in coarse steps, and
+    /// `current` ones stay while they will do.
+    pub fn poses(
+        self,
+        slots: usize,
+        scene: &[Option<SceneModel>],
+        models: &Models,
+        current: PoseCapacity,
+    ) -> PoseCapacity {
         let (mut most, mut least) = (PoseCapacity::default(), PoseCapacity::default());
         for (slot, model) in models.resident().filter(|(_, model)| model.moves()) {
             let levels = &models.levels.rows[model.first_level as usize..][..model.prepared.0.levels.len()];
             // One pose for the camera and perhaps one for shadows, which is then shared.
-            let characters = capacity_for(scene[slot].as_ref().map_or(0, |model| model.characters), usize::MAX);
+            let characters = scene[slot].as_ref().map_or(0, |model| model.characters).next_power_of_two();
             let largest = |size: fn(&LevelInfo) -> u32| levels.iter().map(size).max().unwrap_or(0) as usize;
             most.vertices += 2 * characters * largest(|level| level.vertex_count);
             most.palettes += 2 * characters * largest(|level| level.palette_size);
@@ -47,12 +54,14 @@ impl Budget {
             least.vertices += shared * coarsest.vertex_count as usize;
             least.palettes += shared * coarsest.palette_size as usize;
         }
-        let (left, in_one_buffer) =
-            (self.bytes.saturating_sub(slots * BYTES_PER_CHARACTER) / POSE_UNIT, self.buffer_bytes / POSE_UNIT);
-        let palettes = most.palettes.min(left / 4).min(in_one_buffer).max(least.palettes);
-        PoseCapacity {
-            vertices: most.vertices.min(left.saturating_sub(palettes)).min(in_one_buffer).max(least.vertices),
-            palettes,
-        }
+        let step = (self.bytes / 16).max(1);
+        let left = self.bytes.saturating_sub(slots * BYTES_PER_CHARACTER) / step * step / POSE_UNIT;
+        let settle = |current: usize, most: usize, room: usize, least: usize| {
+            let room = room.min(self.buffer_bytes / POSE_UNIT);
+            if (most..=room.min(2 * most)).contains(&current) { current } else { most.min(room).max(least) }
+        };
+        let palettes = settle(current.palettes, most.palettes, left / 4, least.palettes);
+        let vertices = settle(current.vertices, most.vertices, left - left / 4, least.vertices);
+        PoseCapacity { vertices, palettes }
     }
 }

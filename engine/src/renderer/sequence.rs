@@ -13,10 +13,13 @@ use crate::passes::lighting::{HDR_FORMAT, Lighting};
 use crate::passes::occlusion::Occlusion;
 use crate::passes::particles::Particles;
 use crate::passes::pose::{Batch, PoseKernel};
-use crate::passes::select::{Select, Work};
+use crate::passes::select::{PoseCapacity, Select, Work};
 use crate::passes::skin::SkinKernel;
 use crate::passes::surface::{GBuffer, Surfaces, shadow_maps_desc};
 use crate::{Ground, Scene, Settings};
+
+/// The particle pool outlives its last emitter by this many frames, so that short effects do not keep making it again.
+const PARTICLES_LINGER_FRAMES: u32 = 600;
 
 /// Everything that the device holds for a scene. It can be made again from the scene.
 pub(crate) struct Sequence {
@@ -36,6 +39,8 @@ pub(crate) struct Sequence {
     surfaces: Surfaces,
     lighting: Lighting,
     pub particles: Option<Particles>,
+    /// The frames that the pool has left without an emitter.
+    particles_linger: u32,
     pub gbuffer: GBuffer,
     pub shadow_maps: Image,
     /// Light before tone mapping; only while there are particles to add to it.
@@ -60,6 +65,7 @@ impl Sequence {
             surfaces: Surfaces::new(device)?,
             lighting: Lighting::new(device)?,
             particles: None,
+            particles_linger: 0,
             gbuffer: GBuffer::new(device, [1; 2])?,
             shadow_maps: Image::new(device, "shadow maps", shadow_maps_desc(1))?,
             light: None,
@@ -75,7 +81,8 @@ impl Sequence {
     ) -> Result<(), GpuError> {
         if scene.mirror != Some(self.mirror) {
             scene.characters.mark_all();
-            (self.mirror, self.particles, self.clock_ns) = (crate::scene::new_mirror(), None, None);
+            (self.mirror, self.clock_ns) = (crate::scene::new_mirror(), None);
+            (self.particles, self.particles_linger) = (None, 0);
             scene.mirror = Some(self.mirror);
         }
         let moved = frame.pass("upload", |frame| {
@@ -85,7 +92,10 @@ impl Sequence {
         })?;
         self.update_cells(frame, &moved)?;
 
-        let wanted = Some(settings.max_particles).filter(|_| scene.emitters.iter().any(Option::is_some));
+        let emitting = scene.emitters.iter().any(Option::is_some);
+        self.particles_linger =
+            if emitting { PARTICLES_LINGER_FRAMES } else { self.particles_linger.saturating_sub(1) };
+        let wanted = (self.particles_linger > 0).then_some(settings.max_particles);
         // A first frame takes in what time has passed, as far as a frame may.
         let since_ns = self.clock_ns.replace(scene.clock_ns).unwrap_or(0);
         if self.particles.as_ref().map(Particles::capacity) != wanted {
@@ -124,7 +134,8 @@ impl Sequence {
         self.far.resize(size, view.far_tier != 0)?;
         self.surfaces.prepare(frame, &self.models, view.cascade_count != 0, scene.environment.ground.as_ref())?;
         let crowd = Crowd { view: &self.view, characters: &self.characters, models: &self.models };
-        let poses = budget.poses(self.characters.capacity(), &scene.models, &self.models);
+        let current = PoseCapacity { vertices: self.work.skinned.len(), palettes: self.work.palettes.len() };
+        let poses = budget.poses(self.characters.capacity(), &scene.models, &self.models, current);
         self.work.resize(frame, crowd, poses, view.cascade_count)?;
         frame.upload(&self.view, &[*view])
     }

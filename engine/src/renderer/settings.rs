@@ -21,7 +21,7 @@ pub struct Settings {
     pub occlusion_culling: bool,
     /// The side of each of the sun's four shadow maps, in texels. Default 2,048.
     pub shadow_map_size: u32,
-    /// The size of the particle pool, which exists only while there are emitters. Changing it empties the pool. A full
+    /// The size of the particle pool, which a scene without emitters does without. Changing it empties the pool. A full
     /// pool drops new particles and counts them. Default 262,144.
     pub max_particles: u32,
 }

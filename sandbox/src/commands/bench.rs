@@ -7,11 +7,11 @@ use serde_json::json;
 use throng::glam::{Vec3, vec3};
 use throng::{Camera, FrameStats, Ground, Play, PreparedModel, Scene, Spawn, Transform};
 
-use super::HUMAN_SIZE_M;
+use super::{add_model, human_scale};
 use crate::cli::{BenchArgs, Viewpoint};
 use crate::extent::Extent;
 use crate::load::{Loads, clip_or_first};
-use crate::output::print_json;
+use crate::output::{check_folder, print_json};
 use crate::run::{self, Capture};
 
 const SPACING_M: f32 = 2.0;
@@ -20,8 +20,8 @@ const PHASE_STEP: f64 = 0.618_033_988_75;
 
 fn build(scene: &mut Scene, prepared: &PreparedModel, args: &BenchArgs) -> Result<Camera> {
     let model = prepared.model();
-    let scale = HUMAN_SIZE_M
-        / Extent::of(model.meshes().iter().flat_map(|mesh| mesh.positions.iter().copied())).size().max_element();
+    let unposed = Extent::of(model.meshes().iter().flat_map(|mesh| mesh.positions.iter().copied()));
+    let scale = human_scale(model, unposed.unwrap_or(Extent::UNIT))?;
     let (clip, side) =
         (clip_or_first(model, args.clip.as_deref())?, (args.count as f64).sqrt().ceil().max(1.0) as usize);
     let spawn = |index: usize| {
@@ -29,8 +29,7 @@ fn build(scene: &mut Scene, prepared: &PreparedModel, args: &BenchArgs) -> Resul
         let spawn = Spawn::new(Transform::at(vec3(along(index % side), 0.0, along(index / side))).with_scale(scale));
         clip.map_or(spawn, |clip| spawn.playing(Play::new(clip).phase((index as f64 * PHASE_STEP).fract() as f32)))
     };
-    let id = scene.add_model(prepared)?;
-    scene.spawn_many(id, (0..args.count).map(spawn))?;
+    add_model(scene, prepared, (0..args.count).map(spawn))?;
 
     let width = side as f32 * SPACING_M;
     let mut camera = match args.camera {
@@ -60,6 +59,7 @@ struct Timed {
 
 pub fn run(args: &BenchArgs) -> Result<()> {
     let started = Instant::now();
+    [&args.mask, &args.draw.screenshot].into_iter().flatten().try_for_each(|path| check_folder(path))?;
     let capture = Capture::new(args.draw.capture.as_deref())?;
     let report = run::with_headless(&args.draw.device, args.draw.size, |host| {
         args.draw.apply(host.settings_mut());

@@ -5,7 +5,7 @@ use throng::glam::{Quat, Vec3, Vec4, vec3};
 use throng::model::ClipId;
 use throng::{DeviceInfo, DeviceKind, Emitter, Model, Play, PreparedModel, Scene, Spawn, Transform};
 
-use super::{HUMAN_SIZE_M, floor};
+use super::{add_model, floor, human_scale};
 use crate::cli::CrowdArgs;
 use crate::extent::Extent;
 use crate::load::{Loads, find_clip};
@@ -59,6 +59,8 @@ impl Dice {
 struct Role {
     clips: Vec<ClipId>,
     extent: Extent,
+    /// The point of the model that stands on its place.
+    foot: Vec3,
     scale: f32,
     /// Full for a model that says which of its materials are clothes, and faint for one that takes a tint all over.
     tint_strength: f32,
@@ -81,19 +83,18 @@ fn repertoire(model: &Model) -> Vec<ClipId> {
 impl Role {
     fn new(model: &Model, clip: Option<&str>) -> Result<Self> {
         let clips = clip.map_or_else(|| Ok(repertoire(model)), |clip| find_clip(model, clip).map(|clip| vec![clip]))?;
-        // Its size from one moment, since a clip may travel, and its feet from several.
-        let mut extent = Extent::of_model(model, clips.first().copied(), 1);
-        let scale = HUMAN_SIZE_M / extent.size().max_element();
-        extent.low.y = Extent::of_model(model, clips.first().copied(), 8).low.y;
+        let moments = Extent::through(model, clips.first().copied());
+        let (extent, lowest) =
+            (Extent::typical(&moments), moments.iter().map(|moment| moment.low.y).fold(f32::MAX, f32::min));
+        let (scale, foot) = (human_scale(model, extent)?, moments[0].foot().with_y(lowest));
         let has_clothes = model.materials().iter().any(|material| material.tint_weight < 1.0);
-        Ok(Self { clips, extent, scale, tint_strength: if has_clothes { 1.0 } else { 0.3 } })
+        Ok(Self { clips, extent, foot, scale, tint_strength: if has_clothes { 1.0 } else { 0.3 } })
     }
 
     fn spawn(&self, place: Vec3, dice: &mut Dice) -> Spawn {
         let (rotation, scale) =
             (Quat::from_rotation_y(dice.within(0.9) + dice.within(0.5)), self.scale * (1.0 + dice.within(0.07)));
-        let transform =
-            Transform::at(place - rotation * self.extent.foot() * scale).with_rotation(rotation).with_scale(scale);
+        let transform = Transform::at(place - rotation * self.foot * scale).with_rotation(rotation).with_scale(scale);
         let [_, red, green, blue] =
             dice.pick(&CLOTHES).unwrap_or_default().to_be_bytes().map(|byte| (f32::from(byte) / 255.0).powf(2.2));
         let spawn = Spawn::new(transform)
@@ -147,8 +148,7 @@ impl Show for CrowdArgs {
             spawns[role].push(roles[role].spawn(place, &mut dice));
         }
         for (model, spawns) in models.iter().zip(spawns) {
-            let model = scene.add_model(model)?;
-            scene.spawn_many(model, spawns)?;
+            add_model(scene, model, spawns)?;
         }
         for &(place, color) in fountains {
             scene.add_emitter(fountain(place, color))?;

@@ -64,7 +64,7 @@ fn list<T>(items: &[T], describe: impl Fn(&T) -> Value) -> Value {
 }
 
 fn describe(model: &Model) -> Value {
-    let extent = (!model.parts().is_empty()).then(|| Extent::of_model(model, None, 1));
+    let extent = Extent::of_pose(model, &model.rest_pose());
     json!({
         "version": 1,
         "name": model.name(),

@@ -4,11 +4,11 @@ use std::fmt::Write;
 
 use anyhow::{Result, anyhow, bail};
 use serde::Serialize;
-use throng::glam::Vec3;
+use throng::glam::{Mat3A, Vec3};
 use throng::model::{Binding, ClipId, Part, Topology};
 use throng::{Model, Play, PosedModel, PreparedModel, Spawn};
 
-use crate::cli::{DeviceArgs, Moment, PoseArgs};
+use crate::cli::{DeviceArgs, Moment, PoseArgs, wrong_call};
 use crate::load::{find_clip, import};
 use crate::output::{plain, print_json};
 
@@ -42,7 +42,7 @@ struct Joint<'a> {
 
 pub fn run(args: &PoseArgs) -> Result<()> {
     if args.output.is_some() && args.at.len() != 1 {
-        bail!("--output takes one pose, but --at was given {} times", args.at.len());
+        wrong_call("--output takes one pose, so give --at once");
     }
     let model = import(&args.file, &args.files)?;
     let resolve =
@@ -56,6 +56,13 @@ pub fn run(args: &PoseArgs) -> Result<()> {
     } else {
         on_device(&model, &moments, &args.device)?
     };
+    let finite = |pose: &PosedModel| {
+        pose.model_from_joint.iter().all(|joint| joint.is_finite())
+            && pose.parts.iter().flat_map(|part| &part.positions).all(|at| at.is_finite())
+    };
+    if let Some(at) = poses.iter().position(|pose| !finite(pose)) {
+        bail!("{}: pose {} is too large for 32-bit numbers; check its scales", plain(model.name()), at + 1);
+    }
     match &args.output {
         Some(path) => {
             std::fs::write(path, obj(&model, &poses[0])?).map_err(|error| anyhow!("{}: {error}", path.display()))
@@ -83,9 +90,19 @@ fn on_device(model: &Model, moments: &[Option<(ClipId, f32)>], device: &DeviceAr
 /// Counter-clockwise from the front in this pose: a mirrored joint turns its faces over.
 fn triangles(model: &Model, part: &Part, pose: &PosedModel) -> Vec<[u32; 3]> {
     let mesh = &model.meshes()[part.mesh.index()];
-    let mirrored = matches!(part.binding, Binding::Rigid(joint) if pose.model_from_joint[joint.index()].matrix3.determinant() < 0.0);
+    let mirrored = |vertex: u32| match part.binding {
+        Binding::Rigid(joint) => pose.model_from_joint[joint.index()].matrix3.determinant() < 0.0,
+        Binding::Skinned(skin) => {
+            let (skin, each) = (&model.skins()[skin.index()], mesh.influences_per_vertex());
+            let pulls = mesh.influences[vertex as usize * each..][..each].iter().filter(|pull| pull.weight > 0.0);
+            let matrix =
+                |at: usize| pose.model_from_joint[skin.joints[at].index()].matrix3 * skin.joint_from_bind[at].matrix3;
+            pulls.map(|pull| matrix(pull.joint.into()) * pull.weight).sum::<Mat3A>().determinant() < 0.0
+        }
+    };
     let indices = if mesh.topology == Topology::Triangles { mesh.indices.as_chunks().0 } else { &[] };
-    indices.iter().map(|&[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] }).collect()
+    let turned = |corners: [u32; 3]| corners.into_iter().filter(|&corner| mirrored(corner)).count() >= 2;
+    indices.iter().map(|&[a, b, c]| if turned([a, b, c]) { [a, c, b] } else { [a, b, c] }).collect()
 }
 
 fn material<'a>(model: &'a Model, part: &Part) -> Option<&'a str> {
@@ -150,4 +167,31 @@ fn obj(model: &Model, pose: &PosedModel) -> Result<String> {
         next = [next[0] + posed.positions.len(), next[1] + mesh.uvs[0].len(), next[2] + posed.normals.len()];
     }
     Ok(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use throng::Transform;
+    use throng::glam::{Affine3A, vec3};
+    use throng::model::{self, Influence, Mesh, ModelBuilder, Skin};
+
+    use super::*;
+
+    #[test]
+    fn a_mirrored_joint_turns_over_skinned_and_rigid_faces_alike() {
+        let mut builder = ModelBuilder::new("mirrored");
+        let joint = builder.add_joint(model::Joint::new(
+            "",
+            None,
+            Transform { scale: vec3(-1.0, 1.0, 1.0), ..Transform::IDENTITY },
+        ));
+        let mut mesh = Mesh::triangles("", Vec3::AXES.to_vec(), vec![0, 1, 2]);
+        mesh.influences = vec![Influence { joint: 0, weight: 1.0 }; 3];
+        let (mesh, skin) = (builder.add_mesh(mesh), builder.add_skin(Skin::new([(joint, Affine3A::IDENTITY)])));
+        [Binding::Rigid(joint), Binding::Skinned(skin)]
+            .into_iter()
+            .for_each(|binding| builder.add_part(Part::new(mesh, binding)));
+        let model = builder.build().unwrap();
+        model.parts().iter().for_each(|part| assert_eq!(triangles(&model, part, &model.rest_pose()), [[0, 2, 1]]));
+    }
 }

@@ -1,14 +1,33 @@
 //! `view`: one model, framed and lit.
 
 use anyhow::Result;
-use throng::glam::{Vec3, vec3};
-use throng::{DeviceInfo, Play, PreparedModel, Scene, Spawn, Transform};
+use throng::glam::{BVec3, Vec2, Vec3, Vec3Swizzles, vec3};
+use throng::{Camera, DeviceInfo, Play, PreparedModel, Scene, Spawn, Transform};
 
-use super::{HUMAN_SIZE_M, floor};
+use super::{add_model, floor, human_scale};
 use crate::cli::ViewArgs;
 use crate::extent::Extent;
 use crate::load::{Loads, clip_or_first};
 use crate::run::{Orbit, Show};
+
+/// A clip that travels is framed from its start until it is this many times the model's size.
+const WIDEST_STAGE: f32 = 2.5;
+/// The share of the picture that the stage's box fills.
+const FILL: f32 = 0.92;
+
+/// From the front and a little aside, as near as shows all of a box of `size` that stands on the origin.
+fn frame(size: Vec3, aspect: f32) -> Orbit {
+    let lying_flat = size.y < 0.1 * size.z.min(size.x);
+    let (target, back) = (Vec3::Y * size.y / 2.0, vec3(0.45, if lying_flat { 1.2 } else { 0.3 }, 1.0).normalize());
+    let camera = Camera::looking_at(back, Vec3::ZERO);
+    let slopes = Vec2::new(aspect, 1.0) * (camera.fov_y_rad / 2.0).tan() * FILL;
+    let needed = |corner: u8| {
+        let side = Vec3::select(BVec3::from([1, 2, 4].map(|bit| corner & bit == 0)), size, -size);
+        let corner = camera.rotation.inverse() * side / 2.0;
+        corner.z + (corner.xy().abs() / slopes).max_element()
+    };
+    Orbit::new(target + back * (0..8).map(needed).fold(0.0, f32::max), target)
+}
 
 impl Show for ViewArgs {
     fn load(&self) -> Loads {
@@ -19,19 +38,21 @@ impl Show for ViewArgs {
     fn build(&self, scene: &mut Scene, models: &[PreparedModel], _: &DeviceInfo) -> Result<Orbit> {
         let model = models[0].model();
         let clip = clip_or_first(model, self.clip.as_deref())?;
-        let extent = Extent::of_model(model, clip, 12);
-        let scale = HUMAN_SIZE_M / extent.size().max_element();
-        // A hair above the floor, which a flat model would otherwise fight with.
-        let spawn = Spawn::new(Transform::at(Vec3::Y * 0.002 - extent.foot() * scale).with_scale(scale));
-        let id = scene.add_model(&models[0])?;
-        scene.spawn(id, clip.map_or(spawn, |clip| spawn.playing(Play::new(clip))))?;
-        scene.environment.ground = Some(floor(2000.0));
-        scene.environment.shadow_distance_m = Some(16.0);
+        let moments = Extent::through(model, clip);
+        let (typical, whole) = (Extent::typical(&moments), moments.iter().copied().fold(moments[0], Extent::with));
+        let widen = |stage: Extent, &next| {
+            Some(stage.with(next)).filter(|wider| wider.longest_side() <= WIDEST_STAGE * typical.longest_side())
+        };
+        let mut stage = moments.iter().fold(moments[0], |stage, next| widen(stage, next).unwrap_or(stage));
+        stage.low.y = whole.low.y;
 
-        let (size, [width, height]) = (extent.size() * scale, self.draw.size.map(|side| side as f32));
-        let (target, field) = (Vec3::Y * size.y / 2.0, (30f32.to_radians().tan() * (width / height).min(1.0)).atan());
-        let lying_flat = size.y < 0.1 * size.z.min(size.x);
-        let direction = vec3(0.45, if lying_flat { 1.2 } else { 0.3 }, 1.0).normalize();
-        Ok(Orbit::new(target + direction * 0.5 * size.length() / field.sin(), target))
+        // A hair above the floor, which a flat model would otherwise fight with.
+        let scale = human_scale(model, typical)?;
+        let spawn = Spawn::new(Transform::at(Vec3::Y * 0.002 - stage.foot() * scale).with_scale(scale));
+        add_model(scene, &models[0], [clip.map_or(spawn, |clip| spawn.playing(Play::new(clip)))])?;
+        scene.environment.ground = Some(floor(2000.0));
+        scene.environment.sun_direction = vec3(0.45, -0.75, -0.6);
+        scene.environment.shadow_distance_m = Some(16.0);
+        Ok(frame(stage.size() * scale, self.draw.size[0] as f32 / self.draw.size[1] as f32))
     }
 }

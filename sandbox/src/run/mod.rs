@@ -24,6 +24,7 @@ pub trait Show {
 }
 
 pub fn show(show: &dyn Show, args: &DrawArgs) -> Result<()> {
+    args.screenshot.iter().try_for_each(|path| crate::output::check_folder(path))?;
     let capture = Capture::new(args.capture.as_deref())?;
     if !args.headless {
         match winit::event_loop::EventLoop::new() {

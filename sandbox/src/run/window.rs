@@ -20,7 +20,7 @@ use crate::load::Loads;
 
 const TITLE_PERIOD: Duration = Duration::from_millis(500);
 /// How often to look again while there is nothing to draw to.
-const IDLE_PERIOD: Duration = Duration::from_millis(50);
+const IDLE_PERIOD: Duration = Duration::from_millis(10);
 
 struct App<'a> {
     show: &'a dyn Show,
@@ -38,6 +38,10 @@ struct Open {
     orbit: Orbit,
     controls: Controls,
     paused: bool,
+    /// Kept from events, since asking a window that has been destroyed panics.
+    size: [u32; 2],
+    /// The renderer's first frame with the models in it.
+    first_frame: u64,
     /// Frames drawn with the whole scene in them.
     frames: u32,
     last_frame: Instant,
@@ -62,6 +66,8 @@ impl Open {
         eprintln!("drawing on {}\n{HELP}", host.renderer().gpu().info().name);
         let (scene, orbit, now) = (host.renderer().new_scene(), Orbit::new(Vec3::Z, Vec3::ZERO), Instant::now());
         Ok(Self {
+            size: window.inner_size().into(),
+            first_frame: 0,
             window,
             host,
             scene,
@@ -79,14 +85,16 @@ impl Open {
     fn frame(&mut self, show: &dyn Show, args: &DrawArgs, capture: &Capture) -> Result<bool> {
         if let Some(loads) = self.loads.take_if(|loads| loads.poll().is_none()) {
             self.orbit = show.build(&mut self.scene, &loads.wait()?, self.host.renderer().gpu().info())?;
+            self.first_frame = self.host.renderer().frames_recorded();
         }
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
         self.controls.fly(&mut self.orbit, elapsed.as_secs_f32().min(0.25));
         if !self.paused {
             self.scene.advance(elapsed);
         }
-        let whole = self.loads.is_none() && self.host.renderer().stats().pending_models == 0;
-        let (size, last) = (self.window.inner_size().into(), whole && self.frames + 1 == args.frames.unwrap_or(60));
+        let stats = self.host.renderer().stats();
+        let whole = self.loads.is_none() && stats.frame >= self.first_frame && stats.pending_models == 0;
+        let (size, last) = (self.size, whole && self.frames + 1 == args.frames.unwrap_or(60));
         let drawn = capture.around(last, || Ok(self.host.draw(&mut self.scene, &self.orbit.camera(), size)?))?;
         self.frames = self.frames.saturating_add(u32::from(drawn && whole));
         self.titled.1 += u32::from(drawn);
@@ -117,7 +125,7 @@ impl Open {
         let log = self.host.renderer().gpu().validation_log();
         if args.screenshot.is_some() {
             // Not every swapchain can be read, so the last frame is drawn again.
-            let size = <[u32; 2]>::from(self.window.inner_size()).map(|side| side.max(1));
+            let size = self.size.map(|side| side.max(1));
             let mut host = Headless::new(self.host.renderer().gpu(), size)?;
             args.apply(host.settings_mut());
             host.draw(&mut self.scene, &self.orbit.camera())?;
@@ -150,6 +158,7 @@ impl ApplicationHandler for App<'_> {
         let Some(open) = &mut self.open else { return };
         open.controls.handle(&event, &mut open.orbit);
         match event {
+            WindowEvent::Resized(size) => open.size = size.into(),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.stop(events, Ok(())),
             WindowEvent::KeyboardInput { event: KeyEvent { logical_key, state, repeat: false, .. }, .. }
                 if state.is_pressed() =>

@@ -8,6 +8,7 @@ layout(constant_id = 0) const bool TEXTURED = false;
 layout(constant_id = 1) const bool MASKED = false;
 // Lines and points have no face to take a normal from.
 layout(constant_id = 2) const bool HAIRLINES = false;
+layout(constant_id = 3) const bool DOUBLE_SIDED = false;
 
 layout(push_constant) uniform Push { SurfaceParams params; };
 layout(binding = 6) uniform sampler2D base_color;
@@ -30,7 +31,8 @@ void main() {
     vec4 base = TEXTURED ? color * texture(base_color, material.xy) : color;
     vec3 face = HAIRLINES ? vec3(0.0, 1.0, 0.0) : face_normal();
     if (MASKED && base.a < params.alpha_cutoff) discard;
-    vec3 shading = normal == vec3(0.0) ? face : gl_FrontFacing ? normal : -normal;
+    // The face points at the eye. Winding would not tell the sides apart while a clip mirrors the part.
+    vec3 shading = normal == vec3(0.0) ? face : DOUBLE_SIDED && !HAIRLINES && dot(normal, face) < 0.0 ? -normal : normal;
     albedo = vec4(base.rgb, material.z);
     surface = pack_surface(shading, clamp(material.w, 0.0, 1.0), material.w < -0.5 ? KIND_UNLIT : KIND_CHARACTER);
 }

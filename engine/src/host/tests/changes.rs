@@ -82,3 +82,49 @@ fn a_large_model_arrives_over_several_frames_and_its_memory_is_returned() {
         assert!(frames[6].device_memory_bytes >= empty + (20 << 20) && after <= empty, "{empty} then {after}");
     });
 }
+
+#[test]
+fn scattered_changes_arrive_and_leave_their_neighbours_alone() {
+    validated(|rig| {
+        let characters = rig.scatter(1000, 500.0);
+        let steady = [0, 1].map(|_| rig.draw(&street()))[1].dispatches;
+        for (at, &character) in characters.iter().enumerate().step_by(3) {
+            rig.scene.set_position(character, Vec3::splat(at as f32)).unwrap();
+            rig.scene.set_tint(character, Vec3::Y).unwrap();
+        }
+        assert_eq!(rig.draw(&street()).dispatches, steady + 2);
+        assert_eq!(rig.download(|all| &all.characters.transforms)[..1000], rig.scene.characters.transforms[..]);
+        assert_eq!(rig.download(|all| &all.characters.looks)[..1000], rig.scene.characters.looks[..]);
+    });
+}
+
+#[test]
+fn one_character_takes_little_memory() {
+    validated(|rig| {
+        let empty = rig.draw(&street()).device_memory_bytes;
+        rig.scatter(1, 1.0);
+        assert!(rig.draw(&street()).device_memory_bytes <= empty + (16 << 20));
+    });
+}
+
+#[test]
+#[allow(unsafe_code, reason = "it tests the embedding entry points")]
+fn recording_into_an_application_s_image_gives_the_same_picture() {
+    use ash::vk;
+    validated(|rig| {
+        rig.scatter(20, 4.0);
+        let expected = rig.picture(&street());
+        let drawn = rig.host.submit(|renderer, commands, _| {
+            let format = vk::Format::R8G8B8A8_UNORM;
+            let image =
+                crate::gpu::Image::new(renderer.device(), "theirs", crate::gpu::ImageDesc::attachment(SIZE, format))?;
+            let target = crate::Target::new(image.handles().0, image.handles().1, format, SIZE);
+            // SAFETY: the command buffer is recording and is submitted next, and the image outlives the frame.
+            unsafe { renderer.record(commands.handle(), &mut rig.scene, &street(), &target) }?;
+            image.state.set(crate::gpu::State::after(crate::gpu::Access::ANY.in_layout(target.final_layout)));
+            Ok(renderer.read_image(commands, Some(&image))?)
+        });
+        rig.host.finish().unwrap();
+        assert_eq!(differing(&expected, &Picture { size: SIZE, rgba: drawn.unwrap()[0].to_vec() }, 1), 0);
+    });
+}

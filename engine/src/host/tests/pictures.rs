@@ -111,3 +111,36 @@ fn a_crowd_far_from_the_origin_looks_the_same() {
         assert_eq!(differing(&near, &far, 0), 0);
     });
 }
+
+#[test]
+fn a_part_that_a_clip_mirrors_is_not_inside_out() {
+    use crate::model::{Clip, Interpolation, JointId, Keys, Track};
+    let mut mirrored = fixtures::cube(Material::default());
+    let keys = Keys::new(Interpolation::Step, vec![0.0], vec![vec3(-1.0, 1.0, 1.0)]);
+    let clip = mirrored.add_clip(Clip::new("mirror", vec![Track::Scale(JointId::new(0), keys)]));
+    validated(|rig| {
+        let model = rig.add(&mirrored.build().unwrap());
+        let cube = rig.scene.spawn(model, Spawn::at(Vec3::ZERO)).unwrap();
+        let camera = Camera::looking_at(vec3(1.0, 1.5, 2.0), Vec3::ZERO);
+        let plain = rig.picture(&camera);
+        rig.scene.play(cube, Play::new(clip)).unwrap();
+        assert!(differing(&plain, &rig.picture(&camera), 2) < 5);
+    });
+}
+
+#[test]
+fn a_black_surface_that_glows_shows_through_clear_glass() {
+    use crate::model::{Binding, Joint, Part};
+    let mut builder = fixtures::cube(Material { base_color: Vec4::W, emissive: Vec3::Y * 0.5, ..Material::default() });
+    let glass = Material { base_color: Vec4::W * 0.05, alpha_mode: AlphaMode::Blend, ..Material::default() };
+    let mut shell = builder.clone().build().unwrap().meshes()[0].clone();
+    shell.material = Some(builder.add_material(glass));
+    let (shell, joint) =
+        (builder.add_mesh(shell), builder.add_joint(Joint::new("shell", None, Transform::IDENTITY.with_scale(1.2))));
+    builder.add_part(Part::new(shell, Binding::Rigid(joint)));
+    validated(|rig| {
+        let model = rig.add(&builder.build().unwrap());
+        rig.scene.spawn(model, Spawn::at(Vec3::ZERO)).unwrap();
+        assert_near(pixel(&rig.picture(&Camera::looking_at(Vec3::Z * 3.0, Vec3::ZERO)), 160, 90), [0, srgb(0.5), 0]);
+    });
+}

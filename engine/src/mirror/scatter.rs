@@ -1,0 +1,55 @@
+//! Uploads the changed elements of an array, and no others.
+
+use bytemuck::Pod;
+use throng_shaders::layout::MovedSlots;
+
+use super::capacity_for;
+use crate::frame::{Call, Frame};
+use crate::gpu::{Buffer, Device, GpuError, Pipeline};
+use crate::scene::{Tracked, runs_of};
+
+/// Many drivers spend a command on each region of a copy, so more runs than this go through a kernel.
+const MOST_REGIONS: usize = 64;
+/// The most words that one dispatch takes.
+const BATCH_WORDS: usize = 1 << 22;
+
+pub(super) struct Scatter {
+    changes: Buffer<u32>,
+    kernel: Pipeline,
+}
+
+impl Scatter {
+    pub fn new(device: &Device) -> Result<Self, GpuError> {
+        let kernel = Pipeline::compute(device, &throng_shaders::UPLOAD_SCATTER_COMP)?;
+        Ok(Self { changes: Buffer::new(device, "scattered changes", 0)?, kernel })
+    }
+
+    /// Brings `buffer` up to date with `field`, with room for at most `most`. Returns what had changed.
+    pub fn upload<T: Pod>(
+        &mut self,
+        frame: &mut Frame,
+        buffer: &mut Buffer<T>,
+        field: &mut Tracked<T>,
+        most: usize,
+    ) -> Result<Vec<MovedSlots>, GpuError> {
+        frame.resize(buffer, capacity_for(field.len(), most))?;
+        let changes = field.take_changes();
+        let runs = runs_of(&changes);
+        if runs.len() <= MOST_REGIONS {
+            return frame.upload_runs(buffer, field, &runs).map(|()| changes);
+        }
+        let (words, mut packed) = (size_of::<T>() / size_of::<u32>(), Vec::new());
+        for index in runs.into_iter().flatten() {
+            packed.push(index as u32);
+            packed.extend_from_slice(bytemuck::cast_slice(&field[index..=index]));
+        }
+        for batch in packed.chunks(BATCH_WORDS / (words + 1) * (words + 1)) {
+            self.changes.resize(batch.len().next_power_of_two().max(self.changes.len()))?;
+            frame.upload(&self.changes, batch)?;
+            let total = (batch.len() / (words + 1) * words) as u32;
+            let call = Call::new(&self.kernel).read("changes", &self.changes).write("field", buffer);
+            call.push(&[words as u32, total]).dispatch(frame, total)?;
+        }
+        Ok(changes)
+    }
+}

@@ -1,0 +1,14 @@
+#version 460
+// One invocation writes one word of one changed element. Each change is the element's index, then its words.
+
+#include "common/dispatch.glsl"
+
+layout(push_constant) uniform Push { uint element_words; uint total_words; };
+layout(binding = 0) readonly buffer Changes { uint changes[]; };
+layout(binding = 1) writeonly buffer Field { uint field[]; };
+
+void main() {
+    if (invocation_index() >= total_words) return;
+    uint change = invocation_index() / element_words * (element_words + 1u), word = invocation_index() % element_words;
+    field[changes[change] * element_words + word] = changes[change + 1u + word];
+}
