@@ -26,7 +26,7 @@ pub use error::GpuError;
 pub(crate) use image::{Image, ImageDesc, ImageView, Sampler};
 pub use instance::ValidationLog;
 pub(crate) use pipeline::{DepthUse, Pipeline, RasterDesc};
-pub(crate) use queue::{FRAMES_IN_FLIGHT, Queue};
+pub(crate) use queue::Queue;
 pub(crate) use state::{Access, Barrier, State};
 #[cfg(feature = "window")]
 pub(crate) use swapchain::{Surface, Swapchain};

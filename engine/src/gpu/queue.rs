@@ -9,7 +9,7 @@ use super::error::For;
 use super::{Commands, Device, GpuError};
 
 /// The host records one frame while the device runs the one before.
-pub(crate) const FRAMES_IN_FLIGHT: usize = 2;
+pub(super) const FRAMES_IN_FLIGHT: usize = 2;
 
 struct Slot {
     pool: vk::CommandPool,

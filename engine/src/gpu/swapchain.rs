@@ -9,7 +9,8 @@ use super::device::Retired;
 use super::error::For;
 use super::image::create_view;
 use super::instance::Instance;
-use super::{Commands, Device, FRAMES_IN_FLIGHT, Gpu, GpuError, GpuOptions, Image, ImageDesc, Queue};
+use super::queue::FRAMES_IN_FLIGHT;
+use super::{Commands, Device, Gpu, GpuError, GpuOptions, Image, ImageDesc, Queue};
 
 pub(crate) trait WindowHandles: HasDisplayHandle + HasWindowHandle {}
 

@@ -106,7 +106,9 @@ fn triangles(model: &Model, part: &Part, pose: &PosedModel) -> Vec<[u32; 3]> {
 }
 
 fn material<'a>(model: &'a Model, part: &Part) -> Option<&'a str> {
-    model.meshes()[part.mesh.index()].material.map(|material| model.materials()[material.index()].name.as_str())
+    let name = model.materials()[model.meshes()[part.mesh.index()].material?.index()].name.as_str();
+    // OBJ faces without a material may be given a nameless one, to be double-sided.
+    (part.source.is_some() || !name.is_empty()).then_some(name)
 }
 
 fn describe<'a>(model: &'a Model, pose: &PosedModel) -> Pose<'a> {

@@ -61,7 +61,8 @@ impl Schedule {
         let emitter_count = scene.emitters.len() as u32;
         let mut params = ParticleParams { ticks, capacity, emitter_count, ahead_s, ..ParticleParams::default() };
         self.emitters.resize(scene.emitters.len(), Progress::default());
-        let describe = |(slot, (progress, emitter)): (u32, (&mut Progress, &Option<(EmitterId, Emitter)>))| {
+        let describe = |slot: u32| {
+            let (progress, emitter) = (&mut self.emitters[slot as usize], &scene.emitters[slot as usize]);
             let first_spawn = params.spawn_count;
             let Some((id, emitter)) = emitter else {
                 return EmitterState { tag: NONE, first_spawn, ..Default::default() };
@@ -86,7 +87,7 @@ impl Schedule {
             params.unspawned = params.unspawned.saturating_add(wanted - spawned);
             EmitterState { backlog, due, ..state }
         };
-        let states = (0..).zip(self.emitters.iter_mut().zip(&scene.emitters)).map(describe).collect();
+        let states = (0..emitter_count).map(describe).collect();
         (params, states)
     }
 }
