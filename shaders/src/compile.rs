@@ -11,8 +11,11 @@ use crate::{layout, sources};
 /// The include that holds [`layout::glsl`]. It is not a file.
 const LAYOUT_INCLUDE: &str = "layout.glsl";
 
-/// Compiles every shader of the crate at `root`, and returns each one's name and SPIR-V.
-pub fn compile_all(root: &Path) -> Result<Vec<(String, Vec<u8>)>, Box<dyn Error>> {
+/// A shader's name and its SPIR-V.
+pub type Compiled = (String, Vec<u8>);
+
+/// Compiles every shader of the crate at `root`.
+pub fn compile_all(root: &Path) -> Result<Vec<Compiled>, Box<dyn Error>> {
     let read = |name: &str| match name {
         LAYOUT_INCLUDE => Ok(layout::glsl()),
         _ => fs::read_to_string(root.join("glsl").join(name)).map_err(|error| format!("{name}: {error}")),
