@@ -11,6 +11,9 @@
 //! Units are metres and seconds. Space is right-handed with +Y up, as in glTF, and colours are linear.
 
 mod animation;
+#[cfg(feature = "benchmarks")]
+#[doc(hidden)]
+pub mod benchmarks;
 mod detail;
 #[cfg(test)]
 mod fixtures;

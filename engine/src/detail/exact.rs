@@ -30,8 +30,7 @@ pub(super) fn merge(model: &Model, progress: &Progress) -> Result<Geometry, Canc
     for part in model.parts() {
         let mesh = &model.meshes()[part.mesh.index()];
         let material = mesh.material.map_or_else(Material::default, |id| model.materials()[id.index()].clone());
-        let mut material = merger.fold_textures(model, material);
-        material.double_sided |= mirroring.is_unsteady(model, part.binding);
+        let material = merger.fold_textures(model, material);
         let mut places = Vec::with_capacity(mesh.positions.len());
         for vertex in 0..mesh.positions.len() {
             if done % VERTICES_PER_REPORT == 0 {
@@ -40,7 +39,7 @@ pub(super) fn merge(model: &Model, progress: &Progress) -> Result<Geometry, Canc
             places.push(merger.add_vertex(model, part, &material, vertex));
             done += 1;
         }
-        let style = merger.style(model, mesh, &material);
+        let style = merger.style(model, mesh, &material, mirroring.is_unsteady(model, part.binding));
         let slot = styles.iter().position(|known| *known == style).unwrap_or_else(|| {
             styles.push(style);
             indices.push(Vec::new());
@@ -105,7 +104,7 @@ impl Merger {
         Material { base_color, base_color_texture: material.emissive_texture, unlit: true, ..material }
     }
 
-    fn style(&mut self, model: &Model, mesh: &Mesh, material: &Material) -> Style {
+    fn style(&mut self, model: &Model, mesh: &Mesh, material: &Material, flips: bool) -> Style {
         let alpha_cutoff = match material.alpha_mode {
             AlphaMode::Opaque => None,
             AlphaMode::Mask(cutoff) => Some(cutoff),
@@ -117,7 +116,7 @@ impl Merger {
         });
         let plain = |texture| Texture { uv_set: 0, uv_transform: Affine2::IDENTITY, ..texture };
         let texture = material.base_color_texture.map(plain);
-        Style { topology: mesh.topology, texture, alpha_cutoff, double_sided: material.double_sided }
+        Style { topology: mesh.topology, texture, alpha_cutoff, double_sided: material.double_sided || flips, flips }
     }
 
     fn entry(&mut self, joint: JointId, joint_from_bind: Affine3A) -> u32 {

@@ -29,7 +29,8 @@ const CUT_EDGE: f32 = 0.005;
 /// The share of a textured level's estimated error that fewer bones, and again fewer morphs, may add.
 const THINNING: f32 = 0.25;
 
-const BAKED: Style = Style { topology: Topology::Triangles, texture: None, alpha_cutoff: None, double_sided: false };
+const BAKED: Style =
+    Style { topology: Topology::Triangles, texture: None, alpha_cutoff: None, double_sided: false, flips: false };
 
 struct Workshop<'a> {
     model: &'a Model,

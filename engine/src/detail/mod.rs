@@ -73,6 +73,8 @@ pub(crate) struct Style {
     /// The surface is there where alpha is at least this.
     pub alpha_cutoff: Option<f32>,
     pub double_sided: bool,
+    /// A clip changes its handedness, so winding does not tell its front from its back. It is double-sided too.
+    pub flips: bool,
 }
 
 /// The whole model at one level of detail.

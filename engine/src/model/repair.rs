@@ -29,6 +29,7 @@ pub(super) fn all(data: &mut Data) {
     for (index, (mesh, joint_count)) in data.meshes.iter_mut().zip(joint_counts).enumerate() {
         report(warnings, weights(mesh, joint_count), || labels.of("mesh", index, &mesh.name));
         report(warnings, normals(mesh), || labels.of("mesh", index, &mesh.name));
+        report(warnings, turned_normals(mesh), || labels.of("mesh", index, &mesh.name));
         report(warnings, tangents(mesh), || labels.of("mesh", index, &mesh.name));
     }
     for (index, clip) in data.clips.iter_mut().enumerate() {
@@ -134,6 +135,33 @@ fn face_normal_sums(mesh: &Mesh) -> Vec<DVec3> {
         }
     }
     sums
+}
+
+/// Some exporters, going from Z up to Y up, turned normals once less or once more than positions. Such normals fit their
+/// faces only after a quarter turn about X.
+fn turned_normals(mesh: &mut Mesh) -> Mends<1> {
+    /// Enough faces to tell.
+    const SAMPLES: usize = 512;
+    let has_faces = mesh.topology == Topology::Triangles && !mesh.normals.is_empty();
+    let faces = if has_faces { mesh.indices.as_chunks::<3>().0 } else { &[] };
+    let pair = |corners: &[u32; 3]| {
+        let [a, b, c] = corners.map(|at| mesh.positions[at as usize]);
+        let normal = corners.iter().map(|&at| mesh.normals[at as usize]).sum::<Vec3>() / 3.0;
+        Some(((b - a).cross(c - a).try_normalize()?, normal))
+    };
+    let pairs: Vec<_> = faces.iter().step_by(faces.len() / SAMPLES + 1).filter_map(pair).collect();
+    let fit = |turn: fn(Vec3) -> Vec3| {
+        pairs.iter().map(|&(face, normal)| face.dot(turn(normal))).sum::<f32>() / pairs.len() as f32
+    };
+    // Upright cards with normals that point up on purpose, as grass has, fit when turned too if they all face one way.
+    let varied = pairs.iter().any(|(_, normal)| normal.dot(pairs[0].1) < 0.0);
+    let turns: [fn(Vec3) -> Vec3; 2] = [|n| Vec3::new(n.x, n.z, -n.y), |n| Vec3::new(n.x, -n.z, n.y)];
+    let found = turns.into_iter().find(|&turn| varied && fit(turn) > (fit(|normal| normal) + 0.02).max(0.85));
+    if let Some(turn) = found {
+        let offsets = mesh.morph_targets.iter_mut().flat_map(|target| &mut target.normals);
+        mesh.normals.iter_mut().chain(offsets).for_each(|normal| *normal = turn(*normal));
+    }
+    [(found.map_or(0, |_| mesh.normals.len()), "normals were turned between Z up and Y up, to fit their faces")]
 }
 
 fn tangents(mesh: &mut Mesh) -> Mends<1> {

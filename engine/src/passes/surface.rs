@@ -60,12 +60,13 @@ struct Variant {
     textured: bool,
     masked: bool,
     double_sided: bool,
+    flips: bool,
 }
 
 impl Variant {
     /// `None` for what casts no shadow.
     fn of(style: &Style, shadow: bool) -> Option<Self> {
-        let (Style { topology, double_sided, .. }, masked) = (*style, style.alpha_cutoff.is_some());
+        let (Style { topology, double_sided, flips, .. }, masked) = (*style, style.alpha_cutoff.is_some());
         let textured = style.texture.is_some() && (masked || !shadow);
         (!shadow || topology == Topology::Triangles).then_some(Self {
             shadow,
@@ -73,6 +74,7 @@ impl Variant {
             textured,
             masked,
             double_sided,
+            flips,
         })
     }
 
@@ -82,7 +84,7 @@ impl Variant {
             desc = RasterDesc::new(&shaders::SURFACE_SHADOW_VERT, &shaders::SURFACE_SHADOW_FRAG, &[]);
             desc.depth = Some(DepthUse::Write(SHADOW_FORMAT));
         }
-        let switches = [self.textured, self.masked, self.topology != Topology::Triangles, self.double_sided];
+        let switches = [self.textured, self.masked, self.topology != Topology::Triangles, self.flips];
         let cull = if self.double_sided { vk::CullModeFlags::NONE } else { vk::CullModeFlags::BACK };
         let topology = match self.topology {
             Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,

@@ -107,7 +107,10 @@ impl Surface {
     fn add_far_triangles(&mut self, geometry: &Geometry, level: &Level, info: &mut LevelInfo) {
         let drawn = || geometry.styles.iter().zip(&level.indices).filter(|(_, indices)| !indices.is_empty());
         let plain = drawn().all(|(style, _)| {
-            style.topology == Topology::Triangles && style.texture.is_none() && style.alpha_cutoff.is_none()
+            style.topology == Topology::Triangles
+                && style.texture.is_none()
+                && style.alpha_cutoff.is_none()
+                && !style.flips
         });
         if !plain || level.vertices.len() > 1 << FAR_INDEX_BITS {
             return;

@@ -135,3 +135,23 @@ fn directions_and_factors_are_brought_into_range() {
     assert_eq!((model.materials()[0].roughness, model.lights()[0].range_m), (1.0, None));
     assert_eq!(model.warnings().len(), 4);
 }
+
+#[test]
+fn normals_left_z_up_are_turned_but_a_grass_card_s_are_not() {
+    use throng::glam::Vec3;
+    use throng::model::{Mesh, ModelBuilder};
+    let built = |normals: [Vec3; 2]| {
+        // One triangle faces +Z, and the other -Z unless the normals agree.
+        let back = if normals[0] == normals[1] { [3, 4, 5] } else { [3, 5, 4] };
+        let mut mesh = Mesh::triangles("card", [Vec3::ZERO, Vec3::X, Vec3::Y].repeat(2), [[0, 1, 2], back].concat());
+        mesh.normals = normals.iter().flat_map(|&normal| [normal; 3]).collect();
+        let mut builder = ModelBuilder::new("cards");
+        builder.add_mesh(mesh);
+        let model = builder.build().unwrap();
+        (model.meshes()[0].normals[0], model.warnings().iter().any(|warning| warning.contains("Z up")))
+    };
+    assert_eq!(built([Vec3::NEG_Y, Vec3::Y]), (Vec3::Z, true));
+    assert_eq!(built([Vec3::Y, Vec3::NEG_Y]), (Vec3::Z, true));
+    assert_eq!(built([Vec3::Z, Vec3::NEG_Z]), (Vec3::Z, false));
+    assert_eq!(built([Vec3::NEG_Y; 2]), (Vec3::NEG_Y, false));
+}

@@ -55,16 +55,15 @@ struct Shading {
     uint material;
 };
 
-Shading shade(Character character, uvec3 vertices, mat3 positions, bool double_sided, bool back) {
+Shading shade(Character character, uvec3 vertices, mat3 positions, bool back) {
     Shading shading;
     vec2 surface = vec2(0.0);
     vec3 face = safe_normalize(cross(positions[1] - positions[0], positions[2] - positions[0]));
-    if (back) face = -face;
     for (int i = 0; i < 3; i++) {
         VertexAttributes corner = attributes[vertices[i]];
         vec3 normal = unpack_normal(skinned_vertices[character.skinned_offset + vertices[i]].normal);
         if ((corner.surface & SURFACE_FLAT) != 0u) normal = face;
-        shading.normals[i] = character.world_from_normal * (double_sided && dot(normal, face) < 0.0 ? -normal : normal);
+        shading.normals[i] = character.world_from_normal * (back ? -normal : normal);
         shading.colors[i] = tinted_color(corner, character.tint).rgb;
         surface += unpackUnorm4x8(corner.surface).xy / 3.0;
     }
@@ -84,7 +83,7 @@ void draw_triangle(Character character, uint first_vertex, uint triangle) {
     bool double_sided = (triangle & FAR_DOUBLE_SIDED) != 0u, facing = area > 0.0 || (area < 0.0 && double_sided);
     if (!facing || any(greaterThan(low, high))) return;
 
-    Shading shading = shade(character, vertices, positions, double_sided, area < 0.0);
+    Shading shading = shade(character, vertices, positions, area < 0.0);
     float inverse_area = 1.0 / area;
     for (vec2 p = low; p.y <= high.y; p = p.x < high.x ? vec2(p.x + 1.0, p.y) : vec2(low.x, p.y + 1.0)) {
         vec3 weights = vec3(edge(b.xy - p, c.xy - p), edge(c.xy - p, a.xy - p), edge(a.xy - p, b.xy - p)) * inverse_area;

@@ -8,7 +8,8 @@ layout(constant_id = 0) const bool TEXTURED = false;
 layout(constant_id = 1) const bool MASKED = false;
 // Lines and points have no face to take a normal from.
 layout(constant_id = 2) const bool HAIRLINES = false;
-layout(constant_id = 3) const bool DOUBLE_SIDED = false;
+// A clip can mirror the part, so winding does not tell its sides apart.
+layout(constant_id = 3) const bool FLIPS = false;
 
 layout(push_constant) uniform Push { SurfaceParams params; };
 layout(binding = 6) uniform sampler2D base_color;
@@ -31,8 +32,8 @@ void main() {
     vec4 base = TEXTURED ? color * texture(base_color, material.xy) : color;
     vec3 face = HAIRLINES ? vec3(0.0, 1.0, 0.0) : face_normal();
     if (MASKED && base.a < params.alpha_cutoff) discard;
-    // The face points at the eye. Winding would not tell the sides apart while a clip mirrors the part.
-    vec3 shading = normal == vec3(0.0) ? face : DOUBLE_SIDED && !HAIRLINES && dot(normal, face) < 0.0 ? -normal : normal;
+    bool back = FLIPS && !HAIRLINES ? dot(normal, face) < 0.0 : !gl_FrontFacing;
+    vec3 shading = normal == vec3(0.0) ? face : back ? -normal : normal;
     albedo = vec4(base.rgb, material.z);
     surface = pack_surface(shading, clamp(material.w, 0.0, 1.0), material.w < -0.5 ? KIND_UNLIT : KIND_CHARACTER);
 }

@@ -1,28 +1,10 @@
 #version 460
 // One invocation places one skinned vertex for the camera.
 
-#include "surface/pull.glsl"
-#include "common/material.glsl"
-
-layout(binding = 5) readonly buffer Looks { CharacterLook looks[]; };
-
-// Zero where the face is shaded flat.
-layout(location = 0) out vec3 normal;
-layout(location = 1) out vec4 color;
-// Texture coordinates, metallic, and roughness, which is negative if the surface is unlit.
-layout(location = 2) out vec4 material;
+#include "surface/emit.glsl"
 
 void main() {
     Instance instance = instances[gl_InstanceIndex];
-    CharacterTransform transform = transforms[instance.character];
     SkinnedVertex vertex = skinned_vertices[instance.skinned_offset + uint(gl_VertexIndex)];
-    VertexAttributes fixed_part = attributes[gl_VertexIndex];
-
-    gl_Position = clip_from_view(view_from_world(world_from_model(transform, vertex.position)));
-    gl_PointSize = 1.0;
-    normal = normalize(rotate(transform.rotation, unpack_normal(vertex.normal) * (max3(transform.scale) / transform.scale)));
-    if ((fixed_part.surface & SURFACE_FLAT) != 0u) normal = vec3(0.0);
-    color = tinted_color(fixed_part, unpack_tint(looks[instance.character].tint));
-    material = vec4(fixed_part.uv, unpackUnorm4x8(fixed_part.surface).xy);
-    if ((fixed_part.surface & SURFACE_UNLIT) != 0u) material.w = -1.0;
+    emit(instance, vertex.position, unpack_normal(vertex.normal));
 }

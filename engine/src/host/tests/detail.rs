@@ -7,14 +7,6 @@ fn overview() -> Camera {
     Camera::looking_at(vec3(0.0, 30.0, 70.0), Vec3::ZERO)
 }
 
-/// The mean linear colour of the covered pixels.
-fn mean_color(picture: &Picture, mask: &[bool]) -> Vec3 {
-    let linear =
-        |pixel: &[u8]| Vec3::from_array([0, 1, 2].map(|channel| (f32::from(pixel[channel]) / 255.0).powf(2.2)));
-    picture.rgba.chunks(4).zip(mask).filter(|(_, covered)| **covered).map(|(pixel, _)| linear(pixel)).sum::<Vec3>()
-        / count(mask) as f32
-}
-
 #[test]
 fn a_far_crowd_keeps_its_area_and_colour_for_a_fraction_of_the_work() {
     validated(|rig| {

@@ -5,6 +5,7 @@ mod detail;
 mod kernels;
 mod particles;
 mod pictures;
+mod promise;
 mod selection;
 
 use bytemuck::Pod;
@@ -130,4 +131,20 @@ fn the_harness_notices_a_missing_barrier() {
         messages.iter().any(|message| message.contains("AFTER_WRITE") && message.contains("unguarded")),
         "{messages:?}"
     );
+}
+
+/// The mean light from the covered pixels. Tone mapping is undone first: it darkens dim colours unevenly, so it would
+/// count a fine pattern and its blur as different colours.
+fn mean_color(picture: &Picture, mask: &[bool]) -> Vec3 {
+    let decode = |byte: u8| match f32::from(byte) / 255.0 {
+        dark if dark <= 0.04045 => dark / 12.92,
+        value => ((value + 0.055) / 1.055).powf(2.4),
+    };
+    let light = |pixel: &[u8]| {
+        let shown = Vec3::from_array([0, 1, 2].map(|channel| decode(pixel[channel])));
+        let darkest = shown.min_element();
+        shown + if darkest < 0.04 { (0.16 * darkest).sqrt() - darkest } else { 0.04 }
+    };
+    let covered = picture.rgba.chunks(4).zip(mask).filter(|(_, covered)| **covered);
+    covered.map(|(pixel, _)| light(pixel)).sum::<Vec3>() / count(mask) as f32
 }

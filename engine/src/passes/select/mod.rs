@@ -1,7 +1,7 @@
 //! Decides who is drawn, at which detail and in whose pose, and lays out the frame's work. Counts never leave the
 //! device: they size the dispatches and draws that follow.
 
-#[cfg(test)]
+#[cfg(any(test, feature = "benchmarks"))]
 pub(crate) mod twin;
 mod work;
 

@@ -52,6 +52,7 @@ impl Subject<'_> {
     }
 
     /// The cascades in whose part of the frustum the shadow of its centre falls.
+    #[cfg(test)]
     pub fn cascades_shadowed(&self) -> u32 {
         let (center, light) = (self.in_view(self.clip.center), self.turned(self.view.sun_direction));
         let inside = (0..2000)

@@ -1,0 +1,237 @@
+//! Times the kernels beside their yardsticks, for `benches/kernels.rs`. It reaches into the renderer, so it lives here.
+//! It is not a part of the interface.
+
+use std::error::Error;
+use std::hint::black_box;
+use std::time::Instant;
+
+use glam::{Vec3, Vec4, vec3};
+use rayon::prelude::*;
+use throng_shaders as shaders;
+use throng_shaders::layout::{COMMANDS_LATE, SurfaceParams};
+
+use crate::animation::Pose;
+use crate::frame::{Call, Frame};
+use crate::gpu::{Buffer, GpuError, Pipeline, RasterDesc, Sampler};
+use crate::model::ClipId;
+use crate::passes::select::twin::{Subject, level_within};
+use crate::passes::surface::GBuffer;
+use crate::renderer::{Sequence, view};
+use crate::{Camera, CharacterId, FrameStats, Gpu, Headless, Play, PreparedModel, Scene, Spawn, Transform};
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+const SIZE: [u32; 2] = [1280, 720];
+const RUNS: usize = 9;
+
+/// One measurement.
+pub struct Row {
+    /// What was timed.
+    pub name: &'static str,
+    /// How many things it did.
+    pub elements: usize,
+    /// The bytes that each must read and write, not counting tables that stay in cache.
+    pub bytes_each: usize,
+    /// The median time.
+    pub ms: f64,
+}
+
+/// The median of several runs, after one to warm up.
+fn median(mut run: impl FnMut() -> Outcome<f64>) -> Outcome<f64> {
+    let mut times = (0..=RUNS).map(|_| run()).collect::<Outcome<Vec<_>>>()?.split_off(1);
+    times.sort_by(f64::total_cmp);
+    Ok(times[RUNS / 2])
+}
+
+fn wall_ms(mut work: impl FnMut() -> Outcome<()>) -> Outcome<f64> {
+    median(|| {
+        let started = Instant::now();
+        work().map(|()| started.elapsed().as_secs_f64() * 1e3)
+    })
+}
+
+/// A square of characters at their own phases, all in view.
+struct Square {
+    host: Headless,
+    scene: Scene,
+    camera: Camera,
+    characters: Vec<CharacterId>,
+    transforms: Vec<Transform>,
+}
+
+impl Square {
+    fn new(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId, count: usize, lod_error_px: f32) -> Outcome<Self> {
+        let mut host = Headless::new(gpu, SIZE)?;
+        (host.settings_mut().lod_error_px, host.settings_mut().occlusion_culling) = (lod_error_px, false);
+        let (mut scene, side) = (host.renderer().new_scene(), count.isqrt() + 1);
+        scene.environment.shadow_distance_m = None;
+        let (model, scale, half) = (scene.add_model(prepared)?, 1.0 / prepared.0.clips[0].radius, side as f32);
+        let place =
+            |at: usize| Transform::at(vec3((at % side) as f32, 0.0, (at / side) as f32) * 2.0 - vec3(half, 0.0, half));
+        let transforms: Vec<_> = (0..count).map(|at| place(at).with_scale(scale)).collect();
+        let spawn = |(at, &transform)| {
+            Spawn::new(transform).playing(Play::new(clip).phase((at as f64 * 0.618_034).fract() as f32))
+        };
+        let characters = scene.spawn_many(model, transforms.iter().enumerate().map(spawn))?;
+        let camera = Camera::looking_at(vec3(0.0, half + 2.0, 1.8 * half + 3.0), Vec3::ZERO);
+        Ok(Self { host, scene, camera, characters, transforms })
+    }
+
+    fn draw(&mut self) -> Outcome<FrameStats> {
+        self.host.draw(&mut self.scene, &self.camera)?;
+        Ok(self.host.finish()?.clone())
+    }
+
+    fn passes_ms(&mut self, names: &[&str]) -> Outcome<f64> {
+        median(|| Ok(self.draw()?.passes.iter().filter(|pass| names.contains(&pass.name)).map(|pass| pass.ms).sum()))
+    }
+
+    /// Times commands that follow a frame, from their recording to their end.
+    fn commands_ms(&mut self, record: impl Fn(&mut Frame, &Sequence) -> Result<(), GpuError>) -> Outcome<f64> {
+        wall_ms(|| {
+            self.host
+                .submit(|renderer, commands, _| Ok(renderer.frame(commands, |frame, all, _| record(frame, all))?))?;
+            Ok(self.host.finish().map(drop)?)
+        })
+    }
+
+    /// Draws the last frame's exact characters again, untextured, from its skinned vertices or from its palettes.
+    fn redraw_ms(&mut self, skin_while_drawing: bool) -> Outcome<f64> {
+        let device = self.host.renderer().device().clone();
+        let vertex = if skin_while_drawing { &shaders::BENCHMARKS_SKIN_VERT } else { &shaders::SURFACE_CHARACTER_VERT };
+        let desc = RasterDesc {
+            cull: ash::vk::CullModeFlags::BACK,
+            ..GBuffer::desc(vertex, &shaders::SURFACE_CHARACTER_FRAG)
+        };
+        let (pipeline, sampler) =
+            (Pipeline::raster(&device, "redraw", &desc)?, Sampler::new(&device, "unused", Sampler::exact())?);
+        let unused = GBuffer::new(&device, [1; 2])?;
+        self.commands_ms(|frame, all| {
+            let (mut raster, first) = (all.gbuffer.clearing(), COMMANDS_LATE * all.models.ranges.len());
+            for (_, model) in all.models.resident() {
+                let mut call = Call::new(&pipeline)
+                    .read("view", &all.view)
+                    .read("instances", &all.work.instances)
+                    .read("transforms", &all.characters.transforms)
+                    .read("looks", &all.characters.looks)
+                    .read("skinned_vertices", &all.work.skinned)
+                    .read("attributes", model.buffer("attributes"))
+                    .sample("base_color", &unused.albedo, &sampler)
+                    .push(&SurfaceParams::default());
+                if skin_while_drawing {
+                    call =
+                        call.read("rest_vertices", model.buffer("rest_vertices")).read("palettes", &all.work.palettes);
+                    call = call.read("levels", &all.models.levels.buffer);
+                }
+                let commands = first..first + all.models.ranges.len();
+                raster.draw_indexed_indirect(call, model.buffer("indices"), &all.work.commands, commands);
+            }
+            raster.record(frame)
+        })
+    }
+}
+
+fn copying(square: &mut Square) -> Outcome<Row> {
+    let (device, elements) = (square.host.renderer().device().clone(), 1 << 22);
+    let (source, target) =
+        (Buffer::<Vec4>::new(&device, "source", elements)?, Buffer::<Vec4>::new(&device, "target", elements)?);
+    let kernel = Pipeline::compute(&device, &shaders::BENCHMARKS_COPY_COMP)?;
+    square.commands_ms(|frame, _| {
+        frame.fill(&[&source], 1);
+        Ok(())
+    })?;
+    let copy = Call::new(&kernel).read("source", &source).write("target", &target);
+    let ms = square.commands_ms(|frame, _| copy.clone().dispatch(frame, elements as u32))?;
+    Ok(Row { name: "copy kernel, 16 bytes", elements, bytes_each: 32, ms })
+}
+
+/// Posing, skinning and drawing two million vertices' worth of exact characters.
+fn animating(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<Row>> {
+    let (model, count) =
+        (prepared.model(), (2_000_000 / prepared.0.levels[0].vertex_count.max(1) as usize).clamp(1, 10_000));
+    let mut square = Square::new(gpu, prepared, clip, count, 0.0)?;
+    let stats = square.draw()?;
+    let (joints, vertices) = (stats.posed_joints as usize, stats.skinned_vertices as usize);
+    let duration_s = prepared.0.clips[clip.index() + 1].duration_s;
+    let pose_all =
+        || (0..count).into_par_iter().map(|at| Pose::sample(model, Some(clip), duration_s * at as f32 / count as f32));
+    let poses: Vec<_> = pose_all().collect();
+    let skin_all = || {
+        poses.par_iter().for_each(|pose| model.parts().iter().for_each(|part| drop(black_box(pose.skin(model, part)))))
+    };
+    let unwelded: usize = model.parts().iter().map(|part| model.meshes()[part.mesh.index()].positions.len()).sum();
+    let on_cpu = |work: &dyn Fn()| {
+        wall_ms(|| {
+            work();
+            Ok(())
+        })
+    };
+    let row = |name, elements, bytes_each, ms| Row { name, elements, bytes_each, ms };
+    Ok(vec![
+        copying(&mut square)?,
+        row("pose kernel, joints", joints, 48, square.passes_ms(&["pose"])?),
+        row(
+            "pose twin, joints",
+            count * model.joints().len(),
+            64,
+            on_cpu(&|| pose_all().for_each(|pose| drop(black_box(pose))))?,
+        ),
+        row("skin kernel, vertices", vertices, 48, square.passes_ms(&["skin"])?),
+        row("skin twin, vertices", count * unwelded, 80, on_cpu(&skin_all)?),
+        row("draw from skinned vertices", vertices, 32, square.redraw_ms(false)?),
+        row("draw, skinning in the vertex shader", vertices, 48, square.redraw_ms(true)?),
+    ])
+}
+
+fn selecting(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<Row>> {
+    let (elements, packed) = (1_000_000, &prepared.0);
+    let mut square = Square::new(gpu, prepared, clip, elements, 1.0)?;
+    let view = view::describe(&square.scene, &square.camera, &square.host.renderer().settings, SIZE);
+    let level = |&transform: &Transform| {
+        let subject = Subject { view: &view, transform, clip: &packed.clips[clip.index() + 1] };
+        let seen = subject.outside_frustum() <= 0.0 && subject.may_cover_a_pixel();
+        seen.then(|| level_within(&packed.levels, 1.0 / subject.pixels_per_unit()))
+    };
+    let twin_ms = wall_ms(|| {
+        black_box(square.transforms.par_iter().filter_map(level).sum::<usize>());
+        Ok(())
+    })?;
+    Ok(vec![
+        Row {
+            name: "select kernels, characters",
+            elements,
+            bytes_each: 88,
+            ms: square.passes_ms(&["cells", "select"])?,
+        },
+        Row { name: "select twin, characters", elements, bytes_each: 48, ms: twin_ms },
+    ])
+}
+
+/// The host's time to move every character, from the call to the recorded upload. A frame runs before each measurement,
+/// so that the plain copy finds the caches as cold as the move does.
+fn moving(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<Row>> {
+    let (elements, bytes_each) = (100_000, 2 * size_of::<Transform>());
+    let mut square = Square::new(gpu, prepared, clip, elements, 1.0)?;
+    let (idle_ms, mut copy) = (median(|| Ok(square.draw()?.host_ms))?, square.transforms.clone());
+    let move_ms = median(|| {
+        let started = Instant::now();
+        square.scene.set_transforms(&square.characters, &square.transforms)?;
+        Ok(started.elapsed().as_secs_f64() * 1e3 + square.draw()?.host_ms - idle_ms)
+    })?;
+    let copy_ms = median(|| {
+        square.draw()?;
+        let started = Instant::now();
+        black_box(&mut copy).copy_from_slice(&square.transforms);
+        Ok(started.elapsed().as_secs_f64() * 1e3)
+    })?;
+    Ok(vec![
+        Row { name: "host: move every character", elements, bytes_each, ms: move_ms },
+        Row { name: "host: plain copy of the transforms", elements, bytes_each, ms: copy_ms },
+    ])
+}
+
+/// Every measurement, on characters of `prepared` that play `clip`.
+pub fn run(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<Row>> {
+    let groups = [animating, selecting, moving].into_iter().map(|group| group(gpu, prepared, clip));
+    Ok(groups.collect::<Outcome<Vec<_>>>()?.into_iter().flatten().collect())
+}

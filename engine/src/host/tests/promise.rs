@@ -1,0 +1,184 @@
+//! Holds `lod_error_px` to its word, on what the device really draws.
+
+use glam::{Quat, Vec3Swizzles};
+use throng_shaders::layout::{LIST_NEAR, LISTS};
+
+use super::*;
+use crate::model::Topology;
+
+/// From a point to a triangle.
+fn distance(point: Vec3, [a, b, c]: [Vec3; 3]) -> f32 {
+    let (normal, edges) = ((b - a).cross(c - a).normalize_or_zero(), [(a, b), (b, c), (c, a)]);
+    if edges.iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) > 0.0) {
+        return (point - a).dot(normal).abs();
+    }
+    let to_edge = |&(from, to): &(Vec3, Vec3)| {
+        let along = ((point - from).dot(to - from) / from.distance_squared(to).max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+        point.distance(from.lerp(to, along))
+    };
+    edges.iter().map(to_edge).fold(f32::MAX, f32::min)
+}
+
+/// How far a spread of the corners and middles of one drawn character's triangles are from its exact surface.
+fn stray(rig: &Rig, character: CharacterId, level: usize, vertex: impl Fn(u32) -> Vec3) -> f32 {
+    let (prepared, pose) = (rig.scene.model_at(character.0.slot()), rig.scene.pose(character).unwrap());
+    let (model, surface) = (prepared.model(), &prepared.0.surface);
+    let meshes = model.parts().iter().map(|part| &model.meshes()[part.mesh.index()]).zip(&pose.parts);
+    let exact = meshes.filter(|(mesh, _)| mesh.topology == Topology::Triangles).flat_map(|(mesh, posed)| {
+        mesh.indices.as_chunks::<3>().0.iter().map(|corners| corners.map(|at| posed.positions[at as usize]))
+    });
+    let exact: Vec<_> = exact.map(|[a, b, c]| (a.min(b).min(c), a.max(b).max(c), [a, b, c])).collect();
+    let ranges =
+        surface.ranges.iter().flatten().filter(|range| range.level as usize == level && range.triangle_count > 0);
+    let drawn = ranges.flat_map(|range| {
+        surface.indices[range.first_index as usize..][..range.index_count as usize].as_chunks::<3>().0
+    });
+    let drawn: Vec<_> = drawn.map(|corners| corners.map(&vertex)).collect();
+    let points = drawn.iter().step_by(drawn.len() / 40 + 1).flat_map(|&[a, b, c]| [a, (a + b + c) / 3.0]);
+    let nearest = |point: Vec3| {
+        exact.iter().fold(f32::MAX, |best, &(low, high, triangle)| {
+            if point.distance(point.clamp(low, high)) < best { best.min(distance(point, triangle)) } else { best }
+        })
+    };
+    points.map(nearest).fold(0.0, f32::max)
+}
+
+/// The worst error in pixels among characters from 200 pixels across down to 2, at random clips and phases.
+fn worst_error_px(rig: &mut Rig, prepared: &PreparedModel) -> f32 {
+    let (model, dice) = (rig.scene.add_model(prepared).unwrap(), &mut Dice(11));
+    let (focal_px, scale) = (90.0 / 30f32.to_radians().tan(), 1.0 / prepared.0.clips[0].radius);
+    let spawn = |at: usize| {
+        let clip = ClipId::new((dice.roll() * prepared.model().clips().len() as f32) as usize);
+        let position = (dice.vector().xy() * 0.3).extend(-1.0) * 2.0 * focal_px / (200.0 * 0.86f32.powi(at as i32));
+        let transform =
+            Transform::at(position).with_rotation(Quat::from_rotation_y(6.3 * dice.roll())).with_scale(scale);
+        Spawn::new(transform).playing(Play::new(clip).phase(dice.roll()))
+    };
+    let characters = rig.scene.spawn_many(model, (0..32).map(spawn)).unwrap();
+    rig.host.settings_mut().occlusion_culling = false;
+    let stats = rig.draw(&Camera::looking_at(Vec3::ZERO, Vec3::NEG_Z));
+    assert!(stats.visible - stats.between_pixels > 24, "{stats:?}");
+
+    let (instances, skinned) = (rig.download(|all| &all.work.instances), rig.download(|all| &all.work.skinned));
+    let mut worst = 0.0f32;
+    for (level, work) in rig.download(|all| &all.work.levels).iter().enumerate() {
+        for instance in
+            &instances[work.first_instance[LIST_NEAR as usize] as usize..work.first_instance[LISTS as usize] as usize]
+        {
+            let character = characters[instance.character as usize];
+            let units = stray(rig, character, level, |vertex| {
+                skinned[instance.skinned_offset.wrapping_add(vertex) as usize].position
+            });
+            worst = worst.max(units * scale * focal_px / -rig.scene.transform(character).unwrap().position.z);
+        }
+    }
+    rig.scene.remove_model(model).unwrap();
+    worst
+}
+
+/// The corpus's animated characters: whatever has a skin, a clip and some detail. None if there is no corpus.
+fn corpus_characters() -> Vec<PreparedModel> {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus/gltf");
+    let list =
+        |folder: std::path::PathBuf| std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let files = list(folder).flat_map(|path| list(path.clone()).chain([path]));
+    let models = files.filter(|path| path.extension().is_some_and(|ending| ending == "glb" || ending == "gltf"));
+    // A file that needs a decoder which this build lacks does not load.
+    let characters = models.filter_map(|path| crate::import::load(path).ok()).filter(|model| {
+        let vertices: usize = model.meshes().iter().map(|mesh| mesh.positions.len()).sum();
+        !model.skins().is_empty() && !model.clips().is_empty() && vertices > 300
+    });
+    characters.map(|model| PreparedModel::new(&model).unwrap()).collect()
+}
+
+/// The size of a character in the pictures that compare looks, and the sizes whose detail it is drawn with. Raising the
+/// error instead of moving away picks the same levels and poses, and keeps sampling noise out of the comparison.
+const SHOWN_PX: f32 = 40.0;
+const SIZES_PX: [f32; 5] = [40.0, 20.0, 10.0, 5.0, 2.0];
+
+/// 60 characters a metre in radius, at random headings, clips and phases, around `middle`.
+fn parade(rig: &mut Rig, prepared: &PreparedModel, middle: Vec3) -> ModelId {
+    let (model, dice) = (rig.scene.add_model(prepared).unwrap(), &mut Dice(12));
+    let spawn = |at: usize| {
+        let clip = ClipId::new((dice.roll() * prepared.model().clips().len() as f32) as usize);
+        let transform = Transform::at(middle + vec3((at % 10) as f32 - 4.5, 0.0, (at / 10) as f32 - 2.5) * 2.4);
+        let transform = transform
+            .with_rotation(Quat::from_rotation_y(2.4 * at as f32))
+            .with_scale(1.0 / prepared.0.clips[0].radius);
+        Spawn::new(transform).playing(Play::new(clip).phase(dice.roll()))
+    };
+    rig.scene.spawn_many(model, (0..60).map(spawn)).unwrap();
+    model
+}
+
+/// The largest difference over all sizes from what `measure` gives for the exact characters, as a share of that.
+fn worst_difference(
+    rig: &mut Rig,
+    prepared: &PreparedModel,
+    middle: Vec3,
+    camera: &Camera,
+    measure: fn(&Picture, &[bool]) -> Vec3,
+) -> f32 {
+    rig.host.resize(SIZE.map(|side| 2 * side)).unwrap();
+    let model = parade(rig, prepared, middle);
+    let mut at = |error_px| {
+        rig.host.settings_mut().lod_error_px = error_px;
+        let mask = rig.mask(camera);
+        measure(&rig.host.read_picture().unwrap(), &mask)
+    };
+    let exact = at(0.0);
+    let differences = SIZES_PX.map(|size_px| at(SHOWN_PX / size_px).distance(exact) / exact.length());
+    rig.scene.remove_model(model).unwrap();
+    differences.into_iter().fold(0.0, |worst: f32, next| if next <= worst { worst } else { next })
+}
+
+/// From where a character of the parade is [`SHOWN_PX`] across.
+const DISTANCE_M: f32 = 15.6;
+
+/// `measure` must be above 0, or nothing coarser was drawn, and at most `limit`.
+fn assert_for_every_character(limit: f32, measure: fn(&mut Rig, &PreparedModel) -> f32) {
+    static CORPUS: std::sync::LazyLock<Vec<PreparedModel>> = std::sync::LazyLock::new(corpus_characters);
+    validated(|rig| {
+        let models = std::iter::once(fixtures::character()).chain(CORPUS.iter());
+        let results: Vec<_> = models.map(|prepared| (measure(rig, prepared), prepared.model().name())).collect();
+        results.iter().for_each(|(value, name)| println!("{value:.3} {name}"));
+        assert!(results.iter().all(|&(value, _)| value > 0.0 && value <= limit));
+    });
+}
+
+#[test]
+fn what_is_drawn_lies_within_a_pixel_of_the_exact_surface() {
+    assert_for_every_character(1.0, worst_error_px);
+}
+
+#[test]
+fn shadows_keep_their_area() {
+    assert_for_every_character(0.1, |rig, prepared| {
+        let environment = &mut rig.scene.environment;
+        (environment.shadow_distance_m, environment.ground) = (Some(1.2 * DISTANCE_M), Some(crate::Ground::new(100.0)));
+        // The casters are out of view, towards the sun.
+        let sunwards = -environment.sun_direction * 60.0;
+        rig.host.settings_mut().shadow_map_size = 1024;
+        worst_difference(
+            rig,
+            prepared,
+            sunwards,
+            &Camera::looking_at(Vec3::Y * DISTANCE_M, Vec3::ZERO),
+            |picture, _| {
+                let reds = || picture.rgba.iter().step_by(4).copied();
+                let (dark, lit) = (reds().min().unwrap(), reds().max().unwrap());
+                assert!(dark + 40 < lit, "there is no shadow");
+                Vec3::X * reds().filter(|&red| red < dark.midpoint(lit)).count() as f32
+            },
+        )
+    });
+}
+
+#[test]
+#[ignore = "does not hold: the coarsest levels of the corpus's SkeletonWarriorMeshopt are 16% off"]
+fn characters_keep_their_mean_colour() {
+    assert_for_every_character(0.1, |rig, prepared| {
+        let camera = Camera::looking_at(vec3(0.0, 0.5, 0.87) * 1.3 * DISTANCE_M, Vec3::ZERO);
+        worst_difference(rig, prepared, Vec3::ZERO, &camera, mean_color)
+    });
+}

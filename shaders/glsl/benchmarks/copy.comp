@@ -1,0 +1,11 @@
+#version 460
+// One invocation copies 16 bytes: the least that a kernel can do, as a yardstick for the others.
+
+#include "common/dispatch.glsl"
+
+layout(binding = 0) readonly buffer Source { vec4 source[]; };
+layout(binding = 1) writeonly buffer Target { vec4 target[]; };
+
+void main() {
+    if (invocation_index() < source.length()) target[invocation_index()] = source[invocation_index()];
+}

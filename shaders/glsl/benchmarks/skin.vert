@@ -1,0 +1,19 @@
+#version 460
+// One invocation skins one vertex as it is drawn, the way most engines do. It is a yardstick for the skin kernel, and
+// handles only the exact level of a scene's one model, without morphs or more than four influences.
+
+#include "surface/emit.glsl"
+
+layout(binding = 7) readonly buffer RestVertices { RestVertex rest_vertices[]; };
+layout(binding = 8) readonly buffer Palettes { vec4 palettes[]; };
+layout(binding = 9) readonly buffer Levels { LevelInfo levels[]; };
+
+#include "skin/blend.glsl"
+
+void main() {
+    Instance instance = instances[gl_InstanceIndex];
+    RestVertex rest = rest_vertices[gl_VertexIndex];
+    uint job = instance.skinned_offset / levels[0].vertex_count;
+    mat3x4 model_from_bind = blend(job * levels[0].palette_size, rest.influences);
+    emit(instance, vec4(rest.position, 1.0) * model_from_bind, transform_normal(model_from_bind, unpack_normal(rest.normal)));
+}
