@@ -152,9 +152,8 @@ impl Surfaces {
         }
         if let Some(grid) = ground.map(|ground| ground.grid_m > 0.0) {
             let desc = GBuffer::desc(&shaders::SURFACE_GROUND_VERT, &shaders::SURFACE_GROUND_FRAG);
-            let cull = vk::CullModeFlags::BACK;
             self.ground
-                .ensure(grid, || Pipeline::raster(device, "ground", &RasterDesc { switches: &[grid], cull, ..desc }))?;
+                .ensure(grid, || Pipeline::raster(device, "ground", &RasterDesc { switches: &[grid], ..desc }))?;
         }
         Ok(())
     }
@@ -185,6 +184,6 @@ impl Surfaces {
     pub fn draw_ground<'a>(&'a self, raster: &mut Raster<'a>, view: &'a Buffer<View>, ground: &Ground) {
         let Ground { size_m, color, grid_m } = *ground;
         let params = GroundParams { color, half_size_m: size_m / 2.0, grid_m, ..GroundParams::default() };
-        raster.draw(Call::new(&self.ground.0[&(grid_m > 0.0)]).read("view", view).push(&params), 6);
+        raster.draw(Call::new(&self.ground.0[&(grid_m > 0.0)]).read("view", view).push(&params), 3);
     }
 }

@@ -144,3 +144,16 @@ fn a_black_surface_that_glows_shows_through_clear_glass() {
         assert_near(pixel(&rig.picture(&Camera::looking_at(Vec3::Z * 3.0, Vec3::ZERO)), 160, 90), [0, srgb(0.5), 0]);
     });
 }
+
+#[test]
+fn the_ground_s_size_does_not_move_the_shadows_on_it() {
+    validated(|rig| {
+        rig.scatter(10, 3.0);
+        rig.scene.environment.shadow_distance_m = Some(20.0);
+        let [none, small, vast] = [0.0, 60.0, 100_000.0].map(|size_m| {
+            rig.scene.environment.ground = Some(Ground::new(size_m));
+            rig.picture(&Camera::looking_at(vec3(1.0, 6.0, 5.0), Vec3::ZERO))
+        });
+        assert!(differing(&none, &small, 8) > 40_000 && differing(&small, &vast, 2) == 0);
+    });
+}
