@@ -11,6 +11,9 @@ use super::{DeviceInfo, DeviceKind, GpuError};
 /// The most storage buffers that any one shader binds.
 const STORAGE_BUFFERS: u32 = 16;
 
+/// What a Vulkan 1.2 device needs of 1.3. RenderDoc reports 1.2 for a device whose buffer addresses it cannot capture.
+pub(super) const PROMOTED: [&CStr; 2] = [ash::khr::dynamic_rendering::NAME, ash::khr::synchronization2::NAME];
+
 /// A physical device, and what Throng needs to know of it.
 #[derive(Clone)]
 pub(super) struct Adapter {
@@ -22,6 +25,8 @@ pub(super) struct Adapter {
     pub timestamp_bits: u32,
     pub has_wide_atomics: bool,
     pub is_portability_subset: bool,
+    /// It has [`PROMOTED`] only as extensions.
+    pub is_before_1_3: bool,
     pub lacks: Vec<&'static str>,
 }
 
@@ -70,10 +75,13 @@ impl Adapter {
             queue_family: family.map_or(0, |(at, _)| at),
             timestamp_bits: family.map_or(0, |(_, queue)| queue.timestamp_valid_bits),
             has_wide_atomics: false,
+            is_before_1_3: properties.api_version < vk::API_VERSION_1_3,
             is_portability_subset: lists(&extensions, ash::khr::portability_subset::NAME),
             lacks: family.map_or(vec!["a queue that can draw, compute and (for a window) present"], |_| Vec::new()),
         };
-        if properties.api_version < vk::API_VERSION_1_3 {
+        let has_promoted =
+            properties.api_version >= vk::API_VERSION_1_2 && PROMOTED.iter().all(|name| lists(&extensions, name));
+        if adapter.is_before_1_3 && !has_promoted {
             adapter.lacks.push("Vulkan 1.3");
         } else {
             adapter.read_features(instance);
@@ -85,10 +93,9 @@ impl Adapter {
         let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
         let mut driver = vk::PhysicalDeviceDriverProperties::default();
         let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut subgroups).push_next(&mut driver);
-        let (mut v12, mut v13) =
-            (vk::PhysicalDeviceVulkan12Features::default(), vk::PhysicalDeviceVulkan13Features::default());
-        let mut features = vk::PhysicalDeviceFeatures2::default().push_next(&mut v12).push_next(&mut v13);
-        // SAFETY: the device has Vulkan 1.3, which all these structures belong to.
+        let mut v12 = vk::PhysicalDeviceVulkan12Features::default();
+        let mut features = vk::PhysicalDeviceFeatures2::default().push_next(&mut v12);
+        // SAFETY: the device has Vulkan 1.2, which all these structures belong to.
         let depth = unsafe {
             instance.get_physical_device_properties2(self.raw, &mut properties);
             instance.get_physical_device_features2(self.raw, &mut features);
@@ -98,8 +105,6 @@ impl Adapter {
         self.info.driver = format!("{} {}", text(driver.driver_name_as_c_str()), text(driver.driver_info_as_c_str()));
         self.has_wide_atomics = core.shader_int64 != 0 && v12.shader_buffer_int64_atomics != 0;
         let needs = [
-            (v13.dynamic_rendering != 0, "dynamicRendering"),
-            (v13.synchronization2 != 0, "synchronization2"),
             (core.multi_draw_indirect != 0, "multiDrawIndirect"),
             (core.draw_indirect_first_instance != 0, "drawIndirectFirstInstance"),
             (subgroups.supported_operations.contains(vk::SubgroupFeatureFlags::BALLOT), "subgroup ballots"),
@@ -152,6 +157,7 @@ mod tests {
             timestamp_bits: 0,
             has_wide_atomics: false,
             is_portability_subset: false,
+            is_before_1_3: false,
             lacks: lacks.to_vec(),
         };
         vec![

@@ -1,6 +1,6 @@
 //! An open device.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, CString};
 use std::sync::{Arc, Mutex};
 
 use ash::vk;
@@ -58,6 +58,19 @@ pub(super) struct Context {
     pub instance: Arc<Instance>,
 }
 
+/// The device with each core command loaded under its `KHR` name, where an enabled extension has that.
+fn with_extension_commands(instance: &ash::Instance, device: vk::Device) -> ash::Device {
+    // SAFETY: the device is the instance's, and a promoted command has the same signature under both names.
+    unsafe {
+        let find = |name: &CStr| instance.get_device_proc_addr(device, name.as_ptr());
+        let load = |name: &CStr| {
+            let alias = CString::new([name.to_bytes(), b"KHR"].concat()).unwrap_or_default();
+            find(&alias).or_else(|| find(name)).map_or(std::ptr::null(), |command| command as *const _)
+        };
+        ash::Device::load_with(load, device)
+    }
+}
+
 impl Gpu {
     /// Opens a device for drawing without a window.
     pub fn new(options: &GpuOptions) -> Result<Self, GpuError> {
@@ -73,6 +86,7 @@ impl Gpu {
         let adapter = adapter::choose(&adapter::list(&instance, can_present)?, options.device.as_deref())?;
         let mut extensions: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
         extensions.extend(adapter.is_portability_subset.then_some(ash::khr::portability_subset::NAME.as_ptr()));
+        extensions.extend(adapter::PROMOTED.iter().filter(|_| adapter.is_before_1_3).map(|name| name.as_ptr()));
         let queue =
             [vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family).queue_priorities(&[1.0])];
         let core = vk::PhysicalDeviceFeatures::default()
@@ -81,15 +95,19 @@ impl Gpu {
             .shader_int64(adapter.has_wide_atomics);
         let mut v12 =
             vk::PhysicalDeviceVulkan12Features::default().shader_buffer_int64_atomics(adapter.has_wide_atomics);
-        let mut v13 = vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
+        // Vulkan 1.3 and the two extensions each guarantee these.
+        let mut rendering = vk::PhysicalDeviceDynamicRenderingFeatures::default().dynamic_rendering(true);
+        let mut barriers = vk::PhysicalDeviceSynchronization2Features::default().synchronization2(true);
         let info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queue)
             .enabled_extension_names(&extensions)
             .enabled_features(&core)
             .push_next(&mut v12)
-            .push_next(&mut v13);
+            .push_next(&mut rendering)
+            .push_next(&mut barriers);
         // SAFETY: the adapter is the instance's, and has every feature that is asked for.
         let raw = unsafe { instance.raw.create_device(adapter.raw, &info, None) }.of("the device")?;
+        let raw = if adapter.is_before_1_3 { with_extension_commands(&instance.raw, raw.handle()) } else { raw };
         // SAFETY: the device was made with this queue.
         let queue = Mutex::new(unsafe { raw.get_device_queue(adapter.queue_family, 0) });
         Ok(Self(Arc::new(Context { raw, adapter, queue, instance })))
