@@ -8,7 +8,7 @@ use std::time::Instant;
 use glam::{Vec3, Vec4, vec3};
 use rayon::prelude::*;
 use throng_shaders as shaders;
-use throng_shaders::layout::{COMMANDS_LATE, SurfaceParams};
+use throng_shaders::layout::{SET_LATE, SurfaceParams};
 
 use crate::animation::Pose;
 use crate::frame::{Call, Frame};
@@ -107,7 +107,7 @@ impl Square {
             (Pipeline::raster(&device, "redraw", &desc)?, Sampler::new(&device, "unused", Sampler::exact())?);
         let unused = GBuffer::new(&device, [1; 2])?;
         self.commands_ms(|frame, all| {
-            let (mut raster, first) = (all.gbuffer.clearing(), COMMANDS_LATE * all.models.ranges.len());
+            let (mut raster, first) = (all.gbuffer.clearing(), SET_LATE * all.models.ranges.len());
             for (_, model) in all.models.resident() {
                 let mut call = Call::new(&pipeline)
                     .read("view", &all.view)
@@ -150,6 +150,7 @@ fn animating(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<R
     let (model, count) =
         (prepared.model(), (2_000_000 / prepared.0.levels[0].vertex_count.max(1) as usize).clamp(1, 10_000));
     let mut square = Square::new(gpu, prepared, clip, count, 0.0)?;
+    square.host.settings_mut().far_edge_px = 0.0;
     let stats = square.draw()?;
     let (joints, vertices) = (stats.posed_joints as usize, stats.skinned_vertices as usize);
     let duration_s = prepared.0.clips[clip.index() + 1].duration_s;

@@ -176,6 +176,9 @@ pub struct DrawArgs {
     /// How far, in pixels, a character may stray from the exact one; 0 for full detail
     #[arg(long, value_name = "PX", default_value_t = 1.0, value_parser = not_negative, allow_negative_numbers = true)]
     pub lod_error: f32,
+    /// Rasterise triangles with edges under this many pixels in compute; 0 for none [default: 16]
+    #[arg(long, value_name = "PX", value_parser = not_negative, allow_negative_numbers = true)]
+    pub far_edge: Option<f32>,
     /// Device memory for characters and their poses [default: 448]
     #[arg(long, value_name = "MIB")]
     pub memory_budget: Option<u32>,
@@ -197,6 +200,7 @@ impl DeviceArgs {
 impl DrawArgs {
     pub fn apply(&self, settings: &mut throng::Settings) {
         settings.lod_error_px = self.lod_error;
+        settings.far_edge_px = self.far_edge.unwrap_or(settings.far_edge_px);
         settings.memory_budget_mib = self.memory_budget.unwrap_or(settings.memory_budget_mib);
     }
 }

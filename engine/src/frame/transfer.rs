@@ -72,6 +72,15 @@ impl Frame<'_> {
         Ok(())
     }
 
+    /// Replaces one layer of an image that has no mipmaps.
+    pub fn copy_to_layer(&mut self, from: &RawBuffer, to: &Image, layer: u32) {
+        let target = Access::COPY_TO.in_layout(vk::ImageLayout::TRANSFER_DST_OPTIMAL);
+        self.prepare(Uses::default().buffer(from, Access::COPY_FROM).image(to, target));
+        let mut region = rows_of(to, 0, 0..to.desc.size[1]);
+        region.image_subresource.base_array_layer = layer;
+        self.commands.copy_to_image(from, to, region);
+    }
+
     /// Gives `buffer` `len` elements, keeping what fits. New elements are zeros.
     pub fn resize<T: Pod>(&mut self, buffer: &mut Buffer<T>, len: usize) -> Result<(), GpuError> {
         if let Some(old) = buffer.resize(len)? {

@@ -130,7 +130,6 @@ impl DeviceModel {
             joint_count: packed.model.joints().len() as u32,
             track_count: (packed.keys.tracks.len() / packed.clips.len()) as u32,
             has_extras: u32::from(!packed.surface.extras.is_empty()),
-            argument: 0,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod cells;
 pub(crate) mod far;
+pub(crate) mod ground;
 pub(crate) mod lighting;
 pub(crate) mod occlusion;
 pub(crate) mod particles;

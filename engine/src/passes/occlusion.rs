@@ -1,5 +1,6 @@
 //! Tests characters against the depth of the large ones that were drawn first.
 
+use glam::UVec2;
 use throng_shaders::layout::PYRAMID_LEVELS;
 
 use super::select::Work;
@@ -24,15 +25,14 @@ impl Occlusion {
         })
     }
 
-    /// Lists the characters that show, and marks the tiles of the far ones. Without occluders, the pyramid's dispatches
-    /// are empty and everyone shows.
+    /// Lists the characters that show. Without occluders, the pyramid's dispatches are empty and everyone shows.
     pub fn record(
         &mut self,
         frame: &mut Frame,
         crowd: Crowd,
         work: &Work,
         depth: &Image,
-        far_tiles: &Buffer<u32>,
+        far_samples: &Buffer<UVec2>,
     ) -> Result<(), GpuError> {
         let texels =
             |level: u32| depth.desc.size.map(|side| side.div_ceil(4 << (2 * level)) as usize).iter().product::<usize>();
@@ -41,16 +41,15 @@ impl Occlusion {
             Call::new(&self.reduce)
                 .read("view", crowd.view)
                 .sample("depth", depth, &self.sampler)
+                .read("samples", far_samples)
                 .write("pyramid", &self.pyramid)
                 .push(&level)
                 .dispatch_indirect(frame, &work.pyramid_groups, level as usize)?;
         }
-        frame.fill(&[far_tiles], 0);
         work.filling(&self.test, crowd)
             .read("transforms", &crowd.characters.transforms)
             .read("pyramid", &self.pyramid)
             .write("was_occluded", &work.was_occluded)
-            .write("far_tiles", far_tiles)
             .dispatch_indirect(frame, &work.pick_groups, 0)
     }
 }

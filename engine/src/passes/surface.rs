@@ -3,17 +3,16 @@
 use std::collections::HashMap;
 
 use ash::vk;
-use throng_shaders::layout::{CASCADES, GroundParams, SurfaceParams, View};
+use throng_shaders::layout::{CASCADES, SurfaceParams};
 use throng_shaders::{self as shaders, Shader};
 
 use super::Variants;
 use super::select::Work;
-use crate::Ground;
 use crate::detail::Style;
 use crate::frame::{Call, Frame, Raster};
-use crate::gpu::{Buffer, DepthUse, Device, GpuError, Image, ImageDesc, Pipeline, RasterDesc, Sampler};
-use crate::mirror::{Crowd, Models};
-use crate::model::{self, Filter, Topology, Wrap};
+use crate::gpu::{DepthUse, Device, GpuError, Image, ImageDesc, Pipeline, RasterDesc, Sampler};
+use crate::mirror::{Crowd, DeviceModel, Models};
+use crate::model::{self, Filter, Texture, Topology, Wrap};
 
 pub(crate) const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
 const SHADOW_FORMAT: vk::Format = vk::Format::D16_UNORM;
@@ -50,7 +49,8 @@ impl GBuffer {
 }
 
 pub(crate) fn shadow_maps_desc(size: u32) -> ImageDesc {
-    ImageDesc { layers: Some(CASCADES), ..ImageDesc::attachment([size; 2], SHADOW_FORMAT) }
+    let desc = ImageDesc::attachment([size; 2], SHADOW_FORMAT);
+    ImageDesc { layers: Some(CASCADES), usage: desc.usage | vk::ImageUsageFlags::TRANSFER_DST, ..desc }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -119,8 +119,6 @@ fn sampler_info(sampler: model::Sampler) -> vk::SamplerCreateInfo<'static> {
 
 pub(crate) struct Surfaces {
     characters: Variants<Variant>,
-    /// With and without a grid.
-    ground: Variants<bool>,
     samplers: HashMap<model::Sampler, Sampler>,
     /// Bound, and never read, where a style has no texture.
     blank: Image,
@@ -129,17 +127,11 @@ pub(crate) struct Surfaces {
 impl Surfaces {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         let blank = Image::new(device, "no texture", ImageDesc::attachment([1; 2], COLOR_FORMATS[0]))?;
-        Ok(Self { characters: Variants::new(), ground: Variants::new(), samplers: HashMap::new(), blank })
+        Ok(Self { characters: Variants::new(), samplers: HashMap::new(), blank })
     }
 
     /// Makes the pipelines and samplers that the draws will need.
-    pub fn prepare(
-        &mut self,
-        frame: &Frame,
-        models: &Models,
-        shadows: bool,
-        ground: Option<&Ground>,
-    ) -> Result<(), GpuError> {
+    pub fn prepare(&mut self, frame: &Frame, models: &Models, shadows: bool) -> Result<(), GpuError> {
         let device = frame.device;
         for style in models.resident().flat_map(|(_, model)| &model.prepared.0.styles) {
             for variant in [false, shadows].into_iter().filter_map(|shadow| Variant::of(style, shadow)) {
@@ -150,12 +142,13 @@ impl Surfaces {
                 entry.insert(Sampler::new(device, &format!("{sampler:?}"), sampler_info(sampler))?);
             }
         }
-        if let Some(grid) = ground.map(|ground| ground.grid_m > 0.0) {
-            let desc = GBuffer::desc(&shaders::SURFACE_GROUND_VERT, &shaders::SURFACE_GROUND_FRAG);
-            self.ground
-                .ensure(grid, || Pipeline::raster(device, "ground", &RasterDesc { switches: &[grid], ..desc }))?;
-        }
         Ok(())
+    }
+
+    /// What to bind for one of a model's textures, or for none.
+    pub fn texture<'a>(&'a self, model: &'a DeviceModel, texture: Option<Texture>) -> (&'a Image, &'a Sampler) {
+        let image = texture.map_or(&self.blank, |texture| &model.textures[&texture.image]);
+        (image, &self.samplers[&texture.map(|texture| texture.sampler).unwrap_or_default()])
     }
 
     /// Adds the draws of one set of commands: a cascade's, or one of the camera's two.
@@ -164,8 +157,7 @@ impl Surfaces {
         for (_, model) in crowd.models.resident() {
             for (style, ranges) in model.prepared.0.styles.iter().zip(&model.ranges) {
                 let Some(variant) = Variant::of(style, shadow).filter(|_| !ranges.is_empty()) else { continue };
-                let image = style.texture.map_or(&self.blank, |texture| &model.textures[&texture.image]);
-                let sampler = &self.samplers[&style.texture.map(|texture| texture.sampler).unwrap_or_default()];
+                let (image, sampler) = self.texture(model, style.texture);
                 let call = Call::new(&self.characters.0[&variant])
                     .read("view", crowd.view)
                     .read("instances", &work.instances)
@@ -179,11 +171,5 @@ impl Surfaces {
                 raster.draw_indexed_indirect(call, model.buffer("indices"), &work.commands, commands);
             }
         }
-    }
-
-    pub fn draw_ground<'a>(&'a self, raster: &mut Raster<'a>, view: &'a Buffer<View>, ground: &Ground) {
-        let Ground { size_m, color, grid_m } = *ground;
-        let params = GroundParams { color, half_size_m: size_m / 2.0, grid_m, ..GroundParams::default() };
-        raster.draw(Call::new(&self.ground.0[&(grid_m > 0.0)]).read("view", view).push(&params), 3);
     }
 }

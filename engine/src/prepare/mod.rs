@@ -1,10 +1,12 @@
 //! Turns a model into what the kernels read. It needs no device, so it can run on any thread.
 
 mod clips;
+mod far;
 mod keys;
 mod loading;
 mod packing;
 mod program;
+mod strips;
 mod surface;
 
 use std::collections::BTreeMap;
@@ -20,6 +22,7 @@ pub(crate) use packing::unpack_normal;
 use crate::detail::{self, Geometry, Style};
 use crate::model::{Binding, Image, ImageId, Model};
 use crate::{Cancelled, Progress};
+use far::FarSurface;
 use keys::Keys;
 use program::Programs;
 use surface::Surface;
@@ -41,6 +44,7 @@ pub(crate) struct Packed {
     pub clips: Vec<ClipInfo>,
     pub styles: Vec<Style>,
     pub surface: Surface,
+    pub far: FarSurface,
     pub programs: Programs,
     pub keys: Keys,
     /// The levels below each image that a style uses.
@@ -116,6 +120,10 @@ impl PreparedModel {
             surface.add(&geometry, level, &slots, &mut info);
             levels.push(if moves { info } else { LevelInfo { palette_size: 0, step_count: 0, ..info } });
         }
+        let mut far = FarSurface::default();
+        for (level, info) in geometry.levels.iter().zip(&mut levels).rev() {
+            far.add(&geometry, level, info, || surface.rest_positions(level));
+        }
         let (query, _) = programs.add(model, &geometry, &geometry.levels[0], true);
         let query_level = LevelInfo { vertex_count: if moves { levels[0].vertex_count } else { 0 }, ..query };
 
@@ -129,6 +137,7 @@ impl PreparedModel {
             clips,
             styles,
             surface,
+            far,
             programs,
             keys,
             mipmaps,
@@ -169,9 +178,9 @@ impl Packed {
     }
 
     /// The contents of each of the model's buffers, with its name.
-    pub fn buffers(&self) -> [(&'static str, &[u8]); 12] {
+    pub fn buffers(&self) -> [(&'static str, &[u8]); 13] {
         use bytemuck::cast_slice as bytes;
-        let Self { surface, programs, keys, .. } = self;
+        let Self { surface, far, programs, keys, .. } = self;
         [
             ("rest_vertices", bytes(&surface.rest_vertices)),
             ("placed_vertices", bytes(&surface.placed_vertices)),
@@ -180,7 +189,8 @@ impl Packed {
             ("extra_influences", bytes(&surface.extra_influences)),
             ("morph_deltas", bytes(&surface.morph_deltas)),
             ("indices", bytes(&surface.indices)),
-            ("far_triangles", bytes(&surface.far_triangles)),
+            ("far_steps", bytes(&far.steps)),
+            ("far_triangles", bytes(&far.triangles)),
             ("steps", bytes(&programs.steps)),
             ("binds", bytes(&programs.binds)),
             ("tracks", bytes(&keys.tracks)),

@@ -2,8 +2,8 @@
 
 use glam::{Affine3A, UVec4, Vec3, Vec4};
 use throng_shaders::layout::{
-    DrawRange, FAR_DOUBLE_SIDED, FAR_INDEX_BITS, LevelInfo, MorphDelta, RestVertex, SURFACE_FLAT, SURFACE_UNLIT,
-    SkinnedVertex, VertexAttributes, VertexExtras,
+    DrawRange, LevelInfo, MorphDelta, RestVertex, SURFACE_FLAT, SURFACE_UNLIT, SkinnedVertex, VertexAttributes,
+    VertexExtras,
 };
 
 use super::packing::{pack_bytes, pack_influences, pack_normal};
@@ -23,7 +23,6 @@ pub(crate) struct Surface {
     pub extra_influences: Vec<u32>,
     pub morph_deltas: Vec<MorphDelta>,
     pub indices: Vec<u32>,
-    pub far_triangles: Vec<u32>,
     /// For each style, the levels that have any of it. Levels count from the model's first.
     pub ranges: Vec<Vec<DrawRange>>,
     levels: u32,
@@ -70,7 +69,6 @@ impl Surface {
             self.ranges[style].push(DrawRange { level: self.levels, first_index, index_count, triangle_count });
             self.indices.extend(indices.iter().map(|index| index + info.first_vertex));
         }
-        self.add_far_triangles(geometry, level, info);
         self.levels += 1;
     }
 
@@ -103,33 +101,9 @@ impl Surface {
         }));
     }
 
-    /// The far tier draws opaque, untextured triangles of few vertices.
-    fn add_far_triangles(&mut self, geometry: &Geometry, level: &Level, info: &mut LevelInfo) {
-        let drawn = || geometry.styles.iter().zip(&level.indices).filter(|(_, indices)| !indices.is_empty());
-        let plain = drawn().all(|(style, _)| {
-            style.topology == Topology::Triangles
-                && style.texture.is_none()
-                && style.alpha_cutoff.is_none()
-                && !style.flips
-        });
-        if !plain || level.vertices.len() > 1 << FAR_INDEX_BITS {
-            return;
-        }
-        let place = |vertex: &Vertex| self.strongest(level, vertex).transform_point3(vertex.position);
-        let positions: Vec<_> = level.vertices.iter().map(place).collect();
-        let mut edges = Vec::new();
-        info.first_far_triangle = self.far_triangles.len() as u32;
-        for (style, indices) in drawn() {
-            let sides = if style.double_sided { FAR_DOUBLE_SIDED } else { 0 };
-            for &[a, b, c] in indices.as_chunks().0 {
-                self.far_triangles.push(a | b << FAR_INDEX_BITS | c << (2 * FAR_INDEX_BITS) | sides);
-                let [a, b, c] = [a, b, c].map(|corner| positions[corner as usize]);
-                edges.push(a.distance(b).max(b.distance(c)).max(c.distance(a)));
-            }
-        }
-        edges.sort_by(f32::total_cmp);
-        info.far_triangle_count = edges.len() as u32;
-        info.edge = edges.get(edges.len() * 3 / 4).copied().unwrap_or(0.0);
+    /// Where a level's vertices are at rest, each by its strongest joint.
+    pub(super) fn rest_positions(&self, level: &Level) -> Vec<Vec3> {
+        level.vertices.iter().map(|vertex| self.strongest(level, vertex).transform_point3(vertex.position)).collect()
     }
 
     pub(super) fn finish(mut self) -> Self {

@@ -118,8 +118,7 @@ impl Renderer {
         let drawn = self.frame(commands, |frame, sequence, readback| {
             let drawn = checked.is_ok().then(|| {
                 let mut view = view::describe(scene, camera, &settings, target.desc.size);
-                // Without a tolerance, even the far tier's packed colours and normals are too coarse.
-                view.far_tier = u32::from(settings.lod_error_px > 0.0 && Far::fits(frame.device, target.desc.size));
+                Far::limit(frame.device, &mut view);
                 sequence.advance(frame, scene, &settings)?;
                 frame.pass("upload", |frame| sequence.fit(frame, scene, &view, budget))?;
                 sequence.animate(frame, &settings)?;

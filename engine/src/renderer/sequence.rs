@@ -1,6 +1,6 @@
 //! The passes of a frame, in order.
 
-use throng_shaders::layout::{COMMANDS_LATE, LIST_NEAR, MovedSlots, View};
+use throng_shaders::layout::{MovedSlots, SET_EARLY, SET_LATE, View};
 
 use super::budget::Budget;
 use super::stats::Readback;
@@ -9,6 +9,7 @@ use crate::gpu::{Buffer, Device, GpuError, Image, ImageDesc};
 use crate::mirror::{CharacterBuffers, Crowd, Models};
 use crate::passes::cells::Cells;
 use crate::passes::far::Far;
+use crate::passes::ground::GroundPass;
 use crate::passes::lighting::{HDR_FORMAT, Lighting};
 use crate::passes::occlusion::Occlusion;
 use crate::passes::particles::Particles;
@@ -37,6 +38,7 @@ pub(crate) struct Sequence {
     occlusion: Occlusion,
     pub far: Far,
     surfaces: Surfaces,
+    ground: GroundPass,
     lighting: Lighting,
     pub particles: Option<Particles>,
     /// The frames that the pool has left without an emitter.
@@ -63,6 +65,7 @@ impl Sequence {
             occlusion: Occlusion::new(device)?,
             far: Far::new(device, device.has_wide_atomics())?,
             surfaces: Surfaces::new(device)?,
+            ground: GroundPass::new(),
             lighting: Lighting::new(device)?,
             particles: None,
             particles_linger: 0,
@@ -131,8 +134,8 @@ impl Sequence {
         if self.light.as_ref().map(|image| image.desc) != light {
             self.light = light.map(|desc| Image::new(device, "light", desc)).transpose()?;
         }
-        self.far.resize(size, view.far_tier != 0)?;
-        self.surfaces.prepare(frame, &self.models, view.cascade_count != 0, scene.environment.ground.as_ref())?;
+        self.far.resize(view)?;
+        self.surfaces.prepare(frame, &self.models, view.cascade_count != 0)?;
         let crowd = Crowd { view: &self.view, characters: &self.characters, models: &self.models };
         let current = PoseCapacity { vertices: self.work.skinned.len(), palettes: self.work.palettes.len() };
         let poses = budget.poses(self.characters.capacity(), &scene.models, &self.models, current);
@@ -174,26 +177,36 @@ impl Sequence {
     ) -> Result<(), GpuError> {
         let (crowd, work) =
             (Crowd { view: &self.view, characters: &self.characters, models: &self.models }, &self.work);
+        let (far, maps) = (view.far_edge_px > 0.0, &self.shadow_maps);
         for cascade in 0..view.cascade_count {
-            let mut raster = Raster::clearing(&[], Some(self.shadow_maps.layer(cascade)));
+            let mut raster = Raster::clearing(&[], Some(maps.layer(cascade)));
+            if view.far_edge_texels > 0.0 {
+                frame.pass("far shadows", |frame| self.far.cast(frame, crowd, work, maps, cascade))?;
+                raster = Raster::continuing(&[], Some(maps.layer(cascade)));
+            }
             self.surfaces.draw_characters(&mut raster, crowd, work, cascade);
             frame.pass("shadows", |frame| raster.record(frame))?;
         }
         let mut occluders = self.gbuffer.clearing();
-        self.surfaces.draw_characters(&mut occluders, crowd, work, LIST_NEAR);
+        self.surfaces.draw_characters(&mut occluders, crowd, work, SET_EARLY);
         frame.pass("gbuffer", |frame| occluders.record(frame))?;
+        if far {
+            frame.pass("far", |frame| self.far.rasterise(frame, crowd, work, SET_EARLY))?;
+        }
 
         frame.pass("occlusion", |frame| {
-            self.occlusion.record(frame, crowd, work, &self.gbuffer.depth, &self.far.tiles)?;
+            self.occlusion.record(frame, crowd, work, &self.gbuffer.depth, &self.far.samples)?;
             self.select.write_commands(frame, crowd, work, 1)
         })?;
         let mut rest = self.gbuffer.continuing();
-        self.surfaces.draw_characters(&mut rest, crowd, work, COMMANDS_LATE);
-        if view.far_tier != 0 {
-            frame.pass("far", |frame| self.far.rasterise(frame, crowd, work))?;
-            self.far.resolve(&mut rest, crowd);
+        self.surfaces.draw_characters(&mut rest, crowd, work, SET_LATE);
+        if far {
+            frame.pass("far", |frame| self.far.rasterise(frame, crowd, work, SET_LATE))?;
+            self.far.resolve(&mut rest, crowd, work, &self.surfaces);
         }
-        ground.inspect(|ground| self.surfaces.draw_ground(&mut rest, &self.view, ground));
+        if let Some(ground) = ground {
+            self.ground.draw(frame.device, &mut rest, (view, &self.view), ground)?;
+        }
         frame.pass("gbuffer", |frame| rest.record(frame))
     }
 

@@ -19,6 +19,10 @@ pub struct Settings {
     pub upload_limit_mib: Option<u32>,
     /// Whether characters behind large ones are skipped. The picture is the same either way. Default on.
     pub occlusion_culling: bool,
+    /// The far tier, a compute rasteriser, draws the characters whose triangles have edges of less than about this many
+    /// pixels or shadow texels. The picture is the same either way, and the fastest value depends on the device. 0 turns
+    /// it off. At most 64; default 16.
+    pub far_edge_px: f32,
     /// The side of each of the sun's four shadow maps, in texels. Default 2,048.
     pub shadow_map_size: u32,
     /// The size of the particle pool, which a scene without emitters does without. Changing it empties the pool. A full
@@ -33,6 +37,7 @@ impl Default for Settings {
             memory_budget_mib: 448,
             upload_limit_mib: Some(32),
             occlusion_culling: true,
+            far_edge_px: 16.0,
             shadow_map_size: 2048,
             max_particles: 1 << 18,
         }
@@ -43,6 +48,7 @@ impl Settings {
     pub(super) fn check(&self) -> Result<(), SceneError> {
         let error = self.lod_error_px;
         require(error.is_finite() && error >= 0.0, "lod_error_px", "finite and not negative", error)?;
+        require((0.0..=64.0).contains(&self.far_edge_px), "far_edge_px", "from 0 to 64", self.far_edge_px)?;
         require(self.upload_limit_mib != Some(0), "upload_limit_mib", "at least 1", 0)?;
         require(self.shadow_map_size >= 256, "shadow_map_size", "at least 256", self.shadow_map_size)
     }

@@ -88,7 +88,7 @@ impl Readback {
             upload_bytes: resources.counts.upload_bytes,
             draw_calls: resources.counts.draw_calls,
             dispatches: resources.counts.dispatches,
-            visible: tally.in_view.saturating_sub(tally.occluded),
+            visible: tally.drawn + tally.between_pixels,
             far: tally.far,
             between_pixels: tally.between_pixels,
             occluded: tally.occluded,

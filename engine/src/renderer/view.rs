@@ -18,12 +18,13 @@ pub(crate) fn describe(scene: &Scene, camera: &Camera, settings: &Settings, [wid
         far_m: camera.far_m.min(f32::MAX),
         forward: rotation * Vec3::NEG_Z,
         lod_error_px: settings.lod_error_px,
+        far_edge_px: settings.far_edge_px,
         size_px,
         tan_half: 0.5 * size_px / focal_px,
         now: UVec2::new(scene.clock_ns as u32, (scene.clock_ns >> 32) as u32),
         exposure: environment.exposure,
         sun_direction: environment.sun_direction.normalize(),
-        sun_light: environment.sun_light.extend(0.0),
+        sun_light: environment.sun_light,
         ambient_above: environment.ambient_above.extend(0.0),
         ambient_below: environment.ambient_below.extend(0.0),
         background: environment.background.extend(0.0),
@@ -35,6 +36,7 @@ pub(crate) fn describe(scene: &Scene, camera: &Camera, settings: &Settings, [wid
             fit_cascade(&view, at.checked_sub(1).map_or(0.0, |before| ends[before]), ends[at], settings.shadow_map_size)
         };
         (view.cascades, view.cascade_count) = (std::array::from_fn(fit), CASCADES);
+        view.far_edge_texels = settings.far_edge_px;
     }
     view
 }

@@ -69,10 +69,12 @@ pub(super) fn pack_transform(transform: &Transform) -> CharacterTransform {
     copy_transform(&if unit { *transform } else { transform.with_rotation(transform.rotation.normalize()) })
 }
 
-/// Whether every transform is valid and has a unit rotation. It has no branch, so it runs at the speed of memory.
-fn all_plain(transforms: &[Transform]) -> bool {
+/// Copies transforms, and tells whether all are valid and have unit rotations. It has no branch, so it runs at the speed
+/// of memory.
+fn copy_if_plain(stored: &mut [CharacterTransform], transforms: &[Transform]) -> bool {
     let (farthest, least, most) = (Vec4::splat(FARTHEST_M), Vec4::splat(*SCALES.start()), Vec4::splat(*SCALES.end()));
-    let plain = transforms.iter().fold(glam::BVec4A::TRUE, |plain, transform| {
+    let plain = stored.iter_mut().zip(transforms).fold(glam::BVec4A::TRUE, |plain, (stored, transform)| {
+        *stored = copy_transform(transform);
         let (position, scale) = (transform.position.extend(0.0), transform.scale.extend(1.0));
         let off_unit = (Vec4::from(transform.rotation).dot_into_vec(transform.rotation.into()) - 1.0).abs();
         plain
@@ -125,9 +127,9 @@ impl Scene {
         let run = self.characters.handles.get(first..first + characters.len());
         let is_run = run
             .is_some_and(|run| run.iter().zip(characters).fold(true, |same, (live, given)| same & (*live == given.0)));
-        if is_run && all_plain(transforms) {
-            let run = self.characters.transforms.run_mut(first..first + characters.len());
-            run.iter_mut().zip(transforms).for_each(|(stored, transform)| *stored = copy_transform(transform));
+        if is_run
+            && self.characters.transforms.try_write(first..first + characters.len(), |to| copy_if_plain(to, transforms))
+        {
             return Ok(());
         }
         let pairs = || characters.iter().zip(transforms);

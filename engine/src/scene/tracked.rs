@@ -14,6 +14,8 @@ pub(crate) struct Tracked<T> {
     changed: Vec<u32>,
     /// The words of `changed` that are not 0.
     changed_words: Vec<u32>,
+    /// Where [`try_write`](Self::try_write) works. Empty until then.
+    spare: Vec<T>,
 }
 
 impl<T: Copy> Tracked<T> {
@@ -28,14 +30,32 @@ impl<T: Copy> Tracked<T> {
         self.mark_word(index / WORD, 1 << (index % WORD));
     }
 
-    /// Marks a run as changed, and lends it out.
+    /// Keeps what `write` puts in a run only if it returns true. A run that is most of the array is not copied again.
     #[inline]
-    pub fn run_mut(&mut self, run: Range<usize>) -> &mut [T] {
+    pub fn try_write(&mut self, run: Range<usize>, write: impl FnOnce(&mut [T]) -> bool) -> bool {
+        let (len, most) = (self.values.len(), run.len() > self.values.len() / 2);
+        let (place, needed) = if most { (run.clone(), len) } else { (0..run.len(), run.len()) };
+        self.spare.extend_from_slice(&self.values[..needed.saturating_sub(self.spare.len())]);
+        if !write(&mut self.spare[place.clone()]) {
+            return false;
+        }
+        if most {
+            for kept in [0..run.start, run.end..len] {
+                self.spare[kept.clone()].copy_from_slice(&self.values[kept]);
+            }
+            std::mem::swap(&mut self.values, &mut self.spare);
+        } else {
+            self.values[run.clone()].copy_from_slice(&self.spare[place]);
+        }
+        self.mark(run);
+        true
+    }
+
+    fn mark(&mut self, run: Range<usize>) {
         for word in run.start / WORD..run.end.div_ceil(WORD) {
             let (from, to) = (run.start.saturating_sub(word * WORD), (run.end - word * WORD).min(WORD));
             self.mark_word(word, ((1u64 << to) - (1 << from)) as u32);
         }
-        &mut self.values[run]
     }
 
     #[inline]
@@ -47,7 +67,7 @@ impl<T: Copy> Tracked<T> {
     }
 
     pub fn mark_all(&mut self) {
-        self.run_mut(0..self.values.len());
+        self.mark(0..self.values.len());
     }
 
     /// What has changed since the last call, in order.
@@ -96,9 +116,29 @@ mod tests {
         (0..200).for_each(|index| array.set(index, 0u8));
         assert_eq!(runs_of(&array.take_changes()), std::slice::from_ref(&(0..200)));
         [199, 3, 5, 4].into_iter().for_each(|index| array.set(index, 1));
-        array.run_mut(30..97).fill(2);
-        array.run_mut(130..130);
+        array.try_write(30..97, |_| true);
+        array.try_write(130..130, |_| true);
         assert_eq!(runs_of(&array.take_changes()), [3..6, 30..97, 199..200]);
         assert!(array.take_changes().is_empty());
+    }
+
+    #[test]
+    fn a_run_of_any_length_is_written_whole_or_not_at_all() {
+        let (mut array, mut expected) = (Tracked::default(), Vec::new());
+        for (value, (run, keep)) in
+            (1u8..).zip([(2..4, true), (1..9, false), (1..9, true), (5..7, false), (0..11, true)])
+        {
+            while expected.len() < 9 + usize::from(value) {
+                array.set(expected.len(), 100 + value);
+                expected.push(100 + value);
+            }
+            let write = |to: &mut [u8]| {
+                to.fill(value);
+                keep
+            };
+            assert_eq!(array.try_write(run.clone(), write), keep);
+            expected[run].iter_mut().filter(|_| keep).for_each(|to| *to = value);
+            assert_eq!(*array, expected);
+        }
     }
 }

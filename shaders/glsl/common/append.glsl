@@ -4,6 +4,10 @@
 
 #extension GL_KHR_shader_subgroup_ballot : require
 
+// Reads `table[index]`. Neighbours usually want the same row, and then the subgroup reads it once.
+#define SHARED_ROW(table, index) (subgroupBallot((index) != subgroupBroadcastFirst(index)) == uvec4(0u) \
+    ? table[subgroupBroadcastFirst(index)] : table[index])
+
 // Adds the invocations for which `condition` holds to `counter`, which is the same for all.
 #define COUNT_IF(counter, condition) { \
     uint count_ = subgroupBallotBitCount(subgroupBallot(condition)); \

@@ -7,6 +7,14 @@ vec3 rotate(vec4 quaternion, vec3 v) {
     return v + 2.0 * cross(quaternion.xyz, cross(quaternion.xyz, v) + quaternion.w * v);
 }
 
+// The matrix that scales and then rotates.
+mat3 axes_of(vec4 q, vec3 scale) {
+    vec3 d = 2.0 * q.xyz, square = q.xyz * d, mixed = q.xyz * d.yzx, w = q.w * d;
+    return mat3(vec3(1.0 - square.y - square.z, mixed.x + w.z, mixed.z - w.y) * scale.x,
+                vec3(mixed.x - w.z, 1.0 - square.x - square.z, mixed.y + w.x) * scale.y,
+                vec3(mixed.z + w.y, mixed.y - w.x, 1.0 - square.x - square.y) * scale.z);
+}
+
 float max3(vec3 v) {
     return max(v.x, max(v.y, v.z));
 }

@@ -1,8 +1,8 @@
 // A dispatch over all levels of one model. Each workgroup is within one level, so what it reads of that is uniform.
+// The includer's `params` have `first_level` and `level_count`.
 
 #include "common/dispatch.glsl"
 
-layout(push_constant) uniform Push { ModelParams params; };
 layout(binding = 14) readonly buffer Levels { LevelInfo levels[]; };
 layout(binding = 15) readonly buffer Work { LevelWork work[]; };
 

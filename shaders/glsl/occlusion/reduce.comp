@@ -1,12 +1,19 @@
 #version 460
-// One invocation writes one texel of the depth pyramid from the 4 x 4 below it.
+// One invocation writes one texel of the depth pyramid from the 4 x 4 below it. The lowest level takes the nearer
+// of the depth buffer and the far tier at each pixel.
 
 #include "common/dispatch.glsl"
+#include "far/samples.glsl"
 #include "occlusion/pyramid.glsl"
 
 layout(push_constant) uniform Push { uint level; };
 layout(binding = 1) uniform sampler2D depth;
 layout(binding = 2) buffer Pyramid { float pyramid[]; };
+layout(binding = 3) readonly buffer Samples { uvec2 samples[]; };
+
+float far_depth(uvec2 pixel) {
+    return sample_depth(samples[pixel_index(min(pixel, uvec2(view.size_px) - 1u))].y);
+}
 
 void main() {
     uvec2 size = pyramid_size(level);
@@ -15,8 +22,12 @@ void main() {
     uvec2 corner = uvec2(index % size.x, index / size.x) * 4u;
     float farthest = 1.0;
     if (level == 0u) {
-        for (uint i = 0u; i < 4u; i++) {
-            vec4 four = textureGather(depth, vec2(corner + uvec2(i & 1u, i >> 1) * 2u + 1u) / view.size_px);
+        for (uint i = 0u; i < 4u && farthest > 0.0; i++) {
+            uvec2 at = corner + uvec2(i & 1u, i >> 1) * 2u;
+            vec4 four = textureGather(depth, vec2(at + 1u) / view.size_px);
+            if (view.far_edge_px > 0.0) {
+                four = max(four, vec4(far_depth(at + uvec2(0u, 1u)), far_depth(at + 1u), far_depth(at + uvec2(1u, 0u)), far_depth(at)));
+            }
             farthest = min(min(farthest, min(four.x, four.y)), min(four.z, four.w));
         }
     } else {

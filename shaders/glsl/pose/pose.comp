@@ -5,6 +5,7 @@
 #include "common/model_dispatch.glsl"
 #include "pose/keys.glsl"
 
+layout(push_constant) uniform Push { ModelParams params; };
 layout(binding = 2) readonly buffer Steps { PoseStep steps[]; };
 layout(binding = 3) readonly buffer Binds { Affine binds[]; };
 layout(binding = 4) readonly buffer Jobs { PoseJob jobs[]; };
@@ -18,10 +19,8 @@ mat3x4 multiply(mat3x4 a, mat3x4 b) {
 }
 
 mat3x4 compose(vec3 position, vec4 q, vec3 scale) {
-    vec3 d = 2.0 * q.xyz, square = q.xyz * d, mixed = q.xyz * d.yzx, w = q.w * d;
-    return mat3x4(vec3(1.0 - square.y - square.z, mixed.x - w.z, mixed.z + w.y) * scale, position.x,
-                  vec3(mixed.x + w.z, 1.0 - square.x - square.z, mixed.y - w.x) * scale, position.y,
-                  vec3(mixed.z - w.y, mixed.y + w.x, 1.0 - square.x - square.y) * scale, position.z);
+    mat3 axes = axes_of(q, scale);
+    return transpose(mat4x3(axes[0], axes[1], axes[2], position));
 }
 
 void store(uint at, mat3x4 matrix) {

@@ -53,10 +53,7 @@ struct Box {
 };
 
 Box box_of(CharacterTransform transform, vec3 center, vec3 half_size) {
-    half_size *= transform.scale;
-    vec4 q = transform.rotation;
-    return Box(world_from_model(transform, center), mat3(rotate(q, vec3(half_size.x, 0.0, 0.0)),
-        rotate(q, vec3(0.0, half_size.y, 0.0)), rotate(q, vec3(0.0, 0.0, half_size.z))));
+    return Box(world_from_model(transform, center), axes_of(transform.rotation, half_size * transform.scale));
 }
 
 // Pixels that contain a box. They mean nothing unless `nearest` is positive.
@@ -81,11 +78,12 @@ Footprint footprint_of(Box box) {
     return Footprint(pixel - half_px, pixel + half_px, nearest);
 }
 
-// Whether a rectangle holds no sample, so that nothing inside it can leave a mark. The margin is the grid that
-// rasterisers round corners to.
+// The grid that rasterisers round corners to.
+const float SAMPLE_MARGIN = 1.0 / 256.0;
+
+// Whether a rectangle holds no sample, so that nothing inside it can leave a mark.
 bool misses_samples(vec2 low, vec2 high) {
-    const float MARGIN = 1.0 / 256.0;
-    return any(greaterThan(ceil(low - 0.5 - MARGIN), floor(high - 0.5 + MARGIN)));
+    return any(greaterThan(ceil(low - 0.5 - SAMPLE_MARGIN), floor(high - 0.5 + SAMPLE_MARGIN)));
 }
 
 #endif

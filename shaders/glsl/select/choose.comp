@@ -75,6 +75,11 @@ Request claim(Subject subject, Wish wish) {
     return Request(wish.level | REQUEST_SHARED | (first ? REQUEST_OWNER : 0u), key);
 }
 
+void choose_tier(inout Request request, float longest_edge) {
+    uint level = request.level & REQUEST_LEVEL;
+    if (levels[level].far_step_count != 0u && levels[level].edge < longest_edge) request.level |= REQUEST_FAR;
+}
+
 Subject subject_of(Pick pick) {
     ModelInfo model = models[looks[pick.character].model];
     CharacterPlayback playback = playbacks[pick.character];
@@ -96,11 +101,9 @@ void main() {
         Wish granted = within_budget(subject, wish);
         degraded = granted != wish;
         choice.camera = claim(subject, granted);
-        bool far = (pick.flags & PICK_SMALL) != 0u && view.far_tier != 0u
-            && levels[granted.level].far_triangle_count != 0u
-            && levels[granted.level].edge * pick.pixels_per_unit <= FAR_EDGE_PX;
-        if (far) choice.camera.level |= REQUEST_FAR;
-        count(granted.level, far ? LIST_FAR : LIST_NEAR);
+        float limit_px = (pick.flags & PICK_UNCLIPPED) != 0u ? view.far_edge_px : 0.0;
+        choose_tier(choice.camera, limit_px / pick.pixels_per_unit);
+        count(granted.level, list_of(choice.camera, SET_EARLY));
     }
     if (params.round != 0u) COUNT_IF(tally.degraded, degraded);
 
@@ -112,8 +115,9 @@ void main() {
         } else {
             choice.shadow = claim(subject, within_budget(subject, shadow));
         }
+        choose_tier(choice.shadow, view.far_edge_texels / pick.texels_per_unit);
         for (uint c = 0u; c < CASCADES; c++) {
-            if ((pick.flags >> c & 1u) != 0u) count(choice.shadow.level & REQUEST_LEVEL, c);
+            if ((pick.flags >> c & 1u) != 0u) count(choice.shadow.level & REQUEST_LEVEL, list_of(choice.shadow, c));
         }
     }
     choices[index] = choice;

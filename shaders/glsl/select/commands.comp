@@ -1,6 +1,6 @@
 #version 460
-// One invocation turns the filled lists into one range's draw commands. Round 0 writes those of the cascades and the
-// occluders, and sizes the depth pyramid's dispatches. Round 1 writes the late ones, and each model's far dispatch.
+// One invocation turns the filled lists into one range's draw commands and one model's far dispatches. Round 0 writes
+// those of the cascades and the occluders, and sizes the depth pyramid's dispatches. Round 1 writes the late ones.
 
 #include "common/dispatch.glsl"
 #include "select/counters.glsl"
@@ -23,38 +23,44 @@ void count_triangles(uint instances, uint each) {
     if (high != 0u) atomicAdd(tally.triangles.y, high);
 }
 
-void write_command(uint index, uint set, uint counter) {
-    DrawRange range = ranges[index];
-    uint count = counters[counter_index(ROUND_FILL, range.level, counter)];
-    uint first = counter == COUNTER_LATE ? work[range.level].first_instance[LIST_NEAR + 1u] - count
-                                         : work[range.level].first_instance[counter];
-    commands[set * params.range_count + index] = DrawIndexedArgs(range.index_count, count, range.first_index, 0, first);
-    count_triangles(count, range.triangle_count);
+// The first instance and the count of a set's triangles (0) or far tier (1).
+uvec2 instances_of(uint level, uint set, uint tier) {
+    uint list = 2u * set + tier, count = counters[counter_index(ROUND_FILL, level, list)];
+    return uvec2(set == SET_LATE ? work[level].first_instance[list - 1u] - count : work[level].first_instance[list], count);
 }
 
-void write_far_dispatch(uint model) {
+void write_command(uint index, uint set) {
+    DrawRange range = ranges[index];
+    uvec2 drawn = instances_of(range.level, set, 0u);
+    commands[set * params.range_count + index] = DrawIndexedArgs(range.index_count, drawn.y, range.first_index, 0, drawn.x);
+    count_triangles(drawn.y, range.triangle_count);
+}
+
+void write_far_dispatch(uint model, uint set) {
     uint groups = 0u;
     for (uint level = models[model].first_level, i = 0u; i < models[model].level_count; level++, i++) {
-        uint count = counters[counter_index(ROUND_FILL, level, LIST_FAR)], triangles = levels[level].far_triangle_count;
-        groups += div_ceil(count, GROUP_SIZE) * div_ceil(triangles, FAR_TRIANGLES_PER_INVOCATION);
-        work[level].far_groups_end = groups;
-        work[level].far_count = count;
-        count_triangles(count, triangles);
-        if (count != 0u) atomicAdd(tally.far, count);
+        uvec2 drawn = instances_of(level, set, 1u);
+        groups += div_ceil(drawn.y, GROUP_SIZE) * div_ceil(levels[level].far_step_count, FAR_RUN);
+        work[level].far_groups_end[set] = groups;
+        work[level].far_first[set] = drawn.x;
+        work[level].far_count[set] = drawn.y;
+        count_triangles(drawn.y, levels[level].far_triangle_count);
+        uint both_tiers = drawn.y + instances_of(level, set, 0u).y;
+        if (set < SET_EARLY || both_tiers == 0u) continue;
+        atomicAdd(tally.far, drawn.y);
+        atomicAdd(tally.drawn, both_tiers);
     }
-    far_groups[model] = dispatch_of(groups);
+    far_groups[model * SETS + set] = dispatch_of(groups);
 }
 
 void main() {
     uint index = invocation_index();
-    if (params.round == 0u) {
-        for (uint list = 0u; list <= LIST_NEAR && index < params.range_count; list++) write_command(index, list, list);
-        if (index < PYRAMID_LEVELS) {
-            uvec2 size = pyramid_size(index);
-            pyramid_groups[index] = dispatch_of(tally.occluders == 0u ? 0u : div_ceil(size.x * size.y, GROUP_SIZE));
-        }
-    } else {
-        if (index < params.range_count) write_command(index, COMMANDS_LATE, COUNTER_LATE);
-        if (index < params.model_count) write_far_dispatch(index);
+    for (uint set = params.round * SET_LATE; set < SET_LATE + params.round; set++) {
+        if (index < params.range_count) write_command(index, set);
+        if (index < params.model_count) write_far_dispatch(index, set);
+    }
+    if (params.round == 0u && index < PYRAMID_LEVELS) {
+        uvec2 size = pyramid_size(index);
+        pyramid_groups[index] = dispatch_of(tally.occluders == 0u ? 0u : div_ceil(size.x * size.y, GROUP_SIZE));
     }
 }

@@ -6,6 +6,11 @@ uint counter_index(uint round, uint level, uint which) {
     return (round * params.level_count + level) * COUNTERS + which;
 }
 
+// It is a counter too, and for the late set only that.
+uint list_of(Request request, uint set) {
+    return 2u * set + uint((request.level & REQUEST_FAR) != 0u);
+}
+
 // `demand` counts the first choice's requests by level and size, private and shared apart.
 uint demand_index(uint level, uint bin, bool is_shared) {
     return (level * SIZE_BINS + bin) * 2u + uint(is_shared);

@@ -19,10 +19,29 @@ layout(binding = 9) writeonly buffer Picks { Pick picks[]; };
 layout(binding = 10) buffer TallyBlock { Tally tally; };
 layout(binding = 11) buffer PickGroups { DispatchArgs pick_groups; };
 
+// If its footprint holds only one pixel, the ray through that decides.
+bool misses_pixels(Box box, Footprint footprint) {
+    vec2 first = ceil(footprint.low - 0.5 - SAMPLE_MARGIN), last = floor(footprint.high - 0.5 + SAMPLE_MARGIN);
+    if (first != last) return any(greaterThan(first, last));
+    // Sheared so that the ray is the origin, the box is a hexagon with sides along its axes.
+    vec2 slope = slope_from_pixel(first + 0.5);
+    mat3x2 shear = transpose(mat2x3(view.right - slope.x * view.forward, view.up - slope.y * view.forward));
+    mat3x2 axes = shear * box.axes;
+    vec2 center = shear * box.center;
+    float margin = 2.0 * SAMPLE_MARGIN * dot(box.center, view.forward) / view.focal_px;
+    bool misses = false;
+    for (int i = 0; i < 3; i++) {
+        vec2 across = vec2(-axes[i].y, axes[i].x);
+        float reach = dot(abs(across * axes), vec3(1.0)) + margin * (abs(across.x) + abs(across.y));
+        misses = misses || abs(dot(across, center)) > reach;
+    }
+    return misses;
+}
+
 // Drops the views in which the box lies between the samples. A rasteriser would draw nothing there either.
 uint views_with_samples(uint views, Box box) {
     Footprint footprint = footprint_of(box);
-    if (footprint.nearest > 0.0 && misses_samples(footprint.low, footprint.high)) views &= ~PICK_CAMERA;
+    if (footprint.nearest > 0.0 && misses_pixels(box, footprint)) views &= ~PICK_CAMERA;
     for (uint c = 0u; c < view.cascade_count; c++) {
         vec2 reach = vec2(0.0);
         for (int i = 0; i < 3; i++) reach += abs(cascade_from_world(c, vec4(box.axes[i], 0.0)).xy);
@@ -45,7 +64,7 @@ float pixels_per_metre(vec3 center, float radius) {
 uint size_flags(uint character, float radius_px, float nearest) {
     float bin = clamp(3.0 * log2(LARGEST_BIN_PX / max(radius_px, 1e-20)), 0.0, float(SIZE_BINS - 1u));
     uint flags = uint(bin) << PICK_BIN_SHIFT;
-    if (radius_px <= SMALL_RADIUS_PX && nearest > view.near_m) flags |= PICK_SMALL;
+    if (nearest > view.near_m) flags |= PICK_UNCLIPPED;
     if (radius_px > LARGE_RADIUS_PX && params.argument != 0u) {
         bool occluded = (was_occluded[character / 32u] >> character % 32u & 1u) != 0u;
         flags |= occluded ? PICK_LARGE : PICK_LARGE | PICK_OCCLUDER;
@@ -59,18 +78,18 @@ void main() {
     uint place = visible_cells[group_index()] * GROUP_SIZE + gl_LocalInvocationIndex;
     if (place >= params.slot_count) return;
     uint character = place < params.sorted_count ? order[place] : place;
-    uint model = looks[character].model;
-    if (model >= HIDDEN || models[model].level_count == 0u) return;
+    uint model_index = looks[character].model;
+    if (model_index >= HIDDEN) return;
+    ModelInfo model = SHARED_ROW(models, model_index);
+    if (model.level_count == 0u) return;
 
     CharacterTransform transform = transforms[character];
-    uint clip = models[model].first_clip + playbacks[character].clip;
-    float scale = max3(transform.scale), radius = clips[clip].radius * scale;
-    vec3 world = world_from_model(transform, clips[clip].center);
+    uint clip_index = model.first_clip + playbacks[character].clip;
+    ClipInfo clip = SHARED_ROW(clips, clip_index);
+    float scale = max3(transform.scale), radius = clip.radius * scale;
+    vec3 world = world_from_model(transform, clip.center);
     uint views = views_of(world, radius), in_view = views & PICK_CAMERA;
-    if (models[model].has_hairlines == 0u) {
-        views = views_with_samples(views, box_of(transform, clips[clip].box_center, clips[clip].box_half));
-    }
-    COUNT_IF(tally.in_view, in_view != 0u);
+    if (model.has_hairlines == 0u) views = views_with_samples(views, box_of(transform, clip.box_center, clip.box_half));
     COUNT_IF(tally.between_pixels, (in_view & ~views) != 0u);
     if (views == 0u) return;
 

@@ -36,5 +36,5 @@ void main() {
     }
     bool early = (flags & PICK_CAMERA) != 0u && (flags & PICK_OCCLUDER) != 0u;
     COUNT_IF(tally.occluders, early);
-    if (early) add_instance(character, choice.camera, LIST_NEAR);
+    if (early) add_instance(character, choice.camera, SET_EARLY);
 }

@@ -16,21 +16,22 @@ layout(binding = 9) readonly buffer Clips { ClipInfo clips[]; };
 layout(binding = 10) buffer Counters { uint counters[]; };
 layout(binding = 11) buffer TallyBlock { Tally tally; };
 layout(binding = 12) writeonly buffer Instances { Instance instances[]; };
+layout(binding = 17) writeonly buffer SkinnedOffsets { uint skinned_offsets[]; };
 
 uint job_of(Request request) {
     return (request.level & REQUEST_SHARED) != 0u ? shared_poses[request.pose] - 1u : request.pose;
 }
 
-// `counter` is a list, or COUNTER_LATE.
-void add_instance(uint character, Request request, uint counter) {
-    uint level = request.level & REQUEST_LEVEL, index = counter_index(ROUND_FILL, level, counter), slot;
+void add_instance(uint character, Request request, uint set) {
+    uint level = request.level & REQUEST_LEVEL, list = list_of(request, set), slot;
+    uint index = counter_index(ROUND_FILL, level, list);
     APPEND(slot, counters[index], index);
-    slot = counter == COUNTER_LATE ? work[level].first_instance[LIST_NEAR + 1u] - 1u - slot
-                                   : work[level].first_instance[counter] + slot;
+    slot = set == SET_LATE ? work[level].first_instance[list - 1u] - 1u - slot : work[level].first_instance[list] + slot;
     // A model that is never posed is drawn from its own buffer, which is in the order of its vertices.
     uint offset = 0u;
     if (request.pose != NONE) {
         offset = work[level].first_skinned + job_of(request) * levels[level].vertex_count - levels[level].first_vertex;
     }
     instances[slot] = Instance(character, offset);
+    if (set >= SET_EARLY) skinned_offsets[character] = offset;
 }

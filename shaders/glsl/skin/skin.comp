@@ -3,6 +3,7 @@
 
 #include "common/model_dispatch.glsl"
 
+layout(push_constant) uniform Push { ModelParams params; };
 layout(binding = 0) readonly buffer RestVertices { RestVertex rest_vertices[]; };
 layout(binding = 1) readonly buffer Extras { VertexExtras extras[]; };
 layout(binding = 2) readonly buffer ExtraInfluences { uint extra_influences[]; };

@@ -24,6 +24,5 @@ void main() {
     vec3 ray = world_from_view(vec3(slope_from_pixel(gl_FragCoord.xy), 1.0));
     vec2 from_eye = ray.xz * (view.eye.y / max(-ray.y, 1e-9));
     albedo = vec4(GRID ? params.color * (1.0 - 0.3 * grid_lines(from_eye)) : params.color, 0.0);
-    if (any(greaterThan(abs(view.eye.xz + from_eye), vec2(params.half_size_m)))) discard;
     surface = pack_surface(vec3(0.0, 1.0, 0.0), 0.9, KIND_GROUND);
 }

@@ -1,12 +1,13 @@
 #version 460
-// Three invocations cover the screen with the ground's plane. Its depth is linear on screen, and is clipped where it
-// reaches 0, at the horizon. A quad of kilometres, clipped at the near plane, would lose centimetres on some devices.
+// One invocation places one corner of the fan that covers the ground on screen, where its depth is linear.
 
 #include "common/view.glsl"
 
+layout(push_constant) uniform Push { GroundParams params; };
+
 void main() {
-    vec2 corner = vec2(gl_VertexIndex >> 1, gl_VertexIndex & 1) * 4.0 - 1.0;
+    int within = gl_VertexIndex % 3;
+    vec2 corner = params.outline[within == 0 ? 0 : gl_VertexIndex / 3 + within];
     vec3 ray = world_from_view(vec3(corner * vec2(1.0, -1.0) * view.tan_half, 1.0));
-    // It has no underside.
-    gl_Position = vec4(corner, view.eye.y > 1e-9 ? -view.near_m * ray.y / view.eye.y : -1.0, 1.0);
+    gl_Position = vec4(corner, -view.near_m * ray.y / view.eye.y, 1.0);
 }

@@ -23,11 +23,6 @@ super::define::shared! {
         SURFACE_FLAT: u32 = 1 << 24;
         /// In [`VertexAttributes::surface`]: the base colour is shown without light.
         SURFACE_UNLIT: u32 = 1 << 25;
-
-        /// A triangle of the far tier is one word: three vertex numbers of this many bits, from the lowest.
-        FAR_INDEX_BITS: u32 = 10;
-        /// In such a word: the back is drawn too.
-        FAR_DOUBLE_SIDED: u32 = 1 << 30;
     }
 
     /// A model's row in the scene's tables.
@@ -71,10 +66,12 @@ super::define::shared! {
         morph_offset: u32,
         /// 0 if no morph moves this level.
         morph_count: u32,
-        first_far_triangle: u32,
+        first_far_step: u32,
         /// 0 if the far tier cannot draw this level.
+        far_step_count: u32,
         far_triangle_count: u32,
-        /// The length of a large triangle's longest edge, in model units.
+        /// The length of its triangles' longest edges, in model units: their root mean square, or a quarter of the
+        /// longest if that is more.
         edge: f32,
         /// Its [`SharedPhases`] in the scene's table: the rest pose's, then each clip's.
         first_shared: u32,

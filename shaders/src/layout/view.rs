@@ -52,9 +52,11 @@ super::define::shared! {
         exposure: f32,
         /// The way its light travels.
         sun_direction: Vec3,
-        /// Not 0 if the far tier may be used.
-        far_tier: u32,
-        sun_light: Vec4,
+        /// The far tier draws a level while its [`edge`](super::LevelInfo::edge) is shorter than this.
+        far_edge_px: f32,
+        sun_light: Vec3,
+        /// The same for shadows.
+        far_edge_texels: f32,
         ambient_above: Vec4,
         ambient_below: Vec4,
         background: Vec4,
@@ -64,11 +66,10 @@ super::define::shared! {
     /// Push constants of the ground.
     struct GroundParams {
         color: Vec3,
-        half_size_m: f32,
         /// 0 for no grid.
         grid_m: f32,
-        pad0: u32,
-        pad1: UVec2,
+        /// The convex polygon that it covers, in clip space.
+        outline: [Vec2; 8],
     }
 
     /// Push constants of a character draw.

@@ -16,8 +16,8 @@ super::define::shared! {
         PICK_CASCADES: u32 = 0xf;
         /// In [`Pick::flags`]: the camera draws it.
         PICK_CAMERA: u32 = 1 << 4;
-        /// In [`Pick::flags`]: it is small enough for the far tier, and clear of the near plane.
-        PICK_SMALL: u32 = 1 << 5;
+        /// In [`Pick::flags`]: it is clear of the near plane, as the far tier needs.
+        PICK_UNCLIPPED: u32 = 1 << 5;
         /// In [`Pick::flags`]: it is large enough to hide others.
         PICK_LARGE: u32 = 1 << 6;
         /// In [`Pick::flags`]: it is large and was not occluded last frame, so it is drawn before the rest are tested.
@@ -28,12 +28,8 @@ super::define::shared! {
         SIZE_BINS: u32 = 48;
         /// The radius that bin 0 starts at.
         LARGEST_BIN_PX: f32 = 4096.0;
-        /// The largest radius of a [`PICK_SMALL`] character.
-        SMALL_RADIUS_PX: f32 = 48.0;
         /// The smallest radius of a [`PICK_LARGE`] character.
         LARGE_RADIUS_PX: f32 = 48.0;
-        /// The far tier draws a level while its [`edge`](super::LevelInfo::edge) is no longer than this.
-        FAR_EDGE_PX: f32 = 12.0;
 
         /// In [`Request::level`]: `pose` is a key of the shared poses, not a job.
         REQUEST_SHARED: u32 = 1 << 31;
@@ -44,31 +40,21 @@ super::define::shared! {
         /// The rest of [`Request::level`].
         REQUEST_LEVEL: u32 = (1 << 29) - 1;
 
-        /// Each level has a list of instances for each cascade, from 0, and then this one for the camera's triangles.
-        LIST_NEAR: u32 = 4;
-        /// The list that the far tier draws.
-        LIST_FAR: u32 = 5;
-        /// Lists for each level.
-        LISTS: u32 = 6;
-        /// Each level has a counter for each list, and then this one for its jobs.
-        COUNTER_JOBS: u32 = 6;
-        /// While lists are filled, that counter is for the near instances that passed the occlusion test. They fill
-        /// the near list from its end.
-        COUNTER_LATE: u32 = 6;
+        /// Instances are drawn in sets: one for each cascade, from 0, and then this one before the occlusion test.
+        SET_EARLY: u32 = 4;
+        /// The set that passed the occlusion test.
+        SET_LATE: u32 = 5;
+        /// Sets of instances.
+        SETS: u32 = 6;
+        /// Each level has two lists for each view: at `2 * set` for triangles, and after it for the far tier. The late
+        /// set fills the early set's lists from their ends.
+        LISTS: u32 = 2 * SET_LATE;
+        /// While choosing, each level has a counter for each list, and then this one for its jobs.
+        COUNTER_JOBS: u32 = LISTS;
         /// Counters for each level, in each of three rounds: the first choice, the second, and filling.
-        COUNTERS: u32 = 7;
-        /// The round of counters that filling uses.
+        COUNTERS: u32 = 2 * SETS;
+        /// The round of counters that filling uses. It has two for each set.
         ROUND_FILL: u32 = 2;
-
-        /// Each range has a draw command for each list up to [`LIST_NEAR`], and then this one for the late instances.
-        COMMANDS_LATE: u32 = 5;
-        /// Sets of draw commands.
-        COMMAND_SETS: u32 = 6;
-
-        /// Triangles that one invocation of the far tier draws.
-        FAR_TRIANGLES_PER_INVOCATION: u32 = 16;
-        /// The side of the tiles in which the far tier is resolved.
-        FAR_TILE_PX: u32 = 32;
 
         /// Levels of the depth pyramid. A texel of level `n` covers `4 << 2n` pixels a side.
         PYRAMID_LEVELS: u32 = 3;
@@ -160,9 +146,9 @@ super::define::shared! {
         round: u32,
         /// In the second choice, the first bin that is coarser than it asks for.
         first_degraded_bin: i32,
-        /// Characters in the camera's frustum.
-        in_view: u32,
-        /// Those of them that lie between pixel centres.
+        /// Characters that either rasteriser drew for the camera.
+        drawn: u32,
+        /// Those in its frustum that lie between pixel centres.
         between_pixels: u32,
         occluded: u32,
         far: u32,
@@ -186,9 +172,10 @@ super::define::shared! {
         /// Within the model's dispatch, the workgroup after this level's last.
         pose_groups_end: u32,
         skin_groups_end: u32,
-        far_groups_end: u32,
-        /// How much of the far list was filled.
-        far_count: u32,
+        /// This and the next two are the far tier's, for each set.
+        far_groups_end: [u32; SETS as usize],
+        far_first: [u32; SETS as usize],
+        far_count: [u32; SETS as usize],
     }
 
     /// A pose to compute.
@@ -216,7 +203,5 @@ super::define::shared! {
         track_count: u32,
         /// Not 0 if the vertices have [`VertexExtras`](super::VertexExtras).
         has_extras: u32,
-        /// A number whose meaning each kernel states.
-        argument: u32,
     }
 }

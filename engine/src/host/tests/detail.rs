@@ -20,7 +20,7 @@ fn a_far_crowd_keeps_its_area_and_colour_for_a_fraction_of_the_work() {
                 mean_color(&rig.host.read_picture().unwrap(), &mask),
             )
         });
-        assert_eq!((exact.0.far, exact.0.degraded, coarse.0.far + coarse.0.between_pixels), (0, 0, 1000));
+        assert_eq!((exact.0.degraded, coarse.0.far + coarse.0.between_pixels), (0, 1000));
         assert!(coarse.0.triangles < exact.0.triangles / 50 && coarse.0.poses < exact.0.poses, "{:?}", coarse.0);
         assert!((coarse.1 / exact.1 - 1.0).abs() < 0.1, "area {} for {}", coarse.1, exact.1);
         assert!((coarse.2 / exact.2 - 1.0).abs().max_element() < 0.1, "colour {} for {}", coarse.2, exact.2);
@@ -31,40 +31,60 @@ fn a_far_crowd_keeps_its_area_and_colour_for_a_fraction_of_the_work() {
 fn the_far_tier_draws_the_same_without_64_bit_atomics() {
     validated(|rig| {
         rig.scatter(3000, 35.0);
-        let usual = rig.picture(&overview());
+        let cameras = [overview(), street(), street()];
+        let usual = cameras.map(|camera| rig.picture(&camera));
         let narrow = rig.host.submit(|renderer, commands, _| {
             Ok(renderer
                 .frame(commands, |frame, sequence, _| Far::new(frame.device, false).map(|far| sequence.far = far))?)
         });
         narrow.unwrap();
-        assert_eq!(differing(&usual, &rig.picture(&overview()), 0), 0);
-        assert!(rig.host.renderer().stats().far > 2000);
+        for (camera, usual) in cameras.iter().zip(&usual) {
+            assert_eq!(differing(usual, &rig.picture(camera), 0), 0);
+            assert!(rig.host.renderer().stats().far > 500);
+        }
     });
 }
 
-/// A cube has one level, so the two rasterisers get the same triangles.
+/// Cubes with a texture of four colours, some of them double-sided and missing a face.
+fn painted_cube(open: bool) -> Model {
+    use crate::model::{Binding, Image, Joint, Material, ModelBuilder, Part, Texture};
+    let mut mesh = fixtures::cube(Material::default()).build().unwrap().meshes()[0].clone();
+    mesh.uvs[0] = mesh.positions.iter().map(|at| glam::vec2(at.x + 0.3 * at.z, at.y - 0.3 * at.z)).collect();
+    mesh.indices.truncate(if open { 30 } else { 36 });
+    let mut builder = ModelBuilder::new("painted cube");
+    let rgba = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255; 4]].concat();
+    let texture = Texture::new(builder.add_image(Image::new("quarters", 2, 2, rgba)));
+    let material = Material { base_color_texture: Some(texture), double_sided: open, ..Material::default() };
+    mesh.material = Some(builder.add_material(material));
+    let (mesh, joint) = (builder.add_mesh(mesh), builder.add_joint(Joint::new("root", None, Transform::IDENTITY)));
+    builder.add_part(Part::new(mesh, Binding::Rigid(joint)));
+    builder.build().unwrap()
+}
+
 #[test]
-fn the_far_tier_covers_the_pixels_that_triangles_would() {
+fn the_far_tier_draws_the_picture_and_the_shadows_that_triangles_would() {
     validated(|rig| {
-        let (model, dice) = (rig.add(&fixtures::cube(Default::default()).build().unwrap()), &mut Dice(5));
-        let cube = |_| {
-            Spawn::new(Transform {
-                position: dice.vector() * 45.0,
-                rotation: dice.rotation(),
-                scale: 1.0 + 0.5 * dice.vector(),
-            })
-        };
-        rig.scene.spawn_many(model, (0..2000).map(cube)).unwrap();
-        let [triangles, far] = [0.0, 1e-6].map(|error_px| {
-            rig.host.settings_mut().lod_error_px = error_px;
-            (rig.mask(&overview()), rig.host.read_picture().unwrap())
+        let environment = &mut rig.scene.environment;
+        (environment.shadow_distance_m, environment.ground) = (Some(60.0), Some(crate::Ground::new(80.0)));
+        rig.scatter(150, 12.0);
+        let dice = &mut Dice(5);
+        for model in [fixtures::cube(Default::default()).build().unwrap(), painted_cube(false), painted_cube(true)] {
+            let (model, mut place) = (rig.add(&model), || dice.vector());
+            let cube = |_| {
+                let (position, scale) = (vec3(0.0, 5.0, -6.0) + place() * vec3(14.0, 3.0, 9.0), 1.0 + 0.5 * place());
+                Spawn::new(Transform { position, rotation: glam::Quat::from_scaled_axis(3.0 * place()), scale })
+            };
+            rig.scene.spawn_many(model, (0..40).map(cube)).unwrap();
+        }
+        let [triangles, far] = [0.0, 64.0].map(|edge_px| {
+            rig.host.settings_mut().far_edge_px = edge_px;
+            (rig.mask(&street()), rig.host.read_picture().unwrap(), rig.host.renderer().stats().clone())
         });
-        assert!(rig.host.renderer().stats().far > 1000);
-        let (covered, different) =
-            (count(&triangles.0), triangles.0.iter().zip(&far.0).filter(|(a, b)| a != b).count());
-        assert!(
-            different * 50 < covered && differing(&triangles.1, &far.1, 12) * 20 < covered,
-            "{different} of {covered}"
-        );
+        assert!(triangles.2.far == 0 && far.2.far > far.2.visible * 9 / 10, "{:?}", far.2);
+        let covered = count(&triangles.0);
+        let (uncovered, recoloured) =
+            (triangles.0.iter().zip(&far.0).filter(|(a, b)| a != b).count(), differing(&triangles.1, &far.1, 12));
+        println!("{uncovered} and {recoloured} of {covered}");
+        assert!(uncovered * 200 < covered && recoloured * 50 < covered);
     });
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use throng_shaders::layout::{GROUP_SIZE, LIST_NEAR};
+use throng_shaders::layout::{GROUP_SIZE, SET_EARLY};
 
 use super::*;
 use crate::PosedModel;
@@ -89,7 +89,7 @@ fn a_crowd_s_skinned_buffer_matches_the_twin_after_a_week() {
             rig.scene.advance(Duration::from_secs_f64(7.0 * 86_400.0 + 0.123));
             assert_eq!(rig.draw(&street()).poses as usize, count);
 
-            let first = rig.download(|all| &all.work.levels)[0].first_instance[LIST_NEAR as usize] as usize;
+            let first = rig.download(|all| &all.work.levels)[0].first_instance[2 * SET_EARLY as usize] as usize;
             let (mut instances, skinned) =
                 (rig.download(|all| &all.work.instances), rig.download(|all| &all.work.skinned));
             instances[first..][..count].sort_by_key(|instance| instance.character);

@@ -1,7 +1,7 @@
 //! Holds `lod_error_px` to its word, on what the device really draws.
 
 use glam::{Quat, Vec3Swizzles};
-use throng_shaders::layout::{LIST_NEAR, LISTS};
+use throng_shaders::layout::{LISTS, SET_EARLY};
 
 use super::*;
 use crate::model::Topology;
@@ -62,8 +62,8 @@ fn worst_error_px(rig: &mut Rig, prepared: &PreparedModel) -> f32 {
     let (instances, skinned) = (rig.download(|all| &all.work.instances), rig.download(|all| &all.work.skinned));
     let mut worst = 0.0f32;
     for (level, work) in rig.download(|all| &all.work.levels).iter().enumerate() {
-        for instance in
-            &instances[work.first_instance[LIST_NEAR as usize] as usize..work.first_instance[LISTS as usize] as usize]
+        for instance in &instances
+            [work.first_instance[2 * SET_EARLY as usize] as usize..work.first_instance[LISTS as usize] as usize]
         {
             let character = characters[instance.character as usize];
             let units = stray(rig, character, level, |vertex| {

@@ -6,7 +6,7 @@ pub(crate) mod twin;
 mod work;
 
 use throng_shaders as shaders;
-use throng_shaders::layout::{CellParams, SelectParams};
+use throng_shaders::layout::{CellParams, PYRAMID_LEVELS, SelectParams};
 
 pub(crate) use work::{PoseCapacity, Work};
 
@@ -112,7 +112,7 @@ impl Select {
             .write("far_groups", &work.far_groups)
             .write("pyramid_groups", &work.pyramid_groups)
             .push(&params)
-            .dispatch(frame, params.range_count.max(params.model_count))
+            .dispatch(frame, params.range_count.max(params.model_count).max(PYRAMID_LEVELS))
     }
 }
 

@@ -39,7 +39,7 @@ impl Subject<'_> {
             - self.radius()
     }
 
-    /// Whether the rectangle around the projected corners of its box holds a pixel's centre.
+    /// Whether the ray through any pixel's centre meets its box. A large one is taken to be met.
     pub fn may_cover_a_pixel(&self) -> bool {
         let corner = |at: u32| {
             let side = Vec3::from_array([0, 1, 2].map(|axis| if at >> axis & 1 == 0 { -1.0 } else { 1.0 }));
@@ -48,7 +48,20 @@ impl Subject<'_> {
         let pixels =
             (0..8).map(corner).map(|point| 0.5 * self.view.size_px + point.xy() / point.z * self.view.focal_px);
         let (low, high) = pixels.fold((Vec2::MAX, Vec2::MIN), |(low, high), pixel| (low.min(pixel), high.max(pixel)));
-        (0..8).any(|at| corner(at).z <= 0.0) || (low - 0.5).ceil().cmple((high - 0.5).floor()).all()
+        let (first, last) = ((low - 0.5).ceil(), (high - 0.5).floor());
+        (0..8).any(|at| corner(at).z <= 0.0)
+            || if first == last { self.is_met(first + 0.5) } else { first.cmple(last).all() }
+    }
+
+    /// By the slab test in model space. The pixel counts from the bottom.
+    fn is_met(&self, pixel: Vec2) -> bool {
+        let (View { right, up, forward, eye, .. }, Transform { position, rotation, scale }) =
+            (*self.view, self.transform);
+        let slope = (pixel - 0.5 * self.view.size_px) / self.view.focal_px;
+        let [from, along] =
+            [eye - position, forward + right * slope.x + up * slope.y].map(|v| rotation.inverse() * v / scale);
+        let [a, b] = [-1.0, 1.0].map(|side| (self.clip.box_center + side * self.clip.box_half - from) / along);
+        a.min(b).max_element() <= a.max(b).min_element()
     }
 
     /// The cascades in whose part of the frustum the shadow of its centre falls.

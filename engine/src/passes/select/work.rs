@@ -2,8 +2,8 @@
 
 use glam::Vec4;
 use throng_shaders::layout::{
-    CASCADES, COMMAND_SETS, COUNTERS, Choice, DispatchArgs, DrawIndexedArgs, Instance, LevelWork, PYRAMID_LEVELS, Pick,
-    PoseJob, ROUND_FILL, SIZE_BINS, SelectParams, SkinnedVertex, Tally,
+    CASCADES, COUNTERS, Choice, DispatchArgs, DrawIndexedArgs, Instance, LevelWork, PYRAMID_LEVELS, Pick, PoseJob,
+    ROUND_FILL, SETS, SIZE_BINS, SelectParams, SkinnedVertex, Tally,
 };
 
 use crate::frame::{Call, Frame};
@@ -32,13 +32,16 @@ pub(crate) struct Work {
     pub palettes: Buffer<Vec4>,
     pub skinned: Buffer<SkinnedVertex>,
     pub instances: Buffer<Instance>,
+    /// For each slot that the camera draws, its [`Instance::skinned_offset`].
+    pub skinned_offsets: Buffer<u32>,
     pub commands: Buffer<DrawIndexedArgs>,
     pub pick_groups: Buffer<DispatchArgs>,
     pub retry_groups: Buffer<DispatchArgs>,
     pub pyramid_groups: Buffer<DispatchArgs>,
-    /// This and the next two have one dispatch for each model.
+    /// This and the next have one dispatch for each model.
     pub pose_groups: Buffer<DispatchArgs>,
     pub skin_groups: Buffer<DispatchArgs>,
+    /// One for each set of each model.
     pub far_groups: Buffer<DispatchArgs>,
 }
 
@@ -46,6 +49,7 @@ impl Work {
     /// The most that a character takes here: it may be in every list, and have a pose for the camera and for shadows.
     pub const BYTES_PER_CHARACTER: usize = size_of::<Pick>()
         + size_of::<Choice>()
+        + size_of::<u32>()
         + 2 * size_of::<PoseJob>()
         + (1 + CASCADES as usize) * size_of::<Instance>();
 
@@ -63,6 +67,7 @@ impl Work {
             palettes: Buffer::new(device, "palettes", 0)?,
             skinned: Buffer::new(device, "skinned vertices", 0)?,
             instances: Buffer::new(device, "instances", 0)?,
+            skinned_offsets: Buffer::new(device, "skinned offsets", 0)?,
             commands: Buffer::new(device, "draw commands", 0)?,
             pick_groups: Buffer::new(device, "pick groups", 1)?,
             retry_groups: Buffer::new(device, "second choice groups", 1)?,
@@ -87,6 +92,7 @@ impl Work {
         frame.resize(&mut self.was_occluded, slots.div_ceil(32).max(2))?;
         self.picks.resize(slots)?;
         self.choices.resize(slots)?;
+        self.skinned_offsets.resize(slots)?;
         self.instances.resize(slots * (1 + cascades as usize))?;
         self.jobs.resize((2 * slots).min(poses.palettes / 3))?;
         self.palettes.resize(poses.palettes)?;
@@ -95,11 +101,10 @@ impl Work {
         self.demand.resize(levels * 2 * SIZE_BINS as usize)?;
         self.shared_poses.resize(2 * params.key_count as usize)?;
         self.levels.resize(levels)?;
-        self.commands.resize(params.range_count as usize * COMMAND_SETS as usize)?;
-        for groups in [&mut self.pose_groups, &mut self.skin_groups, &mut self.far_groups] {
-            groups.resize(models)?;
-        }
-        Ok(())
+        self.commands.resize(params.range_count as usize * SETS as usize)?;
+        self.pose_groups.resize(models)?;
+        self.skin_groups.resize(models)?;
+        self.far_groups.resize(models * SETS as usize).map(drop)
     }
 
     pub(super) fn params(&self, models: &Models) -> SelectParams {
@@ -130,6 +135,7 @@ impl Work {
             .write("counters", &self.counters)
             .write("tally", &self.tally)
             .write("instances", &self.instances)
+            .write("skinned_offsets", &self.skinned_offsets)
             .push(&self.params(crowd.models))
     }
 }

@@ -1,0 +1,96 @@
+//! Orders triangles so that most share two corners with the one before.
+
+/// Puts a vertex in one of three corners.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Step {
+    pub vertex: u32,
+    pub corner: usize,
+    /// The triangle that the corners then make, and whether they run the other way round it.
+    pub completes: Option<(usize, bool)>,
+}
+
+/// The triangles that have not been walked yet.
+struct Remaining<'a> {
+    triangles: &'a [[u32; 3]],
+    done: Vec<bool>,
+    /// All before this one are done.
+    first: usize,
+    at_vertex: Vec<Vec<usize>>,
+}
+
+impl Remaining<'_> {
+    /// Those that have one of these corners, once for each. The middle of a vast fan is not searched to its end.
+    fn touching(&self, corners: [Option<u32>; 3]) -> impl Iterator<Item = usize> {
+        corners.into_iter().flatten().flat_map(|vertex| self.at_vertex[vertex as usize].iter().copied().take(16))
+    }
+
+    /// The one that needs the fewest new corners, and of those the one that is most nearly cut off.
+    fn best_after(&mut self, held: [Option<u32>; 3], near: [Option<u32>; 3]) -> Option<usize> {
+        self.first += self.done[self.first..].iter().take_while(|&&done| done).count();
+        let cost = |&triangle: &usize| {
+            let corners = self.triangles[triangle].map(Some);
+            (corners.iter().filter(|corner| !held.contains(corner)).count(), self.touching(corners).count())
+        };
+        self.touching(near).min_by_key(cost).or((self.first < self.done.len()).then_some(self.first))
+    }
+
+    fn remove(&mut self, triangle: usize) {
+        self.done[triangle] = true;
+        for vertex in self.triangles[triangle] {
+            self.at_vertex[vertex as usize].retain(|&other| other != triangle);
+        }
+    }
+}
+
+/// Steps that complete each triangle of three distinct corners once. The corners are forgotten every `run` steps.
+pub(super) fn walk(triangles: &[[u32; 3]], run: usize) -> Vec<Step> {
+    let done: Vec<_> = triangles.iter().map(|[a, b, c]| a == b || b == c || c == a).collect();
+    let mut at_vertex = vec![Vec::new(); triangles.as_flattened().iter().max().map_or(0, |&last| last as usize + 1)];
+    for (triangle, corners) in triangles.iter().enumerate().filter(|&(triangle, _)| !done[triangle]) {
+        corners.iter().for_each(|&vertex| at_vertex[vertex as usize].push(triangle));
+    }
+    let mut remaining = Remaining { triangles, done, first: 0, at_vertex };
+    let (mut steps, mut held, mut near) = (Vec::new(), [None; 3], [None; 3]);
+    while let Some(triangle) = remaining.best_after(held, near) {
+        let wanted = triangles[triangle].map(Some);
+        // A twin of the last triangle loads a corner that is already there.
+        let vertex = wanted.into_iter().find(|vertex| !held.contains(vertex)).unwrap_or(held[0]);
+        let corner = held.iter().position(|vertex| !wanted.contains(vertex)).unwrap_or(0);
+        (held[corner], near) = (vertex, wanted);
+        let completes = wanted.iter().all(|vertex| held.contains(vertex)).then(|| {
+            remaining.remove(triangle);
+            (triangle, (0..3).all(|at| (held[at], held[(at + 1) % 3]) != (wanted[0], wanted[1])))
+        });
+        steps.push(Step { vertex: vertex.unwrap_or_default(), corner, completes });
+        if steps.len() % run == 0 {
+            held = [None; 3];
+        }
+    }
+    steps
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_walk_completes_each_triangle_once_with_its_winding_in_little_more_than_a_step() {
+        let square = |at: u32| [[at, at + 1, at + 21], [at, at + 21, at + 20]];
+        let mut triangles: Vec<_> = (0..380).filter(|at| at % 20 < 19).flat_map(square).collect();
+        triangles.extend([[21, 1, 0], [500, 501, 502], [0, 1, 21]]);
+        let steps = walk(&[&triangles[..], &[[7, 7, 8]]].concat(), 32);
+        let mut seen = vec![0; triangles.len()];
+        for run in steps.chunks(32) {
+            let mut corners = [u32::MAX; 3];
+            for step in run {
+                corners[step.corner] = step.vertex;
+                let Some((triangle, reversed)) = step.completes else { continue };
+                let [a, b, c] = if reversed { [corners[0], corners[2], corners[1]] } else { corners };
+                assert!([[a, b, c], [b, c, a], [c, a, b]].contains(&triangles[triangle]));
+                seen[triangle] += 1;
+            }
+        }
+        assert!(seen.iter().all(|&times| times == 1));
+        assert!(steps.len() < triangles.len() * 5 / 4, "{} steps", steps.len());
+    }
+}
