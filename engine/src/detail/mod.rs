@@ -7,6 +7,7 @@ mod baked;
 mod bounds;
 mod exact;
 mod ladder;
+mod lamps;
 mod measure;
 mod mirroring;
 mod posing;

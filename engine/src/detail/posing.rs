@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3A};
 
 use super::{Level, MorphOffset, PaletteEntry, PaletteInfluence, Vertex};
-use crate::animation::Pose;
+use crate::animation::{Pose, transform_normal};
 use crate::model::{ClipId, Model};
 
 /// The palette and the morph weights at one moment.
@@ -52,5 +52,11 @@ impl Frame {
 
     pub fn points(&self, level: &Level) -> Vec<Vec3A> {
         level.vertices.iter().map(|vertex| self.position(level, vertex)).collect()
+    }
+
+    /// The vertices' normals, without their morphs; zero where faces are shaded flat.
+    pub fn normals(&self, level: &Level) -> Vec<Vec3A> {
+        let turned = |vertex: &Vertex| transform_normal(self.blend(level.influences_of(vertex)).matrix3, vertex.normal);
+        level.vertices.iter().map(|vertex| turned(vertex).into()).collect()
     }
 }

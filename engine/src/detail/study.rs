@@ -1,21 +1,24 @@
 //! What a model looks like from all round: its outlines, its colours, and which of its surface can be seen.
 
-use glam::{Vec2, Vec3A, Vec4};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use glam::{Mat4, Vec2, Vec3A, Vec4};
 use rayon::prelude::*;
 
+use super::lamps::{self, Lamps};
 use super::posing::Frame;
-use super::probe::raster::{Camera, Mask, Picture, SIDE, direction, facing, facing_normal, weights_at};
+use super::probe::raster::{Camera, Mask, Picture, SIDE, direction, facing, weights_at};
 use super::probe::spots::{self, Spot};
-use super::probe::{Face, corners};
+use super::probe::{Face, corners, cross, mix};
 use super::repertoire::Repertoire;
 use super::texels::look_up;
 use super::{Level, Style};
 use crate::{Cancelled, Model, Progress};
 
 /// Views of typical poses, to fit to.
-const SIGHTS: usize = 96;
-/// Further views, of extreme poses, that only tell what can be seen.
-const GLANCES: usize = 24;
+const SIGHTS: usize = 224;
+/// At most so many further views, one of each extreme pose, that only tell what can be seen.
+const GLANCES: usize = 48;
 /// How many corners, and how many other points, stand for the surface.
 const SPOTS: usize = 8192;
 /// A spot this many pixels behind the nearest face still counts as seen.
@@ -98,17 +101,35 @@ impl<'a> Surface<'a> {
     }
 }
 
-/// The groups of directions: along each axis, and around each axis.
-pub(super) const SIDES: usize = 6;
+/// The lines through the middle of a cube's faces, edges and corners. Views are grouped by the nearest one: from its
+/// two ends, the outline is the same.
+const LINES: [[i8; 3]; SIDES] = [
+    [1, 0, 0],
+    [0, 1, 0],
+    [0, 0, 1],
+    [1, 1, 0],
+    [-1, 1, 0],
+    [0, 1, 1],
+    [0, 1, -1],
+    [1, 0, 1],
+    [-1, 0, 1],
+    [1, 1, 1],
+    [-1, 1, 1],
+    [1, 1, -1],
+    [-1, 1, -1],
+];
+pub(super) const SIDES: usize = 13;
 
-/// A view's direction and its group. Every fifth is along an axis, where cameras often are and boxes are thinnest.
-fn eye(view: usize) -> (Vec3A, usize) {
-    if view % 5 == 4 {
-        let (axis, sign) = (view / 5 % 3, if view / 15 % 3 == 2 { -1.0 } else { 1.0 });
-        return (Vec3A::AXES[axis] * sign, axis);
+fn line(side: usize) -> Vec3A {
+    Vec3A::from_array(LINES[side].map(f32::from)).normalize()
+}
+
+/// A view's direction. Every ninth is along an axis, where cameras often are and boxes are thinnest.
+fn eye(view: usize) -> Vec3A {
+    if view % 9 == 8 {
+        return Vec3A::AXES[view / 9 % 3] * if view / 27 % 3 == 2 { -1.0 } else { 1.0 };
     }
-    let eye = direction(view - view / 5);
-    (eye, 3 + eye.abs().max_position())
+    direction(view - view / 9)
 }
 
 /// One pose from one direction.
@@ -116,6 +137,8 @@ pub(super) struct Sight {
     /// A position in [`Repertoire::typical`].
     pub frame: usize,
     pub camera: Camera,
+    /// The unit direction towards the camera.
+    pub eye: Vec3A,
     /// Which of the [`SIDES`] it looks from.
     pub side: usize,
     /// How much it matters: characters are seldom seen from below, and often along an axis.
@@ -125,8 +148,11 @@ pub(super) struct Sight {
     pub outline: Mask,
     /// The sum over all that is drawn.
     pub paint: Paint,
-    /// The mean normal of all that is drawn, in the camera's space.
+    /// The mean shading normal of all that is drawn, in the camera's space.
     pub normal: Vec3A,
+    pub lamps: Lamps,
+    /// The mean [`lamps::look`] of all that is drawn.
+    pub look: Mat4,
     /// The mean of each square of pixels, row by row. An empty one has that of its surroundings.
     pub cells: Vec<Paint>,
 }
@@ -143,52 +169,64 @@ impl Study {
         let mut spots = spots::thinned(&spots::at_corners(&points, &surface.faces), SPOTS);
         spots.extend(spots::by_area(&points, &surface.faces, SPOTS));
         spots.retain(|spot| surface.is_there(spot.face as usize, || spot.weights));
-        let look = |frame: &Frame, view: usize| {
+        let seen: Vec<_> = spots.iter().map(|_| AtomicBool::new(false)).collect();
+        let draw = |points: &[Vec3A], view: usize| {
             progress.report(0.0)?;
-            let points = frame.points(surface.level);
-            let camera = Camera::framing(&points, eye(view).0, SIDE);
-            let projected = camera.project(&points);
+            let camera = Camera::framing(points, eye(view), SIDE);
+            let projected = camera.project(points);
             let picture = surface.picture(&projected, SIDE);
-            let sees = |spot: &Spot| {
+            for (spot, seen) in spots.iter().zip(&seen).filter(|(_, seen)| !seen.load(Relaxed)) {
                 let (face, at) = (spot.face as usize, spot.on(&projected, &surface.faces));
-                at.z + DEPTH_SLACK >= picture.depth_at(at)
-                    && surface.shows(face, corners(&projected, surface.faces[face]))
-            };
-            let seen: Vec<bool> = spots.iter().map(sees).collect();
-            let sight = (view < SIGHTS)
-                .then(|| Sight::new(surface, &projected, &picture, camera, view % poses.typical.len(), view));
-            Ok((sight, seen))
+                let shows = || surface.shows(face, corners(&projected, surface.faces[face]));
+                if at.z + DEPTH_SLACK >= picture.depth_at(at) && shows() {
+                    seen.store(true, Relaxed);
+                }
+            }
+            Ok(Drawing { view, camera, projected, picture })
         };
-        let frames = poses.typical.iter().cycle().take(SIGHTS).chain(poses.extreme.iter().cycle().take(GLANCES));
-        let views: Vec<_> = frames
-            .collect::<Vec<_>>()
-            .into_par_iter()
-            .enumerate()
-            .map(|(view, frame)| look(frame, view))
-            .collect::<Result<_, _>>()?;
-        let seen =
-            (0..spots.len()).filter(|&spot| views.iter().any(|(_, seen)| seen[spot])).map(|spot| spots[spot]).collect();
-        Ok(Self { sights: views.into_iter().filter_map(|(sight, _)| sight).collect(), seen })
+        let frames = poses.typical.len();
+        let posed: Vec<_> =
+            poses.typical.par_iter().map(|frame| (frame.points(surface.level), frame.normals(surface.level))).collect();
+        let sight = |view: usize| {
+            let (points, normals) = &posed[view % frames];
+            Ok(Sight::new(surface, points, normals, view % frames, &draw(points, view)?))
+        };
+        let sights = (0..SIGHTS).into_par_iter().map(sight).collect::<Result<_, _>>()?;
+        let glance = |(index, frame): (usize, &Frame)| draw(&frame.points(surface.level), SIGHTS + index).map(drop);
+        poses.extreme.par_iter().take(GLANCES).enumerate().try_for_each(glance)?;
+        let seen = spots.iter().zip(&seen).filter(|(_, seen)| seen.load(Relaxed)).map(|(&spot, _)| spot).collect();
+        Ok(Self { sights, seen })
     }
 }
 
+struct Drawing {
+    view: usize,
+    camera: Camera,
+    projected: Vec<Vec3A>,
+    picture: Picture,
+}
+
 impl Sight {
-    fn new(
-        surface: &Surface,
-        projected: &[Vec3A],
-        picture: &Picture,
-        camera: Camera,
-        frame: usize,
-        view: usize,
-    ) -> Self {
+    /// `points` and `normals` are those of the surface in `frame`.
+    fn new(surface: &Surface, points: &[Vec3A], normals: &[Vec3A], frame: usize, drawing: &Drawing) -> Self {
+        let &Drawing { view, camera, ref projected, ref picture } = drawing;
         let (mut drawn, mut cells) = (Mask::EMPTY, vec![Paint::default(); CELLS * CELLS]);
-        let mut normal = Vec3A::ZERO;
-        for (x, y, face) in picture.covered() {
+        let (lamps, mut look, mut normals_sum) = (Lamps::new(view), Mat4::ZERO, Vec3A::ZERO);
+        for (x, y, index) in picture.covered() {
             drawn.set(x, y);
-            let triangle = corners(projected, surface.faces[face]);
-            let (paint, _) = surface.paint(face, weights_at(triangle, x, y));
-            cells[y / CELL * CELLS + x / CELL].add(paint, 1.0);
-            normal += facing_normal(triangle);
+            // Half the pixels are enough for colours.
+            if (x + y).is_multiple_of(2) {
+                let face = surface.faces[index];
+                let weights = weights_at(corners(projected, face), x, y);
+                let (paint, _) = surface.paint(index, weights);
+                cells[y / CELL * CELLS + x / CELL].add(paint, 1.0);
+                let smooth = mix(corners(normals, face), weights).try_normalize();
+                let normal = smooth.unwrap_or_else(|| cross(corners(points, face)).normalize_or_zero());
+                let normal = normal * facing(corners(projected, face)).signum();
+                let light = lamps.light(normal);
+                normals_sum += normal;
+                look += lamps::look(Vec3A::from_vec4(paint.0[0]), light.lerp(Vec4::ONE, paint.0[1].z));
+            }
         }
         let mut outline = drawn.clone();
         for (index, &face) in surface.faces.iter().enumerate() {
@@ -199,25 +237,20 @@ impl Sight {
         }
         let mut paint = Paint::default();
         cells.iter().for_each(|&cell| paint.add(cell, 1.0));
-        let (eye, side) = eye(view);
+        let eye = eye(view);
+        let nearness = |side: usize| line(side).dot(eye).abs();
+        let side = (0..SIDES).max_by(|&a, &b| nearness(a).total_cmp(&nearness(b))).unwrap_or(0);
         let weight = if eye.y < -0.25 {
             0.3
-        } else if side < 3 {
+        } else if eye.abs().max_element() == 1.0 {
             2.0
         } else {
             1.0
         };
-        Self {
-            frame,
-            camera,
-            side,
-            weight,
-            drawn,
-            outline,
-            paint,
-            normal: normal / paint.count().max(1.0),
-            cells: filled(&cells, CELLS),
-        }
+        let (look, cells) = (look / paint.count().max(1.0), filled(&cells, CELLS));
+        let turn = camera.0.matrix3;
+        let normal = turn * normals_sum / (turn.x_axis.length() * paint.count().max(1.0));
+        Self { frame, camera, eye, side, weight, drawn, outline, paint, normal, lamps, look, cells }
     }
 }
 

@@ -5,6 +5,7 @@
 
 use glam::{Vec3A, Vec4};
 
+use super::FEW_FACES;
 use super::cage::Cage;
 use super::outline::{Outline, Wanted};
 use super::target::Target;
@@ -19,10 +20,28 @@ use crate::detail::study::SIDES;
 const AREA_WEIGHT: f32 = 30.0;
 const COVERAGE_WEIGHT: f32 = 3.0;
 const SHADING_WEIGHT: f32 = 10.0;
+/// Under this many faces the weights rise: on a few pixels, what a level covers shows more than how far it strays.
+const TINY_FACES: f32 = 24.0;
 /// With more faces than this, flat shading is right on average by itself.
 const SHADED_FACES: usize = 64;
 const POSES_PER_STEP: usize = 4;
-const SIGHTS_PER_STEP: usize = 10;
+
+struct Weights {
+    area: f32,
+    coverage: f32,
+    shading: f32,
+}
+
+impl Weights {
+    fn of(cage: &Cage) -> Self {
+        let rise = (TINY_FACES / cage.faces.len() as f32).clamp(1.0, 4.0);
+        Self {
+            area: AREA_WEIGHT * rise.sqrt(),
+            coverage: COVERAGE_WEIGHT * rise * rise,
+            shading: SHADING_WEIGHT * rise.sqrt(),
+        }
+    }
+}
 
 /// What a cage is fitted to. No list is empty.
 pub(super) struct Goal<'a> {
@@ -39,11 +58,11 @@ impl Goal<'_> {
 }
 
 /// For each node, the derivatives by its position and by its second bone's share.
-struct Gradient(Vec<Vec4>);
+pub(super) struct Gradient(pub Vec<Vec4>);
 
 impl Gradient {
     /// Adds `posed`, a gradient by the nodes' places in `frame`.
-    fn add(&mut self, cage: &Cage, frame: &Frame, posed: &[Vec3A], scale: f32) {
+    pub fn add(&mut self, cage: &Cage, frame: &Frame, posed: &[Vec3A], scale: f32) {
         for ((sum, node), &push) in
             self.0.iter_mut().zip(&cage.nodes).zip(posed).filter(|(_, push)| **push != Vec3A::ZERO)
         {
@@ -146,6 +165,8 @@ pub(super) fn fit(cage: &mut Cage, goal: &Goal, steps: usize, rate: f32) -> f32 
     let mut moments = vec![Moments::default(); cage.nodes.len()];
     // What it takes to hold the mean area from each side against the other terms: Lagrange multipliers.
     let mut pressures = [0.0; SIDES];
+    let weights = Weights::of(cage);
+    let sights_per_step = if cage.faces.len() <= FEW_FACES { 16 } else { 10 };
     let mut sights = goal.wanted.iter().cycle();
     for step in 0..steps {
         let mut gradient = Gradient(vec![Vec4::ZERO; cage.nodes.len()]);
@@ -154,15 +175,15 @@ pub(super) fn fit(cage: &mut Cage, goal: &Goal, steps: usize, rate: f32) -> f32 
             distances.mean = (0.9 * distances.mean + 0.1 * mean).max(1e-18);
             gradient.add(cage, goal.targets[pose].frame, &posed, 1.0 / (distances.mean * POSES_PER_STEP as f32));
         }
-        for wanted in sights.by_ref().take(SIGHTS_PER_STEP) {
+        for wanted in sights.by_ref().take(sights_per_step) {
             let (outline, pressure) = (goal.outline(wanted, cage), &mut pressures[wanted.sight.side]);
-            let excess = 2.0 * AREA_WEIGHT * (outline.ratio - 1.0).clamp(-0.5, 0.5);
+            let excess = 2.0 * weights.area * (outline.ratio - 1.0).clamp(-0.5, 0.5);
             *pressure += 0.03 * excess;
-            let mut posed = outline.gradient(&edges, excess + *pressure, COVERAGE_WEIGHT);
+            let mut posed = outline.gradient(&edges, excess + *pressure, weights.coverage);
             if cage.faces.len() <= SHADED_FACES {
-                outline.add_shading(&cage.faces, SHADING_WEIGHT, &mut posed);
+                outline.add_shading(&cage.faces, weights.shading, &mut posed);
             }
-            gradient.add(cage, &goal.frames[wanted.sight.frame], &posed, 1.0 / SIGHTS_PER_STEP as f32);
+            gradient.add(cage, &goal.frames[wanted.sight.frame], &posed, 1.0 / sights_per_step as f32);
         }
         let pace = rate * (1.0 - step as f32 / steps as f32) * distances.norm();
         let typical = gradient.0.iter().map(|push| push.truncate().length()).sum::<f32>() / cage.nodes.len() as f32;
@@ -176,44 +197,14 @@ pub(super) fn fit(cage: &mut Cage, goal: &Goal, steps: usize, rate: f32) -> f32 
     distances.norm()
 }
 
-/// Swells or shrinks `cage`, in steps of at most `limit`, until on average it covers the wanted area.
-pub(super) fn restore_area(cage: &mut Cage, goal: &Goal, limit: f32) {
-    // A step from nearer than this lands within a fraction of a percent.
-    (0..4).find(|_| (swell(cage, goal, limit) - 1.0).abs() < 0.03);
-}
-
-/// One step of Newton's method on the mean ratio of areas. Returns the ratio before it.
-fn swell(cage: &mut Cage, goal: &Goal, limit: f32) -> f32 {
-    let edges = cage.edges();
-    let (mut gradient, mut ratio) = (Gradient(vec![Vec4::ZERO; cage.nodes.len()]), 0.0);
-    let share = 1.0 / goal.wanted.len() as f32;
-    for wanted in goal.wanted {
-        let frame = &goal.frames[wanted.sight.frame];
-        let outline = goal.outline(wanted, cage);
-        ratio += outline.ratio * share;
-        gradient.add(cage, frame, &outline.gradient(&edges, 1.0, 0.0), share);
-    }
-    let pushes = || gradient.0.iter().map(|&push| Vec3A::from_vec4(push));
-    let distance = (1.0 - ratio) / pushes().map(Vec3A::length).sum::<f32>();
-    if distance.is_finite() {
-        for (node, push) in cage.nodes.iter_mut().zip(pushes()) {
-            node.position += push.normalize_or_zero() * distance.clamp(-limit, limit);
-        }
-    }
-    ratio
-}
-
-/// The relative error in the mean area that `cage` covers, from the side where that is worst.
-pub(super) fn area_bias(cage: &Cage, goal: &Goal) -> f32 {
-    let mut sums = [(0.0f32, 0.0f32); SIDES];
-    for wanted in goal.wanted {
-        sums[wanted.sight.side].0 += (goal.outline(wanted, cage).ratio - 1.0) * wanted.area;
-        sums[wanted.sight.side].1 += wanted.area;
-    }
-    sums.iter().map(|(miss, area)| miss.abs() / area.max(1.0)).fold(0.0, f32::max)
-}
-
 /// How badly `cage` does, on the scale of the logarithm of its error.
 pub(super) fn loss(cage: &Cage, goal: &Goal) -> f32 {
-    Distances::new(cage, goal.targets).norm().ln() + AREA_WEIGHT * area_bias(cage, goal).powi(2)
+    let weights = Weights::of(cage);
+    let miss = |wanted| {
+        let outline = goal.outline(wanted, cage);
+        // Area counts thrice: what is off here will not be mended later, and may get the level refused.
+        3.0 * weights.area * (outline.ratio - 1.0).powi(2) + weights.coverage * outline.mismatch()
+    };
+    let misses: f32 = goal.wanted.iter().map(miss).sum();
+    Distances::new(cage, goal.targets).norm().ln() + misses / goal.wanted.len() as f32
 }

@@ -1,12 +1,15 @@
 //! The coarser levels: one untextured mesh, collapsed and fitted to the posed surface, with its look in its vertices.
 
+mod area;
 mod cage;
 mod collapse;
 mod fit;
 mod outline;
 mod paint;
 mod seed;
+mod shade;
 mod target;
+mod verdict;
 
 use rayon::prelude::*;
 
@@ -21,15 +24,20 @@ use super::study::{Study, Surface};
 use super::{Level, thin};
 use crate::{Cancelled, Progress};
 
-/// The faces of the first cage, and of the last.
+/// The most faces of the first cage of the series, and the fewest of the last.
 const SEED_FACES: usize = 900;
 const FEWEST_FACES: usize = 8;
-/// Cages with more faces than this are made in longer strides and fitted less: few characters are drawn with them.
+/// The most faces that any baked level has.
+const BRIDGE_FACES: usize = 1600;
+/// Cages with more faces than this are made in longer strides, fitted less and not judged: they are close anyway.
 const MANY_FACES: usize = 110;
 /// Cages with no more faces than this draw most of a crowd, so each is the best of several trials.
 const FEW_FACES: usize = 32;
-/// The last few are not worth having if the area that they cover from some side is off by more than this.
-const WORST_AREA_BIAS: f32 = 0.08;
+/// Levels with fewer faces than this save little more. They must be closer to the surface's area, and the first that is
+/// refused ends the series.
+const SPARE_FACES: usize = 18;
+/// So many sights are enough to paint a cage, and to restore the area of one that has many faces.
+const FEW_SIGHTS: usize = 96;
 /// The poses in which distances are kept small.
 const TARGET_POSES: usize = 32;
 /// A view in which the model covers fewer pixels says nothing about area.
@@ -55,37 +63,65 @@ impl Baker<'_> {
     pub fn levels(&self, surface: &Surface, progress: &Progress) -> Result<Vec<Level>, Cancelled> {
         let wanted: Vec<_> =
             self.study.sights.iter().map(Wanted::new).filter(|wanted| wanted.area >= LEAST_AREA).collect();
-        let mut cage = seed::seed(surface, SEED_FACES);
-        if wanted.is_empty() || self.study.seen.is_empty() || cage.faces.is_empty() {
+        let seed = seed::seed(surface, SEED_FACES);
+        if wanted.is_empty() || self.study.seen.is_empty() || seed.faces.is_empty() {
             return Ok(Vec::new());
         }
-        let (frames, extreme) = (&self.poses.typical, &self.poses.extreme);
+        let extreme = &self.poses.extreme;
         let mut targets = Target::all(surface, &self.study.seen, &extreme[..extreme.len().min(TARGET_POSES)]);
-        let mut levels: Vec<Level> = Vec::new();
-        let first = cage.faces.len();
-        let mut count = first;
+        let first = seed.faces.len().min(stride(surface.faces.len()));
+        let mut levels = Vec::new();
+        // One level outside the series, which bridges the gap to the textured ones.
+        let bridge = BRIDGE_FACES.min(surface.faces.len() * 7 / 10);
+        if 3 * bridge > 4 * first {
+            let finer = seed::seed(surface, bridge.max(SEED_FACES));
+            if finer.faces.len() > first {
+                levels.extend(self.make(&finer, bridge, &mut targets, &wanted).1);
+            }
+        }
+        let (mut above, mut count) = (seed, first);
         loop {
             progress.report(1.0 - (count as f32).ln() / (first as f32).ln())?;
-            let [rough_steps, steps] = if count > MANY_FACES { [6, 10] } else { [24, 58] };
-            let rough;
-            (cage, rough) =
-                collapse_and_fit(&cage, count, &Goal { targets: &targets, wanted: &wanted, frames }, rough_steps);
-            self.thin_influences(&mut cage, 0.3 * rough);
-            target::focus(&mut targets, &cage);
-            let goal = Goal { targets: &targets, wanted: &wanted, frames };
-            let strays = fit::fit(&mut cage, &goal, steps, 0.15);
-            self.thin_influences(&mut cage, 0.05 * strays);
-            fit::restore_area(&mut cage, &goal, strays);
-            let spare = levels.last().is_some_and(|last| last.face_count() <= 3 * FEWEST_FACES);
-            if !spare || fit::area_bias(&cage, &goal) <= WORST_AREA_BIAS {
-                levels.push(self.finish(&cage, 0.5 * strays));
-            }
+            let (cage, level) = self.make(&above, count, &mut targets, &wanted);
             let faces = cage.faces.len();
+            if level.is_none() && count < SPARE_FACES {
+                // Fewer faces will do no better, but a few more may.
+                if count + 2 < above.faces.len() {
+                    levels.extend(self.make(&above, count + 2, &mut targets, &wanted).1);
+                }
+                return Ok(levels);
+            }
+            levels.extend(level);
             if faces <= FEWEST_FACES || faces > count {
                 return Ok(levels);
             }
-            count = ((faces as f32 * if faces > MANY_FACES { 0.48 } else { 0.7 }).round() as usize).max(FEWEST_FACES);
+            count = stride(faces);
+            above = cage;
         }
+    }
+
+    /// `above` at `count` faces, fitted, and its level if that is faithful.
+    fn make<'a>(
+        &self,
+        above: &Cage<'a>,
+        count: usize,
+        targets: &mut [Target],
+        wanted: &[Wanted],
+    ) -> (Cage<'a>, Option<Level>) {
+        let (frames, many) = (&self.poses.typical, count > MANY_FACES);
+        let [rough_steps, rounds, steps] = if many { [6, 1, 10] } else { [24, 2, 29] };
+        let (mut cage, mut strays) = collapse_and_fit(above, count, &Goal { targets, wanted, frames }, rough_steps);
+        self.thin_influences(&mut cage, 0.3 * strays);
+        for rate in [0.1, 0.08].into_iter().take(rounds) {
+            target::focus(targets, &cage);
+            strays = fit::fit(&mut cage, &Goal { targets, wanted, frames }, steps, rate);
+        }
+        self.thin_influences(&mut cage, 0.05 * strays);
+        let wanted = if many { &wanted[..wanted.len().min(FEW_SIGHTS)] } else { wanted };
+        area::restore(&mut cage, &Goal { targets, wanted, frames }, 0.3 * strays);
+        let mut level = self.finish(&cage, 0.5 * strays);
+        let faithful = many || verdict::is_faithful(&shade::shade(&mut level, &self.study.sights, frames), count);
+        (cage, faithful.then_some(level))
     }
 
     fn thin_influences(&self, cage: &mut Cage, tolerance: f32) {
@@ -96,7 +132,7 @@ impl Baker<'_> {
 
     /// The level of `cage`, without morph offsets that are within `tolerance`.
     fn finish(&self, cage: &Cage, tolerance: f32) -> Level {
-        let painted = paint::paint(cage, &self.study.sights, &self.poses.typical);
+        let painted = paint::paint(cage, &self.study.sights[..FEW_SIGHTS], &self.poses.typical);
         let edge = |&[a, b, _]: &[u32; 3]| cage.nodes[a as usize].position.distance(cage.nodes[b as usize].position);
         let smear = SMEAR * cage.faces.iter().map(edge).sum::<f32>() / cage.faces.len() as f32;
         let error = smear.min(LARGEST_SMEAR) * (painted.lost_color / PATTERNED).min(1.0);
@@ -112,6 +148,11 @@ impl Baker<'_> {
         let indices = vec![painted.faces.as_flattened().iter().map(&mut place).collect()];
         Level { indices, ..level }
     }
+}
+
+/// The faces of the cage after one of `faces`.
+fn stride(faces: usize) -> usize {
+    ((faces as f32 * if faces > MANY_FACES { 0.48 } else { 0.7 }).round() as usize).max(FEWEST_FACES)
 }
 
 /// `cage` at `count` faces and roughly fitted, and about how far it strays.

@@ -93,6 +93,13 @@ impl<'a> Outline<'a> {
         gradient.iter().map(|push| back.x_axis * push.x + back.y_axis * push.y).collect()
     }
 
+    /// The relative squared difference in blurred coverage.
+    pub fn mismatch(&self) -> f32 {
+        let blocks = blurred(&self.mask);
+        let pairs = blocks.as_flattened().iter().zip(self.wanted.blocks.as_flattened());
+        pairs.map(|(own, wanted)| (own - wanted).powi(2)).sum::<f32>() / self.wanted.energy
+    }
+
     /// Adds the gradient of `weight` times the squared difference from the wanted mean normal, which diffuse light
     /// follows. Every front face counts, hidden or not, so this suits only a cage that is nearly convex.
     pub fn add_shading(&self, faces: &[Face], weight: f32, gradient: &mut [Vec3A]) {

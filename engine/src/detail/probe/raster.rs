@@ -40,12 +40,6 @@ pub fn facing([a, b, c]: [Vec3A; 3]) -> f32 {
     (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)
 }
 
-/// The unit normal of the side of a projected triangle that the eye sees.
-pub fn facing_normal(triangle: [Vec3A; 3]) -> Vec3A {
-    let normal = super::cross(triangle);
-    (normal * normal.z.signum()).normalize_or_zero()
-}
-
 /// The corner weights at the centre of a pixel.
 pub fn weights_at([a, b, c]: [Vec3A; 3], x: usize, y: usize) -> Vec3A {
     let p = Vec3A::new(x as f32 + 0.5, y as f32 + 0.5, 0.0);

@@ -1,8 +1,7 @@
 //! Holds finished levels against the exact one, in model space, on poses and views that did not go into making them.
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3A;
 
-use crate::animation::transform_normal;
 use crate::detail::posing::Frame;
 use crate::detail::probe::nearest::{Found, Tree};
 use crate::detail::probe::raster::{Camera, direction, weights_at};
@@ -69,9 +68,7 @@ impl<'a> Audit<'a> {
         side: usize,
     ) -> Vec<(usize, usize, Vec3A, Vec3A)> {
         let (surface, points) = (self.surface(level), frame.points(level));
-        let turned =
-            level.vertices.iter().map(|at| transform_normal(frame.blend(level.influences_of(at)).matrix3, at.normal));
-        let normals: Vec<Vec3A> = turned.map(Vec3::into).collect();
+        let normals = frame.normals(level);
         let projected = camera.project(&points);
         let shade = |(x, y, index): (usize, usize, usize)| {
             let face = surface.faces[index];
@@ -87,14 +84,16 @@ impl<'a> Audit<'a> {
 
     /// How `level` looks from each of [`EYES`], over all the poses.
     pub fn looks(&self, level: &'a Level) -> [Look; 6] {
-        EYES.map(|eye| {
-            let pixels =
-                self.frames.iter().flat_map(|frame| self.draw(level, frame, self.camera(frame, eye, SIDE), SIDE));
-            pixels.fold(Look::default(), |sum, (_, _, color, lit)| Look {
-                area: sum.area + 1.0,
-                color: sum.color + color,
-                lit: sum.lit + lit,
-            })
+        EYES.map(|eye| self.look(level, eye, SIDE))
+    }
+
+    /// How `level` looks from `eye` in pictures of `side` pixels, over all the poses.
+    pub fn look(&self, level: &'a Level, eye: Vec3A, side: usize) -> Look {
+        let pixels = self.frames.iter().flat_map(|frame| self.draw(level, frame, self.camera(frame, eye, side), side));
+        pixels.fold(Look::default(), |sum, (_, _, color, lit)| Look {
+            area: sum.area + 1.0,
+            color: sum.color + color,
+            lit: sum.lit + lit,
         })
     }
 

@@ -7,6 +7,7 @@ use glam::Vec3;
 use super::audit::{Audit, EYES};
 use super::fixtures::{self, ball, grid, on_a_joint, still};
 use super::{character, prepare};
+use crate::detail::probe::raster::direction;
 use crate::detail::{Geometry, Level};
 use crate::model::{Mesh, Model, Topology};
 use crate::{Cancelled, Progress, Transform};
@@ -49,6 +50,19 @@ fn the_characters_errors_hold_on_other_poses() {
 fn the_character_keeps_its_area_and_colour_from_every_side() {
     let (model, geometry) = character();
     assert_looks_hold(model, geometry, &[0, 1, 2, 3, 4, 5]);
+}
+
+#[test]
+fn the_coarsest_levels_keep_their_area_from_directions_that_were_not_fitted() {
+    let (model, geometry) = character();
+    let audit = audit(model, geometry);
+    for eye in (2000..2024).map(direction) {
+        let exact = audit.look(&geometry.levels[0], eye, 96);
+        for level in geometry.levels.iter().rev().take(3) {
+            let [area, ..] = audit.look(level, eye, 96).against(exact);
+            assert!(area.abs() <= 0.1, "{} triangles from {eye}: {area}", level.face_count());
+        }
+    }
 }
 
 #[test]

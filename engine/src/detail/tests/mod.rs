@@ -1,6 +1,6 @@
 mod audit;
 mod exact;
-mod fixtures;
+pub(super) mod fixtures;
 mod levels;
 mod report;
 

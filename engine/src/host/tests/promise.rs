@@ -175,7 +175,6 @@ fn shadows_keep_their_area() {
 }
 
 #[test]
-#[ignore = "does not hold: the coarsest levels of the corpus's SkeletonWarriorMeshopt are 16% off"]
 fn characters_keep_their_mean_colour() {
     assert_for_every_character(0.1, |rig, prepared| {
         let camera = Camera::looking_at(vec3(0.0, 0.5, 0.87) * 1.3 * DISTANCE_M, Vec3::ZERO);

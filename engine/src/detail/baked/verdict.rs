@@ -1,0 +1,88 @@
+//! Whether a finished level covers what the surface covers, in its colour.
+
+use glam::Vec3A;
+
+use super::shade::View;
+use super::{FEW_FACES, SPARE_FACES};
+use crate::detail::study::SIDES;
+
+/// The most that the mean area may be off from any side.
+const AREA_BIAS: f32 = 0.07;
+/// The most that the area may be off in single views, as a root mean square. A crowd may all play one clip.
+const AREA_SCATTER: f32 = 0.1;
+const SPARE_AREA_SCATTER: f32 = 0.075;
+/// The most that the mean colour may be off from any side but below, with the sun or against it.
+const COLOR_BIAS: f32 = 0.1;
+/// Colours count as at least this bright: nobody tells two blacks apart.
+const DARKEST: f32 = 0.02;
+
+/// Whether a level that was made with `faces`, and is seen in `views`, is within all these bounds.
+pub(super) fn is_faithful(views: &[View], faces: usize) -> bool {
+    let scatter = if faces < SPARE_FACES { SPARE_AREA_SCATTER } else { AREA_SCATTER };
+    area_bias(views, faces) <= AREA_BIAS && area_scatter(views) <= scatter && color_bias(views) <= COLOR_BIAS
+}
+
+fn area_bias(views: &[View], faces: usize) -> f32 {
+    // With a single pose there is nothing to average out, so each view is a side. Only a few faces cannot suit so many.
+    let singly = faces > FEW_FACES && views.iter().all(|view| view.sight.frame == 0);
+    let mut sums = vec![(0.0f32, 0.0f32); if singly { views.len() } else { SIDES }];
+    for (index, View { sight, area, .. }) in views.iter().enumerate() {
+        let (miss, wanted) = &mut sums[if singly { index } else { sight.side }];
+        *miss += area - sight.drawn.area();
+        *wanted += sight.drawn.area();
+    }
+    // A sheet covers next to nothing from its edge, which no ratio should magnify.
+    let least = 0.25 * sums.iter().map(|(_, wanted)| wanted).sum::<f32>() / sums.len() as f32;
+    sums.iter().map(|(miss, wanted)| miss.abs() / wanted.max(least).max(1.0)).fold(0.0, f32::max)
+}
+
+fn area_scatter(views: &[View]) -> f32 {
+    let misses: f32 = views.iter().map(|view| (view.area - view.sight.drawn.area()).powi(2)).sum();
+    (misses / views.iter().map(|view| view.sight.drawn.area().powi(2)).sum::<f32>().max(1.0)).sqrt()
+}
+
+fn color_bias(views: &[View]) -> f32 {
+    // By the nearest axis, its end, and whether the sun is behind the eye.
+    let mut sums = [[[(Vec3A::ZERO, 0.0f32); 2]; 2]; 3];
+    for view @ View { sight, .. } in views.iter().filter(|view| view.weight() >= 1.0) {
+        let axis = sight.eye.abs().max_position();
+        for (sun, cosine) in sight.lamps.cosines(sight.eye).to_array().into_iter().enumerate() {
+            let (miss, wanted) = &mut sums[axis][usize::from(sight.eye[axis] > 0.0)][usize::from(cosine > 0.0)];
+            *miss += Vec3A::from_vec4(view.miss.col(sun)) * sight.paint.count();
+            *wanted += sight.look.col(sun).length().max(DARKEST) * sight.paint.count();
+        }
+    }
+    sums.as_flattened().as_flattened().iter().map(|(miss, wanted)| miss.length() / wanted.max(1e-6)).fold(0.0, f32::max)
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+    use crate::Progress;
+    use crate::detail::baked::shade::shade;
+    use crate::detail::repertoire::Repertoire;
+    use crate::detail::rig::Rig;
+    use crate::detail::study::{Study, Surface};
+    use crate::detail::tests::fixtures::{ball, still};
+    use crate::detail::{Vertex, exact};
+
+    #[test]
+    fn a_dim_copy_is_mended_and_a_thin_or_unlit_one_is_refused() {
+        let (model, progress) = (still([ball(8, Vec3::ZERO, Vec3::ONE)]), Progress::default());
+        let geometry = exact::merge(&model, &progress).unwrap();
+        let (rig, level) = Rig::new(&model, &geometry).unwrap();
+        let poses = Repertoire::new(&model, &rig, &level).unwrap();
+        let study = Study::new(&Surface::new(&model, &geometry.styles, &level), &poses, &progress).unwrap();
+        let passes = |change: fn(&mut Vertex)| {
+            let (_, mut copy) = Rig::new(&model, &geometry).unwrap();
+            copy.vertices.iter_mut().for_each(change);
+            is_faithful(&shade(&mut copy, &study.sights, &poses.typical), copy.face_count())
+        };
+        assert!(passes(|_| ()));
+        assert!(passes(|vertex| vertex.color *= 0.7));
+        assert!(!passes(|vertex| vertex.position.x *= 0.9));
+        assert!(!passes(|vertex| vertex.unlit = true));
+    }
+}
