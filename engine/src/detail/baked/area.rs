@@ -19,13 +19,14 @@ struct Side {
     gradient: Gradient,
 }
 
-/// Moves `cage`'s nodes, by at most `limit` a step, until it covers the wanted area from each side.
-pub(super) fn restore(cage: &mut Cage, goal: &Goal, limit: f32) {
-    (0..3).find(|_| step(cage, goal, limit) < NEAR);
+/// Moves `cage`'s nodes until it covers the wanted area from each side. `limit` gives the longest step for the largest
+/// relative error.
+pub(super) fn restore(cage: &mut Cage, goal: &Goal, limit: impl Fn(f32) -> f32) {
+    (0..3).find(|_| step(cage, goal, &limit) < NEAR);
 }
 
 /// One step of the Levenberg-Marquardt method. Returns the largest relative error before it.
-fn step(cage: &mut Cage, goal: &Goal, limit: f32) -> f32 {
+fn step(cage: &mut Cage, goal: &Goal, limit: impl Fn(f32) -> f32) -> f32 {
     let (edges, nodes) = (cage.edges(), cage.nodes.len());
     let posed: Vec<_> = goal.frames.iter().map(|frame| cage.posed(frame)).collect();
     let mut sides: [Side; SIDES] =
@@ -51,6 +52,7 @@ fn step(cage: &mut Cage, goal: &Goal, limit: f32) -> f32 {
             }
         }
     }
-    cage.nodes.iter_mut().zip(moves).for_each(|(node, by)| node.position += by.clamp_length_max(limit));
-    sides.iter().map(|side| side.excess.abs() / side.wanted.max(1.0)).fold(0.0, f32::max)
+    let miss = sides.iter().map(|side| side.excess.abs() / side.wanted.max(1.0)).fold(0.0, f32::max);
+    cage.nodes.iter_mut().zip(moves).for_each(|(node, by)| node.position += by.clamp_length_max(limit(miss)));
+    miss
 }

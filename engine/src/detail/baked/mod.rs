@@ -118,7 +118,9 @@ impl Baker<'_> {
         }
         self.thin_influences(&mut cage, 0.05 * strays);
         let wanted = if many { &wanted[..wanted.len().min(FEW_SIGHTS)] } else { wanted };
-        area::restore(&mut cage, &Goal { targets, wanted, frames }, 0.3 * strays);
+        // Long steps add to the error. Many faces are far off only where whole pieces were lost, and then need them.
+        let limit = |miss: f32| if many && miss > 0.03 { strays } else { 0.3 * strays };
+        area::restore(&mut cage, &Goal { targets, wanted, frames }, limit);
         let mut level = self.finish(&cage, 0.5 * strays);
         let faithful = many || verdict::is_faithful(&shade::shade(&mut level, &self.study.sights, frames), count);
         (cage, faithful.then_some(level))

@@ -2,8 +2,8 @@
 
 use glam::Vec3A;
 
+use super::SPARE_FACES;
 use super::shade::View;
-use super::{FEW_FACES, SPARE_FACES};
 use crate::detail::study::SIDES;
 
 /// The most that the mean area may be off from any side.
@@ -19,20 +19,17 @@ const DARKEST: f32 = 0.02;
 /// Whether a level that was made with `faces`, and is seen in `views`, is within all these bounds.
 pub(super) fn is_faithful(views: &[View], faces: usize) -> bool {
     let scatter = if faces < SPARE_FACES { SPARE_AREA_SCATTER } else { AREA_SCATTER };
-    area_bias(views, faces) <= AREA_BIAS && area_scatter(views) <= scatter && color_bias(views) <= COLOR_BIAS
+    area_bias(views) <= AREA_BIAS && area_scatter(views) <= scatter && color_bias(views) <= COLOR_BIAS
 }
 
-fn area_bias(views: &[View], faces: usize) -> f32 {
-    // With a single pose there is nothing to average out, so each view is a side. Only a few faces cannot suit so many.
-    let singly = faces > FEW_FACES && views.iter().all(|view| view.sight.frame == 0);
-    let mut sums = vec![(0.0f32, 0.0f32); if singly { views.len() } else { SIDES }];
-    for (index, View { sight, area, .. }) in views.iter().enumerate() {
-        let (miss, wanted) = &mut sums[if singly { index } else { sight.side }];
-        *miss += area - sight.drawn.area();
-        *wanted += sight.drawn.area();
+fn area_bias(views: &[View]) -> f32 {
+    let mut sums = [(0.0f32, 0.0f32); SIDES];
+    for View { sight, area, .. } in views {
+        sums[sight.side].0 += area - sight.drawn.area();
+        sums[sight.side].1 += sight.drawn.area();
     }
     // A sheet covers next to nothing from its edge, which no ratio should magnify.
-    let least = 0.25 * sums.iter().map(|(_, wanted)| wanted).sum::<f32>() / sums.len() as f32;
+    let least = 0.25 * sums.iter().map(|(_, wanted)| wanted).sum::<f32>() / SIDES as f32;
     sums.iter().map(|(miss, wanted)| miss.abs() / wanted.max(least).max(1.0)).fold(0.0, f32::max)
 }
 
