@@ -1,13 +1,19 @@
 //! Sampling keys, as appendix C of the glTF 2.0 specification defines it.
 
-use std::ops::{Add, Mul};
+use std::ops::{Add, Mul, Sub};
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3, Vec4};
 
 use crate::model::{Interpolation, Keys};
 
-/// A value that keys can hold.
-pub(crate) trait Animated: Copy + Add<Output = Self> + Mul<f32, Output = Self> {
+/// A value that keys can hold. Other crates cannot name it, which seals [`Value`](crate::curve::Value).
+pub trait Animated: Copy + PartialEq + Add<Output = Self> + Sub<Output = Self> + Mul<f32, Output = Self> {
+    /// Whether [`blend`](Self::blend) is linear in each component.
+    const BLENDS_STRAIGHT: bool = true;
+
+    /// Its components, padded with zeros.
+    fn components(self) -> Vec4;
+
     /// The value `t` of the way to `other`.
     fn blend(self, other: Self, t: f32) -> Self {
         self * (1.0 - t) + other * t
@@ -17,13 +23,49 @@ pub(crate) trait Animated: Copy + Add<Output = Self> + Mul<f32, Output = Self> {
     fn settle(self) -> Self {
         self
     }
+
+    /// -1 if the negative of this is the same value and is nearer to `other`; otherwise 1.
+    fn sign_towards(self, _other: Self) -> f32 {
+        1.0
+    }
+
+    /// How far apart two values are; for rotations, in radians.
+    fn gap(self, other: Self) -> f32 {
+        (self - other).components().length()
+    }
 }
 
-impl Animated for f32 {}
+impl Animated for f32 {
+    fn components(self) -> Vec4 {
+        Vec4::ZERO.with_x(self)
+    }
+}
 
-impl Animated for Vec3 {}
+impl Animated for Vec2 {
+    fn components(self) -> Vec4 {
+        (self, Self::ZERO).into()
+    }
+}
+
+impl Animated for Vec3 {
+    fn components(self) -> Vec4 {
+        self.extend(0.0)
+    }
+}
+
+impl Animated for Vec4 {
+    fn components(self) -> Vec4 {
+        self
+    }
+}
 
 impl Animated for Quat {
+    const BLENDS_STRAIGHT: bool = false;
+
+    fn components(self) -> Vec4 {
+        self.into()
+    }
+
     fn blend(self, other: Self, t: f32) -> Self {
         // In doubles: the single-precision slerp approximates its sines.
         self.as_dquat().slerp(other.as_dquat(), f64::from(t)).as_quat().settle()
@@ -33,6 +75,22 @@ impl Animated for Quat {
         // A spline from q to -q passes through zero.
         if self.length_squared() > 1e-20 { self.normalize() } else { Self::IDENTITY }
     }
+
+    fn sign_towards(self, other: Self) -> f32 {
+        if self.dot(other) < 0.0 { -1.0 } else { 1.0 }
+    }
+
+    fn gap(self, other: Self) -> f32 {
+        // From the chord, since the arc cosine of the dot product cannot tell angles below 1e-3 apart.
+        4.0 * ((self * self.sign_towards(other) - other).length() / 2.0).asin()
+    }
+}
+
+/// The cubic Hermite spline between `ends`, `t` of the way through its `span_s`. Its slopes there are per second.
+pub(crate) fn hermite<T: Animated>(ends: [T; 2], [leaving, arriving]: [T; 2], span_s: f32, t: f32) -> T {
+    let ease = t * t * (3.0 - 2.0 * t);
+    let tangents = leaving * (t * (1.0 - t) * (1.0 - t)) + arriving * (t * t * (t - 1.0));
+    (ends[0] * (1.0 - ease) + ends[1] * ease + tangents * span_s).settle()
 }
 
 /// The value of validated `keys` at `time_s`.
@@ -50,10 +108,7 @@ pub(crate) fn sample<T: Animated>(keys: &Keys<T>, time_s: f32) -> T {
         Interpolation::Step => value(key),
         Interpolation::Linear => value(key).blend(value(next), t),
         Interpolation::CubicSpline => {
-            let (leaving, arriving) = (values[3 * key + 2], values[3 * next]);
-            let ease = t * t * (3.0 - 2.0 * t);
-            let tangents = leaving * (t * (1.0 - t) * (1.0 - t)) + arriving * (t * t * (t - 1.0));
-            (value(key) * (1.0 - ease) + value(next) * ease + tangents * span_s).settle()
+            hermite([value(key), value(next)], [values[3 * key + 2], values[3 * next]], span_s, t)
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Animation on the CPU: the plain, exact twins of the pose and skin kernels.
 
-mod curve;
+pub(crate) mod curve;
 mod pose;
 mod posed;
 
