@@ -25,6 +25,7 @@ pub mod import;
 mod message;
 mod mirror;
 pub mod model;
+pub mod motion;
 mod passes;
 mod prepare;
 mod progress;

@@ -15,9 +15,14 @@ pub(crate) struct Pose {
 impl Pose {
     /// `clip` at `time_s`, without looping; the rest pose when there is no clip.
     pub fn sample(model: &Model, clip: Option<ClipId>, time_s: f32) -> Self {
+        Self::of_tracks(model, clip.map_or(&[], |clip| &model.clips()[clip.index()].tracks), time_s)
+    }
+
+    /// The same for valid `tracks` that need not be one of the model's clips.
+    pub fn of_tracks(model: &Model, tracks: &[Track], time_s: f32) -> Self {
         let mut locals: Vec<_> = model.joints().iter().map(|joint| joint.rest).collect();
         let mut morph_weights: Vec<_> = model.morphs().iter().map(|morph| morph.rest_weight).collect();
-        for track in clip.iter().flat_map(|clip| &model.clips()[clip.index()].tracks) {
+        for track in tracks {
             match track {
                 Track::Position(joint, keys) => locals[joint.index()].position = sample(keys, time_s),
                 Track::Rotation(joint, keys) => locals[joint.index()].rotation = sample(keys, time_s),

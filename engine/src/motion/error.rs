@@ -1,0 +1,93 @@
+//! Why a clip cannot be retargeted or cleaned.
+
+use super::Bone;
+use crate::message::{escaped, quoted};
+use crate::model::UnknownName;
+
+/// Why a clip cannot be retargeted or cleaned.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum MotionError {
+    /// No [`Bone`] has this name.
+    #[error("there is no bone named {}; there are {}", quoted(.0), list(Bone::all()))]
+    UnknownBone(String),
+    /// A model has no joint of the name that was given for a bone.
+    #[error(transparent)]
+    UnknownJoint(#[from] UnknownName),
+    /// The id is not of one of the model's clips.
+    #[error("{} has no clip {index}; it has {count}", escaped(.model))]
+    #[non_exhaustive]
+    UnknownClip {
+        /// The model's name.
+        model: String,
+        /// The id's index.
+        index: usize,
+        /// How many clips the model has.
+        count: usize,
+    },
+    /// Bones that retargeting needs have no joint.
+    #[error("{} has no joint for {}; name them in the joint map, from {joints:?}", escaped(.model), list(.bones))]
+    #[non_exhaustive]
+    MissingBones {
+        /// The model's name.
+        model: String,
+        /// The bones.
+        bones: Vec<Bone>,
+        /// The names of the model's joints.
+        joints: Vec<String>,
+    },
+    /// A bone's joint cannot be that part of a body.
+    #[error("{}: joint {} cannot be {bone}: {reason}; correct the joint map", escaped(.model), quoted(.joint))]
+    #[non_exhaustive]
+    WrongJoint {
+        /// The model's name.
+        model: String,
+        /// The bone.
+        bone: Bone,
+        /// The joint's name.
+        joint: String,
+        /// What speaks against it.
+        reason: &'static str,
+    },
+    /// The model that is to move does not stand in its rest pose.
+    #[error(
+        "{}: its rest pose is not of someone standing; export it in a T-pose or an A-pose, or correct the joint map",
+        escaped(.model)
+    )]
+    #[non_exhaustive]
+    NotStanding {
+        /// The model's name.
+        model: String,
+    },
+    /// The clip's frames would take too much memory.
+    #[error("clip {} lasts {duration_s} s, and the limit for its joints and rate is {limit_s} s; split it", quoted(.clip))]
+    #[non_exhaustive]
+    TooLong {
+        /// The clip's name.
+        clip: String,
+        /// Its duration.
+        duration_s: f32,
+        /// The duration that would fit.
+        limit_s: f32,
+    },
+    /// An argument is out of its range.
+    #[error("{what} is {value}, but must be {rule}")]
+    #[non_exhaustive]
+    Invalid {
+        /// The argument.
+        what: &'static str,
+        /// Its value.
+        value: f32,
+        /// Its range.
+        rule: String,
+    },
+}
+
+fn list(bones: impl IntoIterator<Item = impl ToString>) -> String {
+    bones.into_iter().map(|bone| bone.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+pub(super) fn not_negative(what: &'static str, value: f32) -> Result<(), MotionError> {
+    let rule = || "finite, and 0 or more".to_owned();
+    if value.is_finite() && value >= 0.0 { Ok(()) } else { Err(MotionError::Invalid { what, value, rule: rule() }) }
+}

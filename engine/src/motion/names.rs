@@ -1,0 +1,134 @@
+//! What a joint's name says about it.
+
+use super::Side;
+
+/// A part of the body as rigs name it. Some words mean different bones in different rigs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Word {
+    /// The pelvis or, with a side, a thigh.
+    Hip,
+    Spine,
+    Neck,
+    Head,
+    Collar,
+    /// A collarbone or an upper arm.
+    Shoulder,
+    UpperArm,
+    /// Any part of an arm.
+    Arm,
+    LowerArm,
+    Hand,
+    /// From 0 for the thumb to 4.
+    Finger(u8),
+    UpperLeg,
+    /// Any part of a leg.
+    Leg,
+    LowerLeg,
+    Foot,
+    Toes,
+}
+
+const WORDS: &[(Word, &[&str])] = &[
+    (Word::Hip, &["hip", "hips", "pelvis"]),
+    (Word::Spine, &["spine", "chest", "torso"]),
+    (Word::Neck, &["neck"]),
+    (Word::Head, &["head"]),
+    (Word::Collar, &["collar", "clavicle", "collarbone"]),
+    (Word::Shoulder, &["shoulder", "shldr"]),
+    (Word::UpperArm, &["upperarm", "uparm", "armupper", "humerus"]),
+    (Word::Arm, &["arm"]),
+    (Word::LowerArm, &["lowerarm", "lowarm", "armlower", "forearm", "elbow", "radius"]),
+    (Word::Hand, &["hand", "wrist"]),
+    (Word::Finger(0), &["thumb", "thumbmetacarpal"]),
+    (Word::Finger(1), &["index", "indexfinger"]),
+    (Word::Finger(2), &["middle", "middlefinger", "mid", "fingers"]),
+    (Word::Finger(3), &["ring", "ringfinger"]),
+    (Word::Finger(4), &["little", "littlefinger", "pinky", "pinkyfinger"]),
+    (Word::UpperLeg, &["upperleg", "upleg", "legupper", "thigh", "femur"]),
+    (Word::Leg, &["leg"]),
+    (Word::LowerLeg, &["lowerleg", "lowleg", "leglower", "shin", "calf", "knee", "tibia"]),
+    (Word::Foot, &["foot", "ankle"]),
+    (Word::Toes, &["toe", "toes", "toebase", "ball"]),
+];
+
+/// These say nothing about which bone it is.
+const FILLERS: &[&str] = &["joint", "jnt", "bone", "bind", "def", "bend", "proximal"];
+const TWISTS: &[&str] = &["twist", "roll"];
+/// These mark what animators pull on, which is not a part of the body.
+const CONTROLS: &[&str] = &["ik", "fk", "mch", "ctrl", "ctl", "control", "pole", "target", "tweak"];
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Name {
+    /// `None` for a twist joint, a control, and anything unknown.
+    pub word: Option<Word>,
+    pub side: Option<Side>,
+    /// It spreads a limb's roll.
+    pub twists: bool,
+    /// It has Rigify's mark for the joints that move the skin.
+    pub deforms: bool,
+}
+
+impl Name {
+    /// The word is the longest known ending, so prefixes do not count. Nor do case, separators and numbers.
+    pub fn parse(text: &str) -> Self {
+        let mut tokens = tokens(text.rsplit([':', '|']).next().unwrap_or(text));
+        let side = take_side(&mut tokens);
+        let has = |marks: &[&str]| tokens.iter().any(|token| marks.contains(&token.as_str()));
+        let (control, twists) = (has(CONTROLS), has(TWISTS));
+        let word = if control || twists { None } else { numbered_finger(&tokens).or_else(|| ending(&tokens)) };
+        Self { word, side, twists: twists && !control, deforms: has(&["def"]) }
+    }
+}
+
+/// The runs of letters and of digits, split at capitals too, in lower case: `LHipJoint2` is l, hip, joint, 2.
+fn tokens(text: &str) -> Vec<String> {
+    /// More than any real name has.
+    const MOST_CHARS: usize = 256;
+    let chars: Vec<char> = text.chars().take(MOST_CHARS).collect();
+    let mut spaced = String::new();
+    for (at, &this) in chars.iter().enumerate() {
+        let (before, after) = (chars[at.saturating_sub(1)], chars.get(at + 1).copied().unwrap_or(' '));
+        let starts_word = this.is_uppercase() && (before.is_lowercase() || after.is_lowercase());
+        spaced.extend((starts_word || this.is_numeric() != before.is_numeric()).then_some(' '));
+        spaced.push(if this.is_alphanumeric() { this.to_ascii_lowercase() } else { ' ' });
+    }
+    spaced.replace("left", " left ").replace("right", " right ").split_whitespace().map(str::to_owned).collect()
+}
+
+/// Removes the side, which is a token, or a letter before a known word as in `lfemur`.
+fn take_side(tokens: &mut [String]) -> Option<Side> {
+    let side = |text: &str| match text {
+        "l" | "left" => Some(Side::Left),
+        "r" | "right" => Some(Side::Right),
+        _ => None,
+    };
+    tokens.iter_mut().rev().find_map(|token| {
+        let glued = token.split_at_checked(1).filter(|(_, rest)| known(rest).is_some());
+        let (mark, rest) = glued.unwrap_or((token, ""));
+        let found = side(mark)?;
+        *token = rest.to_owned();
+        Some(found)
+    })
+}
+
+fn known(text: &str) -> Option<Word> {
+    WORDS.iter().find(|(_, spellings)| spellings.contains(&text)).map(|&(word, _)| word)
+}
+
+fn ending(tokens: &[String]) -> Option<Word> {
+    let telling = |token: &&str| !FILLERS.contains(token) && token.starts_with(char::is_alphabetic);
+    let tokens: Vec<_> = tokens.iter().map(String::as_str).filter(telling).collect();
+    // `InHandIndex` lies in the palm, before the finger.
+    let in_palm = tokens.windows(2).any(|pair| pair == ["in", "hand"]);
+    (0..tokens.len()).filter(|_| !in_palm).find_map(|first| known(&tokens[first..].concat()))
+}
+
+/// A Biped's fingers are `Finger0` to `Finger4`, and a second digit counts along the finger.
+fn numbered_finger(tokens: &[String]) -> Option<Word> {
+    match tokens {
+        [.., side, word, number] if side.is_empty() && word == "finger" => {
+            number.bytes().next().filter(|digit| (b'0'..=b'4').contains(digit)).map(|digit| Word::Finger(digit - b'0'))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,42 @@
+//! Playing one humanoid's clip on another.
+//!
+//! Both are brought into *upright space*, with +Y up and +Z ahead, and each bone is given axes that mean the same in any
+//! body: along a limb and towards its bend, say. The target's bones then take the source's axes, whatever the joints'
+//! own axes and rest poses are.
+
+mod bulk;
+mod capture;
+mod feet;
+mod outline;
+mod posture;
+mod puppet;
+mod reach;
+mod rig;
+mod stance;
+mod take;
+
+use glam::Vec3;
+
+use super::frames::{Timing, find_clip};
+use super::map::Humanoid;
+use super::{Motion, MotionError};
+use crate::model::{Clip, ClipId};
+use puppet::Puppet;
+use rig::Rig;
+use take::Take;
+
+pub(super) fn run(source: &Humanoid, clip: ClipId, target: &Humanoid) -> Result<Motion, MotionError> {
+    let clip = find_clip(&source.model, clip)?;
+    let timing = Timing::of(clip, source.model.joints().len().max(target.model.joints().len()))?;
+    let take = Take::new(Rig::new(source)?, clip, timing);
+    let puppet = Puppet::new(Rig::new(target)?, &take.rig)?;
+
+    let mut postures: Vec<_> = take.postures.iter().map(|posture| puppet.mimic(posture)).collect();
+    bulk::spread_arms(&take, &puppet, &mut postures);
+    bulk::ease_long_feet(&take, &puppet, &mut postures);
+    feet::plant(&take, &puppet, &mut postures);
+    postures.iter_mut().for_each(|posture| puppet.spread_roll(posture));
+
+    let clip = Clip::new(&clip.name, puppet.tracks(&postures, timing));
+    Ok(Motion { model: target.model.clone(), clip, timing, up: puppet.stance.upright_from_model.inverse() * Vec3::Y })
+}
