@@ -64,6 +64,8 @@ pub struct ViewArgs {
     #[arg(long)]
     pub clip: Option<String>,
     #[command(flatten)]
+    pub motion: crate::motion::MotionArgs,
+    #[command(flatten)]
     pub files: FileArgs,
     #[command(flatten)]
     pub draw: DrawArgs,
@@ -139,7 +141,7 @@ pub enum Viewpoint {
     Street,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Files")]
 pub struct FileArgs {
     /// The folder that a model's side files must be in [default: the one above the model's]
@@ -229,7 +231,7 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
     parsed.filter(in_range).ok_or("write a width and a height from 1 to 32767, as in 1280x720")
 }
 
-fn not_negative(text: &str) -> Result<f32, &'static str> {
+pub fn not_negative(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|value: &f32| value.is_finite() && *value >= 0.0).ok_or("write a number that is 0 or more")
 }
 

@@ -30,12 +30,16 @@ impl Extent {
     /// Around its surface at each of several moments of a clip, or at rest. There is at least one. Lines and points
     /// count only if there is no surface, since they are often an exporter's helpers.
     pub fn through(model: &Model, clip: Option<ClipId>) -> Vec<Self> {
-        const SAMPLES: u8 = 11;
+        Self::in_steps(model, clip, 11)
+    }
+
+    /// The same with this many steps from the clip's start to its end.
+    pub fn in_steps(model: &Model, clip: Option<ClipId>, steps: u8) -> Vec<Self> {
         let of = |pose: PosedModel| Self::of(shown(model, &pose, false)).or_else(|| Self::of_pose(model, &pose));
         let at = |clip: ClipId, sample| {
-            model.pose(clip, model.clips()[clip.index()].duration_s() * f32::from(sample) / f32::from(SAMPLES))
+            model.pose(clip, model.clips()[clip.index()].duration_s() * f32::from(sample) / f32::from(steps))
         };
-        let moments: Vec<_> = (0..=SAMPLES).filter_map(|sample| of(at(clip?, sample)?)).collect();
+        let moments: Vec<_> = (0..=steps).filter_map(|sample| of(at(clip?, sample)?)).collect();
         if moments.is_empty() { vec![of(model.rest_pose()).unwrap_or(Self::UNIT)] } else { moments }
     }
 

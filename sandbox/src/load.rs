@@ -1,6 +1,7 @@
 //! Loading models with a progress bar, and finding their clips.
 
 use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -8,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use throng::glam::{Affine3A, Vec3};
 use throng::import::Importer;
 use throng::model::{Binding, ClipId, Influence, JointId, Mesh, ModelBuilder, Part, Skin};
-use throng::{Loading, Model, PreparedModel};
+use throng::{Loading, Model, PreparedModel, Progress};
 
 use crate::cli::FileArgs;
 use crate::output::plain;
@@ -30,27 +31,67 @@ fn warn(model: &Model) {
     }
 }
 
+/// One model on its way.
+enum Job {
+    File(Loading),
+    Made(Progress, JoinHandle<Result<PreparedModel>>),
+}
+
+impl Job {
+    fn is_finished(&self) -> bool {
+        match self {
+            Self::File(file) => file.is_finished(),
+            Self::Made(_, worker) => worker.is_finished(),
+        }
+    }
+
+    fn fraction(&self) -> f32 {
+        match self {
+            Self::File(file) => file.progress().fraction(),
+            Self::Made(progress, _) => progress.fraction(),
+        }
+    }
+
+    fn wait(self) -> Result<PreparedModel> {
+        match self {
+            Self::File(file) => Ok(file.wait().inspect(|prepared| warn(prepared.model()))?),
+            Self::Made(_, worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        }
+    }
+}
+
 /// Models that worker threads are loading. The bar shows only on a terminal.
 pub struct Loads {
-    files: Vec<Loading>,
+    files: Vec<Job>,
     bar: ProgressBar,
 }
 
 impl Loads {
     /// No paths stand for the built-in character.
     pub fn start(paths: &[PathBuf], args: &FileArgs) -> Self {
+        Self::of(paths.iter().map(|path| Job::File(Loading::start(importer(args), path))).collect())
+    }
+
+    /// The one model that `make` returns.
+    pub fn make(make: impl FnOnce() -> Result<Model> + Send + 'static) -> Self {
+        let progress = Progress::default();
+        let reporter = progress.clone();
+        let worker = std::thread::spawn(move || Ok(PreparedModel::with_progress(&make()?, &reporter)?));
+        Self::of(vec![Job::Made(progress, worker)])
+    }
+
+    fn of(files: Vec<Job>) -> Self {
         let style = ProgressStyle::with_template("loading {wide_bar} {percent}%")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
-        let files = paths.iter().map(|path| Loading::start(importer(args), path)).collect();
         Self { files, bar: ProgressBar::new(BAR_STEPS).with_style(style) }
     }
 
     /// The share that is done, or `None` once [`wait`](Self::wait) would not wait.
     pub fn poll(&self) -> Option<f32> {
-        if self.files.iter().all(Loading::is_finished) {
+        if self.files.iter().all(Job::is_finished) {
             return None;
         }
-        let fraction = self.files.iter().map(|file| file.progress().fraction()).sum::<f32>() / self.files.len() as f32;
+        let fraction = self.files.iter().map(Job::fraction).sum::<f32>() / self.files.len() as f32;
         self.bar.set_position((fraction * BAR_STEPS as f32) as u64);
         Some(fraction)
     }
@@ -66,9 +107,8 @@ impl Loads {
             })?;
             return Ok(vec![PreparedModel::new(&model)?]);
         }
-        let finish = |file: Loading| {
+        let finish = |file: Job| {
             let prepared = file.wait()?;
-            warn(prepared.model());
             Ok(if prepared.model().parts().is_empty() {
                 PreparedModel::new(&with_bones(prepared.model())?)?
             } else {

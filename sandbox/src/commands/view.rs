@@ -2,16 +2,19 @@
 
 use anyhow::Result;
 use throng::glam::{BVec3, Vec2, Vec3, Vec3Swizzles, vec3};
+use throng::model::ClipId;
 use throng::{Camera, DeviceInfo, Play, PreparedModel, Scene, Spawn, Transform};
 
 use super::{add_model, floor, human_scale};
 use crate::cli::ViewArgs;
 use crate::extent::Extent;
-use crate::load::{Loads, clip_or_first};
+use crate::load::{Loads, clip_or_first, import};
 use crate::run::{Orbit, Show};
 
 /// A clip that travels is framed from its start until it is this many times the model's size.
 const WIDEST_STAGE: f32 = 2.5;
+/// A clip that was retargeted or cleaned is framed whole. It may be long, so it is looked at this often.
+const MOTION_STEPS: u8 = 120;
 /// The share of the picture that the stage's box fills.
 const FILL: f32 = 0.92;
 
@@ -31,17 +34,25 @@ fn frame(size: Vec3, aspect: f32) -> Orbit {
 
 impl Show for ViewArgs {
     fn load(&self) -> Loads {
-        Loads::start(std::slice::from_ref(&self.file), &self.files)
+        if !self.motion.any() {
+            return Loads::start(std::slice::from_ref(&self.file), &self.files);
+        }
+        let (file, clip, motion, files) =
+            (self.file.clone(), self.clip.clone(), self.motion.clone(), self.files.clone());
+        Loads::make(move || motion.apply(&import(&file, &files)?, clip.as_deref(), &files))
     }
 
     /// The model is scaled to the stage, so one camera and one light suit a millimetre and a kilometre.
     fn build(&self, scene: &mut Scene, models: &[PreparedModel], _: &DeviceInfo) -> Result<Orbit> {
         let model = models[0].model();
-        let clip = clip_or_first(model, self.clip.as_deref())?;
-        let moments = Extent::through(model, clip);
+        let made = self.motion.any().then(|| ClipId::new(model.clips().len() - 1));
+        let clip = if made.is_some() { made } else { clip_or_first(model, self.clip.as_deref())? };
+        let moments =
+            if made.is_some() { Extent::in_steps(model, clip, MOTION_STEPS) } else { Extent::through(model, clip) };
         let (typical, whole) = (Extent::typical(&moments), moments.iter().copied().fold(moments[0], Extent::with));
         let widen = |stage: Extent, &next| {
-            Some(stage.with(next)).filter(|wider| wider.longest_side() <= WIDEST_STAGE * typical.longest_side())
+            Some(stage.with(next))
+                .filter(|wider| made.is_some() || wider.longest_side() <= WIDEST_STAGE * typical.longest_side())
         };
         let mut stage = moments.iter().fold(moments[0], |stage, next| widen(stage, next).unwrap_or(stage));
         stage.low.y = whole.low.y;

@@ -1,5 +1,6 @@
 //! The sandbox as users run it.
 
+mod motion;
 mod window;
 
 use std::path::Path;
