@@ -107,13 +107,13 @@ impl Square {
             (Pipeline::raster(&device, "redraw", &desc)?, Sampler::new(&device, "unused", Sampler::exact())?);
         let unused = GBuffer::new(&device, [1; 2])?;
         self.commands_ms(|frame, all| {
-            let (mut raster, first) = (all.gbuffer.clearing(), SET_LATE * all.models.ranges.len());
-            for (_, model) in all.models.resident() {
+            let (mut raster, first) = (all.gbuffer.clearing(), SET_LATE * all.mirror.models.ranges.len());
+            for (_, model) in all.mirror.models.resident() {
                 let mut call = Call::new(&pipeline)
-                    .read("view", &all.view)
+                    .read("view", &all.mirror.view)
                     .read("instances", &all.work.instances)
-                    .read("transforms", &all.characters.transforms)
-                    .read("looks", &all.characters.looks)
+                    .read("transforms", &all.mirror.characters.transforms)
+                    .read("looks", &all.mirror.characters.looks)
                     .read("skinned_vertices", &all.work.skinned)
                     .read("attributes", model.buffer("attributes"))
                     .sample("base_color", &unused.albedo, &sampler)
@@ -121,9 +121,9 @@ impl Square {
                 if skin_while_drawing {
                     call =
                         call.read("rest_vertices", model.buffer("rest_vertices")).read("palettes", &all.work.palettes);
-                    call = call.read("levels", &all.models.levels.buffer);
+                    call = call.read("levels", &all.mirror.models.levels.buffer);
                 }
-                let commands = first..first + all.models.ranges.len();
+                let commands = first..first + all.mirror.models.ranges.len();
                 raster.draw_indexed_indirect(call, model.buffer("indices"), &all.work.commands, commands);
             }
             raster.record(frame)

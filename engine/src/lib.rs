@@ -20,7 +20,9 @@ mod detail;
 mod fixtures;
 mod frame;
 mod gpu;
+pub mod graph;
 mod host;
+pub mod ik;
 pub mod import;
 mod message;
 mod mirror;
@@ -31,9 +33,10 @@ mod prepare;
 mod progress;
 mod renderer;
 mod scene;
+mod terrain;
 mod transform;
 
-pub use animation::{PosedModel, PosedPart};
+pub use animation::{PosedModel, PosedPart, RootMotion};
 pub use ash;
 pub use glam;
 pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuError, GpuOptions, ValidationLog};
@@ -45,6 +48,8 @@ pub use prepare::{DetailLevel, LoadError, Loading, PrepareError, PreparedModel};
 pub use progress::{Cancelled, Progress};
 pub use renderer::{FrameStats, PassTime, RenderError, Renderer, Settings, Target};
 pub use scene::{
-    Camera, CharacterId, Emitter, EmitterId, Environment, Ground, ModelId, Play, Playback, Scene, SceneError, Spawn,
+    Camera, CharacterId, Emitter, EmitterId, Environment, Event, EventKind, Events, Ground, ModelId, Pending, Play,
+    Playback, Scene, SceneError, Spawn, Steering,
 };
+pub use terrain::{Terrain, TerrainError};
 pub use transform::Transform;

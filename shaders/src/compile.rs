@@ -8,16 +8,14 @@ use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind,
 
 use crate::{layout, sources};
 
-/// The include that holds [`layout::glsl`]. It is not a file.
-const LAYOUT_INCLUDE: &str = "layout.glsl";
-
 /// A shader's name and its SPIR-V.
 pub type Compiled = (String, Vec<u8>);
 
 /// Compiles every shader of the crate at `root`.
 pub fn compile_all(root: &Path) -> Result<Vec<Compiled>, Box<dyn Error>> {
     let read = |name: &str| match name {
-        LAYOUT_INCLUDE => Ok(layout::glsl()),
+        "layout.glsl" => Ok(layout::glsl()),
+        "stored.glsl" => Ok(layout::stored_glsl()),
         _ => fs::read_to_string(root.join("glsl").join(name)).map_err(|error| format!("{name}: {error}")),
     };
     let compiler = Compiler::new()?;

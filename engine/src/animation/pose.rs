@@ -3,7 +3,8 @@
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
 use super::curve::sample;
-use crate::model::{Binding, ClipId, Model, Part, Track};
+use crate::Transform;
+use crate::model::{Binding, ClipId, Model, Part, Skinning, Track};
 
 /// Every joint and morph of a model at one moment.
 #[derive(Clone, Debug)]
@@ -12,30 +13,58 @@ pub(crate) struct Pose {
     pub morph_weights: Vec<f32>,
 }
 
-impl Pose {
+/// Every joint relative to its parent, and every morph.
+#[derive(Clone, Debug)]
+pub(crate) struct Locals {
+    pub joints: Vec<Transform>,
+    pub morph_weights: Vec<f32>,
+}
+
+impl Locals {
     /// `clip` at `time_s`, without looping; the rest pose when there is no clip.
     pub fn sample(model: &Model, clip: Option<ClipId>, time_s: f32) -> Self {
         Self::of_tracks(model, clip.map_or(&[], |clip| &model.clips()[clip.index()].tracks), time_s)
     }
 
-    /// The same for valid `tracks` that need not be one of the model's clips.
-    pub fn of_tracks(model: &Model, tracks: &[Track], time_s: f32) -> Self {
-        let mut locals: Vec<_> = model.joints().iter().map(|joint| joint.rest).collect();
+    fn of_tracks(model: &Model, tracks: &[Track], time_s: f32) -> Self {
+        let mut joints: Vec<_> = model.joints().iter().map(|joint| joint.rest).collect();
         let mut morph_weights: Vec<_> = model.morphs().iter().map(|morph| morph.rest_weight).collect();
         for track in tracks {
             match track {
-                Track::Position(joint, keys) => locals[joint.index()].position = sample(keys, time_s),
-                Track::Rotation(joint, keys) => locals[joint.index()].rotation = sample(keys, time_s),
-                Track::Scale(joint, keys) => locals[joint.index()].scale = sample(keys, time_s),
+                Track::Position(joint, keys) => joints[joint.index()].position = sample(keys, time_s),
+                Track::Rotation(joint, keys) => joints[joint.index()].rotation = sample(keys, time_s),
+                Track::Scale(joint, keys) => joints[joint.index()].scale = sample(keys, time_s),
                 Track::Morph(morph, keys) => morph_weights[morph.index()] = sample(keys, time_s),
             }
         }
-        let mut model_from_joint: Vec<Affine3A> = Vec::with_capacity(locals.len());
-        for (joint, local) in model.joints().iter().zip(locals) {
+        Self { joints, morph_weights }
+    }
+}
+
+impl Pose {
+    pub fn new(model: &Model, Locals { joints, morph_weights }: Locals) -> Self {
+        let mut model_from_joint: Vec<Affine3A> = Vec::with_capacity(joints.len());
+        for (joint, local) in model.joints().iter().zip(joints) {
             let model_from_parent = joint.parent.map_or(Affine3A::IDENTITY, |parent| model_from_joint[parent.index()]);
             model_from_joint.push(model_from_parent * local.to_affine());
         }
         Self { model_from_joint, morph_weights }
+    }
+
+    /// As [`Locals::sample`].
+    pub fn sample(model: &Model, clip: Option<ClipId>, time_s: f32) -> Self {
+        Self::new(model, Locals::sample(model, clip, time_s))
+    }
+
+    /// The same for valid `tracks` that need not be one of the model's clips.
+    pub fn of_tracks(model: &Model, tracks: &[Track], time_s: f32) -> Self {
+        Self::new(model, Locals::of_tracks(model, tracks, time_s))
+    }
+
+    /// `count` poses at even phases of a clip, from its start and short of its end.
+    pub fn through(model: &Model, clip: ClipId, count: usize) -> impl Iterator<Item = Self> {
+        let step_s = model.clips()[clip.index()].duration_s() / count as f32;
+        (0..count).map(move |at| Self::sample(model, Some(clip), at as f32 * step_s))
     }
 
     /// The position and normal in model space of each of a part's vertices: morphed, then skinned. Normals are zero
@@ -54,7 +83,13 @@ impl Pose {
                 Binding::Rigid(_) => palette[0],
                 Binding::Skinned(_) => {
                     let pulls = mesh.influences_of(vertex).iter().filter(|pull| pull.weight > 0.0);
-                    pulls.fold(Affine3A::ZERO, |sum, pull| add_scaled(sum, palette[pull.joint as usize], pull.weight))
+                    let pulls = pulls.map(|pull| (palette[pull.joint as usize], pull.weight));
+                    match model.skinning() {
+                        Skinning::Linear => {
+                            pulls.fold(Affine3A::ZERO, |sum, (term, weight)| add_scaled(sum, term, weight))
+                        }
+                        Skinning::DualQuaternion => super::dual::blend(pulls),
+                    }
                 }
             };
             (model_from_bind.transform_point3(position), transform_normal(model_from_bind.matrix3, normal))

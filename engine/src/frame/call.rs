@@ -41,6 +41,11 @@ impl<'a> Call<'a> {
         self.bind(name, &[BindingKind::Output], Descriptor::Buffer(buffer))
     }
 
+    /// Binds a buffer that a shared include declares, which some kernels write and others do not.
+    pub fn access(self, name: &str, buffer: &'a RawBuffer) -> Self {
+        self.bind(name, &[BindingKind::Input, BindingKind::Output], Descriptor::Buffer(buffer))
+    }
+
     pub fn sample(self, name: &str, image: &'a Image, sampler: &'a Sampler) -> Self {
         self.bind(name, &[BindingKind::Texture], Descriptor::Texture(image, sampler))
     }

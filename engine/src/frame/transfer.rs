@@ -41,22 +41,31 @@ impl Frame<'_> {
         bytes: &[u8],
         runs: impl Iterator<Item = Range<usize>> + Clone,
     ) -> Result<(), GpuError> {
-        let total: usize = runs.clone().map(|run| run.len()).sum();
+        self.upload_pieces(to, runs.map(|run| (run.start, &bytes[run])))
+    }
+
+    /// Writes each piece at its offset in bytes. They do not overlap.
+    pub fn upload_pieces<'p>(
+        &mut self,
+        to: &RawBuffer,
+        pieces: impl Iterator<Item = (usize, &'p [u8])> + Clone,
+    ) -> Result<(), GpuError> {
+        let total: usize = pieces.clone().map(|(_, piece)| piece.len()).sum();
         if total == 0 {
             return Ok(());
         }
         self.prepare(Uses::default().buffer(to, Access::COPY_TO));
         let (staging, mut offset) = self.resources.staging.allocate(total)?;
         let mapped = staging.mapped_mut();
-        let stage = |run: Range<usize>| {
-            assert!(run.end as u64 <= to.bytes(), "an upload passes the end of its buffer");
+        let stage = |(start, piece): (usize, &[u8])| {
+            assert!((start + piece.len()) as u64 <= to.bytes(), "an upload passes the end of its buffer");
             let region =
-                vk::BufferCopy { src_offset: offset as u64, dst_offset: run.start as u64, size: run.len() as u64 };
-            mapped[offset..][..run.len()].copy_from_slice(&bytes[run]);
+                vk::BufferCopy { src_offset: offset as u64, dst_offset: start as u64, size: piece.len() as u64 };
+            mapped[offset..][..piece.len()].copy_from_slice(piece);
             offset += region.size as usize;
             region
         };
-        let regions: Vec<_> = runs.map(stage).collect();
+        let regions: Vec<_> = pieces.map(stage).collect();
         self.commands.copy(staging, to, &regions);
         self.resources.counts.upload_bytes += total as u64;
         Ok(())
@@ -100,6 +109,16 @@ impl Frame<'_> {
     pub fn read_back(&mut self, from: &RawBuffer, to: &HostBuffer) {
         self.copy(from, to);
         self.prepare(Uses::default().buffer(to, Access::HOST_READ));
+    }
+
+    /// The same for some elements, into a new buffer.
+    pub fn read_back_run<T: Pod>(&mut self, from: &Buffer<T>, run: Range<usize>) -> Result<HostBuffer, GpuError> {
+        let (start, size) = (run.start * size_of::<T>(), run.len() * size_of::<T>());
+        let to = HostBuffer::for_readback(self.device, "answers", size)?;
+        self.prepare(Uses::default().buffer(from, Access::COPY_FROM).buffer(&to, Access::COPY_TO));
+        self.commands.copy(from, &to, &[vk::BufferCopy { src_offset: start as u64, dst_offset: 0, size: size as u64 }]);
+        self.prepare(Uses::default().buffer(&to, Access::HOST_READ));
+        Ok(to)
     }
 
     /// The same for an image of four bytes a pixel, into buffers of whole rows.

@@ -9,7 +9,7 @@ use super::instance::{Instance, lists};
 use super::{DeviceInfo, DeviceKind, GpuError};
 
 /// The most storage buffers that any one shader binds.
-const STORAGE_BUFFERS: u32 = 16;
+const STORAGE_BUFFERS: u32 = 20;
 
 /// What a Vulkan 1.2 device needs of 1.3. RenderDoc reports 1.2 for a device whose buffer addresses it cannot capture.
 pub(super) const PROMOTED: [&CStr; 2] = [ash::khr::dynamic_rendering::NAME, ash::khr::synchronization2::NAME];
@@ -108,7 +108,7 @@ impl Adapter {
             (core.multi_draw_indirect != 0, "multiDrawIndirect"),
             (core.draw_indirect_first_instance != 0, "drawIndirectFirstInstance"),
             (subgroups.supported_operations.contains(vk::SubgroupFeatureFlags::BALLOT), "subgroup ballots"),
-            (self.limits.max_per_stage_descriptor_storage_buffers >= STORAGE_BUFFERS, "16 storage buffers a stage"),
+            (self.limits.max_per_stage_descriptor_storage_buffers >= STORAGE_BUFFERS, "20 storage buffers a stage"),
             (depth.contains(vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT), "32-bit float depth"),
         ];
         self.lacks.extend(needs.iter().filter(|(has, _)| !has).map(|(_, name)| name));

@@ -25,7 +25,12 @@ impl Headless {
     /// Draws pictures of `size` pixels. Unlike a window's, its first frame already has every model.
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self, GpuError> {
         let mut renderer = Renderer::new(gpu)?;
-        renderer.settings.upload_limit_mib = None;
+        (renderer.settings.upload_limit_mib, renderer.settings.max_ticks_per_frame) = (None, 600);
+        Self::around(renderer, size)
+    }
+
+    /// The renderer has no frame in flight.
+    pub(super) fn around(renderer: Renderer, size: [u32; 2]) -> Result<Self, GpuError> {
         Ok(Self { queue: Queue::new(renderer.device())?, target: target_of(&renderer, size)?, drawn: false, renderer })
     }
 

@@ -52,6 +52,13 @@ impl Window {
         self.swapchain.present(&mut self.queue, commands, self.renderer.frames_recorded(), number)?;
         outcome.map(|()| true)
     }
+
+    /// Lets go of the window and goes on without one, with the same settings and all that the device knows of the scene.
+    pub fn into_headless(mut self, size: [u32; 2]) -> Result<crate::Headless, GpuError> {
+        self.queue.wait_for_all()?;
+        self.renderer.retire_frames(self.queue.finished());
+        crate::Headless::around(self.renderer, size)
+    }
 }
 
 impl std::fmt::Debug for Window {

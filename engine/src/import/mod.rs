@@ -29,6 +29,7 @@ use std::path::Path;
 pub use error::ImportError;
 pub use importer::Importer;
 pub use limits::Limits;
+pub(crate) use text::decode as decode_text;
 
 use crate::Model;
 

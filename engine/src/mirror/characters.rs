@@ -14,7 +14,7 @@ pub(crate) struct CharacterBuffers {
     pub own_morphs: Buffer<f32>,
     /// Slots in use, free ones among them included.
     pub slot_count: u32,
-    scatter: Scatter,
+    pub scatter: Scatter,
 }
 
 impl CharacterBuffers {

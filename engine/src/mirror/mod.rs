@@ -1,23 +1,45 @@
 //! The device's copy of a scene, which uploads keep up to date.
 
+mod actors;
 mod characters;
 mod model;
 mod models;
 mod scatter;
 
+pub(crate) use actors::ActorBuffers;
 pub(crate) use characters::CharacterBuffers;
 pub(crate) use model::DeviceModel;
 pub(crate) use models::Models;
 use throng_shaders::layout::View;
 
-use crate::gpu::Buffer;
+use crate::gpu::{Buffer, Device, GpuError};
 
 /// What every pass over the crowd reads.
+pub(crate) struct Mirror {
+    pub view: Buffer<View>,
+    pub characters: CharacterBuffers,
+    pub models: Models,
+    pub actors: ActorBuffers,
+}
+
+impl Mirror {
+    pub fn new(device: &Device) -> Result<Self, GpuError> {
+        let (view, characters) = (Buffer::new(device, "view", 1)?, CharacterBuffers::new(device)?);
+        Ok(Self { view, characters, models: Models::new(device)?, actors: ActorBuffers::new(device)? })
+    }
+
+    pub fn crowd(&self) -> Crowd<'_> {
+        Crowd { view: &self.view, characters: &self.characters, models: &self.models, actors: &self.actors }
+    }
+}
+
+/// The same, borrowed.
 #[derive(Clone, Copy)]
 pub(crate) struct Crowd<'a> {
     pub view: &'a Buffer<View>,
     pub characters: &'a CharacterBuffers,
     pub models: &'a Models,
+    pub actors: &'a ActorBuffers,
 }
 
 /// Room for `len`, in steps of at most an eighth so that growing costs little in all, and no more than `most`.

@@ -16,6 +16,10 @@ pub(crate) struct DeviceModel {
     pub prepared: PreparedModel,
     /// Its place in the scene's table of levels.
     pub first_level: u32,
+    /// The same in its table of clips.
+    pub first_clip: u32,
+    /// Whether any of its characters is an actor.
+    pub has_actors: bool,
     /// For each style, its place in the scene's table of ranges.
     pub ranges: Vec<Range<u32>>,
     pub textures: BTreeMap<ImageId, Image>,
@@ -70,6 +74,8 @@ impl DeviceModel {
             id,
             prepared: prepared.clone(),
             first_level: 0,
+            first_clip: 0,
+            has_actors: false,
             ranges: Vec::new(),
             textures: prepared.0.mipmaps.keys().map(texture).collect::<Result<_, _>>()?,
             buffers: prepared.0.buffers().into_iter().map(buffer).collect::<Result<_, _>>()?,
@@ -130,6 +136,8 @@ impl DeviceModel {
             joint_count: packed.model.joints().len() as u32,
             track_count: (packed.keys.tracks.len() / packed.clips.len()) as u32,
             has_extras: u32::from(!packed.surface.extras.is_empty()),
+            first_clip: self.first_clip,
+            argument: 0,
         }
     }
 }

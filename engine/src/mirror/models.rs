@@ -82,6 +82,7 @@ impl Models {
                     .transpose()?;
                 changed = true;
             }
+            slot.iter_mut().zip(wanted).for_each(|(model, wanted)| model.has_actors = wanted.actors > 0);
             if let Some(model) = slot.as_mut().filter(|model| !model.is_resident()) {
                 model.upload(frame, &mut allowance)?;
                 changed |= model.is_resident();
@@ -108,8 +109,10 @@ impl Models {
     fn list(&mut self, model: &mut DeviceModel) -> ModelInfo {
         let packed = &*model.prepared.0;
         let (first_level, first_clip, reach) = (self.levels.len(), self.clips.len(), packed.reach());
+        let (loose_reach, swing) = (packed.loose_reach, packed.swing());
+        model.first_clip = first_clip;
         if !model.is_resident() {
-            return ModelInfo { reach, ..ModelInfo::default() };
+            return ModelInfo { reach, loose_reach, ..ModelInfo::default() };
         }
         self.clips.rows.extend(&packed.clips);
         for level in &packed.levels {
@@ -129,6 +132,14 @@ impl Models {
         };
         (model.first_level, model.ranges) = (first_level, packed.surface.ranges.iter().map(list_style).collect());
         let has_hairlines = packed.styles.iter().any(|style| style.topology != Topology::Triangles).into();
-        ModelInfo { first_level, level_count: packed.levels.len() as u32, first_clip, reach, has_hairlines }
+        ModelInfo {
+            first_level,
+            level_count: packed.levels.len() as u32,
+            first_clip,
+            reach,
+            loose_reach,
+            swing,
+            has_hairlines,
+        }
     }
 }

@@ -5,15 +5,15 @@ use throng_shaders::layout::MovedSlots;
 
 use super::capacity_for;
 use crate::frame::{Call, Frame};
-use crate::gpu::{Buffer, Device, GpuError, Pipeline};
-use crate::scene::{Tracked, runs_of};
+use crate::gpu::{Buffer, Device, GpuError, Pipeline, RawBuffer};
+use crate::scene::{Batch, Tracked, runs_of};
 
 /// Many drivers spend a command on each region of a copy, so more runs than this go through a kernel.
 const MOST_REGIONS: usize = 64;
 /// The most words that one dispatch takes.
 const BATCH_WORDS: usize = 1 << 22;
 
-pub(super) struct Scatter {
+pub(crate) struct Scatter {
     changes: Buffer<u32>,
     kernel: Pipeline,
 }
@@ -43,6 +43,29 @@ impl Scatter {
             packed.push(index as u32);
             packed.extend_from_slice(bytemuck::cast_slice(&field[index..=index]));
         }
+        self.scatter(frame, buffer, words, &packed).map(|()| changes)
+    }
+
+    /// Writes a batch of words.
+    pub fn apply(
+        &mut self,
+        frame: &mut Frame,
+        buffer: &RawBuffer,
+        Batch { runs, words, .. }: &Batch,
+    ) -> Result<(), GpuError> {
+        if runs.len() <= MOST_REGIONS {
+            let pieces = runs.iter().scan(&words[..], |left, run| {
+                Some((4 * run.start, bytemuck::cast_slice(left.split_off(..run.len())?)))
+            });
+            return frame.upload_pieces(buffer, pieces);
+        }
+        let packed: Vec<_> =
+            runs.iter().cloned().flatten().zip(words).flat_map(|(at, &word)| [at as u32, word]).collect();
+        self.scatter(frame, buffer, 1, &packed)
+    }
+
+    /// `packed` has each element's index, and then its `words`.
+    fn scatter(&mut self, frame: &mut Frame, buffer: &RawBuffer, words: usize, packed: &[u32]) -> Result<(), GpuError> {
         for batch in packed.chunks(BATCH_WORDS / (words + 1) * (words + 1)) {
             self.changes.resize(batch.len().next_power_of_two().max(self.changes.len()))?;
             frame.upload(&self.changes, batch)?;
@@ -50,6 +73,6 @@ impl Scatter {
             let call = Call::new(&self.kernel).read("changes", &self.changes).write("field", buffer);
             call.push(&[words as u32, total]).dispatch(frame, total)?;
         }
-        Ok(changes)
+        Ok(())
     }
 }

@@ -25,7 +25,7 @@ pub use ids::{ClipId, ImageId, JointId, MaterialId, MeshId, MorphId, SkinId};
 pub use light::{Light, LightKind};
 pub use material::{AlphaMode, Filter, Image, Material, Sampler, Texture, Wrap};
 pub use mesh::{Binding, Influence, Mesh, Morph, MorphTarget, Part, PartSource, Topology};
-pub use skeleton::{Joint, Skin};
+pub use skeleton::{Joint, Skin, Skinning};
 
 /// A validated model. It cannot change, and clones share their data.
 ///
@@ -48,6 +48,9 @@ struct Data {
     images: Vec<Image>,
     lights: Vec<Light>,
     warnings: Warnings,
+    skinning: Skinning,
+    /// For the first clips: see [`Model::root_path`].
+    root_paths: Vec<Vec<glam::Vec3>>,
     /// Empty once the model is built.
     labels: labels::Labels,
 }
@@ -106,6 +109,33 @@ impl Model {
     /// What was repaired or passed over while the model was read and built.
     pub fn warnings(&self) -> &[String] {
         self.0.warnings.as_slice()
+    }
+
+    /// How its vertices follow their joints.
+    pub fn skinning(&self) -> Skinning {
+        self.0.skinning
+    }
+
+    /// A copy that is skinned another way.
+    #[must_use]
+    pub fn with_skinning(&self, skinning: Skinning) -> Self {
+        Self(Arc::new(Data { skinning, ..Data::clone(&self.0) }))
+    }
+
+    /// The motion that was taken out of a clip, at even phases: the sums of its steps to the left and ahead, and of its
+    /// turns. Empty if there was none.
+    pub(crate) fn root_path(&self, clip: ClipId) -> &[glam::Vec3] {
+        self.0.root_paths.get(clip.index()).map_or(&[], Vec::as_slice)
+    }
+
+    /// A copy with other valid clips, each with its root path.
+    pub(crate) fn with_paths(&self, clips: Vec<Clip>, root_paths: Vec<Vec<glam::Vec3>>) -> Self {
+        Self(Arc::new(Data { clips, root_paths, ..Data::clone(&self.0) }))
+    }
+
+    /// Whether one is a clone of the other.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     /// The first clip of this name.

@@ -41,3 +41,14 @@ impl Skin {
         Self { joints, joint_from_bind }
     }
 }
+
+/// How a vertex follows several joints.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Skinning {
+    /// By the mean of their matrices, as glTF has it. A twisted limb pinches.
+    #[default]
+    Linear,
+    /// By the mean of their rigid motions. A twisted limb keeps its girth, and a sharp bend bulges a little.
+    DualQuaternion,
+}

@@ -21,9 +21,11 @@ pub(crate) struct Cells {
     /// One workgroup for each visible cell.
     pub groups: Buffer<DispatchArgs>,
     pub params: CellParams,
-    places: Buffer<u32>,
+    /// The place of each slot.
+    pub places: Buffer<u32>,
+    /// Not 0 for each cell that must be refitted.
+    pub stale: Buffer<u32>,
     cells: Buffer<Cell>,
-    stale: Buffer<u32>,
     moved: Buffer<MovedSlots>,
     extent: Buffer<u32>,
     squares: Buffer<u32>,
@@ -65,8 +67,14 @@ impl Cells {
         })
     }
 
-    /// Takes note of the slots that have moved or been spawned.
-    pub fn update(&mut self, frame: &mut Frame, crowd: Crowd, moved: &[MovedSlots]) -> Result<(), GpuError> {
+    /// Takes note of the slots that have moved or been spawned, and of how many `actors` may move on the device.
+    pub fn update(
+        &mut self,
+        frame: &mut Frame,
+        crowd: Crowd,
+        moved: &[MovedSlots],
+        actors: u32,
+    ) -> Result<(), GpuError> {
         let (slots, capacity) = (crowd.characters.slot_count, crowd.characters.capacity());
         let moves: u32 = moved.iter().map(|slots| slots.mask.count_ones()).sum();
         let regrown = self.order.resize(capacity)?.is_some() || slots < self.params.slot_count;
@@ -76,7 +84,7 @@ impl Cells {
         self.stale.resize(cell_count)?;
         self.visible.resize(cell_count)?;
         self.params.slot_count = slots;
-        self.moves_since_sort = self.moves_since_sort.saturating_add(moves);
+        self.moves_since_sort = self.moves_since_sort.saturating_add(moves + actors);
         self.frames_since_sort = self.frames_since_sort.saturating_add(1);
 
         let scrambled = self.moves_since_sort > slots / 4 && self.frames_since_sort >= FRAMES_BETWEEN_SORTS;
@@ -129,6 +137,7 @@ impl Cells {
             .read("looks", &crowd.characters.looks)
             .read("models", &crowd.models.infos.buffer)
             .read("order", &self.order)
+            .read("actors", &crowd.actors.records)
             .write("stale", &self.stale)
             .write("cells", &self.cells)
             .write("visible_cells", &self.visible)

@@ -1,5 +1,6 @@
 //! The techniques, one to a file. Each has shaders in a folder of its name.
 
+pub(crate) mod attach;
 pub(crate) mod cells;
 pub(crate) mod far;
 pub(crate) mod ground;
@@ -8,6 +9,7 @@ pub(crate) mod occlusion;
 pub(crate) mod particles;
 pub(crate) mod pose;
 pub(crate) mod select;
+pub(crate) mod simulate;
 pub(crate) mod skin;
 pub(crate) mod surface;
 

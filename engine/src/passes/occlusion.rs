@@ -48,6 +48,7 @@ impl Occlusion {
         }
         work.filling(&self.test, crowd)
             .read("transforms", &crowd.characters.transforms)
+            .read("actors", &crowd.actors.records)
             .read("pyramid", &self.pyramid)
             .write("was_occluded", &work.was_occluded)
             .dispatch_indirect(frame, &work.pick_groups, 0)

@@ -9,7 +9,7 @@ use throng_shaders::layout::{ClipInfo, LevelInfo, SHARING_ALLOWANCE};
 
 use crate::animation::Pose;
 use crate::detail::{Geometry, Sphere};
-use crate::model::{ClipId, Interpolation, Keys, Model, Track};
+use crate::model::{ClipId, Interpolation, Keys, Model, Skinning, Track};
 use crate::{Cancelled, Progress};
 
 /// The most moments of one clip that the characters of one level share.
@@ -20,6 +20,8 @@ const COARSEST_VERTICES: usize = 1 << 19;
 const MOST_SAMPLES: usize = 16_384;
 /// Between two samples a point moves on a curve, and not at an even speed.
 const CURVE_MARGIN: f32 = 1.25;
+/// Dual quaternions take the skin outside that mean, by up to the girth of a joint: this share of the model's radius.
+const DUAL_BULGE: f32 = 0.15;
 
 #[derive(Clone, Copy)]
 struct Aabb {
@@ -118,8 +120,10 @@ impl<'a> Hull<'a> {
             let jump = if tracks.iter().any(jumps) { 2.0 * MOST_PHASES as f32 * longest_step } else { 0.0 };
             travel = (CURVE_MARGIN * speed * duration_s).max(jump).min(f32::MAX);
         }
-        let (Sphere { center, radius }, box_center, box_half) = (sphere, aabb.center().into(), aabb.half().into());
-        Ok(ClipInfo { center, radius, box_center, duration_s, box_half, travel })
+        let (Sphere { center, radius }, box_center, box_half) =
+            (sphere, aabb.center().into(), glam::Vec3::from(aabb.half()));
+        let bulge = if self.model.skinning() == Skinning::DualQuaternion { DUAL_BULGE * radius } else { 0.0 };
+        Ok(ClipInfo { center, radius: radius + bulge, box_center, duration_s, box_half: box_half + bulge, travel })
     }
 
     fn sweep(&self, clip: Option<ClipId>, times: &[f32], progress: &Progress) -> Result<Sweep, Cancelled> {

@@ -14,11 +14,12 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use rayon::prelude::*;
-use throng_shaders::layout::{ClipInfo, LevelInfo, MAX_LEVELS};
+use throng_shaders::layout::{ClipInfo, LevelInfo, MAX_LEVELS, NONE};
 
 pub use loading::{LoadError, Loading};
 pub(crate) use packing::unpack_normal;
 
+use crate::animation::Reach;
 use crate::detail::{self, Geometry, Style};
 use crate::model::{Binding, Image, ImageId, Model};
 use crate::{Cancelled, Progress};
@@ -47,6 +48,13 @@ pub(crate) struct Packed {
     pub far: FarSurface,
     pub programs: Programs,
     pub keys: Keys,
+    pub skeleton: Reach,
+    /// [`Reach::extremes`].
+    pub extremes: Vec<(f32, f32)>,
+    /// How far from its origin it reaches with its joints turned any way.
+    pub loose_reach: f32,
+    /// For each joint, its parent or `NONE`.
+    pub parents: Vec<u32>,
     /// The levels below each image that a style uses.
     pub mipmaps: BTreeMap<ImageId, Vec<Image>>,
     /// For each part, for each vertex of its mesh: its place in the exact level.
@@ -130,7 +138,13 @@ impl PreparedModel {
         let (surface, keys, mipmaps) = (surface.finish(), Keys::new(model), mipmaps_of(model, &geometry.styles));
         progress.report(1.0)?;
         let (model, Geometry { styles, exact_vertices, .. }) = (model.clone(), geometry);
+        let skeleton = Reach::new(&model);
+        let parents = model.joints().iter().map(|joint| joint.parent.map_or(NONE, |parent| parent.index() as u32));
         Ok(Self(Arc::new(Packed {
+            extremes: skeleton.extremes(),
+            loose_reach: reach_of(&clips).max(skeleton.loose() + levels[levels.len() - 1].error),
+            skeleton,
+            parents: parents.collect(),
             model,
             levels,
             query_level,
@@ -171,14 +185,35 @@ fn mipmaps_of(model: &Model, styles: &[Style]) -> BTreeMap<ImageId, Vec<Image>> 
     used.into_par_iter().map(|image| (image, detail::mipmaps(&model.images()[image.index()]))).collect()
 }
 
+fn reach_of(clips: &[ClipInfo]) -> f32 {
+    clips.iter().map(|clip| Vec3::length(clip.center) + clip.radius).fold(0.0, f32::max)
+}
+
 impl Packed {
     /// How far from its origin any pose reaches.
     pub fn reach(&self) -> f32 {
-        self.clips.iter().map(|clip| Vec3::length(clip.center) + clip.radius).fold(0.0, f32::max)
+        reach_of(&self.clips)
+    }
+
+    /// The farthest that a point moves from any clip's pose to any other's: across all their spheres, on an arc.
+    pub fn swing(&self) -> f32 {
+        2.5 * self.clips.iter().map(|clip| clip.center.distance(self.clips[0].center) + clip.radius).fold(0.0, f32::max)
+    }
+
+    /// For each level, how far the skin strays when those of `joints` that the level does without are turned.
+    pub fn errors_without(&self, joints: &[usize]) -> Vec<f32> {
+        let levers = self.skeleton.levers();
+        let error = |level: &LevelInfo| {
+            let mut posed = vec![false; levers.len()];
+            let steps = &self.programs.steps[level.first_step as usize..][..level.step_count as usize];
+            steps.iter().for_each(|step| posed[step.joint as usize] = true);
+            joints.iter().filter(|&&joint| !posed[joint]).map(|&joint| 2.0 * levers[joint]).fold(0.0, f32::max)
+        };
+        self.levels.iter().map(error).collect()
     }
 
     /// The contents of each of the model's buffers, with its name.
-    pub fn buffers(&self) -> [(&'static str, &[u8]); 13] {
+    pub fn buffers(&self) -> [(&'static str, &[u8]); 14] {
         use bytemuck::cast_slice as bytes;
         let Self { surface, far, programs, keys, .. } = self;
         [
@@ -194,6 +229,7 @@ impl Packed {
             ("steps", bytes(&programs.steps)),
             ("binds", bytes(&programs.binds)),
             ("tracks", bytes(&keys.tracks)),
+            ("parents", bytes(&self.parents)),
             ("keys", bytes(&keys.words)),
         ]
     }

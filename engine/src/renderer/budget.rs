@@ -5,7 +5,7 @@ use throng_shaders::layout::{CharacterLook, CharacterPlayback, CharacterTransfor
 
 use crate::mirror::Models;
 use crate::passes::select::{PoseCapacity, Work};
-use crate::scene::{SceneLimits, SceneModel};
+use crate::scene::{Scene, SceneLimits};
 
 /// A character's fields, its place in the cells' order and back, and its share of the frame's lists.
 const BYTES_PER_CHARACTER: usize = size_of::<CharacterTransform>()
@@ -24,28 +24,26 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    /// Characters may take all but an eighth.
+    /// Characters and actors may take all but an eighth.
     pub fn limits(self) -> SceneLimits {
-        let in_one_buffer = self.buffer_bytes / size_of::<CharacterTransform>();
-        let characters = (self.bytes / 8 * 7 / BYTES_PER_CHARACTER).min(in_one_buffer);
-        SceneLimits { characters, buffer_bytes: self.buffer_bytes as u64 }
+        let (characters, crowd_bytes) = (self.buffer_bytes / size_of::<CharacterTransform>(), self.bytes / 8 * 7);
+        SceneLimits {
+            characters,
+            buffer_bytes: self.buffer_bytes as u64,
+            crowd_bytes,
+            character_bytes: BYTES_PER_CHARACTER,
+        }
     }
 
     /// Room for every character at full detail if the budget has it. It is never less than the shared poses of the
     /// coarsest levels take, which is what degrading ends in. The buffers are large, so sizes move in coarse steps, and
     /// `current` ones stay while they will do.
-    pub fn poses(
-        self,
-        slots: usize,
-        scene: &[Option<SceneModel>],
-        models: &Models,
-        current: PoseCapacity,
-    ) -> PoseCapacity {
+    pub fn poses(self, slots: usize, scene: &Scene, models: &Models, current: PoseCapacity) -> PoseCapacity {
         let (mut most, mut least) = (PoseCapacity::default(), PoseCapacity::default());
         for (slot, model) in models.resident().filter(|(_, model)| model.moves()) {
             let levels = &models.levels.rows[model.first_level as usize..][..model.prepared.0.levels.len()];
             // One pose for the camera and perhaps one for shadows, which is then shared.
-            let characters = scene[slot].as_ref().map_or(0, |model| model.characters).next_power_of_two();
+            let characters = scene.models[slot].as_ref().map_or(0, |model| model.characters).next_power_of_two();
             let largest = |size: fn(&LevelInfo) -> u32| levels.iter().map(size).max().unwrap_or(0) as usize;
             most.vertices += 2 * characters * largest(|level| level.vertex_count);
             most.palettes += 2 * characters * largest(|level| level.palette_size);
@@ -55,7 +53,8 @@ impl Budget {
             least.palettes += shared * coarsest.palette_size as usize;
         }
         let step = (self.bytes / 16).max(1);
-        let left = self.bytes.saturating_sub(slots * BYTES_PER_CHARACTER) / step * step / POSE_UNIT;
+        let left =
+            self.bytes.saturating_sub(slots * BYTES_PER_CHARACTER + scene.actors.bytes()) / step * step / POSE_UNIT;
         let settle = |current: usize, most: usize, room: usize, least: usize| {
             let room = room.min(self.buffer_bytes / POSE_UNIT);
             if (most..=room.min(2 * most)).contains(&current) { current } else { most.min(room).max(least) }

@@ -3,6 +3,7 @@
 mod budget;
 mod embed;
 mod query;
+mod replies;
 mod sequence;
 mod settings;
 mod stats;
@@ -14,7 +15,7 @@ use std::time::Instant;
 pub use embed::Target;
 pub use settings::Settings;
 pub use stats::{FrameStats, PassTime};
-use throng_shaders::layout::{HIDDEN, PoseJob};
+use throng_shaders::layout::{HIDDEN, JOB_ACTOR, NONE, PoseJob};
 
 use crate::frame::{Frame, FrameResources};
 use crate::gpu::{Access, Commands, Device, Image};
@@ -119,13 +120,14 @@ impl Renderer {
             let drawn = checked.is_ok().then(|| {
                 let mut view = view::describe(scene, camera, &settings, target.desc.size);
                 Far::limit(frame.device, &mut view);
-                sequence.advance(frame, scene, &settings)?;
+                sequence.advance(frame, scene, &settings, &mut readback.replies)?;
                 frame.pass("upload", |frame| sequence.fit(frame, scene, &view, budget))?;
+                sequence.attach(frame, scene, &mut readback.replies)?;
                 sequence.animate(frame, &settings)?;
                 sequence.rasterise(frame, &view, scene.environment.ground.as_ref())?;
                 sequence.shade(frame, target)?;
                 sequence.read_counts(frame, readback);
-                Ok(sequence.models.pending() as u32)
+                Ok(sequence.mirror.models.pending() as u32)
             });
             frame.hand_over(target, then);
             drawn.transpose()
@@ -153,10 +155,13 @@ impl Renderer {
         self.check(scene, None)?;
         let slot = scene.characters.slot(character)?;
         let (look, clip) = (scene.characters.looks[slot], scene.characters.playbacks[slot].clip);
-        let job = PoseJob { clip, time_s: scene.playback(character)?.time_s, morphs: look.morphs };
+        let job = match look.actor {
+            NONE => PoseJob { clip, time_s: scene.playback(character)?.time_s, morphs: look.morphs },
+            actor => PoseJob { clip: JOB_ACTOR | actor, time_s: 0.0, morphs: look.morphs },
+        };
         let settings = Settings { upload_limit_mib: None, ..self.settings.clone() };
-        Ok(self.frame(commands, |frame, sequence, _| {
-            sequence.advance(frame, scene, &settings)?;
+        Ok(self.frame(commands, |frame, sequence, readback| {
+            sequence.advance(frame, scene, &settings, &mut readback.replies)?;
             frame.pass("pose query", |frame| PoseQuery::record(frame, sequence, (look.model & !HIDDEN) as usize, job))
         })?)
     }
@@ -174,7 +179,7 @@ impl Renderer {
     pub(crate) fn frame<T>(
         &mut self,
         commands: &Commands,
-        record: impl FnOnce(&mut Frame, &mut Sequence, &Readback) -> Result<T, GpuError>,
+        record: impl FnOnce(&mut Frame, &mut Sequence, &mut Readback) -> Result<T, GpuError>,
     ) -> Result<T, GpuError> {
         let number = self.device.begin_frame();
         self.recorded = number + 1;
@@ -186,14 +191,16 @@ impl Renderer {
         let slot = self.in_flight.push_back_mut(Slot { resources, readback, frame: number, recorded: None });
         let mut sequence = self.sequence.take().map_or_else(|| Sequence::new(&self.device), Ok)?;
         let mut frame = Frame::begin(&self.device, commands, &mut slot.resources)?;
-        let outcome = record(&mut frame, &mut sequence, &slot.readback)?;
+        let outcome =
+            record(&mut frame, &mut sequence, &mut slot.readback).inspect_err(|_| slot.readback.replies.abandon())?;
         self.sequence = Some(sequence);
         Ok(outcome)
     }
 
     /// The device has finished the first `count` frames.
     pub(crate) fn retire_frames(&mut self, count: u64) {
-        while let Some(slot) = self.in_flight.pop_front_if(|slot| slot.frame < count) {
+        while let Some(mut slot) = self.in_flight.pop_front_if(|slot| slot.frame < count) {
+            slot.readback.replies.deliver();
             if let Some(recorded) = &slot.recorded {
                 self.stats = slot.readback.complete(&slot.resources, recorded);
             }

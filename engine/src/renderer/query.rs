@@ -31,7 +31,7 @@ impl PoseQuery {
         job: PoseJob,
     ) -> Result<Self, GpuError> {
         let (_, model) =
-            sequence.models.resident().find(|(slot, _)| *slot == model_slot).expect("the model is resident");
+            sequence.mirror.models.resident().find(|(slot, _)| *slot == model_slot).expect("the model is resident");
         let (level, device) = (model.prepared.0.query_level, frame.device);
         let skin_groups_end = level.vertex_count.div_ceil(GROUP_SIZE);
         let work = LevelWork { job_count: 1, pose_groups_end: 1, skin_groups_end, ..LevelWork::default() };
@@ -41,11 +41,11 @@ impl PoseQuery {
             levels: &holding(frame, "queried level", level)?,
             work: &holding(frame, "queried work", work)?,
             jobs: &holding(frame, "queried job", job)?,
-            own_morphs: &sequence.characters.own_morphs,
+            tally: &sequence.work.tally,
             palettes: &palettes,
         };
         let params = ModelParams { first_level: 0, level_count: 1, ..model.params() };
-        sequence.pose.call(model, batch).push(&params).dispatch(frame, 1)?;
+        sequence.pose.call(model, sequence.mirror.crowd(), batch).push(&params).dispatch(frame, 1)?;
         sequence.skin.call(model, batch, &skinned).push(&params).dispatch(frame, level.vertex_count)?;
 
         let palette = HostBuffer::for_readback(device, "palette readback", palettes.bytes() as usize)?;

@@ -3,10 +3,12 @@
 use throng_shaders::layout::{MovedSlots, SET_EARLY, SET_LATE, View};
 
 use super::budget::Budget;
+use super::replies::Replies;
 use super::stats::Readback;
 use crate::frame::{Frame, Raster};
-use crate::gpu::{Buffer, Device, GpuError, Image, ImageDesc};
-use crate::mirror::{CharacterBuffers, Crowd, Models};
+use crate::gpu::{Device, GpuError, Image, ImageDesc};
+use crate::mirror::{ActorBuffers, Mirror};
+use crate::passes::attach::Attach;
 use crate::passes::cells::Cells;
 use crate::passes::far::Far;
 use crate::passes::ground::GroundPass;
@@ -15,6 +17,7 @@ use crate::passes::occlusion::Occlusion;
 use crate::passes::particles::Particles;
 use crate::passes::pose::{Batch, PoseKernel};
 use crate::passes::select::{PoseCapacity, Select, Work};
+use crate::passes::simulate::Simulation;
 use crate::passes::skin::SkinKernel;
 use crate::passes::surface::{GBuffer, Surfaces, shadow_maps_desc};
 use crate::{Ground, Scene, Settings};
@@ -24,12 +27,13 @@ const PARTICLES_LINGER_FRAMES: u32 = 600;
 
 /// Everything that the device holds for a scene. It can be made again from the scene.
 pub(crate) struct Sequence {
-    pub(super) mirror: u64,
+    serial: u64,
     /// The scene's clock at the last frame.
     clock_ns: Option<u64>,
-    pub view: Buffer<View>,
-    pub characters: CharacterBuffers,
-    pub models: Models,
+    pub mirror: Mirror,
+    /// Made when the scene first has an actor or a question.
+    pub simulation: Option<Simulation>,
+    attach: Option<Attach>,
     cells: Cells,
     pub work: Work,
     select: Select,
@@ -52,16 +56,16 @@ pub(crate) struct Sequence {
 impl Sequence {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
-            mirror: crate::scene::new_mirror(),
+            serial: crate::scene::new_mirror(),
             clock_ns: None,
-            view: Buffer::new(device, "view", 1)?,
-            characters: CharacterBuffers::new(device)?,
-            models: Models::new(device)?,
+            mirror: Mirror::new(device)?,
+            simulation: None,
+            attach: None,
             cells: Cells::new(device)?,
             work: Work::new(device)?,
             select: Select::new(device)?,
-            pose: PoseKernel::new(device)?,
-            skin: SkinKernel::new(device)?,
+            pose: PoseKernel::new(),
+            skin: SkinKernel::new(),
             occlusion: Occlusion::new(device)?,
             far: Far::new(device, device.has_wide_atomics())?,
             surfaces: Surfaces::new(device)?,
@@ -81,19 +85,25 @@ impl Sequence {
         frame: &mut Frame,
         scene: &mut Scene,
         settings: &Settings,
+        replies: &mut Replies,
     ) -> Result<(), GpuError> {
-        if scene.mirror != Some(self.mirror) {
+        if scene.mirror != Some(self.serial) {
             scene.characters.mark_all();
-            (self.mirror, self.clock_ns) = (crate::scene::new_mirror(), None);
+            scene.actors.restart();
+            (self.serial, self.clock_ns) = (crate::scene::new_mirror(), None);
             (self.particles, self.particles_linger) = (None, 0);
-            scene.mirror = Some(self.mirror);
+            scene.mirror = Some(self.serial);
         }
         let moved = frame.pass("upload", |frame| {
+            let most = scene.limits.characters.min(scene.limits.crowd_bytes / scene.limits.character_bytes);
             let allowance = settings.upload_limit_mib.map_or(usize::MAX, |mib| (mib as usize) << 20);
-            self.models.upload(frame, &scene.models, allowance)?;
-            self.characters.upload(frame, &mut scene.characters, scene.limits.characters)
+            self.mirror.models.upload(frame, &scene.models, allowance)?;
+            self.mirror.characters.upload(frame, &mut scene.characters, most)
         })?;
-        self.update_cells(frame, &moved)?;
+        self.pose.prepare(frame.device, &self.mirror.models)?;
+        self.skin.prepare(frame.device, &self.mirror.models)?;
+        self.simulate(frame, scene, settings, &moved)?;
+        self.simulation.iter().try_for_each(|simulation| replies.read_events(frame, simulation, scene))?;
 
         let emitting = scene.emitters.iter().any(Option::is_some);
         self.particles_linger =
@@ -109,9 +119,51 @@ impl Sequence {
             .try_for_each(|particles| frame.pass("particles", |frame| particles.advance(frame, scene)))
     }
 
-    fn update_cells(&mut self, frame: &mut Frame, moved: &[MovedSlots]) -> Result<(), GpuError> {
-        let crowd = Crowd { view: &self.view, characters: &self.characters, models: &self.models };
-        frame.pass("cells", |frame| self.cells.update(frame, crowd, moved))
+    /// Runs the actors' ticks, if there are any actors, and tells the cells who has moved.
+    fn simulate(
+        &mut self,
+        frame: &mut Frame,
+        scene: &mut Scene,
+        settings: &Settings,
+        moved: &[MovedSlots],
+    ) -> Result<(), GpuError> {
+        if scene.actors.records.len() == 0 && !scene.mail.has_questions() {
+            if self.simulation.take().is_some() {
+                (self.mirror.actors, scene.actors.mirrored) = (ActorBuffers::new(frame.device)?, false);
+            }
+        } else {
+            let simulation = self.simulation.take().map_or_else(|| Simulation::new(frame.device), Ok)?;
+            let simulation = self.simulation.insert(simulation);
+            frame.pass("simulate", |frame| simulation.advance(frame, &mut self.mirror, scene, settings))?;
+        }
+        let crowd = self.mirror.crowd();
+        frame.pass("cells", |frame| self.cells.update(frame, crowd, moved, scene.actors.count() as u32))?;
+        self.simulation
+            .iter()
+            .try_for_each(|simulation| frame.pass("simulate", |frame| simulation.publish(frame, crowd, &self.cells)))
+    }
+
+    /// Puts attachments on their joints, and answers the scene's questions once its models are there.
+    pub(super) fn attach(
+        &mut self,
+        frame: &mut Frame,
+        scene: &mut Scene,
+        replies: &mut Replies,
+    ) -> Result<(), GpuError> {
+        let (crowd, groups) = (self.mirror.crowd(), &scene.actors.attachments.groups);
+        if self.attach.is_none() && !(groups.is_empty() && scene.mail.joint_questions.is_empty()) {
+            self.attach = Some(Attach::new(frame.device)?);
+        }
+        if let Some(attach) = self.attach.as_ref().filter(|_| !groups.is_empty()) {
+            frame.pass("attach", |frame| attach.place(frame, crowd, groups.keys().copied()))?;
+        }
+        if !scene.mail.has_questions() || crowd.models.pending() > 0 {
+            return Ok(());
+        }
+        frame.pass("read back", |frame| {
+            self.attach.iter().try_for_each(|attach| replies.read_joints(frame, crowd, attach, scene))?;
+            replies.read_transforms(frame, crowd, scene)
+        })
     }
 
     /// Sizes what depends on the view, the target and the crowd.
@@ -135,18 +187,17 @@ impl Sequence {
             self.light = light.map(|desc| Image::new(device, "light", desc)).transpose()?;
         }
         self.far.resize(view)?;
-        self.surfaces.prepare(frame, &self.models, view.cascade_count != 0)?;
-        let crowd = Crowd { view: &self.view, characters: &self.characters, models: &self.models };
+        self.surfaces.prepare(frame, &self.mirror.models, view.cascade_count != 0)?;
+        let crowd = self.mirror.crowd();
         let current = PoseCapacity { vertices: self.work.skinned.len(), palettes: self.work.palettes.len() };
-        let poses = budget.poses(self.characters.capacity(), &scene.models, &self.models, current);
+        let poses = budget.poses(self.mirror.characters.capacity(), scene, &self.mirror.models, current);
         self.work.resize(frame, crowd, poses, view.cascade_count)?;
-        frame.upload(&self.view, &[*view])
+        frame.upload(&self.mirror.view, &[*view])
     }
 
     /// Chooses the characters that the view needs, and poses and skins those.
     pub(super) fn animate(&self, frame: &mut Frame, settings: &Settings) -> Result<(), GpuError> {
-        let (crowd, work) =
-            (Crowd { view: &self.view, characters: &self.characters, models: &self.models }, &self.work);
+        let (crowd, work) = (self.mirror.crowd(), &self.work);
         frame.pass("cells", |frame| {
             frame.fill(&[&work.tally], 0);
             self.cells.cull(frame, crowd, &work.tally)
@@ -154,12 +205,13 @@ impl Sequence {
         frame
             .pass("select", |frame| self.select.record(frame, crowd, &self.cells, work, settings.occlusion_culling))?;
 
-        let (levels, own_morphs) = (&self.models.levels.buffer, &self.characters.own_morphs);
-        let batch = Batch { levels, work: &work.levels, jobs: &work.jobs, own_morphs, palettes: &work.palettes };
-        let moving = || self.models.resident().filter(|(_, model)| model.moves());
+        let levels = &crowd.models.levels.buffer;
+        let batch =
+            Batch { levels, work: &work.levels, jobs: &work.jobs, tally: &work.tally, palettes: &work.palettes };
+        let moving = || self.mirror.models.resident().filter(|(_, model)| model.moves());
         frame.pass("pose", |frame| {
             moving().try_for_each(|(slot, model)| {
-                self.pose.call(model, batch).dispatch_indirect(frame, &work.pose_groups, slot)
+                self.pose.call(model, crowd, batch).dispatch_indirect(frame, &work.pose_groups, slot)
             })
         })?;
         frame.pass("skin", |frame| {
@@ -175,8 +227,7 @@ impl Sequence {
         view: &View,
         ground: Option<&Ground>,
     ) -> Result<(), GpuError> {
-        let (crowd, work) =
-            (Crowd { view: &self.view, characters: &self.characters, models: &self.models }, &self.work);
+        let (crowd, work) = (self.mirror.crowd(), &self.work);
         let (far, maps) = (view.far_edge_px > 0.0, &self.shadow_maps);
         for cascade in 0..view.cascade_count {
             let mut raster = Raster::clearing(&[], Some(maps.layer(cascade)));
@@ -205,14 +256,14 @@ impl Sequence {
             self.far.resolve(&mut rest, crowd, work, &self.surfaces);
         }
         if let Some(ground) = ground {
-            self.ground.draw(frame.device, &mut rest, (view, &self.view), ground)?;
+            self.ground.draw(frame.device, &mut rest, (view, &self.mirror.view), ground)?;
         }
         frame.pass("gbuffer", |frame| rest.record(frame))
     }
 
     /// Lights the G-buffer into `target`.
     pub(super) fn shade(&mut self, frame: &mut Frame, target: &Image) -> Result<(), GpuError> {
-        let (view, inputs) = (&self.view, (&self.gbuffer, &self.shadow_maps));
+        let (view, inputs) = (&self.mirror.view, (&self.gbuffer, &self.shadow_maps));
         let (Some(particles), Some(light)) = (&self.particles, &self.light) else {
             return frame.pass("lighting", |frame| self.lighting.light(frame, view, inputs, target, true));
         };

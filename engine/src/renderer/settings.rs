@@ -28,6 +28,12 @@ pub struct Settings {
     /// The size of the particle pool, which a scene without emitters does without. Changing it empties the pool. A full
     /// pool drops new particles and counts them. Default 262,144.
     pub max_particles: u32,
+    /// The most ticks of graphs and steering, of 1/60 s each, that one frame catches up on. Older ones are skipped, so a
+    /// slow frame does not make the next one slower. From 1 to 2,048. Default 8, and 600 for [`Headless`](crate::Headless).
+    pub max_ticks_per_frame: u32,
+    /// The most events that one frame brings back. A scene keeps four times as many until they are taken, and counts the
+    /// rest as [lost](crate::Events::lost). From 1 to 4,194,304; default 16,384.
+    pub max_events: u32,
 }
 
 impl Default for Settings {
@@ -40,6 +46,8 @@ impl Default for Settings {
             far_edge_px: 16.0,
             shadow_map_size: 2048,
             max_particles: 1 << 18,
+            max_ticks_per_frame: 8,
+            max_events: 1 << 14,
         }
     }
 }
@@ -49,6 +57,13 @@ impl Settings {
         let error = self.lod_error_px;
         require(error.is_finite() && error >= 0.0, "lod_error_px", "finite and not negative", error)?;
         require((0.0..=64.0).contains(&self.far_edge_px), "far_edge_px", "from 0 to 64", self.far_edge_px)?;
+        require(
+            (1..=2048).contains(&self.max_ticks_per_frame),
+            "max_ticks_per_frame",
+            "from 1 to 2,048",
+            self.max_ticks_per_frame,
+        )?;
+        require((1..=1 << 22).contains(&self.max_events), "max_events", "from 1 to 4,194,304", self.max_events)?;
         require(self.upload_limit_mib != Some(0), "upload_limit_mib", "at least 1", 0)?;
         require(self.shadow_map_size >= 256, "shadow_map_size", "at least 256", self.shadow_map_size)
     }

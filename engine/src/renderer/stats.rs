@@ -2,6 +2,7 @@
 
 use throng_shaders::layout::{ParticleCounts, Tally};
 
+use super::replies::Replies;
 use crate::frame::FrameResources;
 use crate::gpu::{Device, GpuError, HostBuffer};
 
@@ -35,6 +36,8 @@ pub struct FrameStats {
     pub poses: u32,
     /// Joints sampled for those poses.
     pub posed_joints: u32,
+    /// IK goals solved for them. A character whose goals would move it by less than the error needs none.
+    pub ik_solves: u32,
     /// Vertices skinned for them.
     pub skinned_vertices: u32,
     /// Sent to either rasteriser, for the camera and the shadows.
@@ -63,6 +66,7 @@ pub struct PassTime {
 pub(crate) struct Readback {
     pub tally: HostBuffer,
     pub particles: HostBuffer,
+    pub replies: Replies,
 }
 
 impl Readback {
@@ -70,6 +74,7 @@ impl Readback {
         Ok(Self {
             tally: HostBuffer::for_readback(device, "tally readback", size_of::<Tally>())?,
             particles: HostBuffer::for_readback(device, "particle count readback", size_of::<ParticleCounts>())?,
+            replies: Replies::default(),
         })
     }
 
@@ -95,6 +100,7 @@ impl Readback {
             degraded: tally.degraded,
             poses: tally.poses,
             posed_joints: tally.posed_joints,
+            ik_solves: tally.ik_solves,
             skinned_vertices: tally.skinned_vertices,
             triangles: u64::from(tally.triangles.y) << 32 | u64::from(tally.triangles.x),
             particles: particles.live,

@@ -25,7 +25,8 @@ pub(crate) fn describe(scene: &Scene, camera: &Camera, settings: &Settings, [wid
         exposure: environment.exposure,
         sun_direction: environment.sun_direction.normalize(),
         sun_light: environment.sun_light,
-        ambient_above: environment.ambient_above.extend(0.0),
+        ambient_above: environment.ambient_above,
+        has_actors: (scene.actors.count() > 0).into(),
         ambient_below: environment.ambient_below.extend(0.0),
         background: environment.background.extend(0.0),
         ..View::default()
@@ -73,7 +74,7 @@ mod tests {
     use crate::scene::SceneLimits;
 
     fn view_from(eye: Vec3) -> View {
-        let scene = Scene::new(SceneLimits { characters: 0, buffer_bytes: 0 });
+        let scene = Scene::new(SceneLimits::of(0));
         describe(&scene, &Camera::looking_at(eye, Vec3::new(3.0, 1.0, -20.0)), &Settings::default(), [1280, 720])
     }
 

@@ -1,7 +1,7 @@
 //! The characters' fields, and a scene's control of where each one is and how it looks.
 
 use glam::{Quat, Vec3, Vec4};
-use throng_shaders::layout::{CharacterLook, CharacterPlayback, CharacterTransform, HIDDEN};
+use throng_shaders::layout::{CharacterLook, CharacterPlayback, CharacterTransform, HIDDEN, NONE};
 
 use super::error::{SceneError, require};
 use super::handles::Handle;
@@ -29,6 +29,10 @@ impl Characters {
         if alive { Ok(handle.slot()) } else { Err(SceneError::StaleHandle { kind: "character" }) }
     }
 
+    pub(super) fn transform(&self, slot: usize) -> Transform {
+        unpack_transform(self.transforms[slot])
+    }
+
     pub(super) fn of_model(&self, model_slot: usize) -> Vec<CharacterId> {
         let slots = self.handles.iter().zip(self.looks.iter());
         slots
@@ -46,14 +50,31 @@ impl Characters {
     }
 }
 
+/// The part of a transform that the host has set.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Placed {
+    Whole,
+    Position,
+    Rotation,
+    Scale,
+}
+
 /// Squares of these sizes stay finite in the kernels.
 const FARTHEST_M: f32 = 1e12;
 const SCALES: std::ops::RangeInclusive<f32> = 1e-12..=1e12;
 /// A rotation whose squared length is this near to 1 is used as it is.
 const UNIT_TOLERANCE: f32 = 1e-5;
 
+pub(super) fn check_position(field: &'static str, position: Vec3) -> Result<(), SceneError> {
+    require(position.abs().cmple(Vec3::splat(FARTHEST_M)).all(), field, "finite, within 1e12 m", position)
+}
+
+pub(crate) fn unpack_transform(CharacterTransform { position, rotation, scale, .. }: CharacterTransform) -> Transform {
+    Transform { position, rotation: Quat::from_vec4(rotation), scale }
+}
+
 pub(super) fn check_transform(Transform { position, rotation, scale }: &Transform) -> Result<(), SceneError> {
-    require(position.abs().cmple(Vec3::splat(FARTHEST_M)).all(), "position", "finite, within 1e12 m", position)?;
+    check_position("position", *position)?;
     require(rotation.length_squared().is_normal(), "rotation", "a finite quaternion that is not zero", rotation)?;
     let positive = scale.to_array().iter().all(|factor| SCALES.contains(factor));
     require(positive, "scale", "positive on every axis (from 1e-12 to 1e12)", scale)
@@ -104,19 +125,29 @@ impl Scene {
         self.characters.slot(character).is_ok()
     }
 
-    /// Where a character is.
+    /// Where the host last put a character. [`read_transforms`](Self::read_transforms) follows one that the device moves.
     pub fn transform(&self, character: CharacterId) -> Result<Transform, SceneError> {
-        let CharacterTransform { position, rotation, scale, .. } =
-            self.characters.transforms[self.characters.slot(character)?];
-        Ok(Transform { position, rotation: Quat::from_vec4(rotation), scale })
+        Ok(self.characters.transform(self.characters.slot(character)?))
     }
 
     /// Places a character. The rotation is normalised. The scale may differ between axes, but must be positive.
     pub fn set_transform(&mut self, character: CharacterId, transform: Transform) -> Result<(), SceneError> {
+        self.set_part(character, transform, Placed::Whole)
+    }
+
+    fn set_part(&mut self, character: CharacterId, transform: Transform, placed: Placed) -> Result<(), SceneError> {
         let slot = self.characters.slot(character)?;
-        check_transform(&transform)?;
-        self.characters.transforms.set(slot, pack_transform(&transform));
-        Ok(())
+        check_transform(&transform).map(|()| self.place(slot, &transform, placed))
+    }
+
+    fn place(&mut self, slot: usize, transform: &Transform, placed: Placed) {
+        self.characters.transforms.set(slot, pack_transform(transform));
+        if self.actors.places_any() {
+            match (self.actor(slot).mover as usize).checked_sub(1) {
+                Some(mover) => self.place_mover(slot, mover, placed),
+                None => self.refresh_attachment(slot),
+            }
+        }
     }
 
     /// Places each character by the transform at the same index. It is fastest in the order of spawning.
@@ -127,6 +158,8 @@ impl Scene {
         let run = self.characters.handles.get(first..first + characters.len());
         let is_run = run
             .is_some_and(|run| run.iter().zip(characters).fold(true, |same, (live, given)| same & (*live == given.0)));
+        let in_run = || &self.characters.looks[first..first + characters.len()];
+        let is_run = is_run && (!self.actors.places_any() || in_run().iter().all(|look| look.actor == NONE));
         if is_run
             && self.characters.transforms.try_write(first..first + characters.len(), |to| copy_if_plain(to, transforms))
         {
@@ -135,25 +168,23 @@ impl Scene {
         let pairs = || characters.iter().zip(transforms);
         pairs()
             .try_for_each(|(&character, transform)| self.characters.slot(character).and(check_transform(transform)))?;
-        pairs().for_each(|(character, transform)| {
-            self.characters.transforms.set(character.0.slot(), pack_transform(transform))
-        });
+        pairs().for_each(|(character, transform)| self.place(character.0.slot(), transform, Placed::Whole));
         Ok(())
     }
 
     /// Moves a character.
     pub fn set_position(&mut self, character: CharacterId, position: Vec3) -> Result<(), SceneError> {
-        self.set_transform(character, Transform { position, ..self.transform(character)? })
+        self.set_part(character, Transform { position, ..self.transform(character)? }, Placed::Position)
     }
 
     /// Turns a character.
     pub fn set_rotation(&mut self, character: CharacterId, rotation: Quat) -> Result<(), SceneError> {
-        self.set_transform(character, Transform { rotation, ..self.transform(character)? })
+        self.set_part(character, Transform { rotation, ..self.transform(character)? }, Placed::Rotation)
     }
 
     /// Scales a character.
     pub fn set_scale(&mut self, character: CharacterId, scale: Vec3) -> Result<(), SceneError> {
-        self.set_transform(character, Transform { scale, ..self.transform(character)? })
+        self.set_part(character, Transform { scale, ..self.transform(character)? }, Placed::Scale)
     }
 
     /// Multiplies each material's base colour by `tint`, linear RGB from 0 to 1, as far as its
@@ -164,12 +195,13 @@ impl Scene {
         Ok(())
     }
 
-    /// Hides a character and its shadow, or shows it again. Its clip plays on.
+    /// Hides a character with its shadow and attachments, or shows them again. Its animation goes on.
     pub fn set_hidden(&mut self, character: CharacterId, hidden: bool) -> Result<(), SceneError> {
-        let slot = self.characters.slot(character)?;
-        let look = self.characters.looks[slot];
-        let model = if hidden { look.model | HIDDEN } else { look.model & !HIDDEN };
-        self.characters.looks.set(slot, CharacterLook { model, ..look });
+        for slot in self.actors.attachments.family(self.characters.slot(character)?) {
+            let look = self.characters.looks[slot];
+            let model = if hidden { look.model | HIDDEN } else { look.model & !HIDDEN };
+            self.characters.looks.set(slot, CharacterLook { model, ..look });
+        }
         Ok(())
     }
 }

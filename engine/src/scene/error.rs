@@ -22,12 +22,12 @@ pub enum SceneError {
         /// What it is.
         value: String,
     },
-    /// The character's model has no such clip or morph.
+    /// The character's model has no such clip, joint or morph.
     #[error("{model} has no {kind} {index}; it has {count}")]
     NotInModel {
         /// The model's name.
         model: String,
-        /// A clip or a morph.
+        /// A clip, a joint or a morph.
         kind: &'static str,
         /// What was asked for.
         index: usize,
@@ -41,6 +41,38 @@ pub enum SceneError {
         wanted: usize,
         /// How many there can be.
         limit: usize,
+    },
+    /// The characters that have graphs, IK, steering and the like do not fit.
+    #[error("the memory budget and the device have no room to give {actors} characters more than one clip")]
+    NoRoomToAnimate {
+        /// How many there would be.
+        actors: usize,
+    },
+    /// The character's graph or IK has nothing of this name.
+    #[error("this character has no {kind} named {name:?}; it has {known:?}")]
+    UnknownName {
+        /// A kind of parameter, or a goal.
+        kind: &'static str,
+        /// What was asked for.
+        name: String,
+        /// What there is of that kind.
+        known: Vec<String>,
+    },
+    /// A graph or a set of IK goals was built from another `Model` than the character's.
+    #[error(
+        "this was built for a model of {made_for}, and the character is of {model}; build it from that PreparedModel's model()"
+    )]
+    OtherModel {
+        /// The name of its model.
+        made_for: String,
+        /// The name of the character's.
+        model: String,
+    },
+    /// The call does not suit what the character is doing.
+    #[error("{reason}")]
+    Refused {
+        /// Why, and what to do.
+        reason: &'static str,
     },
     /// The model does not fit the device.
     #[error("{model} is too large for this device: its {buffer} take {bytes} bytes, and a buffer holds {limit}")]

@@ -2,7 +2,11 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-const SLOT_BITS: u32 = 24;
+use glam::UVec2;
+use throng_shaders::layout::SLOT_BITS;
+
+use super::playback::{join, split};
+
 pub(super) const MAX_SLOTS: usize = 1 << SLOT_BITS;
 
 /// A slot, and a serial number that is unique in the process, so that a handle of another scene is stale too. There
@@ -22,6 +26,14 @@ impl Handle {
 
     pub fn new(slot: usize, serial: u64) -> Self {
         Self(serial << SLOT_BITS | slot as u64)
+    }
+
+    pub fn words(self) -> UVec2 {
+        split(self.0)
+    }
+
+    pub fn from_words(words: UVec2) -> Self {
+        Self(join(words))
     }
 
     pub fn slot(self) -> usize {

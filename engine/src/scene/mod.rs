@@ -1,33 +1,50 @@
 //! What the application edits. It is plain data that knows no device; a renderer copies what has changed.
 
+mod actors;
+mod attachments;
 mod camera;
 mod characters;
 mod emitter;
 mod environment;
 pub(crate) mod error;
+mod fades;
+mod graphs;
 mod handles;
+mod heap;
+mod mail;
 mod morphs;
 mod playback;
 mod playing;
+mod posing;
 mod spawn;
+mod steering;
 #[cfg(test)]
 mod tests;
+mod timed;
 mod tracked;
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::time::Duration;
 
+pub(crate) use actors::Actors;
+pub(crate) use attachments::pack_affine;
 pub use camera::Camera;
-pub(crate) use characters::Characters;
+pub(crate) use characters::{Characters, unpack_transform};
 pub use emitter::Emitter;
 pub use environment::{Environment, Ground};
 pub use error::SceneError;
 pub use handles::{CharacterId, EmitterId, ModelId};
+pub use mail::{Event, EventKind, Events, Pending};
+pub(crate) use mail::{Inbox, Mail, Reply};
+pub use steering::Steering;
+pub(crate) use timed::{Batch, Timed, ticks_at};
 
 pub use playback::{Play, Playback};
 pub use spawn::Spawn;
 pub(crate) use tracked::{Tracked, runs_of};
 
-use crate::PreparedModel;
+use crate::{PreparedModel, Terrain};
 use handles::Handle;
 
 /// Models, characters, emitters, light and a clock. [`Renderer::new_scene`](crate::Renderer::new_scene) makes one.
@@ -37,7 +54,13 @@ use handles::Handle;
 pub struct Scene {
     /// The sun, the ambient light, the background and the ground.
     pub environment: Environment,
+    /// What steered characters walk on, and what IK plants feet on.
+    pub terrain: Option<Terrain>,
     pub(crate) characters: Characters,
+    pub(crate) actors: Actors,
+    pub(crate) mail: Mail,
+    /// When each fade that the host has started is over.
+    fade_ends: BinaryHeap<Reverse<(u64, CharacterId)>>,
     pub(crate) models: Vec<Option<SceneModel>>,
     pub(crate) emitters: Vec<Option<(EmitterId, Emitter)>>,
     pub(crate) clock_ns: u64,
@@ -50,6 +73,7 @@ pub(crate) struct SceneModel {
     pub id: ModelId,
     pub prepared: PreparedModel,
     pub characters: usize,
+    pub actors: usize,
 }
 
 /// What fits the renderer that made the scene or last drew it.
@@ -57,6 +81,16 @@ pub(crate) struct SceneModel {
 pub(crate) struct SceneLimits {
     pub characters: usize,
     pub buffer_bytes: u64,
+    /// For characters and actors together.
+    pub crowd_bytes: usize,
+    pub character_bytes: usize,
+}
+
+#[cfg(test)]
+impl SceneLimits {
+    pub fn of(characters: usize) -> Self {
+        Self { characters, buffer_bytes: 1 << 20, crowd_bytes: 1 << 20, character_bytes: 1 }
+    }
 }
 
 /// A particle has 16 bits for its emitter.
@@ -77,14 +111,32 @@ pub(crate) fn new_mirror() -> u64 {
 
 impl Scene {
     pub(crate) fn new(limits: SceneLimits) -> Self {
-        let (environment, characters, models, emitters) = Default::default();
-        Self { environment, characters, models, emitters, clock_ns: 0, limits, mirror: None }
+        let (environment, terrain, characters, actors, mail, fade_ends, models, emitters) = Default::default();
+        Self {
+            environment,
+            terrain,
+            characters,
+            actors,
+            mail,
+            fade_ends,
+            models,
+            emitters,
+            clock_ns: 0,
+            limits,
+            mirror: None,
+        }
     }
 
-    /// Moves the clock on. Animations and particles follow it.
+    /// Moves the clock on. Animations and particles follow it. Graphs and steering do so in ticks of 1/60 s, and what
+    /// was set before this call counts for the ticks that it brings.
     pub fn advance(&mut self, by: Duration) {
+        let (ticks, _) = ticks_at(self.clock_ns);
         // The largest value stands for never.
         self.clock_ns = self.clock_ns.saturating_add(by.as_nanos().try_into().unwrap_or(u64::MAX)).min(u64::MAX - 1);
+        if ticks_at(self.clock_ns).0 != ticks {
+            self.actors.close(ticks);
+        }
+        self.end_fades();
     }
 
     /// The sum of all [`advance`](Self::advance)s.
@@ -101,14 +153,17 @@ impl Scene {
         }
         let slot = free_slot(&mut self.models);
         let id = ModelId(Handle::new(slot, handles::reserve_serials(1)));
-        self.models[slot] = Some(SceneModel { id, prepared: prepared.clone(), characters: 0 });
+        self.models[slot] = Some(SceneModel { id, prepared: prepared.clone(), characters: 0, actors: 0 });
         Ok(id)
     }
 
     /// Removes a model and despawns its characters. Its device memory is returned when the frames in flight are done.
     pub fn remove_model(&mut self, model: ModelId) -> Result<(), SceneError> {
         if self.scene_model(model)?.characters > 0 {
-            self.characters.of_model(model.0.slot()).into_iter().try_for_each(|character| self.despawn(character))?;
+            for character in self.characters.of_model(model.0.slot()) {
+                // An attached one may have gone with its parent.
+                self.despawn(character).ok();
+            }
         }
         self.models[model.0.slot()] = None;
         Ok(())

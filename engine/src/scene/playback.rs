@@ -4,6 +4,7 @@ use glam::UVec2;
 use throng_shaders::layout::CharacterPlayback;
 
 use super::error::{SceneError, require};
+use crate::curve::Easing;
 use crate::model::ClipId;
 
 /// How to play a clip.
@@ -13,12 +14,13 @@ pub struct Play {
     pub(super) clip: ClipId,
     pub(super) phase: Option<f32>,
     pub(super) control: Control,
+    pub(super) fade: (f32, Easing),
 }
 
 impl Play {
     /// Loops `clip` at speed 1 from its start.
     pub fn new(clip: ClipId) -> Self {
-        Self { clip, phase: None, control: Control::default() }
+        Self { clip, phase: None, control: Control::default(), fade: (0.0, Easing::Linear) }
     }
 
     /// Starts this far through the clip, from 0 to 1. A looping clip wraps other values, and one that plays once clamps.
@@ -41,9 +43,16 @@ impl Play {
         Self { control: Control { paused: true, ..self.control }, ..self }
     }
 
+    /// Cross-fades from the clips that were playing, which play on meanwhile. A fade may interrupt another. There is none
+    /// at a spawn, or from a graph.
+    pub fn fade(self, duration_s: f32, easing: Easing) -> Self {
+        Self { fade: (duration_s, easing), ..self }
+    }
+
     pub(super) fn first_phase(&self) -> Result<u32, SceneError> {
         let phase = self.phase.unwrap_or(if self.control.speed < 0.0 { 1.0 } else { 0.0 });
         require(self.control.speed.is_finite(), "speed", "finite", self.control.speed)?;
+        require((0.0..=1e6).contains(&self.fade.0), "a fade", "from 0 to 1e6 seconds", self.fade.0)?;
         require(phase.is_finite(), "phase", "finite", phase)?;
         Ok(self.control.fixed_phase(phase.into()))
     }
@@ -81,11 +90,11 @@ impl Default for Control {
     }
 }
 
-fn split(number: u64) -> UVec2 {
+pub(super) fn split(number: u64) -> UVec2 {
     UVec2::new(number as u32, (number >> 32) as u32)
 }
 
-fn join(words: UVec2) -> u64 {
+pub(super) fn join(words: UVec2) -> u64 {
     u64::from(words.y) << 32 | u64::from(words.x)
 }
 

@@ -5,9 +5,8 @@ use throng_shaders::layout::CharacterPlayback;
 use super::error::{SceneError, require};
 use super::playback::{self, Control};
 use super::{CharacterId, Play, Playback, Scene};
-use crate::animation::Pose;
+use crate::PreparedModel;
 use crate::model::ClipId;
-use crate::{PosedModel, PreparedModel};
 
 /// The state of a character that starts `play` now, or rests.
 pub(super) fn begin(
@@ -30,41 +29,41 @@ impl Scene {
         self.restart(character, Some(play))
     }
 
-    /// Ends the clip, and returns the character to its rest pose.
+    /// Ends the clip or the graph, and returns the character to its rest pose.
     pub fn stop(&mut self, character: CharacterId) -> Result<(), SceneError> {
         self.restart(character, None)
     }
 
     /// Holds the current pose.
     pub fn pause(&mut self, character: CharacterId) -> Result<(), SceneError> {
-        self.steer(character, None, |control| control.paused = true)
+        self.control(character, None, |control| control.paused = true)
     }
 
     /// Plays on from where it was paused.
     pub fn resume(&mut self, character: CharacterId) -> Result<(), SceneError> {
-        self.steer(character, None, |control| control.paused = false)
+        self.control(character, None, |control| control.paused = false)
     }
 
     /// Jumps to a time in the clip. A looping clip wraps it, and one that plays once clamps it.
     pub fn seek(&mut self, character: CharacterId, time_s: f32) -> Result<(), SceneError> {
         require(time_s.is_finite(), "the time", "finite", time_s)?;
-        self.steer(character, Some(time_s), |_| ())
+        self.control(character, Some(time_s), |_| ())
     }
 
     /// Changes the speed without a jump. A negative speed plays backwards.
     pub fn set_speed(&mut self, character: CharacterId, speed: f32) -> Result<(), SceneError> {
         require(speed.is_finite(), "speed", "finite", speed)?;
-        self.steer(character, None, |control| control.speed = speed)
+        self.control(character, None, |control| control.speed = speed)
     }
 
     /// Makes the clip loop, or hold its last pose.
     pub fn set_looping(&mut self, character: CharacterId, looping: bool) -> Result<(), SceneError> {
-        self.steer(character, None, |control| control.looping = looping)
+        self.control(character, None, |control| control.looping = looping)
     }
 
     /// What the character is playing, and where it is in that.
     pub fn playback(&self, character: CharacterId) -> Result<Playback, SceneError> {
-        let slot = self.characters.slot(character)?;
+        let slot = self.player(character)?;
         let (state, Control { speed, looping, paused }) =
             (&self.characters.playbacks[slot], self.characters.controls[slot]);
         let (phase, duration_s) = (playback::phase_at(state, self.clock_ns), self.duration_s(slot));
@@ -73,13 +72,13 @@ impl Scene {
         Ok(Playback { clip, time_s: phase * duration_s, speed, looping, paused, finished: !looping && at_end })
     }
 
-    /// The character's pose now, computed on the CPU without waiting for the device.
-    pub fn pose(&self, character: CharacterId) -> Result<PosedModel, SceneError> {
-        let (slot, playback) = (self.characters.slot(character)?, self.playback(character)?);
-        let model = self.model_at(slot).model();
-        let mut pose = Pose::sample(model, playback.clip, playback.time_s);
-        self.characters.morphs.apply(self.characters.looks[slot].morphs, &mut pose.morph_weights);
-        Ok(PosedModel::from_pose(model, &pose))
+    /// The slot of a character that runs no graph.
+    fn player(&self, character: CharacterId) -> Result<usize, SceneError> {
+        let slot = self.characters.slot(character)?;
+        match self.actor(slot).graph {
+            0 => Ok(slot),
+            _ => Err(SceneError::Refused { reason: "this character runs a graph, which decides what it plays" }),
+        }
     }
 
     fn duration_s(&self, slot: usize) -> f32 {
@@ -89,19 +88,23 @@ impl Scene {
     fn restart(&mut self, character: CharacterId, play: Option<Play>) -> Result<(), SceneError> {
         let slot = self.characters.slot(character)?;
         let (state, control) = begin(self.model_at(slot), play, self.clock_ns)?;
+        match play.map(|play| play.fade).filter(|&(duration_s, _)| duration_s > 0.0 && self.actor(slot).graph == 0) {
+            Some((duration_s, easing)) => self.fade_out(character, slot, duration_s, easing)?,
+            None => self.recast(slot, |actor| (actor.graph, actor.machine, actor.fades) = (0, 0, 0)),
+        }
         self.characters.playbacks.set(slot, state);
         self.characters.controls[slot] = control;
         Ok(())
     }
 
     /// Changes how the clip plays, from `time_s` or from where it is.
-    fn steer(
+    fn control(
         &mut self,
         character: CharacterId,
         time_s: Option<f32>,
         change: impl FnOnce(&mut Control),
     ) -> Result<(), SceneError> {
-        let slot = self.characters.slot(character)?;
+        let slot = self.player(character)?;
         let (state, duration_s) = (self.characters.playbacks[slot], self.duration_s(slot));
         let control = &mut self.characters.controls[slot];
         change(control);

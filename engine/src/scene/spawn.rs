@@ -68,8 +68,12 @@ impl Scene {
         for spawn in spawns {
             fits(checked.len() + 1).and(check_transform(&spawn.transform))?;
             let hidden = if spawn.hidden { HIDDEN } else { 0 };
-            let look =
-                CharacterLook { model: model.0.slot() as u32 | hidden, tint: pack_tint(spawn.tint)?, morphs: NONE };
+            let look = CharacterLook {
+                model: model.0.slot() as u32 | hidden,
+                tint: pack_tint(spawn.tint)?,
+                morphs: NONE,
+                actor: NONE,
+            };
             checked.push((spawn.transform, look, playing::begin(&prepared, spawn.play, self.clock_ns)?));
         }
 
@@ -90,9 +94,16 @@ impl Scene {
         Ok(serials.zip(checked).map(add).collect())
     }
 
-    /// Removes a character.
+    /// Removes a character, with all that is attached to it.
     pub fn despawn(&mut self, character: CharacterId) -> Result<(), SceneError> {
-        let slot = self.characters.slot(character)?;
+        let family = self.actors.attachments.family(self.characters.slot(character)?);
+        family.into_iter().rev().for_each(|slot| self.remove(slot));
+        Ok(())
+    }
+
+    fn remove(&mut self, slot: usize) {
+        self.unlink(slot);
+        self.recast(slot, |actor| *actor = Default::default());
         let (look, morph_count) = (self.characters.looks[slot], self.model_at(slot).model().morphs().len());
         self.count_characters((look.model & !HIDDEN) as usize, -1);
         let characters = &mut self.characters;
@@ -103,7 +114,6 @@ impl Scene {
         if characters.free.len() == characters.handles.len() {
             *characters = Characters::default();
         }
-        Ok(())
     }
 
     /// The characters that are alive, hidden ones included.
@@ -113,7 +123,8 @@ impl Scene {
 
     /// How many fit the memory budget and the device of the renderer that made the scene or last drew it.
     pub fn character_limit(&self) -> usize {
-        self.limits.characters.min(MAX_SLOTS)
+        let left = self.limits.crowd_bytes.saturating_sub(self.actors.bytes());
+        self.limits.characters.min(left / self.limits.character_bytes).min(MAX_SLOTS)
     }
 
     fn count_characters(&mut self, model_slot: usize, change: isize) {

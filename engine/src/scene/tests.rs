@@ -10,7 +10,7 @@ const SLIDE: ClipId = ClipId::new(0);
 
 /// Room for 10 characters, and a model whose clip lasts 2 s.
 fn scene() -> (Scene, ModelId) {
-    let mut scene = Scene::new(SceneLimits { characters: 10, buffer_bytes: 1 << 20 });
+    let mut scene = Scene::new(SceneLimits::of(10));
     let model = scene.add_model(&PreparedModel::new(&fixtures::slider()).unwrap()).unwrap();
     (scene, model)
 }

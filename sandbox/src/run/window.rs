@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use throng::Scene;
 use throng::glam::Vec3;
-use throng::{Headless, Scene};
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
 use winit::event::{KeyEvent, WindowEvent};
@@ -121,17 +121,16 @@ impl Open {
     }
 
     /// Takes the screenshot, closes the device, and reports what validation said.
-    fn close(mut self, args: &DrawArgs) -> Result<()> {
+    fn close(self, args: &DrawArgs) -> Result<()> {
         let log = self.host.renderer().gpu().validation_log();
+        let Self { host, mut scene, orbit, size, .. } = self;
+        // Not every swapchain can be read, so the last frame is drawn again.
+        let mut host = host.into_headless(size.map(|side| side.max(1)))?;
         if args.screenshot.is_some() {
-            // Not every swapchain can be read, so the last frame is drawn again.
-            let size = self.size.map(|side| side.max(1));
-            let mut host = Headless::new(self.host.renderer().gpu(), size)?;
-            args.apply(host.settings_mut());
-            host.draw(&mut self.scene, &self.orbit.camera())?;
+            host.draw(&mut scene, &orbit.camera())?;
             super::save_screenshot(&mut host, args)?;
         }
-        drop(self);
+        drop(host);
         super::check(&log)
     }
 }

@@ -8,12 +8,16 @@ layout(binding = 7) readonly buffer RestVertices { RestVertex rest_vertices[]; }
 layout(binding = 8) readonly buffer Palettes { vec4 palettes[]; };
 layout(binding = 9) readonly buffer Levels { LevelInfo levels[]; };
 
-#include "skin/blend.glsl"
+#include "skin/palette.glsl"
 
 void main() {
     Instance instance = instances[gl_InstanceIndex];
     RestVertex rest = rest_vertices[gl_VertexIndex];
     uint job = instance.skinned_offset / levels[0].vertex_count;
-    mat3x4 model_from_bind = blend(job * levels[0].palette_size, rest.influences);
+    mat3x4 model_from_bind = mat3x4(0.0);
+    for (int i = 0; i < 4; i++) {
+        uint influence = rest.influences[i];
+        if (influence != 0u) model_from_bind += matrix_of(job * levels[0].palette_size, influence) * weight_of(influence);
+    }
     emit(instance, vec4(rest.position, 1.0) * model_from_bind, transform_normal(model_from_bind, unpack_normal(rest.normal)));
 }

@@ -15,8 +15,9 @@ layout(binding = 6) buffer Cells { Cell cells[]; };
 layout(binding = 7) writeonly buffer VisibleCells { uint visible_cells[]; };
 layout(binding = 8) buffer TallyBlock { Tally tally; };
 layout(binding = 9) buffer CellGroups { DispatchArgs cell_groups; };
+layout(binding = 21) readonly buffer Actors { Actor actors[]; };
 
-// It covers every clip, and hidden characters too, so that only a move or a spawn makes it stale.
+// It covers every clip, and hidden characters too, so that only a move, a spawn or an actor makes it stale.
 Cell fit(uint cell) {
     vec3 low = vec3(3e38), high = vec3(-3e38);
     float reach = -1.0;
@@ -27,7 +28,9 @@ Cell fit(uint cell) {
         vec3 position = transforms[slot].position;
         low = min(low, position);
         high = max(high, position);
-        reach = max(reach, models[model & ~HIDDEN].reach * max3(transforms[slot].scale));
+        uint actor = view.has_actors == 0u ? NONE : looks[slot].actor;
+        float units = actor == NONE ? models[model & ~HIDDEN].reach : models[model & ~HIDDEN].loose_reach + actors[actor].spill;
+        reach = max(reach, units * max3(transforms[slot].scale));
     }
     if (reach < 0.0) return Cell(vec3(0.0), -1.0);
     vec3 center = 0.5 * low + 0.5 * high;

@@ -19,6 +19,19 @@ float max3(vec3 v) {
     return max(v.x, max(v.y, v.z));
 }
 
+// The cosine and the sine. Vulkan promises only 11 bits of its own, so this is a series for a quarter of the angle.
+vec2 cos_sin(float angle) {
+    float x = 0.25 * (angle - 2.0 * PI * roundEven(angle / (2.0 * PI))), s = x * x;
+    vec2 v = vec2(1.0 - s / 2.0 * (1.0 - s / 12.0 * (1.0 - s / 30.0 * (1.0 - s / 56.0))),
+                  x * (1.0 - s / 6.0 * (1.0 - s / 20.0 * (1.0 - s / 42.0 * (1.0 - s / 72.0)))));
+    for (int i = 0; i < 2; i++) v = vec2(v.x * v.x - v.y * v.y, 2.0 * v.x * v.y);
+    return v;
+}
+
+float cross2(vec2 a, vec2 b) {
+    return a.x * b.y - a.y * b.x;
+}
+
 uint div_ceil(uint a, uint b) {
     return (a + b - 1u) / b;
 }

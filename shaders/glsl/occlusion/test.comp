@@ -10,6 +10,8 @@ layout(binding = 13) readonly buffer Transforms { CharacterTransform transforms[
 layout(binding = 14) readonly buffer Pyramid { float pyramid[]; };
 layout(binding = 15) buffer WasOccluded { uint was_occluded[]; };
 
+#include "select/extent.glsl"
+
 bool is_behind(uvec2 low, uvec2 high, float depth) {
     uint span = max(high.x - low.x, high.y - low.y);
     uint level = span < 16u ? 0u : span < 64u ? 1u : 2u;
@@ -32,8 +34,8 @@ void remember(uint character, bool occluded) {
 }
 
 bool is_occluded(uint character) {
-    uint clip = models[looks[character].model].first_clip + playbacks[character].clip;
-    Footprint footprint = footprint_of(box_of(transforms[character], clips[clip].box_center, clips[clip].box_half));
+    ClipInfo clip = extent_of(character, models[looks[character].model]);
+    Footprint footprint = footprint_of(box_of(transforms[character], clip.box_center, clip.box_half));
     // A box that reaches behind the eye may cover anything.
     if (footprint.nearest <= 0.0) return false;
     uvec2 low = uvec2(clamp(footprint.low - 0.5, vec2(0.0), view.size_px - 1.0));

@@ -21,6 +21,8 @@ layout(binding = 10) buffer Demand { uint demand[]; };
 // 0 for a pose that nobody has asked for; in the end, its job's number within the level plus 1.
 layout(binding = 11) buffer SharedPoses { uint shared_poses[]; };
 layout(binding = 12) buffer TallyBlock { Tally tally; };
+layout(binding = 21) readonly buffer Actors { Actor actors[]; };
+layout(binding = 22) readonly buffer Words { uint words[]; };
 
 struct Subject {
     uint finest;
@@ -30,6 +32,9 @@ struct Subject {
     float travel;
     bool has_own_morphs;
     uint bin;
+    // As an actor's.
+    float deviation;
+    uint level_errors;
 };
 
 struct Wish {
@@ -37,13 +42,30 @@ struct Wish {
     bool is_shared;
 };
 
+float error_of(Subject subject, uint level) {
+    float error = levels[level].error;
+    if (subject.level_errors != 0u) error += uintBitsToFloat(words[subject.level_errors + level - subject.finest]);
+    return error;
+}
+
+// The shared pose's error is measured from the clip alone, whose joints the level has.
+bool can_share(Subject subject, uint level, float allowed) {
+    float phases = float(shared_phases[levels[level].first_shared + subject.clip].count);
+    bool close = levels[level].error + 0.5 * subject.travel / phases + subject.deviation <= allowed;
+    return close && !(subject.has_own_morphs && levels[level].morph_count != 0u);
+}
+
 // The coarsest level within `allowed` model units, in a shared pose if that is within it too.
 Wish wish_for(Subject subject, float allowed) {
     uint level = subject.coarsest;
-    while (level > subject.finest && levels[level].error * (1.0 + SHARING_ALLOWANCE) >= allowed) level--;
-    float phases = float(shared_phases[levels[level].first_shared + subject.clip].count);
-    bool close = levels[level].error + 0.5 * subject.travel / phases <= allowed;
-    return Wish(level, close && !(subject.has_own_morphs && levels[level].morph_count != 0u));
+    if (subject.level_errors != 0u && can_share(subject, level, allowed)) return Wish(level, true);
+    while (level > subject.finest && error_of(subject, level) * (1.0 + SHARING_ALLOWANCE) >= allowed) level--;
+    if (can_share(subject, level, allowed)) return Wish(level, true);
+    // A few more triangles cost less than an actor's own pose.
+    for (uint finer = 1u; subject.deviation > 0.0 && finer <= min(level - subject.finest, 2u); finer++) {
+        if (can_share(subject, level - finer, allowed)) return Wish(level - finer, true);
+    }
+    return Wish(level, false);
 }
 
 Wish within_budget(Subject subject, Wish wish) {
@@ -83,9 +105,16 @@ void choose_tier(inout Request request, float longest_edge) {
 Subject subject_of(Pick pick) {
     ModelInfo model = models[looks[pick.character].model];
     CharacterPlayback playback = playbacks[pick.character];
-    return Subject(model.first_level, model.first_level + model.level_count - 1u, playback.clip,
-                   phase_at(playback, view.now), clips[model.first_clip + playback.clip].travel,
-                   looks[pick.character].morphs != NONE, pick.flags >> PICK_BIN_SHIFT);
+    Subject subject = Subject(model.first_level, model.first_level + model.level_count - 1u, playback.clip,
+                              phase_at(playback, view.now), clips[model.first_clip + playback.clip].travel,
+                              looks[pick.character].morphs != NONE, pick.flags >> PICK_BIN_SHIFT, 0.0, 0u);
+    uint actor = NONE;
+    if (view.has_actors != 0u) actor = looks[pick.character].actor;
+    if (actor != NONE) {
+        subject.deviation = actors[actor].deviation;
+        subject.level_errors = actors[actor].level_errors;
+    }
+    return subject;
 }
 
 void main() {

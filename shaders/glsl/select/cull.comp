@@ -19,6 +19,8 @@ layout(binding = 9) writeonly buffer Picks { Pick picks[]; };
 layout(binding = 10) buffer TallyBlock { Tally tally; };
 layout(binding = 11) buffer PickGroups { DispatchArgs pick_groups; };
 
+#include "select/extent.glsl"
+
 // If its footprint holds only one pixel, the ray through that decides.
 bool misses_pixels(Box box, Footprint footprint) {
     vec2 first = ceil(footprint.low - 0.5 - SAMPLE_MARGIN), last = floor(footprint.high - 0.5 + SAMPLE_MARGIN);
@@ -84,8 +86,7 @@ void main() {
     if (model.level_count == 0u) return;
 
     CharacterTransform transform = transforms[character];
-    uint clip_index = model.first_clip + playbacks[character].clip;
-    ClipInfo clip = SHARED_ROW(clips, clip_index);
+    ClipInfo clip = extent_of(character, model);
     float scale = max3(transform.scale), radius = clip.radius * scale;
     vec3 world = world_from_model(transform, clip.center);
     uint views = views_of(world, radius), in_view = views & PICK_CAMERA;

@@ -18,10 +18,10 @@ void write_job(uint character, Request request) {
     if ((request.level & REQUEST_SHARED) != 0u) {
         uint count = shared_phases[levels[level].first_shared + playback.clip].count;
         phase = (float(shared_phase(phase, count)) + 0.5) / float(count);
-        look.morphs = NONE;
+        look.morphs = look.actor = NONE;
     }
     float time_s = phase * clips[models[look.model].first_clip + playback.clip].duration_s;
-    jobs[work[level].first_job + job_of(request)] = PoseJob(playback.clip, time_s, look.morphs);
+    jobs[work[level].first_job + job_of(request)] = PoseJob(look.actor == NONE ? playback.clip : JOB_ACTOR | look.actor, time_s, look.morphs);
 }
 
 void main() {

@@ -43,5 +43,7 @@ super::define::shared! {
         tint: u32,
         /// Where its own morph weights start, or [`NONE`].
         morphs: u32,
+        /// The index of its [`Actor`](super::Actor), or [`NONE`].
+        actor: u32,
     }
 }

@@ -1,37 +1,78 @@
 //! The structs and constants that Rust and GLSL share. Shaders get them from `#include "layout.glsl"`.
 
+mod actor;
 mod character;
 mod define;
 mod far;
 mod model;
 mod particle;
+mod stored;
 mod view;
 mod work;
 
+pub use actor::*;
 pub use character::*;
 pub use define::{FieldLayout, StructLayout};
 pub use far::*;
 pub use model::*;
 pub use particle::*;
+pub use stored::*;
 pub use view::*;
 pub use work::*;
 
-/// Every shared struct, each after those that it holds.
+/// Every struct that buffers hold as such, each after those that it holds.
 pub fn structs() -> Vec<StructLayout> {
-    let modules = [character::layouts, far::layouts, model::layouts, particle::layouts, view::layouts, work::layouts];
+    let modules = [
+        character::layouts,
+        far::layouts,
+        model::layouts,
+        actor::layouts,
+        particle::layouts,
+        view::layouts,
+        work::layouts,
+    ];
     modules.iter().flat_map(|list| list()).collect()
 }
 
 /// The GLSL declarations of everything here.
 pub fn glsl() -> String {
-    let modules =
-        [character::constants, far::constants, model::constants, particle::constants, view::constants, work::constants];
+    let modules = [
+        character::constants,
+        far::constants,
+        model::constants,
+        actor::constants,
+        particle::constants,
+        view::constants,
+        work::constants,
+    ];
     let mut text = String::from("// Emitted from shaders/src/layout.\n#ifndef LAYOUT_GLSL\n#define LAYOUT_GLSL\n");
     text.extend(modules.iter().flat_map(|list| list()));
-    for shared in structs() {
-        text += &format!("struct {} {{\n", shared.name);
-        text.extend(shared.fields.iter().map(|field| format!("    {} {};\n", field.glsl_type, field.name)));
-        text += "};\n";
-    }
+    text.extend(structs().iter().map(declaration));
     text + "#endif\n"
+}
+
+/// The same for what is stored in words, with the macros that read it. Shaders get it from `#include "stored.glsl"`.
+pub fn stored_glsl() -> String {
+    let mut text = String::from("// Emitted from shaders/src/layout/stored.rs.\n") + &stored::constants().concat();
+    for shared in stored::layouts() {
+        let (name, fields) = (shared.name, shared.fields.iter().map(reader).collect::<Vec<_>>().join(", "));
+        text += &declaration(&shared);
+        text += &format!("const uint {name}_WORDS = {}u;\n", shared.size / 4);
+        text += &format!("#define READ_{name}(at) {name}({fields})\n");
+    }
+    text + "#define ROW(Name, at, index) READ_##Name((at) + (index) * Name##_WORDS)\n"
+}
+
+fn declaration(shared: &StructLayout) -> String {
+    let fields = shared.fields.iter().map(|field| format!("    {} {};\n", field.glsl_type, field.name));
+    format!("struct {} {{\n{}}};\n", shared.name, fields.collect::<String>())
+}
+
+/// The expression for a field of a struct that starts at `words[at]`.
+fn reader(field: &FieldLayout) -> String {
+    let (kind, first) = (&field.glsl_type, field.offset / 4);
+    let count = kind.chars().last().and_then(|last| last.to_digit(10)).unwrap_or(1) as usize;
+    let conversion = if kind.starts_with('u') { "" } else { "uintBitsToFloat" };
+    let words: Vec<_> = (first..first + count).map(|word| format!("{conversion}(words[(at) + {word}u])")).collect();
+    format!("{kind}({})", words.join(", "))
 }

@@ -34,6 +34,10 @@ super::define::shared! {
         first_clip: u32,
         /// How far from its origin any pose reaches.
         reach: f32,
+        /// The same with its joints turned any way.
+        loose_reach: f32,
+        /// The farthest that a point moves from any clip's pose to any other's.
+        swing: f32,
         /// Not 0 if it has lines or points, which show however small they are.
         has_hairlines: u32,
     }

@@ -57,7 +57,9 @@ super::define::shared! {
         sun_light: Vec3,
         /// The same for shadows.
         far_edge_texels: f32,
-        ambient_above: Vec4,
+        ambient_above: Vec3,
+        /// Not 0 if any character is an [`Actor`](super::Actor).
+        has_actors: u32,
         ambient_below: Vec4,
         background: Vec4,
         cascades: [Cascade; CASCADES as usize],

@@ -158,7 +158,7 @@ super::define::shared! {
         skinned_vertices: u32,
         /// Characters drawn before the occlusion test.
         occluders: u32,
-        pad: u32,
+        ik_solves: u32,
     }
 
     /// One level's share of the frame's buffers.
@@ -180,7 +180,7 @@ super::define::shared! {
 
     /// A pose to compute.
     struct PoseJob {
-        /// As [`CharacterPlayback::clip`](super::CharacterPlayback::clip).
+        /// As [`CharacterPlayback::clip`](super::CharacterPlayback::clip), or see [`JOB_ACTOR`](super::JOB_ACTOR).
         clip: u32,
         time_s: f32,
         /// As [`CharacterLook::morphs`](super::CharacterLook::morphs).
@@ -203,5 +203,8 @@ super::define::shared! {
         track_count: u32,
         /// Not 0 if the vertices have [`VertexExtras`](super::VertexExtras).
         has_extras: u32,
+        first_clip: u32,
+        /// A number whose meaning each kernel states.
+        argument: u32,
     }
 }

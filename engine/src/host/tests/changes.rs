@@ -93,8 +93,8 @@ fn scattered_changes_arrive_and_leave_their_neighbours_alone() {
             rig.scene.set_tint(character, Vec3::Y).unwrap();
         }
         assert_eq!(rig.draw(&street()).dispatches, steady + 2);
-        assert_eq!(rig.download(|all| &all.characters.transforms)[..1000], rig.scene.characters.transforms[..]);
-        assert_eq!(rig.download(|all| &all.characters.looks)[..1000], rig.scene.characters.looks[..]);
+        assert_eq!(rig.download(|all| &all.mirror.characters.transforms)[..1000], rig.scene.characters.transforms[..]);
+        assert_eq!(rig.download(|all| &all.mirror.characters.looks)[..1000], rig.scene.characters.looks[..]);
     });
 }
 

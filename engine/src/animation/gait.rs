@@ -1,0 +1,78 @@
+//! Reads a clip's feet: how fast they carry it, and where in its stride it starts.
+
+use glam::{Vec2, Vec3Swizzles};
+
+use super::{Pose, Reach};
+use crate::model::{ClipId, Model};
+
+const PHASES: usize = 64;
+
+/// The joints with skin that come within a tenth of the skeleton's height of its lowest point in a clip.
+fn feet_of(poses: &[Pose], reach: &Reach) -> Vec<usize> {
+    let lowest = |joint: usize| heights(poses, joint).fold(f32::MAX, f32::min);
+    let joints: Vec<_> = (0..poses[0].model_from_joint.len()).filter(|&joint| reach.has_skin(joint)).collect();
+    let (low, high) = joints
+        .iter()
+        .map(|&joint| lowest(joint))
+        .fold((f32::MAX, f32::MIN), |(low, high), y| (low.min(y), high.max(y)));
+    // A root that stands at the origin can carry skin too.
+    let is_lifted = |joint: usize| heights(poses, joint).any(|y| y - lowest(joint) > 0.005 * (high - low));
+    joints.into_iter().filter(|&joint| lowest(joint) <= low + 0.1 * (high - low) && is_lifted(joint)).collect()
+}
+
+fn heights(poses: &[Pose], joint: usize) -> impl Iterator<Item = f32> + Clone {
+    poses.iter().map(move |pose| pose.model_from_joint[joint].translation.y)
+}
+
+/// The ground that a clip covers: by its root motion, or else by how its planted feet slide back.
+pub(crate) fn stride(model: &Model, reach: &Reach, clip: ClipId) -> f32 {
+    let travelled = model.root_path(clip).last().map_or(0.0, |end| end.xy().length());
+    if travelled > 0.02 * reach.loose() {
+        return travelled;
+    }
+    let (poses, mut steps) = (Pose::through(model, clip, PHASES).collect::<Vec<_>>(), Vec::<Vec2>::new());
+    for foot in feet_of(&poses, reach).into_iter().take(32) {
+        let (low, high) = heights(&poses, foot).fold((f32::MAX, f32::MIN), |(low, high), y| (low.min(y), high.max(y)));
+        let places = poses.windows(2).map(|pair| [0, 1].map(|at| pair[at].model_from_joint[foot].translation));
+        steps.extend(places.filter(|[a, b]| a.y.max(b.y) <= low + 0.1 * (high - low)).map(|[a, b]| (b - a).xz()));
+    }
+    // The step that is most like the others; a foot that skims forward is not.
+    let unlikeness = |step: Vec2| steps.iter().map(|other| other.distance(step).sqrt()).sum::<f32>();
+    let typical = steps.iter().map(|&step| (unlikeness(step), step)).min_by(|a, b| a.0.total_cmp(&b.0));
+    typical.map_or(0.0, |(_, step)| step.length() * PHASES as f32)
+}
+
+/// For each clip, the phase at which it lifts the same feet as the liveliest clip does at its start. A clip that already
+/// agrees, or has no stride, gets 0.
+pub(crate) fn phases(model: &Model, reach: &Reach, clips: &[ClipId]) -> Vec<f32> {
+    let poses: Vec<Vec<_>> = clips.iter().map(|&clip| Pose::through(model, clip, PHASES).collect()).collect();
+    let Some(feet) = poses.iter().map(|poses| feet_of(poses, reach)).max_by_key(Vec::len) else { return Vec::new() };
+    let lifts_of = |poses: &Vec<Pose>| -> Vec<Vec<f32>> {
+        let about_mean = |&foot: &usize| {
+            let mean = heights(poses, foot).sum::<f32>() / PHASES as f32;
+            heights(poses, foot).map(|y| y - mean).collect()
+        };
+        feet.iter().map(about_mean).collect()
+    };
+    let lifts: Vec<_> = poses.iter().map(lifts_of).collect();
+    let agreement = |a: &[Vec<f32>], b: &[Vec<f32>], shift: usize| -> f32 {
+        a.iter().zip(b).flat_map(|(a, b)| (0..PHASES).map(move |at| a[at] * b[(at + shift) % PHASES])).sum()
+    };
+    let liveliest = lifts.iter().max_by(|a, b| agreement(a, a, 0).total_cmp(&agreement(b, b, 0))).unwrap_or(&lifts[0]);
+    let phase = |own: &Vec<Vec<f32>>| {
+        let scores = (0..PHASES).map(|shift| (agreement(liveliest, own, shift), shift));
+        let (best, shift) = scores.fold((0.0, 0), |best, next| if next.0 > best.0 { next } else { best });
+        let is_still = best < 0.01 * agreement(liveliest, liveliest, 0);
+        if is_still || agreement(liveliest, own, 0) > 0.6 * best { 0.0 } else { shift as f32 / PHASES as f32 }
+    };
+    lifts.iter().map(phase).collect()
+}
+
+impl Model {
+    /// How fast a clip covers ground, in model units a second: by its [root motion](Self::with_root_motion), or else as
+    /// measured from its planted feet. `None` if the model has no such clip.
+    pub fn ground_speed(&self, clip: ClipId) -> Option<f32> {
+        let duration_s = self.clips().get(clip.index())?.duration_s();
+        Some(if duration_s > 0.0 { stride(self, &Reach::new(self), clip) / duration_s } else { 0.0 })
+    }
+}

@@ -1,0 +1,134 @@
+//! Bounds that hold however a skeleton's joints are turned.
+
+use glam::Vec3;
+
+use super::Pose;
+use super::curve::sample;
+use crate::Transform;
+use crate::model::{Binding, JointId, Keys, Model, Track};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Reach {
+    joints: Vec<JointReach>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct JointReach {
+    parent: Option<JointId>,
+    /// The largest in any clip, relative to its parent.
+    offset: f32,
+    growth: f32,
+    /// Of the skin that it moves, in its own space; `None` if there is none.
+    radius: Option<f32>,
+}
+
+/// Over the keys and the middles between them, where a spline swings widest.
+fn largest(keys: &Keys<Vec3>, size: fn(Vec3) -> f32) -> f32 {
+    let middles = keys.times_s.windows(2).map(|span| span[0].midpoint(span[1]));
+    keys.times_s.iter().copied().chain(middles).map(|time_s| size(sample(keys, time_s))).fold(0.0, f32::max)
+}
+
+fn growth_of(scale: Vec3) -> f32 {
+    scale.abs().max_element()
+}
+
+impl Reach {
+    pub fn new(model: &Model) -> Self {
+        let at_rest = |joint: &crate::model::Joint| {
+            let (offset, growth) = (joint.rest.position.length(), growth_of(joint.rest.scale));
+            JointReach { parent: joint.parent, offset, growth, radius: None }
+        };
+        let mut reach = Self { joints: model.joints().iter().map(at_rest).collect() };
+        for track in model.clips().iter().flat_map(|clip| &clip.tracks) {
+            match track {
+                Track::Position(joint, keys) => reach.allow(*joint, largest(keys, Vec3::length), 0.0),
+                Track::Scale(joint, keys) => reach.allow(*joint, 0.0, largest(keys, growth_of)),
+                _ => (),
+            }
+        }
+        reach.add_skin(model);
+        reach
+    }
+
+    fn allow(&mut self, joint: JointId, offset: f32, growth: f32) {
+        let joint = &mut self.joints[joint.index()];
+        (joint.offset, joint.growth) = (joint.offset.max(offset), joint.growth.max(growth));
+    }
+
+    fn add_skin(&mut self, model: &Model) {
+        let mut hold = |joint: JointId, distance: f32| {
+            let radius = &mut self.joints[joint.index()].radius;
+            *radius = Some(radius.unwrap_or(0.0).max(distance));
+        };
+        for part in model.parts() {
+            let mesh = &model.meshes()[part.mesh.index()];
+            for (vertex, &position) in mesh.positions.iter().enumerate() {
+                let offsets = mesh.morph_targets.iter().filter_map(|target| target.positions.get(vertex));
+                let morphed: Vec3 = offsets.map(|offset| offset.abs()).sum();
+                match part.binding {
+                    Binding::Rigid(joint) => hold(joint, position.length() + morphed.length()),
+                    Binding::Skinned(skin) => {
+                        let skin = &model.skins()[skin.index()];
+                        for pull in mesh.influences_of(vertex).iter().filter(|pull| pull.weight > 0.0) {
+                            let bind = skin.joint_from_bind[pull.joint as usize];
+                            let distance =
+                                bind.transform_point3(position).length() + (bind.matrix3.abs() * morphed).length();
+                            hold(skin.joints[pull.joint as usize], distance);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// The same with these joints allowed too.
+    pub fn with(&self, locals: &[(JointId, Transform)]) -> Self {
+        let mut reach = self.clone();
+        locals.iter().for_each(|(joint, local)| reach.allow(*joint, local.position.length(), growth_of(local.scale)));
+        reach
+    }
+
+    /// For each joint, the farthest that it gets from the origin, and the most model units in one of its own.
+    pub fn extremes(&self) -> Vec<(f32, f32)> {
+        let mut extremes: Vec<(f32, f32)> = Vec::with_capacity(self.joints.len());
+        for joint in &self.joints {
+            let (distance, scale) = joint.parent.map_or((0.0, 1.0), |parent| extremes[parent.index()]);
+            extremes.push((distance + scale * joint.offset, scale * joint.growth));
+        }
+        extremes
+    }
+
+    /// The farthest that the skin gets from the origin.
+    pub fn loose(&self) -> f32 {
+        let reaches = self.joints.iter().zip(self.extremes());
+        reaches.filter_map(|(joint, (distance, scale))| Some(distance + scale * joint.radius?)).fold(0.0, f32::max)
+    }
+
+    /// For each joint, the farthest from it that any skin below it gets, in model units.
+    pub fn levers(&self) -> Vec<f32> {
+        let (extremes, mut below) = (self.extremes(), vec![f32::NEG_INFINITY; self.joints.len()]);
+        for (index, (joint, &(distance, scale))) in self.joints.iter().zip(&extremes).enumerate().rev() {
+            below[index] = joint.radius.map_or(below[index], |radius| below[index].max(distance + scale * radius));
+            if let Some(parent) = joint.parent {
+                below[parent.index()] = below[parent.index()].max(below[index]);
+            }
+        }
+        below.iter().zip(extremes).map(|(farthest, (distance, _))| (farthest - distance).max(0.0)).collect()
+    }
+
+    /// Whether any skin follows the joint itself.
+    pub fn has_skin(&self, joint: usize) -> bool {
+        self.joints[joint].radius.is_some()
+    }
+
+    /// At most how far the skin moves from one pose to another, morphs aside.
+    pub fn distance(&self, from: &Pose, to: &Pose) -> f32 {
+        let moves = self.joints.iter().zip(from.model_from_joint.iter().zip(&to.model_from_joint));
+        let shifts = moves.filter_map(|(joint, (from, to))| {
+            // The difference of two rotations stretches a vector by at most its Frobenius norm over the root of 2.
+            let squares: f32 = (to.matrix3 - from.matrix3).to_cols_array().iter().map(|entry| entry * entry).sum();
+            Some(from.translation.distance(to.translation) + joint.radius? * (squares / 2.0).sqrt())
+        });
+        shifts.fold(0.0, f32::max)
+    }
+}

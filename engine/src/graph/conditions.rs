@@ -1,0 +1,41 @@
+//! Reads a transition's conditions.
+
+use throng_shaders::layout::GraphCondition;
+
+use super::Parameter;
+use super::desc::Kind;
+use super::error::{GraphError, Result, ensure, find};
+use crate::message::quoted;
+
+/// The least step from a number that a device which flushes denormals still sees.
+fn above(number: f32) -> f32 {
+    if number.abs() < f32::MIN_POSITIVE { f32::MIN_POSITIVE } else { number.next_up() }
+}
+
+pub(super) fn parse(text: &str, parameters: &[Parameter]) -> Result<GraphCondition> {
+    let names = parameters.iter().map(|parameter| &parameter.name);
+    let is_switch = |parameter: u32| matches!(parameters[parameter as usize].kind, Kind::Bool | Kind::Trigger);
+    let (text, is_operator) = (text.trim(), |c| matches!(c, '<' | '>' | '='));
+    let comparison = text.rfind(is_operator).filter(|_| names.clone().all(|name| name != text.trim_start_matches('!')));
+    let Some((before, number)) = comparison.map(|at| text.split_at(at + 1)) else {
+        let negated = text.strip_prefix('!').filter(|_| names.clone().all(|name| name != text));
+        let parameter = find("parameter", negated.map_or(text, str::trim), names)?;
+        ensure(is_switch(parameter), "a float must be compared with a number, as in \"speed > 0.5\"")?;
+        let value = f32::from(negated.is_none());
+        return Ok(GraphCondition { parameter, low: value, high: value });
+    };
+    let (name, operator) = before.split_at(before.trim_end_matches(|c| is_operator(c) || c == '!').len());
+    let parameter = find("parameter", name.trim(), names)?;
+    ensure(!is_switch(parameter), "a bool or a trigger is not compared; write its name, or ! and its name")?;
+    let parsed = number.trim().parse::<f32>().ok().filter(|number| number.is_finite());
+    let number = parsed.ok_or_else(|| GraphError(format!("{} is not a number", quoted(number.trim()))))?;
+    let (low, high) = match operator {
+        "<" => (f32::MIN, -above(-number)),
+        "<=" => (f32::MIN, number),
+        ">" => (above(number), f32::MAX),
+        ">=" => (number, f32::MAX),
+        "==" => (number, number),
+        _ => return Err(GraphError(format!("{} is not one of <, <=, >, >= and ==", quoted(operator)))),
+    };
+    Ok(GraphCondition { parameter, low, high })
+}

@@ -1,0 +1,204 @@
+//! A graph as it is written: its parameters, markers and layers.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::{State, Transition};
+
+/// A graph's description, from code or from [TOML](Self::load). Nothing is checked until [`Graph::new`](super::Graph::new).
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[must_use]
+pub struct GraphDesc {
+    /// The file that it came from, for messages.
+    #[serde(skip)]
+    pub(super) source: String,
+    pub(super) version: i64,
+    pub(super) root_motion: bool,
+    pub(super) report_states: bool,
+    pub(super) parameters: Vec<Parameter>,
+    pub(super) markers: Vec<Marker>,
+    pub(super) layers: Vec<Layer>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Marker {
+    pub name: String,
+    pub clip: String,
+    pub time_s: f32,
+}
+
+impl Default for GraphDesc {
+    fn default() -> Self {
+        let (source, parameters, markers, layers) = Default::default();
+        Self {
+            source,
+            version: super::file::VERSION,
+            root_motion: false,
+            report_states: true,
+            parameters,
+            markers,
+            layers,
+        }
+    }
+}
+
+impl GraphDesc {
+    /// An empty description.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a parameter.
+    pub fn parameter(mut self, parameter: Parameter) -> Self {
+        self.parameters.push(parameter);
+        self
+    }
+
+    /// Adds a layer above the others. A graph has from one to four.
+    pub fn layer(mut self, layer: Layer) -> Self {
+        self.layers.push(layer);
+        self
+    }
+
+    /// Reports an event whenever `clip` passes `time_s` as the strongest clip of a layer's current state.
+    pub fn marker(mut self, name: impl Into<String>, clip: impl Into<String>, time_s: f32) -> Self {
+        self.markers.push(Marker { name: name.into(), clip: clip.into(), time_s });
+        self
+    }
+
+    /// Moves the character by the first layer's [root motion](crate::Model::with_root_motion), unless it is steered.
+    pub fn with_root_motion(self) -> Self {
+        Self { root_motion: true, ..self }
+    }
+
+    /// Reports no event when a state is entered.
+    pub fn without_state_events(self) -> Self {
+        Self { report_states: false, ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Kind {
+    #[default]
+    Float,
+    Bool,
+    Trigger,
+    Speed,
+    Turn,
+}
+
+/// An input of a graph, of which each character has its own value.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[must_use]
+pub struct Parameter {
+    pub(crate) name: String,
+    #[serde(default)]
+    pub(crate) kind: Kind,
+    #[serde(default, deserialize_with = "super::file::number_or_bool")]
+    pub(super) initial: f32,
+    #[serde(default)]
+    pub(super) smoothing_s: f32,
+}
+
+impl Parameter {
+    fn new(name: impl Into<String>, kind: Kind, initial: f32) -> Self {
+        Self { name: name.into(), kind, initial, smoothing_s: 0.0 }
+    }
+
+    /// A number, for [`Scene::set_float`](crate::Scene::set_float).
+    pub fn float(name: impl Into<String>, initial: f32) -> Self {
+        Self::new(name, Kind::Float, initial)
+    }
+
+    /// True or false, for [`Scene::set_bool`](crate::Scene::set_bool).
+    pub fn bool(name: impl Into<String>, initial: bool) -> Self {
+        Self::new(name, Kind::Bool, initial.into())
+    }
+
+    /// True from [`Scene::trigger`](crate::Scene::trigger) until a transition has used it.
+    pub fn trigger(name: impl Into<String>) -> Self {
+        Self::new(name, Kind::Trigger, 0.0)
+    }
+
+    /// A float that is a steered character's speed, in model units a second.
+    pub fn speed(name: impl Into<String>) -> Self {
+        Self::new(name, Kind::Speed, 0.0)
+    }
+
+    /// A float that is a steered character's turn to its left, in radians a second.
+    pub fn turn(name: impl Into<String>) -> Self {
+        Self::new(name, Kind::Turn, 0.0)
+    }
+
+    /// Makes a float follow its input with this time constant, instead of jumping.
+    pub fn smoothed(self, smoothing_s: f32) -> Self {
+        Self { smoothing_s, ..self }
+    }
+}
+
+/// A state machine. The first layer poses the whole character; each other overrides or adds to those below it.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[must_use]
+pub struct Layer {
+    pub(super) name: String,
+    pub(super) additive: bool,
+    pub(super) reference: Option<String>,
+    pub(super) weight: f32,
+    pub(super) weight_parameter: Option<String>,
+    pub(super) mask: BTreeMap<String, f32>,
+    pub(super) states: Vec<State>,
+    pub(super) transitions: Vec<Transition>,
+}
+
+impl Default for Layer {
+    fn default() -> Self {
+        let (name, additive, reference, weight_parameter, mask, states, transitions) = Default::default();
+        Self { name, additive, reference, weight: 1.0, weight_parameter, mask, states, transitions }
+    }
+}
+
+impl Layer {
+    /// An overriding layer of full weight.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// Adds a state. A character starts in the first.
+    pub fn state(mut self, state: State) -> Self {
+        self.states.push(state);
+        self
+    }
+
+    /// Adds a transition. Those from any state are tried first, and then the others, each in the order of adding.
+    pub fn transition(mut self, transition: Transition) -> Self {
+        self.transitions.push(transition);
+        self
+    }
+
+    /// Adds each clip's difference from the start of the clip `reference`, or from its own start.
+    pub fn additive(self, reference: Option<&str>) -> Self {
+        Self { additive: true, reference: reference.map(str::to_owned), ..self }
+    }
+
+    /// Gives a morph, or a joint with all below it, a weight from 0 to 1. Once a layer has a mask, the rest have 0.
+    pub fn mask(mut self, name: impl Into<String>, weight: f32) -> Self {
+        self.mask.insert(name.into(), weight);
+        self
+    }
+
+    /// Scales its effect, from 0 to 1.
+    pub fn weight(self, weight: f32) -> Self {
+        Self { weight, ..self }
+    }
+
+    /// Scales its effect by a parameter too, which counts from 0 to 1.
+    pub fn weighted_by(self, parameter: impl Into<String>) -> Self {
+        Self { weight_parameter: Some(parameter.into()), ..self }
+    }
+}

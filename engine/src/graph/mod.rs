@@ -1,0 +1,56 @@
+//! Animation graphs: state machines, blend trees and layers, which the device runs for each character.
+//!
+//! ```
+//! use throng::graph::{Graph, GraphDesc, Layer, Parameter, State, Transition};
+//! # let no_files = |_: &str| Err(std::io::ErrorKind::NotFound.into());
+//! # let model = throng::import::Importer::new().load_bytes("character", throng_assets::CHARACTER_GLB, no_files)?;
+//!
+//! let body = Layer::new("body")
+//!     .state(State::clip("idle", "Idle"))
+//!     .state(State::blend_1d("move", "speed", [("Walk", 1.3), ("Run", 3.2)]).paced_by("speed"))
+//!     .transition(Transition::new("idle", "move").when("speed > 0.1"))
+//!     .transition(Transition::new("move", "idle").when("speed < 0.05"));
+//! let graph = Graph::new(&model, &GraphDesc::new().parameter(Parameter::speed("speed")).layer(body))?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Scene::start_graph`](crate::Scene::start_graph) then runs it.
+
+mod compile;
+mod conditions;
+mod desc;
+mod error;
+mod file;
+#[cfg(test)]
+pub(crate) mod machine;
+mod mask;
+mod state;
+pub(crate) mod tables;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use std::sync::Arc;
+
+pub use desc::{GraphDesc, Layer, Parameter};
+pub use error::GraphError;
+pub use state::{State, Transition};
+
+use crate::Model;
+
+/// A checked graph for one model. Any number of its characters can run it, and clones share their data.
+#[derive(Clone)]
+pub struct Graph(pub(crate) Arc<tables::Tables>);
+
+impl Graph {
+    /// Checks `desc` against `model`, and measures the clips that it blends.
+    pub fn new(model: &Model, desc: &GraphDesc) -> Result<Self, GraphError> {
+        compile::compile(model, desc).map(|tables| Self(Arc::new(tables))).map_err(|error| error.within(&desc.source))
+    }
+}
+
+impl std::fmt::Debug for Graph {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Graph").field("model", &self.0.model.name()).field("names", &self.0.names).finish()
+    }
+}

@@ -1,0 +1,115 @@
+//! A checked graph, as the device reads it.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, cast_slice};
+use throng_shaders::layout::{
+    GraphCell, GraphCondition, GraphHeader, GraphLayer, GraphMarker, GraphNode, GraphParameter, GraphState, GraphTrack,
+    GraphTransition, GraphValue, LAYER_WORDS, STATE_LOOPS,
+};
+
+use super::Parameter;
+pub(crate) use super::desc::Kind;
+use crate::Model;
+
+pub(crate) struct Tables {
+    pub model: Model,
+    pub flags: u32,
+    pub inputs: Vec<Parameter>,
+    /// Of the states, then of the markers.
+    pub names: Vec<Arc<str>>,
+    /// For each layer, a transition into its first state.
+    pub entries: Vec<u32>,
+    pub parameters: Vec<GraphParameter>,
+    pub layers: Vec<GraphLayer>,
+    pub states: Vec<GraphState>,
+    pub nodes: Vec<GraphNode>,
+    pub cells: Vec<GraphCell>,
+    pub transitions: Vec<GraphTransition>,
+    pub conditions: Vec<GraphCondition>,
+    pub markers: Vec<GraphMarker>,
+    pub floats: Vec<f32>,
+}
+
+/// A block of words that is to start at `base`, with a header before its tables.
+pub(crate) struct Block {
+    base: u32,
+    words: Vec<u32>,
+}
+
+impl Block {
+    pub fn new<Header>(base: u32) -> Self {
+        Self { base, words: vec![0; size_of::<Header>() / 4] }
+    }
+
+    /// Returns where the table starts.
+    pub fn add(&mut self, table: &[impl Pod]) -> u32 {
+        let start = self.base + self.words.len() as u32;
+        self.words.extend_from_slice(cast_slice(table));
+        start
+    }
+
+    pub fn finish<Header: Pod>(mut self, header: Header) -> Vec<u32> {
+        self.words[..size_of::<Header>() / 4].copy_from_slice(cast_slice(&[header]));
+        self.words
+    }
+}
+
+/// From 0 to 1, as a fraction in 32 bits; 1 is its largest value.
+pub(super) fn fixed(phase: f32) -> u32 {
+    (f64::from(phase) * 4_294_967_296.0) as u32
+}
+
+impl Tables {
+    pub fn words(&self, base: u32, first_name: u32) -> Vec<u32> {
+        let mut block = Block::new::<GraphHeader>(base);
+        let header = GraphHeader {
+            parameter_count: self.parameters.len() as u32,
+            layer_count: self.layers.len() as u32,
+            flags: self.flags,
+            first_name,
+            parameters: block.add(&self.parameters),
+            layers: block.add(&self.layers),
+            states: block.add(&self.states),
+            nodes: block.add(&self.nodes),
+            cells: block.add(&self.cells),
+            transitions: block.add(&self.transitions),
+            conditions: block.add(&self.conditions),
+            markers: block.add(&self.markers),
+            floats: block.add(&self.floats),
+        };
+        block.finish(header)
+    }
+
+    /// Each layer's first state. One that loops is at `phase`.
+    pub fn first_tracks(&self, phase: f32) -> impl Iterator<Item = GraphTrack> {
+        self.entries.iter().map(move |&entry| {
+            let loops = self.states[self.transitions[entry as usize].to as usize].flags & STATE_LOOPS != 0;
+            GraphTrack { entry, phase: if loops { fixed(phase.rem_euclid(1.0)) } else { 0 }, step: 0 }
+        })
+    }
+
+    pub fn first_values(&self) -> impl Iterator<Item = GraphValue> {
+        self.inputs.iter().map(|&Parameter { initial, .. }| GraphValue {
+            input_value: initial,
+            value: initial,
+            previous: initial,
+        })
+    }
+
+    /// The words of a character that starts the graph.
+    pub fn first_machine(&self, phase: f32) -> Vec<u32> {
+        let mut words = Vec::with_capacity(self.value_offset(self.inputs.len()));
+        for GraphTrack { entry, phase, step } in self.first_tracks(phase) {
+            words.extend([1, entry, phase, step]);
+            words.resize(words.len().next_multiple_of(LAYER_WORDS as usize), 0);
+        }
+        self.first_values().for_each(|value| words.extend_from_slice(cast_slice(&[value])));
+        words
+    }
+
+    /// Where in those words a parameter's input is.
+    pub fn value_offset(&self, parameter: usize) -> usize {
+        self.layers.len() * LAYER_WORDS as usize + parameter * size_of::<GraphValue>() / 4
+    }
+}

@@ -1,0 +1,97 @@
+//! The actors' arrays on the device.
+
+use std::sync::Arc;
+
+use bytemuck::Pod;
+use throng_shaders::layout::{Actor, Attachment, Mover, Stage};
+
+use super::capacity_for;
+use super::scatter::Scatter;
+use crate::Terrain;
+use crate::frame::{Call, Frame};
+use crate::gpu::{Buffer, Device, GpuError};
+use crate::scene::{Actors, Timed};
+
+pub(crate) struct ActorBuffers {
+    pub stage: Buffer<Stage>,
+    pub records: Buffer<Actor>,
+    pub movers: Buffer<Mover>,
+    pub words: Buffer<u32>,
+    pub attachments: Buffer<Attachment>,
+    heights: Buffer<f32>,
+    /// What `heights` holds.
+    terrain: Option<Arc<[f32]>>,
+}
+
+/// The room for an array. It is at least two elements, so that a new buffer is resized, and so cleared.
+fn fit<T: Pod>(frame: &mut Frame, buffer: &mut Buffer<T>, len: usize) -> Result<(), GpuError> {
+    frame.resize(buffer, capacity_for(len.max(2), frame.device.max_buffer_bytes() as usize / size_of::<T>()))
+}
+
+fn apply<T: Pod>(
+    frame: &mut Frame,
+    scatter: &mut Scatter,
+    buffer: &Buffer<T>,
+    array: &mut Timed<T>,
+    tick: u64,
+) -> Result<(), GpuError> {
+    std::iter::from_fn(|| array.batches.pop_front_if(|batch| batch.tick <= tick))
+        .try_for_each(|batch| scatter.apply(frame, buffer, &batch))
+}
+
+impl ActorBuffers {
+    pub fn new(device: &Device) -> Result<Self, GpuError> {
+        Ok(Self {
+            stage: Buffer::new(device, "stage", 1)?,
+            records: Buffer::new(device, "actors", 0)?,
+            movers: Buffer::new(device, "movers", 0)?,
+            words: Buffer::new(device, "actors' words", 0)?,
+            attachments: Buffer::new(device, "attachments", 0)?,
+            heights: Buffer::new(device, "terrain heights", 0)?,
+            terrain: None,
+        })
+    }
+
+    /// Makes room for the arrays, and uploads what does not wait for a tick.
+    pub fn prepare(
+        &mut self,
+        frame: &mut Frame,
+        scatter: &mut Scatter,
+        actors: &mut Actors,
+        terrain: Option<&Terrain>,
+    ) -> Result<(), GpuError> {
+        fit(frame, &mut self.records, actors.records.len())?;
+        fit(frame, &mut self.movers, actors.movers.len())?;
+        fit(frame, &mut self.words, actors.heap.words.len())?;
+        let most = frame.device.max_buffer_bytes() as usize / size_of::<Attachment>();
+        scatter.upload(frame, &mut self.attachments, &mut actors.attachments.list, most)?;
+        let heights = terrain.map(|terrain| terrain.heights.clone());
+        if heights.as_ref().map(Arc::as_ptr) != self.terrain.as_ref().map(Arc::as_ptr) {
+            self.heights.resize(heights.as_ref().map_or(0, |heights| heights.len()))?;
+            frame.upload(&self.heights, heights.as_deref().unwrap_or_default())?;
+            self.terrain = heights;
+        }
+        Ok(())
+    }
+
+    /// Uploads what the host wrote until so many ticks had run.
+    pub fn catch_up(
+        &self,
+        frame: &mut Frame,
+        scatter: &mut Scatter,
+        actors: &mut Actors,
+        tick: u64,
+    ) -> Result<(), GpuError> {
+        apply(frame, scatter, &self.records, &mut actors.records, tick)?;
+        apply(frame, scatter, &self.movers, &mut actors.movers, tick)?;
+        apply(frame, scatter, &self.words, &mut actors.heap.words, tick)
+    }
+
+    /// Binds what `actors/stage.glsl` declares, whether the kernel reads or writes it.
+    pub fn bind<'a>(&'a self, call: Call<'a>) -> Call<'a> {
+        call.read("stage", &self.stage)
+            .read("heights", &self.heights)
+            .access("actors", &self.records)
+            .access("words", &self.words)
+    }
+}

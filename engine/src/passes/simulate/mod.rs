@@ -1,0 +1,133 @@
+//! Advances graphs and steering on a fixed tick, and shows the outcome to selection.
+
+#[cfg(test)]
+pub(crate) mod twin;
+
+use std::ops::Range;
+
+use glam::{UVec2, Vec2};
+use throng_shaders as shaders;
+use throng_shaders::layout::{EventRecord, Neighbour, Stage};
+
+use super::cells::Cells;
+use crate::frame::{Call, Frame};
+use crate::gpu::{Buffer, Device, GpuError, Pipeline};
+use crate::mirror::{ActorBuffers, Crowd, Mirror};
+use crate::scene::ticks_at;
+use crate::{Scene, Settings};
+
+pub(crate) struct Simulation {
+    pub events: Buffer<EventRecord>,
+    pub event_count: Buffer<u32>,
+    /// The ticks that the last frame ran.
+    pub ticks: Range<u64>,
+    stage: Stage,
+    squares: Buffer<u32>,
+    neighbours: Buffer<Neighbour>,
+    enlist: Pipeline,
+    steer: Pipeline,
+    tick: Pipeline,
+    publish: Pipeline,
+}
+
+fn stage_of(scene: &Scene, settings: &Settings) -> Stage {
+    let (actors, terrain) = (&scene.actors, scene.terrain.as_ref());
+    Stage {
+        now: UVec2::new(scene.clock_ns as u32, (scene.clock_ns >> 32) as u32),
+        terrain_origin: terrain.map_or(Vec2::ZERO, |terrain| terrain.origin),
+        terrain_size: terrain.map_or(UVec2::ZERO, |terrain| terrain.size),
+        terrain_spacing_m: terrain.map_or(1.0, |terrain| terrain.spacing_m),
+        terrain_slope: terrain.map_or(0.0, |terrain| terrain.slope),
+        tick_fraction: ticks_at(scene.clock_ns).1,
+        actor_count: actors.records.len() as u32,
+        mover_count: actors.movers.len() as u32,
+        grid_side: (actors.movers.len().isqrt() as u32 + 1).next_power_of_two().max(32),
+        // A mover looks twice as far as it and a neighbour are wide, to each side.
+        grid_square_m: (8.0 * actors.largest_radius_m).max(1e-6),
+        event_capacity: settings.max_events,
+        places_unseen: scene.mail.has_questions().into(),
+        pad: 0,
+    }
+}
+
+impl Simulation {
+    pub fn new(device: &Device) -> Result<Self, GpuError> {
+        Ok(Self {
+            events: Buffer::new(device, "events", 0)?,
+            event_count: Buffer::new(device, "event count", 1)?,
+            ticks: 0..0,
+            stage: Stage::default(),
+            squares: Buffer::new(device, "neighbour grid", 0)?,
+            neighbours: Buffer::new(device, "neighbours", 0)?,
+            enlist: Pipeline::compute(device, &shaders::ACTORS_ENLIST_COMP)?,
+            steer: Pipeline::compute(device, &shaders::ACTORS_STEER_COMP)?,
+            tick: Pipeline::compute(device, &shaders::ACTORS_TICK_COMP)?,
+            publish: Pipeline::compute(device, &shaders::ACTORS_PUBLISH_COMP)?,
+        })
+    }
+
+    /// Runs the ticks that are due, each after the changes that were made before it. Past the cap, the oldest are skipped.
+    pub fn advance(
+        &mut self,
+        frame: &mut Frame,
+        mirror: &mut Mirror,
+        scene: &mut Scene,
+        settings: &Settings,
+    ) -> Result<(), GpuError> {
+        let (due, _) = ticks_at(scene.clock_ns);
+        scene.actors.close(due);
+        if !std::mem::replace(&mut scene.actors.mirrored, true) {
+            mirror.actors = ActorBuffers::new(frame.device)?;
+            self.ticks.end = scene.actors.records.batches.front().map_or(due, |batch| batch.tick);
+        }
+        self.ticks = self.ticks.end.max(due.saturating_sub(settings.max_ticks_per_frame.into()))..due;
+        self.stage = stage_of(scene, settings);
+        self.events.resize(if scene.mail.has_graphs() { settings.max_events as usize } else { 0 })?;
+        self.squares.resize(self.stage.grid_side.pow(2) as usize)?;
+
+        let Mirror { characters, actors, .. } = mirror;
+        actors.prepare(frame, &mut characters.scatter, &mut scene.actors, scene.terrain.as_ref())?;
+        self.neighbours.resize(actors.movers.len())?;
+        frame.upload(&actors.stage, &[self.stage])?;
+        frame.fill(&[&self.event_count], 0);
+        for (number, tick) in (0u32..).zip(self.ticks.clone()) {
+            actors.catch_up(frame, &mut characters.scatter, &mut scene.actors, tick)?;
+            self.move_all(frame, actors)?;
+            if scene.mail.has_graphs() {
+                let call = actors.bind(Call::new(&self.tick)).write("movers", &actors.movers);
+                let call = call.write("event_count", &self.event_count).write("events", &self.events);
+                call.push(&number).dispatch(frame, self.stage.actor_count)?;
+            }
+        }
+        actors.catch_up(frame, &mut characters.scatter, &mut scene.actors, due)
+    }
+
+    fn move_all(&self, frame: &mut Frame, actors: &ActorBuffers) -> Result<(), GpuError> {
+        if self.stage.mover_count == 0 {
+            return Ok(());
+        }
+        frame.fill(&[&self.squares], 0);
+        [&self.enlist, &self.steer].into_iter().try_for_each(|kernel| {
+            let call = actors.bind(Call::new(kernel)).write("movers", &actors.movers);
+            call.access("squares", &self.squares)
+                .access("neighbours", &self.neighbours)
+                .dispatch(frame, self.stage.mover_count)
+        })
+    }
+
+    /// Writes each actor's transform, strongest clip and deviation from that, and has its cell refitted.
+    pub fn publish(&self, frame: &mut Frame, crowd: Crowd, cells: &Cells) -> Result<(), GpuError> {
+        crowd
+            .actors
+            .bind(Call::new(&self.publish))
+            .read("movers", &crowd.actors.movers)
+            .read("looks", &crowd.characters.looks)
+            .read("models", &crowd.models.infos.buffer)
+            .read("places", &cells.places)
+            .write("transforms", &crowd.characters.transforms)
+            .write("playbacks", &crowd.characters.playbacks)
+            .write("stale", &cells.stale)
+            .push(&cells.params)
+            .dispatch(frame, self.stage.actor_count)
+    }
+}

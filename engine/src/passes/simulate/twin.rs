@@ -1,0 +1,101 @@
+//! Steering on the CPU, written the plain way: each mover looks at every other. Twin of `actors/steer.comp`.
+
+use glam::{Vec2, Vec3Swizzles, vec3};
+use throng_shaders::layout::{GIVE_WAY_SHARE, MOVE_AT_VELOCITY, MOVE_BY_ROOT, Mover, TICKS_PER_S, TURN_SHARE};
+
+use crate::Terrain;
+
+const TICK_S: f32 = 1.0 / TICKS_PER_S as f32;
+
+fn wished_velocity(mover: &Mover) -> Vec2 {
+    let to_goal = mover.wish - mover.position.xz();
+    let left = (to_goal.length() - (0.5 * mover.radius_m).max(0.02)).max(0.0);
+    let speed = mover.top_speed_m_s.min((mover.acceleration_m_s2 * left).sqrt());
+    if mover.mode == MOVE_AT_VELOCITY { mover.wish } else { to_goal.normalize_or_zero() * speed }
+}
+
+/// A swerve from the unit vector `way`, and a push in radii.
+fn response(mover: &Mover, way: Vec2, other: &Mover, is_earlier: bool) -> (Vec2, Vec2) {
+    let (offset, touching) = ((mover.position - other.position).xz(), mover.radius_m + other.radius_m);
+    let away = if offset.length() > 1e-6 {
+        offset.normalize()
+    } else {
+        Vec2::new(0.6, 0.8) * if is_earlier { 1.0 } else { -1.0 }
+    };
+    let threat = (2.0 - offset.length() / touching).clamp(0.0, 1.0) * (-away.dot(way)).max(0.0);
+    let aside = way.perp() * if away.dot(way.perp()) > -0.1 { 1.5 } else { -1.5 };
+    (
+        threat * (0.7 * away + aside),
+        away * ((touching - offset.length()).max(0.0) * GIVE_WAY_SHARE / mover.radius_m).min(1.0),
+    )
+}
+
+fn steered(all: &[Mover], index: usize, terrain: Option<&Terrain>) -> Mover {
+    let mover = Mover { previous: all[index].position, previous_heading: all[index].heading, ..all[index] };
+    if mover.mode <= MOVE_BY_ROOT {
+        return mover;
+    }
+    let wish = wished_velocity(&mover);
+    let others = all
+        .iter()
+        .enumerate()
+        .filter(|&(at, other)| at != index && other.mode != 0 && other.radius_m * mover.radius_m > 0.0);
+    let responses = others.map(|(at, other)| response(&mover, wish.normalize_or_zero(), other, index < at));
+    let (way, push) =
+        responses.fold((wish.normalize_or_zero(), Vec2::ZERO), |sum, next| (sum.0 + next.0, sum.1 + next.1));
+    let (mut turn, mut speed) = (0.0, 0.0);
+    if way.length() > 1e-6 {
+        // From z towards x, which is clockwise in (x, z).
+        let (angle, most) = (way.angle_to(mover.heading), mover.top_turn_rad_s * TICK_S);
+        turn = (TURN_SHARE * if angle.cos() > 0.0 { angle.sin() } else { angle.signum() }).clamp(-most, most);
+        speed = wish.length() * way.length().min(1.0) * (0.3 + 0.7 * angle.cos().max(0.0));
+    }
+    let (change, heading) = (mover.acceleration_m_s2 * TICK_S, Vec2::from_angle(-turn).rotate(mover.heading));
+    let speed_m_s = speed.clamp(mover.speed_m_s - change, mover.speed_m_s + change);
+    let place = mover.position.xz() + heading * speed_m_s * TICK_S + push.clamp_length_max(0.5) * mover.radius_m;
+    let position = vec3(place.x, terrain.map_or(mover.position.y, |terrain| terrain.at(place).0), place.y);
+    Mover { position, heading, speed_m_s, turn_rad_s: turn / TICK_S, ..mover }
+}
+
+/// Every mover a tick later.
+pub(crate) fn tick(all: &[Mover], terrain: Option<&Terrain>) -> Vec<Mover> {
+    (0..all.len()).map(|index| steered(all, index, terrain)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+
+    fn walker(position: Vec3, wish: Vec2) -> Mover {
+        let (top_speed_m_s, acceleration_m_s2, top_turn_rad_s, radius_m) = (1.0, 6.0, 3.0, 0.5);
+        Mover {
+            position,
+            wish,
+            mode: MOVE_AT_VELOCITY,
+            heading: Vec2::Y,
+            top_speed_m_s,
+            acceleration_m_s2,
+            top_turn_rad_s,
+            radius_m,
+            ..Mover::default()
+        }
+    }
+
+    #[test]
+    fn a_tick_turns_and_speeds_up_within_the_limits() {
+        let [mover] = tick(&[walker(Vec3::ZERO, Vec2::X)], None)[..] else { unreachable!() };
+        assert!(
+            mover.heading.abs_diff_eq(Vec2::new(0.05f32.sin(), 0.05f32.cos()), 1e-6)
+                && (mover.speed_m_s - 0.1).abs() < 1e-6
+        );
+        assert!(mover.position.xz().abs_diff_eq(mover.heading / 600.0, 1e-7));
+    }
+
+    #[test]
+    fn each_gives_way_by_its_share_of_an_overlap() {
+        let pair = tick(&[walker(Vec3::ZERO, Vec2::ZERO), walker(Vec3::X * 0.9, Vec2::ZERO)], None);
+        assert!((pair[0].position.x + 0.04).abs() < 1e-6 && (pair[1].position.x - 0.94).abs() < 1e-6);
+    }
+}

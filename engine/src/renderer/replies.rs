@@ -1,0 +1,116 @@
+//! Brings a frame's events and answers back to the scene that it drew.
+
+use std::collections::BTreeSet;
+
+use glam::{Affine3A, Mat4, Vec4};
+use throng_shaders::layout::{Affine, Attachment, CharacterTransform, HIDDEN, NONE};
+
+use crate::frame::Frame;
+use crate::gpu::{GpuError, HostBuffer};
+use crate::mirror::Crowd;
+use crate::passes::attach::Attach;
+use crate::passes::simulate::Simulation;
+use crate::scene::{Inbox, Reply, pack_affine, unpack_transform};
+use crate::{Scene, Transform};
+
+/// An inbox that nobody empties stops at this many frames' worth.
+const FRAMES_KEPT: usize = 4;
+
+#[derive(Default)]
+pub(crate) struct Replies {
+    /// The count and the records. They are kept from frame to frame.
+    event_buffers: Option<[HostBuffer; 2]>,
+    /// With the frame's first tick.
+    inbox: Option<(Inbox, u64)>,
+    joints: Option<(HostBuffer, Vec<Reply<Affine3A>>)>,
+    /// A copy of a run of slots, and the places in it of those that were asked for.
+    transforms: Vec<(HostBuffer, Vec<usize>, Reply<Vec<Transform>>)>,
+}
+
+impl Replies {
+    pub fn read_events(&mut self, frame: &mut Frame, simulation: &Simulation, scene: &Scene) -> Result<(), GpuError> {
+        if simulation.ticks.is_empty() || !scene.mail.has_graphs() {
+            return Ok(());
+        }
+        let (bytes, kept) = (simulation.events.bytes(), self.event_buffers.take());
+        let new = |name, bytes: u64| HostBuffer::for_readback(frame.device, name, bytes as usize);
+        let [count, records] = self.event_buffers.insert(match kept.filter(|[_, records]| records.bytes() == bytes) {
+            Some(kept) => kept,
+            None => [new("event count readback", 4)?, new("event readback", bytes)?],
+        });
+        frame.read_back(&simulation.event_count, count);
+        frame.read_back(&simulation.events, records);
+        self.inbox = Some((scene.mail.inbox.clone(), simulation.ticks.start));
+        Ok(())
+    }
+
+    pub fn read_joints(
+        &mut self,
+        frame: &mut Frame,
+        crowd: Crowd,
+        attach: &Attach,
+        scene: &mut Scene,
+    ) -> Result<(), GpuError> {
+        let (mut questions, mut replies, mut models) = (Vec::new(), Vec::new(), BTreeSet::new());
+        for (character, joint, reply) in scene.mail.joint_questions.drain(..) {
+            let Ok(slot) = scene.characters.slot(character).map_err(|error| reply.send(Err(error))) else { continue };
+            let (parent, joint) = (slot as u32, joint.index() as u32);
+            questions.push(Attachment {
+                joint_from_child: pack_affine(Affine3A::IDENTITY),
+                parent,
+                joint,
+                depth: NONE,
+                ..Attachment::default()
+            });
+            replies.push(reply);
+            models.insert((scene.characters.looks[slot].model & !HIDDEN) as usize);
+        }
+        if !questions.is_empty() {
+            let answers = attach.answer(frame, crowd, &questions, models.into_iter())?;
+            self.joints = Some((frame.read_back_run(&answers, 0..questions.len())?, replies));
+        }
+        Ok(())
+    }
+
+    pub fn read_transforms(&mut self, frame: &mut Frame, crowd: Crowd, scene: &mut Scene) -> Result<(), GpuError> {
+        for (characters, reply) in scene.mail.transform_questions.drain(..) {
+            let slots: Result<Vec<_>, _> =
+                characters.into_iter().map(|character| scene.characters.slot(character)).collect();
+            let Ok(mut slots) = slots.map_err(|error| reply.send(Err(error))) else { continue };
+            let (first, last) = (slots.iter().copied().min().unwrap_or(0), slots.iter().copied().max().unwrap_or(0));
+            slots.iter_mut().for_each(|slot| *slot -= first);
+            self.transforms.push((frame.read_back_run(&crowd.characters.transforms, first..last + 1)?, slots, reply));
+        }
+        Ok(())
+    }
+
+    /// The frame has finished.
+    pub fn deliver(&mut self) {
+        if let Some(((inbox, first_tick), [count, records])) = self.inbox.take().zip(self.event_buffers.as_ref()) {
+            let records = records.mapped().chunks_exact(size_of::<throng_shaders::layout::EventRecord>());
+            let most = FRAMES_KEPT * records.len();
+            inbox.deliver(
+                first_tick,
+                records.map(bytemuck::pod_read_unaligned),
+                count.to_vec::<u32>()[0] as usize,
+                most,
+            );
+        }
+        if let Some((answers, replies)) = self.joints.take() {
+            for (Affine { rows: [x, y, z] }, reply) in answers.to_vec().into_iter().zip(replies) {
+                reply.send(Ok(Affine3A::from_mat4(Mat4::from_cols(x, y, z, Vec4::W).transpose())));
+            }
+        }
+        for (copy, places, reply) in self.transforms.drain(..) {
+            const BYTES: usize = size_of::<CharacterTransform>();
+            let transform =
+                |place: usize| unpack_transform(bytemuck::pod_read_unaligned(&copy.mapped()[place * BYTES..][..BYTES]));
+            reply.send(Ok(places.into_iter().map(transform).collect()));
+        }
+    }
+
+    /// The frame failed, so its copies hold nothing.
+    pub fn abandon(&mut self) {
+        *self = Self::default();
+    }
+}

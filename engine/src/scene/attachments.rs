@@ -1,0 +1,151 @@
+//! Characters that ride on other characters' joints.
+
+use std::collections::{BTreeMap, HashMap};
+
+use glam::{Affine3A, Mat4};
+use throng_shaders::layout::{Affine, Attachment, HIDDEN};
+
+use super::characters::{check_transform, pack_transform};
+use super::error::{SceneError, require};
+use super::{CharacterId, Scene, Tracked};
+use crate::Transform;
+use crate::model::JointId;
+
+/// Each depth costs a dispatch.
+const DEEPEST: u32 = 8;
+
+#[derive(Default)]
+pub(crate) struct Attachments {
+    pub list: Tracked<Attachment>,
+    /// How many there are of each depth and parent's model.
+    pub groups: BTreeMap<(u32, usize), usize>,
+    free: Vec<usize>,
+    /// By the child's slot.
+    index_of: HashMap<usize, usize>,
+    /// By the parent's slot.
+    children: HashMap<usize, Vec<usize>>,
+}
+
+pub(crate) fn pack_affine(matrix: Affine3A) -> Affine {
+    Affine { rows: [0, 1, 2].map(|row| Mat4::from(matrix).row(row)) }
+}
+
+impl Attachments {
+    pub(super) fn is_empty(&self) -> bool {
+        self.index_of.is_empty()
+    }
+
+    pub(super) fn of(&self, child: usize) -> Option<Attachment> {
+        self.index_of.get(&child).map(|&index| self.list[index])
+    }
+
+    /// A slot and all that ride on it, parents first.
+    pub(super) fn family(&self, slot: usize) -> Vec<usize> {
+        let (mut family, mut next) = (vec![slot], 0);
+        while let Some(member) = family.get(next) {
+            family.extend(self.children.get(member).into_iter().flatten());
+            next += 1;
+        }
+        family
+    }
+
+    fn depth(&self, slot: usize) -> u32 {
+        self.of(slot).map_or(0, |attachment| attachment.depth)
+    }
+
+    /// Writes one of the list, whose parent is of this model.
+    fn set(&mut self, index: usize, model: usize, attachment: Attachment) {
+        if let Some(old) = self.list.get(index).filter(|old| old.depth != 0) {
+            self.groups.entry((old.depth, model)).and_modify(|count| *count -= 1);
+            self.groups.retain(|_, count| *count > 0);
+        }
+        if attachment.depth != 0 {
+            *self.groups.entry((attachment.depth, model)).or_default() += 1;
+        }
+        self.list.set(index, attachment);
+    }
+}
+
+impl Scene {
+    /// Makes `child` ride on a joint of `parent`. Its transform, which becomes `offset`, is then relative to that joint,
+    /// scale included. It plays its own clips, and is hidden and despawned with its parent.
+    pub fn attach(
+        &mut self,
+        child: CharacterId,
+        parent: CharacterId,
+        joint: JointId,
+        offset: Transform,
+    ) -> Result<(), SceneError> {
+        let (slot, parent_slot) = (self.characters.slot(child)?, self.characters.slot(parent)?);
+        self.check_joint(parent_slot, joint)
+            .and(check_transform(&offset))
+            .and(self.make_room(size_of::<Attachment>()))?;
+        let (attachments, family) = (&self.actors.attachments, self.actors.attachments.family(slot));
+        if family.contains(&parent_slot) {
+            return Err(SceneError::Refused { reason: "a character cannot ride on itself, or on what rides on it" });
+        }
+        let below = family.iter().map(|&member| attachments.depth(member) - attachments.depth(slot)).max().unwrap_or(0);
+        let depth = attachments.depth(parent_slot) + 1 + below;
+        require(depth <= DEEPEST, "the depth of attachments", "at most 8", depth)?;
+
+        self.unlink(slot);
+        let attachments = &mut self.actors.attachments;
+        let index = attachments.free.pop().unwrap_or(attachments.list.len());
+        attachments.list.set(
+            index,
+            Attachment {
+                child: slot as u32,
+                parent: parent_slot as u32,
+                joint: joint.index() as u32,
+                ..Attachment::default()
+            },
+        );
+        attachments.index_of.insert(slot, index);
+        attachments.children.entry(parent_slot).or_default().push(slot);
+        self.characters.transforms.set(slot, pack_transform(&offset));
+        self.recast(slot, |actor| actor.mover = 0);
+        [parent_slot].into_iter().chain(family).for_each(|member| self.refresh_attachment(member));
+        if self.characters.looks[parent_slot].model & HIDDEN != 0 { self.set_hidden(child, true) } else { Ok(()) }
+    }
+
+    /// Puts an attached character back in the world, at `transform`.
+    pub fn detach(&mut self, child: CharacterId, transform: Transform) -> Result<(), SceneError> {
+        let slot = self.characters.slot(child)?;
+        check_transform(&transform)?;
+        self.unlink(slot);
+        self.actors.attachments.family(slot).into_iter().for_each(|member| self.refresh_attachment(member));
+        self.recast(slot, |_| ());
+        self.set_transform(child, transform)
+    }
+
+    /// Takes a character off its parent, if it has one.
+    pub(super) fn unlink(&mut self, slot: usize) {
+        let Some(index) = self.actors.attachments.index_of.remove(&slot) else { return };
+        let parent = self.actors.attachments.list[index].parent as usize;
+        let (model, attachments) = (self.model_slot(parent), &mut self.actors.attachments);
+        attachments.set(index, model, Attachment::default());
+        attachments.free.push(index);
+        let mut siblings = attachments.children.remove(&parent).unwrap_or_default();
+        siblings.iter().rposition(|&sibling| sibling == slot).map(|at| siblings.swap_remove(at));
+        attachments.children.extend((!siblings.is_empty()).then_some((parent, siblings)));
+        self.refresh_attachment(parent);
+    }
+
+    /// Writes what follows from an attached character's transform and family.
+    pub(super) fn refresh_attachment(&mut self, slot: usize) {
+        let attachments = &self.actors.attachments;
+        let Some(&index) = attachments.index_of.get(&slot) else { return };
+        let (old, offset) = (attachments.list[index], self.characters.transform(slot));
+        let (distance, scale) = self.model_at(old.parent as usize).0.extremes[old.joint as usize];
+        let reach = distance
+            + scale * (offset.position.length() + offset.scale.max_element() * self.model_at(slot).0.loose_reach);
+        let attachment = Attachment {
+            joint_from_child: pack_affine(offset.to_affine()),
+            depth: attachments.depth(old.parent as usize) + 1,
+            reach: if attachments.children.contains_key(&slot) { 0.0 } else { reach },
+            ..old
+        };
+        let model = self.model_slot(old.parent as usize);
+        self.actors.attachments.set(index, model, attachment);
+    }
+}

@@ -1,0 +1,135 @@
+//! Characters that the device moves: by steering, or by their root motion.
+
+use std::mem::offset_of;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use throng_shaders::layout::{GRAPH_ROOT_MOTION, MOVE_AT_VELOCITY, MOVE_BY_ROOT, MOVE_TO_GOAL, Mover};
+
+use super::actors::Tables;
+use super::characters::{Placed, check_position};
+use super::error::{SceneError, require};
+use super::{CharacterId, Scene};
+
+/// Where a character wants to go. It walks the way that its +Z points, upright, on the scene's
+/// [terrain](Scene::terrain) if there is one and otherwise at its own height.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Steering {
+    mode: u32,
+    wish: Vec3,
+    speed_m_s: f32,
+    acceleration_m_s2: f32,
+    turn_rad_s: f32,
+    radius_m: f32,
+}
+
+impl Steering {
+    /// On and on. The velocity's y is ignored.
+    pub fn velocity(velocity_m_s: Vec3) -> Self {
+        Self { mode: MOVE_AT_VELOCITY, ..Self::goal(velocity_m_s, velocity_m_s.xz().length()) }
+    }
+
+    /// Straight towards a place, to stop within its radius of it. There is no path finding.
+    pub fn goal(place: Vec3, speed_m_s: f32) -> Self {
+        Self { mode: MOVE_TO_GOAL, wish: place, speed_m_s, acceleration_m_s2: 5.0, turn_rad_s: 5.0, radius_m: 0.3 }
+    }
+
+    /// How fast it gains and loses speed. Default 5.
+    pub fn acceleration(self, acceleration_m_s2: f32) -> Self {
+        Self { acceleration_m_s2, ..self }
+    }
+
+    /// How fast it can turn. Default 5.
+    pub fn turn_rate(self, turn_rad_s: f32) -> Self {
+        Self { turn_rad_s, ..self }
+    }
+
+    /// The room that it keeps from other steered characters. At 0 it passes through them. Default 0.3.
+    pub fn radius(self, radius_m: f32) -> Self {
+        Self { radius_m, ..self }
+    }
+
+    fn check(&self) -> Result<(), SceneError> {
+        let sane = |field, value: f32| require((0.0..=1e6).contains(&value), field, "from 0 to 1e6", value);
+        check_position("a goal or a velocity", self.wish).and(sane("the speed", self.speed_m_s))?;
+        sane("the acceleration", self.acceleration_m_s2)
+            .and(sane("the turn rate", self.turn_rad_s))
+            .and(sane("the radius", self.radius_m))
+    }
+}
+
+impl Scene {
+    /// Hands a character's position and heading to the device, which steers it from the next tick and feeds its speed to
+    /// its graph. Setting its position or rotation afterwards moves it at once.
+    pub fn steer(&mut self, character: CharacterId, steering: Steering) -> Result<(), SceneError> {
+        let slot = self.characters.slot(character)?;
+        steering.check()?;
+        if self.actors.attachments.of(slot).is_some() {
+            return Err(SceneError::Refused { reason: "an attached character cannot be steered; detach it first" });
+        } else if self.actor(slot).mover == 0 {
+            self.make_room(2 * size_of::<Mover>())?;
+        }
+        let (index, Steering { speed_m_s, acceleration_m_s2, turn_rad_s, radius_m, .. }) = (self.mover(slot), steering);
+        let radius_m = if radius_m < 1e-6 { 0.0 } else { radius_m };
+        let movers = &mut self.actors.movers;
+        movers.write_field(index, offset_of!(Mover, mode), &[steering.mode]);
+        movers.write_field(index, offset_of!(Mover, wish), &[steering.wish.xz()]);
+        movers.write_field(
+            index,
+            offset_of!(Mover, top_speed_m_s),
+            &[speed_m_s, acceleration_m_s2, turn_rad_s, radius_m],
+        );
+        self.actors.largest_radius_m = self.actors.largest_radius_m.max(radius_m);
+        Ok(())
+    }
+
+    /// Leaves a steered character where it is, to its root motion if it has any. If it has none, the next
+    /// [`set_transform`](Self::set_transform) gives it back to the host.
+    pub fn stop_steering(&mut self, character: CharacterId) -> Result<(), SceneError> {
+        if let Some(index) = (self.actor(self.characters.slot(character)?).mover as usize).checked_sub(1) {
+            self.actors.movers.write_field(index, offset_of!(Mover, mode), &[MOVE_BY_ROOT]);
+            self.actors.movers.write_field(index, offset_of!(Mover, speed_m_s), &[0.0f32]);
+        }
+        Ok(())
+    }
+
+    /// The index of a character's mover, which is made if need be.
+    pub(super) fn mover(&mut self, slot: usize) -> usize {
+        (self.actor(slot).mover as usize).checked_sub(1).unwrap_or_else(|| {
+            let index = self.actors.free_movers.pop().unwrap_or(self.actors.movers.len());
+            self.actors.movers.write(index, &[Mover { mode: MOVE_BY_ROOT, ..Mover::default() }]);
+            self.recast(slot, |actor| actor.mover = index as u32 + 1);
+            self.write_place(slot, index, Placed::Whole);
+            index
+        })
+    }
+
+    /// The host has set a part of the transform of a character that has a mover.
+    pub(super) fn place_mover(&mut self, slot: usize, index: usize, placed: Placed) {
+        let graph = self.actors.tables(self.actor(slot).graph);
+        let has_root_motion = matches!(graph, Some(Tables::Graph(graph)) if graph.0.flags & GRAPH_ROOT_MOTION != 0);
+        if placed == Placed::Whole && self.actors.movers.get(index).mode == MOVE_BY_ROOT && !has_root_motion {
+            self.recast(slot, |actor| actor.mover = 0);
+        } else {
+            self.write_place(slot, index, placed);
+        }
+    }
+
+    fn write_place(&mut self, slot: usize, index: usize, placed: Placed) {
+        let (transform, movers) = (self.characters.transform(slot), &mut self.actors.movers);
+        if matches!(placed, Placed::Whole | Placed::Position) {
+            let height =
+                self.terrain.as_ref().map_or(transform.position.y, |terrain| terrain.height_at(transform.position));
+            movers.write_field(index, offset_of!(Mover, position), &[transform.position.with_y(height)]);
+            movers.write_field(index, offset_of!(Mover, previous), &[transform.position.with_y(height)]);
+        }
+        if matches!(placed, Placed::Whole | Placed::Rotation) {
+            movers.write_field(
+                index,
+                offset_of!(Mover, heading),
+                &[(transform.rotation * Vec3::Z).xz().normalize_or(Vec2::Y); 2],
+            );
+        }
+        movers.write_field(index, offset_of!(Mover, scale), &[transform.scale.z]);
+    }
+}

@@ -1,0 +1,124 @@
+//! An array that the device writes too, and whose changes wait for the tick at which they were made.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use bytemuck::{Pod, cast_slice};
+use throng_shaders::layout::TICKS_PER_S;
+
+use super::{Tracked, runs_of};
+
+/// Beyond this many ticks without a frame, the oldest changes are merged.
+const MOST_BATCHES: usize = 4096;
+
+/// The ticks that are due at a time, and how far that time is from the one before the last to the last.
+///
+/// A tick is due as soon as its span begins, so drawing never lags the clock. It waits a 64th of its span, so that a
+/// clock which has summed rounded frame times sees the same ticks as an exact one.
+pub(crate) fn ticks_at(clock_ns: u64) -> (u64, f32) {
+    const SECOND: u128 = 1_000_000_000;
+    let time = u128::from(clock_ns) * u128::from(TICKS_PER_S);
+    let due = time.saturating_sub(SECOND / 64).div_ceil(SECOND);
+    (due as u64, ((time + SECOND - due * SECOND) as f32 / SECOND as f32).min(1.0))
+}
+
+/// The words that were written between two ticks.
+pub(crate) struct Batch {
+    /// The ticks that come before it.
+    pub tick: u64,
+    pub runs: Vec<Range<usize>>,
+    /// Those of each run in turn.
+    pub words: Vec<u32>,
+}
+
+/// Only the words that the host writes are uploaded, so the device's own stay. Reading gives what the host wrote last.
+#[derive(Default)]
+pub(crate) struct Timed<T> {
+    words: Tracked<u32>,
+    pub batches: VecDeque<Batch>,
+    element: PhantomData<T>,
+}
+
+impl<T: Pod> Timed<T> {
+    const WORDS: usize = size_of::<T>() / size_of::<u32>();
+
+    pub fn len(&self) -> usize {
+        self.words.len() / Self::WORDS
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.words[..])
+    }
+
+    pub fn get(&self, index: usize) -> T {
+        self.read(index)
+    }
+
+    /// Whatever starts at an element.
+    pub fn read<V: Pod>(&self, index: usize) -> V {
+        bytemuck::pod_read_unaligned(&cast_slice(&self.words[index * Self::WORDS..])[..size_of::<V>()])
+    }
+
+    /// From an element on, which is in the array or just past its end.
+    pub fn write(&mut self, index: usize, values: &[impl Pod]) {
+        self.write_field(index, 0, values);
+    }
+
+    /// The same from `offset` bytes into the element.
+    pub fn write_field(&mut self, index: usize, offset: usize, values: &[impl Pod]) {
+        let first = index * Self::WORDS + offset / size_of::<u32>();
+        (first..).zip(cast_slice(values)).for_each(|(at, &word)| self.words.set(at, word));
+    }
+
+    /// Files what has been written, as coming after so many ticks.
+    pub fn close(&mut self, tick: u64) {
+        let runs = runs_of(&self.words.take_changes());
+        if !runs.is_empty() {
+            let words = runs.iter().map(|run| &self.words[run.clone()]).collect::<Vec<_>>().concat();
+            self.batches.push_back(Batch { tick, runs, words });
+        }
+        if self.batches.len() > MOST_BATCHES {
+            let (tick, oldest) = (self.batches[MOST_BATCHES / 2].tick, self.batches.drain(..=MOST_BATCHES / 2));
+            let latest: BTreeMap<_, _> =
+                oldest.flat_map(|batch| batch.runs.into_iter().flatten().zip(batch.words)).collect();
+            let (runs, words) = latest.into_iter().map(|(at, word)| (at..at + 1, word)).unzip();
+            self.batches.push_front(Batch { tick, runs, words });
+        }
+    }
+
+    /// Makes the next batch the whole array, and the only one.
+    pub fn restart(&mut self) {
+        self.batches.clear();
+        self.words.mark_all();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tick_is_due_once_its_span_has_begun() {
+        assert_eq!([0, 1_000, 500_000_000, 500_001_000].map(ticks_at), [(0, 1.0), (0, 1.0), (30, 1.0), (30, 1.0)]);
+        assert_eq!(ticks_at(25_000_000), (2, 0.5));
+        assert_eq!(ticks_at(604_800_025_000_000), (36_288_002, 0.5));
+    }
+
+    #[test]
+    fn changes_that_no_frame_takes_are_merged_and_none_is_lost() {
+        let (mut array, mut copy) = (Timed::<u32>::default(), [0; 3]);
+        array.write(0, &[7u32, 8, 9]);
+        for tick in 0..10_000u32 {
+            array.close(tick.into());
+            array.write(1, &[tick]);
+        }
+        assert!(array.batches.len() <= MOST_BATCHES);
+        array
+            .batches
+            .into_iter()
+            .flat_map(|batch| batch.runs.into_iter().flatten().zip(batch.words))
+            .for_each(|(at, word)| copy[at] = word);
+        assert_eq!(copy, [7, 9998, 9]);
+    }
+}

@@ -1,0 +1,124 @@
+#version 460
+// One invocation shows one actor to selection as a plain character: at its place between two ticks, playing its
+// strongest clip, with a bound on how far its real pose is from that. Where the bound is under the error in pixels, it
+// shares that clip's poses and is never posed itself.
+
+#define ACTORS
+
+#include "common/dispatch.glsl"
+#include "actors/graph.glsl"
+
+layout(push_constant) uniform Push { CellParams params; };
+layout(binding = 0) readonly buffer Movers { Mover movers[]; };
+layout(binding = 1) buffer Transforms { CharacterTransform transforms[]; };
+layout(binding = 2) writeonly buffer Playbacks { CharacterPlayback playbacks[]; };
+layout(binding = 3) readonly buffer Looks { CharacterLook looks[]; };
+layout(binding = 4) readonly buffer Models { ModelInfo models[]; };
+layout(binding = 5) readonly buffer Places { uint places[]; };
+layout(binding = 6) writeonly buffer Stale { uint stale[]; };
+
+void place(uint character, Mover mover) {
+    transforms[character].position = mover.previous + (mover.position - mover.previous) * stage.tick_fraction;
+    vec2 heading = mix(mover.previous_heading, mover.heading, stage.tick_fraction);
+    // The sine and cosine of half the angle, by whichever formula is well conditioned.
+    vec2 halved = heading.y > 0.0 ? vec2(heading.x, length(heading) + heading.y) : vec2(length(heading) - heading.y, heading.x);
+    halved = halved == vec2(0.0) ? vec2(0.0, 1.0) : normalize(halved);
+    transforms[character].rotation = vec4(0.0, halved.x, 0.0, halved.y);
+}
+
+float swing_of(uint character) {
+    return models[looks[character].model & ~HIDDEN].swing;
+}
+
+float play_strongest_clip(uint character) {
+    uint count = track_count(0u), strongest = 0u;
+    float left = 1.0, most = 1.0, deviation = 0.0;
+    if (count > 1u) {
+        most = 0.0;
+        for (uint t = 0u; t < count; t++) {
+            float share = take_share(left, track_of(0u, t), t + 1u == count);
+            if (share > most) strongest = t;
+            most = max(most, share);
+        }
+        deviation = (1.0 - most) * swing_of(character);
+    }
+    GraphTrack track = track_of(0u, strongest);
+    GraphState state = state_of(track);
+    Mix blend = mix_of(state);
+    GraphNode node = node_of(strongest_of(blend));
+    playbacks[character].offset = clip_phase(state, node, phase_of(track));
+    playbacks[character].clip = node.clip;
+    return deviation + (1.0 - max3(blend.weights)) * node.spread;
+}
+
+float deviation_by_layer(uint index) {
+    uint count = track_count(index);
+    float left = 1.0, shown = 0.0;
+    for (uint t = 0u; t < count; t++) {
+        GraphTrack track = track_of(index, t);
+        float share = take_share(left, track, t + 1u == count);
+        uint node = ROW(GraphCell, graph.cells, state_of(track).first_cell).a;
+        if (node_of(node).clip != NONE) shown += share;
+    }
+    if (shown == 0.0) return 0.0;
+    GraphLayer layer = ROW(GraphLayer, graph.layers, index);
+    return shown * weight_of(layer) * layer.swing;
+}
+
+// How far the ground under a foot can be from the character's own level, in model units.
+float unevenness(uint character, IkSolver feet, bool is_grounded) {
+    if (stage.terrain_size.x == 0u) return 0.0;
+    vec3 position = transforms[character].position, scale = transforms[character].scale;
+    float rise_m = stage.terrain_slope * feet.swing * max(scale.x, scale.z);
+    if (!is_grounded) rise_m += abs(terrain_at(position.xz).x - position.y);
+    return min(rise_m / scale.y, feet.distance);
+}
+
+void add_ik(inout Actor actor, uint character) {
+    IkHeader ik = READ_IkHeader(actor.ik);
+    for (uint s = 0u; s < ik.solver_count; s++) {
+        float weight = ROW(IkAim, actor.aims, s).weight;
+        if (weight == 0.0) continue;
+        IkSolver solver = ROW(IkSolver, ik.solvers, s);
+        if (solver.kind == IK_FEET) {
+            bool is_grounded = actor.mover != 0u && movers[actor.mover - 1u].mode > MOVE_BY_ROOT;
+            float moved = weight * unevenness(character, solver, is_grounded);
+            // A knee that is nearly straight moves farther than its foot.
+            actor.deviation += moved + sqrt(moved * solver.distance) * 0.5;
+            actor.spill += moved;
+        } else {
+            actor.deviation += weight * solver.swing;
+            actor.level_errors = ik.level_errors;
+        }
+    }
+}
+
+void main() {
+    uint index = invocation_index();
+    if (index >= stage.actor_count) return;
+    Actor actor = actors[index];
+    if (actor.handle == uvec2(0u)) return;
+    uint character = slot_of(actor);
+    if (actor.mover != 0u) place(character, movers[actor.mover - 1u]);
+    stale[(character < params.sorted_count ? places[character] : character) / GROUP_SIZE] = 1u;
+
+    actor.deviation = actor.spill = 0.0;
+    actor.level_errors = 0u;
+    if (actor.graph != 0u) {
+        open_graph(actor, stage.tick_fraction);
+        actor.deviation = play_strongest_clip(character);
+        for (uint layer = 1u; layer < graph.layer_count; layer++) actor.deviation += deviation_by_layer(layer);
+    } else if (actor.fades != 0u) {
+        actor.deviation = (1.0 - share_after(READ_Fade(actor.fades + 1u))) * swing_of(character);
+    }
+    if (actor.ik != 0u) add_ik(actor, character);
+    if (actor.supplied != 0u) {
+        SuppliedHeader supplied = READ_SuppliedHeader(actor.supplied);
+        actor.deviation += supplied.deviation;
+        actor.spill += supplied.spill;
+        actor.level_errors = supplied.level_errors;
+    }
+    actors[index].deviation = actor.deviation;
+    actors[index].spill = actor.spill;
+    actors[index].level_errors = actor.level_errors;
+}

@@ -1,0 +1,47 @@
+// What all of the actors' kernels bind. One that writes the actors or their words defines `ACTORS` or `WORDS` as nothing.
+#ifndef STAGE_GLSL
+#define STAGE_GLSL
+
+#include "layout.glsl"
+#include "stored.glsl"
+#include "common/math.glsl"
+
+#ifndef ACTORS
+#define ACTORS readonly
+#endif
+#ifndef WORDS
+#define WORDS readonly
+#endif
+
+layout(binding = 20) uniform StageBlock { Stage stage; };
+layout(binding = 21) ACTORS buffer Actors { Actor actors[]; };
+layout(binding = 22) WORDS buffer Words { uint words[]; };
+layout(binding = 23) readonly buffer Heights { float heights[]; };
+
+const float TICK_S = 1.0 / float(TICKS_PER_S);
+
+float word_float(uint at) {
+    return uintBitsToFloat(words[at]);
+}
+
+uint slot_of(Actor actor) {
+    return actor.handle.x & (1u << SLOT_BITS) - 1u;
+}
+
+// The terrain's height, and its slope along x and z. Twin: terrain.rs.
+vec3 terrain_at(vec2 place) {
+    vec2 last = vec2(stage.terrain_size - 1u), free = (place - stage.terrain_origin) / stage.terrain_spacing_m;
+    vec2 at = clamp(free, vec2(0.0), last), corner = min(floor(at), last - 1.0), t = at - corner;
+    uint near = uint(corner.y) * stage.terrain_size.x + uint(corner.x), far = near + stage.terrain_size.x;
+    vec2 left = vec2(heights[near], heights[far]), right = vec2(heights[near + 1u], heights[far + 1u]);
+    vec2 rows = mix(left, right, t.x), slope = vec2(mix(right.x - left.x, right.y - left.y, t.y), rows.y - rows.x);
+    return vec3(mix(rows.x, rows.y, t.y), slope * vec2(equal(at, free)) / stage.terrain_spacing_m);
+}
+
+// Anticlockwise from above, as a rotation about +Y is.
+vec2 turned(vec2 heading, float angle) {
+    vec2 by = cos_sin(angle);
+    return normalize(heading * by.x + vec2(heading.y, -heading.x) * by.y);
+}
+
+#endif

@@ -1,0 +1,72 @@
+#version 460
+// One invocation steers one mover for a tick. It walks only the way that it faces, so its feet need not slide, and it is
+// pushed aside only by an overlap. Twin: passes/simulate/twin.rs.
+
+#include "actors/grid.glsl"
+
+layout(binding = 1) readonly buffer Squares { uint squares[]; };
+layout(binding = 2) readonly buffer Neighbours { Neighbour neighbours[]; };
+
+// Neighbours come in any order, so they are summed as integers, of which this many make 1.
+const float FIXED_ONE = 1048576.0;
+
+// It slows down in time to stop within its radius of a goal.
+vec2 wished_velocity(Mover mover) {
+    if (mover.mode == MOVE_AT_VELOCITY) return mover.wish;
+    vec2 to_goal = mover.wish - mover.position.xz;
+    float distance = length(to_goal), left = distance - max(0.5 * mover.radius_m, 0.02);
+    return left <= 0.0 ? vec2(0.0) : to_goal * (min(mover.top_speed_m_s, sqrt(mover.acceleration_m_s2 * left)) / distance);
+}
+
+// A swerve from the unit vector `way`, and a push in radii.
+vec4 response(Mover mover, vec2 way, Neighbour other, bool is_earlier) {
+    vec2 offset = mover.position.xz - other.position, right = vec2(-way.y, way.x);
+    float distance = length(offset), touching = mover.radius_m + other.radius_m;
+    vec2 away = distance > 1e-6 ? offset / distance : vec2(0.6, 0.8) * (is_earlier ? 1.0 : -1.0);
+    float threat = clamp(2.0 - distance / touching, 0.0, 1.0) * max(-dot(away, way), 0.0);
+    // Two that meet head on both keep right.
+    vec2 swerve = threat * (0.7 * away + (dot(away, right) > -0.1 ? 1.5 : -1.5) * right);
+    return vec4(swerve, away * min(max(touching - distance, 0.0) * GIVE_WAY_SHARE / mover.radius_m, 1.0));
+}
+
+vec4 responses(uint m, Mover mover, vec2 way) {
+    ivec4 sum = ivec4(0);
+    // A square is twice as wide as anyone looks.
+    ivec2 first = ivec2(floor(on_grid(mover.position.xz) - 0.5));
+    for (int i = 0; i < 4 && mover.radius_m > 0.0; i++) {
+        uint next = squares[square_index(first + ivec2(i & 1, i >> 1))];
+        for (uint seen = 0u; next != 0u && seen < MAX_NEIGHBOURS; seen++) {
+            Neighbour other = neighbours[next - 1u];
+            if (next - 1u != m) sum += ivec4(roundEven(response(mover, way, other, m < next) * FIXED_ONE));
+            next = other.next;
+        }
+    }
+    return vec4(sum) / FIXED_ONE;
+}
+
+void main() {
+    uint m = invocation_index();
+    if (m >= stage.mover_count) return;
+    Mover mover = movers[m];
+    if (mover.mode <= MOVE_BY_ROOT) return;
+    vec2 wish = wished_velocity(mover);
+    float wished_speed = length(wish), turn = 0.0, speed = 0.0;
+    vec2 way = wished_speed > 1e-6 ? wish / wished_speed : vec2(0.0);
+    vec4 crowd = responses(m, mover, way);
+    way += crowd.xy;
+    if (length(way) > 1e-6) {
+        float cosine = dot(mover.heading, normalize(way)), sine = cross2(normalize(way), mover.heading);
+        float most = mover.top_turn_rad_s * TICK_S;
+        turn = clamp(TURN_SHARE * (cosine > 0.0 ? sine : sine < 0.0 ? -1.0 : 1.0), -most, most);
+        speed = wished_speed * min(length(way), 1.0) * (0.3 + 0.7 * max(cosine, 0.0));
+    }
+    float change = mover.acceleration_m_s2 * TICK_S;
+    speed = clamp(speed, mover.speed_m_s - change, mover.speed_m_s + change);
+    vec2 heading = turned(mover.heading, turn), push = crowd.zw * (mover.radius_m / max(2.0 * length(crowd.zw), 1.0));
+    vec2 place = mover.position.xz + heading * (speed * TICK_S) + push;
+
+    movers[m].position = vec3(place.x, stage.terrain_size.x == 0u ? mover.position.y : terrain_at(place).x, place.y);
+    movers[m].heading = heading;
+    movers[m].speed_m_s = speed;
+    movers[m].turn_rad_s = turn / TICK_S;
+}

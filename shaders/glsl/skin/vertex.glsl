@@ -1,0 +1,52 @@
+// One invocation morphs and then skins one vertex of one pose, into model space. Twin: animation/pose.rs.
+
+#include "common/model_dispatch.glsl"
+
+layout(push_constant) uniform Push { ModelParams params; };
+layout(binding = 0) readonly buffer RestVertices { RestVertex rest_vertices[]; };
+layout(binding = 1) readonly buffer Extras { VertexExtras extras[]; };
+layout(binding = 2) readonly buffer ExtraInfluences { uint extra_influences[]; };
+layout(binding = 3) readonly buffer MorphDeltas { MorphDelta morph_deltas[]; };
+layout(binding = 4) readonly buffer Palettes { vec4 palettes[]; };
+layout(binding = 5) writeonly buffer SkinnedVertices { SkinnedVertex skinned_vertices[]; };
+
+#include "skin/palette.glsl"
+
+// The includer defines these two, over what it keeps of the vertex's influences.
+void pull(uint palette, uint influence);
+mat3x4 pulled();
+
+void main() {
+    uint level, group;
+    FIND_LEVEL(level, group, skin_groups_end);
+    uint index = group * GROUP_SIZE + gl_LocalInvocationIndex, vertex_count = levels[level].vertex_count;
+    uint job = index / vertex_count;
+    if (job >= work[level].job_count) return;
+    uint vertex = levels[level].first_vertex + (index - job * vertex_count);
+    uint palette = work[level].first_palette + job * levels[level].palette_size;
+
+    RestVertex rest = rest_vertices[vertex];
+    vec3 position = rest.position, normal = unpack_normal(rest.normal);
+    // The cost follows the influences that are used.
+    pull(palette, rest.influences.x);
+    if (rest.influences.y != 0u) pull(palette, rest.influences.y);
+    if (rest.influences.z != 0u) pull(palette, rest.influences.z);
+    if (rest.influences.w != 0u) pull(palette, rest.influences.w);
+    if (params.has_extras != 0u) {
+        VertexExtras from = extras[vertex], to = extras[vertex + 1u];
+        for (uint i = from.first_influence; i < to.first_influence; i++) {
+            pull(palette, extra_influences[i]);
+        }
+        for (uint i = from.first_morph; i < to.first_morph; i++) {
+            uint morph = morph_deltas[i].morph;
+            float weight = palettes[palette + levels[level].morph_offset + morph / 4u][morph % 4u];
+            if (weight == 0.0) continue;
+            position += weight * morph_deltas[i].position;
+            normal += weight * morph_deltas[i].normal;
+        }
+    }
+    mat3x4 model_from_bind = pulled();
+    normal = transform_normal(model_from_bind, normal);
+    skinned_vertices[work[level].first_skinned + index] =
+        SkinnedVertex(vec4(position, 1.0) * model_from_bind, packSnorm2x16(encode_direction(normal)));
+}

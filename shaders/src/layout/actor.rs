@@ -1,0 +1,135 @@
+//! Actors: the characters that do more than play one clip where the host put them.
+
+use glam::{UVec2, Vec2, Vec3};
+
+use super::Affine;
+
+super::define::shared! {
+    constants {
+        /// Graphs and steering advance this many times a second.
+        TICKS_PER_S: u32 = 60;
+        /// The bits of a character's handle that are its slot, from the lowest.
+        SLOT_BITS: u32 = 24;
+        /// In [`PoseJob::clip`](super::PoseJob::clip): the rest is the index of the [`Actor`] to pose.
+        JOB_ACTOR: u32 = 1 << 31;
+
+        /// [`Mover::mode`]: only root motion moves it.
+        MOVE_BY_ROOT: u32 = 1;
+        /// [`Mover::mode`]: `wish` is a velocity.
+        MOVE_AT_VELOCITY: u32 = 2;
+        /// [`Mover::mode`]: `wish` is a place.
+        MOVE_TO_GOAL: u32 = 3;
+        /// The most neighbours that a mover heeds in one square of the grid.
+        MAX_NEIGHBOURS: u32 = 64;
+        /// The share of the angle to its wanted heading that a mover turns in a tick.
+        TURN_SHARE: f32 = 0.15;
+        /// The share of an overlap by which each of two movers gives way in a tick.
+        GIVE_WAY_SHARE: f32 = 0.4;
+
+        /// In [`EventRecord::what`]: a marker, and not a state.
+        EVENT_MARKER: u32 = 1 << 31;
+        /// In [`EventRecord::what`], from this bit: the layer. Below it is the name.
+        EVENT_LAYER_SHIFT: u32 = 28;
+    }
+
+    /// A character's animation beyond its playback. Each number is where a block starts in the actors' words, or 0.
+    struct Actor {
+        /// Its character's; 0 for a free slot.
+        handle: UVec2,
+        /// A [`GraphHeader`](super::GraphHeader).
+        graph: u32,
+        /// Its state in that graph.
+        machine: u32,
+        /// A count, then [`Fade`](super::Fade)s from the newest.
+        fades: u32,
+        /// An [`IkHeader`](super::IkHeader).
+        ik: u32,
+        /// An [`IkAim`](super::IkAim) for each of its goals.
+        aims: u32,
+        /// A [`SuppliedHeader`](super::SuppliedHeader).
+        supplied: u32,
+        /// The index of its [`Mover`] plus 1, or 0.
+        mover: u32,
+        /// The device writes this and the rest each frame. How far its pose may be from its playback's, in model units.
+        deviation: f32,
+        /// How far it may reach beyond [`ModelInfo::loose_reach`](super::ModelInfo::loose_reach).
+        spill: f32,
+        /// For each level, a float: what it errs by for lack of joints that this actor turns.
+        level_errors: u32,
+    }
+
+    /// A character that the device moves. Vectors on the ground are x and z.
+    struct Mover {
+        position: Vec3,
+        /// One of the `MOVE_` constants; 0 for a free slot.
+        mode: u32,
+        /// A tick before.
+        previous: Vec3,
+        speed_m_s: f32,
+        /// Where its +Z points.
+        heading: Vec2,
+        previous_heading: Vec2,
+        wish: Vec2,
+        turn_rad_s: f32,
+        /// Metres in a model unit.
+        scale: f32,
+        top_speed_m_s: f32,
+        acceleration_m_s2: f32,
+        top_turn_rad_s: f32,
+        radius_m: f32,
+    }
+
+    /// A mover as its neighbours see it during a tick.
+    struct Neighbour {
+        position: Vec2,
+        radius_m: f32,
+        /// The next in its square, plus 1; 0 at the end.
+        next: u32,
+    }
+
+    /// What the actors' kernels know of the frame.
+    struct Stage {
+        /// In nanoseconds, with the low word in `x`.
+        now: UVec2,
+        /// Where the terrain's first height is.
+        terrain_origin: Vec2,
+        /// Its heights along x and z; 0 without a terrain.
+        terrain_size: UVec2,
+        terrain_spacing_m: f32,
+        /// Its steepest rise over run.
+        terrain_slope: f32,
+        /// How far `now` is from the tick before the last to the last.
+        tick_fraction: f32,
+        actor_count: u32,
+        mover_count: u32,
+        /// The neighbour grid wraps around after this many squares, a power of two.
+        grid_side: u32,
+        grid_square_m: f32,
+        event_capacity: u32,
+        /// Not 0 if the host will read transforms, so that unseen attachments need theirs.
+        places_unseen: u32,
+        pad: u32,
+    }
+
+    /// Something that happened in a graph.
+    struct EventRecord {
+        handle: UVec2,
+        /// Among the frame's ticks.
+        tick: u32,
+        what: u32,
+    }
+
+    /// A character that rides on another's joint, or a joint that the host has asked for.
+    struct Attachment {
+        joint_from_child: Affine,
+        child: u32,
+        parent: u32,
+        joint: u32,
+        /// From 1, for a parent that rides on nothing; 0 for a free slot; [`NONE`](super::NONE) for a question.
+        depth: u32,
+        /// How far from the parent's origin the child reaches, in its model units; 0 to place it even when unseen.
+        reach: f32,
+        pad0: u32,
+        pad1: UVec2,
+    }
+}
