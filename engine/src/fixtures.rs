@@ -130,3 +130,38 @@ pub(crate) fn tangle(vertices: usize, seed: u64) -> Model {
     }
     builder.build().unwrap()
 }
+
+/// A row of joints along +Y, a metre apart and named from "0", with a ring of vertices around the middle of each bone.
+/// Each ring follows the joints at its two ends equally.
+pub(crate) fn tube(joints: usize) -> ModelBuilder {
+    let mut builder = ModelBuilder::new("tube");
+    let add = |at: usize| {
+        let rest = Transform::at(Vec3::Y * at.min(1) as f32);
+        let joint = builder.add_joint(Joint::new(at.to_string(), at.checked_sub(1).map(JointId::new), rest));
+        (joint, Affine3A::from_translation(Vec3::NEG_Y * at as f32))
+    };
+    let skin = Skin::new((0..joints).map(add).collect::<Vec<_>>());
+    let corners = 0..4 * (joints - 1);
+    let place = |at: usize| {
+        Quat::from_rotation_y(at as f32 * std::f32::consts::FRAC_PI_2) * vec3(0.1, (at / 4) as f32 + 0.5, 0.0)
+    };
+    let faces = (0..joints as u32 - 1).flat_map(|ring| [0, 1, 2, 0, 2, 3].map(|corner| 4 * ring + corner));
+    let mut mesh = Mesh::triangles("rings", corners.clone().map(place).collect(), faces.collect());
+    mesh.influences =
+        corners.flat_map(|at| [0, 1].map(|end| Influence { joint: (at / 4 + end) as u16, weight: 0.5 })).collect();
+    let part = Part::new(builder.add_mesh(mesh), Binding::Skinned(builder.add_skin(skin)));
+    builder.add_part(part);
+    builder
+}
+
+/// A clip that takes a joint evenly from one place to another.
+pub(crate) fn glide(name: &str, joint: usize, duration_s: f32, [from, to]: [Vec3; 2]) -> Clip {
+    let keys = Keys::new(Interpolation::Linear, vec![0.0, duration_s], vec![from, to]);
+    Clip::new(name, vec![Track::Position(JointId::new(joint), keys)])
+}
+
+/// Rolling ground, 64 m across, with slopes of up to about a third.
+pub(crate) fn hills() -> crate::Terrain {
+    let height = |at: usize| 0.5 * ((at % 65) as f32 * 0.45).sin() + 0.4 * ((at / 65) as f32 * 0.6).cos();
+    crate::Terrain::new(glam::Vec2::splat(-32.0), 1.0, 65, (0..65 * 65).map(height).collect()).unwrap()
+}

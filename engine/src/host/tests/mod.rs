@@ -1,12 +1,18 @@
 //! Tests on a device, with core and synchronisation validation. A message, a leak or a missing device fails them.
 
+mod attachments;
 mod changes;
 mod detail;
+mod graphs;
 mod kernels;
 mod particles;
 mod pictures;
+mod posing;
 mod promise;
 mod selection;
+mod steering;
+
+use std::time::Duration;
 
 use bytemuck::Pod;
 use glam::{Vec3, vec3};
@@ -80,6 +86,18 @@ impl Rig {
         self.host.read_mask().unwrap().rgba.iter().step_by(4).map(|&red| red != 0).collect()
     }
 
+    /// Draws a frame that sees nobody, and returns where the device has these characters.
+    fn transforms(&mut self, characters: &[CharacterId]) -> Vec<Transform> {
+        let answer = self.scene.read_transforms(characters).unwrap();
+        self.draw(&skywards());
+        answer.get().unwrap().unwrap().clone()
+    }
+
+    /// Moves the clock to frame `number` of `rate` a second, counting from `start`.
+    fn go_to(&mut self, start: Duration, number: u32, rate: u32) {
+        self.scene.advance(start + Duration::from_secs(number.into()) / rate - self.scene.time());
+    }
+
     /// One of the renderer's buffers, as the last frame left it.
     fn download<T: Pod>(&mut self, which: impl FnOnce(&Sequence) -> &Buffer<T>) -> Vec<T> {
         let copy = self.host.submit(|renderer, commands, _| {
@@ -97,6 +115,28 @@ impl Rig {
 
 fn street() -> Camera {
     Camera::looking_at(vec3(0.0, 3.0, 12.0), Vec3::Y)
+}
+
+fn skywards() -> Camera {
+    Camera::looking_at(Vec3::Y * 1e4, vec3(0.0, 2e4, 1.0))
+}
+
+/// The farthest apart that any vertex or joint of two poses is.
+fn apart(a: &crate::PosedModel, b: &crate::PosedModel) -> f32 {
+    let vertices = a.parts.iter().zip(&b.parts).flat_map(|(a, b)| a.positions.iter().zip(&b.positions));
+    let joints = a.model_from_joint.iter().zip(&b.model_from_joint).map(|(a, b)| a.translation.distance(b.translation));
+    vertices
+        .map(|(a, b)| a.distance(*b))
+        .chain(joints)
+        .fold(0.0, |most, next| if next <= most { most } else { next.min(f32::MAX) })
+}
+
+/// The built-in character's legs.
+fn feet() -> crate::ik::Goal {
+    crate::ik::Goal::feet(
+        "Hips",
+        &[["LeftUpperLeg", "LeftLowerLeg", "LeftFoot"], ["RightUpperLeg", "RightLowerLeg", "RightFoot"]],
+    )
 }
 
 fn count(mask: &[bool]) -> usize {

@@ -4,6 +4,7 @@ use glam::{Quat, Vec3Swizzles};
 use throng_shaders::layout::{LISTS, SET_EARLY};
 
 use super::*;
+use crate::PosedModel;
 use crate::model::Topology;
 
 /// From a point to a triangle.
@@ -20,8 +21,7 @@ fn distance(point: Vec3, [a, b, c]: [Vec3; 3]) -> f32 {
 }
 
 /// How far a spread of the corners and middles of one drawn character's triangles are from its exact surface.
-fn stray(rig: &Rig, character: CharacterId, level: usize, vertex: impl Fn(u32) -> Vec3) -> f32 {
-    let (prepared, pose) = (rig.scene.model_at(character.0.slot()), rig.scene.pose(character).unwrap());
+fn stray(prepared: &PreparedModel, pose: &PosedModel, level: usize, vertex: impl Fn(u32) -> Vec3) -> f32 {
     let (model, surface) = (prepared.model(), &prepared.0.surface);
     let meshes = model.parts().iter().map(|part| &model.meshes()[part.mesh.index()]).zip(&pose.parts);
     let exact = meshes.filter(|(mesh, _)| mesh.topology == Topology::Triangles).flat_map(|(mesh, posed)| {
@@ -59,20 +59,27 @@ fn worst_error_px(rig: &mut Rig, prepared: &PreparedModel) -> f32 {
     let stats = rig.draw(&Camera::looking_at(Vec3::ZERO, Vec3::NEG_Z));
     assert!(stats.visible - stats.between_pixels > 24, "{stats:?}");
 
+    let worst = worst_stray_px(rig, |scene, slot| scene.pose(characters[slot]).unwrap());
+    rig.scene.remove_model(model).unwrap();
+    worst
+}
+
+/// Of the last frame's characters from their `exact` poses. They are of one model, and seen down -Z from z = 0.
+pub(super) fn worst_stray_px(rig: &mut Rig, exact: impl Fn(&Scene, usize) -> PosedModel) -> f32 {
     let (instances, skinned) = (rig.download(|all| &all.work.instances), rig.download(|all| &all.work.skinned));
-    let mut worst = 0.0f32;
+    let (focal_px, mut worst) = (90.0 / 30f32.to_radians().tan(), 0.0f32);
     for (level, work) in rig.download(|all| &all.work.levels).iter().enumerate() {
-        for instance in &instances
-            [work.first_instance[2 * SET_EARLY as usize] as usize..work.first_instance[LISTS as usize] as usize]
-        {
-            let character = characters[instance.character as usize];
-            let units = stray(rig, character, level, |vertex| {
-                skinned[instance.skinned_offset.wrapping_add(vertex) as usize].position
-            });
-            worst = worst.max(units * scale * focal_px / -rig.scene.transform(character).unwrap().position.z);
+        let [first, end] = [2 * SET_EARLY, LISTS].map(|list| work.first_instance[list as usize] as usize);
+        for instance in &instances[first..end] {
+            let (slot, vertex) =
+                (instance.character as usize, |at| skinned[instance.skinned_offset.wrapping_add(at) as usize].position);
+            let (units, transform) = (
+                stray(rig.scene.model_at(slot), &exact(&rig.scene, slot), level, vertex),
+                rig.scene.characters.transforms[slot],
+            );
+            worst = worst.max(units * transform.scale.x * focal_px / -transform.position.z);
         }
     }
-    rig.scene.remove_model(model).unwrap();
     worst
 }
 
