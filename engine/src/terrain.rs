@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
+use throng_shaders::layout::SLOPE_BLOCK;
 
 /// Heights on a square grid, for steered characters to follow and for feet to stand on. Between them it is bilinear, and
 /// beyond them it keeps the height of its edge. It is not drawn. Clones share their data.
@@ -11,8 +12,10 @@ pub struct Terrain {
     pub(crate) origin: Vec2,
     pub(crate) spacing_m: f32,
     pub(crate) size: UVec2,
+    /// The heights; then, for each block of [`SLOPE_BLOCK`] squares a side, the steepest rise over run in it and those
+    /// around it.
     pub(crate) heights: Arc<[f32]>,
-    /// The steepest rise over run.
+    /// The steepest anywhere.
     pub(crate) slope: f32,
 }
 
@@ -21,13 +24,32 @@ pub struct Terrain {
 #[error("a terrain needs {0}")]
 pub struct TerrainError(String);
 
+/// For each block, the most that the ground rises across a square of it or of the blocks around it.
+fn steepest_rises(heights: &[f32], columns: usize) -> Vec<f32> {
+    let block = SLOPE_BLOCK as usize;
+    let (across, down) = (columns.div_ceil(block), (heights.len() / columns).div_ceil(block));
+    let mut own = vec![0.0f32; across * down];
+    for at in (0..heights.len() - columns).filter(|at| at % columns + 1 < columns) {
+        let [a, b, c, d] = [at, at + 1, at + columns, at + columns + 1].map(|at| heights[at]);
+        let rise = &mut own[at / columns / block * across + at % columns / block];
+        *rise = rise.max(Vec2::new((b - a).abs().max((d - c).abs()), (c - a).abs().max((d - b).abs())).length());
+    }
+    let around = |at: usize, count: usize| at.saturating_sub(1)..count.min(at + 2);
+    let steepest = |at: usize| {
+        let blocks = around(at / across, down)
+            .flat_map(|row| around(at % across, across).map(move |column| row * across + column));
+        blocks.map(|block| own[block]).fold(0.0, f32::max)
+    };
+    (0..own.len()).map(steepest).collect()
+}
+
 impl Terrain {
     /// `heights` are rows of `columns` along +X, one after another along +Z. The first is at `origin`, which is x and z.
     pub fn new(origin: Vec2, spacing_m: f32, columns: usize, heights: Vec<f32>) -> Result<Self, TerrainError> {
         let (count, rows) = (heights.len(), heights.len() / columns.max(1));
-        if columns < 2 || rows < 2 || rows * columns != count || count > 1 << 25 {
+        if columns < 2 || rows < 2 || rows * columns != count || count > 5000 * 5000 {
             return Err(TerrainError(format!(
-                "whole rows, at least 2 x 2 and at most 2^25 heights, but has {count} in rows of {columns}"
+                "whole rows, at least 2 x 2 and at most 25 million heights, but has {count} in rows of {columns}"
             )));
         }
         if !(origin.is_finite() && spacing_m.is_normal() && spacing_m > 0.0) {
@@ -38,13 +60,9 @@ impl Terrain {
         if let Some(at) = heights.iter().position(|height| !(-1e12..=1e12).contains(height)) {
             return Err(TerrainError(format!("finite heights, but height {at} is {}", heights[at])));
         }
-        let rise = |at: usize| {
-            let [a, b, c, d] = [at, at + 1, at + columns, at + columns + 1].map(|at| heights[at]);
-            Vec2::new((b - a).abs().max((d - c).abs()), (c - a).abs().max((d - b).abs())).length()
-        };
-        let slope =
-            (0..count - columns).filter(|at| at % columns + 1 < columns).map(rise).fold(0.0, f32::max) / spacing_m;
-        Ok(Self { origin, spacing_m, size: UVec2::new(columns as u32, rows as u32), heights: heights.into(), slope })
+        let slopes: Vec<_> = steepest_rises(&heights, columns).into_iter().map(|rise| rise / spacing_m).collect();
+        let (size, slope) = (UVec2::new(columns as u32, rows as u32), slopes.iter().copied().fold(0.0, f32::max));
+        Ok(Self { origin, spacing_m, size, heights: heights.into_iter().chain(slopes).collect(), slope })
     }
 
     /// The height above or below a point.
@@ -82,6 +100,12 @@ mod tests {
         assert_eq!(terrain.at(Vec2::new(11.0, 21.0)), (4.0, Vec2::new(3.0, 2.0)));
         assert_eq!(terrain.at(Vec2::new(99.0, 21.0)), (7.0, Vec2::new(0.0, 3.0)));
         assert_eq!(terrain.slope, 5.0);
+    }
+
+    #[test]
+    fn a_cliff_counts_only_near_itself() {
+        let heights: Vec<_> = (0..80).map(|at| if at % 40 > 17 { 3.0 } else { 0.0 }).collect();
+        assert_eq!(steepest_rises(&heights, 40), [0.0, 0.0, 0.0, 3.0, 3.0, 3.0, 0.0, 0.0, 0.0, 0.0]);
     }
 
     #[test]

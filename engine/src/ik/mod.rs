@@ -83,10 +83,10 @@ pub struct Chain {
 }
 
 impl Chain {
-    /// Every joint from `first` to the parent of `tip` turns freely, for at most 128 steps or until the tip is within
+    /// Every joint from `first` to the parent of `tip` turns freely, for at most 200 steps or until the tip is within
     /// 0.2 mm.
     pub fn new(first: &str, tip: &str) -> Self {
-        Self { ends: [first, tip].map(str::to_owned), limits: Vec::new(), tolerance_m: 2e-4, steps: 128 }
+        Self { ends: [first, tip].map(str::to_owned), limits: Vec::new(), tolerance_m: 2e-4, steps: 200 }
     }
 
     /// Keeps a joint within this angle of its rest rotation. At 0 it is rigid.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use glam::{Quat, Vec3};
-use throng_shaders::layout::{CUBIC, KeyTrack, LINEAR, STEP};
+use throng_shaders::layout::{CUBIC, KeyTrack, LINEAR, SAME_IN_EVERY_CLIP, STEP};
 
 use super::packing::pack_rotation;
 use crate::model::{self, Interpolation, Model, Track};
@@ -92,6 +92,12 @@ impl Keys {
                     Track::Morph(morph, keys) => (3 * model.joints().len() + morph.index(), pool.track(keys)),
                 };
                 tracks[first + at] = packed;
+            }
+        }
+        let per_clip = tracks_per_clip(model);
+        for at in 0..per_clip {
+            if tracks[at..].iter().step_by(per_clip).all(|track| *track == tracks[at]) {
+                tracks[at].first_time = SAME_IN_EVERY_CLIP;
             }
         }
         Self { tracks, words: pool.words }

@@ -11,9 +11,9 @@ uint machine;
 // How far from the tick before the last to the last one everything here is read.
 float moment;
 
-void open_graph(Actor actor, float tick_fraction) {
-    graph = READ_GraphHeader(actor.graph);
-    machine = actor.machine;
+void open_graph(uint header, uint own_words, float tick_fraction) {
+    graph = READ_GraphHeader(header);
+    machine = own_words;
     moment = tick_fraction;
 }
 

@@ -5,6 +5,7 @@
 
 #define ACTORS
 
+#include "common/append.glsl"
 #include "common/dispatch.glsl"
 #include "actors/graph.glsl"
 
@@ -65,17 +66,30 @@ float deviation_by_layer(uint index) {
     return shown * weight_of(layer) * layer.swing;
 }
 
+void add_graph(inout Actor actor, uint character, uint header) {
+    open_graph(header, actor.machine, stage.tick_fraction);
+    actor.deviation = play_strongest_clip(character);
+    for (uint layer = 1u; layer < graph.layer_count; layer++) actor.deviation += deviation_by_layer(layer);
+}
+
+float steepest_slope(vec2 place, float reach_m) {
+    if (reach_m > float(SLOPE_BLOCK) * stage.terrain_spacing_m) return stage.terrain_slope;
+    uvec2 size = stage.terrain_size;
+    uvec2 block = uvec2(clamp((place - stage.terrain_origin) / stage.terrain_spacing_m, vec2(0.0), vec2(size - 1u))) / SLOPE_BLOCK;
+    return heights[size.x * size.y + block.y * div_ceil(size.x, SLOPE_BLOCK) + block.x];
+}
+
 // How far the ground under a foot can be from the character's own level, in model units.
 float unevenness(uint character, IkSolver feet, bool is_grounded) {
     if (stage.terrain_size.x == 0u) return 0.0;
     vec3 position = transforms[character].position, scale = transforms[character].scale;
-    float rise_m = stage.terrain_slope * feet.swing * max(scale.x, scale.z);
+    float reach_m = feet.swing * max(scale.x, scale.z), rise_m = reach_m * steepest_slope(position.xz, reach_m);
     if (!is_grounded) rise_m += abs(terrain_at(position.xz).x - position.y);
     return min(rise_m / scale.y, feet.distance);
 }
 
-void add_ik(inout Actor actor, uint character) {
-    IkHeader ik = READ_IkHeader(actor.ik);
+void add_ik(inout Actor actor, uint character, uint header) {
+    IkHeader ik = READ_IkHeader(header);
     for (uint s = 0u; s < ik.solver_count; s++) {
         float weight = ROW(IkAim, actor.aims, s).weight;
         if (weight == 0.0) continue;
@@ -105,13 +119,11 @@ void main() {
     actor.deviation = actor.spill = 0.0;
     actor.level_errors = 0u;
     if (actor.graph != 0u) {
-        open_graph(actor, stage.tick_fraction);
-        actor.deviation = play_strongest_clip(character);
-        for (uint layer = 1u; layer < graph.layer_count; layer++) actor.deviation += deviation_by_layer(layer);
+        FOR_EACH_DISTINCT(header, actor.graph, add_graph(actor, character, header));
     } else if (actor.fades != 0u) {
         actor.deviation = (1.0 - share_after(READ_Fade(actor.fades + 1u))) * swing_of(character);
     }
-    if (actor.ik != 0u) add_ik(actor, character);
+    if (actor.ik != 0u) FOR_EACH_DISTINCT(header, actor.ik, add_ik(actor, character, header));
     if (actor.supplied != 0u) {
         SuppliedHeader supplied = READ_SuppliedHeader(actor.supplied);
         actor.deviation += supplied.deviation;

@@ -24,8 +24,8 @@ vec4 response(Mover mover, vec2 way, Neighbour other, bool is_earlier) {
     float distance = length(offset), touching = mover.radius_m + other.radius_m;
     vec2 away = distance > 1e-6 ? offset / distance : vec2(0.6, 0.8) * (is_earlier ? 1.0 : -1.0);
     float threat = clamp(2.0 - distance / touching, 0.0, 1.0) * max(-dot(away, way), 0.0);
-    // Two that meet head on both keep right.
-    vec2 swerve = threat * (0.7 * away + (dot(away, right) > -0.1 ? 1.5 : -1.5) * right);
+    // All would rather keep right, so that a crowd which meets from every side turns about and does not lock.
+    vec2 swerve = threat * (away + (dot(away, right) > -0.5 ? 1.5 : -0.8) * right);
     return vec4(swerve, away * min(max(touching - distance, 0.0) * GIVE_WAY_SHARE / mover.radius_m, 1.0));
 }
 

@@ -158,11 +158,8 @@ void move_by(uint m, vec3 motion) {
     movers[m].heading = turned(ahead, 0.5 * motion.z);
 }
 
-void main() {
-    if (invocation_index() >= stage.actor_count) return;
-    actor = actors[invocation_index()];
-    if (actor.graph == 0u) return;
-    open_graph(actor, 1.0);
+void run(uint header) {
+    open_graph(header, actor.machine, 1.0);
     if (actor.mover != 0u) mode = movers[actor.mover - 1u].mode;
     follow_inputs();
     for (uint layer = 0u; layer < graph.layer_count; layer++) {
@@ -170,4 +167,10 @@ void main() {
         vec3 motion = advance(layer, change_state(layer), moves);
         if (moves) move_by(actor.mover - 1u, motion);
     }
+}
+
+void main() {
+    if (invocation_index() >= stage.actor_count) return;
+    actor = actors[invocation_index()];
+    if (actor.graph != 0u) FOR_EACH_DISTINCT(header, actor.graph, run(header));
 }

@@ -8,6 +8,14 @@
 #define SHARED_ROW(table, index) (subgroupBallot((index) != subgroupBroadcastFirst(index)) == uvec4(0u) \
     ? table[subgroupBroadcastFirst(index)] : table[index])
 
+// Runs `statement` for each distinct `value` in the subgroup in turn, with the name `same` for it, so that all that
+// follows from that is read once.
+#define FOR_EACH_DISTINCT(same, value, statement) for (bool waiting_ = true; waiting_;) { \
+    uint same = subgroupBroadcastFirst(value); \
+    waiting_ = same != (value); \
+    if (!waiting_) { statement; } \
+}
+
 // Adds the invocations for which `condition` holds to `counter`, which is the same for all.
 #define COUNT_IF(counter, condition) { \
     uint count_ = subgroupBallotBitCount(subgroupBallot(condition)); \

@@ -79,7 +79,7 @@ void begin_actor(Actor actor) {
         begin_playback(playbacks[slot_of(actor)], actor.fades);
         return;
     }
-    open_graph(actor, stage.tick_fraction);
+    open_graph(actor.graph, actor.machine, stage.tick_fraction);
     for (uint layer = 0u; layer < graph.layer_count; layer++) add_graph_layer(layer);
 }
 

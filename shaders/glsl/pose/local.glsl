@@ -17,9 +17,16 @@ Cursor cursor_at(float time_s) {
     return Cursor(time_s, NONE, 0u, 0u, 0.0, 0.0);
 }
 
+// Most joints only turn. Their position and scale are then read once for a whole subgroup.
+vec3 sample_vector(uint clip, uint track, inout Cursor cursor) {
+    if (tracks[track].first_time == SAME_IN_EVERY_CLIP) return key_value(tracks[track], 0u, 3u).xyz;
+    return sample_floats(clip * params.track_count + track, cursor, 3u).xyz;
+}
+
 Local sample_joint(uint clip, uint joint, inout Cursor cursor) {
-    uint track = clip * params.track_count + 3u * joint;
-    return Local(sample_floats(track, cursor, 3u).xyz, sample_rotation(track + 1u, cursor), sample_floats(track + 2u, cursor, 3u).xyz);
+    vec3 position = sample_vector(clip, 3u * joint, cursor);
+    vec4 rotation = sample_rotation(clip * params.track_count + 3u * joint + 1u, cursor);
+    return Local(position, rotation, sample_vector(clip, 3u * joint + 2u, cursor));
 }
 
 float sample_morph(uint clip, uint morph, inout Cursor cursor) {

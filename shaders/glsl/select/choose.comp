@@ -61,9 +61,10 @@ Wish wish_for(Subject subject, float allowed) {
     if (subject.level_errors != 0u && can_share(subject, level, allowed)) return Wish(level, true);
     while (level > subject.finest && error_of(subject, level) * (1.0 + SHARING_ALLOWANCE) >= allowed) level--;
     if (can_share(subject, level, allowed)) return Wish(level, true);
-    // A few more triangles cost less than an actor's own pose.
-    for (uint finer = 1u; subject.deviation > 0.0 && finer <= min(level - subject.finest, 2u); finer++) {
-        if (can_share(subject, level - finer, allowed)) return Wish(level - finer, true);
+    // Drawing four more vertices for each joint costs less than an actor's own pose.
+    uint most = subject.deviation > 0.0 ? levels[level].vertex_count + 4u * levels[level].step_count : 0u;
+    for (uint finer = level; finer > subject.finest && levels[finer - 1u].vertex_count <= most; finer--) {
+        if (can_share(subject, finer - 1u, allowed)) return Wish(finer - 1u, true);
     }
     return Wish(level, false);
 }

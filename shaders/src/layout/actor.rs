@@ -13,6 +13,9 @@ super::define::shared! {
         /// In [`PoseJob::clip`](super::PoseJob::clip): the rest is the index of the [`Actor`] to pose.
         JOB_ACTOR: u32 = 1 << 31;
 
+        /// The side, in squares, of the blocks for which a terrain keeps its steepest slope.
+        SLOPE_BLOCK: u32 = 4;
+
         /// [`Mover::mode`]: only root motion moves it.
         MOVE_BY_ROOT: u32 = 1;
         /// [`Mover::mode`]: `wish` is a velocity.

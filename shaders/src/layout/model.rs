@@ -16,6 +16,9 @@ super::define::shared! {
         /// [`KeyTrack::interpolation`]: a Hermite spline, with in-tangent, value and out-tangent for each key.
         CUBIC: u32 = 2;
 
+        /// [`KeyTrack::first_time`] of the rest pose, where no clip has another value.
+        SAME_IN_EVERY_CLIP: u32 = u32::MAX;
+
         /// [`PoseStep::parent`]: the joint of the step before.
         PREVIOUS_STEP: u32 = u32::MAX - 1;
 

@@ -107,6 +107,14 @@ fn each_mistake_is_named_with_its_place_and_the_right_names() {
 }
 
 #[test]
+fn the_manual_s_example_suits_the_built_in_character() {
+    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/animation.md")).unwrap();
+    let example = manual.split("```").find_map(|block| block.strip_prefix("toml")).unwrap();
+    let graph = Graph::new(crate::fixtures::character().model(), &GraphDesc::from_toml(example).unwrap()).unwrap();
+    assert_eq!(graph.0.layers.len(), 2);
+}
+
+#[test]
 fn a_file_cut_anywhere_is_a_graph_or_an_error() {
     let model = model().with_root_motion("0", crate::RootMotion::Exact).unwrap();
     let cuts = VERSION_1

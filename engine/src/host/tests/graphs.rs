@@ -217,15 +217,24 @@ fn a_crowd_of_graphs_shares_poses_far_away_and_stays_within_the_error() {
             twin.set("jump", 1.0);
             (0..60).for_each(|_| _ = twin.tick());
         }
+        let (ik, hills) = (Ik::new(fixtures::character().model(), [("feet", feet())]).unwrap(), fixtures::hills());
+        for (&character, &place) in characters.iter().zip(&places).step_by(2) {
+            rig.scene.set_position(character, place.with_y(hills.height_at(place))).unwrap();
+            rig.scene.set_ik(character, Some(&ik)).unwrap();
+        }
+        rig.scene.terrain = Some(hills);
         rig.scene.advance(Duration::from_secs(1));
         rig.host.settings_mut().occlusion_culling = false;
         let stats = rig.draw(&Camera::looking_at(Vec3::Y, vec3(0.0, 1.0, -1.0)));
         let drawn = stats.visible - stats.between_pixels;
         assert!(drawn > 140 && (40..drawn - 20).contains(&stats.poses), "{stats:?}");
-        let pose = |slot: usize| rig.scene.pose_from(slot, &twins[slot].layers(1.0), Transform::IDENTITY);
+        let pose = |slot: usize| {
+            rig.scene.pose_from(slot, &twins[slot].layers(1.0), rig.scene.transform(characters[slot]).unwrap())
+        };
         let poses: Vec<_> =
             (0..twins.len()).map(|slot| PosedModel::from_pose(fixtures::character().model(), &pose(slot))).collect();
         let worst = super::promise::worst_stray_px(rig, |_, slot| poses[slot].clone());
+        println!("at most {worst} pixels off, with {} poses for {drawn}", stats.poses);
         assert!(worst > 0.0 && worst <= 1.0, "{worst}");
     });
 }

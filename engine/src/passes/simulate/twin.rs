@@ -23,11 +23,8 @@ fn response(mover: &Mover, way: Vec2, other: &Mover, is_earlier: bool) -> (Vec2,
         Vec2::new(0.6, 0.8) * if is_earlier { 1.0 } else { -1.0 }
     };
     let threat = (2.0 - offset.length() / touching).clamp(0.0, 1.0) * (-away.dot(way)).max(0.0);
-    let aside = way.perp() * if away.dot(way.perp()) > -0.1 { 1.5 } else { -1.5 };
-    (
-        threat * (0.7 * away + aside),
-        away * ((touching - offset.length()).max(0.0) * GIVE_WAY_SHARE / mover.radius_m).min(1.0),
-    )
+    let aside = way.perp() * if away.dot(way.perp()) > -0.5 { 1.5 } else { -0.8 };
+    (threat * (away + aside), away * ((touching - offset.length()).max(0.0) * GIVE_WAY_SHARE / mover.radius_m).min(1.0))
 }
 
 fn steered(all: &[Mover], index: usize, terrain: Option<&Terrain>) -> Mover {
