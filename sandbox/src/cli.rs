@@ -9,6 +9,7 @@ Examples:
   throng-sandbox                                   the built-in crowd, sized for your device
   throng-sandbox crowd --model Fox.glb --count 100000
   throng-sandbox view Knight.glb --clip Walking_A
+  throng-sandbox demo states
   throng-sandbox crowd --headless --frames 90 --screenshot crowd.png
   throng-sandbox bench --model Fox.glb --clip 2 --count 10000 --camera street --shadows";
 
@@ -28,6 +29,8 @@ pub enum Command {
     Crowd(CrowdArgs),
     /// Show one model, framed and lit
     View(ViewArgs),
+    /// Show one feature of the engine at work
+    Demo(DemoArgs),
     /// List what a file holds, without Vulkan
     Inspect(InspectArgs),
     /// Print posed geometry as JSON, or export it
@@ -44,9 +47,15 @@ pub struct CrowdArgs {
     /// How many characters in all [default: to suit the device]
     #[arg(long, value_name = "N")]
     pub count: Option<usize>,
-    /// The clip that all play, by name or index [default: a mix]
+    /// The clip that all play on the spot, by name or index [default: they walk, run, wait and wave]
     #[arg(long)]
     pub clip: Option<String>,
+    /// An animation graph for all to run; they are steered if it has a parameter named `speed`
+    #[arg(long, value_name = "FILE.toml", conflicts_with = "clip")]
+    pub graph: Option<PathBuf>,
+    /// Skin with dual quaternions, which keep a twisted limb's girth
+    #[arg(long)]
+    pub dual_quaternion: bool,
     /// Leave out the fountains of sparks
     #[arg(long)]
     pub no_particles: bool,
@@ -69,6 +78,35 @@ pub struct ViewArgs {
     pub files: FileArgs,
     #[command(flatten)]
     pub draw: DrawArgs,
+}
+
+#[derive(Args)]
+pub struct DemoArgs {
+    /// Which one
+    #[arg(value_enum)]
+    pub name: Demo,
+    /// For `retarget`: a BVH or glTF file of a humanoid, whose clip all play [default: the built-in character]
+    #[arg(long, value_name = "FILE")]
+    pub motion: Option<PathBuf>,
+    /// For `retarget`: the clip, by name or index [default: Run, or the first of --motion]
+    #[arg(long)]
+    pub clip: Option<String>,
+    #[command(flatten)]
+    pub files: FileArgs,
+    #[command(flatten)]
+    pub draw: DrawArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Demo {
+    /// Steer a character over hills, through idle, walk, run, sprint and jump
+    States,
+    /// Drag the targets of an arm, a gaze, a tentacle and a pair of feet
+    Ik,
+    /// Every easing and kind of curve, plotted
+    Easing,
+    /// One clip on figures of other proportions
+    Retarget,
 }
 
 #[derive(Args)]
@@ -199,7 +237,20 @@ impl DeviceArgs {
     }
 }
 
+impl DemoArgs {
+    pub fn checked(&self) -> &Self {
+        if self.name != Demo::Retarget && (self.motion.is_some() || self.clip.is_some()) {
+            wrong_call("only `demo retarget` takes --motion and --clip");
+        }
+        self
+    }
+}
+
 impl DrawArgs {
+    pub fn aspect(&self) -> f32 {
+        self.size[0] as f32 / self.size[1] as f32
+    }
+
     pub fn apply(&self, settings: &mut throng::Settings) {
         settings.lod_error_px = self.lod_error;
         settings.far_edge_px = self.far_edge.unwrap_or(settings.far_edge_px);

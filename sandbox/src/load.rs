@@ -1,6 +1,7 @@
 //! Loading models with a progress bar, and finding their clips.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
@@ -25,16 +26,21 @@ pub fn import(path: &Path, args: &FileArgs) -> Result<Model> {
     Ok(importer(args).load(path).inspect(warn)?)
 }
 
+pub fn built_in() -> Result<Model> {
+    let no_file = |name: &str| Err(std::io::Error::other(format!("it has no side file {name}")));
+    Ok(Importer::new().load_bytes("built-in character", throng_assets::CHARACTER_GLB, no_file)?)
+}
+
 fn warn(model: &Model) {
     for warning in model.warnings() {
         eprintln!("warning: {}: {}", plain(model.name()), plain(warning));
     }
 }
 
-/// One model on its way.
+/// Models on their way.
 enum Job {
     File(Loading),
-    Made(Progress, JoinHandle<Result<PreparedModel>>),
+    Made(Arc<OnceLock<Vec<Progress>>>, JoinHandle<Result<Vec<PreparedModel>>>),
 }
 
 impl Job {
@@ -48,13 +54,15 @@ impl Job {
     fn fraction(&self) -> f32 {
         match self {
             Self::File(file) => file.progress().fraction(),
-            Self::Made(progress, _) => progress.fraction(),
+            Self::Made(each, _) => {
+                each.get().map_or(0.0, |each| each.iter().map(Progress::fraction).sum::<f32>() / each.len() as f32)
+            }
         }
     }
 
-    fn wait(self) -> Result<PreparedModel> {
+    fn wait(self) -> Result<Vec<PreparedModel>> {
         match self {
-            Self::File(file) => Ok(file.wait().inspect(|prepared| warn(prepared.model()))?),
+            Self::File(file) => Ok(vec![file.wait().inspect(|prepared| warn(prepared.model()))?]),
             Self::Made(_, worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         }
     }
@@ -69,14 +77,25 @@ pub struct Loads {
 impl Loads {
     /// No paths stand for the built-in character.
     pub fn start(paths: &[PathBuf], args: &FileArgs) -> Self {
+        if paths.is_empty() {
+            return Self::make(|| Ok(vec![built_in()?]));
+        }
         Self::of(paths.iter().map(|path| Job::File(Loading::start(importer(args), path))).collect())
     }
 
-    /// The one model that `make` returns.
-    pub fn make(make: impl FnOnce() -> Result<Model> + Send + 'static) -> Self {
-        let progress = Progress::default();
+    /// The models that `make` returns.
+    pub fn make(make: impl FnOnce() -> Result<Vec<Model>> + Send + 'static) -> Self {
+        let progress = Arc::new(OnceLock::<Vec<Progress>>::new());
         let reporter = progress.clone();
-        let worker = std::thread::spawn(move || Ok(PreparedModel::with_progress(&make()?, &reporter)?));
+        let worker = std::thread::spawn(move || {
+            let models = make()?;
+            let each = reporter.get_or_init(|| models.iter().map(|_| Progress::default()).collect());
+            models
+                .iter()
+                .zip(each)
+                .map(|(model, progress)| Ok(PreparedModel::with_progress(model, progress)?))
+                .collect()
+        });
         Self::of(vec![Job::Made(progress, worker)])
     }
 
@@ -101,21 +120,15 @@ impl Loads {
             std::thread::sleep(Duration::from_millis(10));
         }
         self.bar.finish_and_clear();
-        if self.files.is_empty() {
-            let model = Importer::new().load_bytes("built-in character", throng_assets::CHARACTER_GLB, |name| {
-                Err(std::io::Error::other(format!("it has no side file {name}")))
-            })?;
-            return Ok(vec![PreparedModel::new(&model)?]);
-        }
-        let finish = |file: Job| {
-            let prepared = file.wait()?;
+        let finish = |prepared: PreparedModel| {
             Ok(if prepared.model().parts().is_empty() {
                 PreparedModel::new(&with_bones(prepared.model())?)?
             } else {
                 prepared
             })
         };
-        self.files.into_iter().map(finish).collect()
+        let loaded = self.files.into_iter().map(Job::wait).collect::<Result<Vec<_>>>()?;
+        loaded.into_iter().flatten().map(finish).collect()
     }
 }
 

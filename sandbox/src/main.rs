@@ -20,6 +20,7 @@ fn main() -> ExitCode {
     let outcome = match cli.command.unwrap_or(Command::Crowd(cli.crowd)) {
         Command::Crowd(args) => run::show(&args, &args.draw),
         Command::View(args) => run::show(&args, &args.draw),
+        Command::Demo(args) => run::show(args.checked(), &args.draw),
         Command::Inspect(args) => commands::inspect::run(&args),
         Command::Pose(args) => commands::pose::run(&args),
         Command::Bench(args) => commands::bench::run(&args),

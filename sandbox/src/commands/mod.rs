@@ -2,12 +2,13 @@
 
 pub mod bench;
 mod crowd;
+mod demo;
 pub mod inspect;
 pub mod pose;
 mod view;
 
 use anyhow::{Result, anyhow, ensure};
-use throng::{Model, PreparedModel, Scene, SceneError, Spawn};
+use throng::{CharacterId, Model, PreparedModel, Scene, SceneError, Spawn};
 
 use crate::extent::Extent;
 use crate::output::plain;
@@ -20,9 +21,13 @@ fn human_scale(model: &Model, extent: Extent) -> Result<f32> {
 }
 
 /// Adds a model with its characters. A value that the scene refuses came from the model, so the error names that.
-fn add_model(scene: &mut Scene, prepared: &PreparedModel, spawns: impl IntoIterator<Item = Spawn>) -> Result<()> {
+fn add_model(
+    scene: &mut Scene,
+    prepared: &PreparedModel,
+    spawns: impl IntoIterator<Item = Spawn>,
+) -> Result<Vec<CharacterId>> {
     let model = scene.add_model(prepared)?;
-    scene.spawn_many(model, spawns).map(drop).map_err(|error| match error {
+    scene.spawn_many(model, spawns).map_err(|error| match error {
         SceneError::Invalid { .. } => anyhow!("{} cannot be placed: {error}", plain(prepared.model().name())),
         error => error.into(),
     })

@@ -9,7 +9,7 @@ use super::{add_model, floor, human_scale};
 use crate::cli::ViewArgs;
 use crate::extent::Extent;
 use crate::load::{Loads, clip_or_first, import};
-use crate::run::{Orbit, Show};
+use crate::run::{Orbit, Show, Stage};
 
 /// A clip that travels is framed from its start until it is this many times the model's size.
 const WIDEST_STAGE: f32 = 2.5;
@@ -39,11 +39,11 @@ impl Show for ViewArgs {
         }
         let (file, clip, motion, files) =
             (self.file.clone(), self.clip.clone(), self.motion.clone(), self.files.clone());
-        Loads::make(move || motion.apply(&import(&file, &files)?, clip.as_deref(), &files))
+        Loads::make(move || Ok(vec![motion.apply(&import(&file, &files)?, clip.as_deref(), &files)?]))
     }
 
     /// The model is scaled to the stage, so one camera and one light suit a millimetre and a kilometre.
-    fn build(&self, scene: &mut Scene, models: &[PreparedModel], _: &DeviceInfo) -> Result<Orbit> {
+    fn build(&self, scene: &mut Scene, models: &[PreparedModel], _: &DeviceInfo) -> Result<Stage> {
         let model = models[0].model();
         let made = self.motion.any().then(|| ClipId::new(model.clips().len() - 1));
         let clip = if made.is_some() { made } else { clip_or_first(model, self.clip.as_deref())? };
@@ -64,6 +64,6 @@ impl Show for ViewArgs {
         scene.environment.ground = Some(floor(2000.0));
         scene.environment.sun_direction = vec3(0.45, -0.75, -0.6);
         scene.environment.shadow_distance_m = Some(16.0);
-        Ok(frame(stage.size() * scale, self.draw.size[0] as f32 / self.draw.size[1] as f32))
+        Ok(Stage::still(frame(stage.size() * scale, self.draw.aspect())))
     }
 }

@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 
 use throng::Camera;
-use throng::glam::{EulerRot, Quat, Vec2, Vec3, vec3};
+use throng::glam::{EulerRot, Quat, UVec2, Vec2, Vec3, vec3};
 use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
+
+use super::{Ray, Stage};
 
 pub const HELP: &str = "left drag orbits, right drag looks around, middle drag pans, the wheel zooms; \
                         W A S D Q E fly (Shift is faster); Space pauses; Escape quits";
@@ -39,6 +41,18 @@ impl Orbit {
         Quat::from_euler(EulerRot::YXZ, self.yaw_rad, self.pitch_rad, 0.0)
     }
 
+    /// Through a pixel of a picture of `size`.
+    fn ray(&self, pixel: Vec2, size: [u32; 2]) -> Ray {
+        let size = UVec2::from(size).as_vec2().max(Vec2::ONE);
+        let slope = (2.0 * pixel - size) / size.y * (self.camera().fov_y_rad / 2.0).tan();
+        Ray { eye: self.eye, way: self.rotation() * vec3(slope.x, -slope.y, -1.0).normalize() }
+    }
+
+    /// Moves the eye and its target alike.
+    pub fn shift(&mut self, by: Vec3) {
+        self.eye += by;
+    }
+
     fn target(&self) -> Vec3 {
         self.eye + self.rotation() * Vec3::NEG_Z * self.distance_m
     }
@@ -58,9 +72,11 @@ impl Orbit {
 
 #[derive(Default)]
 pub struct Controls {
-    keys: HashSet<KeyCode>,
+    pub keys: HashSet<KeyCode>,
     buttons: HashSet<MouseButton>,
     cursor: Option<Vec2>,
+    /// Whether the left button holds something of the director's.
+    grabbed: bool,
 }
 
 fn hold<T: Eq + std::hash::Hash>(held: &mut HashSet<T>, which: T, pressed: bool) {
@@ -72,14 +88,23 @@ fn hold<T: Eq + std::hash::Hash>(held: &mut HashSet<T>, which: T, pressed: bool)
 }
 
 impl Controls {
-    pub fn handle(&mut self, event: &WindowEvent, orbit: &mut Orbit) {
+    pub fn handle(&mut self, event: &WindowEvent, Stage { orbit, director }: &mut Stage, size: [u32; 2]) {
         match event {
             WindowEvent::KeyboardInput { event, .. } => {
                 if let PhysicalKey::Code(key) = event.physical_key {
                     hold(&mut self.keys, key, event.state.is_pressed());
+                    if event.state.is_pressed() && !event.repeat {
+                        director.press(key);
+                    }
                 }
             }
-            WindowEvent::MouseInput { state, button, .. } => hold(&mut self.buttons, *button, state.is_pressed()),
+            WindowEvent::MouseInput { state, button, .. } => {
+                hold(&mut self.buttons, *button, state.is_pressed());
+                if *button == MouseButton::Left {
+                    self.grabbed =
+                        state.is_pressed() && self.cursor.is_some_and(|at| director.grab(orbit.ray(at, size)));
+                }
+            }
             WindowEvent::MouseWheel { delta, .. } => {
                 let notches = match *delta {
                     MouseScrollDelta::LineDelta(_, lines) => lines,
@@ -88,7 +113,9 @@ impl Controls {
                 orbit.orbit(Vec2::ZERO, 0.88f32.powf(notches));
             }
             WindowEvent::CursorMoved { position, .. } => {
-                self.drag(Vec2::new(position.x as f32, position.y as f32), orbit)
+                let to = Vec2::new(position.x as f32, position.y as f32);
+                let by = self.cursor.replace(to).map_or(Vec2::ZERO, |from| to - from);
+                if self.grabbed { director.drag(orbit.ray(to, size)) } else { self.drag(by * RADIANS_PER_PIXEL, orbit) }
             }
             // The releases would go to another window.
             WindowEvent::Focused(false) => *self = Self::default(),
@@ -96,8 +123,7 @@ impl Controls {
         }
     }
 
-    fn drag(&mut self, to: Vec2, orbit: &mut Orbit) {
-        let by = self.cursor.replace(to).map_or(Vec2::ZERO, |from| to - from) * RADIANS_PER_PIXEL;
+    fn drag(&self, by: Vec2, orbit: &mut Orbit) {
         if self.buttons.contains(&MouseButton::Left) {
             orbit.orbit(by, 1.0);
         } else if self.buttons.contains(&MouseButton::Right) {

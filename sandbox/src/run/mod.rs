@@ -2,13 +2,16 @@
 
 mod capture;
 mod controls;
+mod director;
 mod window;
 
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 pub use capture::Capture;
 pub use controls::Orbit;
+pub use director::{Cue, Director, Ray, Stage};
 use throng::{DeviceInfo, Gpu, Headless, PreparedModel, Scene, ValidationLog};
 
 use crate::cli::{DeviceArgs, DrawArgs};
@@ -19,8 +22,8 @@ pub trait Show {
     /// Starts loading its models.
     fn load(&self) -> Loads;
 
-    /// Fills an empty scene, and says where to look from.
-    fn build(&self, scene: &mut Scene, models: &[PreparedModel], device: &DeviceInfo) -> Result<Orbit>;
+    /// Fills an empty scene.
+    fn build(&self, scene: &mut Scene, models: &[PreparedModel], device: &DeviceInfo) -> Result<Stage>;
 }
 
 pub fn show(show: &dyn Show, args: &DrawArgs) -> Result<()> {
@@ -39,11 +42,14 @@ pub fn show(show: &dyn Show, args: &DrawArgs) -> Result<()> {
     with_headless(&args.device, args.size, |host| {
         args.apply(host.settings_mut());
         let mut scene = host.renderer().new_scene();
-        let camera = show.build(&mut scene, &loads.wait()?, host.renderer().gpu().info())?.camera();
+        let mut stage = show.build(&mut scene, &loads.wait()?, host.renderer().gpu().info())?;
         let (frames, started) = (args.frames.unwrap_or(1), Instant::now());
         for frame in 0..frames {
-            set_clock(&mut scene, frame);
-            capture.around(frame + 1 == frames, || Ok(host.draw(&mut scene, &camera)?))?;
+            stage.advance(&mut scene, time_of(frame) - time_of(frame.saturating_sub(1)), &HashSet::new())?;
+            capture.around(frame + 1 == frames, || Ok(host.draw(&mut scene, &stage.orbit.camera())?))?;
+            if stage.director.reads_back() {
+                host.finish()?;
+            }
         }
         let (stats, seconds) = (host.finish()?.clone(), started.elapsed().as_secs_f64());
         let (count, device) = (scene.character_count(), &host.renderer().gpu().info().name);
@@ -56,8 +62,12 @@ pub fn show(show: &dyn Show, args: &DrawArgs) -> Result<()> {
 }
 
 /// Frame k is at k/60 s, with no rounding that adds up.
+pub fn time_of(frame: u32) -> Duration {
+    Duration::from_secs(frame.into()) / 60
+}
+
 pub fn set_clock(scene: &mut Scene, frame: u32) {
-    scene.advance((Duration::from_secs(frame.into()) / 60).saturating_sub(scene.time()));
+    scene.advance(time_of(frame).saturating_sub(scene.time()));
 }
 
 pub fn save_screenshot(host: &mut Headless, args: &DrawArgs) -> Result<()> {

@@ -14,11 +14,14 @@ use winit::keyboard::{Key, NamedKey};
 use winit::window::{Window, WindowId};
 
 use super::controls::{Controls, HELP};
-use super::{Capture, Orbit, Show};
+use super::{Capture, Orbit, Show, Stage};
 use crate::cli::DrawArgs;
 use crate::load::Loads;
 
 const TITLE_PERIOD: Duration = Duration::from_millis(500);
+/// After a slower frame the scene falls behind the wall clock, rather than leaping. It is as much as the
+/// engine catches up on by default.
+const LONGEST_STEP: Duration = Duration::from_millis(133);
 /// How often to look again while there is nothing to draw to.
 const IDLE_PERIOD: Duration = Duration::from_millis(10);
 
@@ -35,7 +38,7 @@ struct Open {
     host: throng::Window,
     scene: Scene,
     loads: Option<Loads>,
-    orbit: Orbit,
+    stage: Stage,
     controls: Controls,
     paused: bool,
     /// Kept from events, since asking a window that has been destroyed panics.
@@ -72,7 +75,7 @@ impl Open {
             host,
             scene,
             loads,
-            orbit,
+            stage: Stage::still(orbit),
             controls: Controls::default(),
             paused: false,
             frames: 0,
@@ -84,18 +87,19 @@ impl Open {
     /// Returns whether there was anything to draw to.
     fn frame(&mut self, show: &dyn Show, args: &DrawArgs, capture: &Capture) -> Result<bool> {
         if let Some(loads) = self.loads.take_if(|loads| loads.poll().is_none()) {
-            self.orbit = show.build(&mut self.scene, &loads.wait()?, self.host.renderer().gpu().info())?;
+            self.stage = show.build(&mut self.scene, &loads.wait()?, self.host.renderer().gpu().info())?;
             self.first_frame = self.host.renderer().frames_recorded();
+            self.last_frame = Instant::now();
         }
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
-        self.controls.fly(&mut self.orbit, elapsed.as_secs_f32().min(0.25));
-        if !self.paused {
-            self.scene.advance(elapsed);
-        }
+        self.controls.fly(&mut self.stage.orbit, elapsed.min(LONGEST_STEP).as_secs_f32());
+        let step = if self.paused || self.loads.is_some() { Duration::ZERO } else { elapsed.min(LONGEST_STEP) };
+        self.stage.advance(&mut self.scene, step, &self.controls.keys)?;
         let stats = self.host.renderer().stats();
         let whole = self.loads.is_none() && stats.frame >= self.first_frame && stats.pending_models == 0;
         let (size, last) = (self.size, whole && self.frames + 1 == args.frames.unwrap_or(60));
-        let drawn = capture.around(last, || Ok(self.host.draw(&mut self.scene, &self.orbit.camera(), size)?))?;
+        let drawn =
+            capture.around(last, || Ok(self.host.draw(&mut self.scene, &self.stage.orbit.camera(), size)?))?;
         self.frames = self.frames.saturating_add(u32::from(drawn && whole));
         self.titled.1 += u32::from(drawn);
         if self.titled.0.elapsed() >= TITLE_PERIOD && self.titled.1 > 0 {
@@ -114,7 +118,9 @@ impl Open {
             Some(fraction) => {
                 format!("loading [{:-<20}] {:.0}%", "#".repeat((fraction * 20.0) as usize), fraction * 100.0)
             }
-            None => format!("{} of {} characters{degraded}", stats.visible, self.scene.character_count()),
+            None => self.stage.director.status().unwrap_or_else(|| {
+                format!("{} of {} characters{degraded}", stats.visible, self.scene.character_count())
+            }),
         };
         self.window
             .set_title(&format!("Throng: {state} | {width}x{height} | {frame_ms:.1} ms, {device_ms:.1} on the device"));
@@ -123,11 +129,11 @@ impl Open {
     /// Takes the screenshot, closes the device, and reports what validation said.
     fn close(self, args: &DrawArgs) -> Result<()> {
         let log = self.host.renderer().gpu().validation_log();
-        let Self { host, mut scene, orbit, size, .. } = self;
+        let Self { host, mut scene, stage, size, .. } = self;
         // Not every swapchain can be read, so the last frame is drawn again.
         let mut host = host.into_headless(size.map(|side| side.max(1)))?;
         if args.screenshot.is_some() {
-            host.draw(&mut scene, &orbit.camera())?;
+            host.draw(&mut scene, &stage.orbit.camera())?;
             super::save_screenshot(&mut host, args)?;
         }
         drop(host);
@@ -155,7 +161,7 @@ impl ApplicationHandler for App<'_> {
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
-        open.controls.handle(&event, &mut open.orbit);
+        open.controls.handle(&event, &mut open.stage, open.size);
         match event {
             WindowEvent::Resized(size) => open.size = size.into(),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.stop(events, Ok(())),

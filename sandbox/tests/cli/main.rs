@@ -1,6 +1,9 @@
 //! The sandbox as users run it.
 
+mod crowd;
+mod demo;
 mod motion;
+mod pixels;
 mod window;
 
 use std::path::Path;

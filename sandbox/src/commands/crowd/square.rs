@@ -1,0 +1,59 @@
+//! Where the crowd belongs, and which goals keep it there. Places are x and z.
+
+use throng::glam::Vec2;
+
+/// The room around a fountain.
+pub const CLEARING_M: f32 = 2.2;
+/// Paths between random goals seldom pass near an edge. Goals may lie this far beyond it to make up for that.
+const MARGIN_M: f32 = 1.5;
+
+pub struct Square {
+    pub low: Vec2,
+    pub high: Vec2,
+    pub fountains: Vec<Vec2>,
+}
+
+impl Square {
+    /// The time from one errand to the next. A small crowd runs short ones.
+    pub fn round_s(&self) -> f32 {
+        ((self.high - self.low).x / 5.0).clamp(2.5, 7.0)
+    }
+
+    pub fn confine(&self, goal: Vec2) -> Vec2 {
+        goal.max(self.low - MARGIN_M).min(self.high + MARGIN_M)
+    }
+
+    /// The goal that leads least into a fountain, least out of the square and nearest to home, in that order of weight.
+    pub fn best<const N: usize>(&self, from: Vec2, home: Vec2, goals: [Vec2; N]) -> Vec2 {
+        let cost = |to: Vec2| {
+            let wetting_m = |&fountain: &Vec2| {
+                let along = ((fountain - from).dot(to - from) / from.distance_squared(to).max(1e-6)).clamp(0.0, 1.0);
+                (CLEARING_M - from.lerp(to, along).distance(fountain)).max(0.0)
+            };
+            40.0 * self.fountains.iter().map(wetting_m).sum::<f32>()
+                + 10.0 * to.distance(self.confine(to))
+                + to.distance(home)
+        };
+        goals
+            .map(|goal| (cost(goal), goal))
+            .into_iter()
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map_or(from, |(_, goal)| goal)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use throng::glam::vec2;
+
+    use super::*;
+
+    #[test]
+    fn a_goal_is_near_home_unless_that_is_outside_or_through_a_fountain() {
+        let square = Square { low: Vec2::splat(-10.0), high: Vec2::splat(10.0), fountains: vec![vec2(4.0, 0.0)] };
+        let (home, behind_fountain, outside, far, near) =
+            (vec2(9.0, 0.0), vec2(8.0, 0.0), vec2(13.0, 12.0), vec2(-8.0, 0.0), vec2(2.0, 8.0));
+        assert_eq!(square.best(Vec2::ZERO, home, [behind_fountain, outside, far]), far);
+        assert_eq!(square.best(Vec2::ZERO, home, [far, near]), near);
+    }
+}
