@@ -1,21 +1,23 @@
 //! The crowd's graph and its errands.
 
-use super::pixels::{SKIN, find, middle, shoot};
+use super::pixels::{SKIN, find, gap, shoot};
 use super::{assert_fails, folder, sandbox};
 
-const ONE: &str = "crowd --count 1 --no-particles --size 240x135";
+const FEW: &str = "crowd --count 9 --no-particles --size 240x135";
 const STILL: &str = r#"version = 1
 layers = [{ name = "body", states = [{ name = "only", clip = "Walk" }] }]
 "#;
 
 #[test]
-fn a_character_goes_somewhere_unless_its_graph_has_no_speed() {
+fn the_crowd_goes_somewhere_unless_its_graph_has_no_speed() {
     let folder = folder();
     std::fs::write(folder.path().join("still.toml"), STILL).unwrap();
-    let [start, steered, still] = ["--frames 1", "--frames 30", "--frames 30 --graph still.toml --dual-quaternion"]
-        .map(|flags| find(&shoot(&folder, &format!("{ONE} {flags}")).0, SKIN))
-        .map(|skin| middle(&skin[..5]));
-    assert!(start.distance(steered) > 7.0 && start.distance(still) < 3.5, "heads at {start}, {steered} and {still}");
+    let [start, steered, still] = ["--frames 1", "--frames 24", "--frames 24 --graph still.toml --dual-quaternion"]
+        .map(|flags| find(&shoot(&folder, &format!("{FEW} {flags}")).0, SKIN));
+    // How far faces and hands are from where any was at the start.
+    let [steered_px, still_px] =
+        [steered, still].map(|skin| skin.iter().map(|&at| gap(at, &start)).sum::<f32>() / skin.len() as f32);
+    assert!(steered_px > 3.0 && still_px < 2.0, "{steered_px} and {still_px}");
 }
 
 #[test]
@@ -24,5 +26,5 @@ fn a_wrong_graph_names_its_file_and_the_right_clips() {
     std::fs::write(folder.path().join("wrong.toml"), STILL.replace("Walk", "Fly")).unwrap();
     let message =
         r#"wrong.toml: layer "body": state "only": built-in character has no clip named "Fly"; it has ["Idle""#;
-    assert_fails(&mut sandbox(&folder, &format!("{ONE} --graph wrong.toml")), 1, message);
+    assert_fails(&mut sandbox(&folder, &format!("{FEW} --graph wrong.toml")), 1, message);
 }

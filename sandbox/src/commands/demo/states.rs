@@ -23,7 +23,7 @@ const HILLS: Hills = Hills {
     across: 49,
     height_m: |at| 1.6 + 0.8 * (0.35 * at.x).sin() + 0.7 * (0.3 * at.y + 1.0).cos(),
 };
-/// The character turns back this far from the middle.
+/// The character goes no farther than this from the middle.
 const RANGE_M: f32 = 28.0;
 const GAITS: [(KeyCode, f32); 3] = [(KeyCode::Digit1, 1.3), (KeyCode::Digit2, 3.2), (KeyCode::Digit3, 6.0)];
 const ARROWS: [(KeyCode, Vec3); 4] = [
