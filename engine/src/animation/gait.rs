@@ -7,17 +7,30 @@ use crate::model::{ClipId, Model};
 
 const PHASES: usize = 64;
 
-/// The joints with skin that come within a tenth of the skeleton's height of its lowest point in a clip.
-fn feet_of(poses: &[Pose], reach: &Reach) -> Vec<usize> {
+/// Those of `joints` that come within a tenth of their range of the lowest one in any of these poses.
+fn lowest_of(joints: &[usize], poses: &[Pose]) -> (Vec<usize>, f32) {
     let lowest = |joint: usize| heights(poses, joint).fold(f32::MAX, f32::min);
-    let joints: Vec<_> = (0..poses[0].model_from_joint.len()).filter(|&joint| reach.has_skin(joint)).collect();
     let (low, high) = joints
         .iter()
         .map(|&joint| lowest(joint))
         .fold((f32::MAX, f32::MIN), |(low, high), y| (low.min(y), high.max(y)));
+    (joints.iter().copied().filter(|&joint| lowest(joint) <= low + 0.1 * (high - low)).collect(), high - low)
+}
+
+/// The joints with skin that a clip lifts and sets down. If some are low at rest too, hands that sweep the floor are left
+/// out.
+fn feet_of(model: &Model, poses: &[Pose], reach: &Reach) -> Vec<usize> {
+    let joints: Vec<_> = (0..model.joints().len()).filter(|&joint| reach.has_skin(joint)).collect();
+    let ((mut feet, height), (standing, _)) =
+        (lowest_of(&joints, poses), lowest_of(&joints, &[Pose::sample(model, None, 0.0)]));
     // A root that stands at the origin can carry skin too.
-    let is_lifted = |joint: usize| heights(poses, joint).any(|y| y - lowest(joint) > 0.005 * (high - low));
-    joints.into_iter().filter(|&joint| lowest(joint) <= low + 0.1 * (high - low) && is_lifted(joint)).collect()
+    feet.retain(|&joint| {
+        heights(poses, joint).any(|y| (y - poses[0].model_from_joint[joint].translation.y).abs() > 0.005 * height)
+    });
+    if feet.iter().any(|foot| standing.contains(foot)) {
+        feet.retain(|foot| standing.contains(foot));
+    }
+    feet
 }
 
 fn heights(poses: &[Pose], joint: usize) -> impl Iterator<Item = f32> + Clone {
@@ -31,7 +44,7 @@ pub(crate) fn stride(model: &Model, reach: &Reach, clip: ClipId) -> f32 {
         return travelled;
     }
     let (poses, mut steps) = (Pose::through(model, clip, PHASES).collect::<Vec<_>>(), Vec::<Vec2>::new());
-    for foot in feet_of(&poses, reach).into_iter().take(32) {
+    for foot in feet_of(model, &poses, reach).into_iter().take(32) {
         let (low, high) = heights(&poses, foot).fold((f32::MAX, f32::MIN), |(low, high), y| (low.min(y), high.max(y)));
         let places = poses.windows(2).map(|pair| [0, 1].map(|at| pair[at].model_from_joint[foot].translation));
         steps.extend(places.filter(|[a, b]| a.y.max(b.y) <= low + 0.1 * (high - low)).map(|[a, b]| (b - a).xz()));
@@ -46,7 +59,9 @@ pub(crate) fn stride(model: &Model, reach: &Reach, clip: ClipId) -> f32 {
 /// agrees, or has no stride, gets 0.
 pub(crate) fn phases(model: &Model, reach: &Reach, clips: &[ClipId]) -> Vec<f32> {
     let poses: Vec<Vec<_>> = clips.iter().map(|&clip| Pose::through(model, clip, PHASES).collect()).collect();
-    let Some(feet) = poses.iter().map(|poses| feet_of(poses, reach)).max_by_key(Vec::len) else { return Vec::new() };
+    let Some(feet) = poses.iter().map(|poses| feet_of(model, poses, reach)).max_by_key(Vec::len) else {
+        return Vec::new();
+    };
     let lifts_of = |poses: &Vec<Pose>| -> Vec<Vec<f32>> {
         let about_mean = |&foot: &usize| {
             let mean = heights(poses, foot).sum::<f32>() / PHASES as f32;

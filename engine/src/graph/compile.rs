@@ -34,6 +34,7 @@ pub(super) fn compile(model: &Model, desc: &GraphDesc) -> Result<Tables> {
     ensure(desc.layers.iter().all(|layer| layer.states.len() <= 1024), "a layer has at most 1,024 states")?;
     let has_paths = !model.root_path(ClipId::new(0)).is_empty();
     ensure(has_paths || !desc.root_motion, "root motion needs a model from Model::with_root_motion")?;
+    all_distinct("layer", desc.layers.iter().map(|layer| &layer.name).filter(|name| !name.is_empty()))?;
     all_distinct("parameter", desc.parameters.iter().map(|parameter| &parameter.name))?;
     desc.markers.iter().try_for_each(|marker| inside("marker", &marker.name, || check_marker(model, marker)))?;
 
@@ -89,9 +90,12 @@ fn describe(&Parameter { kind, initial, smoothing_s, .. }: &Parameter) -> Result
 }
 
 impl Compiler<'_> {
+    /// One whose value is used as a number.
     fn parameter(&self, name: &Option<String>) -> Result<u32> {
-        name.as_ref()
-            .map_or(Ok(NONE), |name| find("parameter", name, self.desc.parameters.iter().map(|known| &known.name)))
+        let Some(name) = name else { return Ok(NONE) };
+        let index = find("parameter", name, self.desc.parameters.iter().map(|known| &known.name))?;
+        ensure(self.desc.parameters[index as usize].kind != Kind::Trigger, "a trigger can only be a condition")
+            .map(|()| index)
     }
 
     fn add_layer(&mut self, layer: &Layer) -> Result<()> {
@@ -184,6 +188,10 @@ impl Compiler<'_> {
             let reference_clip =
                 if layer.additive { reference.map_or(node.clip, |clip| clip.index() as u32 + 1) } else { NONE };
             self.tables.nodes.push(GraphNode { at, reference_clip, ..node });
+        }
+        ensure([0, placed.len()].contains(&state.ground_speeds.len()), "ground_speeds needs one number for each clip")?;
+        for (node, &speed) in self.tables.nodes[first_node..].iter_mut().zip(&state.ground_speeds) {
+            node.stride = in_range("a ground speed", speed, 0.0, LARGEST)? * node.duration_s;
         }
         let has_stride = self.tables.nodes[first_node..].iter().any(|node| node.stride > 0.0);
         ensure(has_stride || state.pace.is_none(), "it is paced, but none of its clips covers any ground")?;

@@ -16,6 +16,11 @@ pub(super) fn parse(text: &str, parameters: &[Parameter]) -> Result<GraphConditi
     let names = parameters.iter().map(|parameter| &parameter.name);
     let is_switch = |parameter: u32| matches!(parameters[parameter as usize].kind, Kind::Bool | Kind::Trigger);
     let (text, is_operator) = (text.trim(), |c| matches!(c, '<' | '>' | '='));
+    let is_name = names.clone().any(|name| text.contains(name.as_str()) && name.contains(['&', '|']));
+    ensure(
+        is_name || !(text.contains("&&") || text.contains("||")),
+        "write a list for \"and\", or two transitions for \"or\"",
+    )?;
     let comparison = text.rfind(is_operator).filter(|_| names.clone().all(|name| name != text.trim_start_matches('!')));
     let Some((before, number)) = comparison.map(|at| text.split_at(at + 1)) else {
         let negated = text.strip_prefix('!').filter(|_| names.clone().all(|name| name != text));

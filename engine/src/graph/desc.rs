@@ -151,6 +151,7 @@ pub struct Layer {
     pub(super) reference: Option<String>,
     pub(super) weight: f32,
     pub(super) weight_parameter: Option<String>,
+    #[serde(deserialize_with = "super::file::dotted_weights")]
     pub(super) mask: BTreeMap<String, f32>,
     pub(super) states: Vec<State>,
     pub(super) transitions: Vec<Transition>,

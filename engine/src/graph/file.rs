@@ -1,5 +1,6 @@
 //! Reads a graph from TOML.
 
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::Path;
 
@@ -77,4 +78,26 @@ pub(super) fn one_or_many<'de, D: Deserializer<'de>>(from: D) -> std::result::Re
         Either::One(one) => vec![one],
         Either::Many(many) => many,
     })
+}
+
+/// TOML reads a bare `hand.R = 1` as a table within a table, and rigs are full of such names.
+pub(super) fn dotted_weights<'de, D: Deserializer<'de>>(
+    from: D,
+) -> std::result::Result<BTreeMap<String, f32>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a weight")]
+    enum Either {
+        Weight(f32),
+        Below(BTreeMap<String, Either>),
+    }
+    let (mut left, mut weights) = (Vec::from_iter(BTreeMap::<String, Either>::deserialize(from)?), BTreeMap::new());
+    while let Some((name, either)) = left.pop() {
+        match either {
+            Either::Weight(weight) => weights.extend([(name, weight)]),
+            Either::Below(below) => {
+                left.extend(below.into_iter().map(|(rest, either)| (format!("{name}.{rest}"), either)))
+            }
+        }
+    }
+    Ok(weights)
 }

@@ -18,6 +18,7 @@ pub struct State {
     pub(super) speed: f32,
     pub(super) speed_parameter: Option<String>,
     pub(super) pace: Option<String>,
+    pub(super) ground_speeds: Vec<f32>,
 }
 
 /// A clip in a blend.
@@ -33,8 +34,8 @@ pub(super) struct Placed {
 
 impl Default for State {
     fn default() -> Self {
-        let (name, clip, x, y, clips, speed_parameter, pace) = Default::default();
-        Self { name, clip, x, y, clips, looping: true, speed: 1.0, speed_parameter, pace }
+        let (name, clip, x, y, clips, speed_parameter, pace, ground_speeds) = Default::default();
+        Self { name, clip, x, y, clips, looping: true, speed: 1.0, speed_parameter, pace, ground_speeds }
     }
 }
 
@@ -94,6 +95,11 @@ impl State {
     /// Plays just so fast that its strides cover as many model units a second as a parameter says, so feet do not slide.
     pub fn paced_by(self, parameter: impl Into<String>) -> Self {
         Self { pace: Some(parameter.into()), ..self }
+    }
+
+    /// Says how fast each of its clips covers ground, where [`Model::ground_speed`](crate::Model::ground_speed) errs.
+    pub fn ground_speeds(self, speeds: impl IntoIterator<Item = f32>) -> Self {
+        Self { ground_speeds: speeds.into_iter().collect(), ..self }
     }
 }
 

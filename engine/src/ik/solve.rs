@@ -166,6 +166,11 @@ impl Held<'_> {
     fn feet(&mut self, solver: &IkSolver, links: &[IkLink], weight: f32, transform: Transform, terrain: &Terrain) {
         let (world_from_model, most) =
             (Transform { position: Vec3::ZERO, ..transform }.to_affine(), solver.distance * transform.scale.y);
+        let weight = weight
+            * (2.0 - 2.0 * (transform.position.y - terrain.height_at(transform.position)) / most).clamp(0.0, 1.0);
+        if weight == 0.0 {
+            return;
+        }
         let ground_under = |point: Vec3| -> (f32, Vec2) {
             let (height, slope) = terrain.at(transform.position.xz() + point.xz());
             ((height - transform.position.y).clamp(-most, most), slope)

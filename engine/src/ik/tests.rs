@@ -152,6 +152,8 @@ fn feet_stand_on_a_slope_as_they_would_on_the_floor() {
         let moment = Some((model.clip(clip).unwrap(), time_s));
         let [flat, sloped] =
             [None, Some(&terrain)].map(|terrain| Solved::new(&ik, Aim::at(Vec3::ZERO), transform, moment, terrain));
+        let lifted = Transform { position: Vec3::Y, ..transform };
+        assert_eq!(Solved::new(&ik, Aim::at(Vec3::ZERO), lifted, moment, Some(&terrain)).locals, flat.locals);
         for foot in legs.map(|leg| model.joint(leg[2]).unwrap().index()) {
             let expected = flat.at(foot) + Vec3::Y * terrain.height_at(flat.at(foot));
             assert!(sloped.at(foot).distance(expected) < 1e-3, "{clip}: {} instead of {expected}", sloped.at(foot));

@@ -13,6 +13,8 @@ use crate::gpu::{Buffer, Device, GpuError};
 use crate::scene::{Actors, Timed};
 
 pub(crate) struct ActorBuffers {
+    /// The ticks that have run; `None` while there are no actors.
+    pub ticks: Option<u64>,
     pub stage: Buffer<Stage>,
     pub records: Buffer<Actor>,
     pub movers: Buffer<Mover>,
@@ -42,6 +44,7 @@ fn apply<T: Pod>(
 impl ActorBuffers {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
+            ticks: None,
             stage: Buffer::new(device, "stage", 1)?,
             records: Buffer::new(device, "actors", 0)?,
             movers: Buffer::new(device, "movers", 0)?,

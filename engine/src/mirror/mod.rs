@@ -4,12 +4,14 @@ mod actors;
 mod characters;
 mod model;
 mod models;
+mod parked;
 mod scatter;
 
 pub(crate) use actors::ActorBuffers;
 pub(crate) use characters::CharacterBuffers;
 pub(crate) use model::DeviceModel;
 pub(crate) use models::Models;
+pub(crate) use parked::Parked;
 use throng_shaders::layout::View;
 
 use crate::gpu::{Buffer, Device, GpuError};

@@ -61,6 +61,11 @@ impl Models {
         filled.filter(|(_, model)| model.is_resident())
     }
 
+    /// Resident or not.
+    pub fn get(&self, slot: usize) -> Option<&DeviceModel> {
+        self.slots.get(slot)?.as_ref()
+    }
+
     pub fn pending(&self) -> usize {
         self.slots.iter().flatten().count() - self.resident().count()
     }

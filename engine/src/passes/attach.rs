@@ -54,7 +54,8 @@ impl Attach {
         list: &Buffer<Attachment>,
         answers: &Buffer<Affine>,
     ) -> Result<(), GpuError> {
-        let Some((_, model)) = crowd.models.resident().find(|(resident, _)| *resident == slot) else { return Ok(()) };
+        let Some(model) = crowd.models.get(slot) else { return Ok(()) };
+        let pending = u32::from(!model.is_resident());
         bind_blend(Call::new(&self.kernel), crowd)
             .read("view", crowd.view)
             .read("tracks", model.buffer("tracks"))
@@ -63,7 +64,7 @@ impl Attach {
             .read("looks", &crowd.characters.looks)
             .read("attachments", list)
             .write("answers", answers)
-            .push(&ModelParams { argument: depth << 16 | slot as u32, ..model.params() })
+            .push(&ModelParams { argument: pending << 31 | depth << 16 | slot as u32, ..model.params() })
             .dispatch(frame, list.len() as u32)
     }
 }

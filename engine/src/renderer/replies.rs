@@ -29,7 +29,7 @@ pub(crate) struct Replies {
 
 impl Replies {
     pub fn read_events(&mut self, frame: &mut Frame, simulation: &Simulation, scene: &Scene) -> Result<(), GpuError> {
-        if simulation.ticks.is_empty() || !scene.mail.has_graphs() {
+        if !simulation.ran_graphs {
             return Ok(());
         }
         let (bytes, kept) = (simulation.events.bytes(), self.event_buffers.take());
@@ -40,7 +40,7 @@ impl Replies {
         });
         frame.read_back(&simulation.event_count, count);
         frame.read_back(&simulation.events, records);
-        self.inbox = Some((scene.mail.inbox.clone(), simulation.ticks.start));
+        self.inbox = Some((scene.mail.inbox.clone(), simulation.first_tick));
         Ok(())
     }
 

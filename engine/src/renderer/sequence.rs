@@ -7,7 +7,7 @@ use super::replies::Replies;
 use super::stats::Readback;
 use crate::frame::{Frame, Raster};
 use crate::gpu::{Device, GpuError, Image, ImageDesc};
-use crate::mirror::{ActorBuffers, Mirror};
+use crate::mirror::{Mirror, Parked};
 use crate::passes::attach::Attach;
 use crate::passes::cells::Cells;
 use crate::passes::far::Far;
@@ -20,6 +20,7 @@ use crate::passes::select::{PoseCapacity, Select, Work};
 use crate::passes::simulate::Simulation;
 use crate::passes::skin::SkinKernel;
 use crate::passes::surface::{GBuffer, Surfaces, shadow_maps_desc};
+use crate::scene::ticks_at;
 use crate::{Ground, Scene, Settings};
 
 /// The particle pool outlives its last emitter by this many frames, so that short effects do not keep making it again.
@@ -32,8 +33,9 @@ pub(crate) struct Sequence {
     clock_ns: Option<u64>,
     pub mirror: Mirror,
     /// Made when the scene first has an actor or a question.
-    pub simulation: Option<Simulation>,
+    simulation: Option<Simulation>,
     attach: Option<Attach>,
+    parked: Parked,
     cells: Cells,
     pub work: Work,
     select: Select,
@@ -61,6 +63,7 @@ impl Sequence {
             mirror: Mirror::new(device)?,
             simulation: None,
             attach: None,
+            parked: Parked::default(),
             cells: Cells::new(device)?,
             work: Work::new(device)?,
             select: Select::new(device)?,
@@ -89,11 +92,12 @@ impl Sequence {
     ) -> Result<(), GpuError> {
         if scene.mirror != Some(self.serial) {
             scene.characters.mark_all();
-            scene.actors.restart();
             (self.serial, self.clock_ns) = (crate::scene::new_mirror(), None);
             (self.particles, self.particles_linger) = (None, 0);
+            self.parked.switch(frame.device, &mut self.mirror.actors, scene, self.serial)?;
             scene.mirror = Some(self.serial);
         }
+        self.parked.tidy();
         let moved = frame.pass("upload", |frame| {
             let most = scene.limits.characters.min(scene.limits.crowd_bytes / scene.limits.character_bytes);
             let allowance = settings.upload_limit_mib.map_or(usize::MAX, |mib| (mib as usize) << 20);
@@ -102,8 +106,7 @@ impl Sequence {
         })?;
         self.pose.prepare(frame.device, &self.mirror.models)?;
         self.skin.prepare(frame.device, &self.mirror.models)?;
-        self.simulate(frame, scene, settings, &moved)?;
-        self.simulation.iter().try_for_each(|simulation| replies.read_events(frame, simulation, scene))?;
+        self.simulate(frame, scene, settings, &moved, replies)?;
 
         let emitting = scene.emitters.iter().any(Option::is_some);
         self.particles_linger =
@@ -126,21 +129,22 @@ impl Sequence {
         scene: &mut Scene,
         settings: &Settings,
         moved: &[MovedSlots],
+        replies: &mut Replies,
     ) -> Result<(), GpuError> {
-        if scene.actors.records.len() == 0 && !scene.mail.has_questions() {
-            if self.simulation.take().is_some() {
-                (self.mirror.actors, scene.actors.mirrored) = (ActorBuffers::new(frame.device)?, false);
-            }
-        } else {
-            let simulation = self.simulation.take().map_or_else(|| Simulation::new(frame.device), Ok)?;
-            let simulation = self.simulation.insert(simulation);
-            frame.pass("simulate", |frame| simulation.advance(frame, &mut self.mirror, scene, settings))?;
+        scene.actors.close(ticks_at(scene.clock_ns).0);
+        if scene.actors.is_idle() && !scene.mail.has_questions() {
+            self.mirror.actors.ticks = None;
+            return frame.pass("cells", |frame| self.cells.update(frame, self.mirror.crowd(), moved, 0));
         }
+        let simulation = self.simulation.take().map_or_else(|| Simulation::new(frame.device), Ok)?;
+        let simulation = self.simulation.insert(simulation);
+        frame.pass("simulate", |frame| simulation.advance(frame, &mut self.mirror, scene, settings))?;
         let crowd = self.mirror.crowd();
         frame.pass("cells", |frame| self.cells.update(frame, crowd, moved, scene.actors.count() as u32))?;
-        self.simulation
-            .iter()
-            .try_for_each(|simulation| frame.pass("simulate", |frame| simulation.publish(frame, crowd, &self.cells)))
+        frame.pass("simulate", |frame| {
+            simulation.publish(frame, crowd, &self.cells)?;
+            replies.read_events(frame, simulation, scene)
+        })
     }
 
     /// Puts attachments on their joints, and answers the scene's questions once its models are there.

@@ -10,6 +10,7 @@ use super::heap::Heap;
 use super::{Scene, SceneError, Timed};
 use crate::Model;
 use crate::graph::Graph;
+use crate::graph::tables::Kind;
 use crate::ik::Ik;
 
 /// With no actor left, arrays that have grown past this are given back.
@@ -23,8 +24,10 @@ pub(crate) struct Actors {
     pub attachments: Attachments,
     /// Whether a device has taken any of the batches.
     pub mirrored: bool,
-    /// Of any mover so far.
-    pub largest_radius_m: f32,
+    /// A bit for each class of radius that any mover has had.
+    pub size_classes: u32,
+    /// Whether any graph has run since the last frame.
+    pub has_graphs: bool,
     free_records: Vec<usize>,
     pub(super) free_movers: Vec<usize>,
     /// By where their blocks start.
@@ -77,6 +80,31 @@ impl Actors {
             + size_of_val(&self.attachments.list[..])
     }
 
+    /// Whether a frame has nothing to do for them.
+    pub fn is_idle(&self) -> bool {
+        self.count() == 0
+            && self.records.batches.is_empty()
+            && self.movers.batches.is_empty()
+            && self.heap.words.batches.is_empty()
+    }
+
+    /// A frame has taken every batch.
+    pub fn caught_up(&mut self) {
+        self.has_graphs = self.shared.values().any(|shared| matches!(shared.tables, Tables::Graph(_)));
+    }
+
+    /// The host cannot know whether a trigger was used, and one that fires twice is worse than one that is lost.
+    fn withdraw_triggers(&mut self) {
+        for actor in (0..self.records.len()).map(|index| self.records.get(index)) {
+            let Some(Shared { tables: Tables::Graph(Graph(graph)), .. }) = self.shared.get(&actor.graph) else {
+                continue;
+            };
+            for (index, _) in graph.inputs.iter().enumerate().filter(|(_, input)| input.kind == Kind::Trigger) {
+                self.heap.words.write(actor.machine as usize + graph.value_offset(index), &[0.0f32]);
+            }
+        }
+    }
+
     pub fn close(&mut self, tick: u64) {
         self.records.close(tick);
         self.movers.close(tick);
@@ -86,6 +114,7 @@ impl Actors {
     /// Prepares for a device that has none of it. What only another device knew returns to what the host wrote last.
     pub fn restart(&mut self) {
         if std::mem::take(&mut self.mirrored) {
+            self.withdraw_triggers();
             self.records.restart();
             self.movers.restart();
             self.heap.words.restart();

@@ -1,9 +1,9 @@
 //! Characters that ride on other characters' joints.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use glam::{Affine3A, Mat4};
-use throng_shaders::layout::{Affine, Attachment, HIDDEN};
+use throng_shaders::layout::{Affine, Attachment, CharacterLook, HIDDEN, Mover};
 
 use super::characters::{check_transform, pack_transform};
 use super::error::{SceneError, require};
@@ -24,6 +24,8 @@ pub(crate) struct Attachments {
     index_of: HashMap<usize, usize>,
     /// By the parent's slot.
     children: HashMap<usize, Vec<usize>>,
+    /// The children that are hidden whatever their parents are.
+    hidden: HashSet<usize>,
 }
 
 pub(crate) fn pack_affine(matrix: Affine3A) -> Affine {
@@ -88,6 +90,7 @@ impl Scene {
         let depth = attachments.depth(parent_slot) + 1 + below;
         require(depth <= DEEPEST, "the depth of attachments", "at most 8", depth)?;
 
+        let hidden = self.is_hidden_itself(slot);
         self.unlink(slot);
         let attachments = &mut self.actors.attachments;
         let index = attachments.free.pop().unwrap_or(attachments.list.len());
@@ -105,17 +108,48 @@ impl Scene {
         self.characters.transforms.set(slot, pack_transform(&offset));
         self.recast(slot, |actor| actor.mover = 0);
         [parent_slot].into_iter().chain(family).for_each(|member| self.refresh_attachment(member));
-        if self.characters.looks[parent_slot].model & HIDDEN != 0 { self.set_hidden(child, true) } else { Ok(()) }
+        self.set_hidden(child, hidden)
+    }
+
+    /// Hides a character with its shadow and attachments, or shows it again. Its animation goes on.
+    pub fn set_hidden(&mut self, character: CharacterId, hidden: bool) -> Result<(), SceneError> {
+        let (slot, attachments) = (self.characters.slot(character)?, &mut self.actors.attachments);
+        attachments.hidden.remove(&slot);
+        attachments.hidden.extend(Some(slot).filter(|&slot| hidden && attachments.index_of.contains_key(&slot)));
+        for member in attachments.family(slot) {
+            let (looks, look) = (&self.characters.looks, self.characters.looks[member]);
+            let inherited =
+                |of: Attachment| looks[of.parent as usize].model & HIDDEN != 0 || attachments.hidden.contains(&member);
+            let model = if attachments.of(member).map_or(hidden, inherited) {
+                look.model | HIDDEN
+            } else {
+                look.model & !HIDDEN
+            };
+            self.characters.looks.set(member, CharacterLook { model, ..look });
+        }
+        Ok(())
+    }
+
+    fn is_hidden_itself(&self, slot: usize) -> bool {
+        let attachments = &self.actors.attachments;
+        attachments
+            .of(slot)
+            .map_or(self.characters.looks[slot].model & HIDDEN != 0, |_| attachments.hidden.contains(&slot))
     }
 
     /// Puts an attached character back in the world, at `transform`.
     pub fn detach(&mut self, child: CharacterId, transform: Transform) -> Result<(), SceneError> {
         let slot = self.characters.slot(child)?;
-        check_transform(&transform)?;
+        check_transform(&transform).and(self.make_room(2 * size_of::<Mover>()))?;
+        let hidden = self.is_hidden_itself(slot);
         self.unlink(slot);
         self.actors.attachments.family(slot).into_iter().for_each(|member| self.refresh_attachment(member));
         self.recast(slot, |_| ());
-        self.set_transform(child, transform)
+        self.set_transform(child, transform)?;
+        if self.has_root_motion(slot) {
+            self.mover(slot);
+        }
+        self.set_hidden(child, hidden)
     }
 
     /// Takes a character off its parent, if it has one.
@@ -125,6 +159,7 @@ impl Scene {
         let (model, attachments) = (self.model_slot(parent), &mut self.actors.attachments);
         attachments.set(index, model, Attachment::default());
         attachments.free.push(index);
+        attachments.hidden.remove(&slot);
         let mut siblings = attachments.children.remove(&parent).unwrap_or_default();
         siblings.iter().rposition(|&sibling| sibling == slot).map(|at| siblings.swap_remove(at));
         attachments.children.extend((!siblings.is_empty()).then_some((parent, siblings)));

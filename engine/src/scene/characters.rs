@@ -194,14 +194,4 @@ impl Scene {
         self.characters.looks.set(slot, CharacterLook { tint: pack_tint(tint)?, ..self.characters.looks[slot] });
         Ok(())
     }
-
-    /// Hides a character with its shadow and attachments, or shows them again. Its animation goes on.
-    pub fn set_hidden(&mut self, character: CharacterId, hidden: bool) -> Result<(), SceneError> {
-        for slot in self.actors.attachments.family(self.characters.slot(character)?) {
-            let look = self.characters.looks[slot];
-            let model = if hidden { look.model | HIDDEN } else { look.model & !HIDDEN };
-            self.characters.looks.set(slot, CharacterLook { model, ..look });
-        }
-        Ok(())
-    }
 }

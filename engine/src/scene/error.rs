@@ -60,7 +60,8 @@ pub enum SceneError {
     },
     /// A graph or a set of IK goals was built from another `Model` than the character's.
     #[error(
-        "this was built for a model of {made_for}, and the character is of {model}; build it from that PreparedModel's model()"
+        "this was built for another Model ({made_for}) than the character's ({model}), or for another copy of it; build it \
+         from the PreparedModel's model()"
     )]
     OtherModel {
         /// The name of its model.

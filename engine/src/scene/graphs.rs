@@ -1,6 +1,6 @@
 //! A scene's control of the characters that run graphs.
 
-use throng_shaders::layout::Mover;
+use throng_shaders::layout::{GRAPH_ROOT_MOTION, Mover};
 
 use super::actors::Tables;
 use super::error::{SceneError, require};
@@ -14,14 +14,14 @@ impl Scene {
     pub fn start_graph(&mut self, character: CharacterId, graph: &Graph, phase: f32) -> Result<(), SceneError> {
         let slot = self.characters.slot(character)?;
         require(phase.is_finite(), "phase", "finite", phase)?;
-        let (machine, moves) =
-            (graph.0.first_machine(phase), graph.0.flags & throng_shaders::layout::GRAPH_ROOT_MOTION != 0);
+        let (machine, moves) = (graph.0.first_machine(phase), graph.0.flags & GRAPH_ROOT_MOTION != 0);
         let (playback, control) = playing::begin(self.model_at(slot), None, self.clock_ns)?;
         let bytes = size_of_val(&machine[..]) + if moves { 2 * size_of::<Mover>() } else { 0 };
         let pack = |scene: &mut Self, base| graph.0.words(base, scene.mail.first_name(&graph.0.names));
         let at = self.share(slot, Tables::Graph(graph.clone()), bytes, pack)?;
         let machine = self.actors.heap.add(&machine);
         self.recast(slot, |actor| (actor.graph, actor.machine, actor.fades) = (at, machine, 0));
+        self.actors.has_graphs = true;
         self.characters.playbacks.set(slot, playback);
         self.characters.controls[slot] = control;
         if moves && self.actors.attachments.of(slot).is_none() {
@@ -44,6 +44,11 @@ impl Scene {
     /// Sets a trigger of the character's graph, until a transition uses it.
     pub fn trigger(&mut self, character: CharacterId, name: &str) -> Result<(), SceneError> {
         self.set_parameter(character, ("trigger", &[Kind::Trigger]), name, 1.0)
+    }
+
+    pub(super) fn has_root_motion(&self, slot: usize) -> bool {
+        let graph = self.actors.tables(self.actor(slot).graph);
+        matches!(graph, Some(Tables::Graph(graph)) if graph.0.flags & GRAPH_ROOT_MOTION != 0)
     }
 
     fn set_parameter(

@@ -86,6 +86,15 @@ type Arrived = (Vec<(u64, EventRecord)>, u64);
 pub(crate) struct Inbox(Arc<Mutex<Arrived>>);
 
 impl Inbox {
+    /// Whether its scene has gone, and no frame is still to deliver to it.
+    pub fn is_forsaken(&self) -> bool {
+        Arc::strong_count(&self.0) == 1
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     fn lock(&self) -> MutexGuard<'_, Arrived> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -116,10 +125,6 @@ pub(crate) struct Mail {
 impl Mail {
     pub fn has_questions(&self) -> bool {
         !self.joint_questions.is_empty() || !self.transform_questions.is_empty()
-    }
-
-    pub fn has_graphs(&self) -> bool {
-        !self.names.is_empty()
     }
 
     pub(super) fn first_name(&mut self, names: &[Arc<str>]) -> u32 {

@@ -38,6 +38,8 @@ pub use handles::{CharacterId, EmitterId, ModelId};
 pub use mail::{Event, EventKind, Events, Pending};
 pub(crate) use mail::{Inbox, Mail, Reply};
 pub use steering::Steering;
+#[cfg(test)]
+pub(crate) use steering::size_class;
 pub(crate) use timed::{Batch, Timed, ticks_at};
 
 pub use playback::{Play, Playback};

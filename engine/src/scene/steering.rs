@@ -3,9 +3,8 @@
 use std::mem::offset_of;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use throng_shaders::layout::{GRAPH_ROOT_MOTION, MOVE_AT_VELOCITY, MOVE_BY_ROOT, MOVE_TO_GOAL, Mover};
+use throng_shaders::layout::{MOVE_AT_VELOCITY, MOVE_BY_ROOT, MOVE_TO_GOAL, Mover, SMALLEST_CLASS_M};
 
-use super::actors::Tables;
 use super::characters::{Placed, check_position};
 use super::error::{SceneError, require};
 use super::{CharacterId, Scene};
@@ -29,7 +28,7 @@ impl Steering {
         Self { mode: MOVE_AT_VELOCITY, ..Self::goal(velocity_m_s, velocity_m_s.xz().length()) }
     }
 
-    /// Straight towards a place, to stop within its radius of it. There is no path finding.
+    /// Straight towards a place, to stop within its radius of it, or behind those that have the same goal. There is no path finding.
     pub fn goal(place: Vec3, speed_m_s: f32) -> Self {
         Self { mode: MOVE_TO_GOAL, wish: place, speed_m_s, acceleration_m_s2: 5.0, turn_rad_s: 5.0, radius_m: 0.3 }
     }
@@ -50,12 +49,17 @@ impl Steering {
     }
 
     fn check(&self) -> Result<(), SceneError> {
-        let sane = |field, value: f32| require((0.0..=1e6).contains(&value), field, "from 0 to 1e6", value);
+        let sane = |field, value: f32| require((0.0..=1e5).contains(&value), field, "from 0 to 1e5", value);
         check_position("a goal or a velocity", self.wish).and(sane("the speed", self.speed_m_s))?;
         sane("the acceleration", self.acceleration_m_s2)
             .and(sane("the turn rate", self.turn_rad_s))
             .and(sane("the radius", self.radius_m))
     }
+}
+
+/// Twin of `class_of` in `actors/grid.glsl`.
+pub(crate) fn size_class(radius_m: f32) -> u32 {
+    ((radius_m * (1.0 / SMALLEST_CLASS_M)).to_bits() >> 23).saturating_sub(126).min(31)
 }
 
 impl Scene {
@@ -79,7 +83,7 @@ impl Scene {
             offset_of!(Mover, top_speed_m_s),
             &[speed_m_s, acceleration_m_s2, turn_rad_s, radius_m],
         );
-        self.actors.largest_radius_m = self.actors.largest_radius_m.max(radius_m);
+        self.actors.size_classes |= u32::from(radius_m > 0.0) << size_class(radius_m);
         Ok(())
     }
 
@@ -106,9 +110,8 @@ impl Scene {
 
     /// The host has set a part of the transform of a character that has a mover.
     pub(super) fn place_mover(&mut self, slot: usize, index: usize, placed: Placed) {
-        let graph = self.actors.tables(self.actor(slot).graph);
-        let has_root_motion = matches!(graph, Some(Tables::Graph(graph)) if graph.0.flags & GRAPH_ROOT_MOTION != 0);
-        if placed == Placed::Whole && self.actors.movers.get(index).mode == MOVE_BY_ROOT && !has_root_motion {
+        if placed == Placed::Whole && self.actors.movers.get(index).mode == MOVE_BY_ROOT && !self.has_root_motion(slot)
+        {
             self.recast(slot, |actor| actor.mover = 0);
         } else {
             self.write_place(slot, index, placed);

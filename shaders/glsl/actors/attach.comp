@@ -1,6 +1,7 @@
 #version 460
 // One invocation finds one joint of one character of this model, whose slot is the low half of `argument`. With a depth
-// in the high half, it places an attachment of that depth there; with 0, it answers the host.
+// in the high half, it places an attachment of that depth there; with 0, it answers the host. The top bit says that
+// the model has not been uploaded yet.
 
 #include "common/dispatch.glsl"
 #include "pose/ik.glsl"
@@ -12,15 +13,15 @@ layout(binding = 5) readonly buffer Looks { CharacterLook looks[]; };
 layout(binding = 7) readonly buffer Parents { uint parents[]; };
 layout(binding = 8) writeonly buffer Answers { Affine answers[]; };
 
-// Relative to the character's position.
-mat3x4 world_from_joint(uint character, uint joint, CharacterTransform transform) {
+// Relative to the character's position. What an actor does beyond its strongest clip is left out while it is within
+// `allowed` model units.
+mat3x4 world_from_joint(uint character, uint joint, CharacterTransform transform, float allowed) {
     uint actor = looks[character].actor;
-    if (actor == NONE) {
-        begin_playback(playbacks[character], 0u);
-    } else {
-        begin_actor(actors[actor]);
-        solve_ik(actors[actor], transform);
-    }
+    // A plain character is an actor that has nothing.
+    Actor record = Actor(uvec2(character, 0u), 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0.0, 0.0, 0u);
+    if (actor != NONE && actors[actor].deviation >= allowed) record = actors[actor];
+    begin_actor(record);
+    solve_ik(record, transform);
     mat3x4 matrix = mat3x4(1.0);
     for (; joint != NONE; joint = parents[joint]) matrix = multiply(compose(solved_joint(joint)), matrix);
     return multiply(compose(Local(vec3(0.0), transform.rotation, transform.scale)), matrix);
@@ -35,24 +36,33 @@ CharacterTransform transform_of(mat3x4 matrix, vec3 offset) {
 }
 
 void main() {
-    uint index = invocation_index(), depth = params.argument >> 16;
+    uint index = invocation_index(), depth = params.argument >> 16 & 0x7fffu;
     if (index >= attachments.length() || attachments[index].depth != (depth == 0u ? NONE : depth)) return;
     Attachment attachment = attachments[index];
     CharacterLook parent = looks[attachment.parent];
     if ((parent.model & ~HIDDEN) != (params.argument & 0xffffu)) return;
     CharacterTransform transform = transforms[attachment.parent];
 
-    // What no view can see stays at its parent's origin, too small to be drawn.
+    float allowed = 0.0;
+    bool unseen = params.argument >> 31 != 0u;
     if (attachment.reach != 0.0 && stage.places_unseen == 0u) {
-        float reach = attachment.reach;
-        if (parent.actor != NONE) reach += actors[parent.actor].spill;
-        if (views_of(transform.position - view.eye, reach * max3(transform.scale)) == 0u) {
-            transforms[attachment.child] = CharacterTransform(transform.position, 0u, NO_ROTATION, vec3(1e-12), 0u);
-            return;
-        }
+        vec3 world = transform.position - view.eye;
+        float scale = max3(transform.scale), spill = parent.actor == NONE ? 0.0 : actors[parent.actor].spill;
+        float reach_m = (attachment.reach + spill) * scale;
+        uint views = views_of(world, reach_m);
+        unseen = unseen || views == 0u;
+        float finest = pixels_per_metre(view_from_world(world), reach_m);
+        if ((views & PICK_CASCADES) != 0u) finest = max(finest, 1.0 / view.cascades[findLSB(views)].texel_m);
+        // Half of the error is left for the attachment's own detail.
+        allowed = 0.5 * view.lod_error_px / (finest * scale);
+    }
+    if (unseen) {
+        // It stays at its parent's origin, too small to be drawn.
+        transforms[attachment.child] = CharacterTransform(transform.position, 0u, NO_ROTATION, vec3(1e-12), 0u);
+        return;
     }
     Affine offset = attachment.joint_from_child;
-    mat3x4 matrix = multiply(world_from_joint(attachment.parent, attachment.joint, transform), mat3x4(offset.rows[0], offset.rows[1], offset.rows[2]));
+    mat3x4 matrix = multiply(world_from_joint(attachment.parent, attachment.joint, transform, allowed), mat3x4(offset.rows[0], offset.rows[1], offset.rows[2]));
     if (depth != 0u) {
         transforms[attachment.child] = transform_of(matrix, transform.position);
         return;

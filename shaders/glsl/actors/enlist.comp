@@ -14,6 +14,7 @@ void main() {
     movers[m].previous_heading = movers[m].heading;
     float radius_m = movers[m].radius_m;
     if (radius_m == 0.0) return;
-    uint next = atomicExchange(squares[square_index(ivec2(floor(on_grid(position.xz))))], m + 1u);
-    neighbours[m] = Neighbour(position.xz, radius_m, next);
+    uint size_class = class_of(radius_m), square = square_index(ivec2(floor(on_grid(position.xz, size_class))), size_class);
+    uint next = atomicExchange(squares[square], m + 1u);
+    neighbours[m] = Neighbour(position.xz, movers[m].speed_m_s < 0.1 ? -radius_m : radius_m, next);
 }

@@ -15,13 +15,16 @@ vec2 wished_velocity(Mover mover) {
     if (mover.mode == MOVE_AT_VELOCITY) return mover.wish;
     vec2 to_goal = mover.wish - mover.position.xz;
     float distance = length(to_goal), left = distance - max(0.5 * mover.radius_m, 0.02);
-    return left <= 0.0 ? vec2(0.0) : to_goal * (min(mover.top_speed_m_s, sqrt(mover.acceleration_m_s2 * left)) / distance);
+    if (left <= 0.0) return vec2(0.0);
+    // Any faster, and it could circle the goal without ever facing it.
+    float fastest = mover.top_turn_rad_s == 0.0 ? mover.top_speed_m_s : min(mover.top_speed_m_s, mover.top_turn_rad_s * distance);
+    return to_goal * (min(fastest, sqrt(mover.acceleration_m_s2 * left)) / distance);
 }
 
 // A swerve from the unit vector `way`, and a push in radii.
 vec4 response(Mover mover, vec2 way, Neighbour other, bool is_earlier) {
     vec2 offset = mover.position.xz - other.position, right = vec2(-way.y, way.x);
-    float distance = length(offset), touching = mover.radius_m + other.radius_m;
+    float distance = length(offset), touching = mover.radius_m + abs(other.radius_m);
     vec2 away = distance > 1e-6 ? offset / distance : vec2(0.6, 0.8) * (is_earlier ? 1.0 : -1.0);
     float threat = clamp(2.0 - distance / touching, 0.0, 1.0) * max(-dot(away, way), 0.0);
     // All would rather keep right, so that a crowd which meets from every side turns about and does not lock.
@@ -29,16 +32,32 @@ vec4 response(Mover mover, vec2 way, Neighbour other, bool is_earlier) {
     return vec4(swerve, away * min(max(touching - distance, 0.0) * GIVE_WAY_SHARE / mover.radius_m, 1.0));
 }
 
-vec4 responses(uint m, Mover mover, vec2 way) {
+// It waits behind one that has the same goal, is nearer to it, and has arrived or waits too.
+bool queues_behind(Mover mover, Neighbour other, uint index) {
+    float touching = mover.radius_m + abs(other.radius_m), left = distance(other.position, mover.wish);
+    bool behind = distance(other.position, mover.position.xz) < 1.6 * touching && left < distance(mover.position.xz, mover.wish);
+    if (mover.mode != MOVE_TO_GOAL || !behind || (other.radius_m > 0.0 && left >= touching)) return false;
+    return movers[index].mode == MOVE_TO_GOAL && distance(movers[index].wish, mover.wish) < 0.5 * touching;
+}
+
+// It heeds no class below the one under its own: the small make way for the large.
+vec4 responses(uint m, Mover mover, vec2 way, inout bool waits) {
     ivec4 sum = ivec4(0);
-    // A square is twice as wide as anyone looks.
-    ivec2 first = ivec2(floor(on_grid(mover.position.xz) - 0.5));
-    for (int i = 0; i < 4 && mover.radius_m > 0.0; i++) {
-        uint next = squares[square_index(first + ivec2(i & 1, i >> 1))];
-        for (uint seen = 0u; next != 0u && seen < MAX_NEIGHBOURS; seen++) {
-            Neighbour other = neighbours[next - 1u];
-            if (next - 1u != m) sum += ivec4(roundEven(response(mover, way, other, m < next) * FIXED_ONE));
-            next = other.next;
+    uint smallest = max(class_of(mover.radius_m), 1u) - 1u;
+    for (uint left = mover.radius_m > 0.0 ? stage.classes >> smallest << smallest : 0u; left != 0u; left &= left - 1u) {
+        uint size_class = uint(findLSB(left));
+        ivec2 first = ivec2(floor(on_grid(mover.position.xz, size_class) - 0.5));
+        for (int i = 0; i < 4; i++) {
+            uint next = squares[square_index(first + ivec2(i & 1, i >> 1), size_class)];
+            for (uint seen = 0u; next != 0u && seen < MAX_NEIGHBOURS; seen++) {
+                uint index = next - 1u;
+                Neighbour other = neighbours[index];
+                next = other.next;
+                bool near = distance(other.position, mover.position.xz) < range_of(size_class);
+                if (!near || index == m || class_of(abs(other.radius_m)) != size_class) continue;
+                sum += ivec4(roundEven(response(mover, way, other, m < index) * FIXED_ONE));
+                waits = waits || queues_behind(mover, other, index);
+            }
         }
     }
     return vec4(sum) / FIXED_ONE;
@@ -52,9 +71,10 @@ void main() {
     vec2 wish = wished_velocity(mover);
     float wished_speed = length(wish), turn = 0.0, speed = 0.0;
     vec2 way = wished_speed > 1e-6 ? wish / wished_speed : vec2(0.0);
-    vec4 crowd = responses(m, mover, way);
+    bool waits = false;
+    vec4 crowd = responses(m, mover, way, waits);
     way += crowd.xy;
-    if (length(way) > 1e-6) {
+    if (!waits && length(way) > 1e-6) {
         float cosine = dot(mover.heading, normalize(way)), sine = cross2(normalize(way), mover.heading);
         float most = mover.top_turn_rad_s * TICK_S;
         turn = clamp(TURN_SHARE * (cosine > 0.0 ? sine : sine < 0.0 ? -1.0 : 1.0), -most, most);

@@ -23,5 +23,5 @@ Local posed_joint(uint joint) {
 }
 
 float posed_morph(uint morph) {
-    return blended(params.joint_count + morph).position.x;
+    return blended(morph, true).position.x;
 }

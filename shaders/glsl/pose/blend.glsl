@@ -83,20 +83,27 @@ void begin_actor(Actor actor) {
     for (uint layer = 0u; layer < graph.layer_count; layer++) add_graph_layer(layer);
 }
 
-// Items are the joints and then the morphs, whose weight passes for the x of a position.
-Local sample_item(uint clip, uint item, inout Cursor cursor) {
-    if (item < params.joint_count) return sample_joint(clip, item, cursor);
-    return Local(vec3(sample_morph(clip, item - params.joint_count, cursor), 0.0, 0.0), NO_ROTATION, vec3(1.0));
+// A morph's weight passes for the x of a position.
+Local sample_item(uint clip, uint item, const bool is_morph, inout Cursor cursor) {
+    if (is_morph) return Local(vec3(sample_morph(clip, item, cursor), 0.0, 0.0), NO_ROTATION, vec3(1.0));
+    return sample_joint(clip, item, cursor);
 }
 
-Local value_of(uint index, uint item) {
-    Cursor cursor = samples[index].cursor;
-    uint searched = cursor.first_time, reference = samples[index].reference;
-    Local value = sample_item(samples[index].clip, item, cursor);
-    if (cursor.first_time != searched) samples[index].cursor = cursor;
+Local value_of(uint index, uint item, const bool is_morph) {
+    uint reference = samples[index].reference;
+    const uint REFERENCE = 1u << 31;
+    Local value, base;
+    // Drivers inline every call, and sampling is long, so one call serves the reference and then the clip.
+    for (uint clip = reference == NONE ? samples[index].clip : reference | REFERENCE; clip != NONE;) {
+        bool is_reference = (clip & REFERENCE) != 0u;
+        Cursor cursor = is_reference ? cursor_at(0.0) : samples[index].cursor;
+        uint searched = cursor.first_time;
+        value = sample_item(clip & ~REFERENCE, item, is_morph, cursor);
+        if (is_reference) base = value;
+        else if (cursor.first_time != searched) samples[index].cursor = cursor;
+        clip = is_reference ? samples[index].clip : NONE;
+    }
     if (reference == NONE) return value;
-    Cursor start = cursor_at(0.0);
-    Local base = sample_item(reference, item, start);
     vec3 growth = mix(value.scale / base.scale, vec3(1.0), equal(base.scale, vec3(0.0)));
     return Local(value.position - base.position, combine(opposite(base.rotation), value.rotation), growth);
 }
@@ -110,16 +117,16 @@ Local added(Local base, Local change, float t) {
     return Local(base.position + change.position * t, rotation, base.scale * mix(vec3(1.0), change.scale, t));
 }
 
-Local blended(uint item) {
+Local blended(uint item, const bool is_morph) {
     Local result = Local(vec3(0.0), NO_ROTATION, vec3(1.0));
-    uint first = 0u;
+    uint first = 0u, in_mask = is_morph ? params.joint_count + item : item;
     for (uint l = 0u; l < layer_count; first = layers[l++].end) {
         Layer layer = layers[l];
-        float amount = layer.mask == 0u ? layer.weight : layer.weight * word_float(layer.mask + item), total = 0.0;
+        float amount = layer.mask == 0u ? layer.weight : layer.weight * word_float(layer.mask + in_mask), total = 0.0;
         if (amount == 0.0) continue;
         Local sum = Local(vec3(0.0), vec4(0.0), vec3(0.0));
         for (uint s = first; s < layer.end; s++) {
-            Local value = value_of(s, item);
+            Local value = value_of(s, item, is_morph);
             float weight = samples[s].weight, sided = dot(sum.rotation, value.rotation) < 0.0 ? -weight : weight;
             sum = Local(sum.position + value.position * weight, sum.rotation + value.rotation * sided, sum.scale + value.scale * weight);
             total += weight;
@@ -127,7 +134,7 @@ Local blended(uint item) {
         Local mean = Local(sum.position / total, unit_rotation(sum.rotation / total), sum.scale / total);
         result = l == 0u ? mean : layer.additive ? added(result, mean, amount * total) : mix_locals(result, mean, amount * total);
     }
-    if (supplied_joints != 0u && item < params.joint_count) {
+    if (supplied_joints != 0u && !is_morph) {
         SuppliedJoint supplied = ROW(SuppliedJoint, supplied_joints, item);
         result = mix_locals(result, Local(supplied.position, supplied.rotation, supplied.scale), supplied.weight);
     }

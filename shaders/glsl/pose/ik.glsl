@@ -161,7 +161,10 @@ vec3 ground_under(vec3 point, CharacterTransform transform, IkSolver solver) {
 // The pelvis sinks as far as the lowest foot must, and each leg then keeps its ankle as high above the ground under it
 // as the clip has it above the floor.
 void solve_feet(IkSolver solver, float weight, CharacterTransform transform, mat3x4 world_from_model, mat3x4 world_from_base) {
-    float sink = 3e38;
+    // A character that is lifted off the ground lets go of it.
+    float lifted = transform.position.y - terrain_at(transform.position.xz).x, sink = 3e38;
+    weight *= clamp(2.0 - 2.0 * lifted / (solver.distance * transform.scale.y), 0.0, 1.0);
+    if (weight == 0.0) return;
     for (uint leg = 1u; leg < solver.link_count; leg += 3u) {
         vec3 ankle = origin_of(multiply(world_from_model, ancestor_from(link_of(solver, leg + 2u).place, NONE)));
         sink = min(sink, ground_under(ankle, transform, solver).x);
@@ -199,7 +202,7 @@ uint solve_ik(Actor actor, CharacterTransform transform) {
         IkAim aim = ROW(IkAim, actor.aims, s);
         if (!is_active(solver, aim)) continue;
         if (solves++ == 0u) {
-            for (uint place = 0u; place < ik.joint_count; place++) held[place] = blended(ROW(IkJoint, ik.joints, place).joint);
+            for (uint place = 0u; place < ik.joint_count; place++) held[place] = blended(ROW(IkJoint, ik.joints, place).joint, false);
             solved_places = ik.places;
         }
         aim.target -= transform.position;
@@ -216,5 +219,5 @@ uint solve_ik(Actor actor, CharacterTransform transform) {
 Local solved_joint(uint joint) {
     uint place = solved_places == 0u ? NONE : words[solved_places + joint];
     if (place != NONE) return held[place];
-    return blended(joint);
+    return blended(joint, false);
 }

@@ -46,6 +46,15 @@ uint views_of(vec3 world, float radius) {
     return views;
 }
 
+// The most pixels that a metre covers anywhere in the sphere. Off the axis, perspective stretches by distance over
+// depth, which is bounded inside the frustum.
+float pixels_per_metre(vec3 center, float radius) {
+    float corner_cosine = inversesqrt(1.0 + dot(view.tan_half, view.tan_half));
+    float distance = max(length(center), 1e-20);
+    float cosine = max(center.z / distance, corner_cosine);
+    return view.focal_px / (max(distance * cosine - radius, view.near_m) * cosine);
+}
+
 // A character's bounding box in the world: its centre, and the vector to the middle of three of its faces.
 struct Box {
     vec3 center;

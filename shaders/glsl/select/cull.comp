@@ -54,15 +54,6 @@ uint views_with_samples(uint views, Box box) {
     return views;
 }
 
-// The most pixels that a metre covers anywhere in the sphere. Off the axis, perspective stretches by distance over
-// depth, which is bounded inside the frustum.
-float pixels_per_metre(vec3 center, float radius) {
-    float corner_cosine = inversesqrt(1.0 + dot(view.tan_half, view.tan_half));
-    float distance = max(length(center), 1e-20);
-    float cosine = max(center.z / distance, corner_cosine);
-    return view.focal_px / (max(distance * cosine - radius, view.near_m) * cosine);
-}
-
 uint size_flags(uint character, float radius_px, float nearest) {
     float bin = clamp(3.0 * log2(LARGEST_BIN_PX / max(radius_px, 1e-20)), 0.0, float(SIZE_BINS - 1u));
     uint flags = uint(bin) << PICK_BIN_SHIFT;

@@ -23,7 +23,10 @@ super::define::shared! {
         /// [`Mover::mode`]: `wish` is a place.
         MOVE_TO_GOAL: u32 = 3;
         /// The most neighbours that a mover heeds in one square of the grid.
-        MAX_NEIGHBOURS: u32 = 64;
+        MAX_NEIGHBOURS: u32 = 128;
+        /// Movers are in classes by radius, each twice as large as the last and with a grid of its own. This is the largest
+        /// radius of class 0; that of class 12 is 0.35 m, a little more than a person's.
+        SMALLEST_CLASS_M: f32 = 0.35 / 4096.0;
         /// The share of the angle to its wanted heading that a mover turns in a tick.
         TURN_SHARE: f32 = 0.15;
         /// The share of an overlap by which each of two movers gives way in a tick.
@@ -85,6 +88,7 @@ super::define::shared! {
     /// A mover as its neighbours see it during a tick.
     struct Neighbour {
         position: Vec2,
+        /// Negative while it all but stands.
         radius_m: f32,
         /// The next in its square, plus 1; 0 at the end.
         next: u32,
@@ -107,7 +111,8 @@ super::define::shared! {
         mover_count: u32,
         /// The neighbour grid wraps around after this many squares, a power of two.
         grid_side: u32,
-        grid_square_m: f32,
+        /// A bit for each class of radius that any mover has had.
+        classes: u32,
         event_capacity: u32,
         /// Not 0 if the host will read transforms, so that unseen attachments need theirs.
         places_unseen: u32,

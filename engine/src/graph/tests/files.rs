@@ -20,7 +20,7 @@ markers = [{ name = "step é", clip = "a", time_s = 0.5 }]
 name = "base"
 states = [
     { name = "a", clip = "a", looping = false, speed = -2, speed_parameter = "x" },
-    { name = "mix", x = "v", y = "w", pace = "v", clips = [{ clip = "slow", x = 1, y = 2, phase = 0.5 }] },
+    { name = "mix", x = "v", y = "w", pace = "v", ground_speeds = [2], clips = [{ clip = "slow", x = 1, y = 2, phase = 0.5 }] },
 ]
 transitions = [
     { from = "a", to = "mix", when = ["go", "x < 3"], exit = 0.5, fade_s = 1, easing = "bounce-out" },
@@ -41,7 +41,9 @@ states = [{ name = "none" }]
 fn a_file_of_version_1_says_what_the_builders_do_however_it_was_saved() {
     let base = Layer::new("base")
         .state(State::clip("a", "a").once().speed(-2.0).speed_by("x"))
-        .state(State::blend_2d("mix", ["v", "w"], [("slow", [1.0, 2.0])]).phases([0.5]).paced_by("v"))
+        .state(
+            State::blend_2d("mix", ["v", "w"], [("slow", [1.0, 2.0])]).phases([0.5]).paced_by("v").ground_speeds([2.0]),
+        )
         .transition(Transition::new("a", "mix").when("go").when("x < 3").at_exit(0.5).fade(1.0, Easing::BounceOut))
         .transition(Transition::from_any("a").when("!on").keeping_phase().uninterruptible());
     let upper =
@@ -96,7 +98,10 @@ fn each_mistake_is_named_with_its_place_and_the_right_names() {
         ("exit = 0.5", "exit = nan", "exit must be from 0 to 1, but is NaN"),
         ("time_s = 0.5", "time_s = 2", r#"marker "step é": time_s must be from 0 to 1"#),
         (r#"name = "mix""#, r#"name = "a""#, r#"two states are named "a""#),
-        (r#"clip = "slow""#, r#"clip = "a""#, "none of its clips covers any ground"),
+        ("ground_speeds = [2]", "ground_speeds = [0]", "none of its clips covers any ground"),
+        ("{ 1 = 0.5 }", "{ hand.R = 1 }", r#"no joint or morph named "hand.R""#),
+        ("x < 3", "x < 3 && on", "write a list"),
+        (r#"pace = "v""#, r#"pace = "go""#, "a trigger can only be a condition"),
         (r#"name = "base""#, "additive = true", "the first layer poses everything"),
     ] {
         assert!(VERSION_1.contains(right));

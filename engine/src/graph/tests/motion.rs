@@ -86,3 +86,21 @@ fn a_clip_that_starts_on_the_other_foot_is_brought_into_phase() {
     assert_eq!(apart(run), 0.0);
     assert!((apart(late) - 0.5).abs() < 0.13, "{}", apart(late));
 }
+
+#[test]
+fn a_hand_that_sweeps_the_floor_is_not_a_foot() {
+    use crate::model::{Binding, Joint, Part};
+    let mut builder = crate::fixtures::cube(Default::default());
+    // A foot that is down for half of a second's cycle and slides 1 back; fingers that dip as low, and go slower.
+    let mut tracks = Vec::new();
+    for (height, travel) in [(0.0, 1.0), (1.0, 0.1), (1.0, 0.1), (1.0, 0.1)] {
+        let joint = builder.add_joint(Joint::new("limb", None, crate::Transform::at(Vec3::Y * height)));
+        builder.add_part(Part::new(crate::model::MeshId::new(0), Binding::Rigid(joint)));
+        let places = vec![Vec3::Z * travel, Vec3::ZERO, vec3(0.0, 0.3, 0.5 * travel), Vec3::Z * travel];
+        tracks.push(Track::Position(joint, Keys::new(Interpolation::Linear, vec![0.0, 0.5, 0.75, 1.0], places)));
+    }
+    let head = builder.add_joint(Joint::new("head", None, crate::Transform::at(Vec3::Y * 2.0)));
+    builder.add_part(Part::new(crate::model::MeshId::new(0), Binding::Rigid(head)));
+    let clip = builder.add_clip(Clip::new("walk", tracks));
+    assert!((builder.build().unwrap().ground_speed(clip).unwrap() - 2.0).abs() < 1e-3);
+}

@@ -55,9 +55,24 @@ fn an_attachment_is_drawn_on_its_joint_and_is_culled_and_hidden_with_its_parent(
         assert!(shows(rig));
         rig.scene.set_hidden(parent, true).unwrap();
         assert!(!shows(rig));
-        rig.scene.set_hidden(parent, false).and(rig.scene.set_position(parent, Vec3::Z * 500.0)).unwrap();
+        rig.scene.set_hidden(child, true).and(rig.scene.set_hidden(parent, false)).unwrap();
+        assert!(!shows(rig), "it was hidden on its own too");
+        rig.scene.set_hidden(child, false).and(rig.scene.set_position(parent, Vec3::Z * 500.0)).unwrap();
         assert_eq!(rig.draw(&street()).visible, 0);
         rig.scene.detach(child, Transform::at(Vec3::Y)).and(rig.scene.despawn(parent)).unwrap();
         assert!(shows(rig));
+    });
+}
+
+#[test]
+fn an_attachment_waits_for_its_parent_s_model() {
+    validated(|rig| {
+        let cube = rig.add(&fixtures::slider());
+        let child = rig.scene.spawn(cube, Spawn::at(Vec3::ZERO)).unwrap();
+        rig.host.settings_mut().upload_limit_mib = Some(1);
+        let large = rig.add(&fixtures::tangle(6000, 1));
+        let parent = rig.scene.spawn(large, Spawn::at(Vec3::X * 100.0)).unwrap();
+        rig.scene.attach(child, parent, JointId::new(0), Transform::IDENTITY).unwrap();
+        assert_eq!((count(&rig.mask(&street())), rig.host.renderer().stats().pending_models), (0, 1));
     });
 }

@@ -181,6 +181,11 @@ fn root_motion_carries_a_character_round_and_events_that_do_not_fit_are_counted(
         let characters =
             rig.scene.spawn_many(model, [Spawn::new(Transform::at(Vec3::Y).with_scale(3.0)); 100]).unwrap();
         characters.iter().for_each(|&character| rig.scene.start_graph(character, &graph, 0.0).unwrap());
+        let placed = rig.scene.transform(characters[99]).unwrap();
+        rig.scene
+            .attach(characters[99], characters[0], root, placed)
+            .and(rig.scene.detach(characters[99], placed))
+            .unwrap();
         rig.scene.advance(Duration::from_secs(2));
         let Transform { position, rotation, .. } = rig.transforms(&characters)[99];
         assert!(

@@ -86,7 +86,7 @@ fn what_does_not_suit_an_actor_is_refused_with_the_reason() {
             (scene.aim(one, "feet", Aim::at(Vec3::NAN)), "a target must be finite"),
             (scene.pause(one), "runs a graph"),
             (scene.joint_transform(one, JointId::new(0)).map(drop), "ask with read_joint"),
-            (scene.start_graph(cube, &graph, 0.0), "built for a model of character"),
+            (scene.start_graph(cube, &graph, 0.0), "built for another Model (character)"),
             (scene.supply_pose(cube, &[], 1.0), "its joints are fixed"),
             (scene.attach(one, one, JointId::new(0), Transform::IDENTITY), "cannot ride on itself"),
             (characters.iter().try_for_each(|&other| scene.start_graph(other, &graph, 0.0)), "no room to give"),

@@ -19,7 +19,7 @@ fn each_tick_of_a_jostling_crowd_matches_the_twin() {
             } else {
                 Steering::goal(dice.vector() * 5.0, 3.0)
             };
-            rig.scene.steer(character, steering.radius([0.3, 0.2, 0.0, 0.45][at % 4])).unwrap();
+            rig.scene.steer(character, steering.radius([0.3, 0.12, 0.0, 0.45][at % 4])).unwrap();
         }
         rig.scene.stop_steering(characters[7]).and(rig.scene.despawn(characters[8])).unwrap();
         rig.draw(&skywards());
@@ -74,7 +74,7 @@ fn the_host_s_changes_touch_only_what_they_name() {
         let one = characters[0];
         rig.scene
             .set_transform(one, Transform::IDENTITY)
-            .and(rig.scene.steer(one, Steering::velocity(Vec3::Z * 2.0).acceleration(1e6)))
+            .and(rig.scene.steer(one, Steering::velocity(Vec3::Z * 2.0).acceleration(1e4)))
             .unwrap();
         rig.scene.advance(Duration::from_millis(1008));
         rig.scene.set_tint(one, Vec3::X).and(rig.scene.set_scale(one, Vec3::splat(2.0))).unwrap();
@@ -127,5 +127,42 @@ fn a_walker_comes_into_view_from_afar_and_its_planted_foot_stays_put() {
             // A foot is down for more than a fifth of the time.
             assert!(speeds[speeds.len() / 5] < 0.06 * speed, "{speed}: {speeds:?}");
         }
+    });
+}
+
+#[test]
+fn a_crowd_with_one_goal_comes_to_rest_apart_whatever_giant_walks_elsewhere() {
+    validated(|rig| {
+        let characters = rig.scatter(151, 12.0);
+        characters.iter().for_each(|&character| rig.scene.steer(character, Steering::goal(Vec3::ZERO, 2.0)).unwrap());
+        rig.scene.set_position(characters[150], Vec3::X * 500.0).unwrap();
+        rig.scene.steer(characters[150], Steering::goal(Vec3::X * 503.0, 3.0).radius(5.0).turn_rate(0.5)).unwrap();
+        let [_, _, before, after] = [(); 4].map(|()| {
+            rig.scene.advance(Duration::from_secs(7));
+            rig.transforms(&characters)
+        });
+        assert!(before.iter().zip(&after).all(|(a, b)| a.position.distance(b.position) < 1e-3));
+        assert!((0..150).all(|a| (0..a).all(|b| after[a].position.distance(after[b].position) > 0.55)));
+    });
+}
+
+#[test]
+fn a_scene_keeps_its_crowd_while_another_is_drawn_and_stops_paying_once_nobody_is_an_actor() {
+    validated(|rig| {
+        let characters = rig.scatter(1, 0.0);
+        rig.scene.set_transform(characters[0], Transform::IDENTITY).unwrap();
+        let plain = [(); 2].map(|()| rig.draw(&street()).dispatches)[1];
+        rig.scene.steer(characters[0], Steering::velocity(Vec3::Z).acceleration(1e4)).unwrap();
+        let mut menu = rig.host.renderer().new_scene();
+        for seconds in [1.0, 2.0, 3.0] {
+            rig.scene.advance(Duration::from_secs(1));
+            assert!(rig.transforms(&characters)[0].position.abs_diff_eq(Vec3::Z * seconds, 1e-4));
+            rig.host.draw(&mut menu, &street()).unwrap();
+        }
+        rig.scene
+            .stop_steering(characters[0])
+            .and(rig.scene.set_transform(characters[0], Transform::IDENTITY))
+            .unwrap();
+        assert_eq!([(); 2].map(|()| rig.draw(&street()).dispatches)[1], plain);
     });
 }

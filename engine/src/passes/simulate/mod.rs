@@ -3,8 +3,6 @@
 #[cfg(test)]
 pub(crate) mod twin;
 
-use std::ops::Range;
-
 use glam::{UVec2, Vec2};
 use throng_shaders as shaders;
 use throng_shaders::layout::{EventRecord, Neighbour, Stage};
@@ -19,8 +17,9 @@ use crate::{Scene, Settings};
 pub(crate) struct Simulation {
     pub events: Buffer<EventRecord>,
     pub event_count: Buffer<u32>,
-    /// The ticks that the last frame ran.
-    pub ticks: Range<u64>,
+    /// This and the next are of the last frame.
+    pub first_tick: u64,
+    pub ran_graphs: bool,
     stage: Stage,
     squares: Buffer<u32>,
     neighbours: Buffer<Neighbour>,
@@ -42,8 +41,7 @@ fn stage_of(scene: &Scene, settings: &Settings) -> Stage {
         actor_count: actors.records.len() as u32,
         mover_count: actors.movers.len() as u32,
         grid_side: (actors.movers.len().isqrt() as u32 + 1).next_power_of_two().max(32),
-        // A mover looks twice as far as it and a neighbour are wide, to each side.
-        grid_square_m: (8.0 * actors.largest_radius_m).max(1e-6),
+        classes: actors.size_classes,
         event_capacity: settings.max_events,
         places_unseen: scene.mail.has_questions().into(),
         pad: 0,
@@ -55,7 +53,8 @@ impl Simulation {
         Ok(Self {
             events: Buffer::new(device, "events", 0)?,
             event_count: Buffer::new(device, "event count", 1)?,
-            ticks: 0..0,
+            first_tick: 0,
+            ran_graphs: false,
             stage: Stage::default(),
             squares: Buffer::new(device, "neighbour grid", 0)?,
             neighbours: Buffer::new(device, "neighbours", 0)?,
@@ -75,14 +74,15 @@ impl Simulation {
         settings: &Settings,
     ) -> Result<(), GpuError> {
         let (due, _) = ticks_at(scene.clock_ns);
-        scene.actors.close(due);
         if !std::mem::replace(&mut scene.actors.mirrored, true) {
             mirror.actors = ActorBuffers::new(frame.device)?;
-            self.ticks.end = scene.actors.records.batches.front().map_or(due, |batch| batch.tick);
         }
-        self.ticks = self.ticks.end.max(due.saturating_sub(settings.max_ticks_per_frame.into()))..due;
+        let idle_until = scene.actors.records.batches.front().map_or(due, |batch| batch.tick);
+        let done = mirror.actors.ticks.replace(due).unwrap_or(idle_until);
+        self.first_tick = done.max(due.saturating_sub(settings.max_ticks_per_frame.into()));
+        self.ran_graphs = scene.actors.has_graphs && self.first_tick < due;
         self.stage = stage_of(scene, settings);
-        self.events.resize(if scene.mail.has_graphs() { settings.max_events as usize } else { 0 })?;
+        self.events.resize(if scene.actors.has_graphs { settings.max_events as usize } else { 0 })?;
         self.squares.resize(self.stage.grid_side.pow(2) as usize)?;
 
         let Mirror { characters, actors, .. } = mirror;
@@ -90,15 +90,16 @@ impl Simulation {
         self.neighbours.resize(actors.movers.len())?;
         frame.upload(&actors.stage, &[self.stage])?;
         frame.fill(&[&self.event_count], 0);
-        for (number, tick) in (0u32..).zip(self.ticks.clone()) {
+        for (number, tick) in (0u32..).zip(self.first_tick..due) {
             actors.catch_up(frame, &mut characters.scatter, &mut scene.actors, tick)?;
             self.move_all(frame, actors)?;
-            if scene.mail.has_graphs() {
+            if scene.actors.has_graphs {
                 let call = actors.bind(Call::new(&self.tick)).write("movers", &actors.movers);
                 let call = call.write("event_count", &self.event_count).write("events", &self.events);
                 call.push(&number).dispatch(frame, self.stage.actor_count)?;
             }
         }
+        scene.actors.caught_up();
         actors.catch_up(frame, &mut characters.scatter, &mut scene.actors, due)
     }
 

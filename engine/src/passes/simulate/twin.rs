@@ -1,16 +1,20 @@
 //! Steering on the CPU, written the plain way: each mover looks at every other. Twin of `actors/steer.comp`.
 
 use glam::{Vec2, Vec3Swizzles, vec3};
-use throng_shaders::layout::{GIVE_WAY_SHARE, MOVE_AT_VELOCITY, MOVE_BY_ROOT, Mover, TICKS_PER_S, TURN_SHARE};
+use throng_shaders::layout::{
+    GIVE_WAY_SHARE, MOVE_AT_VELOCITY, MOVE_BY_ROOT, MOVE_TO_GOAL, Mover, SMALLEST_CLASS_M, TICKS_PER_S, TURN_SHARE,
+};
 
 use crate::Terrain;
+use crate::scene::size_class;
 
 const TICK_S: f32 = 1.0 / TICKS_PER_S as f32;
 
 fn wished_velocity(mover: &Mover) -> Vec2 {
     let to_goal = mover.wish - mover.position.xz();
     let left = (to_goal.length() - (0.5 * mover.radius_m).max(0.02)).max(0.0);
-    let speed = mover.top_speed_m_s.min((mover.acceleration_m_s2 * left).sqrt());
+    let circling = if mover.top_turn_rad_s == 0.0 { f32::MAX } else { mover.top_turn_rad_s * to_goal.length() };
+    let speed = mover.top_speed_m_s.min(circling).min((mover.acceleration_m_s2 * left).sqrt());
     if mover.mode == MOVE_AT_VELOCITY { mover.wish } else { to_goal.normalize_or_zero() * speed }
 }
 
@@ -27,21 +31,33 @@ fn response(mover: &Mover, way: Vec2, other: &Mover, is_earlier: bool) -> (Vec2,
     (threat * (away + aside), away * ((touching - offset.length()).max(0.0) * GIVE_WAY_SHARE / mover.radius_m).min(1.0))
 }
 
+fn heeds(mover: &Mover, other: &Mover) -> bool {
+    let (class, distance) = (size_class(other.radius_m), (mover.position - other.position).xz().length());
+    let in_range = distance < 4.0 * SMALLEST_CLASS_M * 2f32.powi(class as i32);
+    other.mode != 0 && other.radius_m * mover.radius_m > 0.0 && class + 1 >= size_class(mover.radius_m) && in_range
+}
+
+fn queues_behind(mover: &Mover, other: &Mover) -> bool {
+    let (touching, left) = (mover.radius_m + other.radius_m, other.position.xz().distance(mover.wish));
+    let same_goal = [mover.mode, other.mode] == [MOVE_TO_GOAL; 2] && mover.wish.distance(other.wish) < 0.5 * touching;
+    let behind = (mover.position - other.position).xz().length() < 1.6 * touching
+        && left < mover.position.xz().distance(mover.wish);
+    same_goal && behind && (other.speed_m_s < 0.1 || left < touching)
+}
+
 fn steered(all: &[Mover], index: usize, terrain: Option<&Terrain>) -> Mover {
     let mover = Mover { previous: all[index].position, previous_heading: all[index].heading, ..all[index] };
     if mover.mode <= MOVE_BY_ROOT {
         return mover;
     }
     let wish = wished_velocity(&mover);
-    let others = all
-        .iter()
-        .enumerate()
-        .filter(|&(at, other)| at != index && other.mode != 0 && other.radius_m * mover.radius_m > 0.0);
+    let others = all.iter().enumerate().filter(|&(at, other)| at != index && heeds(&mover, other));
+    let waits = others.clone().any(|(_, other)| queues_behind(&mover, other));
     let responses = others.map(|(at, other)| response(&mover, wish.normalize_or_zero(), other, index < at));
     let (way, push) =
         responses.fold((wish.normalize_or_zero(), Vec2::ZERO), |sum, next| (sum.0 + next.0, sum.1 + next.1));
     let (mut turn, mut speed) = (0.0, 0.0);
-    if way.length() > 1e-6 {
+    if !waits && way.length() > 1e-6 {
         // From z towards x, which is clockwise in (x, z).
         let (angle, most) = (way.angle_to(mover.heading), mover.top_turn_rad_s * TICK_S);
         turn = (TURN_SHARE * if angle.cos() > 0.0 { angle.sin() } else { angle.signum() }).clamp(-most, most);
