@@ -39,13 +39,28 @@ fn weld(level: &Level) -> Vec<u32> {
     (0..).zip(&level.vertices).map(first).collect()
 }
 
+/// Where a vertex is, for measuring its edges.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    pub at_rest: Vec3,
+    /// Its strongest palette entry, and its place by that if the joint were as large as any clip makes it.
+    pub grown: (u32, Vec3),
+    /// The farthest that one morph then moves it.
+    pub morphed: f32,
+}
+
 /// As [`LevelInfo::edge`].
-fn edge_of(triangles: &[[u32; 3]], positions: &[Vec3]) -> f32 {
-    let squares = triangles.iter().map(|corners| {
-        let [a, b, c] = corners.map(|corner| positions[corner as usize]);
-        a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a))
-    });
-    (squares.clone().sum::<f32>() / triangles.len() as f32).max(squares.fold(0.0, f32::max) / 16.0).sqrt()
+fn edge_of(triangles: &[[u32; 3]], extents: &[Extent]) -> f32 {
+    let length = |a: Extent, b: Extent| {
+        let grown = if a.grown.0 == b.grown.0 { a.grown.1.distance(b.grown.1) } else { 0.0 };
+        a.at_rest.distance(b.at_rest).max(grown)
+    };
+    let (mut squares, mut longest) = (0.0, 0.0f32);
+    for [a, b, c] in triangles.iter().map(|corners| corners.map(|corner| extents[corner as usize])) {
+        let edge = length(a, b).max(length(b, c)).max(length(c, a));
+        (squares, longest) = (squares + edge * edge, longest.max(edge + a.morphed.max(b.morphed).max(c.morphed)));
+    }
+    (squares / triangles.len() as f32).sqrt().max(longest / 4.0)
 }
 
 impl FarSurface {
@@ -55,7 +70,7 @@ impl FarSurface {
         geometry: &Geometry,
         level: &Level,
         info: &mut LevelInfo,
-        rest_positions: impl FnOnce() -> Vec<Vec3>,
+        extents: impl FnOnce() -> Vec<Extent>,
     ) {
         let drawn = || geometry.styles.iter().zip(&level.indices).filter(|(_, indices)| !indices.is_empty());
         let count = drawn().map(|(_, indices)| indices.len() / 3).sum::<usize>();
@@ -82,7 +97,7 @@ impl FarSurface {
         }
         let steps = strips::walk(&corners, FAR_RUN as usize);
         (info.first_far_step, info.far_step_count) = (self.steps.len() as u32, steps.len() as u32);
-        (info.far_triangle_count, info.edge) = (count as u32, edge_of(&corners, &rest_positions()));
+        (info.far_triangle_count, info.edge) = (count as u32, edge_of(&corners, &extents()));
         self.steps.extend(steps.iter().map(|step| {
             let draw = |(triangle, reversed)| actions[triangle] | if reversed { FAR_DRAW_CW } else { FAR_DRAW_CCW };
             let action = (step.corner as u32) << FAR_CORNER_SHIFT | step.completes.map_or(0, draw);

@@ -128,9 +128,10 @@ impl PreparedModel {
             surface.add(&geometry, level, &slots, &mut info);
             levels.push(if moves { info } else { LevelInfo { palette_size: 0, step_count: 0, ..info } });
         }
-        let mut far = FarSurface::default();
+        let (mut far, skeleton) = (FarSurface::default(), Reach::new(model));
+        let extremes = skeleton.extremes();
         for (level, info) in geometry.levels.iter().zip(&mut levels).rev() {
-            far.add(&geometry, level, info, || surface.rest_positions(level));
+            far.add(&geometry, level, info, || surface.extents(&geometry, level, &extremes));
         }
         let (query, _) = programs.add(model, &geometry, &geometry.levels[0], true);
         let query_level = LevelInfo { vertex_count: if moves { levels[0].vertex_count } else { 0 }, ..query };
@@ -138,10 +139,9 @@ impl PreparedModel {
         let (surface, keys, mipmaps) = (surface.finish(), Keys::new(model), mipmaps_of(model, &geometry.styles));
         progress.report(1.0)?;
         let (model, Geometry { styles, exact_vertices, .. }) = (model.clone(), geometry);
-        let skeleton = Reach::new(&model);
         let parents = model.joints().iter().map(|joint| joint.parent.map_or(NONE, |parent| parent.index() as u32));
         Ok(Self(Arc::new(Packed {
-            extremes: skeleton.extremes(),
+            extremes,
             loose_reach: reach_of(&clips).max(skeleton.loose() + levels[levels.len() - 1].error),
             skeleton,
             parents: parents.collect(),

@@ -6,9 +6,10 @@ use throng_shaders::layout::{
     VertexExtras,
 };
 
+use super::far::Extent;
 use super::packing::{pack_bytes, pack_influences, pack_normal};
 use crate::animation::{Pose, transform_normal};
-use crate::detail::{Geometry, Level, Vertex};
+use crate::detail::{Geometry, Level, PaletteEntry, Vertex};
 use crate::model::{Model, Topology};
 
 #[derive(Default)]
@@ -101,9 +102,18 @@ impl Surface {
         }));
     }
 
-    /// Where a level's vertices are at rest, each by its strongest joint.
-    pub(super) fn rest_positions(&self, level: &Level) -> Vec<Vec3> {
-        level.vertices.iter().map(|vertex| self.strongest(level, vertex).transform_point3(vertex.position)).collect()
+    /// Of each of a level's vertices. `extremes` are the skeleton's.
+    pub(super) fn extents(&self, geometry: &Geometry, level: &Level, extremes: &[(f32, f32)]) -> Vec<Extent> {
+        let extent = |vertex: &Vertex| {
+            let entry = level.influences_of(vertex)[0].entry;
+            let PaletteEntry { joint, joint_from_bind } = geometry.palette[entry as usize];
+            let grow = |vector: Vec3| joint_from_bind.transform_vector3(vector) * extremes[joint.index()].1;
+            let morphed =
+                level.morphs_of(vertex).iter().map(|offset| grow(offset.position).length()).fold(0.0, f32::max);
+            let at_rest = self.strongest(level, vertex).transform_point3(vertex.position);
+            Extent { at_rest, grown: (entry, grow(vertex.position)), morphed }
+        };
+        level.vertices.iter().map(extent).collect()
     }
 
     pub(super) fn finish(mut self) -> Self {

@@ -21,7 +21,7 @@ pub struct Settings {
     pub occlusion_culling: bool,
     /// The far tier, a compute rasteriser, draws the characters whose triangles have edges of less than about this many
     /// pixels or shadow texels. The picture is the same either way, and the fastest value depends on the device. 0 turns
-    /// it off. At most 64; default 16.
+    /// it off. At most 32; default 16.
     pub far_edge_px: f32,
     /// The side of each of the sun's four shadow maps, in texels. Default 2,048.
     pub shadow_map_size: u32,
@@ -56,7 +56,7 @@ impl Settings {
     pub(super) fn check(&self) -> Result<(), SceneError> {
         let error = self.lod_error_px;
         require(error.is_finite() && error >= 0.0, "lod_error_px", "finite and not negative", error)?;
-        require((0.0..=64.0).contains(&self.far_edge_px), "far_edge_px", "from 0 to 64", self.far_edge_px)?;
+        require((0.0..=32.0).contains(&self.far_edge_px), "far_edge_px", "from 0 to 32", self.far_edge_px)?;
         require(
             (1..=2048).contains(&self.max_ticks_per_frame),
             "max_ticks_per_frame",

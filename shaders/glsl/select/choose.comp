@@ -56,10 +56,10 @@ bool can_share(Subject subject, uint level, float allowed) {
 }
 
 // The coarsest level within `allowed` model units, in a shared pose if that is within it too.
-Wish wish_for(Subject subject, float allowed) {
+Wish wish_for(Subject subject, float allowed, float strictness) {
     uint level = subject.coarsest;
     if (subject.level_errors != 0u && can_share(subject, level, allowed)) return Wish(level, true);
-    while (level > subject.finest && error_of(subject, level) * (1.0 + SHARING_ALLOWANCE) >= allowed) level--;
+    while (level > subject.finest && error_of(subject, level) * (1.0 + SHARING_ALLOWANCE) >= allowed * strictness) level--;
     if (can_share(subject, level, allowed)) return Wish(level, true);
     // Drawing four more vertices for each joint costs less than an actor's own pose.
     uint most = subject.deviation > 0.0 ? levels[level].vertex_count + 4u * levels[level].step_count : 0u;
@@ -125,7 +125,9 @@ void main() {
     Subject subject = subject_of(pick);
     Choice choice = Choice(Request(NONE, NONE), Request(NONE, NONE));
     bool seen = (pick.flags & PICK_CAMERA) != 0u, degraded = false;
-    Wish wish = wish_for(subject, view.lod_error_px / pick.pixels_per_unit);
+    // By the golden ratio, which spreads neighbours' shares evenly.
+    float strictness = 1.0 - STAGGER * float(pick.character * 2654435769u >> 8) / 16777216.0;
+    Wish wish = wish_for(subject, view.lod_error_px / pick.pixels_per_unit, strictness);
 
     if (seen) {
         Wish granted = within_budget(subject, wish);
@@ -139,7 +141,7 @@ void main() {
 
     if ((pick.flags & PICK_CASCADES) != 0u) {
         // The camera's vertices cast the shadow too, unless coarser ones come free by sharing.
-        Wish shadow = wish_for(subject, view.lod_error_px / pick.texels_per_unit);
+        Wish shadow = wish_for(subject, view.lod_error_px / pick.texels_per_unit, 1.0);
         if (seen && (shadow.level <= wish.level || !shadow.is_shared)) {
             choice.shadow = Request(choice.camera.level & ~(REQUEST_OWNER | REQUEST_FAR), choice.camera.pose);
         } else {

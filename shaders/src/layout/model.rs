@@ -9,6 +9,9 @@ super::define::shared! {
         /// A level is chosen with this share of its error to spare, which pays for sharing poses.
         SHARING_ALLOWANCE: f32 = 0.125;
 
+        /// Each character does without up to this share of the allowed error, so that no line marks where levels change.
+        STAGGER: f32 = 0.2;
+
         /// [`KeyTrack::interpolation`]: the earlier key holds.
         STEP: u32 = 0;
         /// [`KeyTrack::interpolation`]: a straight line, or the shorter arc.
@@ -77,8 +80,8 @@ super::define::shared! {
         /// 0 if the far tier cannot draw this level.
         far_step_count: u32,
         far_triangle_count: u32,
-        /// The length of its triangles' longest edges, in model units: their root mean square, or a quarter of the
-        /// longest if that is more.
+        /// The length of its triangles' longest edges, in model units and as large as any clip scales them: their root
+        /// mean square, or a quarter of the longest if that is more.
         edge: f32,
         /// Its [`SharedPhases`] in the scene's table: the rest pose's, then each clip's.
         first_shared: u32,

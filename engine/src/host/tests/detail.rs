@@ -76,15 +76,33 @@ fn the_far_tier_draws_the_picture_and_the_shadows_that_triangles_would() {
             };
             rig.scene.spawn_many(model, (0..40).map(cube)).unwrap();
         }
-        let [triangles, far] = [0.0, 64.0].map(|edge_px| {
+        let [triangles, far] = [0.0, 32.0].map(|edge_px| {
             rig.host.settings_mut().far_edge_px = edge_px;
             (rig.mask(&street()), rig.host.read_picture().unwrap(), rig.host.renderer().stats().clone())
         });
-        assert!(triangles.2.far == 0 && far.2.far > far.2.visible * 9 / 10, "{:?}", far.2);
+        assert!(triangles.2.far == 0 && far.2.far > far.2.visible * 4 / 5, "{:?}", far.2);
         let covered = count(&triangles.0);
         let (uncovered, recoloured) =
             (triangles.0.iter().zip(&far.0).filter(|(a, b)| a != b).count(), differing(&triangles.1, &far.1, 12));
         println!("{uncovered} and {recoloured} of {covered}");
         assert!(uncovered * 200 < covered && recoloured * 50 < covered);
+    });
+}
+
+#[test]
+fn a_part_that_a_clip_makes_large_goes_to_the_triangle_rasteriser() {
+    use crate::model::{Binding, Clip, Interpolation, Joint, Keys, MeshId, ModelBuilder, Part, Track};
+    let mut builder = ModelBuilder::new("pop-up");
+    let mut cube = fixtures::cube(Default::default()).build().unwrap().meshes()[0].clone();
+    cube.material = None;
+    builder.add_mesh(cube);
+    let joint = builder.add_joint(Joint::new("root", None, Transform::IDENTITY.with_scale(1e-3)));
+    builder.add_part(Part::new(MeshId::new(0), Binding::Rigid(joint)));
+    let keys = Keys::new(Interpolation::Step, vec![0.0], vec![Vec3::splat(8.0)]);
+    let clip = builder.add_clip(Clip::new("grown", vec![Track::Scale(joint, keys)]));
+    validated(|rig| {
+        let model = rig.add(&builder.build().unwrap());
+        rig.scene.spawn(model, Spawn::at(Vec3::ZERO).playing(Play::new(clip))).unwrap();
+        assert!(count(&rig.mask(&street())) > 10_000 && rig.host.renderer().stats().far == 0);
     });
 }

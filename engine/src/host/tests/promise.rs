@@ -83,6 +83,8 @@ pub(super) fn worst_stray_px(rig: &mut Rig, exact: impl Fn(&Scene, usize) -> Pos
     worst
 }
 
+static CORPUS: std::sync::LazyLock<Vec<PreparedModel>> = std::sync::LazyLock::new(corpus_characters);
+
 /// The corpus's animated characters: whatever has a skin, a clip and some detail. None if there is no corpus.
 fn corpus_characters() -> Vec<PreparedModel> {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus/gltf");
@@ -144,7 +146,6 @@ const DISTANCE_M: f32 = 15.6;
 
 /// `measure` must be above 0, or nothing coarser was drawn, and at most `limit`.
 fn assert_for_every_character(limit: f32, measure: fn(&mut Rig, &PreparedModel) -> f32) {
-    static CORPUS: std::sync::LazyLock<Vec<PreparedModel>> = std::sync::LazyLock::new(corpus_characters);
     validated(|rig| {
         let models = std::iter::once(fixtures::character()).chain(CORPUS.iter());
         let results: Vec<_> = models.map(|prepared| (measure(rig, prepared), prepared.model().name())).collect();
@@ -186,5 +187,38 @@ fn characters_keep_their_mean_colour() {
     assert_for_every_character(0.1, |rig, prepared| {
         let camera = Camera::looking_at(vec3(0.0, 0.5, 0.87) * 1.3 * DISTANCE_M, Vec3::ZERO);
         worst_difference(rig, prepared, Vec3::ZERO, &camera, mean_color)
+    });
+}
+
+/// How far the hue of the coarsest level is from the exact one, from low above a dense crowd, where little but heads shows.
+fn hue_shift(rig: &mut Rig, prepared: &PreparedModel) -> f32 {
+    let (model, dice) = (rig.scene.add_model(prepared).unwrap(), &mut Dice(13));
+    let clips = prepared.model().clips();
+    let walk = ClipId::new(clips.iter().position(|clip| clip.name.to_lowercase().contains("walk")).unwrap_or(0));
+    let spawn = |at: usize| {
+        let place = vec3((at % 10) as f32 - 4.5, 0.0, -((at / 10) as f32)) * 1.2 + dice.vector().with_y(0.0) * 0.3;
+        let transform = Transform::at(place).with_rotation(Quat::from_rotation_y(2.4 * at as f32));
+        Spawn::new(transform.with_scale(1.0 / prepared.0.clips[0].radius)).playing(Play::new(walk).phase(dice.roll()))
+    };
+    rig.scene.spawn_many(model, (0..120).map(spawn)).unwrap();
+    let mut camera = Camera::looking_at(vec3(0.0, 7.0, 22.0), vec3(0.0, 1.0, -8.0));
+    camera.fov_y_rad = 0.1;
+    let [exact, coarsest] = [0.0, 1e4].map(|error_px| {
+        rig.host.settings_mut().lod_error_px = error_px;
+        let mask = rig.mask(&camera);
+        mean_color(&rig.host.read_picture().unwrap(), &mask).normalize()
+    });
+    rig.scene.remove_model(model).unwrap();
+    exact.distance(coarsest)
+}
+
+#[test]
+fn a_red_cape_does_not_tint_a_crowd_of_grey_helmets() {
+    let knight = CORPUS.iter().filter(|prepared| prepared.model().name().ends_with("Knight.glb"));
+    validated(|rig| {
+        for prepared in std::iter::once(fixtures::character()).chain(knight) {
+            let shift = hue_shift(rig, prepared);
+            assert!(shift < 0.02, "{}: {shift}", prepared.model().name());
+        }
     });
 }

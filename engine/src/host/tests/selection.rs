@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use throng_shaders::layout::{PICK_CAMERA, PICK_CASCADES, REQUEST_LEVEL, REQUEST_SHARED};
+use throng_shaders::layout::{PICK_CAMERA, PICK_CASCADES, REQUEST_LEVEL, REQUEST_SHARED, STAGGER};
 
 use super::*;
 use crate::passes::select::twin::{Subject, level_within};
@@ -33,8 +33,9 @@ fn assert_selection_matches_the_twin(rig: &mut Rig, characters: &[CharacterId], 
         assert!((pick.pixels_per_unit / subject.pixels_per_unit() - 1.0).abs() < 2e-3, "{pick:?}");
         let (allowed, level) =
             (view.lod_error_px / pick.pixels_per_unit, (choice.camera.level & REQUEST_LEVEL) as usize);
+        let strict = allowed * (1.0 - STAGGER * (f64::from(pick.character) * 0.618_033_988_75).fract() as f32);
         assert!(
-            (level_within(&packed.levels, allowed * 0.9999)..=level_within(&packed.levels, allowed * 1.0001))
+            (level_within(&packed.levels, strict * 0.9999)..=level_within(&packed.levels, strict * 1.0001))
                 .contains(&level)
         );
         let sharing = 0.5 * clip.travel / packed.shared_phases(&packed.levels[level], clip) as f32;
