@@ -14,6 +14,7 @@ mod animation;
 #[cfg(feature = "benchmarks")]
 #[doc(hidden)]
 pub mod benchmarks;
+mod block;
 pub mod curve;
 mod detail;
 #[cfg(test)]

@@ -6,7 +6,6 @@ use throng_shaders::layout::NONE;
 use super::Locals;
 use super::rotation::{nlerp, unit_rotation};
 use crate::Transform;
-use crate::curve::Easing;
 use crate::model::{ClipId, Model};
 
 /// A clip in a blend. Clips count from 1, after the rest pose.
@@ -33,11 +32,6 @@ impl Layer<'_> {
     pub fn base(samples: Vec<Sample>) -> Self {
         Self { samples, mask: None, weight: 1.0, additive: false }
     }
-}
-
-/// A cross-fade never overshoots, so that a pose stays between its clips.
-pub(crate) fn fade_weight(easing: u32, elapsed: f32, duration: f32) -> f32 {
-    if elapsed >= duration { 1.0 } else { Easing::ALL[easing as usize].apply(elapsed / duration).clamp(0.0, 1.0) }
 }
 
 pub(crate) fn mix(a: Transform, b: Transform, t: f32) -> Transform {

@@ -106,6 +106,11 @@ impl Easing {
     }
 }
 
+/// A cross-fade never overshoots, so that a pose stays between its clips. `easing` is as shaders number them.
+pub(crate) fn fade_weight(easing: u32, elapsed: f32, duration: f32) -> f32 {
+    if elapsed >= duration { 1.0 } else { Easing::ALL[easing as usize].apply(elapsed / duration).clamp(0.0, 1.0) }
+}
+
 fn quad(t: f32) -> f32 {
     t * t
 }

@@ -25,6 +25,7 @@ mod tests;
 use glam::{Quat, Vec2, Vec3, Vec4};
 
 pub use check::CurveError;
+pub(crate) use easing::fade_weight;
 pub use easing::{Easing, UnknownEasing};
 pub use key::{Key, Span};
 

@@ -1,11 +1,12 @@
-//! One character's place in a graph. Twin of `actors/tick.comp` and `actors/graph.glsl`.
+//! One character's place in a graph. Twin of `simulate/tick.comp` and `actors/graph.glsl`.
 
 use glam::{Vec2, Vec3};
 use throng_shaders::layout::*;
 
 use super::Graph;
 use super::tables::Tables;
-use crate::animation::blend::{Layer, Sample, fade_weight};
+use crate::animation::blend::{Layer, Sample};
+use crate::curve::fade_weight;
 
 pub(crate) struct Machine<'a> {
     graph: &'a Tables,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bytemuck::{Pod, cast_slice};
+use bytemuck::cast_slice;
 use throng_shaders::layout::{
     GraphCell, GraphCondition, GraphHeader, GraphLayer, GraphMarker, GraphNode, GraphParameter, GraphState, GraphTrack,
     GraphTransition, GraphValue, LAYER_WORDS, STATE_LOOPS,
@@ -11,6 +11,7 @@ use throng_shaders::layout::{
 use super::Parameter;
 pub(crate) use super::desc::Kind;
 use crate::Model;
+use crate::block::Block;
 
 pub(crate) struct Tables {
     pub model: Model,
@@ -29,30 +30,6 @@ pub(crate) struct Tables {
     pub conditions: Vec<GraphCondition>,
     pub markers: Vec<GraphMarker>,
     pub floats: Vec<f32>,
-}
-
-/// A block of words that is to start at `base`, with a header before its tables.
-pub(crate) struct Block {
-    base: u32,
-    words: Vec<u32>,
-}
-
-impl Block {
-    pub fn new<Header>(base: u32) -> Self {
-        Self { base, words: vec![0; size_of::<Header>() / 4] }
-    }
-
-    /// Returns where the table starts.
-    pub fn add(&mut self, table: &[impl Pod]) -> u32 {
-        let start = self.base + self.words.len() as u32;
-        self.words.extend_from_slice(cast_slice(table));
-        start
-    }
-
-    pub fn finish<Header: Pod>(mut self, header: Header) -> Vec<u32> {
-        self.words[..size_of::<Header>() / 4].copy_from_slice(cast_slice(&[header]));
-        self.words
-    }
 }
 
 /// From 0 to 1, as a fraction in 32 bits; 1 is its largest value.

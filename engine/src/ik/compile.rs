@@ -11,7 +11,7 @@ use super::{Chain, Goal, IkError, Kind};
 use crate::Model;
 use crate::animation::rotation::{across, any_across, unit_or};
 use crate::animation::{Pose, Reach};
-use crate::graph::tables::Block;
+use crate::block::Block;
 use crate::message::quoted;
 use crate::model::ClipId;
 

@@ -15,7 +15,7 @@ pub(crate) struct Attach {
 
 impl Attach {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
-        let kernel = Pipeline::compute(device, &throng_shaders::ACTORS_ATTACH_COMP)?;
+        let kernel = Pipeline::compute(device, &throng_shaders::ATTACH_ATTACH_COMP)?;
         Ok(Self { kernel, no_answers: Buffer::new(device, "no answers", 0)? })
     }
 

@@ -9,7 +9,7 @@ use super::error::{SceneError, require};
 use super::{CharacterId, Scene};
 use crate::animation::Pose;
 use crate::animation::blend::{Layer, blend, mix};
-use crate::graph::tables::Block;
+use crate::block::Block;
 use crate::ik::{Aim, Ik};
 use crate::model::JointId;
 use crate::{PosedModel, Transform};

@@ -57,7 +57,7 @@ impl Steering {
     }
 }
 
-/// Twin of `class_of` in `actors/grid.glsl`.
+/// Twin of `class_of` in `simulate/grid.glsl`.
 pub(crate) fn size_class(radius_m: f32) -> u32 {
     ((radius_m * (1.0 / SMALLEST_CLASS_M)).to_bits() >> 23).saturating_sub(126).min(31)
 }

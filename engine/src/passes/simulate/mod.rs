@@ -58,10 +58,10 @@ impl Simulation {
             stage: Stage::default(),
             squares: Buffer::new(device, "neighbour grid", 0)?,
             neighbours: Buffer::new(device, "neighbours", 0)?,
-            enlist: Pipeline::compute(device, &shaders::ACTORS_ENLIST_COMP)?,
-            steer: Pipeline::compute(device, &shaders::ACTORS_STEER_COMP)?,
-            tick: Pipeline::compute(device, &shaders::ACTORS_TICK_COMP)?,
-            publish: Pipeline::compute(device, &shaders::ACTORS_PUBLISH_COMP)?,
+            enlist: Pipeline::compute(device, &shaders::SIMULATE_ENLIST_COMP)?,
+            steer: Pipeline::compute(device, &shaders::SIMULATE_STEER_COMP)?,
+            tick: Pipeline::compute(device, &shaders::SIMULATE_TICK_COMP)?,
+            publish: Pipeline::compute(device, &shaders::SIMULATE_PUBLISH_COMP)?,
         })
     }
 

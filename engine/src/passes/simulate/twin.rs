@@ -1,4 +1,4 @@
-//! Steering on the CPU, written the plain way: each mover looks at every other. Twin of `actors/steer.comp`.
+//! Steering on the CPU, written the plain way: each mover looks at every other. Twin of `simulate/steer.comp`.
 
 use glam::{Vec2, Vec3Swizzles, vec3};
 use throng_shaders::layout::{

@@ -2,7 +2,7 @@
 // One invocation steers one mover for a tick. It walks only the way that it faces, so its feet need not slide, and it is
 // pushed aside only by an overlap. Twin: passes/simulate/twin.rs.
 
-#include "actors/grid.glsl"
+#include "simulate/grid.glsl"
 
 layout(binding = 1) readonly buffer Squares { uint squares[]; };
 layout(binding = 2) readonly buffer Neighbours { Neighbour neighbours[]; };

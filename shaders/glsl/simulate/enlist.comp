@@ -1,7 +1,7 @@
 #version 460
 // One invocation begins one mover's tick: it keeps where the mover was, and lists it in its square of the grid.
 
-#include "actors/grid.glsl"
+#include "simulate/grid.glsl"
 
 layout(binding = 1) buffer Squares { uint squares[]; };
 layout(binding = 2) writeonly buffer Neighbours { Neighbour neighbours[]; };
