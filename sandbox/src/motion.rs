@@ -67,6 +67,11 @@ impl MotionArgs {
         self.motion.is_some() || self.trim.is_some() || self.in_place || numbers.is_some()
     }
 
+    /// Whether that clip comes from another file.
+    pub fn is_retargeted(&self) -> bool {
+        self.motion.is_some()
+    }
+
     /// `model` with one more clip: `clip` of the motion's file, or else of the model, cleaned.
     pub fn apply(&self, model: &Model, clip: Option<&str>, files: &FileArgs) -> Result<Model> {
         let motion = match &self.motion {

@@ -55,7 +55,9 @@ impl Show for ViewArgs {
                 .filter(|wider| made.is_some() || wider.longest_side() <= WIDEST_STAGE * typical.longest_side())
         };
         let mut stage = moments.iter().fold(moments[0], |stage, next| widen(stage, next).unwrap_or(stage));
-        stage.low.y = whole.low.y;
+        // A captured clip stands where the rest pose does, even if a hand or a prop dips below that.
+        let standing = Extent::of_pose(model, &model.rest_pose()).filter(|_| self.motion.is_retargeted());
+        stage.low.y = standing.unwrap_or(whole).low.y;
 
         // A hair above the floor, which a flat model would otherwise fight with.
         let scale = human_scale(model, typical)?;
