@@ -1,28 +1,37 @@
 //! Reads a clip's feet: how fast they carry it, and where in its stride it starts.
 
+use std::collections::BTreeSet;
+
 use glam::{Vec2, Vec3Swizzles};
 
 use super::{Pose, Reach};
-use crate::model::{ClipId, Model};
+use crate::model::{Binding, ClipId, Model, Part};
 
 const PHASES: usize = 64;
 
-/// Those of `joints` that come within a tenth of their range of the lowest one in any of these poses.
-fn lowest_of(joints: &[usize], poses: &[Pose]) -> (Vec<usize>, f32) {
+/// Those of `joints` that come within this `share` of their range of the lowest one in any of these poses.
+fn lowest_of(joints: &[usize], poses: &[Pose], share: f32) -> (Vec<usize>, f32) {
     let lowest = |joint: usize| heights(poses, joint).fold(f32::MAX, f32::min);
     let (low, high) = joints
         .iter()
         .map(|&joint| lowest(joint))
         .fold((f32::MAX, f32::MIN), |(low, high), y| (low.min(y), high.max(y)));
-    (joints.iter().copied().filter(|&joint| lowest(joint) <= low + 0.1 * (high - low)).collect(), high - low)
+    (joints.iter().copied().filter(|&joint| lowest(joint) <= low + share * (high - low)).collect(), high - low)
 }
 
 /// The joints with skin that a clip lifts and sets down. If some are low at rest too, hands that sweep the floor are left
 /// out.
 fn feet_of(model: &Model, poses: &[Pose], reach: &Reach) -> Vec<usize> {
-    let joints: Vec<_> = (0..model.joints().len()).filter(|&joint| reach.has_skin(joint)).collect();
+    // A rigid foot has a node of its own, whose origin may be anywhere, under its bone.
+    let bone_of = |part: &Part| match part.binding {
+        Binding::Rigid(node) => model.joints()[node.index()].parent.map(|bone| bone.index()),
+        Binding::Skinned(_) => None,
+    };
+    let bones: BTreeSet<_> = model.parts().iter().filter_map(bone_of).collect();
+    let joints: Vec<_> =
+        (0..model.joints().len()).filter(|joint| reach.has_skin(*joint) || bones.contains(joint)).collect();
     let ((mut feet, height), (standing, _)) =
-        (lowest_of(&joints, poses), lowest_of(&joints, &[Pose::sample(model, None, 0.0)]));
+        (lowest_of(&joints, poses, 0.1), lowest_of(&joints, &[Pose::sample(model, None, 0.0)], 0.07));
     // A root that stands at the origin can carry skin too.
     feet.retain(|&joint| {
         heights(poses, joint).any(|y| (y - poses[0].model_from_joint[joint].translation.y).abs() > 0.005 * height)

@@ -95,7 +95,10 @@ fn a_hand_that_sweeps_the_floor_is_not_a_foot() {
     let mut tracks = Vec::new();
     for (height, travel) in [(0.0, 1.0), (1.0, 0.1), (1.0, 0.1), (1.0, 0.1)] {
         let joint = builder.add_joint(Joint::new("limb", None, crate::Transform::at(Vec3::Y * height)));
-        builder.add_part(Part::new(crate::model::MeshId::new(0), Binding::Rigid(joint)));
+        // The foot's mesh hangs on a node that is higher than the fingers.
+        let node =
+            builder.add_joint(Joint::new("mesh", Some(joint), crate::Transform::at(Vec3::Y * 1.2 * (1.0 - height))));
+        builder.add_part(Part::new(crate::model::MeshId::new(0), Binding::Rigid(node)));
         let places = vec![Vec3::Z * travel, Vec3::ZERO, vec3(0.0, 0.3, 0.5 * travel), Vec3::Z * travel];
         tracks.push(Track::Position(joint, Keys::new(Interpolation::Linear, vec![0.0, 0.5, 0.75, 1.0], places)));
     }
