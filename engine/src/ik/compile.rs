@@ -94,8 +94,7 @@ impl Compiler<'_> {
 
     /// From a root down to the joint.
     fn lineage(&self, joint: usize) -> Vec<usize> {
-        let parent = |&joint: &usize| self.model.joints()[joint].parent.map(|parent| parent.index());
-        let mut joints: Vec<_> = std::iter::successors(Some(joint), parent).collect();
+        let mut joints: Vec<_> = self.model.lineage(joint).collect();
         joints.reverse();
         joints
     }

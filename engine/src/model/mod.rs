@@ -133,6 +133,11 @@ impl Model {
         Self(Arc::new(Data { clips, root_paths, ..Data::clone(&self.0) }))
     }
 
+    /// A joint's index, then its parent's, and so on.
+    pub(crate) fn lineage(&self, joint: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(joint), |&joint| self.joints()[joint].parent.map(JointId::index))
+    }
+
     /// Whether one is a clone of the other.
     pub(crate) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)

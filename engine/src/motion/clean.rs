@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 
 use super::error::not_negative;
 use super::frames::Timing;
-use super::tree::{is_within, lineage, parent};
+use super::tree::{is_within, parent};
 use super::{Motion, MotionError};
 use crate::animation::Pose;
 use crate::animation::curve::Animated;
@@ -94,7 +94,7 @@ impl Motion {
         let root = |(index, track): (usize, &Track)| {
             let Track::Position(joint, _) = track else { return None };
             let model_from_parent = parent(model, joint.index()).map_or(Affine3A::IDENTITY, |parent| first[parent]);
-            let free = moving(track) && !lineage(model, joint.index()).skip(1).any(|above| moves[above]);
+            let free = moving(track) && !model.lineage(joint.index()).skip(1).any(|above| moves[above]);
             let root = Root { track: index, joint: joint.index(), model_from_parent };
             (free && model_from_parent.inverse().is_finite()).then_some(root)
         };

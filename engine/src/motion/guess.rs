@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::bone::SIDES;
 use super::names::{Name, Word};
-use super::tree::{fork, is_within, lineage};
+use super::tree::{fork, is_within};
 use super::{Bone, Side};
 use crate::animation::Pose;
 use crate::model::Model;
@@ -115,8 +115,8 @@ impl Search<'_> {
             rest[joint].translation.distance(rest[legs[0]].translation.midpoint(rest[legs[1]].translation))
         };
         let parting = fork(model, legs[0], legs[1]).and_then(|legs| fork(model, legs, top));
-        let pelvis = parting.and_then(|joint| lineage(model, joint).find(|&at| self.names[at].word == Some(Word::Hip)));
+        let pelvis = parting.and_then(|joint| model.lineage(joint).find(|&at| self.names[at].word == Some(Word::Hip)));
         let near = [pelvis, parting].into_iter().flatten().find(|&joint| away(joint) < 0.5 * away(arms[0]));
-        near.or_else(|| lineage(model, top).min_by(|&a, &b| away(a).total_cmp(&away(b))))
+        near.or_else(|| model.lineage(top).min_by(|&a, &b| away(a).total_cmp(&away(b))))
     }
 }

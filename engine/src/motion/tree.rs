@@ -1,7 +1,5 @@
 //! Walking a skeleton. Joints are positions in the model's list.
 
-use std::iter::successors;
-
 use crate::model::{JointId, Model};
 
 pub(super) fn parent(model: &Model, joint: usize) -> Option<usize> {
@@ -12,14 +10,9 @@ pub(super) fn children(model: &Model, joint: usize) -> impl Iterator<Item = usiz
     (joint + 1..model.joints().len()).filter(move |&child| parent(model, child) == Some(joint))
 }
 
-/// `joint`, then its parent, and so on.
-pub(super) fn lineage(model: &Model, joint: usize) -> impl Iterator<Item = usize> {
-    successors(Some(joint), |&joint| parent(model, joint))
-}
-
 /// Whether `joint` is `ancestor` or hangs from it.
 pub(super) fn is_within(model: &Model, joint: usize, ancestor: usize) -> bool {
-    lineage(model, joint).find(|&above| above <= ancestor) == Some(ancestor)
+    model.lineage(joint).find(|&above| above <= ancestor) == Some(ancestor)
 }
 
 /// The lowest joint that both are within.

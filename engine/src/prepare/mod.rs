@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use throng_shaders::layout::{ClipInfo, LevelInfo, MAX_LEVELS, NONE};
 
 pub use loading::{LoadError, Loading};
-pub(crate) use packing::unpack_normal;
+pub(crate) use packing::{pack_affine, unpack_affine, unpack_normal};
 
 use crate::animation::Reach;
 use crate::detail::{self, Geometry, Style};

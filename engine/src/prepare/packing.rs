@@ -1,6 +1,7 @@
 //! The packed number formats that the shaders read.
 
-use glam::{Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
+use throng_shaders::layout::Affine;
 
 use crate::detail::PaletteInfluence;
 
@@ -49,6 +50,15 @@ pub(super) fn pack_influences<'a>(
     let weights = std::iter::once(strongest).chain(influences[1..].iter().map(weight));
     let kept = influences.iter().zip(weights).filter(|&(_, weight)| weight > 0);
     kept.map(|(influence, weight)| slots[influence.entry as usize] << 16 | weight)
+}
+
+/// The top three rows, as the kernels read a matrix.
+pub(crate) fn pack_affine(matrix: Affine3A) -> Affine {
+    Affine { rows: [0, 1, 2].map(|row| Mat4::from(matrix).row(row)) }
+}
+
+pub(crate) fn unpack_affine([x, y, z]: [Vec4; 3]) -> Affine3A {
+    Affine3A::from_mat4(Mat4::from_cols(x, y, z, Vec4::W).transpose())
 }
 
 #[cfg(test)]

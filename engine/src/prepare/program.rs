@@ -3,9 +3,9 @@
 //! The walk is depth first, so a joint's parent is usually the joint before and still in registers. Only a joint with
 //! several needed children is saved to memory.
 
-use glam::Mat4;
 use throng_shaders::layout::{Affine, LevelInfo, NONE, PREVIOUS_STEP, PoseStep};
 
+use super::pack_affine;
 use crate::detail::{Geometry, Level};
 use crate::model::Model;
 
@@ -66,8 +66,7 @@ impl Programs {
             self.steps.push(PoseStep { joint: joint as u32, parent, save, bind_count: entries.len() as u32 });
             for &entry in entries {
                 slots[entry] = (self.binds.len() - first_bind) as u32;
-                let matrix = Mat4::from(geometry.palette[entry].joint_from_bind);
-                self.binds.push(Affine { rows: [0, 1, 2].map(|row| matrix.row(row)) });
+                self.binds.push(pack_affine(geometry.palette[entry].joint_from_bind));
             }
             // The child pushed last comes next, and the one pushed first is the last to need this joint.
             for (at, &child) in children.iter().enumerate() {

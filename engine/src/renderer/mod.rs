@@ -15,7 +15,7 @@ use std::time::Instant;
 pub use embed::Target;
 pub use settings::Settings;
 pub use stats::{FrameStats, PassTime};
-use throng_shaders::layout::{HIDDEN, JOB_ACTOR, NONE, PoseJob};
+use throng_shaders::layout::{JOB_ACTOR, NONE, PoseJob};
 
 use crate::frame::{Frame, FrameResources};
 use crate::gpu::{Access, Commands, Device, Image};
@@ -162,7 +162,7 @@ impl Renderer {
         let settings = Settings { upload_limit_mib: None, ..self.settings.clone() };
         Ok(self.frame(commands, |frame, sequence, readback| {
             sequence.advance(frame, scene, &settings, &mut readback.replies)?;
-            frame.pass("pose query", |frame| PoseQuery::record(frame, sequence, (look.model & !HIDDEN) as usize, job))
+            frame.pass("pose query", |frame| PoseQuery::record(frame, sequence, scene.characters.model_slot(slot), job))
         })?)
     }
 

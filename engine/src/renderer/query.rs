@@ -1,13 +1,13 @@
 //! Poses and skins one character on the device, seen or not, and reads it back.
 
-use glam::{Affine3A, Mat4, Vec4};
+use glam::Vec4;
 use throng_shaders::layout::{GROUP_SIZE, LevelWork, ModelParams, PoseJob, SkinnedVertex};
 
 use super::sequence::Sequence;
 use crate::frame::Frame;
 use crate::gpu::{Buffer, GpuError, HostBuffer};
 use crate::passes::pose::Batch;
-use crate::prepare::unpack_normal;
+use crate::prepare::{unpack_affine, unpack_normal};
 use crate::{PosedModel, PreparedModel};
 
 pub(crate) struct PoseQuery {
@@ -60,7 +60,7 @@ impl PoseQuery {
         let packed = &*self.prepared.0;
         let (rows, end) = (self.palette.to_vec::<Vec4>(), packed.query_level.morph_offset as usize);
         let joints = rows[end - 3 * packed.model.joints().len()..end].as_chunks().0.iter();
-        let joints = joints.map(|&[x, y, z]| Affine3A::from_mat4(Mat4::from_cols(x, y, z, Vec4::W).transpose()));
+        let joints = joints.map(|&rows| unpack_affine(rows));
         let skinned = self.vertices.to_vec::<SkinnedVertex>();
         let vertices = if packed.query_level.vertex_count == 0 { &packed.surface.placed_vertices } else { &skinned };
         let vertex = |&at: &u32| (vertices[at as usize].position, unpack_normal(vertices[at as usize].normal));

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use glam::{Affine3A, Mat4, Vec4};
-use throng_shaders::layout::{Affine, Attachment, CharacterTransform, HIDDEN, NONE};
+use glam::Affine3A;
+use throng_shaders::layout::{Affine, Attachment, CharacterTransform, NONE};
 
 use crate::frame::Frame;
 use crate::gpu::{GpuError, HostBuffer};
 use crate::mirror::Crowd;
 use crate::passes::attach::Attach;
 use crate::passes::simulate::Simulation;
-use crate::scene::{Inbox, Reply, pack_affine, unpack_transform};
+use crate::prepare::{pack_affine, unpack_affine};
+use crate::scene::{Inbox, Reply, unpack_transform};
 use crate::{Scene, Transform};
 
 /// An inbox that nobody empties stops at this many frames' worth.
@@ -63,7 +64,7 @@ impl Replies {
                 ..Attachment::default()
             });
             replies.push(reply);
-            models.insert((scene.characters.looks[slot].model & !HIDDEN) as usize);
+            models.insert(scene.characters.model_slot(slot));
         }
         if !questions.is_empty() {
             let answers = attach.answer(frame, crowd, &questions, models.into_iter())?;
@@ -97,8 +98,8 @@ impl Replies {
             );
         }
         if let Some((answers, replies)) = self.joints.take() {
-            for (Affine { rows: [x, y, z] }, reply) in answers.to_vec().into_iter().zip(replies) {
-                reply.send(Ok(Affine3A::from_mat4(Mat4::from_cols(x, y, z, Vec4::W).transpose())));
+            for (Affine { rows }, reply) in answers.to_vec().into_iter().zip(replies) {
+                reply.send(Ok(unpack_affine(rows)));
             }
         }
         for (copy, places, reply) in self.transforms.drain(..) {

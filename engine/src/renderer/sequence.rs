@@ -99,7 +99,7 @@ impl Sequence {
         }
         self.parked.tidy();
         let moved = frame.pass("upload", |frame| {
-            let most = scene.limits.characters.min(scene.limits.crowd_bytes / scene.limits.character_bytes);
+            let most = scene.limits.beside(0);
             let allowance = settings.upload_limit_mib.map_or(usize::MAX, |mib| (mib as usize) << 20);
             self.mirror.models.upload(frame, &scene.models, allowance)?;
             self.mirror.characters.upload(frame, &mut scene.characters, most)

@@ -21,7 +21,7 @@ pub(crate) fn describe(scene: &Scene, camera: &Camera, settings: &Settings, [wid
         far_edge_px: settings.far_edge_px,
         size_px,
         tan_half: 0.5 * size_px / focal_px,
-        now: UVec2::new(scene.clock_ns as u32, (scene.clock_ns >> 32) as u32),
+        now: scene.clock_words(),
         exposure: environment.exposure,
         sun_direction: environment.sun_direction.normalize(),
         sun_light: environment.sun_light,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::mem::offset_of;
 
-use throng_shaders::layout::{Actor, CharacterLook, HIDDEN, Mover, NONE, Neighbour};
+use throng_shaders::layout::{Actor, CharacterLook, Mover, NONE, Neighbour};
 
 use super::attachments::Attachments;
 use super::heap::Heap;
@@ -161,10 +161,6 @@ impl Scene {
         }
     }
 
-    pub(super) fn model_slot(&self, slot: usize) -> usize {
-        (self.characters.looks[slot].model & !HIDDEN) as usize
-    }
-
     /// Whether an actor and so many more bytes fit.
     pub(super) fn make_room(&self, bytes: usize) -> Result<(), SceneError> {
         let (limits, needed) = (self.limits, self.actors.bytes() + size_of::<Actor>() + bytes);
@@ -190,7 +186,7 @@ impl Scene {
                 model: model.name().to_owned(),
             });
         }
-        let key = (address, self.model_slot(slot));
+        let key = (address, self.characters.model_slot(slot));
         let known = self.actors.shared_at.get(&key).copied();
         let len = if known.is_some() { 0 } else { pack(self, 0).len() };
         self.make_room(own_bytes + len * size_of::<u32>())?;
@@ -206,7 +202,7 @@ impl Scene {
 
     /// Changes a character's actor. It becomes one when it first needs to, and stops when it no longer does.
     pub(super) fn recast(&mut self, slot: usize, change: impl FnOnce(&mut Actor)) {
-        let (old, look, model) = (self.actor(slot), self.characters.looks[slot], self.model_slot(slot));
+        let (old, look, model) = (self.actor(slot), self.characters.looks[slot], self.characters.model_slot(slot));
         let mut new = Actor { handle: glam::UVec2::ZERO, ..old };
         change(&mut new);
         self.actors.release(&old, &new);

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use glam::{Affine3A, Mat4};
-use throng_shaders::layout::{Affine, Attachment, CharacterLook, HIDDEN, Mover};
+use throng_shaders::layout::{Attachment, CharacterLook, HIDDEN, Mover};
 
 use super::characters::{check_transform, pack_transform};
 use super::error::{SceneError, require};
 use super::{CharacterId, Scene, Tracked};
 use crate::Transform;
 use crate::model::JointId;
+use crate::prepare::pack_affine;
 
 /// Each depth costs a dispatch.
 const DEEPEST: u32 = 8;
@@ -26,10 +26,6 @@ pub(crate) struct Attachments {
     children: HashMap<usize, Vec<usize>>,
     /// The children that are hidden whatever their parents are.
     hidden: HashSet<usize>,
-}
-
-pub(crate) fn pack_affine(matrix: Affine3A) -> Affine {
-    Affine { rows: [0, 1, 2].map(|row| Mat4::from(matrix).row(row)) }
 }
 
 impl Attachments {
@@ -156,7 +152,7 @@ impl Scene {
     pub(super) fn unlink(&mut self, slot: usize) {
         let Some(index) = self.actors.attachments.index_of.remove(&slot) else { return };
         let parent = self.actors.attachments.list[index].parent as usize;
-        let (model, attachments) = (self.model_slot(parent), &mut self.actors.attachments);
+        let (model, attachments) = (self.characters.model_slot(parent), &mut self.actors.attachments);
         attachments.set(index, model, Attachment::default());
         attachments.free.push(index);
         attachments.hidden.remove(&slot);
@@ -180,7 +176,7 @@ impl Scene {
             reach: if attachments.children.contains_key(&slot) { 0.0 } else { reach },
             ..old
         };
-        let model = self.model_slot(old.parent as usize);
+        let model = self.characters.model_slot(old.parent as usize);
         self.actors.attachments.set(index, model, attachment);
     }
 }

@@ -29,6 +29,11 @@ impl Characters {
         if alive { Ok(handle.slot()) } else { Err(SceneError::StaleHandle { kind: "character" }) }
     }
 
+    /// Where the model of the live character in `slot` is among the scene's.
+    pub fn model_slot(&self, slot: usize) -> usize {
+        (self.looks[slot].model & !HIDDEN) as usize
+    }
+
     pub(super) fn transform(&self, slot: usize) -> Transform {
         unpack_transform(self.transforms[slot])
     }
@@ -116,7 +121,7 @@ pub(super) fn pack_tint(tint: Vec3) -> Result<u32, SceneError> {
 impl Scene {
     /// The model of the live character in `slot`.
     pub(crate) fn model_at(&self, slot: usize) -> &PreparedModel {
-        let model = &self.models[(self.characters.looks[slot].model & !HIDDEN) as usize];
+        let model = &self.models[self.characters.model_slot(slot)];
         &model.as_ref().expect("a model outlives its characters").prepared
     }
 

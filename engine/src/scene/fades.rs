@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use throng_shaders::layout::{CharacterPlayback, Fade, MAX_SAMPLES, NONE};
 
-use super::playback::{join, phase_at, split};
+use super::playback::{join, phase_at};
 use super::{CharacterId, Scene, SceneError};
 use crate::animation::blend::Sample;
 use crate::curve::{Easing, fade_weight};
@@ -35,7 +35,7 @@ impl Scene {
             stop_at,
             offset,
             clip,
-            start: split(self.clock_ns),
+            start: self.clock_words(),
             duration_ns: duration_s * 1e9,
             easing: easing as u32,
         };

@@ -28,7 +28,6 @@ use std::collections::BinaryHeap;
 use std::time::Duration;
 
 pub(crate) use actors::Actors;
-pub(crate) use attachments::pack_affine;
 pub use camera::Camera;
 pub(crate) use characters::{Characters, unpack_transform};
 pub use emitter::Emitter;
@@ -88,8 +87,13 @@ pub(crate) struct SceneLimits {
     pub character_bytes: usize,
 }
 
-#[cfg(test)]
 impl SceneLimits {
+    /// The characters that fit beside so many bytes of actors.
+    pub fn beside(self, actor_bytes: usize) -> usize {
+        self.characters.min(self.crowd_bytes.saturating_sub(actor_bytes) / self.character_bytes)
+    }
+
+    #[cfg(test)]
     pub fn of(characters: usize) -> Self {
         Self { characters, buffer_bytes: 1 << 20, crowd_bytes: 1 << 20, character_bytes: 1 }
     }
@@ -144,6 +148,11 @@ impl Scene {
     /// The sum of all [`advance`](Self::advance)s.
     pub fn time(&self) -> Duration {
         Duration::from_nanos(self.clock_ns)
+    }
+
+    /// The clock as the kernels read it.
+    pub(crate) fn clock_words(&self) -> glam::UVec2 {
+        playback::split(self.clock_ns)
     }
 
     /// Adds a model to spawn characters of. It is uploaded with the next frames.

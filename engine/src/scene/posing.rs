@@ -76,15 +76,12 @@ impl Scene {
             let spill = (packed.skeleton.with(joints).loose() - packed.skeleton.loose()).min(1e15);
             let deviation = weight * std::f32::consts::PI * (packed.loose_reach + spill);
             let errors = packed.errors_without(&joints.iter().map(|(joint, _)| joint.index()).collect::<Vec<_>>());
-            let pack = |base| {
-                let mut block = Block::new::<SuppliedHeader>(base);
-                block.add(&rows);
-                let level_errors = block.add(&errors);
-                block.finish(SuppliedHeader { deviation, spill, level_errors })
-            };
-            let len = pack(0).len();
-            self.make_room(len * size_of::<u32>())?;
-            at = self.actors.heap.add(&pack(self.actors.heap.next(len)));
+            let bytes = size_of::<SuppliedHeader>() + size_of_val(&rows[..]) + size_of_val(&errors[..]);
+            self.make_room(bytes)?;
+            let mut block = Block::new::<SuppliedHeader>(self.actors.heap.next(bytes / size_of::<u32>()));
+            block.add(&rows);
+            let level_errors = block.add(&errors);
+            at = self.actors.heap.add(&block.finish(SuppliedHeader { deviation, spill, level_errors }));
         }
         self.recast(slot, |actor| actor.supplied = at);
         Ok(())

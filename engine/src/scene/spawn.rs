@@ -105,7 +105,7 @@ impl Scene {
         self.unlink(slot);
         self.recast(slot, |actor| *actor = Default::default());
         let (look, morph_count) = (self.characters.looks[slot], self.model_at(slot).model().morphs().len());
-        self.count_characters((look.model & !HIDDEN) as usize, -1);
+        self.count_characters(self.characters.model_slot(slot), -1);
         let characters = &mut self.characters;
         characters.morphs.release(look.morphs, morph_count);
         characters.looks.set(slot, CharacterLook { model: NONE, ..look });
@@ -123,8 +123,7 @@ impl Scene {
 
     /// How many fit the memory budget and the device of the renderer that made the scene or last drew it.
     pub fn character_limit(&self) -> usize {
-        let left = self.limits.crowd_bytes.saturating_sub(self.actors.bytes());
-        self.limits.characters.min(left / self.limits.character_bytes).min(MAX_SLOTS)
+        self.limits.beside(self.actors.bytes()).min(MAX_SLOTS)
     }
 
     fn count_characters(&mut self, model_slot: usize, change: isize) {

@@ -9,7 +9,7 @@ use crate::model::Model;
 use crate::motion::bone::SIDES;
 use crate::motion::map::Humanoid;
 use crate::motion::names::{Name, Word};
-use crate::motion::tree::{children, fork, is_within, lineage, parent};
+use crate::motion::tree::{children, fork, is_within, parent};
 use crate::motion::{Bone, MotionError, Side};
 
 pub(super) struct Rig<'a> {
@@ -87,7 +87,7 @@ impl<'a> Rig<'a> {
         let (model, hips, head) = (self.model, self.joint(Bone::Hips), self.get(Bone::Head));
         let [left, right] = SIDES.map(|side| self.joint(Bone::UpperArm(side)));
         let top = [head, fork(model, left, right)].into_iter().flatten().find(|&top| is_within(model, top, hips));
-        let mut trunk: Vec<_> = lineage(model, top.unwrap_or(hips)).take_while(|&joint| joint >= hips).collect();
+        let mut trunk: Vec<_> = model.lineage(top.unwrap_or(hips)).take_while(|&joint| joint >= hips).collect();
         trunk.reverse();
 
         let can_be_chest =

@@ -32,7 +32,7 @@ pub(crate) struct Simulation {
 fn stage_of(scene: &Scene, settings: &Settings) -> Stage {
     let (actors, terrain) = (&scene.actors, scene.terrain.as_ref());
     Stage {
-        now: UVec2::new(scene.clock_ns as u32, (scene.clock_ns >> 32) as u32),
+        now: scene.clock_words(),
         terrain_origin: terrain.map_or(Vec2::ZERO, |terrain| terrain.origin),
         terrain_size: terrain.map_or(UVec2::ZERO, |terrain| terrain.size),
         terrain_spacing_m: terrain.map_or(1.0, |terrain| terrain.spacing_m),
