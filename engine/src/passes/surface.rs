@@ -121,12 +121,13 @@ pub(crate) struct Surfaces {
     characters: Variants<Variant>,
     samplers: HashMap<model::Sampler, Sampler>,
     /// Bound, and never read, where a style has no texture.
-    blank: Image,
+    blank: (Image, Sampler),
 }
 
 impl Surfaces {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         let blank = Image::new(device, "no texture", ImageDesc::attachment([1; 2], COLOR_FORMATS[0]))?;
+        let blank = (blank, Sampler::new(device, "no texture", Sampler::exact())?);
         Ok(Self { characters: Variants::new(), samplers: HashMap::new(), blank })
     }
 
@@ -137,7 +138,7 @@ impl Surfaces {
             for variant in [false, shadows].into_iter().filter_map(|shadow| Variant::of(style, shadow)) {
                 self.characters.ensure(variant, || variant.pipeline(device))?;
             }
-            let sampler = style.texture.map(|texture| texture.sampler).unwrap_or_default();
+            let Some(Texture { sampler, .. }) = style.texture else { continue };
             if let std::collections::hash_map::Entry::Vacant(entry) = self.samplers.entry(sampler) {
                 entry.insert(Sampler::new(device, &format!("{sampler:?}"), sampler_info(sampler))?);
             }
@@ -147,8 +148,10 @@ impl Surfaces {
 
     /// What to bind for one of a model's textures, or for none.
     pub fn texture<'a>(&'a self, model: &'a DeviceModel, texture: Option<Texture>) -> (&'a Image, &'a Sampler) {
-        let image = texture.map_or(&self.blank, |texture| &model.textures[&texture.image]);
-        (image, &self.samplers[&texture.map(|texture| texture.sampler).unwrap_or_default()])
+        match texture {
+            Some(texture) => (&model.textures[&texture.image], &self.samplers[&texture.sampler]),
+            None => (&self.blank.0, &self.blank.1),
+        }
     }
 
     /// Adds the draws of one set of commands: a cascade's, or one of the camera's two.

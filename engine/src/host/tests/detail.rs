@@ -1,6 +1,7 @@
 //! What detail levels, shared poses and the far tier do to the picture.
 
 use super::*;
+use crate::model::Wrap;
 use crate::passes::far::Far;
 
 fn overview() -> Camera {
@@ -46,14 +47,15 @@ fn the_far_tier_draws_the_same_without_64_bit_atomics() {
 }
 
 /// Cubes with a texture of four colours, some of them double-sided and missing a face.
-fn painted_cube(open: bool) -> Model {
+fn painted_cube(open: bool, wrap: Wrap) -> Model {
     use crate::model::{Binding, Image, Joint, Material, ModelBuilder, Part, Texture};
     let mut mesh = fixtures::cube(Material::default()).build().unwrap().meshes()[0].clone();
     mesh.uvs[0] = mesh.positions.iter().map(|at| glam::vec2(at.x + 0.3 * at.z, at.y - 0.3 * at.z)).collect();
     mesh.indices.truncate(if open { 30 } else { 36 });
     let mut builder = ModelBuilder::new("painted cube");
     let rgba = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255; 4]].concat();
-    let texture = Texture::new(builder.add_image(Image::new("quarters", 2, 2, rgba)));
+    let mut texture = Texture::new(builder.add_image(Image::new("quarters", 2, 2, rgba)));
+    texture.sampler.wrap = [wrap; 2];
     let material = Material { base_color_texture: Some(texture), double_sided: open, ..Material::default() };
     mesh.material = Some(builder.add_material(material));
     let (mesh, joint) = (builder.add_mesh(mesh), builder.add_joint(Joint::new("root", None, Transform::IDENTITY)));
@@ -68,7 +70,11 @@ fn the_far_tier_draws_the_picture_and_the_shadows_that_triangles_would() {
         (environment.shadow_distance_m, environment.ground) = (Some(60.0), Some(crate::Ground::new(80.0)));
         rig.scatter(150, 12.0);
         let dice = &mut Dice(5);
-        for model in [fixtures::cube(Default::default()).build().unwrap(), painted_cube(false), painted_cube(true)] {
+        for model in [
+            fixtures::cube(Default::default()).build().unwrap(),
+            painted_cube(false, Wrap::Repeat),
+            painted_cube(true, Wrap::Repeat),
+        ] {
             let (model, mut place) = (rig.add(&model), || dice.vector());
             let cube = |_| {
                 let (position, scale) = (vec3(0.0, 5.0, -6.0) + place() * vec3(14.0, 3.0, 9.0), 1.0 + 0.5 * place());
@@ -104,5 +110,14 @@ fn a_part_that_a_clip_makes_large_goes_to_the_triangle_rasteriser() {
         let model = rig.add(&builder.build().unwrap());
         rig.scene.spawn(model, Spawn::at(Vec3::ZERO).playing(Play::new(clip))).unwrap();
         assert!(count(&rig.mask(&street())) > 10_000 && rig.host.renderer().stats().far == 0);
+    });
+}
+
+#[test]
+fn a_model_whose_only_surface_has_an_unusual_sampler_is_drawn() {
+    validated(|rig| {
+        let model = rig.add(&painted_cube(false, Wrap::Mirror));
+        rig.scene.spawn(model, Spawn::at(Vec3::Y)).unwrap();
+        assert!(rig.mask(&street())[90 * 320 + 160]);
     });
 }
