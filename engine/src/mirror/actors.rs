@@ -25,8 +25,12 @@ pub(crate) struct ActorBuffers {
     terrain: Option<Arc<[f32]>>,
 }
 
-/// The room for an array. It is at least two elements, so that a new buffer is resized, and so cleared.
+/// The room for an array. What the host has not written is zeros, which the kernels read as none.
 fn fit<T: Pod>(frame: &mut Frame, buffer: &mut Buffer<T>, len: usize) -> Result<(), GpuError> {
+    // A new buffer has one element, which holds anything and would be kept.
+    if buffer.len() == 1 {
+        frame.fill(&[buffer], 0);
+    }
     frame.resize(buffer, capacity_for(len.max(2), frame.device.max_buffer_bytes() as usize / size_of::<T>()))
 }
 
