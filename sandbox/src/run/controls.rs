@@ -90,10 +90,11 @@ fn hold<T: Eq + std::hash::Hash>(held: &mut HashSet<T>, which: T, pressed: bool)
 impl Controls {
     pub fn handle(&mut self, event: &WindowEvent, Stage { orbit, director }: &mut Stage, size: [u32; 2]) {
         match event {
-            WindowEvent::KeyboardInput { event, .. } => {
+            WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
                 if let PhysicalKey::Code(key) = event.physical_key {
                     hold(&mut self.keys, key, event.state.is_pressed());
-                    if event.state.is_pressed() && !event.repeat {
+                    // Gaining focus reports the keys that are down, whose real presses may still be in the queue.
+                    if event.state.is_pressed() && !event.repeat && !is_synthetic {
                         director.press(key);
                     }
                 }

@@ -165,15 +165,15 @@ impl ApplicationHandler for App<'_> {
         match event {
             WindowEvent::Resized(size) => open.size = size.into(),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.stop(events, Ok(())),
-            WindowEvent::KeyboardInput { event: KeyEvent { logical_key, state, repeat: false, .. }, .. }
-                if state.is_pressed() =>
-            {
-                match logical_key {
-                    Key::Named(NamedKey::Escape) => self.stop(events, Ok(())),
-                    Key::Named(NamedKey::Space) => open.paused ^= true,
-                    _ => (),
-                }
-            }
+            WindowEvent::KeyboardInput {
+                event: KeyEvent { logical_key, state, repeat: false, .. },
+                is_synthetic: false,
+                ..
+            } if state.is_pressed() => match logical_key {
+                Key::Named(NamedKey::Escape) => self.stop(events, Ok(())),
+                Key::Named(NamedKey::Space) => open.paused ^= true,
+                _ => (),
+            },
             _ => (),
         }
     }
