@@ -8,14 +8,14 @@ use std::time::Instant;
 use glam::{Vec3, Vec4, vec3};
 use rayon::prelude::*;
 use throng_shaders as shaders;
-use throng_shaders::layout::{SET_LATE, SurfaceParams};
+use throng_shaders::layout::SET_LATE;
 
 use crate::animation::Pose;
 use crate::frame::{Call, Frame};
-use crate::gpu::{Buffer, GpuError, Pipeline, RasterDesc, Sampler};
+use crate::gpu::{Buffer, GpuError, RasterState};
 use crate::model::ClipId;
 use crate::passes::select::twin::{Subject, level_within};
-use crate::passes::surface::GBuffer;
+use crate::passes::surface::Surfaces;
 use crate::renderer::{Sequence, view};
 use crate::{Camera, CharacterId, FrameStats, Gpu, Headless, Play, PreparedModel, Scene, Spawn, Transform};
 
@@ -97,35 +97,19 @@ impl Square {
 
     /// Draws the last frame's exact characters again, untextured, from its skinned vertices or from its palettes.
     fn redraw_ms(&mut self, skin_while_drawing: bool) -> Outcome<f64> {
-        let device = self.host.renderer().device().clone();
         let vertex = if skin_while_drawing { &shaders::BENCHMARKS_SKIN_VERT } else { &shaders::SURFACE_CHARACTER_VERT };
-        let desc = RasterDesc {
-            cull: ash::vk::CullModeFlags::BACK,
-            ..GBuffer::desc(vertex, &shaders::SURFACE_CHARACTER_FRAG)
-        };
-        let (pipeline, sampler) =
-            (Pipeline::raster(&device, "redraw", &desc)?, Sampler::new(&device, "unused", Sampler::exact())?);
-        let unused = GBuffer::new(&device, [1; 2])?;
-        self.commands_ms(|frame, all| {
-            let (mut raster, first) = (all.gbuffer.clearing(), SET_LATE * all.mirror.models.ranges.len());
-            for (_, model) in all.mirror.models.resident() {
-                let mut call = Call::new(&pipeline)
-                    .read("view", &all.mirror.view)
-                    .read("instances", &all.work.instances)
-                    .read("transforms", &all.mirror.characters.transforms)
-                    .read("looks", &all.mirror.characters.looks)
-                    .read("skinned_vertices", &all.work.skinned)
-                    .read("attributes", model.buffer("attributes"))
-                    .sample("base_color", &unused.albedo, &sampler)
-                    .push(&SurfaceParams::default());
-                if skin_while_drawing {
-                    call =
-                        call.read("rest_vertices", model.buffer("rest_vertices")).read("palettes", &all.work.palettes);
-                    call = call.read("levels", &all.mirror.models.levels.buffer);
-                }
-                let commands = first..first + all.mirror.models.ranges.len();
-                raster.draw_indexed_indirect(call, model.buffer("indices"), &all.work.commands, commands);
+        self.commands_ms(|frame, Sequence { mirror, work, canvas, .. }| {
+            let mut call = Call::draw(vertex, &shaders::SURFACE_CHARACTER_FRAG)
+                .state(RasterState { cull: ash::vk::CullModeFlags::BACK, ..RasterState::default() });
+            for (_, model) in mirror.models.resident().filter(|_| skin_while_drawing) {
+                call = call.read("rest_vertices", model.buffer("rest_vertices")).read("palettes", &work.palettes);
+                call = call.read("levels", &mirror.models.levels.buffer);
             }
+            let (crowd, mut raster) = (mirror.crowd(), canvas.gbuffer.clearing());
+            let transforms_before = crowd.now().transforms;
+            let surfaces =
+                Surfaces { crowd, work, transforms_before, blank: &canvas.blank, switches: 0, anisotropy: 1 };
+            surfaces.draw(&mut raster, SET_LATE, |_, _| Some((call.clone(), 0.0)));
             raster.record(frame)
         })
     }
@@ -135,12 +119,11 @@ fn copying(square: &mut Square) -> Outcome<Row> {
     let (device, elements) = (square.host.renderer().device().clone(), 1 << 22);
     let (source, target) =
         (Buffer::<Vec4>::new(&device, "source", elements)?, Buffer::<Vec4>::new(&device, "target", elements)?);
-    let kernel = Pipeline::compute(&device, &shaders::BENCHMARKS_COPY_COMP)?;
     square.commands_ms(|frame, _| {
         frame.fill(&[&source], 1);
         Ok(())
     })?;
-    let copy = Call::new(&kernel).read("source", &source).write("target", &target);
+    let copy = Call::compute(&shaders::BENCHMARKS_COPY_COMP).read("source", &source).write("target", &target);
     let ms = square.commands_ms(|frame, _| copy.clone().dispatch(frame, elements as u32))?;
     Ok(Row { name: "copy kernel, 16 bytes", elements, bytes_each: 32, ms })
 }

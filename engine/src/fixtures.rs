@@ -1,6 +1,6 @@
 //! Models made in code, for tests.
 
-use glam::{Affine3A, Quat, Vec3, Vec4, vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec4, vec2, vec3};
 
 use crate::Transform;
 use crate::model::{
@@ -49,6 +49,38 @@ pub(crate) fn cube(material: Material) -> ModelBuilder {
     let (joint, mesh) = (builder.add_joint(Joint::new("root", None, Transform::IDENTITY)), builder.add_mesh(mesh));
     builder.add_part(Part::new(mesh, Binding::Rigid(joint)));
     builder
+}
+
+/// A model that nothing animates, of one part for each of these.
+pub(crate) fn still(builder: &mut ModelBuilder, pieces: impl IntoIterator<Item = (Mesh, Material)>) -> Model {
+    let joint = builder.add_joint(Joint::new("root", None, Transform::IDENTITY));
+    for (mesh, material) in pieces {
+        let material = Some(builder.add_material(material));
+        let mesh = builder.add_mesh(Mesh { material, ..mesh });
+        builder.add_part(Part::new(mesh, Binding::Rigid(joint)));
+    }
+    builder.clone().build().unwrap()
+}
+
+/// A grid of `steps` squares a side over texture coordinates from 0 to 1. `at` gives the position and the normal.
+pub(crate) fn sheet(steps: u32, at: impl Fn(Vec2) -> (Vec3, Vec3)) -> Mesh {
+    let side = steps + 1;
+    let uvs: Vec<_> = (0..side * side).map(|at| vec2((at % side) as f32, (at / side) as f32) / steps as f32).collect();
+    let corners = (0..steps * steps).map(|square| square / steps * side + square % steps);
+    let indices = corners.flat_map(|corner| [0, side, side + 1, 0, side + 1, 1].map(|to| corner + to)).collect();
+    let (positions, normals) = uvs.iter().map(|&uv| at(uv)).unzip();
+    Mesh { normals, uvs: [uvs, Vec::new()], ..Mesh::triangles("sheet", positions, indices) }
+}
+
+/// A square from -1 to 1 that faces +Z, with its texture upright.
+pub(crate) fn square(steps: u32) -> Mesh {
+    sheet(steps, |uv| (vec3(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 0.0), Vec3::Z))
+}
+
+/// Of radius 1.
+pub(crate) fn ball() -> Mesh {
+    use std::f32::consts::PI;
+    sheet(24, |uv| [Quat::from_rotation_y(2.0 * PI * uv.x) * Quat::from_rotation_x(PI * uv.y) * Vec3::Y; 2].into())
 }
 
 pub(crate) fn unlit(color: Vec3) -> Material {

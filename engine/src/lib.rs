@@ -33,7 +33,9 @@ mod passes;
 mod prepare;
 mod progress;
 mod renderer;
+mod rgb9e5;
 mod scene;
+mod sky;
 mod terrain;
 mod transform;
 
@@ -47,10 +49,14 @@ pub use host::{Headless, Picture};
 pub use model::Model;
 pub use prepare::{DetailLevel, LoadError, Loading, PrepareError, PreparedModel};
 pub use progress::{Cancelled, Progress};
-pub use renderer::{FrameStats, PassTime, RenderError, Renderer, Settings, Target};
-pub use scene::{
-    Camera, CharacterId, Emitter, EmitterId, Environment, Event, EventKind, Events, Ground, ModelId, Pending, Play,
-    Playback, Scene, SceneError, Spawn, Steering,
+pub use renderer::{
+    Antialiasing, DebugOptions, DebugView, FrameStats, PassTime, Quality, RenderError, Renderer, Settings, Target,
+    ToneMapper,
 };
+pub use scene::{
+    Camera, CharacterId, Emitter, EmitterId, Environment, Event, EventKind, Events, Fog, Ground, Hit, Light, LightId,
+    ModelId, Pending, Play, Playback, Scene, SceneError, Spawn, Steering,
+};
+pub use sky::{Atmosphere, Sky, SkyError};
 pub use terrain::{Terrain, TerrainError};
 pub use transform::Transform;

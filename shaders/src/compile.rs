@@ -15,6 +15,7 @@ pub type Compiled = (String, Vec<u8>);
 pub fn compile_all(root: &Path) -> Result<Vec<Compiled>, Box<dyn Error>> {
     let read = |name: &str| match name {
         "layout.glsl" => Ok(layout::glsl()),
+        "switches.glsl" => Ok(layout::switch::glsl()),
         "stored.glsl" => Ok(layout::stored_glsl()),
         _ => fs::read_to_string(root.join("glsl").join(name)).map_err(|error| format!("{name}: {error}")),
     };

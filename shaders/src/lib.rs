@@ -19,6 +19,20 @@ pub struct Shader {
     spirv: &'static [u8],
 }
 
+impl PartialEq for Shader {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Eq for Shader {}
+
+impl std::hash::Hash for Shader {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self, state);
+    }
+}
+
 impl Shader {
     /// The SPIR-V.
     pub fn words(&self) -> Vec<u32> {

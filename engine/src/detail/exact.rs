@@ -2,44 +2,38 @@
 
 use std::collections::HashMap;
 
-use glam::{Affine2, Affine3A, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::mirroring::Mirroring;
 use super::posing::Frame;
-use super::texels::mean_and_least;
+use super::texels::least_alpha;
 use super::weld::{Welder, bits};
-use super::{Geometry, Level, MorphOffset, PaletteEntry, PaletteInfluence, Style, Vertex};
-use crate::model::{AlphaMode, Binding, ImageId, JointId, Material, Mesh, Model, Part, Texture, Topology};
+use super::{Geometry, Level, MorphOffset, Owner, PaletteEntry, PaletteInfluence, Style, Vertex};
+use crate::model::{AlphaMode, Binding, ImageId, JointId, Material, Mesh, Model, Part, Topology};
 use crate::{Cancelled, Progress};
 
 /// How many vertices are merged between looks at the cancel switch.
 const VERTICES_PER_REPORT: usize = 1 << 16;
 
-/// A blended surface clearer than this is left out, unless the model has nothing else to show.
-const CLEAR_ALPHA: f32 = 0.25;
-
 /// The geometry with its first level and no bounds.
 pub(super) fn merge(model: &Model, progress: &Progress) -> Result<Geometry, Cancelled> {
     let total: usize = model.parts().iter().map(|part| model.meshes()[part.mesh.index()].positions.len()).sum();
-    let blended =
-        |mesh: &Mesh| mesh.material.is_some_and(|id| model.materials()[id.index()].alpha_mode == AlphaMode::Blend);
-    let least_alpha = if model.meshes().iter().all(blended) { f32::MIN_POSITIVE } else { CLEAR_ALPHA };
-    let (mut merger, mirroring) = (Merger { least_alpha, ..Merger::default() }, Mirroring::new(model));
+    let (mut merger, mirroring) = (Merger::default(), Mirroring::new(model));
     let (mut styles, mut indices) = (Vec::new(), Vec::<Vec<u32>>::new());
     let (mut exact_vertices, mut done) = (Vec::new(), 0);
-    for part in model.parts() {
+    for (number, part) in model.parts().iter().enumerate() {
         let mesh = &model.meshes()[part.mesh.index()];
         let material = mesh.material.map_or_else(Material::default, |id| model.materials()[id.index()].clone());
-        let material = merger.fold_textures(model, material);
+        let least_alpha = merger.least_alpha(model, mesh, &material);
+        let style = Style::new(&material, mesh.topology, least_alpha, mirroring.is_unsteady(model, part.binding));
         let mut places = Vec::with_capacity(mesh.positions.len());
         for vertex in 0..mesh.positions.len() {
             if done % VERTICES_PER_REPORT == 0 {
                 progress.report(done as f32 / total as f32)?;
             }
-            places.push(merger.add_vertex(model, part, &material, vertex));
+            places.push(merger.add_vertex(model, number, (&material, &style), vertex));
             done += 1;
         }
-        let style = merger.style(model, mesh, &material, mirroring.is_unsteady(model, part.binding));
         let slot = styles.iter().position(|known| *known == style).unwrap_or_else(|| {
             styles.push(style);
             indices.push(Vec::new());
@@ -70,53 +64,26 @@ fn face_outwards(level: &mut Level, styles: &[Style], rest: &Frame) {
 
 #[derive(Default)]
 struct Merger {
-    least_alpha: f32,
     welder: Welder,
     palette: Vec<PaletteEntry>,
     entries: HashMap<(JointId, [u32; 12]), u32>,
     /// The palette entry of each joint of each skin that has come up.
     skin_entries: Vec<Vec<Option<u32>>>,
-    images: HashMap<ImageId, (Vec4, Vec4)>,
+    least_alphas: HashMap<ImageId, f32>,
     influences: Vec<PaletteInfluence>,
     morphs: Vec<MorphOffset>,
 }
 
 impl Merger {
-    fn mean_and_least(&mut self, model: &Model, texture: Option<Texture>) -> (Vec4, Vec4) {
-        let Some(Texture { image, .. }) = texture else { return (Vec4::ONE, Vec4::ONE) };
-        *self.images.entry(image).or_insert_with(|| mean_and_least(&model.images()[image.index()]))
-    }
-
-    fn fold_textures(&mut self, model: &Model, material: Material) -> Material {
-        let (mean, _) = self.mean_and_least(model, material.metallic_roughness_texture);
-        let material =
-            Material { roughness: material.roughness * mean.y, metallic: material.metallic * mean.z, ..material };
-        // The G-buffer holds one colour, so a surface that is nearly all glow shows that, unlit.
-        let glow = material.emissive * self.mean_and_least(model, material.emissive_texture).0.truncate();
-        let base = material.base_color * self.mean_and_least(model, material.base_color_texture).0;
-        if material.unlit
-            || material.alpha_mode != AlphaMode::Opaque
-            || glow.max_element() <= 4.0 * base.truncate().max_element()
-        {
-            return material;
-        }
-        let base_color = (material.emissive / material.emissive.max_element().max(1.0)).extend(1.0);
-        Material { base_color, base_color_texture: material.emissive_texture, unlit: true, ..material }
-    }
-
-    fn style(&mut self, model: &Model, mesh: &Mesh, material: &Material, flips: bool) -> Style {
-        let alpha_cutoff = match material.alpha_mode {
-            AlphaMode::Opaque => None,
-            AlphaMode::Mask(cutoff) => Some(cutoff),
-            AlphaMode::Blend => Some((material.base_color.w / 2.0).max(self.least_alpha)),
-        };
-        let alpha_cutoff = alpha_cutoff.filter(|&cutoff| {
-            let of_vertices = mesh.colors.iter().map(|color| color.w).fold(1.0, f32::min);
-            material.base_color.w * of_vertices * self.mean_and_least(model, material.base_color_texture).1.w < cutoff
+    fn least_alpha(&mut self, model: &Model, mesh: &Mesh, material: &Material) -> f32 {
+        let texture = material.base_color_texture.filter(|_| material.alpha_mode != AlphaMode::Opaque);
+        let of_image = texture.map_or(1.0, |texture| {
+            *self
+                .least_alphas
+                .entry(texture.image)
+                .or_insert_with(|| least_alpha(&model.images()[texture.image.index()]))
         });
-        let plain = |texture| Texture { uv_set: 0, uv_transform: Affine2::IDENTITY, ..texture };
-        let texture = material.base_color_texture.map(plain);
-        Style { topology: mesh.topology, texture, alpha_cutoff, double_sided: material.double_sided || flips, flips }
+        material.base_color.w * of_image * mesh.colors.iter().map(|color| color.w).fold(1.0, f32::min)
     }
 
     fn entry(&mut self, joint: JointId, joint_from_bind: Affine3A) -> u32 {
@@ -151,33 +118,57 @@ impl Merger {
         self.influences.sort_by(|a, b| b.weight.total_cmp(&a.weight).then(a.entry.cmp(&b.entry)));
     }
 
-    fn add_vertex(&mut self, model: &Model, part: &Part, material: &Material, index: usize) -> u32 {
+    fn add_vertex(
+        &mut self,
+        model: &Model,
+        number: usize,
+        (material, style): (&Material, &Style),
+        index: usize,
+    ) -> u32 {
+        let part = &model.parts()[number];
         let mesh = &model.meshes()[part.mesh.index()];
-        let of = |list: &[Vec3]| list.get(index).copied().unwrap_or_default();
+        let of = |list: &[Vec3], wanted: bool| list.get(index).copied().filter(|_| wanted).unwrap_or_default();
+        let (has_normals, has_tangents) =
+            (!mesh.normals.is_empty(), style.has_normal_map() && !mesh.normals.is_empty());
         self.gather_influences(model, part, index);
         self.morphs.clear();
         for (target, &morph) in mesh.morph_targets.iter().zip(&part.morphs) {
-            let normal = if mesh.normals.is_empty() { Vec3::ZERO } else { of(&target.normals) };
-            let position = of(&target.positions);
-            if position != Vec3::ZERO || normal != Vec3::ZERO {
-                self.morphs.push(MorphOffset { morph, position, normal });
-            }
+            let offsets =
+                [of(&target.positions, true), of(&target.normals, has_normals), of(&target.tangents, has_tangents)];
+            let [position, normal, tangent] = offsets;
+            self.morphs.extend((offsets != [Vec3::ZERO; 3]).then_some(MorphOffset {
+                morph,
+                position,
+                normal,
+                tangent,
+            }));
         }
-        let uv = material.base_color_texture.map_or(Vec2::ZERO, |texture| {
-            texture.uv_transform.transform_point2(mesh.uvs[texture.uv_set].get(index).copied().unwrap_or_default())
-        });
+        let own_material = mesh.material.map_or(0, |id| Owner::number(id.index()));
         let vertex = Vertex {
             position: mesh.positions[index],
-            normal: of(&mesh.normals),
-            uv,
+            normal: of(&mesh.normals, true),
+            tangent: mesh.tangents.get(index).copied().filter(|_| has_tangents).unwrap_or_default(),
+            uvs: uvs_of(mesh, material, style, index),
             color: material.base_color * mesh.colors.get(index).copied().unwrap_or(Vec4::ONE),
             metallic: material.metallic,
             roughness: material.roughness,
             tint_weight: material.tint_weight,
             unlit: material.unlit,
-            influences: 0..0,
-            morphs: 0..0,
+            glow: if material.unlit { Vec3::ZERO } else { material.emissive },
+            owner: Owner { part: Owner::number(number), materials: [own_material; 2], share: 0 },
+            ..Vertex::default()
         };
         self.welder.add(vertex, &self.influences, &self.morphs)
     }
+}
+
+/// Coordinates that no texture uses are left zero, so that they split no vertices.
+fn uvs_of(mesh: &Mesh, material: &Material, style: &Style, index: usize) -> [Vec2; 2] {
+    let raw = |set: usize| mesh.uvs[set].get(index).copied().unwrap_or_default();
+    if style.maps.is_none() {
+        let base =
+            material.base_color_texture.map(|texture| texture.uv_transform.transform_point2(raw(texture.uv_set)));
+        return [base.unwrap_or_default(), Vec2::ZERO];
+    }
+    [0, 1].map(|set| if material.textures().any(|texture| texture.uv_set == set) { raw(set) } else { Vec2::ZERO })
 }

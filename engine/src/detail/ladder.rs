@@ -10,8 +10,8 @@ use super::probe::spots::thinned;
 use super::repertoire::Repertoire;
 use super::rig::Rig;
 use super::study::{Study, Surface};
-use super::{Geometry, Level, MAX_LEVELS, Style, textured, thin};
-use crate::model::{Model, Topology};
+use super::{Geometry, Level, MAX_LEVELS, Style, lineage, textured, thin};
+use crate::model::Model;
 use crate::{Cancelled, Progress};
 
 /// A model with more triangles is first brought down to this many, and the rest is made from that level.
@@ -29,8 +29,10 @@ const CUT_EDGE: f32 = 0.005;
 /// The share of a textured level's estimated error that fewer bones, and again fewer morphs, may add.
 const THINNING: f32 = 0.25;
 
-const BAKED: Style =
-    Style { topology: Topology::Triangles, texture: None, alpha_cutoff: None, double_sided: false, flips: false };
+/// Baked levels are opaque, so a model that is translucent over more of its area than this has none.
+const MOST_TRANSLUCENT: f32 = 0.33;
+
+const BAKED: Style = Style::PLAIN;
 
 struct Workshop<'a> {
     model: &'a Model,
@@ -97,14 +99,19 @@ impl Workshop<'_> {
         let study = Study::new(&surface, &self.poses, &progress.stage(0.0, 0.15))?;
         let making = progress.stage(0.15, 0.8);
         let baker = Baker { study: &study, rig: self.rig, poses: &self.poses, morph_limits: &self.morph_limits };
-        let (textured, baked) =
-            rayon::join(|| self.textured(source, &study, &making.stage(0.0, 0.0)), || baker.levels(&surface, &making));
+        let bake = || match surface.translucent_share() > MOST_TRANSLUCENT {
+            true => Ok(Vec::new()),
+            false => baker.levels(&surface, &making),
+        };
+        let (textured, baked) = rayon::join(|| self.textured(source, &study, &making.stage(0.0, 0.0)), bake);
         let (mut levels, mut baked) = (textured?, baked?);
         baked.retain(|level| level.face_count() > 0);
         let slot = self.styles.iter().position(|style| *style == BAKED).unwrap_or(0);
         let (first_baked, mut floors) = (levels.len(), Vec::new());
         for mut level in baked {
             floors.push(level.error);
+            level.merged = true;
+            lineage::trace(&mut level, &surface, &study);
             level.indices.splice(..0, vec![Vec::new(); slot]);
             levels.push(level);
         }

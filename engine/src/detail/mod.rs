@@ -8,6 +8,7 @@ mod bounds;
 mod exact;
 mod ladder;
 mod lamps;
+mod lineage;
 mod measure;
 mod mirroring;
 mod posing;
@@ -15,6 +16,7 @@ mod probe;
 mod repertoire;
 mod rig;
 mod study;
+mod style;
 #[cfg(test)]
 mod tests;
 mod texels;
@@ -26,9 +28,10 @@ mod weld;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 pub(crate) use bounds::morph_limits;
-pub(crate) use texels::mipmaps;
+pub(crate) use style::Style;
+pub(crate) use texels::{Encoding, mipmaps};
 
-use crate::model::{JointId, Model, MorphId, Texture, Topology};
+use crate::model::{JointId, Model, MorphId};
 use crate::{Cancelled, Progress};
 
 /// The most levels that a model has, the exact one included.
@@ -65,24 +68,13 @@ pub(crate) struct PaletteEntry {
     pub joint_from_bind: Affine3A,
 }
 
-/// What cannot change within one draw. Materials that differ only in factors share a style.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Style {
-    pub topology: Topology,
-    /// The base colour. Its coordinate set and transform are already in [`Vertex::uv`].
-    pub texture: Option<Texture>,
-    /// The surface is there where alpha is at least this.
-    pub alpha_cutoff: Option<f32>,
-    pub double_sided: bool,
-    /// A clip changes its handedness, so winding does not tell its front from its back. It is double-sided too.
-    pub flips: bool,
-}
-
 /// The whole model at one level of detail.
 #[derive(Debug, Default)]
 pub(crate) struct Level {
     /// How far this level strays from the exact surface while it is animated, in model units.
     pub error: f32,
+    /// Whether it is baked, so that its parts cannot be told apart.
+    pub merged: bool,
     pub vertices: Vec<Vertex>,
     /// For each of [`Geometry::styles`]; empty where the level has nothing of that style. Front faces are
     /// counter-clockwise in the rest pose, under mirrored joints too.
@@ -93,23 +85,49 @@ pub(crate) struct Level {
     pub morphs: Vec<MorphOffset>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Vertex {
     /// In bind space.
     pub position: Vec3,
     /// In bind space; zero where faces are shaded flat.
     pub normal: Vec3,
-    pub uv: Vec2,
+    /// In bind space, with the bitangent's sign; zero without a normal map.
+    pub tangent: Vec4,
+    pub uvs: [Vec2; 2],
     /// Linear RGBA: the material's factor times the vertex colour, times the texture where the style has none.
     pub color: Vec4,
     pub metallic: f32,
     pub roughness: f32,
     pub tint_weight: f32,
     pub unlit: bool,
+    /// The factor of its emission, times that texture where the style has none.
+    pub glow: Vec3,
+    pub owner: Owner,
     /// At least one, strongest first. The weights are positive and sum to 1.
     pub influences: std::ops::Range<u32>,
     /// Only the targets that move this vertex.
     pub morphs: std::ops::Range<u32>,
+}
+
+/// Whose a vertex is, for outfits. Parts and materials count from 1; 0 is none, or one past [`Owner::MOST`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Owner {
+    pub part: u8,
+    pub materials: [u8; 2],
+    /// That of the second material, over 255.
+    pub share: u8,
+}
+
+impl Owner {
+    pub const MOST: usize = u8::MAX as usize;
+
+    pub fn number(index: usize) -> u8 {
+        u8::try_from(index + 1).unwrap_or(0)
+    }
+
+    pub fn word(self) -> u32 {
+        u32::from_le_bytes([self.part, self.materials[0], self.materials[1], self.share])
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -124,6 +142,7 @@ pub(crate) struct MorphOffset {
     pub morph: MorphId,
     pub position: Vec3,
     pub normal: Vec3,
+    pub tangent: Vec3,
 }
 
 /// In model space.

@@ -137,7 +137,7 @@ impl Rig {
             }
         }
         let error = (f64::from(level.error) * self.size) as f32;
-        geometry.levels.push(Level { error, ..welder.finish(&geometry.styles, indices).0 });
+        geometry.levels.push(Level { error, merged: level.merged, ..welder.finish(&geometry.styles, indices).0 });
     }
 
     fn entry(&self, bone: u32, palette: &mut Vec<PaletteEntry>) -> u32 {
@@ -228,14 +228,29 @@ impl Map {
         let turn = |normal: Vec3| {
             if length > 0.0 { (self.for_normals * normal.as_dvec3() / length).as_vec3() } else { Vec3::ZERO }
         };
+        let along = |tangent: Vec3| self.matrix.transform_vector3(tangent.as_dvec3());
+        let tangent_length = along(vertex.tangent.truncate()).length();
+        let carry =
+            |tangent| if tangent_length > 0.0 { (along(tangent) / tangent_length).as_vec3() } else { Vec3::ZERO };
+        let sign = vertex.tangent.w * self.matrix.matrix3.determinant().signum() as f32;
         let influences =
             level.influences_of(vertex).iter().map(|pull| PaletteInfluence { entry: swap(pull.entry), ..*pull });
         let morphs = level.morphs_of(vertex).iter().map(|offset| MorphOffset {
             morph: offset.morph,
             position: self.matrix.transform_vector3(offset.position.as_dvec3()).as_vec3(),
             normal: turn(offset.normal),
+            tangent: carry(offset.tangent),
         });
         let position = self.matrix.transform_point3(vertex.position.as_dvec3()).as_vec3();
-        (Vertex { position, normal: turn(vertex.normal), ..vertex.clone() }, influences.collect(), morphs.collect())
+        (
+            Vertex {
+                position,
+                normal: turn(vertex.normal),
+                tangent: carry(vertex.tangent.truncate()).extend(sign),
+                ..vertex.clone()
+            },
+            influences.collect(),
+            morphs.collect(),
+        )
     }
 }

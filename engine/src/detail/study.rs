@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use glam::{Mat4, Vec2, Vec3A, Vec4};
+use glam::{Mat4, Vec3, Vec3A, Vec4};
 use rayon::prelude::*;
 
 use super::lamps::{self, Lamps};
@@ -12,7 +12,8 @@ use super::probe::spots::{self, Spot};
 use super::probe::{Face, corners, cross, mix};
 use super::repertoire::Repertoire;
 use super::texels::look_up;
-use super::{Level, Style};
+use super::{Encoding, Level, Style, Vertex};
+use crate::model::Texture;
 use crate::{Cancelled, Model, Progress};
 
 /// Views of typical poses, to fit to.
@@ -61,20 +62,49 @@ impl<'a> Surface<'a> {
         Self { model, level, faces: level.faces(), styles: styles.collect() }
     }
 
+    /// One of the face's style's textures at a point; white if it has none.
+    fn texel(&self, face: usize, weights: Vec3A, (texture, encoding): (Option<Texture>, Encoding)) -> Vec4 {
+        let Some(Texture { image, sampler, uv_set, uv_transform }) = texture else { return Vec4::ONE };
+        let [a, b, c] = self.faces[face].map(|corner| self.level.vertices[corner as usize].uvs[uv_set]);
+        let uv = uv_transform.transform_point2(a * weights.x + b * weights.y + c * weights.z);
+        look_up(&self.model.images()[image.index()], encoding, sampler.wrap, uv)
+    }
+
     /// The paint and the alpha at a point of a face.
     pub fn paint(&self, face: usize, weights: Vec3A) -> (Paint, f32) {
-        let (mut color, mut factors, mut uv) = (Vec4::ZERO, Vec4::ZERO, Vec2::ZERO);
+        let (mut color, mut factors, style) = (Vec4::ZERO, Vec4::ZERO, self.styles[face]);
         for (corner, weight) in self.faces[face].into_iter().zip(weights.to_array()) {
             let vertex = &self.level.vertices[corner as usize];
             color += vertex.color * weight;
             factors +=
                 Vec4::new(vertex.metallic, vertex.roughness, f32::from(vertex.unlit), vertex.tint_weight) * weight;
-            uv += vertex.uv * weight;
         }
-        if let Some(texture) = self.styles[face].texture {
-            color *= look_up(&self.model.images()[texture.image.index()], texture.sampler.wrap, uv);
+        color *= self.texel(face, weights, (style.texture, Encoding::Color));
+        if let Some(maps) = &style.maps {
+            let texel = self.texel(face, weights, (maps.metallic_roughness, Encoding::Data));
+            factors *= Vec4::new(texel.z, texel.y, 1.0, 1.0);
         }
         (Paint([color.with_w(factors.w), factors.with_w(1.0)]), color.w)
+    }
+
+    /// Any corner of a face, for what all three have in common.
+    pub fn corner(&self, face: usize) -> &Vertex {
+        &self.level.vertices[self.faces[face][0] as usize]
+    }
+
+    pub fn glow(&self, face: usize, weights: Vec3A) -> Vec3 {
+        let texture = self.styles[face].maps.and_then(|maps| maps.emission);
+        self.corner(face).glow * self.texel(face, weights, (texture, Encoding::Color)).truncate()
+    }
+
+    /// The share of its area that is neither opaque nor cut away.
+    pub fn translucent_share(&self) -> f32 {
+        let spots = spots::by_area(&self.level.points(), &self.faces, 1024);
+        let translucent = |spot: &&Spot| {
+            let face = spot.face as usize;
+            self.styles[face].blended && (0.02..0.9).contains(&self.paint(face, spot.weights).1)
+        };
+        spots.iter().filter(translucent).count() as f32 / spots.len().max(1) as f32
     }
 
     pub fn is_cut_out(&self, face: usize) -> bool {

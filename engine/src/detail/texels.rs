@@ -1,4 +1,4 @@
-//! Images in linear light: mipmaps, means and look-ups.
+//! Images in linear light: mipmaps and look-ups.
 
 use std::sync::LazyLock;
 
@@ -21,8 +21,22 @@ fn linear_from_srgb(value: f32) -> f32 {
     if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
 }
 
-fn decode(image: &Image, x: usize, y: usize) -> Vec4 {
+/// What an image's bytes mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Encoding {
+    /// sRGB, whose alpha is not used.
+    Color,
+    /// sRGB, which counts as far as alpha covers.
+    Covering,
+    /// Four unrelated linear numbers.
+    Data,
+}
+
+fn decode(image: &Image, encoding: Encoding, x: usize, y: usize) -> Vec4 {
     let texel = &image.rgba[4 * (y * image.width as usize + x)..][..4];
+    if encoding == Encoding::Data {
+        return Vec4::from_array(std::array::from_fn(|channel| f32::from(texel[channel]))) / 255.0;
+    }
     let table = &*LINEAR_FROM_SRGB;
     Vec3::from_array([0, 1, 2].map(|channel| table[usize::from(texel[channel])])).extend(f32::from(texel[3]) / 255.0)
 }
@@ -32,21 +46,21 @@ pub(super) fn encode(color: Vec4) -> [u8; 4] {
     [byte(color.x), byte(color.y), byte(color.z), (color.w * 255.0).round() as u8]
 }
 
-/// The levels below an sRGB `image`, each half the one before (rounded down), down to 1 x 1.
+/// The levels below `image`, each half the one before (rounded down), down to 1 x 1.
 ///
-/// Each texel is the mean, in linear light, of the area that it covers. Colours are weighted by alpha.
-pub(crate) fn mipmaps(image: &Image) -> Vec<Image> {
+/// Each texel is the mean, in linear light, of the area that it covers.
+pub(crate) fn mipmaps(image: &Image, encoding: Encoding) -> Vec<Image> {
     let mut levels: Vec<Image> = Vec::new();
     loop {
         let above = levels.last().unwrap_or(image);
         if above.width.max(above.height) <= 1 || above.rgba.is_empty() {
             return levels;
         }
-        levels.push(halve(above));
+        levels.push(halve(above, encoding));
     }
 }
 
-fn halve(image: &Image) -> Image {
+fn halve(image: &Image, encoding: Encoding) -> Image {
     let (width, height) = ((image.width / 2).max(1), (image.height / 2).max(1));
     let columns: Vec<_> = (0..width).map(|x| footprint(x, width, image.width)).collect();
     let mut rgba = vec![0; 4 * width as usize * height as usize];
@@ -56,12 +70,17 @@ fn halve(image: &Image) -> Image {
             let (mut weighted, mut alpha) = (Vec4::ZERO, 0.0);
             for &(y, down) in &rows {
                 for &(x, across) in columns {
-                    let color = decode(image, x, y);
-                    weighted += color.with_w(1.0) * (down * across * color.w.max(CLEAR_WEIGHT));
+                    let color = decode(image, encoding, x, y);
+                    let weight = if encoding == Encoding::Covering { color.w.max(CLEAR_WEIGHT) } else { 1.0 };
+                    weighted += color.with_w(1.0) * (down * across * weight);
                     alpha += down * across * color.w;
                 }
             }
-            texel.copy_from_slice(&encode((weighted / weighted.w).with_w(alpha)));
+            let mean = (weighted / weighted.w).with_w(alpha);
+            texel.copy_from_slice(&match encoding {
+                Encoding::Color | Encoding::Covering => encode(mean),
+                Encoding::Data => (mean * 255.0).round().to_array().map(|value| value as u8),
+            });
         }
     });
     Image::new(image.name.clone(), width, height, rgba)
@@ -83,8 +102,8 @@ fn footprint(at: u32, size: u32, above: u32) -> Vec<(usize, f32)> {
     }
 }
 
-/// The nearest texel of an sRGB image, in linear light.
-pub(super) fn look_up(image: &Image, wrap: [Wrap; 2], uv: Vec2) -> Vec4 {
+/// The nearest texel, in linear light.
+pub(super) fn look_up(image: &Image, encoding: Encoding, wrap: [Wrap; 2], uv: Vec2) -> Vec4 {
     let texel = |at: f32, wrap: Wrap, size: u32| {
         let inside = match wrap {
             Wrap::Repeat => at - at.floor(),
@@ -93,21 +112,11 @@ pub(super) fn look_up(image: &Image, wrap: [Wrap; 2], uv: Vec2) -> Vec4 {
         };
         ((inside * size as f32) as usize).min(size as usize - 1)
     };
-    decode(image, texel(uv.x, wrap[0], image.width), texel(uv.y, wrap[1], image.height))
+    decode(image, encoding, texel(uv.x, wrap[0], image.width), texel(uv.y, wrap[1], image.height))
 }
 
-/// The mean and the least of each channel of an image, read as linear data.
-pub(super) fn mean_and_least(image: &Image) -> (Vec4, Vec4) {
-    let (mut sum, mut least) = ([0u64; 4], [u8::MAX; 4]);
-    for texel in image.rgba.chunks_exact(4) {
-        for channel in 0..4 {
-            sum[channel] += u64::from(texel[channel]);
-            least[channel] = least[channel].min(texel[channel]);
-        }
-    }
-    let count = (image.rgba.len() / 4).max(1) as f64;
-    let mean = Vec4::from_array(sum.map(|sum| (sum as f64 / count) as f32));
-    (mean / 255.0, Vec4::from_array(least.map(f32::from)) / 255.0)
+pub(super) fn least_alpha(image: &Image) -> f32 {
+    f32::from(image.rgba.iter().skip(3).step_by(4).copied().min().unwrap_or(u8::MAX)) / 255.0
 }
 
 #[cfg(test)]
@@ -115,14 +124,14 @@ mod tests {
     use super::*;
 
     fn smallest(width: u32, height: u32, texels: &[[u8; 4]]) -> Vec<u8> {
-        mipmaps(&Image::new("", width, height, texels.concat())).pop().unwrap().rgba
+        mipmaps(&Image::new("", width, height, texels.concat()), Encoding::Covering).pop().unwrap().rgba
     }
 
     #[test]
     fn sizes_halve_down_to_one_texel() {
         let sizes = |width: u32, height: u32| -> Vec<_> {
             let image = Image::new("", width, height, vec![9; (4 * width * height) as usize]);
-            mipmaps(&image).iter().map(|level| (level.width, level.height)).collect()
+            mipmaps(&image, Encoding::Color).iter().map(|level| (level.width, level.height)).collect()
         };
         assert_eq!(sizes(13, 3), [(6, 1), (3, 1), (1, 1)]);
         assert_eq!(sizes(1, 1), []);
@@ -131,6 +140,13 @@ mod tests {
     #[test]
     fn black_and_white_mix_in_linear_light() {
         assert_eq!(smallest(2, 1, &[[0, 0, 0, 255], [255; 4]]), [188, 188, 188, 255]);
+    }
+
+    #[test]
+    fn data_and_opaque_colours_mix_whatever_their_alpha() {
+        let image = Image::new("", 2, 1, vec![0, 0, 100, 0, 254, 128, 0, 254]);
+        assert_eq!(mipmaps(&image, Encoding::Data)[0].rgba, [127, 64, 50, 127]);
+        assert_eq!(mipmaps(&image, Encoding::Color)[0].rgba, [187, 92, 71, 127]);
     }
 
     #[test]

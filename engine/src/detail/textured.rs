@@ -42,8 +42,8 @@ fn styles_of_vertices(level: &Level) -> Vec<usize> {
 /// Marks the seams that must survive: all but those of normals.
 fn seams(level: &Level, styles: &[usize]) -> Vec<SimplifyVertex> {
     let look = |index: usize| {
-        let Vertex { uv, color, metallic, roughness, tint_weight, unlit, .. } = level.vertices[index];
-        (styles[index], uv, color, metallic, roughness, tint_weight, unlit)
+        let Vertex { uvs, color, metallic, roughness, tint_weight, unlit, owner, tangent, .. } = level.vertices[index];
+        (styles[index], uvs, color, metallic, roughness, tint_weight, unlit, owner, tangent.w)
     };
     let twins = twins(level);
     let mut split = vec![false; twins.len()];
@@ -60,7 +60,7 @@ fn uv_lengths(level: &Level) -> Vec<f32> {
     let length = |list: &Vec<u32>| {
         let (mut area, mut uv_area) = (0.0, 0.0);
         for &face in list.as_chunks::<3>().0 {
-            let [a, b, c] = face.map(|corner| level.vertices[corner as usize].uv);
+            let [a, b, c] = face.map(|corner| level.vertices[corner as usize].uvs[0]);
             area += f64::from(cross(corners(&points, face)).length());
             uv_area += f64::from((b - a).perp_dot(c - a).abs());
         }
@@ -77,11 +77,11 @@ pub(super) fn simplify(level: &Level, target: usize, frames: &[Frame]) -> Level 
     // A fold in the shading or a change of colour is worth about as much as the distance that this level will stray.
     let shading = 0.7 / (target.max(1) as f32).sqrt();
     let mut weights =
-        [vec![0.5 * shading; 3], vec![0.7; 2], vec![shading; 4], vec![MOTION_WEIGHT; 3 * frames.len()]].concat();
+        [vec![0.5 * shading; 3], vec![0.7; 4], vec![shading; 4], vec![MOTION_WEIGHT; 3 * frames.len()]].concat();
     let mut attributes = Vec::with_capacity(weights.len() * level.vertices.len());
     for (vertex, &style) in level.vertices.iter().zip(&styles) {
         attributes.extend(vertex.normal.to_array());
-        attributes.extend((vertex.uv * uv_lengths[style]).to_array());
+        attributes.extend(vertex.uvs.iter().flat_map(|uv| (uv * uv_lengths[style]).to_array()));
         attributes.extend(vertex.color.to_array());
         attributes.extend(
             frames.iter().flat_map(|frame| (Vec3::from(frame.position(level, vertex)) - vertex.position).to_array()),
@@ -129,8 +129,9 @@ pub(super) fn simplify(level: &Level, target: usize, frames: &[Frame]) -> Level 
 fn updated(old: &Vertex, position: Vec3, attributes: &[f32], uv_length: f32) -> Vertex {
     let normal =
         if old.normal == Vec3::ZERO { Vec3::ZERO } else { Vec3::from_slice(attributes).normalize_or(old.normal) };
-    let uv = Some(Vec2::from_slice(&attributes[3..]) / uv_length).filter(|uv| uv.is_finite()).unwrap_or(old.uv);
-    Vertex { position: if position.is_finite() { position } else { old.position }, normal, uv, ..old.clone() }
+    let uv = |set: usize| Vec2::from_slice(&attributes[3 + 2 * set..]) / uv_length;
+    let uvs = [0, 1].map(|set| if uv(set).is_finite() { uv(set) } else { old.uvs[set] });
+    Vertex { position: if position.is_finite() { position } else { old.position }, normal, uvs, ..old.clone() }
 }
 
 /// The pixels that `level` covers in some of `sights`, with nothing cut out or culled.

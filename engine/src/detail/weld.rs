@@ -111,13 +111,16 @@ pub(super) fn bits(value: f32) -> u32 {
 
 fn spell(vertex: &Vertex, influences: &[PaletteInfluence], morphs: &[MorphOffset], words: &mut Vec<u32>) {
     words.clear();
-    words.extend([vertex.position, vertex.normal].iter().flat_map(|vector| vector.to_array()).map(bits));
-    words.extend(vertex.color.to_array().map(bits));
-    words.extend([vertex.uv.x, vertex.uv.y, vertex.metallic, vertex.roughness, vertex.tint_weight].map(bits));
-    words.extend([u32::from(vertex.unlit), influences.len() as u32]);
+    words.extend([vertex.position, vertex.normal, vertex.glow].iter().flat_map(|vector| vector.to_array()).map(bits));
+    words.extend([vertex.color, vertex.tangent].iter().flat_map(|vector| vector.to_array()).map(bits));
+    words.extend(vertex.uvs.iter().flat_map(|uv| uv.to_array()).map(bits));
+    words.extend([vertex.metallic, vertex.roughness, vertex.tint_weight].map(bits));
+    words.extend([u32::from(vertex.unlit), vertex.owner.word(), influences.len() as u32]);
     words.extend(influences.iter().flat_map(|pull| [pull.entry, bits(pull.weight)]));
     for offset in morphs {
         words.push(offset.morph.index() as u32);
-        words.extend([offset.position, offset.normal].iter().flat_map(|vector| vector.to_array()).map(bits));
+        words.extend(
+            [offset.position, offset.normal, offset.tangent].iter().flat_map(|vector| vector.to_array()).map(bits),
+        );
     }
 }

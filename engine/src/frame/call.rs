@@ -1,53 +1,87 @@
-//! A pipeline with its arguments, and dispatching one.
+//! Shaders with their arguments, and dispatching a kernel.
+
+use std::sync::Arc;
 
 use bytemuck::Pod;
-use throng_shaders::BindingKind;
 use throng_shaders::layout::{DispatchArgs, GROUP_SIZE, GROUPS_PER_ROW};
+use throng_shaders::{Binding, BindingKind, Shader};
 
 use super::{Frame, Uses};
-use crate::gpu::{Access, Buffer, Descriptor, GpuError, Image, Pipeline, RawBuffer, Sampler};
+use crate::gpu::{
+    Access, Buffer, Descriptor, Formats, GpuError, Image, Pipeline, PipelineDesc, RasterState, RawBuffer, Sampler,
+    Sampling,
+};
 
-/// A pipeline and what is bound to it. A name that the shaders lack, or one left unbound, is a bug in the engine and
-/// panics.
+/// `S` is how an image is sampled.
+#[derive(Clone, Copy)]
+enum Argument<'a, S> {
+    Buffer(&'a RawBuffer),
+    Texture(&'a Image, S),
+}
+
+/// Shaders and what is bound to them. A name that they lack, or one left unbound, is a bug in the engine and panics.
 #[derive(Clone)]
 #[must_use]
 pub(crate) struct Call<'a> {
-    pipeline: &'a Pipeline,
-    /// In the order of the pipeline's bindings.
-    bound: Vec<Option<Descriptor<'a>>>,
+    desc: PipelineDesc,
+    arguments: Vec<(&'static str, &'static [BindingKind], Argument<'a, Sampling>)>,
+    push: Vec<u8>,
+}
+
+/// A call with its pipeline, and its arguments in the order of that pipeline's bindings.
+pub(super) struct Linked<'a> {
+    pipeline: Arc<Pipeline>,
+    arguments: Vec<Argument<'a, Arc<Sampler>>>,
     push: Vec<u8>,
 }
 
 impl<'a> Call<'a> {
-    pub fn new(pipeline: &'a Pipeline) -> Self {
-        Self { pipeline, bound: vec![None; pipeline.bindings.len()], push: Vec::new() }
+    pub fn compute(shader: &'static Shader) -> Self {
+        let (switches, state, formats) = Default::default();
+        let desc = PipelineDesc { shader, fragment: None, switches, state, formats };
+        Self { desc, arguments: Vec::with_capacity(24), push: Vec::new() }
     }
 
-    fn bind(mut self, name: &str, kinds: &[BindingKind], descriptor: Descriptor<'a>) -> Self {
-        let mut bindings = self.pipeline.bindings.iter();
-        let found = bindings.position(|(binding, _)| binding.name == name && kinds.contains(&binding.kind));
-        let found = found.unwrap_or_else(|| panic!("{} has no {kinds:?} named {name}", self.pipeline.name));
-        self.bound[found] = Some(descriptor);
+    /// For a [`Raster`](super::Raster), whose attachments give the formats.
+    pub fn draw(vertex: &'static Shader, fragment: &'static Shader) -> Self {
+        let mut call = Self::compute(vertex);
+        call.desc.fragment = Some(fragment);
+        call
+    }
+
+    /// Turns on these [`switch`](throng_shaders::layout::switch)es too.
+    pub fn switches(mut self, switches: u32) -> Self {
+        self.desc.switches |= switches;
+        self
+    }
+
+    pub fn state(mut self, state: RasterState) -> Self {
+        self.desc.state = state;
+        self
+    }
+
+    fn bind(mut self, name: &'static str, kinds: &'static [BindingKind], argument: Argument<'a, Sampling>) -> Self {
+        self.arguments.push((name, kinds, argument));
         self
     }
 
     /// Binds a uniform or `readonly` buffer.
-    pub fn read(self, name: &str, buffer: &'a RawBuffer) -> Self {
-        self.bind(name, &[BindingKind::Uniform, BindingKind::Input], Descriptor::Buffer(buffer))
+    pub fn read(self, name: &'static str, buffer: &'a RawBuffer) -> Self {
+        self.bind(name, &[BindingKind::Uniform, BindingKind::Input], Argument::Buffer(buffer))
     }
 
     /// Binds a buffer that the shader writes, and may read.
-    pub fn write(self, name: &str, buffer: &'a RawBuffer) -> Self {
-        self.bind(name, &[BindingKind::Output], Descriptor::Buffer(buffer))
+    pub fn write(self, name: &'static str, buffer: &'a RawBuffer) -> Self {
+        self.bind(name, &[BindingKind::Output], Argument::Buffer(buffer))
     }
 
     /// Binds a buffer that a shared include declares, which some kernels write and others do not.
-    pub fn access(self, name: &str, buffer: &'a RawBuffer) -> Self {
-        self.bind(name, &[BindingKind::Input, BindingKind::Output], Descriptor::Buffer(buffer))
+    pub fn access(self, name: &'static str, buffer: &'a RawBuffer) -> Self {
+        self.bind(name, &[BindingKind::Input, BindingKind::Output], Argument::Buffer(buffer))
     }
 
-    pub fn sample(self, name: &str, image: &'a Image, sampler: &'a Sampler) -> Self {
-        self.bind(name, &[BindingKind::Texture], Descriptor::Texture(image, sampler))
+    pub fn sample(self, name: &'static str, image: &'a Image, sampling: Sampling) -> Self {
+        self.bind(name, &[BindingKind::Texture], Argument::Texture(image, sampling))
     }
 
     pub fn push(self, constants: &impl Pod) -> Self {
@@ -57,8 +91,9 @@ impl<'a> Call<'a> {
     /// Runs at least `invocations` of a one-dimensional kernel.
     pub fn dispatch(self, frame: &mut Frame, invocations: u32) -> Result<(), GpuError> {
         let groups = invocations.div_ceil(GROUP_SIZE);
-        frame.prepare(self.add_uses(Uses::default()));
-        self.run(frame, |frame| frame.commands.dispatch(groups.min(GROUPS_PER_ROW), groups.div_ceil(GROUPS_PER_ROW)))
+        self.run(frame, Uses::default(), |frame| {
+            frame.commands.dispatch(groups.min(GROUPS_PER_ROW), groups.div_ceil(GROUPS_PER_ROW))
+        })
     }
 
     /// Runs as many workgroups as `args[index]` says.
@@ -68,34 +103,55 @@ impl<'a> Call<'a> {
         args: &'a Buffer<DispatchArgs>,
         index: usize,
     ) -> Result<(), GpuError> {
-        frame.prepare(self.add_uses(Uses::default().buffer(args, Access::INDIRECT)));
-        self.run(frame, |frame| frame.commands.dispatch_indirect(args, (index * size_of::<DispatchArgs>()) as u64))
+        self.run(frame, Uses::default().buffer(args, Access::INDIRECT), |frame| {
+            frame.commands.dispatch_indirect(args, (index * size_of::<DispatchArgs>()) as u64)
+        })
     }
 
-    fn run(&self, frame: &mut Frame, dispatch: impl FnOnce(&Frame)) -> Result<(), GpuError> {
-        self.record_bindings(frame)?;
-        frame.commands.begin_label(&self.pipeline.name);
+    fn run(self, frame: &mut Frame, uses: Uses<'a>, dispatch: impl FnOnce(&Frame)) -> Result<(), GpuError> {
+        let linked = self.link(frame, Formats::default())?;
+        frame.prepare(linked.add_uses(uses));
+        linked.record_bindings(frame)?;
+        frame.commands.begin_label(&linked.pipeline.name);
         dispatch(frame);
         frame.commands.end_label();
         frame.resources.counts.dispatches += 1;
         Ok(())
     }
 
-    fn descriptors(&self) -> impl Iterator<Item = (Descriptor<'a>, Access)> {
-        self.bound.iter().zip(&self.pipeline.bindings).map(|(bound, (binding, access))| {
-            (bound.unwrap_or_else(|| panic!("{} needs {}", self.pipeline.name, binding.name)), *access)
+    pub(super) fn link(self, frame: &mut Frame, formats: Formats) -> Result<Linked<'a>, GpuError> {
+        let pipeline = frame.cache.pipeline(frame.device, PipelineDesc { formats, ..self.desc })?;
+        let find = |(binding, _): &(Binding, Access)| {
+            let mut given = self.arguments.iter();
+            match given.find(|(name, kinds, _)| *name == binding.name && kinds.contains(&binding.kind)) {
+                Some(&(.., Argument::Buffer(buffer))) => Ok(Argument::Buffer(buffer)),
+                Some(&(.., Argument::Texture(image, sampling))) => {
+                    Ok(Argument::Texture(image, frame.cache.sampler(frame.device, sampling)?))
+                }
+                None => panic!("{} needs {binding:?}", pipeline.name),
+            }
+        };
+        let arguments: Vec<_> = pipeline.bindings.iter().map(find).collect::<Result<_, GpuError>>()?;
+        let names = || self.arguments.iter().map(|(name, ..)| name).collect::<Vec<_>>();
+        assert!(arguments.len() == self.arguments.len(), "{} lacks one of {:?}", pipeline.name, names());
+        Ok(Linked { pipeline, arguments, push: self.push })
+    }
+}
+
+impl<'a> Linked<'a> {
+    pub fn add_uses(&self, uses: Uses<'a>) -> Uses<'a> {
+        self.arguments.iter().zip(&self.pipeline.bindings).fold(uses, |uses, (argument, (_, access))| match argument {
+            Argument::Buffer(buffer) => uses.buffer(buffer, *access),
+            Argument::Texture(image, _) => uses.image(image, *access),
         })
     }
 
-    pub(super) fn add_uses(&self, uses: Uses<'a>) -> Uses<'a> {
-        self.descriptors().fold(uses, |uses, (descriptor, access)| match descriptor {
-            Descriptor::Buffer(buffer) => uses.buffer(buffer, access),
-            Descriptor::Texture(image, _) => uses.image(image, access),
-        })
-    }
-
-    pub(super) fn record_bindings(&self, frame: &mut Frame) -> Result<(), GpuError> {
-        let descriptors: Vec<_> = self.descriptors().map(|(descriptor, _)| descriptor).collect();
-        frame.commands.bind(&mut frame.resources.descriptors, self.pipeline, &descriptors, &self.push)
+    pub fn record_bindings(&self, frame: &mut Frame) -> Result<(), GpuError> {
+        let descriptors = self.arguments.iter().map(|argument| match argument {
+            Argument::Buffer(buffer) => Descriptor::Buffer(buffer),
+            Argument::Texture(image, sampler) => Descriptor::Texture(image, sampler),
+        });
+        let descriptors: Vec<_> = descriptors.collect();
+        frame.commands.bind(&mut frame.resources.descriptors, &self.pipeline, &descriptors, &self.push)
     }
 }

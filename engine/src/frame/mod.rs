@@ -1,11 +1,13 @@
 //! The pass list. Passes run in the order written. Each says what it binds, by the names in its GLSL, and that one
 //! statement yields its descriptors, its barriers, its label and its timestamp.
 
+mod cache;
 mod call;
 mod raster;
 mod staging;
 mod transfer;
 
+pub(crate) use cache::Cache;
 pub(crate) use call::Call;
 pub(crate) use raster::Raster;
 
@@ -59,6 +61,7 @@ pub(crate) struct Frame<'a> {
     pub device: &'a Device,
     commands: &'a Commands,
     resources: &'a mut FrameResources,
+    cache: &'a mut Cache,
     /// Leaves out barriers, for the test that validation notices.
     #[cfg(test)]
     pub careless: bool,
@@ -96,6 +99,7 @@ impl<'a> Frame<'a> {
         device: &'a Device,
         commands: &'a Commands,
         resources: &'a mut FrameResources,
+        cache: &'a mut Cache,
     ) -> Result<Self, GpuError> {
         resources.descriptors.restart()?;
         resources.staging.reset();
@@ -106,6 +110,7 @@ impl<'a> Frame<'a> {
             device,
             commands,
             resources,
+            cache,
             #[cfg(test)]
             careless: false,
         })

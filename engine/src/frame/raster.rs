@@ -5,8 +5,9 @@ use std::ops::Range;
 use ash::vk::{self, AccessFlags2 as Flags, ImageLayout as Layout, PipelineStageFlags2 as Stages};
 use throng_shaders::layout::DrawIndexedArgs;
 
+use super::call::Linked;
 use super::{Call, Frame, Uses};
-use crate::gpu::{Access, Attachment, Buffer, GpuError, ImageView, RawBuffer};
+use crate::gpu::{Access, Attachment, Buffer, Formats, GpuError, Image, ImageView, RawBuffer};
 
 enum Draw<'a> {
     Vertices(u32),
@@ -33,9 +34,10 @@ impl<'a> Raster<'a> {
         Self::new(colors, depth, vk::AttachmentLoadOp::LOAD)
     }
 
-    /// For draws that write every pixel.
-    pub fn covering(color: ImageView<'a>) -> Self {
-        Self::new(&[color], None, vk::AttachmentLoadOp::DONT_CARE)
+    /// Records one draw of a triangle that covers the screen, and writes every pixel of `targets`.
+    pub fn cover(frame: &mut Frame, targets: &[&'a Image], call: Call<'a>) -> Result<(), GpuError> {
+        let views: Vec<_> = targets.iter().map(|target| target.view()).collect();
+        Self::new(&views, None, vk::AttachmentLoadOp::DONT_CARE).with(call, 3).record(frame)
     }
 
     fn new(colors: &[ImageView<'a>], depth: Option<ImageView<'a>>, load: vk::AttachmentLoadOp) -> Self {
@@ -45,6 +47,11 @@ impl<'a> Raster<'a> {
 
     pub fn draw(&mut self, call: Call<'a>, vertices: u32) {
         self.draws.push((call, Draw::Vertices(vertices)));
+    }
+
+    pub fn with(mut self, call: Call<'a>, vertices: u32) -> Self {
+        self.draw(call, vertices);
+        self
     }
 
     /// `args` starts with a `VkDrawIndirectCommand`.
@@ -62,7 +69,12 @@ impl<'a> Raster<'a> {
         self.draws.push((call, Draw::IndexedIndirect { indices, args, commands }));
     }
 
-    fn uses(&self) -> Uses<'a> {
+    fn formats(&self) -> Formats {
+        let format = |to: Option<&Attachment>| to.map_or(vk::Format::UNDEFINED, |to| to.view.image.desc.format);
+        Formats { colors: std::array::from_fn(|at| format(self.colors.get(at))), depth: format(self.depth.as_ref()) }
+    }
+
+    fn uses(&self, draws: &[(Linked<'a>, Draw<'a>)]) -> Uses<'a> {
         let color =
             Access::new(Stages::COLOR_ATTACHMENT_OUTPUT, Flags::COLOR_ATTACHMENT_READ | Flags::COLOR_ATTACHMENT_WRITE);
         let depth = Access::new(
@@ -72,7 +84,7 @@ impl<'a> Raster<'a> {
         let colors = self.colors.iter().map(|to| (to, color.in_layout(Layout::COLOR_ATTACHMENT_OPTIMAL)));
         let depth = self.depth.iter().map(|to| (to, depth.in_layout(Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL)));
         let uses = colors.chain(depth).fold(Uses::default(), |uses, (to, access)| uses.image(to.view.image, access));
-        self.draws.iter().fold(uses, |uses, (call, draw)| match *draw {
+        draws.iter().fold(uses, |uses, (call, draw)| match *draw {
             Draw::Vertices(_) => call.add_uses(uses),
             Draw::Indirect(args) => call.add_uses(uses).buffer(args, Access::INDIRECT),
             Draw::IndexedIndirect { indices, args, .. } => {
@@ -81,10 +93,13 @@ impl<'a> Raster<'a> {
         })
     }
 
-    pub fn record(self, frame: &mut Frame) -> Result<(), GpuError> {
-        frame.prepare(self.uses());
+    pub fn record(mut self, frame: &mut Frame) -> Result<(), GpuError> {
+        let formats = self.formats();
+        let link = |(call, draw): (Call<'a>, _)| Ok((call.link(frame, formats)?, draw));
+        let draws: Vec<_> = self.draws.drain(..).map(link).collect::<Result<_, GpuError>>()?;
+        frame.prepare(self.uses(&draws));
         frame.commands.begin_rendering(&self.colors, self.depth);
-        let outcome = self.draws.into_iter().try_for_each(|(call, draw)| {
+        let outcome = draws.into_iter().try_for_each(|(call, draw)| {
             call.record_bindings(frame)?;
             match draw {
                 Draw::Vertices(count) => frame.commands.draw(count),

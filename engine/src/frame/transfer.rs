@@ -29,6 +29,12 @@ impl Frame<'_> {
         self.upload_runs(to, values, std::slice::from_ref(&(0..values.len())))
     }
 
+    /// A new buffer that holds `values`.
+    pub fn buffer_of<T: Pod>(&mut self, name: &str, values: &[T]) -> Result<Buffer<T>, GpuError> {
+        let buffer = Buffer::new(self.device, name, values.len())?;
+        self.upload(&buffer, values).map(|()| buffer)
+    }
+
     /// Writes some runs of `values`, which do not overlap, to the same places in `to`.
     pub fn upload_runs<T: Pod>(&mut self, to: &Buffer<T>, values: &[T], runs: &[Range<usize>]) -> Result<(), GpuError> {
         let in_bytes = runs.iter().map(|run| run.start * size_of::<T>()..run.end * size_of::<T>());
@@ -71,12 +77,14 @@ impl Frame<'_> {
         Ok(())
     }
 
-    /// Writes whole rows of one mipmap.
+    /// Writes whole rows of one mipmap, in each layer in turn.
     pub fn upload_rows(&mut self, to: &Image, mip: u32, rows: Range<u32>, bytes: &[u8]) -> Result<(), GpuError> {
         self.prepare(Uses::default().image(to, Access::COPY_TO.in_layout(vk::ImageLayout::TRANSFER_DST_OPTIMAL)));
         let (staging, offset) = self.resources.staging.allocate(bytes.len())?;
         staging.mapped_mut()[offset..][..bytes.len()].copy_from_slice(bytes);
-        self.commands.copy_to_image(staging, to, rows_of(to, mip, rows).buffer_offset(offset as u64));
+        let mut region = rows_of(to, mip, rows).buffer_offset(offset as u64);
+        region.image_subresource.layer_count = to.desc.whole().layer_count;
+        self.commands.copy_to_image(staging, to, region);
         self.resources.counts.upload_bytes += bytes.len() as u64;
         Ok(())
     }
@@ -92,17 +100,28 @@ impl Frame<'_> {
 
     /// Gives `buffer` `len` elements, keeping what fits. New elements are zeros.
     pub fn resize<T: Pod>(&mut self, buffer: &mut Buffer<T>, len: usize) -> Result<(), GpuError> {
-        if let Some(old) = buffer.resize(len)? {
+        let old = buffer.resize(len)?;
+        if buffer.writes() == 0 {
             self.fill(&[buffer], 0);
-            self.copy(&old, buffer);
         }
+        old.filter(|old| old.writes() > 0).iter().for_each(|old| self.copy(old, buffer));
         Ok(())
     }
 
     /// Copies as much as both hold.
-    fn copy(&mut self, from: &RawBuffer, to: &RawBuffer) {
+    pub fn copy(&mut self, from: &RawBuffer, to: &RawBuffer) {
         self.prepare(Uses::default().buffer(from, Access::COPY_FROM).buffer(to, Access::COPY_TO));
         self.commands.copy(from, to, &[vk::BufferCopy::default().size(from.bytes().min(to.bytes()))]);
+    }
+
+    /// Copies one word between these offsets in bytes.
+    pub fn copy_word(&mut self, (from, src_offset): (&RawBuffer, usize), (to, dst_offset): (&RawBuffer, usize)) {
+        self.prepare(Uses::default().buffer(from, Access::COPY_FROM).buffer(to, Access::COPY_TO));
+        self.commands.copy(
+            from,
+            to,
+            &[vk::BufferCopy { src_offset: src_offset as u64, dst_offset: dst_offset as u64, size: 4 }],
+        );
     }
 
     /// Copies the start of `from`, for the host to read once the frame has finished.
@@ -121,14 +140,14 @@ impl Frame<'_> {
         Ok(to)
     }
 
-    /// The same for an image of four bytes a pixel, into buffers of whole rows.
+    /// The same for an image, into buffers of whole rows.
     pub fn read_back_image(&mut self, from: &Image) -> Result<Vec<HostBuffer>, GpuError> {
-        let [width, height] = from.desc.size;
-        let rows_per_buffer = (self.device.max_buffer_bytes() / (4 * u64::from(width))) as u32;
+        let ([width, height], pixel_bytes) = (from.desc.size, from.desc.pixel_bytes());
+        let rows_per_buffer = (self.device.max_buffer_bytes() / (pixel_bytes as u64 * u64::from(width))) as u32;
         let source = Access::COPY_FROM.in_layout(vk::ImageLayout::TRANSFER_SRC_OPTIMAL);
         let read_rows = |first: u32| {
             let rows = first..height.min(first + rows_per_buffer);
-            let to = HostBuffer::for_readback(self.device, "picture", 4 * width as usize * rows.len())?;
+            let to = HostBuffer::for_readback(self.device, "picture", pixel_bytes * width as usize * rows.len())?;
             self.prepare(Uses::default().image(from, source).buffer(&to, Access::COPY_TO));
             self.commands.copy_from_image(from, &to, rows_of(from, 0, rows));
             self.prepare(Uses::default().buffer(&to, Access::HOST_READ));

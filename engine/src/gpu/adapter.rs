@@ -24,6 +24,7 @@ pub(super) struct Adapter {
     /// 0 if the queue has no timestamps.
     pub timestamp_bits: u32,
     pub has_wide_atomics: bool,
+    pub has_anisotropy: bool,
     pub is_portability_subset: bool,
     /// It has [`PROMOTED`] only as extensions.
     pub is_before_1_3: bool,
@@ -75,6 +76,7 @@ impl Adapter {
             queue_family: family.map_or(0, |(at, _)| at),
             timestamp_bits: family.map_or(0, |(_, queue)| queue.timestamp_valid_bits),
             has_wide_atomics: false,
+            has_anisotropy: false,
             is_before_1_3: properties.api_version < vk::API_VERSION_1_3,
             is_portability_subset: lists(&extensions, ash::khr::portability_subset::NAME),
             lacks: family.map_or(vec!["a queue that can draw, compute and (for a window) present"], |_| Vec::new()),
@@ -104,7 +106,9 @@ impl Adapter {
         let core = features.features;
         self.info.driver = format!("{} {}", text(driver.driver_name_as_c_str()), text(driver.driver_info_as_c_str()));
         self.has_wide_atomics = core.shader_int64 != 0 && v12.shader_buffer_int64_atomics != 0;
+        self.has_anisotropy = core.sampler_anisotropy != 0;
         let needs = [
+            (core.fragment_stores_and_atomics != 0, "fragmentStoresAndAtomics"),
             (core.multi_draw_indirect != 0, "multiDrawIndirect"),
             (core.draw_indirect_first_instance != 0, "drawIndirectFirstInstance"),
             (subgroups.supported_operations.contains(vk::SubgroupFeatureFlags::BALLOT), "subgroup ballots"),
@@ -156,6 +160,7 @@ mod tests {
             queue_family: 0,
             timestamp_bits: 0,
             has_wide_atomics: false,
+            has_anisotropy: false,
             is_portability_subset: false,
             is_before_1_3: false,
             lacks: lacks.to_vec(),

@@ -24,6 +24,9 @@ pub(crate) struct RawBuffer {
     device: Device,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Version(Identity, u64);
+
 impl RawBuffer {
     fn new(device: &Device, name: &str, bytes: u64, location: MemoryLocation) -> Result<Self, GpuError> {
         use vk::BufferUsageFlags as Usage;
@@ -63,6 +66,16 @@ impl RawBuffer {
 
     pub fn bytes(&self) -> u64 {
         self.bytes
+    }
+
+    /// How many commands have written it. While that is 0, it holds anything.
+    pub fn writes(&self) -> u64 {
+        self.state.get().writes
+    }
+
+    /// It differs from that of any other buffer, and changes with every write.
+    pub fn version(&self) -> Version {
+        Version(self.identity, self.writes())
     }
 }
 

@@ -92,6 +92,8 @@ impl Gpu {
         let core = vk::PhysicalDeviceFeatures::default()
             .multi_draw_indirect(true)
             .draw_indirect_first_instance(true)
+            .fragment_stores_and_atomics(true)
+            .sampler_anisotropy(adapter.has_anisotropy)
             .shader_int64(adapter.has_wide_atomics);
         let mut v12 =
             vk::PhysicalDeviceVulkan12Features::default().shader_buffer_int64_atomics(adapter.has_wide_atomics);

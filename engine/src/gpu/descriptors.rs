@@ -106,10 +106,9 @@ impl DescriptorPools {
         if index == self.pools.len() {
             // Enough for the most that any pipeline binds, so that a pool only ever runs out of sets.
             let sets = SETS_PER_POOL as u32;
-            let sizes =
-                [(BindingKind::Uniform, 1), (BindingKind::Input, 16), (BindingKind::Texture, 4)].map(|(kind, each)| {
-                    vk::DescriptorPoolSize { ty: descriptor_type(kind), descriptor_count: each * sets }
-                });
+            let sizes = [(BindingKind::Uniform, 2), (BindingKind::Input, 20), (BindingKind::Texture, 10)].map(
+                |(kind, each)| vk::DescriptorPoolSize { ty: descriptor_type(kind), descriptor_count: each * sets },
+            );
             let info = vk::DescriptorPoolCreateInfo::default().max_sets(sets).pool_sizes(&sizes);
             // SAFETY: no count is 0.
             let pool = unsafe { self.device.raw().create_descriptor_pool(&info, None) }.of("descriptors")?;

@@ -85,6 +85,11 @@ impl Device {
         self.gpu().0.adapter.has_wide_atomics
     }
 
+    /// 1 without anisotropic filtering.
+    pub fn max_anisotropy(&self) -> f32 {
+        if self.gpu().0.adapter.has_anisotropy { self.limits().max_sampler_anisotropy } else { 1.0 }
+    }
+
     /// The memory taken from the driver, the unused part of pools included.
     pub fn memory_bytes(&self) -> u64 {
         self.memory().allocator.capacity()

@@ -1,4 +1,4 @@
-//! Images, their views, and samplers.
+//! Images and their views.
 
 use std::cell::Cell;
 
@@ -17,19 +17,45 @@ pub(crate) struct ImageDesc {
     pub format: vk::Format,
     pub usage: vk::ImageUsageFlags,
     pub mips: u32,
-    /// `Some` makes an array.
-    pub layers: Option<u32>,
+    pub shape: Shape,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Flat,
+    /// Each layer can be drawn to.
+    Array(u32),
+    Cube,
 }
 
 impl ImageDesc {
     /// One level that is drawn to and then read by shaders.
     pub fn attachment(size: [u32; 2], format: vk::Format) -> Self {
-        let mut desc = Self { size, format, usage: vk::ImageUsageFlags::COLOR_ATTACHMENT, mips: 1, layers: None };
+        let mut desc = Self { size, format, usage: vk::ImageUsageFlags::COLOR_ATTACHMENT, mips: 1, shape: Shape::Flat };
         if desc.aspect() == vk::ImageAspectFlags::DEPTH {
             desc.usage = vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT;
         }
         desc.usage |= vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_SRC;
         desc
+    }
+
+    /// Uploaded, and then read by shaders.
+    pub fn texture(size: [u32; 2], format: vk::Format, mips: u32) -> Self {
+        let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
+        Self { size, format, usage, mips, shape: Shape::Flat }
+    }
+
+    /// Of the formats that are read back.
+    pub fn pixel_bytes(&self) -> usize {
+        if self.format == vk::Format::R32G32B32A32_SFLOAT { 16 } else { 4 }
+    }
+
+    fn layers(&self) -> u32 {
+        match self.shape {
+            Shape::Flat => 1,
+            Shape::Array(layers) => layers,
+            Shape::Cube => 6,
+        }
     }
 
     pub(super) fn aspect(&self) -> vk::ImageAspectFlags {
@@ -43,7 +69,7 @@ impl ImageDesc {
         vk::ImageSubresourceRange::default()
             .aspect_mask(self.aspect())
             .level_count(self.mips)
-            .layer_count(self.layers.unwrap_or(1))
+            .layer_count(self.layers())
     }
 }
 
@@ -76,12 +102,18 @@ impl Image {
         if width.min(height) == 0 {
             return Err(GpuError::InvalidSetting { field: "the size", rule: "at least 1x1" });
         }
+        let (kind, flags, layer_views) = match desc.shape {
+            Shape::Flat => (vk::ImageViewType::TYPE_2D, vk::ImageCreateFlags::empty(), 0),
+            Shape::Array(layers) => (vk::ImageViewType::TYPE_2D_ARRAY, vk::ImageCreateFlags::empty(), layers),
+            Shape::Cube => (vk::ImageViewType::CUBE, vk::ImageCreateFlags::CUBE_COMPATIBLE, 0),
+        };
         let info = vk::ImageCreateInfo::default()
+            .flags(flags)
             .image_type(vk::ImageType::TYPE_2D)
             .format(desc.format)
             .extent(vk::Extent3D { width, height, depth: 1 })
             .mip_levels(desc.mips)
-            .array_layers(desc.layers.unwrap_or(1))
+            .array_layers(desc.layers())
             .samples(vk::SampleCountFlags::TYPE_1)
             .usage(desc.usage);
         // SAFETY: the size is within the device's limit, and Throng uses only formats that it has checked or that
@@ -96,13 +128,20 @@ impl Image {
             let (_, memory) = image.owner.insert((device.clone(), memory));
             device.raw().bind_image_memory(raw, memory.memory(), memory.offset()).of(name)?;
         }
-        let kind = if desc.layers.is_some() { vk::ImageViewType::TYPE_2D_ARRAY } else { vk::ImageViewType::TYPE_2D };
         image.views.push(create_view(device, name, raw, desc.format, kind, desc.whole())?);
-        for layer in 0..desc.layers.unwrap_or(0) {
+        for layer in 0..layer_views {
             let (name, range) = (format!("{name} {layer}"), desc.whole().base_array_layer(layer).layer_count(1));
             image.views.push(create_view(device, &name, raw, desc.format, vk::ImageViewType::TYPE_2D, range)?);
         }
         Ok(image)
+    }
+
+    /// Makes `slot` hold an image of `desc`, or none.
+    pub fn fit(slot: &mut Option<Self>, device: &Device, name: &str, desc: Option<ImageDesc>) -> Result<(), GpuError> {
+        if slot.as_ref().map(|image| image.desc) != desc {
+            *slot = desc.map(|desc| Self::new(device, name, desc)).transpose()?;
+        }
+        Ok(())
     }
 
     /// Someone else's colour attachment, whose contents are not needed. Its first use waits for all earlier work.
@@ -152,31 +191,5 @@ impl Drop for Image {
             device.retire(Retired::Image(self.raw));
             device.retire(Retired::Memory(memory));
         }
-    }
-}
-
-pub(crate) struct Sampler {
-    pub(super) raw: vk::Sampler,
-    pub(super) identity: Identity,
-    device: Device,
-}
-
-impl Sampler {
-    pub fn new(device: &Device, name: &str, info: vk::SamplerCreateInfo) -> Result<Self, GpuError> {
-        // SAFETY: none of Throng's samplers needs an optional feature.
-        let raw = unsafe { device.raw().create_sampler(&info, None) }.of(name)?;
-        Ok(Self { raw: device.named(raw, name), identity: Identity::new(), device: device.clone() })
-    }
-
-    /// Nearest and clamped, for reading a pass's output.
-    pub fn exact() -> vk::SamplerCreateInfo<'static> {
-        let clamp = vk::SamplerAddressMode::CLAMP_TO_EDGE;
-        vk::SamplerCreateInfo::default().address_mode_u(clamp).address_mode_v(clamp)
-    }
-}
-
-impl Drop for Sampler {
-    fn drop(&mut self) {
-        self.device.retire(Retired::Sampler(self.raw));
     }
 }

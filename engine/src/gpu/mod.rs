@@ -12,21 +12,23 @@ mod image;
 mod instance;
 mod pipeline;
 mod queue;
+mod sampler;
 mod state;
 #[cfg(feature = "window")]
 mod swapchain;
 mod timestamps;
 
-pub(crate) use buffer::{Buffer, HostBuffer, RawBuffer};
+pub(crate) use buffer::{Buffer, HostBuffer, RawBuffer, Version};
 pub(crate) use commands::{Attachment, Commands};
 pub use context::{DeviceInfo, DeviceKind, Gpu, GpuOptions};
 pub(crate) use descriptors::{Descriptor, DescriptorPools};
 pub(crate) use device::Device;
 pub use error::GpuError;
-pub(crate) use image::{Image, ImageDesc, ImageView, Sampler};
+pub(crate) use image::{Image, ImageDesc, ImageView, Shape};
 pub use instance::ValidationLog;
-pub(crate) use pipeline::{DepthUse, Pipeline, RasterDesc};
+pub(crate) use pipeline::{Blend, DepthUse, Formats, Pipeline, PipelineDesc, RasterState};
 pub(crate) use queue::Queue;
+pub(crate) use sampler::{Sampler, Sampling};
 pub(crate) use state::{Access, Barrier, State};
 #[cfg(feature = "window")]
 pub(crate) use swapchain::{Surface, Swapchain};

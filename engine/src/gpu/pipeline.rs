@@ -1,6 +1,7 @@
 //! Pipelines, whose bindings are read from their shaders.
 
 use ash::vk;
+use throng_shaders::layout::switch;
 use throng_shaders::{Binding, BindingKind, Shader};
 
 use super::descriptors::{Identity, descriptor_type};
@@ -24,31 +25,56 @@ pub(crate) struct Pipeline {
 }
 
 /// Depth is reversed: the greater value is nearer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum DepthUse {
-    Write(vk::Format),
-    Test(vk::Format),
+    #[default]
+    Write,
+    Test,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct RasterDesc<'a> {
-    pub vertex: &'a Shader,
-    pub fragment: &'a Shader,
-    /// The shaders' boolean specialisation constants, by their ids.
-    pub switches: &'a [bool],
-    pub colors: &'a [vk::Format],
-    pub depth: Option<DepthUse>,
+/// How a fragment's colour meets what is there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Blend {
+    #[default]
+    Replace,
+    /// The colour is premultiplied, so an alpha of 0 adds it.
+    Over,
+}
+
+/// By default, opaque triangles of either facing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct RasterState {
     pub topology: vk::PrimitiveTopology,
     pub cull: vk::CullModeFlags,
-    pub additive: bool,
+    /// If there is a depth attachment.
+    pub depth: DepthUse,
+    pub blend: Blend,
 }
 
-impl<'a> RasterDesc<'a> {
-    /// Opaque triangles of either facing, without depth.
-    pub fn new(vertex: &'a Shader, fragment: &'a Shader, colors: &'a [vk::Format]) -> Self {
-        let (topology, cull) = (vk::PrimitiveTopology::TRIANGLE_LIST, vk::CullModeFlags::NONE);
-        Self { vertex, fragment, switches: &[], colors, depth: None, topology, cull, additive: false }
+impl Default for RasterState {
+    fn default() -> Self {
+        let (topology, (cull, depth, blend)) = (vk::PrimitiveTopology::TRIANGLE_LIST, Default::default());
+        Self { topology, cull, depth, blend }
     }
+}
+
+/// The formats that a pipeline draws to. Those that it lacks are undefined, and come last.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Formats {
+    pub colors: [vk::Format; 4],
+    pub depth: vk::Format,
+}
+
+/// All that a pipeline is made from.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct PipelineDesc {
+    /// A compute shader, or the vertex shader of `fragment`.
+    pub shader: &'static Shader,
+    pub fragment: Option<&'static Shader>,
+    /// The shaders' one specialisation constant: bits of [`switch`].
+    pub switches: u32,
+    pub state: RasterState,
+    pub formats: Formats,
 }
 
 /// A shader module, which is needed only while a pipeline is made.
@@ -87,30 +113,30 @@ fn access_of(kind: BindingKind, stages: vk::PipelineStageFlags2) -> Access {
 }
 
 impl Pipeline {
-    pub fn compute(device: &Device, shader: &Shader) -> Result<Self, GpuError> {
-        let stage = vk::ShaderStageFlags::COMPUTE;
-        let mut pipeline =
-            Self::with_layout(device, shader.name, stage, &[(shader, vk::PipelineStageFlags2::COMPUTE_SHADER)])?;
-        let module = Module::new(device, shader)?;
-        let info = vk::ComputePipelineCreateInfo::default().stage(module.stage(stage)).layout(pipeline.layout);
-        // SAFETY: the layout was made from the shader's own interface.
-        let made = unsafe { device.raw().create_compute_pipelines(vk::PipelineCache::null(), &[info], None) };
-        pipeline.raw = device.named(made.map_err(|(_, result)| result).of(shader.name)?[0], shader.name);
-        Ok(pipeline)
-    }
-
-    pub fn raster(device: &Device, name: &str, desc: &RasterDesc) -> Result<Self, GpuError> {
+    pub fn new(device: &Device, desc: &PipelineDesc) -> Result<Self, GpuError> {
         use vk::{PipelineStageFlags2 as Stages, ShaderStageFlags as Stage};
-        let shaders = [(desc.vertex, Stages::VERTEX_SHADER), (desc.fragment, Stages::FRAGMENT_SHADER)];
-        let mut pipeline = Self::with_layout(device, name, Stage::VERTEX | Stage::FRAGMENT, &shaders)?;
-        let values: Vec<vk::Bool32> = desc.switches.iter().map(|&on| on.into()).collect();
-        let entry = |id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 };
-        let entries: Vec<_> = (0..values.len() as u32).map(entry).collect();
-        let switches = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(&values));
-        let (vertex, fragment) = (Module::new(device, desc.vertex)?, Module::new(device, desc.fragment)?);
-        let stages = [vertex.stage(Stage::VERTEX), fragment.stage(Stage::FRAGMENT)];
-        let stages = stages.map(|stage| stage.specialization_info(&switches));
-        pipeline.raw = device.named(create_raster(device, desc, &stages, pipeline.layout).of(name)?, name);
+        let name = match (desc.fragment.unwrap_or(desc.shader).name, desc.switches) {
+            (name, 0) => name.to_owned(),
+            (name, switches) => format!("{name} ({})", switch::names(switches)),
+        };
+        let entries = [vk::SpecializationMapEntry { constant_id: 0, offset: 0, size: 4 }];
+        let switches = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(&desc.switches));
+        let first = Module::new(device, desc.shader)?;
+        let (mut pipeline, made);
+        if let Some(fragment) = desc.fragment {
+            let shaders = [(desc.shader, Stages::VERTEX_SHADER), (fragment, Stages::FRAGMENT_SHADER)];
+            pipeline = Self::with_layout(device, &name, Stage::VERTEX | Stage::FRAGMENT, &shaders)?;
+            let fragment = Module::new(device, fragment)?;
+            let stages = [first.stage(Stage::VERTEX), fragment.stage(Stage::FRAGMENT)];
+            made = create_raster(device, desc, &stages.map(|it| it.specialization_info(&switches)), pipeline.layout);
+        } else {
+            pipeline = Self::with_layout(device, &name, Stage::COMPUTE, &[(desc.shader, Stages::COMPUTE_SHADER)])?;
+            let stage = first.stage(Stage::COMPUTE).specialization_info(&switches);
+            let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(pipeline.layout);
+            // SAFETY: the layout was made from the shader's own interface.
+            made = unsafe { device.raw().create_compute_pipelines(vk::PipelineCache::null(), &[info], None) };
+        }
+        pipeline.raw = device.named(made.map_err(|(_, result)| result).of(&name)?[0], &name);
         Ok(pipeline)
     }
 
@@ -161,33 +187,34 @@ impl Pipeline {
 
 fn create_raster(
     device: &Device,
-    desc: &RasterDesc,
+    PipelineDesc { state: desc, formats, .. }: &PipelineDesc,
     stages: &[vk::PipelineShaderStageCreateInfo],
     layout: vk::PipelineLayout,
-) -> Result<vk::Pipeline, vk::Result> {
+) -> Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)> {
+    let (has_depth, colors) = (formats.depth != vk::Format::UNDEFINED, &formats.colors);
+    let colors = &colors[..colors.partition_point(|&format| format != vk::Format::UNDEFINED)];
     let input = vk::PipelineVertexInputStateCreateInfo::default();
     let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(desc.topology);
     let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
     let raster = vk::PipelineRasterizationStateCreateInfo::default().cull_mode(desc.cull).line_width(1.0);
     let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
     let depth = vk::PipelineDepthStencilStateCreateInfo::default()
-        .depth_test_enable(desc.depth.is_some())
-        .depth_write_enable(matches!(desc.depth, Some(DepthUse::Write(_))))
+        .depth_test_enable(has_depth)
+        .depth_write_enable(has_depth && desc.depth == DepthUse::Write)
         .depth_compare_op(vk::CompareOp::GREATER);
     let blend = vk::PipelineColorBlendAttachmentState::default()
         .color_write_mask(vk::ColorComponentFlags::RGBA)
-        .blend_enable(desc.additive)
+        .blend_enable(desc.blend == Blend::Over)
         .src_color_blend_factor(vk::BlendFactor::ONE)
-        .dst_color_blend_factor(vk::BlendFactor::ONE)
+        .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
         .dst_alpha_blend_factor(vk::BlendFactor::ONE);
-    let blends = vec![blend; desc.colors.len()];
+    let blends = vec![blend; colors.len()];
     let blending = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
     let dynamic = [vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR];
     let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);
-    let mut formats = vk::PipelineRenderingCreateInfo::default().color_attachment_formats(desc.colors);
-    if let Some(DepthUse::Write(format) | DepthUse::Test(format)) = desc.depth {
-        formats.depth_attachment_format = format;
-    }
+    let mut formats = vk::PipelineRenderingCreateInfo::default()
+        .color_attachment_formats(colors)
+        .depth_attachment_format(formats.depth);
     let info = vk::GraphicsPipelineCreateInfo::default()
         .stages(stages)
         .vertex_input_state(&input)
@@ -201,8 +228,7 @@ fn create_raster(
         .layout(layout)
         .push_next(&mut formats);
     // SAFETY: the layout was made from the shaders' own interfaces, and no state needs an optional feature.
-    let made = unsafe { device.raw().create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
-    made.map(|pipelines| pipelines[0]).map_err(|(_, result)| result)
+    unsafe { device.raw().create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) }
 }
 
 impl Drop for Pipeline {

@@ -57,12 +57,14 @@ pub(crate) struct State {
     written: Access,
     /// The reads since, to all of which that write is visible.
     read: Access,
+    /// How many commands have written it or changed its layout.
+    pub writes: u64,
 }
 
 impl State {
     /// The state after a write by someone else.
     pub fn after(written: Access) -> Self {
-        Self { written, read: Access::default() }
+        Self { written, ..Self::default() }
     }
 
     /// Notes a use, and returns the barrier that must come before it.
@@ -72,7 +74,8 @@ impl State {
         if next.flags.intersects(WRITES) || changes_layout {
             let from = Access { stages: written.stages | self.read.stages, ..written };
             // A change of layout is a write that is visible to the use that it was made for.
-            *self = Self { written: next, read: if next.flags.intersects(WRITES) { Access::default() } else { next } };
+            let read = if next.flags.intersects(WRITES) { Access::default() } else { next };
+            *self = Self { written: next, read, writes: self.writes + 1 };
             return (changes_layout || !from.stages.is_empty()).then_some(Barrier { from, to: next });
         }
         let visible = self.read.stages.contains(next.stages) && self.read.flags.contains(next.flags);

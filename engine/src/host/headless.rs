@@ -44,6 +44,11 @@ impl Headless {
         &mut self.renderer.settings
     }
 
+    /// As [`Renderer::forget_history`].
+    pub fn forget_history(&mut self) {
+        self.renderer.forget_history();
+    }
+
     /// Changes the size of the pictures from the next frame on.
     pub fn resize(&mut self, size: [u32; 2]) -> Result<(), GpuError> {
         (self.target, self.drawn) = (target_of(&self.renderer, size)?, false);
@@ -72,7 +77,8 @@ impl Headless {
         self.read(true)
     }
 
-    /// The same, but white where a character is the nearest surface and black elsewhere.
+    /// The same, but white where a character is the nearest surface and black elsewhere, at the size that was
+    /// drawn before any [scaling](crate::Settings::render_scale).
     pub fn read_mask(&mut self) -> Result<Picture, RenderError> {
         let mut picture = self.read(false)?;
         for pixel in picture.rgba.as_chunks_mut().0 {
@@ -93,13 +99,10 @@ impl Headless {
         if !self.drawn {
             return Err(GpuError::InvalidSetting { field: "a frame", rule: "drawn before it is read" }.into());
         }
-        let strips =
+        let (size, strips) =
             self.submit(|renderer, commands, target| Ok(renderer.read_image(commands, color.then_some(target))?))?;
         self.finish()?;
-        Ok(Picture {
-            size: self.target.desc.size,
-            rgba: strips.iter().map(|strip| strip.mapped()).collect::<Vec<_>>().concat(),
-        })
+        Ok(Picture { size, rgba: strips.iter().map(|strip| strip.mapped()).collect::<Vec<_>>().concat() })
     }
 
     pub(crate) fn submit<T>(

@@ -39,6 +39,11 @@ impl Window {
         &mut self.renderer.settings
     }
 
+    /// As [`Renderer::forget_history`].
+    pub fn forget_history(&mut self) {
+        self.renderer.forget_history();
+    }
+
     /// Draws and presents a frame, in step with the display. `size` is the window's now, in pixels. Returns false if
     /// there was nothing to draw to, as when the window is minimised or has just changed.
     pub fn draw(&mut self, scene: &mut Scene, camera: &Camera, size: [u32; 2]) -> Result<bool, RenderError> {

@@ -20,18 +20,14 @@ pub(crate) struct ActorBuffers {
     pub movers: Buffer<Mover>,
     pub words: Buffer<u32>,
     pub attachments: Buffer<Attachment>,
-    heights: Buffer<f32>,
+    pub heights: Buffer<f32>,
     /// What `heights` holds.
     terrain: Option<Arc<[f32]>>,
 }
 
 /// The room for an array. What the host has not written is zeros, which the kernels read as none.
 fn fit<T: Pod>(frame: &mut Frame, buffer: &mut Buffer<T>, len: usize) -> Result<(), GpuError> {
-    // A new buffer has one element, which holds anything and would be kept.
-    if buffer.len() == 1 {
-        frame.fill(&[buffer], 0);
-    }
-    frame.resize(buffer, capacity_for(len.max(2), frame.device.max_buffer_bytes() as usize / size_of::<T>()))
+    frame.resize(buffer, capacity_for(len, frame.device.max_buffer_bytes() as usize / size_of::<T>()))
 }
 
 fn apply<T: Pod>(
@@ -72,6 +68,10 @@ impl ActorBuffers {
         fit(frame, &mut self.words, actors.heap.words.len())?;
         let most = frame.device.max_buffer_bytes() as usize / size_of::<Attachment>();
         scatter.upload(frame, &mut self.attachments, &mut actors.attachments.list, most)?;
+        self.upload_terrain(frame, terrain)
+    }
+
+    pub fn upload_terrain(&mut self, frame: &mut Frame, terrain: Option<&Terrain>) -> Result<(), GpuError> {
         let heights = terrain.map(|terrain| terrain.heights.clone());
         if heights.as_ref().map(Arc::as_ptr) != self.terrain.as_ref().map(Arc::as_ptr) {
             self.heights.resize(heights.as_ref().map_or(0, |heights| heights.len()))?;

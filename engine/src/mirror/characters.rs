@@ -12,6 +12,7 @@ pub(crate) struct CharacterBuffers {
     pub playbacks: Buffer<CharacterPlayback>,
     pub looks: Buffer<CharacterLook>,
     pub own_morphs: Buffer<f32>,
+    pub outfits: Buffer<u32>,
     /// Slots in use, free ones among them included.
     pub slot_count: u32,
     pub scatter: Scatter,
@@ -24,6 +25,7 @@ impl CharacterBuffers {
             playbacks: Buffer::new(device, "character playbacks", 0)?,
             looks: Buffer::new(device, "character looks", 0)?,
             own_morphs: Buffer::new(device, "characters' own morph weights", 0)?,
+            outfits: Buffer::new(device, "outfits", 0)?,
             slot_count: 0,
             scatter: Scatter::new(device)?,
         })
@@ -42,8 +44,9 @@ impl CharacterBuffers {
         most: usize,
     ) -> Result<Vec<MovedSlots>, GpuError> {
         self.slot_count = characters.transforms.len() as u32;
-        let most_weights = frame.device.max_buffer_bytes() as usize / size_of::<f32>();
-        self.scatter.upload(frame, &mut self.own_morphs, &mut characters.morphs.weights, most_weights)?;
+        let most_words = frame.device.max_buffer_bytes() as usize / size_of::<f32>();
+        self.scatter.upload(frame, &mut self.own_morphs, &mut characters.morphs.values, most_words)?;
+        self.scatter.upload(frame, &mut self.outfits, &mut characters.outfits.values, most_words)?;
         self.scatter.upload(frame, &mut self.playbacks, &mut characters.playbacks, most)?;
         self.scatter.upload(frame, &mut self.looks, &mut characters.looks, most)?;
         self.scatter.upload(frame, &mut self.transforms, &mut characters.transforms, most)

@@ -2,15 +2,19 @@
 
 mod actors;
 mod characters;
+mod lights;
 mod model;
 mod models;
+mod moment;
 mod parked;
 mod scatter;
 
 pub(crate) use actors::ActorBuffers;
 pub(crate) use characters::CharacterBuffers;
+pub(crate) use lights::{LightBuffers, sky_desc};
 pub(crate) use model::DeviceModel;
 pub(crate) use models::Models;
+pub(crate) use moment::{Before, Moment};
 pub(crate) use parked::Parked;
 use throng_shaders::layout::View;
 
@@ -22,12 +26,19 @@ pub(crate) struct Mirror {
     pub characters: CharacterBuffers,
     pub models: Models,
     pub actors: ActorBuffers,
+    pub lights: LightBuffers,
 }
 
 impl Mirror {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         let (view, characters) = (Buffer::new(device, "view", 1)?, CharacterBuffers::new(device)?);
-        Ok(Self { view, characters, models: Models::new(device)?, actors: ActorBuffers::new(device)? })
+        Ok(Self {
+            view,
+            characters,
+            models: Models::new(device)?,
+            actors: ActorBuffers::new(device)?,
+            lights: LightBuffers::new(device)?,
+        })
     }
 
     pub fn crowd(&self) -> Crowd<'_> {

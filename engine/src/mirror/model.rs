@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use ash::vk;
-use throng_shaders::layout::ModelParams;
+use throng_shaders::layout::{ModelParams, VertexAttributes};
 
+use crate::detail::Encoding;
 use crate::frame::Frame;
 use crate::gpu::{Buffer, Device, GpuError, Image, ImageDesc, RawBuffer};
 use crate::model::{self, ImageId};
+use crate::prepare::Paint;
 use crate::{ModelId, PreparedModel};
 
 pub(crate) struct DeviceModel {
@@ -22,7 +24,9 @@ pub(crate) struct DeviceModel {
     pub has_actors: bool,
     /// For each style, its place in the scene's table of ranges.
     pub ranges: Vec<Range<u32>>,
-    pub textures: BTreeMap<ImageId, Image>,
+    pub textures: BTreeMap<(ImageId, Encoding), Image>,
+    /// In place of its attributes, while a debug view asks for that.
+    painted: Option<(Paint, Buffer<VertexAttributes>)>,
     buffers: Vec<(&'static str, Buffer<u32>)>,
     /// How far the upload has come, through the buffers and then the mipmaps.
     uploaded_bytes: usize,
@@ -30,8 +34,8 @@ pub(crate) struct DeviceModel {
 }
 
 /// An image and its mipmaps, from the first that the device can hold.
-fn levels_of<'a>(device: &Device, prepared: &'a PreparedModel, id: ImageId) -> Vec<&'a model::Image> {
-    let all = std::iter::once(&prepared.model().images()[id.index()]).chain(&prepared.0.mipmaps[&id]);
+fn levels_of<'a>(device: &Device, prepared: &'a PreparedModel, key: (ImageId, Encoding)) -> Vec<&'a model::Image> {
+    let all = std::iter::once(&prepared.model().images()[key.0.index()]).chain(&prepared.0.textures.mipmaps[&key]);
     all.filter(|image| image.width.max(image.height) <= device.limits().max_image_dimension2_d).collect()
 }
 
@@ -63,12 +67,12 @@ impl DeviceModel {
             // An empty buffer still holds one element of any type.
             Ok((part, Buffer::new(device, format!("{name}: {part}"), (bytes.len() / 4).max(12))?))
         };
-        let texture = |&id: &ImageId| {
-            let levels = levels_of(device, prepared, id);
-            let (size, mips) = ([levels[0].width, levels[0].height], levels.len() as u32);
-            let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
-            let desc = ImageDesc { size, format: vk::Format::R8G8B8A8_SRGB, usage, mips, layers: None };
-            Ok((id, Image::new(device, &format!("{name}: image {} {}", id.index(), levels[0].name), desc)?))
+        let texture = |&key @ (id, encoding): &(ImageId, Encoding)| {
+            let levels = levels_of(device, prepared, key);
+            let format =
+                if encoding == Encoding::Data { vk::Format::R8G8B8A8_UNORM } else { vk::Format::R8G8B8A8_SRGB };
+            let desc = ImageDesc::texture([levels[0].width, levels[0].height], format, levels.len() as u32);
+            Ok((key, Image::new(device, &format!("{name}: image {} {}", id.index(), levels[0].name), desc)?))
         };
         Ok(Self {
             id,
@@ -77,8 +81,9 @@ impl DeviceModel {
             first_clip: 0,
             has_actors: false,
             ranges: Vec::new(),
-            textures: prepared.0.mipmaps.keys().map(texture).collect::<Result<_, _>>()?,
+            textures: prepared.0.textures.mipmaps.keys().map(texture).collect::<Result<_, _>>()?,
             buffers: prepared.0.buffers().into_iter().map(buffer).collect::<Result<_, _>>()?,
+            painted: None,
             uploaded_bytes: 0,
             resident: false,
         })
@@ -126,6 +131,24 @@ impl DeviceModel {
     /// Where its vertices are drawn from: the frame's `skinned` ones, or its own if it never moves.
     pub fn vertices<'a>(&'a self, skinned: &'a RawBuffer) -> &'a RawBuffer {
         if self.moves() { skinned } else { self.buffer("placed_vertices") }
+    }
+
+    /// The same for its tangents.
+    pub fn tangents<'a>(&'a self, skinned: &'a RawBuffer) -> &'a RawBuffer {
+        if self.moves() { skinned } else { self.buffer("placed_tangents") }
+    }
+
+    pub fn attributes(&self) -> &RawBuffer {
+        self.painted.as_ref().map_or(self.buffer("attributes"), |(_, painted)| painted)
+    }
+
+    pub fn set_paint(&mut self, frame: &mut Frame, paint: Option<Paint>) -> Result<(), GpuError> {
+        self.painted.take_if(|(old, _)| Some(*old) != paint);
+        if let Some(paint) = paint.filter(|_| self.painted.is_none()) {
+            let (attributes, name) = (self.prepared.0.painted(paint), self.prepared.model().name());
+            self.painted = Some((paint, frame.buffer_of(&format!("{name}: painted attributes"), &attributes)?));
+        }
+        Ok(())
     }
 
     pub fn params(&self) -> ModelParams {

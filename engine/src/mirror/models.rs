@@ -7,6 +7,7 @@ use super::DeviceModel;
 use crate::frame::Frame;
 use crate::gpu::{Buffer, Device, GpuError};
 use crate::model::Topology;
+use crate::prepare::{Packed, Paint};
 use crate::scene::SceneModel;
 
 /// A table, on the host and on the device.
@@ -64,6 +65,20 @@ impl Models {
     /// Resident or not.
     pub fn get(&self, slot: usize) -> Option<&DeviceModel> {
         self.slots.get(slot)?.as_ref()
+    }
+
+    pub fn set_paint(&mut self, frame: &mut Frame, paint: Option<Paint>) -> Result<(), GpuError> {
+        self.slots.iter_mut().flatten().try_for_each(|model| model.set_paint(frame, paint))
+    }
+
+    /// Whether it holds for any that can be drawn.
+    pub fn any(&self, holds: impl Fn(&Packed) -> bool) -> bool {
+        self.resident().any(|(_, model)| holds(&model.prepared.0))
+    }
+
+    /// Whether any has tangents to skin.
+    pub fn skin_tangents(&self) -> bool {
+        self.resident().any(|(_, model)| model.moves() && model.prepared.0.surface.has_tangents)
     }
 
     pub fn pending(&self) -> usize {

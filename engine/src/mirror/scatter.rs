@@ -5,7 +5,7 @@ use throng_shaders::layout::MovedSlots;
 
 use super::capacity_for;
 use crate::frame::{Call, Frame};
-use crate::gpu::{Buffer, Device, GpuError, Pipeline, RawBuffer};
+use crate::gpu::{Buffer, Device, GpuError, RawBuffer};
 use crate::scene::{Batch, Tracked, runs_of};
 
 /// Many drivers spend a command on each region of a copy, so more runs than this go through a kernel.
@@ -15,13 +15,11 @@ const BATCH_WORDS: usize = 1 << 22;
 
 pub(crate) struct Scatter {
     changes: Buffer<u32>,
-    kernel: Pipeline,
 }
 
 impl Scatter {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
-        let kernel = Pipeline::compute(device, &throng_shaders::UPLOAD_SCATTER_COMP)?;
-        Ok(Self { changes: Buffer::new(device, "scattered changes", 0)?, kernel })
+        Ok(Self { changes: Buffer::new(device, "scattered changes", 0)? })
     }
 
     /// Brings `buffer` up to date with `field`, with room for at most `most`. Returns what had changed.
@@ -70,7 +68,9 @@ impl Scatter {
             self.changes.resize(batch.len().next_power_of_two().max(self.changes.len()))?;
             frame.upload(&self.changes, batch)?;
             let total = (batch.len() / (words + 1) * words) as u32;
-            let call = Call::new(&self.kernel).read("changes", &self.changes).write("field", buffer);
+            let call = Call::compute(&throng_shaders::UPLOAD_SCATTER_COMP)
+                .read("changes", &self.changes)
+                .write("field", buffer);
             call.push(&[words as u32, total]).dispatch(frame, total)?;
         }
         Ok(())

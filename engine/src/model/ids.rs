@@ -27,5 +27,6 @@ ids! {
     MaterialId => materials,
     MeshId => meshes,
     MorphId => morphs,
+    PartId => parts,
     SkinId => skins,
 }

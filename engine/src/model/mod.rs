@@ -21,7 +21,7 @@ use crate::message::Warnings;
 pub use builder::ModelBuilder;
 pub use clip::{Clip, Interpolation, Keys, Track};
 pub use error::{Defect, ModelError};
-pub use ids::{ClipId, ImageId, JointId, MaterialId, MeshId, MorphId, SkinId};
+pub use ids::{ClipId, ImageId, JointId, MaterialId, MeshId, MorphId, PartId, SkinId};
 pub use light::{Light, LightKind};
 pub use material::{AlphaMode, Filter, Image, Material, Sampler, Texture, Wrap};
 pub use mesh::{Binding, Influence, Mesh, Morph, MorphTarget, Part, PartSource, Topology};
@@ -158,6 +158,24 @@ impl Model {
         self.find("morph", name, self.morphs().iter().map(|morph| &morph.name)).map(MorphId::new)
     }
 
+    /// The first material of this name.
+    pub fn material(&self, name: &str) -> Result<MaterialId, UnknownName> {
+        self.find("material", name, self.materials().iter().map(|material| &material.name)).map(MaterialId::new)
+    }
+
+    /// The parts whose mesh has this name, or that are rigid on a joint of this name. A glTF mesh makes one part for each
+    /// of its materials.
+    pub fn parts_named(&self, name: &str) -> Result<Vec<PartId>, UnknownName> {
+        let names = |part: &Part| {
+            let joint =
+                if let Binding::Rigid(joint) = part.binding { Some(&self.joints()[joint.index()].name) } else { None };
+            joint.into_iter().chain([&self.meshes()[part.mesh.index()].name])
+        };
+        self.find("part", name, self.parts().iter().flat_map(names))?;
+        let named = self.parts().iter().enumerate().filter(|(_, part)| names(part).any(|own| own == name));
+        Ok(named.map(|(index, _)| PartId::new(index)).collect())
+    }
+
     fn find<'a>(
         &self,
         kind: &'static str,
@@ -173,7 +191,7 @@ impl Model {
     }
 }
 
-/// A model has no clip, joint or morph of the name that was asked for. The message lists the names it has.
+/// A model has no clip, joint, morph, material or part of the name that was asked for. The message lists the names it has.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{model} has no {kind} named {name:?}; it has {known:?}")]
 pub struct UnknownName {

@@ -8,7 +8,7 @@ use throng_shaders as shaders;
 use throng_shaders::layout::{Cell, CellParams, DispatchArgs, GROUP_SIZE, MovedSlots, SORT_GRID_BITS, Tally};
 
 use crate::frame::{Call, Frame};
-use crate::gpu::{Buffer, Device, GpuError, Pipeline};
+use crate::gpu::{Buffer, Device, GpuError};
 use crate::mirror::Crowd;
 
 /// A crowd that keeps moving is sorted again this often.
@@ -31,15 +31,6 @@ pub(crate) struct Cells {
     squares: Buffer<u32>,
     moves_since_sort: u32,
     frames_since_sort: u32,
-    kernels: Kernels,
-}
-
-struct Kernels {
-    extent: Pipeline,
-    sort: Pipeline,
-    scan: Pipeline,
-    touch: Pipeline,
-    cull: Pipeline,
 }
 
 impl Cells {
@@ -57,13 +48,6 @@ impl Cells {
             squares: Buffer::new(device, "sort squares", 1 << (2 * SORT_GRID_BITS))?,
             moves_since_sort: 0,
             frames_since_sort: 0,
-            kernels: Kernels {
-                extent: Pipeline::compute(device, &shaders::CELLS_EXTENT_COMP)?,
-                sort: Pipeline::compute(device, &shaders::CELLS_SORT_COMP)?,
-                scan: Pipeline::compute(device, &shaders::CELLS_SCAN_COMP)?,
-                touch: Pipeline::compute(device, &shaders::CELLS_TOUCH_COMP)?,
-                cull: Pipeline::compute(device, &shaders::CELLS_CULL_COMP)?,
-            },
         })
     }
 
@@ -97,7 +81,7 @@ impl Cells {
         } else if moves > 0 {
             self.moved.resize(moved.len().next_power_of_two().max(self.moved.len()))?;
             frame.upload(&self.moved, moved)?;
-            Call::new(&self.kernels.touch)
+            Call::compute(&shaders::CELLS_TOUCH_COMP)
                 .read("moved", &self.moved)
                 .read("places", &self.places)
                 .write("stale", &self.stale)
@@ -111,27 +95,27 @@ impl Cells {
         let slots = self.params.slot_count;
         (self.params.sorted_count, self.moves_since_sort, self.frames_since_sort) = (slots, 0, 0);
         frame.fill(&[&self.extent, &self.squares], 0);
-        Call::new(&self.kernels.extent)
+        Call::compute(&shaders::CELLS_EXTENT_COMP)
             .read("transforms", &characters.transforms)
             .read("looks", &characters.looks)
             .write("extent", &self.extent)
             .push(&self.params)
             .dispatch(frame, slots.div_ceil(GROUP_SIZE))?;
-        let sort = Call::new(&self.kernels.sort)
+        let sort = Call::compute(&shaders::CELLS_SORT_COMP)
             .read("transforms", &characters.transforms)
             .read("extent", &self.extent)
             .write("squares", &self.squares)
             .write("order", &self.order)
             .write("places", &self.places);
         sort.clone().push(&self.params).dispatch(frame, slots)?;
-        Call::new(&self.kernels.scan).write("squares", &self.squares).dispatch(frame, 1)?;
+        Call::compute(&shaders::CELLS_SCAN_COMP).write("squares", &self.squares).dispatch(frame, 1)?;
         sort.push(&CellParams { argument: 1, ..self.params }).dispatch(frame, slots)
     }
 
     /// Refits the stale cells, and lists those that any view needs.
     pub fn cull(&self, frame: &mut Frame, crowd: Crowd, tally: &Buffer<Tally>) -> Result<(), GpuError> {
         frame.fill(&[&self.groups], 0);
-        Call::new(&self.kernels.cull)
+        Call::compute(&shaders::CELLS_CULL_COMP)
             .read("view", crowd.view)
             .read("transforms", &crowd.characters.transforms)
             .read("looks", &crowd.characters.looks)

@@ -7,10 +7,11 @@ use glam::UVec2;
 use throng_shaders as shaders;
 use throng_shaders::layout::{FAR_TILE_PX, FarParams, ResolveParams, SET_EARLY, SET_LATE, SETS, View};
 
-use super::select::Work;
-use super::surface::{GBuffer, Surfaces};
+use super::gbuffer::GBuffer;
+use super::surface::{Surfaces, switches_of};
+use crate::detail::Style;
 use crate::frame::{Call, Frame, Raster};
-use crate::gpu::{Buffer, Device, GpuError, Image, Pipeline, RasterDesc};
+use crate::gpu::{Buffer, Device, GpuError, Image};
 use crate::mirror::{Crowd, DeviceModel};
 
 pub(crate) struct Far {
@@ -18,11 +19,7 @@ pub(crate) struct Far {
     tiles: Buffer<u32>,
     /// One cascade at a time.
     texels: Buffer<u32>,
-    wide_atomics: bool,
-    camera: Pipeline,
-    shadow: Pipeline,
-    /// Without and with a texture.
-    resolve: [Pipeline; 2],
+    pub wide_atomics: bool,
 }
 
 /// The resident models that the far tier can draw, each with its slot and the number of its first resolve.
@@ -43,18 +40,12 @@ fn lengths(view: &View) -> [usize; 3] {
 }
 
 impl Far {
-    pub fn new(device: &Device, wide_atomics: bool) -> Result<Self, GpuError> {
-        let desc = GBuffer::desc(&shaders::FAR_RESOLVE_VERT, &shaders::FAR_RESOLVE_FRAG);
-        let resolve = |name, textured| Pipeline::raster(device, name, &RasterDesc { switches: &[textured], ..desc });
-        let camera = if wide_atomics { &shaders::FAR_WIDE_COMP } else { &shaders::FAR_NARROW_COMP };
+    pub fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
             samples: Buffer::new(device, "far samples", 0)?,
             tiles: Buffer::new(device, "far tiles", 0)?,
             texels: Buffer::new(device, "far shadow texels", 0)?,
-            wide_atomics,
-            camera: Pipeline::compute(device, camera)?,
-            shadow: Pipeline::compute(device, &shaders::FAR_SHADOW_COMP)?,
-            resolve: [resolve("far resolve", false)?, resolve("far resolve, textured", true)?],
+            wide_atomics: device.has_wide_atomics(),
         })
     }
 
@@ -77,53 +68,45 @@ impl Far {
     }
 
     /// Replaces one of the shadow maps by its far casters.
-    pub fn cast(
-        &self,
-        frame: &mut Frame,
-        crowd: Crowd,
-        work: &Work,
-        maps: &Image,
-        cascade: u32,
-    ) -> Result<(), GpuError> {
+    pub fn cast(&self, frame: &mut Frame, surfaces: &Surfaces, maps: &Image, cascade: u32) -> Result<(), GpuError> {
         frame.fill(&[&self.texels], 0);
-        dispatch(frame, Call::new(&self.shadow).write("texels", &self.texels), crowd, work, cascade, 0)?;
+        dispatch(frame, Call::compute(&shaders::FAR_SHADOW_COMP).write("texels", &self.texels), surfaces, cascade, 0)?;
         frame.copy_to_layer(&self.texels, maps, cascade);
         Ok(())
     }
 
     /// Draws the early set and leaves its depths, or adds the late set and leaves whole samples.
-    pub fn rasterise(&self, frame: &mut Frame, crowd: Crowd, work: &Work, set: u32) -> Result<(), GpuError> {
+    pub fn rasterise(&self, frame: &mut Frame, surfaces: &Surfaces, set: u32) -> Result<(), GpuError> {
         if set == SET_EARLY {
             frame.fill(&[&self.samples, &self.tiles], 0);
         }
-        let call = Call::new(&self.camera).write("samples", &self.samples).write("tiles", &self.tiles);
-        dispatch(frame, call.clone(), crowd, work, set, 1)?;
+        let kernel = if self.wide_atomics { &shaders::FAR_WIDE_COMP } else { &shaders::FAR_NARROW_COMP };
+        let call = Call::compute(kernel).write("samples", &self.samples).write("tiles", &self.tiles);
+        dispatch(frame, call.clone(), surfaces, set, 1)?;
         if set == SET_LATE && !self.wide_atomics {
-            dispatch(frame, call.clone(), crowd, work, SET_EARLY, 0)?;
-            dispatch(frame, call, crowd, work, SET_LATE, 0)?;
+            dispatch(frame, call.clone(), surfaces, SET_EARLY, 0)?;
+            dispatch(frame, call, surfaces, SET_LATE, 0)?;
         }
         Ok(())
     }
 
-    /// Shades the samples into the G-buffer: a draw for each model and texture, over the tiles that it has touched.
-    pub fn resolve<'a>(&'a self, raster: &mut Raster<'a>, crowd: Crowd<'a>, work: &'a Work, surfaces: &'a Surfaces) {
-        for (slot, model, first_resolve) in models_of(crowd) {
-            let textures = model.prepared.0.far.textures.iter().copied().map(Some);
-            for (texture_number, texture) in (0..).zip([None].into_iter().chain(textures)) {
-                let (image, sampler) = surfaces.texture(model, texture);
+    /// Shades the samples into the G-buffer: a draw for each model and set of textures, over the tiles that it has touched.
+    pub fn resolve<'a>(&'a self, raster: &mut Raster<'a>, gbuffer: &GBuffer, surfaces: &Surfaces<'a>) {
+        let fragment = gbuffer.writer([&shaders::FAR_RESOLVE_FRAG, &shaders::FAR_RESOLVE_FULL_FRAG]);
+        for (slot, model, first_resolve) in models_of(surfaces.crowd) {
+            let packed = &model.prepared.0;
+            let textured =
+                packed.far.textures.iter().map(|&index| (index as u32, surfaces.as_drawn(&packed.styles[index])));
+            for (texture_number, (index, style)) in (0..).zip([(0, Style::PLAIN)].into_iter().chain(textured)) {
                 let tile_mask = 1 << ((first_resolve + texture_number) % u32::BITS);
-                let call = Call::new(&self.resolve[usize::from(texture.is_some())])
-                    .read("view", crowd.view)
+                let call = surfaces
+                    .bind(Call::draw(&shaders::FAR_RESOLVE_VERT, fragment), model, &style)
+                    .switches(surfaces.switches | switches_of(model, &style))
                     .read("tiles", &self.tiles)
                     .read("samples", &self.samples)
-                    .read("looks", &crowd.characters.looks)
-                    .read("transforms", &crowd.characters.transforms)
-                    .read("skinned_offsets", &work.skinned_offsets)
-                    .read("skinned_vertices", model.vertices(&work.skinned))
-                    .read("attributes", model.buffer("attributes"))
+                    .read("skinned_offsets", &surfaces.work.skinned_offsets)
                     .read("far_triangles", model.buffer("far_triangles"))
-                    .sample("base_color", image, sampler)
-                    .push(&ResolveParams { model: slot as u32, texture_number, tile_mask });
+                    .push(&ResolveParams { model: slot as u32, texture_number, tile_mask, style: index });
                 raster.draw(call, 6 * self.tiles.len() as u32);
             }
         }
@@ -131,16 +114,21 @@ impl Far {
 }
 
 /// Runs a rasteriser, whose target is bound, over one set of each model.
-fn dispatch(frame: &mut Frame, call: Call, crowd: Crowd, work: &Work, set: u32, word: u32) -> Result<(), GpuError> {
+fn dispatch<'a>(
+    frame: &mut Frame,
+    call: Call<'a>,
+    surfaces: &Surfaces<'a>,
+    set: u32,
+    word: u32,
+) -> Result<(), GpuError> {
+    let Surfaces { crowd, work, .. } = *surfaces;
     models_of(crowd).try_for_each(|(slot, model, first_resolve)| {
         let (first_level, level_count) = (model.first_level, model.prepared.0.levels.len() as u32);
-        call.clone()
-            .read("view", crowd.view)
+        surfaces
+            .bind_places(call.clone(), model)
             .read("levels", &crowd.models.levels.buffer)
             .read("work", &work.levels)
             .read("instances", &work.instances)
-            .read("transforms", &crowd.characters.transforms)
-            .read("skinned_vertices", model.vertices(&work.skinned))
             .read("far_steps", model.buffer("far_steps"))
             .push(&FarParams { first_level, level_count, set, first_resolve, word })
             .dispatch_indirect(frame, &work.far_groups, slot * SETS as usize + set as usize)

@@ -1,95 +1,60 @@
-//! Lights the G-buffer, and tone-maps light for the target.
+//! Lights the G-buffer.
 
 use ash::vk;
-use throng_shaders::layout::View;
-use throng_shaders::{self as shaders, Shader};
+use throng_shaders as shaders;
+use throng_shaders::layout::{CASCADES, View, switch};
 
-use super::Variants;
-use super::surface::GBuffer;
+use super::gbuffer::GBuffer;
+use super::lights::LightBins;
+use super::screen;
 use crate::frame::{Call, Frame, Raster};
-use crate::gpu::{Buffer, Device, GpuError, Image, Pipeline, RasterDesc, Sampler};
+use crate::gpu::{Buffer, GpuError, Image, ImageDesc, Sampling, Shape};
 
 /// Of light before tone mapping.
 pub(crate) const HDR_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
 
-pub(crate) struct Lighting {
-    /// By format, and whether it tone-maps and has shadows.
-    light: Variants<(vk::Format, bool, bool)>,
-    tone: Variants<vk::Format>,
-    exact: Sampler,
-    shadow: Sampler,
+pub(crate) fn shadow_maps_desc(size: u32) -> ImageDesc {
+    let desc = ImageDesc::attachment([size; 2], vk::Format::D16_UNORM);
+    ImageDesc { shape: Shape::Array(CASCADES), usage: desc.usage | vk::ImageUsageFlags::TRANSFER_DST, ..desc }
 }
 
-/// Whether a shader must encode sRGB for it. An sRGB format does that itself, and a float format holds linear light.
-fn needs_encoding(format: vk::Format) -> bool {
-    use vk::Format as F;
-    let srgb = matches!(format, F::R8G8B8A8_SRGB | F::B8G8R8A8_SRGB | F::A8B8G8R8_SRGB_PACK32);
-    !srgb && !matches!(format, F::R16G16B16A16_SFLOAT | F::R32G32B32A32_SFLOAT | F::B10G11R11_UFLOAT_PACK32)
+/// All that lights a surface. What `switches` leave off is bound, and never read.
+#[derive(Clone, Copy)]
+pub(crate) struct Lighting<'a> {
+    pub view: &'a Buffer<View>,
+    pub shadow_maps: &'a Image,
+    pub sky: &'a Image,
+    pub lights: &'a LightBins,
+    pub ambient_occlusion: Option<&'a Image>,
+    /// Any of `SHADOWS`, `SOFT_SHADOWS`, `SKY`, `LIGHTS` and `FOG`.
+    pub switches: u32,
 }
 
-fn screen_pipeline(
-    device: &Device,
-    shader: &Shader,
-    format: vk::Format,
-    switches: &[bool],
-) -> Result<Pipeline, GpuError> {
-    let formats = [format];
-    let desc = RasterDesc { switches, ..RasterDesc::new(&shaders::LIGHTING_SCREEN_VERT, shader, &formats) };
-    Pipeline::raster(device, shader.name, &desc)
-}
-
-fn cover(frame: &mut Frame, target: &Image, call: Call) -> Result<(), GpuError> {
-    let mut raster = Raster::covering(target.view());
-    raster.draw(call, 3);
-    raster.record(frame)
-}
-
-impl Lighting {
-    pub fn new(device: &Device) -> Result<Self, GpuError> {
-        let compare = Sampler::exact().compare_enable(true).compare_op(vk::CompareOp::GREATER_OR_EQUAL);
-        Ok(Self {
-            light: Variants::new(),
-            tone: Variants::new(),
-            exact: Sampler::new(device, "G-buffer", Sampler::exact())?,
-            shadow: Sampler::new(
-                device,
-                "shadow maps",
-                compare.mag_filter(vk::Filter::LINEAR).min_filter(vk::Filter::LINEAR),
-            )?,
-        })
+impl<'a> Lighting<'a> {
+    /// Binds what `lighting/illuminate.glsl` declares, but for the view.
+    pub(super) fn bind(&self, call: Call<'a>) -> Call<'a> {
+        call.switches(self.switches)
+            .sample("shadow_maps", self.shadow_maps, Sampling::SHADOW)
+            .sample("sky", self.sky, Sampling::TRILINEAR)
+            .read("lamps", &self.lights.lamps)
+            .read("bins", &self.lights.bins)
     }
 
-    /// With `tone_map`, `target` gets the finished picture. Shadow maps of one texel stand for no shadows.
-    pub fn light(
-        &mut self,
-        frame: &mut Frame,
-        view: &Buffer<View>,
-        (gbuffer, shadow_maps): (&GBuffer, &Image),
-        target: &Image,
-        tone_map: bool,
-    ) -> Result<(), GpuError> {
-        let (format, shadows) = (target.desc.format, shadow_maps.desc.size != [1; 2]);
-        let switches = [needs_encoding(format), tone_map, shadows];
-        let make = || screen_pipeline(frame.device, &shaders::LIGHTING_LIGHT_FRAG, format, &switches);
-        let call = Call::new(self.light.ensure((format, tone_map, shadows), make)?)
-            .read("view", view)
-            .sample("albedo", &gbuffer.albedo, &self.exact)
-            .sample("surface", &gbuffer.surface, &self.exact)
-            .sample("depth", &gbuffer.depth, &self.exact)
-            .sample("shadow_maps", shadow_maps, &self.shadow);
-        cover(frame, target, call)
+    /// The same with the view, the G-buffer and ambient occlusion.
+    pub(super) fn bind_deferred(&self, call: Call<'a>, gbuffer: &'a GBuffer) -> Call<'a> {
+        gbuffer
+            .bind(self.bind(call))
+            .read("view", self.view)
+            .switches(switch::when(self.ambient_occlusion.is_some(), switch::AMBIENT_OCCLUSION))
+            .sample("ambient_occlusion", self.ambient_occlusion.unwrap_or(&gbuffer.albedo), Sampling::EXACT)
     }
 
-    pub fn tone_map(
-        &mut self,
-        frame: &mut Frame,
-        view: &Buffer<View>,
-        light: &Image,
-        target: &Image,
-    ) -> Result<(), GpuError> {
-        let format = target.desc.format;
-        let make = || screen_pipeline(frame.device, &shaders::LIGHTING_TONE_FRAG, format, &[needs_encoding(format)]);
-        let call = Call::new(self.tone.ensure(format, make)?).read("view", view).sample("light", light, &self.exact);
-        cover(frame, target, call)
+    /// `finish` has the switches that tone-map and encode, if `target` is to get the picture and not the light.
+    pub fn light(&self, frame: &mut Frame, gbuffer: &'a GBuffer, target: &Image, finish: u32) -> Result<(), GpuError> {
+        Raster::cover(
+            frame,
+            &[target],
+            self.bind_deferred(screen(&shaders::LIGHTING_LIGHT_FRAG), gbuffer).switches(finish),
+        )
     }
 }

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use glam::Vec3;
 use throng_shaders::layout::{
-    FAR_CORNER_SHIFT, FAR_DRAW_CCW, FAR_DRAW_CW, FAR_RUN, FAR_TEXTURE_SHIFT, FAR_TRIANGLE_BITS, FarStep, FarTriangle,
-    LevelInfo,
+    FAR_CORNER_SHIFT, FAR_DRAW_CCW, FAR_DRAW_CW, FAR_PART_SHIFT, FAR_RUN, FAR_TEXTURE_SHIFT, FAR_TRIANGLE_BITS,
+    FarStep, FarTriangle, LevelInfo,
 };
 
 use super::strips;
 use crate::detail::{Geometry, Level, Style};
-use crate::model::{Texture, Topology};
+use crate::model::Topology;
 
 /// Each costs a pass over the pixels that the model covers.
 const MOST_TEXTURES: usize = 6;
@@ -19,12 +19,13 @@ const MOST_TEXTURES: usize = 6;
 pub(crate) struct FarSurface {
     pub steps: Vec<FarStep>,
     pub triangles: Vec<FarTriangle>,
-    pub textures: Vec<Texture>,
+    /// One style for each distinct set of textures.
+    pub textures: Vec<usize>,
 }
 
 /// What the rasteriser can draw without shading it.
 fn is_solid(style: &Style) -> bool {
-    style.topology == Topology::Triangles && style.alpha_cutoff.is_none() && !style.flips
+    style.topology == Topology::Triangles && style.alpha_cutoff.is_none() && !style.blended && !style.flips
 }
 
 /// For each vertex, the first one that is in the same place in every pose.
@@ -81,16 +82,18 @@ impl FarSurface {
             return;
         }
         let known = self.textures.len();
-        let numbers: Vec<_> = drawn().map(|(style, _)| self.number(style.texture) << FAR_TEXTURE_SHIFT).collect();
+        let numbers: Vec<_> =
+            drawn().map(|(style, _)| self.number(&geometry.styles, style) << FAR_TEXTURE_SHIFT).collect();
         if self.textures.len() > MOST_TEXTURES {
             return self.textures.truncate(known);
         }
-        let (welded, mut corners, mut actions) = (weld(level), Vec::new(), Vec::new());
+        let (welded, mut corners, mut actions, mut parts) = (weld(level), Vec::new(), Vec::new(), Vec::new());
         for ((style, indices), texture) in drawn().zip(numbers) {
             let sides = if style.double_sided { FAR_DRAW_CCW | FAR_DRAW_CW } else { 0 };
             for &[a, b, c] in indices.as_chunks().0 {
                 corners.push([a, b, c].map(|corner| welded[corner as usize]));
                 actions.push(self.triangles.len() as u32 | texture | sides);
+                parts.push(u32::from(level.vertices[a as usize].owner.part) << FAR_PART_SHIFT);
                 let others = b.wrapping_sub(a) & 0xffff | c.wrapping_sub(a) << 16;
                 self.triangles.push(FarTriangle { first: (info.first_vertex + a) | texture, others });
             }
@@ -101,16 +104,19 @@ impl FarSurface {
         self.steps.extend(steps.iter().map(|step| {
             let draw = |(triangle, reversed)| actions[triangle] | if reversed { FAR_DRAW_CW } else { FAR_DRAW_CCW };
             let action = (step.corner as u32) << FAR_CORNER_SHIFT | step.completes.map_or(0, draw);
-            FarStep { vertex: info.first_vertex + step.vertex, action }
+            let part = step.completes.map_or(0, |(triangle, _)| parts[triangle]);
+            FarStep { vertex: (info.first_vertex + step.vertex) | part, action }
         }));
     }
 
     /// 0 for no texture.
-    fn number(&mut self, texture: Option<Texture>) -> u32 {
-        let Some(texture) = texture else { return 0 };
-        let same = |known: &Texture| (known.image, known.sampler) == (texture.image, texture.sampler);
-        let index = self.textures.iter().position(same).unwrap_or_else(|| {
-            self.textures.push(texture);
+    fn number(&mut self, styles: &[Style], style: &Style) -> u32 {
+        if style.texture.is_none() && style.maps.is_none() {
+            return 0;
+        }
+        let same = |other: &Style| (other.textures(), other.maps) == (style.textures(), style.maps);
+        let index = self.textures.iter().position(|&known| same(&styles[known])).unwrap_or_else(|| {
+            self.textures.extend(styles.iter().position(same));
             self.textures.len() - 1
         });
         index as u32 + 1

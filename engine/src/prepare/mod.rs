@@ -5,28 +5,30 @@ mod far;
 mod keys;
 mod loading;
 mod packing;
+mod paint;
 mod program;
 mod strips;
 mod surface;
+mod textures;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
-use rayon::prelude::*;
 use throng_shaders::layout::{ClipInfo, LevelInfo, MAX_LEVELS, NONE};
 
 pub use loading::{LoadError, Loading};
 pub(crate) use packing::{pack_affine, unpack_affine, unpack_normal};
+pub(crate) use paint::Paint;
 
 use crate::animation::Reach;
 use crate::detail::{self, Geometry, Style};
-use crate::model::{Binding, Image, ImageId, Model};
+use crate::model::{Binding, Model};
 use crate::{Cancelled, Progress};
 use far::FarSurface;
 use keys::Keys;
 use program::Programs;
 use surface::Surface;
+use textures::Textures;
 
 const _: () = assert!(detail::MAX_LEVELS <= MAX_LEVELS as usize);
 
@@ -55,8 +57,9 @@ pub(crate) struct Packed {
     pub loose_reach: f32,
     /// For each joint, its parent or `NONE`.
     pub parents: Vec<u32>,
-    /// The levels below each image that a style uses.
-    pub mipmaps: BTreeMap<ImageId, Vec<Image>>,
+    pub textures: Textures,
+    /// How large each part is, in model units.
+    pub part_radii: Vec<f32>,
     /// For each part, for each vertex of its mesh: its place in the exact level.
     pub exact_vertices: Vec<Vec<u32>>,
 }
@@ -136,7 +139,8 @@ impl PreparedModel {
         let (query, _) = programs.add(model, &geometry, &geometry.levels[0], true);
         let query_level = LevelInfo { vertex_count: if moves { levels[0].vertex_count } else { 0 }, ..query };
 
-        let (surface, keys, mipmaps) = (surface.finish(), Keys::new(model), mipmaps_of(model, &geometry.styles));
+        let part_radii = surface.part_radii(model, &geometry, &extremes);
+        let (surface, keys, textures) = (surface.finish(), Keys::new(model), Textures::new(model, &geometry.styles));
         progress.report(1.0)?;
         let (model, Geometry { styles, exact_vertices, .. }) = (model.clone(), geometry);
         let parents = model.joints().iter().map(|joint| joint.parent.map_or(NONE, |parent| parent.index() as u32));
@@ -154,7 +158,8 @@ impl PreparedModel {
             far,
             programs,
             keys,
-            mipmaps,
+            textures,
+            part_radii,
             exact_vertices,
         })))
     }
@@ -178,11 +183,6 @@ impl PreparedModel {
         };
         (0..).zip(&self.0.levels).map(describe).collect()
     }
-}
-
-fn mipmaps_of(model: &Model, styles: &[Style]) -> BTreeMap<ImageId, Vec<Image>> {
-    let used: std::collections::BTreeSet<_> = styles.iter().filter_map(|style| Some(style.texture?.image)).collect();
-    used.into_par_iter().map(|image| (image, detail::mipmaps(&model.images()[image.index()]))).collect()
 }
 
 fn reach_of(clips: &[ClipInfo]) -> f32 {
@@ -212,14 +212,22 @@ impl Packed {
         self.levels.iter().map(error).collect()
     }
 
+    /// Whether it needs the G-buffer's channels for emission and occlusion.
+    pub fn needs_full_gbuffer(&self) -> bool {
+        self.surface.glows || self.styles.iter().any(|style| style.maps.is_some_and(|maps| maps.occlusion.is_some()))
+    }
+
     /// The contents of each of the model's buffers, with its name.
-    pub fn buffers(&self) -> [(&'static str, &[u8]); 14] {
+    pub fn buffers(&self) -> [(&'static str, &[u8]); 17] {
         use bytemuck::cast_slice as bytes;
         let Self { surface, far, programs, keys, .. } = self;
         [
             ("rest_vertices", bytes(&surface.rest_vertices)),
             ("placed_vertices", bytes(&surface.placed_vertices)),
             ("attributes", bytes(&surface.attributes)),
+            ("placed_tangents", bytes(&surface.placed_tangents)),
+            ("details", bytes(&surface.details)),
+            ("maps", bytes(&self.textures.places)),
             ("extras", bytes(&surface.extras)),
             ("extra_influences", bytes(&surface.extra_influences)),
             ("morph_deltas", bytes(&surface.morph_deltas)),

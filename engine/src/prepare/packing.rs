@@ -23,6 +23,16 @@ pub(crate) fn unpack_normal(packed: u32) -> Vec3 {
     (encoded - signs(encoded) * (-z).max(0.0)).extend(z).normalize()
 }
 
+pub(super) fn pack_tangent(tangent: Vec4) -> u32 {
+    if tangent.w == 0.0 { 0 } else { pack_normal(tangent.truncate()) & !1 | 0x10000 | u32::from(tangent.w < 0.0) }
+}
+
+/// Three signed 10-bit numbers, from -1 to 1.
+pub(super) fn pack_snorm10(values: Vec3) -> u32 {
+    let [x, y, z] = values.to_array().map(|value| (value.clamp(-1.0, 1.0) * 511.0).round() as i32 as u32 & 1023);
+    x | y << 10 | z << 20
+}
+
 /// As `packUnorm4x8`.
 pub(super) fn pack_bytes(values: Vec4) -> u32 {
     u32::from_le_bytes((values * 255.0).round().to_array().map(|value| value as u8))

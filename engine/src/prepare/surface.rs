@@ -2,15 +2,16 @@
 
 use glam::{Affine3A, UVec4, Vec3, Vec4};
 use throng_shaders::layout::{
-    DrawRange, LevelInfo, MorphDelta, RestVertex, SURFACE_FLAT, SURFACE_UNLIT, SkinnedVertex, VertexAttributes,
-    VertexExtras,
+    DrawRange, LevelInfo, MorphDelta, RestVertex, SURFACE_FLAT, SURFACE_UNLIT, SkinnedVertex, TANGENT_REACH,
+    VertexAttributes, VertexDetails, VertexExtras,
 };
 
 use super::far::Extent;
-use super::packing::{pack_bytes, pack_influences, pack_normal};
+use super::packing::{pack_bytes, pack_influences, pack_normal, pack_snorm10, pack_tangent};
 use crate::animation::{Pose, transform_normal};
 use crate::detail::{Geometry, Level, PaletteEntry, Vertex};
-use crate::model::{Model, Topology};
+use crate::model::{Binding, Model, Topology};
+use crate::rgb9e5::pack_rgb9e5;
 
 #[derive(Default)]
 pub(crate) struct Surface {
@@ -18,7 +19,12 @@ pub(crate) struct Surface {
     pub rest_vertices: Vec<RestVertex>,
     /// In model space; only if nothing animates the model.
     pub placed_vertices: Vec<SkinnedVertex>,
+    /// The same, if it also has a normal map.
+    pub placed_tangents: Vec<u32>,
     pub attributes: Vec<VertexAttributes>,
+    pub details: Vec<VertexDetails>,
+    pub has_tangents: bool,
+    pub glows: bool,
     /// Empty, or one for each vertex and one more.
     pub extras: Vec<VertexExtras>,
     pub extra_influences: Vec<u32>,
@@ -36,10 +42,15 @@ fn attributes_of(vertex: &Vertex) -> VertexAttributes {
     let flat = if vertex.normal == Vec3::ZERO { SURFACE_FLAT } else { 0 };
     let unlit = if vertex.unlit { SURFACE_UNLIT } else { 0 };
     VertexAttributes {
-        uv: vertex.uv,
+        uv: vertex.uvs[0],
         color: pack_bytes(vertex.color.truncate().max(Vec3::ZERO).map(f32::sqrt).extend(vertex.color.w)),
         surface: pack_bytes(Vec4::new(vertex.metallic, vertex.roughness, vertex.tint_weight, 0.0)) | flat | unlit,
     }
+}
+
+fn details_of(vertex: &Vertex) -> VertexDetails {
+    let (tangent, glow) = (pack_tangent(vertex.tangent), pack_rgb9e5(vertex.glow));
+    VertexDetails { second_uv: vertex.uvs[1], tangent, glow, owner: vertex.owner.word(), pad: 0 }
 }
 
 impl Surface {
@@ -47,13 +58,24 @@ impl Surface {
         let rest = Pose::sample(model, None, 0.0).model_from_joint;
         let rest_palette =
             geometry.palette.iter().map(|entry| rest[entry.joint.index()] * entry.joint_from_bind).collect();
-        Self { ranges: vec![Vec::new(); geometry.styles.len()], moves, rest_palette, ..Self::default() }
+        let has_tangents = geometry.styles.iter().any(|style| style.has_normal_map());
+        let glows = geometry.levels[0].vertices.iter().any(|vertex| vertex.glow != Vec3::ZERO);
+        Self {
+            ranges: vec![Vec::new(); geometry.styles.len()],
+            has_tangents,
+            glows,
+            moves,
+            rest_palette,
+            ..Self::default()
+        }
     }
 
     /// Adds the next level, whose palette entries are at `slots`, and fills in what `info` says of its surface.
     pub(super) fn add(&mut self, geometry: &Geometry, level: &Level, slots: &[u32], info: &mut LevelInfo) {
         (info.first_vertex, info.vertex_count) = (self.attributes.len() as u32, level.vertices.len() as u32);
         self.attributes.extend(level.vertices.iter().map(attributes_of));
+        self.details.extend(level.vertices.iter().map(details_of));
+        info.merged = level.merged.into();
         for vertex in &level.vertices {
             if self.moves {
                 self.add_rest_vertex(level, vertex, slots);
@@ -61,6 +83,9 @@ impl Surface {
                 let matrix = self.strongest(level, vertex);
                 let normal = pack_normal(transform_normal(matrix.matrix3, vertex.normal));
                 self.placed_vertices.push(SkinnedVertex { position: matrix.transform_point3(vertex.position), normal });
+                let sign = vertex.tangent.w * matrix.matrix3.determinant().signum();
+                let tangent = || pack_tangent(matrix.transform_vector3(vertex.tangent.truncate()).extend(sign));
+                self.placed_tangents.extend(self.has_tangents.then(tangent));
             }
         }
         for (style, indices) in level.indices.iter().enumerate().filter(|(_, indices)| !indices.is_empty()) {
@@ -98,7 +123,7 @@ impl Surface {
             position: offset.position,
             morph: offset.morph.index() as u32,
             normal: offset.normal,
-            pad: 0,
+            tangent: pack_snorm10(offset.tangent / TANGENT_REACH),
         }));
     }
 
@@ -114,6 +139,19 @@ impl Surface {
             Extent { at_rest, grown: (entry, grow(vertex.position)), morphed }
         };
         level.vertices.iter().map(extent).collect()
+    }
+
+    /// Half the diagonal of each part's box: at rest, or as large as any clip makes a rigid one.
+    pub(super) fn part_radii(&self, model: &Model, geometry: &Geometry, extremes: &[(f32, f32)]) -> Vec<f32> {
+        let extents = self.extents(geometry, &geometry.levels[0], extremes);
+        let radius = |(part, vertices): (&crate::model::Part, &Vec<u32>)| {
+            let rigid = matches!(part.binding, Binding::Rigid(_));
+            let points =
+                vertices.iter().map(|&at| extents[at as usize]).map(|at| if rigid { at.grown.1 } else { at.at_rest });
+            let (low, high) = points.fold((Vec3::MAX, Vec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
+            0.5 * low.distance(high)
+        };
+        model.parts().iter().zip(&geometry.exact_vertices).map(radius).collect()
     }
 
     pub(super) fn finish(mut self) -> Self {

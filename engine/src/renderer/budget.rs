@@ -3,7 +3,7 @@
 use glam::Vec4;
 use throng_shaders::layout::{CharacterLook, CharacterPlayback, CharacterTransform, LevelInfo};
 
-use crate::mirror::Models;
+use crate::mirror::Crowd;
 use crate::passes::select::{PoseCapacity, Work};
 use crate::scene::{Scene, SceneLimits};
 
@@ -37,18 +37,18 @@ impl Budget {
 
     /// Room for every character at full detail if the budget has it. It is never less than the shared poses of the
     /// coarsest levels take, which is what degrading ends in. The buffers are large, so sizes move in coarse steps, and
-    /// `current` ones stay while they will do.
-    pub fn poses(self, slots: usize, scene: &Scene, models: &Models, current: PoseCapacity) -> PoseCapacity {
+    /// `current` ones stay while they will do. A character asks for at most `each` poses.
+    pub fn poses(self, crowd: Crowd, scene: &Scene, each: usize, current: PoseCapacity) -> PoseCapacity {
+        let (slots, models) = (crowd.characters.capacity(), crowd.models);
         let (mut most, mut least) = (PoseCapacity::default(), PoseCapacity::default());
         for (slot, model) in models.resident().filter(|(_, model)| model.moves()) {
             let levels = &models.levels.rows[model.first_level as usize..][..model.prepared.0.levels.len()];
-            // One pose for the camera and perhaps one for shadows, which is then shared.
             let characters = scene.models[slot].as_ref().map_or(0, |model| model.characters).next_power_of_two();
             let largest = |size: fn(&LevelInfo) -> u32| levels.iter().map(size).max().unwrap_or(0) as usize;
-            most.vertices += 2 * characters * largest(|level| level.vertex_count);
-            most.palettes += 2 * characters * largest(|level| level.palette_size);
+            most.vertices += each * characters * largest(|level| level.vertex_count);
+            most.palettes += each * characters * largest(|level| level.palette_size);
             let coarsest = levels[levels.len() - 1];
-            let shared = (2 * characters).min(coarsest.shared_count as usize);
+            let shared = (each * characters).min(coarsest.shared_count as usize);
             least.vertices += shared * coarsest.vertex_count as usize;
             least.palettes += shared * coarsest.palette_size as usize;
         }
@@ -60,7 +60,9 @@ impl Budget {
             if (most..=room.min(2 * most)).contains(&current) { current } else { most.min(room).max(least) }
         };
         let palettes = settle(current.palettes, most.palettes, left / 4, least.palettes);
-        let vertices = settle(current.vertices, most.vertices, left - left / 4, least.vertices);
+        // A tangent adds a quarter to a vertex.
+        let for_vertices = if models.skin_tangents() { left / 5 * 3 } else { left - left / 4 };
+        let vertices = settle(current.vertices, most.vertices, for_vertices, least.vertices);
         PoseCapacity { vertices, palettes }
     }
 }

@@ -1,7 +1,11 @@
 //! The core. It records frames into a command buffer that it is given, and never submits, waits or presents.
 
 mod budget;
+mod canvas;
+mod debug;
+mod drawing;
 mod embed;
+mod plan;
 mod query;
 mod replies;
 mod sequence;
@@ -12,16 +16,17 @@ pub(crate) mod view;
 use std::collections::VecDeque;
 use std::time::Instant;
 
+pub use debug::{DebugOptions, DebugView};
 pub use embed::Target;
-pub use settings::Settings;
+pub use settings::{Antialiasing, Quality, Settings, ToneMapper};
 pub use stats::{FrameStats, PassTime};
 use throng_shaders::layout::{JOB_ACTOR, NONE, PoseJob};
 
-use crate::frame::{Frame, FrameResources};
+use crate::frame::{Cache, Frame, FrameResources};
 use crate::gpu::{Access, Commands, Device, Image};
-use crate::passes::far::Far;
 use crate::{Camera, CharacterId, Gpu, GpuError, Scene, SceneError};
 use budget::Budget;
+use plan::Plan;
 use query::PoseQuery;
 pub(crate) use sequence::Sequence;
 use stats::Readback;
@@ -44,6 +49,7 @@ pub struct Renderer {
     pub settings: Settings,
     /// Dropped after a failure, since nothing is then known of its state.
     sequence: Option<Sequence>,
+    cache: Cache,
     in_flight: VecDeque<Slot>,
     spare: Vec<Slot>,
     recorded: u64,
@@ -64,8 +70,17 @@ impl Renderer {
     /// A renderer with the default settings.
     pub fn new(gpu: &Gpu) -> Result<Self, GpuError> {
         let device = Device::new(gpu)?;
-        let (settings, in_flight, spare, stats) = Default::default();
-        Ok(Self { settings, sequence: Some(Sequence::new(&device)?), in_flight, spare, recorded: 0, stats, device })
+        let (settings, cache, in_flight, spare, stats) = Default::default();
+        Ok(Self {
+            settings,
+            sequence: Some(Sequence::new(&device)?),
+            cache,
+            in_flight,
+            spare,
+            recorded: 0,
+            stats,
+            device,
+        })
     }
 
     /// An empty scene, which refuses what this renderer's budget and device have no room for.
@@ -86,6 +101,11 @@ impl Renderer {
     /// How many frames have been recorded.
     pub fn frames_recorded(&self) -> u64 {
         self.recorded
+    }
+
+    /// Starts temporal anti-aliasing afresh, so that nothing of the last frames shows after a cut.
+    pub fn forget_history(&mut self) {
+        self.sequence.iter_mut().for_each(Sequence::forget_history);
     }
 
     pub(crate) fn device(&self) -> &Device {
@@ -118,15 +138,8 @@ impl Renderer {
         let (settings, budget) = (self.settings.clone(), self.budget());
         let drawn = self.frame(commands, |frame, sequence, readback| {
             let drawn = checked.is_ok().then(|| {
-                let mut view = view::describe(scene, camera, &settings, target.desc.size);
-                Far::limit(frame.device, &mut view);
-                sequence.advance(frame, scene, &settings, &mut readback.replies)?;
-                frame.pass("upload", |frame| sequence.fit(frame, scene, &view, budget))?;
-                sequence.attach(frame, scene, &mut readback.replies)?;
-                sequence.animate(frame, &settings)?;
-                sequence.rasterise(frame, &view, scene.environment.ground.as_ref())?;
-                sequence.shade(frame, target)?;
-                sequence.read_counts(frame, readback);
+                let plan = Plan::new(scene, camera, &settings, target.desc.size);
+                sequence.draw(frame, scene, (plan, budget), target, readback)?;
                 Ok(sequence.mirror.models.pending() as u32)
             });
             frame.hand_over(target, then);
@@ -166,13 +179,16 @@ impl Renderer {
         })?)
     }
 
-    /// Records a frame that only copies an image of four bytes a pixel: `image`, or else the G-buffer's surface words.
+    /// Records a frame that only copies an image, and returns its size too: `image`, or else the G-buffer's surface words.
     pub(crate) fn read_image(
         &mut self,
         commands: &Commands,
         image: Option<&Image>,
-    ) -> Result<Vec<crate::gpu::HostBuffer>, GpuError> {
-        self.frame(commands, |frame, sequence, _| frame.read_back_image(image.unwrap_or(&sequence.gbuffer.surface)))
+    ) -> Result<([u32; 2], Vec<crate::gpu::HostBuffer>), GpuError> {
+        self.frame(commands, |frame, sequence, _| {
+            let image = image.unwrap_or(&sequence.canvas.gbuffer.surface);
+            Ok((image.desc.size, frame.read_back_image(image)?))
+        })
     }
 
     /// Records a frame of any content.
@@ -190,7 +206,7 @@ impl Renderer {
         readback.clear();
         let slot = self.in_flight.push_back_mut(Slot { resources, readback, frame: number, recorded: None });
         let mut sequence = self.sequence.take().map_or_else(|| Sequence::new(&self.device), Ok)?;
-        let mut frame = Frame::begin(&self.device, commands, &mut slot.resources)?;
+        let mut frame = Frame::begin(&self.device, commands, &mut slot.resources, &mut self.cache)?;
         let outcome =
             record(&mut frame, &mut sequence, &mut slot.readback).inspect_err(|_| slot.readback.replies.abandon())?;
         self.sequence = Some(sequence);

@@ -6,7 +6,8 @@ use throng_shaders::layout::{GROUP_SIZE, LevelWork, ModelParams, PoseJob, Skinne
 use super::sequence::Sequence;
 use crate::frame::Frame;
 use crate::gpu::{Buffer, GpuError, HostBuffer};
-use crate::passes::pose::Batch;
+use crate::passes::pose::{self, Batch};
+use crate::passes::skin;
 use crate::prepare::{unpack_affine, unpack_normal};
 use crate::{PosedModel, PreparedModel};
 
@@ -14,12 +15,6 @@ pub(crate) struct PoseQuery {
     prepared: PreparedModel,
     palette: HostBuffer,
     vertices: HostBuffer,
-}
-
-fn holding<T: bytemuck::Pod>(frame: &mut Frame, name: &str, value: T) -> Result<Buffer<T>, GpuError> {
-    let buffer = Buffer::new(frame.device, name, 1)?;
-    frame.upload(&buffer, &[value])?;
-    Ok(buffer)
 }
 
 impl PoseQuery {
@@ -38,15 +33,16 @@ impl PoseQuery {
         let palettes = Buffer::new(device, "queried palette", level.palette_size as usize)?;
         let skinned = Buffer::new(device, "queried vertices", level.vertex_count as usize)?;
         let batch = Batch {
-            levels: &holding(frame, "queried level", level)?,
-            work: &holding(frame, "queried work", work)?,
-            jobs: &holding(frame, "queried job", job)?,
+            levels: &frame.buffer_of("queried level", &[level])?,
+            work: &frame.buffer_of("queried work", &[work])?,
+            jobs: &frame.buffer_of("queried job", &[job])?,
             tally: &sequence.work.tally,
             palettes: &palettes,
         };
         let params = ModelParams { first_level: 0, level_count: 1, ..model.params() };
-        sequence.pose.call(model, sequence.mirror.crowd(), batch).push(&params).dispatch(frame, 1)?;
-        sequence.skin.call(model, batch, &skinned).push(&params).dispatch(frame, level.vertex_count)?;
+        let (crowd, tangents) = (sequence.mirror.crowd(), Buffer::new(device, "queried tangents", skinned.len())?);
+        pose::call((model, model.has_actors), crowd, crowd.now(), batch).push(&params).dispatch(frame, 1)?;
+        skin::call(model, batch, &skinned, &tangents).push(&params).dispatch(frame, level.vertex_count)?;
 
         let palette = HostBuffer::for_readback(device, "palette readback", palettes.bytes() as usize)?;
         let vertices = HostBuffer::for_readback(device, "vertex readback", skinned.bytes() as usize)?;

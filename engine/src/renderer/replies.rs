@@ -2,20 +2,25 @@
 
 use std::collections::BTreeSet;
 
-use glam::Affine3A;
-use throng_shaders::layout::{Affine, Attachment, CharacterTransform, NONE};
+use glam::{Affine3A, UVec2};
+use throng_shaders::layout::{
+    Affine, Attachment, CharacterTransform, KIND_BACKGROUND, KIND_CHARACTER, NONE, PixelQuestion, View,
+};
 
 use crate::frame::Frame;
-use crate::gpu::{GpuError, HostBuffer};
+use crate::gpu::{Buffer, GpuError, HostBuffer};
 use crate::mirror::Crowd;
-use crate::passes::attach::Attach;
+use crate::passes::gbuffer::GBuffer;
 use crate::passes::simulate::Simulation;
+use crate::passes::{attach, inspect};
 use crate::prepare::{pack_affine, unpack_affine};
-use crate::scene::{Inbox, Reply, unpack_transform};
-use crate::{Scene, Transform};
+use crate::scene::{HitFrame, Inbox, Reply, unpack_transform};
+use crate::{Hit, Scene, Transform};
 
 /// An inbox that nobody empties stops at this many frames' worth.
 const FRAMES_KEPT: usize = 4;
+
+type PixelReply = Reply<Option<Hit>>;
 
 #[derive(Default)]
 pub(crate) struct Replies {
@@ -24,6 +29,7 @@ pub(crate) struct Replies {
     /// With the frame's first tick.
     inbox: Option<(Inbox, u64)>,
     joints: Option<(HostBuffer, Vec<Reply<Affine3A>>)>,
+    pixels: Option<(HostBuffer, HitFrame, Vec<PixelReply>)>,
     /// A copy of a run of slots, and the places in it of those that were asked for.
     transforms: Vec<(HostBuffer, Vec<usize>, Reply<Vec<Transform>>)>,
 }
@@ -45,13 +51,7 @@ impl Replies {
         Ok(())
     }
 
-    pub fn read_joints(
-        &mut self,
-        frame: &mut Frame,
-        crowd: Crowd,
-        attach: &Attach,
-        scene: &mut Scene,
-    ) -> Result<(), GpuError> {
+    pub fn read_joints(&mut self, frame: &mut Frame, crowd: Crowd, scene: &mut Scene) -> Result<(), GpuError> {
         let (mut questions, mut replies, mut models) = (Vec::new(), Vec::new(), BTreeSet::new());
         for (character, joint, reply) in scene.mail.joint_questions.drain(..) {
             let Ok(slot) = scene.characters.slot(character).map_err(|error| reply.send(Err(error))) else { continue };
@@ -67,7 +67,9 @@ impl Replies {
             models.insert(scene.characters.model_slot(slot));
         }
         if !questions.is_empty() {
-            let answers = attach.answer(frame, crowd, &questions, models.into_iter())?;
+            let asked = frame.buffer_of("questions", &questions)?;
+            let answers = Buffer::new(frame.device, "answers", questions.len())?;
+            attach::answer(frame, crowd, (&asked, &answers), models.into_iter())?;
             self.joints = Some((frame.read_back_run(&answers, 0..questions.len())?, replies));
         }
         Ok(())
@@ -81,6 +83,32 @@ impl Replies {
             let (first, last) = (slots.iter().copied().min().unwrap_or(0), slots.iter().copied().max().unwrap_or(0));
             slots.iter_mut().for_each(|slot| *slot -= first);
             self.transforms.push((frame.read_back_run(&crowd.characters.transforms, first..last + 1)?, slots, reply));
+        }
+        Ok(())
+    }
+
+    /// The questions' pixels are those of a target of `target_size`.
+    pub fn read_pixels(
+        &mut self,
+        frame: &mut Frame,
+        (view, view_buffer, gbuffer): (&View, &Buffer<View>, &GBuffer),
+        target_size: [u32; 2],
+        scene: &mut Scene,
+    ) -> Result<(), GpuError> {
+        let (target_size, mut questions, mut replies) = (UVec2::from(target_size), Vec::new(), Vec::new());
+        for (pixel, reply) in scene.mail.pixel_questions.drain(..).map(|(pixel, reply)| (UVec2::from(pixel), reply)) {
+            if pixel.cmplt(target_size).all() {
+                let pixel = ((pixel.as_vec2() + 0.5) * view.size_px / target_size.as_vec2()).as_uvec2();
+                questions.push(PixelQuestion { pixel, ..PixelQuestion::default() });
+                replies.push(reply);
+            } else {
+                reply.send(Ok(None));
+            }
+        }
+        if !questions.is_empty() {
+            let asked = frame.buffer_of("picked pixels", &questions)?;
+            inspect::pick(frame, view_buffer, gbuffer, &asked)?;
+            self.pixels = Some((frame.read_back_run(&asked, 0..questions.len())?, HitFrame::now(view.eye), replies));
         }
         Ok(())
     }
@@ -100,6 +128,12 @@ impl Replies {
         if let Some((answers, replies)) = self.joints.take() {
             for (Affine { rows }, reply) in answers.to_vec().into_iter().zip(replies) {
                 reply.send(Ok(unpack_affine(rows)));
+            }
+        }
+        if let Some((answers, hits, replies)) = self.pixels.take() {
+            for (PixelQuestion { position, kind, character, .. }, reply) in answers.to_vec().into_iter().zip(replies) {
+                let slot = (kind >= KIND_CHARACTER).then_some(character as usize);
+                reply.send(Ok((kind != KIND_BACKGROUND).then(|| hits.hit(position, slot))));
             }
         }
         for (copy, places, reply) in self.transforms.drain(..) {

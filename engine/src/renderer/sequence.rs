@@ -1,27 +1,25 @@
-//! The passes of a frame, in order.
+//! The passes of a frame, in order. `drawing.rs` has those that follow skinning.
 
-use throng_shaders::layout::{MovedSlots, SET_EARLY, SET_LATE, View};
+use throng_shaders::layout::{JOB_BEFORE, ModelParams, MovedSlots, View};
 
 use super::budget::Budget;
+use super::canvas::{Canvas, Needs, keep_if};
+use super::drawing::Drawing;
+use super::plan::Plan;
 use super::replies::Replies;
 use super::stats::Readback;
-use crate::frame::{Frame, Raster};
-use crate::gpu::{Device, GpuError, Image, ImageDesc};
-use crate::mirror::{Mirror, Parked};
-use crate::passes::attach::Attach;
+use super::{DebugView, view};
+use crate::frame::Frame;
+use crate::gpu::{Device, GpuError, Image};
+use crate::mirror::{Before, LightBuffers, Mirror, Parked};
 use crate::passes::cells::Cells;
-use crate::passes::far::Far;
-use crate::passes::ground::GroundPass;
-use crate::passes::lighting::{HDR_FORMAT, Lighting};
-use crate::passes::occlusion::Occlusion;
 use crate::passes::particles::Particles;
-use crate::passes::pose::{Batch, PoseKernel};
-use crate::passes::select::{PoseCapacity, Select, Work};
+use crate::passes::pose::{self, Batch};
+use crate::passes::select::{PoseCapacity, Selection, Work};
 use crate::passes::simulate::Simulation;
-use crate::passes::skin::SkinKernel;
-use crate::passes::surface::{GBuffer, Surfaces, shadow_maps_desc};
+use crate::passes::{attach, skin};
 use crate::scene::ticks_at;
-use crate::{Ground, Scene, Settings};
+use crate::{Scene, Settings};
 
 /// The particle pool outlives its last emitter by this many frames, so that short effects do not keep making it again.
 const PARTICLES_LINGER_FRAMES: u32 = 600;
@@ -32,27 +30,19 @@ pub(crate) struct Sequence {
     /// The scene's clock at the last frame.
     clock_ns: Option<u64>,
     pub mirror: Mirror,
-    /// Made when the scene first has an actor or a question.
+    /// Made when the scene first has an actor, or needs a joint.
     simulation: Option<Simulation>,
-    attach: Option<Attach>,
     parked: Parked,
     cells: Cells,
     pub work: Work,
-    select: Select,
-    pub pose: PoseKernel,
-    pub skin: SkinKernel,
-    occlusion: Occlusion,
-    pub far: Far,
-    surfaces: Surfaces,
-    ground: GroundPass,
-    lighting: Lighting,
     pub particles: Option<Particles>,
     /// The frames that the pool has left without an emitter.
     particles_linger: u32,
-    pub gbuffer: GBuffer,
-    pub shadow_maps: Image,
-    /// Light before tone mapping; only while there are particles to add to it.
-    light: Option<Image>,
+    pub canvas: Canvas,
+    /// The crowd in the last frame that was drawn, while there are motion vectors.
+    before: Option<Before>,
+    /// That frame's view.
+    last_view: Option<View>,
 }
 
 impl Sequence {
@@ -62,24 +52,45 @@ impl Sequence {
             clock_ns: None,
             mirror: Mirror::new(device)?,
             simulation: None,
-            attach: None,
             parked: Parked::default(),
             cells: Cells::new(device)?,
             work: Work::new(device)?,
-            select: Select::new(device)?,
-            pose: PoseKernel::new(),
-            skin: SkinKernel::new(),
-            occlusion: Occlusion::new(device)?,
-            far: Far::new(device, device.has_wide_atomics())?,
-            surfaces: Surfaces::new(device)?,
-            ground: GroundPass::new(),
-            lighting: Lighting::new(device)?,
             particles: None,
             particles_linger: 0,
-            gbuffer: GBuffer::new(device, [1; 2])?,
-            shadow_maps: Image::new(device, "shadow maps", shadow_maps_desc(1))?,
-            light: None,
+            canvas: Canvas::new(device)?,
+            before: None,
+            last_view: None,
         })
+    }
+
+    /// Records one whole frame.
+    pub(super) fn draw(
+        &mut self,
+        frame: &mut Frame,
+        scene: &mut Scene,
+        (mut plan, budget): (Plan, Budget),
+        target: &Image,
+        readback: &mut Readback,
+    ) -> Result<(), GpuError> {
+        self.advance(frame, scene, &plan.settings, &mut readback.replies)?;
+        frame.pass("upload", |frame| self.fit(frame, scene, &mut plan, budget, target))?;
+        self.attach(frame, scene, &mut readback.replies)?;
+        self.recall(frame, scene, &plan)?;
+        self.animate(frame, &plan)?;
+        self.rasterise(frame, &plan)?;
+        self.drawing(&plan).shade(frame, target)?;
+        self.drawing(&plan).draw_overlay(frame, target)?;
+        if !scene.mail.pixel_questions.is_empty() {
+            let inputs = (&plan.view, &self.mirror.view, &self.canvas.gbuffer);
+            frame.pass("read back", |frame| readback.replies.read_pixels(frame, inputs, target.desc.size, scene))?;
+        }
+        readback.read_counts(frame, &self.work, self.particles.as_ref(), &self.canvas);
+        self.remember(frame, &plan)
+    }
+
+    /// The next frame owes nothing to the last.
+    pub fn forget_history(&mut self) {
+        (self.before, self.last_view, self.canvas.effects.temporal) = (None, None, None);
     }
 
     /// Brings the device up to date with the scene. This part does not depend on the view.
@@ -92,6 +103,9 @@ impl Sequence {
     ) -> Result<(), GpuError> {
         if scene.mirror != Some(self.serial) {
             scene.characters.mark_all();
+            scene.lights.mark_all();
+            self.mirror.lights = LightBuffers::new(frame.device)?;
+            self.forget_history();
             (self.serial, self.clock_ns) = (crate::scene::new_mirror(), None);
             (self.particles, self.particles_linger) = (None, 0);
             self.parked.switch(frame.device, &mut self.mirror.actors, scene, self.serial)?;
@@ -102,10 +116,9 @@ impl Sequence {
             let most = scene.limits.beside(0);
             let allowance = settings.upload_limit_mib.map_or(usize::MAX, |mib| (mib as usize) << 20);
             self.mirror.models.upload(frame, &scene.models, allowance)?;
+            self.mirror.lights.upload(frame, &mut self.mirror.characters.scatter, &mut scene.lights)?;
             self.mirror.characters.upload(frame, &mut scene.characters, most)
         })?;
-        self.pose.prepare(frame.device, &self.mirror.models)?;
-        self.skin.prepare(frame.device, &self.mirror.models)?;
         self.simulate(frame, scene, settings, &moved, replies)?;
 
         let emitting = scene.emitters.iter().any(Option::is_some);
@@ -132,7 +145,8 @@ impl Sequence {
         replies: &mut Replies,
     ) -> Result<(), GpuError> {
         scene.actors.close(ticks_at(scene.clock_ns).0);
-        if scene.actors.is_idle() && !scene.mail.has_questions() {
+        let needs_joints = scene.mail.has_questions() || !scene.lights.riders.is_empty() || settings.debug.skeletons;
+        if scene.actors.is_idle() && !needs_joints {
             self.mirror.actors.ticks = None;
             return frame.pass("cells", |frame| self.cells.update(frame, self.mirror.crowd(), moved, 0));
         }
@@ -147,67 +161,74 @@ impl Sequence {
         })
     }
 
-    /// Puts attachments on their joints, and answers the scene's questions once its models are there.
-    pub(super) fn attach(
+    /// Sizes what depends on the view, the target and the crowd, and completes the plan's view.
+    fn fit(
         &mut self,
         frame: &mut Frame,
-        scene: &mut Scene,
-        replies: &mut Replies,
+        scene: &Scene,
+        plan: &mut Plan,
+        budget: Budget,
+        target: &Image,
     ) -> Result<(), GpuError> {
-        let (crowd, groups) = (self.mirror.crowd(), &scene.actors.attachments.groups);
-        if self.attach.is_none() && !(groups.is_empty() && scene.mail.joint_questions.is_empty()) {
-            self.attach = Some(Attach::new(frame.device)?);
+        let mirror = &mut self.mirror;
+        mirror.lights.upload_sky(frame, scene.environment.sky.as_ref())?;
+        mirror.actors.upload_terrain(frame, scene.terrain.as_ref())?;
+        mirror.models.set_paint(frame, plan.settings.debug.view.and_then(DebugView::paint))?;
+        let (particles, picking) = (self.particles.is_some(), !scene.mail.pixel_questions.is_empty());
+        self.canvas.fit(frame, plan, &Needs { mirror, particles, picking, target })?;
+        if let Some(last) = &self.last_view {
+            plan.view = view::following(plan.view, last);
+            plan.frozen.iter_mut().for_each(|frozen| frozen.then = last.now);
         }
-        if let Some(attach) = self.attach.as_ref().filter(|_| !groups.is_empty()) {
-            frame.pass("attach", |frame| attach.place(frame, crowd, groups.keys().copied()))?;
+        let current = PoseCapacity { vertices: self.work.skinned.len(), palettes: self.work.palettes.len() };
+        let poses = budget.poses(mirror.crowd(), scene, Work::poses_each(plan.motion), current);
+        self.work.resize(frame, mirror.crowd(), poses, plan.view.cascade_count, plan.motion)?;
+        frame.upload(&mirror.view, &[*plan.culling()])
+    }
+
+    /// Puts attachments and lights on their joints, and answers the scene's questions once its models are there.
+    fn attach(&self, frame: &mut Frame, scene: &mut Scene, replies: &mut Replies) -> Result<(), GpuError> {
+        let (crowd, lights) = (self.mirror.crowd(), &self.mirror.lights);
+        let (groups, riders) = (&scene.actors.attachments.groups, &scene.lights.riders);
+        if !(groups.is_empty() && riders.is_empty()) {
+            frame.pass("attach", |frame| {
+                attach::place(frame, crowd, groups.keys().copied(), &lights.joints)?;
+                attach::answer(frame, crowd, (&lights.questions, &lights.joints), riders.keys().copied())
+            })?;
         }
         if !scene.mail.has_questions() || crowd.models.pending() > 0 {
             return Ok(());
         }
         frame.pass("read back", |frame| {
-            self.attach.iter().try_for_each(|attach| replies.read_joints(frame, crowd, attach, scene))?;
+            replies.read_joints(frame, crowd, scene)?;
             replies.read_transforms(frame, crowd, scene)
         })
     }
 
-    /// Sizes what depends on the view, the target and the crowd.
-    pub(super) fn fit(
-        &mut self,
-        frame: &mut Frame,
-        scene: &Scene,
-        view: &View,
-        budget: Budget,
-    ) -> Result<(), GpuError> {
-        let (device, size) = (frame.device, view.size_px.as_uvec2().to_array());
-        if self.gbuffer.depth.desc.size != size {
-            self.gbuffer = GBuffer::new(device, size)?;
-        }
-        let shadow_maps = shadow_maps_desc(if view.cascade_count == 0 { 1 } else { view.cascades[0].size as u32 });
-        if self.shadow_maps.desc != shadow_maps {
-            self.shadow_maps = Image::new(device, "shadow maps", shadow_maps)?;
-        }
-        let light = self.particles.as_ref().map(|_| ImageDesc::attachment(size, HDR_FORMAT));
-        if self.light.as_ref().map(|image| image.desc) != light {
-            self.light = light.map(|desc| Image::new(device, "light", desc)).transpose()?;
-        }
-        self.far.resize(view)?;
-        self.surfaces.prepare(frame, &self.mirror.models, view.cascade_count != 0)?;
-        let crowd = self.mirror.crowd();
-        let current = PoseCapacity { vertices: self.work.skinned.len(), palettes: self.work.palettes.len() };
-        let poses = budget.poses(self.mirror.characters.capacity(), scene, &self.mirror.models, current);
-        self.work.resize(frame, crowd, poses, view.cascade_count)?;
-        frame.upload(&self.mirror.view, &[*view])
+    /// Readies the last frame's crowd. Without one, this frame's stands in, and nothing has moved.
+    fn recall(&mut self, frame: &mut Frame, scene: &mut Scene, plan: &Plan) -> Result<(), GpuError> {
+        let (born, is_first) = (scene.characters.born.take_changes(), self.before.is_none());
+        keep_if(plan.motion, &mut self.before, || Before::new(frame.device))?;
+        let Some(before) = &mut self.before else { return Ok(()) };
+        frame.pass("upload", |frame| match is_first {
+            true => before.keep(frame, self.mirror.crowd()),
+            false => before.forget(frame, &mut self.mirror, &born),
+        })
     }
 
     /// Chooses the characters that the view needs, and poses and skins those.
-    pub(super) fn animate(&self, frame: &mut Frame, settings: &Settings) -> Result<(), GpuError> {
+    fn animate(&self, frame: &mut Frame, plan: &Plan) -> Result<(), GpuError> {
         let (crowd, work) = (self.mirror.crowd(), &self.work);
         frame.pass("cells", |frame| {
             frame.fill(&[&work.tally], 0);
             self.cells.cull(frame, crowd, &work.tally)
         })?;
-        frame
-            .pass("select", |frame| self.select.record(frame, crowd, &self.cells, work, settings.occlusion_culling))?;
+        let selection =
+            Selection { crowd, work, before: self.before.as_ref().map(Before::moment), outfits: plan.outfits };
+        frame.pass("select", |frame| {
+            self.canvas.terrain.iter().try_for_each(|terrain| terrain.choose(frame, crowd.view, &work.tally))?;
+            selection.record(frame, &self.cells, plan.settings.occlusion_culling)
+        })?;
 
         let levels = &crowd.models.levels.buffer;
         let batch =
@@ -215,69 +236,55 @@ impl Sequence {
         let moving = || self.mirror.models.resident().filter(|(_, model)| model.moves());
         frame.pass("pose", |frame| {
             moving().try_for_each(|(slot, model)| {
-                self.pose.call(model, crowd, batch).dispatch_indirect(frame, &work.pose_groups, slot)
+                pose::call((model, model.has_actors), crowd, crowd.now(), batch).dispatch_indirect(
+                    frame,
+                    &work.pose_groups,
+                    slot,
+                )?;
+                let Some(before) = &self.before else { return Ok(()) };
+                let call = pose::call((model, before.had_actors(slot)), crowd, before.moment(), batch);
+                call.push(&ModelParams { argument: JOB_BEFORE, ..model.params() }).dispatch_indirect(
+                    frame,
+                    &work.pose_groups,
+                    slot,
+                )
             })
         })?;
         frame.pass("skin", |frame| {
-            let skin = |model| self.skin.call(model, batch, &work.skinned);
+            let skin = |model| skin::call(model, batch, &work.skinned, &work.tangents);
             moving().try_for_each(|(slot, model)| skin(model).dispatch_indirect(frame, &work.skin_groups, slot))
         })
     }
 
+    fn drawing<'a>(&'a self, plan: &'a Plan) -> Drawing<'a> {
+        let Self { mirror, work, canvas, .. } = self;
+        let transforms_before = self.before.as_ref().map_or(mirror.crowd().now(), Before::moment).transforms;
+        Drawing { plan, mirror, work, canvas, transforms_before, particles: self.particles.as_ref() }
+    }
+
     /// Fills the shadow maps and the G-buffer.
-    pub(super) fn rasterise(
-        &mut self,
-        frame: &mut Frame,
-        view: &View,
-        ground: Option<&Ground>,
-    ) -> Result<(), GpuError> {
-        let (crowd, work) = (self.mirror.crowd(), &self.work);
-        let (far, maps) = (view.far_edge_px > 0.0, &self.shadow_maps);
-        for cascade in 0..view.cascade_count {
-            let mut raster = Raster::clearing(&[], Some(maps.layer(cascade)));
-            if view.far_edge_texels > 0.0 {
-                frame.pass("far shadows", |frame| self.far.cast(frame, crowd, work, maps, cascade))?;
-                raster = Raster::continuing(&[], Some(maps.layer(cascade)));
+    fn rasterise(&mut self, frame: &mut Frame, plan: &Plan) -> Result<(), GpuError> {
+        let drawing = self.drawing(plan);
+        drawing.cast_shadows(frame)?;
+        drawing.draw_occluders(frame)?;
+        drawing.test_occlusion(frame)?;
+        if plan.frozen.is_some() {
+            // That was all for the frozen camera. The real one starts again.
+            frame.upload(&self.mirror.view, &[plan.view])?;
+            for (pass, (ground, terrain)) in self.canvas.terrain.iter_mut().zip(plan.terrain()) {
+                pass.aim(&plan.view, ground, terrain);
             }
-            self.surfaces.draw_characters(&mut raster, crowd, work, cascade);
-            frame.pass("shadows", |frame| raster.record(frame))?;
+            self.drawing(plan).draw_occluders(frame)?;
         }
-        let mut occluders = self.gbuffer.clearing();
-        self.surfaces.draw_characters(&mut occluders, crowd, work, SET_EARLY);
-        frame.pass("gbuffer", |frame| occluders.record(frame))?;
-        if far {
-            frame.pass("far", |frame| self.far.rasterise(frame, crowd, work, SET_EARLY))?;
-        }
-
-        frame.pass("occlusion", |frame| {
-            self.occlusion.record(frame, crowd, work, &self.gbuffer.depth, &self.far.samples)?;
-            self.select.write_commands(frame, crowd, work, 1)
-        })?;
-        let mut rest = self.gbuffer.continuing();
-        self.surfaces.draw_characters(&mut rest, crowd, work, SET_LATE);
-        if far {
-            frame.pass("far", |frame| self.far.rasterise(frame, crowd, work, SET_LATE))?;
-            self.far.resolve(&mut rest, crowd, work, &self.surfaces);
-        }
-        if let Some(ground) = ground {
-            self.ground.draw(frame.device, &mut rest, (view, &self.mirror.view), ground)?;
-        }
-        frame.pass("gbuffer", |frame| rest.record(frame))
+        self.drawing(plan).draw_rest(frame)
     }
 
-    /// Lights the G-buffer into `target`.
-    pub(super) fn shade(&mut self, frame: &mut Frame, target: &Image) -> Result<(), GpuError> {
-        let (view, inputs) = (&self.mirror.view, (&self.gbuffer, &self.shadow_maps));
-        let (Some(particles), Some(light)) = (&self.particles, &self.light) else {
-            return frame.pass("lighting", |frame| self.lighting.light(frame, view, inputs, target, true));
-        };
-        frame.pass("lighting", |frame| self.lighting.light(frame, view, inputs, light, false))?;
-        frame.pass("transparent", |frame| particles.draw(frame, view, light, &self.gbuffer.depth))?;
-        frame.pass("tone map", |frame| self.lighting.tone_map(frame, view, light, target))
-    }
-
-    pub(super) fn read_counts(&self, frame: &mut Frame, readback: &Readback) {
-        frame.read_back(&self.work.tally, &readback.tally);
-        self.particles.iter().for_each(|particles| frame.read_back(&particles.counts, &readback.particles));
+    /// Keeps what the next frame's motion vectors and anti-aliasing start from.
+    fn remember(&mut self, frame: &mut Frame, plan: &Plan) -> Result<(), GpuError> {
+        self.last_view = plan.motion.then_some(plan.view);
+        self.canvas.effects.temporal.iter_mut().for_each(|temporal| temporal.advance());
+        self.before
+            .iter_mut()
+            .try_for_each(|before| frame.pass("history", |frame| before.keep(frame, self.mirror.crowd())))
     }
 }

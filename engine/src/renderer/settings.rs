@@ -1,9 +1,63 @@
 //! How a renderer draws.
 
-use crate::SceneError;
+use super::DebugOptions;
 use crate::scene::error::require;
+use crate::{DeviceKind, SceneError};
 
-/// Quality and budgets. Any of them may change between frames.
+/// How edges are smoothed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Antialiasing {
+    /// They are not.
+    #[default]
+    Off,
+    /// From the picture alone. It is cheap, and does not stop a far crowd from shimmering.
+    Fxaa,
+    /// Over about 20 frames, by motion vectors. It poses and skins near characters twice, and keeps a copy of the
+    /// characters' and actors' state on top of the memory budget.
+    Temporal,
+}
+
+/// How light becomes the target's colours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ToneMapper {
+    /// Khronos PBR Neutral: base colours come out as they were authored.
+    #[default]
+    Neutral,
+    /// A fit of ACES: more contrast, and highlights that bleach.
+    Filmic,
+    /// None. A float target gets the light itself, and any other clips it.
+    Linear,
+}
+
+/// A preset for [`Settings::set_quality`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Quality {
+    /// No effects, as in the default settings.
+    Plain,
+    /// FXAA.
+    Low,
+    /// Temporal anti-aliasing, bloom, and anisotropy of 4.
+    Medium,
+    /// Also ambient occlusion, soft shadows from larger maps, and anisotropy of 16.
+    High,
+}
+
+impl Quality {
+    /// The one that suits a kind of device.
+    pub fn for_device(kind: DeviceKind) -> Self {
+        match kind {
+            DeviceKind::Discrete => Self::High,
+            DeviceKind::Software => Self::Low,
+            _ => Self::Medium,
+        }
+    }
+}
+
+/// Quality and budgets. Any of them may change between frames. Effects are off by default, and one that is off costs
+/// nothing.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
@@ -25,6 +79,28 @@ pub struct Settings {
     pub far_edge_px: f32,
     /// The side of each of the sun's four shadow maps, in texels. Default 2,048.
     pub shadow_map_size: u32,
+    /// Whether shadows are filtered over 5 texels instead of 3.
+    pub soft_shadows: bool,
+    /// How edges are smoothed.
+    pub antialiasing: Antialiasing,
+    /// How far from a point its surroundings block ambient light; 0 for no ambient occlusion. 0.8 suits people.
+    pub ambient_occlusion_m: f32,
+    /// The share of all light that is spread into halos, from 0 to 1; 0 for no bloom. 0.04 is subtle.
+    pub bloom: f32,
+    /// How light becomes the target's colours.
+    pub tone_mapper: ToneMapper,
+    /// The size that is drawn over the target's, from 0.25 to 2. The other settings' pixels are those that are drawn.
+    pub render_scale: f32,
+    /// The most samples of a texture along a slanted surface, from 1 to 16, as far as the device goes. Default 1.
+    pub anisotropy: u32,
+    /// The most lights that shine in one view, from 1 to 16,384. Of more, the same ones are left out each frame, and
+    /// [counted](crate::FrameStats::dropped_lights). Default 4,096.
+    pub max_lights: u32,
+    /// Room for layers of blended surfaces, for each pixel on average, from 1 to 64. Each takes 12 bytes, while a model has
+    /// such a surface. More are blended out of order, and [counted](crate::FrameStats::unsorted_layers). Default 3.
+    pub blend_layers: u32,
+    /// Views of the renderer's insides.
+    pub debug: DebugOptions,
     /// The size of the particle pool, which a scene without emitters does without. Changing it empties the pool. A full
     /// pool drops new particles and counts them. Default 262,144.
     pub max_particles: u32,
@@ -45,6 +121,16 @@ impl Default for Settings {
             occlusion_culling: true,
             far_edge_px: 16.0,
             shadow_map_size: 2048,
+            soft_shadows: false,
+            antialiasing: Antialiasing::Off,
+            ambient_occlusion_m: 0.0,
+            bloom: 0.0,
+            tone_mapper: ToneMapper::Neutral,
+            render_scale: 1.0,
+            anisotropy: 1,
+            max_lights: 4096,
+            blend_layers: 3,
+            debug: DebugOptions::default(),
             max_particles: 1 << 18,
             max_ticks_per_frame: 8,
             max_events: 1 << 14,
@@ -53,6 +139,18 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Sets the anti-aliasing, ambient occlusion, bloom, anisotropy and shadow maps, and nothing else.
+    pub fn set_quality(&mut self, quality: Quality) {
+        (self.antialiasing, self.anisotropy, self.bloom) = match quality {
+            Quality::Plain => (Antialiasing::Off, 1, 0.0),
+            Quality::Low => (Antialiasing::Fxaa, 1, 0.0),
+            Quality::Medium => (Antialiasing::Temporal, 4, 0.04),
+            Quality::High => (Antialiasing::Temporal, 16, 0.04),
+        };
+        (self.ambient_occlusion_m, self.soft_shadows, self.shadow_map_size) =
+            if quality == Quality::High { (0.8, true, 3072) } else { (0.0, false, 2048) };
+    }
+
     pub(super) fn check(&self) -> Result<(), SceneError> {
         let error = self.lod_error_px;
         require(error.is_finite() && error >= 0.0, "lod_error_px", "finite and not negative", error)?;
@@ -64,6 +162,14 @@ impl Settings {
             self.max_ticks_per_frame,
         )?;
         require((1..=1 << 22).contains(&self.max_events), "max_events", "from 1 to 4,194,304", self.max_events)?;
+        let radius_m = self.ambient_occlusion_m;
+        require(radius_m.is_finite() && radius_m >= 0.0, "ambient_occlusion_m", "finite and not negative", radius_m)?;
+        require((0.0..=1.0).contains(&self.bloom), "bloom", "from 0 to 1", self.bloom)?;
+        require((0.25..=2.0).contains(&self.render_scale), "render_scale", "from 0.25 to 2", self.render_scale)?;
+        require((1..=16).contains(&self.anisotropy), "anisotropy", "from 1 to 16", self.anisotropy)?;
+        require((1..=1 << 14).contains(&self.max_lights), "max_lights", "from 1 to 16,384", self.max_lights)?;
+        require((1..=64).contains(&self.blend_layers), "blend_layers", "from 1 to 64", self.blend_layers)?;
+        self.debug.frozen_camera.as_ref().map_or(Ok(()), crate::Camera::check)?;
         require(self.upload_limit_mib != Some(0), "upload_limit_mib", "at least 1", 0)?;
         require(self.shadow_map_size >= 256, "shadow_map_size", "at least 256", self.shadow_map_size)
     }

@@ -2,9 +2,12 @@
 
 use throng_shaders::layout::{ParticleCounts, Tally};
 
+use super::canvas::Canvas;
 use super::replies::Replies;
-use crate::frame::FrameResources;
+use crate::frame::{Frame, FrameResources};
 use crate::gpu::{Device, GpuError, HostBuffer};
+use crate::passes::particles::Particles;
+use crate::passes::select::Work;
 
 /// The counts and times of one finished frame.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -42,6 +45,13 @@ pub struct FrameStats {
     pub skinned_vertices: u32,
     /// Sent to either rasteriser, for the camera and the shadows.
     pub triangles: u64,
+    /// Lights that reach something in view, and shine.
+    pub lights: u32,
+    /// Those that would, but for [`max_lights`](crate::Settings::max_lights).
+    pub dropped_lights: u32,
+    /// Pixels of blended surfaces that were blended out of order, for lack of
+    /// [`blend_layers`](crate::Settings::blend_layers).
+    pub unsorted_layers: u32,
     /// Alive.
     pub particles: u32,
     /// New ones that the pool had no room for, in its last step.
@@ -64,8 +74,11 @@ pub struct PassTime {
 
 /// Where a frame's counts come back to.
 pub(crate) struct Readback {
-    pub tally: HostBuffer,
-    pub particles: HostBuffer,
+    tally: HostBuffer,
+    particles: HostBuffer,
+    /// What the frame had room for.
+    most_lights: u32,
+    most_layers: u32,
     pub replies: Replies,
 }
 
@@ -74,6 +87,8 @@ impl Readback {
         Ok(Self {
             tally: HostBuffer::for_readback(device, "tally readback", size_of::<Tally>())?,
             particles: HostBuffer::for_readback(device, "particle count readback", size_of::<ParticleCounts>())?,
+            most_lights: 0,
+            most_layers: 0,
             replies: Replies::default(),
         })
     }
@@ -82,6 +97,13 @@ impl Readback {
     pub fn clear(&mut self) {
         self.tally.mapped_mut().fill(0);
         self.particles.mapped_mut().fill(0);
+    }
+
+    pub fn read_counts(&mut self, frame: &mut Frame, work: &Work, particles: Option<&Particles>, canvas: &Canvas) {
+        frame.read_back(&work.tally, &self.tally);
+        particles.iter().for_each(|particles| frame.read_back(&particles.counts, &self.particles));
+        self.most_lights = canvas.lights.lamps.len() as u32;
+        self.most_layers = canvas.effects.blending.as_ref().map_or(0, |blending| blending.layers.len() as u32);
     }
 
     /// Adds what the device counted and timed to what the host knew.
@@ -103,6 +125,9 @@ impl Readback {
             ik_solves: tally.ik_solves,
             skinned_vertices: tally.skinned_vertices,
             triangles: u64::from(tally.triangles.y) << 32 | u64::from(tally.triangles.x),
+            lights: tally.lights.min(self.most_lights),
+            dropped_lights: tally.lights.saturating_sub(self.most_lights),
+            unsorted_layers: tally.layers.saturating_sub(self.most_layers),
             particles: particles.live,
             dropped_particles: particles.dropped,
             ..*recorded

@@ -1,45 +1,99 @@
 //! From a camera and a sun to what the shaders read.
 
-use glam::{DVec3, UVec2, Vec2, Vec3};
+use glam::{DVec3, UVec2, Vec2, Vec3, vec2};
 use throng_shaders::layout::{CASCADES, Cascade, View};
 
-use crate::{Camera, Scene, Settings};
+use crate::{Camera, Environment, Scene, Settings};
 
-pub(crate) fn describe(scene: &Scene, camera: &Camera, settings: &Settings, [width, height]: [u32; 2]) -> View {
-    let (environment, rotation) = (&scene.environment, camera.rotation.normalize());
-    let size_px = UVec2::new(width, height).as_vec2();
-    let focal_px = 0.5 * size_px.y / (0.5 * camera.fov_y_rad).tan();
+/// Depth is linear without perspective, so its range must end.
+const ORTHOGRAPHIC_DEPTH_M: f32 = 10_000.0;
+/// The side from which a sky's levels stand for roughness.
+const SKY_SHARP_SIDE: u32 = 256;
+
+/// A view that has no jitter, and has stood still.
+pub(crate) fn describe(scene: &Scene, camera: &Camera, settings: &Settings, size: [u32; 2]) -> View {
     let mut view = View {
-        eye: camera.position,
-        focal_px,
-        right: rotation * Vec3::X,
-        near_m: camera.near_m,
-        up: rotation * Vec3::Y,
-        far_m: camera.far_m.min(f32::MAX),
-        forward: rotation * Vec3::NEG_Z,
         lod_error_px: settings.lod_error_px,
         far_edge_px: settings.far_edge_px,
-        size_px,
-        tan_half: 0.5 * size_px / focal_px,
         now: scene.clock_words(),
-        exposure: environment.exposure,
-        sun_direction: environment.sun_direction.normalize(),
-        sun_light: environment.sun_light,
-        ambient_above: environment.ambient_above,
         has_actors: (scene.actors.count() > 0).into(),
-        ambient_below: environment.ambient_below.extend(0.0),
-        background: environment.background.extend(0.0),
-        ..View::default()
+        occlusion_radius_m: settings.ambient_occlusion_m,
+        bloom: settings.bloom,
+        ..lit(lens(camera, size), &scene.environment)
     };
-    if let Some(distance_m) = environment.shadow_distance_m {
-        let ends = cascade_ends(distance_m);
+    if let Some(distance_m) = scene.environment.shadow_distance_m {
+        let ends = match camera.orthographic_height_m {
+            Some(_) => std::array::from_fn(|at| distance_m * (at + 1) as f32 / CASCADES as f32),
+            None => cascade_ends(distance_m),
+        };
         let fit = |at: usize| {
             fit_cascade(&view, at.checked_sub(1).map_or(0.0, |before| ends[before]), ends[at], settings.shadow_map_size)
         };
         (view.cascades, view.cascade_count) = (std::array::from_fn(fit), CASCADES);
         view.far_edge_texels = settings.far_edge_px;
     }
-    view
+    following(view, &view)
+}
+
+fn lens(camera: &Camera, size: [u32; 2]) -> View {
+    let (size_px, rotation, near_m) = (UVec2::from(size).as_vec2(), camera.rotation.normalize(), camera.near_m);
+    let range_m = (camera.far_m - near_m).min(ORTHOGRAPHIC_DEPTH_M);
+    let (focal_px, lens, depth_line) = match camera.orthographic_height_m {
+        Some(height_m) => (size_px.y / height_m, Vec2::Y, vec2(-1.0, near_m + range_m) / range_m),
+        None => (0.5 * size_px.y / (0.5 * camera.fov_y_rad).tan(), Vec2::X, vec2(0.0, near_m)),
+    };
+    View {
+        eye: camera.position,
+        focal_px,
+        right: rotation * Vec3::X,
+        near_m,
+        up: rotation * Vec3::Y,
+        far_m: camera.far_m.min(f32::MAX),
+        forward: rotation * Vec3::NEG_Z,
+        size_px,
+        tan_half: 0.5 * size_px / focal_px,
+        lens,
+        depth_line,
+        center_px: 0.5 * size_px,
+        ..View::default()
+    }
+}
+
+fn lit(view: View, environment: &Environment) -> View {
+    let (exposure, sky, fog) = (environment.exposure, environment.sky.as_ref(), environment.fog);
+    let exposed = |light: Vec3| (light * exposure).min(Vec3::splat(1e12));
+    View {
+        exposure,
+        sun_direction: environment.sun_direction.normalize(),
+        sun_light: exposed(environment.sun_light),
+        sun_radius_rad: environment.sun_radius_rad,
+        ambient_above: exposed(environment.ambient_above),
+        ambient_below: exposed(environment.ambient_below),
+        background: exposed(environment.background),
+        sky_turn: Vec2::from_angle(environment.sky_rotation_rad),
+        sky_scale: sky.map_or(0.0, |sky| (sky.scale() * environment.sky_intensity * exposure).min(1e12)),
+        sky_lod: sky.map_or(0.0, |sky| (sky.size() / SKY_SHARP_SIDE).ilog2() as f32),
+        fog_color: fog.and_then(|fog| fog.color).map_or(Vec3::NEG_ONE, exposed),
+        // A twentieth is left at the distance of visibility.
+        fog_log_density: fog.map_or(0.0, |fog| (20f32.ln() / fog.visibility_m).ln() - view.eye.y / fog.height_m),
+        fog_thinning: fog.map_or(0.0, |fog| 1.0 / fog.height_m),
+        ..view
+    }
+}
+
+/// `view` in the frame after `last`.
+pub(super) fn following(view: View, last: &View) -> View {
+    let moved = view.eye - last.eye;
+    let row = |axis: Vec3| axis.extend(axis.dot(moved));
+    let w = row(last.forward) * last.lens.x + glam::Vec4::W * last.lens.y;
+    // Pixels are this frame's, whatever the last one's size.
+    let focal_px = 0.5 * view.size_px / last.tan_half;
+    View { then: last.now, before: [row(last.right) * focal_px.x, row(-last.up) * focal_px.y, w], ..view }
+}
+
+/// Textures are sharpened, since the history averages them again.
+pub(super) fn jittered(view: View, (jitter_px, noise): (Vec2, f32)) -> View {
+    View { jitter_px, center_px: view.center_px + jitter_px, noise, mip_bias: -0.5, ..view }
 }
 
 /// The first ends at 10 m, or at a quarter of a short distance, and each other is a fixed factor longer.
@@ -54,8 +108,9 @@ fn fit_cascade(view: &View, near_m: f32, far_m: f32, size: u32) -> Cascade {
     /// Room for snapping, and for the filter's reach.
     const BORDER_TEXELS: f64 = 4.0;
     let (near, far, spread) = (f64::from(near_m), f64::from(far_m), f64::from(Vec2::length_squared(view.tan_half)));
-    let depth = (0.5 * (near + far) * (1.0 + spread)).min(far);
-    let radius = ((far - depth).powi(2) + far * far * spread).sqrt();
+    let lens = view.lens.as_dvec2();
+    let depth = (0.5 * (near + far) * (1.0 + spread * lens.x)).min(far);
+    let radius = ((far - depth).powi(2) + (far * lens.x + lens.y).powi(2) * spread).sqrt();
     let texel = 2.0 * radius / (f64::from(size) - 2.0 * BORDER_TEXELS);
     let half = 0.5 * texel * f64::from(size);
 

@@ -173,7 +173,7 @@ impl Scene {
         let attachment = Attachment {
             joint_from_child: pack_affine(offset.to_affine()),
             depth: attachments.depth(old.parent as usize) + 1,
-            reach: if attachments.children.contains_key(&slot) { 0.0 } else { reach },
+            reach: if attachments.children.contains_key(&slot) || self.lights.ride_on(slot) { 0.0 } else { reach },
             ..old
         };
         let model = self.characters.model_slot(old.parent as usize);

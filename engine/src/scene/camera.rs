@@ -4,7 +4,7 @@ use glam::{Mat3, Quat, Vec3};
 
 use super::error::{SceneError, positive, require};
 
-/// A perspective camera. It looks along its -Z with +Y up, as glTF's cameras do.
+/// A perspective or orthographic camera. It looks along its -Z with +Y up, as glTF's cameras do.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
@@ -14,6 +14,8 @@ pub struct Camera {
     pub rotation: Quat,
     /// The angle from the bottom of the picture to its top.
     pub fov_y_rad: f32,
+    /// `Some` makes it orthographic, and is the height that the picture covers. It then sees at most 10 km past `near_m`.
+    pub orthographic_height_m: Option<f32>,
     /// Anything nearer is cut off.
     pub near_m: f32,
     /// Characters wholly beyond this depth are culled. It may be infinite, and costs no depth precision.
@@ -26,7 +28,20 @@ impl Camera {
         let back = (eye - target).normalize_or(Vec3::Z);
         let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
         let rotation = Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back));
-        Self { position: eye, rotation, fov_y_rad: 60f32.to_radians(), near_m: 0.1, far_m: f32::INFINITY }
+        Self {
+            position: eye,
+            rotation,
+            fov_y_rad: 60f32.to_radians(),
+            orthographic_height_m: None,
+            near_m: 0.1,
+            far_m: f32::INFINITY,
+        }
+    }
+
+    /// The same with parallel rays, over a picture that is `height_m` high.
+    #[must_use]
+    pub fn orthographic(self, height_m: f32) -> Self {
+        Self { orthographic_height_m: Some(height_m), ..self }
     }
 
     pub(crate) fn check(&self) -> Result<(), SceneError> {
@@ -38,6 +53,8 @@ impl Camera {
             self.rotation,
         )?;
         require(self.fov_y_rad > 1e-6 && self.fov_y_rad < 3.1, "fov_y_rad", "between 0 and 3.1", self.fov_y_rad)?;
+        let height_m = self.orthographic_height_m.unwrap_or(1.0);
+        require((1e-6..=1e9).contains(&height_m), "orthographic_height_m", "from 1e-6 to 1e9", height_m)?;
         positive("near_m", self.near_m)?;
         require(self.far_m > self.near_m, "far_m", "beyond near_m", self.far_m)
     }

@@ -7,7 +7,8 @@ use super::error::{SceneError, require};
 use super::handles::Handle;
 use super::morphs::OwnMorphs;
 use super::playback::Control;
-use super::{CharacterId, Scene, Tracked};
+use super::runs::Runs;
+use super::{CharacterId, ModelId, Scene, Tracked};
 use crate::{PreparedModel, Transform};
 
 /// One element of each array for each slot, in the layout that the kernels read.
@@ -17,6 +18,9 @@ pub(crate) struct Characters {
     pub playbacks: Tracked<CharacterPlayback>,
     pub looks: Tracked<CharacterLook>,
     pub morphs: OwnMorphs,
+    pub outfits: Runs<u32>,
+    /// Marks the slots that have been spawned into since a frame was last drawn.
+    pub born: Tracked<()>,
     pub(super) controls: Vec<Control>,
     pub(super) handles: Vec<Handle>,
     pub(super) free: Vec<usize>,
@@ -51,7 +55,8 @@ impl Characters {
         self.transforms.mark_all();
         self.playbacks.mark_all();
         self.looks.mark_all();
-        self.morphs.weights.mark_all();
+        self.morphs.values.mark_all();
+        self.outfits.values.mark_all();
     }
 }
 
@@ -112,17 +117,17 @@ fn copy_if_plain(stored: &mut [CharacterTransform], transforms: &[Transform]) ->
     plain.all()
 }
 
-pub(super) fn pack_tint(tint: Vec3) -> Result<u32, SceneError> {
-    require(tint.cmpge(Vec3::ZERO).all() && tint.cmple(Vec3::ONE).all(), "tint", "from 0 to 1 in each channel", tint)?;
-    let [red, green, blue] = tint.to_array().map(|channel| (channel.sqrt() * 1023.0 + 0.5) as u32);
-    Ok(red | green << 10 | blue << 20)
-}
-
 impl Scene {
     /// The model of the live character in `slot`.
     pub(crate) fn model_at(&self, slot: usize) -> &PreparedModel {
         let model = &self.models[self.characters.model_slot(slot)];
         &model.as_ref().expect("a model outlives its characters").prepared
+    }
+
+    /// The model that a character is of.
+    pub fn model_of(&self, character: CharacterId) -> Result<ModelId, SceneError> {
+        let model = &self.models[self.characters.model_slot(self.characters.slot(character)?)];
+        Ok(model.as_ref().expect("a model outlives its characters").id)
     }
 
     /// Whether the handle is of a live character of this scene.
@@ -190,13 +195,5 @@ impl Scene {
     /// Scales a character.
     pub fn set_scale(&mut self, character: CharacterId, scale: Vec3) -> Result<(), SceneError> {
         self.set_part(character, Transform { scale, ..self.transform(character)? }, Placed::Scale)
-    }
-
-    /// Multiplies each material's base colour by `tint`, linear RGB from 0 to 1, as far as its
-    /// [`tint_weight`](crate::model::Material::tint_weight) goes.
-    pub fn set_tint(&mut self, character: CharacterId, tint: Vec3) -> Result<(), SceneError> {
-        let slot = self.characters.slot(character)?;
-        self.characters.looks.set(slot, CharacterLook { tint: pack_tint(tint)?, ..self.characters.looks[slot] });
-        Ok(())
     }
 }

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use super::error::{SceneError, direction, light, not_negative, positive};
+use super::error::{SceneError, direction, light, not_negative, positive, require};
+use crate::{Atmosphere, Sky, SkyError};
 
 /// Light and surroundings. Colours are linear RGB, before exposure and tone mapping. It is checked when it is drawn.
 #[derive(Clone, Debug, PartialEq)]
@@ -10,17 +11,27 @@ use super::error::{SceneError, direction, light, not_negative, positive};
 pub struct Environment {
     /// The way the sun's light travels. It need not have unit length.
     pub sun_direction: Vec3,
-    /// The irradiance on a surface that faces the sun. At pi, a white one shows as 1.
+    /// The lux on a surface that faces the sun. At pi, a white one gives 1.
     pub sun_light: Vec3,
     /// The view depth to which the sun casts shadows, in four cascades; `None` for no shadows.
     pub shadow_distance_m: Option<f32>,
-    /// The radiance of the sky.
+    /// The angle from the middle of the sun's disc to its edge, as it is drawn on a [`sky`](Self::sky); 0 for no disc.
+    pub sun_radius_rad: f32,
+    /// Light from all round, and the background. It takes the place of the three colours below.
+    pub sky: Option<Sky>,
+    /// Multiplies the sky's light.
+    pub sky_intensity: f32,
+    /// Turns the sky about +Y.
+    pub sky_rotation_rad: f32,
+    /// The radiance from above.
     pub ambient_above: Vec3,
-    /// The radiance of the ground.
+    /// The radiance from below.
     pub ambient_below: Vec3,
     /// What shows where nothing is drawn.
     pub background: Vec3,
-    /// Multiplies all light before tone mapping.
+    /// `None` for clear air.
+    pub fog: Option<Fog>,
+    /// Multiplies all light before tone mapping, but not unlit materials. Real daylight of 100,000 lux wants about 3e-5.
     pub exposure: f32,
     /// `None` for no ground.
     pub ground: Option<Ground>,
@@ -36,13 +47,44 @@ impl Default for Environment {
             ambient_above: Vec3::new(0.36, 0.43, 0.55),
             ambient_below: Vec3::new(0.24, 0.22, 0.19),
             background: Vec3::new(0.45, 0.6, 0.82),
+            sun_radius_rad: 0.0,
+            sky: None,
+            sky_intensity: 1.0,
+            sky_rotation_rad: 0.0,
+            fog: None,
             exposure: 1.0,
             ground: None,
         }
     }
 }
 
-/// A square at y = 0 around the origin. It takes shadows and casts none.
+/// Haze that hides what is far away.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Fog {
+    /// The distance along y = 0 at which it hides 95%.
+    pub visibility_m: f32,
+    /// The rise over which it thins by a factor of e. It may be infinite.
+    pub height_m: f32,
+    /// Its radiance. `None` takes that of the horizon or the background, so that the distance fades into it.
+    pub color: Option<Vec3>,
+}
+
+impl Fog {
+    /// The same at every height, and of the horizon's colour.
+    pub fn new(visibility_m: f32) -> Self {
+        Self { visibility_m, height_m: f32::INFINITY, color: None }
+    }
+
+    fn check(self) -> Result<(), SceneError> {
+        positive("the fog's visibility_m", self.visibility_m)?;
+        require(self.height_m >= 1e-3, "the fog's height_m", "at least 0.001", self.height_m)?;
+        light("the fog's color", self.color.unwrap_or_default())
+    }
+}
+
+/// A square at y = 0 around the origin, which takes shadows and casts none. Where the scene has a
+/// [`Terrain`](crate::Terrain), that is drawn instead, and casts shadows and hides characters too.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ground {
@@ -62,12 +104,25 @@ impl Ground {
 }
 
 impl Environment {
+    /// Sets the sky and the sun to those of an atmosphere. It takes as long as [`Sky::procedural`].
+    pub fn set_atmosphere(&mut self, atmosphere: &Atmosphere) -> Result<(), SkyError> {
+        (self.sky, self.sky_intensity, self.sky_rotation_rad) = (Some(Sky::procedural(atmosphere)?), 1.0, 0.0);
+        (self.sun_direction, self.sun_light) = (atmosphere.sun_direction, atmosphere.sun_light());
+        // Twice the real sun's, which is how large it seems.
+        self.sun_radius_rad = 0.0093;
+        Ok(())
+    }
+
     pub(crate) fn check(&self) -> Result<(), SceneError> {
         direction("sun_direction", self.sun_direction)?;
         light("sun_light", self.sun_light)?;
         light("ambient_above", self.ambient_above)?;
         light("ambient_below", self.ambient_below)?;
         light("background", self.background)?;
+        not_negative("sun_radius_rad", self.sun_radius_rad)?;
+        not_negative("sky_intensity", self.sky_intensity)?;
+        require(self.sky_rotation_rad.is_finite(), "sky_rotation_rad", "finite", self.sky_rotation_rad)?;
+        self.fog.map_or(Ok(()), Fog::check)?;
         not_negative("exposure", self.exposure)?;
         self.shadow_distance_m.map_or(Ok(()), |distance| positive("shadow_distance_m", distance))?;
         self.ground.map_or(Ok(()), |ground| {

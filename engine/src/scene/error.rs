@@ -9,7 +9,7 @@ pub enum SceneError {
     /// What the handle stood for has been removed, or is in another scene.
     #[error("this {kind} has been removed, or belongs to another scene")]
     StaleHandle {
-        /// A character, a model or an emitter.
+        /// A character, a model, a light or an emitter.
         kind: &'static str,
     },
     /// A value is out of range, or not finite.
@@ -22,12 +22,12 @@ pub enum SceneError {
         /// What it is.
         value: String,
     },
-    /// The character's model has no such clip, joint or morph.
+    /// The character's model has no such clip, joint, morph, material or part.
     #[error("{model} has no {kind} {index}; it has {count}")]
     NotInModel {
         /// The model's name.
         model: String,
-        /// A clip, a joint or a morph.
+        /// What it is.
         kind: &'static str,
         /// What was asked for.
         index: usize,
@@ -117,4 +117,12 @@ pub(super) fn light(field: &'static str, color: glam::Vec3) -> Result<(), SceneE
 
 pub(super) fn direction(field: &'static str, vector: glam::Vec3) -> Result<(), SceneError> {
     require(vector.try_normalize().is_some(), field, "finite and not zero", vector)
+}
+
+pub(super) fn in_model(model: &crate::Model, kind: &'static str, index: usize, count: usize) -> Result<(), SceneError> {
+    if index < count {
+        Ok(())
+    } else {
+        Err(SceneError::NotInModel { model: model.name().to_owned(), kind, index, count })
+    }
 }

@@ -36,6 +36,10 @@ impl Handle {
         Self(join(words))
     }
 
+    pub fn serial(self) -> u64 {
+        self.0 >> SLOT_BITS
+    }
+
     pub fn slot(self) -> usize {
         self.0 as usize % MAX_SLOTS
     }
@@ -52,3 +56,7 @@ pub struct ModelId(pub(crate) Handle);
 /// An emitter of a [`Scene`](crate::Scene).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EmitterId(pub(crate) Handle);
+
+/// A light of a [`Scene`](crate::Scene).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LightId(pub(crate) Handle);

@@ -8,7 +8,7 @@ use glam::Affine3A;
 use throng_shaders::layout::{EVENT_LAYER_SHIFT, EVENT_MARKER, EventRecord, MAX_LAYERS, TICKS_PER_S};
 
 use super::handles::Handle;
-use super::{CharacterId, Scene, SceneError};
+use super::{CharacterId, Hit, Scene, SceneError};
 use crate::Transform;
 use crate::model::JointId;
 
@@ -63,7 +63,7 @@ impl<T> Pending<T> {
 pub(crate) struct Reply<T>(Pending<T>);
 
 impl<T> Reply<T> {
-    fn new() -> (Self, Pending<T>) {
+    pub(super) fn new() -> (Self, Pending<T>) {
         let cell = Arc::default();
         (Self(Pending(Arc::clone(&cell))), Pending(cell))
     }
@@ -117,12 +117,14 @@ pub(crate) struct Mail {
     pub inbox: Inbox,
     pub joint_questions: Vec<(CharacterId, JointId, Reply<Affine3A>)>,
     pub transform_questions: Vec<(Vec<CharacterId>, Reply<Vec<Transform>>)>,
+    pub pixel_questions: Vec<([u32; 2], Reply<Option<Hit>>)>,
     /// Of every graph so far, since its events can outlive it.
     names: Vec<Arc<str>>,
     first_names: HashMap<Vec<Arc<str>>, u32>,
 }
 
 impl Mail {
+    /// About joints or transforms.
     pub fn has_questions(&self) -> bool {
         !self.joint_questions.is_empty() || !self.transform_questions.is_empty()
     }

@@ -11,11 +11,16 @@ mod fades;
 mod graphs;
 mod handles;
 mod heap;
+mod light;
+mod lights;
 mod mail;
 mod morphs;
+mod outfits;
+mod picking;
 mod playback;
 mod playing;
 mod posing;
+mod runs;
 mod spawn;
 mod steering;
 #[cfg(test)]
@@ -31,11 +36,15 @@ pub(crate) use actors::Actors;
 pub use camera::Camera;
 pub(crate) use characters::{Characters, unpack_transform};
 pub use emitter::Emitter;
-pub use environment::{Environment, Ground};
+pub use environment::{Environment, Fog, Ground};
 pub use error::SceneError;
-pub use handles::{CharacterId, EmitterId, ModelId};
+pub use handles::{CharacterId, EmitterId, LightId, ModelId};
+pub use light::Light;
+pub(crate) use lights::Lights;
 pub use mail::{Event, EventKind, Events, Pending};
 pub(crate) use mail::{Inbox, Mail, Reply};
+pub use picking::Hit;
+pub(crate) use picking::HitFrame;
 pub use steering::Steering;
 #[cfg(test)]
 pub(crate) use steering::size_class;
@@ -48,17 +57,18 @@ pub(crate) use tracked::{Tracked, runs_of};
 use crate::{PreparedModel, Terrain};
 use handles::Handle;
 
-/// Models, characters, emitters, light and a clock. [`Renderer::new_scene`](crate::Renderer::new_scene) makes one.
+/// Models, characters, emitters, lights and a clock. [`Renderer::new_scene`](crate::Renderer::new_scene) makes one.
 ///
 /// A change costs the same however many characters there are, and a frame without changes costs the host nothing for
 /// each character. A call that returns an error has changed nothing.
 pub struct Scene {
-    /// The sun, the ambient light, the background and the ground.
+    /// The sun, the sky, the fog and the ground.
     pub environment: Environment,
-    /// What steered characters walk on, and what IK plants feet on.
+    /// The shape of the ground, for drawing, steering and planting feet.
     pub terrain: Option<Terrain>,
     pub(crate) characters: Characters,
     pub(crate) actors: Actors,
+    pub(crate) lights: Lights,
     pub(crate) mail: Mail,
     /// When each fade that the host has started is over.
     fade_ends: BinaryHeap<Reverse<(u64, CharacterId)>>,
@@ -123,6 +133,7 @@ impl Scene {
             terrain,
             characters,
             actors,
+            lights: Lights::default(),
             mail,
             fade_ends,
             models,

@@ -95,13 +95,8 @@ impl Scene {
     }
 
     pub(super) fn check_joint(&self, slot: usize, joint: JointId) -> Result<(), SceneError> {
-        let (model, index) = (self.model_at(slot).model(), joint.index());
-        match model.joints().len() {
-            count if index >= count => {
-                Err(SceneError::NotInModel { model: model.name().to_owned(), kind: "joint", index, count })
-            }
-            _ => Ok(()),
-        }
+        let model = self.model_at(slot).model();
+        super::error::in_model(model, "joint", joint.index(), model.joints().len())
     }
 
     /// The character's pose now, computed on the CPU without waiting for the device. It is an error if the character runs

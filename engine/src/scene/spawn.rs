@@ -3,8 +3,9 @@
 use glam::Vec3;
 use throng_shaders::layout::{CharacterLook, HIDDEN, NONE};
 
-use super::characters::{check_transform, pack_tint, pack_transform};
+use super::characters::{check_transform, pack_transform};
 use super::handles::{Handle, MAX_SLOTS, reserve_serials};
+use super::outfits::pack_tint;
 use super::{CharacterId, Characters, ModelId, Play, Scene, SceneError, playing};
 use crate::Transform;
 
@@ -46,7 +47,7 @@ impl Spawn {
 }
 
 impl Scene {
-    /// Adds one character.
+    /// Adds one character, with its model's lights.
     pub fn spawn(&mut self, model: ModelId, spawn: Spawn) -> Result<CharacterId, SceneError> {
         Ok(self.spawn_many(model, [spawn])?[0])
     }
@@ -77,6 +78,8 @@ impl Scene {
             checked.push((spawn.transform, look, playing::begin(&prepared, spawn.play, self.clock_ns)?));
         }
 
+        self.make_room_for_lights(checked.len().saturating_mul(prepared.model().lights().len()))?;
+
         self.count_characters(model.0.slot(), checked.len() as isize);
         let (serials, characters) = (reserve_serials(checked.len()).., &mut self.characters);
         let add = |(serial, (transform, look, (playback, control)))| {
@@ -88,13 +91,16 @@ impl Scene {
             (characters.handles[slot], characters.controls[slot]) = (Handle::new(slot, serial), control);
             characters.transforms.set(slot, pack_transform(&transform));
             characters.looks.set(slot, look);
+            characters.born.set(slot, ());
             characters.playbacks.set(slot, playback);
             CharacterId(characters.handles[slot])
         };
-        Ok(serials.zip(checked).map(add).collect())
+        let spawned: Vec<_> = serials.zip(checked).map(add).collect();
+        self.add_model_lights(prepared.model(), &spawned);
+        Ok(spawned)
     }
 
-    /// Removes a character, with all that is attached to it.
+    /// Removes a character, with all that is attached to it and its lights.
     pub fn despawn(&mut self, character: CharacterId) -> Result<(), SceneError> {
         let family = self.actors.attachments.family(self.characters.slot(character)?);
         family.into_iter().rev().for_each(|slot| self.remove(slot));
@@ -102,12 +108,16 @@ impl Scene {
     }
 
     fn remove(&mut self, slot: usize) {
+        self.remove_lights_of(slot);
+        self.remove_outfit(slot);
         self.unlink(slot);
         self.recast(slot, |actor| *actor = Default::default());
         let (look, morph_count) = (self.characters.looks[slot], self.model_at(slot).model().morphs().len());
         self.count_characters(self.characters.model_slot(slot), -1);
         let characters = &mut self.characters;
-        characters.morphs.release(look.morphs, morph_count);
+        if look.morphs != NONE {
+            characters.morphs.release(look.morphs, morph_count);
+        }
         characters.looks.set(slot, CharacterLook { model: NONE, ..look });
         characters.handles[slot] = Handle::FREE;
         characters.free.push(slot);

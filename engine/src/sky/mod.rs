@@ -10,7 +10,6 @@ mod hdr;
 mod noise;
 mod panorama;
 mod prefilter;
-mod rgb9e5;
 #[cfg(test)]
 mod tests;
 
@@ -25,9 +24,7 @@ use self::clouds::Clouds;
 use self::cube::Cube;
 use self::dome::Dome;
 pub use self::error::SkyError;
-pub(crate) use self::rgb9e5::pack_rgb9e5;
-#[cfg(test)]
-pub(crate) use self::rgb9e5::unpack_rgb9e5;
+use crate::rgb9e5::pack_rgb9e5;
 
 const PROCEDURAL_SIDE: usize = 512;
 

@@ -4,6 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use super::cube::Texel;
 use super::*;
+use crate::rgb9e5::unpack_rgb9e5;
 
 /// The radiance of each texel of the level that has this side.
 fn level(sky: &Sky, side: usize) -> impl Iterator<Item = (Texel, Vec3)> + Clone {

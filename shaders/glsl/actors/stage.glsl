@@ -28,7 +28,7 @@ uint slot_of(Actor actor) {
     return actor.handle.x & (1u << SLOT_BITS) - 1u;
 }
 
-// The terrain's height, and its slope along x and z. Twin: terrain.rs.
+// The terrain's height, and its slope along x and z. Twin: terrain/mod.rs.
 vec3 terrain_at(vec2 place) {
     vec2 last = vec2(stage.terrain_size - 1u), free = (place - stage.terrain_origin) / stage.terrain_spacing_m;
     vec2 at = clamp(free, vec2(0.0), last), corner = min(floor(at), last - 1.0), t = at - corner;

@@ -1,6 +1,6 @@
 #version 460
 // One invocation finds one joint of one character of this model, whose slot is the low half of `argument`. With a depth
-// in the high half, it places an attachment of that depth there; with 0, it answers the host. The top bit says that
+// in the high half, it places an attachment of that depth there; with 0, it answers a question. The top bit says that
 // the model has not been uploaded yet.
 
 #include "common/dispatch.glsl"
@@ -49,16 +49,21 @@ void main() {
         vec3 world = transform.position - view.eye;
         float scale = max3(transform.scale), spill = parent.actor == NONE ? 0.0 : actors[parent.actor].spill;
         float reach_m = (attachment.reach + spill) * scale;
-        uint views = views_of(world, reach_m);
+        uint views = views_of(world, reach_m + attachment.range_m);
+        if (depth == 0u) views &= PICK_CAMERA;
         unseen = unseen || views == 0u;
         float finest = pixels_per_metre(view_from_world(world), reach_m);
         if ((views & PICK_CASCADES) != 0u) finest = max(finest, 1.0 / view.cascades[findLSB(views)].texel_m);
         // Half of the error is left for the attachment's own detail.
         allowed = 0.5 * view.lod_error_px / (finest * scale);
     }
+    if (unseen && depth == 0u) {
+        // A light that is not needed goes out.
+        answers[index] = Affine(vec4[3](vec4(0.0), vec4(0.0), vec4(0.0)));
+        return;
+    }
     if (unseen) {
-        // It stays at its parent's origin, too small to be drawn.
-        transforms[attachment.child] = CharacterTransform(transform.position, 0u, NO_ROTATION, vec3(1e-12), 0u);
+        transforms[attachment.child] = CharacterTransform(transform.position, 0u, NO_ROTATION, vec3(UNPLACED_SCALE), 0u);
         return;
     }
     Affine offset = attachment.joint_from_child;

@@ -4,9 +4,9 @@
 
 #include "surface/emit.glsl"
 
-layout(binding = 7) readonly buffer RestVertices { RestVertex rest_vertices[]; };
-layout(binding = 8) readonly buffer Palettes { vec4 palettes[]; };
-layout(binding = 9) readonly buffer Levels { LevelInfo levels[]; };
+layout(binding = 9) readonly buffer RestVertices { RestVertex rest_vertices[]; };
+layout(binding = 10) readonly buffer Palettes { vec4 palettes[]; };
+layout(binding = 11) readonly buffer Levels { LevelInfo levels[]; };
 
 #include "skin/palette.glsl"
 

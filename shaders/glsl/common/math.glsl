@@ -36,6 +36,11 @@ uint div_ceil(uint a, uint b) {
     return (a + b - 1u) / b;
 }
 
+// From 0 to 3 over each 2 x 2, with neighbours far apart.
+float bayer2(uvec2 at) {
+    return float(((at.x ^ at.y) & 1u) << 1 | at.y & 1u);
+}
+
 // Zero stays zero.
 vec3 safe_normalize(vec3 v) {
     return v * inversesqrt(max(dot(v, v), 1e-30));

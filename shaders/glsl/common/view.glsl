@@ -1,4 +1,5 @@
-// The view, always at binding 0. World positions are relative to the eye.
+// The view, always at binding 0. World positions are relative to the eye. A slope is a view-space x and y over w, so
+// the same code serves both kinds of camera.
 #ifndef VIEW_GLSL
 #define VIEW_GLSL
 
@@ -15,22 +16,76 @@ vec3 world_from_view(vec3 v) {
     return v.x * view.right + v.y * view.up + v.z * view.forward;
 }
 
-vec4 clip_from_view(vec3 v) {
-    return vec4(v.x / view.tan_half.x, -v.y / view.tan_half.y, view.near_m, v.z);
+bool is_orthographic() {
+    return view.lens.x == 0.0;
 }
 
-// The pixel that the view-space ray (slope, 1) passes through.
+// Here and below, `z` is a forward distance.
+float w_at(float z) {
+    return view.lens.x * z + view.lens.y;
+}
+
+float depth_at(float z) {
+    return (view.depth_line.x * z + view.depth_line.y) / w_at(z);
+}
+
+float z_at(float depth) {
+    return (view.depth_line.y - depth * view.lens.y) / (depth * view.lens.x - view.depth_line.x);
+}
+
+// A depth in 24 bits that keep its order, rounded away from the eye. In perspective they are those of its float.
+uint pack_depth(float depth) {
+    return is_orthographic() ? uint(int(clamp(depth * 16777216.0, 0.0, 16777215.0))) : floatBitsToUint(depth) >> 6;
+}
+
+float unpack_depth(uint bits) {
+    return is_orthographic() ? float(int(bits)) / 16777216.0 : uintBitsToFloat(bits << 6);
+}
+
+// For what is drawn after anti-aliasing.
+vec4 steady_clip_from_view(vec3 v) {
+    return vec4(vec2(v.x, -v.y) / view.tan_half, view.depth_line.x * v.z + view.depth_line.y, w_at(v.z));
+}
+
+vec4 clip_from_view(vec3 v) {
+    return steady_clip_from_view(v) + vec4(2.0 * view.jitter_px / view.size_px * w_at(v.z), 0.0, 0.0);
+}
+
 vec2 pixel_from_slope(vec2 slope) {
-    return 0.5 * view.size_px + vec2(slope.x, -slope.y) * view.focal_px;
+    return view.center_px + vec2(slope.x, -slope.y) * view.focal_px;
 }
 
 vec2 slope_from_pixel(vec2 pixel) {
-    return (pixel - 0.5 * view.size_px) * vec2(1.0, -1.0) / view.focal_px;
+    return (pixel - view.center_px) * vec2(1.0, -1.0) / view.focal_px;
+}
+
+// In view space, what a pixel sees at `z`.
+vec3 point_at(vec2 pixel, float z) {
+    return vec3(slope_from_pixel(pixel) * w_at(z), z);
+}
+
+// In view space, the way that a pixel looks.
+vec3 ray_through(vec2 pixel) {
+    return vec3(slope_from_pixel(pixel) * view.lens.x, 1.0);
+}
+
+// The pixels from where a point is to where the last frame's camera saw `before`, without either frame's jitter. A w of 0
+// makes both directions.
+vec2 motion_of(vec3 now, vec3 before, float w) {
+    vec3 here = view_from_world(now), there = vec4(before, w) * mat3x4(view.before[0], view.before[1], view.before[2]);
+    vec2 motion = there.xy / max(there.z, 1e-9) - vec2(here.x, -here.y) * (view.focal_px / w_at(here.z));
+    return clamp(motion, -32768.0, 32768.0);
 }
 
 vec3 cascade_from_world(uint cascade, vec4 p) {
     return vec3(dot(view.cascades[cascade].rows[0], p), dot(view.cascades[cascade].rows[1], p),
                 dot(view.cascades[cascade].rows[2], p));
+}
+
+// A caster between the sun and the cascade is flattened onto its near plane.
+vec4 clip_in_cascade(uint cascade, vec3 world) {
+    vec3 clip = cascade_from_world(cascade, vec4(world, 1.0));
+    return vec4(clip.xy, min(clip.z, 1.0), 1.0);
 }
 
 vec3 world_from_model(CharacterTransform transform, vec3 p) {

@@ -32,8 +32,8 @@ mat4x3 view_from_model(CharacterTransform transform) {
 }
 
 vec3 camera_corner(vec3 in_view) {
-    float inverse_depth = 1.0 / in_view.z;
-    return vec3(snap(pixel_from_slope(in_view.xy * inverse_depth)), view.near_m * inverse_depth);
+    float inverse_w = 1.0 / w_at(in_view.z);
+    return vec3(snap(pixel_from_slope(in_view.xy * inverse_w)), (view.depth_line.x * in_view.z + view.depth_line.y) * inverse_w);
 }
 
 #endif

@@ -2,6 +2,7 @@
 // characters, so the steps are uniform and the triangles are of like size.
 
 #include "common/model_dispatch.glsl"
+#include "common/outfit.glsl"
 #include "far/corners.glsl"
 
 layout(push_constant) uniform Push { FarParams params; };
@@ -40,15 +41,17 @@ void rasterise() {
     if (index >= work[level].far_count[params.set]) return;
     Instance instance = instances[work[level].far_first[params.set] + index];
     mat4x3 matrix = target_from_model(transforms[instance.character]);
+    uint dress = OUTFITS ? looks[instance.character].tint : 0u;
 
     vec3 a = vec3(0.0), b = a, c = a;
     for (uint s = first; s < min(first + FAR_RUN, step_count); s++) {
         FarStep step = far_steps[levels[level].first_far_step + s];
-        vec3 corner = corner_of(matrix * vec4(skinned_vertices[instance.skinned_offset + step.vertex].position, 1.0));
+        uint vertex = step.vertex & (1u << FAR_PART_SHIFT) - 1u;
+        vec3 corner = corner_of(matrix * vec4(skinned_vertices[instance.skinned_offset + vertex].position, 1.0));
         uint replaced = step.action >> FAR_CORNER_SHIFT & 3u;
         a = replaced == 0u ? corner : a;
         b = replaced == 1u ? corner : b;
         c = replaced == 2u ? corner : c;
-        draw_triangle(mat3(a, b, c), instance.character, step.action);
+        if (!hides(dress, step.vertex >> FAR_PART_SHIFT)) draw_triangle(mat3(a, b, c), instance.character, step.action);
     }
 }

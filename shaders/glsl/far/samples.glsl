@@ -13,14 +13,12 @@ uint tiles_across() {
     return div_ceil(uint(view.size_px.x), FAR_TILE_PX);
 }
 
-// Depth is at most 1, so the top two bits of its float are 0.
 uvec2 pack_sample(float depth, uint character, uint triangle) {
-    return uvec2(character << FAR_TRIANGLE_BITS | triangle, floatBitsToUint(depth) >> 6 << 8 | character >> 16);
+    return uvec2(character << FAR_TRIANGLE_BITS | triangle, pack_depth(depth) << 8 | character >> 16);
 }
 
-// Rounded away from the eye.
 float sample_depth(uint top) {
-    return uintBitsToFloat(top >> 8 << 6);
+    return unpack_depth(top >> 8);
 }
 
 uint sample_character(uvec2 packed) {

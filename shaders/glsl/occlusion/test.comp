@@ -41,7 +41,7 @@ bool is_occluded(uint character) {
     uvec2 low = uvec2(clamp(footprint.low - 0.5, vec2(0.0), view.size_px - 1.0));
     uvec2 high = uvec2(clamp(footprint.high + 0.5, vec2(0.0), view.size_px - 1.0));
     // The slack keeps a flat thing that faces the camera from hiding behind its own rounded depth.
-    return is_behind(low, high, 1.0001 * view.near_m / footprint.nearest);
+    return is_behind(low, high, depth_at(0.9999 * footprint.nearest) + 1e-6 * view.lens.y);
 }
 
 void main() {

@@ -15,7 +15,7 @@ void begin_pose(PoseJob job) {
     Actor actor = actors[job.clip & ~JOB_ACTOR];
     begin_actor(actor);
     uint solves = solve_ik(actor, transforms[slot_of(actor)]);
-    if (solves != 0u) atomicAdd(tally.ik_solves, solves);
+    if (solves != 0u && params.argument == 0u) atomicAdd(tally.ik_solves, solves);
 }
 
 Local posed_joint(uint joint) {

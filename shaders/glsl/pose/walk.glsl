@@ -1,5 +1,6 @@
 // One invocation computes one pose: it walks the joints that its level uses, depth first, and writes their palette
-// matrices and the morph weights. Twin: animation/pose.rs.
+// matrices and the morph weights. It takes the jobs whose `JOB_BEFORE` is as in `argument`.
+// Twin: animation/pose.rs.
 
 #include "common/model_dispatch.glsl"
 #include "pose/local.glsl"
@@ -46,6 +47,8 @@ void main() {
     uint index = group * GROUP_SIZE + gl_LocalInvocationIndex;
     if (index >= work[level].job_count) return;
     PoseJob job = jobs[work[level].first_job + index];
+    if ((job.clip & JOB_BEFORE) != params.argument) return;
+    job.clip &= ~JOB_BEFORE;
     uint palette = work[level].first_palette + index * levels[level].palette_size;
 
     begin_pose(job);

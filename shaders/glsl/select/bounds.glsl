@@ -6,16 +6,21 @@
 
 // How far a view-space point is outside the right, top, left and bottom planes of the frustum.
 vec4 outside_sides(vec3 p) {
-    vec2 cosine = inversesqrt(1.0 + view.tan_half * view.tan_half);
-    return (vec4(p.xy, -p.xy) - p.z * view.tan_half.xyxy) * cosine.xyxy;
+    vec2 cosine = inversesqrt(1.0 + view.lens.x * view.tan_half * view.tan_half);
+    return (vec4(p.xy, -p.xy) - w_at(p.z) * view.tan_half.xyxy) * cosine.xyxy;
+}
+
+bool is_in_frustum(vec3 center, float radius) {
+    return all(lessThanEqual(outside_sides(center), vec4(radius))) && center.z + radius >= view.near_m
+        && center.z - radius <= view.far_m;
 }
 
 // The cascades whose part of the frustum the sphere's shadow can reach.
 uint cascades_of(vec3 world, vec3 center, float radius) {
-    // Filtering looks a few texels aside, and a texel is well under a hundredth of its depth.
-    radius += 0.01 * abs(center.z);
+    // Filtering looks a few texels aside, and in perspective a texel is well under a hundredth of its depth.
+    radius += 0.01 * abs(center.z) * view.lens.x + 6.0 * view.cascades[0].texel_m * view.lens.y;
     vec3 light = view_from_world(view.sun_direction);
-    vec4 rate = outside_sides(light);
+    vec4 rate = outside_sides(light) - outside_sides(vec3(0.0));
     rate = mix(rate, vec4(1e-6), lessThan(abs(rate), vec4(1e-6)));
     // Sweep the sphere along the light. It is inside the four planes from `enter` to `leave`.
     vec4 crossing = (radius - outside_sides(center)) / rate;
@@ -39,9 +44,7 @@ uint cascades_of(vec3 world, vec3 center, float radius) {
 // PICK_CAMERA and the cascade bits of the views that a sphere matters to.
 uint views_of(vec3 world, float radius) {
     vec3 center = view_from_world(world);
-    bool seen = all(lessThanEqual(outside_sides(center), vec4(radius))) && center.z + radius >= view.near_m
-        && center.z - radius <= view.far_m;
-    uint views = seen ? PICK_CAMERA : 0u;
+    uint views = is_in_frustum(center, radius) ? PICK_CAMERA : 0u;
     if (view.cascade_count != 0u) views |= cascades_of(world, center, radius);
     return views;
 }
@@ -52,7 +55,7 @@ float pixels_per_metre(vec3 center, float radius) {
     float corner_cosine = inversesqrt(1.0 + dot(view.tan_half, view.tan_half));
     float distance = max(length(center), 1e-20);
     float cosine = max(center.z / distance, corner_cosine);
-    return view.focal_px / (max(distance * cosine - radius, view.near_m) * cosine);
+    return view.focal_px / w_at(max(distance * cosine - radius, view.near_m) * cosine);
 }
 
 // A character's bounding box in the world: its centre, and the vector to the middle of three of its faces.
@@ -74,15 +77,15 @@ struct Footprint {
 
 Footprint footprint_of(Box box) {
     vec3 center = view_from_world(box.center);
-    vec2 slope = center.xy / max(center.z, 1e-20);
-    // A point's slope differs from the centre's by exactly (offset.xy - slope * offset.z) over its own depth.
+    vec2 slope = center.xy / max(w_at(center.z), 1e-20);
+    // A point's slope differs from the centre's by exactly its offset from the centre's ray, over its own w.
     vec3 reach = vec3(0.0);
     for (int i = 0; i < 3; i++) {
         vec3 axis = view_from_world(box.axes[i]);
-        reach += abs(vec3(axis.xy - slope * axis.z, axis.z));
+        reach += abs(vec3(axis.xy - slope * view.lens.x * axis.z, axis.z));
     }
     float nearest = center.z - reach.z;
-    vec2 half_px = reach.xy * (view.focal_px / max(nearest, 1e-20));
+    vec2 half_px = reach.xy * (view.focal_px / max(w_at(nearest), 1e-20));
     vec2 pixel = pixel_from_slope(slope);
     return Footprint(pixel - half_px, pixel + half_px, nearest);
 }

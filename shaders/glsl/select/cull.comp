@@ -26,11 +26,11 @@ bool misses_pixels(Box box, Footprint footprint) {
     vec2 first = ceil(footprint.low - 0.5 - SAMPLE_MARGIN), last = floor(footprint.high - 0.5 + SAMPLE_MARGIN);
     if (first != last) return any(greaterThan(first, last));
     // Sheared so that the ray is the origin, the box is a hexagon with sides along its axes.
-    vec2 slope = slope_from_pixel(first + 0.5);
+    vec2 slope = ray_through(first + 0.5).xy;
     mat3x2 shear = transpose(mat2x3(view.right - slope.x * view.forward, view.up - slope.y * view.forward));
     mat3x2 axes = shear * box.axes;
-    vec2 center = shear * box.center;
-    float margin = 2.0 * SAMPLE_MARGIN * dot(box.center, view.forward) / view.focal_px;
+    vec2 center = shear * box.center - point_at(first + 0.5, 0.0).xy;
+    float margin = 2.0 * SAMPLE_MARGIN * w_at(dot(box.center, view.forward)) / view.focal_px;
     bool misses = false;
     for (int i = 0; i < 3; i++) {
         vec2 across = vec2(-axes[i].y, axes[i].x);

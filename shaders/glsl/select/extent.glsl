@@ -1,6 +1,5 @@
-// A character's bounds in model space. The includer declares `looks`, `playbacks` and `clips`.
+// A character's bounds in model space. The includer declares `looks`, `playbacks` and `clips`, and has `SHARED_ROW`.
 
-#include "common/append.glsl"
 #include "common/view.glsl"
 
 layout(binding = 21) readonly buffer Actors { Actor actors[]; };

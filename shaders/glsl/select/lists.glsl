@@ -22,16 +22,19 @@ uint job_of(Request request) {
     return (request.level & REQUEST_SHARED) != 0u ? shared_poses[request.pose] - 1u : request.pose;
 }
 
+// A model that is never posed is drawn from its own buffer, which is in the order of its vertices.
+uint skinned_offset_of(Request request) {
+    uint level = request.level & REQUEST_LEVEL;
+    if (request.pose == NONE) return 0u;
+    return work[level].first_skinned + job_of(request) * levels[level].vertex_count - levels[level].first_vertex;
+}
+
 void add_instance(uint character, Request request, uint set) {
     uint level = request.level & REQUEST_LEVEL, list = list_of(request, set), slot;
     uint index = counter_index(ROUND_FILL, level, list);
     APPEND(slot, counters[index], index);
     slot = set == SET_LATE ? work[level].first_instance[list - 1u] - 1u - slot : work[level].first_instance[list] + slot;
-    // A model that is never posed is drawn from its own buffer, which is in the order of its vertices.
-    uint offset = 0u;
-    if (request.pose != NONE) {
-        offset = work[level].first_skinned + job_of(request) * levels[level].vertex_count - levels[level].first_vertex;
-    }
+    uint offset = skinned_offset_of(request);
     instances[slot] = Instance(character, offset);
     if (set >= SET_EARLY) skinned_offsets[character] = offset;
 }

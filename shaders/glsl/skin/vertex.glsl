@@ -1,6 +1,8 @@
 // One invocation morphs and then skins one vertex of one pose, into model space. Twin: animation/pose.rs.
 
+#include "switches.glsl"
 #include "common/model_dispatch.glsl"
+#include "common/packing.glsl"
 
 layout(push_constant) uniform Push { ModelParams params; };
 layout(binding = 0) readonly buffer RestVertices { RestVertex rest_vertices[]; };
@@ -9,6 +11,8 @@ layout(binding = 2) readonly buffer ExtraInfluences { uint extra_influences[]; }
 layout(binding = 3) readonly buffer MorphDeltas { MorphDelta morph_deltas[]; };
 layout(binding = 4) readonly buffer Palettes { vec4 palettes[]; };
 layout(binding = 5) writeonly buffer SkinnedVertices { SkinnedVertex skinned_vertices[]; };
+layout(binding = 6) readonly buffer Details { VertexDetails details[]; };
+layout(binding = 7) writeonly buffer SkinnedTangents { uint skinned_tangents[]; };
 
 #include "skin/palette.glsl"
 
@@ -27,6 +31,7 @@ void main() {
 
     RestVertex rest = rest_vertices[vertex];
     vec3 position = rest.position, normal = unpack_normal(rest.normal);
+    vec4 tangent = TANGENTS ? unpack_tangent(details[vertex].tangent) : vec4(0.0);
     // The cost follows the influences that are used.
     pull(palette, rest.influences.x);
     if (rest.influences.y != 0u) pull(palette, rest.influences.y);
@@ -43,10 +48,15 @@ void main() {
             if (weight == 0.0) continue;
             position += weight * morph_deltas[i].position;
             normal += weight * morph_deltas[i].normal;
+            if (TANGENTS) tangent.xyz += weight * TANGENT_REACH * unpack_snorm10(morph_deltas[i].tangent);
         }
     }
     mat3x4 model_from_bind = pulled();
     normal = transform_normal(model_from_bind, normal);
     skinned_vertices[work[level].first_skinned + index] =
         SkinnedVertex(vec4(position, 1.0) * model_from_bind, packSnorm2x16(encode_direction(normal)));
+    if (TANGENTS) {
+        tangent = vec4(tangent.xyz * mat3(model_from_bind), determinant(mat3(model_from_bind)) < 0.0 ? -tangent.w : tangent.w);
+        skinned_tangents[work[level].first_skinned + index] = tangent.w == 0.0 ? 0u : pack_tangent(tangent);
+    }
 }

@@ -1,26 +1,29 @@
-// What a character's vertex hands to the G-buffer.
+// Places a character's vertex for the camera.
 
 #include "surface/pull.glsl"
-#include "common/material.glsl"
+#define VARYING out
+#include "surface/varyings.glsl"
 
-layout(binding = 5) readonly buffer Looks { CharacterLook looks[]; };
+layout(binding = 1) readonly buffer Instances { Instance instances[]; };
 
-// Zero where the face is shaded flat.
-layout(location = 0) out vec3 normal;
-layout(location = 1) out vec4 color;
-// Texture coordinates, metallic, and roughness, which is negative if the surface is unlit.
-layout(location = 2) out vec4 material;
+// A blended surface is drawn twice, and must have the same depth both times.
+invariant gl_Position;
 
 // The position and the normal are in model space.
 void emit(Instance instance, vec3 position, vec3 model_normal) {
+    character = instance.character;
     CharacterTransform transform = transforms[instance.character];
-    VertexAttributes fixed_part = attributes[gl_VertexIndex];
+    uint vertex = uint(gl_VertexIndex), dress = looks[instance.character].tint, flags = attributes[vertex].surface;
 
-    gl_Position = clip_from_view(view_from_world(world_from_model(transform, position)));
+    world = world_from_model(transform, position);
+    gl_Position = is_hidden(vertex, dress) ? vec4(2.0, 2.0, 2.0, 1.0) : clip_from_view(view_from_world(world));
     gl_PointSize = 1.0;
-    normal = normalize(rotate(transform.rotation, model_normal * (max3(transform.scale) / transform.scale)));
-    if ((fixed_part.surface & SURFACE_FLAT) != 0u) normal = vec3(0.0);
-    color = tinted_color(fixed_part, unpack_tint(looks[instance.character].tint));
-    material = vec4(fixed_part.uv, unpackUnorm4x8(fixed_part.surface).xy);
-    if ((fixed_part.surface & SURFACE_UNLIT) != 0u) material.w = -1.0;
+    normal = (flags & SURFACE_FLAT) != 0u ? vec3(0.0) : normalize(world_normal(transform, model_normal));
+    color = color_of(vertex, dress, character_tint(dress));
+    uvs = uvs_of(vertex);
+    factors = (flags & SURFACE_UNLIT) != 0u ? vec2(0.0, -1.0) : unpackUnorm4x8(flags).xy;
+    glow = glow_of(vertex);
+    tangent = TANGENTS ? unpack_tangent(skinned_tangents[instance.skinned_offset + vertex]) : vec4(0.0);
+    tangent.xyz = safe_normalize(world_tangent(transform, tangent.xyz));
+    before = MOTION ? world_before(instance.character, position_before(instance.character, vertex), world) : vec3(0.0);
 }

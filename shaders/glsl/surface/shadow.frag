@@ -1,16 +1,16 @@
 #version 460
-// One invocation cuts a masked surface's holes out of its shadow.
+// One invocation cuts a masked surface's holes out of its shadow. A blended surface covers its share of each 2 x 2
+// texels, which the shadow filter evens out.
 
-#include "layout.glsl"
-
-layout(constant_id = 0) const bool TEXTURED = false;
-layout(constant_id = 1) const bool MASKED = false;
+#include "surface/material.glsl"
 
 layout(push_constant) uniform Push { SurfaceParams params; };
-layout(binding = 6) uniform sampler2D base_color;
 
-layout(location = 0) in vec3 mask;
+layout(location = 0) in vec4 uvs;
+layout(location = 1) in float alpha;
 
 void main() {
-    if (MASKED && mask.z * (TEXTURED ? texture(base_color, mask.xy).a : 1.0) < params.alpha_cutoff) discard;
+    float cutoff = BLENDED ? (bayer2(uvec2(gl_FragCoord.xy)) + 0.5) / 4.0 : params.alpha_cutoff;
+    if (!MASKED && !BLENDED) return;
+    if (alpha * base_texel(params.style, mat3x4(uvs, dFdx(uvs), dFdy(uvs))).a < cutoff) discard;
 }

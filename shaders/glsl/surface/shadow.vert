@@ -3,19 +3,18 @@
 
 #include "surface/pull.glsl"
 
-layout(constant_id = 1) const bool MASKED = false;
-
 layout(push_constant) uniform Push { SurfaceParams params; };
+layout(binding = 1) readonly buffer Instances { Instance instances[]; };
 
-// Texture coordinates and alpha.
-layout(location = 0) out vec3 mask;
+layout(location = 0) out vec4 uvs;
+layout(location = 1) out float alpha;
 
 void main() {
     Instance instance = instances[gl_InstanceIndex];
-    vec3 position = skinned_vertices[instance.skinned_offset + uint(gl_VertexIndex)].position;
-    vec3 clip = cascade_from_world(params.cascade, vec4(world_from_model(transforms[instance.character], position), 1.0));
-    // A caster between the sun and the cascade is flattened onto its near plane.
-    gl_Position = vec4(clip.xy, min(clip.z, 1.0), 1.0);
-    mask = vec3(0.0);
-    if (MASKED) mask = vec3(attributes[gl_VertexIndex].uv, unpackUnorm4x8(attributes[gl_VertexIndex].color).a);
+    uint vertex = uint(gl_VertexIndex);
+    vec3 world = world_from_model(transforms[instance.character], skinned_vertices[instance.skinned_offset + vertex].position);
+    bool hidden = OUTFITS && is_hidden(vertex, looks[instance.character].tint);
+    gl_Position = hidden ? vec4(2.0, 2.0, 2.0, 1.0) : clip_in_cascade(params.cascade, world);
+    uvs = uvs_of(vertex);
+    alpha = MASKED || BLENDED ? unpackUnorm4x8(attributes[vertex].color).a : 1.0;
 }

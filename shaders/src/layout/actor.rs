@@ -13,6 +13,9 @@ super::define::shared! {
         /// In [`PoseJob::clip`](super::PoseJob::clip): the rest is the index of the [`Actor`] to pose.
         JOB_ACTOR: u32 = 1 << 31;
 
+        /// The scale of an attachment that no view needs: too small to be drawn.
+        UNPLACED_SCALE: f32 = 1e-12;
+
         /// The side, in squares, of the blocks for which a terrain keeps its steepest slope.
         SLOPE_BLOCK: u32 = 4;
 
@@ -127,7 +130,7 @@ super::define::shared! {
         what: u32,
     }
 
-    /// A character that rides on another's joint, or a joint that the host has asked for.
+    /// A character that rides on another's joint, or a joint that a light or the host asks for.
     struct Attachment {
         joint_from_child: Affine,
         child: u32,
@@ -137,7 +140,8 @@ super::define::shared! {
         depth: u32,
         /// How far from the parent's origin the child reaches, in its model units; 0 to place it even when unseen.
         reach: f32,
-        pad0: u32,
-        pad1: UVec2,
+        /// How much farther a light on the joint shines.
+        range_m: f32,
+        pad: UVec2,
     }
 }

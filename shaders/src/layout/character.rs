@@ -10,6 +10,15 @@ super::define::shared! {
         HIDDEN: u32 = 1 << 31;
         /// A character's own morph weight that leaves the morph to the clip.
         FOLLOW_CLIP: f32 = 1e30;
+
+        /// In [`CharacterLook::tint`]: the rest is where its outfit starts, whose first word is the tint.
+        HAS_OUTFIT: u32 = 1 << 31;
+        /// In an outfit: the radius of its largest hidden part, a float.
+        OUTFIT_HIDDEN_RADIUS: u32 = 1;
+        /// From here, an outfit has a word for each number of a part or a material. The first, for none, never changes.
+        OUTFIT_ITEMS: u32 = 2;
+        /// In such a word: that part is hidden. The rest is that material's tint, as a character's but with 512 for 1.
+        PART_HIDDEN: u32 = 1 << 31;
     }
 
     /// Where a character is. The scale is positive.
@@ -39,7 +48,7 @@ super::define::shared! {
     struct CharacterLook {
         /// The index of its [`ModelInfo`](super::ModelInfo), perhaps with [`HIDDEN`]; [`NONE`] for a free slot.
         model: u32,
-        /// The square roots of linear red, green and blue, in 10 bits each from the lowest.
+        /// The square roots of linear red, green and blue, in 10 bits each from the lowest; or see [`HAS_OUTFIT`].
         tint: u32,
         /// Where its own morph weights start, or [`NONE`].
         morphs: u32,

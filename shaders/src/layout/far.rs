@@ -15,8 +15,10 @@ super::define::shared! {
         FAR_DRAW_CCW: u32 = 1 << 18;
         /// In [`FarStep::action`]: the triangle is drawn if its corners are clockwise.
         FAR_DRAW_CW: u32 = 1 << 19;
-        /// In [`FarStep::action`] and [`FarTriangle::first`], from this bit: 0, or the number of its texture from 1.
+        /// In [`FarStep::action`] and [`FarTriangle::first`], from this bit: 0, or the number of its textured style from 1.
         FAR_TEXTURE_SHIFT: u32 = 24;
+        /// In [`FarStep::vertex`], from this bit: the part of the triangle that it completes.
+        FAR_PART_SHIFT: u32 = 24;
     }
 
     /// One step of a walk over a level's triangles. It replaces one corner, so most triangles cost one vertex.
@@ -52,5 +54,6 @@ super::define::shared! {
         texture_number: u32,
         /// Its bit in the tiles.
         tile_mask: u32,
+        style: u32,
     }
 }

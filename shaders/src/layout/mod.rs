@@ -4,9 +4,12 @@ mod actor;
 mod character;
 mod define;
 mod far;
+mod ground;
+mod light;
 mod model;
 mod particle;
 mod stored;
+pub mod switch;
 mod view;
 mod work;
 
@@ -14,6 +17,8 @@ pub use actor::*;
 pub use character::*;
 pub use define::{FieldLayout, StructLayout};
 pub use far::*;
+pub use ground::*;
+pub use light::*;
 pub use model::*;
 pub use particle::*;
 pub use stored::*;
@@ -25,6 +30,8 @@ pub fn structs() -> Vec<StructLayout> {
     let modules = [
         character::layouts,
         far::layouts,
+        ground::layouts,
+        light::layouts,
         model::layouts,
         actor::layouts,
         particle::layouts,
@@ -39,6 +46,8 @@ pub fn glsl() -> String {
     let modules = [
         character::constants,
         far::constants,
+        ground::constants,
+        light::constants,
         model::constants,
         actor::constants,
         particle::constants,

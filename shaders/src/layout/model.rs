@@ -29,6 +29,11 @@ super::define::shared! {
         SURFACE_FLAT: u32 = 1 << 24;
         /// In [`VertexAttributes::surface`]: the base colour is shown without light.
         SURFACE_UNLIT: u32 = 1 << 25;
+
+        /// A style's [`MapPlace`]s: base colour, metallic and roughness, normals, occlusion, emission.
+        MAPS: u32 = 5;
+        /// A morph moves a tangent by at most this on each axis.
+        TANGENT_REACH: f32 = 2.0;
     }
 
     /// A model's row in the scene's tables.
@@ -87,6 +92,8 @@ super::define::shared! {
         first_shared: u32,
         /// The sum of their counts.
         shared_count: u32,
+        /// Not 0 if its parts are merged, so that none can be hidden.
+        merged: u32,
     }
 
     /// The evenly spaced moments of one clip at which characters of one level may share a pose.
@@ -155,7 +162,8 @@ super::define::shared! {
         position: Vec3,
         morph: u32,
         normal: Vec3,
-        pad: u32,
+        /// Over [`TANGENT_REACH`], in three signed 10-bit numbers.
+        tangent: u32,
     }
 
     /// What no pose changes of a vertex.
@@ -165,6 +173,31 @@ super::define::shared! {
         color: u32,
         /// Metallic, roughness and tint weight, a byte each from the lowest, then the `SURFACE_` flags.
         surface: u32,
+    }
+
+    /// What only some materials and characters need of a vertex.
+    struct VertexDetails {
+        second_uv: Vec2,
+        /// In bind space, as `pack_tangent` in `common/packing.glsl`.
+        tangent: u32,
+        /// Its emission, in shared-exponent form.
+        glow: u32,
+        /// A byte each from the lowest: its part, its material, a second material, and the share of that one. Parts and
+        /// materials count from 1, as in an outfit.
+        owner: u32,
+        pad: u32,
+    }
+
+    /// How one of a style's textures lies on it.
+    struct MapPlace {
+        /// This and the next take both sets of coordinates to the texture's.
+        u: Vec4,
+        v: Vec4,
+        offset: Vec2,
+        /// Not 0 if the style has this texture.
+        used: u32,
+        /// The scale of normals, or the strength of occlusion.
+        amount: f32,
     }
 
     /// A posed vertex in model space.

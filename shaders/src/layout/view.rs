@@ -17,6 +17,29 @@ super::define::shared! {
         KIND_UNLIT: u32 = 3;
         /// The kind is the top of the G-buffer's surface word, from this bit.
         KIND_SHIFT: u32 = 30;
+
+        /// A debug view.
+        SHOW_BASE_COLOR: u32 = 0;
+        /// A debug view.
+        SHOW_METALLIC: u32 = 1;
+        /// A debug view.
+        SHOW_ROUGHNESS: u32 = 2;
+        /// A debug view.
+        SHOW_NORMAL: u32 = 3;
+        /// A debug view.
+        SHOW_OCCLUSION: u32 = 4;
+        /// A debug view.
+        SHOW_EMISSION: u32 = 5;
+        /// A debug view.
+        SHOW_DEPTH: u32 = 6;
+        /// A debug view.
+        SHOW_MOTION: u32 = 7;
+        /// A debug view.
+        SHOW_CASCADES: u32 = 8;
+        /// A debug view.
+        SHOW_LIGHT_COUNT: u32 = 9;
+        /// A debug view.
+        SHOW_PAINT: u32 = 10;
     }
 
     /// One shadow map.
@@ -31,10 +54,10 @@ super::define::shared! {
         size: f32,
     }
 
-    /// One view of one frame. View space is (right, up, forward), and depth is `near_m` over the forward distance.
+    /// One view of one frame. View space is (right, up, forward). All light here is multiplied by the exposure.
     struct View {
         eye: Vec3,
-        /// The pixels that a metre covers a metre away.
+        /// The pixels that a metre covers where w is 1.
         focal_px: f32,
         right: Vec3,
         near_m: f32,
@@ -43,40 +66,94 @@ super::define::shared! {
         forward: Vec3,
         lod_error_px: f32,
         size_px: Vec2,
-        /// The tangents of half the field of view.
+        /// Half of what is seen where w is 1.
         tan_half: Vec2,
+        /// Clip space's w is x times the forward distance, plus y: (1, 0) in perspective, and else (0, 1).
+        lens: Vec2,
+        /// The same for its z, which gives reversed depth.
+        depth_line: Vec2,
+        /// The middle of the picture, plus the jitter.
+        center_px: Vec2,
+        /// How far this frame's picture is moved for anti-aliasing.
+        jitter_px: Vec2,
         /// In nanoseconds, with the low word in `x`.
         now: UVec2,
+        /// The same in the last frame.
+        then: UVec2,
+        /// From the world to the last frame's pixels from the middle, times its w; and to that w.
+        before: [Vec4; 3],
         /// 0 without shadows.
         cascade_count: u32,
-        exposure: f32,
-        /// The way its light travels.
-        sun_direction: Vec3,
-        /// The far tier draws a level while its [`edge`](super::LevelInfo::edge) is shorter than this.
-        far_edge_px: f32,
-        sun_light: Vec3,
-        /// The same for shadows.
-        far_edge_texels: f32,
-        ambient_above: Vec3,
         /// Not 0 if any character is an [`Actor`](super::Actor).
         has_actors: u32,
-        ambient_below: Vec4,
-        background: Vec4,
+        /// The far tier draws a level while its [`edge`](super::LevelInfo::edge) is shorter than this.
+        far_edge_px: f32,
+        /// The same for shadows.
+        far_edge_texels: f32,
+        /// The way its light travels.
+        sun_direction: Vec3,
+        exposure: f32,
+        sun_light: Vec3,
+        /// 0 for a sun that is not drawn.
+        sun_radius_rad: f32,
+        ambient_above: Vec3,
+        mip_bias: f32,
+        ambient_below: Vec3,
+        /// From 0 to 1. It changes with the jitter.
+        noise: f32,
+        background: Vec3,
+        /// Words of 32 lights in each of their bins.
+        light_words: u32,
+        /// The cosine and sine of the sky's turn about +Y.
+        sky_turn: Vec2,
+        sky_scale: f32,
+        /// The first of its mipmaps that stand for roughness.
+        sky_lod: f32,
+        /// Negative where it follows the sky or the background.
+        fog_color: Vec3,
+        /// The logarithm of its extinction per metre at the eye.
+        fog_log_density: f32,
+        /// The logarithm falls by this with each metre up.
+        fog_thinning: f32,
+        occlusion_radius_m: f32,
+        bloom: f32,
+        pad: u32,
         cascades: [Cascade; CASCADES as usize],
-    }
-
-    /// Push constants of the ground.
-    struct GroundParams {
-        color: Vec3,
-        /// 0 for no grid.
-        grid_m: f32,
-        /// The convex polygon that it covers, in clip space.
-        outline: [Vec2; 8],
     }
 
     /// Push constants of a character draw.
     struct SurfaceParams {
         cascade: u32,
         alpha_cutoff: f32,
+        style: u32,
+    }
+
+    /// A blended surface at a pixel.
+    struct BlendLayer {
+        /// Depth in the top 24 bits, and then alpha.
+        key: u32,
+        /// In shared-exponent form.
+        light: u32,
+        /// The pixel's next layer plus 1, or 0.
+        next: u32,
+    }
+
+    /// Push constants of a pass that writes the target.
+    struct OutputParams {
+        /// The target's.
+        size_px: Vec2,
+        /// For a debug view, one of the `SHOW_` constants.
+        show: u32,
+        pad: u32,
+    }
+
+    /// A pixel that the host has asked about. The device writes the rest.
+    struct PixelQuestion {
+        /// Relative to the eye.
+        position: Vec3,
+        kind: u32,
+        pixel: UVec2,
+        character: u32,
+        pad: u32,
     }
 }

@@ -56,6 +56,9 @@ super::define::shared! {
         /// The round of counters that filling uses. It has two for each set.
         ROUND_FILL: u32 = 2;
 
+        /// In [`PoseJob::clip`]: it is posed from the last frame's buffers.
+        JOB_BEFORE: u32 = 1 << 30;
+
         /// Levels of the depth pyramid. A texel of level `n` covers `4 << 2n` pixels a side.
         PYRAMID_LEVELS: u32 = 3;
     }
@@ -159,6 +162,10 @@ super::define::shared! {
         /// Characters drawn before the occlusion test.
         occluders: u32,
         ik_solves: u32,
+        /// In view, whether or not there was room for them.
+        lights: u32,
+        /// Of blended surfaces, the same.
+        layers: u32,
     }
 
     /// One level's share of the frame's buffers.
@@ -180,7 +187,7 @@ super::define::shared! {
 
     /// A pose to compute.
     struct PoseJob {
-        /// As [`CharacterPlayback::clip`](super::CharacterPlayback::clip), or see [`JOB_ACTOR`](super::JOB_ACTOR).
+        /// As [`CharacterPlayback::clip`](super::CharacterPlayback::clip), or see [`JOB_ACTOR`](super::JOB_ACTOR) and [`JOB_BEFORE`].
         clip: u32,
         time_s: f32,
         /// As [`CharacterLook::morphs`](super::CharacterLook::morphs).
@@ -192,6 +199,14 @@ super::define::shared! {
         character: u32,
         /// Added to the number of a vertex in the model, with wrapping, this gives its place among the skinned ones.
         skinned_offset: u32,
+    }
+
+    /// How a character that the camera draws was in the last frame.
+    struct Recall {
+        /// As an [`Instance`]'s, for this frame's level in the last frame's pose.
+        skinned_offset: u32,
+        /// 0 if it was not there, and so has no transform from then.
+        was_there: u32,
     }
 
     /// Push constants of the kernels that run once for each model.

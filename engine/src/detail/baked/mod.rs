@@ -143,7 +143,7 @@ impl Baker<'_> {
             *places[index as usize].get_or_insert_with(|| {
                 let node = &cage.nodes[index as usize];
                 let mut morphs = thin::morphs(node.morphs, self.morph_limits, tolerance);
-                morphs.iter_mut().for_each(|offset| offset.normal = glam::Vec3::ZERO);
+                morphs.iter_mut().for_each(|offset| (offset.normal, offset.tangent) = Default::default());
                 level.push(painted.paints[index as usize].vertex(node.position.into()), &node.pulls(), &morphs)
             })
         };

@@ -1,6 +1,6 @@
 //! Making a level of a cage: the sides of its faces that can be seen, coloured so that it looks like the surface.
 
-use glam::{Mat3A, Vec2, Vec3, Vec3A, Vec4};
+use glam::{Mat3A, Vec3, Vec3A, Vec4};
 
 use super::cage::Cage;
 use crate::detail::Vertex;
@@ -153,15 +153,12 @@ impl Paint {
         let [color, factors] = self.0;
         Vertex {
             position,
-            normal: Vec3::ZERO,
-            uv: Vec2::ZERO,
             color: color.with_w(1.0),
             metallic: factors.x,
             roughness: factors.y,
             tint_weight: color.w,
             unlit: factors.z > 0.5,
-            influences: 0..0,
-            morphs: 0..0,
+            ..Vertex::default()
         }
     }
 }

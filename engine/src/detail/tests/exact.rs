@@ -87,7 +87,7 @@ fn the_corpus_faces_the_way_its_references_say() {
 }
 
 #[test]
-fn factors_go_into_vertices_and_only_real_cut_outs_into_styles() {
+fn factors_go_into_vertices_and_textures_and_alpha_into_styles() {
     let (mut builder, joint) = on_a_joint(Transform::IDENTITY, []);
     let image = Texture::new(builder.add_image(Image::new("", 2, 1, vec![0, 255, 0, 255, 0, 0, 102, 0])));
     let glass = Material { base_color: Vec4::splat(0.5), alpha_mode: AlphaMode::Blend, ..Material::default() };
@@ -99,9 +99,10 @@ fn factors_go_into_vertices_and_only_real_cut_outs_into_styles() {
         builder.add_part(Part::new(mesh, Binding::Rigid(joint)));
     }
     let geometry = merged(&builder.build().unwrap());
-    assert_eq!(geometry.styles.iter().map(|style| style.alpha_cutoff).collect::<Vec<_>>(), [Some(0.25), None]);
+    let styles = geometry.styles.iter().map(|style| (style.alpha_cutoff, style.blended, style.maps.is_some()));
+    assert_eq!(styles.collect::<Vec<_>>(), [(Some(0.25), true, false), (None, true, false), (None, false, true)]);
     let metal = &geometry.levels[0].vertices[geometry.exact_vertices[2][0] as usize];
-    assert_eq!((metal.metallic, metal.roughness), (0.2, 0.25));
+    assert_eq!((metal.metallic, metal.roughness, metal.owner.part), (1.0, 0.5, 3));
 }
 
 /// Checks each clip's sphere at `steps` times, and that none is over `slack` times as wide as it needs to be.

@@ -41,7 +41,10 @@ fn assert_sound(level: &Level, geometry: &Geometry) {
     assert_eq!(level.indices.len(), geometry.styles.len());
     assert!(level.indices.iter().flatten().all(|&index| (index as usize) < level.vertices.len()));
     for vertex in &level.vertices {
-        assert!(vertex.position.is_finite() && vertex.uv.is_finite() && vertex.color.is_finite(), "{vertex:?}");
+        assert!(
+            vertex.position.is_finite() && vertex.uvs.iter().all(|uv| uv.is_finite()) && vertex.color.is_finite(),
+            "{vertex:?}"
+        );
         assert!(vertex.normal == glam::Vec3::ZERO || vertex.normal.is_normalized(), "{vertex:?}");
         let pulls = level.influences_of(vertex);
         assert!(pulls.is_sorted_by(|a, b| a.weight >= b.weight), "{pulls:?}");

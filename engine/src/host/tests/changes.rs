@@ -125,6 +125,6 @@ fn recording_into_an_application_s_image_gives_the_same_picture() {
             Ok(renderer.read_image(commands, Some(&image))?)
         });
         rig.host.finish().unwrap();
-        assert_eq!(differing(&expected, &Picture { size: SIZE, rgba: drawn.unwrap()[0].to_vec() }, 1), 0);
+        assert_eq!(differing(&expected, &Picture { size: SIZE, rgba: drawn.unwrap().1[0].to_vec() }, 1), 0);
     });
 }

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::model::Wrap;
-use crate::passes::far::Far;
 
 fn overview() -> Camera {
     Camera::looking_at(vec3(0.0, 30.0, 70.0), Vec3::ZERO)
@@ -35,8 +34,7 @@ fn the_far_tier_draws_the_same_without_64_bit_atomics() {
         let cameras = [overview(), street(), street()];
         let usual = cameras.map(|camera| rig.picture(&camera));
         let narrow = rig.host.submit(|renderer, commands, _| {
-            Ok(renderer
-                .frame(commands, |frame, sequence, _| Far::new(frame.device, false).map(|far| sequence.far = far))?)
+            Ok(renderer.frame(commands, |_, sequence, _| Ok(std::mem::take(&mut sequence.canvas.far.wide_atomics)))?)
         });
         narrow.unwrap();
         for (camera, usual) in cameras.iter().zip(&usual) {

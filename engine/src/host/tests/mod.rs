@@ -1,16 +1,27 @@
 //! Tests on a device, with core and synchronisation validation. A message, a leak or a missing device fails them.
 
 mod attachments;
+mod blending;
 mod changes;
 mod detail;
+mod golden;
 mod graphs;
+mod inspecting;
 mod kernels;
+mod lights;
+mod materials;
+mod motion;
+mod outfits;
 mod particles;
 mod pictures;
 mod posing;
+mod post;
 mod promise;
+mod radiance;
 mod selection;
+mod shading;
 mod steering;
+mod world;
 
 use std::time::Duration;
 
@@ -19,12 +30,14 @@ use glam::{Vec3, vec3};
 
 use crate::fixtures::{self, Dice};
 use crate::gpu::{Buffer, HostBuffer};
-use crate::model::ClipId;
+use crate::model::{ClipId, Material, Mesh, ModelBuilder};
 use crate::renderer::Sequence;
 use crate::{
     Camera, CharacterId, FrameStats, Gpu, GpuOptions, Headless, Model, ModelId, Picture, Play, PreparedModel, Scene,
     Spawn, Transform,
 };
+
+use radiance::{Radiance, assert_close, ray};
 
 const SIZE: [u32; 2] = [320, 180];
 
@@ -55,6 +68,29 @@ fn validated(test: impl FnOnce(&mut Rig)) {
 impl Rig {
     fn add(&mut self, model: &Model) -> ModelId {
         self.scene.add_model(&PreparedModel::new(model).unwrap()).unwrap()
+    }
+
+    /// A character at the origin, of a new model of one mesh.
+    fn place(&mut self, mesh: Mesh, material: Material) -> CharacterId {
+        let model = self.add(&fixtures::still(&mut ModelBuilder::new("piece"), [(mesh, material)]));
+        self.scene.spawn(model, Spawn::at(Vec3::ZERO)).unwrap()
+    }
+
+    /// Leaves no sun, ambient light or background, and draws every character exactly.
+    fn darken(&mut self) {
+        let environment = &mut self.scene.environment;
+        [environment.sun_light, environment.ambient_above, environment.ambient_below, environment.background] =
+            [Vec3::ZERO; 4];
+        self.host.settings_mut().lod_error_px = 0.0;
+    }
+
+    /// Runs `test` with the triangle rasteriser alone, and then with the far tier, which must draw something.
+    fn in_both_tiers(&mut self, mut test: impl FnMut(&mut Self)) {
+        for far_edge_px in [0.0, 32.0] {
+            self.host.settings_mut().far_edge_px = far_edge_px;
+            test(self);
+            assert_eq!(self.host.renderer().stats().far > 0, far_edge_px > 0.0);
+        }
     }
 
     /// The built-in character at random places within `reach_m`, playing random clips at random phases.
@@ -117,6 +153,11 @@ fn street() -> Camera {
     Camera::looking_at(vec3(0.0, 3.0, 12.0), Vec3::Y)
 }
 
+/// [`fixtures::square`] fills most of its height.
+fn head_on() -> Camera {
+    Camera::looking_at(Vec3::Z * 2.0, Vec3::ZERO)
+}
+
 fn skywards() -> Camera {
     Camera::looking_at(Vec3::Y * 1e4, vec3(0.0, 2e4, 1.0))
 }
@@ -159,10 +200,11 @@ fn the_harness_notices_a_missing_barrier() {
         let careless = rig.host.submit(|renderer, commands, _| {
             Ok(renderer.frame(commands, |frame, _, _| {
                 let buffer = Buffer::<u32>::new(frame.device, "unguarded", 1 << 16)?;
-                let scan = crate::gpu::Pipeline::compute(frame.device, &throng_shaders::CELLS_SCAN_COMP)?;
                 frame.careless = true;
                 frame.fill(&[&buffer], 0);
-                crate::frame::Call::new(&scan).write("squares", &buffer).dispatch(frame, 1)
+                crate::frame::Call::compute(&throng_shaders::CELLS_SCAN_COMP)
+                    .write("squares", &buffer)
+                    .dispatch(frame, 1)
             })?)
         });
         careless.unwrap();

@@ -9,11 +9,9 @@ use throng_shaders::layout::{DispatchArgs, EmitterState, Particle, ParticleCount
 
 pub(crate) use schedule::Schedule;
 
-use super::lighting::HDR_FORMAT;
-use super::surface::DEPTH_FORMAT;
 use crate::Scene;
 use crate::frame::{Call, Frame, Raster};
-use crate::gpu::{Buffer, DepthUse, GpuError, Image, Pipeline, RasterDesc};
+use crate::gpu::{Blend, Buffer, DepthUse, GpuError, Image, RasterState};
 
 pub(crate) struct Particles {
     pub counts: Buffer<ParticleCounts>,
@@ -23,18 +21,12 @@ pub(crate) struct Particles {
     update_groups: Buffer<DispatchArgs>,
     schedule: Schedule,
     params: ParticleParams,
-    update: Pipeline,
-    spawn: Pipeline,
-    publish: Pipeline,
-    draw: Pipeline,
 }
 
 impl Particles {
     /// An empty pool whose emitters start at `clock_ns`.
     pub fn new(frame: &mut Frame, capacity: u32, clock_ns: u64) -> Result<Self, GpuError> {
         let device = frame.device;
-        let draw = RasterDesc::new(&shaders::PARTICLES_DRAW_VERT, &shaders::PARTICLES_DRAW_FRAG, &[HDR_FORMAT]);
-        let draw = RasterDesc { depth: Some(DepthUse::Test(DEPTH_FORMAT)), additive: true, ..draw };
         let particles = Self {
             counts: Buffer::new(device, "particle counts", 1)?,
             live: Buffer::new(device, "particles A", capacity as usize)?,
@@ -43,10 +35,6 @@ impl Particles {
             update_groups: Buffer::new(device, "particle update groups", 1)?,
             schedule: Schedule::new(clock_ns),
             params: ParticleParams { capacity, ..ParticleParams::default() },
-            update: Pipeline::compute(device, &shaders::PARTICLES_UPDATE_COMP)?,
-            spawn: Pipeline::compute(device, &shaders::PARTICLES_SPAWN_COMP)?,
-            publish: Pipeline::compute(device, &shaders::PARTICLES_PUBLISH_COMP)?,
-            draw: Pipeline::raster(device, "particles", &draw)?,
         };
         frame.fill(&[&particles.counts, &particles.update_groups], 0);
         Ok(particles)
@@ -66,24 +54,38 @@ impl Particles {
             return Ok(());
         }
         let filling = |kernel| {
-            let call = Call::new(kernel).read("emitters", &self.emitters).write("counts", &self.counts);
+            let call = Call::compute(kernel).read("emitters", &self.emitters).write("counts", &self.counts);
             call.write("next_particles", &self.next).push(&params)
         };
-        filling(&self.update).read("particles", &self.live).dispatch_indirect(frame, &self.update_groups, 0)?;
-        filling(&self.spawn).dispatch(frame, params.spawn_count)?;
-        let publish =
-            Call::new(&self.publish).write("counts", &self.counts).write("update_groups", &self.update_groups);
+        filling(&shaders::PARTICLES_UPDATE_COMP).read("particles", &self.live).dispatch_indirect(
+            frame,
+            &self.update_groups,
+            0,
+        )?;
+        filling(&shaders::PARTICLES_SPAWN_COMP).dispatch(frame, params.spawn_count)?;
+        let publish = Call::compute(&shaders::PARTICLES_PUBLISH_COMP)
+            .write("counts", &self.counts)
+            .write("update_groups", &self.update_groups);
         publish.push(&params).dispatch(frame, 1)?;
         std::mem::swap(&mut self.live, &mut self.next);
         Ok(())
     }
 
     /// Adds their light to `light`, where they are in front of `depth`.
-    pub fn draw(&self, frame: &mut Frame, view: &Buffer<View>, light: &Image, depth: &Image) -> Result<(), GpuError> {
+    pub fn draw(
+        &self,
+        frame: &mut Frame,
+        view: &Buffer<View>,
+        (light, depth): (&Image, &Image),
+        switches: u32,
+    ) -> Result<(), GpuError> {
         let mut raster = Raster::continuing(&[light.view()], Some(depth.view()));
-        let call =
-            Call::new(&self.draw).read("view", view).read("emitters", &self.emitters).read("particles", &self.live);
-        raster.draw_indirect(call.push(&self.params), &self.counts);
+        let call = Call::draw(&shaders::PARTICLES_DRAW_VERT, &shaders::PARTICLES_DRAW_FRAG)
+            .state(RasterState { depth: DepthUse::Test, blend: Blend::Over, ..RasterState::default() })
+            .read("view", view)
+            .read("emitters", &self.emitters)
+            .read("particles", &self.live);
+        raster.draw_indirect(call.switches(switches).push(&self.params), &self.counts);
         raster.record(frame)
     }
 }

@@ -1,14 +1,15 @@
 //! The buffers that one frame's kernels hand to each other.
 
 use glam::Vec4;
+use throng_shaders::Shader;
 use throng_shaders::layout::{
     CASCADES, COUNTERS, Choice, DispatchArgs, DrawIndexedArgs, Instance, LevelWork, PYRAMID_LEVELS, Pick, PoseJob,
-    ROUND_FILL, SETS, SIZE_BINS, SelectParams, SkinnedVertex, Tally,
+    ROUND_FILL, Recall, Request, SETS, SIZE_BINS, SelectParams, SkinnedVertex, Tally,
 };
 
 use crate::frame::{Call, Frame};
-use crate::gpu::{Buffer, Device, GpuError, Pipeline};
-use crate::mirror::{Crowd, Models};
+use crate::gpu::{Buffer, Device, GpuError};
+use crate::mirror::{Crowd, Models, Moment};
 
 /// The room for one frame's poses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,6 +32,12 @@ pub(crate) struct Work {
     pub jobs: Buffer<PoseJob>,
     pub palettes: Buffer<Vec4>,
     pub skinned: Buffer<SkinnedVertex>,
+    /// Beside each skinned vertex, if any model has a normal map.
+    pub tangents: Buffer<u32>,
+    /// For each pick; this and the next only with motion vectors.
+    pub requests_before: Buffer<Request>,
+    /// For each slot.
+    pub recalls: Buffer<Recall>,
     pub instances: Buffer<Instance>,
     /// For each slot that the camera draws, its [`Instance::skinned_offset`].
     pub skinned_offsets: Buffer<u32>,
@@ -53,6 +60,11 @@ impl Work {
         + 2 * size_of::<PoseJob>()
         + (1 + CASCADES as usize) * size_of::<Instance>();
 
+    /// The most that one character asks for: for the camera, for shadows, and as it was in the last frame.
+    pub fn poses_each(motion: bool) -> usize {
+        2 + usize::from(motion)
+    }
+
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
             tally: Buffer::new(device, "tally", 1)?,
@@ -66,6 +78,9 @@ impl Work {
             jobs: Buffer::new(device, "pose jobs", 0)?,
             palettes: Buffer::new(device, "palettes", 0)?,
             skinned: Buffer::new(device, "skinned vertices", 0)?,
+            tangents: Buffer::new(device, "skinned tangents", 0)?,
+            requests_before: Buffer::new(device, "last frame's requests", 0)?,
+            recalls: Buffer::new(device, "recalls", 0)?,
             instances: Buffer::new(device, "instances", 0)?,
             skinned_offsets: Buffer::new(device, "skinned offsets", 0)?,
             commands: Buffer::new(device, "draw commands", 0)?,
@@ -85,16 +100,19 @@ impl Work {
         crowd: Crowd,
         poses: PoseCapacity,
         cascades: u32,
+        motion: bool,
     ) -> Result<(), GpuError> {
         let (slots, params) = (crowd.characters.capacity(), self.params(crowd.models));
         let (models, levels) = (params.model_count as usize, params.level_count as usize);
-        // Two words at least, so that a new buffer is resized, and so cleared.
-        frame.resize(&mut self.was_occluded, slots.div_ceil(32).max(2))?;
+        frame.resize(&mut self.was_occluded, slots.div_ceil(32))?;
         self.picks.resize(slots)?;
         self.choices.resize(slots)?;
         self.skinned_offsets.resize(slots)?;
         self.instances.resize(slots * (1 + cascades as usize))?;
-        self.jobs.resize((2 * slots).min(poses.palettes / 3))?;
+        self.jobs.resize((Self::poses_each(motion) * slots).min(poses.palettes / 3))?;
+        self.requests_before.resize(usize::from(motion) * slots)?;
+        self.recalls.resize(usize::from(motion) * slots)?;
+        self.tangents.resize(usize::from(crowd.models.skin_tangents()) * poses.vertices)?;
         self.palettes.resize(poses.palettes)?;
         self.skinned.resize(poses.vertices)?;
         self.counters.resize(levels * ((ROUND_FILL + 1) * COUNTERS) as usize)?;
@@ -120,14 +138,14 @@ impl Work {
     }
 
     /// A kernel that includes `select/lists.glsl`, with what that binds.
-    pub fn filling<'a>(&'a self, kernel: &'a Pipeline, crowd: Crowd<'a>) -> Call<'a> {
-        Call::new(kernel)
+    pub fn filling<'a>(&'a self, kernel: &'static Shader, crowd: Crowd<'a>, moment: Moment<'a>) -> Call<'a> {
+        Call::compute(kernel)
             .read("view", crowd.view)
             .read("levels", &crowd.models.levels.buffer)
             .read("models", &crowd.models.infos.buffer)
             .read("clips", &crowd.models.clips.buffer)
-            .read("looks", &crowd.characters.looks)
-            .read("playbacks", &crowd.characters.playbacks)
+            .read("looks", moment.looks)
+            .read("playbacks", moment.playbacks)
             .read("work", &self.levels)
             .read("picks", &self.picks)
             .read("choices", &self.choices)

@@ -9,7 +9,7 @@ use throng_shaders::layout::{EventRecord, Neighbour, Stage};
 
 use super::cells::Cells;
 use crate::frame::{Call, Frame};
-use crate::gpu::{Buffer, Device, GpuError, Pipeline};
+use crate::gpu::{Buffer, Device, GpuError};
 use crate::mirror::{ActorBuffers, Crowd, Mirror};
 use crate::scene::ticks_at;
 use crate::{Scene, Settings};
@@ -23,10 +23,6 @@ pub(crate) struct Simulation {
     stage: Stage,
     squares: Buffer<u32>,
     neighbours: Buffer<Neighbour>,
-    enlist: Pipeline,
-    steer: Pipeline,
-    tick: Pipeline,
-    publish: Pipeline,
 }
 
 fn stage_of(scene: &Scene, settings: &Settings) -> Stage {
@@ -58,10 +54,6 @@ impl Simulation {
             stage: Stage::default(),
             squares: Buffer::new(device, "neighbour grid", 0)?,
             neighbours: Buffer::new(device, "neighbours", 0)?,
-            enlist: Pipeline::compute(device, &shaders::SIMULATE_ENLIST_COMP)?,
-            steer: Pipeline::compute(device, &shaders::SIMULATE_STEER_COMP)?,
-            tick: Pipeline::compute(device, &shaders::SIMULATE_TICK_COMP)?,
-            publish: Pipeline::compute(device, &shaders::SIMULATE_PUBLISH_COMP)?,
         })
     }
 
@@ -94,7 +86,7 @@ impl Simulation {
             actors.catch_up(frame, &mut characters.scatter, &mut scene.actors, tick)?;
             self.move_all(frame, actors)?;
             if scene.actors.has_graphs {
-                let call = actors.bind(Call::new(&self.tick)).write("movers", &actors.movers);
+                let call = actors.bind(Call::compute(&shaders::SIMULATE_TICK_COMP)).write("movers", &actors.movers);
                 let call = call.write("event_count", &self.event_count).write("events", &self.events);
                 call.push(&number).dispatch(frame, self.stage.actor_count)?;
             }
@@ -108,8 +100,8 @@ impl Simulation {
             return Ok(());
         }
         frame.fill(&[&self.squares], 0);
-        [&self.enlist, &self.steer].into_iter().try_for_each(|kernel| {
-            let call = actors.bind(Call::new(kernel)).write("movers", &actors.movers);
+        [&shaders::SIMULATE_ENLIST_COMP, &shaders::SIMULATE_STEER_COMP].into_iter().try_for_each(|kernel| {
+            let call = actors.bind(Call::compute(kernel)).write("movers", &actors.movers);
             call.access("squares", &self.squares)
                 .access("neighbours", &self.neighbours)
                 .dispatch(frame, self.stage.mover_count)
@@ -120,7 +112,7 @@ impl Simulation {
     pub fn publish(&self, frame: &mut Frame, crowd: Crowd, cells: &Cells) -> Result<(), GpuError> {
         crowd
             .actors
-            .bind(Call::new(&self.publish))
+            .bind(Call::compute(&shaders::SIMULATE_PUBLISH_COMP))
             .read("movers", &crowd.actors.movers)
             .read("looks", &crowd.characters.looks)
             .read("models", &crowd.models.infos.buffer)

@@ -1,0 +1,159 @@
+//! Each of a material's textures, through both rasterisers, by the debug views of the G-buffer.
+
+use glam::{Affine2, Affine3A, Quat, Vec2, Vec4, vec2};
+
+use super::*;
+use crate::DebugView;
+use crate::model::{Binding, Image, Influence, Joint, Morph, MorphTarget, Part, Skin, Texture};
+
+fn texture(builder: &mut ModelBuilder, width: u32, texels: &[[u8; 4]]) -> Texture {
+    Texture::new(builder.add_image(Image::new("texels", width, texels.len() as u32 / width, texels.concat())))
+}
+
+impl Rig {
+    pub(super) fn debug_picture(&mut self, view: DebugView, camera: &Camera) -> Picture {
+        self.host.settings_mut().debug.view = Some(view);
+        let picture = self.picture(camera);
+        self.host.settings_mut().debug.view = None;
+        picture
+    }
+
+    #[track_caller]
+    fn assert_normal(&mut self, camera: &Camera, expected: Vec3) {
+        let bytes = pixel(&self.debug_picture(DebugView::Normal, camera), 160, 90);
+        assert_close(Vec3::from_array(bytes.map(f32::from)) / 127.5 - 1.0, expected.normalize(), 0.025);
+    }
+}
+
+#[test]
+fn each_texture_has_its_channels_colour_space_and_coordinates() {
+    let mut builder = ModelBuilder::new("maps");
+    let mut mesh = fixtures::square(32);
+    // The second set has the first's axes swapped.
+    mesh.uvs[1] = mesh.uvs[0].iter().map(|uv| vec2(uv.y, uv.x)).collect();
+    let halves = [[[40, 100, 200, 0]; 8], [[255; 4]; 8]].concat();
+    let (left, shifted) = (texture(&mut builder, 16, &halves), Affine2::from_translation(Vec2::X * 0.5));
+    let top = Texture { uv_set: 1, ..left };
+    let material = Material {
+        base_color_texture: Some(Texture { uv_transform: shifted, ..left }),
+        metallic_roughness_texture: Some(left),
+        occlusion_texture: Some(top),
+        emissive_texture: Some(Texture { uv_transform: shifted, ..top }),
+        metallic: 1.0,
+        roughness: 0.5,
+        occlusion_strength: 0.5,
+        emissive: Vec3::splat(8.0),
+        ..Material::default()
+    };
+    let model = fixtures::still(&mut builder, [(mesh, material)]);
+    validated(|rig| {
+        rig.darken();
+        let model = rig.add(&model);
+        rig.scene.spawn(model, Spawn::at(Vec3::ZERO)).unwrap();
+        rig.scene.environment.exposure = 0.125;
+        // Each view's pixel in the one quarter or half that is not white, and in the opposite quarter.
+        let (texel, white) = ([40, 100, 200], [255; 3]);
+        rig.in_both_tiers(|rig| {
+            for (view, [x, y], marked, other) in [
+                (DebugView::BaseColor, [200, 50], texel, white),
+                (DebugView::Metallic, [120, 130], [200; 3], white),
+                (DebugView::Roughness, [120, 130], [50; 3], [128; 3]),
+                (DebugView::Occlusion, [200, 50], [148; 3], white),
+                (DebugView::Emission, [120, 130], texel, white),
+            ] {
+                let picture = rig.debug_picture(view, &head_on());
+                for (found, expected) in [(pixel(&picture, x, y), marked), (pixel(&picture, 320 - x, 180 - y), other)] {
+                    assert!(found.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 1), "{view:?}: {found:?}");
+                }
+            }
+        });
+        assert_close(rig.radiance(&head_on()).at(120, 130), vec3(0.0212, 0.1274, 0.5776), 0.005);
+    });
+}
+
+/// A skinned square whose normal map leans right and up, with a morph that turns its tangents a quarter to the left.
+fn bumpy(has_tangents: bool, pose: Transform) -> Model {
+    let mut builder = ModelBuilder::new("bumpy");
+    let normal_texture = Some(texture(&mut builder, 1, &[[191, 159, 238, 255]]));
+    let material = Material { normal_texture, normal_scale: 2.0, double_sided: true, ..Material::default() };
+    let mut mesh = Mesh { material: Some(builder.add_material(material)), ..fixtures::square(32) };
+    let count = mesh.positions.len();
+    mesh.influences = vec![Influence { joint: 0, weight: 1.0 }; count];
+    mesh.tangents = vec![Vec4::new(1.0, 0.0, 0.0, 1.0); count * usize::from(has_tangents)];
+    mesh.morph_targets = vec![MorphTarget { tangents: vec![vec3(-1.0, 1.0, 0.0); count], ..MorphTarget::default() }];
+    let joint = builder.add_joint(Joint::new("root", None, pose));
+    let (skin, morphs) =
+        (builder.add_skin(Skin::new([(joint, Affine3A::IDENTITY)])), vec![builder.add_morph(Morph::new("turn", 0.0))]);
+    let mesh = builder.add_mesh(mesh);
+    builder.add_part(Part { morphs, ..Part::new(mesh, Binding::Skinned(skin)) });
+    builder.build().unwrap()
+}
+
+#[test]
+fn a_normal_map_follows_skinned_morphed_and_mirrored_tangents() {
+    let (leaning, turn) = (vec3(0.996, 0.494, 0.867), Quat::from_euler(glam::EulerRot::ZYX, 1.0, 0.4, -0.3));
+    let behind = Camera::looking_at(Vec3::Z * -2.0, Vec3::ZERO);
+    validated(|rig| {
+        rig.darken();
+        for (has_tangents, mirror) in
+            [(true, Vec3::ONE), (true, vec3(-1.0, 1.0, 1.0)), (false, Vec3::ONE), (false, vec3(1.0, -1.0, 1.0))]
+        {
+            let model =
+                rig.add(&bumpy(has_tangents, Transform { position: Vec3::ZERO, rotation: turn, scale: mirror }));
+            let spin = Quat::from_rotation_z(2.0);
+            let character = rig.scene.spawn(model, Spawn::new(Transform::IDENTITY.with_rotation(spin))).unwrap();
+            let in_world = |normal: Vec3| spin * turn * (normal * mirror);
+            rig.in_both_tiers(|rig| {
+                rig.assert_normal(&head_on(), in_world(leaning));
+                rig.assert_normal(&behind, -in_world(leaning));
+            });
+            if has_tangents {
+                rig.scene.set_morph(character, crate::model::MorphId::new(0), Some(1.0)).unwrap();
+                rig.assert_normal(&head_on(), in_world(vec3(-leaning.y, leaning.x, leaning.z)));
+            }
+            rig.scene.remove_model(model).unwrap();
+        }
+    });
+}
+
+#[test]
+fn a_glowing_model_glows_as_much_when_it_is_baked() {
+    validated(|rig| {
+        rig.darken();
+        let mut builder = ModelBuilder::new("lantern");
+        let emissive_texture = Some(texture(&mut builder, 2, &[[255; 4], [0; 4], [0; 4], [255; 4]]));
+        let material = Material { emissive: vec3(4.0, 2.0, 0.0), emissive_texture, ..Material::default() };
+        let model = rig.add(&fixtures::still(&mut builder, [(fixtures::ball(), material)]));
+        let dice = &mut Dice(1);
+        let spawn = |at: usize| {
+            Spawn::new(
+                Transform::at(vec3((at % 30) as f32 - 14.5, (at / 30) as f32 - 8.0, 0.0) * 2.13)
+                    .with_rotation(dice.rotation()),
+            )
+        };
+        rig.scene.spawn_many(model, (0..510).map(spawn)).unwrap();
+        let camera = Camera::looking_at(Vec3::Z * 90.0, Vec3::ZERO);
+        let (exact, triangles) = (rig.radiance(&camera).mean(), rig.host.renderer().stats().triangles);
+        rig.host.settings_mut().lod_error_px = 1.0;
+        assert_close(rig.radiance(&camera).mean(), exact, 0.1);
+        assert!(rig.host.renderer().stats().triangles < triangles / 10 && exact.x > 0.05);
+    });
+}
+
+#[test]
+fn anisotropy_keeps_a_slanted_texture_sharp() {
+    validated(|rig| {
+        let mut builder = ModelBuilder::new("stripes");
+        let stripes: Vec<_> = (0..64 * 64).map(|at| [if at % 8 < 4 { 0 } else { 255 }; 4]).collect();
+        let base_color_texture = Some(texture(&mut builder, 64, &stripes));
+        let material = Material { base_color_texture, ..fixtures::unlit(Vec3::ONE) };
+        let model = rig.add(&fixtures::still(&mut builder, [(fixtures::square(1), material)]));
+        rig.scene.spawn(model, Spawn::at(Vec3::ZERO)).unwrap();
+        let [blurred, sharp] = [1, 16].map(|anisotropy| {
+            rig.host.settings_mut().anisotropy = anisotropy;
+            let light = rig.radiance(&Camera::looking_at(vec3(0.0, -5.0, 0.2), Vec3::ZERO).orthographic(2.0));
+            (100..220).map(|x| (light.at(x, 90).x - 0.5).abs()).sum::<f32>() / 120.0
+        });
+        assert!(blurred < 0.1 && sharp > 0.3, "{blurred} and {sharp}");
+    });
+}

@@ -1,0 +1,85 @@
+//! All that a pose and a place are computed from: now, or as a copy from the last frame.
+
+use throng_shaders::layout::{CharacterLook, MovedSlots, NONE};
+
+use super::{Crowd, Mirror};
+use crate::frame::Frame;
+use crate::gpu::{Buffer, Device, GpuError, RawBuffer, Version};
+use crate::scene::{Batch, runs_of};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Moment<'a> {
+    pub looks: &'a RawBuffer,
+    pub transforms: &'a RawBuffer,
+    pub playbacks: &'a RawBuffer,
+    pub own_morphs: &'a RawBuffer,
+    pub actors: &'a RawBuffer,
+    pub words: &'a RawBuffer,
+    pub stage: &'a RawBuffer,
+}
+
+const NAMES: [&str; 7] = ["looks", "transforms", "playbacks", "own morph weights", "actors", "actors' words", "stage"];
+
+impl<'a> Moment<'a> {
+    fn of([looks, transforms, playbacks, own_morphs, actors, words, stage]: [&'a RawBuffer; 7]) -> Self {
+        Self { looks, transforms, playbacks, own_morphs, actors, words, stage }
+    }
+}
+
+impl<'a> Crowd<'a> {
+    fn buffers(self) -> [&'a RawBuffer; 7] {
+        let Self { characters: all, actors, .. } = self;
+        [&all.looks, &all.transforms, &all.playbacks, &all.own_morphs, &actors.records, &actors.words, &actors.stage]
+    }
+
+    pub fn now(self) -> Moment<'a> {
+        Moment::of(self.buffers())
+    }
+}
+
+/// What motion vectors keep from frame to frame.
+pub(crate) struct Before {
+    /// Each with the versions that its source and it had when they were last equal.
+    copies: Vec<(Buffer<u32>, Option<[Version; 2]>)>,
+    /// The slots of the models that had actors.
+    with_actors: Vec<usize>,
+}
+
+impl Before {
+    pub fn new(device: &Device) -> Result<Self, GpuError> {
+        let copy = |name| Ok((Buffer::new(device, format!("last frame's {name}"), 0)?, None));
+        Ok(Self { copies: NAMES.into_iter().map(copy).collect::<Result<_, GpuError>>()?, with_actors: Vec::new() })
+    }
+
+    pub fn moment(&self) -> Moment<'_> {
+        Moment::of(std::array::from_fn(|at| &*self.copies[at].0))
+    }
+
+    pub fn had_actors(&self, model_slot: usize) -> bool {
+        self.with_actors.contains(&model_slot)
+    }
+
+    /// Copies the buffers that have changed. A crowd that only plays clips changes none.
+    pub fn keep(&mut self, frame: &mut Frame, crowd: Crowd) -> Result<(), GpuError> {
+        for ((copy, versions), source) in self.copies.iter_mut().zip(crowd.buffers()) {
+            copy.resize(source.bytes() as usize / size_of::<u32>())?;
+            if *versions != Some([source.version(), copy.version()]) {
+                frame.copy(source, copy);
+                *versions = Some([source.version(), copy.version()]);
+            }
+        }
+        self.with_actors =
+            crowd.models.resident().filter(|(_, model)| model.has_actors).map(|(slot, _)| slot).collect();
+        Ok(())
+    }
+
+    /// Makes these slots empty in the last frame, so that a new character inherits no motion.
+    pub fn forget(&mut self, frame: &mut Frame, mirror: &mut Mirror, born: &[MovedSlots]) -> Result<(), GpuError> {
+        const WORDS: usize = size_of::<CharacterLook>() / size_of::<u32>();
+        let (looks, runs) = (&mut self.copies[0].0, runs_of(born));
+        frame.resize(looks, WORDS * mirror.characters.looks.len())?;
+        let runs: Vec<_> = runs.into_iter().map(|run| WORDS * run.start..WORDS * run.end).collect();
+        let words = vec![NONE; runs.iter().map(ExactSizeIterator::len).sum()];
+        mirror.characters.scatter.apply(frame, looks, &Batch { tick: 0, runs, words })
+    }
+}

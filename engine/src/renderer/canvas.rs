@@ -1,0 +1,158 @@
+//! What a view is drawn on and with. An effect that is off holds nothing.
+
+use ash::vk;
+
+use super::Antialiasing;
+use super::plan::Plan;
+use super::view;
+use crate::frame::Frame;
+use crate::gpu::{Device, GpuError, Image, ImageDesc};
+use crate::mirror::{Mirror, sky_desc};
+use crate::passes::ambient::AmbientOcclusion;
+use crate::passes::blend::Blending;
+use crate::passes::far::Far;
+use crate::passes::gbuffer::GBuffer;
+use crate::passes::ground::TerrainPass;
+use crate::passes::inspect::Overlay;
+use crate::passes::lighting::{HDR_FORMAT, shadow_maps_desc};
+use crate::passes::lights::LightBins;
+use crate::passes::occlusion::Occlusion;
+use crate::passes::post::{self, Bloom};
+use crate::passes::temporal::Temporal;
+
+/// The G-buffer stays full for this many frames after a pick, so that following a pointer does not keep making it again.
+const PICKING_LINGER_FRAMES: u32 = 120;
+
+/// What the scene asks of a canvas beyond the plan.
+pub(super) struct Needs<'a> {
+    pub mirror: &'a Mirror,
+    pub particles: bool,
+    pub picking: bool,
+    pub target: &'a Image,
+}
+
+pub(crate) struct Canvas {
+    pub gbuffer: GBuffer,
+    pub shadow_maps: Image,
+    pub far: Far,
+    pub occlusion: Occlusion,
+    pub lights: LightBins,
+    pub terrain: Option<TerrainPass>,
+    pub overlay: Option<Overlay>,
+    pub effects: Effects,
+    /// These two are bound, and never read, in place of a texture and a sky.
+    pub blank: Image,
+    pub blank_sky: Image,
+    picking_linger: u32,
+}
+
+/// Each is of the G-buffer's size.
+#[derive(Default)]
+pub(crate) struct Effects {
+    pub ambient: Option<AmbientOcclusion>,
+    pub blending: Option<Blending>,
+    pub temporal: Option<Temporal>,
+    pub bloom: Option<Bloom>,
+    /// Before tone mapping, if anything comes between lighting and that.
+    pub light: Option<Image>,
+    /// Between tone mapping and FXAA.
+    pub toned: Option<Image>,
+}
+
+/// Makes or drops what is in `slot`.
+pub(super) fn keep_if<T>(
+    wanted: bool,
+    slot: &mut Option<T>,
+    make: impl FnOnce() -> Result<T, GpuError>,
+) -> Result<(), GpuError> {
+    if wanted != slot.is_some() {
+        *slot = wanted.then(make).transpose()?;
+    }
+    Ok(())
+}
+
+impl Effects {
+    fn fit(&mut self, device: &Device, Plan { settings, size, .. }: &Plan, needs: &Needs) -> Result<(), GpuError> {
+        let (size, lit, fxaa) = (*size, settings.debug.view.is_none(), settings.antialiasing == Antialiasing::Fxaa);
+        let blends = lit && needs.mirror.models.any(|model| model.styles.iter().any(|style| style.blended));
+        keep_if(settings.ambient_occlusion_m > 0.0, &mut self.ambient, || AmbientOcclusion::new(device, size))?;
+        keep_if(blends, &mut self.blending, || Blending::new(device, size))?;
+        keep_if(settings.antialiasing == Antialiasing::Temporal, &mut self.temporal, || Temporal::new(device, size))?;
+        keep_if(settings.bloom > 0.0, &mut self.bloom, || Bloom::new(device, size))?;
+        self.blending.iter_mut().try_for_each(|blending| blending.reserve(device, settings.blend_layers))?;
+
+        let scales = size != needs.target.desc.size && !fxaa;
+        let adds_light = blends || (lit && needs.particles) || self.temporal.is_some() || self.bloom.is_some();
+        Image::fit(
+            &mut self.light,
+            device,
+            "light",
+            (adds_light || scales).then(|| ImageDesc::attachment(size, HDR_FORMAT)),
+        )?;
+        let format = if post::is_float(needs.target.desc.format) { HDR_FORMAT } else { vk::Format::R8G8B8A8_SRGB };
+        Image::fit(&mut self.toned, device, "tone-mapped picture", fxaa.then(|| ImageDesc::attachment(size, format)))
+    }
+}
+
+impl Canvas {
+    pub fn new(device: &Device) -> Result<Self, GpuError> {
+        Ok(Self {
+            gbuffer: GBuffer::new(device, [1; 2], false)?,
+            shadow_maps: Image::new(device, "shadow maps", shadow_maps_desc(1))?,
+            far: Far::new(device)?,
+            occlusion: Occlusion::new(device)?,
+            lights: LightBins::new(device)?,
+            terrain: None,
+            overlay: None,
+            effects: Effects::default(),
+            blank: Image::new(device, "no texture", ImageDesc::texture([1; 2], vk::Format::R8G8B8A8_UNORM, 1))?,
+            blank_sky: Image::new(device, "no sky", sky_desc(1, 1))?,
+            picking_linger: 0,
+        })
+    }
+
+    /// Makes what the frame needs, and adds to its view what follows from that.
+    pub(super) fn fit(&mut self, frame: &mut Frame, plan: &mut Plan, needs: &Needs) -> Result<(), GpuError> {
+        let (device, debug) = (frame.device, plan.settings.debug);
+        self.fit_gbuffer(device, plan, needs)?;
+        self.effects.fit(device, plan, needs)?;
+        if let Some(temporal) = &self.effects.temporal {
+            plan.view = view::jittered(plan.view, temporal.next_sample());
+        }
+        let shadow_maps =
+            shadow_maps_desc(if plan.view.cascade_count == 0 { 1 } else { plan.settings.shadow_map_size });
+        if self.shadow_maps.desc != shadow_maps {
+            self.shadow_maps = Image::new(device, "shadow maps", shadow_maps)?;
+        }
+        Far::limit(device, &mut plan.view);
+        self.far.resize(&plan.view)?;
+        self.occlusion.resize(plan.size)?;
+        self.lights.resize(
+            device,
+            &mut plan.view,
+            &needs.mirror.lights,
+            plan.light_count.next_multiple_of(32).min(plan.settings.max_lights as usize),
+        )?;
+        keep_if(debug.bounds || debug.skeletons, &mut self.overlay, || Overlay::new(device))?;
+
+        self.terrain.take_if(|pass| plan.terrain().is_none_or(|(_, terrain)| !pass.is_of(terrain)));
+        if let Some((ground, terrain)) = plan.terrain() {
+            let pass = self.terrain.take().map_or_else(|| TerrainPass::new(frame, terrain), Ok)?;
+            self.terrain.insert(pass).aim(plan.culling(), ground, terrain);
+        }
+        Ok(())
+    }
+
+    fn fit_gbuffer(&mut self, device: &Device, plan: &Plan, needs: &Needs) -> Result<(), GpuError> {
+        self.picking_linger = if needs.picking { PICKING_LINGER_FRAMES } else { self.picking_linger.saturating_sub(1) };
+        let full =
+            plan.motion || self.picking_linger > 0 || needs.mirror.models.any(|model| model.needs_full_gbuffer());
+        if self.gbuffer.size() != plan.size {
+            self.effects = Effects::default();
+        }
+        if (self.gbuffer.size(), self.gbuffer.rest.is_some()) != (plan.size, full) {
+            self.gbuffer = GBuffer::new(device, plan.size, full)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,156 @@
+//! The passes that draw a posed crowd, in order.
+
+use throng_shaders::layout::{SET_EARLY, SET_LATE, switch};
+
+use super::canvas::{Canvas, Effects};
+use super::plan::Plan;
+use crate::frame::{Frame, Raster};
+use crate::gpu::{GpuError, Image, RawBuffer};
+use crate::mirror::Mirror;
+use crate::passes::ground::plane;
+use crate::passes::lighting::Lighting;
+use crate::passes::particles::Particles;
+use crate::passes::select::{self, Work};
+use crate::passes::surface::Surfaces;
+use crate::passes::{inspect, post};
+
+pub(super) struct Drawing<'a> {
+    pub plan: &'a Plan,
+    pub mirror: &'a Mirror,
+    pub work: &'a Work,
+    pub canvas: &'a Canvas,
+    pub transforms_before: &'a RawBuffer,
+    pub particles: Option<&'a Particles>,
+}
+
+impl<'a> Drawing<'a> {
+    fn surfaces(&self) -> Surfaces<'a> {
+        Surfaces {
+            crowd: self.mirror.crowd(),
+            work: self.work,
+            transforms_before: self.transforms_before,
+            blank: &self.canvas.blank,
+            switches: self.plan.surface_switches(),
+            anisotropy: self.plan.settings.anisotropy,
+        }
+    }
+
+    fn lighting(&self) -> Lighting<'a> {
+        Lighting {
+            view: &self.mirror.view,
+            shadow_maps: &self.canvas.shadow_maps,
+            sky: self.mirror.lights.sky().unwrap_or(&self.canvas.blank_sky),
+            lights: &self.canvas.lights,
+            ambient_occlusion: self.canvas.effects.ambient.as_ref().map(|ambient| &ambient.result),
+            switches: self.plan.lighting,
+        }
+    }
+
+    pub fn cast_shadows(&self, frame: &mut Frame) -> Result<(), GpuError> {
+        let (Canvas { shadow_maps: maps, far, terrain, .. }, surfaces) = (self.canvas, self.surfaces());
+        (0..self.plan.view.cascade_count).try_for_each(|cascade| {
+            let mut raster = Raster::clearing(&[], Some(maps.layer(cascade)));
+            if self.plan.view.far_edge_texels > 0.0 {
+                frame.pass("far shadows", |frame| far.cast(frame, &surfaces, maps, cascade))?;
+                raster = Raster::continuing(&[], Some(maps.layer(cascade)));
+            }
+            surfaces.draw_shadows(&mut raster, cascade);
+            terrain.iter().for_each(|terrain| terrain.draw_shadow(&mut raster, surfaces.crowd, cascade));
+            frame.pass("shadows", |frame| raster.record(frame))
+        })
+    }
+
+    /// Starts the G-buffer with the terrain and the large characters that showed last frame.
+    pub fn draw_occluders(&self, frame: &mut Frame) -> Result<(), GpuError> {
+        let (Canvas { gbuffer, far, terrain, .. }, surfaces) = (self.canvas, self.surfaces());
+        let mut raster = gbuffer.clearing();
+        surfaces.draw_opaque(&mut raster, gbuffer, SET_EARLY);
+        if let Some(terrain) = terrain {
+            terrain.draw(&mut raster, gbuffer, surfaces.crowd, surfaces.switches & switch::MOTION);
+        }
+        frame.pass("gbuffer", |frame| raster.record(frame))?;
+        if self.plan.view.far_edge_px > 0.0 {
+            frame.pass("far", |frame| far.rasterise(frame, &surfaces, SET_EARLY))?;
+        }
+        Ok(())
+    }
+
+    pub fn test_occlusion(&self, frame: &mut Frame) -> Result<(), GpuError> {
+        let (Canvas { gbuffer, far, occlusion, .. }, crowd) = (self.canvas, self.mirror.crowd());
+        frame.pass("occlusion", |frame| {
+            occlusion.record(frame, crowd, self.work, &gbuffer.depth, &far.samples)?;
+            select::write_commands(frame, crowd, self.work, 1)
+        })
+    }
+
+    /// Completes the G-buffer.
+    pub fn draw_rest(&self, frame: &mut Frame) -> Result<(), GpuError> {
+        let (Canvas { gbuffer, far, .. }, surfaces) = (self.canvas, self.surfaces());
+        let mut raster = gbuffer.continuing();
+        surfaces.draw_opaque(&mut raster, gbuffer, SET_LATE);
+        if self.plan.view.far_edge_px > 0.0 {
+            frame.pass("far", |frame| far.rasterise(frame, &surfaces, SET_LATE))?;
+            far.resolve(&mut raster, gbuffer, &surfaces);
+        }
+        if let Some((ground, terrain)) = &self.plan.ground {
+            let view = (&self.plan.view, &self.mirror.view);
+            plane::draw(&mut raster, gbuffer, view, (ground, terrain.as_ref()), surfaces.switches & switch::MOTION);
+        }
+        frame.pass("gbuffer", |frame| raster.record(frame))
+    }
+
+    /// Turns the G-buffer into the picture.
+    pub fn shade(&self, frame: &mut Frame, target: &Image) -> Result<(), GpuError> {
+        let (Canvas { gbuffer, lights, effects, .. }, lighting) = (self.canvas, self.lighting());
+        if self.plan.light_count > 0 {
+            frame.pass("light bins", |frame| lights.record(frame, self.mirror, &self.work.tally))?;
+        }
+        if let Some(ambient) = &effects.ambient {
+            frame.pass("ambient occlusion", |frame| ambient.record(frame, lighting.view, gbuffer))?;
+        }
+        let toned = effects.toned.as_ref().unwrap_or(target);
+        if let Some(view) = self.plan.settings.debug.view {
+            frame.pass("debug view", |frame| inspect::show(frame, &lighting, gbuffer, view.code(), target))?;
+        } else if let Some(light) = &effects.light {
+            frame.pass("lighting", |frame| lighting.light(frame, gbuffer, light, 0))?;
+            self.finish_light(frame, light, toned)?;
+        } else {
+            let finish = self.plan.tone_switch() | post::encoding(toned);
+            frame.pass("lighting", |frame| lighting.light(frame, gbuffer, toned, finish))?;
+        }
+        effects.toned.iter().try_for_each(|toned| frame.pass("fxaa", |frame| post::fxaa(frame, toned, target)))
+    }
+
+    /// All that comes between lighting and tone mapping, and then that.
+    fn finish_light(&self, frame: &mut Frame, mut light: &'a Image, toned: &Image) -> Result<(), GpuError> {
+        let Canvas { gbuffer, effects: Effects { blending, temporal, bloom, .. }, .. } = self.canvas;
+        let (view, depth) = (&self.mirror.view, &gbuffer.depth);
+        if let Some(blending) = blending {
+            frame.pass("transparent", |frame| {
+                blending.record(frame, (&self.surfaces(), &self.lighting()), (light, depth))
+            })?;
+        }
+        if let Some(temporal) = temporal {
+            frame.pass("anti-aliasing", |frame| temporal.record(frame, view, gbuffer, light))?;
+            light = &temporal.resolved;
+        }
+        // They have no motion vectors, so the history would wash them out.
+        if let Some(particles) = self.particles {
+            frame.pass("transparent", |frame| {
+                particles.draw(frame, view, (light, depth), self.plan.lighting & switch::FOG)
+            })?;
+        }
+        let bloom = bloom.as_ref().map(|bloom| frame.pass("bloom", |frame| bloom.record(frame, light))).transpose()?;
+        frame.pass("tone map", |frame| post::tone_map(frame, view, (light, bloom), self.plan.tone_switch(), toned))
+    }
+
+    pub fn draw_overlay(&self, frame: &mut Frame, target: &Image) -> Result<(), GpuError> {
+        let (Some(overlay), debug) = (&self.canvas.overlay, self.plan.settings.debug) else { return Ok(()) };
+        frame.pass("debug lines", |frame| {
+            if debug.bounds {
+                overlay.draw_bounds(frame, self.mirror.crowd(), self.work, target)?;
+            }
+            if debug.skeletons { overlay.draw_skeletons(frame, self.mirror.crowd(), self.work, target) } else { Ok(()) }
+        })
+    }
+}

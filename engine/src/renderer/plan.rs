@@ -1,0 +1,77 @@
+//! What one frame draws, worked out once from the scene, the camera and the settings.
+
+use throng_shaders::layout::{View, switch};
+
+use super::{Antialiasing, DebugView, ToneMapper, view};
+use crate::{Camera, Ground, Scene, Settings, Terrain};
+
+pub(crate) struct Plan {
+    /// With those turned off that the debug options rule out.
+    pub settings: Settings,
+    /// Of what is drawn, which the target's may differ from.
+    pub size: [u32; 2],
+    pub view: View,
+    /// The view to cull for, if that is another.
+    pub frozen: Option<View>,
+    pub ground: Option<(Ground, Option<Terrain>)>,
+    pub motion: bool,
+    pub outfits: bool,
+    pub light_count: usize,
+    /// The switches of [`Lighting`](crate::passes::lighting::Lighting).
+    pub lighting: u32,
+}
+
+impl Plan {
+    pub fn new(scene: &Scene, camera: &Camera, settings: &Settings, target_size: [u32; 2]) -> Self {
+        let (mut settings, environment) = (settings.clone(), &scene.environment);
+        if settings.debug.view.is_some() {
+            (settings.antialiasing, settings.bloom, settings.render_scale) = (Antialiasing::Off, 0.0, 1.0);
+        }
+        let size = target_size.map(|side| ((side as f32 * settings.render_scale).round() as u32).max(side.min(1)));
+        let describe = |camera| match (view::describe(scene, camera, &settings, size), settings.debug.frozen_camera) {
+            (view, Some(_)) => View { cascade_count: 0, far_edge_px: 0.0, far_edge_texels: 0.0, ..view },
+            (view, None) => view,
+        };
+        let (view, frozen, light_count) =
+            (describe(camera), settings.debug.frozen_camera.as_ref().map(describe), scene.lights.count());
+        let shadows = switch::SHADOWS | switch::when(settings.soft_shadows, switch::SOFT_SHADOWS);
+        Self {
+            size,
+            view,
+            frozen,
+            ground: environment.ground.map(|ground| (ground, scene.terrain.clone())),
+            motion: settings.antialiasing == Antialiasing::Temporal || settings.debug.view == Some(DebugView::Motion),
+            outfits: scene.characters.outfits.any_in_use(),
+            light_count,
+            lighting: switch::when(view.cascade_count != 0, shadows)
+                | switch::when(environment.sky.is_some(), switch::SKY)
+                | switch::when(light_count > 0, switch::LIGHTS)
+                | switch::when(environment.fog.is_some(), switch::FOG),
+            settings,
+        }
+    }
+
+    /// The view that selection runs for.
+    pub fn culling(&self) -> &View {
+        self.frozen.as_ref().unwrap_or(&self.view)
+    }
+
+    pub fn terrain(&self) -> Option<(&Ground, &Terrain)> {
+        self.ground.as_ref().and_then(|(ground, terrain)| Some((ground, terrain.as_ref()?)))
+    }
+
+    /// The switches of [`Surfaces`](crate::passes::surface::Surfaces).
+    pub fn surface_switches(&self) -> u32 {
+        switch::when(self.outfits, switch::OUTFITS)
+            | switch::when(self.settings.debug.view.and_then(DebugView::paint).is_some(), switch::PAINTED)
+            | switch::when(self.motion, switch::MOTION)
+    }
+
+    pub fn tone_switch(&self) -> u32 {
+        match self.settings.tone_mapper {
+            ToneMapper::Neutral => switch::NEUTRAL,
+            ToneMapper::Filmic => switch::FILMIC,
+            ToneMapper::Linear => 0,
+        }
+    }
+}

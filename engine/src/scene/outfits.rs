@@ -1,0 +1,107 @@
+//! What sets one character apart from the others of its model: its tints and its hidden parts. Only one that has more than
+//! the one tint has an outfit, which is a run of words.
+
+use glam::Vec3;
+use throng_shaders::layout::{CharacterLook, HAS_OUTFIT, OUTFIT_HIDDEN_RADIUS, OUTFIT_ITEMS, PART_HIDDEN};
+
+use super::error::{SceneError, in_model, require};
+use super::{CharacterId, Scene};
+use crate::Model;
+use crate::detail::Owner;
+use crate::model::{MaterialId, PartId};
+
+/// An item that is shown, and untinted.
+const PLAIN_ITEM: u32 = 512 | 512 << 10 | 512 << 20;
+
+/// Square roots in 10 bits each, with `one` for 1.
+fn pack_roots(tint: Vec3, one: f32) -> u32 {
+    let [red, green, blue] = tint.to_array().map(|channel| ((channel.sqrt() * one + 0.5) as u32).min(1023));
+    red | green << 10 | blue << 20
+}
+
+pub(super) fn pack_tint(tint: Vec3) -> Result<u32, SceneError> {
+    require(tint.cmpge(Vec3::ZERO).all() && tint.cmple(Vec3::ONE).all(), "tint", "from 0 to 1 in each channel", tint)?;
+    Ok(pack_roots(tint, 1023.0))
+}
+
+fn outfit_words(model: &Model) -> usize {
+    OUTFIT_ITEMS as usize + 1 + model.parts().len().max(model.materials().len()).min(Owner::MOST)
+}
+
+impl Scene {
+    /// Multiplies each material's base colour by `tint`, linear RGB from 0 to 1, as far as its
+    /// [`tint_weight`](crate::model::Material::tint_weight) goes.
+    pub fn set_tint(&mut self, character: CharacterId, tint: Vec3) -> Result<(), SceneError> {
+        let (slot, tint) = (self.characters.slot(character)?, pack_tint(tint)?);
+        match self.outfit(slot) {
+            Some(first) => self.characters.outfits.values.set(first, tint),
+            None => self.set_dress(slot, tint),
+        }
+        Ok(())
+    }
+
+    /// Multiplies the base colour of one of the model's first 255 materials by `tint`, linear RGB from 0 to 4, on top of
+    /// [`set_tint`](Self::set_tint). It adds no draw calls.
+    pub fn set_material_tint(
+        &mut self,
+        character: CharacterId,
+        material: MaterialId,
+        tint: Vec3,
+    ) -> Result<(), SceneError> {
+        let slot = self.characters.slot(character)?;
+        let model = self.model_at(slot).model();
+        in_model(model, "material", material.index(), model.materials().len())?;
+        let in_range = tint.cmpge(Vec3::ZERO).all() && tint.cmple(Vec3::splat(4.0)).all();
+        require(in_range, "a material's tint", "from 0 to 4 in each channel", tint)?;
+        self.change_item(slot, material.index(), |item| item & PART_HIDDEN | pack_roots(tint, 512.0))
+    }
+
+    /// Hides one of the model's first 255 parts with its shadow, or shows it again. It adds no draw calls, but the coarsest
+    /// detail levels have their parts merged, so the character does without those until the part is within the error.
+    pub fn set_part_hidden(&mut self, character: CharacterId, part: PartId, hidden: bool) -> Result<(), SceneError> {
+        let slot = self.characters.slot(character)?;
+        let model = self.model_at(slot).model();
+        in_model(model, "part", part.index(), model.parts().len())?;
+        self.change_item(slot, part.index(), |item| if hidden { item | PART_HIDDEN } else { item & !PART_HIDDEN })
+    }
+
+    /// Where it starts.
+    fn outfit(&self, slot: usize) -> Option<usize> {
+        self.characters.looks[slot].tint.checked_sub(HAS_OUTFIT).map(|first| first as usize)
+    }
+
+    fn set_dress(&mut self, slot: usize, tint: u32) {
+        self.characters.looks.set(slot, CharacterLook { tint, ..self.characters.looks[slot] });
+    }
+
+    fn change_item(&mut self, slot: usize, index: usize, change: impl FnOnce(u32) -> u32) -> Result<(), SceneError> {
+        require(index < Owner::MOST, "the index of a tinted material or a hidden part", "under 255", index)?;
+        let prepared = self.model_at(slot).clone();
+        let words = outfit_words(prepared.model());
+        let first = self.outfit(slot).map_or_else(|| self.add_outfit(slot, words), Ok)?;
+        let (values, items) = (&mut self.characters.outfits.values, first + OUTFIT_ITEMS as usize + 1..first + words);
+        values.set(items.start + index, change(values[items.start + index]));
+        let hidden = values[items.clone()].iter().zip(&prepared.0.part_radii).filter(|(item, _)| **item >= PART_HIDDEN);
+        let radius = hidden.map(|(_, &radius)| radius).fold(0.0, f32::max);
+        values.set(first + OUTFIT_HIDDEN_RADIUS as usize, radius.to_bits());
+        if values[items].iter().all(|&item| item == PLAIN_ITEM) {
+            self.remove_outfit(slot);
+        }
+        Ok(())
+    }
+
+    fn add_outfit(&mut self, slot: usize, words: usize) -> Result<usize, SceneError> {
+        let (outfits, what) = (&mut self.characters.outfits, "the number of characters' material tints and parts");
+        let first = outfits.allocate(words, PLAIN_ITEM, what, self.limits.buffer_bytes)?;
+        outfits.values.set(first as usize, self.characters.looks[slot].tint);
+        self.set_dress(slot, HAS_OUTFIT | first);
+        Ok(first as usize)
+    }
+
+    pub(super) fn remove_outfit(&mut self, slot: usize) {
+        let Some(first) = self.outfit(slot) else { return };
+        let words = outfit_words(self.model_at(slot).model());
+        self.characters.outfits.release(first as u32, words);
+        self.set_dress(slot, self.characters.outfits.values[first]);
+    }
+}

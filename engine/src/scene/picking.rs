@@ -1,0 +1,55 @@
+//! Asking what is under a pixel.
+
+use glam::Vec3;
+
+use super::handles::{Handle, reserve_serials};
+use super::{CharacterId, Pending, Reply, Scene};
+
+/// The nearest opaque surface under a pixel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    position: Vec3,
+    slot: Option<usize>,
+    /// Handles from this serial number on came after the frame.
+    later: u64,
+}
+
+/// What a [`Hit`] must know of its frame.
+#[derive(Clone, Copy)]
+pub(crate) struct HitFrame {
+    eye: Vec3,
+    later: u64,
+}
+
+impl HitFrame {
+    pub fn now(eye: Vec3) -> Self {
+        Self { eye, later: reserve_serials(0) }
+    }
+
+    pub fn hit(self, from_eye: Vec3, slot: Option<usize>) -> Hit {
+        Hit { position: self.eye + from_eye, slot, later: self.later }
+    }
+}
+
+impl Hit {
+    /// In the world.
+    pub fn position(&self) -> Vec3 {
+        self.position
+    }
+
+    /// Whose it is, given the scene that was asked. `None` for the ground, or if the character has been despawned since.
+    pub fn character(&self, scene: &Scene) -> Option<CharacterId> {
+        let &handle = scene.characters.handles.get(self.slot?)?;
+        (handle != Handle::FREE && handle.serial() < self.later).then_some(CharacterId(handle))
+    }
+}
+
+impl Scene {
+    /// Asks what the next frame shows at a pixel of its target, counted from the top left. The answer is `None` for the
+    /// background and outside the picture. It sees through holes and blended surfaces, and is exact at any distance.
+    pub fn pick(&mut self, pixel: [u32; 2]) -> Pending<Option<Hit>> {
+        let (reply, pending) = Reply::new();
+        self.mail.pixel_questions.push((pixel, reply));
+        pending
+    }
+}

@@ -1,0 +1,122 @@
+//! Ground with hills.
+
+mod patches;
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
+use throng_shaders::layout::{Patch, SLOPE_BLOCK};
+
+/// Heights on a square grid, for steered characters to follow and for feet to stand on. Between them it is bilinear, and
+/// beyond them it keeps the height of its edge. It is drawn as the [`Ground`](crate::Ground), if there is one. Clones share their data.
+#[derive(Clone)]
+pub struct Terrain {
+    pub(crate) origin: Vec2,
+    pub(crate) spacing_m: f32,
+    pub(crate) size: UVec2,
+    /// The heights; then, for each block of [`SLOPE_BLOCK`] squares a side, the steepest rise over run in it and those
+    /// around it.
+    pub(crate) heights: Arc<[f32]>,
+    /// The steepest anywhere.
+    pub(crate) slope: f32,
+    pub(crate) patches: Arc<[Patch]>,
+}
+
+/// Why heights do not make a [`Terrain`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a terrain needs {0}")]
+pub struct TerrainError(String);
+
+/// For each block, the most that the ground rises across a square of it or of the blocks around it.
+fn steepest_rises(heights: &[f32], columns: usize) -> Vec<f32> {
+    let block = SLOPE_BLOCK as usize;
+    let (across, down) = (columns.div_ceil(block), (heights.len() / columns).div_ceil(block));
+    let mut own = vec![0.0f32; across * down];
+    for at in (0..heights.len() - columns).filter(|at| at % columns + 1 < columns) {
+        let [a, b, c, d] = [at, at + 1, at + columns, at + columns + 1].map(|at| heights[at]);
+        let rise = &mut own[at / columns / block * across + at % columns / block];
+        *rise = rise.max(Vec2::new((b - a).abs().max((d - c).abs()), (c - a).abs().max((d - b).abs())).length());
+    }
+    let around = |at: usize, count: usize| at.saturating_sub(1)..count.min(at + 2);
+    let steepest = |at: usize| {
+        let blocks = around(at / across, down)
+            .flat_map(|row| around(at % across, across).map(move |column| row * across + column));
+        blocks.map(|block| own[block]).fold(0.0, f32::max)
+    };
+    (0..own.len()).map(steepest).collect()
+}
+
+impl Terrain {
+    /// `heights` are rows of `columns` along +X, one after another along +Z. The first is at `origin`, which is x and z.
+    pub fn new(origin: Vec2, spacing_m: f32, columns: usize, heights: Vec<f32>) -> Result<Self, TerrainError> {
+        let (count, rows) = (heights.len(), heights.len() / columns.max(1));
+        if columns < 2 || rows < 2 || rows * columns != count || count > 5000 * 5000 {
+            return Err(TerrainError(format!(
+                "whole rows, at least 2 x 2 and at most 25 million heights, but has {count} in rows of {columns}"
+            )));
+        }
+        if !(origin.is_finite() && spacing_m.is_normal() && spacing_m > 0.0) {
+            return Err(TerrainError(format!(
+                "a finite origin and a positive spacing, but has {origin} and {spacing_m}"
+            )));
+        }
+        if let Some(at) = heights.iter().position(|height| !(-1e12..=1e12).contains(height)) {
+            return Err(TerrainError(format!("finite heights, but height {at} is {}", heights[at])));
+        }
+        let slopes: Vec<_> = steepest_rises(&heights, columns).into_iter().map(|rise| rise / spacing_m).collect();
+        let (size, slope) = (UVec2::new(columns as u32, rows as u32), slopes.iter().copied().fold(0.0, f32::max));
+        let patches = patches::build(&heights, size).into();
+        Ok(Self { origin, spacing_m, size, patches, heights: heights.into_iter().chain(slopes).collect(), slope })
+    }
+
+    /// The height above or below a point.
+    pub fn height_at(&self, point: Vec3) -> f32 {
+        self.at(point.xz()).0
+    }
+
+    /// The height, and its slope along x and z. Twin of `terrain_at` in `actors/stage.glsl`.
+    pub(crate) fn at(&self, place: Vec2) -> (f32, Vec2) {
+        let (last, free) = ((self.size - 1).as_vec2(), (place - self.origin) / self.spacing_m);
+        let at = free.clamp(Vec2::ZERO, last);
+        let corner = at.floor().min(last - 1.0);
+        let (t, near, row) =
+            (at - corner, (corner.y as u32 * self.size.x + corner.x as u32) as usize, self.size.x as usize);
+        let [left, right] = [near, near + 1].map(|at| Vec2::new(self.heights[at], self.heights[at + row]));
+        let (rows, mix) = (left.lerp(right, t.x), |pair: Vec2| pair.x + (pair.y - pair.x) * t.y);
+        let slope = Vec2::new(mix(right - left), rows.y - rows.x) / self.spacing_m;
+        (mix(rows), Vec2::select(at.cmpeq(free), slope, Vec2::ZERO))
+    }
+}
+
+impl std::fmt::Debug for Terrain {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Terrain").field("origin", &self.origin).field("size", &self.size).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn heights_blend_inside_and_hold_outside() {
+        let terrain = Terrain::new(Vec2::new(10.0, 20.0), 2.0, 2, vec![0.0, 4.0, 2.0, 10.0]).unwrap();
+        assert_eq!(terrain.at(Vec2::new(11.0, 21.0)), (4.0, Vec2::new(3.0, 2.0)));
+        assert_eq!(terrain.at(Vec2::new(99.0, 21.0)), (7.0, Vec2::new(0.0, 3.0)));
+        assert_eq!(terrain.slope, 5.0);
+    }
+
+    #[test]
+    fn a_cliff_counts_only_near_itself() {
+        let heights: Vec<_> = (0..80).map(|at| if at % 40 > 17 { 3.0 } else { 0.0 }).collect();
+        assert_eq!(steepest_rises(&heights, 40), [0.0, 0.0, 0.0, 3.0, 3.0, 3.0, 0.0, 0.0, 0.0, 0.0]);
+    }
+
+    #[test]
+    fn bad_heights_are_named() {
+        let message = |spacing_m, heights| Terrain::new(Vec2::ZERO, spacing_m, 2, heights).unwrap_err().to_string();
+        assert!(message(1.0, vec![0.0; 5]).contains("5 in rows of 2"));
+        assert!(message(0.0, vec![0.0; 4]).contains("positive spacing"));
+        assert!(message(1.0, vec![0.0, 0.0, f32::NAN, 0.0]).contains("height 2 is NaN"));
+    }
+}

@@ -1,0 +1,3 @@
+#version 460
+#define FULL
+#include "ground/plane.glsl"

@@ -1,0 +1,17 @@
+#version 460
+// Two invocations make the line from one joint to its parent, from yellow to red.
+
+#include "common/view.glsl"
+
+layout(binding = 1) readonly buffer Questions { Attachment questions[]; };
+layout(binding = 2) readonly buffer Answers { Affine answers[]; };
+
+layout(location = 0) out vec3 ink;
+
+void main() {
+    uint own = uint(gl_VertexIndex) / 2u, end = uint(gl_VertexIndex) % 2u;
+    Affine joint = answers[end == 0u ? own : questions[own].child];
+    vec3 world = vec3(joint.rows[0].w, joint.rows[1].w, joint.rows[2].w) - view.eye;
+    gl_Position = questions[own].depth == 0u ? vec4(2.0, 2.0, 2.0, 1.0) : steady_clip_from_view(view_from_world(world));
+    ink = end == 0u ? vec3(1.0, 1.0, 0.1) : vec3(1.0, 0.1, 0.0);
+}

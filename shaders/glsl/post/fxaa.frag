@@ -1,0 +1,63 @@
+#version 460
+// One invocation smooths one pixel of a tone-mapped picture, by the method of Lottes, "FXAA", 2009: it finds the ends of
+// the step that the pixel is on, and reads from as far across the edge as a straight line between them would be.
+
+#include "layout.glsl"
+#include "post/tone.glsl"
+
+layout(push_constant) uniform Push { OutputParams params; };
+layout(binding = 0) uniform sampler2D picture;
+
+layout(location = 0) out vec4 color;
+
+const float LEAST_CONTRAST = 0.04, RELATIVE_CONTRAST = 0.125, SPECK_BLUR = 0.6;
+
+// Here and below, places are in the picture's pixels.
+vec3 color_at(vec2 at) {
+    return textureLod(picture, at / vec2(textureSize(picture, 0)), 0.0).rgb;
+}
+
+float luminance_at(vec2 at) {
+    return dot(color_at(at), vec3(0.2126, 0.7152, 0.0722));
+}
+
+float luma_at(vec2 at) {
+    return sqrt(luminance_at(at));
+}
+
+// How far along an edge its luma first differs from `edge` by `change`, and by how much.
+vec2 find_end(vec2 from, vec2 along, float edge, float change) {
+    vec2 found = vec2(0.0);
+    for (float stride = 1.0; stride < 6.0 && abs(found.y) < change; stride *= 1.35) {
+        found.x += stride;
+        found.y = luma_at(from + along * found.x) - edge;
+    }
+    return found;
+}
+
+// `around` is left, right, above and below.
+vec2 shift_at(vec2 at, float here, vec4 around, float contrast) {
+    vec4 corners = vec4(luma_at(at - 1.0), luma_at(at + vec2(1.0, -1.0)), luma_at(at + vec2(-1.0, 1.0)), luma_at(at + 1.0));
+    vec3 down = abs(vec3(corners.xy + corners.zw - 2.0 * around.xy, around.z + around.w - 2.0 * here));
+    vec3 sideways = abs(vec3(corners.xz + corners.yw - 2.0 * around.zw, around.x + around.y - 2.0 * here));
+    bool is_level = dot(down - sideways, vec3(1.0, 1.0, 2.0)) >= 0.0;
+    vec2 sides = is_level ? around.zw : around.xy, along = is_level ? vec2(1.0, 0.0) : vec2(0.0, 1.0);
+    bool first = abs(sides.x - here) >= abs(sides.y - here);
+    float other = first ? sides.x : sides.y, edge = sqrt(0.5 * (here * here + other * other)), change = 0.2 * abs(other - here);
+    vec2 across = first ? -along.yx : along.yx;
+
+    vec2 back = find_end(at + 0.5 * across, -along, edge, change), ahead = find_end(at + 0.5 * across, along, edge, change);
+    vec2 nearer = back.x < ahead.x ? back : ahead;
+    float by_step = (nearer.y < 0.0) != (here < edge) ? 0.5 - nearer.x / (back.x + ahead.x) : 0.0;
+    float speck = smoothstep(0.0, 1.0, abs(dot(2.0 * around + corners, vec4(1.0 / 12.0)) - here) / contrast);
+    return across * max(by_step, SPECK_BLUR * speck * speck);
+}
+
+void main() {
+    vec2 at = gl_FragCoord.xy / params.size_px * vec2(textureSize(picture, 0));
+    float here = luma_at(at);
+    vec4 around = vec4(luma_at(at - vec2(1.0, 0.0)), luma_at(at + vec2(1.0, 0.0)), luma_at(at - vec2(0.0, 1.0)), luma_at(at + vec2(0.0, 1.0)));
+    float most = max(max3(around.xyz), max(around.w, here)), contrast = most + max(max3(-around.xyz), max(-around.w, -here));
+    if (contrast > max(LEAST_CONTRAST, RELATIVE_CONTRAST * most)) at += shift_at(at, here, around, contrast);
+    color = encoded(color_at(at));
+}

@@ -1,0 +1,84 @@
+// glTF's material at one point of a surface, for both rasterisers. An includer that has no derivatives of its own
+// defines `NO_DERIVATIVES`.
+
+#include "switches.glsl"
+#include "common/gbuffer.glsl"
+#include "common/view.glsl"
+
+layout(binding = 29) readonly buffer Maps { MapPlace maps[]; };
+layout(binding = 30) uniform sampler2D base_color_map;
+layout(binding = 31) uniform sampler2D metallic_roughness_map;
+layout(binding = 32) uniform sampler2D normal_map;
+layout(binding = 33) uniform sampler2D occlusion_map;
+layout(binding = 34) uniform sampler2D emission_map;
+
+// What the vertices give.
+struct Point {
+    vec4 color;
+    vec2 factors;
+    bool unlit;
+    vec3 glow;
+    // Of the front, and of any length.
+    vec3 normal;
+    vec4 tangent;
+    // -1 if the back is seen.
+    float side;
+    // Both sets of texture coordinates, and their steps.
+    mat3x4 uvs;
+    // The steps in the world.
+    mat2x3 steps;
+};
+
+// `at` is the coordinates and their steps.
+vec4 look_up(sampler2D map, mat3x2 at) {
+    return textureGrad(map, at[0], at[1] * exp2(view.mip_bias), at[2] * exp2(view.mip_bias));
+}
+
+mat3x2 placed(MapPlace place, mat3x4 uvs) {
+    mat3x2 own = transpose(mat2x4(place.u, place.v)) * uvs;
+    own[0] += place.offset;
+    return own;
+}
+
+vec4 read_map(sampler2D map, uint index, mat3x4 uvs) {
+    if (!MAPPED || maps[index].used == 0u) return vec4(1.0);
+    // Some drivers read no buffers for helper invocations, so derivatives of the placed coordinates would be wrong.
+    return look_up(map, placed(maps[index], uvs));
+}
+
+vec4 base_texel(uint style, mat3x4 uvs) {
+#ifdef NO_DERIVATIVES
+    if (TEXTURED) return look_up(base_color_map, mat3x2(uvs));
+#else
+    if (TEXTURED) return texture(base_color_map, uvs[0].xy, view.mip_bias);
+#endif
+    return read_map(base_color_map, MAPS * style, uvs);
+}
+
+// For a mesh without tangents, the way that u grows. Green is up in a normal map, where v shrinks.
+vec4 tangent_from_steps(vec3 normal, mat2x3 steps, mat3x2 uv) {
+    float orientation = cross2(uv[1], uv[2]) < 0.0 ? -1.0 : 1.0;
+    vec3 along_u = safe_normalize(steps * vec2(uv[2].y, -uv[1].y)), up = safe_normalize(steps * vec2(uv[2].x, -uv[1].x));
+    return vec4(orientation * along_u, dot(cross(normal, along_u), up) < 0.0 ? -1.0 : 1.0);
+}
+
+vec3 mapped_normal(uint index, Point point) {
+    vec3 normal = safe_normalize(point.normal), texel = read_map(normal_map, index, point.uvs).xyz * 2.0 - 1.0;
+    vec4 tangent = point.tangent;
+    if (tangent == vec4(0.0)) tangent = tangent_from_steps(normal, point.steps, placed(maps[index], point.uvs));
+    vec3 across = safe_normalize(tangent.xyz - normal * dot(normal, tangent.xyz));
+    vec3 up = cross(normal, across) * (tangent.w < 0.0 ? -1.0 : 1.0);
+    return (across * texel.x + up * texel.y) * maps[index].amount + normal * max(texel.z, 1e-3);
+}
+
+// The normal is not of unit length.
+Surface surface_at(uint style, Point point, out float alpha) {
+    uint first = MAPS * style;
+    vec4 base = point.color * base_texel(style, point.uvs);
+    vec2 factors = clamp(point.factors, 0.0, 1.0) * read_map(metallic_roughness_map, first + 1u, point.uvs).bg;
+    vec3 normal = TANGENTS ? mapped_normal(first + 2u, point) : point.normal;
+    float openness = MAPPED ? mix(1.0, read_map(occlusion_map, first + 3u, point.uvs).r, maps[first + 3u].amount) : 1.0;
+    vec3 glow = GLOWS ? point.glow * view.exposure * read_map(emission_map, first + 4u, point.uvs).rgb : vec3(0.0);
+    alpha = base.a;
+    return Surface(min(base.rgb, 1.0), factors.x, point.side * normal, factors.y, glow, openness, point.unlit ? KIND_UNLIT : KIND_CHARACTER);
+}

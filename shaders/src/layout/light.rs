@@ -1,0 +1,47 @@
+//! Lights other than the sun.
+
+use glam::Vec3;
+
+super::define::shared! {
+    constants {
+        /// The side of the tiles that lights are binned into.
+        LIGHT_TILE_PX: u32 = 16;
+        /// They are binned by depth too, into this many slices.
+        LIGHT_SLICES: u32 = 512;
+
+        /// [`LightRecord::kind`] of a free slot.
+        LIGHT_FREE: u32 = 0;
+        /// [`LightRecord::kind`] of a point or a spot.
+        LIGHT_LOCAL: u32 = 1;
+        /// [`LightRecord::kind`] of parallel rays.
+        LIGHT_DIRECTIONAL: u32 = 2;
+    }
+
+    /// A light as the scene has it: in the world, or in a joint's space.
+    struct LightRecord {
+        position: Vec3,
+        /// 0 for none.
+        range_m: f32,
+        /// Colour times intensity.
+        light: Vec3,
+        /// Its strength at an angle is the square of this times the cosine, plus `cone_offset`, from 0 to 1.
+        cone_scale: f32,
+        direction: Vec3,
+        cone_offset: f32,
+        kind: u32,
+        /// The slot of the character that it rides on, or [`NONE`](super::NONE).
+        character: u32,
+        pad0: u32,
+        pad1: u32,
+    }
+
+    /// A light in view, relative to the eye and multiplied by the exposure.
+    struct Lamp {
+        position: Vec3,
+        inverse_square_range: f32,
+        light: Vec3,
+        cone_scale: f32,
+        direction: Vec3,
+        cone_offset: f32,
+    }
+}
