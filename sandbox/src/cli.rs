@@ -9,7 +9,7 @@ Examples:
   throng-sandbox                                   the built-in crowd, sized for your device
   throng-sandbox crowd --model Fox.glb --count 100000
   throng-sandbox view Knight.glb --clip Walking_A
-  throng-sandbox demo states
+  throng-sandbox demo lights --quality high
   throng-sandbox crowd --headless --frames 90 --screenshot crowd.png
   throng-sandbox bench --model Fox.glb --clip 2 --count 10000 --camera street --shadows";
 
@@ -107,6 +107,8 @@ pub enum Demo {
     Easing,
     /// One clip on figures of other proportions
     Retarget,
+    /// A crowd at night, carrying 2,000 torches
+    Lights,
 }
 
 #[derive(Args)]
@@ -159,6 +161,9 @@ pub struct BenchArgs {
     /// Draw four cascades of sun shadows
     #[arg(long)]
     pub shadows: bool,
+    /// Spread this many point lights, of 3 m radius, over the crowd
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub lights: u32,
     /// Frames before the timed ones, of which there are 30 unless --frames says otherwise
     #[arg(long, value_name = "K", default_value_t = 5)]
     pub warmup: u32,
@@ -225,6 +230,11 @@ pub struct DrawArgs {
     /// Capture the last frame; run it under RenderDoc
     #[arg(long, value_name = "FILE.rdc", value_parser = ending("rdc"))]
     pub capture: Option<PathBuf>,
+    /// When headless, say what is under this pixel of the last frame
+    #[arg(long, value_name = "X,Y", value_parser = pixel)]
+    pub pick: Option<[u32; 2]>,
+    #[command(flatten)]
+    pub look: crate::look::LookArgs,
     #[command(flatten)]
     pub device: DeviceArgs,
 }
@@ -251,7 +261,8 @@ impl DrawArgs {
         self.size[0] as f32 / self.size[1] as f32
     }
 
-    pub fn apply(&self, settings: &mut throng::Settings) {
+    pub fn apply(&self, settings: &mut throng::Settings, quality: throng::Quality) {
+        self.look.apply(settings, quality);
         settings.lod_error_px = self.lod_error;
         settings.far_edge_px = self.far_edge.unwrap_or(settings.far_edge_px);
         settings.memory_budget_mib = self.memory_budget.unwrap_or(settings.memory_budget_mib);
@@ -280,6 +291,11 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
         text.split_once(['x', 'X']).and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
     let in_range = |size: &[u32; 2]| size.iter().all(|side| (1..=32_767).contains(side));
     parsed.filter(in_range).ok_or("write a width and a height from 1 to 32767, as in 1280x720")
+}
+
+fn pixel(text: &str) -> Result<[u32; 2], &'static str> {
+    let parsed = text.split_once(',').and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
+    parsed.ok_or("write a column and a row from the top left, as in 640,360")
 }
 
 pub fn not_negative(text: &str) -> Result<f32, &'static str> {

@@ -4,6 +4,7 @@ mod cli;
 mod commands;
 mod extent;
 mod load;
+mod look;
 mod motion;
 mod output;
 mod run;

@@ -5,7 +5,7 @@ use std::time::Instant;
 use anyhow::Result;
 use serde_json::json;
 use throng::glam::{Vec3, vec3};
-use throng::{Camera, FrameStats, Ground, Play, PreparedModel, Scene, Spawn, Transform};
+use throng::{Camera, FrameStats, Ground, Light, Play, PreparedModel, Quality, Scene, Spawn, Transform};
 
 use super::{add_model, human_scale};
 use crate::cli::{BenchArgs, Viewpoint};
@@ -41,7 +41,15 @@ fn build(scene: &mut Scene, prepared: &PreparedModel, args: &BenchArgs) -> Resul
     scene.environment.ground = Some(Ground::new(width));
     scene.environment.sun_direction = vec3(-1.0, -2.0, -1.0);
     scene.environment.shadow_distance_m = args.shadows.then_some(far_edge_m);
-    Ok(camera)
+    (0..args.lights).try_for_each(|index| scene.add_light(lamp(index, width)).map(drop))?;
+    args.draw.look.dress(&mut scene.environment)?;
+    Ok(if args.draw.look.orthographic { camera.orthographic(width) } else { camera })
+}
+
+/// At the height of a hand. Powers of the plastic number spread any count of them evenly over the square.
+fn lamp(index: u32, width_m: f32) -> Light {
+    let [x, z] = [0.754_877_666, 0.569_840_291].map(|step| (0.5 + f64::from(index) * step).fract() as f32 - 0.5);
+    Light::point(vec3(x * width_m, 1.5, z * width_m), 4.0).with_range(3.0)
 }
 
 /// By the nearest rank.
@@ -60,9 +68,12 @@ struct Timed {
 pub fn run(args: &BenchArgs) -> Result<()> {
     let started = Instant::now();
     [&args.mask, &args.draw.screenshot].into_iter().flatten().try_for_each(|path| check_folder(path))?;
+    if args.draw.pick.is_some() || args.draw.look.freeze_culling {
+        crate::cli::wrong_call("`bench` takes neither --pick nor --freeze-culling");
+    }
     let capture = Capture::new(args.draw.capture.as_deref())?;
     let report = run::with_headless(&args.draw.device, args.draw.size, |host| {
-        args.draw.apply(host.settings_mut());
+        args.draw.apply(host.settings_mut(), Quality::Plain);
         let (mut scene, models) =
             (host.renderer().new_scene(), Loads::start(args.model.as_slice(), &args.files).wait()?);
         let spawning = Instant::now();
@@ -115,6 +126,7 @@ fn summarise(timed: &[Timed]) -> serde_json::Value {
         "between_pixels": last.between_pixels,
         "occluded": last.occluded,
         "degraded": last.degraded,
+        "lights": last.lights,
         "poses": last.poses,
         "posed_joints": last.posed_joints,
         "skinned_vertices": last.skinned_vertices,

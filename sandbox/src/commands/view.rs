@@ -5,7 +5,7 @@ use throng::glam::{BVec3, Vec2, Vec3, Vec3Swizzles, vec3};
 use throng::model::ClipId;
 use throng::{Camera, DeviceInfo, Play, PreparedModel, Scene, Spawn, Transform};
 
-use super::{add_model, floor, human_scale};
+use super::{add_model, human_scale, scale_lights, studio};
 use crate::cli::ViewArgs;
 use crate::extent::Extent;
 use crate::load::{Loads, clip_or_first, import};
@@ -62,10 +62,9 @@ impl Show for ViewArgs {
         // A hair above the floor, which a flat model would otherwise fight with.
         let scale = human_scale(model, typical)?;
         let spawn = Spawn::new(Transform::at(Vec3::Y * 0.002 - stage.foot() * scale).with_scale(scale));
-        add_model(scene, &models[0], [clip.map_or(spawn, |clip| spawn.playing(Play::new(clip)))])?;
-        scene.environment.ground = Some(floor(2000.0));
-        scene.environment.sun_direction = vec3(0.45, -0.75, -0.6);
-        scene.environment.shadow_distance_m = Some(16.0);
+        let character = add_model(scene, &models[0], [clip.map_or(spawn, |clip| spawn.playing(Play::new(clip)))])?[0];
+        scale_lights(scene, character, scale)?;
+        studio(&mut scene.environment)?;
         Ok(Stage::still(frame(stage.size() * scale, self.draw.aspect())))
     }
 }

@@ -12,6 +12,8 @@ use super::{Ray, Stage};
 pub const HELP: &str = "left drag orbits, right drag looks around, middle drag pans, the wheel zooms; \
                         W A S D Q E fly (Shift is faster); Space pauses; Escape quits";
 
+/// A button that is let go farther than this from where it went down has dragged.
+const CLICK_PX: f32 = 3.0;
 const RADIANS_PER_PIXEL: f32 = 0.005;
 /// Just short of straight up or down, where yaw means nothing.
 const STEEPEST_RAD: f32 = 1.55;
@@ -23,18 +25,32 @@ pub struct Orbit {
     yaw_rad: f32,
     pitch_rad: f32,
     distance_m: f32,
+    /// The target keeps its size on screen.
+    pub orthographic: bool,
 }
 
 impl Orbit {
     pub fn new(eye: Vec3, target: Vec3) -> Self {
         let (yaw_rad, pitch_rad, _) = Camera::looking_at(eye, target).rotation.to_euler(EulerRot::YXZ);
-        Self { eye, yaw_rad, pitch_rad, distance_m: eye.distance(target) }
+        Self { eye, yaw_rad, pitch_rad, distance_m: eye.distance(target), orthographic: false }
     }
 
     pub fn camera(&self) -> Camera {
         let mut camera = Camera::looking_at(self.eye, self.target());
         (camera.rotation, camera.near_m) = (self.rotation(), (0.02 * self.distance_m).min(0.1));
-        camera
+        if !self.orthographic {
+            return camera;
+        }
+        // From far enough back that the bottom of the picture starts above the ground.
+        let half_m = self.distance_m * (camera.fov_y_rad / 2.0).tan();
+        let back_m = (half_m * self.pitch_rad.cos() - self.eye.y) / (-self.pitch_rad).sin().max(0.1);
+        camera.position += camera.rotation * Vec3::Z * (back_m.max(0.0) + 0.2 * self.distance_m);
+        camera.orthographic(2.0 * half_m)
+    }
+
+    /// Moves up and away, to see what was seen from outside.
+    pub fn step_back(&mut self) {
+        self.orbit(Vec2::new(0.0, 0.6), 3.0);
     }
 
     fn rotation(&self) -> Quat {
@@ -44,8 +60,12 @@ impl Orbit {
     /// Through a pixel of a picture of `size`.
     fn ray(&self, pixel: Vec2, size: [u32; 2]) -> Ray {
         let size = UVec2::from(size).as_vec2().max(Vec2::ONE);
-        let slope = (2.0 * pixel - size) / size.y * (self.camera().fov_y_rad / 2.0).tan();
-        Ray { eye: self.eye, way: self.rotation() * vec3(slope.x, -slope.y, -1.0).normalize() }
+        let (camera, aside) = (self.camera(), ((2.0 * pixel - size) / size.y * Vec2::new(1.0, -1.0)).extend(0.0));
+        let (eye, way) = match camera.orthographic_height_m {
+            Some(height_m) => (aside * height_m / 2.0, Vec3::NEG_Z),
+            None => (Vec3::ZERO, (aside * (camera.fov_y_rad / 2.0).tan() - Vec3::Z).normalize()),
+        };
+        Ray { eye: camera.position + camera.rotation * eye, way: camera.rotation * way }
     }
 
     /// Moves the eye and its target alike.
@@ -77,6 +97,8 @@ pub struct Controls {
     cursor: Option<Vec2>,
     /// Whether the left button holds something of the director's.
     grabbed: bool,
+    /// Where the left button went down.
+    pressed_at: Option<Vec2>,
 }
 
 fn hold<T: Eq + std::hash::Hash>(held: &mut HashSet<T>, which: T, pressed: bool) {
@@ -87,8 +109,19 @@ fn hold<T: Eq + std::hash::Hash>(held: &mut HashSet<T>, which: T, pressed: bool)
     };
 }
 
+/// What an event asks of the window.
+pub enum Request {
+    Key(KeyCode),
+    Pick([u32; 2]),
+}
+
 impl Controls {
-    pub fn handle(&mut self, event: &WindowEvent, Stage { orbit, director }: &mut Stage, size: [u32; 2]) {
+    pub fn handle(
+        &mut self,
+        event: &WindowEvent,
+        Stage { orbit, director }: &mut Stage,
+        size: [u32; 2],
+    ) -> Option<Request> {
         match event {
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
                 if let PhysicalKey::Code(key) = event.physical_key {
@@ -96,6 +129,8 @@ impl Controls {
                     // Gaining focus reports the keys that are down, whose real presses may still be in the queue.
                     if event.state.is_pressed() && !event.repeat && !is_synthetic {
                         director.press(key);
+                        orbit.orthographic ^= key == KeyCode::KeyO;
+                        return Some(Request::Key(key));
                     }
                 }
             }
@@ -104,6 +139,9 @@ impl Controls {
                 if *button == MouseButton::Left {
                     self.grabbed =
                         state.is_pressed() && self.cursor.is_some_and(|at| director.grab(orbit.ray(at, size)));
+                    let from = std::mem::replace(&mut self.pressed_at, self.cursor.filter(|_| state.is_pressed()));
+                    let clicked = from.zip(self.cursor).filter(|(from, to)| from.distance(*to) <= CLICK_PX);
+                    return clicked.map(|(at, _)| Request::Pick(at.as_uvec2().into()));
                 }
             }
             WindowEvent::MouseWheel { delta, .. } => {
@@ -122,6 +160,7 @@ impl Controls {
             WindowEvent::Focused(false) => *self = Self::default(),
             _ => (),
         }
+        None
     }
 
     fn drag(&self, by: Vec2, orbit: &mut Orbit) {

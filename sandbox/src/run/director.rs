@@ -4,11 +4,12 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use anyhow::Result;
-use throng::Scene;
 use throng::glam::Vec3;
+use throng::{Scene, Settings};
 use winit::keyboard::KeyCode;
 
 use super::Orbit;
+use crate::look::LookArgs;
 
 /// A line of sight into the scene.
 #[derive(Clone, Copy, Debug)]
@@ -77,6 +78,16 @@ impl Stage {
 
     pub fn still(orbit: Orbit) -> Self {
         Self::new(orbit, Still)
+    }
+
+    /// Applies the flags that change a scene once it is built.
+    pub(super) fn dress(&mut self, look: &LookArgs, scene: &mut Scene, settings: &mut Settings) -> Result<()> {
+        self.orbit.orthographic = look.orthographic;
+        if look.freeze_culling {
+            settings.debug.frozen_camera = Some(self.orbit.camera());
+            self.orbit.step_back();
+        }
+        look.dress(&mut scene.environment)
     }
 
     /// Brings the scene to its next frame.

@@ -12,7 +12,7 @@ use anyhow::{Result, bail};
 pub use capture::Capture;
 pub use controls::Orbit;
 pub use director::{Cue, Director, Ray, Stage};
-use throng::{DeviceInfo, Gpu, Headless, PreparedModel, Scene, ValidationLog};
+use throng::{DeviceInfo, Gpu, Headless, Hit, Pending, PreparedModel, Quality, Scene, ValidationLog};
 
 use crate::cli::{DeviceArgs, DrawArgs};
 use crate::load::Loads;
@@ -40,12 +40,15 @@ pub fn show(show: &dyn Show, args: &DrawArgs) -> Result<()> {
     }
     let loads = show.load();
     with_headless(&args.device, args.size, |host| {
-        args.apply(host.settings_mut());
+        let quality = Quality::for_device(host.renderer().gpu().info().kind);
+        args.apply(host.settings_mut(), quality);
         let mut scene = host.renderer().new_scene();
         let mut stage = show.build(&mut scene, &loads.wait()?, host.renderer().gpu().info())?;
-        let (frames, started) = (args.frames.unwrap_or(1), Instant::now());
+        stage.dress(&args.look, &mut scene, host.settings_mut())?;
+        let (frames, started, mut picked) = (args.frames.unwrap_or(1), Instant::now(), None);
         for frame in 0..frames {
             stage.advance(&mut scene, time_of(frame) - time_of(frame.saturating_sub(1)), &HashSet::new())?;
+            picked = args.pick.filter(|_| frame + 1 == frames).map(|pixel| scene.pick(pixel));
             capture.around(frame + 1 == frames, || Ok(host.draw(&mut scene, &stage.orbit.camera())?))?;
             if stage.director.reads_back() {
                 host.finish()?;
@@ -57,8 +60,17 @@ pub fn show(show: &dyn Show, args: &DrawArgs) -> Result<()> {
             "drew {frames} frame(s) in {seconds:.2} s on {device}: {} of {count} characters visible, {} degraded",
             stats.visible, stats.degraded
         );
+        picked.and_then(|picked| describe_pick(&picked, &scene)).iter().for_each(|found| eprintln!("picked {found}"));
         save_screenshot(host, args)
     })
+}
+
+/// `None` until the answer has arrived.
+fn describe_pick(picked: &Pending<Option<Hit>>, scene: &Scene) -> Option<String> {
+    let Some(hit) = picked.get()?.ok()? else { return Some("nothing".to_owned()) };
+    let model = hit.character(scene).and_then(|character| scene.model(scene.model_of(character).ok()?).ok());
+    let what = model.map_or("the ground".into(), |prepared| crate::output::plain(prepared.model().name()));
+    Some(format!("{what} at {:.2}", hit.position()))
 }
 
 /// Frame k is at k/60 s, with no rounding that adds up.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use throng::Scene;
 use throng::glam::Vec3;
+use throng::{Hit, Pending, Quality, Scene};
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
 use winit::event::{KeyEvent, WindowEvent};
@@ -13,10 +13,11 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{Key, NamedKey};
 use winit::window::{Window, WindowId};
 
-use super::controls::{Controls, HELP};
+use super::controls::{Controls, HELP, Request};
 use super::{Capture, Orbit, Show, Stage};
 use crate::cli::DrawArgs;
 use crate::load::Loads;
+use crate::look;
 
 const TITLE_PERIOD: Duration = Duration::from_millis(500);
 /// After a slower frame the scene falls behind the wall clock, rather than leaping. It is as much as the
@@ -41,6 +42,7 @@ struct Open {
     stage: Stage,
     controls: Controls,
     paused: bool,
+    picked: Option<Pending<Option<Hit>>>,
     /// Kept from events, since asking a window that has been destroyed panics.
     size: [u32; 2],
     /// The renderer's first frame with the models in it.
@@ -65,8 +67,9 @@ impl Open {
             Window::default_attributes().with_title("Throng").with_inner_size(PhysicalSize::<u32>::from(args.size));
         let window = Arc::new(events.create_window(attributes)?);
         let mut host = throng::Window::new(window.clone(), &args.device.options())?;
-        args.apply(host.settings_mut());
-        eprintln!("drawing on {}\n{HELP}", host.renderer().gpu().info().name);
+        let quality = Quality::for_device(host.renderer().gpu().info().kind);
+        args.apply(host.settings_mut(), quality);
+        eprintln!("drawing on {}\n{HELP}\n{}", host.renderer().gpu().info().name, look::HELP);
         let (scene, orbit, now) = (host.renderer().new_scene(), Orbit::new(Vec3::Z, Vec3::ZERO), Instant::now());
         Ok(Self {
             size: window.inner_size().into(),
@@ -78,6 +81,7 @@ impl Open {
             stage: Stage::still(orbit),
             controls: Controls::default(),
             paused: false,
+            picked: None,
             frames: 0,
             last_frame: now,
             titled: (now, 0),
@@ -88,6 +92,7 @@ impl Open {
     fn frame(&mut self, show: &dyn Show, args: &DrawArgs, capture: &Capture) -> Result<bool> {
         if let Some(loads) = self.loads.take_if(|loads| loads.poll().is_none()) {
             self.stage = show.build(&mut self.scene, &loads.wait()?, self.host.renderer().gpu().info())?;
+            self.stage.dress(&args.look, &mut self.scene, self.host.settings_mut())?;
             self.first_frame = self.host.renderer().frames_recorded();
             self.last_frame = Instant::now();
         }
@@ -122,8 +127,11 @@ impl Open {
                 format!("{} of {} characters{degraded}", stats.visible, self.scene.character_count())
             }),
         };
-        self.window
-            .set_title(&format!("Throng: {state} | {width}x{height} | {frame_ms:.1} ms, {device_ms:.1} on the device"));
+        let picked = self.picked.as_ref().and_then(|picked| super::describe_pick(picked, &self.scene));
+        let view = self.host.renderer().settings.debug.view.map(|view| format!(" | {view:?}"));
+        let notes: String = view.into_iter().chain(picked.map(|found| format!(" | picked {found}"))).collect();
+        let times = format!("{frame_ms:.1} ms, {device_ms:.1} on the device");
+        self.window.set_title(&format!("Throng: {state} | {width}x{height} | {times}{notes}"));
     }
 
     /// Takes the screenshot, closes the device, and reports what validation said.
@@ -161,7 +169,11 @@ impl ApplicationHandler for App<'_> {
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
-        open.controls.handle(&event, &mut open.stage, open.size);
+        match open.controls.handle(&event, &mut open.stage, open.size) {
+            Some(Request::Key(key)) => look::press(key, &mut open.host.settings_mut().debug, open.stage.orbit.camera()),
+            Some(Request::Pick(pixel)) => open.picked = Some(open.scene.pick(pixel)),
+            None => (),
+        }
         match event {
             WindowEvent::Resized(size) => open.size = size.into(),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.stop(events, Ok(())),

@@ -56,6 +56,6 @@ fn retarget_takes_the_figures_out_of_their_t_pose_and_keeps_their_sizes() {
 #[test]
 fn a_wrong_demo_lists_the_right_ones() {
     let folder = folder();
-    assert_fails(&mut sandbox(&folder, "demo dance"), 2, "states, ik, easing, retarget");
+    assert_fails(&mut sandbox(&folder, "demo dance"), 2, "states, ik, easing, retarget, lights");
     assert_fails(&mut sandbox(&folder, "demo ik --motion hero.glb"), 2, "only `demo retarget`");
 }

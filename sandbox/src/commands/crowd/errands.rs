@@ -7,9 +7,9 @@ use anyhow::Result;
 use throng::glam::{Quat, Vec2, Vec2Swizzles, Vec3Swizzles, vec3};
 use throng::{CharacterId, Scene, SceneError, Steering};
 
-use super::dice::Dice;
 use super::gaits::{Opening, Repertoire, SPEED, WAVE};
 use super::square::Square;
+use crate::commands::dice::Dice;
 use crate::run::{Cue, Director, time_of};
 
 /// The shares of turns that are spent waiting, of those with a wave, and of errands that are run.

@@ -1,6 +1,5 @@
 //! `crowd`: the stress test.
 
-mod dice;
 mod errands;
 mod gaits;
 mod role;
@@ -12,11 +11,12 @@ use throng::graph::GraphDesc;
 use throng::model::Skinning;
 use throng::{DeviceInfo, DeviceKind, Emitter, PreparedModel, Scene};
 
-use super::{add_model, floor};
+use super::dice::Dice;
+use super::valley::valley;
+use super::{add_model, daylight, floor, scale_lights, wardrobe};
 use crate::cli::CrowdArgs;
 use crate::load::Loads;
 use crate::run::{Orbit, Show, Stage};
-use dice::Dice;
 use errands::Errands;
 use gaits::Repertoire;
 use role::Role;
@@ -81,6 +81,10 @@ impl Show for CrowdArgs {
         let mut casts = Vec::new();
         for ((model, role), spawns) in models.iter().zip(&roles).zip(spawns) {
             let characters = add_model(scene, model, spawns)?;
+            wardrobe::vary(scene, model.model(), &characters)?;
+            if !model.model().lights().is_empty() {
+                characters.iter().try_for_each(|&character| scale_lights(scene, character, role.scale))?;
+            }
             let repertoire = match &graph {
                 Some(graph) => Some(Repertoire::given(model.model(), role, graph)?),
                 None if self.clip.is_some() => None,
@@ -98,8 +102,14 @@ impl Show for CrowdArgs {
             scene.add_emitter(fountain(place, color))?;
         }
 
-        scene.environment.ground = Some(floor((4.0 * depth_m).max(4000.0)));
-        scene.environment.shadow_distance_m = Some((1.5 * depth_m).clamp(30.0, 150.0));
+        let level_m = depth_m.max(160.0);
+        scene.terrain = Some(valley(vec2(0.0, -0.5 * depth_m), level_m)?);
+        scene.environment.ground = Some(floor(100.0 * level_m));
+        daylight(
+            &mut scene.environment,
+            vec3(-0.62, -0.55, -0.42),
+            [(1.5 * depth_m).clamp(30.0, 150.0), 24.0 * level_m],
+        )?;
         let grandeur = (depth_m / 60.0).min(1.0);
         let eye = vec3(0.0, 2.0 + 2.6 * grandeur, 3.8 + 1.2 * grandeur);
         Ok(Stage::new(Orbit::new(eye, vec3(0.0, 1.0, -10.0 * grandeur)), errands))

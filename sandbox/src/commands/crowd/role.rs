@@ -1,12 +1,12 @@
 //! A model's size, colours and clips in a crowd.
 
 use anyhow::Result;
-use throng::glam::{Quat, Vec3, vec3};
+use throng::glam::{Quat, Vec3};
 use throng::model::{Clip, ClipId};
 use throng::{Model, Play, Spawn, Transform};
 
-use super::dice::Dice;
-use crate::commands::human_scale;
+use crate::commands::dice::Dice;
+use crate::commands::{human_scale, wardrobe};
 use crate::extent::Extent;
 use crate::load::find_clip;
 
@@ -21,11 +21,6 @@ const ACTIVITIES: [(&str, usize); 9] = [
     ("cheer", 2),
     ("sprint", 1),
     ("jump", 1),
-];
-/// sRGB.
-const CLOTHES: [u32; 12] = [
-    0xd9483b, 0xee8a2f, 0xf2c641, 0x5aa84f, 0x1f9e95, 0x3d8bd9, 0x2d4a8c, 0x8159b8, 0xe272a0, 0xf1ede4, 0x48505c,
-    0x8c2f39,
 ];
 
 /// How one model takes part.
@@ -73,10 +68,8 @@ impl Role {
         let (rotation, scale) =
             (Quat::from_rotation_y(dice.within(0.9) + dice.within(0.5)), self.scale * (1.0 + dice.within(0.07)));
         let transform = Transform::at(place - rotation * self.foot * scale).with_rotation(rotation).with_scale(scale);
-        let [_, red, green, blue] =
-            dice.pick(&CLOTHES).unwrap_or_default().to_be_bytes().map(|byte| (f32::from(byte) / 255.0).powf(2.2));
         let spawn = Spawn::new(transform)
-            .tinted(Vec3::ONE.lerp(vec3(red, green, blue), self.tint_strength).clamp(Vec3::ZERO, Vec3::ONE));
+            .tinted(Vec3::ONE.lerp(wardrobe::clothes(dice), self.tint_strength).clamp(Vec3::ZERO, Vec3::ONE));
         let play = dice.pick(&self.clips).map(|clip| Play::new(clip).phase(dice.roll()).speed(1.0 + dice.within(0.12)));
         play.map_or(spawn, |play| spawn.playing(play))
     }

@@ -1,12 +1,9 @@
-//! Uneven ground: a terrain to stand on, a model that shows it, and the IK goal that plants feet on it.
+//! Uneven ground: a terrain to stand on, and the IK goal that plants feet on it.
 
 use anyhow::Result;
+use throng::Terrain;
 use throng::glam::{Vec2, Vec3, vec2, vec3};
 use throng::ik::Goal;
-use throng::model::Mesh;
-use throng::{Model, Terrain};
-
-use super::shapes::{lit, rigid};
 
 pub const GRASS: Vec3 = vec3(0.2, 0.3, 0.11);
 
@@ -37,27 +34,6 @@ impl Hills {
     pub fn terrain(&self) -> Result<Terrain> {
         let (first, heights) = (self.point(0), self.points().map(|point| point.y).collect());
         Ok(Terrain::new(vec2(first.x, first.z), self.spacing_m, self.across, heights)?)
-    }
-
-    /// Chequered, so that a sliding foot would show.
-    pub fn model(&self) -> Result<Model> {
-        let (terrain, across) = (self.terrain()?, self.across as u32);
-        let normal = |point: Vec3| {
-            let fall = |way: Vec3| {
-                terrain.height_at(point - way * self.spacing_m) - terrain.height_at(point + way * self.spacing_m)
-            };
-            vec3(fall(Vec3::X), 2.0 * self.spacing_m, fall(Vec3::Z)).normalize()
-        };
-        let squares = |parity: u32| {
-            let cells = (0..across - 1).flat_map(|row| (0..across - 1).map(move |column| (row, column)));
-            let corners = cells.filter(|(row, column)| (row + column) % 2 == parity).flat_map(|(row, column)| {
-                [0, across, across + 1, 0, across + 1, 1].map(|to| row * across + column + to)
-            });
-            let mut mesh = Mesh::triangles("hills", self.points().collect(), corners.collect());
-            mesh.normals = self.points().map(normal).collect();
-            (mesh, lit(GRASS * (0.9 + 0.2 * parity as f32)))
-        };
-        rigid("hills", [0, 1].map(squares))
     }
 }
 

@@ -50,14 +50,13 @@ fn tentacle() -> Result<Model> {
 }
 
 pub fn models() -> Result<Vec<Model>> {
-    Ok(vec![built_in()?, tentacle()?, MOUND.model()?, marker(MARKER_M)?])
+    Ok(vec![built_in()?, tentacle()?, marker(MARKER_M)?])
 }
 
 pub fn build(scene: &mut Scene, models: &[PreparedModel], aspect: f32) -> Result<Stage> {
     eprintln!("{HELP}");
     let (human, terrain) = (models[0].model(), MOUND.terrain()?);
     scene.terrain = Some(terrain.clone());
-    add_one(scene, &models[2], Spawn::at(Vec3::ZERO))?;
 
     let idle = Play::new(human.clip("Idle")?);
     let spawns = [0.0, 0.4].map(|phase| Spawn::at(REACHER).playing(idle.phase(phase)).tinted(vec3(0.02, 0.35, 0.35)));
@@ -76,7 +75,7 @@ pub fn build(scene: &mut Scene, models: &[PreparedModel], aspect: f32) -> Result
         chains: [ik_of(free)?, ik_of(limited)?],
         limited: true,
         applied: None,
-        markers: add_model(scene, &models[3], MARKERS.map(|(color, ..)| Spawn::at(Vec3::ZERO).tinted(color)))?,
+        markers: add_model(scene, &models[2], MARKERS.map(|(color, ..)| Spawn::at(Vec3::ZERO).tinted(color)))?,
         places: MARKERS.map(|(_, middle, _)| middle),
         held: None,
         back: Vec3::Z,

@@ -4,15 +4,17 @@ mod easing;
 mod figure;
 mod hills;
 mod ik;
+mod lights;
 mod retarget;
 mod shapes;
 mod states;
+mod torch;
 
 use anyhow::Result;
 use throng::glam::{Vec2, Vec3, vec3};
 use throng::{Camera, CharacterId, DeviceInfo, PreparedModel, Scene, Spawn};
 
-use super::{add_model, floor};
+use super::{add_model, studio};
 use crate::cli::{Demo, DemoArgs};
 use crate::load::Loads;
 use crate::run::{Orbit, Show, Stage};
@@ -23,17 +25,19 @@ impl Show for DemoArgs {
         Loads::make(move || match name {
             Demo::States => states::models(),
             Demo::Ik => ik::models(),
+            Demo::Lights => lights::models(),
             Demo::Easing => easing::models(),
             Demo::Retarget => retarget::models(motion.as_deref(), clip.as_deref(), &files),
         })
     }
 
     fn build(&self, scene: &mut Scene, models: &[PreparedModel], _: &DeviceInfo) -> Result<Stage> {
-        scene.environment.ground = Some(floor(2000.0));
-        scene.environment.sun_direction = vec3(0.45, -0.75, -0.6);
-        scene.environment.shadow_distance_m = Some(16.0);
+        if self.name != Demo::Lights {
+            studio(&mut scene.environment)?;
+        }
         match self.name {
             Demo::States => states::build(scene, models),
+            Demo::Lights => lights::build(scene, models),
             Demo::Ik => ik::build(scene, models, self.draw.aspect()),
             Demo::Easing => easing::build(scene, models, self.draw.aspect()),
             Demo::Retarget => retarget::build(scene, models, self.draw.aspect()),

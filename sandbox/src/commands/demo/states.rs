@@ -9,9 +9,9 @@ use throng::ik::Ik;
 use throng::{CharacterId, EventKind, Ground, Model, Pending, PreparedModel, Scene, Spawn, Steering, Transform};
 use winit::keyboard::KeyCode;
 
-use super::add_one;
 use super::hills::{GRASS, Hills, planted_feet};
-use super::shapes::{capsule, lit, rigid, unlit};
+use super::shapes::{rigid, unlit};
+use super::{add_one, torch};
 use crate::load::built_in;
 use crate::run::{Cue, Director, Orbit, Stage};
 
@@ -46,29 +46,24 @@ const SCRIPT_TURN_RAD_S: f32 = 0.3;
 const CAMERA_LAG_S: f32 = 0.12;
 
 pub fn models() -> Result<Vec<Model>> {
-    let stick = (capsule([Vec3::Z * -0.1, Vec3::Z * 0.38], 0.016), lit(vec3(0.25, 0.12, 0.05)));
-    let flame = (capsule([Vec3::Z * 0.4, Vec3::Z * 0.45], 0.055), unlit(vec3(1.0, 0.6, 0.0)));
-    Ok(vec![built_in()?, rigid("torch", [stick, flame])?, HILLS.model()?])
+    Ok(vec![built_in()?, rigid("torch", torch::pieces(unlit(vec3(1.0, 0.6, 0.0))))?])
 }
 
 pub fn build(scene: &mut Scene, models: &[PreparedModel]) -> Result<Stage> {
     eprintln!("{HELP}");
     let (model, terrain, mut ground) = (models[0].model(), HILLS.terrain()?, Ground::new(2000.0));
     let place = Vec3::Y * terrain.height_at(Vec3::ZERO);
-    ground.color = GRASS;
+    // Its lines would show a sliding foot.
+    (ground.color, ground.grid_m) = (GRASS, 0.75);
     (scene.terrain, scene.environment.ground) = (Some(terrain), Some(ground));
-    add_one(scene, &models[2], Spawn::at(Vec3::ZERO))?;
 
     let transform = Transform::at(place).with_rotation(Quat::from_rotation_arc(Vec3::Z, scripted_way(0.0)));
     let hero = add_one(scene, &models[0], Spawn::new(transform).tinted(vec3(0.7, 0.05, 0.04)))?;
     scene.start_graph(hero, &Graph::new(model, &GraphDesc::from_toml(GRAPH)?)?, 0.0)?;
     scene.set_ik(hero, Some(&Ik::new(model, [("feet", planted_feet())])?))?;
 
-    // The grip is given in model space at rest, where the palm is easy to find.
-    let (torch, hand) = (add_one(scene, &models[1], Spawn::at(Vec3::ZERO))?, model.joint("LeftHand")?);
-    let hand_from_model = model.rest_pose().model_from_joint[hand.index()].inverse();
-    let grip = Transform::at(hand_from_model.transform_point3(vec3(0.565, 0.915, 0.0)));
-    scene.attach(torch, hero, hand, grip.with_rotation(hand_from_model.to_scale_rotation_translation().1))?;
+    let ((hand, grip), torch) = (torch::grip(model, true)?, add_one(scene, &models[1], Spawn::at(Vec3::ZERO))?);
+    scene.attach(torch, hero, hand, grip)?;
 
     let (answer, script_step, triggers, jumping, steps) = Default::default();
     let director = States {
