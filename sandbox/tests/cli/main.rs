@@ -2,6 +2,7 @@
 
 mod crowd;
 mod demo;
+mod look;
 mod motion;
 mod pixels;
 mod window;

@@ -85,6 +85,8 @@ fn the_window_opens_resizes_and_closes_validation_clean() {
     session.xdotool(&format!(
         "windowfocus --sync {window} mousemove --window {window} 20 20 mousedown 1 mousemove_relative 30 5 mouseup 1"
     ));
+    session.xdotool("click 1");
+    session.shown("picked");
     session.close();
     assert_eq!(image::image_dimensions(folder.path().join("last.png")).unwrap(), (97, 411));
     assert!(colors(&folder.path().join("last.png")) > 100);

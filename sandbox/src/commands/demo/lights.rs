@@ -41,9 +41,10 @@ fn place(index: usize, dice: &mut Dice) -> Transform {
 
 fn add_bearers(scene: &mut Scene, [person, torch]: [&PreparedModel; 2]) -> Result<()> {
     let (model, dice) = (person.model(), &mut Dice(1));
-    let (clips, (hand, grip)) = ([model.clip("Idle")?, model.clip("Wave")?], torch::grip(model, false)?);
+    let (clips, (hand, grip)) = ([model.clip("Idle")?, model.clip("Wave")?], torch::grip(model)?);
+    let grip = grip.with_rotation(grip.rotation * Quat::from_rotation_x(-0.7));
     let bearer = |index| {
-        let play = Play::new(clips[usize::from(dice.roll() < 0.65)]).phase(dice.roll()).speed(1.0 + dice.within(0.15));
+        let play = Play::new(clips[usize::from(dice.roll() < 0.4)]).phase(dice.roll()).speed(1.0 + dice.within(0.15));
         Spawn::new(place(index, dice)).playing(play).tinted(wardrobe::clothes(dice))
     };
     let bearers = add_model(scene, person, (0..TORCHES).map(bearer))?;

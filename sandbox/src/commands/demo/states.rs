@@ -62,7 +62,7 @@ pub fn build(scene: &mut Scene, models: &[PreparedModel]) -> Result<Stage> {
     scene.start_graph(hero, &Graph::new(model, &GraphDesc::from_toml(GRAPH)?)?, 0.0)?;
     scene.set_ik(hero, Some(&Ik::new(model, [("feet", planted_feet())])?))?;
 
-    let ((hand, grip), torch) = (torch::grip(model, true)?, add_one(scene, &models[1], Spawn::at(Vec3::ZERO))?);
+    let ((hand, grip), torch) = (torch::grip(model)?, add_one(scene, &models[1], Spawn::at(Vec3::ZERO))?);
     scene.attach(torch, hero, hand, grip)?;
 
     let (answer, script_step, triggers, jumping, steps) = Default::default();

@@ -15,11 +15,11 @@ pub fn pieces(flame: Material) -> [(Mesh, Material); 2] {
     [stick, (capsule([FLAME - Vec3::Z * 0.025, FLAME + Vec3::Z * 0.025], 0.055), flame)]
 }
 
-/// The left hand or the right, and the torch's place in it.
-pub fn grip(model: &Model, left: bool) -> Result<(JointId, Transform)> {
+/// The left hand, and the torch's place in it.
+pub fn grip(model: &Model) -> Result<(JointId, Transform)> {
     // It is given in model space at rest, where the palm is easy to find.
-    let hand = model.joint(if left { "LeftHand" } else { "RightHand" })?;
+    let hand = model.joint("LeftHand")?;
     let hand_from_model = model.rest_pose().model_from_joint[hand.index()].inverse();
-    let grip = Transform::at(hand_from_model.transform_point3(vec3(if left { 0.565 } else { -0.565 }, 0.915, 0.0)));
+    let grip = Transform::at(hand_from_model.transform_point3(vec3(0.565, 0.915, 0.0)));
     Ok((hand, grip.with_rotation(hand_from_model.to_scale_rotation_translation().1)))
 }
