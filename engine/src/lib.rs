@@ -37,6 +37,7 @@ mod rgb9e5;
 mod scene;
 mod sky;
 mod terrain;
+mod toml_file;
 mod transform;
 
 pub use animation::{PosedModel, PosedPart, RootMotion};
@@ -54,8 +55,8 @@ pub use renderer::{
     ToneMapper,
 };
 pub use scene::{
-    Camera, CharacterId, Emitter, EmitterId, Environment, Event, EventKind, Events, Fog, Ground, Hit, Light, LightId,
-    ModelId, Pending, Play, Playback, Scene, SceneError, Spawn, Steering,
+    Anchor, BodyState, Camera, CharacterId, EmitterId, Environment, Event, EventKind, Events, Fog, Ground, Hit, Light,
+    LightId, ModelId, Pending, Play, Playback, Scene, SceneError, Spawn, Steering, effect,
 };
 pub use sky::{Atmosphere, Sky, SkyError};
 pub use terrain::{Terrain, TerrainError};

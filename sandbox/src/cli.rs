@@ -109,6 +109,12 @@ pub enum Demo {
     Retarget,
     /// A crowd at night, carrying 2,000 torches
     Lights,
+    /// Fire, smoke, sparks, rain, and dust at every footfall
+    Particles,
+    /// Thousands of tumbling props, under plots of three integrators' energy
+    Bodies,
+    /// Flags, and capes on a crowd
+    Cloth,
 }
 
 #[derive(Args)]

@@ -61,7 +61,7 @@ pub struct LookArgs {
     /// An equirectangular picture that takes the place of the sky and the sun
     #[arg(long, value_name = "FILE.hdr")]
     sky: Option<PathBuf>,
-    /// Makes the sun white and this strong; the default daylight is about 3
+    /// Makes the sun white and this strong, and its sky to match; the default daylight is about 3
     #[arg(long, value_name = "LUX", value_parser = not_negative, allow_negative_numbers = true)]
     sun: Option<f32>,
     /// How far one can see; 0 for no fog [default: the scene's]
@@ -102,7 +102,10 @@ impl LookArgs {
             (environment.sky, environment.sky_intensity) = (Some(Sky::load(path)?), 1.0);
             (environment.sun_light, environment.sun_radius_rad) = (Vec3::ZERO, 0.0);
         }
-        environment.sun_light = self.sun.map_or(environment.sun_light, Vec3::splat);
+        if let Some(lux) = self.sun {
+            let own_lux = std::mem::replace(&mut environment.sun_light, Vec3::splat(lux)).max_element();
+            environment.sky_intensity *= if own_lux > 0.0 && lux > 0.0 { lux / own_lux } else { 1.0 };
+        }
         environment.shadow_distance_m.take_if(|_| environment.sun_light == Vec3::ZERO);
         environment.fog = self.fog.map_or(environment.fog, |metres| (metres > 0.0).then(|| Fog::new(metres)));
         environment.exposure *= self.exposure;

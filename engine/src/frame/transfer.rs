@@ -29,6 +29,12 @@ impl Frame<'_> {
         self.upload_runs(to, values, std::slice::from_ref(&(0..values.len())))
     }
 
+    /// Makes `to` start with `values`, and large enough for that.
+    pub fn replace<T: Pod>(&mut self, to: &mut Buffer<T>, values: &[T]) -> Result<(), GpuError> {
+        to.reserve(values.len())?;
+        self.upload(to, values)
+    }
+
     /// A new buffer that holds `values`.
     pub fn buffer_of<T: Pod>(&mut self, name: &str, values: &[T]) -> Result<Buffer<T>, GpuError> {
         let buffer = Buffer::new(self.device, name, values.len())?;
@@ -114,13 +120,13 @@ impl Frame<'_> {
         self.commands.copy(from, to, &[vk::BufferCopy::default().size(from.bytes().min(to.bytes()))]);
     }
 
-    /// Copies one word between these offsets in bytes.
-    pub fn copy_word(&mut self, (from, src_offset): (&RawBuffer, usize), (to, dst_offset): (&RawBuffer, usize)) {
+    /// Copies so many bytes between these offsets.
+    pub fn copy_bytes(&mut self, (from, start): (&RawBuffer, usize), (to, end): (&RawBuffer, usize), size: usize) {
         self.prepare(Uses::default().buffer(from, Access::COPY_FROM).buffer(to, Access::COPY_TO));
         self.commands.copy(
             from,
             to,
-            &[vk::BufferCopy { src_offset: src_offset as u64, dst_offset: dst_offset as u64, size: 4 }],
+            &[vk::BufferCopy { src_offset: start as u64, dst_offset: end as u64, size: size as u64 }],
         );
     }
 
@@ -134,8 +140,7 @@ impl Frame<'_> {
     pub fn read_back_run<T: Pod>(&mut self, from: &Buffer<T>, run: Range<usize>) -> Result<HostBuffer, GpuError> {
         let (start, size) = (run.start * size_of::<T>(), run.len() * size_of::<T>());
         let to = HostBuffer::for_readback(self.device, "answers", size)?;
-        self.prepare(Uses::default().buffer(from, Access::COPY_FROM).buffer(&to, Access::COPY_TO));
-        self.commands.copy(from, &to, &[vk::BufferCopy { src_offset: start as u64, dst_offset: 0, size: size as u64 }]);
+        self.copy_bytes((from, start), (&to, 0), size);
         self.prepare(Uses::default().buffer(&to, Access::HOST_READ));
         Ok(to)
     }

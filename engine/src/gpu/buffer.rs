@@ -103,6 +103,16 @@ impl<T: Pod> Buffer<T> {
         self.raw.bytes as usize / size_of::<T>()
     }
 
+    /// Makes room for at least `len` elements, without keeping any. It grows and shrinks in large steps.
+    pub fn reserve(&mut self, len: usize) -> Result<(), GpuError> {
+        let most = self.raw.device.max_buffer_bytes() as usize / size_of::<T>();
+        if (len..=4 * len.max(1)).contains(&self.len()) {
+            Ok(())
+        } else {
+            self.resize(len.next_power_of_two().min(most).max(len)).map(drop)
+        }
+    }
+
     /// Replaces the buffer by one of `len` elements, unless it has that many. Returns the old one.
     pub fn resize(&mut self, len: usize) -> Result<Option<Self>, GpuError> {
         if len.max(1) == self.len() {

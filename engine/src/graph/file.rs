@@ -1,52 +1,32 @@
 //! Reads a graph from TOML.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::path::Path;
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use super::GraphDesc;
-use super::error::{GraphError, Result, ensure};
+use super::error::{GraphError, Result};
 use crate::curve::Easing;
-use crate::message::{escaped, shortened};
+use crate::message::escaped;
+use crate::toml_file;
 
 /// Of the file format.
 pub(super) const VERSION: i64 = 1;
-const MOST_BYTES: u64 = 16 << 20;
 
 impl GraphDesc {
     /// Reads a TOML file in any usual encoding. `docs/animation.md` has the format.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let (source, mut bytes) = (escaped(&path.as_ref().to_string_lossy()), Vec::new());
-        let read = std::fs::File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes));
-        let desc = read.map_err(|error| GraphError(error.to_string())).and_then(|length| {
-            ensure(length as u64 <= MOST_BYTES, "it is over 16 MiB, which no graph is")?;
-            Self::from_toml(&crate::import::decode_text(&bytes))
-        });
+        let source = escaped(&path.as_ref().to_string_lossy());
+        let desc =
+            toml_file::read(path.as_ref(), "a graph").map_err(GraphError).and_then(|text| Self::from_toml(&text));
         desc.map_err(|error| error.within(&source)).map(|desc| Self { source, ..desc })
     }
 
     /// The same from text.
     pub fn from_toml(text: &str) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: Option<i64>,
-        }
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let explain = |error: toml::de::Error| {
-            let before = error.span().and_then(|span| text.get(..span.start));
-            let place = before.map(|before| format!("line {}", before.matches('\n').count() + 1));
-            GraphError(shortened(error.message(), 400)).within(&place.unwrap_or_default())
-        };
-        match toml::from_str::<Versioned>(&text).map_err(explain)?.version {
-            Some(VERSION) => toml::from_str(&text).map_err(explain),
-            Some(other) => {
-                Err(GraphError(format!("it is of version {other}, and this Throng reads version {VERSION}")))
-            }
-            None => Err(GraphError(format!("a graph must start with `version = {VERSION}`"))),
-        }
+        toml_file::parse(text, "a graph", VERSION).map_err(GraphError)
     }
 }
 

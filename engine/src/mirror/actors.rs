@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use bytemuck::Pod;
 use throng_shaders::layout::{Actor, Attachment, Mover, Stage};
 
-use super::capacity_for;
+use super::fit;
 use super::scatter::Scatter;
 use crate::Terrain;
 use crate::frame::{Call, Frame};
 use crate::gpu::{Buffer, Device, GpuError};
-use crate::scene::{Actors, Timed};
+use crate::scene::Actors;
 
 pub(crate) struct ActorBuffers {
     /// The ticks that have run; `None` while there are no actors.
@@ -23,22 +22,6 @@ pub(crate) struct ActorBuffers {
     pub heights: Buffer<f32>,
     /// What `heights` holds.
     terrain: Option<Arc<[f32]>>,
-}
-
-/// The room for an array. What the host has not written is zeros, which the kernels read as none.
-fn fit<T: Pod>(frame: &mut Frame, buffer: &mut Buffer<T>, len: usize) -> Result<(), GpuError> {
-    frame.resize(buffer, capacity_for(len, frame.device.max_buffer_bytes() as usize / size_of::<T>()))
-}
-
-fn apply<T: Pod>(
-    frame: &mut Frame,
-    scatter: &mut Scatter,
-    buffer: &Buffer<T>,
-    array: &mut Timed<T>,
-    tick: u64,
-) -> Result<(), GpuError> {
-    std::iter::from_fn(|| array.batches.pop_front_if(|batch| batch.tick <= tick))
-        .try_for_each(|batch| scatter.apply(frame, buffer, &batch))
 }
 
 impl ActorBuffers {
@@ -89,9 +72,9 @@ impl ActorBuffers {
         actors: &mut Actors,
         tick: u64,
     ) -> Result<(), GpuError> {
-        apply(frame, scatter, &self.records, &mut actors.records, tick)?;
-        apply(frame, scatter, &self.movers, &mut actors.movers, tick)?;
-        apply(frame, scatter, &self.words, &mut actors.heap.words, tick)
+        scatter.catch_up(frame, &self.records, &mut actors.records, tick)?;
+        scatter.catch_up(frame, &self.movers, &mut actors.movers, tick)?;
+        scatter.catch_up(frame, &self.words, &mut actors.heap.words, tick)
     }
 
     /// Binds what `actors/stage.glsl` declares, whether the kernel reads or writes it.

@@ -16,8 +16,10 @@ pub(crate) use model::DeviceModel;
 pub(crate) use models::Models;
 pub(crate) use moment::{Before, Moment};
 pub(crate) use parked::Parked;
+pub(crate) use scatter::Scatter;
 use throng_shaders::layout::View;
 
+use crate::frame::Frame;
 use crate::gpu::{Buffer, Device, GpuError};
 
 /// What every pass over the crowd reads.
@@ -58,4 +60,9 @@ pub(crate) struct Crowd<'a> {
 /// Room for `len`, in steps of at most an eighth so that growing costs little in all, and no more than `most`.
 fn capacity_for(len: usize, most: usize) -> usize {
     len.next_multiple_of((len.next_power_of_two() / 16).max(1024)).min(most).max(len)
+}
+
+/// Gives an array room, and keeps what it holds. What the host has not written is zeros, which the kernels read as none.
+pub(crate) fn fit<T: bytemuck::Pod>(frame: &mut Frame, buffer: &mut Buffer<T>, len: usize) -> Result<(), GpuError> {
+    frame.resize(buffer, capacity_for(len, frame.device.max_buffer_bytes() as usize / size_of::<T>()))
 }

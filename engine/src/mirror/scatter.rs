@@ -6,7 +6,7 @@ use throng_shaders::layout::MovedSlots;
 use super::capacity_for;
 use crate::frame::{Call, Frame};
 use crate::gpu::{Buffer, Device, GpuError, RawBuffer};
-use crate::scene::{Batch, Tracked, runs_of};
+use crate::scene::{Batch, Timed, Tracked, runs_of};
 
 /// Many drivers spend a command on each region of a copy, so more runs than this go through a kernel.
 const MOST_REGIONS: usize = 64;
@@ -42,6 +42,18 @@ impl Scatter {
             packed.extend_from_slice(bytemuck::cast_slice(&field[index..=index]));
         }
         self.scatter(frame, buffer, words, &packed).map(|()| changes)
+    }
+
+    /// Uploads what the host wrote until so many ticks had run.
+    pub fn catch_up<T: Pod>(
+        &mut self,
+        frame: &mut Frame,
+        buffer: &Buffer<T>,
+        array: &mut Timed<T>,
+        tick: u64,
+    ) -> Result<(), GpuError> {
+        std::iter::from_fn(|| array.batches.pop_front_if(|batch| batch.tick <= tick))
+            .try_for_each(|batch| self.apply(frame, buffer, &batch))
     }
 
     /// Writes a batch of words.

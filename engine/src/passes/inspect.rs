@@ -66,7 +66,7 @@ impl Overlay {
 
     pub fn draw_bounds(&self, frame: &mut Frame, crowd: Crowd, work: &Work, target: &Image) -> Result<(), GpuError> {
         frame.upload(&self.boxes, &[24, 0, 0, 0])?;
-        frame.copy_word((&work.tally, std::mem::offset_of!(Tally, picks)), (&self.boxes, size_of::<u32>()));
+        frame.copy_bytes((&work.tally, std::mem::offset_of!(Tally, picks)), (&self.boxes, 4), 4);
         let call = lines(&shaders::INSPECT_BOUNDS_VERT, crowd, target)
             .read("picks", &work.picks)
             .read("transforms", &crowd.characters.transforms)

@@ -11,6 +11,7 @@ pub(crate) struct LightBins {
     pub lamps: Buffer<Lamp>,
     pub bins: Buffer<u32>,
     in_view: Buffer<u32>,
+    sizes: Buffer<u32>,
     order: Buffer<u32>,
     groups: Buffer<DispatchArgs>,
 }
@@ -25,6 +26,7 @@ impl LightBins {
             lamps: Buffer::new(device, "lights in view", 0)?,
             bins: Buffer::new(device, "light bins", 0)?,
             in_view: Buffer::new(device, "marks of lights in view", 0)?,
+            sizes: Buffer::new(device, "sizes of lights in view", 0)?,
             order: Buffer::new(device, "order of lights", 0)?,
             groups: Buffer::new(device, "light groups", 1)?,
         })
@@ -43,6 +45,7 @@ impl LightBins {
         let words = room.div_ceil(32);
         view.light_words = words as u32;
         self.in_view.resize(all.records.len().div_ceil(32))?;
+        self.sizes.resize(all.records.len())?;
         self.lamps.resize(room)?;
         self.order.resize(room)?;
         self.bins.resize(bin_count(view) * (words + words.div_ceil(32))).map(drop)
@@ -60,9 +63,11 @@ impl LightBins {
         placing(&shaders::LIGHTS_CULL_COMP)
             .read("looks", &mirror.characters.looks)
             .write("in_view", &self.in_view)
+            .write("sizes", &self.sizes)
             .dispatch(frame, lights.records.len() as u32)?;
         Call::compute(&shaders::LIGHTS_RANK_COMP)
             .read("in_view", &self.in_view)
+            .read("sizes", &self.sizes)
             .write("order", &self.order)
             .write("groups", &self.groups)
             .write("tally", tally)

@@ -3,7 +3,9 @@
 pub(crate) mod ambient;
 pub(crate) mod attach;
 pub(crate) mod blend;
+pub(crate) mod bodies;
 pub(crate) mod cells;
+pub(crate) mod cloth;
 pub(crate) mod far;
 pub(crate) mod gbuffer;
 pub(crate) mod ground;
@@ -12,6 +14,7 @@ pub(crate) mod lighting;
 pub(crate) mod lights;
 pub(crate) mod occlusion;
 pub(crate) mod particles;
+pub(crate) mod physics;
 pub(crate) mod pose;
 pub(crate) mod post;
 pub(crate) mod select;

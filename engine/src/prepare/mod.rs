@@ -1,6 +1,7 @@
 //! Turns a model into what the kernels read. It needs no device, so it can run on any thread.
 
 mod clips;
+mod emitting;
 mod far;
 mod keys;
 mod loading;
@@ -24,6 +25,7 @@ use crate::animation::Reach;
 use crate::detail::{self, Geometry, Style};
 use crate::model::{Binding, Model};
 use crate::{Cancelled, Progress};
+use emitting::Emitting;
 use far::FarSurface;
 use keys::Keys;
 use program::Programs;
@@ -57,6 +59,7 @@ pub(crate) struct Packed {
     pub loose_reach: f32,
     /// For each joint, its parent or `NONE`.
     pub parents: Vec<u32>,
+    pub emitting: Emitting,
     pub textures: Textures,
     /// How large each part is, in model units.
     pub part_radii: Vec<f32>,
@@ -139,6 +142,7 @@ impl PreparedModel {
         let (query, _) = programs.add(model, &geometry, &geometry.levels[0], true);
         let query_level = LevelInfo { vertex_count: if moves { levels[0].vertex_count } else { 0 }, ..query };
 
+        let emitting = Emitting::new(&geometry, |level| surface.extents(&geometry, level, &extremes));
         let part_radii = surface.part_radii(model, &geometry, &extremes);
         let (surface, keys, textures) = (surface.finish(), Keys::new(model), Textures::new(model, &geometry.styles));
         progress.report(1.0)?;
@@ -158,6 +162,7 @@ impl PreparedModel {
             far,
             programs,
             keys,
+            emitting,
             textures,
             part_radii,
             exact_vertices,

@@ -49,8 +49,9 @@ fn attributes_of(vertex: &Vertex) -> VertexAttributes {
 }
 
 fn details_of(vertex: &Vertex) -> VertexDetails {
-    let (tangent, glow) = (pack_tangent(vertex.tangent), pack_rgb9e5(vertex.glow));
-    VertexDetails { second_uv: vertex.uvs[1], tangent, glow, owner: vertex.owner.word(), pad: 0 }
+    let glow_scale = (vertex.glow.max_element() / 32768.0).clamp(1.0, 1e30);
+    let (tangent, glow) = (pack_tangent(vertex.tangent), pack_rgb9e5(vertex.glow / glow_scale));
+    VertexDetails { second_uv: vertex.uvs[1], tangent, glow, owner: vertex.owner.word(), glow_scale }
 }
 
 impl Surface {

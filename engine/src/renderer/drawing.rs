@@ -3,13 +3,13 @@
 use throng_shaders::layout::{SET_EARLY, SET_LATE, switch};
 
 use super::canvas::{Canvas, Effects};
+use super::physical::Physical;
 use super::plan::Plan;
 use crate::frame::{Frame, Raster};
 use crate::gpu::{GpuError, Image, RawBuffer};
 use crate::mirror::Mirror;
 use crate::passes::ground::plane;
 use crate::passes::lighting::Lighting;
-use crate::passes::particles::Particles;
 use crate::passes::select::{self, Work};
 use crate::passes::surface::Surfaces;
 use crate::passes::{inspect, post};
@@ -20,7 +20,7 @@ pub(super) struct Drawing<'a> {
     pub work: &'a Work,
     pub canvas: &'a Canvas,
     pub transforms_before: &'a RawBuffer,
-    pub particles: Option<&'a Particles>,
+    pub physical: &'a Physical,
 }
 
 impl<'a> Drawing<'a> {
@@ -135,9 +135,11 @@ impl<'a> Drawing<'a> {
             light = &temporal.resolved;
         }
         // They have no motion vectors, so the history would wash them out.
-        if let Some(particles) = self.particles {
+        if let Some(particles) = &self.physical.particles {
+            let (lighting, world) = (self.lighting(), &self.physical.shared.world);
             frame.pass("transparent", |frame| {
-                particles.draw(frame, view, (light, depth), self.plan.lighting & switch::FOG)
+                particles.sort(frame, &lighting, world)?;
+                particles.draw(frame, (&lighting, world), (light, depth))
             })?;
         }
         let bloom = bloom.as_ref().map(|bloom| frame.pass("bloom", |frame| bloom.record(frame, light))).transpose()?;

@@ -5,6 +5,7 @@ mod canvas;
 mod debug;
 mod drawing;
 mod embed;
+mod physical;
 mod plan;
 mod query;
 mod replies;
@@ -20,7 +21,6 @@ pub use debug::{DebugOptions, DebugView};
 pub use embed::Target;
 pub use settings::{Antialiasing, Quality, Settings, ToneMapper};
 pub use stats::{FrameStats, PassTime};
-use throng_shaders::layout::{JOB_ACTOR, NONE, PoseJob};
 
 use crate::frame::{Cache, Frame, FrameResources};
 use crate::gpu::{Access, Commands, Device, Image};
@@ -120,6 +120,9 @@ impl Renderer {
     /// Whether the scene can be drawn from this camera.
     pub(crate) fn check(&self, scene: &mut Scene, camera: Option<&Camera>) -> Result<(), SceneError> {
         self.settings.check().and(scene.environment.check()).and(camera.map_or(Ok(()), Camera::check))?;
+        if scene.has_physics() {
+            scene.physics.pack()?;
+        }
         scene.limits = self.budget().limits();
         let (wanted, limit) = (scene.character_count(), scene.character_limit());
         if wanted > limit { Err(SceneError::Full { wanted, limit }) } else { Ok(()) }
@@ -167,11 +170,7 @@ impl Renderer {
     ) -> Result<PoseQuery, RenderError> {
         self.check(scene, None)?;
         let slot = scene.characters.slot(character)?;
-        let (look, clip) = (scene.characters.looks[slot], scene.characters.playbacks[slot].clip);
-        let job = match look.actor {
-            NONE => PoseJob { clip, time_s: scene.playback(character)?.time_s, morphs: look.morphs },
-            actor => PoseJob { clip: JOB_ACTOR | actor, time_s: 0.0, morphs: look.morphs },
-        };
+        let job = scene.pose_job(slot);
         let settings = Settings { upload_limit_mib: None, ..self.settings.clone() };
         Ok(self.frame(commands, |frame, sequence, readback| {
             sequence.advance(frame, scene, &settings, &mut readback.replies)?;

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use bytemuck::Pod;
 use glam::{Affine3A, UVec2};
 use throng_shaders::layout::{
-    Affine, Attachment, CharacterTransform, KIND_BACKGROUND, KIND_CHARACTER, NONE, PixelQuestion, View,
+    Affine, Attachment, BodyRecord, KIND_BACKGROUND, KIND_CHARACTER, NONE, PixelQuestion, View,
 };
 
 use crate::frame::Frame;
@@ -15,12 +16,41 @@ use crate::passes::simulate::Simulation;
 use crate::passes::{attach, inspect};
 use crate::prepare::{pack_affine, unpack_affine};
 use crate::scene::{HitFrame, Inbox, Reply, unpack_transform};
-use crate::{Hit, Scene, Transform};
+use crate::{BodyState, Hit, Scene, SceneError, Transform};
 
 /// An inbox that nobody empties stops at this many frames' worth.
 const FRAMES_KEPT: usize = 4;
 
 type PixelReply = Reply<Option<Hit>>;
+
+/// A copy of a run of a buffer, and the places in it of the elements that were asked for.
+struct Rows<T> {
+    copy: HostBuffer,
+    places: Vec<usize>,
+    reply: Reply<Vec<T>>,
+}
+
+impl<T> Rows<T> {
+    /// `None` if the question has been answered with its error.
+    fn read<R: Pod>(
+        frame: &mut Frame,
+        from: &Buffer<R>,
+        indices: Result<Vec<usize>, SceneError>,
+        reply: Reply<Vec<T>>,
+    ) -> Result<Option<Self>, GpuError> {
+        let Ok(mut places) = indices.map_err(|error| reply.send(Err(error))) else { return Ok(None) };
+        let (first, last) = (places.iter().copied().min().unwrap_or(0), places.iter().copied().max().unwrap_or(0));
+        places.iter_mut().for_each(|place| *place -= first);
+        Ok(Some(Self { copy: frame.read_back_run(from, first..last + 1)?, places, reply }))
+    }
+
+    fn deliver<R: Pod>(self, unpack: impl Fn(R) -> T) {
+        let row = |place: usize| {
+            bytemuck::pod_read_unaligned(&self.copy.mapped()[place * size_of::<R>()..][..size_of::<R>()])
+        };
+        self.reply.send(Ok(self.places.iter().copied().map(row).map(unpack).collect()));
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Replies {
@@ -30,8 +60,8 @@ pub(crate) struct Replies {
     inbox: Option<(Inbox, u64)>,
     joints: Option<(HostBuffer, Vec<Reply<Affine3A>>)>,
     pixels: Option<(HostBuffer, HitFrame, Vec<PixelReply>)>,
-    /// A copy of a run of slots, and the places in it of those that were asked for.
-    transforms: Vec<(HostBuffer, Vec<usize>, Reply<Vec<Transform>>)>,
+    transforms: Vec<Rows<Transform>>,
+    bodies: Vec<Rows<BodyState>>,
 }
 
 impl Replies {
@@ -77,12 +107,21 @@ impl Replies {
 
     pub fn read_transforms(&mut self, frame: &mut Frame, crowd: Crowd, scene: &mut Scene) -> Result<(), GpuError> {
         for (characters, reply) in scene.mail.transform_questions.drain(..) {
-            let slots: Result<Vec<_>, _> =
-                characters.into_iter().map(|character| scene.characters.slot(character)).collect();
-            let Ok(mut slots) = slots.map_err(|error| reply.send(Err(error))) else { continue };
-            let (first, last) = (slots.iter().copied().min().unwrap_or(0), slots.iter().copied().max().unwrap_or(0));
-            slots.iter_mut().for_each(|slot| *slot -= first);
-            self.transforms.push((frame.read_back_run(&crowd.characters.transforms, first..last + 1)?, slots, reply));
+            let slots = characters.into_iter().map(|character| scene.characters.slot(character)).collect();
+            self.transforms.extend(Rows::read(frame, &crowd.characters.transforms, slots, reply)?);
+        }
+        Ok(())
+    }
+
+    pub fn read_bodies(
+        &mut self,
+        frame: &mut Frame,
+        records: &Buffer<BodyRecord>,
+        scene: &mut Scene,
+    ) -> Result<(), GpuError> {
+        for (characters, reply) in std::mem::take(&mut scene.bodies.questions) {
+            let indices = characters.into_iter().map(|character| scene.body_index(character)).collect();
+            self.bodies.extend(Rows::read(frame, records, indices, reply)?);
         }
         Ok(())
     }
@@ -136,12 +175,8 @@ impl Replies {
                 reply.send(Ok((kind != KIND_BACKGROUND).then(|| hits.hit(position, slot))));
             }
         }
-        for (copy, places, reply) in self.transforms.drain(..) {
-            const BYTES: usize = size_of::<CharacterTransform>();
-            let transform =
-                |place: usize| unpack_transform(bytemuck::pod_read_unaligned(&copy.mapped()[place * BYTES..][..BYTES]));
-            reply.send(Ok(places.into_iter().map(transform).collect()));
-        }
+        self.transforms.drain(..).for_each(|rows| rows.deliver(unpack_transform));
+        self.bodies.drain(..).for_each(|rows| rows.deliver::<BodyRecord>(BodyState::from));
     }
 
     /// The frame failed, so its copies hold nothing.

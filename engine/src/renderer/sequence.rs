@@ -5,6 +5,7 @@ use throng_shaders::layout::{JOB_BEFORE, ModelParams, MovedSlots, View};
 use super::budget::Budget;
 use super::canvas::{Canvas, Needs, keep_if};
 use super::drawing::Drawing;
+use super::physical::Physical;
 use super::plan::Plan;
 use super::replies::Replies;
 use super::stats::Readback;
@@ -13,7 +14,6 @@ use crate::frame::Frame;
 use crate::gpu::{Device, GpuError, Image};
 use crate::mirror::{Before, LightBuffers, Mirror, Parked};
 use crate::passes::cells::Cells;
-use crate::passes::particles::Particles;
 use crate::passes::pose::{self, Batch};
 use crate::passes::select::{PoseCapacity, Selection, Work};
 use crate::passes::simulate::Simulation;
@@ -21,23 +21,16 @@ use crate::passes::{attach, skin};
 use crate::scene::ticks_at;
 use crate::{Scene, Settings};
 
-/// The particle pool outlives its last emitter by this many frames, so that short effects do not keep making it again.
-const PARTICLES_LINGER_FRAMES: u32 = 600;
-
 /// Everything that the device holds for a scene. It can be made again from the scene.
 pub(crate) struct Sequence {
     serial: u64,
-    /// The scene's clock at the last frame.
-    clock_ns: Option<u64>,
     pub mirror: Mirror,
     /// Made when the scene first has an actor, or needs a joint.
     simulation: Option<Simulation>,
     parked: Parked,
     cells: Cells,
     pub work: Work,
-    pub particles: Option<Particles>,
-    /// The frames that the pool has left without an emitter.
-    particles_linger: u32,
+    pub physical: Physical,
     pub canvas: Canvas,
     /// The crowd in the last frame that was drawn, while there are motion vectors.
     before: Option<Before>,
@@ -49,14 +42,12 @@ impl Sequence {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
             serial: crate::scene::new_mirror(),
-            clock_ns: None,
             mirror: Mirror::new(device)?,
             simulation: None,
             parked: Parked::default(),
             cells: Cells::new(device)?,
             work: Work::new(device)?,
-            particles: None,
-            particles_linger: 0,
+            physical: Physical::new(device)?,
             canvas: Canvas::new(device)?,
             before: None,
             last_view: None,
@@ -74,17 +65,20 @@ impl Sequence {
     ) -> Result<(), GpuError> {
         self.advance(frame, scene, &plan.settings, &mut readback.replies)?;
         frame.pass("upload", |frame| self.fit(frame, scene, &mut plan, budget, target))?;
+        self.move_bodies(frame, scene, &mut readback.replies)?;
         self.attach(frame, scene, &mut readback.replies)?;
+        self.move_cloth(frame, scene)?;
         self.recall(frame, scene, &plan)?;
         self.animate(frame, &plan)?;
         self.rasterise(frame, &plan)?;
+        self.move_particles(frame, scene)?;
         self.drawing(&plan).shade(frame, target)?;
         self.drawing(&plan).draw_overlay(frame, target)?;
         if !scene.mail.pixel_questions.is_empty() {
             let inputs = (&plan.view, &self.mirror.view, &self.canvas.gbuffer);
             frame.pass("read back", |frame| readback.replies.read_pixels(frame, inputs, target.desc.size, scene))?;
         }
-        readback.read_counts(frame, &self.work, self.particles.as_ref(), &self.canvas);
+        readback.read_counts(frame, &self.work, self.physical.particles.as_ref(), &self.canvas);
         self.remember(frame, &plan)
     }
 
@@ -106,8 +100,10 @@ impl Sequence {
             scene.lights.mark_all();
             self.mirror.lights = LightBuffers::new(frame.device)?;
             self.forget_history();
-            (self.serial, self.clock_ns) = (crate::scene::new_mirror(), None);
-            (self.particles, self.particles_linger) = (None, 0);
+            (self.serial, self.physical) = (crate::scene::new_mirror(), Physical::new(frame.device)?);
+            if scene.mirror.is_some() {
+                scene.bodies.restart();
+            }
             self.parked.switch(frame.device, &mut self.mirror.actors, scene, self.serial)?;
             scene.mirror = Some(self.serial);
         }
@@ -119,20 +115,8 @@ impl Sequence {
             self.mirror.lights.upload(frame, &mut self.mirror.characters.scatter, &mut scene.lights)?;
             self.mirror.characters.upload(frame, &mut scene.characters, most)
         })?;
-        self.simulate(frame, scene, settings, &moved, replies)?;
-
-        let emitting = scene.emitters.iter().any(Option::is_some);
-        self.particles_linger =
-            if emitting { PARTICLES_LINGER_FRAMES } else { self.particles_linger.saturating_sub(1) };
-        let wanted = (self.particles_linger > 0).then_some(settings.max_particles);
-        // A first frame takes in what time has passed, as far as a frame may.
-        let since_ns = self.clock_ns.replace(scene.clock_ns).unwrap_or(0);
-        if self.particles.as_ref().map(Particles::capacity) != wanted {
-            self.particles = wanted.map(|capacity| Particles::new(frame, capacity, since_ns)).transpose()?;
-        }
-        self.particles
-            .iter_mut()
-            .try_for_each(|particles| frame.pass("particles", |frame| particles.advance(frame, scene)))
+        scene.reserve_cloth_poses(settings.max_cloths);
+        self.simulate(frame, scene, settings, &moved, replies)
     }
 
     /// Runs the actors' ticks, if there are any actors, and tells the cells who has moved.
@@ -146,7 +130,8 @@ impl Sequence {
     ) -> Result<(), GpuError> {
         scene.actors.close(ticks_at(scene.clock_ns).0);
         let needs_joints = scene.mail.has_questions() || !scene.lights.riders.is_empty() || settings.debug.skeletons;
-        if scene.actors.is_idle() && !needs_joints {
+        let needs_stage = needs_joints || scene.has_physics() || !self.physical.is_idle();
+        if scene.actors.is_idle() && !needs_stage {
             self.mirror.actors.ticks = None;
             return frame.pass("cells", |frame| self.cells.update(frame, self.mirror.crowd(), moved, 0));
         }
@@ -154,7 +139,9 @@ impl Sequence {
         let simulation = self.simulation.insert(simulation);
         frame.pass("simulate", |frame| simulation.advance(frame, &mut self.mirror, scene, settings))?;
         let crowd = self.mirror.crowd();
-        frame.pass("cells", |frame| self.cells.update(frame, crowd, moved, scene.actors.count() as u32))?;
+        frame.pass("cells", |frame| {
+            self.cells.update(frame, crowd, moved, (scene.actors.count() + scene.bodies.count()) as u32)
+        })?;
         frame.pass("simulate", |frame| {
             simulation.publish(frame, crowd, &self.cells)?;
             replies.read_events(frame, simulation, scene)
@@ -165,16 +152,18 @@ impl Sequence {
     fn fit(
         &mut self,
         frame: &mut Frame,
-        scene: &Scene,
+        scene: &mut Scene,
         plan: &mut Plan,
         budget: Budget,
         target: &Image,
     ) -> Result<(), GpuError> {
         let mirror = &mut self.mirror;
+        self.physical.upload(frame, &mut mirror.characters.scatter, scene, &plan.settings)?;
+        frame.fill(&[&self.work.tally], 0);
         mirror.lights.upload_sky(frame, scene.environment.sky.as_ref())?;
         mirror.actors.upload_terrain(frame, scene.terrain.as_ref())?;
         mirror.models.set_paint(frame, plan.settings.debug.view.and_then(DebugView::paint))?;
-        let (particles, picking) = (self.particles.is_some(), !scene.mail.pixel_questions.is_empty());
+        let (particles, picking) = (self.physical.particles.is_some(), !scene.mail.pixel_questions.is_empty());
         self.canvas.fit(frame, plan, &Needs { mirror, particles, picking, target })?;
         if let Some(last) = &self.last_view {
             plan.view = view::following(plan.view, last);
@@ -184,6 +173,30 @@ impl Sequence {
         let poses = budget.poses(mirror.crowd(), scene, Work::poses_each(plan.motion), current);
         self.work.resize(frame, mirror.crowd(), poses, plan.view.cascade_count, plan.motion)?;
         frame.upload(&mirror.view, &[*plan.culling()])
+    }
+
+    fn move_bodies(&mut self, frame: &mut Frame, scene: &mut Scene, replies: &mut Replies) -> Result<(), GpuError> {
+        let Some(bodies) = &mut self.physical.bodies else { return Ok(()) };
+        let around = self.physical.shared.around(self.mirror.crowd());
+        frame.pass("bodies", |frame| {
+            bodies.advance(frame, &around, &self.cells, &mut scene.bodies)?;
+            replies.read_bodies(frame, &bodies.records, scene)
+        })
+    }
+
+    fn move_cloth(&mut self, frame: &mut Frame, scene: &Scene) -> Result<(), GpuError> {
+        let Some(cloth) = &mut self.physical.cloth else { return Ok(()) };
+        let around = self.physical.shared.around(self.mirror.crowd());
+        frame.pass("cloth", |frame| cloth.advance(frame, &around, &self.work.tally, scene))
+    }
+
+    /// It follows the G-buffer, which they may collide with.
+    fn move_particles(&mut self, frame: &mut Frame, scene: &mut Scene) -> Result<(), GpuError> {
+        let (Some(particles), Some(simulation)) = (&mut self.physical.particles, &self.simulation) else {
+            return Ok(());
+        };
+        let around = self.physical.shared.around(self.mirror.crowd());
+        frame.pass("particles", |frame| particles.advance(frame, (&around, simulation), &self.canvas.gbuffer, scene))
     }
 
     /// Puts attachments and lights on their joints, and answers the scene's questions once its models are there.
@@ -219,10 +232,7 @@ impl Sequence {
     /// Chooses the characters that the view needs, and poses and skins those.
     fn animate(&self, frame: &mut Frame, plan: &Plan) -> Result<(), GpuError> {
         let (crowd, work) = (self.mirror.crowd(), &self.work);
-        frame.pass("cells", |frame| {
-            frame.fill(&[&work.tally], 0);
-            self.cells.cull(frame, crowd, &work.tally)
-        })?;
+        frame.pass("cells", |frame| self.cells.cull(frame, crowd, &work.tally))?;
         let selection =
             Selection { crowd, work, before: self.before.as_ref().map(Before::moment), outfits: plan.outfits };
         frame.pass("select", |frame| {
@@ -259,7 +269,7 @@ impl Sequence {
     fn drawing<'a>(&'a self, plan: &'a Plan) -> Drawing<'a> {
         let Self { mirror, work, canvas, .. } = self;
         let transforms_before = self.before.as_ref().map_or(mirror.crowd().now(), Before::moment).transforms;
-        Drawing { plan, mirror, work, canvas, transforms_before, particles: self.particles.as_ref() }
+        Drawing { plan, mirror, work, canvas, transforms_before, physical: &self.physical }
     }
 
     /// Fills the shadow maps and the G-buffer.

@@ -93,7 +93,7 @@ pub struct Settings {
     pub render_scale: f32,
     /// The most samples of a texture along a slanted surface, from 1 to 16, as far as the device goes. Default 1.
     pub anisotropy: u32,
-    /// The most lights that shine in one view, from 1 to 16,384. Of more, the same ones are left out each frame, and
+    /// The most lights that shine in one view, from 1 to 16,384. Of more, those smallest on the screen are left out, and
     /// [counted](crate::FrameStats::dropped_lights). Default 4,096.
     pub max_lights: u32,
     /// Room for layers of blended surfaces, for each pixel on average, from 1 to 64. Each takes 12 bytes, while a model has
@@ -104,6 +104,9 @@ pub struct Settings {
     /// The size of the particle pool, which a scene without emitters does without. Changing it empties the pool. A full
     /// pool drops new particles and counts them. Default 262,144.
     pub max_particles: u32,
+    /// The most cloths that are simulated: the nearest in view. The others keep their shape at rest, and each fades from
+    /// one to the other in half a second. At most 1,024; default 64.
+    pub max_cloths: u32,
     /// The most ticks of graphs and steering, of 1/60 s each, that one frame catches up on. Older ones are skipped, so a
     /// slow frame does not make the next one slower. From 1 to 2,048. Default 8, and 600 for [`Headless`](crate::Headless).
     pub max_ticks_per_frame: u32,
@@ -132,6 +135,7 @@ impl Default for Settings {
             blend_layers: 3,
             debug: DebugOptions::default(),
             max_particles: 1 << 18,
+            max_cloths: 64,
             max_ticks_per_frame: 8,
             max_events: 1 << 14,
         }
@@ -170,6 +174,8 @@ impl Settings {
         require((1..=1 << 14).contains(&self.max_lights), "max_lights", "from 1 to 16,384", self.max_lights)?;
         require((1..=64).contains(&self.blend_layers), "blend_layers", "from 1 to 64", self.blend_layers)?;
         self.debug.frozen_camera.as_ref().map_or(Ok(()), crate::Camera::check)?;
+        require(self.max_particles > 0, "max_particles", "at least 1", 0)?;
+        require(self.max_cloths <= 1024, "max_cloths", "at most 1,024", self.max_cloths)?;
         require(self.upload_limit_mib != Some(0), "upload_limit_mib", "at least 1", 0)?;
         require(self.shadow_map_size >= 256, "shadow_map_size", "at least 256", self.shadow_map_size)
     }

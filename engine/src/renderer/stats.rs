@@ -52,9 +52,11 @@ pub struct FrameStats {
     /// Pixels of blended surfaces that were blended out of order, for lack of
     /// [`blend_layers`](crate::Settings::blend_layers).
     pub unsorted_layers: u32,
+    /// Those that are simulated.
+    pub cloths: u32,
     /// Alive.
     pub particles: u32,
-    /// New ones that the pool had no room for, in its last step.
+    /// New ones that the pool had no room for, in this frame.
     pub dropped_particles: u32,
     /// Models that are not drawn yet because their upload is spread over frames.
     pub pending_models: u32,
@@ -128,6 +130,7 @@ impl Readback {
             lights: tally.lights.min(self.most_lights),
             dropped_lights: tally.lights.saturating_sub(self.most_lights),
             unsorted_layers: tally.layers.saturating_sub(self.most_layers),
+            cloths: tally.cloths,
             particles: particles.live,
             dropped_particles: particles.dropped,
             ..*recorded

@@ -206,7 +206,8 @@ impl Scene {
         let mut new = Actor { handle: glam::UVec2::ZERO, ..old };
         change(&mut new);
         self.actors.release(&old, &new);
-        let is_actor = new != Actor::default() || self.actors.attachments.of(slot).is_some();
+        let is_actor =
+            new != Actor::default() || self.actors.attachments.of(slot).is_some() || self.cloths.contains(slot);
         let index = match (look.actor, is_actor) {
             (NONE, false) => return,
             (NONE, true) => self.actors.free_records.pop().unwrap_or(self.actors.records.len()),

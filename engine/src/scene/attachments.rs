@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use throng_shaders::layout::{Attachment, CharacterLook, HIDDEN, Mover};
+use throng_shaders::layout::{Attachment, CharacterLook, HIDDEN, Mover, NONE};
 
 use super::characters::{check_transform, pack_transform};
 use super::error::{SceneError, require};
@@ -82,6 +82,9 @@ impl Scene {
         if family.contains(&parent_slot) {
             return Err(SceneError::Refused { reason: "a character cannot ride on itself, or on what rides on it" });
         }
+        if self.bodies.contains(slot) {
+            return Err(SceneError::Refused { reason: "a body cannot be attached; remove its body first" });
+        }
         let below = family.iter().map(|&member| attachments.depth(member) - attachments.depth(slot)).max().unwrap_or(0);
         let depth = attachments.depth(parent_slot) + 1 + below;
         require(depth <= DEEPEST, "the depth of attachments", "at most 8", depth)?;
@@ -151,6 +154,7 @@ impl Scene {
     /// Takes a character off its parent, if it has one.
     pub(super) fn unlink(&mut self, slot: usize) {
         let Some(index) = self.actors.attachments.index_of.remove(&slot) else { return };
+        self.set_wearer(slot, NONE);
         let parent = self.actors.attachments.list[index].parent as usize;
         let (model, attachments) = (self.characters.model_slot(parent), &mut self.actors.attachments);
         attachments.set(index, model, Attachment::default());
@@ -173,7 +177,14 @@ impl Scene {
         let attachment = Attachment {
             joint_from_child: pack_affine(offset.to_affine()),
             depth: attachments.depth(old.parent as usize) + 1,
-            reach: if attachments.children.contains_key(&slot) || self.lights.ride_on(slot) { 0.0 } else { reach },
+            reach: if attachments.children.contains_key(&slot)
+                || self.lights.ride_on(slot)
+                || self.emitters.ride_on(slot)
+            {
+                0.0
+            } else {
+                reach
+            },
             ..old
         };
         let model = self.characters.model_slot(old.parent as usize);

@@ -152,6 +152,9 @@ impl Scene {
 
     fn place(&mut self, slot: usize, transform: &Transform, placed: Placed) {
         self.characters.transforms.set(slot, pack_transform(transform));
+        if self.bodies.count() > 0 {
+            self.place_body(slot, placed);
+        }
         if self.actors.places_any() {
             match (self.actor(slot).mover as usize).checked_sub(1) {
                 Some(mover) => self.place_mover(slot, mover, placed),
@@ -170,6 +173,8 @@ impl Scene {
             .is_some_and(|run| run.iter().zip(characters).fold(true, |same, (live, given)| same & (*live == given.0)));
         let in_run = || &self.characters.looks[first..first + characters.len()];
         let is_run = is_run && (!self.actors.places_any() || in_run().iter().all(|look| look.actor == NONE));
+        let is_run = is_run
+            && (self.bodies.count() == 0 || !(first..first + characters.len()).any(|slot| self.bodies.contains(slot)));
         if is_run
             && self.characters.transforms.try_write(first..first + characters.len(), |to| copy_if_plain(to, transforms))
         {

@@ -27,6 +27,8 @@ pub(crate) struct Lights {
     free: Vec<usize>,
     /// By the character's slot.
     carried: HashMap<usize, Vec<LightId>>,
+    /// The latest copy of each of a model's directional lights, by the model's slot and the light's number.
+    directional: HashMap<(usize, usize), LightId>,
 }
 
 impl Lights {
@@ -127,10 +129,17 @@ impl Scene {
     }
 
     pub(super) fn add_model_lights(&mut self, model: &Model, characters: &[CharacterId]) {
-        for light in model.lights() {
+        for (number, light) in model.lights().iter().enumerate() {
             for character in characters {
+                let (slot, own) = (character.0.slot(), Light::of_model(light));
+                // A directional light reaches everything, so a copy for each of a crowd would add up.
+                let key = (own.kind == LightKind::Directional).then(|| (self.characters.model_slot(slot), number));
+                if key.and_then(|key| self.lights.directional.get(&key)).is_some_and(|&id| self.light(id).is_ok()) {
+                    break;
+                }
                 let id = self.lights.new_id();
-                self.seat_light(id, Light::of_model(light), (character.0.slot(), light.joint));
+                self.lights.directional.extend(key.map(|key| (key, id)));
+                self.seat_light(id, own, (slot, light.joint));
             }
         }
     }

@@ -129,6 +129,11 @@ impl Mail {
         !self.joint_questions.is_empty() || !self.transform_questions.is_empty()
     }
 
+    /// The numbers that events have for a name: one for each graph that has it.
+    pub(super) fn numbers_of(&self, name: &str) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.names).filter(move |(_, known)| ***known == *name).map(|(number, _)| number)
+    }
+
     pub(super) fn first_name(&mut self, names: &[Arc<str>]) -> u32 {
         *self.first_names.entry(names.to_vec()).or_insert_with(|| {
             self.names.extend_from_slice(names);

@@ -2,9 +2,12 @@
 
 mod actors;
 mod attachments;
+mod bodies;
 mod camera;
 mod characters;
-mod emitter;
+mod cloths;
+pub mod effect;
+mod emitters;
 mod environment;
 pub(crate) mod error;
 mod fades;
@@ -33,9 +36,13 @@ use std::collections::BinaryHeap;
 use std::time::Duration;
 
 pub(crate) use actors::Actors;
+pub(crate) use bodies::Bodies;
+pub use bodies::BodyState;
 pub use camera::Camera;
 pub(crate) use characters::{Characters, unpack_transform};
-pub use emitter::Emitter;
+pub(crate) use cloths::{ClothPoses, Cloths};
+pub use emitters::Anchor;
+pub(crate) use emitters::{Emitters, Source};
 pub use environment::{Environment, Fog, Ground};
 pub use error::SceneError;
 pub use handles::{CharacterId, EmitterId, LightId, ModelId};
@@ -66,6 +73,8 @@ pub struct Scene {
     pub environment: Environment,
     /// The shape of the ground, for drawing, steering and planting feet.
     pub terrain: Option<Terrain>,
+    /// What particles, bodies and cloth move in.
+    pub physics: effect::Physics,
     pub(crate) characters: Characters,
     pub(crate) actors: Actors,
     pub(crate) lights: Lights,
@@ -73,7 +82,9 @@ pub struct Scene {
     /// When each fade that the host has started is over.
     fade_ends: BinaryHeap<Reverse<(u64, CharacterId)>>,
     pub(crate) models: Vec<Option<SceneModel>>,
-    pub(crate) emitters: Vec<Option<(EmitterId, Emitter)>>,
+    pub(crate) emitters: Emitters,
+    pub(crate) bodies: Bodies,
+    pub(crate) cloths: Cloths,
     pub(crate) clock_ns: u64,
     pub(crate) limits: SceneLimits,
     /// Marks the copy on a device that the recorded changes are relative to.
@@ -85,6 +96,7 @@ pub(crate) struct SceneModel {
     pub prepared: PreparedModel,
     pub characters: usize,
     pub actors: usize,
+    pub cloth: Option<effect::Cloth>,
 }
 
 /// What fits the renderer that made the scene or last drew it.
@@ -108,9 +120,6 @@ impl SceneLimits {
         Self { characters, buffer_bytes: 1 << 20, crowd_bytes: 1 << 20, character_bytes: 1 }
     }
 }
-
-/// A particle has 16 bits for its emitter.
-const MAX_EMITTERS: usize = 0xffff;
 
 /// The first free slot, which is added if need be.
 fn free_slot<T>(slots: &mut Vec<Option<T>>) -> usize {
@@ -138,13 +147,16 @@ impl Scene {
             fade_ends,
             models,
             emitters,
+            physics: Default::default(),
+            bodies: Bodies::default(),
+            cloths: Cloths::default(),
             clock_ns: 0,
             limits,
             mirror: None,
         }
     }
 
-    /// Moves the clock on. Animations and particles follow it. Graphs and steering do so in ticks of 1/60 s, and what
+    /// Moves the clock on. Animations follow it. Graphs, steering and physics do so in ticks of 1/60 s, and what
     /// was set before this call counts for the ticks that it brings.
     pub fn advance(&mut self, by: Duration) {
         let (ticks, _) = ticks_at(self.clock_ns);
@@ -152,8 +164,14 @@ impl Scene {
         self.clock_ns = self.clock_ns.saturating_add(by.as_nanos().try_into().unwrap_or(u64::MAX)).min(u64::MAX - 1);
         if ticks_at(self.clock_ns).0 != ticks {
             self.actors.close(ticks);
+            self.bodies.records.close(ticks);
         }
         self.end_fades();
+    }
+
+    /// Whether it has emitters, bodies or cloths.
+    pub(crate) fn has_physics(&self) -> bool {
+        self.emitters.count() + self.bodies.count() + self.cloths.count() > 0
     }
 
     /// The sum of all [`advance`](Self::advance)s.
@@ -175,7 +193,7 @@ impl Scene {
         }
         let slot = free_slot(&mut self.models);
         let id = ModelId(Handle::new(slot, handles::reserve_serials(1)));
-        self.models[slot] = Some(SceneModel { id, prepared: prepared.clone(), characters: 0, actors: 0 });
+        self.models[slot] = Some(SceneModel { id, prepared: prepared.clone(), characters: 0, actors: 0, cloth: None });
         Ok(id)
     }
 
@@ -187,6 +205,7 @@ impl Scene {
                 self.despawn(character).ok();
             }
         }
+        self.remove_listeners_of(model);
         self.models[model.0.slot()] = None;
         Ok(())
     }
@@ -199,42 +218,6 @@ impl Scene {
     fn scene_model(&self, model: ModelId) -> Result<&SceneModel, SceneError> {
         let found = self.models.get(model.0.slot()).and_then(Option::as_ref).filter(|found| found.id == model);
         found.ok_or(SceneError::StaleHandle { kind: "model" })
-    }
-
-    /// Adds an emitter, which starts at once.
-    pub fn add_emitter(&mut self, emitter: Emitter) -> Result<EmitterId, SceneError> {
-        emitter.check()?;
-        if self.emitters.iter().flatten().count() >= MAX_EMITTERS {
-            return Err(SceneError::Invalid {
-                field: "the number of emitters",
-                rule: "at most 65,535",
-                value: "65,536".to_owned(),
-            });
-        }
-        let slot = free_slot(&mut self.emitters);
-        let id = EmitterId(Handle::new(slot, handles::reserve_serials(1)));
-        self.emitters[slot] = Some((id, emitter));
-        Ok(id)
-    }
-
-    /// An emitter's settings.
-    pub fn emitter(&self, id: EmitterId) -> Result<&Emitter, SceneError> {
-        let found = self.emitters.get(id.0.slot()).and_then(Option::as_ref).filter(|(found, _)| *found == id);
-        found.map(|(_, emitter)| emitter).ok_or(SceneError::StaleHandle { kind: "emitter" })
-    }
-
-    /// Changes an emitter. Its live particles take on the new forces, size and colours.
-    pub fn set_emitter(&mut self, id: EmitterId, emitter: Emitter) -> Result<(), SceneError> {
-        self.emitter(id).and(emitter.check())?;
-        self.emitters[id.0.slot()] = Some((id, emitter));
-        Ok(())
-    }
-
-    /// Removes an emitter with its particles. To let those live on, set its rate to 0 instead.
-    pub fn remove_emitter(&mut self, id: EmitterId) -> Result<(), SceneError> {
-        self.emitter(id)?;
-        self.emitters[id.0.slot()] = None;
-        Ok(())
     }
 }
 

@@ -2,6 +2,8 @@
 
 use throng_shaders::layout::CharacterPlayback;
 
+use throng_shaders::layout::{JOB_ACTOR, NONE, PoseJob};
+
 use super::error::{SceneError, require};
 use super::playback::{self, Control};
 use super::{CharacterId, Play, Playback, Scene};
@@ -24,6 +26,18 @@ pub(super) fn begin(
 }
 
 impl Scene {
+    /// What the pose kernel needs to pose the live character in `slot` exactly.
+    pub(crate) fn pose_job(&self, slot: usize) -> PoseJob {
+        let (look, character) = (self.characters.looks[slot], CharacterId(self.characters.handles[slot]));
+        let (clip, time_s) = match look.actor {
+            NONE => {
+                (self.characters.playbacks[slot].clip, self.playback(character).map_or(0.0, |playback| playback.time_s))
+            }
+            actor => (JOB_ACTOR | actor, 0.0),
+        };
+        PoseJob { clip, time_s, morphs: look.morphs }
+    }
+
     /// Plays a clip from now on, in place of whatever was playing.
     pub fn play(&mut self, character: CharacterId, play: Play) -> Result<(), SceneError> {
         self.restart(character, Some(play))

@@ -1,7 +1,7 @@
 //! Bringing characters into a scene, and taking them out.
 
 use glam::Vec3;
-use throng_shaders::layout::{CharacterLook, HIDDEN, NONE};
+use throng_shaders::layout::{Actor, CharacterLook, HIDDEN, NONE};
 
 use super::characters::{check_transform, pack_transform};
 use super::handles::{Handle, MAX_SLOTS, reserve_serials};
@@ -79,6 +79,8 @@ impl Scene {
         }
 
         self.make_room_for_lights(checked.len().saturating_mul(prepared.model().lights().len()))?;
+        let cloth_range_m = self.scene_model(model)?.cloth.as_ref().map(|cloth| cloth.0.range_m);
+        cloth_range_m.map_or(Ok(()), |_| self.make_room(checked.len() * size_of::<Actor>()))?;
 
         self.count_characters(model.0.slot(), checked.len() as isize);
         let (serials, characters) = (reserve_serials(checked.len()).., &mut self.characters);
@@ -97,10 +99,11 @@ impl Scene {
         };
         let spawned: Vec<_> = serials.zip(checked).map(add).collect();
         self.add_model_lights(prepared.model(), &spawned);
+        cloth_range_m.into_iter().for_each(|range_m| self.add_cloths(&spawned, range_m));
         Ok(spawned)
     }
 
-    /// Removes a character, with all that is attached to it and its lights.
+    /// Removes a character, with all that is attached to it, its lights and its emitters.
     pub fn despawn(&mut self, character: CharacterId) -> Result<(), SceneError> {
         let family = self.actors.attachments.family(self.characters.slot(character)?);
         family.into_iter().rev().for_each(|slot| self.remove(slot));
@@ -110,7 +113,10 @@ impl Scene {
     fn remove(&mut self, slot: usize) {
         self.remove_lights_of(slot);
         self.remove_outfit(slot);
+        self.remove_emitters_of(slot);
+        self.bodies.remove(slot);
         self.unlink(slot);
+        self.remove_cloth(slot);
         self.recast(slot, |actor| *actor = Default::default());
         let (look, morph_count) = (self.characters.looks[slot], self.model_at(slot).model().morphs().len());
         self.count_characters(self.characters.model_slot(slot), -1);

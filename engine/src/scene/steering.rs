@@ -70,6 +70,8 @@ impl Scene {
         steering.check()?;
         if self.actors.attachments.of(slot).is_some() {
             return Err(SceneError::Refused { reason: "an attached character cannot be steered; detach it first" });
+        } else if self.bodies.contains(slot) {
+            return Err(SceneError::Refused { reason: "a body cannot be steered; remove its body first" });
         } else if self.actor(slot).mover == 0 {
             self.make_room(2 * size_of::<Mover>())?;
         }

@@ -127,7 +127,7 @@ fn bulk_moves_work_in_any_order_and_normalise_rotations() {
 #[test]
 fn bad_values_are_named() {
     let (mut scene, character) = playing(Play::new(SLIDE));
-    let emitter = Emitter { lifetime_s: -1.0, ..Emitter::at(Vec3::ZERO) };
+    let emitter = crate::effect::Emitter { lifetime_s: (-1.0).into(), ..Default::default() };
     let cases = [
         (scene.set_scale(character, vec3(1.0, -1.0, 1.0)), "scale must be positive"),
         (scene.set_rotation(character, Quat::from_array([0.0; 4])), "rotation must be"),

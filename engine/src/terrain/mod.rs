@@ -7,8 +7,11 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use throng_shaders::layout::{Patch, SLOPE_BLOCK};
 
-/// Heights on a square grid, for steered characters to follow and for feet to stand on. Between them it is bilinear, and
-/// beyond them it keeps the height of its edge. It is drawn as the [`Ground`](crate::Ground), if there is one. Clones share their data.
+/// Heights on a square grid, for steered characters to follow and for feet to stand on. Each square is two triangles, and
+/// is drawn as the [`Ground`](crate::Ground), if there is one. Clones share their data.
+///
+/// Beyond the grid it keeps the height of its edge, but the level ground is drawn there. So let its rim be at 0, or keep
+/// characters inside it.
 #[derive(Clone)]
 pub struct Terrain {
     pub(crate) origin: Vec2,
@@ -81,10 +84,10 @@ impl Terrain {
         let corner = at.floor().min(last - 1.0);
         let (t, near, row) =
             (at - corner, (corner.y as u32 * self.size.x + corner.x as u32) as usize, self.size.x as usize);
-        let [left, right] = [near, near + 1].map(|at| Vec2::new(self.heights[at], self.heights[at + row]));
-        let (rows, mix) = (left.lerp(right, t.x), |pair: Vec2| pair.x + (pair.y - pair.x) * t.y);
-        let slope = Vec2::new(mix(right - left), rows.y - rows.x) / self.spacing_m;
-        (mix(rows), Vec2::select(at.cmpeq(free), slope, Vec2::ZERO))
+        let between = self.heights[if t.x > t.y { near + 1 } else { near + row }];
+        let (first, second) = (between - self.heights[near], self.heights[near + row + 1] - between);
+        let rises = if t.x > t.y { Vec2::new(first, second) } else { Vec2::new(second, first) };
+        (self.heights[near] + rises.dot(t), Vec2::select(at.cmpeq(free), rises / self.spacing_m, Vec2::ZERO))
     }
 }
 
@@ -101,7 +104,8 @@ mod tests {
     #[test]
     fn heights_blend_inside_and_hold_outside() {
         let terrain = Terrain::new(Vec2::new(10.0, 20.0), 2.0, 2, vec![0.0, 4.0, 2.0, 10.0]).unwrap();
-        assert_eq!(terrain.at(Vec2::new(11.0, 21.0)), (4.0, Vec2::new(3.0, 2.0)));
+        assert_eq!(terrain.at(Vec2::new(11.5, 20.5)), (4.5, Vec2::new(2.0, 3.0)));
+        assert_eq!(terrain.at(Vec2::new(10.5, 21.5)), (3.5, Vec2::new(4.0, 1.0)));
         assert_eq!(terrain.at(Vec2::new(99.0, 21.0)), (7.0, Vec2::new(0.0, 3.0)));
         assert_eq!(terrain.slope, 5.0);
     }

@@ -54,8 +54,41 @@ fn retarget_takes_the_figures_out_of_their_t_pose_and_keeps_their_sizes() {
 }
 
 #[test]
+fn particles_has_a_fire_and_a_glowing_figure() {
+    let (picture, _) = shoot(&folder(), "demo particles --frames 30 --size 160x90");
+    let (fire, aura) = (picture.get_pixel(80, 48).0, picture.get_pixel(101, 52).0);
+    assert!(fire[0] > 220 && fire[2] < fire[0] && aura[2] > aura[0], "{fire:?} {aura:?}");
+}
+
+#[test]
+fn bodies_plots_an_energy_that_grows_under_explicit_euler_alone() {
+    let (picture, _) = shoot(&folder(), "demo bodies --frames 180 --size 480x270 --quality plain");
+    let rise = |color| {
+        let heights =
+            find(&picture, color).into_iter().filter(|at| at.x > 115.0 && at.x < 280.0 && at.y > 52.0 && at.y < 97.0);
+        let (low, high) = heights
+            .filter(|at| (at.x - 240.0).abs() > 12.0)
+            .fold((f32::MAX, 0.0f32), |(low, high), at| (low.min(at.y), high.max(at.y)));
+        high - low
+    };
+    assert!(rise(RED) > 14.0 && (0.0..5.0).contains(&rise(GREEN)), "{} {}", rise(RED), rise(GREEN));
+}
+
+#[test]
+fn cloth_moves_its_flags() {
+    let [first, later] =
+        [1, 30].map(|frames| shoot(&folder(), &format!("demo cloth --frames {frames} --size 240x135")).0);
+    let in_the_sky = first.enumerate_pixels().filter(|&(x, y, pixel)| y < 55 && pixel != later.get_pixel(x, y));
+    assert!(in_the_sky.count() > 200);
+}
+
+#[test]
 fn a_wrong_demo_lists_the_right_ones() {
     let folder = folder();
-    assert_fails(&mut sandbox(&folder, "demo dance"), 2, "states, ik, easing, retarget, lights");
+    assert_fails(
+        &mut sandbox(&folder, "demo dance"),
+        2,
+        "states, ik, easing, retarget, lights, particles, bodies, cloth",
+    );
     assert_fails(&mut sandbox(&folder, "demo ik --motion hero.glb"), 2, "only `demo retarget`");
 }

@@ -33,9 +33,10 @@ vec3 terrain_at(vec2 place) {
     vec2 last = vec2(stage.terrain_size - 1u), free = (place - stage.terrain_origin) / stage.terrain_spacing_m;
     vec2 at = clamp(free, vec2(0.0), last), corner = min(floor(at), last - 1.0), t = at - corner;
     uint near = uint(corner.y) * stage.terrain_size.x + uint(corner.x), far = near + stage.terrain_size.x;
-    vec2 left = vec2(heights[near], heights[far]), right = vec2(heights[near + 1u], heights[far + 1u]);
-    vec2 rows = mix(left, right, t.x), slope = vec2(mix(right.x - left.x, right.y - left.y, t.y), rows.y - rows.x);
-    return vec3(mix(rows.x, rows.y, t.y), slope * vec2(equal(at, free)) / stage.terrain_spacing_m);
+    // Along the two edges of the drawn triangle that it is in.
+    float between = heights[t.x > t.y ? near + 1u : far];
+    vec2 rises = vec2(between - heights[near], heights[far + 1u] - between), slope = t.x > t.y ? rises : rises.yx;
+    return vec3(heights[near] + dot(slope, t), slope * vec2(equal(at, free)) / stage.terrain_spacing_m);
 }
 
 // Anticlockwise from above, as a rotation about +Y is.

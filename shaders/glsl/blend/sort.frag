@@ -22,7 +22,9 @@ bool is_nearer(uvec2 a, uvec2 b) {
 }
 
 void main() {
-    uint next = heads[uint(gl_FragCoord.y) * uint(view.size_px.x) + uint(gl_FragCoord.x)], count = 0u;
+    // Helper invocations run beyond the edge of a picture of odd size.
+    uvec2 pixel = uvec2(min(gl_FragCoord.xy, view.size_px - 0.5));
+    uint next = heads[pixel.y * uint(view.size_px.x) + pixel.x], count = 0u;
     if (next == 0u) discard;
     // From the nearest.
     uvec2 sorted[SORTED];

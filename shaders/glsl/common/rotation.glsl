@@ -23,6 +23,12 @@ vec4 nlerp(vec4 a, vec4 b, float t) {
     return unit_rotation(mix(a, dot(a, b) < 0.0 ? -b : b, t));
 }
 
+// Turned further about the direction of `angles`, by its length.
+vec4 spun(vec4 rotation, vec3 angles) {
+    vec2 half_turn = cos_sin(0.5 * length(angles));
+    return unit_rotation(combine(vec4(safe_normalize(angles) * half_turn.y, half_turn.x), rotation));
+}
+
 vec3 unit_or(vec3 v, vec3 otherwise) {
     return dot(v, v) > 1e-20 ? normalize(v) : otherwise;
 }

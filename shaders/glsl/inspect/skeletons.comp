@@ -3,6 +3,7 @@
 // question's `child` is the question of its joint's parent. Those that do not fit are left out.
 
 #include "common/dispatch.glsl"
+#include "common/question.glsl"
 
 layout(push_constant) uniform Push { ModelParams params; };
 layout(binding = 1) readonly buffer Picks { Pick picks[]; };
@@ -21,9 +22,9 @@ void main() {
     if ((pick.flags & PICK_CAMERA) == 0u || pick.flags >> PICK_BIN_SHIFT > LAST_BIN || looks[pick.character].model != params.argument) return;
     uint first = atomicAdd(asked, params.joint_count);
     if (first + params.joint_count > questions.length()) return;
-    Affine same = Affine(vec4[3](vec4(1.0, 0.0, 0.0, 0.0), vec4(0.0, 1.0, 0.0, 0.0), vec4(0.0, 0.0, 1.0, 0.0)));
     for (uint joint = 0u; joint < params.joint_count; joint++) {
-        uint above = first + (parents[joint] == NONE ? joint : parents[joint]);
-        questions[first + joint] = Attachment(same, above, pick.character, joint, NONE, 0.0, 0.0, uvec2(0u));
+        Attachment question = question_of(pick.character, joint);
+        question.child = first + (parents[joint] == NONE ? joint : parents[joint]);
+        questions[first + joint] = question;
     }
 }

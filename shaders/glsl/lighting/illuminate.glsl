@@ -3,35 +3,18 @@
 #include "lighting/brdf.glsl"
 #include "lighting/shadow.glsl"
 #include "lighting/sky.glsl"
-#include "lights/bins.glsl"
-
-layout(binding = 42) readonly buffer Lamps { Lamp lamps[]; };
-layout(binding = 43) readonly buffer Bins { uint bins[]; };
-
-// The falloffs that KHR_lights_punctual recommends.
-vec3 reflect_lamp(uint rank, Surface surface, vec3 world, vec3 to_eye) {
-    vec3 to_lamp = lamps[rank].position - world;
-    float square = max(dot(to_lamp, to_lamp), 1e-6), reached = square * lamps[rank].inverse_square_range;
-    if (reached >= 1.0 || dot(to_lamp, surface.normal) <= 0.0) return vec3(0.0);
-    to_lamp *= inversesqrt(square);
-    float cone = clamp(lamps[rank].cone_offset - dot(to_lamp, lamps[rank].direction) * lamps[rank].cone_scale, 0.0, 1.0);
-    return lamps[rank].light * (cone * cone * (1.0 - reached * reached) / square) * reflect_direct(surface, to_eye, to_lamp);
-}
+#include "lights/lamps.glsl"
 
 // `count` is how many the bins had.
 vec3 reflect_lamps(Surface surface, vec3 world, float z, vec3 to_eye, out uint count) {
-    uint tile = tile_bin(uvec2(gl_FragCoord.xy) / LIGHT_TILE_PX), slice = bin_at(slice_at(z));
-    vec3 light = vec3(0.0);
+    vec3 light = vec3(0.0), to_lamp;
     count = 0u;
-    for (uint summary = 0u; summary < summary_words(); summary++) {
-        for (uint words = bins[tile + summary] & bins[slice + summary]; words != 0u; words &= words - 1u) {
-            uint word = 32u * summary + uint(findLSB(words)), at = summary_words() + word;
-            for (uint bits = bins[tile + at] & bins[slice + at]; bits != 0u; bits &= bits - 1u) {
-                light += reflect_lamp(32u * word + uint(findLSB(bits)), surface, world, to_eye);
-                count++;
-            }
+    FOR_EACH_LAMP(rank, gl_FragCoord.xy, z, {
+        count++;
+        if (reaches(rank, world, to_lamp) && dot(to_lamp, surface.normal) > 0.0) {
+            light += lux_from(rank, to_lamp) * reflect_direct(surface, to_eye, safe_normalize(to_lamp));
         }
-    }
+    });
     return light;
 }
 

@@ -19,12 +19,16 @@ vec3 ambient_from(vec3 way, float roughness) {
     return mix(view.ambient_below, view.ambient_above, 0.5 + 0.5 * way.y);
 }
 
-// Thick fog takes the colour of the horizon behind it, so that the ground has no edge.
+// The blurred sky above the horizon, and on the way down the whole sky's mean.
+vec3 fog_color_at(vec3 way) {
+    if (view.fog_color.x >= 0.0) return view.fog_color;
+    if (!SKY) return view.background;
+    vec3 ahead = sky_at(vec3(way.x, max(way.y, 0.05), way.z), view.sky_lod + 2.0);
+    return mix(ahead, sky_at(vec3(0.0, 1.0, 0.0), view.sky_lod + ROUGHEST_LOD), smoothstep(0.0, 0.7, -way.y));
+}
+
 vec3 fogged(vec3 light, vec3 world, float z, vec3 way) {
-    float share = fog_share(world, z);
-    vec3 color = view.background;
-    if (SKY) color = sky_at(vec3(way.x, max(way.y, 1e-3), way.z), view.sky_lod + 2.0 * (1.0 - share * share));
-    return mix(light, view.fog_color.x < 0.0 ? color : view.fog_color, share);
+    return mix(light, fog_color_at(way), fog_share(world, z));
 }
 
 vec3 background_at(vec3 way) {
@@ -35,7 +39,8 @@ vec3 background_at(vec3 way) {
         float inside_px = (view.sun_radius_rad - length(way + view.sun_direction)) * view.focal_px;
         light += view.sun_light * (SUN_BRIGHTNESS * clamp(inside_px + 0.5, 0.0, 1.0) * step(0.0, way.y));
     }
-    // Fog that follows the background leaves it as it is.
-    if (FOG && view.fog_color.x >= 0.0) light = mix(light, view.fog_color, fog_share(way * 1e6, 1e6));
-    return light;
+    // Fog of the sky's own colour is a layer this deep, so that it hides the horizon and leaves the sky above.
+    const float LAYER_M = 10.0;
+    float far_m = view.fog_color.x < 0.0 ? LAYER_M / max(way.y, 1e-6 * LAYER_M) : 1e6;
+    return FOG ? fogged(light, way * far_m, far_m, way) : light;
 }

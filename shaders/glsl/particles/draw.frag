@@ -1,12 +1,27 @@
 #version 460
-// One invocation adds one particle's light to one pixel.
+// One invocation lays one pixel of a particle over the light. It fades as it nears what is behind it, which is its depth
+// test too.
+
+#include "common/view.glsl"
+
+layout(binding = 4) uniform sampler2D depth;
+layout(binding = 5) uniform sampler2DArray sprites;
 
 layout(location = 0) in vec2 offset;
-layout(location = 1) flat in vec3 glow;
+layout(location = 1) in vec4 color;
+layout(location = 2) in vec4 uvs;
+layout(location = 3) flat in vec4 sprite;
 
-layout(location = 0) out vec4 color;
+layout(location = 0) out vec4 result;
 
 void main() {
-    float falloff = max(1.0 - dot(offset, offset), 0.0);
-    color = vec4(glow * falloff * falloff, 0.0);
+    vec2 right = dFdx(uvs.xy), below = dFdy(uvs.xy);
+    float behind = texelFetch(depth, ivec2(gl_FragCoord.xy), 0).r, falloff = max(1.0 - dot(offset, offset), 0.0);
+    float share = behind == 0.0 ? 1.0 : clamp((z_at(behind) - sprite.z) / max(sprite.w, 1e-6), 0.0, 1.0);
+    vec4 texel = vec4(1.0, 1.0, 1.0, falloff * falloff);
+    if (sprite.x >= 0.0) {
+        texel = textureGrad(sprites, vec3(uvs.xy, sprite.x), right, below);
+        if (sprite.y > 0.0) texel = mix(texel, textureGrad(sprites, vec3(uvs.zw, sprite.x), right, below), sprite.y);
+    }
+    result = vec4(color.rgb * texel.rgb, color.a) * (texel.a * share);
 }

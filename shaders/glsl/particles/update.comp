@@ -3,11 +3,12 @@
 
 #include "particles/pool.glsl"
 
-layout(binding = 3) readonly buffer Particles { Particle particles[]; };
+layout(binding = 10) readonly buffer Particles { Particle particles[]; };
 
 void main() {
     if (invocation_index() >= counts.live) return;
     Particle particle = particles[invocation_index()];
-    uint emitter = particle.emitter & 0xffffu;
-    if (emitters[emitter].tag == particle.emitter) advance_and_keep(particle, emitter, params.ticks);
+    bool alive = false;
+    FOR_EACH_DISTINCT(e, particle.tag & 0xffffu, alive = advance(particle, e, world.steps) && emissions[e].clears == 0u);
+    if (alive) keep(particle);
 }

@@ -28,7 +28,7 @@ vec4 uvs_of(uint vertex) {
 }
 
 vec3 glow_of(uint vertex) {
-    return GLOWS ? unpack_light(details[vertex].glow) : vec3(0.0);
+    return GLOWS ? unpack_light(details[vertex].glow) * details[vertex].glow_scale : vec3(0.0);
 }
 
 bool is_hidden(uint vertex, uint dress) {

@@ -52,7 +52,7 @@ void main() {
 
     float speed = min(length(moved), 1.0);
     vec3 mean = sum / 9.0, spread = sqrt(max(squares / 9.0 - mean * mean, 0.0)) * mix(2.5, 1.25, speed);
-    past.rgb = clamp(past.rgb, max(low, mean - spread), min(high, mean + spread));
+    past.rgb = min(max(past.rgb, max(low, mean - spread)), min(high, mean + spread));
     float frames = clamp(past.a + 1.0, 1.0, mix(STILL_FRAMES, MOVING_FRAMES, speed));
     next_history = vec4(mix(past.rgb, filtered.rgb / filtered.a, 1.0 / frames), frames);
     resolved = vec4(restored(next_history.rgb), 1.0);

@@ -8,6 +8,8 @@ super::define::shared! {
         LIGHT_TILE_PX: u32 = 16;
         /// They are binned by depth too, into this many slices.
         LIGHT_SLICES: u32 = 512;
+        /// The steps of size on the screen, four to an octave, by which too many are thinned out.
+        LIGHT_SIZES: u32 = 48;
 
         /// [`LightRecord::kind`] of a free slot.
         LIGHT_FREE: u32 = 0;

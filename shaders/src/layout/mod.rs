@@ -2,12 +2,14 @@
 
 mod actor;
 mod character;
+mod cloth;
 mod define;
 mod far;
 mod ground;
 mod light;
 mod model;
 mod particle;
+mod physics;
 mod stored;
 pub mod switch;
 mod view;
@@ -15,12 +17,14 @@ mod work;
 
 pub use actor::*;
 pub use character::*;
+pub use cloth::*;
 pub use define::{FieldLayout, StructLayout};
 pub use far::*;
 pub use ground::*;
 pub use light::*;
 pub use model::*;
 pub use particle::*;
+pub use physics::*;
 pub use stored::*;
 pub use view::*;
 pub use work::*;
@@ -35,6 +39,8 @@ pub fn structs() -> Vec<StructLayout> {
         model::layouts,
         actor::layouts,
         particle::layouts,
+        cloth::layouts,
+        physics::layouts,
         view::layouts,
         work::layouts,
     ];
@@ -51,6 +57,8 @@ pub fn glsl() -> String {
         model::constants,
         actor::constants,
         particle::constants,
+        cloth::constants,
+        physics::constants,
         view::constants,
         work::constants,
     ];

@@ -185,7 +185,8 @@ super::define::shared! {
         /// A byte each from the lowest: its part, its material, a second material, and the share of that one. Parts and
         /// materials count from 1, as in an outfit.
         owner: u32,
-        pad: u32,
+        /// Multiplies `glow`, whose form ends at 65,408.
+        glow_scale: f32,
     }
 
     /// How one of a style's textures lies on it.

@@ -1,13 +1,43 @@
 //! Particles and their emitters.
 
-use glam::{Vec3, Vec4};
+use glam::{UVec2, Vec2, Vec3, Vec4};
+
+use super::MAX_STEPS;
 
 super::define::shared! {
     constants {
-        /// Particles advance in steps of a fixed length.
-        PARTICLE_TICKS_PER_S: u32 = 60;
-        /// The most steps in a frame. Time beyond that is dropped, so a slow frame does not cause a slower one.
-        MAX_PARTICLE_TICKS: u32 = 8;
+        /// Colours and sizes over a life are sampled at this many evenly spaced moments.
+        LIFE_SAMPLES: u32 = 32;
+        /// The side of each sprite's layer.
+        SPRITE_PX: u32 = 512;
+        /// Particles are first sorted into this many ranges of depth.
+        DEPTH_BUCKETS: u32 = 1 << 16;
+        /// A fuller one is not sorted any further.
+        MAX_BUCKET: u32 = 256;
+
+        /// [`EmitterRecord::shape`]: one point, with the axis for a direction.
+        SHAPE_POINT: u32 = 0;
+        /// [`EmitterRecord::shape`]: within a sphere, outwards.
+        SHAPE_SPHERE: u32 = 1;
+        /// [`EmitterRecord::shape`]: within a box.
+        SHAPE_BOX: u32 = 2;
+        /// [`EmitterRecord::shape`]: on a disc.
+        SHAPE_DISC: u32 = 3;
+        /// [`EmitterRecord::shape`]: on a character's triangles.
+        SHAPE_SURFACE: u32 = 4;
+
+        /// In [`EmitterRecord::flags`].
+        HITS_GROUND: u32 = 1;
+        /// In [`EmitterRecord::flags`].
+        HITS_COLLIDERS: u32 = 2;
+        /// In [`EmitterRecord::flags`].
+        HITS_DEPTH: u32 = 4;
+        /// In [`EmitterRecord::flags`].
+        DIES_ON_HIT: u32 = 8;
+        /// In [`EmitterRecord::flags`]: its colour is a surface's, and not light.
+        PARTICLES_LIT: u32 = 16;
+        /// In [`EmitterRecord::flags`]: they hide what is behind them.
+        PARTICLES_COVER: u32 = 32;
     }
 
     /// A live particle.
@@ -16,36 +46,97 @@ super::define::shared! {
         /// Its age in ticks in the bottom half, and its lifetime in the top half.
         ticks: u32,
         velocity: Vec3,
-        /// Its emitter's [`tag`](EmitterState::tag).
-        emitter: u32,
+        /// Its emitter's slot in the bottom half, and its own random number in the top half.
+        tag: u32,
     }
 
-    /// An emitter's settings, and what it emits in this frame.
-    struct EmitterState {
-        start_color: Vec4,
-        end_color: Vec4,
+    /// An emitter's settings. A pair is the least and the most.
+    struct EmitterRecord {
         position: Vec3,
-        /// Its slot in the bottom half, and the slot's generation in the top half; [`NONE`](super::NONE) if free.
-        tag: u32,
-        direction: Vec3,
+        shape: u32,
+        /// From +Y to its axis.
+        rotation: Vec4,
+        /// Of its shape.
+        half_m: Vec3,
         cos_spread: f32,
+        speed_m_s: Vec2,
+        lifetime_ticks: Vec2,
+        size_m: Vec2,
+        spin_rad_s: Vec2,
         acceleration: Vec3,
-        /// What drag leaves of the velocity after a tick.
+        gravity_scale: f32,
+        /// What drag leaves of the speed through the air after a tick.
         damping: f32,
-        speed_m_s: f32,
-        lifetime_ticks: f32,
-        variance: f32,
-        size_m: f32,
+        turbulence: f32,
+        /// In radians a metre.
+        turbulence_frequency: f32,
+        field_scale: f32,
+        restitution: f32,
+        friction: f32,
+        flags: u32,
+        stretch_s: f32,
+        /// The columns and rows of its flip-book.
+        frames: UVec2,
+        /// 0 for once in a life.
+        frames_per_s: f32,
+        softness_m: f32,
+        /// The slot of the character that it rides on, or [`NONE`](super::NONE).
+        character: u32,
+        /// For each marker.
+        burst: u32,
+        /// Its layer, or [`NONE`](super::NONE).
+        sprite: u32,
+        pad: u32,
+        colors: [Vec4; LIFE_SAMPLES as usize],
+        sizes: [f32; LIFE_SAMPLES as usize],
+    }
+
+    /// What an emitter does in this frame.
+    struct Emission {
+        /// Not 0 if the particles that have its slot are of an emitter that has gone.
+        clears: u32,
         /// The number of the first particle in this frame, which seeds it.
         first_serial: u32,
         /// The first invocation of the spawn kernel that is this emitter's.
         first_spawn: u32,
         /// In its first frame, the particles that it would have emitted before. They come first, the oldest first.
-backlog: u32,
-/// The ticks from one of those to the next.
-backlog_interval: f32,
+        backlog: u32,
+        /// The ticks from one of those to the next.
+        backlog_interval: f32,
+        /// This and the next two are of its surface.
+        first_triangle: u32,
+        triangle_count: u32,
+        first_vertex: u32,
         /// How many it has emitted in this frame by the end of each tick, after the backlog.
-        due: [u32; MAX_PARTICLE_TICKS as usize],
+        due: [u32; MAX_STEPS as usize],
+    }
+
+    /// A triangle that particles are born on.
+    struct SurfaceTriangle {
+        a: u32,
+        b: u32,
+        c: u32,
+        /// The share of the area in it and those before it.
+        share: f32,
+    }
+
+    /// An emitter that bursts at a marker.
+    struct Listener {
+        /// As in an event, without the layer.
+        what: u32,
+        model: u32,
+        emitter: u32,
+        /// Or [`NONE`](super::NONE) for the character's origin.
+        joint: u32,
+        range_m: f32,
+    }
+
+    /// One such burst.
+    struct Burst {
+        emitter: u32,
+        seed: u32,
+        /// In ticks, by the end of the frame.
+        age: u32,
     }
 
     /// The pool's counters. The first four are the arguments of its indirect draw.
@@ -57,19 +148,21 @@ backlog_interval: f32,
         live: u32,
         /// Slots asked for in the next buffer; may pass the capacity.
         requested: u32,
-        /// In the last step, for lack of room.
+        /// In this frame, for lack of room.
         dropped: u32,
+        /// Of markers in this frame; may pass their capacity.
+        bursts: u32,
     }
 
-    /// Push constants of the particle shaders.
+    /// Push constants of the particle kernels.
     struct ParticleParams {
-        ticks: u32,
         capacity: u32,
         emitter_count: u32,
         spawn_count: u32,
         /// Spawns that the host left out because even an empty pool could not take them.
         unspawned: u32,
-        /// How far the clock is past the last tick.
-        ahead_s: f32,
+        listener_count: u32,
+        /// The bottom word of the tick from which this frame's events count.
+        first_event_tick: u32,
     }
 }

@@ -65,6 +65,14 @@ switches! {
     FIRST_HALVING,
     /// The target has more pixels than what is drawn into it.
     ENLARGE,
+    /// The ground that things collide with is a terrain.
+    TERRAIN,
+    /// There are colliders, fields or turbulence.
+    STIRRED,
+    /// Some particles collide with the depth buffer.
+    DEPTH_COLLISION,
+    /// Particles are drawn from the farthest.
+    SORTED,
 }
 
 /// `switches` if `condition` holds.

@@ -166,6 +166,9 @@ super::define::shared! {
         lights: u32,
         /// Of blended surfaces, the same.
         layers: u32,
+        /// Simulated.
+        cloths: u32,
+        pad: u32,
     }
 
     /// One level's share of the frame's buffers.

@@ -48,6 +48,8 @@ const SMEAR: f32 = 0.3;
 const LARGEST_SMEAR: f32 = 0.07;
 /// The relative loss of colour at which a model counts as full of such borders.
 const PATTERNED: f32 = 0.3;
+/// Flat faces show on a smooth surface once their edges are longer than this many errors.
+const LONGEST_FACET: f32 = 6.0;
 
 /// Makes the levels of one surface.
 pub(super) struct Baker<'a> {
@@ -59,7 +61,7 @@ pub(super) struct Baker<'a> {
 
 impl Baker<'_> {
     /// Levels in unit space, from fine to coarse, whose triangles are all in their only list. Each one's `error` is
-    /// the least that its colours allow.
+    /// the least that its colours and flat faces allow.
     pub fn levels(&self, surface: &Surface, progress: &Progress) -> Result<Vec<Level>, Cancelled> {
         let wanted: Vec<_> =
             self.study.sights.iter().map(Wanted::new).filter(|wanted| wanted.area >= LEAST_AREA).collect();
@@ -136,8 +138,9 @@ impl Baker<'_> {
     fn finish(&self, cage: &Cage, tolerance: f32) -> Level {
         let painted = paint::paint(cage, &self.study.sights[..FEW_SIGHTS], &self.poses.typical);
         let edge = |&[a, b, _]: &[u32; 3]| cage.nodes[a as usize].position.distance(cage.nodes[b as usize].position);
-        let smear = SMEAR * cage.faces.iter().map(edge).sum::<f32>() / cage.faces.len() as f32;
-        let error = smear.min(LARGEST_SMEAR) * (painted.lost_color / PATTERNED).min(1.0);
+        let mean_edge = cage.faces.iter().map(edge).sum::<f32>() / cage.faces.len() as f32;
+        let smear = (SMEAR * mean_edge).min(LARGEST_SMEAR) * (painted.lost_color / PATTERNED).min(1.0);
+        let error = smear.max(mean_edge / LONGEST_FACET);
         let (mut level, mut places) = (Level { error, ..Level::default() }, vec![None; cage.nodes.len()]);
         let mut place = |&index: &u32| {
             *places[index as usize].get_or_insert_with(|| {

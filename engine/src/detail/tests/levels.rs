@@ -172,3 +172,18 @@ fn cancelling_stops_the_work_part_way() {
     });
     assert!(progress.fraction() < 1.0);
 }
+
+#[test]
+fn a_smooth_shape_s_flat_faces_are_small_when_they_come_into_use() {
+    let geometry = prepare(&crate::fixtures::still(
+        &mut crate::model::ModelBuilder::new("ball"),
+        [(crate::fixtures::ball(), Default::default())],
+    ));
+    let baked: Vec<_> = geometry.levels.iter().filter(|level| level.merged).collect();
+    assert!(baked.len() > 3);
+    for level in baked {
+        let corner = |index: u32| level.vertices[index as usize].position;
+        let edges = level.indices.concat().chunks(3).map(|face| corner(face[0]).distance(corner(face[1]))).sum::<f32>();
+        assert!(edges / level.face_count() as f32 <= 6.1 * level.error, "{} triangles", level.face_count());
+    }
+}

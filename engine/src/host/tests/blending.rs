@@ -33,6 +33,20 @@ fn layers_are_sorted_at_each_pixel_across_models() {
 }
 
 #[test]
+fn the_last_row_and_column_of_an_odd_picture_are_blended() {
+    validated(|rig| {
+        rig.darken();
+        let pane = rig.place(fixtures::square(1), film(Vec3::X, 0.6));
+        rig.scene.set_scale(pane, Vec3::splat(9.0)).unwrap();
+        for size in [[322, 181], [321, 181], [1, 1]] {
+            rig.host.resize(size).unwrap();
+            let picture = rig.picture(&head_on());
+            assert!(picture.rgba[0] > 150 && picture.rgba.chunks(4).all(|pixel| pixel == &picture.rgba[..4]));
+        }
+    });
+}
+
+#[test]
 fn a_deep_stack_is_right_and_a_full_pool_is_counted() {
     validated(|rig| {
         rig.darken();

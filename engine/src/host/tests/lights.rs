@@ -86,6 +86,37 @@ fn binned_lights_add_up_to_the_sum_of_them_all() {
 }
 
 #[test]
+fn of_too_many_lights_the_smallest_on_the_screen_are_left_out() {
+    validated(|rig| {
+        wall(rig);
+        let light = |at: usize| {
+            let place = vec3((at % 20) as f32 - 9.5, (at / 20) as f32 - 4.5, 0.5);
+            Light::point(place, 1.0).with_range(if at % 7 == 6 { 3.0 } else { 0.9 })
+        };
+        (0..200).for_each(|at| _ = rig.scene.add_light(light(at)).unwrap());
+        // The first two small ones fill the places that are left.
+        let kept: Vec<_> = (6..200).step_by(7).chain([0, 1]).map(light).collect();
+        rig.host.settings_mut().max_lights = kept.len() as u32;
+        assert_wall_lit_by(rig, &Camera::looking_at(Vec3::Z * 15.0, Vec3::ZERO), &kept);
+    });
+}
+
+#[test]
+fn a_crowd_has_one_copy_of_its_model_s_directional_light() {
+    validated(|rig| {
+        let mut builder = fixtures::cube(Material::default());
+        builder.add_light(model::Light::new(JointId::new(0), LightKind::Directional, 1.0));
+        let model = rig.add(&builder.build().unwrap());
+        let crowd = rig.scene.spawn_many(model, [Spawn::at(Vec3::ZERO); 5]).unwrap();
+        rig.scene.spawn(model, Spawn::at(Vec3::X)).unwrap();
+        assert_eq!(rig.draw(&street()).lights, 1);
+        rig.scene.despawn(crowd[0]).unwrap();
+        rig.scene.spawn(model, Spawn::at(Vec3::X)).unwrap();
+        assert_eq!(rig.draw(&street()).lights, 1);
+    });
+}
+
+#[test]
 fn lights_ride_on_joints_and_go_with_their_characters() {
     validated(|rig| {
         wall(rig);

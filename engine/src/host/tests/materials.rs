@@ -141,6 +141,16 @@ fn a_glowing_model_glows_as_much_when_it_is_baked() {
 }
 
 #[test]
+fn a_very_bright_emission_keeps_its_hue() {
+    validated(|rig| {
+        rig.darken();
+        rig.scene.environment.exposure = 1e-6;
+        rig.place(fixtures::square(1), Material { emissive: vec3(1e6, 4e5, 1e5), ..Material::default() });
+        assert_close(rig.radiance(&head_on()).middle(), vec3(1.0, 0.4, 0.1), 0.02);
+    });
+}
+
+#[test]
 fn anisotropy_keeps_a_slanted_texture_sharp() {
     validated(|rig| {
         let mut builder = ModelBuilder::new("stripes");

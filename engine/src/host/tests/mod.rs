@@ -2,8 +2,11 @@
 
 mod attachments;
 mod blending;
+mod bodies;
 mod changes;
+mod cloth;
 mod detail;
+mod emitting;
 mod golden;
 mod graphs;
 mod inspecting;
@@ -20,6 +23,7 @@ mod promise;
 mod radiance;
 mod selection;
 mod shading;
+mod sprites;
 mod steering;
 mod world;
 
@@ -132,6 +136,34 @@ impl Rig {
     /// Moves the clock to frame `number` of `rate` a second, counting from `start`.
     fn go_to(&mut self, start: Duration, number: u32, rate: u32) {
         self.scene.advance(start + Duration::from_secs(number.into()) / rate - self.scene.time());
+    }
+
+    /// Draws the next frame of 60 a second, which sees nobody.
+    fn tick(&mut self) -> FrameStats {
+        self.go_to(Duration::ZERO, (self.scene.time().as_secs_f64() * 60.0).round() as u32 + 1, 60);
+        self.draw(&skywards())
+    }
+
+    /// Makes frames cheap, for a test that needs thousands.
+    fn shrink(&mut self) {
+        self.host.resize([16, 9]).unwrap();
+    }
+
+    /// Gives the physics a terrain, a wind, and one of each kind of collider and field.
+    fn clutter(&mut self) {
+        use crate::effect::{Collider, Field};
+        self.scene.terrain = Some(fixtures::hills());
+        let physics = &mut self.scene.physics;
+        physics.wind = vec3(2.0, 0.0, -1.0);
+        physics.colliders = vec![
+            Collider::Sphere { center: vec3(1.0, 2.0, 0.0), radius_m: 0.7 },
+            Collider::Capsule { from: vec3(-2.0, 1.0, 1.0), to: vec3(0.0, 2.0, 2.0), radius_m: 0.4 },
+            Collider::Box { center: vec3(-1.0, 1.5, -1.0), size_m: vec3(2.0, 1.0, 1.5), rotation: Dice(3).rotation() },
+        ];
+        physics.fields = vec![
+            Field::Attractor { center: Vec3::Y * 4.0, radius_m: 5.0, pull: 6.0 },
+            Field::Vortex { center: Vec3::X, radius_m: 6.0, axis: vec3(0.2, 1.0, 0.0), whirl: 8.0, pull: 2.0 },
+        ];
     }
 
     /// One of the renderer's buffers, as the last frame left it.

@@ -159,3 +159,20 @@ fn fog_follows_the_integral_of_its_density() {
         }
     });
 }
+
+#[test]
+fn fog_under_a_striped_sky_is_smooth_below_the_eye_and_at_the_horizon() {
+    validated(|rig| {
+        rig.darken();
+        let stripes: Vec<_> = (0..128 * 64).map(|at| if at % 128 < 64 { Vec3::X } else { Vec3::Z }).collect();
+        let environment = &mut rig.scene.environment;
+        (environment.sky, environment.ground, environment.fog) =
+            (Some(Sky::from_panorama(128, 64, &stripes).unwrap()), Some(Ground::new(1e4)), Some(Fog::new(20.0)));
+        for target in [Vec3::ZERO, vec3(100.0, 60.0, 0.0), vec3(0.0, 60.0, 100.0)] {
+            let light = rig.radiance(&Camera::looking_at(Vec3::Y * 60.0, target));
+            for x in 0..319 {
+                assert!(light.at(x, 91).abs_diff_eq(light.at(x + 1, 88), 0.1), "{x} towards {target}");
+            }
+        }
+    });
+}

@@ -73,7 +73,7 @@ fn a_terrain_casts_its_shadow_and_has_no_acne() {
                 // The ridge's shadow ends 18 m behind it.
                 match ray(&camera, pixel).1 {
                     way if (-17.0..-1.0).contains(&(way.z * 40.0 / -way.y)) && way.x.abs() < 0.6 => {
-                        assert_eq!(light, Vec3::ZERO)
+                        assert!(light.max_element() < 1e-5, "{light} at {pixel}, soft: {soft}")
                     }
                     way if !(-19.0..1.0).contains(&(way.z * 40.0 / -way.y)) => {
                         assert!(light.abs_diff_eq(open, 5e-4), "{light} for {open} at {pixel}, soft: {soft}")

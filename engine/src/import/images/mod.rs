@@ -82,6 +82,21 @@ impl Decoded {
 }
 
 /// The linear value of an sRGB one, both from 0 to 1.
+/// A picture file by itself, of at most `largest` pixels a side. An error is only the cause.
+pub(crate) fn load(path: &std::path::Path, largest: u32) -> std::result::Result<Image, String> {
+    let fits = |file: std::fs::Metadata| file.is_file() && file.len() <= 8 * u64::from(largest).pow(2);
+    if !std::fs::metadata(path).map(fits).map_err(|error| error.to_string())? {
+        return Err("it is not a file, or is too large for a picture".to_owned());
+    }
+    let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
+    let cause = |fault: super::error::Fault| fault.into_warning().unwrap_or_else(|_| "it is too large".to_owned());
+    let (width, height) = codec::size(&bytes).map_err(cause)?;
+    if width.max(height) > largest {
+        return Err(format!("it is {width} x {height}, and the limit is {largest} a side"));
+    }
+    codec::decode(path.to_string_lossy().into_owned(), &bytes).map_err(cause)
+}
+
 pub(super) fn linear_from_srgb(value: f32) -> f32 {
     if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
 }

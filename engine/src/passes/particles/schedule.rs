@@ -1,110 +1,82 @@
-//! Counts, on the host, what each emitter owes on each fixed tick.
+//! Counts, on the host, what each emitter owes on each tick.
 
-use throng_shaders::layout::{EmitterState, MAX_PARTICLE_TICKS, NONE, PARTICLE_TICKS_PER_S, ParticleParams};
+use throng_shaders::layout::{Emission, MAX_STEPS, ParticleParams, TICKS_PER_S};
 
-use crate::{Emitter, EmitterId, Scene};
+use crate::passes::physics::Steps;
+use crate::scene::{Emitters, Source};
+use crate::{Anchor, EmitterId};
 
-const NS_PER_S: u128 = 1_000_000_000;
+/// Each particle of a backlog is stepped through its whole age at once.
+const LONGEST_PREWARM_S: f32 = 30.0;
 
 #[derive(Clone, Copy, Default)]
 struct Progress {
     id: Option<EmitterId>,
-    /// Tells the slot's emitters apart, so that particles die with theirs.
-    generation: u16,
     /// The part of a particle that is owed, times the ticks in a second.
     owed: f64,
     emitted: u32,
 }
 
-pub(crate) struct Schedule {
-    emitters: Vec<Progress>,
-    tick: u64,
-}
-
-/// The ticks that have passed, and the time since the last. A microsecond's grace keeps a clock that advances by a
-/// rounded sixtieth of a second from taking none in one frame and two in the next.
-fn ticks_at(clock_ns: u64) -> (u64, f32) {
-    let scaled = (u128::from(clock_ns) + 1000) * u128::from(PARTICLE_TICKS_PER_S);
-    ((scaled / NS_PER_S) as u64, (scaled % NS_PER_S) as f32 / 1e9 / PARTICLE_TICKS_PER_S as f32)
-}
-
-fn settings_of(emitter: &Emitter) -> EmitterState {
-    let Emitter { start_color, end_color, position, acceleration, speed_m_s, variance, size_m, .. } = *emitter;
-    let per_s = PARTICLE_TICKS_PER_S as f32;
-    EmitterState {
-        start_color,
-        end_color,
-        position,
-        direction: emitter.direction.normalize(),
-        cos_spread: emitter.spread_rad.cos(),
-        acceleration,
-        damping: (-emitter.drag_per_s / per_s).exp(),
-        speed_m_s,
-        lifetime_ticks: emitter.lifetime_s * per_s,
-        backlog_interval: per_s / emitter.rate_per_s,
-        variance,
-        size_m,
-        ..EmitterState::default()
-    }
-}
+#[derive(Default)]
+pub(crate) struct Schedule(Vec<Progress>);
 
 impl Schedule {
-    /// Emitters start at `clock_ns`.
-    pub fn new(clock_ns: u64) -> Self {
-        Self { emitters: Vec::new(), tick: ticks_at(clock_ns).0 }
-    }
-
-    /// This frame's ticks and spawns, for a pool of `capacity`.
-    pub fn advance(&mut self, scene: &Scene, capacity: u32) -> (ParticleParams, Vec<EmitterState>) {
-        let (tick, ahead_s) = ticks_at(scene.clock_ns);
-        let ticks = tick.saturating_sub(std::mem::replace(&mut self.tick, tick)).min(MAX_PARTICLE_TICKS.into()) as u32;
-        let emitter_count = scene.emitters.len() as u32;
-        let mut params = ParticleParams { ticks, capacity, emitter_count, ahead_s, ..ParticleParams::default() };
-        self.emitters.resize(scene.emitters.len(), Progress::default());
-        let describe = |slot: u32| {
-            let (progress, emitter) = (&mut self.emitters[slot as usize], &scene.emitters[slot as usize]);
-            let first_spawn = params.spawn_count;
-            let Some((id, emitter)) = emitter else {
-                return EmitterState { tag: NONE, first_spawn, ..Default::default() };
-            };
-            let new = progress.id != Some(*id);
-            if new {
-                *progress =
-                    Progress { id: Some(*id), generation: progress.generation.wrapping_add(1), ..Progress::default() };
+    /// This frame's spawns, for a pool of `capacity`.
+    pub fn advance(&mut self, emitters: &mut Emitters, steps: Steps, capacity: u32) -> (ParticleParams, Vec<Emission>) {
+        let mut params =
+            ParticleParams { capacity, emitter_count: emitters.sources.len() as u32, ..ParticleParams::default() };
+        self.0.resize(emitters.sources.len(), Progress::default());
+        let describe = |(progress, source): (&mut Progress, &mut Option<Source>)| {
+            let (id, first_spawn) = (source.as_ref().map(|source| source.id), params.spawn_count);
+            let clears = progress.id != id;
+            if clears {
+                *progress = Progress { id, ..Progress::default() };
             }
-            let tag = u32::from(progress.generation) << 16 | slot;
-            let state = EmitterState { tag, first_spawn, first_serial: progress.emitted, ..settings_of(emitter) };
-            let backlog = if new && emitter.prewarm {
-                ((emitter.rate_per_s * emitter.lifetime_s) as u32).min(capacity)
-            } else {
-                0
-            };
-            progress.emitted += backlog;
-            let due = progress.emit(emitter.rate_per_s, ticks);
-            let wanted = backlog + due[due.len() - 1];
+            let counted = source.as_mut().filter(|source| !matches!(source.anchor, Anchor::Marker { .. }));
+            let emission = counted.map(|source| progress.emit(source, steps, clears, capacity)).unwrap_or_default();
+            let wanted = emission.backlog.saturating_add(emission.due[MAX_STEPS as usize - 1]);
             let spawned = wanted.min(capacity - first_spawn);
             params.spawn_count += spawned;
             params.unspawned = params.unspawned.saturating_add(wanted - spawned);
-            EmitterState { backlog, due, ..state }
+            Emission { clears: clears.into(), first_spawn, ..emission }
         };
-        let states = (0..emitter_count).map(describe).collect();
-        (params, states)
+        let emissions = self.0.iter_mut().zip(&mut emitters.sources).map(describe).collect();
+        (params, emissions)
     }
 }
 
+/// The bursts that fall in the tick after `tick`. The first is not lost if its own tick was skipped.
+fn own_burst(source: &Source, tick: u64, is_first: bool) -> u32 {
+    let (age, period) =
+        ((tick - source.first_tick) as f64, f64::from(source.emitter.burst_every_s) * f64::from(TICKS_PER_S));
+    // The margin keeps a period that is a whole number of ticks from rounding either way.
+    let begun = |age: f64| (age / period.max(1.0) + 1e-4).floor();
+    if is_first || (period > 0.0 && begun(age) > begun(age - 1.0)) { source.emitter.burst } else { 0 }
+}
+
 impl Progress {
-    /// The running count after each of `ticks`, repeated to the end.
-    fn emit(&mut self, rate_per_s: f32, ticks: u32) -> [u32; MAX_PARTICLE_TICKS as usize] {
-        let (per_s, mut count) = (f64::from(PARTICLE_TICKS_PER_S), 0);
-        let due = std::array::from_fn(|tick| {
-            if (tick as u32) < ticks {
-                self.owed += f64::from(rate_per_s);
-                count += (self.owed / per_s) as u32;
-                self.owed %= per_s;
-            }
+    fn emit(&mut self, source: &mut Source, steps: Steps, is_new: bool, capacity: u32) -> Emission {
+        let (per_s, rate_per_s, first_serial) = (f64::from(TICKS_PER_S), source.emitter.rate_per_s, self.emitted);
+        let warm_s =
+            if is_new && source.emitter.prewarm { source.emitter.lifetime_s.most.min(LONGEST_PREWARM_S) } else { 0.0 };
+        let (backlog, mut count, mut ticks) = (((rate_per_s * warm_s) as u32).min(capacity), 0u32, steps.ticks());
+        let due = std::array::from_fn(|_| {
+            let Some(tick) = ticks.next().filter(|&tick| tick >= source.first_tick) else { return count };
+            self.owed += f64::from(rate_per_s);
+            let is_first = !std::mem::replace(&mut source.has_begun, true);
+            let own = own_burst(source, tick, is_first);
+            let asked = source.bursts.extract_if(.., |(after, _)| *after <= tick).map(|(_, count)| count);
+            count = asked.chain([own, (self.owed / per_s) as u32]).fold(count, u32::saturating_add);
+            self.owed %= per_s;
             count
         });
-        self.emitted = self.emitted.wrapping_add(count);
-        due
+        self.emitted = self.emitted.wrapping_add(backlog).wrapping_add(count);
+        Emission {
+            first_serial,
+            backlog,
+            backlog_interval: TICKS_PER_S as f32 / rate_per_s,
+            due,
+            ..Emission::default()
+        }
     }
 }

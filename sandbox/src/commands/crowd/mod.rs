@@ -6,10 +6,11 @@ mod role;
 mod square;
 
 use anyhow::Result;
+use throng::effect::{Emitter, Shape};
 use throng::glam::{Vec3, Vec3Swizzles, Vec4, vec2, vec3};
 use throng::graph::GraphDesc;
 use throng::model::Skinning;
-use throng::{DeviceInfo, DeviceKind, Emitter, PreparedModel, Scene};
+use throng::{DeviceInfo, DeviceKind, PreparedModel, Scene};
 
 use super::dice::Dice;
 use super::valley::valley;
@@ -31,8 +32,9 @@ const FOUNTAINS: [(Vec3, Vec3); 3] = [
 
 fn fountain(place: Vec3, color: Vec3) -> Emitter {
     let mut emitter = Emitter::at(place);
-    (emitter.rate_per_s, emitter.speed_m_s, emitter.spread_rad, emitter.size_m) = (1200.0, 11.5, 0.13, 0.09);
-    (emitter.start_color, emitter.end_color) = (color.extend(1.0), Vec4::new(4.0, 0.3, 0.0, 0.3));
+    (emitter.rate_per_s, emitter.shape) = (1200.0, Shape::Cone { angle_rad: 0.13 });
+    (emitter.speed_m_s, emitter.size_m) = ([7.5, 11.5].into(), 0.09.into());
+    emitter.colors = vec![(0.0, color.extend(1.0)), (1.0, Vec4::new(4.0, 0.3, 0.0, 0.3))];
     emitter.prewarm = true;
     emitter
 }

@@ -1,11 +1,17 @@
 //! `demo`: one feature of the engine at work. Each demo makes its models, and then builds its scene from them.
 
+mod bodies;
+mod cloth;
 mod easing;
+mod energy;
 mod figure;
 mod hills;
 mod ik;
 mod lights;
+mod particles;
+mod pictures;
 mod retarget;
+mod ring;
 mod shapes;
 mod states;
 mod torch;
@@ -26,18 +32,24 @@ impl Show for DemoArgs {
             Demo::States => states::models(),
             Demo::Ik => ik::models(),
             Demo::Lights => lights::models(),
+            Demo::Particles => particles::models(),
+            Demo::Bodies => bodies::models(),
+            Demo::Cloth => cloth::models(),
             Demo::Easing => easing::models(),
             Demo::Retarget => retarget::models(motion.as_deref(), clip.as_deref(), &files),
         })
     }
 
     fn build(&self, scene: &mut Scene, models: &[PreparedModel], _: &DeviceInfo) -> Result<Stage> {
-        if self.name != Demo::Lights {
+        if !matches!(self.name, Demo::Lights | Demo::Particles) {
             studio(&mut scene.environment)?;
         }
         match self.name {
             Demo::States => states::build(scene, models),
             Demo::Lights => lights::build(scene, models),
+            Demo::Particles => particles::build(scene, models),
+            Demo::Bodies => bodies::build(scene, models),
+            Demo::Cloth => cloth::build(scene, models),
             Demo::Ik => ik::build(scene, models, self.draw.aspect()),
             Demo::Easing => easing::build(scene, models, self.draw.aspect()),
             Demo::Retarget => retarget::build(scene, models, self.draw.aspect()),

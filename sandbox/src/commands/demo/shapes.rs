@@ -48,6 +48,19 @@ pub fn capsule(ends: [Vec3; 2], radius_m: f32) -> Mesh {
     mesh
 }
 
+/// Around the origin.
+pub fn block(size_m: Vec3) -> Mesh {
+    let mut mesh = Mesh::default();
+    for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+        let (u, first) = (Vec3::new(normal.y, normal.z, normal.x), mesh.positions.len() as u32);
+        let v = normal.cross(u);
+        mesh.positions.extend([-u - v, u - v, u + v, v - u].map(|corner| (normal + corner) * size_m / 2.0));
+        mesh.normals.extend([normal; 4]);
+        mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+    }
+    mesh
+}
+
 /// Adds a flat stroke through points that share their z.
 pub fn add_stroke(mesh: &mut Mesh, points: &[Vec3], width_m: f32) {
     for pair in points.windows(2) {

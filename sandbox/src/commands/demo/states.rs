@@ -16,7 +16,7 @@ use crate::load::built_in;
 use crate::run::{Cue, Director, Orbit, Stage};
 
 const HELP: &str = "the arrow keys steer; 1, 2 and 3 choose walk, run and sprint; J jumps; H waves";
-const GRAPH: &str = include_str!("../../../graphs/hero.toml");
+pub const GRAPH: &str = include_str!("../../../graphs/hero.toml");
 const HILLS: Hills = Hills {
     middle: Vec2::ZERO,
     spacing_m: 1.5,

@@ -1,6 +1,8 @@
 //! Times the kernels beside their yardsticks, for `benches/kernels.rs`. It reaches into the renderer, so it lives here.
 //! It is not a part of the interface.
 
+mod physics;
+
 use std::error::Error;
 use std::hint::black_box;
 use std::time::Instant;
@@ -216,6 +218,6 @@ fn moving(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<Row>
 
 /// Every measurement, on characters of `prepared` that play `clip`.
 pub fn run(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<Row>> {
-    let groups = [animating, selecting, moving].into_iter().map(|group| group(gpu, prepared, clip));
+    let groups = [animating, selecting, moving, physics::run].into_iter().map(|group| group(gpu, prepared, clip));
     Ok(groups.collect::<Outcome<Vec<_>>>()?.into_iter().flatten().collect())
 }

@@ -1,0 +1,94 @@
+//! A tick of the bodies in plain Rust. It tries every pair, so it holds the grid too.
+
+use glam::{Quat, Vec3};
+use throng_shaders::layout::{BodyRecord, EXPLICIT_EULER, RESTING_SPEED, SEMI_IMPLICIT_EULER};
+
+use crate::passes::physics::twin::{Contact, Place, TICK_S};
+
+const EASE_OF_TURNING: f32 = 2.5;
+const SEPARATION: f32 = 0.8;
+
+fn acceleration(body: &BodyRecord, place: &Place) -> Vec3 {
+    let force = body.force + body.stiffness * (body.anchor - body.position);
+    place.world.gravity + force * body.inverse_mass + place.field_at(body.position)
+}
+
+fn moved(mut body: BodyRecord, place: &Place) -> BodyRecord {
+    let (old, before) = (body.velocity + body.impulse * body.inverse_mass, acceleration(&body, place));
+    let new = old + before * TICK_S;
+    (body.position, body.velocity) = match body.integrator {
+        SEMI_IMPLICIT_EULER => (body.position + new * TICK_S, new),
+        EXPLICIT_EULER => (body.position + old * TICK_S, new),
+        _ => {
+            let position = body.position + old.midpoint(new) * TICK_S;
+            (position, old + before.midpoint(acceleration(&BodyRecord { position, ..body }, place)) * TICK_S)
+        }
+    };
+    body.velocity = place.world.wind + (body.velocity - place.world.wind) * body.damping;
+    let twist =
+        (body.angular_impulse + body.torque * TICK_S) * EASE_OF_TURNING * body.inverse_mass / body.radius_m.powi(2);
+    BodyRecord {
+        spin: (body.spin + twist) * body.spin_damping,
+        impulse: Vec3::ZERO,
+        angular_impulse: Vec3::ZERO,
+        ..body
+    }
+}
+
+fn surface_velocity(body: &BodyRecord, outwards: Vec3) -> Vec3 {
+    body.velocity + body.spin.cross(outwards * body.radius_m)
+}
+
+fn respond(body: &mut BodyRecord, normal: Vec3, relative: Vec3, [speed, restitution, friction, share]: [f32; 4]) {
+    let approach = -relative.dot(normal);
+    if approach > 0.0 {
+        let push = approach + if speed > RESTING_SPEED { speed * restitution } else { 0.0 };
+        let grip = -((relative + normal * approach) / (1.0 + EASE_OF_TURNING)).clamp_length_max(friction * push);
+        body.velocity += share * (normal * push + grip);
+        body.spin += share * EASE_OF_TURNING * grip.cross(normal) / body.radius_m;
+    }
+}
+
+fn meet(body: &mut BodyRecord, own: &BodyRecord, other: &BodyRecord) {
+    let (normal, distance) = (own.position - other.position).normalize_and_length();
+    let relative = surface_velocity(own, -normal) - surface_velocity(other, normal);
+    let share =
+        own.inverse_mass / (own.inverse_mass + other.inverse_mass) / own.contacts.max(other.contacts).max(1) as f32;
+    let (restitution, friction) = (own.restitution.min(other.restitution), (own.friction * other.friction).sqrt());
+    respond(body, normal, relative, [-relative.dot(normal), restitution, friction, share]);
+    body.position += normal * SEPARATION * share * (own.radius_m + other.radius_m - distance);
+    body.contacts += 1;
+}
+
+fn meet_fixed(body: &mut BodyRecord, contact: Option<Contact>, acceleration: Vec3) {
+    let Some(contact) = contact else { return };
+    let numbers = [contact.speed(body.velocity, acceleration), body.restitution, body.friction, 1.0];
+    respond(body, contact.normal, surface_velocity(body, -contact.normal), numbers);
+    body.position += contact.normal * contact.depth;
+}
+
+pub(crate) fn tick(bodies: &[BodyRecord], place: &Place) -> Vec<BodyRecord> {
+    let is_static = |body: &BodyRecord| body.inverse_mass == 0.0;
+    let free: Vec<_> = bodies.iter().map(|&body| if is_static(&body) { body } else { moved(body, place) }).collect();
+    let collided = |(index, own): (usize, &BodyRecord)| {
+        if is_static(own) {
+            return *own;
+        }
+        let mut body = BodyRecord { contacts: 0, ..*own };
+        let touches = |other: &BodyRecord| own.position.distance(other.position) < own.radius_m + other.radius_m;
+        let others = free.iter().enumerate().filter(|&(at, other)| at != index && touches(other));
+        others.for_each(|(_, other)| meet(&mut body, own, other));
+        let acceleration = acceleration(&body, place);
+        for obstacle in 0..place.world.obstacle_count {
+            let contact = place.obstacle(obstacle, body.position, body.radius_m);
+            meet_fixed(&mut body, contact, acceleration);
+        }
+        let contact = place.ground(body.position, body.radius_m);
+        meet_fixed(&mut body, contact, acceleration);
+        BodyRecord {
+            rotation: (Quat::from_scaled_axis(body.spin * TICK_S) * Quat::from_vec4(body.rotation)).into(),
+            ..body
+        }
+    };
+    free.iter().enumerate().map(collided).collect()
+}

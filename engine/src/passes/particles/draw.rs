@@ -1,0 +1,89 @@
+//! Sorts the particles if any of them hide what is behind, and draws them all at once.
+
+use ash::vk;
+use glam::UVec2;
+use throng_shaders as shaders;
+use throng_shaders::layout::{DEPTH_BUCKETS, SORT_GRID_BITS, SPRITE_PX, World, switch};
+
+use super::Particles;
+use crate::effect::Sprite;
+use crate::frame::{Call, Frame, Raster};
+use crate::gpu::{Blend, Buffer, Device, GpuError, Image, ImageDesc, RasterState, Sampling, Shape};
+use crate::passes::lighting::Lighting;
+
+// The cells' prefix sum serves here too.
+const _: () = assert!(DEPTH_BUCKETS == 1 << (2 * SORT_GRID_BITS));
+
+pub(crate) struct Sorting {
+    /// From the farthest.
+    pub order: Buffer<u32>,
+    buckets: Buffer<u32>,
+    rough: Buffer<UVec2>,
+}
+
+impl Sorting {
+    pub(super) fn new(device: &Device, capacity: usize) -> Result<Self, GpuError> {
+        Ok(Self {
+            order: Buffer::new(device, "particles' order", capacity)?,
+            buckets: Buffer::new(device, "particles' depth buckets", DEPTH_BUCKETS as usize)?,
+            rough: Buffer::new(device, "particles by bucket", capacity)?,
+        })
+    }
+}
+
+/// A layer for each.
+pub(super) fn upload_sprites(frame: &mut Frame, sprites: &[Sprite]) -> Result<Image, GpuError> {
+    let (side, shape) = (if sprites.is_empty() { 1 } else { SPRITE_PX }, Shape::Array(sprites.len().max(1) as u32));
+    let desc = ImageDesc { shape, ..ImageDesc::texture([side; 2], vk::Format::R8G8B8A8_SRGB, side.ilog2() + 1) };
+    let image = Image::new(frame.device, "sprites", desc)?;
+    for mip in (0..desc.mips).filter(|_| !sprites.is_empty()) {
+        let layers: Vec<_> = sprites.iter().map(|sprite| &sprite.levels()[mip as usize].rgba[..]).collect();
+        frame.upload_rows(&image, mip, 0..side >> mip, &layers.concat())?;
+    }
+    Ok(image)
+}
+
+impl Particles {
+    pub fn sort(&self, frame: &mut Frame, lighting: &Lighting, world: &Buffer<World>) -> Result<(), GpuError> {
+        let Some(sorting) = &self.sorting else { return Ok(()) };
+        frame.fill(&[&sorting.buckets], 0);
+        (0..3u32).try_for_each(|round| {
+            if round == 1 {
+                Call::compute(&shaders::CELLS_SCAN_COMP).write("squares", &sorting.buckets).dispatch(frame, 1)?;
+            }
+            Call::compute(&shaders::PARTICLES_SORT_COMP)
+                .read("view", lighting.view)
+                .read("world", world)
+                .read("particles", &self.live)
+                .read("counts", &self.counts)
+                .write("buckets", &sorting.buckets)
+                .write("rough", &sorting.rough)
+                .write("order", &sorting.order)
+                .push(&round)
+                .dispatch_indirect(frame, &self.live_groups, 0)
+        })
+    }
+
+    /// Lays them over `light`, where they are in front of `depth`.
+    pub fn draw<'a>(
+        &'a self,
+        frame: &mut Frame,
+        (lighting, world): (&Lighting<'a>, &'a Buffer<World>),
+        (light, depth): (&'a Image, &'a Image),
+    ) -> Result<(), GpuError> {
+        let call = lighting
+            .bind(Call::draw(&shaders::PARTICLES_DRAW_VERT, &shaders::PARTICLES_DRAW_FRAG))
+            .switches(switch::when(self.sorting.is_some(), switch::SORTED))
+            .state(RasterState { blend: Blend::Over, ..RasterState::default() })
+            .read("view", lighting.view)
+            .read("world", world)
+            .read("emitters", &self.emitters)
+            .read("particles", &self.live)
+            .read("order", self.sorting.as_ref().map_or(&*self.live, |sorting| &sorting.order))
+            .sample("depth", depth, Sampling::EXACT)
+            .sample("sprites", &self.sprites.1, Sampling::TRILINEAR);
+        let mut raster = Raster::continuing(&[light.view()], None);
+        raster.draw_indirect(call, &self.counts);
+        raster.record(frame)
+    }
+}

@@ -1,0 +1,150 @@
+//! Reads effects from TOML.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Component, Path};
+
+use serde::Deserialize;
+
+use super::{Body, ClothDesc, Emitter, Physics, Sprite};
+use crate::message::{escaped, quoted};
+use crate::{SceneError, toml_file};
+
+/// Of the file format.
+const VERSION: i64 = 1;
+const WHAT: &str = "an effects file";
+
+/// Why an effect cannot be read or built. The message names the file, the element and the cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct EffectError(pub(super) String);
+
+impl From<SceneError> for EffectError {
+    fn from(error: SceneError) -> Self {
+        Self(error.to_string())
+    }
+}
+
+/// The contents of an effects file, all checked.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Effects {
+    version: i64,
+    /// For [`Scene::physics`](crate::Scene::physics).
+    pub physics: Physics,
+    /// This and the next two are by name.
+    pub emitters: BTreeMap<String, Emitter>,
+    /// For [`Scene::add_body`](crate::Scene::add_body).
+    pub bodies: BTreeMap<String, Body>,
+    /// For [`Cloth::new`](super::Cloth::new).
+    pub cloths: BTreeMap<String, ClothDesc>,
+}
+
+fn find<'a, T>(kind: &str, name: &str, all: &'a BTreeMap<String, T>) -> Result<&'a T, EffectError> {
+    all.get(name)
+        .ok_or_else(|| EffectError(format!("there is no {kind} named {}; there are {:?}", quoted(name), all.keys())))
+}
+
+fn check_each<T, R>(
+    kind: &str,
+    all: &BTreeMap<String, T>,
+    check: impl Fn(&T) -> Result<R, SceneError>,
+) -> Result<(), String> {
+    all.iter()
+        .try_for_each(|(name, one)| check(one).map(drop).map_err(|error| format!("{kind} {}: {error}", quoted(name))))
+}
+
+impl Effects {
+    /// Reads a TOML file in any usual encoding, and the sprites that it names, which must be in its folder or below.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, EffectError> {
+        let path = path.as_ref();
+        let effects = toml_file::read(path, WHAT).and_then(|text| Self::parse(&text, path.parent()));
+        effects.map_err(|cause| EffectError(format!("{}: {cause}", escaped(&path.to_string_lossy()))))
+    }
+
+    /// The same from text, which cannot name sprites.
+    pub fn from_toml(text: &str) -> Result<Self, EffectError> {
+        Self::parse(text, None).map_err(EffectError)
+    }
+
+    /// The one of this name. The error lists the names that there are.
+    pub fn emitter(&self, name: &str) -> Result<Emitter, EffectError> {
+        find("emitter", name, &self.emitters).cloned()
+    }
+
+    /// The same for a body.
+    pub fn body(&self, name: &str) -> Result<Body, EffectError> {
+        find("body", name, &self.bodies).copied()
+    }
+
+    /// The same for a cloth.
+    pub fn cloth(&self, name: &str) -> Result<&ClothDesc, EffectError> {
+        find("cloth", name, &self.cloths)
+    }
+
+    fn parse(text: &str, folder: Option<&Path>) -> Result<Self, String> {
+        let mut effects: Self = toml_file::parse(text, WHAT, VERSION)?;
+        effects.physics.pack().map_err(|error| format!("physics: {error}"))?;
+        check_each("emitter", &effects.emitters, Emitter::pack)?;
+        check_each("body", &effects.bodies, Body::pack)?;
+        check_each("cloth", &effects.cloths, ClothDesc::check)?;
+        let mut loaded = HashMap::new();
+        for (name, emitter) in &mut effects.emitters {
+            let Some(path) = emitter.sprite.as_ref().and_then(Sprite::name).map(Path::to_owned) else { continue };
+            let sprite = loaded.entry(path).or_insert_with_key(|path| load_sprite(path, folder));
+            emitter.sprite = Some(sprite.clone().map_err(|cause| format!("emitter {}: {cause}", quoted(name)))?);
+        }
+        Ok(effects)
+    }
+}
+
+fn load_sprite(path: &Path, folder: Option<&Path>) -> Result<Sprite, String> {
+    let folder =
+        folder.ok_or("text has no folder to find a sprite in; load it as a file, or set the sprite afterwards")?;
+    if !path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+        return Err(format!("the sprite {} is outside the file's folder", quoted(&path.to_string_lossy())));
+    }
+    Sprite::load(folder.join(path)).map_err(|error| error.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::super::{Collider, Integrator, Pin, Place, Shape};
+    use super::*;
+
+    #[test]
+    fn the_manual_s_file_reads() {
+        let manual = include_str!("../../../../docs/physics.md");
+        let effects = Effects::from_toml(manual.split("```toml").nth(1).unwrap().split("```").next().unwrap()).unwrap();
+        let sparks = effects.emitter("sparks").unwrap();
+        assert_eq!((sparks.shape, sparks.speed_m_s), (Shape::Cone { angle_rad: 0.5 }, [3.0, 7.0].into()));
+        assert_eq!(effects.physics.colliders, [Collider::Sphere { center: Vec3::Y, radius_m: 1.0 }]);
+        assert_eq!(effects.body("crate").unwrap().integrator, Integrator::Verlet);
+        assert_eq!(effects.cloth("cape").unwrap().pins, [Pin::to_joint(Place::Top, "Chest")]);
+    }
+
+    #[test]
+    fn mistakes_name_the_element_and_the_field() {
+        let cases = [
+            ("emitters.a.rate_per_s = -1", "emitter \"a\": rate_per_s must be"),
+            ("emitters.a.lifetime_s = [2, 1]", "lifetime_s must be the least and then the most"),
+            ("emitters.a.size_m = nan", "size_m must be"),
+            ("emitters.a.direction = [0, 0, 0]", "direction must be"),
+            ("emitters.a.colors = []", "colors must be at least one key"),
+            ("emitters.a.sped = 1", "unknown field `sped`"),
+            ("emitters.a.sprite = 'a.png'", "no folder"),
+            ("bodies.b.mass_kg = 0", "body \"b\": mass_kg must be"),
+            ("bodies.b.velocity = [inf, 0, 0]", "velocity must be finite"),
+            ("cloths.c.rows = 1", "cloth \"c\": columns and rows must be"),
+            ("cloths.c.thickness = -0.1", "thickness must be"),
+            ("physics.gustiness = -1", "physics: gustiness must be"),
+        ];
+        for (line, expected) in cases {
+            let message = Effects::from_toml(&format!("version = 1\n{line}")).unwrap_err().to_string();
+            assert!(message.contains(expected), "{message}");
+        }
+        assert!(Effects::from_toml("version = 2").unwrap_err().to_string().contains("version"));
+    }
+}

@@ -1,0 +1,83 @@
+#version 460
+// One invocation ends one body's tick: it takes what each body that it touches does to it, all at once, and then what the
+// colliders and the ground do.
+
+#include "bodies/grid.glsl"
+
+layout(binding = 1) readonly buffer Lists { uint lists[]; };
+layout(binding = 2) readonly buffer Balls { Ball balls[]; };
+
+// The share of an overlap that a tick takes out.
+const float SEPARATION = 0.8;
+
+// The changes of its velocity and of its spin times its radius. `relative` is the velocity of its surface over the other's,
+// `rebound` what the speed along the normal becomes, and `share` its part of the two inverse masses.
+mat2x3 respond(vec3 normal, vec3 relative, float rebound, float friction, float share) {
+    float approach = -dot(relative, normal), push = approach + rebound;
+    if (approach <= 0.0) return mat2x3(0.0);
+    vec3 grip = -within_speed((relative + normal * approach) / (1.0 + EASE_OF_TURNING), friction * push);
+    return share * mat2x3(normal * push + grip, EASE_OF_TURNING * cross(grip, normal));
+}
+
+vec3 surface_velocity(Ball ball, vec3 outwards) {
+    return ball.velocity + cross(ball.spin, outwards * ball.radius_m);
+}
+
+// Its shift over its radius, and the two changes.
+ivec3 sums[3] = {ivec3(0), ivec3(0), ivec3(0)};
+uint contacts = 0u;
+
+void meet(Ball own, Ball other, bool is_first) {
+    vec3 offset = own.position - other.position, normal = unit_or(offset, vec3(0.0, is_first ? 1.0 : -1.0, 0.0));
+    float overlap = own.radius_m + other.radius_m - length(offset);
+    vec3 relative = surface_velocity(own, -normal) - surface_velocity(other, normal);
+    // Each of a body's contacts takes a part, the same from both sides, so that many together do not overshoot.
+    float share = own.inverse_mass / (own.inverse_mass + other.inverse_mass) / float(max(max(own.contacts, other.contacts), 1u));
+    float approach = -dot(relative, normal), rebound = approach > RESTING_SPEED ? approach * min(own.restitution, other.restitution) : 0.0;
+    mat2x3 change = respond(normal, relative, rebound, sqrt(own.friction * other.friction), share);
+    sums[0] += ivec3(roundEven(normal * (min(SEPARATION * share * overlap / own.radius_m, 8.0) * BODY_SUM_ONE)));
+    for (int i = 0; i < 2; i++) sums[i + 1] += ivec3(roundEven(clamp(change[i], -1e3, 1e3) * BODY_SUM_ONE));
+    contacts++;
+}
+
+void meet_neighbours(uint b, Ball own) {
+    ivec3 first = ivec3(floor(on_grid(own.position) - 0.5));
+    for (int corner = 0; corner < 8; corner++) {
+        ivec3 cell = first + (ivec3(corner) >> ivec3(0, 1, 2) & 1);
+        uint next = lists[list_of(cell)];
+        for (uint seen = 0u; next != 0u && seen < MAX_CELL_BODIES; next = balls[next - 1u].next, seen++) {
+            vec3 position = balls[next - 1u].position;
+            if (next == b + 1u || distance(position, own.position) >= own.radius_m + balls[next - 1u].radius_m) continue;
+            // Two of the cells may share a list.
+            if (ivec3(floor(on_grid(position))) == cell) meet(own, balls[next - 1u], b < next);
+        }
+    }
+}
+
+void meet_fixed(inout Ball ball, Contact contact, vec3 acceleration) {
+    if (contact.depth <= 0.0) return;
+    float speed = speed_at_contact(contact, ball.velocity, acceleration), rebound = speed > RESTING_SPEED ? speed * ball.restitution : 0.0;
+    mat2x3 change = respond(contact.normal, surface_velocity(ball, -contact.normal), rebound, ball.friction, 1.0);
+    ball.position += contact.normal * contact.depth;
+    ball.velocity += change[0];
+    ball.spin += change[1] / ball.radius_m;
+}
+
+void main() {
+    uint b = invocation_index();
+    if (b >= params.count || bodies[b].character == 0u || bodies[b].inverse_mass == 0.0) return;
+    Ball ball = balls[b];
+    meet_neighbours(b, ball);
+    ball.position += vec3(sums[0]) * (ball.radius_m / BODY_SUM_ONE);
+    ball.velocity += vec3(sums[1]) / BODY_SUM_ONE;
+    ball.spin += vec3(sums[2]) / (BODY_SUM_ONE * ball.radius_m);
+    vec3 acceleration = acceleration_of(b, ball.position);
+    for (uint i = 0u; STIRRED && i < world.obstacle_count; i++) meet_fixed(ball, obstacle_contact(i, ball.position, ball.radius_m), acceleration);
+    meet_fixed(ball, ground_contact(ball.position, ball.radius_m), acceleration);
+
+    bodies[b].position = ball.position;
+    bodies[b].contacts = contacts;
+    bodies[b].rotation = spun(bodies[b].rotation, ball.spin * TICK_S);
+    bodies[b].velocity = ball.velocity;
+    bodies[b].spin = ball.spin;
+}

@@ -1,0 +1,137 @@
+//! The world that particles, bodies and cloth share, and bodies.
+
+use glam::{Vec3, Vec4};
+
+super::define::shared! {
+    constants {
+        /// The most ticks of them in a frame. Time beyond that is dropped, so a slow frame does not cause a slower one.
+        MAX_STEPS: u32 = 8;
+        /// In a scene.
+        MAX_COLLIDERS: u32 = 32;
+        /// In a scene.
+        MAX_FIELDS: u32 = 16;
+        /// Turbulence repeats after this many ticks.
+        SWIRL_TICKS: u32 = 4096;
+        /// Nothing moves faster, in m/s, or spins faster, in rad/s.
+        TOP_SPEED: f32 = 1e4;
+        /// A body that meets something slower than this, in m/s, does not bounce.
+        RESTING_SPEED: f32 = 0.4;
+
+        /// [`BodyRecord::integrator`].
+        SEMI_IMPLICIT_EULER: u32 = 0;
+        /// [`BodyRecord::integrator`].
+        EXPLICIT_EULER: u32 = 1;
+        /// [`BodyRecord::integrator`].
+        VERLET: u32 = 2;
+
+        /// The most bodies that one heeds in one cell of the grid.
+        MAX_CELL_BODIES: u32 = 256;
+        /// What bodies do to each other is summed in integers, of this many to a unit, since their order is not fixed.
+        BODY_SUM_ONE: f32 = 65536.0;
+    }
+
+    /// A box with rounded edges, which may be as thin as a capsule's axis or a sphere's centre.
+    struct Obstacle {
+        center: Vec3,
+        radius_m: f32,
+        rotation: Vec4,
+        half_m: Vec3,
+        pad: u32,
+    }
+
+    /// An attractor if `axis` is zero, and else a vortex about it.
+    struct ForceField {
+        center: Vec3,
+        radius_m: f32,
+        axis: Vec3,
+        /// Towards the centre or the axis, in m/s².
+        pull: f32,
+        /// Around the axis.
+        whirl: f32,
+        pad0: u32,
+        pad1: u32,
+        pad2: u32,
+    }
+
+    /// What the physical kernels know of the frame.
+    struct World {
+        gravity: Vec3,
+        /// The ticks in this frame.
+        steps: u32,
+        wind: Vec3,
+        gustiness: f32,
+        /// The bottom word of the ticks that have run by the end of the frame.
+        last_tick: u32,
+        /// How far the clock is before the end of the last tick.
+        behind_s: f32,
+        /// Not 0 if there is any ground.
+        has_floor: u32,
+        obstacle_count: u32,
+        field_count: u32,
+        pad0: u32,
+        pad1: u32,
+        pad2: u32,
+        obstacles: [Obstacle; MAX_COLLIDERS as usize],
+        fields: [ForceField; MAX_FIELDS as usize],
+    }
+
+    /// A rigid body. The host writes single fields, between the ticks at which it set them.
+    struct BodyRecord {
+        position: Vec3,
+        /// Its character's slot plus 1; 0 for a free slot.
+        character: u32,
+        /// A tick before.
+        previous: Vec3,
+        /// How many others it touched in the last tick.
+        contacts: u32,
+        rotation: Vec4,
+        velocity: Vec3,
+        radius_m: f32,
+        spin: Vec3,
+        /// 0 if it is static.
+        inverse_mass: f32,
+        force: Vec3,
+        restitution: f32,
+        torque: Vec3,
+        friction: f32,
+        /// This and the next are used up by a tick.
+        impulse: Vec3,
+        /// What drag leaves of its speed through the air after a tick.
+        damping: f32,
+        angular_impulse: Vec3,
+        /// The same of its spin.
+        spin_damping: f32,
+        /// Of its spring.
+        anchor: Vec3,
+        /// In N/m.
+        stiffness: f32,
+        integrator: u32,
+        pad0: u32,
+        pad1: u32,
+        pad2: u32,
+    }
+
+    /// A body as the others see it during a tick.
+    struct Ball {
+        position: Vec3,
+        radius_m: f32,
+        velocity: Vec3,
+        inverse_mass: f32,
+        spin: Vec3,
+        restitution: f32,
+        friction: f32,
+        contacts: u32,
+        /// The next in its cell, plus 1; 0 at the end.
+        next: u32,
+        pad: u32,
+    }
+
+    /// Push constants of the bodies' ticks.
+    struct BodyParams {
+        count: u32,
+        /// The side of the grid's cells: twice the largest diameter.
+        cell_m: f32,
+        /// The grid's lists are a square of this side, a power of two.
+        grid_side: u32,
+    }
+}
