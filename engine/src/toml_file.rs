@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::message::shortened;
+use crate::message::{quoted, shortened};
 
 const MOST_BYTES: u64 = 16 << 20;
 
@@ -20,7 +20,7 @@ pub(crate) fn read(path: &Path, what: &str) -> Result<String, String> {
     Ok(crate::import::decode_text(&bytes).into_owned())
 }
 
-/// An error names its line.
+/// An error names its line, and the key of a wrong value.
 pub(crate) fn parse<T: DeserializeOwned>(text: &str, what: &str, version: i64) -> Result<T, String> {
     #[derive(Deserialize)]
     struct Versioned {
@@ -30,7 +30,10 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, what: &str, version: i64) -
     let explain = |error: toml::de::Error| {
         let before = error.span().and_then(|span| text.get(..span.start));
         let place = before.map(|before| format!("line {}: ", before.matches('\n').count() + 1));
-        place.unwrap_or_default() + &shortened(error.message(), 400)
+        let key = before.and_then(|before| before.trim_end_matches(' ').strip_suffix('='));
+        let key = key.and_then(|before| before.trim_end().rsplit([' ', '\t', '\n', '{', ',']).next());
+        let field = key.map(|key| format!(", for {}", quoted(key)));
+        place.unwrap_or_default() + &shortened(error.message(), 400) + &field.unwrap_or_default()
     };
     match toml::from_str::<Versioned>(&text).map_err(explain)?.version {
         Some(found) if found == version => toml::from_str(&text).map_err(explain),

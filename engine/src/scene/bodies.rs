@@ -80,11 +80,13 @@ impl Bodies {
 
 impl Scene {
     /// Hands a character's position and rotation to physics, from where the host last put it. Setting either afterwards
-    /// moves it at once. If it has a body already, this replaces that.
+    /// moves it at once. If it has a body already, this replaces that where it now is.
     pub fn add_body(&mut self, character: CharacterId, body: Body) -> Result<(), SceneError> {
         let (slot, record) = (self.characters.slot(character)?, body.pack()?);
         if self.actor(slot).mover != 0 || self.actors.attachments.of(slot).is_some() {
-            return Err(SceneError::Refused { reason: "a character that is steered or attached cannot be a body" });
+            return Err(SceneError::Refused {
+                reason: "a character that is steered or attached cannot be a body; set_transform or detach frees it",
+            });
         }
         let (wanted, bodies) = (self.bodies.count() + 1, &mut self.bodies);
         require(
@@ -93,18 +95,27 @@ impl Scene {
             "within one buffer",
             wanted,
         )?;
+        let is_new = !bodies.contains(slot);
+        // It takes back the place that this frees.
         bodies.remove(slot);
         let index = bodies.free.pop().unwrap_or(bodies.records.len());
-        bodies.records.write(index, &[BodyRecord { character: slot as u32 + 1, ..record }]);
-        bodies.pushed_at.resize(bodies.records.len(), 0);
         bodies.index_of.insert(slot, index);
         *bodies.radii.entry(body.radius_m.to_bits()).or_default() += 1;
+        if !is_new {
+            let settings = offset_of!(BodyRecord, velocity);
+            bodies.records.write_field(index, settings, &bytemuck::cast_slice::<_, u32>(&[record])[settings / 4..]);
+            bodies.records.write_field(index, offset_of!(BodyRecord, character), &[slot as u32 + 1]);
+            return Ok(());
+        }
+        bodies.records.write(index, &[BodyRecord { character: slot as u32 + 1, ..record }]);
+        bodies.pushed_at.resize(bodies.records.len(), 0);
         self.characters.transforms.set(slot, self.characters.transforms[slot]);
         self.place_body(slot, Placed::Whole);
         Ok(())
     }
 
-    /// Leaves a character where it was last drawn, until the host next places it.
+    /// Leaves a character where it was last drawn. The host does not know that place, so any later change of its transform
+    /// starts from where the host last put it; to keep it, set what [`read_bodies`](Self::read_bodies) gave.
     pub fn remove_body(&mut self, character: CharacterId) -> Result<(), SceneError> {
         self.body_index(character)?;
         self.bodies.remove(character.0.slot());
@@ -128,6 +139,7 @@ impl Scene {
     }
 
     /// Adds an impulse, in newton seconds, at `offset` from the body's centre in the world's axes, to the next tick.
+    /// Of those in ticks that a slow frame drops, only the last counts.
     pub fn apply_impulse(&mut self, character: CharacterId, impulse: Vec3, offset: Vec3) -> Result<(), SceneError> {
         let (index, tick) = (self.body_index(character)?, ticks_at(self.clock_ns).0);
         vector("impulse", impulse).and(vector("offset", offset))?;

@@ -34,7 +34,7 @@ pub enum Anchor {
     Marker {
         /// Whose characters count.
         model: ModelId,
-        /// The marker's.
+        /// The marker's. One that no graph has never comes.
         name: String,
         /// Where on the character; `None` for its origin.
         joint: Option<JointId>,

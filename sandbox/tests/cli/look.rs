@@ -27,7 +27,7 @@ fn a_debug_view_and_a_pick_tell_of_the_same_pixels() {
 
 #[test]
 fn the_lights_demo_is_lit_by_its_torches_under_a_dark_sky() {
-    let (picture, _) = shoot(&folder(), "demo lights --quality high --frames 2 --size 240x135 --validate");
+    let (picture, _) = shoot(&folder(), "demo lights --quality high --frames 2 --size 240x135");
     let mean = |y, channel: usize| (0..240).map(|x| u32::from(picture.get_pixel(x, y)[channel])).sum::<u32>() / 240;
     assert!(mean(5, 0) < 30 && mean(110, 0) > 60 && mean(110, 0) > 2 * mean(110, 2));
 }

@@ -3,6 +3,7 @@
 // colliders and the ground do.
 
 #include "bodies/grid.glsl"
+#include "common/random.glsl"
 
 layout(binding = 1) readonly buffer Lists { uint lists[]; };
 layout(binding = 2) readonly buffer Balls { Ball balls[]; };
@@ -27,12 +28,27 @@ vec3 surface_velocity(Ball ball, vec3 outwards) {
 ivec3 sums[3] = {ivec3(0), ivec3(0), ivec3(0)};
 uint contacts = 0u;
 
-void meet(Ball own, Ball other, bool is_first) {
-    vec3 offset = own.position - other.position, normal = unit_or(offset, vec3(0.0, is_first ? 1.0 : -1.0, 0.0));
+// For two that are in one place. It is opposite for the other.
+vec3 way_apart(uint own, uint other) {
+    uint state = hash(min(own, other)) + max(own, other);
+    vec3 way;
+    for (int axis = 0; axis < 3; axis++) way[axis] = random(state) - 0.5;
+    return safe_normalize(own < other ? way : -way);
+}
+
+// One that lies on the ground does not give way downwards, or a heavy one would sink through it.
+float ease_of(Ball ball, vec3 way) {
+    float down = min(way.y, 0.0);
+    return ball.inverse_mass * max(1.0 - ball.grounded * down * down, 1e-6);
+}
+
+void meet(uint b, Ball own, uint o) {
+    Ball other = balls[o];
+    vec3 offset = own.position - other.position, normal = unit_or(offset, way_apart(b, o));
     float overlap = own.radius_m + other.radius_m - length(offset);
     vec3 relative = surface_velocity(own, -normal) - surface_velocity(other, normal);
     // Each of a body's contacts takes a part, the same from both sides, so that many together do not overshoot.
-    float share = own.inverse_mass / (own.inverse_mass + other.inverse_mass) / float(max(max(own.contacts, other.contacts), 1u));
+    float share = ease_of(own, normal) / (ease_of(own, normal) + ease_of(other, -normal)) / float(max(max(own.contacts, other.contacts), 1u));
     float approach = -dot(relative, normal), rebound = approach > RESTING_SPEED ? approach * min(own.restitution, other.restitution) : 0.0;
     mat2x3 change = respond(normal, relative, rebound, sqrt(own.friction * other.friction), share);
     sums[0] += ivec3(roundEven(normal * (min(SEPARATION * share * overlap / own.radius_m, 8.0) * BODY_SUM_ONE)));
@@ -49,7 +65,7 @@ void meet_neighbours(uint b, Ball own) {
             vec3 position = balls[next - 1u].position;
             if (next == b + 1u || distance(position, own.position) >= own.radius_m + balls[next - 1u].radius_m) continue;
             // Two of the cells may share a list.
-            if (ivec3(floor(on_grid(position))) == cell) meet(own, balls[next - 1u], b < next);
+            if (ivec3(floor(on_grid(position))) == cell) meet(b, own, next - 1u);
         }
     }
 }

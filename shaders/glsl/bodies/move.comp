@@ -22,11 +22,12 @@ void main() {
     uint b = invocation_index();
     if (b >= params.count || bodies[b].character == 0u) return;
     Ball ball = Ball(bodies[b].position, bodies[b].radius_m, bodies[b].velocity, bodies[b].inverse_mass, bodies[b].spin,
-                     bodies[b].restitution, bodies[b].friction, bodies[b].contacts, 0u, 0u);
+                     bodies[b].restitution, bodies[b].friction, bodies[b].contacts, 0u, 0.0);
     bodies[b].previous = ball.position;
     if (ball.inverse_mass == 0.0) ball.velocity = ball.spin = vec3(0.0);
     else integrate(b, ball);
     bodies[b].impulse = bodies[b].angular_impulse = vec3(0.0);
+    ball.grounded = float(ground_contact(ball.position, 1.05 * ball.radius_m).depth > 0.0);
     ball.next = atomicExchange(lists[list_of(ivec3(floor(on_grid(ball.position))))], b + 1u);
     balls[b] = ball;
 }

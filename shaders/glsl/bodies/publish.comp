@@ -13,9 +13,9 @@ layout(binding = 3) writeonly buffer Stale { uint stale[]; };
 
 void main() {
     uint b = invocation_index();
-    if (b >= params.argument || bodies[b].character == 0u || bodies[b].inverse_mass == 0.0) return;
+    if (b >= params.argument || bodies[b].character == 0u) return;
     uint character = bodies[b].character - 1u;
     transforms[character].position = bodies[b].position + (bodies[b].previous - bodies[b].position) * (world.behind_s / TICK_S);
-    transforms[character].rotation = spun(bodies[b].rotation, -bodies[b].spin * world.behind_s);
+    transforms[character].rotation = spun(bodies[b].rotation, -bodies[b].spin * world.behind_s * sign(bodies[b].inverse_mass));
     stale[(character < params.sorted_count ? places[character] : character) / GROUP_SIZE] = 1u;
 }

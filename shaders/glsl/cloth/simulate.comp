@@ -52,7 +52,7 @@ bool find_start() {
     CharacterTransform last = slots[s].last;
     vec4 turn = combine(last.rotation, opposite(now.rotation));
     vec3 back = last.position - now.position, angles = 2.0 * (turn.w < 0.0 ? -turn.xyz : turn.xyz);
-    bool leaps = slots[s].started == 0u || max(length(back) / max3(now.scale), length(angles)) > TELEPORT_SPEED * params.elapsed_s;
+    bool leaps = slots[s].started == 0u || max(length(back) / max3(now.scale), length(angles)) > TELEPORT_SPEED * min(params.elapsed_s, float(MAX_STEPS) * TICK_S);
     float share = leaps || world.steps == 0u ? 0.0 : min(float(world.steps) * TICK_S / params.elapsed_s, 2.0);
     start_position = leaps ? vec3(0.0) : back * share;
     start_rotation = leaps ? now.rotation : spun(now.rotation, angles * share);
@@ -62,7 +62,7 @@ bool find_start() {
 void load() {
     bool started = slots[s].started != 0u, leaps = find_start();
     FOR_EACH_POINT(i) {
-        vec3 own = started ? points[first + i].position : vertices[i].rest * now.scale;
+        vec3 own = (started ? points[first + i].position : vertices[i].rest) * now.scale;
         vec3 velocity = started ? rotate(start_rotation, points[first + i].velocity) : vec3(0.0);
         positions[i] = vec4(start_position + rotate(start_rotation, own), vertices[i].pin == NONE ? 1.0 : 0.0);
         // A pin keeps where it starts from instead.
@@ -71,7 +71,7 @@ void load() {
     uint joint = gl_LocalInvocationIndex;
     if (is_worn && joint < shape.joint_count) {
         joints_to[joint] = on_joint(joint, vec3(0.0));
-        joints_from[joint] = started ? start_position + rotate(start_rotation, slots[s].joints[joint].xyz) : joints_to[joint];
+        joints_from[joint] = started ? start_position + rotate(start_rotation, slots[s].joints[joint].xyz * now.scale) : joints_to[joint];
     }
     if (joint == 0u) farthest = 0u;
 }
@@ -165,7 +165,7 @@ void store(uint pose) {
     float weight = smoothstep(0.0, 1.0, slots[s].weight);
     FOR_EACH_POINT(i) {
         vec3 own = rotate(back, positions[i].xyz), normal = rotate(back, normal_at(i)) * now.scale;
-        points[first + i].position = own;
+        points[first + i].position = own / now.scale;
         points[first + i].velocity = rotate(back, points[first + i].velocity);
         uint at = pose + SuppliedHeader_WORDS + i * SuppliedJoint_WORDS;
         write_words(at, arc(vertices[i].normal, normal));
@@ -186,7 +186,7 @@ void publish(uint actor, uint pose) {
     atomicAdd(tally.cloths, 1u);
     if (world.steps == 0u && slots[s].started != 0u) return;
     for (uint joint = 0u; is_worn && joint < shape.joint_count; joint++) {
-        slots[s].joints[joint].xyz = rotate(opposite(now.rotation), joints_to[joint]);
+        slots[s].joints[joint].xyz = rotate(opposite(now.rotation), joints_to[joint]) / now.scale;
     }
     slots[s].last = now;
     slots[s].started = 1u;

@@ -32,8 +32,8 @@ Contact obstacle_contact(uint index, vec3 center, float radius) {
     return Contact(rotate(obstacle.rotation, normal), radius + obstacle.radius_m - (nearest > 0.0 ? length(way) : nearest));
 }
 
-// The speed with which it met the surface: less than now, by what it has gained while sinking in. Bounces then lose only
-// what restitution takes.
+// The speed with which it met the surface: less than now, by what it has gained while sinking in. With an exact
+// free fall, bounces then lose only what restitution takes.
 float speed_at_contact(Contact contact, vec3 velocity, vec3 acceleration) {
     float speed = dot(velocity, contact.normal);
     return sqrt(max(speed * speed + 2.0 * min(dot(acceleration, contact.normal), 0.0) * contact.depth, 0.0));

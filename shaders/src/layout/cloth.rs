@@ -99,7 +99,7 @@ super::define::shared! {
         compliances: [f32; LINK_BATCHES as usize],
     }
 
-    /// A simulated point. Between frames its position and velocity are in its model's axes, in metres.
+    /// A simulated point. Between frames its position is in model space, and its velocity in those axes, in m/s.
     struct ClothPoint {
         position: Vec3,
         pad0: u32,

@@ -159,7 +159,7 @@ super::define::shared! {
         capacity: u32,
         emitter_count: u32,
         spawn_count: u32,
-        /// Spawns that the host left out because even an empty pool could not take them.
+        /// Spawns that the host left out because they are far more than the pool holds.
         unspawned: u32,
         listener_count: u32,
         /// The bottom word of the tick from which this frame's events count.

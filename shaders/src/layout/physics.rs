@@ -123,7 +123,8 @@ super::define::shared! {
         contacts: u32,
         /// The next in its cell, plus 1; 0 at the end.
         next: u32,
-        pad: u32,
+        /// 1 if it lies on the ground, and else 0.
+        grounded: f32,
     }
 
     /// Push constants of the bodies' ticks.

@@ -163,3 +163,29 @@ fn a_sliding_ball_ends_up_rolling_and_is_drawn_where_it_is() {
         assert!(rig.tick_bodies(&ball)[0].position.distance(Vec3::Y * 50.0) < 0.1);
     });
 }
+
+#[test]
+fn debris_from_one_point_spreads_and_a_light_ball_bears_a_heavy_one() {
+    validated(|rig| {
+        rig.shrink();
+        let debris = rig.add_bodies([(Vec3::Y * 2.0, Body::new(0.2, 1.0)); 60]);
+        let stack =
+            rig.add_bodies([(0.2, 1.0), (0.6, 50.0)].map(|(y, mass_kg)| (vec3(90.0, y, 0.0), Body::new(0.2, mass_kg))));
+        let states = (0..180).map(|_| rig.tick_bodies(&debris)).last().unwrap();
+        assert!((0..60).all(|a| (0..a).all(|b| states[a].position.distance(states[b].position) > 0.35)));
+        assert!((rig.tick_bodies(&stack)[1].position.y - 0.6).abs() < 0.01);
+    });
+}
+
+#[test]
+fn a_body_is_changed_where_it_is() {
+    validated(|rig| {
+        rig.shrink();
+        let ball = rig.add_bodies([(Vec3::Y * 10.0, Body::default())]);
+        let fallen = (0..30).map(|_| rig.tick_bodies(&ball)).last().unwrap()[0].position;
+        rig.scene.add_body(ball[0], Body { is_static: true, ..Body::default() }).unwrap();
+        rig.scene.set_scale(ball[0], Vec3::splat(2.0)).unwrap();
+        (0..3).for_each(|_| _ = rig.tick());
+        assert!(fallen.y < 9.0 && rig.transforms(&ball)[0].position == fallen);
+    });
+}

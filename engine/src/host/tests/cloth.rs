@@ -149,15 +149,16 @@ fn a_runner_s_cape_keeps_its_lengths_and_stays_outside_its_capsules() {
 }
 
 #[test]
-fn a_cape_stays_calm_through_a_teleport_and_a_frame_of_five_seconds() {
+fn a_cape_stays_calm_through_a_teleport_a_change_of_scale_and_a_frame_of_five_seconds() {
     validated(|rig| {
         let mut hanging = Hanging::new(rig, cape(), Some("Idle"));
         (0..40).for_each(|_| _ = hanging.after(6));
-        for (position, turn_rad, ticks) in
-            [(vec3(500.0, 3.0, -80.0), 3.0, 1), (vec3(500.0, 3.0, -80.0), 3.0, 300), (Vec3::ZERO, 0.0, 300)]
+        let (far, near) = (vec3(500.0, 3.0, -80.0), vec3(450.0, 0.0, -80.0));
+        for (position, turn_rad, scale, ticks) in
+            [(far, 3.0, 1.0, 1), (far, 3.0, 1.0, 300), (near, 0.0, 1.0, 300), (near, 0.0, 1.1, 1)]
         {
             hanging.focus = position;
-            let transform = Transform::at(position).with_rotation(Quat::from_rotation_y(turn_rad));
+            let transform = Transform::at(position).with_rotation(Quat::from_rotation_y(turn_rad)).with_scale(scale);
             hanging.rig.scene.set_transform(hanging.wearer.unwrap(), transform).unwrap();
             for ticks in [ticks].into_iter().chain([2; 15]) {
                 let state = hanging.after(ticks);

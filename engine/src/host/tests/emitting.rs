@@ -131,3 +131,14 @@ fn every_footfall_within_range_bursts_at_its_foot() {
         assert!(particles.iter().all(|particle| at_a_foot(particle.position)), "{:?}", particles[0]);
     });
 }
+
+#[test]
+fn those_that_die_within_a_long_frame_take_no_room() {
+    validated(|rig| {
+        rig.host.settings_mut().max_particles = 4096;
+        rig.scene.add_emitter(Emitter { rate_per_s: 60_000.0, lifetime_s: 0.05.into(), ..motes(0) }).unwrap();
+        rig.go_to(Duration::ZERO, 8, 60);
+        let stats = rig.draw(&skywards());
+        assert_eq!((stats.particles, stats.dropped_particles), (3000, 0));
+    });
+}

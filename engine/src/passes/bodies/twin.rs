@@ -1,4 +1,4 @@
-//! A tick of the bodies in plain Rust. It tries every pair, so it holds the grid too.
+//! A tick of the bodies in plain Rust. It tries every pair, so it holds the grid too. No two may be in one place.
 
 use glam::{Quat, Vec3};
 use throng_shaders::layout::{BodyRecord, EXPLICIT_EULER, RESTING_SPEED, SEMI_IMPLICIT_EULER};
@@ -49,11 +49,16 @@ fn respond(body: &mut BodyRecord, normal: Vec3, relative: Vec3, [speed, restitut
     }
 }
 
-fn meet(body: &mut BodyRecord, own: &BodyRecord, other: &BodyRecord) {
+fn ease_of(body: &BodyRecord, way: Vec3, place: &Place) -> f32 {
+    let down = place.ground(body.position, 1.05 * body.radius_m).map_or(0.0, |_| way.y.min(0.0));
+    body.inverse_mass * (1.0 - down * down).max(1e-6)
+}
+
+fn meet(body: &mut BodyRecord, own: &BodyRecord, other: &BodyRecord, place: &Place) {
     let (normal, distance) = (own.position - other.position).normalize_and_length();
     let relative = surface_velocity(own, -normal) - surface_velocity(other, normal);
-    let share =
-        own.inverse_mass / (own.inverse_mass + other.inverse_mass) / own.contacts.max(other.contacts).max(1) as f32;
+    let ease = ease_of(own, normal, place);
+    let share = ease / (ease + ease_of(other, -normal, place)) / own.contacts.max(other.contacts).max(1) as f32;
     let (restitution, friction) = (own.restitution.min(other.restitution), (own.friction * other.friction).sqrt());
     respond(body, normal, relative, [-relative.dot(normal), restitution, friction, share]);
     body.position += normal * SEPARATION * share * (own.radius_m + other.radius_m - distance);
@@ -77,7 +82,7 @@ pub(crate) fn tick(bodies: &[BodyRecord], place: &Place) -> Vec<BodyRecord> {
         let mut body = BodyRecord { contacts: 0, ..*own };
         let touches = |other: &BodyRecord| own.position.distance(other.position) < own.radius_m + other.radius_m;
         let others = free.iter().enumerate().filter(|&(at, other)| at != index && touches(other));
-        others.for_each(|(_, other)| meet(&mut body, own, other));
+        others.for_each(|(_, other)| meet(&mut body, own, other, place));
         let acceleration = acceleration(&body, place);
         for obstacle in 0..place.world.obstacle_count {
             let contact = place.obstacle(obstacle, body.position, body.radius_m);

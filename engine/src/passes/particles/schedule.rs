@@ -8,6 +8,10 @@ use crate::{Anchor, EmitterId};
 
 /// Each particle of a backlog is stepped through its whole age at once.
 const LONGEST_PREWARM_S: f32 = 30.0;
+/// For the same reason, the most that a backlog's count times its seconds may be.
+const PREWARM_EFFORT: f32 = 1e6;
+/// So many more than the pool holds are tried in a frame, since some are already dead or on hidden characters.
+const SPARE_SPAWNS: u32 = 1 << 20;
 
 #[derive(Clone, Copy, Default)]
 struct Progress {
@@ -35,7 +39,7 @@ impl Schedule {
             let counted = source.as_mut().filter(|source| !matches!(source.anchor, Anchor::Marker { .. }));
             let emission = counted.map(|source| progress.emit(source, steps, clears, capacity)).unwrap_or_default();
             let wanted = emission.backlog.saturating_add(emission.due[MAX_STEPS as usize - 1]);
-            let spawned = wanted.min(capacity - first_spawn);
+            let spawned = wanted.min(capacity.saturating_add(SPARE_SPAWNS) - first_spawn);
             params.spawn_count += spawned;
             params.unspawned = params.unspawned.saturating_add(wanted - spawned);
             Emission { clears: clears.into(), first_spawn, ..emission }
@@ -57,8 +61,8 @@ fn own_burst(source: &Source, tick: u64, is_first: bool) -> u32 {
 impl Progress {
     fn emit(&mut self, source: &mut Source, steps: Steps, is_new: bool, capacity: u32) -> Emission {
         let (per_s, rate_per_s, first_serial) = (f64::from(TICKS_PER_S), source.emitter.rate_per_s, self.emitted);
-        let warm_s =
-            if is_new && source.emitter.prewarm { source.emitter.lifetime_s.most.min(LONGEST_PREWARM_S) } else { 0.0 };
+        let longest_s = LONGEST_PREWARM_S.min((PREWARM_EFFORT / rate_per_s).sqrt());
+        let warm_s = if is_new && source.emitter.prewarm { source.emitter.lifetime_s.most.min(longest_s) } else { 0.0 };
         let (backlog, mut count, mut ticks) = (((rate_per_s * warm_s) as u32).min(capacity), 0u32, steps.ticks());
         let due = std::array::from_fn(|_| {
             let Some(tick) = ticks.next().filter(|&tick| tick >= source.first_tick) else { return count };

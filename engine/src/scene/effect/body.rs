@@ -41,7 +41,7 @@ pub struct Body {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Integrator {
-    /// The new velocity moves it. Energy stays bounded.
+    /// The new velocity moves it. Energy stays bounded, and a bouncing body loses a little.
     #[default]
     SemiImplicitEuler,
     /// The old velocity moves it. Springs and orbits gain energy, so it is for showing that.

@@ -100,7 +100,8 @@ pub struct Emitter {
     pub burst: u32,
     /// The time after which the burst comes again; 0 for never.
     pub burst_every_s: f32,
-    /// Whether its rate starts in full flow, as if it had been running for a lifetime, or for 30 s at most.
+    /// Whether its rate starts in full flow, as if it had been running for a lifetime. That is cut to 30 s, and to
+    /// 1,000 s over the square root of the rate.
     pub prewarm: bool,
     /// At birth.
     pub speed_m_s: Span,

@@ -130,6 +130,7 @@ mod tests {
         let cases = [
             ("emitters.a.rate_per_s = -1", "emitter \"a\": rate_per_s must be"),
             ("emitters.a.lifetime_s = [2, 1]", "lifetime_s must be the least and then the most"),
+            ("emitters.a = { burst = -1 }", "for \"burst\""),
             ("emitters.a.size_m = nan", "size_m must be"),
             ("emitters.a.direction = [0, 0, 0]", "direction must be"),
             ("emitters.a.colors = []", "colors must be at least one key"),

@@ -54,16 +54,17 @@ struct Bodies {
 }
 
 impl Bodies {
-    /// A column of 8 x 8 in each layer, in which the two kinds take turns.
+    /// A block of 16 x 16 in each layer, in which the two kinds take turns.
     fn drop_props(&self, scene: &mut Scene) -> Result<()> {
         let dice = &mut Dice(4);
         for (index, &prop) in self.props.iter().enumerate() {
             let (at, is_brick) = (index % PROPS * 2 + index / PROPS, index >= PROPS);
-            let cell = vec3(((at + at / 8 + at / 64) % 8) as f32 - 3.5, (at / 64) as f32, (at / 8 % 8) as f32 - 3.5);
+            let cell =
+                vec3(((at + at / 16 + at / 256) % 16) as f32 - 7.5, (at / 256) as f32, (at / 16 % 16) as f32 - 7.5);
             let mut shake = |reach| vec3(dice.within(reach), dice.within(reach), dice.within(reach));
             scene.set_position(prop, cell * vec3(0.4, 0.5, 0.4) + Vec3::Y * 2.5 + shake(0.05))?;
             let mut body = Body::new(RADIUS_M, 1.0);
-            (body.spin, body.friction, body.velocity) = (shake(4.0), 0.3, cell.with_y(0.0) * 0.7);
+            (body.spin, body.friction, body.velocity) = (shake(4.0), 0.3, cell.with_y(0.0) * 0.2);
             body.drag_per_s = 0.6;
             (body.restitution, body.spin_drag_per_s) = if is_brick { (0.2, 9.0) } else { (0.6, 1.5) };
             scene.add_body(prop, body)?;
