@@ -26,8 +26,21 @@ pub(crate) mod temporal;
 use throng_shaders::Shader;
 
 use crate::frame::Call;
+use crate::gpu::GpuError;
 
 /// For [`Raster::cover`](crate::frame::Raster::cover).
 fn screen<'a>(fragment: &'static Shader) -> Call<'a> {
     Call::draw(&throng_shaders::COMMON_SCREEN_VERT, fragment)
+}
+
+/// Makes or drops what is in `slot`.
+pub(crate) fn keep_if<T>(
+    wanted: bool,
+    slot: &mut Option<T>,
+    make: impl FnOnce() -> Result<T, GpuError>,
+) -> Result<(), GpuError> {
+    if wanted != slot.is_some() {
+        *slot = wanted.then(make).transpose()?;
+    }
+    Ok(())
 }

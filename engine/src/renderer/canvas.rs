@@ -14,6 +14,7 @@ use crate::passes::far::Far;
 use crate::passes::gbuffer::GBuffer;
 use crate::passes::ground::TerrainPass;
 use crate::passes::inspect::Overlay;
+use crate::passes::keep_if;
 use crate::passes::lighting::{HDR_FORMAT, shadow_maps_desc};
 use crate::passes::lights::LightBins;
 use crate::passes::occlusion::Occlusion;
@@ -57,18 +58,6 @@ pub(crate) struct Effects {
     pub light: Option<Image>,
     /// Between tone mapping and FXAA.
     pub toned: Option<Image>,
-}
-
-/// Makes or drops what is in `slot`.
-pub(super) fn keep_if<T>(
-    wanted: bool,
-    slot: &mut Option<T>,
-    make: impl FnOnce() -> Result<T, GpuError>,
-) -> Result<(), GpuError> {
-    if wanted != slot.is_some() {
-        *slot = wanted.then(make).transpose()?;
-    }
-    Ok(())
 }
 
 impl Effects {

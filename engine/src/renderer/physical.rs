@@ -7,6 +7,7 @@ use crate::gpu::{Buffer, Device, GpuError};
 use crate::mirror::{Crowd, Scatter};
 use crate::passes::bodies::BodyPass;
 use crate::passes::cloth::ClothPass;
+use crate::passes::keep_if;
 use crate::passes::particles::Particles;
 use crate::passes::physics::{Steps, Surroundings};
 use crate::{Scene, Settings};
@@ -67,7 +68,7 @@ impl Physical {
             self.cloth = scene.cloths.poses.map(|poses| ClothPass::new(frame, poses, &mut scene.cloths)).transpose()?;
         }
         let has_bodies = scene.bodies.count() > 0 || !scene.bodies.questions.is_empty();
-        super::canvas::keep_if(has_bodies, &mut self.bodies, || BodyPass::new(frame.device))?;
+        keep_if(has_bodies, &mut self.bodies, || BodyPass::new(frame.device))?;
         if !has_bodies && scene.bodies.records.len() > 0 {
             scene.bodies = Default::default();
         }

@@ -3,7 +3,7 @@
 use throng_shaders::layout::{JOB_BEFORE, ModelParams, MovedSlots, View};
 
 use super::budget::Budget;
-use super::canvas::{Canvas, Needs, keep_if};
+use super::canvas::{Canvas, Needs};
 use super::drawing::Drawing;
 use super::physical::Physical;
 use super::plan::Plan;
@@ -17,7 +17,7 @@ use crate::passes::cells::Cells;
 use crate::passes::pose::{self, Batch};
 use crate::passes::select::{PoseCapacity, Selection, Work};
 use crate::passes::simulate::Simulation;
-use crate::passes::{attach, skin};
+use crate::passes::{attach, keep_if, skin};
 use crate::scene::ticks_at;
 use crate::{Scene, Settings};
 

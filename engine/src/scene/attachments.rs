@@ -28,6 +28,12 @@ pub(crate) struct Attachments {
     hidden: HashSet<usize>,
 }
 
+/// Asks the attach kernel where a joint of the character in `slot` is; [`NONE`] stands for its origin.
+pub(super) fn joint_question(slot: usize, joint: u32) -> Attachment {
+    let joint_from_child = pack_affine(glam::Affine3A::IDENTITY);
+    Attachment { joint_from_child, parent: slot as u32, joint, depth: NONE, ..Attachment::default() }
+}
+
 impl Attachments {
     pub(super) fn is_empty(&self) -> bool {
         self.index_of.is_empty()

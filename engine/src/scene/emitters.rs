@@ -2,15 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use glam::Affine3A;
 use throng_shaders::layout::{Attachment, EVENT_MARKER, EmitterRecord, Listener, NONE};
 
+use super::attachments::joint_question;
 use super::effect::{Emitter, Shape, Sprite};
 use super::error::{SceneError, in_model, require};
 use super::handles::{Handle, reserve_serials};
 use super::{CharacterId, EmitterId, ModelId, Scene, Tracked, ticks_at};
 use crate::model::JointId;
-use crate::prepare::pack_affine;
 
 /// A particle has 16 bits for its emitter.
 const MOST_EMITTERS: usize = 1 << 16;
@@ -219,8 +218,7 @@ impl Scene {
             Anchor::Joint(_, joint) => self.check_joint(slot, joint).map(|()| joint.index() as u32)?,
             _ => NONE,
         };
-        let joint_from_child = pack_affine(Affine3A::IDENTITY);
-        Ok(Attachment { joint_from_child, parent: slot as u32, joint, depth: NONE, ..Attachment::default() })
+        Ok(joint_question(slot, joint))
     }
 
     fn pack_emitter(&mut self, emitter: &Emitter, anchor: &Anchor) -> Result<EmitterRecord, SceneError> {

@@ -66,12 +66,12 @@ pub struct Fog {
     pub visibility_m: f32,
     /// The rise over which it thins by a factor of e. It may be infinite.
     pub height_m: f32,
-    /// Its radiance. `None` takes that of the horizon or the background, so that the distance fades into it.
+    /// Its radiance. `None` takes that of the blurred sky or the background, so that the distance fades into it.
     pub color: Option<Vec3>,
 }
 
 impl Fog {
-    /// The same at every height, and of the horizon's colour.
+    /// The same at every height, and of the sky's colour.
     pub fn new(visibility_m: f32) -> Self {
         Self { visibility_m, height_m: f32::INFINITY, color: None }
     }

@@ -2,15 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use glam::Affine3A;
 use throng_shaders::layout::{Attachment, LightRecord, NONE};
 
+use super::attachments::joint_question;
 use super::error::{SceneError, require};
 use super::handles::{Handle, reserve_serials};
 use super::{CharacterId, Light, LightId, Scene, Tracked};
 use crate::Model;
 use crate::model::{JointId, LightKind};
-use crate::prepare::pack_affine;
 
 /// A character's slot, and one of its joints.
 type Seat = (usize, JointId);
@@ -162,13 +161,9 @@ impl Scene {
             let (distance, scale) = self.model_at(slot).0.extremes[joint.index()];
             let range_m = light.range_m.filter(|_| light.kind != LightKind::Directional);
             Attachment {
-                joint_from_child: pack_affine(Affine3A::IDENTITY),
-                parent: slot as u32,
-                joint: joint.index() as u32,
-                depth: NONE,
                 reach: range_m.map_or(0.0, |_| (distance + scale * light.position.length()).max(1e-9)),
                 range_m: range_m.unwrap_or(0.0),
-                ..Attachment::default()
+                ..joint_question(slot, joint.index() as u32)
             }
         };
         let (question, lights, slot) = (seat.map(question).unwrap_or_default(), &mut self.lights, id.0.slot());

@@ -21,7 +21,7 @@ pub(crate) struct BodyPass {
     scatter: Scatter,
 }
 
-pub(crate) fn params_of(bodies: &Bodies) -> BodyParams {
+fn params_of(bodies: &Bodies) -> BodyParams {
     let count = bodies.records.len() as u32;
     BodyParams {
         count,

@@ -16,10 +16,10 @@ use throng_shaders::{self as shaders, Shader};
 
 pub(crate) use schedule::Schedule;
 
-use super::attach;
 use super::gbuffer::GBuffer;
 use super::physics::Surroundings;
 use super::simulate::Simulation;
+use super::{attach, keep_if};
 use crate::Scene;
 use crate::effect::{Emitter, Sprite};
 use crate::frame::{Call, Frame};
@@ -99,10 +99,7 @@ impl Particles {
             self.sprites = (emitters.sprites.clone(), draw::upload_sprites(frame, &emitters.sprites)?);
         }
         let covers = emitters.iter().any(|source| !source.emitter.additive);
-        if covers != self.sorting.is_some() {
-            self.sorting = covers.then(|| Sorting::new(frame.device, self.live.len())).transpose()?;
-        }
-        Ok(())
+        keep_if(covers, &mut self.sorting, || Sorting::new(frame.device, self.live.len()))
     }
 
     /// Runs the frame's ticks. The G-buffer is this frame's.
