@@ -37,13 +37,15 @@ mod rgb9e5;
 mod scene;
 mod sky;
 mod terrain;
-mod toml_file;
 mod transform;
 
 pub use animation::{PosedModel, PosedPart, RootMotion};
 pub use ash;
+#[cfg(feature = "hot-reload")]
+pub use frame::ShaderError;
+pub use frame::Shaders;
 pub use glam;
-pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuError, GpuOptions, ValidationLog};
+pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuError, GpuOptions, MemoryUse, ValidationLog};
 #[cfg(feature = "window")]
 pub use host::Window;
 pub use host::{Headless, Picture};
@@ -56,7 +58,7 @@ pub use renderer::{
 };
 pub use scene::{
     Anchor, BodyState, Camera, CharacterId, EmitterId, Environment, Event, EventKind, Events, Fog, Ground, Hit, Light,
-    LightId, ModelId, Pending, Play, Playback, Scene, SceneError, Spawn, Steering, effect,
+    LightId, ModelId, Overlay, OverlayVertex, Pending, Play, Playback, Scene, SceneError, Spawn, Steering, effect,
 };
 pub use sky::{Atmosphere, Sky, SkyError};
 pub use terrain::{Terrain, TerrainError};

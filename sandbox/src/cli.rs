@@ -4,14 +4,37 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
+use crate::desc::MotionDesc;
+use crate::flags::{DeviceArgs, DrawArgs, FileArgs, ShowArgs};
+use crate::values::{ending, not_negative, positive};
+
 const EXAMPLES: &str = "\
 Examples:
   throng-sandbox                                   the built-in crowd, sized for your device
-  throng-sandbox crowd --model Fox.glb --count 100000
+  throng-sandbox crowd --model Fox.glb --count 100000 --vsync off
   throng-sandbox view Knight.glb --clip Walking_A
-  throng-sandbox demo lights --quality high
-  throng-sandbox crowd --headless --frames 90 --screenshot crowd.png
-  throng-sandbox bench --model Fox.glb --clip 2 --count 10000 --camera street --shadows";
+  throng-sandbox demo lights --quality high --save lights.toml
+  throng-sandbox run lights.toml --record frames
+  throng-sandbox stress --model Fox.glb --budget-ms 16.7 --output before
+  throng-sandbox compare before.json after.json --check
+  throng-sandbox crowd --headless --frames 30 --capture crowd.rdc --trace crowd.json";
+
+const STRESS_EXAMPLES: &str = "\
+Examples:
+  throng-sandbox stress --budget-ms 16.7
+  throng-sandbox stress --model Knight.glb --budget-ms 8 --size 1920x1080 --quality high --output knights
+  throng-sandbox stress market.toml --crowd shoppers --percentile 99 --frames 300";
+
+const COMPARE_EXAMPLES: &str = "\
+Examples:
+  throng-sandbox compare before.json after.json
+  throng-sandbox compare main.json branch.json --check --tolerance 5";
+
+const RUN_EXAMPLES: &str = "\
+Examples:
+  throng-sandbox demo particles --save camp.toml   a file to start from
+  throng-sandbox run camp.toml                     it reloads whenever you save it
+  throng-sandbox run camp.toml --record frames --frames 300";
 
 /// Stress-tests, views and benchmarks crowds of animated characters. With no command, it runs `crowd`.
 #[derive(Parser)]
@@ -31,6 +54,17 @@ pub enum Command {
     View(ViewArgs),
     /// Show one feature of the engine at work
     Demo(DemoArgs),
+    /// Show a scene file
+    #[command(after_help = RUN_EXAMPLES)]
+    Run(RunArgs),
+    /// Find the largest crowd that holds a frame budget
+    #[command(after_help = STRESS_EXAMPLES)]
+    Stress(StressArgs),
+    /// Show what differs between two reports of `stress`, beyond the noise
+    #[command(after_help = COMPARE_EXAMPLES)]
+    Compare(CompareArgs),
+    /// List the Vulkan devices, and what each lacks
+    Devices(DevicesArgs),
     /// List what a file holds, without Vulkan
     Inspect(InspectArgs),
     /// Print posed geometry as JSON, or export it
@@ -41,12 +75,21 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct CrowdArgs {
-    /// A glTF, OBJ or BVH file; repeat it for a mixed crowd [default: the built-in character]
-    #[arg(long, value_name = "FILE")]
-    pub model: Vec<PathBuf>,
     /// How many characters in all [default: to suit the device]
     #[arg(long, value_name = "N")]
     pub count: Option<usize>,
+    #[command(flatten)]
+    pub cast: CastArgs,
+    #[command(flatten)]
+    pub show: ShowArgs,
+}
+
+/// What the sandbox's own crowd is made of.
+#[derive(Args, Default, PartialEq)]
+pub struct CastArgs {
+    /// A glTF, OBJ or BVH file; repeat it for a mixed crowd [default: the built-in character]
+    #[arg(long, value_name = "FILE")]
+    pub model: Vec<PathBuf>,
     /// The clip that all play on the spot, by name or index [default: they walk, run, wait and wave]
     #[arg(long)]
     pub clip: Option<String>,
@@ -59,10 +102,9 @@ pub struct CrowdArgs {
     /// Leave out the fountains of sparks
     #[arg(long)]
     pub no_particles: bool,
-    #[command(flatten)]
-    pub files: FileArgs,
-    #[command(flatten)]
-    pub draw: DrawArgs,
+    /// Another arrangement of the crowd [default: 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u32>,
 }
 
 #[derive(Args)]
@@ -73,11 +115,9 @@ pub struct ViewArgs {
     #[arg(long)]
     pub clip: Option<String>,
     #[command(flatten)]
-    pub motion: crate::motion::MotionArgs,
+    pub motion: MotionDesc,
     #[command(flatten)]
-    pub files: FileArgs,
-    #[command(flatten)]
-    pub draw: DrawArgs,
+    pub show: ShowArgs,
 }
 
 #[derive(Args)]
@@ -92,9 +132,7 @@ pub struct DemoArgs {
     #[arg(long)]
     pub clip: Option<String>,
     #[command(flatten)]
-    pub files: FileArgs,
-    #[command(flatten)]
-    pub draw: DrawArgs,
+    pub show: ShowArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -115,6 +153,67 @@ pub enum Demo {
     Bodies,
     /// Flags, and capes on a crowd
     Cloth,
+}
+
+#[derive(Args)]
+pub struct RunArgs {
+    /// A scene file; docs/scenes.md has the format
+    #[arg(value_name = "SCENE.toml")]
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub show: ShowArgs,
+}
+
+#[derive(Args)]
+pub struct StressArgs {
+    /// A scene file [default: the scene of `crowd`]
+    #[arg(value_name = "SCENE.toml", conflicts_with = "CastArgs")]
+    pub scene: Option<PathBuf>,
+    /// The time that a frame may take
+    #[arg(long, value_name = "MS", default_value_t = 16.7, value_parser = positive, allow_negative_numbers = true)]
+    pub budget_ms: f64,
+    /// A crowd holds the budget if this share of its frames do, of which 60 are timed unless --frames says otherwise
+    #[arg(long, value_name = "PERCENT", default_value_t = 95, value_parser = clap::value_parser!(u8).range(1..=100))]
+    pub percentile: u8,
+    /// Frames before the timed ones, for each crowd
+    #[arg(long, value_name = "K", default_value_t = 5)]
+    pub warmup: u32,
+    /// Try no more characters than this [default: as many as there is memory for]
+    #[arg(long, value_name = "N")]
+    pub most: Option<usize>,
+    /// The scene's crowd whose count is varied [default: its largest]
+    #[arg(long, value_name = "NAME", requires = "scene")]
+    pub crowd: Option<String>,
+    /// Write NAME.json, NAME.csv and NAME.svg [default: stress, or the first free of stress-2 and so on]
+    #[arg(long, value_name = "NAME")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub cast: CastArgs,
+    #[command(flatten)]
+    pub draw: DrawArgs,
+}
+
+#[derive(Args)]
+pub struct CompareArgs {
+    /// The report to hold the other against
+    #[arg(value_name = "A.json")]
+    pub before: PathBuf,
+    /// The other
+    #[arg(value_name = "B.json")]
+    pub after: PathBuf,
+    /// A smaller change is taken for noise between runs
+    #[arg(long, value_name = "PERCENT", default_value_t = 10.0, value_parser = not_negative, allow_negative_numbers = true)]
+    pub tolerance: f32,
+    /// Exit with status 1 if B is worse, or cannot be held against A
+    #[arg(long)]
+    pub check: bool,
+}
+
+#[derive(Args)]
+pub struct DevicesArgs {
+    /// Print JSON instead of text
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]
@@ -177,8 +276,6 @@ pub struct BenchArgs {
     #[arg(long, value_name = "FILE.png", value_parser = ending("png"))]
     pub mask: Option<PathBuf>,
     #[command(flatten)]
-    pub files: FileArgs,
-    #[command(flatten)]
     pub draw: DrawArgs,
 }
 
@@ -188,91 +285,6 @@ pub enum Viewpoint {
     Overview,
     /// From just over the heads of the front row
     Street,
-}
-
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Files")]
-pub struct FileArgs {
-    /// The folder that a model's side files must be in [default: the one above the model's]
-    #[arg(long, value_name = "DIR")]
-    pub asset_root: Option<PathBuf>,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Device")]
-pub struct DeviceArgs {
-    /// A device's number, or a part of its name [default: the best, discrete first]
-    #[arg(long)]
-    pub device: Option<String>,
-    /// Run Vulkan's core and synchronisation validation; any message makes the exit status 1
-    #[arg(long)]
-    pub validate: bool,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Drawing")]
-pub struct DrawArgs {
-    /// Draw without a window, a sixtieth of a second a frame
-    #[arg(long)]
-    pub headless: bool,
-    /// Stop after this many frames [default: 1 when headless]
-    #[arg(long, value_name = "F", value_parser = clap::value_parser!(u32).range(1..))]
-    pub frames: Option<u32>,
-    /// The picture's size in pixels
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
-    pub size: [u32; 2],
-    /// Save the last frame
-    #[arg(long, value_name = "FILE.png", value_parser = ending("png"))]
-    pub screenshot: Option<PathBuf>,
-    /// How far, in pixels, a character may stray from the exact one; 0 for full detail
-    #[arg(long, value_name = "PX", default_value_t = 1.0, value_parser = not_negative, allow_negative_numbers = true)]
-    pub lod_error: f32,
-    /// Rasterise triangles with edges under this many pixels in compute; 0 for none [default: 16]
-    #[arg(long, value_name = "PX", value_parser = not_negative, allow_negative_numbers = true)]
-    pub far_edge: Option<f32>,
-    /// Device memory for characters and their poses [default: 448]
-    #[arg(long, value_name = "MIB")]
-    pub memory_budget: Option<u32>,
-    /// Capture the last frame; run it under RenderDoc
-    #[arg(long, value_name = "FILE.rdc", value_parser = ending("rdc"))]
-    pub capture: Option<PathBuf>,
-    /// When headless, say what is under this pixel of the last frame
-    #[arg(long, value_name = "X,Y", value_parser = pixel)]
-    pub pick: Option<[u32; 2]>,
-    #[command(flatten)]
-    pub look: crate::look::LookArgs,
-    #[command(flatten)]
-    pub device: DeviceArgs,
-}
-
-impl DeviceArgs {
-    pub fn options(&self) -> throng::GpuOptions {
-        let mut options = throng::GpuOptions::default();
-        (options.device, options.validate) = (self.device.clone(), self.validate);
-        options
-    }
-}
-
-impl DemoArgs {
-    pub fn checked(&self) -> &Self {
-        if self.name != Demo::Retarget && (self.motion.is_some() || self.clip.is_some()) {
-            wrong_call("only `demo retarget` takes --motion and --clip");
-        }
-        self
-    }
-}
-
-impl DrawArgs {
-    pub fn aspect(&self) -> f32 {
-        self.size[0] as f32 / self.size[1] as f32
-    }
-
-    pub fn apply(&self, settings: &mut throng::Settings, quality: throng::Quality) {
-        self.look.apply(settings, quality);
-        settings.lod_error_px = self.lod_error;
-        settings.far_edge_px = self.far_edge.unwrap_or(settings.far_edge_px);
-        settings.memory_budget_mib = self.memory_budget.unwrap_or(settings.memory_budget_mib);
-    }
 }
 
 /// A clip and a time in it; `None` for the rest pose.
@@ -290,31 +302,6 @@ fn moment(text: &str) -> Result<Moment, &'static str> {
         .filter(|(_, time)| time.is_finite())
         .map(|at| Moment(Some(at)))
         .ok_or("write `rest` or CLIP:SECONDS, as in 2:0.55")
-}
-
-fn size(text: &str) -> Result<[u32; 2], &'static str> {
-    let parsed =
-        text.split_once(['x', 'X']).and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
-    let in_range = |size: &[u32; 2]| size.iter().all(|side| (1..=32_767).contains(side));
-    parsed.filter(in_range).ok_or("write a width and a height from 1 to 32767, as in 1280x720")
-}
-
-fn pixel(text: &str) -> Result<[u32; 2], &'static str> {
-    let parsed = text.split_once(',').and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
-    parsed.ok_or("write a column and a row from the top left, as in 640,360")
-}
-
-pub fn not_negative(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|value: &f32| value.is_finite() && *value >= 0.0).ok_or("write a number that is 0 or more")
-}
-
-/// A file's ending is not allowed to promise another format than is written.
-fn ending(wanted: &'static str) -> impl Fn(&str) -> Result<PathBuf, String> + Clone {
-    move |text| {
-        let path = PathBuf::from(text);
-        let fits = path.extension().is_none_or(|found| found.eq_ignore_ascii_case(wanted));
-        if fits { Ok(path) } else { Err(format!("this writes a .{wanted} file")) }
-    }
 }
 
 /// Ends as clap does for arguments that do not go together.

@@ -54,6 +54,11 @@ impl Extent {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
+    /// The same box, moved so that its [`foot`](Self::foot) is here.
+    pub fn stood_at(self, foot: Vec3) -> Self {
+        Self { low: self.low + foot - self.foot(), high: self.high + foot - self.foot() }
+    }
+
     pub fn size(self) -> Vec3 {
         self.high - self.low
     }

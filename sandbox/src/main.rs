@@ -2,32 +2,46 @@
 
 mod cli;
 mod commands;
+mod desc;
+mod dice;
 mod extent;
-mod load;
-mod look;
-mod motion;
+mod flags;
+mod library;
 mod output;
 mod run;
+mod stage;
+mod task;
+mod values;
+mod window;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 use cli::{Cli, Command};
+use commands::{bench, devices, inspect, pose, show, stress};
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let logs = tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(tracing::Level::WARN);
-    logs.without_time().with_target(false).init();
+    run::trace::start_logging();
     let outcome = match cli.command.unwrap_or(Command::Crowd(cli.crowd)) {
-        Command::Crowd(args) => run::show(&args, &args.draw),
-        Command::View(args) => run::show(&args, &args.draw),
-        Command::Demo(args) => run::show(args.checked(), &args.draw),
-        Command::Inspect(args) => commands::inspect::run(&args),
-        Command::Pose(args) => commands::pose::run(&args),
-        Command::Bench(args) => commands::bench::run(&args),
+        Command::Crowd(args) => show::crowd(&args),
+        Command::View(args) => show::view(&args),
+        Command::Demo(args) => show::demo(&args),
+        Command::Run(args) => show::run(&args),
+        Command::Stress(args) => stress::run(&args),
+        Command::Compare(args) => stress::compare::run(&args),
+        Command::Devices(args) => devices::run(&args),
+        Command::Inspect(args) => inspect::run(&args),
+        Command::Pose(args) => pose::run(&args),
+        Command::Bench(args) => bench::run(&args),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.is::<run::Interrupted>() => {
+            eprintln!("{error}");
+            // As a shell reports SIGINT.
+            ExitCode::from(130)
+        }
         Err(error) => {
             eprintln!("error: {error}");
             ExitCode::FAILURE

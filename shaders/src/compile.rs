@@ -6,20 +6,24 @@ use std::path::Path;
 
 use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
 
-use crate::{layout, sources};
+use crate::reflect::Module;
+use crate::{Shader, layout, sources};
 
-/// A shader's name and its SPIR-V.
-pub type Compiled = (String, Vec<u8>);
+type Outcome<T> = Result<T, Box<dyn Error>>;
 
-/// Compiles every shader of the crate at `root`.
-pub fn compile_all(root: &Path) -> Result<Vec<Compiled>, Box<dyn Error>> {
-    let read = |name: &str| match name {
+fn read(glsl: &Path, name: &str) -> Result<String, String> {
+    match name {
         "layout.glsl" => Ok(layout::glsl()),
         "switches.glsl" => Ok(layout::switch::glsl()),
         "stored.glsl" => Ok(layout::stored_glsl()),
-        _ => fs::read_to_string(root.join("glsl").join(name)).map_err(|error| format!("{name}: {error}")),
-    };
-    let compiler = Compiler::new()?;
+        _ => match fs::read(glsl.join(name)) {
+            Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n")),
+            Err(error) => Err(format!("{}: {error}", glsl.join(name).display())),
+        },
+    }
+}
+
+fn compile(compiler: &Compiler, glsl: &Path, name: &str) -> Outcome<Vec<u32>> {
     let mut options = CompileOptions::new()?;
     // SPIR-V 1.5 has all that the shaders use, and unlike 1.6 it needs no optional feature for `discard`.
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
@@ -27,22 +31,52 @@ pub fn compile_all(root: &Path) -> Result<Vec<Compiled>, Box<dyn Error>> {
     options.set_generate_debug_info();
     options.set_warnings_as_errors();
     options.set_include_callback(|name, _, _, _| {
-        Ok(ResolvedInclude { resolved_name: name.to_owned(), content: read(name)? })
+        Ok(ResolvedInclude { resolved_name: name.to_owned(), content: read(glsl, name)? })
     });
-    let compile = |name: String| {
-        let kind = match name.rsplit('.').next() {
-            Some("vert") => ShaderKind::Vertex,
-            Some("frag") => ShaderKind::Fragment,
-            _ => ShaderKind::Compute,
-        };
-        let artifact = compiler.compile_into_spirv(&read(&name)?, kind, &name, "main", Some(&options))?;
-        Ok((name, artifact.as_binary().iter().flat_map(|word| word.to_le_bytes()).collect()))
+    let kind = match name.rsplit('.').next() {
+        Some("vert") => ShaderKind::Vertex,
+        Some("frag") => ShaderKind::Fragment,
+        _ => ShaderKind::Compute,
     };
-    sources::entry_points(root)?.into_iter().map(compile).collect()
+    match compiler.compile_into_spirv(&read(glsl, name)?, kind, name, "main", Some(&options)) {
+        Err(shaderc::Error::CompilationError(_, messages)) => Err(messages.trim_end().into()),
+        compiled => Ok(compiled?.as_binary().to_vec()),
+    }
+}
+
+/// Compiles every shader of the crate at `root`, and returns each one's name and SPIR-V.
+pub fn compile_all(root: &Path) -> Outcome<Vec<(String, Vec<u32>)>> {
+    let (compiler, glsl) = (Compiler::new()?, root.join("glsl"));
+    let named = |name: String| compile(&compiler, &glsl, &name).map(|words| (name, words));
+    sources::entry_points(root)?.into_iter().map(named).collect()
+}
+
+/// Compiles the built shaders whose sources in the folder `glsl` are not the ones in their SPIR-V.
+pub fn changed(glsl: &Path) -> Outcome<Vec<(&'static Shader, Vec<u32>)>> {
+    let (compiler, mut changed) = (Compiler::new()?, Vec::new());
+    for &shader in crate::ALL {
+        let built = Module::parse(&shader.words());
+        // The compiler puts a few lines of its own before the first file.
+        let is_same = |(name, text): &(&str, String)| {
+            read(glsl, name).is_ok_and(|now| text.rsplit("#line 1\n").next() == Some(&now))
+        };
+        if !built.sources().iter().all(is_same) {
+            let words = compile(&compiler, glsl, shader.name)?;
+            if Module::parse(&words).interface() != built.interface() {
+                return Err(format!(
+                    "{}: its bindings or workgroup size changed, which takes a new build",
+                    shader.name
+                )
+                .into());
+            }
+            changed.push((shader, words));
+        }
+    }
+    Ok(changed)
 }
 
 /// Compiles every shader and, if all compile, replaces the committed SPIR-V. Returns how many there are.
-pub fn rebuild(root: &Path) -> Result<usize, Box<dyn Error>> {
+pub fn rebuild(root: &Path) -> Outcome<usize> {
     let compiled = compile_all(root)?;
     for stale in sources::files(root, "spirv")? {
         fs::remove_file(root.join(stale))?;
@@ -50,7 +84,7 @@ pub fn rebuild(root: &Path) -> Result<usize, Box<dyn Error>> {
     for (name, spirv) in &compiled {
         let file = root.join(format!("spirv/{name}.spv"));
         fs::create_dir_all(file.parent().unwrap_or(root))?;
-        fs::write(file, spirv)?;
+        fs::write(file, spirv.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())?;
     }
     fs::write(root.join(sources::FINGERPRINT_FILE), sources::fingerprint(root)? + "\n")?;
     Ok(compiled.len())

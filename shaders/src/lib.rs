@@ -12,11 +12,16 @@ mod sources;
 pub use reflect::{Binding, BindingKind, Interface};
 
 /// A compiled shader, with its names and GLSL source inside for debuggers.
-#[derive(Debug)]
 pub struct Shader {
     /// The path of its source from `glsl/`.
     pub name: &'static str,
     spirv: &'static [u8],
+}
+
+impl std::fmt::Debug for Shader {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name)
+    }
 }
 
 impl PartialEq for Shader {

@@ -4,7 +4,7 @@ use rspirv::dr::{self, Instruction, Operand};
 use rspirv::spirv::{Decoration, ExecutionMode, Op, StorageClass};
 
 /// What a shader needs from its pipeline.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Interface {
     /// Everything in descriptor set 0, the only set.
     pub bindings: Vec<Binding>,
@@ -47,10 +47,33 @@ impl Module {
         let variables = self.0.types_global_values.iter().filter(|item| item.class.opcode == Op::Variable);
         let is_size = |mode: &&Instruction| mode.operands[1] == Operand::ExecutionMode(ExecutionMode::LocalSize);
         let size = self.0.execution_modes.iter().find(is_size);
+        let mut bindings: Vec<_> = variables.filter_map(|variable| self.binding(variable)).collect();
+        bindings.sort_by_key(|binding| binding.slot);
         Interface {
-            bindings: variables.filter_map(|variable| self.binding(variable)).collect(),
+            bindings,
             workgroup: size.map_or([0; 3], |mode| [2, 3, 4].map(|at| mode.operands[at].unwrap_literal_bit32())),
         }
+    }
+
+    /// The name and the text of each file that it was compiled from.
+    #[cfg(feature = "compile")]
+    pub fn sources(&self) -> Vec<(&str, String)> {
+        let (all, mut files) = (&self.0.debug_string_source, Vec::<(&str, String)>::new());
+        let name = |id| {
+            all.iter()
+                .find(|item| item.result_id == Some(id))
+                .map_or("", |item| item.operands[0].unwrap_literal_string())
+        };
+        for item in all {
+            match (item.class.opcode, &item.operands[..], files.last_mut()) {
+                (Op::Source, [_, _, Operand::IdRef(file), Operand::LiteralString(text)], _) => {
+                    files.push((name(*file), text.clone()))
+                }
+                (Op::SourceContinued, [Operand::LiteralString(more)], Some((_, text))) => text.push_str(more),
+                _ => (),
+            }
+        }
+        files
     }
 
     fn binding(&self, variable: &Instruction) -> Option<Binding> {

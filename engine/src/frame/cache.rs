@@ -5,10 +5,12 @@ use std::collections::hash_map::Entry;
 use std::hash::Hash;
 use std::sync::Arc;
 
+use super::Shaders;
 use crate::gpu::{Device, GpuError, Pipeline, PipelineDesc, Sampler, Sampling};
 
 #[derive(Default)]
 pub(crate) struct Cache {
+    shaders: Shaders,
     pipelines: HashMap<PipelineDesc, Arc<Pipeline>>,
     samplers: HashMap<Sampling, Arc<Sampler>>,
 }
@@ -25,8 +27,17 @@ fn get<K: Eq + Hash, V>(
 }
 
 impl Cache {
+    /// Forgets the pipelines whose shaders this changes.
+    pub fn use_shaders(&mut self, shaders: &Shaders) {
+        if self.shaders != *shaders {
+            let old = std::mem::replace(&mut self.shaders, shaders.clone());
+            let stays = |shader| old.replacement(shader) == shaders.replacement(shader);
+            self.pipelines.retain(|desc, _| stays(desc.shader) && desc.fragment.is_none_or(stays));
+        }
+    }
+
     pub(super) fn pipeline(&mut self, device: &Device, desc: PipelineDesc) -> Result<Arc<Pipeline>, GpuError> {
-        get(&mut self.pipelines, desc, || Pipeline::new(device, &desc))
+        get(&mut self.pipelines, desc, || Pipeline::new(device, &desc, &|shader| self.shaders.words(shader)))
     }
 
     pub(super) fn sampler(&mut self, device: &Device, sampling: Sampling) -> Result<Arc<Sampler>, GpuError> {

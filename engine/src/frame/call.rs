@@ -112,7 +112,7 @@ impl<'a> Call<'a> {
         let linked = self.link(frame, Formats::default())?;
         frame.prepare(linked.add_uses(uses));
         linked.record_bindings(frame)?;
-        frame.commands.begin_label(&linked.pipeline.name);
+        frame.commands.begin_label(linked.name());
         dispatch(frame);
         frame.commands.end_label();
         frame.resources.counts.dispatches += 1;
@@ -139,6 +139,10 @@ impl<'a> Call<'a> {
 }
 
 impl<'a> Linked<'a> {
+    pub fn name(&self) -> &str {
+        &self.pipeline.name
+    }
+
     pub fn add_uses(&self, uses: Uses<'a>) -> Uses<'a> {
         self.arguments.iter().zip(&self.pipeline.bindings).fold(uses, |uses, (argument, (_, access))| match argument {
             Argument::Buffer(buffer) => uses.buffer(buffer, *access),

@@ -4,14 +4,18 @@
 mod cache;
 mod call;
 mod raster;
+mod shaders;
 mod staging;
 mod transfer;
 
 pub(crate) use cache::Cache;
 pub(crate) use call::Call;
 pub(crate) use raster::Raster;
+#[cfg(feature = "hot-reload")]
+pub use shaders::ShaderError;
+pub use shaders::Shaders;
 
-use crate::gpu::{Access, Barrier, Commands, DescriptorPools, Device, GpuError, Image, RawBuffer, Timestamps};
+use crate::gpu::{Access, Barrier, Commands, DescriptorPools, Device, GpuError, Image, Purpose, RawBuffer, Timestamps};
 use staging::Staging;
 
 /// What one frame in flight owns. It is used again once that frame has finished.
@@ -43,10 +47,13 @@ impl FrameResources {
         })
     }
 
-    /// Each pass of the finished frame with its time on the device, in order. Passes of one name are added up.
-    pub fn pass_times_ms(&self) -> Vec<(&'static str, f64)> {
+    /// Each pass of finished frame number `frame` with its time on the device, in order. Passes of one name are added up,
+    /// and traced one by one.
+    pub fn pass_times_ms(&self, frame: u64) -> Vec<(&'static str, f64)> {
         let mut times: Vec<(&str, f64)> = Vec::new();
-        for (&name, ms) in self.passes.iter().zip(self.timestamps.intervals_ms()) {
+        for (&name, interval) in self.passes.iter().zip(self.timestamps.intervals_ms()) {
+            let (start_ms, ms) = (interval.start, interval.end - interval.start);
+            tracing::trace!(target: "throng::device", frame, name, start_ms, ms);
             match times.iter_mut().find(|(known, _)| *known == name) {
                 Some((_, total)) => *total += ms,
                 None => times.push((name, ms)),
@@ -122,12 +129,31 @@ impl<'a> Frame<'a> {
         name: &'static str,
         record: impl FnOnce(&mut Self) -> Result<T, GpuError>,
     ) -> Result<T, GpuError> {
-        self.commands.begin_label(name);
-        let outcome = record(self);
-        self.commands.end_label();
+        let outcome = self.group(name, record);
         self.resources.timestamps.write(self.commands);
         self.resources.passes.push(name);
         outcome
+    }
+
+    /// Records under a label in debuggers, and a span in traces. Groups nest, and hold passes.
+    pub fn group<T>(&mut self, name: &'static str, record: impl FnOnce(&mut Self) -> T) -> T {
+        let _span = tracing::trace_span!("record", name).entered();
+        self.commands.begin_label(name);
+        let outcome = record(self);
+        self.commands.end_label();
+        outcome
+    }
+
+    /// Counts the memory that `record` takes towards `purpose`.
+    pub fn spending_on<T>(&mut self, purpose: Purpose, record: impl FnOnce(&mut Frame) -> T) -> T {
+        record(&mut Frame {
+            device: &self.device.spending_on(purpose),
+            commands: self.commands,
+            resources: self.resources,
+            cache: self.cache,
+            #[cfg(test)]
+            careless: self.careless,
+        })
     }
 
     /// Leaves an image ready for a use outside the frame.

@@ -101,6 +101,7 @@ impl<'a> Raster<'a> {
         frame.commands.begin_rendering(&self.colors, self.depth);
         let outcome = draws.into_iter().try_for_each(|(call, draw)| {
             call.record_bindings(frame)?;
+            frame.commands.begin_label(call.name());
             match draw {
                 Draw::Vertices(count) => frame.commands.draw(count),
                 Draw::Indirect(args) => frame.commands.draw_indirect(args),
@@ -108,6 +109,7 @@ impl<'a> Raster<'a> {
                     frame.commands.draw_indexed_indirect(indices, args, commands)
                 }
             }
+            frame.commands.end_label();
             frame.resources.counts.draw_calls += 1;
             Ok(())
         });

@@ -140,9 +140,14 @@ impl Frame<'_> {
     pub fn read_back_run<T: Pod>(&mut self, from: &Buffer<T>, run: Range<usize>) -> Result<HostBuffer, GpuError> {
         let (start, size) = (run.start * size_of::<T>(), run.len() * size_of::<T>());
         let to = HostBuffer::for_readback(self.device, "answers", size)?;
-        self.copy_bytes((from, start), (&to, 0), size);
-        self.prepare(Uses::default().buffer(&to, Access::HOST_READ));
+        self.read_back_bytes((from, start), &to, size);
         Ok(to)
+    }
+
+    /// The same for so many bytes from an offset.
+    pub fn read_back_bytes(&mut self, from: (&RawBuffer, usize), to: &HostBuffer, size: usize) {
+        self.copy_bytes(from, (to, 0), size);
+        self.prepare(Uses::default().buffer(to, Access::HOST_READ));
     }
 
     /// The same for an image, into buffers of whole rows.

@@ -28,7 +28,6 @@ pub(super) struct Adapter {
     pub is_portability_subset: bool,
     /// It has [`PROMOTED`] only as extensions.
     pub is_before_1_3: bool,
-    pub lacks: Vec<&'static str>,
 }
 
 /// Whether a queue family of a device can present; always true without a window.
@@ -53,9 +52,10 @@ pub(super) fn list(instance: &Instance, can_present: CanPresent) -> Result<Vec<A
 impl Adapter {
     fn new(instance: &ash::Instance, raw: vk::PhysicalDevice, can_present: CanPresent) -> Self {
         // SAFETY: `raw` came from this instance.
-        let (properties, families, extensions) = unsafe {
+        let (properties, memory, families, extensions) = unsafe {
             (
                 instance.get_physical_device_properties(raw),
+                instance.get_physical_device_memory_properties(raw),
                 instance.get_physical_device_queue_family_properties(raw),
                 instance.enumerate_device_extension_properties(raw).unwrap_or_default(),
             )
@@ -69,9 +69,24 @@ impl Adapter {
             vk::PhysicalDeviceType::CPU => DeviceKind::Software,
             _ => DeviceKind::Other,
         };
+        let is_local = |heap: &&vk::MemoryHeap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL);
+        let info = DeviceInfo {
+            name: text(properties.device_name_as_c_str()),
+            driver: String::new(),
+            kind,
+            memory_bytes: memory
+                .memory_heaps_as_slice()
+                .iter()
+                .filter(is_local)
+                .map(|heap| heap.size)
+                .max()
+                .unwrap_or(0),
+            lacks: family.map_or(vec!["a queue that can draw, compute and (for a window) present"], |_| Vec::new()),
+            lacks_optional: Vec::new(),
+        };
         let mut adapter = Self {
             raw,
-            info: DeviceInfo { name: text(properties.device_name_as_c_str()), driver: String::new(), kind },
+            info,
             limits: properties.limits,
             queue_family: family.map_or(0, |(at, _)| at),
             timestamp_bits: family.map_or(0, |(_, queue)| queue.timestamp_valid_bits),
@@ -79,12 +94,11 @@ impl Adapter {
             has_anisotropy: false,
             is_before_1_3: properties.api_version < vk::API_VERSION_1_3,
             is_portability_subset: lists(&extensions, ash::khr::portability_subset::NAME),
-            lacks: family.map_or(vec!["a queue that can draw, compute and (for a window) present"], |_| Vec::new()),
         };
         let has_promoted =
             properties.api_version >= vk::API_VERSION_1_2 && PROMOTED.iter().all(|name| lists(&extensions, name));
         if adapter.is_before_1_3 && !has_promoted {
-            adapter.lacks.push("Vulkan 1.3");
+            adapter.info.lacks.push("Vulkan 1.3");
         } else {
             adapter.read_features(instance);
         }
@@ -115,7 +129,16 @@ impl Adapter {
             (self.limits.max_per_stage_descriptor_storage_buffers >= STORAGE_BUFFERS, "20 storage buffers a stage"),
             (depth.contains(vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT), "32-bit float depth"),
         ];
-        self.lacks.extend(needs.iter().filter(|(has, _)| !has).map(|(_, name)| name));
+        let wants = [
+            (self.has_wide_atomics, "64-bit buffer atomics (the far tier takes two passes)"),
+            (self.has_anisotropy, "anisotropic filtering"),
+            (self.timestamp_bits != 0, "timestamps (passes have no times)"),
+        ];
+        let missing = |all: &[(bool, &'static str)]| {
+            all.iter().filter(|(has, _)| !has).map(|&(_, name)| name).collect::<Vec<_>>()
+        };
+        self.info.lacks.extend(missing(&needs));
+        self.info.lacks_optional = missing(&wants);
     }
 }
 
@@ -136,12 +159,12 @@ pub(super) fn choose(adapters: &[Adapter], wanted: Option<&str>) -> Result<Adapt
             devices: devices.collect(),
         });
     }
-    let describe = |adapter: &&Adapter| format!("{} lacks {}", adapter.info.name, adapter.lacks.join(", "));
+    let describe = |adapter: &&Adapter| format!("{} lacks {}", adapter.info.name, adapter.info.lacks.join(", "));
     let best =
-        candidates.iter().filter(|adapter| adapter.lacks.is_empty()).min_by_key(|adapter| adapter.info.kind as u8);
+        candidates.iter().filter(|adapter| adapter.info.lacks.is_empty()).min_by_key(|adapter| adapter.info.kind as u8);
     let best = best.ok_or_else(|| GpuError::Unfit { devices: candidates.iter().map(describe).collect() })?;
     if wanted.is_none() {
-        for unfit in candidates.iter().filter(|adapter| !adapter.lacks.is_empty()) {
+        for unfit in candidates.iter().filter(|adapter| !adapter.info.lacks.is_empty()) {
             tracing::warn!("{}", describe(unfit));
         }
     }
@@ -155,7 +178,14 @@ mod tests {
     fn adapters() -> Vec<Adapter> {
         let adapter = |name: &str, kind, lacks: &[&'static str]| Adapter {
             raw: vk::PhysicalDevice::null(),
-            info: DeviceInfo { name: name.to_owned(), driver: String::new(), kind },
+            info: DeviceInfo {
+                name: name.to_owned(),
+                driver: String::new(),
+                kind,
+                memory_bytes: 0,
+                lacks: lacks.to_vec(),
+                lacks_optional: Vec::new(),
+            },
             limits: vk::PhysicalDeviceLimits::default(),
             queue_family: 0,
             timestamp_bits: 0,
@@ -163,7 +193,6 @@ mod tests {
             has_anisotropy: false,
             is_portability_subset: false,
             is_before_1_3: false,
-            lacks: lacks.to_vec(),
         };
         vec![
             adapter("Soft", DeviceKind::Software, &[]),

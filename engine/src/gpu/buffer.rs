@@ -12,7 +12,7 @@ use gpu_allocator::vulkan::Allocation;
 use super::descriptors::Identity;
 use super::device::Retired;
 use super::error::For;
-use super::{Device, GpuError, State};
+use super::{Device, GpuError, Purpose, State};
 
 /// A buffer, whatever it holds.
 pub(crate) struct RawBuffer {
@@ -136,11 +136,13 @@ pub(crate) struct HostBuffer(RawBuffer);
 
 impl HostBuffer {
     pub fn for_upload(device: &Device, name: &str, bytes: usize) -> Result<Self, GpuError> {
-        RawBuffer::new(device, name, bytes.max(1) as u64, MemoryLocation::CpuToGpu).map(Self)
+        RawBuffer::new(&device.spending_on(Purpose::Transfer), name, bytes.max(1) as u64, MemoryLocation::CpuToGpu)
+            .map(Self)
     }
 
     pub fn for_readback(device: &Device, name: &str, bytes: usize) -> Result<Self, GpuError> {
-        RawBuffer::new(device, name, bytes.max(1) as u64, MemoryLocation::GpuToCpu).map(Self)
+        RawBuffer::new(&device.spending_on(Purpose::Transfer), name, bytes.max(1) as u64, MemoryLocation::GpuToCpu)
+            .map(Self)
     }
 
     pub fn mapped(&self) -> &[u8] {

@@ -30,6 +30,12 @@ pub struct DeviceInfo {
     pub driver: String,
     /// Its class.
     pub kind: DeviceKind,
+    /// The size of its largest heap of device memory.
+    pub memory_bytes: u64,
+    /// What Throng needs and it has not. It can be opened only if this is empty.
+    pub lacks: Vec<&'static str>,
+    /// What Throng would use and does without.
+    pub lacks_optional: Vec<&'static str>,
 }
 
 /// Classes of device, in order of preference.
@@ -75,6 +81,12 @@ impl Gpu {
     /// Opens a device for drawing without a window.
     pub fn new(options: &GpuOptions) -> Result<Self, GpuError> {
         Self::open(Arc::new(Instance::new(options.validate, &[])?), options, &[], &|_, _| true)
+    }
+
+    /// Every device of this machine, in the order that [`GpuOptions::device`] numbers them.
+    pub fn list() -> Result<Vec<DeviceInfo>, GpuError> {
+        let adapters = adapter::list(&Instance::new(false, &[])?, &|_, _| true)?;
+        Ok(adapters.into_iter().map(|adapter| adapter.info).collect())
     }
 
     pub(super) fn open(

@@ -8,7 +8,7 @@ use ash::{ext, vk};
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc};
 use gpu_allocator::{AllocationSizes, MemoryLocation};
 
-use super::{Gpu, GpuError};
+use super::{Gpu, GpuError, MemoryUse, Purpose};
 
 /// The size of the blocks that memory is pooled in. Anything larger has a block of its own.
 const BLOCK_BYTES: u64 = 16 << 20;
@@ -31,9 +31,10 @@ pub(super) enum Retired {
     Semaphore(vk::Semaphore),
 }
 
-/// Clones share it. Every object holds one, and hands itself to it when dropped.
+/// Clones share it. Every object holds one, and hands itself to it when dropped. Memory is counted towards the purpose
+/// of the clone that it was taken through.
 #[derive(Clone)]
-pub(crate) struct Device(Arc<Shared>);
+pub(crate) struct Device(Arc<Shared>, Purpose);
 
 struct Shared {
     memory: Mutex<Memory>,
@@ -44,6 +45,7 @@ struct Shared {
 
 struct Memory {
     allocator: Allocator,
+    used: MemoryUse,
     /// Frames begun so far.
     frames: u64,
     /// Each object with the count of frames that must finish before it is destroyed.
@@ -64,8 +66,16 @@ impl Device {
         .map_err(|error| GpuError::OutOfMemory { what: format!("the allocator ({error})") })?;
         let instance = &context.instance;
         let debug = instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &context.raw));
-        let memory = Mutex::new(Memory { allocator, frames: 0, retired: VecDeque::new() });
-        Ok(Self(Arc::new(Shared { memory, debug, gpu: gpu.clone() })))
+        let memory = Mutex::new(Memory { allocator, used: MemoryUse::default(), frames: 0, retired: VecDeque::new() });
+        Ok(Self(Arc::new(Shared { memory, debug, gpu: gpu.clone() }), Purpose::Picture))
+    }
+
+    pub fn spending_on(&self, purpose: Purpose) -> Self {
+        Self(self.0.clone(), purpose)
+    }
+
+    pub fn memory_use(&self) -> MemoryUse {
+        self.memory().used
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -140,12 +150,16 @@ impl Device {
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let desc = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
         let size_mib = requirements.size.div_ceil(1 << 20);
-        let allocation = self.memory().allocator.allocate(&desc);
+        let mut memory = self.memory();
+        let allocation = memory.allocator.allocate(&desc).inspect(|taken| *memory.used.of(self.1) += taken.size());
         allocation.map_err(|error| GpuError::OutOfMemory { what: format!("{name}, {size_mib} MiB ({error})") })
     }
 
     pub(super) fn retire(&self, object: Retired) {
         let mut memory = self.memory();
+        if let Retired::Memory(allocation) = &object {
+            *memory.used.of(self.1) -= allocation.size();
+        }
         let frames = memory.frames;
         memory.retired.push_back((frames, object));
     }

@@ -81,11 +81,10 @@ pub(crate) struct PipelineDesc {
 struct Module<'a>(vk::ShaderModule, &'a Device);
 
 impl<'a> Module<'a> {
-    fn new(device: &'a Device, shader: &Shader) -> Result<Self, GpuError> {
-        let words = shader.words();
-        // SAFETY: the SPIR-V is Throng's own, and valid.
+    fn new(device: &'a Device, shader: &Shader, words: &[u32]) -> Result<Self, GpuError> {
+        // SAFETY: the SPIR-V is shaderc's, and so valid.
         let raw =
-            unsafe { device.raw().create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None) };
+            unsafe { device.raw().create_shader_module(&vk::ShaderModuleCreateInfo::default().code(words), None) };
         Ok(Self(device.named(raw.of(shader.name)?, shader.name), device))
     }
 
@@ -113,7 +112,12 @@ fn access_of(kind: BindingKind, stages: vk::PipelineStageFlags2) -> Access {
 }
 
 impl Pipeline {
-    pub fn new(device: &Device, desc: &PipelineDesc) -> Result<Self, GpuError> {
+    /// `code` gives SPIR-V with each shader's own interface.
+    pub fn new(
+        device: &Device,
+        desc: &PipelineDesc,
+        code: &dyn Fn(&'static Shader) -> Vec<u32>,
+    ) -> Result<Self, GpuError> {
         use vk::{PipelineStageFlags2 as Stages, ShaderStageFlags as Stage};
         let name = match (desc.fragment.unwrap_or(desc.shader).name, desc.switches) {
             (name, 0) => name.to_owned(),
@@ -121,12 +125,12 @@ impl Pipeline {
         };
         let entries = [vk::SpecializationMapEntry { constant_id: 0, offset: 0, size: 4 }];
         let switches = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(&desc.switches));
-        let first = Module::new(device, desc.shader)?;
+        let first = Module::new(device, desc.shader, &code(desc.shader))?;
         let (mut pipeline, made);
         if let Some(fragment) = desc.fragment {
             let shaders = [(desc.shader, Stages::VERTEX_SHADER), (fragment, Stages::FRAGMENT_SHADER)];
             pipeline = Self::with_layout(device, &name, Stage::VERTEX | Stage::FRAGMENT, &shaders)?;
-            let fragment = Module::new(device, fragment)?;
+            let fragment = Module::new(device, fragment, &code(fragment))?;
             let stages = [first.stage(Stage::VERTEX), fragment.stage(Stage::FRAGMENT)];
             made = create_raster(device, desc, &stages.map(|it| it.specialization_info(&switches)), pipeline.layout);
         } else {

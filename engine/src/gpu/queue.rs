@@ -58,6 +58,7 @@ impl Queue {
 
     fn wait_for(&mut self, slot: usize) -> Result<(), GpuError> {
         let Slot { fence, pending: Some(frames), .. } = self.slots[slot] else { return Ok(()) };
+        let _span = tracing::trace_span!("wait").entered();
         // SAFETY: the fence was submitted, and is reset only once it is signalled.
         unsafe {
             self.device.raw().wait_for_fences(&[fence], true, u64::MAX).of("waiting for a frame")?;
@@ -96,6 +97,7 @@ impl Queue {
         wait: &[vk::SemaphoreSubmitInfo],
         signal: &[vk::SemaphoreSubmitInfo],
     ) -> Result<(), GpuError> {
+        let _span = tracing::trace_span!("submit", frame = frames.saturating_sub(1)).entered();
         let (slot, raw) = (&mut self.slots[self.next], self.device.raw());
         let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(commands.raw)];
         let info = vk::SubmitInfo2::default().command_buffer_infos(&buffers);

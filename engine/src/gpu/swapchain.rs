@@ -71,6 +71,7 @@ pub(crate) struct Swapchain {
     size: [u32; 2],
     /// The size that it was made for; `None` if it must be made again.
     made_for: Option<[u32; 2]>,
+    vsync: bool,
     calls: khr::swapchain::Device,
     device: Device,
     surface: Surface,
@@ -89,12 +90,27 @@ impl Swapchain {
     pub fn new(device: &Device, surface: Surface) -> Result<Self, GpuError> {
         let calls = khr::swapchain::Device::new(&device.gpu().0.instance.raw, device.raw());
         let (raw, images, acquired, format, size) = Default::default();
-        let mut this =
-            Self { raw, images, acquired, format, size, made_for: None, calls, device: device.clone(), surface };
+        let mut this = Self {
+            raw,
+            images,
+            acquired,
+            format,
+            size,
+            made_for: None,
+            vsync: true,
+            calls,
+            device: device.clone(),
+            surface,
+        };
         for _ in 0..FRAMES_IN_FLIGHT {
             this.acquired.push(semaphore(device, "image acquired")?);
         }
         Ok(this)
+    }
+
+    pub fn set_vsync(&mut self, vsync: bool) {
+        self.made_for.take_if(|_| self.vsync != vsync);
+        self.vsync = vsync;
     }
 
     /// The next image for a window of `size`, with its number; `None` if there is nothing to draw to just now. The
@@ -103,6 +119,7 @@ impl Swapchain {
         if size.contains(&0) || (self.made_for != Some(size) && !self.remake(size)?) {
             return Ok(None);
         }
+        let _span = tracing::trace_span!("acquire").entered();
         // SAFETY: the slot's last frame has finished, so nothing waits on its semaphore.
         match unsafe {
             self.calls.acquire_next_image(self.raw, u64::MAX, self.acquired[queue.slot()], vk::Fence::null())
@@ -123,6 +140,7 @@ impl Swapchain {
     pub fn present(&mut self, queue: &mut Queue, commands: Commands, frames: u64, number: u32) -> Result<(), GpuError> {
         let drawn = [self.images[number as usize].drawn];
         queue.submit_between(commands, frames, &at_any_stage(self.acquired[queue.slot()]), &at_any_stage(drawn[0]))?;
+        let _span = tracing::trace_span!("present").entered();
         let (swapchains, numbers) = ([self.raw], [number]);
         let info =
             vk::PresentInfoKHR::default().wait_semaphores(&drawn).swapchains(&swapchains).image_indices(&numbers);
@@ -138,10 +156,15 @@ impl Swapchain {
     fn describe(&self, wanted: [u32; 2]) -> Result<vk::SwapchainCreateInfoKHR<'static>, GpuError> {
         let (adapter, Surface { raw, calls, .. }) = (self.device.gpu().0.adapter.raw, &self.surface);
         // SAFETY: the device was chosen for this surface.
-        let (limits, formats) = unsafe {
-            let limits = calls.get_physical_device_surface_capabilities(adapter, *raw).of("the window's surface")?;
-            (limits, calls.get_physical_device_surface_formats(adapter, *raw).of("the window's surface")?)
+        let (limits, formats, modes) = unsafe {
+            (
+                calls.get_physical_device_surface_capabilities(adapter, *raw).of("the window's surface")?,
+                calls.get_physical_device_surface_formats(adapter, *raw).of("the window's surface")?,
+                calls.get_physical_device_surface_present_modes(adapter, *raw).of("the window's surface")?,
+            )
         };
+        let unpaced = [vk::PresentModeKHR::IMMEDIATE, vk::PresentModeKHR::MAILBOX];
+        let mode = unpaced.into_iter().find(|mode| !self.vsync && modes.contains(mode));
         let rank = |offer: &&vk::SurfaceFormatKHR| {
             let srgb = matches!(offer.format, vk::Format::B8G8R8A8_SRGB | vk::Format::R8G8B8A8_SRGB);
             (offer.color_space != vk::ColorSpaceKHR::SRGB_NONLINEAR, !srgb)
@@ -168,7 +191,7 @@ impl Swapchain {
                 limits.current_transform
             })
             .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alphas & alphas.wrapping_neg()))
-            .present_mode(vk::PresentModeKHR::FIFO)
+            .present_mode(mode.unwrap_or(vk::PresentModeKHR::FIFO))
             .clipped(true))
     }
 

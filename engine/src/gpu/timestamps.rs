@@ -1,5 +1,7 @@
 //! Times on the device.
 
+use std::ops::Range;
+
 use ash::vk;
 
 use super::device::Retired;
@@ -42,8 +44,8 @@ impl Timestamps {
         }
     }
 
-    /// The time from each timestamp to the next. The frame must have finished.
-    pub fn intervals_ms(&self) -> Vec<f64> {
+    /// The time from each timestamp to the next, on the device's clock. The frame must have finished.
+    pub fn intervals_ms(&self) -> Vec<Range<f64>> {
         let mut ticks = vec![0u64; self.written as usize];
         // SAFETY: the queries are in range, and `ticks` has room for them.
         let read = |ticks: &mut [u64]| unsafe {
@@ -55,7 +57,13 @@ impl Timestamps {
         let (mask, tick_ms) = (u64::MAX >> (64 - self.bits), f64::from(self.device.limits().timestamp_period) / 1e6);
         // The counter may wrap, and a driver may stamp two idle passes out of order.
         let interval = |pair: &[u64]| Some(pair[1].wrapping_sub(pair[0]) & mask).filter(|&ticks| ticks <= mask / 2);
-        ticks.windows(2).map(|pair| interval(pair).unwrap_or(0) as f64 * tick_ms).collect()
+        let mut now_ms = (ticks[0] & mask) as f64 * tick_ms;
+        let next = |pair: &[u64]| {
+            let start_ms = now_ms;
+            now_ms += interval(pair).unwrap_or(0) as f64 * tick_ms;
+            start_ms..now_ms
+        };
+        ticks.windows(2).map(next).collect()
     }
 }
 

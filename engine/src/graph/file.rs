@@ -5,12 +5,12 @@ use std::path::Path;
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
+use throng_text::toml_file;
 
 use super::GraphDesc;
 use super::error::{GraphError, Result};
 use crate::curve::Easing;
 use crate::message::escaped;
-use crate::toml_file;
 
 /// Of the file format.
 pub(super) const VERSION: i64 = 1;

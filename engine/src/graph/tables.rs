@@ -85,6 +85,13 @@ impl Tables {
         words
     }
 
+    /// The name of each layer's newest state in such words.
+    pub fn states_in(&self, machine: &[u32]) -> Option<Vec<Arc<str>>> {
+        let state =
+            |layer: &[u32]| self.names.get(self.transitions.get(layer[1] as usize & 0xffff)?.to as usize).cloned();
+        machine.chunks_exact(LAYER_WORDS as usize).take(self.layers.len()).map(state).collect()
+    }
+
     /// Where in those words a parameter's input is.
     pub fn value_offset(&self, parameter: usize) -> usize {
         self.layers.len() * LAYER_WORDS as usize + parameter * size_of::<GraphValue>() / 4

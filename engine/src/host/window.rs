@@ -44,7 +44,12 @@ impl Window {
         self.renderer.forget_history();
     }
 
-    /// Draws and presents a frame, in step with the display. `size` is the window's now, in pixels. Returns false if
+    /// Whether frames wait for the display, as they do by default. Some window systems always make them.
+    pub fn set_vsync(&mut self, vsync: bool) {
+        self.swapchain.set_vsync(vsync);
+    }
+
+    /// Draws and presents a frame. `size` is the window's now, in pixels. Returns false if
     /// there was nothing to draw to, as when the window is minimised or has just changed.
     pub fn draw(&mut self, scene: &mut Scene, camera: &Camera, size: [u32; 2]) -> Result<bool, RenderError> {
         self.renderer.check(scene, Some(camera))?;

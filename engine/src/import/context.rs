@@ -8,6 +8,7 @@ use super::files::{self, Source};
 use super::limits::Budget;
 use crate::Progress;
 use crate::message::{Warnings, quoted};
+use crate::model::ModelBuilder;
 
 /// What looking for a file counts as, found or not, so that a small model cannot name them without end.
 const LOOKUP_BYTES: usize = 16 << 10;
@@ -29,8 +30,12 @@ impl<'a> Context<'a> {
         self.warnings.borrow_mut().push(warning.as_ref());
     }
 
-    pub fn into_warnings(self) -> Warnings {
-        self.warnings.into_inner()
+    /// Gives the model its warnings and its side files.
+    pub fn finish(self, builder: &mut ModelBuilder) {
+        self.warnings.into_inner().as_slice().iter().for_each(|warning| builder.add_warning(warning));
+        if let Source::Disk(folder) = self.source {
+            builder.set_side_files(folder.found.into_inner());
+        }
     }
 
     /// Turns the failure of something that the model can do without into a warning that ends with `outcome`.

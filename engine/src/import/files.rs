@@ -1,5 +1,6 @@
 //! Finding and reading files, inside the asset root only.
 
+use std::cell::RefCell;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
@@ -46,7 +47,7 @@ pub(super) fn find(source: &Source, reference: &str, budget: &Budget, progress: 
     for name in candidates(reference)? {
         let found = match source {
             Source::Disk(folder) => match folder.locate(&name) {
-                Ok(path) => Ok(read(&path, budget, &progress.stage(0.0, 0.0))?),
+                Ok(path) => Ok(read(folder.found.borrow_mut().push_mut(path), budget, &progress.stage(0.0, 0.0))?),
                 Err(error) => Err(error),
             },
             Source::Resolver(_) if is_absolute(&name) => continue,
@@ -118,6 +119,8 @@ fn is_absolute(path: &str) -> bool {
 pub(super) struct Folder {
     path: PathBuf,
     root: PathBuf,
+    /// The side files that have been read.
+    pub found: RefCell<Vec<PathBuf>>,
 }
 
 impl Folder {
@@ -130,7 +133,7 @@ impl Folder {
             })?,
             None => path.parent().unwrap_or(&path).to_owned(),
         };
-        Ok(Self { path, root })
+        Ok(Self { path, root, found: RefCell::default() })
     }
 
     fn locate(&self, name: &str) -> io::Result<PathBuf> {

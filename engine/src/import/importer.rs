@@ -97,7 +97,7 @@ impl Importer {
         let context = Context::new(Budget::new(self.limits), self.progress.stage(READ, PARSED), source);
         let mut builder = ModelBuilder::new(name);
         read(&context, name, bytes, &mut builder).map_err(|fault| fault.in_file(name))?;
-        context.into_warnings().as_slice().iter().for_each(|warning| builder.add_warning(warning));
+        context.finish(&mut builder);
         self.progress.report(PARSED)?;
         let model = builder.build()?;
         self.progress.report(1.0)?;

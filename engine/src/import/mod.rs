@@ -30,7 +30,6 @@ pub use error::ImportError;
 pub(crate) use images::load as load_image;
 pub use importer::Importer;
 pub use limits::Limits;
-pub(crate) use text::decode as decode_text;
 
 use crate::Model;
 

@@ -8,7 +8,7 @@ use super::fit;
 use super::scatter::Scatter;
 use crate::Terrain;
 use crate::frame::{Call, Frame};
-use crate::gpu::{Buffer, Device, GpuError};
+use crate::gpu::{Buffer, Device, GpuError, Purpose};
 use crate::scene::Actors;
 
 pub(crate) struct ActorBuffers {
@@ -26,6 +26,8 @@ pub(crate) struct ActorBuffers {
 
 impl ActorBuffers {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
+        let heights = Buffer::new(device, "terrain heights", 0)?;
+        let device = &device.spending_on(Purpose::Characters);
         Ok(Self {
             ticks: None,
             stage: Buffer::new(device, "stage", 1)?,
@@ -33,7 +35,7 @@ impl ActorBuffers {
             movers: Buffer::new(device, "movers", 0)?,
             words: Buffer::new(device, "actors' words", 0)?,
             attachments: Buffer::new(device, "attachments", 0)?,
-            heights: Buffer::new(device, "terrain heights", 0)?,
+            heights,
             terrain: None,
         })
     }

@@ -20,7 +20,7 @@ pub(crate) use scatter::Scatter;
 use throng_shaders::layout::View;
 
 use crate::frame::Frame;
-use crate::gpu::{Buffer, Device, GpuError};
+use crate::gpu::{Buffer, Device, GpuError, Purpose};
 
 /// What every pass over the crowd reads.
 pub(crate) struct Mirror {
@@ -33,11 +33,10 @@ pub(crate) struct Mirror {
 
 impl Mirror {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
-        let (view, characters) = (Buffer::new(device, "view", 1)?, CharacterBuffers::new(device)?);
         Ok(Self {
-            view,
-            characters,
-            models: Models::new(device)?,
+            view: Buffer::new(device, "view", 1)?,
+            characters: CharacterBuffers::new(&device.spending_on(Purpose::Characters))?,
+            models: Models::new(&device.spending_on(Purpose::Models))?,
             actors: ActorBuffers::new(device)?,
             lights: LightBuffers::new(device)?,
         })

@@ -1,11 +1,13 @@
 //! All of a scene's models on the device, and the tables that let one dispatch select among them.
 
+use std::sync::Arc;
+
 use bytemuck::Pod;
 use throng_shaders::layout::{ClipInfo, DrawRange, LevelInfo, ModelInfo, SharedPhases};
 
 use super::DeviceModel;
 use crate::frame::Frame;
-use crate::gpu::{Buffer, Device, GpuError};
+use crate::gpu::{Buffer, Device, GpuError, Purpose};
 use crate::model::Topology;
 use crate::prepare::{Packed, Paint};
 use crate::scene::SceneModel;
@@ -96,10 +98,16 @@ impl Models {
         self.slots.resize_with(wanted.len(), || None);
         for (slot, wanted) in self.slots.iter_mut().zip(wanted) {
             if slot.as_ref().map(|model| model.id) != wanted.as_ref().map(|model| model.id) {
-                *slot = wanted
-                    .as_ref()
-                    .map(|model| DeviceModel::new(frame.device, model.id, &model.prepared))
-                    .transpose()?;
+                // Another scene's copy of the same model saves uploading it again.
+                let old = slot.take();
+                let make = |SceneModel { id, prepared, .. }: &SceneModel| match old {
+                    Some(mut old) if Arc::ptr_eq(&old.prepared.0, &prepared.0) => {
+                        old.id = *id;
+                        Ok(old)
+                    }
+                    _ => DeviceModel::new(&frame.device.spending_on(Purpose::Models), *id, prepared),
+                };
+                *slot = wanted.as_ref().map(make).transpose()?;
                 changed = true;
             }
             slot.iter_mut().zip(wanted).for_each(|(model, wanted)| model.has_actors = wanted.actors > 0);

@@ -22,6 +22,12 @@ impl ModelBuilder {
         Self(Data { name: name.into(), ..Data::default() })
     }
 
+    pub(crate) fn set_side_files(&mut self, mut files: Vec<std::path::PathBuf>) {
+        files.sort();
+        files.dedup();
+        self.0.side_files = files;
+    }
+
     /// Adds a joint, after its parent.
     pub fn add_joint(&mut self, joint: Joint) -> JointId {
         JointId::new(push(&mut self.0.joints, joint))

@@ -48,6 +48,7 @@ struct Data {
     images: Vec<Image>,
     lights: Vec<Light>,
     warnings: Warnings,
+    side_files: Vec<std::path::PathBuf>,
     skinning: Skinning,
     /// For the first clips: see [`Model::root_path`].
     root_paths: Vec<Vec<glam::Vec3>>,
@@ -104,6 +105,11 @@ impl Model {
     /// The lights that ride on joints.
     pub fn lights(&self) -> &[Light] {
         &self.0.lights
+    }
+
+    /// The buffers, images and material files that were read from the disk with it.
+    pub fn side_files(&self) -> &[std::path::PathBuf] {
+        &self.0.side_files
     }
 
     /// What was repaired or passed over while the model was read and built.

@@ -47,14 +47,14 @@ fn lines<'a>(vertex: &'static Shader, crowd: Crowd<'a>, target: &Image) -> Call<
 }
 
 /// Lines over the finished picture.
-pub(crate) struct Overlay {
+pub(crate) struct DebugLines {
     boxes: Buffer<u32>,
     asked: Buffer<u32>,
     questions: Buffer<Attachment>,
     answers: Buffer<Affine>,
 }
 
-impl Overlay {
+impl DebugLines {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
             boxes: Buffer::new(device, "draw of bounds", 4)?,

@@ -13,6 +13,7 @@ pub(crate) mod inspect;
 pub(crate) mod lighting;
 pub(crate) mod lights;
 pub(crate) mod occlusion;
+pub(crate) mod overlay;
 pub(crate) mod particles;
 pub(crate) mod physics;
 pub(crate) mod pose;

@@ -13,11 +13,12 @@ use crate::passes::blend::Blending;
 use crate::passes::far::Far;
 use crate::passes::gbuffer::GBuffer;
 use crate::passes::ground::TerrainPass;
-use crate::passes::inspect::Overlay;
+use crate::passes::inspect::DebugLines;
 use crate::passes::keep_if;
 use crate::passes::lighting::{HDR_FORMAT, shadow_maps_desc};
 use crate::passes::lights::LightBins;
 use crate::passes::occlusion::Occlusion;
+use crate::passes::overlay::OverlayPass;
 use crate::passes::post::{self, Bloom};
 use crate::passes::temporal::Temporal;
 
@@ -39,7 +40,8 @@ pub(crate) struct Canvas {
     pub occlusion: Occlusion,
     pub lights: LightBins,
     pub terrain: Option<TerrainPass>,
-    pub overlay: Option<Overlay>,
+    pub lines: Option<DebugLines>,
+    pub overlay: Option<OverlayPass>,
     pub effects: Effects,
     /// These two are bound, and never read, in place of a texture and a sky.
     pub blank: Image,
@@ -92,6 +94,7 @@ impl Canvas {
             occlusion: Occlusion::new(device)?,
             lights: LightBins::new(device)?,
             terrain: None,
+            lines: None,
             overlay: None,
             effects: Effects::default(),
             blank: Image::new(device, "no texture", ImageDesc::texture([1; 2], vk::Format::R8G8B8A8_UNORM, 1))?,
@@ -122,7 +125,7 @@ impl Canvas {
             &needs.mirror.lights,
             plan.light_count.next_multiple_of(32).min(plan.settings.max_lights as usize),
         )?;
-        keep_if(debug.bounds || debug.skeletons, &mut self.overlay, || Overlay::new(device))?;
+        keep_if(debug.bounds || debug.skeletons, &mut self.lines, || DebugLines::new(device))?;
 
         self.terrain.take_if(|pass| plan.terrain().is_none_or(|(_, terrain)| !pass.is_of(terrain)));
         if let Some((ground, terrain)) = plan.terrain() {

@@ -146,13 +146,13 @@ impl<'a> Drawing<'a> {
         frame.pass("tone map", |frame| post::tone_map(frame, view, (light, bloom), self.plan.tone_switch(), toned))
     }
 
-    pub fn draw_overlay(&self, frame: &mut Frame, target: &Image) -> Result<(), GpuError> {
-        let (Some(overlay), debug) = (&self.canvas.overlay, self.plan.settings.debug) else { return Ok(()) };
+    pub fn draw_lines(&self, frame: &mut Frame, target: &Image) -> Result<(), GpuError> {
+        let (Some(lines), debug) = (&self.canvas.lines, self.plan.settings.debug) else { return Ok(()) };
         frame.pass("debug lines", |frame| {
             if debug.bounds {
-                overlay.draw_bounds(frame, self.mirror.crowd(), self.work, target)?;
+                lines.draw_bounds(frame, self.mirror.crowd(), self.work, target)?;
             }
-            if debug.skeletons { overlay.draw_skeletons(frame, self.mirror.crowd(), self.work, target) } else { Ok(()) }
+            if debug.skeletons { lines.draw_skeletons(frame, self.mirror.crowd(), self.work, target) } else { Ok(()) }
         })
     }
 }

@@ -121,7 +121,7 @@ impl Renderer {
     pub(crate) fn check(&self, scene: &mut Scene, camera: Option<&Camera>) -> Result<(), SceneError> {
         self.settings.check().and(scene.environment.check()).and(camera.map_or(Ok(()), Camera::check))?;
         if scene.has_physics() {
-            scene.physics.pack()?;
+            scene.physics.check()?;
         }
         scene.limits = self.budget().limits();
         let (wanted, limit) = (scene.character_count(), scene.character_limit());
@@ -137,6 +137,7 @@ impl Renderer {
         target: &Image,
         then: Access,
     ) -> Result<(), RenderError> {
+        let _span = tracing::trace_span!("draw", frame = self.recorded).entered();
         let (started, checked) = (Instant::now(), self.check(scene, Some(camera)));
         let (settings, budget) = (self.settings.clone(), self.budget());
         let drawn = self.frame(commands, |frame, sequence, readback| {
@@ -155,6 +156,7 @@ impl Renderer {
                 host_ms,
                 pending_models,
                 device_memory_bytes,
+                memory: self.device.memory_use(),
                 ..FrameStats::default()
             });
         }
@@ -205,6 +207,7 @@ impl Renderer {
         readback.clear();
         let slot = self.in_flight.push_back_mut(Slot { resources, readback, frame: number, recorded: None });
         let mut sequence = self.sequence.take().map_or_else(|| Sequence::new(&self.device), Ok)?;
+        self.cache.use_shaders(&self.settings.shaders);
         let mut frame = Frame::begin(&self.device, commands, &mut slot.resources, &mut self.cache)?;
         let outcome =
             record(&mut frame, &mut sequence, &mut slot.readback).inspect_err(|_| slot.readback.replies.abandon())?;

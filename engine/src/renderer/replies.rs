@@ -1,6 +1,7 @@
 //! Brings a frame's events and answers back to the scene that it drew.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use bytemuck::Pod;
 use glam::{Affine3A, UVec2};
@@ -10,6 +11,7 @@ use throng_shaders::layout::{
 
 use crate::frame::Frame;
 use crate::gpu::{Buffer, GpuError, HostBuffer};
+use crate::graph::Graph;
 use crate::mirror::Crowd;
 use crate::passes::gbuffer::GBuffer;
 use crate::passes::simulate::Simulation;
@@ -22,6 +24,7 @@ use crate::{BodyState, Hit, Scene, SceneError, Transform};
 const FRAMES_KEPT: usize = 4;
 
 type PixelReply = Reply<Option<Hit>>;
+type StatesReply = Reply<Vec<Arc<str>>>;
 
 /// A copy of a run of a buffer, and the places in it of the elements that were asked for.
 struct Rows<T> {
@@ -61,6 +64,7 @@ pub(crate) struct Replies {
     joints: Option<(HostBuffer, Vec<Reply<Affine3A>>)>,
     pixels: Option<(HostBuffer, HitFrame, Vec<PixelReply>)>,
     transforms: Vec<Rows<Transform>>,
+    states: Vec<(HostBuffer, Graph, StatesReply)>,
     bodies: Vec<Rows<BodyState>>,
 }
 
@@ -109,6 +113,15 @@ impl Replies {
         for (characters, reply) in scene.mail.transform_questions.drain(..) {
             let slots = characters.into_iter().map(|character| scene.characters.slot(character)).collect();
             self.transforms.extend(Rows::read(frame, &crowd.characters.transforms, slots, reply)?);
+        }
+        Ok(())
+    }
+
+    pub fn read_states(&mut self, frame: &mut Frame, crowd: Crowd, scene: &mut Scene) -> Result<(), GpuError> {
+        for (character, reply) in std::mem::take(&mut scene.mail.state_questions) {
+            let Ok((graph, at)) = scene.machine_of(character).map_err(|error| reply.send(Err(error))) else { continue };
+            let layers = frame.read_back_run(&crowd.actors.words, at..at + graph.0.value_offset(0))?;
+            self.states.push((layers, graph.clone(), reply));
         }
         Ok(())
     }
@@ -174,6 +187,9 @@ impl Replies {
                 let slot = (kind >= KIND_CHARACTER).then_some(character as usize);
                 reply.send(Ok((kind != KIND_BACKGROUND).then(|| hits.hit(position, slot))));
             }
+        }
+        for (layers, graph, reply) in self.states.drain(..) {
+            graph.0.states_in(&layers.to_vec()).into_iter().for_each(|states| reply.send(Ok(states)));
         }
         self.transforms.drain(..).for_each(|rows| rows.deliver(unpack_transform));
         self.bodies.drain(..).for_each(|rows| rows.deliver::<BodyRecord>(BodyState::from));

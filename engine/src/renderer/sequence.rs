@@ -11,9 +11,10 @@ use super::replies::Replies;
 use super::stats::Readback;
 use super::{DebugView, view};
 use crate::frame::Frame;
-use crate::gpu::{Device, GpuError, Image};
+use crate::gpu::{Device, GpuError, Image, Purpose};
 use crate::mirror::{Before, LightBuffers, Mirror, Parked};
 use crate::passes::cells::Cells;
+use crate::passes::overlay::OverlayPass;
 use crate::passes::pose::{self, Batch};
 use crate::passes::select::{PoseCapacity, Selection, Work};
 use crate::passes::simulate::Simulation;
@@ -45,7 +46,7 @@ impl Sequence {
             mirror: Mirror::new(device)?,
             simulation: None,
             parked: Parked::default(),
-            cells: Cells::new(device)?,
+            cells: Cells::new(&device.spending_on(Purpose::Characters))?,
             work: Work::new(device)?,
             physical: Physical::new(device)?,
             canvas: Canvas::new(device)?,
@@ -63,23 +64,30 @@ impl Sequence {
         target: &Image,
         readback: &mut Readback,
     ) -> Result<(), GpuError> {
-        self.advance(frame, scene, &plan.settings, &mut readback.replies)?;
-        frame.pass("upload", |frame| self.fit(frame, scene, &mut plan, budget, target))?;
-        self.move_bodies(frame, scene, &mut readback.replies)?;
-        self.attach(frame, scene, &mut readback.replies)?;
-        self.move_cloth(frame, scene)?;
-        self.recall(frame, scene, &plan)?;
-        self.animate(frame, &plan)?;
-        self.rasterise(frame, &plan)?;
-        self.move_particles(frame, scene)?;
-        self.drawing(&plan).shade(frame, target)?;
-        self.drawing(&plan).draw_overlay(frame, target)?;
-        if !scene.mail.pixel_questions.is_empty() {
-            let inputs = (&plan.view, &self.mirror.view, &self.canvas.gbuffer);
-            frame.pass("read back", |frame| readback.replies.read_pixels(frame, inputs, target.desc.size, scene))?;
-        }
-        readback.read_counts(frame, &self.work, self.physical.particles.as_ref(), &self.canvas);
-        self.remember(frame, &plan)
+        frame.group("advance", |frame| {
+            self.advance(frame, scene, &plan.settings, &mut readback.replies)?;
+            frame.pass("upload", |frame| self.fit(frame, scene, &mut plan, budget, target))?;
+            self.move_bodies(frame, scene, &mut readback.replies)?;
+            self.attach(frame, scene, &mut readback.replies)?;
+            self.move_cloth(frame, scene)?;
+            self.recall(frame, scene, &plan)
+        })?;
+        frame.group("animate", |frame| self.animate(frame, &plan))?;
+        frame.group("rasterise", |frame| self.rasterise(frame, &plan))?;
+        frame.group("shade", |frame| {
+            self.move_particles(frame, scene)?;
+            self.drawing(&plan).shade(frame, target)?;
+            self.drawing(&plan).draw_lines(frame, target)?;
+            self.draw_overlay(frame, scene, target)
+        })?;
+        frame.group("finish", |frame| {
+            frame.pass("read back", |frame| {
+                let inputs = (&plan.view, &self.mirror.view, &self.canvas.gbuffer);
+                readback.replies.read_pixels(frame, inputs, target.desc.size, scene)?;
+                readback.read_counts(frame, self)
+            })?;
+            self.remember(frame, &plan)
+        })
     }
 
     /// The next frame owes nothing to the last.
@@ -135,7 +143,10 @@ impl Sequence {
             self.mirror.actors.ticks = None;
             return frame.pass("cells", |frame| self.cells.update(frame, self.mirror.crowd(), moved, 0));
         }
-        let simulation = self.simulation.take().map_or_else(|| Simulation::new(frame.device), Ok)?;
+        let simulation = self
+            .simulation
+            .take()
+            .map_or_else(|| Simulation::new(&frame.device.spending_on(Purpose::Characters)), Ok)?;
         let simulation = self.simulation.insert(simulation);
         frame.pass("simulate", |frame| simulation.advance(frame, &mut self.mirror, scene, settings))?;
         let crowd = self.mirror.crowd();
@@ -158,7 +169,9 @@ impl Sequence {
         target: &Image,
     ) -> Result<(), GpuError> {
         let mirror = &mut self.mirror;
-        self.physical.upload(frame, &mut mirror.characters.scatter, scene, &plan.settings)?;
+        frame.spending_on(Purpose::Physics, |frame| {
+            self.physical.upload(frame, &mut mirror.characters.scatter, scene, &plan.settings)
+        })?;
         frame.fill(&[&self.work.tally], 0);
         mirror.lights.upload_sky(frame, scene.environment.sky.as_ref())?;
         mirror.actors.upload_terrain(frame, scene.terrain.as_ref())?;
@@ -214,6 +227,7 @@ impl Sequence {
         }
         frame.pass("read back", |frame| {
             replies.read_joints(frame, crowd, scene)?;
+            replies.read_states(frame, crowd, scene)?;
             replies.read_transforms(frame, crowd, scene)
         })
     }
@@ -287,6 +301,12 @@ impl Sequence {
             self.drawing(plan).draw_occluders(frame)?;
         }
         self.drawing(plan).draw_rest(frame)
+    }
+
+    fn draw_overlay(&mut self, frame: &mut Frame, scene: &Scene, target: &Image) -> Result<(), GpuError> {
+        keep_if(!scene.overlay.indices.is_empty(), &mut self.canvas.overlay, || OverlayPass::new(frame.device))?;
+        let Some(pass) = &mut self.canvas.overlay else { return Ok(()) };
+        frame.pass("overlay", |frame| pass.record(frame, &scene.overlay, target))
     }
 
     /// Keeps what the next frame's motion vectors and anti-aliasing start from.

@@ -2,7 +2,7 @@
 
 use super::DebugOptions;
 use crate::scene::error::require;
-use crate::{DeviceKind, SceneError};
+use crate::{DeviceKind, SceneError, Shaders};
 
 /// How edges are smoothed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -101,6 +101,8 @@ pub struct Settings {
     pub blend_layers: u32,
     /// Views of the renderer's insides.
     pub debug: DebugOptions,
+    /// With the feature `hot-reload`, they can be compiled anew.
+    pub shaders: Shaders,
     /// The size of the particle pool, which a scene without emitters does without. Changing it empties the pool. A full
     /// pool drops new particles and counts them. Default 262,144.
     pub max_particles: u32,
@@ -134,6 +136,7 @@ impl Default for Settings {
             max_lights: 4096,
             blend_layers: 3,
             debug: DebugOptions::default(),
+            shaders: Shaders::default(),
             max_particles: 1 << 18,
             max_cloths: 64,
             max_ticks_per_frame: 8,
@@ -155,7 +158,8 @@ impl Settings {
             if quality == Quality::High { (0.8, true, 3072) } else { (0.0, false, 2048) };
     }
 
-    pub(super) fn check(&self) -> Result<(), SceneError> {
+    /// Whether they can be drawn with. Each frame asks this too.
+    pub fn check(&self) -> Result<(), SceneError> {
         let error = self.lod_error_px;
         require(error.is_finite() && error >= 0.0, "lod_error_px", "finite and not negative", error)?;
         require((0.0..=32.0).contains(&self.far_edge_px), "far_edge_px", "from 0 to 32", self.far_edge_px)?;

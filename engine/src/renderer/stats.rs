@@ -1,13 +1,14 @@
 //! What a frame did.
 
-use throng_shaders::layout::{ParticleCounts, Tally};
+use std::ops::Range;
 
-use super::canvas::Canvas;
+use throng_shaders::layout::{COUNTERS, ParticleCounts, ROUND_FILL, SET_EARLY, Tally};
+
+use super::Sequence;
 use super::replies::Replies;
 use crate::frame::{Frame, FrameResources};
 use crate::gpu::{Device, GpuError, HostBuffer};
-use crate::passes::particles::Particles;
-use crate::passes::select::Work;
+use crate::{MemoryUse, ModelId};
 
 /// The counts and times of one finished frame.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,6 +30,9 @@ pub struct FrameStats {
     pub visible: u32,
     /// Those of `visible` that the far tier drew.
     pub far: u32,
+    /// Those of `visible` that are not `between_pixels`: for each model, how many were drawn at each of its
+    /// [levels](crate::PreparedModel::levels).
+    pub levels: Vec<(ModelId, Vec<u32>)>,
     /// Those of `visible` that lie wholly between pixel centres, and so cost nothing more.
     pub between_pixels: u32,
     /// Characters in the frustum that were skipped for being behind others.
@@ -62,6 +66,8 @@ pub struct FrameStats {
     pub pending_models: u32,
     /// All that the renderer has taken from the driver.
     pub device_memory_bytes: u64,
+    /// The part of that which is in use.
+    pub memory: MemoryUse,
 }
 
 /// One pass's time on the device.
@@ -74,10 +80,15 @@ pub struct PassTime {
     pub ms: f64,
 }
 
+type LevelCounters = [u32; COUNTERS as usize];
+
 /// Where a frame's counts come back to.
 pub(crate) struct Readback {
     tally: HostBuffer,
     particles: HostBuffer,
+    /// Selection's counters from filling, and each model's levels among them.
+    counters: HostBuffer,
+    models: Vec<(ModelId, Range<usize>)>,
     /// What the frame had room for.
     most_lights: u32,
     most_layers: u32,
@@ -89,6 +100,8 @@ impl Readback {
         Ok(Self {
             tally: HostBuffer::for_readback(device, "tally readback", size_of::<Tally>())?,
             particles: HostBuffer::for_readback(device, "particle count readback", size_of::<ParticleCounts>())?,
+            counters: HostBuffer::for_readback(device, "level count readback", 0)?,
+            models: Vec::new(),
             most_lights: 0,
             most_layers: 0,
             replies: Replies::default(),
@@ -101,11 +114,30 @@ impl Readback {
         self.particles.mapped_mut().fill(0);
     }
 
-    pub fn read_counts(&mut self, frame: &mut Frame, work: &Work, particles: Option<&Particles>, canvas: &Canvas) {
+    pub fn read_counts(&mut self, frame: &mut Frame, sequence: &Sequence) -> Result<(), GpuError> {
+        let Sequence { work, canvas, physical, mirror, .. } = sequence;
         frame.read_back(&work.tally, &self.tally);
-        particles.iter().for_each(|particles| frame.read_back(&particles.counts, &self.particles));
+        physical.particles.iter().for_each(|particles| frame.read_back(&particles.counts, &self.particles));
+        let round_bytes = mirror.models.levels.rows.len() * size_of::<LevelCounters>();
+        if self.counters.bytes() < round_bytes as u64 {
+            self.counters = HostBuffer::for_readback(frame.device, "level count readback", round_bytes)?;
+        }
+        if round_bytes > 0 {
+            frame.read_back_bytes((&work.counters, ROUND_FILL as usize * round_bytes), &self.counters, round_bytes);
+        }
+        self.models.clear();
+        self.models.extend(mirror.models.resident().map(|(_, model)| {
+            (model.id, model.first_level as usize..model.first_level as usize + model.prepared.0.levels.len())
+        }));
         self.most_lights = canvas.lights.lamps.len() as u32;
         self.most_layers = canvas.effects.blending.as_ref().map_or(0, |blending| blending.layers.len() as u32);
+        Ok(())
+    }
+
+    fn levels(&self) -> Vec<(ModelId, Vec<u32>)> {
+        let counters = self.counters.to_vec::<LevelCounters>();
+        let drawn = |level: &LevelCounters| level[2 * SET_EARLY as usize..].iter().sum();
+        self.models.iter().map(|(id, levels)| (*id, counters[levels.clone()].iter().map(drawn).collect())).collect()
     }
 
     /// Adds what the device counted and timed to what the host knew.
@@ -113,12 +145,17 @@ impl Readback {
         let tally: Tally = bytemuck::pod_read_unaligned(self.tally.mapped());
         let particles: ParticleCounts = bytemuck::pod_read_unaligned(self.particles.mapped());
         FrameStats {
-            passes: resources.pass_times_ms().into_iter().map(|(name, ms)| PassTime { name, ms }).collect(),
+            passes: resources
+                .pass_times_ms(recorded.frame)
+                .into_iter()
+                .map(|(name, ms)| PassTime { name, ms })
+                .collect(),
             upload_bytes: resources.counts.upload_bytes,
             draw_calls: resources.counts.draw_calls,
             dispatches: resources.counts.dispatches,
             visible: tally.drawn + tally.between_pixels,
             far: tally.far,
+            levels: self.levels(),
             between_pixels: tally.between_pixels,
             occluded: tally.occluded,
             degraded: tally.degraded,

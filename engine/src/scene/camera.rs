@@ -44,7 +44,8 @@ impl Camera {
         Self { orthographic_height_m: Some(height_m), ..self }
     }
 
-    pub(crate) fn check(&self) -> Result<(), SceneError> {
+    /// Whether it can be drawn from. Each frame asks this too.
+    pub fn check(&self) -> Result<(), SceneError> {
         require(self.position.is_finite(), "the camera's position", "finite", self.position)?;
         require(
             self.rotation.length_squared().is_normal(),

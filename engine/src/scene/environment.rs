@@ -107,13 +107,19 @@ impl Environment {
     /// Sets the sky and the sun to those of an atmosphere. It takes as long as [`Sky::procedural`].
     pub fn set_atmosphere(&mut self, atmosphere: &Atmosphere) -> Result<(), SkyError> {
         (self.sky, self.sky_intensity, self.sky_rotation_rad) = (Some(Sky::procedural(atmosphere)?), 1.0, 0.0);
-        (self.sun_direction, self.sun_light) = (atmosphere.sun_direction, atmosphere.sun_light());
-        // Twice the real sun's, which is how large it seems.
-        self.sun_radius_rad = 0.0093;
+        self.set_sun(atmosphere);
         Ok(())
     }
 
-    pub(crate) fn check(&self) -> Result<(), SceneError> {
+    /// Sets only the sun, for a sky that has been made already.
+    pub fn set_sun(&mut self, atmosphere: &Atmosphere) {
+        (self.sun_direction, self.sun_light) = (atmosphere.sun_direction, atmosphere.sun_light());
+        // Twice the real sun's, which is how large it seems.
+        self.sun_radius_rad = 0.0093;
+    }
+
+    /// Whether it can be drawn. Each frame asks this too.
+    pub fn check(&self) -> Result<(), SceneError> {
         direction("sun_direction", self.sun_direction)?;
         light("sun_light", self.sun_light)?;
         light("ambient_above", self.ambient_above)?;

@@ -51,6 +51,15 @@ impl Scene {
         matches!(graph, Some(Tables::Graph(graph)) if graph.0.flags & GRAPH_ROOT_MOTION != 0)
     }
 
+    /// The character's graph, and where its own words for that start.
+    pub(crate) fn machine_of(&self, character: CharacterId) -> Result<(&Graph, usize), SceneError> {
+        let actor = self.actor(self.characters.slot(character)?);
+        match self.actors.tables(actor.graph) {
+            Some(Tables::Graph(graph)) => Ok((graph, actor.machine as usize)),
+            _ => Err(SceneError::Refused { reason: "this character runs no graph; call start_graph first" }),
+        }
+    }
+
     fn set_parameter(
         &mut self,
         character: CharacterId,
@@ -58,17 +67,14 @@ impl Scene {
         name: &str,
         value: f32,
     ) -> Result<(), SceneError> {
-        let actor = self.actor(self.characters.slot(character)?);
-        let Some(Tables::Graph(Graph(graph))) = self.actors.tables(actor.graph) else {
-            return Err(SceneError::Refused { reason: "this character runs no graph; call start_graph first" });
-        };
+        let (Graph(graph), machine) = self.machine_of(character)?;
         let suitable = || graph.inputs.iter().enumerate().filter(|(_, input)| kinds.contains(&input.kind));
         let (index, _) = suitable().find(|(_, input)| input.name == name).ok_or_else(|| SceneError::UnknownName {
             kind,
             name: name.to_owned(),
             known: suitable().map(|(_, input)| input.name.clone()).collect(),
         })?;
-        let at = actor.machine as usize + graph.value_offset(index);
+        let at = machine + graph.value_offset(index);
         self.actors.heap.words.write(at, &[value]);
         Ok(())
     }

@@ -117,6 +117,7 @@ pub(crate) struct Mail {
     pub inbox: Inbox,
     pub joint_questions: Vec<(CharacterId, JointId, Reply<Affine3A>)>,
     pub transform_questions: Vec<(Vec<CharacterId>, Reply<Vec<Transform>>)>,
+    pub state_questions: Vec<(CharacterId, Reply<Vec<Arc<str>>>)>,
     pub pixel_questions: Vec<([u32; 2], Reply<Option<Hit>>)>,
     /// Of every graph so far, since its events can outlive it.
     names: Vec<Arc<str>>,
@@ -124,9 +125,9 @@ pub(crate) struct Mail {
 }
 
 impl Mail {
-    /// About joints or transforms.
+    /// About joints, transforms or states.
     pub fn has_questions(&self) -> bool {
-        !self.joint_questions.is_empty() || !self.transform_questions.is_empty()
+        !self.joint_questions.is_empty() || !self.transform_questions.is_empty() || !self.state_questions.is_empty()
     }
 
     /// The numbers that events have for a name: one for each graph that has it.
@@ -162,6 +163,14 @@ impl Scene {
         self.check_joint(self.characters.slot(character)?, joint)?;
         let (reply, pending) = Reply::new();
         self.mail.joint_questions.push((character, joint, reply));
+        Ok(pending)
+    }
+
+    /// Asks the device for the state that each layer of the character's graph is in, or is fading to.
+    pub fn read_states(&mut self, character: CharacterId) -> Result<Pending<Vec<Arc<str>>>, SceneError> {
+        self.machine_of(character)?;
+        let (reply, pending) = Reply::new();
+        self.mail.state_questions.push((character, reply));
         Ok(pending)
     }
 

@@ -19,6 +19,7 @@ mod lights;
 mod mail;
 mod morphs;
 mod outfits;
+mod overlay;
 mod picking;
 mod playback;
 mod playing;
@@ -50,6 +51,7 @@ pub use light::Light;
 pub(crate) use lights::Lights;
 pub use mail::{Event, EventKind, Events, Pending};
 pub(crate) use mail::{Inbox, Mail, Reply};
+pub use overlay::{Overlay, OverlayVertex};
 pub use picking::Hit;
 pub(crate) use picking::HitFrame;
 pub use steering::Steering;
@@ -75,6 +77,8 @@ pub struct Scene {
     pub terrain: Option<Terrain>,
     /// What particles, bodies and cloth move in.
     pub physics: effect::Physics,
+    /// What is drawn over the picture.
+    pub overlay: Overlay,
     pub(crate) characters: Characters,
     pub(crate) actors: Actors,
     pub(crate) lights: Lights,
@@ -148,6 +152,7 @@ impl Scene {
             models,
             emitters,
             physics: Default::default(),
+            overlay: Overlay::default(),
             bodies: Bodies::default(),
             cloths: Cloths::default(),
             clock_ns: 0,

@@ -5,20 +5,22 @@ use std::time::Instant;
 use anyhow::Result;
 use serde_json::json;
 use throng::glam::{Vec3, vec3};
-use throng::{Camera, FrameStats, Ground, Light, Play, PreparedModel, Quality, Scene, Spawn, Transform};
+use throng::{Camera, Environment, Ground, Light, Play, PreparedModel, Quality, Scene, Spawn, Transform};
 
-use super::{add_model, human_scale};
 use crate::cli::{BenchArgs, Viewpoint};
+use crate::desc::{Background, ModelDesc, PERSON};
 use crate::extent::Extent;
-use crate::load::{Loads, clip_or_first};
-use crate::output::{check_folder, print_json};
-use crate::run::{self, Capture};
+use crate::library::{Library, clip_or_first};
+use crate::output::{check_folder, mib, print_json};
+use crate::run::timing::{Timed, percentile};
+use crate::run::{self, Tools};
+use crate::stage::{add_model, environment, human_scale, time_of};
 
 const SPACING_M: f32 = 2.0;
 /// The golden ratio's fraction spreads phases evenly, with no two alike.
 const PHASE_STEP: f64 = 0.618_033_988_75;
 
-fn build(scene: &mut Scene, prepared: &PreparedModel, args: &BenchArgs) -> Result<Camera> {
+fn build(scene: &mut Scene, prepared: &PreparedModel, library: &Library, args: &BenchArgs) -> Result<Camera> {
     let model = prepared.model();
     let unposed = Extent::of(model.meshes().iter().flat_map(|mesh| mesh.positions.iter().copied()));
     let scale = human_scale(model, unposed.unwrap_or(Extent::UNIT))?;
@@ -38,12 +40,18 @@ fn build(scene: &mut Scene, prepared: &PreparedModel, args: &BenchArgs) -> Resul
     };
     let far_edge_m = (vec3(0.0, 0.0, -0.5 * width) - camera.position).dot(camera.rotation * Vec3::NEG_Z);
     camera.far_m = 2.0 * far_edge_m;
+    let mut background = Background {
+        color: Some(Environment::default().background),
+        sun_direction: vec3(-1.0, -2.0, -1.0),
+        shadows_m: Some(if args.shadows { far_edge_m } else { 0.0 }),
+        fog_m: Some(0.0),
+        ..Background::default()
+    };
+    args.draw.background.overrule(&mut background);
+    scene.environment = environment(&background, library, width)?;
     scene.environment.ground = Some(Ground::new(width));
-    scene.environment.sun_direction = vec3(-1.0, -2.0, -1.0);
-    scene.environment.shadow_distance_m = args.shadows.then_some(far_edge_m);
     (0..args.lights).try_for_each(|index| scene.add_light(lamp(index, width)).map(drop))?;
-    args.draw.look.dress(&mut scene.environment)?;
-    Ok(if args.draw.look.orthographic { camera.orthographic(width) } else { camera })
+    Ok(if args.draw.orthographic { camera.orthographic(width) } else { camera })
 }
 
 /// At the height of a hand. Powers of the plastic number spread any count of them evenly over the square.
@@ -52,46 +60,24 @@ fn lamp(index: u32, width_m: f32) -> Light {
     Light::point(vec3(x * width_m, 1.5, z * width_m), 4.0).with_range(3.0)
 }
 
-/// By the nearest rank.
-fn percentile(values: impl Iterator<Item = f64>, share: f64) -> f64 {
-    let mut sorted: Vec<_> = values.collect();
-    sorted.sort_by(f64::total_cmp);
-    sorted.get(((sorted.len() as f64 * share).ceil() as usize).saturating_sub(1)).copied().unwrap_or(0.0)
-}
-
-struct Timed {
-    frame_ms: f64,
-    update_ms: f64,
-    stats: FrameStats,
-}
-
 pub fn run(args: &BenchArgs) -> Result<()> {
     let started = Instant::now();
-    [&args.mask, &args.draw.screenshot].into_iter().flatten().try_for_each(|path| check_folder(path))?;
-    if args.draw.pick.is_some() || args.draw.look.freeze_culling {
-        crate::cli::wrong_call("`bench` takes neither --pick nor --freeze-culling");
-    }
-    let capture = Capture::new(args.draw.capture.as_deref())?;
-    let report = run::with_headless(&args.draw.device, args.draw.size, |host| {
-        args.draw.apply(host.settings_mut(), Quality::Plain);
-        let (mut scene, models) =
-            (host.renderer().new_scene(), Loads::start(args.model.as_slice(), &args.files).wait()?);
+    args.mask.iter().try_for_each(|path| check_folder(path))?;
+    let measure = |tools: &Tools, host: &mut throng::Headless| {
+        tools.configure(host.settings_mut(), &args.draw.look, Quality::Plain)?;
+        let (mut scene, model) =
+            (host.renderer().new_scene(), ModelDesc::of(args.model.clone().unwrap_or(PERSON.into())));
+        let prepared = tools.wait_for(move |library| library.model(&model))?;
         let spawning = Instant::now();
-        let camera = build(&mut scene, &models[0], args)?;
+        let camera = build(&mut scene, &prepared, &tools.library, args)?;
         let (spawn_s, setup_s) = (spawning.elapsed().as_secs_f64(), started.elapsed().as_secs_f64());
 
         let (mut timed, last) = (Vec::new(), args.warmup.saturating_add(args.draw.frames.unwrap_or(30) - 1));
         for frame in 0..=last {
             let began = Instant::now();
-            run::set_clock(&mut scene, frame);
-            let update_ms = began.elapsed().as_secs_f64() * 1e3;
-            capture.around(frame == last, || Ok(host.draw(&mut scene, &camera)?))?;
-            let stats = host.finish()?.clone();
-            timed.extend((frame >= args.warmup).then(|| Timed {
-                frame_ms: began.elapsed().as_secs_f64() * 1e3,
-                update_ms,
-                stats,
-            }));
+            scene.advance(time_of(frame).saturating_sub(scene.time()));
+            let time = tools.capture.around(frame == last, || Timed::draw(host, &mut scene, &camera, began))?;
+            timed.extend((frame >= args.warmup).then_some(time));
         }
         if let Some(path) = &args.mask {
             host.read_mask()?.save_png(path)?;
@@ -104,8 +90,8 @@ pub fn run(args: &BenchArgs) -> Result<()> {
             .chain([("setup_s", json!(setup_s)), ("spawn_s", json!(spawn_s))])
             .for_each(|(key, value)| report[key] = value);
         Ok(report)
-    })?;
-    print_json(&report)
+    };
+    print_json(&Tools::with(&args.draw, false, |tools| tools.headless(|host| measure(tools, host)))?)
 }
 
 fn summarise(timed: &[Timed]) -> serde_json::Value {
@@ -117,7 +103,7 @@ fn summarise(timed: &[Timed]) -> serde_json::Value {
     json!({
         "frame_ms_median": percentile(timed.iter().map(|frame| frame.frame_ms), 0.5),
         "frame_ms_p95": percentile(timed.iter().map(|frame| frame.frame_ms), 0.95),
-        "host_ms": percentile(timed.iter().map(|frame| frame.update_ms + frame.stats.host_ms), 0.5),
+        "host_ms": percentile(timed.iter().map(|frame| frame.host_ms), 0.5),
         "upload_bytes": last.upload_bytes,
         "draw_calls": last.draw_calls,
         "dispatches": last.dispatches,
@@ -131,7 +117,7 @@ fn summarise(timed: &[Timed]) -> serde_json::Value {
         "posed_joints": last.posed_joints,
         "skinned_vertices": last.skinned_vertices,
         "triangles": last.triangles,
-        "device_memory_mib": last.device_memory_bytes as f64 / f64::from(1 << 20),
+        "device_memory_mib": mib(last.device_memory_bytes),
         "passes": last.passes.iter().map(|time| pass(time.name)).collect::<Vec<_>>(),
     })
 }

@@ -8,8 +8,9 @@ use throng::glam::{Mat3A, Vec3};
 use throng::model::{Binding, ClipId, Part, Topology};
 use throng::{Model, Play, PosedModel, PreparedModel, Spawn};
 
-use crate::cli::{DeviceArgs, Moment, PoseArgs, wrong_call};
-use crate::load::{find_clip, import};
+use crate::cli::{Moment, PoseArgs, wrong_call};
+use crate::flags::DeviceArgs;
+use crate::library::{find_clip, import, importer};
 use crate::output::{plain, print_json};
 
 #[derive(Serialize)]
@@ -44,7 +45,7 @@ pub fn run(args: &PoseArgs) -> Result<()> {
     if args.output.is_some() && args.at.len() != 1 {
         wrong_call("--output takes one pose, so give --at once");
     }
-    let model = import(&args.file, &args.files)?;
+    let model = import(&args.file, &importer(args.files.asset_root.as_deref()))?;
     let resolve =
         |Moment(at): &Moment| at.as_ref().map(|(clip, time_s)| Ok((find_clip(&model, clip)?, *time_s))).transpose();
     let moments: Vec<_> = args.at.iter().map(resolve).collect::<Result<_>>()?;

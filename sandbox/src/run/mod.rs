@@ -1,91 +1,127 @@
-//! Runs a scene, in a window or without one.
+//! What every command that draws needs around its frames.
 
 mod capture;
-mod controls;
-mod director;
-mod window;
+pub mod headless;
+pub mod timing;
+pub mod trace;
 
-use std::collections::HashSet;
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 pub use capture::Capture;
-pub use controls::Orbit;
-pub use director::{Cue, Director, Ray, Stage};
-use throng::{DeviceInfo, Gpu, Headless, Hit, Pending, PreparedModel, Quality, Scene, ValidationLog};
+use indicatif::{ProgressBar, ProgressStyle};
+use throng::{Gpu, Headless, Quality, Settings, Shaders, ValidationLog};
 
-use crate::cli::{DeviceArgs, DrawArgs};
-use crate::load::Loads;
+use crate::desc::{Look, SceneFile};
+use crate::flags::{DeviceArgs, DrawArgs};
+use crate::library::Library;
+use crate::output::shown;
+use crate::stage::{Stage, Venue};
+use crate::task::Task;
 
-/// A command that sets up a scene to look at.
-pub trait Show {
-    /// Starts loading its models.
-    fn load(&self) -> Loads;
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-    /// Fills an empty scene.
-    fn build(&self, scene: &mut Scene, models: &[PreparedModel], device: &DeviceInfo) -> Result<Stage>;
-}
+/// The error after Ctrl-C.
+#[derive(Debug)]
+pub struct Interrupted;
 
-pub fn show(show: &dyn Show, args: &DrawArgs) -> Result<()> {
-    args.screenshot.iter().try_for_each(|path| crate::output::check_folder(path))?;
-    let capture = Capture::new(args.capture.as_deref())?;
-    if !args.headless {
-        match winit::event_loop::EventLoop::new() {
-            Ok(events) => return window::run(events, show, args, &capture),
-            Err(_) if args.screenshot.is_some() => eprintln!("there is no display, so this runs headless"),
-            Err(_) => {
-                eprintln!("there is no display, so this runs headless; add --screenshot FILE.png to see a picture")
-            }
-        }
+impl std::fmt::Display for Interrupted {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("interrupted")
     }
-    let loads = show.load();
-    with_headless(&args.device, args.size, |host| {
-        let quality = Quality::for_device(host.renderer().gpu().info().kind);
-        args.apply(host.settings_mut(), quality);
-        let mut scene = host.renderer().new_scene();
-        let mut stage = show.build(&mut scene, &loads.wait()?, host.renderer().gpu().info())?;
-        stage.dress(&args.look, &mut scene, host.settings_mut())?;
-        let (frames, started, mut picked) = (args.frames.unwrap_or(1), Instant::now(), None);
-        for frame in 0..frames {
-            stage.advance(&mut scene, time_of(frame) - time_of(frame.saturating_sub(1)), &HashSet::new())?;
-            picked = args.pick.filter(|_| frame + 1 == frames).map(|pixel| scene.pick(pixel));
-            capture.around(frame + 1 == frames, || Ok(host.draw(&mut scene, &stage.orbit.camera())?))?;
-            if stage.director.reads_back() {
-                host.finish()?;
+}
+
+impl std::error::Error for Interrupted {}
+
+pub fn check_interrupt() -> Result<()> {
+    if INTERRUPTED.load(Ordering::Relaxed) { Err(Interrupted.into()) } else { Ok(()) }
+}
+
+/// It shows only on a terminal, and clears itself.
+pub fn progress_bar(steps: u64, message: &'static str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{msg} {wide_bar} {percent}%").unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(steps).with_style(style).with_message(message)
+}
+
+pub struct Tools<'a> {
+    pub args: &'a DrawArgs,
+    pub library: Arc<Library>,
+    pub capture: Capture,
+}
+
+impl Tools<'_> {
+    /// Runs `work`, and then writes the trace, however that ended.
+    pub fn with<T>(args: &DrawArgs, renderdoc: bool, work: impl FnOnce(&Tools) -> Result<T>) -> Result<T> {
+        args.check()?;
+        let capture = Capture::new(args.capture.clone(), renderdoc)?;
+        // A second one does not wait for the frame to end.
+        ctrlc::set_handler(|| {
+            if INTERRUPTED.swap(true, Ordering::Relaxed) {
+                std::process::exit(130);
             }
+        })?;
+        args.trace.iter().for_each(|_| trace::begin());
+        let outcome = work(&Tools { args, library: Arc::new(Library::new(args.files.asset_root.clone())), capture });
+        let traced = args.trace.iter().try_for_each(|path| trace::save(path));
+        outcome.and_then(|outcome| traced.map(|()| outcome))
+    }
+
+    pub fn headless<T>(&self, work: impl FnOnce(&mut Headless) -> Result<T>) -> Result<T> {
+        with_headless(&self.args.device, self.args.size, |host| {
+            self.capture.connect()?;
+            host.settings_mut().shaders =
+                self.args.shaders.as_deref().map_or(Ok(Shaders::default()), compile_shaders)?;
+            work(host)
+        })
+    }
+
+    pub fn configure(&self, settings: &mut Settings, look: &Look, default: Quality) -> Result<()> {
+        look.applied_to(settings, default).map(|new| *settings = new)
+    }
+
+    /// Does work that may load models, with a progress bar and an ear for Ctrl-C.
+    pub fn wait_for<T: Send + 'static>(&self, work: impl FnOnce(&Library) -> Result<T> + Send + 'static) -> Result<T> {
+        let library = self.library.clone();
+        let (task, bar) = (Task::start(move || work(&library)), progress_bar(1000, "loading"));
+        while !task.is_finished() {
+            check_interrupt()?;
+            Some(self.library.fraction())
+                .filter(|done| (0.001..1.0).contains(done))
+                .into_iter()
+                .for_each(|done| bar.set_position((done * 1000.0) as u64));
+            std::thread::sleep(Duration::from_millis(2));
         }
-        let (stats, seconds) = (host.finish()?.clone(), started.elapsed().as_secs_f64());
-        let (count, device) = (scene.character_count(), &host.renderer().gpu().info().name);
-        eprintln!(
-            "drew {frames} frame(s) in {seconds:.2} s on {device}: {} of {count} characters visible, {} degraded",
-            stats.visible, stats.degraded
-        );
-        picked.and_then(|picked| describe_pick(&picked, &scene)).iter().for_each(|found| eprintln!("picked {found}"));
-        save_screenshot(host, args)
-    })
+        task.wait()
+    }
+
+    /// Gives the host the file's look, and builds its scene.
+    pub fn stage(&self, host: &mut Headless, file: &SceneFile) -> Result<Stage> {
+        let venue = Venue { device: host.renderer().gpu().info().kind, aspect: self.args.aspect() };
+        self.configure(host.settings_mut(), &file.desc.look, Quality::for_device(venue.device))?;
+        let (scene, desc) = (host.renderer().new_scene(), file.desc.clone());
+        self.wait_for(move |library| Stage::build(scene, &desc, library, venue))
+    }
 }
 
-/// `None` until the answer has arrived.
-fn describe_pick(picked: &Pending<Option<Hit>>, scene: &Scene) -> Option<String> {
-    let Some(hit) = picked.get()?.ok()? else { return Some("nothing".to_owned()) };
-    let model = hit.character(scene).and_then(|character| scene.model(scene.model_of(character).ok()?).ok());
-    let what = model.map_or("the ground".into(), |prepared| crate::output::plain(prepared.model().name()));
-    Some(format!("{what} at {:.2}", hit.position()))
+#[cfg(feature = "hot-reload")]
+pub fn compile_shaders(glsl: &std::path::Path) -> Result<Shaders> {
+    Ok(Shaders::compile(glsl)?)
 }
 
-/// Frame k is at k/60 s, with no rounding that adds up.
-pub fn time_of(frame: u32) -> Duration {
-    Duration::from_secs(frame.into()) / 60
-}
-
-pub fn set_clock(scene: &mut Scene, frame: u32) {
-    scene.advance(time_of(frame).saturating_sub(scene.time()));
+#[cfg(not(feature = "hot-reload"))]
+pub fn compile_shaders(_: &std::path::Path) -> Result<Shaders> {
+    bail!(
+        "--shaders needs a sandbox that was built with the feature hot-reload, as `scripts/run --shaders DIR` builds it"
+    )
 }
 
 pub fn save_screenshot(host: &mut Headless, args: &DrawArgs) -> Result<()> {
     if let Some(path) = &args.screenshot {
         host.read_picture()?.save_png(path)?;
-        eprintln!("saved {}", std::path::absolute(path)?.display());
+        eprintln!("saved {}", shown(&std::path::absolute(path)?));
     }
     Ok(())
 }
@@ -100,10 +136,10 @@ pub fn with_headless<T>(
     let log = gpu.validation_log();
     let outcome = work(&mut Headless::new(&gpu, size)?)?;
     drop(gpu);
-    check(&log).map(|()| outcome)
+    check_log(&log).map(|()| outcome)
 }
 
-fn check(log: &ValidationLog) -> Result<()> {
+pub fn check_log(log: &ValidationLog) -> Result<()> {
     match log.messages().len() {
         0 => Ok(()),
         count => bail!("validation reported {count} message(s), shown above"),

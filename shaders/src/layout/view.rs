@@ -147,6 +147,18 @@ super::define::shared! {
         pad: u32,
     }
 
+    /// A corner of a triangle over the finished picture.
+    struct OverlayCorner {
+        /// The top left and the bottom right of where it may show.
+        clip_px: Vec4,
+        position_px: Vec2,
+        uv: Vec2,
+        /// sRGB premultiplied by its alpha, from the lowest byte.
+        color: u32,
+        pad0: u32,
+        pad1: UVec2,
+    }
+
     /// A pixel that the host has asked about. The device writes the rest.
     struct PixelQuestion {
         /// Relative to the eye.

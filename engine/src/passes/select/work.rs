@@ -8,7 +8,7 @@ use throng_shaders::layout::{
 };
 
 use crate::frame::{Call, Frame};
-use crate::gpu::{Buffer, Device, GpuError};
+use crate::gpu::{Buffer, Device, GpuError, Purpose};
 use crate::mirror::{Crowd, Models, Moment};
 
 /// The room for one frame's poses.
@@ -66,6 +66,7 @@ impl Work {
     }
 
     pub fn new(device: &Device) -> Result<Self, GpuError> {
+        let (device, poses) = (&device.spending_on(Purpose::Characters), &device.spending_on(Purpose::Poses));
         Ok(Self {
             tally: Buffer::new(device, "tally", 1)?,
             picks: Buffer::new(device, "picks", 0)?,
@@ -76,9 +77,9 @@ impl Work {
             shared_poses: Buffer::new(device, "shared poses", 0)?,
             levels: Buffer::new(device, "level work", 0)?,
             jobs: Buffer::new(device, "pose jobs", 0)?,
-            palettes: Buffer::new(device, "palettes", 0)?,
-            skinned: Buffer::new(device, "skinned vertices", 0)?,
-            tangents: Buffer::new(device, "skinned tangents", 0)?,
+            palettes: Buffer::new(poses, "palettes", 0)?,
+            skinned: Buffer::new(poses, "skinned vertices", 0)?,
+            tangents: Buffer::new(poses, "skinned tangents", 0)?,
             requests_before: Buffer::new(device, "last frame's requests", 0)?,
             recalls: Buffer::new(device, "recalls", 0)?,
             instances: Buffer::new(device, "instances", 0)?,

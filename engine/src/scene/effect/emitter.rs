@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 use std::ops::{Add, Mul};
 
 use glam::{Quat, Vec2, Vec3, Vec4};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use throng_shaders::layout::{self, EmitterRecord, LIFE_SAMPLES, NONE, TICKS_PER_S};
 
 use super::{Sprite, amount, damping, extents, length, share, signed, vector};
@@ -12,15 +12,15 @@ use crate::SceneError;
 use crate::scene::error::{direction, require};
 
 /// Each particle takes a value evenly from `least` to `most`. One number, or an array of two, converts into it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(from = "SpanText")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(from = "SpanText", into = "SpanText")]
 #[allow(missing_docs, reason = "the fields' names say all")]
 pub struct Span {
     pub least: f32,
     pub most: f32,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 #[serde(untagged, expecting = "expected a number, or the least and the most as [1, 2]")]
 enum SpanText {
     One(f32),
@@ -33,6 +33,12 @@ impl From<SpanText> for Span {
             SpanText::One(value) => value.into(),
             SpanText::Two(ends) => ends.into(),
         }
+    }
+}
+
+impl From<Span> for SpanText {
+    fn from(Span { least, most }: Span) -> Self {
+        if least == most { Self::One(least) } else { Self::Two([least, most]) }
     }
 }
 
@@ -61,7 +67,7 @@ impl Span {
 }
 
 /// Where particles are born, evenly, and the way that they then go.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the fields' names say all")]
@@ -82,7 +88,7 @@ pub enum Shape {
 }
 
 /// A source of particles, with how they move and look. By default, a fountain of sparks.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Emitter {
@@ -140,7 +146,8 @@ pub struct Emitter {
     /// The same for a factor of the size.
     pub sizes: Vec<(f32, f32)>,
     /// `None` is a soft round spot. In a file, it is the name of a picture beside it.
-    #[serde(deserialize_with = "super::sprite::named")]
+    #[serde(deserialize_with = "super::sprite::named", serialize_with = "super::sprite::name")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub sprite: Option<Sprite>,
     /// The columns and rows of frames in the sprite, which run across and then down, and are blended.
     pub frames: [u32; 2],

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Component, Path};
 
 use serde::Deserialize;
+use throng_text::toml_file;
 
 use super::{Body, ClothDesc, Emitter, Physics, Sprite};
+use crate::SceneError;
 use crate::message::{escaped, quoted};
-use crate::{SceneError, toml_file};
 
 /// Of the file format.
 const VERSION: i64 = 1;
@@ -84,7 +85,7 @@ impl Effects {
 
     fn parse(text: &str, folder: Option<&Path>) -> Result<Self, String> {
         let mut effects: Self = toml_file::parse(text, WHAT, VERSION)?;
-        effects.physics.pack().map_err(|error| format!("physics: {error}"))?;
+        effects.physics.check().map_err(|error| format!("physics: {error}"))?;
         check_each("emitter", &effects.emitters, Emitter::pack)?;
         check_each("body", &effects.bodies, Body::pack)?;
         check_each("cloth", &effects.cloths, ClothDesc::check)?;

@@ -1,7 +1,7 @@
 //! What particles, bodies and cloth move in.
 
 use glam::{Quat, Vec3};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use throng_shaders::layout::{ForceField, MAX_COLLIDERS, MAX_FIELDS, Obstacle, World};
 
 use super::{amount, extents, length, signed, vector};
@@ -9,7 +9,7 @@ use crate::SceneError;
 use crate::scene::error::{direction, require};
 
 /// It is checked when it is drawn, and may change between frames.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Physics {
@@ -28,7 +28,7 @@ pub struct Physics {
 }
 
 /// A solid that nothing moves, and that is not drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the fields' names say all")]
@@ -51,7 +51,7 @@ pub enum Collider {
 }
 
 /// An acceleration, in m/s², that fades evenly from its centre to nothing at its radius.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the variants explain their fields")]
@@ -109,6 +109,11 @@ impl Field {
 }
 
 impl Physics {
+    /// Whether it can be simulated. Each frame that has particles, bodies or cloth asks this too.
+    pub fn check(&self) -> Result<(), SceneError> {
+        self.pack().map(drop)
+    }
+
     /// Checked, and without the frame's ticks.
     pub(crate) fn pack(&self) -> Result<World, SceneError> {
         let (colliders, fields) = (self.colliders.len(), self.fields.len());

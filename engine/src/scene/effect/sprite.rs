@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use throng_shaders::layout::SPRITE_PX;
 
 use super::EffectError;
@@ -16,13 +16,15 @@ const LARGEST_PX: u32 = 8192;
 
 /// A picture or a flip-book, in sRGB with alpha, which multiplies a particle's colour. It is kept at 512 x 512. Clones
 /// share their data, and only clones are equal.
+///
+/// One in an [`Emitter`](super::Emitter) that you deserialise yourself only [names](Self::name) its file, and must be
+/// replaced before use. Only such a one can be serialised.
 #[derive(Clone)]
 pub struct Sprite(Arc<Source>);
 
 enum Source {
     /// From the largest.
     Levels(Vec<Image>),
-    /// Only while an effects file is being read.
     Named(PathBuf),
 }
 
@@ -56,19 +58,29 @@ impl Sprite {
         if let Source::Levels(levels) = &*self.0 { levels } else { &[] }
     }
 
-    /// The file that it only names so far.
-    pub(crate) fn name(&self) -> Option<&Path> {
+    /// One that only names a file.
+    pub fn named(file: impl Into<PathBuf>) -> Self {
+        Self(Arc::new(Source::Named(file.into())))
+    }
+
+    /// The file that it only names; `None` if it has its pixels.
+    pub fn name(&self) -> Option<&Path> {
         if let Source::Named(path) = &*self.0 { Some(path) } else { None }
     }
 }
 
 pub(super) fn named<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Sprite>, D::Error> {
-    Ok(Some(Sprite(Arc::new(Source::Named(String::deserialize(from)?.replace('\\', "/").into())))))
+    Ok(Some(Sprite::named(String::deserialize(from)?.replace('\\', "/"))))
+}
+
+pub(super) fn name<S: Serializer>(sprite: &Option<Sprite>, to: S) -> Result<S::Ok, S::Error> {
+    let name = sprite.as_ref().and_then(Sprite::name);
+    name.ok_or_else(|| serde::ser::Error::custom("a sprite that has its pixels has no name to write"))?.serialize(to)
 }
 
 impl PartialEq for Sprite {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        Arc::ptr_eq(&self.0, &other.0) || self.name().is_some_and(|name| other.name() == Some(name))
     }
 }
 

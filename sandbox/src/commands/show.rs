@@ -1,0 +1,89 @@
+//! `crowd`, `view`, `demo` and `run`, which differ only in where their scene comes from.
+
+use anyhow::Result;
+
+use crate::cli::{CastArgs, CrowdArgs, Demo, DemoArgs, RunArgs, ViewArgs, wrong_call};
+use crate::desc::{CrowdDesc, Formation, ModelDesc, MotionDesc, PERSON, SceneFile};
+use crate::flags::ShowArgs;
+use crate::run::{self, Tools};
+use crate::window;
+
+pub fn crowd_scene(cast: &CastArgs, count: Option<usize>) -> Result<SceneFile> {
+    let mut file = SceneFile::from_text(include_str!("../../scenes/crowd.toml"))?;
+    let (desc, person) = (&mut file.desc, [PERSON.into()]);
+    let files = if cast.model.is_empty() { &person[..] } else { &cast.model };
+    let models = files
+        .iter()
+        .map(|file| desc.add_model(ModelDesc { dual_quaternion: cast.dual_quaternion, ..ModelDesc::of(file) }))
+        .collect();
+    let (clips, graph) = (Vec::from_iter(cast.clip.clone()), cast.graph.clone());
+    desc.crowds.insert("main".to_owned(), CrowdDesc { models, count, clips, graph, ..CrowdDesc::default() });
+    desc.emitters.retain(|_, _| !cast.no_particles);
+    desc.seed = cast.seed.unwrap_or_default();
+    Ok(file)
+}
+
+pub fn crowd(args: &CrowdArgs) -> Result<()> {
+    show(crowd_scene(&args.cast, args.count)?, &args.show)
+}
+
+pub fn view(args: &ViewArgs) -> Result<()> {
+    let motion =
+        (args.motion != MotionDesc::default()).then(|| MotionDesc { clip: args.clip.clone(), ..args.motion.clone() });
+    let (mut file, clips) = (SceneFile::empty(), Vec::from_iter(args.clip.clone().filter(|_| motion.is_none())));
+    let models = vec![file.desc.add_model(ModelDesc { motion, ..ModelDesc::of(&args.file) })];
+    let crowd = CrowdDesc {
+        models,
+        count: Some(1),
+        formation: Formation::Showcase {},
+        vary: false,
+        clips,
+        ..CrowdDesc::default()
+    };
+    file.desc.crowds.insert("main".to_owned(), crowd);
+    show(file, &args.show)
+}
+
+pub fn demo(args: &DemoArgs) -> Result<()> {
+    if args.name != Demo::Retarget && (args.motion.is_some() || args.clip.is_some()) {
+        wrong_call("only `demo retarget` takes --motion and --clip");
+    }
+    let mut file = SceneFile::from_text(match args.name {
+        Demo::States => include_str!("../../scenes/states.toml"),
+        Demo::Ik => include_str!("../../scenes/ik.toml"),
+        Demo::Easing => include_str!("../../scenes/easing.toml"),
+        Demo::Retarget => include_str!("../../scenes/retarget.toml"),
+        Demo::Lights => include_str!("../../scenes/lights.toml"),
+        Demo::Particles => include_str!("../../scenes/particles.toml"),
+        Demo::Bodies => include_str!("../../scenes/bodies.toml"),
+        Demo::Cloth => include_str!("../../scenes/cloth.toml"),
+    })?;
+    for motion in file.desc.models.values_mut().flat_map(|model| &mut model.motion) {
+        if args.motion.is_some() {
+            (motion.file, motion.clip) = (args.motion.clone(), None);
+        }
+        motion.clip = args.clip.clone().or(motion.clip.take());
+    }
+    show(file, &args.show)
+}
+
+pub fn run(args: &RunArgs) -> Result<()> {
+    show(SceneFile::load(&args.file)?, &args.show)
+}
+
+fn show(mut file: SceneFile, args: &ShowArgs) -> Result<()> {
+    args.draw.overrule(&mut file.desc);
+    Tools::with(&args.draw, args.renderdoc, |tools| {
+        args.save.iter().try_for_each(|path| file.save(path))?;
+        if !args.draw.headless && args.record.is_none() {
+            match winit::event_loop::EventLoop::new() {
+                Ok(events) => return window::run(events, file, args, tools),
+                Err(_) if args.draw.screenshot.is_some() => eprintln!("there is no display, so this runs headless"),
+                Err(_) => {
+                    eprintln!("there is no display, so this runs headless; add --screenshot FILE.png to see a picture")
+                }
+            }
+        }
+        run::headless::run(&file, args, tools)
+    })
+}

@@ -1,0 +1,124 @@
+//! `compare`: what differs between two reports, beyond the noise.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use anyhow::{Result, bail};
+
+use super::report::{Report, Spread, Stop, Trial};
+use crate::cli::CompareArgs;
+use crate::output::{grouped, plain, print, shown};
+
+/// A part's change must also be this share of the frame.
+const SMALLEST_SHARE: f64 = 0.02;
+
+/// `Greater` if it took longer: the medians differ by more than the tolerance, and the middle 80% of each do not overlap.
+fn change(a: Spread, b: Spread, tolerance: f64) -> Ordering {
+    let is_over = |a: Spread, b: Spread| a.p50 > b.p50 * (1.0 + tolerance) && a.p10 > b.p90;
+    is_over(b, a).cmp(&is_over(a, b))
+}
+
+/// Where the largest crowd of another run would be: from a count that held with room to spare, to one that clearly failed.
+fn likely_largest(report: &Report, tolerance: f64) -> Range<f64> {
+    let clear = |trial: &&Trial| trial.holds && trial.frame_ms.p90 * (1.0 + tolerance) <= report.budget_ms;
+    let over = |trial: &&Trial| !trial.holds && trial.frame_ms.p10 > report.budget_ms * (1.0 + tolerance);
+    let end = match (report.trials.iter().find(over), report.stopped_by) {
+        (_, Stop::Memory) => report.largest.unwrap_or(0) as f64 * (1.03 + tolerance),
+        (trial, _) => trial.map_or(f64::INFINITY, |trial| trial.count as f64),
+    };
+    report.trials.iter().rfind(clear).map_or(-1.0, |trial| trial.count as f64)..end
+}
+
+#[derive(Default)]
+struct Comparison {
+    lines: Vec<String>,
+    /// Why they cannot be held against each other.
+    unlike: Vec<&'static str>,
+    worse: usize,
+    better: usize,
+}
+
+impl Comparison {
+    fn of(a: &Report, b: &Report, tolerance: f64) -> Self {
+        let mut this = Self::default();
+        let about = |report: &Report| {
+            let size = format!("{}x{}", report.size[0], report.size[1]);
+            [report.scene.clone(), report.device.clone(), report.driver.clone(), size, report.look.to_string()]
+        };
+        for ((what, a), b) in ["scene", "device", "driver", "size", "look"].into_iter().zip(about(a)).zip(about(b)) {
+            this.lines.extend((a != b).then(|| format!("{what}: {} -> {}", plain(&a), plain(&b))));
+        }
+        this.compare_largest(a, b, tolerance);
+        let pairs = a.trials.iter().filter_map(|a| Some((a, b.trials.iter().find(|b| b.count == a.count)?)));
+        this.unlike.extend(pairs.clone().next().is_none().then_some("they have no count in common"));
+        this.unlike.extend((b.stopped_by == Stop::Unfinished).then_some("its search was not finished"));
+        this.lines.push(format!("{:>10}  {:>9}  {:>9}  median frame, ms", "count", "A", "B"));
+        pairs.for_each(|(a, b)| this.compare_trials(a, b, tolerance));
+        this
+    }
+
+    /// Counts a change, of which `Greater` is for the worse, and returns one of these words for it.
+    fn count(&mut self, change: Ordering, [worse, better]: [&'static str; 2]) -> &'static str {
+        (self.worse, self.better) =
+            (self.worse + usize::from(change.is_gt()), self.better + usize::from(change.is_lt()));
+        [better, "within the noise", worse][(change as i8 + 1) as usize]
+    }
+
+    fn compare_largest(&mut self, a: &Report, b: &Report, tolerance: f64) {
+        let [from, to] = [a, b].map(|report| report.largest.map_or("none".to_owned(), grouped));
+        let (before, after) = (likely_largest(a, tolerance), likely_largest(b, tolerance));
+        let word = match (a.budget_ms, a.percentile) == (b.budget_ms, b.percentile) {
+            true => self.count((after.end <= before.start).cmp(&(before.end <= after.start)), ["FEWER", "more"]),
+            false => "for another budget",
+        };
+        self.lines.push(format!("largest crowd: {from} -> {to}, {word}"));
+    }
+
+    fn compare_trials(&mut self, a: &Trial, b: &Trial, tolerance: f64) {
+        let row = |a: f64, b: f64| {
+            format!(
+                "{a:9.2}  {b:9.2}  {}",
+                if a > 0.0 { format!("{:+4.0}%", 100.0 * (b / a - 1.0)) } else { "  new".to_owned() }
+            )
+        };
+        let word = self.count(change(a.frame_ms, b.frame_ms, tolerance), ["SLOWER", "faster"]);
+        self.lines.push(format!("{:>10}  {}  {word}", grouped(a.count), row(a.frame_ms.p50, b.frame_ms.p50)));
+        for (name, _) in a.parts().chain(b.parts().filter(|(name, _)| a.part(name).is_none())) {
+            let [from, to] = [a, b].map(|trial| trial.part(name).unwrap_or_default());
+            if change(from, to, tolerance).is_ne() && (to.p50 - from.p50).abs() > SMALLEST_SHARE * a.frame_ms.p50 {
+                self.lines.push(format!("{:10}  {}    {}", "", row(from.p50, to.p50), plain(name)));
+            }
+        }
+    }
+}
+
+pub fn run(args: &CompareArgs) -> Result<()> {
+    let (a, b) = (Report::load(&args.before)?, Report::load(&args.after)?);
+    let Comparison { lines, unlike, worse, better } = Comparison::of(&a, &b, f64::from(args.tolerance) / 100.0);
+    print(|out| {
+        lines.iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        writeln!(out, "beyond the noise: {worse} worse, {better} better")
+    })?;
+    let [a, b] = [&args.before, &args.after].map(|path| shown(path));
+    match unlike.first() {
+        _ if args.check && worse > 0 => bail!("{b} is worse than {a}"),
+        Some(reason) if args.check => bail!("{b} cannot be held against {a}: {reason}"),
+        _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn spread([p10, p50, p90]: [f64; 3]) -> Spread {
+        Spread { p10, p50, p90, p95: p90, p99: p90, max: p90 }
+    }
+
+    #[test]
+    fn a_change_must_pass_both_the_tolerance_and_the_spread() {
+        let against = |times| change(spread([9.9, 10.0, 10.1]), spread(times), 0.1);
+        assert_eq!([[11.9, 12.0, 12.1], [7.9, 8.0, 8.1]].map(against), [Ordering::Greater, Ordering::Less]);
+        assert_eq!([[10.7, 10.8, 10.9], [9.0, 12.0, 15.0]].map(against), [Ordering::Equal; 2]);
+    }
+}

@@ -1,0 +1,203 @@
+//! `stress`: the largest crowd that holds a frame budget.
+
+pub mod compare;
+mod plot;
+mod report;
+mod search;
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use indicatif::ProgressBar;
+use report::{Report, Stop, Trial};
+use search::Search;
+use throng::{GpuError, Headless, RenderError, SceneError};
+
+use super::show::crowd_scene;
+use crate::cli::StressArgs;
+use crate::desc::{SceneFile, cause_of, find};
+use crate::output::{check_folder, grouped, plain, print, shown, unused_name, write_atomically};
+use crate::run::timing::Timed;
+use crate::run::{Tools, progress_bar, save_screenshot};
+use crate::stage::Stage;
+
+const FRAMES: u32 = 60;
+/// A crowd that can no longer hold the budget is still timed for this many frames.
+const FEWEST_FRAMES: usize = 10;
+const BAR_STEPS: f64 = 1000.0;
+
+struct Test<'a> {
+    args: &'a StressArgs,
+    tools: &'a Tools<'a>,
+    file: SceneFile,
+    crowd: String,
+    /// Without an ending.
+    output: PathBuf,
+}
+
+/// `NAME.json` stands for `NAME`.
+fn output_of(args: &StressArgs) -> PathBuf {
+    let name = args.output.clone().unwrap_or_else(|| unused_name("stress", "json"));
+    let is_ours = name
+        .extension()
+        .is_some_and(|ending| ["json", "csv", "svg"].iter().any(|ours| ending.eq_ignore_ascii_case(ours)));
+    if is_ours { name.with_extension("") } else { name }
+}
+
+fn is_out_of_room(error: &anyhow::Error) -> bool {
+    let of_scene = |error: &SceneError| {
+        matches!(error, SceneError::Full { .. } | SceneError::NoRoomToAnimate { .. })
+            || matches!(error, SceneError::Invalid { field, .. } if field.starts_with("the number of"))
+    };
+    let of_device = |error: &GpuError| matches!(error, GpuError::OutOfMemory { .. } | GpuError::TooLarge { .. });
+    match cause_of(error).downcast_ref() {
+        Some(RenderError::Scene(error)) => of_scene(error),
+        Some(RenderError::Gpu(error)) => of_device(error),
+        _ => cause_of(error).downcast_ref().is_some_and(of_scene),
+    }
+}
+
+pub fn run(args: &StressArgs) -> Result<()> {
+    let mut file = args.scene.as_deref().map_or_else(|| crowd_scene(&args.cast, None), SceneFile::load)?;
+    args.draw.overrule(&mut file.desc);
+    let crowd = args.crowd.as_ref().or(file.desc.largest_crowd()).context("the scene has no crowd to vary")?.clone();
+    let output = find(&file.desc.crowds, "crowd", &crowd).map(|_| output_of(args))?;
+    check_folder(&output)?;
+    Tools::with(&args.draw, false, |tools| {
+        let mut test = Test { args, tools, file, crowd, output };
+        tools.headless(|host| {
+            let mut report = test.report(host)?;
+            let searched = test.search(host, &mut report).map_err(|error| test.file.explain(error));
+            if !report.trials.is_empty() {
+                test.save(&report)?;
+                summarise(&report, &test.output)?;
+            }
+            searched.and_then(|()| test.show(host, report.largest.unwrap_or(0)))
+        })
+    })
+}
+
+impl Test<'_> {
+    fn report(&self, host: &Headless) -> Result<Report> {
+        let (device, desc) = (host.renderer().gpu().info(), &self.file.desc);
+        let models = || Vec::from_iter(desc.models.keys().map(String::as_str)).join(", ");
+        let mut look = serde_json::to_value(desc.look)?;
+        look.as_object_mut().into_iter().for_each(|look| look.retain(|_, value| !value.is_null() && *value != false));
+        Ok(Report {
+            version: report::VERSION,
+            scene: self
+                .args
+                .scene
+                .as_deref()
+                .and_then(Path::file_name)
+                .map_or_else(models, |name| name.to_string_lossy().into()),
+            device: device.name.clone(),
+            driver: device.driver.clone(),
+            size: self.args.draw.size,
+            look,
+            budget_ms: self.args.budget_ms,
+            percentile: self.args.percentile,
+            stopped_by: Stop::Unfinished,
+            largest: None,
+            limiting_pass: None,
+            trials: Vec::new(),
+        })
+    }
+
+    /// Saves after each trial, so that not even a crash loses any.
+    fn search(&mut self, host: &mut Headless, report: &mut Report) -> Result<()> {
+        let (mut search, bar, mut stop) = (Search::default(), progress_bar(BAR_STEPS as u64, ""), Stop::Most);
+        while let Some(count) = search.next(self.args.most.unwrap_or(usize::MAX)) {
+            bar.set_position((search.fraction() * BAR_STEPS) as u64);
+            let (holds, line) = match self.trial(host, count, &bar) {
+                Ok(trial) => {
+                    let (ms, (name, longest_ms)) = (trial.frame_ms, trial.longest());
+                    let line = format!("{:8.2} ms median, {:8.2} p95; {name} takes {longest_ms:.2}", ms.p50, ms.p95);
+                    let holds = trial.holds;
+                    report.add(trial);
+                    self.save(report)?;
+                    stop = if holds { stop } else { Stop::Budget };
+                    (holds, format!("{} {line}", if holds { "holds" } else { "fails" }))
+                }
+                Err(error) if count > 0 && is_out_of_room(&error) => {
+                    stop = Stop::Memory;
+                    (false, format!("fails: {error}"))
+                }
+                Err(error) => return Err(error),
+            };
+            bar.suspend(|| eprintln!("{:>10} {line}", grouped(count)));
+            search.note(count, holds);
+        }
+        report.stopped_by = stop;
+        Ok(())
+    }
+
+    fn stage(&mut self, host: &mut Headless, count: usize) -> Result<Stage> {
+        self.file.desc.crowds.entry(self.crowd.clone()).and_modify(|crowd| crowd.count = Some(count));
+        let stage = self.tools.stage(host, &self.file)?;
+        // A crowd that is only partly animated would flatter the device.
+        stage.lack_of_room.clone().map_or(Ok(stage), |error| Err(error.into()))
+    }
+
+    fn trial(&mut self, host: &mut Headless, count: usize, bar: &ProgressBar) -> Result<Trial> {
+        bar.set_message(format!("{:>10} building", grouped(count)));
+        let (mut stage, args, mut timed) = (self.stage(host, count)?, self.args, Vec::<Timed>::new());
+        let frames = args.draw.frames.unwrap_or(FRAMES);
+        let allowed = u64::from(frames) * u64::from(100 - args.percentile) / 100;
+        let holds =
+            |timed: &[Timed]| timed.iter().filter(|frame| frame.frame_ms > args.budget_ms).count() as u64 <= allowed;
+        for frame in 0..args.warmup.saturating_add(frames) {
+            bar.set_message(format!("{:>10} frame {frame:<4}", grouped(count)));
+            let began = Instant::now();
+            stage.advance_to(frame)?;
+            let time = Timed::draw(host, &mut stage.scene, &stage.orbit.camera(), began)?;
+            timed.extend((frame >= args.warmup).then_some(time));
+            if timed.len() >= FEWEST_FRAMES && !holds(&timed) {
+                break;
+            }
+        }
+        Ok(Trial::of(count, holds(&timed), &timed))
+    }
+
+    fn save(&self, report: &Report) -> Result<()> {
+        let json = serde_json::to_string_pretty(report)? + "\n";
+        let files = [("json", json.into_bytes()), ("csv", report.csv()?), ("svg", plot::svg(report)?.into_bytes())];
+        files.iter().try_for_each(|(ending, bytes)| write_atomically(&self.output.with_added_extension(ending), bytes))
+    }
+
+    /// The screenshot and the capture are of the largest crowd.
+    fn show(&mut self, host: &mut Headless, count: usize) -> Result<()> {
+        let (draw, last) = (&self.args.draw, self.args.warmup);
+        if draw.screenshot.is_some() || draw.capture.is_some() {
+            let mut stage = self.stage(host, count)?;
+            for frame in 0..=last {
+                stage.advance_to(frame)?;
+                self.tools.capture.around(frame == last, || Ok(host.draw(&mut stage.scene, &stage.orbit.camera())?))?;
+            }
+        }
+        save_screenshot(host, draw)
+    }
+}
+
+fn summarise(report: &Report, output: &Path) -> Result<()> {
+    print(|out| {
+        writeln!(out, "{} on {}.", report.verdict(), plain(&report.device))?;
+        if let Some(trial @ Trial { frame_ms: ms, .. }) = report.headline() {
+            writeln!(
+                out,
+                "  frames: {:.2} ms median, {:.2} p90, {:.2} p95, {:.2} p99, {:.2} at most",
+                ms.p50, ms.p90, ms.p95, ms.p99, ms.max
+            )?;
+            let (name, longest_ms) = trial.longest();
+            writeln!(out, "  limiting pass: {name}, with {longest_ms:.2} ms ({:.0}%)", 100.0 * longest_ms / ms.p50)?;
+            let (visible, degraded) = (grouped(trial.visible), grouped(trial.degraded));
+            writeln!(
+                out,
+                "  {visible} visible, {degraded} degraded, {:.0} MiB on the device",
+                trial.device_memory_mib
+            )?;
+        }
+        writeln!(out, "  saved {}.json, .csv and .svg", shown(output))
+    })
+}

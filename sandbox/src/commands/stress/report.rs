@@ -1,0 +1,193 @@
+//! What a stress test measured, as JSON and as CSV.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow, bail};
+use serde::{Deserialize, Serialize};
+
+use crate::output::{grouped, mib, plain, shown};
+use crate::run::timing::{Timed, percentile};
+
+pub const VERSION: u64 = 1;
+
+#[derive(Deserialize, Serialize)]
+pub struct Report {
+    pub version: u64,
+    pub scene: String,
+    pub device: String,
+    pub driver: String,
+    pub size: [u32; 2],
+    /// The scene's `[look]`, with the flags that overruled it.
+    pub look: serde_json::Value,
+    pub budget_ms: f64,
+    pub percentile: u8,
+    pub stopped_by: Stop,
+    /// `None` if none held.
+    pub largest: Option<usize>,
+    /// The pass, or `host`, that took the longest in the largest crowd, or else in the empty scene.
+    pub limiting_pass: Option<String>,
+    /// By count.
+    pub trials: Vec<Trial>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stop {
+    Budget,
+    Memory,
+    Most,
+    /// The search did not end: it was interrupted, or an error came.
+    Unfinished,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Trial {
+    pub count: usize,
+    pub holds: bool,
+    /// Those that were timed.
+    pub frames: usize,
+    pub frame_ms: Spread,
+    pub host_ms: Spread,
+    pub passes: Vec<Pass>,
+    /// These are of the last frame.
+    pub visible: u32,
+    pub degraded: u32,
+    pub triangles: u64,
+    pub device_memory_mib: f64,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Pass {
+    pub name: String,
+    pub ms: Spread,
+}
+
+/// Percentiles.
+#[derive(Clone, Copy, Default, Deserialize, Serialize)]
+pub struct Spread {
+    pub p10: f64,
+    pub p50: f64,
+    pub p90: f64,
+    pub p95: f64,
+    pub p99: f64,
+    pub max: f64,
+}
+
+impl Spread {
+    fn of(values: impl Iterator<Item = f64> + Clone) -> Self {
+        let at = |share| (percentile(values.clone(), share) * 1e4).round() / 1e4;
+        Self { p10: at(0.1), p50: at(0.5), p90: at(0.9), p95: at(0.95), p99: at(0.99), max: at(1.0) }
+    }
+}
+
+impl Trial {
+    /// There is at least one frame.
+    pub fn of(count: usize, holds: bool, timed: &[Timed]) -> Self {
+        let last = &timed[timed.len() - 1].stats;
+        let pass = |name: &str| {
+            let times = timed.iter().flat_map(|frame| &frame.stats.passes).filter(|pass| pass.name == name);
+            Pass { name: name.to_owned(), ms: Spread::of(times.map(|pass| pass.ms)) }
+        };
+        Self {
+            count,
+            holds,
+            frames: timed.len(),
+            frame_ms: Spread::of(timed.iter().map(|frame| frame.frame_ms)),
+            host_ms: Spread::of(timed.iter().map(|frame| frame.host_ms)),
+            passes: last.passes.iter().map(|time| pass(time.name)).collect(),
+            visible: last.visible,
+            degraded: last.degraded,
+            triangles: last.triangles,
+            device_memory_mib: mib(last.device_memory_bytes),
+        }
+    }
+
+    /// The host's time, and then each pass's.
+    pub fn parts(&self) -> impl Iterator<Item = (&str, Spread)> + Clone {
+        [("host", self.host_ms)].into_iter().chain(self.passes.iter().map(|pass| (pass.name.as_str(), pass.ms)))
+    }
+
+    pub fn part(&self, name: &str) -> Option<Spread> {
+        self.parts().find(|(known, _)| *known == name).map(|(_, ms)| ms)
+    }
+
+    /// The part with the longest median.
+    pub fn longest(&self) -> (&str, f64) {
+        self.parts().map(|(name, ms)| (name, ms.p50)).fold(("host", 0.0), |a, b| if b.1 > a.1 { b } else { a })
+    }
+}
+
+/// A spreadsheet would run text that starts like a formula.
+fn cell(text: &str) -> String {
+    let text = plain(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
+impl Report {
+    pub fn load(path: &Path) -> Result<Self> {
+        let read = || {
+            let json: serde_json::Value = serde_json::from_str(&throng_text::decode(&std::fs::read(path)?))?;
+            match json["version"].as_u64() {
+                Some(VERSION) => Ok(serde_json::from_value(json)?),
+                Some(other) => bail!("it is of version {other}, and this Throng reads version {VERSION}"),
+                None => bail!("it has no `version`, so it is not a report of `stress`"),
+            }
+        };
+        read().map_err(|error: anyhow::Error| anyhow!("{}: {}", shown(path), plain(&error.to_string())))
+    }
+
+    pub fn add(&mut self, trial: Trial) {
+        self.trials.insert(self.trials.partition_point(|known| known.count < trial.count), trial);
+        self.largest = self.trials.iter().rfind(|trial| trial.holds).map(|trial| trial.count);
+        self.limiting_pass = self.headline().map(|trial| trial.longest().0.to_owned());
+    }
+
+    /// The largest crowd's trial, or else the first.
+    pub fn headline(&self) -> Option<&Trial> {
+        self.trials.iter().rfind(|trial| trial.holds).or(self.trials.first())
+    }
+
+    /// The answer, in a sentence.
+    pub fn verdict(&self) -> String {
+        let budget = format!("{} ms in {}% of frames", self.budget_ms, self.percentile);
+        match (self.largest.map(grouped), self.stopped_by) {
+            (None, Stop::Unfinished) => "Nothing was found before the search was stopped".to_owned(),
+            (None, Stop::Memory) => "The scene does not fit the memory even without its crowd".to_owned(),
+            (None, _) => format!("Even without its crowd, the scene does not hold {budget}"),
+            (Some(count), Stop::Budget) => format!("{count} characters hold {budget}"),
+            (Some(count), Stop::Memory) => format!("{count} characters hold {budget}, and more do not fit the memory"),
+            (Some(count), Stop::Most | Stop::Unfinished) => format!("At least {count} characters hold {budget}"),
+        }
+    }
+
+    /// The names of all trials' parts, each once.
+    pub fn part_names(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for (name, _) in self.trials.iter().rev().flat_map(Trial::parts) {
+            names.extend((!names.contains(&name)).then_some(name));
+        }
+        names
+    }
+
+    pub fn csv(&self) -> Result<Vec<u8>> {
+        let (mut table, parts) = (csv::Writer::from_writer(Vec::new()), self.part_names());
+        let fixed = "scene device count holds frames visible degraded triangles device_memory_mib p10_ms p50_ms p90_ms p95_ms p99_ms max_ms";
+        table.write_record(
+            fixed.split(' ').map(str::to_owned).chain(parts.iter().map(|name| name.replace([' ', '-'], "_") + "_ms")),
+        )?;
+        for trial @ Trial {
+            count, holds, frames, visible, degraded, triangles, device_memory_mib, frame_ms: ms, ..
+        } in &self.trials
+        {
+            let counts: [&dyn ToString; 7] = [count, holds, frames, visible, degraded, triangles, device_memory_mib];
+            let times = [ms.p10, ms.p50, ms.p90, ms.p95, ms.p99, ms.max].map(Some).into_iter();
+            let times = times.chain(parts.iter().map(|name| Some(trial.part(name)?.p50)));
+            let numbers = counts
+                .map(ToString::to_string)
+                .into_iter()
+                .chain(times.map(|ms| ms.map(|ms| ms.to_string()).unwrap_or_default()));
+            table.write_record([cell(&self.scene), cell(&self.device)].into_iter().chain(numbers))?;
+        }
+        Ok(table.into_inner()?)
+    }
+}

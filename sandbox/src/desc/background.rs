@@ -1,0 +1,80 @@
+//! `[background]`, and the flags that overrule it.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde::{Deserialize, Serialize};
+use throng::glam::{Vec3, vec3};
+
+use crate::values::not_negative;
+
+#[derive(Clone, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Background {
+    /// An equirectangular picture in place of the procedural sky and its sun.
+    pub sky: Option<PathBuf>,
+    /// A plain colour in place of it.
+    pub color: Option<Vec3>,
+    pub sun_direction: Vec3,
+    pub sun_lux: Option<f32>,
+    pub haze: f32,
+    pub cloud_cover: f32,
+    pub exposure: f32,
+    /// Here and in the next, 0 is none, and `None` suits the crowds.
+    pub fog_m: Option<f32>,
+    pub shadows_m: Option<f32>,
+    pub fog_height_m: Option<f32>,
+    pub ground: bool,
+    pub ground_color: Vec3,
+    pub grid_m: f32,
+    /// Around the crowds.
+    pub hills: bool,
+}
+
+impl Default for Background {
+    fn default() -> Self {
+        Self {
+            sky: None,
+            color: None,
+            sun_direction: vec3(0.45, -0.75, -0.6),
+            sun_lux: None,
+            haze: 0.2,
+            cloud_cover: 0.35,
+            exposure: 1.0,
+            fog_m: None,
+            shadows_m: None,
+            fog_height_m: None,
+            ground: true,
+            ground_color: vec3(0.48, 0.44, 0.36),
+            grid_m: 1.0,
+            hills: false,
+        }
+    }
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Look")]
+pub struct BackgroundArgs {
+    /// Multiplies all light
+    #[arg(long, value_name = "FACTOR", value_parser = not_negative, allow_negative_numbers = true)]
+    exposure: Option<f32>,
+    /// An equirectangular picture that takes the place of the sky and the sun
+    #[arg(long, value_name = "FILE.hdr")]
+    sky: Option<PathBuf>,
+    /// Makes the sun white and this strong, and its sky to match; the default daylight is about 3
+    #[arg(long, value_name = "LUX", value_parser = not_negative, allow_negative_numbers = true)]
+    sun: Option<f32>,
+    /// How far one can see; 0 for no fog [default: the scene's]
+    #[arg(long, value_name = "METRES", value_parser = not_negative, allow_negative_numbers = true)]
+    fog: Option<f32>,
+}
+
+impl BackgroundArgs {
+    pub fn overrule(&self, background: &mut Background) {
+        if self.sky.is_some() {
+            (background.sky, background.sun_lux) = (self.sky.clone(), None);
+        }
+        background.exposure = self.exposure.unwrap_or(background.exposure);
+        (background.sun_lux, background.fog_m) = (self.sun.or(background.sun_lux), self.fog.or(background.fog_m));
+    }
+}

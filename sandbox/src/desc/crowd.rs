@@ -1,0 +1,91 @@
+//! `[crowds.NAME]`.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use throng::glam::Vec3;
+
+#[derive(Clone, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CrowdDesc {
+    /// Names among the models. None stands for the built-in character.
+    pub models: Vec<String>,
+    /// `None` suits the device.
+    pub count: Option<usize>,
+    pub position: Vec3,
+    pub formation: Formation,
+    /// From +Z towards +X. Without it, the formation decides.
+    pub facing_rad: Option<f32>,
+    /// Whether each has a size, a colour, a phase and a facing of its own.
+    pub vary: bool,
+    pub tint: Option<Vec3>,
+    /// By name or index. With any, they stay on the spot.
+    pub clips: Vec<String>,
+    pub graph: Option<PathBuf>,
+    /// With any, they circle the position, each ring at the next of these speeds.
+    pub laps_m_s: Vec<f32>,
+    /// The name of a body that each is.
+    pub body: Option<String>,
+    pub carries: Vec<Carried>,
+}
+
+impl Default for CrowdDesc {
+    fn default() -> Self {
+        let (models, count, position, formation, facing_rad, tint, clips, graph, laps_m_s, body, carries) =
+            Default::default();
+        Self { models, count, position, formation, facing_rad, vary: true, tint, clips, graph, laps_m_s, body, carries }
+    }
+}
+
+/// A spacing that is left out suits the models.
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Formation {
+    /// A square of shaken rows that starts at the position and goes towards -Z, around any fountains.
+    Rows { spacing_m: Option<f32> },
+    /// Around the position.
+    Grid { spacing_m: Option<f32>, columns: Option<usize> },
+    /// From a radius outwards. The last ring spreads those that are left.
+    Rings { radius_m: f32, spacing_m: Option<f32>, lane_m: Option<f32> },
+    /// A sunflower's, around a clearing.
+    Spiral { radius_m: f32, spacing_m: Option<f32> },
+    /// A grid with room for the whole of a clip, which the camera frames.
+    Showcase {},
+}
+
+impl Default for Formation {
+    fn default() -> Self {
+        Self::Rows { spacing_m: None }
+    }
+}
+
+/// What each of a crowd has on it. With a model, the light and the emitter are on that.
+#[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Carried {
+    pub model: Option<String>,
+    pub cloth: Option<String>,
+    /// The cloth's.
+    pub picture: Option<PathBuf>,
+    pub light: Option<String>,
+    pub emitter: Option<String>,
+    pub joint: Option<String>,
+    /// The emitter bursts at this marker of the graph.
+    pub marker: Option<String>,
+    /// Where the model is while its bearer is at rest, in metres from the bearer's origin. Without it, at the joint.
+    pub position: Option<Vec3>,
+    /// About Y, then X, then Z, each given in its own place.
+    pub turn_rad: Vec3,
+}
+
+impl Carried {
+    pub fn is_empty(&self) -> bool {
+        [&self.model, &self.cloth, &self.light, &self.emitter].iter().all(|it| it.is_none())
+    }
+}
+
+impl CrowdDesc {
+    pub(super) fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        self.graph.iter_mut().chain(self.carries.iter_mut().flat_map(|item| &mut item.picture))
+    }
+}

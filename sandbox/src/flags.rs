@@ -1,0 +1,126 @@
+//! The flags that every command that draws has.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+
+use crate::desc::{BackgroundArgs, Look, SceneDesc};
+use crate::output::check_folder;
+use crate::values::{ending, size};
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Files")]
+pub struct FileArgs {
+    /// The folder that a model's side files must be in [default: the one above the model's]
+    #[arg(long, value_name = "DIR")]
+    pub asset_root: Option<PathBuf>,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Device")]
+pub struct DeviceArgs {
+    /// A device's number, or a part of its name [default: the best, discrete first]
+    #[arg(long)]
+    pub device: Option<String>,
+    /// Run Vulkan's core and synchronisation validation; any message makes the exit status 1
+    #[arg(long)]
+    pub validate: bool,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Drawing")]
+pub struct DrawArgs {
+    /// Draw without a window, a sixtieth of a second a frame
+    #[arg(long)]
+    pub headless: bool,
+    /// Stop after this many frames [default: 1 when headless]
+    #[arg(long, value_name = "F", value_parser = clap::value_parser!(u32).range(1..))]
+    pub frames: Option<u32>,
+    /// The picture's size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: [u32; 2],
+    /// Save the last frame
+    #[arg(long, value_name = "FILE.png", value_parser = ending("png"))]
+    pub screenshot: Option<PathBuf>,
+    /// Capture the last frame for RenderDoc, which is loaded if need be
+    #[arg(long, value_name = "FILE.rdc", value_parser = ending("rdc"))]
+    pub capture: Option<PathBuf>,
+    /// Write the host's spans and the device's passes, for Perfetto
+    #[arg(long, value_name = "FILE.json", value_parser = ending("json"))]
+    pub trace: Option<PathBuf>,
+    /// Draw with this copy of the engine's shaders/glsl, and reload it in a window; needs the feature hot-reload
+    #[arg(long, value_name = "DIR")]
+    pub shaders: Option<PathBuf>,
+    /// Use a camera without perspective
+    #[arg(long)]
+    pub orthographic: bool,
+    #[command(flatten)]
+    pub look: Look,
+    #[command(flatten)]
+    pub background: BackgroundArgs,
+    #[command(flatten)]
+    pub device: DeviceArgs,
+    #[command(flatten)]
+    pub files: FileArgs,
+}
+
+/// And those of the commands that show a scene.
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Showing")]
+pub struct ShowArgs {
+    /// Write every frame there as 00000.png and so on, headless; without --frames, the camera's path or 120
+    #[arg(long, value_name = "DIR")]
+    pub record: Option<PathBuf>,
+    /// Write the scene as a file that `run` opens
+    #[arg(long, value_name = "FILE.toml", value_parser = ending("toml"))]
+    pub save: Option<PathBuf>,
+    /// Whether a window waits for the display
+    #[arg(long, value_enum, default_value = "on")]
+    pub vsync: Switch,
+    /// Whether a window starts with its panel [default: on, unless the window is small]
+    #[arg(long, value_enum)]
+    pub panel: Option<Switch>,
+    /// Load RenderDoc, so that F12 captures a frame
+    #[arg(long)]
+    pub renderdoc: bool,
+    /// When headless, say what is under this pixel of the last frame
+    #[arg(long, value_name = "X,Y", value_parser = crate::values::pixel)]
+    pub pick: Option<[u32; 2]>,
+    /// Cull for the scene's camera, and look at the outcome from above and behind it
+    #[arg(long)]
+    pub freeze_culling: bool,
+    #[command(flatten)]
+    pub draw: DrawArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Switch {
+    On,
+    Off,
+}
+
+impl DeviceArgs {
+    pub fn options(&self) -> throng::GpuOptions {
+        let mut options = throng::GpuOptions::default();
+        (options.device, options.validate) = (self.device.clone(), self.validate);
+        options
+    }
+}
+
+impl DrawArgs {
+    pub fn aspect(&self) -> f32 {
+        self.size[0] as f32 / self.size[1] as f32
+    }
+
+    pub fn overrule(&self, desc: &mut SceneDesc) {
+        desc.look = self.look.or(desc.look);
+        desc.camera.orthographic |= self.orthographic;
+        self.background.overrule(&mut desc.background);
+    }
+
+    /// Whether the files that are to be written have folders.
+    pub fn check(&self) -> Result<()> {
+        [&self.screenshot, &self.capture, &self.trace].into_iter().flatten().try_for_each(|path| check_folder(path))
+    }
+}

@@ -1,0 +1,50 @@
+//! What `builtin:` paths name.
+
+use anyhow::{Result, anyhow};
+use throng::Model;
+use throng::graph::GraphDesc;
+use throng::import::Importer;
+use throng::model::Image;
+use throng_text::{quoted, suggestion};
+
+use super::figure::Figure;
+use super::pictures;
+
+const FIGURES: [Figure; 3] = [
+    Figure { name: "toddler", leg: 0.36, trunk: 0.32, arm: 0.34, girth: 0.11, limb: 0.045, head: 0.17 },
+    Figure { name: "strider", leg: 1.35, trunk: 0.55, arm: 0.85, girth: 0.11, limb: 0.042, head: 0.11 },
+    Figure { name: "brute", leg: 0.6, trunk: 0.75, arm: 0.95, girth: 0.27, limb: 0.09, head: 0.12 },
+];
+
+fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> anyhow::Error {
+    anyhow!("there is no built-in {kind} named {}; {}", quoted(name), suggestion(name, known))
+}
+
+pub fn person() -> Result<Model> {
+    let no_file = |name: &str| Err(std::io::Error::other(format!("it has no side file {name}")));
+    Ok(Importer::new().load_bytes("built-in character", throng_assets::CHARACTER_GLB, no_file)?)
+}
+
+pub(super) fn model(name: &str) -> Result<Model> {
+    match FIGURES.iter().find(|figure| figure.name == name) {
+        Some(figure) => figure.model(),
+        None if name == "person" => person(),
+        None => Err(unknown("model", name, ["person"].into_iter().chain(FIGURES.iter().map(|figure| figure.name)))),
+    }
+}
+
+pub fn graph(name: &str) -> Result<GraphDesc> {
+    match name {
+        "hero" => Ok(GraphDesc::from_toml(include_str!("../../graphs/hero.toml"))?),
+        _ => Err(unknown("graph", name, ["hero"])),
+    }
+}
+
+pub(super) fn picture(name: &str) -> Result<Image> {
+    match name {
+        "puff" => Ok(pictures::puff()),
+        "flame" => Ok(pictures::flame()),
+        "banner" => Ok(pictures::banner()),
+        _ => Err(unknown("picture", name, ["puff", "flame", "banner"])),
+    }
+}

@@ -1,0 +1,42 @@
+//! Importing models, and finding their clips.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use throng::Model;
+use throng::import::Importer;
+use throng::model::ClipId;
+use throng_text::{quoted, suggestion};
+
+use crate::output::plain;
+
+pub fn importer(asset_root: Option<&Path>) -> Importer {
+    asset_root.into_iter().fold(Importer::new(), Importer::asset_root)
+}
+
+/// Imports a file, and prints its warnings.
+pub fn import(path: &Path, importer: &Importer) -> Result<Model> {
+    let model = importer.load(path)?;
+    for warning in model.warnings() {
+        eprintln!("warning: {}: {}", plain(model.name()), plain(warning));
+    }
+    Ok(model)
+}
+
+/// The clip with this index or, failing that, this name.
+pub fn find_clip(model: &Model, text: &str) -> Result<ClipId> {
+    match (text.parse::<usize>(), model.clip(text)) {
+        (Ok(index), _) if index < model.clips().len() => Ok(ClipId::new(index)),
+        (Ok(index), Err(_)) => bail!("{} has no clip {index}; it has {}", plain(model.name()), model.clips().len()),
+        (_, Ok(clip)) => Ok(clip),
+        (_, Err(error)) => match suggestion(text, model.clips().iter().map(|clip| clip.name.as_str())) {
+            like if like.ends_with('?') => bail!("{} has no clip named {}; {like}", plain(model.name()), quoted(text)),
+            _ => Err(error.into()),
+        },
+    }
+}
+
+/// The clip that was asked for, or else the first, if there is one.
+pub fn clip_or_first(model: &Model, text: Option<&str>) -> Result<Option<ClipId>> {
+    text.map_or(Ok(model.clips().first().map(|_| ClipId::new(0))), |text| find_clip(model, text).map(Some))
+}

@@ -1,0 +1,51 @@
+//! Retargets and cleans a clip.
+
+use anyhow::{Context, Result};
+use throng::Model;
+use throng::model::{Clip, ClipId};
+use throng::motion::{Bone, JointMap, Motion};
+
+use super::clip_or_first;
+use crate::desc::{At, Choice, MotionDesc};
+use crate::output::plain;
+
+/// `model` with one more clip: one of `source`, or else of the model, cleaned.
+pub(super) fn apply(desc: &MotionDesc, model: &Model, source: Option<&Model>) -> Result<Model> {
+    let clip = needed_clip(source.unwrap_or(model), desc.clip.as_deref()).at(&["clip"])?;
+    let motion = match source {
+        Some(source) => map(desc, source, model)?.retarget(clip)?,
+        None => Motion::new(model, clip)?,
+    };
+    Ok(model.with_clip(clean(desc, motion)?)?.0)
+}
+
+fn map(desc: &MotionDesc, source: &Model, target: &Model) -> Result<JointMap> {
+    let mut map = JointMap::guess(source, target);
+    desc.motion_joints.iter().try_for_each(|Choice(bone, joint)| map.set_source(*bone, joint.as_deref()))?;
+    desc.joints.iter().try_for_each(|Choice(bone, joint)| map.set_target(*bone, joint.as_deref()))?;
+    for bone in Bone::all().filter(|_| desc.print_map) {
+        let [from, to] = [(source, map.source(bone)), (target, map.target(bone))]
+            .map(|(model, joint)| joint.map_or("-".into(), |joint| plain(&model.joints()[joint.index()].name)));
+        eprintln!("{bone:16} {from:24} {to}");
+    }
+    Ok(map)
+}
+
+fn clean(desc: &MotionDesc, mut motion: Motion) -> Result<Clip> {
+    desc.trim_s.iter().try_for_each(|&[from_s, to_s]| motion.trim(from_s..to_s))?;
+    desc.smooth_s.iter().try_for_each(|&width_s| motion.smooth(width_s))?;
+    desc.loop_s.iter().try_for_each(|&blend_s| motion.close_loop(blend_s))?;
+    if desc.in_place {
+        motion.keep_in_place();
+    }
+    let Some(max_error) = desc.reduce else { return Ok(motion.to_clip()) };
+    let (reduced, keys) = (motion.reduce(max_error)?, |clip: &Clip| -> usize {
+        clip.tracks.iter().map(|track| track.times_s().len()).sum()
+    });
+    eprintln!("kept {} of {} keys", keys(&reduced), keys(&motion.to_clip()));
+    Ok(reduced)
+}
+
+fn needed_clip(model: &Model, text: Option<&str>) -> Result<ClipId> {
+    clip_or_first(model, text)?.with_context(|| format!("{} has no clip", plain(model.name())))
+}

@@ -1,0 +1,57 @@
+//! Small pictures made in code.
+
+use throng::glam::{Vec2, Vec3, Vec4, vec2, vec3};
+use throng::model::Image;
+
+use crate::dice::Dice;
+
+/// The flame's columns and rows.
+const FLAME_FRAMES: [u32; 2] = [4, 4];
+
+/// `color` takes places from 0 to 1, and gives sRGB and alpha.
+fn paint(name: &str, side: u32, color: impl Fn(Vec2) -> Vec4) -> Image {
+    let texel = |at: u32| color((vec2((at % side) as f32, (at / side) as f32) + 0.5) / side as f32);
+    let rgba = (0..side * side).flat_map(|at| texel(at).to_array().map(|channel| (255.0 * channel + 0.5) as u8));
+    Image::new(name, side, side, rgba.collect())
+}
+
+/// Three octaves of value noise, from 0 to 1.
+fn billows(at: Vec3) -> f32 {
+    let octave = |at: Vec3| {
+        let (cell, within) = (at.floor().as_ivec3(), at.fract_gl().map(|t| t * t * (3.0 - 2.0 * t)));
+        let corner = |bits: i32| {
+            let offset = throng::glam::ivec3(bits & 1, bits >> 1 & 1, bits >> 2);
+            let weight = (1.0 - offset.as_vec3() - within).abs().element_product();
+            weight * Dice((cell + offset).dot([1, 1009, 1_000_003].into()) as u64).roll()
+        };
+        (0..8).map(corner).sum::<f32>()
+    };
+    (4.0 * octave(at) + 2.0 * octave(2.0 * at + 7.0) + octave(4.0 * at + 19.0)) / 7.0
+}
+
+/// A ragged disc that `wear` eats away, from 0 to 1.
+fn wisp(uv: Vec2, moment: f32, wear: f32) -> f32 {
+    let round = (1.0 - (2.1 * uv - 1.05).length_squared()).max(0.0);
+    (2.4 * round * billows((4.0 * uv).extend(moment)) - 0.25 - wear).clamp(0.0, 1.0)
+}
+
+pub fn puff() -> Image {
+    paint("puff", 128, |uv| Vec3::splat(0.75 + 0.25 * billows((6.0 * uv).extend(3.0))).extend(wisp(uv, 0.0, 0.0)))
+}
+
+/// A flip-book of a tongue of fire that burns out.
+pub fn flame() -> Image {
+    let grid = vec2(FLAME_FRAMES[0] as f32, FLAME_FRAMES[1] as f32);
+    paint("flame", 256, |uv| {
+        let life = (uv * grid).floor().dot(vec2(1.0, grid.x)) / grid.element_product();
+        Vec3::ONE.extend(wisp((uv * grid).fract(), 2.0 * life, 0.7 * life))
+    })
+}
+
+/// A white disc and a stripe, on grey that takes a tint.
+pub fn banner() -> Image {
+    paint("banner", 128, |uv| {
+        let is_bright = ((uv - vec2(0.3, 0.45)) * vec2(1.5, 1.0)).length() < 0.22 || uv.y > 0.82;
+        if is_bright { Vec4::ONE } else { vec3(0.6, 0.6, 0.6).extend(1.0) }
+    })
+}

@@ -1,0 +1,73 @@
+//! Runs a scene without a window.
+
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::{Result, anyhow, ensure};
+use throng::{Headless, Hit};
+
+use super::{Tools, check_interrupt, progress_bar, save_screenshot};
+use crate::desc::SceneFile;
+use crate::flags::ShowArgs;
+use crate::output::{plain, shown};
+use crate::stage::Stage;
+
+/// Of a recording whose camera has no path.
+const RECORDED_FRAMES: u32 = 120;
+
+pub fn run(file: &SceneFile, args: &ShowArgs, tools: &Tools) -> Result<()> {
+    args.record.iter().try_for_each(|folder| make_room(folder))?;
+    tools.headless(|host| {
+        let mut stage = tools.stage(host, file).map_err(|error| file.explain(error))?;
+        stage.warning().iter().for_each(|warning| eprintln!("warning: {warning}"));
+        host.settings_mut().debug.frozen_camera = args.freeze_culling.then(|| stage.step_back());
+        let whole_path =
+            file.desc.camera.end_s().map_or(RECORDED_FRAMES, |end_s| (end_s * 60.0).round().max(1.0) as u32);
+        let frames = args.draw.frames.unwrap_or(if args.record.is_some() { whole_path } else { 1 });
+        draw(host, &mut stage, frames, args, tools)?;
+        save_screenshot(host, &args.draw)
+    })
+}
+
+fn draw(host: &mut Headless, stage: &mut Stage, frames: u32, args: &ShowArgs, tools: &Tools) -> Result<()> {
+    let (started, bar, mut picked) = (Instant::now(), progress_bar(frames.into(), "drawing"), None);
+    for frame in bar.wrap_iter(0..frames) {
+        check_interrupt()?;
+        stage.advance_to(frame)?;
+        picked = args.pick.filter(|_| frame + 1 == frames).map(|pixel| stage.scene.pick(pixel));
+        tools.capture.around(frame + 1 == frames, || Ok(host.draw(&mut stage.scene, &stage.orbit.camera())?))?;
+        if let Some(folder) = &args.record {
+            host.read_picture()?.save_png(folder.join(format!("{frame:05}.png")))?;
+        } else if stage.directors.iter().any(|director| director.reads_back()) {
+            host.finish()?;
+        }
+    }
+    let (stats, seconds) = (host.finish()?.clone(), started.elapsed().as_secs_f64());
+    let (count, device) = (stage.scene.character_count(), plain(&host.renderer().gpu().info().name));
+    eprintln!(
+        "drew {frames} frame(s) in {seconds:.2} s on {device}: {} of {count} characters visible, {} degraded",
+        stats.visible, stats.degraded
+    );
+    picked
+        .and_then(|picked| picked.get()?.ok().copied())
+        .iter()
+        .for_each(|hit| eprintln!("picked {}", describe(hit, stage)));
+    Ok(())
+}
+
+/// An earlier recording would be written over, and its tail would pass for a part of this one.
+fn make_room(folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder).map_err(|error| anyhow!("{}: {error}", shown(folder)))?;
+    ensure!(
+        !folder.join("00000.png").exists(),
+        "{} holds a recording already; remove that, or name another folder",
+        shown(folder)
+    );
+    Ok(())
+}
+
+pub fn describe(hit: &Option<Hit>, stage: &Stage) -> String {
+    let Some(hit) = hit else { return "nothing".to_owned() };
+    let model = hit.character(&stage.scene).and_then(|character| stage.scene.model_of(character).ok());
+    format!("{} at {:.2}", model.map_or("the ground".into(), |model| stage.name_of(model)), hit.position())
+}

@@ -1,0 +1,127 @@
+//! Where each of a crowd starts.
+
+use std::f32::consts::{PI, TAU};
+
+use anyhow::Result;
+use throng::glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
+
+use super::square::CLEARING_M;
+use crate::desc::{CrowdDesc, Formation, require};
+use crate::dice::Dice;
+
+/// The width of a ring that is not given one.
+pub const LANE_M: f32 = 1.2;
+
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub position: Vec3,
+    pub facing_rad: f32,
+}
+
+/// What a formation is laid out for.
+pub struct Ground<'a> {
+    pub desc: &'a CrowdDesc,
+    pub count: usize,
+    /// Of the largest member.
+    pub size_m: Vec3,
+    pub fountains: &'a [Vec2],
+    pub seed: u64,
+}
+
+/// A place relative to the crowd's, with its facing, from its number and its dice.
+type Rule = Box<dyn FnMut(usize, &mut Dice) -> (Vec2, f32)>;
+
+fn length(field: &str, metres: f32, least_m: f32) -> Result<f32> {
+    require((least_m..=1e4).contains(&metres), field, &format!("from {least_m} to 10,000"), metres).map(|()| metres)
+}
+
+/// At a bearing from +Z, facing the middle.
+fn around(radius_m: f32, bearing_rad: f32) -> (Vec2, f32) {
+    (vec2(bearing_rad.sin(), bearing_rad.cos()) * radius_m, bearing_rad + PI)
+}
+
+fn grid(count: usize, columns: usize, spacing_m: Vec2) -> Rule {
+    let last = vec2(columns.min(count) as f32, count.div_ceil(columns) as f32) - 1.0;
+    Box::new(move |at, _| ((last / 2.0 - vec2(last.x - (at % columns) as f32, (at / columns) as f32)) * spacing_m, 0.0))
+}
+
+/// Places are asked for in order.
+fn rings(count: usize, first_m: f32, spacing_m: f32, lane_m: f32) -> Rule {
+    let (mut radius_m, mut ring) = (first_m - lane_m, 0..0);
+    Box::new(move |at, _| {
+        if at == ring.end {
+            radius_m += lane_m;
+            ring = at..count.min(at + ((TAU * radius_m / spacing_m) as usize).clamp(1, count));
+        }
+        around(radius_m, (at - ring.start) as f32 * TAU / ring.len() as f32)
+    })
+}
+
+impl Ground<'_> {
+    fn rule(&self) -> Result<Rule> {
+        let (count, shake) = (self.count, if self.desc.vary { 0.3 } else { 0.0 });
+        let across = (count as f64).sqrt().ceil().max(1.0) as usize;
+        let usual_m = 1.2 + 0.45 * self.size_m.xz().max_element();
+        let spacing = |given_m: Option<f32>| length("spacing_m", given_m.unwrap_or(usual_m), 0.01);
+        Ok(match self.desc.formation {
+            Formation::Rows { spacing_m } => {
+                let spacing_m = spacing(spacing_m)?;
+                Box::new(move |at, dice| {
+                    let cell = vec2((at % across) as f32 - (across - 1) as f32 / 2.0, -((at / across) as f32));
+                    ((cell + vec2(dice.within(shake), dice.within(shake))) * spacing_m, 0.0)
+                })
+            }
+            Formation::Grid { spacing_m, columns } => {
+                require(columns != Some(0), "columns", "at least 1", 0)?;
+                grid(count, columns.unwrap_or(across), Vec2::splat(spacing(spacing_m)?))
+            }
+            Formation::Showcase {} => grid(count, across, self.size_m.xz() + 0.4),
+            Formation::Rings { radius_m, spacing_m, lane_m } => {
+                let lane_m = length("lane_m", lane_m.unwrap_or(LANE_M), 0.01)?;
+                rings(count, length("radius_m", radius_m, 0.0)?, spacing(spacing_m)?, lane_m)
+            }
+            Formation::Spiral { radius_m, spacing_m } => {
+                let (radius_m, spacing_m) = (length("radius_m", radius_m, 0.0)?, spacing(spacing_m)?);
+                Box::new(move |at, dice| {
+                    let out_m = (radius_m * radius_m + at as f32 * spacing_m * spacing_m / PI).sqrt();
+                    let (place, facing_rad) = around(out_m, (at as f64 * 0.381_966_011_25).fract() as f32 * TAU);
+                    (place + vec2(dice.within(shake), dice.within(shake)) * 0.8 * spacing_m, facing_rad)
+                })
+            }
+        })
+    }
+
+    /// Each with the dice for whoever stands there.
+    pub fn places(&self) -> Result<impl Iterator<Item = (Place, Dice)>> {
+        let (mut rule, desc) = (self.rule()?, self.desc);
+        let fountains = if matches!(desc.formation, Formation::Rows { .. }) { self.fountains } else { &[] };
+        let place = move |at: usize| {
+            let mut dice = Dice::of(self.seed, (at as u64) << 8);
+            let (offset, facing_rad) = rule(at, &mut dice);
+            let position = desc.position + vec3(offset.x, 0.0, offset.y);
+            let is_clear = fountains.iter().all(|fountain| fountain.distance(position.xz()) > CLEARING_M);
+            is_clear.then_some((Place { position, facing_rad: desc.facing_rad.unwrap_or(facing_rad) }, dice))
+        };
+        Ok((0..).filter_map(place).take(self.count))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn places(formation: Formation, count: usize) -> Vec<Vec2> {
+        let desc = CrowdDesc { formation, vary: false, position: Vec3::X * 10.0, ..CrowdDesc::default() };
+        let ground = Ground { desc: &desc, count, size_m: Vec3::ONE, fountains: &[vec2(10.0, 0.0)], seed: 0 };
+        ground.places().unwrap().map(|(place, _)| (place.position.xz() * 100.0).round() / 100.0).collect()
+    }
+
+    #[test]
+    fn a_grid_is_centred_rows_avoid_a_fountain_and_the_last_ring_spreads_the_rest() {
+        let grid = places(Formation::Grid { spacing_m: Some(2.0), columns: Some(2) }, 4);
+        assert_eq!(grid, [vec2(9.0, 1.0), vec2(11.0, 1.0), vec2(9.0, -1.0), vec2(11.0, -1.0)]);
+        assert_eq!(places(Formation::Rows { spacing_m: Some(3.0) }, 1), [vec2(10.0, -3.0)]);
+        let rings = places(Formation::Rings { radius_m: 1.0, spacing_m: Some(1.5), lane_m: Some(2.0) }, 6);
+        assert_eq!([rings[1], rings[4], rings[5]], [vec2(11.0, 0.0), vec2(10.0, 3.0), vec2(10.0, -3.0)]);
+    }
+}

@@ -1,0 +1,178 @@
+//! Makes the crowd's graph from whatever clips a model has.
+
+use anyhow::Result;
+use throng::Model;
+use throng::curve::Easing;
+use throng::glam::{Vec3, Vec3Swizzles};
+use throng::graph::{Graph, GraphDesc, Layer, Parameter, State, Transition};
+use throng::model::ClipId;
+
+use super::role::{Role, clip_about};
+
+/// The parameters that the crowd feeds, in a user's graph too.
+pub const SPEED: &str = "speed";
+pub const WAVE: &str = "wave";
+
+/// A clip that is measured outside this range, at human size, is no gait.
+const GAITS_M_S: std::ops::Range<f32> = 0.2..12.0;
+/// A character turns about its origin, which must be this near to its feet.
+const FARTHEST_ORIGIN_M: f32 = 0.6;
+
+/// What a character is doing when the curtain rises.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Opening {
+    Moving,
+    Waiting,
+    Waving,
+}
+
+/// Natural speeds, in model units a second.
+#[derive(Clone, Copy)]
+pub struct Paces {
+    pub walk: f32,
+    /// The walk's, if it cannot run.
+    pub run: f32,
+}
+
+/// What the characters of one model can do.
+pub struct Repertoire {
+    /// For each opening, since a graph always starts in its first state.
+    graphs: [Graph; 3],
+    /// `None` if it has no walk.
+    pub paces: Option<Paces>,
+    /// Whether it has a way to stand still.
+    pub waits: bool,
+    /// The room that it keeps from others.
+    pub radius_m: f32,
+}
+
+/// Whether the lowest point of the skin mostly slides towards -Z, as it must for a character that is steered along +Z.
+fn walks_forward(model: &Model, clip: ClipId) -> bool {
+    const MOMENTS: u8 = 12;
+    let skin = |phase: f32| -> Vec<Vec3> {
+        let pose = model.pose(clip, phase * model.clips()[clip.index()].duration_s());
+        pose.into_iter().flat_map(|pose| pose.parts).flat_map(|part| part.positions).collect()
+    };
+    let slides_back = |moment: &u8| {
+        let phase = f32::from(*moment) / f32::from(MOMENTS);
+        let lowest = skin(phase).into_iter().zip(skin(phase + 0.02)).min_by(|a, b| a.0.y.total_cmp(&b.0.y));
+        lowest.is_some_and(|(from, to)| from.z - to.z > (from.x - to.x).abs())
+    };
+    2 * (0..MOMENTS).filter(slides_back).count() > MOMENTS.into()
+}
+
+/// The clips to travel by with their speeds, from the walk to the fastest. Empty if there is no walk to steer by.
+fn gaits<'a>(role: &Role<'a>) -> Vec<(&'a str, f32)> {
+    let model = role.model;
+    let measure = |clip: ClipId| {
+        let speed = model.ground_speed(clip).filter(|speed| GAITS_M_S.contains(&(speed * role.scale)))?;
+        Some((model.clips()[clip.index()].name.as_str(), speed))
+    };
+    let walk = clip_about(model, "walk").or((model.clips().len() == 1).then_some(ClipId::new(0)));
+    let is_centred = role.foot.xz().length() * role.scale < FARTHEST_ORIGIN_M;
+    let mut gaits = Vec::from_iter(walk.filter(|&walk| is_centred && walks_forward(model, walk)).and_then(measure));
+    for gait in ["jog", "run", "sprint"].into_iter().filter_map(|word| measure(clip_about(model, word)?)) {
+        if gaits.last().is_some_and(|&(_, slower)| gait.1 > 1.2 * slower) {
+            gaits.push(gait);
+        }
+    }
+    gaits
+}
+
+fn radius_m(role: &Role) -> f32 {
+    (0.33 * role.size_m.xz().max_element()).max(0.28)
+}
+
+fn paces(gaits: &[(&str, f32)]) -> Option<Paces> {
+    gaits.first().map(|&(_, walk)| Paces { walk, run: gaits.get(1).map_or(walk, |run| run.1) })
+}
+
+/// One layer and two parameters keep a character's state small.
+fn describe(gaits: &[(&str, f32)], idle: Option<&str>, wave: Option<&str>, opening: Opening) -> GraphDesc {
+    let change = |from: &str, to: &str| Transition::new(from, to).fade(0.25, Easing::QuadInOut);
+    let (going, stopped) = (format!("{SPEED} > {}", 0.15 * gaits[0].1), format!("{SPEED} < {}", 0.08 * gaits[0].1));
+    let mut states = vec![State::blend_1d("move", SPEED, gaits.iter().copied()).paced_by(SPEED)];
+    let mut transitions = Vec::new();
+    if let Some(idle) = idle {
+        states.push(State::clip("idle", idle));
+        transitions.extend([Transition::from_any("move").when(going), change("move", "idle").when(stopped)]);
+        if let Some(wave) = wave {
+            // It loops, so that the characters that open with it do so at their own phases.
+            states.push(State::clip("wave", wave));
+            transitions.extend([change("idle", "wave").when(WAVE), change("wave", "idle").at_exit(0.95)]);
+        }
+    }
+    let first = (opening as usize).min(states.len() - 1);
+    states.swap(0, first);
+    let body =
+        transitions.into_iter().fold(states.into_iter().fold(Layer::new("body"), Layer::state), Layer::transition);
+    let parameters = GraphDesc::new().parameter(Parameter::speed(SPEED)).parameter(Parameter::trigger(WAVE));
+    parameters.layer(body).without_state_events()
+}
+
+impl Repertoire {
+    /// From the names of the clips. `None` if the model has no walk to steer by.
+    pub fn guess(role: &Role) -> Result<Option<Self>> {
+        let (model, gaits) = (role.model, gaits(role));
+        let Some(paces) = paces(&gaits) else { return Ok(None) };
+        let named = |words: &[&str]| {
+            words.iter().find_map(|word| clip_about(model, word)).map(|clip| model.clips()[clip.index()].name.as_str())
+        };
+        let (idle, wave) = (named(&["idle"]), named(&["wave", "cheer", "dance"]));
+        let graph = |opening| Graph::new(model, &describe(&gaits, idle, wave, opening));
+        let graphs = [graph(Opening::Moving)?, graph(Opening::Waiting)?, graph(Opening::Waving)?];
+        Ok(Some(Self { graphs, paces: Some(paces), waits: idle.is_some(), radius_m: radius_m(role) }))
+    }
+
+    /// A user's graph.
+    pub fn given(role: &Role, desc: &GraphDesc, may_walk: bool) -> Result<Self> {
+        let graph = Graph::new(role.model, &desc.clone().without_state_events())?;
+        Ok(Self {
+            graphs: std::array::from_fn(|_| graph.clone()),
+            paces: paces(&gaits(role)).filter(|_| may_walk),
+            waits: true,
+            radius_m: radius_m(role),
+        })
+    }
+
+    pub fn graph(&self, opening: Opening) -> &Graph {
+        &self.graphs[opening as usize]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use throng::glam::Quat;
+    use throng::model::Track;
+
+    use super::*;
+    use crate::desc::{CrowdDesc, ModelDesc, PERSON};
+
+    fn gaits_of(model: &Model) -> Vec<(&str, f32)> {
+        gaits(&Role::new(model, &ModelDesc::of(PERSON), &CrowdDesc::default()).unwrap())
+    }
+
+    #[test]
+    fn gaits_are_found_at_the_speeds_that_they_were_made_for() {
+        let model = crate::library::built_in::person().unwrap();
+        let (names, speeds): (Vec<_>, Vec<_>) = gaits_of(&model).into_iter().unzip();
+        assert_eq!(names, ["Walk", "Run", "Sprint"]);
+        assert!(Vec3::from_slice(&speeds).abs_diff_eq(Vec3::new(1.3, 3.2, 6.0), 0.15), "{speeds:?}");
+    }
+
+    #[test]
+    fn a_walk_that_faces_another_way_is_not_steered() {
+        let model = crate::library::built_in::person().unwrap();
+        let (mut clip, hips) =
+            (model.clips()[model.clip("Walk").unwrap().index()].clone(), model.joint("Hips").unwrap());
+        for track in &mut clip.tracks {
+            if let Track::Rotation(joint, keys) = track
+                && *joint == hips
+            {
+                keys.values.iter_mut().for_each(|key| *key = Quat::from_rotation_y(3.0) * *key);
+            }
+        }
+        let (turned, clip) = model.with_clip(clip).unwrap();
+        assert!(!walks_forward(&turned, clip));
+    }
+}

@@ -1,0 +1,142 @@
+//! A model's size, colours and clips in a crowd.
+
+use anyhow::{Result, anyhow};
+use throng::glam::{Quat, Vec3};
+use throng::model::{Clip, ClipId, PartId};
+use throng::{CharacterId, Model, Play, Scene, Spawn, Transform};
+use throng_text::{quoted, suggestion};
+
+use super::formation::Place;
+use super::showcase;
+use crate::desc::{At, CrowdDesc, Formation, ModelDesc, require};
+use crate::dice::Dice;
+use crate::extent::Extent;
+use crate::library::find_clip;
+use crate::output::plain;
+use crate::stage::{human_scale, wardrobe};
+
+/// Words in the names of clips that suit a crowd, and how often each is played.
+const ACTIVITIES: [(&str, usize); 9] = [
+    ("walk", 6),
+    ("idle", 4),
+    ("wave", 4),
+    ("run", 2),
+    ("jog", 2),
+    ("dance", 2),
+    ("cheer", 2),
+    ("sprint", 1),
+    ("jump", 1),
+];
+
+/// How one model takes part.
+pub struct Role<'a> {
+    pub model: &'a Model,
+    clips: Vec<ClipId>,
+    /// Whether the description named them.
+    pub has_chosen_clips: bool,
+    hidden: Vec<PartId>,
+    pub size_m: Vec3,
+    /// The point of the model that stands on its place.
+    pub foot: Vec3,
+    pub scale: f32,
+    /// Full for a model that says which of its materials are clothes, and faint for one that takes a tint all over.
+    tint_strength: f32,
+}
+
+/// The clip with the shortest name that mentions `word`.
+pub fn clip_about(model: &Model, word: &str) -> Option<ClipId> {
+    let mention = |clip: &Clip| clip.duration_s() > 0.0 && clip.name.to_lowercase().contains(word);
+    let mentions = model.clips().iter().enumerate().filter(|(_, clip)| mention(clip));
+    mentions.min_by_key(|(_, clip)| clip.name.len()).map(|(index, _)| ClipId::new(index))
+}
+
+/// Each activity's clip, as often as it is played; or else every clip.
+fn repertoire(model: &Model) -> Vec<ClipId> {
+    let named =
+        ACTIVITIES.iter().filter_map(|&(word, times)| Some(std::iter::repeat_n(clip_about(model, word)?, times)));
+    let moving = model.clips().iter().enumerate().filter(|(_, clip)| clip.duration_s() > 0.0);
+    Some(named.flatten().collect::<Vec<_>>())
+        .filter(|clips| !clips.is_empty())
+        .unwrap_or_else(|| moving.map(|(index, _)| ClipId::new(index)).collect())
+}
+
+/// The parts that draw a mesh of this name.
+fn parts_of(model: &Model, mesh: &str) -> Result<Vec<PartId>> {
+    let names = || model.parts().iter().map(|part| model.meshes()[part.mesh.index()].name.as_str());
+    let parts: Vec<_> = names().enumerate().filter(|&(_, name)| name == mesh).map(|(at, _)| PartId::new(at)).collect();
+    let unknown =
+        || anyhow!("{} has no mesh named {}; {}", plain(model.name()), quoted(mesh), suggestion(mesh, names()));
+    if parts.is_empty() { Err(unknown()) } else { Ok(parts) }
+}
+
+impl<'a> Role<'a> {
+    pub fn new(model: &'a Model, own: &ModelDesc, crowd: &CrowdDesc) -> Result<Self> {
+        let mut clips =
+            crowd.clips.iter().map(|clip| find_clip(model, clip)).collect::<Result<Vec<_>>>().at(&["clips"])?;
+        clips.extend((clips.is_empty() && own.motion.is_some()).then(|| ClipId::new(model.clips().len() - 1)));
+        let (has_chosen_clips, is_shown_off) = (!clips.is_empty(), crowd.formation == Formation::Showcase {});
+        if !has_chosen_clips {
+            clips = if is_shown_off {
+                Vec::from_iter(model.clips().first().map(|_| ClipId::new(0)))
+            } else {
+                repertoire(model)
+            };
+        }
+        let (typical, room) = if is_shown_off {
+            showcase::measure(model, clips.first().copied(), own.motion.as_ref())
+        } else {
+            let moments = Extent::through(model, clips.first().copied());
+            let (typical, lowest) =
+                (Extent::typical(&moments), moments.iter().map(|it| it.low.y).fold(f32::MAX, f32::min));
+            (typical, typical.stood_at(moments[0].foot().with_y(lowest)))
+        };
+        let given = own.scale.or(own.file.is_none().then_some(1.0));
+        let scale = given.map_or_else(|| human_scale(model, typical), Ok)?;
+        require(scale.is_normal() && scale > 0.0, "scale", "positive", scale)?;
+        // A hair above the floor, which a flat model would otherwise fight with.
+        let foot = if given.is_some() { Vec3::ZERO } else { room.foot() - Vec3::Y * 0.002 / scale };
+        let hidden =
+            own.hidden_meshes.iter().map(|mesh| parts_of(model, mesh)).collect::<Result<Vec<_>>>().at(&["models"])?;
+        let has_clothes = model.materials().iter().any(|material| material.tint_weight < 1.0) || own.file.is_none();
+        let (size_m, tint_strength) = (room.size() * scale, if has_clothes { 1.0 } else { 0.3 });
+        Ok(Self { model, clips, has_chosen_clips, hidden: hidden.concat(), size_m, foot, scale, tint_strength })
+    }
+
+    pub fn spawn(&self, place: Place, crowd: &CrowdDesc, dice: &mut Dice) -> Spawn {
+        let spread = f32::from(u8::from(crowd.vary));
+        let rotation = Quat::from_rotation_y(place.facing_rad + spread * (dice.within(0.9) + dice.within(0.5)));
+        let scale = self.scale * (1.0 + spread * dice.within(0.07));
+        let transform =
+            Transform::at(place.position - rotation * self.foot * scale).with_rotation(rotation).with_scale(scale);
+        let own_tint =
+            Vec3::ONE.lerp(wardrobe::clothes(dice), spread * self.tint_strength).clamp(Vec3::ZERO, Vec3::ONE);
+        let spawn = Spawn::new(transform).tinted(crowd.tint.unwrap_or(own_tint));
+        let play = dice
+            .pick(&self.clips)
+            .map(|clip| Play::new(clip).phase(spread * dice.roll()).speed(1.0 + spread * dice.within(0.12)));
+        play.map_or(spawn, |play| spawn.playing(play))
+    }
+
+    /// Hides parts, and scales the model's own lights.
+    pub fn dress(&self, scene: &mut Scene, characters: &[CharacterId]) -> Result<()> {
+        for &part in &self.hidden {
+            characters.iter().try_for_each(|&character| scene.set_part_hidden(character, part, true))?;
+        }
+        let mut lit = characters.iter().take_while(|_| !self.model.lights().is_empty());
+        lit.try_for_each(|&character| scale_lights(scene, character, self.scale))
+    }
+}
+
+/// Makes the lights of a character that has been scaled light it as they did before.
+fn scale_lights(scene: &mut Scene, character: CharacterId, scale: f32) -> Result<()> {
+    for id in scene.lights_of(character)?.to_vec() {
+        let mut light = scene.light(id)?;
+        if light.kind != throng::model::LightKind::Directional {
+            let brightest = 1e11 / light.color.max_element().max(1.0);
+            light.intensity = (light.intensity * scale * scale).min(brightest);
+            light.range_m = light.range_m.map(|range_m| range_m * scale);
+            scene.set_light(id, light)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,113 @@
+//! `demo bodies`: props that rain on a boulder, under plots of the three integrators' energy.
+
+use anyhow::Result;
+use throng::effect::Body;
+use throng::glam::{Vec3, vec3};
+use throng::{CharacterId, Model, PreparedModel, Scene, Spawn};
+use winit::keyboard::KeyCode;
+
+use super::add_one;
+use super::energy::{self, INTEGRATORS, Springs};
+use crate::dice::Dice;
+use crate::library::shapes::{block, capsule, lit, rigid};
+use crate::stage::{Cue, Director, Orbit};
+use crate::stage::{add_model, wardrobe};
+
+/// Of each of the two kinds.
+const PROPS: usize = 1500;
+const RADIUS_M: f32 = 0.14;
+/// As its collider in `scenes/bodies.toml`.
+const BOULDER_M: f32 = 1.3;
+/// All starts again after this long.
+const ROUND_S: f64 = 9.0;
+
+pub fn models() -> Result<Vec<Model>> {
+    let ball = |name, radius_m, color| rigid(name, [(capsule([Vec3::ZERO; 2], radius_m), lit(color))]);
+    let brick = rigid("brick", [(block(Vec3::splat(1.55 * RADIUS_M)), lit(Vec3::ONE))])?;
+    let own = [ball("boulder", BOULDER_M, Vec3::splat(0.25))?, ball("ball", RADIUS_M, Vec3::ONE)?, brick];
+    Ok(own.into_iter().chain(energy::models()?).collect())
+}
+
+pub fn build(scene: &mut Scene, models: &[PreparedModel]) -> Result<super::Started> {
+    let (center, dice, mut props) = (Vec3::Y * 0.3, &mut Dice(3), Vec::new());
+    add_one(scene, &models[0], Spawn::at(center))?;
+    for model in &models[1..3] {
+        props.extend(add_model(
+            scene,
+            model,
+            (0..PROPS).map(|_| Spawn::at(Vec3::ZERO).tinted(wardrobe::clothes(dice))),
+        )?);
+    }
+    let director = Bodies { props, springs: Springs::new(scene, &models[3..])?, round: None, blast: false };
+    Ok((Orbit::new(vec3(0.0, 5.0, 11.0), vec3(0.0, 3.0, -2.0)), Box::new(director)))
+}
+
+struct Bodies {
+    props: Vec<CharacterId>,
+    springs: Springs,
+    round: Option<u64>,
+    blast: bool,
+}
+
+impl Bodies {
+    /// A block of 16 x 16 in each layer, in which the two kinds take turns.
+    fn drop_props(&self, scene: &mut Scene) -> Result<()> {
+        let dice = &mut Dice(4);
+        for (index, &prop) in self.props.iter().enumerate() {
+            let (at, is_brick) = (index % PROPS * 2 + index / PROPS, index >= PROPS);
+            let cell =
+                vec3(((at + at / 16 + at / 256) % 16) as f32 - 7.5, (at / 256) as f32, (at / 16 % 16) as f32 - 7.5);
+            let mut shake = |reach| vec3(dice.within(reach), dice.within(reach), dice.within(reach));
+            scene.set_position(prop, cell * vec3(0.4, 0.5, 0.4) + Vec3::Y * 2.5 + shake(0.05))?;
+            let mut body = Body::new(RADIUS_M, 1.0);
+            (body.spin, body.friction, body.velocity) = (shake(4.0), 0.3, cell.with_y(0.0) * 0.2);
+            body.drag_per_s = 0.6;
+            (body.restitution, body.spin_drag_per_s) = if is_brick { (0.2, 9.0) } else { (0.6, 1.5) };
+            scene.add_body(prop, body)?;
+        }
+        Ok(())
+    }
+}
+
+impl Director for Bodies {
+    fn direct(&mut self, scene: &mut Scene, cue: Cue) -> Result<()> {
+        let round = (cue.time.as_secs_f64() / ROUND_S) as u64;
+        if self.round.replace(round) != Some(round) {
+            self.drop_props(scene)?;
+            self.springs.start(scene)?;
+        }
+        if std::mem::take(&mut self.blast) {
+            let dice = &mut Dice(cue.time.as_millis() as u64);
+            for &prop in &self.props {
+                let impulse = vec3(dice.within(2.0), 4.0 + 6.0 * dice.roll(), dice.within(2.0));
+                scene.apply_impulse(prop, impulse, Vec3::X * dice.within(0.02))?;
+            }
+        }
+        self.springs.plot(scene, (cue.time.as_secs_f64() % ROUND_S) as f32)
+    }
+
+    fn press(&mut self, key: KeyCode) {
+        self.blast |= key == KeyCode::KeyJ;
+    }
+
+    fn controls(&mut self, ui: &mut egui::Ui) {
+        ui.label("The plots show a spring's energy, as a share of its first. From the left:");
+        for ((name, _, color), energy) in INTEGRATORS.iter().zip(self.springs.energies) {
+            ui.colored_label(egui::Rgba::from_rgb(color.x, color.y, color.z), format!("{name}: {energy:.2}"));
+        }
+        ui.horizontal(|ui| {
+            self.blast |= ui.button("Blast (J)").clicked();
+            self.round.take_if(|_| ui.button("Drop again").clicked());
+        });
+    }
+
+    fn status(&self) -> Option<String> {
+        let each =
+            INTEGRATORS.iter().zip(self.springs.energies).map(|((name, ..), energy)| format!("{name} {energy:.2}"));
+        Some(each.collect::<Vec<_>>().join(", "))
+    }
+
+    fn reads_back(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,32 @@
+//! Readers of the command line's values.
+
+use std::path::PathBuf;
+
+pub fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    let parsed =
+        text.split_once(['x', 'X']).and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
+    let in_range = |size: &[u32; 2]| size.iter().all(|side| (1..=32_767).contains(side));
+    parsed.filter(in_range).ok_or("write a width and a height from 1 to 32767, as in 1280x720")
+}
+
+pub fn pixel(text: &str) -> Result<[u32; 2], &'static str> {
+    let parsed = text.split_once(',').and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
+    parsed.ok_or("write a column and a row from the top left, as in 640,360")
+}
+
+pub fn not_negative(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|value: &f32| value.is_finite() && *value >= 0.0).ok_or("write a number that is 0 or more")
+}
+
+/// A file's ending is not allowed to promise another format than is written.
+pub fn ending(wanted: &'static str) -> impl Fn(&str) -> Result<PathBuf, String> + Clone {
+    move |text| {
+        let path = PathBuf::from(text);
+        let fits = path.extension().is_none_or(|found| found.eq_ignore_ascii_case(wanted));
+        if fits { Ok(path) } else { Err(format!("this writes a .{wanted} file")) }
+    }
+}
+
+pub fn positive(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|value: &f64| value.is_finite() && *value > 0.0).ok_or("write a number that is above 0")
+}

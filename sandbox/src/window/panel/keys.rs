@@ -1,0 +1,33 @@
+//! Key help.
+
+const KEYS: [(&str, &str); 16] = [
+    ("Left drag, wheel, middle drag", "Orbit, zoom, pan"),
+    ("Right drag", "Look around"),
+    ("W A S D Q E, with Shift", "Fly, faster"),
+    ("Click", "Follow a character"),
+    ("Drop a file", "A model, a scene or a sky"),
+    ("Space, full stop", "Pause, step"),
+    ("+ and -", "Double and halve the crowd"),
+    ("V", "Next debug view"),
+    ("K, B", "Skeletons, bounds"),
+    ("F", "Freeze culling"),
+    ("O", "Orthographic"),
+    ("Ctrl+S", "Save the scene"),
+    ("F12", "Capture for RenderDoc"),
+    ("P", "The panel"),
+    ("F1", "These keys"),
+    ("Escape", "Quit"),
+];
+
+pub fn show(ui: &egui::Ui, is_open: &mut bool) {
+    let window = egui::Window::new("Keys").open(is_open).collapsible(false).resizable(false);
+    window.anchor(egui::Align2::CENTER_CENTER, [0.0; 2]).show(ui.ctx(), |ui| {
+        egui::Grid::new("keys").striped(true).show(ui, |ui| {
+            for (keys, action) in KEYS {
+                ui.strong(keys);
+                ui.label(action);
+                ui.end_row();
+            }
+        })
+    });
+}
