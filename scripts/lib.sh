@@ -51,7 +51,9 @@ use_shaderc() {
         # Debian 12's libshaderc-dev does not link with the crate.
         say "no micromamba and no SHADERC_LIB_DIR, so shaderc is built from source, which takes about 20 CPU-minutes"
         need cmake git python3
-        shaderc_features+=,shaderc/build-from-source
+        shaderc_features+=,throng-shaders/compile-from-source
+    else
+        export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$SHADERC_LIB_DIR
     fi
 }
 

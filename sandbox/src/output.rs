@@ -70,3 +70,9 @@ pub fn grouped(number: impl ToString) -> String {
 pub fn mib(bytes: u64) -> f64 {
     bytes as f64 / f64::from(1 << 20)
 }
+
+/// For an axis: the largest of 1, 2, 5, 10 and so on, or of their tenths, that is not over `most`.
+pub fn round_step(most: f64) -> f64 {
+    let power = 10f64.powf(most.log10().floor());
+    [5.0, 2.0].map(|times| times * power).into_iter().find(|&step| step <= most).unwrap_or(power)
+}

@@ -45,7 +45,7 @@ fn compile(compiler: &Compiler, glsl: &Path, name: &str) -> Outcome<Vec<u32>> {
 }
 
 /// Compiles every shader of the crate at `root`, and returns each one's name and SPIR-V.
-pub fn compile_all(root: &Path) -> Outcome<Vec<(String, Vec<u32>)>> {
+fn compile_all(root: &Path) -> Outcome<Vec<(String, Vec<u32>)>> {
     let (compiler, glsl) = (Compiler::new()?, root.join("glsl"));
     let named = |name: String| compile(&compiler, &glsl, &name).map(|words| (name, words));
     sources::entry_points(root)?.into_iter().map(named).collect()
@@ -88,4 +88,21 @@ pub fn rebuild(root: &Path) -> Outcome<usize> {
     }
     fs::write(root.join(sources::FINGERPRINT_FILE), sources::fingerprint(root)? + "\n")?;
     Ok(compiled.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn all_the_glsl_compiles_and_is_what_the_committed_spirv_holds() {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+        assert_eq!(compile_all(root).unwrap().len(), crate::ALL.len());
+        let stale = changed(&root.join("glsl")).unwrap().into_iter().map(|(shader, _)| shader.name);
+        assert_eq!(stale.collect::<Vec<_>>(), [""; 0], "run scripts/build-shaders");
+        assert_eq!(
+            fs::read_to_string(root.join(sources::FINGERPRINT_FILE)).unwrap().trim(),
+            sources::fingerprint(root).unwrap()
+        );
+    }
 }

@@ -151,7 +151,14 @@ impl Device {
         let desc = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
         let size_mib = requirements.size.div_ceil(1 << 20);
         let mut memory = self.memory();
-        let allocation = memory.allocator.allocate(&desc).inspect(|taken| *memory.used.of(self.1) += taken.size());
+        let allocation = memory.allocator.allocate(&desc).inspect(|taken| {
+            *memory.used.of(self.1) += taken.size();
+            // SAFETY: the block is only named, under the lock of the one allocator that has it.
+            self.named(
+                unsafe { taken.memory() },
+                if location == MemoryLocation::GpuOnly { "device memory" } else { "host memory" },
+            );
+        });
         allocation.map_err(|error| GpuError::OutOfMemory { what: format!("{name}, {size_mib} MiB ({error})") })
     }
 

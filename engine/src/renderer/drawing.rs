@@ -48,7 +48,7 @@ impl<'a> Drawing<'a> {
 
     pub fn cast_shadows(&self, frame: &mut Frame) -> Result<(), GpuError> {
         let (Canvas { shadow_maps: maps, far, terrain, .. }, surfaces) = (self.canvas, self.surfaces());
-        (0..self.plan.view.cascade_count).try_for_each(|cascade| {
+        let cast = |frame: &mut Frame, cascade| {
             let mut raster = Raster::clearing(&[], Some(maps.layer(cascade)));
             if self.plan.view.far_edge_texels > 0.0 {
                 frame.pass("far shadows", |frame| far.cast(frame, &surfaces, maps, cascade))?;
@@ -57,7 +57,9 @@ impl<'a> Drawing<'a> {
             surfaces.draw_shadows(&mut raster, cascade);
             terrain.iter().for_each(|terrain| terrain.draw_shadow(&mut raster, surfaces.crowd, cascade));
             frame.pass("shadows", |frame| raster.record(frame))
-        })
+        };
+        let mut cascades = (0..self.plan.view.cascade_count).zip(["cascade 0", "cascade 1", "cascade 2", "cascade 3"]);
+        cascades.try_for_each(|(cascade, name)| frame.group(name, |frame| cast(frame, cascade)))
     }
 
     /// Starts the G-buffer with the terrain and the large characters that showed last frame.

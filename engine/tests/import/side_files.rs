@@ -141,3 +141,10 @@ fn a_file_that_cannot_be_read_is_named() {
     fs::write(tree.path("assets/a.bin"), "version https://git-lfs.github.com/spec/v1\n").unwrap();
     assert!(tree.load(&Importer::new(), "../a.bin").unwrap_err().to_string().contains("a.bin\": is a Git LFS pointer"));
 }
+
+#[test]
+fn a_model_lists_the_files_that_were_read_with_it() {
+    let tree = Tree::new(&["assets/data/Mesh.bin"]);
+    let model = tree.load(&Importer::new(), "../data/mesh.bin").unwrap();
+    assert_eq!(model.side_files(), [tree.path("assets/data/Mesh.bin")]);
+}

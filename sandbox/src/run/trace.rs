@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use tracing::field::{Field, Visit};
 use tracing::span::{Attributes, Id};
 use tracing::{Event, Level, Subscriber};
-use tracing_subscriber::filter::{LevelFilter, dynamic_filter_fn};
+use tracing_subscriber::filter::{Targets, dynamic_filter_fn};
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 use tracing_subscriber::registry::LookupSpan;
 use tracing_subscriber::util::SubscriberInitExt;
@@ -84,10 +84,11 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Recorder {
 
 pub fn start_logging() {
     let logs = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).without_time().with_target(false);
+    let warnings = Targets::new().with_default(Level::ERROR).with_target("throng", Level::WARN);
     let traced = dynamic_filter_fn(|about, _| {
         START.get().is_some() && about.level() == &Level::TRACE && about.target().starts_with("throng")
     });
-    tracing_subscriber::registry().with(logs.with_filter(LevelFilter::WARN)).with(Recorder.with_filter(traced)).init();
+    tracing_subscriber::registry().with(logs.with_filter(warnings)).with(Recorder.with_filter(traced)).init();
 }
 
 pub(super) fn begin() {

@@ -67,6 +67,14 @@ impl Orbit {
         Ray { eye: camera.position + camera.rotation * eye, way: camera.rotation * way }
     }
 
+    /// Where a point is from the middle of the picture, in shares of its height; `None` behind the eye.
+    pub fn project(&self, point: Vec3) -> Option<Vec2> {
+        let camera = self.camera();
+        let seen = camera.rotation.inverse() * (point - camera.position);
+        let height_m = camera.orthographic_height_m.unwrap_or(-2.0 * seen.z * (camera.fov_y_rad / 2.0).tan());
+        (seen.z < 0.0).then(|| Vec2::new(seen.x, -seen.y) / height_m)
+    }
+
     /// Moves across the picture, by shares of the distance to the target.
     pub fn pan(&mut self, by: Vec2) {
         self.eye += self.rotation() * by.extend(0.0) * self.distance_m;

@@ -23,7 +23,7 @@ pub struct Followed {
     /// One for each layer of its graph.
     pub states: Vec<Arc<str>>,
     /// The point that was clicked, as the camera has followed it.
-    sight: Vec3,
+    pub sight: Vec3,
     height_m: f32,
     asked: Option<Questions>,
     answered_s: f64,

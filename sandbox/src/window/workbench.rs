@@ -38,6 +38,8 @@ pub struct Workbench {
     building: Option<(Task<Stage>, SceneFile)>,
     lighting: Option<(Task<Environment>, Background)>,
     must_build: bool,
+    /// What to say once the files that have changed are on the stage.
+    reloading: Option<String>,
     /// It is tried again when one of its files changes.
     failed: Option<SceneFile>,
     watch: Watch,
@@ -70,6 +72,7 @@ impl Workbench {
             venue: Venue { device: host.renderer().gpu().info().kind, aspect: flags.aspect() },
             flags: flags.clone(),
             must_build: true,
+            reloading: None,
             file,
             running,
             clock,
@@ -135,7 +138,9 @@ impl Workbench {
             None if changed.is_empty() => return,
             None => self.file = self.failed.take().unwrap_or_else(|| self.file.clone()),
         }
-        self.must_build |= changed.iter().any(|path| Some(path) != self.file.path.as_ref());
+        if let Some(asset) = changed.iter().find(|&path| Some(path) != self.file.path.as_ref()) {
+            (self.must_build, self.reloading) = (true, Some(format!("reloaded {}", shown(asset))));
+        }
     }
 
     fn load(&mut self, path: &Path) {
@@ -156,7 +161,7 @@ impl Workbench {
         if self.file.desc == failed.desc {
             self.file = running;
         }
-        (self.failed, self.clock.seek) = (Some(failed), None);
+        (self.failed, self.clock.seek, self.reloading) = (Some(failed), None, None);
         self.tell(Err(error));
         Ok(())
     }
@@ -185,6 +190,7 @@ impl Workbench {
         self.clock.seek.iter_mut().for_each(|seek| *seek = stage.scene.time().max(*seek));
         self.clock.end_s = self.clock.end_s.max(file.desc.camera.end_s().unwrap_or(0.0));
         self.notice.take_if(|notice| notice.is_error);
+        self.reloading.take_if(|_| !self.must_build).into_iter().for_each(|news| self.tell(Ok(news)));
         stage.warning().into_iter().for_each(|warning| self.tell(Ok(format!("warning: {warning}"))));
         (self.stage, self.running, self.failed, self.lighting) = (stage, Some(file), None, None);
         Ok(())

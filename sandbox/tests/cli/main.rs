@@ -1,10 +1,14 @@
 //! The sandbox as users run it.
 
+mod capture;
 mod crowd;
 mod demo;
 mod look;
 mod motion;
 mod pixels;
+mod scene;
+mod screen;
+mod stress;
 mod window;
 
 use std::path::Path;
@@ -49,6 +53,27 @@ fn assert_fails(command: &mut Command, status: i32, message: &str) {
         output.status
     );
 }
+
+fn read(folder: &TempDir, name: &str) -> String {
+    std::fs::read_to_string(folder.path().join(name)).unwrap_or_default()
+}
+
+fn write(folder: &TempDir, name: &str, text: &str) {
+    std::fs::write(folder.path().join(name), text).unwrap();
+}
+
+/// The limit only keeps a broken sandbox from hanging the tests.
+#[track_caller]
+fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let mut pause_and_try = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        attempt()
+    };
+    (0..1200).find_map(&mut pause_and_try).unwrap_or_else(|| panic!("{what} never happened"))
+}
+
+/// A model that is quick to load and to draw.
+const TETRAHEDRON: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 2 3 4\nf 1 3 2\nf 1 4 3\nf 1 2 4\n";
 
 fn colors(path: &Path) -> usize {
     image::open(path).unwrap().to_rgb8().pixels().map(|pixel| pixel.0).collect::<std::collections::HashSet<_>>().len()
@@ -151,4 +176,12 @@ fn errors_name_their_cause_and_set_the_status() {
     );
     assert_fails(&mut sandbox(&folder, "crowd --size 0x5"), 2, "as in 1280x720");
     assert_fails(&mut sandbox(&folder, "pose hero.glb --at 3"), 2, "CLIP:SECONDS");
+}
+
+#[test]
+fn devices_lists_each_with_what_it_lacks() {
+    let (folder, text) = (folder(), |output: Output| String::from_utf8(output.stdout).unwrap());
+    let first = &json(&folder, "devices --json")[0];
+    assert!(first["lacks"] == serde_json::json!([]) && first["memory_mib"].as_u64() > Some(0), "{first}");
+    assert!(text(succeed(sandbox(&folder, "devices"))).starts_with(&format!("0: {}", first["name"].as_str().unwrap())));
 }

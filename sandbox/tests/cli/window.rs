@@ -1,111 +1,138 @@
-//! The real window, under Xvfb.
+//! The real window, driven by xdotool.
 #![cfg(target_os = "linux")]
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-use std::time::Duration;
-
-use tempfile::TempDir;
 use throng::glam::Vec2;
 
-use super::pixels::{YELLOW, find, middle};
-use super::{colors, folder, sandbox};
+use super::pixels::{BLUE, GREEN, RED, YELLOW, find, middle, shoot};
+use super::screen::Screen;
+use super::{TETRAHEDRON, colors, folder, read, write};
 
-/// A process that does not outlive a failed test.
-struct Running(Child);
+/// Seen from above, so that the picture's middle is always on a character.
+const CROWD: &str = r#"version = 1
+camera = { eye = [0, 6, 0.1], target = [0, 0, 0] }
+look = { quality = "plain" }
+background = { color = [0, 0, 0], ground = false, shadows_m = 0 }
+models.slab.pieces = [{ kind = "box", center = [0, 0, 0], size_m = [1, 0.1, 1], color = [1, 0, 0] }]
 
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
+[crowds.main]
+models = ["slab"]
+count = 9 # a remark
+formation = { kind = "grid" }
+vary = false
+"#;
 
-/// The limit only keeps a broken window from hanging the tests.
-fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    let mut pause_and_try = |_| {
-        std::thread::sleep(Duration::from_millis(100));
-        attempt()
-    };
-    (0..3000).find_map(&mut pause_and_try).unwrap_or_else(|| panic!("{what} never happened"))
-}
-
-/// The sandbox on a display of its own.
-struct Session {
-    app: Running,
-    display: String,
-    _server: Running,
-}
-
-impl Session {
-    fn start(folder: &TempDir, arguments: &str) -> Self {
-        let server = Command::new("Xvfb")
-            .args("-displayfd 1 -screen 0 800x600x24 -nolisten tcp".split(' '))
-            .stdout(Stdio::piped())
-            .spawn();
-        let mut server = Running(server.expect("Xvfb is installed"));
-        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let display = format!(":{number}");
-        Self {
-            app: Running(sandbox(folder, arguments).env("DISPLAY", &display).spawn().unwrap()),
-            display,
-            _server: server,
-        }
-    }
-
-    fn xdotool(&self, arguments: &str) -> String {
-        let output = Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.display).output();
-        String::from_utf8_lossy(&output.expect("xdotool is installed").stdout).trim().to_owned()
-    }
-
-    /// Waits for a title, and returns the window.
-    fn shown(&mut self, title: &str) -> String {
-        eventually(title, || {
-            assert_eq!(self.app.0.try_wait().unwrap(), None);
-            self.xdotool(&format!("search --name {title}")).lines().next().map(str::to_owned)
-        })
-    }
-
-    fn close(mut self) {
-        self.xdotool("key Escape");
-        assert!(eventually("closing", || self.app.0.try_wait().unwrap()).success());
-    }
+fn last_picture(folder: &tempfile::TempDir) -> image::RgbImage {
+    image::open(folder.path().join("last.png")).unwrap().to_rgb8()
 }
 
 #[test]
-fn the_window_opens_resizes_and_closes_validation_clean() {
+fn the_panel_changes_the_count_and_the_window_picks_resizes_saves_and_quits() {
     let folder = folder();
-    let mut session =
-        Session::start(&folder, "crowd --model hero.glb --count 30 --size 320x200 --validate --screenshot last.png");
-    let window = session.shown("of.30.characters...320x200");
-    for size in ["500 300", "97 411"] {
-        session.xdotool(&format!("windowsize {window} {size}"));
-        session.shown(&size.replace(' ', "x"));
+    write(&folder, "a.toml", CROWD);
+    let mut screen =
+        Screen::start(&folder, "run a.toml --size 900x400 --vsync off --renderdoc --validate --screenshot last.png");
+    screen.shown("of.9.characters");
+    // The number beside the crowd's slider.
+    screen.xdotool("mousemove 230 153 click 1");
+    screen.settle([900, 400]);
+    screen.xdotool("key ctrl+a 2 5 Return");
+    screen.shown("of.25.characters");
+    screen.xdotool("mousemove 450 200 click 1");
+    screen.shown("picked.slab");
+    // The start of the time line, and then Step.
+    screen.xdotool("mousemove 9 95 click 1");
+    screen.shown("paused.at.0.000");
+    screen.xdotool("mousemove 86 71 click 1");
+    let window = screen.shown("paused.at.0.017");
+
+    screen.xdotool(&format!("windowunmap --sync {window} windowmap --sync {window}"));
+    for size in ["97 411", "1 1", "640 300"] {
+        screen.xdotool(&format!("windowsize {window} {size}"));
+        screen.shown(&format!("[^0-9]{}[^0-9]", size.replace(' ', "x")));
     }
-    session.xdotool(&format!(
-        "windowfocus --sync {window} mousemove --window {window} 20 20 mousedown 1 mousemove_relative 30 5 mouseup 1"
-    ));
-    session.xdotool("click 1");
-    session.shown("picked");
-    session.close();
-    assert_eq!(image::image_dimensions(folder.path().join("last.png")).unwrap(), (97, 411));
-    assert!(colors(&folder.path().join("last.png")) > 100);
+    screen.xdotool("mousemove 500 100 mousedown 1 mousemove 560 60 mouseup 1 mousemove 225 36 click 1");
+    screen.said("saved a.toml");
+    screen.xdotool("key F12");
+    screen.said("throng.rdc");
+    screen.xdotool("key p");
+    screen.settle([640, 300]);
+    screen.close();
+
+    assert!(read(&folder, "a.toml").contains("count = 25 # a remark") && folder.path().join("throng.rdc").exists());
+    let (last, (reopened, _)) = (last_picture(&folder), shoot(&folder, "run a.toml --size 640x300"));
+    // Above the notice.
+    let differing = last.pixels().zip(reopened.pixels()).take(640 * 230).filter(|(a, b)| a[0].abs_diff(b[0]) > 8);
+    assert!(differing.count() < 50 && find(&last, RED).len() > 10_000);
 }
 
 #[test]
 fn a_target_follows_the_pointer_and_a_key_reaches_the_demo() {
     let folder = folder();
-    let mut session = Session::start(&folder, "demo ik --size 480x270 --screenshot last.png");
-    let window = session.shown("limits.on");
-    session.xdotool(&format!("windowfocus --sync {window} key l"));
-    session.shown("limits.off");
+    let mut screen = Screen::start(&folder, "demo ik --size 480x270 --validate --screenshot last.png");
+    screen.shown("limits.on");
+    screen.xdotool("key l");
+    screen.shown("limits.off");
     // The pole circles this pixel, always within the pointer's reach.
-    session.xdotool(&format!(
-        "mousemove --window {window} 78 157 mousedown 1 mousemove --window {window} 40 100 mouseup 1 key l"
-    ));
-    session.shown("limits.on");
-    session.close();
-    let picture = image::open(folder.path().join("last.png")).unwrap().to_rgb8();
-    let target = middle(&find(&picture, YELLOW));
-    assert!(target.distance(Vec2::new(40.0, 100.0)) < 2.0, "{target}");
+    screen.xdotool("mousemove 78 157 mousedown 1 mousemove 40 100 mouseup 1 key l");
+    screen.shown("limits.on");
+    screen.close();
+    let target = middle(&find(&last_picture(&folder), YELLOW));
+    assert!(target.distance(Vec2::new(40.0, 100.0)) < 2.0 && colors(&folder.path().join("last.png")) > 100, "{target}");
+}
+
+#[test]
+fn files_reload_and_a_bad_one_leaves_the_scene_running_and_is_not_saved_over() {
+    let folder = folder();
+    let paint = |color: &str| write(&folder, "a.mtl", &format!("newmtl paint\nKd {color}\n"));
+    let scene = CROWD.replace("models.slab.pieces = [", "models.slab.file = 'a.obj' # ");
+    paint("0 1 0");
+    write(&folder, "a.obj", &format!("mtllib a.mtl\nusemtl paint\n{TETRAHEDRON}"));
+    write(&folder, "a.toml", &scene);
+    let mut screen = Screen::start(&folder, "run a.toml --size 320x200 --validate --screenshot last.png");
+    screen.shown("of.9.characters");
+    let broken = scene.replace("count = 9", "cuont = 4");
+    write(&folder, "a.toml", &broken);
+    screen.said("error: a.toml: line 9: unknown field");
+    screen.xdotool("key ctrl+s");
+    screen.said("a.toml holds something else");
+    assert_eq!(read(&folder, "a.toml"), broken);
+
+    write(&folder, "a.toml", &scene.replace("count = 9", "count = 4").replace("a.obj", "b.obj"));
+    screen.said("line 5: models.slab.file: b.obj");
+    screen.shown("of.9.characters");
+    write(&folder, "b.obj", &read(&folder, "a.obj"));
+    screen.shown("of.4.characters");
+    paint("0 0 1");
+    screen.said("a.mtl");
+    screen.close();
+    let last = last_picture(&folder);
+    assert!(find(&last, BLUE).len() > 500 && !last.pixels().any(|pixel| GREEN(pixel.0.map(f32::from))));
+}
+
+#[cfg(feature = "hot-reload")]
+#[test]
+fn a_shader_reloads_and_an_error_names_its_line_and_keeps_the_last_good_one() {
+    let (folder, file) = (folder(), "glsl/post/tone.glsl");
+    let mut copy = std::process::Command::new("cp");
+    copy.args(["-r", concat!(env!("CARGO_MANIFEST_DIR"), "/../shaders/glsl"), "."]).current_dir(&folder);
+    super::succeed(copy);
+    write(&folder, "a.toml", CROWD);
+    let (source, mut screen) = (
+        read(&folder, file),
+        Screen::start(&folder, "run a.toml --size 320x200 --shaders glsl --validate --screenshot last.png"),
+    );
+    screen.shown("of.9.characters");
+    write(&folder, file, &source.replace(": color, 1.0);", ": color, 1.0).brga;"));
+    screen.said("reloaded the shaders");
+    write(&folder, file, &format!("\n\nnonsense\n{source}"));
+    screen.said("error: post/tone.glsl:3:");
+    write(&folder, file, &source);
+    write(
+        &folder,
+        "glsl/skin/skin.comp",
+        &(read(&folder, "glsl/skin/skin.comp") + "layout(binding = 29) buffer B { uint b; };"),
+    );
+    screen.said("skin/skin.comp: its bindings");
+    screen.close();
+    assert!(find(&last_picture(&folder), GREEN).len() > 2000);
 }

@@ -25,6 +25,7 @@ mod selection;
 mod shading;
 mod sprites;
 mod steering;
+mod tooling;
 mod world;
 
 use std::time::Duration;

@@ -82,7 +82,8 @@ impl Test<'_> {
     fn report(&self, host: &Headless) -> Result<Report> {
         let (device, desc) = (host.renderer().gpu().info(), &self.file.desc);
         let models = || Vec::from_iter(desc.models.keys().map(String::as_str)).join(", ");
-        let mut look = serde_json::to_value(desc.look)?;
+        // Through text, which keeps a float as short as it was.
+        let mut look = serde_json::from_str::<serde_json::Value>(&serde_json::to_string(&desc.look)?)?;
         look.as_object_mut().into_iter().for_each(|look| look.retain(|_, value| !value.is_null() && *value != false));
         Ok(Report {
             version: report::VERSION,
@@ -110,7 +111,7 @@ impl Test<'_> {
         let (mut search, bar, mut stop) = (Search::default(), progress_bar(BAR_STEPS as u64, ""), Stop::Most);
         while let Some(count) = search.next(self.args.most.unwrap_or(usize::MAX)) {
             bar.set_position((search.fraction() * BAR_STEPS) as u64);
-            let (holds, line) = match self.trial(host, count, &bar) {
+            let (holds, line) = match self.fair_trial(host, count, &bar) {
                 Ok(trial) => {
                     let (ms, (name, longest_ms)) = (trial.frame_ms, trial.longest());
                     let line = format!("{:8.2} ms median, {:8.2} p95; {name} takes {longest_ms:.2}", ms.p50, ms.p95);
@@ -138,6 +139,12 @@ impl Test<'_> {
         let stage = self.tools.stage(host, &self.file)?;
         // A crowd that is only partly animated would flatter the device.
         stage.lack_of_room.clone().map_or(Ok(stage), |error| Err(error.into()))
+    }
+
+    /// A few slow frames may be the machine's doing, and would end the search early, so they must come twice.
+    fn fair_trial(&mut self, host: &mut Headless, count: usize, bar: &ProgressBar) -> Result<Trial> {
+        let first = self.trial(host, count, bar)?;
+        if first.holds || first.frame_ms.p50 > self.args.budget_ms { Ok(first) } else { self.trial(host, count, bar) }
     }
 
     fn trial(&mut self, host: &mut Headless, count: usize, bar: &ProgressBar) -> Result<Trial> {

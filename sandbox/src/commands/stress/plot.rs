@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::report::{Report, Spread, Trial};
-use crate::output::{grouped, plain};
+use crate::output::{grouped, plain, round_step};
 
 /// The left, the right, the top and the bottom of the curve's box.
 const BOX: [f64; 4] = [64.0, 600.0, 96.0, 420.0];
@@ -20,12 +20,6 @@ fn text(svg: &mut String, [x, y]: [f64; 2], style: &str, words: &str) -> fmt::Re
     writeln!(svg, r#"<text x="{x:.1}" y="{y:.1}" {style}>{words}</text>"#)
 }
 
-/// A round step that parts `most` into four to ten.
-fn step_for(most: f64) -> f64 {
-    let power = 10f64.powf((most / 4.0).log10().floor());
-    [5.0, 2.0].map(|times| times * power).into_iter().find(|step| most / step >= 4.0).unwrap_or(power)
-}
-
 fn curve(svg: &mut String, report: &Report) -> fmt::Result {
     let [left, right, top, bottom] = BOX;
     let most_count = report.trials.last().map_or(0, |trial| trial.count).max(16) as f64;
@@ -33,7 +27,7 @@ fn curve(svg: &mut String, report: &Report) -> fmt::Result {
     // Counts grow by factors, so the axis does too. The empty scene stands at its start.
     let x = |count: f64| left + (right - left) * (count + 1.0).ln() / (1.1 * most_count).ln();
     let y = |ms: f64| bottom - (bottom - top) * ms / most_ms;
-    for ms in (0..).map(|at| f64::from(at) * step_for(most_ms)).take_while(|&ms| ms <= most_ms).take(12) {
+    for ms in (0..).map(|at| f64::from(at) * round_step(most_ms / 4.0)).take_while(|&ms| ms <= most_ms).take(12) {
         writeln!(svg, r##"<path d="M{left} {:.1}H{right}" stroke="#ddd"/>"##, y(ms))?;
         text(svg, [left - 8.0, y(ms) + 4.0], r#"text-anchor="end""#, &(ms as f32).to_string())?;
     }

@@ -58,11 +58,14 @@ fn rings(count: usize, first_m: f32, spacing_m: f32, lane_m: f32) -> Rule {
 }
 
 impl Ground<'_> {
+    pub fn usual_spacing_m(&self) -> f32 {
+        1.2 + 0.45 * self.size_m.xz().max_element()
+    }
+
     fn rule(&self) -> Result<Rule> {
         let (count, shake) = (self.count, if self.desc.vary { 0.3 } else { 0.0 });
         let across = (count as f64).sqrt().ceil().max(1.0) as usize;
-        let usual_m = 1.2 + 0.45 * self.size_m.xz().max_element();
-        let spacing = |given_m: Option<f32>| length("spacing_m", given_m.unwrap_or(usual_m), 0.01);
+        let spacing = |given_m: Option<f32>| length("spacing_m", given_m.unwrap_or(self.usual_spacing_m()), 0.01);
         Ok(match self.desc.formation {
             Formation::Rows { spacing_m } => {
                 let spacing_m = spacing(spacing_m)?;

@@ -147,6 +147,9 @@ impl<'a> Crowd<'a> {
         let whole_m = size_m + (square.high - square.low).extend(0.0).xzy();
         let framed = || showcase::frame(whole_m, desc.position, sources.venue.aspect);
         let showcase = (desc.formation == Formation::Showcase {}).then(framed);
+        // Half a place's width beside the outermost.
+        (square.low.x, square.high.x) =
+            (square.low.x - ground.usual_spacing_m() / 2.0, square.high.x + ground.usual_spacing_m() / 2.0);
         Ok((casts, square, showcase))
     }
 

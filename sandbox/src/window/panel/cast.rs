@@ -137,3 +137,12 @@ pub fn selected(ui: &mut Ui, stage: &mut Stage, followed: &mut Option<Followed>)
     }
     followed.take_if(|_| lets_go.inner);
 }
+
+/// A ring on the character that was clicked.
+pub fn mark(ui: &Ui, stage: &Stage, followed: &Followed) {
+    let (picture, offset) = (ui.ctx().content_rect(), stage.orbit.project(followed.sight));
+    if let Some(at) = offset.map(|offset| picture.center() + egui::vec2(offset.x, offset.y) * picture.height()) {
+        ui.painter().circle_stroke(at, 7.0, (4.0, egui::Color32::BLACK));
+        ui.painter().circle_stroke(at, 8.0, (2.0, egui::Color32::WHITE));
+    }
+}

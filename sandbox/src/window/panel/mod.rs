@@ -65,6 +65,7 @@ impl Panel {
             (style.spacing.slider_width, style.spacing.combo_width, style.interaction.selectable_labels) =
                 (96.0, 110.0, false);
             (style.visuals.panel_fill, style.animation_time) = (Color32::from_rgba_unmultiplied(22, 24, 28, 240), 0.0);
+            style.spacing.scroll = egui::style::ScrollStyle::thin();
             style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(190);
         });
         Self {
@@ -104,7 +105,12 @@ impl Panel {
     pub fn run(&mut self, window: &Window, mut subject: Subject, elapsed: Duration) -> Result<()> {
         let _span = tracing::trace_span!("panel").entered();
         self.history.note(subject.renderer.stats(), elapsed);
-        let (context, input) = (self.input.egui_ctx().clone(), self.input.take_egui_input(window));
+        let (context, mut input) = (self.input.egui_ctx().clone(), self.input.take_egui_input(window));
+        // A slider misses a click that begins and ends in one slow frame, so what follows a press waits for the next.
+        let press =
+            input.events.iter().position(|event| matches!(event, egui::Event::PointerButton { pressed: true, .. }));
+        self.input.egui_input_mut().events =
+            input.events.split_off(press.map_or(input.events.len(), |press| press + 1));
         let output = context.run_ui(input, |ui| self.lay_out(ui, &mut subject));
         self.input.handle_platform_output(window, output.platform_output);
         let shapes = context.tessellate(output.shapes, output.pixels_per_point);
@@ -118,6 +124,7 @@ impl Panel {
 
     fn lay_out(&mut self, ui: &mut Ui, subject: &mut Subject) {
         self.sides.clear();
+        subject.followed.iter().for_each(|followed| cast::mark(ui, &subject.bench.stage, followed));
         let is_wide = ui.available_width() >= WIDE;
         let side = |panel: egui::Panel, ui: &mut Ui, contents: &mut dyn FnMut(&mut Ui)| {
             let scrolling = |ui: &mut Ui| ScrollArea::vertical().auto_shrink(false).show(ui, contents);

@@ -5,18 +5,21 @@ use std::time::Duration;
 
 use egui::ecolor::Hsva;
 use egui::{Color32, Grid, ProgressBar, Ui};
-use egui_plot::{Line, Plot, PlotPoints};
+use egui_plot::{GridMark, Line, Plot, PlotPoints};
 use throng::{FrameStats, PassTime};
 
 use super::Subject;
 use super::widgets::section;
-use crate::output::{grouped, mib, plain};
+use crate::output::{grouped, mib, plain, round_step};
 use crate::run::timing::percentile;
 use crate::stage::Stage;
 
 /// The frames that are plotted, and the newest of them that the figures are medians of.
 const FRAMES: usize = 180;
 const RECENT: usize = 15;
+
+/// A line's name and colour, and the figure that it takes from each sample.
+type Trace<'a> = (&'a str, Color32, &'a dyn Fn(&Sample) -> f64);
 
 pub struct Sample {
     pub frame_ms: f64,
@@ -57,16 +60,23 @@ impl History {
         percentile(self.samples.iter().rev().take(RECENT).map(of), 0.5)
     }
 
-    /// A plot whose lines are each a name, a colour and a figure of a sample, with the newest at the right. A spike, such
-    /// as the making of a pipeline, goes off its top.
-    fn plot(&self, ui: &mut Ui, lines: &[(&str, Color32, &dyn Fn(&Sample) -> f64)]) {
+    /// The newest is at the right. A spike, such as the making of a pipeline, goes off the top.
+    fn plot(&self, ui: &mut Ui, lines: &[Trace]) {
         let top = lines.iter().map(|(.., of)| percentile(self.samples.iter().map(of), 0.9)).fold(0.01, f64::max) * 1.3;
+        let step_size = round_step(top / 2.0);
+        let marks = Vec::from_iter(
+            (0..6)
+                .map(|at| GridMark { value: f64::from(at) * step_size, step_size: top })
+                .filter(|mark| mark.value < 0.95 * top),
+        );
         let plot = Plot::new(ui.next_auto_id())
-            .height(96.0)
+            .height(84.0)
+            .y_grid_spacer(move |_| marks.clone())
             .show_axes([false, true])
             .show_grid([false, true])
             .show_x(false)
-            .y_axis_min_width(24.0);
+            .y_axis_min_width(24.0)
+            .y_axis_formatter(|mark, _| (mark.value as f32).to_string());
         plot.allow_drag(false)
             .allow_zoom(false)
             .allow_scroll(false)
@@ -85,10 +95,9 @@ impl History {
     }
 }
 
-/// The same for a pass whichever others there are.
-fn color_of(name: &str) -> Color32 {
-    let hash = name.bytes().fold(0u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x9e37_79b1));
-    Hsva::new((hash >> 16) as f32 / 65536.0, 0.75, 0.9, 1.0).into()
+/// Steps of the golden ratio keep neighbours' hues apart.
+fn color_of(pass: usize) -> Color32 {
+    Hsva::new((pass as f32 * 0.618).fract(), 0.85, 0.9, 1.0).into()
 }
 
 fn bar(ui: &mut Ui, share: f64, color: Color32) {
@@ -112,28 +121,37 @@ fn bars(ui: &mut Ui, rows: impl Iterator<Item = (String, f64, Color32)> + Clone,
 pub fn show(ui: &mut Ui, history: &History, Subject { renderer, bench, .. }: &Subject) {
     let stats = renderer.stats();
     ui.add(egui::Label::new(plain(&renderer.gpu().info().name)).truncate());
-    let lines: [(&str, Color32, &dyn Fn(&Sample) -> f64); 3] = [
+    let lines: [Trace; 3] = [
         ("frame", Color32::WHITE, &|sample| sample.frame_ms),
         ("device", Color32::LIGHT_BLUE, &|sample| sample.pass_ms(None)),
         ("host", Color32::ORANGE, &|sample| sample.host_ms),
     ];
     ui.horizontal(|ui| {
+        ui.label("ms:");
         lines
             .iter()
             .for_each(|&(name, color, of)| drop(ui.colored_label(color, format!("{name} {:.2}", history.recent(of)))))
     });
     history.plot(ui, &lines);
+    let (budgeted, budget_mib) =
+        (mib(stats.memory.characters + stats.memory.poses), renderer.settings.memory_budget_mib);
+    let text = format!("characters and poses: {budgeted:.0} of {budget_mib} MiB");
+    ui.add(ProgressBar::new(budgeted as f32 / budget_mib.max(1) as f32).corner_radius(0).text(text));
     section(ui, "Passes, ms on the device", true, |ui| passes(ui, history, stats));
     section(ui, "Characters by detail level", true, |ui| levels(ui, stats, &bench.stage));
-    section(ui, "Memory, MiB", true, |ui| memory(ui, stats, renderer.settings.memory_budget_mib));
+    section(ui, "Memory, MiB", true, |ui| memory(ui, stats));
     section(ui, "Work", false, |ui| work(ui, stats));
 }
 
 fn passes(ui: &mut Ui, history: &History, stats: &FrameStats) {
-    let figures =
-        Vec::from_iter(stats.passes.iter().map(|pass| (pass.name, |sample: &Sample| sample.pass_ms(Some(pass.name)))));
-    history.plot(ui, &Vec::from_iter(figures.iter().map(|(name, of)| (*name, color_of(name), of as _))));
-    bars(ui, figures.iter().map(|(name, of)| ((*name).to_owned(), history.recent(of), color_of(name))), |ms| {
+    let figures = stats
+        .passes
+        .iter()
+        .enumerate()
+        .map(|(at, pass)| (pass.name, color_of(at), |sample: &Sample| sample.pass_ms(Some(pass.name))));
+    let figures = Vec::from_iter(figures);
+    history.plot(ui, &Vec::from_iter(figures.iter().map(|(name, color, of)| (*name, *color, of as _))));
+    bars(ui, figures.iter().map(|(name, color, of)| ((*name).to_owned(), history.recent(of), *color)), |ms| {
         format!("{ms:.2}")
     });
 }
@@ -142,7 +160,7 @@ fn levels(ui: &mut Ui, stats: &FrameStats, stage: &Stage) {
     let [visible, all, occluded, degraded] =
         [stats.visible as usize, stage.scene.character_count(), stats.occluded as usize, stats.degraded as usize]
             .map(grouped);
-    ui.label(format!("{visible} of {all} visible, {occluded} occluded, {degraded} degraded"));
+    ui.label(format!("{visible} of {all} visible\n{occluded} occluded, {degraded} degraded"));
     for (id, counts) in stats.levels.iter().filter(|(_, counts)| counts.iter().any(|&count| count > 0)) {
         let Ok(levels) = stage.scene.model(*id).map(|prepared| prepared.levels()) else { continue };
         ui.strong(stage.name_of(*id));
@@ -156,10 +174,8 @@ fn levels(ui: &mut Ui, stats: &FrameStats, stage: &Stage) {
     (stats.between_pixels > 0).then(|| ui.label(format!("{} between pixels", grouped(stats.between_pixels))));
 }
 
-fn memory(ui: &mut Ui, FrameStats { memory: used, device_memory_bytes, .. }: &FrameStats, budget_mib: u32) {
-    let (budgeted, color) = (mib(used.characters + used.poses), ui.visuals().selection.bg_fill);
-    let text = format!("characters and poses: {budgeted:.0} of {budget_mib}");
-    ui.add(ProgressBar::new(budgeted as f32 / budget_mib.max(1) as f32).corner_radius(0).text(text));
+fn memory(ui: &mut Ui, FrameStats { memory: used, device_memory_bytes, .. }: &FrameStats) {
+    let color = ui.visuals().selection.bg_fill;
     let rows = [
         ("characters", used.characters, color),
         ("poses", used.poses, color),

@@ -33,11 +33,11 @@ pub fn time(ui: &mut Ui, Workbench { clock, stage, .. }: &mut Workbench) {
     ui.horizontal(|ui| {
         clock.paused ^= ui.add_sized([48.0, 18.0], Button::new(if clock.paused { "Play" } else { "Pause" })).clicked();
         ui.button("Step").clicked().then(|| clock.step(stage.scene.time()));
-        ui.spacing_mut().slider_width = 72.0;
+        ui.spacing_mut().slider_width = 60.0;
         slider(ui, "speed", &mut clock.speed, 0.0..=4.0);
     });
     ui.scope(|ui| {
-        ui.spacing_mut().slider_width = 205.0;
+        ui.spacing_mut().slider_width = 195.0;
         let mut time_s = clock.seek.unwrap_or(stage.scene.time()).as_secs_f32();
         let line =
             Slider::new(&mut time_s, 0.0..=clock.end_s).clamping(egui::SliderClamping::Never).trailing_fill(true);

@@ -1,0 +1,99 @@
+//! A capture, as RenderDoc replays it.
+#![cfg(target_os = "linux")]
+
+use std::process::Command;
+
+use serde::Deserialize;
+use throng::glam::Vec3;
+
+use super::pixels::shoot;
+use super::{assert_fails, folder, json, positions, sandbox, succeed, write};
+
+/// Two crowds, each in step with itself, so that every pose is one of two.
+const SCENE: &str = r#"version = 1
+look = { lod_error_px = 0, quality = "plain" }
+background = { color = [0, 0, 0] }
+camera = { eye = [0, 3, 9], target = [0, 1, 0] }
+crowds.left = { count = 2, position = [-2, 0, 0], formation = { kind = "grid" }, clips = ["Run"], vary = false }
+crowds.right = { count = 2, position = [2, 0, 0], formation = { kind = "grid" }, clips = ["Wave"], vary = false }
+emitters.sparks = { prewarm = true }
+"#;
+
+#[derive(Deserialize)]
+struct Replay {
+    /// Around each draw and dispatch.
+    labels: Vec<Vec<String>>,
+    named: Vec<String>,
+    unnamed: Vec<String>,
+    /// Each shader's files.
+    sources: Vec<Vec<String>>,
+    skinned: Skinned,
+}
+
+#[derive(Deserialize)]
+struct Skinned {
+    r#struct: String,
+    positions: Vec<Vec3>,
+}
+
+/// The farthest that any of `points` is from the nearest of `others`. Welding has changed their order.
+fn gap(points: &[Vec3], others: &[Vec3]) -> f32 {
+    points
+        .iter()
+        .map(|point| others.iter().map(|other| other.distance_squared(*point)).fold(f32::MAX, f32::min))
+        .fold(0.0, f32::max)
+        .sqrt()
+}
+
+#[test]
+fn a_capture_names_everything_and_holds_the_vertices_of_the_cpu_twin() {
+    let folder = folder();
+    write(&folder, "a.toml", SCENE);
+    let [plain, captured] =
+        ["", "--capture a.rdc"].map(|flag| shoot(&folder, &format!("run a.toml --frames 7 --size 160x90 {flag}")).0);
+    // Sparks are added up in any order, so no two runs round alike.
+    assert!(plain.iter().zip(captured.iter()).all(|(a, b)| a.abs_diff(*b) <= 2), "capturing changes the picture");
+
+    let vertices =
+        json(&folder, "inspect hero.glb --json --levels")["levels"][0]["vertices"].as_u64().unwrap() as usize;
+    let mut replay = Command::new("/usr/bin/python3");
+    replay
+        .args(["-c", include_str!("replay.py"), "a.rdc", &(4 * vertices).to_string()])
+        .current_dir(&folder)
+        .env_remove("DISPLAY");
+    let Replay { labels, named, unnamed, sources, skinned } = serde_json::from_slice(&succeed(replay).stdout).unwrap();
+
+    let passes = [
+        "animate/select",
+        "animate/pose",
+        "animate/skin",
+        "rasterise/cascade 0/shadows",
+        "rasterise/gbuffer",
+        "shade/particles",
+        "shade/lighting",
+    ];
+    let starts = passes.map(|pass| labels.iter().position(|labels| labels.join("/").starts_with(pass)).expect(pass));
+    assert!(starts.is_sorted() && labels.iter().all(|labels| labels.len() >= 3), "{labels:?}");
+    assert!(unnamed.is_empty() && named.len() > 50, "{unnamed:?}");
+    assert!(sources.len() > 20 && sources.iter().all(|files| files.iter().any(|file| file.contains("void main()"))));
+
+    let poses = json(&folder, "pose hero.glb --cpu --at Run:0.1 --at Wave:0.1");
+    let twins = [0, 1].map(|at| {
+        Vec::from_iter(
+            positions(&poses["poses"][at]).chunks(3).map(|it| Vec3::new(it[0] as f32, it[1] as f32, it[2] as f32)),
+        )
+    });
+    let matches = |twin: &Vec<Vec3>| {
+        skinned.positions.chunks(vertices).filter(|pose| gap(pose, twin).max(gap(twin, pose)) < 1e-4).count()
+    };
+    assert_eq!((skinned.r#struct.as_str(), twins.each_ref().map(matches)), ("SkinnedVertex", [2, 2]));
+}
+
+#[test]
+fn without_renderdoc_a_capture_says_how_to_get_it() {
+    let folder = folder();
+    let mut command = sandbox(&folder, "crowd --headless --capture a.rdc");
+    // The loader then finds no implicit layer.
+    command.env("XDG_DATA_DIRS", folder.path()).env("XDG_DATA_HOME", folder.path());
+    assert_fails(&mut command, 1, "sudo apt-get install renderdoccmd");
+}

@@ -1,0 +1,87 @@
+//! `stress` and `compare`. No test depends on how long a frame takes: a budget is either never met or always.
+
+use serde_json::Value;
+
+use super::{TETRAHEDRON, assert_fails, eventually, folder, read, sandbox, succeed, write};
+
+const QUICK: &str = "--no-particles --size 32x18 --quality plain --warmup 0 --sun 0";
+
+#[test]
+fn the_search_stops_at_the_memory_limit_and_names_stay_plain() {
+    let folder = folder();
+    let name = "=1+1,<b>&\"\u{1b}[2J";
+    write(&folder, &format!("{name}.obj"), TETRAHEDRON);
+    let output = succeed(sandbox(
+        &folder,
+        &format!("stress --model {name}.obj --budget-ms 1e6 --memory-budget 1 --frames 2 {QUICK} --validate"),
+    ));
+    let report: Value = serde_json::from_str(&read(&folder, "stress.json")).unwrap();
+    // Seven eighths of a MiB, at 196 bytes each.
+    assert!((4681 * 100 / 103..=4681).contains(&report["largest"].as_u64().unwrap()), "{report}");
+    assert!(report["stopped_by"] == "memory" && report["scene"] == name && report["limiting_pass"].is_string());
+    let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(said.contains("more do not fit the memory") && !said.contains('\u{1b}'), "{said}");
+
+    let (table, plot) = (read(&folder, "stress.csv"), read(&folder, "stress.svg"));
+    let rows: Vec<_> = csv::Reader::from_reader(table.as_bytes()).into_records().map(Result::unwrap).collect();
+    assert_eq!(
+        (rows.len(), &rows[1][0], &rows[1][2]),
+        (report["trials"].as_array().unwrap().len(), "'=1+1,<b>&\"\\u{1b}[2J", "16")
+    );
+    assert!(
+        plot.contains("=1+1,&lt;b&gt;&amp;") && plot.matches("<circle").count() == rows.len() && !plot.contains("NaN")
+    );
+}
+
+#[test]
+fn compare_fails_a_check_only_for_what_is_worse_beyond_the_noise() {
+    let folder = folder();
+    write(&folder, "tetra.obj", TETRAHEDRON);
+    succeed(sandbox(&folder, &format!("stress --model tetra.obj --budget-ms 1e-6 --frames 1 {QUICK} --output a.json")));
+    let report: Value = serde_json::from_str(&read(&folder, "a.json")).unwrap();
+    assert!(report["largest"].is_null() && report["stopped_by"] == "budget");
+    for (name, factor) in [("near.json", 1.05), ("slow.json", 1.5)] {
+        let mut other = report.clone();
+        other["trials"][0]["frame_ms"]
+            .as_object_mut()
+            .unwrap()
+            .values_mut()
+            .for_each(|ms| *ms = (ms.as_f64().unwrap() * factor).into());
+        write(&folder, name, &other.to_string());
+    }
+    let compare = |arguments: &str| {
+        let output = sandbox(&folder, &format!("compare {arguments}")).output().unwrap();
+        (
+            output.status.code().unwrap(),
+            String::from_utf8(output.stdout).unwrap().lines().last().unwrap()[18..].to_owned(),
+        )
+    };
+    let cases = [
+        ("a.json near.json --check", 0, "0 worse, 0 better"),
+        ("a.json near.json --check --tolerance 2", 1, "1 worse, 0 better"),
+        ("a.json slow.json --check", 1, "1 worse, 0 better"),
+        ("a.json slow.json", 0, "1 worse, 0 better"),
+        ("slow.json a.json --check", 0, "0 worse, 1 better"),
+    ];
+    cases
+        .into_iter()
+        .for_each(|(arguments, status, end)| assert_eq!(compare(arguments), (status, end.to_owned()), "{arguments}"));
+    write(&folder, "other.json", "{}");
+    assert_fails(&mut sandbox(&folder, "compare a.json other.json"), 1, "other.json: it has no `version`");
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_keeps_what_was_measured() {
+    let folder = folder();
+    write(&folder, "tetra.obj", TETRAHEDRON);
+    let mut running =
+        sandbox(&folder, &format!("stress --model tetra.obj --budget-ms 1e6 --frames 30 {QUICK}")).spawn().unwrap();
+    eventually("a trial", || read(&folder, "stress.svg").contains("At least").then_some(()));
+    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", running.id())]).status().unwrap();
+    assert_eq!(running.wait().unwrap().code(), Some(130));
+    let report: Value = serde_json::from_str(&read(&folder, "stress.json")).unwrap();
+    assert!(report["stopped_by"] == "unfinished" && report["trials"][0]["frames"] == 30, "{report}");
+    let checked = sandbox(&folder, "compare stress.json stress.json --check").output().unwrap();
+    assert!(String::from_utf8_lossy(&checked.stderr).contains("its search was not finished"));
+}
