@@ -34,7 +34,7 @@ pub struct DrawArgs {
     /// Draw without a window, a sixtieth of a second a frame
     #[arg(long)]
     pub headless: bool,
-    /// Stop after this many frames [default: 1 when headless]
+    /// Stop after this many frames [default: 1 when headless; `stress` times 60 of each crowd]
     #[arg(long, value_name = "F", value_parser = clap::value_parser!(u32).range(1..))]
     pub frames: Option<u32>,
     /// The picture's size in pixels
@@ -72,7 +72,7 @@ pub struct ShowArgs {
     /// Write every frame there as 00000.png and so on, headless; without --frames, the camera's path or 120
     #[arg(long, value_name = "DIR")]
     pub record: Option<PathBuf>,
-    /// Write the scene as a file that `run` opens
+    /// Write the scene as a new file that `run` opens
     #[arg(long, value_name = "FILE.toml", value_parser = ending("toml"))]
     pub save: Option<PathBuf>,
     /// Whether a window waits for the display

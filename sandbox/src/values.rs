@@ -1,4 +1,4 @@
-//! Readers of the command line's values.
+//! Readers of the values that a user types.
 
 use std::path::PathBuf;
 
@@ -29,4 +29,10 @@ pub fn ending(wanted: &'static str) -> impl Fn(&str) -> Result<PathBuf, String> 
 
 pub fn positive(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|value: &f64| value.is_finite() && *value > 0.0).ok_or("write a number that is above 0")
+}
+
+/// A path that has not been through a shell.
+pub fn typed_path(text: &str) -> PathBuf {
+    let path = PathBuf::from(text.trim().trim_matches('"'));
+    path.strip_prefix("~").ok().zip(std::env::home_dir()).map(|(rest, home)| home.join(rest)).unwrap_or(path)
 }

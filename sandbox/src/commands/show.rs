@@ -1,10 +1,11 @@
 //! `crowd`, `view`, `demo` and `run`, which differ only in where their scene comes from.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::cli::{CastArgs, CrowdArgs, Demo, DemoArgs, RunArgs, ViewArgs, wrong_call};
 use crate::desc::{CrowdDesc, Formation, ModelDesc, MotionDesc, PERSON, SceneFile};
 use crate::flags::ShowArgs;
+use crate::output::{check_folder, shown};
 use crate::run::{self, Tools};
 use crate::window;
 
@@ -73,8 +74,12 @@ pub fn run(args: &RunArgs) -> Result<()> {
 
 fn show(mut file: SceneFile, args: &ShowArgs) -> Result<()> {
     args.draw.overrule(&mut file.desc);
+    file.begin_editing();
+    if let Some(path) = &args.save {
+        check_folder(path)?;
+        ensure!(!file.would_overwrite(path), "{} holds something else; remove that, or name another file", shown(path));
+    }
     Tools::with(&args.draw, args.renderdoc, |tools| {
-        args.save.iter().try_for_each(|path| file.save(path))?;
         if !args.draw.headless && args.record.is_none() {
             match winit::event_loop::EventLoop::new() {
                 Ok(events) => return window::run(events, file, args, tools),

@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use throng::glam::Vec3;
+
+use super::Formation;
 
 #[derive(Clone, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
@@ -20,6 +22,7 @@ pub struct CrowdDesc {
     pub vary: bool,
     pub tint: Option<Vec3>,
     /// By name or index. With any, they stay on the spot.
+    #[serde(deserialize_with = "names_or_indices")]
     pub clips: Vec<String>,
     pub graph: Option<PathBuf>,
     /// With any, they circle the position, each ring at the next of these speeds.
@@ -37,26 +40,18 @@ impl Default for CrowdDesc {
     }
 }
 
-/// A spacing that is left out suits the models.
-#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
-#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
-pub enum Formation {
-    /// A square of shaken rows that starts at the position and goes towards -Z, around any fountains.
-    Rows { spacing_m: Option<f32> },
-    /// Around the position.
-    Grid { spacing_m: Option<f32>, columns: Option<usize> },
-    /// From a radius outwards. The last ring spreads those that are left.
-    Rings { radius_m: f32, spacing_m: Option<f32>, lane_m: Option<f32> },
-    /// A sunflower's, around a clearing.
-    Spiral { radius_m: f32, spacing_m: Option<f32> },
-    /// A grid with room for the whole of a clip, which the camera frames.
-    Showcase {},
-}
-
-impl Default for Formation {
-    fn default() -> Self {
-        Self::Rows { spacing_m: None }
+fn names_or_indices<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a name or an index")]
+    enum Either {
+        Name(String),
+        Index(usize),
     }
+    let text = |either| match either {
+        Either::Name(name) => name,
+        Either::Index(index) => index.to_string(),
+    };
+    Ok(Vec::deserialize(from)?.into_iter().map(text).collect())
 }
 
 /// What each of a crowd has on it. With a model, the light and the emitter are on that.

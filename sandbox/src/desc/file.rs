@@ -19,6 +19,9 @@ pub struct SceneFile {
     /// `None` for one of the sandbox's own.
     pub path: Option<PathBuf>,
     text: String,
+    /// What it was when it was last read or saved.
+    kept: SceneDesc,
+    has_windows_lines: bool,
 }
 
 /// `path` as seen from `folder`. An absolute one that leads elsewhere stays as it is.
@@ -33,16 +36,15 @@ fn seen_from(folder: &Path, path: &Path) -> PathBuf {
 
 impl SceneFile {
     pub fn from_text(text: &str) -> Result<Self> {
-        let desc = toml_file::parse(text, WHAT, VERSION).map_err(anyhow::Error::msg)?;
-        Ok(Self { desc, path: None, text: text.to_owned() })
+        toml_file::parse(text, WHAT, VERSION).map(|desc| Self::of(desc, text.to_owned())).map_err(anyhow::Error::msg)
     }
 
     pub fn empty() -> Self {
-        Self {
-            desc: SceneDesc { version: VERSION, ..SceneDesc::default() },
-            path: None,
-            text: format!("version = {VERSION}\n"),
-        }
+        Self::of(SceneDesc { version: VERSION, ..SceneDesc::default() }, format!("version = {VERSION}\n"))
+    }
+
+    fn of(desc: SceneDesc, text: String) -> Self {
+        Self { kept: desc.clone(), desc, path: None, text, has_windows_lines: false }
     }
 
     pub fn load(path: &Path) -> Result<Self> {
@@ -50,23 +52,53 @@ impl SceneFile {
         let mut file = read.map_err(|error| anyhow!("{}: {error}", shown(path)))?;
         let folder = path.parent().unwrap_or(Path::new(""));
         file.desc.map_paths(|named| folder.join(named.to_string_lossy().replace('\\', "/")));
-        Ok(Self { path: Some(path.to_owned()), ..file })
+        let has_windows_lines = std::fs::read(path).is_ok_and(|bytes| bytes.contains(&b'\r'));
+        Ok(Self { path: Some(path.to_owned()), has_windows_lines, kept: file.desc.clone(), ..file })
     }
 
-    /// Writes the text with only what has changed replaced, so comments stay. It is that file from then on.
-    pub fn save(&mut self, path: &Path) -> Result<()> {
-        let mut desc = self.desc.clone();
-        desc.map_paths(|named| seen_from(folder_of(path), named));
-        let text = patch::patched(&self.text, &Self::from_text(&self.text)?.desc, &desc);
-        let text = text.map_err(|error| anyhow!("{}: {error}", shown(path)))?;
-        write_atomically(path, text.as_bytes())?;
-        (self.text, self.path) = (text, Some(path.to_owned()));
+    /// What has been changed so far, as by flags, does not count as an edit.
+    pub fn begin_editing(&mut self) {
+        self.kept = self.desc.clone();
+    }
+
+    pub fn has_the_text_of(&self, other: &Self) -> bool {
+        (&self.path, &self.text) == (&other.path, &other.text)
+    }
+
+    pub fn is_edited(&self) -> bool {
+        self.desc != self.kept
+    }
+
+    /// Takes on the edits of an earlier reading of the same file, except to values that the file has changed since.
+    pub fn keep_edits(&mut self, earlier: &Self) -> Result<()> {
+        if earlier.is_edited() {
+            let edited = patch::patched(&Self::empty().text, &Self::empty().desc, &earlier.desc)?;
+            let merged = Self::from_text(&patch::patched(&edited, &earlier.kept, &self.kept)?)?.desc;
+            self.desc = SceneDesc { bodies: self.kept.bodies.clone(), cloths: self.kept.cloths.clone(), ..merged };
+        }
         Ok(())
     }
 
-    /// Whether saving there would replace anything but the text that this was read as.
+    /// The text with only what has changed replaced, so comments stay.
+    fn text_for(&self, path: &Path) -> Result<String> {
+        let mut desc = self.desc.clone();
+        desc.map_paths(|named| seen_from(folder_of(path), named));
+        patch::patched(&self.text, &Self::from_text(&self.text)?.desc, &desc)
+            .map_err(|error| anyhow!("{}: {error}", shown(path)))
+    }
+
+    /// It is that file from then on.
+    pub fn save(&mut self, path: &Path) -> Result<()> {
+        let text = self.text_for(path)?;
+        write_atomically(path, text.replace('\n', if self.has_windows_lines { "\r\n" } else { "\n" }).as_bytes())?;
+        (self.text, self.path, self.kept) = (text, Some(path.to_owned()), self.desc.clone());
+        Ok(())
+    }
+
+    /// Whether saving there would lose anything but the text that this was read as.
     pub fn would_overwrite(&self, path: &Path) -> bool {
-        path.exists() && toml_file::read(path, WHAT).ok().as_ref() != Some(&self.text)
+        let is_ours = |text: String| text == self.text || self.text_for(path).is_ok_and(|ours| ours == text);
+        path.exists() && !toml_file::read(path, WHAT).is_ok_and(is_ours)
     }
 
     /// Adds the file, the line and the keys to an error that knows its place.
@@ -111,5 +143,32 @@ mod tests {
         reopened.map_paths(|path| folder_of(path).canonicalize().unwrap().join(path.file_name().unwrap()));
         assert!(reopened == file.desc, "{text}");
         assert_eq!(std::fs::read_dir(folder.path().join("below")).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn line_endings_and_the_comments_of_a_changed_item_stay() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, text) = (
+            folder.path().join("a.toml"),
+            "version = 1\r\n\r\n# Hers.\r\n[[crowds.a.carries]]\r\njoint = \"Hand\" # left\r\n",
+        );
+        std::fs::write(&path, text).unwrap();
+        let mut file = SceneFile::load(&path).unwrap();
+        file.desc.crowds.get_mut("a").unwrap().carries[0].joint = Some("Foot".to_owned());
+        file.save(&path).unwrap();
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), text.replace("Hand", "Foot"));
+    }
+
+    #[test]
+    fn edits_outlast_a_new_reading_except_where_the_file_changed_too() {
+        let mut edited = SceneFile::from_text(TEXT).unwrap();
+        (edited.desc.seed, edited.desc.look.bounds) = (3, true);
+        edited.desc.crowds.get_mut("main").unwrap().count = Some(9);
+        let mut read =
+            SceneFile::from_text(&format!("seed = 4\n{}", TEXT.replace("mass_kg = 2", "mass_kg = 7"))).unwrap();
+        read.keep_edits(&edited).unwrap();
+        let SceneDesc { seed, look, crowds, bodies, models, .. } = &read.desc;
+        assert_eq!((*seed, look.bounds, crowds["main"].count, bodies["ball"].mass_kg), (4, true, Some(9), 7.0));
+        assert!(read.is_edited() && *models == edited.desc.models);
     }
 }

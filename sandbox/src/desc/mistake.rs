@@ -10,8 +10,8 @@ use throng_text::{quoted, suggestion};
 /// It shows as its cause alone, which suits a scene that came from flags.
 #[derive(Debug)]
 pub(super) struct Mistake {
-    /// From the top of the file.
     pub keys: Vec<String>,
+    is_from_top: bool,
     cause: anyhow::Error,
 }
 
@@ -26,6 +26,9 @@ impl std::error::Error for Mistake {}
 pub trait At<T> {
     /// Says that an error is of what stands under these keys, above any that it has already.
     fn at(self, keys: &[&str]) -> Result<T>;
+
+    /// The same for what is only named where it is used: these keys are from the top of the file.
+    fn at_top(self, keys: &[&str]) -> Result<T>;
 }
 
 impl<T, E: Into<anyhow::Error>> At<T> for Result<T, E> {
@@ -37,10 +40,19 @@ impl<T, E: Into<anyhow::Error>> At<T> for Result<T, E> {
                     Some(SceneError::Invalid { field, .. }) if !field.contains(' ') => Some((*field).to_owned()),
                     _ => None,
                 };
-                Mistake { keys: Vec::from_iter(field), cause }
+                Mistake { keys: Vec::from_iter(field), is_from_top: false, cause }
             });
-            mistake.keys.splice(..0, keys.iter().map(|&key| key.to_owned()));
+            if !mistake.is_from_top {
+                mistake.keys.splice(..0, keys.iter().map(|&key| key.to_owned()));
+            }
             mistake.into()
+        })
+    }
+
+    fn at_top(self, keys: &[&str]) -> Result<T> {
+        self.at(keys).map_err(|mut error| {
+            error.downcast_mut::<Mistake>().into_iter().for_each(|mistake| mistake.is_from_top = true);
+            error
         })
     }
 }

@@ -4,6 +4,7 @@ mod background;
 mod camera;
 mod crowd;
 mod file;
+mod formation;
 mod light;
 pub mod look;
 mod mistake;
@@ -16,8 +17,9 @@ use std::path::{Path, PathBuf};
 
 pub use background::{Background, BackgroundArgs};
 pub use camera::{CameraDesc, CameraKey};
-pub use crowd::{Carried, CrowdDesc, Formation};
+pub use crowd::{Carried, CrowdDesc};
 pub use file::SceneFile;
+pub use formation::Formation;
 pub use light::{LightDesc, LightKind};
 pub use look::Look;
 pub use mistake::{At, cause_of, find, require};

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 use toml_edit::visit_mut::{self, VisitMut};
-use toml_edit::{Array, DocumentMut, Formatted, Item, Table, TableLike};
+use toml_edit::{Array, DocumentMut, Formatted, InlineTable, Item, Table, TableLike};
 
 /// Tables down to this depth get a header: `[crowds.main]`.
 const HEADED: usize = 2;
@@ -40,6 +40,12 @@ fn patch(text: &mut dyn TableLike, old: &dyn TableLike, new: &dyn TableLike, dep
                     .into_iter()
                     .for_each(|below| patch(below, old, new, depth + 1));
             }
+            (None, Some(Item::ArrayOfTables(tables)))
+                if tables_of(old.get(key)).len() == tables_of(Some(item)).len() =>
+            {
+                let pairs = tables_of(old.get(key)).into_iter().zip(tables_of(Some(item)));
+                tables.iter_mut().zip(pairs).for_each(|(table, (old, new))| patch(table, old, new, HEADED));
+            }
             (None, Some(Item::Value(value))) => {
                 let remarks = value.decor().clone();
                 item.as_value().into_iter().for_each(|new| *value = new.clone());
@@ -48,6 +54,10 @@ fn patch(text: &mut dyn TableLike, old: &dyn TableLike, new: &dyn TableLike, dep
             (None, _) => drop(text.insert(key, item.clone())),
         }
     }
+}
+
+fn tables_of(array: Option<&Item>) -> Vec<&InlineTable> {
+    array.and_then(Item::as_array).into_iter().flatten().filter_map(toml_edit::Value::as_inline_table).collect()
 }
 
 /// Writes floats as short as 32 bits allow, and each table of an array on a line.

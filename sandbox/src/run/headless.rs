@@ -19,6 +19,7 @@ pub fn run(file: &SceneFile, args: &ShowArgs, tools: &Tools) -> Result<()> {
     args.record.iter().try_for_each(|folder| make_room(folder))?;
     tools.headless(|host| {
         let mut stage = tools.stage(host, file).map_err(|error| file.explain(error))?;
+        args.save.iter().try_for_each(|path| file.clone().save(path))?;
         stage.warning().iter().for_each(|warning| eprintln!("warning: {warning}"));
         host.settings_mut().debug.frozen_camera = args.freeze_culling.then(|| stage.step_back());
         let whole_path =

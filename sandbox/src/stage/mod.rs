@@ -113,9 +113,14 @@ impl Stage {
     }
 
     fn follow_path(&mut self) {
-        if let Some(path) = self.path.as_ref().filter(|_| self.follows_path) {
-            path.place(&mut self.orbit, self.scene.time().as_secs_f32());
+        if self.follows_path {
+            self.look_from_path(self.scene.time().as_secs_f32());
         }
+    }
+
+    /// Puts the camera where its path, if it has one, is at that time.
+    pub fn look_from_path(&mut self, time_s: f32) {
+        self.path.iter().for_each(|path| path.place(&mut self.orbit, time_s));
     }
 
     /// Moves the camera to where it sees its own view from outside, and returns it as it was.

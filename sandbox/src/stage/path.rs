@@ -15,7 +15,7 @@ impl CameraPath {
         for (at, key) in desc.path.iter().enumerate() {
             let in_order =
                 (0.0..1e6).contains(&key.at_s) && at.checked_sub(1).is_none_or(|it| desc.path[it].at_s < key.at_s);
-            let placed = check_place("eye", key.eye).and(check_place("target", key.target));
+            let placed = check_places(key.eye, key.target);
             require(in_order, "at_s", "from 0 to 1e6, and later than the key before", key.at_s)
                 .and(placed)
                 .at(&["path", &at.to_string()])?;
@@ -32,14 +32,17 @@ impl CameraPath {
     }
 }
 
-fn check_place(field: &str, place: Vec3) -> Result<()> {
-    require(place.abs().cmple(Vec3::splat(1e9)).all(), field, "finite, within 1e9", place.to_array())
+fn check_places(eye: Vec3, target: Vec3) -> Result<()> {
+    for (field, place) in [("eye", eye), ("target", target)] {
+        require(place.abs().cmple(Vec3::splat(1e9)).all(), field, "finite, within 1e9", place.to_array())?;
+    }
+    require(eye != target, "target", "away from the eye", target.to_array())
 }
 
 /// `usual` with what the description says of it.
 pub fn opening(desc: &CameraDesc, usual: Orbit) -> Result<Orbit> {
     let (mut orbit, eye, target) = (usual, desc.eye.unwrap_or(usual.eye), desc.target.unwrap_or(usual.target()));
-    check_place("eye", eye).and(check_place("target", target))?;
+    check_places(eye, target)?;
     if desc.eye.or(desc.target).is_some() {
         orbit.place(eye, target);
     }

@@ -92,17 +92,19 @@ impl<'a> Desk<'a> {
     /// Breaks when the window is to close.
     pub fn handle(&mut self, event: &WindowEvent) -> ControlFlow<()> {
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => return ControlFlow::Break(()),
+            WindowEvent::CloseRequested if self.bench.may_leave("quit") => return ControlFlow::Break(()),
+            WindowEvent::Destroyed => return ControlFlow::Break(()),
             WindowEvent::Resized(size) => self.size = (*size).into(),
             WindowEvent::Occluded(is_hidden) => self.is_hidden = *is_hidden && self.args.draw.frames.is_none(),
             WindowEvent::DroppedFile(path) => self.dropped.push(path.clone()),
             _ => (),
         }
-        if self.panel.takes(&self.window, event, self.controls.cursor) {
+        if self.panel.takes(&self.window, event, &self.controls) {
             return ControlFlow::Continue(());
         }
         match self.moving_camera(|controls, stage, size| controls.handle(event, stage, size)) {
-            Some(Request::Key(KeyCode::Escape)) => return ControlFlow::Break(()),
+            Some(Request::Key(KeyCode::Escape)) if self.panel.shows_keys => self.panel.shows_keys = false,
+            Some(Request::Key(KeyCode::Escape)) if self.bench.may_leave("quit") => return ControlFlow::Break(()),
             Some(Request::Key(key)) => self.press(key),
             Some(Request::Pick(pixel)) => self.picking = Some(self.bench.stage.scene.pick(pixel)),
             None => (),
@@ -166,6 +168,7 @@ impl<'a> Desk<'a> {
         self.bench.open(&std::mem::take(&mut self.dropped), false);
         if self.bench.sync(&mut self.host)? {
             (self.picking, self.picked, self.followed) = Default::default();
+            self.args.save.iter().filter(|_| self.frames == 0).try_for_each(|path| self.bench.save_to(path))?;
             if self.frames == 0 && self.args.freeze_culling {
                 self.host.settings_mut().debug.frozen_camera = Some(self.bench.stage.step_back());
                 self.switches.freeze_culling = true;

@@ -4,8 +4,9 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use throng::{Environment, Quality};
 
 use super::clock::Clock;
@@ -16,10 +17,15 @@ use crate::library::{Library, Stamp};
 use crate::output::{shown, unused_name};
 use crate::stage::{Stage, Venue, environment};
 use crate::task::Task;
+use crate::values::typed_path;
+
+/// After a warning, asking again within this time means yes.
+const CONFIRMING: Duration = Duration::from_secs(15);
 
 pub struct Notice {
     pub text: String,
     pub is_error: bool,
+    told: Instant,
 }
 
 pub struct Workbench {
@@ -33,15 +39,13 @@ pub struct Workbench {
     pub has_moved_camera: bool,
     pub notice: Option<Notice>,
     pub save_as: String,
-    /// The file that the last attempt to save would have written over.
-    refused: Option<PathBuf>,
     building: Option<(Task<Stage>, SceneFile)>,
     lighting: Option<(Task<Environment>, Background)>,
     must_build: bool,
     /// What to say once the files that have changed are on the stage.
     reloading: Option<String>,
-    /// It is tried again when one of its files changes.
-    failed: Option<SceneFile>,
+    /// A scene file that was read, and is not on the stage. It is tried again when any file changes.
+    pending: Option<PathBuf>,
     watch: Watch,
     library: Arc<Library>,
     flags: DrawArgs,
@@ -54,17 +58,8 @@ fn has_ending(path: &Path, ending: &str) -> bool {
 
 impl Workbench {
     pub fn new(file: SceneFile, host: &throng::Window, library: Arc<Library>, flags: &DrawArgs) -> Self {
-        let (running, clock, has_moved_camera, notice, refused, building, lighting, failed, mut watch): (
-            _,
-            _,
-            _,
-            _,
-            _,
-            _,
-            _,
-            _,
-            Watch,
-        ) = Default::default();
+        let (running, clock, has_moved_camera, notice, building, lighting, pending) = Default::default();
+        let mut watch = Watch::default();
         watch.add(file.path.as_deref().map(Stamp::of));
         Self {
             save_as: file.path.clone().unwrap_or_else(|| unused_name("scene", "toml")).to_string_lossy().into(),
@@ -78,10 +73,9 @@ impl Workbench {
             clock,
             has_moved_camera,
             notice,
-            refused,
             building,
             lighting,
-            failed,
+            pending,
             watch,
             library,
         }
@@ -98,12 +92,24 @@ impl Workbench {
 
     /// Shows it in the panel and on the terminal.
     pub fn tell(&mut self, news: Result<String>) {
-        let notice = news.map_or_else(
-            |error| Notice { text: error.to_string(), is_error: true },
-            |text| Notice { text, is_error: false },
-        );
-        eprintln!("{}{}", if notice.is_error { "error: " } else { "" }, notice.text);
-        self.notice = Some(notice);
+        let (is_error, text) = (news.is_err(), news.unwrap_or_else(|error| error.to_string()));
+        eprintln!("{}{text}", if is_error { "error: " } else { "" });
+        self.notice = Some(Notice { text, is_error, told: Instant::now() });
+    }
+
+    /// Gives the warning, unless it is the one that has just been given.
+    fn is_confirmed(&mut self, warning: String) -> bool {
+        let is_again = self.notice.take_if(|it| it.text == warning && it.told.elapsed() < CONFIRMING).is_some();
+        if !is_again {
+            self.tell(Err(anyhow!(warning)));
+        }
+        is_again
+    }
+
+    /// Whether the scene may be left, as by a call to `quit`.
+    pub fn may_leave(&mut self, by: &str) -> bool {
+        !self.file.is_edited()
+            || self.is_confirmed(format!("the scene has changes; Ctrl+S saves them, or {by} again to drop them"))
     }
 
     /// Returns whether the stage is a new one. It fails only if the first cannot be built.
@@ -132,38 +138,55 @@ impl Workbench {
 
     fn reload(&mut self) {
         let changed = self.watch.changed();
-        let source = self.failed.as_ref().unwrap_or(&self.file).path.clone().filter(|path| changed.contains(path));
-        match source.or_else(|| self.file.path.clone().filter(|path| changed.contains(path))) {
-            Some(path) => self.load(&path),
-            None if changed.is_empty() => return,
-            None => self.file = self.failed.take().unwrap_or_else(|| self.file.clone()),
-        }
-        if let Some(asset) = changed.iter().find(|&path| Some(path) != self.file.path.as_ref()) {
+        let is_scene = |path: &&PathBuf| [&self.file.path, &self.pending].iter().any(|it| it.as_ref() == Some(path));
+        if let Some(asset) = changed.iter().find(|path| !is_scene(path)) {
             (self.must_build, self.reloading) = (true, Some(format!("reloaded {}", shown(asset))));
+        }
+        let again = self.pending.as_ref().filter(|_| !changed.is_empty());
+        if let Some(path) = changed.iter().find(is_scene).or(again).cloned() {
+            // Edits that were made while another file was waiting are not dropped for it.
+            let is_other = self.file.path.as_ref() != Some(&path);
+            if is_other && self.file.is_edited() { self.pending = None } else { self.load(&path, !is_other) }
         }
     }
 
-    fn load(&mut self, path: &Path) {
+    fn load(&mut self, path: &Path, keeps_edits: bool) {
         self.watch.add([Stamp::of(path)]);
-        match SceneFile::load(path) {
-            Ok(mut file) => {
-                self.flags.overrule(&mut file.desc);
-                (self.file, self.failed) = (file, None);
-                self.tell(Ok(format!("read {}", shown(path))));
-            }
-            Err(error) => self.tell(Err(error)),
-        }
+        self.pending = Some(path.to_owned());
+        let read = SceneFile::load(path).and_then(|mut file| {
+            self.flags.overrule(&mut file.desc);
+            file.begin_editing();
+            keeps_edits.then(|| file.keep_edits(&self.file)).transpose()?;
+            self.file = file;
+            Ok(format!("read {}", shown(path)))
+        });
+        self.tell(read);
     }
 
     fn take_back(&mut self, failed: SceneFile, error: anyhow::Error) -> Result<()> {
-        let error = failed.explain(error);
-        let Some(running) = self.running.clone() else { return Err(error) };
+        let Some(running) = self.running.clone() else { return Err(failed.explain(error)) };
+        // What the panel did has no line in the file.
+        let is_read = failed.desc == running.desc || !failed.has_the_text_of(&running);
+        self.tell(Err(if is_read { failed.explain(error) } else { error }));
+        // The files that have changed may still suit the scene that runs.
+        self.must_build |= self.reloading.is_some() && failed.desc != running.desc;
+        self.reloading.take_if(|_| !self.must_build);
+        self.clock.seek = None;
         if self.file.desc == failed.desc {
             self.file = running;
         }
-        (self.failed, self.clock.seek, self.reloading) = (Some(failed), None, None);
-        self.tell(Err(error));
         Ok(())
+    }
+
+    fn set_running(&mut self, file: SceneFile) {
+        let old = self.running.take();
+        if let Some(path) = file.path.as_ref().filter(|_| old.as_ref().is_none_or(|old| !old.has_the_text_of(&file))) {
+            self.pending.take_if(|pending| pending == path);
+            if old.is_none_or(|old| old.path != file.path) {
+                self.save_as = path.to_string_lossy().into();
+            }
+        }
+        self.running = Some(file);
     }
 
     fn settings_for(&self, file: &SceneFile, host: &throng::Window) -> Result<throng::Settings> {
@@ -192,7 +215,8 @@ impl Workbench {
         self.notice.take_if(|notice| notice.is_error);
         self.reloading.take_if(|_| !self.must_build).into_iter().for_each(|news| self.tell(Ok(news)));
         stage.warning().into_iter().for_each(|warning| self.tell(Ok(format!("warning: {warning}"))));
-        (self.stage, self.running, self.failed, self.lighting) = (stage, Some(file), None, None);
+        (self.stage, self.lighting) = (stage, None);
+        self.set_running(file);
         Ok(())
     }
 
@@ -217,7 +241,8 @@ impl Workbench {
             kept.into_iter().for_each(|kept| self.stage.orbit.place(kept.eye, kept.target()));
         }
         self.watch.add(self.library.take_read());
-        (*host.settings_mut(), self.running) = (settings, Some(new));
+        *host.settings_mut() = settings;
+        self.set_running(new);
         Ok(())
     }
 
@@ -241,9 +266,7 @@ impl Workbench {
         let mut models = Vec::new();
         for path in paths {
             if has_ending(path, "toml") {
-                self.load(path);
-                self.save_as =
-                    self.file.path.as_ref().map_or(self.save_as.clone(), |path| path.to_string_lossy().into());
+                self.may_leave("open that").then(|| self.load(path, false));
             } else if has_ending(path, "hdr") {
                 self.file.desc.background.sky = Some(path.clone());
             } else {
@@ -266,27 +289,23 @@ impl Workbench {
     }
 
     pub fn save(&mut self) {
-        let path = PathBuf::from(self.save_as.trim());
+        let path = typed_path(&self.save_as);
         let path = if has_ending(&path, "toml") { path } else { path.with_added_extension("toml") };
-        let saved = self.save_to(&path).map(|()| format!("saved {}", shown(&path)));
-        self.tell(saved);
+        let warning = format!("{} holds something else; save again to replace it", shown(&path));
+        if !self.file.would_overwrite(&path) || self.is_confirmed(warning) {
+            let saved = self.save_to(&path).map(|()| format!("saved {}", shown(&path)));
+            self.tell(saved);
+        }
     }
 
-    fn save_to(&mut self, path: &Path) -> Result<()> {
+    pub fn save_to(&mut self, path: &Path) -> Result<()> {
         ensure!(path.file_name().is_some(), "name a file to save to");
-        let is_confirmed = self.refused.replace(path.to_owned()).as_deref() == Some(path);
-        ensure!(
-            is_confirmed || !self.file.would_overwrite(path),
-            "{} holds something else; save again to replace it",
-            shown(path)
-        );
         let (orbit, is_led) = (self.stage.orbit, self.stage.directors.iter().any(|director| director.leads_camera()));
         for file in [&mut self.file].into_iter().chain(&mut self.running).filter(|_| self.has_moved_camera && !is_led) {
             (file.desc.camera.eye, file.desc.camera.target) = (Some(orbit.eye), Some(orbit.target()));
         }
         self.file.save(path)?;
         self.watch.add([Stamp::of(path)]);
-        self.refused = None;
         Ok(())
     }
 }

@@ -29,6 +29,13 @@ fn a_saved_scene_reopens_the_same_from_another_folder_and_its_seed_matters() {
     assert!(first == second && read(&folder, "scenes/a.toml") == read(&folder, "scenes/b.toml"));
     write(&folder, "scenes/b.toml", &read(&folder, "scenes/a.toml").replace("seed = 3", "seed = 4"));
     assert!(first != shoot(&folder, "run scenes/b.toml --size 160x90").0);
+    assert_fails(
+        &mut sandbox(&folder, "run scenes/a.toml --headless --save scenes/b.toml"),
+        1,
+        "b.toml holds something else",
+    );
+    assert_fails(&mut sandbox(&folder, "crowd --model none.glb --headless --save c.toml"), 1, "none.glb");
+    assert!(read(&folder, "scenes/b.toml").contains("seed = 4") && !folder.path().join("c.toml").exists());
 }
 
 #[test]
@@ -59,6 +66,16 @@ fn a_mistake_gets_its_line_and_a_suggestion() {
         ("vary = false", "[emitters.a]\n\nrate_per_s = -1", "line 12: emitters.a.rate_per_s: rate_per_s must be"),
         ("size_m = [1,", "size_m = [-1,", "line 4: models.box.pieces.0.size_m: size_m must be positive"),
         ("quality = \"plain\"", "bloom = 2", "line 3: look.bloom: bloom must be from 0 to 1"),
+        (
+            "formation = { kind = \"grid\" }\nvary = false",
+            "[crowds.boxes.formation]\n\nspacng_m = 1",
+            "line 11: unknown field `spacng_m`",
+        ),
+        ("kind = \"grid\"", "lane_m = 2", "line 9: this kind of formation takes no `lane_m`"),
+        ("[\"box\"]", "[\"Fox.glb\"]", "make it the `file` of a table [models.NAME]"),
+        ("\n\n[crowds", "\nmodels.box.scale = 0\n[crowds", "line 5: models.box.scale: scale must be positive"),
+        ("vary = false", "body = 'b'\n[bodies.b]\nmass_kg = 0", "line 12: bodies.b.mass_kg"),
+        ("vary = false", "[camera]\neye = [1, 1, 1]\ntarget = [1, 1, 1]", "line 12: camera.target"),
         ("version = 1", "version = 2", "it is of version 2"),
     ];
     for (right, wrong, message) in cases {

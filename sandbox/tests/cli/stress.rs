@@ -82,6 +82,26 @@ fn ctrl_c_keeps_what_was_measured() {
     assert_eq!(running.wait().unwrap().code(), Some(130));
     let report: Value = serde_json::from_str(&read(&folder, "stress.json")).unwrap();
     assert!(report["stopped_by"] == "unfinished" && report["trials"][0]["frames"] == 30, "{report}");
-    let checked = sandbox(&folder, "compare stress.json stress.json --check").output().unwrap();
-    assert!(String::from_utf8_lossy(&checked.stderr).contains("its search was not finished"));
+    write(&folder, "whole.json", &report.to_string().replace("unfinished", "budget"));
+    for pair in ["stress whole", "whole stress"] {
+        let checked = sandbox(&folder, &format!("compare {pair} --check")).output().unwrap();
+        assert!(String::from_utf8_lossy(&checked.stderr).contains("a search was not finished"));
+    }
+}
+
+#[test]
+fn the_timed_frames_are_spread_along_the_camera_s_path() {
+    let folder = folder();
+    let key = |at_s, z| format!("{{ at_s = {at_s}, eye = [0, 1, 9], target = [1, 1, {z}] }}");
+    write(
+        &folder,
+        "a.toml",
+        &format!("version = 1\ncamera.path = [{}, {}]\n[crowds.a]\nclips = [0]", key(0, 20), key(20, -20)),
+    );
+    succeed(sandbox(
+        &folder,
+        "stress a.toml --budget-ms 1e6 --most 4 --frames 4 --size 32x18 --quality plain --warmup 0",
+    ));
+    let report: Value = serde_json::from_str(&read(&folder, "stress.json")).unwrap();
+    assert_eq!(report["trials"][1]["visible"], 4, "{report}");
 }

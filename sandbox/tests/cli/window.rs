@@ -109,6 +109,43 @@ fn files_reload_and_a_bad_one_leaves_the_scene_running_and_is_not_saved_over() {
     assert!(find(&last, BLUE).len() > 500 && !last.pixels().any(|pixel| GREEN(pixel.0.map(f32::from))));
 }
 
+#[test]
+fn edits_outlast_a_failed_opening_a_reload_and_a_first_escape() {
+    let folder = folder();
+    let scene = CROWD.replace("models.slab.pieces = [", "models.slab.file = 'a.obj' # ");
+    write(&folder, "a.obj", TETRAHEDRON);
+    write(&folder, "a.toml", &scene);
+    write(&folder, "b.toml", &scene.replace("[\"slab\"]", "[\"slob\"]"));
+    let mut screen = Screen::start(&folder, "run a.toml --size 900x400 --validate");
+    screen.shown("of.9.characters");
+    screen.xdotool("mousemove 90 12 click 1");
+    screen.settle([900, 400]);
+    screen.xdotool("key b period t o m l Return");
+    screen.said("error: b.toml: line 8");
+    write(&folder, "a.obj", &format!("# new\n{TETRAHEDRON}"));
+    screen.said("reloaded a.obj");
+
+    screen.xdotool("key plus");
+    screen.shown("of.18.characters");
+    write(&folder, "a.toml", &format!("seed = 5\n{scene}"));
+    screen.said("read a.toml");
+    screen.xdotool("key Escape");
+    screen.said("the scene has changes");
+    // The time line's number, typed while it runs.
+    screen.xdotool("mousemove 235 95 click 1");
+    screen.settle([900, 400]);
+    screen.xdotool("key ctrl+a 5 0 Return");
+    screen.shown("paused.at.50.000");
+    screen.xdotool("mousemove 90 36 click 1");
+    screen.settle([900, 400]);
+    screen.xdotool("key ctrl+s");
+    screen.said("saved a.toml");
+    screen.xdotool("key Escape");
+    screen.settle([900, 400]);
+    screen.close();
+    assert_eq!(read(&folder, "a.toml"), format!("seed = 5\n{}", scene.replace("count = 9", "count = 18")));
+}
+
 #[cfg(feature = "hot-reload")]
 #[test]
 fn a_shader_reloads_and_an_error_names_its_line_and_keeps_the_last_good_one() {

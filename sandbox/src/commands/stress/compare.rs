@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::ops::Range;
+use std::path::Path;
 
 use anyhow::{Result, bail};
 
@@ -51,7 +52,8 @@ impl Comparison {
         this.compare_largest(a, b, tolerance);
         let pairs = a.trials.iter().filter_map(|a| Some((a, b.trials.iter().find(|b| b.count == a.count)?)));
         this.unlike.extend(pairs.clone().next().is_none().then_some("they have no count in common"));
-        this.unlike.extend((b.stopped_by == Stop::Unfinished).then_some("its search was not finished"));
+        this.unlike
+            .extend([a, b].iter().any(|it| it.stopped_by == Stop::Unfinished).then_some("a search was not finished"));
         this.lines.push(format!("{:>10}  {:>9}  {:>9}  median frame, ms", "count", "A", "B"));
         pairs.for_each(|(a, b)| this.compare_trials(a, b, tolerance));
         this
@@ -67,9 +69,14 @@ impl Comparison {
     fn compare_largest(&mut self, a: &Report, b: &Report, tolerance: f64) {
         let [from, to] = [a, b].map(|report| report.largest.map_or("none".to_owned(), grouped));
         let (before, after) = (likely_largest(a, tolerance), likely_largest(b, tolerance));
-        let word = match (a.budget_ms, a.percentile) == (b.budget_ms, b.percentile) {
-            true => self.count((after.end <= before.start).cmp(&(before.end <= after.start)), ["FEWER", "more"]),
-            false => "for another budget",
+        let change = (after.end <= before.start).cmp(&(before.end <= after.start));
+        let is_cut = [a, b].iter().any(|report| matches!(report.stopped_by, Stop::Most | Stop::Unfinished));
+        let word = if (a.budget_ms, a.percentile) != (b.budget_ms, b.percentile) {
+            "for another budget"
+        } else if is_cut && change.is_eq() {
+            "not comparable, since a search was cut short"
+        } else {
+            self.count(change, ["FEWER", "more"])
         };
         self.lines.push(format!("largest crowd: {from} -> {to}, {word}"));
     }
@@ -93,7 +100,13 @@ impl Comparison {
 }
 
 pub fn run(args: &CompareArgs) -> Result<()> {
-    let (a, b) = (Report::load(&args.before)?, Report::load(&args.after)?);
+    // `--output NAME` wrote `NAME.json`.
+    let load = |path: &Path| {
+        Report::load(
+            &Some(path.with_added_extension("json")).filter(|it| it.exists() && !path.is_file()).unwrap_or(path.into()),
+        )
+    };
+    let (a, b) = (load(&args.before)?, load(&args.after)?);
     let Comparison { lines, unlike, worse, better } = Comparison::of(&a, &b, f64::from(args.tolerance) / 100.0);
     print(|out| {
         lines.iter().try_for_each(|line| writeln!(out, "{line}"))?;

@@ -158,6 +158,9 @@ impl Test<'_> {
             bar.set_message(format!("{:>10} frame {frame:<4}", grouped(count)));
             let began = Instant::now();
             stage.advance_to(frame)?;
+            if let Some(end_s) = self.file.desc.camera.end_s() {
+                stage.look_from_path(end_s * frame.saturating_sub(args.warmup) as f32 / frames as f32);
+            }
             let time = Timed::draw(host, &mut stage.scene, &stage.orbit.camera(), began)?;
             timed.extend((frame >= args.warmup).then_some(time));
             if timed.len() >= FEWEST_FRAMES && !holds(&timed) {
@@ -204,6 +207,9 @@ fn summarise(report: &Report, output: &Path) -> Result<()> {
                 "  {visible} visible, {degraded} degraded, {:.0} MiB on the device",
                 trial.device_memory_mib
             )?;
+        }
+        if report.headline().is_some_and(|trial| trial.count > 0 && trial.visible == 0) {
+            writeln!(out, "  warning: nobody was in view in the last frame")?;
         }
         writeln!(out, "  saved {}.json, .csv and .svg", shown(output))
     })

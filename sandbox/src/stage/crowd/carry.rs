@@ -80,7 +80,7 @@ impl Handover<'_> {
     fn give_model(&mut self, name: &str, joint: Option<JointId>) -> Result<Vec<CharacterId>> {
         let model = model_id(self.stage, self.crowd.sources, name)?;
         let (own, prepared) = &self.crowd.sources.models[name];
-        let role = Role::new(prepared.model(), own, &CrowdDesc::default())?;
+        let role = Role::new(name, prepared.model(), own, &CrowdDesc::default())?;
         let props = spawn(&mut self.stage.scene, model, self.cast.characters.iter().map(|_| Spawn::at(Vec3::ZERO)))?;
         role.dress(&mut self.stage.scene, &props)?;
         self.attach(&props, joint, role.scale).map(|()| props)
@@ -92,7 +92,7 @@ impl Handover<'_> {
         let desc = find(&sources.desc.cloths, "cloth", name)?;
         let picture = self.item.picture.as_ref().map(|path| sources.library.picture(path)).transpose()?;
         let wearer = desc.joint.as_ref().map(|_| self.cast.role.model);
-        let model = self.stage.scene.add_cloth(&Cloth::new(desc, weave, picture, wearer)?)?;
+        let model = self.stage.scene.add_cloth(&Cloth::new(desc, weave, picture, wearer).at_top(&["cloths", name])?)?;
         let spawns = self.cast.characters.iter().map(|_| Spawn::at(Vec3::ZERO).tinted(wardrobe::clothes(dice)));
         let cloths = spawn(&mut self.stage.scene, model, spawns)?;
         match wearer {
@@ -106,7 +106,7 @@ impl Handover<'_> {
     fn give_light(&mut self, name: &str, holders: &[CharacterId], joint: Option<JointId>) -> Result<()> {
         let light = find(&self.crowd.sources.desc.lights, "light", name)?.light();
         for &holder in holders {
-            let id = self.stage.scene.add_light(light)?;
+            let id = self.stage.scene.add_light(light).at_top(&["lights", name])?;
             self.stage.scene.attach_light(id, holder, joint.unwrap_or(JointId::new(0)))?;
             self.stage.lights.entry(name.to_owned()).or_default().push(id);
         }
@@ -115,7 +115,8 @@ impl Handover<'_> {
 
     fn give_emitter(&mut self, name: &str, holders: &[CharacterId], joint: Option<JointId>) -> Result<()> {
         let sources = self.crowd.sources;
-        let emitter = loaded(find(&sources.desc.emitters, "emitter", name)?, sources.library)?;
+        let emitter =
+            loaded(find(&sources.desc.emitters, "emitter", name)?, sources.library).at_top(&["emitters", name])?;
         let on = |&holder: &CharacterId| joint.map_or(Anchor::Character(holder), |joint| Anchor::Joint(holder, joint));
         let anchors = match self.item.marker.clone() {
             Some(_) if self.crowd.desc.graph.is_none() => bail!("markers come from a graph, and this crowd has none"),
@@ -123,7 +124,7 @@ impl Handover<'_> {
             None => holders.iter().map(on).collect(),
         };
         for anchor in anchors {
-            let id = self.stage.scene.add_emitter_on(emitter.clone(), anchor)?;
+            let id = self.stage.scene.add_emitter_on(emitter.clone(), anchor).at_top(&["emitters", name])?;
             self.stage.emitters.entry(name.to_owned()).or_default().push(id);
         }
         Ok(())

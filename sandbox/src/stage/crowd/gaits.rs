@@ -149,7 +149,7 @@ mod tests {
     use crate::desc::{CrowdDesc, ModelDesc, PERSON};
 
     fn gaits_of(model: &Model) -> Vec<(&str, f32)> {
-        gaits(&Role::new(model, &ModelDesc::of(PERSON), &CrowdDesc::default()).unwrap())
+        gaits(&Role::new("", model, &ModelDesc::of(PERSON), &CrowdDesc::default()).unwrap())
     }
 
     #[test]

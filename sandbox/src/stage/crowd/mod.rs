@@ -18,6 +18,7 @@ use role::Role;
 use square::Square;
 use throng::glam::{Vec2, Vec3, Vec3Swizzles};
 use throng::{CharacterId, DeviceKind, ModelId, Scene, SceneError};
+use throng_text::quoted;
 
 use super::build::Sources;
 use super::{Orbit, Stage, spawn, time_of, wardrobe};
@@ -84,6 +85,9 @@ pub(super) fn add_all(stage: &mut Stage, sources: &Sources) -> Result<Bounds> {
 /// A model is in the scene once, however many use it.
 fn model_id(stage: &mut Stage, sources: &Sources, name: &str) -> Result<ModelId> {
     if !stage.models.contains_key(name) {
+        if !sources.models.contains_key(name) && name.contains(['.', ':']) {
+            bail!("{} is no model's name; make it the `file` of a table [models.NAME], and name that", quoted(name));
+        }
         let id = stage.scene.add_model(&find(&sources.models, "model", name)?.1)?;
         stage.models.insert(name.to_owned(), id);
     }
@@ -121,7 +125,7 @@ impl<'a> Crowd<'a> {
         let cast = |name: &String| {
             let model = model_id(stage, sources, name).at(&["models"])?;
             let (own, prepared) = &sources.models[name];
-            Ok(Cast { role: Role::new(prepared.model(), own, desc)?, model, characters: Vec::new() })
+            Ok(Cast { role: Role::new(name, prepared.model(), own, desc)?, model, characters: Vec::new() })
         };
         let mut casts = desc.models.iter().map(cast).collect::<Result<Vec<_>>>()?;
         let low = |(_, it): &(_, &throng::effect::Emitter)| it.position.y < FOUNTAIN_HEIGHT_M;
@@ -159,7 +163,7 @@ impl<'a> Crowd<'a> {
         if let Some(name) = &desc.body {
             let body = *find(&sources.desc.bodies, "body", name).at(&["body"])?;
             let mut all = casts.iter().flat_map(|cast| &cast.characters);
-            all.try_for_each(|&character| stage.scene.add_body(character, body)).at(&["body"])?;
+            all.try_for_each(|&character| stage.scene.add_body(character, body)).at_top(&["bodies", name])?;
         }
         let graph = desc.graph.as_ref().map(|path| sources.library.graph(path)).transpose().at(&["graph"])?;
         let may_walk = desc.body.is_none() && desc.formation != Formation::Showcase {};

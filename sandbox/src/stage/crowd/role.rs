@@ -70,7 +70,7 @@ fn parts_of(model: &Model, mesh: &str) -> Result<Vec<PartId>> {
 }
 
 impl<'a> Role<'a> {
-    pub fn new(model: &'a Model, own: &ModelDesc, crowd: &CrowdDesc) -> Result<Self> {
+    pub fn new(name: &str, model: &'a Model, own: &ModelDesc, crowd: &CrowdDesc) -> Result<Self> {
         let mut clips =
             crowd.clips.iter().map(|clip| find_clip(model, clip)).collect::<Result<Vec<_>>>().at(&["clips"])?;
         clips.extend((clips.is_empty() && own.motion.is_some()).then(|| ClipId::new(model.clips().len() - 1)));
@@ -92,11 +92,15 @@ impl<'a> Role<'a> {
         };
         let given = own.scale.or(own.file.is_none().then_some(1.0));
         let scale = given.map_or_else(|| human_scale(model, typical), Ok)?;
-        require(scale.is_normal() && scale > 0.0, "scale", "positive", scale)?;
+        require(scale.is_normal() && scale > 0.0, "scale", "positive", scale).at_top(&["models", name])?;
         // A hair above the floor, which a flat model would otherwise fight with.
         let foot = if given.is_some() { Vec3::ZERO } else { room.foot() - Vec3::Y * 0.002 / scale };
-        let hidden =
-            own.hidden_meshes.iter().map(|mesh| parts_of(model, mesh)).collect::<Result<Vec<_>>>().at(&["models"])?;
+        let hidden = own
+            .hidden_meshes
+            .iter()
+            .map(|mesh| parts_of(model, mesh))
+            .collect::<Result<Vec<_>>>()
+            .at_top(&["models", name, "hidden_meshes"])?;
         let has_clothes = model.materials().iter().any(|material| material.tint_weight < 1.0) || own.file.is_none();
         let (size_m, tint_strength) = (room.size() * scale, if has_clothes { 1.0 } else { 0.3 });
         Ok(Self { model, clips, has_chosen_clips, hidden: hidden.concat(), size_m, foot, scale, tint_strength })

@@ -21,13 +21,16 @@ const KEYS: [(&str, &str); 16] = [
 
 pub fn show(ui: &egui::Ui, is_open: &mut bool) {
     let window = egui::Window::new("Keys").open(is_open).collapsible(false).resizable(false);
+    let (room, rows) = (ui.ctx().content_rect().height() - 60.0, |ui: &mut egui::Ui| {
+        for (keys, action) in KEYS {
+            ui.strong(keys);
+            ui.label(action);
+            ui.end_row();
+        }
+    });
     window.anchor(egui::Align2::CENTER_CENTER, [0.0; 2]).show(ui.ctx(), |ui| {
-        egui::Grid::new("keys").striped(true).show(ui, |ui| {
-            for (keys, action) in KEYS {
-                ui.strong(keys);
-                ui.label(action);
-                ui.end_row();
-            }
-        })
+        egui::ScrollArea::vertical()
+            .max_height(room)
+            .show(ui, |ui| egui::Grid::new("keys").striped(true).show(ui, rows))
     });
 }

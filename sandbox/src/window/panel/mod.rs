@@ -16,11 +16,12 @@ use egui::{Color32, Order, Rect, ScrollArea, Ui};
 use paint::Painter;
 use profile::History;
 use throng::Renderer;
-use throng::glam::Vec2;
 use widgets::section;
 use winit::event::WindowEvent;
+use winit::keyboard::{Key, KeyCode, NamedKey};
 use winit::window::Window;
 
+use super::controls::Controls;
 use super::follow::Followed;
 use super::workbench::Workbench;
 
@@ -84,15 +85,26 @@ impl Panel {
     }
 
     /// Whether the event is the panel's alone. A release never is, so that nothing stays held.
-    pub fn takes(&mut self, window: &Window, event: &WindowEvent, cursor_px: Option<Vec2>) -> bool {
+    pub fn takes(&mut self, window: &Window, event: &WindowEvent, controls: &Controls) -> bool {
         let context = self.input.egui_ctx().clone();
         // egui knows where the pointer was in the last frame, which on a slow device is long ago.
-        let cursor = cursor_px.map(|at| egui::pos2(at.x, at.y) / context.pixels_per_point());
+        let cursor = controls.cursor.map(|at| egui::pos2(at.x, at.y) / context.pixels_per_point());
         let floats = |at| context.layer_id_at(at).is_some_and(|layer| layer.order != Order::Background);
         let is_over = cursor.is_some_and(|at| floats(at) || self.sides.iter().any(|side| side.contains(at)));
         let takes = match event {
-            WindowEvent::KeyboardInput { .. } if !context.text_edit_focused() => return false,
-            WindowEvent::KeyboardInput { event, .. } => event.state.is_pressed(),
+            WindowEvent::KeyboardInput { event, .. } => {
+                let closes = event.physical_key == KeyCode::Escape && egui::Popup::is_any_open(&context);
+                if !closes && !context.text_edit_focused() {
+                    return false;
+                }
+                let is_command = matches!(
+                    event.logical_key,
+                    Key::Named(NamedKey::Control | NamedKey::Super | NamedKey::F1 | NamedKey::F12)
+                );
+                event.state.is_pressed()
+                    && !is_command
+                    && !(event.physical_key == KeyCode::KeyS && controls.is_commanding())
+            }
             WindowEvent::MouseInput { state, .. } => is_over && state.is_pressed(),
             WindowEvent::MouseWheel { .. } => is_over,
             _ => false,

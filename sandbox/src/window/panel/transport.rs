@@ -5,6 +5,7 @@ use std::time::Duration;
 use egui::{Align2, Area, Button, Color32, Frame, Key, ProgressBar, Slider, TextEdit, Ui};
 
 use super::widgets::slider;
+use crate::values::typed_path;
 use crate::window::workbench::{Notice, Workbench};
 
 /// A field for a path. Returns whether Enter was pressed in it.
@@ -19,11 +20,12 @@ pub fn files(ui: &mut Ui, bench: &mut Workbench, path: &mut String) {
             | ui.button("Open").on_hover_text("A model, a scene or a sky").clicked();
         let joins = ui.button("Add").on_hover_text("One more model for the largest crowd").clicked();
         if (opens || joins) && !path.trim().is_empty() {
-            bench.open(&[path.trim().trim_matches('"').into()], joins);
+            bench.open(&[typed_path(path)], joins);
         }
     });
     ui.horizontal(|ui| {
-        if field(ui, &mut bench.save_as, "scene.toml") | ui.button("Save scene").clicked() {
+        let label = if bench.file.is_edited() { "Save scene *" } else { "Save scene" };
+        if field(ui, &mut bench.save_as, "scene.toml") | ui.button(label).clicked() {
             bench.save();
         }
     });
@@ -42,6 +44,8 @@ pub fn time(ui: &mut Ui, Workbench { clock, stage, .. }: &mut Workbench) {
         let line =
             Slider::new(&mut time_s, 0.0..=clock.end_s).clamping(egui::SliderClamping::Never).trailing_fill(true);
         let line = ui.add(line.fixed_decimals(2).update_while_editing(false).suffix(" s"));
+        // A number that moved would undo the typing.
+        clock.paused |= line.has_focus();
         if line.changed() && time_s <= 1e5 {
             (clock.seek, clock.paused) = (Some(Duration::from_secs_f32(time_s.max(0.0))), true);
         }
@@ -61,7 +65,7 @@ pub fn notices(ui: &Ui, bench: &mut Workbench) {
                 .progress()
                 .into_iter()
                 .for_each(|done| drop(ui.add(ProgressBar::new(done).desired_width(200.0).text("building the scene"))));
-            bench.notice.take_if(|Notice { text, is_error }| {
+            bench.notice.take_if(|Notice { text, is_error, .. }| {
                 ui.colored_label(if *is_error { Color32::LIGHT_RED } else { Color32::LIGHT_GRAY }, &*text);
                 ui.small_button("Dismiss").clicked()
             });

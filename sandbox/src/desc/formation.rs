@@ -1,0 +1,74 @@
+//! A crowd's `formation`.
+
+use serde::{Deserialize, Serialize};
+
+/// A spacing that is left out suits the models.
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case", try_from = "Written")]
+pub enum Formation {
+    /// A square of shaken rows that starts at the position and goes towards -Z, around any fountains.
+    Rows { spacing_m: Option<f32> },
+    /// Around the position.
+    Grid { spacing_m: Option<f32>, columns: Option<usize> },
+    /// From a radius outwards. The last ring spreads those that are left.
+    Rings { radius_m: f32, spacing_m: Option<f32>, lane_m: Option<f32> },
+    /// A sunflower's, around a clearing.
+    Spiral { radius_m: f32, spacing_m: Option<f32> },
+    /// A grid with room for the whole of a clip, which the camera frames.
+    Showcase {},
+}
+
+impl Default for Formation {
+    fn default() -> Self {
+        Self::Rows { spacing_m: None }
+    }
+}
+
+/// Read as a plain table, in which a mistake has a line of its own.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table such as { kind = \"grid\" }")]
+struct Written {
+    kind: Kind,
+    spacing_m: Option<f32>,
+    columns: Option<usize>,
+    radius_m: Option<f32>,
+    lane_m: Option<f32>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    #[default]
+    Rows,
+    Grid,
+    Rings,
+    Spiral,
+    Showcase,
+}
+
+impl TryFrom<Written> for Formation {
+    type Error = String;
+
+    fn try_from(
+        Written { kind, mut spacing_m, mut columns, mut radius_m, mut lane_m }: Written,
+    ) -> Result<Self, String> {
+        let mut radius = || radius_m.take().ok_or("this kind of formation needs a `radius_m`");
+        let formation = match kind {
+            Kind::Rows => Self::Rows { spacing_m: spacing_m.take() },
+            Kind::Grid => Self::Grid { spacing_m: spacing_m.take(), columns: columns.take() },
+            Kind::Rings => Self::Rings { radius_m: radius()?, spacing_m: spacing_m.take(), lane_m: lane_m.take() },
+            Kind::Spiral => Self::Spiral { radius_m: radius()?, spacing_m: spacing_m.take() },
+            Kind::Showcase => Self::Showcase {},
+        };
+        let left = [
+            spacing_m.map(|_| "spacing_m"),
+            columns.map(|_| "columns"),
+            radius_m.map(|_| "radius_m"),
+            lane_m.map(|_| "lane_m"),
+        ];
+        left.into_iter()
+            .flatten()
+            .next()
+            .map_or(Ok(formation), |key| Err(format!("this kind of formation takes no `{key}`")))
+    }
+}
