@@ -1,7 +1,7 @@
 //! Throng animates, culls, skins and draws very large crowds on the GPU.
 //!
 //! Load a [`PreparedModel`], spawn characters of it in a [`Scene`], and draw that with [`Headless`], with `Window`
-//! (feature `window`), or into your own command buffer with [`Renderer::record`]. The host pays for what changes, not
+//! (feature `window`), or [inside your own Vulkan renderer](embed). The host pays for what changes, not
 //! for how many characters there are.
 //!
 //! ```no_run
@@ -9,6 +9,8 @@
 //! ```
 //!
 //! Units are metres and seconds. Space is right-handed with +Y up, as in glTF, and colours are linear.
+#![warn(missing_debug_implementations, unnameable_types)]
+#![cfg_attr(not(test), warn(clippy::print_stdout, clippy::print_stderr, clippy::dbg_macro))]
 
 mod animation;
 #[cfg(feature = "benchmarks")]
@@ -17,6 +19,7 @@ pub mod benchmarks;
 mod block;
 pub mod curve;
 mod detail;
+pub mod embed;
 #[cfg(test)]
 mod fixtures;
 mod frame;
@@ -53,8 +56,7 @@ pub use model::Model;
 pub use prepare::{DetailLevel, LoadError, Loading, PrepareError, PreparedModel};
 pub use progress::{Cancelled, Progress};
 pub use renderer::{
-    Antialiasing, DebugOptions, DebugView, FrameStats, PassTime, Quality, RenderError, Renderer, Settings, Target,
-    ToneMapper,
+    Antialiasing, DebugOptions, DebugView, FrameStats, PassTime, Quality, RenderError, Renderer, Settings, ToneMapper,
 };
 pub use scene::{
     Anchor, BodyState, Camera, CharacterId, EmitterId, Environment, Event, EventKind, Events, Fog, Ground, Hit, Light,

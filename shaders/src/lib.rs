@@ -11,6 +11,9 @@ mod sources;
 
 pub use reflect::{Binding, BindingKind, Interface};
 
+/// What an application includes to read skinned vertices.
+pub const VERTEX_GLSL: &str = include_str!("../glsl/embed/throng_vertex.glsl");
+
 /// A compiled shader, with its names and GLSL source inside for debuggers.
 pub struct Shader {
     /// The path of its source from `glsl/`.

@@ -126,7 +126,9 @@ mod tests {
     /// Checks one type of a shader against the Rust struct of its name, if it is or holds one. Returns that name.
     fn check_layout(module: &Module, item: &Instruction, shader: &str) -> Option<&'static str> {
         let id = item.result_id?;
-        let shared = |id| layout::structs().into_iter().find(|shared| module.name(id, None) == Some(shared.name));
+        // What applications include has a prefix.
+        let own_name = |id| module.name(id, None).map(|name| name.trim_start_matches("Throng"));
+        let shared = |id| layout::structs().into_iter().find(|shared| own_name(id) == Some(shared.name));
         if matches!(item.class.opcode, Op::TypeArray | Op::TypeRuntimeArray) {
             let (element, stride) = (shared(item.operands[0].unwrap_id_ref())?, Decoration::ArrayStride);
             assert_eq!(module.decoration(id, None, stride)? as usize, element.size, "{shader}: {}", element.name);

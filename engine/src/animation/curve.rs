@@ -7,6 +7,7 @@ use glam::{Quat, Vec2, Vec3, Vec4};
 use crate::model::{Interpolation, Keys};
 
 /// A value that keys can hold. Other crates cannot name it, which seals [`Value`](crate::curve::Value).
+#[expect(unnameable_types, reason = "that is the seal")]
 pub trait Animated: Copy + PartialEq + Add<Output = Self> + Sub<Output = Self> + Mul<f32, Output = Self> {
     /// Whether [`blend`](Self::blend) is linear in each component.
     const BLENDS_STRAIGHT: bool = true;

@@ -100,7 +100,8 @@ impl Square {
     /// Draws the last frame's exact characters again, untextured, from its skinned vertices or from its palettes.
     fn redraw_ms(&mut self, skin_while_drawing: bool) -> Outcome<f64> {
         let vertex = if skin_while_drawing { &shaders::BENCHMARKS_SKIN_VERT } else { &shaders::SURFACE_CHARACTER_VERT };
-        self.commands_ms(|frame, Sequence { mirror, work, canvas, .. }| {
+        self.commands_ms(|frame, Sequence { mirror, work, viewer, .. }| {
+            let canvas = &viewer.canvas;
             let mut call = Call::draw(vertex, &shaders::SURFACE_CHARACTER_FRAG)
                 .state(RasterState { cull: ash::vk::CullModeFlags::BACK, ..RasterState::default() });
             for (_, model) in mirror.models.resident().filter(|_| skin_while_drawing) {

@@ -51,7 +51,9 @@ impl FrameResources {
     /// and traced one by one.
     pub fn pass_times_ms(&self, frame: u64) -> Vec<(&'static str, f64)> {
         let mut times: Vec<(&str, f64)> = Vec::new();
-        for (&name, interval) in self.passes.iter().zip(self.timestamps.intervals_ms()) {
+        for (&name, interval) in
+            self.passes.iter().zip(self.timestamps.intervals_ms()).filter(|(name, _)| !name.is_empty())
+        {
             let (start_ms, ms) = (interval.start, interval.end - interval.start);
             tracing::trace!(target: "throng::device", frame, name, start_ms, ms);
             match times.iter_mut().find(|(known, _)| *known == name) {
@@ -144,21 +146,37 @@ impl<'a> Frame<'a> {
         outcome
     }
 
-    /// Counts the memory that `record` takes towards `purpose`.
-    pub fn spending_on<T>(&mut self, purpose: Purpose, record: impl FnOnce(&mut Frame) -> T) -> T {
-        record(&mut Frame {
-            device: &self.device.spending_on(purpose),
+    pub fn reborrow(&mut self) -> Frame<'_> {
+        Frame {
+            device: self.device,
             commands: self.commands,
             resources: self.resources,
             cache: self.cache,
             #[cfg(test)]
             careless: self.careless,
-        })
+        }
+    }
+
+    /// Counts the memory that `record` takes towards `purpose`.
+    pub fn spending_on<T>(&mut self, purpose: Purpose, record: impl FnOnce(&mut Frame) -> T) -> T {
+        let device = self.device.spending_on(purpose);
+        record(&mut Frame { device: &device, ..self.reborrow() })
+    }
+
+    /// What an application has recorded since the last pass is not counted towards the next.
+    pub fn resume(&mut self) {
+        self.resources.timestamps.write(self.commands);
+        self.resources.passes.push("");
     }
 
     /// Leaves an image ready for a use outside the frame.
     pub fn hand_over(&mut self, image: &Image, access: Access) {
-        self.prepare(Uses::default().image(image, access));
+        self.commands.hand_over(image, access);
+    }
+
+    /// The same for buffers.
+    pub fn lend<'b>(&mut self, buffers: impl IntoIterator<Item = &'b RawBuffer>, access: Access) {
+        self.prepare(buffers.into_iter().fold(Uses::default(), |uses, buffer| uses.buffer(buffer, access)));
     }
 
     /// Records the barrier, if any, that makes these uses safe.

@@ -6,7 +6,7 @@ use ash::vk;
 
 use super::error::For;
 use super::instance::{Instance, lists};
-use super::{DeviceInfo, DeviceKind, GpuError};
+use super::{DeviceInfo, DeviceKind, Features, GpuError};
 
 /// The most storage buffers that any one shader binds.
 const STORAGE_BUFFERS: u32 = 20;
@@ -46,11 +46,21 @@ pub(super) fn list(instance: &Instance, can_present: CanPresent) -> Result<Vec<A
     if devices.is_empty() {
         return Err(GpuError::NoDriver { cause: "the loader lists no device".to_owned() });
     }
-    Ok(devices.into_iter().map(|raw| Adapter::new(&instance.raw, raw, can_present)).collect())
+    Ok(devices
+        .into_iter()
+        .map(|raw| Adapter::new(&instance.raw, raw, can_present, vk::API_VERSION_1_3, None))
+        .collect())
 }
 
 impl Adapter {
-    fn new(instance: &ash::Instance, raw: vk::PhysicalDevice, can_present: CanPresent) -> Self {
+    /// `api_version` is the instance's. A device that is open already has only the features that are `enabled`.
+    pub fn new(
+        instance: &ash::Instance,
+        raw: vk::PhysicalDevice,
+        can_present: CanPresent,
+        api_version: u32,
+        enabled: Option<Features>,
+    ) -> Self {
         // SAFETY: `raw` came from this instance.
         let (properties, memory, families, extensions) = unsafe {
             (
@@ -84,6 +94,7 @@ impl Adapter {
             lacks: family.map_or(vec!["a queue that can draw, compute and (for a window) present"], |_| Vec::new()),
             lacks_optional: Vec::new(),
         };
+        let api_version = api_version.min(properties.api_version);
         let mut adapter = Self {
             raw,
             info,
@@ -92,39 +103,38 @@ impl Adapter {
             timestamp_bits: family.map_or(0, |(_, queue)| queue.timestamp_valid_bits),
             has_wide_atomics: false,
             has_anisotropy: false,
-            is_before_1_3: properties.api_version < vk::API_VERSION_1_3,
+            is_before_1_3: api_version < vk::API_VERSION_1_3,
             is_portability_subset: lists(&extensions, ash::khr::portability_subset::NAME),
         };
-        let has_promoted =
-            properties.api_version >= vk::API_VERSION_1_2 && PROMOTED.iter().all(|name| lists(&extensions, name));
+        let has_promoted = api_version >= vk::API_VERSION_1_2 && PROMOTED.iter().all(|name| lists(&extensions, name));
         if adapter.is_before_1_3 && !has_promoted {
             adapter.info.lacks.push("Vulkan 1.3");
         } else {
-            adapter.read_features(instance);
+            adapter.read_features(instance, enabled);
         }
         adapter
     }
 
-    fn read_features(&mut self, instance: &ash::Instance) {
+    /// What it lacks, to follow its name.
+    pub fn lacking(&self) -> String {
+        format!(" lacks {}", self.info.lacks.join(", "))
+    }
+
+    fn read_features(&mut self, instance: &ash::Instance, enabled: Option<Features>) {
         let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
         let mut driver = vk::PhysicalDeviceDriverProperties::default();
         let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut subgroups).push_next(&mut driver);
-        let mut v12 = vk::PhysicalDeviceVulkan12Features::default();
-        let mut features = vk::PhysicalDeviceFeatures2::default().push_next(&mut v12);
         // SAFETY: the device has Vulkan 1.2, which all these structures belong to.
-        let depth = unsafe {
+        let (features, depth) = unsafe {
             instance.get_physical_device_properties2(self.raw, &mut properties);
-            instance.get_physical_device_features2(self.raw, &mut features);
-            instance.get_physical_device_format_properties(self.raw, vk::Format::D32_SFLOAT).optimal_tiling_features
+            let depth = instance.get_physical_device_format_properties(self.raw, vk::Format::D32_SFLOAT);
+            (enabled.unwrap_or_else(|| Features::supported(instance, self.raw)), depth.optimal_tiling_features)
         };
-        let core = features.features;
+        let Features { core, v12, .. } = features;
         self.info.driver = format!("{} {}", text(driver.driver_name_as_c_str()), text(driver.driver_info_as_c_str()));
         self.has_wide_atomics = core.shader_int64 != 0 && v12.shader_buffer_int64_atomics != 0;
         self.has_anisotropy = core.sampler_anisotropy != 0;
         let needs = [
-            (core.fragment_stores_and_atomics != 0, "fragmentStoresAndAtomics"),
-            (core.multi_draw_indirect != 0, "multiDrawIndirect"),
-            (core.draw_indirect_first_instance != 0, "drawIndirectFirstInstance"),
             (subgroups.supported_operations.contains(vk::SubgroupFeatureFlags::BALLOT), "subgroup ballots"),
             (self.limits.max_per_stage_descriptor_storage_buffers >= STORAGE_BUFFERS, "20 storage buffers a stage"),
             (depth.contains(vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT), "32-bit float depth"),
@@ -137,7 +147,7 @@ impl Adapter {
         let missing = |all: &[(bool, &'static str)]| {
             all.iter().filter(|(has, _)| !has).map(|&(_, name)| name).collect::<Vec<_>>()
         };
-        self.info.lacks.extend(missing(&needs));
+        self.info.lacks.extend(features.missing().into_iter().chain(missing(&needs)));
         self.info.lacks_optional = missing(&wants);
     }
 }
@@ -159,7 +169,7 @@ pub(super) fn choose(adapters: &[Adapter], wanted: Option<&str>) -> Result<Adapt
             devices: devices.collect(),
         });
     }
-    let describe = |adapter: &&Adapter| format!("{} lacks {}", adapter.info.name, adapter.info.lacks.join(", "));
+    let describe = |adapter: &&Adapter| adapter.info.name.clone() + &adapter.lacking();
     let best =
         candidates.iter().filter(|adapter| adapter.info.lacks.is_empty()).min_by_key(|adapter| adapter.info.kind as u8);
     let best = best.ok_or_else(|| GpuError::Unfit { devices: candidates.iter().map(describe).collect() })?;

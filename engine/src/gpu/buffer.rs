@@ -6,21 +6,20 @@ use std::ops::Deref;
 
 use ash::vk;
 use bytemuck::Pod;
-use gpu_allocator::MemoryLocation;
-use gpu_allocator::vulkan::Allocation;
 
 use super::descriptors::Identity;
-use super::device::Retired;
+use super::device::{Allocation, Retired};
 use super::error::For;
-use super::{Device, GpuError, Purpose, State};
+use super::{Device, GpuError, MemoryKind, MemoryRequest, Purpose, State};
 
 /// A buffer, whatever it holds.
 pub(crate) struct RawBuffer {
-    pub(super) raw: vk::Buffer,
+    pub raw: vk::Buffer,
     pub(super) identity: Identity,
     pub state: Cell<State>,
     bytes: u64,
-    memory: Allocation,
+    /// `None` only if making it failed.
+    memory: Option<Allocation>,
     device: Device,
 }
 
@@ -28,7 +27,7 @@ pub(crate) struct RawBuffer {
 pub(crate) struct Version(Identity, u64);
 
 impl RawBuffer {
-    fn new(device: &Device, name: &str, bytes: u64, location: MemoryLocation) -> Result<Self, GpuError> {
+    fn new(device: &Device, name: &str, bytes: u64, kind: MemoryKind) -> Result<Self, GpuError> {
         use vk::BufferUsageFlags as Usage;
         let limit = device.max_buffer_bytes();
         if bytes > limit {
@@ -40,7 +39,7 @@ impl RawBuffer {
             });
         }
         let mut usage = Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
-        if location == MemoryLocation::GpuOnly {
+        if kind == MemoryKind::Device {
             usage |= Usage::STORAGE_BUFFER | Usage::INDIRECT_BUFFER | Usage::INDEX_BUFFER;
             // Every device binds a uniform buffer of this size whole.
             usage |= if bytes <= 16384 { Usage::UNIFORM_BUFFER } else { Usage::empty() };
@@ -53,13 +52,19 @@ impl RawBuffer {
             identity: Identity::new(),
             state: Cell::default(),
             bytes,
-            memory: Allocation::default(),
+            memory: None,
             device: device.clone(),
         };
         // SAFETY: the buffer is new, and the memory is made to its requirements.
         unsafe {
-            buffer.memory = device.allocate(name, device.raw().get_buffer_memory_requirements(raw), location, true)?;
-            device.raw().bind_buffer_memory(raw, buffer.memory.memory(), buffer.memory.offset()).of(name)?;
+            let request = MemoryRequest {
+                name,
+                requirements: device.raw().get_buffer_memory_requirements(raw),
+                kind,
+                is_linear: true,
+            };
+            let memory = &buffer.memory.insert(device.allocate(request)?).0;
+            device.raw().bind_buffer_memory(raw, memory.block, memory.offset).of(name)?;
         }
         Ok(buffer)
     }
@@ -82,7 +87,7 @@ impl RawBuffer {
 impl Drop for RawBuffer {
     fn drop(&mut self) {
         self.device.retire(Retired::Buffer(self.raw));
-        self.device.retire(Retired::Memory(std::mem::take(&mut self.memory)));
+        self.memory.take().into_iter().for_each(|memory| self.device.retire(Retired::Memory(memory)));
     }
 }
 
@@ -96,7 +101,7 @@ pub(crate) struct Buffer<T> {
 impl<T: Pod> Buffer<T> {
     pub fn new(device: &Device, name: impl Into<String>, len: usize) -> Result<Self, GpuError> {
         let (name, bytes) = (name.into(), (len.max(1) as u64).saturating_mul(size_of::<T>() as u64));
-        Ok(Self { raw: RawBuffer::new(device, &name, bytes, MemoryLocation::GpuOnly)?, name, element: PhantomData })
+        Ok(Self { raw: RawBuffer::new(device, &name, bytes, MemoryKind::Device)?, name, element: PhantomData })
     }
 
     pub fn len(&self) -> usize {
@@ -136,21 +141,26 @@ pub(crate) struct HostBuffer(RawBuffer);
 
 impl HostBuffer {
     pub fn for_upload(device: &Device, name: &str, bytes: usize) -> Result<Self, GpuError> {
-        RawBuffer::new(&device.spending_on(Purpose::Transfer), name, bytes.max(1) as u64, MemoryLocation::CpuToGpu)
-            .map(Self)
+        RawBuffer::new(&device.spending_on(Purpose::Transfer), name, bytes.max(1) as u64, MemoryKind::Upload).map(Self)
     }
 
     pub fn for_readback(device: &Device, name: &str, bytes: usize) -> Result<Self, GpuError> {
-        RawBuffer::new(&device.spending_on(Purpose::Transfer), name, bytes.max(1) as u64, MemoryLocation::GpuToCpu)
+        RawBuffer::new(&device.spending_on(Purpose::Transfer), name, bytes.max(1) as u64, MemoryKind::Readback)
             .map(Self)
     }
 
+    fn address(&self) -> *mut u8 {
+        self.0.memory.as_ref().and_then(|memory| memory.0.mapped).expect("an allocator maps the host's memory").as_ptr()
+    }
+
     pub fn mapped(&self) -> &[u8] {
-        &self.0.memory.mapped_slice().expect("host memory is mapped")[..self.0.bytes as usize]
+        // SAFETY: by the allocator's contract so many bytes are mapped there, and the device is not writing them.
+        unsafe { std::slice::from_raw_parts(self.address(), self.0.bytes as usize) }
     }
 
     pub fn mapped_mut(&mut self) -> &mut [u8] {
-        &mut self.0.memory.mapped_slice_mut().expect("host memory is mapped")[..self.0.bytes as usize]
+        // SAFETY: the same, and nothing else reaches them.
+        unsafe { std::slice::from_raw_parts_mut(self.address(), self.0.bytes as usize) }
     }
 
     /// A copy of the contents as whole elements.

@@ -3,7 +3,7 @@
 use ash::vk;
 
 use super::device::c_text;
-use super::{Barrier, Descriptor, DescriptorPools, Device, GpuError, Image, ImageView, Pipeline, RawBuffer};
+use super::{Access, Barrier, Descriptor, DescriptorPools, Device, GpuError, Image, ImageView, Pipeline, RawBuffer};
 
 /// A command buffer that is being recorded.
 pub(crate) struct Commands {
@@ -35,9 +35,11 @@ impl Commands {
         Self { raw, device: device.clone() }
     }
 
-    #[cfg(test)]
-    pub fn handle(&self) -> vk::CommandBuffer {
-        self.raw
+    /// Leaves an image ready for a use outside the frame, whether or not that was recorded to its end.
+    pub fn hand_over(&self, image: &Image, access: Access) {
+        let mut state = image.state.get();
+        state.advance(access).into_iter().for_each(|barrier| self.barrier(None, &[(image, barrier)]));
+        image.state.set(state);
     }
 
     pub fn begin_label(&self, name: &str) {
@@ -72,7 +74,7 @@ impl Commands {
                 .dst_access_mask(to.flags)
                 .new_layout(to.layout)
                 .image(image.raw)
-                .subresource_range(image.desc.whole())
+                .subresource_range(image.desc.whole().base_array_layer(image.first_layer))
         };
         let images: Vec<_> = images.iter().map(of_image).collect();
         let info = vk::DependencyInfo::default().memory_barriers(memory.as_slice()).image_memory_barriers(&images);

@@ -8,7 +8,7 @@ use ash::vk;
 use super::adapter::{self, Adapter, CanPresent};
 use super::error::For;
 use super::instance::Instance;
-use super::{GpuError, ValidationLog};
+use super::{Allocator, Features, GpuError, ValidationLog};
 
 /// How to open a device.
 #[derive(Clone, Debug, Default)]
@@ -52,20 +52,22 @@ pub enum DeviceKind {
     Software,
 }
 
-/// A Vulkan device with one queue. Clones share it, and it closes when the last of them and of its renderers is gone.
+/// A Vulkan device. Clones share it. One that Throng opened closes when the last of them and of its renderers is gone.
 #[derive(Clone)]
 pub struct Gpu(pub(super) Arc<Context>);
 
 pub(super) struct Context {
     pub raw: ash::Device,
     pub adapter: Adapter,
-    /// Vulkan wants a queue used by one thread at a time.
+    /// Vulkan wants a queue used by one thread at a time. It is null for an application's device.
     pub queue: Mutex<vk::Queue>,
+    pub allocator: Option<Arc<dyn Allocator>>,
+    pub pipeline_cache: vk::PipelineCache,
     pub instance: Arc<Instance>,
 }
 
 /// The device with each core command loaded under its `KHR` name, where an enabled extension has that.
-fn with_extension_commands(instance: &ash::Instance, device: vk::Device) -> ash::Device {
+pub(super) fn with_extension_commands(instance: &ash::Instance, device: vk::Device) -> ash::Device {
     // SAFETY: the device is the instance's, and a promoted command has the same signature under both names.
     unsafe {
         let find = |name: &CStr| instance.get_device_proc_addr(device, name.as_ptr());
@@ -101,14 +103,8 @@ impl Gpu {
         extensions.extend(adapter::PROMOTED.iter().filter(|_| adapter.is_before_1_3).map(|name| name.as_ptr()));
         let queue =
             [vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family).queue_priorities(&[1.0])];
-        let core = vk::PhysicalDeviceFeatures::default()
-            .multi_draw_indirect(true)
-            .draw_indirect_first_instance(true)
-            .fragment_stores_and_atomics(true)
-            .sampler_anisotropy(adapter.has_anisotropy)
-            .shader_int64(adapter.has_wide_atomics);
-        let mut v12 =
-            vk::PhysicalDeviceVulkan12Features::default().shader_buffer_int64_atomics(adapter.has_wide_atomics);
+        // SAFETY: the adapter is the instance's, and would lack something if it had no Vulkan 1.2.
+        let Features { core, mut v12, .. } = unsafe { Features::wanted(&instance.raw, adapter.raw) };
         // Vulkan 1.3 and the two extensions each guarantee these.
         let mut rendering = vk::PhysicalDeviceDynamicRenderingFeatures::default().dynamic_rendering(true);
         let mut barriers = vk::PhysicalDeviceSynchronization2Features::default().synchronization2(true);
@@ -124,7 +120,14 @@ impl Gpu {
         let raw = if adapter.is_before_1_3 { with_extension_commands(&instance.raw, raw.handle()) } else { raw };
         // SAFETY: the device was made with this queue.
         let queue = Mutex::new(unsafe { raw.get_device_queue(adapter.queue_family, 0) });
-        Ok(Self(Arc::new(Context { raw, adapter, queue, instance })))
+        Ok(Self(Arc::new(Context {
+            raw,
+            adapter,
+            queue,
+            allocator: None,
+            pipeline_cache: vk::PipelineCache::null(),
+            instance,
+        })))
     }
 
     /// What the device is.
@@ -136,21 +139,6 @@ impl Gpu {
     pub fn validation_log(&self) -> ValidationLog {
         ValidationLog::clone(&self.0.instance.log)
     }
-
-    /// The device, for making the command buffers and images that [`Renderer::record`](crate::Renderer::record) takes.
-    pub fn raw_device(&self) -> &ash::Device {
-        &self.0.raw
-    }
-
-    /// The instance and the physical device that it was made from.
-    pub fn raw_instance(&self) -> (&ash::Instance, vk::PhysicalDevice) {
-        (&self.0.instance.raw, self.0.adapter.raw)
-    }
-
-    /// The family of the device's one queue, which can draw and compute.
-    pub fn queue_family(&self) -> u32 {
-        self.0.adapter.queue_family
-    }
 }
 
 impl std::fmt::Debug for Gpu {
@@ -161,7 +149,11 @@ impl std::fmt::Debug for Gpu {
 
 impl Drop for Context {
     fn drop(&mut self) {
-        // SAFETY: every object of the device holds it alive, and was destroyed after its last use.
-        unsafe { self.raw.destroy_device(None) }
+        // It may hold blocks of this device.
+        self.allocator = None;
+        if !self.instance.is_borrowed() {
+            // SAFETY: every object of the device holds it alive, and was destroyed after its last use.
+            unsafe { self.raw.destroy_device(None) }
+        }
     }
 }

@@ -5,13 +5,12 @@ use std::ffi::CString;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ash::{ext, vk};
-use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc};
-use gpu_allocator::{AllocationSizes, MemoryLocation};
 
-use super::{Gpu, GpuError, MemoryUse, Purpose};
+use super::memory::Pool;
+use super::{Allocator, Gpu, GpuError, Memory, MemoryKind, MemoryRequest, MemoryUse, Purpose};
 
-/// The size of the blocks that memory is pooled in. Anything larger has a block of its own.
-const BLOCK_BYTES: u64 = 16 << 20;
+/// Memory with its size.
+pub(super) struct Allocation(pub Memory, u64);
 
 /// An object that a frame in flight may still use.
 pub(super) enum Retired {
@@ -27,8 +26,6 @@ pub(super) enum Retired {
     QueryPool(vk::QueryPool),
     CommandPool(vk::CommandPool),
     Fence(vk::Fence),
-    #[cfg(feature = "window")]
-    Semaphore(vk::Semaphore),
 }
 
 /// Clones share it. Every object holds one, and hands itself to it when dropped. Memory is counted towards the purpose
@@ -37,15 +34,19 @@ pub(super) enum Retired {
 pub(crate) struct Device(Arc<Shared>, Purpose);
 
 struct Shared {
-    memory: Mutex<Memory>,
+    books: Mutex<Books>,
+    /// It stays empty if the application has an allocator.
+    pool: Pool,
     debug: Option<ext::debug_utils::Device>,
-    /// Last, so that the device outlives the allocator.
+    /// Last, so that the device outlives the pool.
     gpu: Gpu,
 }
 
-struct Memory {
-    allocator: Allocator,
+#[derive(Default)]
+struct Books {
     used: MemoryUse,
+    /// All that has been allocated and not yet freed.
+    held_bytes: u64,
     /// Frames begun so far.
     frames: u64,
     /// Each object with the count of frames that must finish before it is destroyed.
@@ -54,20 +55,10 @@ struct Memory {
 
 impl Device {
     pub fn new(gpu: &Gpu) -> Result<Self, GpuError> {
-        let context = &gpu.0;
-        let allocator = Allocator::new(&AllocatorCreateDesc {
-            instance: context.instance.raw.clone(),
-            device: context.raw.clone(),
-            physical_device: context.adapter.raw,
-            debug_settings: Default::default(),
-            buffer_device_address: false,
-            allocation_sizes: AllocationSizes::new(BLOCK_BYTES, BLOCK_BYTES),
-        })
-        .map_err(|error| GpuError::OutOfMemory { what: format!("the allocator ({error})") })?;
-        let instance = &context.instance;
-        let debug = instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &context.raw));
-        let memory = Mutex::new(Memory { allocator, used: MemoryUse::default(), frames: 0, retired: VecDeque::new() });
-        Ok(Self(Arc::new(Shared { memory, debug, gpu: gpu.clone() }), Purpose::Picture))
+        let instance = &gpu.0.instance;
+        let debug = instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &gpu.0.raw));
+        let shared = Shared { books: Mutex::default(), pool: Pool::new(&gpu.0)?, debug, gpu: gpu.clone() };
+        Ok(Self(Arc::new(shared), Purpose::Picture))
     }
 
     pub fn spending_on(&self, purpose: Purpose) -> Self {
@@ -75,7 +66,7 @@ impl Device {
     }
 
     pub fn memory_use(&self) -> MemoryUse {
-        self.memory().used
+        self.books().used
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -102,31 +93,31 @@ impl Device {
 
     /// The memory taken from the driver, the unused part of pools included.
     pub fn memory_bytes(&self) -> u64 {
-        self.memory().allocator.capacity()
+        self.0.pool.bytes().max(self.books().held_bytes)
     }
 
     /// Starts a frame, and returns its number from 0. What is dropped from now on waits for that frame.
     pub fn begin_frame(&self) -> u64 {
-        let mut memory = self.memory();
-        memory.frames += 1;
-        memory.frames - 1
+        let mut books = self.books();
+        books.frames += 1;
+        books.frames - 1
     }
 
     /// Destroys what only the first `finished` frames could use. The device must be done with those.
     pub fn collect(&self, finished: u64) {
-        self.memory().collect(self.raw(), finished);
+        self.0.collect(finished);
     }
 
     pub(super) fn raw(&self) -> &ash::Device {
-        self.gpu().raw_device()
+        &self.gpu().0.raw
     }
 
     pub(super) fn debug(&self) -> Option<&ext::debug_utils::Device> {
         self.0.debug.as_ref()
     }
 
-    fn memory(&self) -> MutexGuard<'_, Memory> {
-        self.0.memory.lock().unwrap_or_else(PoisonError::into_inner)
+    fn books(&self) -> MutexGuard<'_, Books> {
+        self.0.books()
     }
 
     /// Gives a new object its name in debuggers and validation messages.
@@ -140,35 +131,34 @@ impl Device {
         handle
     }
 
-    pub(super) fn allocate(
-        &self,
-        name: &str,
-        requirements: vk::MemoryRequirements,
-        location: MemoryLocation,
-        linear: bool,
-    ) -> Result<Allocation, GpuError> {
-        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
-        let desc = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
-        let size_mib = requirements.size.div_ceil(1 << 20);
-        let mut memory = self.memory();
-        let allocation = memory.allocator.allocate(&desc).inspect(|taken| {
-            *memory.used.of(self.1) += taken.size();
-            // SAFETY: the block is only named, under the lock of the one allocator that has it.
-            self.named(
-                unsafe { taken.memory() },
-                if location == MemoryLocation::GpuOnly { "device memory" } else { "host memory" },
-            );
-        });
-        allocation.map_err(|error| GpuError::OutOfMemory { what: format!("{name}, {size_mib} MiB ({error})") })
+    /// Whether an image of this format, with optimal tiling, can do all that.
+    pub fn supports(&self, format: vk::Format, features: vk::FormatFeatureFlags) -> bool {
+        let context = &self.gpu().0;
+        // SAFETY: any format of Vulkan 1.0 may be asked about.
+        let ask = || unsafe { context.instance.raw.get_physical_device_format_properties(context.adapter.raw, format) };
+        (1..=vk::Format::D32_SFLOAT_S8_UINT.as_raw()).contains(&format.as_raw())
+            && ask().optimal_tiling_features.contains(features)
+    }
+
+    pub(super) fn allocate(&self, request: MemoryRequest) -> Result<Allocation, GpuError> {
+        let (bytes, mut books) = (request.requirements.size, self.books());
+        let what = || format!("{}, {} MiB", request.name, bytes.div_ceil(1 << 20));
+        let memory = self.0.allocator().allocate(&request).ok_or_else(|| GpuError::OutOfMemory { what: what() })?;
+        *books.used.of(self.1) += bytes;
+        books.held_bytes += bytes;
+        if self.gpu().0.allocator.is_none() {
+            self.named(memory.block, if request.kind == MemoryKind::Device { "device memory" } else { "host memory" });
+        }
+        Ok(Allocation(memory, bytes))
     }
 
     pub(super) fn retire(&self, object: Retired) {
-        let mut memory = self.memory();
+        let mut books = self.books();
         if let Retired::Memory(allocation) = &object {
-            *memory.used.of(self.1) -= allocation.size();
+            *books.used.of(self.1) -= allocation.1;
         }
-        let frames = memory.frames;
-        memory.retired.push_back((frames, object));
+        let frames = books.frames;
+        books.retired.push_back((frames, object));
     }
 }
 
@@ -177,17 +167,28 @@ pub(super) fn c_text(text: &str) -> CString {
     CString::new(text.replace('\0', " ")).unwrap_or_default()
 }
 
-impl Memory {
-    fn collect(&mut self, device: &ash::Device, finished: u64) {
-        while let Some((_, object)) = self.retired.pop_front_if(|(frames, _)| *frames <= finished) {
+impl Shared {
+    fn books(&self) -> MutexGuard<'_, Books> {
+        self.books.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn allocator(&self) -> &dyn Allocator {
+        self.gpu.0.allocator.as_deref().unwrap_or(&self.pool)
+    }
+
+    fn collect(&self, finished: u64) {
+        let (device, books) = (&self.gpu.0.raw, &mut *self.books());
+        while let Some((_, object)) = books.retired.pop_front_if(|(frames, _)| *frames <= finished) {
             // SAFETY: the object's owner is gone, and every frame that could use it has finished.
             unsafe {
                 match object {
                     Retired::Buffer(raw) => device.destroy_buffer(raw, None),
                     Retired::Image(raw) => device.destroy_image(raw, None),
                     Retired::View(raw) => device.destroy_image_view(raw, None),
-                    // It fails only for memory of another allocator, and a failure shows as a leak.
-                    Retired::Memory(allocation) => drop(self.allocator.free(allocation)),
+                    Retired::Memory(Allocation(memory, bytes)) => {
+                        books.held_bytes -= bytes;
+                        self.allocator().free(memory);
+                    }
                     Retired::Sampler(raw) => device.destroy_sampler(raw, None),
                     Retired::Pipeline(raw) => device.destroy_pipeline(raw, None),
                     Retired::PipelineLayout(raw) => device.destroy_pipeline_layout(raw, None),
@@ -196,8 +197,6 @@ impl Memory {
                     Retired::QueryPool(raw) => device.destroy_query_pool(raw, None),
                     Retired::CommandPool(raw) => device.destroy_command_pool(raw, None),
                     Retired::Fence(raw) => device.destroy_fence(raw, None),
-                    #[cfg(feature = "window")]
-                    Retired::Semaphore(raw) => device.destroy_semaphore(raw, None),
                 }
             }
         }
@@ -207,10 +206,9 @@ impl Memory {
 impl Drop for Shared {
     /// The renderer is gone, which its host allows only once its frames have finished.
     fn drop(&mut self) {
-        let memory = self.memory.get_mut().unwrap_or_else(PoisonError::into_inner);
-        memory.collect(self.gpu.raw_device(), u64::MAX);
-        for leak in memory.allocator.generate_report().allocations {
-            self.gpu.validation_log().push(format!("leaked the memory of {}", leak.name));
+        self.collect(u64::MAX);
+        if let leaked @ 1.. = self.books().held_bytes {
+            self.gpu.validation_log().push(format!("leaked {leaked} bytes of device memory"));
         }
     }
 }

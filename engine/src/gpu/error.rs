@@ -47,9 +47,12 @@ pub enum GpuError {
         /// Of both numbers.
         unit: &'static str,
     },
-    /// A setting of the frame cannot be drawn.
+    /// The target has no pixels, as a minimised window has none. Nothing is lost.
+    #[error("the target has a width or a height of 0")]
+    EmptyTarget,
+    /// A handle, a format or a call does not suit the device.
     #[error("{field} must be {rule}")]
-    InvalidSetting {
+    Invalid {
         /// Which one.
         field: &'static str,
         /// What it must be.

@@ -3,13 +3,11 @@
 use std::cell::Cell;
 
 use ash::vk;
-use gpu_allocator::MemoryLocation;
-use gpu_allocator::vulkan::Allocation;
 
 use super::descriptors::Identity;
-use super::device::Retired;
+use super::device::{Allocation, Retired};
 use super::error::For;
-use super::{Access, Device, GpuError, State};
+use super::{Access, Device, GpuError, MemoryKind, MemoryRequest, State};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ImageDesc {
@@ -32,7 +30,7 @@ impl ImageDesc {
     /// One level that is drawn to and then read by shaders.
     pub fn attachment(size: [u32; 2], format: vk::Format) -> Self {
         let mut desc = Self { size, format, usage: vk::ImageUsageFlags::COLOR_ATTACHMENT, mips: 1, shape: Shape::Flat };
-        if desc.aspect() == vk::ImageAspectFlags::DEPTH {
+        if desc.is_depth() {
             desc.usage = vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT;
         }
         desc.usage |= vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_SRC;
@@ -58,11 +56,17 @@ impl ImageDesc {
         }
     }
 
-    pub(super) fn aspect(&self) -> vk::ImageAspectFlags {
+    fn aspect(&self) -> vk::ImageAspectFlags {
+        use vk::{Format as F, ImageAspectFlags as Aspect};
         match self.format {
-            vk::Format::D16_UNORM | vk::Format::D32_SFLOAT => vk::ImageAspectFlags::DEPTH,
-            _ => vk::ImageAspectFlags::COLOR,
+            F::D16_UNORM | F::X8_D24_UNORM_PACK32 | F::D32_SFLOAT => Aspect::DEPTH,
+            F::D16_UNORM_S8_UINT | F::D24_UNORM_S8_UINT | F::D32_SFLOAT_S8_UINT => Aspect::DEPTH | Aspect::STENCIL,
+            _ => Aspect::COLOR,
         }
+    }
+
+    pub fn is_depth(&self) -> bool {
+        self.aspect().contains(vk::ImageAspectFlags::DEPTH)
     }
 
     pub fn whole(&self) -> vk::ImageSubresourceRange {
@@ -77,12 +81,14 @@ impl ImageDesc {
 pub(crate) struct Image {
     pub desc: ImageDesc,
     pub state: Cell<State>,
+    /// Of an application's image, the one layer that is used.
+    pub(super) first_layer: u32,
     pub(super) raw: vk::Image,
     pub(super) identity: Identity,
     /// Of the whole image, then of each layer of an array.
     views: Vec<vk::ImageView>,
     /// `None` for an image that is someone else's.
-    owner: Option<(Device, Allocation)>,
+    owner: Option<(Device, Option<Allocation>)>,
 }
 
 /// An image, and the part of it that is bound.
@@ -100,7 +106,7 @@ impl Image {
             return Err(GpuError::TooLarge { what: name.to_owned(), needed, limit, unit: "pixels a side" });
         }
         if width.min(height) == 0 {
-            return Err(GpuError::InvalidSetting { field: "the size", rule: "at least 1x1" });
+            return Err(GpuError::EmptyTarget);
         }
         let (kind, flags, layer_views) = match desc.shape {
             Shape::Flat => (vk::ImageViewType::TYPE_2D, vk::ImageCreateFlags::empty(), 0),
@@ -119,14 +125,24 @@ impl Image {
         // SAFETY: the size is within the device's limit, and Throng uses only formats that it has checked or that
         // every device has.
         let raw = device.named(unsafe { device.raw().create_image(&info, None) }.of(name)?, name);
-        let owner = Some((device.clone(), Allocation::default()));
-        let mut image = Self { desc, state: Cell::default(), raw, identity: Identity::new(), views: Vec::new(), owner };
+        let owner = Some((device.clone(), None));
+        let mut image = Self {
+            desc,
+            state: Cell::default(),
+            first_layer: 0,
+            raw,
+            identity: Identity::new(),
+            views: Vec::new(),
+            owner,
+        };
         // SAFETY: the image is new, and the memory is made to its requirements.
         unsafe {
             let requirements = device.raw().get_image_memory_requirements(raw);
-            let memory = device.allocate(name, requirements, MemoryLocation::GpuOnly, false)?;
-            let (_, memory) = image.owner.insert((device.clone(), memory));
-            device.raw().bind_image_memory(raw, memory.memory(), memory.offset()).of(name)?;
+            let memory =
+                device.allocate(MemoryRequest { name, requirements, kind: MemoryKind::Device, is_linear: false })?;
+            let bound = device.raw().bind_image_memory(raw, memory.0.block, memory.0.offset);
+            image.owner = Some((device.clone(), Some(memory)));
+            bound.of(name)?;
         }
         image.views.push(create_view(device, name, raw, desc.format, kind, desc.whole())?);
         for layer in 0..layer_views {
@@ -144,26 +160,19 @@ impl Image {
         Ok(())
     }
 
-    /// Someone else's colour attachment, whose contents are not needed. Its first use waits for all earlier work.
-    pub fn borrowed(raw: vk::Image, view: vk::ImageView, size: [u32; 2], format: vk::Format) -> Self {
-        let state = Cell::new(State::after(Access::ANY));
-        Self {
-            desc: ImageDesc::attachment(size, format),
-            state,
-            raw,
-            identity: Identity::new(),
-            views: vec![view],
-            owner: None,
-        }
+    /// One layer of someone else's image, which is in `layout`. Its first use waits for all earlier work.
+    pub fn borrowed(
+        (raw, view): (vk::Image, vk::ImageView),
+        desc: ImageDesc,
+        first_layer: u32,
+        layout: vk::ImageLayout,
+    ) -> Self {
+        let state = Cell::new(State::after(Access::ANY.in_layout(layout)));
+        Self { desc, state, first_layer, raw, identity: Identity::new(), views: vec![view], owner: None }
     }
 
     pub fn view(&self) -> ImageView<'_> {
         ImageView { image: self, raw: self.views[0] }
-    }
-
-    #[cfg(test)]
-    pub fn handles(&self) -> (vk::Image, vk::ImageView) {
-        (self.raw, self.views[0])
     }
 
     pub fn layer(&self, layer: u32) -> ImageView<'_> {
@@ -189,7 +198,7 @@ impl Drop for Image {
         if let Some((device, memory)) = self.owner.take() {
             self.views.iter().for_each(|&view| device.retire(Retired::View(view)));
             device.retire(Retired::Image(self.raw));
-            device.retire(Retired::Memory(memory));
+            memory.into_iter().for_each(|memory| device.retire(Retired::Memory(memory)));
         }
     }
 }

@@ -33,7 +33,8 @@ impl ValidationLog {
 }
 
 pub(super) struct Instance {
-    pub entry: ash::Entry,
+    /// `None` for an application's instance.
+    pub entry: Option<ash::Entry>,
     pub raw: ash::Instance,
     pub has_debug_utils: bool,
     /// Boxed, since the messenger holds its address.
@@ -51,6 +52,16 @@ unsafe extern "system" fn on_message(
     let (message, log) = unsafe { ((*data).message_as_c_str(), &*log.cast::<ValidationLog>()) };
     log.push(message.unwrap_or_default().to_string_lossy().into_owned());
     vk::FALSE
+}
+
+fn listener(log: &ValidationLog) -> vk::DebugUtilsMessengerCreateInfoEXT<'static> {
+    use vk::{DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Type};
+    // General messages are the loader's remarks on the machine's drivers.
+    vk::DebugUtilsMessengerCreateInfoEXT::default()
+        .message_severity(Severity::WARNING | Severity::ERROR)
+        .message_type(Type::VALIDATION | Type::PERFORMANCE)
+        .pfn_user_callback(Some(on_message))
+        .user_data(std::ptr::from_ref(log).cast_mut().cast())
 }
 
 pub(super) fn lists(extensions: &[vk::ExtensionProperties], name: &CStr) -> bool {
@@ -86,28 +97,31 @@ impl Instance {
         let mut extensions = required.to_vec();
         extensions.extend(has_debug_utils.then_some(ext::debug_utils::NAME.as_ptr()));
         extensions.extend(portable.then_some(ash::khr::portability_enumeration::NAME.as_ptr()));
-        let raw = create(&entry, extensions, validate, portable).map_err(|result| match result {
+        let log = Box::<ValidationLog>::default();
+        let raw = create(&entry, extensions, validate.then_some(&log), portable).map_err(|result| match result {
             vk::Result::ERROR_INCOMPATIBLE_DRIVER => GpuError::NoDriver { cause: format!("{result:?}") },
             vk::Result::ERROR_LAYER_NOT_PRESENT => GpuError::NoValidationLayer,
             result => GpuError::Vulkan { what: "the instance".to_owned(), result },
         })?;
 
-        let mut instance = Self { entry, raw, has_debug_utils, log: Box::default(), messenger: None };
+        let mut instance = Self { entry: Some(entry.clone()), raw, has_debug_utils, log, messenger: None };
         if validate {
-            instance.listen()?;
+            instance.listen(&entry)?;
         }
         Ok(instance)
     }
 
-    fn listen(&mut self) -> Result<(), GpuError> {
-        use vk::{DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Type};
-        // General messages are the loader's remarks on the machine's drivers.
-        let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
-            .message_severity(Severity::WARNING | Severity::ERROR)
-            .message_type(Type::VALIDATION | Type::PERFORMANCE)
-            .pfn_user_callback(Some(on_message))
-            .user_data(std::ptr::from_ref::<ValidationLog>(&self.log).cast_mut().cast());
-        let debug = ext::debug_utils::Instance::new(&self.entry, &self.raw);
+    pub fn borrowed(raw: ash::Instance, has_debug_utils: bool) -> Self {
+        Self { entry: None, raw, has_debug_utils, log: Box::default(), messenger: None }
+    }
+
+    pub fn is_borrowed(&self) -> bool {
+        self.entry.is_none()
+    }
+
+    fn listen(&mut self, entry: &ash::Entry) -> Result<(), GpuError> {
+        let info = listener(&self.log);
+        let debug = ext::debug_utils::Instance::new(entry, &self.raw);
         // SAFETY: the extension is enabled, and the log is dropped after the messenger.
         self.messenger = Some(unsafe { debug.create_debug_utils_messenger(&info, None) }.of("the debug messenger")?);
         Ok(())
@@ -117,7 +131,7 @@ impl Instance {
 fn create(
     entry: &ash::Entry,
     mut extensions: Vec<*const c_char>,
-    validate: bool,
+    log: Option<&ValidationLog>,
     portable: bool,
 ) -> Result<ash::Instance, vk::Result> {
     let application = vk::ApplicationInfo::default().engine_name(c"Throng").api_version(vk::API_VERSION_1_3);
@@ -135,8 +149,10 @@ fn create(
         .values(bytemuck::bytes_of(&SHADER_ACCESSES.1))]
     .map(|setting| vk::LayerSettingEXT { value_count: 1, ..setting });
     let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&setting);
-    if validate {
-        info = info.enabled_layer_names(&layers).push_next(&mut features);
+    // It hears of the making and the destroying of the instance itself.
+    let mut listener = log.map(listener);
+    if let Some(listener) = &mut listener {
+        info = info.enabled_layer_names(&layers).push_next(&mut features).push_next(listener);
         extensions.push(ext::validation_features::NAME.as_ptr());
         // SAFETY: the layer was listed.
         let offered = unsafe { entry.enumerate_instance_extension_properties(Some(VALIDATION_LAYER)) }?;
@@ -151,10 +167,11 @@ fn create(
 
 impl Drop for Instance {
     fn drop(&mut self) {
+        let Some(entry) = &self.entry else { return };
         // SAFETY: whatever was made from the instance holds it alive, so all of that is gone.
         unsafe {
             if let Some(messenger) = self.messenger {
-                ext::debug_utils::Instance::new(&self.entry, &self.raw).destroy_debug_utils_messenger(messenger, None);
+                ext::debug_utils::Instance::new(entry, &self.raw).destroy_debug_utils_messenger(messenger, None);
             }
             self.raw.destroy_instance(None);
         }

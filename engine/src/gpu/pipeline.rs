@@ -30,6 +30,10 @@ pub(crate) enum DepthUse {
     #[default]
     Write,
     Test,
+    /// For an application's depth in which the lesser is nearer.
+    WriteLesser,
+    /// Without a test.
+    Replace,
 }
 
 /// How a fragment's colour meets what is there.
@@ -138,7 +142,7 @@ impl Pipeline {
             let stage = first.stage(Stage::COMPUTE).specialization_info(&switches);
             let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(pipeline.layout);
             // SAFETY: the layout was made from the shader's own interface.
-            made = unsafe { device.raw().create_compute_pipelines(vk::PipelineCache::null(), &[info], None) };
+            made = unsafe { device.raw().create_compute_pipelines(device.gpu().0.pipeline_cache, &[info], None) };
         }
         pipeline.raw = device.named(made.map_err(|(_, result)| result).of(&name)?[0], &name);
         Ok(pipeline)
@@ -204,8 +208,12 @@ fn create_raster(
     let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
     let depth = vk::PipelineDepthStencilStateCreateInfo::default()
         .depth_test_enable(has_depth)
-        .depth_write_enable(has_depth && desc.depth == DepthUse::Write)
-        .depth_compare_op(vk::CompareOp::GREATER);
+        .depth_write_enable(has_depth && desc.depth != DepthUse::Test)
+        .depth_compare_op(match desc.depth {
+            DepthUse::Write | DepthUse::Test => vk::CompareOp::GREATER,
+            DepthUse::WriteLesser => vk::CompareOp::LESS,
+            DepthUse::Replace => vk::CompareOp::ALWAYS,
+        });
     let blend = vk::PipelineColorBlendAttachmentState::default()
         .color_write_mask(vk::ColorComponentFlags::RGBA)
         .blend_enable(desc.blend == Blend::Over)
@@ -232,7 +240,7 @@ fn create_raster(
         .layout(layout)
         .push_next(&mut formats);
     // SAFETY: the layout was made from the shaders' own interfaces, and no state needs an optional feature.
-    unsafe { device.raw().create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) }
+    unsafe { device.raw().create_graphics_pipelines(device.gpu().0.pipeline_cache, &[info], None) }
 }
 
 impl Drop for Pipeline {

@@ -29,9 +29,15 @@ pub(crate) struct Queue {
 
 impl Queue {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
+        if device.gpu().0.instance.is_borrowed() {
+            return Err(GpuError::Invalid {
+                field: "the device",
+                rule: "one that Throng opened, since an application keeps its queue",
+            });
+        }
         let mut queue = Self { slots: Vec::new(), next: 0, finished: 0, device: device.clone() };
         device.named(*device.gpu().0.queue.lock().unwrap_or_else(PoisonError::into_inner), "Throng's queue");
-        let pool_info = vk::CommandPoolCreateInfo::default().queue_family_index(device.gpu().queue_family());
+        let pool_info = vk::CommandPoolCreateInfo::default().queue_family_index(device.gpu().0.adapter.queue_family);
         for index in 0..FRAMES_IN_FLIGHT {
             let (name, (pool, commands, fence)) = (format!("frame {index}"), Default::default());
             let slot = queue.slots.push_mut(Slot { pool, commands, fence, pending: None });

@@ -25,6 +25,8 @@ impl Access {
     pub const INDIRECT: Self = Self::new(Stages::DRAW_INDIRECT, Flags::INDIRECT_COMMAND_READ);
     pub const INDICES: Self = Self::new(Stages::VERTEX_INPUT, Flags::INDEX_READ);
     pub const HOST_READ: Self = Self::new(Stages::HOST, Flags::HOST_READ);
+    /// Whatever an application may read it for.
+    pub const ANY_READ: Self = Self::new(Stages::ALL_COMMANDS, Flags::MEMORY_READ);
     /// Whatever an application may do.
     pub const ANY: Self =
         Self::new(Stages::ALL_COMMANDS, Flags::from_raw(Flags::MEMORY_READ.as_raw() | Flags::MEMORY_WRITE.as_raw()));

@@ -5,7 +5,6 @@ use std::sync::{Arc, PoisonError};
 use ash::{khr, vk};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
-use super::device::Retired;
 use super::error::For;
 use super::image::create_view;
 use super::instance::Instance;
@@ -28,15 +27,14 @@ impl Surface {
     /// Makes the window's surface, and opens a device that can present to it.
     pub fn open(window: Box<dyn WindowHandles>, options: &GpuOptions) -> Result<(Self, Gpu), GpuError> {
         let (Ok(display), Ok(handle)) = (window.display_handle(), window.window_handle()) else {
-            return Err(GpuError::InvalidSetting { field: "the window", rule: "open" });
+            return Err(GpuError::Invalid { field: "the window", rule: "open" });
         };
         let extensions = ash_window::enumerate_required_extensions(display.as_raw()).of("this window system")?;
         let instance = Arc::new(Instance::new(options.validate, extensions)?);
+        let entry = instance.entry.as_ref().expect("Throng made the instance");
         // SAFETY: the instance has the window system's extensions, and the surface keeps the window alive.
-        let raw = unsafe {
-            ash_window::create_surface(&instance.entry, &instance.raw, display.as_raw(), handle.as_raw(), None)
-        };
-        let calls = khr::surface::Instance::new(&instance.entry, &instance.raw);
+        let raw = unsafe { ash_window::create_surface(entry, &instance.raw, display.as_raw(), handle.as_raw(), None) };
+        let calls = khr::surface::Instance::new(entry, &instance.raw);
         let surface =
             Self { raw: raw.of("the window's surface")?, calls, _instance: instance.clone(), _window: window };
         // SAFETY: the device and the family come from the same instance as the surface.
@@ -87,10 +85,10 @@ fn at_any_stage(semaphore: vk::Semaphore) -> [vk::SemaphoreSubmitInfo<'static>; 
 }
 
 impl Swapchain {
-    pub fn new(device: &Device, surface: Surface) -> Result<Self, GpuError> {
+    pub fn new(device: &Device, surface: Surface) -> Self {
         let calls = khr::swapchain::Device::new(&device.gpu().0.instance.raw, device.raw());
         let (raw, images, acquired, format, size) = Default::default();
-        let mut this = Self {
+        Self {
             raw,
             images,
             acquired,
@@ -101,11 +99,7 @@ impl Swapchain {
             calls,
             device: device.clone(),
             surface,
-        };
-        for _ in 0..FRAMES_IN_FLIGHT {
-            this.acquired.push(semaphore(device, "image acquired")?);
         }
-        Ok(this)
     }
 
     pub fn set_vsync(&mut self, vsync: bool) {
@@ -131,7 +125,15 @@ impl Swapchain {
             result => {
                 let (number, _) = result.of("acquiring an image")?;
                 let Presentable { image, view, .. } = self.images[number as usize];
-                Ok(Some((number, Image::borrowed(image, view, self.size, self.format))))
+                Ok(Some((
+                    number,
+                    Image::borrowed(
+                        (image, view),
+                        ImageDesc::attachment(self.size, self.format),
+                        0,
+                        vk::ImageLayout::UNDEFINED,
+                    ),
+                )))
             }
         }
     }
@@ -139,7 +141,10 @@ impl Swapchain {
     /// Submits the frame, which leaves image `number` in the layout for presenting, and presents it.
     pub fn present(&mut self, queue: &mut Queue, commands: Commands, frames: u64, number: u32) -> Result<(), GpuError> {
         let drawn = [self.images[number as usize].drawn];
-        queue.submit_between(commands, frames, &at_any_stage(self.acquired[queue.slot()]), &at_any_stage(drawn[0]))?;
+        let submitted =
+            queue.submit_between(commands, frames, &at_any_stage(self.acquired[queue.slot()]), &at_any_stage(drawn[0]));
+        // The image is never presented, so only a new swapchain gets it back.
+        submitted.inspect_err(|_| self.made_for = None)?;
         let _span = tracing::trace_span!("present").entered();
         let (swapchains, numbers) = ([self.raw], [number]);
         let info =
@@ -216,6 +221,9 @@ impl Swapchain {
             made.view = create_view(device, name, image, self.format, vk::ImageViewType::TYPE_2D, range)?;
             made.drawn = semaphore(device, "image drawn")?;
         }
+        for _ in 0..FRAMES_IN_FLIGHT {
+            self.acquired.push(semaphore(device, "image acquired")?);
+        }
         self.made_for = Some(wanted);
         Ok(true)
     }
@@ -231,6 +239,8 @@ impl Swapchain {
                 raw.destroy_semaphore(drawn, None);
             }
             self.calls.destroy_swapchain(std::mem::take(&mut self.raw), None);
+            // One may be signalled, with nothing left to wait on it.
+            self.acquired.drain(..).for_each(|semaphore| raw.destroy_semaphore(semaphore, None));
         }
         self.made_for = None;
     }
@@ -239,6 +249,5 @@ impl Swapchain {
 impl Drop for Swapchain {
     fn drop(&mut self) {
         self.release();
-        self.acquired.iter().for_each(|&semaphore| self.device.retire(Retired::Semaphore(semaphore)));
     }
 }

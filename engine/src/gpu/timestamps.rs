@@ -8,7 +8,8 @@ use super::device::Retired;
 use super::error::For;
 use super::{Commands, Device, GpuError};
 
-const CAPACITY: u32 = 64;
+/// Enough for a dozen views.
+const CAPACITY: u32 = 512;
 
 /// One frame's timestamps. On a queue that has none, it writes and reads nothing.
 pub(crate) struct Timestamps {

@@ -97,7 +97,7 @@ impl Headless {
 
     fn read(&mut self, color: bool) -> Result<Picture, RenderError> {
         if !self.drawn {
-            return Err(GpuError::InvalidSetting { field: "a frame", rule: "drawn before it is read" }.into());
+            return Err(GpuError::Invalid { field: "a frame", rule: "drawn before it is read" }.into());
         }
         let (size, strips) =
             self.submit(|renderer, commands, target| Ok(renderer.read_image(commands, color.then_some(target))?))?;
@@ -113,7 +113,12 @@ impl Headless {
         self.renderer.retire_frames(self.queue.finished());
         let outcome = record(&mut self.renderer, &commands, &self.target);
         self.drawn &= !matches!(outcome, Err(RenderError::Gpu(_)));
-        self.queue.submit(commands, self.renderer.frames_recorded())?;
+        if let Err(error) = self.queue.submit(commands, self.renderer.frames_recorded()) {
+            self.renderer.abandon();
+            self.target.state.take();
+            self.drawn = false;
+            return Err(error.into());
+        }
         outcome
     }
 }

@@ -24,7 +24,7 @@ impl Window {
         let renderer = Renderer::new(&gpu)?;
         Ok(Self {
             queue: Queue::new(renderer.device())?,
-            swapchain: Swapchain::new(renderer.device(), surface)?,
+            swapchain: Swapchain::new(renderer.device(), surface),
             renderer,
         })
     }
@@ -59,7 +59,8 @@ impl Window {
         let then = Access::new(vk::PipelineStageFlags2::ALL_COMMANDS, vk::AccessFlags2::NONE);
         let outcome =
             self.renderer.draw(&commands, scene, camera, &image, then.in_layout(vk::ImageLayout::PRESENT_SRC_KHR));
-        self.swapchain.present(&mut self.queue, commands, self.renderer.frames_recorded(), number)?;
+        let presented = self.swapchain.present(&mut self.queue, commands, self.renderer.frames_recorded(), number);
+        presented.inspect_err(|_| self.renderer.abandon())?;
         outcome.map(|()| true)
     }
 

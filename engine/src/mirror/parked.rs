@@ -16,24 +16,24 @@ pub(crate) struct Parked {
 }
 
 impl Parked {
-    /// Makes `buffers` those of `scene`, which is about to get the mark `mirror`.
+    /// Makes `buffers` those of `scene`, which is about to get the mark `mirror`. Returns whether they were kept.
     pub fn switch(
         &mut self,
         device: &Device,
         buffers: &mut ActorBuffers,
         scene: &mut Scene,
         mirror: u64,
-    ) -> Result<(), GpuError> {
+    ) -> Result<bool, GpuError> {
         let (inbox, left) = (scene.mail.inbox.clone(), std::mem::replace(buffers, ActorBuffers::new(device)?));
         let owner = self.current.replace((inbox.clone(), Some(mirror)));
         self.others.extend(owner.map(|owner| (owner, left)));
         let own = self.others.iter().position(|((other, _), _)| other.is(&inbox)).map(|at| self.others.swap_remove(at));
         // A scene that another renderer has drawn meanwhile has moved on.
-        match own.filter(|((_, mark), _)| *mark == scene.mirror) {
-            Some((_, kept)) => *buffers = kept,
-            None => scene.actors.restart(),
+        let kept = own.filter(|((_, mark), _)| *mark == scene.mirror).map(|(_, kept)| *buffers = kept).is_some();
+        if !kept {
+            scene.actors.restart();
         }
-        Ok(())
+        Ok(kept)
     }
 
     /// Lets go of the buffers of scenes that have been dropped.

@@ -91,6 +91,12 @@ impl Cells {
         Ok(())
     }
 
+    /// Any character may have been moved on the device.
+    pub fn touch_all(&mut self, frame: &mut Frame) {
+        self.moves_since_sort = self.moves_since_sort.saturating_add(self.params.slot_count);
+        frame.fill(&[&self.stale], 1);
+    }
+
     fn sort(&mut self, frame: &mut Frame, Crowd { characters, .. }: Crowd) -> Result<(), GpuError> {
         let slots = self.params.slot_count;
         (self.params.sorted_count, self.moves_since_sort, self.frames_since_sort) = (slots, 0, 0);

@@ -49,6 +49,12 @@ impl<'a> Lighting<'a> {
             .sample("ambient_occlusion", self.ambient_occlusion.unwrap_or(&gbuffer.albedo), Sampling::EXACT)
     }
 
+    /// Lays the light over an application's scene.
+    pub fn light_over(&self, frame: &mut Frame, gbuffer: &'a GBuffer, target: &Image) -> Result<(), GpuError> {
+        let call = self.bind_deferred(screen(&shaders::LIGHTING_LIGHT_FRAG), gbuffer).switches(switch::COMPOSED);
+        Raster::continuing(&[target.view()], None).with(call, 3).record(frame)
+    }
+
     /// `finish` has the switches that tone-map and encode, if `target` is to get the picture and not the light.
     pub fn light(&self, frame: &mut Frame, gbuffer: &'a GBuffer, target: &Image, finish: u32) -> Result<(), GpuError> {
         Raster::cover(

@@ -6,6 +6,7 @@ pub(crate) mod blend;
 pub(crate) mod bodies;
 pub(crate) mod cells;
 pub(crate) mod cloth;
+pub(crate) mod compose;
 pub(crate) mod far;
 pub(crate) mod gbuffer;
 pub(crate) mod ground;

@@ -41,6 +41,11 @@ impl Occlusion {
                 .push(&level)
                 .dispatch_indirect(frame, &work.pyramid_groups, level as usize)?;
         }
+        self.list(frame, crowd, work)
+    }
+
+    /// The last step alone, which is all that a view without occluders needs.
+    pub fn list(&self, frame: &mut Frame, crowd: Crowd, work: &Work) -> Result<(), GpuError> {
         work.filling(&shaders::OCCLUSION_TEST_COMP, crowd, crowd.now())
             .read("transforms", &crowd.characters.transforms)
             .read("actors", &crowd.actors.records)

@@ -8,7 +8,7 @@ use super::gbuffer::GBuffer;
 use super::select::Work;
 use crate::detail::Style;
 use crate::frame::{Call, Raster};
-use crate::gpu::{Image, RasterState, RawBuffer, Sampling};
+use crate::gpu::{DepthUse, Image, RasterState, RawBuffer, Sampling};
 use crate::mirror::{Crowd, DeviceModel};
 use crate::model::{self, Filter, Topology, Wrap};
 
@@ -145,7 +145,8 @@ impl<'a> Surfaces<'a> {
         });
     }
 
-    pub fn draw_shadows(&self, raster: &mut Raster<'a>, cascade: u32) {
+    /// An application's map has its own test of `depth`, and may be mirrored, so both faces cast into it.
+    pub fn draw_shadows(&self, raster: &mut Raster<'a>, cascade: u32, depth: Option<DepthUse>) {
         self.draw(raster, cascade, |_, style| {
             let switches = match (style.blended, style.alpha_cutoff) {
                 (true, _) => switch::BLENDED | texture_switches(style),
@@ -154,7 +155,8 @@ impl<'a> Surfaces<'a> {
             };
             let call = Call::draw(&shaders::SURFACE_SHADOW_VERT, &shaders::SURFACE_SHADOW_FRAG).switches(switches);
             let casts = style.topology == Topology::Triangles;
-            casts.then(|| (call.state(state_of(style)), style.alpha_cutoff.unwrap_or(0.0)))
+            let state = depth.map_or(state_of(style), |depth| RasterState { depth, ..RasterState::default() });
+            casts.then(|| (call.state(state), style.alpha_cutoff.unwrap_or(0.0)))
         });
     }
 }

@@ -30,7 +30,10 @@ pub(super) struct Needs<'a> {
     pub mirror: &'a Mirror,
     pub particles: bool,
     pub picking: bool,
-    pub target: &'a Image,
+    /// The target's; `None` if the light goes into an application's scene.
+    pub format: Option<vk::Format>,
+    /// Whether the picture is only a part of the target.
+    pub is_part: bool,
 }
 
 pub(crate) struct Canvas {
@@ -60,10 +63,17 @@ pub(crate) struct Effects {
     pub light: Option<Image>,
     /// Between tone mapping and FXAA.
     pub toned: Option<Image>,
+    /// The finished picture, of its own size, if it is only a part of the target.
+    pub part: Option<Image>,
 }
 
 impl Effects {
-    fn fit(&mut self, device: &Device, Plan { settings, size, .. }: &Plan, needs: &Needs) -> Result<(), GpuError> {
+    fn fit(
+        &mut self,
+        device: &Device,
+        Plan { settings, size, target_size, .. }: &Plan,
+        needs: &Needs,
+    ) -> Result<(), GpuError> {
         let (size, lit, fxaa) = (*size, settings.debug.view.is_none(), settings.antialiasing == Antialiasing::Fxaa);
         let blends = lit && needs.mirror.models.any(|model| model.styles.iter().any(|style| style.blended));
         keep_if(settings.ambient_occlusion_m > 0.0, &mut self.ambient, || AmbientOcclusion::new(device, size))?;
@@ -72,15 +82,21 @@ impl Effects {
         keep_if(settings.bloom > 0.0, &mut self.bloom, || Bloom::new(device, size))?;
         self.blending.iter_mut().try_for_each(|blending| blending.reserve(device, settings.blend_layers))?;
 
-        let scales = size != needs.target.desc.size && !fxaa;
+        let scales = size != *target_size && !fxaa;
         let adds_light = blends || (lit && needs.particles) || self.temporal.is_some() || self.bloom.is_some();
         Image::fit(
             &mut self.light,
             device,
             "light",
-            (adds_light || scales).then(|| ImageDesc::attachment(size, HDR_FORMAT)),
+            (needs.format.is_some() && (adds_light || scales)).then(|| ImageDesc::attachment(size, HDR_FORMAT)),
         )?;
-        let format = if post::is_float(needs.target.desc.format) { HDR_FORMAT } else { vk::Format::R8G8B8A8_SRGB };
+        let format = if needs.format.is_some_and(post::is_float) { HDR_FORMAT } else { vk::Format::R8G8B8A8_SRGB };
+        Image::fit(
+            &mut self.part,
+            device,
+            "part of the target",
+            needs.is_part.then(|| ImageDesc::attachment(*target_size, format)),
+        )?;
         Image::fit(&mut self.toned, device, "tone-mapped picture", fxaa.then(|| ImageDesc::attachment(size, format)))
     }
 }

@@ -8,6 +8,7 @@ use super::plan::Plan;
 use crate::frame::{Frame, Raster};
 use crate::gpu::{GpuError, Image, RawBuffer};
 use crate::mirror::Mirror;
+use crate::passes::compose::Backdrop;
 use crate::passes::ground::plane;
 use crate::passes::lighting::Lighting;
 use crate::passes::select::{self, Work};
@@ -24,7 +25,7 @@ pub(super) struct Drawing<'a> {
 }
 
 impl<'a> Drawing<'a> {
-    fn surfaces(&self) -> Surfaces<'a> {
+    pub fn surfaces(&self) -> Surfaces<'a> {
         Surfaces {
             crowd: self.mirror.crowd(),
             work: self.work,
@@ -54,7 +55,7 @@ impl<'a> Drawing<'a> {
                 frame.pass("far shadows", |frame| far.cast(frame, &surfaces, maps, cascade))?;
                 raster = Raster::continuing(&[], Some(maps.layer(cascade)));
             }
-            surfaces.draw_shadows(&mut raster, cascade);
+            surfaces.draw_shadows(&mut raster, cascade, None);
             terrain.iter().for_each(|terrain| terrain.draw_shadow(&mut raster, surfaces.crowd, cascade));
             frame.pass("shadows", |frame| raster.record(frame))
         };
@@ -62,10 +63,13 @@ impl<'a> Drawing<'a> {
         cascades.try_for_each(|(cascade, name)| frame.group(name, |frame| cast(frame, cascade)))
     }
 
-    /// Starts the G-buffer with the terrain and the large characters that showed last frame.
-    pub fn draw_occluders(&self, frame: &mut Frame) -> Result<(), GpuError> {
+    /// Starts the G-buffer with an application's depth, the terrain and the large characters that showed last frame.
+    pub fn draw_occluders(&self, frame: &mut Frame, backdrop: Option<&Backdrop>) -> Result<(), GpuError> {
         let (Canvas { gbuffer, far, terrain, .. }, surfaces) = (self.canvas, self.surfaces());
-        let mut raster = gbuffer.clearing();
+        let mut raster = if backdrop.is_some() { gbuffer.continuing() } else { gbuffer.clearing() };
+        if let Some(backdrop) = backdrop {
+            frame.pass("compose", |frame| backdrop.import(frame, &self.mirror.view, gbuffer))?;
+        }
         surfaces.draw_opaque(&mut raster, gbuffer, SET_EARLY);
         if let Some(terrain) = terrain {
             terrain.draw(&mut raster, gbuffer, surfaces.crowd, surfaces.switches & switch::MOTION);
@@ -101,15 +105,31 @@ impl<'a> Drawing<'a> {
         frame.pass("gbuffer", |frame| raster.record(frame))
     }
 
-    /// Turns the G-buffer into the picture.
-    pub fn shade(&self, frame: &mut Frame, target: &Image) -> Result<(), GpuError> {
-        let (Canvas { gbuffer, lights, effects, .. }, lighting) = (self.canvas, self.lighting());
+    fn prepare_light(&self, frame: &mut Frame) -> Result<(), GpuError> {
+        let Canvas { gbuffer, lights, effects, .. } = self.canvas;
         if self.plan.light_count > 0 {
             frame.pass("light bins", |frame| lights.record(frame, self.mirror, &self.work.tally))?;
         }
-        if let Some(ambient) = &effects.ambient {
-            frame.pass("ambient occlusion", |frame| ambient.record(frame, lighting.view, gbuffer))?;
-        }
+        effects
+            .ambient
+            .iter()
+            .try_for_each(|it| frame.pass("ambient occlusion", |frame| it.record(frame, &self.mirror.view, gbuffer)))
+    }
+
+    /// Lays the G-buffer's light, depth and motion over an application's.
+    pub fn shade_over(&self, frame: &mut Frame, backdrop: &Backdrop<'a>) -> Result<(), GpuError> {
+        let gbuffer = &self.canvas.gbuffer;
+        self.prepare_light(frame)?;
+        frame.pass("lighting", |frame| self.lighting().light_over(frame, gbuffer, backdrop.light))?;
+        self.draw_blended(frame, backdrop.light)?;
+        self.draw_particles(frame, backdrop.light)?;
+        frame.pass("compose", |frame| backdrop.export(frame, &self.mirror.view, gbuffer))
+    }
+
+    /// Turns the G-buffer into the picture.
+    pub fn shade(&self, frame: &mut Frame, target: &Image) -> Result<(), GpuError> {
+        let (Canvas { gbuffer, effects, .. }, lighting) = (self.canvas, self.lighting());
+        self.prepare_light(frame)?;
         let toned = effects.toned.as_ref().unwrap_or(target);
         if let Some(view) = self.plan.settings.debug.view {
             frame.pass("debug view", |frame| inspect::show(frame, &lighting, gbuffer, view.code(), target))?;
@@ -123,27 +143,32 @@ impl<'a> Drawing<'a> {
         effects.toned.iter().try_for_each(|toned| frame.pass("fxaa", |frame| post::fxaa(frame, toned, target)))
     }
 
+    fn draw_blended(&self, frame: &mut Frame, light: &'a Image) -> Result<(), GpuError> {
+        let (Some(blending), depth) = (&self.canvas.effects.blending, &self.canvas.gbuffer.depth) else {
+            return Ok(());
+        };
+        frame.pass("transparent", |frame| blending.record(frame, (&self.surfaces(), &self.lighting()), (light, depth)))
+    }
+
+    fn draw_particles(&self, frame: &mut Frame, light: &'a Image) -> Result<(), GpuError> {
+        let Some(particles) = &self.physical.particles else { return Ok(()) };
+        let (lighting, world) = (self.lighting(), &self.physical.shared.world);
+        frame.pass("transparent", |frame| {
+            particles.sort(frame, &lighting, world)?;
+            particles.draw(frame, (&lighting, world), (light, &self.canvas.gbuffer.depth))
+        })
+    }
+
     /// All that comes between lighting and tone mapping, and then that.
     fn finish_light(&self, frame: &mut Frame, mut light: &'a Image, toned: &Image) -> Result<(), GpuError> {
-        let Canvas { gbuffer, effects: Effects { blending, temporal, bloom, .. }, .. } = self.canvas;
-        let (view, depth) = (&self.mirror.view, &gbuffer.depth);
-        if let Some(blending) = blending {
-            frame.pass("transparent", |frame| {
-                blending.record(frame, (&self.surfaces(), &self.lighting()), (light, depth))
-            })?;
-        }
+        let (Canvas { gbuffer, effects: Effects { temporal, bloom, .. }, .. }, view) = (self.canvas, &self.mirror.view);
+        self.draw_blended(frame, light)?;
         if let Some(temporal) = temporal {
             frame.pass("anti-aliasing", |frame| temporal.record(frame, view, gbuffer, light))?;
             light = &temporal.resolved;
         }
         // They have no motion vectors, so the history would wash them out.
-        if let Some(particles) = &self.physical.particles {
-            let (lighting, world) = (self.lighting(), &self.physical.shared.world);
-            frame.pass("transparent", |frame| {
-                particles.sort(frame, &lighting, world)?;
-                particles.draw(frame, (&lighting, world), (light, depth))
-            })?;
-        }
+        self.draw_particles(frame, light)?;
         let bloom = bloom.as_ref().map(|bloom| frame.pass("bloom", |frame| bloom.record(frame, light))).transpose()?;
         frame.pass("tone map", |frame| post::tone_map(frame, view, (light, bloom), self.plan.tone_switch(), toned))
     }

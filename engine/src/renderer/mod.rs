@@ -4,7 +4,6 @@ mod budget;
 mod canvas;
 mod debug;
 mod drawing;
-mod embed;
 mod physical;
 mod plan;
 mod query;
@@ -12,13 +11,14 @@ mod replies;
 mod sequence;
 mod settings;
 mod stats;
+mod take;
 pub(crate) mod view;
+mod viewing;
 
 use std::collections::VecDeque;
 use std::time::Instant;
 
 pub use debug::{DebugOptions, DebugView};
-pub use embed::Target;
 pub use settings::{Antialiasing, Quality, Settings, ToneMapper};
 pub use stats::{FrameStats, PassTime};
 
@@ -26,10 +26,12 @@ use crate::frame::{Cache, Frame, FrameResources};
 use crate::gpu::{Access, Commands, Device, Image};
 use crate::{Camera, CharacterId, Gpu, GpuError, Scene, SceneError};
 use budget::Budget;
-use plan::Plan;
+pub(crate) use plan::Plan;
 use query::PoseQuery;
 pub(crate) use sequence::Sequence;
 use stats::Readback;
+pub(crate) use take::Take;
+pub(crate) use viewing::Output;
 
 /// Why a frame was not drawn. The scene is whole, and can be drawn again.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -98,7 +100,7 @@ impl Renderer {
         &self.stats
     }
 
-    /// How many frames have been recorded.
+    /// How many frames have been recorded, whole or not.
     pub fn frames_recorded(&self) -> u64 {
         self.recorded
     }
@@ -128,7 +130,8 @@ impl Renderer {
         if wanted > limit { Err(SceneError::Full { wanted, limit }) } else { Ok(()) }
     }
 
-    /// Records a frame that draws `target` and leaves it ready for `then`, whether or not the drawing fails.
+    /// Records a frame that draws `target` and leaves it ready for `then`, whether or not the drawing fails. The camera has
+    /// been checked.
     pub(crate) fn draw(
         &mut self,
         commands: &Commands,
@@ -137,30 +140,63 @@ impl Renderer {
         target: &Image,
         then: Access,
     ) -> Result<(), RenderError> {
-        let _span = tracing::trace_span!("draw", frame = self.recorded).entered();
-        let (started, checked) = (Instant::now(), self.check(scene, Some(camera)));
-        let (settings, budget) = (self.settings.clone(), self.budget());
-        let drawn = self.frame(commands, |frame, sequence, readback| {
-            let drawn = checked.is_ok().then(|| {
-                let plan = Plan::new(scene, camera, &settings, target.desc.size);
-                sequence.draw(frame, scene, (plan, budget), target, readback)?;
-                Ok(sequence.mirror.models.pending() as u32)
-            });
-            frame.hand_over(target, then);
-            drawn.transpose()
+        let drawn = self.take(commands, scene, false, |take| {
+            take.view(Plan::new(take.scene, camera, take.settings, target.desc.size), &Output::Picture(target, None))
+        });
+        commands.hand_over(target, then);
+        Ok(drawn??)
+    }
+
+    /// Records a frame of a scene around its views. It fails if any of those did.
+    pub(crate) fn take<T>(
+        &mut self,
+        commands: &Commands,
+        scene: &mut Scene,
+        has_more_views: bool,
+        views: impl FnOnce(&mut Take) -> T,
+    ) -> Result<T, RenderError> {
+        let (_span, started) = (tracing::trace_span!("draw", frame = self.recorded).entered(), Instant::now());
+        self.check(scene, None)?;
+        let (settings, budget) = (&self.settings.clone(), self.budget());
+        let (outcome, pending_models) = self.frame(commands, |frame, sequence, readback| {
+            frame.group("advance", |frame| {
+                sequence.begin(frame, scene, settings, &mut readback.replies, has_more_views)
+            })?;
+            let mut take = Take { frame: frame.reborrow(), sequence, scene, settings, readback, budget, failure: None };
+            let outcome = views(&mut take);
+            take.check()?;
+            sequence
+                .end(frame, scene, &mut readback.replies)
+                .map(|()| (outcome, sequence.mirror.models.pending() as u32))
         })?;
         let (host_ms, device_memory_bytes) = (started.elapsed().as_secs_f64() * 1e3, self.device.memory_bytes());
-        if let (Some(pending_models), Some(slot)) = (drawn, self.in_flight.back_mut()) {
+        if let Some(slot) = self.in_flight.back_mut() {
+            let memory = self.device.memory_use();
             slot.recorded = Some(FrameStats {
                 frame: slot.frame,
                 host_ms,
                 pending_models,
                 device_memory_bytes,
-                memory: self.device.memory_use(),
+                memory,
                 ..FrameStats::default()
             });
         }
-        Ok(checked?)
+        Ok(outcome)
+    }
+
+    /// The last frame could not be submitted, so nothing that it recorded has happened.
+    pub(crate) fn abandon(&mut self) {
+        self.sequence = None;
+        if let Some(slot) = self.in_flight.back_mut().filter(|slot| slot.frame + 1 == self.recorded) {
+            slot.readback.replies.abandon();
+            slot.recorded = None;
+        }
+    }
+
+    /// So that the next frame allocates as a first one does. No frame is in flight.
+    #[cfg(test)]
+    pub(crate) fn forget_all_but_pipelines(&mut self) {
+        (self.sequence, self.spare) = (None, Vec::new());
     }
 
     /// Records a frame that only poses and skins one character.
@@ -175,7 +211,7 @@ impl Renderer {
         let job = scene.pose_job(slot);
         let settings = Settings { upload_limit_mib: None, ..self.settings.clone() };
         Ok(self.frame(commands, |frame, sequence, readback| {
-            sequence.advance(frame, scene, &settings, &mut readback.replies)?;
+            sequence.advance(frame, scene, &settings, &mut readback.replies, false)?;
             frame.pass("pose query", |frame| PoseQuery::record(frame, sequence, scene.characters.model_slot(slot), job))
         })?)
     }
@@ -187,7 +223,7 @@ impl Renderer {
         image: Option<&Image>,
     ) -> Result<([u32; 2], Vec<crate::gpu::HostBuffer>), GpuError> {
         self.frame(commands, |frame, sequence, _| {
-            let image = image.unwrap_or(&sequence.canvas.gbuffer.surface);
+            let image = image.unwrap_or(&sequence.viewer.canvas.gbuffer.surface);
             Ok((image.desc.size, frame.read_back_image(image)?))
         })
     }

@@ -1,6 +1,7 @@
 //! What one frame draws, worked out once from the scene, the camera and the settings.
 
-use throng_shaders::layout::{View, switch};
+use glam::Vec2;
+use throng_shaders::layout::{Cascade, VIEW_HOST_CASCADES, View, switch};
 
 use super::{Antialiasing, DebugView, ToneMapper, view};
 use crate::{Camera, Ground, Scene, Settings, Terrain};
@@ -8,7 +9,10 @@ use crate::{Camera, Ground, Scene, Settings, Terrain};
 pub(crate) struct Plan {
     /// With those turned off that the debug options rule out.
     pub settings: Settings,
-    /// Of what is drawn, which the target's may differ from.
+    /// Of the view whose history it goes on with.
+    pub id: u32,
+    pub target_size: [u32; 2],
+    /// Of what is drawn.
     pub size: [u32; 2],
     pub view: View,
     /// The view to cull for, if that is another.
@@ -36,6 +40,8 @@ impl Plan {
             (describe(camera), settings.debug.frozen_camera.as_ref().map(describe), scene.lights.count());
         let shadows = switch::SHADOWS | switch::when(settings.soft_shadows, switch::SOFT_SHADOWS);
         Self {
+            id: 0,
+            target_size,
             size,
             view,
             frozen,
@@ -49,6 +55,41 @@ impl Plan {
                 | switch::when(environment.fog.is_some(), switch::FOG),
             settings,
         }
+    }
+
+    /// For light that an application finishes itself, with its own jitter.
+    pub fn composed(
+        scene: &Scene,
+        camera: &Camera,
+        settings: &Settings,
+        size: [u32; 2],
+        jitter_px: Vec2,
+        motion: bool,
+    ) -> Self {
+        let plain = Settings {
+            antialiasing: Antialiasing::Off,
+            bloom: 0.0,
+            render_scale: 1.0,
+            debug: Default::default(),
+            ..settings.clone()
+        };
+        let mut plan = Self { motion, ..Self::new(scene, camera, &plain, size) };
+        if jitter_px != Vec2::ZERO {
+            plan.view = view::jittered(plan.view, (jitter_px, (3.0 * jitter_px.x + 7.0 * jitter_px.y).rem_euclid(1.0)));
+        }
+        plan
+    }
+
+    /// The same for triangles that an application's own pipelines draw, or that go into its shadow maps.
+    pub fn without_pixels(mut self, cascades: &[Cascade], flags: u32) -> Self {
+        let view = &mut self.view;
+        (view.far_edge_px, view.far_edge_texels, view.flags) = (0.0, 0.0, VIEW_HOST_CASCADES | flags);
+        view.cascade_count = cascades.len() as u32;
+        view.cascades[..cascades.len()].copy_from_slice(cascades);
+        // Here it only culls.
+        view.tan_half += view.jitter_px.abs() / view.focal_px;
+        (self.settings.occlusion_culling, self.ground) = (false, None);
+        self
     }
 
     /// The view that selection runs for.

@@ -10,7 +10,7 @@ use crate::frame::{Frame, FrameResources};
 use crate::gpu::{Device, GpuError, HostBuffer};
 use crate::{MemoryUse, ModelId};
 
-/// The counts and times of one finished frame.
+/// The counts and times of one finished frame. If it had several views, what the device counted is the first one's.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct FrameStats {
@@ -112,10 +112,11 @@ impl Readback {
     pub fn clear(&mut self) {
         self.tally.mapped_mut().fill(0);
         self.particles.mapped_mut().fill(0);
+        self.models.clear();
     }
 
     pub fn read_counts(&mut self, frame: &mut Frame, sequence: &Sequence) -> Result<(), GpuError> {
-        let Sequence { work, canvas, physical, mirror, .. } = sequence;
+        let (Sequence { work, physical, mirror, .. }, canvas) = (sequence, &sequence.viewer.canvas);
         frame.read_back(&work.tally, &self.tally);
         physical.particles.iter().for_each(|particles| frame.read_back(&particles.counts, &self.particles));
         let round_bytes = mirror.models.levels.rows.len() * size_of::<LevelCounters>();
@@ -125,7 +126,6 @@ impl Readback {
         if round_bytes > 0 {
             frame.read_back_bytes((&work.counters, ROUND_FILL as usize * round_bytes), &self.counters, round_bytes);
         }
-        self.models.clear();
         self.models.extend(mirror.models.resident().map(|(_, model)| {
             (model.id, model.first_level as usize..model.first_level as usize + model.prepared.0.levels.len())
         }));

@@ -6,7 +6,7 @@ use throng_shaders::layout::{CASCADES, Cascade, View};
 use crate::{Camera, Environment, Scene, Settings};
 
 /// Depth is linear without perspective, so its range must end.
-const ORTHOGRAPHIC_DEPTH_M: f32 = 10_000.0;
+pub(crate) const ORTHOGRAPHIC_DEPTH_M: f32 = 10_000.0;
 /// The side from which a sky's levels stand for roughness.
 const SKY_SHARP_SIDE: u32 = 256;
 
@@ -42,6 +42,7 @@ fn lens(camera: &Camera, size: [u32; 2]) -> View {
         Some(height_m) => (size_px.y / height_m, Vec2::Y, vec2(-1.0, near_m + range_m) / range_m),
         None => (0.5 * size_px.y / (0.5 * camera.fov_y_rad).tan(), Vec2::X, vec2(0.0, near_m)),
     };
+    let (tan_half, shift_px) = (0.5 * size_px / focal_px, camera.shift * size_px);
     View {
         eye: camera.position,
         focal_px,
@@ -51,10 +52,12 @@ fn lens(camera: &Camera, size: [u32; 2]) -> View {
         far_m: camera.far_m.min(f32::MAX),
         forward: rotation * Vec3::NEG_Z,
         size_px,
-        tan_half: 0.5 * size_px / focal_px,
+        tan_half,
+        shift: shift_px / focal_px,
+        corner: tan_half + shift_px.abs() / focal_px,
         lens,
         depth_line,
-        center_px: 0.5 * size_px,
+        center_px: 0.5 * size_px + vec2(-shift_px.x, shift_px.y),
         ..View::default()
     }
 }
@@ -88,7 +91,9 @@ pub(super) fn following(view: View, last: &View) -> View {
     let w = row(last.forward) * last.lens.x + glam::Vec4::W * last.lens.y;
     // Pixels are this frame's, whatever the last one's size.
     let focal_px = 0.5 * view.size_px / last.tan_half;
-    View { then: last.now, before: [row(last.right) * focal_px.x, row(-last.up) * focal_px.y, w], ..view }
+    let slid_px = view.shift * view.focal_px - last.shift * focal_px;
+    let [x, y] = [row(last.right) * focal_px.x + w * slid_px.x, row(last.up) * focal_px.y + w * slid_px.y];
+    View { then: last.now, before: [x, -y, w], ..view }
 }
 
 /// Textures are sharpened, since the history averages them again.
@@ -107,7 +112,7 @@ fn cascade_ends(distance_m: f32) -> [f32; CASCADES as usize] {
 fn fit_cascade(view: &View, near_m: f32, far_m: f32, size: u32) -> Cascade {
     /// Room for snapping, and for the filter's reach.
     const BORDER_TEXELS: f64 = 4.0;
-    let (near, far, spread) = (f64::from(near_m), f64::from(far_m), f64::from(Vec2::length_squared(view.tan_half)));
+    let (near, far, spread) = (f64::from(near_m), f64::from(far_m), f64::from(view.corner.length_squared()));
     let lens = view.lens.as_dvec2();
     let depth = (0.5 * (near + far) * (1.0 + spread * lens.x)).min(far);
     let radius = ((far - depth).powi(2) + (far * lens.x + lens.y).powi(2) * spread).sqrt();

@@ -96,6 +96,7 @@ impl Scene {
             wanted,
         )?;
         let is_new = !bodies.contains(slot);
+        self.recovery.forget_motion(slot);
         // It takes back the place that this frees.
         bodies.remove(slot);
         let index = bodies.free.pop().unwrap_or(bodies.records.len());
@@ -135,7 +136,9 @@ impl Scene {
         self.write_body(
             character,
             [("velocity", offset_of!(BodyRecord, velocity), velocity), ("spin", offset_of!(BodyRecord, spin), spin)],
-        )
+        )?;
+        self.recovery.forget_motion(character.0.slot());
+        Ok(())
     }
 
     /// Adds an impulse, in newton seconds, at `offset` from the body's centre in the world's axes, to the next tick.
@@ -150,11 +153,12 @@ impl Scene {
         Ok(())
     }
 
-    /// Asks the device how these bodies are.
+    /// Asks the device how these bodies are. They go on from the last answer if the device is lost.
     pub fn read_bodies(&mut self, characters: &[CharacterId]) -> Result<Pending<Vec<BodyState>>, SceneError> {
         characters.iter().try_for_each(|&character| self.body_index(character).map(drop))?;
         let (reply, pending) = Reply::new();
         self.bodies.questions.push((characters.to_vec(), reply));
+        self.await_bodies(characters, &pending);
         Ok(pending)
     }
 

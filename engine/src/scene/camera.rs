@@ -1,6 +1,6 @@
 //! Where a picture is taken from.
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Mat3, Quat, Vec2, Vec3};
 
 use super::error::{SceneError, positive, require};
 
@@ -12,8 +12,11 @@ pub struct Camera {
     pub position: Vec3,
     /// From the camera's axes to the world's.
     pub rotation: Quat,
-    /// The angle from the bottom of the picture to its top.
+    /// The angle from the bottom of the picture to its top, before any shift.
     pub fov_y_rad: f32,
+    /// Slides the picture to the right of the axis and above it, in widths and heights of the picture, at most 16. It makes
+    /// the off-axis frustum of a headset's eye, or of one tile of a wall of screens.
+    pub shift: Vec2,
     /// `Some` makes it orthographic, and is the height that the picture covers. It then sees at most 10 km past `near_m`.
     pub orthographic_height_m: Option<f32>,
     /// Anything nearer is cut off.
@@ -32,6 +35,7 @@ impl Camera {
             position: eye,
             rotation,
             fov_y_rad: 60f32.to_radians(),
+            shift: Vec2::ZERO,
             orthographic_height_m: None,
             near_m: 0.1,
             far_m: f32::INFINITY,
@@ -54,6 +58,7 @@ impl Camera {
             self.rotation,
         )?;
         require(self.fov_y_rad > 1e-6 && self.fov_y_rad < 3.1, "fov_y_rad", "between 0 and 3.1", self.fov_y_rad)?;
+        require(self.shift.abs().cmple(Vec2::splat(16.0)).all(), "the camera's shift", "from -16 to 16", self.shift)?;
         let height_m = self.orthographic_height_m.unwrap_or(1.0);
         require((1e-6..=1e9).contains(&height_m), "orthographic_height_m", "from 1e-6 to 1e9", height_m)?;
         positive("near_m", self.near_m)?;

@@ -130,6 +130,12 @@ impl Scene {
         Ok(model.as_ref().expect("a model outlives its characters").id)
     }
 
+    /// The character's index in the [buffers](crate::embed::CharacterBuffers) that an application's shaders reach. It keeps
+    /// that while it lives. In a scene that nobody has left, slots follow the order of spawning from 0.
+    pub fn slot(&self, character: CharacterId) -> Result<u32, SceneError> {
+        self.characters.slot(character).map(|slot| slot as u32)
+    }
+
     /// Whether the handle is of a live character of this scene.
     pub fn contains(&self, character: CharacterId) -> bool {
         self.characters.slot(character).is_ok()

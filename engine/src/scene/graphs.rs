@@ -46,6 +46,14 @@ impl Scene {
         self.set_parameter(character, ("trigger", &[Kind::Trigger]), name, 1.0)
     }
 
+    /// The index of any parameter of the character's graph among the floats of the
+    /// [buffer](crate::embed::CharacterBuffers::parameters) that an application's shaders write. It holds until the character
+    /// starts or stops a graph.
+    pub fn parameter_index(&self, character: CharacterId, name: &str) -> Result<u32, SceneError> {
+        let kinds = [Kind::Float, Kind::Speed, Kind::Turn, Kind::Bool, Kind::Trigger];
+        self.find_parameter(character, ("parameter", &kinds), name).map(|at| at as u32)
+    }
+
     pub(super) fn has_root_motion(&self, slot: usize) -> bool {
         let graph = self.actors.tables(self.actor(slot).graph);
         matches!(graph, Some(Tables::Graph(graph)) if graph.0.flags & GRAPH_ROOT_MOTION != 0)
@@ -63,10 +71,19 @@ impl Scene {
     fn set_parameter(
         &mut self,
         character: CharacterId,
-        (kind, kinds): (&'static str, &[Kind]),
+        kinds: (&'static str, &[Kind]),
         name: &str,
         value: f32,
     ) -> Result<(), SceneError> {
+        self.find_parameter(character, kinds, name).map(|at| self.actors.heap.words.write(at, &[value]))
+    }
+
+    fn find_parameter(
+        &self,
+        character: CharacterId,
+        (kind, kinds): (&'static str, &[Kind]),
+        name: &str,
+    ) -> Result<usize, SceneError> {
         let (Graph(graph), machine) = self.machine_of(character)?;
         let suitable = || graph.inputs.iter().enumerate().filter(|(_, input)| kinds.contains(&input.kind));
         let (index, _) = suitable().find(|(_, input)| input.name == name).ok_or_else(|| SceneError::UnknownName {
@@ -74,8 +91,6 @@ impl Scene {
             name: name.to_owned(),
             known: suitable().map(|(_, input)| input.name.clone()).collect(),
         })?;
-        let at = machine + graph.value_offset(index);
-        self.actors.heap.words.write(at, &[value]);
-        Ok(())
+        Ok(machine + graph.value_offset(index))
     }
 }

@@ -174,11 +174,13 @@ impl Scene {
         Ok(pending)
     }
 
-    /// Asks the device where in the world it draws these characters.
+    /// Asks the device where in the world it draws these characters. They go on from the last answer if the device is
+    /// lost, or another renderer draws the scene.
     pub fn read_transforms(&mut self, characters: &[CharacterId]) -> Result<Pending<Vec<Transform>>, SceneError> {
         characters.iter().try_for_each(|&character| self.characters.slot(character).map(drop))?;
         let (reply, pending) = Reply::new();
         self.mail.transform_questions.push((characters.to_vec(), reply));
+        self.await_transforms(characters, &pending);
         Ok(pending)
     }
 }

@@ -24,6 +24,7 @@ mod picking;
 mod playback;
 mod playing;
 mod posing;
+mod recovery;
 mod runs;
 mod spawn;
 mod steering;
@@ -83,6 +84,7 @@ pub struct Scene {
     pub(crate) actors: Actors,
     pub(crate) lights: Lights,
     pub(crate) mail: Mail,
+    recovery: recovery::Recovery,
     /// When each fade that the host has started is over.
     fade_ends: BinaryHeap<Reverse<(u64, CharacterId)>>,
     pub(crate) models: Vec<Option<SceneModel>>,
@@ -153,6 +155,7 @@ impl Scene {
             emitters,
             physics: Default::default(),
             overlay: Overlay::default(),
+            recovery: Default::default(),
             bodies: Bodies::default(),
             cloths: Cloths::default(),
             clock_ns: 0,

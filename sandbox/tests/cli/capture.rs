@@ -69,7 +69,7 @@ fn a_capture_names_everything_and_holds_the_vertices_of_the_cpu_twin() {
         "animate/skin",
         "rasterise/cascade 0/shadows",
         "rasterise/gbuffer",
-        "shade/particles",
+        "rasterise/particles",
         "shade/lighting",
     ];
     let starts = passes.map(|pass| labels.iter().position(|labels| labels.join("/").starts_with(pass)).expect(pass));

@@ -44,7 +44,8 @@ float unpack_depth(uint bits) {
 
 // For what is drawn after anti-aliasing.
 vec4 steady_clip_from_view(vec3 v) {
-    return vec4(vec2(v.x, -v.y) / view.tan_half, view.depth_line.x * v.z + view.depth_line.y, w_at(v.z));
+    vec2 aside = v.xy - view.shift * w_at(v.z);
+    return vec4(vec2(aside.x, -aside.y) / view.tan_half, view.depth_line.x * v.z + view.depth_line.y, w_at(v.z));
 }
 
 vec4 clip_from_view(vec3 v) {
@@ -85,6 +86,8 @@ vec3 cascade_from_world(uint cascade, vec4 p) {
 // A caster between the sun and the cascade is flattened onto its near plane.
 vec4 clip_in_cascade(uint cascade, vec3 world) {
     vec3 clip = cascade_from_world(cascade, vec4(world, 1.0));
+    // An application's near plane may be at either end.
+    if ((view.flags & VIEW_HOST_CASCADES) != 0u) clip.z = max(clip.z, 0.0);
     return vec4(clip.xy, min(clip.z, 1.0), 1.0);
 }
 

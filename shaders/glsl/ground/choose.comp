@@ -27,7 +27,7 @@ bool will_do(Patch own) {
     mat2x3 box = box_around(own);
     float allowed_m = view.lod_error_px * w_at(length(max(abs(box[0]) - box[1], 0.0))) / view.focal_px;
     // Off the axis, perspective stretches by up to this.
-    allowed_m /= 1.0 + view.lens.x * dot(view.tan_half, view.tan_half);
+    allowed_m /= 1.0 + view.lens.x * dot(view.corner, view.corner);
     return own.stride == 1u || max(own.error_m, float(own.stride) * params.spacing_m / (2.0 * WIDEST_SQUARE)) < allowed_m;
 }
 

@@ -13,6 +13,7 @@ void main() {
     uint packed = texelFetch(surfaces, pixel, 0).r;
     vec3 light;
     if (packed >> KIND_SHIFT == KIND_BACKGROUND) {
+        if (COMPOSED) discard;
         light = background_at(normalize(world_from_view(ray_through(gl_FragCoord.xy))));
     } else {
         Surface surface = read_surface(pixel, packed);

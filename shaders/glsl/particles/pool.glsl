@@ -20,7 +20,7 @@ Contact depth_contact(Particle particle) {
     vec2 pixel = pixel_from_slope(seen.xy / max(w_at(seen.z), 1e-9));
     if (seen.z < view.near_m || pixel != clamp(pixel, vec2(0.0), view.size_px - 0.5)) return Contact(vec3(0.0), -1.0);
     uint packed = texelFetch(surfaces, ivec2(pixel), 0).r;
-    if (packed >> KIND_SHIFT == KIND_BACKGROUND) return Contact(vec3(0.0), -1.0);
+    if (packed == 0u) return Contact(vec3(0.0), -1.0);
     vec3 normal = surface_normal(packed), offset = point_at(floor(pixel) + 0.5, z_of(ivec2(pixel))) - seen;
     float thickness = SEEN_THICKNESS_M + length(particle.velocity) * TICK_S;
     // Far in front of a slanted surface, or far behind it, is not inside it.

@@ -6,8 +6,8 @@
 
 // How far a view-space point is outside the right, top, left and bottom planes of the frustum.
 vec4 outside_sides(vec3 p) {
-    vec2 cosine = inversesqrt(1.0 + view.lens.x * view.tan_half * view.tan_half);
-    return (vec4(p.xy, -p.xy) - w_at(p.z) * view.tan_half.xyxy) * cosine.xyxy;
+    vec4 slopes = view.tan_half.xyxy + vec4(view.shift, -view.shift);
+    return (vec4(p.xy, -p.xy) - w_at(p.z) * slopes) * inversesqrt(1.0 + view.lens.x * slopes * slopes);
 }
 
 bool is_in_frustum(vec3 center, float radius) {
@@ -41,18 +41,29 @@ uint cascades_of(vec3 world, vec3 center, float radius) {
     return enter <= leave ? found : 0u;
 }
 
+// An application's maps take every caster within their sides.
+uint host_cascades_of(vec3 world, float radius) {
+    uint found = 0u;
+    for (uint c = 0u; c < view.cascade_count; c++) {
+        vec2 on_map = abs(cascade_from_world(c, vec4(world, 1.0)).xy);
+        if (max(on_map.x, on_map.y) <= 1.0 + 2.0 * radius / (view.cascades[c].texel_m * view.cascades[c].size)) found |= 1u << c;
+    }
+    return found;
+}
+
 // PICK_CAMERA and the cascade bits of the views that a sphere matters to.
 uint views_of(vec3 world, float radius) {
     vec3 center = view_from_world(world);
     uint views = is_in_frustum(center, radius) ? PICK_CAMERA : 0u;
-    if (view.cascade_count != 0u) views |= cascades_of(world, center, radius);
+    if ((view.flags & VIEW_HOST_CASCADES) != 0u) views |= host_cascades_of(world, radius);
+    else if (view.cascade_count != 0u) views |= cascades_of(world, center, radius);
     return views;
 }
 
 // The most pixels that a metre covers anywhere in the sphere. Off the axis, perspective stretches by distance over
 // depth, which is bounded inside the frustum.
 float pixels_per_metre(vec3 center, float radius) {
-    float corner_cosine = inversesqrt(1.0 + dot(view.tan_half, view.tan_half));
+    float corner_cosine = inversesqrt(1.0 + dot(view.corner, view.corner));
     float distance = max(length(center), 1e-20);
     float cosine = max(center.z / distance, corner_cosine);
     return view.focal_px / w_at(max(distance * cosine - radius, view.near_m) * cosine);

@@ -80,15 +80,15 @@ void main() {
     ClipInfo clip = extent_of(character, model);
     float scale = max3(transform.scale), radius = clip.radius * scale;
     vec3 world = world_from_model(transform, clip.center);
-    uint views = views_of(world, radius), in_view = views & PICK_CAMERA;
-    if (model.has_hairlines == 0u) views = views_with_samples(views, box_of(transform, clip.box_center, clip.box_half));
+    uint views = views_of(world, radius) & ((view.flags & VIEW_ONLY_SHADOWS) == 0u ? ~0u : PICK_CASCADES), in_view = views & PICK_CAMERA;
+    if (model.has_hairlines == 0u && (view.flags & VIEW_HOST_SAMPLES) == 0u) views = views_with_samples(views, box_of(transform, clip.box_center, clip.box_half));
     COUNT_IF(tally.between_pixels, (in_view & ~views) != 0u);
     if (views == 0u) return;
 
     vec3 center = view_from_world(world);
-    float pixels = pixels_per_metre(center, radius), texel_m = 1.0;
-    for (uint c = view.cascade_count; c > 0u; c--) {
-        if ((views >> c - 1u & 1u) != 0u) texel_m = view.cascades[c - 1u].texel_m;
+    float pixels = pixels_per_metre(center, radius), texel_m = (views & PICK_CASCADES) == 0u ? 1.0 : 3e38;
+    for (uint c = 0u; c < view.cascade_count; c++) {
+        if ((views >> c & 1u) != 0u) texel_m = min(texel_m, view.cascades[c].texel_m);
     }
     uint flags = views | size_flags(character, radius * pixels, center.z - radius), slot;
     APPEND(slot, tally.picks, 0u);

@@ -73,6 +73,8 @@ switches! {
     DEPTH_COLLISION,
     /// Particles are drawn from the farthest.
     SORTED,
+    /// The target holds an application's scene, which takes the place of the background.
+    COMPOSED,
 }
 
 /// `switches` if `condition` holds.

@@ -7,6 +7,13 @@ super::define::shared! {
         /// Shadow maps of the sun.
         CASCADES: u32 = 4;
 
+        /// In [`View::flags`]: the cascades are an application's shadow views, of which only the maps are known.
+        VIEW_HOST_CASCADES: u32 = 1;
+        /// In [`View::flags`]: an application rasterises it, perhaps with more samples, so none is dropped between pixels.
+        VIEW_HOST_SAMPLES: u32 = 2;
+        /// In [`View::flags`]: nothing is selected for the camera.
+        VIEW_ONLY_SHADOWS: u32 = 4;
+
         /// The G-buffer's kind of a pixel that nothing covers.
         KIND_BACKGROUND: u32 = 0;
         /// The G-buffer's kind of a ground pixel.
@@ -68,11 +75,15 @@ super::define::shared! {
         size_px: Vec2,
         /// Half of what is seen where w is 1.
         tan_half: Vec2,
+        /// How far the middle of that is to the right of the axis, and above it.
+        shift: Vec2,
+        /// How far its farthest corner is from the axis.
+        corner: Vec2,
         /// Clip space's w is x times the forward distance, plus y: (1, 0) in perspective, and else (0, 1).
         lens: Vec2,
         /// The same for its z, which gives reversed depth.
         depth_line: Vec2,
-        /// The middle of the picture, plus the jitter.
+        /// Where the axis meets the picture, plus the jitter.
         center_px: Vec2,
         /// How far this frame's picture is moved for anti-aliasing.
         jitter_px: Vec2,
@@ -80,7 +91,7 @@ super::define::shared! {
         now: UVec2,
         /// The same in the last frame.
         then: UVec2,
-        /// From the world to the last frame's pixels from the middle, times its w; and to that w.
+        /// From the world to the last frame's pixels from this frame's axis, times its w; and to that w.
         before: [Vec4; 3],
         /// 0 without shadows.
         cascade_count: u32,
@@ -117,7 +128,7 @@ super::define::shared! {
         fog_thinning: f32,
         occlusion_radius_m: f32,
         bloom: f32,
-        pad: u32,
+        flags: u32,
         cascades: [Cascade; CASCADES as usize],
     }
 
@@ -145,6 +156,14 @@ super::define::shared! {
         /// For a debug view, one of the `SHOW_` constants.
         show: u32,
         pad: u32,
+    }
+
+    /// Push constants of the passes that exchange pixels with an application.
+    struct ComposeParams {
+        /// As [`View::depth_line`], for its depth.
+        depth_line: Vec2,
+        /// Where a picture goes in its image: the top left.
+        offset_px: UVec2,
     }
 
     /// A corner of a triangle over the finished picture.

@@ -80,7 +80,7 @@ fn each_mistake_is_named_with_its_place_and_the_right_names() {
     for (right, wrong, expected) in [
         ("version = 1", "version = 2", "version 2, and this Throng reads version 1"),
         ("version = 1", "", "must start with `version = 1`"),
-        ("looping", "loop", "line 17: unknown field `loop`, expected one of `name`"),
+        ("looping", "loop", "line 17: unknown field `loop`; did you mean \"looping\"?"),
         ("bounce-out", "bouncy", "quad-in-out"),
         (
             r#"clip = "a", l"#,

@@ -106,25 +106,3 @@ fn one_character_takes_little_memory() {
         assert!(rig.draw(&street()).device_memory_bytes <= empty + (16 << 20));
     });
 }
-
-#[test]
-#[allow(unsafe_code, reason = "it tests the embedding entry points")]
-fn recording_into_an_application_s_image_gives_the_same_picture() {
-    use ash::vk;
-    validated(|rig| {
-        rig.scatter(20, 4.0);
-        let expected = rig.picture(&street());
-        let drawn = rig.host.submit(|renderer, commands, _| {
-            let format = vk::Format::R8G8B8A8_UNORM;
-            let image =
-                crate::gpu::Image::new(renderer.device(), "theirs", crate::gpu::ImageDesc::attachment(SIZE, format))?;
-            let target = crate::Target::new(image.handles().0, image.handles().1, format, SIZE);
-            // SAFETY: the command buffer is recording and is submitted next, and the image outlives the frame.
-            unsafe { renderer.record(commands.handle(), &mut rig.scene, &street(), &target) }?;
-            image.state.set(crate::gpu::State::after(crate::gpu::Access::ANY.in_layout(target.final_layout)));
-            Ok(renderer.read_image(commands, Some(&image))?)
-        });
-        rig.host.finish().unwrap();
-        assert_eq!(differing(&expected, &Picture { size: SIZE, rgba: drawn.unwrap().1[0].to_vec() }, 1), 0);
-    });
-}

@@ -34,7 +34,8 @@ fn the_far_tier_draws_the_same_without_64_bit_atomics() {
         let cameras = [overview(), street(), street()];
         let usual = cameras.map(|camera| rig.picture(&camera));
         let narrow = rig.host.submit(|renderer, commands, _| {
-            Ok(renderer.frame(commands, |_, sequence, _| Ok(std::mem::take(&mut sequence.canvas.far.wide_atomics)))?)
+            Ok(renderer
+                .frame(commands, |_, sequence, _| Ok(std::mem::take(&mut sequence.viewer.canvas.far.wide_atomics)))?)
         });
         narrow.unwrap();
         for (camera, usual) in cameras.iter().zip(&usual) {

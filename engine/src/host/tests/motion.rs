@@ -45,7 +45,7 @@ impl Rig {
         self.draw(camera);
         let strips = self.host.submit(|renderer, commands, _| {
             Ok(renderer.frame(commands, |frame, all, _| {
-                frame.read_back_image(&all.canvas.gbuffer.rest.as_ref().unwrap()[0])
+                frame.read_back_image(&all.viewer.canvas.gbuffer.rest.as_ref().unwrap()[0])
             })?)
         });
         self.host.finish().unwrap();

@@ -155,6 +155,6 @@ fn render_scale_keeps_the_picture_and_effects_that_are_off_leave_nothing() {
         rig.host.settings_mut().render_scale = 1.0;
         let work = |stats: &FrameStats| (stats.draw_calls, stats.dispatches, stats.poses, stats.passes.len());
         assert_eq!(work(&rig.draw(&street())), work(&before));
-        assert_eq!(before.passes.last().unwrap().name, "lighting");
+        assert!(Vec::from_iter(before.passes.iter().map(|pass| pass.name)).ends_with(&["lighting", "read back"]));
     });
 }

@@ -140,3 +140,36 @@ fn without_perspective_size_does_not_change_with_distance() {
         }
     });
 }
+
+#[test]
+fn a_shifted_camera_sees_a_quarter_of_the_whole_picture() {
+    validated(|rig| {
+        rig.scatter(150, 12.0);
+        rig.scene.environment.ground = Some(crate::Ground::new(30.0));
+        rig.scene.add_light(crate::Light::point(vec3(4.0, 2.0, 4.0), 30.0)).unwrap();
+        rig.host.settings_mut().lod_error_px = 0.0;
+        let half = SIZE.map(|side| side / 2);
+        for camera in [street(), street().orthographic(9.0)] {
+            rig.host.resize(SIZE).unwrap();
+            let (whole, all) = (rig.picture(&camera), rig.host.renderer().stats().visible);
+            rig.host.resize(half).unwrap();
+            for (column, row) in [(0, 0), (1, 1)] {
+                let quarter = rig.picture(&Camera {
+                    fov_y_rad: 2.0 * (0.5 * (0.5 * camera.fov_y_rad).tan()).atan(),
+                    orthographic_height_m: camera.orthographic_height_m.map(|height_m| height_m / 2.0),
+                    shift: glam::vec2(column as f32 - 0.5, 0.5 - row as f32),
+                    ..camera
+                });
+                let differs = |&at: &u32| {
+                    let (x, y) = (at % half[0], at / half[0]);
+                    let (a, b) = (pixel(&quarter, x, y), pixel(&whole, x + column * half[0], y + row * half[1]));
+                    (0..3).any(|channel| a[channel].abs_diff(b[channel]) > 3)
+                };
+                // Corners are rounded to the rasteriser's grid from other numbers.
+                let (wrong, visible) =
+                    ((0..half[0] * half[1]).filter(differs).count(), rig.host.renderer().stats().visible);
+                assert!(wrong < 40 && (5..all * 3 / 4).contains(&visible), "{wrong} pixels, {visible} of {all}");
+            }
+        }
+    });
+}

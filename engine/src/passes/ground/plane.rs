@@ -39,7 +39,8 @@ fn outline(view: &View, half_size_m: f64) -> Vec<DVec2> {
     // Where a ray starts, and its way. Only one of them varies, so products of the two are linear.
     let ray = |at: DVec2| {
         let slope = (at - 2.0 * (view.jitter_px / view.size_px).as_dvec2()) * view.tan_half.as_dvec2();
-        let aside = view.right.as_dvec3() * slope.x - view.up.as_dvec3() * slope.y;
+        let slope = dvec2(slope.x, -slope.y) + view.shift.as_dvec2();
+        let aside = view.right.as_dvec3() * slope.x + view.up.as_dvec3() * slope.y;
         (eye + aside * lens.y, forward + aside * lens.x)
     };
     let faces_up = if lens.x == 0.0 { forward.y < -1e-9 } else { eye.y > 1e-9 };

@@ -8,11 +8,11 @@ use throng_shaders as shaders;
 use throng_shaders::layout::{EventRecord, Neighbour, Stage};
 
 use super::cells::Cells;
+use crate::Scene;
 use crate::frame::{Call, Frame};
 use crate::gpu::{Buffer, Device, GpuError};
 use crate::mirror::{ActorBuffers, Crowd, Mirror};
 use crate::scene::ticks_at;
-use crate::{Scene, Settings};
 
 pub(crate) struct Simulation {
     pub events: Buffer<EventRecord>,
@@ -25,7 +25,16 @@ pub(crate) struct Simulation {
     neighbours: Buffer<Neighbour>,
 }
 
-fn stage_of(scene: &Scene, settings: &Settings) -> Stage {
+/// What the renderer asks of one frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Orders {
+    pub max_ticks: u32,
+    pub max_events: u32,
+    /// Then attachments are placed whether or not the first view sees them.
+    pub has_more_views: bool,
+}
+
+fn stage_of(scene: &Scene, orders: Orders) -> Stage {
     let (actors, terrain) = (&scene.actors, scene.terrain.as_ref());
     Stage {
         now: scene.clock_words(),
@@ -38,8 +47,8 @@ fn stage_of(scene: &Scene, settings: &Settings) -> Stage {
         mover_count: actors.movers.len() as u32,
         grid_side: (actors.movers.len().isqrt() as u32 + 1).next_power_of_two().max(32),
         classes: actors.size_classes,
-        event_capacity: settings.max_events,
-        places_unseen: scene.mail.has_questions().into(),
+        event_capacity: orders.max_events,
+        places_unseen: (orders.has_more_views || scene.mail.has_questions()).into(),
         pad: 0,
     }
 }
@@ -63,7 +72,7 @@ impl Simulation {
         frame: &mut Frame,
         mirror: &mut Mirror,
         scene: &mut Scene,
-        settings: &Settings,
+        orders: Orders,
     ) -> Result<(), GpuError> {
         let (due, _) = ticks_at(scene.clock_ns);
         if !std::mem::replace(&mut scene.actors.mirrored, true) {
@@ -71,10 +80,10 @@ impl Simulation {
         }
         let idle_until = scene.actors.records.batches.front().map_or(due, |batch| batch.tick);
         let done = mirror.actors.ticks.replace(due).unwrap_or(idle_until);
-        self.first_tick = done.max(due.saturating_sub(settings.max_ticks_per_frame.into()));
+        self.first_tick = done.max(due.saturating_sub(orders.max_ticks.into()));
         self.ran_graphs = scene.actors.has_graphs && self.first_tick < due;
-        self.stage = stage_of(scene, settings);
-        self.events.resize(if scene.actors.has_graphs { settings.max_events as usize } else { 0 })?;
+        self.stage = stage_of(scene, orders);
+        self.events.resize(if scene.actors.has_graphs { orders.max_events as usize } else { 0 })?;
         self.squares.resize(self.stage.grid_side.pow(2) as usize)?;
 
         let Mirror { characters, actors, .. } = mirror;

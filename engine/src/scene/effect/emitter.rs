@@ -13,48 +13,48 @@ use crate::scene::error::{direction, require};
 
 /// Each particle takes a value evenly from `least` to `most`. One number, or an array of two, converts into it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
-#[serde(from = "SpanText", into = "SpanText")]
+#[serde(from = "IntervalText", into = "IntervalText")]
 #[allow(missing_docs, reason = "the fields' names say all")]
-pub struct Span {
+pub struct Interval {
     pub least: f32,
     pub most: f32,
 }
 
 #[derive(Deserialize, Serialize)]
 #[serde(untagged, expecting = "expected a number, or the least and the most as [1, 2]")]
-enum SpanText {
+enum IntervalText {
     One(f32),
     Two([f32; 2]),
 }
 
-impl From<SpanText> for Span {
-    fn from(text: SpanText) -> Self {
+impl From<IntervalText> for Interval {
+    fn from(text: IntervalText) -> Self {
         match text {
-            SpanText::One(value) => value.into(),
-            SpanText::Two(ends) => ends.into(),
+            IntervalText::One(value) => value.into(),
+            IntervalText::Two(ends) => ends.into(),
         }
     }
 }
 
-impl From<Span> for SpanText {
-    fn from(Span { least, most }: Span) -> Self {
+impl From<Interval> for IntervalText {
+    fn from(Interval { least, most }: Interval) -> Self {
         if least == most { Self::One(least) } else { Self::Two([least, most]) }
     }
 }
 
-impl From<f32> for Span {
+impl From<f32> for Interval {
     fn from(value: f32) -> Self {
         [value; 2].into()
     }
 }
 
-impl From<[f32; 2]> for Span {
+impl From<[f32; 2]> for Interval {
     fn from([least, most]: [f32; 2]) -> Self {
         Self { least, most }
     }
 }
 
-impl Span {
+impl Interval {
     fn pack(
         self,
         field: &'static str,
@@ -110,13 +110,13 @@ pub struct Emitter {
     /// 1,000 s over the square root of the rate.
     pub prewarm: bool,
     /// At birth.
-    pub speed_m_s: Span,
+    pub speed_m_s: Interval,
     /// Up to 1,000.
-    pub lifetime_s: Span,
+    pub lifetime_s: Interval,
     /// The width of a particle's square.
-    pub size_m: Span,
+    pub size_m: Interval,
     /// On screen, anticlockwise. Unless it is 0, each starts at a random angle.
-    pub spin_rad_s: Span,
+    pub spin_rad_s: Interval,
     /// Multiplies the scene's gravity. Negative for what rises.
     pub gravity_scale: f32,
     /// In m/s², besides.

@@ -10,7 +10,7 @@ mod weave;
 
 pub use body::{Body, Integrator, Spring};
 pub use cloth::{Capsule, ClothDesc, Pin, Place};
-pub use emitter::{Emitter, Shape, Span};
+pub use emitter::{Emitter, Interval, Shape};
 pub use file::{EffectError, Effects};
 pub use physics::{Collider, Field, Physics};
 pub use sprite::Sprite;

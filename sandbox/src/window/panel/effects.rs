@@ -1,7 +1,7 @@
 //! Emitters, and the world that particles, bodies and cloth move in.
 
 use egui::{DragValue, Ui};
-use throng::effect::{Emitter, Shape, Span};
+use throng::effect::{Emitter, Interval, Shape};
 use throng::glam::Vec3;
 
 use super::widgets::{color, section, slider, vector};
@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
 }
 
 /// Moving one end past the other takes that along.
-fn span(ui: &mut Ui, label: &str, span: &mut Span, floor: f32) {
+fn span(ui: &mut Ui, label: &str, span: &mut Interval, floor: f32) {
     ui.horizontal(|ui| {
         let speed = 0.01 * span.most.abs().max(0.1);
         let mut end = |value: &mut f32| {

@@ -1,0 +1,99 @@
+//! An application's images.
+
+use ash::vk::{self, FormatFeatureFlags as Can, ImageLayout as Layout};
+
+use crate::GpuError;
+use crate::gpu::{Access, Device, Image, ImageDesc};
+
+/// One layer of an application's image, at its first mipmap. It has one sample, optimal tiling, and is made to be an
+/// attachment. Throng's barriers wait for all earlier commands, and make what it wrote visible to all later ones.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct HostImage {
+    /// The image.
+    pub image: vk::Image,
+    /// A two-dimensional view of that layer and mipmap; of depth, without the stencil.
+    pub view: vk::ImageView,
+    /// The view's.
+    pub format: vk::Format,
+    /// In pixels.
+    pub size: [u32; 2],
+    /// Default 0.
+    pub layer: u32,
+    /// The layout that it is in. `UNDEFINED` gives up its contents.
+    pub layout_before: Layout,
+    /// The layout that it is left in, even after an error.
+    pub layout_after: Layout,
+}
+
+/// What an image is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    /// All of it is replaced.
+    Picture,
+    /// It is drawn over.
+    Color,
+    Depth,
+    ShadowMap,
+}
+
+impl HostImage {
+    /// Its first layer, between these two layouts.
+    pub fn new(
+        image: vk::Image,
+        view: vk::ImageView,
+        format: vk::Format,
+        size: [u32; 2],
+        layouts: [Layout; 2],
+    ) -> Self {
+        Self { image, view, format, size, layer: 0, layout_before: layouts[0], layout_after: layouts[1] }
+    }
+
+    /// Checks that Vulkan can be asked to change its layout.
+    pub(super) fn borrow(&self) -> Result<Image, GpuError> {
+        let refuse = |field, rule| Err(GpuError::Invalid { field, rule });
+        if self.size.contains(&0) {
+            Err(GpuError::EmptyTarget)
+        } else if self.image == vk::Image::null() || self.view == vk::ImageView::null() {
+            refuse("an image and its view", "made, not null")
+        } else if matches!(self.layout_after, Layout::UNDEFINED | Layout::PREINITIALIZED) {
+            refuse("layout_after", "one that an image can be changed to")
+        } else {
+            Ok(Image::borrowed(
+                (self.image, self.view),
+                ImageDesc::attachment(self.size, self.format),
+                self.layer,
+                self.layout_before,
+            ))
+        }
+    }
+
+    pub(super) fn check(&self, device: &Device, role: Role) -> Result<(), GpuError> {
+        let (field, needs, rule) = match role {
+            Role::Picture | Role::Color => {
+                ("a colour image's format", Can::COLOR_ATTACHMENT_BLEND, "one that can be blended into")
+            }
+            Role::Depth => (
+                "the depth's format",
+                Can::DEPTH_STENCIL_ATTACHMENT | Can::SAMPLED_IMAGE,
+                "of depth that can be sampled",
+            ),
+            Role::ShadowMap => ("a shadow map's format", Can::DEPTH_STENCIL_ATTACHMENT, "of depth"),
+        };
+        let is_depth = ImageDesc::attachment(self.size, self.format).is_depth();
+        let limit = device.limits().max_image_dimension2_d.into();
+        if !device.supports(self.format, needs) || is_depth != matches!(role, Role::Depth | Role::ShadowMap) {
+            Err(GpuError::Invalid { field, rule })
+        } else if role != Role::Picture && self.layout_before == Layout::UNDEFINED {
+            Err(GpuError::Invalid { field: "layout_before", rule: "defined, since what the image holds is kept" })
+        } else if let Some(needed) = self.size.into_iter().map(u64::from).find(|&side| side > limit) {
+            Err(GpuError::TooLarge { what: "the application's image".to_owned(), needed, limit, unit: "pixels a side" })
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn access_after(&self) -> Access {
+        Access::ANY.in_layout(self.layout_after)
+    }
+}

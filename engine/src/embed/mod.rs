@@ -1,0 +1,24 @@
+//! Throng as a part of another Vulkan renderer. `docs/embedding.md` is the guide, and `examples/` has whole programs.
+//!
+//! Make a device with the [`Features`], and lend it through [`Gpu::from_host`](crate::Gpu::from_host). Each frame,
+//! [`Renderer::record`](crate::Renderer::record) records into your command buffer, at any of three depths:
+//!
+//! 1. [`Recording::draw`]: a finished picture in your image.
+//! 2. [`Recording::compose`]: the crowd's light, depth and motion among your scene's.
+//! 3. [`Recording::skin`]: skinned vertices and indirect draws for your own pipelines.
+
+mod image;
+mod recording;
+mod skinned;
+mod view;
+
+pub use image::HostImage;
+pub use recording::{CharacterBuffers, Composition, Recording};
+pub use skinned::{Draw, IndirectDraws, VERTEX_BINDINGS};
+pub use view::{DepthOrder, ShadowView, View};
+
+pub use crate::gpu::{Allocator, Features, HostDevice, Memory, MemoryKind, MemoryRequest};
+
+/// The GLSL for a vertex shader to include, which reads the buffers of a [`Draw`]. Take it from the version that you run:
+/// its functions stay as they are, but the buffers behind them may not.
+pub const VERTEX_GLSL: &str = throng_shaders::VERTEX_GLSL;

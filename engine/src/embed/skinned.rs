@@ -1,0 +1,127 @@
+//! Skinned vertices, as an application's own pipelines draw them.
+
+use std::ops::Range;
+
+use ash::vk;
+use throng_shaders::layout::{DrawIndexedArgs, SET_LATE};
+
+use crate::ModelId;
+use crate::detail::Style;
+use crate::frame::Frame;
+use crate::gpu::{Access, RawBuffer};
+use crate::mirror::DeviceModel;
+use crate::model::{AlphaMode, Material, Topology};
+use crate::renderer::Sequence;
+
+/// The storage buffers that [`VERTEX_GLSL`](super::VERTEX_GLSL) declares. Size layouts by this, since it may grow.
+pub const VERTEX_BINDINGS: u32 = 10;
+
+/// The arguments of one `vkCmdDrawIndexedIndirect`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct IndirectDraws {
+    /// It holds a command for each detail level. Those that nobody is drawn at have no instances.
+    pub buffer: vk::Buffer,
+    /// In bytes.
+    pub offset: u64,
+    /// Of commands.
+    pub count: u32,
+    /// In bytes.
+    pub stride: u32,
+}
+
+/// All of one model's surfaces that can be drawn with one pipeline and one set of textures.
+///
+/// Its buffers are ready for any command to read. What they hold lasts until the next call on the
+/// [`Recording`](super::Recording), and the handles until the frame has finished.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Draw {
+    /// Whose they are.
+    pub model: ModelId,
+    /// Their textures, by the images of the model, their alpha mode and whether they are double-sided. The factors are all 1,
+    /// since the vertices have them. Front faces are counter-clockwise under
+    /// [`View::clip_from_world`](super::View::clip_from_world).
+    pub material: Material,
+    /// For the pipeline's input assembly.
+    pub topology: Topology,
+    /// [`VERTEX_BINDINGS`] storage buffers, to be bound whole at the bindings from 0 of [`VERTEX_GLSL`](super::VERTEX_GLSL).
+    pub buffers: Vec<vk::Buffer>,
+    /// Of `UINT32`, from offset 0.
+    pub indices: vk::Buffer,
+    /// What the camera sees.
+    pub camera: IndirectDraws,
+    /// What casts into each of the shadow views.
+    pub shadows: Vec<IndirectDraws>,
+}
+
+fn material_of(style: &Style) -> Material {
+    let [base_color_texture, metallic_roughness_texture, normal_texture, occlusion_texture, emissive_texture] =
+        style.textures().map(|(texture, _)| texture);
+    Material {
+        alpha_mode: if style.blended {
+            AlphaMode::Blend
+        } else {
+            style.alpha_cutoff.map_or(AlphaMode::Opaque, AlphaMode::Mask)
+        },
+        double_sided: style.double_sided,
+        normal_scale: style.maps.map_or(1.0, |maps| maps.normal_scale),
+        occlusion_strength: style.maps.map_or(1.0, |maps| maps.occlusion_strength),
+        base_color: glam::Vec4::ONE,
+        metallic: 1.0,
+        roughness: 1.0,
+        emissive: glam::Vec3::ONE,
+        base_color_texture,
+        metallic_roughness_texture,
+        normal_texture,
+        occlusion_texture,
+        emissive_texture,
+        ..Material::default()
+    }
+}
+
+fn buffers_of<'a>(sequence: &'a Sequence, model: &'a DeviceModel) -> [&'a RawBuffer; VERTEX_BINDINGS as usize] {
+    let (work, characters) = (&sequence.work, &sequence.mirror.characters);
+    // The include tells by the length of this one whether there are any.
+    let tangents =
+        if model.prepared.0.surface.has_tangents { model.tangents(&work.tangents) } else { &sequence.no_tangents };
+    [
+        &work.instances,
+        model.vertices(&work.skinned),
+        &characters.transforms,
+        model.attributes(),
+        model.buffer("details"),
+        tangents,
+        &characters.looks,
+        &characters.outfits,
+        &work.recalls,
+        sequence.transforms_before(),
+    ]
+}
+
+/// Hands over the view that has just been skinned.
+pub(super) fn lend(frame: &mut Frame, sequence: &Sequence, shadow_views: u32) -> Vec<Draw> {
+    let (models, commands, stride) =
+        (&sequence.mirror.models, &sequence.work.commands, size_of::<DrawIndexedArgs>() as u32);
+    let read = models
+        .resident()
+        .flat_map(|(_, model)| buffers_of(sequence, model).into_iter().chain([&**model.buffer("indices")]));
+    frame.lend(read.chain([&**commands]), Access::ANY_READ);
+    let indirect = |set: u32, ranges: &Range<u32>| {
+        let offset = u64::from(set * models.ranges.len() + ranges.start) * u64::from(stride);
+        IndirectDraws { buffer: commands.raw, offset, count: ranges.len() as u32, stride }
+    };
+    let styles = models
+        .resident()
+        .flat_map(|(_, model)| model.prepared.0.styles.iter().zip(&model.ranges).map(move |it| (model, it)));
+    let draw = |(model, (style, ranges)): (&DeviceModel, (&Style, &Range<u32>))| Draw {
+        model: model.id,
+        material: material_of(style),
+        topology: style.topology,
+        buffers: buffers_of(sequence, model).map(|buffer| buffer.raw).into(),
+        indices: model.buffer("indices").raw,
+        camera: indirect(SET_LATE, ranges),
+        shadows: (0..shadow_views).map(|set| indirect(set, ranges)).collect(),
+    };
+    styles.map(draw).filter(|draw| draw.camera.count > 0).collect()
+}

@@ -1,0 +1,81 @@
+//! The features of a device that Throng needs, and those that it can use.
+
+use ash::vk;
+
+/// A set of Vulkan features, in the structures that `VkDeviceCreateInfo` takes. Their `p_next` is never read.
+///
+/// Throng needs Vulkan 1.3 and no extension. Vulkan 1.2 with `VK_KHR_dynamic_rendering` and `VK_KHR_synchronization2` will
+/// do as well, and their features are then given in `v13`.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Features {
+    /// Vulkan 1.0's.
+    pub core: vk::PhysicalDeviceFeatures,
+    /// Vulkan 1.2's.
+    pub v12: vk::PhysicalDeviceVulkan12Features<'static>,
+    /// Vulkan 1.3's.
+    pub v13: vk::PhysicalDeviceVulkan13Features<'static>,
+}
+
+type Flag = fn(&mut Features) -> &mut vk::Bool32;
+
+const REQUIRED: [(&str, Flag); 5] = [
+    ("multiDrawIndirect", |all| &mut all.core.multi_draw_indirect),
+    ("drawIndirectFirstInstance", |all| &mut all.core.draw_indirect_first_instance),
+    ("fragmentStoresAndAtomics", |all| &mut all.core.fragment_stores_and_atomics),
+    ("dynamicRendering", |all| &mut all.v13.dynamic_rendering),
+    ("synchronization2", |all| &mut all.v13.synchronization2),
+];
+const OPTIONAL: [Flag; 3] = [
+    |all| &mut all.core.sampler_anisotropy,
+    |all| &mut all.core.shader_int64,
+    |all| &mut all.v12.shader_buffer_int64_atomics,
+];
+
+impl Features {
+    /// Those that a device must have enabled.
+    pub fn required() -> Self {
+        let mut all = Self::default();
+        REQUIRED.iter().for_each(|(_, flag)| *flag(&mut all) = vk::TRUE);
+        all
+    }
+
+    /// Those that Throng uses if they are enabled: anisotropic filtering, and 64-bit atomics for a faster far tier.
+    pub fn optional() -> Self {
+        let mut all = Self::default();
+        OPTIONAL.iter().for_each(|flag| *flag(&mut all) = vk::TRUE);
+        all
+    }
+
+    /// What to enable on a device: the required features, and the optional ones that it has.
+    ///
+    /// # Safety
+    /// `physical_device` is one of `instance`'s, and both have Vulkan 1.2 or later.
+    pub unsafe fn wanted(instance: &ash::Instance, physical_device: vk::PhysicalDevice) -> Self {
+        // SAFETY: it is the caller's promise.
+        let (mut wanted, mut supported) = (Self::required(), unsafe { Self::supported(instance, physical_device) });
+        OPTIONAL.iter().for_each(|flag| *flag(&mut wanted) = *flag(&mut supported));
+        wanted
+    }
+
+    /// Of those that matter. The caller has seen to Vulkan 1.3 or its two extensions, each of which guarantees its feature.
+    ///
+    /// # Safety
+    /// As for [`wanted`](Self::wanted).
+    pub(super) unsafe fn supported(instance: &ash::Instance, physical_device: vk::PhysicalDevice) -> Self {
+        let mut v12 = vk::PhysicalDeviceVulkan12Features::default();
+        let mut features = vk::PhysicalDeviceFeatures2::default().push_next(&mut v12);
+        // SAFETY: these structures belong to Vulkan 1.2.
+        unsafe { instance.get_physical_device_features2(physical_device, &mut features) };
+        Self {
+            core: features.features,
+            v12: vk::PhysicalDeviceVulkan12Features { p_next: std::ptr::null_mut(), ..v12 },
+            ..Self::required()
+        }
+    }
+
+    /// The names of the required ones that are not in it.
+    pub(super) fn missing(mut self) -> Vec<&'static str> {
+        REQUIRED.iter().filter(|(_, flag)| *flag(&mut self) == vk::FALSE).map(|&(name, _)| name).collect()
+    }
+}

@@ -1,0 +1,161 @@
+//! A device that runs out of memory, or is lost.
+
+use ash::vk;
+
+use super::*;
+use crate::effect::{Body, Cloth, ClothDesc, Emitter};
+use crate::gpu::faults::{self, Fault};
+use crate::model::AlphaMode;
+use crate::{GpuError, Ground, Light, Quality, RenderError, Steering};
+
+const SMALL: [u32; 2] = [48, 27];
+
+fn faulty(test: impl FnOnce(&Gpu)) {
+    let gpu = faults::open();
+    let log = gpu.validation_log();
+    test(&gpu);
+    drop(gpu);
+    assert!(log.messages().is_empty(), "{}", log.messages()[0]);
+}
+
+/// Something of every kind that takes memory.
+fn furnish(scene: &mut Scene) {
+    let prepare = |material| {
+        PreparedModel::new(&fixtures::still(&mut ModelBuilder::new("ball"), [(fixtures::ball(), material)])).unwrap()
+    };
+    let glass = Material { alpha_mode: AlphaMode::Blend, base_color: glam::Vec4::splat(0.5), ..Material::default() };
+    let models = [PreparedModel::new(&fixtures::tangle(60, 1)).unwrap(), prepare(glass), prepare(Material::default())];
+    let mut models = Vec::from_iter(models.iter().map(|model| scene.add_model(model).unwrap()));
+    models.push(scene.add_cloth(&Cloth::new(&ClothDesc::default(), Material::default(), None, None).unwrap()).unwrap());
+    let all = Vec::from_iter(
+        (0..4).map(|at| scene.spawn(models[at], Spawn::at(vec3(at as f32 * 2.0 - 3.0, 1.0, 4.0))).unwrap()),
+    );
+    scene.steer(all[0], Steering::velocity(Vec3::X)).and(scene.add_body(all[2], Body::default())).unwrap();
+    scene.add_emitter(Emitter::at(Vec3::Y)).and(scene.add_light(Light::point(Vec3::Y * 3.0, 9.0))).unwrap();
+    (scene.terrain, scene.environment.ground) = (Some(fixtures::hills()), Some(Ground::new(50.0)));
+}
+
+fn lavish(host: &mut Headless) {
+    let settings = host.settings_mut();
+    settings.set_quality(Quality::High);
+    (settings.shadow_map_size, settings.max_particles, settings.memory_budget_mib) = (256, 256, 8);
+}
+
+fn picture(host: &mut Headless, scene: &mut Scene) -> Result<Picture, RenderError> {
+    scene.pick([9, 9]);
+    host.draw(scene, &street())?;
+    host.read_picture()
+}
+
+/// Only the pipelines are kept, which take long to make. Returns the memory that is still held.
+fn start_afresh(host: &mut Headless) -> crate::MemoryUse {
+    host.finish().unwrap();
+    let forget = |renderer: &mut crate::Renderer, _: &_, _: &_| {
+        renderer.forget_all_but_pipelines();
+        Ok(())
+    };
+    host.submit(forget).and_then(|()| Ok(host.finish().map(drop)?)).unwrap();
+    host.renderer().device().memory_use()
+}
+
+#[track_caller]
+fn assert_out_of_memory<T>(outcome: Result<T, RenderError>, which: usize) {
+    let error = outcome.err();
+    assert!(matches!(error, Some(RenderError::Gpu(GpuError::OutOfMemory { .. }))), "call {which}: {error:?}");
+}
+
+#[test]
+fn each_allocation_fails_in_turn_and_the_scene_is_then_drawn_as_before() {
+    faulty(|gpu| {
+        let mut host = (0..)
+            .find_map(|which| {
+                faults::plan(Fault::Allocation, which);
+                let made = Headless::new(gpu, SMALL);
+                if faults::has_struck() {
+                    assert_out_of_memory(made.map_err(Into::into), which);
+                    None
+                } else {
+                    made.ok()
+                }
+            })
+            .unwrap();
+        lavish(&mut host);
+        let mut scene = host.renderer().new_scene();
+        furnish(&mut scene);
+        let expected = picture(&mut host, &mut scene).unwrap();
+        let memory = start_afresh(&mut host);
+        for which in 0.. {
+            faults::plan(Fault::Allocation, which);
+            let outcome = picture(&mut host, &mut scene);
+            if !faults::has_struck() {
+                assert!(which > 300 && outcome.is_ok(), "{which}");
+                break;
+            }
+            assert_out_of_memory(outcome, which);
+            if which % 16 == 0 {
+                host.forget_history();
+                assert_eq!(differing(&picture(&mut host, &mut scene).unwrap(), &expected, 0), 0, "call {which}");
+            }
+            assert_eq!(start_afresh(&mut host), memory, "call {which}");
+        }
+    });
+}
+
+#[test]
+fn pipelines_and_samplers_fail_on_their_way_and_the_frame_comes_in_the_end() {
+    faulty(|gpu| {
+        let mut host = Headless::new(gpu, SMALL).unwrap();
+        lavish(&mut host);
+        let mut scene = host.renderer().new_scene();
+        furnish(&mut scene);
+        // What has been made is kept, so each round gets a little farther.
+        let rounds = (0..2000).take_while(|round| {
+            faults::plan(Fault::Cached, round % 6);
+            let outcome = picture(&mut host, &mut scene);
+            faults::has_struck().then(|| assert_out_of_memory(outcome, *round)).is_some()
+        });
+        assert!((40..2000).contains(&rounds.count()));
+    });
+}
+
+#[test]
+fn after_a_lost_device_a_new_one_goes_on_from_the_last_read_back() {
+    faulty(|gpu| {
+        let mut rig = Rig {
+            host: Headless::new(gpu, SMALL).unwrap(),
+            scene: Headless::new(gpu, SMALL).unwrap().renderer().new_scene(),
+        };
+        let [ball, walker, moved] = [(); 3].map(|()| rig.place(fixtures::ball(), Material::default()));
+        rig.scene.set_position(ball, vec3(9.0, 50.0, 0.0)).and(rig.scene.add_body(ball, Body::default())).unwrap();
+        [walker, moved].iter().for_each(|&it| rig.scene.steer(it, Steering::velocity(Vec3::Z).radius(0.0)).unwrap());
+        (0..30).for_each(|_| drop(rig.tick()));
+        let (falling, read) = (rig.scene.read_bodies(&[ball]).unwrap(), rig.transforms(&[walker, moved]));
+        let falling = falling.get().unwrap().unwrap()[0];
+        assert!(read[0].position.z > 0.2 && falling.velocity.y < -4.0);
+        (0..30).for_each(|_| drop(rig.tick()));
+        rig.scene.set_position(moved, Vec3::X * 5.0).unwrap();
+
+        let unanswered = rig.scene.read_transforms(&[walker]).unwrap();
+        faults::plan(Fault::Submit(vk::Result::ERROR_DEVICE_LOST), 0);
+        assert!(matches!(rig.host.draw(&mut rig.scene, &street()), Err(RenderError::Gpu(GpuError::DeviceLost))));
+        assert!(unanswered.get().unwrap().is_err());
+        validated(|new| {
+            new.scene = rig.scene;
+            let (again, found) = (new.scene.read_bodies(&[ball]).unwrap(), new.transforms(&[walker, moved]));
+            let again = again.get().unwrap().unwrap()[0];
+            assert!(found[0].position.distance(read[0].position) < 0.03 && found[1].position.x == 5.0, "{found:?}");
+            assert!(
+                again.position.distance(falling.position) < 0.1 && again.velocity.distance(falling.velocity) < 0.2,
+                "{again:?}"
+            );
+        });
+    });
+}
+
+#[test]
+fn a_target_without_pixels_is_refused_and_the_old_one_stays() {
+    validated(|rig| {
+        assert!(matches!(rig.host.resize([0, 9]), Err(GpuError::EmptyTarget)));
+        assert_eq!(rig.picture(&street()).size, SIZE);
+    });
+}

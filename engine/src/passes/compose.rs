@@ -1,0 +1,56 @@
+//! Exchanges pixels with an application's images.
+
+use glam::Vec2;
+use throng_shaders as shaders;
+use throng_shaders::layout::{ComposeParams, View};
+
+use super::gbuffer::GBuffer;
+use super::post::encoding;
+use super::screen;
+use crate::frame::{Frame, Raster};
+use crate::gpu::{Buffer, DepthUse, GpuError, Image, RasterState, Sampling};
+
+/// An application's scene, of the G-buffer's size.
+pub(crate) struct Backdrop<'a> {
+    pub light: &'a Image,
+    pub depth: &'a Image,
+    pub motion: Option<&'a Image>,
+    /// As [`View::depth_line`].
+    pub depth_line: Vec2,
+}
+
+impl Backdrop<'_> {
+    fn params(&self) -> ComposeParams {
+        ComposeParams { depth_line: self.depth_line, ..ComposeParams::default() }
+    }
+
+    /// Starts the G-buffer with its depth.
+    pub fn import(&self, frame: &mut Frame, view: &Buffer<View>, gbuffer: &GBuffer) -> Result<(), GpuError> {
+        gbuffer.clearing().record(frame)?;
+        let call =
+            screen(&shaders::COMPOSE_IMPORT_FRAG).read("view", view).sample("host_depth", self.depth, Sampling::EXACT);
+        Raster::continuing(&[gbuffer.surface.view()], Some(gbuffer.depth.view()))
+            .with(call.push(&self.params()), 3)
+            .record(frame)
+    }
+
+    /// Writes the depth and the motion of the pixels that Throng has drawn.
+    pub fn export(&self, frame: &mut Frame, view: &Buffer<View>, gbuffer: &GBuffer) -> Result<(), GpuError> {
+        let reading = |shader| gbuffer.bind(screen(shader)).read("view", view);
+        let replacing = RasterState { depth: DepthUse::Replace, ..RasterState::default() };
+        let call = reading(&shaders::COMPOSE_DEPTH_FRAG).state(replacing).push(&self.params());
+        Raster::continuing(&[], Some(self.depth.view())).with(call, 3).record(frame)?;
+        let write = |motion: &Image| {
+            Raster::continuing(&[motion.view()], None).with(reading(&shaders::COMPOSE_MOTION_FRAG), 3).record(frame)
+        };
+        self.motion.into_iter().try_for_each(write)
+    }
+}
+
+/// Copies a picture into a part of `target`.
+pub(crate) fn place(frame: &mut Frame, picture: &Image, offset_px: [u32; 2], target: &Image) -> Result<(), GpuError> {
+    let call =
+        screen(&shaders::COMPOSE_PLACE_FRAG).switches(encoding(target)).sample("picture", picture, Sampling::EXACT);
+    let call = call.push(&ComposeParams { offset_px: offset_px.into(), ..ComposeParams::default() });
+    Raster::continuing(&[target.view()], None).with(call, 3).record(frame)
+}

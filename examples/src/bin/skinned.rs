@@ -1,0 +1,50 @@
+//! Depth 3: an application's kernel places the characters, Throng animates them, and the application's pipeline draws them,
+//! red where they move fast. Writes skinned.png.
+#![allow(unsafe_code, reason = "an application that embeds Throng calls Vulkan itself")]
+
+use std::time::Duration;
+
+use throng::ash::vk::Format;
+use throng::embed::{DepthOrder, View};
+use throng::{Gpu, Renderer};
+use throng_examples::{Host, Image, Pipeline, Result, SIZE, camera, character, walkers};
+
+const COUNT: u32 = 16;
+const ORDER: DepthOrder = DepthOrder::Reversed;
+
+fn main() -> Result {
+    let host = Host::new(false)?;
+    // SAFETY: the host's fields are what they say, and it is dropped last.
+    let mut renderer = Renderer::new(&unsafe { Gpu::from_host(&host.lent) }?)?;
+    let mut scene = renderer.new_scene();
+    let crowd = walkers(&mut scene, &character()?, COUNT)?;
+    let ring = [scene.slot(crowd[0])?, COUNT, 2.5f32.to_bits()];
+
+    let (color, depth) =
+        (Image::new(&host, SIZE, Format::R8G8B8A8_SRGB)?, Image::new(&host, SIZE, Format::D32_SFLOAT)?);
+    let place = Pipeline::compute(&host, &throng_shaders::EXAMPLES_CIRCLE_COMP)?;
+    let (view, paint) =
+        (View::new(camera()), Pipeline::graphics(&host, &throng_shaders::EXAMPLES_SKINNED_VERT, &color, ORDER)?);
+    let push = [&view.clip_from_world(SIZE, ORDER).to_cols_array()[..], &[0.5]].concat();
+    for _ in 0..3 {
+        scene.advance(Duration::from_secs(1) / 60);
+        // SAFETY: each command buffer is submitted once and waited for, and the kernel writes valid transforms.
+        unsafe {
+            let recorded = host.submit(|commands| {
+                let drawn = renderer.record(commands, &mut scene, |frame| {
+                    let placed = place.bind(commands, &[frame.characters()?.transforms], &ring);
+                    let placed = placed.map(|()| host.lent.device.cmd_dispatch(commands, COUNT.div_ceil(64), 1, 1));
+                    let draws = frame.skin(&view, SIZE, &[], true)?;
+                    let draw_all = || draws.iter().try_for_each(|draw| paint.draw(commands, draw, draw.camera, &push));
+                    Ok(placed.and_then(|()| {
+                        host.render(commands, [&color, &depth], ([0.02, 0.02, 0.03, 1.0], ORDER), draw_all)
+                    }))
+                });
+                drawn?
+            });
+            host.wait().and(recorded)?;
+            renderer.frames_finished(renderer.frames_recorded());
+        }
+    }
+    color.save("skinned.png")
+}

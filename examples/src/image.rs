@@ -1,0 +1,125 @@
+//! An application's images, and their layouts.
+
+use std::cell::Cell;
+
+use throng::ash::Device;
+use throng::ash::vk::{
+    self, AccessFlags2 as Access, ImageLayout as Layout, ImageUsageFlags as Usage, PipelineStageFlags2 as Stage,
+};
+use throng::embed::HostImage;
+
+use crate::{Host, Result};
+
+/// An attachment that knows its layout.
+pub struct Image<'a> {
+    host: &'a Host,
+    raw: vk::Image,
+    pub(crate) view: vk::ImageView,
+    pub(crate) format: vk::Format,
+    pub(crate) size: [u32; 2],
+    range: vk::ImageSubresourceRange,
+    layout: Cell<Layout>,
+}
+
+impl<'a> Image<'a> {
+    /// Of colour, or of `D32_SFLOAT`.
+    pub fn new(host: &'a Host, size: [u32; 2], format: vk::Format) -> Result<Self> {
+        let (aspect, usage) = match format {
+            vk::Format::D32_SFLOAT => (vk::ImageAspectFlags::DEPTH, Usage::DEPTH_STENCIL_ATTACHMENT | Usage::SAMPLED),
+            _ => (vk::ImageAspectFlags::COLOR, Usage::COLOR_ATTACHMENT),
+        };
+        let (device, range) =
+            (&host.lent.device, vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(1).layer_count(1));
+        let info = vk::ImageCreateInfo::default()
+            .image_type(vk::ImageType::TYPE_2D)
+            .format(format)
+            .extent(vk::Extent3D { width: size[0], height: size[1], depth: 1 })
+            .mip_levels(1)
+            .array_layers(1)
+            .samples(vk::SampleCountFlags::TYPE_1)
+            .usage(usage | Usage::TRANSFER_SRC);
+        let view = vk::ImageViewCreateInfo::default()
+            .view_type(vk::ImageViewType::TYPE_2D)
+            .format(format)
+            .subresource_range(range);
+        // SAFETY: the memory meets the image's requirements.
+        unsafe {
+            let raw = host.own(device.create_image(&info, None)?, Device::destroy_image);
+            let memory =
+                host.allocate(device.get_image_memory_requirements(raw), vk::MemoryPropertyFlags::DEVICE_LOCAL)?;
+            device.bind_image_memory(raw, memory, 0)?;
+            let view = host.own(device.create_image_view(&view.image(raw), None)?, Device::destroy_image_view);
+            Ok(Self { host, raw, view, format, size, range, layout: Cell::new(Layout::UNDEFINED) })
+        }
+    }
+
+    /// For Throng, which leaves it in the layout `after`.
+    pub fn lend(&self, after: Layout) -> HostImage {
+        HostImage::new(self.raw, self.view, self.format, self.size, [self.layout.replace(after), after])
+    }
+
+    /// # Safety
+    /// `commands` is recording, outside rendering.
+    pub(crate) unsafe fn change_to(&self, commands: vk::CommandBuffer, layout: Layout) {
+        let barrier = vk::ImageMemoryBarrier2::default()
+            .src_stage_mask(Stage::ALL_COMMANDS)
+            .src_access_mask(Access::MEMORY_WRITE)
+            .dst_stage_mask(Stage::ALL_COMMANDS)
+            .dst_access_mask(Access::MEMORY_READ | Access::MEMORY_WRITE)
+            .old_layout(self.layout.replace(layout))
+            .new_layout(layout)
+            .image(self.raw)
+            .subresource_range(self.range);
+        // SAFETY: it is the caller's promise.
+        unsafe {
+            self.host
+                .lent
+                .device
+                .cmd_pipeline_barrier2(commands, &vk::DependencyInfo::default().image_memory_barriers(&[barrier]))
+        }
+    }
+
+    /// Waits for the device, and returns the pixels by rows.
+    ///
+    /// # Safety
+    /// `T` is as large as a pixel.
+    pub unsafe fn read<T: bytemuck::Pod>(&self) -> Result<Vec<T>> {
+        let (host, device, [width, height]) = (self.host, &self.host.lent.device, self.size);
+        let count = (width * height) as usize;
+        let info = vk::BufferCreateInfo::default()
+            .size((count * size_of::<T>()) as u64)
+            .usage(vk::BufferUsageFlags::TRANSFER_DST);
+        let all = vk::BufferImageCopy::default()
+            .image_subresource(vk::ImageSubresourceLayers::default().aspect_mask(self.range.aspect_mask).layer_count(1))
+            .image_extent(vk::Extent3D { width, height, depth: 1 });
+        let to_host = [vk::MemoryBarrier2::default()
+            .src_stage_mask(Stage::COPY)
+            .src_access_mask(Access::TRANSFER_WRITE)
+            .dst_stage_mask(Stage::HOST)
+            .dst_access_mask(Access::HOST_READ)];
+        // SAFETY: the buffer holds the whole image, and is read once the device has finished.
+        unsafe {
+            let buffer = host.own(device.create_buffer(&info, None)?, Device::destroy_buffer);
+            let flags = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
+            let memory = host.allocate(device.get_buffer_memory_requirements(buffer), flags)?;
+            device.bind_buffer_memory(buffer, memory, 0)?;
+            host.submit(|commands| {
+                self.change_to(commands, Layout::TRANSFER_SRC_OPTIMAL);
+                device.cmd_copy_image_to_buffer(commands, self.raw, Layout::TRANSFER_SRC_OPTIMAL, buffer, &[all]);
+                device.cmd_pipeline_barrier2(commands, &vk::DependencyInfo::default().memory_barriers(&to_host));
+                Ok(())
+            })?;
+            host.wait()?;
+            let mapped = device.map_memory(memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty())?;
+            Ok(std::slice::from_raw_parts(mapped.cast(), count).to_vec())
+        }
+    }
+
+    /// Waits for the device, and writes a PNG file.
+    pub fn save(&self, path: &str) -> Result {
+        assert_eq!(self.format, vk::Format::R8G8B8A8_SRGB);
+        // SAFETY: that format has four bytes a pixel.
+        let pixels = unsafe { self.read::<[u8; 4]>() }?;
+        Ok(image::save_buffer(path, pixels.as_flattened(), self.size[0], self.size[1], image::ColorType::Rgba8)?)
+    }
+}

@@ -1,0 +1,126 @@
+// Reads Throng's skinned vertices in an application's vertex shader.
+//
+// Define THRONG_SET before including it to choose the descriptor set; the default is 0. Bindings 0 to 9 of that set are the
+// storage buffers of a draw, in their order. The pipeline has no vertex input.
+#ifndef THRONG_VERTEX_GLSL
+#define THRONG_VERTEX_GLSL
+
+#ifndef THRONG_SET
+#define THRONG_SET 0
+#endif
+
+struct ThrongVertex {
+    // In the world.
+    vec3 position;
+    // Of unit length; zero for a mesh without normals.
+    vec3 normal;
+    // Its w is the sign of the bitangent; all zero without a normal map.
+    vec4 tangent;
+    vec2 uv;
+    vec2 second_uv;
+    // Linear RGBA: the material's factor, the vertex's colour and the character's tints. Textures multiply it.
+    vec4 color;
+    float metallic;
+    float roughness;
+    vec3 emission;
+    bool is_unlit;
+    // It is of a part that this character hides, so put it outside the clip volume.
+    bool is_hidden;
+    // The character's slot.
+    uint character;
+};
+
+// What follows is how the buffers are laid out. Later versions may add to it, so prefer the two functions at the end.
+struct ThrongInstance { uint character; uint skinned_offset; };
+struct ThrongSkinnedVertex { vec3 position; uint normal; };
+struct ThrongCharacterTransform { vec3 position; uint pad0; vec4 rotation; vec3 scale; uint pad1; };
+struct ThrongVertexAttributes { vec2 uv; uint color; uint surface; };
+struct ThrongVertexDetails { vec2 second_uv; uint tangent; uint glow; uint owner; float glow_scale; };
+struct ThrongCharacterLook { uint model; uint tint; uint morphs; uint actor; };
+struct ThrongRecall { uint skinned_offset; uint was_there; };
+
+#define THRONG_BUFFER(number) layout(std430, set = THRONG_SET, binding = number) readonly buffer
+THRONG_BUFFER(0) ThrongInstances { ThrongInstance throng_instances[]; };
+THRONG_BUFFER(1) ThrongSkinned { ThrongSkinnedVertex throng_skinned[]; };
+THRONG_BUFFER(2) ThrongTransforms { ThrongCharacterTransform throng_transforms[]; };
+THRONG_BUFFER(3) ThrongAttributes { ThrongVertexAttributes throng_attributes[]; };
+THRONG_BUFFER(4) ThrongDetails { ThrongVertexDetails throng_details[]; };
+THRONG_BUFFER(5) ThrongTangents { uint throng_tangents[]; };
+THRONG_BUFFER(6) ThrongLooks { ThrongCharacterLook throng_looks[]; };
+THRONG_BUFFER(7) ThrongOutfits { uint throng_outfits[]; };
+THRONG_BUFFER(8) ThrongRecalls { ThrongRecall throng_recalls[]; };
+THRONG_BUFFER(9) ThrongTransformsBefore { ThrongCharacterTransform throng_transforms_before[]; };
+
+vec3 throng_rotate(vec4 q, vec3 v) {
+    return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
+}
+
+vec3 throng_place(ThrongCharacterTransform transform, vec3 position, vec3 origin) {
+    return (transform.position - origin) + throng_rotate(transform.rotation, position * transform.scale);
+}
+
+vec3 throng_direction(uint packed) {
+    vec2 e = unpackSnorm2x16(packed);
+    vec3 n = vec3(e, 1.0 - abs(e.x) - abs(e.y));
+    float fold = max(-n.z, 0.0);
+    n.xy += mix(vec2(-fold), vec2(fold), lessThan(e, vec2(0.0)));
+    return n;
+}
+
+vec3 throng_tint(uint packed, float one) {
+    vec3 root = vec3((uvec3(packed) >> uvec3(0, 10, 20)) & 1023u) / one;
+    return root * root;
+}
+
+// Pass gl_InstanceIndex and gl_VertexIndex. Positions are relative to `origin`: zero, or the eye in a large world.
+ThrongVertex throng_vertex(uint instance_index, uint vertex, vec3 origin) {
+    ThrongInstance instance = throng_instances[instance_index];
+    ThrongSkinnedVertex skinned = throng_skinned[instance.skinned_offset + vertex];
+    ThrongCharacterTransform transform = throng_transforms[instance.character];
+    ThrongVertexAttributes attributes = throng_attributes[vertex];
+    ThrongVertexDetails details = throng_details[vertex];
+    vec3 stretch = transform.scale / max(transform.scale.x, max(transform.scale.y, transform.scale.z));
+    vec4 factors = unpackUnorm4x8(attributes.surface);
+
+    ThrongVertex v;
+    v.position = throng_place(transform, skinned.position, origin);
+    v.normal = normalize(throng_rotate(transform.rotation, throng_direction(skinned.normal) / stretch));
+    if ((attributes.surface & 1u << 24) != 0u) v.normal = vec3(0.0);
+    v.tangent = vec4(0.0);
+    if (details.tangent != 0u && throng_tangents.length() > 1) {
+        uint tangent = throng_tangents[instance.skinned_offset + vertex];
+        v.tangent = vec4(normalize(throng_rotate(transform.rotation, throng_direction(tangent) * stretch)), (tangent & 1u) == 0u ? 1.0 : -1.0);
+    }
+    v.uv = attributes.uv;
+    v.second_uv = details.second_uv;
+    v.color = unpackUnorm4x8(attributes.color);
+    v.color.rgb *= v.color.rgb;
+    v.is_hidden = false;
+    uint tint = throng_looks[instance.character].tint;
+    if (tint >= 1u << 31) {
+        uint outfit = tint - (1u << 31);
+        uvec4 owner = uvec4(details.owner) >> uvec4(0, 8, 16, 24) & 255u;
+        tint = throng_outfits[outfit];
+        v.is_hidden = throng_outfits[outfit + 2u + owner.x] >= 1u << 31;
+        v.color.rgb *= mix(throng_tint(throng_outfits[outfit + 2u + owner.y], 512.0), throng_tint(throng_outfits[outfit + 2u + owner.z], 512.0), float(owner.w) / 255.0);
+    }
+    v.color.rgb *= mix(vec3(1.0), throng_tint(tint, 1023.0), factors.z);
+    v.metallic = factors.x;
+    v.roughness = factors.y;
+    v.emission = vec3(uvec3(details.glow) >> uvec3(0, 9, 18) & 511u) * exp2(float(details.glow >> 27) - 24.0) * details.glow_scale;
+    v.is_unlit = (attributes.surface & 1u << 25) != 0u;
+    v.character = instance.character;
+    return v;
+}
+
+// Where the same vertex was in the last frame. Only for the camera's commands of a view that has motion.
+vec3 throng_previous_position(uint instance_index, uint vertex, vec3 origin) {
+    ThrongInstance instance = throng_instances[instance_index];
+    ThrongRecall recall = throng_recalls[instance.character];
+    if (recall.was_there == 0u) {
+        return throng_place(throng_transforms[instance.character], throng_skinned[instance.skinned_offset + vertex].position, origin);
+    }
+    return throng_place(throng_transforms_before[instance.character], throng_skinned[recall.skinned_offset + vertex].position, origin);
+}
+
+#endif
