@@ -57,6 +57,14 @@ use_shaderc() {
     fi
 }
 
+# Chooses Debian's software driver, unless VK_DRIVER_FILES has chosen another.
+use_lavapipe() {
+    local driver
+    for driver in /usr/share/vulkan/icd.d/lvp_icd{,".$(uname -m)"}.json; do
+        [[ -n ${VK_DRIVER_FILES:-} || ! -e $driver ]] || export VK_DRIVER_FILES=$driver
+    done
+}
+
 if ! command -v cargo >/dev/null || (($(cargo --version | cut -d. -f2) < 95)); then
     say "Rust 1.95 or later is needed: see https://rustup.rs"
     exit 1
