@@ -7,6 +7,7 @@ mod changes;
 mod cloth;
 mod detail;
 mod emitting;
+mod extremes;
 mod faults;
 mod golden;
 mod graphs;

@@ -1,14 +1,14 @@
 //! Rigid bodies.
 
 use glam::Vec3;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use throng_shaders::layout::{self, BodyRecord};
 
 use super::{amount, damping, length, share, vector};
 use crate::SceneError;
 
 /// A solid ball around a character's origin, whatever its model looks like and however it is scaled.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Body {
@@ -37,7 +37,7 @@ pub struct Body {
 }
 
 /// How a body's velocity and position are stepped.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Integrator {
@@ -51,7 +51,7 @@ pub enum Integrator {
 }
 
 /// Pulls a body towards a point, in proportion to its distance.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Spring {

@@ -1,7 +1,7 @@
 //! What a cloth is like.
 
 use glam::{Vec3, vec3};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use throng_shaders::layout::{MAX_CAPSULES, MAX_CLOTH_POINTS};
 
 use super::{amount, length, vector};
@@ -11,7 +11,7 @@ use crate::scene::error::require;
 /// A sheet of points in rows. By default, a flag of 1.5 x 1 m that is held along its left edge.
 ///
 /// Lengths are in its model's space, which for one that is worn is that of its wearer at rest.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ClothDesc {
@@ -44,7 +44,7 @@ pub struct ClothDesc {
 }
 
 /// Points that are held.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Pin {
@@ -56,7 +56,7 @@ pub struct Pin {
 }
 
 /// Some of a cloth's points.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the names say all")]
@@ -70,7 +70,7 @@ pub enum Place {
 }
 
 /// All within a radius of the line between two of the wearer's joints.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the fields' names say all")]
