@@ -31,8 +31,9 @@ pub struct Screen<'a> {
 impl<'a> Screen<'a> {
     /// The window is at the top left.
     pub fn start(folder: &'a TempDir, arguments: &str) -> Self {
+        // A server that resets after each xdotool turns away a sandbox that is just starting.
         let server = Command::new("Xvfb")
-            .args("-displayfd 1 -screen 0 1000x700x24 -nolisten tcp".split(' '))
+            .args("-noreset -displayfd 1 -screen 0 1000x700x24 -nolisten tcp".split(' '))
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn();
