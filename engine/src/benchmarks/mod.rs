@@ -27,6 +27,7 @@ const SIZE: [u32; 2] = [1280, 720];
 const RUNS: usize = 9;
 
 /// One measurement.
+#[derive(Debug)]
 pub struct Row {
     /// What was timed.
     pub name: &'static str,

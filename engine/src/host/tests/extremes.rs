@@ -109,7 +109,10 @@ fn in_calls_and_fields() {
                 .steer(it.one, Steering::velocity(Vec3::X))
                 .map(|()| it.scene.advance(Duration::from_secs(x as u64)))
         },
-        |it, x| Ok(drop(it.scene.pick([x as u32; 2]))),
+        |it, x| {
+            drop(it.scene.pick([x as u32; 2]));
+            Ok(())
+        },
         |it, x| set(&mut it.scene.terrain, Terrain::new(Vec2::ZERO, x, 2, vec![0.0, x, 0.0, 1.0]).ok()),
     ];
     validated(|rig| {
