@@ -5,14 +5,15 @@ use ash::vk::{self, FormatFeatureFlags as Can, ImageLayout as Layout};
 use crate::GpuError;
 use crate::gpu::{Access, Device, Image, ImageDesc};
 
-/// One layer of an application's image, at its first mipmap. It has one sample, optimal tiling, and is made to be an
-/// attachment. Throng's barriers wait for all earlier commands, and make what it wrote visible to all later ones.
+/// One layer of an application's image, at its first mipmap. It has one sample and optimal tiling, is made to be an
+/// attachment, and belongs to the renderer's queue family. Throng's barriers wait for all earlier commands, and make what it
+/// wrote visible to all later ones. They change a stencil's layout with its depth's.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct HostImage {
     /// The image.
     pub image: vk::Image,
-    /// A two-dimensional view of that layer and mipmap; of depth, without the stencil.
+    /// A two-dimensional view of that layer and mipmap, with the identity swizzle; of depth, without the stencil.
     pub view: vk::ImageView,
     /// The view's.
     pub format: vk::Format,
@@ -22,9 +23,18 @@ pub struct HostImage {
     pub layer: u32,
     /// The layout that it is in. `UNDEFINED` gives up its contents.
     pub layout_before: Layout,
-    /// The layout that it is left in, even after an error.
+    /// The layout that it is left in, even if the call that it was given to fails. Only an image that is empty or null is not
+    /// touched.
     pub layout_after: Layout,
 }
+
+/// Those that hold a signed number of pixels in red and in green.
+const MOTION_FORMATS: [vk::Format; 4] = [
+    vk::Format::R16G16_SFLOAT,
+    vk::Format::R32G32_SFLOAT,
+    vk::Format::R16G16B16A16_SFLOAT,
+    vk::Format::R32G32B32A32_SFLOAT,
+];
 
 /// What an image is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,6 +43,7 @@ pub(super) enum Role {
     Picture,
     /// It is drawn over.
     Color,
+    Motion,
     Depth,
     ShadowMap,
 }
@@ -73,6 +84,7 @@ impl HostImage {
             Role::Picture | Role::Color => {
                 ("a colour image's format", Can::COLOR_ATTACHMENT_BLEND, "one that can be blended into")
             }
+            Role::Motion => ("the motion's format", Can::COLOR_ATTACHMENT, "of two or four signed floats"),
             Role::Depth => (
                 "the depth's format",
                 Can::DEPTH_STENCIL_ATTACHMENT | Can::SAMPLED_IMAGE,
@@ -80,9 +92,13 @@ impl HostImage {
             ),
             Role::ShadowMap => ("a shadow map's format", Can::DEPTH_STENCIL_ATTACHMENT, "of depth"),
         };
-        let is_depth = ImageDesc::attachment(self.size, self.format).is_depth();
+        let is_of_its_kind = match (role, ImageDesc::attachment(self.size, self.format).is_depth()) {
+            (Role::Picture | Role::Color, is_depth) => !is_depth,
+            (Role::Motion, _) => MOTION_FORMATS.contains(&self.format),
+            (Role::Depth | Role::ShadowMap, is_depth) => is_depth,
+        };
         let limit = device.limits().max_image_dimension2_d.into();
-        if !device.supports(self.format, needs) || is_depth != matches!(role, Role::Depth | Role::ShadowMap) {
+        if !is_of_its_kind || !device.supports(self.format, needs) {
             Err(GpuError::Invalid { field, rule })
         } else if role != Role::Picture && self.layout_before == Layout::UNDEFINED {
             Err(GpuError::Invalid { field: "layout_before", rule: "defined, since what the image holds is kept" })

@@ -19,6 +19,6 @@ pub use view::{DepthOrder, ShadowView, View};
 
 pub use crate::gpu::{Allocator, Features, HostDevice, Memory, MemoryKind, MemoryRequest};
 
-/// The GLSL for a vertex shader to include, which reads the buffers of a [`Draw`]. Take it from the version that you run:
-/// its functions stay as they are, but the buffers behind them may not.
+/// The GLSL for a vertex shader to include, which reads the buffers of a [`Draw`]. Take it from the version that you run.
+/// `ThrongVertex`, `throng_vertex`, `throng_previous_position` and bindings 0 to 2 keep their meaning, and the rest may change.
 pub const VERTEX_GLSL: &str = throng_shaders::VERTEX_GLSL;

@@ -19,12 +19,12 @@ use crate::{GpuError, RenderError, Renderer, Scene};
 pub struct Composition {
     /// Linear light, times the environment's exposure, in a float or an sRGB format.
     pub color: HostImage,
-    /// Between the camera's planes. It is made to be sampled, too.
+    /// Between the camera's planes, beyond which nothing is drawn. It is made to be sampled, too.
     pub depth: HostImage,
     /// How that counts.
     pub depth_order: DepthOrder,
-    /// It gets, in red and green, the pixels to the right and down to where each surface was in the last frame, without
-    /// either frame's jitter. Default `None`.
+    /// Of two or four signed floats. It gets, in red and green, the pixels to the right and down to where each surface was in
+    /// the last frame, without either frame's jitter. Default `None`.
     pub motion: Option<HostImage>,
 }
 
@@ -40,7 +40,8 @@ impl Composition {
 #[non_exhaustive]
 pub struct CharacterBuffers {
     /// For each [slot](Scene::slot), 48 bytes: `vec3 position; uint pad0; vec4 rotation; vec3 scale; uint pad1;`. What is written
-    /// stays until the scene sets that character's transform. Steering, bodies and attachments write theirs in every frame.
+    /// stays until the scene sets any part of that character's transform, or is uploaded again: after a device's error, or
+    /// a frame of another scene. Steering, bodies and attachments write theirs in every frame.
     pub transforms: vk::Buffer,
     /// Floats, of which only those at a [`Scene::parameter_index`] may be written. 1 sets a bool or a trigger, and 0 clears it.
     /// They count from the next frame's ticks.
@@ -52,7 +53,7 @@ pub struct CharacterBuffers {
 /// pipelines, descriptor sets, push constants, index buffer, viewport and scissor.
 ///
 /// Each view selects, poses and skins for itself. The first one also chooses the cloths that are simulated, and the first that
-/// has pixels answers picks and moves the particles.
+/// has pixels answers picks and moves the particles. A frame without pixels does neither.
 pub struct Recording<'a, 'b>(&'a mut Take<'b>);
 
 impl Renderer {
@@ -60,23 +61,26 @@ impl Renderer {
     /// asks for. It never submits or waits. Afterwards, note [`frames_recorded`](Self::frames_recorded), and give that to
     /// [`frames_finished`](Self::frames_finished) once the command buffer has run.
     ///
-    /// If it fails before it calls `views`, no image has been touched. After a [`GpuError`] the next frame uploads the scene
+    /// If it fails before it calls `views`, no image has been touched. A call that is refused for its arguments leaves the
+    /// frame whole. Once the device has failed or lacked room, every later call fails too, and the next frame uploads the scene
     /// again.
     ///
     /// # Safety
     /// - `commands` is a primary command buffer of the renderer's device and queue family. It is recording, and outside
     ///   rendering here and at each call on the [`Recording`].
     /// - It is submitted exactly once, to the same queue as the renderer's earlier frames and after them, even if this
-    ///   returns an error. If that cannot be, the renderer records no more.
+    ///   returns an error. If that cannot be, drop the renderer and make a new one.
     /// - The renderer is not dropped until every frame that it recorded has finished, or the device is lost.
-    pub unsafe fn record<T>(
+    pub unsafe fn record<T, E: From<RenderError>>(
         &mut self,
         commands: vk::CommandBuffer,
         scene: &mut Scene,
-        views: impl FnOnce(&mut Recording) -> Result<T, RenderError>,
-    ) -> Result<T, RenderError> {
+        views: impl FnOnce(&mut Recording) -> Result<T, E>,
+    ) -> Result<T, E> {
         if commands == vk::CommandBuffer::null() {
-            return Err(GpuError::Invalid { field: "the command buffer", rule: "made, not null" }.into());
+            return Err(
+                RenderError::from(GpuError::Invalid { field: "the command buffer", rule: "made, not null" }).into()
+            );
         }
         // SAFETY: it is the caller's first promise.
         let commands = unsafe { Commands::new(self.device(), commands) };
@@ -105,11 +109,17 @@ impl Recording<'_, '_> {
         theirs: &[(&HostImage, Role)],
         record: impl FnOnce(&mut Take, &[Image]) -> Result<(), RenderError>,
     ) -> Result<(), RenderError> {
-        let images = theirs.iter().map(|(image, _)| image.borrow()).collect::<Result<Vec<_>, _>>()?;
+        let (mut images, mut afterwards, mut checked) = (Vec::new(), Vec::new(), Ok(()));
+        for (own, role) in theirs {
+            checked = checked.and(own.borrow().and_then(|image| {
+                images.push(image);
+                afterwards.push(own.access_after());
+                own.check(self.0.frame.device, *role)
+            }));
+        }
         self.0.frame.resume();
-        let checked = theirs.iter().try_for_each(|(image, role)| image.check(self.0.frame.device, *role));
         let outcome = checked.map_err(RenderError::from).and_then(|()| record(self.0, &images));
-        images.iter().zip(theirs).for_each(|(image, (own, _))| self.0.frame.hand_over(image, own.access_after()));
+        images.iter().zip(afterwards).for_each(|(image, access)| self.0.frame.hand_over(image, access));
         outcome
     }
 
@@ -123,7 +133,7 @@ impl Recording<'_, '_> {
         })
     }
 
-    /// The same in a part of `target`, for a split screen, and without the scene's overlay. The rest stays as it is.
+    /// The same in a part of `target`, in pixels from its top left, for a split screen, and without the scene's overlay. The rest stays as it is.
     ///
     /// # Safety
     /// As for [`draw`](Self::draw).
@@ -131,14 +141,14 @@ impl Recording<'_, '_> {
         &mut self,
         view: &View,
         target: &HostImage,
-        offset_px: [u32; 2],
+        offset: [u32; 2],
         size: [u32; 2],
     ) -> Result<(), RenderError> {
         self.using(&[(target, Role::Picture)], |take, images| {
-            if (0..2).any(|axis| u64::from(offset_px[axis]) + u64::from(size[axis]) > target.size[axis].into()) {
+            if (0..2).any(|axis| u64::from(offset[axis]) + u64::from(size[axis]) > target.size[axis].into()) {
                 return Err(GpuError::Invalid { field: "the part", rule: "within the target" }.into());
             }
-            picture(take, view, size, &Output::Picture(&images[0], Some(offset_px)))
+            picture(take, view, size, &Output::Picture(&images[0], Some(offset)))
         })
     }
 
@@ -147,13 +157,13 @@ impl Recording<'_, '_> {
     /// mapping, scaling, debug views and the overlay are left out.
     ///
     /// # Safety
-    /// The images are what their fields say, and live until the frame has finished.
-    pub unsafe fn compose(&mut self, view: &View, scene: &Composition) -> Result<(), RenderError> {
-        let theirs = [(&scene.color, Role::Color), (&scene.depth, Role::Depth)].into_iter();
-        let theirs = Vec::from_iter(theirs.chain(scene.motion.iter().map(|motion| (motion, Role::Color))));
+    /// The images are what their fields say, do not overlap, and live until the frame has finished.
+    pub unsafe fn compose(&mut self, view: &View, composition: &Composition) -> Result<(), RenderError> {
+        let theirs = [(&composition.color, Role::Color), (&composition.depth, Role::Depth)].into_iter();
+        let theirs = Vec::from_iter(theirs.chain(composition.motion.iter().map(|motion| (motion, Role::Motion))));
         self.using(&theirs, |take, images| {
-            view.check()?;
-            if images.iter().any(|image| image.desc.size != scene.color.size) {
+            check_pixels(take, view, composition.color.size)?;
+            if images.iter().any(|image| image.desc.size != composition.color.size) {
                 return Err(
                     GpuError::Invalid { field: "the colour, the depth and the motion", rule: "of one size" }.into()
                 );
@@ -161,17 +171,17 @@ impl Recording<'_, '_> {
             if encoding(&images[0]) != 0 {
                 return Err(GpuError::Invalid { field: "the colour's format", rule: "a float or an sRGB one" }.into());
             }
-            let (motion, depth_line) = (images.get(2), view.depth_line(scene.depth_order));
+            let (motion, depth_line) = (images.get(2), view.depth_line(composition.depth_order));
             let backdrop = Backdrop { light: &images[0], depth: &images[1], motion, depth_line };
-            Ok(take.view(plan_of(take, view, scene.color.size, motion.is_some()), &Output::Composed(backdrop))?)
+            Ok(take.view(plan_of(take, view, composition.color.size, motion.is_some()), &Output::Composed(backdrop))?)
         })
     }
 
-    /// Adds the crowd's casters to up to four of an application's square shadow maps, in view or not. `view` is the camera
-    /// that they serve, with its picture's `size`.
+    /// Adds the crowd's casters to up to four of an application's shadow maps, in view or not, and without a depth bias. `view`
+    /// is the camera that they serve, with its picture's `size`.
     ///
     /// # Safety
-    /// The images are what their fields say, and live until the frame has finished.
+    /// The images are what their fields say, do not overlap, and live until the frame has finished.
     pub unsafe fn cast_shadows(
         &mut self,
         view: &View,
@@ -182,12 +192,15 @@ impl Recording<'_, '_> {
         self.using(&Vec::from_iter(maps.iter().map(|(_, image)| (image, Role::ShadowMap))), |take, images| {
             let cascades = check(view, size)
                 .and_then(|()| Ok(cascades(maps.iter().map(|(view, _)| view), view.camera.position)?))?;
-            if maps.iter().any(|(view, image)| image.size != [view.size; 2]) {
+            if maps.iter().any(|(view, image)| image.size != view.size) {
                 return Err(GpuError::Invalid { field: "a shadow map", rule: "of its view's size" }.into());
             }
+            // Casters between texels can be dropped only from a square map.
+            let is_square = maps.iter().all(|(view, _)| view.size[0] == view.size[1]);
+            let flags = VIEW_ONLY_SHADOWS | if is_square { 0 } else { VIEW_HOST_SAMPLES };
             let depth = if order == DepthOrder::Reversed { DepthUse::Write } else { DepthUse::WriteLesser };
             Ok(take.view(
-                plan_of(take, view, size, false).without_pixels(&cascades, VIEW_ONLY_SHADOWS),
+                plan_of(take, view, size, false).without_pixels(&cascades, flags),
                 &Output::Shadows(images, depth),
             )?)
         })
@@ -226,8 +239,15 @@ fn check(view: &View, size: [u32; 2]) -> Result<(), RenderError> {
     if size.contains(&0) { Err(GpuError::EmptyTarget.into()) } else { Ok(view.check()?) }
 }
 
+fn check_pixels(take: &Take, view: &View, size: [u32; 2]) -> Result<(), RenderError> {
+    if take.sequence.has_drawn(view.id) {
+        return Err(GpuError::Invalid { field: "a view's id", rule: "its own among those that a frame draws" }.into());
+    }
+    check(view, size)
+}
+
 fn picture(take: &mut Take, view: &View, size: [u32; 2], output: &Output) -> Result<(), RenderError> {
-    check(view, size)?;
+    check_pixels(take, view, size)?;
     Ok(take.view(Plan { id: view.id, ..Plan::new(take.scene, &view.camera, take.settings, size) }, output)?)
 }
 

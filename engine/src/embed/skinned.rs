@@ -30,7 +30,7 @@ pub struct IndirectDraws {
     pub stride: u32,
 }
 
-/// All of one model's surfaces that can be drawn with one pipeline and one set of textures.
+/// All of one model's surfaces that can be drawn with one pipeline and one set of textures, whatever their materials.
 ///
 /// Its buffers are ready for any command to read. What they hold lasts until the next call on the
 /// [`Recording`](super::Recording), and the handles until the frame has finished.
@@ -39,6 +39,8 @@ pub struct IndirectDraws {
 pub struct Draw {
     /// Whose they are.
     pub model: ModelId,
+    /// Among that model's draws. It is the same in every frame, so the two are a key for a pipeline and its textures.
+    pub index: u32,
     /// Their textures, by the images of the model, their alpha mode and whether they are double-sided. The factors are all 1,
     /// since the vertices have them. Front faces are counter-clockwise under
     /// [`View::clip_from_world`](super::View::clip_from_world).
@@ -113,9 +115,10 @@ pub(super) fn lend(frame: &mut Frame, sequence: &Sequence, shadow_views: u32) ->
     };
     let styles = models
         .resident()
-        .flat_map(|(_, model)| model.prepared.0.styles.iter().zip(&model.ranges).map(move |it| (model, it)));
-    let draw = |(model, (style, ranges)): (&DeviceModel, (&Style, &Range<u32>))| Draw {
+        .flat_map(|(_, model)| model.prepared.0.styles.iter().zip(&model.ranges).zip(0..).map(move |it| (model, it)));
+    let draw = |(model, ((style, ranges), index)): (&DeviceModel, ((&Style, &Range<u32>), u32))| Draw {
         model: model.id,
+        index,
         material: material_of(style),
         topology: style.topology,
         buffers: buffers_of(sequence, model).map(|buffer| buffer.raw).into(),

@@ -22,8 +22,8 @@ pub enum DepthOrder {
 pub struct View {
     /// Its `near_m` and `far_m` are also the planes of the application's depth.
     pub camera: Camera,
-    /// Views that are drawn in every frame need different ones, since each has its own images and history. Those of one that
-    /// is no longer drawn are freed after 120 frames. Default 0.
+    /// Each view that a frame draws or composes has a different one, under which it keeps its images and its history. Those
+    /// of one that is no longer drawn are freed after 120 frames. Skinning and casting shadows ignore it. Default 0.
     pub id: u32,
     /// How far the application moves its picture to the right and down, for its own temporal anti-aliasing: at most a pixel.
     /// [`draw`](super::Recording::draw) has its own, and ignores it. Default 0.
@@ -71,15 +71,16 @@ impl View {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ShadowView {
-    /// Without perspective. Every character within its sides casts, however near to the light or far from it.
+    /// Without perspective. Every character within its sides casts, however near to the light or far from it, so a
+    /// pipeline of your own should clamp their depth.
     pub clip_from_world: Mat4,
     /// The width and height of its map, in texels, which the casters' detail follows.
-    pub size: u32,
+    pub size: [u32; 2],
 }
 
 impl ShadowView {
     /// From its fields.
-    pub fn new(clip_from_world: Mat4, size: u32) -> Self {
+    pub fn new(clip_from_world: Mat4, size: [u32; 2]) -> Self {
         Self { clip_from_world, size }
     }
 
@@ -88,8 +89,11 @@ impl ShadowView {
         let scale = matrix.row(0).truncate().length().max(matrix.row(1).truncate().length());
         let is_parallel = matrix.is_finite() && matrix.row(3).abs_diff_eq(Vec4::W, 1e-6) && scale.is_normal();
         require(is_parallel, "a shadow view's clip_from_world", "finite and orthographic", matrix)?;
-        require((1..=1 << 16).contains(&self.size), "a shadow view's size", "from 1 to 65,536", self.size)?;
-        let (from_eye, size) = (matrix.as_dmat4() * DMat4::from_translation(eye.as_dvec3()), self.size as f32);
+        for side in self.size {
+            require((1..=1 << 16).contains(&side), "a shadow view's size", "from 1 to 65,536", side)?;
+        }
+        let (from_eye, size) =
+            (matrix.as_dmat4() * DMat4::from_translation(eye.as_dvec3()), self.size[0].max(self.size[1]) as f32);
         Ok(Cascade {
             rows: [0, 1, 2].map(|row| from_eye.row(row).as_vec4()),
             texel_m: 2.0 / (scale * size),

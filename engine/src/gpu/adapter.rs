@@ -91,7 +91,10 @@ impl Adapter {
                 .map(|heap| heap.size)
                 .max()
                 .unwrap_or(0),
-            lacks: family.map_or(vec!["a queue that can draw, compute and (for a window) present"], |_| Vec::new()),
+            lacks: family
+                .map_or(vec!["a queue family that can draw and compute, and present if there is a window"], |_| {
+                    Vec::new()
+                }),
             lacks_optional: Vec::new(),
         };
         let api_version = api_version.min(properties.api_version);
@@ -113,11 +116,6 @@ impl Adapter {
             adapter.read_features(instance, enabled);
         }
         adapter
-    }
-
-    /// What it lacks, to follow its name.
-    pub fn lacking(&self) -> String {
-        format!(" lacks {}", self.info.lacks.join(", "))
     }
 
     fn read_features(&mut self, instance: &ash::Instance, enabled: Option<Features>) {
@@ -169,7 +167,7 @@ pub(super) fn choose(adapters: &[Adapter], wanted: Option<&str>) -> Result<Adapt
             devices: devices.collect(),
         });
     }
-    let describe = |adapter: &&Adapter| adapter.info.name.clone() + &adapter.lacking();
+    let describe = |adapter: &&Adapter| format!("{} lacks {}", adapter.info.name, adapter.info.lacks.join(", "));
     let best =
         candidates.iter().filter(|adapter| adapter.info.lacks.is_empty()).min_by_key(|adapter| adapter.info.kind as u8);
     let best = best.ok_or_else(|| GpuError::Unfit { devices: candidates.iter().map(describe).collect() })?;

@@ -21,6 +21,12 @@ pub enum GpuError {
         /// Each device, with what it lacks.
         devices: Vec<String>,
     },
+    /// An application's device lacks something, or was made without it.
+    #[error("the application's device, as it was made, lacks {}", .lacks.join(", "))]
+    HostUnfit {
+        /// Features by their names in Vulkan, and limits.
+        lacks: Vec<&'static str>,
+    },
     /// [`GpuOptions::device`](crate::GpuOptions::device) matches no device.
     #[error("no device matches {wanted:?}; the devices are {}", .devices.join(", "))]
     NoSuchDevice {

@@ -6,6 +6,8 @@ use ash::vk;
 ///
 /// Throng needs Vulkan 1.3 and no extension. Vulkan 1.2 with `VK_KHR_dynamic_rendering` and `VK_KHR_synchronization2` will
 /// do as well, and their features are then given in `v13`.
+///
+/// No later version will require more, or set a feature outside these three structures in [`wanted`](Self::wanted).
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Features {

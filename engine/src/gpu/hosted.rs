@@ -66,11 +66,11 @@ impl std::fmt::Debug for HostDevice {
 
 impl Gpu {
     /// Works on an application's device, for [`Renderer::record`](crate::Renderer::record). It never takes a queue, and
-    /// destroys only what it made. [`GpuError::Unfit`] names every feature or limit that is missing.
+    /// destroys only what it made. [`GpuError::HostUnfit`] names every feature or limit that is missing.
     ///
     /// # Safety
     /// - The fields are what they say. Above all, no feature is in `enabled` that the device was not made with.
-    /// - The instance, the device and the pipeline cache outlive the result, its clones and its renderers.
+    /// - The `ash::Entry`, the instance, the device and the pipeline cache outlive the result, its clones and its renderers.
     pub unsafe fn from_host(host: &HostDevice) -> Result<Self, GpuError> {
         if host.physical_device == vk::PhysicalDevice::null() || host.device.handle() == vk::Device::null() {
             return Err(GpuError::Invalid { field: "the host's device", rule: "made, not null" });
@@ -79,9 +79,7 @@ impl Gpu {
         let adapter =
             Adapter::new(&host.instance, host.physical_device, &is_theirs, host.api_version, Some(host.enabled));
         if !adapter.info.lacks.is_empty() {
-            return Err(GpuError::Unfit {
-                devices: vec![format!("{}, as it was made,{}", adapter.info.name, adapter.lacking())],
-            });
+            return Err(GpuError::HostUnfit { lacks: adapter.info.lacks });
         }
         Ok(Self(Arc::new(Context {
             raw: if adapter.is_before_1_3 {

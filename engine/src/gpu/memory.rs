@@ -14,7 +14,7 @@ use super::context::Context;
 /// The size of the blocks that memory is pooled in. Anything larger has a block of its own.
 const BLOCK_BYTES: u64 = 16 << 20;
 
-/// Who reaches a piece of memory.
+/// Who reaches a piece of memory. An allocator has to serve each, so there will be no more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MemoryKind {
     /// The device alone.
@@ -41,6 +41,7 @@ pub struct MemoryRequest<'a> {
 
 /// What an [`Allocator`] gives.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Memory {
     /// What it is a part of.
     pub block: vk::DeviceMemory,
@@ -52,15 +53,24 @@ pub struct Memory {
     pub token: u64,
 }
 
+impl Memory {
+    /// From its fields.
+    pub fn new(block: vk::DeviceMemory, offset: u64, mapped: Option<NonNull<u8>>, token: u64) -> Self {
+        Self { block, offset, mapped, token }
+    }
+}
+
 // SAFETY: the mapping is this value's alone, and is good on any thread.
 unsafe impl Send for Memory {}
 // SAFETY: a shared reference only reads the address.
 unsafe impl Sync for Memory {}
 
-/// An application's own source of device memory, such as VMA or `gpu-allocator`.
+/// An application's own source of device memory, such as VMA or `gpu-allocator`. It is called while a renderer works, so it
+/// does not call one.
 ///
 /// # Safety
-/// What `allocate` returns meets the request, overlaps no other memory in use, and stays valid and mapped until it is freed.
+/// What `allocate` returns meets the request, overlaps no other memory in use, keeps `bufferImageGranularity` from its
+/// neighbours, and stays valid and mapped until it is freed.
 pub unsafe trait Allocator: Send + Sync {
     /// `None` if there is no room, which fails the frame with [`GpuError::OutOfMemory`].
     fn allocate(&self, request: &MemoryRequest) -> Option<Memory>;
@@ -123,8 +133,7 @@ unsafe impl Allocator for Pool {
         pool.tokens += 1;
         // SAFETY: the block is only bound and named, never freed or mapped.
         let block = unsafe { taken.memory() };
-        let memory =
-            Memory { block, offset: taken.offset(), mapped: taken.mapped_ptr().map(NonNull::cast), token: pool.tokens };
+        let memory = Memory::new(block, taken.offset(), taken.mapped_ptr().map(NonNull::cast), pool.tokens);
         pool.taken.insert(pool.tokens, taken);
         Some(memory)
     }

@@ -1,5 +1,6 @@
 //! All that a pose and a place are computed from: now, or as a copy from the last frame.
 
+use glam::UVec2;
 use throng_shaders::layout::{CharacterLook, MovedSlots, NONE};
 
 use super::{Crowd, Mirror};
@@ -43,12 +44,18 @@ pub(crate) struct Before {
     copies: Vec<(Buffer<u32>, Option<[Version; 2]>)>,
     /// The slots of the models that had actors.
     with_actors: Vec<usize>,
+    /// The scene's, as a view has it.
+    pub clock: UVec2,
 }
 
 impl Before {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         let copy = |name| Ok((Buffer::new(device, format!("last frame's {name}"), 0)?, None));
-        Ok(Self { copies: NAMES.into_iter().map(copy).collect::<Result<_, GpuError>>()?, with_actors: Vec::new() })
+        Ok(Self {
+            copies: NAMES.into_iter().map(copy).collect::<Result<_, GpuError>>()?,
+            with_actors: Vec::new(),
+            clock: UVec2::ZERO,
+        })
     }
 
     pub fn moment(&self) -> Moment<'_> {
@@ -60,7 +67,8 @@ impl Before {
     }
 
     /// Copies the buffers that have changed. A crowd that only plays clips changes none.
-    pub fn keep(&mut self, frame: &mut Frame, crowd: Crowd) -> Result<(), GpuError> {
+    pub fn keep(&mut self, frame: &mut Frame, crowd: Crowd, clock: UVec2) -> Result<(), GpuError> {
+        self.clock = clock;
         for ((copy, versions), source) in self.copies.iter_mut().zip(crowd.buffers()) {
             copy.resize(source.bytes() as usize / size_of::<u32>())?;
             if *versions != Some([source.version(), copy.version()]) {

@@ -4,6 +4,7 @@ use throng_shaders::layout::MovedSlots;
 
 use super::physical::Physical;
 use super::replies::Replies;
+use super::stats::Readback;
 use super::viewing::Viewer;
 use crate::frame::Frame;
 use crate::gpu::{Buffer, Device, GpuError, Purpose};
@@ -103,13 +104,18 @@ impl Sequence {
     }
 
     /// What moves once a frame, but spends by what is seen. The first view decides.
-    pub(super) fn lead(&mut self, frame: &mut Frame, scene: &mut Scene, replies: &mut Replies) -> Result<(), GpuError> {
+    pub(super) fn lead(
+        &mut self,
+        frame: &mut Frame,
+        scene: &mut Scene,
+        readback: &mut Readback,
+    ) -> Result<(), GpuError> {
         if std::mem::replace(&mut self.progress.has_view, true) {
             return Ok(());
         }
-        self.move_bodies(frame, scene, replies)?;
-        self.attach(frame, scene, replies)?;
-        self.move_cloth(frame, scene)
+        self.move_bodies(frame, scene, &mut readback.replies)?;
+        self.attach(frame, scene, &mut readback.replies)?;
+        self.move_cloth(frame, scene, readback)
     }
 
     /// Does what a frame without a view still owes, and keeps what the next frame's motion vectors start from.
@@ -120,7 +126,9 @@ impl Sequence {
         }
         self.before.take_if(|_| !self.progress.demand.motion);
         let Some(before) = &mut self.before else { return Ok(()) };
-        frame.group("finish", |frame| frame.pass("history", |frame| before.keep(frame, self.mirror.crowd())))
+        frame.group("finish", |frame| {
+            frame.pass("history", |frame| before.keep(frame, self.mirror.crowd(), scene.clock_words()))
+        })
     }
 
     /// The next frame owes nothing to the last.
@@ -206,10 +214,14 @@ impl Sequence {
         })
     }
 
-    fn move_cloth(&mut self, frame: &mut Frame, scene: &Scene) -> Result<(), GpuError> {
+    fn move_cloth(&mut self, frame: &mut Frame, scene: &Scene, readback: &Readback) -> Result<(), GpuError> {
         let Some(cloth) = &mut self.physical.cloth else { return Ok(()) };
         let around = self.physical.shared.around(self.mirror.crowd());
-        frame.pass("cloth", |frame| cloth.advance(frame, &around, &self.work.tally, scene))
+        frame.pass("cloth", |frame| {
+            cloth.advance(frame, &around, &self.work.tally, scene)?;
+            frame.read_back(&self.work.tally, &readback.cloth_tally);
+            Ok(())
+        })
     }
 
     /// With the frame's first G-buffer.

@@ -10,7 +10,8 @@ use crate::frame::{Frame, FrameResources};
 use crate::gpu::{Device, GpuError, HostBuffer};
 use crate::{MemoryUse, ModelId};
 
-/// The counts and times of one finished frame. If it had several views, what the device counted is the first one's.
+/// The counts and times of one finished frame. If it had several views, what the device counted is of the first that was
+/// not only for shadows.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct FrameStats {
@@ -85,6 +86,8 @@ type LevelCounters = [u32; COUNTERS as usize];
 /// Where a frame's counts come back to.
 pub(crate) struct Readback {
     tally: HostBuffer,
+    /// That of the view which moved the cloth.
+    pub(super) cloth_tally: HostBuffer,
     particles: HostBuffer,
     /// Selection's counters from filling, and each model's levels among them.
     counters: HostBuffer,
@@ -99,6 +102,7 @@ impl Readback {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
             tally: HostBuffer::for_readback(device, "tally readback", size_of::<Tally>())?,
+            cloth_tally: HostBuffer::for_readback(device, "cloth count readback", size_of::<Tally>())?,
             particles: HostBuffer::for_readback(device, "particle count readback", size_of::<ParticleCounts>())?,
             counters: HostBuffer::for_readback(device, "level count readback", 0)?,
             models: Vec::new(),
@@ -111,6 +115,7 @@ impl Readback {
     /// A pass that does not run leaves zeros.
     pub fn clear(&mut self) {
         self.tally.mapped_mut().fill(0);
+        self.cloth_tally.mapped_mut().fill(0);
         self.particles.mapped_mut().fill(0);
         self.models.clear();
     }
@@ -167,7 +172,7 @@ impl Readback {
             lights: tally.lights.min(self.most_lights),
             dropped_lights: tally.lights.saturating_sub(self.most_lights),
             unsorted_layers: tally.layers.saturating_sub(self.most_layers),
-            cloths: tally.cloths,
+            cloths: bytemuck::pod_read_unaligned::<Tally>(self.cloth_tally.mapped()).cloths,
             particles: particles.live,
             dropped_particles: particles.dropped,
             ..*recorded

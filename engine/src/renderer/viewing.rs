@@ -30,6 +30,13 @@ pub(crate) enum Output<'a> {
     Shadows(&'a [Image], DepthUse),
 }
 
+impl Output<'_> {
+    /// Only such a view has a [`Viewer`] of its own. The others use nothing of one that lasts.
+    fn has_pixels(&self) -> bool {
+        matches!(self, Self::Picture(..) | Self::Composed(_))
+    }
+}
+
 /// What a view keeps from frame to frame.
 pub(crate) struct Viewer {
     pub id: u32,
@@ -60,10 +67,12 @@ impl Sequence {
         output: &Output,
         readback: &mut Readback,
     ) -> Result<(), GpuError> {
-        self.turn_to(frame.device, plan.id)?;
+        if output.has_pixels() {
+            self.turn_to(frame.device, plan.id)?;
+        }
         frame.group("prepare", |frame| {
             frame.pass("upload", |frame| self.fit(frame, scene, &mut plan, budget, output))?;
-            self.lead(frame, scene, &mut readback.replies)?;
+            self.lead(frame, scene, readback)?;
             self.recall(frame, scene, &plan)
         })?;
         frame.group("animate", |frame| self.animate(frame, &plan))?;
@@ -78,7 +87,7 @@ impl Sequence {
         }
         frame.group("finish", |frame| {
             frame.pass("read back", |frame| {
-                if !matches!(output, Output::Skinned) {
+                if output.has_pixels() {
                     let seen = (&plan.view, &self.mirror.view, &self.viewer.canvas.gbuffer);
                     readback.replies.read_pixels(frame, seen, plan.target_size, scene)?;
                 }
@@ -86,9 +95,16 @@ impl Sequence {
                 if is_first { readback.read_counts(frame, self) } else { Ok(()) }
             })
         })?;
-        (self.viewer.last, self.viewer.frame) = (plan.motion.then_some(plan.view), self.frames);
-        self.viewer.canvas.effects.temporal.iter_mut().for_each(|temporal| temporal.advance());
+        if output.has_pixels() {
+            (self.viewer.last, self.viewer.frame) = (plan.motion.then_some(plan.view), self.frames);
+            self.viewer.canvas.effects.temporal.iter_mut().for_each(|temporal| temporal.advance());
+        }
         Ok(())
+    }
+
+    /// Whether a view with pixels has had this id in this frame.
+    pub fn has_drawn(&self, id: u32) -> bool {
+        self.other_viewers.iter().chain([&self.viewer]).any(|viewer| (viewer.id, viewer.frame) == (id, self.frames))
     }
 
     /// Makes that view's the current one.
@@ -138,9 +154,11 @@ impl Sequence {
             )?,
             Output::Skinned | Output::Shadows(..) => (),
         }
-        if let Some(last) = &self.viewer.last {
+        if let Some(last) = self.viewer.last.as_ref().filter(|_| output.has_pixels()) {
             plan.view = view::following(plan.view, last);
-            plan.frozen.iter_mut().for_each(|frozen| frozen.then = last.now);
+        }
+        if let Some(before) = &self.before {
+            plan.frozen.iter_mut().chain([&mut plan.view]).for_each(|view| view.then = before.clock);
         }
         // Views that take turns share the buffers, which therefore suit all of this frame's and the last one's.
         let [now, then] = [&mut self.progress.demand, &mut self.last_demand];
@@ -159,7 +177,7 @@ impl Sequence {
             Some(before) => frame.pass("upload", |frame| before.forget(frame, &mut self.mirror, &born)),
             None if plan.motion => {
                 let before = self.before.insert(Before::new(frame.device)?);
-                frame.pass("upload", |frame| before.keep(frame, self.mirror.crowd()))
+                frame.pass("upload", |frame| before.keep(frame, self.mirror.crowd(), plan.view.now))
             }
             None => Ok(()),
         }

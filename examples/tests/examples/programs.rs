@@ -68,8 +68,9 @@ fn the_wall_hides_a_part_of_the_crowd_and_the_crowd_a_part_of_the_wall() {
 }
 
 #[test]
-fn the_application_s_pipeline_sees_colours_and_motion() {
+fn the_application_s_pipeline_sees_colours_materials_and_motion() {
     let picture = run(env!("CARGO_BIN_EXE_skinned"), &[], "skinned.png").1.unwrap();
     let [moving, still] = [is_red, is_green].map(|is| count(&picture, |_, pixel| is(pixel)));
-    assert!(moving > 100 && still > 1000, "{moving}, {still}");
+    let hair = count(&picture, |_, [red, green, blue]| red > 180 && green > 160 && blue < 20);
+    assert!(moving > 100 && still > 1000 && (500..3000).contains(&hair), "{moving}, {still}, {hair}");
 }

@@ -28,9 +28,12 @@ struct ThrongVertex {
     bool is_hidden;
     // The character's slot.
     uint character;
+    // Its place in Model::materials; the strongest one, where a coarse level has merged several. ~0u for none, and from
+    // place 255 on.
+    uint material;
 };
 
-// What follows is how the buffers are laid out. Later versions may add to it, so prefer the two functions at the end.
+// Of what follows, only bindings 0 to 2 and the two functions at the end stay the same in later versions.
 struct ThrongInstance { uint character; uint skinned_offset; };
 struct ThrongSkinnedVertex { vec3 position; uint normal; };
 struct ThrongCharacterTransform { vec3 position; uint pad0; vec4 rotation; vec3 scale; uint pad1; };
@@ -110,6 +113,7 @@ ThrongVertex throng_vertex(uint instance_index, uint vertex, vec3 origin) {
     v.emission = vec3(uvec3(details.glow) >> uvec3(0, 9, 18) & 511u) * exp2(float(details.glow >> 27) - 24.0) * details.glow_scale;
     v.is_unlit = (attributes.surface & 1u << 25) != 0u;
     v.character = instance.character;
+    v.material = (details.owner >> 8 & 255u) - 1u;
     return v;
 }
 

@@ -1,0 +1,75 @@
+//! Several views of a frame, and what an application does between them.
+
+use super::*;
+
+#[test]
+fn characters_out_of_view_cast_into_the_application_s_maps_at_both_depths() {
+    validated(30, |rig| {
+        let away = View::new(Camera::looking_at(vec3(0.0, 1.0, 5.0), vec3(0.0, 1.0, 9.0)));
+        let mut sun = Camera::looking_at(vec3(4.0, 9.0, 6.0), vec3(0.0, 1.0, -1.5)).orthographic(12.0);
+        sun.far_m = 30.0;
+        for (order, size) in ORDERS.into_iter().flat_map(|order| [(order, [256; 2]), (order, [400, 200])]) {
+            let (shadow, [_, map]) =
+                (ShadowView::new(View::new(sun).clip_from_world(size, order), size), rig.blank(size, order));
+            rig.frame(|frame, _| unsafe {
+                frame.cast_shadows(&away, SIZE, &[(shadow, map.lend(Layout::GENERAL))], order)
+            })
+            .unwrap();
+            assert_same_depth(&unsafe { map.read() }.unwrap(), &rig.own_depth(&away, Some(shadow), order));
+            assert_eq!(rig.renderer.stats().visible, 0);
+        }
+    });
+}
+
+#[test]
+fn the_views_of_one_frame_are_what_each_is_alone_with_frames_in_flight() {
+    validated(40, |rig| {
+        let (mut views, whole) = (
+            [camera(), Camera::looking_at(vec3(8.0, 2.0, -3.0), Vec3::Y)].map(View::new),
+            rig.target([SIZE[0], 2 * SIZE[1]]),
+        );
+        views[1].id = 7;
+        for _ in 0..4 {
+            rig.scene.advance(Duration::from_millis(70));
+            let part = |frame: &mut Recording, at: u32| unsafe {
+                frame.draw_part(&views[at as usize], &whole.lend(Layout::GENERAL), [0, at * SIZE[1]], SIZE)
+            };
+            rig.begin(|frame, _| (0..2).try_for_each(|at| part(frame, at))).unwrap();
+        }
+        let (both, alone) = (unsafe { whole.read::<[u8; 4]>() }.unwrap(), views.map(|view| rig.picture(&view)));
+        let differing = both.iter().zip(alone.concat()).filter(|(a, b)| (0..3).any(|at| a[at].abs_diff(b[at]) > 1));
+        assert!(differing.count() == 0 && alone[0] != alone[1]);
+    });
+}
+
+#[test]
+fn an_application_s_commands_move_characters_into_view_and_set_their_parameters() {
+    validated(100, |rig| {
+        let (host, view, hero) = (rig.host, View::new(camera()), rig.crowd[25]);
+        rig.crowd.iter().for_each(|&it| rig.scene.set_position(it, Vec3::X * 900.0).unwrap());
+        let layer = Layer::new("body").state(State::clip("walking", "Walk")).state(State::clip("waving", "Wave"));
+        let desc = GraphDesc::new()
+            .parameter(Parameter::trigger("wave"))
+            .layer(layer.transition(Transition::new("walking", "waving").when("wave")));
+        rig.scene.start_graph(hero, &Graph::new(CHARACTER.model(), &desc).unwrap(), 0.0).unwrap();
+        rig.picture(&view);
+        assert_eq!(rig.renderer.stats().visible, 0);
+
+        let (place, wave) =
+            (Pipeline::compute(host, &EXAMPLES_CIRCLE_COMP).unwrap(), rig.scene.parameter_index(hero, "wave").unwrap());
+        let written = rig.frame(|frame, commands| unsafe {
+            let buffers = frame.characters()?;
+            place.bind(commands, &[buffers.transforms], &[0, 100, 2f32.to_bits()]).unwrap();
+            host.lent.device.cmd_dispatch(commands, 2, 1, 1);
+            host.lent.device.cmd_update_buffer(commands, buffers.parameters, 4 * u64::from(wave), &1f32.to_ne_bytes());
+            frame.skin(&view, SIZE, &[], false).map(|_| frame.characters().is_err())
+        });
+        assert!(written.unwrap() && rig.renderer.stats().visible == 100);
+        rig.scene.advance(Duration::from_millis(50));
+        let (states, places) = (rig.scene.read_states(hero).unwrap(), rig.scene.read_transforms(&[hero]).unwrap());
+        // A frame without a view answers too.
+        rig.frame(|_, _| Ok(())).unwrap();
+        assert_eq!(&*states.get().unwrap().unwrap()[0], "waving");
+        assert!(places.get().unwrap().unwrap()[0].position.xz().abs_diff_eq(vec2(2.0, 0.0), 1e-2));
+    });
+}
