@@ -67,6 +67,7 @@ fn attachment(device: &wgpu::Device, format: TextureFormat, usage: TextureUsages
         format,
         usage: usage | TextureUsages::RENDER_ATTACHMENT,
         view_formats: &[],
+        texture_binding_view_dimension: None,
     });
     texture.create_view(&Default::default())
 }
