@@ -13,13 +13,16 @@ const AREA_SCATTER: f32 = 0.1;
 const SPARE_AREA_SCATTER: f32 = 0.075;
 /// The most that the mean colour may be off from any side but below, with the sun or against it.
 const COLOR_BIAS: f32 = 0.1;
+/// That is a mean over half the sky, and the fewer the faces, the more one sun differs from it.
+const SPARE_COLOR_BIAS: f32 = 0.085;
 /// Colours count as at least this bright: nobody tells two blacks apart.
 const DARKEST: f32 = 0.02;
 
 /// Whether a level that was made with `faces`, and is seen in `views`, is within all these bounds.
 pub(super) fn is_faithful(views: &[View], faces: usize) -> bool {
-    let scatter = if faces < SPARE_FACES { SPARE_AREA_SCATTER } else { AREA_SCATTER };
-    area_bias(views) <= AREA_BIAS && area_scatter(views) <= scatter && color_bias(views) <= COLOR_BIAS
+    let (scatter, color) =
+        if faces < SPARE_FACES { (SPARE_AREA_SCATTER, SPARE_COLOR_BIAS) } else { (AREA_SCATTER, COLOR_BIAS) };
+    area_bias(views) <= AREA_BIAS && area_scatter(views) <= scatter && color_bias(views) <= color
 }
 
 fn area_bias(views: &[View]) -> f32 {
@@ -81,5 +84,9 @@ mod tests {
         assert!(passes(|vertex| vertex.color *= 0.7));
         assert!(!passes(|vertex| vertex.position.x *= 0.9));
         assert!(!passes(|vertex| vertex.unlit = true));
+
+        let mut views = shade(&mut Rig::new(&model, &geometry).unwrap().1, &study.sights, &poses.typical);
+        views.iter_mut().for_each(|view| view.miss = view.sight.look * -0.092);
+        assert!(is_faithful(&views, SPARE_FACES) && !is_faithful(&views, SPARE_FACES - 1));
     }
 }
