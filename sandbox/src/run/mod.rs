@@ -1,5 +1,6 @@
 //! What every command that draws needs around its frames.
 
+#[cfg_attr(target_vendor = "apple", path = "no_capture.rs")]
 mod capture;
 pub mod headless;
 pub mod timing;
