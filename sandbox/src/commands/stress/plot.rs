@@ -66,7 +66,7 @@ fn curve(svg: &mut String, report: &Report) -> fmt::Result {
 fn bars(svg: &mut String, trial: &Trial) -> fmt::Result {
     let mut parts: Vec<_> = trial.parts().map(|(name, ms)| (name, ms.p50)).collect();
     parts.sort_by(|a, b| b.1.total_cmp(&a.1));
-    text(svg, [BARS_X - 110.0, BOX[2] - 10.0], "", &format!("Median ms at {} characters", grouped(trial.count)))?;
+    text(svg, [BARS_X - 110.0, BOX[2] - 10.0], "", &format!("Median ms in a crowd of {}", grouped(trial.count)))?;
     for (row, &(name, ms)) in parts.iter().take(MOST_BARS).enumerate() {
         let (y, width) = (BOX[2] + 4.0 + 25.0 * row as f64, 150.0 * ms / parts[0].1.max(1e-9));
         text(svg, [BARS_X - 8.0, y + 13.0], r#"text-anchor="end""#, name)?;

@@ -150,13 +150,13 @@ impl Report {
     /// The answer, in a sentence.
     pub fn verdict(&self) -> String {
         let budget = format!("{} ms in {}% of frames", self.budget_ms, self.percentile);
-        match (self.largest.map(grouped), self.stopped_by) {
+        match (self.largest.map(crowd_that_holds), self.stopped_by) {
             (None, Stop::Unfinished) => "Nothing was found before the search was stopped".to_owned(),
             (None, Stop::Memory) => "The scene does not fit the memory even without its crowd".to_owned(),
             (None, _) => format!("Even without its crowd, the scene does not hold {budget}"),
-            (Some(count), Stop::Budget) => format!("{count} characters hold {budget}"),
-            (Some(count), Stop::Memory) => format!("{count} characters hold {budget}, and more do not fit the memory"),
-            (Some(count), Stop::Most | Stop::Unfinished) => format!("At least {count} characters hold {budget}"),
+            (Some(holds), Stop::Budget) => format!("{holds} {budget}"),
+            (Some(holds), Stop::Memory) => format!("{holds} {budget}, and more do not fit the memory"),
+            (Some(holds), Stop::Most | Stop::Unfinished) => format!("At least {holds} {budget}"),
         }
     }
 
@@ -190,4 +190,8 @@ impl Report {
         }
         Ok(table.into_inner()?)
     }
+}
+
+fn crowd_that_holds(count: usize) -> String {
+    if count == 1 { "1 character holds".to_owned() } else { format!("{} characters hold", grouped(count)) }
 }
