@@ -1,15 +1,18 @@
 //! The sandbox as users run it.
 
 mod capture;
+mod clips;
 mod crowd;
 mod demo;
 mod look;
+mod models;
 mod motion;
 mod pixels;
 mod scene;
 mod screen;
 mod stress;
 mod window;
+mod world;
 
 use std::path::Path;
 use std::process::{Command, Output};

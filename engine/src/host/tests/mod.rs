@@ -16,6 +16,7 @@ mod kernels;
 mod lights;
 mod materials;
 mod motion;
+mod odd_rigs;
 mod outfits;
 mod particles;
 mod pictures;

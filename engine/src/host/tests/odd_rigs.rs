@@ -1,0 +1,1 @@
+//! Rigs with odd scales and degenerate geometry, from import to a drawn frame.

@@ -1,0 +1,1 @@
+//! Models whose materials are easy to get wrong.

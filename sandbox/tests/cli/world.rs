@@ -1,0 +1,1 @@
+//! Scenes that are far away, bright, bouncy or full of emitters.
