@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 
 use crate::desc::{BackgroundArgs, Look, SceneDesc};
-use crate::output::check_folder;
+use crate::files;
 use crate::values::{ending, size};
 
 #[derive(Args, Clone)]
@@ -119,8 +119,14 @@ impl DrawArgs {
         self.background.overrule(&mut desc.background);
     }
 
-    /// Whether the files that are to be written have folders.
-    pub fn check(&self) -> Result<()> {
-        [&self.screenshot, &self.capture, &self.trace].into_iter().flatten().try_for_each(|path| check_folder(path))
+    /// Claims the files that these flags write, and notes those that they read.
+    pub fn claim_files(&self) -> Result<()> {
+        let shaders = self.shaders.iter().flat_map(|folder| files::two_levels_of(folder));
+        for input in shaders.chain(self.background.sky.clone()) {
+            files::note_input(&input)?;
+        }
+        self.screenshot.iter().try_for_each(|path| files::claim("--screenshot", path))?;
+        self.capture.iter().try_for_each(|path| files::claim("--capture", path))?;
+        self.trace.iter().try_for_each(|path| files::claim("--trace", path))
     }
 }

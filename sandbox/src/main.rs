@@ -5,6 +5,7 @@ mod commands;
 mod desc;
 mod dice;
 mod extent;
+mod files;
 mod flags;
 mod library;
 mod output;

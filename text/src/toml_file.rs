@@ -50,6 +50,19 @@ pub fn parse<T: DeserializeOwned>(text: &str, what: &str, version: i64) -> Resul
     })
 }
 
+/// For a table whose `kind` decides its other keys: takes the value of one that this kind of `thing` needs.
+pub fn needed<T>(thing: &str, key: &str, value: &mut Option<T>) -> Result<T, String> {
+    value.take().ok_or_else(|| format!("this kind of {thing} needs a `{key}`"))
+}
+
+/// For the same table: fails if it has any key that its kind did not take.
+pub fn refuse_unused<const N: usize>(thing: &str, left_over: [Option<&str>; N]) -> Result<(), String> {
+    match left_over.into_iter().flatten().next() {
+        Some(key) => Err(format!("this kind of {thing} takes no `{key}`")),
+        None => Ok(()),
+    }
+}
+
 fn line_at(text: &str, offset: usize) -> String {
     format!("line {}: ", text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1)
 }

@@ -1,18 +1,80 @@
-//! Finding a model's parts by name.
+//! Finding a model's parts by name, and taking them out.
 
-use super::{Binding, Model, Part, PartId, UnknownName};
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::{Binding, Data, JointId, Model, Part, PartId, UnknownName};
 
 impl Model {
-    /// The parts whose mesh has this name, or that are rigid on a joint of this name. A glTF mesh makes one part for each
-    /// of its materials.
+    /// The joint that stands for a part in an editor's outline: the node that holds its mesh.
+    pub fn node_of(&self, part: &Part) -> Option<JointId> {
+        let is_instance = part.source.is_some_and(|source| source.instance.is_some());
+        match part.binding {
+            Binding::Rigid(joint) if is_instance => self.joints().get(joint.index())?.parent,
+            Binding::Rigid(joint) => Some(joint),
+            Binding::Skinned(_) => None,
+        }
+    }
+
+    fn names_of(&self, part: &Part) -> impl Iterator<Item = &str> {
+        let node = self.node_of(part).map(|joint| self.joints()[joint.index()].name.as_str());
+        node.into_iter().chain([self.meshes()[part.mesh.index()].name.as_str()]).filter(|name| !name.is_empty())
+    }
+
+    /// Every name that [`parts_named`](Self::parts_named) takes, once each.
+    pub fn part_names(&self) -> Vec<&str> {
+        let mut seen = HashSet::new();
+        self.parts().iter().flat_map(|part| self.names_of(part)).filter(|&name| seen.insert(name)).collect()
+    }
+
+    /// The parts whose [node](Self::node_of) or mesh has this name. A glTF mesh makes one part for each of its materials.
     pub fn parts_named(&self, name: &str) -> Result<Vec<PartId>, UnknownName> {
-        let names = |part: &Part| {
-            let joint =
-                if let Binding::Rigid(joint) = part.binding { Some(&self.joints()[joint.index()].name) } else { None };
-            joint.into_iter().chain([&self.meshes()[part.mesh.index()].name])
-        };
-        self.find("part", name, self.parts().iter().flat_map(names))?;
-        let named = self.parts().iter().enumerate().filter(|(_, part)| names(part).any(|own| own == name));
-        Ok(named.map(|(index, _)| PartId::new(index)).collect())
+        let named = self.parts().iter().enumerate().filter(|(_, part)| self.names_of(part).any(|own| own == name));
+        let parts: Vec<_> = named.map(|(index, _)| PartId::new(index)).collect();
+        if parts.is_empty() {
+            let known: Vec<_> = self.part_names().into_iter().map(str::to_owned).collect();
+            self.find("part", name, known.iter())?;
+        }
+        Ok(parts)
+    }
+
+    /// A copy that lacks these parts. Once it is prepared, they are in none of its detail levels and cost nothing to draw.
+    ///
+    /// The other parts keep their order and are numbered anew. Every other id stays valid.
+    #[must_use]
+    pub fn without_parts(&self, removed: &[PartId]) -> Self {
+        let removed: HashSet<_> = removed.iter().map(|part| part.index()).collect();
+        let kept = self.parts().iter().enumerate().filter(|(index, _)| !removed.contains(index));
+        let parts = kept.map(|(_, part)| part.clone()).collect();
+        Self(Arc::new(Data { parts, ..Data::clone(&self.0) }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+    use crate::model::{Joint, Mesh, ModelBuilder};
+    use crate::{PreparedModel, Transform};
+
+    #[test]
+    fn parts_that_are_taken_out_are_in_no_detail_level() {
+        let mut builder = ModelBuilder::new("knight");
+        for (node, mesh, height) in [("Helmet", "Cube.001", 50.0), ("Body", "Cube.002", 0.0)] {
+            let joint = builder.add_joint(Joint::new(node, None, Transform::at(Vec3::Y * height)));
+            let mesh = builder.add_mesh(Mesh::triangles(mesh, Vec3::AXES.to_vec(), vec![0, 1, 2]));
+            builder.add_part(Part::new(mesh, Binding::Rigid(joint)));
+        }
+        let knight = builder.build().unwrap();
+        let helmet = knight.parts_named("Helmet").unwrap();
+        assert_eq!(helmet, knight.parts_named("Cube.001").unwrap());
+
+        let bare = knight.without_parts(&helmet);
+        assert_eq!(bare.part_names(), ["Body", "Cube.002"]);
+        assert_eq!(bare.joints(), knight.joints());
+        assert!(bare.parts_named("Helmet").unwrap_err().to_string().contains("no part named \"Helmet\""));
+        let most_triangles = |model| PreparedModel::new(model).unwrap().levels().iter().map(|it| it.triangles).max();
+        assert_eq!([most_triangles(&knight), most_triangles(&bare)], [Some(2), Some(1)]);
     }
 }

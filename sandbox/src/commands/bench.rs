@@ -10,8 +10,9 @@ use throng::{Camera, Environment, Ground, Light, Play, PreparedModel, Quality, S
 use crate::cli::{BenchArgs, Viewpoint};
 use crate::desc::{Background, ModelDesc, PERSON};
 use crate::extent::Extent;
+use crate::files;
 use crate::library::{Library, clip_or_first};
-use crate::output::{check_folder, mib, print_json};
+use crate::output::{mib, print_json};
 use crate::run::timing::{Timed, percentile};
 use crate::run::{self, Tools};
 use crate::stage::{add_model, environment, human_scale, time_of};
@@ -62,7 +63,7 @@ fn lamp(index: u32, width_m: f32) -> Light {
 
 pub fn run(args: &BenchArgs) -> Result<()> {
     let started = Instant::now();
-    args.mask.iter().try_for_each(|path| check_folder(path))?;
+    args.mask.iter().try_for_each(|path| files::claim("--mask", path))?;
     let measure = |tools: &Tools, host: &mut throng::Headless| {
         tools.configure(host.settings_mut(), &args.draw.look, Quality::Plain)?;
         let (mut scene, model) =
@@ -80,7 +81,7 @@ pub fn run(args: &BenchArgs) -> Result<()> {
             timed.extend((frame >= args.warmup).then_some(time));
         }
         if let Some(path) = &args.mask {
-            host.read_mask()?.save_png(path)?;
+            files::write_png(path, &host.read_mask()?)?;
         }
         run::save_screenshot(host, &args.draw)?;
         let (mut report, device) = (summarise(&timed), host.renderer().gpu().info());

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use throng::model::{AlphaMode, Material, Mesh};
+use throng::model::{AlphaMode, Material, Mesh, Part};
 use throng::{DetailLevel, Model, PreparedModel};
 
 use crate::cli::InspectArgs;
@@ -13,7 +13,7 @@ use crate::library::importer;
 use crate::output::{plain, print, print_json};
 
 /// The lists of the report, in the order that the text shows them.
-const LISTS: [&str; 8] = ["meshes", "joints", "clips", "morphs", "materials", "images", "lights", "levels"];
+const LISTS: [&str; 9] = ["parts", "meshes", "joints", "clips", "morphs", "materials", "images", "lights", "levels"];
 
 pub fn run(args: &InspectArgs) -> Result<()> {
     let model = importer(args.files.asset_root.as_deref()).load(&args.file)?;
@@ -28,6 +28,17 @@ pub fn run(args: &InspectArgs) -> Result<()> {
 /// With the digits that a float has, not those of the double that it widens to.
 fn short(value: f32) -> f64 {
     value.to_string().parse().unwrap_or_default()
+}
+
+/// A scene's `hidden_meshes` takes either of its two names.
+fn describe_part(model: &Model, part: &Part) -> Value {
+    let mesh = &model.meshes()[part.mesh.index()];
+    let node = model.node_of(part).map(|joint| &model.joints()[joint.index()]);
+    json!({
+        "name": node.map_or(&mesh.name, |node| &node.name),
+        "mesh": part.mesh.index(),
+        "mesh_name": mesh.name,
+    })
 }
 
 fn describe_mesh(mesh: &Mesh) -> Value {
@@ -69,6 +80,7 @@ fn describe(model: &Model) -> Value {
         "version": 1,
         "name": model.name(),
         "bounds": extent.map(|extent| [extent.low, extent.high].map(|corner| corner.to_array().map(short))),
+        "parts": list(model.parts(), |part| describe_part(model, part)),
         "meshes": list(model.meshes(), describe_mesh),
         "joints": list(model.joints(), |joint| json!({ "name": joint.name, "parent": joint.parent.map(|parent| parent.index()) })),
         "clips": list(model.clips(), |clip| json!({ "name": clip.name, "duration_s": short(clip.duration_s()), "tracks": clip.tracks.len() })),

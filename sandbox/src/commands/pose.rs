@@ -2,13 +2,14 @@
 
 use std::fmt::Write;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use serde::Serialize;
 use throng::glam::{Mat3A, Vec3};
 use throng::model::{Binding, ClipId, Part, Topology};
 use throng::{Model, Play, PosedModel, PreparedModel, Spawn};
 
 use crate::cli::{Moment, PoseArgs, wrong_call};
+use crate::files;
 use crate::flags::DeviceArgs;
 use crate::library::{find_clip, import, importer};
 use crate::output::{plain, print_json};
@@ -45,7 +46,9 @@ pub fn run(args: &PoseArgs) -> Result<()> {
     if args.output.is_some() && args.at.len() != 1 {
         wrong_call("--output takes one pose, so give --at once");
     }
+    args.output.iter().try_for_each(|path| files::claim("--output", path))?;
     let model = import(&args.file, &importer(args.files.asset_root.as_deref()))?;
+    files::all_inputs_are_noted();
     let resolve =
         |Moment(at): &Moment| at.as_ref().map(|(clip, time_s)| Ok((find_clip(&model, clip)?, *time_s))).transpose();
     let moments: Vec<_> = args.at.iter().map(resolve).collect::<Result<_>>()?;
@@ -65,9 +68,7 @@ pub fn run(args: &PoseArgs) -> Result<()> {
         bail!("{}: pose {} is too large for 32-bit numbers; check its scales", plain(model.name()), at + 1);
     }
     match &args.output {
-        Some(path) => {
-            std::fs::write(path, obj(&model, &poses[0])?).map_err(|error| anyhow!("{}: {error}", path.display()))
-        }
+        Some(path) => files::write(path, obj(&model, &poses[0])?.as_bytes()),
         None => print_json(&Report { poses: poses.iter().map(|pose| describe(&model, pose)).collect() }),
     }
 }

@@ -4,8 +4,9 @@ use anyhow::{Result, ensure};
 
 use crate::cli::{CastArgs, CrowdArgs, Demo, DemoArgs, RunArgs, ViewArgs, wrong_call};
 use crate::desc::{CrowdDesc, Formation, ModelDesc, MotionDesc, PERSON, SceneFile};
+use crate::files;
 use crate::flags::ShowArgs;
-use crate::output::{check_folder, shown};
+use crate::output::shown;
 use crate::run::{self, Tools};
 use crate::window;
 
@@ -75,8 +76,9 @@ pub fn run(args: &RunArgs) -> Result<()> {
 fn show(mut file: SceneFile, args: &ShowArgs) -> Result<()> {
     args.draw.overrule(&mut file.desc);
     file.begin_editing();
+    file.note_inputs()?;
     if let Some(path) = &args.save {
-        check_folder(path)?;
+        files::claim_scene("--save", path)?;
         ensure!(!file.would_overwrite(path), "{} holds something else; remove that, or name another file", shown(path));
     }
     Tools::with(&args.draw, args.renderdoc, |tools| {

@@ -60,7 +60,7 @@ pub struct BackgroundArgs {
     exposure: Option<f32>,
     /// An equirectangular picture that takes the place of the sky and the sun
     #[arg(long, value_name = "FILE.hdr")]
-    sky: Option<PathBuf>,
+    pub sky: Option<PathBuf>,
     /// Makes the sun white and this strong, and its sky to match; the default daylight is about 3
     #[arg(long, value_name = "LUX", value_parser = not_negative, allow_negative_numbers = true)]
     sun: Option<f32>,

@@ -7,7 +7,8 @@ use throng_text::toml_file;
 
 use super::mistake::Mistake;
 use super::{SceneDesc, patch};
-use crate::output::{folder_of, plain, shown, write_atomically};
+use crate::files::{self, folder_of};
+use crate::output::{plain, shown};
 
 const VERSION: i64 = 1;
 const WHAT: &str = "a scene file";
@@ -48,12 +49,18 @@ impl SceneFile {
     }
 
     pub fn load(path: &Path) -> Result<Self> {
+        files::note_scene(path)?;
         let read = toml_file::read(path, WHAT).map_err(anyhow::Error::msg).and_then(|text| Self::from_text(&text));
         let mut file = read.map_err(|error| anyhow!("{}: {error}", shown(path)))?;
         let folder = path.parent().unwrap_or(Path::new(""));
         file.desc.map_paths(|named| folder.join(named.to_string_lossy().replace('\\', "/")));
         let has_windows_lines = std::fs::read(path).is_ok_and(|bytes| bytes.contains(&b'\r'));
         Ok(Self { path: Some(path.to_owned()), has_windows_lines, kept: file.desc.clone(), ..file })
+    }
+
+    /// Notes every file that it names as an input, whether or not building the scene reads it.
+    pub fn note_inputs(&self) -> Result<()> {
+        self.desc.paths().iter().try_for_each(|path| files::note_input(path))
     }
 
     /// What has been changed so far, as by flags, does not count as an edit.
@@ -90,7 +97,7 @@ impl SceneFile {
     /// It is that file from then on.
     pub fn save(&mut self, path: &Path) -> Result<()> {
         let text = self.text_for(path)?;
-        write_atomically(path, text.replace('\n', if self.has_windows_lines { "\r\n" } else { "\n" }).as_bytes())?;
+        files::write_scene(path, &text.replace('\n', if self.has_windows_lines { "\r\n" } else { "\n" }))?;
         (self.text, self.path, self.kept) = (text, Some(path.to_owned()), self.desc.clone());
         Ok(())
     }

@@ -11,6 +11,7 @@ mod mistake;
 mod model;
 mod motion;
 mod patch;
+mod piece;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -23,8 +24,9 @@ pub use formation::Formation;
 pub use light::{LightDesc, LightKind};
 pub use look::Look;
 pub use mistake::{At, cause_of, find, require};
-pub use model::{ModelDesc, Piece};
+pub use model::ModelDesc;
 pub use motion::{Choice, MotionDesc};
+pub use piece::Piece;
 use serde::{Deserialize, Serialize};
 use throng::effect::{Body, ClothDesc, Emitter, Physics, Sprite};
 
@@ -69,14 +71,21 @@ pub struct SceneDesc {
 
 impl SceneDesc {
     /// Changes every path that is of a file.
-    fn map_paths(&mut self, change: impl Fn(&Path) -> PathBuf) {
-        let change = |path: &Path| if built_in_name(path).is_some() { path.to_owned() } else { change(path) };
+    fn map_paths(&mut self, mut change: impl FnMut(&Path) -> PathBuf) {
+        let mut change = |path: &Path| if built_in_name(path).is_some() { path.to_owned() } else { change(path) };
         let of_models = self.models.values_mut().flat_map(ModelDesc::paths);
         let of_crowds = self.crowds.values_mut().flat_map(CrowdDesc::paths);
         of_models.chain(of_crowds).chain(&mut self.background.sky).for_each(|path| *path = change(path));
         for emitter in self.emitters.values_mut() {
             emitter.sprite = emitter.sprite.as_ref().and_then(Sprite::name).map(|path| Sprite::named(change(path)));
         }
+    }
+
+    /// Every path that is of a file.
+    fn paths(&self) -> Vec<PathBuf> {
+        let mut paths = Vec::new();
+        self.clone().map_paths(|path| paths.push_mut(path.to_owned()).clone());
+        paths
     }
 
     /// Whether any crowd carries an item that `holds` is true of.

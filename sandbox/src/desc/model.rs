@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use throng::glam::Vec3;
 
-use super::MotionDesc;
+use super::{MotionDesc, Piece};
 
 #[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
@@ -20,16 +19,9 @@ pub struct ModelDesc {
     pub dual_quaternion: bool,
     /// Makes one more clip, which its crowds play unless they name others.
     pub motion: Option<MotionDesc>,
+    /// Names of nodes or meshes, which are taken out before the detail levels are made.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hidden_meshes: Vec<String>,
-}
-
-/// A plain solid. Colours are linear, and `glow` is the light that it gives off.
-#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
-#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
-pub enum Piece {
-    Capsule { from: Vec3, to: Vec3, radius_m: f32, color: Option<Vec3>, glow: Option<Vec3> },
-    Box { center: Vec3, size_m: Vec3, color: Option<Vec3>, glow: Option<Vec3> },
 }
 
 impl ModelDesc {

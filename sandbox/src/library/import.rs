@@ -8,15 +8,18 @@ use throng::import::Importer;
 use throng::model::ClipId;
 use throng_text::{quoted, suggestion};
 
+use crate::files::note_input;
 use crate::output::plain;
 
 pub fn importer(asset_root: Option<&Path>) -> Importer {
     asset_root.into_iter().fold(Importer::new(), Importer::asset_root)
 }
 
-/// Imports a file, and prints its warnings.
+/// Imports a file, notes it and its side files as inputs that no output may replace, and prints its warnings.
 pub fn import(path: &Path, importer: &Importer) -> Result<Model> {
+    note_input(path)?;
     let model = importer.load(path)?;
+    model.side_files().iter().try_for_each(|side_file| note_input(side_file))?;
     for warning in model.warnings() {
         eprintln!("warning: {}: {}", plain(model.name()), plain(warning));
     }

@@ -3,6 +3,7 @@
 mod bones;
 pub mod built_in;
 mod figure;
+mod hidden;
 mod import;
 mod motion;
 mod pictures;
@@ -22,6 +23,7 @@ use throng::model::{Image, Skinning};
 use throng::{Atmosphere, Model, PreparedModel, Progress, Sky};
 
 use crate::desc::{At, ModelDesc, Script, built_in_name};
+use crate::files::note_input;
 use crate::output::shown;
 
 /// Of the work on a model, the share that is importing it.
@@ -88,7 +90,7 @@ impl Library {
     }
 
     pub fn model(&self, desc: &ModelDesc) -> Result<PreparedModel> {
-        let key = ModelDesc { scale: None, hidden_meshes: Vec::new(), ..desc.clone() };
+        let key = ModelDesc { scale: None, ..desc.clone() };
         self.models.get(key, &self.read, |files| {
             let [reading, preparing] = lock(&self.progress).push_mut(Default::default()).clone();
             let importer = importer(self.asset_root.as_deref()).progress(reading);
@@ -114,6 +116,7 @@ impl Library {
             if model.parts().is_empty() {
                 model = bones::with_bones(&model)?;
             }
+            model = hidden::without(model, &desc.hidden_meshes).at(&["hidden_meshes"])?;
             if desc.dual_quaternion {
                 model = model.with_skinning(Skinning::DualQuaternion);
             }
@@ -127,12 +130,12 @@ impl Library {
     }
 
     pub fn graph(&self, path: &Path) -> Result<GraphDesc> {
-        built_in_name(path).map_or_else(|| Ok(GraphDesc::load(self.noted(path))?), built_in::graph)
+        built_in_name(path).map_or_else(|| Ok(GraphDesc::load(self.noted(path)?)?), built_in::graph)
     }
 
     pub fn picture(&self, path: &Path) -> Result<Image> {
         let read = || -> Result<_> {
-            Ok(image::ImageReader::open(self.noted(path))?.with_guessed_format()?.decode()?.into_rgba8())
+            Ok(image::ImageReader::open(self.noted(path)?)?.with_guessed_format()?.decode()?.into_rgba8())
         };
         let named =
             |pixels: image::RgbaImage| Image::new(shown(path), pixels.width(), pixels.height(), pixels.into_raw());
@@ -156,8 +159,8 @@ impl Library {
         sky.inspect(|_| self.skies.keep_only(source))
     }
 
-    fn noted<'a>(&self, path: &'a Path) -> &'a Path {
+    fn noted<'a>(&self, path: &'a Path) -> Result<&'a Path> {
         lock(&self.read).push(Stamp::of(path));
-        path
+        note_input(path).map(|()| path)
     }
 }

@@ -6,6 +6,8 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 
+use crate::files::note_input;
+
 /// A file as it was at one time; it may have been missing.
 #[derive(Clone, PartialEq)]
 pub struct Stamp {
@@ -45,7 +47,8 @@ impl<K, V> Default for Shelf<K, V> {
 }
 
 impl<K: PartialEq, V: Clone> Shelf<K, V> {
-    /// `make` stamps each file before it reads it. The stamps go to `read` as well, even if it fails.
+    /// `make` stamps each file before it reads it. The stamps go to `read` as well, even if it fails, and their files are
+    /// noted as inputs.
     pub fn get(&self, key: K, read: &Mutex<Vec<Stamp>>, make: impl FnOnce(&mut Vec<Stamp>) -> Result<V>) -> Result<V> {
         let is_fresh = |item: &&mut Item<K, V>| item.key == key && item.files.iter().all(|stamp| stamp.now() == *stamp);
         if let Some(item) = lock(&self.0).iter_mut().find(is_fresh) {
@@ -56,6 +59,7 @@ impl<K: PartialEq, V: Clone> Shelf<K, V> {
         let mut files = Vec::new();
         let made = make(&mut files);
         lock(read).extend_from_slice(&files);
+        files.iter().try_for_each(|stamp| note_input(&stamp.path))?;
         made.inspect(|value| lock(&self.0).push(Item { key, value: value.clone(), files, is_used: true }))
     }
 

@@ -8,7 +8,8 @@ use std::ptr::null;
 use anyhow::{Context, Result, anyhow, ensure};
 use renderdoc::{InputButton, OverlayBits, RenderDoc, V141};
 
-use crate::output::{shown, unused_name};
+use crate::files::{self, folder_of, unused_name};
+use crate::output::shown;
 
 /// Makes the Vulkan loader load RenderDoc's layer, if that is installed.
 const ENABLE: &str = "ENABLE_VULKAN_RENDERDOC_CAPTURE";
@@ -75,17 +76,28 @@ impl Capture {
             );
         };
         let path = path.map(Path::to_owned).or_else(|| (!self.is_guest).then(|| unused_name("throng", "rdc")));
-        let (path, number) = (path.map(|path| std::path::absolute(&path).unwrap_or(path)), api.get_num_captures());
-        path.iter().for_each(|path| api.set_capture_file_path_template(path.with_extension("")));
-        api.start_frame_capture(null(), null());
-        let outcome = draw();
-        api.end_frame_capture(null(), null());
-        let saved = api.get_capture(number).context("RenderDoc captured nothing").and_then(|(made, _)| {
-            // RenderDoc adds to the name, and the crate leaves a NUL on it.
-            let made = PathBuf::from(made.to_string_lossy().trim_end_matches('\0'));
-            let Some(path) = path else { return Ok(made) };
-            std::fs::rename(made, &path).map_err(|error| anyhow!("{}: {error}", shown(&path))).map(|()| path)
-        });
-        (outcome, saved)
+        let Some(path) = path.map(|path| std::path::absolute(&path).unwrap_or(path)) else { return record(api, draw) };
+        // RenderDoc chooses the end of its file's name and replaces whatever has that name, so it gets a folder to itself.
+        let drafts = match tempfile::tempdir_in(folder_of(&path)) {
+            Ok(drafts) => drafts,
+            Err(error) => return (draw(), Err(anyhow!("{}: {error}", shown(&path)))),
+        };
+        let usual_template = api.get_capture_file_path_template().to_owned();
+        api.set_capture_file_path_template(drafts.path().join("draft"));
+        let (outcome, draft) = record(api, draw);
+        api.set_capture_file_path_template(usual_template);
+        let saved = draft.and_then(|draft| files::write(&path, &std::fs::read(draft)?));
+        (outcome, saved.map(|()| path))
     }
+}
+
+/// Runs `draw`, and captures it to the file that RenderDoc chooses, which the second result names.
+fn record<T>(api: &mut RenderDoc<V141>, draw: impl FnOnce() -> T) -> (T, Result<PathBuf>) {
+    let number = api.get_num_captures();
+    api.start_frame_capture(null(), null());
+    let outcome = draw();
+    api.end_frame_capture(null(), null());
+    // The crate leaves a NUL on the name.
+    let made = api.get_capture(number).map(|(made, _)| PathBuf::from(made.to_string_lossy().trim_end_matches('\0')));
+    (outcome, made.context("RenderDoc captured nothing"))
 }

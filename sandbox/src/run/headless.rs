@@ -1,13 +1,13 @@
 //! Runs a scene without a window.
 
-use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use throng::{Headless, Hit};
 
 use super::{Tools, check_interrupt, progress_bar, save_screenshot};
 use crate::desc::SceneFile;
+use crate::files;
 use crate::flags::ShowArgs;
 use crate::output::{plain, shown};
 use crate::stage::Stage;
@@ -16,9 +16,12 @@ use crate::stage::Stage;
 const RECORDED_FRAMES: u32 = 120;
 
 pub fn run(file: &SceneFile, args: &ShowArgs, tools: &Tools) -> Result<()> {
-    args.record.iter().try_for_each(|folder| make_room(folder))?;
+    args.record.iter().try_for_each(|folder| files::claim_recording("--record", folder))?;
     tools.headless(|host| {
         let mut stage = tools.stage(host, file).map_err(|error| file.explain(error))?;
+        if let Some(folder) = &args.record {
+            std::fs::create_dir_all(folder).map_err(|error| anyhow!("{}: {error}", shown(folder)))?;
+        }
         args.save.iter().try_for_each(|path| file.clone().save(path))?;
         stage.warning().iter().for_each(|warning| eprintln!("warning: {warning}"));
         host.settings_mut().debug.frozen_camera = args.freeze_culling.then(|| stage.step_back());
@@ -38,7 +41,7 @@ fn draw(host: &mut Headless, stage: &mut Stage, frames: u32, args: &ShowArgs, to
         picked = args.pick.filter(|_| frame + 1 == frames).map(|pixel| stage.scene.pick(pixel));
         tools.capture.around(frame + 1 == frames, || Ok(host.draw(&mut stage.scene, &stage.orbit.camera())?))?;
         if let Some(folder) = &args.record {
-            host.read_picture()?.save_png(folder.join(format!("{frame:05}.png")))?;
+            files::write_png(&folder.join(files::frame_name(frame)), &host.read_picture()?)?;
         } else if stage.directors.iter().any(|director| director.reads_back()) {
             host.finish()?;
         }
@@ -53,17 +56,6 @@ fn draw(host: &mut Headless, stage: &mut Stage, frames: u32, args: &ShowArgs, to
         .and_then(|picked| picked.get()?.ok().copied())
         .iter()
         .for_each(|hit| eprintln!("picked {}", describe(hit, stage)));
-    Ok(())
-}
-
-/// An earlier recording would be written over, and its tail would pass for a part of this one.
-fn make_room(folder: &Path) -> Result<()> {
-    std::fs::create_dir_all(folder).map_err(|error| anyhow!("{}: {error}", shown(folder)))?;
-    ensure!(
-        !folder.join("00000.png").exists(),
-        "{} holds a recording already; remove that, or name another folder",
-        shown(folder)
-    );
     Ok(())
 }
 

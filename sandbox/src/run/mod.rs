@@ -16,6 +16,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use throng::{Gpu, Headless, Quality, Settings, Shaders, ValidationLog};
 
 use crate::desc::{Look, SceneFile};
+use crate::files;
 use crate::flags::{DeviceArgs, DrawArgs};
 use crate::library::Library;
 use crate::output::shown;
@@ -56,7 +57,7 @@ pub struct Tools<'a> {
 impl Tools<'_> {
     /// Runs `work`, and then writes the trace, however that ended.
     pub fn with<T>(args: &DrawArgs, renderdoc: bool, work: impl FnOnce(&Tools) -> Result<T>) -> Result<T> {
-        args.check()?;
+        args.claim_files()?;
         let capture = Capture::new(args.capture.clone(), renderdoc)?;
         // A second one does not wait for the frame to end.
         ctrlc::set_handler(|| {
@@ -83,7 +84,7 @@ impl Tools<'_> {
         look.applied_to(settings, default).map(|new| *settings = new)
     }
 
-    /// Does work that may load models, with a progress bar and an ear for Ctrl-C.
+    /// Loads all that the command reads, with a progress bar and an ear for Ctrl-C.
     pub fn wait_for<T: Send + 'static>(&self, work: impl FnOnce(&Library) -> Result<T> + Send + 'static) -> Result<T> {
         let library = self.library.clone();
         let (task, bar) = (Task::start(move || work(&library)), progress_bar(1000, "loading"));
@@ -95,7 +96,7 @@ impl Tools<'_> {
                 .for_each(|done| bar.set_position((done * 1000.0) as u64));
             std::thread::sleep(Duration::from_millis(2));
         }
-        task.wait()
+        task.wait().inspect(|_| files::all_inputs_are_noted())
     }
 
     /// Gives the host the file's look, and builds its scene.
@@ -121,7 +122,7 @@ pub fn compile_shaders(_: &std::path::Path) -> Result<Shaders> {
 
 pub fn save_screenshot(host: &mut Headless, args: &DrawArgs) -> Result<()> {
     if let Some(path) = &args.screenshot {
-        host.read_picture()?.save_png(path)?;
+        files::write_png(path, &host.read_picture()?)?;
         eprintln!("saved {}", shown(&std::path::absolute(path)?));
     }
     Ok(())

@@ -15,7 +15,8 @@ use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 use tracing_subscriber::registry::LookupSpan;
 use tracing_subscriber::util::SubscriberInitExt;
 
-use crate::output::{shown, write_atomically};
+use crate::files;
+use crate::output::shown;
 
 /// The newest are kept: of the host's, about 10,000 frames.
 const MOST_SLICES: usize = 500_000;
@@ -137,7 +138,7 @@ pub(super) fn save(path: &Path) -> Result<()> {
     });
     let events = names.into_iter().chain(host.iter().map(|slice| event(1, slice))).chain(on_device);
     let lines = Vec::from_iter(events.map(|event| event.to_string())).join(",\n");
-    write_atomically(path, format!("{{\"displayTimeUnit\": \"ms\", \"traceEvents\": [\n{lines}\n]}}\n").as_bytes())?;
+    files::write(path, format!("{{\"displayTimeUnit\": \"ms\", \"traceEvents\": [\n{lines}\n]}}\n").as_bytes())?;
     eprintln!("saved {}", shown(path));
     Ok(())
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use crate::files::two_levels_of;
 use crate::library::Stamp;
 
 const PERIOD: Duration = Duration::from_millis(250);
@@ -25,8 +26,7 @@ impl Watch {
 
     /// Adds the files in a folder and in those directly below it.
     pub fn add_folders(&mut self, folder: &Path) {
-        let list = |folder: &Path| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        self.add(list(folder).flat_map(|below| list(&below).chain([below])).map(|path| Stamp::of(&path)));
+        self.add(two_levels_of(folder).map(|path| Stamp::of(&path)));
     }
 
     /// Those that have changed, once none is still being written.

@@ -12,9 +12,10 @@ use throng::{Environment, Quality};
 use super::clock::Clock;
 use super::watch::Watch;
 use crate::desc::{Background, CrowdDesc, ModelDesc, SceneFile};
+use crate::files::{all_inputs_are_noted, unused_name};
 use crate::flags::DrawArgs;
 use crate::library::{Library, Stamp};
-use crate::output::{shown, unused_name};
+use crate::output::shown;
 use crate::stage::{Stage, Venue, environment};
 use crate::task::Task;
 use crate::values::typed_path;
@@ -156,6 +157,7 @@ impl Workbench {
         let read = SceneFile::load(path).and_then(|mut file| {
             self.flags.overrule(&mut file.desc);
             file.begin_editing();
+            file.note_inputs()?;
             keeps_edits.then(|| file.keep_edits(&self.file)).transpose()?;
             self.file = file;
             Ok(format!("read {}", shown(path)))
@@ -216,6 +218,7 @@ impl Workbench {
         self.reloading.take_if(|_| !self.must_build).into_iter().for_each(|news| self.tell(Ok(news)));
         stage.warning().into_iter().for_each(|warning| self.tell(Ok(format!("warning: {warning}"))));
         (self.stage, self.lighting) = (stage, None);
+        all_inputs_are_noted();
         self.set_running(file);
         Ok(())
     }

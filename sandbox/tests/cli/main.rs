@@ -4,17 +4,20 @@ mod capture;
 mod clips;
 mod crowd;
 mod demo;
+mod files;
 mod look;
 mod models;
 mod motion;
+mod parts;
 mod pixels;
 mod scene;
 mod screen;
+mod standing;
 mod stress;
 mod window;
 mod world;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use serde_json::Value;
@@ -63,6 +66,27 @@ fn read(folder: &TempDir, name: &str) -> String {
 
 fn write(folder: &TempDir, name: &str, text: &str) {
     std::fs::write(folder.path().join(name), text).unwrap();
+}
+
+/// One of the inputs that the engine's tests keep.
+fn input(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../engine/tests/inputs").join(name)
+}
+
+/// The text of one of their scenes, with the way to the corpus from any folder.
+fn corpus_scene(name: &str) -> String {
+    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus");
+    assert!(corpus.is_dir(), "there is no corpus at {}", corpus.display());
+    let text = std::fs::read_to_string(input("scenes").join(name)).unwrap();
+    text.replace("../../corpus", &corpus.to_string_lossy().replace('\\', "/"))
+}
+
+/// Presses Ctrl-C, and waits for the status that says so.
+#[cfg(unix)]
+#[track_caller]
+fn interrupt(running: &mut std::process::Child) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", running.id())]).status().unwrap().success());
+    assert_eq!(running.wait().unwrap().code(), Some(130));
 }
 
 /// The limit only keeps a broken sandbox from hanging the tests.

@@ -78,8 +78,7 @@ fn ctrl_c_keeps_what_was_measured() {
     let mut running =
         sandbox(&folder, &format!("stress --model tetra.obj --budget-ms 1e6 --frames 30 {QUICK}")).spawn().unwrap();
     eventually("a trial", || read(&folder, "stress.svg").contains("At least").then_some(()));
-    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", running.id())]).status().unwrap();
-    assert_eq!(running.wait().unwrap().code(), Some(130));
+    super::interrupt(&mut running);
     let report: Value = serde_json::from_str(&read(&folder, "stress.json")).unwrap();
     assert!(report["stopped_by"] == "unfinished" && report["trials"][0]["frames"] == 30, "{report}");
     write(&folder, "whole.json", &report.to_string().replace("unfinished", "budget"));

@@ -1,14 +1,16 @@
 //! `stress`: the largest crowd that holds a frame budget.
 
 pub mod compare;
+mod destination;
 mod plot;
 mod report;
 mod search;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+use destination::Destination;
 use indicatif::ProgressBar;
 use report::{Report, Stop, Trial};
 use search::Search;
@@ -17,7 +19,7 @@ use throng::{GpuError, Headless, RenderError, SceneError};
 use super::show::crowd_scene;
 use crate::cli::StressArgs;
 use crate::desc::{SceneFile, cause_of, find};
-use crate::output::{check_folder, grouped, plain, print, shown, unused_name, write_atomically};
+use crate::output::{grouped, plain, print, shown};
 use crate::run::timing::Timed;
 use crate::run::{Tools, progress_bar, save_screenshot};
 use crate::stage::Stage;
@@ -32,17 +34,7 @@ struct Test<'a> {
     tools: &'a Tools<'a>,
     file: SceneFile,
     crowd: String,
-    /// Without an ending.
-    output: PathBuf,
-}
-
-/// `NAME.json` stands for `NAME`.
-fn output_of(args: &StressArgs) -> PathBuf {
-    let name = args.output.clone().unwrap_or_else(|| unused_name("stress", "json"));
-    let is_ours = name
-        .extension()
-        .is_some_and(|ending| ["json", "csv", "svg"].iter().any(|ours| ending.eq_ignore_ascii_case(ours)));
-    if is_ours { name.with_extension("") } else { name }
+    destination: Destination,
 }
 
 fn is_out_of_room(error: &anyhow::Error) -> bool {
@@ -62,16 +54,16 @@ pub fn run(args: &StressArgs) -> Result<()> {
     let mut file = args.scene.as_deref().map_or_else(|| crowd_scene(&args.cast, None), SceneFile::load)?;
     args.draw.overrule(&mut file.desc);
     let crowd = args.crowd.as_ref().or(file.desc.largest_crowd()).context("the scene has no crowd to vary")?.clone();
-    let output = find(&file.desc.crowds, "crowd", &crowd).map(|_| output_of(args))?;
-    check_folder(&output)?;
+    find(&file.desc.crowds, "crowd", &crowd)?;
+    file.note_inputs()?;
+    let destination = Destination::claim(args.output.as_deref())?;
     Tools::with(&args.draw, false, |tools| {
-        let mut test = Test { args, tools, file, crowd, output };
+        let mut test = Test { args, tools, file, crowd, destination };
         tools.headless(|host| {
             let mut report = test.report(host)?;
             let searched = test.search(host, &mut report).map_err(|error| test.file.explain(error));
             if !report.trials.is_empty() {
-                test.save(&report)?;
-                summarise(&report, &test.output)?;
+                summarise(&report, test.destination.save(&report)?)?;
             }
             searched.and_then(|()| test.show(host, report.largest.unwrap_or(0)))
         })
@@ -117,7 +109,7 @@ impl Test<'_> {
                     let line = format!("{:8.2} ms median, {:8.2} p95; {name} takes {longest_ms:.2}", ms.p50, ms.p95);
                     let holds = trial.holds;
                     report.add(trial);
-                    self.save(report)?;
+                    self.destination.save(report)?;
                     stop = if holds { stop } else { Stop::Budget };
                     (holds, format!("{} {line}", if holds { "holds" } else { "fails" }))
                 }
@@ -168,12 +160,6 @@ impl Test<'_> {
             }
         }
         Ok(Trial::of(count, holds(&timed), &timed))
-    }
-
-    fn save(&self, report: &Report) -> Result<()> {
-        let json = serde_json::to_string_pretty(report)? + "\n";
-        let files = [("json", json.into_bytes()), ("csv", report.csv()?), ("svg", plot::svg(report)?.into_bytes())];
-        files.iter().try_for_each(|(ending, bytes)| write_atomically(&self.output.with_added_extension(ending), bytes))
     }
 
     /// The screenshot and the capture are of the largest crowd.

@@ -2,6 +2,7 @@
 
 mod carry;
 mod errands;
+mod floor;
 mod formation;
 mod gaits;
 mod laps;

@@ -1,18 +1,16 @@
 //! A model's size, colours and clips in a crowd.
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use throng::glam::{Quat, Vec3};
-use throng::model::{Clip, ClipId, PartId};
+use throng::model::{Clip, ClipId};
 use throng::{CharacterId, Model, Play, Scene, Spawn, Transform};
-use throng_text::{quoted, suggestion};
 
 use super::formation::Place;
-use super::showcase;
+use super::{floor, showcase};
 use crate::desc::{At, CrowdDesc, Formation, ModelDesc, require};
 use crate::dice::Dice;
 use crate::extent::Extent;
 use crate::library::find_clip;
-use crate::output::plain;
 use crate::stage::{human_scale, wardrobe};
 
 /// Words in the names of clips that suit a crowd, and how often each is played.
@@ -28,13 +26,15 @@ const ACTIVITIES: [(&str, usize); 9] = [
     ("jump", 1),
 ];
 
+/// The floor is found from at most this many of a crowd's clips.
+const MEASURED_CLIPS: usize = 4;
+
 /// How one model takes part.
 pub struct Role<'a> {
     pub model: &'a Model,
     clips: Vec<ClipId>,
     /// Whether the description named them.
     pub has_chosen_clips: bool,
-    hidden: Vec<PartId>,
     pub size_m: Vec3,
     /// The point of the model that stands on its place.
     pub foot: Vec3,
@@ -60,13 +60,16 @@ fn repertoire(model: &Model) -> Vec<ClipId> {
         .unwrap_or_else(|| moving.map(|(index, _)| ClipId::new(index)).collect())
 }
 
-/// The parts that draw a mesh of this name.
-fn parts_of(model: &Model, mesh: &str) -> Result<Vec<PartId>> {
-    let names = || model.parts().iter().map(|part| model.meshes()[part.mesh.index()].name.as_str());
-    let parts: Vec<_> = names().enumerate().filter(|&(_, name)| name == mesh).map(|(at, _)| PartId::new(at)).collect();
-    let unknown =
-        || anyhow!("{} has no mesh named {}; {}", plain(model.name()), quoted(mesh), suggestion(mesh, names()));
-    if parts.is_empty() { Err(unknown()) } else { Ok(parts) }
+/// The model's typical box, and that box where it stands at the start of its first clip.
+fn measure(model: &Model, clips: &[ClipId]) -> (Extent, Extent) {
+    let mut moments = Extent::through(model, clips.first().copied());
+    let (typical, start) = (Extent::typical(&moments), moments[0]);
+    let mut distinct = clips.to_vec();
+    distinct.dedup();
+    for &clip in distinct.iter().take(MEASURED_CLIPS).skip(1) {
+        moments.extend(Extent::through(model, Some(clip)));
+    }
+    (typical, typical.stood_at(start.foot().with_y(floor::level(model, &moments))))
 }
 
 impl<'a> Role<'a> {
@@ -85,25 +88,16 @@ impl<'a> Role<'a> {
         let (typical, room) = if is_shown_off {
             showcase::measure(model, clips.first().copied(), own.motion.as_ref())
         } else {
-            let moments = Extent::through(model, clips.first().copied());
-            let (typical, lowest) =
-                (Extent::typical(&moments), moments.iter().map(|it| it.low.y).fold(f32::MAX, f32::min));
-            (typical, typical.stood_at(moments[0].foot().with_y(lowest)))
+            measure(model, &clips)
         };
         let given = own.scale.or(own.file.is_none().then_some(1.0));
         let scale = given.map_or_else(|| human_scale(model, typical), Ok)?;
         require(scale.is_normal() && scale > 0.0, "scale", "positive", scale).at_top(&["models", name])?;
         // A hair above the floor, which a flat model would otherwise fight with.
         let foot = if given.is_some() { Vec3::ZERO } else { room.foot() - Vec3::Y * 0.002 / scale };
-        let hidden = own
-            .hidden_meshes
-            .iter()
-            .map(|mesh| parts_of(model, mesh))
-            .collect::<Result<Vec<_>>>()
-            .at_top(&["models", name, "hidden_meshes"])?;
         let has_clothes = model.materials().iter().any(|material| material.tint_weight < 1.0) || own.file.is_none();
         let (size_m, tint_strength) = (room.size() * scale, if has_clothes { 1.0 } else { 0.3 });
-        Ok(Self { model, clips, has_chosen_clips, hidden: hidden.concat(), size_m, foot, scale, tint_strength })
+        Ok(Self { model, clips, has_chosen_clips, size_m, foot, scale, tint_strength })
     }
 
     pub fn spawn(&self, place: Place, crowd: &CrowdDesc, dice: &mut Dice) -> Spawn {
@@ -121,11 +115,8 @@ impl<'a> Role<'a> {
         play.map_or(spawn, |play| spawn.playing(play))
     }
 
-    /// Hides parts, and scales the model's own lights.
+    /// Scales the model's own lights.
     pub fn dress(&self, scene: &mut Scene, characters: &[CharacterId]) -> Result<()> {
-        for &part in &self.hidden {
-            characters.iter().try_for_each(|&character| scene.set_part_hidden(character, part, true))?;
-        }
         let mut lit = characters.iter().take_while(|_| !self.model.lights().is_empty());
         lit.try_for_each(|&character| scale_lights(scene, character, self.scale))
     }

@@ -4,6 +4,7 @@ use throng::glam::{BVec3, Vec2, Vec3, Vec3Swizzles, vec3};
 use throng::model::ClipId;
 use throng::{Camera, Model};
 
+use super::floor;
 use crate::desc::MotionDesc;
 use crate::extent::Extent;
 use crate::stage::Orbit;
@@ -34,7 +35,7 @@ pub fn frame(size: Vec3, foot: Vec3, aspect: f32) -> Orbit {
 pub fn measure(model: &Model, clip: Option<ClipId>, motion: Option<&MotionDesc>) -> (Extent, Extent) {
     let moments =
         if motion.is_some() { Extent::in_steps(model, clip, MOTION_STEPS) } else { Extent::through(model, clip) };
-    let (typical, whole) = (Extent::typical(&moments), moments.iter().copied().fold(moments[0], Extent::with));
+    let typical = Extent::typical(&moments);
     let widen = |stage: Extent, &next| {
         Some(stage.with(next))
             .filter(|wider| motion.is_some() || wider.longest_side() <= WIDEST_STAGE * typical.longest_side())
@@ -42,6 +43,8 @@ pub fn measure(model: &Model, clip: Option<ClipId>, motion: Option<&MotionDesc>)
     let mut stage = moments.iter().fold(moments[0], |stage, next| widen(stage, next).unwrap_or(stage));
     // A captured clip stands where the rest pose does, even if a hand or a prop dips below that.
     let standing = Extent::of_pose(model, &model.rest_pose()).filter(|_| motion.is_some_and(|it| it.file.is_some()));
-    stage.low.y = standing.unwrap_or(whole).low.y;
+    stage.low.y = standing.map_or_else(|| floor::level(model, &moments), |rest| rest.low.y);
+    // One that starts deep underground needs room above the floor too.
+    stage.high.y = stage.high.y.max(stage.low.y + typical.size().y);
     (typical, stage)
 }

@@ -1,0 +1,144 @@
+//! The files that this run reads and writes. There is one ledger for the process, since any thread may load a file.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Result, bail, ensure};
+
+use super::identity::{folder_of, is_same, resolved};
+use super::replace;
+use crate::output::shown;
+
+/// A scene may be saved over a scene that was read. No other output may replace an input.
+#[derive(Clone, Copy, PartialEq)]
+enum Content {
+    Scene,
+    Other,
+}
+
+struct Output {
+    /// The flag that names it, for messages.
+    flag: &'static str,
+    path: PathBuf,
+    content: Content,
+}
+
+struct Ledger {
+    inputs: BTreeMap<PathBuf, Content>,
+    outputs: Vec<Output>,
+    /// Until a model has been loaded, any file might be one of its side files.
+    has_all_inputs: bool,
+}
+
+fn ledger() -> MutexGuard<'static, Ledger> {
+    static LEDGER: Mutex<Ledger> =
+        Mutex::new(Ledger { inputs: BTreeMap::new(), outputs: Vec::new(), has_all_inputs: false });
+    LEDGER.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Output {
+    fn check_against(&self, input: &Path, content: Content) -> Result<()> {
+        let is_scene_over_scene = self.content == Content::Scene && content == Content::Scene;
+        if !is_scene_over_scene && self.path.is_file() && is_same(&self.path, input) {
+            let Self { flag, path, .. } = self;
+            bail!("{flag} {} would replace the input {}; name another file", shown(path), shown(input));
+        }
+        Ok(())
+    }
+}
+
+impl Ledger {
+    fn check_against_inputs(&self, output: &Output) -> Result<()> {
+        self.inputs.iter().try_for_each(|(input, &content)| output.check_against(input, content))
+    }
+
+    fn add_input(&mut self, path: &Path, content: Content) -> Result<()> {
+        // It is noted even if it is refused, so that the output is refused too when its time comes.
+        self.inputs.insert(path.to_owned(), content);
+        self.outputs.iter().try_for_each(|output| output.check_against(path, content))
+    }
+
+    fn add_output(&mut self, output: Output) -> Result<()> {
+        self.check_against_inputs(&output)?;
+        let is_rival = |other: &&Output| is_same(&other.path, &output.path) && !replace::is_stream(&output.path);
+        if let Some(other) = self.outputs.iter().find(is_rival) {
+            bail!(
+                "{} and {} would both write {}; give each its own file",
+                other.flag,
+                output.flag,
+                shown(&output.path)
+            );
+        }
+        self.outputs.push(output);
+        Ok(())
+    }
+}
+
+/// Notes a file that is read. It fails if that is an output too.
+pub fn note_input(path: &Path) -> Result<()> {
+    ledger().add_input(path, Content::Other)
+}
+
+/// The same for a scene file.
+pub fn note_scene(path: &Path) -> Result<()> {
+    ledger().add_input(path, Content::Scene)
+}
+
+/// Says that loading has succeeded. Before that, [`write`](super::write) replaces no file.
+pub fn all_inputs_are_noted() {
+    ledger().has_all_inputs = true;
+}
+
+/// Notes a file that `flag` will write. It fails if that is an input or another output, or cannot be written.
+pub fn claim(flag: &'static str, file: &Path) -> Result<()> {
+    replace::check(file)?;
+    ledger().add_output(Output { flag, path: file.to_owned(), content: Content::Other })
+}
+
+/// The same for a scene that will be saved.
+pub fn claim_scene(flag: &'static str, file: &Path) -> Result<()> {
+    replace::check(file)?;
+    ledger().add_output(Output { flag, path: file.to_owned(), content: Content::Scene })
+}
+
+/// The name of one picture of a recording.
+pub fn frame_name(frame: u32) -> String {
+    format!("{frame:05}.png")
+}
+
+fn is_named_as_a_frame(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let number = name.strip_suffix(".png").and_then(|digits| digits.parse().ok());
+    number.is_some_and(|number| frame_name(number) == name)
+}
+
+/// Claims a folder for numbered frames, after every other output has been claimed. It must hold no file of such a name:
+/// that would be replaced, or else pass for a part of this recording.
+pub fn claim_recording(flag: &'static str, folder: &Path) -> Result<()> {
+    ensure!(folder.is_dir() || !folder.exists(), "{flag} {} is a file; name a folder", shown(folder));
+    let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    if let Some(frame) = entries.filter(|path| is_named_as_a_frame(path)).min() {
+        let (folder, frame) = (shown(folder), shown(&frame));
+        bail!("{folder} holds a recording already, or at least {frame}; remove that, or name another folder");
+    }
+    let mut ledger = ledger();
+    for other in &ledger.outputs {
+        let place = resolved(&other.path);
+        if is_named_as_a_frame(&place) && is_same(folder_of(&place), folder) {
+            bail!("{} and {flag} would both write {}; give each its own file", other.flag, shown(&other.path));
+        }
+    }
+    ledger.add_output(Output { flag, path: folder.to_owned(), content: Content::Other })
+}
+
+pub(super) fn check_output(file: &Path) -> Result<()> {
+    let ledger = ledger();
+    let is_safe = ledger.has_all_inputs || !file.is_file();
+    ensure!(is_safe, "{} is left as it was, since the run ended before it had loaded its files", shown(file));
+    ledger.check_against_inputs(&Output { flag: "writing", path: file.to_owned(), content: Content::Other })
+}
+
+pub(super) fn check_scene_output(file: &Path) -> Result<()> {
+    ledger().check_against_inputs(&Output { flag: "saving to", path: file.to_owned(), content: Content::Scene })
+}
