@@ -204,7 +204,7 @@ pub struct CompareArgs {
     /// A smaller change is taken for noise between runs
     #[arg(long, value_name = "PERCENT", default_value_t = 10.0, value_parser = not_negative, allow_negative_numbers = true)]
     pub tolerance: f32,
-    /// Exit with status 1 if B is worse, or cannot be held against A
+    /// Exit with status 1 if B is worse, or is of another scene or other settings than A
     #[arg(long)]
     pub check: bool,
 }

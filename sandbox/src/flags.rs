@@ -119,6 +119,11 @@ impl DrawArgs {
         self.background.overrule(&mut desc.background);
     }
 
+    /// Checks the values whose limits are the engine's.
+    pub fn check(&self) -> Result<()> {
+        self.look.check_flags().and(self.background.check())
+    }
+
     /// Claims the files that these flags write, and notes those that they read.
     pub fn claim_files(&self) -> Result<()> {
         let shaders = self.shaders.iter().flat_map(|folder| files::two_levels_of(folder));

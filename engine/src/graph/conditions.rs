@@ -33,14 +33,14 @@ pub(super) fn parse(text: &str, parameters: &[Parameter]) -> Result<GraphConditi
     let parameter = find("parameter", name.trim(), names)?;
     ensure(!is_switch(parameter), "a bool or a trigger is not compared; write its name, or ! and its name")?;
     let parsed = number.trim().parse::<f32>().ok().filter(|number| number.is_finite());
-    let number = parsed.ok_or_else(|| GraphError(format!("{} is not a number", quoted(number.trim()))))?;
+    let number = parsed.ok_or_else(|| GraphError::new(format!("{} is not a number", quoted(number.trim()))))?;
     let (low, high) = match operator {
         "<" => (f32::MIN, -above(-number)),
         "<=" => (f32::MIN, number),
         ">" => (above(number), f32::MAX),
         ">=" => (number, f32::MAX),
         "==" => (number, number),
-        _ => return Err(GraphError(format!("{} is not one of <, <=, >, >= and ==", quoted(operator)))),
+        _ => return Err(GraphError::new(format!("{} is not one of <, <=, >, >= and ==", quoted(operator)))),
     };
     Ok(GraphCondition { parameter, low, high })
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::file::Source;
 use super::{State, Transition};
 
 /// A graph's description, from code or from [TOML](Self::load). Nothing is checked until [`Graph::new`](super::Graph::new).
@@ -11,9 +12,8 @@ use super::{State, Transition};
 #[serde(default, deny_unknown_fields)]
 #[must_use]
 pub struct GraphDesc {
-    /// The file that it came from, for messages.
     #[serde(skip)]
-    pub(super) source: String,
+    pub(super) source: Source,
     pub(super) version: i64,
     pub(super) root_motion: bool,
     pub(super) report_states: bool,
@@ -67,6 +67,11 @@ impl GraphDesc {
     pub fn marker(mut self, name: impl Into<String>, clip: impl Into<String>, time_s: f32) -> Self {
         self.markers.push(Marker { name: name.into(), clip: clip.into(), time_s });
         self
+    }
+
+    /// The name of each of its markers, which is what an emitter can [wait for](crate::Anchor::Marker).
+    pub fn marker_names(&self) -> impl Iterator<Item = &str> {
+        self.markers.iter().map(|marker| marker.name.as_str())
     }
 
     /// Moves the character by the first layer's [root motion](crate::Model::with_root_motion), unless it is steered.

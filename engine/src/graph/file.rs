@@ -15,18 +15,47 @@ use crate::message::escaped;
 /// Of the file format.
 pub(super) const VERSION: i64 = 1;
 
+/// Where a description came from, for messages. Both are empty for one that was made in code.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Source {
+    file: String,
+    text: String,
+}
+
+/// Two descriptions are equal if they say the same, wherever they were written.
+impl PartialEq for Source {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Source {
+    /// Adds the file and the line to an error.
+    pub fn locate(&self, error: GraphError) -> GraphError {
+        let line = toml_file::place(&self.text, &error.keys);
+        match line.trim_end_matches(": ") {
+            "" => error.within(&self.file),
+            line if self.file.is_empty() => error.within(line),
+            line => error.within(&format!("{line} of {}", self.file)),
+        }
+    }
+}
+
 impl GraphDesc {
     /// Reads a TOML file in any usual encoding. `docs/animation.md` has the format.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let source = escaped(&path.as_ref().to_string_lossy());
-        let desc =
-            toml_file::read(path.as_ref(), "a graph").map_err(GraphError).and_then(|text| Self::from_toml(&text));
-        desc.map_err(|error| error.within(&source)).map(|desc| Self { source, ..desc })
+        let file = escaped(&path.as_ref().to_string_lossy());
+        let text = toml_file::read(path.as_ref(), "a graph").map_err(GraphError::new);
+        let mut desc = text.and_then(|text| Self::from_toml(&text)).map_err(|error| error.within(&file))?;
+        desc.source.file = file;
+        Ok(desc)
     }
 
     /// The same from text.
     pub fn from_toml(text: &str) -> Result<Self> {
-        toml_file::parse(text, "a graph", VERSION).map_err(GraphError)
+        let mut desc: Self = toml_file::parse(text, "a graph", VERSION).map_err(GraphError::new)?;
+        desc.source.text = toml_file::tidied(text);
+        Ok(desc)
     }
 }
 

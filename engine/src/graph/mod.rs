@@ -45,7 +45,7 @@ pub struct Graph(pub(crate) Arc<tables::Tables>);
 impl Graph {
     /// Checks `desc` against `model`, and measures the clips that it blends.
     pub fn new(model: &Model, desc: &GraphDesc) -> Result<Self, GraphError> {
-        compile::compile(model, desc).map(|tables| Self(Arc::new(tables))).map_err(|error| error.within(&desc.source))
+        compile::compile(model, desc).map(|tables| Self(Arc::new(tables))).map_err(|error| desc.source.locate(error))
     }
 }
 

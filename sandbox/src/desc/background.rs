@@ -2,11 +2,15 @@
 
 use std::path::PathBuf;
 
+use anyhow::{Result, ensure};
 use clap::Args;
 use serde::{Deserialize, Serialize};
 use throng::glam::{Vec3, vec3};
 
+use super::mistake::{require, require_color, require_direction, require_not_negative};
 use crate::values::not_negative;
+
+const MOST_LUX: f32 = 1e12;
 
 #[derive(Clone, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
@@ -52,6 +56,27 @@ impl Default for Background {
     }
 }
 
+impl Background {
+    pub(super) fn check(&self) -> Result<()> {
+        require_direction("sun_direction", self.sun_direction)?;
+        require_color("color", self.color.unwrap_or_default())?;
+        require_color("ground_color", self.ground_color)?;
+        for (key, share) in [("haze", self.haze), ("cloud_cover", self.cloud_cover)] {
+            require((0.0..=1.0).contains(&share), key, "from 0 to 1", share)?;
+        }
+        let lux = self.sun_lux.unwrap_or_default();
+        require((0.0..=MOST_LUX).contains(&lux), "sun_lux", "from 0 to 1e12", lux)?;
+        let amounts = [
+            ("exposure", Some(self.exposure)),
+            ("fog_m", self.fog_m),
+            ("shadows_m", self.shadows_m),
+            ("fog_height_m", self.fog_height_m),
+            ("grid_m", Some(self.grid_m)),
+        ];
+        amounts.into_iter().try_for_each(|(key, amount)| require_not_negative(key, amount.unwrap_or_default()))
+    }
+}
+
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Look")]
 pub struct BackgroundArgs {
@@ -70,6 +95,12 @@ pub struct BackgroundArgs {
 }
 
 impl BackgroundArgs {
+    pub fn check(&self) -> Result<()> {
+        let lux = self.sun.unwrap_or_default();
+        ensure!(lux <= MOST_LUX, "--sun must be at most 1e12, but is {lux:e}");
+        Ok(())
+    }
+
     pub fn overrule(&self, background: &mut Background) {
         if self.sky.is_some() {
             (background.sky, background.sun_lux) = (self.sky.clone(), None);

@@ -53,9 +53,15 @@ impl SceneFile {
         let read = toml_file::read(path, WHAT).map_err(anyhow::Error::msg).and_then(|text| Self::from_text(&text));
         let mut file = read.map_err(|error| anyhow!("{}: {error}", shown(path)))?;
         let folder = path.parent().unwrap_or(Path::new(""));
+        for named in file.desc.paths() {
+            toml_file::check_backslashes(&file.text, folder, &named)
+                .map_err(|error| anyhow!("{}: {error}", shown(path)))?;
+        }
         file.desc.map_paths(|named| folder.join(named.to_string_lossy().replace('\\', "/")));
         let has_windows_lines = std::fs::read(path).is_ok_and(|bytes| bytes.contains(&b'\r'));
-        Ok(Self { path: Some(path.to_owned()), has_windows_lines, kept: file.desc.clone(), ..file })
+        let file = Self { path: Some(path.to_owned()), has_windows_lines, kept: file.desc.clone(), ..file };
+        file.desc.check().map_err(|error| file.explain(error))?;
+        Ok(file)
     }
 
     /// Notes every file that it names as an input, whether or not building the scene reads it.

@@ -1,6 +1,7 @@
 //! A crowd's `formation`.
 
 use serde::{Deserialize, Serialize};
+use throng_text::toml_file::{needed, refuse_unused};
 
 /// A spacing that is left out suits the models.
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
@@ -52,7 +53,7 @@ impl TryFrom<Written> for Formation {
     fn try_from(
         Written { kind, mut spacing_m, mut columns, mut radius_m, mut lane_m }: Written,
     ) -> Result<Self, String> {
-        let mut radius = || radius_m.take().ok_or("this kind of formation needs a `radius_m`");
+        let mut radius = || needed("formation", "radius_m", &mut radius_m);
         let formation = match kind {
             Kind::Rows => Self::Rows { spacing_m: spacing_m.take() },
             Kind::Grid => Self::Grid { spacing_m: spacing_m.take(), columns: columns.take() },
@@ -66,9 +67,6 @@ impl TryFrom<Written> for Formation {
             radius_m.map(|_| "radius_m"),
             lane_m.map(|_| "lane_m"),
         ];
-        left.into_iter()
-            .flatten()
-            .next()
-            .map_or(Ok(formation), |key| Err(format!("this kind of formation takes no `{key}`")))
+        refuse_unused("formation", left).map(|()| formation)
     }
 }

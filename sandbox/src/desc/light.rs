@@ -1,8 +1,13 @@
 //! `[lights.NAME]`.
 
+use std::f32::consts::FRAC_PI_2;
+
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use throng::Light;
 use throng::glam::Vec3;
+
+use super::mistake::{require, require_color, require_direction, require_finite, require_not_negative};
 
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -34,6 +39,22 @@ impl Default for LightDesc {
 }
 
 impl LightDesc {
+    /// Checks the keys that its kind does not use too.
+    pub(super) fn check(&self) -> Result<()> {
+        require_finite("position", self.position)?;
+        require_direction("direction", self.direction)?;
+        require_color("color", self.color)?;
+        require_not_negative("intensity", self.intensity)?;
+        let strength = self.color.max_element() * self.intensity;
+        require(strength <= 1e12, "intensity", "at most 1e12, with its color", strength)?;
+        if let Some(range_m) = self.range_m {
+            require(range_m.is_finite() && range_m > 0.0, "range_m", "finite and positive", range_m)?;
+        }
+        let [inner, outer] = self.cone_rad;
+        let is_cone = outer > 0.0 && outer <= FRAC_PI_2 && (0.0..=outer).contains(&inner);
+        require(is_cone, "cone_rad", "an inner angle and an outer one, in order, from 0 to pi / 2", self.cone_rad)
+    }
+
     pub fn light(&self) -> Light {
         let mut light = match self.kind {
             LightKind::Point => Light::point(self.position, self.intensity),

@@ -1,11 +1,11 @@
 //! `[look]`, which is also the flags that overrule it.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
-use throng::{Antialiasing, DebugView, Quality, Settings, ToneMapper};
+use throng::{Antialiasing, DebugView, Quality, SceneError, Settings, ToneMapper};
 
-use super::At;
+use super::{At, cause_of};
 use crate::values::not_negative;
 
 /// Declares an enum for clap and serde that stands for one of the engine's, whose variants have the same names.
@@ -107,6 +107,19 @@ impl Look {
         (debug.view, debug.skeletons, debug.bounds) =
             (self.debug_view.map(DebugView::from), self.skeletons, self.bounds);
         settings.check().at(&["look"]).map(|()| settings)
+    }
+
+    /// Checks one that came from flags, so that an error names the flag and not the key.
+    pub fn check_flags(&self) -> Result<()> {
+        let Err(error) = self.applied_to(&Settings::default(), Quality::Plain) else { return Ok(()) };
+        if let Some(SceneError::Invalid { field, rule, value }) = cause_of(&error).downcast_ref() {
+            let flags = Self::augment_args(clap::Command::new("look"));
+            if let Some(flag) = flags.get_arguments().find(|flag| flag.get_id() == field).and_then(clap::Arg::get_long)
+            {
+                bail!("--{flag} must be {rule}, but is {value}");
+            }
+        }
+        Err(error)
     }
 
     /// After the last comes the picture itself.

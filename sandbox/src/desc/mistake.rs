@@ -5,6 +5,7 @@ use std::fmt;
 
 use anyhow::{Result, anyhow, ensure};
 use throng::SceneError;
+use throng::glam::Vec3;
 use throng_text::{quoted, suggestion};
 
 /// It shows as its cause alone, which suits a scene that came from flags.
@@ -74,4 +75,20 @@ pub fn require(holds: bool, field: &str, rule: &str, value: impl fmt::Debug) -> 
         Ok(())
     };
     check().at(&[field])
+}
+
+pub(super) fn require_finite(field: &str, vector: Vec3) -> Result<()> {
+    require(vector.abs().cmple(Vec3::splat(1e9)).all(), field, "finite, within 1e9", vector.to_array())
+}
+
+pub(super) fn require_direction(field: &str, vector: Vec3) -> Result<()> {
+    require(vector.try_normalize().is_some(), field, "finite and not zero", vector.to_array())
+}
+
+pub(super) fn require_not_negative(field: &str, value: f32) -> Result<()> {
+    require(value.is_finite() && value >= 0.0, field, "finite and not negative", value)
+}
+
+pub(super) fn require_color(field: &str, color: Vec3) -> Result<()> {
+    require(color.is_finite() && color.min_element() >= 0.0, field, "finite and not negative", color.to_array())
 }

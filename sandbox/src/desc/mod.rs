@@ -2,6 +2,7 @@
 
 mod background;
 mod camera;
+mod check;
 mod crowd;
 mod file;
 mod formation;
@@ -71,7 +72,7 @@ pub struct SceneDesc {
 
 impl SceneDesc {
     /// Changes every path that is of a file.
-    fn map_paths(&mut self, mut change: impl FnMut(&Path) -> PathBuf) {
+    pub fn map_paths(&mut self, mut change: impl FnMut(&Path) -> PathBuf) {
         let mut change = |path: &Path| if built_in_name(path).is_some() { path.to_owned() } else { change(path) };
         let of_models = self.models.values_mut().flat_map(ModelDesc::paths);
         let of_crowds = self.crowds.values_mut().flat_map(CrowdDesc::paths);

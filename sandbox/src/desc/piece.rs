@@ -1,8 +1,11 @@
 //! A model's `pieces`.
 
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use throng::glam::Vec3;
 use throng_text::toml_file::{needed, refuse_unused};
+
+use super::mistake::{require, require_color, require_finite};
 
 /// A plain solid. Colours are linear, and `glow` is the light that it gives off.
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
@@ -10,6 +13,27 @@ use throng_text::toml_file::{needed, refuse_unused};
 pub enum Piece {
     Capsule { from: Vec3, to: Vec3, radius_m: f32, color: Option<Vec3>, glow: Option<Vec3> },
     Box { center: Vec3, size_m: Vec3, color: Option<Vec3>, glow: Option<Vec3> },
+}
+
+impl Piece {
+    pub(super) fn check(&self) -> Result<()> {
+        let is_size = |metres: f32| metres > 0.0 && metres <= 1e9;
+        match *self {
+            Self::Capsule { from, to, radius_m, .. } => {
+                require_finite("from", from).and(require_finite("to", to))?;
+                require(is_size(radius_m), "radius_m", "positive, and at most 1e9", radius_m)?;
+            }
+            Self::Box { center, size_m, .. } => {
+                require_finite("center", center)?;
+                let sides = size_m.to_array();
+                require(sides.into_iter().all(is_size), "size_m", "positive, and at most 1e9", sides)?;
+            }
+        }
+        let (Self::Capsule { color, glow, .. } | Self::Box { color, glow, .. }) = *self;
+        let channels = color.unwrap_or_default().to_array();
+        require(channels.iter().all(|channel| (0.0..=1.0).contains(channel)), "color", "from 0 to 1", channels)?;
+        require_color("glow", glow.unwrap_or_default())
+    }
 }
 
 /// Read as a plain table, in which a mistake has a line of its own.

@@ -7,7 +7,7 @@ use throng::glam::{Affine3A, Vec2, Vec3};
 use throng::model::{Binding, Influence, Joint, JointId, Material, Mesh, ModelBuilder, Part, Skin};
 use throng::{Model, Transform};
 
-use crate::desc::{At, Piece, require};
+use crate::desc::Piece;
 
 /// A capsule's corners around its axis, and its rings from one end's tip to that end's equator.
 const SIDES: u32 = 12;
@@ -88,12 +88,8 @@ pub fn rigid(name: &str, pieces: impl IntoIterator<Item = (Mesh, Material)>) -> 
 pub(super) fn of_pieces(pieces: &[Piece]) -> Result<Model> {
     let make = |piece: &Piece| {
         let (mesh, color, glow) = match *piece {
-            Piece::Capsule { from, to, radius_m, color, glow } => {
-                require(radius_m > 0.0, "radius_m", "positive", radius_m)?;
-                (capsule([from, to], radius_m), color, glow)
-            }
+            Piece::Capsule { from, to, radius_m, color, glow } => (capsule([from, to], radius_m), color, glow),
             Piece::Box { center, size_m, color, glow } => {
-                require(size_m.min_element() > 0.0, "size_m", "positive", size_m.to_array())?;
                 let mut mesh = block(size_m);
                 mesh.positions.iter_mut().for_each(|corner| *corner += center);
                 (mesh, color, glow)
@@ -101,11 +97,9 @@ pub(super) fn of_pieces(pieces: &[Piece]) -> Result<Model> {
         };
         let mut material = lit(color.unwrap_or(Vec3::ONE));
         material.emissive = glow.unwrap_or_default();
-        Ok((mesh, material))
+        (mesh, material)
     };
-    let made =
-        pieces.iter().enumerate().map(|(at, piece)| -> Result<_> { Result::<_>::at(make(piece), &[&at.to_string()]) });
-    rigid("pieces", made.collect::<Result<Vec<_>>>()?)
+    rigid("pieces", pieces.iter().map(make))
 }
 
 /// An unlit ball in its character's tint.

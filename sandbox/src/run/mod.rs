@@ -57,6 +57,7 @@ pub struct Tools<'a> {
 impl Tools<'_> {
     /// Runs `work`, and then writes the trace, however that ended.
     pub fn with<T>(args: &DrawArgs, renderdoc: bool, work: impl FnOnce(&Tools) -> Result<T>) -> Result<T> {
+        args.check()?;
         args.claim_files()?;
         let capture = Capture::new(args.capture.clone(), renderdoc)?;
         // A second one does not wait for the frame to end.

@@ -6,6 +6,7 @@ mod crowd;
 mod demo;
 mod files;
 mod look;
+mod mistakes;
 mod models;
 mod motion;
 mod parts;
@@ -125,8 +126,9 @@ fn view_frames_a_model_of_any_size_and_a_bare_skeleton() {
     );
     let [small, large, bones] = [tetrahedron(1e-4), tetrahedron(1e5), bvh].map(|text| {
         std::fs::write(folder.path().join("model"), text).unwrap();
-        succeed(sandbox(&folder, "view model --headless --size 160x90 --validate --screenshot view.png"));
-        image::open(folder.path().join("view.png")).unwrap().to_rgb8()
+        let (picture, said) = pixels::shoot(&folder, "view model --size 160x90 --pick 80,50");
+        assert!(said.contains("picked model"), "{said}");
+        picture
     });
     let differing = |other: &image::RgbImage| {
         small.pixels().zip(other.pixels()).filter(|(a, b)| a.0[0].abs_diff(b.0[0]) > 4).count()
@@ -160,8 +162,11 @@ fn pose_agrees_between_the_device_the_cpu_and_an_exported_obj() {
     let folder = folder();
     let [device, cpu] = ["--validate", "--cpu"]
         .map(|flag| json(&folder, &format!("pose hero.glb --at rest --at Run:0.2 --at 2:99 {flag}")));
-    let worst =
-        |a: &Value, b: &Value| positions(a).iter().zip(positions(b)).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max);
+    let worst = |a: &Value, b: &Value| {
+        let (a, b) = (positions(a), positions(b));
+        assert_eq!(a.len(), b.len());
+        a.iter().zip(b).map(|(a, b)| (a - b).abs()).max_by(f64::total_cmp).unwrap()
+    };
     (0..3).for_each(|at| assert!(worst(&device["poses"][at], &cpu["poses"][at]) < 1e-4));
     assert!(worst(&cpu["poses"][0], &cpu["poses"][1]) > 0.2);
 

@@ -70,6 +70,57 @@ fn compare_fails_a_check_only_for_what_is_worse_beyond_the_noise() {
     assert_fails(&mut sandbox(&folder, "compare a.json other.json"), 1, "other.json: it has no `version`");
 }
 
+/// The status of `compare --check`, under a tolerance that no timing passes, and its messages.
+fn check(folder: &tempfile::TempDir, pair: &str) -> (i32, String) {
+    let output = sandbox(folder, &format!("compare {pair} --check --tolerance 1e9")).output().unwrap();
+    (output.status.code().unwrap(), String::from_utf8(output.stderr).unwrap())
+}
+
+#[test]
+fn a_check_refuses_another_scene_or_other_settings_and_says_how_they_differ() {
+    let folder = folder();
+    for (place, model) in [("here", TETRAHEDRON), ("there", TETRAHEDRON), ("other", &TETRAHEDRON.replace("v 1", "v 2"))]
+    {
+        std::fs::create_dir(folder.path().join(place)).unwrap();
+        write(&folder, &format!("{place}/a.obj"), model);
+    }
+    let stress = |name: &str, flags: &str| {
+        succeed(sandbox(&folder, &format!("stress --most 0 --frames 1 {QUICK} --output {name} {flags}")));
+    };
+    stress("a", "--model here/a.obj --budget-ms 1e6");
+    stress("moved", "--model there/a.obj --budget-ms 1e6");
+    assert_eq!(check(&folder, "a moved"), (0, String::new()));
+
+    stress("b", "--model other/a.obj --budget-ms 2e6 --lod-error 2 --fog 9 --dual-quaternion");
+    let (status, said) = check(&folder, "a b");
+    let differences = [
+        "different scenes or settings",
+        "budget_ms: 1000000.0 -> 2000000.0",
+        "look.lod_error_px: not set -> 2.0",
+        "background.fog_m: not set -> 9.0",
+        "models.a.dual_quaternion: not set -> true",
+        "models.a.file: a.obj (CRC-32 ",
+    ];
+    assert!(status == 1 && differences.iter().all(|line| said.contains(line)), "{said}");
+    succeed(sandbox(&folder, "compare a b"));
+}
+
+#[test]
+fn a_report_without_conditions_opens_and_is_held_to_what_it_has() {
+    let (folder, report) = (folder(), include_str!("report-version-1.json"));
+    write(&folder, "a.json", report);
+    write(&folder, "larger.json", &report.replacen("32,", "64,", 1));
+    write(&folder, "broken.json", &report.replacen("32,", "-1,", 1));
+    assert_eq!(check(&folder, "a a"), (0, String::new()));
+    let (status, said) = check(&folder, "a larger");
+    assert!(status == 1 && said.contains("size: 32x18 -> 64x18"), "{said}");
+    assert_fails(
+        &mut sandbox(&folder, "compare a broken"),
+        1,
+        "expected a whole number from 0 to 4294967295 at line 7",
+    );
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_keeps_what_was_measured() {

@@ -146,8 +146,8 @@ fn edits_outlast_a_failed_opening_a_reload_and_a_first_escape() {
     assert_eq!(read(&folder, "a.toml"), format!("seed = 5\n{}", scene.replace("count = 9", "count = 18")));
 }
 
-#[cfg(feature = "hot-reload")]
 #[test]
+#[cfg_attr(not(feature = "hot-reload"), ignore = "needs the feature hot-reload")]
 fn a_shader_reloads_and_an_error_names_its_line_and_keeps_the_last_good_one() {
     let (folder, file) = (folder(), "glsl/post/tone.glsl");
     let mut copy = std::process::Command::new("cp");

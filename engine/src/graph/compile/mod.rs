@@ -7,7 +7,7 @@ use std::f32::consts::PI;
 use throng_shaders::layout::*;
 
 use super::desc::{Kind, Marker};
-use super::error::{Result, all_distinct, ensure, find, in_range, inside};
+use super::error::{At, Result, all_distinct, ensure, find, in_range, inside};
 use super::tables::{Tables, fixed};
 use super::{GraphDesc, Layer, Parameter, Transition, conditions, mask};
 use crate::Model;
@@ -29,17 +29,22 @@ pub(super) fn compile(model: &Model, desc: &GraphDesc) -> Result<Tables> {
     ensure(
         (1..=MAX_LAYERS as usize).contains(&count),
         format_args!("a graph has from 1 to {MAX_LAYERS} layers, not {count}"),
-    )?;
-    ensure(desc.parameters.len() <= 256, "a graph has at most 256 parameters")?;
-    ensure(desc.layers.iter().all(|layer| layer.states.len() <= 1024), "a layer has at most 1,024 states")?;
+    )
+    .at_item("layers", MAX_LAYERS as usize)?;
+    ensure(desc.parameters.len() <= 256, "a graph has at most 256 parameters").at_item("parameters", 256)?;
     let has_paths = !model.root_path(ClipId::new(0)).is_empty();
-    ensure(has_paths || !desc.root_motion, "root motion needs a model from Model::with_root_motion")?;
-    all_distinct("layer", desc.layers.iter().map(|layer| &layer.name).filter(|name| !name.is_empty()))?;
-    all_distinct("parameter", desc.parameters.iter().map(|parameter| &parameter.name))?;
-    desc.markers.iter().try_for_each(|marker| inside("marker", &marker.name, || check_marker(model, marker)))?;
+    ensure(has_paths || !desc.root_motion, "root motion needs a model from Model::with_root_motion")
+        .at("root_motion")?;
+    let layer_names = desc.layers.iter().map(|layer| &layer.name).enumerate();
+    all_distinct("layer", layer_names.filter(|(_, name)| !name.is_empty())).at("layers")?;
+    all_distinct("parameter", desc.parameters.iter().map(|parameter| &parameter.name).enumerate()).at("parameters")?;
+    for (index, marker) in desc.markers.iter().enumerate() {
+        inside("marker", &marker.name, || check_marker(model, marker)).at_item("markers", index)?;
+    }
 
-    let parameters =
-        desc.parameters.iter().map(|parameter| inside("parameter", &parameter.name, || describe(parameter)));
+    let parameters = desc.parameters.iter().enumerate().map(|(index, parameter)| {
+        inside("parameter", &parameter.name, || describe(parameter)).at_item("parameters", index)
+    });
     let states = desc.layers.iter().flat_map(|layer| &layer.states).map(|state| &state.name);
     let (entries, layers, nodes, cells, transitions, conditions, markers, floats) = Default::default();
     let tables = Tables {
@@ -59,7 +64,9 @@ pub(super) fn compile(model: &Model, desc: &GraphDesc) -> Result<Tables> {
         floats,
     };
     let mut compiler = Compiler { model, desc, reach: Reach::new(model), tables };
-    desc.layers.iter().try_for_each(|layer| inside("layer", &layer.name, || compiler.add_layer(layer)))?;
+    for (index, layer) in desc.layers.iter().enumerate() {
+        inside("layer", &layer.name, || compiler.add_layer(layer)).at_item("layers", index)?;
+    }
     Ok(compiler.tables)
 }
 
@@ -68,9 +75,9 @@ fn flag(set: bool, bit: u32) -> u32 {
 }
 
 fn check_marker(model: &Model, marker: &Marker) -> Result<()> {
+    let clip = model.clip(&marker.clip).at("clip")?;
     // A duration that was copied from a listing may be rounded up.
-    in_range("time_s", marker.time_s, 0.0, model.clips()[model.clip(&marker.clip)?.index()].duration_s() + 1e-3)
-        .map(drop)
+    in_range("time_s", marker.time_s, 0.0, model.clips()[clip.index()].duration_s() + 1e-3).map(drop)
 }
 
 fn describe(&Parameter { kind, initial, smoothing_s, .. }: &Parameter) -> Result<GraphParameter> {
@@ -79,7 +86,8 @@ fn describe(&Parameter { kind, initial, smoothing_s, .. }: &Parameter) -> Result
     ensure(
         is_plain || !matches!(kind, Kind::Bool | Kind::Trigger),
         "a bool or a trigger is true or false, and is not smoothed",
-    )?;
+    )
+    .at(if smoothing_s == 0.0 { "initial" } else { "smoothing_s" })?;
     let kind = match kind {
         Kind::Float | Kind::Bool => PARAMETER_SET,
         Kind::Trigger => PARAMETER_TRIGGER,
@@ -99,20 +107,28 @@ impl Compiler<'_> {
     }
 
     fn add_layer(&mut self, layer: &Layer) -> Result<()> {
-        let is_whole =
-            !layer.additive && layer.mask.is_empty() && layer.weight == 1.0 && layer.weight_parameter.is_none();
-        ensure(
-            is_whole || !self.tables.layers.is_empty(),
-            "the first layer poses everything, so it has no mask or weight and is not additive",
-        )?;
-        ensure(layer.additive || layer.reference.is_none(), "only an additive layer has a reference")?;
-        ensure(!layer.states.is_empty(), "it needs a state")?;
-        all_distinct("state", layer.states.iter().map(|state| &state.name))?;
+        let partial_keys = [
+            ("additive", layer.additive),
+            ("mask", !layer.mask.is_empty()),
+            ("weight", layer.weight != 1.0),
+            ("weight_parameter", layer.weight_parameter.is_some()),
+        ];
+        for (key, is_given) in partial_keys {
+            let rule = "the first layer poses everything, so it has no mask or weight and is not additive";
+            ensure(!is_given || !self.tables.layers.is_empty(), rule).at(key)?;
+        }
+        ensure(layer.additive || layer.reference.is_none(), "only an additive layer has a reference")
+            .at("reference")?;
+        layer.reference.iter().try_for_each(|name| self.model.clip(name).map(drop)).at("reference")?;
+        ensure(!layer.states.is_empty(), "it needs a state").at("states")?;
+        ensure(layer.states.len() <= 1024, "a layer has at most 1,024 states").at_item("states", 1024)?;
+        all_distinct("state", layer.states.iter().map(|state| &state.name).enumerate()).at("states")?;
 
         let first_state = self.tables.states.len() as u32;
-        let checked = (1..).zip(&layer.transitions).map(|(number, transition)| {
+        let checked = layer.transitions.iter().enumerate().map(|(index, transition)| {
             self.transition(layer, transition, first_state)
-                .map_err(|error| error.within(&format!("transition {number}")))
+                .map_err(|error| error.within(&format!("transition {}", index + 1)))
+                .at_item("transitions", index)
         });
         let mut transitions = checked.collect::<Result<Vec<_>>>()?;
         transitions.sort_by_key(|(from, _)| from.is_some());
@@ -123,7 +139,8 @@ impl Compiler<'_> {
                 .iter()
                 .filter(|(from, transition)| from.map_or(transition.to != index, |from| from == index));
             let leaving: Vec<_> = leaving.map(|(_, transition)| *transition).collect();
-            inside("state", &state.name, || self.add_state(layer, state, leaving))?;
+            inside("state", &state.name, || self.add_state(layer, state, leaving))
+                .at_item("states", (index - first_state) as usize)?;
         }
         let row = self.layer_row(layer)?;
         self.tables.layers.push(row);
@@ -131,7 +148,7 @@ impl Compiler<'_> {
     }
 
     fn layer_row(&mut self, layer: &Layer) -> Result<GraphLayer> {
-        let masked = (!layer.mask.is_empty()).then(|| mask::weights(self.model, &layer.mask)).transpose()?;
+        let masked = (!layer.mask.is_empty()).then(|| mask::weights(self.model, &layer.mask)).transpose().at("mask")?;
         let (mask, levers) = (masked.as_ref().map_or(NONE, |_| self.tables.floats.len() as u32), self.reach.levers());
         // Half a turn of its longest lever. A morph is taken to move no farther than a tenth of the model's reach.
         let lever = |item: usize| levers.get(item).map_or(0.1 * self.reach.loose(), |lever| PI * lever);
@@ -141,8 +158,10 @@ impl Compiler<'_> {
             .map(lever)
             .fold(0.0, f32::max);
         self.tables.floats.extend(masked.into_iter().flatten());
-        let (weight, weight_parameter) =
-            (in_range("weight", layer.weight, 0.0, 1.0)?, self.parameter(&layer.weight_parameter)?);
+        let (weight, weight_parameter) = (
+            in_range("weight", layer.weight, 0.0, 1.0)?,
+            self.parameter(&layer.weight_parameter).at("weight_parameter")?,
+        );
         Ok(GraphLayer { additive: layer.additive.into(), mask, weight, weight_parameter, swing })
     }
 
@@ -156,14 +175,15 @@ impl Compiler<'_> {
         let state = |name: &String| {
             find("state", name, layer.states.iter().map(|state| &state.name)).map(|at| first_state + at)
         };
-        let (from, to) = (written.from.as_ref().map(state).transpose()?, state(&written.to)?);
+        let (from, to) = (written.from.as_ref().map(state).transpose().at("from")?, state(&written.to).at("to")?);
         ensure(
             written.exit.is_some() || !written.when.is_empty(),
             "it needs a condition or an exit phase, or it would be taken at once",
         )?;
         let first_condition = self.tables.conditions.len() as u32;
-        for text in &written.when {
-            self.tables.conditions.push(inside("condition", text, || conditions::parse(text, &self.desc.parameters))?);
+        for (index, text) in written.when.iter().enumerate() {
+            let condition = inside("condition", text, || conditions::parse(text, &self.desc.parameters));
+            self.tables.conditions.push(condition.at_item("when", index)?);
         }
         let transition = GraphTransition {
             to,

@@ -6,10 +6,20 @@ use throng_shaders::layout::*;
 use super::{Compiler, LARGEST, flag};
 use crate::animation::blend::{self, Sample};
 use crate::animation::{Pose, gait};
-use crate::graph::error::{Result, ensure, in_range};
+use crate::graph::error::{At, Result, ensure, in_range};
+use crate::graph::state::Placed;
 use crate::graph::tables::fixed;
 use crate::graph::{Layer, State, tree};
 use crate::model::ClipId;
+
+/// Where a clip is in its blend, which must not be a place that is `taken`.
+fn place_in_blend(state: &State, placed: &Placed, mut taken: impl Iterator<Item = Vec2>) -> Result<Vec2> {
+    let at = Vec2::new(in_range("x", placed.x, -LARGEST, LARGEST)?, in_range("y", placed.y, -LARGEST, LARGEST)?);
+    ensure(state.y.is_some() || at.y == 0.0, "a clip has a y, but the blend has no parameter y").at("y")?;
+    ensure(taken.all(|other| other.distance(at) > 1e-6), format_args!("two clips are at {at}")).at("x")?;
+    ensure(state.looping || placed.phase.is_none(), "only a looping blend's clips have a phase").at("phase")?;
+    Ok(at)
+}
 
 impl Compiler<'_> {
     pub(super) fn add_state(&mut self, layer: &Layer, state: &State, leaving: Vec<GraphTransition>) -> Result<()> {
@@ -22,26 +32,28 @@ impl Compiler<'_> {
                 if layer.additive { reference.map_or(node.clip, |clip| clip.index() as u32 + 1) } else { NONE };
             self.tables.nodes.push(GraphNode { at, reference_clip, ..node });
         }
-        ensure([0, placed.len()].contains(&state.ground_speeds.len()), "ground_speeds needs one number for each clip")?;
+        ensure([0, placed.len()].contains(&state.ground_speeds.len()), "ground_speeds needs one number for each clip")
+            .at("ground_speeds")?;
         for (node, &speed) in self.tables.nodes[first_node..].iter_mut().zip(&state.ground_speeds) {
-            node.stride = in_range("a ground speed", speed, 0.0, LARGEST)? * node.duration_s;
+            node.stride = in_range("ground_speeds", speed, 0.0, LARGEST)? * node.duration_s;
         }
         let has_stride = self.tables.nodes[first_node..].iter().any(|node| node.stride > 0.0);
-        ensure(has_stride || state.pace.is_none(), "it is paced, but none of its clips covers any ground")?;
+        ensure(has_stride || state.pace.is_none(), "it is paced, but none of its clips covers any ground")
+            .at("pace")?;
         let cells = tree::cells(&placed.iter().map(|&(_, at, _)| at).collect::<Vec<_>>(), first_node as u32);
         cells.iter().for_each(|cell| self.measure_spread(cell));
 
         self.tables.states.push(GraphState {
             first_cell,
             cell_count: cells.len() as u32,
-            x_parameter: self.parameter(&state.x)?,
-            y_parameter: self.parameter(&state.y)?,
+            x_parameter: self.parameter(&state.x).at("x")?,
+            y_parameter: self.parameter(&state.y).at("y")?,
             first_transition: self.tables.transitions.len() as u32,
             transition_count: leaving.len() as u32,
             flags: flag(state.looping, STATE_LOOPS) | flag(state.speed < 0.0, STATE_REVERSED),
             speed: in_range("speed", state.speed, -1000.0, 1000.0)?.abs(),
-            speed_parameter: self.parameter(&state.speed_parameter)?,
-            pace_parameter: self.parameter(&state.pace)?,
+            speed_parameter: self.parameter(&state.speed_parameter).at("speed_parameter")?,
+            pace_parameter: self.parameter(&state.pace).at("pace")?,
         });
         self.tables.cells.extend(cells);
         self.tables.transitions.extend(leaving);
@@ -51,24 +63,25 @@ impl Compiler<'_> {
     /// Each clip of a state, with its place in the blend and its first phase.
     fn placed_clips(&self, state: &State) -> Result<Vec<(Option<ClipId>, Vec2, f32)>> {
         if state.clips.is_empty() && state.x.is_none() && state.y.is_none() {
-            return Ok(vec![(state.clip.as_ref().map(|name| self.model.clip(name)).transpose()?, Vec2::ZERO, 0.0)]);
+            let clip = state.clip.as_ref().map(|name| self.model.clip(name)).transpose().at("clip")?;
+            return Ok(vec![(clip, Vec2::ZERO, 0.0)]);
         }
-        ensure(state.clip.is_none(), "it has either a clip or a blend of clips")?;
+        ensure(state.clip.is_none(), "it has either a clip or a blend of clips").at("clip")?;
         ensure(
             state.x.is_some() && (1..=64).contains(&state.clips.len()),
             "a blend needs a parameter x, and from 1 to 64 clips",
-        )?;
-        let clips = state.clips.iter().map(|placed| Ok(self.model.clip(&placed.clip)?)).collect::<Result<Vec<_>>>()?;
+        )
+        .at("clips")?;
+        let find = |(index, placed): (usize, &Placed)| self.model.clip(&placed.clip).at("clip").at_item("clips", index);
+        let clips = state.clips.iter().enumerate().map(find).collect::<Result<Vec<_>>>()?;
         let phases = if state.looping { gait::phases(self.model, &self.reach, &clips) } else { vec![0.0; clips.len()] };
         let mut all: Vec<(Option<ClipId>, Vec2, f32)> = Vec::new();
         for ((placed, clip), phase) in state.clips.iter().zip(clips).zip(phases) {
-            let at =
-                Vec2::new(in_range("x", placed.x, -LARGEST, LARGEST)?, in_range("y", placed.y, -LARGEST, LARGEST)?);
-            ensure(state.y.is_some() || at.y == 0.0, "a clip has a y, but the blend has no parameter y")?;
-            ensure(all.iter().all(|(_, other, _)| other.distance(at) > 1e-6), format_args!("two clips are at {at}"))?;
-            ensure(state.looping || placed.phase.is_none(), "only a looping blend's clips have a phase")?;
+            let taken = all.iter().map(|&(_, at, _)| at);
+            let at = place_in_blend(state, placed, taken).at_item("clips", all.len())?;
+            let phase = in_range("phase", placed.phase.unwrap_or(phase), 0.0, 1.0).at_item("clips", all.len())?;
             // A reversed state counts its phases from the other end.
-            let phase = in_range("phase", placed.phase.unwrap_or(phase), 0.0, 1.0)? * state.speed.signum();
+            let phase = phase * state.speed.signum();
             all.push((Some(clip), at, phase.rem_euclid(1.0)));
         }
         Ok(all)

@@ -70,7 +70,7 @@ fn a_file_of_version_1_says_what_the_builders_do_however_it_was_saved() {
     for bytes in [VERSION_1.into(), format!("\u{feff}{VERSION_1}").into_bytes(), utf16, latin1] {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, bytes).unwrap();
-        assert_eq!(GraphDesc { source: String::new(), ..GraphDesc::load(&file).unwrap() }, built);
+        assert_eq!(GraphDesc::load(&file).unwrap(), built);
     }
 }
 
@@ -102,12 +102,20 @@ fn each_mistake_is_named_with_its_place_and_the_right_names() {
         ("{ 1 = 0.5 }", "{ hand.R = 1 }", r#"no joint or morph named "hand.R""#),
         ("x < 3", "x < 3 && on", "write a list"),
         (r#"pace = "v""#, r#"pace = "go""#, "a trigger can only be a condition"),
+        (r#"reference = "z""#, r#"reference = "zz""#, r#"layer "upper": tube has no clip named "zz""#),
+        ("phase = 0.5", "phase = 2", "phase must be from 0 to 1"),
+        ("smoothing_s = 0.5", "smoothing_s = inf", "smoothing_s must be"),
+        (r#"weight_parameter = "x""#, r#"weight_parameter = "q""#, r#"no parameter named "q""#),
         (r#"name = "base""#, "additive = true", "the first layer poses everything"),
     ] {
         assert!(VERSION_1.contains(right));
         let outcome = GraphDesc::from_toml(&VERSION_1.replace(right, wrong)).and_then(|desc| Graph::new(&model, &desc));
         let message = outcome.unwrap_err().to_string();
         assert!(message.contains(expected), "{wrong}: {message}");
+        // A key that is missing has no line.
+        let line = VERSION_1[..VERSION_1.find(right).unwrap()].matches('\n').count() + 1;
+        let is_missing = right == "version = 1" && wrong.is_empty();
+        assert!(is_missing || message.starts_with(&format!("line {line}: ")), "{wrong} is on line {line}: {message}");
     }
 }
 

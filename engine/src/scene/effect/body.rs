@@ -100,9 +100,9 @@ impl Body {
         length("radius_m", radius_m).and(length("mass_kg", mass_kg))?;
         share("restitution", restitution).and(amount("friction", friction))?;
         amount("drag_per_s", self.drag_per_s).and(amount("spin_drag_per_s", self.spin_drag_per_s))?;
-        vector("velocity", velocity).and(vector("spin", spin)).and(vector("the spring's anchor", anchor))?;
+        vector("velocity", velocity).and(vector("spin", spin)).and(vector("spring.anchor", anchor))?;
         let steady = (0.0..=3600.0 * mass_kg).contains(&stiffness);
-        crate::scene::error::require(steady, "the spring's stiffness", "from 0 to 3,600 times mass_kg", stiffness)?;
+        crate::scene::error::require(steady, "spring.stiffness", "from 0 to 3,600 times mass_kg", stiffness)?;
         Ok(BodyRecord {
             velocity,
             radius_m,

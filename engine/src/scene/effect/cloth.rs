@@ -97,6 +97,10 @@ impl Capsule {
     pub fn new(from: impl Into<String>, to: impl Into<String>, radius: f32) -> Self {
         Self { from: from.into(), to: to.into(), radius }
     }
+
+    pub(super) fn check(&self) -> Result<(), SceneError> {
+        amount("a capsule's radius", self.radius)
+    }
 }
 
 impl Default for ClothDesc {
@@ -122,33 +126,32 @@ impl Default for ClothDesc {
 impl ClothDesc {
     pub(super) fn check(&self) -> Result<(), SceneError> {
         let (columns, rows) = (self.columns, self.rows);
-        let fits = columns.min(rows) >= 2 && columns.saturating_mul(rows) <= MAX_CLOTH_POINTS;
-        require(
-            fits,
-            "columns and rows",
-            "at least 2 each, and at most 512 points",
-            format_args!("{columns} x {rows}"),
-        )?;
+        require((2..=MAX_CLOTH_POINTS / 2).contains(&columns), "columns", "from 2 to 256", columns)?;
+        let fits = rows >= 2 && columns.saturating_mul(rows) <= MAX_CLOTH_POINTS;
+        require(fits, "rows", "at least 2, for at most 512 points", format_args!("{rows}, of {columns} columns"))?;
         self.corners.iter().try_for_each(|&corner| vector("corners", corner)).and(vector("bow", self.bow))?;
         let [a, b, c, d] = self.corners;
         let area = (d - a).cross(c - b).length();
         require(area.is_normal() && area > 1e-8, "corners", "around some area", format_args!("{a}, {b}, {c} and {d}"))?;
-        for Pin { at, .. } in &self.pins {
-            let inside = !matches!(*at, Place::Point([column, row]) if column >= columns || row >= rows);
-            require(inside, "a pin's point", "within the columns and rows", format_args!("{at:?}"))?;
-        }
+        self.pins.iter().try_for_each(|pin| self.check_pin(pin))?;
         require(
             self.capsules.len() <= MAX_CAPSULES as usize,
             "the number of capsules",
             "at most 12",
             self.capsules.len(),
         )?;
-        self.capsules.iter().try_for_each(|capsule| amount("a capsule's radius", capsule.radius))?;
+        self.capsules.iter().try_for_each(Capsule::check)?;
         amount("thickness", self.thickness)
             .and(amount("drag_per_s", self.drag_per_s))
             .and(length("range_m", self.range_m))?;
         amount("stretch_compliance", self.stretch_compliance).and(amount("bend_compliance", self.bend_compliance))?;
         require((1..=64).contains(&self.substeps), "substeps", "from 1 to 64", self.substeps)
+    }
+
+    pub(super) fn check_pin(&self, pin: &Pin) -> Result<(), SceneError> {
+        let Place::Point(point @ [column, row]) = pin.at else { return Ok(()) };
+        let is_inside = column < self.columns && row < self.rows;
+        require(is_inside, "a pin's at.point", "within the columns and rows", format_args!("{point:?}"))
     }
 
     /// The last pin that holds a point.

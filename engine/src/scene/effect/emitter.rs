@@ -68,7 +68,7 @@ impl Interval {
 
 /// Where particles are born, evenly, and the way that they then go.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+#[serde(tag = "kind", rename_all = "snake_case", try_from = "super::tagged::ShapeTable")]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the fields' names say all")]
 pub enum Shape {
@@ -231,15 +231,15 @@ impl Emitter {
         let angle =
             |field, value| require((0.0..=PI + 1e-3).contains(&value), field, "from 0 to pi", value).map(|()| value);
         let (spread_rad, round) =
-            (angle("spread_rad", self.spread_rad)?, |radius_m| amount("the shape's radius_m", radius_m));
+            (angle("spread_rad", self.spread_rad)?, |radius_m| amount("shape.radius_m", radius_m));
         Ok(match self.shape {
             Shape::Point => (layout::SHAPE_POINT, Vec3::ZERO, PI),
-            Shape::Cone { angle_rad } => (layout::SHAPE_POINT, Vec3::ZERO, angle("the shape's angle_rad", angle_rad)?),
+            Shape::Cone { angle_rad } => (layout::SHAPE_POINT, Vec3::ZERO, angle("shape.angle_rad", angle_rad)?),
             Shape::Sphere { radius_m } => {
                 round(radius_m).map(|()| (layout::SHAPE_SPHERE, Vec3::splat(radius_m), spread_rad))?
             }
             Shape::Box { size_m } => {
-                extents("the shape's size_m", size_m).map(|()| (layout::SHAPE_BOX, size_m / 2.0, spread_rad))?
+                extents("shape.size_m", size_m).map(|()| (layout::SHAPE_BOX, size_m / 2.0, spread_rad))?
             }
             Shape::Disc { radius_m } => {
                 round(radius_m).map(|()| (layout::SHAPE_DISC, Vec3::splat(radius_m), spread_rad))?

@@ -6,24 +6,12 @@ use std::path::{Component, Path};
 use serde::Deserialize;
 use throng_text::toml_file;
 
-use super::{Body, ClothDesc, Emitter, Physics, Sprite};
-use crate::SceneError;
+use super::{Body, ClothDesc, EffectError, Emitter, Physics, Sprite};
 use crate::message::{escaped, quoted};
 
 /// Of the file format.
 const VERSION: i64 = 1;
 const WHAT: &str = "an effects file";
-
-/// Why an effect cannot be read or built. The message names the file, the element and the cause.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct EffectError(pub(super) String);
-
-impl From<SceneError> for EffectError {
-    fn from(error: SceneError) -> Self {
-        Self(error.to_string())
-    }
-}
 
 /// The contents of an effects file, all checked.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -42,17 +30,9 @@ pub struct Effects {
 }
 
 fn find<'a, T>(kind: &str, name: &str, all: &'a BTreeMap<String, T>) -> Result<&'a T, EffectError> {
-    all.get(name)
-        .ok_or_else(|| EffectError(format!("there is no {kind} named {}; there are {:?}", quoted(name), all.keys())))
-}
-
-fn check_each<T, R>(
-    kind: &str,
-    all: &BTreeMap<String, T>,
-    check: impl Fn(&T) -> Result<R, SceneError>,
-) -> Result<(), String> {
-    all.iter()
-        .try_for_each(|(name, one)| check(one).map(drop).map_err(|error| format!("{kind} {}: {error}", quoted(name))))
+    all.get(name).ok_or_else(|| {
+        EffectError::new(format!("there is no {kind} named {}; there are {:?}", quoted(name), all.keys()))
+    })
 }
 
 impl Effects {
@@ -60,12 +40,12 @@ impl Effects {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, EffectError> {
         let path = path.as_ref();
         let effects = toml_file::read(path, WHAT).and_then(|text| Self::parse(&text, path.parent()));
-        effects.map_err(|cause| EffectError(format!("{}: {cause}", escaped(&path.to_string_lossy()))))
+        effects.map_err(|cause| EffectError::new(format!("{}: {cause}", escaped(&path.to_string_lossy()))))
     }
 
     /// The same from text, which cannot name sprites.
     pub fn from_toml(text: &str) -> Result<Self, EffectError> {
-        Self::parse(text, None).map_err(EffectError)
+        Self::parse(&toml_file::tidied(text), None).map_err(EffectError::new)
     }
 
     /// The one of this name. The error lists the names that there are.
@@ -85,15 +65,17 @@ impl Effects {
 
     fn parse(text: &str, folder: Option<&Path>) -> Result<Self, String> {
         let mut effects: Self = toml_file::parse(text, WHAT, VERSION)?;
-        effects.physics.check().map_err(|error| format!("physics: {error}"))?;
-        check_each("emitter", &effects.emitters, Emitter::pack)?;
-        check_each("body", &effects.bodies, Body::pack)?;
-        check_each("cloth", &effects.cloths, ClothDesc::check)?;
+        let explain = |error: EffectError| {
+            format!("{}{}: {error}", toml_file::place(text, error.keys()), escaped(&error.keys().join(".")))
+        };
+        effects.check().map_err(explain)?;
         let mut loaded = HashMap::new();
         for (name, emitter) in &mut effects.emitters {
             let Some(path) = emitter.sprite.as_ref().and_then(Sprite::name).map(Path::to_owned) else { continue };
-            let sprite = loaded.entry(path).or_insert_with_key(|path| load_sprite(path, folder));
-            emitter.sprite = Some(sprite.clone().map_err(|cause| format!("emitter {}: {cause}", quoted(name)))?);
+            folder.map_or(Ok(()), |folder| toml_file::check_backslashes(text, folder, &path))?;
+            let sprite = loaded.entry(path).or_insert_with_key(|path| load_sprite(path, folder)).clone();
+            let at_its_key = |cause| explain(EffectError::new(cause).under(&["emitters", name, "sprite"]));
+            emitter.sprite = Some(sprite.map_err(at_its_key)?);
         }
         Ok(effects)
     }
@@ -105,7 +87,7 @@ fn load_sprite(path: &Path, folder: Option<&Path>) -> Result<Sprite, String> {
     if !path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
         return Err(format!("the sprite {} is outside the file's folder", quoted(&path.to_string_lossy())));
     }
-    Sprite::load(folder.join(path)).map_err(|error| error.0)
+    Sprite::load(folder.join(path)).map_err(|error| error.to_string())
 }
 
 #[cfg(test)]
@@ -127,21 +109,38 @@ mod tests {
     }
 
     #[test]
-    fn mistakes_name_the_element_and_the_field() {
+    fn mistakes_name_their_line_and_their_keys() {
         let cases = [
-            ("emitters.a.rate_per_s = -1", "emitter \"a\": rate_per_s must be"),
+            ("emitters.a.rate_per_s = -1", "line 2: emitters.a.rate_per_s: rate_per_s must be"),
             ("emitters.a.lifetime_s = [2, 1]", "lifetime_s must be the least and then the most"),
             ("emitters.a = { burst = -1 }", "for \"burst\""),
             ("emitters.a.size_m = nan", "size_m must be"),
             ("emitters.a.direction = [0, 0, 0]", "direction must be"),
             ("emitters.a.colors = []", "colors must be at least one key"),
             ("emitters.a.sped = 1", "unknown field `sped`"),
-            ("emitters.a.sprite = 'a.png'", "no folder"),
-            ("bodies.b.mass_kg = 0", "body \"b\": mass_kg must be"),
+            ("emitters.a.sprite = 'a.png'", "line 2: emitters.a.sprite: text has no folder"),
+            ("bodies.b.mass_kg = 0", "line 2: bodies.b.mass_kg: mass_kg must be"),
             ("bodies.b.velocity = [inf, 0, 0]", "velocity must be finite"),
-            ("cloths.c.rows = 1", "cloth \"c\": columns and rows must be"),
+            ("cloths.c.rows = 1", "line 2: cloths.c.rows: rows must be"),
             ("cloths.c.thickness = -0.1", "thickness must be"),
-            ("physics.gustiness = -1", "physics: gustiness must be"),
+            ("physics.gustiness = -1", "line 2: physics.gustiness: gustiness must be"),
+            (
+                "[emitters.a.shape]\nkind = 'surface'\nsize_m = [1, 1, 1]",
+                "line 4: this kind of shape takes no `size_m`",
+            ),
+            ("[emitters.a.shape]\nkind = 'point'\nradius = 1", "line 4: unknown field `radius`"),
+            ("[emitters.a.shape]\nkind = 'disc'\nradius_m = -1", "line 4: emitters.a.shape.radius_m"),
+            ("[emitters.a.shape]\nkind = 'box'\nsize_m = [1, 1, 1, 1]", "line 4: \"emitters.a.shape.size_m\" has too"),
+            (
+                "[[physics.fields]]\nkind = 'vortex'\ncenter = [0, 0, 0]\nradius_m = 1",
+                "line 2: this kind of field needs",
+            ),
+            (
+                "physics.colliders = [\n{ kind = 'sphere', center = [0, 0, 0], radius_m = 1 },\n\
+                 { kind = 'sphere', center = [0, 0, 0], radius_m = nan }]",
+                "line 4: physics.colliders.1.radius_m",
+            ),
+            ("cloths.c.pins = [\n{ at = 'top' },\n{ at = { point = [99, 0] } }]", "line 4: cloths.c.pins.1.at.point"),
         ];
         for (line, expected) in cases {
             let message = Effects::from_toml(&format!("version = 1\n{line}")).unwrap_err().to_string();

@@ -29,44 +29,25 @@ pub struct Physics {
 
 /// A solid that nothing moves, and that is not drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+#[serde(tag = "kind", rename_all = "snake_case", try_from = "super::tagged::ColliderTable")]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the fields' names say all")]
 pub enum Collider {
-    Sphere {
-        center: Vec3,
-        radius_m: f32,
-    },
-    Capsule {
-        from: Vec3,
-        to: Vec3,
-        radius_m: f32,
-    },
-    Box {
-        center: Vec3,
-        size_m: Vec3,
-        #[serde(default)]
-        rotation: Quat,
-    },
+    Sphere { center: Vec3, radius_m: f32 },
+    Capsule { from: Vec3, to: Vec3, radius_m: f32 },
+    Box { center: Vec3, size_m: Vec3, rotation: Quat },
 }
 
 /// An acceleration, in m/s², that fades evenly from its centre to nothing at its radius.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+#[serde(tag = "kind", rename_all = "snake_case", try_from = "super::tagged::FieldTable")]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the variants explain their fields")]
 pub enum Field {
     /// Towards the centre, or away from it if `pull` is negative.
     Attractor { center: Vec3, radius_m: f32, pull: f32 },
     /// `whirl` goes anticlockwise about the axis, and `pull` towards it.
-    Vortex {
-        center: Vec3,
-        radius_m: f32,
-        axis: Vec3,
-        whirl: f32,
-        #[serde(default)]
-        pull: f32,
-    },
+    Vortex { center: Vec3, radius_m: f32, axis: Vec3, whirl: f32, pull: f32 },
 }
 
 impl Default for Physics {
@@ -77,7 +58,7 @@ impl Default for Physics {
 }
 
 impl Collider {
-    fn pack(self) -> Result<Obstacle, SceneError> {
+    pub(super) fn pack(self) -> Result<Obstacle, SceneError> {
         let (center, rotation, size_m, radius_m) = match self {
             Self::Sphere { center, radius_m } => (center, Quat::IDENTITY, Vec3::ZERO, radius_m),
             Self::Capsule { from, to, radius_m } => {
@@ -95,7 +76,7 @@ impl Collider {
 }
 
 impl Field {
-    fn pack(self) -> Result<ForceField, SceneError> {
+    pub(super) fn pack(self) -> Result<ForceField, SceneError> {
         let (center, radius_m, axis, whirl, pull) = match self {
             Self::Attractor { center, radius_m, pull } => (center, radius_m, Vec3::ZERO, 0.0, pull),
             Self::Vortex { center, radius_m, axis, whirl, pull } => {

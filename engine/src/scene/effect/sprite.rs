@@ -35,7 +35,7 @@ impl Sprite {
         let fits = [width, height].iter().all(|side| (1..=LARGEST_PX).contains(side));
         let pixels = image::RgbaImage::from_raw(*width, *height, rgba.clone()).filter(|_| fits);
         let pixels = pixels.ok_or_else(|| {
-            EffectError(format!(
+            EffectError::new(format!(
                 "a sprite needs 4 bytes a pixel and sides from 1 to 8,192, but has {} for {width} x {height}",
                 rgba.len()
             ))
@@ -50,7 +50,7 @@ impl Sprite {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, EffectError> {
         let name = escaped(&path.as_ref().to_string_lossy());
         let image = crate::import::load_image(path.as_ref(), LARGEST_PX)
-            .map_err(|cause| EffectError(format!("{name}: {cause}")))?;
+            .map_err(|cause| EffectError::new(format!("{name}: {cause}")))?;
         Self::new(&image)
     }
 

@@ -26,10 +26,6 @@ pub(crate) struct Woven {
     pub fit: Option<(Model, JointId, Transform)>,
 }
 
-fn failed(error: impl std::fmt::Display) -> EffectError {
-    EffectError(error.to_string())
-}
-
 struct Sheet<'a> {
     desc: &'a ClothDesc,
     size: UVec2,
@@ -117,7 +113,7 @@ impl Sheet<'_> {
         };
         let part = Part::new(builder.add_mesh(mesh), Binding::Skinned(builder.add_skin(skin)));
         builder.add_part(part);
-        builder.build().map_err(failed)
+        builder.build().map_err(EffectError::new)
     }
 }
 
@@ -130,11 +126,11 @@ struct Joints<'a> {
 impl Joints<'_> {
     /// With the way from model space into it at rest.
     fn find(&self, name: &str) -> Result<(JointId, Affine3A), EffectError> {
-        let missing = || failed(format_args!("the cloth names the joint {name:?}, so it needs a wearer"));
+        let missing = || EffectError::new(format_args!("the cloth names the joint {name:?}, so it needs a wearer"));
         let (model, rest) = self.wearer.as_ref().ok_or_else(missing)?;
-        let joint = model.joint(name).map_err(failed)?;
+        let joint = model.joint(name).map_err(EffectError::new)?;
         let inverse = Some(rest[joint.index()].inverse()).filter(Affine3A::is_finite);
-        Ok((joint, inverse.ok_or_else(|| failed(format_args!("the joint {name:?} has no size at rest")))?))
+        Ok((joint, inverse.ok_or_else(|| EffectError::new(format_args!("the joint {name:?} has no size at rest")))?))
     }
 
     /// Its place among the shape's.
@@ -142,7 +138,9 @@ impl Joints<'_> {
         let joint = self.find(name)?.0.index() as u32;
         self.named.extend((!self.named.contains(&joint)).then_some(joint));
         let number = self.named.iter().position(|&known| known == joint).filter(|&at| at < MAX_CLOTH_JOINTS as usize);
-        number.map(|at| at as u32).ok_or_else(|| failed("a cloth's pins and capsules may name at most 16 joints"))
+        number
+            .map(|at| at as u32)
+            .ok_or_else(|| EffectError::new("a cloth's pins and capsules may name at most 16 joints"))
     }
 }
 
@@ -183,6 +181,8 @@ impl Cloth {
         let capsule_count = desc.capsules.len() as u32;
         let mut shape =
             ClothShape { columns, rows, substeps, capsule_count, drag_per_s, thickness, ..ClothShape::default() };
+        // A pin that a later one overrules is checked too.
+        desc.pins.iter().flat_map(|pin| &pin.joint).try_for_each(|name| joints.find(name).map(drop))?;
         let (vertices, links) = (vertices(&sheet, &mut joints)?, sheet.links(&mut shape));
         for (to, capsule) in shape.capsules.iter_mut().zip(&desc.capsules) {
             let radius = capsule.radius + thickness;
@@ -195,7 +195,7 @@ impl Cloth {
             let (scale, rotation, position) = joint_from_model.to_scale_rotation_translation();
             (model.clone(), joint, Transform { position, rotation, scale: scale.abs() })
         });
-        let prepared = PreparedModel::new(&sheet.model(material, picture)?).map_err(failed)?;
+        let prepared = PreparedModel::new(&sheet.model(material, picture)?).map_err(EffectError::new)?;
         Ok(Self(Arc::new(Woven { prepared, shape, vertices, links, range_m, fit })))
     }
 }

@@ -5,13 +5,18 @@ use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use serde_json::json;
 
+use super::conditions::differences;
 use super::report::{Report, Spread, Stop, Trial};
 use crate::cli::CompareArgs;
 use crate::output::{grouped, plain, print, shown};
 
 /// A part's change must also be this share of the frame.
 const SMALLEST_SHARE: f64 = 0.02;
+
+/// A message lists this many of the ways in which two tests differ.
+const MOST_DIFFERENCES: usize = 20;
 
 /// `Greater` if it took longer: the medians differ by more than the tolerance, and the middle 80% of each do not overlap.
 fn change(a: Spread, b: Spread, tolerance: f64) -> Ordering {
@@ -30,30 +35,59 @@ fn likely_largest(report: &Report, tolerance: f64) -> Range<f64> {
     report.trials.iter().rfind(clear).map_or(-1.0, |trial| trial.count as f64)..end
 }
 
+/// How the two tests differ in what was tested. The driver may differ, as Throng itself may: a check is for such changes.
+fn differences_of(a: &Report, b: &Report) -> Vec<String> {
+    let about = |report: &Report| {
+        json!({
+            "scene": report.scene,
+            "device": report.device,
+            "size": format!("{}x{}", report.size[0], report.size[1]),
+            "look": report.look,
+            "budget_ms": report.budget_ms,
+            "percentile": report.percentile,
+        })
+    };
+    let mut lines = differences("", &about(a), &about(b));
+    if let (Some(a), Some(b)) = (&a.conditions, &b.conditions) {
+        lines.extend(differences("", a, b));
+    }
+    if lines.len() > MOST_DIFFERENCES {
+        let left_out = lines.split_off(MOST_DIFFERENCES).len();
+        lines.push(format!("and {left_out} more"));
+    }
+    lines
+}
+
 #[derive(Default)]
 struct Comparison {
     lines: Vec<String>,
     /// Why they cannot be held against each other.
-    unlike: Vec<&'static str>,
+    unlike: Vec<String>,
     worse: usize,
     better: usize,
 }
 
 impl Comparison {
     fn of(a: &Report, b: &Report, tolerance: f64) -> Self {
-        let mut this = Self::default();
-        let about = |report: &Report| {
-            let size = format!("{}x{}", report.size[0], report.size[1]);
-            [report.scene.clone(), report.device.clone(), report.driver.clone(), size, report.look.to_string()]
-        };
-        for ((what, a), b) in ["scene", "device", "driver", "size", "look"].into_iter().zip(about(a)).zip(about(b)) {
-            this.lines.extend((a != b).then(|| format!("{what}: {} -> {}", plain(&a), plain(&b))));
+        let mut this = Self { lines: differences_of(a, b), ..Self::default() };
+        if !this.lines.is_empty() {
+            this.unlike.push(format!("they are of different scenes or settings\n  {}", this.lines.join("\n  ")));
+        }
+        if a.driver != b.driver {
+            this.lines.push(format!("driver: {} -> {}", plain(&a.driver), plain(&b.driver)));
+        }
+        if a.conditions.is_none() || b.conditions.is_none() {
+            this.lines
+                .push("a report has no `conditions`, so the scenes are taken to be as alike as their names".into());
         }
         this.compare_largest(a, b, tolerance);
         let pairs = a.trials.iter().filter_map(|a| Some((a, b.trials.iter().find(|b| b.count == a.count)?)));
-        this.unlike.extend(pairs.clone().next().is_none().then_some("they have no count in common"));
-        this.unlike
-            .extend([a, b].iter().any(|it| it.stopped_by == Stop::Unfinished).then_some("a search was not finished"));
+        if pairs.clone().next().is_none() {
+            this.unlike.push("they have no count in common".to_owned());
+        }
+        if [a, b].iter().any(|report| report.stopped_by == Stop::Unfinished) {
+            this.unlike.push("a search was not finished".to_owned());
+        }
         this.lines.push(format!("{:>10}  {:>9}  {:>9}  median frame, ms", "count", "A", "B"));
         pairs.for_each(|(a, b)| this.compare_trials(a, b, tolerance));
         this
@@ -114,8 +148,8 @@ pub fn run(args: &CompareArgs) -> Result<()> {
     })?;
     let [a, b] = [&args.before, &args.after].map(|path| shown(path));
     match unlike.first() {
-        _ if args.check && worse > 0 => bail!("{b} is worse than {a}"),
         Some(reason) if args.check => bail!("{b} cannot be held against {a}: {reason}"),
+        _ if args.check && worse > 0 => bail!("{b} is worse than {a}"),
         _ => Ok(()),
     }
 }

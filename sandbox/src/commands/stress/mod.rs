@@ -1,6 +1,7 @@
 //! `stress`: the largest crowd that holds a frame budget.
 
 pub mod compare;
+mod conditions;
 mod destination;
 mod plot;
 mod report;
@@ -74,9 +75,9 @@ impl Test<'_> {
     fn report(&self, host: &Headless) -> Result<Report> {
         let (device, desc) = (host.renderer().gpu().info(), &self.file.desc);
         let models = || Vec::from_iter(desc.models.keys().map(String::as_str)).join(", ");
-        // Through text, which keeps a float as short as it was.
-        let mut look = serde_json::from_str::<serde_json::Value>(&serde_json::to_string(&desc.look)?)?;
+        let mut look = conditions::to_json(&desc.look)?;
         look.as_object_mut().into_iter().for_each(|look| look.retain(|_, value| !value.is_null() && *value != false));
+        let frames = self.args.draw.frames.unwrap_or(FRAMES);
         Ok(Report {
             version: report::VERSION,
             scene: self
@@ -89,6 +90,7 @@ impl Test<'_> {
             driver: device.driver.clone(),
             size: self.args.draw.size,
             look,
+            conditions: Some(conditions::describe(desc, &self.crowd, self.args, frames)?),
             budget_ms: self.args.budget_ms,
             percentile: self.args.percentile,
             stopped_by: Stop::Unfinished,

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
+use throng_text::without_type_names;
 
 use crate::output::{grouped, mib, plain, shown};
 use crate::run::timing::{Timed, percentile};
@@ -28,6 +29,8 @@ pub struct Report {
     pub limiting_pass: Option<String>,
     /// By count.
     pub trials: Vec<Trial>,
+    /// The rest of the scene and of the flags. A report may lack it.
+    pub conditions: Option<serde_json::Value>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
@@ -126,9 +129,15 @@ fn cell(text: &str) -> String {
 impl Report {
     pub fn load(path: &Path) -> Result<Self> {
         let read = || {
-            let json: serde_json::Value = serde_json::from_str(&throng_text::decode(&std::fs::read(path)?))?;
+            let bytes = std::fs::read(path)?;
+            let text = throng_text::decode(&bytes);
+            let json: serde_json::Value = serde_json::from_str(&text)
+                .map_err(|error| anyhow!("it is not the JSON that `stress` writes: {error}"))?;
             match json["version"].as_u64() {
-                Some(VERSION) => Ok(serde_json::from_value(json)?),
+                // Only the text's reader knows lines.
+                Some(VERSION) => {
+                    serde_json::from_str(&text).map_err(|error| anyhow!(without_type_names(&error.to_string())))
+                }
                 Some(other) => bail!("it is of version {other}, and this Throng reads version {VERSION}"),
                 None => bail!("it has no `version`, so it is not a report of `stress`"),
             }

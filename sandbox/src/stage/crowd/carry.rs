@@ -1,7 +1,9 @@
 //! Gives each of a crowd what it carries.
 
-use anyhow::{Result, anyhow, bail, ensure};
-use throng::effect::Cloth;
+use std::collections::BTreeSet;
+
+use anyhow::{Result, anyhow, ensure};
+use throng::effect::{Cloth, ClothDesc};
 use throng::glam::{Affine3A, EulerRot, Quat, Vec3};
 use throng::model::JointId;
 use throng::{Anchor, CharacterId, Spawn, Transform};
@@ -12,7 +14,7 @@ use super::{Cast, Crowd, model_id};
 use crate::desc::{At, Carried, CrowdDesc, find};
 use crate::dice::Dice;
 use crate::library::shapes::lit;
-use crate::output::plain;
+use crate::output::{plain, shown};
 use crate::stage::{Stage, loaded, spawn, wardrobe};
 
 /// Markers of characters that are farther from the camera make no particles.
@@ -43,7 +45,8 @@ impl Handover<'_> {
             "a `marker` is for an `emitter` without a `model`"
         );
         let joint = self.item.joint.as_ref().map(|name| self.joint(name)).transpose().at(&["joint"])?;
-        cloth.iter().try_for_each(|name| self.give_cloth(name, joint)).at(&["cloth"])?;
+        marker.iter().try_for_each(|name| self.check_marker(name))?;
+        cloth.iter().try_for_each(|name| self.give_cloth(name, joint))?;
         let props = model.as_ref().map(|name| self.give_model(name, joint)).transpose().at(&["model"])?;
         let (holders, joint) = props.as_ref().map_or((&self.cast.characters, joint), |props| (props, None));
         light.iter().try_for_each(|name| self.give_light(name, holders, joint)).at(&["light"])?;
@@ -56,6 +59,36 @@ impl Handover<'_> {
         model
             .joint(name)
             .map_err(|_| anyhow!("{} has no joint named {}; {}", plain(model.name()), quoted(name), like()))
+    }
+
+    fn check_marker(&self, name: &str) -> Result<()> {
+        let path = self.crowd.desc.graph.as_ref();
+        let path =
+            path.ok_or_else(|| anyhow!("markers come from a `graph`, and this crowd has none")).at(&["marker"])?;
+        // A graph that cannot be read is reported at its own key, when the crowd is started.
+        let Ok(graph) = self.crowd.sources.library.graph(path) else { return Ok(()) };
+        let known: BTreeSet<_> = graph.marker_names().collect();
+        if known.contains(name) {
+            return Ok(());
+        }
+        Err(anyhow!("{} has no marker named {}; {}", shown(path), quoted(name), suggestion(name, known)))
+            .at(&["marker"])
+    }
+
+    fn check_joints_of(&self, cloth: &ClothDesc) -> Result<()> {
+        let check = |name: &String| {
+            ensure!(cloth.joint.is_some(), "a cloth that names its wearer's joints needs a `joint` of its own");
+            self.joint(name).map(drop)
+        };
+        cloth.joint.iter().try_for_each(check).at(&["joint"])?;
+        for (index, pin) in cloth.pins.iter().enumerate() {
+            pin.joint.iter().try_for_each(check).at(&["pins", &index.to_string(), "joint"])?;
+        }
+        for (index, capsule) in cloth.capsules.iter().enumerate() {
+            check(&capsule.from).at(&["capsules", &index.to_string(), "from"])?;
+            check(&capsule.to).at(&["capsules", &index.to_string(), "to"])?;
+        }
+        Ok(())
     }
 
     /// Attaches things of this scale where the item says.
@@ -89,8 +122,10 @@ impl Handover<'_> {
     fn give_cloth(&mut self, name: &str, joint: Option<JointId>) -> Result<()> {
         let (sources, dice, mut weave) = (self.crowd.sources, &mut Dice::of(self.crowd.seed, 9), lit(Vec3::ONE));
         (weave.metallic, weave.roughness) = (0.0, 0.85);
-        let desc = find(&sources.desc.cloths, "cloth", name)?;
-        let picture = self.item.picture.as_ref().map(|path| sources.library.picture(path)).transpose()?;
+        let desc = find(&sources.desc.cloths, "cloth", name).at(&["cloth"])?;
+        self.check_joints_of(desc).at_top(&["cloths", name])?;
+        let picture =
+            self.item.picture.as_ref().map(|path| sources.library.picture(path)).transpose().at(&["picture"])?;
         let wearer = desc.joint.as_ref().map(|_| self.cast.role.model);
         let model = self.stage.scene.add_cloth(&Cloth::new(desc, weave, picture, wearer).at_top(&["cloths", name])?)?;
         let spawns = self.cast.characters.iter().map(|_| Spawn::at(Vec3::ZERO).tinted(wardrobe::clothes(dice)));
@@ -119,7 +154,6 @@ impl Handover<'_> {
             loaded(find(&sources.desc.emitters, "emitter", name)?, sources.library).at_top(&["emitters", name])?;
         let on = |&holder: &CharacterId| joint.map_or(Anchor::Character(holder), |joint| Anchor::Joint(holder, joint));
         let anchors = match self.item.marker.clone() {
-            Some(_) if self.crowd.desc.graph.is_none() => bail!("markers come from a graph, and this crowd has none"),
             Some(name) => vec![Anchor::Marker { model: self.cast.model, name, joint, range_m: MARKER_RANGE_M }],
             None => holders.iter().map(on).collect(),
         };

@@ -1,14 +1,21 @@
 //! Reads the project's TOML formats, each of which has a version.
 
+mod backslashes;
+mod place;
+mod tagged;
+
 use std::io::Read;
 use std::path::Path;
 
+pub use backslashes::check_backslashes;
+use place::line_at;
+pub use place::place;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
-use toml::de::{DeTable, DeValue};
+pub use tagged::{needed, refuse_unused};
 
-use crate::{decode, quoted, shortened, suggestion};
+use crate::{decode, quoted, shortened, suggestion, without_type_names};
 
 const MOST_BYTES: u64 = 16 << 20;
 
@@ -22,7 +29,8 @@ pub fn read(path: &Path, what: &str) -> Result<String, String> {
     Ok(tidied(&decode(&bytes)))
 }
 
-fn tidied(text: &str) -> String {
+/// With the line endings that TOML has, and no byte-order mark.
+pub fn tidied(text: &str) -> String {
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
@@ -33,50 +41,41 @@ pub fn parse<T: DeserializeOwned>(text: &str, what: &str, version: i64) -> Resul
         version: Option<i64>,
     }
     let text = tidied(text);
-    let explain = |error| explain(&text, &error);
-    match toml::from_str::<Versioned>(&text).map_err(explain)?.version {
-        Some(found) if found == version => toml::from_str::<T>(&text).map_err(explain)?,
-        Some(other) => return Err(format!("it is of version {other}, and this Throng reads version {version}")),
+    let table = toml::from_str::<toml::Table>(&text).map_err(|error| {
+        let hint = error.span().map(|span| backslashes::hint_at(&text, span.start));
+        explain(&text, &error) + &hint.unwrap_or_default()
+    })?;
+    match from_text::<Versioned>(&text)?.version {
+        Some(found) if found == version => from_text::<T>(&text)?,
+        Some(other) => {
+            let line = place(&text, &["version"]);
+            return Err(format!("{line}it is of version {other}, and this Throng reads version {version}"));
+        }
         None => return Err(format!("{what} must start with `version = {version}`")),
     };
     // Only a table's reader notices an array that is too long, and only the text's knows lines.
-    serde_path_to_error::deserialize(toml::from_str::<toml::Table>(&text).map_err(explain)?).map_err(|error| {
-        let key = |step: &Segment| match step {
-            Segment::Seq { index } => index.to_string(),
-            other => other.to_string(),
-        };
-        let keys: Vec<_> = error.path().iter().map(key).collect();
-        format!("{}{} has too many values", place(&text, &keys), quoted(&error.path().to_string()))
+    serde_path_to_error::deserialize(table).map_err(|error| {
+        format!("{}{} has too many values", place(&text, &keys_of(error.path())), quoted(&error.path().to_string()))
     })
 }
 
-/// For a table whose `kind` decides its other keys: takes the value of one that this kind of `thing` needs.
-pub fn needed<T>(thing: &str, key: &str, value: &mut Option<T>) -> Result<T, String> {
-    value.take().ok_or_else(|| format!("this kind of {thing} needs a `{key}`"))
+fn from_text<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    let reader = toml::Deserializer::parse(text).map_err(|error| explain(text, &error))?;
+    serde_path_to_error::deserialize(reader).map_err(|error| {
+        let message = error.inner().message();
+        let Some(unused) = tagged::unused_key(message) else { return explain(text, error.inner()) };
+        let mut keys = keys_of(error.path());
+        keys.push(unused.to_owned());
+        place(text, &keys) + &shortened(message, 400)
+    })
 }
 
-/// For the same table: fails if it has any key that its kind did not take.
-pub fn refuse_unused<const N: usize>(thing: &str, left_over: [Option<&str>; N]) -> Result<(), String> {
-    match left_over.into_iter().flatten().next() {
-        Some(key) => Err(format!("this kind of {thing} takes no `{key}`")),
-        None => Ok(()),
-    }
-}
-
-fn line_at(text: &str, offset: usize) -> String {
-    format!("line {}: ", text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1)
-}
-
-/// `line N: ` for the value that these keys and indices lead to, or as far towards it as the text goes.
-pub fn place(text: &str, keys: &[impl AsRef<str>]) -> String {
-    let Ok(table) = DeTable::parse(text) else { return String::new() };
-    let (root, mut offset) = (DeValue::Table(table.into_inner()), None);
-    keys.iter().map(AsRef::as_ref).try_fold(&root, |value, key| {
-        let below = value.get(key).or_else(|| value.get(key.parse::<usize>().ok()?))?;
-        offset = Some(below.span().start);
-        Some(below.get_ref())
-    });
-    offset.map(|offset| line_at(text, offset)).unwrap_or_default()
+fn keys_of(path: &serde_path_to_error::Path) -> Vec<String> {
+    let key = |step: &Segment| match step {
+        Segment::Seq { index } => index.to_string(),
+        other => other.to_string(),
+    };
+    path.iter().map(key).collect()
 }
 
 fn explain(text: &str, error: &toml::de::Error) -> String {
@@ -95,7 +94,7 @@ fn explain(text: &str, error: &toml::de::Error) -> String {
                 suggestion(name, known.split('`').skip(1).step_by(2))
             )
         }
-        None => line + &shortened(error.message(), 400) + &field,
+        None => line + &shortened(&without_type_names(error.message()), 400) + &field,
     }
 }
 
@@ -120,5 +119,22 @@ mod tests {
         assert_eq!(error("plases = []"), "line 2: unknown field `plases`; did you mean \"places\"?");
         assert_eq!(error("x = []"), "line 2: unknown field `x`; choose from version, places");
         assert_eq!(error("places = [\n[1, 2],\n[1, 2, 3]]"), "line 4: \"places[1]\" has too many values");
+    }
+
+    #[test]
+    fn a_wrong_type_is_put_in_the_file_s_words() {
+        assert_eq!(error("places = [[1, 'a']]"), "line 2: invalid type: string \"a\", expected a number");
+        assert_eq!(error("places = [[1]]"), "line 2: invalid length 1, expected a list of 2");
+    }
+
+    #[test]
+    fn only_a_backslash_in_double_quotes_gets_the_hint() {
+        for path in [r#""C:\Users\a.glb""#, r#""art\knight.glb""#, r#""art\""#] {
+            let message = error(&format!("file = {path}\nplaces = []"));
+            assert!(message.starts_with("line 2: ") && message.contains("single quotes"), "{message}");
+        }
+        for path in [r"'art\knight.glb' x", r#""art\\knight.glb" x"#] {
+            assert!(!error(&format!("file = {path}")).contains("single quotes"));
+        }
     }
 }

@@ -1,0 +1,91 @@
+//! Checks a scene file's values as soon as it is read, whether or not anything uses them and before any flag overrules
+//! them. What depends on a model, such as a joint's name, is checked when the scene is built.
+
+use anyhow::{Result, anyhow, ensure};
+use throng::effect::{Effects, Shape};
+use throng::{Quality, Settings};
+
+use super::mistake::{require, require_finite, require_not_negative};
+use super::{At, Carried, ModelDesc, MotionDesc, SceneDesc};
+
+impl SceneDesc {
+    pub(super) fn check(&self) -> Result<()> {
+        self.look.applied_to(&Settings::default(), Quality::Plain)?;
+        self.background.check().at(&["background"])?;
+        self.check_effects()?;
+        self.lights.iter().try_for_each(|(name, light)| light.check().at(&["lights", name]))?;
+        self.models.iter().try_for_each(|(name, model)| check_model(model).at(&["models", name]))?;
+        for (name, crowd) in &self.crowds {
+            for (index, item) in crowd.carries.iter().enumerate() {
+                self.check_carried(item).at(&["crowds", name, "carries", &index.to_string()])?;
+            }
+        }
+        match self.standing_emitters().find(|(_, emitter)| emitter.shape == Shape::Surface) {
+            Some((name, _)) => Err(anyhow!("a `surface` is a character's, so a crowd must name this in its `carries`"))
+                .at(&["emitters", name, "shape"]),
+            None => Ok(()),
+        }
+    }
+
+    fn check_effects(&self) -> Result<()> {
+        let mut effects = Effects::default();
+        effects.physics.clone_from(&self.physics);
+        effects.emitters.clone_from(&self.emitters);
+        effects.bodies.clone_from(&self.bodies);
+        effects.cloths.clone_from(&self.cloths);
+        let Err(error) = effects.check() else { return Ok(()) };
+        Err(error.clone()).at(&Vec::from_iter(error.keys().iter().map(String::as_str)))
+    }
+
+    fn check_carried(&self, item: &Carried) -> Result<()> {
+        item.position.iter().try_for_each(|&position| require_finite("position", position))?;
+        require_finite("turn_rad", item.turn_rad)?;
+        let emitter = item.emitter.as_ref().and_then(|name| self.emitters.get(name));
+        let is_on_a_point = item.marker.is_some() || (item.joint.is_some() && item.model.is_none());
+        ensure!(
+            !is_on_a_point || emitter.is_none_or(|emitter| emitter.shape != Shape::Surface),
+            "an emitter whose shape is a `surface` covers its bearer, so it takes neither a `joint` nor a `marker`"
+        );
+        Ok(())
+    }
+}
+
+fn check_model(model: &ModelDesc) -> Result<()> {
+    if let Some(scale) = model.scale {
+        require(scale.is_normal() && scale > 0.0, "scale", "positive", scale)?;
+    }
+    for (index, piece) in model.pieces.iter().enumerate() {
+        piece.check().at(&["pieces", &index.to_string()])?;
+    }
+    model.motion.iter().try_for_each(check_motion).at(&["motion"])
+}
+
+fn check_motion(motion: &MotionDesc) -> Result<()> {
+    for (key, choices) in [("joints", &motion.joints), ("motion_joints", &motion.motion_joints)] {
+        if motion.file.is_none() && !choices.is_empty() {
+            return Err(anyhow!("these are for a motion that has a `file`")).at(&[key]);
+        }
+    }
+    if let Some([from_s, to_s]) = motion.trim_s {
+        let is_in_order = from_s.is_finite() && (0.0..=to_s).contains(&from_s);
+        require(is_in_order, "trim_s", "two times from 0, in order", [from_s, to_s])?;
+    }
+    for (key, value) in [("smooth_s", motion.smooth_s), ("loop_s", motion.loop_s), ("reduce", motion.reduce)] {
+        value.iter().try_for_each(|&value| require_not_negative(key, value))?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use crate::desc::SceneFile;
+
+    #[test]
+    fn the_sandbox_s_own_scenes_pass() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("scenes");
+        let loaded = folder.read_dir().unwrap().map(|entry| SceneFile::load(&entry.unwrap().path()).unwrap());
+        assert!(loaded.count() >= 9);
+    }
+}
