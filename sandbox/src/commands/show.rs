@@ -81,6 +81,7 @@ fn show(mut file: SceneFile, args: &ShowArgs) -> Result<()> {
         files::claim_scene("--save", path)?;
         ensure!(!file.would_overwrite(path), "{} holds something else; remove that, or name another file", shown(path));
     }
+    args.record.iter().try_for_each(|folder| files::claim_recording("--record", folder))?;
     Tools::with(&args.draw, args.renderdoc, |tools| {
         if !args.draw.headless && args.record.is_none() {
             match winit::event_loop::EventLoop::new() {

@@ -10,10 +10,12 @@ use super::identity::{folder_of, is_same, resolved};
 use super::replace;
 use crate::output::shown;
 
-/// A scene may be saved over a scene that was read. No other output may replace an input.
 #[derive(Clone, Copy, PartialEq)]
 enum Content {
+    /// It may be saved over a scene that was read. No other output may replace an input.
     Scene,
+    /// A folder of numbered frames.
+    Recording,
     Other,
 }
 
@@ -38,6 +40,13 @@ fn ledger() -> MutexGuard<'static, Ledger> {
 }
 
 impl Output {
+    /// Whether it writes this file.
+    fn covers(&self, file: &Path) -> bool {
+        let place = resolved(file);
+        let is_a_frame = self.content == Content::Recording && is_named_as_a_frame(&place);
+        is_same(&self.path, file) || (is_a_frame && is_same(&self.path, folder_of(&place)))
+    }
+
     fn check_against(&self, input: &Path, content: Content) -> Result<()> {
         let is_scene_over_scene = self.content == Content::Scene && content == Content::Scene;
         if !is_scene_over_scene && self.path.is_file() && is_same(&self.path, input) {
@@ -61,14 +70,11 @@ impl Ledger {
 
     fn add_output(&mut self, output: Output) -> Result<()> {
         self.check_against_inputs(&output)?;
-        let is_rival = |other: &&Output| is_same(&other.path, &output.path) && !replace::is_stream(&output.path);
-        if let Some(other) = self.outputs.iter().find(is_rival) {
-            bail!(
-                "{} and {} would both write {}; give each its own file",
-                other.flag,
-                output.flag,
-                shown(&output.path)
-            );
+        for other in self.outputs.iter().filter(|other| !replace::is_stream(&other.path)) {
+            let shared = [&output.path, &other.path].into_iter().find(|file| output.covers(file) && other.covers(file));
+            if let Some(file) = shared {
+                bail!("{} and {} would both write {}; give each its own file", other.flag, output.flag, shown(file));
+            }
         }
         self.outputs.push(output);
         Ok(())
@@ -113,8 +119,8 @@ fn is_named_as_a_frame(path: &Path) -> bool {
     number.is_some_and(|number| frame_name(number) == name)
 }
 
-/// Claims a folder for numbered frames, after every other output has been claimed. It must hold no file of such a name:
-/// that would be replaced, or else pass for a part of this recording.
+/// Claims a folder for numbered frames. It must hold no file of such a name: that would be replaced, or else pass for a
+/// part of this recording.
 pub fn claim_recording(flag: &'static str, folder: &Path) -> Result<()> {
     ensure!(folder.is_dir() || !folder.exists(), "{flag} {} is a file; name a folder", shown(folder));
     let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
@@ -122,14 +128,7 @@ pub fn claim_recording(flag: &'static str, folder: &Path) -> Result<()> {
         let (folder, frame) = (shown(folder), shown(&frame));
         bail!("{folder} holds a recording already, or at least {frame}; remove that, or name another folder");
     }
-    let mut ledger = ledger();
-    for other in &ledger.outputs {
-        let place = resolved(&other.path);
-        if is_named_as_a_frame(&place) && is_same(folder_of(&place), folder) {
-            bail!("{} and {flag} would both write {}; give each its own file", other.flag, shown(&other.path));
-        }
-    }
-    ledger.add_output(Output { flag, path: folder.to_owned(), content: Content::Other })
+    ledger().add_output(Output { flag, path: folder.to_owned(), content: Content::Recording })
 }
 
 pub(super) fn check_output(file: &Path) -> Result<()> {

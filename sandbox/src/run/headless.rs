@@ -16,7 +16,6 @@ use crate::stage::Stage;
 const RECORDED_FRAMES: u32 = 120;
 
 pub fn run(file: &SceneFile, args: &ShowArgs, tools: &Tools) -> Result<()> {
-    args.record.iter().try_for_each(|folder| files::claim_recording("--record", folder))?;
     tools.headless(|host| {
         let mut stage = tools.stage(host, file).map_err(|error| file.explain(error))?;
         if let Some(folder) = &args.record {

@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use super::{TETRAHEDRON, assert_fails, folder, read, sandbox, succeed, write};
 
-const SMALL: &str = "--size 32x18 --quality plain";
+const SMALL: &str = "--size 32x18 --quality plain --sun 0";
 
 const SCENE: &str = r#"version = 1
 background = { color = [0, 0, 0] }
@@ -102,8 +102,8 @@ fn no_two_outputs_share_a_file() {
         ("bench --mask a.png --screenshot old/../a.png", "--mask and --screenshot would both write"),
         ("crowd --save a --trace a", "--save and --trace would both write a"),
         ("crowd --screenshot a --capture a", "--screenshot and --capture would both write a"),
-        ("crowd --record empty --screenshot empty/00001.png", "--screenshot and --record would both write"),
-        ("crowd --record new --trace new", "--trace and --record would both write new"),
+        ("crowd --record empty --screenshot empty/00001.png", "--record and --screenshot would both write"),
+        ("crowd --record new --trace new", "--record and --trace would both write new"),
         ("crowd --screenshot old", "old is a folder"),
     ];
     assert_refused_with_nothing_changed(&folder, &cases);
