@@ -1,13 +1,13 @@
 //! Reads the project's TOML formats, each of which has a version.
 
-mod backslashes;
+mod hints;
 mod place;
 mod tagged;
 
 use std::io::Read;
 use std::path::Path;
 
-pub use backslashes::check_backslashes;
+pub use hints::check_backslashes;
 use place::line_at;
 pub use place::place;
 use serde::Deserialize;
@@ -42,8 +42,8 @@ pub fn parse<T: DeserializeOwned>(text: &str, what: &str, version: i64) -> Resul
     }
     let text = tidied(text);
     let table = toml::from_str::<toml::Table>(&text).map_err(|error| {
-        let hint = error.span().map(|span| backslashes::hint_at(&text, span.start));
-        explain(&text, &error) + &hint.unwrap_or_default()
+        let hint = error.span().and_then(|span| hints::of_line(place::whole_line(&text, span.start)));
+        explain(&text, &error) + &hint.map(|hint| format!("; {hint}")).unwrap_or_default()
     })?;
     match from_text::<Versioned>(&text)?.version {
         Some(found) if found == version => from_text::<T>(&text)?,
@@ -125,6 +125,13 @@ mod tests {
     fn a_wrong_type_is_put_in_the_file_s_words() {
         assert_eq!(error("places = [[1, 'a']]"), "line 2: invalid type: string \"a\", expected a number");
         assert_eq!(error("places = [[1]]"), "line 2: invalid length 1, expected a list of 2");
+    }
+
+    #[test]
+    fn what_a_word_processor_put_in_is_named() {
+        assert!(error("places\u{a0}= []").contains("no-break space"));
+        assert!(error("places =\u{a0}[]").contains("no-break space"));
+        assert!(error("file = \u{201c}a.glb\u{201d}").contains("curly quotes"));
     }
 
     #[test]

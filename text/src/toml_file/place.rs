@@ -7,6 +7,12 @@ pub(super) fn line_at(text: &str, offset: usize) -> String {
     format!("line {}: ", text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1)
 }
 
+/// The text of the line that this offset is on.
+pub(super) fn whole_line(text: &str, offset: usize) -> &str {
+    let newline = text.as_bytes()[..offset.min(text.len())].iter().rposition(|&byte| byte == b'\n');
+    text[newline.map_or(0, |newline| newline + 1)..].lines().next().unwrap_or_default()
+}
+
 fn root(text: &str) -> Option<DeValue<'_>> {
     Some(DeValue::Table(DeTable::parse(text).ok()?.into_inner()))
 }

@@ -139,7 +139,8 @@ impl Report {
                     serde_json::from_str(&text).map_err(|error| anyhow!(without_type_names(&error.to_string())))
                 }
                 Some(other) => bail!("it is of version {other}, and this Throng reads version {VERSION}"),
-                None => bail!("it has no `version`, so it is not a report of `stress`"),
+                None if json["version"].is_null() => bail!("it has no `version`, so it is not a report of `stress`"),
+                None => bail!("its `version` must be the whole number {VERSION}"),
             }
         };
         read().map_err(|error: anyhow::Error| anyhow!("{}: {}", shown(path), plain(&error.to_string())))
