@@ -7,6 +7,13 @@ pub(crate) fn label(kind: &str, index: usize, name: &str) -> String {
     if name.is_empty() { format!("{kind} {index}") } else { format!("{kind} {index} {}", quoted(name)) }
 }
 
+/// Names in quotes, and few enough to read.
+pub(crate) fn listed(names: &[String]) -> String {
+    const MOST: usize = 24;
+    let shown = names.iter().take(MOST).map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
+    if names.len() > MOST { format!("{shown} and {} more", names.len() - MOST) } else { shown }
+}
+
 /// Warnings in the order they arose, without repeats, and few enough to read.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Warnings(Vec<String>);

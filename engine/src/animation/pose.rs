@@ -26,7 +26,8 @@ impl Locals {
         Self::of_tracks(model, clip.map_or(&[], |clip| &model.clips()[clip.index()].tracks), time_s)
     }
 
-    fn of_tracks(model: &Model, tracks: &[Track], time_s: f32) -> Self {
+    /// The same for valid `tracks` that need not be one of the model's clips.
+    pub fn of_tracks(model: &Model, tracks: &[Track], time_s: f32) -> Self {
         let mut joints: Vec<_> = model.joints().iter().map(|joint| joint.rest).collect();
         let mut morph_weights: Vec<_> = model.morphs().iter().map(|morph| morph.rest_weight).collect();
         for track in tracks {

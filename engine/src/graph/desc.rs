@@ -79,6 +79,11 @@ impl GraphDesc {
         Self { root_motion: true, ..self }
     }
 
+    /// Whether it asks for root motion, and so needs a model that has it.
+    pub fn has_root_motion(&self) -> bool {
+        self.root_motion
+    }
+
     /// Reports no event when a state is entered.
     pub fn without_state_events(self) -> Self {
         Self { report_states: false, ..self }

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use glam::{Quat, Vec3};
+
 use super::{
     Clip, ClipId, Data, Image, ImageId, Joint, JointId, Light, Material, MaterialId, Mesh, MeshId, Model, ModelError,
-    Morph, MorphId, Part, Skin, SkinId, check, repair,
+    Morph, MorphId, Part, Rigging, Skin, SkinId, Track, check, origin, repair,
 };
 
 /// Collects a model's pieces. Nothing is checked until [`build`](Self::build).
@@ -53,7 +55,7 @@ impl ModelBuilder {
         MorphId::new(push(&mut self.0.morphs, morph))
     }
 
-    /// Adds an animation.
+    /// Adds an animation. One that came out of another model is bound by name, as in [`Model::with_clip`].
     pub fn add_clip(&mut self, clip: Clip) -> ClipId {
         ClipId::new(push(&mut self.0.clips, clip))
     }
@@ -73,6 +75,41 @@ impl ModelBuilder {
         self.0.lights.push(light);
     }
 
+    /// The clips so far, to be renamed.
+    pub(crate) fn clips_mut(&mut self) -> &mut [Clip] {
+        &mut self.0.clips
+    }
+
+    /// Gives a clip its [`Model::root_path`].
+    pub(crate) fn set_root_path(&mut self, clip: ClipId, path: Vec<Vec3>) {
+        self.0.root_paths.resize(self.0.clips.len(), Vec::new());
+        self.0.root_paths[clip.index()] = path;
+    }
+
+    /// Takes a file's own table of humanoid bones, by VRM's names.
+    pub(crate) fn set_human_bones(&mut self, bones: Vec<(String, JointId)>) {
+        self.0.human_bones = bones;
+    }
+
+    /// Turns the joints and clips so far by half a turn about +Y.
+    pub(crate) fn turn_around(&mut self) {
+        const HALF_TURN: Quat = Quat::from_xyzw(0.0, 1.0, 0.0, 0.0);
+        let Data { joints, clips, model_from_file, .. } = &mut self.0;
+        for root in joints.iter_mut().filter(|joint| joint.parent.is_none()) {
+            root.rest.position = HALF_TURN * root.rest.position;
+            root.rest.rotation = HALF_TURN * root.rest.rotation;
+        }
+        let is_root = |joint: JointId| joints[joint.index()].parent.is_none();
+        for track in clips.iter_mut().flat_map(|clip| &mut clip.tracks) {
+            match track {
+                Track::Position(joint, keys) if is_root(*joint) => *keys = keys.mapped(|at| HALF_TURN * at, |at| at),
+                Track::Rotation(joint, keys) if is_root(*joint) => *keys = keys.mapped(|by| HALF_TURN * by, |by| by),
+                _ => {}
+            }
+        }
+        *model_from_file = HALF_TURN;
+    }
+
     pub(crate) fn add_warning(&mut self, warning: &str) {
         self.0.warnings.push(warning);
     }
@@ -89,9 +126,17 @@ impl ModelBuilder {
     /// rounding: weights are scaled to a sum of 1, a vertex without weight follows its first joint, rotations, normals
     /// and tangents are scaled to unit length, and the factors of materials and lights are brought into range.
     pub fn build(mut self) -> Result<Model, ModelError> {
+        let foreign = origin::take_foreign_clips(&mut self.0);
         check::structure(&self.0)?;
         repair::all(&mut self.0);
         check::rest_pose(&self.0)?;
+        self.0.rigging = Arc::new(Rigging::of(&self.0));
+        if !foreign.is_empty() {
+            origin::bind_foreign_clips(&mut self.0, foreign)?;
+            check::clips(&self.0)?;
+            repair::clips(&mut self.0);
+        }
+        self.0.clips.iter_mut().for_each(|clip| clip.set_origin(&self.0.rigging));
         self.0.labels = Default::default();
         Ok(Model(Arc::new(self.0)))
     }

@@ -23,6 +23,10 @@ pub(super) fn structure(data: &Data) -> Result<(), ModelError> {
     each(data, &data.materials, material_label, |_, it| material(data, it))?;
     each(data, &data.images, |at| label("image", at, &data.images[at].name), |_, it| image(it))?;
     each(data, &data.lights, |at| data.labels.light(at, &data.lights[at]), |_, it| light(data, it))?;
+    clips(data)
+}
+
+pub(super) fn clips(data: &Data) -> Result<(), ModelError> {
     for (index, clip) in data.clips.iter().enumerate() {
         each(data, &clip.tracks, |at| labels::track(data, index, &clip.tracks[at]), |_, it| track(data, it))?;
     }

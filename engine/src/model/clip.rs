@@ -2,9 +2,13 @@
 
 use glam::{Quat, Vec3};
 
+use super::origin::Origin;
 use super::{JointId, MorphId};
 
 /// An animation. What it has no track for stays at rest.
+///
+/// A clip that comes out of a model remembers what its ids stand for there, so that another model can bind it by name.
+/// The ids of one from [`Clip::new`], or of one whose ids you have rewritten, are those of the model that it is added to.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Clip {
@@ -12,17 +16,23 @@ pub struct Clip {
     pub name: String,
     /// Where two tracks drive the same thing, the later one counts.
     pub tracks: Vec<Track>,
+    pub(super) origin: Origin,
 }
 
 impl Clip {
     /// A clip of these tracks.
     pub fn new(name: impl Into<String>, tracks: Vec<Track>) -> Self {
-        Self { name: name.into(), tracks }
+        Self { name: name.into(), tracks, origin: Origin::default() }
     }
 
     /// The time of the last key. A clip starts at 0, wherever its first key is.
     pub fn duration_s(&self) -> f32 {
         self.tracks.iter().filter_map(|track| track.times_s().last().copied()).fold(0.0, f32::max)
+    }
+
+    /// Whether anything changes in the course of it. One that only holds a pose does not move.
+    pub fn moves(&self) -> bool {
+        self.tracks.iter().any(Track::varies)
     }
 }
 
@@ -49,6 +59,23 @@ impl Track {
             Self::Morph(_, keys) => &keys.times_s,
         }
     }
+
+    /// The joint that it drives, unless it drives a morph.
+    pub(crate) fn joint(&self) -> Option<JointId> {
+        match *self {
+            Self::Position(joint, _) | Self::Rotation(joint, _) | Self::Scale(joint, _) => Some(joint),
+            Self::Morph(..) => None,
+        }
+    }
+
+    /// Whether its keys differ by more than an exporter's rounding.
+    pub(crate) fn varies(&self) -> bool {
+        match self {
+            Self::Position(_, keys) | Self::Scale(_, keys) => keys.vary(is_same_vector),
+            Self::Rotation(_, keys) => keys.vary(is_same_rotation),
+            Self::Morph(_, keys) => keys.vary(|one, other| (one - other).abs() <= ROUNDING),
+        }
+    }
 }
 
 /// Values over time. Before the first key and after the last, the nearest key holds.
@@ -68,6 +95,43 @@ impl<T> Keys<T> {
     pub fn new(interpolation: Interpolation, times_s: Vec<f32>, values: Vec<T>) -> Self {
         Self { interpolation, times_s, values }
     }
+}
+
+impl<T: Copy> Keys<T> {
+    /// The value at each key, without a spline's tangents.
+    pub(crate) fn key_values(&self) -> impl Iterator<Item = T> {
+        let is_spline = self.interpolation == Interpolation::CubicSpline;
+        self.values.iter().copied().skip(usize::from(is_spline)).step_by(if is_spline { 3 } else { 1 })
+    }
+
+    /// One key, which holds for all time.
+    pub(crate) fn constant(value: T) -> Self {
+        Self::new(Interpolation::Step, vec![0.0], vec![value])
+    }
+
+    /// The keys with `linear` applied to values and tangents alike, and then `shift` to the values alone.
+    pub(crate) fn mapped(&self, linear: impl Fn(T) -> T, shift: impl Fn(T) -> T) -> Self {
+        let is_value = |at: usize| self.interpolation != Interpolation::CubicSpline || at % 3 == 1;
+        let map = |(at, &value): (usize, &T)| if is_value(at) { shift(linear(value)) } else { linear(value) };
+        Self::new(self.interpolation, self.times_s.clone(), self.values.iter().enumerate().map(map).collect())
+    }
+
+    fn vary(&self, is_same: impl Fn(T, T) -> bool) -> bool {
+        self.key_values().next().is_some_and(|first| self.key_values().any(|value| !is_same(first, value)))
+    }
+}
+
+/// Exporters that bake matrices leave noise of this relative size in values that were meant to be equal.
+const ROUNDING: f32 = 1e-4;
+
+pub(super) fn is_same_vector(one: Vec3, other: Vec3) -> bool {
+    // Around zero, the noise has the size of the matrices' other elements.
+    const LEAST_LENGTH: f32 = 0.01;
+    one.distance(other) <= ROUNDING * one.length().max(LEAST_LENGTH)
+}
+
+pub(super) fn is_same_rotation(one: Quat, other: Quat) -> bool {
+    one.abs_diff_eq(other, ROUNDING) || one.abs_diff_eq(-other, ROUNDING)
 }
 
 /// What happens between two keys. These are glTF's three modes.

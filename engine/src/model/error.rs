@@ -1,6 +1,6 @@
 //! Why pieces do not make a model.
 
-use crate::message::escaped;
+use crate::message::{escaped, listed};
 
 /// Why the pieces do not make a model.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -80,5 +80,17 @@ pub enum Defect {
         joint: u16,
         /// How many joints the skin has.
         joint_count: usize,
+    },
+    /// A clip of another model moves joints or morphs that have no counterpart in this one.
+    #[error(
+        "it is a clip of {}, and moves {}, which cannot be bound to this skeleton by name",
+        escaped(.made_for), listed(.names)
+    )]
+    #[non_exhaustive]
+    Unbound {
+        /// The name of the model that the clip came out of.
+        made_for: String,
+        /// The joints and morphs, as that model names them.
+        names: Vec<String>,
     },
 }

@@ -2,6 +2,7 @@
 //!
 //! Every file format imports into a [`Model`], and a [`ModelBuilder`] makes one in code.
 
+mod bind_pose;
 mod builder;
 mod check;
 mod clip;
@@ -11,9 +12,13 @@ mod labels;
 mod light;
 mod material;
 mod mesh;
+mod origin;
 mod parts;
+mod rebind;
 mod repair;
+mod rigging;
 mod skeleton;
+mod tokens;
 
 use std::sync::Arc;
 
@@ -26,7 +31,10 @@ pub use ids::{ClipId, ImageId, JointId, MaterialId, MeshId, MorphId, PartId, Ski
 pub use light::{Light, LightKind};
 pub use material::{AlphaMode, Filter, Image, Material, Sampler, Texture, Wrap};
 pub use mesh::{Binding, Influence, Mesh, Morph, MorphTarget, Part, PartSource, Topology};
+pub(crate) use rebind::{Rebound, rebind};
+pub(crate) use rigging::Rigging;
 pub use skeleton::{Joint, Skin, Skinning};
+pub(crate) use tokens::name_tokens;
 
 /// A validated model. It cannot change, and clones share their data.
 ///
@@ -53,6 +61,12 @@ struct Data {
     skinning: Skinning,
     /// For the first clips: see [`Model::root_path`].
     root_paths: Vec<Vec<glam::Vec3>>,
+    /// The file's own table of humanoid bones: VRM's name for each, and its joint.
+    human_bones: Vec<(String, JointId)>,
+    /// The turn that makes the model face +Z, where its format has it face another way.
+    model_from_file: glam::Quat,
+    /// Made when the model is built.
+    rigging: Arc<Rigging>,
     /// Empty once the model is built.
     labels: labels::Labels,
 }
@@ -116,6 +130,22 @@ impl Model {
     /// What was repaired or passed over while the model was read and built.
     pub fn warnings(&self) -> &[String] {
         self.0.warnings.as_slice()
+    }
+
+    /// The turn from its file's space to its own. It is none, except that a VRM 0.x character, which faces -Z in its
+    /// file, is turned to face +Z as other characters do.
+    pub fn model_from_file(&self) -> glam::Quat {
+        self.0.model_from_file
+    }
+
+    /// The joint that the file's own table gives for the bone that VRM calls `name`.
+    pub(crate) fn human_bone(&self, name: &str) -> Option<JointId> {
+        self.0.human_bones.iter().find(|(bone, _)| bone == name).map(|&(_, joint)| joint)
+    }
+
+    /// What its clips' ids stand for.
+    pub(crate) fn rigging(&self) -> &Arc<Rigging> {
+        &self.0.rigging
     }
 
     /// How its vertices follow their joints.

@@ -32,14 +32,19 @@ pub(super) fn all(data: &mut Data) {
         report(warnings, turned_normals(mesh), || labels.of("mesh", index, &mesh.name));
         report(warnings, tangents(mesh), || labels.of("mesh", index, &mesh.name));
     }
-    for (index, clip) in data.clips.iter_mut().enumerate() {
-        report(warnings, rotation_keys(clip), || label("clip", index, &clip.name));
-    }
+    clips(data);
+    let (warnings, labels) = (&mut data.warnings, &data.labels);
     for (index, material) in data.materials.iter_mut().enumerate() {
         report(warnings, material_factors(material), || labels.of("material", index, &material.name));
     }
     for (index, light) in data.lights.iter_mut().enumerate() {
         report(warnings, light_factors(light), || labels.light(index, light));
+    }
+}
+
+pub(super) fn clips(data: &mut Data) {
+    for (index, clip) in data.clips.iter_mut().enumerate() {
+        report(&mut data.warnings, rotation_keys(clip), || label("clip", index, &clip.name));
     }
 }
 

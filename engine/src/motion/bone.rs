@@ -99,6 +99,29 @@ impl Bone {
         self.name().0
     }
 
+    /// What VRM calls it, the best name first. Version 0.x has no metacarpal in the thumb.
+    pub(super) fn vrm_names(self) -> Vec<String> {
+        let parts: &[&str] = match self {
+            Self::Hips => &["hips"],
+            Self::Head => &["head"],
+            Self::Shoulder(_) => &["Shoulder"],
+            Self::UpperArm(_) => &["UpperArm"],
+            Self::LowerArm(_) => &["LowerArm"],
+            Self::Hand(_) => &["Hand"],
+            Self::Thumb(_) => &["ThumbMetacarpal", "ThumbProximal"],
+            Self::Index(_) => &["IndexProximal"],
+            Self::Middle(_) => &["MiddleProximal"],
+            Self::Ring(_) => &["RingProximal"],
+            Self::Little(_) => &["LittleProximal"],
+            Self::UpperLeg(_) => &["UpperLeg"],
+            Self::LowerLeg(_) => &["LowerLeg"],
+            Self::Foot(_) => &["Foot"],
+            Self::Toes(_) => &["Toes"],
+        };
+        let side = self.side().map_or("", |side| if side == Side::Left { "left" } else { "right" });
+        parts.iter().map(|part| format!("{side}{part}")).collect()
+    }
+
     fn name(self) -> (Option<Side>, &'static str) {
         match self {
             Self::Hips => (None, "hips"),

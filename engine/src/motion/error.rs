@@ -1,10 +1,10 @@
-//! Why a clip cannot be retargeted or cleaned.
+//! Why a clip cannot be borrowed, retargeted or cleaned.
 
 use super::Bone;
-use crate::message::{escaped, quoted};
-use crate::model::UnknownName;
+use crate::message::{escaped, listed, quoted};
+use crate::model::{ModelError, UnknownName};
 
-/// Why a clip cannot be retargeted or cleaned.
+/// Why a clip cannot be borrowed, retargeted or cleaned.
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum MotionError {
@@ -25,6 +25,35 @@ pub enum MotionError {
         /// How many clips the model has.
         count: usize,
     },
+    /// The model whose clips were asked for has none.
+    #[error("{} has no clip", escaped(.model))]
+    #[non_exhaustive]
+    NoClips {
+        /// The model's name.
+        model: String,
+    },
+    /// A clip moves joints or morphs that the target has no counterpart for, and the two are not humanoids.
+    #[error(
+        "clip {} of {} moves {}, which cannot be bound by name to the skeleton of {}. Nor can it be retargeted as a \
+         humanoid's: {reason}",
+        quoted(.clip), escaped(.made_for), listed(.names), escaped(.model)
+    )]
+    #[non_exhaustive]
+    Unbound {
+        /// The clip's name.
+        clip: String,
+        /// The name of the model that has the clip.
+        made_for: String,
+        /// The name of the model that is to play it.
+        model: String,
+        /// The joints and morphs, as the clip's model names them.
+        names: Vec<String>,
+        /// Why retargeting failed.
+        reason: Box<Self>,
+    },
+    /// A clip's numbers are out of range for the model that is to play it.
+    #[error(transparent)]
+    Model(#[from] ModelError),
     /// Bones that retargeting needs have no joint.
     #[error("{} has no joint for {}; name them in the joint map, from {joints:?}", escaped(.model), list(.bones))]
     #[non_exhaustive]

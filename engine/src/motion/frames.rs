@@ -63,6 +63,11 @@ impl Timing {
         ((time_s / self.time_s(1)).round() as usize).min(self.frames - 1)
     }
 
+    /// Gives a track one key for each frame.
+    pub fn resample(self, track: &mut Track) {
+        with_keys!(track, keys => *keys = self.keys(self.times_s().map(|time_s| sample(keys, time_s))));
+    }
+
     /// Keys of one value for each frame.
     pub fn keys<T: Animated>(self, values: impl IntoIterator<Item = T>) -> Keys<T> {
         let mut values: Vec<T> = values.into_iter().collect();
@@ -82,12 +87,22 @@ impl Motion {
     /// One of the model's own clips, sampled at the rate of its keys, from about 30 to 240 frames a second. A step
     /// becomes a ramp of one frame. +Y is taken to be up.
     pub fn new(model: &Model, clip: ClipId) -> Result<Self, MotionError> {
-        let mut clip = find_clip(model, clip)?.clone();
+        Self::of_clip(model, find_clip(model, clip)?.clone())
+    }
+
+    /// The same for a valid clip with the model's ids that need not be one of its own.
+    pub(super) fn of_clip(model: &Model, mut clip: Clip) -> Result<Self, MotionError> {
         let timing = Timing::of(&clip, clip.tracks.len().max(model.joints().len()))?;
-        for track in &mut clip.tracks {
-            with_keys!(track, keys => *keys = timing.keys(timing.times_s().map(|time_s| sample(keys, time_s))));
-        }
+        clip.tracks.iter_mut().for_each(|track| timing.resample(track));
         Ok(Self { model: model.clone(), clip, timing, up: Vec3::Y })
+    }
+
+    /// Adds valid tracks with the model's ids.
+    pub(super) fn add_tracks(&mut self, tracks: impl IntoIterator<Item = Track>) {
+        for mut track in tracks {
+            self.timing.resample(&mut track);
+            self.clip.tracks.push(track);
+        }
     }
 
     /// The time of the last frame.
@@ -97,6 +112,8 @@ impl Motion {
 
     /// The clip with a key for every frame, under its source's name. [`reduce`](Self::reduce) makes a smaller one.
     pub fn to_clip(&self) -> Clip {
-        self.clip.clone()
+        let mut clip = self.clip.clone();
+        clip.set_origin(self.model.rigging());
+        clip
     }
 }

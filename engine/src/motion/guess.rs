@@ -1,43 +1,77 @@
-//! Finding a humanoid's bones among a model's joints, by their names and their places in the skeleton.
+//! Finding a humanoid's bones among a model's joints, by its file's own table, or else by their names and their places in
+//! the skeleton.
 
 use std::collections::BTreeMap;
 
 use super::bone::SIDES;
 use super::names::{Name, Word};
-use super::tree::{fork, is_within};
+use super::tree::{fork, is_within, parent};
 use super::{Bone, Side};
 use crate::animation::Pose;
-use crate::model::Model;
+use crate::model::{ClipId, JointId, Model};
 
 /// The joint of each bone that has one.
 pub(super) type Bones = BTreeMap<Bone, usize>;
-/// What the application said of some bones: their joint, or that they have none.
-pub(super) type Choices = BTreeMap<Bone, Option<usize>>;
+/// What the application said of some bones: the name of their joint, or that they have none.
+pub(super) type Choices = BTreeMap<Bone, Option<String>>;
+
+/// No more armatures than this are looked for in one model.
+const MOST_BODIES: usize = 64;
 
 struct Search<'a> {
     model: &'a Model,
-    names: Vec<Name>,
+    names: &'a [Name],
     choices: &'a Choices,
+    /// For each joint, whether it belongs to another armature.
+    is_spent: Vec<bool>,
     found: Bones,
 }
 
-/// The `choices`, and a guess that builds on them for each other bone.
-pub(super) fn bones(model: &Model, choices: &Choices) -> Bones {
-    let found = choices.iter().filter_map(|(&bone, &joint)| Some((bone, joint?))).collect();
-    let mut search = Search { model, names: names(model), choices, found };
-    for side in SIDES {
-        search.leg(side);
-        search.arm(side);
+/// The bones of each of the model's armatures: the `choices`, and a guess that builds on them for each other bone. There
+/// is at least one, and only the first may lack required bones.
+pub(super) fn bodies(model: &Model, choices: &Choices) -> Vec<Bones> {
+    let texts = || model.joints().iter().map(|joint| joint.name.as_str());
+    let as_written = bodies_named(model, choices, texts().map(Name::parse).collect());
+    if missing(&as_written[0]).is_empty() {
+        return as_written;
     }
-    search.pick(Bone::Head, &[Word::Head]);
-    search.offer(Bone::Head, search.top_of_spine());
-    search.offer(Bone::Hips, search.hips());
-    search.found
+    let trimmed = bodies_named(model, choices, Name::parse_without_suffixes(texts()));
+    if trimmed[0].len() > as_written[0].len() { trimmed } else { as_written }
 }
 
-/// The joints' names, with no word for those that are not a part of the body.
-fn names(model: &Model) -> Vec<Name> {
-    let mut names: Vec<_> = model.joints().iter().map(|joint| Name::parse(&joint.name)).collect();
+/// The required bones that have no joint.
+pub(super) fn missing(bones: &Bones) -> Vec<Bone> {
+    Bone::all().filter(|bone| bone.is_required() && !bones.contains_key(bone)).collect()
+}
+
+fn bodies_named(model: &Model, choices: &Choices, mut names: Vec<Name>) -> Vec<Bones> {
+    keep_to_the_body(model, &mut names);
+    let (mut bodies, mut is_spent) = (Vec::new(), vec![false; names.len()]);
+    while bodies.len() < MOST_BODIES {
+        let bones = Search { model, names: &names, choices, is_spent: is_spent.clone(), found: Bones::new() }.run();
+        if !missing(&bones).is_empty() {
+            bodies.extend(bodies.is_empty().then_some(bones));
+            break;
+        }
+        is_spent.iter_mut().zip(armature(model, &bones)).for_each(|(is_spent, is_in)| *is_spent |= is_in);
+        bodies.push(bones);
+    }
+    bodies
+}
+
+/// For each joint, whether it is one of `bones`, is where they meet, or hangs from such a joint.
+pub(super) fn armature(model: &Model, bones: &Bones) -> Vec<bool> {
+    let mut is_in = vec![false; model.joints().len()];
+    let top = bones.values().copied().reduce(|top, joint| fork(model, top, joint).unwrap_or(top));
+    bones.values().copied().chain(top).for_each(|joint| is_in[joint] = true);
+    for joint in 0..is_in.len() {
+        is_in[joint] |= parent(model, joint).is_some_and(|parent| is_in[parent]);
+    }
+    is_in
+}
+
+/// Takes the word from each name whose joint is not a part of the body.
+fn keep_to_the_body(model: &Model, names: &mut [Name]) {
     // Beside a skin, a leaf that is not in it holds a mesh, which is often named after a limb.
     let mut moves = vec![model.skins().is_empty(); names.len()];
     let parents = model.joints().iter().filter_map(|joint| joint.parent.as_ref());
@@ -46,12 +80,52 @@ fn names(model: &Model) -> Vec<Name> {
     for (name, moves) in names.iter_mut().zip(moves) {
         name.word = name.word.filter(|_| moves && (name.deforms || !marked));
     }
-    names
 }
 
 impl Search<'_> {
+    fn run(mut self) -> Bones {
+        let is_free = |joint: &usize| !self.is_spent[*joint];
+        for (&bone, name) in self.choices {
+            let has_name = |joint: &usize| Some(&self.model.joints()[*joint].name) == name.as_ref();
+            self.found.extend((0..self.names.len()).filter(is_free).find(has_name).map(|joint| (bone, joint)));
+        }
+        for bone in Bone::all() {
+            let listed = bone.vrm_names().iter().find_map(|name| self.model.human_bone(name));
+            self.offer(bone, listed.map(JointId::index).filter(|&joint| !self.is_spent[joint]));
+        }
+        for side in SIDES {
+            self.pick(Bone::UpperLeg(side), &[Word::UpperLeg, Word::Leg, Word::Hip]);
+        }
+        self.set_other_armatures_aside();
+        for side in SIDES {
+            self.leg(side);
+            self.arm(side);
+        }
+        self.pick(Bone::Head, &[Word::Head]);
+        self.offer(Bone::Head, self.top_of_spine());
+        self.offer(Bone::Hips, self.hips());
+        self.found
+    }
+
+    /// Another thigh that is not under the same hips shows another armature. Its branch must lend no bones to this one.
+    fn set_other_armatures_aside(&mut self) {
+        let (model, count) = (self.model, self.names.len());
+        let Some([left, right]) = self.pair(Bone::UpperLeg) else { return };
+        let Some(hips) = fork(model, left, right) else { return };
+        let is_namesake = |joint: usize| {
+            let [own, other] = [left, joint].map(|joint| (self.names[joint].word, self.names[joint].side));
+            own.0.is_some() && own == other
+        };
+        let other_thighs = (0..count).map(|joint| is_namesake(joint) && !is_within(model, joint, hips)).collect();
+        let mut is_other = model.rigging().with_ancestors(other_thighs);
+        model.lineage(hips).for_each(|joint| is_other[joint] = false);
+        for joint in 0..count {
+            is_other[joint] |= parent(model, joint).is_some_and(|parent| is_other[parent]);
+            self.is_spent[joint] |= is_other[joint];
+        }
+    }
+
     fn leg(&mut self, side: Side) {
-        self.pick(Bone::UpperLeg(side), &[Word::UpperLeg, Word::Leg, Word::Hip]);
         self.pick(Bone::LowerLeg(side), &[Word::LowerLeg, Word::Leg]);
         self.pick(Bone::Foot(side), &[Word::Foot, Word::Leg]);
         self.pick(Bone::Toes(side), &[Word::Toes, Word::Leg]);
@@ -87,6 +161,7 @@ impl Search<'_> {
 
     fn named(&self, word: Word, side: Option<Side>) -> impl Iterator<Item = usize> {
         (0..self.names.len())
+            .filter(|&joint| !self.is_spent[joint])
             .filter(move |&joint| (self.names[joint].word, self.names[joint].side) == (Some(word), side))
     }
 
@@ -111,6 +186,9 @@ impl Search<'_> {
         let (model, legs, arms) = (self.model, self.pair(Bone::UpperLeg)?, self.pair(Bone::UpperArm)?);
         let top = self.found.get(&Bone::Head).copied().or_else(|| fork(model, arms[0], arms[1]))?;
         let rest = Pose::sample(model, None, 0.0).model_from_joint;
+        // Some recordings have their lengths only in their position tracks.
+        let has_lengths = rest[arms[0]].translation != rest[legs[0]].translation || model.clips().is_empty();
+        let rest = if has_lengths { rest } else { Pose::sample(model, Some(ClipId::new(0)), 0.0).model_from_joint };
         let away = |joint: usize| {
             rest[joint].translation.distance(rest[legs[0]].translation.midpoint(rest[legs[1]].translation))
         };

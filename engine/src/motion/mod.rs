@@ -1,4 +1,7 @@
-//! Motion capture: moving a clip from one humanoid to another, and cleaning it.
+//! Playing one model's clips on another, and cleaning motion capture.
+//!
+//! [`Model::with_clips_from`](crate::Model::with_clips_from) takes all the clips of other files. A [`JointMap`] takes one,
+//! lets you correct which joint is which, and gives a [`Motion`] to clean:
 //!
 //! ```no_run
 //! use throng::motion::JointMap;
@@ -25,10 +28,12 @@ macro_rules! with_keys {
 }
 
 mod bone;
+mod borrow;
 mod clean;
 mod error;
 mod frames;
 mod guess;
+mod humanoid;
 mod map;
 mod names;
 mod reduce;
@@ -42,15 +47,3 @@ pub use bone::{Bone, Side};
 pub use error::MotionError;
 pub use frames::Motion;
 pub use map::JointMap;
-
-use crate::model::{Clip, ClipId, Model, ModelBuilder, ModelError};
-
-impl Model {
-    /// A copy of the model with `clip` after its own clips, and that clip's id. The model's other ids stay valid. To add
-    /// many clips with one copy, start a [`ModelBuilder`] from the model.
-    pub fn with_clip(&self, clip: Clip) -> Result<(Self, ClipId), ModelError> {
-        let mut builder = ModelBuilder::from(self);
-        let clip = builder.add_clip(clip);
-        Ok((builder.build()?, clip))
-    }
-}

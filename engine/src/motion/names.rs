@@ -1,9 +1,12 @@
 //! What a joint's name says about it.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::Side;
+use crate::model::name_tokens;
 
 /// A part of the body as rigs name it. Some words mean different bones in different rigs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Word {
     /// The pelvis or, with a side, a thigh.
     Hip,
@@ -39,16 +42,23 @@ const WORDS: &[(Word, &[&str])] = &[
     (Word::Arm, &["arm"]),
     (Word::LowerArm, &["lowerarm", "lowarm", "armlower", "forearm", "elbow", "radius"]),
     (Word::Hand, &["hand", "wrist"]),
-    (Word::Finger(0), &["thumb", "thumbmetacarpal"]),
-    (Word::Finger(1), &["index", "indexfinger"]),
-    (Word::Finger(2), &["middle", "middlefinger", "mid", "fingers"]),
-    (Word::Finger(3), &["ring", "ringfinger"]),
-    (Word::Finger(4), &["little", "littlefinger", "pinky", "pinkyfinger"]),
+    (Word::Finger(0), &["thumb", "thumbmetacarpal", "handthumb"]),
+    (Word::Finger(1), &["index", "indexfinger", "handindex"]),
+    (Word::Finger(2), &["middle", "middlefinger", "handmiddle", "mid", "fingers"]),
+    (Word::Finger(3), &["ring", "ringfinger", "handring"]),
+    (Word::Finger(4), &["little", "littlefinger", "pinky", "pinkyfinger", "handpinky"]),
     (Word::UpperLeg, &["upperleg", "upleg", "legupper", "thigh", "femur"]),
     (Word::Leg, &["leg"]),
     (Word::LowerLeg, &["lowerleg", "lowleg", "leglower", "shin", "calf", "knee", "tibia"]),
     (Word::Foot, &["foot", "ankle"]),
     (Word::Toes, &["toe", "toes", "toebase", "ball"]),
+];
+
+/// The trunk, the arms and the legs.
+const BODY_REGIONS: [&[Word]; 3] = [
+    &[Word::Hip, Word::Spine],
+    &[Word::UpperArm, Word::Arm, Word::LowerArm],
+    &[Word::UpperLeg, Word::Leg, Word::LowerLeg],
 ];
 
 /// These say nothing about which bone it is.
@@ -71,28 +81,39 @@ pub(super) struct Name {
 impl Name {
     /// The word is the longest known ending, so prefixes do not count. Nor do case, separators and numbers.
     pub fn parse(text: &str) -> Self {
-        let mut tokens = tokens(text.rsplit([':', '|']).next().unwrap_or(text));
+        Self::of_tokens(name_tokens(text))
+    }
+
+    /// A skeleton's names without the suffixes that are on joints all over its body, as in `Hips_Armature`. An ending that
+    /// only a few have, such as `_end` or `_pivot`, marks joints that are no bones, and stays.
+    pub fn parse_without_suffixes<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<Self> {
+        const MOST_SUFFIX_TOKENS: usize = 6;
+        let names: Vec<_> = texts.map(name_tokens).collect();
+        let splits = |tokens: &[String]| tokens.len().saturating_sub(MOST_SUFFIX_TOKENS).max(1)..tokens.len();
+        let mut words_before = BTreeMap::<&[String], BTreeSet<Word>>::new();
+        for tokens in &names {
+            for (stem, suffix) in splits(tokens).map(|at| tokens.split_at(at)) {
+                words_before.entry(suffix).or_default().extend(Self::of_tokens(stem.to_vec()).word);
+            }
+        }
+        let is_all_over =
+            |words: &BTreeSet<Word>| BODY_REGIONS.iter().all(|any| any.iter().any(|it| words.contains(it)));
+        let parse = |tokens: &Vec<String>| {
+            let longest = splits(tokens).find(|&at| is_all_over(&words_before[&tokens[at..]]));
+            Self::of_tokens(tokens[..longest.unwrap_or(tokens.len())].to_vec())
+        };
+        names.iter().map(parse).collect()
+    }
+
+    fn of_tokens(mut tokens: Vec<String>) -> Self {
         let side = take_side(&mut tokens);
         let has = |marks: &[&str]| tokens.iter().any(|token| marks.contains(&token.as_str()));
-        let (control, twists) = (has(CONTROLS), has(TWISTS));
+        let control = has(CONTROLS);
+        // In a name of one case, the mark is the end of a longer token.
+        let twists = tokens.iter().any(|token| TWISTS.iter().any(|mark| token.ends_with(mark)));
         let word = if control || twists { None } else { numbered_finger(&tokens).or_else(|| ending(&tokens)) };
         Self { word, side, twists: twists && !control, deforms: has(&["def"]) }
     }
-}
-
-/// The runs of letters and of digits, split at capitals too, in lower case: `LHipJoint2` is l, hip, joint, 2.
-fn tokens(text: &str) -> Vec<String> {
-    /// More than any real name has.
-    const MOST_CHARS: usize = 256;
-    let chars: Vec<char> = text.chars().take(MOST_CHARS).collect();
-    let mut spaced = String::new();
-    for (at, &this) in chars.iter().enumerate() {
-        let (before, after) = (chars[at.saturating_sub(1)], chars.get(at + 1).copied().unwrap_or(' '));
-        let starts_word = this.is_uppercase() && (before.is_lowercase() || after.is_lowercase());
-        spaced.extend((starts_word || this.is_numeric() != before.is_numeric()).then_some(' '));
-        spaced.push(if this.is_alphanumeric() { this.to_ascii_lowercase() } else { ' ' });
-    }
-    spaced.replace("left", " left ").replace("right", " right ").split_whitespace().map(str::to_owned).collect()
 }
 
 /// Removes the side, which is a token, or a letter before a known word as in `lfemur`.

@@ -140,7 +140,10 @@ fn what_lenient_readers_overlook_changes_nothing() {
 fn what_is_missing_or_unknown_but_optional_is_a_warning() {
     let gltf = Gltf::triangle();
     assert_warns(&gltf.with("/scenes/0", json!({})).model(), "the scene has no meshes");
-    assert_warns(&gltf.with("/extensionsUsed", json!(["VRMC_vrm"])).model(), "\"VRMC_vrm\" is not supported");
+    assert_warns(
+        &gltf.with("/extensionsUsed", json!(["VRMC_springBone"])).model(),
+        "\"VRMC_springBone\" is not supported",
+    );
     assert_warns(&gltf.with("/meshes/0/primitives/0/attributes", json!({})).model(), "has no positions");
     assert_eq!(gltf.with("/scenes", json!([])).model().parts().len(), 1);
 }

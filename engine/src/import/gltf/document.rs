@@ -30,6 +30,9 @@ const EXTENSIONS: &[(&str, Option<&str>)] = &[
     ("KHR_meshopt_compression", None),
     ("KHR_texture_basisu", if cfg!(feature = "ktx2") { None } else { Some("ktx2") }),
     ("KHR_texture_transform", None),
+    ("VRM", None),
+    ("VRMC_vrm", None),
+    ("VRMC_vrm_animation", None),
 ];
 
 pub(super) fn parse(context: &Context, text: &str) -> Result<Root> {

@@ -17,6 +17,7 @@ mod specular;
 mod textures;
 mod trim;
 mod unread;
+mod vrm;
 
 use super::context::Context;
 use super::error::Result;
@@ -39,5 +40,6 @@ pub(super) fn read(context: &Context, json: &str, binary: Option<&[u8]>, builder
     let morphs = scene::read(&file, &hierarchy, &materials, &progress.stage(0.5, 0.8), builder)?;
     unread::morph_attributes(&file, json);
     lights::read(&file, &hierarchy, builder)?;
-    clips::read(&file, &hierarchy, &morphs, &progress.stage(0.8, 1.0), builder)
+    clips::read(&file, &hierarchy, &morphs, &progress.stage(0.8, 1.0), builder)?;
+    vrm::read(&file, &hierarchy, builder)
 }

@@ -53,6 +53,7 @@ pub(super) fn read(
     }
     if drawn.is_empty() {
         unread::other_scenes(file);
+        scene.add_bare_skins()?;
     }
     Ok(morphs)
 }
@@ -185,6 +186,22 @@ impl Scene<'_> {
             Ok(self.builder.add_morph(Morph::new(&morph.name, weight.unwrap_or(morph.rest_weight))))
         };
         geometry.morphs.iter().enumerate().map(add).collect()
+    }
+
+    /// A file of clips may keep its skins without their meshes. They still tell the skeleton's bind pose.
+    fn add_bare_skins(&mut self) -> Result<()> {
+        let joints = &self.hierarchy.joints;
+        let is_joint = |node: &Index<Node>| joints.get(node.value()).is_some_and(Option::is_some);
+        for (index, skin) in (0..).map(Index::new).zip(&self.file.root.skins) {
+            if skin.joints.is_empty() || !skin.joints.iter().all(is_joint) {
+                continue;
+            }
+            let matrices = self.file.context.optional(self.inverse_bind_matrices(skin), "its skin is left out")?;
+            if matrices.is_some_and(|matrices| matrices.iter().all(Affine3A::is_finite)) {
+                self.skin(index)?;
+            }
+        }
+        Ok(())
     }
 
     fn skin(&mut self, index: Index<gltf::json::Skin>) -> Result<SkinId> {

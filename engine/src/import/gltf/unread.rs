@@ -42,8 +42,11 @@ pub(super) fn morph_attributes(file: &File, json: &str) {
     }
 }
 
-/// For a default scene that draws nothing.
+/// For a default scene that draws nothing. That is as it should be in a file of clips.
 pub(super) fn other_scenes(file: &File) {
+    if file.root.meshes.is_empty() && !file.root.animations.is_empty() {
+        return;
+    }
     let elsewhere = first_scene_with_a_mesh(file.root).map(|index| {
         let scene = named("scene", index, &file.root.scenes[index].name);
         format!("; {scene} has some, but only the default scene is read")

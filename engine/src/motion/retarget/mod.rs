@@ -4,9 +4,11 @@
 //! body: along a limb and towards its bend, say. The target's bones then take the source's axes, whatever the joints'
 //! own axes and rest poses are.
 
+mod bind;
 mod bulk;
 mod capture;
 mod feet;
+mod neutral;
 mod outline;
 mod posture;
 mod puppet;
@@ -17,19 +19,25 @@ mod take;
 
 use glam::Vec3;
 
-use super::frames::{Timing, find_clip};
-use super::map::Humanoid;
+use super::frames::Timing;
+use super::humanoid::Humanoid;
 use super::{Motion, MotionError};
-use crate::model::{Clip, ClipId};
+use crate::model::Clip;
 use puppet::Puppet;
-use rig::Rig;
+use stance::Stance;
 use take::Take;
 
-pub(super) fn run(source: &Humanoid, clip: ClipId, target: &Humanoid) -> Result<Motion, MotionError> {
-    let clip = find_clip(&source.model, clip)?;
+/// Whether it has a humanoid's bones and stands as one does. Some animals have the bones.
+pub(super) fn stands(humanoid: &Humanoid) -> bool {
+    humanoid.check_bones().is_ok() && neutral::target_rig(humanoid).is_ok_and(|rig| Stance::at_rest(&rig).is_some())
+}
+
+/// `clip` is one of the source's.
+pub(super) fn run(source: &Humanoid, clip: &Clip, target: &Humanoid) -> Result<Motion, MotionError> {
+    source.check_bones().and(target.check_bones())?;
     let timing = Timing::of(clip, source.model.joints().len().max(target.model.joints().len()))?;
-    let take = Take::new(Rig::new(source)?, clip, timing);
-    let puppet = Puppet::new(Rig::new(target)?, &take.rig)?;
+    let take = Take::new(neutral::source_rig(source, clip)?, clip, timing);
+    let puppet = Puppet::new(neutral::target_rig(target)?, &take.rig)?;
 
     let mut postures: Vec<_> = take.postures.iter().map(|posture| puppet.mimic(posture)).collect();
     bulk::spread_arms(&take, &puppet, &mut postures);

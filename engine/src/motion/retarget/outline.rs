@@ -51,11 +51,12 @@ pub(super) struct Outline {
 }
 
 impl Outline {
-    /// The skin of a model that stands at rest, with each vertex on its strongest joint. Joints serve where it has none.
+    /// The skin of a model that stands in its neutral pose, with each vertex on its strongest joint. Joints serve where it has none.
     pub fn of_skin(rig: &Rig, stance: &Stance) -> Self {
         let (model, rest, mut skin) = (rig.model, &stance.posture, Points::default());
-        for (part, posed) in model.parts().iter().zip(model.rest_pose().parts) {
-            for (vertex, position) in posed.positions.into_iter().enumerate() {
+        let pose = rig.neutral_pose();
+        for part in model.parts() {
+            for (vertex, (position, _normal)) in pose.skin(model, part).into_iter().enumerate() {
                 let joint = pullers(model, part, vertex)[0].0;
                 let offset = stance.upright_from_model * position - rest.places[joint];
                 skin.0.entry(joint).or_default().push(rest.axes[joint].inverse() * offset);

@@ -73,3 +73,9 @@ pub(super) fn nearest_axis(direction: Vec3) -> Vec3 {
 pub(super) fn swing(from: Vec3, to: Vec3) -> Quat {
     from.try_normalize().zip(to.try_normalize()).map_or(Quat::IDENTITY, |(from, to)| Quat::from_rotation_arc(from, to))
 }
+
+/// The nearest rotation that takes axes to axes.
+pub(super) fn quarter_turns(rotation: Quat) -> Quat {
+    let x = nearest_axis(rotation * Vec3::X);
+    axes_along(x, nearest_axis((rotation * Vec3::Y).reject_from_normalized(x)))
+}

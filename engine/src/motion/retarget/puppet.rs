@@ -1,12 +1,15 @@
 //! The target, and the strings from the source's bones to its own.
 
+use std::collections::HashSet;
+use std::mem::discriminant;
+
 use glam::{Affine3A, Mat3, Mat3A, Quat, Vec3};
 
 use super::outline::Outline;
 use super::posture::Posture;
 use super::rig::Rig;
 use super::stance::Stance;
-use crate::animation::Pose;
+use crate::animation::Locals;
 use crate::model::{JointId, Track};
 use crate::motion::bone::SIDES;
 use crate::motion::frames::Timing;
@@ -89,11 +92,11 @@ impl<'a> Puppet<'a> {
         self.join(posture);
     }
 
-    /// The tracks of the joints that do not simply follow their parents.
+    /// The tracks of the joints that do not simply follow their parents as they rest.
     pub fn tracks(&self, postures: &[Posture], timing: Timing) -> Vec<Track> {
         let (model, mut tracks) = (self.rig.model, Vec::new());
-        let at_rest = Pose::sample(model, None, 0.0).model_from_joint;
-        for (index, joint) in model.joints().iter().enumerate() {
+        let at_rest = self.rig.neutral_pose().model_from_joint;
+        for (index, rest) in Locals::of_tracks(model, &self.rig.neutral, 0.0).joints.into_iter().enumerate() {
             let (id, parent) = (JointId::new(index), parent(model, index));
             let local = |posture: &Posture| {
                 let place = |joint: usize| self.model_from_joint(posture, joint, at_rest[joint]);
@@ -101,18 +104,24 @@ impl<'a> Puppet<'a> {
             };
             // A joint of no size has no rotation to find, and nothing to show.
             let rotation = |posture: &Posture| {
-                let unscaled = Mat3::from(local(posture)?.matrix3) * Mat3::from_diagonal(joint.rest.scale.recip());
+                let unscaled = Mat3::from(local(posture)?.matrix3) * Mat3::from_diagonal(rest.scale.recip());
                 Some(Quat::from_mat3(&unscaled).normalize()).filter(|rotation| rotation.is_finite())
             };
             let loose = index == self.rig.spine[0] || self.rig.carriers[index] != parent;
             if loose {
-                let position = |posture| local(posture).map_or(joint.rest.position, |local| local.translation.into());
+                let position = |posture| local(posture).map_or(rest.position, |local| local.translation.into());
                 tracks.push(Track::Position(id, timing.keys(postures.iter().map(position))));
             }
             if loose || !matches!(self.drives[index], Drive::Carried) {
-                let rotations = postures.iter().map(|posture| rotation(posture).unwrap_or(joint.rest.rotation));
+                let rotations = postures.iter().map(|posture| rotation(posture).unwrap_or(rest.rotation));
                 tracks.push(Track::Rotation(id, timing.keys(rotations)));
             }
+        }
+        let driven: HashSet<_> = tracks.iter().map(|track| (track.joint(), discriminant(track))).collect();
+        for held in self.rig.neutral.iter().filter(|&held| !driven.contains(&(held.joint(), discriminant(held)))) {
+            let mut track = held.clone();
+            timing.resample(&mut track);
+            tracks.push(track);
         }
         tracks
     }

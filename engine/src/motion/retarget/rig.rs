@@ -5,9 +5,9 @@ use std::iter::successors;
 use glam::Vec3;
 
 use crate::animation::Pose;
-use crate::model::Model;
+use crate::model::{Model, Track};
 use crate::motion::bone::SIDES;
-use crate::motion::map::Humanoid;
+use crate::motion::humanoid::Humanoid;
 use crate::motion::names::{Name, Word};
 use crate::motion::tree::{children, fork, is_within, parent};
 use crate::motion::{Bone, MotionError, Side};
@@ -15,6 +15,8 @@ use crate::motion::{Bone, MotionError, Side};
 pub(super) struct Rig<'a> {
     humanoid: &'a Humanoid,
     pub model: &'a Model,
+    /// Constant tracks, which take it from the pose that its file was saved in to the one that it is measured in.
+    pub neutral: Vec<Track>,
     /// From the hips to the chest.
     pub spine: Vec<usize>,
     /// From the chest to the head; only the chest if there is no head.
@@ -28,18 +30,20 @@ pub(super) struct Rig<'a> {
 }
 
 impl<'a> Rig<'a> {
-    pub fn new(humanoid: &'a Humanoid) -> Result<Self, MotionError> {
+    /// `humanoid` has all required bones.
+    pub fn new(humanoid: &'a Humanoid, neutral: Vec<Track>) -> Result<Self, MotionError> {
         let model = &humanoid.model;
-        let bones: Vec<_> =
-            Bone::all().filter(|bone| bone.is_required() && !humanoid.bones.contains_key(bone)).collect();
-        if !bones.is_empty() {
-            let joints = model.joints().iter().map(|joint| joint.name.clone()).collect();
-            return Err(MotionError::MissingBones { model: model.name().to_owned(), bones, joints });
-        }
-        let rest: Vec<Vec3> =
-            Pose::sample(model, None, 0.0).model_from_joint.iter().map(|it| it.translation.into()).collect();
-        let mut rig =
-            Self { humanoid, model, spine: vec![], neck: vec![], carriers: vec![], order: vec![], leg_length: 0.0 };
+        let mut rig = Self {
+            humanoid,
+            model,
+            neutral,
+            spine: Vec::new(),
+            neck: Vec::new(),
+            carriers: Vec::new(),
+            order: Vec::new(),
+            leg_length: 0.0,
+        };
+        let rest: Vec<Vec3> = rig.neutral_pose().model_from_joint.iter().map(|it| it.translation.into()).collect();
         (rig.spine, rig.neck) = rig.trunk(&rest);
         rig.carriers = rig.find_carriers();
         rig.order = carriers_first(&rig.carriers);
@@ -47,6 +51,10 @@ impl<'a> Rig<'a> {
         let length = |[hip, knee, ankle]: [usize; 3]| rest[knee].distance(rest[hip]) + rest[knee].distance(rest[ankle]);
         rig.leg_length = length(rig.leg(Side::Left)).midpoint(length(rig.leg(Side::Right)));
         Ok(rig)
+    }
+
+    pub fn neutral_pose(&self) -> Pose {
+        Pose::of_tracks(self.model, &self.neutral, 0.0)
     }
 
     pub fn get(&self, bone: Bone) -> Option<usize> {

@@ -6,7 +6,7 @@ use super::posture::{Posture, axes_along, axes_upright, nearest_axis, swing};
 use super::rig::Rig;
 use crate::animation::Pose;
 use crate::animation::curve::{Animated, sample};
-use crate::model::{Clip, Interpolation, Keys, Track};
+use crate::model::{Clip, Keys, Track};
 use crate::motion::bone::SIDES;
 use crate::motion::frames::Timing;
 use crate::motion::tree::{children, is_within};
@@ -26,9 +26,9 @@ pub(super) struct Stance {
 }
 
 impl Stance {
-    /// The rest pose, if that is of someone standing, with the arms at any angle.
+    /// The neutral pose, if that is of someone standing, with the arms at any angle.
     pub fn at_rest(rig: &Rig) -> Option<Self> {
-        let joints = Posture::of_joints(&Pose::sample(rig.model, None, 0.0).model_from_joint);
+        let joints = Posture::of_joints(&rig.neutral_pose().model_from_joint);
         let (spine, left) = (spine(rig, &joints), joints.across(rig, Bone::UpperLeg).try_normalize()?);
         let stands_on =
             |[hip, _, ankle]: [usize; 3]| joints.direction(ankle, hip).is_some_and(|leg| leg.dot(spine) > 0.6);
@@ -46,10 +46,10 @@ impl Stance {
             let Track::Rotation(joint, keys) = track else { return None };
             let turns = timing.times_s().map(|time_s| sample(keys, time_s));
             let sum = turns.reduce(|sum, turn| sum + turn * turn.sign_towards(sum))?;
-            let keys = Keys::new(Interpolation::Step, vec![0.0], vec![sum.settle()]);
+            let keys = Keys::constant(sum.settle());
             (!is_within(rig.model, rig.spine[0], joint.index())).then_some(Track::Rotation(*joint, keys))
         };
-        let tracks: Vec<_> = clip.tracks.iter().filter_map(mean).collect();
+        let tracks: Vec<_> = rig.neutral.iter().cloned().chain(clip.tracks.iter().filter_map(mean)).collect();
         let joints = Posture::of_joints(&Pose::of_tracks(rig.model, &tracks, 0.0).model_from_joint);
         let body = axes_along(joints.across(rig, Bone::UpperLeg), spine(rig, &joints));
         Self::new(rig, joints, body, true)

@@ -6,7 +6,7 @@ use super::outline::Outline;
 use super::posture::Posture;
 use super::rig::Rig;
 use super::stance::Stance;
-use super::{bulk, capture};
+use super::{bulk, capture, neutral};
 use crate::animation::Pose;
 use crate::model::Clip;
 use crate::motion::bone::SIDES;
@@ -35,7 +35,7 @@ impl<'a> Take<'a> {
     /// A model with a mesh was animated around its rest pose, which shows where the ground is and which way is ahead.
     /// For a bare skeleton, the motion must show that.
     pub fn new(rig: Rig<'a>, clip: &Clip, timing: Timing) -> Self {
-        let at_rest = Stance::at_rest(&rig);
+        let at_rest = Stance::at_rest(&rig).filter(|_| !neutral::is_unknown(&rig));
         let rest_up = at_rest.as_ref().map_or(Vec3::Y, |stance| stance.upright_from_model.inverse() * Vec3::Y);
         let is_exact = at_rest.is_some() && !rig.model.parts().is_empty();
         let stance = at_rest.unwrap_or_else(|| Stance::on_average(&rig, clip, timing));

@@ -1,20 +1,87 @@
-//! Real recordings on real characters, where the corpus is at hand.
+//! Real clips on real characters.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{Played, character};
+use super::remake::Remake;
+use super::{Played, character, joint_gap};
 use crate::import::load;
-use crate::model::{Binding, ClipId};
+use crate::model::{Binding, ClipId, Model};
 use crate::motion::Bone::{self, Foot, Head, Hips, Toes};
+use crate::motion::JointMap;
 use crate::motion::bone::SIDES;
 
+fn corpus(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus").join(path)
+}
+
+/// The glTF files in a folder and in those below it.
+fn gltf_files(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().unwrap_or_else(|error| panic!("{}: {error}", folder.display()));
+    let below = |path: PathBuf| if path.is_dir() { gltf_files(&path) } else { vec![path] };
+    let files = entries.flat_map(|entry| below(entry.unwrap().path()));
+    files.filter(|path| path.extension().is_some_and(|ending| ending == "glb" || ending == "gltf")).collect()
+}
+
+/// The diagonal of the box around the rest pose.
+fn size(model: &Model) -> f32 {
+    let points: Vec<_> = model.rest_pose().parts.into_iter().flat_map(|part| part.positions).collect();
+    let [low, high] = [glam::Vec3::min, glam::Vec3::max].map(|pick| points.iter().copied().reduce(pick).unwrap());
+    low.distance(high)
+}
+
 #[test]
+#[ignore = "needs the corpus"]
+fn every_animated_file_plays_its_own_clips_the_same_when_it_borrows_them() {
+    let mut checked = 0;
+    for path in gltf_files(&corpus("gltf")) {
+        let model = load(&path).unwrap();
+        if model.clips().is_empty() {
+            continue;
+        }
+        // The second source is the same skeleton under another root, so that no id means what it did.
+        for source in [load(&path).unwrap(), Remake::of(&model).under_a_root().build()] {
+            let borrower = model.with_clips_from([&source]).unwrap();
+            for clip in 0..model.clips().len() {
+                let [own, borrowed] =
+                    [clip, model.clips().len() + clip].map(|it| Played::own(&borrower, ClipId::new(it)));
+                let gap = joint_gap(&borrowed, &own) / size(&model);
+                assert!(gap < 1e-4, "{}, clip {clip}: joints are {gap} of its size apart", path.display());
+            }
+        }
+        checked += 1;
+    }
+    assert!(checked >= 40, "only {checked} animated files were found");
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_knight_keeps_its_sword_and_lends_its_clips_to_its_kin() {
+    let [knight, warrior] =
+        ["gltf/Knight.glb", "gltf/SkeletonWarriorMeshopt.glb"].map(|file| load(corpus(file)).unwrap());
+    let chop = Played::own(&knight, knight.clip("1H_Melee_Attack_Chop").unwrap());
+    let again = JointMap::guess(&knight, &knight).retarget(chop.clip).unwrap().to_clip();
+    assert!(joint_gap(&Played::new(&knight, again), &chop) < 1e-3);
+
+    let warrior = warrior.with_clips_from([&knight]).unwrap();
+    let borrowed = Played::own(&warrior, warrior.clip("1H_Melee_Attack_Chop").unwrap());
+    assert!(borrowed.joint("handslot.r", 0.5).distance(chop.joint("handslot.r", 0.5)) < 1e-3);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn an_animal_with_a_humanoid_s_names_is_refused_a_clip_that_it_lacks_joints_for() {
+    let fox = load(corpus("gltf/Fox.glb")).unwrap();
+    let docked = Remake::of(&fox).renamed(|name| name.replace("b_Tail02", "b_Stump")).build();
+    let message = docked.with_clips_from([&fox]).unwrap_err().to_string();
+    assert!(message.contains(r#"moves "b_Tail02_013""#), "{message}");
+}
+
+#[test]
+#[ignore = "needs the corpus"]
 fn the_corpus_s_recordings_drive_its_characters() {
-    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus");
-    let Ok(recordings) = corpus.join("bvh").read_dir() else { return eprintln!("skipped: no {}", corpus.display()) };
-    let targets = ["Mannequin/Mannequin.gltf", "Knight.glb"].map(|file| load(corpus.join("gltf").join(file)).unwrap());
-    for file in recordings {
-        let source = Played::own(&load(file.unwrap().path()).unwrap(), ClipId::new(0));
+    let targets = ["gltf/Mannequin/Mannequin.gltf", "gltf/Knight.glb"].map(|file| load(corpus(file)).unwrap());
+    for file in ["bvh/cmu_walk.bvh", "bvh/fair_dab.bvh", "bvh/rokoko_dance.bvh"] {
+        let source = Played::own(&load(corpus(file)).unwrap(), ClipId::new(0));
         for played in targets.iter().chain([character()]).map(|target| source.on(target)) {
             let names = format!("{} on {}", source.model.name(), played.model.name());
             check_poses(&source, &played, &names);

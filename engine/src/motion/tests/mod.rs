@@ -1,7 +1,10 @@
+mod borrowing;
 mod cleaning;
 mod corpus;
 mod figure;
+mod inputs;
 mod naming;
+mod remake;
 mod retargeting;
 
 use std::sync::LazyLock;
@@ -38,8 +41,18 @@ impl Played {
         Self::own(&model, clip)
     }
 
+    /// Retargeted as a humanoid's, even where the skeleton is the same.
     fn on(&self, target: &Model) -> Self {
-        Self::new(target, JointMap::guess(&self.model, target).retarget(self.clip).unwrap().to_clip())
+        Self::new(
+            target,
+            JointMap::guess(&self.model, target).as_humanoid(&self.model.clips()[self.clip.index()]).unwrap().to_clip(),
+        )
+    }
+
+    /// Through the one call that applications make.
+    fn lent_to(&self, target: &Model) -> Self {
+        let model = target.with_clips_from([&self.model]).unwrap();
+        Self::own(&model, ClipId::new(target.clips().len() + self.clip.index()))
     }
 
     fn motion(&self) -> Motion {
@@ -60,6 +73,11 @@ impl Played {
         pose.model_from_joint[self.map.source(bone).unwrap().index()].translation.into()
     }
 
+    fn joint(&self, name: &str, time_s: f32) -> Vec3 {
+        let pose = Pose::sample(&self.model, Some(self.clip), time_s);
+        pose.model_from_joint[self.model.joint(name).unwrap().index()].translation.into()
+    }
+
     fn direction(&self, from: Bone, to: Bone, time_s: f32) -> Vec3 {
         (self.place(to, time_s) - self.place(from, time_s)).normalize()
     }
@@ -73,6 +91,17 @@ impl Played {
     }
 }
 
+/// Not a number if any point is not, which no bound then admits.
 fn furthest(one: &[Vec3], other: &[Vec3]) -> f32 {
-    one.iter().zip(other).map(|(one, other)| one.distance(*other)).fold(0.0, f32::max)
+    assert!(!one.is_empty() && one.len() == other.len(), "{} points against {}", one.len(), other.len());
+    one.iter().zip(other).map(|(one, other)| one.distance(*other).abs()).max_by(f32::total_cmp).unwrap()
+}
+
+/// How far apart the joints of two models with the same list of joints get, in the course of the second's clip.
+fn joint_gap(one: &Played, other: &Played) -> f32 {
+    let places = |of: &Played| -> Vec<Vec3> {
+        let poses = other.times_s(7).map(|time_s| Pose::sample(&of.model, Some(of.clip), time_s));
+        poses.flat_map(|pose| pose.model_from_joint).map(|joint| joint.translation.into()).collect()
+    };
+    furthest(&places(one), &places(other))
 }

@@ -50,11 +50,7 @@ fn mixamo_and_cmu_are_guessed_with_any_prefix_and_case() {
         assert_guesses(&chains.each_ref().map(String::as_str), ["Left", "Right"], &expected.replace("m:", prefix));
     }
     let chains = chains.map(str::to_uppercase);
-    assert_guesses(
-        &chains.each_ref().map(String::as_str),
-        ["LEFT", "RIGHT"],
-        &expected.to_uppercase().replace("M:#HANDINDEX1, ", ""),
-    );
+    assert_guesses(&chains.each_ref().map(String::as_str), ["LEFT", "RIGHT"], &expected.to_uppercase());
 }
 
 #[test]

@@ -211,6 +211,7 @@ fn errors_say_what_to_mend() {
         "paw".parse::<Bone>().unwrap_err().to_string().contains("there are hips, head, left-shoulder, left-upper-arm")
     );
     assert!(matches!(walk.map.retarget(ClipId::new(1)), Err(MotionError::UnknownClip { index: 1, count: 1, .. })));
-    let heap = JointMap::guess(&walk.model, &with_bones_along_x(&walk).model);
-    assert!(matches!(heap.retarget(walk.clip), Err(MotionError::NotStanding { .. })));
+    let mut heap = JointMap::guess(&walk.model, &with_bones_along_x(&walk).model);
+    heap.set_target(Head, None).unwrap();
+    assert!(heap.retarget(walk.clip).unwrap_err().to_string().contains("is not of someone standing"));
 }
