@@ -13,6 +13,7 @@ Examples:
   throng-sandbox                                   the built-in crowd, sized for your device
   throng-sandbox crowd --model Fox.glb --count 100000 --vsync off
   throng-sandbox view Knight.glb --clip Walking_A
+  throng-sandbox crowd --model Knight.glb --clips dance.bvh
   throng-sandbox demo lights --quality high --save lights.toml
   throng-sandbox run lights.toml --record frames
   throng-sandbox stress --model Fox.glb --budget-ms 16.7 --output before
@@ -84,12 +85,22 @@ pub struct CrowdArgs {
     pub show: ShowArgs,
 }
 
+#[derive(Args)]
+pub struct ClipFiles {
+    /// Add this file's clips to the model; repeat it for more. A file's only motion is named after the file
+    #[arg(long = "clips", value_name = "FILE")]
+    pub paths: Vec<PathBuf>,
+}
+
 /// What the sandbox's own crowd is made of.
 #[derive(Args, Default, PartialEq)]
 pub struct CastArgs {
     /// A glTF, OBJ or BVH file; repeat it for a mixed crowd [default: the built-in character]
     #[arg(long, value_name = "FILE")]
     pub model: Vec<PathBuf>,
+    /// Add this file's clips to each model, for the crowd to play; repeat it for more
+    #[arg(long, value_name = "FILE")]
+    pub clips: Vec<PathBuf>,
     /// The clip that all play on the spot, by name or index [default: they walk, run, wait and wave]
     #[arg(long)]
     pub clip: Option<String>,
@@ -111,7 +122,9 @@ pub struct CastArgs {
 pub struct ViewArgs {
     /// A glTF, OBJ or BVH file
     pub file: PathBuf,
-    /// The clip to play, by name or index [default: the first]
+    #[command(flatten)]
+    pub clips: ClipFiles,
+    /// The clip to play, by name or index [default: the first of --clips, or of the model]
     #[arg(long)]
     pub clip: Option<String>,
     #[command(flatten)]
@@ -220,6 +233,8 @@ pub struct DevicesArgs {
 pub struct InspectArgs {
     /// A glTF, OBJ or BVH file
     pub file: PathBuf,
+    #[command(flatten)]
+    pub clips: ClipFiles,
     /// Print JSON instead of text
     #[arg(long)]
     pub json: bool,
@@ -234,6 +249,8 @@ pub struct InspectArgs {
 pub struct PoseArgs {
     /// A glTF, OBJ or BVH file
     pub file: PathBuf,
+    #[command(flatten)]
+    pub clips: ClipFiles,
     /// `rest`, or CLIP:SECONDS with a clip's name or index; repeat it for more poses
     #[arg(long, default_value = "rest", value_parser = moment)]
     pub at: Vec<Moment>,
@@ -254,7 +271,9 @@ pub struct BenchArgs {
     /// The character [default: the built-in one]
     #[arg(long, value_name = "FILE")]
     pub model: Option<PathBuf>,
-    /// The clip that all play, by name or index [default: the first]
+    #[command(flatten)]
+    pub clips: ClipFiles,
+    /// The clip that all play, by name or index [default: the first of --clips, or of the model]
     #[arg(long)]
     pub clip: Option<String>,
     /// How many characters

@@ -5,13 +5,13 @@ use std::time::Instant;
 use anyhow::Result;
 use serde_json::json;
 use throng::glam::{Vec3, vec3};
-use throng::{Camera, Environment, Ground, Light, Play, PreparedModel, Quality, Scene, Spawn, Transform};
+use throng::{Camera, Environment, Ground, Light, Play, Quality, Scene, Spawn, Transform};
 
 use crate::cli::{BenchArgs, Viewpoint};
 use crate::desc::{Background, ModelDesc, PERSON};
 use crate::extent::Extent;
 use crate::files;
-use crate::library::{Library, clip_or_first};
+use crate::library::{Library, Loaded, clip_or_first};
 use crate::output::{mib, print_json};
 use crate::run::timing::{Timed, percentile};
 use crate::run::{self, Tools};
@@ -21,18 +21,19 @@ const SPACING_M: f32 = 2.0;
 /// The golden ratio's fraction spreads phases evenly, with no two alike.
 const PHASE_STEP: f64 = 0.618_033_988_75;
 
-fn build(scene: &mut Scene, prepared: &PreparedModel, library: &Library, args: &BenchArgs) -> Result<Camera> {
-    let model = prepared.model();
+fn build(scene: &mut Scene, loaded: &Loaded, library: &Library, args: &BenchArgs) -> Result<Camera> {
+    let model = loaded.model();
     let unposed = Extent::of(model.meshes().iter().flat_map(|mesh| mesh.positions.iter().copied()));
     let scale = human_scale(model, unposed.unwrap_or(Extent::UNIT))?;
-    let (clip, side) =
-        (clip_or_first(model, args.clip.as_deref())?, (args.count as f64).sqrt().ceil().max(1.0) as usize);
+    let added = loaded.added_clips().first().copied().filter(|_| args.clip.is_none());
+    let clip = added.or(clip_or_first(model, args.clip.as_deref())?);
+    let side = (args.count as f64).sqrt().ceil().max(1.0) as usize;
     let spawn = |index: usize| {
         let along = |step: usize| (step as f32 - (side - 1) as f32 / 2.0) * SPACING_M;
         let spawn = Spawn::new(Transform::at(vec3(along(index % side), 0.0, along(index / side))).with_scale(scale));
         clip.map_or(spawn, |clip| spawn.playing(Play::new(clip).phase((index as f64 * PHASE_STEP).fract() as f32)))
     };
-    add_model(scene, prepared, (0..args.count).map(spawn))?;
+    add_model(scene, &loaded.prepared, (0..args.count).map(spawn))?;
 
     let width = side as f32 * SPACING_M;
     let mut camera = match args.camera {
@@ -66,11 +67,12 @@ pub fn run(args: &BenchArgs) -> Result<()> {
     args.mask.iter().try_for_each(|path| files::claim("--mask", path))?;
     let measure = |tools: &Tools, host: &mut throng::Headless| {
         tools.configure(host.settings_mut(), &args.draw.look, Quality::Plain)?;
-        let (mut scene, model) =
-            (host.renderer().new_scene(), ModelDesc::of(args.model.clone().unwrap_or(PERSON.into())));
-        let prepared = tools.wait_for(move |library| library.model(&model))?;
+        let mut scene = host.renderer().new_scene();
+        let model =
+            ModelDesc { clips: args.clips.paths.clone(), ..ModelDesc::of(args.model.clone().unwrap_or(PERSON.into())) };
+        let loaded = tools.wait_for(move |library| library.model(&model))?;
         let spawning = Instant::now();
-        let camera = build(&mut scene, &prepared, &tools.library, args)?;
+        let camera = build(&mut scene, &loaded, &tools.library, args)?;
         let (spawn_s, setup_s) = (spawning.elapsed().as_secs_f64(), started.elapsed().as_secs_f64());
 
         let (mut timed, last) = (Vec::new(), args.warmup.saturating_add(args.draw.frames.unwrap_or(30) - 1));

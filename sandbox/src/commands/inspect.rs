@@ -9,14 +9,15 @@ use throng::{DetailLevel, Model, PreparedModel};
 
 use crate::cli::InspectArgs;
 use crate::extent::Extent;
-use crate::library::importer;
+use crate::library::{import, importer, with_clips};
 use crate::output::{plain, print, print_json};
 
 /// The lists of the report, in the order that the text shows them.
 const LISTS: [&str; 9] = ["parts", "meshes", "joints", "clips", "morphs", "materials", "images", "lights", "levels"];
 
 pub fn run(args: &InspectArgs) -> Result<()> {
-    let model = importer(args.files.asset_root.as_deref()).load(&args.file)?;
+    let importer = importer(args.files.asset_root.as_deref());
+    let model = with_clips(importer.load(&args.file)?, &args.clips.paths, |path| import(path, &importer))?;
     let mut report = describe(&model);
     if args.levels {
         let describe = |&DetailLevel { error, vertices, triangles, joints, .. }| json!({ "error": short(error), "vertices": vertices, "triangles": triangles, "joints": joints });

@@ -4,14 +4,14 @@ use std::fmt::Write;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
-use throng::glam::{Mat3A, Vec3};
+use throng::glam::{Affine3A, Mat3A, Vec3};
 use throng::model::{Binding, ClipId, Part, Topology};
 use throng::{Model, Play, PosedModel, PreparedModel, Spawn};
 
 use crate::cli::{Moment, PoseArgs, wrong_call};
 use crate::files;
 use crate::flags::DeviceArgs;
-use crate::library::{find_clip, import, importer};
+use crate::library::{find_clip, import, importer, with_clips};
 use crate::output::{plain, print_json};
 
 #[derive(Serialize)]
@@ -47,12 +47,13 @@ pub fn run(args: &PoseArgs) -> Result<()> {
         wrong_call("--output takes one pose, so give --at once");
     }
     args.output.iter().try_for_each(|path| files::claim("--output", path))?;
-    let model = import(&args.file, &importer(args.files.asset_root.as_deref()))?;
+    let importer = importer(args.files.asset_root.as_deref());
+    let model = with_clips(import(&args.file, &importer)?, &args.clips.paths, |path| import(path, &importer))?;
     files::all_inputs_are_noted();
     let resolve =
         |Moment(at): &Moment| at.as_ref().map(|(clip, time_s)| Ok((find_clip(&model, clip)?, *time_s))).transpose();
     let moments: Vec<_> = args.at.iter().map(resolve).collect::<Result<_>>()?;
-    let poses = if args.cpu {
+    let mut poses: Vec<_> = if args.cpu {
         moments
             .iter()
             .map(|at| at.and_then(|(clip, time_s)| model.pose(clip, time_s)).unwrap_or_else(|| model.rest_pose()))
@@ -60,6 +61,7 @@ pub fn run(args: &PoseArgs) -> Result<()> {
     } else {
         on_device(&model, &moments, &args.device)?
     };
+    poses.iter_mut().for_each(|pose| turn_to_file_space(&model, pose));
     let finite = |pose: &PosedModel| {
         pose.model_from_joint.iter().all(|joint| joint.is_finite())
             && pose.parts.iter().flat_map(|part| &part.positions).all(|at| at.is_finite())
@@ -70,6 +72,15 @@ pub fn run(args: &PoseArgs) -> Result<()> {
     match &args.output {
         Some(path) => files::write(path, obj(&model, &poses[0])?.as_bytes()),
         None => print_json(&Report { poses: poses.iter().map(|pose| describe(&model, pose)).collect() }),
+    }
+}
+
+/// Undoes the turn that a VRM 0.x character gets when it is imported.
+fn turn_to_file_space(model: &Model, pose: &mut PosedModel) {
+    let file_from_model = Affine3A::from_quat(model.model_from_file().inverse());
+    pose.model_from_joint.iter_mut().for_each(|joint| *joint = file_from_model * *joint);
+    for vector in pose.parts.iter_mut().flat_map(|part| part.positions.iter_mut().chain(&mut part.normals)) {
+        *vector = file_from_model.transform_vector3(*vector);
     }
 }
 
@@ -176,7 +187,7 @@ fn obj(model: &Model, pose: &PosedModel) -> Result<String> {
 #[cfg(test)]
 mod tests {
     use throng::Transform;
-    use throng::glam::{Affine3A, vec3};
+    use throng::glam::vec3;
     use throng::model::{self, Influence, Mesh, ModelBuilder, Skin};
 
     use super::*;

@@ -14,10 +14,9 @@ pub fn crowd_scene(cast: &CastArgs, count: Option<usize>) -> Result<SceneFile> {
     let mut file = SceneFile::from_text(include_str!("../../scenes/crowd.toml"))?;
     let (desc, person) = (&mut file.desc, [PERSON.into()]);
     let files = if cast.model.is_empty() { &person[..] } else { &cast.model };
-    let models = files
-        .iter()
-        .map(|file| desc.add_model(ModelDesc { dual_quaternion: cast.dual_quaternion, ..ModelDesc::of(file) }))
-        .collect();
+    let model =
+        |file| ModelDesc { clips: cast.clips.clone(), dual_quaternion: cast.dual_quaternion, ..ModelDesc::of(file) };
+    let models = files.iter().map(|file| desc.add_model(model(file))).collect();
     let (clips, graph) = (Vec::from_iter(cast.clip.clone()), cast.graph.clone());
     desc.crowds.insert("main".to_owned(), CrowdDesc { models, count, clips, graph, ..CrowdDesc::default() });
     desc.emitters.retain(|_, _| !cast.no_particles);
@@ -33,7 +32,8 @@ pub fn view(args: &ViewArgs) -> Result<()> {
     let motion =
         (args.motion != MotionDesc::default()).then(|| MotionDesc { clip: args.clip.clone(), ..args.motion.clone() });
     let (mut file, clips) = (SceneFile::empty(), Vec::from_iter(args.clip.clone().filter(|_| motion.is_none())));
-    let models = vec![file.desc.add_model(ModelDesc { motion, ..ModelDesc::of(&args.file) })];
+    let models =
+        vec![file.desc.add_model(ModelDesc { clips: args.clips.paths.clone(), motion, ..ModelDesc::of(&args.file) })];
     let crowd = CrowdDesc {
         models,
         count: Some(1),

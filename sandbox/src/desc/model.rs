@@ -17,6 +17,9 @@ pub struct ModelDesc {
     pub scale: Option<f32>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub dual_quaternion: bool,
+    /// Files whose clips it gets after its own. Its crowds play those unless they name others.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub clips: Vec<PathBuf>,
     /// Makes one more clip, which its crowds play unless they name others.
     pub motion: Option<MotionDesc>,
     /// Names of nodes or meshes, which are taken out before the detail levels are made.
@@ -30,6 +33,6 @@ impl ModelDesc {
     }
 
     pub(super) fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        self.file.iter_mut().chain(self.motion.iter_mut().flat_map(|motion| &mut motion.file))
+        self.file.iter_mut().chain(&mut self.clips).chain(self.motion.iter_mut().flat_map(|motion| &mut motion.file))
     }
 }

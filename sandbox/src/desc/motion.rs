@@ -12,7 +12,7 @@ use crate::values::not_negative;
 #[serde(default, deny_unknown_fields)]
 #[command(next_help_heading = "Motion capture")]
 pub struct MotionDesc {
-    /// A BVH or glTF file of another humanoid, whose --clip the model is to play
+    /// A BVH or glTF file of the same skeleton or of another humanoid, whose --clip the model is to play
     #[arg(id = "motion", long, value_name = "FILE")]
     pub file: Option<PathBuf>,
     /// Of that file, or else of the model. The command's own --clip sets it.
@@ -43,6 +43,13 @@ pub struct MotionDesc {
     /// Drop keys while the skin stays within this distance, in the model's units, such as 0.002
     #[arg(long, value_name = "ERROR", value_parser = not_negative, allow_negative_numbers = true)]
     pub reduce: Option<f32>,
+}
+
+impl MotionDesc {
+    /// Whether it asks for any change to the clip's keys.
+    pub fn cleans(&self) -> bool {
+        self.trim_s.is_some() || self.in_place || [self.smooth_s, self.loop_s, self.reduce].iter().any(Option::is_some)
+    }
 }
 
 /// A bone and its joint, if it has one. It is written `BONE=JOINT`.

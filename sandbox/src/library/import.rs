@@ -1,6 +1,6 @@
 //! Importing models, and finding their clips.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use throng::Model;
@@ -20,10 +20,25 @@ pub fn import(path: &Path, importer: &Importer) -> Result<Model> {
     note_input(path)?;
     let model = importer.load(path)?;
     model.side_files().iter().try_for_each(|side_file| note_input(side_file))?;
-    for warning in model.warnings() {
+    warn(&model, model.warnings());
+    Ok(model)
+}
+
+/// `model` with the clips of the files at `paths`, which `open` imports.
+pub fn with_clips(model: Model, paths: &[PathBuf], mut open: impl FnMut(&Path) -> Result<Model>) -> Result<Model> {
+    if paths.is_empty() {
+        return Ok(model);
+    }
+    let sources = paths.iter().map(|path| open(path)).collect::<Result<Vec<_>>>()?;
+    let borrower = model.with_clips_from(&sources)?;
+    warn(&borrower, &borrower.warnings()[model.warnings().len()..]);
+    Ok(borrower)
+}
+
+fn warn(model: &Model, warnings: &[String]) {
+    for warning in warnings {
         eprintln!("warning: {}: {}", plain(model.name()), plain(warning));
     }
-    Ok(model)
 }
 
 /// The clip with this index or, failing that, this name.

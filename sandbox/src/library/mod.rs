@@ -5,6 +5,7 @@ pub mod built_in;
 mod figure;
 mod hidden;
 mod import;
+mod loaded;
 mod motion;
 mod pictures;
 pub mod shapes;
@@ -14,7 +15,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::{Result, anyhow, bail};
-pub use import::{clip_or_first, find_clip, import, importer};
+pub use import::{clip_or_first, find_clip, import, importer, with_clips};
+pub use loaded::Loaded;
 pub use shelf::Stamp;
 use shelf::{Shelf, lock};
 use throng::effect::Sprite;
@@ -39,7 +41,7 @@ pub enum SkySource {
 #[derive(Default)]
 pub struct Library {
     asset_root: Option<PathBuf>,
-    models: Shelf<ModelDesc, PreparedModel>,
+    models: Shelf<ModelDesc, Loaded>,
     props: Shelf<Script, Vec<PreparedModel>>,
     sprites: Shelf<PathBuf, Sprite>,
     skies: Shelf<SkySource, Sky>,
@@ -76,7 +78,7 @@ impl Library {
     }
 
     /// Loads them side by side, a few at a time.
-    pub fn models(&self, descs: &[&ModelDesc]) -> Vec<Result<PreparedModel>> {
+    pub fn models(&self, descs: &[&ModelDesc]) -> Vec<Result<Loaded>> {
         lock(&self.progress).clear();
         let load = |some: &[&ModelDesc]| {
             std::thread::scope(|scope| {
@@ -89,7 +91,7 @@ impl Library {
         descs.chunks(8).flat_map(load).collect()
     }
 
-    pub fn model(&self, desc: &ModelDesc) -> Result<PreparedModel> {
+    pub fn model(&self, desc: &ModelDesc) -> Result<Loaded> {
         let key = ModelDesc { scale: None, ..desc.clone() };
         self.models.get(key, &self.read, |files| {
             let [reading, preparing] = lock(&self.progress).push_mut(Default::default()).clone();
@@ -109,6 +111,8 @@ impl Library {
                 (None, [_, ..]) => shapes::of_pieces(&desc.pieces).at(&["pieces"])?,
                 _ => bail!("a model needs either a `file` or `pieces`"),
             };
+            let own_clips = model.clips().len();
+            model = with_clips(model, &desc.clips, &mut open).at(&["clips"])?;
             if let Some(motion) = &desc.motion {
                 let source = motion.file.as_deref().map(open).transpose().at(&["motion", "file"])?;
                 model = motion::apply(motion, &model, source.as_ref()).at(&["motion"])?;
@@ -120,7 +124,7 @@ impl Library {
             if desc.dual_quaternion {
                 model = model.with_skinning(Skinning::DualQuaternion);
             }
-            Ok(PreparedModel::with_progress(&model, &preparing)?)
+            Ok(Loaded::new(PreparedModel::with_progress(&model, &preparing)?, own_clips))
         })
     }
 

@@ -1,4 +1,4 @@
-//! Retargets and cleans a clip.
+//! Borrows and cleans one clip.
 
 use anyhow::{Context, Result};
 use throng::Model;
@@ -12,11 +12,12 @@ use crate::output::plain;
 /// `model` with one more clip: one of `source`, or else of the model, cleaned.
 pub(super) fn apply(desc: &MotionDesc, model: &Model, source: Option<&Model>) -> Result<Model> {
     let clip = needed_clip(source.unwrap_or(model), desc.clip.as_deref()).at(&["clip"])?;
-    let motion = match source {
-        Some(source) => map(desc, source, model)?.retarget(clip)?,
-        None => Motion::new(model, clip)?,
+    let made = match source {
+        Some(source) if !desc.cleans() => map(desc, source, model)?.clip(clip)?,
+        Some(source) => clean(desc, map(desc, source, model)?.retarget(clip)?)?,
+        None => clean(desc, Motion::new(model, clip)?)?,
     };
-    Ok(model.with_clip(clean(desc, motion)?)?.0)
+    Ok(model.with_clip(made)?.0)
 }
 
 fn map(desc: &MotionDesc, source: &Model, target: &Model) -> Result<JointMap> {
@@ -47,5 +48,7 @@ fn clean(desc: &MotionDesc, mut motion: Motion) -> Result<Clip> {
 }
 
 fn needed_clip(model: &Model, text: Option<&str>) -> Result<ClipId> {
-    clip_or_first(model, text)?.with_context(|| format!("{} has no clip", plain(model.name())))
+    // Some files of clips begin with a still T-pose.
+    let first_moving = model.clips().iter().position(Clip::moves).filter(|_| text.is_none()).map(ClipId::new);
+    first_moving.or(clip_or_first(model, text)?).with_context(|| format!("{} has no clip", plain(model.name())))
 }

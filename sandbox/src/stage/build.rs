@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use throng::glam::vec3;
-use throng::{DeviceKind, PreparedModel, Scene};
+use throng::{DeviceKind, Scene};
 
 use super::crowd::{self, Bounds};
 use super::surroundings::{environment, level_m};
 use super::valley::valley;
 use super::{Orbit, Stage, loaded, script};
 use crate::desc::{At, ModelDesc, PERSON, SceneDesc};
-use crate::library::Library;
+use crate::library::{Library, Loaded};
 
 /// What a scene is built for.
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ pub(super) struct Sources<'a> {
     pub desc: &'a SceneDesc,
     pub library: &'a Library,
     pub venue: Venue,
-    pub models: BTreeMap<String, (&'a ModelDesc, PreparedModel)>,
+    pub models: BTreeMap<String, (&'a ModelDesc, Loaded)>,
 }
 
 impl Stage {

@@ -9,7 +9,7 @@ use throng::model::JointId;
 use throng::{Anchor, CharacterId, Spawn, Transform};
 use throng_text::{quoted, suggestion};
 
-use super::role::Role;
+use super::role::{Role, Travel};
 use super::{Cast, Crowd, model_id};
 use crate::desc::{At, Carried, CrowdDesc, find};
 use crate::dice::Dice;
@@ -112,8 +112,8 @@ impl Handover<'_> {
 
     fn give_model(&mut self, name: &str, joint: Option<JointId>) -> Result<Vec<CharacterId>> {
         let model = model_id(self.stage, self.crowd.sources, name)?;
-        let (own, prepared) = &self.crowd.sources.models[name];
-        let role = Role::new(name, prepared.model(), own, &CrowdDesc::default())?;
+        let (own, loaded) = &self.crowd.sources.models[name];
+        let role = Role::new(name, loaded, Travel::InClips, own, &CrowdDesc::default())?;
         let props = spawn(&mut self.stage.scene, model, self.cast.characters.iter().map(|_| Spawn::at(Vec3::ZERO)))?;
         role.dress(&mut self.stage.scene, &props)?;
         self.attach(&props, joint, role.scale).map(|()| props)

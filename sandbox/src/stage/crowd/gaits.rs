@@ -7,7 +7,7 @@ use throng::glam::{Vec3, Vec3Swizzles};
 use throng::graph::{Graph, GraphDesc, Layer, Parameter, State, Transition};
 use throng::model::ClipId;
 
-use super::role::{Role, clip_about};
+use super::role::{Role, all_clips, clip_about};
 
 /// The parameters that the crowd feeds, in a user's graph too.
 pub const SPEED: &str = "speed";
@@ -61,17 +61,33 @@ fn walks_forward(model: &Model, clip: ClipId) -> bool {
     2 * (0..MOMENTS).filter(slides_back).count() > MOMENTS.into()
 }
 
+/// Those `among` a model's clips that may be its gaits, from the slowest. Without a walk, a lone clip may be one, and so may
+/// a run that was asked for.
+pub fn gait_candidates(role: &Role, among: &[ClipId]) -> Vec<ClipId> {
+    let about = |word: &str| clip_about(role.model, among, word);
+    let faster = ["jog", "run", "sprint"].into_iter().filter_map(about);
+    match about("walk").or((among.len() == 1).then(|| among[0])) {
+        Some(walk) => [walk].into_iter().chain(faster).collect(),
+        None => faster.filter(|clip| role.featured.contains(clip)).collect(),
+    }
+}
+
+/// The clips that a crowd chooses its gaits from: those that were added to the model, if any were.
+pub fn preferred_clips(role: &Role) -> Vec<ClipId> {
+    if role.featured.is_empty() { all_clips(role.model) } else { role.featured.clone() }
+}
+
 /// The clips to travel by with their speeds, from the walk to the fastest. Empty if there is no walk to steer by.
-fn gaits<'a>(role: &Role<'a>) -> Vec<(&'a str, f32)> {
-    let model = role.model;
-    let measure = |clip: ClipId| {
-        let speed = model.ground_speed(clip).filter(|speed| GAITS_M_S.contains(&(speed * role.scale)))?;
+pub fn gaits<'a>(role: &Role<'a>, among: &[ClipId]) -> Vec<(&'a str, f32)> {
+    let (model, candidates) = (role.model, gait_candidates(role, among));
+    let measure = |clip: &ClipId| {
+        let speed = model.ground_speed(*clip).filter(|speed| GAITS_M_S.contains(&(speed * role.scale)))?;
         Some((model.clips()[clip.index()].name.as_str(), speed))
     };
-    let walk = clip_about(model, "walk").or((model.clips().len() == 1).then_some(ClipId::new(0)));
     let is_centred = role.foot.xz().length() * role.scale < FARTHEST_ORIGIN_M;
-    let mut gaits = Vec::from_iter(walk.filter(|&walk| is_centred && walks_forward(model, walk)).and_then(measure));
-    for gait in ["jog", "run", "sprint"].into_iter().filter_map(|word| measure(clip_about(model, word)?)) {
+    let walk = candidates.first().filter(|&&walk| is_centred && walks_forward(model, walk));
+    let mut gaits = Vec::from_iter(walk.and_then(measure));
+    for gait in candidates.iter().skip(1).filter_map(measure) {
         if gaits.last().is_some_and(|&(_, slower)| gait.1 > 1.2 * slower) {
             gaits.push(gait);
         }
@@ -113,10 +129,13 @@ fn describe(gaits: &[(&str, f32)], idle: Option<&str>, wave: Option<&str>, openi
 impl Repertoire {
     /// From the names of the clips. `None` if the model has no walk to steer by.
     pub fn guess(role: &Role) -> Result<Option<Self>> {
-        let (model, gaits) = (role.model, gaits(role));
+        let (model, gaits) = (role.model, gaits(role, &preferred_clips(role)));
         let Some(paces) = paces(&gaits) else { return Ok(None) };
         let named = |words: &[&str]| {
-            words.iter().find_map(|word| clip_about(model, word)).map(|clip| model.clips()[clip.index()].name.as_str())
+            let found = |among: &[ClipId]| words.iter().find_map(|word| clip_about(model, among, word));
+            found(&role.featured)
+                .or_else(|| found(&all_clips(model)))
+                .map(|clip| model.clips()[clip.index()].name.as_str())
         };
         let (idle, wave) = (named(&["idle"]), named(&["wave", "cheer", "dance"]));
         let graph = |opening| Graph::new(model, &describe(&gaits, idle, wave, opening));
@@ -127,9 +146,10 @@ impl Repertoire {
     /// A user's graph.
     pub fn given(role: &Role, desc: &GraphDesc, may_walk: bool) -> Result<Self> {
         let graph = Graph::new(role.model, &desc.clone().without_state_events())?;
+        let pace_of = |among: &[ClipId]| paces(&gaits(role, among));
         Ok(Self {
             graphs: std::array::from_fn(|_| graph.clone()),
-            paces: paces(&gaits(role)).filter(|_| may_walk),
+            paces: pace_of(&role.featured).or_else(|| pace_of(&all_clips(role.model))).filter(|_| may_walk),
             waits: true,
             radius_m: radius_m(role),
         })
@@ -147,17 +167,30 @@ mod tests {
 
     use super::*;
     use crate::desc::{CrowdDesc, ModelDesc, PERSON};
+    use crate::library::{Library, Loaded};
+    use crate::stage::crowd::role::Travel;
 
-    fn gaits_of(model: &Model) -> Vec<(&str, f32)> {
-        gaits(&Role::new("", model, &ModelDesc::of(PERSON), &CrowdDesc::default()).unwrap())
+    fn role(loaded: &Loaded) -> Role<'_> {
+        Role::new("", loaded, Travel::InClips, &ModelDesc::of(PERSON), &CrowdDesc::default()).unwrap()
     }
 
     #[test]
     fn gaits_are_found_at_the_speeds_that_they_were_made_for() {
-        let model = crate::library::built_in::person().unwrap();
-        let (names, speeds): (Vec<_>, Vec<_>) = gaits_of(&model).into_iter().unzip();
+        let loaded = Library::default().model(&ModelDesc::of(PERSON)).unwrap();
+        let (names, speeds): (Vec<_>, Vec<_>) = gaits(&role(&loaded), &all_clips(loaded.model())).into_iter().unzip();
         assert_eq!(names, ["Walk", "Run", "Sprint"]);
         assert!(Vec3::from_slice(&speeds).abs_diff_eq(Vec3::new(1.3, 3.2, 6.0), 0.15), "{speeds:?}");
+    }
+
+    #[test]
+    #[ignore = "needs the corpus"]
+    fn a_recorded_walk_that_travels_is_a_gait_once_it_has_root_motion() {
+        let walk = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus/bvh/cmu_walk.bvh");
+        let desc = ModelDesc { clips: vec![walk], ..ModelDesc::of(PERSON) };
+        let loaded = Library::default().model(&desc).unwrap();
+        let role = Role::new("", &loaded, Travel::AsRootMotion, &desc, &CrowdDesc::default()).unwrap();
+        let found = gaits(&role, &preferred_clips(&role));
+        assert!(matches!(found[..], [("cmu_walk", 0.9..1.6)]), "{found:?}");
     }
 
     #[test]

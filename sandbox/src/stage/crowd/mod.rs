@@ -13,18 +13,20 @@ mod square;
 use anyhow::{Result, bail};
 use errands::Errands;
 use formation::Ground;
-use gaits::Repertoire;
+use gaits::{Repertoire, gait_candidates, gaits, preferred_clips};
 use laps::Laps;
-use role::Role;
+use role::{Role, Travel};
 use square::Square;
 use throng::glam::{Vec2, Vec3, Vec3Swizzles};
-use throng::{CharacterId, DeviceKind, ModelId, Scene, SceneError};
+use throng::graph::GraphDesc;
+use throng::{CharacterId, DeviceKind, ModelId, PreparedModel, Scene, SceneError};
 use throng_text::quoted;
 
 use super::build::Sources;
 use super::{Orbit, Stage, spawn, time_of, wardrobe};
-use crate::desc::{At, CrowdDesc, Formation, find, require};
+use crate::desc::{At, CrowdDesc, Formation, ModelDesc, find, require};
 use crate::dice::Dice;
+use crate::library::Loaded;
 
 /// An emitter that stands lower than this is a fountain, which crowds keep clear of.
 const FOUNTAIN_HEIGHT_M: f32 = 2.0;
@@ -85,14 +87,22 @@ pub(super) fn add_all(stage: &mut Stage, sources: &Sources) -> Result<Bounds> {
 
 /// A model is in the scene once, however many use it.
 fn model_id(stage: &mut Stage, sources: &Sources, name: &str) -> Result<ModelId> {
+    add_once(stage, name, &find_model(sources, name)?.1.prepared)
+}
+
+fn add_once(stage: &mut Stage, name: &str, prepared: &PreparedModel) -> Result<ModelId> {
     if !stage.models.contains_key(name) {
-        if !sources.models.contains_key(name) && name.contains(['.', ':']) {
-            bail!("{} is no model's name; make it the `file` of a table [models.NAME], and name that", quoted(name));
-        }
-        let id = stage.scene.add_model(&find(&sources.models, "model", name)?.1)?;
+        let id = stage.scene.add_model(prepared)?;
         stage.models.insert(name.to_owned(), id);
     }
     Ok(stage.models[name])
+}
+
+fn find_model<'a>(sources: &'a Sources, name: &str) -> Result<&'a (&'a ModelDesc, Loaded)> {
+    if !sources.models.contains_key(name) && name.contains(['.', ':']) {
+        bail!("{} is no model's name; make it the `file` of a table [models.NAME], and name that", quoted(name));
+    }
+    find(&sources.models, "model", name)
 }
 
 impl<'a> Crowd<'a> {
@@ -121,13 +131,38 @@ impl<'a> Crowd<'a> {
         require(laps_m_s.iter().all(|speed| speed.abs() <= 100.0), "laps_m_s", "from -100 to 100", laps_m_s)
     }
 
+    fn graph(&self) -> Result<Option<GraphDesc>> {
+        self.desc.graph.as_ref().map(|path| self.sources.library.graph(path)).transpose().at(&["graph"])
+    }
+
+    fn may_walk(&self) -> bool {
+        self.desc.body.is_none() && self.desc.formation != Formation::Showcase {}
+    }
+
+    /// A model takes part with root motion if its graph asks for that, or if it is to wander by a walk that travels.
+    fn cast(&self, stage: &mut Stage, name: &str, graph: Option<&GraphDesc>) -> Result<Cast<'a>> {
+        let (own, loaded) = find_model(self.sources, name).at(&["models"])?;
+        let role_with = |travel| Role::new(name, loaded, travel, own, self.desc);
+        let needs_root_motion = graph.is_some_and(GraphDesc::has_root_motion);
+        let mut role = role_with(if needs_root_motion { Travel::AsRootMotion } else { Travel::InClips })?;
+        if graph.is_none() && self.may_walk() && !role.has_chosen_clips {
+            let among = preferred_clips(&role);
+            if gait_candidates(&role, &among).into_iter().any(|clip| role.model.travels(clip)) {
+                role =
+                    Some(role_with(Travel::AsRootMotion)?).filter(|it| !gaits(it, &among).is_empty()).unwrap_or(role);
+            }
+        }
+        let model = match role.travel {
+            Travel::InClips => add_once(stage, name, &loaded.prepared),
+            Travel::AsRootMotion => add_once(stage, &format!("{name} with root motion"), loaded.rooted_and_prepared()?),
+        };
+        Ok(Cast { role, model: model.at(&["models"])?, characters: Vec::new() })
+    }
+
     fn spawn(&self, stage: &mut Stage) -> Result<(Vec<Cast<'a>>, Square, Option<Orbit>)> {
         let (Self { sources, desc, seed }, count) = (*self, self.check().and(self.count(&stage.scene))?);
-        let cast = |name: &String| {
-            let model = model_id(stage, sources, name).at(&["models"])?;
-            let (own, prepared) = &sources.models[name];
-            Ok(Cast { role: Role::new(name, prepared.model(), own, desc)?, model, characters: Vec::new() })
-        };
+        let graph = self.graph()?;
+        let cast = |name: &String| self.cast(stage, name, graph.as_ref());
         let mut casts = desc.models.iter().map(cast).collect::<Result<Vec<_>>>()?;
         let low = |(_, it): &(_, &throng::effect::Emitter)| it.position.y < FOUNTAIN_HEIGHT_M;
         let fountains: Vec<_> = sources.desc.standing_emitters().filter(low).map(|(_, it)| it.position.xz()).collect();
@@ -166,8 +201,7 @@ impl<'a> Crowd<'a> {
             let mut all = casts.iter().flat_map(|cast| &cast.characters);
             all.try_for_each(|&character| stage.scene.add_body(character, body)).at_top(&["bodies", name])?;
         }
-        let graph = desc.graph.as_ref().map(|path| sources.library.graph(path)).transpose().at(&["graph"])?;
-        let may_walk = desc.body.is_none() && desc.formation != Formation::Showcase {};
+        let (graph, may_walk) = (self.graph()?, self.may_walk());
         let mut troupes = Vec::new();
         for Cast { role, characters, .. } in casts {
             let repertoire = match &graph {

@@ -10,7 +10,7 @@ use super::{floor, showcase};
 use crate::desc::{At, CrowdDesc, Formation, ModelDesc, require};
 use crate::dice::Dice;
 use crate::extent::Extent;
-use crate::library::find_clip;
+use crate::library::{Loaded, find_clip};
 use crate::stage::{human_scale, wardrobe};
 
 /// Words in the names of clips that suit a crowd, and how often each is played.
@@ -29,11 +29,26 @@ const ACTIVITIES: [(&str, usize); 9] = [
 /// The floor is found from at most this many of a crowd's clips.
 const MEASURED_CLIPS: usize = 4;
 
+/// Up to this many clips from other files are all played. More are a library, of which the activities are chosen.
+const FEW_CLIPS: usize = 8;
+
+/// What carries a character over the ground.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Travel {
+    /// Its clips, as they were made.
+    InClips,
+    /// Its graph or its steering, with the clips played on the spot.
+    AsRootMotion,
+}
+
 /// How one model takes part.
 pub struct Role<'a> {
     pub model: &'a Model,
+    pub travel: Travel,
+    /// The clips that the description added to the model's own, which the crowd is to show.
+    pub featured: Vec<ClipId>,
     clips: Vec<ClipId>,
-    /// Whether the description named them.
+    /// Whether the description asks for those on the spot.
     pub has_chosen_clips: bool,
     pub size_m: Vec3,
     /// The point of the model that stands on its place.
@@ -43,21 +58,35 @@ pub struct Role<'a> {
     tint_strength: f32,
 }
 
-/// The clip with the shortest name that mentions `word`.
-pub fn clip_about(model: &Model, word: &str) -> Option<ClipId> {
-    let mention = |clip: &Clip| clip.duration_s() > 0.0 && clip.name.to_lowercase().contains(word);
-    let mentions = model.clips().iter().enumerate().filter(|(_, clip)| mention(clip));
-    mentions.min_by_key(|(_, clip)| clip.name.len()).map(|(index, _)| ClipId::new(index))
+pub fn all_clips(model: &Model) -> Vec<ClipId> {
+    (0..model.clips().len()).map(ClipId::new).collect()
 }
 
-/// Each activity's clip, as often as it is played; or else every clip.
-fn repertoire(model: &Model) -> Vec<ClipId> {
-    let named =
-        ACTIVITIES.iter().filter_map(|&(word, times)| Some(std::iter::repeat_n(clip_about(model, word)?, times)));
-    let moving = model.clips().iter().enumerate().filter(|(_, clip)| clip.duration_s() > 0.0);
-    Some(named.flatten().collect::<Vec<_>>())
-        .filter(|clips| !clips.is_empty())
-        .unwrap_or_else(|| moving.map(|(index, _)| ClipId::new(index)).collect())
+/// The one `among` the model's clips with the shortest name that mentions `word`.
+pub fn clip_about(model: &Model, among: &[ClipId], word: &str) -> Option<ClipId> {
+    let mention = |clip: &Clip| clip.duration_s() > 0.0 && clip.name.to_lowercase().contains(word);
+    let mentions = among.iter().copied().filter(|clip| mention(&model.clips()[clip.index()]));
+    mentions.min_by_key(|clip| model.clips()[clip.index()].name.len())
+}
+
+/// Each activity's clip `among` these, as often as it is played; or else every one.
+fn repertoire(model: &Model, among: &[ClipId]) -> Vec<ClipId> {
+    let repeated = |&(word, times)| Some(std::iter::repeat_n(clip_about(model, among, word)?, times));
+    let named: Vec<_> = ACTIVITIES.iter().filter_map(repeated).flatten().collect();
+    let lasting = among.iter().copied().filter(|clip| model.clips()[clip.index()].duration_s() > 0.0);
+    if named.is_empty() { lasting.collect() } else { named }
+}
+
+/// What a crowd plays if it names no clip.
+fn usual_clips(model: &Model, featured: &[ClipId], is_shown_off: bool) -> Vec<ClipId> {
+    let among = if featured.is_empty() { all_clips(model) } else { featured.to_vec() };
+    if is_shown_off {
+        Vec::from_iter(among.first().copied())
+    } else if (1..=FEW_CLIPS).contains(&featured.len()) {
+        among
+    } else {
+        repertoire(model, &among)
+    }
 }
 
 /// The model's typical box, and that box where it stands at the start of its first clip.
@@ -73,17 +102,17 @@ fn measure(model: &Model, clips: &[ClipId]) -> (Extent, Extent) {
 }
 
 impl<'a> Role<'a> {
-    pub fn new(name: &str, model: &'a Model, own: &ModelDesc, crowd: &CrowdDesc) -> Result<Self> {
+    pub fn new(name: &str, loaded: &'a Loaded, travel: Travel, own: &ModelDesc, crowd: &CrowdDesc) -> Result<Self> {
+        let model = if travel == Travel::AsRootMotion { loaded.rooted() } else { loaded.model() };
+        // A `motion` makes the model's last clip.
+        let featured =
+            if own.motion.is_some() { vec![ClipId::new(model.clips().len() - 1)] } else { loaded.added_clips() };
         let mut clips =
             crowd.clips.iter().map(|clip| find_clip(model, clip)).collect::<Result<Vec<_>>>().at(&["clips"])?;
-        clips.extend((clips.is_empty() && own.motion.is_some()).then(|| ClipId::new(model.clips().len() - 1)));
-        let (has_chosen_clips, is_shown_off) = (!clips.is_empty(), crowd.formation == Formation::Showcase {});
-        if !has_chosen_clips {
-            clips = if is_shown_off {
-                Vec::from_iter(model.clips().first().map(|_| ClipId::new(0)))
-            } else {
-                repertoire(model)
-            };
+        let has_chosen_clips = !clips.is_empty() || own.motion.as_ref().is_some_and(|motion| motion.in_place);
+        let is_shown_off = crowd.formation == Formation::Showcase {};
+        if clips.is_empty() {
+            clips = usual_clips(model, &featured, is_shown_off);
         }
         let (typical, room) = if is_shown_off {
             showcase::measure(model, clips.first().copied(), own.motion.as_ref())
@@ -97,7 +126,7 @@ impl<'a> Role<'a> {
         let foot = if given.is_some() { Vec3::ZERO } else { room.foot() - Vec3::Y * 0.002 / scale };
         let has_clothes = model.materials().iter().any(|material| material.tint_weight < 1.0) || own.file.is_none();
         let (size_m, tint_strength) = (room.size() * scale, if has_clothes { 1.0 } else { 0.3 });
-        Ok(Self { model, clips, has_chosen_clips, size_m, foot, scale, tint_strength })
+        Ok(Self { model, travel, featured, clips, has_chosen_clips, size_m, foot, scale, tint_strength })
     }
 
     pub fn spawn(&self, place: Place, crowd: &CrowdDesc, dice: &mut Dice) -> Spawn {

@@ -20,7 +20,10 @@ use crate::library::Library;
 type Started = (Orbit, Box<dyn Director>);
 
 pub(super) fn start(script: Script, scene: &mut Scene, library: &Library, aspect: f32) -> Result<Started> {
-    let (person, props) = (|| library.model(&ModelDesc::of(PERSON)), |make: fn() -> _| library.props(script, make));
+    let (person, props) = (
+        || library.model(&ModelDesc::of(PERSON)).map(|loaded| loaded.prepared),
+        |make: fn() -> _| library.props(script, make),
+    );
     match script {
         Script::States => states::build(scene, &person()?, &props(states::models)?),
         Script::Ik => ik::build(scene, &person()?, &props(ik::models)?, aspect),
