@@ -67,6 +67,9 @@ pub(super) fn recognise(bytes: &[u8]) -> Result<Format<'_>> {
     match known {
         Some(format) => Ok(format(text)),
         None if has_materials => Err(other("an MTL file", PICK)),
+        None if start.contains("\"asset\"") => {
+            invalid!("looks like glTF, but has a comment or other text before its first \"{{\"; remove that")
+        }
         None => Err(unknown()),
     }
 }

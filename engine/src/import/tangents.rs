@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bevy_mikktspace::{Geometry, TangentSpace};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Mat2, Vec2, Vec3, Vec4};
 
 use super::context::Context;
 use super::error::Result;
@@ -28,11 +28,15 @@ pub(super) fn generate(context: &Context, mesh: &mut Mesh, materials: &[Material
     }
     context.budget.add_data(mesh.positions.len(), size_of::<Vec4>())?;
     context.budget.add_data(mesh.indices.len() / 3, WORK_BYTES_PER_TRIANGLE)?;
-    let mut batch = Batch { mesh, uvs, triangles: Vec::new(), sums: vec![[Vec3::ZERO; 2]; mesh.positions.len()] };
+    // A normal map's axes are its image's, which a texture transform may turn or mirror. Its offset changes nothing.
+    let image_from_uv = normal_map.uv_transform.matrix2;
+    let mut batch =
+        Batch { mesh, uvs, image_from_uv, triangles: Vec::new(), sums: vec![[Vec3::ZERO; 2]; mesh.positions.len()] };
     let mut valences = HashMap::<[u32; 3], u8>::new();
     for &triangle in mesh.indices.as_chunks::<3>().0 {
         let corners @ [a, b, c] = triangle.map(|vertex| mesh.positions[vertex as usize]);
-        if a == b || b == c || c == a || !(a + b + c).is_finite() {
+        let is_mapped = triangle.iter().all(|&vertex| (image_from_uv * uvs[vertex as usize]).is_finite());
+        if a == b || b == c || c == a || !(a + b + c).is_finite() || !is_mapped {
             continue;
         }
         batch.triangles.push(triangle);
@@ -62,6 +66,7 @@ fn tangent([plain, mirrored]: [Vec3; 2], normal: Vec3) -> Vec4 {
 struct Batch<'a> {
     mesh: &'a Mesh,
     uvs: &'a [Vec2],
+    image_from_uv: Mat2,
     triangles: Vec<[u32; 3]>,
     /// For each vertex, the tangents of its plain and of its mirrored corners.
     sums: Vec<[Vec3; 2]>,
@@ -100,8 +105,8 @@ impl Geometry for Batch<'_> {
 
     fn tex_coord(&self, face: usize, corner: usize) -> [f32; 2] {
         // A normal map's green points up the image, and a mesh's V runs down it.
-        let uv = self.uvs[self.vertex(face, corner)];
-        [uv.x, 1.0 - uv.y]
+        let uv = self.image_from_uv * self.uvs[self.vertex(face, corner)];
+        [uv.x, -uv.y]
     }
 
     fn set_tangent(&mut self, space: Option<TangentSpace>, face: usize, corner: usize) {

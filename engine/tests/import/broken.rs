@@ -144,3 +144,10 @@ fn defects_and_repairs_are_named_as_the_file_counts() {
         assert_warns(&model, words);
     }
 }
+
+#[test]
+fn text_before_a_gltf_document_is_named() {
+    for before in ["// My knight\n", "```json\n"] {
+        assert_refused(load(format!("{before}{}", Gltf::triangle().text())), &["looks like glTF", "before its first"]);
+    }
+}

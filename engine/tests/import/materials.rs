@@ -157,3 +157,17 @@ fn a_lost_specular_texture_leaves_no_mirror() {
     let model = textured(material, &[&[[9; 4]; 64]]).with("/bufferViews/1/byteLength", json!(45)).model();
     assert!(model.materials()[0].metallic < 1e-3 && model.materials()[0].roughness == 0.5, "{:?}", model.materials());
 }
+
+#[test]
+fn only_vrms_own_shaders_ignore_vertex_colours() {
+    let mut gltf = textured(json!({"extensions": {"KHR_materials_unlit": {}}}), &[]);
+    gltf.attribute("COLOR_0", "VEC4", &[0.0f32; 12]);
+    let has_colors = |pointer: &str, value: Value| !gltf.with(pointer, value).model().meshes()[0].colors.is_empty();
+    assert!(!has_colors("/materials/0/extensions/VRMC_materials_mtoon", json!({"specVersion": "1.0"})));
+    assert!(has_colors("/extensions/VRMC_vrm", json!({"specVersion": "1.0"})));
+    for (shader, expected) in [("VRM/MToon", false), ("VRM/UnlitCutout", false), ("VRM_USE_GLTFSHADER", true)] {
+        let properties = json!([{"shader": shader}, {"shader": "VRM/MToon"}]);
+        assert_eq!(has_colors("/extensions/VRM/materialProperties", properties), expected, "{shader}");
+    }
+    assert!(has_colors("/extensions/VRM", json!("not what VRM defines")));
+}

@@ -133,3 +133,70 @@ fn without_mtllib_the_models_namesake_is_read() {
     assert_warns(&model, "no mtllib statement");
     assert_warns(&model, "has no texture coordinates");
 }
+
+/// The model whose `colour.png` and `mask.png` are these rows of pixels.
+fn with_mask(statements: &str, color: &[[u8; 4]], mask: &[[u8; 4]]) -> Model {
+    let library = format!("newmtl a b\n{statements}");
+    let [color, mask] = [color, mask].map(|row| png(row.len() as u32, row));
+    load("a.mtl", &[("a.mtl", library.as_bytes()), ("colour.png", &color), ("mask.png", &mask)]).unwrap()
+}
+
+fn base_texels(model: &Model) -> &[[u8; 4]] {
+    model.images()[model.materials()[0].base_color_texture.unwrap().image.index()].rgba.as_chunks().0
+}
+
+const ORANGE: [u8; 4] = [200, 100, 50, 255];
+const BLACK_AND_WHITE: [[u8; 4]; 2] = [[0, 0, 0, 255], [255; 4]];
+
+#[test]
+fn a_separate_opacity_map_becomes_the_base_colours_alpha() {
+    let model = with_mask("map_Kd colour.png\nmap_d mask.png", &[ORANGE], &BLACK_AND_WHITE);
+    assert_eq!(base_texels(&model), [[200, 100, 50, 0], ORANGE]);
+    assert_eq!((model.materials()[0].alpha_mode, model.warnings()), (AlphaMode::Mask(0.5), &[][..]));
+
+    let alone = with_mask("Kd 0.5\nd 0.5\nmap_d mask.png", &[ORANGE], &BLACK_AND_WHITE);
+    assert_eq!(base_texels(&alone), [[255, 255, 255, 0], [255; 4]]);
+    assert_eq!(
+        (alone.materials()[0].base_color, alone.materials()[0].alpha_mode),
+        (Vec4::splat(0.5), AlphaMode::Blend)
+    );
+}
+
+#[test]
+fn an_opacity_map_is_read_from_its_alpha_its_brightness_or_the_channel_that_it_names() {
+    for (options, texel, expected) in [
+        ("", [77, 77, 77, 255], 77),
+        ("", [255, 255, 255, 40], 40),
+        ("-imfchan g", [10, 20, 30, 40], 20),
+        ("-imfchan l", [90, 90, 90, 40], 90),
+        ("-mm 1 -1", [55, 55, 55, 255], 200),
+    ] {
+        let model = with_mask(&format!("map_Kd colour.png\nmap_d {options} mask.png"), &[ORANGE], &[texel]);
+        assert_eq!((base_texels(&model)[0][3], model.materials()[0].alpha_mode), (expected, AlphaMode::Blend));
+    }
+}
+
+#[test]
+fn the_colours_own_file_as_an_opacity_map_means_its_alpha() {
+    for color in [ORANGE, [200, 100, 50, 99]] {
+        let model = with_mask("map_Kd colour.png\nmap_d ./colour.png", &[color], &[ORANGE]);
+        assert_eq!((base_texels(&model), model.materials()[0].alpha_mode), (&[color][..], AlphaMode::Blend));
+    }
+}
+
+#[test]
+fn a_colour_and_an_opacity_map_are_each_placed_by_their_own_options() {
+    let model = with_mask("map_Kd colour.png\nmap_d -s 2 1 mask.png", &[ORANGE], &BLACK_AND_WHITE);
+    assert_eq!(base_texels(&model).iter().map(|texel| texel[3]).collect::<Vec<_>>(), [0, 255, 0, 255]);
+
+    let model = with_mask("map_Kd -s 2 1 colour.png\nmap_d -s 2 1 mask.png", &[ORANGE], &BLACK_AND_WHITE);
+    let placed = model.materials()[0].base_color_texture.unwrap().uv_transform.transform_vector2(Vec2::ONE);
+    assert_eq!((base_texels(&model).len(), placed), (2, Vec2::new(2.0, 1.0)));
+}
+
+#[test]
+fn a_missing_opacity_map_leaves_the_colour_opaque() {
+    let model = with_mask("map_Kd colour.png\nmap_d gone.png", &[ORANGE], &[ORANGE]);
+    assert_eq!((base_texels(&model), model.materials()[0].alpha_mode), (&[ORANGE][..], AlphaMode::Opaque));
+    assert_warns(&model, "gone.png");
+}

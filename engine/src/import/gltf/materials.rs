@@ -1,5 +1,7 @@
 //! Materials, in the file's order.
 
+mod toon;
+
 use glam::{Vec3, Vec4};
 use gltf::json::material;
 use gltf::json::validation::Checked::{Invalid, Valid};
@@ -18,6 +20,8 @@ pub(super) struct Materials {
     pub list: Vec<Material>,
     /// For each material, the `TEXCOORD_n` that its meshes keep as their two sets.
     pub uv_sets: Vec<[u32; 2]>,
+    /// For each material, whether its meshes leave out `COLOR_0`.
+    pub ignores_vertex_colors: Vec<bool>,
 }
 
 #[derive(Deserialize)]
@@ -58,7 +62,7 @@ pub(super) fn read(file: &File, progress: &Progress, builder: &mut ModelBuilder)
         }));
     }
     images.finish(&mut list, builder);
-    Ok(Materials { list, uv_sets })
+    Ok(Materials { list, uv_sets, ignores_vertex_colors: toon::ignore_vertex_colors(file.root)? })
 }
 
 fn material(json: &gltf::json::Material, textures: &mut Textures) -> Result<Material> {

@@ -56,15 +56,21 @@ impl<'a> Reader<'a> {
         if !mesh.normals.is_empty() {
             mesh.tangents = self.shading(Semantic::Tangents, Vec4::from_array)?;
         }
-        mesh.colors = match self.accessor(&Semantic::Colors(0))? {
-            Some(colors) if colors.is_type(Type::Vec3) => {
-                self.shading(Semantic::Colors(0), |it| Vec3::from(it).extend(1.0))?
-            }
-            _ => self.shading(Semantic::Colors(0), Vec4::from_array)?,
-        };
+        if mesh.material.is_none_or(|material| !materials.ignores_vertex_colors[material.index()]) {
+            mesh.colors = self.colors()?;
+        }
         mesh.influences = self.influences()?;
         mesh.morph_targets = self.morph_targets(&mesh)?;
         Ok(mesh)
+    }
+
+    fn colors(&self) -> Result<Vec<Vec4>> {
+        match self.accessor(&Semantic::Colors(0))? {
+            Some(colors) if colors.is_type(Type::Vec3) => {
+                self.shading(Semantic::Colors(0), |it| Vec3::from(it).extend(1.0))
+            }
+            _ => self.shading(Semantic::Colors(0), Vec4::from_array),
+        }
     }
 
     /// Set 0 stands in for a missing set that a texture is on.

@@ -81,7 +81,6 @@ impl Decoded {
     }
 }
 
-/// The linear value of an sRGB one, both from 0 to 1.
 /// A picture file by itself, of at most `largest` pixels a side. An error is only the cause.
 pub(crate) fn load(path: &std::path::Path, largest: u32) -> std::result::Result<Image, String> {
     let fits = |file: std::fs::Metadata| file.is_file() && file.len() <= 8 * u64::from(largest).pow(2);
@@ -97,6 +96,7 @@ pub(crate) fn load(path: &std::path::Path, largest: u32) -> std::result::Result<
     codec::decode(path.to_string_lossy().into_owned(), &bytes).map_err(cause)
 }
 
+/// The linear value of an sRGB one, both from 0 to 1.
 pub(super) fn linear_from_srgb(value: f32) -> f32 {
     if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
 }

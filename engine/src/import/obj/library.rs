@@ -44,6 +44,34 @@ pub(super) struct Map {
     pub scale: Vec2,
     pub bump_scale: f32,
     pub clamp: bool,
+    /// The channel that a map of one number is read from.
+    pub channel: Option<Channel>,
+    /// Such a map's value is this plus `gain` times the image's.
+    pub base: f32,
+    pub gain: f32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Channel {
+    Red,
+    Green,
+    Blue,
+    /// Alpha.
+    Matte,
+    Luminance,
+}
+
+impl Channel {
+    fn named(letter: &str) -> Option<Self> {
+        match letter.to_ascii_lowercase().as_str() {
+            "r" => Some(Self::Red),
+            "g" => Some(Self::Green),
+            "b" => Some(Self::Blue),
+            "m" | "a" => Some(Self::Matte),
+            "l" => Some(Self::Luminance),
+            _ => None,
+        }
+    }
 }
 
 /// The materials of all of a model's MTL files.
@@ -167,7 +195,17 @@ impl Map {
             invalid!("the name is too long to be a file's");
         }
         let (folder, file) = (folder.to_owned(), String::new());
-        let mut map = Self { folder, file, offset: Vec2::ZERO, scale: Vec2::ONE, bump_scale: 1.0, clamp: false };
+        let mut map = Self {
+            folder,
+            file,
+            offset: Vec2::ZERO,
+            scale: Vec2::ONE,
+            bump_scale: 1.0,
+            clamp: false,
+            channel: None,
+            base: 0.0,
+            gain: 1.0,
+        };
         let mut ends_here = false;
         while !rest.is_empty() {
             let (word, after) = first_word(rest);
@@ -190,9 +228,11 @@ impl Map {
             "-o" => self.offset = Vec3::from(numbers(&mut rest, [0.0; 3])?).truncate(),
             "-s" => self.scale = Vec3::from(numbers(&mut rest, [1.0; 3])?).truncate(),
             "-bm" => [self.bump_scale] = numbers(&mut rest, [1.0])?,
-            "-t" | "-mm" | "-boost" | "-texres" => drop(numbers(&mut rest, [0.0; 3])?),
+            "-mm" => [self.base, self.gain] = numbers(&mut rest, [0.0, 1.0])?,
+            "-imfchan" => (self.channel, rest) = (Channel::named(first_word(rest).0), first_word(rest).1),
+            "-t" | "-boost" | "-texres" => drop(numbers(&mut rest, [0.0; 3])?),
             "-clamp" => (self.clamp, rest) = (first_word(rest).0.eq_ignore_ascii_case("on"), first_word(rest).1),
-            "-blendu" | "-blendv" | "-cc" | "-imfchan" | "-type" | "-colorspace" => rest = first_word(rest).1,
+            "-blendu" | "-blendv" | "-cc" | "-type" | "-colorspace" => rest = first_word(rest).1,
             _ => return Ok(None),
         }
         Ok(Some(rest))

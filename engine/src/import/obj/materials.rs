@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use glam::{Affine2, Vec2, Vec3};
 
 use super::library::{Definition, Library, Map};
+use super::opacity::{Merger, OpacityMap};
 use super::parse::Obj;
 use crate::Progress;
 use crate::import::context::Context;
@@ -28,7 +29,7 @@ pub(super) fn read(
 ) -> Result<Vec<Material>> {
     let (library, is_complete) = library(context, stem, obj)?;
     let mut maps = Maps { context, images: Encoded::default(), by_path: HashMap::new() };
-    let mut materials = Vec::new();
+    let (mut materials, mut opacity_maps) = (Vec::new(), Vec::new());
     for name in &obj.materials.names {
         let definition = library.get(name);
         if definition.is_none() && is_complete && !name.is_empty() {
@@ -36,11 +37,18 @@ pub(super) fn read(
         }
         let element = format!("material {}", quoted(name));
         let material = definition.map(|it| maps.material(it, &element)).transpose().within(|| &element)?;
+        opacity_maps.push(definition.map_or(Ok(None), |it| maps.opacity_map(it)).within(|| &element)?);
         builder.label("material", materials.len(), element);
         materials.push(Material { name: name.clone(), double_sided, ..material.unwrap_or_default() });
     }
     let mut images = maps.images.decode(context, progress)?;
     convert_height_maps(context, &mut materials, &mut images)?;
+    let mut merger = Merger::default();
+    for (material, opacity_map) in materials.iter_mut().zip(opacity_maps) {
+        if let Some(opacity_map) = opacity_map {
+            merger.apply(context, &mut images, material, opacity_map)?;
+        }
+    }
     images.finish(&mut materials, builder);
     Ok(materials)
 }
@@ -97,18 +105,14 @@ impl Maps<'_> {
             normal_scale: it.bump_map.as_ref().map_or(1.0, |map| map.bump_scale),
             emissive: tint(it.emissive, emissive_texture).unwrap_or_default(),
             emissive_texture,
-            alpha_mode: if self.has_alpha_map(it) || opacity < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque },
+            alpha_mode: if opacity < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque },
             ..Material::default()
         })
     }
 
-    fn has_alpha_map(&self, it: &Definition) -> bool {
-        let Some(map) = &it.opacity_map else { return false };
-        let is_diffuse = it.diffuse_map.as_ref().is_some_and(|diffuse| diffuse.file == map.file);
-        if !is_diffuse {
-            self.context.warn(format!("map_d {} is not the same file as map_Kd; {LEFT_OUT}", quoted(&map.file)));
-        }
-        is_diffuse
+    fn opacity_map(&mut self, it: &Definition) -> Result<Option<OpacityMap>> {
+        let texture = self.texture(&it.opacity_map)?;
+        Ok(texture.zip(it.opacity_map.as_ref()).map(|(texture, map)| OpacityMap::new(texture, map)))
     }
 
     fn texture(&mut self, map: &Option<Map>) -> Result<Option<Texture>> {

@@ -4,6 +4,7 @@ mod library;
 mod materials;
 mod meshes;
 mod numbering;
+mod opacity;
 mod parse;
 mod polygon;
 mod sides;
