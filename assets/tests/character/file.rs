@@ -41,7 +41,12 @@ impl File {
         match index(&accessor["componentType"]) {
             5121 => bytes.iter().map(|&byte| f32::from(byte) / scale).collect(),
             5123 => bytes.as_chunks().0.iter().map(|&chunk| u16::from_le_bytes(chunk).into()).collect(),
-            _ => bytes.as_chunks().0.iter().map(|&chunk| f32::from_le_bytes(chunk)).collect(),
+            _ => {
+                let floats: Vec<f32> = bytes.as_chunks().0.iter().map(|&chunk| f32::from_le_bytes(chunk)).collect();
+                // The tests' maxima and minima would pass over a NaN.
+                assert!(floats.iter().all(|number| number.is_finite()), "{accessor}");
+                floats
+            }
         }
     }
 

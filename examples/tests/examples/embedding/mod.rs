@@ -118,6 +118,7 @@ fn with_motion(images: &[Image; 2], motion: HostImage) -> Composition {
 /// Of at least 300 pixels that are covered, 98% agree. The rest are at edges, which two rasterisers round apart.
 #[track_caller]
 fn assert_same_depth(a: &[f32], b: &[f32]) {
+    assert!(a.len() == b.len() && a.iter().chain(b).all(|depth| depth.is_finite()));
     let covered = a.iter().filter(|depth| depth.fract() != 0.0).count();
     let differing = a.iter().zip(b).filter(|(a, b)| (*a - *b).abs() > 2e-4).count();
     assert!(covered > 300 && differing * 50 < covered, "{differing} of {covered}");
