@@ -1,11 +1,13 @@
 //! Models made in code, for tests.
 
+pub(crate) mod odd_rig;
+
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4, vec2, vec3};
 
 use crate::Transform;
 use crate::model::{
-    Binding, Clip, Influence, Interpolation, Joint, JointId, Keys, Material, Mesh, Model, ModelBuilder, Morph,
-    MorphTarget, Part, Skin, Track,
+    AlphaMode, Binding, Clip, Image, Influence, Interpolation, Joint, JointId, Keys, Material, Mesh, Model,
+    ModelBuilder, Morph, MorphTarget, Part, Skin, Texture, Track,
 };
 
 /// The same numbers for the same seed.
@@ -28,12 +30,27 @@ impl Dice {
     }
 }
 
+/// A path in the corpus of other people's files, which must be there. Tests that use it are ignored by default.
+pub(crate) fn corpus(path: &str) -> std::path::PathBuf {
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus").join(path);
+    assert!(path.exists(), "the corpus has no {}", path.display());
+    path
+}
+
+/// Imports a file that names no other.
+pub(crate) fn import(name: &str, bytes: &[u8]) -> Result<Model, crate::import::ImportError> {
+    crate::import::Importer::new().load_bytes(name, bytes, |_| Err(std::io::ErrorKind::NotFound.into()))
+}
+
+/// The larger of two errors, for a fold. `f32::max` would lose a NaN; this keeps it, so that it fails any limit.
+pub(crate) fn worse(a: f32, b: f32) -> f32 {
+    if a.is_nan() || a >= b { a } else { b }
+}
+
 /// The built-in character.
 pub(crate) fn character() -> &'static crate::PreparedModel {
     static PREPARED: std::sync::LazyLock<crate::PreparedModel> = std::sync::LazyLock::new(|| {
-        let no_files = |_: &str| Err(std::io::ErrorKind::NotFound.into());
-        let model = crate::import::Importer::new().load_bytes("character", throng_assets::CHARACTER_GLB, no_files);
-        crate::PreparedModel::new(&model.unwrap()).unwrap()
+        crate::PreparedModel::new(&import("character", throng_assets::CHARACTER_GLB).unwrap()).unwrap()
     });
     &PREPARED
 }
@@ -85,6 +102,20 @@ pub(crate) fn ball() -> Mesh {
 
 pub(crate) fn unlit(color: Vec3) -> Material {
     Material { base_color: Vec4::from((color, 1.0)), unlit: true, ..Material::default() }
+}
+
+/// Masked, double-sided hair: upright strands, two texels wide, that take up 30% of an image of 500 x 500.
+pub(crate) fn strands(builder: &mut ModelBuilder, [gap_alpha, strand_alpha]: [u8; 2], cutoff: f32) -> Material {
+    let dice = &mut Dice(4);
+    let mut alphas: Vec<_> = (0..250).map(|at| (dice.roll(), if at < 75 { strand_alpha } else { gap_alpha })).collect();
+    alphas.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let row: Vec<u8> = alphas.iter().flat_map(|&(_, alpha)| [255, 0, 0, alpha].repeat(2)).collect();
+    Material {
+        base_color_texture: Some(Texture::new(builder.add_image(Image::new("strands", 500, 500, row.repeat(500))))),
+        alpha_mode: AlphaMode::Mask(cutoff),
+        double_sided: true,
+        ..Material::default()
+    }
 }
 
 /// The cube with one clip, which takes it from x = 0 to x = 4 in 2 s.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
+use super::cutout::Thresholds;
 use super::mirroring::Mirroring;
 use super::posing::Frame;
 use super::texels::least_alpha;
@@ -25,7 +26,10 @@ pub(super) fn merge(model: &Model, progress: &Progress) -> Result<Geometry, Canc
         let mesh = &model.meshes()[part.mesh.index()];
         let material = mesh.material.map_or_else(Material::default, |id| model.materials()[id.index()].clone());
         let least_alpha = merger.least_alpha(model, mesh, &material);
-        let style = Style::new(&material, mesh.topology, least_alpha, mirroring.is_unsteady(model, part.binding));
+        let mut style = Style::new(&material, mesh.topology, least_alpha, mirroring.is_unsteady(model, part.binding));
+        if style.alpha_cutoff.is_some() {
+            style.texel_cutoff = merger.thresholds.of(&material, mesh);
+        }
         let mut places = Vec::with_capacity(mesh.positions.len());
         for vertex in 0..mesh.positions.len() {
             if done % VERTICES_PER_REPORT == 0 {
@@ -70,6 +74,7 @@ struct Merger {
     /// The palette entry of each joint of each skin that has come up.
     skin_entries: Vec<Vec<Option<u32>>>,
     least_alphas: HashMap<ImageId, f32>,
+    thresholds: Thresholds,
     influences: Vec<PaletteInfluence>,
     morphs: Vec<MorphOffset>,
 }
@@ -149,7 +154,8 @@ impl Merger {
             normal: of(&mesh.normals, true),
             tangent: mesh.tangents.get(index).copied().filter(|_| has_tangents).unwrap_or_default(),
             uvs: uvs_of(mesh, material, style, index),
-            color: material.base_color * mesh.colors.get(index).copied().unwrap_or(Vec4::ONE),
+            // The device holds colours from 0 to 1, and levels are painted to match what it draws.
+            color: (material.base_color * mesh.colors.get(index).unwrap_or(&Vec4::ONE)).clamp(Vec4::ZERO, Vec4::ONE),
             metallic: material.metallic,
             roughness: material.roughness,
             tint_weight: material.tint_weight,
@@ -168,7 +174,7 @@ fn uvs_of(mesh: &Mesh, material: &Material, style: &Style, index: usize) -> [Vec
     if style.maps.is_none() {
         let base =
             material.base_color_texture.map(|texture| texture.uv_transform.transform_point2(raw(texture.uv_set)));
-        return [base.unwrap_or_default(), Vec2::ZERO];
+        return [base.filter(|uv| uv.is_finite()).unwrap_or_default(), Vec2::ZERO];
     }
     [0, 1].map(|set| if material.textures().any(|texture| texture.uv_set == set) { raw(set) } else { Vec2::ZERO })
 }

@@ -98,7 +98,9 @@ impl Workshop<'_> {
         let surface = Surface::new(self.model, self.styles, source);
         let study = Study::new(&surface, &self.poses, &progress.stage(0.0, 0.15))?;
         let making = progress.stage(0.15, 0.8);
-        let baker = Baker { study: &study, rig: self.rig, poses: &self.poses, morph_limits: &self.morph_limits };
+        let has_holes = self.styles.iter().any(|style| style.alpha_cutoff.is_some());
+        let baker =
+            Baker { study: &study, rig: self.rig, poses: &self.poses, morph_limits: &self.morph_limits, has_holes };
         let bake = || match surface.translucent_share() > MOST_TRANSLUCENT {
             true => Ok(Vec::new()),
             false => baker.levels(&surface, &making),
@@ -117,7 +119,7 @@ impl Workshop<'_> {
         }
         let seen = Gauge::new(source, thinned(&study.seen, 6144));
         measure(&seen, source.error, &mut levels, &self.poses.extreme, &progress.stage(0.8, 1.0))?;
-        let unsure = if self.styles.iter().any(|style| style.alpha_cutoff.is_some()) { CUT_EDGE } else { 0.0 };
+        let unsure = if has_holes { CUT_EDGE } else { 0.0 };
         for (level, floor) in levels[first_baked..].iter_mut().zip(floors) {
             level.error = (level.error + unsure).max(floor);
         }

@@ -5,6 +5,7 @@
 
 mod baked;
 mod bounds;
+mod cutout;
 mod exact;
 mod ladder;
 mod lamps;

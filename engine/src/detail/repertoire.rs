@@ -1,13 +1,14 @@
 //! The poses on which levels are fitted and measured.
 
-use glam::Vec3A;
+use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
 
-use super::Level;
+use super::bounds::morph_limits;
 use super::posing::Frame;
 use super::probe::golden;
 use super::probe::spots::thinned;
 use super::rig::Rig;
+use super::{Level, MorphOffset, Vertex};
 use crate::animation::Pose;
 use crate::model::{ClipId, Model};
 
@@ -20,6 +21,10 @@ const CANDIDATES: (usize, usize) = (96, 1024);
 const LANDMARKS: usize = 24;
 /// The poses that try morphs at full weight, since an application may set what no clip does.
 const MORPHED: usize = 12;
+/// How far from the origin of unit space, on each axis, a level's vertices may go. The model reaches half as far.
+pub(super) const ROOM: f32 = 1.0;
+/// About the farthest that a pose may take any such vertex. Fitting sums the sixth powers of distances.
+const FARTHEST: f32 = 1e4;
 
 /// Poses in unit space. Neither list is empty.
 pub(super) struct Repertoire {
@@ -45,8 +50,9 @@ impl Repertoire {
         let typical = spread(TYPICAL);
         let mut candidates = spread((clips * CANDIDATES_PER_CLIP).clamp(CANDIDATES.0, CANDIDATES.1));
         candidates.insert(0, rest.clone());
+        let largest_entry = FARTHEST / morphed_reach(model, level)?;
         let sane = |frame: &Frame| {
-            frame.model_from_bind.iter().flat_map(|matrix| matrix.to_cols_array()).all(|x| x.abs() < 1e4)
+            frame.model_from_bind.iter().flat_map(|matrix| matrix.to_cols_array()).all(|x| x.abs() < largest_entry)
         };
         if !typical.iter().chain(&candidates).all(sane) {
             return None;
@@ -60,6 +66,18 @@ impl Repertoire {
         }
         Some(Self { typical, extreme })
     }
+}
+
+/// How far morphs can take a vertex that is within [`ROOM`]. Nothing if rounding has left one outside, or on overflow.
+fn morphed_reach(model: &Model, level: &Level) -> Option<f32> {
+    let limits = morph_limits(model);
+    let shift = |offset: &MorphOffset| offset.position.length() * limits[offset.morph.index()];
+    let widen = |most: f32, vertex: &Vertex| {
+        let reach = ROOM + level.morphs_of(vertex).iter().map(shift).sum::<f32>();
+        let is_inside = vertex.position.abs().cmple(Vec3::splat(ROOM)).all();
+        (is_inside && reach.is_finite()).then(|| most.max(reach))
+    };
+    level.vertices.iter().try_fold(ROOM, widen)
 }
 
 fn most_unlike(candidates: &[Frame], level: &Level) -> Vec<Frame> {

@@ -115,13 +115,18 @@ impl Rig {
         Frame { model_from_bind: self.bones.iter().map(place).collect(), morph_weights: pose.morph_weights }
     }
 
-    /// Adds a level that was made in unit space to `geometry`, with the exact level's lines and points.
+    /// Adds a level that was made in unit space to `geometry`, with the exact level's lines and points. It is left
+    /// out if single precision cannot hold it in the model's own spaces, or there makes it no coarser than the last.
     pub fn publish(&self, level: &Level, geometry: &mut Geometry) {
         let (map, mut welder) = (Map::new(self.bind_from_unit), Welder::default());
-        let mut entries = vec![None; self.bones.len()];
+        let (mut entries, known_entries) = (vec![None; self.bones.len()], geometry.palette.len());
+        let mut of_joints = HashMap::<JointId, Vec<u32>>::new();
+        for (entry, index) in geometry.palette.iter().zip(0..) {
+            of_joints.entry(entry.joint).or_default().push(index);
+        }
         let mut add = |vertex| {
             let (vertex, influences, morphs) = map.carry(level, vertex, |bone| {
-                *entries[bone as usize].get_or_insert_with(|| self.entry(bone, &mut geometry.palette))
+                *entries[bone as usize].get_or_insert_with(|| self.entry(bone, &mut geometry.palette, &mut of_joints))
             });
             welder.add(vertex, &influences, &morphs)
         };
@@ -137,19 +142,29 @@ impl Rig {
             }
         }
         let error = (f64::from(level.error) * self.size) as f32;
-        geometry.levels.push(Level { error, merged: level.merged, ..welder.finish(&geometry.styles, indices).0 });
+        let level = Level { error, merged: level.merged, ..welder.finish(&geometry.styles, indices).0 };
+        let finer = &geometry.levels[geometry.levels.len() - 1];
+        let is_coarser = error.is_normal() && error > finer.error && level.vertices.len() < finer.vertices.len();
+        let new_entries = &geometry.palette[known_entries..];
+        if is_coarser && level.is_finite() && new_entries.iter().all(|entry| entry.joint_from_bind.is_finite()) {
+            geometry.levels.push(level);
+        } else {
+            geometry.palette.truncate(known_entries);
+        }
     }
 
-    fn entry(&self, bone: u32, palette: &mut Vec<PaletteEntry>) -> u32 {
+    /// The palette entry that does what `bone` does, which may be new. `of_joints` lists each joint's entries.
+    fn entry(&self, bone: u32, palette: &mut Vec<PaletteEntry>, of_joints: &mut HashMap<JointId, Vec<u32>>) -> u32 {
         let Bone { joint, joint_from_unit, .. } = self.bones[bone as usize];
-        let serves = |entry: &PaletteEntry| {
-            entry.joint == joint && alike(joint_from_unit, entry.joint_from_bind.as_daffine3() * self.bind_from_unit)
+        let serves = |&entry: &u32| {
+            alike(joint_from_unit, palette[entry as usize].joint_from_bind.as_daffine3() * self.bind_from_unit)
         };
-        palette.iter().position(serves).unwrap_or_else(|| {
+        let known = of_joints.entry(joint).or_default();
+        known.iter().copied().find(serves).unwrap_or_else(|| {
             let joint_from_bind = (joint_from_unit * self.bind_from_unit.inverse()).as_affine3a();
             palette.push(PaletteEntry { joint, joint_from_bind });
-            palette.len() - 1
-        }) as u32
+            *known.push_mut(palette.len() as u32 - 1)
+        })
     }
 }
 

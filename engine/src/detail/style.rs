@@ -14,6 +14,8 @@ pub(crate) struct Style {
     pub maps: Option<Maps>,
     /// The surface is there where alpha is at least this. If it is blended, that holds only for making baked levels.
     pub alpha_cutoff: Option<f32>,
+    /// If it is masked by its texture, the least alpha of a texel that is there.
+    pub texel_cutoff: Option<u8>,
     pub blended: bool,
     /// It is blended, but may be opaque in places. Those go into the G-buffer.
     pub has_core: bool,
@@ -61,6 +63,7 @@ impl Style {
         texture: None,
         maps: None,
         alpha_cutoff: None,
+        texel_cutoff: None,
         blended: false,
         has_core: false,
         double_sided: false,
@@ -82,6 +85,7 @@ impl Style {
             texture: material.base_color_texture.map(|texture| if maps.is_some() { texture } else { plain(texture) }),
             maps,
             alpha_cutoff: alpha_cutoff.filter(|&cutoff| least_alpha < cutoff),
+            texel_cutoff: None,
             blended,
             has_core: blended && material.base_color.w >= Self::OPAQUE,
             double_sided: material.double_sided || flips,
@@ -92,11 +96,13 @@ impl Style {
     /// In the shaders' order.
     pub fn textures(&self) -> [(Option<Texture>, Encoding); 5] {
         let map = |which: fn(Maps) -> Option<Texture>| self.maps.and_then(which);
+        let base_encoding = match self.texel_cutoff {
+            Some(cutoff) => Encoding::Masked(cutoff),
+            None if self.blended || self.alpha_cutoff.is_some() => Encoding::Covering,
+            None => Encoding::Color,
+        };
         [
-            (
-                self.texture,
-                if self.blended || self.alpha_cutoff.is_some() { Encoding::Covering } else { Encoding::Color },
-            ),
+            (self.texture, base_encoding),
             (map(|maps| maps.metallic_roughness), Encoding::Data),
             (map(|maps| maps.normal), Encoding::Data),
             (map(|maps| maps.occlusion), Encoding::Data),

@@ -28,6 +28,8 @@ pub(crate) enum Encoding {
     Color,
     /// sRGB, which counts as far as alpha covers.
     Covering,
+    /// sRGB, which is there where alpha is at least this. A mipmap's alpha is the share of its texel that is there.
+    Masked(u8),
     /// Four unrelated linear numbers.
     Data,
 }
@@ -38,7 +40,11 @@ fn decode(image: &Image, encoding: Encoding, x: usize, y: usize) -> Vec4 {
         return Vec4::from_array(std::array::from_fn(|channel| f32::from(texel[channel]))) / 255.0;
     }
     let table = &*LINEAR_FROM_SRGB;
-    Vec3::from_array([0, 1, 2].map(|channel| table[usize::from(texel[channel])])).extend(f32::from(texel[3]) / 255.0)
+    let alpha = match encoding {
+        Encoding::Masked(cutoff) => f32::from(texel[3] >= cutoff),
+        _ => f32::from(texel[3]) / 255.0,
+    };
+    Vec3::from_array([0, 1, 2].map(|channel| table[usize::from(texel[channel])])).extend(alpha)
 }
 
 pub(super) fn encode(color: Vec4) -> [u8; 4] {
@@ -56,13 +62,16 @@ pub(crate) fn mipmaps(image: &Image, encoding: Encoding) -> Vec<Image> {
         if above.width.max(above.height) <= 1 || above.rgba.is_empty() {
             return levels;
         }
-        levels.push(halve(above, encoding));
+        // Only the image itself is cut. Below it, alpha is already a share.
+        let is_cut = matches!(encoding, Encoding::Masked(_)) && !levels.is_empty();
+        levels.push(halve(above, if is_cut { Encoding::Covering } else { encoding }));
     }
 }
 
 fn halve(image: &Image, encoding: Encoding) -> Image {
     let (width, height) = ((image.width / 2).max(1), (image.height / 2).max(1));
     let columns: Vec<_> = (0..width).map(|x| footprint(x, width, image.width)).collect();
+    let is_covering = matches!(encoding, Encoding::Covering | Encoding::Masked(_));
     let mut rgba = vec![0; 4 * width as usize * height as usize];
     rgba.par_chunks_mut(4 * width as usize).enumerate().for_each(|(y, row)| {
         let rows = footprint(y as u32, height, image.height);
@@ -71,14 +80,14 @@ fn halve(image: &Image, encoding: Encoding) -> Image {
             for &(y, down) in &rows {
                 for &(x, across) in columns {
                     let color = decode(image, encoding, x, y);
-                    let weight = if encoding == Encoding::Covering { color.w.max(CLEAR_WEIGHT) } else { 1.0 };
+                    let weight = if is_covering { color.w.max(CLEAR_WEIGHT) } else { 1.0 };
                     weighted += color.with_w(1.0) * (down * across * weight);
                     alpha += down * across * color.w;
                 }
             }
             let mean = (weighted / weighted.w).with_w(alpha);
             texel.copy_from_slice(&match encoding {
-                Encoding::Color | Encoding::Covering => encode(mean),
+                Encoding::Color | Encoding::Covering | Encoding::Masked(_) => encode(mean),
                 Encoding::Data => (mean * 255.0).round().to_array().map(|value| value as u8),
             });
         }
@@ -157,6 +166,13 @@ mod tests {
             // A fifth of white is 124 in sRGB.
             assert!(smallest(1, 5, &texels)[0].abs_diff(124) <= 1, "texel {white}");
         }
+    }
+
+    #[test]
+    fn a_masked_images_mipmaps_hold_the_share_and_the_colour_of_what_is_there() {
+        let texels = [[200, 100, 50, 110], [0, 0, 255, 90], [0, 0, 255, 90], [0, 0, 255, 90]];
+        let levels = mipmaps(&Image::new("", 4, 1, texels.concat()), Encoding::Masked(100));
+        assert_eq!([&levels[0].rgba[..4], &levels[1].rgba], [[200, 100, 50, 128], [200, 100, 50, 64]]);
     }
 
     #[test]

@@ -33,6 +33,18 @@ impl Level {
         self.indices.iter().map(|list| list.len() / 3).sum()
     }
 
+    /// Whether all that places and shades its vertices is finite.
+    pub(super) fn is_finite(&self) -> bool {
+        let vertex_is_finite = |vertex: &Vertex| {
+            let Vertex { position, normal, glow, tangent, color, .. } = vertex;
+            position.is_finite() && normal.is_finite() && glow.is_finite() && tangent.is_finite() && color.is_finite()
+        };
+        let offset_is_finite = |offset: &MorphOffset| {
+            offset.position.is_finite() && offset.normal.is_finite() && offset.tangent.is_finite()
+        };
+        self.vertices.iter().all(vertex_is_finite) && self.morphs.iter().all(offset_is_finite)
+    }
+
     /// Adds `vertex` with these lists in place of its ranges.
     pub(super) fn push(&mut self, vertex: Vertex, influences: &[PaletteInfluence], morphs: &[MorphOffset]) -> u32 {
         let (influences, morphs) = (append(&mut self.influences, influences), append(&mut self.morphs, morphs));

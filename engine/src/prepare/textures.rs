@@ -17,7 +17,10 @@ pub(crate) struct Textures {
 }
 
 fn places_of(style: &Style) -> impl Iterator<Item = MapPlace> {
-    let amounts = style.maps.map_or([0.0; 5], |maps| [0.0, 0.0, maps.normal_scale, maps.occlusion_strength, 0.0]);
+    let mut amounts = style.maps.map_or([0.0; 5], |maps| [0.0, 0.0, maps.normal_scale, maps.occlusion_strength, 0.0]);
+    // The base colour's amount tells `surface/material.glsl` that it reads mipmaps whose alpha is a coverage.
+    let has_mipmaps = style.texture.is_some_and(|texture| texture.sampler.mipmap.is_some());
+    amounts[0] = f32::from(has_mipmaps && style.texel_cutoff.is_some());
     style.textures().into_iter().zip(amounts).map(|((texture, _), amount)| {
         let Some(Texture { uv_set, uv_transform, .. }) = texture else { return MapPlace::default() };
         let [u, v] = [0, 1].map(|row| uv_transform.matrix2.row(row)).map(|row| match uv_set {

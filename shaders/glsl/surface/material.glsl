@@ -46,13 +46,45 @@ vec4 read_map(sampler2D map, uint index, mat3x4 uvs) {
     return look_up(map, placed(maps[index], uvs));
 }
 
-vec4 base_texel(uint style, mat3x4 uvs) {
+vec4 filtered_base_texel(uint style, mat3x4 uvs) {
 #ifdef NO_DERIVATIVES
     if (TEXTURED) return look_up(base_color_map, mat3x2(uvs));
 #else
     if (TEXTURED) return texture(base_color_map, uvs[0].xy, view.mip_bias);
 #endif
     return read_map(base_color_map, MAPS * style, uvs);
+}
+
+// The alpha of a masked texture, for a test against its cutoff. `at` is the coordinates and their steps.
+//
+// Filtering draws alpha towards its mean, so that strands would vanish with distance, or close up. The mipmaps hold the
+// share of each texel that is there instead, and that share of the pixels gets an alpha of 1. They are chosen by a
+// pattern that is fixed to the surface, so it does not crawl, and layers of hair do not open in the same pixels: see
+// Wyman and McGuire, "Hashed Alpha Testing", 2017.
+float cut_out_alpha(mat3x2 at) {
+    vec2 size = vec2(textureSize(base_color_map, 0));
+    vec2 texels_per_pixel = vec2(length(at[1] * size), length(at[2] * size));
+    bool is_near = max(texels_per_pixel.x, texels_per_pixel.y) < 1.5;
+    if (is_near || size == vec2(1.0)) return textureLod(base_color_map, at[0], 0.0).a;
+
+    // The full image holds no shares, so it stays out of the filter. Texels a little under a pixel keep edges crisp.
+    float level = log2(max(0.75 * sqrt(texels_per_pixel.x * texels_per_pixel.y), 2.0));
+    float coverage = textureLod(base_color_map, at[0], level).a;
+
+    // The pattern's cells are between half a pixel and a pixel wide, and follow Roberts's R2 sequence in 32 bits. An
+    // image has at least 16 a side, or a crowd that is a pixel or two each would all have the same few ranks.
+    vec2 uv_per_pixel = min(max(max(abs(at[1]), abs(at[2])), 0.5 / size), 1.0 / 16.0);
+    uvec2 cell = uvec2(ivec2(floor(at[0] * exp2(ceil(-log2(uv_per_pixel) - 0.01)))));
+    uint rank = 0x80000000u + cell.x * 3242174889u + cell.y * 2447445414u;
+    return coverage > (float(rank >> 24) + 0.5) / 256.0 ? 1.0 : 0.0;
+}
+
+vec4 base_texel(uint style, mat3x4 uvs) {
+    vec4 texel = filtered_base_texel(style, uvs);
+    if (MASKED && (TEXTURED || MAPPED) && maps[MAPS * style].amount != 0.0) {
+        texel.a = cut_out_alpha(placed(maps[MAPS * style], uvs));
+    }
+    return texel;
 }
 
 // For a mesh without tangents, the way that u grows. Green is up in a normal map, where v shrinks.

@@ -53,6 +53,6 @@ fn step(cage: &mut Cage, goal: &Goal, limit: impl Fn(f32) -> f32) -> f32 {
         }
     }
     let miss = sides.iter().map(|side| side.excess.abs() / side.wanted.max(1.0)).fold(0.0, f32::max);
-    cage.nodes.iter_mut().zip(moves).for_each(|(node, by)| node.position += by.clamp_length_max(limit(miss)));
+    cage.nodes.iter_mut().zip(moves).for_each(|(node, by)| node.shift(by.clamp_length_max(limit(miss))));
     miss
 }

@@ -4,6 +4,7 @@ use glam::{Affine3A, Vec3A};
 
 use crate::detail::posing::Frame;
 use crate::detail::probe::Face;
+use crate::detail::repertoire::ROOM;
 use crate::detail::thin::tidy;
 use crate::detail::{MorphOffset, PaletteInfluence};
 
@@ -31,6 +32,19 @@ impl Node<'_> {
         ];
         tidy(&mut pulls, 2);
         pulls
+    }
+
+    /// Moves it in bind space, but not out of [`ROOM`]. A step that has overflowed is not taken.
+    pub fn shift(&mut self, step: Vec3A) {
+        if step.is_finite() {
+            self.position = (self.position + step).clamp(Vec3A::splat(-ROOM), Vec3A::splat(ROOM));
+        }
+    }
+
+    /// About the most that either of its bones lengthens a step in `frame`.
+    pub fn magnification(&self, frame: &Frame) -> f32 {
+        let axes = self.matrices(frame).into_iter().flat_map(|matrix| [matrix.x_axis, matrix.y_axis, matrix.z_axis]);
+        axes.map(Vec3A::length_squared).fold(0.0, f32::max).sqrt()
     }
 
     pub fn halfway(&self, other: &Self) -> Self {

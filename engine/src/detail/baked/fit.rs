@@ -6,7 +6,7 @@
 use glam::{Vec3A, Vec4};
 
 use super::FEW_FACES;
-use super::cage::Cage;
+use super::cage::{Cage, Node};
 use super::outline::{Outline, Wanted};
 use super::target::Target;
 use crate::detail::posing::Frame;
@@ -25,6 +25,9 @@ const TINY_FACES: f32 = 24.0;
 /// With more faces than this, flat shading is right on average by itself.
 const SHADED_FACES: usize = 64;
 const POSES_PER_STEP: usize = 4;
+/// Steps are sized by distances between posed surfaces, and taken in bind space. Under a bone that magnifies more than
+/// this they are shortened to match, or each would overshoot by more than the last.
+const SAFE_MAGNIFICATION: f32 = 2.0;
 
 struct Weights {
     area: f32,
@@ -167,6 +170,11 @@ pub(super) fn fit(cage: &mut Cage, goal: &Goal, steps: usize, rate: f32) -> f32 
     let mut pressures = [0.0; SIDES];
     let weights = Weights::of(cage);
     let sights_per_step = if cage.faces.len() <= FEW_FACES { 16 } else { 10 };
+    let damping_of = |node: &Node| {
+        let magnifications = goal.targets.iter().map(|target| node.magnification(target.frame));
+        SAFE_MAGNIFICATION / magnifications.fold(SAFE_MAGNIFICATION, f32::max)
+    };
+    let dampings: Vec<f32> = cage.nodes.iter().map(damping_of).collect();
     let mut sights = goal.wanted.iter().cycle();
     for step in 0..steps {
         let mut gradient = Gradient(vec![Vec4::ZERO; cage.nodes.len()]);
@@ -187,9 +195,10 @@ pub(super) fn fit(cage: &mut Cage, goal: &Goal, steps: usize, rate: f32) -> f32 
         }
         let pace = rate * (1.0 - step as f32 / steps as f32) * distances.norm();
         let typical = gradient.0.iter().map(|push| push.truncate().length()).sum::<f32>() / cage.nodes.len() as f32;
-        for ((node, moments), push) in cage.nodes.iter_mut().zip(&mut moments).zip(gradient.0) {
-            let change = moments.step(push, step, typical / 2.0 + 1e-6) * pace;
-            node.position -= Vec3A::from_vec4(change);
+        debug_assert!(pace.is_finite(), "the repertoire keeps distances small enough for their sixth powers");
+        for (index, node) in cage.nodes.iter_mut().enumerate() {
+            let change = moments[index].step(gradient.0[index], step, typical / 2.0 + 1e-6) * (pace * dampings[index]);
+            node.shift(-Vec3A::from_vec4(change));
             // Two bones take a node about a fifth of a unit apart.
             node.share = (node.share - 5.0 * change.w).clamp(0.0, 1.0);
         }

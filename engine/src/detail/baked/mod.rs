@@ -57,6 +57,8 @@ pub(super) struct Baker<'a> {
     pub rig: &'a Rig,
     pub poses: &'a Repertoire,
     pub morph_limits: &'a [f32],
+    /// Whether alpha cuts holes in the surface. A cage of many faces may fill them, so every level is then judged.
+    pub has_holes: bool,
 }
 
 impl Baker<'_> {
@@ -124,7 +126,8 @@ impl Baker<'_> {
         let limit = |miss: f32| if many && miss > 0.03 { strays } else { 0.3 * strays };
         area::restore(&mut cage, &Goal { targets, wanted, frames }, limit);
         let mut level = self.finish(&cage, 0.5 * strays);
-        let faithful = many || verdict::is_faithful(&shade::shade(&mut level, &self.study.sights, frames), count);
+        let is_trusted = many && !self.has_holes;
+        let faithful = is_trusted || verdict::is_faithful(&shade::shade(&mut level, &self.study.sights, frames), count);
         (cage, faithful.then_some(level))
     }
 

@@ -9,6 +9,7 @@ use crate::detail::probe::spots::{self, Spot};
 use crate::detail::probe::{corners, cross, mix};
 use crate::detail::study::Surface;
 use crate::detail::{Geometry, Level};
+use crate::fixtures::worse;
 use crate::model::{ClipId, Model};
 
 /// Front, side, above, the back from a little above, a high camera, and a sun.
@@ -127,7 +128,7 @@ impl<'a> Audit<'a> {
                 let points = frame.points(level);
                 for (tree, shown) in [(&tree.pose(&points), &exact_shown), (&exact, &self.shown(level, frame, seed))] {
                     shown.iter().for_each(|&point| {
-                        *worst = worst.max(tree.nearest(point, Found::NOTHING, *worst).distance_squared)
+                        *worst = worse(*worst, tree.nearest(point, Found::NOTHING, *worst).distance_squared)
                     });
                 }
             }

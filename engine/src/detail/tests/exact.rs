@@ -1,7 +1,5 @@
 //! The exact level and the bounds.
 
-use std::path::Path;
-
 use glam::{DVec3, Quat, Vec3, Vec3A, Vec4};
 
 use super::fixtures::{self, ball, grid, on_a_joint, still};
@@ -10,6 +8,7 @@ use crate::animation::Pose;
 use crate::detail::posing::Frame;
 use crate::detail::probe::corners;
 use crate::detail::{Geometry, exact};
+use crate::fixtures::{corpus, worse};
 use crate::model::{
     AlphaMode, Binding, Clip, ClipId, Image, Interpolation, Keys, Material, Mesh, Model, Part, Texture, Topology, Track,
 };
@@ -63,27 +62,22 @@ fn a_mirrored_part_still_faces_outwards() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn the_corpus_faces_the_way_its_references_say() {
-    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus");
-    let Ok(references) = corpus.join("reference").read_dir() else {
-        return eprintln!("skipped: no {}", corpus.display());
-    };
     let mut checked = 0;
-    for file in references {
+    for file in corpus("reference").read_dir().unwrap() {
         let reference: serde_json::Value =
             serde_json::from_slice(&std::fs::read(file.unwrap().path()).unwrap()).unwrap();
         let (surface, name) = (&reference["surface"], reference["model"].as_str().unwrap());
-        // Whether a file opens is for the importers' tests to say.
-        if let (Some(expected), Ok(model)) =
-            (surface["volume"].as_f64(), crate::import::load(corpus.join("gltf").join(name)))
-        {
-            let found = volume(&model, [0, 1, 2].map(|axis| surface["origin"][axis].as_f64().unwrap()).into());
-            let scale = surface["area"].as_f64().unwrap() * reference["size"].as_f64().unwrap();
-            assert!((found - expected).abs() <= 1e-4 * scale, "{name}: {found}, not {expected}");
-            checked += 1;
-        }
+        // Only the references of glTF files with triangles give a volume.
+        let Some(expected) = surface["volume"].as_f64() else { continue };
+        let model = crate::import::load(corpus("gltf").join(name)).unwrap_or_else(|error| panic!("{error}"));
+        let found = volume(&model, [0, 1, 2].map(|axis| surface["origin"][axis].as_f64().unwrap()).into());
+        let scale = surface["area"].as_f64().unwrap() * reference["size"].as_f64().unwrap();
+        assert!((found - expected).abs() <= 1e-4 * scale, "{name}: {found}, not {expected}");
+        checked += 1;
     }
-    assert!(checked >= 70, "only {checked} files");
+    assert!(checked >= 75, "only {checked} files");
 }
 
 #[test]
@@ -116,7 +110,7 @@ fn assert_bounded(model: &Model, geometry: &Geometry, steps: usize, slack: f32) 
                 Frame::new(model, &geometry.palette, clip.map(ClipId::new), duration_s * step as f32 / steps as f32);
             frame.morph_weights.fill([1.0, -1.0][step % 2]);
             let points = geometry.levels.iter().flat_map(|level| frame.points(level));
-            farthest = points.map(|point| point.distance(Vec3A::from(sphere.center))).fold(farthest, f32::max);
+            farthest = points.map(|point| point.distance(Vec3A::from(sphere.center))).fold(farthest, worse);
         }
         assert!(farthest <= sphere.radius && sphere.radius <= slack * farthest, "{clip:?}: {farthest} in {sphere:?}");
     }

@@ -187,3 +187,13 @@ fn a_smooth_shape_s_flat_faces_are_small_when_they_come_into_use() {
         assert!(edges / level.face_count() as f32 <= 6.1 * level.error, "{} triangles", level.face_count());
     }
 }
+
+#[test]
+fn fine_strands_cover_as_much_in_every_level() {
+    let mut builder = crate::model::ModelBuilder::new("hair");
+    let hair = crate::fixtures::strands(&mut builder, [0, 255], 0.5);
+    let model = crate::fixtures::still(&mut builder, [(grid(24, |uv| uv.extend(0.1 * (uv.y * 5.0).sin())), hair)]);
+    let geometry = prepare(&model);
+    assert!(coarsest(&geometry).face_count() < 100);
+    assert_looks_hold(&model, &geometry, &[0, 4]);
+}

@@ -7,13 +7,11 @@ mod report;
 use std::sync::LazyLock;
 
 use super::{Geometry, Level, MAX_LEVELS};
-use crate::import::Importer;
 use crate::{Model, Progress};
 
 fn character() -> &'static (Model, Geometry) {
     static CHARACTER: LazyLock<(Model, Geometry)> = LazyLock::new(|| {
-        let no_files = |_: &str| Err(std::io::ErrorKind::NotFound.into());
-        let model = Importer::new().load_bytes("character", throng_assets::CHARACTER_GLB, no_files).unwrap();
+        let model = crate::fixtures::import("character", throng_assets::CHARACTER_GLB).unwrap();
         let geometry = prepare(&model);
         (model, geometry)
     });
@@ -31,6 +29,7 @@ fn prepare(model: &Model) -> Geometry {
     assert!(geometry.palette.iter().all(|entry| entry.joint_from_bind.is_finite()));
     for [finer, coarser] in geometry.levels.array_windows() {
         assert!(finer.error < coarser.error && coarser.error.is_finite());
+        assert!(coarser.is_finite());
         assert!(finer.face_count() > coarser.face_count() && finer.vertices.len() > coarser.vertices.len());
     }
     geometry.levels.iter().for_each(|level| assert_sound(level, &geometry));

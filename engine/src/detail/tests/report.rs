@@ -1,4 +1,4 @@
-//! A table and a contact sheet of any model's levels.
+//! Holds real models' levels to their errors, and can make a table and a contact sheet of them.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -6,30 +6,42 @@ use std::path::Path;
 use glam::Vec3A;
 
 use super::audit::{Audit, EYES};
-use crate::Progress;
+use super::prepare;
 use crate::detail::Geometry;
 use crate::detail::probe::extent;
 use crate::detail::texels::encode;
+use crate::fixtures::corpus;
 use crate::model::{Model, Topology};
 
 const TILE: usize = 150;
 
-/// Reads the files in `THRONG_MODELS`, a list like `PATH`, and leaves the sheets in the temporary folder.
+/// The corpus's models whose figures are in `docs/detail.md`.
+const DOCUMENTED: [&str; 3] = ["gltf/Fox.glb", "gltf/Mannequin/Mannequin.gltf", "gltf/Knight.glb"];
+
+/// `THRONG_MODELS`, a list like `PATH`, names other files to hold, and asks for their sheets in the temporary folder.
 #[test]
-#[ignore = "a report on the files in THRONG_MODELS"]
-fn levels() {
-    for path in std::env::split_paths(&std::env::var_os("THRONG_MODELS").expect("THRONG_MODELS is not set")) {
-        let model = crate::import::load(&path).unwrap();
+#[ignore = "needs the corpus"]
+fn real_models_errors_hold_on_other_poses() {
+    let named = std::env::var_os("THRONG_MODELS").map(|list| std::env::split_paths(&list).collect::<Vec<_>>());
+    for path in named.clone().unwrap_or_else(|| DOCUMENTED.map(corpus).to_vec()) {
+        let model = crate::import::load(&path).unwrap_or_else(|error| panic!("{error}"));
         let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
         let start = std::time::Instant::now();
-        let geometry = one_thread.install(|| Geometry::new(&model, &Progress::default())).unwrap();
+        let geometry = one_thread.install(|| prepare(&model));
         println!("{}: {:.2?} on one thread", path.display(), start.elapsed());
-        if geometry.levels.len() == 1 || geometry.styles.iter().any(|style| style.topology != Topology::Triangles) {
-            continue;
+        assert!(geometry.levels.len() > 1, "it has only the exact level");
+        assert!(geometry.styles.iter().all(|style| style.topology == Topology::Triangles), "it has lines or points");
+
+        let audit = Audit::new(&model, &geometry, 0..model.clips().len(), 16);
+        let distances = audit.distances();
+        if named.is_some() {
+            table(&audit, &geometry, longest_side(&model, &geometry), &distances);
+            let name = Path::new(path.file_name().unwrap()).with_extension("levels.png");
+            sheet(&model, &geometry).save(std::env::temp_dir().join(name)).unwrap();
         }
-        table(&model, &geometry);
-        let name = Path::new(path.file_name().unwrap()).with_extension("levels.png");
-        sheet(&model, &geometry).save(std::env::temp_dir().join(name)).unwrap();
+        for (level, found) in geometry.levels.iter().zip(distances) {
+            assert!(found <= level.error, "{} triangles stray by {found}, not {}", level.face_count(), level.error);
+        }
     }
 }
 
@@ -38,11 +50,10 @@ fn longest_side(model: &Model, geometry: &Geometry) -> f32 {
     (high - low).max_element()
 }
 
-fn table(model: &Model, geometry: &Geometry) {
-    let audit = Audit::new(model, geometry, 0..model.clips().len(), 16);
-    let (exact, size) = (audit.looks(&geometry.levels[0]), longest_side(model, geometry));
+fn table<'a>(audit: &Audit<'a>, geometry: &'a Geometry, size: f32, distances: &[f32]) {
+    let exact = audit.looks(&geometry.levels[0]);
     println!("triangles vertices entries influences  error  pixels  found/error  area (worst of 6 views)  colour  lit");
-    for (level, found) in geometry.levels.iter().zip(audit.distances()) {
+    for (level, found) in geometry.levels.iter().zip(distances) {
         let misses: Vec<_> = audit.looks(level).iter().zip(exact).map(|(look, exact)| look.against(exact)).collect();
         let range = |of: usize| {
             misses.iter().fold((9.0f32, -9.0f32), |(low, high), miss| (low.min(miss[of]), high.max(miss[of])))

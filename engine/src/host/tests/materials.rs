@@ -167,3 +167,88 @@ fn anisotropy_keeps_a_slanted_texture_sharp() {
         assert!(blurred < 0.1 && sharp > 0.3, "{blurred} and {sharp}");
     });
 }
+
+#[test]
+fn generated_tangents_follow_a_turned_or_mirrored_normal_map() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/inputs/normal-map-turned");
+    let quarter_turn = r#"{"rotation": 1.5707963267948966}"#;
+    // The image's normal leans to its right.
+    let cases = [
+        (quarter_turn, vec3(0.0, -0.6, 0.8)),
+        (r#"{"rotation": -0.5, "offset": [7, 3]}"#, vec3(0.6 * 0.5f32.cos(), 0.6 * 0.5f32.sin(), 0.8)),
+        (r#"{"scale": [-2, 1]}"#, vec3(-0.6, 0.0, 0.8)),
+    ];
+    validated(|rig| {
+        for name in ["with normals.gltf", "without normals.gltf"] {
+            let text = std::fs::read_to_string(format!("{path}/{name}")).unwrap();
+            for (transform, expected) in cases {
+                let model = rig.add(&fixtures::import(name, text.replace(quarter_turn, transform).as_bytes()).unwrap());
+                rig.scene.spawn(model, Spawn::at(Vec3::ZERO)).unwrap();
+                rig.assert_normal(&head_on(), expected);
+                rig.scene.remove_model(model).unwrap();
+            }
+        }
+    });
+}
+
+/// The share of a [`fixtures::square`] that is drawn, when it is about `side_px` across.
+fn coverage(rig: &mut Rig, side_px: f32) -> f32 {
+    let camera = head_on().orthographic(2.0 * SIZE[1] as f32 / side_px);
+    count(&rig.mask(&camera)) as f32 / (side_px * side_px.min(SIZE[1] as f32))
+}
+
+#[test]
+fn masked_strands_cover_as_much_at_every_size() {
+    validated(|rig| {
+        // Hard strands; soft ones, whose mean alpha passes; and those that only just pass under a faint material.
+        for (alphas, cutoff, factor) in [([0, 255], 0.5, 1.0), ([60, 255], 0.3, 1.0), ([150, 170], 0.5, 0.8)] {
+            let mut builder = ModelBuilder::new("hair");
+            let mut hair =
+                Material { base_color: Vec4::splat(factor), ..fixtures::strands(&mut builder, alphas, cutoff) };
+            // Another map takes the base colour through the shader's other path.
+            hair.metallic_roughness_texture = hair.base_color_texture.filter(|_| factor < 1.0);
+            let model = rig.add(&fixtures::still(&mut builder, [(fixtures::square(1), hair)]));
+            rig.scene.spawn(model, Spawn::at(Vec3::ZERO)).unwrap();
+            for anisotropy in [1, 16] {
+                rig.host.settings_mut().anisotropy = anisotropy;
+                for side_px in [300.0, 250.0, 180.0, 90.0, 64.0, 46.0, 32.0, 22.0, 16.0] {
+                    let found = coverage(rig, side_px);
+                    assert!((found - 0.3).abs() < 0.03, "{alphas:?}: {found} at {side_px} pixels, {anisotropy}x");
+                }
+            }
+            rig.scene.remove_model(model).unwrap();
+        }
+    });
+}
+
+#[test]
+fn layers_of_masked_strands_add_up_at_a_distance() {
+    validated(|rig| {
+        let mut builder = ModelBuilder::new("hair");
+        let hair = fixtures::strands(&mut builder, [0, 255], 0.5);
+        let model = rig.add(&fixtures::still(&mut builder, [(fixtures::square(1), hair)]));
+        for turns in [0.0, 0.25] {
+            let across = Quat::from_rotation_z(turns * std::f32::consts::TAU);
+            rig.scene.spawn(model, Spawn::new(Transform::at(Vec3::Z * turns).with_rotation(across))).unwrap();
+        }
+        // Each leaves 70% open.
+        let found = coverage(rig, 32.0);
+        assert!((found - 0.51).abs() < 0.04, "{found}");
+    });
+}
+
+#[test]
+fn a_far_crowd_of_masked_strands_covers_as_much_as_a_near_one() {
+    validated(|rig| {
+        let mut builder = ModelBuilder::new("hair");
+        let hair = fixtures::strands(&mut builder, [0, 255], 0.5);
+        let model = rig.add(&fixtures::still(&mut builder, [(fixtures::square(12), hair)]));
+        let place = |at: usize| Spawn::at(vec3((at % 20) as f32 - 9.5, (at / 20) as f32 - 9.5, 0.0) * 2.137);
+        rig.scene.spawn_many(model, (0..400).map(place)).unwrap();
+        for side_px in [8.0, 5.0, 3.0, 1.5] {
+            let camera = head_on().orthographic(2.0 * SIZE[1] as f32 / side_px);
+            let found = count(&rig.mask(&camera)) as f32 / (400.0 * side_px * side_px);
+            assert!((found - 0.3).abs() < 0.04, "{found} at {side_px} pixels");
+        }
+    });
+}

@@ -1,10 +1,13 @@
 //! Holds `lod_error_px` to its word, on what the device really draws.
 
+use std::path::Path;
+
 use glam::{Quat, Vec3Swizzles};
 use throng_shaders::layout::{LISTS, SET_EARLY};
 
 use super::*;
 use crate::PosedModel;
+use crate::fixtures::worse;
 use crate::model::Topology;
 
 /// From a point to a triangle.
@@ -34,13 +37,14 @@ fn stray(prepared: &PreparedModel, pose: &PosedModel, level: usize, vertex: impl
         surface.indices[range.first_index as usize..][..range.index_count as usize].as_chunks::<3>().0
     });
     let drawn: Vec<_> = drawn.map(|corners| corners.map(&vertex)).collect();
+    assert!(!drawn.is_empty() && drawn.as_flattened().iter().all(|corner| corner.is_finite()), "level {level}");
     let points = drawn.iter().step_by(drawn.len() / 40 + 1).flat_map(|&[a, b, c]| [a, (a + b + c) / 3.0]);
     let nearest = |point: Vec3| {
         exact.iter().fold(f32::MAX, |best, &(low, high, triangle)| {
             if point.distance(point.clamp(low, high)) < best { best.min(distance(point, triangle)) } else { best }
         })
     };
-    points.map(nearest).fold(0.0, f32::max)
+    points.map(nearest).fold(0.0, worse)
 }
 
 /// The worst error in pixels among characters from 200 pixels across down to 2, at random clips and phases.
@@ -67,7 +71,7 @@ fn worst_error_px(rig: &mut Rig, prepared: &PreparedModel) -> f32 {
 /// Of the last frame's characters from their `exact` poses. They are of one model, and seen down -Z from z = 0.
 pub(super) fn worst_stray_px(rig: &mut Rig, exact: impl Fn(&Scene, usize) -> PosedModel) -> f32 {
     let (instances, skinned) = (rig.download(|all| &all.work.instances), rig.download(|all| &all.work.skinned));
-    let (focal_px, mut worst) = (90.0 / 30f32.to_radians().tan(), 0.0f32);
+    let (focal_px, mut strays_px) = (90.0 / 30f32.to_radians().tan(), Vec::new());
     for (level, work) in rig.download(|all| &all.work.levels).iter().enumerate() {
         let [first, end] = [2 * SET_EARLY, LISTS].map(|list| work.first_instance[list as usize] as usize);
         for instance in &instances[first..end] {
@@ -77,27 +81,28 @@ pub(super) fn worst_stray_px(rig: &mut Rig, exact: impl Fn(&Scene, usize) -> Pos
                 stray(rig.scene.model_at(slot), &exact(&rig.scene, slot), level, vertex),
                 rig.scene.characters.transforms[slot],
             );
-            worst = worst.max(units * transform.scale.x * focal_px / -transform.position.z);
+            strays_px.push(units * transform.scale.x * focal_px / -transform.position.z);
         }
     }
-    worst
+    strays_px.into_iter().reduce(worse).expect("no character was drawn")
 }
 
 static CORPUS: std::sync::LazyLock<Vec<PreparedModel>> = std::sync::LazyLock::new(corpus_characters);
 
-/// The corpus's animated characters: whatever has a skin, a clip and some detail. None if there is no corpus.
+/// The corpus's animated characters: whatever has a skin, a clip and some detail.
 fn corpus_characters() -> Vec<PreparedModel> {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus/gltf");
-    let list =
-        |folder: std::path::PathBuf| std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
-    let files = list(folder).flat_map(|path| list(path.clone()).chain([path]));
+    let list = |folder: &Path| folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect::<Vec<_>>();
+    let entries = list(&fixtures::corpus("gltf")).into_iter();
+    let files = entries.flat_map(|path| if path.is_dir() { list(&path) } else { vec![path] });
     let models = files.filter(|path| path.extension().is_some_and(|ending| ending == "glb" || ending == "gltf"));
-    // A file that needs a decoder which this build lacks does not load.
-    let characters = models.filter_map(|path| crate::import::load(path).ok()).filter(|model| {
+    let load = |path| crate::import::load(path).unwrap_or_else(|error| panic!("{error}"));
+    let characters = models.map(load).filter(|model| {
         let vertices: usize = model.meshes().iter().map(|mesh| mesh.positions.len()).sum();
         !model.skins().is_empty() && !model.clips().is_empty() && vertices > 300
     });
-    characters.map(|model| PreparedModel::new(&model).unwrap()).collect()
+    let prepared: Vec<_> = characters.map(|model| PreparedModel::new(&model).unwrap()).collect();
+    assert!(prepared.len() >= 12, "the corpus has only {} characters", prepared.len());
+    prepared
 }
 
 /// The size of a character in the pictures that compare looks, and the sizes whose detail it is drawn with. Raising the
@@ -138,56 +143,38 @@ fn worst_difference(
     let exact = at(0.0);
     let differences = SIZES_PX.map(|size_px| at(SHOWN_PX / size_px).distance(exact) / exact.length());
     rig.scene.remove_model(model).unwrap();
-    differences.into_iter().fold(0.0, |worst: f32, next| if next <= worst { worst } else { next })
+    differences.into_iter().fold(0.0, worse)
 }
 
 /// From where a character of the parade is [`SHOWN_PX`] across.
 const DISTANCE_M: f32 = 15.6;
 
 /// `measure` must be above 0, or nothing coarser was drawn, and at most `limit`.
-fn assert_for_every_character(limit: f32, measure: fn(&mut Rig, &PreparedModel) -> f32) {
+fn assert_for_each(models: &[PreparedModel], limit: f32, measure: fn(&mut Rig, &PreparedModel) -> f32) {
     validated(|rig| {
-        let models = std::iter::once(fixtures::character()).chain(CORPUS.iter());
-        let results: Vec<_> = models.map(|prepared| (measure(rig, prepared), prepared.model().name())).collect();
+        let results: Vec<_> = models.iter().map(|prepared| (measure(rig, prepared), prepared.model().name())).collect();
         results.iter().for_each(|(value, name)| println!("{value:.3} {name}"));
         assert!(results.iter().all(|&(value, _)| value > 0.0 && value <= limit));
     });
 }
 
-#[test]
-fn what_is_drawn_lies_within_a_pixel_of_the_exact_surface() {
-    assert_for_every_character(1.0, worst_error_px);
+fn shadow_area_difference(rig: &mut Rig, prepared: &PreparedModel) -> f32 {
+    let environment = &mut rig.scene.environment;
+    (environment.shadow_distance_m, environment.ground) = (Some(1.2 * DISTANCE_M), Some(crate::Ground::new(100.0)));
+    // The casters are out of view, towards the sun.
+    let sunwards = -environment.sun_direction * 60.0;
+    rig.host.settings_mut().shadow_map_size = 1024;
+    worst_difference(rig, prepared, sunwards, &Camera::looking_at(Vec3::Y * DISTANCE_M, Vec3::ZERO), |picture, _| {
+        let reds = || picture.rgba.iter().step_by(4).copied();
+        let (dark, lit) = (reds().min().unwrap(), reds().max().unwrap());
+        assert!(dark + 40 < lit, "there is no shadow");
+        Vec3::X * reds().filter(|&red| red < dark.midpoint(lit)).count() as f32
+    })
 }
 
-#[test]
-fn shadows_keep_their_area() {
-    assert_for_every_character(0.1, |rig, prepared| {
-        let environment = &mut rig.scene.environment;
-        (environment.shadow_distance_m, environment.ground) = (Some(1.2 * DISTANCE_M), Some(crate::Ground::new(100.0)));
-        // The casters are out of view, towards the sun.
-        let sunwards = -environment.sun_direction * 60.0;
-        rig.host.settings_mut().shadow_map_size = 1024;
-        worst_difference(
-            rig,
-            prepared,
-            sunwards,
-            &Camera::looking_at(Vec3::Y * DISTANCE_M, Vec3::ZERO),
-            |picture, _| {
-                let reds = || picture.rgba.iter().step_by(4).copied();
-                let (dark, lit) = (reds().min().unwrap(), reds().max().unwrap());
-                assert!(dark + 40 < lit, "there is no shadow");
-                Vec3::X * reds().filter(|&red| red < dark.midpoint(lit)).count() as f32
-            },
-        )
-    });
-}
-
-#[test]
-fn characters_keep_their_mean_colour() {
-    assert_for_every_character(0.1, |rig, prepared| {
-        let camera = Camera::looking_at(vec3(0.0, 0.5, 0.87) * 1.3 * DISTANCE_M, Vec3::ZERO);
-        worst_difference(rig, prepared, Vec3::ZERO, &camera, mean_color)
-    });
+fn mean_color_difference(rig: &mut Rig, prepared: &PreparedModel) -> f32 {
+    let camera = Camera::looking_at(vec3(0.0, 0.5, 0.87) * 1.3 * DISTANCE_M, Vec3::ZERO);
+    worst_difference(rig, prepared, Vec3::ZERO, &camera, mean_color)
 }
 
 /// How far the hue of the coarsest level is from the exact one, from low above a dense crowd, where little but heads shows.
@@ -212,13 +199,51 @@ fn hue_shift(rig: &mut Rig, prepared: &PreparedModel) -> f32 {
     exact.distance(coarsest)
 }
 
+fn built_in() -> &'static [PreparedModel] {
+    std::slice::from_ref(fixtures::character())
+}
+
 #[test]
+fn what_is_drawn_lies_within_a_pixel_of_the_exact_surface() {
+    assert_for_each(built_in(), 1.0, worst_error_px);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_corpus_is_drawn_within_a_pixel_of_its_exact_surfaces() {
+    assert_for_each(&CORPUS, 1.0, worst_error_px);
+}
+
+#[test]
+fn shadows_keep_their_area() {
+    assert_for_each(built_in(), 0.1, shadow_area_difference);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_corpus_keeps_the_area_of_its_shadows() {
+    assert_for_each(&CORPUS, 0.1, shadow_area_difference);
+}
+
+#[test]
+fn characters_keep_their_mean_colour() {
+    assert_for_each(built_in(), 0.1, mean_color_difference);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_corpus_keeps_its_mean_colours() {
+    assert_for_each(&CORPUS, 0.1, mean_color_difference);
+}
+
+#[test]
+fn a_crowd_of_heads_keeps_its_hue() {
+    assert_for_each(built_in(), 0.02, hue_shift);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
 fn a_red_cape_does_not_tint_a_crowd_of_grey_helmets() {
-    let knight = CORPUS.iter().filter(|prepared| prepared.model().name().ends_with("Knight.glb"));
-    validated(|rig| {
-        for prepared in std::iter::once(fixtures::character()).chain(knight) {
-            let shift = hue_shift(rig, prepared);
-            assert!(shift < 0.02, "{}: {shift}", prepared.model().name());
-        }
-    });
+    let knight = CORPUS.iter().find(|prepared| prepared.model().name().ends_with("Knight.glb"));
+    assert_for_each(std::slice::from_ref(knight.expect("the corpus has no Knight")), 0.02, hue_shift);
 }
