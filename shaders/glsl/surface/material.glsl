@@ -63,12 +63,12 @@ vec4 filtered_base_texel(uint style, mat3x4 uvs) {
 // Wyman and McGuire, "Hashed Alpha Testing", 2017.
 float cut_out_alpha(mat3x2 at) {
     vec2 size = vec2(textureSize(base_color_map, 0));
-    vec2 texels_per_pixel = vec2(length(at[1] * size), length(at[2] * size));
-    bool is_near = max(texels_per_pixel.x, texels_per_pixel.y) < 1.5;
-    if (is_near || size == vec2(1.0)) return textureLod(base_color_map, at[0], 0.0).a;
+    // Along the side of a square as large as the pixel's footprint. The plain test on a slanted surface is still fair.
+    float texels_per_pixel = sqrt(abs(cross2(at[1] * size, at[2] * size)));
+    if (texels_per_pixel < 1.5 || size == vec2(1.0)) return textureLod(base_color_map, at[0], 0.0).a;
 
     // The full image holds no shares, so it stays out of the filter. Texels a little under a pixel keep edges crisp.
-    float level = log2(max(0.75 * sqrt(texels_per_pixel.x * texels_per_pixel.y), 2.0));
+    float level = log2(max(0.75 * texels_per_pixel, 2.0));
     float coverage = textureLod(base_color_map, at[0], level).a;
 
     // The pattern's cells are between half a pixel and a pixel wide, and follow Roberts's R2 sequence in 32 bits. An

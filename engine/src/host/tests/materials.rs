@@ -243,10 +243,12 @@ fn a_far_crowd_of_masked_strands_covers_as_much_as_a_near_one() {
         let mut builder = ModelBuilder::new("hair");
         let hair = fixtures::strands(&mut builder, [0, 255], 0.5);
         let model = rig.add(&fixtures::still(&mut builder, [(fixtures::square(12), hair)]));
-        let place = |at: usize| Spawn::at(vec3((at % 20) as f32 - 9.5, (at / 20) as f32 - 9.5, 0.0) * 2.137);
-        rig.scene.spawn_many(model, (0..400).map(place)).unwrap();
+        // A metre is a pixel. The spacing's fraction is the golden ratio's, so the grid does not beat against the pixels.
+        let place = |at: usize| Spawn::at(vec3((at % 20) as f32 - 9.5, (at / 20) as f32 - 9.5, 0.0) * 8.618);
+        let cards = rig.scene.spawn_many(model, (0..400).map(place)).unwrap();
+        let camera = Camera::looking_at(Vec3::Z * 20.0, Vec3::ZERO).orthographic(SIZE[1] as f32);
         for side_px in [8.0, 5.0, 3.0, 1.5] {
-            let camera = head_on().orthographic(2.0 * SIZE[1] as f32 / side_px);
+            cards.iter().for_each(|&card| rig.scene.set_scale(card, Vec3::splat(side_px / 2.0)).unwrap());
             let found = count(&rig.mask(&camera)) as f32 / (400.0 * side_px * side_px);
             assert!((found - 0.3).abs() < 0.04, "{found} at {side_px} pixels");
         }
