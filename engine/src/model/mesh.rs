@@ -147,6 +147,8 @@ impl Part {
 pub struct PartSource {
     /// The index in `nodes`.
     pub node: usize,
+    /// The joint that this node became.
+    pub joint: JointId,
     /// The index in the mesh's `primitives`.
     pub primitive: usize,
     /// Which copy it is, on a node with `EXT_mesh_gpu_instancing`.

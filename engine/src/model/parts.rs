@@ -8,11 +8,11 @@ use super::{Binding, Data, JointId, Model, Part, PartId, UnknownName};
 impl Model {
     /// The joint that stands for a part in an editor's outline: the node that holds its mesh.
     pub fn node_of(&self, part: &Part) -> Option<JointId> {
-        let is_instance = part.source.is_some_and(|source| source.instance.is_some());
-        match part.binding {
-            Binding::Rigid(joint) if is_instance => self.joints().get(joint.index())?.parent,
-            Binding::Rigid(joint) => Some(joint),
-            Binding::Skinned(_) => None,
+        match (part.source, part.binding) {
+            // A part may have been copied from a model with more joints.
+            (Some(source), _) if source.joint.index() < self.joints().len() => Some(source.joint),
+            (_, Binding::Rigid(joint)) => Some(joint),
+            (_, Binding::Skinned(_)) => None,
         }
     }
 

@@ -68,6 +68,8 @@ fn the_knight_s_shield_is_hidden_by_the_artist_s_name() {
     };
     let by_node = picture("'Spike_Shield'");
     assert!(by_node == picture("'Cylinder.022'") && by_node != picture(""));
+    let skinned = picture("'Knight_Body'");
+    assert!(skinned == picture("'PrototypePete_body.020'") && skinned != picture(""));
 }
 
 #[test]

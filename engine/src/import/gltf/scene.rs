@@ -135,18 +135,18 @@ impl Scene<'_> {
         let skin = node.skin.map(|skin| self.skin(skin)).transpose()?;
         self.warn_of_half_a_skin(index, geometry);
         let skin_joints = node.skin.map_or(0, |skin| self.file.root.skins[skin.value()].joints.len());
-        for (instance, joint) in self.instances(node, joint).within(|| INSTANCING)? {
+        for (instance, seat) in self.instances(node, joint).within(|| INSTANCING)? {
             if let Some(instance) = instance {
                 let label = format!("{}, instance {instance}", node_name(self.file.root, index));
-                self.builder.label("joint", joint.index(), label);
+                self.builder.label("joint", seat.index(), label);
             }
             self.count_use(geometry, skin_joints)?;
             for primitive in &geometry.primitives {
                 self.builder.add_part(Part {
                     mesh: primitive.mesh,
-                    binding: skin.filter(|_| primitive.has_influences).map_or(Binding::Rigid(joint), Binding::Skinned),
+                    binding: skin.filter(|_| primitive.has_influences).map_or(Binding::Rigid(seat), Binding::Skinned),
                     morphs: morphs[..primitive.morph_targets].to_vec(),
-                    source: Some(PartSource { node: index, primitive: primitive.index, instance }),
+                    source: Some(PartSource { node: index, joint, primitive: primitive.index, instance }),
                 });
             }
         }
