@@ -105,7 +105,7 @@ fn baking_includes_both_ends() {
 
 fn worst_gap<T: Value>(curve: &Curve<T>, keys: &Keys<T>) -> f32 {
     let times_s = (-100..=4100).map(|at| curve.start_s().blend(curve.end_s(), at as f32 / 4000.0));
-    times_s.map(|time_s| curve.sample(time_s).gap(sample(keys, time_s))).fold(0.0, f32::max)
+    times_s.map(|time_s| curve.sample(time_s).gap(sample(keys, time_s))).fold(0.0, crate::fixtures::worse)
 }
 
 #[test]

@@ -96,7 +96,9 @@ fn a_limited_chain_meets_targets_that_its_limits_allow_and_never_breaks_them() {
             turns.iter().rev().fold(Vec3::ZERO, |tip, &turn| Quat::from_scaled_axis(turn) * (tip + Vec3::Y));
         let target = scale * if round % 2 == 0 { reachable } else { dice.vector() * 6.0 };
         let solved = Solved::new(&ik, Aim::at(target), Transform::IDENTITY.with_scale(scale), None, None);
-        misses.extend(Some(solved.at(5).distance(target)).filter(|&miss| round % 2 == 0 && miss > 1e-3));
+        misses.extend(
+            Some(solved.at(5).distance(target)).filter(|&miss| round % 2 == 0 && (miss.is_nan() || miss > 1e-3)),
+        );
         let [a, b, c, d, e] =
             [0, 1, 2, 3, 4].map(|at| solved.locals[at].rotation).map(|turn| (turn * turn.w.signum()).to_scaled_axis());
         assert!(a.length() < 1.001 && c.length() < 0.601 && d.length() < 1e-3);

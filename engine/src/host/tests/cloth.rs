@@ -72,7 +72,7 @@ impl<'a> Hanging<'a> {
         let strain = |(a, b): (usize, usize)| {
             points[a].position.distance(points[b].position) / vertices[a].rest.distance(vertices[b].rest)
         };
-        links.map(|link| (strain(link) - 1.0).abs()).fold(0.0, f32::max)
+        links.map(|link| (strain(link) - 1.0).abs()).fold(0.0, fixtures::worse)
     }
 
     fn free<'p>(&self, points: &'p [ClothPoint]) -> impl Iterator<Item = &'p ClothPoint> {
@@ -80,7 +80,7 @@ impl<'a> Hanging<'a> {
     }
 
     fn fastest(&self, points: &[ClothPoint]) -> f32 {
-        self.free(points).map(|point| point.velocity.length()).fold(0.0, f32::max)
+        self.free(points).map(|point| point.velocity.length()).fold(0.0, fixtures::worse)
     }
 
     /// How far the nearest point is outside the capsules, without the cloth's thickness.
@@ -91,7 +91,7 @@ impl<'a> Hanging<'a> {
             self.free(points)
                 .map(move |point| twin::offset_from(point.position, ends).length() - capsule.radius + shape.thickness)
         });
-        each.fold(f32::MAX, f32::min)
+        -each.map(|gap| -gap).reduce(fixtures::worse).expect("it has capsules and free points")
     }
 }
 
@@ -105,8 +105,11 @@ fn each_tick_matches_the_twin() {
             for tick in 1..60 {
                 twin::tick(&mut expected, &hanging.cloth, &joints, &place, tick);
                 let found = hanging.after(1).0;
-                let apart =
-                    found.iter().zip(&expected).map(|(a, b)| a.position.distance(b.position)).fold(0.0, f32::max);
+                let apart = found
+                    .iter()
+                    .zip(&expected)
+                    .map(|(a, b)| a.position.distance(b.position))
+                    .fold(0.0, fixtures::worse);
                 assert!(apart < 5e-4, "{apart} at {tick}");
                 expected = found;
             }

@@ -99,7 +99,7 @@ fn a_crowd_s_skinned_buffer_matches_the_twin_after_a_week() {
                     let drawn = places
                         .iter()
                         .map(|place| skinned[instance.skinned_offset.wrapping_add(*place) as usize].position);
-                    let worst = drawn.zip(&part.positions).map(|(a, b)| a.distance(*b)).fold(0.0, f32::max);
+                    let worst = drawn.zip(&part.positions).map(|(a, b)| a.distance(*b)).fold(0.0, fixtures::worse);
                     assert!(worst < 2e-4, "character {} of {count} is off by {worst}", instance.character);
                 }
             }

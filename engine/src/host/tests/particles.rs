@@ -106,7 +106,8 @@ fn the_frame_rate_changes_nothing() {
     });
     for other in &outcomes[1..] {
         assert!(other.len() == outcomes[0].len() && other.len() > 500);
-        let apart = other.iter().zip(&outcomes[0]).map(|(a, b)| a.position.distance(b.position)).fold(0.0, f32::max);
+        let apart =
+            other.iter().zip(&outcomes[0]).map(|(a, b)| a.position.distance(b.position)).fold(0.0, fixtures::worse);
         assert!(apart < 1e-4, "{apart}");
     }
 }

@@ -32,7 +32,8 @@ fn the_pool_is_sorted_from_the_farthest() {
         let mut order = rig.download(|all| &all.physical.particles.as_ref().unwrap().sorting.as_ref().unwrap().order);
         order.truncate(particles.len());
         let depths = order.iter().map(|&at| 2.0 - particles[at as usize].position.z);
-        assert!(depths.filter(|&depth| depth > 0.05).is_sorted_by(|a, b| *a >= b - 1e-5));
+        let in_front: Vec<_> = depths.filter(|&depth| depth > 0.05).collect();
+        assert!(in_front.len() > 25_000 && in_front.is_sorted_by(|a, b| *a >= b - 1e-5));
         order.sort_unstable();
         assert!(order.into_iter().eq(0..40_000));
     });
