@@ -44,7 +44,7 @@ pub enum ImportError {
         cause: String,
     },
     /// The file is past one of the [`Limits`](super::Limits).
-    #[error("{}needs {needed} {unit}, past the limit of {allowed} (`Limits::{limit}`)", place(.file, .element))]
+    #[error("{}needs {needed} {unit}, past the importer's limit of {allowed} (`{limit}`)", place(.file, .element))]
     #[non_exhaustive]
     TooLarge {
         /// The model's path or name.

@@ -30,8 +30,7 @@ impl Piece {
             }
         }
         let (Self::Capsule { color, glow, .. } | Self::Box { color, glow, .. }) = *self;
-        let channels = color.unwrap_or_default().to_array();
-        require(channels.iter().all(|channel| (0.0..=1.0).contains(channel)), "color", "from 0 to 1", channels)?;
+        require_color("color", color.unwrap_or_default())?;
         require_color("glow", glow.unwrap_or_default())
     }
 }
