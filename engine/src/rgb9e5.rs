@@ -10,9 +10,10 @@ fn step(exponent: u32) -> f32 {
     f32::from_bits((exponent + 127 - 15 - 9) << 23)
 }
 
-/// The nearest `VK_FORMAT_E5B9G9R9_UFLOAT_PACK32`. Channels are clamped to 0 ..= 65408, and NaN is 0.
+/// The nearest `VK_FORMAT_E5B9G9R9_UFLOAT_PACK32`. A colour with a channel over 65408 is dimmed and keeps its hue, and NaN is 0.
 pub(crate) fn pack_rgb9e5(color: Vec3) -> u32 {
-    let color = color.map(|channel| if channel > 0.0 { channel.min(LARGEST) } else { 0.0 });
+    let color = color.map(|channel| if channel > 0.0 { channel.min(f32::MAX) } else { 0.0 });
+    let color = (color * (LARGEST / color.max_element()).min(1.0)).min(Vec3::splat(LARGEST));
     let mantissas = |exponent| (color / step(exponent) + 0.5).as_uvec3();
     let least = (color.max_element().to_bits() >> 23).saturating_sub(127 - 16);
     // Rounding may carry into a tenth bit.
@@ -34,6 +35,7 @@ mod tests {
     fn bits_lie_where_the_format_has_them() {
         assert_eq!(pack_rgb9e5(Vec3::new(1.0, 0.5, 0.25)), 16 << 27 | 64 << 18 | 128 << 9 | 256);
         assert_eq!(pack_rgb9e5(Vec3::ZERO), 0);
+        assert_eq!(pack_rgb9e5(Vec3::new(4e6, 1e6, 0.0)), 31 << 27 | 128 << 9 | 511);
         assert_eq!(pack_rgb9e5(Vec3::INFINITY), u32::MAX);
         assert_eq!(pack_rgb9e5(Vec3::new(f32::NAN, -1.0, 1e-9)), 0);
         assert_eq!(unpack_rgb9e5(pack_rgb9e5(Vec3::splat(0.9995))), Vec3::ONE);

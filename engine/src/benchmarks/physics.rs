@@ -26,8 +26,7 @@ impl Square {
     }
 
     /// Under gravity and drag, just over the ground, so that some are always bouncing and more are sliding.
-    fn rain(mut self, live: u32, capacity: u32) -> Outcome<Self> {
-        self.host.settings_mut().max_particles = capacity;
+    fn rain(mut self, live: u32) -> Outcome<Self> {
         let (shape, lifetime_s) = (Shape::Box { size_m: vec3(50.0, 0.5, 50.0) }, 100.0.into());
         let emitter =
             Emitter { shape, spread_rad: 3.0, rate_per_s: 0.0, burst: live, lifetime_s, ..Emitter::at(Vec3::Y * 0.25) };
@@ -51,7 +50,7 @@ impl Square {
 pub(super) fn run(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<Row>> {
     let square = |count| Square::new(gpu, prepared, clip, count, 1.0);
     let row = |name, elements: u32, bytes_each, ms| Row { name, elements: elements as usize, bytes_each, ms };
-    let mut full = square(1)?.rain(MILLION, MILLION)?;
+    let mut full = square(1)?.rain(MILLION)?;
     let device = full.host.renderer().device().clone();
     let [source, target] = ["source", "target"].map(|name| Buffer::<Particle>::new(&device, name, MILLION as usize));
     let (source, target) = (source?, target?);
@@ -65,12 +64,8 @@ pub(super) fn run(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<
         row("particle kernels", MILLION, 64, median(|| Ok(full.tick("particles")?[0]))?),
         row("host: a frame of particles", MILLION, 0, median(|| Ok(full.tick("particles")?[1]))?),
     ];
-    for (name, capacity) in
-        [("particle kernels, a tenth of the pool", MILLION), ("particle kernels, a small pool", MILLION / 10)]
-    {
-        let mut few = square(1)?.rain(MILLION / 10, capacity)?;
-        rows.push(row(name, MILLION / 10, 64, median(|| Ok(few.tick("particles")?[0]))?));
-    }
+    let mut few = square(1)?.rain(MILLION / 10)?;
+    rows.push(row("particle kernels", MILLION / 10, 64, median(|| Ok(few.tick("particles")?[0]))?));
     for count in [5_000, 50_000] {
         let mut heap = square(count as usize)?.heap()?;
         rows.push(row("body kernels", count, 0, median(|| Ok(heap.tick("bodies")?[0]))?));

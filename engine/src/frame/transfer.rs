@@ -150,6 +150,20 @@ impl Frame<'_> {
         self.prepare(Uses::default().buffer(to, Access::HOST_READ));
     }
 
+    /// The same for several runs of elements, which come to lie one after another.
+    pub fn read_back_runs<T: Pod>(&mut self, from: &Buffer<T>, runs: &[Range<usize>], to: &HostBuffer) {
+        let mut filled = 0;
+        let region_of = |run: &Range<usize>| {
+            let [src_offset, size] = [run.start, run.len()].map(|count| (count * size_of::<T>()) as u64);
+            filled += size;
+            vk::BufferCopy { src_offset, dst_offset: filled - size, size }
+        };
+        let regions: Vec<_> = runs.iter().map(region_of).collect();
+        self.prepare(Uses::default().buffer(from, Access::COPY_FROM).buffer(to, Access::COPY_TO));
+        self.commands.copy(from, to, &regions);
+        self.prepare(Uses::default().buffer(to, Access::HOST_READ));
+    }
+
     /// The same for an image, into buffers of whole rows.
     pub fn read_back_image(&mut self, from: &Image) -> Result<Vec<HostBuffer>, GpuError> {
         let ([width, height], pixel_bytes) = (from.desc.size, from.desc.pixel_bytes());

@@ -22,10 +22,12 @@ fn target_of(renderer: &Renderer, size: [u32; 2]) -> Result<Image, GpuError> {
 }
 
 impl Headless {
-    /// Draws pictures of `size` pixels. Unlike a window's, its first frame already has every model.
+    /// Draws pictures of `size` pixels. Unlike a window's, its first frame already has every model, and the same
+    /// calls give the same pictures.
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self, GpuError> {
         let mut renderer = Renderer::new(gpu)?;
         (renderer.settings.upload_limit_mib, renderer.settings.max_ticks_per_frame) = (None, 600);
+        renderer.settings.repeatable_particles = true;
         Self::around(renderer, size)
     }
 

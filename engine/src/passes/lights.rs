@@ -1,21 +1,29 @@
 //! Bins the lights in view by tile and by depth.
 
 use throng_shaders as shaders;
-use throng_shaders::layout::{DispatchArgs, LIGHT_SLICES, LIGHT_TILE_PX, Lamp, Tally, View};
+use throng_shaders::layout::{BINS_START, DispatchArgs, LIGHT_SLICES, LIGHT_TILE_PX, Lamp, Tally, View};
 
 use crate::frame::{Call, Frame};
 use crate::gpu::{Buffer, Device, GpuError};
 use crate::mirror::{LightBuffers, Mirror};
 
+/// The most that a view's bins take. Tiles grow so that they fit, and this holds those of the most lights that the
+/// settings allow.
+const MOST_BIN_BYTES: usize = 64 << 20;
+
 pub(crate) struct LightBins {
     pub lamps: Buffer<Lamp>,
     pub bins: Buffer<u32>,
+    /// [`MOST_BIN_BYTES`], but for a test.
+    pub most_bin_bytes: usize,
     in_view: Buffer<u32>,
-    sizes: Buffer<u32>,
+    priorities: Buffer<u32>,
     order: Buffer<u32>,
+    /// For clearing the bins, and for filling them.
     groups: Buffer<DispatchArgs>,
 }
 
+/// With the smallest tiles.
 fn bin_count(view: &View) -> usize {
     LIGHT_SLICES as usize + ((view.size_px.as_uvec2() + LIGHT_TILE_PX - 1) / LIGHT_TILE_PX).element_product() as usize
 }
@@ -25,35 +33,28 @@ impl LightBins {
         Ok(Self {
             lamps: Buffer::new(device, "lights in view", 0)?,
             bins: Buffer::new(device, "light bins", 0)?,
+            most_bin_bytes: MOST_BIN_BYTES,
             in_view: Buffer::new(device, "marks of lights in view", 0)?,
-            sizes: Buffer::new(device, "sizes of lights in view", 0)?,
+            priorities: Buffer::new(device, "priorities of lights in view", 0)?,
             order: Buffer::new(device, "order of lights", 0)?,
-            groups: Buffer::new(device, "light groups", 1)?,
+            groups: Buffer::new(device, "light groups", 2)?,
         })
     }
 
-    /// Makes room for `most` lights in view, or for as many as one buffer has bins for.
-    pub fn resize(
-        &mut self,
-        device: &Device,
-        view: &mut View,
-        all: &LightBuffers,
-        most: usize,
-    ) -> Result<(), GpuError> {
-        let words_that_fit = (device.max_buffer_bytes() as usize / size_of::<u32>() / bin_count(view) - 1) * 32 / 33;
-        let room = most.min(32 * words_that_fit);
-        let words = room.div_ceil(32);
-        view.light_words = words as u32;
+    /// Makes room for `most` lights in view.
+    pub fn resize(&mut self, view: &View, all: &LightBuffers, most: usize) -> Result<(), GpuError> {
+        let words = most.div_ceil(32);
+        let finest = BINS_START as usize + bin_count(view) * (words + words.div_ceil(32));
         self.in_view.resize(all.records.len().div_ceil(32))?;
-        self.sizes.resize(all.records.len())?;
-        self.lamps.resize(room)?;
-        self.order.resize(room)?;
-        self.bins.resize(bin_count(view) * (words + words.div_ceil(32))).map(drop)
+        self.priorities.resize(all.records.len())?;
+        self.lamps.resize(most)?;
+        self.order.resize(most)?;
+        self.bins.resize(finest.min(self.most_bin_bytes / size_of::<u32>())).map(drop)
     }
 
     pub fn record(&self, frame: &mut Frame, mirror: &Mirror, tally: &Buffer<Tally>) -> Result<(), GpuError> {
         let lights = &mirror.lights;
-        frame.fill(&[&self.in_view, &self.bins], 0);
+        frame.fill(&[&self.in_view], 0);
         let placing = |kernel| {
             Call::compute(kernel)
                 .read("view", &mirror.view)
@@ -63,20 +64,26 @@ impl LightBins {
         placing(&shaders::LIGHTS_CULL_COMP)
             .read("looks", &mirror.characters.looks)
             .write("in_view", &self.in_view)
-            .write("sizes", &self.sizes)
+            .write("priorities", &self.priorities)
             .dispatch(frame, lights.records.len() as u32)?;
         Call::compute(&shaders::LIGHTS_RANK_COMP)
             .read("in_view", &self.in_view)
-            .read("sizes", &self.sizes)
+            .read("view", &mirror.view)
+            .read("priorities", &self.priorities)
+            .write("bins", &self.bins)
             .write("order", &self.order)
             .write("groups", &self.groups)
             .write("tally", tally)
             .dispatch(frame, 1)?;
+        Call::compute(&shaders::LIGHTS_CLEAR_COMP)
+            .read("view", &mirror.view)
+            .write("bins", &self.bins)
+            .dispatch_indirect(frame, &self.groups, 0)?;
         placing(&shaders::LIGHTS_BIN_COMP)
             .read("order", &self.order)
             .read("tally", tally)
             .write("lamps", &self.lamps)
             .write("bins", &self.bins)
-            .dispatch_indirect(frame, &self.groups, 0)
+            .dispatch_indirect(frame, &self.groups, 1)
     }
 }

@@ -61,8 +61,6 @@ pub(crate) struct Packed {
     pub parents: Vec<u32>,
     pub emitting: Emitting,
     pub textures: Textures,
-    /// How large each part is, in model units.
-    pub part_radii: Vec<f32>,
     /// For each part, for each vertex of its mesh: its place in the exact level.
     pub exact_vertices: Vec<Vec<u32>>,
 }
@@ -143,7 +141,6 @@ impl PreparedModel {
         let query_level = LevelInfo { vertex_count: if moves { levels[0].vertex_count } else { 0 }, ..query };
 
         let emitting = Emitting::new(&geometry, |level| surface.extents(&geometry, level, &extremes));
-        let part_radii = surface.part_radii(model, &geometry, &extremes);
         let (surface, keys, textures) = (surface.finish(), Keys::new(model), Textures::new(model, &geometry.styles));
         progress.report(1.0)?;
         let (model, Geometry { styles, exact_vertices, .. }) = (model.clone(), geometry);
@@ -164,7 +161,6 @@ impl PreparedModel {
             keys,
             emitting,
             textures,
-            part_radii,
             exact_vertices,
         })))
     }

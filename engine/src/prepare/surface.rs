@@ -10,7 +10,7 @@ use super::far::Extent;
 use super::packing::{pack_bytes, pack_influences, pack_normal, pack_snorm10, pack_tangent};
 use crate::animation::{Pose, transform_normal};
 use crate::detail::{Geometry, Level, PaletteEntry, Vertex};
-use crate::model::{Binding, Model, Topology};
+use crate::model::{Model, Topology};
 use crate::rgb9e5::pack_rgb9e5;
 
 #[derive(Default)]
@@ -140,19 +140,6 @@ impl Surface {
             Extent { at_rest, grown: (entry, grow(vertex.position)), morphed }
         };
         level.vertices.iter().map(extent).collect()
-    }
-
-    /// Half the diagonal of each part's box: at rest, or as large as any clip makes a rigid one.
-    pub(super) fn part_radii(&self, model: &Model, geometry: &Geometry, extremes: &[(f32, f32)]) -> Vec<f32> {
-        let extents = self.extents(geometry, &geometry.levels[0], extremes);
-        let radius = |(part, vertices): (&crate::model::Part, &Vec<u32>)| {
-            let rigid = matches!(part.binding, Binding::Rigid(_));
-            let points =
-                vertices.iter().map(|&at| extents[at as usize]).map(|at| if rigid { at.grown.1 } else { at.at_rest });
-            let (low, high) = points.fold((Vec3::MAX, Vec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
-            0.5 * low.distance(high)
-        };
-        model.parts().iter().zip(&geometry.exact_vertices).map(radius).collect()
     }
 
     pub(super) fn finish(mut self) -> Self {

@@ -51,13 +51,22 @@ impl Budget {
             let shared = (each * characters).min(coarsest.shared_count as usize);
             least.vertices += shared * coarsest.vertex_count as usize;
             least.palettes += shared * coarsest.palette_size as usize;
+            // Characters that hide parts share the coarsest level's phases, at the last level whose parts are not merged.
+            let hiding = scene.models[slot].as_ref().map_or(0, |model| model.hiding);
+            let unmerged =
+                levels.iter().rfind(|level| level.merged == 0).filter(|_| hiding > 0 && coarsest.merged != 0);
+            if let Some(unmerged) = unmerged {
+                let shared = shared.min(each * hiding.next_power_of_two());
+                least.vertices += shared * unmerged.vertex_count as usize;
+                least.palettes += shared * unmerged.palette_size as usize;
+            }
         }
         let step = (self.bytes / 16).max(1);
         let left =
             self.bytes.saturating_sub(slots * BYTES_PER_CHARACTER + scene.actors.bytes()) / step * step / POSE_UNIT;
         let settle = |current: usize, most: usize, room: usize, least: usize| {
             let room = room.min(self.buffer_bytes / POSE_UNIT);
-            if (most..=room.min(2 * most)).contains(&current) { current } else { most.min(room).max(least) }
+            if (most.max(least)..=room.min(2 * most)).contains(&current) { current } else { most.min(room).max(least) }
         };
         let palettes = settle(current.palettes, most.palettes, left / 4, least.palettes);
         // A tangent adds a quarter to a vertex.

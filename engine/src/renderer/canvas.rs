@@ -135,12 +135,9 @@ impl Canvas {
         Far::limit(device, &mut plan.view);
         self.far.resize(&plan.view)?;
         self.occlusion.resize(plan.size)?;
-        self.lights.resize(
-            device,
-            &mut plan.view,
-            &needs.mirror.lights,
-            plan.light_count.next_multiple_of(32).min(plan.settings.max_lights as usize),
-        )?;
+        // In coarse steps, so that adding a light seldom makes new buffers.
+        let most_lights = if plan.light_count > 0 { plan.light_count.next_power_of_two().max(32) } else { 0 };
+        self.lights.resize(&plan.view, &needs.mirror.lights, most_lights.min(plan.settings.max_lights as usize))?;
         keep_if(debug.bounds || debug.skeletons, &mut self.lines, || DebugLines::new(device))?;
 
         self.terrain.take_if(|pass| plan.terrain().is_none_or(|(_, terrain)| !pass.is_of(terrain)));

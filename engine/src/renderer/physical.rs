@@ -59,10 +59,9 @@ impl Physical {
         self.shared.steps = Steps::new(self.shared.steps.end, scene.clock_ns);
         self.particles_linger =
             if scene.emitters.count() > 0 { PARTICLES_LINGER_FRAMES } else { self.particles_linger.saturating_sub(1) };
-        let capacity = (self.particles_linger > 0).then_some(settings.max_particles);
-        if self.particles.as_ref().map(Particles::capacity) != capacity {
-            self.particles =
-                capacity.map(|capacity| Particles::new(frame, capacity, &mut scene.emitters)).transpose()?;
+        let most = (self.particles_linger > 0).then_some(settings.max_particles);
+        if self.particles.as_ref().map(|particles| particles.max_particles) != most {
+            self.particles = most.map(|most| Particles::new(frame, most, &mut scene.emitters)).transpose()?;
         }
         if self.cloth.as_ref().map(|cloth| cloth.poses) != scene.cloths.poses {
             self.cloth = scene.cloths.poses.map(|poses| ClothPass::new(frame, poses, &mut scene.cloths)).transpose()?;
@@ -75,7 +74,9 @@ impl Physical {
         if self.is_idle() {
             return Ok(());
         }
-        self.particles.iter_mut().try_for_each(|particles| particles.upload(frame, scatter, &mut scene.emitters))?;
+        if let Some(particles) = &mut self.particles {
+            particles.upload(frame, scatter, &mut scene.emitters, settings.repeatable_particles)?;
+        }
         self.cloth.iter_mut().try_for_each(|cloth| cloth.upload(frame, scatter, scene))?;
         self.shared.switches = Surroundings::switches_of(scene);
         // It has been checked, unless only an empty pool lingers.

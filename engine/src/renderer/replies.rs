@@ -1,12 +1,13 @@
 //! Brings a frame's events and answers back to the scene that it drew.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::Pod;
 use glam::{Affine3A, UVec2};
 use throng_shaders::layout::{
-    Affine, Attachment, BodyRecord, KIND_BACKGROUND, KIND_CHARACTER, NONE, PixelQuestion, View,
+    Affine, Attachment, BodyRecord, CharacterTransform, KIND_BACKGROUND, KIND_CHARACTER, NONE, PixelQuestion, View,
 };
 
 use crate::frame::Frame;
@@ -17,7 +18,7 @@ use crate::passes::gbuffer::GBuffer;
 use crate::passes::simulate::Simulation;
 use crate::passes::{attach, inspect};
 use crate::prepare::{pack_affine, unpack_affine};
-use crate::scene::{HitFrame, Inbox, Reply, unpack_transform};
+use crate::scene::{HitFrame, Inbox, Reply, TRACKED_SLOTS_PER_FRAME, TrackingUpdate, unpack_transform};
 use crate::{BodyState, Hit, Scene, SceneError, Transform};
 
 /// An inbox that nobody empties stops at this many frames' worth.
@@ -29,6 +30,8 @@ type StatesReply = Reply<Vec<Arc<str>>>;
 /// A copy of a run of a buffer, and the places in it of the elements that were asked for.
 struct Rows<T> {
     copy: HostBuffer,
+    /// The index of the run's first element.
+    first: usize,
     places: Vec<usize>,
     reply: Reply<Vec<T>>,
 }
@@ -44,7 +47,7 @@ impl<T> Rows<T> {
         let Ok(mut places) = indices.map_err(|error| reply.send(Err(error))) else { return Ok(None) };
         let (first, last) = (places.iter().copied().min().unwrap_or(0), places.iter().copied().max().unwrap_or(0));
         places.iter_mut().for_each(|place| *place -= first);
-        Ok(Some(Self { copy: frame.read_back_run(from, first..last + 1)?, places, reply }))
+        Ok(Some(Self { copy: frame.read_back_run(from, first..last + 1)?, first, places, reply }))
     }
 
     fn deliver<R: Pod>(self, unpack: impl Fn(R) -> T) {
@@ -66,6 +69,9 @@ pub(crate) struct Replies {
     transforms: Vec<Rows<Transform>>,
     states: Vec<(HostBuffer, Graph, StatesReply)>,
     bodies: Vec<Rows<BodyState>>,
+    /// The runs of slots whose transforms are in `tracked_copy`, which is kept from frame to frame.
+    tracked: Option<(Vec<Range<usize>>, TrackingUpdate)>,
+    tracked_copy: Option<HostBuffer>,
 }
 
 impl Replies {
@@ -115,6 +121,24 @@ impl Replies {
             self.transforms.extend(Rows::read(frame, &crowd.characters.transforms, slots, reply)?);
         }
         Ok(())
+    }
+
+    /// Reads back this frame's share of the characters that the device moves.
+    pub fn read_tracked(&mut self, frame: &mut Frame, crowd: Crowd, scene: &Scene) -> Result<(), GpuError> {
+        let (transforms, (mut runs, update)) =
+            (&crowd.characters.transforms, scene.tracking.next_update(scene.clock_ns));
+        if runs.is_empty() {
+            return Ok(());
+        }
+        runs.iter_mut().for_each(|run| run.end = run.end.min(transforms.len()));
+        let bytes = TRACKED_SLOTS_PER_FRAME * size_of::<CharacterTransform>();
+        let kept = self.tracked_copy.take();
+        let copy = kept.map_or_else(|| HostBuffer::for_readback(frame.device, "tracked transforms", bytes), Ok)?;
+        frame.pass("read back", |frame| {
+            frame.read_back_runs(transforms, &runs, self.tracked_copy.insert(copy));
+            self.tracked = Some((runs, update));
+            Ok(())
+        })
     }
 
     pub fn read_states(&mut self, frame: &mut Frame, crowd: Crowd, scene: &mut Scene) -> Result<(), GpuError> {
@@ -191,8 +215,21 @@ impl Replies {
         for (layers, graph, reply) in self.states.drain(..) {
             graph.0.states_in(&layers.to_vec()).into_iter().for_each(|states| reply.send(Ok(states)));
         }
+        self.deliver_tracked();
         self.transforms.drain(..).for_each(|rows| rows.deliver(unpack_transform));
         self.bodies.drain(..).for_each(|rows| rows.deliver::<BodyRecord>(BodyState::from));
+    }
+
+    /// What the application asked for in this frame is news of its characters too.
+    fn deliver_tracked(&mut self) {
+        let Some(((runs, update), copy)) = self.tracked.take().zip(self.tracked_copy.as_ref()) else { return };
+        let mut rest = copy.mapped();
+        for run in runs {
+            let (rows, after) = rest.split_at(run.len() * size_of::<CharacterTransform>());
+            update.deliver(run.start, rows);
+            rest = after;
+        }
+        self.transforms.iter().for_each(|asked| update.deliver(asked.first, asked.copy.mapped()));
     }
 
     /// The frame failed, so its copies hold nothing.

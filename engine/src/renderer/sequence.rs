@@ -234,11 +234,14 @@ impl Sequence {
         };
         let around = self.physical.shared.around(self.mirror.crowd());
         frame.pass("particles", |frame| {
-            particles.advance(frame, (&around, simulation), &self.viewer.canvas.gbuffer, scene)
+            frame.spending_on(Purpose::Physics, |frame| {
+                particles.advance(frame, (&around, simulation), &self.viewer.canvas.gbuffer, scene)
+            })
         })
     }
 
-    /// Puts attachments and lights on their joints, and answers the scene's questions once its models are there.
+    /// Puts attachments and lights on their joints, tells the scene where characters have got to, and answers its questions
+    /// once its models are there.
     fn attach(&self, frame: &mut Frame, scene: &mut Scene, replies: &mut Replies) -> Result<(), GpuError> {
         let (crowd, lights) = (self.mirror.crowd(), &self.mirror.lights);
         let (groups, riders) = (&scene.actors.attachments.groups, &scene.lights.riders);
@@ -248,6 +251,7 @@ impl Sequence {
                 attach::answer(frame, crowd, (&lights.questions, &lights.joints), riders.keys().copied())
             })?;
         }
+        replies.read_tracked(frame, crowd, scene)?;
         if !scene.mail.has_questions() || crowd.models.pending() > 0 {
             return Ok(());
         }

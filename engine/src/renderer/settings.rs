@@ -93,8 +93,9 @@ pub struct Settings {
     pub render_scale: f32,
     /// The most samples of a texture along a slanted surface, from 1 to 16, as far as the device goes. Default 1.
     pub anisotropy: u32,
-    /// The most lights that shine in one view, from 1 to 16,384. Of more, those smallest on the screen are left out, and
-    /// [counted](crate::FrameStats::dropped_lights). Default 4,096.
+    /// The most lights that shine in one view, from 1 to 262,144, which is the default. Memory follows the scene's
+    /// lights, up to 80 MiB a view. More are thinned evenly, the smallest on the screen most, and
+    /// [counted](crate::FrameStats::dropped_lights); those that stay shine for them.
     pub max_lights: u32,
     /// Room for layers of blended surfaces, for each pixel on average, from 1 to 64. Each takes 12 bytes, while a model has
     /// such a surface. More are blended out of order, and [counted](crate::FrameStats::unsorted_layers). Default 3.
@@ -103,9 +104,13 @@ pub struct Settings {
     pub debug: DebugOptions,
     /// With the feature `hot-reload`, they can be compiled anew.
     pub shaders: Shaders,
-    /// The size of the particle pool, which a scene without emitters does without. Changing it empties the pool. A full
-    /// pool drops new particles and counts them. Default 262,144.
+    /// The most particles that the pool grows to hold, at 64 bytes each and 12 more to sort them, as far as one buffer of
+    /// the device goes. Changing it empties the pool. Past it, all emitters are thinned by the same share, and the new
+    /// particles that are left out are [counted](crate::FrameStats::dropped_particles). Default 4,194,304.
     pub max_particles: u32,
+    /// Whether particles that only add light are sorted too, so that every run rounds their sum alike and gives the same
+    /// picture to the bit. Default off, and on for [`Headless`](crate::Headless).
+    pub repeatable_particles: bool,
     /// The most cloths that are simulated: the nearest in view. The others keep their shape at rest, and each fades from
     /// one to the other in half a second. At most 1,024; default 64.
     pub max_cloths: u32,
@@ -133,11 +138,12 @@ impl Default for Settings {
             tone_mapper: ToneMapper::Neutral,
             render_scale: 1.0,
             anisotropy: 1,
-            max_lights: 4096,
+            max_lights: 1 << 18,
             blend_layers: 3,
             debug: DebugOptions::default(),
             shaders: Shaders::default(),
-            max_particles: 1 << 18,
+            max_particles: 1 << 22,
+            repeatable_particles: false,
             max_cloths: 64,
             max_ticks_per_frame: 8,
             max_events: 1 << 14,
@@ -175,7 +181,7 @@ impl Settings {
         require((0.0..=1.0).contains(&self.bloom), "bloom", "from 0 to 1", self.bloom)?;
         require((0.25..=2.0).contains(&self.render_scale), "render_scale", "from 0.25 to 2", self.render_scale)?;
         require((1..=16).contains(&self.anisotropy), "anisotropy", "from 1 to 16", self.anisotropy)?;
-        require((1..=1 << 14).contains(&self.max_lights), "max_lights", "from 1 to 16,384", self.max_lights)?;
+        require((1..=1 << 18).contains(&self.max_lights), "max_lights", "from 1 to 262,144", self.max_lights)?;
         require((1..=64).contains(&self.blend_layers), "blend_layers", "from 1 to 64", self.blend_layers)?;
         self.debug.frozen_camera.as_ref().map_or(Ok(()), crate::Camera::check)?;
         require(self.max_particles > 0, "max_particles", "at least 1", 0)?;

@@ -8,6 +8,7 @@ use super::Sequence;
 use super::replies::Replies;
 use crate::frame::{Frame, FrameResources};
 use crate::gpu::{Device, GpuError, HostBuffer};
+use crate::passes::particles::Census;
 use crate::{MemoryUse, ModelId};
 
 /// The counts and times of one finished frame. If it had several views, what the device counted is of the first that was
@@ -52,7 +53,7 @@ pub struct FrameStats {
     pub triangles: u64,
     /// Lights that reach something in view, and shine.
     pub lights: u32,
-    /// Those that would, but for [`max_lights`](crate::Settings::max_lights).
+    /// Those that would, but were thinned out to keep within [`max_lights`](crate::Settings::max_lights).
     pub dropped_lights: u32,
     /// Pixels of blended surfaces that were blended out of order, for lack of
     /// [`blend_layers`](crate::Settings::blend_layers).
@@ -61,7 +62,7 @@ pub struct FrameStats {
     pub cloths: u32,
     /// Alive.
     pub particles: u32,
-    /// New ones that the pool had no room for, in this frame.
+    /// New ones that were thinned out in this frame to keep within [`max_particles`](crate::Settings::max_particles).
     pub dropped_particles: u32,
     /// Models that are not drawn yet because their upload is spread over frames.
     pub pending_models: u32,
@@ -89,6 +90,8 @@ pub(crate) struct Readback {
     /// That of the view which moved the cloth.
     pub(super) cloth_tally: HostBuffer,
     particles: HostBuffer,
+    /// The pool's, when its counts were copied.
+    census: Option<Census>,
     /// Selection's counters from filling, and each model's levels among them.
     counters: HostBuffer,
     models: Vec<(ModelId, Range<usize>)>,
@@ -105,6 +108,7 @@ impl Readback {
             cloth_tally: HostBuffer::for_readback(device, "cloth count readback", size_of::<Tally>())?,
             particles: HostBuffer::for_readback(device, "particle count readback", size_of::<ParticleCounts>())?,
             counters: HostBuffer::for_readback(device, "level count readback", 0)?,
+            census: None,
             models: Vec::new(),
             most_lights: 0,
             most_layers: 0,
@@ -118,12 +122,14 @@ impl Readback {
         self.cloth_tally.mapped_mut().fill(0);
         self.particles.mapped_mut().fill(0);
         self.models.clear();
+        self.census = None;
     }
 
     pub fn read_counts(&mut self, frame: &mut Frame, sequence: &Sequence) -> Result<(), GpuError> {
         let (Sequence { work, physical, mirror, .. }, canvas) = (sequence, &sequence.viewer.canvas);
         frame.read_back(&work.tally, &self.tally);
         physical.particles.iter().for_each(|particles| frame.read_back(&particles.counts, &self.particles));
+        self.census = physical.particles.as_ref().map(|particles| particles.census.clone());
         let round_bytes = mirror.models.levels.rows.len() * size_of::<LevelCounters>();
         if self.counters.bytes() < round_bytes as u64 {
             self.counters = HostBuffer::for_readback(frame.device, "level count readback", round_bytes)?;
@@ -145,10 +151,11 @@ impl Readback {
         self.models.iter().map(|(id, levels)| (*id, counters[levels.clone()].iter().map(drawn).collect())).collect()
     }
 
-    /// Adds what the device counted and timed to what the host knew.
+    /// Adds what the device counted and timed to what the host knew, and tells the particle pool how full it was.
     pub fn complete(&self, resources: &FrameResources, recorded: &FrameStats) -> FrameStats {
         let tally: Tally = bytemuck::pod_read_unaligned(self.tally.mapped());
         let particles: ParticleCounts = bytemuck::pod_read_unaligned(self.particles.mapped());
+        self.census.iter().for_each(|census| census.report(particles.live));
         FrameStats {
             passes: resources
                 .pass_times_ms(recorded.frame)

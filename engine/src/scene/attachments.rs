@@ -112,6 +112,7 @@ impl Scene {
         attachments.children.entry(parent_slot).or_default().push(slot);
         self.characters.transforms.set(slot, pack_transform(&offset));
         self.recast(slot, |actor| actor.mover = 0);
+        self.tracking.forget(slot);
         [parent_slot].into_iter().chain(family).for_each(|member| self.refresh_attachment(member));
         self.set_hidden(child, hidden)
     }

@@ -79,7 +79,7 @@ impl Bodies {
 }
 
 impl Scene {
-    /// Hands a character's position and rotation to physics, from where the host last put it. Setting either afterwards
+    /// Hands a character's position and rotation to physics, from [where it is](Self::transform). Setting either afterwards
     /// moves it at once. If it has a body already, this replaces that where it now is.
     pub fn add_body(&mut self, character: CharacterId, body: Body) -> Result<(), SceneError> {
         let (slot, record) = (self.characters.slot(character)?, body.pack()?);
@@ -110,13 +110,14 @@ impl Scene {
         }
         bodies.records.write(index, &[BodyRecord { character: slot as u32 + 1, ..record }]);
         bodies.pushed_at.resize(bodies.records.len(), 0);
+        self.start_tracking(slot);
         self.characters.transforms.set(slot, self.characters.transforms[slot]);
         self.place_body(slot, Placed::Whole);
         Ok(())
     }
 
-    /// Leaves a character where it was last drawn. The host does not know that place, so any later change of its transform
-    /// starts from where the host last put it; to keep it, set what [`read_bodies`](Self::read_bodies) gave.
+    /// Leaves a character where it was last drawn. A later change of its transform starts from
+    /// [the latest that is known](Self::transform).
     pub fn remove_body(&mut self, character: CharacterId) -> Result<(), SceneError> {
         self.body_index(character)?;
         self.bodies.remove(character.0.slot());
@@ -185,6 +186,7 @@ impl Scene {
         if matches!(placed, Placed::Whole | Placed::Position) {
             records.write_field(index, offset_of!(BodyRecord, position), &[transform.position]);
             records.write_field(index, offset_of!(BodyRecord, previous), &[transform.position]);
+            records.write_field(index, offset_of!(BodyRecord, remainder), &[Vec3::ZERO]);
         }
         if matches!(placed, Placed::Whole | Placed::Rotation) {
             records.write_field(index, offset_of!(BodyRecord, rotation), &[transform.rotation]);

@@ -141,11 +141,6 @@ impl Scene {
         self.characters.slot(character).is_ok()
     }
 
-    /// Where the host last put a character. [`read_transforms`](Self::read_transforms) follows one that the device moves.
-    pub fn transform(&self, character: CharacterId) -> Result<Transform, SceneError> {
-        Ok(self.characters.transform(self.characters.slot(character)?))
-    }
-
     /// Places a character. The rotation is normalised. The scale may differ between axes, but must be positive.
     pub fn set_transform(&mut self, character: CharacterId, transform: Transform) -> Result<(), SceneError> {
         self.set_part(character, transform, Placed::Whole)
@@ -167,6 +162,7 @@ impl Scene {
                 None => self.refresh_attachment(slot),
             }
         }
+        self.track_placement(slot, placed);
     }
 
     /// Places each character by the transform at the same index. It is fastest in the order of spawning.
@@ -179,8 +175,7 @@ impl Scene {
             .is_some_and(|run| run.iter().zip(characters).fold(true, |same, (live, given)| same & (*live == given.0)));
         let in_run = || &self.characters.looks[first..first + characters.len()];
         let is_run = is_run && (!self.actors.places_any() || in_run().iter().all(|look| look.actor == NONE));
-        let is_run = is_run
-            && (self.bodies.count() == 0 || !(first..first + characters.len()).any(|slot| self.bodies.contains(slot)));
+        let is_run = is_run && !self.tracking.has_any(first..first + characters.len());
         if is_run
             && self.characters.transforms.try_write(first..first + characters.len(), |to| copy_if_plain(to, transforms))
         {

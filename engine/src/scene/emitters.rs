@@ -227,7 +227,7 @@ impl Scene {
             let has_surface = |slot| !self.model_at(slot).0.emitting.triangles.is_empty();
             if !(matches!(anchor, Anchor::Character(_)) && carrier.is_some_and(has_surface)) {
                 return Err(SceneError::Refused {
-                    reason: "a surface emitter needs Anchor::Character, of a model with triangles",
+                    reason: "a surface emitter must be on a whole character, not on a joint or a marker, and its model needs triangles",
                 });
             }
         }

@@ -88,7 +88,7 @@ impl Fog {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ground {
-    /// The length of a side.
+    /// The length of a side. If it is infinite, the ground reaches the horizon from anywhere.
     pub size_m: f32,
     /// Linear RGB.
     pub color: Vec3,
@@ -132,7 +132,7 @@ impl Environment {
         not_negative("exposure", self.exposure)?;
         self.shadow_distance_m.map_or(Ok(()), |distance| positive("shadow_distance_m", distance))?;
         self.ground.map_or(Ok(()), |ground| {
-            not_negative("the ground's size_m", ground.size_m)?;
+            require(ground.size_m >= 0.0, "the ground's size_m", "0 or more", ground.size_m)?;
             light("the ground's color", ground.color)?;
             not_negative("the ground's grid_m", ground.grid_m)
         })

@@ -32,6 +32,7 @@ mod steering;
 mod tests;
 mod timed;
 mod tracked;
+mod tracking;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -63,6 +64,7 @@ pub(crate) use timed::{Batch, Timed, ticks_at};
 pub use playback::{Play, Playback};
 pub use spawn::Spawn;
 pub(crate) use tracked::{Tracked, runs_of};
+pub(crate) use tracking::{TRACKED_SLOTS_PER_FRAME, TrackingUpdate};
 
 use crate::{PreparedModel, Terrain};
 use handles::Handle;
@@ -84,6 +86,7 @@ pub struct Scene {
     pub(crate) actors: Actors,
     pub(crate) lights: Lights,
     pub(crate) mail: Mail,
+    pub(crate) tracking: tracking::Tracking,
     recovery: recovery::Recovery,
     /// When each fade that the host has started is over.
     fade_ends: BinaryHeap<Reverse<(u64, CharacterId)>>,
@@ -102,6 +105,8 @@ pub(crate) struct SceneModel {
     pub prepared: PreparedModel,
     pub characters: usize,
     pub actors: usize,
+    /// The characters that hide any of their parts.
+    pub hiding: usize,
     pub cloth: Option<effect::Cloth>,
 }
 
@@ -155,6 +160,7 @@ impl Scene {
             emitters,
             physics: Default::default(),
             overlay: Overlay::default(),
+            tracking: Default::default(),
             recovery: Default::default(),
             bodies: Bodies::default(),
             cloths: Cloths::default(),
@@ -201,7 +207,8 @@ impl Scene {
         }
         let slot = free_slot(&mut self.models);
         let id = ModelId(Handle::new(slot, handles::reserve_serials(1)));
-        self.models[slot] = Some(SceneModel { id, prepared: prepared.clone(), characters: 0, actors: 0, cloth: None });
+        self.models[slot] =
+            Some(SceneModel { id, prepared: prepared.clone(), characters: 0, actors: 0, hiding: 0, cloth: None });
         Ok(id)
     }
 

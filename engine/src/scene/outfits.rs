@@ -2,7 +2,7 @@
 //! the one tint has an outfit, which is a run of words.
 
 use glam::Vec3;
-use throng_shaders::layout::{CharacterLook, HAS_OUTFIT, OUTFIT_HIDDEN_RADIUS, OUTFIT_ITEMS, PART_HIDDEN};
+use throng_shaders::layout::{CharacterLook, HAS_OUTFIT, OUTFIT_HIDDEN_PARTS, OUTFIT_ITEMS, PART_HIDDEN};
 
 use super::error::{SceneError, in_model, require};
 use super::{CharacterId, Scene};
@@ -57,7 +57,7 @@ impl Scene {
     }
 
     /// Hides one of the model's first 255 parts with its shadow, or shows it again. It adds no draw calls, but the coarsest
-    /// detail levels have their parts merged, so the character does without those until the part is within the error.
+    /// detail levels have their parts merged, so the character does without those at any distance.
     pub fn set_part_hidden(&mut self, character: CharacterId, part: PartId, hidden: bool) -> Result<(), SceneError> {
         let slot = self.characters.slot(character)?;
         let model = self.model_at(slot).model();
@@ -76,30 +76,41 @@ impl Scene {
 
     fn change_item(&mut self, slot: usize, index: usize, change: impl FnOnce(u32) -> u32) -> Result<(), SceneError> {
         require(index < Owner::MOST, "the index of a tinted material or a hidden part", "under 255", index)?;
-        let prepared = self.model_at(slot).clone();
-        let words = outfit_words(prepared.model());
+        let words = outfit_words(self.model_at(slot).model());
         let first = self.outfit(slot).map_or_else(|| self.add_outfit(slot, words), Ok)?;
         let (values, items) = (&mut self.characters.outfits.values, first + OUTFIT_ITEMS as usize + 1..first + words);
         values.set(items.start + index, change(values[items.start + index]));
-        let hidden = values[items.clone()].iter().zip(&prepared.0.part_radii).filter(|(item, _)| **item >= PART_HIDDEN);
-        let radius = hidden.map(|(_, &radius)| radius).fold(0.0, f32::max);
-        values.set(first + OUTFIT_HIDDEN_RADIUS as usize, radius.to_bits());
-        if values[items].iter().all(|&item| item == PLAIN_ITEM) {
+        let hidden = values[items.clone()].iter().filter(|&&item| item >= PART_HIDDEN).count();
+        let is_plain = values[items].iter().all(|&item| item == PLAIN_ITEM);
+        self.set_hidden_count(slot, first, hidden as u32);
+        if is_plain {
             self.remove_outfit(slot);
         }
         Ok(())
+    }
+
+    /// Records how many parts the outfit at `first` hides, and keeps its model's count of characters that hide any.
+    fn set_hidden_count(&mut self, slot: usize, first: usize, count: u32) {
+        let (values, at) = (&mut self.characters.outfits.values, first + OUTFIT_HIDDEN_PARTS as usize);
+        let change = isize::from(count > 0) - isize::from(values[at] > 0);
+        values.set(at, count);
+        if let Some(model) = &mut self.models[self.characters.model_slot(slot)] {
+            model.hiding = model.hiding.saturating_add_signed(change);
+        }
     }
 
     fn add_outfit(&mut self, slot: usize, words: usize) -> Result<usize, SceneError> {
         let (outfits, what) = (&mut self.characters.outfits, "the number of characters' material tints and parts");
         let first = outfits.allocate(words, PLAIN_ITEM, what, self.limits.buffer_bytes)?;
         outfits.values.set(first as usize, self.characters.looks[slot].tint);
+        outfits.values.set((first + OUTFIT_HIDDEN_PARTS) as usize, 0);
         self.set_dress(slot, HAS_OUTFIT | first);
         Ok(first as usize)
     }
 
     pub(super) fn remove_outfit(&mut self, slot: usize) {
         let Some(first) = self.outfit(slot) else { return };
+        self.set_hidden_count(slot, first, 0);
         let words = outfit_words(self.model_at(slot).model());
         self.characters.outfits.release(first as u32, words);
         self.set_dress(slot, self.characters.outfits.values[first]);

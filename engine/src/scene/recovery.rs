@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use glam::Vec3;
 
+use super::characters::Placed;
 use super::{BodyState, CharacterId, Pending, Scene};
 use crate::Transform;
 
@@ -77,16 +78,32 @@ impl Scene {
         self.await_answer(characters, Answer::Bodies(answer.clone()));
     }
 
+    /// Puts the characters that were steered, or that were bodies and no longer are, at their latest known places.
+    fn recover_tracked(&mut self, keeps_actors: bool) {
+        for slot in 0..self.characters.handles.len() {
+            if !self.tracking.has_any(slot..slot + 1) || self.bodies.contains(slot) {
+                continue;
+            }
+            let mover = (self.actor(slot).mover as usize).checked_sub(1);
+            if !(keeps_actors && mover.is_some()) && self.adopt_latest_transform(slot) {
+                mover.into_iter().for_each(|mover| self.write_place(slot, mover, Placed::Whole));
+                self.track_placement(slot, Placed::Whole);
+            }
+        }
+    }
+
     /// Puts the characters where they were last read, but for actors if the device has kept those.
     pub(crate) fn recover(&mut self, keeps_actors: bool) {
+        self.recover_tracked(keeps_actors);
         self.recovery.take_answers();
         for Known { character, when_asked, transform } in std::mem::take(&mut self.recovery.known).into_iter().flatten()
         {
             let slot = character.0.slot();
-            let is_current =
-                self.transform(character).ok() == Some(when_asked) && self.actors.attachments.of(slot).is_none();
+            let is_current = self.contains(character)
+                && self.characters.transform(slot) == when_asked
+                && self.actors.attachments.of(slot).is_none();
             // What is not finite, or no longer a body, stays as the host has it.
-            if is_current && !(keeps_actors && self.actor(slot).mover != 0) && transform != when_asked {
+            if is_current && self.actor(slot).mover == 0 && transform != when_asked {
                 self.set_position(character, transform.position)
                     .and(self.set_rotation(character, transform.rotation))
                     .ok();

@@ -115,6 +115,7 @@ impl Scene {
         self.remove_outfit(slot);
         self.remove_emitters_of(slot);
         self.bodies.remove(slot);
+        self.tracking.forget(slot);
         self.unlink(slot);
         self.remove_cloth(slot);
         self.recast(slot, |actor| *actor = Default::default());

@@ -90,11 +90,13 @@ impl Scene {
     }
 
     /// Leaves a steered character where it is, to its root motion if it has any. If it has none, the next
-    /// [`set_transform`](Self::set_transform) gives it back to the host.
+    /// [`set_transform`](Self::set_transform) gives it back to the host. Others no longer avoid it; for one that stands in
+    /// their way, steer it at a velocity of zero instead.
     pub fn stop_steering(&mut self, character: CharacterId) -> Result<(), SceneError> {
         if let Some(index) = (self.actor(self.characters.slot(character)?).mover as usize).checked_sub(1) {
             self.actors.movers.write_field(index, offset_of!(Mover, mode), &[MOVE_BY_ROOT]);
             self.actors.movers.write_field(index, offset_of!(Mover, speed_m_s), &[0.0f32]);
+            self.actors.movers.write_field(index, offset_of!(Mover, radius_m), &[0.0f32]);
         }
         Ok(())
     }
@@ -102,6 +104,7 @@ impl Scene {
     /// The index of a character's mover, which is made if need be.
     pub(super) fn mover(&mut self, slot: usize) -> usize {
         (self.actor(slot).mover as usize).checked_sub(1).unwrap_or_else(|| {
+            self.start_tracking(slot);
             let index = self.actors.free_movers.pop().unwrap_or(self.actors.movers.len());
             self.actors.movers.write(index, &[Mover { mode: MOVE_BY_ROOT, ..Mover::default() }]);
             self.recast(slot, |actor| actor.mover = index as u32 + 1);
@@ -120,20 +123,22 @@ impl Scene {
         }
     }
 
-    fn write_place(&mut self, slot: usize, index: usize, placed: Placed) {
+    pub(super) fn write_place(&mut self, slot: usize, index: usize, placed: Placed) {
         let (transform, movers) = (self.characters.transform(slot), &mut self.actors.movers);
         if matches!(placed, Placed::Whole | Placed::Position) {
             let height =
                 self.terrain.as_ref().map_or(transform.position.y, |terrain| terrain.height_at(transform.position));
             movers.write_field(index, offset_of!(Mover, position), &[transform.position.with_y(height)]);
             movers.write_field(index, offset_of!(Mover, previous), &[transform.position.with_y(height)]);
+            movers.write_field(index, offset_of!(Mover, remainder), &[Vec2::ZERO]);
         }
         if matches!(placed, Placed::Whole | Placed::Rotation) {
             movers.write_field(
                 index,
                 offset_of!(Mover, heading),
-                &[(transform.rotation * Vec3::Z).xz().normalize_or(Vec2::Y); 2],
+                &[(transform.rotation * Vec3::Z).xz().normalize_or(Vec2::Y)],
             );
+            movers.write_field(index, offset_of!(Mover, turn_rad_s), &[0.0f32]);
         }
         movers.write_field(index, offset_of!(Mover, scale), &[transform.scale.z]);
     }

@@ -1,5 +1,6 @@
 //! Ground with hills.
 
+mod apron;
 mod patches;
 
 use std::sync::Arc;
@@ -7,11 +8,13 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use throng_shaders::layout::{Patch, SLOPE_BLOCK};
 
+use apron::Grid;
+
 /// Heights on a square grid, for steered characters to follow and for feet to stand on. Each square is two triangles, and
 /// is drawn as the [`Ground`](crate::Ground), if there is one. Clones share their data.
 ///
-/// Beyond the grid it keeps the height of its edge, but the level ground is drawn there. So let its rim be at 0, or keep
-/// characters inside it.
+/// Around the grid the ground is level, at y = 0. Where the grid's rim is not, a slope outside it joins the two: about twice as
+/// wide as the rim is high, and from 1 to 32 squares.
 #[derive(Clone)]
 pub struct Terrain {
     pub(crate) origin: Vec2,
@@ -66,8 +69,11 @@ impl Terrain {
         if let Some(at) = heights.iter().position(|height| !(-1e12..=1e12).contains(height)) {
             return Err(TerrainError(format!("finite heights, but height {at} is {}", heights[at])));
         }
-        let slopes: Vec<_> = steepest_rises(&heights, columns).into_iter().map(|rise| rise / spacing_m).collect();
-        let (size, slope) = (UVec2::new(columns as u32, rows as u32), slopes.iter().copied().fold(0.0, f32::max));
+        let given = Grid { origin, size: UVec2::new(columns as u32, rows as u32), heights };
+        let Grid { origin, size, heights } = given.with_apron(spacing_m);
+        let slopes: Vec<_> =
+            steepest_rises(&heights, size.x as usize).into_iter().map(|rise| rise / spacing_m).collect();
+        let slope = slopes.iter().copied().fold(0.0, f32::max);
         let patches = patches::build(&heights, size).into();
         Ok(Self { origin, spacing_m, size, patches, heights: heights.into_iter().chain(slopes).collect(), slope })
     }
@@ -102,11 +108,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn heights_blend_inside_and_hold_outside() {
+    fn heights_blend_inside_and_fall_to_the_level_ground_outside() {
         let terrain = Terrain::new(Vec2::new(10.0, 20.0), 2.0, 2, vec![0.0, 4.0, 2.0, 10.0]).unwrap();
         assert_eq!(terrain.at(Vec2::new(11.5, 20.5)), (4.5, Vec2::new(2.0, 3.0)));
         assert_eq!(terrain.at(Vec2::new(10.5, 21.5)), (3.5, Vec2::new(4.0, 1.0)));
-        assert_eq!(terrain.at(Vec2::new(99.0, 21.0)), (7.0, Vec2::new(0.0, 3.0)));
+        let beyond_the_highest_corner = [0.0, 10.0, 20.0, 90.0].map(|m| terrain.at(Vec2::new(12.0 + m, 22.0)).0);
+        assert_eq!(beyond_the_highest_corner, [10.0, 5.0, 0.0, 0.0]);
+        assert_eq!(terrain.at(Vec2::new(99.0, 21.0)), (0.0, Vec2::ZERO));
         assert_eq!(terrain.slope, 5.0);
     }
 

@@ -43,6 +43,12 @@ pub struct Look {
     /// Device memory for characters and their poses [default: 448]
     #[arg(long = "memory-budget", value_name = "MIB")]
     pub memory_budget_mib: Option<u32>,
+    /// The most lights that shine in the view; more are thinned evenly [default: 262144]
+    #[arg(long, value_name = "N")]
+    pub max_lights: Option<u32>,
+    /// The most particles alive; more are thinned evenly [default: 4194304]
+    #[arg(long, value_name = "N")]
+    pub max_particles: Option<u32>,
     /// A preset for the effects [default: to suit the device, and plain for `bench`]
     #[arg(long, value_enum)]
     pub quality: Option<QualityChoice>,
@@ -79,6 +85,8 @@ impl Look {
             lod_error_px: self.lod_error_px.or(other.lod_error_px),
             far_edge_px: self.far_edge_px.or(other.far_edge_px),
             memory_budget_mib: self.memory_budget_mib.or(other.memory_budget_mib),
+            max_lights: self.max_lights.or(other.max_lights),
+            max_particles: self.max_particles.or(other.max_particles),
             quality: self.quality.or(other.quality),
             antialiasing: self.antialiasing.or(other.antialiasing),
             ambient_occlusion_m: self.ambient_occlusion_m.or(other.ambient_occlusion_m),
@@ -98,6 +106,8 @@ impl Look {
         settings.lod_error_px = self.lod_error_px.unwrap_or(usual.lod_error_px);
         settings.far_edge_px = self.far_edge_px.unwrap_or(usual.far_edge_px);
         settings.memory_budget_mib = self.memory_budget_mib.unwrap_or(usual.memory_budget_mib);
+        settings.max_lights = self.max_lights.unwrap_or(usual.max_lights);
+        settings.max_particles = self.max_particles.unwrap_or(usual.max_particles);
         settings.antialiasing = self.antialiasing.map_or(settings.antialiasing, Antialiasing::from);
         settings.ambient_occlusion_m = self.ambient_occlusion_m.unwrap_or(settings.ambient_occlusion_m);
         settings.bloom = self.bloom.unwrap_or(settings.bloom);

@@ -5,11 +5,11 @@ use std::time::Instant;
 use anyhow::{Result, anyhow};
 use throng::{Headless, Hit};
 
-use super::{Tools, check_interrupt, progress_bar, save_screenshot};
+use super::{Tools, check_interrupt, progress_bar, save_screenshot, shortfalls};
 use crate::desc::SceneFile;
 use crate::files;
 use crate::flags::ShowArgs;
-use crate::output::{plain, shown};
+use crate::output::{grouped, plain, shown};
 use crate::stage::Stage;
 
 /// Of a recording whose camera has no path.
@@ -47,10 +47,14 @@ fn draw(host: &mut Headless, stage: &mut Stage, frames: u32, args: &ShowArgs, to
     }
     let (stats, seconds) = (host.finish()?.clone(), started.elapsed().as_secs_f64());
     let (count, device) = (stage.scene.character_count(), plain(&host.renderer().gpu().info().name));
+    let effects =
+        [(stats.lights, "lights"), (stats.particles, "particles")].into_iter().filter(|(count, _)| *count > 0);
+    let effects: String = effects.map(|(count, what)| format!(", {} {what}", grouped(count))).collect();
     eprintln!(
-        "drew {frames} frame(s) in {seconds:.2} s on {device}: {} of {count} characters visible, {} degraded",
+        "drew {frames} frame(s) in {seconds:.2} s on {device}: {} of {count} characters visible, {} degraded{effects}",
         stats.visible, stats.degraded
     );
+    shortfalls(&stats).iter().for_each(|shortfall| eprintln!("warning: {shortfall}"));
     picked
         .and_then(|picked| picked.get()?.ok().copied())
         .iter()

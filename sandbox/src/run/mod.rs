@@ -3,6 +3,7 @@
 #[cfg_attr(target_vendor = "apple", path = "no_capture.rs")]
 mod capture;
 pub mod headless;
+mod shortfall;
 pub mod timing;
 pub mod trace;
 
@@ -13,6 +14,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 pub use capture::Capture;
 use indicatif::{ProgressBar, ProgressStyle};
+pub use shortfall::shortfalls;
 use throng::{Gpu, Headless, Quality, Settings, Shaders, ValidationLog};
 
 use crate::desc::{Look, SceneFile};

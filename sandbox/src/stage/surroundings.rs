@@ -54,10 +54,14 @@ fn finish(mut environment: Environment, background: &Background, width_m: f32) -
     };
     let sight_m = if background.hills { 24.0 * level_m(width_m) } else { (4.0 * width_m).max(700.0) };
     environment.fog = distance("fog_m", background.fog_m, sight_m)?.map(Fog::new);
-    environment.fog.iter_mut().zip(background.fog_height_m).for_each(|(fog, height_m)| fog.height_m = height_m);
+    environment
+        .fog
+        .iter_mut()
+        .zip(background.fog_height_m.filter(|&height_m| height_m != 0.0))
+        .for_each(|(fog, height_m)| fog.height_m = height_m);
     let shadows_m = distance("shadows_m", background.shadows_m, (1.5 * width_m).clamp(16.0, 150.0))?;
     environment.shadow_distance_m = shadows_m.filter(|_| environment.sun_light != Vec3::ZERO);
-    let mut ground = Ground::new(100.0 * level_m(width_m));
+    let mut ground = Ground::new(f32::INFINITY);
     (ground.color, ground.grid_m) = (background.ground_color, background.grid_m);
     (environment.ground, environment.exposure) = (background.ground.then_some(ground), background.exposure);
     Ok(environment.check().map(|()| environment)?)

@@ -230,10 +230,12 @@ impl<'a> Desk<'a> {
         };
         let view = self.host.renderer().settings.debug.view.map(|view| format!(" | {view:?}"));
         let paused = self.bench.clock.paused.then(|| format!(" | paused at {:.3} s", stage.scene.time().as_secs_f64()));
-        let notes: String = [view, paused, self.picked.as_ref().map(|found| format!(" | picked {found}"))]
-            .into_iter()
-            .flatten()
-            .collect();
+        let shortfalls: String = crate::run::shortfalls(stats).iter().map(|short| format!(" | {short}")).collect();
+        let notes: String =
+            [Some(shortfalls), view, paused, self.picked.as_ref().map(|found| format!(" | picked {found}"))]
+                .into_iter()
+                .flatten()
+                .collect();
         self.window.set_title(&format!("Throng: {state} | {width}x{height} | {:.1} ms{notes}", self.panel.frame_ms()));
         self.titled = Instant::now();
     }

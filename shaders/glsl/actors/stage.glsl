@@ -5,6 +5,7 @@
 #include "layout.glsl"
 #include "stored.glsl"
 #include "common/math.glsl"
+#include "common/small_steps.glsl"
 
 #ifndef ACTORS
 #define ACTORS readonly

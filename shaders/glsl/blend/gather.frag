@@ -20,7 +20,7 @@ void main() {
     uint coverage = uint(clamp(alpha, 0.0, 1.0) * 255.0 + 0.5);
     if (coverage == 0u || gl_HelperInvocation) discard;
     surface.normal = safe_normalize(surface.normal);
-    vec3 light = min(illuminate(surface, dot(world, view.forward)), 65408.0);
+    vec3 light = within_peak(illuminate(surface, dot(world, view.forward)), 65408.0);
     uint slot = atomicAdd(tally.layers, 1u);
     overflow = vec4(light, 1.0) * alpha;
     if (slot >= layers.length()) return;

@@ -24,6 +24,19 @@ vec3 surface_velocity(Ball ball, vec3 outwards) {
     return ball.velocity + cross(ball.spin, outwards * ball.radius_m);
 }
 
+vec3 offset_between(Ball own, Ball other) {
+    precise vec3 offset = (own.position - other.position) + (own.remainder - other.remainder);
+    return offset;
+}
+
+// The speed at which a ball leaves something that does not move. The speeds at the surface are in the ratio of the
+// restitution, and those are the ones at the moment of its position, not the staggered ones that Euler's methods keep.
+float rebound_from(Contact contact, Ball ball, vec3 acceleration, float restitution) {
+    if (restitution == 0.0 || speed_at_contact(contact, ball.velocity, acceleration) <= RESTING_SPEED) return 0.0;
+    vec3 lag = acceleration * ball.lag_s;
+    return max(restitution * speed_at_contact(contact, ball.velocity + lag, acceleration) - dot(lag, contact.normal), 0.0);
+}
+
 // Its shift over its radius, and the two changes.
 ivec3 sums[3] = {ivec3(0), ivec3(0), ivec3(0)};
 uint contacts = 0u;
@@ -44,12 +57,14 @@ float ease_of(Ball ball, vec3 way) {
 
 void meet(uint b, Ball own, uint o) {
     Ball other = balls[o];
-    vec3 offset = own.position - other.position, normal = unit_or(offset, way_apart(b, o));
+    vec3 offset = offset_between(own, other), normal = unit_or(offset, way_apart(b, o));
     float overlap = own.radius_m + other.radius_m - length(offset);
     vec3 relative = surface_velocity(own, -normal) - surface_velocity(other, normal);
     // Each of a body's contacts takes a part, the same from both sides, so that many together do not overshoot.
     float share = ease_of(own, normal) / (ease_of(own, normal) + ease_of(other, -normal)) / float(max(max(own.contacts, other.contacts), 1u));
-    float approach = -dot(relative, normal), rebound = approach > RESTING_SPEED ? approach * min(own.restitution, other.restitution) : 0.0;
+    float approach = -dot(relative, normal), restitution = min(own.restitution, other.restitution);
+    float rebound = approach > RESTING_SPEED ? approach * restitution : 0.0;
+    if (other.inverse_mass == 0.0) rebound = rebound_from(Contact(normal, SEPARATION * overlap), own, acceleration_of(b, own), restitution);
     mat2x3 change = respond(normal, relative, rebound, sqrt(own.friction * other.friction), share);
     sums[0] += ivec3(roundEven(normal * (min(SEPARATION * share * overlap / own.radius_m, 8.0) * BODY_SUM_ONE)));
     for (int i = 0; i < 2; i++) sums[i + 1] += ivec3(roundEven(clamp(change[i], -1e3, 1e3) * BODY_SUM_ONE));
@@ -63,18 +78,20 @@ void meet_neighbours(uint b, Ball own) {
         uint next = lists[list_of(cell)];
         for (uint seen = 0u; next != 0u && seen < MAX_CELL_BODIES; next = balls[next - 1u].next, seen++) {
             vec3 position = balls[next - 1u].position;
-            if (next == b + 1u || distance(position, own.position) >= own.radius_m + balls[next - 1u].radius_m) continue;
+            if (next == b + 1u || length(offset_between(own, balls[next - 1u])) >= own.radius_m + balls[next - 1u].radius_m) continue;
             // Two of the cells may share a list.
             if (ivec3(floor(on_grid(position))) == cell) meet(b, own, next - 1u);
         }
     }
 }
 
+// `contact` is that of the ball's position without its remainder.
 void meet_fixed(inout Ball ball, Contact contact, vec3 acceleration) {
+    contact.depth -= dot(contact.normal, ball.remainder);
     if (contact.depth <= 0.0) return;
-    float speed = speed_at_contact(contact, ball.velocity, acceleration), rebound = speed > RESTING_SPEED ? speed * ball.restitution : 0.0;
+    float rebound = rebound_from(contact, ball, acceleration, ball.restitution);
     mat2x3 change = respond(contact.normal, surface_velocity(ball, -contact.normal), rebound, ball.friction, 1.0);
-    ball.position += contact.normal * contact.depth;
+    add_compensated(ball.position, ball.remainder, contact.normal * contact.depth);
     ball.velocity += change[0];
     ball.spin += change[1] / ball.radius_m;
 }
@@ -84,14 +101,15 @@ void main() {
     if (b >= params.count || bodies[b].character == 0u || bodies[b].inverse_mass == 0.0) return;
     Ball ball = balls[b];
     meet_neighbours(b, ball);
-    ball.position += vec3(sums[0]) * (ball.radius_m / BODY_SUM_ONE);
+    add_compensated(ball.position, ball.remainder, vec3(sums[0]) * (ball.radius_m / BODY_SUM_ONE));
     ball.velocity += vec3(sums[1]) / BODY_SUM_ONE;
     ball.spin += vec3(sums[2]) / (BODY_SUM_ONE * ball.radius_m);
-    vec3 acceleration = acceleration_of(b, ball.position);
+    vec3 acceleration = acceleration_of(b, ball);
     for (uint i = 0u; STIRRED && i < world.obstacle_count; i++) meet_fixed(ball, obstacle_contact(i, ball.position, ball.radius_m), acceleration);
     meet_fixed(ball, ground_contact(ball.position, ball.radius_m), acceleration);
 
     bodies[b].position = ball.position;
+    bodies[b].remainder = ball.remainder;
     bodies[b].contacts = contacts;
     bodies[b].rotation = spun(bodies[b].rotation, ball.spin * TICK_S);
     bodies[b].velocity = ball.velocity;

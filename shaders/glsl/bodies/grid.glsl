@@ -20,7 +20,8 @@ uint list_of(ivec3 cell) {
     return wrapped.y * params.grid_side + wrapped.x;
 }
 
-vec3 acceleration_of(uint b, vec3 position) {
-    vec3 force = bodies[b].force + bodies[b].stiffness * (bodies[b].anchor - position);
-    return world.gravity + force * bodies[b].inverse_mass + (STIRRED ? field_at(position) : vec3(0.0));
+vec3 acceleration_of(uint b, Ball ball) {
+    precise vec3 to_anchor = (bodies[b].anchor - ball.position) - ball.remainder;
+    vec3 force = bodies[b].force + bodies[b].stiffness * to_anchor;
+    return world.gravity + force * ball.inverse_mass + (STIRRED ? field_at(ball.position) : vec3(0.0));
 }

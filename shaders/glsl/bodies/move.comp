@@ -7,12 +7,13 @@ layout(binding = 1) buffer Lists { uint lists[]; };
 layout(binding = 2) writeonly buffer Balls { Ball balls[]; };
 
 void integrate(uint b, inout Ball ball) {
-    vec3 old = ball.velocity + bodies[b].impulse * ball.inverse_mass, acceleration = acceleration_of(b, ball.position);
+    vec3 old = ball.velocity + bodies[b].impulse * ball.inverse_mass, acceleration = acceleration_of(b, ball);
     uint integrator = bodies[b].integrator;
     ball.velocity = old + acceleration * TICK_S;
     vec3 travel = integrator == SEMI_IMPLICIT_EULER ? ball.velocity : integrator == EXPLICIT_EULER ? old : 0.5 * (old + ball.velocity);
-    ball.position += within_speed(travel, TOP_SPEED) * TICK_S;
-    if (integrator == VERLET) ball.velocity = old + (acceleration + acceleration_of(b, ball.position)) * (0.5 * TICK_S);
+    add_compensated(ball.position, ball.remainder, within_speed(travel, TOP_SPEED) * TICK_S);
+    ball.lag_s = TICK_S * (integrator == SEMI_IMPLICIT_EULER ? 0.5 : integrator == EXPLICIT_EULER ? -0.5 : 0.0);
+    if (integrator == VERLET) ball.velocity = old + (acceleration + acceleration_of(b, ball)) * (0.5 * TICK_S);
     ball.velocity = within_speed(world.wind + (ball.velocity - world.wind) * bodies[b].damping, TOP_SPEED);
     vec3 twist = (bodies[b].angular_impulse + bodies[b].torque * TICK_S) * (EASE_OF_TURNING * ball.inverse_mass / (ball.radius_m * ball.radius_m));
     ball.spin = within_speed((ball.spin + clamp(twist, -1e9, 1e9)) * bodies[b].spin_damping, TOP_SPEED);
@@ -22,7 +23,7 @@ void main() {
     uint b = invocation_index();
     if (b >= params.count || bodies[b].character == 0u) return;
     Ball ball = Ball(bodies[b].position, bodies[b].radius_m, bodies[b].velocity, bodies[b].inverse_mass, bodies[b].spin,
-                     bodies[b].restitution, bodies[b].friction, bodies[b].contacts, 0u, 0.0);
+                     bodies[b].restitution, bodies[b].friction, bodies[b].contacts, 0u, 0.0, bodies[b].remainder, 0.0);
     bodies[b].previous = ball.position;
     if (ball.inverse_mass == 0.0) ball.velocity = ball.spin = vec3(0.0);
     else integrate(b, ball);

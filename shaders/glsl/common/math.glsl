@@ -19,6 +19,12 @@ float max3(vec3 v) {
     return max(v.x, max(v.y, v.z));
 }
 
+// Dims light that has a channel over `peak`. Clamping each channel by itself would turn a bright orange yellow.
+vec3 within_peak(vec3 light, float peak) {
+    light = clamp(light, 0.0, 1e30);
+    return max3(light) > peak ? min(light * (peak / max3(light)), peak) : light;
+}
+
 // The cosine and the sine. Vulkan promises only 11 bits of its own, so this is a series for a quarter of the angle.
 vec2 cos_sin(float angle) {
     float x = 0.25 * (angle - 2.0 * PI * roundEven(angle / (2.0 * PI))), s = x * x;

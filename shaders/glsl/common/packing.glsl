@@ -6,7 +6,7 @@
 
 // Three mantissas of 9 bits and one exponent, as VK_FORMAT_E5B9G9R9_UFLOAT_PACK32.
 uint pack_light(vec3 light) {
-    light = clamp(light, 0.0, 65408.0);
+    light = within_peak(light, 65408.0);
     // The margin takes the next exponent where the largest mantissa would round up to 512.
     uint exponent = max(floatBitsToUint(max3(light) * (512.0 / 511.4)) >> 23, 111u) - 111u;
     uvec3 bits = uvec3(ivec3(light * uintBitsToFloat(151u - exponent << 23) + 0.5));

@@ -8,6 +8,16 @@ uint hash(uint x) {
     return x >> 22 ^ x;
 }
 
+// Consecutive numbers give results that are spread evenly over all 32 bits, by the golden ratio. No two give the same.
+uint spread_evenly(uint number) {
+    return number * 2654435769u;
+}
+
+// The same in 0..1.
+float even_share(uint number) {
+    return float(spread_evenly(number) >> 8) / 16777216.0;
+}
+
 // In 0..1.
 float random(inout uint state) {
     state = hash(state);

@@ -14,12 +14,10 @@ layout(binding = 4) buffer TallyBlock { Tally tally; };
 // Normals are at the vertices, so a square may be no wider than this many errors.
 const float WIDEST_SQUARE = 16.0;
 
-// Its centre, and half its size. At the rim it reaches to y = 0, as its skirt does.
+// Its centre, and half its size.
 mat2x3 box_around(Patch own) {
     uvec2 end = min(own.corner + PATCH_SQUARES * own.stride, params.size - 1u);
-    bool at_rim = any(equal(own.corner, uvec2(0u))) || any(equal(end, params.size - 1u));
-    vec3 low = world_at(own.corner, at_rim ? min(own.low_m, 0.0) : own.low_m);
-    vec3 high = world_at(end, at_rim ? max(own.high_m, 0.0) : own.high_m);
+    vec3 low = world_at(own.corner, own.low_m), high = world_at(end, own.high_m);
     return 0.5 * mat2x3(high + low, high - low);
 }
 

@@ -1,6 +1,6 @@
 #version 460
 // One invocation places one vertex of a patch, for a cascade or, past the last of those, for the camera. The outer ring is
-// a skirt, which hides the cracks between details and joins the rim to y = 0.
+// a skirt, which hides the cracks between details. The rim, at y = 0, needs none.
 
 #include "ground/patch.glsl"
 

@@ -1,17 +1,25 @@
 // The lights' bins: one for each slice of depth, and then for each tile of the screen. A bin has a bit for every light in
 // view, so it cannot overflow, and a pixel's lights are those that both its tile and its slice have. Before those words
 // comes a bit for each of them that is not 0.
+//
+// A kernel that writes them defines `BINS` as nothing.
 #ifndef BINS_GLSL
 #define BINS_GLSL
 
 #include "common/view.glsl"
 
+#ifndef BINS
+#define BINS readonly
+#endif
+
+layout(binding = 43) BINS buffer Bins { uint bins[]; };
+
 uint summary_words() {
-    return div_ceil(view.light_words, 32u);
+    return div_ceil(bins[BINS_WORDS], 32u);
 }
 
 uint bin_at(uint number) {
-    return number * (summary_words() + view.light_words);
+    return BINS_START + number * (summary_words() + bins[BINS_WORDS]);
 }
 
 // 32 to an octave, from a quarter of a metre.
@@ -19,8 +27,18 @@ uint slice_at(float z) {
     return uint(clamp(32.0 * log2(max(4.0 * z, 1.0)), 0.0, float(LIGHT_SLICES - 1u)));
 }
 
+// A tile's side is a power of two.
+uvec2 tile_at(vec2 pixel) {
+    return uvec2(pixel) >> findLSB(bins[BINS_TILE_PX]);
+}
+
 uint tile_bin(uvec2 tile) {
-    return bin_at(LIGHT_SLICES + tile.y * div_ceil(uint(view.size_px.x), LIGHT_TILE_PX) + tile.x);
+    return bin_at(LIGHT_SLICES + tile.y * (tile_at(view.size_px - 1.0).x + 1u) + tile.x);
+}
+
+// Where the last bin ends.
+uint bins_end() {
+    return tile_bin(tile_at(view.size_px - 1.0) + uvec2(1u, 0u));
 }
 
 #endif

@@ -3,16 +3,15 @@
 #include "lights/bins.glsl"
 
 layout(binding = 42) readonly buffer Lamps { Lamp lamps[]; };
-layout(binding = 43) readonly buffer Bins { uint bins[]; };
 
 // Runs `statement` with the `rank` of each light that is binned at a pixel and a forward distance.
 #define FOR_EACH_LAMP(rank, pixel, z, statement) { \
-    uint tile_ = tile_bin(uvec2(pixel) / LIGHT_TILE_PX); \
+    uint tile_ = tile_bin(tile_at(pixel)); \
     uint slice_ = bin_at(slice_at(z)); \
-    for (uint summary_ = 0u; summary_ < summary_words(); summary_++) { \
+    for (uint summary_ = 0u, summaries_ = summary_words(); summary_ < summaries_; summary_++) { \
         for (uint words_ = bins[tile_ + summary_] & bins[slice_ + summary_]; words_ != 0u; words_ &= words_ - 1u) { \
             uint word_ = 32u * summary_ + uint(findLSB(words_)); \
-            uint at_ = summary_words() + word_; \
+            uint at_ = summaries_ + word_; \
             for (uint bits_ = bins[tile_ + at_] & bins[slice_ + at_]; bits_ != 0u; bits_ &= bits_ - 1u) { \
                 uint rank = 32u * word_ + uint(findLSB(bits_)); \
                 statement \

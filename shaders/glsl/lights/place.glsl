@@ -35,3 +35,8 @@ vec4 sphere_of(Lamp lamp) {
     vec2 ahead_and_radius = cosine > sqrt(0.5) ? vec2(0.5 / cosine) : vec2(cosine, sqrt(1.0 - cosine * cosine));
     return vec4(view_from_world(lamp.position + lamp.direction * range * ahead_and_radius.x), range * ahead_and_radius.y);
 }
+
+// How much a light matters when there are too many: its sphere's radius on the screen, within the range of priorities.
+float weight_px(vec4 sphere) {
+    return clamp(view.focal_px * sphere.w / max(w_at(sphere.z), 1e-3), 1.0, 4096.0);
+}

@@ -14,10 +14,11 @@ void main() {
     Request now = choices[index].camera, before = Request(NONE, NONE);
     if (looks[pick.character].model < HIDDEN) {
         Subject subject = subject_of(pick, view.then, true);
-        uint level = now.level & REQUEST_LEVEL;
+        subject.is_hiding = (now.level & REQUEST_HIDING) != 0u;
+        uint level = now.level & REQUEST_LEVEL, coarser_phases = (now.level >> REQUEST_COARSER_PHASES_SHIFT) % MAX_LEVELS;
         bool degraded = params.round != 0u && levels_lost(subject.bin, tally.first_degraded_bin) != 0u;
         bool close = (now.level & REQUEST_SHARED) != 0u && can_share(subject, level, view.lod_error_px / pick.pixels_per_unit);
-        before = claim(subject, Wish(level, degraded || close));
+        before = claim(subject, Wish(level, degraded || close, coarser_phases));
     }
     requests[index] = before;
 }

@@ -5,6 +5,21 @@
 
 // The joint of each emitter, or of each burst.
 layout(binding = 10) readonly buffer Joints { Affine joints[]; };
+// In a round of thinning, the new particles by that round's byte of their priority.
+layout(binding = 14) buffer Histogram { uint histogram[]; };
+
+// The bits of a priority that lie below this round's byte.
+uint lower_bits() {
+    return 8u * (THINNING_ROUNDS - 1u - params.round);
+}
+
+// Whether this round has any use for the particle of this seed. An emitter's seeds are consecutive, so any range of
+// priorities holds the same share of each emitter's particles.
+bool is_wanted(uint seed) {
+    uint priority = spread_evenly(seed);
+    if (params.round == THINNING_ROUNDS) return priority >= counts.lowest_priority;
+    return (priority ^ counts.lowest_priority) >> lower_bits() < 256u;
+}
 
 mat3x4 joint_at(uint index) {
     return mat3x4(joints[index].rows[0], joints[index].rows[1], joints[index].rows[2]);
@@ -36,13 +51,15 @@ mat2x3 point_of_shape(uint e, mat3x4 joint, inout uint state) {
     return mat2x3(vec4(emitters[e].position, 1.0) * joint + rotate(turn, point * emitters[e].half_m), rotate(turn, way));
 }
 
-// It is then `age` ticks old.
-void give_birth(uint e, mat2x3 start, uint age, uint state) {
+// It is then `age` ticks old. `state` is what has become of its `seed`.
+void give_birth(uint e, mat2x3 start, uint age, uint seed, uint state) {
     vec3 velocity = direction_in_cone(start[1], emitters[e].cos_spread, state);
     velocity *= random_in(emitters[e].speed_m_s, state);
     uint lifetime = max(uint(random_in(emitters[e].lifetime_ticks, state) + 0.5), 1u);
     // Born at any moment of its tick, or a stream would come out in shells.
     vec3 position = start[0] + velocity * (random(state) * TICK_S);
     Particle particle = Particle(position, lifetime << 16, velocity, hash(state) << 16 | e);
-    if (age < lifetime && advance(particle, e, age)) keep(particle);
+    if (age >= lifetime || !advance(particle, e, age)) return;
+    if (params.round == THINNING_ROUNDS) keep(particle);
+    else atomicAdd(histogram[spread_evenly(seed) >> lower_bits() & 255u], 1u);
 }

@@ -13,8 +13,9 @@ void main() {
     if (joint == mat3x4(0.0)) return;
     joint = mat3x4(1.0, 0.0, 0.0, joint[0].w, 0.0, 1.0, 0.0, joint[1].w, 0.0, 0.0, 1.0, joint[2].w);
     for (uint number = gl_LocalInvocationIndex; number < emitters[burst.emitter].burst; number += GROUP_SIZE) {
-        uint state = burst.seed + number;
+        uint seed = burst.seed + number, state = seed;
+        if (!is_wanted(seed)) continue;
         mat2x3 start = point_of_shape(burst.emitter, joint, state);
-        give_birth(burst.emitter, start, burst.age, state);
+        give_birth(burst.emitter, start, burst.age, seed, state);
     }
 }

@@ -73,7 +73,7 @@ void main() {
         vec3 point = world_from_view(center);
         color.rgb = covers ? fogged(color.rgb, point, center.z, safe_normalize(point)) : color.rgb * (1.0 - fog_share(point, center.z));
     }
-    color = vec4(min(color.rgb * color.a, 65504.0), covers ? color.a : 0.0);
+    color = vec4(within_peak(color.rgb * color.a, 65504.0), covers ? color.a : 0.0);
     place_sprite(e, life, age_s, hash(state));
     sprite.zw = vec2(center.z, emitters[e].softness_m);
 }

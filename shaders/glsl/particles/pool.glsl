@@ -3,6 +3,7 @@
 
 #include "common/append.glsl"
 #include "common/dispatch.glsl"
+#include "common/random.glsl"
 #include "lighting/inputs.glsl"
 #include "physics/world.glsl"
 
@@ -51,7 +52,7 @@ bool step_particle(inout Particle particle, uint e, uint tick) {
         if (emitters[e].turbulence != 0.0) acceleration += emitters[e].turbulence * swirl_at(particle.position * emitters[e].turbulence_frequency, tick);
     }
     particle.velocity = world.wind + (old + acceleration * TICK_S - world.wind) * emitters[e].damping;
-    particle.position += (old + particle.velocity) * (0.5 * TICK_S);
+    particle.position = add_dithered(particle.position, (old + particle.velocity) * (0.5 * TICK_S), even_share(particle.tag + tick));
 
     bool hit = (flags & HITS_GROUND) != 0u && bounce(particle, ground_contact(particle.position, 0.0), acceleration, e);
     if (STIRRED && (flags & HITS_COLLIDERS) != 0u) {
@@ -69,7 +70,8 @@ bool advance(inout Particle particle, uint e, uint ticks) {
     return alive;
 }
 
-// `requested` may pass the capacity. Survivors come first and always fit, so only new particles are dropped.
+// Survivors come first and always fit, and thinning leaves no more new ones than there is room for. Should `requested` pass
+// the capacity all the same, by two equal priorities, the excess is dropped and counted.
 void keep(Particle particle) {
     uint slot;
     APPEND(slot, counts.requested, 0u);

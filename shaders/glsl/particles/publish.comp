@@ -10,6 +10,7 @@ layout(binding = 1) writeonly buffer LiveGroups { DispatchArgs live_groups; };
 void main() {
     if (gl_LocalInvocationIndex != 0u) return;
     uint live = min(counts.requested, params.capacity), dropped = counts.requested - live + counts.dropped;
-    counts = ParticleCounts(6u * live, 1u, 0u, 0u, live, 0u, dropped + min(params.unspawned, ~dropped), 0u);
+    uint is_crowded = params.steady_share < 1.0 ? counts.is_crowded : 0u;
+    counts = ParticleCounts(6u * live, 1u, 0u, 0u, live, 0u, dropped + min(params.unspawned, ~dropped), 0u, 0u, 0u, is_crowded);
     live_groups = dispatch_of(div_ceil(live, GROUP_SIZE));
 }

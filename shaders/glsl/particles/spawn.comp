@@ -39,7 +39,10 @@ mat2x3 point_of_surface(uint e, mat3x4 world_from_model, inout uint state) {
 
 void main() {
     if (invocation_index() >= params.spawn_count) return;
-    uint e = emitter_of(invocation_index()), number = invocation_index() - emissions[e].first_spawn;
+    uint e = emitter_of(invocation_index());
+    uint number = emissions[e].first_number + (invocation_index() - emissions[e].first_spawn) * params.spawn_stride;
+    uint seed = hash(e) + emissions[e].first_serial + number, state = seed;
+    if (!is_wanted(seed)) return;
     uint backlog = emissions[e].backlog, age = world.steps;
     if (number < backlog) {
         age += uint(float(backlog - 1u - number) * emissions[e].backlog_interval);
@@ -52,7 +55,6 @@ void main() {
         // Hidden, or its model has not arrived.
         if (looks[emitters[e].character].model >= HIDDEN || joint == mat3x4(0.0)) return;
     }
-    uint state = hash(e) + emissions[e].first_serial + number;
     mat2x3 start = emissions[e].triangle_count != 0u ? point_of_surface(e, joint, state) : point_of_shape(e, joint, state);
-    give_birth(e, start, age, state);
+    give_birth(e, start, age, seed, state);
 }

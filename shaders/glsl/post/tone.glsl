@@ -23,7 +23,7 @@ vec3 filmic_tone(vec3 color) {
 
 // With neither tone mapper, it only keeps the light within a half float.
 vec3 tone_mapped(vec3 light) {
-    light = clamp(light, 0.0, 65504.0);
+    light = within_peak(light, 65504.0);
     return NEUTRAL ? neutral_tone(light) : FILMIC ? filmic_tone(light) : light;
 }
 

@@ -1,7 +1,7 @@
 #version 460
 // One workgroup decides whether the first choice fits the pose buffers. If it does not, each invocation tries one bin
 // as the first degraded one, and the mildest that fits goes to the second choice. The harshest always fits: it leaves
-// only shared poses of the coarsest levels, and the host keeps room for those.
+// only poses at the phases of the coarsest levels, and the host keeps room for those.
 
 #include "common/dispatch.glsl"
 #include "select/counters.glsl"
@@ -32,15 +32,16 @@ bool first_choice_fits() {
     return true;
 }
 
-// Requests for a shared pose that degrading moves to a level, from its own private ones or from a finer level.
-uint arrivals(ModelInfo model, uint to, int first_degraded_bin) {
+// Requests for a shared pose that degrading moves to a level, from its own private ones or from a finer level: all of
+// them, or only those of characters that hide parts.
+uint arrivals(ModelInfo model, uint to, int first_degraded_bin, bool only_hiding) {
     uint total = 0u;
     for (uint bin = uint(max(first_degraded_bin, 0)); bin < SIZE_BINS; bin++) {
         int from = int(to) - int(levels_lost(bin, first_degraded_bin));
         int last = to + 1u == model.level_count ? int(to) : from;
         for (int level = max(from, 0); level <= last; level++) {
-            uint index = demand_index(model.first_level + uint(level), bin, false);
-            total += demand[index] + demand[index + 1u];
+            uint kinds = demand_index(model.first_level + uint(level), bin, 0u);
+            total += only_hiding ? demand[kinds + DEMAND_HIDING] : demand[kinds + DEMAND_OWN] + demand[kinds + DEMAND_SHARED];
         }
     }
     return total;
@@ -50,19 +51,27 @@ uint arrivals(ModelInfo model, uint to, int first_degraded_bin) {
 uint jobs_after(ModelInfo model, uint within, int first_degraded_bin) {
     uint level = model.first_level + within, own = 0u, sharing = 0u;
     for (int bin = 0; bin < first_degraded_bin; bin++) {
-        own += demand[demand_index(level, uint(bin), false)];
-        sharing += demand[demand_index(level, uint(bin), true)];
+        own += demand[demand_index(level, uint(bin), DEMAND_OWN)];
+        sharing += demand[demand_index(level, uint(bin), DEMAND_SHARED)];
     }
     uint staying = min(own + sharing, counters[counter_index(0u, level, COUNTER_JOBS)]);
-    return min(staying + arrivals(model, within, first_degraded_bin), own + levels[level].shared_count);
+    return min(staying + arrivals(model, within, first_degraded_bin, false), own + levels[level].shared_count);
 }
 
 bool fits(int first_degraded_bin) {
     uvec2 left = uvec2(params.skinned_capacity, params.palette_capacity);
     for (uint m = 0u; m < params.model_count; m++) {
         ModelInfo model = models[m];
+        uint unmerged = model.first_level;
         for (uint within = 0u; within < model.level_count; within++) {
-            if (!take(left, model.first_level + within, jobs_after(model, within, first_degraded_bin))) return false;
+            uint level = model.first_level + within;
+            if (!take(left, level, jobs_after(model, within, first_degraded_bin))) return false;
+            if (levels[level].merged == 0u) {
+                unmerged = level;
+                continue;
+            }
+            // Those that hide parts stop at the last level before it that is not merged, in this one's phases.
+            if (!take(left, unmerged, min(arrivals(model, within, first_degraded_bin, true), levels[level].shared_count))) return false;
         }
     }
     return true;

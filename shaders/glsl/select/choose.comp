@@ -2,13 +2,14 @@
 // One invocation chooses one pick's detail for the camera and for the shadows, and counts what that takes. Round 0
 // asks for what `lod_error` wants. Round 1 runs only if that does not fit. Twin: passes/select/twin.rs.
 
+#include "common/random.glsl"
 #include "select/claim.glsl"
 
 layout(binding = 8) writeonly buffer Choices { Choice choices[]; };
 layout(binding = 22) readonly buffer Words { uint words[]; };
 
 float error_of(Subject subject, uint level) {
-    float error = rest_error_of(subject, level);
+    float error = levels[level].error;
     if (subject.level_errors != 0u) error += uintBitsToFloat(words[subject.level_errors + level - subject.finest]);
     return error;
 }
@@ -16,22 +17,25 @@ float error_of(Subject subject, uint level) {
 // The coarsest level within `allowed` model units, in a shared pose if that is within it too.
 Wish wish_for(Subject subject, float allowed, float strictness) {
     uint level = subject.coarsest;
-    if (subject.level_errors != 0u && can_share(subject, level, allowed)) return Wish(level, true);
-    while (level > subject.finest && error_of(subject, level) * (1.0 + SHARING_ALLOWANCE) >= allowed * strictness) level--;
-    if (can_share(subject, level, allowed)) return Wish(level, true);
+    if (subject.level_errors != 0u && can_share(subject, level, allowed)) return Wish(level, true, 0u);
+    while (level > subject.finest && (error_of(subject, level) * (1.0 + SHARING_ALLOWANCE) >= allowed * strictness || !may_draw(subject, level))) level--;
+    if (can_share(subject, level, allowed)) return Wish(level, true, 0u);
     // Drawing four more vertices for each joint costs less than an actor's own pose.
     uint most = subject.deviation > 0.0 ? levels[level].vertex_count + 4u * levels[level].step_count : 0u;
     for (uint finer = level; finer > subject.finest && levels[finer - 1u].vertex_count <= most; finer--) {
-        if (can_share(subject, finer - 1u, allowed)) return Wish(finer - 1u, true);
+        if (can_share(subject, finer - 1u, allowed)) return Wish(finer - 1u, true, 0u);
     }
-    return Wish(level, false);
+    return Wish(level, false, 0u);
 }
 
 Wish within_budget(Subject subject, Wish wish) {
     uint lost = params.round == 0u ? 0u : levels_lost(subject.bin, tally.first_degraded_bin);
     // A model that is never posed costs no memory.
     if (lost == 0u || levels[wish.level].palette_size == 0u) return wish;
-    return Wish(min(wish.level + lost, subject.coarsest), true);
+    // One that may not be drawn at the cheaper level saves memory by taking only that level's phases.
+    uint cheaper = min(wish.level + lost, subject.coarsest), level = cheaper;
+    while (!may_draw(subject, level)) level--;
+    return Wish(level, true, cheaper - level);
 }
 
 void choose_tier(inout Request request, float longest_edge) {
@@ -46,8 +50,7 @@ void main() {
     Subject subject = subject_of(pick, view.now, view.has_actors != 0u);
     Choice choice = Choice(Request(NONE, NONE), Request(NONE, NONE));
     bool seen = (pick.flags & PICK_CAMERA) != 0u, degraded = false;
-    // By the golden ratio, which spreads neighbours' shares evenly.
-    float strictness = 1.0 - STAGGER * float(pick.character * 2654435769u >> 8) / 16777216.0;
+    float strictness = 1.0 - STAGGER * even_share(pick.character);
     Wish wish = wish_for(subject, view.lod_error_px / pick.pixels_per_unit, strictness);
 
     if (seen) {

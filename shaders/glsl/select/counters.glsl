@@ -11,9 +11,9 @@ uint list_of(Request request, uint set) {
     return 2u * set + uint((request.level & REQUEST_FAR) != 0u);
 }
 
-// `demand` counts the first choice's requests by level and size, private and shared apart.
-uint demand_index(uint level, uint bin, bool is_shared) {
-    return (level * SIZE_BINS + bin) * 2u + uint(is_shared);
+// `kind` is one of the `DEMAND_` constants.
+uint demand_index(uint level, uint bin, uint kind) {
+    return (level * SIZE_BINS + bin) * DEMAND_KINDS + kind;
 }
 
 // Short of budget, each bin from the first degraded one is a level coarser than the bin before, and shares its poses.
@@ -23,4 +23,9 @@ uint levels_lost(uint bin, int first_degraded_bin) {
 
 uint shared_phase(float phase, uint count) {
     return min(uint(phase * float(count)), count - 1u);
+}
+
+// The middle of the step that has this number.
+float phase_of_step(uint number, uint count) {
+    return (float(number) + 0.5) / float(count);
 }

@@ -14,8 +14,8 @@ void write_job(uint character, Request request, uvec2 now, uint mark) {
     CharacterPlayback playback = playbacks[character];
     float phase = phase_at(playback, now);
     if ((request.level & REQUEST_SHARED) != 0u) {
-        uint count = shared_phases[levels[level].first_shared + playback.clip].count;
-        phase = (float(shared_phase(phase, count)) + 0.5) / float(count);
+        SharedPhases phases = shared_phases[levels[level].first_shared + playback.clip];
+        phase = phase_of_step(request.pose % params.key_count - phases.first_key, phases.count);
         look.morphs = look.actor = NONE;
         mark = 0u;
     }

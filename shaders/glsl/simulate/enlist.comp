@@ -11,7 +11,7 @@ void main() {
     if (m >= stage.mover_count || movers[m].mode == 0u) return;
     vec3 position = movers[m].position;
     movers[m].previous = position;
-    movers[m].previous_heading = movers[m].heading;
+    movers[m].turn_rad_s = 0.0;
     float radius_m = movers[m].radius_m;
     if (radius_m == 0.0) return;
     uint size_class = class_of(radius_m), square = square_index(ivec2(floor(on_grid(position.xz, size_class))), size_class);

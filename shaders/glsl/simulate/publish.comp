@@ -20,7 +20,7 @@ layout(binding = 6) writeonly buffer Stale { uint stale[]; };
 
 void place(uint character, Mover mover) {
     transforms[character].position = mover.previous + (mover.position - mover.previous) * stage.tick_fraction;
-    vec2 heading = mix(mover.previous_heading, mover.heading, stage.tick_fraction);
+    vec2 heading = turned(mover.heading, mover.turn_rad_s * TICK_S * (stage.tick_fraction - 1.0));
     // The sine and cosine of half the angle, by whichever formula is well conditioned.
     vec2 halved = heading.y > 0.0 ? vec2(heading.x, length(heading) + heading.y) : vec2(length(heading) - heading.y, heading.x);
     halved = halved == vec2(0.0) ? vec2(0.0, 1.0) : normalize(halved);

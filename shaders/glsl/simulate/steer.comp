@@ -21,15 +21,31 @@ vec2 wished_velocity(Mover mover) {
     return to_goal * (min(fastest, sqrt(mover.acceleration_m_s2 * left)) / distance);
 }
 
-// A swerve from the unit vector `way`, and a push in radii.
-vec4 response(Mover mover, vec2 way, Neighbour other, bool is_earlier) {
+bool has_same_goal(Mover mover, uint index, float touching) {
+    return distance(movers[index].wish, mover.wish) < 0.5 * touching;
+}
+
+// Its part in ending an overlap. One at its place steps aside for one that has far to go, or it could hold a slower one up
+// for ever.
+float give_way_share(Mover mover, Neighbour other, uint index, float touching) {
+    if (mover.mode != MOVE_TO_GOAL || movers[index].mode != MOVE_TO_GOAL || has_same_goal(mover, index, touching)) return GIVE_WAY_SHARE;
+    float own_left = min(distance(mover.position.xz, mover.wish) / touching, 4.0);
+    float other_left = min(distance(other.position, movers[index].wish) / touching, 4.0);
+    return GIVE_WAY_SHARE * (1.0 + SETTLED_GIVE_WAY * clamp(other_left - own_left, -1.0, 1.0));
+}
+
+// A swerve from the unit vector `way`, and a push in radii. `index` is the other's.
+vec4 response(Mover mover, vec2 way, Neighbour other, uint index, bool is_earlier) {
     vec2 offset = mover.position.xz - other.position, right = vec2(-way.y, way.x);
     float distance = length(offset), touching = mover.radius_m + abs(other.radius_m);
     vec2 away = distance > 1e-6 ? offset / distance : vec2(0.6, 0.8) * (is_earlier ? 1.0 : -1.0);
     float threat = clamp(2.0 - distance / touching, 0.0, 1.0) * max(-dot(away, way), 0.0);
+    // One that stands beyond the goal is not in the way.
+    if (mover.mode == MOVE_TO_GOAL) threat *= clamp(1.0 + (length(mover.wish - mover.position.xz) - distance) / touching, 0.0, 1.0);
     // All would rather keep right, so that a crowd which meets from every side turns about and does not lock.
     vec2 swerve = threat * (away + (dot(away, right) > -0.5 ? 1.5 : -0.8) * right);
-    return vec4(swerve, away * min(max(touching - distance, 0.0) * GIVE_WAY_SHARE / mover.radius_m, 1.0));
+    float push_m = distance < touching ? (touching - distance) * give_way_share(mover, other, index, touching) : 0.0;
+    return vec4(swerve, away * min(push_m / mover.radius_m, 1.0));
 }
 
 // It waits behind one that has the same goal, is nearer to it, and has arrived or waits too.
@@ -37,7 +53,7 @@ bool queues_behind(Mover mover, Neighbour other, uint index) {
     float touching = mover.radius_m + abs(other.radius_m), left = distance(other.position, mover.wish);
     bool behind = distance(other.position, mover.position.xz) < 1.6 * touching && left < distance(mover.position.xz, mover.wish);
     if (mover.mode != MOVE_TO_GOAL || !behind || (other.radius_m > 0.0 && left >= touching)) return false;
-    return movers[index].mode == MOVE_TO_GOAL && distance(movers[index].wish, mover.wish) < 0.5 * touching;
+    return movers[index].mode == MOVE_TO_GOAL && has_same_goal(mover, index, touching);
 }
 
 // It heeds no class below the one under its own: the small make way for the large.
@@ -55,12 +71,20 @@ vec4 responses(uint m, Mover mover, vec2 way, inout bool waits) {
                 next = other.next;
                 bool near = distance(other.position, mover.position.xz) < range_of(size_class);
                 if (!near || index == m || class_of(abs(other.radius_m)) != size_class) continue;
-                sum += ivec4(roundEven(response(mover, way, other, m < index) * FIXED_ONE));
+                sum += ivec4(roundEven(response(mover, way, other, index, m < index) * FIXED_ONE));
                 waits = waits || queues_behind(mover, other, index);
             }
         }
     }
     return vec4(sum) / FIXED_ONE;
+}
+
+// Swerves can cancel the way to a goal, and a mover would then stay for ever outside a crowd that stands around its place.
+// So it keeps gaining ground, and those that it brushes past give way and step back.
+vec2 pressing_on(vec2 way, vec2 swerved) {
+    vec2 right = vec2(-way.y, way.x);
+    float ahead = max(dot(swerved, way), PRESS_ON_SHARE), widest = STEEPEST_SIDESTEP * ahead;
+    return way * ahead + right * clamp(dot(swerved, right), -widest, widest);
 }
 
 void main() {
@@ -73,7 +97,7 @@ void main() {
     vec2 way = wished_speed > 1e-6 ? wish / wished_speed : vec2(0.0);
     bool waits = false;
     vec4 crowd = responses(m, mover, way, waits);
-    way += crowd.xy;
+    way = mover.mode == MOVE_TO_GOAL ? pressing_on(way, way + crowd.xy) : way + crowd.xy;
     if (!waits && length(way) > 1e-6) {
         float cosine = dot(mover.heading, normalize(way)), sine = cross2(normalize(way), mover.heading);
         float most = mover.top_turn_rad_s * TICK_S;
@@ -83,7 +107,8 @@ void main() {
     float change = mover.acceleration_m_s2 * TICK_S;
     speed = clamp(speed, mover.speed_m_s - change, mover.speed_m_s + change);
     vec2 heading = turned(mover.heading, turn), push = crowd.zw * (mover.radius_m / max(2.0 * length(crowd.zw), 1.0));
-    vec2 place = mover.position.xz + heading * (speed * TICK_S) + push;
+    vec2 place = mover.position.xz;
+    add_compensated(place, movers[m].remainder, heading * (speed * TICK_S) + push);
 
     movers[m].position = vec3(place.x, stage.terrain_size.x == 0u ? mover.position.y : terrain_at(place).x, place.y);
     movers[m].heading = heading;

@@ -152,10 +152,12 @@ vec3 advance(uint layer, uint count, bool moves) {
 
 void move_by(uint m, vec3 motion) {
     vec2 ahead = turned(movers[m].heading, 0.5 * motion.z);
-    vec2 place = movers[m].position.xz + (vec2(ahead.y, -ahead.x) * motion.x + ahead * motion.y) * movers[m].scale;
+    vec2 place = movers[m].position.xz;
+    add_compensated(place, movers[m].remainder, (vec2(ahead.y, -ahead.x) * motion.x + ahead * motion.y) * movers[m].scale);
     float height = stage.terrain_size.x == 0u ? movers[m].position.y : terrain_at(place).x;
     movers[m].position = vec3(place.x, height, place.y);
     movers[m].heading = turned(ahead, 0.5 * motion.z);
+    movers[m].turn_rad_s = motion.z / TICK_S;
 }
 
 void run(uint header) {

@@ -19,7 +19,7 @@ const float STILL_FRAMES = 20.0, MOVING_FRAMES = 8.0;
 
 // YCoCg of light that is brought under 1, so that a glint does not outweigh its neighbours.
 vec3 squeezed(vec3 color) {
-    color = min(color, 1000.0);
+    color = within_peak(color, 1000.0);
     return color / (1.0 + max3(color)) * mat3(0.25, 0.5, 0.25, 0.5, 0.0, -0.5, -0.25, 0.5, -0.25);
 }
 

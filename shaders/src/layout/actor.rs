@@ -35,6 +35,13 @@ super::define::shared! {
         /// The share of an overlap by which each of two movers gives way in a tick.
         GIVE_WAY_SHARE: f32 = 0.4;
 
+        /// The share of its speed at which a mover presses on towards its goal, however many are in its way.
+        PRESS_ON_SHARE: f32 = 0.5;
+        /// The most that it then moves aside for each metre that it gains.
+        STEEPEST_SIDESTEP: f32 = 1.5;
+        /// Of two movers that overlap, one at its goal gives way by this share more, and one on its way by as much less.
+        SETTLED_GIVE_WAY: f32 = 0.9;
+
         /// In [`EventRecord::what`]: a marker, and not a state.
         EVENT_MARKER: u32 = 1 << 31;
         /// In [`EventRecord::what`], from this bit: the layer. Below it is the name.
@@ -77,8 +84,10 @@ super::define::shared! {
         speed_m_s: f32,
         /// Where its +Z points.
         heading: Vec2,
-        previous_heading: Vec2,
+        /// What rounding has left out of its position.
+        remainder: Vec2,
         wish: Vec2,
+        /// In the last tick.
         turn_rad_s: f32,
         /// Metres in a model unit.
         scale: f32,

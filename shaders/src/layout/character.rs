@@ -13,8 +13,8 @@ super::define::shared! {
 
         /// In [`CharacterLook::tint`]: the rest is where its outfit starts, whose first word is the tint.
         HAS_OUTFIT: u32 = 1 << 31;
-        /// In an outfit: the radius of its largest hidden part, a float.
-        OUTFIT_HIDDEN_RADIUS: u32 = 1;
+        /// In an outfit: how many of its parts are hidden.
+        OUTFIT_HIDDEN_PARTS: u32 = 1;
         /// From here, an outfit has a word for each number of a part or a material. The first, for none, never changes.
         OUTFIT_ITEMS: u32 = 2;
         /// In such a word: that part is hidden. The rest is that material's tint, as a character's but with 512 for 1.

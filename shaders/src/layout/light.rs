@@ -4,12 +4,24 @@ use glam::Vec3;
 
 super::define::shared! {
     constants {
-        /// The side of the tiles that lights are binned into.
+        /// The side of the tiles that lights are binned into. It is doubled until the bins fit their buffer.
         LIGHT_TILE_PX: u32 = 16;
         /// They are binned by depth too, into this many slices.
         LIGHT_SLICES: u32 = 512;
-        /// The steps of size on the screen, four to an octave, by which too many are thinned out.
-        LIGHT_SIZES: u32 = 48;
+        /// The steps of priority by which too many are thinned out.
+        LIGHT_PRIORITIES: u32 = 512;
+        /// So many of those steps double a priority.
+        PRIORITIES_PER_OCTAVE: u32 = 16;
+
+        /// The buffer of bins starts with what the device has chosen for this frame. This word is how many words of 32
+        /// lights a bin has.
+        BINS_WORDS: u32 = 0;
+        /// This one is the side of a tile, in pixels.
+        BINS_TILE_PX: u32 = 1;
+        /// This one is a float: the radius on the screen below which lights are thinned out, or 0.
+        BINS_THINNED_PX: u32 = 2;
+        /// Here the bins begin.
+        BINS_START: u32 = 4;
 
         /// [`LightRecord::kind`] of a free slot.
         LIGHT_FREE: u32 = 0;

@@ -197,7 +197,7 @@ super::define::shared! {
         offset: Vec2,
         /// Not 0 if the style has this texture.
         used: u32,
-        /// The scale of normals, or the strength of occlusion.
+        /// The scale of normals, or the strength of occlusion. For the base colour, 1 if its mipmaps hold coverage.
         amount: f32,
     }
 

@@ -12,8 +12,10 @@ super::define::shared! {
         SPRITE_PX: u32 = 512;
         /// Particles are first sorted into this many ranges of depth.
         DEPTH_BUCKETS: u32 = 1 << 16;
-        /// A fuller one is not sorted any further.
+        /// Those of a fuller one are not ordered by their depths, which are all but the same.
         MAX_BUCKET: u32 = 256;
+        /// Thinning finds the lowest priority that has room in this many rounds, a byte in each.
+        THINNING_ROUNDS: u32 = 4;
 
         /// [`EmitterRecord::shape`]: one point, with the axis for a direction.
         SHAPE_POINT: u32 = 0;
@@ -99,6 +101,8 @@ super::define::shared! {
         first_serial: u32,
         /// The first invocation of the spawn kernel that is this emitter's.
         first_spawn: u32,
+        /// Which of this frame's particles that invocation makes.
+        first_number: u32,
         /// In its first frame, the particles that it would have emitted before. They come first, the oldest first.
         backlog: u32,
         /// The ticks from one of those to the next.
@@ -152,6 +156,12 @@ super::define::shared! {
         dropped: u32,
         /// Of markers in this frame; may pass their capacity.
         bursts: u32,
+        /// New particles of a lower priority are left out in this frame.
+        lowest_priority: u32,
+        /// While thinning looks for that: the places that those which are sure of one have left.
+        places_left: u32,
+        /// Not 0 if the pool has overflowed, and the emitters still ask for more than it holds.
+        is_crowded: u32,
     }
 
     /// Push constants of the particle kernels.
@@ -161,6 +171,12 @@ super::define::shared! {
         spawn_count: u32,
         /// Spawns that the host left out because they are far more than the pool holds.
         unspawned: u32,
+        /// For that, it makes only one in this many.
+        spawn_stride: u32,
+        /// The share of the spawns that the pool could keep up with for ever, up to 1.
+        steady_share: f32,
+        /// A round of thinning, in which new particles are only counted; or [`THINNING_ROUNDS`], in which they are kept.
+        round: u32,
         listener_count: u32,
         /// The bottom word of the tick from which this frame's events count.
         first_event_tick: u32,

@@ -105,10 +105,9 @@ super::define::shared! {
         anchor: Vec3,
         /// In N/m.
         stiffness: f32,
+        /// What rounding has left out of its position.
+        remainder: Vec3,
         integrator: u32,
-        pad0: u32,
-        pad1: u32,
-        pad2: u32,
     }
 
     /// A body as the others see it during a tick.
@@ -125,6 +124,9 @@ super::define::shared! {
         next: u32,
         /// 1 if it lies on the ground, and else 0.
         grounded: f32,
+        remainder: Vec3,
+        /// How far its velocity is behind its position in time: Euler's methods stagger the two by half a tick.
+        lag_s: f32,
     }
 
     /// Push constants of the bodies' ticks.

@@ -113,8 +113,7 @@ super::define::shared! {
         /// From 0 to 1. It changes with the jitter.
         noise: f32,
         background: Vec3,
-        /// Words of 32 lights in each of their bins.
-        light_words: u32,
+        pad_background: u32,
         /// The cosine and sine of the sky's turn about +Y.
         sky_turn: Vec2,
         sky_scale: f32,

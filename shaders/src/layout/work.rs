@@ -37,8 +37,21 @@ super::define::shared! {
         REQUEST_OWNER: u32 = 1 << 30;
         /// In [`Request::level`]: the far tier draws it.
         REQUEST_FAR: u32 = 1 << 29;
+        /// In [`Request::level`]: the character hides some of its parts.
+        REQUEST_HIDING: u32 = 1 << 28;
+        /// In [`Request::level`], from this bit: how many levels coarser than its own the one is whose phases it shares.
+        REQUEST_COARSER_PHASES_SHIFT: u32 = 24;
         /// The rest of [`Request::level`].
-        REQUEST_LEVEL: u32 = (1 << 29) - 1;
+        REQUEST_LEVEL: u32 = (1 << REQUEST_COARSER_PHASES_SHIFT) - 1;
+
+        /// The first choice's requests are counted by level, size and kind. This kind is a pose of a character's own.
+        DEMAND_OWN: u32 = 0;
+        /// The kind that is a shared pose.
+        DEMAND_SHARED: u32 = 1;
+        /// Requests of either kind from characters that hide parts are counted here as well.
+        DEMAND_HIDING: u32 = 2;
+        /// The number of kinds.
+        DEMAND_KINDS: u32 = 3;
 
         /// Instances are drawn in sets: one for each cascade, from 0, and then this one before the occlusion test.
         SET_EARLY: u32 = 4;

@@ -3,14 +3,14 @@
 use super::particles::tops;
 use super::*;
 use crate::BodyState;
-use crate::effect::{Body, Integrator, Spring};
+use crate::effect::{Body, Collider, Integrator, Spring};
 use crate::passes::bodies::twin;
 use crate::passes::physics::twin::Place;
 
 const INTEGRATORS: [Integrator; 3] = [Integrator::ExplicitEuler, Integrator::SemiImplicitEuler, Integrator::Verlet];
 
 impl Rig {
-    fn add_bodies(&mut self, bodies: impl IntoIterator<Item = (Vec3, Body)>) -> Vec<CharacterId> {
+    pub(super) fn add_bodies(&mut self, bodies: impl IntoIterator<Item = (Vec3, Body)>) -> Vec<CharacterId> {
         let model = self.add(&fixtures::cube(Material::default()).build().unwrap());
         let add = |(position, body)| {
             let character = self.scene.spawn(model, Spawn::at(position)).unwrap();
@@ -19,7 +19,7 @@ impl Rig {
         bodies.into_iter().map(add).collect()
     }
 
-    fn tick_bodies(&mut self, bodies: &[CharacterId]) -> Vec<BodyState> {
+    pub(super) fn tick_bodies(&mut self, bodies: &[CharacterId]) -> Vec<BodyState> {
         let answer = self.scene.read_bodies(bodies).unwrap();
         self.tick();
         answer.get().unwrap().unwrap().clone()
@@ -94,14 +94,36 @@ fn a_ball_falls_by_the_closed_form_and_bounces_by_its_restitution() {
             (vec3(5.0, 4.5, 0.0), body(Integrator::default())),
         ]);
         let states: Vec<_> = (0..220).map(|_| rig.tick_bodies(&balls)).collect();
-        // Semi-implicit Euler runs half a tick ahead, and loses a little in flight.
-        for (ball, lead_s, tolerance) in [(0, 0.0, 0.01), (1, 1.0 / 60.0, 0.12)] {
+        // Semi-implicit Euler runs half a tick ahead.
+        for (ball, lead_s) in [(0, 0.0), (1, 1.0 / 60.0)] {
             let heights: Vec<_> = states.iter().map(|states| states[ball].position.y - 0.5).collect();
             assert!((heights[47] - (4.0 - 0.5 * 9.81 * 0.8 * (0.8 + lead_s))).abs() < 1e-3);
             let tops = tops(&heights);
             assert!(tops.len() >= 3, "{tops:?}");
             let shares = [tops[0] / 4.0, tops[1] / tops[0], tops[2] / tops[1]];
-            assert!(shares.iter().all(|share| (share / 0.49 - 1.0).abs() < tolerance), "{shares:?}");
+            assert!(shares.iter().all(|share| (share / 0.49 - 1.0).abs() < 0.01), "{shares:?}");
+        }
+    });
+}
+
+#[test]
+fn with_restitution_1_every_bounce_is_as_high_on_the_ground_a_collider_or_a_static_body() {
+    validated(|rig| {
+        rig.shrink();
+        let ball = |integrator| Body { integrator, restitution: 1.0, friction: 0.0, ..Body::new(0.1, 1.0) };
+        let (center, size_m) = (vec3(0.0, 0.5, 10.0), vec3(50.0, 1.0, 1.0));
+        rig.scene.physics.colliders = vec![Collider::Box { center, size_m, rotation: glam::Quat::IDENTITY }];
+        let post = Body { is_static: true, restitution: 1.0, ..Body::new(0.5, 1.0) };
+        rig.add_bodies((0..3).map(|at| (vec3(3.0 * at as f32, 0.5, 20.0), post)));
+        // Each falls 2 m.
+        let places = [vec3(0.0, 2.1, 0.0), vec3(0.0, 3.1, 10.0), vec3(0.0, 3.1, 20.0)];
+        let drop = |at: usize| (places[at / 3] + Vec3::X * 3.0 * (at % 3) as f32, ball(INTEGRATORS[at % 3]));
+        let balls = rig.add_bodies((0..9).map(drop));
+        let states: Vec<_> = (0..660).map(|_| rig.tick_bodies(&balls)).collect();
+        for at in 0..9 {
+            let heights: Vec<_> = states.iter().map(|states| states[at].position.y - places[at / 3].y + 2.0).collect();
+            let tops = tops(&heights);
+            assert!(tops.len() >= 8 && tops.iter().all(|top| (top - 2.0).abs() < 0.01), "ball {at}: {tops:?}");
         }
     });
 }

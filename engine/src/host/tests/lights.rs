@@ -21,7 +21,7 @@ fn arriving(light: &Light, point: Vec3) -> (Vec3, Vec3) {
 }
 
 /// A dark scene with a vast wall at z = 0.
-fn wall(rig: &mut Rig) {
+pub(super) fn wall(rig: &mut Rig) {
     rig.darken();
     let wall = rig.place(fixtures::square(1), paint(0.0, 0.6));
     rig.scene.set_scale(wall, Vec3::splat(200.0)).unwrap();
@@ -82,22 +82,6 @@ fn binned_lights_add_up_to_the_sum_of_them_all() {
         let (first, stats) = (rig.picture(&afar), rig.draw(&afar));
         assert!(in_view > 1100 && (stats.lights, stats.dropped_lights) == (100, in_view - 100), "{stats:?}");
         assert_eq!(differing(&first, &rig.picture(&afar), 0), 0);
-    });
-}
-
-#[test]
-fn of_too_many_lights_the_smallest_on_the_screen_are_left_out() {
-    validated(|rig| {
-        wall(rig);
-        let light = |at: usize| {
-            let place = vec3((at % 20) as f32 - 9.5, (at / 20) as f32 - 4.5, 0.5);
-            Light::point(place, 1.0).with_range(if at % 7 == 6 { 3.0 } else { 0.9 })
-        };
-        (0..200).for_each(|at| _ = rig.scene.add_light(light(at)).unwrap());
-        // The first two small ones fill the places that are left.
-        let kept: Vec<_> = (6..200).step_by(7).chain([0, 1]).map(light).collect();
-        rig.host.settings_mut().max_lights = kept.len() as u32;
-        assert_wall_lit_by(rig, &Camera::looking_at(Vec3::Z * 15.0, Vec3::ZERO), &kept);
     });
 }
 

@@ -3,11 +3,13 @@
 mod attachments;
 mod blending;
 mod bodies;
+mod capacity;
 mod changes;
 mod cloth;
 mod detail;
 mod emitting;
 mod extremes;
+mod far_from_origin;
 mod faults;
 mod golden;
 mod graphs;
@@ -29,6 +31,7 @@ mod shading;
 mod sprites;
 mod steering;
 mod tooling;
+mod tracking;
 mod world;
 
 use std::time::Duration;

@@ -98,3 +98,42 @@ fn outfits_hold_in_a_far_crowd() {
         }
     });
 }
+
+#[test]
+fn a_hidden_part_never_shows_however_far_away_or_short_of_memory() {
+    validated(|rig| {
+        rig.darken();
+        let character = fixtures::character();
+        let (model, all_parts) = (rig.scene.add_model(character).unwrap(), character.model().parts().len());
+        let place = |at: usize| {
+            let play = Play::new(ClipId::new(at % 4)).phase(at as f32 * 0.618 % 1.0);
+            Spawn::at(vec3((at % 10) as f32 - 4.5, 0.0, -((at / 10) as f32))).playing(play)
+        };
+        let crowd = rig.scene.spawn_many(model, (0..200).map(place)).unwrap();
+        let hide_all_but = |rig: &mut Rig, shown: usize| {
+            for (&one, part) in crowd.iter().flat_map(|one| (0..all_parts).map(move |part| (one, part))) {
+                rig.scene.set_part_hidden(one, PartId::new(part), part != shown).unwrap();
+            }
+        };
+        hide_all_but(rig, all_parts);
+        rig.host.settings_mut().lod_error_px = 200.0;
+        assert_eq!(count(&rig.mask(&street())), 0);
+        rig.host.settings_mut().lod_error_px = 0.0;
+        rig.host.settings_mut().antialiasing = crate::Antialiasing::Temporal;
+        for memory_budget_mib in [12, 4, 1] {
+            rig.host.settings_mut().memory_budget_mib = memory_budget_mib;
+            assert_eq!(count(&rig.mask(&street())), 0);
+            assert!(rig.host.renderer().stats().degraded > 20);
+        }
+
+        // What is left of them is still drawn, and about where it belongs.
+        rig.host.settings_mut().antialiasing = crate::Antialiasing::Off;
+        let triangles =
+            |part: &usize| character.model().meshes()[character.model().parts()[*part].mesh.index()].indices.len();
+        hide_all_but(rig, (0..all_parts).max_by_key(triangles).unwrap());
+        let short = count(&rig.mask(&street()));
+        rig.host.settings_mut().memory_budget_mib = 448;
+        let exact = count(&rig.mask(&street()));
+        assert!(exact > 500 && (short as f32 / exact as f32 - 1.0).abs() < 0.15, "{short} pixels for {exact}");
+    });
+}

@@ -158,3 +158,22 @@ fn render_scale_keeps_the_picture_and_effects_that_are_off_leave_nothing() {
         assert!(Vec::from_iter(before.passes.iter().map(|pass| pass.name)).ends_with(&["lighting", "read back"]));
     });
 }
+
+#[test]
+fn light_too_bright_to_store_keeps_its_hue_with_and_without_anti_aliasing() {
+    for glow in [vec3(20_000.0, 4000.0, 200.0), vec3(2e6, 4e5, 2e4)] {
+        validated(|rig| {
+            rig.darken();
+            let lamp = rig.place(fixtures::square(1), Material { emissive: glow, ..Material::default() });
+            rig.scene.set_scale(lamp, Vec3::splat(0.1)).unwrap();
+            rig.host.settings_mut().bloom = 0.04;
+            for antialiasing in [crate::Antialiasing::Off, crate::Antialiasing::Temporal] {
+                rig.host.settings_mut().antialiasing = antialiasing;
+                let light = (0..4).map(|_| rig.radiance(&head_on())).last().unwrap();
+                for found in [light.middle(), light.at(SIZE[0] / 2 + 25, SIZE[1] / 2)] {
+                    assert_close(found / found.x, glow / glow.x, 0.01);
+                }
+            }
+        });
+    }
+}

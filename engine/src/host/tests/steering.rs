@@ -147,6 +147,47 @@ fn a_crowd_with_one_goal_comes_to_rest_apart_whatever_giant_walks_elsewhere() {
 }
 
 #[test]
+fn five_hundred_reach_their_five_hundred_places_through_those_that_stand_already() {
+    validated(|rig| {
+        rig.shrink();
+        // There is no room to pass between two that stand, and some are slower than those that they must get past.
+        let (characters, dice) = (rig.scatter(500, 15.0), &mut Dice(3));
+        let place = |at: usize| vec3((at % 23) as f32 - 11.0, 0.0, (at / 23) as f32 - 11.0) * 0.75;
+        for (at, &character) in characters.iter().enumerate() {
+            rig.scene.steer(character, Steering::goal(place(at), 1.0 + 2.0 * dice.roll())).unwrap();
+        }
+        for _ in 0..6 {
+            rig.scene.advance(Duration::from_secs(10));
+            rig.draw(&skywards());
+        }
+        for (at, end) in rig.transforms(&characters).iter().enumerate() {
+            assert!(end.position.distance(place(at)) < 0.3, "{at} is at {}, not {}", end.position, place(at));
+        }
+    });
+}
+
+#[test]
+fn one_that_is_no_longer_steered_is_in_nobody_s_way_but_one_that_is_steered_to_stand_is() {
+    validated(|rig| {
+        rig.shrink();
+        let all = rig.scatter(4, 0.0);
+        let (lying, standing, walkers) = (all[0], all[1], &all[2..]);
+        for (lane, (&blocker, &walker)) in [0.0, 10.0].into_iter().zip([lying, standing].iter().zip(walkers)) {
+            rig.scene.set_transform(blocker, Transform::at(vec3(lane, 0.0, 2.0))).unwrap();
+            rig.scene.set_transform(walker, Transform::at(Vec3::X * lane)).unwrap();
+            rig.scene.steer(blocker, Steering::velocity(Vec3::ZERO)).unwrap();
+            rig.scene.steer(walker, Steering::velocity(Vec3::Z).acceleration(1e4)).unwrap();
+        }
+        rig.scene.stop_steering(lying).unwrap();
+        rig.scene.advance(Duration::from_secs(4));
+        let ends = rig.transforms(&all);
+        assert_eq!(ends[0].position, Vec3::Z * 2.0);
+        assert!(ends[2].position.abs_diff_eq(Vec3::Z * 4.0, 1e-4), "{}", ends[2].position);
+        assert!((ends[3].position.x - 10.0).abs() > 0.4, "{}", ends[3].position);
+    });
+}
+
+#[test]
 fn a_scene_keeps_its_crowd_while_another_is_drawn_and_stops_paying_once_nobody_is_an_actor() {
     validated(|rig| {
         let characters = rig.scatter(1, 0.0);

@@ -23,10 +23,9 @@ fn the_terrain_is_drawn_within_the_error_and_without_cracks() {
             rig.draw(&camera);
             let mut coarse = 0;
             for point in asked.iter().map(|asked| asked.get().unwrap().unwrap().expect("no sky shows").position()) {
-                let outside = (vec2(point.x + 0.5, point.z + 70.0).abs() - vec2(149.5, 100.0)).max_element();
                 let pixel_m = camera.orthographic_height_m.unwrap_or(1.155 * point.distance(camera.position)) / 180.0;
-                let miss_m = (point.y - if outside < 0.0 { terrain.height_at(point) } else { 0.0 }).abs();
-                assert!(miss_m < pixel_m || outside.abs() < 3.0 * pixel_m, "{point} is off by {miss_m}");
+                let miss_m = (point.y - terrain.height_at(point)).abs();
+                assert!(miss_m < pixel_m, "{point} is off by {miss_m}");
                 coarse += usize::from(miss_m > 0.02);
             }
             assert!(coarse > 1000, "far patches are coarser");
@@ -169,6 +168,26 @@ fn a_shifted_camera_sees_a_quarter_of_the_whole_picture() {
                 let (wrong, visible) =
                     ((0..half[0] * half[1]).filter(differs).count(), rig.host.renderer().stats().visible);
                 assert!(wrong < 40 && (5..all * 3 / 4).contains(&visible), "{wrong} pixels, {visible} of {all}");
+            }
+        }
+    });
+}
+
+#[test]
+fn around_a_rim_above_or_below_zero_the_ground_is_drawn_where_characters_stand() {
+    validated(|rig| {
+        let heights = (0..81).map(|at| (at % 9) as f32 - 4.0).collect();
+        let slope = Terrain::new(glam::Vec2::splat(-4.0), 1.0, 9, heights).unwrap();
+        (rig.scene.environment.ground, rig.scene.terrain) = (Some(Ground::new(500.0)), Some(slope.clone()));
+        rig.host.settings_mut().lod_error_px = 0.0;
+        assert_eq!([4.0, -4.0, 40.0, -40.0].map(|x| slope.height_at(Vec3::X * x)), [4.0, -4.0, 0.0, 0.0]);
+        for eye in [vec3(25.0, 12.0, 3.0), vec3(-25.0, 12.0, 3.0), vec3(2.0, 12.0, 25.0)] {
+            let pixels = (75..180).step_by(5).flat_map(|y| (20..300).step_by(10).map(move |x| [x, y]));
+            let picks: Vec<_> = pixels.map(|pixel| rig.scene.pick(pixel)).collect();
+            rig.draw(&Camera::looking_at(eye, Vec3::ZERO));
+            for pick in picks {
+                let seen = pick.get().unwrap().unwrap().expect("there is no gap in the ground").position();
+                assert!((seen.y - slope.height_at(seen)).abs() < 0.02, "{seen} is not at {}", slope.height_at(seen));
             }
         }
     });

@@ -8,22 +8,34 @@ use crate::passes::physics::twin::{Contact, Place, TICK_S};
 const EASE_OF_TURNING: f32 = 2.5;
 const SEPARATION: f32 = 0.8;
 
+/// Moves a body, and keeps what rounding leaves out.
+fn shift(body: &mut BodyRecord, step: Vec3) {
+    let (owed, before) = (step + body.remainder, body.position);
+    body.position += owed;
+    body.remainder = owed - (body.position - before);
+}
+
+fn offset_between(own: &BodyRecord, other: &BodyRecord) -> Vec3 {
+    (own.position - other.position) + (own.remainder - other.remainder)
+}
+
 fn acceleration(body: &BodyRecord, place: &Place) -> Vec3 {
-    let force = body.force + body.stiffness * (body.anchor - body.position);
+    let force = body.force + body.stiffness * (body.anchor - body.position - body.remainder);
     place.world.gravity + force * body.inverse_mass + place.field_at(body.position)
 }
 
 fn moved(mut body: BodyRecord, place: &Place) -> BodyRecord {
     let (old, before) = (body.velocity + body.impulse * body.inverse_mass, acceleration(&body, place));
-    let new = old + before * TICK_S;
-    (body.position, body.velocity) = match body.integrator {
-        SEMI_IMPLICIT_EULER => (body.position + new * TICK_S, new),
-        EXPLICIT_EULER => (body.position + old * TICK_S, new),
+    body.velocity = old + before * TICK_S;
+    match body.integrator {
+        SEMI_IMPLICIT_EULER => shift(&mut body, (old + before * TICK_S) * TICK_S),
+        EXPLICIT_EULER => shift(&mut body, old * TICK_S),
         _ => {
-            let position = body.position + old.midpoint(new) * TICK_S;
-            (position, old + before.midpoint(acceleration(&BodyRecord { position, ..body }, place)) * TICK_S)
+            let mean_velocity = old.midpoint(body.velocity);
+            shift(&mut body, mean_velocity * TICK_S);
+            body.velocity = old + before.midpoint(acceleration(&body, place)) * TICK_S;
         }
-    };
+    }
     body.velocity = place.world.wind + (body.velocity - place.world.wind) * body.damping;
     let twist =
         (body.angular_impulse + body.torque * TICK_S) * EASE_OF_TURNING * body.inverse_mass / body.radius_m.powi(2);
@@ -39,10 +51,23 @@ fn surface_velocity(body: &BodyRecord, outwards: Vec3) -> Vec3 {
     body.velocity + body.spin.cross(outwards * body.radius_m)
 }
 
-fn respond(body: &mut BodyRecord, normal: Vec3, relative: Vec3, [speed, restitution, friction, share]: [f32; 4]) {
+/// The speed at which a body leaves something that does not move.
+fn rebound_from(contact: Contact, body: &BodyRecord, acceleration: Vec3, restitution: f32) -> f32 {
+    if restitution == 0.0 || contact.speed(body.velocity, acceleration) <= RESTING_SPEED {
+        return 0.0;
+    }
+    let lag = match body.integrator {
+        SEMI_IMPLICIT_EULER => acceleration * 0.5 * TICK_S,
+        EXPLICIT_EULER => acceleration * -0.5 * TICK_S,
+        _ => Vec3::ZERO,
+    };
+    (restitution * contact.speed(body.velocity + lag, acceleration) - lag.dot(contact.normal)).max(0.0)
+}
+
+fn respond(body: &mut BodyRecord, normal: Vec3, relative: Vec3, [rebound, friction, share]: [f32; 3]) {
     let approach = -relative.dot(normal);
     if approach > 0.0 {
-        let push = approach + if speed > RESTING_SPEED { speed * restitution } else { 0.0 };
+        let push = approach + rebound;
         let grip = -((relative + normal * approach) / (1.0 + EASE_OF_TURNING)).clamp_length_max(friction * push);
         body.velocity += share * (normal * push + grip);
         body.spin += share * EASE_OF_TURNING * grip.cross(normal) / body.radius_m;
@@ -50,26 +75,38 @@ fn respond(body: &mut BodyRecord, normal: Vec3, relative: Vec3, [speed, restitut
 }
 
 fn ease_of(body: &BodyRecord, way: Vec3, place: &Place) -> f32 {
-    let down = place.ground(body.position, 1.05 * body.radius_m).map_or(0.0, |_| way.y.min(0.0));
+    let down = if place.ground(body.position, 1.05 * body.radius_m).depth > 0.0 { way.y.min(0.0) } else { 0.0 };
     body.inverse_mass * (1.0 - down * down).max(1e-6)
 }
 
 fn meet(body: &mut BodyRecord, own: &BodyRecord, other: &BodyRecord, place: &Place) {
-    let (normal, distance) = (own.position - other.position).normalize_and_length();
+    let (normal, distance) = offset_between(own, other).normalize_and_length();
     let relative = surface_velocity(own, -normal) - surface_velocity(other, normal);
     let ease = ease_of(own, normal, place);
     let share = ease / (ease + ease_of(other, -normal, place)) / own.contacts.max(other.contacts).max(1) as f32;
     let (restitution, friction) = (own.restitution.min(other.restitution), (own.friction * other.friction).sqrt());
-    respond(body, normal, relative, [-relative.dot(normal), restitution, friction, share]);
-    body.position += normal * SEPARATION * share * (own.radius_m + other.radius_m - distance);
+    let (approach, depth) = (-relative.dot(normal), SEPARATION * (own.radius_m + other.radius_m - distance));
+    let rebound = if other.inverse_mass == 0.0 {
+        rebound_from(Contact { normal, depth }, own, acceleration(own, place), restitution)
+    } else if approach > RESTING_SPEED {
+        approach * restitution
+    } else {
+        0.0
+    };
+    respond(body, normal, relative, [rebound, friction, share]);
+    shift(body, normal * share * depth);
     body.contacts += 1;
 }
 
-fn meet_fixed(body: &mut BodyRecord, contact: Option<Contact>, acceleration: Vec3) {
-    let Some(contact) = contact else { return };
-    let numbers = [contact.speed(body.velocity, acceleration), body.restitution, body.friction, 1.0];
+/// `contact` is that of the body's position without its remainder.
+fn meet_fixed(body: &mut BodyRecord, mut contact: Contact, acceleration: Vec3) {
+    contact.depth -= contact.normal.dot(body.remainder);
+    if contact.depth <= 0.0 {
+        return;
+    }
+    let numbers = [rebound_from(contact, body, acceleration, body.restitution), body.friction, 1.0];
     respond(body, contact.normal, surface_velocity(body, -contact.normal), numbers);
-    body.position += contact.normal * contact.depth;
+    shift(body, contact.normal * contact.depth);
 }
 
 pub(crate) fn tick(bodies: &[BodyRecord], place: &Place) -> Vec<BodyRecord> {
@@ -80,7 +117,7 @@ pub(crate) fn tick(bodies: &[BodyRecord], place: &Place) -> Vec<BodyRecord> {
             return *own;
         }
         let mut body = BodyRecord { contacts: 0, ..*own };
-        let touches = |other: &BodyRecord| own.position.distance(other.position) < own.radius_m + other.radius_m;
+        let touches = |other: &BodyRecord| offset_between(own, other).length() < own.radius_m + other.radius_m;
         let others = free.iter().enumerate().filter(|&(at, other)| at != index && touches(other));
         others.for_each(|(_, other)| meet(&mut body, own, other, place));
         let acceleration = acceleration(&body, place);

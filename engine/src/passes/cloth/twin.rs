@@ -58,8 +58,7 @@ pub(crate) fn tick(points: &mut [ClothPoint], Cloth(woven): &Cloth, joints: &[Ve
                 let offset = offset_from(position, [capsule.from, capsule.to].map(|end| joints[end as usize]));
                 position += offset.normalize_or_zero() * (capsule.radius - offset.length()).max(0.0);
             }
-            position +=
-                place.ground(position, shape.thickness).map_or(Vec3::ZERO, |ground| ground.normal * ground.depth);
+            position += place.ground(position, shape.thickness).way_out();
             points[at].position = position;
             points[at].velocity = ((position - points[at].previous) / step_s).clamp_length_max(FASTEST_POINT);
         }

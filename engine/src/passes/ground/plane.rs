@@ -11,6 +11,9 @@ use crate::gpu::Buffer;
 use crate::passes::gbuffer::GBuffer;
 use crate::{Ground, Terrain};
 
+/// A square of this side holds every place that a character can have.
+const ENDLESS_M: f32 = 4e12;
+
 /// `switches` may have `MOTION`.
 pub(crate) fn draw<'a>(
     raster: &mut Raster<'a>,
@@ -24,7 +27,7 @@ pub(crate) fn draw<'a>(
         Vec4::from((low, low + (terrain.size - 1).as_vec2() * terrain.spacing_m))
     });
     let mut params = GroundParams { color: ground.color, grid_m: ground.grid_m, hole, ..GroundParams::default() };
-    let corners = outline(view, f64::from(ground.size_m) / 2.0);
+    let corners = outline(view, f64::from(ground.size_m.min(ENDLESS_M)) / 2.0);
     let count = params.outline.iter_mut().zip(corners).map(|(to, corner)| *to = corner.as_vec2()).count() as u32;
     let fragment = gbuffer.writer([&shaders::GROUND_PLANE_FRAG, &shaders::GROUND_PLANE_FULL_FRAG]);
     let call = Call::draw(&shaders::GROUND_PLANE_VERT, fragment).switches(

@@ -1,4 +1,4 @@
-//! Sorts the particles if any of them hide what is behind, and draws them all at once.
+//! Sorts the particles if any of them hide what is behind or pictures must repeat, and draws them all at once.
 
 use ash::vk;
 use glam::UVec2;
@@ -17,7 +17,10 @@ const _: () = assert!(DEPTH_BUCKETS == 1 << (2 * SORT_GRID_BITS));
 pub(crate) struct Sorting {
     /// From the farthest.
     pub order: Buffer<u32>,
+    /// Whether any of them hide what is behind. If none does, any order will do that is the same in every run.
+    pub(super) by_depth: bool,
     buckets: Buffer<u32>,
+    bins: Buffer<u32>,
     rough: Buffer<UVec2>,
 }
 
@@ -26,8 +29,15 @@ impl Sorting {
         Ok(Self {
             order: Buffer::new(device, "particles' order", capacity)?,
             buckets: Buffer::new(device, "particles' depth buckets", DEPTH_BUCKETS as usize)?,
-            rough: Buffer::new(device, "particles by bucket", capacity)?,
+            bins: Buffer::new(device, "particles' bins", DEPTH_BUCKETS as usize)?,
+            rough: Buffer::new(device, "particles by bin", capacity)?,
+            by_depth: true,
         })
+    }
+
+    pub(super) fn resize(&mut self, capacity: usize) -> Result<(), GpuError> {
+        self.order.resize(capacity)?;
+        self.rough.resize(capacity).map(drop)
     }
 }
 
@@ -46,12 +56,13 @@ pub(super) fn upload_sprites(frame: &mut Frame, sprites: &[Sprite]) -> Result<Im
 impl Particles {
     pub fn sort(&self, frame: &mut Frame, lighting: &Lighting, world: &Buffer<World>) -> Result<(), GpuError> {
         let Some(sorting) = &self.sorting else { return Ok(()) };
-        frame.fill(&[&sorting.buckets], 0);
-        (0..3u32).try_for_each(|round| {
-            if round == 1 {
-                Call::compute(&shaders::CELLS_SCAN_COMP).write("squares", &sorting.buckets).dispatch(frame, 1)?;
-            }
+        let sum_up = |frame: &mut Frame, counts: &Buffer<u32>| {
+            Call::compute(&shaders::CELLS_SCAN_COMP).write("squares", counts).dispatch(frame, 1)
+        };
+        let run_round = |frame: &mut Frame, round: u32| {
             Call::compute(&shaders::PARTICLES_SORT_COMP)
+                .switches(switch::when(sorting.by_depth, switch::SORTED))
+                .write("bins", &sorting.bins)
                 .read("view", lighting.view)
                 .read("world", world)
                 .read("particles", &self.live)
@@ -61,7 +72,16 @@ impl Particles {
                 .write("order", &sorting.order)
                 .push(&round)
                 .dispatch_indirect(frame, &self.live_groups, 0)
-        })
+        };
+        frame.fill(&[&sorting.buckets, &sorting.bins], 0);
+        if sorting.by_depth {
+            run_round(frame, 0)?;
+            sum_up(frame, &sorting.buckets)?;
+        }
+        run_round(frame, 1)?;
+        sum_up(frame, &sorting.bins)?;
+        run_round(frame, 2)?;
+        run_round(frame, 3)
     }
 
     /// Lays them over `light`, where they are in front of `depth`.

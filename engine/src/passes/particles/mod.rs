@@ -1,5 +1,7 @@
-//! One pool of particles for all emitters, advanced by three dispatches and drawn by one indirect draw.
+//! One pool of particles for all emitters, advanced by three dispatches and drawn by one indirect draw. It grows as they
+//! need, and at its limit thins them all by the same share.
 
+mod demand;
 mod draw;
 mod markers;
 mod schedule;
@@ -10,10 +12,12 @@ pub(crate) mod twin;
 use std::collections::BTreeSet;
 
 use throng_shaders::layout::{
-    Affine, Attachment, DispatchArgs, Emission, EmitterRecord, Particle, ParticleCounts, ParticleParams, switch,
+    Affine, Attachment, DispatchArgs, Emission, EmitterRecord, Particle, ParticleCounts, ParticleParams,
+    THINNING_ROUNDS, switch,
 };
 use throng_shaders::{self as shaders, Shader};
 
+pub(crate) use demand::Census;
 pub(crate) use schedule::Schedule;
 
 use super::gbuffer::GBuffer;
@@ -30,13 +34,21 @@ use draw::Sorting;
 use markers::Markers;
 use surfaces::Surfaces;
 
+/// The pool starts with room for this many, and doubles.
+const FIRST_CAPACITY: u32 = 1 << 16;
+
 pub(crate) struct Particles {
+    /// What the settings let the pool grow to.
+    pub max_particles: u32,
+    pub census: Census,
     pub counts: Buffer<ParticleCounts>,
     pub live: Buffer<Particle>,
-    /// Only while some hide what is behind them.
+    /// Only while their order matters.
     pub sorting: Option<Sorting>,
     next: Buffer<Particle>,
     live_groups: Buffer<DispatchArgs>,
+    /// For thinning. It is zeros between its rounds.
+    histogram: Buffer<u32>,
     emitters: Buffer<EmitterRecord>,
     emissions: Buffer<Emission>,
     /// This and the next are for each emitter's joint.
@@ -58,9 +70,12 @@ struct Stepping<'a> {
 
 impl Particles {
     /// An empty pool.
-    pub fn new(frame: &mut Frame, capacity: u32, emitters: &mut Emitters) -> Result<Self, GpuError> {
-        let device = frame.device;
+    pub fn new(frame: &mut Frame, max_particles: u32, emitters: &mut Emitters) -> Result<Self, GpuError> {
+        let (device, capacity) = (frame.device, max_particles.min(FIRST_CAPACITY));
         let particles = Self {
+            max_particles,
+            census: Census::default(),
+            histogram: Buffer::new(device, "new particles by priority", 256)?,
             counts: Buffer::new(device, "particle counts", 1)?,
             live: Buffer::new(device, "particles A", capacity as usize)?,
             sorting: None,
@@ -75,13 +90,20 @@ impl Particles {
             surfaces: Surfaces::new(device)?,
             markers: Markers::new(device)?,
         };
-        frame.fill(&[&particles.counts, &particles.live_groups], 0);
+        frame.fill(&[&particles.counts, &particles.live_groups, &particles.histogram], 0);
         emitters.mark_all();
         Ok(particles)
     }
 
-    pub fn capacity(&self) -> u32 {
-        self.live.len() as u32
+    /// Makes room for `wanted` particles, or for `limit`, and keeps those that are alive.
+    fn grow(&mut self, frame: &mut Frame, wanted: u64, limit: u32) -> Result<(), GpuError> {
+        let capacity = wanted.next_power_of_two().min(limit.into()) as usize;
+        if capacity <= self.live.len() {
+            return Ok(());
+        }
+        frame.resize(&mut self.live, capacity)?;
+        self.next.resize(capacity)?;
+        self.sorting.iter_mut().try_for_each(|sorting| sorting.resize(capacity))
     }
 
     /// Uploads the emitters that have changed.
@@ -90,6 +112,7 @@ impl Particles {
         frame: &mut Frame,
         scatter: &mut Scatter,
         emitters: &mut Emitters,
+        is_repeatable: bool,
     ) -> Result<(), GpuError> {
         let most = emitters.sources.len().next_power_of_two();
         scatter.upload(frame, &mut self.emitters, &mut emitters.records, most)?;
@@ -99,7 +122,9 @@ impl Particles {
             self.sprites = (emitters.sprites.clone(), draw::upload_sprites(frame, &emitters.sprites)?);
         }
         let covers = emitters.iter().any(|source| !source.emitter.additive);
-        keep_if(covers, &mut self.sorting, || Sorting::new(frame.device, self.live.len()))
+        keep_if(covers || is_repeatable, &mut self.sorting, || Sorting::new(frame.device, self.live.len()))?;
+        self.sorting.iter_mut().for_each(|sorting| sorting.by_depth = covers);
+        Ok(())
     }
 
     /// Runs the frame's ticks. The G-buffer is this frame's.
@@ -110,12 +135,24 @@ impl Particles {
         gbuffer: &GBuffer,
         scene: &mut Scene,
     ) -> Result<(), GpuError> {
-        let (params, mut emissions) = self.schedule.advance(&mut scene.emitters, around.steps, self.live.len() as u32);
+        let limit = self.max_particles.min((frame.device.max_buffer_bytes() / size_of::<Particle>() as u64) as u32);
+        let (mut params, mut emissions) = self.schedule.advance(&mut scene.emitters, around.steps, limit);
         frame
             .upload_pieces(&self.counts, [(std::mem::offset_of!(ParticleCounts, dropped), &[0; 4][..])].into_iter())?;
         if around.steps.count == 0 && emissions.iter().all(|emission| emission.clears == 0) {
             return Ok(());
         }
+        let listeners = if simulation.ran_graphs { scene.listeners() } else { Vec::new() };
+        let from_markers = demand::most_from_markers(scene, &listeners, around.steps.count, simulation.events.len());
+        let most_alive = self.census.add_births(u64::from(params.spawn_count) + from_markers);
+        self.grow(frame, most_alive, limit)?;
+        params.capacity = self.live.len() as u32;
+        params.steady_share = 1.0;
+        if params.capacity == limit {
+            let share = f64::from(limit) * f64::from(params.spawn_stride) / demand::steady_count(scene);
+            params.steady_share = share.min(1.0) as f32;
+        }
+        let may_overflow = most_alive > params.capacity.into() || params.steady_share < 1.0;
         if params.spawn_count > 0 {
             self.surfaces.record(frame, around.crowd, scene, &mut emissions)?;
             let carriers = scene.emitters.iter().filter_map(|source| source.anchor.character());
@@ -128,26 +165,49 @@ impl Particles {
         let switches = around.switches
             | switch::when(any(|emitter| emitter.turbulence > 0.0), switch::STIRRED)
             | switch::when(any(|emitter| emitter.hits_depth), switch::DEPTH_COLLISION);
-        let stepping = Stepping { around, gbuffer, switches, params };
+        let mut stepping = Stepping { around, gbuffer, switches, params };
 
         let update = self.stepping(&shaders::PARTICLES_UPDATE_COMP, &stepping).read("particles", &self.live);
         update.dispatch_indirect(frame, &self.live_groups, 0)?;
-        self.stepping(&shaders::PARTICLES_SPAWN_COMP, &stepping)
-            .read("joints", &self.joints)
-            .read("looks", &around.crowd.characters.looks)
-            .read("triangles", &self.surfaces.triangles)
-            .read("vertices", &self.surfaces.vertices)
-            .dispatch(frame, params.spawn_count)?;
-        let listeners = if simulation.ran_graphs { scene.listeners() } else { Vec::new() };
         if !listeners.is_empty() {
             self.markers.record(frame, (around, simulation), &listeners, (&self.emitters, &self.counts))?;
-            let burst = self.stepping(&shaders::PARTICLES_BURST_COMP, &stepping).read("joints", &self.markers.joints);
-            burst.read("bursts", &self.markers.bursts).dispatch_indirect(frame, &self.markers.groups, 0)?;
+        }
+        let first_round = if may_overflow { 0 } else { THINNING_ROUNDS };
+        for round in first_round..=THINNING_ROUNDS {
+            stepping.params.round = round;
+            self.give_birth(frame, &stepping, !listeners.is_empty())?;
         }
         let publish = Call::compute(&shaders::PARTICLES_PUBLISH_COMP).write("counts", &self.counts);
         publish.write("live_groups", &self.live_groups).push(&params).dispatch(frame, 1)?;
         std::mem::swap(&mut self.live, &mut self.next);
         Ok(())
+    }
+
+    /// Makes the frame's new particles. A round of thinning only counts them, and narrows down which have room.
+    fn give_birth(&self, frame: &mut Frame, stepping: &Stepping, has_markers: bool) -> Result<(), GpuError> {
+        let Stepping { around, params, .. } = stepping;
+        let birth = |kernel| self.stepping(kernel, stepping).write("histogram", &self.histogram);
+        birth(&shaders::PARTICLES_SPAWN_COMP)
+            .read("joints", &self.joints)
+            .read("looks", &around.crowd.characters.looks)
+            .read("triangles", &self.surfaces.triangles)
+            .read("vertices", &self.surfaces.vertices)
+            .dispatch(frame, params.spawn_count)?;
+        if has_markers {
+            birth(&shaders::PARTICLES_BURST_COMP)
+                .read("joints", &self.markers.joints)
+                .read("bursts", &self.markers.bursts)
+                .dispatch_indirect(frame, &self.markers.groups, 0)?;
+        }
+        if params.round == THINNING_ROUNDS {
+            return Ok(());
+        }
+        Call::compute(&shaders::PARTICLES_THIN_COMP)
+            .read("world", around.world)
+            .write("counts", &self.counts)
+            .write("histogram", &self.histogram)
+            .push(params)
+            .dispatch(frame, 1)
     }
 
     /// A kernel that includes `particles/pool.glsl`, with what that binds.

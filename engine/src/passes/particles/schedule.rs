@@ -25,27 +25,43 @@ struct Progress {
 pub(crate) struct Schedule(Vec<Progress>);
 
 impl Schedule {
-    /// This frame's spawns, for a pool of `capacity`.
+    /// This frame's spawns, for a pool that holds at most `capacity`.
     pub fn advance(&mut self, emitters: &mut Emitters, steps: Steps, capacity: u32) -> (ParticleParams, Vec<Emission>) {
-        let mut params =
-            ParticleParams { capacity, emitter_count: emitters.sources.len() as u32, ..ParticleParams::default() };
         self.0.resize(emitters.sources.len(), Progress::default());
         let describe = |(progress, source): (&mut Progress, &mut Option<Source>)| {
-            let (id, first_spawn) = (source.as_ref().map(|source| source.id), params.spawn_count);
+            let id = source.as_ref().map(|source| source.id);
             let clears = progress.id != id;
             if clears {
                 *progress = Progress { id, ..Progress::default() };
             }
             let counted = source.as_mut().filter(|source| !matches!(source.anchor, Anchor::Marker { .. }));
-            let emission = counted.map(|source| progress.emit(source, steps, clears, capacity)).unwrap_or_default();
-            let wanted = emission.backlog.saturating_add(emission.due[MAX_STEPS as usize - 1]);
-            let spawned = wanted.min(capacity.saturating_add(SPARE_SPAWNS) - first_spawn);
-            params.spawn_count += spawned;
-            params.unspawned = params.unspawned.saturating_add(wanted - spawned);
-            Emission { clears: clears.into(), first_spawn, ..emission }
+            let emission = counted.map(|source| progress.emit(source, steps, clears)).unwrap_or_default();
+            Emission { clears: clears.into(), ..emission }
         };
-        let emissions = self.0.iter_mut().zip(&mut emitters.sources).map(describe).collect();
-        (params, emissions)
+        let mut emissions: Vec<_> = self.0.iter_mut().zip(&mut emitters.sources).map(describe).collect();
+        (assign_invocations(&mut emissions, capacity.saturating_add(SPARE_SPAWNS)), emissions)
+    }
+}
+
+/// Gives each emission its run of the spawn kernel's invocations. If all together want more than `most`, every so many
+/// particles get one, counted across the emitters.
+fn assign_invocations(emissions: &mut [Emission], most: u32) -> ParticleParams {
+    let wanted_by =
+        |emission: &Emission| u64::from(emission.backlog.saturating_add(emission.due[MAX_STEPS as usize - 1]));
+    let wanted: u64 = emissions.iter().map(wanted_by).sum();
+    let (stride, mut wanted_before) = (wanted.div_ceil(most.into()).max(1), 0u64);
+    for emission in emissions.iter_mut() {
+        emission.first_spawn = wanted_before.div_ceil(stride) as u32;
+        emission.first_number = (wanted_before.next_multiple_of(stride) - wanted_before) as u32;
+        wanted_before += wanted_by(emission);
+    }
+    let spawn_count = wanted.div_ceil(stride);
+    ParticleParams {
+        emitter_count: emissions.len() as u32,
+        spawn_count: spawn_count as u32,
+        spawn_stride: stride as u32,
+        unspawned: (wanted - spawn_count).try_into().unwrap_or(u32::MAX),
+        ..ParticleParams::default()
     }
 }
 
@@ -59,11 +75,11 @@ fn own_burst(source: &Source, tick: u64, is_first: bool) -> u32 {
 }
 
 impl Progress {
-    fn emit(&mut self, source: &mut Source, steps: Steps, is_new: bool, capacity: u32) -> Emission {
+    fn emit(&mut self, source: &mut Source, steps: Steps, is_new: bool) -> Emission {
         let (per_s, rate_per_s, first_serial) = (f64::from(TICKS_PER_S), source.emitter.rate_per_s, self.emitted);
         let longest_s = LONGEST_PREWARM_S.min((PREWARM_EFFORT / rate_per_s).sqrt());
         let warm_s = if is_new && source.emitter.prewarm { source.emitter.lifetime_s.most.min(longest_s) } else { 0.0 };
-        let (backlog, mut count, mut ticks) = (((rate_per_s * warm_s) as u32).min(capacity), 0u32, steps.ticks());
+        let (backlog, mut count, mut ticks) = ((rate_per_s * warm_s) as u32, 0u32, steps.ticks());
         let due = std::array::from_fn(|_| {
             let Some(tick) = ticks.next().filter(|&tick| tick >= source.first_tick) else { return count };
             self.owed += f64::from(rate_per_s);

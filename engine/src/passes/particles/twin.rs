@@ -85,11 +85,11 @@ fn step(particle: &mut Particle, emitter: &EmitterRecord, place: &Place, tick: u
         ground.into_iter().chain((0..world.obstacle_count).filter(|_| has(layout::HITS_COLLIDERS)).map(Some))
     {
         let at = particle.position;
-        let Some(contact) = obstacle.map_or(place.ground(at, 0.0), |index| place.obstacle(index, at, 0.0)) else {
-            continue;
-        };
-        bounce(particle, contact, acceleration, emitter);
-        hit = true;
+        let contact = obstacle.map_or(place.ground(at, 0.0), |index| place.obstacle(index, at, 0.0));
+        if contact.depth > 0.0 {
+            bounce(particle, contact, acceleration, emitter);
+            hit = true;
+        }
     }
     !(hit && has(layout::DIES_ON_HIT))
 }

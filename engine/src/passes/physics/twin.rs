@@ -9,7 +9,7 @@ use crate::{Scene, Terrain};
 
 pub(crate) const TICK_S: f32 = 1.0 / TICKS_PER_S as f32;
 
-/// A sphere is `depth` inside something.
+/// A sphere is `depth` inside something, and clear of it if that is not positive.
 #[derive(Clone, Copy)]
 pub(crate) struct Contact {
     pub normal: Vec3,
@@ -17,6 +17,11 @@ pub(crate) struct Contact {
 }
 
 impl Contact {
+    /// Zero if it is clear.
+    pub fn way_out(self) -> Vec3 {
+        self.normal * self.depth.max(0.0)
+    }
+
     pub fn speed(self, velocity: Vec3, acceleration: Vec3) -> f32 {
         (velocity.dot(self.normal).powi(2) + 2.0 * acceleration.dot(self.normal).min(0.0) * self.depth).max(0.0).sqrt()
     }
@@ -32,14 +37,14 @@ impl Place {
         Self { world: scene.physics.pack().unwrap(), terrain: scene.terrain.clone() }
     }
 
-    pub fn ground(&self, center: Vec3, radius: f32) -> Option<Contact> {
+    pub fn ground(&self, center: Vec3, radius: f32) -> Contact {
         let (height, slope) = self.terrain.as_ref().map(|terrain| terrain.at(center.xz())).unwrap_or_default();
         let normal = vec3(-slope.x, 1.0, -slope.y).normalize();
         let depth = radius - (center.y - height) * normal.y;
-        (self.world.has_floor != 0 && depth > 0.0).then_some(Contact { normal, depth })
+        Contact { normal, depth: if self.world.has_floor != 0 { depth } else { -1.0 } }
     }
 
-    pub fn obstacle(&self, index: u32, center: Vec3, radius: f32) -> Option<Contact> {
+    pub fn obstacle(&self, index: u32, center: Vec3, radius: f32) -> Contact {
         let obstacle = self.world.obstacles[index as usize];
         let turn = Quat::from_vec4(obstacle.rotation);
         let within = turn.inverse() * (center - obstacle.center);
@@ -49,7 +54,7 @@ impl Place {
             _ => beyond.max(Vec3::ZERO).normalize_and_length(),
         };
         let depth = radius + obstacle.radius_m - distance;
-        (depth > 0.0).then(|| Contact { normal: turn * way.copysign(within), depth })
+        Contact { normal: turn * way.copysign(within), depth }
     }
 
     pub fn field_at(&self, position: Vec3) -> Vec3 {

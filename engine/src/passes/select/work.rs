@@ -3,8 +3,8 @@
 use glam::Vec4;
 use throng_shaders::Shader;
 use throng_shaders::layout::{
-    CASCADES, COUNTERS, Choice, DispatchArgs, DrawIndexedArgs, Instance, LevelWork, PYRAMID_LEVELS, Pick, PoseJob,
-    ROUND_FILL, Recall, Request, SETS, SIZE_BINS, SelectParams, SkinnedVertex, Tally,
+    CASCADES, COUNTERS, Choice, DEMAND_KINDS, DispatchArgs, DrawIndexedArgs, Instance, LevelWork, PYRAMID_LEVELS, Pick,
+    PoseJob, ROUND_FILL, Recall, Request, SETS, SIZE_BINS, SelectParams, SkinnedVertex, Tally,
 };
 
 use crate::frame::{Call, Frame};
@@ -117,7 +117,7 @@ impl Work {
         self.palettes.resize(poses.palettes)?;
         self.skinned.resize(poses.vertices)?;
         self.counters.resize(levels * ((ROUND_FILL + 1) * COUNTERS) as usize)?;
-        self.demand.resize(levels * 2 * SIZE_BINS as usize)?;
+        self.demand.resize(levels * (DEMAND_KINDS * SIZE_BINS) as usize)?;
         self.shared_poses.resize(2 * params.key_count as usize)?;
         self.levels.resize(levels)?;
         self.commands.resize(params.range_count as usize * SETS as usize)?;

@@ -2,7 +2,8 @@
 
 use glam::{Vec2, Vec3Swizzles, vec3};
 use throng_shaders::layout::{
-    GIVE_WAY_SHARE, MOVE_AT_VELOCITY, MOVE_BY_ROOT, MOVE_TO_GOAL, Mover, SMALLEST_CLASS_M, TICKS_PER_S, TURN_SHARE,
+    GIVE_WAY_SHARE, MOVE_AT_VELOCITY, MOVE_BY_ROOT, MOVE_TO_GOAL, Mover, PRESS_ON_SHARE, SETTLED_GIVE_WAY,
+    SMALLEST_CLASS_M, STEEPEST_SIDESTEP, TICKS_PER_S, TURN_SHARE,
 };
 
 use crate::Terrain;
@@ -18,6 +19,15 @@ fn wished_velocity(mover: &Mover) -> Vec2 {
     if mover.mode == MOVE_AT_VELOCITY { mover.wish } else { to_goal.normalize_or_zero() * speed }
 }
 
+fn give_way_share(mover: &Mover, other: &Mover) -> f32 {
+    let touching = mover.radius_m + other.radius_m;
+    if [mover.mode, other.mode] != [MOVE_TO_GOAL; 2] || mover.wish.distance(other.wish) < 0.5 * touching {
+        return GIVE_WAY_SHARE;
+    }
+    let left = |of: &Mover| (of.position.xz().distance(of.wish) / touching).min(4.0);
+    GIVE_WAY_SHARE * (1.0 + SETTLED_GIVE_WAY * (left(other) - left(mover)).clamp(-1.0, 1.0))
+}
+
 /// A swerve from the unit vector `way`, and a push in radii.
 fn response(mover: &Mover, way: Vec2, other: &Mover, is_earlier: bool) -> (Vec2, Vec2) {
     let (offset, touching) = ((mover.position - other.position).xz(), mover.radius_m + other.radius_m);
@@ -26,9 +36,14 @@ fn response(mover: &Mover, way: Vec2, other: &Mover, is_earlier: bool) -> (Vec2,
     } else {
         Vec2::new(0.6, 0.8) * if is_earlier { 1.0 } else { -1.0 }
     };
-    let threat = (2.0 - offset.length() / touching).clamp(0.0, 1.0) * (-away.dot(way)).max(0.0);
+    let mut threat = (2.0 - offset.length() / touching).clamp(0.0, 1.0) * (-away.dot(way)).max(0.0);
+    if mover.mode == MOVE_TO_GOAL {
+        let beyond_goal_m = offset.length() - mover.wish.distance(mover.position.xz());
+        threat *= (1.0 - beyond_goal_m / touching).clamp(0.0, 1.0);
+    }
     let aside = way.perp() * if away.dot(way.perp()) > -0.5 { 1.5 } else { -0.8 };
-    (threat * (away + aside), away * ((touching - offset.length()).max(0.0) * GIVE_WAY_SHARE / mover.radius_m).min(1.0))
+    let push_m = (touching - offset.length()).max(0.0) * give_way_share(mover, other);
+    (threat * (away + aside), away * (push_m / mover.radius_m).min(1.0))
 }
 
 fn heeds(mover: &Mover, other: &Mover) -> bool {
@@ -45,8 +60,14 @@ fn queues_behind(mover: &Mover, other: &Mover) -> bool {
     same_goal && behind && (other.speed_m_s < 0.1 || left < touching)
 }
 
+fn pressing_on(way: Vec2, swerved: Vec2) -> Vec2 {
+    let ahead = swerved.dot(way).max(PRESS_ON_SHARE);
+    let widest = STEEPEST_SIDESTEP * ahead;
+    way * ahead + way.perp() * swerved.dot(way.perp()).clamp(-widest, widest)
+}
+
 fn steered(all: &[Mover], index: usize, terrain: Option<&Terrain>) -> Mover {
-    let mover = Mover { previous: all[index].position, previous_heading: all[index].heading, ..all[index] };
+    let mover = Mover { previous: all[index].position, ..all[index] };
     if mover.mode <= MOVE_BY_ROOT {
         return mover;
     }
@@ -56,6 +77,7 @@ fn steered(all: &[Mover], index: usize, terrain: Option<&Terrain>) -> Mover {
     let responses = others.map(|(at, other)| response(&mover, wish.normalize_or_zero(), other, index < at));
     let (way, push) =
         responses.fold((wish.normalize_or_zero(), Vec2::ZERO), |sum, next| (sum.0 + next.0, sum.1 + next.1));
+    let way = if mover.mode == MOVE_TO_GOAL { pressing_on(wish.normalize_or_zero(), way) } else { way };
     let (mut turn, mut speed) = (0.0, 0.0);
     if !waits && way.length() > 1e-6 {
         // From z towards x, which is clockwise in (x, z).

@@ -161,6 +161,9 @@ fn levels(ui: &mut Ui, stats: &FrameStats, stage: &Stage) {
         [stats.visible as usize, stage.scene.character_count(), stats.occluded as usize, stats.degraded as usize]
             .map(grouped);
     ui.label(format!("{visible} of {all} visible\n{occluded} occluded, {degraded} degraded"));
+    for shortfall in crate::run::shortfalls(stats) {
+        ui.colored_label(ui.visuals().warn_fg_color, shortfall);
+    }
     for (id, counts) in stats.levels.iter().filter(|(_, counts)| counts.iter().any(|&count| count > 0)) {
         let Ok(levels) = stage.scene.model(*id).map(|prepared| prepared.levels()) else { continue };
         ui.strong(stage.name_of(*id));
