@@ -1,7 +1,7 @@
 //! What every reader needs during one load.
 
 use std::cell::RefCell;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::error::{Result, Within};
 use super::files::{self, Source};
@@ -12,28 +12,47 @@ use crate::model::ModelBuilder;
 
 /// What looking for a file counts as, found or not, so that a small model cannot name them without end.
 const LOOKUP_BYTES: usize = 16 << 10;
+/// The most files that are looked for only because a model names them. Real models name hundreds.
+const MOST_NAMED_FILES: usize = 4096;
 
 pub(super) struct Context<'a> {
     pub budget: Budget,
     pub progress: Progress,
     source: Source<'a>,
     file_lengths: RefCell<HashSet<usize>>,
+    named_files: RefCell<BTreeSet<String>>,
     warnings: RefCell<Warnings>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(budget: Budget, progress: Progress, source: Source<'a>) -> Self {
-        Self { budget, progress, source, file_lengths: RefCell::default(), warnings: RefCell::default() }
+        Self {
+            budget,
+            progress,
+            source,
+            file_lengths: RefCell::default(),
+            named_files: RefCell::default(),
+            warnings: RefCell::default(),
+        }
     }
 
     pub fn warn(&self, warning: impl AsRef<str>) {
         self.warnings.borrow_mut().push(warning.as_ref());
     }
 
+    /// Counts a file among the model's side files whether or not it is read, such as a texture that no material here uses.
+    pub fn name_file(&self, reference: &str) {
+        let mut named = self.named_files.borrow_mut();
+        if named.len() < MOST_NAMED_FILES && reference.len() <= files::LONGEST_REFERENCE {
+            named.insert(reference.to_owned());
+        }
+    }
+
     /// Gives the model its warnings and its side files.
     pub fn finish(self, builder: &mut ModelBuilder) {
         self.warnings.into_inner().as_slice().iter().for_each(|warning| builder.add_warning(warning));
         if let Source::Disk(folder) = self.source {
+            self.named_files.into_inner().iter().for_each(|reference| files::note(&folder, reference));
             builder.set_side_files(folder.found.into_inner());
         }
     }

@@ -61,6 +61,13 @@ pub(super) fn find(source: &Source, reference: &str, budget: &Budget, progress: 
     Err(first_error.unwrap_or_else(not_found).into())
 }
 
+/// Notes where the file is that a model calls `reference`, without reading it. One that cannot be found is passed over.
+pub(super) fn note(folder: &Folder, reference: &str) {
+    let names = [reference, file_name(reference)].into_iter().flat_map(|name| candidates(name).unwrap_or_default());
+    let found = names.filter_map(|name| folder.locate(&name).ok()).find(|path| path.is_file());
+    folder.found.borrow_mut().extend(found);
+}
+
 fn not_found() -> io::Error {
     io::Error::new(ErrorKind::NotFound, "not found")
 }
@@ -119,7 +126,7 @@ fn is_absolute(path: &str) -> bool {
 pub(super) struct Folder {
     path: PathBuf,
     root: PathBuf,
-    /// The side files that have been read.
+    /// The side files that have been read or noted.
     pub found: RefCell<Vec<PathBuf>>,
 }
 

@@ -122,7 +122,7 @@ impl Model {
         &self.0.lights
     }
 
-    /// The buffers, images and material files that were read from the disk with it.
+    /// The buffers, images and material files on the disk that its file names, whether or not they were needed.
     pub fn side_files(&self) -> &[std::path::PathBuf] {
         &self.0.side_files
     }

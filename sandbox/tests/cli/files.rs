@@ -184,3 +184,16 @@ fn only_a_finished_search_replaces_an_earlier_report() {
     succeed(sandbox(&folder, &format!("{stress} --frames 1 --most 2 --output stress-2")));
     assert!(report()[0].contains("\"largest\": 2") && files() == before);
 }
+
+#[test]
+fn a_file_that_a_model_names_is_an_input_even_if_it_is_never_read() {
+    let folder = work();
+    write(&folder, "materials", "newmtl a\nmap_Ks -s 2 2 sprite.png\nnewmtl unused\nmap_Kd banner.png\n");
+    write(&folder, "triangle.gltf", &GLTF.replacen('{', r#"{"images": [{"uri": "skin.png"}],"#, 1));
+    let before = contents(folder.path());
+    for (model, texture) in [("card.obj", "sprite.png"), ("card.obj", "banner.png"), ("triangle.gltf", "skin.png")] {
+        let mut command = sandbox(&folder, &format!("view {model} {SMALL} --screenshot {texture}"));
+        assert_fails(&mut command, 1, "would replace the input");
+    }
+    assert!(contents(folder.path()) == before);
+}

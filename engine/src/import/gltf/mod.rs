@@ -34,6 +34,8 @@ pub(super) fn read(context: &Context, json: &str, binary: Option<&[u8]>, builder
     let progress = &context.progress;
     let root = document::parse(context, json)?;
     progress.report(0.1)?;
+    let uris = root.buffers.iter().map(|buffer| &buffer.uri).chain(root.images.iter().map(|image| &image.uri));
+    uris.flatten().filter(|uri| !buffers::is_data(uri)).for_each(|uri| context.name_file(uri));
     let file = buffers::File::new(context, &root, binary);
     let hierarchy = hierarchy::read(&file, builder)?;
     let materials = materials::read(&file, &progress.stage(0.1, 0.5), builder)?;

@@ -99,6 +99,9 @@ impl Library {
         let folder = &file[..file.len() - file_name(file).len()];
         let first = self.definitions.len();
         let read = statement::for_each(&text::decode(bytes), |statement| {
+            if let Some(map) = Map::named_by(statement, folder) {
+                context.name_file(&format!("{folder}{}", map.file));
+            }
             if statement.keyword == "newmtl" {
                 context.checkpoint()?;
                 context.budget.add_data(1, size_of::<Definition>() + 4 * folder.len())?;
@@ -189,6 +192,13 @@ fn first_word(text: &str) -> (&str, &str) {
 }
 
 impl Map {
+    /// That of any texture statement, also of one that a material has no place for.
+    fn named_by(statement: Statement, folder: &str) -> Option<Self> {
+        let keyword = statement.keyword;
+        let is_map = keyword.starts_with("map_") || ["bump", "norm", "refl", "disp", "decal"].contains(&keyword);
+        if is_map { Self::read(statement.rest, folder).ok()? } else { None }
+    }
+
     /// Options can come before and after the file's name, which can have spaces.
     fn read(mut rest: &str, folder: &str) -> Result<Option<Self>> {
         if rest.len() > LONGEST_REFERENCE {
