@@ -18,6 +18,16 @@ pub struct Joint {
 }
 
 impl Joint {
+    /// What an importer calls the node at this index, if its file does not name it.
+    pub(crate) fn made_up_name(index: usize) -> String {
+        format!("node_{index}")
+    }
+
+    /// Whether its name is such a one.
+    pub(crate) fn is_unnamed(&self) -> bool {
+        self.name.strip_prefix("node_").is_some_and(|index| index.parse::<usize>().is_ok())
+    }
+
     /// A joint at `rest` relative to `parent`.
     pub fn new(name: impl Into<String>, parent: Option<JointId>, rest: Transform) -> Self {
         Self { name: name.into(), parent, rest }

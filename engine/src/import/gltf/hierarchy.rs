@@ -37,7 +37,7 @@ pub(super) fn read(file: &File, builder: &mut ModelBuilder) -> Result<Hierarchy>
     file.context.budget.add_joints(needed.iter().filter(|&&needed| needed).count())?;
     let mut hierarchy = Hierarchy { joints: vec![None; root.nodes.len()], scene: Vec::new() };
     for node in order.into_iter().filter(|&node| needed[node]) {
-        let name = root.nodes[node].name.clone().unwrap_or_else(|| format!("node_{node}"));
+        let name = root.nodes[node].name.clone().unwrap_or_else(|| Joint::made_up_name(node));
         let parent = parents[node].and_then(|parent| hierarchy.joints[parent]);
         let rest = transform(file, node).within(|| node_name(root, node))?;
         let joint = builder.add_joint(Joint::new(name, parent, rest));

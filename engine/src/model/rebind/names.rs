@@ -14,8 +14,19 @@ pub(super) struct Spellings {
 }
 
 impl Spellings {
-    /// The least altered spellings under which most of the joints that `move` are found in the target.
+    /// The spellings under which most of the joints that `move` are found in the target. A name that an importer made of an
+    /// index means nothing in another hierarchy, so a joint that has one is found only among the same unnamed joints.
     pub fn best(source: &Rigging, target: &Rigging, moves: &[bool]) -> Self {
+        let mut spellings = Self::least_altered(source, target, moves);
+        if unnamed_joints(source) != unnamed_joints(target) {
+            for joint in (0..moves.len()).filter(|&joint| moves[joint] && source.joints[joint].is_unnamed()) {
+                spellings.source[joint] = format!("\0{joint}");
+            }
+        }
+        spellings
+    }
+
+    fn least_altered(source: &Rigging, target: &Rigging, moves: &[bool]) -> Self {
         let found = |source: &[String], target: &[String]| {
             let known: HashSet<_> = target.iter().collect();
             source.iter().zip(moves).filter(|(name, moves)| **moves && known.contains(name)).count()
@@ -38,6 +49,13 @@ impl Spellings {
         }
         best
     }
+}
+
+/// The made-up name of each joint that has one, with its parent's if that has one too.
+fn unnamed_joints(rigging: &Rigging) -> BTreeMap<&str, Option<&str>> {
+    let made_up = |joint: usize| Some(&rigging.joints[joint]).filter(|it| it.is_unnamed()).map(|it| it.name.as_str());
+    let with_parent = |joint: usize| Some((made_up(joint)?, rigging.parent(joint).and_then(made_up)));
+    (0..rigging.joints.len()).filter_map(with_parent).collect()
 }
 
 /// The names without namespaces, case and separators; then also without what most of the `bones` begin or end with; and

@@ -222,3 +222,19 @@ fn travel_becomes_root_motion_and_survives_as_that() {
     }
     assert_eq!(character().with_found_root_motion().clips(), character().clips());
 }
+
+#[test]
+fn unnamed_nodes_are_not_bound_by_their_indices() {
+    let chain = |length: usize| {
+        let mut builder = ModelBuilder::new("chain");
+        let mut parent = None;
+        for index in 0..length {
+            parent = Some(builder.add_joint(Joint::new(Joint::made_up_name(index), parent, Transform::at(Vec3::Y))));
+        }
+        builder.add_clip(crate::fixtures::glide("slide", 1, 1.0, [Vec3::Y, Vec3::X]));
+        builder.build().unwrap()
+    };
+    assert_eq!(chain(3).with_clips_from([&chain(3)]).unwrap().clips().len(), 2);
+    let refusal = chain(4).with_clips_from([&chain(3)]).unwrap_err().to_string();
+    assert!(refusal.contains("node_1"), "{refusal}");
+}
