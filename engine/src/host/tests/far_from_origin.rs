@@ -47,6 +47,23 @@ fn the_ground_its_grid_and_the_shadows_are_the_same() {
 }
 
 #[test]
+fn an_endless_ground_reaches_the_horizon_in_every_direction() {
+    validated(|rig| {
+        rig.darken();
+        (rig.scene.environment.ground, rig.scene.environment.ambient_above) =
+            (Some(Ground::new(f32::INFINITY)), Vec3::ONE);
+        for (origin, turn) in [Vec3::ZERO, FAR].into_iter().flat_map(|origin| (0..8).map(move |turn| (origin, turn))) {
+            let (eye, heading) = (origin + Vec3::Y * 2.0, glam::Quat::from_rotation_y(turn as f32 * 0.9));
+            let camera = Camera::looking_at(eye, eye + heading * vec3(0.0, -1.5, 8.0));
+            for (pixel, light) in rig.radiance(&camera).pixels() {
+                let rise = ray(&camera, pixel).1.y;
+                assert!(rise.abs() < 1e-3 || (light.x > 0.1) == (rise < 0.0), "{light} at {pixel}, turn {turn}");
+            }
+        }
+    });
+}
+
+#[test]
 fn slow_steering_keeps_its_speed_and_its_direction() {
     validated(|rig| {
         rig.shrink();

@@ -28,12 +28,14 @@ pub(crate) fn draw<'a>(
     });
     let mut params = GroundParams { color: ground.color, grid_m: ground.grid_m, hole, ..GroundParams::default() };
     let corners = outline(view, f64::from(ground.size_m.min(ENDLESS_M)) / 2.0);
-    let count = params.outline.iter_mut().zip(corners).map(|(to, corner)| *to = corner.as_vec2()).count() as u32;
+    let Some(&last) = corners.last() else { return };
+    // The fan always has all its triangles, the spare ones without area. Lavapipe draws nothing of some fans of three.
+    params.outline = std::array::from_fn(|at| corners.get(at).unwrap_or(&last).as_vec2());
     let fragment = gbuffer.writer([&shaders::GROUND_PLANE_FRAG, &shaders::GROUND_PLANE_FULL_FRAG]);
     let call = Call::draw(&shaders::GROUND_PLANE_VERT, fragment).switches(
         switches | switch::when(ground.grid_m > 0.0, switch::GRID) | switch::when(terrain.is_some(), switch::HOLE),
     );
-    raster.draw(call.read("view", view_buffer).push(&params), 3 * count.saturating_sub(2));
+    raster.draw(call.read("view", view_buffer).push(&params), 3 * (params.outline.len() as u32 - 2));
 }
 
 /// The part of the screen whose rays meet the square from above, in clip space.

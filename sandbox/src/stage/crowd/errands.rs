@@ -21,7 +21,7 @@ const TRIES: usize = 4;
 /// Reaches any speed in one tick.
 const AT_ONCE_M_S2: f32 = 1000.0;
 
-/// The host never learns where a character is. It takes it to have reached its last goal.
+/// It is taken to have reached its last goal. Asking where it is would make a run depend on when frames finish.
 struct Walker {
     character: CharacterId,
     /// Goals are drawn towards it, which keeps the crowd evenly spread.

@@ -6,6 +6,9 @@ use throng::glam::Vec2;
 pub const CLEARING_M: f32 = 2.2;
 /// Paths between random goals seldom pass near an edge. Goals may lie this far beyond it to make up for that.
 const MARGIN_M: f32 = 1.5;
+/// Of goals whose costs are this close, the first is taken. Otherwise rounding would choose, and a crowd far from the origin
+/// would not do what it does there.
+const SAME_COST: f32 = 0.05;
 
 pub struct Square {
     pub low: Vec2,
@@ -37,7 +40,7 @@ impl Square {
         goals
             .map(|goal| (cost(goal), goal))
             .into_iter()
-            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .reduce(|best, next| if next.0 < best.0 - SAME_COST { next } else { best })
             .map_or(from, |(_, goal)| goal)
     }
 }
