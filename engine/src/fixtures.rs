@@ -223,8 +223,11 @@ pub(crate) fn glide(name: &str, joint: usize, duration_s: f32, [from, to]: [Vec3
     Clip::new(name, vec![Track::Position(JointId::new(joint), keys)])
 }
 
-/// Rolling ground, 64 m across, with slopes of up to about a third.
+/// Rolling ground, 64 m across, with slopes of up to about a third inside a rim at y = 0.
 pub(crate) fn hills() -> crate::Terrain {
-    let height = |at: usize| 0.5 * ((at % 65) as f32 * 0.45).sin() + 0.4 * ((at / 65) as f32 * 0.6).cos();
+    let height = |at: usize| match (at % 65, at / 65) {
+        (0 | 64, _) | (_, 0 | 64) => 0.0,
+        (column, row) => 0.5 * (column as f32 * 0.45).sin() + 0.4 * (row as f32 * 0.6).cos(),
+    };
     crate::Terrain::new(glam::Vec2::splat(-32.0), 1.0, 65, (0..65 * 65).map(height).collect()).unwrap()
 }

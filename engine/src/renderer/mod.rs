@@ -256,7 +256,9 @@ impl Renderer {
         while let Some(mut slot) = self.in_flight.pop_front_if(|slot| slot.frame < count) {
             slot.readback.replies.deliver();
             if let Some(recorded) = &slot.recorded {
+                let dropped_before = self.stats.dropped_particles_so_far;
                 self.stats = slot.readback.complete(&slot.resources, recorded);
+                self.stats.dropped_particles_so_far = dropped_before + u64::from(self.stats.dropped_particles);
             }
             self.spare.push(slot);
         }

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use bytemuck::Pod;
 use glam::{Affine3A, UVec2};
 use throng_shaders::layout::{
-    Affine, Attachment, BodyRecord, CharacterTransform, KIND_BACKGROUND, KIND_CHARACTER, NONE, PixelQuestion, View,
+    Affine, Attachment, BodyRecord, CharacterTransform, EventRecord, KIND_BACKGROUND, KIND_CHARACTER, NONE,
+    PixelQuestion, View,
 };
 
 use crate::frame::Frame;
@@ -79,7 +80,8 @@ impl Replies {
         if !simulation.ran_graphs {
             return Ok(());
         }
-        let (bytes, kept) = (simulation.events.bytes(), self.event_buffers.take());
+        let (bytes, kept) =
+            (u64::from(simulation.max_events) * size_of::<EventRecord>() as u64, self.event_buffers.take());
         let new = |name, bytes: u64| HostBuffer::for_readback(frame.device, name, bytes as usize);
         let [count, records] = self.event_buffers.insert(match kept.filter(|[_, records]| records.bytes() == bytes) {
             Some(kept) => kept,
@@ -192,7 +194,7 @@ impl Replies {
     /// The frame has finished.
     pub fn deliver(&mut self) {
         if let Some(((inbox, first_tick), [count, records])) = self.inbox.take().zip(self.event_buffers.as_ref()) {
-            let records = records.mapped().chunks_exact(size_of::<throng_shaders::layout::EventRecord>());
+            let records = records.mapped().chunks_exact(size_of::<EventRecord>());
             let most = FRAMES_KEPT * records.len();
             inbox.deliver(
                 first_tick,

@@ -64,6 +64,8 @@ pub struct FrameStats {
     pub particles: u32,
     /// New ones that were thinned out in this frame to keep within [`max_particles`](crate::Settings::max_particles).
     pub dropped_particles: u32,
+    /// The same over all the frames that this renderer has finished.
+    pub dropped_particles_so_far: u64,
     /// Models that are not drawn yet because their upload is spread over frames.
     pub pending_models: u32,
     /// All that the renderer has taken from the driver.

@@ -8,9 +8,12 @@ use crate::output::grouped;
 pub fn shortfalls(stats: &FrameStats) -> Vec<String> {
     let all_lights = grouped(stats.lights + stats.dropped_lights);
     let kinds = [
-        (stats.dropped_lights, format!("of {all_lights} lights in view thinned out (--max-lights)")),
-        (stats.dropped_particles, "new particles thinned out in the frame (--max-particles)".to_owned()),
-        (stats.unsorted_layers, "pixels of blended surfaces out of order".to_owned()),
+        (stats.dropped_lights.into(), format!("of {all_lights} lights in view thinned out (--max-lights)")),
+        (
+            stats.dropped_particles_so_far,
+            format!("particles thinned out so far, with {} alive (--max-particles)", grouped(stats.particles)),
+        ),
+        (stats.unsorted_layers.into(), "pixels of blended surfaces out of order".to_owned()),
     ];
     let short = kinds.into_iter().filter(|(count, _)| *count > 0);
     short.map(|(count, what)| format!("{} {what}", grouped(count))).collect()

@@ -54,7 +54,7 @@ fn a_wrong_value_is_found_though_nothing_uses_it() {
         ("[models.a]\nfile = 'tetra.obj'\nhidden_meshes = ['Hat']", "line 4: models.a.hidden_meshes.0"),
         ("[models.a]\nfile = 'hero.glb'\nmotion.joints = ['head=Hat']", "line 4: models.a.motion.joints"),
         ("[models.a.motion]\n\nsmooth_s = nan", "line 4: models.a.motion.smooth_s"),
-        (&format!("{piece}\ncolor = [255, 0, 0]"), "line 6: models.a.pieces.0.color"),
+        (&format!("{piece}\ncolor = [-1, 0, 0]"), "line 6: models.a.pieces.0.color"),
         (&format!("{piece}\nglow = [1, 1, 1, 1]"), "line 6: \"models.a.pieces[0].glow\" has too many values"),
         (&format!("{piece}\nradius_m = 1"), "line 6: this kind of piece takes no `radius_m`"),
         ("[background]\ncolor = [0, 0, 0]\nhaze = 7", "line 4: background.haze"),

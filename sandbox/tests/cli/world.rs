@@ -33,6 +33,8 @@ fn far_from_the_origin_a_crowd_gives_the_picture_that_it_gives_there() {
     let differs = |(a, b): &(&image::Rgb<u8>, &image::Rgb<u8>)| a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > 16);
     let differing = near.pixels().zip(far.pixels()).filter(differs).count();
     assert!(differing < 320 * 180 / 100, "{differing} pixels");
+    let [red, _, blue] = far.get_pixel(2, 177).0;
+    assert!(red > blue, "the sky shows where the ground should be");
 }
 
 #[test]
@@ -62,7 +64,7 @@ fn with_restitution_1_the_eighth_bounce_reaches_2_m() {
 fn a_bright_orange_glow_has_the_same_halo_with_anti_aliasing() {
     let [with, without] = ["temporal", "off"].map(|antialiasing| {
         let flags = format!("--size 320x180 --quality medium --frames 20 --antialiasing {antialiasing}");
-        picture_of(&folder(), &input("bright-glow"), &flags).get_pixel(172, 90).0.map(f32::from)
+        picture_of(&folder(), &input("bright-glow"), &flags).get_pixel(168, 90).0.map(f32::from)
     });
     assert!(without[0] > 40.0 && without[0] > 1.8 * without[1], "{without:?}");
     assert!((with[1] / with[0] - without[1] / without[0]).abs() < 0.05, "{with:?} instead of {without:?}");
@@ -80,6 +82,10 @@ fn all_of_a_thousand_prewarmed_emitters_emit() {
 
     let said = shoot(&folder, "run scene.toml --size 64x36 --quality plain --frames 2 --max-particles 5000").1;
     assert!(said.contains("thinned out") && said.contains("--max-particles"), "{said}");
+
+    write(&folder, "scene.toml", "version = 1\nemitters.once = { rate_per_s = 0, burst = 5000, lifetime_s = 3 }");
+    let said = shoot(&folder, "run scene.toml --size 64x36 --quality plain --frames 5 --max-particles 300").1;
+    assert!(said.contains("4,700 particles thinned out so far, with 300 alive"), "{said}");
 }
 
 #[test]

@@ -73,9 +73,11 @@ void add_graph(inout Actor actor, uint character, uint header) {
 }
 
 float steepest_slope(vec2 place, float reach_m) {
-    if (reach_m > float(SLOPE_BLOCK) * stage.terrain_spacing_m) return stage.terrain_slope;
     uvec2 size = stage.terrain_size;
-    uvec2 block = uvec2(clamp((place - stage.terrain_origin) / stage.terrain_spacing_m, vec2(0.0), vec2(size - 1u))) / SLOPE_BLOCK;
+    vec2 from_origin = place - stage.terrain_origin, outside_m = max(-from_origin, from_origin - vec2(size - 1u) * stage.terrain_spacing_m);
+    if (max(outside_m.x, outside_m.y) > reach_m) return 0.0;
+    if (reach_m > float(SLOPE_BLOCK) * stage.terrain_spacing_m) return stage.terrain_slope;
+    uvec2 block = uvec2(clamp(from_origin / stage.terrain_spacing_m, vec2(0.0), vec2(size - 1u))) / SLOPE_BLOCK;
     return heights[size.x * size.y + block.y * div_ceil(size.x, SLOPE_BLOCK) + block.x];
 }
 

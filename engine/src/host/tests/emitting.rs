@@ -114,7 +114,9 @@ fn every_footfall_within_range_bursts_at_its_foot() {
         let character = fixtures::character();
         let (model, foot) = (rig.scene.add_model(character).unwrap(), character.model().joint("LeftFoot").unwrap());
         let graph = Graph::new(character.model(), &GraphDesc::from_toml(text).unwrap()).unwrap();
-        for x in [-3.0, 3.0, 90.0] {
+        // Fewer events come back to the host than happen, and those of the farthest come first.
+        rig.host.settings_mut().max_events = 2;
+        for x in [90.0, 95.0, -3.0, 3.0] {
             let walker = rig.scene.spawn(model, Spawn::at(Vec3::X * x)).unwrap();
             rig.scene.start_graph(walker, &graph, 0.0).unwrap();
         }

@@ -133,6 +133,8 @@ fn after_a_lost_device_a_new_one_goes_on_from_the_last_read_back() {
         let falling = falling.get().unwrap().unwrap()[0];
         assert!(read[0].position.z > 0.2 && falling.velocity.y < -4.0);
         (0..30).for_each(|_| drop(rig.tick()));
+        let last_drawn = rig.scene.transform(walker).unwrap().position;
+        assert!((last_drawn.z - read[0].position.z - 0.5).abs() < 0.01, "{last_drawn}");
         rig.scene.set_position(moved, Vec3::X * 5.0).unwrap();
 
         let unanswered = rig.scene.read_transforms(&[walker]).unwrap();
@@ -143,7 +145,7 @@ fn after_a_lost_device_a_new_one_goes_on_from_the_last_read_back() {
             new.scene = rig.scene;
             let (again, found) = (new.scene.read_bodies(&[ball]).unwrap(), new.transforms(&[walker, moved]));
             let again = again.get().unwrap().unwrap()[0];
-            assert!(found[0].position.distance(read[0].position) < 0.03 && found[1].position.x == 5.0, "{found:?}");
+            assert!(found[0].position.distance(last_drawn) < 0.03 && found[1].position.x == 5.0, "{found:?}");
             assert!(
                 again.position.distance(falling.position) < 0.1 && again.velocity.distance(falling.velocity) < 0.2,
                 "{again:?}"

@@ -1,45 +1,44 @@
 //! How much room the emitters need, as far as the host can tell.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicI64, Ordering};
 
 use throng_shaders::layout::{HIDDEN, Listener, TICKS_PER_S};
 
 use crate::scene::Source;
 use crate::{Anchor, Scene};
 
-/// An upper bound on the live particles: what the last finished frame counted, and all that can have been born since.
-/// The pool grows by it, so it has grown before a particle lacks room.
+/// An upper bound on the live particles, apart from markers' latest: what the last finished frame counted, and all that the
+/// host has scheduled since. The pool grows by it, so it has grown before a particle lacks room.
 #[derive(Clone, Default)]
 pub(crate) struct Census {
-    /// The most that can have been born in this pool.
-    births: u64,
-    /// Those of them that a finished frame has shown to be gone. Clones share it.
-    gone: Arc<AtomicU64>,
+    /// All that the host has scheduled for this pool.
+    scheduled: i64,
+    /// The live ones less the scheduled ones, in the last frame that has finished. Clones share it.
+    correction: Arc<AtomicI64>,
 }
 
 impl Census {
-    /// Adds a frame's births, and returns the most that can be alive after it.
-    pub(super) fn add_births(&mut self, count: u64) -> u64 {
-        self.births += count;
-        self.births - self.gone.load(Ordering::Relaxed)
+    /// Adds a frame's spawns, and returns the most that can be alive after it.
+    pub(super) fn add_spawns(&mut self, count: u32) -> u64 {
+        self.scheduled += i64::from(count);
+        (self.scheduled + self.correction.load(Ordering::Relaxed)).max(0) as u64
     }
 
     /// The frame in which this clone was made has finished, with so many alive.
     pub fn report(&self, live: u32) {
-        self.gone.fetch_max(self.births.saturating_sub(live.into()), Ordering::Relaxed);
+        self.correction.store(i64::from(live) - self.scheduled, Ordering::Relaxed);
     }
 }
 
-/// The most particles that markers can burst into, in a frame of `ticks` that brings back at most `max_events`.
-pub(super) fn most_from_markers(scene: &Scene, listeners: &[Listener], ticks: u32, max_events: usize) -> u64 {
-    let most_of = |listener: &Listener| {
+/// Room for the markers' particles that no finished frame has counted yet. Frames in flight span less than a stride, so
+/// that is one burst for each character, as when a crowd marches in step.
+pub(super) fn room_for_markers(scene: &Scene, listeners: &[Listener], most_bursts: usize) -> u64 {
+    let room_for = |listener: &Listener| {
         let characters = scene.models[listener.model as usize].as_ref().map_or(0, |model| model.actors);
-        // Few graphs pass one marker on more than two layers in the same tick.
-        let events = (2 * characters * ticks as usize).min(max_events);
-        events as u64 * u64::from(scene.emitters.records[listener.emitter as usize].burst)
+        characters.min(most_bursts) as u64 * u64::from(scene.emitters.records[listener.emitter as usize].burst)
     };
-    listeners.iter().map(most_of).fold(0, u64::saturating_add).min(u32::MAX.into())
+    listeners.iter().map(room_for).fold(0, u64::saturating_add).min(u32::MAX.into())
 }
 
 /// How many would be alive if the emitters ran on for ever. It leaves out those whose particles may die early, and markers.

@@ -34,7 +34,7 @@ impl Markers {
         })
     }
 
-    /// There is room for a burst for each event that a frame can hold.
+    /// There is room for a burst for each event that a frame can bring back.
     pub fn record(
         &mut self,
         frame: &mut Frame,
@@ -42,7 +42,8 @@ impl Markers {
         listeners: &[Listener],
         (emitters, counts): (&Buffer<EmitterRecord>, &Buffer<ParticleCounts>),
     ) -> Result<(), GpuError> {
-        let room = simulation.events.len().min(frame.device.max_buffer_bytes() as usize / size_of::<Attachment>());
+        let room =
+            (simulation.max_events as usize).min(frame.device.max_buffer_bytes() as usize / size_of::<Attachment>());
         self.bursts.resize(room).and(self.joints.resize(room)).and(self.questions.resize(room))?;
         frame.replace(&mut self.listeners, listeners)?;
         frame.fill(&[&self.questions, &self.groups], 0);

@@ -143,8 +143,8 @@ impl Particles {
             return Ok(());
         }
         let listeners = if simulation.ran_graphs { scene.listeners() } else { Vec::new() };
-        let from_markers = demand::most_from_markers(scene, &listeners, around.steps.count, simulation.events.len());
-        let most_alive = self.census.add_births(u64::from(params.spawn_count) + from_markers);
+        let for_markers = demand::room_for_markers(scene, &listeners, simulation.max_events as usize);
+        let most_alive = self.census.add_spawns(params.spawn_count) + for_markers;
         self.grow(frame, most_alive, limit)?;
         params.capacity = self.live.len() as u32;
         params.steady_share = 1.0;

@@ -8,14 +8,16 @@ use throng_shaders as shaders;
 use throng_shaders::layout::{EventRecord, Neighbour, Stage};
 
 use super::cells::Cells;
-use crate::Scene;
 use crate::frame::{Call, Frame};
 use crate::gpu::{Buffer, Device, GpuError};
 use crate::mirror::{ActorBuffers, Crowd, Mirror};
 use crate::scene::ticks_at;
+use crate::{Anchor, Scene};
 
 pub(crate) struct Simulation {
     pub events: Buffer<EventRecord>,
+    /// How many of them go back to the host.
+    pub max_events: u32,
     pub event_count: Buffer<u32>,
     /// This and the next are of the last frame.
     pub first_tick: u64,
@@ -36,6 +38,8 @@ pub(crate) struct Orders {
 
 fn stage_of(scene: &Scene, orders: Orders) -> Stage {
     let (actors, terrain) = (&scene.actors, scene.terrain.as_ref());
+    // Those must hear every character, however few of the events the host wants.
+    let has_marker_emitters = scene.emitters.iter().any(|source| matches!(source.anchor, Anchor::Marker { .. }));
     Stage {
         now: scene.clock_words(),
         terrain_origin: terrain.map_or(Vec2::ZERO, |terrain| terrain.origin),
@@ -47,7 +51,7 @@ fn stage_of(scene: &Scene, orders: Orders) -> Stage {
         mover_count: actors.movers.len() as u32,
         grid_side: (actors.movers.len().isqrt() as u32 + 1).next_power_of_two().max(32),
         classes: actors.size_classes,
-        event_capacity: orders.max_events,
+        event_capacity: orders.max_events.max(if has_marker_emitters { actors.records.len() as u32 } else { 0 }),
         places_unseen: (orders.has_more_views || scene.mail.has_questions()).into(),
         pad: 0,
     }
@@ -57,6 +61,7 @@ impl Simulation {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
             events: Buffer::new(device, "events", 0)?,
+            max_events: 0,
             event_count: Buffer::new(device, "event count", 1)?,
             first_tick: 0,
             ran_graphs: false,
@@ -83,7 +88,8 @@ impl Simulation {
         self.first_tick = done.max(due.saturating_sub(orders.max_ticks.into()));
         self.ran_graphs = scene.actors.has_graphs && self.first_tick < due;
         self.stage = stage_of(scene, orders);
-        self.events.resize(if scene.actors.has_graphs { orders.max_events as usize } else { 0 })?;
+        self.max_events = orders.max_events;
+        self.events.resize(if scene.actors.has_graphs { self.stage.event_capacity as usize } else { 0 })?;
         self.squares.resize(self.stage.grid_side.pow(2) as usize)?;
 
         let Mirror { characters, actors, .. } = mirror;
