@@ -12,7 +12,7 @@ layers = [{ name = "body", states = [{ name = "only", clip = "Walk" }] }]
 fn the_crowd_goes_somewhere_unless_its_graph_has_no_speed() {
     let folder = folder();
     std::fs::write(folder.path().join("still.toml"), STILL).unwrap();
-    let [start, steered, still] = ["--frames 1", "--frames 24", "--frames 24 --graph still.toml --dual-quaternion"]
+    let [start, steered, still] = ["--frames 1", "--frames 40", "--frames 40 --graph still.toml --dual-quaternion"]
         .map(|flags| find(&shoot(&folder, &format!("{FEW} {flags}")).0, SKIN));
     // How far faces and hands are from where any was at the start.
     let [steered_px, still_px] =
