@@ -38,8 +38,8 @@ pub(crate) fn corpus(path: &str) -> std::path::PathBuf {
 }
 
 /// Imports a file that names no other.
-pub(crate) fn import(name: &str, bytes: &[u8]) -> Result<Model, crate::import::ImportError> {
-    crate::import::Importer::new().load_bytes(name, bytes, |_| Err(std::io::ErrorKind::NotFound.into()))
+pub(crate) fn import(name: &str, bytes: &[u8]) -> Result<Model, crate::asset::import::ImportError> {
+    crate::asset::import::Importer::new().load_bytes(name, bytes, |_| Err(std::io::ErrorKind::NotFound.into()))
 }
 
 /// The larger of two errors, for a fold. `f32::max` would lose a NaN; this keeps it, so that it fails any limit.

@@ -13,37 +13,33 @@
 #![cfg_attr(not(test), warn(clippy::print_stdout, clippy::print_stderr, clippy::dbg_macro))]
 
 mod animation;
+mod asset;
 #[cfg(feature = "benchmarks")]
 #[doc(hidden)]
 pub mod benchmarks;
 mod block;
-pub mod curve;
-mod detail;
 pub mod embed;
 #[cfg(test)]
 mod fixtures;
 mod frame;
 mod gpu;
-pub mod graph;
 mod host;
-pub mod ik;
-pub mod import;
 mod message;
 mod mirror;
 pub mod model;
-pub mod motion;
 mod passes;
-mod prepare;
 mod progress;
 mod renderer;
 mod rgb9e5;
 mod scene;
-mod sky;
-mod terrain;
 mod transform;
+mod world;
 
-pub use animation::{PosedModel, PosedPart, RootMotion};
+pub use animation::{PosedModel, PosedPart, RootMotion, curve, graph, ik, motion};
 pub use ash;
+pub use asset::import;
+pub use asset::prepare::{DetailLevel, LoadError, Loading, PrepareError, PreparedModel};
+pub use asset::sky::{Atmosphere, Sky, SkyError};
 #[cfg(feature = "hot-reload")]
 pub use frame::ShaderError;
 pub use frame::Shaders;
@@ -53,7 +49,6 @@ pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuError, GpuOptions, MemoryUse, Vali
 pub use host::Window;
 pub use host::{Headless, Picture};
 pub use model::Model;
-pub use prepare::{DetailLevel, LoadError, Loading, PrepareError, PreparedModel};
 pub use progress::{Cancelled, Progress};
 pub use renderer::{
     Antialiasing, DebugOptions, DebugView, FrameStats, PassTime, Quality, RenderError, Renderer, Settings, ToneMapper,
@@ -62,6 +57,5 @@ pub use scene::{
     Anchor, BodyState, Camera, CharacterId, EmitterId, Environment, Event, EventKind, Events, Fog, Ground, Hit, Light,
     LightId, ModelId, Overlay, OverlayVertex, Pending, Play, Playback, Scene, SceneError, Spawn, Steering, effect,
 };
-pub use sky::{Atmosphere, Sky, SkyError};
-pub use terrain::{Terrain, TerrainError};
 pub use transform::Transform;
+pub use world::terrain::{Terrain, TerrainError};

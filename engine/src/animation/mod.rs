@@ -1,14 +1,18 @@
 //! Animation on the CPU: the plain, exact twins of the pose and skin kernels, and what is measured with them.
 
 pub(crate) mod blend;
-pub(crate) mod curve;
+pub mod curve;
 mod dual;
 pub(crate) mod gait;
+pub mod graph;
+pub mod ik;
+pub mod motion;
 mod pose;
 mod posed;
 mod reach;
 mod root;
 pub(crate) mod rotation;
+pub(crate) mod sampling;
 
 pub(crate) use pose::{Locals, Pose, transform_normal};
 pub use posed::{PosedModel, PosedPart};

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
-use super::curve::sample;
+use super::sampling::sample;
 use crate::Transform;
 use crate::model::{Binding, ClipId, Model, Part, Skinning, Track};
 

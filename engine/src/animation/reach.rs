@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Pose;
-use super::curve::sample;
+use super::sampling::sample;
 use crate::Transform;
 use crate::model::{Binding, JointId, Keys, Model, Track};
 

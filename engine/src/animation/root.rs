@@ -114,7 +114,7 @@ fn carriers(model: &Model, clip: ClipId) -> Option<Carriers> {
 }
 
 impl Model {
-    /// A copy whose clips play on the spot, and remember how `joint` travelled. A [graph](crate::graph) with root motion
+    /// A copy whose clips play on the spot, and remember how `joint` travelled. A [graph](crate::animation::graph) with root motion
     /// moves its character by that. What is not below the joint stays as it was, and so does a clip that has been through
     /// this before.
     pub fn with_root_motion(&self, joint: &str, how: RootMotion) -> Result<Self, UnknownName> {

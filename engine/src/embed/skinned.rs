@@ -6,7 +6,7 @@ use ash::vk;
 use throng_shaders::layout::{DrawIndexedArgs, SET_LATE};
 
 use crate::ModelId;
-use crate::detail::Style;
+use crate::asset::lod::Style;
 use crate::frame::Frame;
 use crate::gpu::{Access, RawBuffer};
 use crate::mirror::DeviceModel;

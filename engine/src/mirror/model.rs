@@ -6,11 +6,11 @@ use std::ops::Range;
 use ash::vk;
 use throng_shaders::layout::{ModelParams, VertexAttributes};
 
-use crate::detail::Encoding;
+use crate::asset::lod::Encoding;
+use crate::asset::prepare::Paint;
 use crate::frame::Frame;
 use crate::gpu::{Buffer, Device, GpuError, Image, ImageDesc, RawBuffer};
 use crate::model::{self, ImageId};
-use crate::prepare::Paint;
 use crate::{ModelId, PreparedModel};
 
 pub(crate) struct DeviceModel {
@@ -118,7 +118,7 @@ impl DeviceModel {
         Ok(())
     }
 
-    /// One of [`Packed::buffers`](crate::prepare::Packed::buffers).
+    /// One of [`Packed::buffers`](crate::asset::prepare::Packed::buffers).
     pub fn buffer(&self, name: &str) -> &Buffer<u32> {
         &self.buffers.iter().find(|(known, _)| *known == name).expect("the name is of a model's buffer").1
     }

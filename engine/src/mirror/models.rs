@@ -6,10 +6,10 @@ use bytemuck::Pod;
 use throng_shaders::layout::{ClipInfo, DrawRange, LevelInfo, ModelInfo, SharedPhases};
 
 use super::DeviceModel;
+use crate::asset::prepare::{Packed, Paint};
 use crate::frame::Frame;
 use crate::gpu::{Buffer, Device, GpuError, Purpose};
 use crate::model::Topology;
-use crate::prepare::{Packed, Paint};
 use crate::scene::SceneModel;
 
 /// A table, on the host and on the device.

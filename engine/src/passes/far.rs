@@ -9,7 +9,7 @@ use throng_shaders::layout::{FAR_TILE_PX, FarParams, ResolveParams, SET_EARLY, S
 
 use super::gbuffer::GBuffer;
 use super::surface::{Surfaces, switches_of};
-use crate::detail::Style;
+use crate::asset::lod::Style;
 use crate::frame::{Call, Frame, Raster};
 use crate::gpu::{Buffer, Device, GpuError, Image};
 use crate::mirror::{Crowd, DeviceModel};

@@ -6,7 +6,7 @@ use throng_shaders::layout::{SurfaceParams, switch};
 
 use super::gbuffer::GBuffer;
 use super::select::Work;
-use crate::detail::Style;
+use crate::asset::lod::Style;
 use crate::frame::{Call, Raster};
 use crate::gpu::{DepthUse, Image, RasterState, RawBuffer, Sampling};
 use crate::mirror::{Crowd, DeviceModel};

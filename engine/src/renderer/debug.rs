@@ -3,7 +3,7 @@
 use throng_shaders::layout;
 
 use crate::Camera;
-use crate::prepare::Paint;
+use crate::asset::prepare::Paint;
 
 /// What is shown beside or instead of the picture. By default, nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -4,11 +4,11 @@ use glam::Vec4;
 use throng_shaders::layout::{GROUP_SIZE, LevelWork, ModelParams, PoseJob, SkinnedVertex};
 
 use super::sequence::Sequence;
+use crate::asset::prepare::{unpack_affine, unpack_normal};
 use crate::frame::Frame;
 use crate::gpu::{Buffer, GpuError, HostBuffer};
 use crate::passes::pose::{self, Batch};
 use crate::passes::skin;
-use crate::prepare::{unpack_affine, unpack_normal};
 use crate::{PosedModel, PreparedModel};
 
 pub(crate) struct PoseQuery {

@@ -11,14 +11,14 @@ use throng_shaders::layout::{
     PixelQuestion, View,
 };
 
+use crate::animation::graph::Graph;
+use crate::asset::prepare::{pack_affine, unpack_affine};
 use crate::frame::Frame;
 use crate::gpu::{Buffer, GpuError, HostBuffer};
-use crate::graph::Graph;
 use crate::mirror::Crowd;
 use crate::passes::gbuffer::GBuffer;
 use crate::passes::simulate::Simulation;
 use crate::passes::{attach, inspect};
-use crate::prepare::{pack_affine, unpack_affine};
 use crate::scene::{HitFrame, Inbox, Reply, TRACKED_SLOTS_PER_FRAME, TrackingUpdate, unpack_transform};
 use crate::{BodyState, Hit, Scene, SceneError, Transform};
 

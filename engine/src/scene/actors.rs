@@ -9,9 +9,9 @@ use super::attachments::Attachments;
 use super::heap::Heap;
 use super::{Scene, SceneError, Timed};
 use crate::Model;
-use crate::graph::Graph;
-use crate::graph::tables::Kind;
-use crate::ik::Ik;
+use crate::animation::graph::Graph;
+use crate::animation::graph::tables::Kind;
+use crate::animation::ik::Ik;
 
 /// With no actor left, arrays that have grown past this are given back.
 const KEPT_BYTES: usize = 1 << 18;

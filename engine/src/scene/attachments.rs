@@ -8,8 +8,8 @@ use super::characters::{check_transform, pack_transform};
 use super::error::{SceneError, require};
 use super::{CharacterId, Scene, Tracked};
 use crate::Transform;
+use crate::asset::prepare::pack_affine;
 use crate::model::JointId;
-use crate::prepare::pack_affine;
 
 /// Each depth costs a dispatch.
 const DEEPEST: u32 = 8;

@@ -7,7 +7,7 @@ use throng_shaders::layout::{CharacterPlayback, Fade, MAX_SAMPLES, NONE};
 use super::playback::{join, phase_at};
 use super::{CharacterId, Scene, SceneError};
 use crate::animation::blend::Sample;
-use crate::curve::{Easing, fade_weight};
+use crate::animation::curve::{Easing, fade_weight};
 
 fn end_ns(fade: &Fade) -> u64 {
     join(fade.start).saturating_add(fade.duration_ns.ceil() as u64)

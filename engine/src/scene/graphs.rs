@@ -5,8 +5,8 @@ use throng_shaders::layout::{GRAPH_ROOT_MOTION, Mover};
 use super::actors::Tables;
 use super::error::{SceneError, require};
 use super::{CharacterId, Scene, playing};
-use crate::graph::Graph;
-use crate::graph::tables::Kind;
+use crate::animation::graph::Graph;
+use crate::animation::graph::tables::Kind;
 
 impl Scene {
     /// Runs a graph from its first states, in place of whatever was playing, until [`play`](Self::play) or

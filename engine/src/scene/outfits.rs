@@ -7,7 +7,7 @@ use throng_shaders::layout::{CharacterLook, HAS_OUTFIT, OUTFIT_HIDDEN_PARTS, OUT
 use super::error::{SceneError, in_model, require};
 use super::{CharacterId, Scene};
 use crate::Model;
-use crate::detail::Owner;
+use crate::asset::lod::Owner;
 use crate::model::{MaterialId, PartId};
 
 /// An item that is shown, and untinted.

@@ -4,7 +4,7 @@ use glam::UVec2;
 use throng_shaders::layout::CharacterPlayback;
 
 use super::error::{SceneError, require};
-use crate::curve::Easing;
+use crate::animation::curve::Easing;
 use crate::model::ClipId;
 
 /// How to play a clip.

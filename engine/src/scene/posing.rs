@@ -9,8 +9,8 @@ use super::error::{SceneError, require};
 use super::{CharacterId, Scene};
 use crate::animation::Pose;
 use crate::animation::blend::{Layer, blend, mix};
+use crate::animation::ik::{Aim, Ik};
 use crate::block::Block;
-use crate::ik::{Aim, Ik};
 use crate::model::JointId;
 use crate::{PosedModel, Transform};
 
@@ -144,7 +144,7 @@ impl Scene {
         }
         if let Some(Tables::Ik(ik)) = self.actors.tables(actor.ik) {
             let aims = heap.list(actor.aims, ik.0.solvers.len());
-            crate::ik::solve::solve(ik, &aims, transform, self.terrain.as_ref(), &mut locals.joints);
+            crate::animation::ik::solve::solve(ik, &aims, transform, self.terrain.as_ref(), &mut locals.joints);
         }
         self.characters.morphs.apply(self.characters.looks[slot].morphs, &mut locals.morph_weights);
         Pose::new(model, locals)

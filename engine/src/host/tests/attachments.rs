@@ -1,8 +1,8 @@
 //! Characters on other characters' joints, and joints read back.
 
 use super::*;
-use crate::curve::Easing;
-use crate::ik::{Aim, Goal, Ik};
+use crate::animation::curve::Easing;
+use crate::animation::ik::{Aim, Goal, Ik};
 use crate::model::JointId;
 
 #[test]

@@ -5,8 +5,8 @@ use glam::Quat;
 use super::particles::motes;
 use super::*;
 use crate::Anchor;
+use crate::animation::graph::{Graph, GraphDesc};
 use crate::effect::{Emitter, Shape};
-use crate::graph::{Graph, GraphDesc};
 use crate::model::JointId;
 
 #[test]

@@ -70,7 +70,7 @@ fn in_calls_and_fields() {
         |it, x| it.scene.seek(it.one, x),
         |it, x| it.scene.set_speed(it.one, x),
         |it, x| it.scene.play(it.one, Play::new(ClipId::new(1)).phase(x)),
-        |it, x| it.scene.play(it.one, Play::new(ClipId::new(1)).fade(x, crate::curve::Easing::Linear)),
+        |it, x| it.scene.play(it.one, Play::new(ClipId::new(1)).fade(x, crate::animation::curve::Easing::Linear)),
         |it, x| it.scene.steer(it.one, Steering::velocity(Vec3::splat(x))),
         |it, x| it.scene.steer(it.one, Steering::goal(Vec3::splat(x), x)),
         |it, x| it.scene.steer(it.one, Steering::velocity(Vec3::X).radius(x)),

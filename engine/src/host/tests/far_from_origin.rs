@@ -2,8 +2,8 @@
 
 use super::particles::motes;
 use super::*;
+use crate::animation::graph::{Graph, GraphDesc, Layer, State};
 use crate::effect::{Body, Emitter, Shape};
-use crate::graph::{Graph, GraphDesc, Layer, State};
 use crate::{Ground, RootMotion, Steering};
 
 const FAR: Vec3 = vec3(20_000.0, 0.0, -20_000.0);

@@ -3,10 +3,10 @@
 use glam::Quat;
 
 use super::*;
-use crate::curve::Easing;
-use crate::graph::machine::Machine;
-use crate::graph::{Graph, GraphDesc, Layer, Parameter, State, Transition};
-use crate::ik::{Aim, Chain, Goal, Ik};
+use crate::animation::curve::Easing;
+use crate::animation::graph::machine::Machine;
+use crate::animation::graph::{Graph, GraphDesc, Layer, Parameter, State, Transition};
+use crate::animation::ik::{Aim, Chain, Goal, Ik};
 use crate::scene::ticks_at;
 use crate::{EventKind, PosedModel, RootMotion, Steering};
 

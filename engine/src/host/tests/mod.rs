@@ -212,8 +212,8 @@ fn apart(a: &crate::PosedModel, b: &crate::PosedModel) -> f32 {
 }
 
 /// The built-in character's legs.
-fn feet() -> crate::ik::Goal {
-    crate::ik::Goal::feet(
+fn feet() -> crate::animation::ik::Goal {
+    crate::animation::ik::Goal::feet(
         "Hips",
         &[["LeftUpperLeg", "LeftLowerLeg", "LeftFoot"], ["RightUpperLeg", "RightLowerLeg", "RightFoot"]],
     )

@@ -4,8 +4,8 @@ use glam::{Quat, UVec2, Vec2, vec2};
 
 use super::*;
 use crate::DebugView;
-use crate::curve::Easing;
-use crate::ik::{Aim, Goal, Ik};
+use crate::animation::curve::Easing;
+use crate::animation::ik::{Aim, Goal, Ik};
 use crate::model::MorphId;
 
 type Triangles = Vec<[Vec3; 3]>;

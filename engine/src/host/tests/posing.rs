@@ -3,9 +3,9 @@
 use glam::Quat;
 
 use super::*;
-use crate::curve::Easing;
-use crate::graph::{Graph, GraphDesc, Layer, Parameter, State};
-use crate::ik::{Aim, Ik};
+use crate::animation::curve::Easing;
+use crate::animation::graph::{Graph, GraphDesc, Layer, Parameter, State};
+use crate::animation::ik::{Aim, Ik};
 use crate::model::{JointId, Skinning};
 
 #[test]

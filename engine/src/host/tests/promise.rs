@@ -95,7 +95,7 @@ fn corpus_characters() -> Vec<PreparedModel> {
     let entries = list(&fixtures::corpus("gltf")).into_iter();
     let files = entries.flat_map(|path| if path.is_dir() { list(&path) } else { vec![path] });
     let models = files.filter(|path| path.extension().is_some_and(|ending| ending == "glb" || ending == "gltf"));
-    let load = |path| crate::import::load(path).unwrap_or_else(|error| panic!("{error}"));
+    let load = |path| crate::asset::import::load(path).unwrap_or_else(|error| panic!("{error}"));
     let characters = models.map(load).filter(|model| {
         let vertices: usize = model.meshes().iter().map(|mesh| mesh.positions.len()).sum();
         !model.skins().is_empty() && !model.clips().is_empty() && vertices > 300

@@ -3,9 +3,10 @@
 use glam::{Quat, Vec3Swizzles};
 
 use super::*;
-use crate::graph::{Graph, GraphDesc, Layer, Parameter, State};
+use crate::Steering;
+use crate::animation::graph::{Graph, GraphDesc, Layer, Parameter, State};
+use crate::animation::ik::Ik;
 use crate::passes::simulate::twin;
-use crate::{Steering, ik::Ik};
 
 #[test]
 fn each_tick_of_a_jostling_crowd_matches_the_twin() {

@@ -6,7 +6,7 @@ use glam::{Vec2, vec2};
 
 use super::*;
 use crate::OverlayVertex;
-use crate::graph::{Graph, GraphDesc, Layer, Parameter, State, Transition};
+use crate::animation::graph::{Graph, GraphDesc, Layer, Parameter, State, Transition};
 use crate::model::Image;
 
 #[test]

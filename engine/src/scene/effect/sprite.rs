@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use throng_shaders::layout::SPRITE_PX;
 
 use super::EffectError;
-use crate::detail::{Encoding, mipmaps};
+use crate::asset::lod::{Encoding, mipmaps};
 use crate::message::escaped;
 use crate::model::Image;
 
@@ -49,7 +49,7 @@ impl Sprite {
     /// From a picture file of any format that a model's texture may have.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, EffectError> {
         let name = escaped(&path.as_ref().to_string_lossy());
-        let image = crate::import::load_image(path.as_ref(), LARGEST_PX)
+        let image = crate::asset::import::load_image(path.as_ref(), LARGEST_PX)
             .map_err(|cause| EffectError::new(format!("{name}: {cause}")))?;
         Self::new(&image)
     }

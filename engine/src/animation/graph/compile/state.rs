@@ -1,0 +1,154 @@
+//! Checks one state, and measures its clips.
+
+use glam::Vec2;
+use throng_shaders::layout::*;
+
+use super::{Compiler, LARGEST, flag};
+use crate::animation::blend::{self, Sample};
+use crate::animation::graph::error::{At, Result, ensure, in_range};
+use crate::animation::graph::state::Placed;
+use crate::animation::graph::tables::fixed;
+use crate::animation::graph::{Layer, State, tree};
+use crate::animation::{Pose, gait};
+use crate::model::ClipId;
+
+/// Where a clip is in its blend, which must not be a place that is `taken`.
+fn place_in_blend(state: &State, placed: &Placed, mut taken: impl Iterator<Item = Vec2>) -> Result<Vec2> {
+    let at = Vec2::new(in_range("x", placed.x, -LARGEST, LARGEST)?, in_range("y", placed.y, -LARGEST, LARGEST)?);
+    ensure(state.y.is_some() || at.y == 0.0, "a clip has a y, but the blend has no parameter y").at("y")?;
+    ensure(taken.all(|other| other.distance(at) > 1e-6), format_args!("two clips are at {at}")).at("x")?;
+    ensure(state.looping || placed.phase.is_none(), "only a looping blend's clips have a phase").at("phase")?;
+    Ok(at)
+}
+
+impl Compiler<'_> {
+    pub(super) fn add_state(&mut self, layer: &Layer, state: &State, leaving: Vec<GraphTransition>) -> Result<()> {
+        let (first_node, first_cell) = (self.tables.nodes.len(), self.tables.cells.len() as u32);
+        let placed = self.placed_clips(state)?;
+        let reference = layer.reference.as_ref().map(|name| self.model.clip(name)).transpose()?;
+        for &(clip, at, phase) in &placed {
+            let node = self.node(state, clip, fixed(phase));
+            let reference_clip =
+                if layer.additive { reference.map_or(node.clip, |clip| clip.index() as u32 + 1) } else { NONE };
+            self.tables.nodes.push(GraphNode { at, reference_clip, ..node });
+        }
+        ensure([0, placed.len()].contains(&state.ground_speeds.len()), "ground_speeds needs one number for each clip")
+            .at("ground_speeds")?;
+        for (node, &speed) in self.tables.nodes[first_node..].iter_mut().zip(&state.ground_speeds) {
+            node.stride = in_range("ground_speeds", speed, 0.0, LARGEST)? * node.duration_s;
+        }
+        let has_stride = self.tables.nodes[first_node..].iter().any(|node| node.stride > 0.0);
+        ensure(has_stride || state.pace.is_none(), "it is paced, but none of its clips covers any ground")
+            .at("pace")?;
+        let cells = tree::cells(&placed.iter().map(|&(_, at, _)| at).collect::<Vec<_>>(), first_node as u32);
+        cells.iter().for_each(|cell| self.measure_spread(cell));
+
+        self.tables.states.push(GraphState {
+            first_cell,
+            cell_count: cells.len() as u32,
+            x_parameter: self.parameter(&state.x).at("x")?,
+            y_parameter: self.parameter(&state.y).at("y")?,
+            first_transition: self.tables.transitions.len() as u32,
+            transition_count: leaving.len() as u32,
+            flags: flag(state.looping, STATE_LOOPS) | flag(state.speed < 0.0, STATE_REVERSED),
+            speed: in_range("speed", state.speed, -1000.0, 1000.0)?.abs(),
+            speed_parameter: self.parameter(&state.speed_parameter).at("speed_parameter")?,
+            pace_parameter: self.parameter(&state.pace).at("pace")?,
+        });
+        self.tables.cells.extend(cells);
+        self.tables.transitions.extend(leaving);
+        ensure(self.tables.transitions.len() < 1 << 16, "a graph has at most 65,535 ways from one state to another")
+    }
+
+    /// Each clip of a state, with its place in the blend and its first phase.
+    fn placed_clips(&self, state: &State) -> Result<Vec<(Option<ClipId>, Vec2, f32)>> {
+        if state.clips.is_empty() && state.x.is_none() && state.y.is_none() {
+            let clip = state.clip.as_ref().map(|name| self.model.clip(name)).transpose().at("clip")?;
+            return Ok(vec![(clip, Vec2::ZERO, 0.0)]);
+        }
+        ensure(state.clip.is_none(), "it has either a clip or a blend of clips").at("clip")?;
+        ensure(
+            state.x.is_some() && (1..=64).contains(&state.clips.len()),
+            "a blend needs a parameter x, and from 1 to 64 clips",
+        )
+        .at("clips")?;
+        let find = |(index, placed): (usize, &Placed)| self.model.clip(&placed.clip).at("clip").at_item("clips", index);
+        let clips = state.clips.iter().enumerate().map(find).collect::<Result<Vec<_>>>()?;
+        let phases = if state.looping { gait::phases(self.model, &self.reach, &clips) } else { vec![0.0; clips.len()] };
+        let mut all: Vec<(Option<ClipId>, Vec2, f32)> = Vec::new();
+        for ((placed, clip), phase) in state.clips.iter().zip(clips).zip(phases) {
+            let taken = all.iter().map(|&(_, at, _)| at);
+            let at = place_in_blend(state, placed, taken).at_item("clips", all.len())?;
+            let phase = in_range("phase", placed.phase.unwrap_or(phase), 0.0, 1.0).at_item("clips", all.len())?;
+            // A reversed state counts its phases from the other end.
+            let phase = phase * state.speed.signum();
+            all.push((Some(clip), at, phase.rem_euclid(1.0)));
+        }
+        Ok(all)
+    }
+
+    fn node(&mut self, state: &State, clip: Option<ClipId>, offset: u32) -> GraphNode {
+        let (first_marker, first_path) = (self.tables.markers.len(), self.tables.floats.len() as u32);
+        let Some(clip) = clip else {
+            return GraphNode {
+                clip: if self.tables.layers.is_empty() { 0 } else { NONE },
+                duration_s: 1.0,
+                ..GraphNode::default()
+            };
+        };
+        let (duration_s, first_name) =
+            (self.model.clips()[clip.index()].duration_s(), self.tables.names.len() - self.desc.markers.len());
+        for (name, marker) in (first_name as u32..).zip(&self.desc.markers) {
+            let share = (marker.time_s / duration_s.max(1e-9)).min(1.0);
+            // A clip that plays once stops at the largest phase, so a marker at its end lies just before that.
+            let phase =
+                fixed(if state.speed < 0.0 { 1.0 - share } else { share }).min(u32::MAX - 1).wrapping_sub(offset);
+            self.tables
+                .markers
+                .extend((marker.clip == self.model.clips()[clip.index()].name).then_some(GraphMarker { phase, name }));
+        }
+        self.tables.markers[first_marker..].sort_by_key(|marker| marker.phase);
+        let path = if self.desc.root_motion { self.model.root_path(clip) } else { &[] };
+        self.tables.floats.extend(path.iter().flat_map(|sum| sum.to_array()));
+        GraphNode {
+            clip: clip.index() as u32 + 1,
+            duration_s,
+            stride: if state.pace.is_some() { gait::stride(self.model, &self.reach, clip) } else { 0.0 },
+            offset,
+            first_marker: first_marker as u32,
+            marker_count: (self.tables.markers.len() - first_marker) as u32,
+            first_path,
+            path_count: path.len() as u32,
+            ..GraphNode::default()
+        }
+    }
+
+    /// A node is the strongest until about half its weight is gone, so that is how far each is tried towards the others.
+    fn measure_spread(&mut self, cell: &GraphCell) {
+        const PHASES: u32 = 16;
+        let corners = [cell.a, cell.b, cell.c].map(|node| node as usize);
+        for (from, to) in
+            corners.into_iter().flat_map(|from| corners.map(|to| (from, to))).filter(|(from, to)| from != to)
+        {
+            let pose = |step: u32, share: f32| {
+                let sample = |node: usize, weight| {
+                    let GraphNode { clip, offset, .. } = self.tables.nodes[node];
+                    Sample {
+                        clip,
+                        reference: NONE,
+                        phase: (step * (u32::MAX / PHASES)).wrapping_add(offset) as f32 / u32::MAX as f32,
+                        weight,
+                    }
+                };
+                Pose::new(
+                    self.model,
+                    blend::blend(self.model, &[blend::Layer::base(vec![sample(from, 1.0 - share), sample(to, share)])]),
+                )
+            };
+            let spread = (0..PHASES)
+                .map(|step| 2.0 * self.reach.distance(&pose(step, 0.0), &pose(step, 0.5)))
+                .fold(0.0, f32::max);
+            self.tables.nodes[from].spread = self.tables.nodes[from].spread.max(spread);
+        }
+    }
+}

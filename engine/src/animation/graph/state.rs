@@ -1,0 +1,167 @@
+//! States and transitions as they are written.
+
+use serde::Deserialize;
+
+use crate::animation::curve::Easing;
+
+/// What a layer plays for a while: a clip, a blend of clips, or nothing.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[must_use]
+pub struct State {
+    pub(super) name: String,
+    pub(super) clip: Option<String>,
+    pub(super) x: Option<String>,
+    pub(super) y: Option<String>,
+    pub(super) clips: Vec<Placed>,
+    pub(super) looping: bool,
+    pub(super) speed: f32,
+    pub(super) speed_parameter: Option<String>,
+    pub(super) pace: Option<String>,
+    pub(super) ground_speeds: Vec<f32>,
+}
+
+/// A clip in a blend.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Placed {
+    pub clip: String,
+    pub x: f32,
+    #[serde(default)]
+    pub y: f32,
+    pub phase: Option<f32>,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        let (name, clip, x, y, clips, speed_parameter, pace, ground_speeds) = Default::default();
+        Self { name, clip, x, y, clips, looping: true, speed: 1.0, speed_parameter, pace, ground_speeds }
+    }
+}
+
+impl State {
+    /// Lets the layers below show; in the first layer, the rest pose. Its cycle lasts a second.
+    pub fn empty(name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// Loops one clip.
+    pub fn clip(name: impl Into<String>, clip: impl Into<String>) -> Self {
+        Self { clip: Some(clip.into()), ..Self::empty(name) }
+    }
+
+    /// Blends the two clips on either side of a parameter's value. They share one phase, and each starts where its feet
+    /// agree with the others'.
+    pub fn blend_1d<'a>(
+        name: impl Into<String>,
+        x: impl Into<String>,
+        clips: impl IntoIterator<Item = (&'a str, f32)>,
+    ) -> Self {
+        let clips = clips.into_iter().map(|(clip, x)| Placed { clip: clip.to_owned(), x, y: 0.0, phase: None });
+        Self { x: Some(x.into()), clips: clips.collect(), ..Self::empty(name) }
+    }
+
+    /// The same for the three clips around the point that two parameters make.
+    pub fn blend_2d<'a>(
+        name: impl Into<String>,
+        [x, y]: [&str; 2],
+        clips: impl IntoIterator<Item = (&'a str, [f32; 2])>,
+    ) -> Self {
+        let clips = clips.into_iter().map(|(clip, [x, y])| Placed { clip: clip.to_owned(), x, y, phase: None });
+        Self { x: Some(x.to_owned()), y: Some(y.to_owned()), clips: clips.collect(), ..Self::empty(name) }
+    }
+
+    /// Says at which phases, from 0 to 1, the clips of a looping blend start, in their order.
+    pub fn phases(mut self, phases: impl IntoIterator<Item = f32>) -> Self {
+        self.clips.iter_mut().zip(phases).for_each(|(clip, phase)| clip.phase = Some(phase));
+        self
+    }
+
+    /// Holds its last pose instead of looping.
+    pub fn once(self) -> Self {
+        Self { looping: false, ..self }
+    }
+
+    /// Plays this many times as fast. A negative speed plays backwards.
+    pub fn speed(self, speed: f32) -> Self {
+        Self { speed, ..self }
+    }
+
+    /// Multiplies its speed by a parameter, which counts from 0.
+    pub fn speed_by(self, parameter: impl Into<String>) -> Self {
+        Self { speed_parameter: Some(parameter.into()), ..self }
+    }
+
+    /// Plays just so fast that its strides cover as many model units a second as a parameter says, so feet do not slide.
+    pub fn paced_by(self, parameter: impl Into<String>) -> Self {
+        Self { pace: Some(parameter.into()), ..self }
+    }
+
+    /// Says how fast each of its clips covers ground, where [`Model::ground_speed`](crate::Model::ground_speed) errs.
+    pub fn ground_speeds(self, speeds: impl IntoIterator<Item = f32>) -> Self {
+        Self { ground_speeds: speeds.into_iter().collect(), ..self }
+    }
+}
+
+/// A way from one state to another. It is taken at the first tick at which all that it asks for holds.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[must_use]
+pub struct Transition {
+    pub(super) from: Option<String>,
+    pub(super) to: String,
+    #[serde(deserialize_with = "super::file::one_or_many")]
+    pub(super) when: Vec<String>,
+    pub(super) exit: Option<f32>,
+    pub(super) fade_s: f32,
+    #[serde(deserialize_with = "super::file::easing")]
+    pub(super) easing: Easing,
+    pub(super) keep_phase: bool,
+    pub(super) interruptible: bool,
+}
+
+impl Default for Transition {
+    fn default() -> Self {
+        let (from, to, when, exit) = Default::default();
+        Self { from, to, when, exit, fade_s: 0.2, easing: Easing::QuadInOut, keep_phase: false, interruptible: true }
+    }
+}
+
+impl Transition {
+    /// With a fade of 0.2 s that eases in and out.
+    pub fn new(from: impl Into<String>, to: impl Into<String>) -> Self {
+        Self { from: Some(from.into()), ..Self::from_any(to) }
+    }
+
+    /// The same from every other state of the layer.
+    pub fn from_any(to: impl Into<String>) -> Self {
+        Self { to: to.into(), ..Self::default() }
+    }
+
+    /// Adds a condition: a bool or a trigger by its name, `!` before a bool, or a float compared with a number by `<`,
+    /// `<=`, `>`, `>=` or `==`.
+    pub fn when(mut self, condition: impl Into<String>) -> Self {
+        self.when.push(condition.into());
+        self
+    }
+
+    /// Waits for a phase from 0 to 1: each time that a looping state passes it, or once another has reached it.
+    pub fn at_exit(self, phase: f32) -> Self {
+        Self { exit: Some(phase), ..self }
+    }
+
+    /// Cross-fades for this long.
+    pub fn fade(self, fade_s: f32, easing: Easing) -> Self {
+        Self { fade_s, easing, ..self }
+    }
+
+    /// Starts the new state at the old one's phase, and not at 0.
+    pub fn keeping_phase(self) -> Self {
+        Self { keep_phase: true, ..self }
+    }
+
+    /// Makes other transitions wait for the end of its fade.
+    pub fn uninterruptible(self) -> Self {
+        Self { interruptible: false, ..self }
+    }
+}

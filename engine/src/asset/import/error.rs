@@ -1,0 +1,187 @@
+//! Why a file did not load.
+
+use std::io;
+
+use crate::Cancelled;
+use crate::message::escaped;
+use crate::model::ModelError;
+
+/// Why a file did not load. The message names the file, the element and the cause, and is safe to print.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ImportError {
+    /// The file, or one that it needs, could not be read.
+    #[error("{}{}", place(.file, .element), escaped(&.error.to_string()))]
+    #[non_exhaustive]
+    Unreadable {
+        /// The model's path or name.
+        file: String,
+        /// What named the other file; empty if it is the model's own that failed.
+        element: String,
+        /// The reason.
+        error: io::Error,
+    },
+    /// The file needs a format, extension or cargo feature that is not there.
+    #[error("{}{}", place(.file, .element), escaped(.cause))]
+    #[non_exhaustive]
+    Unsupported {
+        /// The model's path or name.
+        file: String,
+        /// Where in the file; empty for the file as a whole.
+        element: String,
+        /// What is needed.
+        cause: String,
+    },
+    /// The file breaks its format's rules.
+    #[error("{}{}", place(.file, .element), escaped(.cause))]
+    #[non_exhaustive]
+    Invalid {
+        /// The model's path or name.
+        file: String,
+        /// Where in the file; empty for the file as a whole.
+        element: String,
+        /// What is wrong.
+        cause: String,
+    },
+    /// The file is past one of the [`Limits`](super::Limits).
+    #[error("{}needs {needed} {unit}, past the importer's limit of {allowed} (`{limit}`)", place(.file, .element))]
+    #[non_exhaustive]
+    TooLarge {
+        /// The model's path or name.
+        file: String,
+        /// Where in the file the limit was passed; empty for the file as a whole.
+        element: String,
+        /// The field of `Limits` to raise.
+        limit: &'static str,
+        /// What is counted.
+        unit: &'static str,
+        /// The count so far.
+        needed: u64,
+        /// The most that it may be.
+        allowed: u64,
+    },
+    /// The file was read, but what it holds is not a valid model.
+    #[error(transparent)]
+    Model(#[from] ModelError),
+    /// [`Progress::cancel`](crate::Progress::cancel) stopped the load.
+    #[error("cancelled")]
+    Cancelled,
+}
+
+impl From<Cancelled> for ImportError {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
+    }
+}
+
+fn place(file: &str, element: &str) -> String {
+    escaped(&if element.is_empty() { format!("{file}: ") } else { format!("{file}: {element}: ") })
+}
+
+pub(super) type Result<T> = std::result::Result<T, Fault>;
+
+/// An error on its way up to the importer, which knows the file.
+#[derive(Debug)]
+pub(super) struct Fault {
+    element: String,
+    cause: Cause,
+}
+
+#[derive(Debug)]
+enum Cause {
+    Unreadable(io::Error),
+    Unsupported(String),
+    Invalid(String),
+    TooLarge { limit: &'static str, unit: &'static str, needed: u64, allowed: u64 },
+    Cancelled,
+}
+
+impl Fault {
+    fn new(cause: Cause) -> Self {
+        Self { element: String::new(), cause }
+    }
+
+    pub fn invalid(cause: impl Into<String>) -> Self {
+        Self::new(Cause::Invalid(cause.into()))
+    }
+
+    pub fn unsupported(cause: impl Into<String>) -> Self {
+        Self::new(Cause::Unsupported(cause.into()))
+    }
+
+    pub fn needs_feature(what: &str, feature: &str) -> Self {
+        Self::unsupported(format!("{what} needs the cargo feature `{feature}` of throng, which this build lacks"))
+    }
+
+    pub fn too_large(limit: &'static str, unit: &'static str, needed: u64, allowed: u64) -> Self {
+        Self::new(Cause::TooLarge { limit, unit, needed, allowed })
+    }
+
+    pub fn is_unreadable(&self) -> bool {
+        matches!(self.cause, Cause::Unreadable(_))
+    }
+
+    /// The message, for a fault in something that a model can do without. Limits and cancellation stay errors.
+    pub fn into_warning(self) -> Result<String> {
+        let cause = match &self.cause {
+            Cause::Unreadable(error) => &error.to_string(),
+            Cause::Unsupported(cause) | Cause::Invalid(cause) => cause,
+            Cause::TooLarge { .. } | Cause::Cancelled => return Err(self),
+        };
+        Ok(if self.element.is_empty() { cause.clone() } else { format!("{}: {cause}", self.element) })
+    }
+
+    pub fn in_file(self, file: &str) -> ImportError {
+        let (file, element) = (file.to_owned(), self.element);
+        match self.cause {
+            Cause::Unreadable(error) => ImportError::Unreadable { file, element, error },
+            Cause::Unsupported(cause) => ImportError::Unsupported { file, element, cause },
+            Cause::Invalid(cause) => ImportError::Invalid { file, element, cause },
+            Cause::TooLarge { limit, unit, needed, allowed } => {
+                ImportError::TooLarge { file, element, limit, unit, needed, allowed }
+            }
+            Cause::Cancelled => ImportError::Cancelled,
+        }
+    }
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        Self::new(Cause::Unreadable(error))
+    }
+}
+
+impl From<Cancelled> for Fault {
+    fn from(_: Cancelled) -> Self {
+        Self::new(Cause::Cancelled)
+    }
+}
+
+pub(super) trait Within {
+    /// Names the element that was being read. Outer elements come first in the message.
+    fn within<S: Into<String>>(self, element: impl FnOnce() -> S) -> Self;
+}
+
+impl<T> Within for Result<T> {
+    fn within<S: Into<String>>(self, element: impl FnOnce() -> S) -> Self {
+        self.map_err(|Fault { element: inner, cause }| {
+            let outer = element().into();
+            Fault { element: if inner.is_empty() { outer } else { format!("{outer}, {inner}") }, cause }
+        })
+    }
+}
+
+/// Returns an "invalid" fault with a formatted cause.
+macro_rules! invalid {
+    ($($format:tt)*) => {
+        return Err($crate::asset::import::error::Fault::invalid(format!($($format)*)))
+    };
+}
+
+pub(super) use invalid;
+
+/// Runs another crate's decoder, so that a bug which a damaged file sets off in it costs only that file.
+pub(super) fn contained<T>(decode: impl FnOnce() -> Result<T>) -> Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(decode))
+        .unwrap_or_else(|_| Err(Fault::invalid("the data is damaged: its decoder failed")))
+}

@@ -1,0 +1,69 @@
+//! KTX2 files of Basis Universal data, transcoded to plain pixels.
+
+use basisu::{DecodeFlags, SourceFormat, TargetFormat, Transcoder};
+
+use crate::asset::import::error::{Fault, Result, invalid};
+
+/// Byte offsets in a KTX2 file's header.
+const WIDTH: usize = 20;
+const HEIGHT: usize = 24;
+const DEPTH: usize = 28;
+const LAYERS: usize = 32;
+const FACES: usize = 36;
+const FIRST_LEVEL_OFFSET: usize = 80;
+const FIRST_LEVEL_UNCOMPRESSED_LENGTH: usize = 96;
+
+const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
+
+/// The window of Zstandard's highest level.
+const LARGEST_USUAL_WINDOW_BYTES: u64 = 128 << 20;
+
+/// The little-endian number of `length` bytes at `offset`.
+fn field(bytes: &[u8], offset: usize, length: usize) -> Result<u64> {
+    let Some(field) = bytes.get(offset..).and_then(|rest| rest.get(..length)) else {
+        invalid!("the KTX2 image is truncated")
+    };
+    Ok(field.iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte)))
+}
+
+/// Checks here each number that the transcoder would allocate by.
+pub(super) fn size(bytes: &[u8]) -> Result<(u32, u32)> {
+    let word = |offset| field(bytes, offset, 4);
+    let (width, height) = (word(WIDTH)?, word(HEIGHT)?);
+    if word(DEPTH)? > 1 || word(LAYERS)? > 1 || word(FACES)? > 1 {
+        return Err(Fault::unsupported("the KTX2 image is a volume, an array or a cube, not a plain texture"));
+    }
+    // No codec takes more than the pixels would.
+    let most = (width.max(4) * height.max(4)).saturating_mul(4);
+    let level = usize::try_from(field(bytes, FIRST_LEVEL_OFFSET, 8)?).ok().and_then(|offset| bytes.get(offset..));
+    let window = level.and_then(|level| level.strip_prefix(&ZSTD_MAGIC)).map_or(Ok(0), zstd_window_bytes)?;
+    let length = field(bytes, FIRST_LEVEL_UNCOMPRESSED_LENGTH, 8)?;
+    if length > most || window > most.max(LARGEST_USUAL_WINDOW_BYTES) {
+        invalid!("the KTX2 image is damaged: it claims {} bytes for {width} x {height} pixels", length.max(window));
+    }
+    Ok((width as u32, height as u32))
+}
+
+/// How much a Zstandard decoder holds before it returns anything, from the frame header after the magic number.
+fn zstd_window_bytes(header: &[u8]) -> Result<u64> {
+    let descriptor = field(header, 0, 1)? as usize;
+    let is_single_segment = descriptor & 0x20 != 0;
+    if is_single_segment {
+        let dictionary_id_bytes = [0, 1, 2, 4][descriptor & 3];
+        field(header, 1 + dictionary_id_bytes, 1 << (descriptor >> 6))
+    } else {
+        Ok(1 << (10 + (field(header, 1, 1)? >> 3)))
+    }
+}
+
+pub(super) fn decode(bytes: &[u8]) -> Result<Vec<u8>> {
+    let unsound = |error| Fault::invalid(format!("the KTX2 image is not sound Basis Universal data: {error:?}"));
+    let image = Transcoder::new(bytes).map_err(unsound)?;
+    // glTF allows only these two, and the newer codecs allocate by further numbers of their own.
+    match image.source_format() {
+        SourceFormat::Etc1s | SourceFormat::UastcLdr => {
+            image.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(unsound)
+        }
+        other => Err(Fault::unsupported(format!("the KTX2 image holds {other:?}, not ETC1S or UASTC"))),
+    }
+}

@@ -1,0 +1,45 @@
+//! Whether a face's back can be seen. OBJ does not say, so the shape decides.
+
+use glam::Vec3;
+
+use super::parse::Obj;
+use crate::asset::import::context::Context;
+use crate::asset::import::error::Result;
+use crate::model::Topology;
+
+/// Whether the faces run along every edge as often one way as the other. Corners at one place count as one.
+///
+/// Each half-edge adds its hash to a sum and takes away its opposite's, so no list of edges is needed. An open surface
+/// leaves a sum of 0 once in 2^64.
+pub(super) fn is_closed(context: &Context, obj: &Obj) -> Result<bool> {
+    let hash = |from: u64, to: u64| mixed(from.wrapping_add(mixed(to)));
+    let mut sum = 0u64;
+    for batch in obj.batches.iter().filter(|batch| batch.topology == Topology::Triangles) {
+        context.checkpoint()?;
+        let mut corners = &batch.corners[..];
+        for element in &batch.elements {
+            let face = corners.split_off(..element.corners).unwrap_or_default();
+            let places = face.iter().map(|corner| place(obj.positions[corner.position as usize]));
+            let mut from = places.clone().next_back().unwrap_or_default();
+            for to in places {
+                sum = sum.wrapping_add(hash(from, to)).wrapping_sub(hash(to, from));
+                from = to;
+            }
+        }
+    }
+    Ok(sum == 0)
+}
+
+fn place(position: Vec3) -> u64 {
+    // Adding zero makes -0 into 0.
+    let [x, y, z] = (position + 0.0).to_array().map(|value| u64::from(value.to_bits()));
+    mixed(mixed((x << 32) | y) ^ z)
+}
+
+/// One step of SplitMix64 (Steele, Lea and Flood, 2014).
+fn mixed(value: u64) -> u64 {
+    let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    value ^ (value >> 31)
+}

@@ -1,0 +1,6 @@
+//! Files in, packed buffers out. Nothing here knows Vulkan.
+
+pub mod import;
+pub(crate) mod lod;
+pub(crate) mod prepare;
+pub(crate) mod sky;

@@ -1,0 +1,75 @@
+//! Importing and preparing in one step, here or on a worker thread.
+
+use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
+
+use super::{PrepareError, PreparedModel};
+use crate::Progress;
+use crate::asset::import::{ImportError, Importer};
+
+/// Why a file did not become a [`PreparedModel`].
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// It could not be read.
+    #[error(transparent)]
+    Import(#[from] ImportError),
+    /// It could not be prepared.
+    #[error(transparent)]
+    Prepare(#[from] PrepareError),
+    /// The system has no thread to spare.
+    #[error("no thread could be started to load the model: {0}")]
+    Thread(std::io::Error),
+}
+
+fn load(importer: Importer, path: &Path, progress: &Progress) -> Result<PreparedModel, LoadError> {
+    let model = importer.progress(progress.stage(0.0, 0.25)).load(path)?;
+    Ok(PreparedModel::with_progress(&model, &progress.stage(0.25, 1.0))?)
+}
+
+impl PreparedModel {
+    /// Imports a file and prepares it, and returns when that is done. [`Loading`] does not block.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        load(Importer::new(), path.as_ref(), &Progress::default())
+    }
+}
+
+/// A model that a worker thread is importing and preparing. Dropping it cancels the work.
+#[derive(Debug)]
+pub struct Loading {
+    progress: Progress,
+    worker: Option<std::io::Result<JoinHandle<Result<PreparedModel, LoadError>>>>,
+}
+
+impl Loading {
+    /// Starts on the file at `path`. The importer's own progress is replaced by [`progress`](Self::progress).
+    pub fn start(importer: Importer, path: impl Into<PathBuf>) -> Self {
+        let (path, progress) = (path.into(), Progress::default());
+        let reporter = progress.clone();
+        let worker =
+            std::thread::Builder::new().name("throng load".to_owned()).spawn(move || load(importer, &path, &reporter));
+        Self { progress, worker: Some(worker) }
+    }
+
+    /// How far it has come; it can also cancel.
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    /// Whether [`wait`](Self::wait) would return at once.
+    pub fn is_finished(&self) -> bool {
+        !matches!(&self.worker, Some(Ok(worker)) if !worker.is_finished())
+    }
+
+    /// Waits for the result.
+    pub fn wait(mut self) -> Result<PreparedModel, LoadError> {
+        let worker = self.worker.take().expect("only `wait` takes the worker").map_err(LoadError::Thread)?;
+        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+}
+
+impl Drop for Loading {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
+}

@@ -1,0 +1,94 @@
+//! Plans the pose kernel's walk over the joints that a level needs.
+//!
+//! The walk is depth first, so a joint's parent is usually the joint before and still in registers. Only a joint with
+//! several needed children is saved to memory.
+
+use throng_shaders::layout::{Affine, LevelInfo, NONE, PREVIOUS_STEP, PoseStep};
+
+use super::pack_affine;
+use crate::asset::lod::{Geometry, Level};
+use crate::model::Model;
+
+/// The walks of all of a model's levels.
+#[derive(Default)]
+pub(crate) struct Programs {
+    pub steps: Vec<PoseStep>,
+    pub binds: Vec<Affine>,
+}
+
+/// The joints that a level needs, as a forest.
+struct Needed {
+    /// For each joint, the palette entries that the level uses.
+    entries: Vec<Vec<usize>>,
+    children: Vec<Vec<usize>>,
+    roots: Vec<usize>,
+}
+
+impl Needed {
+    fn new(model: &Model, geometry: &Geometry, level: &Level, every_joint: bool) -> Self {
+        let mut used = vec![false; geometry.palette.len()];
+        level.influences.iter().for_each(|influence| used[influence.entry as usize] = true);
+        let empty = vec![Vec::new(); model.joints().len()];
+        let mut needed = Self { entries: empty.clone(), children: empty, roots: Vec::new() };
+        for entry in (0..used.len()).filter(|&entry| used[entry]) {
+            needed.entries[geometry.palette[entry].joint.index()].push(entry);
+        }
+        for (index, joint) in model.joints().iter().enumerate().rev() {
+            if every_joint || !needed.entries[index].is_empty() || !needed.children[index].is_empty() {
+                joint.parent.map_or(&mut needed.roots, |parent| &mut needed.children[parent.index()]).push(index);
+            }
+        }
+        needed
+    }
+}
+
+impl Programs {
+    /// Adds a level's walk. Returns the fields of its description that concern posing, and each palette entry's slot in
+    /// its poses. With `every_joint`, the walk saves all joints in order, and the slots are the same as without.
+    pub(super) fn add(
+        &mut self,
+        model: &Model,
+        geometry: &Geometry,
+        level: &Level,
+        every_joint: bool,
+    ) -> (LevelInfo, Vec<u32>) {
+        let needed = Needed::new(model, geometry, level, every_joint);
+        let (first_step, first_bind) = (self.steps.len(), self.binds.len());
+        let bind_count: usize = needed.entries.iter().map(Vec::len).sum();
+        let (mut slots, mut saves) = (vec![NONE; geometry.palette.len()], 0);
+        // Each joint with where its parent is, and how many saved joints are still wanted above it.
+        let mut stack: Vec<_> = needed.roots.iter().map(|&root| (root, NONE, 0)).collect();
+        while let Some((joint, parent, depth)) = stack.pop() {
+            let (children, entries) = (&needed.children[joint], &needed.entries[joint]);
+            let place = if every_joint { Some(joint) } else { (children.len() > 1).then_some(depth) };
+            saves = saves.max(place.map_or(0, |place| place + 1));
+            let save = place.map_or(NONE, |place| 3 * (bind_count + place) as u32);
+            self.steps.push(PoseStep { joint: joint as u32, parent, save, bind_count: entries.len() as u32 });
+            for &entry in entries {
+                slots[entry] = (self.binds.len() - first_bind) as u32;
+                self.binds.push(pack_affine(geometry.palette[entry].joint_from_bind));
+            }
+            // The child pushed last comes next, and the one pushed first is the last to need this joint.
+            for (at, &child) in children.iter().enumerate() {
+                stack.push((
+                    child,
+                    if at + 1 == children.len() { PREVIOUS_STEP } else { save },
+                    depth + usize::from(at > 0),
+                ));
+            }
+        }
+        let morph_offset = 3 * (bind_count + saves) as u32;
+        let morph_count = if level.morphs.is_empty() { 0 } else { model.morphs().len() as u32 };
+        let info = LevelInfo {
+            error: level.error,
+            first_step: first_step as u32,
+            step_count: (self.steps.len() - first_step) as u32,
+            first_bind: first_bind as u32,
+            palette_size: morph_offset + morph_count.div_ceil(4),
+            morph_offset,
+            morph_count,
+            ..LevelInfo::default()
+        };
+        (info, slots)
+    }
+}

@@ -1,0 +1,152 @@
+//! Packs the vertices and indices of all of a model's levels.
+
+use glam::{Affine3A, UVec4, Vec3, Vec4};
+use throng_shaders::layout::{
+    DrawRange, LevelInfo, MorphDelta, RestVertex, SURFACE_FLAT, SURFACE_UNLIT, SkinnedVertex, TANGENT_REACH,
+    VertexAttributes, VertexDetails, VertexExtras,
+};
+
+use super::far::Extent;
+use super::packing::{pack_bytes, pack_influences, pack_normal, pack_snorm10, pack_tangent};
+use crate::animation::{Pose, transform_normal};
+use crate::asset::lod::{Geometry, Level, PaletteEntry, Vertex};
+use crate::model::{Model, Topology};
+use crate::rgb9e5::pack_rgb9e5;
+
+#[derive(Default)]
+pub(crate) struct Surface {
+    /// Empty if nothing animates the model.
+    pub rest_vertices: Vec<RestVertex>,
+    /// In model space; only if nothing animates the model.
+    pub placed_vertices: Vec<SkinnedVertex>,
+    /// The same, if it also has a normal map.
+    pub placed_tangents: Vec<u32>,
+    pub attributes: Vec<VertexAttributes>,
+    pub details: Vec<VertexDetails>,
+    pub has_tangents: bool,
+    pub glows: bool,
+    /// Empty, or one for each vertex and one more.
+    pub extras: Vec<VertexExtras>,
+    pub extra_influences: Vec<u32>,
+    pub morph_deltas: Vec<MorphDelta>,
+    pub indices: Vec<u32>,
+    /// For each style, the levels that have any of it. Levels count from the model's first.
+    pub ranges: Vec<Vec<DrawRange>>,
+    levels: u32,
+    moves: bool,
+    /// Each palette entry's matrix at rest.
+    rest_palette: Vec<Affine3A>,
+}
+
+fn attributes_of(vertex: &Vertex) -> VertexAttributes {
+    let flat = if vertex.normal == Vec3::ZERO { SURFACE_FLAT } else { 0 };
+    let unlit = if vertex.unlit { SURFACE_UNLIT } else { 0 };
+    VertexAttributes {
+        uv: vertex.uvs[0],
+        color: pack_bytes(vertex.color.truncate().max(Vec3::ZERO).map(f32::sqrt).extend(vertex.color.w)),
+        surface: pack_bytes(Vec4::new(vertex.metallic, vertex.roughness, vertex.tint_weight, 0.0)) | flat | unlit,
+    }
+}
+
+fn details_of(vertex: &Vertex) -> VertexDetails {
+    let glow_scale = (vertex.glow.max_element() / 32768.0).clamp(1.0, 1e30);
+    let (tangent, glow) = (pack_tangent(vertex.tangent), pack_rgb9e5(vertex.glow / glow_scale));
+    VertexDetails { second_uv: vertex.uvs[1], tangent, glow, owner: vertex.owner.word(), glow_scale }
+}
+
+impl Surface {
+    pub(super) fn new(model: &Model, geometry: &Geometry, moves: bool) -> Self {
+        let rest = Pose::sample(model, None, 0.0).model_from_joint;
+        let rest_palette =
+            geometry.palette.iter().map(|entry| rest[entry.joint.index()] * entry.joint_from_bind).collect();
+        let has_tangents = geometry.styles.iter().any(|style| style.has_normal_map());
+        let glows = geometry.levels[0].vertices.iter().any(|vertex| vertex.glow != Vec3::ZERO);
+        Self {
+            ranges: vec![Vec::new(); geometry.styles.len()],
+            has_tangents,
+            glows,
+            moves,
+            rest_palette,
+            ..Self::default()
+        }
+    }
+
+    /// Adds the next level, whose palette entries are at `slots`, and fills in what `info` says of its surface.
+    pub(super) fn add(&mut self, geometry: &Geometry, level: &Level, slots: &[u32], info: &mut LevelInfo) {
+        (info.first_vertex, info.vertex_count) = (self.attributes.len() as u32, level.vertices.len() as u32);
+        self.attributes.extend(level.vertices.iter().map(attributes_of));
+        self.details.extend(level.vertices.iter().map(details_of));
+        info.merged = level.merged.into();
+        for vertex in &level.vertices {
+            if self.moves {
+                self.add_rest_vertex(level, vertex, slots);
+            } else {
+                let matrix = self.strongest(level, vertex);
+                let normal = pack_normal(transform_normal(matrix.matrix3, vertex.normal));
+                self.placed_vertices.push(SkinnedVertex { position: matrix.transform_point3(vertex.position), normal });
+                let sign = vertex.tangent.w * matrix.matrix3.determinant().signum();
+                let tangent = || pack_tangent(matrix.transform_vector3(vertex.tangent.truncate()).extend(sign));
+                self.placed_tangents.extend(self.has_tangents.then(tangent));
+            }
+        }
+        for (style, indices) in level.indices.iter().enumerate().filter(|(_, indices)| !indices.is_empty()) {
+            let (first_index, index_count) = (self.indices.len() as u32, indices.len() as u32);
+            let triangle_count =
+                if geometry.styles[style].topology == Topology::Triangles { index_count / 3 } else { 0 };
+            self.ranges[style].push(DrawRange { level: self.levels, first_index, index_count, triangle_count });
+            self.indices.extend(indices.iter().map(|index| index + info.first_vertex));
+        }
+        self.levels += 1;
+    }
+
+    fn strongest(&self, level: &Level, vertex: &Vertex) -> Affine3A {
+        self.rest_palette[level.influences_of(vertex)[0].entry as usize]
+    }
+
+    fn next_extras(&self) -> VertexExtras {
+        VertexExtras {
+            first_influence: self.extra_influences.len() as u32,
+            first_morph: self.morph_deltas.len() as u32,
+        }
+    }
+
+    fn add_rest_vertex(&mut self, level: &Level, vertex: &Vertex, slots: &[u32]) {
+        self.extras.push(self.next_extras());
+        let mut packed = pack_influences(level.influences_of(vertex), slots).fuse();
+        let influences = UVec4::from_array(std::array::from_fn(|_| packed.next().unwrap_or(0)));
+        self.rest_vertices.push(RestVertex {
+            position: vertex.position,
+            normal: pack_normal(vertex.normal),
+            influences,
+        });
+        self.extra_influences.extend(packed);
+        self.morph_deltas.extend(level.morphs_of(vertex).iter().map(|offset| MorphDelta {
+            position: offset.position,
+            morph: offset.morph.index() as u32,
+            normal: offset.normal,
+            tangent: pack_snorm10(offset.tangent / TANGENT_REACH),
+        }));
+    }
+
+    /// Of each of a level's vertices. `extremes` are the skeleton's.
+    pub(super) fn extents(&self, geometry: &Geometry, level: &Level, extremes: &[(f32, f32)]) -> Vec<Extent> {
+        let extent = |vertex: &Vertex| {
+            let entry = level.influences_of(vertex)[0].entry;
+            let PaletteEntry { joint, joint_from_bind } = geometry.palette[entry as usize];
+            let grow = |vector: Vec3| joint_from_bind.transform_vector3(vector) * extremes[joint.index()].1;
+            let morphed =
+                level.morphs_of(vertex).iter().map(|offset| grow(offset.position).length()).fold(0.0, f32::max);
+            let at_rest = self.strongest(level, vertex).transform_point3(vertex.position);
+            Extent { at_rest, grown: (entry, grow(vertex.position)), morphed }
+        };
+        level.vertices.iter().map(extent).collect()
+    }
+
+    pub(super) fn finish(mut self) -> Self {
+        self.extras.push(self.next_extras());
+        if self.extra_influences.is_empty() && self.morph_deltas.is_empty() {
+            self.extras = Vec::new();
+        }
+        self
+    }
+}

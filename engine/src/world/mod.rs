@@ -1,0 +1,3 @@
+//! What characters stand and walk on. Nothing here knows Vulkan.
+
+pub(crate) mod terrain;
