@@ -24,7 +24,6 @@ mod fixtures;
 mod frame;
 mod gpu;
 mod host;
-mod message;
 mod mirror;
 pub mod model;
 mod passes;
@@ -32,6 +31,7 @@ mod progress;
 mod renderer;
 mod rgb9e5;
 mod scene;
+pub mod text;
 mod transform;
 mod world;
 

@@ -6,7 +6,7 @@ use super::{
     AlphaMode, Binding, Data, Defect, Image, Interpolation, Joint, Keys, Light, LightKind, Material, Mesh, ModelError,
     Part, Skin, Track, labels,
 };
-use crate::message::label;
+use crate::text::label;
 
 type Checked = Result<(), Defect>;
 

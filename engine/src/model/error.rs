@@ -1,6 +1,6 @@
 //! Why pieces do not make a model.
 
-use crate::message::{escaped, listed};
+use crate::text::{escaped, listed};
 
 /// Why the pieces do not make a model.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Binding, Data, JointId, Light, Part, Track};
-use crate::message::{label, quoted};
+use crate::text::{label, quoted};
 
 /// The labels that an importer gave, by the kind of piece and its position in the model's list.
 #[derive(Clone, Debug, Default)]

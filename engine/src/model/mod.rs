@@ -22,7 +22,7 @@ mod tokens;
 
 use std::sync::Arc;
 
-use crate::message::Warnings;
+use crate::text::Warnings;
 
 pub use builder::ModelBuilder;
 pub use clip::{Clip, Interpolation, Keys, Track};

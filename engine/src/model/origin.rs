@@ -5,7 +5,7 @@ use std::mem::{Discriminant, discriminant};
 use std::sync::Arc;
 
 use super::{Clip, Data, Defect, ModelError, Rigging, Track, rebind};
-use crate::message::label;
+use crate::text::label;
 
 /// It takes no part in comparing or printing clips.
 #[derive(Clone, Default)]

@@ -6,7 +6,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::check::skin_joint_counts;
 use super::{Clip, Data, Influence, Interpolation, Light, LightKind, Material, Mesh, Topology, Track};
-use crate::message::{Warnings, label};
+use crate::text::{Warnings, label};
 
 /// A sum or length within this of 1 is mended without a warning: rounding to 8 bits is off by as much.
 const ROUNDING: f64 = 0.009;

@@ -107,13 +107,23 @@ fn respelt(text: &str, rng: &mut Rng) -> Vec<u8> {
         format!("{}{keyword}{space}{rest}{}{}", &space[1..], &space[1..], end.repeat(rng.usize(1..3)))
     };
     let text: String = text.lines().map(&mut respell).collect();
-    let marked = if rng.bool() { format!("\u{feff}{text}") } else { text.clone() };
+    let marked = format!("\u{feff}{text}");
     match rng.usize(..5) {
         0 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         1 => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        2 => marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
+        2 => text.into_bytes(),
         3 => text.chars().map(|c| c as u8).collect(),
         _ => marked.into_bytes(),
+    }
+}
+
+#[test]
+fn utf_32_and_unmarked_utf_16_are_refused_with_the_encodings_to_use() {
+    let utf_32 = format!("\u{feff}{OBJ}").chars().flat_map(|c| u32::from(c).to_le_bytes()).collect();
+    let unmarked_utf_16 = OBJ.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [utf_32, unmarked_utf_16] as [Vec<u8>; 2] {
+        let message = with_library(&bytes, MTL.as_bytes()).unwrap_err().to_string();
+        assert!(message.contains("must be saved as UTF-8"), "{message}");
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use throng_text::toml_file;
+use throng::text::toml_file;
 
 use super::mistake::Mistake;
 use super::{SceneDesc, patch};

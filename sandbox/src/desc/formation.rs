@@ -1,7 +1,7 @@
 //! A crowd's `formation`.
 
 use serde::{Deserialize, Serialize};
-use throng_text::toml_file::{needed, refuse_unused};
+use throng::text::toml_file::{needed, refuse_unused};
 
 /// A spacing that is left out suits the models.
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]

@@ -6,7 +6,7 @@ use std::fmt;
 use anyhow::{Result, anyhow, ensure};
 use throng::SceneError;
 use throng::glam::Vec3;
-use throng_text::{quoted, suggestion};
+use throng::text::{quoted, suggestion};
 
 /// It shows as its cause alone, which suits a scene that came from flags.
 #[derive(Debug)]

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use throng::glam::Vec3;
-use throng_text::toml_file::{needed, refuse_unused};
+use throng::text::toml_file::{needed, refuse_unused};
 
 use super::mistake::{require, require_color, require_finite};
 

@@ -5,7 +5,7 @@ use throng::Model;
 use throng::graph::GraphDesc;
 use throng::import::Importer;
 use throng::model::Image;
-use throng_text::{quoted, suggestion};
+use throng::text::{quoted, suggestion};
 
 use super::figure::Figure;
 use super::pictures;

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow};
 use throng::Model;
-use throng_text::{quoted, suggestion};
+use throng::text::{quoted, suggestion};
 
 use crate::desc::At;
 use crate::output::plain;

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use throng::Model;
 use throng::import::Importer;
 use throng::model::ClipId;
-use throng_text::{quoted, suggestion};
+use throng::text::{quoted, suggestion};
 
 use crate::files::note_input;
 use crate::output::plain;

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::message::quoted;
+use crate::text::quoted;
 
 /// How a change is spread over its time. `In` starts gently, `Out` ends gently, and `InOut` does both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -5,7 +5,7 @@ use throng_shaders::layout::GraphCondition;
 use super::Parameter;
 use super::desc::Kind;
 use super::error::{GraphError, Result, ensure, find};
-use crate::message::quoted;
+use crate::text::quoted;
 
 /// The least step from a number that a device which flushes denormals still sees.
 fn above(number: f32) -> f32 {

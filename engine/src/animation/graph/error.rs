@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use crate::message::quoted;
 use crate::model::UnknownName;
+use crate::text::quoted;
 
 /// Why a graph cannot be read or built. The message names the file, the line, the element and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use crate::text::toml_file;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
-use throng_text::toml_file;
 
 use super::GraphDesc;
 use super::error::{GraphError, Result};
 use crate::animation::curve::Easing;
-use crate::message::escaped;
+use crate::text::escaped;
 
 /// Of the file format.
 pub(super) const VERSION: i64 = 1;

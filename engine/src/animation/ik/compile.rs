@@ -12,8 +12,8 @@ use crate::Model;
 use crate::animation::rotation::{across, any_across, unit_or};
 use crate::animation::{Pose, Reach};
 use crate::block::Block;
-use crate::message::quoted;
 use crate::model::ClipId;
+use crate::text::quoted;
 
 type Result<T> = std::result::Result<T, String>;
 

@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use super::map::Transfer;
 use super::{Bone, JointMap, MotionError, Side};
 use crate::animation::Pose;
-use crate::message::{listed, quoted};
 use crate::model::{Clip, ClipId, JointId, Model, ModelBuilder, ModelError};
+use crate::text::{listed, quoted};
 
 impl Model {
     /// A copy of the model with `clip` after its own clips, and that clip's id. The model's other ids stay valid. To add

@@ -1,8 +1,8 @@
 //! Why a clip cannot be borrowed, retargeted or cleaned.
 
 use super::Bone;
-use crate::message::{escaped, listed, quoted};
 use crate::model::{ModelError, UnknownName};
+use crate::text::{escaped, listed, quoted};
 
 /// Why a clip cannot be borrowed, retargeted or cleaned.
 #[derive(Clone, Debug, thiserror::Error)]

@@ -7,8 +7,8 @@ use super::error::{Result, Within};
 use super::files::{self, Source};
 use super::limits::Budget;
 use crate::Progress;
-use crate::message::{Warnings, quoted};
 use crate::model::ModelBuilder;
+use crate::text::{Warnings, quoted};
 
 /// What looking for a file counts as, found or not, so that a small model cannot name them without end.
 const LOOKUP_BYTES: usize = 16 << 10;

@@ -3,8 +3,8 @@
 use std::io;
 
 use crate::Cancelled;
-use crate::message::escaped;
 use crate::model::ModelError;
+use crate::text::escaped;
 
 /// Why a file did not load. The message names the file, the element and the cause, and is safe to print.
 #[derive(Debug, thiserror::Error)]

@@ -88,7 +88,7 @@ fn candidates(reference: &str) -> Result<Vec<String>> {
         }
         _ => literal,
     };
-    let unescaped = |path: &str| text::from_bytes(&percent_decode_str(path).collect::<Vec<u8>>()).replace('\\', "/");
+    let unescaped = |path: &str| text::decode(&percent_decode_str(path).collect::<Vec<u8>>()).replace('\\', "/");
     let bare = literal.split(['?', '#']).next().filter(|bare| file_name(bare).contains('.')).unwrap_or(&literal);
     let paths = [tidied(&unescaped(&literal)), tidied(&literal), tidied(&unescaped(bare))];
     let file_names = paths.iter().filter(|path| is_absolute(path)).map(|path| file_name(path));
@@ -174,7 +174,7 @@ fn entry(folder: &Path, name: &str) -> Option<PathBuf> {
     let name = name.to_lowercase();
     let entries = fs::read_dir(folder).ok()?.flatten();
     entries
-        .filter(|it| text::from_bytes(it.file_name().as_encoded_bytes()).to_lowercase() == name)
+        .filter(|it| text::decode(it.file_name().as_encoded_bytes()).to_lowercase() == name)
         .map(|it| it.path())
         .min()
 }

@@ -46,7 +46,7 @@ pub(super) fn recognise(bytes: &[u8]) -> Result<Format<'_>> {
     refuse_others(bytes)?;
     // Any large binary file has a line that starts with "v" somewhere.
     if is_binary(bytes) {
-        return Err(unknown());
+        return Err(Fault::unsupported(format!("{UNKNOWN}; {}", crate::text::ENCODING_ADVICE)));
     }
     let text = text::decode(bytes);
     let start = text.trim_start();
@@ -70,7 +70,7 @@ pub(super) fn recognise(bytes: &[u8]) -> Result<Format<'_>> {
         None if start.contains("\"asset\"") => {
             invalid!("looks like glTF, but has a comment or other text before its first \"{{\"; remove that")
         }
-        None => Err(unknown()),
+        None => Err(Fault::unsupported(UNKNOWN)),
     }
 }
 
@@ -81,9 +81,7 @@ fn is_binary(bytes: &[u8]) -> bool {
     codes > 2 + start.len() / 32
 }
 
-fn unknown() -> Fault {
-    Fault::unsupported("is not a glTF, GLB, OBJ or BVH file, or is truncated before its first element")
-}
+const UNKNOWN: &str = "is not a glTF, GLB, OBJ or BVH file, or is truncated before its first element";
 
 fn other(what: &str, advice: &str) -> Fault {
     Fault::unsupported(format!("is {what}, not glTF, OBJ or BVH; {advice}"))

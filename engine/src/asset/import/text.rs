@@ -1,9 +1,8 @@
 //! Text with whatever line ends it was saved with, and the numbers in it.
 
-pub(super) use throng_text::{decode, from_bytes};
-
 use super::error::{Result, invalid};
-use crate::message::quoted;
+pub(super) use crate::text::decode;
+use crate::text::quoted;
 
 /// Each line, trimmed, with its number from 1. A line ends with LF, CR LF or CR.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Component, Path};
 
+use crate::text::toml_file;
 use serde::Deserialize;
-use throng_text::toml_file;
 
 use super::{Body, ClothDesc, EffectError, Emitter, Physics, Sprite};
-use crate::message::{escaped, quoted};
+use crate::text::{escaped, quoted};
 
 /// Of the file format.
 const VERSION: i64 = 1;

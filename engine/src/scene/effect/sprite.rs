@@ -8,8 +8,8 @@ use throng_shaders::layout::SPRITE_PX;
 
 use super::EffectError;
 use crate::asset::lod::{Encoding, mipmaps};
-use crate::message::escaped;
 use crate::model::Image;
+use crate::text::escaped;
 
 /// The longest side of a picture that is taken.
 const LARGEST_PX: u32 = 8192;

@@ -1,8 +1,8 @@
 //! Shapes, colliders and fields as files have them: tables in which `kind` decides the other keys.
 
+use crate::text::toml_file::{needed, refuse_unused};
 use glam::{Quat, Vec3};
 use serde::Deserialize;
-use throng_text::toml_file::{needed, refuse_unused};
 
 use super::{Collider, Field, Shape};
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
-use throng_text::{escaped, shortened};
+use throng::text::{escaped, shortened};
 
 use crate::cli::StressArgs;
 use crate::desc::SceneDesc;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
-use throng_text::without_type_names;
+use throng::text::without_type_names;
 
 use crate::output::{grouped, mib, plain, shown};
 use crate::run::timing::{Timed, percentile};
@@ -130,7 +130,7 @@ impl Report {
     pub fn load(path: &Path) -> Result<Self> {
         let read = || {
             let bytes = std::fs::read(path)?;
-            let text = throng_text::decode(&bytes);
+            let text = throng::text::decode(&bytes);
             let json: serde_json::Value = serde_json::from_str(&text)
                 .map_err(|error| anyhow!("it is not the JSON that `stress` writes: {error}"))?;
             match json["version"].as_u64() {

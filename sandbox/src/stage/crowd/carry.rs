@@ -6,8 +6,8 @@ use anyhow::{Result, anyhow, ensure};
 use throng::effect::{Cloth, ClothDesc};
 use throng::glam::{Affine3A, EulerRot, Quat, Vec3};
 use throng::model::JointId;
+use throng::text::{quoted, suggestion};
 use throng::{Anchor, CharacterId, Spawn, Transform};
-use throng_text::{quoted, suggestion};
 
 use super::role::{Role, Travel};
 use super::{Cast, Crowd, model_id};

@@ -19,8 +19,8 @@ use role::{Role, Travel};
 use square::Square;
 use throng::glam::{Vec2, Vec3, Vec3Swizzles};
 use throng::graph::GraphDesc;
+use throng::text::quoted;
 use throng::{CharacterId, DeviceKind, ModelId, PreparedModel, Scene, SceneError};
-use throng_text::quoted;
 
 use super::build::Sources;
 use super::{Orbit, Stage, spawn, time_of, wardrobe};

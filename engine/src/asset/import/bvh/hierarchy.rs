@@ -6,8 +6,8 @@ use super::words::Words;
 use crate::Transform;
 use crate::asset::import::context::Context;
 use crate::asset::import::error::{Result, invalid};
-use crate::message::quoted;
 use crate::model::{Joint, JointId, ModelBuilder};
+use crate::text::quoted;
 
 /// Position, rotation and scale on three axes each.
 const MOST_CHANNELS: usize = 9;

@@ -2,7 +2,7 @@
 
 use crate::asset::import::error::{Fault, Result, invalid};
 use crate::asset::import::text;
-use crate::message::quoted;
+use crate::text::quoted;
 
 pub(super) struct Words<'a> {
     lines: Box<dyn Iterator<Item = (usize, &'a str)> + 'a>,

@@ -11,7 +11,7 @@ use super::document::{at, extension, size};
 use super::meshopt::Compressed;
 use crate::asset::import::context::Context;
 use crate::asset::import::error::{Fault, Result, Within, invalid};
-use crate::message::quoted;
+use crate::text::quoted;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::asset::import::context::Context;
 use crate::asset::import::error::{Fault, Result, Within, invalid};
-use crate::message::{label, quoted, shortened};
+use crate::text::{label, quoted, shortened};
 
 /// Stands for the node of a channel that has none, which the schema's types cannot express.
 pub(super) const NO_NODE: usize = u32::MAX as usize;

@@ -9,8 +9,8 @@ use super::buffers::File;
 use super::document::{at, extension};
 use super::hierarchy::{Hierarchy, node_name};
 use crate::asset::import::error::{Result, Within};
-use crate::message::quoted;
 use crate::model::{JointId, Light, LightKind, ModelBuilder};
+use crate::text::quoted;
 
 const NAME: &str = "KHR_lights_punctual";
 

@@ -109,7 +109,7 @@ impl<'a> Textures<'a> {
     fn fetch(&mut self, index: usize, origin: Origin) -> Result<Option<ImageId>> {
         let (context, json) = (self.file.context, &self.file.root.images[index]);
         let name = json.name.as_deref().or(json.uri.as_deref().filter(|uri| !is_data(uri))).unwrap_or_default();
-        let element = crate::message::label("image", index, name);
+        let element = crate::text::label("image", index, name);
         let bytes = match origin {
             Origin::View(view) => {
                 let bytes = self.file.view(view).within(|| &element)?;

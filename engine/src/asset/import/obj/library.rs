@@ -9,7 +9,7 @@ use crate::asset::import::context::Context;
 use crate::asset::import::error::{Fault, Result, Within, invalid};
 use crate::asset::import::files::{LONGEST_REFERENCE, file_name};
 use crate::asset::import::text;
-use crate::message::quoted;
+use crate::text::quoted;
 
 /// Texture statements that a material has no place for.
 const UNREAD_MAPS: &[&str] =

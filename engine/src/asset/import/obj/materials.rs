@@ -12,8 +12,8 @@ use crate::asset::import::context::Context;
 use crate::asset::import::error::{Result, Within};
 use crate::asset::import::files::file_name;
 use crate::asset::import::images::{Decoded, Encoded, LEFT_OUT};
-use crate::message::quoted;
 use crate::model::{AlphaMode, Image, ImageId, Material, ModelBuilder, Texture, Wrap};
+use crate::text::quoted;
 
 /// MTL gives heights no unit. White stands this share of the image's width above black, before `-bm`.
 const BUMP_HEIGHT: f32 = 0.01;

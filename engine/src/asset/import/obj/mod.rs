@@ -14,8 +14,8 @@ use super::context::Context;
 use super::error::{Result, Within};
 use super::tangents;
 use crate::Transform;
-use crate::message::quoted;
 use crate::model::{Binding, Joint, ModelBuilder, Part};
+use crate::text::quoted;
 
 pub(super) fn read(context: &Context, name: &str, text: &str, builder: &mut ModelBuilder) -> Result<()> {
     let progress = &context.progress;

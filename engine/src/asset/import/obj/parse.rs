@@ -9,8 +9,8 @@ use crate::Progress;
 use crate::asset::import::context::Context;
 use crate::asset::import::error::{Fault, Result, Within, invalid};
 use crate::asset::import::text;
-use crate::message::quoted;
 use crate::model::Topology;
+use crate::text::quoted;
 
 /// In place of an index that a corner leaves out.
 pub(super) const ABSENT: u32 = u32::MAX;

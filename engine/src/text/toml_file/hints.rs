@@ -3,15 +3,18 @@
 use std::path::Path;
 
 use super::place::place_of_string;
-use crate::quoted;
+use crate::text::encoding::ENCODING_ADVICE;
+use crate::text::quote::quoted;
 
 const BACKSLASH: &str = "in double quotes a backslash starts an escape, so write a Windows path in single quotes or \
                          with forward slashes";
 
 /// The likely cause of a syntax error on this line, if it is one that is hard to see.
-pub(super) fn of_line(line: &str) -> Option<&'static str> {
+pub(super) fn for_line(line: &str) -> Option<&'static str> {
     let mut strings = line.split('"').skip(1).step_by(2);
-    if strings.any(|string| string.replace("\\\\", "").contains('\\')) {
+    if line.contains('\0') {
+        Some(ENCODING_ADVICE)
+    } else if strings.any(|string| string.replace("\\\\", "").contains('\\')) {
         Some(BACKSLASH)
     } else if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
         Some("the line has a no-break space or the like, as text from a web page may; type a plain space")
@@ -22,7 +25,7 @@ pub(super) fn of_line(line: &str) -> Option<&'static str> {
     }
 }
 
-/// Fails if `text` names a file in `folder` that is not there, and whose name an escape such as `\t` or `\n` has changed.
+/// Fails if `path`, which `text` names, is not in `folder` and has been changed by an escape such as `\t` or `\n`.
 pub fn check_backslashes(text: &str, folder: &Path, path: &Path) -> Result<(), String> {
     let with_slashes = |name: &str| name.replace('\\', "/");
     let name = with_slashes(&path.to_string_lossy());

@@ -3,7 +3,7 @@
 
 #![no_main]
 
-#[path = "../../engine/src/fixtures/odd_rig/mod.rs"]
+#[path = "../../src/fixtures/odd_rig/mod.rs"]
 mod odd_rig;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| match input.strip_prefix(b"rig:") {

@@ -1,6 +1,6 @@
-//! Putting a file's own text into messages.
+//! Puts a file's own text into errors and warnings.
 
-/// More than any real name; a broken file's "name" can be megabytes.
+/// Longer than any real name. A broken file's "name" can be megabytes.
 const QUOTED_CHARS: usize = 120;
 
 /// `text` with everything that could drive a terminal or reorder a line written as an escape.
@@ -29,7 +29,7 @@ pub fn quoted(text: &str) -> String {
     format!("\"{}\"", shortened(text, QUOTED_CHARS))
 }
 
-/// What to say of a name that is not among the `known` ones: the one that it is most like, or else all of them.
+/// Advice about a `name` that is not among the `known` ones: the one that it is most like, or else a list of them.
 pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<_> = known.into_iter().collect();
     let likeness =
@@ -40,4 +40,16 @@ pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> S
         None if known.is_empty() => "there is none".to_owned(),
         None => format!("choose from {}", shortened(&known.join(", "), 600)),
     }
+}
+
+/// Names an element of a list, such as `mesh 3 "Body"`, or `mesh 3` if it has no name.
+pub(crate) fn label(kind: &str, index: usize, name: &str) -> String {
+    if name.is_empty() { format!("{kind} {index}") } else { format!("{kind} {index} {}", quoted(name)) }
+}
+
+/// Joins names in quotes, and counts those that are too many to read.
+pub(crate) fn listed(names: &[String]) -> String {
+    const MOST: usize = 24;
+    let shown = names.iter().take(MOST).map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
+    if names.len() > MOST { format!("{shown} and {} more", names.len() - MOST) } else { shown }
 }

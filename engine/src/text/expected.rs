@@ -1,6 +1,6 @@
-//! Serde's messages in the words of someone who edits a file.
+//! Rewrites serde's messages in the words of someone who edits a file.
 
-/// `message` with the Rust type after its last "expected" replaced by what there is to write.
+/// Replaces the Rust type after the last "expected" of a serde error with what to write, such as "a number".
 pub fn without_type_names(message: &str) -> String {
     let Some((found, expected)) = message.rsplit_once(", expected ") else { return message.to_owned() };
     // JSON's reader appends the place.

@@ -5,12 +5,12 @@
 
 const TAKES_NO: &str = " takes no `";
 
-/// Takes the value of a key that this kind of `thing` needs.
+/// For a table whose `kind` decides its other keys: takes the value of a key that this kind of `thing` needs.
 pub fn needed<T>(thing: &str, key: &str, value: &mut Option<T>) -> Result<T, String> {
     value.take().ok_or_else(|| format!("this kind of {thing} needs a `{key}`"))
 }
 
-/// Fails if the table has any key that its kind did not take.
+/// Fails if such a table has a key that its kind did not take. `left_over` has the name of each key that is still set.
 pub fn refuse_unused<const N: usize>(thing: &str, left_over: [Option<&str>; N]) -> Result<(), String> {
     match left_over.into_iter().flatten().next() {
         Some(key) => Err(format!("this kind of {thing}{TAKES_NO}{key}`")),
