@@ -21,10 +21,9 @@ mod block;
 pub mod embed;
 #[cfg(test)]
 mod fixtures;
-mod frame;
 mod gpu;
+mod gpu_scene;
 mod host;
-mod mirror;
 pub mod model;
 mod passes;
 mod progress;
@@ -40,10 +39,10 @@ pub use ash;
 pub use asset::import;
 pub use asset::prepare::{DetailLevel, LoadError, Loading, PrepareError, PreparedModel};
 pub use asset::sky::{Atmosphere, Sky, SkyError};
-#[cfg(feature = "hot-reload")]
-pub use frame::ShaderError;
-pub use frame::Shaders;
 pub use glam;
+#[cfg(feature = "hot-reload")]
+pub use gpu::recorder::ShaderError;
+pub use gpu::recorder::Shaders;
 pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuError, GpuOptions, MemoryUse, ValidationLog};
 #[cfg(feature = "window")]
 pub use host::Window;

@@ -14,7 +14,7 @@ type Outcome<T> = Result<T, Box<dyn Error>>;
 fn read(glsl: &Path, name: &str) -> Result<String, String> {
     match name {
         "layout.glsl" => Ok(layout::glsl()),
-        "switches.glsl" => Ok(layout::switch::glsl()),
+        "spec_constants.glsl" => Ok(layout::spec::glsl()),
         "stored.glsl" => Ok(layout::stored_glsl()),
         _ => match fs::read(glsl.join(name)) {
             Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n")),

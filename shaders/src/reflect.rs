@@ -159,7 +159,7 @@ mod tests {
 
     #[test]
     fn bindings_carry_their_glsl_names_and_access() {
-        let interface = crate::SKIN_SKIN_COMP.interface();
+        let interface = crate::DEFORM_SKIN_SKIN_COMP.interface();
         let kind = |name: &str| interface.bindings.iter().find(|binding| binding.name == name).unwrap().kind;
         assert_eq!((kind("palettes"), kind("skinned_vertices")), (BindingKind::Input, BindingKind::Output));
         assert_eq!(interface.workgroup, [layout::GROUP_SIZE, 1, 1]);

@@ -1,4 +1,4 @@
-//! Blends clips in layers. Twin of `pose/blend.glsl`.
+//! Blends clips in layers. Twin of `deform/pose/blend.glsl`.
 
 use glam::{Quat, Vec3, Vec4};
 use throng_shaders::layout::NONE;

@@ -1,4 +1,4 @@
-//! Dual-quaternion skinning. Twin of `skin/dual.comp`.
+//! Dual-quaternion skinning. Twin of `deform/skin/dual.comp`.
 
 use glam::{Affine3A, Mat3A, Quat, Vec4};
 

@@ -13,11 +13,11 @@ use throng_shaders as shaders;
 use throng_shaders::layout::SET_LATE;
 
 use crate::animation::Pose;
-use crate::frame::{Call, Frame};
+use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, GpuError, RasterState};
 use crate::model::ClipId;
-use crate::passes::select::twin::{Subject, level_within};
-use crate::passes::surface::Surfaces;
+use crate::passes::raster::hardware::Surfaces;
+use crate::passes::visibility::select::reference::{Candidate, lod_within};
 use crate::renderer::{Sequence, view};
 use crate::{Camera, CharacterId, FrameStats, Gpu, Headless, Play, PreparedModel, Scene, Spawn, Transform};
 
@@ -90,31 +90,33 @@ impl Square {
     }
 
     /// Times commands that follow a frame, from their recording to their end.
-    fn commands_ms(&mut self, record: impl Fn(&mut Frame, &Sequence) -> Result<(), GpuError>) -> Outcome<f64> {
+    fn commands_ms(&mut self, record: impl Fn(&mut Recorder, &Sequence) -> Result<(), GpuError>) -> Outcome<f64> {
         wall_ms(|| {
-            self.host
-                .submit(|renderer, commands, _| Ok(renderer.frame(commands, |frame, all, _| record(frame, all))?))?;
+            self.host.submit(|renderer, commands, _| {
+                Ok(renderer.frame(commands, |recorder, all, _| record(recorder, all))?)
+            })?;
             Ok(self.host.finish().map(drop)?)
         })
     }
 
     /// Draws the last frame's exact characters again, untextured, from its skinned vertices or from its palettes.
     fn redraw_ms(&mut self, skin_while_drawing: bool) -> Outcome<f64> {
-        let vertex = if skin_while_drawing { &shaders::BENCHMARKS_SKIN_VERT } else { &shaders::SURFACE_CHARACTER_VERT };
-        self.commands_ms(|frame, Sequence { mirror, work, viewer, .. }| {
+        let vertex =
+            if skin_while_drawing { &shaders::BENCHMARKS_SKIN_VERT } else { &shaders::RASTER_HARDWARE_CHARACTER_VERT };
+        self.commands_ms(|recorder, Sequence { mirror, work, viewer, .. }| {
             let canvas = &viewer.canvas;
-            let mut call = Call::draw(vertex, &shaders::SURFACE_CHARACTER_FRAG)
+            let mut call = Call::draw(vertex, &shaders::RASTER_HARDWARE_CHARACTER_FRAG)
                 .state(RasterState { cull: ash::vk::CullModeFlags::BACK, ..RasterState::default() });
             for (_, model) in mirror.models.resident().filter(|_| skin_while_drawing) {
                 call = call.read("rest_vertices", model.buffer("rest_vertices")).read("palettes", &work.palettes);
-                call = call.read("levels", &mirror.models.levels.buffer);
+                call = call.read("levels", &mirror.models.lods.buffer);
             }
             let (crowd, mut raster) = (mirror.crowd(), canvas.gbuffer.clearing());
-            let transforms_before = crowd.now().transforms;
+            let previous_transforms = crowd.now().transforms;
             let surfaces =
-                Surfaces { crowd, work, transforms_before, blank: &canvas.blank, switches: 0, anisotropy: 1 };
+                Surfaces { crowd, work, previous_transforms, blank: &canvas.blank, specialization: 0, anisotropy: 1 };
             surfaces.draw(&mut raster, SET_LATE, |_, _| Some((call.clone(), 0.0)));
-            raster.record(frame)
+            raster.record(recorder)
         })
     }
 }
@@ -123,19 +125,19 @@ fn copying(square: &mut Square) -> Outcome<Row> {
     let (device, elements) = (square.host.renderer().device().clone(), 1 << 22);
     let (source, target) =
         (Buffer::<Vec4>::new(&device, "source", elements)?, Buffer::<Vec4>::new(&device, "target", elements)?);
-    square.commands_ms(|frame, _| {
-        frame.fill(&[&source], 1);
+    square.commands_ms(|recorder, _| {
+        recorder.fill(&[&source], 1);
         Ok(())
     })?;
     let copy = Call::compute(&shaders::BENCHMARKS_COPY_COMP).read("source", &source).write("target", &target);
-    let ms = square.commands_ms(|frame, _| copy.clone().dispatch(frame, elements as u32))?;
+    let ms = square.commands_ms(|recorder, _| copy.clone().dispatch(recorder, elements as u32))?;
     Ok(Row { name: "copy kernel, 16 bytes", elements, bytes_each: 32, ms })
 }
 
 /// Posing, skinning and drawing two million vertices' worth of exact characters.
 fn animating(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<Row>> {
     let (model, count) =
-        (prepared.model(), (2_000_000 / prepared.0.levels[0].vertex_count.max(1) as usize).clamp(1, 10_000));
+        (prepared.model(), (2_000_000 / prepared.0.lods[0].vertex_count.max(1) as usize).clamp(1, 10_000));
     let mut square = Square::new(gpu, prepared, clip, count, 0.0)?;
     square.host.settings_mut().far_edge_px = 0.0;
     let stats = square.draw()?;
@@ -176,9 +178,9 @@ fn selecting(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<R
     let mut square = Square::new(gpu, prepared, clip, elements, 1.0)?;
     let view = view::describe(&square.scene, &square.camera, &square.host.renderer().settings, SIZE);
     let level = |&transform: &Transform| {
-        let subject = Subject { view: &view, transform, clip: &packed.clips[clip.index() + 1] };
-        let seen = subject.outside_frustum() <= 0.0 && subject.may_cover_a_pixel();
-        seen.then(|| level_within(&packed.levels, 1.0 / subject.pixels_per_unit()))
+        let candidate = Candidate { view: &view, transform, clip: &packed.clips[clip.index() + 1] };
+        let seen = candidate.outside_frustum() <= 0.0 && candidate.may_cover_a_pixel();
+        seen.then(|| lod_within(&packed.lods, 1.0 / candidate.pixels_per_unit()))
     };
     let twin_ms = wall_ms(|| {
         black_box(square.transforms.par_iter().filter_map(level).sum::<usize>());

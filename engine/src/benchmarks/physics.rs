@@ -8,8 +8,8 @@ use throng_shaders::layout::Particle;
 
 use super::{Outcome, Row, Square, median};
 use crate::effect::{Body, Emitter, Shape};
-use crate::frame::Call;
 use crate::gpu::Buffer;
+use crate::gpu::recorder::Call;
 use crate::model::ClipId;
 use crate::{Camera, Gpu, PreparedModel};
 
@@ -55,12 +55,17 @@ pub(super) fn run(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<
     let [source, target] = ["source", "target"].map(|name| Buffer::<Particle>::new(&device, name, MILLION as usize));
     let (source, target) = (source?, target?);
     let copy = Call::compute(&BENCHMARKS_COPY_PARTICLES_COMP).read("source", &source).write("target", &target);
-    full.commands_ms(|frame, _| {
-        frame.fill(&[&source], 1);
+    full.commands_ms(|recorder, _| {
+        recorder.fill(&[&source], 1);
         Ok(())
     })?;
     let mut rows = vec![
-        row("copy kernel, particles", MILLION, 64, full.commands_ms(|frame, _| copy.clone().dispatch(frame, MILLION))?),
+        row(
+            "copy kernel, particles",
+            MILLION,
+            64,
+            full.commands_ms(|recorder, _| copy.clone().dispatch(recorder, MILLION))?,
+        ),
         row("particle kernels", MILLION, 64, median(|| Ok(full.tick("particles")?[0]))?),
         row("host: a frame of particles", MILLION, 0, median(|| Ok(full.tick("particles")?[1]))?),
     ];

@@ -8,7 +8,7 @@ use super::image::Role;
 use super::view::cascades;
 use super::{DepthOrder, Draw, HostImage, ShadowView, View, skinned};
 use crate::gpu::{Commands, DepthUse, Image};
-use crate::passes::compose::Backdrop;
+use crate::passes::post::compose::Backdrop;
 use crate::passes::post::encoding;
 use crate::renderer::{Output, Plan, Take};
 use crate::{GpuError, RenderError, Renderer, Scene};
@@ -231,7 +231,7 @@ impl Recording<'_, '_> {
     pub unsafe fn characters(&mut self) -> Result<CharacterBuffers, RenderError> {
         self.0.lend_characters()?;
         let mirror = &self.0.sequence.mirror;
-        Ok(CharacterBuffers { transforms: mirror.characters.transforms.raw, parameters: mirror.actors.words.raw })
+        Ok(CharacterBuffers { transforms: mirror.characters.transforms.raw, parameters: mirror.actors.arena.raw })
     }
 }
 

@@ -6,10 +6,10 @@ use ash::vk;
 use throng_shaders::layout::{DrawIndexedArgs, SET_LATE};
 
 use crate::ModelId;
-use crate::asset::lod::Style;
-use crate::frame::Frame;
+use crate::asset::lod::PipelineKey;
+use crate::gpu::recorder::Recorder;
 use crate::gpu::{Access, RawBuffer};
-use crate::mirror::DeviceModel;
+use crate::gpu_scene::DeviceModel;
 use crate::model::{AlphaMode, Material, Topology};
 use crate::renderer::Sequence;
 
@@ -57,18 +57,18 @@ pub struct Draw {
     pub shadows: Vec<IndirectDraws>,
 }
 
-fn material_of(style: &Style) -> Material {
+fn material_of(pipeline_key: &PipelineKey) -> Material {
     let [base_color_texture, metallic_roughness_texture, normal_texture, occlusion_texture, emissive_texture] =
-        style.textures().map(|(texture, _)| texture);
+        pipeline_key.textures().map(|(texture, _)| texture);
     Material {
-        alpha_mode: if style.blended {
+        alpha_mode: if pipeline_key.blended {
             AlphaMode::Blend
         } else {
-            style.alpha_cutoff.map_or(AlphaMode::Opaque, AlphaMode::Mask)
+            pipeline_key.alpha_cutoff.map_or(AlphaMode::Opaque, AlphaMode::Mask)
         },
-        double_sided: style.double_sided,
-        normal_scale: style.maps.map_or(1.0, |maps| maps.normal_scale),
-        occlusion_strength: style.maps.map_or(1.0, |maps| maps.occlusion_strength),
+        double_sided: pipeline_key.double_sided,
+        normal_scale: pipeline_key.maps.map_or(1.0, |maps| maps.normal_scale),
+        occlusion_strength: pipeline_key.maps.map_or(1.0, |maps| maps.occlusion_strength),
         base_color: glam::Vec4::ONE,
         metallic: 1.0,
         roughness: 1.0,
@@ -96,35 +96,35 @@ fn buffers_of<'a>(sequence: &'a Sequence, model: &'a DeviceModel) -> [&'a RawBuf
         tangents,
         &characters.looks,
         &characters.outfits,
-        &work.recalls,
-        sequence.transforms_before(),
+        &work.previous_instances,
+        sequence.previous_transforms(),
     ]
 }
 
 /// Hands over the view that has just been skinned.
-pub(super) fn lend(frame: &mut Frame, sequence: &Sequence, shadow_views: u32) -> Vec<Draw> {
+pub(super) fn lend(recorder: &mut Recorder, sequence: &Sequence, shadow_views: u32) -> Vec<Draw> {
     let (models, commands, stride) =
         (&sequence.mirror.models, &sequence.work.commands, size_of::<DrawIndexedArgs>() as u32);
     let read = models
         .resident()
         .flat_map(|(_, model)| buffers_of(sequence, model).into_iter().chain([&**model.buffer("indices")]));
-    frame.lend(read.chain([&**commands]), Access::ANY_READ);
+    recorder.lend(read.chain([&**commands]), Access::ANY_READ);
     let indirect = |set: u32, ranges: &Range<u32>| {
         let offset = u64::from(set * models.ranges.len() + ranges.start) * u64::from(stride);
         IndirectDraws { buffer: commands.raw, offset, count: ranges.len() as u32, stride }
     };
-    let styles = models
-        .resident()
-        .flat_map(|(_, model)| model.prepared.0.styles.iter().zip(&model.ranges).zip(0..).map(move |it| (model, it)));
-    let draw = |(model, ((style, ranges), index)): (&DeviceModel, ((&Style, &Range<u32>), u32))| Draw {
+    let pipeline_keys = models.resident().flat_map(|(_, model)| {
+        model.prepared.0.pipeline_keys.iter().zip(&model.ranges).zip(0..).map(move |it| (model, it))
+    });
+    let draw = |(model, ((pipeline_key, ranges), index)): (&DeviceModel, ((&PipelineKey, &Range<u32>), u32))| Draw {
         model: model.id,
         index,
-        material: material_of(style),
-        topology: style.topology,
+        material: material_of(pipeline_key),
+        topology: pipeline_key.topology,
         buffers: buffers_of(sequence, model).map(|buffer| buffer.raw).into(),
         indices: model.buffer("indices").raw,
         camera: indirect(SET_LATE, ranges),
         shadows: (0..shadow_views).map(|set| indirect(set, ranges)).collect(),
     };
-    styles.map(draw).filter(|draw| draw.camera.count > 0).collect()
+    pipeline_keys.map(draw).filter(|draw| draw.camera.count > 0).collect()
 }

@@ -23,7 +23,7 @@ pub(super) struct Adapter {
     pub queue_family: u32,
     /// 0 if the queue has no timestamps.
     pub timestamp_bits: u32,
-    pub has_wide_atomics: bool,
+    pub has_64_bit_atomics: bool,
     pub has_anisotropy: bool,
     pub is_portability_subset: bool,
     /// It has [`PROMOTED`] only as extensions.
@@ -104,7 +104,7 @@ impl Adapter {
             limits: properties.limits,
             queue_family: family.map_or(0, |(at, _)| at),
             timestamp_bits: family.map_or(0, |(_, queue)| queue.timestamp_valid_bits),
-            has_wide_atomics: false,
+            has_64_bit_atomics: false,
             has_anisotropy: false,
             is_before_1_3: api_version < vk::API_VERSION_1_3,
             is_portability_subset: lists(&extensions, ash::khr::portability_subset::NAME),
@@ -130,7 +130,7 @@ impl Adapter {
         };
         let Features { core, v12, .. } = features;
         self.info.driver = format!("{} {}", text(driver.driver_name_as_c_str()), text(driver.driver_info_as_c_str()));
-        self.has_wide_atomics = core.shader_int64 != 0 && v12.shader_buffer_int64_atomics != 0;
+        self.has_64_bit_atomics = core.shader_int64 != 0 && v12.shader_buffer_int64_atomics != 0;
         self.has_anisotropy = core.sampler_anisotropy != 0;
         let needs = [
             (subgroups.supported_operations.contains(vk::SubgroupFeatureFlags::BALLOT), "subgroup ballots"),
@@ -138,7 +138,7 @@ impl Adapter {
             (depth.contains(vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT), "32-bit float depth"),
         ];
         let wants = [
-            (self.has_wide_atomics, "64-bit buffer atomics (the far tier takes two passes)"),
+            (self.has_64_bit_atomics, "64-bit buffer atomics (the far tier takes two passes)"),
             (self.has_anisotropy, "anisotropic filtering"),
             (self.timestamp_bits != 0, "timestamps (passes have no times)"),
         ];
@@ -197,7 +197,7 @@ mod tests {
             limits: vk::PhysicalDeviceLimits::default(),
             queue_family: 0,
             timestamp_bits: 0,
-            has_wide_atomics: false,
+            has_64_bit_atomics: false,
             has_anisotropy: false,
             is_portability_subset: false,
             is_before_1_3: false,

@@ -82,8 +82,8 @@ impl Device {
         u64::from(self.limits().max_storage_buffer_range).min(1 << 30)
     }
 
-    pub fn has_wide_atomics(&self) -> bool {
-        self.gpu().0.adapter.has_wide_atomics
+    pub fn has_64_bit_atomics(&self) -> bool {
+        self.gpu().0.adapter.has_64_bit_atomics
     }
 
     /// 1 without anisotropic filtering.

@@ -18,6 +18,7 @@ mod memory;
 mod pipeline;
 mod purpose;
 mod queue;
+pub(crate) mod recorder;
 mod sampler;
 mod state;
 #[cfg(feature = "window")]

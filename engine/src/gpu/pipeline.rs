@@ -1,7 +1,7 @@
 //! Pipelines, whose bindings are read from their shaders.
 
 use ash::vk;
-use throng_shaders::layout::switch;
+use throng_shaders::layout::spec;
 use throng_shaders::{Binding, BindingKind, Shader};
 
 use super::descriptors::{Identity, descriptor_type};
@@ -75,8 +75,8 @@ pub(crate) struct PipelineDesc {
     /// A compute shader, or the vertex shader of `fragment`.
     pub shader: &'static Shader,
     pub fragment: Option<&'static Shader>,
-    /// The shaders' one specialisation constant: bits of [`switch`].
-    pub switches: u32,
+    /// The shaders' one specialisation constant: bits of [`spec`].
+    pub specialization: u32,
     pub state: RasterState,
     pub formats: Formats,
 }
@@ -123,12 +123,13 @@ impl Pipeline {
         code: &dyn Fn(&'static Shader) -> Vec<u32>,
     ) -> Result<Self, GpuError> {
         use vk::{PipelineStageFlags2 as Stages, ShaderStageFlags as Stage};
-        let name = match (desc.fragment.unwrap_or(desc.shader).name, desc.switches) {
+        let name = match (desc.fragment.unwrap_or(desc.shader).name, desc.specialization) {
             (name, 0) => name.to_owned(),
-            (name, switches) => format!("{name} ({})", switch::names(switches)),
+            (name, specialization) => format!("{name} ({})", spec::names(specialization)),
         };
         let entries = [vk::SpecializationMapEntry { constant_id: 0, offset: 0, size: 4 }];
-        let switches = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(&desc.switches));
+        let specialization =
+            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(&desc.specialization));
         let first = Module::new(device, desc.shader, &code(desc.shader))?;
         let (mut pipeline, made);
         if let Some(fragment) = desc.fragment {
@@ -136,10 +137,11 @@ impl Pipeline {
             pipeline = Self::with_layout(device, &name, Stage::VERTEX | Stage::FRAGMENT, &shaders)?;
             let fragment = Module::new(device, fragment, &code(fragment))?;
             let stages = [first.stage(Stage::VERTEX), fragment.stage(Stage::FRAGMENT)];
-            made = create_raster(device, desc, &stages.map(|it| it.specialization_info(&switches)), pipeline.layout);
+            made =
+                create_raster(device, desc, &stages.map(|it| it.specialization_info(&specialization)), pipeline.layout);
         } else {
             pipeline = Self::with_layout(device, &name, Stage::COMPUTE, &[(desc.shader, Stages::COMPUTE_SHADER)])?;
-            let stage = first.stage(Stage::COMPUTE).specialization_info(&switches);
+            let stage = first.stage(Stage::COMPUTE).specialization_info(&specialization);
             let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(pipeline.layout);
             // SAFETY: the layout was made from the shader's own interface.
             made = unsafe { device.raw().create_compute_pipelines(device.gpu().0.pipeline_cache, &[info], None) };

@@ -1,38 +1,21 @@
-//! The techniques, one to a file. Each has shaders in a folder of its name.
+//! The techniques, one to a file, in a folder for each stage of the frame. `shaders/glsl/` has the same tree, and
+//! `renderer/frame.rs` puts them in order.
 
-pub(crate) mod ambient;
-pub(crate) mod attach;
-pub(crate) mod blend;
-pub(crate) mod bodies;
-pub(crate) mod cells;
-pub(crate) mod cloth;
-pub(crate) mod compose;
-pub(crate) mod far;
-pub(crate) mod gbuffer;
-pub(crate) mod ground;
-pub(crate) mod inspect;
-pub(crate) mod lighting;
-pub(crate) mod lights;
-pub(crate) mod occlusion;
-pub(crate) mod overlay;
-pub(crate) mod particles;
-pub(crate) mod physics;
-pub(crate) mod pose;
+pub(crate) mod deform;
 pub(crate) mod post;
-pub(crate) mod select;
+pub(crate) mod raster;
+pub(crate) mod shade;
 pub(crate) mod simulate;
-pub(crate) mod skin;
-pub(crate) mod surface;
-pub(crate) mod temporal;
+pub(crate) mod visibility;
 
 use throng_shaders::Shader;
 
-use crate::frame::Call;
 use crate::gpu::GpuError;
+use crate::gpu::recorder::Call;
 
-/// For [`Raster::cover`](crate::frame::Raster::cover).
+/// For [`Raster::cover`](crate::gpu::recorder::Raster::cover).
 fn screen<'a>(fragment: &'static Shader) -> Call<'a> {
-    Call::draw(&throng_shaders::COMMON_SCREEN_VERT, fragment)
+    Call::draw(&throng_shaders::COMMON_FULL_SCREEN_VERT, fragment)
 }
 
 /// Makes or drops what is in `slot`.

@@ -5,29 +5,29 @@ use ash::vk;
 use super::Antialiasing;
 use super::plan::Plan;
 use super::view;
-use crate::frame::Frame;
+use crate::gpu::recorder::Recorder;
 use crate::gpu::{Device, GpuError, Image, ImageDesc};
-use crate::mirror::{Mirror, sky_desc};
-use crate::passes::ambient::AmbientOcclusion;
-use crate::passes::blend::Blending;
-use crate::passes::far::Far;
-use crate::passes::gbuffer::GBuffer;
-use crate::passes::ground::TerrainPass;
-use crate::passes::inspect::DebugLines;
+use crate::gpu_scene::{GpuScene, sky_desc};
 use crate::passes::keep_if;
-use crate::passes::lighting::{HDR_FORMAT, shadow_maps_desc};
-use crate::passes::lights::LightBins;
-use crate::passes::occlusion::Occlusion;
-use crate::passes::overlay::OverlayPass;
+use crate::passes::post::debug_lines::DebugLines;
+use crate::passes::post::overlay::OverlayPass;
+use crate::passes::post::taa::Taa;
 use crate::passes::post::{self, Bloom};
-use crate::passes::temporal::Temporal;
+use crate::passes::raster::gbuffer::GBuffer;
+use crate::passes::raster::ground::TerrainPass;
+use crate::passes::raster::software::SoftwareRasteriser;
+use crate::passes::shade::clustered_lights::ClusteredLights;
+use crate::passes::shade::gtao::Gtao;
+use crate::passes::shade::lighting::{HDR_FORMAT, shadow_maps_desc};
+use crate::passes::shade::oit::Oit;
+use crate::passes::visibility::hi_z::HiZ;
 
 /// The G-buffer stays full for this many frames after a pick, so that following a pointer does not keep making it again.
 const PICKING_LINGER_FRAMES: u32 = 120;
 
 /// What the scene asks of a canvas beyond the plan.
 pub(super) struct Needs<'a> {
-    pub mirror: &'a Mirror,
+    pub mirror: &'a GpuScene,
     pub particles: bool,
     pub picking: bool,
     /// The target's; `None` if the light goes into an application's scene.
@@ -39,9 +39,9 @@ pub(super) struct Needs<'a> {
 pub(crate) struct Canvas {
     pub gbuffer: GBuffer,
     pub shadow_maps: Image,
-    pub far: Far,
-    pub occlusion: Occlusion,
-    pub lights: LightBins,
+    pub far: SoftwareRasteriser,
+    pub occlusion: HiZ,
+    pub lights: ClusteredLights,
     pub terrain: Option<TerrainPass>,
     pub lines: Option<DebugLines>,
     pub overlay: Option<OverlayPass>,
@@ -55,9 +55,9 @@ pub(crate) struct Canvas {
 /// Each is of the G-buffer's size.
 #[derive(Default)]
 pub(crate) struct Effects {
-    pub ambient: Option<AmbientOcclusion>,
-    pub blending: Option<Blending>,
-    pub temporal: Option<Temporal>,
+    pub ambient: Option<Gtao>,
+    pub blending: Option<Oit>,
+    pub temporal: Option<Taa>,
     pub bloom: Option<Bloom>,
     /// Before tone mapping, if anything comes between lighting and that.
     pub light: Option<Image>,
@@ -75,10 +75,11 @@ impl Effects {
         needs: &Needs,
     ) -> Result<(), GpuError> {
         let (size, lit, fxaa) = (*size, settings.debug.view.is_none(), settings.antialiasing == Antialiasing::Fxaa);
-        let blends = lit && needs.mirror.models.any(|model| model.styles.iter().any(|style| style.blended));
-        keep_if(settings.ambient_occlusion_m > 0.0, &mut self.ambient, || AmbientOcclusion::new(device, size))?;
-        keep_if(blends, &mut self.blending, || Blending::new(device, size))?;
-        keep_if(settings.antialiasing == Antialiasing::Temporal, &mut self.temporal, || Temporal::new(device, size))?;
+        let blends =
+            lit && needs.mirror.models.any(|model| model.pipeline_keys.iter().any(|pipeline_key| pipeline_key.blended));
+        keep_if(settings.ambient_occlusion_m > 0.0, &mut self.ambient, || Gtao::new(device, size))?;
+        keep_if(blends, &mut self.blending, || Oit::new(device, size))?;
+        keep_if(settings.antialiasing == Antialiasing::Temporal, &mut self.temporal, || Taa::new(device, size))?;
         keep_if(settings.bloom > 0.0, &mut self.bloom, || Bloom::new(device, size))?;
         self.blending.iter_mut().try_for_each(|blending| blending.reserve(device, settings.blend_layers))?;
 
@@ -106,9 +107,9 @@ impl Canvas {
         Ok(Self {
             gbuffer: GBuffer::new(device, [1; 2], false)?,
             shadow_maps: Image::new(device, "shadow maps", shadow_maps_desc(1))?,
-            far: Far::new(device)?,
-            occlusion: Occlusion::new(device)?,
-            lights: LightBins::new(device)?,
+            far: SoftwareRasteriser::new(device)?,
+            occlusion: HiZ::new(device)?,
+            lights: ClusteredLights::new(device)?,
             terrain: None,
             lines: None,
             overlay: None,
@@ -120,8 +121,8 @@ impl Canvas {
     }
 
     /// Makes what the frame needs, and adds to its view what follows from that.
-    pub(super) fn fit(&mut self, frame: &mut Frame, plan: &mut Plan, needs: &Needs) -> Result<(), GpuError> {
-        let (device, debug) = (frame.device, plan.settings.debug);
+    pub(super) fn fit(&mut self, recorder: &mut Recorder, plan: &mut Plan, needs: &Needs) -> Result<(), GpuError> {
+        let (device, debug) = (recorder.device, plan.settings.debug);
         self.fit_gbuffer(device, plan, needs)?;
         self.effects.fit(device, plan, needs)?;
         if let Some(temporal) = &self.effects.temporal {
@@ -132,7 +133,7 @@ impl Canvas {
         if self.shadow_maps.desc != shadow_maps {
             self.shadow_maps = Image::new(device, "shadow maps", shadow_maps)?;
         }
-        Far::limit(device, &mut plan.view);
+        SoftwareRasteriser::limit(device, &mut plan.view);
         self.far.resize(&plan.view)?;
         self.occlusion.resize(plan.size)?;
         // In coarse steps, so that adding a light seldom makes new buffers.
@@ -142,7 +143,7 @@ impl Canvas {
 
         self.terrain.take_if(|pass| plan.terrain().is_none_or(|(_, terrain)| !pass.is_of(terrain)));
         if let Some((ground, terrain)) = plan.terrain() {
-            let pass = self.terrain.take().map_or_else(|| TerrainPass::new(frame, terrain), Ok)?;
+            let pass = self.terrain.take().map_or_else(|| TerrainPass::new(recorder, terrain), Ok)?;
             self.terrain.insert(pass).aim(plan.culling(), ground, terrain);
         }
         Ok(())

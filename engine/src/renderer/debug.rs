@@ -15,7 +15,7 @@ pub struct DebugOptions {
     pub skeletons: bool,
     /// Draws the boxes that characters are culled by: green if the camera needs them, and grey if only a shadow does.
     pub bounds: bool,
-    /// Culls and chooses detail for this camera, so that another can look at the outcome. Shadows and the far tier are off.
+    /// Culls and chooses detail for this camera, so that another can look at the outcome. Shadows and the software rasteriser are off.
     pub frozen_camera: Option<Camera>,
 }
 

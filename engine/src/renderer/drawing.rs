@@ -1,26 +1,26 @@
 //! The passes that draw a posed crowd, in order.
 
-use throng_shaders::layout::{SET_EARLY, SET_LATE, switch};
+use throng_shaders::layout::{SET_EARLY, SET_LATE, spec};
 
 use super::canvas::{Canvas, Effects};
 use super::physical::Physical;
 use super::plan::Plan;
-use crate::frame::{Frame, Raster};
+use crate::gpu::recorder::{Raster, Recorder};
 use crate::gpu::{GpuError, Image, RawBuffer};
-use crate::mirror::Mirror;
-use crate::passes::compose::Backdrop;
-use crate::passes::ground::plane;
-use crate::passes::lighting::Lighting;
-use crate::passes::select::{self, Work};
-use crate::passes::surface::Surfaces;
-use crate::passes::{inspect, post};
+use crate::gpu_scene::GpuScene;
+use crate::passes::post::compose::Backdrop;
+use crate::passes::post::{self, debug_lines as inspect};
+use crate::passes::raster::ground::plane;
+use crate::passes::raster::hardware::Surfaces;
+use crate::passes::shade::lighting::Lighting;
+use crate::passes::visibility::select::{self, ViewWork};
 
 pub(super) struct Drawing<'a> {
     pub plan: &'a Plan,
-    pub mirror: &'a Mirror,
-    pub work: &'a Work,
+    pub mirror: &'a GpuScene,
+    pub work: &'a ViewWork,
     pub canvas: &'a Canvas,
-    pub transforms_before: &'a RawBuffer,
+    pub previous_transforms: &'a RawBuffer,
     pub physical: &'a Physical,
 }
 
@@ -29,9 +29,9 @@ impl<'a> Drawing<'a> {
         Surfaces {
             crowd: self.mirror.crowd(),
             work: self.work,
-            transforms_before: self.transforms_before,
+            previous_transforms: self.previous_transforms,
             blank: &self.canvas.blank,
-            switches: self.plan.surface_switches(),
+            specialization: self.plan.surface_specialization(),
             anisotropy: self.plan.settings.anisotropy,
         }
     }
@@ -43,143 +43,150 @@ impl<'a> Drawing<'a> {
             sky: self.mirror.lights.sky().unwrap_or(&self.canvas.blank_sky),
             lights: &self.canvas.lights,
             ambient_occlusion: self.canvas.effects.ambient.as_ref().map(|ambient| &ambient.result),
-            switches: self.plan.lighting,
+            specialization: self.plan.lighting,
         }
     }
 
-    pub fn cast_shadows(&self, frame: &mut Frame) -> Result<(), GpuError> {
+    pub fn cast_shadows(&self, recorder: &mut Recorder) -> Result<(), GpuError> {
         let (Canvas { shadow_maps: maps, far, terrain, .. }, surfaces) = (self.canvas, self.surfaces());
-        let cast = |frame: &mut Frame, cascade| {
+        let cast = |recorder: &mut Recorder, cascade| {
             let mut raster = Raster::clearing(&[], Some(maps.layer(cascade)));
-            if self.plan.view.far_edge_texels > 0.0 {
-                frame.pass("far shadows", |frame| far.cast(frame, &surfaces, maps, cascade))?;
+            if self.plan.view.software_edge_texels > 0.0 {
+                recorder.pass("far shadows", |recorder| far.cast(recorder, &surfaces, maps, cascade))?;
                 raster = Raster::continuing(&[], Some(maps.layer(cascade)));
             }
             surfaces.draw_shadows(&mut raster, cascade, None);
             terrain.iter().for_each(|terrain| terrain.draw_shadow(&mut raster, surfaces.crowd, cascade));
-            frame.pass("shadows", |frame| raster.record(frame))
+            recorder.pass("shadows", |recorder| raster.record(recorder))
         };
         let mut cascades = (0..self.plan.view.cascade_count).zip(["cascade 0", "cascade 1", "cascade 2", "cascade 3"]);
-        cascades.try_for_each(|(cascade, name)| frame.group(name, |frame| cast(frame, cascade)))
+        cascades.try_for_each(|(cascade, name)| recorder.group(name, |recorder| cast(recorder, cascade)))
     }
 
     /// Starts the G-buffer with an application's depth, the terrain and the large characters that showed last frame.
-    pub fn draw_occluders(&self, frame: &mut Frame, backdrop: Option<&Backdrop>) -> Result<(), GpuError> {
+    pub fn draw_occluders(&self, recorder: &mut Recorder, backdrop: Option<&Backdrop>) -> Result<(), GpuError> {
         let (Canvas { gbuffer, far, terrain, .. }, surfaces) = (self.canvas, self.surfaces());
         let mut raster = if backdrop.is_some() { gbuffer.continuing() } else { gbuffer.clearing() };
         if let Some(backdrop) = backdrop {
-            frame.pass("compose", |frame| backdrop.import(frame, &self.mirror.view, gbuffer))?;
+            recorder.pass("compose", |recorder| backdrop.import(recorder, &self.mirror.view, gbuffer))?;
         }
         surfaces.draw_opaque(&mut raster, gbuffer, SET_EARLY);
         if let Some(terrain) = terrain {
-            terrain.draw(&mut raster, gbuffer, surfaces.crowd, surfaces.switches & switch::MOTION);
+            terrain.draw(&mut raster, gbuffer, surfaces.crowd, surfaces.specialization & spec::MOTION);
         }
-        frame.pass("gbuffer", |frame| raster.record(frame))?;
-        if self.plan.view.far_edge_px > 0.0 {
-            frame.pass("far", |frame| far.rasterise(frame, &surfaces, SET_EARLY))?;
+        recorder.pass("gbuffer", |recorder| raster.record(recorder))?;
+        if self.plan.view.software_edge_px > 0.0 {
+            recorder.pass("far", |recorder| far.rasterise(recorder, &surfaces, SET_EARLY))?;
         }
         Ok(())
     }
 
-    pub fn test_occlusion(&self, frame: &mut Frame) -> Result<(), GpuError> {
+    pub fn test_occlusion(&self, recorder: &mut Recorder) -> Result<(), GpuError> {
         let (Canvas { gbuffer, far, occlusion, .. }, crowd) = (self.canvas, self.mirror.crowd());
-        frame.pass("occlusion", |frame| {
-            occlusion.record(frame, crowd, self.work, &gbuffer.depth, &far.samples)?;
-            select::write_commands(frame, crowd, self.work, 1)
+        recorder.pass("occlusion", |recorder| {
+            occlusion.record(recorder, crowd, self.work, &gbuffer.depth, &far.samples)?;
+            select::write_commands(recorder, crowd, self.work, 1)
         })
     }
 
     /// Completes the G-buffer.
-    pub fn draw_rest(&self, frame: &mut Frame) -> Result<(), GpuError> {
+    pub fn draw_rest(&self, recorder: &mut Recorder) -> Result<(), GpuError> {
         let (Canvas { gbuffer, far, .. }, surfaces) = (self.canvas, self.surfaces());
         let mut raster = gbuffer.continuing();
         surfaces.draw_opaque(&mut raster, gbuffer, SET_LATE);
-        if self.plan.view.far_edge_px > 0.0 {
-            frame.pass("far", |frame| far.rasterise(frame, &surfaces, SET_LATE))?;
+        if self.plan.view.software_edge_px > 0.0 {
+            recorder.pass("far", |recorder| far.rasterise(recorder, &surfaces, SET_LATE))?;
             far.resolve(&mut raster, gbuffer, &surfaces);
         }
         if let Some((ground, terrain)) = &self.plan.ground {
             let view = (&self.plan.view, &self.mirror.view);
-            plane::draw(&mut raster, gbuffer, view, (ground, terrain.as_ref()), surfaces.switches & switch::MOTION);
+            plane::draw(&mut raster, gbuffer, view, (ground, terrain.as_ref()), surfaces.specialization & spec::MOTION);
         }
-        frame.pass("gbuffer", |frame| raster.record(frame))
+        recorder.pass("gbuffer", |recorder| raster.record(recorder))
     }
 
-    fn prepare_light(&self, frame: &mut Frame) -> Result<(), GpuError> {
+    fn prepare_light(&self, recorder: &mut Recorder) -> Result<(), GpuError> {
         let Canvas { gbuffer, lights, effects, .. } = self.canvas;
         if self.plan.light_count > 0 {
-            frame.pass("light bins", |frame| lights.record(frame, self.mirror, &self.work.tally))?;
+            recorder.pass("light bins", |recorder| lights.record(recorder, self.mirror, &self.work.totals))?;
         }
-        effects
-            .ambient
-            .iter()
-            .try_for_each(|it| frame.pass("ambient occlusion", |frame| it.record(frame, &self.mirror.view, gbuffer)))
+        effects.ambient.iter().try_for_each(|it| {
+            recorder.pass("ambient occlusion", |recorder| it.record(recorder, &self.mirror.view, gbuffer))
+        })
     }
 
     /// Lays the G-buffer's light, depth and motion over an application's.
-    pub fn shade_over(&self, frame: &mut Frame, backdrop: &Backdrop<'a>) -> Result<(), GpuError> {
+    pub fn shade_over(&self, recorder: &mut Recorder, backdrop: &Backdrop<'a>) -> Result<(), GpuError> {
         let gbuffer = &self.canvas.gbuffer;
-        self.prepare_light(frame)?;
-        frame.pass("lighting", |frame| self.lighting().light_over(frame, gbuffer, backdrop.light))?;
-        self.draw_blended(frame, backdrop.light)?;
-        self.draw_particles(frame, backdrop.light)?;
-        frame.pass("compose", |frame| backdrop.export(frame, &self.mirror.view, gbuffer))
+        self.prepare_light(recorder)?;
+        recorder.pass("lighting", |recorder| self.lighting().light_over(recorder, gbuffer, backdrop.light))?;
+        self.draw_blended(recorder, backdrop.light)?;
+        self.draw_particles(recorder, backdrop.light)?;
+        recorder.pass("compose", |recorder| backdrop.export(recorder, &self.mirror.view, gbuffer))
     }
 
     /// Turns the G-buffer into the picture.
-    pub fn shade(&self, frame: &mut Frame, target: &Image) -> Result<(), GpuError> {
+    pub fn shade(&self, recorder: &mut Recorder, target: &Image) -> Result<(), GpuError> {
         let (Canvas { gbuffer, effects, .. }, lighting) = (self.canvas, self.lighting());
-        self.prepare_light(frame)?;
+        self.prepare_light(recorder)?;
         let toned = effects.toned.as_ref().unwrap_or(target);
         if let Some(view) = self.plan.settings.debug.view {
-            frame.pass("debug view", |frame| inspect::show(frame, &lighting, gbuffer, view.code(), target))?;
+            recorder.pass("debug view", |recorder| inspect::show(recorder, &lighting, gbuffer, view.code(), target))?;
         } else if let Some(light) = &effects.light {
-            frame.pass("lighting", |frame| lighting.light(frame, gbuffer, light, 0))?;
-            self.finish_light(frame, light, toned)?;
+            recorder.pass("lighting", |recorder| lighting.light(recorder, gbuffer, light, 0))?;
+            self.finish_light(recorder, light, toned)?;
         } else {
             let finish = self.plan.tone_switch() | post::encoding(toned);
-            frame.pass("lighting", |frame| lighting.light(frame, gbuffer, toned, finish))?;
+            recorder.pass("lighting", |recorder| lighting.light(recorder, gbuffer, toned, finish))?;
         }
-        effects.toned.iter().try_for_each(|toned| frame.pass("fxaa", |frame| post::fxaa(frame, toned, target)))
+        effects.toned.iter().try_for_each(|toned| recorder.pass("fxaa", |recorder| post::fxaa(recorder, toned, target)))
     }
 
-    fn draw_blended(&self, frame: &mut Frame, light: &'a Image) -> Result<(), GpuError> {
+    fn draw_blended(&self, recorder: &mut Recorder, light: &'a Image) -> Result<(), GpuError> {
         let (Some(blending), depth) = (&self.canvas.effects.blending, &self.canvas.gbuffer.depth) else {
             return Ok(());
         };
-        frame.pass("transparent", |frame| blending.record(frame, (&self.surfaces(), &self.lighting()), (light, depth)))
+        recorder.pass("transparent", |recorder| {
+            blending.record(recorder, (&self.surfaces(), &self.lighting()), (light, depth))
+        })
     }
 
-    fn draw_particles(&self, frame: &mut Frame, light: &'a Image) -> Result<(), GpuError> {
+    fn draw_particles(&self, recorder: &mut Recorder, light: &'a Image) -> Result<(), GpuError> {
         let Some(particles) = &self.physical.particles else { return Ok(()) };
         let (lighting, world) = (self.lighting(), &self.physical.shared.world);
-        frame.pass("transparent", |frame| {
-            particles.sort(frame, &lighting, world)?;
-            particles.draw(frame, (&lighting, world), (light, &self.canvas.gbuffer.depth))
+        recorder.pass("transparent", |recorder| {
+            particles.sort(recorder, &lighting, world)?;
+            particles.draw(recorder, (&lighting, world), (light, &self.canvas.gbuffer.depth))
         })
     }
 
     /// All that comes between lighting and tone mapping, and then that.
-    fn finish_light(&self, frame: &mut Frame, mut light: &'a Image, toned: &Image) -> Result<(), GpuError> {
+    fn finish_light(&self, recorder: &mut Recorder, mut light: &'a Image, toned: &Image) -> Result<(), GpuError> {
         let (Canvas { gbuffer, effects: Effects { temporal, bloom, .. }, .. }, view) = (self.canvas, &self.mirror.view);
-        self.draw_blended(frame, light)?;
+        self.draw_blended(recorder, light)?;
         if let Some(temporal) = temporal {
-            frame.pass("anti-aliasing", |frame| temporal.record(frame, view, gbuffer, light))?;
+            recorder.pass("anti-aliasing", |recorder| temporal.record(recorder, view, gbuffer, light))?;
             light = &temporal.resolved;
         }
         // They have no motion vectors, so the history would wash them out.
-        self.draw_particles(frame, light)?;
-        let bloom = bloom.as_ref().map(|bloom| frame.pass("bloom", |frame| bloom.record(frame, light))).transpose()?;
-        frame.pass("tone map", |frame| post::tone_map(frame, view, (light, bloom), self.plan.tone_switch(), toned))
+        self.draw_particles(recorder, light)?;
+        let bloom =
+            bloom.as_ref().map(|bloom| recorder.pass("bloom", |recorder| bloom.record(recorder, light))).transpose()?;
+        recorder
+            .pass("tone map", |recorder| post::tone_map(recorder, view, (light, bloom), self.plan.tone_switch(), toned))
     }
 
-    pub fn draw_lines(&self, frame: &mut Frame, target: &Image) -> Result<(), GpuError> {
+    pub fn draw_lines(&self, recorder: &mut Recorder, target: &Image) -> Result<(), GpuError> {
         let (Some(lines), debug) = (&self.canvas.lines, self.plan.settings.debug) else { return Ok(()) };
-        frame.pass("debug lines", |frame| {
+        recorder.pass("debug lines", |recorder| {
             if debug.bounds {
-                lines.draw_bounds(frame, self.mirror.crowd(), self.work, target)?;
+                lines.draw_bounds(recorder, self.mirror.crowd(), self.work, target)?;
             }
-            if debug.skeletons { lines.draw_skeletons(frame, self.mirror.crowd(), self.work, target) } else { Ok(()) }
+            if debug.skeletons {
+                lines.draw_skeletons(recorder, self.mirror.crowd(), self.work, target)
+            } else {
+                Ok(())
+            }
         })
     }
 }

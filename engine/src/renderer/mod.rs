@@ -22,7 +22,7 @@ pub use debug::{DebugOptions, DebugView};
 pub use settings::{Antialiasing, Quality, Settings, ToneMapper};
 pub use stats::{FrameStats, PassTime};
 
-use crate::frame::{Cache, Frame, FrameResources};
+use crate::gpu::recorder::{Cache, FrameResources, Recorder};
 use crate::gpu::{Access, Commands, Device, Image};
 use crate::{Camera, CharacterId, Gpu, GpuError, Scene, SceneError};
 use budget::Budget;
@@ -232,7 +232,7 @@ impl Renderer {
     pub(crate) fn frame<T>(
         &mut self,
         commands: &Commands,
-        record: impl FnOnce(&mut Frame, &mut Sequence, &mut Readback) -> Result<T, GpuError>,
+        record: impl FnOnce(&mut Recorder, &mut Sequence, &mut Readback) -> Result<T, GpuError>,
     ) -> Result<T, GpuError> {
         let number = self.device.begin_frame();
         self.recorded = number + 1;
@@ -244,7 +244,7 @@ impl Renderer {
         let slot = self.in_flight.push_back_mut(Slot { resources, readback, frame: number, recorded: None });
         let mut sequence = self.sequence.take().map_or_else(|| Sequence::new(&self.device), Ok)?;
         self.cache.use_shaders(&self.settings.shaders);
-        let mut frame = Frame::begin(&self.device, commands, &mut slot.resources, &mut self.cache)?;
+        let mut frame = Recorder::begin(&self.device, commands, &mut slot.resources, &mut self.cache)?;
         let outcome =
             record(&mut frame, &mut sequence, &mut slot.readback).inspect_err(|_| slot.readback.replies.abandon())?;
         self.sequence = Some(sequence);

@@ -2,14 +2,14 @@
 
 use throng_shaders::layout::World;
 
-use crate::frame::Frame;
+use crate::gpu::recorder::Recorder;
 use crate::gpu::{Buffer, Device, GpuError};
-use crate::mirror::{Crowd, Scatter};
-use crate::passes::bodies::BodyPass;
-use crate::passes::cloth::ClothPass;
+use crate::gpu_scene::{Crowd, Scatter};
 use crate::passes::keep_if;
-use crate::passes::particles::Particles;
-use crate::passes::physics::{Steps, Surroundings};
+use crate::passes::simulate::bodies::BodyPass;
+use crate::passes::simulate::cloth::ClothPass;
+use crate::passes::simulate::particles::Particles;
+use crate::passes::simulate::physics::{PhysicsInputs, Steps};
 use crate::{Scene, Settings};
 
 /// The particle pool outlives its last emitter by this many frames, so that short effects do not keep making it again.
@@ -19,12 +19,12 @@ const PARTICLES_LINGER_FRAMES: u32 = 600;
 pub(crate) struct Shared {
     pub world: Buffer<World>,
     steps: Steps,
-    switches: u32,
+    specialization: u32,
 }
 
 impl Shared {
-    pub fn around<'a>(&'a self, crowd: Crowd<'a>) -> Surroundings<'a> {
-        Surroundings { crowd, world: &self.world, steps: self.steps, switches: self.switches }
+    pub fn around<'a>(&'a self, crowd: Crowd<'a>) -> PhysicsInputs<'a> {
+        PhysicsInputs { crowd, world: &self.world, steps: self.steps, specialization: self.specialization }
     }
 }
 
@@ -40,7 +40,7 @@ pub(crate) struct Physical {
 impl Physical {
     /// Its first frame takes in what time has passed, as far as a frame may.
     pub fn new(device: &Device) -> Result<Self, GpuError> {
-        let shared = Shared { world: Buffer::new(device, "world", 1)?, steps: Steps::default(), switches: 0 };
+        let shared = Shared { world: Buffer::new(device, "world", 1)?, steps: Steps::default(), specialization: 0 };
         Ok(Self { shared, particles: None, bodies: None, cloth: None, particles_linger: 0 })
     }
 
@@ -51,7 +51,7 @@ impl Physical {
     /// Begins a frame: counts its ticks, makes or drops the passes, and uploads what does not wait for a tick.
     pub fn upload(
         &mut self,
-        frame: &mut Frame,
+        recorder: &mut Recorder,
         scatter: &mut Scatter,
         scene: &mut Scene,
         settings: &Settings,
@@ -61,13 +61,14 @@ impl Physical {
             if scene.emitters.count() > 0 { PARTICLES_LINGER_FRAMES } else { self.particles_linger.saturating_sub(1) };
         let most = (self.particles_linger > 0).then_some(settings.max_particles);
         if self.particles.as_ref().map(|particles| particles.max_particles) != most {
-            self.particles = most.map(|most| Particles::new(frame, most, &mut scene.emitters)).transpose()?;
+            self.particles = most.map(|most| Particles::new(recorder, most, &mut scene.emitters)).transpose()?;
         }
         if self.cloth.as_ref().map(|cloth| cloth.poses) != scene.cloths.poses {
-            self.cloth = scene.cloths.poses.map(|poses| ClothPass::new(frame, poses, &mut scene.cloths)).transpose()?;
+            self.cloth =
+                scene.cloths.poses.map(|poses| ClothPass::new(recorder, poses, &mut scene.cloths)).transpose()?;
         }
-        let has_bodies = scene.bodies.count() > 0 || !scene.bodies.questions.is_empty();
-        keep_if(has_bodies, &mut self.bodies, || BodyPass::new(frame.device))?;
+        let has_bodies = scene.bodies.count() > 0 || !scene.bodies.requests.is_empty();
+        keep_if(has_bodies, &mut self.bodies, || BodyPass::new(recorder.device))?;
         if !has_bodies && scene.bodies.records.len() > 0 {
             scene.bodies = Default::default();
         }
@@ -75,11 +76,11 @@ impl Physical {
             return Ok(());
         }
         if let Some(particles) = &mut self.particles {
-            particles.upload(frame, scatter, &mut scene.emitters, settings.repeatable_particles)?;
+            particles.upload(recorder, scatter, &mut scene.emitters, settings.repeatable_particles)?;
         }
-        self.cloth.iter_mut().try_for_each(|cloth| cloth.upload(frame, scatter, scene))?;
-        self.shared.switches = Surroundings::switches_of(scene);
+        self.cloth.iter_mut().try_for_each(|cloth| cloth.upload(recorder, scatter, scene))?;
+        self.shared.specialization = PhysicsInputs::specialization_of(scene);
         // It has been checked, unless only an empty pool lingers.
-        frame.upload(&self.shared.world, &[self.shared.steps.into_world(scene.physics.pack().unwrap_or_default())])
+        recorder.upload(&self.shared.world, &[self.shared.steps.into_world(scene.physics.pack().unwrap_or_default())])
     }
 }

@@ -1,7 +1,7 @@
 //! What one frame draws, worked out once from the scene, the camera and the settings.
 
 use glam::Vec2;
-use throng_shaders::layout::{Cascade, VIEW_HOST_CASCADES, View, switch};
+use throng_shaders::layout::{Cascade, VIEW_HOST_CASCADES, View, spec};
 
 use super::{Antialiasing, DebugView, ToneMapper, view};
 use crate::{Camera, Ground, Scene, Settings, Terrain};
@@ -21,7 +21,7 @@ pub(crate) struct Plan {
     pub motion: bool,
     pub outfits: bool,
     pub light_count: usize,
-    /// The switches of [`Lighting`](crate::passes::lighting::Lighting).
+    /// The switches of [`Lighting`](crate::passes::shade::lighting::Lighting).
     pub lighting: u32,
 }
 
@@ -33,12 +33,12 @@ impl Plan {
         }
         let size = target_size.map(|side| ((side as f32 * settings.render_scale).round() as u32).max(side.min(1)));
         let describe = |camera| match (view::describe(scene, camera, &settings, size), settings.debug.frozen_camera) {
-            (view, Some(_)) => View { cascade_count: 0, far_edge_px: 0.0, far_edge_texels: 0.0, ..view },
+            (view, Some(_)) => View { cascade_count: 0, software_edge_px: 0.0, software_edge_texels: 0.0, ..view },
             (view, None) => view,
         };
         let (view, frozen, light_count) =
             (describe(camera), settings.debug.frozen_camera.as_ref().map(describe), scene.lights.count());
-        let shadows = switch::SHADOWS | switch::when(settings.soft_shadows, switch::SOFT_SHADOWS);
+        let shadows = spec::SHADOWS | spec::when(settings.soft_shadows, spec::SOFT_SHADOWS);
         Self {
             id: 0,
             target_size,
@@ -49,10 +49,10 @@ impl Plan {
             motion: settings.antialiasing == Antialiasing::Temporal || settings.debug.view == Some(DebugView::Motion),
             outfits: scene.characters.outfits.any_in_use(),
             light_count,
-            lighting: switch::when(view.cascade_count != 0, shadows)
-                | switch::when(environment.sky.is_some(), switch::SKY)
-                | switch::when(light_count > 0, switch::LIGHTS)
-                | switch::when(environment.fog.is_some(), switch::FOG),
+            lighting: spec::when(view.cascade_count != 0, shadows)
+                | spec::when(environment.sky.is_some(), spec::SKY)
+                | spec::when(light_count > 0, spec::LIGHTS)
+                | spec::when(environment.fog.is_some(), spec::FOG),
             settings,
         }
     }
@@ -83,7 +83,7 @@ impl Plan {
     /// The same for triangles that an application's own pipelines draw, or that go into its shadow maps.
     pub fn without_pixels(mut self, cascades: &[Cascade], flags: u32) -> Self {
         let view = &mut self.view;
-        (view.far_edge_px, view.far_edge_texels, view.flags) = (0.0, 0.0, VIEW_HOST_CASCADES | flags);
+        (view.software_edge_px, view.software_edge_texels, view.flags) = (0.0, 0.0, VIEW_HOST_CASCADES | flags);
         view.cascade_count = cascades.len() as u32;
         view.cascades[..cascades.len()].copy_from_slice(cascades);
         // Here it only culls.
@@ -101,17 +101,17 @@ impl Plan {
         self.ground.as_ref().and_then(|(ground, terrain)| Some((ground, terrain.as_ref()?)))
     }
 
-    /// The switches of [`Surfaces`](crate::passes::surface::Surfaces).
-    pub fn surface_switches(&self) -> u32 {
-        switch::when(self.outfits, switch::OUTFITS)
-            | switch::when(self.settings.debug.view.and_then(DebugView::paint).is_some(), switch::PAINTED)
-            | switch::when(self.motion, switch::MOTION)
+    /// The switches of [`Surfaces`](crate::passes::raster::hardware::Surfaces).
+    pub fn surface_specialization(&self) -> u32 {
+        spec::when(self.outfits, spec::OUTFITS)
+            | spec::when(self.settings.debug.view.and_then(DebugView::paint).is_some(), spec::PAINTED)
+            | spec::when(self.motion, spec::MOTION)
     }
 
     pub fn tone_switch(&self) -> u32 {
         match self.settings.tone_mapper {
-            ToneMapper::Neutral => switch::NEUTRAL,
-            ToneMapper::Filmic => switch::FILMIC,
+            ToneMapper::Neutral => spec::NEUTRAL,
+            ToneMapper::Filmic => spec::FILMIC,
             ToneMapper::Linear => 0,
         }
     }

@@ -6,13 +6,13 @@ use super::physical::Physical;
 use super::replies::Replies;
 use super::stats::Readback;
 use super::viewing::Viewer;
-use crate::frame::Frame;
+use crate::gpu::recorder::Recorder;
 use crate::gpu::{Buffer, Device, GpuError, Purpose};
-use crate::mirror::{Before, LightBuffers, Mirror, Parked};
-use crate::passes::attach;
-use crate::passes::cells::Cells;
-use crate::passes::select::Work;
-use crate::passes::simulate::{Orders, Simulation};
+use crate::gpu_scene::{GpuScene, LightBuffers, Parked, PreviousFrame};
+use crate::passes::simulate::actors::{Orders, Simulation};
+use crate::passes::simulate::attachments;
+use crate::passes::visibility::cells::Cells;
+use crate::passes::visibility::select::ViewWork;
 use crate::scene::ticks_at;
 use crate::{Scene, Settings};
 
@@ -38,12 +38,12 @@ pub(super) struct Progress {
 /// Everything that the device holds for a scene. It can be made again from the scene.
 pub(crate) struct Sequence {
     serial: u64,
-    pub mirror: Mirror,
+    pub mirror: GpuScene,
     /// Made when the scene first has an actor, or needs a joint.
     simulation: Option<Simulation>,
     parked: Parked,
     pub(super) cells: Cells,
-    pub work: Work,
+    pub work: ViewWork,
     /// One word, which an application binds for a model without tangents.
     pub no_tangents: Buffer<u32>,
     pub physical: Physical,
@@ -51,7 +51,7 @@ pub(crate) struct Sequence {
     pub viewer: Viewer,
     pub(super) other_viewers: Vec<Viewer>,
     /// The crowd in the last frame that was drawn, while there are motion vectors.
-    pub(super) before: Option<Before>,
+    pub(super) before: Option<PreviousFrame>,
     /// Those that have begun.
     pub(super) frames: u64,
     pub(super) progress: Progress,
@@ -64,9 +64,9 @@ impl Sequence {
         let (simulation, parked, other_viewers, before, frames, progress, last_demand) = Default::default();
         Ok(Self {
             serial: crate::scene::new_mirror(),
-            mirror: Mirror::new(device)?,
+            mirror: GpuScene::new(device)?,
             cells: Cells::new(&device.spending_on(Purpose::Characters))?,
-            work: Work::new(device)?,
+            work: ViewWork::new(device)?,
             no_tangents: Buffer::new(device, "no tangents", 1)?,
             physical: Physical::new(device)?,
             viewer: Viewer::new(device, 0)?,
@@ -83,7 +83,7 @@ impl Sequence {
     /// Starts a frame.
     pub(super) fn begin(
         &mut self,
-        frame: &mut Frame,
+        recorder: &mut Recorder,
         scene: &mut Scene,
         settings: &Settings,
         replies: &mut Replies,
@@ -93,41 +93,46 @@ impl Sequence {
         (self.frames, self.last_demand) =
             (self.frames + 1, if has_more_views { last.demand } else { Demand::default() });
         self.other_viewers.retain(|viewer| viewer.frame + VIEWER_LINGER_FRAMES > self.frames);
-        self.advance(frame, scene, settings, replies, has_more_views)?;
-        frame.pass("upload", |frame| {
-            frame.spending_on(Purpose::Physics, |frame| {
-                self.physical.upload(frame, &mut self.mirror.characters.scatter, scene, settings)
+        self.advance(recorder, scene, settings, replies, has_more_views)?;
+        recorder.pass("upload", |recorder| {
+            recorder.spending_on(Purpose::Physics, |recorder| {
+                self.physical.upload(recorder, &mut self.mirror.characters.scatter, scene, settings)
             })?;
-            self.mirror.lights.upload_sky(frame, scene.environment.sky.as_ref())?;
-            self.mirror.actors.upload_terrain(frame, scene.terrain.as_ref())
+            self.mirror.lights.upload_sky(recorder, scene.environment.sky.as_ref())?;
+            self.mirror.actors.upload_terrain(recorder, scene.terrain.as_ref())
         })
     }
 
     /// What moves once a frame, but spends by what is seen. The first view decides.
     pub(super) fn lead(
         &mut self,
-        frame: &mut Frame,
+        recorder: &mut Recorder,
         scene: &mut Scene,
         readback: &mut Readback,
     ) -> Result<(), GpuError> {
         if std::mem::replace(&mut self.progress.has_view, true) {
             return Ok(());
         }
-        self.move_bodies(frame, scene, &mut readback.replies)?;
-        self.attach(frame, scene, &mut readback.replies)?;
-        self.move_cloth(frame, scene, readback)
+        self.move_bodies(recorder, scene, &mut readback.replies)?;
+        self.attach(recorder, scene, &mut readback.replies)?;
+        self.move_cloth(recorder, scene, readback)
     }
 
     /// Does what a frame without a view still owes, and keeps what the next frame's motion vectors start from.
-    pub(super) fn end(&mut self, frame: &mut Frame, scene: &mut Scene, replies: &mut Replies) -> Result<(), GpuError> {
+    pub(super) fn end(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &mut Scene,
+        replies: &mut Replies,
+    ) -> Result<(), GpuError> {
         if !self.progress.has_view {
-            self.move_bodies(frame, scene, replies)?;
-            self.attach(frame, scene, replies)?;
+            self.move_bodies(recorder, scene, replies)?;
+            self.attach(recorder, scene, replies)?;
         }
         self.before.take_if(|_| !self.progress.demand.motion);
         let Some(before) = &mut self.before else { return Ok(()) };
-        frame.group("finish", |frame| {
-            frame.pass("history", |frame| before.keep(frame, self.mirror.crowd(), scene.clock_words()))
+        recorder.group("finish", |recorder| {
+            recorder.pass("history", |recorder| before.keep(recorder, self.mirror.crowd(), scene.clock_words()))
         })
     }
 
@@ -140,7 +145,7 @@ impl Sequence {
     /// Brings the device up to date with the scene. Attachments are placed only for the first view, unless it `has_more_views`.
     pub(super) fn advance(
         &mut self,
-        frame: &mut Frame,
+        recorder: &mut Recorder,
         scene: &mut Scene,
         settings: &Settings,
         replies: &mut Replies,
@@ -149,83 +154,88 @@ impl Sequence {
         if scene.mirror != Some(self.serial) {
             scene.characters.mark_all();
             scene.lights.mark_all();
-            self.mirror.lights = LightBuffers::new(frame.device)?;
+            self.mirror.lights = LightBuffers::new(recorder.device)?;
             self.forget_history();
-            (self.serial, self.physical) = (crate::scene::new_mirror(), Physical::new(frame.device)?);
+            (self.serial, self.physical) = (crate::scene::new_mirror(), Physical::new(recorder.device)?);
             if scene.mirror.is_some() {
                 scene.bodies.restart();
             }
-            let keeps_actors = self.parked.switch(frame.device, &mut self.mirror.actors, scene, self.serial)?;
+            let keeps_actors = self.parked.spec(recorder.device, &mut self.mirror.actors, scene, self.serial)?;
             scene.recover(keeps_actors);
             scene.mirror = Some(self.serial);
         }
         self.parked.tidy();
-        let moved = frame.pass("upload", |frame| {
+        let moved = recorder.pass("upload", |recorder| {
             let most = scene.limits.beside(0);
             let allowance = settings.upload_limit_mib.map_or(usize::MAX, |mib| (mib as usize) << 20);
-            self.mirror.models.upload(frame, &scene.models, allowance)?;
-            self.mirror.lights.upload(frame, &mut self.mirror.characters.scatter, &mut scene.lights)?;
-            self.mirror.characters.upload(frame, &mut scene.characters, most)
+            self.mirror.models.upload(recorder, &scene.models, allowance)?;
+            self.mirror.lights.upload(recorder, &mut self.mirror.characters.scatter, &mut scene.lights)?;
+            self.mirror.characters.upload(recorder, &mut scene.characters, most)
         })?;
         scene.reserve_cloth_poses(settings.max_cloths);
-        self.simulate(frame, scene, (settings, has_more_views), &moved, replies)
+        self.simulate(recorder, scene, (settings, has_more_views), &moved, replies)
     }
 
     /// Runs the actors' ticks, if there are any actors, and tells the cells who has moved.
     fn simulate(
         &mut self,
-        frame: &mut Frame,
+        recorder: &mut Recorder,
         scene: &mut Scene,
         (settings, has_more_views): (&Settings, bool),
         moved: &[MovedSlots],
         replies: &mut Replies,
     ) -> Result<(), GpuError> {
         scene.actors.close(ticks_at(scene.clock_ns).0);
-        let needs_joints = scene.mail.has_questions() || !scene.lights.riders.is_empty() || settings.debug.skeletons;
+        let needs_joints = scene.readback.has_requests() || !scene.lights.riders.is_empty() || settings.debug.skeletons;
         let needs_stage = needs_joints || scene.has_physics() || !self.physical.is_idle();
         if scene.actors.is_idle() && !needs_stage {
             self.mirror.actors.ticks = None;
-            return frame.pass("cells", |frame| self.cells.update(frame, self.mirror.crowd(), moved, 0));
+            return recorder.pass("cells", |recorder| self.cells.update(recorder, self.mirror.crowd(), moved, 0));
         }
         let simulation = self
             .simulation
             .take()
-            .map_or_else(|| Simulation::new(&frame.device.spending_on(Purpose::Characters)), Ok)?;
+            .map_or_else(|| Simulation::new(&recorder.device.spending_on(Purpose::Characters)), Ok)?;
         let simulation = self.simulation.insert(simulation);
         let orders =
             Orders { max_ticks: settings.max_ticks_per_frame, max_events: settings.max_events, has_more_views };
-        frame.pass("simulate", |frame| simulation.advance(frame, &mut self.mirror, scene, orders))?;
+        recorder.pass("simulate", |recorder| simulation.advance(recorder, &mut self.mirror, scene, orders))?;
         let crowd = self.mirror.crowd();
-        frame.pass("cells", |frame| {
-            self.cells.update(frame, crowd, moved, (scene.actors.count() + scene.bodies.count()) as u32)
+        recorder.pass("cells", |recorder| {
+            self.cells.update(recorder, crowd, moved, (scene.actors.count() + scene.bodies.count()) as u32)
         })?;
-        frame.pass("simulate", |frame| {
-            simulation.publish(frame, crowd, &self.cells)?;
-            replies.read_events(frame, simulation, scene)
+        recorder.pass("simulate", |recorder| {
+            simulation.publish(recorder, crowd, &self.cells)?;
+            replies.read_events(recorder, simulation, scene)
         })
     }
 
-    fn move_bodies(&mut self, frame: &mut Frame, scene: &mut Scene, replies: &mut Replies) -> Result<(), GpuError> {
+    fn move_bodies(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &mut Scene,
+        replies: &mut Replies,
+    ) -> Result<(), GpuError> {
         let Some(bodies) = &mut self.physical.bodies else { return Ok(()) };
         let around = self.physical.shared.around(self.mirror.crowd());
-        frame.pass("bodies", |frame| {
-            bodies.advance(frame, &around, &self.cells, &mut scene.bodies)?;
-            replies.read_bodies(frame, &bodies.records, scene)
+        recorder.pass("bodies", |recorder| {
+            bodies.advance(recorder, &around, &self.cells, &mut scene.bodies)?;
+            replies.read_bodies(recorder, &bodies.records, scene)
         })
     }
 
-    fn move_cloth(&mut self, frame: &mut Frame, scene: &Scene, readback: &Readback) -> Result<(), GpuError> {
+    fn move_cloth(&mut self, recorder: &mut Recorder, scene: &Scene, readback: &Readback) -> Result<(), GpuError> {
         let Some(cloth) = &mut self.physical.cloth else { return Ok(()) };
         let around = self.physical.shared.around(self.mirror.crowd());
-        frame.pass("cloth", |frame| {
-            cloth.advance(frame, &around, &self.work.tally, scene)?;
-            frame.read_back(&self.work.tally, &readback.cloth_tally);
+        recorder.pass("cloth", |recorder| {
+            cloth.advance(recorder, &around, &self.work.totals, scene)?;
+            recorder.read_back(&self.work.totals, &readback.cloth_tally);
             Ok(())
         })
     }
 
     /// With the frame's first G-buffer.
-    pub(super) fn move_particles(&mut self, frame: &mut Frame, scene: &mut Scene) -> Result<(), GpuError> {
+    pub(super) fn move_particles(&mut self, recorder: &mut Recorder, scene: &mut Scene) -> Result<(), GpuError> {
         if std::mem::replace(&mut self.progress.has_particles, true) {
             return Ok(());
         }
@@ -233,32 +243,32 @@ impl Sequence {
             return Ok(());
         };
         let around = self.physical.shared.around(self.mirror.crowd());
-        frame.pass("particles", |frame| {
-            frame.spending_on(Purpose::Physics, |frame| {
-                particles.advance(frame, (&around, simulation), &self.viewer.canvas.gbuffer, scene)
+        recorder.pass("particles", |recorder| {
+            recorder.spending_on(Purpose::Physics, |recorder| {
+                particles.advance(recorder, (&around, simulation), &self.viewer.canvas.gbuffer, scene)
             })
         })
     }
 
     /// Puts attachments and lights on their joints, tells the scene where characters have got to, and answers its questions
     /// once its models are there.
-    fn attach(&self, frame: &mut Frame, scene: &mut Scene, replies: &mut Replies) -> Result<(), GpuError> {
+    fn attach(&self, recorder: &mut Recorder, scene: &mut Scene, replies: &mut Replies) -> Result<(), GpuError> {
         let (crowd, lights) = (self.mirror.crowd(), &self.mirror.lights);
         let (groups, riders) = (&scene.actors.attachments.groups, &scene.lights.riders);
         if !(groups.is_empty() && riders.is_empty()) {
-            frame.pass("attach", |frame| {
-                attach::place(frame, crowd, groups.keys().copied(), &lights.joints)?;
-                attach::answer(frame, crowd, (&lights.questions, &lights.joints), riders.keys().copied())
+            recorder.pass("attach", |recorder| {
+                attachments::place(recorder, crowd, groups.keys().copied(), &lights.joints)?;
+                attachments::answer(recorder, crowd, (&lights.joint_queries, &lights.joints), riders.keys().copied())
             })?;
         }
-        replies.read_tracked(frame, crowd, scene)?;
-        if !scene.mail.has_questions() || crowd.models.pending() > 0 {
+        replies.read_tracked(recorder, crowd, scene)?;
+        if !scene.readback.has_requests() || crowd.models.pending() > 0 {
             return Ok(());
         }
-        frame.pass("read back", |frame| {
-            replies.read_joints(frame, crowd, scene)?;
-            replies.read_states(frame, crowd, scene)?;
-            replies.read_transforms(frame, crowd, scene)
+        recorder.pass("read back", |recorder| {
+            replies.read_joints(recorder, crowd, scene)?;
+            replies.read_states(recorder, crowd, scene)?;
+            replies.read_transforms(recorder, crowd, scene)
         })
     }
 }

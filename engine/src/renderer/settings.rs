@@ -73,7 +73,7 @@ pub struct Settings {
     pub upload_limit_mib: Option<u32>,
     /// Whether characters behind large ones are skipped. The picture is the same either way. Default on.
     pub occlusion_culling: bool,
-    /// The far tier, a compute rasteriser, draws the characters whose triangles have edges of less than about this many
+    /// The software rasteriser, a compute rasteriser, draws the characters whose triangles have edges of less than about this many
     /// pixels or shadow texels. The picture is the same either way, and the fastest value depends on the device. 0 turns
     /// it off. At most 32; default 16.
     pub far_edge_px: f32,

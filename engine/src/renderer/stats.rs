@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use throng_shaders::layout::{COUNTERS, ParticleCounts, ROUND_FILL, SET_EARLY, Tally};
+use throng_shaders::layout::{COUNTERS, ParticleCounts, ROUND_FILL, SET_EARLY, ViewTotals};
 
 use super::Sequence;
 use super::replies::Replies;
-use crate::frame::{Frame, FrameResources};
+use crate::gpu::recorder::{FrameResources, Recorder};
 use crate::gpu::{Device, GpuError, HostBuffer};
-use crate::passes::particles::Census;
+use crate::passes::simulate::particles::LiveParticleBound;
 use crate::{MemoryUse, ModelId};
 
 /// The counts and times of one finished frame. If it had several views, what the device counted is of the first that was
@@ -30,7 +30,7 @@ pub struct FrameStats {
     pub dispatches: u32,
     /// Characters in the camera's frustum that are not hidden or occluded.
     pub visible: u32,
-    /// Those of `visible` that the far tier drew.
+    /// Those of `visible` that the software rasteriser drew.
     pub far: u32,
     /// Those of `visible` that are not `between_pixels`: for each model, how many were drawn at each of its
     /// [levels](crate::PreparedModel::levels).
@@ -84,16 +84,16 @@ pub struct PassTime {
     pub ms: f64,
 }
 
-type LevelCounters = [u32; COUNTERS as usize];
+type LodCounters = [u32; COUNTERS as usize];
 
 /// Where a frame's counts come back to.
 pub(crate) struct Readback {
-    tally: HostBuffer,
+    totals: HostBuffer,
     /// That of the view which moved the cloth.
     pub(super) cloth_tally: HostBuffer,
     particles: HostBuffer,
     /// The pool's, when its counts were copied.
-    census: Option<Census>,
+    live_bound: Option<LiveParticleBound>,
     /// Selection's counters from filling, and each model's levels among them.
     counters: HostBuffer,
     models: Vec<(ModelId, Range<usize>)>,
@@ -106,11 +106,11 @@ pub(crate) struct Readback {
 impl Readback {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
-            tally: HostBuffer::for_readback(device, "tally readback", size_of::<Tally>())?,
-            cloth_tally: HostBuffer::for_readback(device, "cloth count readback", size_of::<Tally>())?,
+            totals: HostBuffer::for_readback(device, "tally readback", size_of::<ViewTotals>())?,
+            cloth_tally: HostBuffer::for_readback(device, "cloth count readback", size_of::<ViewTotals>())?,
             particles: HostBuffer::for_readback(device, "particle count readback", size_of::<ParticleCounts>())?,
             counters: HostBuffer::for_readback(device, "level count readback", 0)?,
-            census: None,
+            live_bound: None,
             models: Vec::new(),
             most_lights: 0,
             most_layers: 0,
@@ -120,19 +120,19 @@ impl Readback {
 
     /// A pass that does not run leaves zeros.
     pub fn clear(&mut self) {
-        self.tally.mapped_mut().fill(0);
+        self.totals.mapped_mut().fill(0);
         self.cloth_tally.mapped_mut().fill(0);
         self.particles.mapped_mut().fill(0);
         self.models.clear();
-        self.census = None;
+        self.live_bound = None;
     }
 
-    pub fn read_counts(&mut self, frame: &mut Frame, sequence: &Sequence) -> Result<(), GpuError> {
+    pub fn read_counts(&mut self, frame: &mut Recorder, sequence: &Sequence) -> Result<(), GpuError> {
         let (Sequence { work, physical, mirror, .. }, canvas) = (sequence, &sequence.viewer.canvas);
-        frame.read_back(&work.tally, &self.tally);
+        frame.read_back(&work.totals, &self.totals);
         physical.particles.iter().for_each(|particles| frame.read_back(&particles.counts, &self.particles));
-        self.census = physical.particles.as_ref().map(|particles| particles.census.clone());
-        let round_bytes = mirror.models.levels.rows.len() * size_of::<LevelCounters>();
+        self.live_bound = physical.particles.as_ref().map(|particles| particles.live_bound.clone());
+        let round_bytes = mirror.models.lods.rows.len() * size_of::<LodCounters>();
         if self.counters.bytes() < round_bytes as u64 {
             self.counters = HostBuffer::for_readback(frame.device, "level count readback", round_bytes)?;
         }
@@ -140,24 +140,24 @@ impl Readback {
             frame.read_back_bytes((&work.counters, ROUND_FILL as usize * round_bytes), &self.counters, round_bytes);
         }
         self.models.extend(mirror.models.resident().map(|(_, model)| {
-            (model.id, model.first_level as usize..model.first_level as usize + model.prepared.0.levels.len())
+            (model.id, model.first_lod as usize..model.first_lod as usize + model.prepared.0.lods.len())
         }));
-        self.most_lights = canvas.lights.lamps.len() as u32;
+        self.most_lights = canvas.lights.visible_lights.len() as u32;
         self.most_layers = canvas.effects.blending.as_ref().map_or(0, |blending| blending.layers.len() as u32);
         Ok(())
     }
 
     fn levels(&self) -> Vec<(ModelId, Vec<u32>)> {
-        let counters = self.counters.to_vec::<LevelCounters>();
-        let drawn = |level: &LevelCounters| level[2 * SET_EARLY as usize..].iter().sum();
+        let counters = self.counters.to_vec::<LodCounters>();
+        let drawn = |level: &LodCounters| level[2 * SET_EARLY as usize..].iter().sum();
         self.models.iter().map(|(id, levels)| (*id, counters[levels.clone()].iter().map(drawn).collect())).collect()
     }
 
     /// Adds what the device counted and timed to what the host knew, and tells the particle pool how full it was.
     pub fn complete(&self, resources: &FrameResources, recorded: &FrameStats) -> FrameStats {
-        let tally: Tally = bytemuck::pod_read_unaligned(self.tally.mapped());
+        let totals: ViewTotals = bytemuck::pod_read_unaligned(self.totals.mapped());
         let particles: ParticleCounts = bytemuck::pod_read_unaligned(self.particles.mapped());
-        self.census.iter().for_each(|census| census.report(particles.live));
+        self.live_bound.iter().for_each(|live_bound| live_bound.report(particles.live));
         FrameStats {
             passes: resources
                 .pass_times_ms(recorded.frame)
@@ -167,21 +167,21 @@ impl Readback {
             upload_bytes: resources.counts.upload_bytes,
             draw_calls: resources.counts.draw_calls,
             dispatches: resources.counts.dispatches,
-            visible: tally.drawn + tally.between_pixels,
-            far: tally.far,
+            visible: totals.drawn + totals.between_pixels,
+            far: totals.software,
             levels: self.levels(),
-            between_pixels: tally.between_pixels,
-            occluded: tally.occluded,
-            degraded: tally.degraded,
-            poses: tally.poses,
-            posed_joints: tally.posed_joints,
-            ik_solves: tally.ik_solves,
-            skinned_vertices: tally.skinned_vertices,
-            triangles: u64::from(tally.triangles.y) << 32 | u64::from(tally.triangles.x),
-            lights: tally.lights.min(self.most_lights),
-            dropped_lights: tally.lights.saturating_sub(self.most_lights),
-            unsorted_layers: tally.layers.saturating_sub(self.most_layers),
-            cloths: bytemuck::pod_read_unaligned::<Tally>(self.cloth_tally.mapped()).cloths,
+            between_pixels: totals.between_pixels,
+            occluded: totals.occluded,
+            degraded: totals.degraded,
+            poses: totals.poses,
+            posed_joints: totals.posed_joints,
+            ik_solves: totals.ik_solves,
+            skinned_vertices: totals.skinned_vertices,
+            triangles: u64::from(totals.triangles.y) << 32 | u64::from(totals.triangles.x),
+            lights: totals.lights.min(self.most_lights),
+            dropped_lights: totals.lights.saturating_sub(self.most_lights),
+            unsorted_layers: totals.layers.saturating_sub(self.most_layers),
+            cloths: bytemuck::pod_read_unaligned::<ViewTotals>(self.cloth_tally.mapped()).cloths,
             particles: particles.live,
             dropped_particles: particles.dropped,
             ..*recorded

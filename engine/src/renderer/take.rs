@@ -4,12 +4,12 @@ use super::budget::Budget;
 use super::plan::Plan;
 use super::stats::Readback;
 use super::{Output, Sequence, Settings};
-use crate::frame::Frame;
 use crate::gpu::Access;
+use crate::gpu::recorder::Recorder;
 use crate::{GpuError, Scene};
 
 pub(crate) struct Take<'a> {
-    pub frame: Frame<'a>,
+    pub frame: Recorder<'a>,
     pub sequence: &'a mut Sequence,
     pub scene: &'a mut Scene,
     pub settings: &'a Settings,
@@ -39,7 +39,7 @@ impl Take<'_> {
         }
         self.sequence.cells.touch_all(&mut self.frame);
         let mirror = &self.sequence.mirror;
-        self.frame.lend([&*mirror.characters.transforms, &mirror.actors.words], Access::ANY);
+        self.frame.lend([&*mirror.characters.transforms, &mirror.actors.arena], Access::ANY);
         Ok(())
     }
 }

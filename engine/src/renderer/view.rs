@@ -14,8 +14,8 @@ const SKY_SHARP_SIDE: u32 = 256;
 pub(crate) fn describe(scene: &Scene, camera: &Camera, settings: &Settings, size: [u32; 2]) -> View {
     let mut view = View {
         lod_error_px: settings.lod_error_px,
-        far_edge_px: settings.far_edge_px,
-        now: scene.clock_words(),
+        software_edge_px: settings.far_edge_px,
+        clock: scene.clock_words(),
         has_actors: (scene.actors.count() > 0).into(),
         occlusion_radius_m: settings.ambient_occlusion_m,
         bloom: settings.bloom,
@@ -30,7 +30,7 @@ pub(crate) fn describe(scene: &Scene, camera: &Camera, settings: &Settings, size
             fit_cascade(&view, at.checked_sub(1).map_or(0.0, |before| ends[before]), ends[at], settings.shadow_map_size)
         };
         (view.cascades, view.cascade_count) = (std::array::from_fn(fit), CASCADES);
-        view.far_edge_texels = settings.far_edge_px;
+        view.software_edge_texels = settings.far_edge_px;
     }
     following(view, &view)
 }
@@ -93,7 +93,7 @@ pub(super) fn following(view: View, last: &View) -> View {
     let focal_px = 0.5 * view.size_px / last.tan_half;
     let slid_px = view.shift * view.focal_px - last.shift * focal_px;
     let [x, y] = [row(last.right) * focal_px.x + w * slid_px.x, row(last.up) * focal_px.y + w * slid_px.y];
-    View { then: last.now, before: [x, -y, w], ..view }
+    View { previous_clock: last.clock, previous_rows: [x, -y, w], ..view }
 }
 
 /// Textures are sharpened, since the history averages them again.

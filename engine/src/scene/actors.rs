@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::mem::offset_of;
 
-use throng_shaders::layout::{Actor, CharacterLook, Mover, NONE, Neighbour};
+use throng_shaders::layout::{Actor, Agent, CharacterHeader, NONE, Neighbour};
 
+use super::arena::Arena;
 use super::attachments::Attachments;
-use super::heap::Heap;
 use super::{Scene, SceneError, Timed};
 use crate::Model;
 use crate::animation::graph::Graph;
@@ -19,17 +19,17 @@ const KEPT_BYTES: usize = 1 << 18;
 #[derive(Default)]
 pub(crate) struct Actors {
     pub records: Timed<Actor>,
-    pub movers: Timed<Mover>,
-    pub heap: Heap,
+    pub agents: Timed<Agent>,
+    pub arena: Arena,
     pub attachments: Attachments,
     /// Whether a device has taken any of the batches.
     pub mirrored: bool,
-    /// A bit for each class of radius that any mover has had.
+    /// A bit for each class of radius that any agent has had.
     pub size_classes: u32,
     /// Whether any graph has run since the last frame.
     pub has_graphs: bool,
     free_records: Vec<usize>,
-    pub(super) free_movers: Vec<usize>,
+    pub(super) free_agents: Vec<usize>,
     /// By where their blocks start.
     shared: HashMap<u32, Shared>,
     shared_at: HashMap<SharedKey, u32>,
@@ -67,15 +67,15 @@ impl Actors {
 
     /// Whether the device places any character.
     pub(super) fn places_any(&self) -> bool {
-        self.movers.len() > self.free_movers.len() || !self.attachments.is_empty()
+        self.agents.len() > self.free_agents.len() || !self.attachments.is_empty()
     }
 
-    /// On the device, where a mover also has a neighbour and up to four squares of the grid.
+    /// On the device, where an agent also has a neighbour and up to four squares of the grid.
     pub fn bytes(&self) -> usize {
-        let grid = self.movers.len() * (size_of::<Neighbour>() + 4 * size_of::<u32>());
+        let grid = self.agents.len() * (size_of::<Neighbour>() + 4 * size_of::<u32>());
         self.records.bytes()
-            + self.movers.bytes()
-            + self.heap.words.bytes()
+            + self.agents.bytes()
+            + self.arena.words.bytes()
             + grid
             + size_of_val(&self.attachments.list[..])
     }
@@ -84,8 +84,8 @@ impl Actors {
     pub fn is_idle(&self) -> bool {
         self.count() == 0
             && self.records.batches.is_empty()
-            && self.movers.batches.is_empty()
-            && self.heap.words.batches.is_empty()
+            && self.agents.batches.is_empty()
+            && self.arena.words.batches.is_empty()
     }
 
     /// A frame has taken every batch.
@@ -100,15 +100,15 @@ impl Actors {
                 continue;
             };
             for (index, _) in graph.inputs.iter().enumerate().filter(|(_, input)| input.kind == Kind::Trigger) {
-                self.heap.words.write(actor.machine as usize + graph.value_offset(index), &[0.0f32]);
+                self.arena.words.write(actor.machine as usize + graph.value_offset(index), &[0.0f32]);
             }
         }
     }
 
     pub fn close(&mut self, tick: u64) {
         self.records.close(tick);
-        self.movers.close(tick);
-        self.heap.words.close(tick);
+        self.agents.close(tick);
+        self.arena.words.close(tick);
     }
 
     /// Prepares for a device that has none of it. What only another device knew returns to what the host wrote last.
@@ -116,8 +116,8 @@ impl Actors {
         if std::mem::take(&mut self.mirrored) {
             self.withdraw_triggers();
             self.records.restart();
-            self.movers.restart();
-            self.heap.words.restart();
+            self.agents.restart();
+            self.arena.words.restart();
         }
         self.attachments.list.mark_all();
     }
@@ -132,7 +132,7 @@ impl Actors {
         if shared.users == 0 {
             self.shared_at.remove(&shared.key);
             self.shared.remove(&at);
-            self.heap.release(at);
+            self.arena.release(at);
         }
     }
 
@@ -140,14 +140,14 @@ impl Actors {
     fn release(&mut self, old: &Actor, new: &Actor) {
         let dropped = |field: fn(&Actor) -> u32| if field(old) == field(new) { 0 } else { field(old) };
         for at in [dropped(|of| of.machine), dropped(|of| of.fades), dropped(|of| of.aims), dropped(|of| of.supplied)] {
-            self.heap.release(at);
+            self.arena.release(at);
         }
         // Each use of shared tables comes with a block of the actor's own.
         self.unshare(if old.machine == new.machine { 0 } else { old.graph });
         self.unshare(if old.aims == new.aims { 0 } else { old.ik });
-        if let Some(mover) = (dropped(|of| of.mover) as usize).checked_sub(1) {
-            self.movers.write_field(mover, offset_of!(Mover, mode), &[0u32]);
-            self.free_movers.push(mover);
+        if let Some(agent) = (dropped(|of| of.agent) as usize).checked_sub(1) {
+            self.agents.write_field(agent, offset_of!(Agent, mode), &[0u32]);
+            self.free_agents.push(agent);
         }
     }
 }
@@ -155,7 +155,7 @@ impl Actors {
 impl Scene {
     /// What the host has written of a character's actor; all zeros if it is none.
     pub(super) fn actor(&self, slot: usize) -> Actor {
-        match self.characters.looks[slot].actor {
+        match self.characters.headers[slot].actor {
             NONE => Actor::default(),
             index => self.actors.records.get(index as usize),
         }
@@ -165,7 +165,7 @@ impl Scene {
     pub(super) fn make_room(&self, bytes: usize) -> Result<(), SceneError> {
         let (limits, needed) = (self.limits, self.actors.bytes() + size_of::<Actor>() + bytes);
         let left = limits.crowd_bytes.saturating_sub(self.character_count() * limits.character_bytes);
-        let largest = self.actors.heap.words.bytes().max(self.actors.movers.bytes()).max(self.actors.records.bytes());
+        let largest = self.actors.arena.words.bytes().max(self.actors.agents.bytes()).max(self.actors.records.bytes());
         let fits = needed <= left && (largest + bytes + size_of::<Actor>()) as u64 <= limits.buffer_bytes;
         if fits { Ok(()) } else { Err(SceneError::NoRoomToAnimate { actors: self.actors.count() + 1 }) }
     }
@@ -191,8 +191,8 @@ impl Scene {
         let len = if known.is_some() { 0 } else { pack(self, 0).len() };
         self.make_room(own_bytes + len * size_of::<u32>())?;
         let at = known.unwrap_or_else(|| {
-            let words = pack(self, self.actors.heap.next(len));
-            let at = self.actors.heap.add(&words);
+            let words = pack(self, self.actors.arena.next(len));
+            let at = self.actors.arena.add(&words);
             self.actors.shared_at.insert(key, at);
             at
         });
@@ -202,13 +202,13 @@ impl Scene {
 
     /// Changes a character's actor. It becomes one when it first needs to, and stops when it no longer does.
     pub(super) fn recast(&mut self, slot: usize, change: impl FnOnce(&mut Actor)) {
-        let (old, look, model) = (self.actor(slot), self.characters.looks[slot], self.characters.model_slot(slot));
+        let (old, header, model) = (self.actor(slot), self.characters.headers[slot], self.characters.model_slot(slot));
         let mut new = Actor { handle: glam::UVec2::ZERO, ..old };
         change(&mut new);
         self.actors.release(&old, &new);
         let is_actor =
             new != Actor::default() || self.actors.attachments.of(slot).is_some() || self.cloths.contains(slot);
-        let index = match (look.actor, is_actor) {
+        let index = match (header.actor, is_actor) {
             (NONE, false) => return,
             (NONE, true) => self.actors.free_records.pop().unwrap_or(self.actors.records.len()),
             (index, _) => index as usize,
@@ -219,10 +219,10 @@ impl Scene {
             self.actors.free_records.push(index);
         }
         self.actors.records.write(index, &[new]);
-        if is_actor != (look.actor != NONE) {
+        if is_actor != (header.actor != NONE) {
             self.characters
-                .looks
-                .set(slot, CharacterLook { actor: if is_actor { index as u32 } else { NONE }, ..look });
+                .headers
+                .set(slot, CharacterHeader { actor: if is_actor { index as u32 } else { NONE }, ..header });
             self.models[model]
                 .iter_mut()
                 .for_each(|model| model.actors = if is_actor { model.actors + 1 } else { model.actors - 1 });

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use throng_shaders::layout::{Attachment, CharacterLook, HIDDEN, Mover, NONE};
+use throng_shaders::layout::{Agent, Attachment, CharacterHeader, HIDDEN, NONE};
 
 use super::characters::{check_transform, pack_transform};
 use super::error::{SceneError, require};
@@ -111,7 +111,7 @@ impl Scene {
         attachments.index_of.insert(slot, index);
         attachments.children.entry(parent_slot).or_default().push(slot);
         self.characters.transforms.set(slot, pack_transform(&offset));
-        self.recast(slot, |actor| actor.mover = 0);
+        self.recast(slot, |actor| actor.agent = 0);
         self.tracking.forget(slot);
         [parent_slot].into_iter().chain(family).for_each(|member| self.refresh_attachment(member));
         self.set_hidden(child, hidden)
@@ -123,15 +123,16 @@ impl Scene {
         attachments.hidden.remove(&slot);
         attachments.hidden.extend(Some(slot).filter(|&slot| hidden && attachments.index_of.contains_key(&slot)));
         for member in attachments.family(slot) {
-            let (looks, look) = (&self.characters.looks, self.characters.looks[member]);
-            let inherited =
-                |of: Attachment| looks[of.parent as usize].model & HIDDEN != 0 || attachments.hidden.contains(&member);
-            let model = if attachments.of(member).map_or(hidden, inherited) {
-                look.model | HIDDEN
-            } else {
-                look.model & !HIDDEN
+            let (headers, header) = (&self.characters.headers, self.characters.headers[member]);
+            let inherited = |of: Attachment| {
+                headers[of.parent as usize].model & HIDDEN != 0 || attachments.hidden.contains(&member)
             };
-            self.characters.looks.set(member, CharacterLook { model, ..look });
+            let model = if attachments.of(member).map_or(hidden, inherited) {
+                header.model | HIDDEN
+            } else {
+                header.model & !HIDDEN
+            };
+            self.characters.headers.set(member, CharacterHeader { model, ..header });
         }
         Ok(())
     }
@@ -140,20 +141,20 @@ impl Scene {
         let attachments = &self.actors.attachments;
         attachments
             .of(slot)
-            .map_or(self.characters.looks[slot].model & HIDDEN != 0, |_| attachments.hidden.contains(&slot))
+            .map_or(self.characters.headers[slot].model & HIDDEN != 0, |_| attachments.hidden.contains(&slot))
     }
 
     /// Puts an attached character back in the world, at `transform`.
     pub fn detach(&mut self, child: CharacterId, transform: Transform) -> Result<(), SceneError> {
         let slot = self.characters.slot(child)?;
-        check_transform(&transform).and(self.make_room(2 * size_of::<Mover>()))?;
+        check_transform(&transform).and(self.make_room(2 * size_of::<Agent>()))?;
         let hidden = self.is_hidden_itself(slot);
         self.unlink(slot);
         self.actors.attachments.family(slot).into_iter().for_each(|member| self.refresh_attachment(member));
         self.recast(slot, |_| ());
         self.set_transform(child, transform)?;
         if self.has_root_motion(slot) {
-            self.mover(slot);
+            self.agent(slot);
         }
         self.set_hidden(child, hidden)
     }

@@ -9,7 +9,7 @@ use throng_shaders::layout::BodyRecord;
 use super::characters::Placed;
 use super::effect::{Body, vector};
 use super::error::{SceneError, require};
-use super::{CharacterId, Pending, Reply, Scene, Timed, ticks_at};
+use super::{CharacterId, Pending, Responder, Scene, Timed, ticks_at};
 
 /// A body at the end of the last tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +32,7 @@ impl From<BodyRecord> for BodyState {
 #[derive(Default)]
 pub(crate) struct Bodies {
     pub records: Timed<BodyRecord>,
-    pub questions: Vec<(Vec<CharacterId>, Reply<Vec<BodyState>>)>,
+    pub requests: Vec<(Vec<CharacterId>, Responder<Vec<BodyState>>)>,
     /// By the character's slot.
     index_of: HashMap<usize, usize>,
     free: Vec<usize>,
@@ -83,7 +83,7 @@ impl Scene {
     /// moves it at once. If it has a body already, this replaces that where it now is.
     pub fn add_body(&mut self, character: CharacterId, body: Body) -> Result<(), SceneError> {
         let (slot, record) = (self.characters.slot(character)?, body.pack()?);
-        if self.actor(slot).mover != 0 || self.actors.attachments.of(slot).is_some() {
+        if self.actor(slot).agent != 0 || self.actors.attachments.of(slot).is_some() {
             return Err(SceneError::Refused {
                 reason: "a character that is steered or attached cannot be a body; set_transform or detach frees it",
             });
@@ -157,8 +157,8 @@ impl Scene {
     /// Asks the device how these bodies are. They go on from the last answer if the device is lost.
     pub fn read_bodies(&mut self, characters: &[CharacterId]) -> Result<Pending<Vec<BodyState>>, SceneError> {
         characters.iter().try_for_each(|&character| self.body_index(character).map(drop))?;
-        let (reply, pending) = Reply::new();
-        self.bodies.questions.push((characters.to_vec(), reply));
+        let (reply, pending) = Responder::new();
+        self.bodies.requests.push((characters.to_vec(), reply));
         self.await_bodies(characters, &pending);
         Ok(pending)
     }

@@ -1,7 +1,7 @@
 //! The characters' fields, and a scene's control of where each one is and how it looks.
 
 use glam::{Quat, Vec3, Vec4};
-use throng_shaders::layout::{CharacterLook, CharacterPlayback, CharacterTransform, HIDDEN, NONE};
+use throng_shaders::layout::{CharacterHeader, CharacterLook, CharacterPlayback, CharacterTransform, HIDDEN, NONE};
 
 use super::error::{SceneError, require};
 use super::handles::Handle;
@@ -16,6 +16,7 @@ use crate::{PreparedModel, Transform};
 pub(crate) struct Characters {
     pub transforms: Tracked<CharacterTransform>,
     pub playbacks: Tracked<CharacterPlayback>,
+    pub headers: Tracked<CharacterHeader>,
     pub looks: Tracked<CharacterLook>,
     pub morphs: OwnMorphs,
     pub outfits: Runs<u32>,
@@ -35,7 +36,7 @@ impl Characters {
 
     /// Where the model of the live character in `slot` is among the scene's.
     pub fn model_slot(&self, slot: usize) -> usize {
-        (self.looks[slot].model & !HIDDEN) as usize
+        (self.headers[slot].model & !HIDDEN) as usize
     }
 
     pub(super) fn transform(&self, slot: usize) -> Transform {
@@ -43,9 +44,9 @@ impl Characters {
     }
 
     pub(super) fn of_model(&self, model_slot: usize) -> Vec<CharacterId> {
-        let slots = self.handles.iter().zip(self.looks.iter());
+        let slots = self.handles.iter().zip(self.headers.iter());
         slots
-            .filter(|(_, look)| (look.model & !HIDDEN) as usize == model_slot)
+            .filter(|(_, header)| (header.model & !HIDDEN) as usize == model_slot)
             .map(|(&handle, _)| CharacterId(handle))
             .collect()
     }
@@ -54,6 +55,7 @@ impl Characters {
     pub fn mark_all(&mut self) {
         self.transforms.mark_all();
         self.playbacks.mark_all();
+        self.headers.mark_all();
         self.looks.mark_all();
         self.morphs.values.mark_all();
         self.outfits.values.mark_all();
@@ -157,8 +159,8 @@ impl Scene {
             self.place_body(slot, placed);
         }
         if self.actors.places_any() {
-            match (self.actor(slot).mover as usize).checked_sub(1) {
-                Some(mover) => self.place_mover(slot, mover, placed),
+            match (self.actor(slot).agent as usize).checked_sub(1) {
+                Some(agent) => self.place_agent(slot, agent, placed),
                 None => self.refresh_attachment(slot),
             }
         }
@@ -173,8 +175,8 @@ impl Scene {
         let run = self.characters.handles.get(first..first + characters.len());
         let is_run = run
             .is_some_and(|run| run.iter().zip(characters).fold(true, |same, (live, given)| same & (*live == given.0)));
-        let in_run = || &self.characters.looks[first..first + characters.len()];
-        let is_run = is_run && (!self.actors.places_any() || in_run().iter().all(|look| look.actor == NONE));
+        let in_run = || &self.characters.headers[first..first + characters.len()];
+        let is_run = is_run && (!self.actors.places_any() || in_run().iter().all(|header| header.actor == NONE));
         let is_run = is_run && !self.tracking.has_any(first..first + characters.len());
         if is_run
             && self.characters.transforms.try_write(first..first + characters.len(), |to| copy_if_plain(to, transforms))

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use throng_shaders::layout::{ClothRecord, MAX_LEVELS, NONE, SuppliedHeader, SuppliedJoint};
+use throng_shaders::layout::{ClothRecord, MAX_LODS, NONE, SuppliedHeader, SuppliedJoint};
 
 use super::effect::Cloth;
 use super::{CharacterId, ModelId, Scene, SceneError, Tracked};
@@ -18,7 +18,7 @@ pub(crate) struct ClothPoses {
 
 impl ClothPoses {
     pub fn words_each(self) -> u32 {
-        (size_of::<SuppliedHeader>() + self.points as usize * size_of::<SuppliedJoint>()) as u32 / 4 + MAX_LEVELS
+        (size_of::<SuppliedHeader>() + self.points as usize * size_of::<SuppliedJoint>()) as u32 / 4 + MAX_LODS
     }
 }
 
@@ -121,11 +121,11 @@ impl Scene {
         if self.cloths.poses.map(|poses| (poses.slots, poses.points)) == points.map(|points| (slots, points)) {
             return;
         }
-        let heap = &mut self.actors.heap;
-        heap.release(self.cloths.poses.map_or(0, |poses| poses.first_word));
+        let arena = &mut self.actors.arena;
+        arena.release(self.cloths.poses.map_or(0, |poses| poses.first_word));
         self.cloths.poses = points.map(|points| {
             let poses = ClothPoses { first_word: 0, slots, points };
-            ClothPoses { first_word: heap.add(&vec![0u32; (slots * poses.words_each()) as usize]), ..poses }
+            ClothPoses { first_word: arena.add(&vec![0u32; (slots * poses.words_each()) as usize]), ..poses }
         });
     }
 }

@@ -59,7 +59,7 @@ pub(crate) struct Source {
 pub(crate) struct Emitters {
     pub sources: Vec<Option<Source>>,
     pub records: Tracked<EmitterRecord>,
-    pub questions: Tracked<Attachment>,
+    pub joint_queries: Tracked<Attachment>,
     /// By layer. One that no emitter has any more keeps its layer until that is needed.
     pub sprites: Vec<Sprite>,
     free: Vec<usize>,
@@ -85,7 +85,7 @@ impl Emitters {
     /// Makes the next upload a whole one.
     pub fn mark_all(&mut self) {
         self.records.mark_all();
-        self.questions.mark_all();
+        self.joint_queries.mark_all();
     }
 
     pub(super) fn ride_on(&self, slot: usize) -> bool {
@@ -130,7 +130,7 @@ impl Scene {
             emitters.sources.push(None);
         }
         emitters.records.set(slot, record);
-        emitters.questions.set(slot, question);
+        emitters.joint_queries.set(slot, question);
         let carrier = anchor.character().map(|character| character.0.slot());
         emitters.sources[slot] = Some(Source { id, emitter, anchor, first_tick, has_begun: false, bursts: Vec::new() });
         emitters.carried.extend(carrier.map(|carrier| (carrier, slot)));
@@ -170,7 +170,7 @@ impl Scene {
 
     fn remove_emitter_at(&mut self, slot: usize) {
         let carrier = self.emitters.sources[slot].take().and_then(|source| source.anchor.character());
-        self.emitters.questions.set(slot, Attachment::default());
+        self.emitters.joint_queries.set(slot, Attachment::default());
         self.emitters.free.push(slot);
         if let Some(carrier) = carrier.map(|character| character.0.slot()) {
             self.emitters.carried.remove(&(carrier, slot));
@@ -195,7 +195,7 @@ impl Scene {
         let mut listeners = Vec::new();
         for Source { id, anchor, .. } in self.emitters.iter() {
             let Anchor::Marker { model, name, joint, range_m } = anchor else { continue };
-            listeners.extend(self.mail.numbers_of(name).map(|number| Listener {
+            listeners.extend(self.readback.numbers_of(name).map(|number| Listener {
                 what: number | EVENT_MARKER,
                 model: model.0.slot() as u32,
                 emitter: id.0.slot() as u32,

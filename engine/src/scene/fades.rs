@@ -16,8 +16,8 @@ fn end_ns(fade: &Fade) -> u64 {
 impl Scene {
     /// Those that still show, from the newest.
     fn fades(&self, slot: usize) -> Vec<Fade> {
-        let (heap, at) = (&self.actors.heap, self.actor(slot).fades);
-        let all = if at == 0 { Vec::new() } else { heap.list(at + 1, heap.words.get(at as usize) as usize) };
+        let (arena, at) = (&self.actors.arena, self.actor(slot).fades);
+        let all = if at == 0 { Vec::new() } else { arena.list(at + 1, arena.words.get(at as usize) as usize) };
         all.into_iter().take_while(|fade| end_ns(fade) > self.clock_ns).collect()
     }
 
@@ -42,7 +42,7 @@ impl Scene {
         // The oldest of so many has next to no weight left.
         let fades: Vec<_> = [fade].into_iter().chain(self.fades(slot)).take(MAX_SAMPLES as usize - 1).collect();
         self.make_room(size_of_val(&fades[..]))?;
-        let at = self.actors.heap.add(&[&[fades.len() as u32], bytemuck::cast_slice(&fades)].concat());
+        let at = self.actors.arena.add(&[&[fades.len() as u32], bytemuck::cast_slice(&fades)].concat());
         self.recast(slot, |actor| actor.fades = at);
         self.fade_ends.push(Reverse((end_ns(&fade), character)));
         Ok(())
@@ -60,7 +60,7 @@ impl Scene {
         }
     }
 
-    /// The clips that a character without a graph plays now. Twin of `begin_playback` in `pose/blend.glsl`.
+    /// The clips that a character without a graph plays now. Twin of `begin_playback` in `deform/pose/blend.glsl`.
     pub(super) fn samples(&self, slot: usize) -> Vec<Sample> {
         let sample = |playback: CharacterPlayback, weight| Sample {
             clip: playback.clip,

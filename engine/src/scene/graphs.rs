@@ -1,6 +1,6 @@
 //! A scene's control of the characters that run graphs.
 
-use throng_shaders::layout::{GRAPH_ROOT_MOTION, Mover};
+use throng_shaders::layout::{Agent, GRAPH_ROOT_MOTION};
 
 use super::actors::Tables;
 use super::error::{SceneError, require};
@@ -16,16 +16,16 @@ impl Scene {
         require(phase.is_finite(), "phase", "finite", phase)?;
         let (machine, moves) = (graph.0.first_machine(phase), graph.0.flags & GRAPH_ROOT_MOTION != 0);
         let (playback, control) = playing::begin(self.model_at(slot), None, self.clock_ns)?;
-        let bytes = size_of_val(&machine[..]) + if moves { 2 * size_of::<Mover>() } else { 0 };
-        let pack = |scene: &mut Self, base| graph.0.words(base, scene.mail.first_name(&graph.0.names));
+        let bytes = size_of_val(&machine[..]) + if moves { 2 * size_of::<Agent>() } else { 0 };
+        let pack = |scene: &mut Self, base| graph.0.words(base, scene.readback.first_name(&graph.0.names));
         let at = self.share(slot, Tables::Graph(graph.clone()), bytes, pack)?;
-        let machine = self.actors.heap.add(&machine);
+        let machine = self.actors.arena.add(&machine);
         self.recast(slot, |actor| (actor.graph, actor.machine, actor.fades) = (at, machine, 0));
         self.actors.has_graphs = true;
         self.characters.playbacks.set(slot, playback);
         self.characters.controls[slot] = control;
         if moves && self.actors.attachments.of(slot).is_none() {
-            self.mover(slot);
+            self.agent(slot);
         }
         Ok(())
     }
@@ -75,7 +75,7 @@ impl Scene {
         name: &str,
         value: f32,
     ) -> Result<(), SceneError> {
-        self.find_parameter(character, kinds, name).map(|at| self.actors.heap.words.write(at, &[value]))
+        self.find_parameter(character, kinds, name).map(|at| self.actors.arena.words.write(at, &[value]))
     }
 
     fn find_parameter(

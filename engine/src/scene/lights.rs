@@ -19,7 +19,7 @@ type Seat = (usize, JointId);
 pub(crate) struct Lights {
     pub records: Tracked<LightRecord>,
     /// The question for a light's joint; free if it rides on none.
-    pub questions: Tracked<Attachment>,
+    pub joint_queries: Tracked<Attachment>,
     /// How many ride on the characters of each model, by its slot.
     pub riders: BTreeMap<usize, usize>,
     entries: Vec<Option<(LightId, Light, Option<Seat>)>>,
@@ -42,7 +42,7 @@ impl Lights {
     /// Makes the next upload a whole one.
     pub fn mark_all(&mut self) {
         self.records.mark_all();
-        self.questions.mark_all();
+        self.joint_queries.mark_all();
     }
 
     fn entry(&self, id: LightId) -> Result<(Light, Option<Seat>), SceneError> {
@@ -169,6 +169,6 @@ impl Scene {
         let (question, lights, slot) = (seat.map(question).unwrap_or_default(), &mut self.lights, id.0.slot());
         lights.entries[slot] = Some((id, light, seat));
         lights.records.set(slot, light.record(seat.map_or(NONE, |(slot, _)| slot as u32)));
-        lights.questions.set(slot, question);
+        lights.joint_queries.set(slot, question);
     }
 }

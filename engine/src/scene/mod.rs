@@ -1,6 +1,7 @@
 //! What the application edits. It is plain data that knows no device; a renderer copies what has changed.
 
 mod actors;
+mod arena;
 mod attachments;
 mod bodies;
 mod camera;
@@ -13,10 +14,8 @@ pub(crate) mod error;
 mod fades;
 mod graphs;
 mod handles;
-mod heap;
 mod light;
 mod lights;
-mod mail;
 mod morphs;
 mod outfits;
 mod overlay;
@@ -24,6 +23,7 @@ mod picking;
 mod playback;
 mod playing;
 mod posing;
+mod readback;
 mod recovery;
 mod runs;
 mod spawn;
@@ -51,11 +51,11 @@ pub use error::SceneError;
 pub use handles::{CharacterId, EmitterId, LightId, ModelId};
 pub use light::Light;
 pub(crate) use lights::Lights;
-pub use mail::{Event, EventKind, Events, Pending};
-pub(crate) use mail::{Inbox, Mail, Reply};
 pub use overlay::{Overlay, OverlayVertex};
 pub use picking::Hit;
 pub(crate) use picking::HitFrame;
+pub use readback::{Event, EventKind, Events, Pending};
+pub(crate) use readback::{EventQueue, ReadbackQueue, Responder};
 pub use steering::Steering;
 #[cfg(test)]
 pub(crate) use steering::size_class;
@@ -85,7 +85,7 @@ pub struct Scene {
     pub(crate) characters: Characters,
     pub(crate) actors: Actors,
     pub(crate) lights: Lights,
-    pub(crate) mail: Mail,
+    pub(crate) readback: ReadbackQueue,
     pub(crate) tracking: tracking::Tracking,
     recovery: recovery::Recovery,
     /// When each fade that the host has started is over.
@@ -147,14 +147,14 @@ pub(crate) fn new_mirror() -> u64 {
 
 impl Scene {
     pub(crate) fn new(limits: SceneLimits) -> Self {
-        let (environment, terrain, characters, actors, mail, fade_ends, models, emitters) = Default::default();
+        let (environment, terrain, characters, actors, readback, fade_ends, models, emitters) = Default::default();
         Self {
             environment,
             terrain,
             characters,
             actors,
             lights: Lights::default(),
-            mail,
+            readback,
             fade_ends,
             models,
             emitters,

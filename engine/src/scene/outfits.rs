@@ -2,7 +2,7 @@
 //! the one tint has an outfit, which is a run of words.
 
 use glam::Vec3;
-use throng_shaders::layout::{CharacterLook, HAS_OUTFIT, OUTFIT_HIDDEN_PARTS, OUTFIT_ITEMS, PART_HIDDEN};
+use throng_shaders::layout::{CharacterLook, NONE, OUTFIT_HIDDEN_PARTS, OUTFIT_ITEMS, PART_HIDDEN};
 
 use super::error::{SceneError, in_model, require};
 use super::{CharacterId, Scene};
@@ -33,10 +33,7 @@ impl Scene {
     /// [`tint_weight`](crate::model::Material::tint_weight) goes.
     pub fn set_tint(&mut self, character: CharacterId, tint: Vec3) -> Result<(), SceneError> {
         let (slot, tint) = (self.characters.slot(character)?, pack_tint(tint)?);
-        match self.outfit(slot) {
-            Some(first) => self.characters.outfits.values.set(first, tint),
-            None => self.set_dress(slot, tint),
-        }
+        self.characters.looks.set(slot, CharacterLook { tint, ..self.characters.looks[slot] });
         Ok(())
     }
 
@@ -65,13 +62,14 @@ impl Scene {
         self.change_item(slot, part.index(), |item| if hidden { item | PART_HIDDEN } else { item & !PART_HIDDEN })
     }
 
-    /// Where it starts.
+    /// Where the character's outfit starts, if it has one.
     fn outfit(&self, slot: usize) -> Option<usize> {
-        self.characters.looks[slot].tint.checked_sub(HAS_OUTFIT).map(|first| first as usize)
+        let first = self.characters.looks[slot].outfit;
+        (first != NONE).then_some(first as usize)
     }
 
-    fn set_dress(&mut self, slot: usize, tint: u32) {
-        self.characters.looks.set(slot, CharacterLook { tint, ..self.characters.looks[slot] });
+    fn set_outfit(&mut self, slot: usize, outfit: u32) {
+        self.characters.looks.set(slot, CharacterLook { outfit, ..self.characters.looks[slot] });
     }
 
     fn change_item(&mut self, slot: usize, index: usize, change: impl FnOnce(u32) -> u32) -> Result<(), SceneError> {
@@ -102,9 +100,8 @@ impl Scene {
     fn add_outfit(&mut self, slot: usize, words: usize) -> Result<usize, SceneError> {
         let (outfits, what) = (&mut self.characters.outfits, "the number of characters' material tints and parts");
         let first = outfits.allocate(words, PLAIN_ITEM, what, self.limits.buffer_bytes)?;
-        outfits.values.set(first as usize, self.characters.looks[slot].tint);
         outfits.values.set((first + OUTFIT_HIDDEN_PARTS) as usize, 0);
-        self.set_dress(slot, HAS_OUTFIT | first);
+        self.set_outfit(slot, first);
         Ok(first as usize)
     }
 
@@ -113,6 +110,6 @@ impl Scene {
         self.set_hidden_count(slot, first, 0);
         let words = outfit_words(self.model_at(slot).model());
         self.characters.outfits.release(first as u32, words);
-        self.set_dress(slot, self.characters.outfits.values[first]);
+        self.set_outfit(slot, NONE);
     }
 }

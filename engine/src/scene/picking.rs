@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::handles::{Handle, reserve_serials};
-use super::{CharacterId, Pending, Reply, Scene};
+use super::{CharacterId, Pending, Responder, Scene};
 
 /// The nearest opaque surface under a pixel.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,8 +48,8 @@ impl Scene {
     /// Asks what the next frame shows at a pixel of its target, counted from the top left. The answer is `None` for the
     /// background and outside the picture. It sees through holes and blended surfaces, and is exact at any distance.
     pub fn pick(&mut self, pixel: [u32; 2]) -> Pending<Option<Hit>> {
-        let (reply, pending) = Reply::new();
-        self.mail.pixel_questions.push((pixel, reply));
+        let (reply, pending) = Responder::new();
+        self.readback.pick_requests.push((pixel, reply));
         pending
     }
 }

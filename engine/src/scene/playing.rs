@@ -29,7 +29,7 @@ impl Scene {
     /// What the pose kernel needs to pose the live character in `slot` exactly.
     pub(crate) fn pose_job(&self, slot: usize) -> PoseJob {
         let (look, character) = (self.characters.looks[slot], CharacterId(self.characters.handles[slot]));
-        let (clip, time_s) = match look.actor {
+        let (clip, time_s) = match self.characters.headers[slot].actor {
             NONE => {
                 (self.characters.playbacks[slot].clip, self.playback(character).map_or(0.0, |playback| playback.time_s))
             }

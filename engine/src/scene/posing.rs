@@ -33,7 +33,7 @@ impl Scene {
             let pack =
                 |scene: &mut Self, base| ik.0.words(base, &scene.model_at(slot).0.errors_without(&ik.0.turned()));
             blocks =
-                (self.share(slot, Tables::Ik(ik.clone()), size_of_val(&aims[..]), pack)?, self.actors.heap.add(&aims));
+                (self.share(slot, Tables::Ik(ik.clone()), size_of_val(&aims[..]), pack)?, self.actors.arena.add(&aims));
         }
         self.recast(slot, |actor| (actor.ik, actor.aims) = blocks);
         Ok(())
@@ -48,7 +48,7 @@ impl Scene {
         let unknown = || SceneError::UnknownName { kind: "goal", name: goal.to_owned(), known: ik.names.clone() };
         let index = ik.names.iter().position(|name| name == goal).ok_or_else(unknown)?;
         check_position("a target", aim.target).and(check_position("a pole", aim.pole)).and(check_weight(aim.weight))?;
-        self.actors.heap.words.write_field(actor.aims as usize, index * size_of::<IkAim>(), &[aim]);
+        self.actors.arena.words.write_field(actor.aims as usize, index * size_of::<IkAim>(), &[aim]);
         Ok(())
     }
 
@@ -78,17 +78,17 @@ impl Scene {
             let errors = packed.errors_without(&joints.iter().map(|(joint, _)| joint.index()).collect::<Vec<_>>());
             let bytes = size_of::<SuppliedHeader>() + size_of_val(&rows[..]) + size_of_val(&errors[..]);
             self.make_room(bytes)?;
-            let mut block = Block::new::<SuppliedHeader>(self.actors.heap.next(bytes / size_of::<u32>()));
+            let mut block = Block::new::<SuppliedHeader>(self.actors.arena.next(bytes / size_of::<u32>()));
             block.add(&rows);
-            let level_errors = block.add(&errors);
-            at = self.actors.heap.add(&block.finish(SuppliedHeader { deviation, spill, level_errors }));
+            let lod_errors = block.add(&errors);
+            at = self.actors.arena.add(&block.finish(SuppliedHeader { deviation, spill, lod_errors }));
         }
         self.recast(slot, |actor| actor.supplied = at);
         Ok(())
     }
 
     fn check_posable(&self, slot: usize) -> Result<(), SceneError> {
-        match self.model_at(slot).0.levels[0].palette_size {
+        match self.model_at(slot).0.lods[0].palette_size {
             0 => Err(SceneError::Refused { reason: "this model has no skin, clip or morph, so its joints are fixed" }),
             _ => Ok(()),
         }
@@ -115,7 +115,7 @@ impl Scene {
     }
 
     fn world_transform(&self, slot: usize) -> Result<Transform, SceneError> {
-        let own = if self.actor(slot).mover == 0 { self.characters.transform(slot) } else { return Err(ON_DEVICE) };
+        let own = if self.actor(slot).agent == 0 { self.characters.transform(slot) } else { return Err(ON_DEVICE) };
         let Some(attachment) = self.actors.attachments.of(slot) else { return Ok(own) };
         let parent = CharacterId(self.characters.handles[attachment.parent as usize]);
         let matrix = self.joint_transform(parent, JointId::new(attachment.joint as usize))? * own.to_affine();
@@ -131,19 +131,19 @@ impl Scene {
         Ok(self.pose_from(slot, &[Layer::base(self.samples(slot))], transform))
     }
 
-    /// Twin of `pose/actors.comp`.
+    /// Twin of `deform/pose/actors.comp`.
     pub(crate) fn pose_from(&self, slot: usize, layers: &[Layer], transform: Transform) -> Pose {
-        let (model, actor, heap) = (self.model_at(slot).model(), self.actor(slot), &self.actors.heap);
+        let (model, actor, arena) = (self.model_at(slot).model(), self.actor(slot), &self.actors.arena);
         let mut locals = blend(model, layers);
         if actor.supplied != 0 {
-            let rows = heap
+            let rows = arena
                 .list(actor.supplied + (size_of::<SuppliedHeader>() / size_of::<u32>()) as u32, locals.joints.len());
             for (local, SuppliedJoint { rotation, position, weight, scale, .. }) in locals.joints.iter_mut().zip(rows) {
                 *local = mix(*local, Transform { position, rotation: Quat::from_vec4(rotation), scale }, weight);
             }
         }
         if let Some(Tables::Ik(ik)) = self.actors.tables(actor.ik) {
-            let aims = heap.list(actor.aims, ik.0.solvers.len());
+            let aims = arena.list(actor.aims, ik.0.solvers.len());
             crate::animation::ik::solve::solve(ik, &aims, transform, self.terrain.as_ref(), &mut locals.joints);
         }
         self.characters.morphs.apply(self.characters.looks[slot].morphs, &mut locals.morph_weights);

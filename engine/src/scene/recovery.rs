@@ -84,9 +84,9 @@ impl Scene {
             if !self.tracking.has_any(slot..slot + 1) || self.bodies.contains(slot) {
                 continue;
             }
-            let mover = (self.actor(slot).mover as usize).checked_sub(1);
-            if !(keeps_actors && mover.is_some()) && self.adopt_latest_transform(slot) {
-                mover.into_iter().for_each(|mover| self.write_place(slot, mover, Placed::Whole));
+            let agent = (self.actor(slot).agent as usize).checked_sub(1);
+            if !(keeps_actors && agent.is_some()) && self.adopt_latest_transform(slot) {
+                agent.into_iter().for_each(|agent| self.write_place(slot, agent, Placed::Whole));
                 self.track_placement(slot, Placed::Whole);
             }
         }
@@ -103,7 +103,7 @@ impl Scene {
                 && self.characters.transform(slot) == when_asked
                 && self.actors.attachments.of(slot).is_none();
             // What is not finite, or no longer a body, stays as the host has it.
-            if is_current && self.actor(slot).mover == 0 && transform != when_asked {
+            if is_current && self.actor(slot).agent == 0 && transform != when_asked {
                 self.set_position(character, transform.position)
                     .and(self.set_rotation(character, transform.rotation))
                     .ok();

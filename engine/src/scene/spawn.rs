@@ -1,7 +1,7 @@
 //! Bringing characters into a scene, and taking them out.
 
 use glam::Vec3;
-use throng_shaders::layout::{Actor, CharacterLook, HIDDEN, NONE};
+use throng_shaders::layout::{Actor, CharacterHeader, CharacterLook, HIDDEN, NONE};
 
 use super::characters::{check_transform, pack_transform};
 use super::handles::{Handle, MAX_SLOTS, reserve_serials};
@@ -69,13 +69,9 @@ impl Scene {
         for spawn in spawns {
             fits(checked.len() + 1).and(check_transform(&spawn.transform))?;
             let hidden = if spawn.hidden { HIDDEN } else { 0 };
-            let look = CharacterLook {
-                model: model.0.slot() as u32 | hidden,
-                tint: pack_tint(spawn.tint)?,
-                morphs: NONE,
-                actor: NONE,
-            };
-            checked.push((spawn.transform, look, playing::begin(&prepared, spawn.play, self.clock_ns)?));
+            let header = CharacterHeader { model: model.0.slot() as u32 | hidden, actor: NONE };
+            let look = CharacterLook { tint: pack_tint(spawn.tint)?, outfit: NONE, morphs: NONE };
+            checked.push((spawn.transform, header, look, playing::begin(&prepared, spawn.play, self.clock_ns)?));
         }
 
         self.make_room_for_lights(checked.len().saturating_mul(prepared.model().lights().len()))?;
@@ -84,7 +80,7 @@ impl Scene {
 
         self.count_characters(model.0.slot(), checked.len() as isize);
         let (serials, characters) = (reserve_serials(checked.len()).., &mut self.characters);
-        let add = |(serial, (transform, look, (playback, control)))| {
+        let add = |(serial, (transform, header, look, (playback, control)))| {
             let slot = characters.free.pop().unwrap_or_else(|| {
                 characters.handles.push(Handle::FREE);
                 characters.controls.push(control);
@@ -92,6 +88,7 @@ impl Scene {
             });
             (characters.handles[slot], characters.controls[slot]) = (Handle::new(slot, serial), control);
             characters.transforms.set(slot, pack_transform(&transform));
+            characters.headers.set(slot, header);
             characters.looks.set(slot, look);
             characters.born.set(slot, ());
             characters.playbacks.set(slot, playback);
@@ -125,7 +122,7 @@ impl Scene {
         if look.morphs != NONE {
             characters.morphs.release(look.morphs, morph_count);
         }
-        characters.looks.set(slot, CharacterLook { model: NONE, ..look });
+        characters.headers.set(slot, CharacterHeader { model: NONE, actor: NONE });
         characters.handles[slot] = Handle::FREE;
         characters.free.push(slot);
         if characters.free.len() == characters.handles.len() {

@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use throng_shaders::layout::{MOVE_AT_VELOCITY, MOVE_BY_ROOT, MOVE_TO_GOAL, Mover, SMALLEST_CLASS_M};
+use throng_shaders::layout::{Agent, MOVE_AT_VELOCITY, MOVE_BY_ROOT, MOVE_TO_GOAL, SMALLEST_CLASS_M};
 
 use super::characters::{Placed, check_position};
 use super::error::{SceneError, require};
@@ -57,7 +57,7 @@ impl Steering {
     }
 }
 
-/// Twin of `class_of` in `simulate/grid.glsl`.
+/// Twin of `class_of` in `simulate/actors/grid.glsl`.
 pub(crate) fn size_class(radius_m: f32) -> u32 {
     ((radius_m * (1.0 / SMALLEST_CLASS_M)).to_bits() >> 23).saturating_sub(126).min(31)
 }
@@ -72,17 +72,17 @@ impl Scene {
             return Err(SceneError::Refused { reason: "an attached character cannot be steered; detach it first" });
         } else if self.bodies.contains(slot) {
             return Err(SceneError::Refused { reason: "a body cannot be steered; remove its body first" });
-        } else if self.actor(slot).mover == 0 {
-            self.make_room(2 * size_of::<Mover>())?;
+        } else if self.actor(slot).agent == 0 {
+            self.make_room(2 * size_of::<Agent>())?;
         }
-        let (index, Steering { speed_m_s, acceleration_m_s2, turn_rad_s, radius_m, .. }) = (self.mover(slot), steering);
+        let (index, Steering { speed_m_s, acceleration_m_s2, turn_rad_s, radius_m, .. }) = (self.agent(slot), steering);
         let radius_m = if radius_m < 1e-6 { 0.0 } else { radius_m };
-        let movers = &mut self.actors.movers;
-        movers.write_field(index, offset_of!(Mover, mode), &[steering.mode]);
-        movers.write_field(index, offset_of!(Mover, wish), &[steering.wish.xz()]);
-        movers.write_field(
+        let agents = &mut self.actors.agents;
+        agents.write_field(index, offset_of!(Agent, mode), &[steering.mode]);
+        agents.write_field(index, offset_of!(Agent, wish), &[steering.wish.xz()]);
+        agents.write_field(
             index,
-            offset_of!(Mover, top_speed_m_s),
+            offset_of!(Agent, top_speed_m_s),
             &[speed_m_s, acceleration_m_s2, turn_rad_s, radius_m],
         );
         self.actors.size_classes |= u32::from(radius_m > 0.0) << size_class(radius_m);
@@ -93,53 +93,53 @@ impl Scene {
     /// [`set_transform`](Self::set_transform) gives it back to the host. Others no longer avoid it; for one that stands in
     /// their way, steer it at a velocity of zero instead.
     pub fn stop_steering(&mut self, character: CharacterId) -> Result<(), SceneError> {
-        if let Some(index) = (self.actor(self.characters.slot(character)?).mover as usize).checked_sub(1) {
-            self.actors.movers.write_field(index, offset_of!(Mover, mode), &[MOVE_BY_ROOT]);
-            self.actors.movers.write_field(index, offset_of!(Mover, speed_m_s), &[0.0f32]);
-            self.actors.movers.write_field(index, offset_of!(Mover, radius_m), &[0.0f32]);
+        if let Some(index) = (self.actor(self.characters.slot(character)?).agent as usize).checked_sub(1) {
+            self.actors.agents.write_field(index, offset_of!(Agent, mode), &[MOVE_BY_ROOT]);
+            self.actors.agents.write_field(index, offset_of!(Agent, speed_m_s), &[0.0f32]);
+            self.actors.agents.write_field(index, offset_of!(Agent, radius_m), &[0.0f32]);
         }
         Ok(())
     }
 
-    /// The index of a character's mover, which is made if need be.
-    pub(super) fn mover(&mut self, slot: usize) -> usize {
-        (self.actor(slot).mover as usize).checked_sub(1).unwrap_or_else(|| {
+    /// The index of a character's agent, which is made if need be.
+    pub(super) fn agent(&mut self, slot: usize) -> usize {
+        (self.actor(slot).agent as usize).checked_sub(1).unwrap_or_else(|| {
             self.start_tracking(slot);
-            let index = self.actors.free_movers.pop().unwrap_or(self.actors.movers.len());
-            self.actors.movers.write(index, &[Mover { mode: MOVE_BY_ROOT, ..Mover::default() }]);
-            self.recast(slot, |actor| actor.mover = index as u32 + 1);
+            let index = self.actors.free_agents.pop().unwrap_or(self.actors.agents.len());
+            self.actors.agents.write(index, &[Agent { mode: MOVE_BY_ROOT, ..Agent::default() }]);
+            self.recast(slot, |actor| actor.agent = index as u32 + 1);
             self.write_place(slot, index, Placed::Whole);
             index
         })
     }
 
-    /// The host has set a part of the transform of a character that has a mover.
-    pub(super) fn place_mover(&mut self, slot: usize, index: usize, placed: Placed) {
-        if placed == Placed::Whole && self.actors.movers.get(index).mode == MOVE_BY_ROOT && !self.has_root_motion(slot)
+    /// The host has set a part of the transform of a character that has an agent.
+    pub(super) fn place_agent(&mut self, slot: usize, index: usize, placed: Placed) {
+        if placed == Placed::Whole && self.actors.agents.get(index).mode == MOVE_BY_ROOT && !self.has_root_motion(slot)
         {
-            self.recast(slot, |actor| actor.mover = 0);
+            self.recast(slot, |actor| actor.agent = 0);
         } else {
             self.write_place(slot, index, placed);
         }
     }
 
     pub(super) fn write_place(&mut self, slot: usize, index: usize, placed: Placed) {
-        let (transform, movers) = (self.characters.transform(slot), &mut self.actors.movers);
+        let (transform, agents) = (self.characters.transform(slot), &mut self.actors.agents);
         if matches!(placed, Placed::Whole | Placed::Position) {
             let height =
                 self.terrain.as_ref().map_or(transform.position.y, |terrain| terrain.height_at(transform.position));
-            movers.write_field(index, offset_of!(Mover, position), &[transform.position.with_y(height)]);
-            movers.write_field(index, offset_of!(Mover, previous), &[transform.position.with_y(height)]);
-            movers.write_field(index, offset_of!(Mover, remainder), &[Vec2::ZERO]);
+            agents.write_field(index, offset_of!(Agent, position), &[transform.position.with_y(height)]);
+            agents.write_field(index, offset_of!(Agent, previous), &[transform.position.with_y(height)]);
+            agents.write_field(index, offset_of!(Agent, remainder), &[Vec2::ZERO]);
         }
         if matches!(placed, Placed::Whole | Placed::Rotation) {
-            movers.write_field(
+            agents.write_field(
                 index,
-                offset_of!(Mover, heading),
+                offset_of!(Agent, heading),
                 &[(transform.rotation * Vec3::Z).xz().normalize_or(Vec2::Y)],
             );
-            movers.write_field(index, offset_of!(Mover, turn_rad_s), &[0.0f32]);
+            agents.write_field(index, offset_of!(Agent, turn_rad_s), &[0.0f32]);
         }
-        movers.write_field(index, offset_of!(Mover, scale), &[transform.scale.z]);
+        agents.write_field(index, offset_of!(Agent, scale), &[transform.scale.z]);
     }
 }

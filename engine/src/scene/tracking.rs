@@ -217,7 +217,7 @@ impl Scene {
         if !self.tracking.has_any(slot..slot + 1) {
             return;
         }
-        if self.actor(slot).mover != 0 || self.bodies.contains(slot) {
+        if self.actor(slot).agent != 0 || self.bodies.contains(slot) {
             self.tracking.note(slot, &self.characters.transform(slot), placed, self.clock_ns);
         } else {
             self.tracking.forget(slot);

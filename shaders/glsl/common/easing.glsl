@@ -1,4 +1,4 @@
-// Twin: curve/easing.rs, whose variants come in threes after the linear one: in, out, and in and out.
+// CPU reference: curve/easing.rs, whose variants come in threes after the linear one: in, out, and in and out.
 #ifndef EASING_GLSL
 #define EASING_GLSL
 

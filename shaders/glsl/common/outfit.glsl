@@ -3,22 +3,26 @@
 #define OUTFIT_GLSL
 
 #include "layout.glsl"
-#include "switches.glsl"
+#include "spec_constants.glsl"
 
 layout(binding = 26) readonly buffer Looks { CharacterLook looks[]; };
 layout(binding = 27) readonly buffer Outfits { uint outfits[]; };
 
-// Here and below, `dress` is a look's `tint`.
-bool has_outfit(uint dress) {
-    return OUTFITS && dress >= HAS_OUTFIT;
+// Where the character's outfit starts, or NONE.
+uint outfit_of(uint character) {
+    return OUTFITS ? looks[character].outfit : NONE;
 }
 
-uint outfit_item(uint dress, uint number) {
-    return outfits[dress - HAS_OUTFIT + OUTFIT_ITEMS + number];
+bool has_outfit(uint outfit) {
+    return OUTFITS && outfit != NONE;
 }
 
-bool hides(uint dress, uint part) {
-    return has_outfit(dress) && outfit_item(dress, part) >= PART_HIDDEN;
+uint outfit_item(uint outfit, uint number) {
+    return outfits[outfit + OUTFIT_ITEMS + number];
+}
+
+bool hides(uint outfit, uint part) {
+    return has_outfit(outfit) && outfit_item(outfit, part) >= PART_HIDDEN;
 }
 
 vec3 unpack_tint(uint tint, float one) {
@@ -26,15 +30,14 @@ vec3 unpack_tint(uint tint, float one) {
     return root * root;
 }
 
-vec3 character_tint(uint dress) {
-    if (has_outfit(dress)) dress = outfits[dress - HAS_OUTFIT];
-    return unpack_tint(dress, 1023.0);
+vec3 character_tint(uint character) {
+    return unpack_tint(looks[character].tint, 1023.0);
 }
 
 // `owner` is as in a vertex's details.
-vec3 material_tint(uint dress, uint owner) {
-    vec3 first = unpack_tint(outfit_item(dress, owner >> 8 & 255u), 512.0);
-    return mix(first, unpack_tint(outfit_item(dress, owner >> 16 & 255u), 512.0), float(owner >> 24) / 255.0);
+vec3 material_tint(uint outfit, uint owner) {
+    vec3 first = unpack_tint(outfit_item(outfit, owner >> 8 & 255u), 512.0);
+    return mix(first, unpack_tint(outfit_item(outfit, owner >> 16 & 255u), 512.0), float(owner >> 24) / 255.0);
 }
 
 #endif

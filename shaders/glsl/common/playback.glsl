@@ -1,4 +1,4 @@
-// A character's place in its clip. Twin: scene/playback.rs.
+// A character's place in its clip. CPU reference: scene/playback.rs.
 #ifndef PLAYBACK_GLSL
 #define PLAYBACK_GLSL
 

@@ -1,4 +1,4 @@
-// Quaternions. Twin: animation/rotation.rs.
+// Quaternions. CPU reference: animation/rotation.rs.
 #ifndef ROTATION_GLSL
 #define ROTATION_GLSL
 

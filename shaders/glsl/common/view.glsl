@@ -73,7 +73,7 @@ vec3 ray_through(vec2 pixel) {
 // The pixels from where a point is to where the last frame's camera saw `before`, without either frame's jitter. A w of 0
 // makes both directions.
 vec2 motion_of(vec3 now, vec3 before, float w) {
-    vec3 here = view_from_world(now), there = vec4(before, w) * mat3x4(view.before[0], view.before[1], view.before[2]);
+    vec3 here = view_from_world(now), there = vec4(before, w) * mat3x4(view.previous_rows[0], view.previous_rows[1], view.previous_rows[2]);
     vec2 motion = there.xy / max(there.z, 1e-9) - vec2(here.x, -here.y) * (view.focal_px / w_at(here.z));
     return clamp(motion, -32768.0, 32768.0);
 }

@@ -39,8 +39,8 @@ struct ThrongSkinnedVertex { vec3 position; uint normal; };
 struct ThrongCharacterTransform { vec3 position; uint pad0; vec4 rotation; vec3 scale; uint pad1; };
 struct ThrongVertexAttributes { vec2 uv; uint color; uint surface; };
 struct ThrongVertexDetails { vec2 second_uv; uint tangent; uint glow; uint owner; float glow_scale; };
-struct ThrongCharacterLook { uint model; uint tint; uint morphs; uint actor; };
-struct ThrongRecall { uint skinned_offset; uint was_there; };
+struct ThrongCharacterLook { uint tint; uint outfit; uint morphs; };
+struct ThrongPreviousInstance { uint skinned_offset; uint was_there; };
 
 #define THRONG_BUFFER(number) layout(std430, set = THRONG_SET, binding = number) readonly buffer
 THRONG_BUFFER(0) ThrongInstances { ThrongInstance throng_instances[]; };
@@ -51,8 +51,8 @@ THRONG_BUFFER(4) ThrongDetails { ThrongVertexDetails throng_details[]; };
 THRONG_BUFFER(5) ThrongTangents { uint throng_tangents[]; };
 THRONG_BUFFER(6) ThrongLooks { ThrongCharacterLook throng_looks[]; };
 THRONG_BUFFER(7) ThrongOutfits { uint throng_outfits[]; };
-THRONG_BUFFER(8) ThrongRecalls { ThrongRecall throng_recalls[]; };
-THRONG_BUFFER(9) ThrongTransformsBefore { ThrongCharacterTransform throng_transforms_before[]; };
+THRONG_BUFFER(8) ThrongPreviousInstances { ThrongPreviousInstance throng_previous_instances[]; };
+THRONG_BUFFER(9) ThrongPreviousTransforms { ThrongCharacterTransform throng_previous_transforms[]; };
 
 vec3 throng_rotate(vec4 q, vec3 v) {
     return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
@@ -99,13 +99,11 @@ ThrongVertex throng_vertex(uint instance_index, uint vertex, vec3 origin) {
     v.color = unpackUnorm4x8(attributes.color);
     v.color.rgb *= v.color.rgb;
     v.is_hidden = false;
-    uint tint = throng_looks[instance.character].tint;
-    if (tint >= 1u << 31) {
-        uint outfit = tint - (1u << 31);
+    uint tint = throng_looks[instance.character].tint, outfit = throng_looks[instance.character].outfit;
+    if (outfit != ~0u) {
         uvec4 owner = uvec4(details.owner) >> uvec4(0, 8, 16, 24) & 255u;
-        tint = throng_outfits[outfit];
-        v.is_hidden = throng_outfits[outfit + 2u + owner.x] >= 1u << 31;
-        v.color.rgb *= mix(throng_tint(throng_outfits[outfit + 2u + owner.y], 512.0), throng_tint(throng_outfits[outfit + 2u + owner.z], 512.0), float(owner.w) / 255.0);
+        v.is_hidden = throng_outfits[outfit + 1u + owner.x] >= 1u << 31;
+        v.color.rgb *= mix(throng_tint(throng_outfits[outfit + 1u + owner.y], 512.0), throng_tint(throng_outfits[outfit + 1u + owner.z], 512.0), float(owner.w) / 255.0);
     }
     v.color.rgb *= mix(vec3(1.0), throng_tint(tint, 1023.0), factors.z);
     v.metallic = factors.x;
@@ -120,11 +118,11 @@ ThrongVertex throng_vertex(uint instance_index, uint vertex, vec3 origin) {
 // Where the same vertex was in the last frame. Only for the camera's commands of a view that has motion.
 vec3 throng_previous_position(uint instance_index, uint vertex, vec3 origin) {
     ThrongInstance instance = throng_instances[instance_index];
-    ThrongRecall recall = throng_recalls[instance.character];
-    if (recall.was_there == 0u) {
+    ThrongPreviousInstance previous = throng_previous_instances[instance.character];
+    if (previous.was_there == 0u) {
         return throng_place(throng_transforms[instance.character], throng_skinned[instance.skinned_offset + vertex].position, origin);
     }
-    return throng_place(throng_transforms_before[instance.character], throng_skinned[recall.skinned_offset + vertex].position, origin);
+    return throng_place(throng_previous_transforms[instance.character], throng_skinned[previous.skinned_offset + vertex].position, origin);
 }
 
 #endif

@@ -3,7 +3,7 @@
 // the step that the pixel is on, and reads from as far across the edge as a straight line between them would be.
 
 #include "layout.glsl"
-#include "post/tone.glsl"
+#include "post/tone_map.glsl"
 
 layout(push_constant) uniform Push { OutputParams params; };
 layout(binding = 0) uniform sampler2D picture;

@@ -19,27 +19,27 @@ super::define::shared! {
         /// The side, in squares, of the blocks for which a terrain keeps its steepest slope.
         SLOPE_BLOCK: u32 = 4;
 
-        /// [`Mover::mode`]: only root motion moves it.
+        /// [`Agent::mode`]: only root motion moves it.
         MOVE_BY_ROOT: u32 = 1;
-        /// [`Mover::mode`]: `wish` is a velocity.
+        /// [`Agent::mode`]: `wish` is a velocity.
         MOVE_AT_VELOCITY: u32 = 2;
-        /// [`Mover::mode`]: `wish` is a place.
+        /// [`Agent::mode`]: `wish` is a place.
         MOVE_TO_GOAL: u32 = 3;
-        /// The most neighbours that a mover heeds in one square of the grid.
+        /// The most neighbours that an agent heeds in one square of the grid.
         MAX_NEIGHBOURS: u32 = 128;
-        /// Movers are in classes by radius, each twice as large as the last and with a grid of its own. This is the largest
+        /// Agents are in classes by radius, each twice as large as the last and with a grid of its own. This is the largest
         /// radius of class 0; that of class 12 is 0.35 m, a little more than a person's.
         SMALLEST_CLASS_M: f32 = 0.35 / 4096.0;
-        /// The share of the angle to its wanted heading that a mover turns in a tick.
+        /// The share of the angle to its wanted heading that an agent turns in a tick.
         TURN_SHARE: f32 = 0.15;
-        /// The share of an overlap by which each of two movers gives way in a tick.
+        /// The share of an overlap by which each of two agents gives way in a tick.
         GIVE_WAY_SHARE: f32 = 0.4;
 
-        /// The share of its speed at which a mover presses on towards its goal, however many are in its way.
+        /// The share of its speed at which an agent presses on towards its goal, however many are in its way.
         PRESS_ON_SHARE: f32 = 0.5;
         /// The most that it then moves aside for each metre that it gains.
         STEEPEST_SIDESTEP: f32 = 1.5;
-        /// Of two movers that overlap, one at its goal gives way by this share more, and one on its way by as much less.
+        /// Of two agents that overlap, one at its goal gives way by this share more, and one on its way by as much less.
         SETTLED_GIVE_WAY: f32 = 0.9;
 
         /// In [`EventRecord::what`]: a marker, and not a state.
@@ -64,18 +64,18 @@ super::define::shared! {
         aims: u32,
         /// A [`SuppliedHeader`](super::SuppliedHeader).
         supplied: u32,
-        /// The index of its [`Mover`] plus 1, or 0.
-        mover: u32,
+        /// The index of its [`Agent`] plus 1, or 0.
+        agent: u32,
         /// The device writes this and the rest each frame. How far its pose may be from its playback's, in model units.
         deviation: f32,
         /// How far it may reach beyond [`ModelInfo::loose_reach`](super::ModelInfo::loose_reach).
         spill: f32,
-        /// For each level, a float: what it errs by for lack of joints that this actor turns.
-        level_errors: u32,
+        /// For each LOD, a float: what it errs by for lack of joints that this actor turns.
+        lod_errors: u32,
     }
 
     /// A character that the device moves. Vectors on the ground are x and z.
-    struct Mover {
+    struct Agent {
         position: Vec3,
         /// One of the `MOVE_` constants; 0 for a free slot.
         mode: u32,
@@ -97,7 +97,7 @@ super::define::shared! {
         radius_m: f32,
     }
 
-    /// A mover as its neighbours see it during a tick.
+    /// An agent as its neighbours see it during a tick.
     struct Neighbour {
         position: Vec2,
         /// Negative while it all but stands.
@@ -107,7 +107,7 @@ super::define::shared! {
     }
 
     /// What the actors' kernels know of the frame.
-    struct Stage {
+    struct ActorParams {
         /// In nanoseconds, with the low word in `x`.
         now: UVec2,
         /// Where the terrain's first height is.
@@ -120,10 +120,10 @@ super::define::shared! {
         /// How far `now` is from the tick before the last to the last.
         tick_fraction: f32,
         actor_count: u32,
-        mover_count: u32,
+        agent_count: u32,
         /// The neighbour grid wraps around after this many squares, a power of two.
         grid_side: u32,
-        /// A bit for each class of radius that any mover has had.
+        /// A bit for each class of radius that any agent has had.
         classes: u32,
         event_capacity: u32,
         /// Not 0 if the host will read transforms, so that unseen attachments need theirs.

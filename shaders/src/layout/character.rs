@@ -6,17 +6,15 @@ super::define::shared! {
     constants {
         /// Stands for no index.
         NONE: u32 = u32::MAX;
-        /// Set in [`CharacterLook::model`] while the character is hidden.
+        /// Set in [`CharacterHeader::model`] while the character is hidden.
         HIDDEN: u32 = 1 << 31;
         /// A character's own morph weight that leaves the morph to the clip.
         FOLLOW_CLIP: f32 = 1e30;
 
-        /// In [`CharacterLook::tint`]: the rest is where its outfit starts, whose first word is the tint.
-        HAS_OUTFIT: u32 = 1 << 31;
-        /// In an outfit: how many of its parts are hidden.
-        OUTFIT_HIDDEN_PARTS: u32 = 1;
+        /// The word of an outfit that says how many of its parts are hidden.
+        OUTFIT_HIDDEN_PARTS: u32 = 0;
         /// From here, an outfit has a word for each number of a part or a material. The first, for none, never changes.
-        OUTFIT_ITEMS: u32 = 2;
+        OUTFIT_ITEMS: u32 = 1;
         /// In such a word: that part is hidden. The rest is that material's tint, as a character's but with 512 for 1.
         PART_HIDDEN: u32 = 1 << 31;
     }
@@ -44,15 +42,22 @@ super::define::shared! {
         clip: u32,
     }
 
-    /// What a character is.
-    struct CharacterLook {
+    /// What culling reads of every character that it tests. Keep it small: other fields belong in [`CharacterLook`].
+    struct CharacterHeader {
         /// The index of its [`ModelInfo`](super::ModelInfo), perhaps with [`HIDDEN`]; [`NONE`] for a free slot.
         model: u32,
-        /// The square roots of linear red, green and blue, in 10 bits each from the lowest; or see [`HAS_OUTFIT`].
-        tint: u32,
-        /// Where its own morph weights start, or [`NONE`].
-        morphs: u32,
         /// The index of its [`Actor`](super::Actor), or [`NONE`].
         actor: u32,
+    }
+
+    /// What sets a character apart from the others of its model. It is read only for characters that are drawn, so a new
+    /// field costs culling nothing. `embed/throng_vertex.glsl` has a copy of it, which a test holds to this one.
+    struct CharacterLook {
+        /// The square roots of linear red, green and blue, in 10 bits each from the lowest.
+        tint: u32,
+        /// Where its outfit starts among the outfits' words, or [`NONE`].
+        outfit: u32,
+        /// Where its own morph weights start, or [`NONE`].
+        morphs: u32,
     }
 }

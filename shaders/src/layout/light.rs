@@ -50,7 +50,7 @@ super::define::shared! {
     }
 
     /// A light in view, relative to the eye and multiplied by the exposure.
-    struct Lamp {
+    struct VisibleLight {
         position: Vec3,
         inverse_square_range: f32,
         light: Vec3,

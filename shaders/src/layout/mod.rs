@@ -4,14 +4,14 @@ mod actor;
 mod character;
 mod cloth;
 mod define;
-mod far;
 mod ground;
 mod light;
 mod model;
 mod particle;
 mod physics;
+mod software;
+pub mod spec;
 mod stored;
-pub mod switch;
 mod view;
 mod work;
 
@@ -19,12 +19,12 @@ pub use actor::*;
 pub use character::*;
 pub use cloth::*;
 pub use define::{FieldLayout, StructLayout};
-pub use far::*;
 pub use ground::*;
 pub use light::*;
 pub use model::*;
 pub use particle::*;
 pub use physics::*;
+pub use software::*;
 pub use stored::*;
 pub use view::*;
 pub use work::*;
@@ -33,7 +33,7 @@ pub use work::*;
 pub fn structs() -> Vec<StructLayout> {
     let modules = [
         character::layouts,
-        far::layouts,
+        software::layouts,
         ground::layouts,
         light::layouts,
         model::layouts,
@@ -51,7 +51,7 @@ pub fn structs() -> Vec<StructLayout> {
 pub fn glsl() -> String {
     let modules = [
         character::constants,
-        far::constants,
+        software::constants,
         ground::constants,
         light::constants,
         model::constants,
@@ -85,11 +85,11 @@ fn declaration(shared: &StructLayout) -> String {
     format!("struct {} {{\n{}}};\n", shared.name, fields.collect::<String>())
 }
 
-/// The expression for a field of a struct that starts at `words[at]`.
+/// The expression for a field of a struct that starts at `arena[at]`.
 fn reader(field: &FieldLayout) -> String {
     let (kind, first) = (&field.glsl_type, field.offset / 4);
     let count = kind.chars().last().and_then(|last| last.to_digit(10)).unwrap_or(1) as usize;
     let conversion = if kind.starts_with('u') { "" } else { "uintBitsToFloat" };
-    let words: Vec<_> = (first..first + count).map(|word| format!("{conversion}(words[(at) + {word}u])")).collect();
+    let words: Vec<_> = (first..first + count).map(|word| format!("{conversion}(arena[(at) + {word}u])")).collect();
     format!("{kind}({})", words.join(", "))
 }

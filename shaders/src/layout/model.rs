@@ -4,12 +4,12 @@ use glam::{UVec4, Vec2, Vec3, Vec4};
 
 super::define::shared! {
     constants {
-        /// The most detail levels that a model has.
-        MAX_LEVELS: u32 = 16;
-        /// A level is chosen with this share of its error to spare, which pays for sharing poses.
+        /// The most LODs that a model has.
+        MAX_LODS: u32 = 16;
+        /// An LOD is chosen with this share of its error to spare, which pays for sharing poses.
         SHARING_ALLOWANCE: f32 = 0.125;
 
-        /// Each character does without up to this share of the allowed error, so that no line marks where levels change.
+        /// Each character does without up to this share of the allowed error, so that no line marks where LODs change.
         STAGGER: f32 = 0.2;
 
         /// [`KeyTrack::interpolation`]: the earlier key holds.
@@ -30,7 +30,7 @@ super::define::shared! {
         /// In [`VertexAttributes::surface`]: the base colour is shown without light.
         SURFACE_UNLIT: u32 = 1 << 25;
 
-        /// A style's [`MapPlace`]s: base colour, metallic and roughness, normals, occlusion, emission.
+        /// A pipeline key's [`TextureTransform`]s: base colour, metallic and roughness, normals, occlusion, emission.
         MAPS: u32 = 5;
         /// A morph moves a tangent by at most this on each axis.
         TANGENT_REACH: f32 = 2.0;
@@ -38,9 +38,9 @@ super::define::shared! {
 
     /// A model's row in the scene's tables.
     struct ModelInfo {
-        first_level: u32,
+        first_lod: u32,
         /// 0 until the model has been uploaded, and for a free slot.
-        level_count: u32,
+        lod_count: u32,
         /// Its [`ClipInfo`]s: the rest pose's, then each clip's.
         first_clip: u32,
         /// How far from its origin any pose reaches.
@@ -50,7 +50,7 @@ super::define::shared! {
         /// The farthest that a point moves from any clip's pose to any other's.
         swing: f32,
         /// Not 0 if it has lines or points, which show however small they are.
-        has_hairlines: u32,
+        has_lines_or_points: u32,
     }
 
     /// What selection knows of a clip, in model units.
@@ -65,8 +65,8 @@ super::define::shared! {
         travel: f32,
     }
 
-    /// One detail level of one model. Offsets are into the model's own buffers unless they say otherwise.
-    struct LevelInfo {
+    /// One LOD of one model. Offsets are into the model's own buffers unless they say otherwise.
+    struct LodInfo {
         /// How far it strays from the exact surface, in model units.
         error: f32,
         first_vertex: u32,
@@ -79,12 +79,12 @@ super::define::shared! {
         palette_size: u32,
         /// Where in a pose its morph weights start, in vec4s.
         morph_offset: u32,
-        /// 0 if no morph moves this level.
+        /// 0 if no morph moves this LOD.
         morph_count: u32,
-        first_far_step: u32,
-        /// 0 if the far tier cannot draw this level.
-        far_step_count: u32,
-        far_triangle_count: u32,
+        first_software_step: u32,
+        /// 0 if the software rasteriser cannot draw this LOD.
+        software_step_count: u32,
+        software_triangle_count: u32,
         /// The length of its triangles' longest edges, in model units and as large as any clip scales them: their root
         /// mean square, or a quarter of the longest if that is more.
         edge: f32,
@@ -96,17 +96,17 @@ super::define::shared! {
         merged: u32,
     }
 
-    /// The evenly spaced moments of one clip at which characters of one level may share a pose.
+    /// The evenly spaced moments of one clip at which characters of one LOD may share a pose.
     struct SharedPhases {
         /// Of the scene's table of shared poses.
         first_key: u32,
         count: u32,
     }
 
-    /// The indices of one level in one style.
+    /// The indices of one LOD in one pipeline key.
     struct DrawRange {
         /// In the scene's table.
-        level: u32,
+        lod: u32,
         first_index: u32,
         index_count: u32,
         /// 0 for lines and points.
@@ -189,13 +189,13 @@ super::define::shared! {
         glow_scale: f32,
     }
 
-    /// How one of a style's textures lies on it.
-    struct MapPlace {
+    /// How one of a pipeline key's textures lies on it.
+    struct TextureTransform {
         /// This and the next take both sets of coordinates to the texture's.
         u: Vec4,
         v: Vec4,
         offset: Vec2,
-        /// Not 0 if the style has this texture.
+        /// Not 0 if the pipeline key has this texture.
         used: u32,
         /// The scale of normals, or the strength of occlusion. For the base colour, 1 if its mipmaps hold coverage.
         amount: f32,

@@ -111,7 +111,7 @@ super::define::shared! {
     }
 
     /// A body as the others see it during a tick.
-    struct Ball {
+    struct BodyProxy {
         position: Vec3,
         radius_m: f32,
         velocity: Vec3,

@@ -194,7 +194,7 @@ super::define::shared! {
         /// This and the next two are for its [`Actor`](super::Actor).
         deviation: f32,
         spill: f32,
-        level_errors: u32,
+        lod_errors: u32,
     }
 
     /// Relative to its parent.
@@ -215,7 +215,7 @@ super::define::shared! {
         links: u32,
         /// For each of the model's joints, its place among the [`IkJoint`]s or [`NONE`](super::NONE).
         places: u32,
-        level_errors: u32,
+        lod_errors: u32,
     }
 
     /// A joint that IK turns, or an ancestor of one. Parents come first.

@@ -88,19 +88,19 @@ super::define::shared! {
         /// How far this frame's picture is moved for anti-aliasing.
         jitter_px: Vec2,
         /// In nanoseconds, with the low word in `x`.
-        now: UVec2,
+        clock: UVec2,
         /// The same in the last frame.
-        then: UVec2,
+        previous_clock: UVec2,
         /// From the world to the last frame's pixels from this frame's axis, times its w; and to that w.
-        before: [Vec4; 3],
+        previous_rows: [Vec4; 3],
         /// 0 without shadows.
         cascade_count: u32,
         /// Not 0 if any character is an [`Actor`](super::Actor).
         has_actors: u32,
-        /// The far tier draws a level while its [`edge`](super::LevelInfo::edge) is shorter than this.
-        far_edge_px: f32,
+        /// The software rasteriser draws a level while its [`edge`](super::LevelInfo::edge) is shorter than this.
+        software_edge_px: f32,
         /// The same for shadows.
-        far_edge_texels: f32,
+        software_edge_texels: f32,
         /// The way its light travels.
         sun_direction: Vec3,
         exposure: f32,
@@ -135,11 +135,11 @@ super::define::shared! {
     struct SurfaceParams {
         cascade: u32,
         alpha_cutoff: f32,
-        style: u32,
+        pipeline_key: u32,
     }
 
     /// A blended surface at a pixel.
-    struct BlendLayer {
+    struct OitFragment {
         /// Depth in the top 24 bits, and then alpha.
         key: u32,
         /// In shared-exponent form.
@@ -178,7 +178,7 @@ super::define::shared! {
     }
 
     /// A pixel that the host has asked about. The device writes the rest.
-    struct PixelQuestion {
+    struct PickRequest {
         /// Relative to the eye.
         position: Vec3,
         kind: u32,

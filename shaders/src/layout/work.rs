@@ -12,39 +12,39 @@ super::define::shared! {
         /// Characters are sorted into cells along a Morton curve through a grid of this many bits a side.
         SORT_GRID_BITS: u32 = 8;
 
-        /// In [`Pick::flags`], bit `c` says that cascade `c` draws the character.
-        PICK_CASCADES: u32 = 0xf;
-        /// In [`Pick::flags`]: the camera draws it.
-        PICK_CAMERA: u32 = 1 << 4;
-        /// In [`Pick::flags`]: it is clear of the near plane, as the far tier needs.
-        PICK_UNCLIPPED: u32 = 1 << 5;
-        /// In [`Pick::flags`]: it is large enough to hide others.
-        PICK_LARGE: u32 = 1 << 6;
-        /// In [`Pick::flags`]: it is large and was not occluded last frame, so it is drawn before the rest are tested.
-        PICK_OCCLUDER: u32 = 1 << 7;
-        /// In [`Pick::flags`], from this bit: its bin by size on screen, from 0 for the largest.
-        PICK_BIN_SHIFT: u32 = 8;
+        /// In [`VisibleInstance::flags`], bit `c` says that cascade `c` draws the character.
+        VISIBLE_SHADOWS: u32 = 0xf;
+        /// In [`VisibleInstance::flags`]: the camera draws it.
+        VISIBLE_CAMERA: u32 = 1 << 4;
+        /// In [`VisibleInstance::flags`]: it is clear of the near plane, as the software rasteriser needs.
+        VISIBLE_UNCLIPPED: u32 = 1 << 5;
+        /// In [`VisibleInstance::flags`]: it is large enough to hide others.
+        VISIBLE_LARGE: u32 = 1 << 6;
+        /// In [`VisibleInstance::flags`]: it is large and was not occluded last frame, so it is drawn before the rest are tested.
+        VISIBLE_OCCLUDER: u32 = 1 << 7;
+        /// In [`VisibleInstance::flags`], from this bit: its bin by size on screen, from 0 for the largest.
+        VISIBLE_BIN_SHIFT: u32 = 8;
         /// Bins by size, three to an octave.
         SIZE_BINS: u32 = 48;
         /// The radius that bin 0 starts at.
         LARGEST_BIN_PX: f32 = 4096.0;
-        /// The smallest radius of a [`PICK_LARGE`] character.
+        /// The smallest radius of a [`VISIBLE_LARGE`] character.
         LARGE_RADIUS_PX: f32 = 48.0;
 
-        /// In [`Request::level`]: `pose` is a key of the shared poses, not a job.
+        /// In [`PoseRequest::lod`]: `pose` is a key of the shared poses, not a job.
         REQUEST_SHARED: u32 = 1 << 31;
-        /// In [`Request::level`]: this request writes the job.
+        /// In [`PoseRequest::lod`]: this request writes the job.
         REQUEST_OWNER: u32 = 1 << 30;
-        /// In [`Request::level`]: the far tier draws it.
-        REQUEST_FAR: u32 = 1 << 29;
-        /// In [`Request::level`]: the character hides some of its parts.
+        /// In [`PoseRequest::lod`]: the software rasteriser draws it.
+        REQUEST_SOFTWARE: u32 = 1 << 29;
+        /// In [`PoseRequest::lod`]: the character hides some of its parts.
         REQUEST_HIDING: u32 = 1 << 28;
-        /// In [`Request::level`], from this bit: how many levels coarser than its own the one is whose phases it shares.
+        /// In [`PoseRequest::lod`], from this bit: how many LODs coarser than its own the one is whose phases it shares.
         REQUEST_COARSER_PHASES_SHIFT: u32 = 24;
-        /// The rest of [`Request::level`].
-        REQUEST_LEVEL: u32 = (1 << REQUEST_COARSER_PHASES_SHIFT) - 1;
+        /// The rest of [`PoseRequest::lod`].
+        REQUEST_LOD: u32 = (1 << REQUEST_COARSER_PHASES_SHIFT) - 1;
 
-        /// The first choice's requests are counted by level, size and kind. This kind is a pose of a character's own.
+        /// The first choice's requests are counted by LOD, size and kind. This kind is a pose of a character's own.
         DEMAND_OWN: u32 = 0;
         /// The kind that is a shared pose.
         DEMAND_SHARED: u32 = 1;
@@ -59,21 +59,21 @@ super::define::shared! {
         SET_LATE: u32 = 5;
         /// Sets of instances.
         SETS: u32 = 6;
-        /// Each level has two lists for each view: at `2 * set` for triangles, and after it for the far tier. The late
+        /// Each LOD has two lists for each view: at `2 * set` for triangles, and after it for the software rasteriser. The late
         /// set fills the early set's lists from their ends.
         LISTS: u32 = 2 * SET_LATE;
-        /// While choosing, each level has a counter for each list, and then this one for its jobs.
+        /// While choosing, each LOD has a counter for each list, and then this one for its jobs.
         COUNTER_JOBS: u32 = LISTS;
-        /// Counters for each level, in each of three rounds: the first choice, the second, and filling.
+        /// Counters for each LOD, in each of three rounds: the first choice, the second, and filling.
         COUNTERS: u32 = 2 * SETS;
         /// The round of counters that filling uses. It has two for each set.
         ROUND_FILL: u32 = 2;
 
         /// In [`PoseJob::clip`]: it is posed from the last frame's buffers.
-        JOB_BEFORE: u32 = 1 << 30;
+        JOB_PREVIOUS: u32 = 1 << 30;
 
-        /// Levels of the depth pyramid. A texel of level `n` covers `4 << 2n` pixels a side.
-        PYRAMID_LEVELS: u32 = 3;
+        /// Levels of the Hi-Z pyramid. A texel of LOD `n` covers `4 << 2n` pixels a side.
+        HI_Z_LEVELS: u32 = 3;
     }
 
     /// Arguments of an indirect dispatch.
@@ -114,7 +114,7 @@ super::define::shared! {
     }
 
     /// A character that some view draws.
-    struct Pick {
+    struct VisibleInstance {
         character: u32,
         flags: u32,
         /// The most pixels that a model unit covers anywhere on it.
@@ -123,24 +123,24 @@ super::define::shared! {
         texels_per_unit: f32,
     }
 
-    /// A level in a pose.
-    struct Request {
-        /// The index of its [`LevelInfo`](super::LevelInfo) with the `REQUEST_` flags, or [`NONE`](super::NONE).
-        level: u32,
-        /// The job's number within the level, or a key of the shared poses.
+    /// An LOD in a pose.
+    struct PoseRequest {
+        /// The index of its [`LodInfo`](super::LevelInfo) with the `REQUEST_` flags, or [`NONE`](super::NONE).
+        lod: u32,
+        /// The job's number within the LOD, or a key of the shared poses.
         pose: u32,
     }
 
     /// What a pick is drawn with. Where the two are the same, it is skinned once.
-    struct Choice {
-        camera: Request,
-        shadow: Request,
+    struct LodChoice {
+        camera: PoseRequest,
+        shadow: PoseRequest,
     }
 
     /// Push constants of the selection kernels.
     struct SelectParams {
         model_count: u32,
-        level_count: u32,
+        lod_count: u32,
         /// The size of one round's table of shared poses.
         key_count: u32,
         range_count: u32,
@@ -153,11 +153,11 @@ super::define::shared! {
     }
 
     /// A frame's running totals. They start at 0, and are read back as its statistics.
-    struct Tally {
+    struct ViewTotals {
         /// The low word, then the high word.
         triangles: UVec2,
         cells: u32,
-        picks: u32,
+        visible_instances: u32,
         /// 1 if the first choice did not fit, and the second counts.
         round: u32,
         /// In the second choice, the first bin that is coarser than it asks for.
@@ -167,7 +167,7 @@ super::define::shared! {
         /// Those in its frustum that lie between pixel centres.
         between_pixels: u32,
         occluded: u32,
-        far: u32,
+        software: u32,
         degraded: u32,
         poses: u32,
         posed_joints: u32,
@@ -184,26 +184,26 @@ super::define::shared! {
         pad: u32,
     }
 
-    /// One level's share of the frame's buffers.
-    struct LevelWork {
+    /// One LOD's share of the frame's buffers.
+    struct LodWork {
         first_job: u32,
         job_count: u32,
         first_palette: u32,
         first_skinned: u32,
         /// Where each list starts, and then where the last one ends.
         first_instance: [u32; LISTS as usize + 1],
-        /// Within the model's dispatch, the workgroup after this level's last.
+        /// Within the model's dispatch, the workgroup after this LOD's last.
         pose_groups_end: u32,
         skin_groups_end: u32,
-        /// This and the next two are the far tier's, for each set.
-        far_groups_end: [u32; SETS as usize],
-        far_first: [u32; SETS as usize],
-        far_count: [u32; SETS as usize],
+        /// This and the next two are the software rasteriser's, for each set.
+        software_groups_end: [u32; SETS as usize],
+        software_first: [u32; SETS as usize],
+        software_count: [u32; SETS as usize],
     }
 
     /// A pose to compute.
     struct PoseJob {
-        /// As [`CharacterPlayback::clip`](super::CharacterPlayback::clip), or see [`JOB_ACTOR`](super::JOB_ACTOR) and [`JOB_BEFORE`].
+        /// As [`CharacterPlayback::clip`](super::CharacterPlayback::clip), or see [`JOB_ACTOR`](super::JOB_ACTOR) and [`JOB_PREVIOUS`].
         clip: u32,
         time_s: f32,
         /// As [`CharacterLook::morphs`](super::CharacterLook::morphs).
@@ -218,8 +218,8 @@ super::define::shared! {
     }
 
     /// How a character that the camera draws was in the last frame.
-    struct Recall {
-        /// As an [`Instance`]'s, for this frame's level in the last frame's pose.
+    struct PreviousInstance {
+        /// As an [`Instance`]'s, for this frame's LOD in the last frame's pose.
         skinned_offset: u32,
         /// 0 if it was not there, and so has no transform from then.
         was_there: u32,
@@ -227,8 +227,8 @@ super::define::shared! {
 
     /// Push constants of the kernels that run once for each model.
     struct ModelParams {
-        first_level: u32,
-        level_count: u32,
+        first_lod: u32,
+        lod_count: u32,
         joint_count: u32,
         /// Tracks in each clip.
         track_count: u32,

@@ -1,4 +1,4 @@
-//! One character's place in a graph. Twin of `simulate/tick.comp` and `actors/graph.glsl`.
+//! One character's place in a graph. Twin of `simulate/actors/tick.comp` and `common/graph.glsl`.
 
 use glam::{Vec2, Vec3};
 use throng_shaders::layout::*;

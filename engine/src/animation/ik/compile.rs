@@ -212,7 +212,7 @@ impl Compiler<'_> {
 
 impl Tables {
     /// As a block at `base`, with what each level errs by for lack of [`turned`](Self::turned) joints.
-    pub fn words(&self, base: u32, level_errors: &[f32]) -> Vec<u32> {
+    pub fn words(&self, base: u32, lod_errors: &[f32]) -> Vec<u32> {
         let mut block = Block::new::<IkHeader>(base);
         let header = IkHeader {
             solver_count: self.solvers.len() as u32,
@@ -221,7 +221,7 @@ impl Tables {
             joints: block.add(&self.joints),
             links: block.add(&self.links),
             places: block.add(&self.places),
-            level_errors: block.add(level_errors),
+            lod_errors: block.add(lod_errors),
         };
         block.finish(header)
     }

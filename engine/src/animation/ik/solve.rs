@@ -1,4 +1,4 @@
-//! Bends a pose towards its targets. Twin of `pose/ik.glsl`, which explains the steps.
+//! Bends a pose towards its targets. Twin of `deform/pose/ik.glsl`, which explains the steps.
 
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 use throng_shaders::layout::{

@@ -9,7 +9,7 @@ use super::mirroring::Mirroring;
 use super::posing::Frame;
 use super::texels::least_alpha;
 use super::weld::{Welder, bits};
-use super::{Geometry, Level, MorphOffset, Owner, PaletteEntry, PaletteInfluence, Style, Vertex};
+use super::{Geometry, Level, MorphOffset, Owner, PaletteEntry, PaletteInfluence, PipelineKey, Vertex};
 use crate::model::{AlphaMode, Binding, ImageId, JointId, Material, Mesh, Model, Part, Topology};
 use crate::{Cancelled, Progress};
 
@@ -20,44 +20,49 @@ const VERTICES_PER_REPORT: usize = 1 << 16;
 pub(super) fn merge(model: &Model, progress: &Progress) -> Result<Geometry, Cancelled> {
     let total: usize = model.parts().iter().map(|part| model.meshes()[part.mesh.index()].positions.len()).sum();
     let (mut merger, mirroring) = (Merger::default(), Mirroring::new(model));
-    let (mut styles, mut indices) = (Vec::new(), Vec::<Vec<u32>>::new());
+    let (mut pipeline_keys, mut indices) = (Vec::new(), Vec::<Vec<u32>>::new());
     let (mut exact_vertices, mut done) = (Vec::new(), 0);
     for (number, part) in model.parts().iter().enumerate() {
         let mesh = &model.meshes()[part.mesh.index()];
         let material = mesh.material.map_or_else(Material::default, |id| model.materials()[id.index()].clone());
         let least_alpha = merger.least_alpha(model, mesh, &material);
-        let mut style = Style::new(&material, mesh.topology, least_alpha, mirroring.is_unsteady(model, part.binding));
-        if style.alpha_cutoff.is_some() {
-            style.texel_cutoff = merger.thresholds.of(&material, mesh);
+        let mut pipeline_key =
+            PipelineKey::new(&material, mesh.topology, least_alpha, mirroring.is_unsteady(model, part.binding));
+        if pipeline_key.alpha_cutoff.is_some() {
+            pipeline_key.texel_cutoff = merger.thresholds.of(&material, mesh);
         }
         let mut places = Vec::with_capacity(mesh.positions.len());
         for vertex in 0..mesh.positions.len() {
             if done % VERTICES_PER_REPORT == 0 {
                 progress.report(done as f32 / total as f32)?;
             }
-            places.push(merger.add_vertex(model, number, (&material, &style), vertex));
+            places.push(merger.add_vertex(model, number, (&material, &pipeline_key), vertex));
             done += 1;
         }
-        let slot = styles.iter().position(|known| *known == style).unwrap_or_else(|| {
-            styles.push(style);
+        let slot = pipeline_keys.iter().position(|known| *known == pipeline_key).unwrap_or_else(|| {
+            pipeline_keys.push(pipeline_key);
             indices.push(Vec::new());
-            styles.len() - 1
+            pipeline_keys.len() - 1
         });
         indices[slot].extend(mesh.indices.iter().map(|&index| places[index as usize]));
         exact_vertices.push(places);
     }
-    let (mut level, places) = merger.welder.finish(&styles, indices);
+    let (mut level, places) = merger.welder.finish(&pipeline_keys, indices);
     exact_vertices.iter_mut().flatten().for_each(|index| *index = places[*index as usize]);
-    face_outwards(&mut level, &styles, &Frame::new(model, &merger.palette, None, 0.0));
+    face_outwards(&mut level, &pipeline_keys, &Frame::new(model, &merger.palette, None, 0.0));
     progress.report(1.0)?;
-    Ok(Geometry { palette: merger.palette, styles, levels: vec![level], exact_vertices, bounds: Vec::new() })
+    Ok(Geometry { palette: merger.palette, pipeline_keys, levels: vec![level], exact_vertices, bounds: Vec::new() })
 }
 
 /// Turns over the triangles that `rest` mirrors.
-fn face_outwards(level: &mut Level, styles: &[Style], rest: &Frame) {
+fn face_outwards(level: &mut Level, pipeline_keys: &[PipelineKey], rest: &Frame) {
     let mirrored = |vertex: &Vertex| rest.blend(level.influences_of(vertex)).as_daffine3().matrix3.determinant() < 0.0;
     let mirrored: Vec<bool> = level.vertices.iter().map(mirrored).collect();
-    for (_, list) in styles.iter().zip(&mut level.indices).filter(|(style, _)| style.topology == Topology::Triangles) {
+    for (_, list) in pipeline_keys
+        .iter()
+        .zip(&mut level.indices)
+        .filter(|(pipeline_key, _)| pipeline_key.topology == Topology::Triangles)
+    {
         for triangle in list.chunks_exact_mut(3) {
             if triangle.iter().filter(|&&corner| mirrored[corner as usize]).count() >= 2 {
                 triangle.swap(1, 2);
@@ -127,14 +132,14 @@ impl Merger {
         &mut self,
         model: &Model,
         number: usize,
-        (material, style): (&Material, &Style),
+        (material, pipeline_key): (&Material, &PipelineKey),
         index: usize,
     ) -> u32 {
         let part = &model.parts()[number];
         let mesh = &model.meshes()[part.mesh.index()];
         let of = |list: &[Vec3], wanted: bool| list.get(index).copied().filter(|_| wanted).unwrap_or_default();
         let (has_normals, has_tangents) =
-            (!mesh.normals.is_empty(), style.has_normal_map() && !mesh.normals.is_empty());
+            (!mesh.normals.is_empty(), pipeline_key.has_normal_map() && !mesh.normals.is_empty());
         self.gather_influences(model, part, index);
         self.morphs.clear();
         for (target, &morph) in mesh.morph_targets.iter().zip(&part.morphs) {
@@ -153,7 +158,7 @@ impl Merger {
             position: mesh.positions[index],
             normal: of(&mesh.normals, true),
             tangent: mesh.tangents.get(index).copied().filter(|_| has_tangents).unwrap_or_default(),
-            uvs: uvs_of(mesh, material, style, index),
+            uvs: uvs_of(mesh, material, pipeline_key, index),
             // The device holds colours from 0 to 1, and levels are painted to match what it draws.
             color: (material.base_color * mesh.colors.get(index).unwrap_or(&Vec4::ONE)).clamp(Vec4::ZERO, Vec4::ONE),
             metallic: material.metallic,
@@ -169,9 +174,9 @@ impl Merger {
 }
 
 /// Coordinates that no texture uses are left zero, so that they split no vertices.
-fn uvs_of(mesh: &Mesh, material: &Material, style: &Style, index: usize) -> [Vec2; 2] {
+fn uvs_of(mesh: &Mesh, material: &Material, pipeline_key: &PipelineKey, index: usize) -> [Vec2; 2] {
     let raw = |set: usize| mesh.uvs[set].get(index).copied().unwrap_or_default();
-    if style.maps.is_none() {
+    if pipeline_key.maps.is_none() {
         let base =
             material.base_color_texture.map(|texture| texture.uv_transform.transform_point2(raw(texture.uv_set)));
         return [base.filter(|uv| uv.is_finite()).unwrap_or_default(), Vec2::ZERO];

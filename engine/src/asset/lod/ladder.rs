@@ -10,7 +10,7 @@ use super::probe::spots::thinned;
 use super::repertoire::Repertoire;
 use super::rig::Rig;
 use super::study::{Study, Surface};
-use super::{Geometry, Level, MAX_LEVELS, Style, lineage, textured, thin};
+use super::{Geometry, Level, MAX_LODS, PipelineKey, lineage, textured, thin};
 use crate::model::Model;
 use crate::{Cancelled, Progress};
 
@@ -32,11 +32,11 @@ const THINNING: f32 = 0.25;
 /// Baked levels are opaque, so a model that is translucent over more of its area than this has none.
 const MOST_TRANSLUCENT: f32 = 0.33;
 
-const BAKED: Style = Style::PLAIN;
+const BAKED: PipelineKey = PipelineKey::PLAIN;
 
 struct Workshop<'a> {
     model: &'a Model,
-    styles: &'a [Style],
+    pipeline_keys: &'a [PipelineKey],
     rig: &'a Rig,
     poses: Repertoire,
     morph_limits: Vec<f32>,
@@ -49,17 +49,17 @@ pub(super) fn add_levels(model: &Model, geometry: &mut Geometry, progress: &Prog
         return Ok(());
     }
     let Some(poses) = Repertoire::new(model, &rig, &exact) else { return Ok(()) };
-    let mut styles = geometry.styles.clone();
-    if !styles.contains(&BAKED) {
-        styles.push(BAKED);
+    let mut pipeline_keys = geometry.pipeline_keys.clone();
+    if !pipeline_keys.contains(&BAKED) {
+        pipeline_keys.push(BAKED);
     }
-    let shop = Workshop { model, styles: &styles, rig: &rig, poses, morph_limits: morph_limits(model) };
+    let shop = Workshop { model, pipeline_keys: &pipeline_keys, rig: &rig, poses, morph_limits: morph_limits(model) };
     let mut levels = shop.reduce(&exact, &progress.stage(0.0, 0.2))?;
     let coarser = shop.candidates(levels.last().unwrap_or(&exact), &progress.stage(0.2, 1.0))?;
     levels.extend(coarser);
     let levels = choose(levels, &exact, geometry.levels[0].vertices.len());
-    if levels.iter().any(|level| level.indices.len() > geometry.styles.len()) {
-        geometry.styles.push(BAKED);
+    if levels.iter().any(|level| level.indices.len() > geometry.pipeline_keys.len()) {
+        geometry.pipeline_keys.push(BAKED);
         geometry.levels[0].indices.push(Vec::new());
     }
     for level in &levels {
@@ -95,10 +95,10 @@ impl Workshop<'_> {
 
     /// Measured levels, textured and baked, that are coarser than `source`.
     fn candidates(&self, source: &Level, progress: &Progress) -> Result<Vec<Level>, Cancelled> {
-        let surface = Surface::new(self.model, self.styles, source);
+        let surface = Surface::new(self.model, self.pipeline_keys, source);
         let study = Study::new(&surface, &self.poses, &progress.stage(0.0, 0.15))?;
         let making = progress.stage(0.15, 0.8);
-        let has_holes = self.styles.iter().any(|style| style.alpha_cutoff.is_some());
+        let has_holes = self.pipeline_keys.iter().any(|pipeline_key| pipeline_key.alpha_cutoff.is_some());
         let baker =
             Baker { study: &study, rig: self.rig, poses: &self.poses, morph_limits: &self.morph_limits, has_holes };
         let bake = || match surface.translucent_share() > MOST_TRANSLUCENT {
@@ -108,7 +108,7 @@ impl Workshop<'_> {
         let (textured, baked) = rayon::join(|| self.textured(source, &study, &making.stage(0.0, 0.0)), bake);
         let (mut levels, mut baked) = (textured?, baked?);
         baked.retain(|level| level.face_count() > 0);
-        let slot = self.styles.iter().position(|style| *style == BAKED).unwrap_or(0);
+        let slot = self.pipeline_keys.iter().position(|pipeline_key| *pipeline_key == BAKED).unwrap_or(0);
         let (first_baked, mut floors) = (levels.len(), Vec::new());
         for mut level in baked {
             floors.push(level.error);
@@ -168,7 +168,7 @@ fn measure(
     Ok(())
 }
 
-/// The levels that no other beats in both error and size, from fine to coarse, thinned out to fit [`MAX_LEVELS`].
+/// The levels that no other beats in both error and size, from fine to coarse, thinned out to fit [`MAX_LODS`].
 fn choose(mut levels: Vec<Level>, exact: &Level, exact_vertices: usize) -> Vec<Level> {
     levels.sort_by(|a, b| a.error.total_cmp(&b.error).then(a.face_count().cmp(&b.face_count())));
     let mut last = (exact.face_count(), exact_vertices.min(exact.vertices.len()));
@@ -180,7 +180,7 @@ fn choose(mut levels: Vec<Level>, exact: &Level, exact_vertices: usize) -> Vec<L
         last = if worthwhile { size } else { last };
         worthwhile
     });
-    while levels.len() >= MAX_LEVELS {
+    while levels.len() >= MAX_LODS {
         // Without a level, the one before it is drawn until the one after it will do. Far
         // characters outnumber near ones.
         let waste = |index: usize| {

@@ -12,12 +12,12 @@ mod lamps;
 mod lineage;
 mod measure;
 mod mirroring;
+mod pipeline_key;
 mod posing;
 mod probe;
 mod repertoire;
 mod rig;
 mod study;
-mod style;
 #[cfg(test)]
 mod tests;
 mod texels;
@@ -29,14 +29,14 @@ mod weld;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 pub(crate) use bounds::morph_limits;
-pub(crate) use style::Style;
+pub(crate) use pipeline_key::PipelineKey;
 pub(crate) use texels::{Encoding, mipmaps};
 
 use crate::model::{JointId, Model, MorphId};
 use crate::{Cancelled, Progress};
 
 /// The most levels that a model has, the exact one included.
-pub(crate) const MAX_LEVELS: usize = 16;
+pub(crate) const MAX_LODS: usize = 16;
 
 /// Everything about a model's surface that drawing needs.
 #[derive(Debug)]
@@ -44,7 +44,7 @@ pub(crate) struct Geometry {
     /// Each distinct pair of a joint and an inverse bind matrix that a vertex uses.
     pub palette: Vec<PaletteEntry>,
     /// The distinct ways in which the surface is drawn.
-    pub styles: Vec<Style>,
+    pub pipeline_keys: Vec<PipelineKey>,
     /// From exact to coarsest: `error` rises, and the counts of vertices and triangles fall. Never empty.
     pub levels: Vec<Level>,
     /// For each part, for each vertex of its mesh, used or not: its place in the exact level's vertices.
@@ -77,7 +77,7 @@ pub(crate) struct Level {
     /// Whether it is baked, so that its parts cannot be told apart.
     pub merged: bool,
     pub vertices: Vec<Vertex>,
-    /// For each of [`Geometry::styles`]; empty where the level has nothing of that style. Front faces are
+    /// For each of [`Geometry::pipeline_keys`]; empty where the level has nothing of that pipeline key. Front faces are
     /// counter-clockwise in the rest pose, under mirrored joints too.
     pub indices: Vec<Vec<u32>>,
     /// What [`Vertex::influences`] points into.
@@ -95,13 +95,13 @@ pub(crate) struct Vertex {
     /// In bind space, with the bitangent's sign; zero without a normal map.
     pub tangent: Vec4,
     pub uvs: [Vec2; 2],
-    /// Linear RGBA: the material's factor times the vertex colour, times the texture where the style has none.
+    /// Linear RGBA: the material's factor times the vertex colour, times the texture where the pipeline key has none.
     pub color: Vec4,
     pub metallic: f32,
     pub roughness: f32,
     pub tint_weight: f32,
     pub unlit: bool,
-    /// The factor of its emission, times that texture where the style has none.
+    /// The factor of its emission, times that texture where the pipeline key has none.
     pub glow: Vec3,
     pub owner: Owner,
     /// At least one, strongest first. The weights are positive and sum to 1.

@@ -44,9 +44,11 @@ impl Rig {
             vertices.iter().for_each(|&vertex| part_of[vertex as usize] = part);
         }
         let lists = || {
-            (geometry.styles.iter().zip(&exact.indices)).map(|(style, list)| match style.topology {
-                Topology::Triangles => &list[..],
-                _ => &[],
+            (geometry.pipeline_keys.iter().zip(&exact.indices)).map(|(pipeline_key, list)| {
+                match pipeline_key.topology {
+                    Topology::Triangles => &list[..],
+                    _ => &[],
+                }
             })
         };
         let place = |&index: &u32| {
@@ -65,18 +67,18 @@ impl Rig {
         let maps: Vec<_> = model_from_binds.iter().map(|&matrix| Map::new(unit_from_model * matrix)).collect();
         let (mut bones, mut of_joints) = (HashMap::new(), vec![Vec::new(); model.joints().len()]);
         let mut level = Level::default();
-        // Styles share no vertices here, so that a vertex tells its style.
+        // Styles share no vertices here, so that a vertex tells its pipeline key.
         let mut copies = vec![(usize::MAX, 0); exact.vertices.len()];
-        for (style, list) in lists().enumerate() {
+        for (pipeline_key, list) in lists().enumerate() {
             let mut copy = |&index: &u32| {
                 let (vertex, part) = (&exact.vertices[index as usize], part_of[index as usize]);
-                if copies[index as usize].0 != style {
+                if copies[index as usize].0 != pipeline_key {
                     let (vertex, influences, morphs) = maps[part].carry(exact, vertex, |entry| {
                         *bones.entry((part, entry)).or_insert_with(|| {
                             rig.bone(geometry.palette[entry as usize], maps[part].matrix, &mut of_joints)
                         })
                     });
-                    copies[index as usize] = (style, level.push(vertex, &influences, &morphs));
+                    copies[index as usize] = (pipeline_key, level.push(vertex, &influences, &morphs));
                 }
                 copies[index as usize].1
             };
@@ -133,16 +135,16 @@ impl Rig {
         let places: Vec<u32> = level.vertices.iter().map(&mut add).collect();
         let mut indices: Vec<Vec<u32>> =
             level.indices.iter().map(|list| list.iter().map(|&index| places[index as usize]).collect()).collect();
-        indices.resize(geometry.styles.len(), Vec::new());
+        indices.resize(geometry.pipeline_keys.len(), Vec::new());
         let exact = &geometry.levels[0];
-        for ((style, list), from) in geometry.styles.iter().zip(&mut indices).zip(&exact.indices) {
-            if style.topology != Topology::Triangles {
+        for ((pipeline_key, list), from) in geometry.pipeline_keys.iter().zip(&mut indices).zip(&exact.indices) {
+            if pipeline_key.topology != Topology::Triangles {
                 let vertices = from.iter().map(|&index| &exact.vertices[index as usize]);
                 list.extend(vertices.map(|at| welder.add(at.clone(), exact.influences_of(at), exact.morphs_of(at))));
             }
         }
         let error = (f64::from(level.error) * self.size) as f32;
-        let level = Level { error, merged: level.merged, ..welder.finish(&geometry.styles, indices).0 };
+        let level = Level { error, merged: level.merged, ..welder.finish(&geometry.pipeline_keys, indices).0 };
         let finer = &geometry.levels[geometry.levels.len() - 1];
         let is_coarser = error.is_normal() && error > finer.error && level.vertices.len() < finer.vertices.len();
         let new_entries = &geometry.palette[known_entries..];

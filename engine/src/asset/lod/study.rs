@@ -12,7 +12,7 @@ use super::probe::spots::{self, Spot};
 use super::probe::{Face, corners, cross, mix};
 use super::repertoire::Repertoire;
 use super::texels::look_up;
-use super::{Encoding, Level, Style, Vertex};
+use super::{Encoding, Level, PipelineKey, Vertex};
 use crate::model::Texture;
 use crate::{Cancelled, Model, Progress};
 
@@ -51,18 +51,20 @@ pub(super) struct Surface<'a> {
     model: &'a Model,
     pub level: &'a Level,
     pub faces: Vec<Face>,
-    styles: Vec<&'a Style>,
+    pipeline_keys: Vec<&'a PipelineKey>,
 }
 
 impl<'a> Surface<'a> {
     /// `level` has only triangles.
-    pub fn new(model: &'a Model, styles: &'a [Style], level: &'a Level) -> Self {
-        let styles =
-            styles.iter().zip(&level.indices).flat_map(|(style, list)| std::iter::repeat_n(style, list.len() / 3));
-        Self { model, level, faces: level.faces(), styles: styles.collect() }
+    pub fn new(model: &'a Model, pipeline_keys: &'a [PipelineKey], level: &'a Level) -> Self {
+        let pipeline_keys = pipeline_keys
+            .iter()
+            .zip(&level.indices)
+            .flat_map(|(pipeline_key, list)| std::iter::repeat_n(pipeline_key, list.len() / 3));
+        Self { model, level, faces: level.faces(), pipeline_keys: pipeline_keys.collect() }
     }
 
-    /// One of the face's style's textures at a point; white if it has none.
+    /// One of the face's pipeline key's textures at a point; white if it has none.
     fn texel(&self, face: usize, weights: Vec3A, (texture, encoding): (Option<Texture>, Encoding)) -> Vec4 {
         let Some(Texture { image, sampler, uv_set, uv_transform }) = texture else { return Vec4::ONE };
         let [a, b, c] = self.faces[face].map(|corner| self.level.vertices[corner as usize].uvs[uv_set]);
@@ -72,15 +74,15 @@ impl<'a> Surface<'a> {
 
     /// The paint and the alpha at a point of a face.
     pub fn paint(&self, face: usize, weights: Vec3A) -> (Paint, f32) {
-        let (mut color, mut factors, style) = (Vec4::ZERO, Vec4::ZERO, self.styles[face]);
+        let (mut color, mut factors, pipeline_key) = (Vec4::ZERO, Vec4::ZERO, self.pipeline_keys[face]);
         for (corner, weight) in self.faces[face].into_iter().zip(weights.to_array()) {
             let vertex = &self.level.vertices[corner as usize];
             color += vertex.color * weight;
             factors +=
                 Vec4::new(vertex.metallic, vertex.roughness, f32::from(vertex.unlit), vertex.tint_weight) * weight;
         }
-        color *= self.texel(face, weights, (style.texture, Encoding::Color));
-        if let Some(maps) = &style.maps {
+        color *= self.texel(face, weights, (pipeline_key.texture, Encoding::Color));
+        if let Some(maps) = &pipeline_key.maps {
             let texel = self.texel(face, weights, (maps.metallic_roughness, Encoding::Data));
             factors *= Vec4::new(texel.z, texel.y, 1.0, 1.0);
         }
@@ -93,7 +95,7 @@ impl<'a> Surface<'a> {
     }
 
     pub fn glow(&self, face: usize, weights: Vec3A) -> Vec3 {
-        let texture = self.styles[face].maps.and_then(|maps| maps.emission);
+        let texture = self.pipeline_keys[face].maps.and_then(|maps| maps.emission);
         self.corner(face).glow * self.texel(face, weights, (texture, Encoding::Color)).truncate()
     }
 
@@ -102,21 +104,21 @@ impl<'a> Surface<'a> {
         let spots = spots::by_area(&self.level.points(), &self.faces, 1024);
         let translucent = |spot: &&Spot| {
             let face = spot.face as usize;
-            self.styles[face].blended && (0.02..0.9).contains(&self.paint(face, spot.weights).1)
+            self.pipeline_keys[face].blended && (0.02..0.9).contains(&self.paint(face, spot.weights).1)
         };
         spots.iter().filter(translucent).count() as f32 / spots.len().max(1) as f32
     }
 
     pub fn is_cut_out(&self, face: usize) -> bool {
-        self.styles[face].alpha_cutoff.is_some()
+        self.pipeline_keys[face].alpha_cutoff.is_some()
     }
 
     pub fn is_there(&self, face: usize, weights: impl Fn() -> Vec3A) -> bool {
-        self.styles[face].alpha_cutoff.is_none_or(|cutoff| self.paint(face, weights()).1 >= cutoff)
+        self.pipeline_keys[face].alpha_cutoff.is_none_or(|cutoff| self.paint(face, weights()).1 >= cutoff)
     }
 
     fn shows(&self, face: usize, projected: [Vec3A; 3]) -> bool {
-        self.styles[face].double_sided || facing(projected) > 0.0
+        self.pipeline_keys[face].double_sided || facing(projected) > 0.0
     }
 
     pub fn picture(&self, projected: &[Vec3A], side: usize) -> Picture {

@@ -32,18 +32,18 @@ fn twins(level: &Level) -> Vec<u32> {
 }
 
 fn styles_of_vertices(level: &Level) -> Vec<usize> {
-    let mut styles = vec![0; level.vertices.len()];
-    for (style, list) in level.indices.iter().enumerate() {
-        list.iter().for_each(|&index| styles[index as usize] = style);
+    let mut pipeline_keys = vec![0; level.vertices.len()];
+    for (pipeline_key, list) in level.indices.iter().enumerate() {
+        list.iter().for_each(|&index| pipeline_keys[index as usize] = pipeline_key);
     }
-    styles
+    pipeline_keys
 }
 
 /// Marks the seams that must survive: all but those of normals.
-fn seams(level: &Level, styles: &[usize]) -> Vec<SimplifyVertex> {
+fn seams(level: &Level, pipeline_keys: &[usize]) -> Vec<SimplifyVertex> {
     let look = |index: usize| {
         let Vertex { uvs, color, metallic, roughness, tint_weight, unlit, owner, tangent, .. } = level.vertices[index];
-        (styles[index], uvs, color, metallic, roughness, tint_weight, unlit, owner, tangent.w)
+        (pipeline_keys[index], uvs, color, metallic, roughness, tint_weight, unlit, owner, tangent.w)
     };
     let twins = twins(level);
     let mut split = vec![false; twins.len()];
@@ -54,7 +54,7 @@ fn seams(level: &Level, styles: &[usize]) -> Vec<SimplifyVertex> {
         .collect()
 }
 
-/// For each style, the length on the surface of a unit of texture coordinates.
+/// For each pipeline key, the length on the surface of a unit of texture coordinates.
 fn uv_lengths(level: &Level) -> Vec<f32> {
     let points = level.points();
     let length = |list: &Vec<u32>| {
@@ -71,7 +71,7 @@ fn uv_lengths(level: &Level) -> Vec<f32> {
 
 /// `level` with about `target` triangles, if its seams allow that. Its `error` is an estimate, which never falls.
 pub(super) fn simplify(level: &Level, target: usize, frames: &[Frame]) -> Level {
-    let (styles, uv_lengths) = (styles_of_vertices(level), uv_lengths(level));
+    let (pipeline_keys, uv_lengths) = (styles_of_vertices(level), uv_lengths(level));
     let mut indices = level.indices.concat();
     let frames = if indices.len() / 3 > LARGE { &[] } else { frames };
     // A fold in the shading or a change of colour is worth about as much as the distance that this level will stray.
@@ -79,9 +79,9 @@ pub(super) fn simplify(level: &Level, target: usize, frames: &[Frame]) -> Level 
     let mut weights =
         [vec![0.5 * shading; 3], vec![0.7; 4], vec![shading; 4], vec![MOTION_WEIGHT; 3 * frames.len()]].concat();
     let mut attributes = Vec::with_capacity(weights.len() * level.vertices.len());
-    for (vertex, &style) in level.vertices.iter().zip(&styles) {
+    for (vertex, &pipeline_key) in level.vertices.iter().zip(&pipeline_keys) {
         attributes.extend(vertex.normal.to_array());
-        attributes.extend(vertex.uvs.iter().flat_map(|uv| (uv * uv_lengths[style]).to_array()));
+        attributes.extend(vertex.uvs.iter().flat_map(|uv| (uv * uv_lengths[pipeline_key]).to_array()));
         attributes.extend(vertex.color.to_array());
         attributes.extend(
             frames.iter().flat_map(|frame| (Vec3::from(frame.position(level, vertex)) - vertex.position).to_array()),
@@ -95,7 +95,7 @@ pub(super) fn simplify(level: &Level, target: usize, frames: &[Frame]) -> Level 
     }
     let mut positions: Vec<[f32; 3]> = level.vertices.iter().map(|vertex| vertex.position.into()).collect();
     let options = SimplifyOptions::Permissive | SimplifyOptions::Prune | SimplifyOptions::RegularizeLight;
-    let (locks, mut error) = (seams(level, &styles), 0.0);
+    let (locks, mut error) = (seams(level, &pipeline_keys), 0.0);
     let count = meshopt::simplify_with_update(
         &mut indices,
         &mut positions,
@@ -115,11 +115,15 @@ pub(super) fn simplify(level: &Level, target: usize, frames: &[Frame]) -> Level 
         for index in face.map(|corner| corner as usize) {
             let place = *places[index].get_or_insert_with(|| {
                 let old = &level.vertices[index];
-                let new =
-                    updated(old, positions[index].into(), &attributes[index * stride..], uv_lengths[styles[index]]);
+                let new = updated(
+                    old,
+                    positions[index].into(),
+                    &attributes[index * stride..],
+                    uv_lengths[pipeline_keys[index]],
+                );
                 simpler.push(new, level.influences_of(old), level.morphs_of(old))
             });
-            simpler.indices[styles[face[0] as usize]].push(place);
+            simpler.indices[pipeline_keys[face[0] as usize]].push(place);
         }
     }
     simpler

@@ -7,7 +7,7 @@ use std::ops::Range;
 use glam::Vec3A;
 
 use super::probe::Face;
-use super::{Level, MorphOffset, PaletteInfluence, Style, Vertex};
+use super::{Level, MorphOffset, PaletteInfluence, PipelineKey, Vertex};
 use crate::model::Topology;
 
 impl Level {
@@ -24,7 +24,7 @@ impl Level {
         self.vertices.iter().map(|vertex| vertex.position.into()).collect()
     }
 
-    /// The triangles of a level that has nothing else, style by style.
+    /// The triangles of a level that has nothing else, pipeline key by pipeline key.
     pub(super) fn faces(&self) -> Vec<Face> {
         self.indices.iter().flat_map(|list| list.as_chunks().0).copied().collect()
     }
@@ -84,9 +84,9 @@ impl Welder {
         index
     }
 
-    /// The level that draws `indices`, one list for each style, ordered for the vertex cache and for fetching; and
+    /// The level that draws `indices`, one list for each pipeline key, ordered for the vertex cache and for fetching; and
     /// where each vertex went. Vertices that nothing uses come last.
-    pub fn finish(self, styles: &[Style], mut indices: Vec<Vec<u32>>) -> (Level, Vec<u32>) {
+    pub fn finish(self, pipeline_keys: &[PipelineKey], mut indices: Vec<Vec<u32>>) -> (Level, Vec<u32>) {
         let loose = self.level;
         let mut level = Level::default();
         let mut places = vec![u32::MAX; loose.vertices.len()];
@@ -97,8 +97,8 @@ impl Welder {
             }
             *place
         };
-        for (style, list) in styles.iter().zip(&mut indices) {
-            if style.topology == Topology::Triangles {
+        for (pipeline_key, list) in pipeline_keys.iter().zip(&mut indices) {
+            if pipeline_key.topology == Topology::Triangles {
                 order_for_cache(list);
             }
             list.iter_mut().for_each(|index| *index = place(*index));
@@ -108,7 +108,7 @@ impl Welder {
     }
 }
 
-/// Works on the span of vertices that `triangles` use, so that many styles do not each pay for all vertices.
+/// Works on the span of vertices that `triangles` use, so that many pipeline keys do not each pay for all vertices.
 fn order_for_cache(triangles: &mut Vec<u32>) {
     let (Some(&first), Some(&last)) = (triangles.iter().min(), triangles.iter().max()) else { return };
     triangles.iter_mut().for_each(|index| *index -= first);

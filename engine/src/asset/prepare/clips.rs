@@ -5,7 +5,7 @@
 
 use glam::{Affine3A, Vec3A};
 use rayon::prelude::*;
-use throng_shaders::layout::{ClipInfo, LevelInfo, SHARING_ALLOWANCE};
+use throng_shaders::layout::{ClipInfo, LodInfo, SHARING_ALLOWANCE};
 
 use crate::animation::Pose;
 use crate::asset::lod::{Geometry, Sphere};
@@ -206,7 +206,7 @@ fn jumps(track: &Track) -> bool {
 }
 
 /// Enough phases that the nearest one is within the level's allowance, as far as the limits go.
-pub(super) fn shared_phases(level: &LevelInfo, clip: &ClipInfo, clips: usize, coarsest: bool) -> u32 {
+pub(super) fn shared_phases(level: &LodInfo, clip: &ClipInfo, clips: usize, coarsest: bool) -> u32 {
     if level.palette_size == 0 || clip.travel == 0.0 {
         return 1;
     }

@@ -2,7 +2,7 @@
 
 use throng_shaders::layout::SurfaceTriangle;
 
-use super::far::Extent;
+use super::software::Extent;
 use crate::asset::lod::{Geometry, Level};
 use crate::model::Topology;
 
@@ -20,9 +20,10 @@ impl Emitting {
         let allowed = TOLERANCE * geometry.bounds[0].radius;
         let index = geometry.levels.iter().rposition(|level| level.error <= allowed).unwrap_or(0);
         let (level, mut total) = (&geometry.levels[index], 0.0);
-        let (extents, lists) = (extents(level), geometry.styles.iter().zip(&level.indices));
-        let faces =
-            lists.filter(|(style, _)| style.topology == Topology::Triangles).flat_map(|(_, list)| list.as_chunks().0);
+        let (extents, lists) = (extents(level), geometry.pipeline_keys.iter().zip(&level.indices));
+        let faces = lists
+            .filter(|(pipeline_key, _)| pipeline_key.topology == Topology::Triangles)
+            .flat_map(|(_, list)| list.as_chunks().0);
         let running = |&face: &[u32; 3]| {
             let [a, b, c] = face.map(|corner| extents[corner as usize].at_rest.as_dvec3());
             total += (b - a).cross(c - a).length();

@@ -2,12 +2,12 @@
 
 mod clips;
 mod emitting;
-mod far;
 mod keys;
 mod loading;
 mod packing;
 mod paint;
 mod program;
+mod software;
 mod strips;
 mod surface;
 mod textures;
@@ -15,24 +15,24 @@ mod textures;
 use std::sync::Arc;
 
 use glam::Vec3;
-use throng_shaders::layout::{ClipInfo, LevelInfo, MAX_LEVELS, NONE};
+use throng_shaders::layout::{ClipInfo, LodInfo, MAX_LODS, NONE};
 
 pub use loading::{LoadError, Loading};
 pub(crate) use packing::{pack_affine, unpack_affine, unpack_normal};
 pub(crate) use paint::Paint;
 
 use crate::animation::Reach;
-use crate::asset::lod::{self, Geometry, Style};
+use crate::asset::lod::{self, Geometry, PipelineKey};
 use crate::model::{Binding, Model};
 use crate::{Cancelled, Progress};
 use emitting::Emitting;
-use far::FarSurface;
 use keys::Keys;
 use program::Programs;
+use software::SoftwareSurface;
 use surface::Surface;
 use textures::Textures;
 
-const _: () = assert!(lod::MAX_LEVELS <= MAX_LEVELS as usize);
+const _: () = assert!(lod::MAX_LODS <= MAX_LODS as usize);
 
 /// A model with its detail levels, bounds, mipmaps and packed clips, ready for a [`Scene`](crate::Scene). Clones share
 /// their data.
@@ -42,14 +42,14 @@ pub struct PreparedModel(pub(crate) Arc<Packed>);
 pub(crate) struct Packed {
     pub model: Model,
     /// Offsets into the scene's tables are left 0.
-    pub levels: Vec<LevelInfo>,
+    pub lods: Vec<LodInfo>,
     /// The exact level again, with a program that also saves every joint, in order, after the palette.
-    pub query_level: LevelInfo,
+    pub query_lod: LodInfo,
     /// The rest pose's, then each clip's.
     pub clips: Vec<ClipInfo>,
-    pub styles: Vec<Style>,
+    pub pipeline_keys: Vec<PipelineKey>,
     pub surface: Surface,
-    pub far: FarSurface,
+    pub software: SoftwareSurface,
     pub programs: Programs,
     pub keys: Keys,
     pub skeleton: Reach,
@@ -130,20 +130,21 @@ impl PreparedModel {
             progress.report(0.9)?;
             let (mut info, slots) = programs.add(model, &geometry, level, false);
             surface.add(&geometry, level, &slots, &mut info);
-            levels.push(if moves { info } else { LevelInfo { palette_size: 0, step_count: 0, ..info } });
+            levels.push(if moves { info } else { LodInfo { palette_size: 0, step_count: 0, ..info } });
         }
-        let (mut far, skeleton) = (FarSurface::default(), Reach::new(model));
+        let (mut software, skeleton) = (SoftwareSurface::default(), Reach::new(model));
         let extremes = skeleton.extremes();
         for (level, info) in geometry.levels.iter().zip(&mut levels).rev() {
-            far.add(&geometry, level, info, || surface.extents(&geometry, level, &extremes));
+            software.add(&geometry, level, info, || surface.extents(&geometry, level, &extremes));
         }
         let (query, _) = programs.add(model, &geometry, &geometry.levels[0], true);
-        let query_level = LevelInfo { vertex_count: if moves { levels[0].vertex_count } else { 0 }, ..query };
+        let query_lod = LodInfo { vertex_count: if moves { levels[0].vertex_count } else { 0 }, ..query };
 
         let emitting = Emitting::new(&geometry, |level| surface.extents(&geometry, level, &extremes));
-        let (surface, keys, textures) = (surface.finish(), Keys::new(model), Textures::new(model, &geometry.styles));
+        let (surface, keys, textures) =
+            (surface.finish(), Keys::new(model), Textures::new(model, &geometry.pipeline_keys));
         progress.report(1.0)?;
-        let (model, Geometry { styles, exact_vertices, .. }) = (model.clone(), geometry);
+        let (model, Geometry { pipeline_keys, exact_vertices, .. }) = (model.clone(), geometry);
         let parents = model.joints().iter().map(|joint| joint.parent.map_or(NONE, |parent| parent.index() as u32));
         Ok(Self(Arc::new(Packed {
             extremes,
@@ -151,12 +152,12 @@ impl PreparedModel {
             skeleton,
             parents: parents.collect(),
             model,
-            levels,
-            query_level,
+            lods: levels,
+            query_lod,
             clips,
-            styles,
+            pipeline_keys,
             surface,
-            far,
+            software,
             programs,
             keys,
             emitting,
@@ -174,15 +175,15 @@ impl PreparedModel {
     pub fn levels(&self) -> Vec<DetailLevel> {
         let triangles = |index| {
             let ranges = self.0.surface.ranges.iter().flatten();
-            ranges.filter(|range| range.level == index).map(|range| range.triangle_count).sum()
+            ranges.filter(|range| range.lod == index).map(|range| range.triangle_count).sum()
         };
-        let describe = |(index, level): (u32, &LevelInfo)| DetailLevel {
+        let describe = |(index, level): (u32, &LodInfo)| DetailLevel {
             error: level.error,
             vertices: level.vertex_count,
             triangles: triangles(index),
             joints: level.step_count,
         };
-        (0..).zip(&self.0.levels).map(describe).collect()
+        (0..).zip(&self.0.lods).map(describe).collect()
     }
 }
 
@@ -204,24 +205,28 @@ impl Packed {
     /// For each level, how far the skin strays when those of `joints` that the level does without are turned.
     pub fn errors_without(&self, joints: &[usize]) -> Vec<f32> {
         let levers = self.skeleton.levers();
-        let error = |level: &LevelInfo| {
+        let error = |level: &LodInfo| {
             let mut posed = vec![false; levers.len()];
             let steps = &self.programs.steps[level.first_step as usize..][..level.step_count as usize];
             steps.iter().for_each(|step| posed[step.joint as usize] = true);
             joints.iter().filter(|&&joint| !posed[joint]).map(|&joint| 2.0 * levers[joint]).fold(0.0, f32::max)
         };
-        self.levels.iter().map(error).collect()
+        self.lods.iter().map(error).collect()
     }
 
     /// Whether it needs the G-buffer's channels for emission and occlusion.
     pub fn needs_full_gbuffer(&self) -> bool {
-        self.surface.glows || self.styles.iter().any(|style| style.maps.is_some_and(|maps| maps.occlusion.is_some()))
+        self.surface.glows
+            || self
+                .pipeline_keys
+                .iter()
+                .any(|pipeline_key| pipeline_key.maps.is_some_and(|maps| maps.occlusion.is_some()))
     }
 
     /// The contents of each of the model's buffers, with its name.
     pub fn buffers(&self) -> [(&'static str, &[u8]); 17] {
         use bytemuck::cast_slice as bytes;
-        let Self { surface, far, programs, keys, .. } = self;
+        let Self { surface, software, programs, keys, .. } = self;
         [
             ("rest_vertices", bytes(&surface.rest_vertices)),
             ("placed_vertices", bytes(&surface.placed_vertices)),
@@ -233,8 +238,8 @@ impl Packed {
             ("extra_influences", bytes(&surface.extra_influences)),
             ("morph_deltas", bytes(&surface.morph_deltas)),
             ("indices", bytes(&surface.indices)),
-            ("far_steps", bytes(&far.steps)),
-            ("far_triangles", bytes(&far.triangles)),
+            ("software_steps", bytes(&software.steps)),
+            ("software_triangles", bytes(&software.triangles)),
             ("steps", bytes(&programs.steps)),
             ("binds", bytes(&programs.binds)),
             ("tracks", bytes(&keys.tracks)),
@@ -244,8 +249,8 @@ impl Packed {
     }
 
     /// How many moments of a clip the characters of a level choose from when they share poses.
-    pub fn shared_phases(&self, level: &LevelInfo, clip: &ClipInfo) -> u32 {
-        clips::shared_phases(level, clip, self.clips.len(), std::ptr::eq(level, &self.levels[self.levels.len() - 1]))
+    pub fn shared_phases(&self, level: &LodInfo, clip: &ClipInfo) -> u32 {
+        clips::shared_phases(level, clip, self.clips.len(), std::ptr::eq(level, &self.lods[self.lods.len() - 1]))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Vertex colours for the debug views that show how a model was prepared.
 
 use glam::{Vec3, vec3};
-use throng_shaders::layout::{LevelInfo, RestVertex, SURFACE_FLAT, VertexAttributes};
+use throng_shaders::layout::{LodInfo, RestVertex, SURFACE_FLAT, VertexAttributes};
 
 use super::Packed;
 use super::packing::pack_bytes;
@@ -24,7 +24,7 @@ impl Packed {
     /// In place of its attributes.
     pub fn painted(&self, paint: Paint) -> Vec<VertexAttributes> {
         let mut attributes = self.surface.attributes.clone();
-        for (number, level) in self.levels.iter().enumerate() {
+        for (number, level) in self.lods.iter().enumerate() {
             let hues = self.joint_hues(level);
             let mixed = |rest: &RestVertex| {
                 rest.influences
@@ -47,7 +47,7 @@ impl Packed {
     }
 
     /// For each entry of the level's palette. The golden ratio keeps neighbours apart.
-    fn joint_hues(&self, level: &LevelInfo) -> Vec<Vec3> {
+    fn joint_hues(&self, level: &LodInfo) -> Vec<Vec3> {
         let steps = &self.programs.steps[level.first_step as usize..][..level.step_count as usize];
         steps.iter().flat_map(|step| vec![hue(step.joint as f32 * 0.618_034); step.bind_count as usize]).collect()
     }

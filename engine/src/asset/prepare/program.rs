@@ -3,7 +3,7 @@
 //! The walk is depth first, so a joint's parent is usually the joint before and still in registers. Only a joint with
 //! several needed children is saved to memory.
 
-use throng_shaders::layout::{Affine, LevelInfo, NONE, PREVIOUS_STEP, PoseStep};
+use throng_shaders::layout::{Affine, LodInfo, NONE, PREVIOUS_STEP, PoseStep};
 
 use super::pack_affine;
 use crate::asset::lod::{Geometry, Level};
@@ -51,7 +51,7 @@ impl Programs {
         geometry: &Geometry,
         level: &Level,
         every_joint: bool,
-    ) -> (LevelInfo, Vec<u32>) {
+    ) -> (LodInfo, Vec<u32>) {
         let needed = Needed::new(model, geometry, level, every_joint);
         let (first_step, first_bind) = (self.steps.len(), self.binds.len());
         let bind_count: usize = needed.entries.iter().map(Vec::len).sum();
@@ -79,7 +79,7 @@ impl Programs {
         }
         let morph_offset = 3 * (bind_count + saves) as u32;
         let morph_count = if level.morphs.is_empty() { 0 } else { model.morphs().len() as u32 };
-        let info = LevelInfo {
+        let info = LodInfo {
             error: level.error,
             first_step: first_step as u32,
             step_count: (self.steps.len() - first_step) as u32,
@@ -87,7 +87,7 @@ impl Programs {
             palette_size: morph_offset + morph_count.div_ceil(4),
             morph_offset,
             morph_count,
-            ..LevelInfo::default()
+            ..LodInfo::default()
         };
         (info, slots)
     }

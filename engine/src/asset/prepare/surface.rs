@@ -2,12 +2,12 @@
 
 use glam::{Affine3A, UVec4, Vec3, Vec4};
 use throng_shaders::layout::{
-    DrawRange, LevelInfo, MorphDelta, RestVertex, SURFACE_FLAT, SURFACE_UNLIT, SkinnedVertex, TANGENT_REACH,
+    DrawRange, LodInfo, MorphDelta, RestVertex, SURFACE_FLAT, SURFACE_UNLIT, SkinnedVertex, TANGENT_REACH,
     VertexAttributes, VertexDetails, VertexExtras,
 };
 
-use super::far::Extent;
 use super::packing::{pack_bytes, pack_influences, pack_normal, pack_snorm10, pack_tangent};
+use super::software::Extent;
 use crate::animation::{Pose, transform_normal};
 use crate::asset::lod::{Geometry, Level, PaletteEntry, Vertex};
 use crate::model::{Model, Topology};
@@ -30,7 +30,7 @@ pub(crate) struct Surface {
     pub extra_influences: Vec<u32>,
     pub morph_deltas: Vec<MorphDelta>,
     pub indices: Vec<u32>,
-    /// For each style, the levels that have any of it. Levels count from the model's first.
+    /// For each pipeline key, the levels that have any of it. Levels count from the model's first.
     pub ranges: Vec<Vec<DrawRange>>,
     levels: u32,
     moves: bool,
@@ -59,10 +59,10 @@ impl Surface {
         let rest = Pose::sample(model, None, 0.0).model_from_joint;
         let rest_palette =
             geometry.palette.iter().map(|entry| rest[entry.joint.index()] * entry.joint_from_bind).collect();
-        let has_tangents = geometry.styles.iter().any(|style| style.has_normal_map());
+        let has_tangents = geometry.pipeline_keys.iter().any(|pipeline_key| pipeline_key.has_normal_map());
         let glows = geometry.levels[0].vertices.iter().any(|vertex| vertex.glow != Vec3::ZERO);
         Self {
-            ranges: vec![Vec::new(); geometry.styles.len()],
+            ranges: vec![Vec::new(); geometry.pipeline_keys.len()],
             has_tangents,
             glows,
             moves,
@@ -72,7 +72,7 @@ impl Surface {
     }
 
     /// Adds the next level, whose palette entries are at `slots`, and fills in what `info` says of its surface.
-    pub(super) fn add(&mut self, geometry: &Geometry, level: &Level, slots: &[u32], info: &mut LevelInfo) {
+    pub(super) fn add(&mut self, geometry: &Geometry, level: &Level, slots: &[u32], info: &mut LodInfo) {
         (info.first_vertex, info.vertex_count) = (self.attributes.len() as u32, level.vertices.len() as u32);
         self.attributes.extend(level.vertices.iter().map(attributes_of));
         self.details.extend(level.vertices.iter().map(details_of));
@@ -89,11 +89,11 @@ impl Surface {
                 self.placed_tangents.extend(self.has_tangents.then(tangent));
             }
         }
-        for (style, indices) in level.indices.iter().enumerate().filter(|(_, indices)| !indices.is_empty()) {
+        for (pipeline_key, indices) in level.indices.iter().enumerate().filter(|(_, indices)| !indices.is_empty()) {
             let (first_index, index_count) = (self.indices.len() as u32, indices.len() as u32);
             let triangle_count =
-                if geometry.styles[style].topology == Topology::Triangles { index_count / 3 } else { 0 };
-            self.ranges[style].push(DrawRange { level: self.levels, first_index, index_count, triangle_count });
+                if geometry.pipeline_keys[pipeline_key].topology == Topology::Triangles { index_count / 3 } else { 0 };
+            self.ranges[pipeline_key].push(DrawRange { lod: self.levels, first_index, index_count, triangle_count });
             self.indices.extend(indices.iter().map(|index| index + info.first_vertex));
         }
         self.levels += 1;

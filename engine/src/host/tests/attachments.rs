@@ -6,7 +6,7 @@ use crate::animation::ik::{Aim, Goal, Ik};
 use crate::model::JointId;
 
 #[test]
-fn attachments_of_any_depth_ride_where_the_twin_has_them_seen_or_not() {
+fn attachments_of_any_depth_ride_where_the_cpu_reference_has_them_seen_or_not() {
     validated(|rig| {
         let (people, model, dice) = (rig.scatter(2, 3.0), fixtures::character().model(), &mut Dice(1));
         people.iter().for_each(|&person| rig.scene.set_scale(person, Vec3::splat(1.2)).unwrap());

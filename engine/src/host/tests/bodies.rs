@@ -1,11 +1,11 @@
-//! Rigid bodies, against their twin and against physics.
+//! Rigid bodies, against their CPU reference and against physics.
 
 use super::particles::tops;
 use super::*;
 use crate::BodyState;
 use crate::effect::{Body, Collider, Integrator, Spring};
-use crate::passes::bodies::twin;
-use crate::passes::physics::twin::Place;
+use crate::passes::simulate::bodies::reference;
+use crate::passes::simulate::physics::reference::Place;
 
 const INTEGRATORS: [Integrator; 3] = [Integrator::ExplicitEuler, Integrator::SemiImplicitEuler, Integrator::Verlet];
 
@@ -41,22 +41,24 @@ impl Rig {
 }
 
 #[test]
-fn each_tick_matches_the_twin() {
+fn each_tick_matches_the_cpu_reference() {
     validated(|rig| {
         rig.heap(600);
         let (place, mut contacts, mut strays) = (Place::of(&rig.scene), 0, 0);
         let step = |rig: &mut Rig| (rig.tick(), rig.download(|all| &all.physical.bodies.as_ref().unwrap().records)).1;
         let mut bodies = step(rig);
         for _ in 0..120 {
-            let expected = twin::tick(&bodies[..600], &place);
+            let expected = reference::tick(&bodies[..600], &place);
             bodies = step(rig);
-            for (found, twin) in bodies.iter().zip(expected) {
-                let moves =
-                    found.position.distance(twin.position) < 1e-3 && found.velocity.distance(twin.velocity) < 1e-2;
+            for (found, reference) in bodies.iter().zip(expected) {
+                let moves = found.position.distance(reference.position) < 1e-3
+                    && found.velocity.distance(reference.velocity) < 1e-2;
                 strays += usize::from(
-                    !(moves && found.spin.distance(twin.spin) < 0.1 && found.rotation.distance(twin.rotation) < 2e-3),
+                    !(moves
+                        && found.spin.distance(reference.spin) < 0.1
+                        && found.rotation.distance(reference.rotation) < 2e-3),
                 );
-                contacts += twin.contacts;
+                contacts += reference.contacts;
             }
         }
         // Two that just touch may count as either.

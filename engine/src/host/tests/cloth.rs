@@ -1,4 +1,4 @@
-//! Cloth, against its twin and its constraints.
+//! Cloth, against its CPU reference and its constraints.
 
 use glam::Quat;
 use throng_shaders::layout::{ClothPoint, NONE};
@@ -6,8 +6,8 @@ use throng_shaders::layout::{ClothPoint, NONE};
 use super::*;
 use crate::effect::{Capsule, Cloth, ClothDesc, Pin, Place};
 use crate::model::JointId;
-use crate::passes::cloth::twin;
-use crate::passes::physics::twin::Place as Surroundings;
+use crate::passes::simulate::cloth::reference;
+use crate::passes::simulate::physics::reference::Place as Surroundings;
 
 fn flag() -> Cloth {
     Cloth::new(&ClothDesc::default(), Material::default(), None, None).unwrap()
@@ -88,22 +88,23 @@ impl<'a> Hanging<'a> {
         let shape = &self.cloth.0.shape;
         let each = shape.capsules[..shape.capsule_count as usize].iter().flat_map(|capsule| {
             let ends = [capsule.from, capsule.to].map(|end| joints[end as usize]);
-            self.free(points)
-                .map(move |point| twin::offset_from(point.position, ends).length() - capsule.radius + shape.thickness)
+            self.free(points).map(move |point| {
+                reference::offset_from(point.position, ends).length() - capsule.radius + shape.thickness
+            })
         });
         -each.map(|gap| -gap).reduce(fixtures::worse).expect("it has capsules and free points")
     }
 }
 
 #[test]
-fn each_tick_matches_the_twin() {
+fn each_tick_matches_the_cpu_reference() {
     for cloth in [flag(), cape()] {
         validated(|rig| {
             rig.scene.physics.wind = vec3(3.0, 0.0, 4.0);
             let (place, mut hanging) = (Surroundings::of(&rig.scene), Hanging::new(rig, cloth, None));
             let (mut expected, joints) = hanging.after(1);
             for tick in 1..60 {
-                twin::tick(&mut expected, &hanging.cloth, &joints, &place, tick);
+                reference::tick(&mut expected, &hanging.cloth, &joints, &place, tick);
                 let found = hanging.after(1).0;
                 let apart = found
                     .iter()

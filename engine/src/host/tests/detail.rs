@@ -1,4 +1,4 @@
-//! What detail levels, shared poses and the far tier do to the picture.
+//! What detail levels, shared poses and the software rasteriser do to the picture.
 
 use super::*;
 use crate::model::Wrap;
@@ -34,8 +34,9 @@ fn the_far_tier_draws_the_same_without_64_bit_atomics() {
         let cameras = [overview(), street(), street()];
         let usual = cameras.map(|camera| rig.picture(&camera));
         let narrow = rig.host.submit(|renderer, commands, _| {
-            Ok(renderer
-                .frame(commands, |_, sequence, _| Ok(std::mem::take(&mut sequence.viewer.canvas.far.wide_atomics)))?)
+            Ok(renderer.frame(commands, |_, sequence, _| {
+                Ok(std::mem::take(&mut sequence.viewer.canvas.far.has_64_bit_atomics))
+            })?)
         });
         narrow.unwrap();
         for (camera, usual) in cameras.iter().zip(&usual) {

@@ -1,4 +1,4 @@
-//! Graphs on the device against their twin, and across frame rates.
+//! Graphs on the device against their CPU reference, and across frame rates.
 
 use glam::Quat;
 
@@ -86,7 +86,7 @@ fn all_goals() -> Ik {
 }
 
 #[test]
-fn a_graph_with_ik_matches_the_twin_over_600_frames_of_random_parameters() {
+fn a_graph_with_ik_matches_the_cpu_reference_over_600_frames_of_random_parameters() {
     validated(|rig| {
         let (graph, dice) = (busy_graph(), &mut Dice(8));
         let character = rig.scatter(1, 5.0)[0];
@@ -95,29 +95,29 @@ fn a_graph_with_ik_matches_the_twin_over_600_frames_of_random_parameters() {
         transform.position.y = fixtures::hills().height_at(transform.position);
         rig.scene.set_transform(character, transform).and(rig.scene.set_ik(character, Some(&all_goals()))).unwrap();
         rig.scene.start_graph(character, &graph, 0.4).unwrap();
-        let (mut twin, mut worst, mut events) = (Machine::new(&graph, 0.4), 0.0f32, Vec::new());
+        let (mut reference, mut worst, mut events) = (Machine::new(&graph, 0.4), 0.0f32, Vec::new());
         for frame in 0..600 {
             let (name, value) = stir(&mut rig.scene, character, dice);
-            twin.set(name, value);
+            reference.set(name, value);
             let mut near = || transform.to_affine().transform_point3(Vec3::Y * 1.3 + dice.vector() * 0.6);
             let aim = Aim::at(near()).pole(near()).weight([1.0, 0.0, 0.6, 1.0][frame % 4]);
             rig.scene.aim(character, ["arm", "chain", "look"][frame % 3], aim).unwrap();
             let (before, _) = ticks_at(rig.scene.clock_ns);
             rig.scene.advance(Duration::from_secs_f32(0.06 * dice.roll()));
             let (due, moment) = ticks_at(rig.scene.clock_ns);
-            (before..due).for_each(|_| _ = twin.tick());
-            let expected = rig.scene.pose_from(character.0.slot(), &twin.layers(moment), transform);
+            (before..due).for_each(|_| _ = reference.tick());
+            let expected = rig.scene.pose_from(character.0.slot(), &reference.layers(moment), transform);
             let found = rig.host.read_pose(&mut rig.scene, character).unwrap();
             worst = worst.max(apart(&found, &PosedModel::from_pose(fixtures::character().model(), &expected)));
             assert!(worst < 2e-4 * 1.75, "frame {frame}: {worst}");
             events.extend(rig.scene.take_events().list.into_iter().map(|event| event.name.to_string()));
         }
         println!("at most {worst} m apart, over {} events", events.len());
-        assert_eq!(events, twin.events);
+        assert_eq!(events, reference.events);
         assert!(
             ["idle", "line", "plane", "back", "jump", "wave", "step", "land"]
                 .iter()
-                .all(|name| twin.events.contains(name))
+                .all(|name| reference.events.contains(name))
         );
     });
 }
@@ -150,7 +150,7 @@ fn the_same_inputs_give_the_same_states_at_any_frame_rate_and_after_a_week() {
                 .list
                 .into_iter()
                 .map(|event| (event.time - start, event.character.0.slot(), event.name));
-            (rig.download(|all| &all.mirror.actors.words), transforms, events.collect::<Vec<_>>())
+            (rig.download(|all| &all.mirror.actors.arena), transforms, events.collect::<Vec<_>>())
         };
         let first = run((60, 0));
         assert!(first.2.len() > 200 && first.2.is_sorted_by_key(|(time, slot, _)| (*time, *slot)));
@@ -211,16 +211,16 @@ fn a_crowd_of_graphs_shares_poses_far_away_and_stays_within_the_error() {
         let place = |at: u32| vec3(0.3 * dice.vector().x, 0.0, -1.0) * 3.0 * 1.03f32.powi(at as i32);
         let places: Vec<_> = (0..190).map(place).collect();
         let characters = rig.scene.spawn_many(model, places.iter().copied().map(Spawn::at)).unwrap();
-        let mut twins: Vec<_> = characters.iter().map(|_| Machine::new(&graph, 0.0)).collect();
+        let mut references: Vec<_> = characters.iter().map(|_| Machine::new(&graph, 0.0)).collect();
         characters.iter().for_each(|&character| rig.scene.start_graph(character, &graph, 0.0).unwrap());
-        for (&character, twin) in characters.iter().zip(&mut twins) {
+        for (&character, reference) in characters.iter().zip(&mut references) {
             for (name, value) in [("y", 0.0), ("x", 4.0 * dice.roll())] {
                 rig.scene.set_float(character, name, value).unwrap();
-                twin.set(name, value);
+                reference.set(name, value);
             }
             rig.scene.trigger(character, "jump").unwrap();
-            twin.set("jump", 1.0);
-            (0..60).for_each(|_| _ = twin.tick());
+            reference.set("jump", 1.0);
+            (0..60).for_each(|_| _ = reference.tick());
         }
         let (ik, hills) = (Ik::new(fixtures::character().model(), [("feet", feet())]).unwrap(), fixtures::hills());
         for (&character, &place) in characters.iter().zip(&places).step_by(2) {
@@ -234,10 +234,11 @@ fn a_crowd_of_graphs_shares_poses_far_away_and_stays_within_the_error() {
         let drawn = stats.visible - stats.between_pixels;
         assert!(drawn > 140 && (40..drawn - 20).contains(&stats.poses), "{stats:?}");
         let pose = |slot: usize| {
-            rig.scene.pose_from(slot, &twins[slot].layers(1.0), rig.scene.transform(characters[slot]).unwrap())
+            rig.scene.pose_from(slot, &references[slot].layers(1.0), rig.scene.transform(characters[slot]).unwrap())
         };
-        let poses: Vec<_> =
-            (0..twins.len()).map(|slot| PosedModel::from_pose(fixtures::character().model(), &pose(slot))).collect();
+        let poses: Vec<_> = (0..references.len())
+            .map(|slot| PosedModel::from_pose(fixtures::character().model(), &pose(slot)))
+            .collect();
         let worst = super::promise::worst_stray_px(rig, |_, slot| poses[slot].clone());
         println!("at most {worst} pixels off, with {} poses for {drawn}", stats.poses);
         assert!(worst > 0.0 && worst <= 1.0, "{worst}");

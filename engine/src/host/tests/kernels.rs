@@ -1,4 +1,4 @@
-//! The pose and skin kernels against their CPU twin.
+//! The pose and skin kernels against their CPU reference.
 
 use std::time::Duration;
 
@@ -11,24 +11,27 @@ use crate::model::MorphId;
 const GROUP: usize = GROUP_SIZE as usize;
 
 #[track_caller]
-fn assert_same_pose(device: &PosedModel, twin: &PosedModel) {
-    for (part, (device, twin)) in device.parts.iter().zip(&twin.parts).enumerate() {
-        assert_eq!((device.positions.len(), device.normals.len()), (twin.positions.len(), twin.normals.len()));
-        for (vertex, (a, b)) in device.positions.iter().zip(&twin.positions).enumerate() {
+fn assert_same_pose(device: &PosedModel, reference: &PosedModel) {
+    for (part, (device, reference)) in device.parts.iter().zip(&reference.parts).enumerate() {
+        assert_eq!(
+            (device.positions.len(), device.normals.len()),
+            (reference.positions.len(), reference.normals.len())
+        );
+        for (vertex, (a, b)) in device.positions.iter().zip(&reference.positions).enumerate() {
             assert!(a.distance(*b) < 2e-4, "part {part}, vertex {vertex}: at {a} instead of {b}");
         }
-        for (vertex, (a, b)) in device.normals.iter().zip(&twin.normals).enumerate() {
+        for (vertex, (a, b)) in device.normals.iter().zip(&reference.normals).enumerate() {
             assert!(a.distance(*b) < 2e-3, "part {part}, vertex {vertex}: normal {a} instead of {b}");
         }
     }
-    assert_eq!(device.model_from_joint.len(), twin.model_from_joint.len());
-    for (joint, (a, b)) in device.model_from_joint.iter().zip(&twin.model_from_joint).enumerate() {
+    assert_eq!(device.model_from_joint.len(), reference.model_from_joint.len());
+    for (joint, (a, b)) in device.model_from_joint.iter().zip(&reference.model_from_joint).enumerate() {
         assert!(a.abs_diff_eq(*b, 3e-4), "joint {joint}: {a} instead of {b}");
     }
 }
 
 #[test]
-fn every_interpolation_morph_and_influence_matches_the_twin() {
+fn every_interpolation_morph_and_influence_matches_the_cpu_reference() {
     validated(|rig| {
         for vertices in [1, GROUP / 3, GROUP / 3 + 1, GROUP + 7] {
             let model = rig.add(&fixtures::tangle(vertices, vertices as u64));
@@ -74,7 +77,7 @@ fn a_normal_stays_perpendicular_under_uneven_scale() {
 
 /// Through the whole frame: the clock, selection, the lists and the skinned buffer that is drawn from.
 #[test]
-fn a_crowd_s_skinned_buffer_matches_the_twin_after_a_week() {
+fn a_crowd_s_skinned_buffer_matches_the_cpu_reference_after_a_week() {
     validated(|rig| {
         let prepared = PreparedModel::new(&fixtures::tangle(10, 7)).unwrap();
         (rig.host.settings_mut().lod_error_px, rig.host.settings_mut().occlusion_culling) = (0.0, false);
@@ -89,13 +92,13 @@ fn a_crowd_s_skinned_buffer_matches_the_twin_after_a_week() {
             rig.scene.advance(Duration::from_secs_f64(7.0 * 86_400.0 + 0.123));
             assert_eq!(rig.draw(&street()).poses as usize, count);
 
-            let first = rig.download(|all| &all.work.levels)[0].first_instance[2 * SET_EARLY as usize] as usize;
+            let first = rig.download(|all| &all.work.lods)[0].first_instance[2 * SET_EARLY as usize] as usize;
             let (mut instances, skinned) =
                 (rig.download(|all| &all.work.instances), rig.download(|all| &all.work.skinned));
             instances[first..][..count].sort_by_key(|instance| instance.character);
             for (instance, &character) in instances[first..].iter().zip(&characters) {
-                let twin = rig.scene.pose(character).unwrap();
-                for (part, places) in twin.parts.iter().zip(&prepared.0.exact_vertices) {
+                let reference = rig.scene.pose(character).unwrap();
+                for (part, places) in reference.parts.iter().zip(&prepared.0.exact_vertices) {
                     let drawn = places
                         .iter()
                         .map(|place| skinned[instance.skinned_offset.wrapping_add(*place) as usize].position);

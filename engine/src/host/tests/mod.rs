@@ -95,7 +95,7 @@ impl Rig {
         self.host.settings_mut().lod_error_px = 0.0;
     }
 
-    /// Runs `test` with the triangle rasteriser alone, and then with the far tier, which must draw something.
+    /// Runs `test` with the triangle rasteriser alone, and then with the software rasteriser, which must draw something.
     fn in_both_tiers(&mut self, mut test: impl FnMut(&mut Self)) {
         for far_edge_px in [0.0, 32.0] {
             self.host.settings_mut().far_edge_px = far_edge_px;
@@ -241,7 +241,7 @@ fn the_harness_notices_a_missing_barrier() {
                 let buffer = Buffer::<u32>::new(frame.device, "unguarded", 1 << 16)?;
                 frame.careless = true;
                 frame.fill(&[&buffer], 0);
-                crate::frame::Call::compute(&throng_shaders::CELLS_SCAN_COMP)
+                crate::gpu::recorder::Call::compute(&throng_shaders::VISIBILITY_CELLS_SCAN_COMP)
                     .write("squares", &buffer)
                     .dispatch(frame, 1)
             })?)

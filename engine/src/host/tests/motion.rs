@@ -1,4 +1,4 @@
-//! Motion vectors against the CPU twin.
+//! Motion vectors against the CPU reference.
 
 use glam::{Quat, UVec2, Vec2, vec2};
 
@@ -52,7 +52,7 @@ impl Rig {
         strips.unwrap()[0].to_vec::<[u16; 2]>().into_iter().map(|halves| Vec2::from(halves.map(from_half))).collect()
     }
 
-    /// The twin's, in the world.
+    /// The CPU reference's, in the world.
     fn triangles(&self, character: CharacterId) -> Triangles {
         let model = self.scene.model(self.scene.model_of(character).unwrap()).unwrap().model();
         let (posed, placed) =
@@ -92,7 +92,7 @@ impl Rig {
         (errors, lengths.iter().sum::<f32>() / lengths.len() as f32)
     }
 
-    /// Where two surfaces are about as near, the twin may meet the other one.
+    /// Where two surfaces are about as near, the CPU reference may meet the other one.
     #[track_caller]
     fn assert_exact(&mut self, character: CharacterId, cameras: [&Camera; 2], change: impl FnOnce(&mut Self)) {
         let (errors, length) = self.errors(character, cameras, change);

@@ -1,12 +1,12 @@
-//! How particles move: against their twin, and against physics.
+//! How particles move: against their CPU reference, and against physics.
 
 use throng_shaders::layout::Particle;
 
 use super::*;
 use crate::effect::{Emitter, Shape};
-use crate::passes::particles::{Schedule, twin};
-use crate::passes::physics::Steps;
-use crate::passes::physics::twin::Place;
+use crate::passes::simulate::particles::{Schedule, reference};
+use crate::passes::simulate::physics::Steps;
+use crate::passes::simulate::physics::reference::Place;
 
 impl Rig {
     /// As the last frame left them.
@@ -49,11 +49,11 @@ fn one_of_each_shape() -> Vec<Emitter> {
 }
 
 #[test]
-fn birth_and_update_match_the_twin_at_uneven_frame_times() {
+fn birth_and_update_match_the_cpu_reference_at_uneven_frame_times() {
     validated(|rig| {
         rig.host.settings_mut().max_particles = 8192;
         rig.clutter();
-        // A second scene gives the twin its own schedule.
+        // A second scene gives the CPU reference its own schedule.
         let mut shadow = rig.host.renderer().new_scene();
         let add =
             |emitter: Emitter| [&mut rig.scene, &mut shadow].map(|scene| scene.add_emitter(emitter.clone()).unwrap());
@@ -71,7 +71,7 @@ fn birth_and_update_match_the_twin_at_uneven_frame_times() {
             let emissions = schedule.advance(&mut shadow.emitters, steps, 8192).1;
             let emitters: Vec<_> =
                 shadow.emitters.iter().map(|source| source.emitter.pack().unwrap()).zip(emissions).collect();
-            let expected = twin::advance(&live, &emitters, &Place::of(&rig.scene), steps);
+            let expected = reference::advance(&live, &emitters, &Place::of(&rig.scene), steps);
             rig.draw(&street());
             live = rig.particles();
             // Vulkan promises only 11 bits of a sine.
@@ -80,7 +80,7 @@ fn birth_and_update_match_the_twin_at_uneven_frame_times() {
                     && a.position.distance(b.position) < 2e-3
                     && a.velocity.distance(b.velocity) < 2e-2
             };
-            strays += expected.iter().filter(|twin| !live.iter().any(|found| same(found, twin))).count();
+            strays += expected.iter().filter(|reference| !live.iter().any(|found| same(found, reference))).count();
             strays += live.len().abs_diff(expected.len());
         }
         // One that just grazes a surface may go either way.

@@ -9,7 +9,7 @@ use crate::animation::ik::{Aim, Ik};
 use crate::model::{JointId, Skinning};
 
 #[test]
-fn fades_and_supplied_poses_match_the_twin_under_either_skinning() {
+fn fades_and_supplied_poses_match_the_cpu_reference_under_either_skinning() {
     validated(|rig| {
         let dice = &mut Dice(3);
         for skinning in [Skinning::Linear, Skinning::DualQuaternion] {

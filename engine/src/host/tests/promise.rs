@@ -32,7 +32,7 @@ fn stray(prepared: &PreparedModel, pose: &PosedModel, level: usize, vertex: impl
     });
     let exact: Vec<_> = exact.map(|[a, b, c]| (a.min(b).min(c), a.max(b).max(c), [a, b, c])).collect();
     let ranges =
-        surface.ranges.iter().flatten().filter(|range| range.level as usize == level && range.triangle_count > 0);
+        surface.ranges.iter().flatten().filter(|range| range.lod as usize == level && range.triangle_count > 0);
     let drawn = ranges.flat_map(|range| {
         surface.indices[range.first_index as usize..][..range.index_count as usize].as_chunks::<3>().0
     });
@@ -72,7 +72,7 @@ fn worst_error_px(rig: &mut Rig, prepared: &PreparedModel) -> f32 {
 pub(super) fn worst_stray_px(rig: &mut Rig, exact: impl Fn(&Scene, usize) -> PosedModel) -> f32 {
     let (instances, skinned) = (rig.download(|all| &all.work.instances), rig.download(|all| &all.work.skinned));
     let (focal_px, mut strays_px) = (90.0 / 30f32.to_radians().tan(), Vec::new());
-    for (level, work) in rig.download(|all| &all.work.levels).iter().enumerate() {
+    for (level, work) in rig.download(|all| &all.work.lods).iter().enumerate() {
         let [first, end] = [2 * SET_EARLY, LISTS].map(|list| work.first_instance[list as usize] as usize);
         for instance in &instances[first..end] {
             let (slot, vertex) =

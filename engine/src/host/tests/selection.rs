@@ -2,65 +2,71 @@
 
 use std::collections::HashMap;
 
-use throng_shaders::layout::{PICK_CAMERA, PICK_CASCADES, REQUEST_LEVEL, REQUEST_SHARED, STAGGER};
+use throng_shaders::layout::{REQUEST_LOD, REQUEST_SHARED, STAGGER, VISIBLE_CAMERA, VISIBLE_SHADOWS};
 
 use super::*;
-use crate::passes::select::twin::{Subject, level_within};
+use crate::passes::visibility::select::reference::{Candidate, lod_within};
 use crate::renderer::view;
 
-fn assert_selection_matches_the_twin(rig: &mut Rig, characters: &[CharacterId], camera: &Camera) {
+fn assert_selection_matches_the_cpu_reference(rig: &mut Rig, characters: &[CharacterId], camera: &Camera) {
     let stats = rig.draw(camera);
-    let listed = rig.download(|all| &all.work.tally)[0].picks as usize;
-    let picks = rig.download(|all| &all.work.picks).into_iter().zip(rig.download(|all| &all.work.choices)).take(listed);
-    let picks: HashMap<_, _> = picks.map(|(pick, choice)| (pick.character as usize, (pick, choice))).collect();
-    assert_eq!(picks.len(), listed, "a character is listed twice");
+    let listed = rig.download(|all| &all.work.totals)[0].visible_instances as usize;
+    let visible_instances = rig
+        .download(|all| &all.work.visible_instances)
+        .into_iter()
+        .zip(rig.download(|all| &all.work.choices))
+        .take(listed);
+    let visible_instances: HashMap<_, _> =
+        visible_instances.map(|(pick, choice)| (pick.character as usize, (pick, choice))).collect();
+    assert_eq!(visible_instances.len(), listed, "a character is listed twice");
 
     let (view, packed) =
         (view::describe(&rig.scene, camera, &rig.host.renderer().settings, SIZE), &fixtures::character().0);
     let (mut surely_seen, mut perhaps_seen) = (0, 0);
     for &character in characters {
         let clip = &packed.clips[rig.scene.playback(character).unwrap().clip.unwrap().index() + 1];
-        let subject = Subject { view: &view, transform: rig.scene.transform(character).unwrap(), clip };
-        let (picked, outside) = (picks.get(&character.0.slot()), subject.outside_frustum());
+        let candidate = Candidate { view: &view, transform: rig.scene.transform(character).unwrap(), clip };
+        let (picked, outside) = (visible_instances.get(&character.0.slot()), candidate.outside_frustum());
         let flags = picked.map_or(0, |(pick, _)| pick.flags);
         (surely_seen, perhaps_seen) =
             (surely_seen + u32::from(outside < -1e-3), perhaps_seen + u32::from(outside < 1e-3));
-        assert!(flags & PICK_CAMERA != 0 || outside > -1e-3 || !subject.may_cover_a_pixel(), "{character:?} was lost");
-        assert!(flags & PICK_CAMERA == 0 || outside < 1e-3, "{character:?} was not culled");
-        assert_eq!(subject.cascades_shadowed() & !(flags & PICK_CASCADES), 0, "{character:?} lost a shadow");
+        assert!(
+            flags & VISIBLE_CAMERA != 0 || outside > -1e-3 || !candidate.may_cover_a_pixel(),
+            "{character:?} was lost"
+        );
+        assert!(flags & VISIBLE_CAMERA == 0 || outside < 1e-3, "{character:?} was not culled");
+        assert_eq!(candidate.cascades_shadowed() & !(flags & VISIBLE_SHADOWS), 0, "{character:?} lost a shadow");
 
-        let Some((pick, choice)) = picked.filter(|_| flags & PICK_CAMERA != 0) else { continue };
-        assert!((pick.pixels_per_unit / subject.pixels_per_unit() - 1.0).abs() < 2e-3, "{pick:?}");
-        let (allowed, level) =
-            (view.lod_error_px / pick.pixels_per_unit, (choice.camera.level & REQUEST_LEVEL) as usize);
+        let Some((pick, choice)) = picked.filter(|_| flags & VISIBLE_CAMERA != 0) else { continue };
+        assert!((pick.pixels_per_unit / candidate.pixels_per_unit() - 1.0).abs() < 2e-3, "{pick:?}");
+        let (allowed, level) = (view.lod_error_px / pick.pixels_per_unit, (choice.camera.lod & REQUEST_LOD) as usize);
         let strict = allowed * (1.0 - STAGGER * (f64::from(pick.character) * 0.618_033_988_75).fract() as f32);
         assert!(
-            (level_within(&packed.levels, strict * 0.9999)..=level_within(&packed.levels, strict * 1.0001))
-                .contains(&level)
+            (lod_within(&packed.lods, strict * 0.9999)..=lod_within(&packed.lods, strict * 1.0001)).contains(&level)
         );
-        let sharing = 0.5 * clip.travel / packed.shared_phases(&packed.levels[level], clip) as f32;
-        assert!(choice.camera.level & REQUEST_SHARED == 0 || packed.levels[level].error + sharing <= allowed * 1.0001);
+        let sharing = 0.5 * clip.travel / packed.shared_phases(&packed.lods[level], clip) as f32;
+        assert!(choice.camera.lod & REQUEST_SHARED == 0 || packed.lods[level].error + sharing <= allowed * 1.0001);
     }
     assert!((surely_seen..=perhaps_seen).contains(&(stats.visible + stats.occluded)), "{stats:?}");
 }
 
 #[test]
-fn selection_matches_the_twin_as_characters_move_between_cells() {
+fn selection_matches_the_cpu_reference_as_characters_move_between_cells() {
     validated(|rig| {
         rig.scene.environment.shadow_distance_m = Some(40.0);
         let (characters, dice) = (rig.scatter(1500, 150.0), &mut Dice(3));
-        assert_selection_matches_the_twin(rig, &characters, &street());
+        assert_selection_matches_the_cpu_reference(rig, &characters, &street());
         // Few enough that only their own cells are refitted.
         for &character in characters.iter().step_by(61) {
             rig.scene.set_position(character, dice.vector() * 4.0).unwrap();
         }
-        assert_selection_matches_the_twin(rig, &characters, &street());
+        assert_selection_matches_the_cpu_reference(rig, &characters, &street());
         let scattered: Vec<_> =
             characters.iter().map(|_| Transform::at(dice.vector() * vec3(60.0, 5.0, 600.0))).collect();
         rig.scene.set_transforms(&characters, &scattered).unwrap();
         let mut camera = Camera::looking_at(vec3(9.0, 20.0, 0.0), vec3(0.0, 0.0, -70.0));
         camera.far_m = 500.0;
-        assert_selection_matches_the_twin(rig, &characters, &camera);
+        assert_selection_matches_the_cpu_reference(rig, &characters, &camera);
     });
 }
 
@@ -69,7 +75,7 @@ fn cells_spare_the_characters_that_are_out_of_view() {
     validated(|rig| {
         rig.scatter(20_000, 300.0);
         let stats = rig.draw(&Camera::looking_at(vec3(0.0, 40.0, 1.0), Vec3::ZERO));
-        let cells = rig.download(|all| &all.work.tally)[0].cells;
+        let cells = rig.download(|all| &all.work.totals)[0].cells;
         assert!(stats.visible > 100 && cells < 20_000 / 64 / 5, "{cells} cells for {}", stats.visible);
     });
 }
@@ -106,10 +112,11 @@ fn short_of_budget_the_smallest_get_coarser_first_and_nobody_vanishes() {
         assert!(short.skinned_vertices * 16 <= 12 << 20);
         assert!((count(&degraded) as f32 / count(&exact) as f32 - 1.0).abs() < 0.05);
 
-        let choices = rig.download(|all| &all.work.picks).into_iter().zip(rig.download(|all| &all.work.choices));
+        let choices =
+            rig.download(|all| &all.work.visible_instances).into_iter().zip(rig.download(|all| &all.work.choices));
         let bins: Vec<_> = choices
             .take(short.visible as usize)
-            .map(|(pick, choice)| (pick.flags >> 8, choice.camera.level & REQUEST_LEVEL))
+            .map(|(pick, choice)| (pick.flags >> 8, choice.camera.lod & REQUEST_LOD))
             .collect();
         assert!(
             bins.iter().all(|a| bins.iter().all(|b| a.0 > b.0 || a.1 <= b.1)),

@@ -6,10 +6,10 @@ use super::*;
 use crate::Steering;
 use crate::animation::graph::{Graph, GraphDesc, Layer, Parameter, State};
 use crate::animation::ik::Ik;
-use crate::passes::simulate::twin;
+use crate::passes::simulate::actors::reference;
 
 #[test]
-fn each_tick_of_a_jostling_crowd_matches_the_twin() {
+fn each_tick_of_a_jostling_crowd_matches_the_cpu_reference() {
     validated(|rig| {
         let (characters, dice) = (rig.scatter(200, 6.0), &mut Dice(9));
         rig.scene.terrain = Some(fixtures::hills());
@@ -26,10 +26,10 @@ fn each_tick_of_a_jostling_crowd_matches_the_twin() {
         rig.draw(&skywards());
         for tick in 1..=40 {
             let expected =
-                twin::tick(&rig.download(|all| &all.mirror.actors.movers)[..200], rig.scene.terrain.as_ref());
+                reference::tick(&rig.download(|all| &all.mirror.actors.agents)[..200], rig.scene.terrain.as_ref());
             rig.go_to(Duration::ZERO, tick, 60);
             rig.draw(&skywards());
-            for (found, expected) in rig.download(|all| &all.mirror.actors.movers).iter().zip(expected) {
+            for (found, expected) in rig.download(|all| &all.mirror.actors.agents).iter().zip(expected) {
                 let same = found.position.abs_diff_eq(expected.position, 1e-5)
                     && found.heading.abs_diff_eq(expected.heading, 1e-4);
                 assert!(

@@ -183,9 +183,9 @@ fn around_a_rim_above_or_below_zero_the_ground_is_drawn_where_characters_stand()
         assert_eq!([4.0, -4.0, 40.0, -40.0].map(|x| slope.height_at(Vec3::X * x)), [4.0, -4.0, 0.0, 0.0]);
         for eye in [vec3(25.0, 12.0, 3.0), vec3(-25.0, 12.0, 3.0), vec3(2.0, 12.0, 25.0)] {
             let pixels = (75..180).step_by(5).flat_map(|y| (20..300).step_by(10).map(move |x| [x, y]));
-            let picks: Vec<_> = pixels.map(|pixel| rig.scene.pick(pixel)).collect();
+            let visible_instances: Vec<_> = pixels.map(|pixel| rig.scene.pick(pixel)).collect();
             rig.draw(&Camera::looking_at(eye, Vec3::ZERO));
-            for pick in picks {
+            for pick in visible_instances {
                 let seen = pick.get().unwrap().unwrap().expect("there is no gap in the ground").position();
                 assert!((seen.y - slope.height_at(seen)).abs() < 0.02, "{seen} is not at {}", slope.height_at(seen));
             }

@@ -83,7 +83,7 @@ impl Terrain {
         self.at(point.xz()).0
     }
 
-    /// The height, and its slope along x and z. Twin of `terrain_at` in `actors/stage.glsl`.
+    /// The height, and its slope along x and z. Twin of `terrain_at` in `common/actors.glsl`.
     pub(crate) fn at(&self, place: Vec2) -> (f32, Vec2) {
         let (last, free) = ((self.size - 1).as_vec2(), (place - self.origin) / self.spacing_m);
         let at = free.clamp(Vec2::ZERO, last);

@@ -74,7 +74,7 @@ mod tests {
         let geometry = exact::merge(&model, &progress).unwrap();
         let (rig, level) = Rig::new(&model, &geometry).unwrap();
         let poses = Repertoire::new(&model, &rig, &level).unwrap();
-        let study = Study::new(&Surface::new(&model, &geometry.styles, &level), &poses, &progress).unwrap();
+        let study = Study::new(&Surface::new(&model, &geometry.pipeline_keys, &level), &poses, &progress).unwrap();
         let passes = |change: fn(&mut Vertex)| {
             let (_, mut copy) = Rig::new(&model, &geometry).unwrap();
             copy.vertices.iter_mut().for_each(change);

@@ -53,7 +53,7 @@ impl<'a> Audit<'a> {
     }
 
     fn surface(&self, level: &'a Level) -> Surface<'a> {
-        Surface::new(self.model, &self.geometry.styles, level)
+        Surface::new(self.model, &self.geometry.pipeline_keys, level)
     }
 
     pub fn camera(&self, frame: &Frame, eye: Vec3A, side: usize) -> Camera {

@@ -22,9 +22,10 @@ fn merged(model: &Model) -> Geometry {
 fn volume(model: &Model, origin: DVec3) -> f64 {
     let geometry = merged(model);
     let points = Frame::new(model, &geometry.palette, None, 0.0).points(&geometry.levels[0]);
-    let lists = geometry.styles.iter().zip(&geometry.levels[0].indices);
-    let faces =
-        lists.filter(|(style, _)| style.topology == Topology::Triangles).flat_map(|(_, list)| list.as_chunks().0);
+    let lists = geometry.pipeline_keys.iter().zip(&geometry.levels[0].indices);
+    let faces = lists
+        .filter(|(pipeline_key, _)| pipeline_key.topology == Topology::Triangles)
+        .flat_map(|(_, list)| list.as_chunks().0);
     let triangles = faces.map(|&face| corners(&points, face).map(|corner| corner.as_dvec3() - origin));
     triangles.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
 }
@@ -93,8 +94,14 @@ fn factors_go_into_vertices_and_textures_and_alpha_into_styles() {
         builder.add_part(Part::new(mesh, Binding::Rigid(joint)));
     }
     let geometry = merged(&builder.build().unwrap());
-    let styles = geometry.styles.iter().map(|style| (style.alpha_cutoff, style.blended, style.maps.is_some()));
-    assert_eq!(styles.collect::<Vec<_>>(), [(Some(0.25), true, false), (None, true, false), (None, false, true)]);
+    let pipeline_keys = geometry
+        .pipeline_keys
+        .iter()
+        .map(|pipeline_key| (pipeline_key.alpha_cutoff, pipeline_key.blended, pipeline_key.maps.is_some()));
+    assert_eq!(
+        pipeline_keys.collect::<Vec<_>>(),
+        [(Some(0.25), true, false), (None, true, false), (None, false, true)]
+    );
     let metal = &geometry.levels[0].vertices[geometry.exact_vertices[2][0] as usize];
     assert_eq!((metal.metallic, metal.roughness, metal.owner.part), (1.0, 0.5, 3));
 }

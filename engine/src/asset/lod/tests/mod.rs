@@ -6,7 +6,7 @@ mod report;
 
 use std::sync::LazyLock;
 
-use super::{Geometry, Level, MAX_LEVELS};
+use super::{Geometry, Level, MAX_LODS};
 use crate::{Model, Progress};
 
 fn character() -> &'static (Model, Geometry) {
@@ -23,7 +23,7 @@ fn prepare(model: &Model) -> Geometry {
     let progress = Progress::default();
     let geometry = Geometry::new(model, &progress).unwrap();
     assert_eq!(progress.fraction(), 1.0);
-    assert!((1..=MAX_LEVELS).contains(&geometry.levels.len()));
+    assert!((1..=MAX_LODS).contains(&geometry.levels.len()));
     assert_eq!(geometry.bounds.len(), model.clips().len() + 1);
     assert!(geometry.bounds.iter().all(|sphere| sphere.center.is_finite() && sphere.radius.is_finite()));
     assert!(geometry.palette.iter().all(|entry| entry.joint_from_bind.is_finite()));
@@ -37,7 +37,7 @@ fn prepare(model: &Model) -> Geometry {
 }
 
 fn assert_sound(level: &Level, geometry: &Geometry) {
-    assert_eq!(level.indices.len(), geometry.styles.len());
+    assert_eq!(level.indices.len(), geometry.pipeline_keys.len());
     assert!(level.indices.iter().flatten().all(|&index| (index as usize) < level.vertices.len()));
     for vertex in &level.vertices {
         assert!(

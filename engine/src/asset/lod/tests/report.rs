@@ -30,7 +30,10 @@ fn real_models_errors_hold_on_other_poses() {
         let geometry = one_thread.install(|| prepare(&model));
         println!("{}: {:.2?} on one thread", path.display(), start.elapsed());
         assert!(geometry.levels.len() > 1, "it has only the exact level");
-        assert!(geometry.styles.iter().all(|style| style.topology == Topology::Triangles), "it has lines or points");
+        assert!(
+            geometry.pipeline_keys.iter().all(|pipeline_key| pipeline_key.topology == Topology::Triangles),
+            "it has lines or points"
+        );
 
         let audit = Audit::new(&model, &geometry, 0..model.clips().len(), 16);
         let distances = audit.distances();

@@ -1,0 +1,116 @@
+//! What cannot change within one draw.
+
+use glam::Affine2;
+
+use super::Encoding;
+use crate::model::{AlphaMode, Material, Texture, Topology};
+
+/// Materials that differ only in factors share a pipeline key.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct PipelineKey {
+    pub topology: Topology,
+    /// The base colour. Without `maps`, its coordinate set and transform are already in the vertices' first set.
+    pub texture: Option<Texture>,
+    pub maps: Option<Maps>,
+    /// The surface is there where alpha is at least this. If it is blended, that holds only for making baked levels.
+    pub alpha_cutoff: Option<f32>,
+    /// If it is masked by its texture, the least alpha of a texel that is there.
+    pub texel_cutoff: Option<u8>,
+    pub blended: bool,
+    /// It is blended, but may be opaque in places. Those go into the G-buffer.
+    pub has_core: bool,
+    pub double_sided: bool,
+    /// A clip changes its handedness, so winding does not tell its front from its back. It is double-sided too.
+    pub flips: bool,
+}
+
+/// A material's other textures, as far as they have any effect.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Maps {
+    pub metallic_roughness: Option<Texture>,
+    pub normal: Option<Texture>,
+    pub occlusion: Option<Texture>,
+    pub emission: Option<Texture>,
+    pub normal_scale: f32,
+    pub occlusion_strength: f32,
+}
+
+/// A blended surface clearer than this is not baked.
+const CLEAR_ALPHA: f32 = 0.25;
+
+impl Maps {
+    fn of(material: &Material, topology: Topology) -> Option<Self> {
+        let maps = Self {
+            metallic_roughness: material.metallic_roughness_texture,
+            normal: material.normal_texture.filter(|_| topology == Topology::Triangles),
+            occlusion: material.occlusion_texture,
+            emission: material.emissive_texture.filter(|_| material.emissive.max_element() > 0.0),
+            normal_scale: material.normal_scale,
+            occlusion_strength: material.occlusion_strength,
+        };
+        maps.metallic_roughness.or(maps.normal).or(maps.occlusion).or(maps.emission).filter(|_| !material.unlit)?;
+        Some(maps)
+    }
+}
+
+impl PipelineKey {
+    /// The least alpha that counts as opaque: that which rounds to 255.
+    pub const OPAQUE: f32 = 254.5 / 255.0;
+
+    /// That of the baked levels.
+    pub const PLAIN: Self = Self {
+        topology: Topology::Triangles,
+        texture: None,
+        maps: None,
+        alpha_cutoff: None,
+        texel_cutoff: None,
+        blended: false,
+        has_core: false,
+        double_sided: false,
+        flips: false,
+    };
+
+    /// `least_alpha` is the least anywhere on the mesh. A surface that is all there is opaque, whatever its mode.
+    pub(super) fn new(material: &Material, topology: Topology, least_alpha: f32, flips: bool) -> Self {
+        let alpha_cutoff = match material.alpha_mode {
+            AlphaMode::Opaque => None,
+            AlphaMode::Mask(cutoff) => Some(cutoff),
+            AlphaMode::Blend => Some((material.base_color.w / 2.0).max(CLEAR_ALPHA)),
+        };
+        let (blended, maps) =
+            (material.alpha_mode == AlphaMode::Blend && least_alpha < Self::OPAQUE, Maps::of(material, topology));
+        let plain = |texture| Texture { uv_set: 0, uv_transform: Affine2::IDENTITY, ..texture };
+        Self {
+            topology,
+            texture: material.base_color_texture.map(|texture| if maps.is_some() { texture } else { plain(texture) }),
+            maps,
+            alpha_cutoff: alpha_cutoff.filter(|&cutoff| least_alpha < cutoff),
+            texel_cutoff: None,
+            blended,
+            has_core: blended && material.base_color.w >= Self::OPAQUE,
+            double_sided: material.double_sided || flips,
+            flips,
+        }
+    }
+
+    /// In the shaders' order.
+    pub fn textures(&self) -> [(Option<Texture>, Encoding); 5] {
+        let map = |which: fn(Maps) -> Option<Texture>| self.maps.and_then(which);
+        let base_encoding = match self.texel_cutoff {
+            Some(cutoff) => Encoding::Masked(cutoff),
+            None if self.blended || self.alpha_cutoff.is_some() => Encoding::Covering,
+            None => Encoding::Color,
+        };
+        [
+            (self.texture, base_encoding),
+            (map(|maps| maps.metallic_roughness), Encoding::Data),
+            (map(|maps| maps.normal), Encoding::Data),
+            (map(|maps| maps.occlusion), Encoding::Data),
+            (map(|maps| maps.emission), Encoding::Color),
+        ]
+    }
+
+    pub fn has_normal_map(&self) -> bool {
+        self.maps.is_some_and(|maps| maps.normal.is_some())
+    }
+}

@@ -1,0 +1,161 @@
+//! Shaders with their arguments, and dispatching a kernel.
+
+use std::sync::Arc;
+
+use bytemuck::Pod;
+use throng_shaders::layout::{DispatchArgs, GROUP_SIZE, GROUPS_PER_ROW};
+use throng_shaders::{Binding, BindingKind, Shader};
+
+use super::{Recorder, Uses};
+use crate::gpu::{
+    Access, Buffer, Descriptor, Formats, GpuError, Image, Pipeline, PipelineDesc, RasterState, RawBuffer, Sampler,
+    Sampling,
+};
+
+/// `S` is how an image is sampled.
+#[derive(Clone, Copy)]
+enum Argument<'a, S> {
+    Buffer(&'a RawBuffer),
+    Texture(&'a Image, S),
+}
+
+/// Shaders and what is bound to them. A name that they lack, or one left unbound, is a bug in the engine and panics.
+#[derive(Clone)]
+#[must_use]
+pub(crate) struct Call<'a> {
+    desc: PipelineDesc,
+    arguments: Vec<(&'static str, &'static [BindingKind], Argument<'a, Sampling>)>,
+    push: Vec<u8>,
+}
+
+/// A call with its pipeline, and its arguments in the order of that pipeline's bindings.
+pub(super) struct Linked<'a> {
+    pipeline: Arc<Pipeline>,
+    arguments: Vec<Argument<'a, Arc<Sampler>>>,
+    push: Vec<u8>,
+}
+
+impl<'a> Call<'a> {
+    pub fn compute(shader: &'static Shader) -> Self {
+        let (specialization, state, formats) = Default::default();
+        let desc = PipelineDesc { shader, fragment: None, specialization, state, formats };
+        Self { desc, arguments: Vec::with_capacity(24), push: Vec::new() }
+    }
+
+    /// For a [`Raster`](super::Raster), whose attachments give the formats.
+    pub fn draw(vertex: &'static Shader, fragment: &'static Shader) -> Self {
+        let mut call = Self::compute(vertex);
+        call.desc.fragment = Some(fragment);
+        call
+    }
+
+    /// Turns on these [`spec`](throng_shaders::layout::switch)es too.
+    pub fn specialize(mut self, specialization: u32) -> Self {
+        self.desc.specialization |= specialization;
+        self
+    }
+
+    pub fn state(mut self, state: RasterState) -> Self {
+        self.desc.state = state;
+        self
+    }
+
+    fn bind(mut self, name: &'static str, kinds: &'static [BindingKind], argument: Argument<'a, Sampling>) -> Self {
+        self.arguments.push((name, kinds, argument));
+        self
+    }
+
+    /// Binds a uniform or `readonly` buffer.
+    pub fn read(self, name: &'static str, buffer: &'a RawBuffer) -> Self {
+        self.bind(name, &[BindingKind::Uniform, BindingKind::Input], Argument::Buffer(buffer))
+    }
+
+    /// Binds a buffer that the shader writes, and may read.
+    pub fn write(self, name: &'static str, buffer: &'a RawBuffer) -> Self {
+        self.bind(name, &[BindingKind::Output], Argument::Buffer(buffer))
+    }
+
+    /// Binds a buffer that a shared include declares, which some kernels write and others do not.
+    pub fn access(self, name: &'static str, buffer: &'a RawBuffer) -> Self {
+        self.bind(name, &[BindingKind::Input, BindingKind::Output], Argument::Buffer(buffer))
+    }
+
+    pub fn sample(self, name: &'static str, image: &'a Image, sampling: Sampling) -> Self {
+        self.bind(name, &[BindingKind::Texture], Argument::Texture(image, sampling))
+    }
+
+    pub fn push(self, constants: &impl Pod) -> Self {
+        Self { push: bytemuck::bytes_of(constants).to_vec(), ..self }
+    }
+
+    /// Runs at least `invocations` of a one-dimensional kernel.
+    pub fn dispatch(self, recorder: &mut Recorder, invocations: u32) -> Result<(), GpuError> {
+        let groups = invocations.div_ceil(GROUP_SIZE);
+        self.run(recorder, Uses::default(), |recorder| {
+            recorder.commands.dispatch(groups.min(GROUPS_PER_ROW), groups.div_ceil(GROUPS_PER_ROW))
+        })
+    }
+
+    /// Runs as many workgroups as `args[index]` says.
+    pub fn dispatch_indirect(
+        self,
+        recorder: &mut Recorder,
+        args: &'a Buffer<DispatchArgs>,
+        index: usize,
+    ) -> Result<(), GpuError> {
+        self.run(recorder, Uses::default().buffer(args, Access::INDIRECT), |recorder| {
+            recorder.commands.dispatch_indirect(args, (index * size_of::<DispatchArgs>()) as u64)
+        })
+    }
+
+    fn run(self, recorder: &mut Recorder, uses: Uses<'a>, dispatch: impl FnOnce(&Recorder)) -> Result<(), GpuError> {
+        let linked = self.link(recorder, Formats::default())?;
+        recorder.prepare(linked.add_uses(uses));
+        linked.record_bindings(recorder)?;
+        recorder.commands.begin_label(linked.name());
+        dispatch(recorder);
+        recorder.commands.end_label();
+        recorder.resources.counts.dispatches += 1;
+        Ok(())
+    }
+
+    pub(super) fn link(self, recorder: &mut Recorder, formats: Formats) -> Result<Linked<'a>, GpuError> {
+        let pipeline = recorder.cache.pipeline(recorder.device, PipelineDesc { formats, ..self.desc })?;
+        let find = |(binding, _): &(Binding, Access)| {
+            let mut given = self.arguments.iter();
+            match given.find(|(name, kinds, _)| *name == binding.name && kinds.contains(&binding.kind)) {
+                Some(&(.., Argument::Buffer(buffer))) => Ok(Argument::Buffer(buffer)),
+                Some(&(.., Argument::Texture(image, sampling))) => {
+                    Ok(Argument::Texture(image, recorder.cache.sampler(recorder.device, sampling)?))
+                }
+                None => panic!("{} needs {binding:?}", pipeline.name),
+            }
+        };
+        let arguments: Vec<_> = pipeline.bindings.iter().map(find).collect::<Result<_, GpuError>>()?;
+        let names = || self.arguments.iter().map(|(name, ..)| name).collect::<Vec<_>>();
+        assert!(arguments.len() == self.arguments.len(), "{} lacks one of {:?}", pipeline.name, names());
+        Ok(Linked { pipeline, arguments, push: self.push })
+    }
+}
+
+impl<'a> Linked<'a> {
+    pub fn name(&self) -> &str {
+        &self.pipeline.name
+    }
+
+    pub fn add_uses(&self, uses: Uses<'a>) -> Uses<'a> {
+        self.arguments.iter().zip(&self.pipeline.bindings).fold(uses, |uses, (argument, (_, access))| match argument {
+            Argument::Buffer(buffer) => uses.buffer(buffer, *access),
+            Argument::Texture(image, _) => uses.image(image, *access),
+        })
+    }
+
+    pub fn record_bindings(&self, recorder: &mut Recorder) -> Result<(), GpuError> {
+        let descriptors = self.arguments.iter().map(|argument| match argument {
+            Argument::Buffer(buffer) => Descriptor::Buffer(buffer),
+            Argument::Texture(image, sampler) => Descriptor::Texture(image, sampler),
+        });
+        let descriptors: Vec<_> = descriptors.collect();
+        recorder.commands.bind(&mut recorder.resources.descriptors, &self.pipeline, &descriptors, &self.push)
+    }
+}

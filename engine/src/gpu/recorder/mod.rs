@@ -1,0 +1,200 @@
+//! The pass list. Passes run in the order written. Each says what it binds, by the names in its GLSL, and that one
+//! statement yields its descriptors, its barriers, its label and its timestamp.
+
+mod cache;
+mod call;
+mod raster;
+mod shaders;
+mod staging;
+mod transfer;
+
+pub(crate) use cache::Cache;
+pub(crate) use call::Call;
+pub(crate) use raster::Raster;
+#[cfg(feature = "hot-reload")]
+pub use shaders::ShaderError;
+pub use shaders::Shaders;
+
+use crate::gpu::{Access, Barrier, Commands, DescriptorPools, Device, GpuError, Image, Purpose, RawBuffer, Timestamps};
+use staging::Staging;
+
+/// What one frame in flight owns. It is used again once that frame has finished.
+pub(crate) struct FrameResources {
+    descriptors: DescriptorPools,
+    timestamps: Timestamps,
+    staging: Staging,
+    passes: Vec<&'static str>,
+    pub counts: Counts,
+}
+
+/// What the host recorded.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Counts {
+    pub draw_calls: u32,
+    pub dispatches: u32,
+    pub upload_bytes: u64,
+}
+
+impl FrameResources {
+    pub fn new(device: &Device) -> Result<Self, GpuError> {
+        let (descriptors, timestamps) = (DescriptorPools::new(device), Timestamps::new(device)?);
+        Ok(Self {
+            descriptors,
+            timestamps,
+            staging: Staging::new(device),
+            passes: Vec::new(),
+            counts: Counts::default(),
+        })
+    }
+
+    /// Each pass of finished frame number `frame` with its time on the device, in order. Passes of one name are added up,
+    /// and traced one by one.
+    pub fn pass_times_ms(&self, frame: u64) -> Vec<(&'static str, f64)> {
+        let mut times: Vec<(&str, f64)> = Vec::new();
+        for (&name, interval) in
+            self.passes.iter().zip(self.timestamps.intervals_ms()).filter(|(name, _)| !name.is_empty())
+        {
+            let (start_ms, ms) = (interval.start, interval.end - interval.start);
+            tracing::trace!(target: "throng::device", frame, name, start_ms, ms);
+            match times.iter_mut().find(|(known, _)| *known == name) {
+                Some((_, total)) => *total += ms,
+                None => times.push((name, ms)),
+            }
+        }
+        times
+    }
+}
+
+/// A frame that is being recorded.
+pub(crate) struct Recorder<'a> {
+    pub device: &'a Device,
+    commands: &'a Commands,
+    resources: &'a mut FrameResources,
+    cache: &'a mut Cache,
+    /// Leaves out barriers, for the test that validation notices.
+    #[cfg(test)]
+    pub careless: bool,
+}
+
+/// The resources that one command is about to use.
+#[derive(Default)]
+struct Uses<'a> {
+    buffers: Vec<(&'a RawBuffer, Access)>,
+    images: Vec<(&'a Image, Access)>,
+}
+
+fn merge<'a, R>(list: &mut Vec<(&'a R, Access)>, resource: &'a R, access: Access) {
+    match list.iter_mut().find(|(known, _)| std::ptr::eq(*known, resource)) {
+        Some((_, known)) => *known = known.and(access),
+        None => list.push((resource, access)),
+    }
+}
+
+impl<'a> Uses<'a> {
+    fn buffer(mut self, buffer: &'a RawBuffer, access: Access) -> Self {
+        merge(&mut self.buffers, buffer, access);
+        self
+    }
+
+    fn image(mut self, image: &'a Image, access: Access) -> Self {
+        merge(&mut self.images, image, access);
+        self
+    }
+}
+
+impl<'a> Recorder<'a> {
+    /// `resources` are new, or their last frame has finished.
+    pub fn begin(
+        device: &'a Device,
+        commands: &'a Commands,
+        resources: &'a mut FrameResources,
+        cache: &'a mut Cache,
+    ) -> Result<Self, GpuError> {
+        resources.descriptors.restart()?;
+        resources.staging.reset();
+        resources.timestamps.restart(commands);
+        resources.passes.clear();
+        resources.counts = Counts::default();
+        Ok(Self {
+            device,
+            commands,
+            resources,
+            cache,
+            #[cfg(test)]
+            careless: false,
+        })
+    }
+
+    /// Records a pass, which has a label in debuggers and a time in the statistics. Passes do not nest.
+    pub fn pass<T>(
+        &mut self,
+        name: &'static str,
+        record: impl FnOnce(&mut Self) -> Result<T, GpuError>,
+    ) -> Result<T, GpuError> {
+        let outcome = self.group(name, record);
+        self.resources.timestamps.write(self.commands);
+        self.resources.passes.push(name);
+        outcome
+    }
+
+    /// Records under a label in debuggers, and a span in traces. Groups nest, and hold passes.
+    pub fn group<T>(&mut self, name: &'static str, record: impl FnOnce(&mut Self) -> T) -> T {
+        let _span = tracing::trace_span!("record", name).entered();
+        self.commands.begin_label(name);
+        let outcome = record(self);
+        self.commands.end_label();
+        outcome
+    }
+
+    pub fn reborrow(&mut self) -> Recorder<'_> {
+        Recorder {
+            device: self.device,
+            commands: self.commands,
+            resources: self.resources,
+            cache: self.cache,
+            #[cfg(test)]
+            careless: self.careless,
+        }
+    }
+
+    /// Counts the memory that `record` takes towards `purpose`.
+    pub fn spending_on<T>(&mut self, purpose: Purpose, record: impl FnOnce(&mut Recorder) -> T) -> T {
+        let device = self.device.spending_on(purpose);
+        record(&mut Recorder { device: &device, ..self.reborrow() })
+    }
+
+    /// What an application has recorded since the last pass is not counted towards the next.
+    pub fn resume(&mut self) {
+        self.resources.timestamps.write(self.commands);
+        self.resources.passes.push("");
+    }
+
+    /// Leaves an image ready for a use outside the frame.
+    pub fn hand_over(&mut self, image: &Image, access: Access) {
+        self.commands.hand_over(image, access);
+    }
+
+    /// The same for buffers.
+    pub fn lend<'b>(&mut self, buffers: impl IntoIterator<Item = &'b RawBuffer>, access: Access) {
+        self.prepare(buffers.into_iter().fold(Uses::default(), |uses, buffer| uses.buffer(buffer, access)));
+    }
+
+    /// Records the barrier, if any, that makes these uses safe.
+    fn prepare(&mut self, uses: Uses) {
+        let advance = |cell: &std::cell::Cell<crate::gpu::State>, access| {
+            let mut state = cell.get();
+            let barrier = state.advance(access);
+            cell.set(state);
+            barrier
+        };
+        let buffers = uses.buffers.iter().filter_map(|&(buffer, access)| advance(&buffer.state, access));
+        let buffers = buffers.reduce(|a, b| Barrier { from: a.from.and(b.from), to: a.to.and(b.to) });
+        let images = uses.images.iter().filter_map(|&(image, access)| Some((image, advance(&image.state, access)?)));
+        let images: Vec<_> = images.collect();
+        #[cfg(test)]
+        let buffers = buffers.filter(|_| !self.careless);
+        if buffers.is_some() || !images.is_empty() {
+            self.commands.barrier(buffers, &images);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The characters' fields on the device.
+
+use throng_shaders::layout::{CharacterHeader, CharacterLook, CharacterPlayback, CharacterTransform, MovedSlots};
+
+use super::scatter::Scatter;
+use crate::gpu::recorder::Recorder;
+use crate::gpu::{Buffer, Device, GpuError};
+use crate::scene::Characters;
+
+pub(crate) struct CharacterBuffers {
+    pub transforms: Buffer<CharacterTransform>,
+    pub playbacks: Buffer<CharacterPlayback>,
+    pub headers: Buffer<CharacterHeader>,
+    pub looks: Buffer<CharacterLook>,
+    pub own_morphs: Buffer<f32>,
+    pub outfits: Buffer<u32>,
+    /// Slots in use, free ones among them included.
+    pub slot_count: u32,
+    pub scatter: Scatter,
+}
+
+impl CharacterBuffers {
+    pub fn new(device: &Device) -> Result<Self, GpuError> {
+        Ok(Self {
+            transforms: Buffer::new(device, "character transforms", 0)?,
+            playbacks: Buffer::new(device, "character playbacks", 0)?,
+            headers: Buffer::new(device, "character headers", 0)?,
+            looks: Buffer::new(device, "character looks", 0)?,
+            own_morphs: Buffer::new(device, "characters' own morph weights", 0)?,
+            outfits: Buffer::new(device, "outfits", 0)?,
+            slot_count: 0,
+            scatter: Scatter::new(device)?,
+        })
+    }
+
+    /// The slots that there is room for.
+    pub fn capacity(&self) -> usize {
+        self.transforms.len()
+    }
+
+    /// Uploads exactly what has changed, field by field. Returns the slots that have moved.
+    pub fn upload(
+        &mut self,
+        recorder: &mut Recorder,
+        characters: &mut Characters,
+        most: usize,
+    ) -> Result<Vec<MovedSlots>, GpuError> {
+        self.slot_count = characters.transforms.len() as u32;
+        let most_words = recorder.device.max_buffer_bytes() as usize / size_of::<f32>();
+        self.scatter.upload(recorder, &mut self.own_morphs, &mut characters.morphs.values, most_words)?;
+        self.scatter.upload(recorder, &mut self.outfits, &mut characters.outfits.values, most_words)?;
+        self.scatter.upload(recorder, &mut self.playbacks, &mut characters.playbacks, most)?;
+        self.scatter.upload(recorder, &mut self.headers, &mut characters.headers, most)?;
+        self.scatter.upload(recorder, &mut self.looks, &mut characters.looks, most)?;
+        self.scatter.upload(recorder, &mut self.transforms, &mut characters.transforms, most)
+    }
+}

@@ -1,0 +1,4 @@
+//! Poses skeletons and skins vertices, for the jobs that visibility has listed.
+
+pub(crate) mod pose;
+pub(crate) mod skin;

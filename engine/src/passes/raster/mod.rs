@@ -1,0 +1,6 @@
+//! Fills the shadow atlas and the G-buffer.
+
+pub(crate) mod gbuffer;
+pub(crate) mod ground;
+pub(crate) mod hardware;
+pub(crate) mod software;

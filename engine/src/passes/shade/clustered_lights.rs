@@ -1,0 +1,94 @@
+//! Bins the lights in view by tile and by depth.
+
+use throng_shaders as shaders;
+use throng_shaders::layout::{BINS_START, DispatchArgs, LIGHT_SLICES, LIGHT_TILE_PX, View, ViewTotals, VisibleLight};
+
+use crate::gpu::recorder::{Call, Recorder};
+use crate::gpu::{Buffer, Device, GpuError};
+use crate::gpu_scene::{GpuScene, LightBuffers};
+
+/// The most that a view's bins take. Tiles grow so that they fit, and this holds those of the most lights that the
+/// settings allow.
+const MOST_BIN_BYTES: usize = 64 << 20;
+
+pub(crate) struct ClusteredLights {
+    pub visible_lights: Buffer<VisibleLight>,
+    pub bins: Buffer<u32>,
+    /// [`MOST_BIN_BYTES`], but for a test.
+    pub most_bin_bytes: usize,
+    in_view: Buffer<u32>,
+    priorities: Buffer<u32>,
+    order: Buffer<u32>,
+    /// For clearing the bins, and for filling them.
+    groups: Buffer<DispatchArgs>,
+}
+
+/// With the smallest tiles.
+fn bin_count(view: &View) -> usize {
+    LIGHT_SLICES as usize + ((view.size_px.as_uvec2() + LIGHT_TILE_PX - 1) / LIGHT_TILE_PX).element_product() as usize
+}
+
+impl ClusteredLights {
+    pub fn new(device: &Device) -> Result<Self, GpuError> {
+        Ok(Self {
+            visible_lights: Buffer::new(device, "lights in view", 0)?,
+            bins: Buffer::new(device, "light bins", 0)?,
+            most_bin_bytes: MOST_BIN_BYTES,
+            in_view: Buffer::new(device, "marks of lights in view", 0)?,
+            priorities: Buffer::new(device, "priorities of lights in view", 0)?,
+            order: Buffer::new(device, "order of lights", 0)?,
+            groups: Buffer::new(device, "light groups", 2)?,
+        })
+    }
+
+    /// Makes room for `most` lights in view.
+    pub fn resize(&mut self, view: &View, all: &LightBuffers, most: usize) -> Result<(), GpuError> {
+        let words = most.div_ceil(32);
+        let finest = BINS_START as usize + bin_count(view) * (words + words.div_ceil(32));
+        self.in_view.resize(all.records.len().div_ceil(32))?;
+        self.priorities.resize(all.records.len())?;
+        self.visible_lights.resize(most)?;
+        self.order.resize(most)?;
+        self.bins.resize(finest.min(self.most_bin_bytes / size_of::<u32>())).map(drop)
+    }
+
+    pub fn record(
+        &self,
+        recorder: &mut Recorder,
+        mirror: &GpuScene,
+        totals: &Buffer<ViewTotals>,
+    ) -> Result<(), GpuError> {
+        let lights = &mirror.lights;
+        recorder.fill(&[&self.in_view], 0);
+        let placing = |kernel| {
+            Call::compute(kernel)
+                .read("view", &mirror.view)
+                .read("records", &lights.records)
+                .read("joints", &lights.joints)
+        };
+        placing(&shaders::SHADE_CLUSTERED_LIGHTS_CULL_COMP)
+            .read("headers", &mirror.characters.headers)
+            .write("in_view", &self.in_view)
+            .write("priorities", &self.priorities)
+            .dispatch(recorder, lights.records.len() as u32)?;
+        Call::compute(&shaders::SHADE_CLUSTERED_LIGHTS_RANK_COMP)
+            .read("in_view", &self.in_view)
+            .read("view", &mirror.view)
+            .read("priorities", &self.priorities)
+            .write("bins", &self.bins)
+            .write("order", &self.order)
+            .write("groups", &self.groups)
+            .write("totals", totals)
+            .dispatch(recorder, 1)?;
+        Call::compute(&shaders::SHADE_CLUSTERED_LIGHTS_CLEAR_COMP)
+            .read("view", &mirror.view)
+            .write("bins", &self.bins)
+            .dispatch_indirect(recorder, &self.groups, 0)?;
+        placing(&shaders::SHADE_CLUSTERED_LIGHTS_BIN_COMP)
+            .read("order", &self.order)
+            .read("totals", totals)
+            .write("visible_lights", &self.visible_lights)
+            .write("bins", &self.bins)
+            .dispatch_indirect(recorder, &self.groups, 1)
+    }
+}

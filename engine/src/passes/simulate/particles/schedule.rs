@@ -1,0 +1,102 @@
+//! Counts, on the host, what each emitter owes on each tick.
+
+use throng_shaders::layout::{Emission, MAX_STEPS, ParticleParams, TICKS_PER_S};
+
+use crate::passes::simulate::physics::Steps;
+use crate::scene::{Emitters, Source};
+use crate::{Anchor, EmitterId};
+
+/// Each particle of a backlog is stepped through its whole age at once.
+const LONGEST_PREWARM_S: f32 = 30.0;
+/// For the same reason, the most that a backlog's count times its seconds may be.
+const PREWARM_EFFORT: f32 = 1e6;
+/// So many more than the pool holds are tried in a frame, since some are already dead or on hidden characters.
+const SPARE_SPAWNS: u32 = 1 << 20;
+
+#[derive(Clone, Copy, Default)]
+struct Progress {
+    id: Option<EmitterId>,
+    /// The part of a particle that is owed, times the ticks in a second.
+    owed: f64,
+    emitted: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Schedule(Vec<Progress>);
+
+impl Schedule {
+    /// This frame's spawns, for a pool that holds at most `capacity`.
+    pub fn advance(&mut self, emitters: &mut Emitters, steps: Steps, capacity: u32) -> (ParticleParams, Vec<Emission>) {
+        self.0.resize(emitters.sources.len(), Progress::default());
+        let describe = |(progress, source): (&mut Progress, &mut Option<Source>)| {
+            let id = source.as_ref().map(|source| source.id);
+            let clears = progress.id != id;
+            if clears {
+                *progress = Progress { id, ..Progress::default() };
+            }
+            let counted = source.as_mut().filter(|source| !matches!(source.anchor, Anchor::Marker { .. }));
+            let emission = counted.map(|source| progress.emit(source, steps, clears)).unwrap_or_default();
+            Emission { clears: clears.into(), ..emission }
+        };
+        let mut emissions: Vec<_> = self.0.iter_mut().zip(&mut emitters.sources).map(describe).collect();
+        (assign_invocations(&mut emissions, capacity.saturating_add(SPARE_SPAWNS)), emissions)
+    }
+}
+
+/// Gives each emission its run of the spawn kernel's invocations. If all together want more than `most`, every so many
+/// particles get one, counted across the emitters.
+fn assign_invocations(emissions: &mut [Emission], most: u32) -> ParticleParams {
+    let wanted_by =
+        |emission: &Emission| u64::from(emission.backlog.saturating_add(emission.due[MAX_STEPS as usize - 1]));
+    let wanted: u64 = emissions.iter().map(wanted_by).sum();
+    let (stride, mut wanted_before) = (wanted.div_ceil(most.into()).max(1), 0u64);
+    for emission in emissions.iter_mut() {
+        emission.first_spawn = wanted_before.div_ceil(stride) as u32;
+        emission.first_number = (wanted_before.next_multiple_of(stride) - wanted_before) as u32;
+        wanted_before += wanted_by(emission);
+    }
+    let spawn_count = wanted.div_ceil(stride);
+    ParticleParams {
+        emitter_count: emissions.len() as u32,
+        spawn_count: spawn_count as u32,
+        spawn_stride: stride as u32,
+        unspawned: (wanted - spawn_count).try_into().unwrap_or(u32::MAX),
+        ..ParticleParams::default()
+    }
+}
+
+/// The bursts that fall in the tick after `tick`. The first is not lost if its own tick was skipped.
+fn own_burst(source: &Source, tick: u64, is_first: bool) -> u32 {
+    let (age, period) =
+        ((tick - source.first_tick) as f64, f64::from(source.emitter.burst_every_s) * f64::from(TICKS_PER_S));
+    // The margin keeps a period that is a whole number of ticks from rounding either way.
+    let begun = |age: f64| (age / period.max(1.0) + 1e-4).floor();
+    if is_first || (period > 0.0 && begun(age) > begun(age - 1.0)) { source.emitter.burst } else { 0 }
+}
+
+impl Progress {
+    fn emit(&mut self, source: &mut Source, steps: Steps, is_new: bool) -> Emission {
+        let (per_s, rate_per_s, first_serial) = (f64::from(TICKS_PER_S), source.emitter.rate_per_s, self.emitted);
+        let longest_s = LONGEST_PREWARM_S.min((PREWARM_EFFORT / rate_per_s).sqrt());
+        let warm_s = if is_new && source.emitter.prewarm { source.emitter.lifetime_s.most.min(longest_s) } else { 0.0 };
+        let (backlog, mut count, mut ticks) = ((rate_per_s * warm_s) as u32, 0u32, steps.ticks());
+        let due = std::array::from_fn(|_| {
+            let Some(tick) = ticks.next().filter(|&tick| tick >= source.first_tick) else { return count };
+            self.owed += f64::from(rate_per_s);
+            let is_first = !std::mem::replace(&mut source.has_begun, true);
+            let own = own_burst(source, tick, is_first);
+            let asked = source.bursts.extract_if(.., |(after, _)| *after <= tick).map(|(_, count)| count);
+            count = asked.chain([own, (self.owed / per_s) as u32]).fold(count, u32::saturating_add);
+            self.owed %= per_s;
+            count
+        });
+        self.emitted = self.emitted.wrapping_add(backlog).wrapping_add(count);
+        Emission {
+            first_serial,
+            backlog,
+            backlog_interval: TICKS_PER_S as f32 / rate_per_s,
+            due,
+            ..Emission::default()
+        }
+    }
+}

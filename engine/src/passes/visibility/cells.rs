@@ -1,0 +1,139 @@
+//! Culls characters 64 at a time.
+//!
+//! A cell is a run of an order of the slots, with a sphere around its characters. Sorting that order by position makes
+//! the spheres small. It only affects speed, so it is redone rarely, while a cell is refitted whenever one of its
+//! characters moves.
+
+use throng_shaders as shaders;
+use throng_shaders::layout::{Cell, CellParams, DispatchArgs, GROUP_SIZE, MovedSlots, SORT_GRID_BITS, ViewTotals};
+
+use crate::gpu::recorder::{Call, Recorder};
+use crate::gpu::{Buffer, Device, GpuError};
+use crate::gpu_scene::Crowd;
+
+/// A crowd that keeps moving is sorted again this often.
+const FRAMES_BETWEEN_SORTS: u32 = 64;
+
+pub(crate) struct Cells {
+    /// The slot at each place.
+    pub order: Buffer<u32>,
+    pub visible: Buffer<u32>,
+    /// One workgroup for each visible cell.
+    pub groups: Buffer<DispatchArgs>,
+    pub params: CellParams,
+    /// The place of each slot.
+    pub places: Buffer<u32>,
+    /// Not 0 for each cell that must be refitted.
+    pub stale: Buffer<u32>,
+    cells: Buffer<Cell>,
+    moved: Buffer<MovedSlots>,
+    extent: Buffer<u32>,
+    squares: Buffer<u32>,
+    moves_since_sort: u32,
+    frames_since_sort: u32,
+}
+
+impl Cells {
+    pub fn new(device: &Device) -> Result<Self, GpuError> {
+        Ok(Self {
+            order: Buffer::new(device, "cell order", 0)?,
+            visible: Buffer::new(device, "visible cells", 0)?,
+            groups: Buffer::new(device, "cell groups", 1)?,
+            params: CellParams::default(),
+            places: Buffer::new(device, "cell places", 0)?,
+            cells: Buffer::new(device, "cells", 0)?,
+            stale: Buffer::new(device, "stale cells", 0)?,
+            moved: Buffer::new(device, "moved slots", 0)?,
+            extent: Buffer::new(device, "crowd extent", 4)?,
+            squares: Buffer::new(device, "sort squares", 1 << (2 * SORT_GRID_BITS))?,
+            moves_since_sort: 0,
+            frames_since_sort: 0,
+        })
+    }
+
+    /// Takes note of the slots that have moved or been spawned, and of how many `actors` may move on the device.
+    pub fn update(
+        &mut self,
+        recorder: &mut Recorder,
+        crowd: Crowd,
+        moved: &[MovedSlots],
+        actors: u32,
+    ) -> Result<(), GpuError> {
+        let (slots, capacity) = (crowd.characters.slot_count, crowd.characters.capacity());
+        let moves: u32 = moved.iter().map(|slots| slots.mask.count_ones()).sum();
+        let regrown = self.order.resize(capacity)?.is_some() || slots < self.params.slot_count;
+        self.places.resize(capacity)?;
+        let cell_count = capacity.div_ceil(GROUP_SIZE as usize);
+        self.cells.resize(cell_count)?;
+        self.stale.resize(cell_count)?;
+        self.visible.resize(cell_count)?;
+        self.params.slot_count = slots;
+        self.moves_since_sort = self.moves_since_sort.saturating_add(moves + actors);
+        self.frames_since_sort = self.frames_since_sort.saturating_add(1);
+
+        let scrambled = self.moves_since_sort > slots / 4 && self.frames_since_sort >= FRAMES_BETWEEN_SORTS;
+        let sort = regrown || scrambled || slots - self.params.sorted_count > slots / 4;
+        if sort {
+            self.sort(recorder, crowd)?;
+        }
+        if sort || moves > slots / 16 {
+            recorder.fill(&[&self.stale], 1);
+        } else if moves > 0 {
+            self.moved.resize(moved.len().next_power_of_two().max(self.moved.len()))?;
+            recorder.upload(&self.moved, moved)?;
+            Call::compute(&shaders::VISIBILITY_CELLS_TOUCH_COMP)
+                .read("moved", &self.moved)
+                .read("places", &self.places)
+                .write("stale", &self.stale)
+                .push(&CellParams { argument: moved.len() as u32, ..self.params })
+                .dispatch(recorder, moved.len() as u32)?;
+        }
+        Ok(())
+    }
+
+    /// Any character may have been moved on the device.
+    pub fn touch_all(&mut self, recorder: &mut Recorder) {
+        self.moves_since_sort = self.moves_since_sort.saturating_add(self.params.slot_count);
+        recorder.fill(&[&self.stale], 1);
+    }
+
+    fn sort(&mut self, recorder: &mut Recorder, Crowd { characters, .. }: Crowd) -> Result<(), GpuError> {
+        let slots = self.params.slot_count;
+        (self.params.sorted_count, self.moves_since_sort, self.frames_since_sort) = (slots, 0, 0);
+        recorder.fill(&[&self.extent, &self.squares], 0);
+        Call::compute(&shaders::VISIBILITY_CELLS_EXTENT_COMP)
+            .read("transforms", &characters.transforms)
+            .read("headers", &characters.headers)
+            .write("extent", &self.extent)
+            .push(&self.params)
+            .dispatch(recorder, slots.div_ceil(GROUP_SIZE))?;
+        let sort = Call::compute(&shaders::VISIBILITY_CELLS_SORT_COMP)
+            .read("transforms", &characters.transforms)
+            .read("extent", &self.extent)
+            .write("squares", &self.squares)
+            .write("order", &self.order)
+            .write("places", &self.places);
+        sort.clone().push(&self.params).dispatch(recorder, slots)?;
+        Call::compute(&shaders::VISIBILITY_CELLS_SCAN_COMP).write("squares", &self.squares).dispatch(recorder, 1)?;
+        sort.push(&CellParams { argument: 1, ..self.params }).dispatch(recorder, slots)
+    }
+
+    /// Refits the stale cells, and lists those that any view needs.
+    pub fn cull(&self, recorder: &mut Recorder, crowd: Crowd, totals: &Buffer<ViewTotals>) -> Result<(), GpuError> {
+        recorder.fill(&[&self.groups], 0);
+        Call::compute(&shaders::VISIBILITY_CELLS_CULL_COMP)
+            .read("view", crowd.view)
+            .read("transforms", &crowd.characters.transforms)
+            .read("headers", &crowd.characters.headers)
+            .read("models", &crowd.models.infos.buffer)
+            .read("order", &self.order)
+            .read("actors", &crowd.actors.records)
+            .write("stale", &self.stale)
+            .write("cells", &self.cells)
+            .write("visible_cells", &self.visible)
+            .write("totals", totals)
+            .write("cell_groups", &self.groups)
+            .push(&self.params)
+            .dispatch(recorder, self.params.slot_count.div_ceil(GROUP_SIZE))
+    }
+}

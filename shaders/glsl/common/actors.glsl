@@ -1,0 +1,49 @@
+// What all of the actors' kernels bind. One that writes the actors or their words defines `ACTORS` or `WORDS` as nothing.
+#ifndef ACTORS_GLSL
+#define ACTORS_GLSL
+
+#include "layout.glsl"
+#include "stored.glsl"
+#include "common/math.glsl"
+#include "common/small_steps.glsl"
+
+#ifndef ACTORS
+#define ACTORS readonly
+#endif
+#ifndef ARENA
+#define ARENA readonly
+#endif
+
+layout(binding = 20) uniform ActorParamsBlock { ActorParams actor_params; };
+layout(binding = 21) ACTORS buffer Actors { Actor actors[]; };
+layout(binding = 22) ARENA buffer Arena { uint arena[]; };
+layout(binding = 23) readonly buffer Heights { float heights[]; };
+
+const float TICK_S = 1.0 / float(TICKS_PER_S);
+
+float arena_float(uint at) {
+    return uintBitsToFloat(arena[at]);
+}
+
+uint slot_of(Actor actor) {
+    return actor.handle.x & (1u << SLOT_BITS) - 1u;
+}
+
+// The terrain's height, and its slope along x and z. CPU reference: world/terrain/mod.rs.
+vec3 terrain_at(vec2 place) {
+    vec2 last = vec2(actor_params.terrain_size - 1u), free = (place - actor_params.terrain_origin) / actor_params.terrain_spacing_m;
+    vec2 at = clamp(free, vec2(0.0), last), corner = min(floor(at), last - 1.0), t = at - corner;
+    uint near = uint(corner.y) * actor_params.terrain_size.x + uint(corner.x), far = near + actor_params.terrain_size.x;
+    // Along the two edges of the drawn triangle that it is in.
+    float between = heights[t.x > t.y ? near + 1u : far];
+    vec2 rises = vec2(between - heights[near], heights[far + 1u] - between), slope = t.x > t.y ? rises : rises.yx;
+    return vec3(heights[near] + dot(slope, t), slope * vec2(equal(at, free)) / actor_params.terrain_spacing_m);
+}
+
+// Anticlockwise from above, as a rotation about +Y is.
+vec2 turned(vec2 heading, float angle) {
+    vec2 by = cos_sin(angle);
+    return normalize(heading * by.x + vec2(heading.y, -heading.x) * by.y);
+}
+
+#endif

@@ -1,8 +1,0 @@
-// Asks `attach/attach.comp` for a character's joint, whether or not that is in view.
-
-#include "layout.glsl"
-
-Attachment question_of(uint character, uint joint) {
-    Affine same = Affine(vec4[3](vec4(1.0, 0.0, 0.0, 0.0), vec4(0.0, 1.0, 0.0, 0.0), vec4(0.0, 0.0, 1.0, 0.0)));
-    return Attachment(same, 0u, character, joint, NONE, 0.0, 0.0, uvec2(0u));
-}

@@ -1,0 +1,98 @@
+// Samples a model's tracks. CPU reference: animation/curve.rs.
+
+layout(binding = 26) readonly buffer Tracks { KeyTrack tracks[]; };
+layout(binding = 27) readonly buffer Keys { uint keys[]; };
+
+// A moment among the keys of one list of times. Most tracks of a clip have the same list, so it is searched once.
+struct Cursor {
+    float time_s;
+    uint first_time;
+    uint key;
+    uint next;
+    float t;
+    float span_s;
+};
+
+float key_float(uint at) {
+    return uintBitsToFloat(keys[at]);
+}
+
+void seek(inout Cursor cursor, KeyTrack track) {
+    if (track.first_time == cursor.first_time) return;
+    // The count of keys at or before the time.
+    uint passed = 0u;
+    for (uint left = track.key_count; left > 0u;) {
+        uint half_left = left / 2u;
+        bool after = key_float(track.first_time + passed + half_left) <= cursor.time_s;
+        passed += after ? half_left + 1u : 0u;
+        left = after ? left - half_left - 1u : half_left;
+    }
+    cursor.first_time = track.first_time;
+    cursor.key = max(passed, 1u) - 1u;
+    cursor.next = min(passed, track.key_count - 1u);
+    float from = key_float(track.first_time + cursor.key);
+    cursor.span_s = key_float(track.first_time + cursor.next) - from;
+    cursor.t = cursor.span_s > 0.0 ? (cursor.time_s - from) / cursor.span_s : 0.0;
+}
+
+// Value number `index` of a track whose values are `width` floats.
+vec4 key_value(KeyTrack track, uint index, uint width) {
+    uint at = track.first_value + index * width;
+    vec4 value = vec4(key_float(at), 0.0, 0.0, 0.0);
+    if (width >= 3u) value.yz = vec2(key_float(at + 1u), key_float(at + 2u));
+    if (width == 4u) value.w = key_float(at + 3u);
+    return value;
+}
+
+vec4 spline(KeyTrack track, Cursor cursor, uint width) {
+    float t = cursor.t, u = 1.0 - t;
+    vec4 tangents = key_value(track, 3u * cursor.key + 2u, width) * u - key_value(track, 3u * cursor.next, width) * t;
+    vec4 from = key_value(track, 3u * cursor.key + 1u, width), to = key_value(track, 3u * cursor.next + 1u, width);
+    return mix(from, to, t * t * (3.0 - 2.0 * t)) + tangents * (t * u * cursor.span_s);
+}
+
+vec4 sample_floats(uint index, inout Cursor cursor, uint width) {
+    KeyTrack track = tracks[index];
+    if (track.key_count == 1u) return key_value(track, 0u, width);
+    seek(cursor, track);
+    if (track.interpolation == CUBIC) return spline(track, cursor, width);
+    float t = track.interpolation == STEP ? 0.0 : cursor.t;
+    return mix(key_value(track, cursor.key, width), key_value(track, cursor.next, width), t);
+}
+
+vec4 key_rotation(KeyTrack track, uint index) {
+    uint low = keys[track.first_value + 2u * index], high = keys[track.first_value + 2u * index + 1u];
+    uvec3 bits = uvec3(low, low >> 20 | high << 12, high >> 8) & 0xfffffu;
+    vec3 small = (vec3(bits) - 524288.0) * (0.70710678 / 524287.0);
+    vec4 q = vec4(small, sqrt(max(1.0 - dot(small, small), 0.0)));
+    uint largest = high >> 28;
+    return largest == 0u ? q.wxyz : largest == 1u ? q.xwyz : largest == 2u ? q.xywz : q;
+}
+
+// Vulkan promises only 11 bits of a sine, so this is a series: Eberly, "A Fast and Accurate Algorithm for Computing
+// SLERP", 2011. The last term is scaled to balance the truncation, which leaves an error of 2e-5 at worst.
+vec4 slerp(vec4 a, vec4 b, float t) {
+    // q and -q are one rotation; choose the sign nearer to `a`, or the limb swings the long way round.
+    float cosine = dot(a, b);
+    if (cosine < 0.0) b = -b;
+    float x = abs(cosine) - 1.0;
+    vec2 ts = vec2(1.0 - t, t), weights = vec2(1.0);
+    for (int i = 8; i >= 1; i--) {
+        float n = float(i), balance = i == 8 ? 1.85298109 : 1.0;
+        weights = 1.0 + (ts * ts - n * n) * (balance / (n * (2.0 * n + 1.0))) * x * weights;
+    }
+    weights *= ts;
+    return normalize(a * weights.x + b * weights.y);
+}
+
+vec4 sample_rotation(uint index, inout Cursor cursor) {
+    KeyTrack track = tracks[index];
+    if (track.key_count == 1u) return key_rotation(track, 0u);
+    seek(cursor, track);
+    if (track.interpolation == CUBIC) {
+        vec4 q = spline(track, cursor, 4u);
+        return dot(q, q) > 1e-20 ? normalize(q) : vec4(0.0, 0.0, 0.0, 1.0);
+    }
+    float t = track.interpolation == STEP ? 0.0 : cursor.t;
+    return slerp(key_rotation(track, cursor.key), key_rotation(track, cursor.next), t);
+}

@@ -1,0 +1,14 @@
+#version 460
+// Linear blend skinning.
+
+#include "deform/skin/vertex.glsl"
+
+mat3x4 sum = mat3x4(0.0);
+
+void pull(uint palette, uint influence) {
+    sum += matrix_of(palette, influence) * weight_of(influence);
+}
+
+mat3x4 pulled() {
+    return sum;
+}

@@ -1,0 +1,62 @@
+// One invocation morphs and then skins one vertex of one pose, into model space. CPU reference: animation/pose.rs.
+
+#include "spec_constants.glsl"
+#include "common/model_dispatch.glsl"
+#include "common/packing.glsl"
+
+layout(push_constant) uniform Push { ModelParams params; };
+layout(binding = 0) readonly buffer RestVertices { RestVertex rest_vertices[]; };
+layout(binding = 1) readonly buffer Extras { VertexExtras extras[]; };
+layout(binding = 2) readonly buffer ExtraInfluences { uint extra_influences[]; };
+layout(binding = 3) readonly buffer MorphDeltas { MorphDelta morph_deltas[]; };
+layout(binding = 4) readonly buffer Palettes { vec4 palettes[]; };
+layout(binding = 5) writeonly buffer SkinnedVertices { SkinnedVertex skinned_vertices[]; };
+layout(binding = 6) readonly buffer Details { VertexDetails details[]; };
+layout(binding = 7) writeonly buffer SkinnedTangents { uint skinned_tangents[]; };
+
+#include "deform/skin/palette.glsl"
+
+// The includer defines these two, over what it keeps of the vertex's influences.
+void pull(uint palette, uint influence);
+mat3x4 pulled();
+
+void main() {
+    uint lod, group;
+    FIND_LOD(lod, group, skin_groups_end);
+    uint index = group * GROUP_SIZE + gl_LocalInvocationIndex, vertex_count = lods[lod].vertex_count;
+    uint job = index / vertex_count;
+    if (job >= work[lod].job_count) return;
+    uint vertex = lods[lod].first_vertex + (index - job * vertex_count);
+    uint palette = work[lod].first_palette + job * lods[lod].palette_size;
+
+    RestVertex rest = rest_vertices[vertex];
+    vec3 position = rest.position, normal = unpack_normal(rest.normal);
+    vec4 tangent = TANGENTS ? unpack_tangent(details[vertex].tangent) : vec4(0.0);
+    // The cost follows the influences that are used.
+    pull(palette, rest.influences.x);
+    if (rest.influences.y != 0u) pull(palette, rest.influences.y);
+    if (rest.influences.z != 0u) pull(palette, rest.influences.z);
+    if (rest.influences.w != 0u) pull(palette, rest.influences.w);
+    if (params.has_extras != 0u) {
+        VertexExtras from = extras[vertex], to = extras[vertex + 1u];
+        for (uint i = from.first_influence; i < to.first_influence; i++) {
+            pull(palette, extra_influences[i]);
+        }
+        for (uint i = from.first_morph; i < to.first_morph; i++) {
+            uint morph = morph_deltas[i].morph;
+            float weight = palettes[palette + lods[lod].morph_offset + morph / 4u][morph % 4u];
+            if (weight == 0.0) continue;
+            position += weight * morph_deltas[i].position;
+            normal += weight * morph_deltas[i].normal;
+            if (TANGENTS) tangent.xyz += weight * TANGENT_REACH * unpack_snorm10(morph_deltas[i].tangent);
+        }
+    }
+    mat3x4 model_from_bind = pulled();
+    normal = transform_normal(model_from_bind, normal);
+    skinned_vertices[work[lod].first_skinned + index] =
+        SkinnedVertex(vec4(position, 1.0) * model_from_bind, packSnorm2x16(encode_direction(normal)));
+    if (TANGENTS) {
+        tangent = vec4(tangent.xyz * mat3(model_from_bind), determinant(mat3(model_from_bind)) < 0.0 ? -tangent.w : tangent.w);
+        skinned_tangents[work[lod].first_skinned + index] = tangent.w == 0.0 ? 0u : pack_tangent(tangent);
+    }
+}

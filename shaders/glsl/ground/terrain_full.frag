@@ -1,3 +1,0 @@
-#version 460
-#define FULL
-#include "ground/terrain.glsl"

@@ -1,0 +1,30 @@
+#version 460
+// One invocation asks for the joints of one visible instance, if it is of the model in `argument` and large enough on screen. Each
+// question's `child` is the question of its joint's parent. Those that do not fit are left out.
+
+#include "common/dispatch.glsl"
+#include "common/joint_query.glsl"
+
+layout(push_constant) uniform Push { ModelParams params; };
+layout(binding = 1) readonly buffer VisibleInstances { VisibleInstance visible_instances[]; };
+layout(binding = 2) readonly buffer TotalsBlock { ViewTotals totals; };
+layout(binding = 3) readonly buffer Headers { CharacterHeader headers[]; };
+layout(binding = 4) readonly buffer Parents { uint parents[]; };
+layout(binding = 5) buffer Asked { uint asked; };
+layout(binding = 6) writeonly buffer JointQueries { Attachment joint_queries[]; };
+
+// That of a radius of 20 pixels.
+const uint LAST_BIN = 23u;
+
+void main() {
+    if (invocation_index() >= totals.visible_instances) return;
+    VisibleInstance visible = visible_instances[invocation_index()];
+    if ((visible.flags & VISIBLE_CAMERA) == 0u || visible.flags >> VISIBLE_BIN_SHIFT > LAST_BIN || headers[visible.character].model != params.argument) return;
+    uint first = atomicAdd(asked, params.joint_count);
+    if (first + params.joint_count > joint_queries.length()) return;
+    for (uint joint = 0u; joint < params.joint_count; joint++) {
+        Attachment question = joint_query_of(visible.character, joint);
+        question.child = first + (parents[joint] == NONE ? joint : parents[joint]);
+        joint_queries[first + joint] = question;
+    }
+}

@@ -1,0 +1,22 @@
+#version 460
+// One invocation mixes bloom into one pixel, and tone-maps it. The target may be of another size than the light.
+
+#include "common/view.glsl"
+#include "post/cubic.glsl"
+#include "post/tone_map.glsl"
+
+layout(push_constant) uniform Push { OutputParams params; };
+layout(binding = 1) uniform sampler2D light;
+layout(binding = 2) uniform sampler2D bloom;
+
+layout(location = 0) out vec4 color;
+
+void main() {
+    vec2 uv = gl_FragCoord.xy / params.size_px;
+    // Additive blending can overflow a half float.
+    vec3 here = min(textureLod(light, uv, 0.0).rgb, 65504.0);
+    // The bound keeps a very bright neighbour from ringing to black.
+    if (UPSCALE) here = max(sample_cubic(light, uv).rgb, 0.5 * here);
+    if (BLOOM) here = mix(here, textureLod(bloom, uv, 0.0).rgb, view.bloom);
+    color = encoded(tone_mapped(here));
+}

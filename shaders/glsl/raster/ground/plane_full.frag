@@ -1,0 +1,3 @@
+#version 460
+#define FULL
+#include "raster/ground/plane.glsl"

@@ -1,0 +1,34 @@
+#version 460
+// One invocation places one vertex of a patch, for a cascade or, past the last of those, for the camera. The outer ring is
+// a skirt, which hides the cracks between details. The rim, at y = 0, needs none.
+
+#include "raster/ground/patch.glsl"
+
+layout(binding = 2) readonly buffer Chosen { uint chosen[]; };
+layout(binding = 3) readonly buffer Heights { float heights[]; };
+
+layout(location = 0) out vec3 world;
+layout(location = 1) out vec3 normal;
+
+float height_at(uvec2 place) {
+    return heights[place.y * params.size.x + place.x];
+}
+
+void main() {
+    Patch own = patches[chosen[gl_InstanceIndex]];
+    ivec2 free = ivec2(gl_VertexIndex % int(PATCH_VERTICES), gl_VertexIndex / int(PATCH_VERTICES)) - 1;
+    uvec2 last = params.size - 1u, within = uvec2(clamp(free, 0, int(PATCH_SQUARES)));
+    uvec2 place = min(own.corner + within * own.stride, last);
+    float height_m = height_at(place);
+    if (free != ivec2(within)) {
+        bool at_rim = (free.x != int(within.x) && place.x % last.x == 0u) || (free.y != int(within.y) && place.y % last.y == 0u);
+        float crack_m = own.parent == NONE ? 0.0 : 2.0 * patches[own.parent].error_m;
+        height_m = at_rim ? 0.0 : height_m - crack_m - 0.25 * float(own.stride) * params.spacing_m;
+    }
+    uvec2 low = place - min(place, own.stride), high = min(place + own.stride, last);
+    vec2 fall = vec2(height_at(uvec2(low.x, place.y)) - height_at(uvec2(high.x, place.y)),
+                     height_at(uvec2(place.x, low.y)) - height_at(uvec2(place.x, high.y))) / (vec2(high - low) * params.spacing_m);
+    normal = normalize(vec3(fall.x, 1.0, fall.y));
+    world = world_at(place, height_m);
+    gl_Position = params.cascade < CASCADES ? clip_in_cascade(params.cascade, world) : clip_from_view(view_from_world(world));
+}

@@ -1,0 +1,11 @@
+// One invocation writes one pixel of a character into the G-buffer.
+
+#include "raster/hardware/pixel.glsl"
+#include "raster/gbuffer/write.glsl"
+
+void main() {
+    float alpha;
+    Surface surface = surface_here(alpha);
+    if (MASKED && alpha < params.alpha_cutoff) discard;
+    write_gbuffer(surface, character, world, before);
+}

@@ -1,0 +1,116 @@
+// glTF's material at one point of a surface, for both rasterisers. An includer that has no derivatives of its own
+// defines `NO_DERIVATIVES`.
+
+#include "spec_constants.glsl"
+#include "raster/gbuffer/format.glsl"
+#include "common/view.glsl"
+
+layout(binding = 29) readonly buffer Maps { TextureTransform maps[]; };
+layout(binding = 30) uniform sampler2D base_color_map;
+layout(binding = 31) uniform sampler2D metallic_roughness_map;
+layout(binding = 32) uniform sampler2D normal_map;
+layout(binding = 33) uniform sampler2D occlusion_map;
+layout(binding = 34) uniform sampler2D emission_map;
+
+// What the vertices give.
+struct Point {
+    vec4 color;
+    vec2 factors;
+    bool unlit;
+    vec3 glow;
+    // Of the front, and of any length.
+    vec3 normal;
+    vec4 tangent;
+    // -1 if the back is seen.
+    float side;
+    // Both sets of texture coordinates, and their steps.
+    mat3x4 uvs;
+    // The steps in the world.
+    mat2x3 steps;
+};
+
+// `at` is the coordinates and their steps.
+vec4 look_up(sampler2D map, mat3x2 at) {
+    return textureGrad(map, at[0], at[1] * exp2(view.mip_bias), at[2] * exp2(view.mip_bias));
+}
+
+mat3x2 placed(TextureTransform place, mat3x4 uvs) {
+    mat3x2 own = transpose(mat2x4(place.u, place.v)) * uvs;
+    own[0] += place.offset;
+    return own;
+}
+
+vec4 read_map(sampler2D map, uint index, mat3x4 uvs) {
+    if (!MAPPED || maps[index].used == 0u) return vec4(1.0);
+    // Some drivers read no buffers for helper invocations, so derivatives of the placed coordinates would be wrong.
+    return look_up(map, placed(maps[index], uvs));
+}
+
+vec4 filtered_base_texel(uint pipeline_key, mat3x4 uvs) {
+#ifdef NO_DERIVATIVES
+    if (TEXTURED) return look_up(base_color_map, mat3x2(uvs));
+#else
+    if (TEXTURED) return texture(base_color_map, uvs[0].xy, view.mip_bias);
+#endif
+    return read_map(base_color_map, MAPS * pipeline_key, uvs);
+}
+
+// The alpha of a masked texture, for a test against its cutoff. `at` is the coordinates and their steps.
+//
+// Filtering draws alpha towards its mean, so that strands would vanish with distance, or close up. The mipmaps hold the
+// share of each texel that is there instead, and that share of the pixels gets an alpha of 1. They are chosen by a
+// pattern that is fixed to the surface, so it does not crawl, and layers of hair do not open in the same pixels: see
+// Wyman and McGuire, "Hashed Alpha Testing", 2017.
+float cut_out_alpha(mat3x2 at) {
+    vec2 size = vec2(textureSize(base_color_map, 0));
+    // Along the side of a square as large as the pixel's footprint. The plain test on a slanted surface is still fair.
+    float texels_per_pixel = sqrt(abs(cross2(at[1] * size, at[2] * size)));
+    if (texels_per_pixel < 1.5 || size == vec2(1.0)) return textureLod(base_color_map, at[0], 0.0).a;
+
+    // The full image holds no shares, so it stays out of the filter. Texels a little under a pixel keep edges crisp.
+    float level = log2(max(0.75 * texels_per_pixel, 2.0));
+    float coverage = textureLod(base_color_map, at[0], level).a;
+
+    // The pattern's cells are between half a pixel and a pixel wide, and follow Roberts's R2 sequence in 32 bits. An
+    // image has at least 16 a side, or a crowd that is a pixel or two each would all have the same few ranks.
+    vec2 uv_per_pixel = min(max(max(abs(at[1]), abs(at[2])), 0.5 / size), 1.0 / 16.0);
+    uvec2 cell = uvec2(ivec2(floor(at[0] * exp2(ceil(-log2(uv_per_pixel) - 0.01)))));
+    uint rank = 0x80000000u + cell.x * 3242174889u + cell.y * 2447445414u;
+    return coverage > (float(rank >> 24) + 0.5) / 256.0 ? 1.0 : 0.0;
+}
+
+vec4 base_texel(uint pipeline_key, mat3x4 uvs) {
+    vec4 texel = filtered_base_texel(pipeline_key, uvs);
+    if (MASKED && (TEXTURED || MAPPED) && maps[MAPS * pipeline_key].amount != 0.0) {
+        texel.a = cut_out_alpha(placed(maps[MAPS * pipeline_key], uvs));
+    }
+    return texel;
+}
+
+// For a mesh without tangents, the way that u grows. Green is up in a normal map, where v shrinks.
+vec4 tangent_from_steps(vec3 normal, mat2x3 steps, mat3x2 uv) {
+    float orientation = cross2(uv[1], uv[2]) < 0.0 ? -1.0 : 1.0;
+    vec3 along_u = safe_normalize(steps * vec2(uv[2].y, -uv[1].y)), up = safe_normalize(steps * vec2(uv[2].x, -uv[1].x));
+    return vec4(orientation * along_u, dot(cross(normal, along_u), up) < 0.0 ? -1.0 : 1.0);
+}
+
+vec3 mapped_normal(uint index, Point point) {
+    vec3 normal = safe_normalize(point.normal), texel = read_map(normal_map, index, point.uvs).xyz * 2.0 - 1.0;
+    vec4 tangent = point.tangent;
+    if (tangent == vec4(0.0)) tangent = tangent_from_steps(normal, point.steps, placed(maps[index], point.uvs));
+    vec3 across = safe_normalize(tangent.xyz - normal * dot(normal, tangent.xyz));
+    vec3 up = cross(normal, across) * (tangent.w < 0.0 ? -1.0 : 1.0);
+    return (across * texel.x + up * texel.y) * maps[index].amount + normal * max(texel.z, 1e-3);
+}
+
+// The normal is not of unit length.
+Surface surface_at(uint pipeline_key, Point point, out float alpha) {
+    uint first = MAPS * pipeline_key;
+    vec4 base = point.color * base_texel(pipeline_key, point.uvs);
+    vec2 factors = clamp(point.factors, 0.0, 1.0) * read_map(metallic_roughness_map, first + 1u, point.uvs).bg;
+    vec3 normal = TANGENTS ? mapped_normal(first + 2u, point) : point.normal;
+    float openness = MAPPED ? mix(1.0, read_map(occlusion_map, first + 3u, point.uvs).r, maps[first + 3u].amount) : 1.0;
+    vec3 glow = EMISSIVE ? point.glow * view.exposure * read_map(emission_map, first + 4u, point.uvs).rgb : vec3(0.0);
+    alpha = base.a;
+    return Surface(min(base.rgb, 1.0), factors.x, point.side * normal, factors.y, glow, openness, point.unlit ? KIND_UNLIT : KIND_CHARACTER);
+}

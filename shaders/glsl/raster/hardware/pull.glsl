@@ -1,0 +1,57 @@
+// What is known of a character's vertices. Their numbers count through all the model's LODs.
+#ifndef PULL_GLSL
+#define PULL_GLSL
+
+#include "common/outfit.glsl"
+#include "common/packing.glsl"
+#include "common/view.glsl"
+
+layout(binding = 2) readonly buffer Transforms { CharacterTransform transforms[]; };
+layout(binding = 3) readonly buffer SkinnedVertices { SkinnedVertex skinned_vertices[]; };
+layout(binding = 4) readonly buffer Attributes { VertexAttributes attributes[]; };
+layout(binding = 5) readonly buffer Details { VertexDetails details[]; };
+layout(binding = 6) readonly buffer SkinnedTangents { uint skinned_tangents[]; };
+layout(binding = 7) readonly buffer PreviousInstances { PreviousInstance previous_instances[]; };
+layout(binding = 8) readonly buffer PreviousTransforms { CharacterTransform previous_transforms[]; };
+
+// Linear RGBA. `tint` is the character's.
+vec4 color_of(uint vertex, uint outfit, vec3 tint) {
+    vec4 color = unpackUnorm4x8(attributes[vertex].color);
+    color.rgb *= color.rgb;
+    if (PAINTED) return color;
+    if (has_outfit(outfit)) color.rgb *= material_tint(outfit, details[vertex].owner);
+    return vec4(color.rgb * mix(vec3(1.0), tint, unpackUnorm4x8(attributes[vertex].surface).z), color.a);
+}
+
+vec4 uvs_of(uint vertex) {
+    return vec4(TEXTURED || MAPPED ? attributes[vertex].uv : vec2(0.0), MAPPED ? details[vertex].second_uv : vec2(0.0));
+}
+
+vec3 glow_of(uint vertex) {
+    return EMISSIVE ? unpack_light(details[vertex].glow) * details[vertex].glow_scale : vec3(0.0);
+}
+
+bool is_hidden(uint vertex, uint outfit) {
+    return has_outfit(outfit) && hides(outfit, details[vertex].owner & 255u);
+}
+
+// This and the next are not of unit length.
+vec3 world_normal(CharacterTransform transform, vec3 normal) {
+    return rotate(transform.rotation, normal * (max3(transform.scale) / transform.scale));
+}
+
+vec3 world_tangent(CharacterTransform transform, vec3 tangent) {
+    return rotate(transform.rotation, tangent * (transform.scale / max3(transform.scale)));
+}
+
+// In model space.
+vec3 previous_position(uint character, uint vertex) {
+    return skinned_vertices[previous_instances[character].skinned_offset + vertex].position;
+}
+
+// A character that has only just appeared has stood still.
+vec3 previous_world_position(uint character, vec3 position, vec3 world) {
+    return previous_instances[character].was_there != 0u ? world_from_model(previous_transforms[character], position) : world;
+}
+
+#endif

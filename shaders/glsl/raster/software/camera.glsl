@@ -1,0 +1,42 @@
+// The software rasteriser's rasteriser for the camera. The includer defines `keep_nearer`.
+
+#include "raster/software/raster.glsl"
+#include "raster/software/visibility_buffer.glsl"
+
+// For each tile, a bit for each resolve that has samples in it, modulo 32.
+layout(binding = 5) buffer Tiles { uint tiles[]; };
+
+// Returns whether the sample may have won.
+bool keep_nearer(uint pixel, uvec2 packed);
+
+// The pixels and the resolves that this invocation has written to.
+uvec2 written_low = uvec2(~0u), written_high = uvec2(0u);
+uint written_resolves = 0u;
+
+vec2 target_size() {
+    return view.size_px;
+}
+
+mat4x3 target_from_model(CharacterTransform transform) {
+    return view_from_model(transform);
+}
+
+vec3 corner_of(vec3 transformed) {
+    return camera_corner(transformed);
+}
+
+void write_sample(uvec2 at, float depth, uint character, uint action) {
+    if (!keep_nearer(pixel_index(at), pack_sample(depth, character, sample_triangle(action)))) return;
+    written_low = min(written_low, at);
+    written_high = max(written_high, at);
+    written_resolves |= 1u << (params.first_resolve + (action >> SOFTWARE_TEXTURE_SHIFT)) % 32u;
+}
+
+void main() {
+    rasterise();
+    uvec2 low = written_low / SOFTWARE_TILE_PX, high = written_high / SOFTWARE_TILE_PX;
+    for (uvec2 at = low; at.y <= high.y; at = at.x < high.x ? uvec2(at.x + 1u, at.y) : uvec2(low.x, at.y + 1u)) {
+        uint tile = at.y * tiles_across() + at.x;
+        if ((written_resolves & ~tiles[tile]) != 0u) atomicOr(tiles[tile], written_resolves);
+    }
+}

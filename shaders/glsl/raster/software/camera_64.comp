@@ -1,0 +1,16 @@
+#version 460
+// The camera's rasteriser for devices with 64-bit atomics.
+
+#extension GL_EXT_shader_atomic_int64 : require
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+
+#include "raster/software/camera.glsl"
+
+layout(binding = 6) buffer VisibilityBuffer { uint64_t visibility_buffer[]; };
+
+bool keep_nearer(uint pixel, uvec2 packed) {
+    // A stale read can only let a hidden sample through to the atomic.
+    if (packed.y < uint(visibility_buffer[pixel] >> 32)) return false;
+    atomicMax(visibility_buffer[pixel], packUint2x32(packed));
+    return true;
+}

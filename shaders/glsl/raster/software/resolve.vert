@@ -1,0 +1,14 @@
+#version 460
+// Six invocations cover one tile of the screen, or nothing if this resolve has no sample in it.
+
+#include "raster/software/visibility_buffer.glsl"
+
+layout(push_constant) uniform Push { ResolveParams params; };
+layout(binding = 1) readonly buffer Tiles { uint tiles[]; };
+
+void main() {
+    const uvec2 CORNERS[6] = {{0, 0}, {0, 1}, {1, 1}, {0, 0}, {1, 1}, {1, 0}};
+    uint tile = uint(gl_VertexIndex) / 6u, side = uint((tiles[tile] & params.tile_mask) != 0u);
+    uvec2 corner = uvec2(tile % tiles_across(), tile / tiles_across()) + CORNERS[gl_VertexIndex % 6] * side;
+    gl_Position = vec4(min(vec2(corner * SOFTWARE_TILE_PX) / view.size_px, 1.0) * 2.0 - 1.0, 0.0, 1.0);
+}

@@ -1,0 +1,36 @@
+#version 460
+// The software rasteriser's rasteriser for the cascade `set`. It writes 16-bit depths, two to a word, as the shadow map holds them.
+
+#include "raster/software/raster.glsl"
+
+layout(binding = 5) buffer Texels { uint texels[]; };
+
+vec2 target_size() {
+    return vec2(view.cascades[params.set].size);
+}
+
+mat4x3 target_from_model(CharacterTransform transform) {
+    Cascade cascade = view.cascades[params.set];
+    mat4x3 clip_from_world = transpose(mat3x4(cascade.rows[0], cascade.rows[1], cascade.rows[2]));
+    mat4x3 matrix = mat3(clip_from_world) * world_from_model(transform);
+    matrix[3] += clip_from_world[3];
+    return matrix;
+}
+
+vec3 corner_of(vec3 clip) {
+    // A caster between the sun and the cascade is flattened onto its near plane.
+    return vec3(snap((clip.xy + 1.0) * (0.5 * target_size())), min(clip.z, 1.0));
+}
+
+void write_sample(uvec2 at, float depth, uint character, uint action) {
+    uint texel = at.y * uint(target_size().x) + at.x, shift = texel % 2u * 16u;
+    uint value = uint(int(clamp(depth, 0.0, 1.0) * 65535.0 + 0.5)) << shift, mask = 0xffffu << shift;
+    for (uint seen = texels[texel / 2u]; (seen & mask) < value;) {
+        uint wanted = seen & ~mask | value, found = atomicCompSwap(texels[texel / 2u], seen, wanted);
+        seen = found == seen ? wanted : found;
+    }
+}
+
+void main() {
+    rasterise();
+}

@@ -1,0 +1,36 @@
+// The lights that reach a point.
+
+#include "shade/clustered_lights/bins.glsl"
+
+layout(binding = 42) readonly buffer VisibleLights { VisibleLight visible_lights[]; };
+
+// Runs `statement` with the `rank` of each light that is binned at a pixel and a forward distance.
+#define FOR_EACH_LIGHT(rank, pixel, z, statement) { \
+    uint tile_ = tile_bin(tile_at(pixel)); \
+    uint slice_ = bin_at(slice_at(z)); \
+    for (uint summary_ = 0u, summaries_ = summary_words(); summary_ < summaries_; summary_++) { \
+        for (uint words_ = bins[tile_ + summary_] & bins[slice_ + summary_]; words_ != 0u; words_ &= words_ - 1u) { \
+            uint word_ = 32u * summary_ + uint(findLSB(words_)); \
+            uint at_ = summaries_ + word_; \
+            for (uint bits_ = bins[tile_ + at_] & bins[slice_ + at_]; bits_ != 0u; bits_ &= bits_ - 1u) { \
+                uint rank = 32u * word_ + uint(findLSB(bits_)); \
+                statement \
+            } \
+        } \
+    } \
+}
+
+// `to_light` is the whole way there.
+bool reaches(uint rank, vec3 point, out vec3 to_light) {
+    to_light = visible_lights[rank].position - point;
+    return dot(to_light, to_light) * visible_lights[rank].inverse_square_range < 1.0;
+}
+
+// By the falloffs that KHR_lights_punctual recommends.
+vec3 lux_from(uint rank, vec3 to_light) {
+    float square = max(dot(to_light, to_light), 1e-6), reached = square * visible_lights[rank].inverse_square_range, cone = 1.0;
+    if (visible_lights[rank].cone_scale != 0.0) {
+        cone = clamp(visible_lights[rank].cone_offset - dot(to_light, visible_lights[rank].direction) * inversesqrt(square) * visible_lights[rank].cone_scale, 0.0, 1.0);
+    }
+    return visible_lights[rank].light * (cone * cone * (1.0 - reached * reached) / square);
+}

@@ -1,0 +1,61 @@
+#version 460
+// One invocation writes one pixel of a debug view. Numbers that are not colours go into the target's bytes as they are.
+
+#include "shade/gtao/read.glsl"
+#include "shade/lighting/illuminate.glsl"
+#include "raster/gbuffer/read.glsl"
+#include "post/tone_map.glsl"
+
+layout(push_constant) uniform Push { OutputParams params; };
+
+layout(location = 0) out vec4 color;
+
+vec3 cascade_color(float z) {
+    const vec3 COLORS[4] = {{1.0, 0.2, 0.2}, {0.2, 1.0, 0.2}, {0.2, 0.4, 1.0}, {1.0, 0.9, 0.1}};
+    for (uint c = 0u; c < view.cascade_count; c++) {
+        if (z <= view.cascades[c].far_m) return COLORS[c];
+    }
+    return vec3(0.5);
+}
+
+// Blue for 1, green for 8, red for 64.
+vec3 count_color(uint count) {
+    float heat = min(log2(float(max(count, 1u))) / 3.0, 2.0);
+    return count == 0u ? vec3(0.05) : clamp(vec3(heat - 1.0, 1.0 - abs(heat - 1.0), 1.0 - heat), 0.0, 1.0);
+}
+
+vec3 as_bytes(vec3 numbers) {
+    return linear_from_srgb(clamp(numbers, 0.0, 1.0));
+}
+
+vec3 shown(ivec2 pixel, Surface surface, float z) {
+    vec3 world = world_from_view(point_at(gl_FragCoord.xy, z));
+    float relief = 0.35 + 0.65 * abs(dot(surface.normal, view.forward));
+    uint count = 0u;
+    switch (params.show) {
+    case SHOW_BASE_COLOR: return surface.base;
+    case SHOW_METALLIC: return as_bytes(vec3(surface.metallic));
+    case SHOW_ROUGHNESS: return as_bytes(vec3(surface.roughness));
+    case SHOW_NORMAL: return as_bytes(0.5 + 0.5 * surface.normal);
+    case SHOW_OCCLUSION: return as_bytes(vec3(min(surface.openness, AMBIENT_OCCLUSION ? openness_at(pixel, z) : 1.0)));
+    case SHOW_EMISSION: return surface.glow;
+    case SHOW_DEPTH: return as_bytes(vec3(1.0 - log2(1.0 + z) / 10.0));
+    case SHOW_CASCADES: return cascade_color(z) * relief * (SHADOWS ? 0.4 + 0.6 * sunlit_share(world, z, surface.normal) : 1.0);
+    case SHOW_LIGHT_COUNT:
+        if (LIGHTS) reflect_lights(surface, world, z, view.forward, count);
+        return count_color(count) * relief;
+    default: return (surface.kind == KIND_GROUND ? vec3(0.1) : surface.base) * relief;
+    }
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    uint packed = texelFetch(surfaces, pixel, 0).r;
+    bool is_background = packed >> KIND_SHIFT == KIND_BACKGROUND;
+    if (params.show == SHOW_MOTION) {
+        vec2 moved = -read_motion(pixel, is_background);
+        color = encoded(as_bytes(vec3(0.5 + 0.5 * moved / (length(moved) + 2.0), 0.5)));
+    } else {
+        color = encoded(is_background ? vec3(0.0) : shown(pixel, read_surface(pixel, packed), z_of(pixel)));
+    }
+}

@@ -1,0 +1,46 @@
+// The light from all round: a cube map, or else a blend from below to above.
+
+#include "spec_constants.glsl"
+#include "shade/lighting/fog.glsl"
+
+layout(binding = 41) uniform samplerCube sky;
+
+// The mipmap from which a sky is blurred for a roughness of 1.
+const float ROUGHEST_LOD = 5.0;
+
+vec3 sky_at(vec3 way, float lod) {
+    way.xz = mat2(view.sky_turn, -view.sky_turn.y, view.sky_turn.x) * way.xz;
+    return view.sky_scale * textureLod(sky, way, lod).rgb;
+}
+
+// Through the lobe of a roughness. A roughness of 1 gives the mean by the cosine, which is what a matt surface gets.
+vec3 ambient_from(vec3 way, float roughness) {
+    if (SKY) return sky_at(way, view.sky_lod + ROUGHEST_LOD * pow(max(roughness, 1e-6), 2.0 / 3.0));
+    return mix(view.ambient_below, view.ambient_above, 0.5 + 0.5 * way.y);
+}
+
+// The blurred sky above the horizon, and on the way down the whole sky's mean.
+vec3 fog_color_at(vec3 way) {
+    if (view.fog_color.x >= 0.0) return view.fog_color;
+    if (!SKY) return view.background;
+    vec3 ahead = sky_at(vec3(way.x, max(way.y, 0.05), way.z), view.sky_lod + 2.0);
+    return mix(ahead, sky_at(vec3(0.0, 1.0, 0.0), view.sky_lod + ROUGHEST_LOD), smoothstep(0.0, 0.7, -way.y));
+}
+
+vec3 fogged(vec3 light, vec3 world, float z, vec3 way) {
+    return mix(light, fog_color_at(way), fog_share(world, z));
+}
+
+vec3 background_at(vec3 way) {
+    vec3 light = SKY ? sky_at(way, 0.0) : view.background;
+    if (SKY && view.sun_radius_rad > 0.0) {
+        // Its real radiance would bloom over the whole picture.
+        const float SUN_BRIGHTNESS = 40.0;
+        float inside_px = (view.sun_radius_rad - length(way + view.sun_direction)) * view.focal_px;
+        light += view.sun_light * (SUN_BRIGHTNESS * clamp(inside_px + 0.5, 0.0, 1.0) * step(0.0, way.y));
+    }
+    // Fog of the sky's own colour is a layer this deep, so that it hides the horizon and leaves the sky above.
+    const float LAYER_M = 10.0;
+    float far_m = view.fog_color.x < 0.0 ? LAYER_M / max(way.y, 1e-6 * LAYER_M) : 1e6;
+    return FOG ? fogged(light, way * far_m, far_m, way) : light;
+}

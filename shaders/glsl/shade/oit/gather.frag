@@ -1,0 +1,30 @@
+#version 460
+// One invocation lights one pixel of a blended surface, and adds it to that pixel's list. If the pool is full, it is
+// blended at once instead, behind those that were listed; the statistics count it.
+
+#include "raster/hardware/pixel.glsl"
+#include "shade/lighting/illuminate.glsl"
+
+layout(early_fragment_tests) in;
+
+// For each pixel, its first layer plus 1.
+layout(binding = 12) buffer Heads { uint heads[]; };
+layout(binding = 13) writeonly buffer Layers { OitFragment layers[]; };
+layout(binding = 14) buffer TotalsBlock { ViewTotals totals; };
+
+layout(location = 0) out vec4 overflow;
+
+void main() {
+    float alpha;
+    Surface surface = surface_here(alpha);
+    uint coverage = uint(clamp(alpha, 0.0, 1.0) * 255.0 + 0.5);
+    if (coverage == 0u || gl_HelperInvocation) discard;
+    surface.normal = safe_normalize(surface.normal);
+    vec3 light = within_peak(illuminate(surface, dot(world, view.forward)), 65408.0);
+    uint slot = atomicAdd(totals.layers, 1u);
+    overflow = vec4(light, 1.0) * alpha;
+    if (slot >= layers.length()) return;
+    uint pixel = uint(gl_FragCoord.y) * uint(view.size_px.x) + uint(gl_FragCoord.x);
+    layers[slot] = OitFragment(pack_depth(gl_FragCoord.z) << 8 | coverage, pack_light(light), atomicExchange(heads[pixel], slot + 1u));
+    discard;
+}

@@ -1,0 +1,50 @@
+#version 460
+// One invocation sorts one pixel's blended layers by depth, and lays them over the light. Those behind the nearest
+// `SORTED` keep their joint coverage, and are mixed without an order.
+
+#include "common/packing.glsl"
+#include "common/view.glsl"
+
+layout(binding = 1) readonly buffer Heads { uint heads[]; };
+layout(binding = 2) readonly buffer Layers { OitFragment layers[]; };
+
+layout(location = 0) out vec4 color;
+
+const uint SORTED = 16u;
+
+float alpha_of(uvec2 layer) {
+    return float(layer.x & 255u) / 255.0;
+}
+
+// Ties go by colour, since the order of a list is not fixed.
+bool is_nearer(uvec2 a, uvec2 b) {
+    return a.x > b.x || (a.x == b.x && a.y > b.y);
+}
+
+void main() {
+    // Helper invocations run beyond the edge of a picture of odd size.
+    uvec2 pixel = uvec2(min(gl_FragCoord.xy, view.size_px - 0.5));
+    uint next = heads[pixel.y * uint(view.size_px.x) + pixel.x], count = 0u;
+    if (next == 0u) discard;
+    // From the nearest.
+    uvec2 sorted[SORTED];
+    vec4 rest = vec4(0.0);
+    float clear = 1.0;
+    for (; next != 0u; next = layers[next - 1u].next) {
+        uvec2 held = uvec2(layers[next - 1u].key, layers[next - 1u].light);
+        for (uint i = 0u; i < count; i++) {
+            uvec2 other = sorted[i];
+            if (!is_nearer(held, other)) continue;
+            sorted[i] = held;
+            held = other;
+        }
+        if (count < SORTED) {
+            sorted[count++] = held;
+        } else {
+            rest += vec4(unpack_light(held.y), 1.0) * alpha_of(held);
+            clear *= 1.0 - alpha_of(held);
+        }
+    }
+    color = rest * ((1.0 - clear) / max(rest.a, 1e-9));
+    for (uint i = count; i > 0u; i--) color = mix(color, vec4(unpack_light(sorted[i - 1u].y), 1.0), alpha_of(sorted[i - 1u]));
+}

@@ -1,0 +1,178 @@
+#version 460
+// One invocation advances one actor's graph by a tick, moves it by its root motion, and reports its events.
+// CPU reference: animation/graph/machine.rs.
+
+#define ARENA
+
+#include "common/append.glsl"
+#include "common/dispatch.glsl"
+#include "common/graph.glsl"
+
+layout(push_constant) uniform Push { uint tick; };
+layout(binding = 0) buffer Agents { Agent agents[]; };
+// It may pass the capacity; the host reports the excess as lost.
+layout(binding = 1) buffer EventCount { uint event_count; };
+layout(binding = 2) writeonly buffer Events { EventRecord events[]; };
+
+Actor actor;
+uint mode = 0u;
+
+void report(uint layer, uint what) {
+    uint slot;
+    APPEND(slot, event_count, 0u);
+    if (slot >= actor_params.event_capacity) return;
+    events[slot] = EventRecord(actor.handle, tick, graph.first_name + what | layer << EVENT_LAYER_SHIFT);
+}
+
+void follow_inputs() {
+    for (uint p = 0u; p < graph.parameter_count; p++) {
+        GraphParameter parameter = ROW(GraphParameter, graph.parameters, p);
+        uint at = value_at(p);
+        GraphValue stored = READ_GraphValue(at);
+        float wanted = stored.input_value;
+        if (parameter.kind >= PARAMETER_SPEED && mode > MOVE_BY_ROOT) {
+            uint m = actor.agent - 1u;
+            wanted = parameter.kind == PARAMETER_SPEED ? agents[m].speed_m_s / agents[m].scale : agents[m].turn_rad_s;
+        }
+        float gap = (stored.value - wanted) * (1.0 - parameter.follow);
+        arena[at + 1u] = floatBitsToUint(abs(gap) <= 1e-5 * max(abs(wanted), 1.0) ? wanted : wanted + gap);
+        arena[at + 2u] = floatBitsToUint(stored.value);
+    }
+}
+
+bool is_fading(GraphTrack track) {
+    return float(track.entry >> 16) < entry_of(track).fade_ticks;
+}
+
+bool allows(GraphTransition transition, GraphTrack track, GraphState state) {
+    bool allowed = true;
+    if ((transition.flags & TRANSITION_HAS_EXIT) != 0u) {
+        bool loops = (state.flags & STATE_LOOPS) != 0u;
+        allowed = loops ? track.phase - transition.exit_phase < track.step : track.phase >= transition.exit_phase;
+    }
+    for (uint c = 0u; c < transition.condition_count && allowed; c++) {
+        GraphCondition condition = ROW(GraphCondition, graph.conditions, transition.first_condition + c);
+        float value = parameter_or(condition.parameter, 0.0);
+        allowed = value >= condition.low && value <= condition.high;
+    }
+    return allowed;
+}
+
+// A trigger's value stands for the rest of the tick, so every layer sees it.
+void use_triggers(GraphTransition transition) {
+    for (uint c = 0u; c < transition.condition_count; c++) {
+        uint parameter = ROW(GraphCondition, graph.conditions, transition.first_condition + c).parameter;
+        bool fired = ROW(GraphParameter, graph.parameters, parameter).kind == PARAMETER_TRIGGER;
+        if (fired) arena[value_at(parameter)] = 0u;
+    }
+}
+
+// Forgets the states that have faded out, and takes the first transition that is allowed. Returns the count of tracks.
+uint change_state(uint layer) {
+    uint count = 1u, before = track_count(layer);
+    while (count < before && is_fading(track_of(layer, count - 1u))) count++;
+    GraphTrack track = track_of(layer, 0u);
+    GraphState state = state_of(track);
+    bool waits = count == MAX_TRACKS || (count > 1u && (entry_of(track).flags & TRANSITION_FINISHES) != 0u);
+    uint index = state.first_transition, end = index + (waits ? 0u : state.transition_count);
+    while (index < end && !allows(ROW(GraphTransition, graph.transitions, index), track, state)) index++;
+    if (index < end) {
+        GraphTransition transition = ROW(GraphTransition, graph.transitions, index);
+        use_triggers(transition);
+        uint first = track_at(layer, 0u);
+        for (uint w = count * GraphTrack_WORDS; w > 0u; w--) arena[first + w - 1u + GraphTrack_WORDS] = arena[first + w - 1u];
+        arena[first] = index;
+        arena[first + 1u] = (transition.flags & TRANSITION_KEEPS_PHASE) != 0u ? track.phase : 0u;
+        count++;
+        if ((graph.flags & GRAPH_REPORTS_STATES) != 0u) report(layer, transition.to);
+    }
+    if (count != before) arena[machine + layer * LAYER_WORDS] = count;
+    return count;
+}
+
+uint step_of(GraphState state, Mix blend, uint phase) {
+    vec2 cycle = vec2(0.0);
+    for (int i = 0; i < 3; i++) {
+        if (blend.weights[i] > 0.0) cycle += blend.weights[i] * vec2(node_of(blend.nodes[i]).duration_s, node_of(blend.nodes[i]).stride);
+    }
+    bool paced = state.pace_parameter != NONE && cycle.y > 0.0;
+    float rate = paced ? abs(parameter_or(state.pace_parameter, 0.0)) / cycle.y : 1.0 / max(cycle.x, 1e-9);
+    rate *= state.speed * max(parameter_or(state.speed_parameter, 1.0), 0.0);
+    uint step = uint(min(rate * (TICK_S * STEP_MARGIN), 0.5) * 4294967296.0);
+    return (state.flags & STATE_LOOPS) != 0u ? step : min(step, ~phase);
+}
+
+vec3 path_at(GraphNode node, uint phase) {
+    float along = unit_phase(phase) * float(node.path_count - 1u);
+    uint before = min(uint(along), node.path_count - 2u), at = graph.floats + node.first_path + 3u * before;
+    vec3 from = vec3(arena_float(at), arena_float(at + 1u), arena_float(at + 2u));
+    return mix(from, vec3(arena_float(at + 3u), arena_float(at + 4u), arena_float(at + 5u)), along - float(before));
+}
+
+// To the left, ahead, and the turn.
+vec3 root_motion(GraphState state, GraphNode node, uint phase, uint step) {
+    if (node.path_count == 0u) return vec3(0.0);
+    uint from = clip_phase(state, node, phase), to = clip_phase(state, node, phase + step);
+    float laps = (state.flags & STATE_REVERSED) != 0u ? -float(to > from) : float(to < from);
+    return path_at(node, to) - path_at(node, from) + laps * path_at(node, ~0u);
+}
+
+void report_markers(uint layer, GraphNode node, uint phase, uint step) {
+    // They are in order of phase, so those after a wrap go in a second round.
+    for (uint round = 0u; round <= uint(phase + step < phase); round++) {
+        for (uint m = 0u; m < node.marker_count; m++) {
+            GraphMarker marker = ROW(GraphMarker, graph.markers, node.first_marker + m);
+            if (marker.phase - phase < step && uint(marker.phase < phase) == round) report(layer, marker.name + EVENT_MARKER);
+        }
+    }
+}
+
+// Returns the root motion, if it is wanted.
+vec3 advance(uint layer, uint count, bool moves) {
+    vec3 motion = vec3(0.0);
+    float left = 1.0;
+    for (uint t = 0u; t < count; t++) {
+        GraphTrack track = track_of(layer, t);
+        GraphState state = state_of(track);
+        Mix blend = mix_of(state);
+        uint step = step_of(state, blend, track.phase), at = track_at(layer, t);
+        if (track.entry < 0xffff0000u) track.entry += 0x10000u;
+        arena[at] = track.entry;
+        arena[at + 1u] = track.phase + step;
+        arena[at + 2u] = step;
+        if (t == 0u) report_markers(layer, node_of(strongest_of(blend)), track.phase, step);
+        if (!moves) continue;
+        float share = take_share(left, track, t + 1u == count);
+        for (int i = 0; i < 3; i++) {
+            if (blend.weights[i] > 0.0) motion += share * blend.weights[i] * root_motion(state, node_of(blend.nodes[i]), track.phase, step);
+        }
+    }
+    return motion;
+}
+
+void move_by(uint m, vec3 motion) {
+    vec2 ahead = turned(agents[m].heading, 0.5 * motion.z);
+    vec2 place = agents[m].position.xz;
+    add_compensated(place, agents[m].remainder, (vec2(ahead.y, -ahead.x) * motion.x + ahead * motion.y) * agents[m].scale);
+    float height = actor_params.terrain_size.x == 0u ? agents[m].position.y : terrain_at(place).x;
+    agents[m].position = vec3(place.x, height, place.y);
+    agents[m].heading = turned(ahead, 0.5 * motion.z);
+    agents[m].turn_rad_s = motion.z / TICK_S;
+}
+
+void run(uint header) {
+    open_graph(header, actor.machine, 1.0);
+    if (actor.agent != 0u) mode = agents[actor.agent - 1u].mode;
+    follow_inputs();
+    for (uint layer = 0u; layer < graph.layer_count; layer++) {
+        bool moves = layer == 0u && mode == MOVE_BY_ROOT && (graph.flags & GRAPH_ROOT_MOTION) != 0u;
+        vec3 motion = advance(layer, change_state(layer), moves);
+        if (moves) move_by(actor.agent - 1u, motion);
+    }
+}
+
+void main() {
+    if (invocation_index() >= actor_params.actor_count) return;
+    actor = actors[invocation_index()];
+    if (actor.graph != 0u) FOR_EACH_DISTINCT(header, actor.graph, run(header));
+}

@@ -1,0 +1,21 @@
+#version 460
+// One invocation puts one body's character where the body is between its last two ticks.
+
+#include "common/dispatch.glsl"
+#include "simulate/physics.glsl"
+
+// `argument` is the count of bodies.
+layout(push_constant) uniform Push { CellParams params; };
+layout(binding = 0) readonly buffer Bodies { BodyRecord bodies[]; };
+layout(binding = 1) buffer Transforms { CharacterTransform transforms[]; };
+layout(binding = 2) readonly buffer Places { uint places[]; };
+layout(binding = 3) writeonly buffer Stale { uint stale[]; };
+
+void main() {
+    uint b = invocation_index();
+    if (b >= params.argument || bodies[b].character == 0u) return;
+    uint character = bodies[b].character - 1u;
+    transforms[character].position = bodies[b].position + (bodies[b].previous - bodies[b].position) * (world.behind_s / TICK_S);
+    transforms[character].rotation = spun(bodies[b].rotation, -bodies[b].spin * world.behind_s * sign(bodies[b].inverse_mass));
+    stale[(character < params.sorted_count ? places[character] : character) / GROUP_SIZE] = 1u;
+}

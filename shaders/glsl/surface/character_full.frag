@@ -1,3 +1,0 @@
-#version 460
-#define FULL
-#include "surface/character.glsl"

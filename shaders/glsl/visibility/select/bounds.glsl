@@ -1,0 +1,112 @@
+// Where bounding volumes fall in the views. CPU reference: passes/visibility/select/reference.rs.
+#ifndef BOUNDS_GLSL
+#define BOUNDS_GLSL
+
+#include "common/view.glsl"
+
+// How far a view-space point is outside the right, top, left and bottom planes of the frustum.
+vec4 outside_sides(vec3 p) {
+    vec4 slopes = view.tan_half.xyxy + vec4(view.shift, -view.shift);
+    return (vec4(p.xy, -p.xy) - w_at(p.z) * slopes) * inversesqrt(1.0 + view.lens.x * slopes * slopes);
+}
+
+bool is_in_frustum(vec3 center, float radius) {
+    return all(lessThanEqual(outside_sides(center), vec4(radius))) && center.z + radius >= view.near_m
+        && center.z - radius <= view.far_m;
+}
+
+// The cascades whose part of the frustum the sphere's shadow can reach.
+uint cascades_of(vec3 world, vec3 center, float radius) {
+    // Filtering looks a few texels aside, and in perspective a texel is well under a hundredth of its depth.
+    radius += 0.01 * abs(center.z) * view.lens.x + 6.0 * view.cascades[0].texel_m * view.lens.y;
+    vec3 light = view_from_world(view.sun_direction);
+    vec4 rate = outside_sides(light) - outside_sides(vec3(0.0));
+    rate = mix(rate, vec4(1e-6), lessThan(abs(rate), vec4(1e-6)));
+    // Sweep the sphere along the light. It is inside the four planes from `enter` to `leave`.
+    vec4 crossing = (radius - outside_sides(center)) / rate;
+    vec4 entering = mix(vec4(0.0), crossing, lessThan(rate, vec4(0.0)));
+    vec4 leaving = mix(crossing, vec4(1e30), lessThan(rate, vec4(0.0)));
+    float enter = max(max(max3(entering.xyz), entering.w), 0.0);
+    float leave = -max(max3(-leaving.xyz), -leaving.w);
+    vec2 depths = center.z + vec2(enter, leave) * light.z;
+    float nearest = min(depths.x, depths.y) - radius, farthest = max(depths.x, depths.y) + radius;
+
+    uint found = 0u;
+    for (uint c = 0u; c < CASCADES; c++) {
+        vec2 on_map = abs(cascade_from_world(c, vec4(world, 1.0)).xy);
+        float limit = 1.0 + 2.0 * radius / (view.cascades[c].texel_m * view.cascades[c].size);
+        bool reached = nearest <= view.cascades[c].far_m && farthest >= view.cascades[c].near_m;
+        if (reached && max(on_map.x, on_map.y) <= limit) found |= 1u << c;
+    }
+    return enter <= leave ? found : 0u;
+}
+
+// An application's maps take every caster within their sides.
+uint host_cascades_of(vec3 world, float radius) {
+    uint found = 0u;
+    for (uint c = 0u; c < view.cascade_count; c++) {
+        vec2 on_map = abs(cascade_from_world(c, vec4(world, 1.0)).xy);
+        if (max(on_map.x, on_map.y) <= 1.0 + 2.0 * radius / (view.cascades[c].texel_m * view.cascades[c].size)) found |= 1u << c;
+    }
+    return found;
+}
+
+// VISIBLE_CAMERA and the cascade bits of the views that a sphere matters to.
+uint views_of(vec3 world, float radius) {
+    vec3 center = view_from_world(world);
+    uint views = is_in_frustum(center, radius) ? VISIBLE_CAMERA : 0u;
+    if ((view.flags & VIEW_HOST_CASCADES) != 0u) views |= host_cascades_of(world, radius);
+    else if (view.cascade_count != 0u) views |= cascades_of(world, center, radius);
+    return views;
+}
+
+// The most pixels that a metre covers anywhere in the sphere. Off the axis, perspective stretches by distance over
+// depth, which is bounded inside the frustum.
+float pixels_per_metre(vec3 center, float radius) {
+    float corner_cosine = inversesqrt(1.0 + dot(view.corner, view.corner));
+    float distance = max(length(center), 1e-20);
+    float cosine = max(center.z / distance, corner_cosine);
+    return view.focal_px / w_at(max(distance * cosine - radius, view.near_m) * cosine);
+}
+
+// A character's bounding box in the world: its centre, and the vector to the middle of three of its faces.
+struct Box {
+    vec3 center;
+    mat3 axes;
+};
+
+Box box_of(CharacterTransform transform, vec3 center, vec3 half_size) {
+    return Box(world_from_model(transform, center), axes_of(transform.rotation, half_size * transform.scale));
+}
+
+// Pixels that contain a box. They mean nothing unless `nearest` is positive.
+struct Footprint {
+    vec2 low;
+    vec2 high;
+    float nearest;
+};
+
+Footprint footprint_of(Box box) {
+    vec3 center = view_from_world(box.center);
+    vec2 slope = center.xy / max(w_at(center.z), 1e-20);
+    // A point's slope differs from the centre's by exactly its offset from the centre's ray, over its own w.
+    vec3 reach = vec3(0.0);
+    for (int i = 0; i < 3; i++) {
+        vec3 axis = view_from_world(box.axes[i]);
+        reach += abs(vec3(axis.xy - slope * view.lens.x * axis.z, axis.z));
+    }
+    float nearest = center.z - reach.z;
+    vec2 half_px = reach.xy * (view.focal_px / max(w_at(nearest), 1e-20));
+    vec2 pixel = pixel_from_slope(slope);
+    return Footprint(pixel - half_px, pixel + half_px, nearest);
+}
+
+// The grid that rasterisers round corners to.
+const float SAMPLE_MARGIN = 1.0 / 256.0;
+
+// Whether a rectangle holds no sample, so that nothing inside it can leave a mark.
+bool misses_samples(vec2 low, vec2 high) {
+    return any(greaterThan(ceil(low - 0.5 - SAMPLE_MARGIN), floor(high - 0.5 + SAMPLE_MARGIN)));
+}
+
+#endif

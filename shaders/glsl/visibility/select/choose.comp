@@ -1,0 +1,80 @@
+#version 460
+// One invocation chooses one visible instance's detail for the camera and for the shadows, and counts what that takes. Round 0
+// asks for what `lod_error` wants. Round 1 runs only if that does not fit. CPU reference: passes/visibility/select/reference.rs.
+
+#include "common/random.glsl"
+#include "visibility/select/claim.glsl"
+
+layout(binding = 8) writeonly buffer Choices { LodChoice choices[]; };
+layout(binding = 22) readonly buffer Arena { uint arena[]; };
+
+float error_of(Candidate candidate, uint lod) {
+    float error = lods[lod].error;
+    if (candidate.lod_errors != 0u) error += uintBitsToFloat(arena[candidate.lod_errors + lod - candidate.finest]);
+    return error;
+}
+
+// The coarsest LOD within `allowed` model units, in a shared pose if that is within it too.
+WantedPose wanted_pose(Candidate candidate, float allowed, float strictness) {
+    uint lod = candidate.coarsest;
+    if (candidate.lod_errors != 0u && can_share(candidate, lod, allowed)) return WantedPose(lod, true, 0u);
+    while (lod > candidate.finest && (error_of(candidate, lod) * (1.0 + SHARING_ALLOWANCE) >= allowed * strictness || !may_draw(candidate, lod))) lod--;
+    if (can_share(candidate, lod, allowed)) return WantedPose(lod, true, 0u);
+    // Drawing four more vertices for each joint costs less than an actor's own pose.
+    uint most = candidate.deviation > 0.0 ? lods[lod].vertex_count + 4u * lods[lod].step_count : 0u;
+    for (uint finer = lod; finer > candidate.finest && lods[finer - 1u].vertex_count <= most; finer--) {
+        if (can_share(candidate, finer - 1u, allowed)) return WantedPose(finer - 1u, true, 0u);
+    }
+    return WantedPose(lod, false, 0u);
+}
+
+WantedPose within_budget(Candidate candidate, WantedPose wanted) {
+    uint lost = params.round == 0u ? 0u : lods_lost(candidate.bin, totals.first_degraded_bin);
+    // A model that is never posed costs no memory.
+    if (lost == 0u || lods[wanted.lod].palette_size == 0u) return wanted;
+    // One that may not be drawn at the cheaper LOD saves memory by taking only that LOD's phases.
+    uint cheaper = min(wanted.lod + lost, candidate.coarsest), lod = cheaper;
+    while (!may_draw(candidate, lod)) lod--;
+    return WantedPose(lod, true, cheaper - lod);
+}
+
+void choose_rasteriser(inout PoseRequest request, float longest_edge) {
+    uint lod = request.lod & REQUEST_LOD;
+    if (lods[lod].software_step_count != 0u && lods[lod].edge < longest_edge) request.lod |= REQUEST_SOFTWARE;
+}
+
+void main() {
+    uint index = invocation_index();
+    if (index >= totals.visible_instances) return;
+    VisibleInstance visible = visible_instances[index];
+    Candidate candidate = candidate_of(visible, view.clock, view.has_actors != 0u);
+    LodChoice choice = LodChoice(PoseRequest(NONE, NONE), PoseRequest(NONE, NONE));
+    bool seen = (visible.flags & VISIBLE_CAMERA) != 0u, degraded = false;
+    float strictness = 1.0 - STAGGER * even_share(visible.character);
+    WantedPose wanted = wanted_pose(candidate, view.lod_error_px / visible.pixels_per_unit, strictness);
+
+    if (seen) {
+        WantedPose granted = within_budget(candidate, wanted);
+        degraded = granted != wanted;
+        choice.camera = claim(candidate, granted);
+        float limit_px = (visible.flags & VISIBLE_UNCLIPPED) != 0u ? view.software_edge_px : 0.0;
+        choose_rasteriser(choice.camera, limit_px / visible.pixels_per_unit);
+        count(granted.lod, list_of(choice.camera, SET_EARLY));
+    }
+    if (params.round != 0u) COUNT_IF(totals.degraded, degraded);
+
+    if ((visible.flags & VISIBLE_SHADOWS) != 0u) {
+        // The camera's vertices cast the shadow too, unless coarser ones come free by sharing.
+        WantedPose shadow = wanted_pose(candidate, view.lod_error_px / visible.texels_per_unit, 1.0);
+        if (seen && (shadow.lod <= wanted.lod || !shadow.is_shared)) {
+            choice.shadow = PoseRequest(choice.camera.lod & ~(REQUEST_OWNER | REQUEST_SOFTWARE), choice.camera.pose);
+        } else {
+            choice.shadow = claim(candidate, within_budget(candidate, shadow));
+        }
+        choose_rasteriser(choice.shadow, view.software_edge_texels / visible.texels_per_unit);
+        for (uint c = 0u; c < CASCADES; c++) {
+            if ((visible.flags >> c & 1u) != 0u) count(choice.shadow.lod & REQUEST_LOD, list_of(choice.shadow, c));
+        }
+    }
+    choices[index] = choice;
+}

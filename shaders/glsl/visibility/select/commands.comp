@@ -1,0 +1,66 @@
+#version 460
+// One invocation turns the filled lists into one range's draw commands and one model's far dispatches. Round 0 writes
+// those of the cascades and the occluders, and sizes the Hi-Z pyramid's dispatches. Round 1 writes the late ones.
+
+#include "common/dispatch.glsl"
+#include "visibility/select/counters.glsl"
+#include "visibility/hi_z/levels.glsl"
+
+layout(binding = 1) readonly buffer Models { ModelInfo models[]; };
+layout(binding = 2) readonly buffer Lods { LodInfo lods[]; };
+layout(binding = 3) readonly buffer Ranges { DrawRange ranges[]; };
+layout(binding = 4) readonly buffer Counters { uint counters[]; };
+layout(binding = 5) buffer Work { LodWork work[]; };
+layout(binding = 6) buffer TotalsBlock { ViewTotals totals; };
+layout(binding = 7) writeonly buffer Commands { DrawIndexedArgs commands[]; };
+layout(binding = 8) writeonly buffer SoftwareGroups { DispatchArgs software_groups[]; };
+layout(binding = 9) writeonly buffer HiZGroups { DispatchArgs hi_z_groups[]; };
+
+void count_triangles(uint instances, uint each) {
+    uint high, low;
+    umulExtended(instances, each, high, low);
+    if (low != 0u && atomicAdd(totals.triangles.x, low) > ~low) high++;
+    if (high != 0u) atomicAdd(totals.triangles.y, high);
+}
+
+// The first instance and the count of a set's triangles (0) or software rasteriser (1).
+uvec2 instances_of(uint lod, uint set, uint tier) {
+    uint list = 2u * set + tier, count = counters[counter_index(ROUND_FILL, lod, list)];
+    return uvec2(set == SET_LATE ? work[lod].first_instance[list - 1u] - count : work[lod].first_instance[list], count);
+}
+
+void write_command(uint index, uint set) {
+    DrawRange range = ranges[index];
+    uvec2 drawn = instances_of(range.lod, set, 0u);
+    commands[set * params.range_count + index] = DrawIndexedArgs(range.index_count, drawn.y, range.first_index, 0, drawn.x);
+    count_triangles(drawn.y, range.triangle_count);
+}
+
+void write_software_dispatch(uint model, uint set) {
+    uint groups = 0u;
+    for (uint lod = models[model].first_lod, i = 0u; i < models[model].lod_count; lod++, i++) {
+        uvec2 drawn = instances_of(lod, set, 1u);
+        groups += div_ceil(drawn.y, GROUP_SIZE) * div_ceil(lods[lod].software_step_count, SOFTWARE_RUN);
+        work[lod].software_groups_end[set] = groups;
+        work[lod].software_first[set] = drawn.x;
+        work[lod].software_count[set] = drawn.y;
+        count_triangles(drawn.y, lods[lod].software_triangle_count);
+        uint both_rasterisers = drawn.y + instances_of(lod, set, 0u).y;
+        if (set < SET_EARLY || both_rasterisers == 0u) continue;
+        atomicAdd(totals.software, drawn.y);
+        atomicAdd(totals.drawn, both_rasterisers);
+    }
+    software_groups[model * SETS + set] = dispatch_of(groups);
+}
+
+void main() {
+    uint index = invocation_index();
+    for (uint set = params.round * SET_LATE; set < SET_LATE + params.round; set++) {
+        if (index < params.range_count) write_command(index, set);
+        if (index < params.model_count) write_software_dispatch(index, set);
+    }
+    if (params.round == 0u && index < HI_Z_LEVELS) {
+        uvec2 size = hi_z_size(index);
+        hi_z_groups[index] = dispatch_of(totals.occluders == 0u ? 0u : div_ceil(size.x * size.y, GROUP_SIZE));
+    }
+}

@@ -1,0 +1,31 @@
+// Indices into the counters that the selection kernels share.
+
+layout(push_constant) uniform Push { SelectParams params; };
+
+uint counter_index(uint round, uint lod, uint which) {
+    return (round * params.lod_count + lod) * COUNTERS + which;
+}
+
+// It is a counter too, and for the late set only that.
+uint list_of(PoseRequest request, uint set) {
+    return 2u * set + uint((request.lod & REQUEST_SOFTWARE) != 0u);
+}
+
+// `kind` is one of the `DEMAND_` constants.
+uint demand_index(uint lod, uint bin, uint kind) {
+    return (lod * SIZE_BINS + bin) * DEMAND_KINDS + kind;
+}
+
+// Short of budget, each bin from the first degraded one is an LOD coarser than the bin before, and shares its poses.
+uint lods_lost(uint bin, int first_degraded_bin) {
+    return uint(max(int(bin) - first_degraded_bin + 1, 0));
+}
+
+uint shared_phase(float phase, uint count) {
+    return min(uint(phase * float(count)), count - 1u);
+}
+
+// The middle of the step that has this number.
+float phase_of_step(uint number, uint count) {
+    return (float(number) + 0.5) / float(count);
+}

@@ -1,0 +1,97 @@
+#version 460
+// One workgroup takes one visible cell, and one invocation lists one character if it can leave a mark on the picture
+// or on a shadow map. CPU reference: passes/visibility/select/reference.rs.
+
+#include "common/append.glsl"
+#include "common/dispatch.glsl"
+#include "visibility/select/bounds.glsl"
+
+layout(push_constant) uniform Push { CellParams params; };
+layout(binding = 1) readonly buffer Transforms { CharacterTransform transforms[]; };
+layout(binding = 2) readonly buffer Headers { CharacterHeader headers[]; };
+layout(binding = 3) readonly buffer Playbacks { CharacterPlayback playbacks[]; };
+layout(binding = 4) readonly buffer Models { ModelInfo models[]; };
+layout(binding = 5) readonly buffer Clips { ClipInfo clips[]; };
+layout(binding = 6) readonly buffer Order { uint order[]; };
+layout(binding = 7) readonly buffer VisibleCells { uint visible_cells[]; };
+layout(binding = 8) readonly buffer WasOccluded { uint was_occluded[]; };
+layout(binding = 9) writeonly buffer VisibleInstances { VisibleInstance visible_instances[]; };
+layout(binding = 10) buffer TotalsBlock { ViewTotals totals; };
+layout(binding = 11) buffer VisibleGroups { DispatchArgs visible_groups; };
+
+#include "visibility/select/extent.glsl"
+
+// If its footprint holds only one pixel, the ray through that decides.
+bool misses_pixels(Box box, Footprint footprint) {
+    vec2 first = ceil(footprint.low - 0.5 - SAMPLE_MARGIN), last = floor(footprint.high - 0.5 + SAMPLE_MARGIN);
+    if (first != last) return any(greaterThan(first, last));
+    // Sheared so that the ray is the origin, the box is a hexagon with sides along its axes.
+    vec2 slope = ray_through(first + 0.5).xy;
+    mat3x2 shear = transpose(mat2x3(view.right - slope.x * view.forward, view.up - slope.y * view.forward));
+    mat3x2 axes = shear * box.axes;
+    vec2 center = shear * box.center - point_at(first + 0.5, 0.0).xy;
+    float margin = 2.0 * SAMPLE_MARGIN * w_at(dot(box.center, view.forward)) / view.focal_px;
+    bool misses = false;
+    for (int i = 0; i < 3; i++) {
+        vec2 across = vec2(-axes[i].y, axes[i].x);
+        float reach = dot(abs(across * axes), vec3(1.0)) + margin * (abs(across.x) + abs(across.y));
+        misses = misses || abs(dot(across, center)) > reach;
+    }
+    return misses;
+}
+
+// Drops the views in which the box lies between the samples. A rasteriser would draw nothing there either.
+uint views_with_samples(uint views, Box box) {
+    Footprint footprint = footprint_of(box);
+    if (footprint.nearest > 0.0 && misses_pixels(box, footprint)) views &= ~VISIBLE_CAMERA;
+    for (uint c = 0u; c < view.cascade_count; c++) {
+        vec2 reach = vec2(0.0);
+        for (int i = 0; i < 3; i++) reach += abs(cascade_from_world(c, vec4(box.axes[i], 0.0)).xy);
+        vec2 center = cascade_from_world(c, vec4(box.center, 1.0)).xy + 1.0;
+        float texels = 0.5 * view.cascades[c].size;
+        if (misses_samples((center - reach) * texels, (center + reach) * texels)) views &= ~(1u << c);
+    }
+    return views;
+}
+
+uint size_flags(uint character, float radius_px, float nearest) {
+    float bin = clamp(3.0 * log2(LARGEST_BIN_PX / max(radius_px, 1e-20)), 0.0, float(SIZE_BINS - 1u));
+    uint flags = uint(bin) << VISIBLE_BIN_SHIFT;
+    if (nearest > view.near_m) flags |= VISIBLE_UNCLIPPED;
+    if (radius_px > LARGE_RADIUS_PX && params.argument != 0u) {
+        bool occluded = (was_occluded[character / 32u] >> character % 32u & 1u) != 0u;
+        flags |= occluded ? VISIBLE_LARGE : VISIBLE_LARGE | VISIBLE_OCCLUDER;
+    }
+    return flags;
+}
+
+// `argument` is not 0 if occlusion culling is on.
+void main() {
+    if (group_index() >= totals.cells) return;
+    uint place = visible_cells[group_index()] * GROUP_SIZE + gl_LocalInvocationIndex;
+    if (place >= params.slot_count) return;
+    uint character = place < params.sorted_count ? order[place] : place;
+    uint model_index = headers[character].model;
+    if (model_index >= HIDDEN) return;
+    ModelInfo model = SHARED_ROW(models, model_index);
+    if (model.lod_count == 0u) return;
+
+    CharacterTransform transform = transforms[character];
+    ClipInfo clip = extent_of(character, model);
+    float scale = max3(transform.scale), radius = clip.radius * scale;
+    vec3 world = world_from_model(transform, clip.center);
+    uint views = views_of(world, radius) & ((view.flags & VIEW_ONLY_SHADOWS) == 0u ? ~0u : VISIBLE_SHADOWS), in_view = views & VISIBLE_CAMERA;
+    if (model.has_lines_or_points == 0u && (view.flags & VIEW_HOST_SAMPLES) == 0u) views = views_with_samples(views, box_of(transform, clip.box_center, clip.box_half));
+    COUNT_IF(totals.between_pixels, (in_view & ~views) != 0u);
+    if (views == 0u) return;
+
+    vec3 center = view_from_world(world);
+    float pixels = pixels_per_metre(center, radius), texel_m = (views & VISIBLE_SHADOWS) == 0u ? 1.0 : 3e38;
+    for (uint c = 0u; c < view.cascade_count; c++) {
+        if ((views >> c & 1u) != 0u) texel_m = min(texel_m, view.cascades[c].texel_m);
+    }
+    uint flags = views | size_flags(character, radius * pixels, center.z - radius), slot;
+    APPEND(slot, totals.visible_instances, 0u);
+    visible_instances[slot] = VisibleInstance(character, flags, pixels * scale, scale / texel_m);
+    if (slot % GROUP_SIZE == 0u) GROW_DISPATCH(visible_groups, slot / GROUP_SIZE + 1u);
+}

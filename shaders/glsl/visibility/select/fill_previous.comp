@@ -1,0 +1,21 @@
+#version 460
+// One invocation writes the job that `visibility/select/choose_previous.comp` asked for, and notes where its vertices will be. The looks,
+// playbacks and transforms are the last frame's.
+
+#include "common/view.glsl"
+#include "visibility/select/jobs.glsl"
+
+layout(binding = 15) readonly buffer Requests { PoseRequest requests[]; };
+layout(binding = 16) readonly buffer Transforms { CharacterTransform transforms[]; };
+layout(binding = 18) writeonly buffer PreviousInstances { PreviousInstance previous_instances[]; };
+
+void main() {
+    uint index = invocation_index();
+    if (index >= totals.visible_instances || (visible_instances[index].flags & VISIBLE_CAMERA) == 0u) return;
+    uint character = visible_instances[index].character;
+    PoseRequest request = requests[index];
+    write_job(character, request, view.previous_clock, JOB_PREVIOUS);
+    // An attachment that no view needed was not placed.
+    bool was_there = request.lod != NONE && max3(transforms[character].scale) > UNPLACED_SCALE;
+    previous_instances[character] = PreviousInstance(skinned_offset_of(was_there ? request : choices[index].camera), uint(was_there));
+}
