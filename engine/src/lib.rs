@@ -23,6 +23,7 @@ pub mod embed;
 mod fixtures;
 mod gpu;
 mod gpu_scene;
+mod handle;
 mod host;
 pub mod model;
 mod passes;
@@ -53,8 +54,9 @@ pub use renderer::{
     Antialiasing, DebugOptions, DebugView, FrameStats, PassTime, Quality, RenderError, Renderer, Settings, ToneMapper,
 };
 pub use scene::{
-    Anchor, BodyState, Camera, CharacterId, EmitterId, Environment, Event, EventKind, Events, Fog, Ground, Hit, Light,
-    LightId, ModelId, Overlay, OverlayVertex, Pending, Play, Playback, Scene, SceneError, Spawn, Steering, effect,
+    Anchor, BodyState, Camera, Capacity, CharacterId, EmitterId, Environment, Event, EventKind, Events, Fog, Ground,
+    HandleKind, Hit, Light, LightId, ModelId, ModelItem, NameKind, Overlay, OverlayVertex, Pending, Play, Playback,
+    Refusal, Scene, SceneError, Spawn, Steering, SuppliedPose, effect,
 };
 pub use transform::Transform;
 pub use world::terrain::{Terrain, TerrainError};

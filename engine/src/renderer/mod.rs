@@ -87,7 +87,7 @@ impl Renderer {
 
     /// An empty scene, which refuses what this renderer's budget and device have no room for.
     pub fn new_scene(&self) -> Scene {
-        Scene::new(self.budget().limits())
+        Scene::with_limits(self.budget().limits())
     }
 
     /// The device.

@@ -131,10 +131,9 @@ fn fit_cascade(view: &View, near_m: f32, far_m: f32, size: u32) -> Cascade {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::SceneLimits;
 
     fn view_from(eye: Vec3) -> View {
-        let scene = Scene::new(SceneLimits::of(0));
+        let scene = Scene::new();
         describe(&scene, &Camera::looking_at(eye, Vec3::new(3.0, 1.0, -20.0)), &Settings::default(), [1280, 720])
     }
 

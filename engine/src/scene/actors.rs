@@ -1,61 +1,80 @@
 //! Actors: the characters that do more than play one clip where the host put them. The others pay for none of it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::mem::offset_of;
+use std::sync::Arc;
 
+use glam::UVec2;
 use throng_shaders::layout::{Actor, Agent, CharacterHeader, NONE, Neighbour};
 
+use super::Scene;
 use super::arena::Arena;
 use super::attachments::Attachments;
-use super::{Scene, SceneError, Timed};
+use super::error::{SceneError, same_model};
+use super::playback::split;
+use super::timed::Timed;
 use crate::Model;
 use crate::animation::graph::Graph;
 use crate::animation::graph::tables::Kind;
 use crate::animation::ik::Ik;
 
-/// With no actor left, arrays that have grown past this are given back.
+/// When the last actor goes, the arrays are freed if they have grown past this size.
 const KEPT_BYTES: usize = 1 << 18;
 
 #[derive(Default)]
 pub(crate) struct Actors {
     pub records: Timed<Actor>,
+    /// The state of the actors that steering or root motion moves.
     pub agents: Timed<Agent>,
     pub arena: Arena,
     pub attachments: Attachments,
     /// Whether a device has taken any of the batches.
     pub mirrored: bool,
-    /// A bit for each class of radius that any agent has had.
+    /// A bit for each size class that any agent has had. Each class has a neighbour grid of its own.
     pub size_classes: u32,
-    /// Whether any graph has run since the last frame.
+    /// Whether any character has run a graph since the last frame.
     pub has_graphs: bool,
     free_records: Vec<usize>,
     pub(super) free_agents: Vec<usize>,
-    /// By where their blocks start.
-    shared: HashMap<u32, Shared>,
-    shared_at: HashMap<SharedKey, u32>,
+    /// The shared blocks by their offset in the arena. Every parameter that is set looks here, and there are few, so a
+    /// search is quicker than a hash.
+    shared: BTreeMap<u32, SharedBlock>,
+    shared_offsets: HashMap<SharedKey, u32>,
 }
 
-/// What many actors read from one block.
+/// Constant tables that any number of actors read from one block of the arena.
 #[derive(Clone)]
-pub(super) enum Tables {
+pub(super) enum SharedTables {
     Graph(Graph),
     Ik(Ik),
 }
 
-/// The address of the tables, which are kept alive, and a model's slot.
-type SharedKey = (usize, usize);
+/// Tables are packed once for each of the scene's models that uses them.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct SharedKey {
+    /// The block keeps its tables alive, so no others can come to have this address.
+    address: usize,
+    model_slot: usize,
+}
 
-struct Shared {
-    tables: Tables,
+struct SharedBlock {
+    tables: SharedTables,
     key: SharedKey,
     users: usize,
 }
 
-impl Tables {
-    fn address_and_model(&self) -> (usize, &Model) {
+impl SharedTables {
+    fn address(&self) -> usize {
         match self {
-            Self::Graph(Graph(graph)) => (std::sync::Arc::as_ptr(graph).addr(), &graph.model),
-            Self::Ik(Ik(ik)) => (std::sync::Arc::as_ptr(ik).addr(), &ik.model),
+            Self::Graph(graph) => Arc::as_ptr(&graph.0).addr(),
+            Self::Ik(ik) => Arc::as_ptr(&ik.0).addr(),
+        }
+    }
+
+    fn model(&self) -> &Model {
+        match self {
+            Self::Graph(graph) => &graph.0.model,
+            Self::Ik(ik) => &ik.0.model,
         }
     }
 }
@@ -65,12 +84,12 @@ impl Actors {
         self.records.len() - self.free_records.len()
     }
 
-    /// Whether the device places any character.
+    /// Whether the device writes the transform of any actor: of an agent, or of an attachment.
     pub(super) fn places_any(&self) -> bool {
         self.agents.len() > self.free_agents.len() || !self.attachments.is_empty()
     }
 
-    /// On the device, where an agent also has a neighbour and up to four squares of the grid.
+    /// The memory that they take on the device, where an agent also has a neighbour record and up to four grid squares.
     pub fn bytes(&self) -> usize {
         let grid = self.agents.len() * (size_of::<Neighbour>() + 4 * size_of::<u32>());
         self.records.bytes()
@@ -88,23 +107,28 @@ impl Actors {
             && self.arena.words.batches.is_empty()
     }
 
-    /// A frame has taken every batch.
+    /// Call this once a frame has uploaded every batch: graphs that have ended since the last frame then no longer count.
     pub fn caught_up(&mut self) {
-        self.has_graphs = self.shared.values().any(|shared| matches!(shared.tables, Tables::Graph(_)));
+        self.has_graphs = self.shared.values().any(|block| matches!(block.tables, SharedTables::Graph(_)));
     }
 
-    /// The host cannot know whether a trigger was used, and one that fires twice is worse than one that is lost.
+    /// Clears every trigger. The host cannot know whether one was used, and a trigger that fires twice is worse than one
+    /// that is lost.
     fn withdraw_triggers(&mut self) {
-        for actor in (0..self.records.len()).map(|index| self.records.get(index)) {
-            let Some(Shared { tables: Tables::Graph(Graph(graph)), .. }) = self.shared.get(&actor.graph) else {
+        for index in 0..self.records.len() {
+            let actor = self.records.get(index);
+            let Some(SharedBlock { tables: SharedTables::Graph(graph), .. }) = self.shared.get(&actor.graph) else {
                 continue;
             };
-            for (index, _) in graph.inputs.iter().enumerate().filter(|(_, input)| input.kind == Kind::Trigger) {
-                self.arena.words.write(actor.machine as usize + graph.value_offset(index), &[0.0f32]);
+            for (parameter, input) in graph.0.inputs.iter().enumerate() {
+                if input.kind == Kind::Trigger {
+                    self.arena.words.write(actor.machine as usize + graph.0.value_offset(parameter), &[0.0f32]);
+                }
             }
         }
     }
 
+    /// Ends the current batch of writes, which the device applies after `tick` ticks.
     pub fn close(&mut self, tick: u64) {
         self.records.close(tick);
         self.agents.close(tick);
@@ -122,30 +146,50 @@ impl Actors {
         self.attachments.list.mark_all();
     }
 
-    pub(super) fn tables(&self, at: u32) -> Option<&Tables> {
-        self.shared.get(&at).map(|shared| &shared.tables)
-    }
-
-    fn unshare(&mut self, at: u32) {
-        let Some(shared) = self.shared.get_mut(&at) else { return };
-        shared.users -= 1;
-        if shared.users == 0 {
-            self.shared_at.remove(&shared.key);
-            self.shared.remove(&at);
-            self.arena.release(at);
+    /// The graph whose tables are at this offset in the arena.
+    pub(super) fn graph_at(&self, offset: u32) -> Option<&Graph> {
+        match &self.shared.get(&offset)?.tables {
+            SharedTables::Graph(graph) => Some(graph),
+            SharedTables::Ik(_) => None,
         }
     }
 
-    /// Gives back what `old` had and `new` does not.
-    fn release(&mut self, old: &Actor, new: &Actor) {
-        let dropped = |field: fn(&Actor) -> u32| if field(old) == field(new) { 0 } else { field(old) };
-        for at in [dropped(|of| of.machine), dropped(|of| of.fades), dropped(|of| of.aims), dropped(|of| of.supplied)] {
-            self.arena.release(at);
+    /// The set of IK goals whose tables are at this offset in the arena.
+    pub(super) fn ik_at(&self, offset: u32) -> Option<&Ik> {
+        match &self.shared.get(&offset)?.tables {
+            SharedTables::Ik(ik) => Some(ik),
+            SharedTables::Graph(_) => None,
         }
-        // Each use of shared tables comes with a block of the actor's own.
-        self.unshare(if old.machine == new.machine { 0 } else { old.graph });
-        self.unshare(if old.aims == new.aims { 0 } else { old.ik });
-        if let Some(agent) = (dropped(|of| of.agent) as usize).checked_sub(1) {
+    }
+
+    /// Takes one user from the shared block at `offset`, if there is one, and frees it with its last.
+    fn release_shared(&mut self, offset: u32) {
+        let Some(block) = self.shared.get_mut(&offset) else { return };
+        block.users -= 1;
+        if block.users == 0 {
+            self.shared_offsets.remove(&block.key);
+            self.shared.remove(&offset);
+            self.arena.release(offset);
+        }
+    }
+
+    /// Frees the blocks and the agent that `old` has and `new` does not.
+    fn release_replaced(&mut self, old: &Actor, new: &Actor) {
+        let own_blocks = |actor: &Actor| [actor.machine, actor.fades, actor.aims, actor.supplied];
+        for (old_offset, new_offset) in own_blocks(old).into_iter().zip(own_blocks(new)) {
+            if old_offset != new_offset {
+                self.arena.release(old_offset);
+            }
+        }
+        // Each use of shared tables comes with a new block of the actor's own, even if the tables are the same again.
+        if old.machine != new.machine {
+            self.release_shared(old.graph);
+        }
+        if old.aims != new.aims {
+            self.release_shared(old.ik);
+        }
+        if old.agent != new.agent && old.agent != 0 {
+            let agent = old.agent as usize - 1;
             self.agents.write_field(agent, offset_of!(Agent, mode), &[0u32]);
             self.free_agents.push(agent);
         }
@@ -153,7 +197,7 @@ impl Actors {
 }
 
 impl Scene {
-    /// What the host has written of a character's actor; all zeros if it is none.
+    /// The actor record of the character in `slot` as the host has written it; all zeros if the character is no actor.
     pub(super) fn actor(&self, slot: usize) -> Actor {
         match self.characters.headers[slot].actor {
             NONE => Actor::default(),
@@ -161,74 +205,86 @@ impl Scene {
         }
     }
 
-    /// Whether an actor and so many more bytes fit.
-    pub(super) fn make_room(&self, bytes: usize) -> Result<(), SceneError> {
-        let (limits, needed) = (self.limits, self.actors.bytes() + size_of::<Actor>() + bytes);
-        let left = limits.crowd_bytes.saturating_sub(self.character_count() * limits.character_bytes);
-        let largest = self.actors.arena.words.bytes().max(self.actors.agents.bytes()).max(self.actors.records.bytes());
-        let fits = needed <= left && (largest + bytes + size_of::<Actor>()) as u64 <= limits.buffer_bytes;
-        if fits { Ok(()) } else { Err(SceneError::NoRoomToAnimate { actors: self.actors.count() + 1 }) }
+    /// The index of the character's agent, if steering or root motion moves it.
+    pub(super) fn agent_index(&self, slot: usize) -> Option<usize> {
+        (self.actor(slot).agent as usize).checked_sub(1)
     }
 
-    /// Where the tables are in the words, with one more user and room for `own_bytes`. `pack` makes their block for a
-    /// given start.
-    pub(super) fn share(
+    /// Checks that one more actor and `extra_bytes` fit both the memory budget and the device's buffers.
+    pub(super) fn check_actor_room(&self, extra_bytes: usize) -> Result<(), SceneError> {
+        let Self { actors, limits, .. } = self;
+        let added = size_of::<Actor>() + extra_bytes;
+        let budget = limits.crowd_bytes.saturating_sub(self.character_count() * limits.character_bytes);
+        let largest_array = actors.arena.words.bytes().max(actors.agents.bytes()).max(actors.records.bytes());
+        let fits = actors.bytes() + added <= budget && (largest_array + added) as u64 <= limits.buffer_bytes;
+        if fits { Ok(()) } else { Err(SceneError::NoRoomToAnimate { actors: actors.count() + 1 }) }
+    }
+
+    /// Makes the character in `slot` a user of `tables`, and returns their offset in the arena. It also checks that there is
+    /// room for `own_bytes` more. For the first user, `pack` makes the block, given the offset that it will have.
+    pub(super) fn share_tables(
         &mut self,
         slot: usize,
-        tables: Tables,
+        tables: SharedTables,
         own_bytes: usize,
         pack: impl Fn(&mut Self, u32) -> Vec<u32>,
     ) -> Result<u32, SceneError> {
-        let ((address, made_for), model) = (tables.address_and_model(), self.model_at(slot).model());
-        if !made_for.is(model) {
-            return Err(SceneError::OtherModel {
-                made_for: made_for.name().to_owned(),
-                model: model.name().to_owned(),
-            });
-        }
-        let key = (address, self.characters.model_slot(slot));
-        let known = self.actors.shared_at.get(&key).copied();
-        let len = if known.is_some() { 0 } else { pack(self, 0).len() };
-        self.make_room(own_bytes + len * size_of::<u32>())?;
-        let at = known.unwrap_or_else(|| {
-            let words = pack(self, self.actors.arena.next(len));
-            let at = self.actors.arena.add(&words);
-            self.actors.shared_at.insert(key, at);
-            at
-        });
-        self.actors.shared.entry(at).or_insert(Shared { tables, key, users: 0 }).users += 1;
-        Ok(at)
+        same_model(tables.model(), self.model_at(slot).model())?;
+        let key = SharedKey { address: tables.address(), model_slot: self.characters.model_slot(slot) };
+        let offset = if let Some(&offset) = self.actors.shared_offsets.get(&key) {
+            self.check_actor_room(own_bytes)?;
+            offset
+        } else {
+            // The offset depends on the length, so a first packing only measures.
+            let len = pack(self, 0).len();
+            self.check_actor_room(own_bytes + len * size_of::<u32>())?;
+            let block = pack(self, self.actors.arena.next_offset(len));
+            let offset = self.actors.arena.add(&block);
+            self.actors.shared_offsets.insert(key, offset);
+            offset
+        };
+        self.actors.shared.entry(offset).or_insert(SharedBlock { tables, key, users: 0 }).users += 1;
+        Ok(offset)
     }
 
-    /// Changes a character's actor. It becomes one when it first needs to, and stops when it no longer does.
-    pub(super) fn recast(&mut self, slot: usize, change: impl FnOnce(&mut Actor)) {
-        let (old, header, model) = (self.actor(slot), self.characters.headers[slot], self.characters.model_slot(slot));
-        let mut new = Actor { handle: glam::UVec2::ZERO, ..old };
+    /// Changes a character's actor record, and frees the blocks that the change replaces. The character gets a record when
+    /// it first needs one, and loses it when it no longer does.
+    pub(super) fn edit_actor(&mut self, slot: usize, change: impl FnOnce(&mut Actor)) {
+        let old = self.actor(slot);
+        let mut new = Actor { handle: UVec2::ZERO, ..old };
         change(&mut new);
-        self.actors.release(&old, &new);
+        self.actors.release_replaced(&old, &new);
+
+        let header = self.characters.headers[slot];
+        let was_actor = header.actor != NONE;
         let is_actor =
             new != Actor::default() || self.actors.attachments.of(slot).is_some() || self.cloths.contains(slot);
-        let index = match (header.actor, is_actor) {
-            (NONE, false) => return,
-            (NONE, true) => self.actors.free_records.pop().unwrap_or(self.actors.records.len()),
-            (index, _) => index as usize,
+        let index = match (was_actor, is_actor) {
+            (false, false) => return,
+            (false, true) => self.actors.free_records.pop().unwrap_or(self.actors.records.len()),
+            (true, _) => header.actor as usize,
         };
         if is_actor {
-            new.handle = self.characters.handles[slot].words();
+            new.handle = split(self.characters.id_at(slot).to_bits());
         } else {
             self.actors.free_records.push(index);
         }
         self.actors.records.write(index, &[new]);
-        if is_actor != (header.actor != NONE) {
-            self.characters
-                .headers
-                .set(slot, CharacterHeader { actor: if is_actor { index as u32 } else { NONE }, ..header });
-            self.models[model]
-                .iter_mut()
-                .for_each(|model| model.actors = if is_actor { model.actors + 1 } else { model.actors - 1 });
+
+        if is_actor != was_actor {
+            let actor = if is_actor { index as u32 } else { NONE };
+            self.characters.headers.set(slot, CharacterHeader { actor, ..header });
+            if let Some(model) = &mut self.models[self.characters.model_slot(slot)] {
+                model.actors = if is_actor { model.actors + 1 } else { model.actors - 1 };
+            }
         }
         if self.actors.count() == 0 && self.actors.bytes() > KEPT_BYTES {
             self.actors = Actors::default();
         }
+    }
+
+    /// Gives the character an actor record or takes it away, after it has become or ceased to be an attachment or a cloth.
+    pub(super) fn refresh_actor(&mut self, slot: usize) {
+        self.edit_actor(slot, |_| ());
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use throng_shaders::layout::{Agent, Attachment, CharacterHeader, HIDDEN, NONE};
 
 use super::characters::{check_transform, pack_transform};
-use super::error::{SceneError, require};
+use super::error::{Refusal, SceneError, require};
 use super::{CharacterId, Scene, Tracked};
 use crate::Transform;
 use crate::asset::prepare::pack_affine;
@@ -29,7 +29,7 @@ pub(crate) struct Attachments {
 }
 
 /// Asks the attach kernel where a joint of the character in `slot` is; [`NONE`] stands for its origin.
-pub(super) fn joint_question(slot: usize, joint: u32) -> Attachment {
+pub(super) fn joint_query(slot: usize, joint: u32) -> Attachment {
     let joint_from_child = pack_affine(glam::Affine3A::IDENTITY);
     Attachment { joint_from_child, parent: slot as u32, joint, depth: NONE, ..Attachment::default() }
 }
@@ -44,13 +44,13 @@ impl Attachments {
     }
 
     /// A slot and all that ride on it, parents first.
-    pub(super) fn family(&self, slot: usize) -> Vec<usize> {
-        let (mut family, mut next) = (vec![slot], 0);
-        while let Some(member) = family.get(next) {
-            family.extend(self.children.get(member).into_iter().flatten());
+    pub(super) fn subtree(&self, slot: usize) -> Vec<usize> {
+        let (mut subtree, mut next) = (vec![slot], 0);
+        while let Some(member) = subtree.get(next) {
+            subtree.extend(self.children.get(member).into_iter().flatten());
             next += 1;
         }
-        family
+        subtree
     }
 
     fn depth(&self, slot: usize) -> u32 {
@@ -83,15 +83,16 @@ impl Scene {
         let (slot, parent_slot) = (self.characters.slot(child)?, self.characters.slot(parent)?);
         self.check_joint(parent_slot, joint)
             .and(check_transform(&offset))
-            .and(self.make_room(size_of::<Attachment>()))?;
-        let (attachments, family) = (&self.actors.attachments, self.actors.attachments.family(slot));
-        if family.contains(&parent_slot) {
-            return Err(SceneError::Refused { reason: "a character cannot ride on itself, or on what rides on it" });
+            .and(self.check_actor_room(size_of::<Attachment>()))?;
+        let (attachments, subtree) = (&self.actors.attachments, self.actors.attachments.subtree(slot));
+        if subtree.contains(&parent_slot) {
+            return Err(Refusal::AttachmentCycle.into());
         }
         if self.bodies.contains(slot) {
-            return Err(SceneError::Refused { reason: "a body cannot be attached; remove its body first" });
+            return Err(Refusal::AttachBody.into());
         }
-        let below = family.iter().map(|&member| attachments.depth(member) - attachments.depth(slot)).max().unwrap_or(0);
+        let below =
+            subtree.iter().map(|&member| attachments.depth(member) - attachments.depth(slot)).max().unwrap_or(0);
         let depth = attachments.depth(parent_slot) + 1 + below;
         require(depth <= DEEPEST, "the depth of attachments", "at most 8", depth)?;
 
@@ -111,9 +112,9 @@ impl Scene {
         attachments.index_of.insert(slot, index);
         attachments.children.entry(parent_slot).or_default().push(slot);
         self.characters.transforms.set(slot, pack_transform(&offset));
-        self.recast(slot, |actor| actor.agent = 0);
+        self.edit_actor(slot, |actor| actor.agent = 0);
         self.tracking.forget(slot);
-        [parent_slot].into_iter().chain(family).for_each(|member| self.refresh_attachment(member));
+        [parent_slot].into_iter().chain(subtree).for_each(|member| self.refresh_attachment(member));
         self.set_hidden(child, hidden)
     }
 
@@ -122,7 +123,7 @@ impl Scene {
         let (slot, attachments) = (self.characters.slot(character)?, &mut self.actors.attachments);
         attachments.hidden.remove(&slot);
         attachments.hidden.extend(Some(slot).filter(|&slot| hidden && attachments.index_of.contains_key(&slot)));
-        for member in attachments.family(slot) {
+        for member in attachments.subtree(slot) {
             let (headers, header) = (&self.characters.headers, self.characters.headers[member]);
             let inherited = |of: Attachment| {
                 headers[of.parent as usize].model & HIDDEN != 0 || attachments.hidden.contains(&member)
@@ -147,14 +148,14 @@ impl Scene {
     /// Puts an attached character back in the world, at `transform`.
     pub fn detach(&mut self, child: CharacterId, transform: Transform) -> Result<(), SceneError> {
         let slot = self.characters.slot(child)?;
-        check_transform(&transform).and(self.make_room(2 * size_of::<Agent>()))?;
+        check_transform(&transform).and(self.check_actor_room(2 * size_of::<Agent>()))?;
         let hidden = self.is_hidden_itself(slot);
         self.unlink(slot);
-        self.actors.attachments.family(slot).into_iter().for_each(|member| self.refresh_attachment(member));
-        self.recast(slot, |_| ());
+        self.actors.attachments.subtree(slot).into_iter().for_each(|member| self.refresh_attachment(member));
+        self.refresh_actor(slot);
         self.set_transform(child, transform)?;
         if self.has_root_motion(slot) {
-            self.agent(slot);
+            self.ensure_agent(slot);
         }
         self.set_hidden(child, hidden)
     }
@@ -174,7 +175,7 @@ impl Scene {
         self.refresh_attachment(parent);
     }
 
-    /// Writes what follows from an attached character's transform and family.
+    /// Writes what follows from an attached character's transform and subtree.
     pub(super) fn refresh_attachment(&mut self, slot: usize) {
         let attachments = &self.actors.attachments;
         let Some(&index) = attachments.index_of.get(&slot) else { return };
@@ -186,8 +187,8 @@ impl Scene {
             joint_from_child: pack_affine(offset.to_affine()),
             depth: attachments.depth(old.parent as usize) + 1,
             reach: if attachments.children.contains_key(&slot)
-                || self.lights.ride_on(slot)
-                || self.emitters.ride_on(slot)
+                || self.lights.has_any_on(slot)
+                || self.emitters.has_any_on(slot)
             {
                 0.0
             } else {

@@ -6,9 +6,9 @@ use std::mem::offset_of;
 use glam::{Quat, Vec3};
 use throng_shaders::layout::BodyRecord;
 
-use super::characters::Placed;
+use super::characters::TransformPart;
 use super::effect::{Body, vector};
-use super::error::{SceneError, require};
+use super::error::{Capacity, Refusal, SceneError, within_capacity};
 use super::{CharacterId, Pending, Responder, Scene, Timed, ticks_at};
 
 /// A body at the end of the last tick.
@@ -84,17 +84,10 @@ impl Scene {
     pub fn add_body(&mut self, character: CharacterId, body: Body) -> Result<(), SceneError> {
         let (slot, record) = (self.characters.slot(character)?, body.pack()?);
         if self.actor(slot).agent != 0 || self.actors.attachments.of(slot).is_some() {
-            return Err(SceneError::Refused {
-                reason: "a character that is steered or attached cannot be a body; set_transform or detach frees it",
-            });
+            return Err(Refusal::BodyOnMovedCharacter.into());
         }
-        let (wanted, bodies) = (self.bodies.count() + 1, &mut self.bodies);
-        require(
-            (wanted * size_of::<BodyRecord>()) as u64 <= self.limits.buffer_bytes,
-            "the number of bodies",
-            "within one buffer",
-            wanted,
-        )?;
+        within_capacity(Capacity::Bodies, self.bodies.count() + 1, self.limits.per_buffer::<BodyRecord>())?;
+        let bodies = &mut self.bodies;
         let is_new = !bodies.contains(slot);
         self.recovery.forget_motion(slot);
         // It takes back the place that this frees.
@@ -112,7 +105,7 @@ impl Scene {
         bodies.pushed_at.resize(bodies.records.len(), 0);
         self.start_tracking(slot);
         self.characters.transforms.set(slot, self.characters.transforms[slot]);
-        self.place_body(slot, Placed::Whole);
+        self.place_body(slot, TransformPart::Whole);
         Ok(())
     }
 
@@ -165,7 +158,7 @@ impl Scene {
 
     pub(crate) fn body_index(&self, character: CharacterId) -> Result<usize, SceneError> {
         let index = self.bodies.index_of.get(&self.characters.slot(character)?).copied();
-        index.ok_or(SceneError::Refused { reason: "this character is no body; call add_body first" })
+        index.ok_or(Refusal::NoBody.into())
     }
 
     fn write_body(
@@ -180,15 +173,15 @@ impl Scene {
     }
 
     /// The host has set a part of the transform of a character that may be a body.
-    pub(super) fn place_body(&mut self, slot: usize, placed: Placed) {
+    pub(super) fn place_body(&mut self, slot: usize, part: TransformPart) {
         let Some(&index) = self.bodies.index_of.get(&slot) else { return };
         let (transform, records) = (self.characters.transforms[slot], &mut self.bodies.records);
-        if matches!(placed, Placed::Whole | Placed::Position) {
+        if matches!(part, TransformPart::Whole | TransformPart::Position) {
             records.write_field(index, offset_of!(BodyRecord, position), &[transform.position]);
             records.write_field(index, offset_of!(BodyRecord, previous), &[transform.position]);
             records.write_field(index, offset_of!(BodyRecord, remainder), &[Vec3::ZERO]);
         }
-        if matches!(placed, Placed::Whole | Placed::Rotation) {
+        if matches!(part, TransformPart::Whole | TransformPart::Rotation) {
             records.write_field(index, offset_of!(BodyRecord, rotation), &[transform.rotation]);
         }
     }

@@ -3,12 +3,12 @@
 use glam::{Quat, Vec3, Vec4};
 use throng_shaders::layout::{CharacterHeader, CharacterLook, CharacterPlayback, CharacterTransform, HIDDEN, NONE};
 
-use super::error::{SceneError, require};
-use super::handles::Handle;
-use super::morphs::OwnMorphs;
+use super::block_pool::BlockPool;
+use super::error::{HandleKind, SceneError, require};
+use super::morphs::MorphOverrides;
 use super::playback::Control;
-use super::runs::Runs;
 use super::{CharacterId, ModelId, Scene, Tracked};
+use crate::handle::Handle;
 use crate::{PreparedModel, Transform};
 
 /// One element of each array for each slot, in the layout that the kernels read.
@@ -18,8 +18,8 @@ pub(crate) struct Characters {
     pub playbacks: Tracked<CharacterPlayback>,
     pub headers: Tracked<CharacterHeader>,
     pub looks: Tracked<CharacterLook>,
-    pub morphs: OwnMorphs,
-    pub outfits: Runs<u32>,
+    pub morphs: MorphOverrides,
+    pub outfits: BlockPool<u32>,
     /// Marks the slots that have been spawned into since a frame was last drawn.
     pub born: Tracked<()>,
     pub(super) controls: Vec<Control>,
@@ -30,8 +30,13 @@ pub(crate) struct Characters {
 impl Characters {
     #[inline]
     pub fn slot(&self, CharacterId(handle): CharacterId) -> Result<usize, SceneError> {
-        let alive = self.handles.get(handle.slot()) == Some(&handle);
-        if alive { Ok(handle.slot()) } else { Err(SceneError::StaleHandle { kind: "character" }) }
+        let alive = handle != Handle::FREE && self.handles.get(handle.slot()) == Some(&handle);
+        if alive { Ok(handle.slot()) } else { Err(SceneError::StaleHandle { kind: HandleKind::Character }) }
+    }
+
+    /// The handle of the live character in `slot`.
+    pub(super) fn id_at(&self, slot: usize) -> CharacterId {
+        CharacterId(self.handles[slot])
     }
 
     /// Where the model of the live character in `slot` is among the scene's.
@@ -64,7 +69,7 @@ impl Characters {
 
 /// The part of a transform that the host has set.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Placed {
+pub(super) enum TransformPart {
     Whole,
     Position,
     Rotation,
@@ -145,26 +150,31 @@ impl Scene {
 
     /// Places a character. The rotation is normalised. The scale may differ between axes, but must be positive.
     pub fn set_transform(&mut self, character: CharacterId, transform: Transform) -> Result<(), SceneError> {
-        self.set_part(character, transform, Placed::Whole)
+        self.set_part(character, transform, TransformPart::Whole)
     }
 
-    fn set_part(&mut self, character: CharacterId, transform: Transform, placed: Placed) -> Result<(), SceneError> {
+    fn set_part(
+        &mut self,
+        character: CharacterId,
+        transform: Transform,
+        part: TransformPart,
+    ) -> Result<(), SceneError> {
         let slot = self.characters.slot(character)?;
-        check_transform(&transform).map(|()| self.place(slot, &transform, placed))
+        check_transform(&transform).map(|()| self.place(slot, &transform, part))
     }
 
-    fn place(&mut self, slot: usize, transform: &Transform, placed: Placed) {
+    fn place(&mut self, slot: usize, transform: &Transform, part: TransformPart) {
         self.characters.transforms.set(slot, pack_transform(transform));
         if self.bodies.count() > 0 {
-            self.place_body(slot, placed);
+            self.place_body(slot, part);
         }
         if self.actors.places_any() {
             match (self.actor(slot).agent as usize).checked_sub(1) {
-                Some(agent) => self.place_agent(slot, agent, placed),
+                Some(agent) => self.place_agent(slot, agent, part),
                 None => self.refresh_attachment(slot),
             }
         }
-        self.track_placement(slot, placed);
+        self.track_placement(slot, part);
     }
 
     /// Places each character by the transform at the same index. It is fastest in the order of spawning.
@@ -173,8 +183,11 @@ impl Scene {
         require(same_length, "the number of transforms", "the number of characters", transforms.len())?;
         let first = characters.first().map_or(0, |character| character.0.slot());
         let run = self.characters.handles.get(first..first + characters.len());
-        let is_run = run
-            .is_some_and(|run| run.iter().zip(characters).fold(true, |same, (live, given)| same & (*live == given.0)));
+        let is_run = run.is_some_and(|run| {
+            run.iter()
+                .zip(characters)
+                .fold(true, |same, (live, given)| same & (*live == given.0) & (given.0 != Handle::FREE))
+        });
         let in_run = || &self.characters.headers[first..first + characters.len()];
         let is_run = is_run && (!self.actors.places_any() || in_run().iter().all(|header| header.actor == NONE));
         let is_run = is_run && !self.tracking.has_any(first..first + characters.len());
@@ -186,22 +199,22 @@ impl Scene {
         let pairs = || characters.iter().zip(transforms);
         pairs()
             .try_for_each(|(&character, transform)| self.characters.slot(character).and(check_transform(transform)))?;
-        pairs().for_each(|(character, transform)| self.place(character.0.slot(), transform, Placed::Whole));
+        pairs().for_each(|(character, transform)| self.place(character.0.slot(), transform, TransformPart::Whole));
         Ok(())
     }
 
     /// Moves a character.
     pub fn set_position(&mut self, character: CharacterId, position: Vec3) -> Result<(), SceneError> {
-        self.set_part(character, Transform { position, ..self.transform(character)? }, Placed::Position)
+        self.set_part(character, Transform { position, ..self.transform(character)? }, TransformPart::Position)
     }
 
     /// Turns a character.
     pub fn set_rotation(&mut self, character: CharacterId, rotation: Quat) -> Result<(), SceneError> {
-        self.set_part(character, Transform { rotation, ..self.transform(character)? }, Placed::Rotation)
+        self.set_part(character, Transform { rotation, ..self.transform(character)? }, TransformPart::Rotation)
     }
 
     /// Scales a character.
     pub fn set_scale(&mut self, character: CharacterId, scale: Vec3) -> Result<(), SceneError> {
-        self.set_part(character, Transform { scale, ..self.transform(character)? }, Placed::Scale)
+        self.set_part(character, Transform { scale, ..self.transform(character)? }, TransformPart::Scale)
     }
 }

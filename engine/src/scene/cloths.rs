@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use throng_shaders::layout::{ClothRecord, MAX_LODS, NONE, SuppliedHeader, SuppliedJoint};
 
 use super::effect::Cloth;
+use super::error::{Refusal, same_model};
 use super::{CharacterId, ModelId, Scene, SceneError, Tracked};
 
 /// The room for the poses of simulated cloths, in the actors' words.
@@ -56,17 +57,9 @@ impl Scene {
     pub fn wear(&mut self, cloth: CharacterId, wearer: CharacterId) -> Result<(), SceneError> {
         let (slot, wearer_slot) = (self.characters.slot(cloth)?, self.characters.slot(wearer)?);
         let Some((made_for, joint, offset)) = self.cloth_at(slot).and_then(|cloth| cloth.0.fit.clone()) else {
-            return Err(SceneError::Refused {
-                reason: "only a cloth that was made with a wearer and a joint can be worn",
-            });
+            return Err(Refusal::NotWearable.into());
         };
-        let model = self.model_at(wearer_slot).model();
-        if !made_for.is(model) {
-            return Err(SceneError::OtherModel {
-                made_for: made_for.name().to_owned(),
-                model: model.name().to_owned(),
-            });
-        }
+        same_model(&made_for, self.model_at(wearer_slot).model())?;
         self.attach(cloth, wearer, joint, offset)?;
         self.set_wearer(slot, wearer_slot as u32);
         Ok(())
@@ -99,7 +92,7 @@ impl Scene {
             let serial = records.get(index).map_or(0, |old| old.serial.wrapping_add(1));
             records.set(index, ClothRecord { character: slot as u32 + 1, wearer: NONE, serial, range_m });
             index_of.insert(slot, index);
-            self.recast(slot, |_| ());
+            self.refresh_actor(slot);
         }
     }
 

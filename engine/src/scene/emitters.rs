@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use throng_shaders::layout::{Attachment, EVENT_MARKER, EmitterRecord, Listener, NONE};
 
-use super::attachments::joint_question;
+use super::attachments::joint_query;
 use super::effect::{Emitter, Shape, Sprite};
-use super::error::{SceneError, in_model, require};
-use super::handles::{Handle, reserve_serials};
+use super::error::{Capacity, HandleKind, ModelItem, Refusal, SceneError, in_model, require, within_capacity};
 use super::{CharacterId, EmitterId, ModelId, Scene, Tracked, ticks_at};
+use crate::handle::{Handle, reserve_serials};
 use crate::model::JointId;
 
 /// A particle has 16 bits for its emitter.
@@ -88,7 +88,7 @@ impl Emitters {
         self.joint_queries.mark_all();
     }
 
-    pub(super) fn ride_on(&self, slot: usize) -> bool {
+    pub(super) fn has_any_on(&self, slot: usize) -> bool {
         self.on(slot).is_some()
     }
 
@@ -98,16 +98,18 @@ impl Emitters {
 
     fn source(&self, id: EmitterId) -> Result<&Source, SceneError> {
         let found = self.sources.get(id.0.slot()).and_then(Option::as_ref).filter(|found| found.id == id);
-        found.ok_or(SceneError::StaleHandle { kind: "emitter" })
+        found.ok_or(SceneError::StaleHandle { kind: HandleKind::Emitter })
     }
 
     fn layer_of(&mut self, sprite: &Sprite) -> Result<u32, SceneError> {
-        require(sprite.name().is_none(), "sprite", "loaded, as Effects::load does", "only named")?;
+        if sprite.name().is_some() {
+            return Err(Refusal::SpriteNotLoaded.into());
+        }
         let unused =
             |layer: &usize| self.iter().all(|source| source.emitter.sprite.as_ref() != Some(&self.sprites[*layer]));
         let known = self.sprites.iter().position(|known| known == sprite);
         let layer = known.or_else(|| (0..self.sprites.len()).find(unused)).unwrap_or(self.sprites.len());
-        require(layer < MOST_SPRITES, "the number of sprites", "at most 64", layer + 1)?;
+        within_capacity(Capacity::Sprites, layer + 1, MOST_SPRITES)?;
         self.sprites.splice(layer..self.sprites.len().min(layer + 1), [sprite.clone()]);
         Ok(layer as u32)
     }
@@ -122,8 +124,8 @@ impl Scene {
     /// The same on a character, a joint or a marker.
     pub fn add_emitter_on(&mut self, emitter: Emitter, anchor: Anchor) -> Result<EmitterId, SceneError> {
         let slot = self.emitters.free.last().copied().unwrap_or(self.emitters.sources.len());
-        require(slot < MOST_EMITTERS, "the number of emitters", "at most 65,536", slot + 1)?;
-        let (question, record) = (self.question_for(&anchor)?, self.pack_emitter(&emitter, &anchor)?);
+        within_capacity(Capacity::Emitters, slot + 1, MOST_EMITTERS)?;
+        let (question, record) = (self.joint_query_for(&anchor)?, self.pack_emitter(&emitter, &anchor)?);
         let (id, first_tick, emitters) =
             (EmitterId(Handle::new(slot, reserve_serials(1))), ticks_at(self.clock_ns).0, &mut self.emitters);
         if emitters.free.pop().is_none() {
@@ -154,7 +156,7 @@ impl Scene {
     /// Has an emitter that is not on a marker make so many particles in the next tick.
     pub fn burst(&mut self, id: EmitterId, count: u32) -> Result<(), SceneError> {
         if matches!(self.emitters.source(id)?.anchor, Anchor::Marker { .. }) {
-            return Err(SceneError::Refused { reason: "an emitter on a marker bursts only at that marker" });
+            return Err(Refusal::BurstOnMarker.into());
         }
         let tick = ticks_at(self.clock_ns).0;
         self.emitters.sources[id.0.slot()].iter_mut().for_each(|source| source.bursts.push((tick, count)));
@@ -195,7 +197,7 @@ impl Scene {
         let mut listeners = Vec::new();
         for Source { id, anchor, .. } in self.emitters.iter() {
             let Anchor::Marker { model, name, joint, range_m } = anchor else { continue };
-            listeners.extend(self.readback.numbers_of(name).map(|number| Listener {
+            listeners.extend(self.readback.name_indices(name).map(|number| Listener {
                 what: number | EVENT_MARKER,
                 model: model.0.slot() as u32,
                 emitter: id.0.slot() as u32,
@@ -206,10 +208,10 @@ impl Scene {
         listeners
     }
 
-    fn question_for(&self, anchor: &Anchor) -> Result<Attachment, SceneError> {
+    fn joint_query_for(&self, anchor: &Anchor) -> Result<Attachment, SceneError> {
         if let Anchor::Marker { model, joint, range_m, .. } = anchor {
             let model = self.model(*model)?.model();
-            joint.map_or(Ok(()), |joint| in_model(model, "joint", joint.index(), model.joints().len()))?;
+            joint.map_or(Ok(()), |joint| in_model(model, ModelItem::Joint, joint.index()))?;
             require(*range_m > 0.0, "the marker's range_m", "positive", range_m)?;
         }
         let Some(character) = anchor.character() else { return Ok(Attachment::default()) };
@@ -218,7 +220,7 @@ impl Scene {
             Anchor::Joint(_, joint) => self.check_joint(slot, joint).map(|()| joint.index() as u32)?,
             _ => NONE,
         };
-        Ok(joint_question(slot, joint))
+        Ok(joint_query(slot, joint))
     }
 
     fn pack_emitter(&mut self, emitter: &Emitter, anchor: &Anchor) -> Result<EmitterRecord, SceneError> {
@@ -226,9 +228,7 @@ impl Scene {
         if emitter.shape == Shape::Surface {
             let has_surface = |slot| !self.model_at(slot).0.emitting.triangles.is_empty();
             if !(matches!(anchor, Anchor::Character(_)) && carrier.is_some_and(has_surface)) {
-                return Err(SceneError::Refused {
-                    reason: "a surface emitter must be on a whole character, not on a joint or a marker, and its model needs triangles",
-                });
+                return Err(Refusal::NoSurface.into());
             }
         }
         let sprite = emitter.sprite.as_ref().map_or(Ok(NONE), |sprite| self.emitters.layer_of(sprite))?;

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::error::{SceneError, direction, light, not_negative, positive, require};
+use super::error::{SceneError, direction, hdr_color, not_negative, positive, require};
 use crate::{Atmosphere, Sky, SkyError};
 
 /// Light and surroundings. Colours are linear RGB, before exposure and tone mapping. It is checked when it is drawn.
@@ -79,7 +79,7 @@ impl Fog {
     fn check(self) -> Result<(), SceneError> {
         positive("the fog's visibility_m", self.visibility_m)?;
         require(self.height_m >= 1e-3, "the fog's height_m", "at least 0.001", self.height_m)?;
-        light("the fog's color", self.color.unwrap_or_default())
+        hdr_color("the fog's color", self.color.unwrap_or_default())
     }
 }
 
@@ -121,10 +121,10 @@ impl Environment {
     /// Whether it can be drawn. Each frame asks this too.
     pub fn check(&self) -> Result<(), SceneError> {
         direction("sun_direction", self.sun_direction)?;
-        light("sun_light", self.sun_light)?;
-        light("ambient_above", self.ambient_above)?;
-        light("ambient_below", self.ambient_below)?;
-        light("background", self.background)?;
+        hdr_color("sun_light", self.sun_light)?;
+        hdr_color("ambient_above", self.ambient_above)?;
+        hdr_color("ambient_below", self.ambient_below)?;
+        hdr_color("background", self.background)?;
         not_negative("sun_radius_rad", self.sun_radius_rad)?;
         not_negative("sky_intensity", self.sky_intensity)?;
         require(self.sky_rotation_rad.is_finite(), "sky_rotation_rad", "finite", self.sky_rotation_rad)?;
@@ -133,7 +133,7 @@ impl Environment {
         self.shadow_distance_m.map_or(Ok(()), |distance| positive("shadow_distance_m", distance))?;
         self.ground.map_or(Ok(()), |ground| {
             require(ground.size_m >= 0.0, "the ground's size_m", "0 or more", ground.size_m)?;
-            light("the ground's color", ground.color)?;
+            hdr_color("the ground's color", ground.color)?;
             not_negative("the ground's grid_m", ground.grid_m)
         })
     }

@@ -1,25 +1,30 @@
-//! Changes that a scene refuses.
+//! Why a scene refuses a call, and the checks of values that many calls share.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
-/// Why a change to a [`Scene`](crate::Scene) was refused. The scene is as it was.
+use glam::Vec3;
+
+use crate::Model;
+
+/// Why a call on a [`Scene`](crate::Scene) was refused. The scene is as it was.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SceneError {
-    /// What the handle stood for has been removed, or is in another scene.
-    #[error("this {kind} has been removed, or belongs to another scene")]
+    /// The handle names nothing here: what it stood for has been removed or belongs elsewhere, or it was made from bits that
+    /// no handle has.
+    #[error("{}", .kind.stale_message())]
     StaleHandle {
-        /// A character, a model, a light or an emitter.
-        kind: &'static str,
+        /// The type of the handle.
+        kind: HandleKind,
     },
     /// A value is out of range, or not finite.
     #[error("{field} must be {rule}, but is {value}")]
     Invalid {
-        /// Which one.
+        /// The name of the field or argument.
         field: &'static str,
-        /// What it must be.
+        /// The values that it may have.
         rule: &'static str,
-        /// What it is.
+        /// The value that it was given.
         value: String,
     },
     /// The character's model has no such clip, joint, morph, material or part.
@@ -27,11 +32,11 @@ pub enum SceneError {
     NotInModel {
         /// The model's name.
         model: String,
-        /// What it is.
-        kind: &'static str,
-        /// What was asked for.
+        /// The kind of item that the index is of.
+        kind: ModelItem,
+        /// The index that was given.
         index: usize,
-        /// How many the model has.
+        /// How many items of that kind the model has.
         count: usize,
     },
     /// The characters do not fit.
@@ -48,47 +53,236 @@ pub enum SceneError {
         /// How many there would be.
         actors: usize,
     },
-    /// The character's graph or IK has nothing of this name.
+    /// Something other than characters does not fit.
+    #[error("the number of {what} must be at most {limit}, but would be {wanted}")]
+    TooMany {
+        /// The capacity that is used up.
+        what: Capacity,
+        /// How many there would be.
+        wanted: usize,
+        /// How many there can be.
+        limit: usize,
+    },
+    /// The character's graph or IK has nothing of this name that suits the call.
     #[error("this character has no {kind} named {name:?}; it has {known:?}")]
     UnknownName {
-        /// A kind of parameter, or a goal.
-        kind: &'static str,
-        /// What was asked for.
+        /// What the call needs.
+        kind: NameKind,
+        /// The name that was given, or that of the id that was given.
         name: String,
-        /// What there is of that kind.
+        /// The names that would suit the call.
         known: Vec<String>,
     },
-    /// A graph or a set of IK goals was built from another `Model` than the character's.
+    /// A graph, a set of IK goals or a cloth was built for another `Model` than the character's.
     #[error(
         "this was built for another Model ({made_for}) than the character's ({model}), or for another copy of it; build it \
          from the PreparedModel's model()"
     )]
     OtherModel {
-        /// The name of its model.
+        /// The name of the model that it was built for.
         made_for: String,
-        /// The name of the character's.
+        /// The name of the character's model.
         model: String,
     },
-    /// The call does not suit what the character is doing.
+    /// The call does not suit what the character or the emitter is doing.
     #[error("{reason}")]
     Refused {
-        /// Why, and what to do.
-        reason: &'static str,
+        /// The cause, whose message says what to do.
+        reason: Refusal,
     },
     /// The model does not fit the device.
     #[error("{model} is too large for this device: its {buffer} take {bytes} bytes, and a buffer holds {limit}")]
     ModelTooLarge {
-        /// Its name.
+        /// The model's name.
         model: String,
-        /// The part of it that is too large.
+        /// The name of the model's buffer that is too large.
         buffer: &'static str,
-        /// That part's size.
+        /// The size of that buffer.
         bytes: u64,
-        /// The device's largest buffer.
+        /// The size of the device's largest buffer.
         limit: u64,
     },
 }
 
+/// The cause of a [`SceneError::Refused`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The call needs a character that runs a graph.
+    #[error("this character runs no graph; call start_graph first")]
+    NoGraph,
+    /// The call controls a single clip, and the character runs a graph.
+    #[error("this character runs a graph, which decides what it plays")]
+    RunsGraph,
+    /// The call needs a character that has IK goals.
+    #[error("this character has no IK goals; call set_ik first")]
+    NoIk,
+    /// The character's model is never posed.
+    #[error("this model has no skin, clip or morph, so its joints are fixed")]
+    FixedJoints,
+    /// The CPU cannot compute the pose or the place of a character that the device animates or moves.
+    #[error(
+        "only the device knows this of a character that it animates or moves; ask with read_joint or read_transforms"
+    )]
+    OnlyOnDevice,
+    /// An attached character was to be steered.
+    #[error("an attached character cannot be steered; detach it first")]
+    SteerAttached,
+    /// A body was to be steered.
+    #[error("a body cannot be steered; remove its body first")]
+    SteerBody,
+    /// A body was to be attached.
+    #[error("a body cannot be attached; remove its body first")]
+    AttachBody,
+    /// A character was to be attached to itself, or to one of its own attachments.
+    #[error("a character cannot ride on itself, or on what rides on it")]
+    AttachmentCycle,
+    /// A character that steering, root motion or a parent moves was to get a body.
+    #[error("a character that is steered or attached cannot be a body; set_transform or detach frees it")]
+    BodyOnMovedCharacter,
+    /// The call needs a character that has a body.
+    #[error("this character is no body; call add_body first")]
+    NoBody,
+    /// The character that was to be worn is no cloth, or its cloth was made for no wearer.
+    #[error("only a cloth that was made with a wearer and a joint can be worn")]
+    NotWearable,
+    /// The host asked for a burst from an emitter that is anchored to a marker.
+    #[error("an emitter on a marker bursts only at that marker")]
+    BurstOnMarker,
+    /// An emitter of [`Shape::Surface`](crate::effect::Shape::Surface) has no triangles to emit from.
+    #[error(
+        "a surface emitter must be on a whole character, not on a joint or a marker, and its model needs triangles"
+    )]
+    NoSurface,
+    /// An emitter's sprite only [names](crate::effect::Sprite::name) its file.
+    #[error("the sprite only names its file; load it first, as Effects::load does")]
+    SpriteNotLoaded,
+    /// The frame that was to read back a result failed, or the scene was dropped before it was drawn.
+    #[error("the frame that would have read this back never finished")]
+    FrameNotFinished,
+}
+
+impl From<Refusal> for SceneError {
+    fn from(reason: Refusal) -> Self {
+        Self::Refused { reason }
+    }
+}
+
+/// The type of the handle in a [`SceneError::StaleHandle`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum HandleKind {
+    /// A [`CharacterId`](crate::CharacterId).
+    Character,
+    /// A [`ModelId`](crate::ModelId).
+    Model,
+    /// An [`EmitterId`](crate::EmitterId).
+    Emitter,
+    /// A [`LightId`](crate::LightId).
+    Light,
+    /// A [`ParameterId`](crate::graph::ParameterId) that is not of the character's graph.
+    Parameter,
+    /// A [`GoalId`](crate::ik::GoalId) that is not of the character's set of IK goals.
+    Goal,
+}
+
+impl HandleKind {
+    fn stale_message(self) -> &'static str {
+        match self {
+            Self::Character => "this character has been removed, or belongs to another scene",
+            Self::Model => "this model has been removed, or belongs to another scene",
+            Self::Emitter => "this emitter has been removed, or belongs to another scene",
+            Self::Light => "this light has been removed, or belongs to another scene",
+            Self::Parameter => "this parameter id is of another Graph than the one that the character runs",
+            Self::Goal => "this goal id is of another Ik than the one that the character has",
+        }
+    }
+}
+
+/// The kind of item in a [`SceneError::NotInModel`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the names say all")]
+pub enum ModelItem {
+    Clip,
+    Joint,
+    Morph,
+    Material,
+    Part,
+}
+
+impl Display for ModelItem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Clip => "clip",
+            Self::Joint => "joint",
+            Self::Morph => "morph",
+            Self::Material => "material",
+            Self::Part => "part",
+        })
+    }
+}
+
+/// What the call that returned a [`SceneError::UnknownName`] needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum NameKind {
+    /// A parameter of kind `float`, `speed` or `turn`.
+    Float,
+    /// A parameter of kind `bool` or `trigger`.
+    BoolOrTrigger,
+    /// A parameter of kind `trigger`.
+    Trigger,
+    /// A parameter of any kind.
+    Parameter,
+    /// An IK goal.
+    Goal,
+}
+
+impl Display for NameKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Float => "float",
+            Self::BoolOrTrigger => "bool or trigger",
+            Self::Trigger => "trigger",
+            Self::Parameter => "parameter",
+            Self::Goal => "goal",
+        })
+    }
+}
+
+/// What a [`SceneError::TooMany`] counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Capacity {
+    /// Lights, with those that characters' models bring. They must fit one buffer of the device.
+    Lights,
+    /// Bodies, which must fit one buffer.
+    Bodies,
+    /// Emitters, of which a scene has at most 65,536.
+    Emitters,
+    /// Different sprites in use, of which a scene has at most 64.
+    Sprites,
+    /// The morph weights of all characters that override any, which must fit one buffer.
+    MorphWeights,
+    /// The material tints and hidden parts of all characters that have any, which must fit one buffer.
+    OutfitItems,
+}
+
+impl Display for Capacity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Lights => "lights, those of characters' models included,",
+            Self::Bodies => "bodies",
+            Self::Emitters => "emitters",
+            Self::Sprites => "sprites",
+            Self::MorphWeights => "characters' own morph weights",
+            Self::OutfitItems => "characters' material tints and parts",
+        })
+    }
+}
+
+/// Returns [`SceneError::Invalid`] unless `holds`. The value is formatted only on failure.
 #[inline]
 pub(crate) fn require(
     holds: bool,
@@ -111,18 +305,44 @@ pub(super) fn positive(field: &'static str, value: f32) -> Result<(), SceneError
     require(value.is_finite() && value > 0.0, field, "finite and positive", value)
 }
 
-pub(super) fn light(field: &'static str, color: glam::Vec3) -> Result<(), SceneError> {
+pub(super) fn blend_weight(weight: f32) -> Result<(), SceneError> {
+    require((0.0..=1.0).contains(&weight), "a weight", "from 0 to 1", weight)
+}
+
+/// Checks a linear RGB colour, which may be brighter than 1.
+pub(super) fn hdr_color(field: &'static str, color: Vec3) -> Result<(), SceneError> {
     require(color.is_finite() && color.min_element() >= 0.0, field, "finite and not negative", color)
 }
 
-pub(super) fn direction(field: &'static str, vector: glam::Vec3) -> Result<(), SceneError> {
+pub(super) fn direction(field: &'static str, vector: Vec3) -> Result<(), SceneError> {
     require(vector.try_normalize().is_some(), field, "finite and not zero", vector)
 }
 
-pub(super) fn in_model(model: &crate::Model, kind: &'static str, index: usize, count: usize) -> Result<(), SceneError> {
+pub(super) fn within_capacity(what: Capacity, wanted: usize, limit: usize) -> Result<(), SceneError> {
+    if wanted <= limit { Ok(()) } else { Err(SceneError::TooMany { what, wanted, limit }) }
+}
+
+/// Checks that `model` has an item of this kind at `index`.
+pub(super) fn in_model(model: &Model, kind: ModelItem, index: usize) -> Result<(), SceneError> {
+    let count = match kind {
+        ModelItem::Clip => model.clips().len(),
+        ModelItem::Joint => model.joints().len(),
+        ModelItem::Morph => model.morphs().len(),
+        ModelItem::Material => model.materials().len(),
+        ModelItem::Part => model.parts().len(),
+    };
     if index < count {
         Ok(())
     } else {
         Err(SceneError::NotInModel { model: model.name().to_owned(), kind, index, count })
+    }
+}
+
+/// Checks that a graph, a set of goals or a cloth that was `made_for` one model may be used with `model`.
+pub(super) fn same_model(made_for: &Model, model: &Model) -> Result<(), SceneError> {
+    if made_for.is(model) {
+        Ok(())
+    } else {
+        Err(SceneError::OtherModel { made_for: made_for.name().to_owned(), model: model.name().to_owned() })
     }
 }

@@ -17,7 +17,7 @@ impl Scene {
     /// Those that still show, from the newest.
     fn fades(&self, slot: usize) -> Vec<Fade> {
         let (arena, at) = (&self.actors.arena, self.actor(slot).fades);
-        let all = if at == 0 { Vec::new() } else { arena.list(at + 1, arena.words.get(at as usize) as usize) };
+        let all = if at == 0 { Vec::new() } else { arena.read_array(at + 1, arena.words.get(at as usize) as usize) };
         all.into_iter().take_while(|fade| end_ns(fade) > self.clock_ns).collect()
     }
 
@@ -41,9 +41,9 @@ impl Scene {
         };
         // The oldest of so many has next to no weight left.
         let fades: Vec<_> = [fade].into_iter().chain(self.fades(slot)).take(MAX_SAMPLES as usize - 1).collect();
-        self.make_room(size_of_val(&fades[..]))?;
+        self.check_actor_room(size_of_val(&fades[..]))?;
         let at = self.actors.arena.add(&[&[fades.len() as u32], bytemuck::cast_slice(&fades)].concat());
-        self.recast(slot, |actor| actor.fades = at);
+        self.edit_actor(slot, |actor| actor.fades = at);
         self.fade_ends.push(Reverse((end_ns(&fade), character)));
         Ok(())
     }
@@ -55,7 +55,7 @@ impl Scene {
         {
             self.fade_ends.pop();
             if let Some(slot) = self.characters.slot(character).ok().filter(|&slot| self.fades(slot).is_empty()) {
-                self.recast(slot, |actor| actor.fades = 0);
+                self.edit_actor(slot, |actor| actor.fades = 0);
             }
         }
     }

@@ -1,96 +1,187 @@
-//! A scene's control of the characters that run graphs.
+//! Starts animation graphs on characters, and sets and reads their parameters.
 
 use throng_shaders::layout::{Agent, GRAPH_ROOT_MOTION};
 
-use super::actors::Tables;
-use super::error::{SceneError, require};
-use super::{CharacterId, Scene, playing};
-use crate::animation::graph::Graph;
+use super::actors::SharedTables;
+use super::error::{HandleKind, NameKind, Refusal, SceneError, require};
+use super::playback::start_playback;
+use super::{CharacterId, Scene};
 use crate::animation::graph::tables::Kind;
+use crate::animation::graph::{Graph, ParameterId};
+
+/// How a call says which parameter it means.
+///
+/// The public calls come in pairs and are not generic over this, since a generic argument would not coerce from the many
+/// types that dereference to a `str`.
+#[derive(Clone, Copy)]
+enum ParameterKey<'a> {
+    Name(&'a str),
+    Id(ParameterId),
+}
+
+/// Whether a parameter of this `kind` suits a call that `needs` another.
+fn suits(kind: Kind, needs: NameKind) -> bool {
+    match kind {
+        Kind::Float | Kind::Speed | Kind::Turn => matches!(needs, NameKind::Parameter | NameKind::Float),
+        Kind::Bool => matches!(needs, NameKind::Parameter | NameKind::BoolOrTrigger),
+        Kind::Trigger => matches!(needs, NameKind::Parameter | NameKind::BoolOrTrigger | NameKind::Trigger),
+    }
+}
+
+#[cold]
+fn unknown_parameter(graph: &Graph, needs: NameKind, name: &str) -> SceneError {
+    let suitable = graph.0.inputs.iter().filter(|input| suits(input.kind, needs));
+    let known = suitable.map(|input| input.name.clone()).collect();
+    SceneError::UnknownName { kind: needs, name: name.to_owned(), known }
+}
 
 impl Scene {
     /// Runs a graph from its first states, in place of whatever was playing, until [`play`](Self::play) or
-    /// [`stop`](Self::stop). Those that loop start at `phase`, from 0 to 1.
+    /// [`stop`](Self::stop). States that loop start at `phase`, from 0 to 1.
     pub fn start_graph(&mut self, character: CharacterId, graph: &Graph, phase: f32) -> Result<(), SceneError> {
         let slot = self.characters.slot(character)?;
         require(phase.is_finite(), "phase", "finite", phase)?;
-        let (machine, moves) = (graph.0.first_machine(phase), graph.0.flags & GRAPH_ROOT_MOTION != 0);
-        let (playback, control) = playing::begin(self.model_at(slot), None, self.clock_ns)?;
-        let bytes = size_of_val(&machine[..]) + if moves { 2 * size_of::<Agent>() } else { 0 };
-        let pack = |scene: &mut Self, base| graph.0.words(base, scene.readback.first_name(&graph.0.names));
-        let at = self.share(slot, Tables::Graph(graph.clone()), bytes, pack)?;
-        let machine = self.actors.arena.add(&machine);
-        self.recast(slot, |actor| (actor.graph, actor.machine, actor.fades) = (at, machine, 0));
+        let first_state = graph.0.first_machine(phase);
+        let has_root_motion = graph.0.flags & GRAPH_ROOT_MOTION != 0;
+        let (playback, control) = start_playback(self.model_at(slot), None, self.clock_ns)?;
+
+        let own_bytes = size_of_val(&first_state[..]) + if has_root_motion { 2 * size_of::<Agent>() } else { 0 };
+        let pack = |scene: &mut Self, base| graph.0.words(base, scene.readback.intern_names(&graph.0.names));
+        let tables_offset = self.share_tables(slot, SharedTables::Graph(graph.clone()), own_bytes, pack)?;
+        let state_offset = self.actors.arena.add(&first_state);
+        self.edit_actor(slot, |actor| {
+            actor.graph = tables_offset;
+            actor.machine = state_offset;
+            actor.fades = 0;
+        });
         self.actors.has_graphs = true;
         self.characters.playbacks.set(slot, playback);
         self.characters.controls[slot] = control;
-        if moves && self.actors.attachments.of(slot).is_none() {
-            self.agent(slot);
+        if has_root_motion && self.actors.attachments.of(slot).is_none() {
+            self.ensure_agent(slot);
         }
         Ok(())
     }
 
+    /// The graph that the character runs, if it runs one.
+    pub fn graph(&self, character: CharacterId) -> Result<Option<&Graph>, SceneError> {
+        let slot = self.characters.slot(character)?;
+        Ok(self.actors.graph_at(self.actor(slot).graph))
+    }
+
     /// Sets a float of the character's graph, from -1e6 to 1e6. Like every input, it counts from the next tick.
     pub fn set_float(&mut self, character: CharacterId, name: &str, value: f32) -> Result<(), SceneError> {
-        require(value.abs() <= 1e6, "a parameter", "from -1e6 to 1e6", value)?;
-        self.set_parameter(character, ("float", &[Kind::Float, Kind::Speed, Kind::Turn]), name, value)
+        self.write_parameter(character, NameKind::Float, ParameterKey::Name(name), value)
+    }
+
+    /// As [`set_float`](Self::set_float), without looking up a name.
+    pub fn set_float_by_id(&mut self, character: CharacterId, id: ParameterId, value: f32) -> Result<(), SceneError> {
+        self.write_parameter(character, NameKind::Float, ParameterKey::Id(id), value)
     }
 
     /// Sets a bool of the character's graph. False also withdraws a trigger that no transition has used.
     pub fn set_bool(&mut self, character: CharacterId, name: &str, value: bool) -> Result<(), SceneError> {
-        self.set_parameter(character, ("bool or trigger", &[Kind::Bool, Kind::Trigger]), name, value.into())
+        self.write_parameter(character, NameKind::BoolOrTrigger, ParameterKey::Name(name), value.into())
+    }
+
+    /// As [`set_bool`](Self::set_bool), without looking up a name.
+    pub fn set_bool_by_id(&mut self, character: CharacterId, id: ParameterId, value: bool) -> Result<(), SceneError> {
+        self.write_parameter(character, NameKind::BoolOrTrigger, ParameterKey::Id(id), value.into())
     }
 
     /// Sets a trigger of the character's graph, until a transition uses it.
     pub fn trigger(&mut self, character: CharacterId, name: &str) -> Result<(), SceneError> {
-        self.set_parameter(character, ("trigger", &[Kind::Trigger]), name, 1.0)
+        self.write_parameter(character, NameKind::Trigger, ParameterKey::Name(name), 1.0)
+    }
+
+    /// As [`trigger`](Self::trigger), without looking up a name.
+    pub fn trigger_by_id(&mut self, character: CharacterId, id: ParameterId) -> Result<(), SceneError> {
+        self.write_parameter(character, NameKind::Trigger, ParameterKey::Id(id), 1.0)
+    }
+
+    /// A float of the character's graph as the host last set it, or else its initial value. What the device makes of it by
+    /// smoothing, by steering or in an application's shader does not show here.
+    pub fn float(&self, character: CharacterId, name: &str) -> Result<f32, SceneError> {
+        self.read_parameter(character, NameKind::Float, ParameterKey::Name(name))
+    }
+
+    /// As [`float`](Self::float), without looking up a name.
+    pub fn float_by_id(&self, character: CharacterId, id: ParameterId) -> Result<f32, SceneError> {
+        self.read_parameter(character, NameKind::Float, ParameterKey::Id(id))
+    }
+
+    /// A bool or a trigger of the character's graph as the host last set it, or else its initial value. A trigger reads true
+    /// even after a transition on the device has used it.
+    pub fn bool(&self, character: CharacterId, name: &str) -> Result<bool, SceneError> {
+        Ok(self.read_parameter(character, NameKind::BoolOrTrigger, ParameterKey::Name(name))? != 0.0)
+    }
+
+    /// As [`bool`](Self::bool), without looking up a name.
+    pub fn bool_by_id(&self, character: CharacterId, id: ParameterId) -> Result<bool, SceneError> {
+        Ok(self.read_parameter(character, NameKind::BoolOrTrigger, ParameterKey::Id(id))? != 0.0)
     }
 
     /// The index of any parameter of the character's graph among the floats of the
     /// [buffer](crate::embed::CharacterBuffers::parameters) that an application's shaders write. It holds until the character
     /// starts or stops a graph.
     pub fn parameter_index(&self, character: CharacterId, name: &str) -> Result<u32, SceneError> {
-        let kinds = [Kind::Float, Kind::Speed, Kind::Turn, Kind::Bool, Kind::Trigger];
-        self.find_parameter(character, ("parameter", &kinds), name).map(|at| at as u32)
+        Ok(self.parameter_offset(character, NameKind::Parameter, ParameterKey::Name(name))? as u32)
+    }
+
+    /// As [`parameter_index`](Self::parameter_index), without looking up a name.
+    pub fn parameter_index_by_id(&self, character: CharacterId, id: ParameterId) -> Result<u32, SceneError> {
+        Ok(self.parameter_offset(character, NameKind::Parameter, ParameterKey::Id(id))? as u32)
     }
 
     pub(super) fn has_root_motion(&self, slot: usize) -> bool {
-        let graph = self.actors.tables(self.actor(slot).graph);
-        matches!(graph, Some(Tables::Graph(graph)) if graph.0.flags & GRAPH_ROOT_MOTION != 0)
+        self.actors.graph_at(self.actor(slot).graph).is_some_and(|graph| graph.0.flags & GRAPH_ROOT_MOTION != 0)
     }
 
-    /// The character's graph, and where its own words for that start.
+    /// The character's graph, and the offset in the arena of its own state in that graph.
     pub(crate) fn machine_of(&self, character: CharacterId) -> Result<(&Graph, usize), SceneError> {
         let actor = self.actor(self.characters.slot(character)?);
-        match self.actors.tables(actor.graph) {
-            Some(Tables::Graph(graph)) => Ok((graph, actor.machine as usize)),
-            _ => Err(SceneError::Refused { reason: "this character runs no graph; call start_graph first" }),
-        }
+        let graph = self.actors.graph_at(actor.graph).ok_or(Refusal::NoGraph)?;
+        Ok((graph, actor.machine as usize))
     }
 
-    fn set_parameter(
+    fn write_parameter(
         &mut self,
         character: CharacterId,
-        kinds: (&'static str, &[Kind]),
-        name: &str,
+        needs: NameKind,
+        key: ParameterKey,
         value: f32,
     ) -> Result<(), SceneError> {
-        self.find_parameter(character, kinds, name).map(|at| self.actors.arena.words.write(at, &[value]))
+        require(value.abs() <= 1e6, "a parameter", "from -1e6 to 1e6", value)?;
+        let offset = self.parameter_offset(character, needs, key)?;
+        self.actors.arena.words.write(offset, &[value]);
+        Ok(())
     }
 
-    fn find_parameter(
+    fn read_parameter(&self, character: CharacterId, needs: NameKind, key: ParameterKey) -> Result<f32, SceneError> {
+        Ok(self.actors.arena.words.read(self.parameter_offset(character, needs, key)?))
+    }
+
+    /// The offset in the arena of the character's input for a parameter.
+    fn parameter_offset(
         &self,
         character: CharacterId,
-        (kind, kinds): (&'static str, &[Kind]),
-        name: &str,
+        needs: NameKind,
+        key: ParameterKey,
     ) -> Result<usize, SceneError> {
-        let (Graph(graph), machine) = self.machine_of(character)?;
-        let suitable = || graph.inputs.iter().enumerate().filter(|(_, input)| kinds.contains(&input.kind));
-        let (index, _) = suitable().find(|(_, input)| input.name == name).ok_or_else(|| SceneError::UnknownName {
-            kind,
-            name: name.to_owned(),
-            known: suitable().map(|(_, input)| input.name.clone()).collect(),
-        })?;
-        Ok(machine + graph.value_offset(index))
+        let (graph, state_offset) = self.machine_of(character)?;
+        let inputs = &graph.0.inputs;
+        let index = match key {
+            ParameterKey::Name(name) => {
+                let found = inputs.iter().position(|input| input.name == name);
+                found.ok_or_else(|| unknown_parameter(graph, needs, name))?
+            }
+            ParameterKey::Id(id) => {
+                graph.index_of(id).ok_or(SceneError::StaleHandle { kind: HandleKind::Parameter })?
+            }
+        };
+        if !suits(inputs[index].kind, needs) {
+            return Err(unknown_parameter(graph, needs, &inputs[index].name));
+        }
+        Ok(state_offset + graph.0.value_offset(index))
     }
 }

@@ -6,7 +6,7 @@ use glam::Vec3;
 use throng_shaders::layout::{LIGHT_DIRECTIONAL, LIGHT_LOCAL, LightRecord};
 
 use super::characters::check_position;
-use super::error::{SceneError, direction, light, not_negative, positive, require};
+use super::error::{SceneError, direction, hdr_color, not_negative, positive, require};
 use crate::model::{self, LightKind};
 
 /// A punctual light as glTF defines it. It casts no shadows.
@@ -63,7 +63,7 @@ impl Light {
     pub(super) fn check(&self) -> Result<(), SceneError> {
         check_position("a light's position", self.position)?;
         direction("a light's direction", self.direction)?;
-        light("a light's color", self.color)?;
+        hdr_color("a light's color", self.color)?;
         not_negative("a light's intensity", self.intensity)?;
         let strength = self.color.max_element() * self.intensity;
         require(strength <= 1e12, "a light's color times its intensity", "at most 1e12", strength)?;

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 
 use throng_shaders::layout::{Attachment, LightRecord, NONE};
 
-use super::attachments::joint_question;
-use super::error::{SceneError, require};
-use super::handles::{Handle, reserve_serials};
+use super::attachments::joint_query;
+use super::error::{Capacity, HandleKind, SceneError, within_capacity};
 use super::{CharacterId, Light, LightId, Scene, Tracked};
 use crate::Model;
+use crate::handle::{Handle, reserve_serials};
 use crate::model::{JointId, LightKind};
 
 /// A character's slot, and one of its joints.
@@ -35,7 +35,7 @@ impl Lights {
         self.entries.len() - self.free.len()
     }
 
-    pub(super) fn ride_on(&self, slot: usize) -> bool {
+    pub(super) fn has_any_on(&self, slot: usize) -> bool {
         self.carried.contains_key(&slot)
     }
 
@@ -47,7 +47,7 @@ impl Lights {
 
     fn entry(&self, id: LightId) -> Result<(Light, Option<Seat>), SceneError> {
         let found = self.entries.get(id.0.slot()).copied().flatten().filter(|(found, ..)| *found == id);
-        found.map(|(_, light, seat)| (light, seat)).ok_or(SceneError::StaleHandle { kind: "light" })
+        found.map(|(_, light, seat)| (light, seat)).ok_or(SceneError::StaleHandle { kind: HandleKind::Light })
     }
 
     fn new_id(&mut self) -> LightId {
@@ -62,7 +62,7 @@ impl Lights {
 impl Scene {
     /// Adds a light. Thousands are cheap while each has a small range.
     pub fn add_light(&mut self, light: Light) -> Result<LightId, SceneError> {
-        light.check().and(self.make_room_for_lights(1))?;
+        light.check().and(self.check_light_room(1))?;
         let id = self.lights.new_id();
         self.write_light(id, light, None);
         Ok(id)
@@ -116,15 +116,9 @@ impl Scene {
         Ok(self.lights.carried.get(&self.characters.slot(character)?).map_or(&[], Vec::as_slice))
     }
 
-    pub(super) fn make_room_for_lights(&self, more: usize) -> Result<(), SceneError> {
-        let (wanted, most) =
-            (self.lights.count().saturating_add(more), self.limits.buffer_bytes as usize / size_of::<Attachment>());
-        require(
-            wanted <= most,
-            "the number of lights, those of characters' models included",
-            "within one buffer",
-            wanted,
-        )
+    pub(super) fn check_light_room(&self, more: usize) -> Result<(), SceneError> {
+        let wanted = self.lights.count().saturating_add(more);
+        within_capacity(Capacity::Lights, wanted, self.limits.per_buffer::<Attachment>())
     }
 
     pub(super) fn add_model_lights(&mut self, model: &Model, characters: &[CharacterId]) {
@@ -163,7 +157,7 @@ impl Scene {
             Attachment {
                 reach: range_m.map_or(0.0, |_| (distance + scale * light.position.length()).max(1e-9)),
                 range_m: range_m.unwrap_or(0.0),
-                ..joint_question(slot, joint.index() as u32)
+                ..joint_query(slot, joint.index() as u32)
             }
         };
         let (question, lights, slot) = (seat.map(question).unwrap_or_default(), &mut self.lights, id.0.slot());

@@ -3,6 +3,7 @@
 mod actors;
 mod arena;
 mod attachments;
+mod block_pool;
 mod bodies;
 mod camera;
 mod characters;
@@ -14,8 +15,10 @@ pub(crate) mod error;
 mod fades;
 mod graphs;
 mod handles;
+mod ik;
 mod light;
 mod lights;
+mod limits;
 mod morphs;
 mod outfits;
 mod overlay;
@@ -25,7 +28,6 @@ mod playing;
 mod posing;
 mod readback;
 mod recovery;
-mod runs;
 mod spawn;
 mod steering;
 #[cfg(test)]
@@ -47,29 +49,30 @@ pub(crate) use cloths::{ClothPoses, Cloths};
 pub use emitters::Anchor;
 pub(crate) use emitters::{Emitters, Source};
 pub use environment::{Environment, Fog, Ground};
-pub use error::SceneError;
+pub use error::{Capacity, HandleKind, ModelItem, NameKind, Refusal, SceneError};
 pub use handles::{CharacterId, EmitterId, LightId, ModelId};
 pub use light::Light;
 pub(crate) use lights::Lights;
+pub(crate) use limits::SceneLimits;
 pub use overlay::{Overlay, OverlayVertex};
 pub use picking::Hit;
 pub(crate) use picking::HitFrame;
+pub use playback::{Play, Playback};
+pub use posing::SuppliedPose;
 pub use readback::{Event, EventKind, Events, Pending};
 pub(crate) use readback::{EventQueue, ReadbackQueue, Responder};
+pub use spawn::Spawn;
 pub use steering::Steering;
 #[cfg(test)]
 pub(crate) use steering::size_class;
 pub(crate) use timed::{Batch, Timed, ticks_at};
-
-pub use playback::{Play, Playback};
-pub use spawn::Spawn;
 pub(crate) use tracked::{Tracked, runs_of};
 pub(crate) use tracking::{TRACKED_SLOTS_PER_FRAME, TrackingUpdate};
 
+use crate::handle::{Handle, reserve_serials};
 use crate::{PreparedModel, Terrain};
-use handles::Handle;
 
-/// Models, characters, emitters, lights and a clock. [`Renderer::new_scene`](crate::Renderer::new_scene) makes one.
+/// Models, characters, emitters, lights and a clock. It is plain data that needs no device, and any renderer can draw it.
 ///
 /// A change costs the same however many characters there are, and a frame without changes costs the host nothing for
 /// each character. A call that returns an error has changed nothing.
@@ -110,28 +113,6 @@ pub(crate) struct SceneModel {
     pub cloth: Option<effect::Cloth>,
 }
 
-/// What fits the renderer that made the scene or last drew it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct SceneLimits {
-    pub characters: usize,
-    pub buffer_bytes: u64,
-    /// For characters and actors together.
-    pub crowd_bytes: usize,
-    pub character_bytes: usize,
-}
-
-impl SceneLimits {
-    /// The characters that fit beside so many bytes of actors.
-    pub fn beside(self, actor_bytes: usize) -> usize {
-        self.characters.min(self.crowd_bytes.saturating_sub(actor_bytes) / self.character_bytes)
-    }
-
-    #[cfg(test)]
-    pub fn of(characters: usize) -> Self {
-        Self { characters, buffer_bytes: 1 << 20, crowd_bytes: 1 << 20, character_bytes: 1 }
-    }
-}
-
 /// The first free slot, which is added if need be.
 fn free_slot<T>(slots: &mut Vec<Option<T>>) -> usize {
     slots.iter().position(Option::is_none).unwrap_or_else(|| {
@@ -142,23 +123,31 @@ fn free_slot<T>(slots: &mut Vec<Option<T>>) -> usize {
 
 /// A number that no other call returns, for [`Scene::mirror`].
 pub(crate) fn new_mirror() -> u64 {
-    handles::reserve_serials(1)
+    reserve_serials(1)
 }
 
 impl Scene {
-    pub(crate) fn new(limits: SceneLimits) -> Self {
-        let (environment, terrain, characters, actors, readback, fade_ends, models, emitters) = Default::default();
+    /// An empty scene, which needs no device.
+    ///
+    /// It refuses what might not fit a renderer with the default [memory budget](crate::Settings::memory_budget_mib) on the
+    /// smallest device that Vulkan allows: over 1.6 million characters, or a buffer of over 128 MiB. A renderer that draws it
+    /// gives it its own limits, and [`Renderer::new_scene`](crate::Renderer::new_scene) starts a scene with those.
+    pub fn new() -> Self {
+        Self::with_limits(SceneLimits::PORTABLE)
+    }
+
+    pub(crate) fn with_limits(limits: SceneLimits) -> Self {
         Self {
-            environment,
-            terrain,
-            characters,
-            actors,
+            environment: Environment::default(),
+            terrain: None,
+            characters: Characters::default(),
+            actors: Actors::default(),
             lights: Lights::default(),
-            readback,
-            fade_ends,
-            models,
-            emitters,
-            physics: Default::default(),
+            readback: ReadbackQueue::default(),
+            fade_ends: BinaryHeap::new(),
+            models: Vec::new(),
+            emitters: Emitters::default(),
+            physics: effect::Physics::default(),
             overlay: Overlay::default(),
             tracking: Default::default(),
             recovery: Default::default(),
@@ -206,7 +195,7 @@ impl Scene {
             return Err(SceneError::ModelTooLarge { model, buffer, bytes: bytes.len() as u64, limit });
         }
         let slot = free_slot(&mut self.models);
-        let id = ModelId(Handle::new(slot, handles::reserve_serials(1)));
+        let id = ModelId(Handle::new(slot, reserve_serials(1)));
         self.models[slot] =
             Some(SceneModel { id, prepared: prepared.clone(), characters: 0, actors: 0, hiding: 0, cloth: None });
         Ok(id)
@@ -232,7 +221,13 @@ impl Scene {
 
     fn scene_model(&self, model: ModelId) -> Result<&SceneModel, SceneError> {
         let found = self.models.get(model.0.slot()).and_then(Option::as_ref).filter(|found| found.id == model);
-        found.ok_or(SceneError::StaleHandle { kind: "model" })
+        found.ok_or(SceneError::StaleHandle { kind: HandleKind::Model })
+    }
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self::new()
     }
 }
 

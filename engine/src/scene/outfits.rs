@@ -4,7 +4,7 @@
 use glam::Vec3;
 use throng_shaders::layout::{CharacterLook, NONE, OUTFIT_HIDDEN_PARTS, OUTFIT_ITEMS, PART_HIDDEN};
 
-use super::error::{SceneError, in_model, require};
+use super::error::{Capacity, ModelItem, SceneError, in_model, require};
 use super::{CharacterId, Scene};
 use crate::Model;
 use crate::asset::lod::Owner;
@@ -47,7 +47,7 @@ impl Scene {
     ) -> Result<(), SceneError> {
         let slot = self.characters.slot(character)?;
         let model = self.model_at(slot).model();
-        in_model(model, "material", material.index(), model.materials().len())?;
+        in_model(model, ModelItem::Material, material.index())?;
         let in_range = tint.cmpge(Vec3::ZERO).all() && tint.cmple(Vec3::splat(4.0)).all();
         require(in_range, "a material's tint", "from 0 to 4 in each channel", tint)?;
         self.change_item(slot, material.index(), |item| item & PART_HIDDEN | pack_roots(tint, 512.0))
@@ -58,7 +58,7 @@ impl Scene {
     pub fn set_part_hidden(&mut self, character: CharacterId, part: PartId, hidden: bool) -> Result<(), SceneError> {
         let slot = self.characters.slot(character)?;
         let model = self.model_at(slot).model();
-        in_model(model, "part", part.index(), model.parts().len())?;
+        in_model(model, ModelItem::Part, part.index())?;
         self.change_item(slot, part.index(), |item| if hidden { item | PART_HIDDEN } else { item & !PART_HIDDEN })
     }
 
@@ -98,8 +98,8 @@ impl Scene {
     }
 
     fn add_outfit(&mut self, slot: usize, words: usize) -> Result<usize, SceneError> {
-        let (outfits, what) = (&mut self.characters.outfits, "the number of characters' material tints and parts");
-        let first = outfits.allocate(words, PLAIN_ITEM, what, self.limits.buffer_bytes)?;
+        let outfits = &mut self.characters.outfits;
+        let first = outfits.allocate(words, PLAIN_ITEM, Capacity::OutfitItems, self.limits.buffer_bytes)?;
         outfits.values.set((first + OUTFIT_HIDDEN_PARTS) as usize, 0);
         self.set_outfit(slot, first);
         Ok(first as usize)

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::handles::{Handle, reserve_serials};
 use super::{CharacterId, Pending, Responder, Scene};
+use crate::handle::{Handle, reserve_serials};
 
 /// The nearest opaque surface under a pixel.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,7 +3,8 @@
 use glam::UVec2;
 use throng_shaders::layout::CharacterPlayback;
 
-use super::error::{SceneError, require};
+use super::error::{ModelItem, SceneError, in_model, require};
+use crate::PreparedModel;
 use crate::animation::curve::Easing;
 use crate::model::ClipId;
 
@@ -122,6 +123,20 @@ impl Control {
         let offset = phase.wrapping_sub(travelled(rate as u64, now_ns));
         CharacterPlayback { rate: split(rate as u64), stop_at: split(stop_at), offset, clip }
     }
+}
+
+/// The device's and the host's state for a character that starts `play` at `now_ns`. `None` gives the rest pose.
+pub(super) fn start_playback(
+    model: &PreparedModel,
+    play: Option<Play>,
+    now_ns: u64,
+) -> Result<(CharacterPlayback, Control), SceneError> {
+    let Some(play) = play else { return Ok((Control::default().start(0, 0.0, 0, now_ns), Control::default())) };
+    in_model(model.model(), ModelItem::Clip, play.clip.index())?;
+    // A prepared model's clip 0 is the rest pose.
+    let clip = play.clip.index() + 1;
+    let duration_s = model.0.clips[clip].duration_s;
+    Ok((play.control.start(clip as u32, duration_s, play.first_phase()?, now_ns), play.control))
 }
 
 fn has_stopped(playback: &CharacterPlayback, now_ns: u64) -> bool {

@@ -1,29 +1,11 @@
 //! A scene's control of what each character plays.
 
-use throng_shaders::layout::CharacterPlayback;
-
 use throng_shaders::layout::{JOB_ACTOR, NONE, PoseJob};
 
-use super::error::{SceneError, require};
-use super::playback::{self, Control};
+use super::error::{Refusal, SceneError, require};
+use super::playback::{self, Control, start_playback};
 use super::{CharacterId, Play, Playback, Scene};
-use crate::PreparedModel;
 use crate::model::ClipId;
-
-/// The state of a character that starts `play` now, or rests.
-pub(super) fn begin(
-    model: &PreparedModel,
-    play: Option<Play>,
-    now_ns: u64,
-) -> Result<(CharacterPlayback, Control), SceneError> {
-    let Some(play) = play else { return Ok((Control::default().start(0, 0.0, 0, now_ns), Control::default())) };
-    let (index, count) = (play.clip.index(), model.model().clips().len());
-    if index >= count {
-        return Err(SceneError::NotInModel { model: model.model().name().to_owned(), kind: "clip", index, count });
-    }
-    let duration_s = model.0.clips[index + 1].duration_s;
-    Ok((play.control.start(index as u32 + 1, duration_s, play.first_phase()?, now_ns), play.control))
-}
 
 impl Scene {
     /// What the pose kernel needs to pose the live character in `slot` exactly.
@@ -91,7 +73,7 @@ impl Scene {
         let slot = self.characters.slot(character)?;
         match self.actor(slot).graph {
             0 => Ok(slot),
-            _ => Err(SceneError::Refused { reason: "this character runs a graph, which decides what it plays" }),
+            _ => Err(Refusal::RunsGraph.into()),
         }
     }
 
@@ -101,10 +83,10 @@ impl Scene {
 
     fn restart(&mut self, character: CharacterId, play: Option<Play>) -> Result<(), SceneError> {
         let slot = self.characters.slot(character)?;
-        let (state, control) = begin(self.model_at(slot), play, self.clock_ns)?;
+        let (state, control) = start_playback(self.model_at(slot), play, self.clock_ns)?;
         match play.map(|play| play.fade).filter(|&(duration_s, _)| duration_s > 0.0 && self.actor(slot).graph == 0) {
             Some((duration_s, easing)) => self.fade_out(character, slot, duration_s, easing)?,
-            None => self.recast(slot, |actor| (actor.graph, actor.machine, actor.fades) = (0, 0, 0)),
+            None => self.edit_actor(slot, |actor| (actor.graph, actor.machine, actor.fades) = (0, 0, 0)),
         }
         self.characters.playbacks.set(slot, state);
         self.characters.controls[slot] = control;

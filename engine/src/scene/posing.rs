@@ -1,57 +1,33 @@
-//! What bends a character's pose after its clips, and that pose on the CPU.
+//! Poses that the application supplies, and a character's final pose on the CPU.
 
-use glam::{Affine3A, Quat};
-use throng_shaders::layout::{IkAim, SuppliedHeader, SuppliedJoint};
+use glam::{Affine3A, Mat3A, Quat, Vec3};
+use throng_shaders::layout::{SuppliedHeader, SuppliedJoint};
 
-use super::actors::Tables;
-use super::characters::check_position;
-use super::error::{SceneError, require};
+use super::characters::check_transform;
+use super::error::{ModelItem, Refusal, SceneError, blend_weight, in_model};
 use super::{CharacterId, Scene};
 use crate::animation::Pose;
 use crate::animation::blend::{Layer, blend, mix};
-use crate::animation::ik::{Aim, Ik};
+use crate::animation::rotation::rotation_of;
 use crate::block::Block;
 use crate::model::JointId;
 use crate::{PosedModel, Transform};
 
-const ON_DEVICE: SceneError = SceneError::Refused {
-    reason: "only the device knows this of a character that it animates or moves; ask with read_joint or read_transforms",
-};
+/// What [`Scene::supply_pose`] last gave a character.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SuppliedPose {
+    /// The joints in the model's order, each relative to its parent and with its rotation normalised.
+    pub joints: Vec<(JointId, Transform)>,
+    /// How far the joints replace the animation, above 0 and up to 1.
+    pub weight: f32,
+}
 
-fn check_weight(weight: f32) -> Result<(), SceneError> {
-    require((0.0..=1.0).contains(&weight), "a weight", "from 0 to 1", weight)
+fn transform_of(joint: SuppliedJoint) -> Transform {
+    Transform { position: joint.position, rotation: Quat::from_vec4(joint.rotation), scale: joint.scale }
 }
 
 impl Scene {
-    /// Gives a character a set of IK goals, none of which has a target yet, or takes them away.
-    pub fn set_ik(&mut self, character: CharacterId, ik: Option<&Ik>) -> Result<(), SceneError> {
-        let slot = self.characters.slot(character)?;
-        let mut blocks = (0, 0);
-        if let Some(ik) = ik {
-            self.check_posable(slot)?;
-            let aims = ik.0.first_aims();
-            let pack =
-                |scene: &mut Self, base| ik.0.words(base, &scene.model_at(slot).0.errors_without(&ik.0.turned()));
-            blocks =
-                (self.share(slot, Tables::Ik(ik.clone()), size_of_val(&aims[..]), pack)?, self.actors.arena.add(&aims));
-        }
-        self.recast(slot, |actor| (actor.ik, actor.aims) = blocks);
-        Ok(())
-    }
-
-    /// Sets the target and the weight of one of the character's IK goals. It shows in the next frame.
-    pub fn aim(&mut self, character: CharacterId, goal: &str, Aim(aim): Aim) -> Result<(), SceneError> {
-        let actor = self.actor(self.characters.slot(character)?);
-        let Some(Tables::Ik(Ik(ik))) = self.actors.tables(actor.ik) else {
-            return Err(SceneError::Refused { reason: "this character has no IK goals; call set_ik first" });
-        };
-        let unknown = || SceneError::UnknownName { kind: "goal", name: goal.to_owned(), known: ik.names.clone() };
-        let index = ik.names.iter().position(|name| name == goal).ok_or_else(unknown)?;
-        check_position("a target", aim.target).and(check_position("a pole", aim.pole)).and(check_weight(aim.weight))?;
-        self.actors.arena.words.write_field(actor.aims as usize, index * size_of::<IkAim>(), &[aim]);
-        Ok(())
-    }
-
     /// Blends these joints, each relative to its parent, over the character's animation and under its IK, as a ragdoll
     /// needs. They replace those of the last call, and at a weight of 0 it has none.
     pub fn supply_pose(
@@ -61,42 +37,67 @@ impl Scene {
         weight: f32,
     ) -> Result<(), SceneError> {
         let slot = self.characters.slot(character)?;
-        check_weight(weight).and(self.check_posable(slot))?;
+        blend_weight(weight)?;
+        self.check_posable(slot)?;
         let packed = &self.model_at(slot).0;
+        // The block has a row for every joint, and those that are not supplied have no weight.
         let mut rows =
             vec![SuppliedJoint { rotation: Quat::IDENTITY.into(), ..SuppliedJoint::default() }; packed.parents.len()];
         for &(joint, local) in joints {
-            self.check_joint(slot, joint).and(super::characters::check_transform(&local))?;
+            self.check_joint(slot, joint)?;
+            check_transform(&local)?;
             let Transform { position, rotation, scale } = local;
             rows[joint.index()] =
                 SuppliedJoint { rotation: rotation.normalize().into(), position, weight, scale, pad: 0 };
         }
-        let mut at = 0;
+        let mut offset = 0;
         if weight > 0.0 && !joints.is_empty() {
+            // Culling and LOD selection need to know how far this pose can take the skin from where the clips have it.
             let spill = (packed.skeleton.with(joints).loose() - packed.skeleton.loose()).min(1e15);
             let deviation = weight * std::f32::consts::PI * (packed.loose_reach + spill);
             let errors = packed.errors_without(&joints.iter().map(|(joint, _)| joint.index()).collect::<Vec<_>>());
             let bytes = size_of::<SuppliedHeader>() + size_of_val(&rows[..]) + size_of_val(&errors[..]);
-            self.make_room(bytes)?;
-            let mut block = Block::new::<SuppliedHeader>(self.actors.arena.next(bytes / size_of::<u32>()));
+            self.check_actor_room(bytes)?;
+            let mut block = Block::new::<SuppliedHeader>(self.actors.arena.next_offset(bytes / size_of::<u32>()));
             block.add(&rows);
             let lod_errors = block.add(&errors);
-            at = self.actors.arena.add(&block.finish(SuppliedHeader { deviation, spill, lod_errors }));
+            offset = self.actors.arena.add(&block.finish(SuppliedHeader { deviation, spill, lod_errors }));
         }
-        self.recast(slot, |actor| actor.supplied = at);
+        self.edit_actor(slot, |actor| actor.supplied = offset);
         Ok(())
     }
 
-    fn check_posable(&self, slot: usize) -> Result<(), SceneError> {
+    /// What [`supply_pose`](Self::supply_pose) last gave the character; `None` if that had no joints or no weight.
+    pub fn supplied_pose(&self, character: CharacterId) -> Result<Option<SuppliedPose>, SceneError> {
+        let mut pose = SuppliedPose { joints: Vec::new(), weight: 0.0 };
+        for (index, row) in self.supplied_rows(self.characters.slot(character)?).into_iter().enumerate() {
+            if row.weight > 0.0 {
+                pose.joints.push((JointId::new(index), transform_of(row)));
+                pose.weight = row.weight;
+            }
+        }
+        Ok((!pose.joints.is_empty()).then_some(pose))
+    }
+
+    /// A row for each of the model's joints, or none if the character has no supplied pose.
+    fn supplied_rows(&self, slot: usize) -> Vec<SuppliedJoint> {
+        let offset = self.actor(slot).supplied;
+        if offset == 0 {
+            return Vec::new();
+        }
+        let header_words = (size_of::<SuppliedHeader>() / size_of::<u32>()) as u32;
+        self.actors.arena.read_array(offset + header_words, self.model_at(slot).model().joints().len())
+    }
+
+    pub(super) fn check_posable(&self, slot: usize) -> Result<(), SceneError> {
         match self.model_at(slot).0.lods[0].palette_size {
-            0 => Err(SceneError::Refused { reason: "this model has no skin, clip or morph, so its joints are fixed" }),
+            0 => Err(Refusal::FixedJoints.into()),
             _ => Ok(()),
         }
     }
 
     pub(super) fn check_joint(&self, slot: usize, joint: JointId) -> Result<(), SceneError> {
-        let model = self.model_at(slot).model();
-        super::error::in_model(model, "joint", joint.index(), model.joints().len())
+        in_model(self.model_at(slot).model(), ModelItem::Joint, joint.index())
     }
 
     /// The character's pose now, computed on the CPU without waiting for the device. It is an error if the character runs
@@ -106,44 +107,49 @@ impl Scene {
         Ok(PosedModel::from_pose(self.model_at(slot).model(), &self.pose_at(slot)?))
     }
 
-    /// From a joint's space to the world now, computed on the CPU. It is an error if the device animates or moves the
-    /// character; [`read_joint`](Self::read_joint) then has the answer.
+    /// The transform from a joint's space to the world now, computed on the CPU. It is an error if the device animates or
+    /// moves the character; use [`read_joint`](Self::read_joint) then.
     pub fn joint_transform(&self, character: CharacterId, joint: JointId) -> Result<Affine3A, SceneError> {
         let slot = self.characters.slot(character)?;
         self.check_joint(slot, joint)?;
         Ok(self.world_transform(slot)?.to_affine() * self.pose_at(slot)?.model_from_joint[joint.index()])
     }
 
+    /// The character's transform in the world, through any parents that it is attached to.
     fn world_transform(&self, slot: usize) -> Result<Transform, SceneError> {
-        let own = if self.actor(slot).agent == 0 { self.characters.transform(slot) } else { return Err(ON_DEVICE) };
+        if self.agent_index(slot).is_some() {
+            return Err(Refusal::OnlyOnDevice.into());
+        }
+        let own = self.characters.transform(slot);
         let Some(attachment) = self.actors.attachments.of(slot) else { return Ok(own) };
-        let parent = CharacterId(self.characters.handles[attachment.parent as usize]);
+        let parent = self.characters.id_at(attachment.parent as usize);
         let matrix = self.joint_transform(parent, JointId::new(attachment.joint as usize))? * own.to_affine();
-        let scale = glam::Vec3::from_array([0, 1, 2].map(|axis| matrix.matrix3.col(axis).length().max(1e-12)));
-        let rotation =
-            crate::animation::rotation::rotation_of(matrix.matrix3 * glam::Mat3A::from_diagonal(scale.recip()));
+        let scale = Vec3::from_array([0, 1, 2].map(|axis| matrix.matrix3.col(axis).length().max(1e-12)));
+        let rotation = rotation_of(matrix.matrix3 * Mat3A::from_diagonal(scale.recip()));
         Ok(Transform { position: matrix.translation.into(), rotation, scale })
     }
 
     fn pose_at(&self, slot: usize) -> Result<Pose, SceneError> {
-        let actor = if self.actor(slot).graph == 0 { self.actor(slot) } else { return Err(ON_DEVICE) };
+        let actor = self.actor(slot);
+        if actor.graph != 0 {
+            return Err(Refusal::OnlyOnDevice.into());
+        }
+        // Only IK, whose targets are in the world, depends on where the character is.
         let transform = if actor.ik == 0 { Transform::IDENTITY } else { self.world_transform(slot)? };
         Ok(self.pose_from(slot, &[Layer::base(self.samples(slot))], transform))
     }
 
-    /// Twin of `deform/pose/actors.comp`.
+    /// Blends `layers`, then applies the character's supplied pose, IK and morph overrides. This is the CPU reference for
+    /// `deform/pose/actors.comp`.
     pub(crate) fn pose_from(&self, slot: usize, layers: &[Layer], transform: Transform) -> Pose {
-        let (model, actor, arena) = (self.model_at(slot).model(), self.actor(slot), &self.actors.arena);
+        let model = self.model_at(slot).model();
+        let actor = self.actor(slot);
         let mut locals = blend(model, layers);
-        if actor.supplied != 0 {
-            let rows = arena
-                .list(actor.supplied + (size_of::<SuppliedHeader>() / size_of::<u32>()) as u32, locals.joints.len());
-            for (local, SuppliedJoint { rotation, position, weight, scale, .. }) in locals.joints.iter_mut().zip(rows) {
-                *local = mix(*local, Transform { position, rotation: Quat::from_vec4(rotation), scale }, weight);
-            }
+        for (local, row) in locals.joints.iter_mut().zip(self.supplied_rows(slot)) {
+            *local = mix(*local, transform_of(row), row.weight);
         }
-        if let Some(Tables::Ik(ik)) = self.actors.tables(actor.ik) {
-            let aims = arena.list(actor.aims, ik.0.solvers.len());
+        if let Some(ik) = self.actors.ik_at(actor.ik) {
+            let aims = self.actors.arena.read_array(actor.aims, ik.0.solvers.len());
             crate::animation::ik::solve::solve(ik, &aims, transform, self.terrain.as_ref(), &mut locals.joints);
         }
         self.characters.morphs.apply(self.characters.looks[slot].morphs, &mut locals.morph_weights);

@@ -7,9 +7,11 @@ use std::time::Duration;
 use glam::Affine3A;
 use throng_shaders::layout::{EVENT_LAYER_SHIFT, EVENT_MARKER, EventRecord, MAX_LAYERS, TICKS_PER_S};
 
-use super::handles::Handle;
+use super::error::Refusal;
+use super::playback::join;
 use super::{CharacterId, Hit, Scene, SceneError};
 use crate::Transform;
+use crate::handle::Handle;
 use crate::model::JointId;
 
 /// Something that happened in a character's graph, whether or not the character was in view.
@@ -75,7 +77,7 @@ impl<T> Responder<T> {
 
 impl<T> Drop for Responder<T> {
     fn drop(&mut self) {
-        self.send(Err(SceneError::Refused { reason: "the frame that would have answered never finished" }));
+        self.send(Err(Refusal::FrameNotFinished.into()));
     }
 }
 
@@ -131,11 +133,11 @@ impl ReadbackQueue {
     }
 
     /// The numbers that events have for a name: one for each graph that has it.
-    pub(super) fn numbers_of(&self, name: &str) -> impl Iterator<Item = u32> {
+    pub(super) fn name_indices(&self, name: &str) -> impl Iterator<Item = u32> {
         (0..).zip(&self.names).filter(move |(_, known)| ***known == *name).map(|(number, _)| number)
     }
 
-    pub(super) fn first_name(&mut self, names: &[Arc<str>]) -> u32 {
+    pub(super) fn intern_names(&mut self, names: &[Arc<str>]) -> u32 {
         *self.first_names.entry(names.to_vec()).or_insert_with(|| {
             self.names.extend_from_slice(names);
             (self.names.len() - names.len()) as u32
@@ -147,9 +149,9 @@ impl Scene {
     /// The events of the frames that have finished since the last call.
     pub fn take_events(&mut self) -> Events {
         let (mut records, lost) = std::mem::take(&mut *self.readback.inbox.lock());
-        records.sort_by_key(|(tick, record)| (*tick, Handle::from_words(record.handle)));
+        records.sort_by_key(|(tick, record)| (*tick, join(record.handle)));
         let event = |(tick, EventRecord { handle, what, .. }): (u64, EventRecord)| Event {
-            character: CharacterId(Handle::from_words(handle)),
+            character: CharacterId(Handle(join(handle))),
             time: Duration::from_secs(tick) / TICKS_PER_S,
             kind: if what & EVENT_MARKER != 0 { EventKind::Marker } else { EventKind::State },
             name: self.readback.names[what as usize % (1 << EVENT_LAYER_SHIFT)].clone(),

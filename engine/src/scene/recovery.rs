@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::Vec3;
 
-use super::characters::Placed;
+use super::characters::TransformPart;
 use super::{BodyState, CharacterId, Pending, Scene};
 use crate::Transform;
 
@@ -86,8 +86,8 @@ impl Scene {
             }
             let agent = (self.actor(slot).agent as usize).checked_sub(1);
             if !(keeps_actors && agent.is_some()) && self.adopt_latest_transform(slot) {
-                agent.into_iter().for_each(|agent| self.write_place(slot, agent, Placed::Whole));
-                self.track_placement(slot, Placed::Whole);
+                agent.into_iter().for_each(|agent| self.write_agent_transform(slot, agent, TransformPart::Whole));
+                self.track_placement(slot, TransformPart::Whole);
             }
         }
     }

@@ -4,10 +4,11 @@ use glam::Vec3;
 use throng_shaders::layout::{Actor, CharacterHeader, CharacterLook, HIDDEN, NONE};
 
 use super::characters::{check_transform, pack_transform};
-use super::handles::{Handle, MAX_SLOTS, reserve_serials};
 use super::outfits::pack_tint;
-use super::{CharacterId, Characters, ModelId, Play, Scene, SceneError, playing};
+use super::playback::start_playback;
+use super::{CharacterId, Characters, ModelId, Play, Scene, SceneError};
 use crate::Transform;
+use crate::handle::{Handle, MAX_SLOTS, reserve_serials};
 
 /// A character to be.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,12 +72,12 @@ impl Scene {
             let hidden = if spawn.hidden { HIDDEN } else { 0 };
             let header = CharacterHeader { model: model.0.slot() as u32 | hidden, actor: NONE };
             let look = CharacterLook { tint: pack_tint(spawn.tint)?, outfit: NONE, morphs: NONE };
-            checked.push((spawn.transform, header, look, playing::begin(&prepared, spawn.play, self.clock_ns)?));
+            checked.push((spawn.transform, header, look, start_playback(&prepared, spawn.play, self.clock_ns)?));
         }
 
-        self.make_room_for_lights(checked.len().saturating_mul(prepared.model().lights().len()))?;
+        self.check_light_room(checked.len().saturating_mul(prepared.model().lights().len()))?;
         let cloth_range_m = self.scene_model(model)?.cloth.as_ref().map(|cloth| cloth.0.range_m);
-        cloth_range_m.map_or(Ok(()), |_| self.make_room(checked.len() * size_of::<Actor>()))?;
+        cloth_range_m.map_or(Ok(()), |_| self.check_actor_room(checked.len() * size_of::<Actor>()))?;
 
         self.count_characters(model.0.slot(), checked.len() as isize);
         let (serials, characters) = (reserve_serials(checked.len()).., &mut self.characters);
@@ -102,8 +103,8 @@ impl Scene {
 
     /// Removes a character, with all that is attached to it, its lights and its emitters.
     pub fn despawn(&mut self, character: CharacterId) -> Result<(), SceneError> {
-        let family = self.actors.attachments.family(self.characters.slot(character)?);
-        family.into_iter().rev().for_each(|slot| self.remove(slot));
+        let subtree = self.actors.attachments.subtree(self.characters.slot(character)?);
+        subtree.into_iter().rev().for_each(|slot| self.remove(slot));
         Ok(())
     }
 
@@ -115,7 +116,7 @@ impl Scene {
         self.tracking.forget(slot);
         self.unlink(slot);
         self.remove_cloth(slot);
-        self.recast(slot, |actor| *actor = Default::default());
+        self.edit_actor(slot, |actor| *actor = Default::default());
         let (look, morph_count) = (self.characters.looks[slot], self.model_at(slot).model().morphs().len());
         self.count_characters(self.characters.model_slot(slot), -1);
         let characters = &mut self.characters;

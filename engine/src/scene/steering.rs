@@ -5,8 +5,8 @@ use std::mem::offset_of;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use throng_shaders::layout::{Agent, MOVE_AT_VELOCITY, MOVE_BY_ROOT, MOVE_TO_GOAL, SMALLEST_CLASS_M};
 
-use super::characters::{Placed, check_position};
-use super::error::{SceneError, require};
+use super::characters::{TransformPart, check_position};
+use super::error::{Refusal, SceneError, require};
 use super::{CharacterId, Scene};
 
 /// Where a character wants to go. It walks the way that its +Z points, upright, on the scene's
@@ -69,13 +69,14 @@ impl Scene {
         let slot = self.characters.slot(character)?;
         steering.check()?;
         if self.actors.attachments.of(slot).is_some() {
-            return Err(SceneError::Refused { reason: "an attached character cannot be steered; detach it first" });
+            return Err(Refusal::SteerAttached.into());
         } else if self.bodies.contains(slot) {
-            return Err(SceneError::Refused { reason: "a body cannot be steered; remove its body first" });
+            return Err(Refusal::SteerBody.into());
         } else if self.actor(slot).agent == 0 {
-            self.make_room(2 * size_of::<Agent>())?;
+            self.check_actor_room(2 * size_of::<Agent>())?;
         }
-        let (index, Steering { speed_m_s, acceleration_m_s2, turn_rad_s, radius_m, .. }) = (self.agent(slot), steering);
+        let (index, Steering { speed_m_s, acceleration_m_s2, turn_rad_s, radius_m, .. }) =
+            (self.ensure_agent(slot), steering);
         let radius_m = if radius_m < 1e-6 { 0.0 } else { radius_m };
         let agents = &mut self.actors.agents;
         agents.write_field(index, offset_of!(Agent, mode), &[steering.mode]);
@@ -102,37 +103,39 @@ impl Scene {
     }
 
     /// The index of a character's agent, which is made if need be.
-    pub(super) fn agent(&mut self, slot: usize) -> usize {
+    pub(super) fn ensure_agent(&mut self, slot: usize) -> usize {
         (self.actor(slot).agent as usize).checked_sub(1).unwrap_or_else(|| {
             self.start_tracking(slot);
             let index = self.actors.free_agents.pop().unwrap_or(self.actors.agents.len());
             self.actors.agents.write(index, &[Agent { mode: MOVE_BY_ROOT, ..Agent::default() }]);
-            self.recast(slot, |actor| actor.agent = index as u32 + 1);
-            self.write_place(slot, index, Placed::Whole);
+            self.edit_actor(slot, |actor| actor.agent = index as u32 + 1);
+            self.write_agent_transform(slot, index, TransformPart::Whole);
             index
         })
     }
 
     /// The host has set a part of the transform of a character that has an agent.
-    pub(super) fn place_agent(&mut self, slot: usize, index: usize, placed: Placed) {
-        if placed == Placed::Whole && self.actors.agents.get(index).mode == MOVE_BY_ROOT && !self.has_root_motion(slot)
+    pub(super) fn place_agent(&mut self, slot: usize, index: usize, part: TransformPart) {
+        if part == TransformPart::Whole
+            && self.actors.agents.get(index).mode == MOVE_BY_ROOT
+            && !self.has_root_motion(slot)
         {
-            self.recast(slot, |actor| actor.agent = 0);
+            self.edit_actor(slot, |actor| actor.agent = 0);
         } else {
-            self.write_place(slot, index, placed);
+            self.write_agent_transform(slot, index, part);
         }
     }
 
-    pub(super) fn write_place(&mut self, slot: usize, index: usize, placed: Placed) {
+    pub(super) fn write_agent_transform(&mut self, slot: usize, index: usize, part: TransformPart) {
         let (transform, agents) = (self.characters.transform(slot), &mut self.actors.agents);
-        if matches!(placed, Placed::Whole | Placed::Position) {
+        if matches!(part, TransformPart::Whole | TransformPart::Position) {
             let height =
                 self.terrain.as_ref().map_or(transform.position.y, |terrain| terrain.height_at(transform.position));
             agents.write_field(index, offset_of!(Agent, position), &[transform.position.with_y(height)]);
             agents.write_field(index, offset_of!(Agent, previous), &[transform.position.with_y(height)]);
             agents.write_field(index, offset_of!(Agent, remainder), &[Vec2::ZERO]);
         }
-        if matches!(placed, Placed::Whole | Placed::Rotation) {
+        if matches!(part, TransformPart::Whole | TransformPart::Rotation) {
             agents.write_field(
                 index,
                 offset_of!(Agent, heading),

@@ -10,7 +10,7 @@ const SLIDE: ClipId = ClipId::new(0);
 
 /// Room for 10 characters, and a model whose clip lasts 2 s.
 fn scene() -> (Scene, ModelId) {
-    let mut scene = Scene::new(SceneLimits::of(10));
+    let mut scene = Scene::with_limits(SceneLimits::of(10));
     let model = scene.add_model(&PreparedModel::new(&fixtures::slider()).unwrap()).unwrap();
     (scene, model)
 }
@@ -83,7 +83,7 @@ fn a_stale_or_foreign_handle_is_an_error_and_never_another_character() {
     let second = scene.spawn(model, Spawn::at(Vec3::Y)).unwrap();
     assert_eq!(first.0.slot(), second.0.slot());
     for handle in [first, foreign] {
-        let stale = Err(SceneError::StaleHandle { kind: "character" });
+        let stale = Err(SceneError::StaleHandle { kind: HandleKind::Character });
         assert_eq!(scene.set_position(handle, Vec3::Z), stale);
         assert_eq!(scene.set_transforms(&[handle], &[Transform::IDENTITY]), stale);
         assert_eq!(scene.despawn(handle), stale);
@@ -93,7 +93,7 @@ fn a_stale_or_foreign_handle_is_an_error_and_never_another_character() {
 
     scene.remove_model(model).unwrap();
     assert_eq!((scene.character_count(), scene.contains(second)), (0, false));
-    assert_eq!(scene.spawn(model, Spawn::at(Vec3::X)), Err(SceneError::StaleHandle { kind: "model" }));
+    assert_eq!(scene.spawn(model, Spawn::at(Vec3::X)), Err(SceneError::StaleHandle { kind: HandleKind::Model }));
 }
 
 #[test]

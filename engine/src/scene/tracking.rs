@@ -10,7 +10,7 @@ use std::time::Duration;
 use glam::{Quat, Vec3};
 use throng_shaders::layout::CharacterTransform;
 
-use super::characters::{Placed, check_transform, pack_transform};
+use super::characters::{TransformPart, check_transform, pack_transform};
 use super::{CharacterId, Scene, SceneError};
 use crate::Transform;
 
@@ -141,7 +141,7 @@ impl Tracking {
     }
 
     /// Tracks a slot, of which the application has just set a part of the transform.
-    fn note(&mut self, slot: usize, transform: &Transform, placed: Placed, clock_ns: u64) {
+    fn note(&mut self, slot: usize, transform: &Transform, part: TransformPart, clock_ns: u64) {
         let mut pages = self.0.get_or_insert_default().lock().unwrap_or_else(PoisonError::into_inner);
         let (date, count) = (pages.readbacks, pages.pages.len().max(slot / PAGE_SLOTS + 1));
         pages.pages.resize_with(count, || None);
@@ -149,10 +149,10 @@ impl Tracking {
         let page = pages.pages[slot / PAGE_SLOTS].get_or_insert_with(empty);
         page.tracked |= bit_of(slot);
         let known = &mut page.known[slot % PAGE_SLOTS];
-        if matches!(placed, Placed::Whole | Placed::Position) {
+        if matches!(part, TransformPart::Whole | TransformPart::Position) {
             *known = Known { position: transform.position, position_date: date, clock_ns, ..*known };
         }
-        if matches!(placed, Placed::Whole | Placed::Rotation) {
+        if matches!(part, TransformPart::Whole | TransformPart::Rotation) {
             *known = Known { rotation: transform.rotation.into(), rotation_date: date, ..*known };
         }
     }
@@ -209,16 +209,16 @@ impl Scene {
     /// The device is about to take over a character's place.
     pub(super) fn start_tracking(&mut self, slot: usize) {
         self.adopt_latest_transform(slot);
-        self.tracking.note(slot, &self.characters.transform(slot), Placed::Whole, self.clock_ns);
+        self.tracking.note(slot, &self.characters.transform(slot), TransformPart::Whole, self.clock_ns);
     }
 
     /// The application has set a part of a character's transform.
-    pub(super) fn track_placement(&mut self, slot: usize, placed: Placed) {
+    pub(super) fn track_placement(&mut self, slot: usize, part: TransformPart) {
         if !self.tracking.has_any(slot..slot + 1) {
             return;
         }
         if self.actor(slot).agent != 0 || self.bodies.contains(slot) {
-            self.tracking.note(slot, &self.characters.transform(slot), placed, self.clock_ns);
+            self.tracking.note(slot, &self.characters.transform(slot), part, self.clock_ns);
         } else {
             self.tracking.forget(slot);
         }
@@ -231,7 +231,7 @@ mod tests {
 
     fn tracking(slots: Range<usize>) -> Tracking {
         let mut tracking = Tracking::default();
-        slots.for_each(|slot| tracking.note(slot, &Transform::IDENTITY, Placed::Whole, 0));
+        slots.for_each(|slot| tracking.note(slot, &Transform::IDENTITY, TransformPart::Whole, 0));
         tracking
     }
 
@@ -251,7 +251,7 @@ mod tests {
         let mut tracking = tracking(5..6);
         let (_, update) = tracking.next_update(100);
         let turned = Transform::IDENTITY.with_rotation(Quat::from_rotation_y(1.0));
-        tracking.note(5, &turned, Placed::Rotation, 200);
+        tracking.note(5, &turned, TransformPart::Rotation, 200);
         update.deliver(5, bytemuck::bytes_of(&pack_transform(&Transform::at(Vec3::X))));
         let known = tracking.look_up(5).unwrap();
         assert_eq!((known.position, known.rotation, known.clock_ns), (Vec3::X, turned.rotation.into(), 100));

@@ -24,6 +24,7 @@ mod file;
 #[cfg(test)]
 pub(crate) mod machine;
 mod mask;
+mod parameter_id;
 mod state;
 pub(crate) mod tables;
 #[cfg(test)]
@@ -34,6 +35,7 @@ use std::sync::Arc;
 
 pub use desc::{GraphDesc, Layer, Parameter};
 pub use error::GraphError;
+pub use parameter_id::ParameterId;
 pub use state::{State, Transition};
 
 use crate::Model;

@@ -14,6 +14,8 @@ use crate::Model;
 use crate::block::Block;
 
 pub(crate) struct Tables {
+    /// Tells the ids of these parameters from those of every other graph.
+    pub serial: u64,
     pub model: Model,
     pub flags: u32,
     pub inputs: Vec<Parameter>,

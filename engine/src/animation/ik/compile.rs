@@ -18,6 +18,8 @@ use crate::text::quoted;
 type Result<T> = std::result::Result<T, String>;
 
 pub(crate) struct Tables {
+    /// Tells the ids of these goals from those of every other set.
+    pub serial: u64,
     pub model: Model,
     pub names: Vec<String>,
     pub solvers: Vec<IkSolver>,
@@ -47,8 +49,15 @@ pub(super) fn compile<'a>(
     goals: impl Iterator<Item = (&'a str, Goal)>,
 ) -> std::result::Result<Tables, IkError> {
     let (names, solvers, joints, links) = Default::default();
-    let tables =
-        Tables { model: model.clone(), names, solvers, joints, links, places: vec![NONE; model.joints().len()] };
+    let tables = Tables {
+        serial: crate::handle::reserve_serials(1),
+        model: model.clone(),
+        names,
+        solvers,
+        joints,
+        links,
+        places: vec![NONE; model.joints().len()],
+    };
     let mut compiler = Compiler {
         model,
         rest: Pose::sample(model, None, 0.0).model_from_joint,

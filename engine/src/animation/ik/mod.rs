@@ -4,6 +4,7 @@
 //! [`Scene::aim`](crate::Scene::aim) gives one of its goals a target.
 
 mod compile;
+mod goal_id;
 pub(crate) mod solve;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use crate::Model;
+pub use goal_id::{GoalId, UnknownGoal};
 
 /// A checked set of goals for one model. They are solved in order, and clones share their data.
 #[derive(Clone)]
@@ -126,5 +128,20 @@ impl Aim {
     /// From 0, the animation alone and no cost, to 1.
     pub fn weight(self, weight: f32) -> Self {
         Self(throng_shaders::layout::IkAim { weight, ..self.0 })
+    }
+
+    /// The point that was given to [`at`](Self::at).
+    pub fn target(&self) -> Vec3 {
+        self.0.target
+    }
+
+    /// The point that was given to [`pole`](Self::pole), if any.
+    pub fn pole_target(&self) -> Option<Vec3> {
+        (self.0.has_pole != 0).then_some(self.0.pole)
+    }
+
+    /// What was given to [`weight`](Self::weight), or else 1.
+    pub fn blend_weight(&self) -> f32 {
+        self.0.weight
     }
 }

@@ -127,7 +127,7 @@ fn lights_ride_on_joints_and_go_with_their_characters() {
         rig.scene.set_hidden(bearer, true).unwrap();
         assert_wall_lit_by(rig, &camera, &[]);
         rig.scene.despawn(bearer).unwrap();
-        assert_eq!(rig.scene.light(id), Err(SceneError::StaleHandle { kind: "light" }));
+        assert_eq!(rig.scene.light(id), Err(SceneError::StaleHandle { kind: crate::HandleKind::Light }));
         rig.scene.add_light(own).unwrap();
         assert_wall_lit_by(rig, &camera, &[own]);
     });
@@ -135,7 +135,7 @@ fn lights_ride_on_joints_and_go_with_their_characters() {
 
 #[test]
 fn a_bad_light_names_its_field() {
-    let mut scene = Scene::new(crate::scene::SceneLimits::of(0));
+    let mut scene = Scene::new();
     let good = Light::point(Vec3::ZERO, 1.0);
     for (light, field) in [
         (Light::point(Vec3::NAN, 1.0), "position"),

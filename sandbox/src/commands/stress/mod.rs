@@ -40,8 +40,7 @@ struct Test<'a> {
 
 fn is_out_of_room(error: &anyhow::Error) -> bool {
     let of_scene = |error: &SceneError| {
-        matches!(error, SceneError::Full { .. } | SceneError::NoRoomToAnimate { .. })
-            || matches!(error, SceneError::Invalid { field, .. } if field.starts_with("the number of"))
+        matches!(error, SceneError::Full { .. } | SceneError::NoRoomToAnimate { .. } | SceneError::TooMany { .. })
     };
     let of_device = |error: &GpuError| matches!(error, GpuError::OutOfMemory { .. } | GpuError::TooLarge { .. });
     match cause_of(error).downcast_ref() {

@@ -48,6 +48,7 @@ pub(super) fn compile(model: &Model, desc: &GraphDesc) -> Result<Tables> {
     let states = desc.layers.iter().flat_map(|layer| &layer.states).map(|state| &state.name);
     let (entries, layers, nodes, cells, transitions, conditions, markers, floats) = Default::default();
     let tables = Tables {
+        serial: crate::handle::reserve_serials(1),
         model: model.clone(),
         flags: flag(desc.root_motion, GRAPH_ROOT_MOTION) | flag(desc.report_states, GRAPH_REPORTS_STATES),
         inputs: desc.parameters.clone(),
