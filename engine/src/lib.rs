@@ -31,6 +31,7 @@ mod progress;
 mod renderer;
 mod rgb9e5;
 mod scene;
+mod srgb;
 pub mod text;
 mod transform;
 mod world;
@@ -39,7 +40,7 @@ pub use animation::{PosedModel, PosedPart, RootMotion, curve, graph, ik, motion}
 pub use ash;
 pub use asset::import;
 pub use asset::prepare::{DetailLevel, LoadError, Loading, PrepareError, PreparedModel};
-pub use asset::sky::{Atmosphere, Sky, SkyError};
+pub use asset::sky::{Atmosphere, HdrError, Sky, SkyError};
 pub use glam;
 #[cfg(feature = "hot-reload")]
 pub use gpu::recorder::ShaderError;

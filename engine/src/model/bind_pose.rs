@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
-use super::clip::{is_same_rotation, is_same_vector};
+use super::track::{is_same_rotation, is_same_vector};
 use super::{JointId, Keys, Rigging, Skin, Track};
 use crate::Transform;
 

@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 
 use super::{
     Clip, ClipId, Data, Image, ImageId, Joint, JointId, Light, Material, MaterialId, Mesh, MeshId, Model, ModelError,
-    Morph, MorphId, Part, Rigging, Skin, SkinId, Track, check, origin, repair,
+    Morph, MorphId, Part, Skin, SkinId, Track, check, foreign_clips, repair,
 };
 
 /// Collects a model's pieces. Nothing is checked until [`build`](Self::build).
@@ -126,13 +126,13 @@ impl ModelBuilder {
     /// rounding: weights are scaled to a sum of 1, a vertex without weight follows its first joint, rotations, normals
     /// and tangents are scaled to unit length, and the factors of materials and lights are brought into range.
     pub fn build(mut self) -> Result<Model, ModelError> {
-        let foreign = origin::take_foreign_clips(&mut self.0);
+        let foreign = foreign_clips::take(&mut self.0);
         check::structure(&self.0)?;
         repair::all(&mut self.0);
         check::rest_pose(&self.0)?;
-        self.0.rigging = Arc::new(Rigging::of(&self.0));
+        self.0.rigging = Arc::new(self.0.build_rigging());
         if !foreign.is_empty() {
-            origin::bind_foreign_clips(&mut self.0, foreign)?;
+            foreign_clips::bind(&mut self.0, foreign)?;
             check::clips(&self.0)?;
             repair::clips(&mut self.0);
         }

@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 
 use super::{
     AlphaMode, Binding, Data, Defect, Image, Interpolation, Joint, Keys, Light, LightKind, Material, Mesh, ModelError,
-    Part, Skin, Track, labels,
+    Part, Skin, Track, elements,
 };
 use crate::text::label;
 
@@ -12,13 +12,13 @@ type Checked = Result<(), Defect>;
 
 /// Checks every id, length and number.
 pub(super) fn structure(data: &Data) -> Result<(), ModelError> {
-    each(data, &data.joints, |at| labels::joint(data, at), joint)?;
+    each(data, &data.joints, |at| elements::joint(data, at), joint)?;
     each(data, &data.skins, |at| data.labels.of("skin", at, ""), |_, it| skin(data, it))?;
-    each(data, &data.meshes, |at| labels::mesh(data, at), |_, it| mesh(data, it))?;
+    each(data, &data.meshes, |at| elements::mesh(data, at), |_, it| mesh(data, it))?;
     each(data, &data.parts, |at| label("part", at, ""), |_, it| part(data, it))?;
     let joint_counts = skin_joint_counts(data);
-    each(data, &data.meshes, |at| labels::mesh(data, at), |at, it| influences(it, joint_counts[at]))?;
-    each(data, &data.morphs, |at| labels::morph(data, at), |_, it| finite("the rest weight", it.rest_weight))?;
+    each(data, &data.meshes, |at| elements::mesh(data, at), |at, it| influences(it, joint_counts[at]))?;
+    each(data, &data.morphs, |at| elements::morph(data, at), |_, it| finite("the rest weight", it.rest_weight))?;
     let material_label = |at: usize| data.labels.of("material", at, &data.materials[at].name);
     each(data, &data.materials, material_label, |_, it| material(data, it))?;
     each(data, &data.images, |at| label("image", at, &data.images[at].name), |_, it| image(it))?;
@@ -28,7 +28,7 @@ pub(super) fn structure(data: &Data) -> Result<(), ModelError> {
 
 pub(super) fn clips(data: &Data) -> Result<(), ModelError> {
     for (index, clip) in data.clips.iter().enumerate() {
-        each(data, &clip.tracks, |at| labels::track(data, index, &clip.tracks[at]), |_, it| track(data, it))?;
+        each(data, &clip.tracks, |at| elements::track(data, index, &clip.tracks[at]), |_, it| track(data, it))?;
     }
     Ok(())
 }
@@ -41,7 +41,7 @@ pub(super) fn rest_pose(data: &Data) -> Result<(), ModelError> {
         model_from_joint.push(model_from_parent * joint.rest.to_affine());
         finite("its rest transform, multiplied by its ancestors',", model_from_joint[index])
     };
-    each(data, &data.joints, |at| labels::joint(data, at), place)
+    each(data, &data.joints, |at| elements::joint(data, at), place)
 }
 
 /// For each mesh, the number of joints in the smallest skin that a part binds it to.
@@ -211,7 +211,7 @@ fn finite(what: &str, value: impl Finite) -> Checked {
         return Ok(());
     }
     let number = value.numbers().into_iter().find(|number| !number.is_finite()).unwrap_or(f32::NAN);
-    Err(Defect::NotFinite { what: what.into(), value: number.to_string() })
+    Err(Defect::NotFinite { what: what.into(), value: number })
 }
 
 fn all_finite<T: Finite>(what: &str, list: &[T]) -> Checked {

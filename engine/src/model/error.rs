@@ -2,6 +2,21 @@
 
 use crate::text::{escaped, listed};
 
+/// A model has no clip, joint, morph, material or part of the name that was asked for. The message lists the names it has.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{model} has no {kind} named {name:?}; it has {known:?}")]
+#[non_exhaustive]
+pub struct UnknownName {
+    /// The model's name.
+    pub model: String,
+    /// What was looked for: "clip", "joint", "morph", "material" or "part".
+    pub kind: &'static str,
+    /// The name that was asked for.
+    pub name: String,
+    /// The model's names of that kind.
+    pub known: Vec<String>,
+}
+
 /// Why the pieces do not make a model.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{}: {element}: {defect}", escaped(.model))]
@@ -37,7 +52,7 @@ pub enum Defect {
         /// The field, and the position in it.
         what: String,
         /// The number.
-        value: String,
+        value: f32,
     },
     /// A list's length does not fit the others'.
     #[error("has {found} {what}, but needs {expected}")]

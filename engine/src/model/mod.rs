@@ -6,7 +6,10 @@ mod bind_pose;
 mod builder;
 mod check;
 mod clip;
+mod data;
+mod elements;
 mod error;
+mod foreign_clips;
 mod ids;
 mod labels;
 mod light;
@@ -19,14 +22,14 @@ mod repair;
 mod rigging;
 mod skeleton;
 mod tokens;
+mod track;
 
 use std::sync::Arc;
 
-use crate::text::Warnings;
-
 pub use builder::ModelBuilder;
-pub use clip::{Clip, Interpolation, Keys, Track};
-pub use error::{Defect, ModelError};
+pub use clip::Clip;
+use data::Data;
+pub use error::{Defect, ModelError, UnknownName};
 pub use ids::{ClipId, ImageId, JointId, MaterialId, MeshId, MorphId, PartId, SkinId};
 pub use light::{Light, LightKind};
 pub use material::{AlphaMode, Filter, Image, Material, Sampler, Texture, Wrap};
@@ -35,6 +38,7 @@ pub(crate) use rebind::{Rebound, rebind};
 pub(crate) use rigging::Rigging;
 pub use skeleton::{Joint, Skin, Skinning};
 pub(crate) use tokens::name_tokens;
+pub use track::{Interpolation, Keys, Track};
 
 /// A validated model. It cannot change, and clones share their data.
 ///
@@ -43,33 +47,6 @@ pub(crate) use tokens::name_tokens;
 /// key, in order of time.
 #[derive(Clone, Debug)]
 pub struct Model(Arc<Data>);
-
-#[derive(Clone, Debug, Default)]
-struct Data {
-    name: String,
-    joints: Vec<Joint>,
-    skins: Vec<Skin>,
-    meshes: Vec<Mesh>,
-    parts: Vec<Part>,
-    morphs: Vec<Morph>,
-    clips: Vec<Clip>,
-    materials: Vec<Material>,
-    images: Vec<Image>,
-    lights: Vec<Light>,
-    warnings: Warnings,
-    side_files: Vec<std::path::PathBuf>,
-    skinning: Skinning,
-    /// For the first clips: see [`Model::root_path`].
-    root_paths: Vec<Vec<glam::Vec3>>,
-    /// The file's own table of humanoid bones: VRM's name for each, and its joint.
-    human_bones: Vec<(String, JointId)>,
-    /// The turn that makes the model face +Z, where its format has it face another way.
-    model_from_file: glam::Quat,
-    /// Made when the model is built.
-    rigging: Arc<Rigging>,
-    /// Empty once the model is built.
-    labels: labels::Labels,
-}
 
 impl Model {
     /// The name it was built with; for an imported model, the file's.
@@ -213,14 +190,4 @@ impl Model {
             known: names.cloned().collect(),
         })
     }
-}
-
-/// A model has no clip, joint, morph, material or part of the name that was asked for. The message lists the names it has.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{model} has no {kind} named {name:?}; it has {known:?}")]
-pub struct UnknownName {
-    model: String,
-    kind: &'static str,
-    name: String,
-    known: Vec<String>,
 }

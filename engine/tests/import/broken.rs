@@ -1,7 +1,7 @@
 //! Broken glTF files, and files that are no model at all.
 
 use serde_json::json;
-use throng::import::ImportError;
+use throng::import::{ImportError, InvalidKind, UnsupportedKind};
 
 use crate::fixture::{Gltf, assert_refused, assert_warns, load};
 
@@ -23,6 +23,40 @@ fn other_files_are_named_for_what_they_are() {
     for (bytes, words) in cases {
         assert_refused(load(bytes), &[words]);
     }
+}
+
+#[test]
+fn an_invalid_file_has_a_typed_cause() {
+    let kind = |bytes: &[u8]| match load(bytes) {
+        Err(ImportError::Invalid { kind, .. }) => kind,
+        other => panic!("{other:?}"),
+    };
+    let gltf = Gltf::character();
+    let edited = |pointer, value| kind(&gltf.with(pointer, value).glb());
+    assert_eq!(kind(b""), InvalidKind::Empty);
+    assert_eq!(kind(b"version https://git-lfs.github.com/spec/v1\n"), InvalidKind::LfsPointer);
+    assert_eq!(kind(&gltf.glb()[..40]), InvalidKind::Truncated);
+    assert!(matches!(kind(b"{\n\"asset\" 1}"), InvalidKind::Json { line: 2, column: 9, .. }));
+    assert_eq!(kind(b"v 0,5 0 0\n"), InvalidKind::Syntax);
+    assert_eq!(kind(b"v nan 0 0\n"), InvalidKind::NotFinite);
+    assert_eq!(edited("/nodes/0/mesh", json!("first")), InvalidKind::Schema);
+    assert_eq!(edited("/nodes/0/mesh", json!(1)), InvalidKind::OutOfRange);
+    assert_eq!(edited("/skins/0/inverseBindMatrices", json!(0)), InvalidKind::Mismatch);
+    assert_eq!(edited("/nodes/0/children", json!([2])), InvalidKind::NotATree);
+    assert_eq!(kind(gltf.text_with("data:;base64,!").as_bytes()), InvalidKind::Undecodable);
+}
+
+#[test]
+fn an_unsupported_file_has_a_typed_cause() {
+    let kind = |bytes: &[u8]| match load(bytes) {
+        Err(ImportError::Unsupported { kind, .. }) => kind,
+        other => panic!("{other:?}"),
+    };
+    let gltf = Gltf::triangle();
+    assert_eq!(kind(b"; FBX 7.4.0 project file\n"), UnsupportedKind::Format);
+    assert_eq!(kind(br#"{"asset": {"version": "1.0"}}"#), UnsupportedKind::Version);
+    assert_eq!(kind(&gltf.with("/extensionsRequired", json!(["EXT_new"])).glb()), UnsupportedKind::Extension);
+    assert_eq!(kind(gltf.text_with("https://example.invalid/a.bin").as_bytes()), UnsupportedKind::Url);
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn billows(at: Vec3) -> f32 {
         let corner = |bits: i32| {
             let offset = throng::glam::ivec3(bits & 1, bits >> 1 & 1, bits >> 2);
             let weight = (1.0 - offset.as_vec3() - within).abs().element_product();
-            weight * Dice((cell + offset).dot([1, 1009, 1_000_003].into()) as u64).roll()
+            weight * Dice::new((cell + offset).dot([1, 1009, 1_000_003].into()) as u64).roll()
         };
         (0..8).map(corner).sum::<f32>()
     };

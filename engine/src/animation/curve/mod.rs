@@ -21,24 +21,15 @@ mod key;
 mod spans;
 #[cfg(test)]
 mod tests;
-
-use glam::{Quat, Vec2, Vec3, Vec4};
+mod value;
 
 pub use check::CurveError;
 pub(crate) use easing::fade_weight;
 pub use easing::{Easing, UnknownEasing};
 pub use key::{Key, Span};
+pub use value::Value;
 
 use crate::animation::sampling::Animated;
-
-/// What a [`Curve`] can hold: `f32`, [`Vec2`], [`Vec3`], [`Vec4`] for a linear colour, and [`Quat`].
-pub trait Value: Animated {}
-
-impl Value for f32 {}
-impl Value for Vec2 {}
-impl Value for Vec3 {}
-impl Value for Vec4 {}
-impl Value for Quat {}
 
 /// A validated value over time. Before the first key and after the last the nearest key holds, unless the curve is
 /// [`looped`](Self::looped).

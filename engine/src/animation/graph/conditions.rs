@@ -3,9 +3,9 @@
 use throng_shaders::layout::GraphCondition;
 
 use super::Parameter;
+use super::defect::GraphDefect;
 use super::desc::Kind;
-use super::error::{GraphError, Result, ensure, find};
-use crate::text::quoted;
+use super::error::{Result, ensure, find};
 
 /// The least step from a number that a device which flushes denormals still sees.
 fn above(number: f32) -> f32 {
@@ -17,30 +17,27 @@ pub(super) fn parse(text: &str, parameters: &[Parameter]) -> Result<GraphConditi
     let is_switch = |parameter: u32| matches!(parameters[parameter as usize].kind, Kind::Bool | Kind::Trigger);
     let (text, is_operator) = (text.trim(), |c| matches!(c, '<' | '>' | '='));
     let is_name = names.clone().any(|name| text.contains(name.as_str()) && name.contains(['&', '|']));
-    ensure(
-        is_name || !(text.contains("&&") || text.contains("||")),
-        "write a list for \"and\", or two transitions for \"or\"",
-    )?;
+    ensure(is_name || !(text.contains("&&") || text.contains("||")), GraphDefect::CompoundCondition)?;
     let comparison = text.rfind(is_operator).filter(|_| names.clone().all(|name| name != text.trim_start_matches('!')));
     let Some((before, number)) = comparison.map(|at| text.split_at(at + 1)) else {
         let negated = text.strip_prefix('!').filter(|_| names.clone().all(|name| name != text));
         let parameter = find("parameter", negated.map_or(text, str::trim), names)?;
-        ensure(is_switch(parameter), "a float must be compared with a number, as in \"speed > 0.5\"")?;
+        ensure(is_switch(parameter), GraphDefect::FloatNotCompared)?;
         let value = f32::from(negated.is_none());
         return Ok(GraphCondition { parameter, low: value, high: value });
     };
     let (name, operator) = before.split_at(before.trim_end_matches(|c| is_operator(c) || c == '!').len());
     let parameter = find("parameter", name.trim(), names)?;
-    ensure(!is_switch(parameter), "a bool or a trigger is not compared; write its name, or ! and its name")?;
+    ensure(!is_switch(parameter), GraphDefect::SwitchCompared)?;
     let parsed = number.trim().parse::<f32>().ok().filter(|number| number.is_finite());
-    let number = parsed.ok_or_else(|| GraphError::new(format!("{} is not a number", quoted(number.trim()))))?;
+    let number = parsed.ok_or_else(|| GraphDefect::NotANumber(number.trim().to_owned()))?;
     let (low, high) = match operator {
         "<" => (f32::MIN, -above(-number)),
         "<=" => (f32::MIN, number),
         ">" => (above(number), f32::MAX),
         ">=" => (number, f32::MAX),
         "==" => (number, number),
-        _ => return Err(GraphError::new(format!("{} is not one of <, <=, >, >= and ==", quoted(operator)))),
+        _ => return Err(GraphDefect::UnknownOperator(operator.to_owned()).into()),
     };
     Ok(GraphCondition { parameter, low, high })
 }

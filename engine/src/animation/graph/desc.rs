@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::file::Source;
-use super::{State, Transition};
+use super::source::Source;
+use super::state::{State, Transition};
+
+/// The version of the file format.
+pub(super) const VERSION: i64 = 1;
 
 /// A graph's description, from code or from [TOML](Self::load). Nothing is checked until [`Graph::new`](super::Graph::new).
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -33,15 +36,7 @@ pub(super) struct Marker {
 impl Default for GraphDesc {
     fn default() -> Self {
         let (source, parameters, markers, layers) = Default::default();
-        Self {
-            source,
-            version: super::file::VERSION,
-            root_motion: false,
-            report_states: true,
-            parameters,
-            markers,
-            layers,
-        }
+        Self { source, version: VERSION, root_motion: false, report_states: true, parameters, markers, layers }
     }
 }
 
@@ -109,7 +104,7 @@ pub struct Parameter {
     pub(crate) name: String,
     #[serde(default)]
     pub(crate) kind: Kind,
-    #[serde(default, deserialize_with = "super::file::number_or_bool")]
+    #[serde(default, deserialize_with = "super::deserialize::number_or_bool")]
     pub(super) initial: f32,
     #[serde(default)]
     pub(super) smoothing_s: f32,
@@ -161,7 +156,7 @@ pub struct Layer {
     pub(super) reference: Option<String>,
     pub(super) weight: f32,
     pub(super) weight_parameter: Option<String>,
-    #[serde(deserialize_with = "super::file::dotted_weights")]
+    #[serde(deserialize_with = "super::deserialize::dotted_weights")]
     pub(super) mask: BTreeMap<String, f32>,
     pub(super) states: Vec<State>,
     pub(super) transitions: Vec<Transition>,

@@ -1,15 +1,17 @@
 //! What is wrong with a graph.
 
-use std::fmt::Display;
+use super::defect::GraphDefect;
 
 use crate::model::UnknownName;
 use crate::text::quoted;
 
 /// Why a graph cannot be read or built. The message names the file, the line, the element and the cause.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{location}{defect}")]
 pub struct GraphError {
-    message: String,
+    /// The start of the message: the file, the line and the elements, each followed by a colon.
+    location: String,
+    defect: Box<GraphDefect>,
     /// The keys and indices that lead to the wrong value in a file.
     pub(super) keys: Vec<String>,
 }
@@ -17,18 +19,26 @@ pub struct GraphError {
 pub(super) type Result<T> = std::result::Result<T, GraphError>;
 
 impl GraphError {
-    pub(super) fn new(message: impl ToString) -> Self {
-        Self { message: message.to_string(), keys: Vec::new() }
+    /// What is wrong, without where.
+    pub fn defect(&self) -> &GraphDefect {
+        &self.defect
     }
 
-    pub(super) fn within(self, place: &str) -> Self {
-        if place.is_empty() { self } else { Self { message: format!("{place}: {}", self.message), ..self } }
+    /// Puts `outer`, which is a file, a line or an element, before the location so far.
+    pub(super) fn within(self, outer: &str) -> Self {
+        if outer.is_empty() { self } else { Self { location: format!("{outer}: {}", self.location), ..self } }
+    }
+}
+
+impl From<GraphDefect> for GraphError {
+    fn from(defect: GraphDefect) -> Self {
+        Self { location: String::new(), defect: Box::new(defect), keys: Vec::new() }
     }
 }
 
 impl From<UnknownName> for GraphError {
     fn from(error: UnknownName) -> Self {
-        Self::new(error)
+        GraphDefect::NotInModel(error).into()
     }
 }
 
@@ -57,32 +67,31 @@ pub(super) fn inside<T>(kind: &str, name: &str, check: impl FnOnce() -> Result<T
     check().map_err(|error| error.within(&format!("{kind} {}", quoted(name))))
 }
 
-pub(super) fn ensure(holds: bool, message: impl Display) -> Result<()> {
-    if holds { Ok(()) } else { Err(GraphError::new(message)) }
+pub(super) fn ensure(holds: bool, defect: GraphDefect) -> Result<()> {
+    if holds { Ok(()) } else { Err(defect.into()) }
 }
 
-pub(super) fn in_range(key: &str, value: f32, low: f32, high: f32) -> Result<f32> {
-    let holds = (low..=high).contains(&value);
-    ensure(holds, format_args!("{key} must be from {low} to {high}, but is {value}")).at(key).map(|()| value)
+/// Returns `value` if it is from `min` to `max`.
+pub(super) fn in_range(key: &'static str, value: f32, min: f32, max: f32) -> Result<f32> {
+    ensure((min..=max).contains(&value), GraphDefect::OutOfRange { key, value, min, max }).at(key)?;
+    Ok(value)
 }
 
-/// The place of a name among `names`.
-pub(super) fn find<'a>(kind: &str, name: &str, names: impl Iterator<Item = &'a String> + Clone) -> Result<u32> {
-    let unknown = || {
-        GraphError::new(format!(
-            "there is no {kind} named {}; there are {:?}",
-            quoted(name),
-            names.clone().collect::<Vec<_>>()
-        ))
-    };
-    names.clone().position(|known| known == name).map(|at| at as u32).ok_or_else(unknown)
+/// The index of `name` among `names`.
+pub(super) fn find<'a>(kind: &'static str, name: &str, names: impl Iterator<Item = &'a String> + Clone) -> Result<u32> {
+    match names.clone().position(|known| known == name) {
+        Some(index) => Ok(index as u32),
+        None => Err(GraphDefect::UnknownName { kind, name: name.to_owned(), known: names.cloned().collect() }.into()),
+    }
 }
 
-/// Of a list's names, each with its index.
-pub(super) fn all_distinct<'a>(kind: &str, names: impl Iterator<Item = (usize, &'a String)>) -> Result<()> {
+/// Refuses a list in which a name repeats. Each name comes with its index in the list.
+pub(super) fn all_distinct<'a>(kind: &'static str, names: impl Iterator<Item = (usize, &'a String)>) -> Result<()> {
     let mut seen = std::collections::HashSet::new();
     for (index, name) in names {
-        ensure(seen.insert(name), format_args!("two {kind}s are named {}", quoted(name))).at("name").at(index)?;
+        if !seen.insert(name) {
+            return Err(GraphDefect::DuplicateName { kind, name: name.clone() }).at("name").at(index);
+        }
     }
     Ok(())
 }

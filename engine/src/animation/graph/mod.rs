@@ -18,13 +18,16 @@
 
 mod compile;
 mod conditions;
+mod defect;
 mod desc;
+mod deserialize;
 mod error;
 mod file;
 #[cfg(test)]
 pub(crate) mod machine;
 mod mask;
 mod parameter_id;
+mod source;
 mod state;
 pub(crate) mod tables;
 #[cfg(test)]
@@ -33,6 +36,7 @@ mod tree;
 
 use std::sync::Arc;
 
+pub use defect::GraphDefect;
 pub use desc::{GraphDesc, Layer, Parameter};
 pub use error::GraphError;
 pub use parameter_id::ParameterId;

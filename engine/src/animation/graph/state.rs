@@ -110,11 +110,11 @@ impl State {
 pub struct Transition {
     pub(super) from: Option<String>,
     pub(super) to: String,
-    #[serde(deserialize_with = "super::file::one_or_many")]
+    #[serde(deserialize_with = "super::deserialize::one_or_many")]
     pub(super) when: Vec<String>,
     pub(super) exit: Option<f32>,
     pub(super) fade_s: f32,
-    #[serde(deserialize_with = "super::file::easing")]
+    #[serde(deserialize_with = "super::deserialize::easing")]
     pub(super) easing: Easing,
     pub(super) keep_phase: bool,
     pub(super) interruptible: bool,

@@ -7,15 +7,17 @@ use throng_shaders::layout::{
     IK_CHAIN, IK_FEET, IK_LOOK_AT, IK_TWO_BONE, IkAim, IkHeader, IkJoint, IkLink, IkSolver, MAX_IK_JOINTS, NONE,
 };
 
-use super::{Chain, Goal, IkError, Kind};
+use super::error::{IkDefect, IkError};
+use super::goal::{Chain, Goal, JointLimit, Kind};
 use crate::Model;
 use crate::animation::rotation::{across, any_across, unit_or};
 use crate::animation::{Pose, Reach};
 use crate::block::Block;
 use crate::model::ClipId;
-use crate::text::quoted;
 
-type Result<T> = std::result::Result<T, String>;
+const MAX_GOALS: usize = 32;
+
+type Result<T> = std::result::Result<T, IkDefect>;
 
 pub(crate) struct Tables {
     /// Tells the ids of these goals from those of every other set.
@@ -36,8 +38,8 @@ struct Compiler<'a> {
     tables: Tables,
 }
 
-fn ensure(holds: bool, message: impl std::fmt::Display) -> Result<()> {
-    if holds { Ok(()) } else { Err(message.to_string()) }
+fn ensure(holds: bool, defect: IkDefect) -> Result<()> {
+    if holds { Ok(()) } else { Err(defect) }
 }
 
 fn limit_of(most_rad: f32) -> Vec2 {
@@ -65,15 +67,15 @@ pub(super) fn compile<'a>(
         tables,
     };
     for (name, goal) in goals {
-        compiler.add(name, &goal).map_err(|cause| IkError(format!("goal {}: {cause}", quoted(name))))?;
+        compiler.add(name, &goal).map_err(|defect| IkError { goal: name.to_owned(), defect })?;
     }
     Ok(compiler.tables)
 }
 
 impl Compiler<'_> {
     fn add(&mut self, name: &str, Goal(kind): &Goal) -> Result<()> {
-        ensure(self.tables.names.iter().all(|known| known != name), "another goal has this name")?;
-        ensure(self.tables.names.len() < 32, "a set has at most 32 goals")?;
+        ensure(self.tables.names.iter().all(|known| known != name), IkDefect::DuplicateName)?;
+        ensure(self.tables.names.len() < MAX_GOALS, IkDefect::TooManyGoals(MAX_GOALS))?;
         let first_link = self.tables.links.len();
         let mut solver = match kind {
             Kind::TwoBone(joints) => {
@@ -91,14 +93,12 @@ impl Compiler<'_> {
         let (link_count, joints) = ((self.tables.links.len() - first_link) as u32, self.tables.joints.len());
         self.tables.solvers.push(IkSolver { first_link: first_link as u32, link_count, ..solver });
         self.tables.names.push(name.to_owned());
-        ensure(
-            joints <= MAX_IK_JOINTS as usize,
-            format_args!("with their ancestors the goals involve {joints} joints, and the limit is {MAX_IK_JOINTS}"),
-        )
+        let limit = MAX_IK_JOINTS as usize;
+        ensure(joints <= limit, IkDefect::TooManyJoints { count: joints, limit })
     }
 
     fn joint(&self, name: &str) -> Result<usize> {
-        self.model.joint(name).map(|joint| joint.index()).map_err(|error| error.to_string())
+        Ok(self.model.joint(name)?.index())
     }
 
     /// From a root down to the joint.
@@ -112,7 +112,8 @@ impl Compiler<'_> {
     fn between(&self, upper: &str, lower: &str) -> Result<Vec<usize>> {
         let (first, joints) = (self.joint(upper)?, self.lineage(self.joint(lower)?));
         let joints: Vec<_> = joints.into_iter().skip_while(|&joint| joint != first).collect();
-        ensure(joints.len() > 1, format_args!("{} is not below {}", quoted(lower), quoted(upper))).map(|()| joints)
+        ensure(joints.len() > 1, IkDefect::NotBelow { upper: upper.to_owned(), lower: lower.to_owned() })?;
+        Ok(joints)
     }
 
     fn link(&mut self, joint: usize, link: IkLink) {
@@ -130,7 +131,7 @@ impl Compiler<'_> {
     /// A direction at rest, in a joint's space.
     fn local(&self, joint: usize, direction: Vec3) -> Result<Vec3> {
         let local = self.rest[joint].inverse().transform_vector3(direction).try_normalize();
-        local.ok_or_else(|| format!("a direction must be finite and not zero, but is {direction}"))
+        local.ok_or(IkDefect::Direction(direction))
     }
 
     /// The way that a limb folds in the model's clips, at rest. One that never does folds back, as a knee.
@@ -157,7 +158,7 @@ impl Compiler<'_> {
         self.between(upper, middle).and(self.between(middle, tip))?;
         let joints = [self.joint(upper)?, self.joint(middle)?, self.joint(tip)?];
         let [a, b, c] = joints.map(|joint| self.rest[joint].translation);
-        ensure(a != b && b != c, "two of its joints are in one place")?;
+        ensure(a != b && b != c, IkDefect::ZeroLengthBone)?;
         self.link(joints[0], IkLink::default());
         self.link(joints[1], IkLink { axis: self.local(joints[1], self.fold(joints))?, ..IkLink::default() });
         self.link(joints[2], IkLink { height: c.y, ..IkLink::default() });
@@ -165,10 +166,7 @@ impl Compiler<'_> {
     }
 
     fn chain(&mut self, Chain { ends, limits, tolerance_m, steps }: &Chain) -> Result<IkSolver> {
-        ensure(
-            *tolerance_m >= 0.0 && (1..=256).contains(steps),
-            "it needs a tolerance of 0 or more, and from 1 to 256 steps",
-        )?;
+        ensure(*tolerance_m >= 0.0 && (1..=256).contains(steps), IkDefect::Convergence)?;
         let joints = self.between(&ends[0], &ends[1])?;
         let free = |&joint: &usize| IkLink {
             neutral: self.model.joints()[joint].rest.rotation.into(),
@@ -176,17 +174,16 @@ impl Compiler<'_> {
             ..IkLink::default()
         };
         let mut links: Vec<_> = joints.iter().map(free).collect();
-        for (name, axis, [least, most]) in limits {
-            let (joint, turning) = (self.joint(name)?, &joints[..joints.len() - 1]);
-            let names = || turning.iter().map(|&joint| &self.model.joints()[joint].name).collect::<Vec<_>>();
-            let at = turning
-                .iter()
-                .position(|&other| other == joint)
-                .ok_or_else(|| format!("{} is not among the joints that turn, {:?}", quoted(name), names()))?;
-            ensure(
-                least <= most && (most - least).is_finite(),
-                format_args!("the limit of {} runs from {least} to {most}", quoted(name)),
-            )?;
+        for JointLimit { joint: name, hinge_axis: axis, range_rad: [least, most] } in limits {
+            let joint = self.joint(name)?;
+            let turning = &joints[..joints.len() - 1];
+            let Some(at) = turning.iter().position(|&other| other == joint) else {
+                let turning = turning.iter().map(|&joint| self.model.joints()[joint].name.clone()).collect();
+                return Err(IkDefect::NotInChain { joint: name.clone(), turning });
+            };
+            if !(least <= most && (most - least).is_finite()) {
+                return Err(IkDefect::LimitRange { joint: name.clone(), min_rad: *least, max_rad: *most });
+            }
             // An axis of rotation keeps its direction in a mirror, where a vector would flip.
             let axis = axis.map_or(Ok(Vec3::ZERO), |axis| {
                 self.local(joint, axis * self.rest[joint].matrix3.determinant().signum())
@@ -200,14 +197,14 @@ impl Compiler<'_> {
     }
 
     fn look(&mut self, joint: &str, forward: Vec3, most_rad: f32) -> Result<IkSolver> {
-        ensure(most_rad >= 0.0, format_args!("its largest angle must be 0 or more, but is {most_rad}"))?;
+        ensure(most_rad >= 0.0, IkDefect::LookAngle(most_rad))?;
         let joint = self.joint(joint)?;
         self.link(joint, IkLink { axis: self.local(joint, forward)?, limit: limit_of(most_rad), ..IkLink::default() });
         Ok(IkSolver { kind: IK_LOOK_AT, ..IkSolver::default() })
     }
 
     fn feet(&mut self, pelvis: &str, legs: &[[String; 3]]) -> Result<IkSolver> {
-        ensure(!legs.is_empty(), "it needs a leg")?;
+        ensure(!legs.is_empty(), IkDefect::NoLegs)?;
         self.link(self.joint(pelvis)?, IkLink::default());
         let mut solver = IkSolver { kind: IK_FEET, ..IkSolver::default() };
         for leg in legs {

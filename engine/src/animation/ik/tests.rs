@@ -180,3 +180,18 @@ fn a_wrong_goal_is_named() {
         assert!(message.contains(expected), "{message}");
     }
 }
+
+#[test]
+fn a_wrong_goal_has_a_typed_cause() {
+    use super::IkDefect::*;
+    let model = tube(60).build().unwrap();
+    let defect = |goal| Ik::new(&model, [("g", goal)]).unwrap_err().defect;
+    assert!(matches!(defect(Goal::two_bone(["0", "1", "x"])), UnknownJoint(unknown) if unknown.name == "x"));
+    assert_eq!(defect(Goal::two_bone(["1", "0", "2"])), NotBelow { upper: "1".into(), lower: "0".into() });
+    assert_eq!(defect(Goal::chain(Chain::new("55", "57"))), TooManyJoints { count: 58, limit: 48 });
+    assert_eq!(defect(Goal::chain(Chain::new("0", "2").until(0.0, 0))), Convergence);
+    assert_eq!(defect(Goal::look_at("1", Vec3::Z, -1.0)), LookAngle(-1.0));
+    assert_eq!(defect(Goal::feet("0", &[])), NoLegs);
+    let twice = Ik::new(&model, ["a", "b", "b"].map(|name| (name, Goal::look_at("1", Vec3::Z, 1.0)))).unwrap_err();
+    assert_eq!((twice.goal.as_str(), twice.defect), ("b", DuplicateName));
+}

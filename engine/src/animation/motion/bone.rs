@@ -1,9 +1,6 @@
 //! The parts of a body that a joint map knows.
 
 use std::fmt;
-use std::str::FromStr;
-
-use super::MotionError;
 
 /// A side of the body, as its owner sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -12,6 +9,13 @@ pub enum Side {
     Left,
     /// The other one.
     Right,
+}
+
+impl Side {
+    /// The sign of X on this side, for a model that faces +Z with +Y up.
+    pub(super) fn sign(self) -> f32 {
+        if self == Self::Left { 1.0 } else { -1.0 }
+    }
 }
 
 pub(super) const SIDES: [Side; 2] = [Side::Left, Side::Right];
@@ -148,13 +152,5 @@ impl fmt::Display for Bone {
         let (side, part) = self.name();
         let side = side.map_or("", |side| if side == Side::Left { "left-" } else { "right-" });
         formatter.pad(&[side, part].concat())
-    }
-}
-
-impl FromStr for Bone {
-    type Err = MotionError;
-
-    fn from_str(name: &str) -> Result<Self, MotionError> {
-        Self::all().find(|bone| bone.to_string() == name).ok_or_else(|| MotionError::UnknownBone(name.to_owned()))
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{Affine3A, Vec3};
 
-use super::error::not_negative;
+use super::error::{AllowedRange, not_negative};
 use super::frames::Timing;
 use super::tree::{is_within, parent};
 use super::{Motion, MotionError};
@@ -25,10 +25,10 @@ impl Motion {
     pub fn trim(&mut self, range_s: Range<f32>) -> Result<(), MotionError> {
         let Range { start, end } = range_s;
         if !(0.0..=self.duration_s()).contains(&start) {
-            let rule = format!("from 0 to the clip's {} s", self.duration_s());
+            let rule = AllowedRange::WithinClip(self.duration_s());
             return Err(MotionError::Invalid { what: "the start of the trim", value: start, rule });
         } else if end.is_nan() || end < start {
-            let rule = format!("no earlier than its start at {start} s");
+            let rule = AllowedRange::NotBefore(start);
             return Err(MotionError::Invalid { what: "the end of the trim", value: end, rule });
         }
         let (first, last) = (self.timing.steps_in(start), self.timing.steps_in(end));

@@ -76,7 +76,7 @@ pub enum MotionError {
         /// The joint's name.
         joint: String,
         /// What speaks against it.
-        reason: &'static str,
+        reason: JointDefect,
     },
     /// The model that is to move does not stand in its rest pose.
     #[error(
@@ -108,8 +108,38 @@ pub enum MotionError {
         /// Its value.
         value: f32,
         /// Its range.
-        rule: String,
+        rule: AllowedRange,
     },
+}
+
+/// Why a joint cannot be the bone that a joint map says it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum JointDefect {
+    /// The map gives the same joint for another bone.
+    #[error("it is another bone already")]
+    AlreadyMapped,
+    /// The joint is above a bone that should be above it.
+    #[error("it carries a bone that it should hang from")]
+    Inverted,
+    /// The bone above the joint would have no length.
+    #[error("it is at the same place as the bone above it")]
+    ZeroLength,
+}
+
+/// The values that an argument may have.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum AllowedRange {
+    /// Any finite number from 0.
+    #[error("finite, and 0 or more")]
+    NotNegative,
+    /// A time from 0 to this duration of the clip, in seconds.
+    #[error("from 0 to the clip's {0} s")]
+    WithinClip(f32),
+    /// A time no earlier than this start of the range, in seconds.
+    #[error("no earlier than its start at {0} s")]
+    NotBefore(f32),
 }
 
 fn list(bones: impl IntoIterator<Item = impl ToString>) -> String {
@@ -117,6 +147,6 @@ fn list(bones: impl IntoIterator<Item = impl ToString>) -> String {
 }
 
 pub(super) fn not_negative(what: &'static str, value: f32) -> Result<(), MotionError> {
-    let rule = || "finite, and 0 or more".to_owned();
-    if value.is_finite() && value >= 0.0 { Ok(()) } else { Err(MotionError::Invalid { what, value, rule: rule() }) }
+    let rule = AllowedRange::NotNegative;
+    if value.is_finite() && value >= 0.0 { Ok(()) } else { Err(MotionError::Invalid { what, value, rule }) }
 }

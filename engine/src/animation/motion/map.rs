@@ -1,5 +1,7 @@
 //! Which joint of one model moves which of another.
 
+use std::str::FromStr;
+
 use super::frames::find_clip;
 use super::guess;
 use super::humanoid::{Armatures, Humanoid};
@@ -11,6 +13,14 @@ use crate::model::{Clip, ClipId, JointId, Model, Rebound, Track, rebind};
 pub struct JointMap {
     source: Armatures,
     target: Armatures,
+}
+
+impl FromStr for Bone {
+    type Err = MotionError;
+
+    fn from_str(name: &str) -> Result<Self, MotionError> {
+        Self::all().find(|bone| bone.to_string() == name).ok_or_else(|| MotionError::UnknownBone(name.to_owned()))
+    }
 }
 
 /// A clip on its way to the target.

@@ -44,6 +44,6 @@ mod tests;
 mod tree;
 
 pub use bone::{Bone, Side};
-pub use error::MotionError;
+pub use error::{AllowedRange, JointDefect, MotionError};
 pub use frames::Motion;
 pub use map::JointMap;

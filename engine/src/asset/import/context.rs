@@ -20,7 +20,9 @@ pub(super) struct Context<'a> {
     pub progress: Progress,
     source: Source<'a>,
     file_lengths: RefCell<HashSet<usize>>,
+    /// The references that the model makes to side files, and those of them that have been read.
     named_files: RefCell<BTreeSet<String>>,
+    read_files: RefCell<BTreeSet<String>>,
     warnings: RefCell<Warnings>,
 }
 
@@ -32,6 +34,7 @@ impl<'a> Context<'a> {
             source,
             file_lengths: RefCell::default(),
             named_files: RefCell::default(),
+            read_files: RefCell::default(),
             warnings: RefCell::default(),
         }
     }
@@ -52,7 +55,10 @@ impl<'a> Context<'a> {
     pub fn finish(self, builder: &mut ModelBuilder) {
         self.warnings.into_inner().as_slice().iter().for_each(|warning| builder.add_warning(warning));
         if let Source::Disk(folder) = self.source {
-            self.named_files.into_inner().iter().for_each(|reference| files::note(&folder, reference));
+            // Reading a file has already recorded where it is.
+            for reference in self.named_files.borrow().difference(&self.read_files.borrow()) {
+                files::note(&folder, reference);
+            }
             builder.set_side_files(folder.found.into_inner());
         }
     }
@@ -87,6 +93,7 @@ impl<'a> Context<'a> {
             self.budget.add_data(1, LOOKUP_BYTES)?;
             let bytes = files::find(&self.source, reference, &self.budget, &self.progress)?;
             self.add_file(&bytes)?;
+            self.read_files.borrow_mut().insert(reference.to_owned());
             Ok(bytes)
         };
         read().within(|| format!("file {}", quoted(reference)))

@@ -2,6 +2,7 @@
 
 use std::io;
 
+pub(super) use super::error_kind::{InvalidKind, UnsupportedKind};
 use crate::Cancelled;
 use crate::model::ModelError;
 use crate::text::escaped;
@@ -29,7 +30,9 @@ pub enum ImportError {
         file: String,
         /// Where in the file; empty for the file as a whole.
         element: String,
-        /// What is needed.
+        /// What sort of thing is needed.
+        kind: UnsupportedKind,
+        /// What is needed, in words.
         cause: String,
     },
     /// The file breaks its format's rules.
@@ -40,7 +43,9 @@ pub enum ImportError {
         file: String,
         /// Where in the file; empty for the file as a whole.
         element: String,
-        /// What is wrong.
+        /// What sort of rule is broken.
+        kind: InvalidKind,
+        /// What is wrong, in words.
         cause: String,
     },
     /// The file is past one of the [`Limits`](super::Limits).
@@ -90,8 +95,8 @@ pub(super) struct Fault {
 #[derive(Debug)]
 enum Cause {
     Unreadable(io::Error),
-    Unsupported(String),
-    Invalid(String),
+    Unsupported(UnsupportedKind, String),
+    Invalid(InvalidKind, String),
     TooLarge { limit: &'static str, unit: &'static str, needed: u64, allowed: u64 },
     Cancelled,
 }
@@ -101,16 +106,17 @@ impl Fault {
         Self { element: String::new(), cause }
     }
 
-    pub fn invalid(cause: impl Into<String>) -> Self {
-        Self::new(Cause::Invalid(cause.into()))
+    pub fn invalid(kind: InvalidKind, cause: impl Into<String>) -> Self {
+        Self::new(Cause::Invalid(kind, cause.into()))
     }
 
-    pub fn unsupported(cause: impl Into<String>) -> Self {
-        Self::new(Cause::Unsupported(cause.into()))
+    pub fn unsupported(kind: UnsupportedKind, cause: impl Into<String>) -> Self {
+        Self::new(Cause::Unsupported(kind, cause.into()))
     }
 
-    pub fn needs_feature(what: &str, feature: &str) -> Self {
-        Self::unsupported(format!("{what} needs the cargo feature `{feature}` of throng, which this build lacks"))
+    pub fn needs_feature(what: &str, feature: &'static str) -> Self {
+        let cause = format!("{what} needs the cargo feature `{feature}` of throng, which this build lacks");
+        Self::unsupported(UnsupportedKind::CargoFeature(feature), cause)
     }
 
     pub fn too_large(limit: &'static str, unit: &'static str, needed: u64, allowed: u64) -> Self {
@@ -125,7 +131,7 @@ impl Fault {
     pub fn into_warning(self) -> Result<String> {
         let cause = match &self.cause {
             Cause::Unreadable(error) => &error.to_string(),
-            Cause::Unsupported(cause) | Cause::Invalid(cause) => cause,
+            Cause::Unsupported(_, cause) | Cause::Invalid(_, cause) => cause,
             Cause::TooLarge { .. } | Cause::Cancelled => return Err(self),
         };
         Ok(if self.element.is_empty() { cause.clone() } else { format!("{}: {cause}", self.element) })
@@ -135,8 +141,8 @@ impl Fault {
         let (file, element) = (file.to_owned(), self.element);
         match self.cause {
             Cause::Unreadable(error) => ImportError::Unreadable { file, element, error },
-            Cause::Unsupported(cause) => ImportError::Unsupported { file, element, cause },
-            Cause::Invalid(cause) => ImportError::Invalid { file, element, cause },
+            Cause::Unsupported(kind, cause) => ImportError::Unsupported { file, element, kind, cause },
+            Cause::Invalid(kind, cause) => ImportError::Invalid { file, element, kind, cause },
             Cause::TooLarge { limit, unit, needed, allowed } => {
                 ImportError::TooLarge { file, element, limit, unit, needed, allowed }
             }
@@ -171,10 +177,13 @@ impl<T> Within for Result<T> {
     }
 }
 
-/// Returns an "invalid" fault with a formatted cause.
+/// Returns an "invalid" fault of one [`InvalidKind`], with a formatted cause.
 macro_rules! invalid {
-    ($($format:tt)*) => {
-        return Err($crate::asset::import::error::Fault::invalid(format!($($format)*)))
+    ($kind:ident, $($format:tt)*) => {
+        return Err($crate::asset::import::error::Fault::invalid(
+            $crate::asset::import::error::InvalidKind::$kind,
+            format!($($format)*),
+        ))
     };
 }
 
@@ -183,5 +192,5 @@ pub(super) use invalid;
 /// Runs another crate's decoder, so that a bug which a damaged file sets off in it costs only that file.
 pub(super) fn contained<T>(decode: impl FnOnce() -> Result<T>) -> Result<T> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(decode))
-        .unwrap_or_else(|_| Err(Fault::invalid("the data is damaged: its decoder failed")))
+        .unwrap_or_else(|_| Err(Fault::invalid(InvalidKind::Undecodable, "the data is damaged: its decoder failed")))
 }

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 
-use super::error::{Fault, Result};
+use super::error::{Fault, InvalidKind, Result, UnsupportedKind};
 use super::limits::Budget;
 use super::{format, text};
 use crate::Progress;
@@ -76,7 +76,7 @@ fn not_found() -> io::Error {
 /// its file name alone.
 fn candidates(reference: &str) -> Result<Vec<String>> {
     if reference.len() > LONGEST_REFERENCE {
-        return Err(Fault::invalid("the name is too long to be a file's"));
+        return Err(Fault::invalid(InvalidKind::FileName, "the name is too long to be a file's"));
     }
     let literal = reference.trim().replace('\\', "/");
     // A scheme has two letters or more; one is a drive.
@@ -84,7 +84,10 @@ fn candidates(reference: &str) -> Result<Vec<String>> {
     let literal = match literal.split_once(":/") {
         Some((scheme, path)) if scheme.eq_ignore_ascii_case("file") => format!("/{}", path.trim_start_matches('/')),
         Some((scheme, _)) if is_scheme(scheme) => {
-            return Err(Fault::unsupported("is a URL, and none is followed; save the file beside the model"));
+            return Err(Fault::unsupported(
+                UnsupportedKind::Url,
+                "is a URL, and none is followed; save the file beside the model",
+            ));
         }
         _ => literal,
     };

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::error::{Fault, Result, invalid};
+use super::error::{Fault, Result, UnsupportedKind, invalid};
 use super::text;
 
 pub(super) enum Format<'a> {
@@ -46,12 +46,15 @@ pub(super) fn recognise(bytes: &[u8]) -> Result<Format<'_>> {
     refuse_others(bytes)?;
     // Any large binary file has a line that starts with "v" somewhere.
     if is_binary(bytes) {
-        return Err(Fault::unsupported(format!("{UNKNOWN}; {}", crate::text::ENCODING_ADVICE)));
+        return Err(Fault::unsupported(
+            UnsupportedKind::Format,
+            format!("{UNKNOWN}; {}", crate::text::ENCODING_ADVICE),
+        ));
     }
     let text = text::decode(bytes);
     let start = text.trim_start();
     if start.is_empty() {
-        invalid!("the file is empty");
+        invalid!(Empty, "the file is empty");
     }
     refuse_others(start.as_bytes())?;
     if start.starts_with('{') {
@@ -68,9 +71,9 @@ pub(super) fn recognise(bytes: &[u8]) -> Result<Format<'_>> {
         Some(format) => Ok(format(text)),
         None if has_materials => Err(other("an MTL file", PICK)),
         None if start.contains("\"asset\"") => {
-            invalid!("looks like glTF, but has a comment or other text before its first \"{{\"; remove that")
+            invalid!(Syntax, "looks like glTF, but has a comment or other text before its first \"{{\"; remove that")
         }
-        None => Err(Fault::unsupported(UNKNOWN)),
+        None => Err(Fault::unsupported(UnsupportedKind::Format, UNKNOWN)),
     }
 }
 
@@ -84,7 +87,7 @@ fn is_binary(bytes: &[u8]) -> bool {
 const UNKNOWN: &str = "is not a glTF, GLB, OBJ or BVH file, or is truncated before its first element";
 
 fn other(what: &str, advice: &str) -> Fault {
-    Fault::unsupported(format!("is {what}, not glTF, OBJ or BVH; {advice}"))
+    Fault::unsupported(UnsupportedKind::Format, format!("is {what}, not glTF, OBJ or BVH; {advice}"))
 }
 
 fn refuse_others(bytes: &[u8]) -> Result<()> {
@@ -97,7 +100,7 @@ fn refuse_others(bytes: &[u8]) -> Result<()> {
 
 pub(super) fn refuse_lfs_pointer(bytes: &[u8]) -> Result<()> {
     if bytes.starts_with(b"version https://git-lfs") {
-        invalid!("is a Git LFS pointer, not the file itself; run `git lfs pull`");
+        invalid!(LfsPointer, "is a Git LFS pointer, not the file itself; run `git lfs pull`");
     }
     Ok(())
 }

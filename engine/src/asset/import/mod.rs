@@ -14,6 +14,7 @@
 mod bvh;
 mod context;
 mod error;
+mod error_kind;
 mod files;
 mod format;
 mod gltf;
@@ -27,6 +28,7 @@ mod text;
 use std::path::Path;
 
 pub use error::ImportError;
+pub use error_kind::{InvalidKind, UnsupportedKind};
 pub(crate) use images::load as load_image;
 pub use importer::Importer;
 pub use limits::Limits;

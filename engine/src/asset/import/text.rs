@@ -23,11 +23,11 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 pub(super) fn number(word: &str) -> Result<f32> {
     match word.parse::<f32>() {
         Ok(value) if value.is_finite() => Ok(value),
-        _ if is_non_finite(word) => invalid!("{} is not a finite number", quoted(word)),
+        _ if is_non_finite(word) => invalid!(NotFinite, "{} is not a finite number", quoted(word)),
         _ if !word.ends_with(',') && word.replacen(',', ".", 1).parse::<f32>().is_ok() => {
-            invalid!("{} has a decimal comma; export the file again with a decimal point", quoted(word))
+            invalid!(Syntax, "{} has a decimal comma; export the file again with a decimal point", quoted(word))
         }
-        _ => invalid!("{} is not a number", quoted(word)),
+        _ => invalid!(Syntax, "{} is not a number", quoted(word)),
     }
 }
 

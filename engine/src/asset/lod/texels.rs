@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use crate::model::{Image, Wrap};
+use crate::srgb::linear_from_srgb;
 
 static LINEAR_FROM_SRGB: LazyLock<[f32; 256]> =
     LazyLock::new(|| std::array::from_fn(|byte| linear_from_srgb(byte as f32 / 255.0)));
@@ -16,10 +17,6 @@ static BYTE_LIMITS: LazyLock<[f32; 255]> =
 
 /// What a wholly transparent texel's colour counts for, so that it survives where all its neighbours are transparent.
 const CLEAR_WEIGHT: f32 = 1e-4;
-
-fn linear_from_srgb(value: f32) -> f32 {
-    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
-}
 
 /// What an image's bytes mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

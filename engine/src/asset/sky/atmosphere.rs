@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 use super::air::Air;
-use super::{SkyError, smoothstep};
+use super::error::SkyError;
+use super::smoothstep::smoothstep;
 
 /// The sine of the sun's angular radius, 0.27 degrees.
 const SUN_RADIUS: f32 = 0.0047;
@@ -48,13 +49,15 @@ impl Atmosphere {
     pub(super) fn check(&self) -> Result<(), SkyError> {
         let Self { sun_direction, sun_lux, haze, ground_color, cloud_cover } = *self;
         if !sun_direction.is_finite() || sun_direction == Vec3::ZERO {
-            return Err(SkyError::needs(format!("a finite sun_direction that is not zero, but has {sun_direction}")));
+            return Err(SkyError::SunDirection(sun_direction));
         }
         let ranges = [("sun_lux", sun_lux, 1e12), ("haze", haze, 1.0), ("cloud_cover", cloud_cover, 1.0)];
-        let mut ranges = ranges.into_iter().chain(ground_color.to_array().map(|part| ("ground_color", part, 1.0)));
-        match ranges.find(|&(_, value, most)| !(0.0..=most).contains(&value)) {
-            Some((name, value, most)) => Err(SkyError::needs(format!("{name} from 0 to {most}, but has {value}"))),
-            None => Ok(()),
+        let ground = ground_color.to_array().map(|channel| ("ground_color", channel, 1.0));
+        for (field, value, max) in ranges.into_iter().chain(ground) {
+            if !(0.0..=max).contains(&value) {
+                return Err(SkyError::OutOfRange { field, value, max });
+            }
         }
+        Ok(())
     }
 }

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::air::forward_phase;
 use super::dome::Dome;
 use super::noise::Noise;
-use super::smoothstep;
+use super::smoothstep::smoothstep;
 
 const THICKNESS: f32 = 0.3;
 

@@ -7,7 +7,8 @@ use std::f32::consts::PI;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::air::{Air, LitAir, Table, rising};
-use super::{Atmosphere, smoothstep};
+use super::atmosphere::Atmosphere;
+use super::smoothstep::smoothstep;
 
 /// How much brighter than real air the sky is under a high sun, so that shadows are not too dark.
 const DAY_GAIN: f32 = 2.05;

@@ -10,6 +10,7 @@ mod hdr;
 mod noise;
 mod panorama;
 mod prefilter;
+mod smoothstep;
 #[cfg(test)]
 mod tests;
 
@@ -23,7 +24,7 @@ pub use self::atmosphere::Atmosphere;
 use self::clouds::Clouds;
 use self::cube::Cube;
 use self::dome::Dome;
-pub use self::error::SkyError;
+pub use self::error::{HdrError, SkyError};
 use crate::rgb9e5::pack_rgb9e5;
 
 const PROCEDURAL_SIDE: usize = 512;
@@ -60,10 +61,10 @@ impl Sky {
     /// Reads an equirectangular Radiance `.hdr` file of at most 16384 x 8192 texels, laid out as for
     /// [`Sky::from_panorama`]. The header's `EXPOSURE` is ignored.
     ///
-    /// It costs what [`Sky::from_panorama`] does, and 4 bytes for each of the file's texels meanwhile.
+    /// It costs what [`Sky::from_panorama`] does, and 12 bytes for each of the file's texels meanwhile.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SkyError> {
         let path = path.as_ref();
-        let picture = hdr::read(path).map_err(|cause| SkyError::in_file(path, cause))?;
+        let picture = hdr::read(path).map_err(|cause| SkyError::File { path: path.to_owned(), cause })?;
         Ok(Self::from_cube(panorama::to_cube(picture.width, picture.height, |at| picture.radiance(at))))
     }
 
@@ -110,12 +111,6 @@ impl Sky {
 
 fn scale_for(peak: f32) -> f32 {
     if peak > 0.0 { 2f32.powi((peak / PEAK_TEXEL).log2().ceil().max(-120.0) as i32) } else { 1.0 }
-}
-
-/// 0 at `from` and 1 at `to`, which may be the lesser, with level ends.
-fn smoothstep(from: f32, to: f32, at: f32) -> f32 {
-    let t = ((at - from) / (to - from)).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
 }
 
 impl PartialEq for Sky {

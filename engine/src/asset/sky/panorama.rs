@@ -17,15 +17,12 @@ const BRIGHTEST: Vec3 = Vec3::splat(1e30);
 pub(super) fn check(width: u32, height: u32, radiance: &[Vec3]) -> Result<(), SkyError> {
     let count = radiance.len();
     if count == 0 || count as u64 != u64::from(width) * u64::from(height) {
-        return Err(SkyError::needs(format!(
-            "width x height texels, at least 1, but has {count} for {width} x {height}"
-        )));
+        return Err(SkyError::PanoramaSize { width, height, count });
     }
     let Some(at) = radiance.iter().position(|texel| !texel.is_finite() || texel.min_element() < 0.0) else {
         return Ok(());
     };
-    let (column, row, texel) = (at % width as usize, at / width as usize, radiance[at]);
-    Err(SkyError::needs(format!("finite radiance that is not negative, but column {column} of row {row} is {texel}")))
+    Err(SkyError::Radiance { column: at % width as usize, row: at / width as usize, radiance: radiance[at] })
 }
 
 /// `radiance` takes a texel's index, counted in rows.

@@ -139,6 +139,16 @@ fn bad_input_is_named() {
 }
 
 #[test]
+fn bad_input_has_a_typed_cause() {
+    assert!(matches!(Sky::from_panorama(2, 1, &[Vec3::ONE]), Err(SkyError::PanoramaSize { count: 1, .. })));
+    let negative = Sky::from_panorama(1, 2, &[Vec3::ONE, Vec3::NEG_Y]);
+    assert!(matches!(negative, Err(SkyError::Radiance { column: 0, row: 1, .. })));
+    assert!(matches!(Sky::procedural(&Atmosphere::new(Vec3::ZERO)), Err(SkyError::SunDirection(_))));
+    let murky = Sky::procedural(&Atmosphere { haze: 2.0, ..sun_at(45.0) });
+    assert!(matches!(murky, Err(SkyError::OutOfRange { field: "haze", value: 2.0, max: 1.0 })));
+}
+
+#[test]
 fn a_fair_day_has_its_mean_and_no_line_at_the_horizon() {
     let sky = Sky::procedural(&sun_at(45.0)).unwrap();
     assert!(upper_mean(&sky).abs_diff_eq(Vec3::new(0.30, 0.40, 0.58), 0.04), "{}", upper_mean(&sky));

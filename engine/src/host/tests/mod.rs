@@ -257,10 +257,7 @@ fn the_harness_notices_a_missing_barrier() {
 /// The mean light from the covered pixels. Tone mapping is undone first: it darkens dim colours unevenly, so it would
 /// count a fine pattern and its blur as different colours.
 fn mean_color(picture: &Picture, mask: &[bool]) -> Vec3 {
-    let decode = |byte: u8| match f32::from(byte) / 255.0 {
-        dark if dark <= 0.04045 => dark / 12.92,
-        value => ((value + 0.055) / 1.055).powf(2.4),
-    };
+    let decode = |byte: u8| crate::srgb::linear_from_srgb(f32::from(byte) / 255.0);
     let light = |pixel: &[u8]| {
         let shown = Vec3::from_array([0, 1, 2].map(|channel| decode(pixel[channel])));
         let darkest = shown.min_element();

@@ -7,7 +7,7 @@ use crate::Ground;
 use crate::model::AlphaMode;
 
 fn srgb(linear: f32) -> u8 {
-    (255.0 * (1.055 * linear.powf(1.0 / 2.4) - 0.055)).round() as u8
+    (255.0 * crate::srgb::srgb_from_linear(linear)).round() as u8
 }
 
 #[track_caller]

@@ -1,7 +1,7 @@
 //! What a clip does to each joint of its own model.
 
 use crate::Transform;
-use crate::model::clip::{is_same_rotation, is_same_vector};
+use crate::model::track::{is_same_rotation, is_same_vector};
 use crate::model::{Rigging, Track};
 
 /// Each list has an entry for every joint.

@@ -1,6 +1,7 @@
 //! Ground with hills.
 
 mod apron;
+mod error;
 mod patches;
 
 use std::sync::Arc;
@@ -9,6 +10,7 @@ use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use throng_shaders::layout::{Patch, SLOPE_BLOCK};
 
 use apron::Grid;
+pub use error::TerrainError;
 
 /// Heights on a square grid, for steered characters to follow and for feet to stand on. Each square is two triangles, and
 /// is drawn as the [`Ground`](crate::Ground), if there is one. Clones share their data.
@@ -27,11 +29,6 @@ pub struct Terrain {
     pub(crate) slope: f32,
     pub(crate) patches: Arc<[Patch]>,
 }
-
-/// Why heights do not make a [`Terrain`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a terrain needs {0}")]
-pub struct TerrainError(String);
 
 /// For each block, the most that the ground rises across a square of it or of the blocks around it.
 fn steepest_rises(heights: &[f32], columns: usize) -> Vec<f32> {
@@ -57,17 +54,13 @@ impl Terrain {
     pub fn new(origin: Vec2, spacing_m: f32, columns: usize, heights: Vec<f32>) -> Result<Self, TerrainError> {
         let (count, rows) = (heights.len(), heights.len() / columns.max(1));
         if columns < 2 || rows < 2 || rows * columns != count || count > 5000 * 5000 {
-            return Err(TerrainError(format!(
-                "whole rows, at least 2 x 2 and at most 25 million heights, but has {count} in rows of {columns}"
-            )));
+            return Err(TerrainError::Size { count, columns });
         }
         if !(origin.is_finite() && spacing_m.is_normal() && spacing_m > 0.0) {
-            return Err(TerrainError(format!(
-                "a finite origin and a positive spacing, but has {origin} and {spacing_m}"
-            )));
+            return Err(TerrainError::Placement { origin, spacing_m });
         }
-        if let Some(at) = heights.iter().position(|height| !(-1e12..=1e12).contains(height)) {
-            return Err(TerrainError(format!("finite heights, but height {at} is {}", heights[at])));
+        if let Some(index) = heights.iter().position(|height| !(-1e12..=1e12).contains(height)) {
+            return Err(TerrainError::Height { index, height: heights[index] });
         }
         let given = Grid { origin, size: UVec2::new(columns as u32, rows as u32), heights };
         let Grid { origin, size, heights } = given.with_apron(spacing_m);
@@ -130,5 +123,13 @@ mod tests {
         assert!(message(1.0, vec![0.0; 5]).contains("5 in rows of 2"));
         assert!(message(0.0, vec![0.0; 4]).contains("positive spacing"));
         assert!(message(1.0, vec![0.0, 0.0, f32::NAN, 0.0]).contains("height 2 is NaN"));
+    }
+
+    #[test]
+    fn bad_heights_have_a_typed_cause() {
+        let error = |spacing_m, heights| Terrain::new(Vec2::ZERO, spacing_m, 2, heights).unwrap_err();
+        assert_eq!(error(1.0, vec![0.0; 5]), TerrainError::Size { count: 5, columns: 2 });
+        assert_eq!(error(-1.0, vec![0.0; 4]), TerrainError::Placement { origin: Vec2::ZERO, spacing_m: -1.0 });
+        assert_eq!(error(1.0, vec![0.0, 1e13, 0.0, 0.0]), TerrainError::Height { index: 1, height: 1e13 });
     }
 }

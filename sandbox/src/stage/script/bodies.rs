@@ -29,7 +29,7 @@ pub fn models() -> Result<Vec<Model>> {
 }
 
 pub fn build(scene: &mut Scene, models: &[PreparedModel]) -> Result<super::Started> {
-    let (center, dice, mut props) = (Vec3::Y * 0.3, &mut Dice(3), Vec::new());
+    let (center, dice, mut props) = (Vec3::Y * 0.3, &mut Dice::new(3), Vec::new());
     add_one(scene, &models[0], Spawn::at(center))?;
     for model in &models[1..3] {
         props.extend(add_model(
@@ -52,7 +52,7 @@ struct Bodies {
 impl Bodies {
     /// A block of 16 x 16 in each layer, in which the two kinds take turns.
     fn drop_props(&self, scene: &mut Scene) -> Result<()> {
-        let dice = &mut Dice(4);
+        let dice = &mut Dice::new(4);
         for (index, &prop) in self.props.iter().enumerate() {
             let (at, is_brick) = (index % PROPS * 2 + index / PROPS, index >= PROPS);
             let cell =
@@ -77,7 +77,7 @@ impl Director for Bodies {
             self.springs.start(scene)?;
         }
         if std::mem::take(&mut self.blast) {
-            let dice = &mut Dice(cue.time.as_millis() as u64);
+            let dice = &mut Dice::new(cue.time.as_millis() as u64);
             for &prop in &self.props {
                 let impulse = vec3(dice.within(2.0), 4.0 + 6.0 * dice.roll(), dice.within(2.0));
                 scene.apply_impulse(prop, impulse, Vec3::X * dice.within(0.02))?;

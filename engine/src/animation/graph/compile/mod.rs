@@ -9,7 +9,7 @@ use throng_shaders::layout::*;
 use super::desc::{Kind, Marker};
 use super::error::{At, Result, all_distinct, ensure, find, in_range, inside};
 use super::tables::{Tables, fixed};
-use super::{GraphDesc, Layer, Parameter, Transition, conditions, mask};
+use super::{GraphDefect, GraphDesc, Layer, Parameter, Transition, conditions, mask};
 use crate::Model;
 use crate::animation::Reach;
 use crate::model::ClipId;
@@ -26,15 +26,11 @@ struct Compiler<'a> {
 
 pub(super) fn compile(model: &Model, desc: &GraphDesc) -> Result<Tables> {
     let count = desc.layers.len();
-    ensure(
-        (1..=MAX_LAYERS as usize).contains(&count),
-        format_args!("a graph has from 1 to {MAX_LAYERS} layers, not {count}"),
-    )
-    .at_item("layers", MAX_LAYERS as usize)?;
-    ensure(desc.parameters.len() <= 256, "a graph has at most 256 parameters").at_item("parameters", 256)?;
+    ensure((1..=MAX_LAYERS as usize).contains(&count), GraphDefect::LayerCount(count))
+        .at_item("layers", MAX_LAYERS as usize)?;
+    ensure(desc.parameters.len() <= 256, GraphDefect::TooManyParameters).at_item("parameters", 256)?;
     let has_paths = !model.root_path(ClipId::new(0)).is_empty();
-    ensure(has_paths || !desc.root_motion, "root motion needs a model from Model::with_root_motion")
-        .at("root_motion")?;
+    ensure(has_paths || !desc.root_motion, GraphDefect::RootMotionMissing).at("root_motion")?;
     let layer_names = desc.layers.iter().map(|layer| &layer.name).enumerate();
     all_distinct("layer", layer_names.filter(|(_, name)| !name.is_empty())).at("layers")?;
     all_distinct("parameter", desc.parameters.iter().map(|parameter| &parameter.name).enumerate()).at("parameters")?;
@@ -84,11 +80,8 @@ fn check_marker(model: &Model, marker: &Marker) -> Result<()> {
 fn describe(&Parameter { kind, initial, smoothing_s, .. }: &Parameter) -> Result<GraphParameter> {
     in_range("initial", initial, -LARGEST, LARGEST).and(in_range("smoothing_s", smoothing_s, 0.0, 100.0))?;
     let is_plain = smoothing_s == 0.0 && [0.0, 1.0].contains(&initial);
-    ensure(
-        is_plain || !matches!(kind, Kind::Bool | Kind::Trigger),
-        "a bool or a trigger is true or false, and is not smoothed",
-    )
-    .at(if smoothing_s == 0.0 { "initial" } else { "smoothing_s" })?;
+    ensure(is_plain || !matches!(kind, Kind::Bool | Kind::Trigger), GraphDefect::SwitchValue)
+        .at(if smoothing_s == 0.0 { "initial" } else { "smoothing_s" })?;
     let kind = match kind {
         Kind::Float | Kind::Bool => PARAMETER_SET,
         Kind::Trigger => PARAMETER_TRIGGER,
@@ -103,8 +96,7 @@ impl Compiler<'_> {
     fn parameter(&self, name: &Option<String>) -> Result<u32> {
         let Some(name) = name else { return Ok(NONE) };
         let index = find("parameter", name, self.desc.parameters.iter().map(|known| &known.name))?;
-        ensure(self.desc.parameters[index as usize].kind != Kind::Trigger, "a trigger can only be a condition")
-            .map(|()| index)
+        ensure(self.desc.parameters[index as usize].kind != Kind::Trigger, GraphDefect::TriggerAsNumber).map(|()| index)
     }
 
     fn add_layer(&mut self, layer: &Layer) -> Result<()> {
@@ -115,14 +107,12 @@ impl Compiler<'_> {
             ("weight_parameter", layer.weight_parameter.is_some()),
         ];
         for (key, is_given) in partial_keys {
-            let rule = "the first layer poses everything, so it has no mask or weight and is not additive";
-            ensure(!is_given || !self.tables.layers.is_empty(), rule).at(key)?;
+            ensure(!is_given || !self.tables.layers.is_empty(), GraphDefect::PartialFirstLayer).at(key)?;
         }
-        ensure(layer.additive || layer.reference.is_none(), "only an additive layer has a reference")
-            .at("reference")?;
+        ensure(layer.additive || layer.reference.is_none(), GraphDefect::ReferenceWithoutAdditive).at("reference")?;
         layer.reference.iter().try_for_each(|name| self.model.clip(name).map(drop)).at("reference")?;
-        ensure(!layer.states.is_empty(), "it needs a state").at("states")?;
-        ensure(layer.states.len() <= 1024, "a layer has at most 1,024 states").at_item("states", 1024)?;
+        ensure(!layer.states.is_empty(), GraphDefect::NoStates).at("states")?;
+        ensure(layer.states.len() <= 1024, GraphDefect::TooManyStates).at_item("states", 1024)?;
         all_distinct("state", layer.states.iter().map(|state| &state.name).enumerate()).at("states")?;
 
         let first_state = self.tables.states.len() as u32;
@@ -177,10 +167,7 @@ impl Compiler<'_> {
             find("state", name, layer.states.iter().map(|state| &state.name)).map(|at| first_state + at)
         };
         let (from, to) = (written.from.as_ref().map(state).transpose().at("from")?, state(&written.to).at("to")?);
-        ensure(
-            written.exit.is_some() || !written.when.is_empty(),
-            "it needs a condition or an exit phase, or it would be taken at once",
-        )?;
+        ensure(written.exit.is_some() || !written.when.is_empty(), GraphDefect::Unconditional)?;
         let first_condition = self.tables.conditions.len() as u32;
         for (index, text) in written.when.iter().enumerate() {
             let condition = inside("condition", text, || conditions::parse(text, &self.desc.parameters));

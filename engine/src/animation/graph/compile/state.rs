@@ -8,16 +8,16 @@ use crate::animation::blend::{self, Sample};
 use crate::animation::graph::error::{At, Result, ensure, in_range};
 use crate::animation::graph::state::Placed;
 use crate::animation::graph::tables::fixed;
-use crate::animation::graph::{Layer, State, tree};
+use crate::animation::graph::{GraphDefect, Layer, State, tree};
 use crate::animation::{Pose, gait};
 use crate::model::ClipId;
 
 /// Where a clip is in its blend, which must not be a place that is `taken`.
 fn place_in_blend(state: &State, placed: &Placed, mut taken: impl Iterator<Item = Vec2>) -> Result<Vec2> {
     let at = Vec2::new(in_range("x", placed.x, -LARGEST, LARGEST)?, in_range("y", placed.y, -LARGEST, LARGEST)?);
-    ensure(state.y.is_some() || at.y == 0.0, "a clip has a y, but the blend has no parameter y").at("y")?;
-    ensure(taken.all(|other| other.distance(at) > 1e-6), format_args!("two clips are at {at}")).at("x")?;
-    ensure(state.looping || placed.phase.is_none(), "only a looping blend's clips have a phase").at("phase")?;
+    ensure(state.y.is_some() || at.y == 0.0, GraphDefect::UnusedY).at("y")?;
+    ensure(taken.all(|other| other.distance(at) > 1e-6), GraphDefect::CoincidentClips(at)).at("x")?;
+    ensure(state.looping || placed.phase.is_none(), GraphDefect::PhaseWithoutLoop).at("phase")?;
     Ok(at)
 }
 
@@ -32,14 +32,13 @@ impl Compiler<'_> {
                 if layer.additive { reference.map_or(node.clip, |clip| clip.index() as u32 + 1) } else { NONE };
             self.tables.nodes.push(GraphNode { at, reference_clip, ..node });
         }
-        ensure([0, placed.len()].contains(&state.ground_speeds.len()), "ground_speeds needs one number for each clip")
+        ensure([0, placed.len()].contains(&state.ground_speeds.len()), GraphDefect::GroundSpeedCount)
             .at("ground_speeds")?;
         for (node, &speed) in self.tables.nodes[first_node..].iter_mut().zip(&state.ground_speeds) {
             node.stride = in_range("ground_speeds", speed, 0.0, LARGEST)? * node.duration_s;
         }
         let has_stride = self.tables.nodes[first_node..].iter().any(|node| node.stride > 0.0);
-        ensure(has_stride || state.pace.is_none(), "it is paced, but none of its clips covers any ground")
-            .at("pace")?;
+        ensure(has_stride || state.pace.is_none(), GraphDefect::NoStride).at("pace")?;
         let cells = tree::cells(&placed.iter().map(|&(_, at, _)| at).collect::<Vec<_>>(), first_node as u32);
         cells.iter().for_each(|cell| self.measure_spread(cell));
 
@@ -57,7 +56,7 @@ impl Compiler<'_> {
         });
         self.tables.cells.extend(cells);
         self.tables.transitions.extend(leaving);
-        ensure(self.tables.transitions.len() < 1 << 16, "a graph has at most 65,535 ways from one state to another")
+        ensure(self.tables.transitions.len() < 1 << 16, GraphDefect::TooManyTransitions)
     }
 
     /// Each clip of a state, with its place in the blend and its first phase.
@@ -66,12 +65,8 @@ impl Compiler<'_> {
             let clip = state.clip.as_ref().map(|name| self.model.clip(name)).transpose().at("clip")?;
             return Ok(vec![(clip, Vec2::ZERO, 0.0)]);
         }
-        ensure(state.clip.is_none(), "it has either a clip or a blend of clips").at("clip")?;
-        ensure(
-            state.x.is_some() && (1..=64).contains(&state.clips.len()),
-            "a blend needs a parameter x, and from 1 to 64 clips",
-        )
-        .at("clips")?;
+        ensure(state.clip.is_none(), GraphDefect::ClipAndBlend).at("clip")?;
+        ensure(state.x.is_some() && (1..=64).contains(&state.clips.len()), GraphDefect::IncompleteBlend).at("clips")?;
         let find = |(index, placed): (usize, &Placed)| self.model.clip(&placed.clip).at("clip").at_item("clips", index);
         let clips = state.clips.iter().enumerate().map(find).collect::<Result<Vec<_>>>()?;
         let phases = if state.looping { gait::phases(self.model, &self.reach, &clips) } else { vec![0.0; clips.len()] };

@@ -120,6 +120,23 @@ fn each_mistake_is_named_with_its_place_and_the_right_names() {
 }
 
 #[test]
+fn a_mistake_has_a_typed_cause() {
+    use GraphDefect::*;
+    let model = model().with_root_motion("0", crate::RootMotion::Exact).unwrap();
+    let defect = |right: &str, wrong: &str| {
+        let desc = GraphDesc::from_toml(&VERSION_1.replace(right, wrong));
+        desc.and_then(|desc| Graph::new(&model, &desc)).unwrap_err().defect().clone()
+    };
+    assert!(matches!(defect("looping", "loop"), File(_)));
+    assert!(matches!(defect(r#"reference = "z""#, r#"reference = "zz""#), NotInModel(clip) if clip.name == "zz"));
+    assert!(matches!(defect("x < 3", "y < 3"), UnknownName { kind: "parameter", name, .. } if name == "y"));
+    assert_eq!(defect("phase = 0.5", "phase = 2"), OutOfRange { key: "phase", value: 2.0, min: 0.0, max: 1.0 });
+    assert_eq!(defect(r#"name = "mix""#, r#"name = "a""#), DuplicateName { kind: "state", name: "a".into() });
+    assert_eq!(defect("x < 3", "x != 3"), UnknownOperator("!=".into()));
+    assert_eq!(defect(r#"pace = "v""#, r#"pace = "go""#), TriggerAsNumber);
+}
+
+#[test]
 fn the_manual_s_example_suits_the_built_in_character() {
     let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/animation.md")).unwrap();
     let example = manual.split("```").find_map(|block| block.strip_prefix("toml")).unwrap();

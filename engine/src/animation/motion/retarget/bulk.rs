@@ -2,13 +2,12 @@
 
 use glam::{Quat, Vec3};
 
-use super::outline::{Outline, Points};
+use super::outline::Points;
 use super::posture::Posture;
 use super::puppet::Puppet;
-use super::rig::Rig;
 use super::take::Take;
+use crate::animation::motion::Bone;
 use crate::animation::motion::bone::SIDES;
-use crate::animation::motion::{Bone, Side};
 
 /// The furthest that an arm or the head is turned from where the source has it.
 const MOST_TURN_RAD: f32 = 0.7;
@@ -17,14 +16,14 @@ const MOST_TURN_RAD: f32 = 0.7;
 pub(super) fn spread_arms(take: &Take, puppet: &Puppet, postures: &mut [Posture]) {
     let rig = &puppet.rig;
     for side in SIDES {
-        let needed_rad = clearance_rad(rig, &puppet.outline, &puppet.stance.posture, side);
+        let needed_rad = puppet.outline.arm_clearance_rad(rig, &puppet.stance.posture, side);
         let extra_rad = (needed_rad - take.arm_clearance_rad[side as usize]).clamp(0.0, MOST_TURN_RAD);
         let upper = rig.joint(Bone::UpperArm(side));
         let in_arm = rig.carried_by(&[upper]);
         for posture in postures.iter_mut() {
             let chest = posture.axes[rig.chest()];
             let hanging = (posture.axes[upper] * Vec3::X).dot(chest * Vec3::NEG_Y).max(0.0);
-            let out = Quat::from_axis_angle(chest * Vec3::Z, outwards(side) * extra_rad * hanging);
+            let out = Quat::from_axis_angle(chest * Vec3::Z, side.sign() * extra_rad * hanging);
             posture
                 .axes
                 .iter_mut()
@@ -34,16 +33,6 @@ pub(super) fn spread_arms(take: &Take, puppet: &Puppet, postures: &mut [Posture]
             puppet.join(posture);
         }
     }
-}
-
-/// How far from straight down an arm must hang for its bones to be outside the trunk from the elbow on.
-pub(super) fn clearance_rad(rig: &Rig, outline: &Outline, stance: &Posture, side: Side) -> f32 {
-    let [shoulder, elbow] = [Bone::UpperArm(side), Bone::LowerArm(side)].map(|bone| stance.places[rig.joint(bone)]);
-    let length = shoulder.distance(elbow);
-    let offsets = outline.trunk.places(stance).map(|place| place - shoulder);
-    let beside =
-        offsets.filter(|offset| (length..2.0 * length).contains(&offset.truncate().length()) && offset.y < 0.0);
-    beside.map(|offset| (outwards(side) * offset.x).atan2(-offset.y)).fold(0.0, f32::max)
 }
 
 /// Points a foot that is long for its leg less steeply down than the source's, or its knee would fold up to lift it.
@@ -64,10 +53,6 @@ pub(super) fn ease_long_feet(take: &Take, puppet: &Puppet, postures: &mut [Postu
             puppet.join(posture);
         }
     }
-}
-
-fn outwards(side: Side) -> f32 {
-    if side == Side::Left { 1.0 } else { -1.0 }
 }
 
 /// Tips the head upwards until its `points` are at `height` or above, as far as a neck allows.

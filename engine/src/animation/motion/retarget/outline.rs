@@ -91,6 +91,16 @@ impl Outline {
         self.trunk.lowest(posture).min(self.head.lowest(posture))
     }
 
+    /// How far from straight down an arm must hang for its bones to be outside the trunk from the elbow on.
+    pub fn arm_clearance_rad(&self, rig: &Rig, stance: &Posture, side: Side) -> f32 {
+        let [shoulder, elbow] = [Bone::UpperArm(side), Bone::LowerArm(side)].map(|bone| stance.places[rig.joint(bone)]);
+        let length = shoulder.distance(elbow);
+        let offsets = self.trunk.places(stance).map(|place| place - shoulder);
+        let beside =
+            offsets.filter(|offset| (length..2.0 * length).contains(&offset.truncate().length()) && offset.y < 0.0);
+        beside.map(|offset| (side.sign() * offset.x).atan2(-offset.y)).fold(0.0, f32::max)
+    }
+
     /// The height of the lower sole.
     pub fn soles(&self, posture: &Posture) -> f32 {
         self.feet[0].lowest(posture).min(self.feet[1].lowest(posture))

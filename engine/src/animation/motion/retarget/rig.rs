@@ -9,7 +9,7 @@ use crate::animation::motion::bone::SIDES;
 use crate::animation::motion::humanoid::Humanoid;
 use crate::animation::motion::names::{Name, Word};
 use crate::animation::motion::tree::{children, fork, is_within, parent};
-use crate::animation::motion::{Bone, MotionError, Side};
+use crate::animation::motion::{Bone, JointDefect, MotionError, Side};
 use crate::model::{Model, Track};
 
 pub(super) struct Rig<'a> {
@@ -129,24 +129,22 @@ impl<'a> Rig<'a> {
         let is_loop = |joint: usize| {
             successors(self.carriers[joint], |&at| self.carriers[at]).take(rest.len()).any(|at| at == joint)
         };
-        let fault = |bone: Bone, joint: usize| {
-            let has_length = matches!(bone, Bone::LowerArm(_) | Bone::LowerLeg(_) | Bone::Foot(_));
-            let above = bone.parent().filter(|_| has_length).map(|above| rest[self.joint(above)]);
-            if bones.range(..bone).any(|(_, &other)| other == joint) {
-                Some("it is another bone already")
+        for (&bone, &joint) in bones {
+            let ends_a_limb_bone = matches!(bone, Bone::LowerArm(_) | Bone::LowerLeg(_) | Bone::Foot(_));
+            let coincides = |above: Bone| (rest[joint] - rest[self.joint(above)]).try_normalize().is_none();
+            let reason = if bones.range(..bone).any(|(_, &other)| other == joint) {
+                JointDefect::AlreadyMapped
             } else if is_loop(joint) {
-                Some("it carries a bone that it should hang from")
+                JointDefect::Inverted
+            } else if ends_a_limb_bone && bone.parent().is_some_and(coincides) {
+                JointDefect::ZeroLength
             } else {
-                above
-                    .filter(|&above| (rest[joint] - above).try_normalize().is_none())
-                    .map(|_| "it is at the same place as the bone above it")
-            }
-        };
-        let wrong = bones.iter().find_map(|(&bone, &joint)| Some((bone, joint, fault(bone, joint)?)));
-        wrong.map_or(Ok(()), |(bone, joint, reason)| {
-            let (model, joint) = (self.model.name().to_owned(), self.model.joints()[joint].name.clone());
-            Err(MotionError::WrongJoint { model, bone, joint, reason })
-        })
+                continue;
+            };
+            let joint = self.model.joints()[joint].name.clone();
+            return Err(MotionError::WrongJoint { model: self.model.name().to_owned(), bone, joint, reason });
+        }
+        Ok(())
     }
 }
 

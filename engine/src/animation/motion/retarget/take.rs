@@ -6,7 +6,7 @@ use super::outline::Outline;
 use super::posture::Posture;
 use super::rig::Rig;
 use super::stance::Stance;
-use super::{bulk, capture, neutral};
+use super::{capture, neutral};
 use crate::animation::Pose;
 use crate::animation::motion::bone::SIDES;
 use crate::animation::motion::frames::Timing;
@@ -59,7 +59,7 @@ impl<'a> Take<'a> {
             let ground = capture::ground(&rig, &outline, &postures, timing);
             move_origin(&mut postures, |frame| start.with_y(ground[frame]));
         }
-        let arm_clearance_rad = SIDES.map(|side| bulk::clearance_rad(&rig, &outline, &stance.posture, side));
+        let arm_clearance_rad = SIDES.map(|side| outline.arm_clearance_rad(&rig, &stance.posture, side));
         let foot_length = |side: Side| outline.feet[side as usize].reach(&stance.posture, rig.leg(side)[2]);
         let foot_lengths = SIDES.map(|side| if is_exact { foot_length(side) / rig.leg_length } else { HUMAN_FOOT });
         Self { rig, postures, outline, ankle_height, foot_lengths, arm_clearance_rad, is_exact }

@@ -6,7 +6,7 @@ use super::figure::{ADULT, WALK_M_S, frames, walk};
 use super::{Played, character, furthest};
 use crate::animation::motion::Bone::{Hand, Hips};
 use crate::animation::motion::Side::Left;
-use crate::animation::motion::{Motion, MotionError};
+use crate::animation::motion::{AllowedRange, Motion, MotionError};
 use crate::model::{Clip, ClipId, Interpolation, JointId, Keys, Track};
 
 fn cleaned(played: &Played, clean: impl FnOnce(&mut Motion) -> Result<(), MotionError>) -> Played {
@@ -126,6 +126,13 @@ fn a_single_frame_survives_every_step() {
 #[test]
 fn wrong_arguments_are_refused() {
     let mut motion = walk(&ADULT.build()).motion();
+    let rule = |result| match result {
+        Err(MotionError::Invalid { rule, .. }) => rule,
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(rule(motion.trim(3.0..4.0)), AllowedRange::WithinClip(2.0));
+    assert_eq!(rule(motion.trim(1.0..0.5)), AllowedRange::NotBefore(1.0));
+    assert_eq!(rule(motion.smooth(-1.0)), AllowedRange::NotNegative);
     let message = motion.trim(3.0..4.0).unwrap_err().to_string();
     assert_eq!(message, "the start of the trim is 3, but must be from 0 to the clip's 2 s");
     assert!(motion.trim(1.0..0.5).is_err() && motion.smooth(-1.0).is_err() && motion.close_loop(f32::NAN).is_err());

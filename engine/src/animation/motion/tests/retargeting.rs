@@ -7,7 +7,7 @@ use super::{Played, character, furthest};
 use crate::Transform;
 use crate::animation::motion::Bone::{self, *};
 use crate::animation::motion::Side::{Left, Right};
-use crate::animation::motion::{JointMap, MotionError};
+use crate::animation::motion::{JointDefect, JointMap, MotionError};
 use crate::model::{Binding, Clip, ClipId, Mesh, Model, ModelBuilder, Part, Track};
 
 const BONES: [Bone; 7] = [Hips, Head, LowerArm(Left), Hand(Left), Hand(Right), LowerLeg(Right), Toes(Left)];
@@ -192,6 +192,26 @@ fn any_joint_for_any_bone_gives_a_clip_or_an_error() {
         }
     }
     assert!(refused > 100);
+}
+
+#[test]
+fn a_wrong_joint_has_a_typed_cause() {
+    let walk = walk(&ADULT.build());
+    let defect = |bone: Bone, joint: &str| {
+        let mut map = walk.map.clone();
+        map.set_target(bone, Some(joint)).unwrap();
+        match map.retarget(walk.clip) {
+            Err(MotionError::WrongJoint { reason, .. }) => reason,
+            other => panic!("{other:?}"),
+        }
+    };
+    assert_eq!(defect(Toes(Left), "root"), JointDefect::Inverted);
+    let right_toes = walk.map.target(Toes(Right)).unwrap();
+    let mut map = walk.map.clone();
+    for side in [Left, Right] {
+        map.set_target(Toes(side), Some(&walk.model.joints()[right_toes.index()].name)).unwrap();
+    }
+    assert!(matches!(map.retarget(walk.clip), Err(MotionError::WrongJoint { reason: JointDefect::AlreadyMapped, .. })));
 }
 
 #[test]

@@ -63,8 +63,8 @@ pub(super) fn read(context: &Context, words: &mut Words, builder: &mut ModelBuil
                 animated.push((owner, channels(context, words)?));
             }
             ("}", Some(_)) => drop(open.pop()),
-            (_, None) => invalid!("expected ROOT or MOTION, but found {}", quoted(word)),
-            _ => invalid!("expected OFFSET, CHANNELS, JOINT, End Site or }}, but found {}", quoted(word)),
+            (_, None) => invalid!(Syntax, "expected ROOT or MOTION, but found {}", quoted(word)),
+            _ => invalid!(Syntax, "expected OFFSET, CHANNELS, JOINT, End Site or }}, but found {}", quoted(word)),
         }
     };
     let offsets: Vec<_> = joints.iter().map(|joint| joint.rest.position).collect();
@@ -88,7 +88,7 @@ fn channels(context: &Context, words: &mut Words) -> Result<Vec<(Property, usize
     context.budget.add_data(1, size_of::<Animated>())?;
     let count = words.count("the number of channels")?;
     if count > MOST_CHANNELS {
-        invalid!("a joint cannot have {count} channels: there are only {MOST_CHANNELS}");
+        invalid!(OutOfRange, "a joint cannot have {count} channels: there are only {MOST_CHANNELS}");
     }
     (0..count).map(|_| channel(words.need("a channel")?)).collect()
 }
@@ -98,6 +98,6 @@ fn channel(word: &str) -> Result<(Property, usize)> {
         [axis @ b'x'..=b'z', rest @ ..] if rest == b"position" => (Property::Position, usize::from(axis - b'x')),
         [axis @ b'x'..=b'z', rest @ ..] if rest == b"rotation" => (Property::Rotation, usize::from(axis - b'x')),
         [axis @ b'x'..=b'z', rest @ ..] if rest == b"scale" => (Property::Scale, usize::from(axis - b'x')),
-        _ => invalid!("expected a channel such as Xposition or Zrotation, but found {}", quoted(word)),
+        _ => invalid!(Syntax, "expected a channel such as Xposition or Zrotation, but found {}", quoted(word)),
     })
 }

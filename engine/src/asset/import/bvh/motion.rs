@@ -27,7 +27,7 @@ pub(super) fn read(context: &Context, words: &mut Words, joints: &[Animated]) ->
             context.progress.report(rows as f32 / frames as f32)?;
         }
         if row.len() == columns {
-            invalid!("there are values, but no joint has a channel");
+            invalid!(Mismatch, "there are values, but no joint has a channel");
         }
         row.push(text::number(word)?);
         values += 1;
@@ -43,10 +43,11 @@ pub(super) fn read(context: &Context, words: &mut Words, joints: &[Animated]) ->
     lines.check(words, frames, columns, values)?;
     if columns > 0 && rows < frames {
         invalid!(
+            Truncated,
             "the file is truncated: {frames} frames of {columns} channels are declared, but it has {values} values"
         );
     } else if !row.is_empty() {
-        invalid!("the motion has {values} values, which do not make whole frames of {columns} channels");
+        invalid!(Mismatch, "the motion has {values} values, which do not make whole frames of {columns} channels");
     } else if rows > frames {
         context.warn(format!("there are {rows} frames, but {frames} are declared; the rest are left out"));
     }
@@ -81,7 +82,7 @@ impl Lines {
         let is_too_long = found > columns && !found.is_multiple_of(columns) && values != frames.saturating_mul(columns);
         if is_too_long || (self.count == frames && !is_cut) {
             words.line = line;
-            invalid!("the frame has {found} values, but the joints have {columns} channels");
+            invalid!(Mismatch, "the frame has {found} values, but the joints have {columns} channels");
         }
         Ok(())
     }
@@ -94,7 +95,7 @@ fn header(words: &mut Words) -> Result<(usize, f32)> {
     ["Frame", "Time", ":"].iter().try_for_each(|keyword| words.keyword(keyword))?;
     let frame_time_s = words.number("the frame time")?;
     if frames > 1 && frame_time_s <= 0.0 {
-        invalid!("the frame time is {frame_time_s}, but must be more than 0");
+        invalid!(OutOfRange, "the frame time is {frame_time_s}, but must be more than 0");
     }
     words.marks = &[];
     Ok((frames, frame_time_s))

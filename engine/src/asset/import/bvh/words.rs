@@ -1,6 +1,6 @@
 //! A BVH file as words. Line ends only divide them, so they are counted and not returned.
 
-use crate::asset::import::error::{Fault, Result, invalid};
+use crate::asset::import::error::{Fault, InvalidKind, Result, invalid};
 use crate::asset::import::text;
 use crate::text::quoted;
 
@@ -48,13 +48,15 @@ impl<'a> Words<'a> {
 
     /// The next word, which should be `what`.
     pub fn need(&mut self, what: &str) -> Result<&'a str> {
-        self.next().ok_or_else(|| Fault::invalid(format!("the file is truncated: it ends where {what} should be")))
+        self.next().ok_or_else(|| {
+            Fault::invalid(InvalidKind::Truncated, format!("the file is truncated: it ends where {what} should be"))
+        })
     }
 
     pub fn keyword(&mut self, keyword: &str) -> Result<()> {
         match self.need(keyword)? {
             word if word.eq_ignore_ascii_case(keyword) => Ok(()),
-            word => invalid!("expected {keyword}, but found {}", quoted(word)),
+            word => invalid!(Syntax, "expected {keyword}, but found {}", quoted(word)),
         }
     }
 
@@ -66,6 +68,8 @@ impl<'a> Words<'a> {
         let word = self.need(what)?;
         let whole = word.split_once('.').filter(|(_, decimals)| decimals.bytes().all(|digit| digit == b'0'));
         let digits = whole.map_or(word, |(digits, _)| digits);
-        digits.parse().map_err(|_| Fault::invalid(format!("expected {what}, but found {}", quoted(word))))
+        digits
+            .parse()
+            .map_err(|_| Fault::invalid(InvalidKind::Syntax, format!("expected {what}, but found {}", quoted(word))))
     }
 }

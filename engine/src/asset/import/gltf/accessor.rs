@@ -67,13 +67,16 @@ impl Layout {
         let Self { count, offset, .. } = self;
         let (element, stride) = (N * BYTES, self.stride.unwrap_or(N * BYTES));
         if stride < element {
-            invalid!("the byteStride of {stride} is less than the {element} bytes of an element");
+            invalid!(OutOfRange, "the byteStride of {stride} is less than the {element} bytes of an element");
         }
         let Some(last) = count.checked_sub(1) else { return Ok(Vec::new()) };
         let Some(bytes) = bytes.get(offset..last.saturating_mul(stride).saturating_add(offset).saturating_add(element))
         else {
             let has = bytes.len();
-            invalid!("{count} elements {stride} bytes apart from {offset} are out of range: its view has {has} bytes");
+            invalid!(
+                OutOfRange,
+                "{count} elements {stride} bytes apart from {offset} are out of range: its view has {has} bytes"
+            );
         };
         let decode = |bytes: &[u8]| {
             let components = bytes[..element].as_chunks::<BYTES>().0;
@@ -139,7 +142,7 @@ impl<'a> Accessor<'a> {
         let expected = [Type::Scalar, Type::Vec2, Type::Vec3, Type::Vec4].get(N - 1).copied().unwrap_or(Type::Mat4);
         let found = valid(self.json.type_, "type")?;
         if found != expected {
-            invalid!("its type is {}, but this use needs {}", type_name(found), type_name(expected));
+            invalid!(Mismatch, "its type is {}, but this use needs {}", type_name(found), type_name(expected));
         }
         let (count, component) = (self.count(), valid(self.json.component_type, "componentType")?.0);
         let layout = Layout { component, normalized: self.normalized, count, offset: 0, stride: None };
@@ -169,7 +172,7 @@ impl<'a> Accessor<'a> {
     ) -> Result<()> {
         let (count, total) = (size(sparse.count), elements.len());
         if count > total {
-            invalid!("its count of {count} is out of range: the accessor has {total} elements");
+            invalid!(OutOfRange, "its count of {count} is out of range: the accessor has {total} elements");
         }
         let (indices, values) = (&sparse.indices, &sparse.values);
         let component = valid(indices.component_type, "componentType")?.0;

@@ -10,7 +10,7 @@ use percent_encoding::percent_decode_str;
 use super::document::{at, extension, size};
 use super::meshopt::Compressed;
 use crate::asset::import::context::Context;
-use crate::asset::import::error::{Fault, Result, Within, invalid};
+use crate::asset::import::error::{Fault, InvalidKind, Result, Within, invalid};
 use crate::text::quoted;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -67,7 +67,10 @@ impl<'a> File<'a> {
         let bytes = self.buffer(buffer, json).within(|| format!("buffer {buffer}"))?;
         bytes.get(offset..).and_then(|rest| rest.get(..length)).ok_or_else(|| {
             let has = bytes.len();
-            Fault::invalid(format!("{length} bytes at {offset} are out of range: buffer {buffer} has {has}"))
+            Fault::invalid(
+                InvalidKind::OutOfRange,
+                format!("{length} bytes at {offset} are out of range: buffer {buffer} has {has}"),
+            )
         })
     }
 
@@ -78,13 +81,15 @@ impl<'a> File<'a> {
                 cached(&self.buffers[index], || if is_data(uri) { data_of(uri) } else { self.context.side_file(uri) })?
             }
             (None, Some(binary)) if index == 0 => binary,
-            (None, _) => invalid!("its data is missing: it has no uri, and is not the binary chunk of a GLB file"),
+            (None, _) => {
+                invalid!(Schema, "its data is missing: it has no uri, and is not the binary chunk of a GLB file")
+            }
         };
         let (length, found) = (size(json.byte_length), bytes.len());
         // Some exporters count padding that they do not write.
         if found.next_multiple_of(4) < length {
             let what = uri.filter(|uri| !is_data(uri)).map_or("its data".into(), quoted);
-            invalid!("{what} is truncated: it has {found} bytes, but the byteLength is {length}");
+            invalid!(Truncated, "{what} is truncated: it has {found} bytes, but the byteLength is {length}");
         }
         Ok(bytes)
     }
@@ -96,7 +101,7 @@ pub(super) fn is_data(uri: &str) -> bool {
 
 /// What a data URI holds.
 pub(super) fn data_of(uri: &str) -> Result<Vec<u8>> {
-    let Some((media_type, data)) = uri.split_once(',') else { invalid!("its data URI has no comma") };
+    let Some((media_type, data)) = uri.split_once(',') else { invalid!(Syntax, "its data URI has no comma") };
     if !media_type.to_ascii_lowercase().trim_end().ends_with("base64") {
         return Ok(percent_decode_str(data).collect());
     }
@@ -109,5 +114,6 @@ pub(super) fn data_of(uri: &str) -> Result<Vec<u8>> {
         percent_decode_str(data).filter(|byte| !byte.is_ascii_whitespace()).map(standard).collect()
     };
     let decoded = BASE64.decode(data).or_else(|_| BASE64.decode(respelt()));
-    decoded.map_err(|error| Fault::invalid(format!("its data URI is not valid base64: {error}")))
+    decoded
+        .map_err(|error| Fault::invalid(InvalidKind::Undecodable, format!("its data URI is not valid base64: {error}")))
 }

@@ -115,7 +115,7 @@ impl Sampler<'_> {
         let (keys, found) = (self.times_s.len(), self.output.count());
         let needed = keys * targets * if self.interpolation == Interpolation::CubicSpline { 3 } else { 1 };
         if found != needed {
-            invalid!("its sampler's output has {found} values, but its {keys} keys need {needed}");
+            invalid!(Mismatch, "its sampler's output has {found} values, but its {keys} keys need {needed}");
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::asset::import::context::Context;
-use crate::asset::import::error::{Fault, Result, Within, invalid};
+use crate::asset::import::error::{Fault, InvalidKind, Result, UnsupportedKind, Within, invalid};
 use crate::text::{label, quoted, shortened};
 
 /// Stands for the node of a channel that has none, which the schema's types cannot express.
@@ -65,7 +65,7 @@ fn parse_leniently(context: &Context, text: &str) -> Result<Root> {
         Value::String(version) => check_version(version)?,
         Value::Number(version) => check_version(&version.to_string())?,
         _ if root["meshes"].is_object() => return Err(wrong_version("1.0")),
-        _ => invalid!("is JSON, but not glTF: it has no asset.version"),
+        _ => invalid!(Schema, "is JSON, but not glTF: it has no asset.version"),
     }
     plain_values(&mut root);
     root["asset"] = json!({ "version": "2.0" });
@@ -123,7 +123,7 @@ fn refers_to_nothing(name: &str, value: &Value) -> bool {
 
 fn syntax_fault(text: &str, error: &serde_json::Error) -> Fault {
     if error.is_eof() {
-        return Fault::invalid(format!("the file is truncated: {error}"));
+        return Fault::invalid(InvalidKind::Truncated, format!("the file is truncated: {error}"));
     }
     let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
     let near = |from: usize, to: usize| &line[line.floor_char_boundary(from)..line.floor_char_boundary(to)];
@@ -134,7 +134,10 @@ fn syntax_fault(text: &str, error: &serde_json::Error) -> Fault {
         _ if error.to_string().contains("out of range") => "; numbers must be finite",
         _ => "",
     };
-    Fault::invalid(format!("invalid JSON: {error}, near {}{hint}", quoted(near(before.saturating_sub(30), after))))
+    Fault::invalid(
+        InvalidKind::Json { line: error.line(), column: error.column() },
+        format!("invalid JSON: {error}, near {}{hint}", quoted(near(before.saturating_sub(30), after))),
+    )
 }
 
 fn typed<T: DeserializeOwned>(value: Value) -> Result<T> {
@@ -142,7 +145,7 @@ fn typed<T: DeserializeOwned>(value: Value) -> Result<T> {
         let cause = shortened(&error.inner().to_string(), 200);
         let hint =
             if cause.contains("fewer elements") { "; there are too many numbers, or decimal commas" } else { "" };
-        Err(Fault::invalid(cause + hint)).within(|| shortened(&error.path().to_string(), 200))
+        Err(Fault::invalid(InvalidKind::Schema, cause + hint)).within(|| shortened(&error.path().to_string(), 200))
     })
 }
 
@@ -152,30 +155,43 @@ fn check_version(version: &str) -> Result<()> {
 
 pub(super) fn wrong_version(version: &str) -> Fault {
     let version = shortened(version, 20);
-    Fault::unsupported(format!("is glTF {version}, and only version 2 is read; export it again as glTF 2.0"))
+    Fault::unsupported(
+        UnsupportedKind::Version,
+        format!("is glTF {version}, and only version 2 is read; export it again as glTF 2.0"),
+    )
 }
 
 fn check_extensions(context: &Context, root: &Root) -> Result<()> {
     let lack = |name: &str| match EXTENSIONS.iter().find(|(known, _)| *known == name) {
         Some((_, None)) => Ok(()),
         Some((_, Some(feature))) => Err(Fault::needs_feature(name, feature)),
-        None => Err(Fault::unsupported(format!("the extension {} is not supported", quoted(name)))),
+        None => Err(Fault::unsupported(
+            UnsupportedKind::Extension,
+            format!("the extension {} is not supported", quoted(name)),
+        )),
     };
     root.extensions_required.iter().try_for_each(|name| lack(name)).within(|| "extensionsRequired")?;
     root.extensions_used.iter().try_for_each(|name| context.optional(lack(name), "it is ignored").map(drop))
 }
 
-/// One of an element's extensions.
+/// All of an element's extensions, by name.
 ///
 /// This goes through JSON because the `gltf` crate moves an extension out of its catch-all map as soon as any crate in
 /// the build turns on that extension's feature.
+pub(super) fn all_extensions(extensions: &Option<impl Serialize>) -> serde_json::Map<String, Value> {
+    let Ok(Value::Object(mut all)) = serde_json::to_value(extensions) else { return serde_json::Map::new() };
+    all.retain(|_, value| !value.is_null());
+    all
+}
+
+/// One of an element's extensions.
 pub(super) fn extension<T: DeserializeOwned>(extensions: &Option<impl Serialize>, name: &str) -> Result<Option<T>> {
-    let found = extensions.as_ref().and_then(|all| serde_json::to_value(all).ok()?.as_object_mut()?.remove(name));
-    let read = |mut value| {
-        plain_values(&mut value);
-        typed(value).within(|| name)
-    };
-    found.filter(|value| !value.is_null()).map(read).transpose()
+    all_extensions(extensions).remove(name).map(|value| parse_extension(value, name)).transpose()
+}
+
+pub(super) fn parse_extension<T: DeserializeOwned>(mut value: Value, name: &str) -> Result<T> {
+    plain_values(&mut value);
+    typed(value).within(|| name)
 }
 
 /// An element's `extras`, if they have the shape of `T`. They are free-form, so any other shape is no fault.
@@ -185,7 +201,9 @@ pub(super) fn extras<T: DeserializeOwned>(extras: &Extras) -> Option<T> {
 
 /// The element at `index`, or an error that calls it a `kind`.
 pub(super) fn at<'a, T>(list: &'a [T], index: usize, kind: &str) -> Result<&'a T> {
-    list.get(index).ok_or_else(|| Fault::invalid(format!("{kind} {index} is out of range: there are {}", list.len())))
+    list.get(index).ok_or_else(|| {
+        Fault::invalid(InvalidKind::OutOfRange, format!("{kind} {index} is out of range: there are {}", list.len()))
+    })
 }
 
 /// As [`at`], for the schema's typed indices.
@@ -196,7 +214,7 @@ pub(super) fn get<'a, T>(list: &'a [T], index: Index<T>, kind: &str) -> Result<&
 pub(super) fn valid<T>(value: Checked<T>, field: &str) -> Result<T> {
     match value {
         Checked::Valid(value) => Ok(value),
-        Checked::Invalid => invalid!("its {field} is not one that glTF defines"),
+        Checked::Invalid => invalid!(Schema, "its {field} is not one that glTF defines"),
     }
 }
 

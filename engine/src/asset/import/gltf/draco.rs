@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::accessor::{Accessor, Layout, Scalar};
 use super::buffers::File;
 use super::document::extension;
-use crate::asset::import::error::{Fault, Result, Within, contained, invalid};
+use crate::asset::import::error::{Fault, InvalidKind, Result, Within, contained, invalid};
 
 const NAME: &str = "KHR_draco_mesh_compression";
 
@@ -52,10 +52,14 @@ impl Draco {
     ) -> Result<Option<Vec<[S; N]>>> {
         let Some(&id) = self.attributes.get(name) else { return Ok(None) };
         let Some(attribute) = self.mesh.attribute_by_unique_id(id) else {
-            invalid!("the Draco data has no attribute {id}")
+            invalid!(Undecodable, "the Draco data has no attribute {id}")
         };
         if usize::from(attribute.num_components()) != N {
-            invalid!("the Draco attribute has {} components, but this use needs {N}", attribute.num_components());
+            invalid!(
+                Mismatch,
+                "the Draco attribute has {} components, but this use needs {N}",
+                attribute.num_components()
+            );
         }
         let (points, stride) = (self.mesh.num_points(), usize::try_from(attribute.byte_stride()).ok());
         file.context.budget.add_data(points, size_of::<[S; N]>())?;
@@ -64,7 +68,9 @@ impl Draco {
             .decode(attribute.buffer().data())?;
         let value = |point| values.get(attribute.mapped_index(PointIndex(point as u32)).0 as usize).copied();
         let values = (0..points).map(value).collect::<Option<_>>();
-        values.map(Some).ok_or_else(|| Fault::invalid("the Draco data is damaged: a vertex has no value"))
+        values
+            .map(Some)
+            .ok_or_else(|| Fault::invalid(InvalidKind::Undecodable, "the Draco data is damaged: a vertex has no value"))
     }
 }
 
@@ -78,7 +84,9 @@ fn decode_view(file: &File, view: usize) -> Result<Mesh> {
     let mesh = contained(|| {
         let mut mesh = Mesh::new();
         let decoded = MeshDecoder::new().decode(&mut DecoderBuffer::new(bytes).with_limits(limits), &mut mesh);
-        decoded.map(|()| mesh).map_err(|error| Fault::invalid(format!("the Draco data cannot be decoded: {error}")))
+        decoded.map(|()| mesh).map_err(|error| {
+            Fault::invalid(InvalidKind::Undecodable, format!("the Draco data cannot be decoded: {error}"))
+        })
     })?;
     budget.room_for_vertices(mesh.num_points())?;
     budget.add_data(mesh.num_faces(), BYTES_PER_FACE)?;
@@ -94,6 +102,6 @@ fn component(data_type: DataType) -> Result<ComponentType> {
         DataType::Uint16 => ComponentType::U16,
         DataType::Uint32 | DataType::Int32 => ComponentType::U32,
         DataType::Float32 => ComponentType::F32,
-        other => invalid!("the Draco attribute has the type {other:?}, which glTF does not have"),
+        other => invalid!(Undecodable, "the Draco attribute has the type {other:?}, which glTF does not have"),
     })
 }

@@ -6,7 +6,7 @@ use gltf::json::{Node, Root};
 use super::buffers::File;
 use super::document::{get, named};
 use crate::Transform;
-use crate::asset::import::error::{Fault, Result, Within, invalid};
+use crate::asset::import::error::{Fault, InvalidKind, Result, Within, invalid};
 use crate::model::{Joint, JointId, ModelBuilder};
 
 pub(super) struct Hierarchy {
@@ -60,7 +60,7 @@ fn parents(root: &Root) -> Result<Vec<Option<usize>>> {
             if let Some(other) = parents[child.value()].replace(index).filter(|&other| other != index) {
                 let cause =
                     format!("is a child of both node {other} and node {index}: nodes must form a tree, with no cycle");
-                return Err(Fault::invalid(cause)).within(|| node_name(root, child.value()));
+                return Err(Fault::invalid(InvalidKind::NotATree, cause)).within(|| node_name(root, child.value()));
             }
         }
     }
@@ -80,7 +80,8 @@ fn parents_first(root: &Root, parents: &[Option<usize>]) -> Result<Vec<usize>> {
     let Some(lost) = seen.iter().position(|&seen| !seen) else { return Ok(order) };
     // A node that no root leads to hangs from a cycle, and as many steps up as there are nodes end on it.
     let on_cycle = parents.iter().fold(lost, |node, _| parents[node].unwrap_or(node));
-    Err(Fault::invalid("is its own ancestor: the nodes form a cycle")).within(|| node_name(root, on_cycle))
+    Err(Fault::invalid(InvalidKind::NotATree, "is its own ancestor: the nodes form a cycle"))
+        .within(|| node_name(root, on_cycle))
 }
 
 /// For each node, whether the default scene lists it.
@@ -127,7 +128,7 @@ fn transform(file: &File, index: usize) -> Result<Transform> {
         });
     };
     if !matrix.is_finite() {
-        invalid!("its matrix is not finite");
+        invalid!(NotFinite, "its matrix is not finite");
     }
     let matrix = Affine3A::from_mat4(matrix);
     let transform = decompose(matrix);

@@ -12,6 +12,7 @@ use super::buffers::File;
 use super::document::{extension, extras, named};
 use super::specular::{Baked, Specular};
 use super::textures::Textures;
+use super::vrm::Vrm;
 use crate::Progress;
 use crate::asset::import::error::{Result, Within};
 use crate::model::{AlphaMode, Material, ModelBuilder};
@@ -35,7 +36,7 @@ struct MaterialExtras {
     tint_weight: f32,
 }
 
-pub(super) fn read(file: &File, progress: &Progress, builder: &mut ModelBuilder) -> Result<Materials> {
+pub(super) fn read(file: &File, vrm: &Vrm, progress: &Progress, builder: &mut ModelBuilder) -> Result<Materials> {
     let (context, all) = (file.context, &file.root.materials);
     let element = |index: usize| named("material", index, &all[index].name);
     context.budget.add_data(all.len(), 2 * size_of::<Material>())?;
@@ -62,7 +63,7 @@ pub(super) fn read(file: &File, progress: &Progress, builder: &mut ModelBuilder)
         }));
     }
     images.finish(&mut list, builder);
-    Ok(Materials { list, uv_sets, ignores_vertex_colors: toon::ignore_vertex_colors(file.root)? })
+    Ok(Materials { list, uv_sets, ignores_vertex_colors: toon::ignore_vertex_colors(file.root, vrm)? })
 }
 
 fn material(json: &gltf::json::Material, textures: &mut Textures) -> Result<Material> {

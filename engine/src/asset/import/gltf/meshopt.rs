@@ -4,7 +4,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use serde::Deserialize;
 
 use crate::asset::import::context::Context;
-use crate::asset::import::error::{Fault, Result, invalid};
+use crate::asset::import::error::{Fault, InvalidKind, Result, invalid};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -53,7 +53,7 @@ impl Compressed {
             (Mode::Triangles, 4) if triangles => to_bytes(meshopt::decode_index_buffer::<u32>(bytes, count)),
             (Mode::Indices, 2) => to_bytes(meshopt::decode_index_sequence::<u16>(bytes, count)),
             (Mode::Indices, 4) => to_bytes(meshopt::decode_index_sequence::<u32>(bytes, count)),
-            (mode, _) => invalid!("{count} elements with a byteStride of {stride} cannot be {mode:?}"),
+            (mode, _) => invalid!(OutOfRange, "{count} elements with a byteStride of {stride} cannot be {mode:?}"),
         }
     }
 
@@ -66,14 +66,14 @@ impl Compressed {
             (Filter::Exponential, _) => meshopt::decode_filter_exp::<1>(cast_slice_mut(&mut words)),
             (Filter::Color, 4) => meshopt::decode_filter_color::<u8>(cast_slice_mut(&mut words)),
             (Filter::Color, 8) => meshopt::decode_filter_color::<u16>(cast_slice_mut(&mut words)),
-            (filter, stride) => invalid!("the filter {filter:?} does not take a byteStride of {stride}"),
+            (filter, stride) => invalid!(OutOfRange, "the filter {filter:?} does not take a byteStride of {stride}"),
         }
         Ok(cast_slice(&words).to_vec())
     }
 }
 
 fn damaged(error: meshopt::Error) -> Fault {
-    Fault::invalid(format!("the compressed data is damaged or truncated: {error}"))
+    Fault::invalid(InvalidKind::Undecodable, format!("the compressed data is damaged or truncated: {error}"))
 }
 
 fn to_bytes<T: bytemuck::Pod>(decoded: meshopt::Result<Vec<T>>) -> Result<Vec<u8>> {
@@ -101,7 +101,7 @@ fn vertices(bytes: &[u8], count: usize, stride: usize) -> Result<Vec<u32>> {
         ($($words:literal)*) => {
             match (stride / 4, stride % 4) {
                 $(($words, 0) => decode::<$words>(bytes, count),)*
-                _ => invalid!("the byteStride of {stride} is not a multiple of 4 from 4 to 256"),
+                _ => invalid!(OutOfRange, "the byteStride of {stride} is not a multiple of 4 from 4 to 256"),
             }
         };
     }

@@ -38,10 +38,11 @@ pub(super) fn read(context: &Context, json: &str, binary: Option<&[u8]>, builder
     uris.flatten().filter(|uri| !buffers::is_data(uri)).for_each(|uri| context.name_file(uri));
     let file = buffers::File::new(context, &root, binary);
     let hierarchy = hierarchy::read(&file, builder)?;
-    let materials = materials::read(&file, &progress.stage(0.1, 0.5), builder)?;
+    let vrm = vrm::Vrm::of(&root);
+    let materials = materials::read(&file, &vrm, &progress.stage(0.1, 0.5), builder)?;
     let morphs = scene::read(&file, &hierarchy, &materials, &progress.stage(0.5, 0.8), builder)?;
     unread::morph_attributes(&file, json);
     lights::read(&file, &hierarchy, builder)?;
     clips::read(&file, &hierarchy, &morphs, &progress.stage(0.8, 1.0), builder)?;
-    vrm::read(&file, &hierarchy, builder)
+    vrm.apply(context, &hierarchy, builder)
 }

@@ -133,7 +133,7 @@ impl<'a> Reader<'a> {
     fn fit<T>(&self, name: &str, mut values: Vec<T>) -> Result<Vec<T>> {
         let (found, needed) = (values.len(), self.vertex_count);
         if found < needed {
-            invalid!("has {found} elements, but POSITION has {needed}");
+            invalid!(Mismatch, "has {found} elements, but POSITION has {needed}");
         } else if found > needed {
             self.warn(&format!("{name} has {found} elements for {needed} vertices; the rest are left out"));
             values.truncate(needed);
@@ -175,7 +175,7 @@ impl<'a> Reader<'a> {
         let (mode, listed) = self.listed_indices()?;
         let count = self.vertex_count;
         if let Some(index) = listed.iter().max().filter(|&&index| index as usize >= count) {
-            invalid!("index {index} is out of range: there are {count} vertices");
+            invalid!(OutOfRange, "index {index} is out of range: there are {count} vertices");
         }
         if !matches!(mode, Mode::Points | Mode::Lines | Mode::Triangles) {
             self.file.context.budget.add_data(listed.len(), size_of::<[u32; 3]>())?;

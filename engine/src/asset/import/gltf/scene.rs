@@ -222,7 +222,7 @@ impl Scene<'_> {
         let Some(accessor) = skin.inverse_bind_matrices else { return Ok(vec![Affine3A::IDENTITY; count]) };
         let accessor = Accessor::new(self.file, accessor.value())?;
         if accessor.count() < count {
-            invalid!("has {count} joints, but {} inverse bind matrices", accessor.count());
+            invalid!(Mismatch, "has {count} joints, but {} inverse bind matrices", accessor.count());
         }
         accessor.vectors(|matrix| Affine3A::from_mat4(Mat4::from_cols_array(&matrix)))
     }
@@ -236,7 +236,7 @@ impl Scene<'_> {
             [accessor("TRANSLATION")?, accessor("ROTATION")?, accessor("SCALE")?];
         let Some(count) = all.iter().flatten().map(|it| it.count()).next() else { return Ok(vec![(None, joint)]) };
         if count == 0 || all.iter().flatten().any(|it| it.count() != count) {
-            invalid!("its attributes are empty, or differ in their counts");
+            invalid!(Mismatch, "its attributes are empty, or differ in their counts");
         }
         if node.skin.is_some() {
             self.file.context.warn("a skinned mesh has instances; it is drawn once");

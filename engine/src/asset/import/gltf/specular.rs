@@ -10,8 +10,9 @@ use super::document::extension;
 use super::textures::Textures;
 use crate::asset::import::context::Context;
 use crate::asset::import::error::Result;
-use crate::asset::import::images::{Decoded, linear_from_srgb, srgb_from_linear};
+use crate::asset::import::images::Decoded;
 use crate::model::{Image, ImageId, Material, Texture};
+use crate::srgb::{linear_from_srgb, srgb_from_linear};
 
 /// What every dielectric reflects head-on in the metallic-roughness model.
 const DIELECTRIC: f32 = 0.04;

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use gltf::json::Root;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::buffers::File;
-use super::document::extension;
+use super::document::{all_extensions, parse_extension};
 use super::hierarchy::Hierarchy;
+use crate::asset::import::context::Context;
 use crate::asset::import::error::Result;
 use crate::model::ModelBuilder;
 
@@ -39,15 +40,25 @@ struct Entry {
     node: Option<usize>,
 }
 
-/// Call it last, since it may turn the joints and the clips.
-pub(super) fn read(file: &File, hierarchy: &Hierarchy, builder: &mut ModelBuilder) -> Result<()> {
-    let extensions = &file.root.extensions;
-    for name in ["VRMC_vrm", "VRMC_vrm_animation", "VRM"] {
-        if extension::<Value>(extensions, name)?.is_none() {
-            continue;
-        }
-        let read = file.context.optional(extension::<Extension>(extensions, name), "its table of bones is ignored")?;
-        let entries: Vec<_> = match read.flatten().and_then(|vrm| vrm.humanoid?.human_bones) {
+/// The extensions at the root of a document, where VRM keeps its data. They can be large, so they are converted once.
+pub(super) struct Vrm(serde_json::Map<String, Value>);
+
+impl Vrm {
+    pub fn of(root: &Root) -> Self {
+        Self(all_extensions(&root.extensions))
+    }
+
+    /// The name of a material's shader in version 0.x, which lists the materials again in the same order.
+    pub fn shader(&self, material: usize) -> Option<&str> {
+        self.0.get("VRM")?["materialProperties"][material]["shader"].as_str()
+    }
+
+    /// Gives the model its table of bones. Call it last, since it may turn the joints and the clips.
+    pub fn apply(mut self, context: &Context, hierarchy: &Hierarchy, builder: &mut ModelBuilder) -> Result<()> {
+        let found = ["VRMC_vrm", "VRMC_vrm_animation", "VRM"].into_iter().find_map(|name| self.0.remove_entry(name));
+        let Some((name, json)) = found else { return Ok(()) };
+        let extension = context.optional(parse_extension::<Extension>(json, &name), "its table of bones is ignored")?;
+        let entries: Vec<_> = match extension.and_then(|vrm| vrm.humanoid?.human_bones) {
             Some(Table::List(entries)) => entries,
             Some(Table::ByName(entries)) => {
                 entries.into_iter().map(|(bone, entry)| Entry { bone: Some(bone), ..entry }).collect()
@@ -56,11 +67,10 @@ pub(super) fn read(file: &File, hierarchy: &Hierarchy, builder: &mut ModelBuilde
         };
         let bone = |entry: Entry| Some((entry.bone?, (*hierarchy.joints.get(entry.node?)?)?));
         builder.set_human_bones(entries.into_iter().filter_map(bone).take(MOST_BONES).collect());
-        // Such a character faces -Z, and everything that steers or turns a character takes +Z to be ahead.
+        // A 0.x character faces -Z, and everything that steers or turns a character takes +Z to be ahead.
         if name == "VRM" {
             builder.turn_around();
         }
-        break;
+        Ok(())
     }
-    Ok(())
 }

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use image::{ImageError, ImageFormat, ImageReader};
 
-use crate::asset::import::error::{Fault, Result, contained, invalid};
+use crate::asset::import::error::{Fault, InvalidKind, Result, UnsupportedKind, contained, invalid};
 use crate::model::Image;
 
 const KTX2_MAGIC: &[u8] = b"\xabKTX 20\xbb";
@@ -19,7 +19,7 @@ pub(super) fn size(bytes: &[u8]) -> Result<(u32, u32)> {
         false => contained(|| reader(bytes)?.into_dimensions().map_err(fault))?,
     };
     if width == 0 || height == 0 {
-        invalid!("the image has no pixels");
+        invalid!(Empty, "the image has no pixels");
     }
     Ok((width, height))
 }
@@ -40,7 +40,7 @@ pub(super) fn decode(name: String, bytes: &[u8]) -> Result<Image> {
         Ok(reader.decode().map_err(fault)?.into_rgba8().into_raw())
     })?;
     if rgba.len() as u64 != u64::from(width) * u64::from(height) * 4 {
-        invalid!("the image is damaged: it does not have the size in its header");
+        invalid!(Undecodable, "the image is damaged: it does not have the size in its header");
     }
     Ok(Image::new(name, width, height, rgba))
 }
@@ -53,11 +53,16 @@ fn reader(bytes: &[u8]) -> Result<ImageReader<Cursor<&[u8]>>> {
         (Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP | ImageFormat::Bmp)), _) => format,
         // TGA has no signature; these are its colour map and image types.
         (_, [_, 0 | 1, 1..=3 | 9..=11, ..]) => ImageFormat::Tga,
-        _ => return Err(Fault::unsupported("is not a PNG, JPEG, WebP, KTX2, BMP or TGA image")),
+        _ => {
+            return Err(Fault::unsupported(
+                UnsupportedKind::ImageFormat,
+                "is not a PNG, JPEG, WebP, KTX2, BMP or TGA image",
+            ));
+        }
     };
     Ok(ImageReader::with_format(Cursor::new(bytes), format))
 }
 
 fn fault(error: ImageError) -> Fault {
-    Fault::invalid(format!("the image cannot be decoded: {}", error.to_string().trim()))
+    Fault::invalid(InvalidKind::Undecodable, format!("the image cannot be decoded: {}", error.to_string().trim()))
 }

@@ -2,7 +2,7 @@
 
 use basisu::{DecodeFlags, SourceFormat, TargetFormat, Transcoder};
 
-use crate::asset::import::error::{Fault, Result, invalid};
+use crate::asset::import::error::{Fault, InvalidKind, Result, UnsupportedKind, invalid};
 
 /// Byte offsets in a KTX2 file's header.
 const WIDTH: usize = 20;
@@ -21,7 +21,7 @@ const LARGEST_USUAL_WINDOW_BYTES: u64 = 128 << 20;
 /// The little-endian number of `length` bytes at `offset`.
 fn field(bytes: &[u8], offset: usize, length: usize) -> Result<u64> {
     let Some(field) = bytes.get(offset..).and_then(|rest| rest.get(..length)) else {
-        invalid!("the KTX2 image is truncated")
+        invalid!(Truncated, "the KTX2 image is truncated")
     };
     Ok(field.iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte)))
 }
@@ -31,7 +31,10 @@ pub(super) fn size(bytes: &[u8]) -> Result<(u32, u32)> {
     let word = |offset| field(bytes, offset, 4);
     let (width, height) = (word(WIDTH)?, word(HEIGHT)?);
     if word(DEPTH)? > 1 || word(LAYERS)? > 1 || word(FACES)? > 1 {
-        return Err(Fault::unsupported("the KTX2 image is a volume, an array or a cube, not a plain texture"));
+        return Err(Fault::unsupported(
+            UnsupportedKind::ImageFormat,
+            "the KTX2 image is a volume, an array or a cube, not a plain texture",
+        ));
     }
     // No codec takes more than the pixels would.
     let most = (width.max(4) * height.max(4)).saturating_mul(4);
@@ -39,7 +42,11 @@ pub(super) fn size(bytes: &[u8]) -> Result<(u32, u32)> {
     let window = level.and_then(|level| level.strip_prefix(&ZSTD_MAGIC)).map_or(Ok(0), zstd_window_bytes)?;
     let length = field(bytes, FIRST_LEVEL_UNCOMPRESSED_LENGTH, 8)?;
     if length > most || window > most.max(LARGEST_USUAL_WINDOW_BYTES) {
-        invalid!("the KTX2 image is damaged: it claims {} bytes for {width} x {height} pixels", length.max(window));
+        invalid!(
+            Undecodable,
+            "the KTX2 image is damaged: it claims {} bytes for {width} x {height} pixels",
+            length.max(window)
+        );
     }
     Ok((width as u32, height as u32))
 }
@@ -57,13 +64,18 @@ fn zstd_window_bytes(header: &[u8]) -> Result<u64> {
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Vec<u8>> {
-    let unsound = |error| Fault::invalid(format!("the KTX2 image is not sound Basis Universal data: {error:?}"));
+    let unsound = |error| {
+        Fault::invalid(InvalidKind::Undecodable, format!("the KTX2 image is not sound Basis Universal data: {error:?}"))
+    };
     let image = Transcoder::new(bytes).map_err(unsound)?;
     // glTF allows only these two, and the newer codecs allocate by further numbers of their own.
     match image.source_format() {
         SourceFormat::Etc1s | SourceFormat::UastcLdr => {
             image.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(unsound)
         }
-        other => Err(Fault::unsupported(format!("the KTX2 image holds {other:?}, not ETC1S or UASTC"))),
+        other => Err(Fault::unsupported(
+            UnsupportedKind::ImageFormat,
+            format!("the KTX2 image holds {other:?}, not ETC1S or UASTC"),
+        )),
     }
 }

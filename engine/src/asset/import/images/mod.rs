@@ -95,13 +95,3 @@ pub(crate) fn load(path: &std::path::Path, largest: u32) -> std::result::Result<
     }
     codec::decode(path.to_string_lossy().into_owned(), &bytes).map_err(cause)
 }
-
-/// The linear value of an sRGB one, both from 0 to 1.
-pub(super) fn linear_from_srgb(value: f32) -> f32 {
-    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
-}
-
-/// The inverse of [`linear_from_srgb`].
-pub(super) fn srgb_from_linear(value: f32) -> f32 {
-    if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 }
-}

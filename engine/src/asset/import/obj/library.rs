@@ -202,7 +202,7 @@ impl Map {
     /// Options can come before and after the file's name, which can have spaces.
     fn read(mut rest: &str, folder: &str) -> Result<Option<Self>> {
         if rest.len() > LONGEST_REFERENCE {
-            invalid!("the name is too long to be a file's");
+            invalid!(FileName, "the name is too long to be a file's");
         }
         let (folder, file) = (folder.to_owned(), String::new());
         let mut map = Self {

@@ -7,8 +7,8 @@ use super::parse::{ABSENT, Batch, Corner, Obj};
 use super::polygon;
 use crate::asset::import::context::Context;
 use crate::asset::import::error::Result;
-use crate::asset::import::images::linear_from_srgb;
 use crate::model::{Material, MaterialId, Mesh, Topology};
+use crate::srgb::linear_from_srgb;
 
 /// How many elements are handled between two checkpoints.
 const CHECKPOINT_ELEMENTS: usize = 1 << 12;

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use super::statement::{self, Statement};
 use crate::Progress;
 use crate::asset::import::context::Context;
-use crate::asset::import::error::{Fault, Result, Within, invalid};
+use crate::asset::import::error::{Fault, InvalidKind, Result, Within, invalid};
 use crate::asset::import::text;
 use crate::model::Topology;
 use crate::text::quoted;
@@ -230,7 +230,7 @@ impl<'a> Parser<'a> {
                 continue;
             }
             let Ok(written) = field.parse::<i64>() else {
-                invalid!("{} is not a corner such as 1, 1/2 or 1/2/3", quoted(word))
+                invalid!(Syntax, "{} is not a corner such as 1, 1/2 or 1/2/3", quoted(word))
             };
             let from_one = if written < 0 { written + counts[list] as i64 + 1 } else { written };
             if !(1..i64::from(ABSENT)).contains(&from_one) {
@@ -251,8 +251,11 @@ impl<'a> Parser<'a> {
 
     fn finish(mut self) -> Result<Obj> {
         if let Some(line) = self.cut_short {
-            return Err(Fault::invalid("the file is truncated: its last element has too few corners"))
-                .within(|| format!("line {line}"));
+            return Err(Fault::invalid(
+                InvalidKind::Truncated,
+                "the file is truncated: its last element has too few corners",
+            ))
+            .within(|| format!("line {line}"));
         }
         for (list, (count, (highest, line))) in self.counts().into_iter().zip(self.highest).enumerate() {
             if highest > count && (list == 0 || count > 0) {
@@ -274,7 +277,7 @@ impl<'a> Parser<'a> {
     fn all_as_points(&mut self) -> Result<()> {
         let count = self.obj.positions.len();
         if count == 0 {
-            invalid!("the file has no vertices; it may be truncated");
+            invalid!(Empty, "the file has no vertices; it may be truncated");
         }
         self.context.warn("the file has no faces, and may be truncated; its vertices are drawn as points");
         let batch = self.batch(Topology::Points)?;
@@ -288,7 +291,10 @@ impl<'a> Parser<'a> {
 const LISTS: [&str; 3] = ["vertex", "texture coordinate", "normal"];
 
 fn out_of_range(list: usize, index: i64, count: usize) -> Fault {
-    Fault::invalid(format!("{} index {index} is out of range: there are {count}, counted from 1", LISTS[list]))
+    Fault::invalid(
+        InvalidKind::OutOfRange,
+        format!("{} index {index} is out of range: there are {count}, counted from 1", LISTS[list]),
+    )
 }
 
 fn smoothing_group(statement: Statement) -> u32 {

@@ -1,6 +1,8 @@
 //! Whether a face's back can be seen. OBJ does not say, so the shape decides.
 
 use glam::Vec3;
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
 use super::parse::Obj;
 use crate::asset::import::context::Context;
@@ -36,10 +38,7 @@ fn place(position: Vec3) -> u64 {
     mixed(mixed((x << 32) | y) ^ z)
 }
 
-/// One step of SplitMix64 (Steele, Lea and Flood, 2014).
+/// Scrambles all the bits of `value`, with one step of SplitMix64.
 fn mixed(value: u64) -> u64 {
-    let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    value ^ (value >> 31)
+    SplitMix64::seed_from_u64(value).next_u64()
 }

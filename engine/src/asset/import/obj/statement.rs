@@ -73,7 +73,7 @@ impl<'a> Statement<'a> {
             count += 1;
         }
         if count < least {
-            invalid!("{} needs {least} numbers, but has {count}; the file may be truncated", self.keyword);
+            invalid!(Truncated, "{} needs {least} numbers, but has {count}; the file may be truncated", self.keyword);
         }
         Ok((values, count))
     }

@@ -4,22 +4,21 @@
 
 use gltf::json::Root;
 use serde::de::IgnoredAny;
-use serde_json::Value;
 
 use crate::asset::import::error::Result;
 use crate::asset::import::gltf::document::extension;
+use crate::asset::import::gltf::vrm::Vrm;
 
 /// What the names of VRM 0.x's own shaders start with. A plain glTF material has `VRM_USE_GLTFSHADER`.
 const VRM_SHADERS: &str = "VRM/";
 
 /// For each material, whether it ignores vertex colours.
-pub(super) fn ignore_vertex_colors(root: &Root) -> Result<Vec<bool>> {
-    // VRM 0.x lists the materials again, in the same order. Version 1.0 marks each one itself.
-    let vrm = extension::<Value>(&root.extensions, "VRM")?.unwrap_or_default();
-    let ignores = |(index, material): (usize, &gltf::json::Material)| {
-        let shader = vrm["materialProperties"][index]["shader"].as_str().unwrap_or_default();
-        let mtoon = extension::<IgnoredAny>(&material.extensions, "VRMC_materials_mtoon")?;
-        Ok(shader.starts_with(VRM_SHADERS) || mtoon.is_some())
-    };
-    root.materials.iter().enumerate().map(ignores).collect()
+pub(super) fn ignore_vertex_colors(root: &Root, vrm: &Vrm) -> Result<Vec<bool>> {
+    let mut ignores = Vec::with_capacity(root.materials.len());
+    for (index, material) in root.materials.iter().enumerate() {
+        // VRM 1.0 marks the material itself.
+        let is_mtoon = extension::<IgnoredAny>(&material.extensions, "VRMC_materials_mtoon")?.is_some();
+        ignores.push(is_mtoon || vrm.shader(index).is_some_and(|shader| shader.starts_with(VRM_SHADERS)));
+    }
+    Ok(ignores)
 }

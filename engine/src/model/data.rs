@@ -1,0 +1,84 @@
+//! The lists that a model consists of, which a builder fills and a model shares.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+
+use super::labels::Labels;
+use super::rigging::{MorphName, Rigging};
+use super::{Binding, Clip, Image, Joint, JointId, Light, Material, Mesh, Morph, Part, Skin, Skinning};
+use crate::text::Warnings;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Data {
+    pub name: String,
+    pub joints: Vec<Joint>,
+    pub skins: Vec<Skin>,
+    pub meshes: Vec<Mesh>,
+    pub parts: Vec<Part>,
+    pub morphs: Vec<Morph>,
+    pub clips: Vec<Clip>,
+    pub materials: Vec<Material>,
+    pub images: Vec<Image>,
+    pub lights: Vec<Light>,
+    pub warnings: Warnings,
+    pub side_files: Vec<std::path::PathBuf>,
+    pub skinning: Skinning,
+    /// For the first clips: see [`Model::root_path`](super::Model::root_path).
+    pub root_paths: Vec<Vec<Vec3>>,
+    /// The file's own table of humanoid bones: VRM's name for each, and its joint.
+    pub human_bones: Vec<(String, JointId)>,
+    /// The turn that makes the model face +Z, where its format has it face another way.
+    pub model_from_file: Quat,
+    /// Made when the model is built.
+    pub rigging: Arc<Rigging>,
+    /// Empty once the model is built.
+    pub labels: Labels,
+}
+
+impl Data {
+    /// Extracts the skeleton and the morphs. The data must have passed its checks.
+    pub fn build_rigging(&self) -> Rigging {
+        let mut in_skin = vec![false; self.joints.len()];
+        self.skins.iter().flat_map(|skin| &skin.joints).for_each(|joint| in_skin[joint.index()] = true);
+        let mut rigging = Rigging {
+            model_name: self.name.clone(),
+            joints: self.joints.clone(),
+            skins: self.skins.clone(),
+            morphs: morph_names(self),
+            in_skin,
+            carries_mesh: Vec::new(),
+            has_meshes: !self.parts.is_empty(),
+            model_from_file: self.model_from_file,
+        };
+        rigging.carries_mesh = rigging.with_ancestors(pulling_joints(self));
+        rigging
+    }
+}
+
+fn morph_names(data: &Data) -> Vec<MorphName> {
+    let mut meshes = vec![""; data.morphs.len()];
+    for part in data.parts.iter().rev() {
+        part.morphs.iter().for_each(|morph| meshes[morph.index()] = &data.meshes[part.mesh.index()].name);
+    }
+    // A long name is kept short here, since it is copied for every morph of its mesh.
+    let names = data.morphs.iter().zip(meshes);
+    names.map(|(morph, mesh)| MorphName { mesh: mesh.chars().take(64).collect(), morph: morph.name.clone() }).collect()
+}
+
+/// For each joint, whether a vertex follows it directly.
+fn pulling_joints(data: &Data) -> Vec<bool> {
+    let mut pulls = vec![data.parts.is_empty(); data.joints.len()];
+    for part in &data.parts {
+        match part.binding {
+            Binding::Rigid(joint) => pulls[joint.index()] = true,
+            Binding::Skinned(skin) => {
+                let joints = &data.skins[skin.index()].joints;
+                for influence in data.meshes[part.mesh.index()].influences.iter().filter(|it| it.weight > 0.0) {
+                    pulls[joints[usize::from(influence.joint)].index()] = true;
+                }
+            }
+        }
+    }
+    pulls
+}
