@@ -72,6 +72,8 @@ pub enum Command {
     Pose(PoseArgs),
     /// Time the benchmark scene, and print one line of JSON
     Bench(BenchArgs),
+    /// Print an SVG plot of the times in several lines of `bench` against their counts
+    Plot(PlotArgs),
 }
 
 #[derive(Args)]
@@ -80,7 +82,7 @@ pub struct CrowdArgs {
     #[arg(long, value_name = "N")]
     pub count: Option<usize>,
     #[command(flatten)]
-    pub cast: CastArgs,
+    pub members: MemberArgs,
     #[command(flatten)]
     pub show: ShowArgs,
 }
@@ -92,9 +94,9 @@ pub struct ClipFiles {
     pub paths: Vec<PathBuf>,
 }
 
-/// What the sandbox's own crowd is made of.
+/// The flags that say what the default crowd's members are.
 #[derive(Args, Default, PartialEq)]
-pub struct CastArgs {
+pub struct MemberArgs {
     /// A glTF, OBJ or BVH file; repeat it for a mixed crowd [default: the built-in character]
     #[arg(long, value_name = "FILE")]
     pub model: Vec<PathBuf>,
@@ -180,7 +182,7 @@ pub struct RunArgs {
 #[derive(Args)]
 pub struct StressArgs {
     /// A scene file [default: the scene of `crowd`]
-    #[arg(value_name = "SCENE.toml", conflicts_with = "CastArgs")]
+    #[arg(value_name = "SCENE.toml", conflicts_with = "MemberArgs")]
     pub scene: Option<PathBuf>,
     /// The time that a frame may take
     #[arg(long, value_name = "MS", default_value_t = 16.7, value_parser = positive, allow_negative_numbers = true)]
@@ -201,7 +203,7 @@ pub struct StressArgs {
     #[arg(long, value_name = "NAME")]
     pub output: Option<PathBuf>,
     #[command(flatten)]
-    pub cast: CastArgs,
+    pub members: MemberArgs,
     #[command(flatten)]
     pub draw: DrawArgs,
 }
@@ -211,7 +213,7 @@ pub struct CompareArgs {
     /// The report to hold the other against
     #[arg(value_name = "A.json")]
     pub before: PathBuf,
-    /// The other
+    /// The report to check
     #[arg(value_name = "B.json")]
     pub after: PathBuf,
     /// A smaller change is taken for noise between runs
@@ -238,7 +240,7 @@ pub struct InspectArgs {
     /// Print JSON instead of text
     #[arg(long)]
     pub json: bool,
-    /// Prepare the model too, and list its detail levels
+    /// Prepare the model too, and list its LODs
     #[arg(long)]
     pub levels: bool,
     #[command(flatten)]
@@ -252,9 +254,9 @@ pub struct PoseArgs {
     #[command(flatten)]
     pub clips: ClipFiles,
     /// `rest`, or CLIP:SECONDS with a clip's name or index; repeat it for more poses
-    #[arg(long, default_value = "rest", value_parser = moment)]
-    pub at: Vec<Moment>,
-    /// Use the CPU twin of the kernels, and no Vulkan
+    #[arg(long, default_value = "rest", value_parser = pose_time)]
+    pub at: Vec<PoseTime>,
+    /// Use the CPU reference of the kernels, and no Vulkan
     #[arg(long, conflicts_with_all = ["device", "validate"])]
     pub cpu: bool,
     /// Write the one pose as an OBJ mesh instead of printing it
@@ -285,7 +287,7 @@ pub struct BenchArgs {
     /// Draw four cascades of sun shadows
     #[arg(long)]
     pub shadows: bool,
-    /// Spread this many point lights, of 3 m radius, over the crowd
+    /// Percentiles this many point lights, of 3 m radius, over the crowd
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub lights: u32,
     /// Frames before the timed ones, of which there are 30 unless --frames says otherwise
@@ -298,6 +300,13 @@ pub struct BenchArgs {
     pub draw: DrawArgs,
 }
 
+#[derive(Args)]
+pub struct PlotArgs {
+    /// What `bench` printed, with one run to a line
+    #[arg(value_name = "RUNS.jsonl")]
+    pub file: PathBuf,
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Viewpoint {
     /// From above, with the whole crowd in view
@@ -308,22 +317,22 @@ pub enum Viewpoint {
 
 /// A clip and a time in it; `None` for the rest pose.
 #[derive(Clone)]
-pub struct Moment(pub Option<(String, f32)>);
+pub struct PoseTime(pub Option<(String, f32)>);
 
-fn moment(text: &str) -> Result<Moment, &'static str> {
+fn pose_time(text: &str) -> Result<PoseTime, &'static str> {
     if text == "rest" {
-        return Ok(Moment(None));
+        return Ok(PoseTime(None));
     }
     // A clip's name may hold colons.
     let parsed =
         text.rsplit_once(':').and_then(|(clip, time)| Some((clip.to_owned(), time.trim().parse::<f32>().ok()?)));
     parsed
         .filter(|(_, time)| time.is_finite())
-        .map(|at| Moment(Some(at)))
+        .map(|at| PoseTime(Some(at)))
         .ok_or("write `rest` or CLIP:SECONDS, as in 2:0.55")
 }
 
-/// Ends as clap does for arguments that do not go together.
-pub fn wrong_call(message: &str) -> ! {
+/// Exits as clap does for arguments that do not go together.
+pub fn usage_error(message: &str) -> ! {
     Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit()
 }

@@ -1,4 +1,4 @@
-//! How large a model is.
+//! Bounding boxes of posed models.
 
 use throng::glam::Vec3;
 use throng::model::{ClipId, Topology};
@@ -12,40 +12,40 @@ pub struct Extent {
 }
 
 impl Extent {
-    /// For a model that spans nothing.
+    /// Stands in for the box of a model that spans nothing.
     pub const UNIT: Self = Self { low: Vec3::splat(-0.5), high: Vec3::splat(0.5) };
 
-    /// Around `points`, if they span anything.
+    /// The box around `points`, if they span anything.
     pub fn of(points: impl Iterator<Item = Vec3>) -> Option<Self> {
         let grow = |(low, high): (Vec3, Vec3), point| (low.min(point), high.max(point));
         let (low, high) = points.filter(|point| point.is_finite()).fold((Vec3::MAX, Vec3::MIN), grow);
         ((high - low).max_element() > 0.0).then_some(Self { low, high })
     }
 
-    /// Around all that a pose shows. Parts that are hidden by a scale of 0 do not count.
+    /// The box around all that a pose shows. Parts that are hidden by a scale of 0 do not count.
     pub fn of_pose(model: &Model, pose: &PosedModel) -> Option<Self> {
         Self::of(shown(model, pose, true))
     }
 
-    /// Around its surface at each of several moments of a clip, or at rest. There is at least one. Lines and points
-    /// count only if there is no surface, since they are often an exporter's helpers.
+    /// The boxes around the surface at several times of a clip, or at rest. There is at least one. Lines and
+    /// points count only if there is no surface, since they are often an exporter's helpers.
     pub fn through(model: &Model, clip: Option<ClipId>) -> Vec<Self> {
         Self::in_steps(model, clip, 11)
     }
 
-    /// The same with this many steps from the clip's start to its end.
+    /// As [`through`](Self::through), with this many steps from the clip's start to its end.
     pub fn in_steps(model: &Model, clip: Option<ClipId>, steps: u8) -> Vec<Self> {
         let of = |pose: PosedModel| Self::of(shown(model, &pose, false)).or_else(|| Self::of_pose(model, &pose));
         let at = |clip: ClipId, sample| {
             model.pose(clip, model.clips()[clip.index()].duration_s() * f32::from(sample) / f32::from(steps))
         };
-        let moments: Vec<_> = (0..=steps).filter_map(|sample| of(at(clip?, sample)?)).collect();
-        if moments.is_empty() { vec![of(model.rest_pose()).unwrap_or(Self::UNIT)] } else { moments }
+        let samples: Vec<_> = (0..=steps).filter_map(|sample| of(at(clip?, sample)?)).collect();
+        if samples.is_empty() { vec![of(model.rest_pose()).unwrap_or(Self::UNIT)] } else { samples }
     }
 
-    /// The one of middling size, which a clip's travel or its growing from nothing does not affect.
-    pub fn typical(moments: &[Self]) -> Self {
-        let mut sorted = moments.to_vec();
+    /// The box of median size, which a clip's travel or its growing from nothing does not affect.
+    pub fn typical(samples: &[Self]) -> Self {
+        let mut sorted = samples.to_vec();
         sorted.sort_by(|a, b| a.longest_side().total_cmp(&b.longest_side()));
         sorted[sorted.len() / 2]
     }
@@ -75,7 +75,8 @@ impl Extent {
 
 fn shown<'a>(model: &'a Model, pose: &'a PosedModel, hairlines: bool) -> impl Iterator<Item = Vec3> + 'a {
     pose.parts.iter().zip(model.parts()).flat_map(move |(posed, part)| {
-        let (mesh, place) = (&model.meshes()[part.mesh.index()], |at: &u32| posed.positions[*at as usize]);
+        let mesh = &model.meshes()[part.mesh.index()];
+        let place = |at: &u32| posed.positions[*at as usize];
         let shows = move |corners: &&[u32]| match mesh.topology {
             Topology::Triangles => corners.iter().any(|corner| place(corner) != place(&corners[0])),
             Topology::Lines | Topology::Points => hairlines,

@@ -65,7 +65,7 @@ pub struct DrawArgs {
     pub files: FileArgs,
 }
 
-/// And those of the commands that show a scene.
+/// The further flags of the commands that show a scene.
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Showing")]
 pub struct ShowArgs {
@@ -103,7 +103,8 @@ pub enum Switch {
 impl DeviceArgs {
     pub fn options(&self) -> throng::GpuOptions {
         let mut options = throng::GpuOptions::default();
-        (options.device, options.validate) = (self.device.clone(), self.validate);
+        options.device = self.device.clone();
+        options.validate = self.validate;
         options
     }
 }

@@ -3,12 +3,13 @@
 mod cli;
 mod commands;
 mod desc;
-mod dice;
 mod extent;
 mod files;
 mod flags;
 mod library;
 mod output;
+mod plot;
+mod random;
 mod run;
 mod stage;
 mod task;
@@ -19,7 +20,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use cli::{Cli, Command};
-use commands::{bench, devices, inspect, pose, show, stress};
+use commands::{bench, devices, inspect, pose, scaling, show, stress};
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
@@ -35,6 +36,7 @@ fn main() -> ExitCode {
         Command::Inspect(args) => inspect::run(&args),
         Command::Pose(args) => pose::run(&args),
         Command::Bench(args) => bench::run(&args),
+        Command::Plot(args) => scaling::run(&args),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,10 +1,10 @@
-//! Standard output, and names and numbers on their way there.
+//! Writes to standard output, and formats names and numbers for people.
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
-pub use throng::text::escaped as plain;
+pub use throng::text::escaped;
 
 /// Writes a result. A reader that has had enough, such as `head`, is no error.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
@@ -21,10 +21,10 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
 
 /// A path for a message.
 pub fn shown(path: &Path) -> String {
-    plain(&path.to_string_lossy())
+    escaped(&path.to_string_lossy())
 }
 
-/// With a comma between its thousands.
+/// A whole number with a comma between its thousands.
 pub fn grouped(number: impl ToString) -> String {
     let digits = number.to_string().into_bytes();
     digits.rchunks(3).rev().map(String::from_utf8_lossy).collect::<Vec<_>>().join(",")
@@ -32,10 +32,4 @@ pub fn grouped(number: impl ToString) -> String {
 
 pub fn mib(bytes: u64) -> f64 {
     bytes as f64 / f64::from(1 << 20)
-}
-
-/// For an axis: the largest of 1, 2, 5, 10 and so on, or of their tenths, that is not over `most`.
-pub fn round_step(most: f64) -> f64 {
-    let power = 10f64.powf(most.log10().floor());
-    [5.0, 2.0].map(|times| times * power).into_iter().find(|&step| step <= most).unwrap_or(power)
 }

@@ -4,7 +4,7 @@ use std::thread::JoinHandle;
 
 use anyhow::Result;
 
-/// Dropping it lets the work run on unheard.
+/// Dropping a task does not stop its work; the result is thrown away.
 pub struct Task<T>(std::io::Result<JoinHandle<Result<T>>>);
 
 impl<T: Send + 'static> Task<T> {
@@ -13,7 +13,11 @@ impl<T: Send + 'static> Task<T> {
     }
 
     pub fn is_finished(&self) -> bool {
-        !self.0.as_ref().is_ok_and(|worker| !worker.is_finished())
+        match &self.0 {
+            Ok(worker) => worker.is_finished(),
+            // The thread could not be started, which `wait` reports.
+            Err(_) => true,
+        }
     }
 
     pub fn wait(self) -> Result<T> {

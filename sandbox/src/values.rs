@@ -18,7 +18,7 @@ pub fn not_negative(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|value: &f32| value.is_finite() && *value >= 0.0).ok_or("write a number that is 0 or more")
 }
 
-/// A file's ending is not allowed to promise another format than is written.
+/// A parser for an output's path. It refuses an ending that promises another format than the `wanted` one.
 pub fn ending(wanted: &'static str) -> impl Fn(&str) -> Result<PathBuf, String> + Clone {
     move |text| {
         let path = PathBuf::from(text);
@@ -31,7 +31,7 @@ pub fn positive(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|value: &f64| value.is_finite() && *value > 0.0).ok_or("write a number that is above 0")
 }
 
-/// A path that has not been through a shell.
+/// A path that was typed in the panel, with its quotes and its `~` treated as a shell would.
 pub fn typed_path(text: &str) -> PathBuf {
     let path = PathBuf::from(text.trim().trim_matches('"'));
     path.strip_prefix("~").ok().zip(std::env::home_dir()).map(|(rest, home)| home.join(rest)).unwrap_or(path)

@@ -17,15 +17,23 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// The contents of a PNG file.
+    pub fn to_png(&self) -> io::Result<Vec<u8>> {
+        let [width, height] = self.size;
+        if self.rgba.len() as u64 != 4 * u64::from(width) * u64::from(height) {
+            return Err(io::Error::other("the picture's size does not match its pixels"));
+        }
+        let mut png = Vec::new();
+        let encoded = PngEncoder::new(&mut png).write_image(&self.rgba, width, height, image::ExtendedColorType::Rgba8);
+        encoded.map_err(io::Error::other)?;
+        Ok(png)
+    }
+
     /// Writes a PNG file. An error names the file.
     pub fn save_png(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        let (path, [width, height], mut png) = (path.as_ref(), self.size, Vec::new());
-        let named = |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
-        if self.rgba.len() as u64 != 4 * u64::from(width) * u64::from(height) {
-            return Err(named(io::Error::other("the picture's size does not match its pixels")));
-        }
-        let encoded = PngEncoder::new(&mut png).write_image(&self.rgba, width, height, image::ExtendedColorType::Rgba8);
-        encoded.map_err(io::Error::other).and_then(|()| std::fs::write(path, png)).map_err(named)
+        let path = path.as_ref();
+        let saved = self.to_png().and_then(|png| std::fs::write(path, png));
+        saved.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))
     }
 }
 

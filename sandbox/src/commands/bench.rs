@@ -14,7 +14,7 @@ use crate::files;
 use crate::library::{Library, Loaded, clip_or_first};
 use crate::output::{mib, print_json};
 use crate::run::timing::{Timed, percentile};
-use crate::run::{self, Tools};
+use crate::run::{self, RunContext};
 use crate::stage::{add_model, environment, human_scale, time_of};
 
 const SPACING_M: f32 = 2.0;
@@ -52,12 +52,12 @@ fn build(scene: &mut Scene, loaded: &Loaded, library: &Library, args: &BenchArgs
     args.draw.background.overrule(&mut background);
     scene.environment = environment(&background, library, width)?;
     scene.environment.ground = Some(Ground::new(width));
-    (0..args.lights).try_for_each(|index| scene.add_light(lamp(index, width)).map(drop))?;
+    (0..args.lights).try_for_each(|index| scene.add_light(point_light(index, width)).map(drop))?;
     Ok(if args.draw.orthographic { camera.orthographic(width) } else { camera })
 }
 
-/// At the height of a hand. Powers of the plastic number spread any count of them evenly over the square.
-fn lamp(index: u32, width_m: f32) -> Light {
+/// A light at the height of a hand. The R2 sequence spreads any number of them evenly over the square.
+fn point_light(index: u32, width_m: f32) -> Light {
     let [x, z] = [0.754_877_666, 0.569_840_291].map(|step| (0.5 + f64::from(index) * step).fract() as f32 - 0.5);
     Light::point(vec3(x * width_m, 1.5, z * width_m), 4.0).with_range(3.0)
 }
@@ -65,36 +65,41 @@ fn lamp(index: u32, width_m: f32) -> Light {
 pub fn run(args: &BenchArgs) -> Result<()> {
     let started = Instant::now();
     args.mask.iter().try_for_each(|path| files::claim("--mask", path))?;
-    let measure = |tools: &Tools, host: &mut throng::Headless| {
-        tools.configure(host.settings_mut(), &args.draw.look, Quality::Plain)?;
+    let measure = |context: &RunContext, host: &mut throng::Headless| {
+        context.configure(host.settings_mut(), &args.draw.look, Quality::Plain)?;
         let mut scene = host.renderer().new_scene();
         let model =
             ModelDesc { clips: args.clips.paths.clone(), ..ModelDesc::of(args.model.clone().unwrap_or(PERSON.into())) };
-        let loaded = tools.wait_for(move |library| library.model(&model))?;
+        let loaded = context.wait_for(move |library| library.model(&model))?;
         let spawning = Instant::now();
-        let camera = build(&mut scene, &loaded, &tools.library, args)?;
-        let (spawn_s, setup_s) = (spawning.elapsed().as_secs_f64(), started.elapsed().as_secs_f64());
+        let camera = build(&mut scene, &loaded, &context.library, args)?;
+        let spawn_s = spawning.elapsed().as_secs_f64();
+        let setup_s = started.elapsed().as_secs_f64();
 
-        let (mut timed, last) = (Vec::new(), args.warmup.saturating_add(args.draw.frames.unwrap_or(30) - 1));
+        let mut timed = Vec::new();
+        let last = args.warmup.saturating_add(args.draw.frames.unwrap_or(30) - 1);
         for frame in 0..=last {
             let began = Instant::now();
             scene.advance(time_of(frame).saturating_sub(scene.time()));
-            let time = tools.capture.around(frame == last, || Timed::draw(host, &mut scene, &camera, began))?;
-            timed.extend((frame >= args.warmup).then_some(time));
+            let time = context.capture.around(frame == last, || Timed::draw(host, &mut scene, &camera, began))?;
+            if frame >= args.warmup {
+                timed.push(time);
+            }
         }
         if let Some(path) = &args.mask {
-            files::write_png(path, &host.read_mask()?)?;
+            files::write(path, &host.read_mask()?.to_png()?)?;
         }
         run::save_screenshot(host, &args.draw)?;
-        let (mut report, device) = (summarise(&timed), host.renderer().gpu().info());
-        let about = [("device", json!(device.name)), ("driver", json!(device.driver)), ("count", json!(args.count))];
-        about
-            .into_iter()
-            .chain([("setup_s", json!(setup_s)), ("spawn_s", json!(spawn_s))])
-            .for_each(|(key, value)| report[key] = value);
+        let mut report = summarise(&timed);
+        let device = host.renderer().gpu().info();
+        report["device"] = json!(device.name);
+        report["driver"] = json!(device.driver);
+        report["count"] = json!(args.count);
+        report["setup_s"] = json!(setup_s);
+        report["spawn_s"] = json!(spawn_s);
         Ok(report)
     };
-    print_json(&Tools::with(&args.draw, false, |tools| tools.headless(|host| measure(tools, host)))?)
+    print_json(&RunContext::with(&args.draw, false, |context| context.headless(|host| measure(context, host)))?)
 }
 
 fn summarise(timed: &[Timed]) -> serde_json::Value {

@@ -5,10 +5,11 @@ use serde_json::json;
 use throng::{DeviceInfo, Gpu};
 
 use crate::cli::DevicesArgs;
-use crate::output::{grouped, plain, print, print_json};
+use crate::output::{escaped, grouped, print, print_json};
 
 pub fn run(args: &DevicesArgs) -> Result<()> {
-    let (devices, kind) = (Gpu::list()?, |device: &DeviceInfo| format!("{:?}", device.kind).to_lowercase());
+    let devices = Gpu::list()?;
+    let kind = |device: &DeviceInfo| format!("{:?}", device.kind).to_lowercase();
     if args.json {
         let describe = |(number, device): (usize, &DeviceInfo)| {
             json!({
@@ -25,13 +26,13 @@ pub fn run(args: &DevicesArgs) -> Result<()> {
     }
     print(|out| {
         devices.iter().enumerate().try_for_each(|(number, device)| {
-            writeln!(out, "{number}: {}", plain(&device.name))?;
+            writeln!(out, "{number}: {}", escaped(&device.name))?;
             writeln!(
                 out,
                 "   {}, {} MiB, {}",
                 kind(device),
                 grouped(device.memory_bytes >> 20),
-                plain(&device.driver)
+                escaped(&device.driver)
             )?;
             match (&device.lacks[..], &device.lacks_optional[..]) {
                 ([], []) => writeln!(out, "   lacks nothing"),

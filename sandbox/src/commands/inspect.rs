@@ -10,7 +10,7 @@ use throng::{DetailLevel, Model, PreparedModel};
 use crate::cli::InspectArgs;
 use crate::extent::Extent;
 use crate::library::{import, importer, with_clips};
-use crate::output::{plain, print, print_json};
+use crate::output::{escaped, print, print_json};
 
 /// The lists of the report, in the order that the text shows them.
 const LISTS: [&str; 9] = ["parts", "meshes", "joints", "clips", "morphs", "materials", "images", "lights", "levels"];
@@ -94,7 +94,7 @@ fn describe(model: &Model) -> Value {
 }
 
 fn write_text(out: &mut dyn Write, model: &Model, report: &Value) -> io::Result<()> {
-    writeln!(out, "{}", plain(model.name()))?;
+    writeln!(out, "{}", escaped(model.name()))?;
     if !report["bounds"].is_null() {
         writeln!(out, "from {} to {} at rest", report["bounds"][0], report["bounds"][1])?;
     }
@@ -102,17 +102,17 @@ fn write_text(out: &mut dyn Write, model: &Model, report: &Value) -> io::Result<
         LISTS.iter().filter_map(|list| Some((list, report[list].as_array().filter(|items| !items.is_empty())?)))
     {
         writeln!(out, "\n{list} ({})", items.len())?;
-        let names: Vec<_> = items.iter().map(|item| plain(item["name"].as_str().unwrap_or_default())).collect();
+        let names: Vec<_> = items.iter().map(|item| escaped(item["name"].as_str().unwrap_or_default())).collect();
         let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0).min(40);
         for (index, (item, name)) in items.iter().zip(names).enumerate() {
             let shown = |(key, value): &(&String, &Value)| *key != "name" && !value.is_null() && **value != false;
             let fields = item.as_object().into_iter().flatten().filter(shown);
             let fields: Vec<_> = fields
-                .map(|(key, value)| format!("{key} {}", value.as_str().map_or(value.to_string(), plain)))
+                .map(|(key, value)| format!("{key} {}", value.as_str().map_or(value.to_string(), escaped)))
                 .collect();
             writeln!(out, "{}", format!("{index:>5}  {name:width$}  {}", fields.join(", ")).trim_end())?;
         }
     }
     writeln!(out, "\nwarnings ({})", model.warnings().len())?;
-    model.warnings().iter().try_for_each(|warning| writeln!(out, "  {}", plain(warning)))
+    model.warnings().iter().try_for_each(|warning| writeln!(out, "  {}", escaped(warning)))
 }

@@ -4,5 +4,6 @@ pub mod bench;
 pub mod devices;
 pub mod inspect;
 pub mod pose;
+pub mod scaling;
 pub mod show;
 pub mod stress;

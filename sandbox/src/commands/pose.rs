@@ -1,4 +1,4 @@
-//! `pose`: posed geometry, from the kernels or from their CPU twin.
+//! `pose`: posed geometry, from the kernels or from their CPU reference.
 
 use std::fmt::Write;
 
@@ -8,11 +8,11 @@ use throng::glam::{Affine3A, Mat3A, Vec3};
 use throng::model::{Binding, ClipId, Part, Topology};
 use throng::{Model, Play, PosedModel, PreparedModel, Spawn};
 
-use crate::cli::{Moment, PoseArgs, wrong_call};
+use crate::cli::{PoseArgs, PoseTime, usage_error};
 use crate::files;
 use crate::flags::DeviceArgs;
 use crate::library::{find_clip, import, importer, with_clips};
-use crate::output::{plain, print_json};
+use crate::output::{escaped, print_json};
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -44,22 +44,22 @@ struct Joint<'a> {
 
 pub fn run(args: &PoseArgs) -> Result<()> {
     if args.output.is_some() && args.at.len() != 1 {
-        wrong_call("--output takes one pose, so give --at once");
+        usage_error("--output takes one pose, so give --at once");
     }
     args.output.iter().try_for_each(|path| files::claim("--output", path))?;
     let importer = importer(args.files.asset_root.as_deref());
     let model = with_clips(import(&args.file, &importer)?, &args.clips.paths, |path| import(path, &importer))?;
     files::all_inputs_are_noted();
     let resolve =
-        |Moment(at): &Moment| at.as_ref().map(|(clip, time_s)| Ok((find_clip(&model, clip)?, *time_s))).transpose();
-    let moments: Vec<_> = args.at.iter().map(resolve).collect::<Result<_>>()?;
+        |PoseTime(at): &PoseTime| at.as_ref().map(|(clip, time_s)| Ok((find_clip(&model, clip)?, *time_s))).transpose();
+    let times: Vec<_> = args.at.iter().map(resolve).collect::<Result<_>>()?;
     let mut poses: Vec<_> = if args.cpu {
-        moments
+        times
             .iter()
             .map(|at| at.and_then(|(clip, time_s)| model.pose(clip, time_s)).unwrap_or_else(|| model.rest_pose()))
             .collect()
     } else {
-        on_device(&model, &moments, &args.device)?
+        on_device(&model, &times, &args.device)?
     };
     poses.iter_mut().for_each(|pose| turn_to_file_space(&model, pose));
     let finite = |pose: &PosedModel| {
@@ -67,7 +67,7 @@ pub fn run(args: &PoseArgs) -> Result<()> {
             && pose.parts.iter().flat_map(|part| &part.positions).all(|at| at.is_finite())
     };
     if let Some(at) = poses.iter().position(|pose| !finite(pose)) {
-        bail!("{}: pose {} is too large for 32-bit numbers; check its scales", plain(model.name()), at + 1);
+        bail!("{}: pose {} is too large for 32-bit numbers; check its scales", escaped(model.name()), at + 1);
     }
     match &args.output {
         Some(path) => files::write(path, obj(&model, &poses[0])?.as_bytes()),
@@ -84,19 +84,19 @@ fn turn_to_file_space(model: &Model, pose: &mut PosedModel) {
     }
 }
 
-fn on_device(model: &Model, moments: &[Option<(ClipId, f32)>], device: &DeviceArgs) -> Result<Vec<PosedModel>> {
+fn on_device(model: &Model, times: &[Option<(ClipId, f32)>], device: &DeviceArgs) -> Result<Vec<PosedModel>> {
     crate::run::with_headless(device, [1, 1], |host| {
         let mut scene = host.renderer().new_scene();
         let model = scene.add_model(&PreparedModel::new(model)?)?;
-        let pose = |moment: &Option<(ClipId, f32)>| {
+        let pose = |time: &Option<(ClipId, f32)>| {
             let character = scene.spawn(model, Spawn::at(Vec3::ZERO))?;
-            if let Some((clip, time_s)) = *moment {
+            if let Some((clip, time_s)) = *time {
                 scene.play(character, Play::new(clip).once().paused())?;
                 scene.seek(character, time_s)?;
             }
             Ok(host.read_pose(&mut scene, character)?)
         };
-        moments.iter().map(pose).collect()
+        times.iter().map(pose).collect()
     })
 }
 
@@ -106,11 +106,14 @@ fn triangles(model: &Model, part: &Part, pose: &PosedModel) -> Vec<[u32; 3]> {
     let mirrored = |vertex: u32| match part.binding {
         Binding::Rigid(joint) => pose.model_from_joint[joint.index()].matrix3.determinant() < 0.0,
         Binding::Skinned(skin) => {
-            let (skin, each) = (&model.skins()[skin.index()], mesh.influences_per_vertex());
-            let pulls = mesh.influences[vertex as usize * each..][..each].iter().filter(|pull| pull.weight > 0.0);
+            let skin = &model.skins()[skin.index()];
+            let each = mesh.influences_per_vertex();
+            let influences =
+                mesh.influences[vertex as usize * each..][..each].iter().filter(|influence| influence.weight > 0.0);
             let matrix =
                 |at: usize| pose.model_from_joint[skin.joints[at].index()].matrix3 * skin.joint_from_bind[at].matrix3;
-            pulls.map(|pull| matrix(pull.joint.into()) * pull.weight).sum::<Mat3A>().determinant() < 0.0
+            influences.map(|influence| matrix(influence.joint.into()) * influence.weight).sum::<Mat3A>().determinant()
+                < 0.0
         }
     };
     let indices = if mesh.topology == Topology::Triangles { mesh.indices.as_chunks().0 } else { &[] };
@@ -144,16 +147,17 @@ fn describe<'a>(model: &'a Model, pose: &PosedModel) -> Pose<'a> {
 
 /// A name that cannot end its line, continue it or start a comment.
 fn obj_name(name: &str, fallback: &str) -> String {
-    let name = plain(name.trim()).replace(['\\', '#'], "_");
+    let name = escaped(name.trim()).replace(['\\', '#'], "_");
     if name.is_empty() { fallback.to_owned() } else { name }
 }
 
 fn obj(model: &Model, pose: &PosedModel) -> Result<String> {
     if model.parts().is_empty() {
-        bail!("{} has no mesh to export", plain(model.name()));
+        bail!("{} has no mesh to export", escaped(model.name()));
     }
     // The numbers of the next position, texture coordinate and normal.
-    let (mut text, mut next) = (String::new(), [1; 3]);
+    let mut text = String::new();
+    let mut next = [1; 3];
     for (part, posed) in model.parts().iter().zip(&pose.parts) {
         let mesh = &model.meshes()[part.mesh.index()];
         writeln!(text, "o {}", obj_name(&mesh.name, "mesh"))?;
@@ -202,7 +206,8 @@ mod tests {
         ));
         let mut mesh = Mesh::triangles("", Vec3::AXES.to_vec(), vec![0, 1, 2]);
         mesh.influences = vec![Influence { joint: 0, weight: 1.0 }; 3];
-        let (mesh, skin) = (builder.add_mesh(mesh), builder.add_skin(Skin::new([(joint, Affine3A::IDENTITY)])));
+        let mesh = builder.add_mesh(mesh);
+        let skin = builder.add_skin(Skin::new([(joint, Affine3A::IDENTITY)]));
         [Binding::Rigid(joint), Binding::Skinned(skin)]
             .into_iter()
             .for_each(|binding| builder.add_part(Part::new(mesh, binding)));

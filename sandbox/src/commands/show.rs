@@ -2,36 +2,42 @@
 
 use anyhow::{Result, ensure};
 
-use crate::cli::{CastArgs, CrowdArgs, Demo, DemoArgs, RunArgs, ViewArgs, wrong_call};
+use crate::cli::{CrowdArgs, Demo, DemoArgs, MemberArgs, RunArgs, ViewArgs, usage_error};
 use crate::desc::{CrowdDesc, Formation, ModelDesc, MotionDesc, PERSON, SceneFile};
 use crate::files;
 use crate::flags::ShowArgs;
 use crate::output::shown;
-use crate::run::{self, Tools};
+use crate::run::{self, RunContext};
 use crate::window;
 
-pub fn crowd_scene(cast: &CastArgs, count: Option<usize>) -> Result<SceneFile> {
+pub fn crowd_scene(members: &MemberArgs, count: Option<usize>) -> Result<SceneFile> {
     let mut file = SceneFile::from_text(include_str!("../../scenes/crowd.toml"))?;
-    let (desc, person) = (&mut file.desc, [PERSON.into()]);
-    let files = if cast.model.is_empty() { &person[..] } else { &cast.model };
-    let model =
-        |file| ModelDesc { clips: cast.clips.clone(), dual_quaternion: cast.dual_quaternion, ..ModelDesc::of(file) };
+    let desc = &mut file.desc;
+    let person = [PERSON.into()];
+    let files = if members.model.is_empty() { &person[..] } else { &members.model };
+    let model = |file| ModelDesc {
+        clips: members.clips.clone(),
+        dual_quaternion: members.dual_quaternion,
+        ..ModelDesc::of(file)
+    };
     let models = files.iter().map(|file| desc.add_model(model(file))).collect();
-    let (clips, graph) = (Vec::from_iter(cast.clip.clone()), cast.graph.clone());
+    let clips = Vec::from_iter(members.clip.clone());
+    let graph = members.graph.clone();
     desc.crowds.insert("main".to_owned(), CrowdDesc { models, count, clips, graph, ..CrowdDesc::default() });
-    desc.emitters.retain(|_, _| !cast.no_particles);
-    desc.seed = cast.seed.unwrap_or_default();
+    desc.emitters.retain(|_, _| !members.no_particles);
+    desc.seed = members.seed.unwrap_or_default();
     Ok(file)
 }
 
 pub fn crowd(args: &CrowdArgs) -> Result<()> {
-    show(crowd_scene(&args.cast, args.count)?, &args.show)
+    show(crowd_scene(&args.members, args.count)?, &args.show)
 }
 
 pub fn view(args: &ViewArgs) -> Result<()> {
     let motion =
         (args.motion != MotionDesc::default()).then(|| MotionDesc { clip: args.clip.clone(), ..args.motion.clone() });
-    let (mut file, clips) = (SceneFile::empty(), Vec::from_iter(args.clip.clone().filter(|_| motion.is_none())));
+    let mut file = SceneFile::empty();
+    let clips = Vec::from_iter(args.clip.clone().filter(|_| motion.is_none()));
     let models =
         vec![file.desc.add_model(ModelDesc { clips: args.clips.paths.clone(), motion, ..ModelDesc::of(&args.file) })];
     let crowd = CrowdDesc {
@@ -48,7 +54,7 @@ pub fn view(args: &ViewArgs) -> Result<()> {
 
 pub fn demo(args: &DemoArgs) -> Result<()> {
     if args.name != Demo::Retarget && (args.motion.is_some() || args.clip.is_some()) {
-        wrong_call("only `demo retarget` takes --motion and --clip");
+        usage_error("only `demo retarget` takes --motion and --clip");
     }
     let mut file = SceneFile::from_text(match args.name {
         Demo::States => include_str!("../../scenes/states.toml"),
@@ -62,7 +68,8 @@ pub fn demo(args: &DemoArgs) -> Result<()> {
     })?;
     for motion in file.desc.models.values_mut().flat_map(|model| &mut model.motion) {
         if args.motion.is_some() {
-            (motion.file, motion.clip) = (args.motion.clone(), None);
+            motion.file = args.motion.clone();
+            motion.clip = None;
         }
         motion.clip = args.clip.clone().or(motion.clip.take());
     }
@@ -82,16 +89,16 @@ fn show(mut file: SceneFile, args: &ShowArgs) -> Result<()> {
         ensure!(!file.would_overwrite(path), "{} holds something else; remove that, or name another file", shown(path));
     }
     args.record.iter().try_for_each(|folder| files::claim_recording("--record", folder))?;
-    Tools::with(&args.draw, args.renderdoc, |tools| {
+    RunContext::with(&args.draw, args.renderdoc, |context| {
         if !args.draw.headless && args.record.is_none() {
             match winit::event_loop::EventLoop::new() {
-                Ok(events) => return window::run(events, file, args, tools),
+                Ok(events) => return window::run(events, file, args, context),
                 Err(_) if args.draw.screenshot.is_some() => eprintln!("there is no display, so this runs headless"),
                 Err(_) => {
                     eprintln!("there is no display, so this runs headless; add --screenshot FILE.png to see a picture")
                 }
             }
         }
-        run::headless::run(&file, args, tools)
+        run::headless::run(&file, args, context)
     })
 }

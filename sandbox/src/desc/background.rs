@@ -7,31 +7,31 @@ use clap::Args;
 use serde::{Deserialize, Serialize};
 use throng::glam::{Vec3, vec3};
 
-use super::mistake::{require, require_color, require_direction, require_not_negative};
+use super::error::{require, require_color, require_direction, require_not_negative};
 use crate::values::not_negative;
 
-const MOST_LUX: f32 = 1e12;
+const MAX_LUX: f32 = 1e12;
 
 #[derive(Clone, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Background {
     /// An equirectangular picture in place of the procedural sky and its sun.
     pub sky: Option<PathBuf>,
-    /// A plain colour in place of it.
+    /// A plain colour in place of the sky.
     pub color: Option<Vec3>,
     pub sun_direction: Vec3,
     pub sun_lux: Option<f32>,
     pub haze: f32,
     pub cloud_cover: f32,
     pub exposure: f32,
-    /// Here and in the next, 0 is none, and `None` suits the crowds.
+    /// For this and `shadows_m`, 0 turns the effect off, and `None` chooses a distance that suits the crowds.
     pub fog_m: Option<f32>,
     pub shadows_m: Option<f32>,
     pub fog_height_m: Option<f32>,
     pub ground: bool,
     pub ground_color: Vec3,
     pub grid_m: f32,
-    /// Around the crowds.
+    /// Whether there are hills around the crowds.
     pub hills: bool,
 }
 
@@ -57,7 +57,7 @@ impl Default for Background {
 }
 
 impl Background {
-    pub(super) fn check(&self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         require_direction("sun_direction", self.sun_direction)?;
         require_color("color", self.color.unwrap_or_default())?;
         require_color("ground_color", self.ground_color)?;
@@ -65,7 +65,7 @@ impl Background {
             require((0.0..=1.0).contains(&share), key, "from 0 to 1", share)?;
         }
         let lux = self.sun_lux.unwrap_or_default();
-        require((0.0..=MOST_LUX).contains(&lux), "sun_lux", "from 0 to 1e12", lux)?;
+        require((0.0..=MAX_LUX).contains(&lux), "sun_lux", "from 0 to 1e12", lux)?;
         let amounts = [
             ("exposure", Some(self.exposure)),
             ("fog_m", self.fog_m),
@@ -97,15 +97,17 @@ pub struct BackgroundArgs {
 impl BackgroundArgs {
     pub fn check(&self) -> Result<()> {
         let lux = self.sun.unwrap_or_default();
-        ensure!(lux <= MOST_LUX, "--sun must be at most 1e12, but is {lux:e}");
+        ensure!(lux <= MAX_LUX, "--sun must be at most 1e12, but is {lux:e}");
         Ok(())
     }
 
     pub fn overrule(&self, background: &mut Background) {
         if self.sky.is_some() {
-            (background.sky, background.sun_lux) = (self.sky.clone(), None);
+            background.sky = self.sky.clone();
+            background.sun_lux = None;
         }
         background.exposure = self.exposure.unwrap_or(background.exposure);
-        (background.sun_lux, background.fog_m) = (self.sun.or(background.sun_lux), self.fog.or(background.fog_m));
+        background.sun_lux = self.sun.or(background.sun_lux);
+        background.fog_m = self.fog.or(background.fog_m);
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use throng::glam::Vec3;
 
-/// What is left out suits the scene.
+/// A value that is left out is chosen to suit the scene.
 #[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CameraDesc {
@@ -11,7 +11,7 @@ pub struct CameraDesc {
     pub target: Option<Vec3>,
     pub fov_y_rad: Option<f32>,
     pub orthographic: bool,
-    /// It takes the place of the eye and the target.
+    /// A path takes the place of the eye and the target.
     pub path: Vec<CameraKey>,
     /// Whether the path starts again at its end.
     pub looping: bool,

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use serde::{Deserialize, Deserializer, Serialize};
 use throng::glam::Vec3;
 
-use super::Formation;
+use super::formation::Formation;
 
 #[derive(Clone, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CrowdDesc {
-    /// Names among the models. None stands for the built-in character.
+    /// Names among the scene's models. An empty list stands for the built-in character.
     pub models: Vec<String>,
-    /// `None` suits the device.
+    /// `None` chooses a count that suits the device.
     pub count: Option<usize>,
     pub position: Vec3,
     pub formation: Formation,
@@ -21,22 +21,33 @@ pub struct CrowdDesc {
     /// Whether each has a size, a colour, a phase and a facing of its own.
     pub vary: bool,
     pub tint: Option<Vec3>,
-    /// By name or index. With any, they stay on the spot.
+    /// By name or index. If there are any, the characters stay on the spot.
     #[serde(deserialize_with = "names_or_indices")]
     pub clips: Vec<String>,
     pub graph: Option<PathBuf>,
-    /// With any, they circle the position, each ring at the next of these speeds.
+    /// If there are any, the characters circle the position, each ring at the next of these speeds.
     pub laps_m_s: Vec<f32>,
-    /// The name of a body that each is.
+    /// The name of the rigid body that each character is.
     pub body: Option<String>,
     pub carries: Vec<Carried>,
 }
 
 impl Default for CrowdDesc {
     fn default() -> Self {
-        let (models, count, position, formation, facing_rad, tint, clips, graph, laps_m_s, body, carries) =
-            Default::default();
-        Self { models, count, position, formation, facing_rad, vary: true, tint, clips, graph, laps_m_s, body, carries }
+        Self {
+            models: Vec::new(),
+            count: None,
+            position: Vec3::ZERO,
+            formation: Formation::default(),
+            facing_rad: None,
+            vary: true,
+            tint: None,
+            clips: Vec::new(),
+            graph: None,
+            laps_m_s: Vec::new(),
+            body: None,
+            carries: Vec::new(),
+        }
     }
 }
 
@@ -54,13 +65,13 @@ fn names_or_indices<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D
     Ok(Vec::deserialize(from)?.into_iter().map(text).collect())
 }
 
-/// What each of a crowd has on it. With a model, the light and the emitter are on that.
+/// One thing that each character of a crowd carries. If it has a model, its light and its emitter are on that model.
 #[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Carried {
     pub model: Option<String>,
     pub cloth: Option<String>,
-    /// The cloth's.
+    /// The cloth's texture.
     pub picture: Option<PathBuf>,
     pub light: Option<String>,
     pub emitter: Option<String>,
@@ -69,7 +80,7 @@ pub struct Carried {
     pub marker: Option<String>,
     /// Where the model is while its bearer is at rest, in metres from the bearer's origin. Without it, at the joint.
     pub position: Option<Vec3>,
-    /// About Y, then X, then Z, each given in its own place.
+    /// Euler angles about X, Y and Z, which are applied in the order Y, X, Z.
     pub turn_rad: Vec3,
 }
 

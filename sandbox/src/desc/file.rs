@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use throng::text::toml_file;
 
-use super::mistake::Mistake;
+use super::error::KeyedError;
 use super::{SceneDesc, patch};
 use crate::files::{self, folder_of};
-use crate::output::{plain, shown};
+use crate::output::{escaped, shown};
 
 const VERSION: i64 = 1;
 const WHAT: &str = "a scene file";
@@ -17,11 +17,11 @@ const WHAT: &str = "a scene file";
 #[derive(Clone)]
 pub struct SceneFile {
     pub desc: SceneDesc,
-    /// `None` for one of the sandbox's own.
+    /// `None` for a scene that is built into the sandbox.
     pub path: Option<PathBuf>,
     text: String,
-    /// What it was when it was last read or saved.
-    kept: SceneDesc,
+    /// The description as it was when it was last read or saved.
+    saved: SceneDesc,
     has_windows_lines: bool,
 }
 
@@ -45,7 +45,7 @@ impl SceneFile {
     }
 
     fn of(desc: SceneDesc, text: String) -> Self {
-        Self { kept: desc.clone(), desc, path: None, text, has_windows_lines: false }
+        Self { saved: desc.clone(), desc, path: None, text, has_windows_lines: false }
     }
 
     pub fn load(path: &Path) -> Result<Self> {
@@ -59,7 +59,7 @@ impl SceneFile {
         }
         file.desc.map_paths(|named| folder.join(named.to_string_lossy().replace('\\', "/")));
         let has_windows_lines = std::fs::read(path).is_ok_and(|bytes| bytes.contains(&b'\r'));
-        let file = Self { path: Some(path.to_owned()), has_windows_lines, kept: file.desc.clone(), ..file };
+        let file = Self { path: Some(path.to_owned()), has_windows_lines, saved: file.desc.clone(), ..file };
         file.desc.check().map_err(|error| file.explain(error))?;
         Ok(file)
     }
@@ -71,7 +71,7 @@ impl SceneFile {
 
     /// What has been changed so far, as by flags, does not count as an edit.
     pub fn begin_editing(&mut self) {
-        self.kept = self.desc.clone();
+        self.saved = self.desc.clone();
     }
 
     pub fn has_the_text_of(&self, other: &Self) -> bool {
@@ -79,15 +79,15 @@ impl SceneFile {
     }
 
     pub fn is_edited(&self) -> bool {
-        self.desc != self.kept
+        self.desc != self.saved
     }
 
     /// Takes on the edits of an earlier reading of the same file, except to values that the file has changed since.
     pub fn keep_edits(&mut self, earlier: &Self) -> Result<()> {
         if earlier.is_edited() {
             let edited = patch::patched(&Self::empty().text, &Self::empty().desc, &earlier.desc)?;
-            let merged = Self::from_text(&patch::patched(&edited, &earlier.kept, &self.kept)?)?.desc;
-            self.desc = SceneDesc { bodies: self.kept.bodies.clone(), cloths: self.kept.cloths.clone(), ..merged };
+            let merged = Self::from_text(&patch::patched(&edited, &earlier.saved, &self.saved)?)?.desc;
+            self.desc = SceneDesc { bodies: self.saved.bodies.clone(), cloths: self.saved.cloths.clone(), ..merged };
         }
         Ok(())
     }
@@ -100,11 +100,13 @@ impl SceneFile {
             .map_err(|error| anyhow!("{}: {error}", shown(path)))
     }
 
-    /// It is that file from then on.
+    /// Writes the file, whose path this is from then on.
     pub fn save(&mut self, path: &Path) -> Result<()> {
         let text = self.text_for(path)?;
         files::write_scene(path, &text.replace('\n', if self.has_windows_lines { "\r\n" } else { "\n" }))?;
-        (self.text, self.path, self.kept) = (text, Some(path.to_owned()), self.desc.clone());
+        self.text = text;
+        self.path = Some(path.to_owned());
+        self.saved = self.desc.clone();
         Ok(())
     }
 
@@ -116,8 +118,8 @@ impl SceneFile {
 
     /// Adds the file, the line and the keys to an error that knows its place.
     pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {
-        let Some((path, Mistake { keys, .. })) = self.path.as_ref().zip(error.downcast_ref()) else { return error };
-        anyhow!("{}: {}{}: {error}", shown(path), toml_file::place(&self.text, keys), plain(&keys.join(".")))
+        let Some((path, KeyedError { keys, .. })) = self.path.as_ref().zip(error.downcast_ref()) else { return error };
+        anyhow!("{}: {}{}: {error}", shown(path), toml_file::place(&self.text, keys), escaped(&keys.join(".")))
     }
 }
 
@@ -143,7 +145,8 @@ mod tests {
         assert_eq!(std::fs::read_to_string(&first).unwrap(), TEXT);
 
         let crowd = file.desc.crowds.get_mut("main").unwrap();
-        (crowd.count, crowd.formation) = (Some(70), Formation::default());
+        crowd.count = Some(70);
+        crowd.formation = Formation::default();
         file.desc.emitters.insert("a \"b\"\n".to_owned(), Emitter::at(Vec3::splat(0.1)));
         file.desc.add_model(ModelDesc::of(folder.path().join("below/b.obj")));
         file.desc.look.bloom = Some(0.3);
@@ -161,10 +164,8 @@ mod tests {
     #[test]
     fn line_endings_and_the_comments_of_a_changed_item_stay() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, text) = (
-            folder.path().join("a.toml"),
-            "version = 1\r\n\r\n# Hers.\r\n[[crowds.a.carries]]\r\njoint = \"Hand\" # left\r\n",
-        );
+        let path = folder.path().join("a.toml");
+        let text = "version = 1\r\n\r\n# Hers.\r\n[[crowds.a.carries]]\r\njoint = \"Hand\" # left\r\n";
         std::fs::write(&path, text).unwrap();
         let mut file = SceneFile::load(&path).unwrap();
         file.desc.crowds.get_mut("a").unwrap().carries[0].joint = Some("Foot".to_owned());
@@ -175,7 +176,8 @@ mod tests {
     #[test]
     fn edits_outlast_a_new_reading_except_where_the_file_changed_too() {
         let mut edited = SceneFile::from_text(TEXT).unwrap();
-        (edited.desc.seed, edited.desc.look.bounds) = (3, true);
+        edited.desc.seed = 3;
+        edited.desc.look.bounds = true;
         edited.desc.crowds.get_mut("main").unwrap().count = Some(9);
         let mut read =
             SceneFile::from_text(&format!("seed = 4\n{}", TEXT.replace("mass_kg = 2", "mass_kg = 7"))).unwrap();

@@ -5,15 +5,15 @@ use throng::text::toml_file::{needed, refuse_unused};
 
 /// A spacing that is left out suits the models.
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
-#[serde(tag = "kind", rename_all = "snake_case", try_from = "Written")]
+#[serde(tag = "kind", rename_all = "snake_case", try_from = "Table")]
 pub enum Formation {
-    /// A square of shaken rows that starts at the position and goes towards -Z, around any fountains.
+    /// A square of jittered rows that starts at the position and goes towards -Z, around any fountains.
     Rows { spacing_m: Option<f32> },
-    /// Around the position.
+    /// A grid that is centred on the position.
     Grid { spacing_m: Option<f32>, columns: Option<usize> },
     /// From a radius outwards. The last ring spreads those that are left.
     Rings { radius_m: f32, spacing_m: Option<f32>, lane_m: Option<f32> },
-    /// A sunflower's, around a clearing.
+    /// A golden-angle spiral around a clearing.
     Spiral { radius_m: f32, spacing_m: Option<f32> },
     /// A grid with room for the whole of a clip, which the camera frames.
     Showcase {},
@@ -28,7 +28,7 @@ impl Default for Formation {
 /// Read as a plain table, in which a mistake has a line of its own.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a table such as { kind = \"grid\" }")]
-struct Written {
+struct Table {
     kind: Kind,
     spacing_m: Option<f32>,
     columns: Option<usize>,
@@ -47,12 +47,10 @@ enum Kind {
     Showcase,
 }
 
-impl TryFrom<Written> for Formation {
+impl TryFrom<Table> for Formation {
     type Error = String;
 
-    fn try_from(
-        Written { kind, mut spacing_m, mut columns, mut radius_m, mut lane_m }: Written,
-    ) -> Result<Self, String> {
+    fn try_from(Table { kind, mut spacing_m, mut columns, mut radius_m, mut lane_m }: Table) -> Result<Self, String> {
         let mut radius = || needed("formation", "radius_m", &mut radius_m);
         let formation = match kind {
             Kind::Rows => Self::Rows { spacing_m: spacing_m.take() },

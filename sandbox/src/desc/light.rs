@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use throng::Light;
 use throng::glam::Vec3;
 
-use super::mistake::{require, require_color, require_direction, require_finite, require_not_negative};
+use super::error::{require, require_color, require_direction, require_finite, require_not_negative};
 
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -33,7 +33,9 @@ pub struct LightDesc {
 
 impl Default for LightDesc {
     fn default() -> Self {
-        let (kind, position, direction) = (LightKind::Point, Vec3::ZERO, Vec3::NEG_Y);
+        let kind = LightKind::Point;
+        let position = Vec3::ZERO;
+        let direction = Vec3::NEG_Y;
         Self { kind, position, direction, color: Vec3::ONE, intensity: 10.0, range_m: None, cone_rad: [0.4, 0.6] }
     }
 }
@@ -61,7 +63,8 @@ impl LightDesc {
             LightKind::Spot => Light::spot(self.position, self.direction, self.intensity, self.cone_rad),
             LightKind::Directional => Light::directional(self.direction, self.intensity),
         };
-        (light.color, light.range_m) = (self.color, self.range_m);
+        light.color = self.color;
+        light.range_m = self.range_m;
         light
     }
 }

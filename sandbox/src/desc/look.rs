@@ -5,7 +5,7 @@ use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 use throng::{Antialiasing, DebugView, Quality, SceneError, Settings, ToneMapper};
 
-use super::{At, cause_of};
+use super::error::{At, cause_of};
 use crate::values::not_negative;
 
 /// Declares an enum for clap and serde that stands for one of the engine's, whose variants have the same names.
@@ -37,7 +37,7 @@ pub struct Look {
     /// How far, in pixels, a character may stray from the exact one; 0 for full detail [default: 1]
     #[arg(long = "lod-error", value_name = "PX", value_parser = not_negative, allow_negative_numbers = true)]
     pub lod_error_px: Option<f32>,
-    /// Rasterise triangles with edges under this many pixels in compute; 0 for none [default: 16]
+    /// Draw triangles with edges under this many pixels with the software rasteriser; 0 for none [default: 16]
     #[arg(long = "far-edge", value_name = "PX", value_parser = not_negative, allow_negative_numbers = true)]
     pub far_edge_px: Option<f32>,
     /// Device memory for characters and their poses [default: 448]
@@ -49,6 +49,9 @@ pub struct Look {
     /// The most particles alive; more are thinned evenly [default: 4194304]
     #[arg(long, value_name = "N")]
     pub max_particles: Option<u32>,
+    /// The most events of graphs in a frame, and so the most bursts of particles at markers [default: 16384]
+    #[arg(long, value_name = "N")]
+    pub max_events: Option<u32>,
     /// A preset for the effects [default: to suit the device, and plain for `bench`]
     #[arg(long, value_enum)]
     pub quality: Option<QualityChoice>,
@@ -79,7 +82,7 @@ pub struct Look {
 }
 
 impl Look {
-    /// This, with `other`'s wherever it leaves something out.
+    /// This look, with `other`'s value wherever it leaves one out.
     pub fn or(self, other: Self) -> Self {
         Self {
             lod_error_px: self.lod_error_px.or(other.lod_error_px),
@@ -87,6 +90,7 @@ impl Look {
             memory_budget_mib: self.memory_budget_mib.or(other.memory_budget_mib),
             max_lights: self.max_lights.or(other.max_lights),
             max_particles: self.max_particles.or(other.max_particles),
+            max_events: self.max_events.or(other.max_events),
             quality: self.quality.or(other.quality),
             antialiasing: self.antialiasing.or(other.antialiasing),
             ambient_occlusion_m: self.ambient_occlusion_m.or(other.ambient_occlusion_m),
@@ -101,25 +105,28 @@ impl Look {
 
     /// `settings` with all that a look decides replaced.
     pub fn applied_to(&self, settings: &Settings, default: Quality) -> Result<Settings> {
-        let (mut settings, usual) = (settings.clone(), Settings::default());
+        let mut settings = settings.clone();
+        let defaults = Settings::default();
         settings.set_quality(self.quality.map_or(default, Quality::from));
-        settings.lod_error_px = self.lod_error_px.unwrap_or(usual.lod_error_px);
-        settings.far_edge_px = self.far_edge_px.unwrap_or(usual.far_edge_px);
-        settings.memory_budget_mib = self.memory_budget_mib.unwrap_or(usual.memory_budget_mib);
-        settings.max_lights = self.max_lights.unwrap_or(usual.max_lights);
-        settings.max_particles = self.max_particles.unwrap_or(usual.max_particles);
+        settings.lod_error_px = self.lod_error_px.unwrap_or(defaults.lod_error_px);
+        settings.far_edge_px = self.far_edge_px.unwrap_or(defaults.far_edge_px);
+        settings.memory_budget_mib = self.memory_budget_mib.unwrap_or(defaults.memory_budget_mib);
+        settings.max_lights = self.max_lights.unwrap_or(defaults.max_lights);
+        settings.max_particles = self.max_particles.unwrap_or(defaults.max_particles);
+        settings.max_events = self.max_events.unwrap_or(defaults.max_events);
         settings.antialiasing = self.antialiasing.map_or(settings.antialiasing, Antialiasing::from);
         settings.ambient_occlusion_m = self.ambient_occlusion_m.unwrap_or(settings.ambient_occlusion_m);
         settings.bloom = self.bloom.unwrap_or(settings.bloom);
-        settings.tone_mapper = self.tone.map_or(usual.tone_mapper, ToneMapper::from);
-        settings.render_scale = self.render_scale.unwrap_or(usual.render_scale);
+        settings.tone_mapper = self.tone.map_or(defaults.tone_mapper, ToneMapper::from);
+        settings.render_scale = self.render_scale.unwrap_or(defaults.render_scale);
         let debug = &mut settings.debug;
-        (debug.view, debug.skeletons, debug.bounds) =
-            (self.debug_view.map(DebugView::from), self.skeletons, self.bounds);
+        debug.view = self.debug_view.map(DebugView::from);
+        debug.skeletons = self.skeletons;
+        debug.bounds = self.bounds;
         settings.check().at(&["look"]).map(|()| settings)
     }
 
-    /// Checks one that came from flags, so that an error names the flag and not the key.
+    /// Checks a look that came from flags, so that an error names the flag and not the key.
     pub fn check_flags(&self) -> Result<()> {
         let Err(error) = self.applied_to(&Settings::default(), Quality::Plain) else { return Ok(()) };
         if let Some(SceneError::Invalid { field, rule, value }) = cause_of(&error).downcast_ref() {
@@ -132,7 +139,7 @@ impl Look {
         Err(error)
     }
 
-    /// After the last comes the picture itself.
+    /// Steps to the next debug view. After the last comes the picture itself.
     pub fn next_debug_view(&mut self) {
         let views = [None].into_iter().chain(ViewChoice::value_variants().iter().copied().map(Some));
         self.debug_view = views.skip_while(|&view| view != self.debug_view).nth(1).flatten();

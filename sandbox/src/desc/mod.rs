@@ -4,11 +4,11 @@ mod background;
 mod camera;
 mod check;
 mod crowd;
+mod error;
 mod file;
 mod formation;
 mod light;
 pub mod look;
-mod mistake;
 mod model;
 mod motion;
 mod patch;
@@ -20,13 +20,13 @@ use std::path::{Path, PathBuf};
 pub use background::{Background, BackgroundArgs};
 pub use camera::{CameraDesc, CameraKey};
 pub use crowd::{Carried, CrowdDesc};
+pub use error::{At, cause_of, find, require};
 pub use file::SceneFile;
 pub use formation::Formation;
 pub use light::{LightDesc, LightKind};
 pub use look::Look;
-pub use mistake::{At, cause_of, find, require};
 pub use model::ModelDesc;
-pub use motion::{Choice, MotionDesc};
+pub use motion::{JointOverride, MotionDesc};
 pub use piece::Piece;
 use serde::{Deserialize, Serialize};
 use throng::effect::{Body, ClothDesc, Emitter, Physics, Sprite};
@@ -63,7 +63,7 @@ pub struct SceneDesc {
     pub crowds: BTreeMap<String, CrowdDesc>,
     pub emitters: BTreeMap<String, Emitter>,
     pub lights: BTreeMap<String, LightDesc>,
-    /// Nothing edits this or the next, so a saved file keeps their text.
+    /// Nothing edits `bodies` or `cloths`, so a saved file keeps their text.
     #[serde(skip_serializing)]
     pub bodies: BTreeMap<String, Body>,
     #[serde(skip_serializing)]
@@ -71,7 +71,7 @@ pub struct SceneDesc {
 }
 
 impl SceneDesc {
-    /// Changes every path that is of a file.
+    /// Changes every path that names a file, and leaves the `builtin:` ones.
     pub fn map_paths(&mut self, mut change: impl FnMut(&Path) -> PathBuf) {
         let mut change = |path: &Path| if built_in_name(path).is_some() { path.to_owned() } else { change(path) };
         let of_models = self.models.values_mut().flat_map(ModelDesc::paths);
@@ -82,7 +82,7 @@ impl SceneDesc {
         }
     }
 
-    /// Every path that is of a file.
+    /// Every path that names a file.
     fn paths(&self) -> Vec<PathBuf> {
         let mut paths = Vec::new();
         self.clone().map_paths(|path| paths.push_mut(path.to_owned()).clone());
@@ -94,7 +94,7 @@ impl SceneDesc {
         self.crowds.values().flat_map(|crowd| &crowd.carries).any(holds)
     }
 
-    /// Those that no crowd carries.
+    /// The emitters that no crowd carries.
     pub fn standing_emitters(&self) -> impl Iterator<Item = (&String, &Emitter)> {
         self.emitters.iter().filter(|(name, _)| !self.carries(|item| item.emitter.as_ref() == Some(name)))
     }
@@ -117,8 +117,8 @@ impl SceneDesc {
         name
     }
 
-    /// Gives these models to the largest crowd, which is made if there is none, beside its own if they are to `join` it.
-    pub fn recast(&mut self, mut models: Vec<String>, join: bool) {
+    /// Gives these models to the largest crowd, which is made if there is none. With `join`, it keeps its own too.
+    pub fn assign_models(&mut self, mut models: Vec<String>, join: bool) {
         let name = self.largest_crowd().cloned().unwrap_or_else(|| "main".to_owned());
         if join && self.crowds.get(&name).is_some_and(|crowd| crowd.models.is_empty()) {
             models.insert(0, self.add_model(ModelDesc::of(PERSON)));
@@ -128,7 +128,8 @@ impl SceneDesc {
         crowd.models.extend(old.iter().filter(|name| join && !models.contains(name)).cloned());
         crowd.models.extend(models);
         // These name the old models' clips.
-        (crowd.clips, crowd.graph) = Default::default();
+        crowd.clips.clear();
+        crowd.graph = None;
         self.drop_unused(&old);
     }
 
@@ -160,7 +161,7 @@ impl SceneDesc {
     }
 
     /// Whether a scene that was built from `other` can be changed into this one where it stands.
-    pub fn has_the_cast_of(&self, other: &Self) -> bool {
+    pub fn has_same_structure(&self, other: &Self) -> bool {
         let places = |desc: &Self| Vec::from_iter(desc.emitters.iter().map(|(name, it)| (name.clone(), it.position)));
         let settings = |desc: &Self| (desc.seed, desc.script, desc.background.hills, desc.look.memory_budget_mib);
         (&self.models, &self.crowds, &self.bodies, &self.cloths)

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{MotionDesc, Piece};
+use super::motion::MotionDesc;
+use super::piece::Piece;
 
 #[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ModelDesc {
-    /// It has this or `pieces`.
+    /// A model has either this or `pieces`.
     pub file: Option<PathBuf>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub pieces: Vec<Piece>,
@@ -22,7 +23,7 @@ pub struct ModelDesc {
     pub clips: Vec<PathBuf>,
     /// Makes one more clip, which its crowds play unless they name others.
     pub motion: Option<MotionDesc>,
-    /// Names of nodes or meshes, which are taken out before the detail levels are made.
+    /// Names of nodes or meshes, which are taken out before the LODs are made.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hidden_meshes: Vec<String>,
 }

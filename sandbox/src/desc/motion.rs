@@ -20,10 +20,10 @@ pub struct MotionDesc {
     pub clip: Option<String>,
     /// Overrule the guess for a bone of the model, as in left-hand=wrist.L, or with no joint for none; repeat it for more
     #[arg(long = "joint", value_name = "BONE=JOINT", requires = "motion")]
-    pub joints: Vec<Choice>,
+    pub joints: Vec<JointOverride>,
     /// The same for the motion's skeleton
     #[arg(long = "motion-joint", value_name = "BONE=JOINT", requires = "motion")]
-    pub motion_joints: Vec<Choice>,
+    pub motion_joints: Vec<JointOverride>,
     /// Print the joint map
     #[arg(long, requires = "motion")]
     #[serde(skip)]
@@ -55,9 +55,9 @@ impl MotionDesc {
 /// A bone and its joint, if it has one. It is written `BONE=JOINT`.
 #[derive(Clone, PartialEq, Deserialize, Serialize)]
 #[serde(try_from = "String", into = "String")]
-pub struct Choice(pub Bone, pub Option<String>);
+pub struct JointOverride(pub Bone, pub Option<String>);
 
-impl std::str::FromStr for Choice {
+impl std::str::FromStr for JointOverride {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -67,7 +67,7 @@ impl std::str::FromStr for Choice {
     }
 }
 
-impl TryFrom<String> for Choice {
+impl TryFrom<String> for JointOverride {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
@@ -75,8 +75,8 @@ impl TryFrom<String> for Choice {
     }
 }
 
-impl From<Choice> for String {
-    fn from(Choice(bone, joint): Choice) -> Self {
+impl From<JointOverride> for String {
+    fn from(JointOverride(bone, joint): JointOverride) -> Self {
         format!("{bone}={}", joint.unwrap_or_default())
     }
 }

@@ -8,6 +8,7 @@ use toml_edit::{Array, DocumentMut, Formatted, InlineTable, Item, Table, TableLi
 /// Tables down to this depth get a header: `[crowds.main]`.
 const HEADED: usize = 2;
 
+/// `text`, which describes `old`, with only those values replaced that differ in `new`. Comments and layout stay.
 pub(super) fn patched<T: Serialize>(text: &str, old: &T, new: &T) -> Result<String> {
     let mut document: DocumentMut = text.parse()?;
     let [old, new] = [old, new].map(|value| {
@@ -29,16 +30,16 @@ fn patch(text: &mut dyn TableLike, old: &dyn TableLike, new: &dyn TableLike, dep
     {
         match (item.as_table_like().filter(|_| depth < HEADED), text.get_mut(key)) {
             (Some(new), _) => {
-                let (empty, mut table) = (Table::new(), Table::new());
+                let empty = Table::new();
+                let mut table = Table::new();
                 table.set_implicit(depth == 0);
                 let old = old.get(key).and_then(Item::as_table_like).unwrap_or(&empty);
                 if !text.contains_key(key) {
                     text.insert(key, Item::Table(table));
                 }
-                text.get_mut(key)
-                    .and_then(Item::as_table_like_mut)
-                    .into_iter()
-                    .for_each(|below| patch(below, old, new, depth + 1));
+                if let Some(below) = text.get_mut(key).and_then(Item::as_table_like_mut) {
+                    patch(below, old, new, depth + 1);
+                }
             }
             (None, Some(Item::ArrayOfTables(tables)))
                 if tables_of(old.get(key)).len() == tables_of(Some(item)).len() =>
@@ -47,9 +48,11 @@ fn patch(text: &mut dyn TableLike, old: &dyn TableLike, new: &dyn TableLike, dep
                 tables.iter_mut().zip(pairs).for_each(|(table, (old, new))| patch(table, old, new, HEADED));
             }
             (None, Some(Item::Value(value))) => {
-                let remarks = value.decor().clone();
-                item.as_value().into_iter().for_each(|new| *value = new.clone());
-                *value.decor_mut() = remarks;
+                let comments = value.decor().clone();
+                if let Some(new) = item.as_value() {
+                    *value = new.clone();
+                }
+                *value.decor_mut() = comments;
             }
             (None, _) => drop(text.insert(key, item.clone())),
         }

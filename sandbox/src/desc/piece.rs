@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 use throng::glam::Vec3;
 use throng::text::toml_file::{needed, refuse_unused};
 
-use super::mistake::{require, require_color, require_finite};
+use super::error::{require, require_color, require_finite};
 
 /// A plain solid. Colours are linear, and `glow` is the light that it gives off.
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
-#[serde(tag = "kind", rename_all = "snake_case", try_from = "Written")]
+#[serde(tag = "kind", rename_all = "snake_case", try_from = "Table")]
 pub enum Piece {
     Capsule { from: Vec3, to: Vec3, radius_m: f32, color: Option<Vec3>, glow: Option<Vec3> },
     Box { center: Vec3, size_m: Vec3, color: Option<Vec3>, glow: Option<Vec3> },
@@ -38,7 +38,7 @@ impl Piece {
 /// Read as a plain table, in which a mistake has a line of its own.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table such as { kind = \"box\", center = [0, 0, 0], size_m = [1, 1, 1] }")]
-struct Written {
+struct Table {
     kind: Kind,
     from: Option<Vec3>,
     to: Option<Vec3>,
@@ -56,11 +56,11 @@ enum Kind {
     Box,
 }
 
-impl TryFrom<Written> for Piece {
+impl TryFrom<Table> for Piece {
     type Error = String;
 
-    fn try_from(mut table: Written) -> Result<Self, String> {
-        let Written { color, glow, .. } = table;
+    fn try_from(mut table: Table) -> Result<Self, String> {
+        let Table { color, glow, .. } = table;
         let piece = match table.kind {
             Kind::Capsule => Self::Capsule {
                 from: needed("piece", "from", &mut table.from)?,

@@ -4,35 +4,25 @@
 //! an error whichever of the two comes first. Outputs are then written whole under another name, and renamed.
 
 mod identity;
-mod ledger;
+mod registry;
 mod replace;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 pub use identity::folder_of;
-use image::ImageEncoder;
-use image::codecs::png::PngEncoder;
-pub use ledger::{all_inputs_are_noted, claim, claim_recording, claim_scene, frame_name, note_input, note_scene};
-use throng::Picture;
+pub use registry::{all_inputs_are_noted, claim, claim_recording, claim_scene, frame_name, note_input, note_scene};
 
 /// Writes an output, unless that might replace an input.
 pub fn write(file: &Path, contents: &[u8]) -> Result<()> {
-    ledger::check_output(file)?;
+    registry::check_output(file)?;
     replace::with_contents(file, contents)
 }
 
-/// The same for a scene, which may replace the file that it was read from.
+/// Writes a scene, which unlike other outputs may replace the file that it was read from.
 pub fn write_scene(file: &Path, text: &str) -> Result<()> {
-    ledger::check_scene_output(file)?;
+    registry::check_scene_output(file)?;
     replace::with_contents(file, text.as_bytes())
-}
-
-pub fn write_png(file: &Path, picture: &Picture) -> Result<()> {
-    let [width, height] = picture.size;
-    let mut png = Vec::new();
-    PngEncoder::new(&mut png).write_image(&picture.rgba, width, height, image::ExtendedColorType::Rgba8)?;
-    write(file, &png)
 }
 
 /// `stem`, `stem-2`, `stem-3` and so on: the first under which there is no file with any of these endings.

@@ -7,13 +7,13 @@ use throng::import::Importer;
 use throng::model::Image;
 use throng::text::{quoted, suggestion};
 
-use super::figure::Figure;
+use super::mannequin::Mannequin;
 use super::pictures;
 
-const FIGURES: [Figure; 3] = [
-    Figure { name: "toddler", leg: 0.36, trunk: 0.32, arm: 0.34, girth: 0.11, limb: 0.045, head: 0.17 },
-    Figure { name: "strider", leg: 1.35, trunk: 0.55, arm: 0.85, girth: 0.11, limb: 0.042, head: 0.11 },
-    Figure { name: "brute", leg: 0.6, trunk: 0.75, arm: 0.95, girth: 0.27, limb: 0.09, head: 0.12 },
+const MANNEQUINS: [Mannequin; 3] = [
+    Mannequin { name: "toddler", leg: 0.36, trunk: 0.32, arm: 0.34, girth: 0.11, limb: 0.045, head: 0.17 },
+    Mannequin { name: "strider", leg: 1.35, trunk: 0.55, arm: 0.85, girth: 0.11, limb: 0.042, head: 0.11 },
+    Mannequin { name: "brute", leg: 0.6, trunk: 0.75, arm: 0.95, girth: 0.27, limb: 0.09, head: 0.12 },
 ];
 
 fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> anyhow::Error {
@@ -26,10 +26,12 @@ pub fn person() -> Result<Model> {
 }
 
 pub(super) fn model(name: &str) -> Result<Model> {
-    match FIGURES.iter().find(|figure| figure.name == name) {
-        Some(figure) => figure.model(),
+    match MANNEQUINS.iter().find(|mannequin| mannequin.name == name) {
+        Some(mannequin) => mannequin.model(),
         None if name == "person" => person(),
-        None => Err(unknown("model", name, ["person"].into_iter().chain(FIGURES.iter().map(|figure| figure.name)))),
+        None => {
+            Err(unknown("model", name, ["person"].into_iter().chain(MANNEQUINS.iter().map(|mannequin| mannequin.name))))
+        }
     }
 }
 

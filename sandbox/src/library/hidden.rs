@@ -5,7 +5,7 @@ use throng::Model;
 use throng::text::{quoted, suggestion};
 
 use crate::desc::At;
-use crate::output::plain;
+use crate::output::escaped;
 
 /// `model` without the parts that have any of these names.
 pub(super) fn without(model: Model, names: &[String]) -> Result<Model> {
@@ -16,7 +16,7 @@ pub(super) fn without(model: Model, names: &[String]) -> Result<Model> {
     for (index, name) in names.iter().enumerate() {
         let unknown = |_| {
             let advice = suggestion(name, model.part_names());
-            anyhow!("{} has no mesh or node named {}; {advice}", plain(model.name()), quoted(name))
+            anyhow!("{} has no mesh or node named {}; {advice}", escaped(model.name()), quoted(name))
         };
         hidden.extend(model.parts_named(name).map_err(unknown).at(&[&index.to_string()])?);
     }

@@ -9,10 +9,13 @@ use throng::model::ClipId;
 use throng::text::{quoted, suggestion};
 
 use crate::files::note_input;
-use crate::output::plain;
+use crate::output::escaped;
 
 pub fn importer(asset_root: Option<&Path>) -> Importer {
-    asset_root.into_iter().fold(Importer::new(), Importer::asset_root)
+    match asset_root {
+        Some(folder) => Importer::new().asset_root(folder),
+        None => Importer::new(),
+    }
 }
 
 /// Imports a file, notes it and its side files as inputs that no output may replace, and prints its warnings.
@@ -37,7 +40,7 @@ pub fn with_clips(model: Model, paths: &[PathBuf], mut open: impl FnMut(&Path) -
 
 fn warn(model: &Model, warnings: &[String]) {
     for warning in warnings {
-        eprintln!("warning: {}: {}", plain(model.name()), plain(warning));
+        eprintln!("warning: {}: {}", escaped(model.name()), escaped(warning));
     }
 }
 
@@ -45,10 +48,12 @@ fn warn(model: &Model, warnings: &[String]) {
 pub fn find_clip(model: &Model, text: &str) -> Result<ClipId> {
     match (text.parse::<usize>(), model.clip(text)) {
         (Ok(index), _) if index < model.clips().len() => Ok(ClipId::new(index)),
-        (Ok(index), Err(_)) => bail!("{} has no clip {index}; it has {}", plain(model.name()), model.clips().len()),
+        (Ok(index), Err(_)) => bail!("{} has no clip {index}; it has {}", escaped(model.name()), model.clips().len()),
         (_, Ok(clip)) => Ok(clip),
         (_, Err(error)) => match suggestion(text, model.clips().iter().map(|clip| clip.name.as_str())) {
-            like if like.ends_with('?') => bail!("{} has no clip named {}; {like}", plain(model.name()), quoted(text)),
+            like if like.ends_with('?') => {
+                bail!("{} has no clip named {}; {like}", escaped(model.name()), quoted(text))
+            }
             _ => Err(error.into()),
         },
     }

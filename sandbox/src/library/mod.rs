@@ -2,23 +2,23 @@
 
 mod bones;
 pub mod built_in;
-mod figure;
+mod cache;
 mod hidden;
 mod import;
 mod loaded;
+mod mannequin;
 mod motion;
 mod pictures;
 pub mod shapes;
-mod shelf;
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::{Result, anyhow, bail};
+pub use cache::Stamp;
+use cache::{Cache, lock};
 pub use import::{clip_or_first, find_clip, import, importer, with_clips};
 pub use loaded::Loaded;
-pub use shelf::Stamp;
-use shelf::{Shelf, lock};
 use throng::effect::Sprite;
 use throng::graph::GraphDesc;
 use throng::model::{Image, Skinning};
@@ -34,20 +34,28 @@ const IMPORT_SHARE: f32 = 0.25;
 #[derive(Clone, PartialEq)]
 pub enum SkySource {
     File(PathBuf),
-    Air(Atmosphere),
+    Procedural(Atmosphere),
 }
 
-/// Threads share it.
+/// How far the two steps of loading one model have come.
+#[derive(Clone, Default)]
+struct ModelProgress {
+    importing: Progress,
+    preparing: Progress,
+}
+
+/// The caches of loaded assets. The window's thread and those that build scenes share one.
 #[derive(Default)]
 pub struct Library {
     asset_root: Option<PathBuf>,
-    models: Shelf<ModelDesc, Loaded>,
-    props: Shelf<Script, Vec<PreparedModel>>,
-    sprites: Shelf<PathBuf, Sprite>,
-    skies: Shelf<SkySource, Sky>,
+    models: Cache<ModelDesc, Loaded>,
+    props: Cache<Script, Vec<PreparedModel>>,
+    sprites: Cache<PathBuf, Sprite>,
+    skies: Cache<SkySource, Sky>,
+    /// The files that have been asked for since `take_read` was last called.
     read: Mutex<Vec<Stamp>>,
-    /// Importing and preparing, for each model of the scene that is being built.
-    progress: Mutex<Vec<[Progress; 2]>>,
+    /// One for each model of the scene that is being built.
+    progress: Mutex<Vec<ModelProgress>>,
 }
 
 impl Library {
@@ -60,7 +68,7 @@ impl Library {
         std::mem::take(&mut lock(&self.read))
     }
 
-    /// After a scene has been built: lets go of all that it did not ask for.
+    /// Frees all that has not been asked for since the last sweep. Call it after a scene has been built.
     pub fn sweep(&self) {
         self.models.sweep();
         self.props.sweep();
@@ -71,13 +79,13 @@ impl Library {
     /// The share of the models' loading that is done.
     pub fn fraction(&self) -> f32 {
         let all = lock(&self.progress);
-        let done = |[read, prepared]: &[Progress; 2]| {
-            IMPORT_SHARE * read.fraction() + (1.0 - IMPORT_SHARE) * prepared.fraction()
+        let done = |model: &ModelProgress| {
+            IMPORT_SHARE * model.importing.fraction() + (1.0 - IMPORT_SHARE) * model.preparing.fraction()
         };
         all.iter().map(done).sum::<f32>() / all.len().max(1) as f32
     }
 
-    /// Loads them side by side, a few at a time.
+    /// Loads these models in parallel, a few at a time.
     pub fn models(&self, descs: &[&ModelDesc]) -> Vec<Result<Loaded>> {
         lock(&self.progress).clear();
         let load = |some: &[&ModelDesc]| {
@@ -94,17 +102,17 @@ impl Library {
     pub fn model(&self, desc: &ModelDesc) -> Result<Loaded> {
         let key = ModelDesc { scale: None, ..desc.clone() };
         self.models.get(key, &self.read, |files| {
-            let [reading, preparing] = lock(&self.progress).push_mut(Default::default()).clone();
-            let importer = importer(self.asset_root.as_deref()).progress(reading);
+            let progress = ModelProgress::default();
+            lock(&self.progress).push(progress.clone());
+            let importer = importer(self.asset_root.as_deref()).progress(progress.importing);
             let mut open = |path: &Path| {
-                built_in_name(path).map_or_else(
-                    || {
-                        files.push(Stamp::of(path));
-                        import(path, &importer)
-                            .inspect(|model| files.extend(model.side_files().iter().map(|it| Stamp::of(it))))
-                    },
-                    built_in::model,
-                )
+                if let Some(name) = built_in_name(path) {
+                    return built_in::model(name);
+                }
+                files.push(Stamp::of(path));
+                let model = import(path, &importer)?;
+                files.extend(model.side_files().iter().map(|side_file| Stamp::of(side_file)));
+                Ok(model)
             };
             let mut model = match (&desc.file, &desc.pieces[..]) {
                 (Some(path), []) => open(path).at(&["file"])?,
@@ -124,7 +132,7 @@ impl Library {
             if desc.dual_quaternion {
                 model = model.with_skinning(Skinning::DualQuaternion);
             }
-            Ok(Loaded::new(PreparedModel::with_progress(&model, &preparing)?, own_clips))
+            Ok(Loaded::new(PreparedModel::with_progress(&model, &progress.preparing)?, own_clips))
         })
     }
 
@@ -134,17 +142,24 @@ impl Library {
     }
 
     pub fn graph(&self, path: &Path) -> Result<GraphDesc> {
-        built_in_name(path).map_or_else(|| Ok(GraphDesc::load(self.noted(path)?)?), built_in::graph)
+        match built_in_name(path) {
+            Some(name) => built_in::graph(name),
+            None => Ok(GraphDesc::load(self.noted(path)?)?),
+        }
     }
 
     pub fn picture(&self, path: &Path) -> Result<Image> {
+        if let Some(name) = built_in_name(path) {
+            return built_in::picture(name);
+        }
         let read = || -> Result<_> {
-            Ok(image::ImageReader::open(self.noted(path)?)?.with_guessed_format()?.decode()?.into_rgba8())
+            let bytes = std::fs::read(self.noted(path)?)?;
+            // A TGA file has no signature, so only its name tells what it is.
+            let format = image::guess_format(&bytes).or_else(|_| image::ImageFormat::from_path(path))?;
+            Ok(image::load_from_memory_with_format(&bytes, format)?.into_rgba8())
         };
-        let named =
-            |pixels: image::RgbaImage| Image::new(shown(path), pixels.width(), pixels.height(), pixels.into_raw());
-        built_in_name(path)
-            .map_or_else(|| read().map(named).map_err(|error| anyhow!("{}: {error}", shown(path))), built_in::picture)
+        let pixels = read().map_err(|error| anyhow!("{}: {error}", shown(path)))?;
+        Ok(Image::new(shown(path), pixels.width(), pixels.height(), pixels.into_raw()))
     }
 
     pub fn sprite(&self, path: &Path) -> Result<Sprite> {
@@ -157,12 +172,13 @@ impl Library {
     pub fn sky(&self, source: &SkySource) -> Result<Sky> {
         let sky = self.skies.get(source.clone(), &self.read, |files| match source {
             SkySource::File(path) => Ok(Sky::load(&files.push_mut(Stamp::of(path)).path)?),
-            SkySource::Air(atmosphere) => Ok(Sky::procedural(atmosphere)?),
+            SkySource::Procedural(atmosphere) => Ok(Sky::procedural(atmosphere)?),
         });
-        // Dragging the sun makes many.
+        // Dragging the sun makes a sky for each step, so only the newest is kept.
         sky.inspect(|_| self.skies.keep_only(source))
     }
 
+    /// Notes `path` as an input and as a file to watch, and returns it.
     fn noted<'a>(&self, path: &'a Path) -> Result<&'a Path> {
         lock(&self.read).push(Stamp::of(path));
         note_input(path).map(|()| path)

@@ -1,13 +1,13 @@
-//! Borrows and cleans one clip.
+//! Retargets and cleans the clip that a model's `motion` asks for.
 
 use anyhow::{Context, Result};
 use throng::Model;
 use throng::model::{Clip, ClipId};
 use throng::motion::{Bone, JointMap, Motion};
 
-use super::clip_or_first;
-use crate::desc::{At, Choice, MotionDesc};
-use crate::output::plain;
+use super::import::clip_or_first;
+use crate::desc::{At, JointOverride, MotionDesc};
+use crate::output::escaped;
 
 /// `model` with one more clip: one of `source`, or else of the model, cleaned.
 pub(super) fn apply(desc: &MotionDesc, model: &Model, source: Option<&Model>) -> Result<Model> {
@@ -22,27 +22,32 @@ pub(super) fn apply(desc: &MotionDesc, model: &Model, source: Option<&Model>) ->
 
 fn map(desc: &MotionDesc, source: &Model, target: &Model) -> Result<JointMap> {
     let mut map = JointMap::guess(source, target);
-    desc.motion_joints.iter().try_for_each(|Choice(bone, joint)| map.set_source(*bone, joint.as_deref()))?;
-    desc.joints.iter().try_for_each(|Choice(bone, joint)| map.set_target(*bone, joint.as_deref()))?;
+    desc.motion_joints.iter().try_for_each(|JointOverride(bone, joint)| map.set_source(*bone, joint.as_deref()))?;
+    desc.joints.iter().try_for_each(|JointOverride(bone, joint)| map.set_target(*bone, joint.as_deref()))?;
     for bone in Bone::all().filter(|_| desc.print_map) {
         let [from, to] = [(source, map.source(bone)), (target, map.target(bone))]
-            .map(|(model, joint)| joint.map_or("-".into(), |joint| plain(&model.joints()[joint.index()].name)));
+            .map(|(model, joint)| joint.map_or("-".into(), |joint| escaped(&model.joints()[joint.index()].name)));
         eprintln!("{bone:16} {from:24} {to}");
     }
     Ok(map)
 }
 
 fn clean(desc: &MotionDesc, mut motion: Motion) -> Result<Clip> {
-    desc.trim_s.iter().try_for_each(|&[from_s, to_s]| motion.trim(from_s..to_s))?;
-    desc.smooth_s.iter().try_for_each(|&width_s| motion.smooth(width_s))?;
-    desc.loop_s.iter().try_for_each(|&blend_s| motion.close_loop(blend_s))?;
+    if let Some([from_s, to_s]) = desc.trim_s {
+        motion.trim(from_s..to_s)?;
+    }
+    if let Some(width_s) = desc.smooth_s {
+        motion.smooth(width_s)?;
+    }
+    if let Some(blend_s) = desc.loop_s {
+        motion.close_loop(blend_s)?;
+    }
     if desc.in_place {
         motion.keep_in_place();
     }
     let Some(max_error) = desc.reduce else { return Ok(motion.to_clip()) };
-    let (reduced, keys) = (motion.reduce(max_error)?, |clip: &Clip| -> usize {
-        clip.tracks.iter().map(|track| track.times_s().len()).sum()
-    });
+    let reduced = motion.reduce(max_error)?;
+    let keys = |clip: &Clip| clip.tracks.iter().map(|track| track.times_s().len()).sum::<usize>();
     eprintln!("kept {} of {} keys", keys(&reduced), keys(&motion.to_clip()));
     Ok(reduced)
 }
@@ -50,5 +55,5 @@ fn clean(desc: &MotionDesc, mut motion: Motion) -> Result<Clip> {
 fn needed_clip(model: &Model, text: Option<&str>) -> Result<ClipId> {
     // Some files of clips begin with a still T-pose.
     let first_moving = model.clips().iter().position(Clip::moves).filter(|_| text.is_none()).map(ClipId::new);
-    first_moving.or(clip_or_first(model, text)?).with_context(|| format!("{} has no clip", plain(model.name())))
+    first_moving.or(clip_or_first(model, text)?).with_context(|| format!("{} has no clip", escaped(model.name())))
 }

@@ -3,7 +3,7 @@
 use throng::glam::{Vec2, Vec3, Vec4, vec2, vec3};
 use throng::model::Image;
 
-use crate::dice::Dice;
+use crate::random::Rng;
 
 /// The flame's columns and rows.
 const FLAME_FRAMES: [u32; 2] = [4, 4];
@@ -16,13 +16,14 @@ fn paint(name: &str, side: u32, color: impl Fn(Vec2) -> Vec4) -> Image {
 }
 
 /// Three octaves of value noise, from 0 to 1.
-fn billows(at: Vec3) -> f32 {
+fn value_noise(at: Vec3) -> f32 {
     let octave = |at: Vec3| {
-        let (cell, within) = (at.floor().as_ivec3(), at.fract_gl().map(|t| t * t * (3.0 - 2.0 * t)));
+        let cell = at.floor().as_ivec3();
+        let within = at.fract_gl().map(|t| t * t * (3.0 - 2.0 * t));
         let corner = |bits: i32| {
             let offset = throng::glam::ivec3(bits & 1, bits >> 1 & 1, bits >> 2);
             let weight = (1.0 - offset.as_vec3() - within).abs().element_product();
-            weight * Dice::new((cell + offset).dot([1, 1009, 1_000_003].into()) as u64).roll()
+            weight * Rng::new((cell + offset).dot([1, 1009, 1_000_003].into()) as u64).unit()
         };
         (0..8).map(corner).sum::<f32>()
     };
@@ -32,11 +33,11 @@ fn billows(at: Vec3) -> f32 {
 /// A ragged disc that `wear` eats away, from 0 to 1.
 fn wisp(uv: Vec2, moment: f32, wear: f32) -> f32 {
     let round = (1.0 - (2.1 * uv - 1.05).length_squared()).max(0.0);
-    (2.4 * round * billows((4.0 * uv).extend(moment)) - 0.25 - wear).clamp(0.0, 1.0)
+    (2.4 * round * value_noise((4.0 * uv).extend(moment)) - 0.25 - wear).clamp(0.0, 1.0)
 }
 
 pub fn puff() -> Image {
-    paint("puff", 128, |uv| Vec3::splat(0.75 + 0.25 * billows((6.0 * uv).extend(3.0))).extend(wisp(uv, 0.0, 0.0)))
+    paint("puff", 128, |uv| Vec3::splat(0.75 + 0.25 * value_noise((6.0 * uv).extend(3.0))).extend(wisp(uv, 0.0, 0.0)))
 }
 
 /// A flip-book of a tongue of fire that burns out.

@@ -21,13 +21,15 @@ pub fn lit(color: Vec3) -> Material {
 
 pub fn unlit(color: Vec3) -> Material {
     let mut material = lit(color);
-    (material.unlit, material.double_sided) = (true, true);
+    material.unlit = true;
+    material.double_sided = true;
     material
 }
 
 /// Adds a rod with round ends; a ball, if they are in one place.
 fn add_capsule(mesh: &mut Mesh, [from, to]: [Vec3; 2], radius_m: f32) {
-    let (axis, first) = ((to - from).normalize_or(Vec3::Y), mesh.positions.len() as u32);
+    let axis = (to - from).normalize_or(Vec3::Y);
+    let first = mesh.positions.len() as u32;
     let (u, v) = axis.any_orthonormal_pair();
     for ring in 0..2 * RINGS {
         let (centre, step) = if ring < RINGS { (from, ring) } else { (to, ring - 1) };
@@ -50,11 +52,12 @@ pub fn capsule(ends: [Vec3; 2], radius_m: f32) -> Mesh {
     mesh
 }
 
-/// Around the origin.
+/// A box around the origin.
 pub fn block(size_m: Vec3) -> Mesh {
     let mut mesh = Mesh::default();
     for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
-        let (u, first) = (Vec3::new(normal.y, normal.z, normal.x), mesh.positions.len() as u32);
+        let u = Vec3::new(normal.y, normal.z, normal.x);
+        let first = mesh.positions.len() as u32;
         let v = normal.cross(u);
         mesh.positions.extend([-u - v, u - v, u + v, v - u].map(|corner| (normal + corner) * size_m / 2.0));
         mesh.normals.extend([normal; 4]);
@@ -66,8 +69,11 @@ pub fn block(size_m: Vec3) -> Mesh {
 /// Adds a flat stroke through points that share their z.
 pub fn add_stroke(mesh: &mut Mesh, points: &[Vec3], width_m: f32) {
     for pair in points.windows(2) {
-        let (along, first) = ((pair[1] - pair[0]).normalize_or(Vec3::X) * width_m / 2.0, mesh.positions.len() as u32);
-        let (from, to, aside) = (pair[0] - along / 2.0, pair[1] + along / 2.0, Vec3::Z.cross(along));
+        let along = (pair[1] - pair[0]).normalize_or(Vec3::X) * width_m / 2.0;
+        let first = mesh.positions.len() as u32;
+        let from = pair[0] - along / 2.0;
+        let to = pair[1] + along / 2.0;
+        let aside = Vec3::Z.cross(along);
         mesh.positions.extend([from - aside, to - aside, to + aside, from + aside]);
         mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
     }
@@ -107,14 +113,14 @@ pub fn marker(radius_m: f32) -> Result<Model> {
     rigid("marker", [(capsule([Vec3::ZERO; 2], radius_m), unlit(Vec3::ONE))])
 }
 
-/// A skeleton with capsules on its joints, in its character's tint. All places are in model space.
-pub struct Puppet {
+/// Builds a skeleton with capsules on its joints, in its character's tint. All places are in model space.
+pub struct RigBuilder {
     builder: ModelBuilder,
     places: Vec<Vec3>,
     mesh: Mesh,
 }
 
-impl Puppet {
+impl RigBuilder {
     pub fn new(name: &str) -> Self {
         Self { builder: ModelBuilder::new(name), places: Vec::new(), mesh: Mesh::default() }
     }

@@ -39,7 +39,8 @@ fn restart() -> Result<()> {
 impl Capture {
     /// It comes before anything else has been done, since it may start the program again.
     pub fn new(path: Option<PathBuf>, is_wanted: bool) -> Result<Self> {
-        let (is_needed, is_guest) = (is_wanted || path.is_some(), RenderDoc::<V141>::new().is_ok());
+        let is_needed = is_wanted || path.is_some();
+        let is_guest = RenderDoc::<V141>::new().is_ok();
         if is_needed && !is_guest && std::env::var_os(ENABLE).is_none_or(|value| value != "1") {
             restart()?;
         }
@@ -82,10 +83,10 @@ impl Capture {
             Ok(drafts) => drafts,
             Err(error) => return (draw(), Err(anyhow!("{}: {error}", shown(&path)))),
         };
-        let usual_template = api.get_capture_file_path_template().to_owned();
+        let default_template = api.get_capture_file_path_template().to_owned();
         api.set_capture_file_path_template(drafts.path().join("draft"));
         let (outcome, draft) = record(api, draw);
-        api.set_capture_file_path_template(usual_template);
+        api.set_capture_file_path_template(default_template);
         let saved = draft.and_then(|draft| files::write(&path, &std::fs::read(draft)?));
         (outcome, saved.map(|()| path))
     }

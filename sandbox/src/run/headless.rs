@@ -5,48 +5,54 @@ use std::time::Instant;
 use anyhow::{Result, anyhow};
 use throng::{Headless, Hit};
 
-use super::{Tools, check_interrupt, progress_bar, save_screenshot, shortfalls};
+use super::{RunContext, check_interrupt, progress_bar, save_screenshot, shortfalls};
 use crate::desc::SceneFile;
 use crate::files;
 use crate::flags::ShowArgs;
-use crate::output::{grouped, plain, shown};
+use crate::output::{escaped, grouped, shown};
 use crate::stage::Stage;
 
-/// Of a recording whose camera has no path.
+/// The length of a recording whose camera has no path.
 const RECORDED_FRAMES: u32 = 120;
 
-pub fn run(file: &SceneFile, args: &ShowArgs, tools: &Tools) -> Result<()> {
-    tools.headless(|host| {
-        let mut stage = tools.stage(host, file).map_err(|error| file.explain(error))?;
+pub fn run(file: &SceneFile, args: &ShowArgs, context: &RunContext) -> Result<()> {
+    context.headless(|host| {
+        let mut stage = context.stage(host, file).map_err(|error| file.explain(error))?;
         if let Some(folder) = &args.record {
             std::fs::create_dir_all(folder).map_err(|error| anyhow!("{}: {error}", shown(folder)))?;
         }
         args.save.iter().try_for_each(|path| file.clone().save(path))?;
-        stage.warning().iter().for_each(|warning| eprintln!("warning: {warning}"));
+        if let Some(warning) = stage.warning() {
+            eprintln!("warning: {warning}");
+        }
         host.settings_mut().debug.frozen_camera = args.freeze_culling.then(|| stage.step_back());
         let whole_path =
             file.desc.camera.end_s().map_or(RECORDED_FRAMES, |end_s| (end_s * 60.0).round().max(1.0) as u32);
         let frames = args.draw.frames.unwrap_or(if args.record.is_some() { whole_path } else { 1 });
-        draw(host, &mut stage, frames, args, tools)?;
+        draw(host, &mut stage, frames, args, context)?;
         save_screenshot(host, &args.draw)
     })
 }
 
-fn draw(host: &mut Headless, stage: &mut Stage, frames: u32, args: &ShowArgs, tools: &Tools) -> Result<()> {
-    let (started, bar, mut picked) = (Instant::now(), progress_bar(frames.into(), "drawing"), None);
+fn draw(host: &mut Headless, stage: &mut Stage, frames: u32, args: &ShowArgs, context: &RunContext) -> Result<()> {
+    let started = Instant::now();
+    let bar = progress_bar(frames.into(), "drawing");
+    let mut picked = None;
     for frame in bar.wrap_iter(0..frames) {
         check_interrupt()?;
         stage.advance_to(frame)?;
         picked = args.pick.filter(|_| frame + 1 == frames).map(|pixel| stage.scene.pick(pixel));
-        tools.capture.around(frame + 1 == frames, || Ok(host.draw(&mut stage.scene, &stage.orbit.camera())?))?;
+        context.capture.around(frame + 1 == frames, || Ok(host.draw(&mut stage.scene, &stage.orbit.camera())?))?;
         if let Some(folder) = &args.record {
-            files::write_png(&folder.join(files::frame_name(frame)), &host.read_picture()?)?;
-        } else if stage.directors.iter().any(|director| director.reads_back()) {
+            files::write(&folder.join(files::frame_name(frame)), &host.read_picture()?.to_png()?)?;
+        } else if stage.controllers.iter().any(|controller| controller.reads_back()) {
             host.finish()?;
         }
     }
-    let (stats, seconds) = (host.finish()?.clone(), started.elapsed().as_secs_f64());
-    let (count, device) = (stage.scene.character_count(), plain(&host.renderer().gpu().info().name));
+    let stats = host.finish()?.clone();
+    let seconds = started.elapsed().as_secs_f64();
+    let count = stage.scene.character_count();
+    let device = escaped(&host.renderer().gpu().info().name);
     let effects =
         [(stats.lights, "lights"), (stats.particles, "particles")].into_iter().filter(|(count, _)| *count > 0);
     let effects: String = effects.map(|(count, what)| format!(", {} {what}", grouped(count))).collect();
@@ -54,14 +60,16 @@ fn draw(host: &mut Headless, stage: &mut Stage, frames: u32, args: &ShowArgs, to
         "drew {frames} frame(s) in {seconds:.2} s on {device}: {} of {count} characters visible, {} degraded{effects}",
         stats.visible, stats.degraded
     );
-    shortfalls(&stats).iter().for_each(|shortfall| eprintln!("warning: {shortfall}"));
-    picked
-        .and_then(|picked| picked.get()?.ok().copied())
-        .iter()
-        .for_each(|hit| eprintln!("picked {}", describe(hit, stage)));
+    for shortfall in shortfalls(&stats, stage) {
+        eprintln!("warning: {shortfall}");
+    }
+    if let Some(hit) = picked.and_then(|picked| picked.get()?.ok().copied()) {
+        eprintln!("picked {}", describe(&hit, stage));
+    }
     Ok(())
 }
 
+/// Says what a pick has found, and where.
 pub fn describe(hit: &Option<Hit>, stage: &Stage) -> String {
     let Some(hit) = hit else { return "nothing".to_owned() };
     let model = hit.character(&stage.scene).and_then(|character| stage.scene.model_of(character).ok());

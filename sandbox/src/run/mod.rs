@@ -22,7 +22,7 @@ use crate::files;
 use crate::flags::{DeviceArgs, DrawArgs};
 use crate::library::Library;
 use crate::output::shown;
-use crate::stage::{Stage, Venue};
+use crate::stage::{BuildTarget, Stage};
 use crate::task::Task;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -43,33 +43,37 @@ pub fn check_interrupt() -> Result<()> {
     if INTERRUPTED.load(Ordering::Relaxed) { Err(Interrupted.into()) } else { Ok(()) }
 }
 
-/// It shows only on a terminal, and clears itself.
+/// A bar that shows only on a terminal, and clears itself.
 pub fn progress_bar(steps: u64, message: &'static str) -> ProgressBar {
     let style =
         ProgressStyle::with_template("{msg} {wide_bar} {percent}%").unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(steps).with_style(style).with_message(message)
 }
 
-pub struct Tools<'a> {
+/// The flags, the loaded assets and the RenderDoc connection that a command has for as long as it runs.
+pub struct RunContext<'a> {
     pub args: &'a DrawArgs,
     pub library: Arc<Library>,
     pub capture: Capture,
 }
 
-impl Tools<'_> {
-    /// Runs `work`, and then writes the trace, however that ended.
-    pub fn with<T>(args: &DrawArgs, renderdoc: bool, work: impl FnOnce(&Tools) -> Result<T>) -> Result<T> {
+impl RunContext<'_> {
+    /// Checks the flags, claims their files and runs `work`. The trace is written even if `work` fails.
+    pub fn with<T>(args: &DrawArgs, renderdoc: bool, work: impl FnOnce(&RunContext) -> Result<T>) -> Result<T> {
         args.check()?;
         args.claim_files()?;
         let capture = Capture::new(args.capture.clone(), renderdoc)?;
-        // A second one does not wait for the frame to end.
+        // A second Ctrl-C does not wait for the frame to end.
         ctrlc::set_handler(|| {
             if INTERRUPTED.swap(true, Ordering::Relaxed) {
                 std::process::exit(130);
             }
         })?;
-        args.trace.iter().for_each(|_| trace::begin());
-        let outcome = work(&Tools { args, library: Arc::new(Library::new(args.files.asset_root.clone())), capture });
+        if args.trace.is_some() {
+            trace::begin();
+        }
+        let outcome =
+            work(&RunContext { args, library: Arc::new(Library::new(args.files.asset_root.clone())), capture });
         let traced = args.trace.iter().try_for_each(|path| trace::save(path));
         outcome.and_then(|outcome| traced.map(|()| outcome))
     }
@@ -84,19 +88,21 @@ impl Tools<'_> {
     }
 
     pub fn configure(&self, settings: &mut Settings, look: &Look, default: Quality) -> Result<()> {
-        look.applied_to(settings, default).map(|new| *settings = new)
+        *settings = look.applied_to(settings, default)?;
+        Ok(())
     }
 
-    /// Loads all that the command reads, with a progress bar and an ear for Ctrl-C.
+    /// Runs `work`, which loads all that the command reads, on another thread. This one shows progress and watches for Ctrl-C.
     pub fn wait_for<T: Send + 'static>(&self, work: impl FnOnce(&Library) -> Result<T> + Send + 'static) -> Result<T> {
         let library = self.library.clone();
-        let (task, bar) = (Task::start(move || work(&library)), progress_bar(1000, "loading"));
+        let task = Task::start(move || work(&library));
+        let bar = progress_bar(1000, "loading");
         while !task.is_finished() {
             check_interrupt()?;
-            Some(self.library.fraction())
-                .filter(|done| (0.001..1.0).contains(done))
-                .into_iter()
-                .for_each(|done| bar.set_position((done * 1000.0) as u64));
+            let done = self.library.fraction();
+            if (0.001..1.0).contains(&done) {
+                bar.set_position((done * 1000.0) as u64);
+            }
             std::thread::sleep(Duration::from_millis(2));
         }
         task.wait().inspect(|_| files::all_inputs_are_noted())
@@ -104,10 +110,11 @@ impl Tools<'_> {
 
     /// Gives the host the file's look, and builds its scene.
     pub fn stage(&self, host: &mut Headless, file: &SceneFile) -> Result<Stage> {
-        let venue = Venue { device: host.renderer().gpu().info().kind, aspect: self.args.aspect() };
-        self.configure(host.settings_mut(), &file.desc.look, Quality::for_device(venue.device))?;
-        let (scene, desc) = (host.renderer().new_scene(), file.desc.clone());
-        self.wait_for(move |library| Stage::build(scene, &desc, library, venue))
+        let target = BuildTarget { device: host.renderer().gpu().info().kind, aspect: self.args.aspect() };
+        self.configure(host.settings_mut(), &file.desc.look, Quality::for_device(target.device))?;
+        let scene = host.renderer().new_scene();
+        let desc = file.desc.clone();
+        self.wait_for(move |library| Stage::build(scene, &desc, library, target))
     }
 }
 
@@ -125,7 +132,7 @@ pub fn compile_shaders(_: &std::path::Path) -> Result<Shaders> {
 
 pub fn save_screenshot(host: &mut Headless, args: &DrawArgs) -> Result<()> {
     if let Some(path) = &args.screenshot {
-        files::write_png(path, &host.read_picture()?)?;
+        files::write(path, &host.read_picture()?.to_png()?)?;
         eprintln!("saved {}", shown(&std::path::absolute(path)?));
     }
     Ok(())

@@ -3,18 +3,26 @@
 use throng::FrameStats;
 
 use crate::output::grouped;
+use crate::stage::Stage;
 
 /// One phrase for each kind of thing that was short of room, with the flag that gives it more if there is one.
-pub fn shortfalls(stats: &FrameStats) -> Vec<String> {
-    let all_lights = grouped(stats.lights + stats.dropped_lights);
-    let kinds = [
-        (stats.dropped_lights.into(), format!("of {all_lights} lights in view thinned out (--max-lights)")),
-        (
-            stats.dropped_particles_so_far,
-            format!("particles thinned out so far, with {} alive (--max-particles)", grouped(stats.particles)),
-        ),
-        (stats.unsorted_layers.into(), "pixels of blended surfaces out of order".to_owned()),
-    ];
-    let short = kinds.into_iter().filter(|(count, _)| *count > 0);
-    short.map(|(count, what)| format!("{} {what}", grouped(count))).collect()
+pub fn shortfalls(stats: &FrameStats, stage: &Stage) -> Vec<String> {
+    let mut phrases = Vec::new();
+    if stats.dropped_lights > 0 {
+        let dropped = grouped(stats.dropped_lights);
+        let all = grouped(stats.lights + stats.dropped_lights);
+        phrases.push(format!("{dropped} of {all} lights in view thinned out (--max-lights)"));
+    }
+    if stats.dropped_particles_so_far > 0 {
+        let dropped = grouped(stats.dropped_particles_so_far);
+        let alive = grouped(stats.particles);
+        // The engine has one count for the particles that either limit leaves out.
+        let flags =
+            if stage.has_marker_emitters { "--max-events for markers, or --max-particles" } else { "--max-particles" };
+        phrases.push(format!("{dropped} particles thinned out so far, with {alive} alive ({flags})"));
+    }
+    if stats.unsorted_layers > 0 {
+        phrases.push(format!("{} pixels of blended surfaces out of order", grouped(stats.unsorted_layers)));
+    }
+    phrases
 }

@@ -18,13 +18,15 @@ use tracing_subscriber::util::SubscriberInitExt;
 use crate::files;
 use crate::output::shown;
 
-/// The newest are kept: of the host's, about 10,000 frames.
-const MOST_SLICES: usize = 500_000;
+/// It raises what is logged to standard error, as in `info` or `throng_sandbox=debug`.
+const LOG_VARIABLE: &str = "THRONG_LOG";
+/// Each track keeps this many of its newest slices, which on the host is about 10,000 frames.
+const MAX_SLICES: usize = 500_000;
 /// How fast the two clocks are taken to be able to drift apart.
 const DRIFT: f64 = 1e-4;
 
 static START: OnceLock<Instant> = OnceLock::new();
-/// The host's, and the device's on its own clock.
+/// The host's track, and then the device's, whose times are on the device's own clock.
 static SLICES: LazyLock<Mutex<[VecDeque<Slice>; 2]>> = LazyLock::new(Mutex::default);
 
 #[derive(Clone, Debug, Default)]
@@ -57,23 +59,26 @@ fn now_ms() -> f64 {
 
 fn keep(track: usize, slice: Slice) {
     let slices = &mut SLICES.lock().unwrap_or_else(PoisonError::into_inner)[track];
-    slices.drain(..slices.len().saturating_sub(MOST_SLICES - 1));
+    slices.drain(..slices.len().saturating_sub(MAX_SLICES - 1));
     slices.push_back(slice);
 }
 
-/// Each span is entered once, when it is made, on the thread that draws.
+/// Keeps spans as slices of the host, and events as slices of the device. Each span is entered once, when it is made.
 struct Recorder;
 
 impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Recorder {
     fn on_new_span(&self, attributes: &Attributes, id: &Id, context: Context<S>) {
         let mut slice = Slice { name: attributes.metadata().name().to_owned(), start_ms: now_ms(), ..Slice::default() };
         attributes.record(&mut slice);
-        context.span(id).into_iter().zip([slice]).for_each(|(span, slice)| span.extensions_mut().insert(slice));
+        if let Some(span) = context.span(id) {
+            span.extensions_mut().insert(slice);
+        }
     }
 
     fn on_exit(&self, id: &Id, context: Context<S>) {
-        let slice = context.span(id).and_then(|span| span.extensions_mut().remove::<Slice>());
-        slice.into_iter().for_each(|slice| keep(0, Slice { ms: now_ms() - slice.start_ms, ..slice }));
+        if let Some(slice) = context.span(id).and_then(|span| span.extensions_mut().remove::<Slice>()) {
+            keep(0, Slice { ms: now_ms() - slice.start_ms, ..slice });
+        }
     }
 
     fn on_event(&self, event: &Event, _: Context<S>) {
@@ -85,11 +90,20 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Recorder {
 
 pub fn start_logging() {
     let logs = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).without_time().with_target(false);
-    let warnings = Targets::new().with_default(Level::ERROR).with_target("throng", Level::WARN);
+    let mut levels = Targets::new().with_default(Level::ERROR).with_target("throng", Level::WARN);
+    match std::env::var(LOG_VARIABLE).ok().filter(|asked| !asked.is_empty()).map(|asked| asked.parse::<Targets>()) {
+        Some(Ok(asked)) => {
+            let default = asked.default_level().unwrap_or(Level::ERROR.into());
+            levels =
+                levels.with_default(default).with_target("throng", default.max(Level::WARN.into())).with_targets(asked);
+        }
+        Some(Err(error)) => eprintln!("warning: {LOG_VARIABLE} is ignored: {error}"),
+        None => (),
+    }
     let traced = dynamic_filter_fn(|about, _| {
         START.get().is_some() && about.level() == &Level::TRACE && about.target().starts_with("throng")
     });
-    tracing_subscriber::registry().with(logs.with_filter(warnings)).with(Recorder.with_filter(traced)).init();
+    tracing_subscriber::registry().with(logs.with_filter(levels)).with(Recorder.with_filter(traced)).init();
 }
 
 pub(super) fn begin() {
@@ -132,7 +146,8 @@ pub(super) fn save(path: &Path) -> Result<()> {
     let name = |what, track, name| json!({ "ph": "M", "pid": 1, "tid": track, "name": what, "args": { "name": name } });
     let names = [name("process_name", 1, "Throng"), name("thread_name", 1, "host"), name("thread_name", 2, "device")];
     let on_device = aligned(&host, &device).into_iter().flat_map(|passes| {
-        let (first, last) = (&passes[0], &passes[passes.len() - 1]);
+        let first = &passes[0];
+        let last = &passes[passes.len() - 1];
         let whole = Slice { name: "frame".to_owned(), ms: last.start_ms + last.ms - first.start_ms, ..first.clone() };
         [whole].into_iter().chain(passes).map(|slice| event(2, &slice))
     });

@@ -1,92 +1,77 @@
-//! From a description to a stage.
-
-use std::collections::BTreeMap;
+//! Builds a stage from a description.
 
 use anyhow::Result;
+use throng::Scene;
 use throng::glam::vec3;
-use throng::{DeviceKind, Scene};
 
 use super::crowd::{self, Bounds};
-use super::surroundings::{environment, level_m};
+use super::environment::{environment, level_radius_m};
+use super::orbit::Orbit;
+use super::sources::{BuildTarget, Sources};
 use super::valley::valley;
-use super::{Orbit, Stage, loaded, script};
+use super::{Stage, script, with_sprite};
 use crate::desc::{At, ModelDesc, PERSON, SceneDesc};
-use crate::library::{Library, Loaded};
-
-/// What a scene is built for.
-#[derive(Clone, Copy)]
-pub struct Venue {
-    pub device: DeviceKind,
-    /// The picture's width over its height.
-    pub aspect: f32,
-}
-
-/// All that building reads.
-pub(super) struct Sources<'a> {
-    pub desc: &'a SceneDesc,
-    pub library: &'a Library,
-    pub venue: Venue,
-    pub models: BTreeMap<String, (&'a ModelDesc, Loaded)>,
-}
+use crate::library::Library;
 
 impl Stage {
-    /// Fills an empty scene.
-    pub fn build(scene: Scene, desc: &SceneDesc, library: &Library, venue: Venue) -> Result<Self> {
-        // A crowd that names no model has the built-in character.
-        let mut desc = desc.clone();
-        if desc.crowds.values().any(|crowd| crowd.models.is_empty()) {
-            let person = desc.add_model(ModelDesc::of(PERSON));
-            desc.crowds
-                .values_mut()
-                .filter(|crowd| crowd.models.is_empty())
-                .for_each(|crowd| crowd.models.push(person.clone()));
-        }
-        let prepared = library.models(&Vec::from_iter(desc.models.values()));
-        let named = desc
-            .models
-            .iter()
-            .zip(prepared)
-            .map(|((name, model), it)| Ok((name.clone(), (model, it.at(&["models", name])?))));
-        let sources = Sources { desc: &desc, library, venue, models: named.collect::<Result<_>>()? };
+    /// Fills `scene`, which is empty, with all that `desc` describes.
+    pub fn build(scene: Scene, desc: &SceneDesc, library: &Library, target: BuildTarget) -> Result<Self> {
+        let desc = with_default_models(desc);
+        let sources = Sources::load(&desc, library, target)?;
 
         let mut stage = Self::empty(scene);
         let bounds = crowd::add_all(&mut stage, &sources)?;
-        stage.add_standing(&sources)?;
+        stage.add_standing_effects(&desc, library)?;
         stage.width_m = (bounds.high - bounds.low).max_element();
-        stage.usual = bounds.showcase.unwrap_or_else(|| overlook(&bounds));
+        stage.default_orbit = bounds.showcase.unwrap_or_else(|| overlook(&bounds));
         if desc.background.hills {
-            stage.scene.terrain =
-                Some(valley(bounds.low.midpoint(bounds.high), level_m(stage.width_m)).at(&["background", "hills"])?);
+            let middle = bounds.low.midpoint(bounds.high);
+            stage.scene.terrain = Some(valley(middle, level_radius_m(stage.width_m)).at(&["background", "hills"])?);
         }
         if let Some(script) = desc.script {
-            let (orbit, director) = script::start(script, &mut stage.scene, library, venue.aspect).at(&["script"])?;
-            stage.usual = orbit;
-            stage.directors.push(director);
+            let started = script::start(script, &mut stage.scene, library, target.aspect).at(&["script"])?;
+            stage.default_orbit = started.orbit;
+            stage.controllers.push(started.controller);
         }
         stage.scene.environment = environment(&desc.background, library, stage.width_m)?;
-        stage.retune(&desc, &desc, library)?;
+        stage.apply_edits(&desc, &desc, library)?;
         stage.set_camera(&desc.camera)?;
         library.sweep();
         Ok(stage)
     }
 
-    /// The emitters and lights that nobody carries.
-    fn add_standing(&mut self, Sources { desc, library, .. }: &Sources) -> Result<()> {
+    /// Adds the emitters and the lights that no crowd carries.
+    fn add_standing_effects(&mut self, desc: &SceneDesc, library: &Library) -> Result<()> {
         for (name, emitter) in desc.standing_emitters() {
-            let id = loaded(emitter, library).and_then(|it| Ok(self.scene.add_emitter(it)?)).at(&["emitters", name])?;
+            let emitter = with_sprite(emitter, library).at(&["emitters", name])?;
+            let id = self.scene.add_emitter(emitter).at(&["emitters", name])?;
             self.emitters.insert(name.clone(), vec![id]);
         }
-        for (name, light) in
-            desc.lights.iter().filter(|(name, _)| !desc.carries(|item| item.light.as_ref() == Some(name)))
-        {
-            self.lights.insert(name.clone(), vec![self.scene.add_light(light.light()).at(&["lights", name])?]);
+        for (name, light) in &desc.lights {
+            if !desc.carries(|item| item.light.as_ref() == Some(name)) {
+                let id = self.scene.add_light(light.light()).at(&["lights", name])?;
+                self.lights.insert(name.clone(), vec![id]);
+            }
         }
         Ok(())
     }
 }
 
-/// From over the heads of the front row, and higher the larger the crowd.
+/// A copy of `desc` in which each crowd that names no model has the built-in character.
+fn with_default_models(desc: &SceneDesc) -> SceneDesc {
+    let mut desc = desc.clone();
+    if desc.crowds.values().any(|crowd| crowd.models.is_empty()) {
+        let person = desc.add_model(ModelDesc::of(PERSON));
+        for crowd in desc.crowds.values_mut().filter(|crowd| crowd.models.is_empty()) {
+            crowd.models.push(person.clone());
+        }
+    }
+    desc
+}
+
+/// A camera over the heads of the front row. It rises with the crowd's width, up to a width of 60 m.
 fn overlook(Bounds { low, high, .. }: &Bounds) -> Orbit {
-    let (front, grandeur) = (vec3(low.midpoint(*high).x, 0.0, high.y), ((high - low).max_element() / 60.0).min(1.0));
-    Orbit::new(front + vec3(0.0, 2.0 + 2.6 * grandeur, 3.8 + 1.2 * grandeur), front + vec3(0.0, 1.0, -10.0 * grandeur))
+    let front = vec3(low.midpoint(*high).x, 0.0, high.y);
+    let rise = ((high - low).max_element() / 60.0).min(1.0);
+    Orbit::new(front + vec3(0.0, 2.0 + 2.6 * rise, 3.8 + 1.2 * rise), front + vec3(0.0, 1.0, -10.0 * rise))
 }

@@ -9,9 +9,9 @@ const STEEPEST_RAD: f32 = 1.55;
 /// A line of sight into the scene.
 #[derive(Clone, Copy, Debug)]
 pub struct Ray {
-    pub eye: Vec3,
-    /// Of unit length.
-    pub way: Vec3,
+    pub origin: Vec3,
+    /// A unit vector.
+    pub direction: Vec3,
 }
 
 /// An eye, and a point ahead of it to orbit around. Flying takes the point along, so the two ways mix freely.
@@ -21,7 +21,7 @@ pub struct Orbit {
     yaw_rad: f32,
     pitch_rad: f32,
     distance_m: f32,
-    /// The target keeps its size on screen.
+    /// Switching this keeps the size on screen of whatever is at the target.
     pub orthographic: bool,
     pub fov_y_rad: f32,
 }
@@ -33,14 +33,15 @@ impl Orbit {
         Self { eye, yaw_rad, pitch_rad, distance_m: eye.distance(target).max(1e-3), orthographic: false, fov_y_rad }
     }
 
-    /// Moves it, and keeps its lens.
+    /// Moves the eye and the target, and keeps the projection.
     pub fn place(&mut self, eye: Vec3, target: Vec3) {
         *self = Self { orthographic: self.orthographic, fov_y_rad: self.fov_y_rad, ..Self::new(eye, target) };
     }
 
     pub fn camera(&self) -> Camera {
         let mut camera = Camera::looking_at(self.eye, self.target());
-        (camera.rotation, camera.near_m) = (self.rotation(), (0.02 * self.distance_m).min(0.1));
+        camera.rotation = self.rotation();
+        camera.near_m = (0.02 * self.distance_m).min(0.1);
         camera.fov_y_rad = self.fov_y_rad;
         if !self.orthographic {
             return camera;
@@ -56,15 +57,16 @@ impl Orbit {
         Quat::from_euler(EulerRot::YXZ, self.yaw_rad, self.pitch_rad, 0.0)
     }
 
-    /// Through a pixel of a picture of `size`.
+    /// The ray through a pixel of a picture of `size`.
     pub fn ray(&self, pixel: Vec2, size: [u32; 2]) -> Ray {
         let size = UVec2::from(size).as_vec2().max(Vec2::ONE);
-        let (camera, aside) = (self.camera(), ((2.0 * pixel - size) / size.y * Vec2::new(1.0, -1.0)).extend(0.0));
-        let (eye, way) = match camera.orthographic_height_m {
+        let camera = self.camera();
+        let aside = ((2.0 * pixel - size) / size.y * Vec2::new(1.0, -1.0)).extend(0.0);
+        let (origin, direction) = match camera.orthographic_height_m {
             Some(height_m) => (aside * height_m / 2.0, Vec3::NEG_Z),
             None => (Vec3::ZERO, (aside * (camera.fov_y_rad / 2.0).tan() - Vec3::Z).normalize()),
         };
-        Ray { eye: camera.position + camera.rotation * eye, way: camera.rotation * way }
+        Ray { origin: camera.position + camera.rotation * origin, direction: camera.rotation * direction }
     }
 
     /// Where a point is from the middle of the picture, in shares of its height; `None` behind the eye.
@@ -84,11 +86,13 @@ impl Orbit {
         self.eye + self.rotation() * Vec3::NEG_Z * self.distance_m
     }
 
+    /// Turns about the eye.
     pub fn look(&mut self, by_rad: Vec2) {
         self.yaw_rad -= by_rad.x;
         self.pitch_rad = (self.pitch_rad - by_rad.y).clamp(-STEEPEST_RAD, STEEPEST_RAD);
     }
 
+    /// Turns about the target, and multiplies the distance to it by `zoom`.
     pub fn orbit(&mut self, by_rad: Vec2, zoom: f32) {
         let target = self.target();
         self.look(by_rad);

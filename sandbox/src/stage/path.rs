@@ -4,31 +4,37 @@ use anyhow::Result;
 use throng::curve::{Curve, Span};
 use throng::glam::Vec3;
 
-use super::Orbit;
+use super::orbit::Orbit;
 use crate::desc::{At, CameraDesc, CameraKey, require};
 
-/// The eye's curve and the target's.
-pub struct CameraPath([Curve<Vec3>; 2]);
+pub struct CameraPath {
+    eye: Curve<Vec3>,
+    target: Curve<Vec3>,
+}
 
 impl CameraPath {
+    /// `None` if the description has no path.
     pub fn of(desc: &CameraDesc) -> Result<Option<Self>> {
-        for (at, key) in desc.path.iter().enumerate() {
-            let in_order =
-                (0.0..1e6).contains(&key.at_s) && at.checked_sub(1).is_none_or(|it| desc.path[it].at_s < key.at_s);
-            let placed = check_places(key.eye, key.target);
-            require(in_order, "at_s", "from 0 to 1e6, and later than the key before", key.at_s)
-                .and(placed)
-                .at(&["path", &at.to_string()])?;
+        if desc.path.is_empty() {
+            return Ok(None);
         }
-        let curve = |of: fn(&CameraKey) -> Vec3| {
-            let curve = Curve::through(desc.path.iter().map(|key| (key.at_s, of(key))), Span::CatmullRom);
+        let mut previous_s = f32::NEG_INFINITY;
+        for (index, key) in desc.path.iter().enumerate() {
+            let is_in_order = (0.0..1e6).contains(&key.at_s) && previous_s < key.at_s;
+            require(is_in_order, "at_s", "from 0 to 1e6, and later than the key before", key.at_s)
+                .and_then(|()| check_places(key.eye, key.target))
+                .at(&["path", &index.to_string()])?;
+            previous_s = key.at_s;
+        }
+        let curve = |value_of: fn(&CameraKey) -> Vec3| {
+            let curve = Curve::through(desc.path.iter().map(|key| (key.at_s, value_of(key))), Span::CatmullRom);
             curve.map(|curve| if desc.looping { curve.looped() } else { curve }).at(&["path"])
         };
-        if desc.path.is_empty() { Ok(None) } else { Ok(Some(Self([curve(|key| key.eye)?, curve(|key| key.target)?]))) }
+        Ok(Some(Self { eye: curve(|key| key.eye)?, target: curve(|key| key.target)? }))
     }
 
     pub fn place(&self, orbit: &mut Orbit, time_s: f32) {
-        orbit.place(self.0[0].sample(time_s), self.0[1].sample(time_s));
+        orbit.place(self.eye.sample(time_s), self.target.sample(time_s));
     }
 }
 
@@ -39,13 +45,16 @@ fn check_places(eye: Vec3, target: Vec3) -> Result<()> {
     require(eye != target, "target", "away from the eye", target.to_array())
 }
 
-/// `usual` with what the description says of it.
-pub fn opening(desc: &CameraDesc, usual: Orbit) -> Result<Orbit> {
-    let (mut orbit, eye, target) = (usual, desc.eye.unwrap_or(usual.eye), desc.target.unwrap_or(usual.target()));
+/// Where the camera starts: `orbit`, with whatever the description gives in place of its values.
+pub fn first_orbit(desc: &CameraDesc, mut orbit: Orbit) -> Result<Orbit> {
+    let eye = desc.eye.unwrap_or(orbit.eye);
+    let target = desc.target.unwrap_or(orbit.target());
     check_places(eye, target)?;
-    if desc.eye.or(desc.target).is_some() {
+    if desc.eye.is_some() || desc.target.is_some() {
         orbit.place(eye, target);
     }
-    (orbit.orthographic, orbit.fov_y_rad) = (desc.orthographic, desc.fov_y_rad.unwrap_or(usual.fov_y_rad));
-    Ok(orbit.camera().check().map(|()| orbit)?)
+    orbit.orthographic = desc.orthographic;
+    orbit.fov_y_rad = desc.fov_y_rad.unwrap_or(orbit.fov_y_rad);
+    orbit.camera().check()?;
+    Ok(orbit)
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use throng::Terrain;
 use throng::glam::{IVec2, Vec2, ivec2};
 
-use crate::dice::Dice;
+use crate::random::Rng;
 
 /// Heights along each side.
 const ACROSS: usize = 257;
@@ -18,8 +18,9 @@ fn smoothstep(t: f32) -> f32 {
 
 /// From 0 to 1, with features a unit apart.
 fn noise(at: Vec2) -> f32 {
-    let (cell, t) = (at.floor().as_ivec2(), (at - at.floor()).map(smoothstep));
-    let corner = |to: IVec2| Dice::new(((cell + to).x as u64) << 32 ^ u64::from((cell + to).y as u32)).roll();
+    let cell = at.floor().as_ivec2();
+    let t = (at - at.floor()).map(smoothstep);
+    let corner = |to: IVec2| Rng::new(((cell + to).x as u64) << 32 ^ u64::from((cell + to).y as u32)).unit();
     let row = |y| corner(ivec2(0, y)) * (1.0 - t.x) + corner(ivec2(1, y)) * t.x;
     row(0) * (1.0 - t.y) + row(1) * t.y
 }

@@ -14,7 +14,7 @@ pub struct Clock {
     pub speed: f32,
     /// A time to get to. An earlier one than the scene's waits for the scene to be built again.
     pub seek: Option<Duration>,
-    /// Of the time line.
+    /// Where the time line ends.
     pub end_s: f32,
 }
 
@@ -25,8 +25,10 @@ impl Default for Clock {
 }
 
 impl Clock {
+    /// Pauses one tick after `now`, or after the time that is being sought.
     pub fn step(&mut self, now: Duration) {
-        (self.paused, self.seek) = (true, Some(self.seek.unwrap_or(now) + time_of(1)));
+        self.paused = true;
+        self.seek = Some(self.seek.unwrap_or(now) + time_of(1));
     }
 
     /// The steps that the scene takes in this frame. A seek goes tick by tick, as a run without a window does.
@@ -37,10 +39,12 @@ impl Clock {
         let Some(seek) = self.seek else {
             return vec![if self.paused { Duration::ZERO } else { elapsed.min(LONGEST_STEP).mul_f32(self.speed) }];
         };
-        let way = seek.saturating_sub(now).min(time_of(SEEK_TICKS - 1));
-        self.seek.take_if(|seek| now + way == *seek);
+        let span = seek.saturating_sub(now).min(time_of(SEEK_TICKS - 1));
+        if now + span == seek {
+            self.seek = None;
+        }
         let ticks =
-            (1..).take_while(|&tick| time_of(tick - 1) < way).map(|tick| time_of(tick).min(way) - time_of(tick - 1));
+            (1..).take_while(|&tick| time_of(tick - 1) < span).map(|tick| time_of(tick).min(span) - time_of(tick - 1));
         [Duration::ZERO].into_iter().chain(ticks).collect()
     }
 }
@@ -51,8 +55,8 @@ mod tests {
 
     #[test]
     fn a_seek_arrives_exactly_over_several_frames_and_a_step_pauses() {
-        let (mut clock, mut now) =
-            (Clock { seek: Some(Duration::from_millis(7321)), ..Clock::default() }, Duration::ZERO);
+        let mut clock = Clock { seek: Some(Duration::from_millis(7321)), ..Clock::default() };
+        let mut now = Duration::ZERO;
         (0..2).for_each(|_| now += clock.steps(now, Duration::MAX).iter().sum::<Duration>());
         assert_eq!((now.as_micros(), clock.seek), (7_321_000, None));
         clock.step(now);

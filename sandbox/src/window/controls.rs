@@ -17,13 +17,13 @@ pub struct Controls {
     pub keys: HashSet<KeyCode>,
     buttons: HashSet<MouseButton>,
     pub cursor: Option<Vec2>,
-    /// The director that the left button holds something of.
+    /// The index of the controller whose object is being dragged.
     grabbed: Option<usize>,
     /// Where the left button went down.
     pressed_at: Option<Vec2>,
 }
 
-fn hold<T: Eq + std::hash::Hash>(held: &mut HashSet<T>, which: T, pressed: bool) {
+fn set_held<T: Eq + std::hash::Hash>(held: &mut HashSet<T>, which: T, pressed: bool) {
     if pressed {
         held.insert(which)
     } else {
@@ -41,25 +41,25 @@ impl Controls {
     pub fn handle(
         &mut self,
         event: &WindowEvent,
-        Stage { orbit, directors, .. }: &mut Stage,
+        Stage { orbit, controllers, .. }: &mut Stage,
         size: [u32; 2],
     ) -> Option<Request> {
         match event {
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
                 if let PhysicalKey::Code(key) = event.physical_key {
-                    hold(&mut self.keys, key, event.state.is_pressed());
+                    set_held(&mut self.keys, key, event.state.is_pressed());
                     // Gaining focus reports the keys that are down, whose real presses may still be in the queue.
                     if event.state.is_pressed() && !event.repeat && !is_synthetic {
-                        directors.iter_mut().for_each(|director| director.press(key));
+                        controllers.iter_mut().for_each(|controller| controller.press(key));
                         return Some(Request::Key(key));
                     }
                 }
             }
             WindowEvent::MouseInput { state, button, .. } => {
-                hold(&mut self.buttons, *button, state.is_pressed());
+                set_held(&mut self.buttons, *button, state.is_pressed());
                 if *button == MouseButton::Left {
                     let at = self.cursor.filter(|_| state.is_pressed());
-                    self.grabbed = at.and_then(|at| directors.iter_mut().position(|it| it.grab(orbit.ray(at, size))));
+                    self.grabbed = at.and_then(|at| controllers.iter_mut().position(|it| it.grab(orbit.ray(at, size))));
                     let from = std::mem::replace(&mut self.pressed_at, at.filter(|_| self.grabbed.is_none()));
                     let clicked = from.zip(self.cursor).filter(|(from, to)| from.distance(*to) <= CLICK_PX);
                     return clicked.map(|(at, _)| Request::Pick(at.as_uvec2().into()));
@@ -75,8 +75,8 @@ impl Controls {
             WindowEvent::CursorMoved { position, .. } => {
                 let to = Vec2::new(position.x as f32, position.y as f32);
                 let by = self.cursor.replace(to).map_or(Vec2::ZERO, |from| to - from);
-                match self.grabbed.and_then(|at| directors.get_mut(at)) {
-                    Some(director) => director.drag(orbit.ray(to, size)),
+                match self.grabbed.and_then(|at| controllers.get_mut(at)) {
+                    Some(controller) => controller.drag(orbit.ray(to, size)),
                     None => self.drag(by * RADIANS_PER_PIXEL, orbit),
                 }
             }
@@ -97,7 +97,7 @@ impl Controls {
         }
     }
 
-    /// Control, or a Mac's command key.
+    /// Whether Control, or a Mac's command key, is down.
     pub fn is_commanding(&self) -> bool {
         [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight]
             .iter()

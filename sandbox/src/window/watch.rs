@@ -8,19 +8,25 @@ use crate::library::Stamp;
 
 const PERIOD: Duration = Duration::from_millis(250);
 
-/// It looks at them in turn, which also works where an editor replaces a file, and on a network's drive.
+struct Watched {
+    /// The file as it was when it was last read.
+    read: Stamp,
+    /// The file as it was at the last poll.
+    seen: Stamp,
+}
+
+/// Polls its files, which also works where an editor replaces a file, and on a network drive.
 #[derive(Default)]
 pub struct Watch {
-    /// Each as it was read, and as it was last seen.
-    files: Vec<[Stamp; 2]>,
-    looked: Option<Instant>,
+    files: Vec<Watched>,
+    last_poll: Option<Instant>,
 }
 
 impl Watch {
     pub fn add(&mut self, stamps: impl IntoIterator<Item = Stamp>) {
         for stamp in stamps {
-            self.files.retain(|[known, _]| known.path != stamp.path);
-            self.files.push([stamp.clone(), stamp]);
+            self.files.retain(|file| file.read.path != stamp.path);
+            self.files.push(Watched { read: stamp.clone(), seen: stamp });
         }
     }
 
@@ -29,19 +35,23 @@ impl Watch {
         self.add(two_levels_of(folder).map(|path| Stamp::of(&path)));
     }
 
-    /// Those that have changed, once none is still being written.
+    /// The files that have changed since they were read. It is empty while any file is still being written.
     pub fn changed(&mut self) -> Vec<PathBuf> {
-        if self.looked.is_some_and(|looked| looked.elapsed() < PERIOD) {
+        if self.last_poll.is_some_and(|polled| polled.elapsed() < PERIOD) {
             return Vec::new();
         }
-        self.looked = Some(Instant::now());
-        let moving = self
-            .files
-            .iter_mut()
-            .map(|[_, seen]| std::mem::replace(seen, seen.now()) != *seen)
-            .filter(|&moved| moved)
-            .count();
-        let changed = self.files.iter_mut().filter(|[read, seen]| moving == 0 && read != seen);
-        changed.map(|[read, seen]| std::mem::replace(read, seen.clone()).path).collect()
+        self.last_poll = Some(Instant::now());
+        let mut is_settled = true;
+        for file in &mut self.files {
+            let now = file.seen.now();
+            is_settled &= now == file.seen;
+            file.seen = now;
+        }
+        let mut changed = Vec::new();
+        for file in self.files.iter_mut().filter(|file| is_settled && file.read != file.seen) {
+            file.read = file.seen.clone();
+            changed.push(file.read.path.clone());
+        }
+        changed
     }
 }

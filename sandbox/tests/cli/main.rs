@@ -11,6 +11,7 @@ mod models;
 mod motion;
 mod parts;
 mod pixels;
+mod release;
 mod scene;
 mod screen;
 mod standing;
@@ -149,6 +150,23 @@ fn bench_prints_its_fields_and_saves_a_mask() {
     assert!(report["device"].is_string() && report["driver"].is_string());
     assert!(report["passes"].as_array().unwrap().iter().any(|pass| pass["name"] == "skin"));
     assert_eq!(colors(&folder.path().join("mask.png")), 2);
+}
+
+#[test]
+fn plot_draws_runs_of_bench_and_refuses_what_it_cannot_place() {
+    let folder = folder();
+    write(&folder, "a.obj", TETRAHEDRON);
+    let run = |count| json(&folder, &format!("bench --model a.obj --count {count} --frames 1 --warmup 0 --size 32x18"));
+    write(&folder, "runs.jsonl", &format!("{}\r\n{}\r\n", run(2000), run(10)));
+    let svg = String::from_utf8(succeed(sandbox(&folder, "plot runs.jsonl")).stdout).unwrap();
+    assert!(svg.matches("<circle").count() == 4 && svg.contains(">10,000<") && svg.contains(">host<"), "{svg}");
+
+    for (text, message) in
+        [(run(0).to_string(), "run 1 needs a count"), (String::new(), "no run"), ("\n{}".into(), "line 2")]
+    {
+        write(&folder, "runs.jsonl", &text);
+        assert_fails(&mut sandbox(&folder, "plot runs.jsonl"), 1, message);
+    }
 }
 
 fn positions(pose: &Value) -> Vec<f64> {

@@ -23,7 +23,7 @@ pub struct Screen<'a> {
     app: Running,
     folder: &'a TempDir,
     display: String,
-    /// How much of its messages has been looked at.
+    /// The length of the part of the log that `said` has already matched.
     heard: usize,
     _server: Running,
 }
@@ -40,7 +40,10 @@ impl<'a> Screen<'a> {
         let mut server = Running(server.expect("Xvfb is installed"));
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let (display, log) = (format!(":{number}"), File::create(folder.path().join("log")).unwrap());
-        let app = Running(sandbox(folder, arguments).env("DISPLAY", &display).stderr(log).spawn().unwrap());
+        let mut command = sandbox(folder, arguments);
+        // The log then says where each of the panel's controls is.
+        command.env("DISPLAY", &display).env("THRONG_LOG", "throng_sandbox=debug").stderr(log);
+        let app = Running(command.spawn().unwrap());
         Self { app, folder, display, heard: 0, _server: server }
     }
 
@@ -70,6 +73,36 @@ impl<'a> Screen<'a> {
     #[track_caller]
     pub fn said(&mut self, message: &str) {
         self.heard += self.wait(message, |this| read(this.folder, "log")[this.heard..].find(message)) + message.len();
+    }
+
+    /// The left, top, right and bottom of the panel's control of this name, once it is there.
+    #[track_caller]
+    fn find(&mut self, name: &str) -> [i32; 4] {
+        let prefix = format!("control {name:?} from ");
+        self.wait(&prefix, |this| {
+            let log = read(this.folder, "log");
+            let (place, _) = log.rsplit_once(&prefix)?.1.split_once('\n')?;
+            Vec::from_iter(place.split(' ').filter_map(|word| word.parse().ok())).try_into().ok()
+        })
+    }
+
+    /// Clicks the control of this name, at this share of its width from the left.
+    #[track_caller]
+    pub fn click_along(&mut self, name: &str, share: f32) {
+        let [left, top, right, bottom] = self.find(name);
+        let x = (left + ((right - left) as f32 * share) as i32).clamp(left + 1, right - 1);
+        self.xdotool(&format!("mousemove {x} {} click 1", top.midpoint(bottom)));
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, name: &str) {
+        self.click_along(name, 0.5);
+    }
+
+    /// Clicks the number that is at the right end of a slider, so that a value can be typed.
+    #[track_caller]
+    pub fn click_number_of(&mut self, slider: &str) {
+        self.click_along(slider, 0.95);
     }
 
     /// Waits until the sandbox has taken the input so far and drawn a frame of it, by making it resize.

@@ -107,7 +107,7 @@ fn a_check_refuses_another_scene_or_other_settings_and_says_how_they_differ() {
 
 #[test]
 fn a_report_without_conditions_opens_and_is_held_to_what_it_has() {
-    let (folder, report) = (folder(), include_str!("report-version-1.json"));
+    let (folder, report) = (folder(), include_str!("release/report.json"));
     write(&folder, "a.json", report);
     write(&folder, "larger.json", &report.replacen("32,", "64,", 1));
     write(&folder, "broken.json", &report.replacen("32,", "-1,", 1));

@@ -32,17 +32,15 @@ fn the_panel_changes_the_count_and_the_window_picks_resizes_saves_and_quits() {
     let mut screen =
         Screen::start(&folder, "run a.toml --size 900x400 --vsync off --renderdoc --validate --screenshot last.png");
     screen.shown("of.9.characters");
-    // The number beside the crowd's slider.
-    screen.xdotool("mousemove 230 153 click 1");
+    screen.click_number_of("count");
     screen.settle([900, 400]);
     screen.xdotool("key ctrl+a 2 5 Return");
     screen.shown("of.25.characters");
     screen.xdotool("mousemove 450 200 click 1");
     screen.shown("picked.slab");
-    // The start of the time line, and then Step.
-    screen.xdotool("mousemove 9 95 click 1");
+    screen.click_along("time", 0.0);
     screen.shown("paused.at.0.000");
-    screen.xdotool("mousemove 86 71 click 1");
+    screen.click("Step");
     let window = screen.shown("paused.at.0.017");
 
     screen.xdotool(&format!("windowunmap --sync {window} windowmap --sync {window}"));
@@ -50,7 +48,8 @@ fn the_panel_changes_the_count_and_the_window_picks_resizes_saves_and_quits() {
         screen.xdotool(&format!("windowsize {window} {size}"));
         screen.shown(&format!("[^0-9]{}[^0-9]", size.replace(' ', "x")));
     }
-    screen.xdotool("mousemove 500 100 mousedown 1 mousemove 560 60 mouseup 1 mousemove 225 36 click 1");
+    screen.xdotool("mousemove 500 100 mousedown 1 mousemove 560 60 mouseup 1");
+    screen.click("Save scene");
     screen.said("saved a.toml");
     screen.xdotool("key F12");
     screen.said("throng.rdc");
@@ -118,7 +117,7 @@ fn edits_outlast_a_failed_opening_a_reload_and_a_first_escape() {
     write(&folder, "b.toml", &scene.replace("[\"slab\"]", "[\"slob\"]"));
     let mut screen = Screen::start(&folder, "run a.toml --size 900x400 --validate");
     screen.shown("of.9.characters");
-    screen.xdotool("mousemove 90 12 click 1");
+    screen.click("file to open");
     screen.settle([900, 400]);
     screen.xdotool("key b period t o m l Return");
     screen.said("error: b.toml: line 8");
@@ -131,12 +130,12 @@ fn edits_outlast_a_failed_opening_a_reload_and_a_first_escape() {
     screen.said("read a.toml");
     screen.xdotool("key Escape");
     screen.said("the scene has changes");
-    // The time line's number, typed while it runs.
-    screen.xdotool("mousemove 235 95 click 1");
+    // The time is typed while the scene runs.
+    screen.click_number_of("time");
     screen.settle([900, 400]);
     screen.xdotool("key ctrl+a 5 0 Return");
     screen.shown("paused.at.50.000");
-    screen.xdotool("mousemove 90 36 click 1");
+    screen.click("file to save");
     screen.settle([900, 400]);
     screen.xdotool("key ctrl+s");
     screen.said("saved a.toml");

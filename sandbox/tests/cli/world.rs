@@ -89,6 +89,20 @@ fn all_of_a_thousand_prewarmed_emitters_emit() {
 }
 
 #[test]
+fn particles_that_markers_lose_name_the_flag_that_keeps_them() {
+    let folder = folder();
+    let scene = "version = 1\nemitters.dust = { rate_per_s = 0, burst = 5 }\n\
+                 crowds.a = { count = 100, graph = 'builtin:hero', carries = [{ emitter = 'dust', marker = 'step' }] }";
+    write(&folder, "scene.toml", scene);
+    let said_with =
+        |flags| shoot(&folder, &format!("run scene.toml --size 32x18 --quality plain --frames 30 {flags}")).1;
+    let said = said_with("--max-events 1");
+    assert!(said.contains("particles thinned out") && said.contains("--max-events"), "{said}");
+    let said = said_with("--max-events 1000");
+    assert!(said.contains(" particles") && !said.contains("thinned"), "{said}");
+}
+
+#[test]
 fn two_runs_with_particles_give_the_same_picture() {
     let [first, second] = [(); 2].map(|()| shoot(&folder(), "demo particles --size 160x90 --frames 12").0);
     assert!(first == second);

@@ -8,19 +8,19 @@ use anyhow::{Result, bail};
 use serde_json::json;
 
 use super::conditions::differences;
-use super::report::{Report, Spread, Stop, Trial};
+use super::report::{Percentiles, Report, Stop, Trial};
 use crate::cli::CompareArgs;
-use crate::output::{grouped, plain, print, shown};
+use crate::output::{escaped, grouped, print, shown};
 
 /// A part's change must also be this share of the frame.
 const SMALLEST_SHARE: f64 = 0.02;
 
 /// A message lists this many of the ways in which two tests differ.
-const MOST_DIFFERENCES: usize = 20;
+const MAX_DIFFERENCES: usize = 20;
 
 /// `Greater` if it took longer: the medians differ by more than the tolerance, and the middle 80% of each do not overlap.
-fn change(a: Spread, b: Spread, tolerance: f64) -> Ordering {
-    let is_over = |a: Spread, b: Spread| a.p50 > b.p50 * (1.0 + tolerance) && a.p10 > b.p90;
+fn change(a: Percentiles, b: Percentiles, tolerance: f64) -> Ordering {
+    let is_over = |a: Percentiles, b: Percentiles| a.p50 > b.p50 * (1.0 + tolerance) && a.p10 > b.p90;
     is_over(b, a).cmp(&is_over(a, b))
 }
 
@@ -51,8 +51,8 @@ fn differences_of(a: &Report, b: &Report) -> Vec<String> {
     if let (Some(a), Some(b)) = (&a.conditions, &b.conditions) {
         lines.extend(differences("", a, b));
     }
-    if lines.len() > MOST_DIFFERENCES {
-        let left_out = lines.split_off(MOST_DIFFERENCES).len();
+    if lines.len() > MAX_DIFFERENCES {
+        let left_out = lines.split_off(MAX_DIFFERENCES).len();
         lines.push(format!("and {left_out} more"));
     }
     lines
@@ -74,7 +74,7 @@ impl Comparison {
             this.unlike.push(format!("they are of different scenes or settings\n  {}", this.lines.join("\n  ")));
         }
         if a.driver != b.driver {
-            this.lines.push(format!("driver: {} -> {}", plain(&a.driver), plain(&b.driver)));
+            this.lines.push(format!("driver: {} -> {}", escaped(&a.driver), escaped(&b.driver)));
         }
         if a.conditions.is_none() || b.conditions.is_none() {
             this.lines
@@ -95,14 +95,23 @@ impl Comparison {
 
     /// Counts a change, of which `Greater` is for the worse, and returns one of these words for it.
     fn count(&mut self, change: Ordering, [worse, better]: [&'static str; 2]) -> &'static str {
-        (self.worse, self.better) =
-            (self.worse + usize::from(change.is_gt()), self.better + usize::from(change.is_lt()));
-        [better, "within the noise", worse][(change as i8 + 1) as usize]
+        match change {
+            Ordering::Greater => {
+                self.worse += 1;
+                worse
+            }
+            Ordering::Less => {
+                self.better += 1;
+                better
+            }
+            Ordering::Equal => "within the noise",
+        }
     }
 
     fn compare_largest(&mut self, a: &Report, b: &Report, tolerance: f64) {
         let [from, to] = [a, b].map(|report| report.largest.map_or("none".to_owned(), grouped));
-        let (before, after) = (likely_largest(a, tolerance), likely_largest(b, tolerance));
+        let before = likely_largest(a, tolerance);
+        let after = likely_largest(b, tolerance);
         let change = (after.end <= before.start).cmp(&(before.end <= after.start));
         let is_cut = [a, b].iter().any(|report| matches!(report.stopped_by, Stop::Most | Stop::Unfinished));
         let word = if (a.budget_ms, a.percentile) != (b.budget_ms, b.percentile) {
@@ -127,7 +136,7 @@ impl Comparison {
         for (name, _) in a.parts().chain(b.parts().filter(|(name, _)| a.part(name).is_none())) {
             let [from, to] = [a, b].map(|trial| trial.part(name).unwrap_or_default());
             if change(from, to, tolerance).is_ne() && (to.p50 - from.p50).abs() > SMALLEST_SHARE * a.frame_ms.p50 {
-                self.lines.push(format!("{:10}  {}    {}", "", row(from.p50, to.p50), plain(name)));
+                self.lines.push(format!("{:10}  {}    {}", "", row(from.p50, to.p50), escaped(name)));
             }
         }
     }
@@ -136,11 +145,11 @@ impl Comparison {
 pub fn run(args: &CompareArgs) -> Result<()> {
     // `--output NAME` wrote `NAME.json`.
     let load = |path: &Path| {
-        Report::load(
-            &Some(path.with_added_extension("json")).filter(|it| it.exists() && !path.is_file()).unwrap_or(path.into()),
-        )
+        let with_ending = path.with_added_extension("json");
+        Report::load(if with_ending.exists() && !path.is_file() { &with_ending } else { path })
     };
-    let (a, b) = (load(&args.before)?, load(&args.after)?);
+    let a = load(&args.before)?;
+    let b = load(&args.after)?;
     let Comparison { lines, unlike, worse, better } = Comparison::of(&a, &b, f64::from(args.tolerance) / 100.0);
     print(|out| {
         lines.iter().try_for_each(|line| writeln!(out, "{line}"))?;
@@ -158,8 +167,8 @@ pub fn run(args: &CompareArgs) -> Result<()> {
 mod tests {
     use super::*;
 
-    fn spread([p10, p50, p90]: [f64; 3]) -> Spread {
-        Spread { p10, p50, p90, p95: p90, p99: p90, max: p90 }
+    fn spread([p10, p50, p90]: [f64; 3]) -> Percentiles {
+        Percentiles { p10, p50, p90, p95: p90, p99: p90, max: p90 }
     }
 
     #[test]

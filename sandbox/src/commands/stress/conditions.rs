@@ -10,8 +10,8 @@ use throng::text::{escaped, shortened};
 use crate::cli::StressArgs;
 use crate::desc::SceneDesc;
 
-/// Of a value in a message.
-const MOST_CHARS: usize = 80;
+/// The longest that a value is shown in a message.
+const MAX_CHARS: usize = 80;
 
 /// As JSON, through text, which keeps a float as short as it was.
 pub fn to_json(value: &impl Serialize) -> Result<Value> {
@@ -59,7 +59,7 @@ fn shown(value: &Value) -> String {
     match value {
         Value::Null => "not set".to_owned(),
         Value::Object(_) => "present".to_owned(),
-        Value::String(text) => shortened(text, MOST_CHARS),
-        other => shortened(&other.to_string(), MOST_CHARS),
+        Value::String(text) => shortened(text, MAX_CHARS),
+        other => shortened(&other.to_string(), MAX_CHARS),
     }
 }

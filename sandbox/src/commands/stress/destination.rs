@@ -46,7 +46,7 @@ impl Destination {
     pub fn save(&self, report: &Report) -> Result<&Path> {
         let stem = if report.stopped_by == Stop::Unfinished { &self.unfinished } else { &self.finished };
         let json = serde_json::to_string_pretty(report)? + "\n";
-        let contents = [json.into_bytes(), report.csv()?, plot::svg(report)?.into_bytes()];
+        let contents = [json.into_bytes(), report.csv()?, plot::svg(report).into_bytes()];
         for (file, bytes) in files_of(stem).iter().zip(contents) {
             files::write(file, &bytes)?;
         }

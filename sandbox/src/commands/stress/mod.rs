@@ -20,19 +20,19 @@ use throng::{GpuError, Headless, RenderError, SceneError};
 use super::show::crowd_scene;
 use crate::cli::StressArgs;
 use crate::desc::{SceneFile, cause_of, find};
-use crate::output::{grouped, plain, print, shown};
+use crate::output::{escaped, grouped, print, shown};
 use crate::run::timing::Timed;
-use crate::run::{Tools, progress_bar, save_screenshot};
+use crate::run::{RunContext, progress_bar, save_screenshot};
 use crate::stage::Stage;
 
 const FRAMES: u32 = 60;
 /// A crowd that can no longer hold the budget is still timed for this many frames.
-const FEWEST_FRAMES: usize = 10;
+const MIN_FRAMES: usize = 10;
 const BAR_STEPS: f64 = 1000.0;
 
-struct Test<'a> {
+struct StressTest<'a> {
     args: &'a StressArgs,
-    tools: &'a Tools<'a>,
+    context: &'a RunContext<'a>,
     file: SceneFile,
     crowd: String,
     destination: Destination,
@@ -51,15 +51,15 @@ fn is_out_of_room(error: &anyhow::Error) -> bool {
 }
 
 pub fn run(args: &StressArgs) -> Result<()> {
-    let mut file = args.scene.as_deref().map_or_else(|| crowd_scene(&args.cast, None), SceneFile::load)?;
+    let mut file = args.scene.as_deref().map_or_else(|| crowd_scene(&args.members, None), SceneFile::load)?;
     args.draw.overrule(&mut file.desc);
     let crowd = args.crowd.as_ref().or(file.desc.largest_crowd()).context("the scene has no crowd to vary")?.clone();
     find(&file.desc.crowds, "crowd", &crowd)?;
     file.note_inputs()?;
     let destination = Destination::claim(args.output.as_deref())?;
-    Tools::with(&args.draw, false, |tools| {
-        let mut test = Test { args, tools, file, crowd, destination };
-        tools.headless(|host| {
+    RunContext::with(&args.draw, false, |context| {
+        let mut test = StressTest { args, context, file, crowd, destination };
+        context.headless(|host| {
             let mut report = test.report(host)?;
             let searched = test.search(host, &mut report).map_err(|error| test.file.explain(error));
             if !report.trials.is_empty() {
@@ -70,12 +70,15 @@ pub fn run(args: &StressArgs) -> Result<()> {
     })
 }
 
-impl Test<'_> {
+impl StressTest<'_> {
     fn report(&self, host: &Headless) -> Result<Report> {
-        let (device, desc) = (host.renderer().gpu().info(), &self.file.desc);
+        let device = host.renderer().gpu().info();
+        let desc = &self.file.desc;
         let models = || Vec::from_iter(desc.models.keys().map(String::as_str)).join(", ");
         let mut look = conditions::to_json(&desc.look)?;
-        look.as_object_mut().into_iter().for_each(|look| look.retain(|_, value| !value.is_null() && *value != false));
+        if let Some(look) = look.as_object_mut() {
+            look.retain(|_, value| !value.is_null() && *value != false);
+        }
         let frames = self.args.draw.frames.unwrap_or(FRAMES);
         Ok(Report {
             version: report::VERSION,
@@ -101,17 +104,22 @@ impl Test<'_> {
 
     /// Saves after each trial, so that not even a crash loses any.
     fn search(&mut self, host: &mut Headless, report: &mut Report) -> Result<()> {
-        let (mut search, bar, mut stop) = (Search::default(), progress_bar(BAR_STEPS as u64, ""), Stop::Most);
+        let mut search = Search::default();
+        let bar = progress_bar(BAR_STEPS as u64, "");
+        let mut stop = Stop::Most;
         while let Some(count) = search.next(self.args.most.unwrap_or(usize::MAX)) {
             bar.set_position((search.fraction() * BAR_STEPS) as u64);
-            let (holds, line) = match self.fair_trial(host, count, &bar) {
+            let (holds, line) = match self.trial_with_retry(host, count, &bar) {
                 Ok(trial) => {
-                    let (ms, (name, longest_ms)) = (trial.frame_ms, trial.longest());
+                    let ms = trial.frame_ms;
+                    let (name, longest_ms) = trial.longest();
                     let line = format!("{:8.2} ms median, {:8.2} p95; {name} takes {longest_ms:.2}", ms.p50, ms.p95);
                     let holds = trial.holds;
                     report.add(trial);
                     self.destination.save(report)?;
-                    stop = if holds { stop } else { Stop::Budget };
+                    if !holds {
+                        stop = Stop::Budget;
+                    }
                     (holds, format!("{} {line}", if holds { "holds" } else { "fails" }))
                 }
                 Err(error) if count > 0 && is_out_of_room(&error) => {
@@ -129,20 +137,22 @@ impl Test<'_> {
 
     fn stage(&mut self, host: &mut Headless, count: usize) -> Result<Stage> {
         self.file.desc.crowds.entry(self.crowd.clone()).and_modify(|crowd| crowd.count = Some(count));
-        let stage = self.tools.stage(host, &self.file)?;
+        let stage = self.context.stage(host, &self.file)?;
         // A crowd that is only partly animated would flatter the device.
         stage.lack_of_room.clone().map_or(Ok(stage), |error| Err(error.into()))
     }
 
     /// A few slow frames may be the machine's doing, and would end the search early, so they must come twice.
-    fn fair_trial(&mut self, host: &mut Headless, count: usize, bar: &ProgressBar) -> Result<Trial> {
+    fn trial_with_retry(&mut self, host: &mut Headless, count: usize, bar: &ProgressBar) -> Result<Trial> {
         let first = self.trial(host, count, bar)?;
         if first.holds || first.frame_ms.p50 > self.args.budget_ms { Ok(first) } else { self.trial(host, count, bar) }
     }
 
     fn trial(&mut self, host: &mut Headless, count: usize, bar: &ProgressBar) -> Result<Trial> {
         bar.set_message(format!("{:>10} building", grouped(count)));
-        let (mut stage, args, mut timed) = (self.stage(host, count)?, self.args, Vec::<Timed>::new());
+        let mut stage = self.stage(host, count)?;
+        let args = self.args;
+        let mut timed = Vec::<Timed>::new();
         let frames = args.draw.frames.unwrap_or(FRAMES);
         let allowed = u64::from(frames) * u64::from(100 - args.percentile) / 100;
         let holds =
@@ -155,22 +165,27 @@ impl Test<'_> {
                 stage.look_from_path(end_s * frame.saturating_sub(args.warmup) as f32 / frames as f32);
             }
             let time = Timed::draw(host, &mut stage.scene, &stage.orbit.camera(), began)?;
-            timed.extend((frame >= args.warmup).then_some(time));
-            if timed.len() >= FEWEST_FRAMES && !holds(&timed) {
+            if frame >= args.warmup {
+                timed.push(time);
+            }
+            if timed.len() >= MIN_FRAMES && !holds(&timed) {
                 break;
             }
         }
         Ok(Trial::of(count, holds(&timed), &timed))
     }
 
-    /// The screenshot and the capture are of the largest crowd.
+    /// Takes the screenshot and the capture, if they were asked for, of a crowd of `count`.
     fn show(&mut self, host: &mut Headless, count: usize) -> Result<()> {
-        let (draw, last) = (&self.args.draw, self.args.warmup);
+        let draw = &self.args.draw;
+        let last = self.args.warmup;
         if draw.screenshot.is_some() || draw.capture.is_some() {
             let mut stage = self.stage(host, count)?;
             for frame in 0..=last {
                 stage.advance_to(frame)?;
-                self.tools.capture.around(frame == last, || Ok(host.draw(&mut stage.scene, &stage.orbit.camera())?))?;
+                self.context
+                    .capture
+                    .around(frame == last, || Ok(host.draw(&mut stage.scene, &stage.orbit.camera())?))?;
             }
         }
         save_screenshot(host, draw)
@@ -179,7 +194,7 @@ impl Test<'_> {
 
 fn summarise(report: &Report, output: &Path) -> Result<()> {
     print(|out| {
-        writeln!(out, "{} on {}.", report.verdict(), plain(&report.device))?;
+        writeln!(out, "{} on {}.", report.summary(), escaped(&report.device))?;
         if let Some(trial @ Trial { frame_ms: ms, .. }) = report.headline() {
             writeln!(
                 out,
@@ -188,7 +203,8 @@ fn summarise(report: &Report, output: &Path) -> Result<()> {
             )?;
             let (name, longest_ms) = trial.longest();
             writeln!(out, "  limiting pass: {name}, with {longest_ms:.2} ms ({:.0}%)", 100.0 * longest_ms / ms.p50)?;
-            let (visible, degraded) = (grouped(trial.visible), grouped(trial.degraded));
+            let visible = grouped(trial.visible);
+            let degraded = grouped(trial.degraded);
             writeln!(
                 out,
                 "  {visible} visible, {degraded} degraded, {:.0} MiB on the device",

@@ -1,95 +1,66 @@
 //! A report as an SVG picture: frame time against the count, and where the largest crowd's time goes.
 
-use std::fmt::{self, Write};
+use egui::{Align2, Color32, Pos2, Rect, pos2, vec2};
 
-use super::report::{Report, Spread, Trial};
-use crate::output::{grouped, plain, round_step};
+use super::report::{Percentiles, Report, Trial};
+use crate::output::grouped;
+use crate::plot::{Axis, Canvas, Chart, Svg};
 
-/// The left, the right, the top and the bottom of the curve's box.
-const BOX: [f64; 4] = [64.0, 600.0, 96.0, 420.0];
-const BARS_X: f64 = 750.0;
-const MOST_BARS: usize = 13;
+const CURVE_AREA: Rect = Rect::from_min_max(pos2(64.0, 96.0), pos2(600.0, 420.0));
+/// The top left corner of the first bar.
+const BARS_ORIGIN: Pos2 = pos2(750.0, 100.0);
+const MAX_BARS: usize = 13;
 
-fn text(svg: &mut String, [x, y]: [f64; 2], style: &str, words: &str) -> fmt::Result {
-    // XML has no way to write the last two characters.
-    let words = plain(words)
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    writeln!(svg, r#"<text x="{x:.1}" y="{y:.1}" {style}>{words}</text>"#)
+pub fn svg(report: &Report) -> String {
+    let mut svg = Svg::new(960, 470);
+    svg.heading(pos2(CURVE_AREA.left(), 32.0), &report.summary());
+    let [width, height] = report.size;
+    let about = format!("{}, {width}x{height}, on {}", report.scene, report.device);
+    svg.text(pos2(CURVE_AREA.left(), 56.0), Align2::LEFT_BOTTOM, Svg::GREY, &about);
+    draw_curve(&mut svg, report);
+    if let Some(trial) = report.headline() {
+        draw_bars(&mut svg, trial);
+    }
+    svg.finish()
 }
 
-fn curve(svg: &mut String, report: &Report) -> fmt::Result {
-    let [left, right, top, bottom] = BOX;
-    let most_count = report.trials.last().map_or(0, |trial| trial.count).max(16) as f64;
-    let most_ms = 1.08 * report.trials.iter().map(|trial| trial.frame_ms.p95).fold(report.budget_ms, f64::max);
-    // Counts grow by factors, so the axis does too. The empty scene stands at its start.
-    let x = |count: f64| left + (right - left) * (count + 1.0).ln() / (1.1 * most_count).ln();
-    let y = |ms: f64| bottom - (bottom - top) * ms / most_ms;
-    for ms in (0..).map(|at| f64::from(at) * round_step(most_ms / 4.0)).take_while(|&ms| ms <= most_ms).take(12) {
-        writeln!(svg, r##"<path d="M{left} {:.1}H{right}" stroke="#ddd"/>"##, y(ms))?;
-        text(svg, [left - 8.0, y(ms) + 4.0], r#"text-anchor="end""#, &(ms as f32).to_string())?;
-    }
-    for count in
-        [0].into_iter().chain((1..10).map(|power| 10u64.pow(power))).take_while(|&count| count as f64 <= most_count)
-    {
-        writeln!(svg, r##"<path d="M{:.1} {top}V{bottom}" stroke="#ddd"/>"##, x(count as f64))?;
-        text(svg, [x(count as f64), bottom + 18.0], r#"text-anchor="middle""#, &grouped(count))?;
-    }
-    text(svg, [left.midpoint(right), bottom + 38.0], r#"text-anchor="middle""#, "characters")?;
-    text(svg, [left, top - 10.0], "", "Frame time in ms: the median, in a band from the 10th to the 95th percentile")?;
+fn draw_curve(svg: &mut Svg, report: &Report) {
+    let max_count = 1.1 * report.trials.last().map_or(0, |trial| trial.count).max(16) as f64;
+    let max_ms = 1.08 * report.trials.iter().map(|trial| trial.frame_ms.p95).fold(report.budget_ms, f64::max);
+    let chart = Chart { area: CURVE_AREA, x: Axis::counts(max_count), y: Axis::linear(max_ms, 4) };
+    chart.draw_grid(svg, Svg::GRID, Color32::BLACK);
+    let title = "Frame time in ms: the median, in a band from the 10th to the 95th percentile";
+    svg.text(CURVE_AREA.left_top() - vec2(0.0, 8.0), Align2::LEFT_BOTTOM, Color32::BLACK, title);
+    svg.text(CURVE_AREA.center_bottom() + vec2(0.0, 26.0), Align2::CENTER_TOP, Color32::BLACK, "characters");
 
-    let point =
-        |trial: &Trial, of: fn(Spread) -> f64| format!("{:.1},{:.1} ", x(trial.count as f64), y(of(trial.frame_ms)));
-    let (lows, highs) =
-        (report.trials.iter().map(|it| point(it, |ms| ms.p10)), report.trials.iter().map(|it| point(it, |ms| ms.p95)));
-    writeln!(
-        svg,
-        r##"<polygon points="{}" fill="#2563eb" opacity="0.18"/>"##,
-        String::from_iter(lows.chain(highs.rev()))
-    )?;
-    let medians = String::from_iter(report.trials.iter().map(|trial| point(trial, |ms| ms.p50)));
-    writeln!(svg, r##"<polyline points="{medians}" fill="none" stroke="#2563eb" stroke-width="2"/>"##)?;
-    for Trial { count, holds, frame_ms, .. } in &report.trials {
-        let color = if *holds { "#2563eb" } else { "#dc2626" };
-        writeln!(svg, r#"<circle cx="{:.1}" cy="{:.1}" r="3.5" fill="{color}"/>"#, x(*count as f64), y(frame_ms.p50))?;
+    let curve_of = |percentile: fn(Percentiles) -> f64| {
+        Vec::from_iter(report.trials.iter().map(|trial| chart.position(trial.count as f64, percentile(trial.frame_ms))))
+    };
+    let mut band = curve_of(|ms| ms.p10);
+    band.extend(curve_of(|ms| ms.p95).into_iter().rev());
+    svg.band(&band, Svg::BLUE);
+    let medians = curve_of(|ms| ms.p50);
+    svg.line(medians.clone(), 2.0, Svg::BLUE);
+    for (trial, median) in report.trials.iter().zip(medians) {
+        svg.dot(median, if trial.holds { Svg::BLUE } else { Svg::RED });
     }
-    writeln!(
-        svg,
-        r##"<path d="M{left} {:.1}H{right}" stroke="#dc2626" stroke-dasharray="6 4"/>"##,
-        y(report.budget_ms)
-    )?;
-    text(svg, [left + 6.0, y(report.budget_ms) - 6.0], r##"fill="#dc2626""##, "budget")
+    let budget = [0.0, max_count].map(|count| chart.position(count, report.budget_ms));
+    svg.dashed_line(budget, Svg::RED);
+    svg.text(budget[0] + vec2(6.0, -4.0), Align2::LEFT_BOTTOM, Svg::RED, "budget");
 }
 
-fn bars(svg: &mut String, trial: &Trial) -> fmt::Result {
+/// The median times of the host and of the passes, from the longest.
+fn draw_bars(svg: &mut Svg, trial: &Trial) {
     let mut parts: Vec<_> = trial.parts().map(|(name, ms)| (name, ms.p50)).collect();
     parts.sort_by(|a, b| b.1.total_cmp(&a.1));
-    text(svg, [BARS_X - 110.0, BOX[2] - 10.0], "", &format!("Median ms in a crowd of {}", grouped(trial.count)))?;
-    for (row, &(name, ms)) in parts.iter().take(MOST_BARS).enumerate() {
-        let (y, width) = (BOX[2] + 4.0 + 25.0 * row as f64, 150.0 * ms / parts[0].1.max(1e-9));
-        text(svg, [BARS_X - 8.0, y + 13.0], r#"text-anchor="end""#, name)?;
-        writeln!(svg, r##"<rect x="{BARS_X}" y="{y}" width="{width:.1}" height="18" fill="#2563eb"/>"##)?;
-        text(svg, [BARS_X + width + 6.0, y + 13.0], "", &format!("{ms:.2}"))?;
+    let longest_ms = parts[0].1.max(1e-9);
+    let title = format!("Median ms in a crowd of {}", grouped(trial.count));
+    svg.text(BARS_ORIGIN - vec2(110.0, 12.0), Align2::LEFT_BOTTOM, Color32::BLACK, &title);
+    for (row, &(name, ms)) in parts.iter().take(MAX_BARS).enumerate() {
+        let size = vec2(150.0 * (ms / longest_ms) as f32, 18.0);
+        let bar = Rect::from_min_size(BARS_ORIGIN + vec2(0.0, 25.0 * row as f32), size);
+        svg.text(bar.left_center() - vec2(8.0, 0.0), Align2::RIGHT_CENTER, Color32::BLACK, name);
+        svg.bar(bar, Svg::BLUE);
+        svg.text(bar.right_center() + vec2(6.0, 0.0), Align2::LEFT_CENTER, Color32::BLACK, &format!("{ms:.2}"));
     }
-    Ok(())
-}
-
-pub fn svg(report: &Report) -> Result<String, fmt::Error> {
-    let mut svg =
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="960" height="470" font-family="sans-serif" font-size="12">"#
-            .to_owned();
-    svg += "\n<rect width=\"960\" height=\"470\" fill=\"white\"/>\n";
-    text(&mut svg, [BOX[0], 32.0], r#"font-size="18""#, &report.verdict())?;
-    let [width, height] = report.size;
-    text(
-        &mut svg,
-        [BOX[0], 54.0],
-        r##"fill="#555""##,
-        &format!("{}, {width}x{height}, on {}", report.scene, report.device),
-    )?;
-    curve(&mut svg, report)?;
-    report.headline().into_iter().try_for_each(|trial| bars(&mut svg, trial))?;
-    Ok(svg + "</svg>\n")
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
 use throng::text::without_type_names;
 
-use crate::output::{grouped, mib, plain, shown};
+use crate::output::{escaped, grouped, mib, shown};
 use crate::run::timing::{Timed, percentile};
 
 pub const VERSION: u64 = 1;
@@ -23,11 +23,11 @@ pub struct Report {
     pub budget_ms: f64,
     pub percentile: u8,
     pub stopped_by: Stop,
-    /// `None` if none held.
+    /// The largest count that held the budget, if any did.
     pub largest: Option<usize>,
     /// The pass, or `host`, that took the longest in the largest crowd, or else in the empty scene.
     pub limiting_pass: Option<String>,
-    /// By count.
+    /// Sorted by count.
     pub trials: Vec<Trial>,
     /// The rest of the scene and of the flags. A report may lack it.
     pub conditions: Option<serde_json::Value>,
@@ -47,12 +47,12 @@ pub enum Stop {
 pub struct Trial {
     pub count: usize,
     pub holds: bool,
-    /// Those that were timed.
+    /// The number of frames that were timed.
     pub frames: usize,
-    pub frame_ms: Spread,
-    pub host_ms: Spread,
+    pub frame_ms: Percentiles,
+    pub host_ms: Percentiles,
     pub passes: Vec<Pass>,
-    /// These are of the last frame.
+    /// This and the fields after it are from the last frame.
     pub visible: u32,
     pub degraded: u32,
     pub triangles: u64,
@@ -62,12 +62,12 @@ pub struct Trial {
 #[derive(Deserialize, Serialize)]
 pub struct Pass {
     pub name: String,
-    pub ms: Spread,
+    pub ms: Percentiles,
 }
 
-/// Percentiles.
+/// Percentiles of a time, in milliseconds.
 #[derive(Clone, Copy, Default, Deserialize, Serialize)]
-pub struct Spread {
+pub struct Percentiles {
     pub p10: f64,
     pub p50: f64,
     pub p90: f64,
@@ -76,7 +76,7 @@ pub struct Spread {
     pub max: f64,
 }
 
-impl Spread {
+impl Percentiles {
     fn of(values: impl Iterator<Item = f64> + Clone) -> Self {
         let at = |share| (percentile(values.clone(), share) * 1e4).round() / 1e4;
         Self { p10: at(0.1), p50: at(0.5), p90: at(0.9), p95: at(0.95), p99: at(0.99), max: at(1.0) }
@@ -84,19 +84,19 @@ impl Spread {
 }
 
 impl Trial {
-    /// There is at least one frame.
+    /// `timed` must have at least one frame.
     pub fn of(count: usize, holds: bool, timed: &[Timed]) -> Self {
         let last = &timed[timed.len() - 1].stats;
         let pass = |name: &str| {
             let times = timed.iter().flat_map(|frame| &frame.stats.passes).filter(|pass| pass.name == name);
-            Pass { name: name.to_owned(), ms: Spread::of(times.map(|pass| pass.ms)) }
+            Pass { name: name.to_owned(), ms: Percentiles::of(times.map(|pass| pass.ms)) }
         };
         Self {
             count,
             holds,
             frames: timed.len(),
-            frame_ms: Spread::of(timed.iter().map(|frame| frame.frame_ms)),
-            host_ms: Spread::of(timed.iter().map(|frame| frame.host_ms)),
+            frame_ms: Percentiles::of(timed.iter().map(|frame| frame.frame_ms)),
+            host_ms: Percentiles::of(timed.iter().map(|frame| frame.host_ms)),
             passes: last.passes.iter().map(|time| pass(time.name)).collect(),
             visible: last.visible,
             degraded: last.degraded,
@@ -106,11 +106,11 @@ impl Trial {
     }
 
     /// The host's time, and then each pass's.
-    pub fn parts(&self) -> impl Iterator<Item = (&str, Spread)> + Clone {
+    pub fn parts(&self) -> impl Iterator<Item = (&str, Percentiles)> + Clone {
         [("host", self.host_ms)].into_iter().chain(self.passes.iter().map(|pass| (pass.name.as_str(), pass.ms)))
     }
 
-    pub fn part(&self, name: &str) -> Option<Spread> {
+    pub fn part(&self, name: &str) -> Option<Percentiles> {
         self.parts().find(|(known, _)| *known == name).map(|(_, ms)| ms)
     }
 
@@ -120,9 +120,9 @@ impl Trial {
     }
 }
 
-/// A spreadsheet would run text that starts like a formula.
+/// Text for a CSV cell. What starts like a formula gets an apostrophe, since a spreadsheet would run it.
 fn cell(text: &str) -> String {
-    let text = plain(text);
+    let text = escaped(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
 
@@ -143,7 +143,7 @@ impl Report {
                 None => bail!("its `version` must be the whole number {VERSION}"),
             }
         };
-        read().map_err(|error: anyhow::Error| anyhow!("{}: {}", shown(path), plain(&error.to_string())))
+        read().map_err(|error: anyhow::Error| anyhow!("{}: {}", shown(path), escaped(&error.to_string())))
     }
 
     pub fn add(&mut self, trial: Trial) {
@@ -158,7 +158,7 @@ impl Report {
     }
 
     /// The answer, in a sentence.
-    pub fn verdict(&self) -> String {
+    pub fn summary(&self) -> String {
         let budget = format!("{} ms in {}% of frames", self.budget_ms, self.percentile);
         match (self.largest.map(crowd_that_holds), self.stopped_by) {
             (None, Stop::Unfinished) => "Nothing was found before the search was stopped".to_owned(),
@@ -174,13 +174,16 @@ impl Report {
     pub fn part_names(&self) -> Vec<&str> {
         let mut names = Vec::new();
         for (name, _) in self.trials.iter().rev().flat_map(Trial::parts) {
-            names.extend((!names.contains(&name)).then_some(name));
+            if !names.contains(&name) {
+                names.push(name);
+            }
         }
         names
     }
 
     pub fn csv(&self) -> Result<Vec<u8>> {
-        let (mut table, parts) = (csv::Writer::from_writer(Vec::new()), self.part_names());
+        let mut table = csv::Writer::from_writer(Vec::new());
+        let parts = self.part_names();
         let fixed = "scene device count holds frames visible degraded triangles device_memory_mib p10_ms p50_ms p90_ms p95_ms p99_ms max_ms";
         table.write_record(
             fixed.split(' ').map(str::to_owned).chain(parts.iter().map(|name| name.replace([' ', '-'], "_") + "_ms")),

@@ -1,4 +1,4 @@
-//! Which count to try next.
+//! Chooses which count to try next.
 
 const FIRST: usize = 16;
 const GROWTH: usize = 4;
@@ -24,7 +24,11 @@ impl Search {
     }
 
     pub fn note(&mut self, count: usize, holds: bool) {
-        *(if holds { &mut self.held } else { &mut self.failed }) = Some(count);
+        if holds {
+            self.held = Some(count);
+        } else {
+            self.failed = Some(count);
+        }
     }
 
     /// A guess at the share of the search that is done: growing counts for half, and narrowing for the rest.
@@ -40,7 +44,8 @@ mod tests {
     use super::*;
 
     fn found(limit: Option<usize>, most: usize) -> (Option<usize>, usize) {
-        let (mut search, mut trials) = (Search::default(), 0);
+        let mut search = Search::default();
+        let mut trials = 0;
         while let Some(count) = search.next(most) {
             search.note(count, Some(count) <= limit);
             trials += 1;

@@ -1,4 +1,4 @@
-//! Gives each of a crowd what it carries.
+//! Gives each character of a crowd the props, cloths, lights and emitters that it `carries`.
 
 use std::collections::BTreeSet;
 
@@ -9,33 +9,35 @@ use throng::model::JointId;
 use throng::text::{quoted, suggestion};
 use throng::{Anchor, CharacterId, Spawn, Transform};
 
-use super::role::{Role, Travel};
-use super::{Cast, Crowd, model_id};
+use super::builder::{CrowdBuilder, Group, add_model_once};
+use super::model::{CrowdModel, Travel};
 use crate::desc::{At, Carried, CrowdDesc, find};
-use crate::dice::Dice;
 use crate::library::shapes::lit;
-use crate::output::{plain, shown};
-use crate::stage::{Stage, loaded, spawn, wardrobe};
+use crate::output::{escaped, shown};
+use crate::random::Rng;
+use crate::stage::{Stage, spawn, tints, with_sprite};
 
 /// Markers of characters that are farther from the camera make no particles.
 const MARKER_RANGE_M: f32 = 50.0;
 
-pub(super) fn equip(stage: &mut Stage, crowd: &Crowd, casts: &[Cast]) -> Result<()> {
-    for (at, item) in crowd.desc.carries.iter().enumerate() {
-        let each = |cast| Handover { stage, crowd, cast, item }.give();
-        casts.iter().try_for_each(each).at(&["carries", &at.to_string()])?;
+pub(super) fn equip(stage: &mut Stage, crowd: &CrowdBuilder, groups: &[Group]) -> Result<()> {
+    for (index, item) in crowd.desc.carries.iter().enumerate() {
+        for group in groups {
+            ItemBuilder { stage, crowd, group, item }.give().at(&["carries", &index.to_string()])?;
+        }
     }
     Ok(())
 }
 
-struct Handover<'a> {
+/// Gives one item to every character of one group.
+struct ItemBuilder<'a> {
     stage: &'a mut Stage,
-    crowd: &'a Crowd<'a>,
-    cast: &'a Cast<'a>,
+    crowd: &'a CrowdBuilder<'a>,
+    group: &'a Group<'a>,
     item: &'a Carried,
 }
 
-impl Handover<'_> {
+impl ItemBuilder<'_> {
     fn give(mut self) -> Result<()> {
         let Carried { model, cloth, light, emitter, marker, picture, .. } = self.item;
         ensure!(!self.item.is_empty(), "name a `model`, a `cloth`, a `light` or an `emitter`");
@@ -45,34 +47,46 @@ impl Handover<'_> {
             "a `marker` is for an `emitter` without a `model`"
         );
         let joint = self.item.joint.as_ref().map(|name| self.joint(name)).transpose().at(&["joint"])?;
-        marker.iter().try_for_each(|name| self.check_marker(name))?;
-        cloth.iter().try_for_each(|name| self.give_cloth(name, joint))?;
+        if let Some(name) = marker {
+            self.check_marker(name).at(&["marker"])?;
+        }
+        if let Some(name) = cloth {
+            self.give_cloth(name, joint)?;
+        }
         let props = model.as_ref().map(|name| self.give_model(name, joint)).transpose().at(&["model"])?;
-        let (holders, joint) = props.as_ref().map_or((&self.cast.characters, joint), |props| (props, None));
-        light.iter().try_for_each(|name| self.give_light(name, holders, joint)).at(&["light"])?;
-        emitter.iter().try_for_each(|name| self.give_emitter(name, holders, joint)).at(&["emitter"])
+        // A light or an emitter goes on the prop's root if there is a prop.
+        let holders = props.as_ref().unwrap_or(&self.group.characters);
+        let joint = if props.is_some() { None } else { joint };
+        if let Some(name) = light {
+            self.give_light(name, holders, joint).at(&["light"])?;
+        }
+        if let Some(name) = emitter {
+            self.give_emitter(name, holders, joint).at(&["emitter"])?;
+        }
+        Ok(())
     }
 
     fn joint(&self, name: &str) -> Result<JointId> {
-        let model = self.cast.role.model;
-        let like = || suggestion(name, model.joints().iter().map(|joint| joint.name.as_str()));
-        model
-            .joint(name)
-            .map_err(|_| anyhow!("{} has no joint named {}; {}", plain(model.name()), quoted(name), like()))
+        let model = self.group.member.model;
+        model.joint(name).map_err(|_| {
+            let advice = suggestion(name, model.joints().iter().map(|joint| joint.name.as_str()));
+            anyhow!("{} has no joint named {}; {advice}", escaped(model.name()), quoted(name))
+        })
     }
 
     fn check_marker(&self, name: &str) -> Result<()> {
-        let path = self.crowd.desc.graph.as_ref();
-        let path =
-            path.ok_or_else(|| anyhow!("markers come from a `graph`, and this crowd has none")).at(&["marker"])?;
-        // A graph that cannot be read is reported at its own key, when the crowd is started.
-        let Ok(graph) = self.crowd.sources.library.graph(path) else { return Ok(()) };
+        let (Some(path), Some(graph)) = (&self.crowd.desc.graph, &self.crowd.graph) else {
+            return Err(anyhow!("markers come from a `graph`, and this crowd has none"));
+        };
         let known: BTreeSet<_> = graph.marker_names().collect();
-        if known.contains(name) {
-            return Ok(());
-        }
-        Err(anyhow!("{} has no marker named {}; {}", shown(path), quoted(name), suggestion(name, known)))
-            .at(&["marker"])
+        ensure!(
+            known.contains(name),
+            "{} has no marker named {}; {}",
+            shown(path),
+            quoted(name),
+            suggestion(name, known)
+        );
+        Ok(())
     }
 
     fn check_joints_of(&self, cloth: &ClothDesc) -> Result<()> {
@@ -91,51 +105,60 @@ impl Handover<'_> {
         Ok(())
     }
 
-    /// Attaches things of this scale where the item says.
-    fn attach(&mut self, things: &[CharacterId], joint: Option<JointId>, scale: f32) -> Result<()> {
-        let (role, seat, turn) = (&self.cast.role, joint.unwrap_or(JointId::new(0)), self.item.turn_rad);
-        let model_from_joint = role.model.rest_pose().model_from_joint[seat.index()];
-        let usual = if joint.is_some() { model_from_joint.translation.into() } else { Vec3::ZERO };
-        let model_from_thing = Affine3A::from_scale_rotation_translation(
-            Vec3::splat(scale / role.scale),
+    /// Attaches one of `props` to each character, at this `scale` and where the item says.
+    fn attach(&mut self, props: &[CharacterId], joint: Option<JointId>, scale: f32) -> Result<()> {
+        let member = &self.group.member;
+        let parent = joint.unwrap_or(JointId::new(0));
+        let model_from_joint = member.model.rest_pose().model_from_joint[parent.index()];
+        let default_position = if joint.is_some() { model_from_joint.translation.into() } else { Vec3::ZERO };
+        let turn = self.item.turn_rad;
+        let model_from_prop = Affine3A::from_scale_rotation_translation(
+            Vec3::splat(scale / member.scale),
             Quat::from_euler(EulerRot::YXZ, turn.y, turn.x, turn.z),
-            self.item.position.map_or(usual, |position| position / role.scale),
+            self.item.position.map_or(default_position, |position| position / member.scale),
         );
         let (scale, rotation, position) =
-            (model_from_joint.inverse() * model_from_thing).to_scale_rotation_translation();
+            (model_from_joint.inverse() * model_from_prop).to_scale_rotation_translation();
         let offset = Transform { position, rotation, scale: scale.abs() };
-        Ok(things
-            .iter()
-            .zip(&self.cast.characters)
-            .try_for_each(|(&it, &bearer)| self.stage.scene.attach(it, bearer, seat, offset))?)
+        for (&prop, &bearer) in props.iter().zip(&self.group.characters) {
+            self.stage.scene.attach(prop, bearer, parent, offset)?;
+        }
+        Ok(())
     }
 
     fn give_model(&mut self, name: &str, joint: Option<JointId>) -> Result<Vec<CharacterId>> {
-        let model = model_id(self.stage, self.crowd.sources, name)?;
-        let (own, loaded) = &self.crowd.sources.models[name];
-        let role = Role::new(name, loaded, Travel::InClips, own, &CrowdDesc::default())?;
-        let props = spawn(&mut self.stage.scene, model, self.cast.characters.iter().map(|_| Spawn::at(Vec3::ZERO)))?;
-        role.dress(&mut self.stage.scene, &props)?;
-        self.attach(&props, joint, role.scale).map(|()| props)
+        let source = self.crowd.sources.model(name)?;
+        let model = add_model_once(self.stage, name, &source.loaded.prepared)?;
+        let member = CrowdModel::new(name, &source.loaded, Travel::InClips, source.desc, &CrowdDesc::default())?;
+        let props = spawn(&mut self.stage.scene, model, self.group.characters.iter().map(|_| Spawn::at(Vec3::ZERO)))?;
+        member.scale_lights(&mut self.stage.scene, &props)?;
+        self.attach(&props, joint, member.scale)?;
+        Ok(props)
     }
 
     fn give_cloth(&mut self, name: &str, joint: Option<JointId>) -> Result<()> {
-        let (sources, dice, mut weave) = (self.crowd.sources, &mut Dice::of(self.crowd.seed, 9), lit(Vec3::ONE));
-        (weave.metallic, weave.roughness) = (0.0, 0.85);
+        let sources = self.crowd.sources;
         let desc = find(&sources.desc.cloths, "cloth", name).at(&["cloth"])?;
         self.check_joints_of(desc).at_top(&["cloths", name])?;
         let picture =
             self.item.picture.as_ref().map(|path| sources.library.picture(path)).transpose().at(&["picture"])?;
-        let wearer = desc.joint.as_ref().map(|_| self.cast.role.model);
-        let model = self.stage.scene.add_cloth(&Cloth::new(desc, weave, picture, wearer).at_top(&["cloths", name])?)?;
-        let spawns = self.cast.characters.iter().map(|_| Spawn::at(Vec3::ZERO).tinted(wardrobe::clothes(dice)));
+        let mut material = lit(Vec3::ONE);
+        material.metallic = 0.0;
+        material.roughness = 0.85;
+        let wearer = desc.joint.as_ref().map(|_| self.group.member.model);
+        let cloth = Cloth::new(desc, material, picture, wearer).at_top(&["cloths", name])?;
+        let model = self.stage.scene.add_cloth(&cloth)?;
+
+        let rng = &mut Rng::stream(self.crowd.seed, 9);
+        let spawns = self.group.characters.iter().map(|_| Spawn::at(Vec3::ZERO).tinted(tints::clothes(rng)));
         let cloths = spawn(&mut self.stage.scene, model, spawns)?;
-        match wearer {
-            Some(_) => {
-                Ok(cloths.iter().zip(&self.cast.characters).try_for_each(|(&it, &on)| self.stage.scene.wear(it, on))?)
-            }
-            None => self.attach(&cloths, joint, 1.0),
+        if wearer.is_none() {
+            return self.attach(&cloths, joint, 1.0);
         }
+        for (&cloth, &character) in cloths.iter().zip(&self.group.characters) {
+            self.stage.scene.wear(cloth, character)?;
+        }
+        Ok(())
     }
 
     fn give_light(&mut self, name: &str, holders: &[CharacterId], joint: Option<JointId>) -> Result<()> {
@@ -151,12 +174,13 @@ impl Handover<'_> {
     fn give_emitter(&mut self, name: &str, holders: &[CharacterId], joint: Option<JointId>) -> Result<()> {
         let sources = self.crowd.sources;
         let emitter =
-            loaded(find(&sources.desc.emitters, "emitter", name)?, sources.library).at_top(&["emitters", name])?;
+            with_sprite(find(&sources.desc.emitters, "emitter", name)?, sources.library).at_top(&["emitters", name])?;
         let on = |&holder: &CharacterId| joint.map_or(Anchor::Character(holder), |joint| Anchor::Joint(holder, joint));
         let anchors = match self.item.marker.clone() {
-            Some(name) => vec![Anchor::Marker { model: self.cast.model, name, joint, range_m: MARKER_RANGE_M }],
+            Some(name) => vec![Anchor::Marker { model: self.group.model, name, joint, range_m: MARKER_RANGE_M }],
             None => holders.iter().map(on).collect(),
         };
+        self.stage.has_marker_emitters |= self.item.marker.is_some();
         for anchor in anchors {
             let id = self.stage.scene.add_emitter_on(emitter.clone(), anchor).at_top(&["emitters", name])?;
             self.stage.emitters.entry(name.to_owned()).or_default().push(id);

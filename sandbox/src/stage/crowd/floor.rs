@@ -4,17 +4,17 @@ use throng::Model;
 
 use crate::extent::Extent;
 
-/// A moment touches a level if its lowest point is within this share of the model's size of it.
+/// A sampled pose touches a level if its lowest point is within this share of the model's size of it.
 const TOUCHING: f32 = 0.03;
 
-/// The level that these moments of its clips stand on. They may leap above it or sink below it.
+/// The level that these sampled poses of its clips stand on. They may leap above it or sink below it.
 ///
 /// That is where the rest pose stands, or else the model's origin, if the clips touch either. Clips that touch neither
 /// were made for another floor, which is taken to be the level that they keep for longest.
-pub fn level(model: &Model, moments: &[Extent]) -> f32 {
+pub fn level(model: &Model, samples: &[Extent]) -> f32 {
     let rest = Extent::through(model, None)[0];
-    let lows: Vec<_> = moments.iter().map(|moment| moment.low.y).collect();
-    level_of(&lows, rest.low.y, TOUCHING * Extent::typical(moments).longest_side())
+    let lows: Vec<_> = samples.iter().map(|sample| sample.low.y).collect();
+    level_of(&lows, rest.low.y, TOUCHING * Extent::typical(samples).longest_side())
 }
 
 fn level_of(lows: &[f32], rest_low: f32, tolerance: f32) -> f32 {

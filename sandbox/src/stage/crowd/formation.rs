@@ -1,16 +1,16 @@
-//! Where each of a crowd starts.
+//! Where each character of a crowd starts.
 
 use std::f32::consts::{PI, TAU};
 
 use anyhow::Result;
 use throng::glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
-use super::square::CLEARING_M;
+use super::area::CLEARING_M;
 use crate::desc::{CrowdDesc, Formation, require};
-use crate::dice::Dice;
+use crate::random::Rng;
 
 /// The width of a ring that is not given one.
-pub const LANE_M: f32 = 1.2;
+pub const DEFAULT_LANE_M: f32 = 1.2;
 
 #[derive(Clone, Copy)]
 pub struct Place {
@@ -18,24 +18,24 @@ pub struct Place {
     pub facing_rad: f32,
 }
 
-/// What a formation is laid out for.
-pub struct Ground<'a> {
+/// All that the places of a formation depend on.
+pub struct Layout<'a> {
     pub desc: &'a CrowdDesc,
     pub count: usize,
-    /// Of the largest member.
+    /// The size of the crowd's largest model.
     pub size_m: Vec3,
     pub fountains: &'a [Vec2],
     pub seed: u64,
 }
 
-/// A place relative to the crowd's, with its facing, from its number and its dice.
-type Rule = Box<dyn FnMut(usize, &mut Dice) -> (Vec2, f32)>;
+/// Gives the character of this number its offset from the crowd's position, and its facing in radians.
+type Rule = Box<dyn FnMut(usize, &mut Rng) -> (Vec2, f32)>;
 
 fn length(field: &str, metres: f32, least_m: f32) -> Result<f32> {
     require((least_m..=1e4).contains(&metres), field, &format!("from {least_m} to 10,000"), metres).map(|()| metres)
 }
 
-/// At a bearing from +Z, facing the middle.
+/// The offset at this radius and bearing from +Z, and the facing from there towards the middle.
 fn around(radius_m: f32, bearing_rad: f32) -> (Vec2, f32) {
     (vec2(bearing_rad.sin(), bearing_rad.cos()) * radius_m, bearing_rad + PI)
 }
@@ -45,9 +45,10 @@ fn grid(count: usize, columns: usize, spacing_m: Vec2) -> Rule {
     Box::new(move |at, _| ((last / 2.0 - vec2(last.x - (at % columns) as f32, (at / columns) as f32)) * spacing_m, 0.0))
 }
 
-/// Places are asked for in order.
+/// The rule fills one ring after another, so it must be called with the numbers in order.
 fn rings(count: usize, first_m: f32, spacing_m: f32, lane_m: f32) -> Rule {
-    let (mut radius_m, mut ring) = (first_m - lane_m, 0..0);
+    let mut radius_m = first_m - lane_m;
+    let mut ring = 0..0;
     Box::new(move |at, _| {
         if at == ring.end {
             radius_m += lane_m;
@@ -57,21 +58,22 @@ fn rings(count: usize, first_m: f32, spacing_m: f32, lane_m: f32) -> Rule {
     })
 }
 
-impl Ground<'_> {
-    pub fn usual_spacing_m(&self) -> f32 {
+impl Layout<'_> {
+    pub fn default_spacing_m(&self) -> f32 {
         1.2 + 0.45 * self.size_m.xz().max_element()
     }
 
     fn rule(&self) -> Result<Rule> {
-        let (count, shake) = (self.count, if self.desc.vary { 0.3 } else { 0.0 });
+        let count = self.count;
+        let jitter = if self.desc.vary { 0.3 } else { 0.0 };
         let across = (count as f64).sqrt().ceil().max(1.0) as usize;
-        let spacing = |given_m: Option<f32>| length("spacing_m", given_m.unwrap_or(self.usual_spacing_m()), 0.01);
+        let spacing = |given_m: Option<f32>| length("spacing_m", given_m.unwrap_or(self.default_spacing_m()), 0.01);
         Ok(match self.desc.formation {
             Formation::Rows { spacing_m } => {
                 let spacing_m = spacing(spacing_m)?;
-                Box::new(move |at, dice| {
+                Box::new(move |at, rng| {
                     let cell = vec2((at % across) as f32 - (across - 1) as f32 / 2.0, -((at / across) as f32));
-                    ((cell + vec2(dice.within(shake), dice.within(shake))) * spacing_m, 0.0)
+                    ((cell + vec2(rng.within(jitter), rng.within(jitter))) * spacing_m, 0.0)
                 })
             }
             Formation::Grid { spacing_m, columns } => {
@@ -80,30 +82,32 @@ impl Ground<'_> {
             }
             Formation::Showcase {} => grid(count, across, self.size_m.xz() + 0.4),
             Formation::Rings { radius_m, spacing_m, lane_m } => {
-                let lane_m = length("lane_m", lane_m.unwrap_or(LANE_M), 0.01)?;
+                let lane_m = length("lane_m", lane_m.unwrap_or(DEFAULT_LANE_M), 0.01)?;
                 rings(count, length("radius_m", radius_m, 0.0)?, spacing(spacing_m)?, lane_m)
             }
             Formation::Spiral { radius_m, spacing_m } => {
-                let (radius_m, spacing_m) = (length("radius_m", radius_m, 0.0)?, spacing(spacing_m)?);
-                Box::new(move |at, dice| {
+                let radius_m = length("radius_m", radius_m, 0.0)?;
+                let spacing_m = spacing(spacing_m)?;
+                Box::new(move |at, rng| {
                     let out_m = (radius_m * radius_m + at as f32 * spacing_m * spacing_m / PI).sqrt();
                     let (place, facing_rad) = around(out_m, (at as f64 * 0.381_966_011_25).fract() as f32 * TAU);
-                    (place + vec2(dice.within(shake), dice.within(shake)) * 0.8 * spacing_m, facing_rad)
+                    (place + vec2(rng.within(jitter), rng.within(jitter)) * 0.8 * spacing_m, facing_rad)
                 })
             }
         })
     }
 
-    /// Each with the dice for whoever stands there.
-    pub fn places(&self) -> Result<impl Iterator<Item = (Place, Dice)>> {
-        let (mut rule, desc) = (self.rule()?, self.desc);
+    /// Each place, with the random generator for the character that stands there.
+    pub fn places(&self) -> Result<impl Iterator<Item = (Place, Rng)>> {
+        let mut rule = self.rule()?;
+        let desc = self.desc;
         let fountains = if matches!(desc.formation, Formation::Rows { .. }) { self.fountains } else { &[] };
         let place = move |at: usize| {
-            let mut dice = Dice::of(self.seed, (at as u64) << 8);
-            let (offset, facing_rad) = rule(at, &mut dice);
+            let mut rng = Rng::stream(self.seed, (at as u64) << 8);
+            let (offset, facing_rad) = rule(at, &mut rng);
             let position = desc.position + vec3(offset.x, 0.0, offset.y);
             let is_clear = fountains.iter().all(|fountain| fountain.distance(position.xz()) > CLEARING_M);
-            is_clear.then_some((Place { position, facing_rad: desc.facing_rad.unwrap_or(facing_rad) }, dice))
+            is_clear.then_some((Place { position, facing_rad: desc.facing_rad.unwrap_or(facing_rad) }, rng))
         };
         Ok((0..).filter_map(place).take(self.count))
     }
@@ -115,8 +119,8 @@ mod tests {
 
     fn places(formation: Formation, count: usize) -> Vec<Vec2> {
         let desc = CrowdDesc { formation, vary: false, position: Vec3::X * 10.0, ..CrowdDesc::default() };
-        let ground = Ground { desc: &desc, count, size_m: Vec3::ONE, fountains: &[vec2(10.0, 0.0)], seed: 0 };
-        ground.places().unwrap().map(|(place, _)| (place.position.xz() * 100.0).round() / 100.0).collect()
+        let layout = Layout { desc: &desc, count, size_m: Vec3::ONE, fountains: &[vec2(10.0, 0.0)], seed: 0 };
+        layout.places().unwrap().map(|(place, _)| (place.position.xz() * 100.0).round() / 100.0).collect()
     }
 
     #[test]

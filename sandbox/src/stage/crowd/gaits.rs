@@ -1,26 +1,26 @@
 //! Makes the crowd's graph from whatever clips a model has.
 
 use anyhow::Result;
-use throng::Model;
 use throng::curve::Easing;
 use throng::glam::{Vec3, Vec3Swizzles};
-use throng::graph::{Graph, GraphDesc, Layer, Parameter, State, Transition};
+use throng::graph::{Graph, GraphDesc, Layer, Parameter, ParameterId, State, Transition};
 use throng::model::ClipId;
+use throng::{CharacterId, Model};
 
-use super::role::{Role, all_clips, clip_about};
+use super::model::{CrowdModel, all_clips, clip_about};
 
 /// The parameters that the crowd feeds, in a user's graph too.
-pub const SPEED: &str = "speed";
-pub const WAVE: &str = "wave";
+const SPEED: &str = "speed";
+const WAVE: &str = "wave";
 
 /// A clip that is measured outside this range, at human size, is no gait.
 const GAITS_M_S: std::ops::Range<f32> = 0.2..12.0;
 /// A character turns about its origin, which must be this near to its feet.
 const FARTHEST_ORIGIN_M: f32 = 0.6;
 
-/// What a character is doing when the curtain rises.
+/// What a character is doing in the first frame.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Opening {
+pub enum StartState {
     Moving,
     Waiting,
     Waving,
@@ -30,61 +30,83 @@ pub enum Opening {
 #[derive(Clone, Copy)]
 pub struct Paces {
     pub walk: f32,
-    /// The walk's, if it cannot run.
+    /// The same as `walk` if the model has no run.
     pub run: f32,
 }
 
-/// What the characters of one model can do.
-pub struct Repertoire {
-    /// For each opening, since a graph always starts in its first state.
-    graphs: [Graph; 3],
-    /// `None` if it has no walk.
+/// A graph, with the ids of those of the crowd's parameters that it has.
+#[derive(Clone)]
+pub struct CrowdGraph {
+    pub graph: Graph,
+    pub speed: Option<ParameterId>,
+    pub wave: Option<ParameterId>,
+}
+
+impl CrowdGraph {
+    fn new(model: &Model, desc: &GraphDesc) -> Result<Self> {
+        let graph = Graph::new(model, desc)?;
+        Ok(Self { speed: graph.parameter(SPEED).ok(), wave: graph.parameter(WAVE).ok(), graph })
+    }
+}
+
+/// The characters of one model that run a graph.
+pub struct AnimatedGroup {
+    pub locomotion: Locomotion,
+    pub characters: Vec<CharacterId>,
+}
+
+/// The graph of one model, and what its characters can do with it.
+pub struct Locomotion {
+    /// One for each `StartState`, since a graph always starts in its first state.
+    graphs: [CrowdGraph; 3],
+    /// `None` if the model has no walk.
     pub paces: Option<Paces>,
-    /// Whether it has a way to stand still.
-    pub waits: bool,
-    /// The room that it keeps from others.
+    /// Whether the graph has a state for standing still.
+    pub can_wait: bool,
+    /// The room that a character keeps from others.
     pub radius_m: f32,
 }
 
 /// Whether the lowest point of the skin mostly slides towards -Z, as it must for a character that is steered along +Z.
 fn walks_forward(model: &Model, clip: ClipId) -> bool {
-    const MOMENTS: u8 = 12;
+    const SAMPLES: u8 = 12;
     let skin = |phase: f32| -> Vec<Vec3> {
         let pose = model.pose(clip, phase * model.clips()[clip.index()].duration_s());
         pose.into_iter().flat_map(|pose| pose.parts).flat_map(|part| part.positions).collect()
     };
-    let slides_back = |moment: &u8| {
-        let phase = f32::from(*moment) / f32::from(MOMENTS);
+    let slides_back = |sample: &u8| {
+        let phase = f32::from(*sample) / f32::from(SAMPLES);
         let lowest = skin(phase).into_iter().zip(skin(phase + 0.02)).min_by(|a, b| a.0.y.total_cmp(&b.0.y));
         lowest.is_some_and(|(from, to)| from.z - to.z > (from.x - to.x).abs())
     };
-    2 * (0..MOMENTS).filter(slides_back).count() > MOMENTS.into()
+    2 * (0..SAMPLES).filter(slides_back).count() > SAMPLES.into()
 }
 
 /// Those `among` a model's clips that may be its gaits, from the slowest. Without a walk, a lone clip may be one, and so may
 /// a run that was asked for.
-pub fn gait_candidates(role: &Role, among: &[ClipId]) -> Vec<ClipId> {
-    let about = |word: &str| clip_about(role.model, among, word);
+pub fn gait_candidates(member: &CrowdModel, among: &[ClipId]) -> Vec<ClipId> {
+    let about = |word: &str| clip_about(member.model, among, word);
     let faster = ["jog", "run", "sprint"].into_iter().filter_map(about);
     match about("walk").or((among.len() == 1).then(|| among[0])) {
         Some(walk) => [walk].into_iter().chain(faster).collect(),
-        None => faster.filter(|clip| role.featured.contains(clip)).collect(),
+        None => faster.filter(|clip| member.added_clips.contains(clip)).collect(),
     }
 }
 
 /// The clips that a crowd chooses its gaits from: those that were added to the model, if any were.
-pub fn preferred_clips(role: &Role) -> Vec<ClipId> {
-    if role.featured.is_empty() { all_clips(role.model) } else { role.featured.clone() }
+pub fn preferred_clips(member: &CrowdModel) -> Vec<ClipId> {
+    if member.added_clips.is_empty() { all_clips(member.model) } else { member.added_clips.clone() }
 }
 
 /// The clips to travel by with their speeds, from the walk to the fastest. Empty if there is no walk to steer by.
-pub fn gaits<'a>(role: &Role<'a>, among: &[ClipId]) -> Vec<(&'a str, f32)> {
-    let (model, candidates) = (role.model, gait_candidates(role, among));
+pub fn gaits<'a>(member: &CrowdModel<'a>, among: &[ClipId]) -> Vec<(&'a str, f32)> {
+    let model = member.model;
+    let candidates = gait_candidates(member, among);
     let measure = |clip: &ClipId| {
-        let speed = model.ground_speed(*clip).filter(|speed| GAITS_M_S.contains(&(speed * role.scale)))?;
+        let speed = model.ground_speed(*clip).filter(|speed| GAITS_M_S.contains(&(speed * member.scale)))?;
         Some((model.clips()[clip.index()].name.as_str(), speed))
     };
-    let is_centred = role.foot.xz().length() * role.scale < FARTHEST_ORIGIN_M;
+    let is_centred = member.foot.xz().length() * member.scale < FARTHEST_ORIGIN_M;
     let walk = candidates.first().filter(|&&walk| is_centred && walks_forward(model, walk));
     let mut gaits = Vec::from_iter(walk.and_then(measure));
     for gait in candidates.iter().skip(1).filter_map(measure) {
@@ -95,18 +117,19 @@ pub fn gaits<'a>(role: &Role<'a>, among: &[ClipId]) -> Vec<(&'a str, f32)> {
     gaits
 }
 
-fn radius_m(role: &Role) -> f32 {
-    (0.33 * role.size_m.xz().max_element()).max(0.28)
+fn radius_m(member: &CrowdModel) -> f32 {
+    (0.33 * member.size_m.xz().max_element()).max(0.28)
 }
 
 fn paces(gaits: &[(&str, f32)]) -> Option<Paces> {
     gaits.first().map(|&(_, walk)| Paces { walk, run: gaits.get(1).map_or(walk, |run| run.1) })
 }
 
-/// One layer and two parameters keep a character's state small.
-fn describe(gaits: &[(&str, f32)], idle: Option<&str>, wave: Option<&str>, opening: Opening) -> GraphDesc {
+/// The graph for these clips. One layer and two parameters keep a character's state small.
+fn describe(gaits: &[(&str, f32)], idle: Option<&str>, wave: Option<&str>, start: StartState) -> GraphDesc {
     let change = |from: &str, to: &str| Transition::new(from, to).fade(0.25, Easing::QuadInOut);
-    let (going, stopped) = (format!("{SPEED} > {}", 0.15 * gaits[0].1), format!("{SPEED} < {}", 0.08 * gaits[0].1));
+    let going = format!("{SPEED} > {}", 0.15 * gaits[0].1);
+    let stopped = format!("{SPEED} < {}", 0.08 * gaits[0].1);
     let mut states = vec![State::blend_1d("move", SPEED, gaits.iter().copied()).paced_by(SPEED)];
     let mut transitions = Vec::new();
     if let Some(idle) = idle {
@@ -118,45 +141,47 @@ fn describe(gaits: &[(&str, f32)], idle: Option<&str>, wave: Option<&str>, openi
             transitions.extend([change("idle", "wave").when(WAVE), change("wave", "idle").at_exit(0.95)]);
         }
     }
-    let first = (opening as usize).min(states.len() - 1);
+    let first = (start as usize).min(states.len() - 1);
     states.swap(0, first);
-    let body =
-        transitions.into_iter().fold(states.into_iter().fold(Layer::new("body"), Layer::state), Layer::transition);
+    let body = states.into_iter().fold(Layer::new("body"), Layer::state);
+    let body = transitions.into_iter().fold(body, Layer::transition);
     let parameters = GraphDesc::new().parameter(Parameter::speed(SPEED)).parameter(Parameter::trigger(WAVE));
     parameters.layer(body).without_state_events()
 }
 
-impl Repertoire {
-    /// From the names of the clips. `None` if the model has no walk to steer by.
-    pub fn guess(role: &Role) -> Result<Option<Self>> {
-        let (model, gaits) = (role.model, gaits(role, &preferred_clips(role)));
+impl Locomotion {
+    /// Makes a graph from the names of the clips. `None` if the model has no walk to steer by.
+    pub fn guess(member: &CrowdModel) -> Result<Option<Self>> {
+        let model = member.model;
+        let gaits = gaits(member, &preferred_clips(member));
         let Some(paces) = paces(&gaits) else { return Ok(None) };
         let named = |words: &[&str]| {
             let found = |among: &[ClipId]| words.iter().find_map(|word| clip_about(model, among, word));
-            found(&role.featured)
+            found(&member.added_clips)
                 .or_else(|| found(&all_clips(model)))
                 .map(|clip| model.clips()[clip.index()].name.as_str())
         };
-        let (idle, wave) = (named(&["idle"]), named(&["wave", "cheer", "dance"]));
-        let graph = |opening| Graph::new(model, &describe(&gaits, idle, wave, opening));
-        let graphs = [graph(Opening::Moving)?, graph(Opening::Waiting)?, graph(Opening::Waving)?];
-        Ok(Some(Self { graphs, paces: Some(paces), waits: idle.is_some(), radius_m: radius_m(role) }))
+        let idle = named(&["idle"]);
+        let wave = named(&["wave", "cheer", "dance"]);
+        let graph = |start| CrowdGraph::new(model, &describe(&gaits, idle, wave, start));
+        let graphs = [graph(StartState::Moving)?, graph(StartState::Waiting)?, graph(StartState::Waving)?];
+        Ok(Some(Self { graphs, paces: Some(paces), can_wait: idle.is_some(), radius_m: radius_m(member) }))
     }
 
-    /// A user's graph.
-    pub fn given(role: &Role, desc: &GraphDesc, may_walk: bool) -> Result<Self> {
-        let graph = Graph::new(role.model, &desc.clone().without_state_events())?;
-        let pace_of = |among: &[ClipId]| paces(&gaits(role, among));
+    /// Uses the graph that the user gave.
+    pub fn given(member: &CrowdModel, desc: &GraphDesc, may_walk: bool) -> Result<Self> {
+        let graph = CrowdGraph::new(member.model, &desc.clone().without_state_events())?;
+        let pace_of = |among: &[ClipId]| paces(&gaits(member, among));
         Ok(Self {
             graphs: std::array::from_fn(|_| graph.clone()),
-            paces: pace_of(&role.featured).or_else(|| pace_of(&all_clips(role.model))).filter(|_| may_walk),
-            waits: true,
-            radius_m: radius_m(role),
+            paces: pace_of(&member.added_clips).or_else(|| pace_of(&all_clips(member.model))).filter(|_| may_walk),
+            can_wait: true,
+            radius_m: radius_m(member),
         })
     }
 
-    pub fn graph(&self, opening: Opening) -> &Graph {
-        &self.graphs[opening as usize]
+    pub fn graph(&self, start: StartState) -> &CrowdGraph {
+        &self.graphs[start as usize]
     }
 }
 
@@ -168,16 +193,16 @@ mod tests {
     use super::*;
     use crate::desc::{CrowdDesc, ModelDesc, PERSON};
     use crate::library::{Library, Loaded};
-    use crate::stage::crowd::role::Travel;
+    use crate::stage::crowd::model::Travel;
 
-    fn role(loaded: &Loaded) -> Role<'_> {
-        Role::new("", loaded, Travel::InClips, &ModelDesc::of(PERSON), &CrowdDesc::default()).unwrap()
+    fn member(loaded: &Loaded) -> CrowdModel<'_> {
+        CrowdModel::new("", loaded, Travel::InClips, &ModelDesc::of(PERSON), &CrowdDesc::default()).unwrap()
     }
 
     #[test]
     fn gaits_are_found_at_the_speeds_that_they_were_made_for() {
         let loaded = Library::default().model(&ModelDesc::of(PERSON)).unwrap();
-        let (names, speeds): (Vec<_>, Vec<_>) = gaits(&role(&loaded), &all_clips(loaded.model())).into_iter().unzip();
+        let (names, speeds): (Vec<_>, Vec<_>) = gaits(&member(&loaded), &all_clips(loaded.model())).into_iter().unzip();
         assert_eq!(names, ["Walk", "Run", "Sprint"]);
         assert!(Vec3::from_slice(&speeds).abs_diff_eq(Vec3::new(1.3, 3.2, 6.0), 0.15), "{speeds:?}");
     }
@@ -188,16 +213,16 @@ mod tests {
         let walk = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus/bvh/cmu_walk.bvh");
         let desc = ModelDesc { clips: vec![walk], ..ModelDesc::of(PERSON) };
         let loaded = Library::default().model(&desc).unwrap();
-        let role = Role::new("", &loaded, Travel::AsRootMotion, &desc, &CrowdDesc::default()).unwrap();
-        let found = gaits(&role, &preferred_clips(&role));
+        let member = CrowdModel::new("", &loaded, Travel::AsRootMotion, &desc, &CrowdDesc::default()).unwrap();
+        let found = gaits(&member, &preferred_clips(&member));
         assert!(matches!(found[..], [("cmu_walk", 0.9..1.6)]), "{found:?}");
     }
 
     #[test]
     fn a_walk_that_faces_another_way_is_not_steered() {
         let model = crate::library::built_in::person().unwrap();
-        let (mut clip, hips) =
-            (model.clips()[model.clip("Walk").unwrap().index()].clone(), model.joint("Hips").unwrap());
+        let mut clip = model.clips()[model.clip("Walk").unwrap().index()].clone();
+        let hips = model.joint("Hips").unwrap();
         for track in &mut clip.tracks {
             if let Track::Rotation(joint, keys) = track
                 && *joint == hips

@@ -6,19 +6,19 @@ use throng::glam::{Vec3, vec3};
 use throng::{CharacterId, Model, PreparedModel, Scene, Spawn};
 use winit::keyboard::KeyCode;
 
-use super::add_one;
 use super::energy::{self, INTEGRATORS, Springs};
-use crate::dice::Dice;
+use super::setup::{Started, add_one};
 use crate::library::shapes::{block, capsule, lit, rigid};
-use crate::stage::{Cue, Director, Orbit};
-use crate::stage::{add_model, wardrobe};
+use crate::random::Rng;
+use crate::stage::{Controller, FrameInput, Orbit};
+use crate::stage::{add_model, tints};
 
-/// Of each of the two kinds.
+/// The number of balls, and of bricks.
 const PROPS: usize = 1500;
 const RADIUS_M: f32 = 0.14;
-/// As its collider in `scenes/bodies.toml`.
+/// The radius of the collider in `scenes/bodies.toml`.
 const BOULDER_M: f32 = 1.3;
-/// All starts again after this long.
+/// The demo starts again after this long.
 const ROUND_S: f64 = 9.0;
 
 pub fn models() -> Result<Vec<Model>> {
@@ -28,18 +28,16 @@ pub fn models() -> Result<Vec<Model>> {
     Ok(own.into_iter().chain(energy::models()?).collect())
 }
 
-pub fn build(scene: &mut Scene, models: &[PreparedModel]) -> Result<super::Started> {
-    let (center, dice, mut props) = (Vec3::Y * 0.3, &mut Dice::new(3), Vec::new());
+pub fn build(scene: &mut Scene, models: &[PreparedModel]) -> Result<Started> {
+    let center = Vec3::Y * 0.3;
+    let rng = &mut Rng::new(3);
+    let mut props = Vec::new();
     add_one(scene, &models[0], Spawn::at(center))?;
     for model in &models[1..3] {
-        props.extend(add_model(
-            scene,
-            model,
-            (0..PROPS).map(|_| Spawn::at(Vec3::ZERO).tinted(wardrobe::clothes(dice))),
-        )?);
+        props.extend(add_model(scene, model, (0..PROPS).map(|_| Spawn::at(Vec3::ZERO).tinted(tints::clothes(rng))))?);
     }
-    let director = Bodies { props, springs: Springs::new(scene, &models[3..])?, round: None, blast: false };
-    Ok((Orbit::new(vec3(0.0, 5.0, 11.0), vec3(0.0, 3.0, -2.0)), Box::new(director)))
+    let controller = Bodies { props, springs: Springs::new(scene, &models[3..])?, round: None, blast: false };
+    Ok(Started::new(Orbit::new(vec3(0.0, 5.0, 11.0), vec3(0.0, 3.0, -2.0)), controller))
 }
 
 struct Bodies {
@@ -50,17 +48,20 @@ struct Bodies {
 }
 
 impl Bodies {
-    /// A block of 16 x 16 in each layer, in which the two kinds take turns.
+    /// Stacks the props in the air in layers of 16 x 16, with balls and bricks alternating.
     fn drop_props(&self, scene: &mut Scene) -> Result<()> {
-        let dice = &mut Dice::new(4);
+        let rng = &mut Rng::new(4);
         for (index, &prop) in self.props.iter().enumerate() {
-            let (at, is_brick) = (index % PROPS * 2 + index / PROPS, index >= PROPS);
+            let at = index % PROPS * 2 + index / PROPS;
+            let is_brick = index >= PROPS;
             let cell =
                 vec3(((at + at / 16 + at / 256) % 16) as f32 - 7.5, (at / 256) as f32, (at / 16 % 16) as f32 - 7.5);
-            let mut shake = |reach| vec3(dice.within(reach), dice.within(reach), dice.within(reach));
+            let mut shake = |reach| vec3(rng.within(reach), rng.within(reach), rng.within(reach));
             scene.set_position(prop, cell * vec3(0.4, 0.5, 0.4) + Vec3::Y * 2.5 + shake(0.05))?;
             let mut body = Body::new(RADIUS_M, 1.0);
-            (body.spin, body.friction, body.velocity) = (shake(4.0), 0.3, cell.with_y(0.0) * 0.2);
+            body.spin = shake(4.0);
+            body.friction = 0.3;
+            body.velocity = cell.with_y(0.0) * 0.2;
             body.drag_per_s = 0.6;
             (body.restitution, body.spin_drag_per_s) = if is_brick { (0.2, 9.0) } else { (0.6, 1.5) };
             scene.add_body(prop, body)?;
@@ -69,21 +70,21 @@ impl Bodies {
     }
 }
 
-impl Director for Bodies {
-    fn direct(&mut self, scene: &mut Scene, cue: Cue) -> Result<()> {
-        let round = (cue.time.as_secs_f64() / ROUND_S) as u64;
+impl Controller for Bodies {
+    fn update(&mut self, scene: &mut Scene, input: FrameInput) -> Result<()> {
+        let round = (input.time.as_secs_f64() / ROUND_S) as u64;
         if self.round.replace(round) != Some(round) {
             self.drop_props(scene)?;
             self.springs.start(scene)?;
         }
         if std::mem::take(&mut self.blast) {
-            let dice = &mut Dice::new(cue.time.as_millis() as u64);
+            let rng = &mut Rng::new(input.time.as_millis() as u64);
             for &prop in &self.props {
-                let impulse = vec3(dice.within(2.0), 4.0 + 6.0 * dice.roll(), dice.within(2.0));
-                scene.apply_impulse(prop, impulse, Vec3::X * dice.within(0.02))?;
+                let impulse = vec3(rng.within(2.0), 4.0 + 6.0 * rng.unit(), rng.within(2.0));
+                scene.apply_impulse(prop, impulse, Vec3::X * rng.within(0.02))?;
             }
         }
-        self.springs.plot(scene, (cue.time.as_secs_f64() % ROUND_S) as f32)
+        self.springs.plot(scene, (input.time.as_secs_f64() % ROUND_S) as f32)
     }
 
     fn press(&mut self, key: KeyCode) {
@@ -97,7 +98,9 @@ impl Director for Bodies {
         }
         ui.horizontal(|ui| {
             self.blast |= ui.button("Blast (J)").clicked();
-            self.round.take_if(|_| ui.button("Drop again").clicked());
+            if ui.button("Drop again").clicked() {
+                self.round = None;
+            }
         });
     }
 

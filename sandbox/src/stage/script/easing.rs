@@ -6,21 +6,21 @@ use throng::glam::{Vec2, Vec3, vec2, vec3};
 use throng::model::Mesh;
 use throng::{CharacterId, Model, PreparedModel, Scene, Spawn};
 
-use super::{add_model, add_one, facing};
+use super::setup::{Started, add_one, facing};
 use crate::library::shapes::{add_stroke, marker, rigid, unlit};
-use crate::stage::{Cue, Director};
+use crate::stage::{Controller, FrameInput, add_model};
 
 const COLUMNS: usize = 6;
 /// A plot is a unit square. Its cell has room for the elastic easings' overshoot.
 const CELL: Vec2 = vec2(1.45, 1.75);
 const SAMPLES: usize = 161;
-/// The balls cross their plots in the first, and wait for the second.
+/// The balls cross their plots in this time, and then wait for `WAIT_S`.
 const CROSSING_S: f64 = 2.0;
 const WAIT_S: f64 = 0.5;
 /// The keys of the spans' plots.
 const KEYS: [(f32, f32); 4] = [(0.0, 0.0), (0.3, 0.8), (0.65, 0.3), (1.0, 1.0)];
 
-/// Each runs from 0 to 1 in a second. The easings come first.
+/// The named curves, each of which runs from 0 to 1 in a second. The easings come first.
 fn plots() -> Result<Vec<(String, Curve<f32>)>> {
     let eased = Easing::ALL
         .iter()
@@ -54,7 +54,7 @@ pub fn models() -> Result<Vec<Model>> {
     Ok(vec![rigid("plots", pieces.map(|(mesh, color)| (mesh, unlit(color))))?, marker(0.07)?])
 }
 
-pub fn build(scene: &mut Scene, models: &[PreparedModel], aspect: f32) -> Result<super::Started> {
+pub fn build(scene: &mut Scene, models: &[PreparedModel], aspect: f32) -> Result<Started> {
     let (names, curves): (Vec<_>, Vec<_>) = plots()?.into_iter().unzip();
     eprintln!("the plots, with time to the right:");
     for row in names.chunks(COLUMNS) {
@@ -65,9 +65,9 @@ pub fn build(scene: &mut Scene, models: &[PreparedModel], aspect: f32) -> Result
 
     let rows = curves.len().div_ceil(COLUMNS);
     let middle = place(0, 0.0, 1.0).midpoint(place(rows * COLUMNS - 1, 1.0, 0.0));
-    Ok((
+    Ok(Started::new(
         facing(middle, CELL * vec2(COLUMNS as f32, rows as f32), 0.0, aspect),
-        Box::new(Balls { balls, names, curves }),
+        Balls { balls, names, curves },
     ))
 }
 
@@ -77,9 +77,9 @@ struct Balls {
     curves: Vec<Curve<f32>>,
 }
 
-impl Director for Balls {
-    fn direct(&mut self, scene: &mut Scene, cue: Cue) -> Result<()> {
-        let time_s = (cue.time.as_secs_f64() % (CROSSING_S + WAIT_S) / CROSSING_S).min(1.0) as f32;
+impl Controller for Balls {
+    fn update(&mut self, scene: &mut Scene, input: FrameInput) -> Result<()> {
+        let time_s = (input.time.as_secs_f64() % (CROSSING_S + WAIT_S) / CROSSING_S).min(1.0) as f32;
         for (plot, (&ball, curve)) in self.balls.iter().zip(&self.curves).enumerate() {
             scene.set_position(ball, place(plot, time_s, curve.sample(time_s)))?;
         }

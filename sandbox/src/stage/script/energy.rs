@@ -6,11 +6,11 @@ use throng::glam::{Vec2, Vec3, vec2, vec3};
 use throng::model::Mesh;
 use throng::{BodyState, CharacterId, Model, Pending, PreparedModel, Scene, Spawn};
 
-use super::add_one;
+use super::setup::add_one;
 use crate::library::shapes::{add_stroke, marker, rigid, unlit};
 use crate::stage::add_model;
 
-/// From the left.
+/// Each plot's name, integrator and colour, from the left.
 pub const INTEGRATORS: [(&str, Integrator, Vec3); 3] = [
     ("explicit Euler", Integrator::ExplicitEuler, vec3(1.0, 0.05, 0.03)),
     ("semi-implicit Euler", Integrator::SemiImplicitEuler, vec3(0.05, 0.9, 0.1)),
@@ -21,11 +21,11 @@ const SPAN_S: f32 = 4.0;
 const TOP: f32 = 3.0;
 const PLOT_M: Vec2 = vec2(6.0, 4.0);
 const DOTS: usize = 120;
-/// On a mass of 1 kg.
+/// In newtons a metre. Each ball has a mass of 1 kg.
 const STIFFNESS: f32 = 16.0;
 const SWING_M: f32 = 1.5;
 
-/// Of shares across and up a plot.
+/// The world position of a point whose coordinates run from 0 to 1 across and up a plot.
 fn place(plot: usize, at: Vec2) -> Vec3 {
     (vec2((plot as f32 - 1.0) * (PLOT_M.x + 0.8) - 0.5 * PLOT_M.x, 5.0) + at * PLOT_M).extend(-9.0)
 }
@@ -51,11 +51,11 @@ pub fn models() -> Result<[Model; 3]> {
 
 pub struct Springs {
     balls: Vec<CharacterId>,
-    /// Plot by plot.
+    /// `DOTS` for each plot in turn.
     dots: Vec<CharacterId>,
-    /// The question that is out, with the time since the start at which it was asked.
-    asked: Option<(f32, Pending<Vec<BodyState>>)>,
-    /// As shares of the first.
+    /// The pending read-back, with the time since the start at which it was requested.
+    request: Option<(f32, Pending<Vec<BodyState>>)>,
+    /// Each ball's energy over its first energy.
     pub energies: [f32; 3],
 }
 
@@ -64,23 +64,25 @@ impl Springs {
         add_one(scene, &models[0], Spawn::at(Vec3::ZERO))?;
         let spawn = |plot: usize| Spawn::at(place(plot, Vec2::Y / TOP)).tinted(INTEGRATORS[plot].2);
         let dots = add_model(scene, &models[1], (0..3 * DOTS).map(|at| spawn(at / DOTS)))?;
-        Ok(Self { balls: add_model(scene, &models[2], (0..3).map(spawn))?, dots, asked: None, energies: [1.0; 3] })
+        Ok(Self { balls: add_model(scene, &models[2], (0..3).map(spawn))?, dots, request: None, energies: [1.0; 3] })
     }
 
     pub fn start(&mut self, scene: &mut Scene) -> Result<()> {
         for (plot, &ball) in self.balls.iter().enumerate() {
-            let (mut body, anchor) = (Body::new(0.3, 1.0), rest(plot) - scene.physics.gravity / STIFFNESS);
-            (body.integrator, body.spring) = (INTEGRATORS[plot].1, Some(Spring::new(anchor, STIFFNESS)));
+            let mut body = Body::new(0.3, 1.0);
+            let anchor = rest(plot) - scene.physics.gravity / STIFFNESS;
+            body.integrator = INTEGRATORS[plot].1;
+            body.spring = Some(Spring::new(anchor, STIFFNESS));
             scene.set_position(ball, rest(plot) + Vec3::X * SWING_M)?;
             scene.add_body(ball, body)?;
         }
         Ok(())
     }
 
-    /// Plots the last answer, and asks again.
+    /// Plots the last read-back, and requests the next.
     pub fn plot(&mut self, scene: &mut Scene, since_s: f32) -> Result<()> {
-        if let Some((at_s, answer)) = self.asked.take_if(|(_, answer)| answer.get().is_some()) {
-            let states = answer.get().transpose().map_err(Clone::clone)?;
+        if let Some((at_s, pending)) = self.request.take_if(|(_, pending)| pending.get().is_some()) {
+            let states = pending.get().transpose().map_err(Clone::clone)?;
             for (plot, state) in states.into_iter().flatten().enumerate() {
                 let twice = state.velocity.length_squared() + STIFFNESS * state.position.distance_squared(rest(plot));
                 self.energies[plot] = twice / (STIFFNESS * SWING_M * SWING_M);
@@ -90,8 +92,8 @@ impl Springs {
                 }
             }
         }
-        if self.asked.is_none() {
-            self.asked = Some((since_s, scene.read_bodies(&self.balls)?));
+        if self.request.is_none() {
+            self.request = Some((since_s, scene.read_bodies(&self.balls)?));
         }
         Ok(())
     }

@@ -7,9 +7,9 @@ use throng::{CharacterId, Model, Play, PreparedModel, Scene, Spawn, Terrain};
 use winit::keyboard::KeyCode;
 
 use super::hills::{Hills, planted_feet};
-use super::{add_model, add_one, facing};
-use crate::library::shapes::{Puppet, marker};
-use crate::stage::{Cue, Director, Ray};
+use super::setup::{Started, add_one, facing};
+use crate::library::shapes::{RigBuilder, marker};
+use crate::stage::{Controller, FrameInput, Ray, add_model};
 
 const HELP: &str = "Drag the balls: red is the hand's target, yellow the elbow's pole, blue what both look at, green the \
                     tentacle's target, and white carries a character over the mound.";
@@ -39,31 +39,29 @@ fn link(index: usize) -> String {
 }
 
 fn tentacle() -> Result<Model> {
-    let (mut puppet, mut parent) = (Puppet::new("tentacle"), None);
+    let mut rig = RigBuilder::new("tentacle");
+    let mut parent = None;
     let place = |index: usize| Vec3::Y * LINK_M * index as f32;
     for index in 0..LINKS {
-        parent = Some(puppet.bone(link(index), parent, [place(index), place(index + 1)], 0.1 - 0.009 * index as f32));
+        parent = Some(rig.bone(link(index), parent, [place(index), place(index + 1)], 0.1 - 0.009 * index as f32));
     }
-    puppet.joint(link(LINKS), parent, place(LINKS));
-    puppet.build()
+    rig.joint(link(LINKS), parent, place(LINKS));
+    rig.build()
 }
 
 pub fn models() -> Result<Vec<Model>> {
     Ok(vec![tentacle()?, marker(MARKER_M)?])
 }
 
-pub fn build(
-    scene: &mut Scene,
-    person: &PreparedModel,
-    props: &[PreparedModel],
-    aspect: f32,
-) -> Result<super::Started> {
-    let (human, terrain) = (person.model(), MOUND.terrain()?);
+pub fn build(scene: &mut Scene, person: &PreparedModel, props: &[PreparedModel], aspect: f32) -> Result<Started> {
+    let human = person.model();
+    let terrain = MOUND.terrain()?;
     scene.terrain = Some(terrain.clone());
 
     let idle = Play::new(human.clip("Idle")?);
     let spawns = [0.0, 0.4].map(|phase| Spawn::at(REACHER).playing(idle.phase(phase)).tinted(vec3(0.02, 0.35, 0.35)));
-    let (people, gaze) = (add_model(scene, person, spawns)?, ("gaze", Goal::look_at("Head", Vec3::Z, 1.2)));
+    let people = add_model(scene, person, spawns)?;
+    let gaze = ("gaze", Goal::look_at("Head", Vec3::Z, 1.2));
     let arm = ("hand", Goal::two_bone(["RightUpperArm", "RightLowerArm", "RightHand"]));
     scene.set_ik(people[0], Some(&Ik::new(human, [arm, gaze.clone()])?))?;
     scene.set_ik(people[1], Some(&Ik::new(human, [("feet", planted_feet()), gaze])?))?;
@@ -84,17 +82,17 @@ pub fn build(
         back: Vec3::Z,
         terrain,
     };
-    Ok((facing(vec3(0.4, 1.25, 0.3), vec2(6.8, 3.4), 0.15, aspect), Box::new(targets)))
+    Ok(Started::new(facing(vec3(0.4, 1.25, 0.3), vec2(6.8, 3.4), 0.15, aspect), targets))
 }
 
 struct Targets {
     reacher: CharacterId,
     climber: CharacterId,
     tentacle: CharacterId,
-    /// Without limits, and with them.
+    /// The tentacle's IK without joint limits, and with them.
     chains: [Ik; 2],
     limited: bool,
-    /// Which of them the tentacle has.
+    /// The index of the chain that the tentacle has.
     applied: Option<usize>,
     markers: Vec<CharacterId>,
     places: [Vec3; MARKERS.len()],
@@ -105,11 +103,11 @@ struct Targets {
     terrain: Terrain,
 }
 
-impl Director for Targets {
-    fn direct(&mut self, scene: &mut Scene, cue: Cue) -> Result<()> {
-        self.back = cue.orbit.camera().rotation * Vec3::Z;
+impl Controller for Targets {
+    fn update(&mut self, scene: &mut Scene, input: FrameInput) -> Result<()> {
+        self.back = input.orbit.camera().rotation * Vec3::Z;
         if self.held.is_none() {
-            let (sin, cos) = (1.3 * cue.time.as_secs_f32()).sin_cos();
+            let (sin, cos) = (1.3 * input.time.as_secs_f32()).sin_cos();
             self.places = MARKERS.map(|(_, middle, half)| middle + half * vec3(cos, sin, sin));
         }
         let [hand, pole, gaze, tip, handle] = self.places;
@@ -132,26 +130,28 @@ impl Director for Targets {
         self.limited ^= key == KeyCode::KeyL;
     }
 
-    fn grab(&mut self, Ray { eye, way }: Ray) -> bool {
-        let miss_m = |place: &Vec3| place.distance(eye + way * (place - eye).dot(way).max(0.0));
+    fn grab(&mut self, Ray { origin, direction }: Ray) -> bool {
+        let miss_m = |place: &Vec3| place.distance(origin + direction * (place - origin).dot(direction).max(0.0));
         let nearest = self.places.iter().map(miss_m).enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
         let grabbed = nearest.filter(|&(_, miss_m)| miss_m < 3.0 * MARKER_M).map(|(index, _)| index);
         self.held = grabbed.or(self.held);
         grabbed.is_some()
     }
 
-    fn drag(&mut self, Ray { eye, way }: Ray) {
+    fn drag(&mut self, Ray { origin, direction }: Ray) {
         let Some(place) = self.held.map(|index| &mut self.places[index]) else { return };
-        let distance_m = (*place - eye).dot(self.back) / way.dot(self.back);
+        let distance_m = (*place - origin).dot(self.back) / direction.dot(self.back);
         if (0.0..1e4).contains(&distance_m) {
-            *place = eye + way * distance_m;
+            *place = origin + direction * distance_m;
         }
     }
 
     fn controls(&mut self, ui: &mut egui::Ui) {
         ui.label(HELP);
         ui.checkbox(&mut self.limited, "The tentacle's limits (L)");
-        self.held.take_if(|_| ui.button("Let the balls move again").clicked());
+        if self.held.is_some() && ui.button("Let the balls move again").clicked() {
+            self.held = None;
+        }
     }
 
     fn status(&self) -> Option<String> {

@@ -6,37 +6,46 @@ use throng::glam::Vec3;
 
 use super::widgets::{color, section, slider, vector};
 use crate::desc::free_name;
-use crate::window::workbench::Workbench;
+use crate::window::editor::Editor;
 
-/// What the button makes.
+/// The number of particles that the button "Burst" makes.
 const BURST: u32 = 500;
 
-pub fn show(ui: &mut Ui, bench: &mut Workbench) {
-    let (desc, mut removed, mut burst) = (&mut bench.file.desc, None, None);
+pub fn show(ui: &mut Ui, editor: &mut Editor) {
+    let desc = &mut editor.file.desc;
+    let mut removed = None;
+    let mut burst = None;
     vector(ui, "gravity", &mut desc.physics.gravity);
     vector(ui, "wind", &mut desc.physics.wind);
     slider(ui, "gusts", &mut desc.physics.gustiness, 0.0..=2.0);
     for (name, emitter) in &mut desc.emitters {
         section(ui, &format!("Emitter: {name}"), false, |ui| {
-            birth(ui, emitter);
+            emission(ui, emitter);
             motion(ui, emitter);
             look(ui, emitter);
             ui.horizontal(|ui| {
-                ui.button("Burst").clicked().then(|| burst = Some(name.clone()));
-                ui.button("Remove").clicked().then(|| removed = Some(name.clone()));
+                if ui.button("Burst").clicked() {
+                    burst = Some(name.clone());
+                }
+                if ui.button("Remove").clicked() {
+                    removed = Some(name.clone());
+                }
             });
         });
     }
-    removed.into_iter().for_each(|name| desc.remove_emitter(&name));
-    if ui.button("Add an emitter").clicked() {
-        desc.emitters.insert(free_name(&desc.emitters, "emitter"), Emitter::at(bench.stage.orbit.target().with_y(0.0)));
+    if let Some(name) = removed {
+        desc.remove_emitter(&name);
     }
-    if let Some(Err(error)) = burst.map(|name| bench.stage.burst(&name, BURST)) {
-        bench.tell(Err(error));
+    if ui.button("Add an emitter").clicked() {
+        desc.emitters
+            .insert(free_name(&desc.emitters, "emitter"), Emitter::at(editor.stage.orbit.target().with_y(0.0)));
+    }
+    if let Some(Err(error)) = burst.map(|name| editor.stage.burst(&name, BURST)) {
+        editor.notify(Err(error));
     }
 }
 
-/// Moving one end past the other takes that along.
+/// The two ends of an interval. Moving one past the other takes the other along.
 fn span(ui: &mut Ui, label: &str, span: &mut Interval, floor: f32) {
     ui.horizontal(|ui| {
         let speed = 0.01 * span.most.abs().max(0.1);
@@ -44,13 +53,17 @@ fn span(ui: &mut Ui, label: &str, span: &mut Interval, floor: f32) {
             let drag = DragValue::new(value).speed(speed).range(floor..=1000.0).clamp_existing_to_range(false);
             ui.add(drag.update_while_editing(false)).changed()
         };
-        end(&mut span.least).then(|| span.most = span.most.max(span.least));
-        end(&mut span.most).then(|| span.least = span.least.min(span.most));
+        if end(&mut span.least) {
+            span.most = span.most.max(span.least);
+        }
+        if end(&mut span.most) {
+            span.least = span.least.min(span.most);
+        }
         ui.label(label);
     });
 }
 
-fn birth(ui: &mut Ui, emitter: &mut Emitter) {
+fn emission(ui: &mut Ui, emitter: &mut Emitter) {
     slider(ui, "a second", &mut emitter.rate_per_s, 0.0..=200_000.0);
     ui.add(DragValue::new(&mut emitter.burst).prefix("bursts of ").update_while_editing(false));
     slider(ui, "every, s", &mut emitter.burst_every_s, 0.0..=10.0);
@@ -75,7 +88,7 @@ fn motion(ui: &mut Ui, emitter: &mut Emitter) {
         ui.label("hits");
         ui.checkbox(&mut emitter.hits_ground, "ground");
         ui.checkbox(&mut emitter.hits_colliders, "colliders");
-        ui.checkbox(&mut emitter.hits_depth, "what is seen");
+        ui.checkbox(&mut emitter.hits_depth, "depth buffer");
         ui.checkbox(&mut emitter.dies_on_hit, "and dies");
     });
 }

@@ -19,16 +19,17 @@ const KEYS: [(&str, &str); 16] = [
     ("Escape", "Quit"),
 ];
 
-pub fn show(ui: &egui::Ui, is_open: &mut bool) {
+pub fn show(egui: &egui::Context, is_open: &mut bool) {
     let window = egui::Window::new("Keys").open(is_open).collapsible(false).resizable(false);
-    let (room, rows) = (ui.ctx().content_rect().height() - 60.0, |ui: &mut egui::Ui| {
+    let room = egui.content_rect().height() - 60.0;
+    let rows = |ui: &mut egui::Ui| {
         for (keys, action) in KEYS {
             ui.strong(keys);
             ui.label(action);
             ui.end_row();
         }
-    });
-    window.anchor(egui::Align2::CENTER_CENTER, [0.0; 2]).show(ui.ctx(), |ui| {
+    };
+    window.anchor(egui::Align2::CENTER_CENTER, [0.0; 2]).show(egui, |ui| {
         egui::ScrollArea::vertical()
             .max_height(room)
             .show(ui, |ui| egui::Grid::new("keys").striped(true).show(ui, rows))

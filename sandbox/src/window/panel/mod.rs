@@ -1,50 +1,35 @@
 //! The egui panel: controls on the left, and measurements on the right.
 
-mod cast;
+mod context;
+mod crowds;
 mod effects;
 mod keys;
+mod layout_log;
 mod look;
 mod paint;
+mod plot;
 mod profile;
-mod transport;
+mod toolbar;
 mod widgets;
 
 use std::time::Duration;
 
 use anyhow::Result;
-use egui::{Color32, Order, Rect, ScrollArea, Ui};
+pub use context::{PanelContext, Toggles};
+use egui::{Color32, Order, Rect, ScrollArea, SidePanel, Ui};
 use paint::Painter;
 use profile::History;
-use throng::Renderer;
 use widgets::section;
 use winit::event::WindowEvent;
 use winit::keyboard::{Key, KeyCode, NamedKey};
 use winit::window::Window;
 
 use super::controls::Controls;
-use super::follow::Followed;
-use super::workbench::Workbench;
 
-/// Of each side, in points.
+/// The width of each side, in points.
 const WIDTH: f32 = 290.0;
 /// A narrower window starts without the panel, and has the measurements under the controls.
 const WIDE: f32 = 2.0 * WIDTH + 200.0;
-
-/// What the panel and the keys ask of the window.
-pub struct Switches {
-    pub vsync: bool,
-    /// Of the next frame.
-    pub capture: bool,
-    pub freeze_culling: bool,
-}
-
-/// What the panel shows and edits.
-pub struct Subject<'a> {
-    pub bench: &'a mut Workbench,
-    pub renderer: &'a Renderer,
-    pub switches: &'a mut Switches,
-    pub followed: &'a mut Option<Followed>,
-}
 
 pub struct Panel {
     pub is_open: bool,
@@ -52,7 +37,7 @@ pub struct Panel {
     input: egui_winit::State,
     painter: Painter,
     history: History,
-    /// The file to open.
+    /// The path in the field for opening a file.
     path: String,
     /// Where its sides were in the last frame.
     sides: Vec<Rect>,
@@ -60,12 +45,15 @@ pub struct Panel {
 
 impl Panel {
     pub fn new(window: &Window, is_open: Option<bool>) -> Self {
-        let (context, scale) = (egui::Context::default(), window.scale_factor() as f32);
+        let scale = window.scale_factor() as f32;
+        let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
         context.all_styles_mut(|style| {
-            (style.spacing.slider_width, style.spacing.combo_width, style.interaction.selectable_labels) =
-                (96.0, 110.0, false);
-            (style.visuals.panel_fill, style.animation_time) = (Color32::from_rgba_unmultiplied(22, 24, 28, 240), 0.0);
+            style.spacing.slider_width = 96.0;
+            style.spacing.combo_width = 110.0;
+            style.interaction.selectable_labels = false;
+            style.visuals.panel_fill = Color32::from_rgba_unmultiplied(22, 24, 28, 240);
+            style.animation_time = 0.0;
             style.spacing.scroll = egui::style::ScrollStyle::thin();
             style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(190);
         });
@@ -89,12 +77,12 @@ impl Panel {
         let context = self.input.egui_ctx().clone();
         // egui knows where the pointer was in the last frame, which on a slow device is long ago.
         let cursor = controls.cursor.map(|at| egui::pos2(at.x, at.y) / context.pixels_per_point());
-        let floats = |at| context.layer_id_at(at).is_some_and(|layer| layer.order != Order::Background);
-        let is_over = cursor.is_some_and(|at| floats(at) || self.sides.iter().any(|side| side.contains(at)));
+        let is_over_popup = |at| context.layer_id_at(at).is_some_and(|layer| layer.order != Order::Background);
+        let is_over = cursor.is_some_and(|at| is_over_popup(at) || self.sides.iter().any(|side| side.contains(at)));
         let takes = match event {
             WindowEvent::KeyboardInput { event, .. } => {
                 let closes = event.physical_key == KeyCode::Escape && egui::Popup::is_any_open(&context);
-                if !closes && !context.text_edit_focused() {
+                if !closes && !context.wants_keyboard_input() {
                     return false;
                 }
                 let is_command = matches!(
@@ -113,67 +101,70 @@ impl Panel {
         takes
     }
 
-    /// Lays it out, and puts it in the scene's overlay.
-    pub fn run(&mut self, window: &Window, mut subject: Subject, elapsed: Duration) -> Result<()> {
+    /// Lays the panel out, and puts its triangles in the scene's overlay.
+    pub fn run(&mut self, window: &Window, mut context: PanelContext, elapsed: Duration) -> Result<()> {
         let _span = tracing::trace_span!("panel").entered();
-        self.history.note(subject.renderer.stats(), elapsed);
-        let (context, mut input) = (self.input.egui_ctx().clone(), self.input.take_egui_input(window));
+        self.history.note(context.renderer.stats(), elapsed);
+        let mut input = self.input.take_egui_input(window);
         // A slider misses a click that begins and ends in one slow frame, so what follows a press waits for the next.
-        let press =
-            input.events.iter().position(|event| matches!(event, egui::Event::PointerButton { pressed: true, .. }));
-        self.input.egui_input_mut().events =
-            input.events.split_off(press.map_or(input.events.len(), |press| press + 1));
-        let output = context.run_ui(input, |ui| self.lay_out(ui, &mut subject));
+        let is_press = |event: &egui::Event| matches!(event, egui::Event::PointerButton { pressed: true, .. });
+        if let Some(press) = input.events.iter().position(is_press) {
+            self.input.egui_input_mut().events = input.events.split_off(press + 1);
+        }
+        let egui = self.input.egui_ctx().clone();
+        let output = egui.run(input, |egui| self.lay_out(egui, &mut context));
         self.input.handle_platform_output(window, output.platform_output);
-        let shapes = context.tessellate(output.shapes, output.pixels_per_point);
-        self.painter.paint(
-            &mut subject.bench.stage.scene.overlay,
-            output.textures_delta,
-            shapes,
-            output.pixels_per_point,
-        )
+        let shapes = egui.tessellate(output.shapes, output.pixels_per_point);
+        let overlay = &mut context.editor.stage.scene.overlay;
+        self.painter.paint(overlay, output.textures_delta, shapes, output.pixels_per_point)
     }
 
-    fn lay_out(&mut self, ui: &mut Ui, subject: &mut Subject) {
+    fn lay_out(&mut self, egui: &egui::Context, context: &mut PanelContext) {
         self.sides.clear();
-        subject.followed.iter().for_each(|followed| cast::mark(ui, &subject.bench.stage, followed));
-        let is_wide = ui.available_width() >= WIDE;
-        let side = |panel: egui::Panel, ui: &mut Ui, contents: &mut dyn FnMut(&mut Ui)| {
+        if let Some(selection) = context.selection {
+            crowds::mark(egui, &context.editor.stage, selection);
+        }
+        let is_wide = egui.content_rect().width() >= WIDE;
+        let show_side = |panel: SidePanel, contents: &mut dyn FnMut(&mut Ui)| {
             let scrolling = |ui: &mut Ui| ScrollArea::vertical().auto_shrink(false).show(ui, contents);
-            panel.resizable(false).exact_size(WIDTH).show(ui, scrolling).response.rect
+            panel.resizable(false).exact_width(WIDTH).show(egui, scrolling).response.rect
         };
         if self.is_open {
-            let left = side(egui::Panel::left("controls"), ui, &mut |ui| {
-                self.controls(ui, subject);
+            let left = show_side(SidePanel::left("controls"), &mut |ui| {
+                self.controls(ui, context);
                 if !is_wide {
-                    profile::show(ui, &self.history, subject);
+                    profile::show(ui, &self.history, context);
                 }
             });
-            let right = is_wide
-                .then(|| side(egui::Panel::right("profile"), ui, &mut |ui| profile::show(ui, &self.history, subject)));
-            self.sides.extend([left].into_iter().chain(right));
+            self.sides.push(left);
         }
-        keys::show(ui, &mut self.shows_keys);
-        transport::notices(ui, subject.bench);
+        if self.is_open && is_wide {
+            let right = show_side(SidePanel::right("profile"), &mut |ui| profile::show(ui, &self.history, context));
+            self.sides.push(right);
+        }
+        keys::show(egui, &mut self.shows_keys);
+        toolbar::notices(egui, context.editor);
     }
 
-    fn controls(&mut self, ui: &mut Ui, subject: &mut Subject) {
-        transport::files(ui, subject.bench, &mut self.path);
+    fn controls(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        toolbar::files(ui, context.editor, &mut self.path);
         ui.separator();
-        transport::time(ui, subject.bench);
+        toolbar::time(ui, context.editor);
         ui.separator();
-        if subject.bench.file.desc.script.is_some() {
+        if context.editor.file.desc.script.is_some() {
             section(ui, "Demo", true, |ui| {
-                subject.bench.stage.directors.iter_mut().for_each(|director| director.controls(ui))
+                for controller in &mut context.editor.stage.controllers {
+                    controller.controls(ui);
+                }
             });
         }
-        cast::crowds(ui, subject.bench);
-        section(ui, "Selected", true, |ui| cast::selected(ui, &mut subject.bench.stage, subject.followed));
-        section(ui, "Detail and quality", true, |ui| look::quality(ui, subject));
-        section(ui, "Debug views", false, |ui| look::debug(ui, subject));
-        section(ui, "Light", false, |ui| look::light(ui, subject.bench));
-        section(ui, "Emitters and physics", false, |ui| effects::show(ui, subject.bench));
-        section(ui, "Camera", false, |ui| look::camera(ui, subject.bench));
+        crowds::crowds(ui, context.editor);
+        section(ui, "Selected", true, |ui| crowds::selected(ui, &mut context.editor.stage, context.selection));
+        section(ui, "LOD and quality", true, |ui| look::quality(ui, context));
+        section(ui, "Debug views", false, |ui| look::debug(ui, context));
+        section(ui, "Light", false, |ui| look::light(ui, context.editor));
+        section(ui, "Emitters and physics", false, |ui| effects::show(ui, context.editor));
+        section(ui, "Camera", false, |ui| look::camera(ui, context.editor));
         self.shows_keys ^= ui.button("Keys (F1)").clicked();
     }
 }

@@ -17,8 +17,8 @@ pub struct Painter {
 
 impl Painter {
     fn change_atlas(&mut self, ImageDelta { image: ImageData::Color(patch), pos, .. }: &ImageDelta) {
-        let ([width, height], rgba) =
-            (patch.resolution(), Vec::from_iter(patch.pixels().iter().flat_map(|pixel| pixel.to_array())));
+        let [width, height] = patch.size;
+        let rgba = Vec::from_iter(patch.pixels.iter().flat_map(|pixel| pixel.to_array()));
         let Some(([x, y], atlas)) = pos.zip(self.atlas.as_mut().map(Arc::make_mut)) else {
             self.atlas = Some(Arc::new(Image::new("fonts", width as u32, height as u32, rgba)));
             return;
@@ -30,14 +30,17 @@ impl Painter {
     pub fn paint(
         &mut self,
         overlay: &mut Overlay,
-        mut textures: TexturesDelta,
+        textures: TexturesDelta,
         shapes: Vec<ClippedPrimitive>,
         scale: f32,
     ) -> Result<()> {
-        textures.set.get(&TextureId::default()).into_iter().flatten().for_each(|delta| self.change_atlas(delta));
-        textures.clear();
+        for (_, delta) in textures.set.iter().filter(|(id, _)| *id == TextureId::default()) {
+            self.change_atlas(delta);
+        }
         overlay.clear();
-        self.atlas.iter().try_for_each(|atlas| overlay.set_atlas(atlas.clone()))?;
+        if let Some(atlas) = &self.atlas {
+            overlay.set_atlas(atlas.clone())?;
+        }
         let in_pixels = |point: Pos2| vec2(point.x, point.y) * scale;
         let convert = |vertex: &Vertex| OverlayVertex {
             position_px: in_pixels(vertex.pos),

@@ -5,22 +5,22 @@ use std::time::Duration;
 
 use egui::ecolor::Hsva;
 use egui::{Color32, Grid, ProgressBar, Ui};
-use egui_plot::{GridMark, Line, Plot, PlotPoints};
 use throng::{FrameStats, PassTime};
 
-use super::Subject;
+use super::context::PanelContext;
+use super::plot::{self, Series};
 use super::widgets::section;
-use crate::output::{grouped, mib, plain, round_step};
+use crate::output::{escaped, grouped, mib};
+use crate::run::shortfalls;
 use crate::run::timing::percentile;
 use crate::stage::Stage;
 
-/// The frames that are plotted, and the newest of them that the figures are medians of.
+/// The number of frames that are plotted.
 const FRAMES: usize = 180;
+/// A time that is shown as a number is the median of this many frames.
 const RECENT: usize = 15;
 
-/// A line's name and colour, and the figure that it takes from each sample.
-type Trace<'a> = (&'a str, Color32, &'a dyn Fn(&Sample) -> f64);
-
+/// The times of one frame.
 pub struct Sample {
     pub frame_ms: f64,
     host_ms: f64,
@@ -28,71 +28,43 @@ pub struct Sample {
 }
 
 impl Sample {
+    /// The total of the passes with this name, or of all passes.
     fn pass_ms(&self, name: Option<&str>) -> f64 {
-        self.passes
-            .iter()
-            .filter(|pass| name.is_none_or(|name| pass.name == name))
-            .map(|pass| pass.ms)
-            .sum::<f64>()
-            .abs()
+        let passes = self.passes.iter().filter(|pass| name.is_none_or(|name| pass.name == name));
+        // An empty sum is -0, which would be shown with its sign.
+        passes.map(|pass| pass.ms).sum::<f64>().abs()
     }
 }
 
 #[derive(Default)]
 pub struct History {
     samples: VecDeque<Sample>,
+    /// The number of the frame that the newest sample is of.
     frame: u64,
 }
 
 impl History {
+    /// Adds a sample, unless `stats` are still those of the last one.
     pub fn note(&mut self, stats: &FrameStats, elapsed: Duration) {
         if std::mem::replace(&mut self.frame, stats.frame) != stats.frame {
             self.samples.drain(..self.samples.len().saturating_sub(FRAMES - 1));
-            self.samples.push_back(Sample {
-                frame_ms: elapsed.as_secs_f64() * 1e3,
-                host_ms: stats.host_ms,
-                passes: stats.passes.clone(),
-            });
+            let frame_ms = elapsed.as_secs_f64() * 1e3;
+            self.samples.push_back(Sample { frame_ms, host_ms: stats.host_ms, passes: stats.passes.clone() });
         }
     }
 
-    pub fn recent(&self, of: impl Fn(&Sample) -> f64) -> f64 {
-        percentile(self.samples.iter().rev().take(RECENT).map(of), 0.5)
+    /// The median over the newest frames.
+    pub fn recent(&self, value_of: impl Fn(&Sample) -> f64) -> f64 {
+        percentile(self.samples.iter().rev().take(RECENT).map(value_of), 0.5)
     }
 
-    /// The newest is at the right. A spike, such as the making of a pipeline, goes off the top.
-    fn plot(&self, ui: &mut Ui, lines: &[Trace]) {
-        let top = lines.iter().map(|(.., of)| percentile(self.samples.iter().map(of), 0.9)).fold(0.01, f64::max) * 1.3;
-        let step_size = round_step(top / 2.0);
-        let marks = Vec::from_iter(
-            (0..6)
-                .map(|at| GridMark { value: f64::from(at) * step_size, step_size: top })
-                .filter(|mark| mark.value < 0.95 * top),
-        );
-        let plot = Plot::new(ui.next_auto_id())
-            .height(84.0)
-            .y_grid_spacer(move |_| marks.clone())
-            .show_axes([false, true])
-            .show_grid([false, true])
-            .show_x(false)
-            .y_axis_min_width(24.0)
-            .y_axis_formatter(|mark, _| (mark.value as f32).to_string());
-        plot.allow_drag(false)
-            .allow_zoom(false)
-            .allow_scroll(false)
-            .allow_boxed_zoom(false)
-            .allow_axis_zoom_drag(false)
-            .show(ui, |plot| {
-                plot.set_plot_bounds_x(-(self.samples.len().max(RECENT) as f64)..=0.0);
-                plot.set_plot_bounds_y(0.0..=top);
-                for &(name, color, of) in lines {
-                    let points = (0..)
-                        .zip(self.samples.iter().rev())
-                        .map(|(age, sample)| [-f64::from(age), of(sample).min(2.0 * top)]);
-                    plot.line(Line::new(name, PlotPoints::from_iter(points)).color(color));
-                }
-            });
+    fn series<'a>(&self, name: &'a str, color: Color32, value_of: impl Fn(&Sample) -> f64) -> Series<'a> {
+        Series { name, color, values: self.samples.iter().map(value_of).collect() }
     }
+}
+
+fn recent_median(series: &Series) -> f64 {
+    percentile(series.values.iter().rev().take(RECENT).copied(), 0.5)
 }
 
 /// Steps of the golden ratio keep neighbours' hues apart.
@@ -100,97 +72,101 @@ fn color_of(pass: usize) -> Color32 {
     Hsva::new((pass as f32 * 0.618).fract(), 0.85, 0.9, 1.0).into()
 }
 
-fn bar(ui: &mut Ui, share: f64, color: Color32) {
-    ui.add(ProgressBar::new(share as f32).desired_width(96.0).desired_height(8.0).corner_radius(0).fill(color));
+struct Bar {
+    name: String,
+    value: f64,
+    color: Color32,
 }
 
-/// Rows of a name, a bar and a figure.
-fn bars(ui: &mut Ui, rows: impl Iterator<Item = (String, f64, Color32)> + Clone, figure: fn(f64) -> String) {
-    let most = rows.clone().map(|(_, value, _)| value).fold(1e-9, f64::max);
+/// One row for each, with its name, a bar that is scaled to the largest, and its value as `format` writes it.
+fn bars(ui: &mut Ui, bars: &[Bar], format: fn(f64) -> String) {
+    let largest = bars.iter().map(|bar| bar.value).fold(1e-9, f64::max);
     ui.spacing_mut().interact_size.y = 12.0;
     Grid::new(ui.next_auto_id()).min_col_width(40.0).spacing([6.0, 1.0]).show(ui, |ui| {
-        for (name, value, color) in rows {
+        for Bar { name, value, color } in bars {
             ui.label(name);
-            bar(ui, value / most, color);
-            ui.label(figure(value));
+            let bar = ProgressBar::new((value / largest) as f32).desired_width(96.0).desired_height(8.0);
+            ui.add(bar.corner_radius(0).fill(*color));
+            ui.label(format(*value));
             ui.end_row();
         }
     });
 }
 
-pub fn show(ui: &mut Ui, history: &History, Subject { renderer, bench, .. }: &Subject) {
+pub fn show(ui: &mut Ui, history: &History, PanelContext { renderer, editor, .. }: &PanelContext) {
     let stats = renderer.stats();
-    ui.add(egui::Label::new(plain(&renderer.gpu().info().name)).truncate());
-    let lines: [Trace; 3] = [
-        ("frame", Color32::WHITE, &|sample| sample.frame_ms),
-        ("device", Color32::LIGHT_BLUE, &|sample| sample.pass_ms(None)),
-        ("host", Color32::ORANGE, &|sample| sample.host_ms),
+    ui.add(egui::Label::new(escaped(&renderer.gpu().info().name)).truncate());
+    let lines = [
+        history.series("frame", Color32::WHITE, |sample| sample.frame_ms),
+        history.series("device", Color32::LIGHT_BLUE, |sample| sample.pass_ms(None)),
+        history.series("host", Color32::ORANGE, |sample| sample.host_ms),
     ];
     ui.horizontal(|ui| {
         ui.label("ms:");
-        lines
-            .iter()
-            .for_each(|&(name, color, of)| drop(ui.colored_label(color, format!("{name} {:.2}", history.recent(of)))))
+        for line in &lines {
+            ui.colored_label(line.color, format!("{} {:.2}", line.name, recent_median(line)));
+        }
     });
-    history.plot(ui, &lines);
-    let (budgeted, budget_mib) =
-        (mib(stats.memory.characters + stats.memory.poses), renderer.settings.memory_budget_mib);
-    let text = format!("characters and poses: {budgeted:.0} of {budget_mib} MiB");
-    ui.add(ProgressBar::new(budgeted as f32 / budget_mib.max(1) as f32).corner_radius(0).text(text));
+    plot::show(ui, &lines, RECENT);
+    let used_mib = mib(stats.memory.characters + stats.memory.poses);
+    let budget_mib = renderer.settings.memory_budget_mib;
+    let text = format!("characters and poses: {used_mib:.0} of {budget_mib} MiB");
+    ui.add(ProgressBar::new(used_mib as f32 / budget_mib.max(1) as f32).corner_radius(0).text(text));
     section(ui, "Passes, ms on the device", true, |ui| passes(ui, history, stats));
-    section(ui, "Characters by detail level", true, |ui| levels(ui, stats, &bench.stage));
+    section(ui, "Characters by LOD", true, |ui| lods(ui, stats, &editor.stage));
     section(ui, "Memory, MiB", true, |ui| memory(ui, stats));
     section(ui, "Work", false, |ui| work(ui, stats));
 }
 
 fn passes(ui: &mut Ui, history: &History, stats: &FrameStats) {
-    let figures = stats
-        .passes
-        .iter()
-        .enumerate()
-        .map(|(at, pass)| (pass.name, color_of(at), |sample: &Sample| sample.pass_ms(Some(pass.name))));
-    let figures = Vec::from_iter(figures);
-    history.plot(ui, &Vec::from_iter(figures.iter().map(|(name, color, of)| (*name, *color, of as _))));
-    bars(ui, figures.iter().map(|(name, color, of)| ((*name).to_owned(), history.recent(of), *color)), |ms| {
-        format!("{ms:.2}")
-    });
+    let mut lines = Vec::new();
+    for (index, pass) in stats.passes.iter().enumerate() {
+        lines.push(history.series(pass.name, color_of(index), |sample| sample.pass_ms(Some(pass.name))));
+    }
+    plot::show(ui, &lines, RECENT);
+    let rows =
+        lines.iter().map(|line| Bar { name: line.name.to_owned(), value: recent_median(line), color: line.color });
+    bars(ui, &Vec::from_iter(rows), |ms| format!("{ms:.2}"));
 }
 
-fn levels(ui: &mut Ui, stats: &FrameStats, stage: &Stage) {
-    let [visible, all, occluded, degraded] =
-        [stats.visible as usize, stage.scene.character_count(), stats.occluded as usize, stats.degraded as usize]
-            .map(grouped);
-    ui.label(format!("{visible} of {all} visible\n{occluded} occluded, {degraded} degraded"));
-    for shortfall in crate::run::shortfalls(stats) {
+fn lods(ui: &mut Ui, stats: &FrameStats, stage: &Stage) {
+    ui.label(format!("{} of {} visible", grouped(stats.visible), grouped(stage.scene.character_count())));
+    ui.label(format!("{} occluded, {} degraded", grouped(stats.occluded), grouped(stats.degraded)));
+    for shortfall in shortfalls(stats, stage) {
         ui.colored_label(ui.visuals().warn_fg_color, shortfall);
     }
-    for (id, counts) in stats.levels.iter().filter(|(_, counts)| counts.iter().any(|&count| count > 0)) {
-        let Ok(levels) = stage.scene.model(*id).map(|prepared| prepared.levels()) else { continue };
-        ui.strong(stage.name_of(*id));
-        let row = |(at, (level, &count)): (usize, (&throng::DetailLevel, &u32))| {
-            (format!("{at}: {} tris", grouped(level.triangles)), f64::from(count), Color32::GRAY)
-        };
-        bars(ui, levels.iter().zip(counts).enumerate().map(row).filter(|row| row.1 > 0.0), |count| {
-            grouped(count as u64)
-        });
+    for (model, counts) in &stats.levels {
+        let Ok(prepared) = stage.scene.model(*model) else { continue };
+        let mut rows = Vec::new();
+        for (index, (lod, &count)) in prepared.levels().iter().zip(counts).enumerate() {
+            if count > 0 {
+                let name = format!("LOD {index}: {} tris", grouped(lod.triangles));
+                rows.push(Bar { name, value: count.into(), color: Color32::GRAY });
+            }
+        }
+        if !rows.is_empty() {
+            ui.strong(stage.name_of(*model));
+            bars(ui, &rows, |count| grouped(count as u64));
+        }
     }
-    (stats.between_pixels > 0).then(|| ui.label(format!("{} between pixels", grouped(stats.between_pixels))));
+    if stats.between_pixels > 0 {
+        ui.label(format!("{} between pixels", grouped(stats.between_pixels)));
+    }
 }
 
 fn memory(ui: &mut Ui, FrameStats { memory: used, device_memory_bytes, .. }: &FrameStats) {
-    let color = ui.visuals().selection.bg_fill;
+    let budgeted = ui.visuals().selection.bg_fill;
+    let bar = |name: &str, bytes, color| Bar { name: name.to_owned(), value: mib(bytes), color };
     let rows = [
-        ("characters", used.characters, color),
-        ("poses", used.poses, color),
-        ("models", used.models, Color32::GRAY),
-        ("physics", used.physics, Color32::GRAY),
-        ("picture", used.picture, Color32::GRAY),
-        ("transfer", used.transfer, Color32::GRAY),
-        ("from the driver", *device_memory_bytes, Color32::DARK_GRAY),
+        bar("characters", used.characters, budgeted),
+        bar("poses", used.poses, budgeted),
+        bar("models", used.models, Color32::GRAY),
+        bar("physics", used.physics, Color32::GRAY),
+        bar("render targets", used.picture, Color32::GRAY),
+        bar("transfer", used.transfer, Color32::GRAY),
+        bar("from the driver", *device_memory_bytes, Color32::DARK_GRAY),
     ];
-    bars(ui, rows.into_iter().map(|(name, bytes, color)| (name.to_owned(), mib(bytes), color)), |mib| {
-        format!("{mib:.1}")
-    });
+    bars(ui, &rows, |mib| format!("{mib:.1}"));
 }
 
 fn work(ui: &mut Ui, stats: &FrameStats) {
@@ -199,7 +175,7 @@ fn work(ui: &mut Ui, stats: &FrameStats) {
         ("skinned vertices", stats.skinned_vertices.into()),
         ("posed joints", stats.posed_joints.into()),
         ("poses", stats.poses.into()),
-        ("in the far tier", stats.far.into()),
+        ("in the software rasteriser", stats.far.into()),
         ("lights", stats.lights.into()),
         ("particles", stats.particles.into()),
         ("cloths", stats.cloths.into()),
@@ -207,5 +183,7 @@ fn work(ui: &mut Ui, stats: &FrameStats) {
         ("dispatches", stats.dispatches.into()),
         ("bytes uploaded", stats.upload_bytes),
     ];
-    counts.into_iter().for_each(|(what, count)| drop(ui.label(format!("{} {what}", grouped(count)))));
+    for (what, count) in counts {
+        ui.label(format!("{} {what}", grouped(count)));
+    }
 }

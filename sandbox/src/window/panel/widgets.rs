@@ -6,23 +6,24 @@ use clap::ValueEnum;
 use egui::{CollapsingHeader, ComboBox, DragValue, Slider, SliderClamping, Ui};
 use throng::glam::Vec3;
 
-use crate::output::plain;
+use crate::output::escaped;
 
 pub fn section(ui: &mut Ui, title: &str, is_open: bool, contents: impl FnOnce(&mut Ui)) {
-    CollapsingHeader::new(plain(title)).id_salt(title).default_open(is_open).show(ui, contents);
+    CollapsingHeader::new(escaped(title)).id_salt(title).default_open(is_open).show(ui, contents);
 }
 
-/// A wide range is logarithmic.
+/// Returns whether the value was changed. A slider over a wide range is logarithmic.
 pub fn slider(ui: &mut Ui, label: &str, value: &mut f32, range: RangeInclusive<f32>) -> bool {
-    let (is_wide, smallest) = (*range.end() >= 20.0 && *range.start() >= 0.0, f64::from(*range.end()) / 1e4);
+    let is_wide = *range.end() >= 20.0 && *range.start() >= 0.0;
+    let smallest = f64::from(*range.end()) / 1e4;
     let slider =
         Slider::new(value, range).logarithmic(is_wide).smallest_positive(smallest).clamping(SliderClamping::Edits);
     ui.add(slider.update_while_editing(false).text(label)).changed()
 }
 
-/// It shows `usual` until it is given a value.
-pub fn optional(ui: &mut Ui, label: &str, value: &mut Option<f32>, usual: f32, range: RangeInclusive<f32>) {
-    let mut shown = value.unwrap_or(usual);
+/// A slider that shows `default` until it is given a value.
+pub fn optional(ui: &mut Ui, label: &str, value: &mut Option<f32>, default: f32, range: RangeInclusive<f32>) {
+    let mut shown = value.unwrap_or(default);
     if slider(ui, label, &mut shown, range) {
         *value = Some(shown);
     }
@@ -30,15 +31,14 @@ pub fn optional(ui: &mut Ui, label: &str, value: &mut Option<f32>, usual: f32, r
 
 pub fn vector(ui: &mut Ui, label: &str, value: &mut Vec3) {
     ui.horizontal(|ui| {
-        value
-            .as_mut()
-            .iter_mut()
-            .for_each(|part| drop(ui.add(DragValue::new(part).speed(0.02).update_while_editing(false))));
+        for component in value.as_mut() {
+            ui.add(DragValue::new(component).speed(0.02).update_while_editing(false));
+        }
         ui.label(label);
     });
 }
 
-/// Linear. One that is brighter than white keeps its brightness.
+/// Edits a linear colour. One that is brighter than white keeps its brightness.
 pub fn color(ui: &mut Ui, value: &mut Vec3) {
     let brightness = value.max_element().max(1.0);
     let mut rgb = (*value / brightness).to_array();
@@ -47,7 +47,7 @@ pub fn color(ui: &mut Ui, value: &mut Vec3) {
     }
 }
 
-/// `none` is what leaving it out is called.
+/// A drop-down list of an enum's variants. `none` is the label for `None`.
 pub fn choice<T: ValueEnum + PartialEq>(ui: &mut Ui, label: &str, value: &mut Option<T>, none: &str) {
     let name = |choice: &Option<T>| {
         choice.as_ref().and_then(T::to_possible_value).map_or(none.into(), |it| it.get_name().replace('-', " "))

@@ -1,4 +1,4 @@
-//! Where the crowd belongs, and which goals keep it there. Places are x and z.
+//! The rectangle that a crowd wanders in, and the choice of goals that keep it there. Places are x and z.
 
 use throng::glam::Vec2;
 
@@ -10,30 +10,31 @@ const MARGIN_M: f32 = 1.5;
 /// would not do what it does there.
 const SAME_COST: f32 = 0.05;
 
-pub struct Square {
+pub struct Area {
     pub low: Vec2,
     pub high: Vec2,
     pub fountains: Vec<Vec2>,
 }
 
-impl Square {
-    /// The time from one errand to the next. A small crowd runs short ones.
+impl Area {
+    /// The time from one of a character's goals to the next. It is shorter in a small crowd.
     pub fn round_s(&self) -> f32 {
         ((self.high - self.low).x / 5.0).clamp(2.5, 7.0)
     }
 
+    /// The nearest place to `goal` that is within the margin of the rectangle.
     pub fn confine(&self, goal: Vec2) -> Vec2 {
         goal.max(self.low - MARGIN_M).min(self.high + MARGIN_M)
     }
 
-    /// The goal that leads least into a fountain, least out of the square and nearest to home, in that order of weight.
+    /// The goal that leads least into a fountain, least out of the area and nearest to home, in that order of weight.
     pub fn best<const N: usize>(&self, from: Vec2, home: Vec2, goals: [Vec2; N]) -> Vec2 {
         let cost = |to: Vec2| {
-            let wetting_m = |&fountain: &Vec2| {
+            let intrusion_m = |&fountain: &Vec2| {
                 let along = ((fountain - from).dot(to - from) / from.distance_squared(to).max(1e-6)).clamp(0.0, 1.0);
                 (CLEARING_M - from.lerp(to, along).distance(fountain)).max(0.0)
             };
-            40.0 * self.fountains.iter().map(wetting_m).sum::<f32>()
+            40.0 * self.fountains.iter().map(intrusion_m).sum::<f32>()
                 + 10.0 * to.distance(self.confine(to))
                 + to.distance(home)
         };
@@ -53,10 +54,13 @@ mod tests {
 
     #[test]
     fn a_goal_is_near_home_unless_that_is_outside_or_through_a_fountain() {
-        let square = Square { low: Vec2::splat(-10.0), high: Vec2::splat(10.0), fountains: vec![vec2(4.0, 0.0)] };
-        let (home, behind_fountain, outside, far, near) =
-            (vec2(9.0, 0.0), vec2(8.0, 0.0), vec2(13.0, 12.0), vec2(-8.0, 0.0), vec2(2.0, 8.0));
-        assert_eq!(square.best(Vec2::ZERO, home, [behind_fountain, outside, far]), far);
-        assert_eq!(square.best(Vec2::ZERO, home, [far, near]), near);
+        let area = Area { low: Vec2::splat(-10.0), high: Vec2::splat(10.0), fountains: vec![vec2(4.0, 0.0)] };
+        let home = vec2(9.0, 0.0);
+        let behind_fountain = vec2(8.0, 0.0);
+        let outside = vec2(13.0, 12.0);
+        let far = vec2(-8.0, 0.0);
+        let near = vec2(2.0, 8.0);
+        assert_eq!(area.best(Vec2::ZERO, home, [behind_fountain, outside, far]), far);
+        assert_eq!(area.best(Vec2::ZERO, home, [far, near]), near);
     }
 }

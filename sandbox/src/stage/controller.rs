@@ -1,4 +1,4 @@
-//! What changes a scene from frame to frame.
+//! Code that changes a scene from frame to frame, such as a demo's or a wandering crowd's.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -7,22 +7,23 @@ use anyhow::Result;
 use throng::Scene;
 use winit::keyboard::KeyCode;
 
-use super::{Orbit, Ray};
+use super::orbit::{Orbit, Ray};
 
-/// The frame that is about to be drawn.
-pub struct Cue<'a> {
-    /// On the scene's clock.
+/// What a controller is given about the frame that is about to be drawn.
+pub struct FrameInput<'a> {
+    /// The frame's time on the scene's clock.
     pub time: Duration,
-    /// Since the frame before; 0 in a pause.
+    /// The time since the previous frame, which is 0 in a pause.
     pub step_s: f32,
+    /// The keys that are down.
     pub held: &'a HashSet<KeyCode>,
     pub orbit: &'a mut Orbit,
 }
 
-/// Without a window there is no input, so one that takes input follows a script until it gets some.
-pub trait Director: Send {
+/// A headless run has no input, so a controller that takes input plays by itself until it gets some.
+pub trait Controller: Send {
     /// Called before each frame, and before the clock moves on to it.
-    fn direct(&mut self, scene: &mut Scene, cue: Cue) -> Result<()>;
+    fn update(&mut self, scene: &mut Scene, input: FrameInput) -> Result<()>;
 
     /// A key has gone down.
     fn press(&mut self, _: KeyCode) {}
@@ -35,10 +36,10 @@ pub trait Director: Send {
     /// The pointer has moved with something in its hold.
     fn drag(&mut self, _: Ray) {}
 
-    /// Its part of the panel.
+    /// Adds its own widgets to the panel.
     fn controls(&mut self, _: &mut egui::Ui) {}
 
-    /// For the window's title.
+    /// A few words for the window's title.
     fn status(&self) -> Option<String> {
         None
     }
@@ -48,7 +49,7 @@ pub trait Director: Send {
         false
     }
 
-    /// Whether it acts on what the device sends back. A headless run then waits for each frame, to be repeatable.
+    /// Whether it acts on read-back results. A headless run then waits for each frame, to be repeatable.
     fn reads_back(&self) -> bool {
         false
     }

@@ -8,10 +8,10 @@ use throng::{CharacterId, Model, Play, Scene, Spawn, Transform};
 use super::formation::Place;
 use super::{floor, showcase};
 use crate::desc::{At, CrowdDesc, Formation, ModelDesc, require};
-use crate::dice::Dice;
 use crate::extent::Extent;
 use crate::library::{Loaded, find_clip};
-use crate::stage::{human_scale, wardrobe};
+use crate::random::Rng;
+use crate::stage::{human_scale, tints};
 
 /// Words in the names of clips that suit a crowd, and how often each is played.
 const ACTIVITIES: [(&str, usize); 9] = [
@@ -41,14 +41,15 @@ pub enum Travel {
     AsRootMotion,
 }
 
-/// How one model takes part.
-pub struct Role<'a> {
+/// One model as a crowd uses it: its size, its clips and how it is tinted.
+pub struct CrowdModel<'a> {
     pub model: &'a Model,
     pub travel: Travel,
     /// The clips that the description added to the model's own, which the crowd is to show.
-    pub featured: Vec<ClipId>,
+    pub added_clips: Vec<ClipId>,
+    /// Each character starts with a random one of these.
     clips: Vec<ClipId>,
-    /// Whether the description asks for those on the spot.
+    /// Whether the description asks for `clips` to be played on the spot.
     pub has_chosen_clips: bool,
     pub size_m: Vec3,
     /// The point of the model that stands on its place.
@@ -69,8 +70,8 @@ pub fn clip_about(model: &Model, among: &[ClipId], word: &str) -> Option<ClipId>
     mentions.min_by_key(|clip| model.clips()[clip.index()].name.len())
 }
 
-/// Each activity's clip `among` these, as often as it is played; or else every one.
-fn repertoire(model: &Model, among: &[ClipId]) -> Vec<ClipId> {
+/// Each activity's clip `among` these, repeated by its weight. If none is found, every clip that has a duration.
+fn weighted_clips(model: &Model, among: &[ClipId]) -> Vec<ClipId> {
     let repeated = |&(word, times)| Some(std::iter::repeat_n(clip_about(model, among, word)?, times));
     let named: Vec<_> = ACTIVITIES.iter().filter_map(repeated).flatten().collect();
     let lasting = among.iter().copied().filter(|clip| model.clips()[clip.index()].duration_s() > 0.0);
@@ -78,76 +79,79 @@ fn repertoire(model: &Model, among: &[ClipId]) -> Vec<ClipId> {
 }
 
 /// What a crowd plays if it names no clip.
-fn usual_clips(model: &Model, featured: &[ClipId], is_shown_off: bool) -> Vec<ClipId> {
-    let among = if featured.is_empty() { all_clips(model) } else { featured.to_vec() };
-    if is_shown_off {
+fn default_clips(model: &Model, added_clips: &[ClipId], is_showcase: bool) -> Vec<ClipId> {
+    let among = if added_clips.is_empty() { all_clips(model) } else { added_clips.to_vec() };
+    if is_showcase {
         Vec::from_iter(among.first().copied())
-    } else if (1..=FEW_CLIPS).contains(&featured.len()) {
+    } else if (1..=FEW_CLIPS).contains(&added_clips.len()) {
         among
     } else {
-        repertoire(model, &among)
+        weighted_clips(model, &among)
     }
 }
 
 /// The model's typical box, and that box where it stands at the start of its first clip.
 fn measure(model: &Model, clips: &[ClipId]) -> (Extent, Extent) {
-    let mut moments = Extent::through(model, clips.first().copied());
-    let (typical, start) = (Extent::typical(&moments), moments[0]);
+    let mut samples = Extent::through(model, clips.first().copied());
+    let typical = Extent::typical(&samples);
+    let start = samples[0];
     let mut distinct = clips.to_vec();
     distinct.dedup();
     for &clip in distinct.iter().take(MEASURED_CLIPS).skip(1) {
-        moments.extend(Extent::through(model, Some(clip)));
+        samples.extend(Extent::through(model, Some(clip)));
     }
-    (typical, typical.stood_at(start.foot().with_y(floor::level(model, &moments))))
+    (typical, typical.stood_at(start.foot().with_y(floor::level(model, &samples))))
 }
 
-impl<'a> Role<'a> {
-    pub fn new(name: &str, loaded: &'a Loaded, travel: Travel, own: &ModelDesc, crowd: &CrowdDesc) -> Result<Self> {
+impl<'a> CrowdModel<'a> {
+    pub fn new(name: &str, loaded: &'a Loaded, travel: Travel, desc: &ModelDesc, crowd: &CrowdDesc) -> Result<Self> {
         let model = if travel == Travel::AsRootMotion { loaded.rooted() } else { loaded.model() };
         // A `motion` makes the model's last clip.
-        let featured =
-            if own.motion.is_some() { vec![ClipId::new(model.clips().len() - 1)] } else { loaded.added_clips() };
+        let added_clips =
+            if desc.motion.is_some() { vec![ClipId::new(model.clips().len() - 1)] } else { loaded.added_clips() };
         let mut clips =
             crowd.clips.iter().map(|clip| find_clip(model, clip)).collect::<Result<Vec<_>>>().at(&["clips"])?;
-        let has_chosen_clips = !clips.is_empty() || own.motion.as_ref().is_some_and(|motion| motion.in_place);
-        let is_shown_off = crowd.formation == Formation::Showcase {};
+        let has_chosen_clips = !clips.is_empty() || desc.motion.as_ref().is_some_and(|motion| motion.in_place);
+        let is_showcase = crowd.formation == Formation::Showcase {};
         if clips.is_empty() {
-            clips = usual_clips(model, &featured, is_shown_off);
+            clips = default_clips(model, &added_clips, is_showcase);
         }
-        let (typical, room) = if is_shown_off {
-            showcase::measure(model, clips.first().copied(), own.motion.as_ref())
+        let (typical, room) = if is_showcase {
+            showcase::measure(model, clips.first().copied(), desc.motion.as_ref())
         } else {
             measure(model, &clips)
         };
-        let given = own.scale.or(own.file.is_none().then_some(1.0));
+        let given = desc.scale.or(desc.file.is_none().then_some(1.0));
         let scale = given.map_or_else(|| human_scale(model, typical), Ok)?;
         require(scale.is_normal() && scale > 0.0, "scale", "positive", scale).at_top(&["models", name])?;
         // A hair above the floor, which a flat model would otherwise fight with.
         let foot = if given.is_some() { Vec3::ZERO } else { room.foot() - Vec3::Y * 0.002 / scale };
-        let has_clothes = model.materials().iter().any(|material| material.tint_weight < 1.0) || own.file.is_none();
-        let (size_m, tint_strength) = (room.size() * scale, if has_clothes { 1.0 } else { 0.3 });
-        Ok(Self { model, travel, featured, clips, has_chosen_clips, size_m, foot, scale, tint_strength })
+        let has_clothes = model.materials().iter().any(|material| material.tint_weight < 1.0) || desc.file.is_none();
+        let size_m = room.size() * scale;
+        let tint_strength = if has_clothes { 1.0 } else { 0.3 };
+        Ok(Self { model, travel, added_clips, clips, has_chosen_clips, size_m, foot, scale, tint_strength })
     }
 
-    pub fn spawn(&self, place: Place, crowd: &CrowdDesc, dice: &mut Dice) -> Spawn {
-        let spread = f32::from(u8::from(crowd.vary));
-        let rotation = Quat::from_rotation_y(place.facing_rad + spread * (dice.within(0.9) + dice.within(0.5)));
-        let scale = self.scale * (1.0 + spread * dice.within(0.07));
+    pub fn spawn(&self, place: Place, crowd: &CrowdDesc, rng: &mut Rng) -> Spawn {
+        let spread = if crowd.vary { 1.0 } else { 0.0 };
+        let rotation = Quat::from_rotation_y(place.facing_rad + spread * (rng.within(0.9) + rng.within(0.5)));
+        let scale = self.scale * (1.0 + spread * rng.within(0.07));
         let transform =
             Transform::at(place.position - rotation * self.foot * scale).with_rotation(rotation).with_scale(scale);
-        let own_tint =
-            Vec3::ONE.lerp(wardrobe::clothes(dice), spread * self.tint_strength).clamp(Vec3::ZERO, Vec3::ONE);
+        let own_tint = Vec3::ONE.lerp(tints::clothes(rng), spread * self.tint_strength).clamp(Vec3::ZERO, Vec3::ONE);
         let spawn = Spawn::new(transform).tinted(crowd.tint.unwrap_or(own_tint));
-        let play = dice
+        let play = rng
             .pick(&self.clips)
-            .map(|clip| Play::new(clip).phase(spread * dice.roll()).speed(1.0 + spread * dice.within(0.12)));
+            .map(|clip| Play::new(clip).phase(spread * rng.unit()).speed(1.0 + spread * rng.within(0.12)));
         play.map_or(spawn, |play| spawn.playing(play))
     }
 
-    /// Scales the model's own lights.
-    pub fn dress(&self, scene: &mut Scene, characters: &[CharacterId]) -> Result<()> {
-        let mut lit = characters.iter().take_while(|_| !self.model.lights().is_empty());
-        lit.try_for_each(|&character| scale_lights(scene, character, self.scale))
+    /// Scales the model's own lights on these characters along with the characters.
+    pub fn scale_lights(&self, scene: &mut Scene, characters: &[CharacterId]) -> Result<()> {
+        if self.model.lights().is_empty() {
+            return Ok(());
+        }
+        characters.iter().try_for_each(|&character| scale_lights(scene, character, self.scale))
     }
 }
 

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use crate::files::note_input;
 
-/// A file as it was at one time; it may have been missing.
+/// A file's time of modification and its size at one moment, or that it was missing.
 #[derive(Clone, PartialEq)]
 pub struct Stamp {
     pub path: PathBuf,
@@ -34,19 +34,21 @@ struct Item<K, V> {
     key: K,
     value: V,
     files: Vec<Stamp>,
-    /// Since the last sweep.
+    /// Whether it has been asked for since the last sweep.
     is_used: bool,
 }
 
-pub(super) struct Shelf<K, V>(Mutex<Vec<Item<K, V>>>);
+pub(super) struct Cache<K, V>(Mutex<Vec<Item<K, V>>>);
 
-impl<K, V> Default for Shelf<K, V> {
+impl<K, V> Default for Cache<K, V> {
     fn default() -> Self {
         Self(Mutex::default())
     }
 }
 
-impl<K: PartialEq, V: Clone> Shelf<K, V> {
+impl<K: PartialEq, V: Clone> Cache<K, V> {
+    /// The value for `key`, which is made anew if it is missing or if one of its files has changed.
+    ///
     /// `make` stamps each file before it reads it. The stamps go to `read` as well, even if it fails, and their files are
     /// noted as inputs.
     pub fn get(&self, key: K, read: &Mutex<Vec<Stamp>>, make: impl FnOnce(&mut Vec<Stamp>) -> Result<V>) -> Result<V> {
@@ -60,7 +62,9 @@ impl<K: PartialEq, V: Clone> Shelf<K, V> {
         let made = make(&mut files);
         lock(read).extend_from_slice(&files);
         files.iter().try_for_each(|stamp| note_input(&stamp.path))?;
-        made.inspect(|value| lock(&self.0).push(Item { key, value: value.clone(), files, is_used: true }))
+        let value = made?;
+        lock(&self.0).push(Item { key, value: value.clone(), files, is_used: true });
+        Ok(value)
     }
 
     pub fn keep_only(&self, key: &K) {

@@ -8,51 +8,56 @@ use throng::SceneError;
 use throng::glam::Vec3;
 use throng::text::{quoted, suggestion};
 
-/// It shows as its cause alone, which suits a scene that came from flags.
+/// An error with the keys of the value that caused it.
+///
+/// It displays as its cause alone, which suits a scene that came from flags. `SceneFile::explain` adds the place.
 #[derive(Debug)]
-pub(super) struct Mistake {
+pub(super) struct KeyedError {
     pub keys: Vec<String>,
+    /// Whether `keys` start at the top of the file, so that callers add no more.
     is_from_top: bool,
     cause: anyhow::Error,
 }
 
-impl fmt::Display for Mistake {
+impl fmt::Display for KeyedError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.cause.fmt(f)
     }
 }
 
-impl std::error::Error for Mistake {}
+impl std::error::Error for KeyedError {}
 
 pub trait At<T> {
-    /// Says that an error is of what stands under these keys, above any that it has already.
+    /// Puts these keys in front of those that the error has already.
     fn at(self, keys: &[&str]) -> Result<T>;
 
-    /// The same for what is only named where it is used: these keys are from the top of the file.
+    /// As `at`, with keys from the top of the file. It is for a table that the caller only refers to by name.
     fn at_top(self, keys: &[&str]) -> Result<T>;
 }
 
 impl<T, E: Into<anyhow::Error>> At<T> for Result<T, E> {
     fn at(self, keys: &[&str]) -> Result<T> {
         self.map_err(|error| {
-            let mut mistake = error.into().downcast().unwrap_or_else(|cause: anyhow::Error| {
+            let mut keyed = error.into().downcast().unwrap_or_else(|cause: anyhow::Error| {
                 // The engine's fields have the files' names.
                 let field = match cause.downcast_ref() {
                     Some(SceneError::Invalid { field, .. }) if !field.contains(' ') => Some((*field).to_owned()),
                     _ => None,
                 };
-                Mistake { keys: Vec::from_iter(field), is_from_top: false, cause }
+                KeyedError { keys: Vec::from_iter(field), is_from_top: false, cause }
             });
-            if !mistake.is_from_top {
-                mistake.keys.splice(..0, keys.iter().map(|&key| key.to_owned()));
+            if !keyed.is_from_top {
+                keyed.keys.splice(..0, keys.iter().map(|&key| key.to_owned()));
             }
-            mistake.into()
+            keyed.into()
         })
     }
 
     fn at_top(self, keys: &[&str]) -> Result<T> {
         self.at(keys).map_err(|mut error| {
-            error.downcast_mut::<Mistake>().into_iter().for_each(|mistake| mistake.is_from_top = true);
+            if let Some(keyed) = error.downcast_mut::<KeyedError>() {
+                keyed.is_from_top = true;
+            }
             error
         })
     }
@@ -60,7 +65,7 @@ impl<T, E: Into<anyhow::Error>> At<T> for Result<T, E> {
 
 /// The error without its place.
 pub fn cause_of(error: &anyhow::Error) -> &anyhow::Error {
-    error.downcast_ref::<Mistake>().map_or(error, |mistake| &mistake.cause)
+    error.downcast_ref::<KeyedError>().map_or(error, |keyed| &keyed.cause)
 }
 
 /// The `kind` of thing that has this name.
@@ -69,6 +74,7 @@ pub fn find<'a, T>(all: &'a BTreeMap<String, T>, kind: &str, name: &str) -> Resu
     all.get(name).ok_or_else(|| anyhow!("there is no {kind} named {}; {}", quoted(name), suggestion(name, known())))
 }
 
+/// Unless it `holds`, fails at the key `field` with "FIELD must be RULE, but is VALUE".
 pub fn require(holds: bool, field: &str, rule: &str, value: impl fmt::Debug) -> Result<()> {
     let check = || {
         ensure!(holds, "{field} must be {rule}, but is {value:?}");

@@ -1,4 +1,4 @@
-//! The files that this run reads and writes. There is one ledger for the process, since any thread may load a file.
+//! The files that this run reads and writes. There is one registry for the process, since any thread may load a file.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -26,17 +26,17 @@ struct Output {
     content: Content,
 }
 
-struct Ledger {
+struct Registry {
     inputs: BTreeMap<PathBuf, Content>,
     outputs: Vec<Output>,
     /// Until a model has been loaded, any file might be one of its side files.
     has_all_inputs: bool,
 }
 
-fn ledger() -> MutexGuard<'static, Ledger> {
-    static LEDGER: Mutex<Ledger> =
-        Mutex::new(Ledger { inputs: BTreeMap::new(), outputs: Vec::new(), has_all_inputs: false });
-    LEDGER.lock().unwrap_or_else(PoisonError::into_inner)
+fn registry() -> MutexGuard<'static, Registry> {
+    static REGISTRY: Mutex<Registry> =
+        Mutex::new(Registry { inputs: BTreeMap::new(), outputs: Vec::new(), has_all_inputs: false });
+    REGISTRY.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Output {
@@ -57,7 +57,7 @@ impl Output {
     }
 }
 
-impl Ledger {
+impl Registry {
     fn check_against_inputs(&self, output: &Output) -> Result<()> {
         self.inputs.iter().try_for_each(|(input, &content)| output.check_against(input, content))
     }
@@ -83,29 +83,29 @@ impl Ledger {
 
 /// Notes a file that is read. It fails if that is an output too.
 pub fn note_input(path: &Path) -> Result<()> {
-    ledger().add_input(path, Content::Other)
+    registry().add_input(path, Content::Other)
 }
 
-/// The same for a scene file.
+/// Notes a scene file that is read. Only a saved scene may replace it.
 pub fn note_scene(path: &Path) -> Result<()> {
-    ledger().add_input(path, Content::Scene)
+    registry().add_input(path, Content::Scene)
 }
 
 /// Says that loading has succeeded. Before that, [`write`](super::write) replaces no file.
 pub fn all_inputs_are_noted() {
-    ledger().has_all_inputs = true;
+    registry().has_all_inputs = true;
 }
 
 /// Notes a file that `flag` will write. It fails if that is an input or another output, or cannot be written.
 pub fn claim(flag: &'static str, file: &Path) -> Result<()> {
     replace::check(file)?;
-    ledger().add_output(Output { flag, path: file.to_owned(), content: Content::Other })
+    registry().add_output(Output { flag, path: file.to_owned(), content: Content::Other })
 }
 
-/// The same for a scene that will be saved.
+/// Claims a file that a scene will be saved to.
 pub fn claim_scene(flag: &'static str, file: &Path) -> Result<()> {
     replace::check(file)?;
-    ledger().add_output(Output { flag, path: file.to_owned(), content: Content::Scene })
+    registry().add_output(Output { flag, path: file.to_owned(), content: Content::Scene })
 }
 
 /// The name of one picture of a recording.
@@ -125,19 +125,20 @@ pub fn claim_recording(flag: &'static str, folder: &Path) -> Result<()> {
     ensure!(folder.is_dir() || !folder.exists(), "{flag} {} is a file; name a folder", shown(folder));
     let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     if let Some(frame) = entries.filter(|path| is_named_as_a_frame(path)).min() {
-        let (folder, frame) = (shown(folder), shown(&frame));
+        let folder = shown(folder);
+        let frame = shown(&frame);
         bail!("{folder} holds a recording already, or at least {frame}; remove that, or name another folder");
     }
-    ledger().add_output(Output { flag, path: folder.to_owned(), content: Content::Recording })
+    registry().add_output(Output { flag, path: folder.to_owned(), content: Content::Recording })
 }
 
 pub(super) fn check_output(file: &Path) -> Result<()> {
-    let ledger = ledger();
-    let is_safe = ledger.has_all_inputs || !file.is_file();
+    let registry = registry();
+    let is_safe = registry.has_all_inputs || !file.is_file();
     ensure!(is_safe, "{} is left as it was, since the run ended before it had loaded its files", shown(file));
-    ledger.check_against_inputs(&Output { flag: "writing", path: file.to_owned(), content: Content::Other })
+    registry.check_against_inputs(&Output { flag: "writing", path: file.to_owned(), content: Content::Other })
 }
 
 pub(super) fn check_scene_output(file: &Path) -> Result<()> {
-    ledger().check_against_inputs(&Output { flag: "saving to", path: file.to_owned(), content: Content::Scene })
+    registry().check_against_inputs(&Output { flag: "saving to", path: file.to_owned(), content: Content::Scene })
 }

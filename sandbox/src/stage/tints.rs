@@ -4,9 +4,9 @@ use anyhow::Result;
 use throng::glam::{Vec3, vec3};
 use throng::{CharacterId, Model, Scene};
 
-use crate::dice::Dice;
+use crate::random::Rng;
 
-/// Here and below, linear RGB.
+/// These colours and those of `MATERIALS` are linear RGB.
 const CLOTHES: [Vec3; 12] = [
     vec3(0.7011695, 0.061907478, 0.039947167),
     vec3(0.8591736, 0.25902736, 0.024222942),
@@ -58,21 +58,22 @@ const MATERIALS: [(&str, &[Vec3]); 3] = [
     ),
 ];
 
-fn pick(colors: &[Vec3], dice: &mut Dice) -> Vec3 {
-    dice.pick(colors).unwrap_or_default()
+fn pick(colors: &[Vec3], rng: &mut Rng) -> Vec3 {
+    rng.pick(colors).unwrap_or_default()
 }
 
-pub fn clothes(dice: &mut Dice) -> Vec3 {
-    pick(&CLOTHES, dice)
+pub fn clothes(rng: &mut Rng) -> Vec3 {
+    pick(&CLOTHES, rng)
 }
 
-/// Varies those of the skin, hair and trousers that the model names.
+/// Tints each character's skin, hair and trousers, as far as the model has untextured materials of those names.
 pub fn vary(scene: &mut Scene, model: &Model, characters: &[CharacterId], seed: u64) -> Result<()> {
     for (stream, (name, colors)) in (1..).zip(MATERIALS) {
         let Some(id) = model.material(name).ok().filter(|id| id.index() < 255) else { continue };
-        let (material, dice) = (&model.materials()[id.index()], &mut Dice::of(seed, stream << 40));
+        let material = &model.materials()[id.index()];
+        let rng = &mut Rng::stream(seed, stream << 40);
         for &character in characters.iter().filter(|_| material.base_color_texture.is_none()) {
-            let tint = pick(colors, dice) / material.base_color.truncate().max(Vec3::splat(1e-3));
+            let tint = pick(colors, rng) / material.base_color.truncate().max(Vec3::splat(1e-3));
             scene.set_material_tint(character, id, tint.min(Vec3::splat(4.0)))?;
         }
     }

@@ -1,0 +1,196 @@
+//! Spawns the characters of one crowd, and starts them moving.
+
+use anyhow::{Result, bail};
+use throng::glam::{Vec2, Vec3, Vec3Swizzles};
+use throng::graph::GraphDesc;
+use throng::{CharacterId, DeviceKind, ModelId, PreparedModel, Scene, SceneError};
+
+use super::area::Area;
+use super::formation::Layout;
+use super::gaits::{AnimatedGroup, Locomotion, gait_candidates, gaits, preferred_clips};
+use super::laps::Laps;
+use super::model::{CrowdModel, Travel};
+use super::showcase;
+use super::wander::Wander;
+use crate::desc::{At, CrowdDesc, Formation, find, require};
+use crate::random::Rng;
+use crate::stage::orbit::Orbit;
+use crate::stage::sources::Sources;
+use crate::stage::{Stage, spawn, tints};
+
+/// An emitter that stands lower than this is a fountain, which crowds keep clear of.
+const FOUNTAIN_HEIGHT_M: f32 = 2.0;
+
+/// The characters of a crowd that share one model.
+pub struct Group<'a> {
+    pub member: CrowdModel<'a>,
+    pub model: ModelId,
+    pub characters: Vec<CharacterId>,
+}
+
+/// A crowd whose characters are in the scene, playing their clips on the spot.
+pub struct Spawned<'a> {
+    pub groups: Vec<Group<'a>>,
+    pub area: Area,
+    /// The camera that frames it, if its formation is a showcase.
+    pub showcase: Option<Orbit>,
+}
+
+pub struct CrowdBuilder<'a> {
+    pub sources: &'a Sources<'a>,
+    pub desc: &'a CrowdDesc,
+    /// The contents of the file that `desc.graph` names.
+    pub graph: Option<GraphDesc>,
+    pub seed: u64,
+}
+
+/// Adds a model under `name` unless it is there, so that the scene has it once however many crowds use it.
+pub fn add_model_once(stage: &mut Stage, name: &str, prepared: &PreparedModel) -> Result<ModelId> {
+    if !stage.models.contains_key(name) {
+        let id = stage.scene.add_model(prepared)?;
+        stage.models.insert(name.to_owned(), id);
+    }
+    Ok(stage.models[name])
+}
+
+fn check(desc: &CrowdDesc) -> Result<()> {
+    let CrowdDesc { clips, graph, laps_m_s, body, position, facing_rad, tint, .. } = desc;
+    if !clips.is_empty() && (graph.is_some() || !laps_m_s.is_empty()) {
+        bail!("a crowd with `clips` stays on the spot, so it takes neither `graph` nor `laps_m_s`");
+    }
+    if body.is_some() && !laps_m_s.is_empty() {
+        bail!("a crowd of bodies cannot be steered, so it takes no `laps_m_s`");
+    }
+    require(position.abs().cmple(Vec3::splat(1e7)).all(), "position", "finite, within 1e7", position.to_array())?;
+    if let Some(facing_rad) = facing_rad {
+        require(facing_rad.is_finite(), "facing_rad", "finite", facing_rad)?;
+    }
+    if let Some(tint) = tint {
+        require(tint.clamp(Vec3::ZERO, Vec3::ONE) == *tint, "tint", "from 0 to 1", tint.to_array())?;
+    }
+    require(laps_m_s.iter().all(|speed| speed.abs() <= 100.0), "laps_m_s", "from -100 to 100", laps_m_s)
+}
+
+impl<'a> CrowdBuilder<'a> {
+    /// Checks the crowd's values and reads its graph.
+    pub fn new(sources: &'a Sources<'a>, name: &str, desc: &'a CrowdDesc) -> Result<Self> {
+        check(desc)?;
+        let graph = desc.graph.as_ref().map(|path| sources.library.graph(path)).transpose().at(&["graph"])?;
+        // The seed comes from the name, so that adding a crowd changes no other.
+        let seed =
+            name.bytes().fold(u64::from(sources.desc.seed), |seed, byte| seed.wrapping_mul(131) ^ u64::from(byte));
+        Ok(Self { sources, desc, graph, seed })
+    }
+
+    fn count(&self, scene: &Scene) -> Result<usize> {
+        let count = self.desc.count.unwrap_or(match self.sources.target.device {
+            DeviceKind::Discrete => 100_000,
+            DeviceKind::Software => 2_000,
+            _ => 20_000,
+        });
+        let wanted = count.saturating_add(scene.character_count());
+        let limit = scene.character_limit();
+        if wanted > limit { Err(SceneError::Full { wanted, limit }).at(&["count"]) } else { Ok(count) }
+    }
+
+    fn may_walk(&self) -> bool {
+        self.desc.body.is_none() && self.desc.formation != Formation::Showcase {}
+    }
+
+    /// Adds one of the crowd's models to the scene, as a group without characters.
+    ///
+    /// The model gets root motion if the graph asks for that, or if it is to wander by a walk that travels.
+    fn add_group(&self, stage: &mut Stage, name: &str) -> Result<Group<'a>> {
+        let source = self.sources.model(name).at(&["models"])?;
+        let member_with = |travel| CrowdModel::new(name, &source.loaded, travel, source.desc, self.desc);
+        let needs_root_motion = self.graph.as_ref().is_some_and(GraphDesc::has_root_motion);
+        let mut member = member_with(if needs_root_motion { Travel::AsRootMotion } else { Travel::InClips })?;
+        if self.graph.is_none() && self.may_walk() && !member.has_chosen_clips {
+            let clips = preferred_clips(&member);
+            if gait_candidates(&member, &clips).into_iter().any(|clip| member.model.travels(clip)) {
+                let rooted = member_with(Travel::AsRootMotion)?;
+                if !gaits(&rooted, &clips).is_empty() {
+                    member = rooted;
+                }
+            }
+        }
+        let model = match member.travel {
+            Travel::InClips => add_model_once(stage, name, &source.loaded.prepared),
+            Travel::AsRootMotion => {
+                add_model_once(stage, &format!("{name} with root motion"), source.loaded.rooted_and_prepared()?)
+            }
+        };
+        Ok(Group { member, model: model.at(&["models"])?, characters: Vec::new() })
+    }
+
+    /// The x and z of each fountain in the scene.
+    fn fountains(&self) -> Vec<Vec2> {
+        let positions = self.sources.desc.standing_emitters().map(|(_, emitter)| emitter.position);
+        positions.filter(|position| position.y < FOUNTAIN_HEIGHT_M).map(|position| position.xz()).collect()
+    }
+
+    pub fn spawn(&self, stage: &mut Stage) -> Result<Spawned<'a>> {
+        let desc = self.desc;
+        let count = self.count(&stage.scene)?;
+        let mut groups = desc.models.iter().map(|name| self.add_group(stage, name)).collect::<Result<Vec<_>>>()?;
+        let fountains = self.fountains();
+        let size_m = groups.iter().map(|group| group.member.size_m).fold(Vec3::ZERO, Vec3::max);
+        let layout = Layout { desc, count, size_m, fountains: &fountains, seed: self.seed };
+
+        let mut spawns = vec![Vec::new(); groups.len()];
+        let mut area = Area { low: desc.position.xz(), high: desc.position.xz(), fountains: fountains.clone() };
+        for (number, (place, mut rng)) in layout.places().at(&["formation"])?.enumerate() {
+            // The first few characters take the models in turn, so that every model shows in a small crowd.
+            let group = if number < groups.len() { number } else { (rng.unit() * groups.len() as f32) as usize };
+            spawns[group].push(groups[group].member.spawn(place, desc, &mut rng));
+            area.low = area.low.min(place.position.xz());
+            area.high = area.high.max(place.position.xz());
+        }
+        for (group, spawns) in groups.iter_mut().zip(spawns) {
+            group.characters = spawn(&mut stage.scene, group.model, spawns)?;
+            group.member.scale_lights(&mut stage.scene, &group.characters)?;
+            if desc.vary {
+                tints::vary(&mut stage.scene, group.member.model, &group.characters, self.seed)?;
+            }
+        }
+        let whole_m = size_m + (area.high - area.low).extend(0.0).xzy();
+        let is_showcase = desc.formation == Formation::Showcase {};
+        let showcase = is_showcase.then(|| showcase::frame(whole_m, desc.position, self.sources.target.aspect));
+        // The area reaches half a place's width past the outermost columns.
+        area.low.x -= layout.default_spacing_m() / 2.0;
+        area.high.x += layout.default_spacing_m() / 2.0;
+        Ok(Spawned { groups, area, showcase })
+    }
+
+    /// Makes bodies of the characters, or starts their graphs. Returns their controller if they wander.
+    pub fn animate(&self, stage: &mut Stage, spawned: Spawned) -> Result<Option<Wander>> {
+        if let Some(name) = &self.desc.body {
+            let body = *find(&self.sources.desc.bodies, "body", name).at(&["body"])?;
+            for &character in spawned.groups.iter().flat_map(|group| &group.characters) {
+                stage.scene.add_body(character, body).at_top(&["bodies", name])?;
+            }
+        }
+        let mut animated = Vec::new();
+        for Group { member, characters, .. } in spawned.groups {
+            let locomotion = match &self.graph {
+                Some(graph) => Some(Locomotion::given(&member, graph, self.may_walk()).at(&["graph"])?),
+                None if member.has_chosen_clips || !self.may_walk() => None,
+                None => Locomotion::guess(&member)?,
+            };
+            if let Some(locomotion) = locomotion {
+                animated.push(AnimatedGroup { locomotion, characters });
+            }
+        }
+        if !self.desc.laps_m_s.is_empty() {
+            let laps = Laps::start(&mut stage.scene, self.desc, &animated, &mut Rng::stream(self.seed, 7))?;
+            stage.controllers.push(Box::new(laps));
+            return Ok(None);
+        }
+        let mut wander = Wander::new(spawned.area, Rng::stream(self.seed, 1));
+        match wander.start(&mut stage.scene, &animated) {
+            Err(error @ SceneError::NoRoomToAnimate { .. }) => stage.lack_of_room = Some(error),
+            other => other?,
+        }
+        Ok(wander.has_walkers().then_some(wander))
+    }
+}

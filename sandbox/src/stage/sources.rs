@@ -1,0 +1,51 @@
+//! The inputs from which a stage is built.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, bail};
+use throng::DeviceKind;
+use throng::text::quoted;
+
+use crate::desc::{At, ModelDesc, SceneDesc, find};
+use crate::library::{Library, Loaded};
+
+/// The device and the picture that a scene is built for. They decide the default count and the camera's framing.
+#[derive(Clone, Copy)]
+pub struct BuildTarget {
+    pub device: DeviceKind,
+    /// The picture's width over its height.
+    pub aspect: f32,
+}
+
+/// A `[models.NAME]` table with the model that was loaded for it.
+pub(super) struct SourceModel<'a> {
+    pub desc: &'a ModelDesc,
+    pub loaded: Loaded,
+}
+
+pub(super) struct Sources<'a> {
+    pub desc: &'a SceneDesc,
+    pub library: &'a Library,
+    pub target: BuildTarget,
+    models: BTreeMap<String, SourceModel<'a>>,
+}
+
+impl<'a> Sources<'a> {
+    /// Loads and prepares every model of the description.
+    pub fn load(desc: &'a SceneDesc, library: &'a Library, target: BuildTarget) -> Result<Self> {
+        let results = library.models(&Vec::from_iter(desc.models.values()));
+        let mut models = BTreeMap::new();
+        for ((name, model_desc), result) in desc.models.iter().zip(results) {
+            models.insert(name.clone(), SourceModel { desc: model_desc, loaded: result.at(&["models", name])? });
+        }
+        Ok(Self { desc, library, target, models })
+    }
+
+    pub fn model(&self, name: &str) -> Result<&SourceModel<'a>> {
+        let looks_like_a_path = name.contains(['.', ':']);
+        if !self.models.contains_key(name) && looks_like_a_path {
+            bail!("{} is no model's name; make it the `file` of a table [models.NAME], and name that", quoted(name));
+        }
+        find(&self.models, "model", name)
+    }
+}
