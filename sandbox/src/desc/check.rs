@@ -5,11 +5,11 @@ use anyhow::{Result, anyhow, ensure};
 use throng::effect::{Effects, Shape};
 use throng::{Quality, Settings};
 
-use super::SceneDesc;
 use super::crowd::Carried;
 use super::error::{At, require, require_finite, require_not_negative};
 use super::model::ModelDesc;
 use super::motion::MotionDesc;
+use super::scene::SceneDesc;
 
 impl SceneDesc {
     pub(super) fn check(&self) -> Result<()> {

@@ -6,7 +6,8 @@ use anyhow::{Result, anyhow};
 use throng::text::toml_file;
 
 use super::error::KeyedError;
-use super::{SceneDesc, patch};
+use super::patch;
+use super::scene::SceneDesc;
 use crate::files::{self, folder_of};
 use crate::output::{escaped, shown};
 

@@ -148,7 +148,7 @@ fn edits_outlast_a_failed_opening_a_reload_and_a_first_escape() {
 #[test]
 #[cfg_attr(not(feature = "hot-reload"), ignore = "needs the feature hot-reload")]
 fn a_shader_reloads_and_an_error_names_its_line_and_keeps_the_last_good_one() {
-    let (folder, file) = (folder(), "glsl/post/tone.glsl");
+    let (folder, file) = (folder(), "glsl/post/tone_map.glsl");
     let mut copy = std::process::Command::new("cp");
     copy.args(["-r", concat!(env!("CARGO_MANIFEST_DIR"), "/../shaders/glsl"), "."]).current_dir(&folder);
     super::succeed(copy);
@@ -161,14 +161,14 @@ fn a_shader_reloads_and_an_error_names_its_line_and_keeps_the_last_good_one() {
     write(&folder, file, &source.replace(": color, 1.0);", ": color, 1.0).brga;"));
     screen.said("reloaded the shaders");
     write(&folder, file, &format!("\n\nnonsense\n{source}"));
-    screen.said("error: post/tone.glsl:3:");
+    screen.said("error: post/tone_map.glsl:3:");
     write(&folder, file, &source);
     write(
         &folder,
-        "glsl/skin/skin.comp",
-        &(read(&folder, "glsl/skin/skin.comp") + "layout(binding = 29) buffer B { uint b; };"),
+        "glsl/deform/skin/skin.comp",
+        &(read(&folder, "glsl/deform/skin/skin.comp") + "layout(binding = 29) buffer B { uint b; };"),
     );
-    screen.said("skin/skin.comp: its bindings");
+    screen.said("deform/skin/skin.comp: its bindings");
     screen.close();
     assert!(find(&last_picture(&folder), GREEN).len() > 2000);
 }
