@@ -102,6 +102,10 @@ impl Swapchain {
         }
     }
 
+    pub fn vsync(&self) -> bool {
+        self.vsync
+    }
+
     pub fn set_vsync(&mut self, vsync: bool) {
         self.made_for.take_if(|_| self.vsync != vsync);
         self.vsync = vsync;

@@ -42,6 +42,11 @@ impl Headless {
     }
 
     /// The renderer's settings.
+    pub fn settings(&self) -> &crate::Settings {
+        &self.renderer.settings
+    }
+
+    /// The renderer's settings, to change them for the next frame.
     pub fn settings_mut(&mut self) -> &mut crate::Settings {
         &mut self.renderer.settings
     }
@@ -49,6 +54,11 @@ impl Headless {
     /// As [`Renderer::forget_history`].
     pub fn forget_history(&mut self) {
         self.renderer.forget_history();
+    }
+
+    /// The size of the pictures, in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.target.desc.size
     }
 
     /// Changes the size of the pictures from the next frame on.

@@ -35,6 +35,11 @@ impl Window {
     }
 
     /// The renderer's settings.
+    pub fn settings(&self) -> &Settings {
+        &self.renderer.settings
+    }
+
+    /// The renderer's settings, to change them for the next frame.
     pub fn settings_mut(&mut self) -> &mut Settings {
         &mut self.renderer.settings
     }
@@ -47,6 +52,11 @@ impl Window {
     /// Whether frames wait for the display, as they do by default. Some window systems always make them.
     pub fn set_vsync(&mut self, vsync: bool) {
         self.swapchain.set_vsync(vsync);
+    }
+
+    /// What [`set_vsync`](Self::set_vsync) last set, whether or not the window system heeds it.
+    pub fn vsync(&self) -> bool {
+        self.swapchain.vsync()
     }
 
     /// Draws and presents a frame. `size` is the window's now, in pixels. Returns false if

@@ -42,13 +42,13 @@ impl Camera {
         }
     }
 
-    /// The same with parallel rays, over a picture that is `height_m` high.
+    /// This camera with parallel rays, over a picture that is `height_m` high.
     #[must_use]
     pub fn orthographic(self, height_m: f32) -> Self {
         Self { orthographic_height_m: Some(height_m), ..self }
     }
 
-    /// Whether it can be drawn from. Each frame asks this too.
+    /// Checks that it can be drawn from, as each frame does.
     pub fn check(&self) -> Result<(), SceneError> {
         require(self.position.is_finite(), "the camera's position", "finite", self.position)?;
         require(

@@ -4,20 +4,25 @@ use std::collections::{BTreeMap, HashMap};
 
 use throng_shaders::layout::{ClothRecord, MAX_LODS, NONE, SuppliedHeader, SuppliedJoint};
 
+use super::counts::{count_down, count_up};
 use super::effect::Cloth;
-use super::error::{Refusal, same_model};
-use super::{CharacterId, ModelId, Scene, SceneError, Tracked};
+use super::error::{Refusal, SceneError, same_model};
+use super::tracked::Tracked;
+use super::{CharacterId, ModelId, Scene};
 
-/// The room for the poses of simulated cloths, in the actors' words.
+/// The block of the actors' arena into which the cloth kernel writes a supplied pose for each simulated cloth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ClothPoses {
+    /// The block's offset in the arena.
     pub first_word: u32,
+    /// The number of poses that it has room for.
     pub slots: u32,
-    /// The most that any cloth has.
+    /// The most points that any kind of cloth in the scene has.
     pub points: u32,
 }
 
 impl ClothPoses {
+    /// The length of one pose: its header, a joint for each point, and an error for each LOD.
     pub fn words_each(self) -> u32 {
         (size_of::<SuppliedHeader>() + self.points as usize * size_of::<SuppliedJoint>()) as u32 / 4 + MAX_LODS
     }
@@ -25,11 +30,12 @@ impl ClothPoses {
 
 #[derive(Default)]
 pub(crate) struct Cloths {
+    /// A record for each character that is a cloth. A free record has a `character` of 0.
     pub records: Tracked<ClothRecord>,
     pub poses: Option<ClothPoses>,
-    /// How many are worn by the characters of each model, by its slot.
+    /// The number of worn cloths, by the slot of their wearer's model.
     pub wearers: BTreeMap<usize, usize>,
-    /// By the character's slot.
+    /// Each cloth's index in `records`, by its character's slot.
     index_of: HashMap<usize, usize>,
     free: Vec<usize>,
 }
@@ -48,43 +54,43 @@ impl Scene {
     /// Adds a kind of cloth as a model. Its characters are spawned, placed and tinted as any are, and the nearest of them
     /// are simulated: see [`max_cloths`](crate::Settings::max_cloths).
     pub fn add_cloth(&mut self, cloth: &Cloth) -> Result<ModelId, SceneError> {
-        let model = self.add_model(&cloth.0.prepared)?;
-        self.models[model.0.slot()].iter_mut().for_each(|added| added.cloth = Some(cloth.clone()));
-        Ok(model)
+        self.insert_model(&cloth.0.prepared, Some(cloth.clone()))
     }
 
     /// Puts a cloth on a character of the model that it was made for. It is [attached](Self::attach) from then on.
     pub fn wear(&mut self, cloth: CharacterId, wearer: CharacterId) -> Result<(), SceneError> {
-        let (slot, wearer_slot) = (self.characters.slot(cloth)?, self.characters.slot(wearer)?);
-        let Some((made_for, joint, offset)) = self.cloth_at(slot).and_then(|cloth| cloth.0.fit.clone()) else {
-            return Err(Refusal::NotWearable.into());
-        };
+        let slot = self.characters.slot(cloth)?;
+        let wearer_slot = self.characters.slot(wearer)?;
+        let fit = self.scene_model_at(slot).cloth.as_ref().and_then(|cloth| cloth.0.fit.clone());
+        let (made_for, joint, offset) = fit.ok_or(Refusal::NotWearable)?;
         same_model(&made_for, self.model_at(wearer_slot).model())?;
         self.attach(cloth, wearer, joint, offset)?;
         self.set_wearer(slot, wearer_slot as u32);
         Ok(())
     }
 
-    fn cloth_at(&self, slot: usize) -> Option<&Cloth> {
-        self.models[self.characters.model_slot(slot)].as_ref()?.cloth.as_ref()
+    /// The character that [wears](Self::wear) this one; `None` if it is not a worn cloth.
+    pub fn wearer(&self, cloth: CharacterId) -> Result<Option<CharacterId>, SceneError> {
+        let Some(&index) = self.cloths.index_of.get(&self.characters.slot(cloth)?) else { return Ok(None) };
+        let wearer = self.cloths.records[index].wearer;
+        Ok((wearer != NONE).then(|| self.characters.id_at(wearer as usize)))
     }
 
-    /// Does nothing unless it is a cloth.
+    /// Sets the slot of a cloth's wearer, which may be [`NONE`]. It does nothing for a character that is no cloth.
     pub(super) fn set_wearer(&mut self, slot: usize, wearer: u32) {
         let Some(&index) = self.cloths.index_of.get(&slot) else { return };
-        let (old, wearers) = (self.cloths.records[index], &mut self.cloths.wearers);
+        let old = self.cloths.records[index];
         if old.wearer != NONE {
-            wearers.entry(self.characters.model_slot(old.wearer as usize)).and_modify(|count| *count -= 1);
-            wearers.retain(|_, count| *count > 0);
+            count_down(&mut self.cloths.wearers, self.characters.model_slot(old.wearer as usize));
         }
         if wearer != NONE {
-            *wearers.entry(self.characters.model_slot(wearer as usize)).or_default() += 1;
+            count_up(&mut self.cloths.wearers, self.characters.model_slot(wearer as usize));
         }
-        // Under a new number, it starts again from its rest.
+        // A new serial number makes the kernel start the cloth again from its shape at rest.
         self.cloths.records.set(index, ClothRecord { wearer, serial: old.serial.wrapping_add(1), ..old });
     }
 
-    /// These new characters are of a cloth's model.
+    /// Adds a record for each of these characters, which have just been spawned from a cloth's model.
     pub(super) fn add_cloths(&mut self, characters: &[CharacterId], range_m: f32) {
         for slot in characters.iter().map(|character| character.0.slot()) {
             let Cloths { records, index_of, free, .. } = &mut self.cloths;
@@ -96,7 +102,7 @@ impl Scene {
         }
     }
 
-    /// It has no wearer.
+    /// Frees the character's cloth record, if it has one. It must have been taken off its wearer already.
     pub(super) fn remove_cloth(&mut self, slot: usize) {
         let Some(index) = self.cloths.index_of.remove(&slot) else { return };
         self.cloths.records.set(index, ClothRecord { character: 0, ..self.cloths.records[index] });
@@ -106,19 +112,21 @@ impl Scene {
         }
     }
 
-    /// Makes room for so many simulated cloths, if there are any cloths.
+    /// Makes room in the arena for the poses of so many simulated cloths, or frees it if the scene has no cloths.
     pub(crate) fn reserve_cloth_poses(&mut self, slots: u32) {
         let kinds = self.models.iter().flatten().filter_map(|model| model.cloth.as_ref());
-        let points =
-            kinds.map(|cloth| cloth.0.vertices.len() as u32).max().filter(|_| slots > 0 && self.cloths.count() > 0);
-        if self.cloths.poses.map(|poses| (poses.slots, poses.points)) == points.map(|points| (slots, points)) {
-            return;
+        let most_points = kinds.map(|cloth| cloth.0.vertices.len() as u32).max();
+        let wanted_points = if slots > 0 && self.cloths.count() > 0 { most_points } else { None };
+        if let Some(poses) = self.cloths.poses {
+            if poses.slots == slots && Some(poses.points) == wanted_points {
+                return;
+            }
+            self.actors.arena.release(poses.first_word);
         }
-        let arena = &mut self.actors.arena;
-        arena.release(self.cloths.poses.map_or(0, |poses| poses.first_word));
-        self.cloths.poses = points.map(|points| {
+        self.cloths.poses = wanted_points.map(|points| {
             let poses = ClothPoses { first_word: 0, slots, points };
-            ClothPoses { first_word: arena.add(&vec![0u32; (slots * poses.words_each()) as usize]), ..poses }
+            let zeros = vec![0u32; (slots * poses.words_each()) as usize];
+            ClothPoses { first_word: self.actors.arena.add(&zeros), ..poses }
         });
     }
 }

@@ -13,7 +13,7 @@ pub struct Environment {
     pub sun_direction: Vec3,
     /// The lux on a surface that faces the sun. At pi, a white one gives 1.
     pub sun_light: Vec3,
-    /// The view depth to which the sun casts shadows, in four cascades; `None` for no shadows.
+    /// The view depth to which the sun casts shadows, in cascaded shadow maps; `None` for no shadows.
     pub shadow_distance_m: Option<f32>,
     /// The angle from the middle of the sun's disc to its edge, as it is drawn on a [`sky`](Self::sky); 0 for no disc.
     pub sun_radius_rad: f32,
@@ -101,24 +101,33 @@ impl Ground {
     pub fn new(size_m: f32) -> Self {
         Self { size_m, color: Vec3::splat(0.3), grid_m: 0.0 }
     }
+
+    fn check(self) -> Result<(), SceneError> {
+        require(self.size_m >= 0.0, "the ground's size_m", "0 or more", self.size_m)?;
+        hdr_color("the ground's color", self.color)?;
+        not_negative("the ground's grid_m", self.grid_m)
+    }
 }
 
 impl Environment {
     /// Sets the sky and the sun to those of an atmosphere. It takes as long as [`Sky::procedural`].
     pub fn set_atmosphere(&mut self, atmosphere: &Atmosphere) -> Result<(), SkyError> {
-        (self.sky, self.sky_intensity, self.sky_rotation_rad) = (Some(Sky::procedural(atmosphere)?), 1.0, 0.0);
+        self.sky = Some(Sky::procedural(atmosphere)?);
+        self.sky_intensity = 1.0;
+        self.sky_rotation_rad = 0.0;
         self.set_sun(atmosphere);
         Ok(())
     }
 
     /// Sets only the sun, for a sky that has been made already.
     pub fn set_sun(&mut self, atmosphere: &Atmosphere) {
-        (self.sun_direction, self.sun_light) = (atmosphere.sun_direction, atmosphere.sun_light());
-        // Twice the real sun's, which is how large it seems.
+        self.sun_direction = atmosphere.sun_direction;
+        self.sun_light = atmosphere.sun_light();
+        // This is twice the real sun's radius, which is how large the sun seems to the eye.
         self.sun_radius_rad = 0.0093;
     }
 
-    /// Whether it can be drawn. Each frame asks this too.
+    /// Checks that it can be drawn, as each frame does.
     pub fn check(&self) -> Result<(), SceneError> {
         direction("sun_direction", self.sun_direction)?;
         hdr_color("sun_light", self.sun_light)?;
@@ -128,13 +137,16 @@ impl Environment {
         not_negative("sun_radius_rad", self.sun_radius_rad)?;
         not_negative("sky_intensity", self.sky_intensity)?;
         require(self.sky_rotation_rad.is_finite(), "sky_rotation_rad", "finite", self.sky_rotation_rad)?;
-        self.fog.map_or(Ok(()), Fog::check)?;
+        if let Some(fog) = self.fog {
+            fog.check()?;
+        }
         not_negative("exposure", self.exposure)?;
-        self.shadow_distance_m.map_or(Ok(()), |distance| positive("shadow_distance_m", distance))?;
-        self.ground.map_or(Ok(()), |ground| {
-            require(ground.size_m >= 0.0, "the ground's size_m", "0 or more", ground.size_m)?;
-            hdr_color("the ground's color", ground.color)?;
-            not_negative("the ground's grid_m", ground.grid_m)
-        })
+        if let Some(distance_m) = self.shadow_distance_m {
+            positive("shadow_distance_m", distance_m)?;
+        }
+        if let Some(ground) = self.ground {
+            ground.check()?;
+        }
+        Ok(())
     }
 }

@@ -3,8 +3,8 @@
 use throng_shaders::layout::IkAim;
 
 use super::actors::SharedTables;
-use super::characters::check_position;
 use super::error::{HandleKind, NameKind, Refusal, SceneError, blend_weight};
+use super::transforms::check_position;
 use super::{CharacterId, Scene};
 use crate::animation::ik::{Aim, GoalId, Ik};
 

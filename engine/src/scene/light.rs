@@ -5,8 +5,8 @@ use std::f32::consts::FRAC_PI_2;
 use glam::Vec3;
 use throng_shaders::layout::{LIGHT_DIRECTIONAL, LIGHT_LOCAL, LightRecord};
 
-use super::characters::check_position;
 use super::error::{SceneError, direction, hdr_color, not_negative, positive, require};
+use super::transforms::check_position;
 use crate::model::{self, LightKind};
 
 /// A punctual light as glTF defines it. It casts no shadows.
@@ -16,7 +16,7 @@ use crate::model::{self, LightKind};
 pub struct Light {
     /// Its shape.
     pub kind: LightKind,
-    /// In the world, or in the space of the joint that it rides on.
+    /// In the world, or in the space of the joint that it is attached to.
     pub position: Vec3,
     /// The way that a spot or a directional light shines, in the same space. It need not have unit length.
     pub direction: Vec3,
@@ -32,8 +32,14 @@ pub struct Light {
 impl Light {
     /// White, and equal in all directions.
     pub fn point(position: Vec3, candela: f32) -> Self {
-        let (kind, direction, color) = (LightKind::Point, Vec3::NEG_Z, Vec3::ONE);
-        Self { kind, position, direction, color, intensity: candela, range_m: None }
+        Self {
+            kind: LightKind::Point,
+            position,
+            direction: Vec3::NEG_Z,
+            color: Vec3::ONE,
+            intensity: candela,
+            range_m: None,
+        }
     }
 
     /// A white cone that fades between two angles from its axis, of at most a right angle.
@@ -67,7 +73,9 @@ impl Light {
         not_negative("a light's intensity", self.intensity)?;
         let strength = self.color.max_element() * self.intensity;
         require(strength <= 1e12, "a light's color times its intensity", "at most 1e12", strength)?;
-        self.range_m.map_or(Ok(()), |range_m| positive("a light's range_m", range_m))?;
+        if let Some(range_m) = self.range_m {
+            positive("a light's range_m", range_m)?;
+        }
         let LightKind::Spot { inner_rad, outer_rad } = self.kind else { return Ok(()) };
         require(
             outer_rad > 0.0 && outer_rad <= FRAC_PI_2,
@@ -78,7 +86,9 @@ impl Light {
         require((0.0..=outer_rad).contains(&inner_rad), "inner_rad", "from 0 to outer_rad", inner_rad)
     }
 
+    /// The light as the kernels read it. `character` is the slot of the one that it is attached to, or `NONE`.
     pub(super) fn record(&self, character: u32) -> LightRecord {
+        // A spot's falloff is the cosine of the angle from its axis, times the scale, plus the offset.
         let (cone_scale, cone_offset) = match self.kind {
             LightKind::Spot { inner_rad, outer_rad } => {
                 let scale = 1.0 / (inner_rad.cos() - outer_rad.cos()).max(0.001);

@@ -8,10 +8,12 @@ mod bodies;
 mod camera;
 mod characters;
 mod cloths;
+mod counts;
 pub mod effect;
 mod emitters;
 mod environment;
 pub(crate) mod error;
+mod events;
 mod fades;
 mod graphs;
 mod handles;
@@ -19,9 +21,11 @@ mod ik;
 mod light;
 mod lights;
 mod limits;
+mod models;
 mod morphs;
 mod outfits;
 mod overlay;
+mod pending;
 mod picking;
 mod playback;
 mod playing;
@@ -35,6 +39,7 @@ mod tests;
 mod timed;
 mod tracked;
 mod tracking;
+mod transforms;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -44,23 +49,26 @@ pub(crate) use actors::Actors;
 pub(crate) use bodies::Bodies;
 pub use bodies::BodyState;
 pub use camera::Camera;
-pub(crate) use characters::{Characters, unpack_transform};
+pub(crate) use characters::Characters;
 pub(crate) use cloths::{ClothPoses, Cloths};
 pub use emitters::Anchor;
 pub(crate) use emitters::{Emitters, Source};
 pub use environment::{Environment, Fog, Ground};
 pub use error::{Capacity, HandleKind, ModelItem, NameKind, Refusal, SceneError};
+pub use events::{Event, EventKind, Events};
 pub use handles::{CharacterId, EmitterId, LightId, ModelId};
 pub use light::Light;
 pub(crate) use lights::Lights;
 pub(crate) use limits::SceneLimits;
+pub(crate) use models::SceneModel;
 pub use overlay::{Overlay, OverlayVertex};
+pub use pending::Pending;
+pub(crate) use pending::Responder;
 pub use picking::Hit;
 pub(crate) use picking::HitFrame;
 pub use playback::{Play, Playback};
 pub use posing::SuppliedPose;
-pub use readback::{Event, EventKind, Events, Pending};
-pub(crate) use readback::{EventQueue, ReadbackQueue, Responder};
+pub(crate) use readback::{EventQueue, ReadbackQueue};
 pub use spawn::Spawn;
 pub use steering::Steering;
 #[cfg(test)]
@@ -68,9 +76,10 @@ pub(crate) use steering::size_class;
 pub(crate) use timed::{Batch, Timed, ticks_at};
 pub(crate) use tracked::{Tracked, runs_of};
 pub(crate) use tracking::{TRACKED_SLOTS_PER_FRAME, TrackingUpdate};
+pub(crate) use transforms::unpack_transform;
 
-use crate::handle::{Handle, reserve_serials};
-use crate::{PreparedModel, Terrain};
+use crate::Terrain;
+use crate::handle::reserve_serials;
 
 /// Models, characters, emitters, lights and a clock. It is plain data that needs no device, and any renderer can draw it.
 ///
@@ -91,8 +100,9 @@ pub struct Scene {
     pub(crate) readback: ReadbackQueue,
     pub(crate) tracking: tracking::Tracking,
     recovery: recovery::Recovery,
-    /// When each fade that the host has started is over.
+    /// The time on the clock at which each cross-fade ends, soonest first.
     fade_ends: BinaryHeap<Reverse<(u64, CharacterId)>>,
+    /// Indexed by a [`ModelId`]'s slot.
     pub(crate) models: Vec<Option<SceneModel>>,
     pub(crate) emitters: Emitters,
     pub(crate) bodies: Bodies,
@@ -101,24 +111,6 @@ pub struct Scene {
     pub(crate) limits: SceneLimits,
     /// Marks the copy on a device that the recorded changes are relative to.
     pub(crate) mirror: Option<u64>,
-}
-
-pub(crate) struct SceneModel {
-    pub id: ModelId,
-    pub prepared: PreparedModel,
-    pub characters: usize,
-    pub actors: usize,
-    /// The characters that hide any of their parts.
-    pub hiding: usize,
-    pub cloth: Option<effect::Cloth>,
-}
-
-/// The first free slot, which is added if need be.
-fn free_slot<T>(slots: &mut Vec<Option<T>>) -> usize {
-    slots.iter().position(Option::is_none).unwrap_or_else(|| {
-        slots.push(None);
-        slots.len() - 1
-    })
 }
 
 /// A number that no other call returns, for [`Scene::mirror`].
@@ -162,14 +154,19 @@ impl Scene {
     /// Moves the clock on. Animations follow it. Graphs, steering and physics do so in ticks of 1/60 s, and what
     /// was set before this call counts for the ticks that it brings.
     pub fn advance(&mut self, by: Duration) {
-        let (ticks, _) = ticks_at(self.clock_ns);
-        // The largest value stands for never.
+        let ticks = self.ticks();
+        // The clock stops short of `u64::MAX`, which a playback uses to mean that it never ends.
         self.clock_ns = self.clock_ns.saturating_add(by.as_nanos().try_into().unwrap_or(u64::MAX)).min(u64::MAX - 1);
-        if ticks_at(self.clock_ns).0 != ticks {
+        if self.ticks() != ticks {
             self.actors.close(ticks);
             self.bodies.records.close(ticks);
         }
         self.end_fades();
+    }
+
+    /// The number of ticks that are due by now. What the host sets now counts from the tick after those.
+    fn ticks(&self) -> u64 {
+        ticks_at(self.clock_ns).0
     }
 
     /// Whether it has emitters, bodies or cloths.
@@ -182,46 +179,9 @@ impl Scene {
         Duration::from_nanos(self.clock_ns)
     }
 
-    /// The clock as the kernels read it.
+    /// The clock in nanoseconds as the kernels read it, with the low word in `x`.
     pub(crate) fn clock_words(&self) -> glam::UVec2 {
         playback::split(self.clock_ns)
-    }
-
-    /// Adds a model to spawn characters of. It is uploaded with the next frames.
-    pub fn add_model(&mut self, prepared: &PreparedModel) -> Result<ModelId, SceneError> {
-        let limit = self.limits.buffer_bytes;
-        if let Some((buffer, bytes)) = prepared.0.buffers().into_iter().find(|(_, bytes)| bytes.len() as u64 > limit) {
-            let model = prepared.model().name().to_owned();
-            return Err(SceneError::ModelTooLarge { model, buffer, bytes: bytes.len() as u64, limit });
-        }
-        let slot = free_slot(&mut self.models);
-        let id = ModelId(Handle::new(slot, reserve_serials(1)));
-        self.models[slot] =
-            Some(SceneModel { id, prepared: prepared.clone(), characters: 0, actors: 0, hiding: 0, cloth: None });
-        Ok(id)
-    }
-
-    /// Removes a model and despawns its characters. Its device memory is returned when the frames in flight are done.
-    pub fn remove_model(&mut self, model: ModelId) -> Result<(), SceneError> {
-        if self.scene_model(model)?.characters > 0 {
-            for character in self.characters.of_model(model.0.slot()) {
-                // An attached one may have gone with its parent.
-                self.despawn(character).ok();
-            }
-        }
-        self.remove_listeners_of(model);
-        self.models[model.0.slot()] = None;
-        Ok(())
-    }
-
-    /// The model behind a handle.
-    pub fn model(&self, model: ModelId) -> Result<&PreparedModel, SceneError> {
-        Ok(&self.scene_model(model)?.prepared)
-    }
-
-    fn scene_model(&self, model: ModelId) -> Result<&SceneModel, SceneError> {
-        let found = self.models.get(model.0.slot()).and_then(Option::as_ref).filter(|found| found.id == model);
-        found.ok_or(SceneError::StaleHandle { kind: HandleKind::Model })
     }
 }
 

@@ -1,4 +1,4 @@
-//! Characters' own morph weights.
+//! Morph weights that a character sets for itself, in place of its clip's.
 
 use throng_shaders::layout::{FOLLOW_CLIP, NONE};
 
@@ -7,14 +7,24 @@ use super::error::{Capacity, ModelItem, SceneError, in_model, require};
 use super::{CharacterId, Scene};
 use crate::model::MorphId;
 
-/// A run of weights, one for each morph of its model, for each character that overrides any.
+/// A character that overrides any morph has a block with a weight for each morph of its model. The weights that it leaves to
+/// the clip are [`FOLLOW_CLIP`].
 pub(super) type MorphOverrides = BlockPool<f32>;
 
 impl MorphOverrides {
-    /// Replaces those of a clip's `weights` that the run at `first` overrides.
+    /// The weight that the block at `first` gives a morph, if it overrides it. `first` may be [`NONE`].
+    fn weight(&self, first: u32, morph: usize) -> Option<f32> {
+        if first == NONE {
+            return None;
+        }
+        Some(self.values[first as usize + morph]).filter(|&weight| weight != FOLLOW_CLIP)
+    }
+
+    /// Replaces those of a clip's `weights` that the block at `first` overrides.
     pub(super) fn apply(&self, first: u32, weights: &mut [f32]) {
-        let own = self.values.get(first as usize..).unwrap_or_default();
-        weights.iter_mut().zip(own).filter(|(_, own)| **own != FOLLOW_CLIP).for_each(|(weight, own)| *weight = *own);
+        for (morph, weight) in weights.iter_mut().enumerate() {
+            *weight = self.weight(first, morph).unwrap_or(*weight);
+        }
     }
 }
 
@@ -23,21 +33,32 @@ impl Scene {
     pub fn set_morph(&mut self, character: CharacterId, morph: MorphId, weight: Option<f32>) -> Result<(), SceneError> {
         let slot = self.characters.slot(character)?;
         let model = self.model_at(slot).model();
-        let (index, count) = (morph.index(), model.morphs().len());
-        in_model(model, ModelItem::Morph, index)?;
-        // The model's bounds cover this range.
-        weight.map_or(Ok(()), |weight| require(weight.abs() <= 1.0, "a morph weight", "from -1 to 1", weight))?;
-
-        let (mut look, morphs) = (self.characters.looks[slot], &mut self.characters.morphs);
-        if look.morphs == NONE {
-            look.morphs = morphs.allocate(count, FOLLOW_CLIP, Capacity::MorphWeights, self.limits.buffer_bytes)?;
+        in_model(model, ModelItem::Morph, morph.index())?;
+        if let Some(weight) = weight {
+            // The model's bounding volumes cover this range.
+            require(weight.abs() <= 1.0, "a morph weight", "from -1 to 1", weight)?;
         }
-        morphs.values.set(look.morphs as usize + index, weight.unwrap_or(FOLLOW_CLIP));
-        // Without weights of its own, it can share poses again.
-        if morphs.values[look.morphs as usize..][..count].iter().all(|&weight| weight == FOLLOW_CLIP) {
-            morphs.release(std::mem::replace(&mut look.morphs, NONE), count);
+
+        let count = model.morphs().len();
+        let mut look = self.characters.looks[slot];
+        let overrides = &mut self.characters.morphs;
+        if look.morphs == NONE {
+            look.morphs = overrides.allocate(count, FOLLOW_CLIP, Capacity::MorphWeights, self.limits.buffer_bytes)?;
+        }
+        overrides.values.set(look.morphs as usize + morph.index(), weight.unwrap_or(FOLLOW_CLIP));
+        // A character without overrides can share poses with others again.
+        if overrides.values[look.morphs as usize..][..count].iter().all(|&weight| weight == FOLLOW_CLIP) {
+            overrides.release(look.morphs, count);
+            look.morphs = NONE;
         }
         self.characters.looks.set(slot, look);
         Ok(())
+    }
+
+    /// The weight that [`set_morph`](Self::set_morph) has given the character; `None` if the morph follows the clip.
+    pub fn morph(&self, character: CharacterId, morph: MorphId) -> Result<Option<f32>, SceneError> {
+        let slot = self.characters.slot(character)?;
+        in_model(self.model_at(slot).model(), ModelItem::Morph, morph.index())?;
+        Ok(self.characters.morphs.weight(self.characters.looks[slot].morphs, morph.index()))
     }
 }

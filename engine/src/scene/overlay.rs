@@ -32,11 +32,17 @@ impl Overlay {
     /// Sets the one texture, in sRGB premultiplied by its alpha. Without one it is white. It is uploaded when it is
     /// another `Arc` than in the last frame.
     pub fn set_atlas(&mut self, atlas: Arc<Image>) -> Result<(), SceneError> {
-        let (bytes, sides) = (atlas.rgba.len(), [atlas.width, atlas.height]);
+        let bytes = atlas.rgba.len();
+        let sides = [atlas.width, atlas.height];
         let fits = sides.iter().all(|side| (1..=4096).contains(side)) && bytes == 4 * (sides[0] * sides[1]) as usize;
         require(fits, "the atlas", "1 to 4,096 pixels a side, of 4 bytes", format_args!("{sides:?} in {bytes} bytes"))?;
         self.atlas = Some(atlas);
         Ok(())
+    }
+
+    /// The texture that [`set_atlas`](Self::set_atlas) has set, if any.
+    pub fn atlas(&self) -> Option<&Arc<Image>> {
+        self.atlas.as_ref()
     }
 
     /// Adds triangles, which show only between the top left and the bottom right corner in `clip_px`.
@@ -47,7 +53,8 @@ impl Overlay {
         clip_px: [Vec2; 2],
     ) -> Result<(), SceneError> {
         require(indices.len().is_multiple_of(3), "the number of indices", "a multiple of 3", indices.len())?;
-        let (first, clip_px) = (self.corners.len(), Vec4::from((clip_px[0], clip_px[1])));
+        let first = self.corners.len();
+        let clip_px = Vec4::from((clip_px[0], clip_px[1]));
         self.corners.extend(vertices.into_iter().map(|OverlayVertex { position_px, uv, color }| OverlayCorner {
             clip_px,
             position_px,

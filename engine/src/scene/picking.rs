@@ -1,4 +1,4 @@
-//! Asking what is under a pixel.
+//! Picking: a read-back of what is under a pixel.
 
 use glam::Vec3;
 
@@ -37,7 +37,8 @@ impl Hit {
         self.position
     }
 
-    /// Whose it is, given the scene that was asked. `None` for the ground, or if the character has been despawned since.
+    /// The character that was hit, given the scene that was picked in. `None` for the ground, or if the character has been
+    /// despawned since.
     pub fn character(&self, scene: &Scene) -> Option<CharacterId> {
         let &handle = scene.characters.handles.get(self.slot?)?;
         (handle != Handle::FREE && handle.serial() < self.later).then_some(CharacterId(handle))
@@ -45,11 +46,12 @@ impl Hit {
 }
 
 impl Scene {
-    /// Asks what the next frame shows at a pixel of its target, counted from the top left. The answer is `None` for the
-    /// background and outside the picture. It sees through holes and blended surfaces, and is exact at any distance.
+    /// Requests a read-back of what the next frame shows at a pixel of its target, counted from the top left. The result is
+    /// `None` for the background and outside the picture. It sees through holes and blended surfaces, and is exact at any
+    /// distance.
     pub fn pick(&mut self, pixel: [u32; 2]) -> Pending<Option<Hit>> {
-        let (reply, pending) = Responder::new();
-        self.readback.pick_requests.push((pixel, reply));
+        let (responder, pending) = Responder::new();
+        self.readback.pick_requests.push((pixel, responder));
         pending
     }
 }

@@ -1,4 +1,7 @@
-//! A character's place in its clip, as a function of the integer clock. Twin of `common/playback.glsl`.
+//! A character's place in its clip, as a function of the integer clock. This is the CPU reference for `common/playback.glsl`.
+//!
+//! A phase is a fraction of the clip in 32-bit fixed point, and a rate is a fraction of the clip for each nanosecond in 64-bit
+//! fixed point. Their wrapping product loops by itself and loses no precision however long the clock has run.
 
 use glam::UVec2;
 use throng_shaders::layout::CharacterPlayback;
@@ -15,13 +18,14 @@ pub struct Play {
     pub(super) clip: ClipId,
     pub(super) phase: Option<f32>,
     pub(super) control: Control,
-    pub(super) fade: (f32, Easing),
+    pub(super) fade_s: f32,
+    pub(super) fade_easing: Easing,
 }
 
 impl Play {
     /// Loops `clip` at speed 1 from its start.
     pub fn new(clip: ClipId) -> Self {
-        Self { clip, phase: None, control: Control::default(), fade: (0.0, Easing::Linear) }
+        Self { clip, phase: None, control: Control::default(), fade_s: 0.0, fade_easing: Easing::Linear }
     }
 
     /// Starts this far through the clip, from 0 to 1. A looping clip wraps other values, and one that plays once clamps.
@@ -47,13 +51,14 @@ impl Play {
     /// Cross-fades from the clips that were playing, which play on meanwhile. A fade may interrupt another. There is none
     /// at a spawn, or from a graph.
     pub fn fade(self, duration_s: f32, easing: Easing) -> Self {
-        Self { fade: (duration_s, easing), ..self }
+        Self { fade_s: duration_s, fade_easing: easing, ..self }
     }
 
-    pub(super) fn first_phase(&self) -> Result<u32, SceneError> {
+    /// Checks every value, and returns the fixed-point phase to start at.
+    fn first_phase(&self) -> Result<u32, SceneError> {
         let phase = self.phase.unwrap_or(if self.control.speed < 0.0 { 1.0 } else { 0.0 });
         require(self.control.speed.is_finite(), "speed", "finite", self.control.speed)?;
-        require((0.0..=1e6).contains(&self.fade.0), "a fade", "from 0 to 1e6 seconds", self.fade.0)?;
+        require((0.0..=1e6).contains(&self.fade_s), "a fade", "from 0 to 1e6 seconds", self.fade_s)?;
         require(phase.is_finite(), "phase", "finite", phase)?;
         Ok(self.control.fixed_phase(phase.into()))
     }
@@ -77,7 +82,7 @@ pub struct Playback {
     pub finished: bool,
 }
 
-/// What only the host needs to know.
+/// How a clip plays, as the application set it. The device sees only the rate and the end time that follow from this.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Control {
     pub speed: f32,
@@ -91,32 +96,36 @@ impl Default for Control {
     }
 }
 
+/// A 64-bit number as the kernels hold it, with the low word in `x`.
 pub(super) fn split(number: u64) -> UVec2 {
     UVec2::new(number as u32, (number >> 32) as u32)
 }
 
+/// The inverse of [`split`].
 pub(super) fn join(words: UVec2) -> u64 {
     u64::from(words.y) << 32 | u64::from(words.x)
 }
 
+/// The phase that a clip which started at time 0 and phase 0 has at `now_ns`.
 fn travelled(rate: u64, now_ns: u64) -> u32 {
     (rate.wrapping_mul(now_ns) >> 32) as u32
 }
 
 impl Control {
-    /// Rounded up to the 24 bits that the kernel keeps, so that seeking to a step's key lands on it.
+    /// Wraps or clamps a phase, and converts it to fixed point. It is rounded up to the 24 bits that the kernel keeps, so that
+    /// seeking to the time of a stepped key lands on that key.
     pub fn fixed_phase(self, phase: f64) -> u32 {
         let phase = if self.looping { phase.rem_euclid(1.0) } else { phase.clamp(0.0, 1.0) };
         ((phase * 16_777_216.0).ceil() * 256.0) as u32
     }
 
-    /// Playback that is at `phase` at `now_ns`. `clip` is 0 for the rest pose.
+    /// The device's state for a clip that is at `phase` at `now_ns`. `clip` is 0 for the rest pose.
     pub fn start(self, clip: u32, duration_s: f32, phase: u32, now_ns: u64) -> CharacterPlayback {
         let clips_per_ns = f64::from(self.speed) / f64::from(duration_s) / 1e9;
         let rate = if self.paused || duration_s == 0.0 { 0 } else { (clips_per_ns * 2f64.powi(64)).round() as i64 };
         let mut stop_at = u64::MAX;
         if !self.looping && rate != 0 {
-            // One step short, since truncating the product can add one.
+            // It stops one step short of the end, since truncating the product can add a step.
             let left = if rate > 0 { u32::MAX - phase } else { phase }.saturating_sub(1);
             stop_at = now_ns.saturating_add((u64::from(left) << 32) / rate.unsigned_abs());
         }
@@ -151,7 +160,7 @@ pub(super) fn fixed_phase_at(playback: &CharacterPlayback, now_ns: u64) -> u32 {
     }
 }
 
-/// From 0 to 1, both included.
+/// The phase at `now_ns`, from 0 to 1 with both included.
 pub(super) fn phase_at(playback: &CharacterPlayback, now_ns: u64) -> f32 {
     match fixed_phase_at(playback, now_ns) {
         u32::MAX => 1.0,

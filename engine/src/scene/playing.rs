@@ -1,4 +1,4 @@
-//! A scene's control of what each character plays.
+//! Plays, pauses and seeks the clips of characters that run no graph.
 
 use throng_shaders::layout::{JOB_ACTOR, NONE, PoseJob};
 
@@ -10,14 +10,11 @@ use crate::model::ClipId;
 impl Scene {
     /// What the pose kernel needs to pose the live character in `slot` exactly.
     pub(crate) fn pose_job(&self, slot: usize) -> PoseJob {
-        let (look, character) = (self.characters.looks[slot], CharacterId(self.characters.handles[slot]));
         let (clip, time_s) = match self.characters.headers[slot].actor {
-            NONE => {
-                (self.characters.playbacks[slot].clip, self.playback(character).map_or(0.0, |playback| playback.time_s))
-            }
+            NONE => (self.characters.playbacks[slot].clip, self.playback_at(slot).time_s),
             actor => (JOB_ACTOR | actor, 0.0),
         };
-        PoseJob { clip, time_s, morphs: look.morphs }
+        PoseJob { clip, time_s, morphs: self.characters.looks[slot].morphs }
     }
 
     /// Plays a clip from now on, in place of whatever was playing.
@@ -32,44 +29,64 @@ impl Scene {
 
     /// Holds the current pose.
     pub fn pause(&mut self, character: CharacterId) -> Result<(), SceneError> {
-        self.control(character, None, |control| control.paused = true)
+        self.change_control(character, None, |control| control.paused = true)
     }
 
     /// Plays on from where it was paused.
     pub fn resume(&mut self, character: CharacterId) -> Result<(), SceneError> {
-        self.control(character, None, |control| control.paused = false)
+        self.change_control(character, None, |control| control.paused = false)
     }
 
     /// Jumps to a time in the clip. A looping clip wraps it, and one that plays once clamps it.
     pub fn seek(&mut self, character: CharacterId, time_s: f32) -> Result<(), SceneError> {
         require(time_s.is_finite(), "the time", "finite", time_s)?;
-        self.control(character, Some(time_s), |_| ())
+        self.change_control(character, Some(time_s), |_| ())
     }
 
     /// Changes the speed without a jump. A negative speed plays backwards.
     pub fn set_speed(&mut self, character: CharacterId, speed: f32) -> Result<(), SceneError> {
         require(speed.is_finite(), "speed", "finite", speed)?;
-        self.control(character, None, |control| control.speed = speed)
+        self.change_control(character, None, |control| control.speed = speed)
     }
 
     /// Makes the clip loop, or hold its last pose.
     pub fn set_looping(&mut self, character: CharacterId, looping: bool) -> Result<(), SceneError> {
-        self.control(character, None, |control| control.looping = looping)
+        self.change_control(character, None, |control| control.looping = looping)
     }
 
-    /// What the character is playing, and where it is in that.
+    /// What the character is playing, and where it is in that. It is an error if the character runs a graph.
     pub fn playback(&self, character: CharacterId) -> Result<Playback, SceneError> {
-        let slot = self.player(character)?;
-        let (state, Control { speed, looping, paused }) =
-            (&self.characters.playbacks[slot], self.characters.controls[slot]);
-        let (phase, duration_s) = (playback::phase_at(state, self.clock_ns), self.duration_s(slot));
-        let at_end = duration_s == 0.0 || phase == if speed < 0.0 { 0.0 } else { 1.0 };
-        let clip = (state.clip as usize).checked_sub(1).map(ClipId::new);
-        Ok(Playback { clip, time_s: phase * duration_s, speed, looping, paused, finished: !looping && at_end })
+        Ok(self.playback_at(self.slot_without_graph(character)?))
     }
 
-    /// The slot of a character that runs no graph.
-    fn player(&self, character: CharacterId) -> Result<usize, SceneError> {
+    /// The speed of the character's clip, whether or not it is paused.
+    pub fn speed(&self, character: CharacterId) -> Result<f32, SceneError> {
+        Ok(self.characters.controls[self.slot_without_graph(character)?].speed)
+    }
+
+    /// Whether the character's clip loops.
+    pub fn is_looping(&self, character: CharacterId) -> Result<bool, SceneError> {
+        Ok(self.characters.controls[self.slot_without_graph(character)?].looping)
+    }
+
+    /// Whether the character's clip is paused.
+    pub fn is_paused(&self, character: CharacterId) -> Result<bool, SceneError> {
+        Ok(self.characters.controls[self.slot_without_graph(character)?].paused)
+    }
+
+    fn playback_at(&self, slot: usize) -> Playback {
+        let state = &self.characters.playbacks[slot];
+        let Control { speed, looping, paused } = self.characters.controls[slot];
+        let phase = playback::phase_at(state, self.clock_ns);
+        let duration_s = self.duration_s(slot);
+        let last_phase = if speed < 0.0 { 0.0 } else { 1.0 };
+        let finished = !looping && (duration_s == 0.0 || phase == last_phase);
+        let clip = (state.clip as usize).checked_sub(1).map(ClipId::new);
+        Playback { clip, time_s: phase * duration_s, speed, looping, paused, finished }
+    }
+
+    /// The character's slot, or an error if a graph decides what it plays.
+    fn slot_without_graph(&self, character: CharacterId) -> Result<usize, SceneError> {
         let slot = self.characters.slot(character)?;
         match self.actor(slot).graph {
             0 => Ok(slot),
@@ -81,12 +98,19 @@ impl Scene {
         self.model_at(slot).0.clips[self.characters.playbacks[slot].clip as usize].duration_s
     }
 
+    /// Replaces whatever the character plays by `play`, or by the rest pose.
     fn restart(&mut self, character: CharacterId, play: Option<Play>) -> Result<(), SceneError> {
         let slot = self.characters.slot(character)?;
         let (state, control) = start_playback(self.model_at(slot), play, self.clock_ns)?;
-        match play.map(|play| play.fade).filter(|&(duration_s, _)| duration_s > 0.0 && self.actor(slot).graph == 0) {
-            Some((duration_s, easing)) => self.fade_out(character, slot, duration_s, easing)?,
-            None => self.edit_actor(slot, |actor| (actor.graph, actor.machine, actor.fades) = (0, 0, 0)),
+        match play {
+            Some(play) if play.fade_s > 0.0 && self.actor(slot).graph == 0 => {
+                self.start_fade(slot, play.fade_s, play.fade_easing)?;
+            }
+            _ => self.edit_actor(slot, |actor| {
+                actor.graph = 0;
+                actor.machine = 0;
+                actor.fades = 0;
+            }),
         }
         self.characters.playbacks.set(slot, state);
         self.characters.controls[slot] = control;
@@ -94,14 +118,15 @@ impl Scene {
     }
 
     /// Changes how the clip plays, from `time_s` or from where it is.
-    fn control(
+    fn change_control(
         &mut self,
         character: CharacterId,
         time_s: Option<f32>,
         change: impl FnOnce(&mut Control),
     ) -> Result<(), SceneError> {
-        let slot = self.player(character)?;
-        let (state, duration_s) = (self.characters.playbacks[slot], self.duration_s(slot));
+        let slot = self.slot_without_graph(character)?;
+        let state = self.characters.playbacks[slot];
+        let duration_s = self.duration_s(slot);
         let control = &mut self.characters.controls[slot];
         change(control);
         let phase = match time_s {

@@ -3,8 +3,8 @@
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 use throng_shaders::layout::{SuppliedHeader, SuppliedJoint};
 
-use super::characters::check_transform;
 use super::error::{ModelItem, Refusal, SceneError, blend_weight, in_model};
+use super::transforms::check_transform;
 use super::{CharacterId, Scene};
 use crate::animation::Pose;
 use crate::animation::blend::{Layer, blend, mix};

@@ -1,81 +1,127 @@
-//! Keeps what has been read back, so that a new device goes on from there.
+//! Keeps the results of the application's read-backs, so that a new device goes on from there.
 
 use std::collections::HashMap;
 
 use glam::Vec3;
 
-use super::characters::TransformPart;
-use super::{BodyState, CharacterId, Pending, Scene};
+use super::bodies::BodyState;
+use super::pending::Pending;
+use super::transforms::TransformPart;
+use super::{CharacterId, Scene};
 use crate::Transform;
 
-/// Each character with the host's transform of it when the question was asked.
-type Asked = Vec<(CharacterId, Transform)>;
+/// A character of a request, with the host's transform of it when the request was made. If the host's transform differs
+/// later, the host has placed the character since, and the result is out of date.
+#[derive(Clone, Copy)]
+struct Subject {
+    character: CharacterId,
+    host_transform: Transform,
+}
 
-enum Answer {
+/// A read-back request whose result has not been kept yet.
+struct Request {
+    subjects: Vec<Subject>,
+    result: PendingResult,
+}
+
+enum PendingResult {
     Transforms(Pending<Vec<Transform>>),
     Bodies(Pending<Vec<BodyState>>),
 }
 
+impl PendingResult {
+    fn has_arrived(&self) -> bool {
+        match self {
+            Self::Transforms(pending) => pending.get().is_some(),
+            Self::Bodies(pending) => pending.get().is_some(),
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
-struct Known {
-    character: CharacterId,
-    /// If the host's transform is no longer this, the host has placed it since.
-    when_asked: Transform,
+struct LastTransform {
+    subject: Subject,
     transform: Transform,
+}
+
+struct LastMotion {
+    character: CharacterId,
+    velocity: Vec3,
+    spin: Vec3,
 }
 
 #[derive(Default)]
 pub(crate) struct Recovery {
-    waiting: Vec<(Asked, Answer)>,
-    /// By slot.
-    known: Vec<Option<Known>>,
-    /// The velocity and the spin of bodies.
-    motions: HashMap<usize, (CharacterId, [Vec3; 2])>,
+    requests: Vec<Request>,
+    /// The latest transform that was read back of each character, by its slot.
+    transforms: Vec<Option<LastTransform>>,
+    /// The latest motion that was read back of each body, by its character's slot.
+    motions: HashMap<usize, LastMotion>,
 }
 
 impl Recovery {
-    /// The host has said how a body moves.
+    /// Drops what was read back of a body's motion, because the host has set a newer one.
     pub(super) fn forget_motion(&mut self, slot: usize) {
         self.take_answers();
         self.motions.remove(&slot);
     }
 
+    /// Keeps the results that have arrived, from the oldest request on, and drops the requests that failed.
     fn take_answers(&mut self) {
-        let has_come = |(_, answer): &mut (Asked, Answer)| match answer {
-            Answer::Transforms(pending) => pending.get().is_some(),
-            Answer::Bodies(pending) => pending.get().is_some(),
-        };
-        for (asked, answer) in Vec::from_iter(self.waiting.extract_if(.., has_come)) {
-            for (at, (character, when_asked)) in asked.into_iter().enumerate() {
-                let slot = character.0.slot();
-                let transform = match &answer {
-                    Answer::Transforms(pending) => pending.get().and_then(Result::ok).map(|all| all[at]),
-                    Answer::Bodies(pending) => pending.get().and_then(Result::ok).map(|all| {
-                        self.motions.insert(slot, (character, [all[at].velocity, all[at].spin]));
-                        Transform { position: all[at].position, rotation: all[at].rotation, ..when_asked }
-                    }),
-                };
-                self.known.resize(self.known.len().max(slot + 1), None);
-                self.known[slot] =
-                    transform.map(|transform| Known { character, when_asked, transform }).or(self.known[slot]);
+        let arrived: Vec<_> = self.requests.extract_if(.., |request| request.result.has_arrived()).collect();
+        for Request { subjects, result } in arrived {
+            match result {
+                PendingResult::Transforms(pending) => {
+                    let Some(Ok(transforms)) = pending.get() else { continue };
+                    for (subject, &transform) in subjects.into_iter().zip(transforms) {
+                        self.keep_transform(subject, transform);
+                    }
+                }
+                PendingResult::Bodies(pending) => {
+                    let Some(Ok(states)) = pending.get() else { continue };
+                    for (subject, &state) in subjects.into_iter().zip(states) {
+                        self.keep_body(subject, state);
+                    }
+                }
             }
         }
+    }
+
+    fn keep_transform(&mut self, subject: Subject, transform: Transform) {
+        let slot = subject.character.0.slot();
+        if self.transforms.len() <= slot {
+            self.transforms.resize(slot + 1, None);
+        }
+        self.transforms[slot] = Some(LastTransform { subject, transform });
+    }
+
+    fn keep_body(&mut self, subject: Subject, BodyState { position, rotation, velocity, spin }: BodyState) {
+        self.keep_transform(subject, Transform { position, rotation, ..subject.host_transform });
+        self.motions.insert(subject.character.0.slot(), LastMotion { character: subject.character, velocity, spin });
     }
 }
 
 impl Scene {
-    fn await_answer(&mut self, characters: &[CharacterId], answer: Answer) {
+    pub(super) fn keep_transforms_for_recovery(
+        &mut self,
+        characters: &[CharacterId],
+        result: &Pending<Vec<Transform>>,
+    ) {
+        self.keep_for_recovery(characters, PendingResult::Transforms(result.clone()));
+    }
+
+    pub(super) fn keep_bodies_for_recovery(&mut self, characters: &[CharacterId], result: &Pending<Vec<BodyState>>) {
+        self.keep_for_recovery(characters, PendingResult::Bodies(result.clone()));
+    }
+
+    fn keep_for_recovery(&mut self, characters: &[CharacterId], result: PendingResult) {
         self.recovery.take_answers();
-        let asked = characters.iter().map(|&character| (character, self.characters.transform(character.0.slot())));
-        self.recovery.waiting.push((asked.collect(), answer));
-    }
-
-    pub(super) fn await_transforms(&mut self, characters: &[CharacterId], answer: &Pending<Vec<Transform>>) {
-        self.await_answer(characters, Answer::Transforms(answer.clone()));
-    }
-
-    pub(super) fn await_bodies(&mut self, characters: &[CharacterId], answer: &Pending<Vec<BodyState>>) {
-        self.await_answer(characters, Answer::Bodies(answer.clone()));
+        let subject = |&character: &CharacterId| Subject {
+            character,
+            host_transform: self.characters.transform(character.0.slot()),
+        };
+        let subjects = characters.iter().map(subject).collect();
+        self.recovery.requests.push(Request { subjects, result });
     }
 
     /// Puts the characters that were steered, or that were bodies and no longer are, at their latest known places.
@@ -96,22 +142,26 @@ impl Scene {
     pub(crate) fn recover(&mut self, keeps_actors: bool) {
         self.recover_tracked(keeps_actors);
         self.recovery.take_answers();
-        for Known { character, when_asked, transform } in std::mem::take(&mut self.recovery.known).into_iter().flatten()
-        {
-            let slot = character.0.slot();
-            let is_current = self.contains(character)
-                && self.characters.transform(slot) == when_asked
-                && self.actors.attachments.of(slot).is_none();
-            // What is not finite, or no longer a body, stays as the host has it.
-            if is_current && self.actor(slot).agent == 0 && transform != when_asked {
-                self.set_position(character, transform.position)
-                    .and(self.set_rotation(character, transform.rotation))
-                    .ok();
-                self.set_scale(character, transform.scale).ok();
-            }
+        for last in std::mem::take(&mut self.recovery.transforms).into_iter().flatten() {
+            self.recover_transform(last);
         }
-        for (character, [velocity, spin]) in std::mem::take(&mut self.recovery.motions).into_values() {
+        for LastMotion { character, velocity, spin } in std::mem::take(&mut self.recovery.motions).into_values() {
+            // This is refused, and rightly changes nothing, if the character has no body any more.
             self.set_velocity(character, velocity, spin).ok();
+        }
+    }
+
+    fn recover_transform(&mut self, LastTransform { subject, transform }: LastTransform) {
+        let Subject { character, host_transform } = subject;
+        let Ok(slot) = self.characters.slot(character) else { return };
+        let is_up_to_date = self.characters.transform(slot) == host_transform;
+        // An attachment follows its parent, and tracking has placed an agent.
+        let is_placed_otherwise = self.actors.attachments.of(slot).is_some() || self.agent_index(slot).is_some();
+        if is_up_to_date && !is_placed_otherwise && transform != host_transform {
+            // A part that came back out of range is refused, and stays as the host has it.
+            self.set_position(character, transform.position).ok();
+            self.set_rotation(character, transform.rotation).ok();
+            self.set_scale(character, transform.scale).ok();
         }
     }
 }

@@ -1,16 +1,16 @@
 //! Bringing characters into a scene, and taking them out.
 
 use glam::Vec3;
-use throng_shaders::layout::{Actor, CharacterHeader, CharacterLook, HIDDEN, NONE};
+use throng_shaders::layout::{Actor, CharacterHeader, CharacterLook, CharacterPlayback, HIDDEN, NONE};
 
-use super::characters::{check_transform, pack_transform};
 use super::outfits::pack_tint;
-use super::playback::start_playback;
+use super::playback::{Control, start_playback};
+use super::transforms::{check_transform, pack_transform};
 use super::{CharacterId, Characters, ModelId, Play, Scene, SceneError};
-use crate::Transform;
 use crate::handle::{Handle, MAX_SLOTS, reserve_serials};
+use crate::{PreparedModel, Transform};
 
-/// A character to be.
+/// How a new character starts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Spawn {
@@ -26,7 +26,7 @@ impl Spawn {
         Self { transform, tint: Vec3::ONE, play: None, hidden: false }
     }
 
-    /// The same, unrotated and unscaled.
+    /// As [`new`](Self::new), unrotated and unscaled.
     pub fn at(position: Vec3) -> Self {
         Self::new(Transform::at(position))
     }
@@ -45,6 +45,25 @@ impl Spawn {
     pub fn hidden(self) -> Self {
         Self { hidden: true, ..self }
     }
+
+    #[inline]
+    fn check(self, model: ModelId, prepared: &PreparedModel, now_ns: u64) -> Result<CheckedSpawn, SceneError> {
+        check_transform(&self.transform)?;
+        let hidden = if self.hidden { HIDDEN } else { 0 };
+        let header = CharacterHeader { model: model.0.slot() as u32 | hidden, actor: NONE };
+        let look = CharacterLook { tint: pack_tint(self.tint)?, outfit: NONE, morphs: NONE };
+        let (playback, control) = start_playback(prepared, self.play, now_ns)?;
+        Ok(CheckedSpawn { transform: self.transform, header, look, playback, control })
+    }
+}
+
+/// The fields of a character whose [`Spawn`] has passed every check.
+struct CheckedSpawn {
+    transform: Transform,
+    header: CharacterHeader,
+    look: CharacterLook,
+    playback: CharacterPlayback,
+    control: Control,
 }
 
 impl Scene {
@@ -59,55 +78,67 @@ impl Scene {
         model: ModelId,
         spawns: impl IntoIterator<Item = Spawn>,
     ) -> Result<Vec<CharacterId>, SceneError> {
-        let (prepared, spawns) = (self.model(model)?.clone(), spawns.into_iter());
-        let (before, limit) = (self.character_count(), self.character_limit());
-        let fits = |count: usize| match before.saturating_add(count) {
+        let prepared = self.model(model)?.clone();
+        let spawns = spawns.into_iter();
+        let before = self.character_count();
+        let limit = self.character_limit();
+        let check_room = |count: usize| match before.saturating_add(count) {
             wanted if wanted > limit => Err(SceneError::Full { wanted, limit }),
             _ => Ok(()),
         };
-        fits(spawns.size_hint().0)?;
+        // An iterator that is known to be too long is refused before any of it is read.
+        check_room(spawns.size_hint().0)?;
         let mut checked = Vec::with_capacity(spawns.size_hint().0);
         for spawn in spawns {
-            fits(checked.len() + 1).and(check_transform(&spawn.transform))?;
-            let hidden = if spawn.hidden { HIDDEN } else { 0 };
-            let header = CharacterHeader { model: model.0.slot() as u32 | hidden, actor: NONE };
-            let look = CharacterLook { tint: pack_tint(spawn.tint)?, outfit: NONE, morphs: NONE };
-            checked.push((spawn.transform, header, look, start_playback(&prepared, spawn.play, self.clock_ns)?));
+            check_room(checked.len() + 1)?;
+            checked.push(spawn.check(model, &prepared, self.clock_ns)?);
         }
-
         self.check_light_room(checked.len().saturating_mul(prepared.model().lights().len()))?;
         let cloth_range_m = self.scene_model(model)?.cloth.as_ref().map(|cloth| cloth.0.range_m);
-        cloth_range_m.map_or(Ok(()), |_| self.check_actor_room(checked.len() * size_of::<Actor>()))?;
+        if cloth_range_m.is_some() {
+            self.check_actor_room(checked.len() * size_of::<Actor>())?;
+        }
 
-        self.count_characters(model.0.slot(), checked.len() as isize);
-        let (serials, characters) = (reserve_serials(checked.len()).., &mut self.characters);
-        let add = |(serial, (transform, header, look, (playback, control)))| {
-            let slot = characters.free.pop().unwrap_or_else(|| {
-                characters.handles.push(Handle::FREE);
-                characters.controls.push(control);
-                characters.handles.len() - 1
-            });
-            (characters.handles[slot], characters.controls[slot]) = (Handle::new(slot, serial), control);
-            characters.transforms.set(slot, pack_transform(&transform));
-            characters.headers.set(slot, header);
-            characters.looks.set(slot, look);
-            characters.born.set(slot, ());
-            characters.playbacks.set(slot, playback);
-            CharacterId(characters.handles[slot])
-        };
-        let spawned: Vec<_> = serials.zip(checked).map(add).collect();
+        self.adjust_character_count(model.0.slot(), checked.len() as isize);
+        let serials = reserve_serials(checked.len())..;
+        let spawned: Vec<_> = checked.iter().zip(serials).map(|(new, serial)| self.insert(new, serial)).collect();
         self.add_model_lights(prepared.model(), &spawned);
-        cloth_range_m.into_iter().for_each(|range_m| self.add_cloths(&spawned, range_m));
+        if let Some(range_m) = cloth_range_m {
+            self.add_cloths(&spawned, range_m);
+        }
         Ok(spawned)
+    }
+
+    /// Puts a character in a free slot, or in a new one.
+    #[inline]
+    fn insert(&mut self, new: &CheckedSpawn, serial: u64) -> CharacterId {
+        let characters = &mut self.characters;
+        let slot = characters.free_slots.pop().unwrap_or_else(|| {
+            characters.handles.push(Handle::FREE);
+            characters.controls.push(new.control);
+            characters.handles.len() - 1
+        });
+        characters.handles[slot] = Handle::new(slot, serial);
+        characters.controls[slot] = new.control;
+        characters.transforms.set(slot, pack_transform(&new.transform));
+        characters.headers.set(slot, new.header);
+        characters.looks.set(slot, new.look);
+        characters.born.set(slot, ());
+        characters.playbacks.set(slot, new.playback);
+        characters.id_at(slot)
     }
 
     /// Removes a character, with all that is attached to it, its lights and its emitters.
     pub fn despawn(&mut self, character: CharacterId) -> Result<(), SceneError> {
         let subtree = self.actors.attachments.subtree(self.characters.slot(character)?);
-        subtree.into_iter().rev().for_each(|slot| self.remove(slot));
+        // Children go before their parents.
+        for slot in subtree.into_iter().rev() {
+            self.remove(slot);
+        }
         Ok(())
     }
 
+    /// Removes one character, to which nothing is attached any more.
     fn remove(&mut self, slot: usize) {
         self.remove_lights_of(slot);
         self.remove_outfit(slot);
@@ -116,32 +147,36 @@ impl Scene {
         self.tracking.forget(slot);
         self.unlink(slot);
         self.remove_cloth(slot);
-        self.edit_actor(slot, |actor| *actor = Default::default());
-        let (look, morph_count) = (self.characters.looks[slot], self.model_at(slot).model().morphs().len());
-        self.count_characters(self.characters.model_slot(slot), -1);
-        let characters = &mut self.characters;
-        if look.morphs != NONE {
-            characters.morphs.release(look.morphs, morph_count);
+        self.edit_actor(slot, |actor| *actor = Actor::default());
+        let morphs = self.characters.looks[slot].morphs;
+        if morphs != NONE {
+            let morph_count = self.model_at(slot).model().morphs().len();
+            self.characters.morphs.release(morphs, morph_count);
         }
+        self.adjust_character_count(self.characters.model_slot(slot), -1);
+
+        let characters = &mut self.characters;
         characters.headers.set(slot, CharacterHeader { model: NONE, actor: NONE });
         characters.handles[slot] = Handle::FREE;
-        characters.free.push(slot);
-        if characters.free.len() == characters.handles.len() {
+        characters.free_slots.push(slot);
+        // The arrays' memory is returned with the last character.
+        if characters.free_slots.len() == characters.handles.len() {
             *characters = Characters::default();
         }
     }
 
-    /// The characters that are alive, hidden ones included.
+    /// The number of live characters, hidden ones included.
     pub fn character_count(&self) -> usize {
-        self.characters.handles.len() - self.characters.free.len()
+        self.characters.handles.len() - self.characters.free_slots.len()
     }
 
-    /// How many fit the memory budget and the device of the renderer that made the scene or last drew it.
+    /// How many characters fit the memory budget and the device of the renderer that made the scene or last drew it. For a
+    /// scene that has met no renderer, see [`new`](Self::new).
     pub fn character_limit(&self) -> usize {
         self.limits.beside(self.actors.bytes()).min(MAX_SLOTS)
     }
 
-    fn count_characters(&mut self, model_slot: usize, change: isize) {
+    fn adjust_character_count(&mut self, model_slot: usize, change: isize) {
         if let Some(model) = &mut self.models[model_slot] {
             model.characters = model.characters.saturating_add_signed(change);
         }

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3, vec3};
 
 use super::*;
 use crate::model::{ClipId, MorphId};
-use crate::{Transform, fixtures};
+use crate::{PreparedModel, Transform, fixtures};
 
 const SLIDE: ClipId = ClipId::new(0);
 

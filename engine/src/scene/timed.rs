@@ -1,4 +1,5 @@
-//! An array that the device writes too, and whose changes wait for the tick at which they were made.
+//! An array that both the host and the device write. The host's writes are batched by tick, so that the device applies each
+//! between the same two ticks whatever the frame rate.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::marker::PhantomData;
@@ -7,12 +8,13 @@ use std::ops::Range;
 use bytemuck::{Pod, cast_slice};
 use throng_shaders::layout::TICKS_PER_S;
 
-use super::{Tracked, runs_of};
+use super::tracked::{Tracked, runs_of};
 
 /// Beyond this many ticks without a frame, the oldest changes are merged.
-const MOST_BATCHES: usize = 4096;
+const MAX_BATCHES: usize = 4096;
 
-/// The ticks that are due at a time, and how far that time is from the one before the last to the last.
+/// The number of ticks that are due at `clock_ns`, and the weight from 0 to 1 by which drawing interpolates from the last but
+/// one to the last.
 ///
 /// A tick is due as soon as its span begins, so drawing never lags the clock. It waits a 64th of its span, so that a
 /// clock which has summed rounded frame times sees the same ticks as an exact one.
@@ -23,12 +25,13 @@ pub(crate) fn ticks_at(clock_ns: u64) -> (u64, f32) {
     (due as u64, ((time + SECOND - due * SECOND) as f32 / SECOND as f32).min(1.0))
 }
 
-/// The words that were written between two ticks.
+/// The words that the host wrote between two ticks.
 pub(crate) struct Batch {
-    /// The ticks that come before it.
+    /// The number of ticks that come before it.
     pub tick: u64,
+    /// The ranges of the array that were written, in words.
     pub runs: Vec<Range<usize>>,
-    /// Those of each run in turn.
+    /// The new contents of each range in turn.
     pub words: Vec<u32>,
 }
 
@@ -36,6 +39,7 @@ pub(crate) struct Batch {
 #[derive(Default)]
 pub(crate) struct Timed<T> {
     words: Tracked<u32>,
+    /// The batches that no frame has uploaded yet, from the oldest.
     pub batches: VecDeque<Batch>,
     element: PhantomData<T>,
 }
@@ -55,36 +59,45 @@ impl<T: Pod> Timed<T> {
         self.read(index)
     }
 
-    /// Whatever starts at an element.
+    /// Reads a value of any type that starts at element `index`.
     pub fn read<V: Pod>(&self, index: usize) -> V {
         bytemuck::pod_read_unaligned(&cast_slice(&self.words[index * Self::WORDS..])[..size_of::<V>()])
     }
 
-    /// From an element on, which is in the array or just past its end.
+    /// Writes `values` from element `index` on, which is in the array or just past its end.
     pub fn write(&mut self, index: usize, values: &[impl Pod]) {
         self.write_field(index, 0, values);
     }
 
-    /// The same from `offset` bytes into the element.
+    /// As [`write`](Self::write), from `offset` bytes into the element.
     pub fn write_field(&mut self, index: usize, offset: usize, values: &[impl Pod]) {
         let first = index * Self::WORDS + offset / size_of::<u32>();
-        (first..).zip(cast_slice(values)).for_each(|(at, &word)| self.words.set(at, word));
+        for (at, &word) in (first..).zip(cast_slice(values)) {
+            self.words.set(at, word);
+        }
     }
 
-    /// Files what has been written, as coming after so many ticks.
+    /// Makes a batch of what has been written since the last call, which the device applies after `tick` ticks.
     pub fn close(&mut self, tick: u64) {
         let runs = runs_of(&self.words.take_changes());
         if !runs.is_empty() {
             let words = runs.iter().map(|run| &self.words[run.clone()]).collect::<Vec<_>>().concat();
             self.batches.push_back(Batch { tick, runs, words });
         }
-        if self.batches.len() > MOST_BATCHES {
-            let (tick, oldest) = (self.batches[MOST_BATCHES / 2].tick, self.batches.drain(..=MOST_BATCHES / 2));
-            let latest: BTreeMap<_, _> =
-                oldest.flat_map(|batch| batch.runs.into_iter().flatten().zip(batch.words)).collect();
-            let (runs, words) = latest.into_iter().map(|(at, word)| (at..at + 1, word)).unzip();
-            self.batches.push_front(Batch { tick, runs, words });
+        if self.batches.len() > MAX_BATCHES {
+            self.merge_older_half();
         }
+    }
+
+    /// Replaces the older half of the batches by one that holds the latest value of each word.
+    fn merge_older_half(&mut self) {
+        let tick = self.batches[MAX_BATCHES / 2].tick;
+        let mut latest = BTreeMap::new();
+        for batch in self.batches.drain(..=MAX_BATCHES / 2) {
+            latest.extend(batch.runs.into_iter().flatten().zip(batch.words));
+        }
+        let (runs, words) = latest.into_iter().map(|(at, word)| (at..at + 1, word)).unzip();
+        self.batches.push_front(Batch { tick, runs, words });
     }
 
     /// Makes the next batch the whole array, and the only one.
@@ -107,18 +120,19 @@ mod tests {
 
     #[test]
     fn changes_that_no_frame_takes_are_merged_and_none_is_lost() {
-        let (mut array, mut copy) = (Timed::<u32>::default(), [0; 3]);
+        let mut array = Timed::<u32>::default();
+        let mut copy = [0; 3];
         array.write(0, &[7u32, 8, 9]);
         for tick in 0..10_000u32 {
             array.close(tick.into());
             array.write(1, &[tick]);
         }
-        assert!(array.batches.len() <= MOST_BATCHES);
-        array
-            .batches
-            .into_iter()
-            .flat_map(|batch| batch.runs.into_iter().flatten().zip(batch.words))
-            .for_each(|(at, word)| copy[at] = word);
+        assert!(array.batches.len() <= MAX_BATCHES);
+        for batch in array.batches {
+            for (at, word) in batch.runs.into_iter().flatten().zip(batch.words) {
+                copy[at] = word;
+            }
+        }
         assert_eq!(copy, [7, 9998, 9]);
     }
 }

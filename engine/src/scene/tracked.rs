@@ -1,10 +1,10 @@
-//! An array that remembers which of its elements have changed.
+//! An array with a dirty bit for each element, so that a frame uploads only what has changed.
 
 use std::ops::{Deref, Range};
 
 use throng_shaders::layout::MovedSlots;
 
-const WORD: usize = u32::BITS as usize;
+const WORD_BITS: usize = u32::BITS as usize;
 
 /// Changing k elements and collecting the changes costs O(k), however long the array is.
 #[derive(Default)]
@@ -12,49 +12,55 @@ pub(crate) struct Tracked<T> {
     values: Vec<T>,
     /// A bit for each element.
     changed: Vec<u32>,
-    /// The words of `changed` that are not 0.
+    /// The indices of the words of `changed` that are not 0.
     changed_words: Vec<u32>,
-    /// Where [`try_write`](Self::try_write) works. Empty until then.
-    spare: Vec<T>,
+    /// The working space of [`try_write`](Self::try_write). It is empty until that is called.
+    scratch: Vec<T>,
 }
 
 impl<T: Copy> Tracked<T> {
-    /// `index` is in the array, or just past its end.
+    /// Writes an element and marks it. `index` is in the array, or just past its end to append.
     #[inline]
     pub fn set(&mut self, index: usize, value: T) {
         if index == self.values.len() {
             self.values.push(value);
-            self.changed.resize(self.values.len().div_ceil(WORD), 0);
+            self.changed.resize(self.values.len().div_ceil(WORD_BITS), 0);
         }
         self.values[index] = value;
-        self.mark_word(index / WORD, 1 << (index % WORD));
+        self.mark_word(index / WORD_BITS, 1 << (index % WORD_BITS));
     }
 
-    /// Keeps what `write` puts in a run only if it returns true. A run that is most of the array is not copied again.
+    /// Lets `write` fill a scratch copy of `range`, and keeps that only if it returns true.
+    ///
+    /// If the range is most of the array, the scratch array is completed and swapped in, so that the range is copied only once.
     #[inline]
-    pub fn try_write(&mut self, run: Range<usize>, write: impl FnOnce(&mut [T]) -> bool) -> bool {
-        let (len, most) = (self.values.len(), run.len() > self.values.len() / 2);
-        let (place, needed) = if most { (run.clone(), len) } else { (0..run.len(), run.len()) };
-        self.spare.extend_from_slice(&self.values[..needed.saturating_sub(self.spare.len())]);
-        if !write(&mut self.spare[place.clone()]) {
+    pub fn try_write(&mut self, range: Range<usize>, write: impl FnOnce(&mut [T]) -> bool) -> bool {
+        let len = self.values.len();
+        let swaps = range.len() > len / 2;
+        let scratch_range = if swaps { range.clone() } else { 0..range.len() };
+        let scratch_len = if swaps { len } else { range.len() };
+        // Any values will do to lengthen it.
+        self.scratch.extend_from_slice(&self.values[..scratch_len.saturating_sub(self.scratch.len())]);
+        if !write(&mut self.scratch[scratch_range.clone()]) {
             return false;
         }
-        if most {
-            for kept in [0..run.start, run.end..len] {
-                self.spare[kept.clone()].copy_from_slice(&self.values[kept]);
+        if swaps {
+            for kept in [0..range.start, range.end..len] {
+                self.scratch[kept.clone()].copy_from_slice(&self.values[kept]);
             }
-            std::mem::swap(&mut self.values, &mut self.spare);
+            std::mem::swap(&mut self.values, &mut self.scratch);
         } else {
-            self.values[run.clone()].copy_from_slice(&self.spare[place]);
+            self.values[range.clone()].copy_from_slice(&self.scratch[scratch_range]);
         }
-        self.mark(run);
+        self.mark(range);
         true
     }
 
-    fn mark(&mut self, run: Range<usize>) {
-        for word in run.start / WORD..run.end.div_ceil(WORD) {
-            let (from, to) = (run.start.saturating_sub(word * WORD), (run.end - word * WORD).min(WORD));
-            self.mark_word(word, ((1u64 << to) - (1 << from)) as u32);
+    fn mark(&mut self, range: Range<usize>) {
+        for word in range.start / WORD_BITS..range.end.div_ceil(WORD_BITS) {
+            let first_bit = range.start.saturating_sub(word * WORD_BITS);
+            let end_bit = (range.end - word * WORD_BITS).min(WORD_BITS);
+            self.mark_word(word, ((1u64 << end_bit) - (1 << first_bit)) as u32);
         }
     }
 
@@ -70,7 +76,7 @@ impl<T: Copy> Tracked<T> {
         self.mark(0..self.values.len());
     }
 
-    /// What has changed since the last call, in order.
+    /// The elements that have changed since the last call, in order, as a mask for each group of 32.
     pub fn take_changes(&mut self) -> Vec<MovedSlots> {
         self.changed_words.sort_unstable();
         let take =
@@ -87,15 +93,15 @@ impl<T> Deref for Tracked<T> {
     }
 }
 
-/// The changed elements as runs that are as long as can be.
+/// The changed elements as ranges, with neighbours merged.
 pub(crate) fn runs_of(changes: &[MovedSlots]) -> Vec<Range<usize>> {
     let mut runs: Vec<Range<usize>> = Vec::new();
     for &MovedSlots { first, mask } in changes {
-        let mut left = u64::from(mask);
-        while left != 0 {
-            let from = left.trailing_zeros();
-            let to = from + (left >> from).trailing_ones();
-            left &= u64::MAX << to;
+        let mut bits = u64::from(mask);
+        while bits != 0 {
+            let from = bits.trailing_zeros();
+            let to = from + (bits >> from).trailing_ones();
+            bits &= u64::MAX << to;
             let run = (first + from) as usize..(first + to) as usize;
             match runs.last_mut() {
                 Some(last) if last.end == run.start => last.end = run.end,
@@ -124,7 +130,8 @@ mod tests {
 
     #[test]
     fn a_run_of_any_length_is_written_whole_or_not_at_all() {
-        let (mut array, mut expected) = (Tracked::default(), Vec::new());
+        let mut array = Tracked::default();
+        let mut expected = Vec::new();
         for (value, (run, keep)) in
             (1u8..).zip([(2..4, true), (1..9, false), (1..9, true), (5..7, false), (0..11, true)])
         {
@@ -137,7 +144,9 @@ mod tests {
                 keep
             };
             assert_eq!(array.try_write(run.clone(), write), keep);
-            expected[run].iter_mut().filter(|_| keep).for_each(|to| *to = value);
+            if keep {
+                expected[run].fill(value);
+            }
             assert_eq!(*array, expected);
         }
     }

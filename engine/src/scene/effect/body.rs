@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use throng_shaders::layout::{self, BodyRecord};
 
-use super::{amount, damping, length, share, vector};
+use super::ranges::{amount, damping, length, share, vector};
 use crate::SceneError;
 
 /// A solid ball around a character's origin, whatever its model looks like and however it is scaled.

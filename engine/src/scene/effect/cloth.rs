@@ -4,7 +4,7 @@ use glam::{Vec3, vec3};
 use serde::{Deserialize, Serialize};
 use throng_shaders::layout::{MAX_CAPSULES, MAX_CLOTH_POINTS};
 
-use super::{amount, length, vector};
+use super::ranges::{amount, length, vector};
 use crate::SceneError;
 use crate::scene::error::require;
 

@@ -7,7 +7,8 @@ use glam::{Quat, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 use throng_shaders::layout::{self, EmitterRecord, LIFE_SAMPLES, NONE, TICKS_PER_S};
 
-use super::{Sprite, amount, damping, extents, length, share, signed, vector};
+use super::Sprite;
+use super::ranges::{amount, damping, extents, length, share, signed, vector};
 use crate::SceneError;
 use crate::scene::error::{direction, require};
 

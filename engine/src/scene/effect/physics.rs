@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 use throng_shaders::layout::{ForceField, MAX_COLLIDERS, MAX_FIELDS, Obstacle, World};
 
-use super::{amount, extents, length, signed, vector};
+use super::ranges::{amount, extents, length, signed, vector};
 use crate::SceneError;
 use crate::scene::error::{direction, require};
 

@@ -1,0 +1,86 @@
+//! The models that a scene's characters are spawned from.
+
+use super::effect::Cloth;
+use super::error::{HandleKind, SceneError};
+use super::{CharacterId, ModelId, Scene};
+use crate::PreparedModel;
+use crate::handle::{Handle, reserve_serials};
+
+/// A model in a scene, with the counts that a renderer sizes its buffers by.
+pub(crate) struct SceneModel {
+    pub id: ModelId,
+    pub prepared: PreparedModel,
+    /// The number of its characters.
+    pub characters: usize,
+    /// How many of those are actors.
+    pub actors: usize,
+    /// How many of those hide any of their parts.
+    pub hiding: usize,
+    /// `Some` if the model was added as a kind of cloth.
+    pub cloth: Option<Cloth>,
+}
+
+impl Scene {
+    /// Adds a model to spawn characters of. It is uploaded with the next frames.
+    pub fn add_model(&mut self, prepared: &PreparedModel) -> Result<ModelId, SceneError> {
+        self.insert_model(prepared, None)
+    }
+
+    pub(super) fn insert_model(
+        &mut self,
+        prepared: &PreparedModel,
+        cloth: Option<Cloth>,
+    ) -> Result<ModelId, SceneError> {
+        let limit = self.limits.buffer_bytes;
+        if let Some((buffer, bytes)) = prepared.0.buffers().into_iter().find(|(_, bytes)| bytes.len() as u64 > limit) {
+            let model = prepared.model().name().to_owned();
+            return Err(SceneError::ModelTooLarge { model, buffer, bytes: bytes.len() as u64, limit });
+        }
+        let slot = self.models.iter().position(Option::is_none).unwrap_or(self.models.len());
+        if slot == self.models.len() {
+            self.models.push(None);
+        }
+        let id = ModelId(Handle::new(slot, reserve_serials(1)));
+        self.models[slot] =
+            Some(SceneModel { id, prepared: prepared.clone(), characters: 0, actors: 0, hiding: 0, cloth });
+        Ok(id)
+    }
+
+    /// Removes a model and despawns its characters. Its device memory is returned when the frames in flight are done.
+    pub fn remove_model(&mut self, model: ModelId) -> Result<(), SceneError> {
+        if self.scene_model(model)?.characters > 0 {
+            for character in self.characters.of_model(model.0.slot()) {
+                // An attached character may have been despawned already, with its parent.
+                self.despawn(character).ok();
+            }
+        }
+        self.remove_marker_emitters_of(model);
+        self.models[model.0.slot()] = None;
+        Ok(())
+    }
+
+    /// The model behind a handle.
+    pub fn model(&self, model: ModelId) -> Result<&PreparedModel, SceneError> {
+        Ok(&self.scene_model(model)?.prepared)
+    }
+
+    /// The model that a character is of.
+    pub fn model_of(&self, character: CharacterId) -> Result<ModelId, SceneError> {
+        Ok(self.scene_model_at(self.characters.slot(character)?).id)
+    }
+
+    pub(super) fn scene_model(&self, model: ModelId) -> Result<&SceneModel, SceneError> {
+        let found = self.models.get(model.0.slot()).and_then(Option::as_ref).filter(|found| found.id == model);
+        found.ok_or(SceneError::StaleHandle { kind: HandleKind::Model })
+    }
+
+    /// The scene's entry for the model of the live character in `slot`.
+    pub(super) fn scene_model_at(&self, slot: usize) -> &SceneModel {
+        self.models[self.characters.model_slot(slot)].as_ref().expect("a model outlives its characters")
+    }
+
+    /// The model of the live character in `slot`.
+    pub(crate) fn model_at(&self, slot: usize) -> &PreparedModel {
+        &self.scene_model_at(slot).prepared
+    }
+}
