@@ -1,19 +1,17 @@
 //! Spheres that hold a model at every moment of a clip.
 //!
-//! A skinned vertex is a weighted mean of the places where its joints would each take it, so a sphere holds it if it
-//! holds a few balls that ride on each joint. A clip is halved again and again until, in each stretch of time, the
-//! balls at the middle plus the farthest that they can travel within the stretch all fit.
+//! A skinned vertex is a weighted mean of the positions that its joints would each give it, so a sphere holds it if it holds a few balls that ride on each joint. A clip's time is bisected until, in each interval, the balls at the middle plus the farthest that they can move within the interval all fit.
 
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
 
-use super::travel::{Motion, largest_weight, stretch};
+use super::motion_bounds::{ClipMotion, largest_weight, max_scale};
 use super::{Geometry, Sphere};
 use crate::animation::Pose;
 use crate::model::{ClipId, Model, Track};
 use crate::{Cancelled, Progress};
 
-/// How much wider than the poses that were tried a sphere may be before a stretch of time is halved.
+/// An interval is split while its bound is more than this many times the radius that the sampled poses need.
 const SLACK: f64 = 1.04;
 /// The poses that place a sphere's centre.
 const CENTERING_POSES: usize = 8;
@@ -30,22 +28,23 @@ struct Ball {
 }
 
 impl Ball {
+    /// The distance from `point` to the far side of the ball.
     fn reach_from(&self, point: DVec3) -> f64 {
         self.center.distance(point) + self.radius
     }
 }
 
-/// For each joint, balls in its space around all that it pulls on.
-struct Hull<'a> {
+/// For each joint, a few balls in its own space around all the vertices that it influences.
+struct JointBalls<'a> {
     model: &'a Model,
     balls: Vec<Vec<Ball>>,
 }
 
-/// The sphere at rest, then one for each clip.
+/// The bounding sphere of the rest pose, then one for each clip.
 pub(super) fn spheres(model: &Model, geometry: &Geometry, progress: &Progress) -> Result<Vec<Sphere>, Cancelled> {
-    let hull = Hull::new(model, geometry);
+    let balls_by_joint = JointBalls::new(model, geometry);
     let count = model.clips().len() + 1;
-    let sphere = |slot: usize| hull.sphere(slot.checked_sub(1).map(ClipId::new), progress);
+    let sphere = |slot: usize| balls_by_joint.sphere(slot.checked_sub(1).map(ClipId::new), progress);
     let spheres = (0..count).into_par_iter().map(sphere).collect();
     progress.report(1.0)?;
     spheres
@@ -62,22 +61,21 @@ pub(crate) fn morph_limits(model: &Model) -> Vec<f32> {
     limits
 }
 
-impl<'a> Hull<'a> {
+impl<'a> JointBalls<'a> {
     fn new(model: &'a Model, geometry: &Geometry) -> Self {
         let limits = morph_limits(model);
         let binds: Vec<_> = geometry.palette.iter().map(|entry| entry.joint_from_bind.as_daffine3()).collect();
-        let stretches: Vec<_> = binds.iter().map(|bind| stretch(bind.matrix3)).collect();
+        let scales: Vec<_> = binds.iter().map(|bind| max_scale(bind.matrix3)).collect();
         let mut points = vec![Vec::new(); model.joints().len()];
-        for level in &geometry.levels {
-            for vertex in &level.vertices {
-                let offsets = level.morphs_of(vertex).iter();
+        for lod in &geometry.lods {
+            for vertex in &lod.vertices {
+                let offsets = lod.morphs_of(vertex).iter();
                 let reach: f64 = offsets
                     .map(|offset| offset.position.as_dvec3().length() * f64::from(limits[offset.morph.index()]))
                     .sum();
-                for entry in level.influences_of(vertex).iter().map(|pull| pull.entry as usize) {
+                for entry in lod.influences_of(vertex).iter().map(|influence| influence.entry as usize) {
                     let center = binds[entry].transform_point3(vertex.position.as_dvec3());
-                    points[geometry.palette[entry].joint.index()]
-                        .push(Ball { center, radius: reach * stretches[entry] });
+                    points[geometry.palette[entry].joint.index()].push(Ball { center, radius: reach * scales[entry] });
                 }
             }
         }
@@ -92,9 +90,9 @@ impl<'a> Hull<'a> {
         let joints = self.balls.iter().zip(&pose.model_from_joint).enumerate();
         joints.filter(|(_, (balls, _))| !balls.is_empty()).flat_map(|(joint, (balls, matrix))| {
             let matrix: DAffine3 = matrix.as_daffine3();
-            let stretch = stretch(matrix.matrix3);
+            let scale = max_scale(matrix.matrix3);
             balls.iter().map(move |ball| {
-                let posed = Ball { center: matrix.transform_point3(ball.center), radius: ball.radius * stretch };
+                let posed = Ball { center: matrix.transform_point3(ball.center), radius: ball.radius * scale };
                 (joint, ball.reach_from(DVec3::ZERO), posed)
             })
         })
@@ -125,33 +123,33 @@ impl<'a> Hull<'a> {
 
     /// The radius about `start`'s centre that holds the whole clip.
     fn radius_through(&self, clip: ClipId, start: Ball, progress: &Progress) -> Result<f64, Cancelled> {
-        let motion = Motion::new(self.model, clip);
-        let (mut seen, mut radius) = (start.radius, start.radius);
+        let motion = ClipMotion::new(self.model, clip);
+        let (mut sampled, mut radius) = (start.radius, start.radius);
         let mut poses_left = SPARE_POSES + POSES_PER_KEY * motion.keys_s.len();
-        let mut stretches = std::collections::VecDeque::from([(0.0, self.model.clips()[clip.index()].duration_s())]);
-        while let Some((from_s, to_s)) = stretches.pop_front() {
+        let mut intervals = std::collections::VecDeque::from([(0.0, self.model.clips()[clip.index()].duration_s())]);
+        while let Some((from_s, to_s)) = intervals.pop_front() {
             progress.report(0.0)?;
             let at_s = motion.split(from_s, to_s);
             let pose = Pose::sample(self.model, Some(clip), at_s);
             let drifts = motion.drifts(self.model, &pose, from_s, at_s, to_s);
-            let mut possible = 0.0f64;
-            for (joint, extent, ball) in self.posed(&pose) {
+            let mut bound = 0.0f64;
+            for (joint, joint_distance, ball) in self.posed(&pose) {
                 let reach = ball.reach_from(start.center);
-                seen = seen.max(reach);
-                possible = possible.max(reach + drifts[joint].origin + drifts[joint].axes * extent);
+                sampled = sampled.max(reach);
+                bound = bound.max(reach + drifts[joint].origin + drifts[joint].axes * joint_distance);
             }
-            if possible > (seen * SLACK).max(radius) && poses_left >= 2 && from_s < at_s && at_s < to_s {
+            if bound > (sampled * SLACK).max(radius) && poses_left >= 2 && from_s < at_s && at_s < to_s {
                 poses_left -= 2;
-                stretches.extend([(from_s, at_s), (at_s, to_s)]);
+                intervals.extend([(from_s, at_s), (at_s, to_s)]);
             } else {
-                radius = radius.max(possible);
+                radius = radius.max(bound);
             }
         }
         Ok(radius)
     }
 }
 
-fn corners(balls: &[Ball]) -> (DVec3, DVec3) {
+fn bounding_box(balls: &[Ball]) -> (DVec3, DVec3) {
     let grow = |(low, high): (DVec3, DVec3), ball: &Ball| {
         (low.min(ball.center - ball.radius), high.max(ball.center + ball.radius))
     };
@@ -166,7 +164,7 @@ fn cover(balls: &mut [Ball], splits: u32) -> Vec<Ball> {
     if splits == 0 {
         return vec![enclose(balls, 1)];
     }
-    let (low, high) = corners(balls);
+    let (low, high) = bounding_box(balls);
     let axis = (high - low).max_position();
     let middle = (low[axis] + high[axis]) / 2.0;
     let mut below = 0;
@@ -182,7 +180,7 @@ fn cover(balls: &mut [Ball], splits: u32) -> Vec<Ball> {
 
 /// A ball around `balls`: the best of `tries` centres, from the middle of their box towards the farthest each time.
 fn enclose(balls: &[Ball], tries: usize) -> Ball {
-    let (low, high) = corners(balls);
+    let (low, high) = bounding_box(balls);
     let mut center = (low + high) / 2.0;
     let mut best: Option<Ball> = None;
     for step in 0..tries {

@@ -7,12 +7,12 @@ use crate::model::{AlphaMode, ImageId, Material, Mesh};
 /// Each threshold costs a copy of the image, so one that is cut at more than this many shares the nearest.
 const MOST_THRESHOLDS: usize = 8;
 
-/// The thresholds that each image is cut at so far.
+/// The alpha thresholds that each image is tested against so far.
 #[derive(Default)]
 pub(super) struct Thresholds(HashMap<ImageId, Vec<u8>>);
 
 impl Thresholds {
-    /// The least alpha of a texel that is there on `mesh`. Nothing unless its material is masked by a texture.
+    /// The least alpha of a texel that passes the alpha test on `mesh`. `None` unless its material is masked by a texture.
     pub fn of(&mut self, material: &Material, mesh: &Mesh) -> Option<u8> {
         let AlphaMode::Mask(cutoff) = material.alpha_mode else { return None };
         let known = self.0.entry(material.base_color_texture?.image).or_default();
@@ -25,7 +25,7 @@ impl Thresholds {
     }
 }
 
-/// Over the vertices that reach `least`. Around the others nothing is drawn, whatever the texture holds.
+/// The mean alpha of the vertices whose alpha is at least `least`. Around the others nothing is drawn, whatever the texture holds.
 fn mean_vertex_alpha(mesh: &Mesh, least: f32) -> f32 {
     let alphas = || mesh.colors.iter().map(|color| f64::from(color.w.min(1.0))).filter(|&alpha| alpha >= least.into());
     match alphas().count() {

@@ -1,68 +1,67 @@
-//! How far levels stray from a surface, both ways, over many poses.
+//! Measures an LOD's error: a sampled, two-sided Hausdorff distance to another surface, over many poses.
 
 use glam::Vec3A;
 use rayon::prelude::*;
 
-use super::Level;
-use super::posing::Frame;
-use super::probe::Face;
-use super::probe::nearest::{Found, PosedTree, Tree};
-use super::probe::spots::{self, Spot};
+use super::Lod;
+use super::posing::PalettePose;
+use super::triangles::Face;
+use super::triangles::nearest::{Bvh, Nearest, PosedBvh};
+use super::triangles::samples::{self, SurfaceSample};
 use crate::{Cancelled, Progress};
 
-/// A spot is tried in one pose of this many, unless it is suspect.
-const TURNS: usize = 3;
-/// A spot is suspect while its squared distance is more than this share of the worst.
+/// A sample is tested in one pose out of this many, unless it is suspect.
+const POSE_STRIDE: usize = 3;
+/// A sample is suspect while its squared distance is more than this share of the worst.
 const SUSPECT: f32 = 0.5;
 
-/// Triangles, and the spots on them that must be near the other surface.
-pub(super) struct Gauge<'a> {
-    level: &'a Level,
+/// A mesh with a BVH, and the samples on it from which distances to the other surface are measured.
+pub(super) struct SampledMesh<'a> {
+    lod: &'a Lod,
     faces: Vec<Face>,
-    tree: Tree,
-    spots: Vec<Spot>,
+    bvh: Bvh,
+    samples: Vec<SurfaceSample>,
 }
 
-impl<'a> Gauge<'a> {
-    pub fn new(level: &'a Level, spots: Vec<Spot>) -> Self {
-        let faces = level.faces();
-        Self { level, tree: Tree::new(&level.points(), &faces), faces, spots }
+impl<'a> SampledMesh<'a> {
+    pub fn new(lod: &'a Lod, samples: Vec<SurfaceSample>) -> Self {
+        let faces = lod.faces();
+        Self { lod, bvh: Bvh::new(&lod.points(), &faces), faces, samples }
     }
 
-    /// With up to `count` spots at corners, and twice as many between them. A face that is small at rest may be large
-    /// in a pose, so most are spread by face and not by area.
-    pub fn all_over(level: &'a Level, count: usize) -> Self {
-        let (points, faces) = (level.points(), level.faces());
-        let mut spots = spots::thinned(&spots::at_corners(&points, &faces), count);
-        spots.extend(spots::by_face(&faces, count * 3 / 2));
-        spots.extend(spots::by_area(&points, &faces, count / 2));
-        Self::new(level, spots)
+    /// Samples the whole of `lod`: up to `count` vertices, and twice as many points between them. A face that is small at rest may be large in a pose, so most points are spread by face and not by area.
+    pub fn of_whole(lod: &'a Lod, count: usize) -> Self {
+        let (points, faces) = (lod.points(), lod.faces());
+        let mut samples = samples::subsample(&samples::at_corners(&points, &faces), count);
+        samples.extend(samples::by_face(&faces, count * 3 / 2));
+        samples.extend(samples::by_area(&points, &faces, count / 2));
+        Self::new(lod, samples)
     }
 }
 
-/// A gauge in one pose.
-struct Posed<'a> {
+/// A [`SampledMesh`] in one pose.
+struct PosedMesh<'a> {
     faces: &'a [Face],
     points: &'a [Vec3A],
-    tree: PosedTree<'a>,
-    spots: Vec<Vec3A>,
+    bvh: PosedBvh<'a>,
+    samples: Vec<Vec3A>,
 }
 
-impl<'a> Posed<'a> {
-    fn new(gauge: &'a Gauge, points: &'a [Vec3A]) -> Self {
-        let spots = gauge.spots.iter().map(|spot| spot.on(points, &gauge.faces)).collect();
-        Self { faces: &gauge.faces, points, tree: gauge.tree.pose(points), spots }
+impl<'a> PosedMesh<'a> {
+    fn new(mesh: &'a SampledMesh, points: &'a [Vec3A]) -> Self {
+        let samples = mesh.samples.iter().map(|sample| sample.on(points, &mesh.faces)).collect();
+        Self { faces: &mesh.faces, points, bvh: mesh.bvh.pose(points), samples }
     }
 
-    /// Raises `worst`, a squared distance, to that of the farthest of `spots` that are due in the `turn`th pose. Most
-    /// are done with after a look at the face that was near enough last time.
-    fn hold(&self, spots: &[Vec3A], memory: &mut [Found], turn: usize, worst: &mut f32) {
+    /// Raises `worst`, a squared distance, to that of the farthest of `samples` that are due in the `pose_index`th pose. `last_nearest` has each one's last nearest face, which is usually still near enough to save a search.
+    fn raise_to_farthest(&self, samples: &[Vec3A], last_nearest: &mut [Nearest], pose_index: usize, worst: &mut f32) {
         let mut previous = 0;
-        for (index, (&spot, last)) in spots.iter().zip(memory).enumerate() {
-            if (index + turn).is_multiple_of(TURNS) || last.distance_squared > *worst * SUSPECT {
-                *last = Found::at(self.points, self.faces, if turn == 0 { previous } else { last.face }, spot);
+        for (index, (&sample, last)) in samples.iter().zip(last_nearest).enumerate() {
+            if (index + pose_index).is_multiple_of(POSE_STRIDE) || last.distance_squared > *worst * SUSPECT {
+                *last =
+                    Nearest::at(self.points, self.faces, if pose_index == 0 { previous } else { last.face }, sample);
                 if last.distance_squared > *worst * SUSPECT {
-                    *last = self.tree.nearest(spot, *last, *worst * SUSPECT / 2.0);
+                    *last = self.bvh.nearest(sample, *last, *worst * SUSPECT / 2.0);
                     *worst = worst.max(last.distance_squared);
                 }
                 previous = last.face;
@@ -71,26 +70,35 @@ impl<'a> Posed<'a> {
     }
 }
 
-/// For each of `levels`, the largest distance from its spots to `exact`, or back, in any of `frames`. Every gauge has
-/// a face.
+/// What is known of one LOD after some poses.
+struct Measurement {
+    /// The largest squared distance so far.
+    worst: f32,
+    /// The last nearest face for each of the exact surface's samples, and for each of the LOD's.
+    from_exact: Vec<Nearest>,
+    to_exact: Vec<Nearest>,
+}
+
+/// For each of `lods`, the largest distance from its samples to `exact`, or back, in any of `frames`. No mesh may be empty.
 pub(super) fn distances(
-    exact: &Gauge,
-    levels: &[Gauge],
-    frames: &[Frame],
+    exact: &SampledMesh,
+    lods: &[SampledMesh],
+    frames: &[PalettePose],
     progress: &Progress,
 ) -> Result<Vec<f32>, Cancelled> {
-    let unknown = |gauge: &Gauge| vec![Found::NOTHING; gauge.spots.len()];
-    let mut states: Vec<_> = levels.iter().map(|level| (0.0f32, unknown(exact), unknown(level))).collect();
-    for (turn, frame) in frames.iter().enumerate() {
-        progress.report(turn as f32 / frames.len() as f32)?;
-        let points = frame.points(exact.level);
-        let exact = Posed::new(exact, &points);
-        levels.par_iter().zip(&mut states).for_each(|(level, (worst, there, back))| {
-            let points = frame.points(level.level);
-            let level = Posed::new(level, &points);
-            level.hold(&exact.spots, there, turn, worst);
-            exact.hold(&level.spots, back, turn, worst);
+    let unknown = |mesh: &SampledMesh| vec![Nearest::NOTHING; mesh.samples.len()];
+    let start = |lod| Measurement { worst: 0.0, from_exact: unknown(exact), to_exact: unknown(lod) };
+    let mut measurements: Vec<_> = lods.iter().map(start).collect();
+    for (pose_index, frame) in frames.iter().enumerate() {
+        progress.report(pose_index as f32 / frames.len() as f32)?;
+        let points = frame.points(exact.lod);
+        let exact = PosedMesh::new(exact, &points);
+        lods.par_iter().zip(&mut measurements).for_each(|(lod, Measurement { worst, from_exact, to_exact })| {
+            let points = frame.points(lod.lod);
+            let lod = PosedMesh::new(lod, &points);
+            lod.raise_to_farthest(&exact.samples, from_exact, pose_index, worst);
+            exact.raise_to_farthest(&lod.samples, to_exact, pose_index, worst);
         });
     }
-    Ok(states.into_iter().map(|(worst, ..)| worst.sqrt()).collect())
+    Ok(measurements.iter().map(|measurement| measurement.worst.sqrt()).collect())
 }

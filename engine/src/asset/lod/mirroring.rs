@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use crate::model::{Binding, JointId, Model, Track};
 
+/// What a joint and its ancestors do to handedness.
 #[derive(Clone, Copy, Default)]
 struct Chain {
     /// A clip changes the handedness of this joint or one above it.
@@ -16,10 +17,11 @@ struct Chain {
     mirrors: bool,
 }
 
-/// For each joint, what it and the joints above it do.
+/// A [`Chain`] for each joint.
 pub(super) struct Mirroring(Vec<Chain>);
 
-fn handedness(scale: Vec3) -> bool {
+/// Whether a scale mirrors, which it does if an odd number of its factors are negative.
+fn is_mirroring(scale: Vec3) -> bool {
     scale.cmplt(Vec3::ZERO).bitmask().count_ones() % 2 == 1
 }
 
@@ -30,10 +32,10 @@ impl Mirroring {
         for track in model.clips().iter().flat_map(|clip| &clip.tracks) {
             if let Track::Scale(joint, keys) = track {
                 // A spline's values lie between its tangents.
-                let each = keys.values.len() / keys.times_s.len();
-                let mut values = keys.values.iter().skip(each / 2).step_by(each);
+                let values_per_key = keys.values.len() / keys.times_s.len();
+                let mut values = keys.values.iter().skip(values_per_key / 2).step_by(values_per_key);
                 chains[joint.index()].flips |= values
-                    .any(|&scale| handedness(scale) != handedness(rest(*joint)) && scale.element_product() != 0.0);
+                    .any(|&scale| is_mirroring(scale) != is_mirroring(rest(*joint)) && scale.element_product() != 0.0);
             }
         }
         for (index, joint) in model.joints().iter().enumerate() {
@@ -48,19 +50,20 @@ impl Mirroring {
         Self(chains)
     }
 
-    pub fn is_unsteady(&self, model: &Model, binding: Binding) -> bool {
-        let unsteady = |joint: JointId, bind_mirrors: bool| {
+    /// Whether a part that is bound this way may have another handedness in some pose than the rest pose shows.
+    pub fn may_change_handedness(&self, model: &Model, binding: Binding) -> bool {
+        let may_flip = |joint: JointId, bind_mirrors: bool| {
             let chain = self.0[joint.index()];
             chain.flips || (chain.collapsed && (chain.mirrors || bind_mirrors))
         };
         match binding {
-            Binding::Rigid(joint) => unsteady(joint, false),
+            Binding::Rigid(joint) => may_flip(joint, false),
             Binding::Skinned(skin) => {
                 let skin = &model.skins()[skin.index()];
                 skin.joints
                     .iter()
                     .zip(&skin.joint_from_bind)
-                    .any(|(&joint, bind)| unsteady(joint, bind.matrix3.determinant() < 0.0))
+                    .any(|(&joint, bind)| may_flip(joint, bind.matrix3.determinant() < 0.0))
             }
         }
     }

@@ -1,4 +1,4 @@
-//! What cannot change within one draw.
+//! The state that cannot change within one draw: the pipeline, and the textures that are bound.
 
 use glam::Affine2;
 
@@ -9,18 +9,18 @@ use crate::model::{AlphaMode, Material, Texture, Topology};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct PipelineKey {
     pub topology: Topology,
-    /// The base colour. Without `maps`, its coordinate set and transform are already in the vertices' first set.
+    /// The base colour texture. Without `maps`, its coordinate set and its transform are already applied to the vertices' first set.
     pub texture: Option<Texture>,
     pub maps: Option<Maps>,
-    /// The surface is there where alpha is at least this. If it is blended, that holds only for making baked levels.
+    /// The alpha test's cutoff. For a blended surface it is used only in making baked LODs.
     pub alpha_cutoff: Option<f32>,
-    /// If it is masked by its texture, the least alpha of a texel that is there.
+    /// For a surface that is masked by its texture, the least alpha of a texel that passes the test.
     pub texel_cutoff: Option<u8>,
     pub blended: bool,
-    /// It is blended, but may be opaque in places. Those go into the G-buffer.
+    /// The surface is blended, but may be opaque in places. Those places go into the G-buffer.
     pub has_core: bool,
     pub double_sided: bool,
-    /// A clip changes its handedness, so winding does not tell its front from its back. It is double-sided too.
+    /// A clip changes the surface's handedness, so winding does not tell its front from its back. It is double-sided too.
     pub flips: bool,
 }
 
@@ -35,10 +35,11 @@ pub(crate) struct Maps {
     pub occlusion_strength: f32,
 }
 
-/// A blended surface clearer than this is not baked.
+/// Baked LODs leave out a blended surface where its alpha is below this.
 const CLEAR_ALPHA: f32 = 0.25;
 
 impl Maps {
+    /// `None` if the material has no texture but its base colour's, or is unlit.
     fn of(material: &Material, topology: Topology) -> Option<Self> {
         let maps = Self {
             metallic_roughness: material.metallic_roughness_texture,
@@ -48,8 +49,8 @@ impl Maps {
             normal_scale: material.normal_scale,
             occlusion_strength: material.occlusion_strength,
         };
-        maps.metallic_roughness.or(maps.normal).or(maps.occlusion).or(maps.emission).filter(|_| !material.unlit)?;
-        Some(maps)
+        let has_any = [maps.metallic_roughness, maps.normal, maps.occlusion, maps.emission].iter().any(Option::is_some);
+        (has_any && !material.unlit).then_some(maps)
     }
 }
 
@@ -57,7 +58,7 @@ impl PipelineKey {
     /// The least alpha that counts as opaque: that which rounds to 255.
     pub const OPAQUE: f32 = 254.5 / 255.0;
 
-    /// That of the baked levels.
+    /// The key of the baked LODs: opaque, one-sided and untextured.
     pub const PLAIN: Self = Self {
         topology: Topology::Triangles,
         texture: None,
@@ -70,7 +71,7 @@ impl PipelineKey {
         flips: false,
     };
 
-    /// `least_alpha` is the least anywhere on the mesh. A surface that is all there is opaque, whatever its mode.
+    /// `least_alpha` is the least anywhere on the mesh. A surface whose alpha has no effect anywhere is opaque, whatever its mode.
     pub(super) fn new(material: &Material, topology: Topology, least_alpha: f32, flips: bool) -> Self {
         let alpha_cutoff = match material.alpha_mode {
             AlphaMode::Opaque => None,
@@ -93,7 +94,7 @@ impl PipelineKey {
         }
     }
 
-    /// In the shaders' order.
+    /// The five textures with their encodings, in the order in which the shaders bind them.
     pub fn textures(&self) -> [(Option<Texture>, Encoding); 5] {
         let map = |which: fn(Maps) -> Option<Texture>| self.maps.and_then(which);
         let base_encoding = match self.texel_cutoff {

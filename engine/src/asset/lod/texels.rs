@@ -23,9 +23,9 @@ const CLEAR_WEIGHT: f32 = 1e-4;
 pub(crate) enum Encoding {
     /// sRGB, whose alpha is not used.
     Color,
-    /// sRGB, which counts as far as alpha covers.
+    /// sRGB, whose colours are weighted by their alpha when they are averaged.
     Covering,
-    /// sRGB, which is there where alpha is at least this. A mipmap's alpha is the share of its texel that is there.
+    /// sRGB, with an alpha test at this cutoff. A mipmap's alpha is the share of its texel that passes.
     Masked(u8),
     /// Four unrelated linear numbers.
     Data,
@@ -49,7 +49,7 @@ pub(super) fn encode(color: Vec4) -> [u8; 4] {
     [byte(color.x), byte(color.y), byte(color.z), (color.w * 255.0).round() as u8]
 }
 
-/// The levels below `image`, each half the one before (rounded down), down to 1 x 1.
+/// The mip levels below `image`, each half the one before (rounded down), down to 1 x 1.
 ///
 /// Each texel is the mean, in linear light, of the area that it covers.
 pub(crate) fn mipmaps(image: &Image, encoding: Encoding) -> Vec<Image> {
@@ -59,7 +59,7 @@ pub(crate) fn mipmaps(image: &Image, encoding: Encoding) -> Vec<Image> {
         if above.width.max(above.height) <= 1 || above.rgba.is_empty() {
             return levels;
         }
-        // Only the image itself is cut. Below it, alpha is already a share.
+        // The alpha test applies only to the image itself. In the levels below it, alpha is already a share.
         let is_cut = matches!(encoding, Encoding::Masked(_)) && !levels.is_empty();
         levels.push(halve(above, if is_cut { Encoding::Covering } else { encoding }));
     }
@@ -166,7 +166,7 @@ mod tests {
     }
 
     #[test]
-    fn a_masked_images_mipmaps_hold_the_share_and_the_colour_of_what_is_there() {
+    fn a_masked_images_mipmaps_hold_the_share_and_the_colour_of_what_passes() {
         let texels = [[200, 100, 50, 110], [0, 0, 255, 90], [0, 0, 255, 90], [0, 0, 255, 90]];
         let levels = mipmaps(&Image::new("", 4, 1, texels.concat()), Encoding::Masked(100));
         assert_eq!([&levels[0].rgba[..4], &levels[1].rgba], [[200, 100, 50, 128], [200, 100, 50, 64]]);

@@ -1,90 +1,93 @@
-//! The finer levels, which keep the model's materials, textures and seams. meshoptimizer makes them.
+//! The finer LODs, which keep the model's materials, textures and seams. meshoptimizer's simplifier makes them.
 
 use std::collections::HashMap;
 
 use glam::{Vec2, Vec3, Vec3A};
 use meshopt::{SimplifyOptions, SimplifyVertex};
 
-use super::posing::Frame;
-use super::probe::raster::Mask;
-use super::probe::{corners, cross};
-use super::study::Sight;
+use super::posing::PalettePose;
+use super::reference_views::ReferenceView;
+use super::triangles::raster::CoverageMask;
+use super::triangles::{area_normal, corners};
 use super::weld::bits;
-use super::{Level, Vertex};
+use super::{Lod, Vertex};
 
 /// Above this many triangles, memory matters more than the attributes that steer collapses around joints.
 const LARGE: usize = 200_000;
-/// How much a vertex's travel in each of a few poses counts beside its position.
+/// The weight of a vertex's displacement in each of a few poses, as an attribute for the simplifier. Its position has weight 1.
 const MOTION_WEIGHT: f32 = 0.8;
 pub(super) const MOTION_POSES: usize = 3;
-/// The sights on which the covered area is restored.
+/// How many reference views are used to restore the covered area.
 const AREA_SIGHTS: usize = 12;
 
 /// For each vertex, the first one at the same position.
-fn twins(level: &Level) -> Vec<u32> {
+fn position_remap(lod: &Lod) -> Vec<u32> {
     let mut firsts = HashMap::new();
-    level
-        .vertices
+    lod.vertices
         .iter()
         .zip(0..)
         .map(|(vertex, index)| *firsts.entry(vertex.position.to_array().map(bits)).or_insert(index))
         .collect()
 }
 
-fn styles_of_vertices(level: &Level) -> Vec<usize> {
-    let mut pipeline_keys = vec![0; level.vertices.len()];
-    for (pipeline_key, list) in level.indices.iter().enumerate() {
+/// The index of each vertex's pipeline key.
+fn key_indices(lod: &Lod) -> Vec<usize> {
+    let mut pipeline_keys = vec![0; lod.vertices.len()];
+    for (pipeline_key, list) in lod.indices.iter().enumerate() {
         list.iter().for_each(|&index| pipeline_keys[index as usize] = pipeline_key);
     }
     pipeline_keys
 }
 
-/// Marks the seams that must survive: all but those of normals.
-fn seams(level: &Level, pipeline_keys: &[usize]) -> Vec<SimplifyVertex> {
-    let look = |index: usize| {
-        let Vertex { uvs, color, metallic, roughness, tint_weight, unlit, owner, tangent, .. } = level.vertices[index];
+/// Marks the vertices on attribute seams, which the simplifier must keep. A seam in the normals alone need not be kept.
+fn seams(lod: &Lod, pipeline_keys: &[usize]) -> Vec<SimplifyVertex> {
+    let attributes_of = |index: usize| {
+        let Vertex { uvs, color, metallic, roughness, tint_weight, unlit, owner, tangent, .. } = lod.vertices[index];
         (pipeline_keys[index], uvs, color, metallic, roughness, tint_weight, unlit, owner, tangent.w)
     };
-    let twins = twins(level);
-    let mut split = vec![false; twins.len()];
-    twins.iter().enumerate().for_each(|(index, &twin)| split[twin as usize] |= look(index) != look(twin as usize));
-    twins
+    let position_remap = position_remap(lod);
+    let mut split = vec![false; position_remap.len()];
+    position_remap
         .iter()
-        .map(|&twin| if split[twin as usize] { SimplifyVertex::Protect } else { SimplifyVertex::None })
+        .enumerate()
+        .for_each(|(index, &first)| split[first as usize] |= attributes_of(index) != attributes_of(first as usize));
+    position_remap
+        .iter()
+        .map(|&first| if split[first as usize] { SimplifyVertex::Protect } else { SimplifyVertex::None })
         .collect()
 }
 
 /// For each pipeline key, the length on the surface of a unit of texture coordinates.
-fn uv_lengths(level: &Level) -> Vec<f32> {
-    let points = level.points();
+fn uv_lengths(lod: &Lod) -> Vec<f32> {
+    let points = lod.points();
     let length = |list: &Vec<u32>| {
         let (mut area, mut uv_area) = (0.0, 0.0);
         for &face in list.as_chunks::<3>().0 {
-            let [a, b, c] = face.map(|corner| level.vertices[corner as usize].uvs[0]);
-            area += f64::from(cross(corners(&points, face)).length());
+            let [a, b, c] = face.map(|corner| lod.vertices[corner as usize].uvs[0]);
+            area += f64::from(area_normal(corners(&points, face)).length());
             uv_area += f64::from((b - a).perp_dot(c - a).abs());
         }
         if uv_area > 0.0 { ((area / uv_area).sqrt() as f32).clamp(1e-6, 2.0) } else { 1.0 }
     };
-    level.indices.iter().map(length).collect()
+    lod.indices.iter().map(length).collect()
 }
 
-/// `level` with about `target` triangles, if its seams allow that. Its `error` is an estimate, which never falls.
-pub(super) fn simplify(level: &Level, target: usize, frames: &[Frame]) -> Level {
-    let (pipeline_keys, uv_lengths) = (styles_of_vertices(level), uv_lengths(level));
-    let mut indices = level.indices.concat();
+/// `lod` with about `target` triangles, if its seams allow that. Its `error` is an estimate, which never falls.
+pub(super) fn simplify(lod: &Lod, target: usize, frames: &[PalettePose]) -> Lod {
+    let (pipeline_keys, uv_lengths) = (key_indices(lod), uv_lengths(lod));
+    let mut indices = lod.indices.concat();
     let frames = if indices.len() / 3 > LARGE { &[] } else { frames };
-    // A fold in the shading or a change of colour is worth about as much as the distance that this level will stray.
+    // A fold in the shading or a change of colour is worth about as much as the distance that this LOD will stray.
     let shading = 0.7 / (target.max(1) as f32).sqrt();
     let mut weights =
         [vec![0.5 * shading; 3], vec![0.7; 4], vec![shading; 4], vec![MOTION_WEIGHT; 3 * frames.len()]].concat();
-    let mut attributes = Vec::with_capacity(weights.len() * level.vertices.len());
-    for (vertex, &pipeline_key) in level.vertices.iter().zip(&pipeline_keys) {
+    let mut attributes = Vec::with_capacity(weights.len() * lod.vertices.len());
+    for (vertex, &pipeline_key) in lod.vertices.iter().zip(&pipeline_keys) {
         attributes.extend(vertex.normal.to_array());
         attributes.extend(vertex.uvs.iter().flat_map(|uv| (uv * uv_lengths[pipeline_key]).to_array()));
         attributes.extend(vertex.color.to_array());
         attributes.extend(
-            frames.iter().flat_map(|frame| (Vec3::from(frame.position(level, vertex)) - vertex.position).to_array()),
+            frames.iter().flat_map(|frame| (Vec3::from(frame.position(lod, vertex)) - vertex.position).to_array()),
         );
     }
     let stride = weights.len();
@@ -93,9 +96,9 @@ pub(super) fn simplify(level: &Level, target: usize, frames: &[Frame]) -> Level 
             *weight = 0.0;
         }
     }
-    let mut positions: Vec<[f32; 3]> = level.vertices.iter().map(|vertex| vertex.position.into()).collect();
+    let mut positions: Vec<[f32; 3]> = lod.vertices.iter().map(|vertex| vertex.position.into()).collect();
     let options = SimplifyOptions::Permissive | SimplifyOptions::Prune | SimplifyOptions::RegularizeLight;
-    let (locks, mut error) = (seams(level, &pipeline_keys), 0.0);
+    let (locks, mut error) = (seams(lod, &pipeline_keys), 0.0);
     let count = meshopt::simplify_with_update(
         &mut indices,
         &mut positions,
@@ -109,27 +112,27 @@ pub(super) fn simplify(level: &Level, target: usize, frames: &[Frame]) -> Level 
         Some(&mut error),
     );
     let mut simpler =
-        Level { error: level.error.max(error), indices: vec![Vec::new(); level.indices.len()], ..Level::default() };
-    let mut places = vec![None; level.vertices.len()];
+        Lod { error: lod.error.max(error), indices: vec![Vec::new(); lod.indices.len()], ..Lod::default() };
+    let mut remap = vec![None; lod.vertices.len()];
     for face in indices[..count].as_chunks::<3>().0 {
         for index in face.map(|corner| corner as usize) {
-            let place = *places[index].get_or_insert_with(|| {
-                let old = &level.vertices[index];
+            let new_index = *remap[index].get_or_insert_with(|| {
+                let old = &lod.vertices[index];
                 let new = updated(
                     old,
                     positions[index].into(),
                     &attributes[index * stride..],
                     uv_lengths[pipeline_keys[index]],
                 );
-                simpler.push(new, level.influences_of(old), level.morphs_of(old))
+                simpler.push(new, lod.influences_of(old), lod.morphs_of(old))
             });
-            simpler.indices[pipeline_keys[face[0] as usize]].push(place);
+            simpler.indices[pipeline_keys[face[0] as usize]].push(new_index);
         }
     }
     simpler
 }
 
-/// Colours stay as they were: solving for them overshoots at the edges of materials.
+/// A vertex with the position, the normal and the texture coordinates that the simplifier solved for. Its colour stays as it was: solving for that overshoots at the edges of materials.
 fn updated(old: &Vertex, position: Vec3, attributes: &[f32], uv_length: f32) -> Vertex {
     let normal =
         if old.normal == Vec3::ZERO { Vec3::ZERO } else { Vec3::from_slice(attributes).normalize_or(old.normal) };
@@ -138,32 +141,35 @@ fn updated(old: &Vertex, position: Vec3, attributes: &[f32], uv_length: f32) -> 
     Vertex { position: if position.is_finite() { position } else { old.position }, normal, uvs, ..old.clone() }
 }
 
-/// The pixels that `level` covers in some of `sights`, with nothing cut out or culled.
-pub(super) fn covered_area(level: &Level, frames: &[Frame], sights: &[Sight]) -> f32 {
-    let faces = level.faces();
-    let area = |sight: &Sight| Mask::of(&sight.camera.project(&frames[sight.frame].points(level)), &faces).area();
-    sights.iter().take(AREA_SIGHTS).map(area).sum()
+/// The pixels that `lod` covers in some of `views`, with nothing cut out or culled.
+pub(super) fn covered_area(lod: &Lod, frames: &[PalettePose], views: &[ReferenceView]) -> f32 {
+    let faces = lod.faces();
+    let area =
+        |view: &ReferenceView| CoverageMask::of(&view.camera.project(&frames[view.frame].points(lod)), &faces).area();
+    views.iter().take(AREA_SIGHTS).map(area).sum()
 }
 
-/// Moves `level`'s surface outwards, by no more than its error, until `area` gives `wanted`. Returns the ratio reached.
-pub(super) fn inflate(level: &mut Level, wanted: f32, area: impl Fn(&Level) -> f32) -> f32 {
-    let before = area(level) / wanted;
+/// Moves `lod`'s surface outwards, by no more than its error, until `area` gives `wanted`. Returns the ratio reached.
+pub(super) fn inflate(lod: &mut Lod, wanted: f32, area: impl Fn(&Lod) -> f32) -> f32 {
+    let before = area(lod) / wanted;
     if (before - 1.0).abs() < 0.005 {
         return before;
     }
-    let (points, twins) = (level.points(), twins(level));
+    let (points, position_remap) = (lod.points(), position_remap(lod));
     let mut normals = vec![Vec3A::ZERO; points.len()];
-    for face in level.faces() {
-        face.iter().for_each(|&corner| normals[twins[corner as usize] as usize] += cross(corners(&points, face)));
+    for face in lod.faces() {
+        face.iter().for_each(|&corner| {
+            normals[position_remap[corner as usize] as usize] += area_normal(corners(&points, face))
+        });
     }
-    let error = level.error;
-    let mut try_out = |distance: f32| {
-        for ((vertex, &point), &twin) in level.vertices.iter_mut().zip(&points).zip(&twins) {
-            vertex.position = (point + normals[twin as usize].normalize_or_zero() * distance).into();
+    let error = lod.error;
+    let mut area_at = |distance: f32| {
+        for ((vertex, &point), &first) in lod.vertices.iter_mut().zip(&points).zip(&position_remap) {
+            vertex.position = (point + normals[first as usize].normalize_or_zero() * distance).into();
         }
-        area(level) / wanted
+        area(lod) / wanted
     };
     let trial = error / 4.0;
-    let gain = try_out(trial) - before;
-    try_out(if gain.abs() > 1e-3 { (trial * (1.0 - before) / gain).clamp(-error, error) } else { 0.0 })
+    let gain = area_at(trial) - before;
+    area_at(if gain.abs() > 1e-3 { (trial * (1.0 - before) / gain).clamp(-error, error) } else { 0.0 })
 }

@@ -1,7 +1,6 @@
-//! What selection needs to know of each clip: a box around it, and how fast it moves.
+//! What culling and LOD selection need to know of each clip: its bounding box, and how fast it moves.
 //!
-//! A skinned vertex is a weighted mean of the places where its joints would each take it. So whatever holds for a few
-//! boxes that ride on each joint holds for the skin.
+//! A skinned vertex is a weighted mean of the positions that its joints would each give it. So a bound that holds for a few boxes that ride on each joint holds for the skin.
 
 use glam::{Affine3A, Vec3A};
 use rayon::prelude::*;
@@ -12,15 +11,15 @@ use crate::asset::lod::{Geometry, Sphere};
 use crate::model::{ClipId, Interpolation, Keys, Model, Skinning, Track};
 use crate::{Cancelled, Progress};
 
-/// The most moments of one clip that the characters of one level share.
+/// The most phases of one clip that the characters at one LOD share poses at.
 const MOST_PHASES: u32 = 512;
-/// The most vertices in all the shared poses of a coarsest level, for which room is always kept.
+/// The most vertices in all the shared poses of a coarsest LOD, for which room is always kept.
 const COARSEST_VERTICES: usize = 1 << 19;
 /// A clip that needs more samples than this keeps the box around its sphere, and shares poses only for lack of memory.
 const MOST_SAMPLES: usize = 16_384;
-/// Between two samples a point moves on a curve, and not at an even speed.
+/// A margin on distances between samples, since a point moves on a curve between them, and not at an even speed.
 const CURVE_MARGIN: f32 = 1.25;
-/// Dual quaternions take the skin outside that mean, by up to the girth of a joint: this share of the model's radius.
+/// Dual-quaternion skinning can take a vertex outside the weighted mean, by up to the girth of a joint: this share of the model's radius.
 const DUAL_BULGE: f32 = 0.15;
 
 #[derive(Clone, Copy)]
@@ -36,7 +35,7 @@ impl Aabb {
         Self { low: center - half, high: center + half }
     }
 
-    fn with(self, other: Self) -> Self {
+    fn union(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
@@ -48,31 +47,35 @@ impl Aabb {
         (self.high - self.low) / 2.0
     }
 
-    fn after(self, matrix: Affine3A) -> Self {
+    fn transformed(self, matrix: Affine3A) -> Self {
         Self::around(matrix.transform_point3a(self.center()), matrix.matrix3.abs() * self.half())
     }
 
     /// The farthest that a point of the box moves from one matrix to another.
-    fn shift(self, from: Affine3A, to: Affine3A) -> f32 {
-        let moved =
-            self.after(Affine3A { matrix3: to.matrix3 - from.matrix3, translation: to.translation - from.translation });
+    fn max_displacement(self, from: Affine3A, to: Affine3A) -> f32 {
+        let moved = self.transformed(Affine3A {
+            matrix3: to.matrix3 - from.matrix3,
+            translation: to.translation - from.translation,
+        });
         moved.low.abs().max(moved.high.abs()).length()
     }
 }
 
-struct Hull<'a> {
+/// Boxes that ride on the joints and together hold every LOD.
+struct JointBoxes<'a> {
     model: &'a Model,
     geometry: &'a Geometry,
-    /// A palette entry, and a box in its bind space.
+    /// Each box is in the bind space of the palette entry that it is paired with.
     boxes: Vec<(usize, Aabb)>,
     /// The farthest that each morph moves a vertex at weight 1, in model units at rest.
     morph_reach: Vec<f32>,
 }
 
+/// The description of the rest pose, then of each clip.
 pub(super) fn describe(model: &Model, geometry: &Geometry, progress: &Progress) -> Result<Vec<ClipInfo>, Cancelled> {
-    let hull = Hull::new(model, geometry);
+    let boxes = JointBoxes::new(model, geometry);
     let describe =
-        |(slot, &sphere): (usize, &Sphere)| hull.describe(slot.checked_sub(1).map(ClipId::new), sphere, progress);
+        |(slot, &sphere): (usize, &Sphere)| boxes.describe(slot.checked_sub(1).map(ClipId::new), sphere, progress);
     geometry.bounds.par_iter().enumerate().map(describe).collect()
 }
 
@@ -80,16 +83,14 @@ fn palette_of(geometry: &Geometry, pose: &Pose) -> Vec<Affine3A> {
     geometry.palette.iter().map(|entry| pose.model_from_joint[entry.joint.index()] * entry.joint_from_bind).collect()
 }
 
-impl<'a> Hull<'a> {
+impl<'a> JointBoxes<'a> {
     fn new(model: &'a Model, geometry: &'a Geometry) -> Self {
         let (limits, rest) =
             (crate::asset::lod::morph_limits(model), palette_of(geometry, &Pose::sample(model, None, 0.0)));
         let mut morph_reach = vec![0.0f32; limits.len()];
         let mut points = vec![Vec::new(); rest.len()];
-        for (level, vertex) in
-            geometry.levels.iter().flat_map(|level| level.vertices.iter().map(move |vertex| (level, vertex)))
-        {
-            let (offsets, influences) = (level.morphs_of(vertex), level.influences_of(vertex));
+        for (lod, vertex) in geometry.lods.iter().flat_map(|lod| lod.vertices.iter().map(move |vertex| (lod, vertex))) {
+            let (offsets, influences) = (lod.morphs_of(vertex), lod.influences_of(vertex));
             let half: glam::Vec3 =
                 offsets.iter().map(|offset| offset.position.abs() * limits[offset.morph.index()]).sum();
             for offset in offsets {
@@ -112,31 +113,36 @@ impl<'a> Hull<'a> {
             (sample_times(tracks, duration_s), Aabb::around(sphere.center.into(), Vec3A::splat(sphere.radius)));
         let mut travel = f32::MAX;
         if times.len() <= MOST_SAMPLES && !self.boxes.is_empty() {
-            let Sweep { seen, longest_step, speed } = self.sweep(clip, &times, progress)?;
+            let Sweep { bounds, longest_step, speed } = self.sweep(clip, &times, progress)?;
             // A path strays from the line between its samples by a small share of that line.
             let margin = (CURVE_MARGIN - 1.0) * longest_step + 1e-5 * sphere.radius;
-            aabb = Aabb { low: (seen.low - margin).max(aabb.low), high: (seen.high + margin).min(aabb.high) };
+            aabb = Aabb { low: (bounds.low - margin).max(aabb.low), high: (bounds.high + margin).min(aabb.high) };
             // No number of phases hides a jump.
             let jump = if tracks.iter().any(jumps) { 2.0 * MOST_PHASES as f32 * longest_step } else { 0.0 };
             travel = (CURVE_MARGIN * speed * duration_s).max(jump).min(f32::MAX);
         }
-        let (Sphere { center, radius }, box_center, box_half) =
-            (sphere, aabb.center().into(), glam::Vec3::from(aabb.half()));
+        let Sphere { center, radius } = sphere;
+        let box_center = aabb.center().into();
+        let box_half = glam::Vec3::from(aabb.half());
         let bulge = if self.model.skinning() == Skinning::DualQuaternion { DUAL_BULGE * radius } else { 0.0 };
         Ok(ClipInfo { center, radius: radius + bulge, box_center, duration_s, box_half: box_half + bulge, travel })
     }
 
+    /// Poses the boxes at each of `times`.
     fn sweep(&self, clip: Option<ClipId>, times: &[f32], progress: &Progress) -> Result<Sweep, Cancelled> {
-        let mut sweep = Sweep { seen: Aabb::EMPTY, longest_step: 0.0, speed: 0.0 };
+        let mut sweep = Sweep { bounds: Aabb::EMPTY, longest_step: 0.0, speed: 0.0 };
         let mut last: Option<(f32, Vec<Affine3A>, Vec<f32>)> = None;
         for &time_s in times {
             progress.report(0.0)?;
             let pose = Pose::sample(self.model, clip, time_s);
             let palette = palette_of(self.geometry, &pose);
-            sweep.seen =
-                self.boxes.iter().fold(sweep.seen, |seen, &(entry, aabb)| seen.with(aabb.after(palette[entry])));
+            sweep.bounds = self
+                .boxes
+                .iter()
+                .fold(sweep.bounds, |bounds, &(entry, aabb)| bounds.union(aabb.transformed(palette[entry])));
             if let Some((last_s, last_palette, last_weights)) = last {
-                let shifts = self.boxes.iter().map(|&(entry, aabb)| aabb.shift(last_palette[entry], palette[entry]));
+                let shifts =
+                    self.boxes.iter().map(|&(entry, aabb)| aabb.max_displacement(last_palette[entry], palette[entry]));
                 let changes = pose.morph_weights.iter().zip(last_weights).map(|(now, last)| (now - last).abs());
                 let step = shifts.fold(0.0, f32::max)
                     + changes.zip(&self.morph_reach).map(|(change, reach)| change * reach).sum::<f32>();
@@ -152,17 +158,20 @@ impl<'a> Hull<'a> {
 }
 
 struct Sweep {
-    seen: Aabb,
+    /// The box around all the poses.
+    bounds: Aabb,
+    /// The farthest that any point moves from one sample to the next.
     longest_step: f32,
+    /// The greatest speed of any point, in model units a second.
     speed: f32,
 }
 
 /// A box for each octant of `points` that has any, which is tighter than one box once it turns.
 fn octants(points: &[Aabb]) -> impl Iterator<Item = Aabb> + use<> {
-    let (middle, mut boxes) = (points.iter().copied().fold(Aabb::EMPTY, Aabb::with).center(), [Aabb::EMPTY; 8]);
+    let (middle, mut boxes) = (points.iter().copied().fold(Aabb::EMPTY, Aabb::union).center(), [Aabb::EMPTY; 8]);
     for &point in points {
         let octant = &mut boxes[point.center().cmpgt(middle).bitmask() as usize];
-        *octant = octant.with(point);
+        *octant = octant.union(point);
     }
     boxes.into_iter().filter(|aabb| aabb.low.x <= aabb.high.x)
 }
@@ -191,6 +200,7 @@ fn interpolation(track: &Track) -> Interpolation {
     }
 }
 
+/// Whether the track's value may be discontinuous.
 fn jumps(track: &Track) -> bool {
     fn changes<T: PartialEq>(keys: &Keys<T>) -> bool {
         keys.values.windows(2).any(|pair| pair[0] != pair[1])
@@ -205,16 +215,13 @@ fn jumps(track: &Track) -> bool {
         }
 }
 
-/// Enough phases that the nearest one is within the level's allowance, as far as the limits go.
-pub(super) fn shared_phases(level: &LodInfo, clip: &ClipInfo, clips: usize, coarsest: bool) -> u32 {
-    if level.palette_size == 0 || clip.travel == 0.0 {
+/// How many phases of a clip to share poses at: enough that the nearest is within the LOD's allowance of any moment, as far as the limits on memory go.
+pub(super) fn shared_phases(lod: &LodInfo, clip: &ClipInfo, clips: usize, coarsest: bool) -> u32 {
+    if lod.palette_size == 0 || clip.travel == 0.0 {
         return 1;
     }
-    let room = if coarsest {
-        COARSEST_VERTICES / clips / level.vertex_count.max(level.palette_size) as usize
-    } else {
-        usize::MAX
-    };
-    let wanted = (0.5 * clip.travel / (SHARING_ALLOWANCE * level.error)).ceil() as u32;
-    wanted.min(room.min(MOST_PHASES as usize) as u32).max(1)
+    let max_phases =
+        if coarsest { COARSEST_VERTICES / clips / lod.vertex_count.max(lod.palette_size) as usize } else { usize::MAX };
+    let needed = (0.5 * clip.travel / (SHARING_ALLOWANCE * lod.error)).ceil() as u32;
+    needed.min(max_phases.min(MOST_PHASES as usize) as u32).max(1)
 }

@@ -1,26 +1,27 @@
-//! The surface that a model's particles are born on.
+//! The surface that particles are emitted from, with a cumulative distribution over its triangles' areas.
 
 use throng_shaders::layout::SurfaceTriangle;
 
 use super::software::Extent;
-use crate::asset::lod::{Geometry, Level};
+use crate::asset::lod::{Geometry, Lod};
 use crate::model::Topology;
 
-/// The level may stray by this share of the model's radius: under a centimetre on a person.
+/// The coarsest LOD whose error is within this share of the model's radius is used. It is under a centimetre on a person.
 const TOLERANCE: f32 = 0.008;
 
 pub(crate) struct Emitting {
+    /// The index of the LOD.
     pub level: usize,
-    /// Of that level's vertices. Empty if it has no area.
+    /// Its triangles, each with the share of the area up to and including itself. Empty if it has no area.
     pub triangles: Vec<SurfaceTriangle>,
 }
 
 impl Emitting {
-    pub(super) fn new(geometry: &Geometry, extents: impl FnOnce(&Level) -> Vec<Extent>) -> Self {
+    pub(super) fn new(geometry: &Geometry, extents: impl FnOnce(&Lod) -> Vec<Extent>) -> Self {
         let allowed = TOLERANCE * geometry.bounds[0].radius;
-        let index = geometry.levels.iter().rposition(|level| level.error <= allowed).unwrap_or(0);
-        let (level, mut total) = (&geometry.levels[index], 0.0);
-        let (extents, lists) = (extents(level), geometry.pipeline_keys.iter().zip(&level.indices));
+        let index = geometry.lods.iter().rposition(|lod| lod.error <= allowed).unwrap_or(0);
+        let (lod, mut total) = (&geometry.lods[index], 0.0);
+        let (extents, lists) = (extents(lod), geometry.pipeline_keys.iter().zip(&lod.indices));
         let faces = lists
             .filter(|(pipeline_key, _)| pipeline_key.topology == Topology::Triangles)
             .flat_map(|(_, list)| list.as_chunks().0);

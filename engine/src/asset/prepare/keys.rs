@@ -8,19 +8,22 @@ use throng_shaders::layout::{CUBIC, KeyTrack, LINEAR, SAME_IN_EVERY_CLIP, STEP};
 use super::packing::pack_rotation;
 use crate::model::{self, Interpolation, Model, Track};
 
-/// Every track of every clip, the rest pose first.
+/// The keyframes of the rest pose, and then of each clip.
 #[derive(Default)]
 pub(crate) struct Keys {
+    /// [`tracks_per_clip`] tracks for the rest pose, and as many for each clip.
     pub tracks: Vec<KeyTrack>,
+    /// The times and the values that the tracks point into.
     pub words: Vec<u32>,
 }
 
+/// A position, a rotation and a scale for each joint, and then a weight for each morph.
 pub(crate) fn tracks_per_clip(model: &Model) -> usize {
     3 * model.joints().len() + model.morphs().len()
 }
 
 trait Value: Copy + PartialEq + bytemuck::Pod {
-    /// Its words outside a spline.
+    /// The value as it is stored for a step or a linear track. A spline's values are stored unpacked.
     fn words(self) -> Vec<u32> {
         bytemuck::cast_slice(&[self]).to_vec()
     }

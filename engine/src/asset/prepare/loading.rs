@@ -11,10 +11,10 @@ use crate::asset::import::{ImportError, Importer};
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum LoadError {
-    /// It could not be read.
+    /// The file could not be imported.
     #[error(transparent)]
     Import(#[from] ImportError),
-    /// It could not be prepared.
+    /// The model could not be prepared.
     #[error(transparent)]
     Prepare(#[from] PrepareError),
     /// The system has no thread to spare.
@@ -51,7 +51,7 @@ impl Loading {
         Self { progress, worker: Some(worker) }
     }
 
-    /// How far it has come; it can also cancel.
+    /// The load's progress, through which it can also be cancelled.
     pub fn progress(&self) -> &Progress {
         &self.progress
     }

@@ -1,4 +1,4 @@
-//! Turns a model into what the kernels read. It needs no device, so it can run on any thread.
+//! Packs a model into the buffers that the shaders read. It needs no device, so it can run on any thread.
 
 mod clips;
 mod emitting;
@@ -34,48 +34,49 @@ use textures::Textures;
 
 const _: () = assert!(lod::MAX_LODS <= MAX_LODS as usize);
 
-/// A model with its detail levels, bounds, mipmaps and packed clips, ready for a [`Scene`](crate::Scene). Clones share
-/// their data.
+/// A model with its levels of detail (LODs), bounds, mipmaps and packed clips, ready for a [`Scene`](crate::Scene). Clones share their data.
 #[derive(Clone)]
 pub struct PreparedModel(pub(crate) Arc<Packed>);
 
+/// All that a [`PreparedModel`] holds.
 pub(crate) struct Packed {
     pub model: Model,
-    /// Offsets into the scene's tables are left 0.
+    /// From exact to coarsest. Their offsets into the scene's tables are left 0.
     pub lods: Vec<LodInfo>,
-    /// The exact level again, with a program that also saves every joint, in order, after the palette.
+    /// The exact LOD again, for pose queries: its pose program also saves every joint, in order, after the palette.
     pub query_lod: LodInfo,
-    /// The rest pose's, then each clip's.
+    /// The bounds and the speed of the rest pose, then of each clip.
     pub clips: Vec<ClipInfo>,
     pub pipeline_keys: Vec<PipelineKey>,
     pub surface: Surface,
+    /// The LODs that the software rasteriser can draw.
     pub software: SoftwareSurface,
     pub programs: Programs,
     pub keys: Keys,
     pub skeleton: Reach,
-    /// [`Reach::extremes`].
+    /// For each joint, its greatest distance from the origin and its greatest scale: [`Reach::extremes`].
     pub extremes: Vec<(f32, f32)>,
-    /// How far from its origin it reaches with its joints turned any way.
+    /// How far the model reaches from its origin with its joints turned any way, as IK or a supplied pose may turn them.
     pub loose_reach: f32,
     /// For each joint, its parent or `NONE`.
     pub parents: Vec<u32>,
     pub emitting: Emitting,
     pub textures: Textures,
-    /// For each part, for each vertex of its mesh: its place in the exact level.
+    /// For each part, for each vertex of its mesh: its index in the exact LOD.
     pub exact_vertices: Vec<Vec<u32>>,
 }
 
-/// One detail level of a [`PreparedModel`].
+/// One level of detail (LOD) of a [`PreparedModel`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct DetailLevel {
-    /// How far it strays from the exact surface while animated, in model units.
+    /// The largest distance between it and the exact surface while they are animated, in model units.
     pub error: f32,
-    /// Those that are skinned for it.
+    /// How many vertices are skinned for it.
     pub vertices: u32,
-    /// Those that are drawn.
+    /// How many triangles are drawn for it.
     pub triangles: u32,
-    /// Those that are posed for it.
+    /// How many joints are posed for it.
     pub joints: u32,
 }
 
@@ -83,10 +84,10 @@ pub struct DetailLevel {
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum PrepareError {
-    /// It has more of something than the kernels can count.
+    /// The model has more of something than the shaders can index.
     #[error("{model} has {count} {what}, and the limit is {limit}; split it into several models")]
     TooMany {
-        /// Its name.
+        /// The model's name.
         model: String,
         /// What there is too much of.
         what: &'static str,
@@ -100,7 +101,7 @@ pub enum PrepareError {
     Cancelled(#[from] Cancelled),
 }
 
-fn at_most(model: &Model, what: &'static str, count: usize, limit: usize) -> Result<(), PrepareError> {
+fn check_count(model: &Model, what: &'static str, count: usize, limit: usize) -> Result<(), PrepareError> {
     if count > limit {
         Err(PrepareError::TooMany { model: model.name().to_owned(), what, count, limit })
     } else {
@@ -114,45 +115,45 @@ impl PreparedModel {
         Self::with_progress(model, &Progress::default())
     }
 
-    /// The same, reporting to `progress` and stopping if that is cancelled.
+    /// As [`new`](Self::new), but reports to `progress`, and stops if that is cancelled.
     pub fn with_progress(model: &Model, progress: &Progress) -> Result<Self, PrepareError> {
         let tracks = (model.clips().len() + 1).saturating_mul(keys::tracks_per_clip(model));
-        at_most(model, "pairs of a clip and a joint's position, rotation or scale", tracks, 1 << 23)?;
+        check_count(model, "pairs of a clip and a joint's position, rotation or scale", tracks, 1 << 23)?;
         let geometry = Geometry::new(model, &progress.stage(0.0, 0.8))?;
-        at_most(model, "pairs of a joint and an inverse bind matrix", geometry.palette.len(), 1 << 16)?;
+        check_count(model, "pairs of a joint and an inverse bind matrix", geometry.palette.len(), 1 << 16)?;
         let clips = clips::describe(model, &geometry, &progress.stage(0.8, 0.9))?;
 
         let skinned = model.parts().iter().any(|part| matches!(part.binding, Binding::Skinned(_)));
-        let moves = skinned || !model.clips().is_empty() || !model.morphs().is_empty();
-        let (mut surface, mut programs) = (Surface::new(model, &geometry, moves), Programs::default());
-        let mut levels = Vec::new();
-        for level in &geometry.levels {
+        let is_animated = skinned || !model.clips().is_empty() || !model.morphs().is_empty();
+        let (mut surface, mut programs) = (Surface::new(model, &geometry, is_animated), Programs::default());
+        let mut lods = Vec::new();
+        for lod in &geometry.lods {
             progress.report(0.9)?;
-            let (mut info, slots) = programs.add(model, &geometry, level, false);
-            surface.add(&geometry, level, &slots, &mut info);
-            levels.push(if moves { info } else { LodInfo { palette_size: 0, step_count: 0, ..info } });
+            let (mut info, slots) = programs.add(model, &geometry, lod, false);
+            surface.add(&geometry, lod, &slots, &mut info);
+            lods.push(if is_animated { info } else { LodInfo { palette_size: 0, step_count: 0, ..info } });
         }
         let (mut software, skeleton) = (SoftwareSurface::default(), Reach::new(model));
         let extremes = skeleton.extremes();
-        for (level, info) in geometry.levels.iter().zip(&mut levels).rev() {
-            software.add(&geometry, level, info, || surface.extents(&geometry, level, &extremes));
+        for (lod, info) in geometry.lods.iter().zip(&mut lods).rev() {
+            software.add(&geometry, lod, info, || surface.extents(&geometry, lod, &extremes));
         }
-        let (query, _) = programs.add(model, &geometry, &geometry.levels[0], true);
-        let query_lod = LodInfo { vertex_count: if moves { levels[0].vertex_count } else { 0 }, ..query };
+        let (query, _) = programs.add(model, &geometry, &geometry.lods[0], true);
+        let query_lod = LodInfo { vertex_count: if is_animated { lods[0].vertex_count } else { 0 }, ..query };
 
-        let emitting = Emitting::new(&geometry, |level| surface.extents(&geometry, level, &extremes));
+        let emitting = Emitting::new(&geometry, |lod| surface.extents(&geometry, lod, &extremes));
         let (surface, keys, textures) =
             (surface.finish(), Keys::new(model), Textures::new(model, &geometry.pipeline_keys));
         progress.report(1.0)?;
-        let (model, Geometry { pipeline_keys, exact_vertices, .. }) = (model.clone(), geometry);
+        let Geometry { pipeline_keys, exact_vertices, .. } = geometry;
         let parents = model.joints().iter().map(|joint| joint.parent.map_or(NONE, |parent| parent.index() as u32));
         Ok(Self(Arc::new(Packed {
             extremes,
-            loose_reach: reach_of(&clips).max(skeleton.loose() + levels[levels.len() - 1].error),
+            loose_reach: reach_of(&clips).max(skeleton.loose() + lods[lods.len() - 1].error),
             skeleton,
             parents: parents.collect(),
-            model,
-            lods: levels,
+            model: model.clone(),
+            lods,
             query_lod,
             clips,
             pipeline_keys,
@@ -171,17 +172,17 @@ impl PreparedModel {
         &self.0.model
     }
 
-    /// From exact to coarsest.
+    /// Its LODs, from the exact one to the coarsest.
     pub fn levels(&self) -> Vec<DetailLevel> {
         let triangles = |index| {
             let ranges = self.0.surface.ranges.iter().flatten();
             ranges.filter(|range| range.lod == index).map(|range| range.triangle_count).sum()
         };
-        let describe = |(index, level): (u32, &LodInfo)| DetailLevel {
-            error: level.error,
-            vertices: level.vertex_count,
+        let describe = |(index, lod): (u32, &LodInfo)| DetailLevel {
+            error: lod.error,
+            vertices: lod.vertex_count,
             triangles: triangles(index),
-            joints: level.step_count,
+            joints: lod.step_count,
         };
         (0..).zip(&self.0.lods).map(describe).collect()
     }
@@ -197,17 +198,17 @@ impl Packed {
         reach_of(&self.clips)
     }
 
-    /// The farthest that a point moves from any clip's pose to any other's: across all their spheres, on an arc.
+    /// An upper bound on how far a point moves in a blend from any clip's pose to any other's: across all their bounding spheres, on an arc.
     pub fn swing(&self) -> f32 {
         2.5 * self.clips.iter().map(|clip| clip.center.distance(self.clips[0].center) + clip.radius).fold(0.0, f32::max)
     }
 
-    /// For each level, how far the skin strays when those of `joints` that the level does without are turned.
+    /// For each LOD, the error that it gains if `joints` are turned freely, from those of them that it does not pose.
     pub fn errors_without(&self, joints: &[usize]) -> Vec<f32> {
         let levers = self.skeleton.levers();
-        let error = |level: &LodInfo| {
+        let error = |lod: &LodInfo| {
             let mut posed = vec![false; levers.len()];
-            let steps = &self.programs.steps[level.first_step as usize..][..level.step_count as usize];
+            let steps = &self.programs.steps[lod.first_step as usize..][..lod.step_count as usize];
             steps.iter().for_each(|step| posed[step.joint as usize] = true);
             joints.iter().filter(|&&joint| !posed[joint]).map(|&joint| 2.0 * levers[joint]).fold(0.0, f32::max)
         };
@@ -233,7 +234,7 @@ impl Packed {
             ("attributes", bytes(&surface.attributes)),
             ("placed_tangents", bytes(&surface.placed_tangents)),
             ("details", bytes(&surface.details)),
-            ("maps", bytes(&self.textures.places)),
+            ("maps", bytes(&self.textures.transforms)),
             ("extras", bytes(&surface.extras)),
             ("extra_influences", bytes(&surface.extra_influences)),
             ("morph_deltas", bytes(&surface.morph_deltas)),
@@ -248,9 +249,9 @@ impl Packed {
         ]
     }
 
-    /// How many moments of a clip the characters of a level choose from when they share poses.
-    pub fn shared_phases(&self, level: &LodInfo, clip: &ClipInfo) -> u32 {
-        clips::shared_phases(level, clip, self.clips.len(), std::ptr::eq(level, &self.lods[self.lods.len() - 1]))
+    /// How many phases of a clip the characters at this LOD choose from when they share poses.
+    pub fn shared_phases(&self, lod: &LodInfo, clip: &ClipInfo) -> u32 {
+        clips::shared_phases(lod, clip, self.clips.len(), std::ptr::eq(lod, &self.lods[self.lods.len() - 1]))
     }
 }
 

@@ -23,6 +23,7 @@ pub(crate) fn unpack_normal(packed: u32) -> Vec3 {
     (encoded - signs(encoded) * (-z).max(0.0)).extend(z).normalize()
 }
 
+/// As a normal, with the bitangent's sign in the lowest bit. Bit 16 is set, so that 0 can mean no tangent.
 pub(super) fn pack_tangent(tangent: Vec4) -> u32 {
     if tangent.w == 0.0 { 0 } else { pack_normal(tangent.truncate()) & !1 | 0x10000 | u32::from(tangent.w < 0.0) }
 }
@@ -49,7 +50,7 @@ pub(super) fn pack_rotation(rotation: Quat) -> [u32; 2] {
     [bits as u32, (bits >> 32) as u32]
 }
 
-/// Each influence as its slot in the level's palette and a 16-bit weight. The weights sum to exactly 65,535, so that a
+/// Each influence as its slot in the LOD's palette and a 16-bit weight. The weights sum to exactly 65,535, so that a
 /// vertex far from the origin does not drift.
 pub(super) fn pack_influences<'a>(
     influences: &'a [PaletteInfluence],

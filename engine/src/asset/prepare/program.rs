@@ -1,4 +1,4 @@
-//! Plans the pose kernel's walk over the joints that a level needs.
+//! Plans the pose kernel's walk over the joints that an LOD needs.
 //!
 //! The walk is depth first, so a joint's parent is usually the joint before and still in registers. Only a joint with
 //! several needed children is saved to memory.
@@ -6,28 +6,29 @@
 use throng_shaders::layout::{Affine, LodInfo, NONE, PREVIOUS_STEP, PoseStep};
 
 use super::pack_affine;
-use crate::asset::lod::{Geometry, Level};
+use crate::asset::lod::{Geometry, Lod};
 use crate::model::Model;
 
-/// The walks of all of a model's levels.
+/// The pose programs of all of a model's LODs. A program is one walk, with a step for each joint.
 #[derive(Default)]
 pub(crate) struct Programs {
     pub steps: Vec<PoseStep>,
+    /// The inverse bind matrices, in the order in which the steps use them.
     pub binds: Vec<Affine>,
 }
 
-/// The joints that a level needs, as a forest.
-struct Needed {
-    /// For each joint, the palette entries that the level uses.
+/// The joints that an LOD needs, as a forest.
+struct NeededJoints {
+    /// For each joint, the palette entries that the LOD uses.
     entries: Vec<Vec<usize>>,
     children: Vec<Vec<usize>>,
     roots: Vec<usize>,
 }
 
-impl Needed {
-    fn new(model: &Model, geometry: &Geometry, level: &Level, every_joint: bool) -> Self {
+impl NeededJoints {
+    fn new(model: &Model, geometry: &Geometry, lod: &Lod, every_joint: bool) -> Self {
         let mut used = vec![false; geometry.palette.len()];
-        level.influences.iter().for_each(|influence| used[influence.entry as usize] = true);
+        lod.influences.iter().for_each(|influence| used[influence.entry as usize] = true);
         let empty = vec![Vec::new(); model.joints().len()];
         let mut needed = Self { entries: empty.clone(), children: empty, roots: Vec::new() };
         for entry in (0..used.len()).filter(|&entry| used[entry]) {
@@ -43,26 +44,26 @@ impl Needed {
 }
 
 impl Programs {
-    /// Adds a level's walk. Returns the fields of its description that concern posing, and each palette entry's slot in
+    /// Adds an LOD's walk. Returns the fields of its description that concern posing, and each palette entry's slot in
     /// its poses. With `every_joint`, the walk saves all joints in order, and the slots are the same as without.
     pub(super) fn add(
         &mut self,
         model: &Model,
         geometry: &Geometry,
-        level: &Level,
+        lod: &Lod,
         every_joint: bool,
     ) -> (LodInfo, Vec<u32>) {
-        let needed = Needed::new(model, geometry, level, every_joint);
+        let needed = NeededJoints::new(model, geometry, lod, every_joint);
         let (first_step, first_bind) = (self.steps.len(), self.binds.len());
         let bind_count: usize = needed.entries.iter().map(Vec::len).sum();
         let (mut slots, mut saves) = (vec![NONE; geometry.palette.len()], 0);
-        // Each joint with where its parent is, and how many saved joints are still wanted above it.
+        // Each entry is a joint, where its parent's matrix is to be found, and how many saved joints above it are still needed.
         let mut stack: Vec<_> = needed.roots.iter().map(|&root| (root, NONE, 0)).collect();
         while let Some((joint, parent, depth)) = stack.pop() {
             let (children, entries) = (&needed.children[joint], &needed.entries[joint]);
-            let place = if every_joint { Some(joint) } else { (children.len() > 1).then_some(depth) };
-            saves = saves.max(place.map_or(0, |place| place + 1));
-            let save = place.map_or(NONE, |place| 3 * (bind_count + place) as u32);
+            let save_slot = if every_joint { Some(joint) } else { (children.len() > 1).then_some(depth) };
+            saves = saves.max(save_slot.map_or(0, |save_slot| save_slot + 1));
+            let save = save_slot.map_or(NONE, |save_slot| 3 * (bind_count + save_slot) as u32);
             self.steps.push(PoseStep { joint: joint as u32, parent, save, bind_count: entries.len() as u32 });
             for &entry in entries {
                 slots[entry] = (self.binds.len() - first_bind) as u32;
@@ -78,9 +79,9 @@ impl Programs {
             }
         }
         let morph_offset = 3 * (bind_count + saves) as u32;
-        let morph_count = if level.morphs.is_empty() { 0 } else { model.morphs().len() as u32 };
+        let morph_count = if lod.morphs.is_empty() { 0 } else { model.morphs().len() as u32 };
         let info = LodInfo {
-            error: level.error,
+            error: lod.error,
             first_step: first_step as u32,
             step_count: (self.steps.len() - first_step) as u32,
             first_bind: first_bind as u32,

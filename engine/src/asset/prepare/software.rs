@@ -1,4 +1,4 @@
-//! Packs the levels that the far tier can draw.
+//! Packs the LODs that the software rasteriser can draw into its visibility buffer.
 
 use std::collections::HashMap;
 
@@ -9,54 +9,58 @@ use throng_shaders::layout::{
 };
 
 use super::strips;
-use crate::asset::lod::{Geometry, Level, PipelineKey};
+use crate::asset::lod::{Geometry, Lod, PipelineKey};
 use crate::model::Topology;
 
-/// Each costs a pass over the pixels that the model covers.
-const MOST_TEXTURES: usize = 6;
+/// The most sets of textures in those LODs. Each set costs a resolve pass over the pixels that the model covers.
+const MAX_TEXTURE_SETS: usize = 6;
 
 #[derive(Default)]
 pub(crate) struct SoftwareSurface {
+    /// The triangles as generalised strips, for rasterising.
     pub steps: Vec<SoftwareStep>,
+    /// The triangles by the ids that the visibility buffer holds, for resolving it.
     pub triangles: Vec<SoftwareTriangle>,
-    /// One pipeline key for each distinct set of textures.
+    /// For each distinct set of textures, the index of a pipeline key that has it.
     pub textures: Vec<usize>,
 }
 
-/// What the rasteriser can draw without shading it.
-fn is_solid(pipeline_key: &PipelineKey) -> bool {
+/// Whether coverage is known without shading: the triangles are opaque and have a fixed winding.
+fn is_opaque(pipeline_key: &PipelineKey) -> bool {
     pipeline_key.topology == Topology::Triangles
         && pipeline_key.alpha_cutoff.is_none()
         && !pipeline_key.blended
         && !pipeline_key.flips
 }
 
-/// For each vertex, the first one that is in the same place in every pose.
-fn weld(level: &Level) -> Vec<u32> {
+/// For each vertex, the first one that has the same position in every pose.
+fn weld(lod: &Lod) -> Vec<u32> {
     let mut firsts = HashMap::new();
     let first = |(index, vertex): (u32, &crate::asset::lod::Vertex)| {
         let first = *firsts.entry(vertex.position.to_array().map(f32::to_bits)).or_insert(index);
-        let (other, morphs) = (&level.vertices[first as usize], level.morphs_of(vertex));
-        let same = level.influences_of(other) == level.influences_of(vertex) && level.morphs_of(other) == morphs;
+        let (other, morphs) = (&lod.vertices[first as usize], lod.morphs_of(vertex));
+        let same = lod.influences_of(other) == lod.influences_of(vertex) && lod.morphs_of(other) == morphs;
         if same { first } else { index }
     };
-    (0..).zip(&level.vertices).map(first).collect()
+    (0..).zip(&lod.vertices).map(first).collect()
 }
 
 /// Where a vertex is, for measuring its edges.
 #[derive(Clone, Copy)]
 pub(super) struct Extent {
     pub at_rest: Vec3,
-    /// Its strongest palette entry, and its place by that if the joint were as large as any clip makes it.
-    pub grown: (u32, Vec3),
+    /// The palette entry of its strongest influence.
+    pub entry: u32,
+    /// Its position in that joint's space, at the largest scale that any clip gives the joint.
+    pub grown: Vec3,
     /// The farthest that one morph then moves it.
     pub morphed: f32,
 }
 
-/// As [`LodInfo::edge`].
+/// The edge length that decides at what distance the software rasteriser takes over: [`LodInfo::edge`].
 fn edge_of(triangles: &[[u32; 3]], extents: &[Extent]) -> f32 {
     let length = |a: Extent, b: Extent| {
-        let grown = if a.grown.0 == b.grown.0 { a.grown.1.distance(b.grown.1) } else { 0.0 };
+        let grown = if a.entry == b.entry { a.grown.distance(b.grown) } else { 0.0 };
         a.at_rest.distance(b.at_rest).max(grown)
     };
     let (mut squares, mut longest) = (0.0, 0.0f32);
@@ -68,36 +72,37 @@ fn edge_of(triangles: &[[u32; 3]], extents: &[Extent]) -> f32 {
 }
 
 impl SoftwareSurface {
-    /// Adds a level if it is solid and there is room, and says so in `info`. The coarsest should come first.
+    /// Adds an LOD if it is opaque and there is room, and records that in `info`. Add the coarsest first, since it is drawn most.
     pub(super) fn add(
         &mut self,
         geometry: &Geometry,
-        level: &Level,
+        lod: &Lod,
         info: &mut LodInfo,
         extents: impl FnOnce() -> Vec<Extent>,
     ) {
-        let drawn = || geometry.pipeline_keys.iter().zip(&level.indices).filter(|(_, indices)| !indices.is_empty());
+        let drawn = || geometry.pipeline_keys.iter().zip(&lod.indices).filter(|(_, indices)| !indices.is_empty());
         let count = drawn().map(|(_, indices)| indices.len() / 3).sum::<usize>();
         let fits = (1..=(1 << SOFTWARE_TRIANGLE_BITS) - self.triangles.len()).contains(&count)
             && info.vertex_count <= 1 << 15
             && info.first_vertex + info.vertex_count <= 1 << SOFTWARE_TEXTURE_SHIFT;
-        if !fits || !drawn().all(|(pipeline_key, _)| is_solid(pipeline_key)) {
+        if !fits || !drawn().all(|(pipeline_key, _)| is_opaque(pipeline_key)) {
             return;
         }
         let known = self.textures.len();
-        let numbers: Vec<_> = drawn()
-            .map(|(pipeline_key, _)| self.number(&geometry.pipeline_keys, pipeline_key) << SOFTWARE_TEXTURE_SHIFT)
+        let texture_sets: Vec<_> = drawn()
+            .map(|(pipeline_key, _)| self.texture_set(&geometry.pipeline_keys, pipeline_key) << SOFTWARE_TEXTURE_SHIFT)
             .collect();
-        if self.textures.len() > MOST_TEXTURES {
-            return self.textures.truncate(known);
+        if self.textures.len() > MAX_TEXTURE_SETS {
+            self.textures.truncate(known);
+            return;
         }
-        let (welded, mut corners, mut actions, mut parts) = (weld(level), Vec::new(), Vec::new(), Vec::new());
-        for ((pipeline_key, indices), texture) in drawn().zip(numbers) {
+        let (welded, mut corners, mut actions, mut parts) = (weld(lod), Vec::new(), Vec::new(), Vec::new());
+        for ((pipeline_key, indices), texture) in drawn().zip(texture_sets) {
             let sides = if pipeline_key.double_sided { SOFTWARE_DRAW_CCW | SOFTWARE_DRAW_CW } else { 0 };
             for &[a, b, c] in indices.as_chunks().0 {
                 corners.push([a, b, c].map(|corner| welded[corner as usize]));
                 actions.push(self.triangles.len() as u32 | texture | sides);
-                parts.push(u32::from(level.vertices[a as usize].owner.part) << SOFTWARE_PART_SHIFT);
+                parts.push(u32::from(lod.vertices[a as usize].owner.part) << SOFTWARE_PART_SHIFT);
                 let others = b.wrapping_sub(a) & 0xffff | c.wrapping_sub(a) << 16;
                 self.triangles.push(SoftwareTriangle { first: (info.first_vertex + a) | texture, others });
             }
@@ -114,8 +119,8 @@ impl SoftwareSurface {
         }));
     }
 
-    /// 0 for no texture.
-    fn number(&mut self, pipeline_keys: &[PipelineKey], pipeline_key: &PipelineKey) -> u32 {
+    /// The number of the key's set of textures, from 1, which is added if it is new. 0 means no texture.
+    fn texture_set(&mut self, pipeline_keys: &[PipelineKey], pipeline_key: &PipelineKey) -> u32 {
         if pipeline_key.texture.is_none() && pipeline_key.maps.is_none() {
             return 0;
         }

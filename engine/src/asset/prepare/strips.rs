@@ -1,11 +1,11 @@
-//! Orders triangles so that most share two corners with the one before.
+//! Builds generalised triangle strips: orders triangles so that most share two corners with the one before.
 
-/// Puts a vertex in one of three corners.
+/// Loads a vertex into one of the three corners that the rasteriser holds.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Step {
     pub vertex: u32,
     pub corner: usize,
-    /// The triangle that the corners then make, and whether they run the other way round it.
+    /// The triangle that the corners then make, if any, and whether they are in the reverse of its winding.
     pub completes: Option<(usize, bool)>,
 }
 
@@ -13,18 +13,19 @@ pub(super) struct Step {
 struct Remaining<'a> {
     triangles: &'a [[u32; 3]],
     done: Vec<bool>,
-    /// All before this one are done.
+    /// Every triangle before this index is done.
     first: usize,
+    /// For each vertex, the remaining triangles that have it.
     at_vertex: Vec<Vec<usize>>,
 }
 
 impl Remaining<'_> {
-    /// Those that have one of these corners, once for each. The middle of a vast fan is not searched to its end.
+    /// The remaining triangles that have one of these corners, once for each. Only the first few around a vertex of very high valence are given.
     fn touching(&self, corners: [Option<u32>; 3]) -> impl Iterator<Item = usize> {
         corners.into_iter().flatten().flat_map(|vertex| self.at_vertex[vertex as usize].iter().copied().take(16))
     }
 
-    /// The one that needs the fewest new corners, and of those the one that is most nearly cut off.
+    /// The next triangle: of those that touch `near`, the one that needs the fewest corners besides those `held`, and then the one with the fewest remaining neighbours.
     fn best_after(&mut self, held: [Option<u32>; 3], near: [Option<u32>; 3]) -> Option<usize> {
         self.first += self.done[self.first..].iter().take_while(|&&done| done).count();
         let cost = |&triangle: &usize| {
@@ -53,7 +54,7 @@ pub(super) fn walk(triangles: &[[u32; 3]], run: usize) -> Vec<Step> {
     let (mut steps, mut held, mut near) = (Vec::new(), [None; 3], [None; 3]);
     while let Some(triangle) = remaining.best_after(held, near) {
         let wanted = triangles[triangle].map(Some);
-        // A twin of the last triangle loads a corner that is already there.
+        // A duplicate of the last triangle loads a corner that is already there.
         let vertex = wanted.into_iter().find(|vertex| !held.contains(vertex)).unwrap_or(held[0]);
         let corner = held.iter().position(|vertex| !wanted.contains(vertex)).unwrap_or(0);
         (held[corner], near) = (vertex, wanted);

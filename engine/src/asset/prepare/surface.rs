@@ -1,4 +1,4 @@
-//! Packs the vertices and indices of all of a model's levels.
+//! Packs the vertices and indices of all of a model's LODs.
 
 use glam::{Affine3A, UVec4, Vec3, Vec4};
 use throng_shaders::layout::{
@@ -9,31 +9,33 @@ use throng_shaders::layout::{
 use super::packing::{pack_bytes, pack_influences, pack_normal, pack_snorm10, pack_tangent};
 use super::software::Extent;
 use crate::animation::{Pose, transform_normal};
-use crate::asset::lod::{Geometry, Level, PaletteEntry, Vertex};
+use crate::asset::lod::{Geometry, Lod, PaletteEntry, Vertex};
 use crate::model::{Model, Topology};
 use crate::rgb9e5::pack_rgb9e5;
 
 #[derive(Default)]
 pub(crate) struct Surface {
-    /// Empty if nothing animates the model.
+    /// The input to skinning, in bind space. Empty if nothing animates the model.
     pub rest_vertices: Vec<RestVertex>,
-    /// In model space; only if nothing animates the model.
+    /// The vertices of a model that nothing animates, ready to draw in model space. Empty for any other.
     pub placed_vertices: Vec<SkinnedVertex>,
-    /// The same, if it also has a normal map.
+    /// The tangents of those vertices, if the model has a normal map.
     pub placed_tangents: Vec<u32>,
     pub attributes: Vec<VertexAttributes>,
     pub details: Vec<VertexDetails>,
     pub has_tangents: bool,
+    /// Whether any vertex is emissive.
     pub glows: bool,
-    /// Empty, or one for each vertex and one more.
+    /// Where each vertex's further influences and its morph deltas start, with one more entry for the end. Empty if no vertex has any.
     pub extras: Vec<VertexExtras>,
+    /// The influences past the four that a [`RestVertex`] holds.
     pub extra_influences: Vec<u32>,
     pub morph_deltas: Vec<MorphDelta>,
     pub indices: Vec<u32>,
-    /// For each pipeline key, the levels that have any of it. Levels count from the model's first.
+    /// For each pipeline key, a range of indices for each LOD that uses it. LODs count from the model's first.
     pub ranges: Vec<Vec<DrawRange>>,
-    levels: u32,
-    moves: bool,
+    lod_count: u32,
+    is_animated: bool,
     /// Each palette entry's matrix at rest.
     rest_palette: Vec<Affine3A>,
 }
@@ -49,39 +51,39 @@ fn attributes_of(vertex: &Vertex) -> VertexAttributes {
 }
 
 fn details_of(vertex: &Vertex) -> VertexDetails {
-    let glow_scale = (vertex.glow.max_element() / 32768.0).clamp(1.0, 1e30);
-    let (tangent, glow) = (pack_tangent(vertex.tangent), pack_rgb9e5(vertex.glow / glow_scale));
+    let glow_scale = (vertex.emission.max_element() / 32768.0).clamp(1.0, 1e30);
+    let (tangent, glow) = (pack_tangent(vertex.tangent), pack_rgb9e5(vertex.emission / glow_scale));
     VertexDetails { second_uv: vertex.uvs[1], tangent, glow, owner: vertex.owner.word(), glow_scale }
 }
 
 impl Surface {
-    pub(super) fn new(model: &Model, geometry: &Geometry, moves: bool) -> Self {
+    pub(super) fn new(model: &Model, geometry: &Geometry, is_animated: bool) -> Self {
         let rest = Pose::sample(model, None, 0.0).model_from_joint;
         let rest_palette =
             geometry.palette.iter().map(|entry| rest[entry.joint.index()] * entry.joint_from_bind).collect();
         let has_tangents = geometry.pipeline_keys.iter().any(|pipeline_key| pipeline_key.has_normal_map());
-        let glows = geometry.levels[0].vertices.iter().any(|vertex| vertex.glow != Vec3::ZERO);
+        let glows = geometry.lods[0].vertices.iter().any(|vertex| vertex.emission != Vec3::ZERO);
         Self {
             ranges: vec![Vec::new(); geometry.pipeline_keys.len()],
             has_tangents,
             glows,
-            moves,
+            is_animated,
             rest_palette,
             ..Self::default()
         }
     }
 
-    /// Adds the next level, whose palette entries are at `slots`, and fills in what `info` says of its surface.
-    pub(super) fn add(&mut self, geometry: &Geometry, level: &Level, slots: &[u32], info: &mut LodInfo) {
-        (info.first_vertex, info.vertex_count) = (self.attributes.len() as u32, level.vertices.len() as u32);
-        self.attributes.extend(level.vertices.iter().map(attributes_of));
-        self.details.extend(level.vertices.iter().map(details_of));
-        info.merged = level.merged.into();
-        for vertex in &level.vertices {
-            if self.moves {
-                self.add_rest_vertex(level, vertex, slots);
+    /// Adds the next LOD, whose palette entries are at `slots`, and fills in what `info` says of its surface.
+    pub(super) fn add(&mut self, geometry: &Geometry, lod: &Lod, slots: &[u32], info: &mut LodInfo) {
+        (info.first_vertex, info.vertex_count) = (self.attributes.len() as u32, lod.vertices.len() as u32);
+        self.attributes.extend(lod.vertices.iter().map(attributes_of));
+        self.details.extend(lod.vertices.iter().map(details_of));
+        info.merged = lod.merged.into();
+        for vertex in &lod.vertices {
+            if self.is_animated {
+                self.add_rest_vertex(lod, vertex, slots);
             } else {
-                let matrix = self.strongest(level, vertex);
+                let matrix = self.strongest(lod, vertex);
                 let normal = pack_normal(transform_normal(matrix.matrix3, vertex.normal));
                 self.placed_vertices.push(SkinnedVertex { position: matrix.transform_point3(vertex.position), normal });
                 let sign = vertex.tangent.w * matrix.matrix3.determinant().signum();
@@ -89,18 +91,19 @@ impl Surface {
                 self.placed_tangents.extend(self.has_tangents.then(tangent));
             }
         }
-        for (pipeline_key, indices) in level.indices.iter().enumerate().filter(|(_, indices)| !indices.is_empty()) {
+        for (pipeline_key, indices) in lod.indices.iter().enumerate().filter(|(_, indices)| !indices.is_empty()) {
             let (first_index, index_count) = (self.indices.len() as u32, indices.len() as u32);
             let triangle_count =
                 if geometry.pipeline_keys[pipeline_key].topology == Topology::Triangles { index_count / 3 } else { 0 };
-            self.ranges[pipeline_key].push(DrawRange { lod: self.levels, first_index, index_count, triangle_count });
+            self.ranges[pipeline_key].push(DrawRange { lod: self.lod_count, first_index, index_count, triangle_count });
             self.indices.extend(indices.iter().map(|index| index + info.first_vertex));
         }
-        self.levels += 1;
+        self.lod_count += 1;
     }
 
-    fn strongest(&self, level: &Level, vertex: &Vertex) -> Affine3A {
-        self.rest_palette[level.influences_of(vertex)[0].entry as usize]
+    /// The rest matrix of the vertex's strongest influence.
+    fn strongest(&self, lod: &Lod, vertex: &Vertex) -> Affine3A {
+        self.rest_palette[lod.influences_of(vertex)[0].entry as usize]
     }
 
     fn next_extras(&self) -> VertexExtras {
@@ -110,9 +113,9 @@ impl Surface {
         }
     }
 
-    fn add_rest_vertex(&mut self, level: &Level, vertex: &Vertex, slots: &[u32]) {
+    fn add_rest_vertex(&mut self, lod: &Lod, vertex: &Vertex, slots: &[u32]) {
         self.extras.push(self.next_extras());
-        let mut packed = pack_influences(level.influences_of(vertex), slots).fuse();
+        let mut packed = pack_influences(lod.influences_of(vertex), slots).fuse();
         let influences = UVec4::from_array(std::array::from_fn(|_| packed.next().unwrap_or(0)));
         self.rest_vertices.push(RestVertex {
             position: vertex.position,
@@ -120,7 +123,7 @@ impl Surface {
             influences,
         });
         self.extra_influences.extend(packed);
-        self.morph_deltas.extend(level.morphs_of(vertex).iter().map(|offset| MorphDelta {
+        self.morph_deltas.extend(lod.morphs_of(vertex).iter().map(|offset| MorphDelta {
             position: offset.position,
             morph: offset.morph.index() as u32,
             normal: offset.normal,
@@ -128,18 +131,17 @@ impl Surface {
         }));
     }
 
-    /// Of each of a level's vertices. `extremes` are the skeleton's.
-    pub(super) fn extents(&self, geometry: &Geometry, level: &Level, extremes: &[(f32, f32)]) -> Vec<Extent> {
+    /// The [`Extent`] of each of an LOD's vertices. `extremes` is from [`Reach::extremes`](crate::animation::Reach::extremes).
+    pub(super) fn extents(&self, geometry: &Geometry, lod: &Lod, extremes: &[(f32, f32)]) -> Vec<Extent> {
         let extent = |vertex: &Vertex| {
-            let entry = level.influences_of(vertex)[0].entry;
+            let entry = lod.influences_of(vertex)[0].entry;
             let PaletteEntry { joint, joint_from_bind } = geometry.palette[entry as usize];
             let grow = |vector: Vec3| joint_from_bind.transform_vector3(vector) * extremes[joint.index()].1;
-            let morphed =
-                level.morphs_of(vertex).iter().map(|offset| grow(offset.position).length()).fold(0.0, f32::max);
-            let at_rest = self.strongest(level, vertex).transform_point3(vertex.position);
-            Extent { at_rest, grown: (entry, grow(vertex.position)), morphed }
+            let morphed = lod.morphs_of(vertex).iter().map(|offset| grow(offset.position).length()).fold(0.0, f32::max);
+            let at_rest = self.strongest(lod, vertex).transform_point3(vertex.position);
+            Extent { at_rest, entry, grown: grow(vertex.position), morphed }
         };
-        level.vertices.iter().map(extent).collect()
+        lod.vertices.iter().map(extent).collect()
     }
 
     pub(super) fn finish(mut self) -> Self {

@@ -10,13 +10,13 @@ use crate::asset::lod::{self, Encoding, PipelineKey};
 use crate::model::{Image, ImageId, Model, Texture};
 
 pub(crate) struct Textures {
-    /// The levels below each image, in each encoding that a pipeline key uses it in.
+    /// The mip levels below each image, in each encoding that a pipeline key uses it in.
     pub mipmaps: BTreeMap<(ImageId, Encoding), Vec<Image>>,
-    /// For each pipeline key, one for each of [`PipelineKey::textures`].
-    pub places: Vec<TextureTransform>,
+    /// For each pipeline key, a transform for each of [`PipelineKey::textures`].
+    pub transforms: Vec<TextureTransform>,
 }
 
-fn places_of(pipeline_key: &PipelineKey) -> impl Iterator<Item = TextureTransform> {
+fn transforms_of(pipeline_key: &PipelineKey) -> impl Iterator<Item = TextureTransform> {
     let mut amounts =
         pipeline_key.maps.map_or([0.0; 5], |maps| [0.0, 0.0, maps.normal_scale, maps.occlusion_strength, 0.0]);
     // The base colour's amount tells `raster/hardware/material.glsl` that it reads mipmaps whose alpha is a coverage.
@@ -42,7 +42,7 @@ impl Textures {
             |key @ (image, encoding): (ImageId, _)| (key, lod::mipmaps(&model.images()[image.index()], encoding));
         Self {
             mipmaps: used.collect::<BTreeSet<_>>().into_par_iter().map(levels).collect(),
-            places: pipeline_keys.iter().flat_map(places_of).collect(),
+            transforms: pipeline_keys.iter().flat_map(transforms_of).collect(),
         }
     }
 }

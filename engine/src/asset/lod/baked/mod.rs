@@ -1,174 +1,189 @@
-//! The coarser levels: one untextured mesh, collapsed and fitted to the posed surface, with its look in its vertices.
+//! The coarser LODs: each is one untextured, flat-shaded mesh with its materials baked into its vertices.
+//!
+//! A proxy mesh starts as the welded model (`initial`). For each LOD it loses edges (`collapse`) and is fitted to the posed surface and its silhouettes (`fit`, `area`). It then gets its materials (`materials`), is corrected for its flat shading (`shading`), and is kept if it passes the `error_check`.
 
 mod area;
-mod cage;
 mod collapse;
+mod error_check;
 mod fit;
-mod outline;
-mod paint;
-mod seed;
-mod shade;
+mod initial;
+mod materials;
+mod proxy;
+mod shading;
+mod silhouette;
 mod target;
-mod verdict;
 
+use glam::Vec3;
 use rayon::prelude::*;
 
-use self::cage::Cage;
 use self::collapse::TRIALS;
-use self::fit::Goal;
-use self::outline::Wanted;
-use self::target::Target;
-use super::repertoire::Repertoire;
+use self::error_check::STRICT_FACES;
+use self::fit::{FEW_FACES, FitTargets};
+use self::proxy::ProxyMesh;
+use self::silhouette::TargetCoverage;
+use self::target::PosedTarget;
+use super::reference_views::ReferenceViews;
 use super::rig::Rig;
-use super::study::{Study, Surface};
-use super::{Level, thin};
+use super::sample_poses::SamplePoses;
+use super::surface::Surface;
+use super::{Lod, prune};
 use crate::{Cancelled, Progress};
 
-/// The most faces of the first cage of the series, and the fewest of the last.
-const SEED_FACES: usize = 900;
-const FEWEST_FACES: usize = 8;
-/// The most faces that any baked level has.
+/// The most faces of the first proxy mesh of the chain, and the fewest of the last.
+const INITIAL_FACES: usize = 900;
+const MIN_FACES: usize = 8;
+/// The most faces that any baked LOD has.
 const BRIDGE_FACES: usize = 1600;
-/// Cages with more faces than this are made in longer strides, fitted less and not judged: they are close anyway.
+/// Proxy meshes with more faces than this are close to the surface anyway. They are made in larger steps, are fitted less, and skip the error check.
 const MANY_FACES: usize = 110;
-/// Cages with no more faces than this draw most of a crowd, so each is the best of several trials.
-const FEW_FACES: usize = 32;
-/// Levels with fewer faces than this save little more. They must be closer to the surface's area, and the first that is
-/// refused ends the series.
-const SPARE_FACES: usize = 18;
-/// So many sights are enough to paint a cage, and to restore the area of one that has many faces.
-const FEW_SIGHTS: usize = 96;
-/// The poses in which distances are kept small.
+
+/// This many reference views are enough to fit a proxy mesh's materials, and to restore the area of one that has many faces.
+const FEW_VIEWS: usize = 96;
+/// How many of the extreme poses are used in collapsing and fitting.
 const TARGET_POSES: usize = 32;
 /// A view in which the model covers fewer pixels says nothing about area.
 const LEAST_AREA: f32 = 16.0;
-/// Colours at vertices smear a border between two colours over about this share of an edge on either side.
-const SMEAR: f32 = 0.3;
-/// Colour detail stops counting at this error, since the whole model is then only 14 errors across.
-const LARGEST_SMEAR: f32 = 0.07;
+/// Vertex colours blur a border between two colours over about this share of an edge on either side.
+const COLOR_BLUR: f32 = 0.3;
+/// The most error that such blur counts as. At this error the whole model is only 14 pixels across.
+const MAX_BLUR_ERROR: f32 = 0.07;
 /// The relative loss of colour at which a model counts as full of such borders.
 const PATTERNED: f32 = 0.3;
 /// Flat faces show on a smooth surface once their edges are longer than this many errors.
 const LONGEST_FACET: f32 = 6.0;
 
-/// Makes the levels of one surface.
+/// Makes the baked LODs of one surface.
 pub(super) struct Baker<'a> {
-    pub study: &'a Study,
+    pub reference_views: &'a ReferenceViews,
     pub rig: &'a Rig,
-    pub poses: &'a Repertoire,
+    pub poses: &'a SamplePoses,
     pub morph_limits: &'a [f32],
-    /// Whether alpha cuts holes in the surface. A cage of many faces may fill them, so every level is then judged.
+    /// Whether the alpha test cuts holes in the surface. Even a proxy mesh of many faces may fill them, so every LOD then has its error checked.
     pub has_holes: bool,
 }
 
 impl Baker<'_> {
-    /// Levels in unit space, from fine to coarse, whose triangles are all in their only list. Each one's `error` is
-    /// the least that its colours and flat faces allow.
-    pub fn levels(&self, surface: &Surface, progress: &Progress) -> Result<Vec<Level>, Cancelled> {
-        let wanted: Vec<_> =
-            self.study.sights.iter().map(Wanted::new).filter(|wanted| wanted.area >= LEAST_AREA).collect();
-        let seed = seed::seed(surface, SEED_FACES);
-        if wanted.is_empty() || self.study.seen.is_empty() || seed.faces.is_empty() {
+    /// LODs in unit space, from fine to coarse, each with one index list. Each one's `error` is only a lower bound, from its blurred colours and its flat faces; its distance from the surface is not measured yet.
+    pub fn lods(&self, surface: &Surface, progress: &Progress) -> Result<Vec<Lod>, Cancelled> {
+        let coverage: Vec<_> = self
+            .reference_views
+            .views
+            .iter()
+            .map(TargetCoverage::new)
+            .filter(|coverage| coverage.area >= LEAST_AREA)
+            .collect();
+        let seed = initial::build(surface, INITIAL_FACES);
+        if coverage.is_empty() || self.reference_views.visible.is_empty() || seed.faces.is_empty() {
             return Ok(Vec::new());
         }
         let extreme = &self.poses.extreme;
-        let mut targets = Target::all(surface, &self.study.seen, &extreme[..extreme.len().min(TARGET_POSES)]);
-        let first = seed.faces.len().min(stride(surface.faces.len()));
-        let mut levels = Vec::new();
-        // One level outside the series, which bridges the gap to the textured ones.
+        let mut targets =
+            PosedTarget::all(surface, &self.reference_views.visible, &extreme[..extreme.len().min(TARGET_POSES)]);
+        let first = seed.faces.len().min(next_face_count(surface.faces.len()));
+        let mut lods = Vec::new();
+        // One LOD that the rest are not made from, which bridges the gap to the textured ones.
         let bridge = BRIDGE_FACES.min(surface.faces.len() * 7 / 10);
         if 3 * bridge > 4 * first {
-            let finer = seed::seed(surface, bridge.max(SEED_FACES));
+            let finer = initial::build(surface, bridge.max(INITIAL_FACES));
             if finer.faces.len() > first {
-                levels.extend(self.make(&finer, bridge, &mut targets, &wanted).1);
+                lods.extend(self.bake(&finer, bridge, &mut targets, &coverage).1);
             }
         }
-        let (mut above, mut count) = (seed, first);
+        let (mut previous, mut count) = (seed, first);
         loop {
             progress.report(1.0 - (count as f32).ln() / (first as f32).ln())?;
-            let (cage, level) = self.make(&above, count, &mut targets, &wanted);
-            let faces = cage.faces.len();
-            if level.is_none() && count < SPARE_FACES {
+            let (proxy, lod) = self.bake(&previous, count, &mut targets, &coverage);
+            let faces = proxy.faces.len();
+            if lod.is_none() && count < STRICT_FACES {
                 // Fewer faces will do no better, but a few more may.
-                if count + 2 < above.faces.len() {
-                    levels.extend(self.make(&above, count + 2, &mut targets, &wanted).1);
+                if count + 2 < previous.faces.len() {
+                    lods.extend(self.bake(&previous, count + 2, &mut targets, &coverage).1);
                 }
-                return Ok(levels);
+                return Ok(lods);
             }
-            levels.extend(level);
-            if faces <= FEWEST_FACES || faces > count {
-                return Ok(levels);
+            lods.extend(lod);
+            if faces <= MIN_FACES || faces > count {
+                return Ok(lods);
             }
-            count = stride(faces);
-            above = cage;
+            count = next_face_count(faces);
+            previous = proxy;
         }
     }
 
-    /// `above` at `count` faces, fitted, and its level if that is faithful.
-    fn make<'a>(
+    /// Collapses `previous` to `count` faces and fits it. Returns that proxy mesh, and its LOD if that passes the error check.
+    fn bake<'a>(
         &self,
-        above: &Cage<'a>,
+        previous: &ProxyMesh<'a>,
         count: usize,
-        targets: &mut [Target],
-        wanted: &[Wanted],
-    ) -> (Cage<'a>, Option<Level>) {
-        let (frames, many) = (&self.poses.typical, count > MANY_FACES);
-        let [rough_steps, rounds, steps] = if many { [6, 1, 10] } else { [24, 2, 29] };
-        let (mut cage, mut strays) = collapse_and_fit(above, count, &Goal { targets, wanted, frames }, rough_steps);
-        self.thin_influences(&mut cage, 0.3 * strays);
+        targets: &mut [PosedTarget],
+        coverage: &[TargetCoverage],
+    ) -> (ProxyMesh<'a>, Option<Lod>) {
+        let (frames, has_many_faces) = (&self.poses.typical, count > MANY_FACES);
+        let rough_steps = if has_many_faces { 6 } else { 24 };
+        let rounds = if has_many_faces { 1 } else { 2 };
+        let steps = if has_many_faces { 10 } else { 29 };
+        let (mut proxy, mut distance) =
+            collapse_and_fit(previous, count, &FitTargets { targets, coverage, frames }, rough_steps);
+        self.prune_influences(&mut proxy, 0.3 * distance);
         for rate in [0.1, 0.08].into_iter().take(rounds) {
-            target::focus(targets, &cage);
-            strays = fit::fit(&mut cage, &Goal { targets, wanted, frames }, steps, rate);
+            target::focus(targets, &proxy);
+            distance = fit::fit(&mut proxy, &FitTargets { targets, coverage, frames }, steps, rate);
         }
-        self.thin_influences(&mut cage, 0.05 * strays);
-        let wanted = if many { &wanted[..wanted.len().min(FEW_SIGHTS)] } else { wanted };
-        // Long steps add to the error. Many faces are far off only where whole pieces were lost, and then need them.
-        let limit = |miss: f32| if many && miss > 0.03 { strays } else { 0.3 * strays };
-        area::restore(&mut cage, &Goal { targets, wanted, frames }, limit);
-        let mut level = self.finish(&cage, 0.5 * strays);
-        let is_trusted = many && !self.has_holes;
-        let faithful = is_trusted || verdict::is_faithful(&shade::shade(&mut level, &self.study.sights, frames), count);
-        (cage, faithful.then_some(level))
+        self.prune_influences(&mut proxy, 0.05 * distance);
+        let coverage = if has_many_faces { &coverage[..coverage.len().min(FEW_VIEWS)] } else { coverage };
+        // Long steps add to the error. But a mesh of many faces lacks much area only where whole components were lost, and then it needs them.
+        let limit = |miss: f32| if has_many_faces && miss > 0.03 { distance } else { 0.3 * distance };
+        area::restore(&mut proxy, &FitTargets { targets, coverage, frames }, limit);
+        let mut lod = self.finish(&proxy, 0.5 * distance);
+        let is_trusted = has_many_faces && !self.has_holes;
+        let is_accepted =
+            is_trusted || error_check::passes(&shading::correct(&mut lod, &self.reference_views.views, frames), count);
+        (proxy, is_accepted.then_some(lod))
     }
 
-    fn thin_influences(&self, cage: &mut Cage, tolerance: f32) {
-        let mut pulls: Vec<_> = cage.nodes.iter().map(|node| node.pulls()).collect();
-        thin::influences(self.rig, &self.poses.extreme, &cage.points(), &mut pulls, tolerance);
-        cage.nodes.iter_mut().zip(pulls).for_each(|(node, pulls)| *node = node.with_pulls(pulls));
+    fn prune_influences(&self, proxy: &mut ProxyMesh, tolerance: f32) {
+        let mut influences: Vec<_> = proxy.vertices.iter().map(|vertex| vertex.influences()).collect();
+        prune::influences(self.rig, &self.poses.extreme, &proxy.points(), &mut influences, tolerance);
+        proxy
+            .vertices
+            .iter_mut()
+            .zip(influences)
+            .for_each(|(vertex, influences)| *vertex = vertex.with_influences(influences));
     }
 
-    /// The level of `cage`, without morph offsets that are within `tolerance`.
-    fn finish(&self, cage: &Cage, tolerance: f32) -> Level {
-        let painted = paint::paint(cage, &self.study.sights[..FEW_SIGHTS], &self.poses.typical);
-        let edge = |&[a, b, _]: &[u32; 3]| cage.nodes[a as usize].position.distance(cage.nodes[b as usize].position);
-        let mean_edge = cage.faces.iter().map(edge).sum::<f32>() / cage.faces.len() as f32;
-        let smear = (SMEAR * mean_edge).min(LARGEST_SMEAR) * (painted.lost_color / PATTERNED).min(1.0);
-        let error = smear.max(mean_edge / LONGEST_FACET);
-        let (mut level, mut places) = (Level { error, ..Level::default() }, vec![None; cage.nodes.len()]);
+    /// The LOD of `proxy`, without morph offsets that are within `tolerance`.
+    fn finish(&self, proxy: &ProxyMesh, tolerance: f32) -> Lod {
+        let fitted = materials::bake(proxy, &self.reference_views.views[..FEW_VIEWS], &self.poses.typical);
+        let edge =
+            |&[a, b, _]: &[u32; 3]| proxy.vertices[a as usize].position.distance(proxy.vertices[b as usize].position);
+        let mean_edge = proxy.faces.iter().map(edge).sum::<f32>() / proxy.faces.len() as f32;
+        let blur = (COLOR_BLUR * mean_edge).min(MAX_BLUR_ERROR) * (fitted.lost_color / PATTERNED).min(1.0);
+        let error = blur.max(mean_edge / LONGEST_FACET);
+        let (mut lod, mut remap) = (Lod { error, ..Lod::default() }, vec![None; proxy.vertices.len()]);
         let mut place = |&index: &u32| {
-            *places[index as usize].get_or_insert_with(|| {
-                let node = &cage.nodes[index as usize];
-                let mut morphs = thin::morphs(node.morphs, self.morph_limits, tolerance);
-                morphs.iter_mut().for_each(|offset| (offset.normal, offset.tangent) = Default::default());
-                level.push(painted.paints[index as usize].vertex(node.position.into()), &node.pulls(), &morphs)
+            *remap[index as usize].get_or_insert_with(|| {
+                let vertex = &proxy.vertices[index as usize];
+                let mut morphs = prune::morphs(vertex.morphs, self.morph_limits, tolerance);
+                morphs.iter_mut().for_each(|offset| (offset.normal, offset.tangent) = (Vec3::ZERO, Vec3::ZERO));
+                lod.push(fitted.materials[index as usize].vertex(vertex.position.into()), &vertex.influences(), &morphs)
             })
         };
-        let indices = vec![painted.faces.as_flattened().iter().map(&mut place).collect()];
-        Level { indices, ..level }
+        let indices = vec![fitted.faces.as_flattened().iter().map(&mut place).collect()];
+        Lod { indices, ..lod }
     }
 }
 
-/// The faces of the cage after one of `faces`.
-fn stride(faces: usize) -> usize {
-    ((faces as f32 * if faces > MANY_FACES { 0.48 } else { 0.7 }).round() as usize).max(FEWEST_FACES)
+/// The number of faces of the next proxy mesh in the chain, after one that has `faces`.
+fn next_face_count(faces: usize) -> usize {
+    ((faces as f32 * if faces > MANY_FACES { 0.48 } else { 0.7 }).round() as usize).max(MIN_FACES)
 }
 
-/// `cage` at `count` faces and roughly fitted, and about how far it strays.
-fn collapse_and_fit<'a>(cage: &Cage<'a>, count: usize, goal: &Goal, steps: usize) -> (Cage<'a>, f32) {
+/// Collapses `proxy` to `count` faces and fits it roughly. Returns the result, and about how far that is from the surface.
+fn collapse_and_fit<'a>(proxy: &ProxyMesh<'a>, count: usize, goal: &FitTargets, steps: usize) -> (ProxyMesh<'a>, f32) {
     let attempt = |&trial| {
-        let mut cage = collapse::collapse(cage.clone(), count, goal.targets, trial);
-        let strays = fit::fit(&mut cage, goal, steps, 0.25);
-        (cage, strays)
+        let mut proxy = collapse::collapse(proxy.clone(), count, goal.targets, trial);
+        let distance = fit::fit(&mut proxy, goal, steps, 0.25);
+        (proxy, distance)
     };
     if count > FEW_FACES {
         return attempt(&TRIALS[0]);

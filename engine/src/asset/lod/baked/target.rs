@@ -1,70 +1,72 @@
-//! The seen surface in a few poses, arranged for asking how far a cage is from it.
+//! The visible surface in a few poses, arranged for measuring distances both ways: probes on it, and a distance field around it.
 
 use std::collections::HashSet;
 
 use glam::{IVec3, Vec3A};
 use rayon::prelude::*;
 
-use super::cage::Cage;
-use crate::asset::lod::posing::Frame;
-use crate::asset::lod::probe::nearest::{Found, Tree};
-use crate::asset::lod::probe::spots::{Spot, thinned};
-use crate::asset::lod::probe::{corners, cross, extent};
-use crate::asset::lod::study::Surface;
+use super::proxy::ProxyMesh;
+use crate::asset::lod::posing::PalettePose;
+use crate::asset::lod::surface::Surface;
+use crate::asset::lod::triangles::nearest::{Bvh, Nearest};
+use crate::asset::lod::triangles::samples::{SurfaceSample, subsample};
+use crate::asset::lod::triangles::{area_normal, bounding_box, corners};
 
-/// The points, over all poses together, that a cage must stay near.
+/// How many probes there are over all poses together. A probe is a point of the surface that a proxy mesh must stay near.
 const PROBES: usize = 3072;
-/// The probes that a pose gains at each [`focus`], and how many such lots it keeps.
+/// How many probes a pose gains at each [`focus`], and how many such batches it keeps.
 const FOCUS_PROBES: usize = 16;
-const FOCUS_LOTS: usize = 3;
-/// The points of a pose that one [`focus`] looks at.
+const FOCUS_BATCHES: usize = 3;
+/// How many of a pose's points one [`focus`] chooses from.
 const FOCUS_POOL: usize = 768;
-/// The cells, along a unit, of the grid that evens out where probes are.
+/// The resolution, in cells for each unit, of the grid that evens out the density of the probes.
 const PROBE_GRID: f32 = 64.0;
 /// About how many cells a pose's grid of nearest points has.
 const FIELD_CELLS: f32 = 12_000.0;
 
 /// The surface in one pose.
-pub(super) struct Target<'a> {
-    pub frame: &'a Frame,
-    /// This pose's share of the points. Each pose has different ones.
+pub(super) struct PosedTarget<'a> {
+    pub frame: &'a PalettePose,
+    /// This pose's share of the probes. Each pose has different ones.
     pub probes: Vec<Vec3A>,
-    pub field: Field,
-    /// How many lots of probes [`focus`] has added.
-    lots: usize,
+    pub field: DistanceField,
+    /// How many batches of probes [`focus`] has added.
+    batches: usize,
 }
 
-impl<'a> Target<'a> {
-    /// One for each of `frames`. `seen` is not empty.
-    pub fn all(surface: &Surface, seen: &[Spot], frames: &'a [Frame]) -> Vec<Self> {
-        // One spot to a cell gives a thin blade as much say as its length deserves.
-        let (points, mut taken) = (surface.level.points(), HashSet::new());
-        let cell = |spot: &Spot| (spot.on(&points, &surface.faces) * PROBE_GRID).floor().as_ivec3();
-        let even: Vec<Spot> = seen.iter().copied().filter(|spot| taken.insert(cell(spot))).collect();
+impl<'a> PosedTarget<'a> {
+    /// A target for each of `frames`. `visible` must not be empty.
+    pub fn all(surface: &Surface, visible: &[SurfaceSample], frames: &'a [PalettePose]) -> Vec<Self> {
+        // With one sample for each cell, a thin blade counts by its length and not by its small area.
+        let (points, mut taken) = (surface.lod.points(), HashSet::new());
+        let cell = |sample: &SurfaceSample| (sample.on(&points, &surface.faces) * PROBE_GRID).floor().as_ivec3();
+        let even: Vec<SurfaceSample> = visible.iter().copied().filter(|sample| taken.insert(cell(sample))).collect();
         let count = (PROBES / frames.len()).min(even.len());
-        let target = |(index, frame): (usize, &'a Frame)| {
-            let points = frame.points(surface.level);
-            let place = |spot: &Spot| spot.on(&points, &surface.faces);
-            let normal = |spot: &Spot| cross(corners(&points, surface.faces[spot.face as usize])).normalize_or_zero();
+        let target = |(index, frame): (usize, &'a PalettePose)| {
+            let points = frame.points(surface.lod);
+            let place = |sample: &SurfaceSample| sample.on(&points, &surface.faces);
+            let normal = |sample: &SurfaceSample| {
+                area_normal(corners(&points, surface.faces[sample.face as usize])).normalize_or_zero()
+            };
             let first = index * even.len() / count / frames.len();
-            let probes = thinned(&even[first..], count).iter().map(place).collect();
+            let probes = subsample(&even[first..], count).iter().map(place).collect();
             Self {
                 frame,
                 probes,
-                lots: 0,
-                field: Field::new(even.iter().map(|spot| (place(spot), normal(spot))).collect()),
+                batches: 0,
+                field: DistanceField::new(even.iter().map(|sample| (place(sample), normal(sample))).collect()),
             }
         };
         frames.par_iter().enumerate().map(target).collect()
     }
 
-    /// The face of `cage` that is nearest to each probe.
-    pub fn owners(&self, cage: &Cage, tree: &Tree) -> Vec<Found> {
-        let points = cage.posed(self.frame);
-        let tree = tree.pose(&points);
+    /// The face of `proxy` that is nearest to each probe.
+    pub fn owners(&self, proxy: &ProxyMesh, bvh: &Bvh) -> Vec<Nearest> {
+        let points = proxy.posed(self.frame);
+        let bvh = bvh.pose(&points);
         let mut last = 0;
         let owner = |&probe: &Vec3A| {
-            let found = tree.nearest(probe, Found::at(&points, &cage.faces, last, probe), 0.0);
+            let found = bvh.nearest(probe, Nearest::at(&points, &proxy.faces, last, probe), 0.0);
             last = found.face;
             found
         };
@@ -72,18 +74,20 @@ impl<'a> Target<'a> {
     }
 }
 
-/// Puts more probes where `cage` is farthest from the surface, since the error is decided there.
-pub(super) fn focus(targets: &mut [Target], cage: &Cage) {
-    let tree = Tree::new(&cage.points(), &cage.faces);
+/// Puts more probes where `proxy` is farthest from the surface, since the error is decided there.
+pub(super) fn focus(targets: &mut [PosedTarget], proxy: &ProxyMesh) {
+    let bvh = Bvh::new(&proxy.points(), &proxy.faces);
     targets.par_iter_mut().for_each(|target| {
-        let points = cage.posed(target.frame);
-        let tree = tree.pose(&points);
+        let points = proxy.posed(target.frame);
+        let bvh = bvh.pose(&points);
         let count = FOCUS_PROBES.min(target.field.points.len());
-        let (mut worst, mut last): (Vec<(f32, Vec3A)>, _) = (vec![(0.0, target.probes[0]); count], 0);
+        // The farthest points so far, each after its squared distance, the farthest first.
+        let mut worst: Vec<(f32, Vec3A)> = vec![(0.0, target.probes[0]); count];
+        let mut last = 0;
         let step = target.field.points.len().div_ceil(FOCUS_POOL);
-        for &(point, _) in target.field.points.iter().skip(target.lots % step).step_by(step) {
-            let hint = Found::at(&points, &cage.faces, last, point);
-            let found = tree.nearest(point, hint, worst[count - 1].0);
+        for &(point, _) in target.field.points.iter().skip(target.batches % step).step_by(step) {
+            let hint = Nearest::at(&points, &proxy.faces, last, point);
+            let found = bvh.nearest(point, hint, worst[count - 1].0);
             last = found.face;
             if found.distance_squared > worst[count - 1].0 {
                 worst.pop();
@@ -93,18 +97,18 @@ pub(super) fn focus(targets: &mut [Target], cage: &Cage) {
                 );
             }
         }
-        if target.lots >= FOCUS_LOTS {
-            let oldest = target.probes.len() - FOCUS_LOTS * count;
+        if target.batches >= FOCUS_BATCHES {
+            let oldest = target.probes.len() - FOCUS_BATCHES * count;
             target.probes.drain(oldest..oldest + count);
         }
         target.probes.extend(worst.iter().map(|&(_, point)| point));
-        target.lots += 1;
+        target.batches += 1;
     });
 }
 
-/// A grid that knows a near point of the surface for each cell.
-pub(super) struct Field {
-    /// Positions and normals.
+/// An approximate distance field: a grid that holds, for each cell, the index of a near point of the surface.
+pub(super) struct DistanceField {
+    /// The points of the surface, each with its normal.
     points: Vec<(Vec3A, Vec3A)>,
     nearest: Vec<u16>,
     low: Vec3A,
@@ -112,9 +116,9 @@ pub(super) struct Field {
     cells: IVec3,
 }
 
-impl Field {
+impl DistanceField {
     fn new(points: Vec<(Vec3A, Vec3A)>) -> Self {
-        let (low, high) = extent(points.iter().map(|point| point.0));
+        let (low, high) = bounding_box(points.iter().map(|point| point.0));
         let margin = 0.04 * (high - low).max_element().max(1e-3);
         let (low, size) = (low - margin, high - low + 2.0 * margin);
         let cell = (size.element_product() / FIELD_CELLS).cbrt();
@@ -139,6 +143,7 @@ impl Field {
         ((cell.z * self.cells.y + cell.y) * self.cells.x + cell.x) as usize
     }
 
+    /// Makes `point` the cell's if it is nearer to the cell's centre than the present one. `gaps` has those squared distances.
     fn offer(&mut self, cell: IVec3, point: u16, gaps: &mut [f32]) {
         let center = self.low + (cell.as_vec3a() + 0.5) * self.cell;
         let (slot, gap) = (self.slot(cell), self.points[usize::from(point)].0.distance_squared(center));
@@ -161,7 +166,7 @@ impl Field {
         }
     }
 
-    /// From the surface to `point`. Each known point stands for a disc of about a cell's size.
+    /// The vector from the surface to `point`. Each point of the surface stands for a disc of about a cell's size.
     pub fn offset(&self, point: Vec3A) -> Vec3A {
         let (near, normal) = self.points[usize::from(self.nearest[self.slot(self.cell_of(point))])];
         let across = normal * normal.dot(point - near);

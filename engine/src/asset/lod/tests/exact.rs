@@ -1,12 +1,12 @@
-//! The exact level and the bounds.
+//! The exact LOD and the bounds.
 
 use glam::{DVec3, Quat, Vec3, Vec3A, Vec4};
 
 use super::fixtures::{self, ball, grid, on_a_joint, still};
 use super::{character, prepare};
 use crate::animation::Pose;
-use crate::asset::lod::posing::Frame;
-use crate::asset::lod::probe::corners;
+use crate::asset::lod::posing::PalettePose;
+use crate::asset::lod::triangles::corners;
 use crate::asset::lod::{Geometry, exact};
 use crate::fixtures::{corpus, worse};
 use crate::model::{
@@ -18,11 +18,11 @@ fn merged(model: &Model) -> Geometry {
     exact::merge(model, &Progress::default()).unwrap()
 }
 
-/// The signed volume about `origin` of the exact level at rest.
+/// The signed volume about `origin` of the exact LOD at rest.
 fn volume(model: &Model, origin: DVec3) -> f64 {
     let geometry = merged(model);
-    let points = Frame::new(model, &geometry.palette, None, 0.0).points(&geometry.levels[0]);
-    let lists = geometry.pipeline_keys.iter().zip(&geometry.levels[0].indices);
+    let points = PalettePose::new(model, &geometry.palette, None, 0.0).points(&geometry.lods[0]);
+    let lists = geometry.pipeline_keys.iter().zip(&geometry.lods[0].indices);
     let faces = lists
         .filter(|(pipeline_key, _)| pipeline_key.topology == Topology::Triangles)
         .flat_map(|(_, list)| list.as_chunks().0);
@@ -35,7 +35,7 @@ fn every_vertex_of_every_part_goes_where_the_pose_takes_it() {
     let model = fixtures::limb(1.0);
     let geometry = merged(&model);
     for clip in [0, 1].map(|clip| Some(ClipId::new(clip))) {
-        let points = Frame::new(&model, &geometry.palette, clip, 0.7).points(&geometry.levels[0]);
+        let points = PalettePose::new(&model, &geometry.palette, clip, 0.7).points(&geometry.lods[0]);
         for (part, places) in model.parts().iter().zip(&geometry.exact_vertices) {
             let skinned = Pose::sample(&model, clip, 0.7).skin(&model, part);
             assert_eq!(places.len(), skinned.len());
@@ -50,7 +50,7 @@ fn every_vertex_of_every_part_goes_where_the_pose_takes_it() {
 fn equal_vertices_are_welded_and_unused_ones_kept_last() {
     let positions = vec![Vec3::NEG_Z, Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Y, Vec3::X, Vec3::ONE];
     let geometry = merged(&still([Mesh::triangles("", positions, (1..7).collect())]));
-    assert_eq!((geometry.levels[0].vertices.len(), geometry.exact_vertices[0][0]), (5, 4));
+    assert_eq!((geometry.lods[0].vertices.len(), geometry.exact_vertices[0][0]), (5, 4));
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn the_corpus_faces_the_way_its_references_say() {
 }
 
 #[test]
-fn factors_go_into_vertices_and_textures_and_alpha_into_styles() {
+fn factors_go_into_vertices_and_textures_and_alpha_into_pipeline_keys() {
     let (mut builder, joint) = on_a_joint(Transform::IDENTITY, []);
     let image = Texture::new(builder.add_image(Image::new("", 2, 1, vec![0, 255, 0, 255, 0, 0, 102, 0])));
     let glass = Material { base_color: Vec4::splat(0.5), alpha_mode: AlphaMode::Blend, ..Material::default() };
@@ -102,7 +102,7 @@ fn factors_go_into_vertices_and_textures_and_alpha_into_styles() {
         pipeline_keys.collect::<Vec<_>>(),
         [(Some(0.25), true, false), (None, true, false), (None, false, true)]
     );
-    let metal = &geometry.levels[0].vertices[geometry.exact_vertices[2][0] as usize];
+    let metal = &geometry.lods[0].vertices[geometry.exact_vertices[2][0] as usize];
     assert_eq!((metal.metallic, metal.roughness, metal.owner.part), (1.0, 0.5, 3));
 }
 
@@ -113,10 +113,14 @@ fn assert_bounded(model: &Model, geometry: &Geometry, steps: usize, slack: f32) 
         let duration_s = clip.map_or(0.0, |clip| model.clips()[clip].duration_s());
         let mut farthest = 0.0f32;
         for step in 0..=steps {
-            let mut frame =
-                Frame::new(model, &geometry.palette, clip.map(ClipId::new), duration_s * step as f32 / steps as f32);
+            let mut frame = PalettePose::new(
+                model,
+                &geometry.palette,
+                clip.map(ClipId::new),
+                duration_s * step as f32 / steps as f32,
+            );
             frame.morph_weights.fill([1.0, -1.0][step % 2]);
-            let points = geometry.levels.iter().flat_map(|level| frame.points(level));
+            let points = geometry.lods.iter().flat_map(|lod| frame.points(lod));
             farthest = points.map(|point| point.distance(Vec3A::from(sphere.center))).fold(farthest, worse);
         }
         assert!(farthest <= sphere.radius && sphere.radius <= slack * farthest, "{clip:?}: {farthest} in {sphere:?}");
@@ -124,7 +128,7 @@ fn assert_bounded(model: &Model, geometry: &Geometry, steps: usize, slack: f32) 
 }
 
 #[test]
-fn bounds_are_tight_around_every_level_and_morph() {
+fn bounds_are_tight_around_every_lod_and_morph() {
     let (model, geometry) = character();
     assert_bounded(model, geometry, 60, 1.25);
     let limb = fixtures::limb(1.0);
@@ -157,5 +161,5 @@ fn bounds_hold_brief_jumps_overshoots_and_swings_between_keys() {
 #[test]
 fn a_bare_skeleton_is_bounded_by_its_joints() {
     let geometry = prepare(&on_a_joint(Transform::at(Vec3::Y * 7.0), []).0.build().unwrap());
-    assert_eq!((geometry.levels.len(), geometry.bounds[0].center), (1, Vec3::Y * 7.0));
+    assert_eq!((geometry.lods.len(), geometry.bounds[0].center), (1, Vec3::Y * 7.0));
 }

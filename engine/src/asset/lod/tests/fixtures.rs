@@ -3,7 +3,7 @@
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 
 use crate::Transform;
-use crate::asset::lod::probe::golden;
+use crate::asset::lod::triangles::golden_sequence;
 use crate::model::{
     AlphaMode, Binding, Clip, Image, Influence, Interpolation, Joint, JointId, Keys, Material, Mesh, Model,
     ModelBuilder, Morph, MorphTarget, Part, Skin, Texture, Track,
@@ -57,11 +57,11 @@ pub fn limb(unit: f32) -> Model {
     let skin = builder.add_skin(Skin::new([(root, unpack), (elbow, Affine3A::from_translation(-Vec3::Y) * unpack)]));
 
     let mut arm = ball(24, Vec3::Y * 1e3, Vec3::new(200.0, 1e3, 200.0));
-    let pulls = |at: &Vec3| {
+    let influences = |at: &Vec3| {
         let weight = ((at.y - 800.0) / 400.0).clamp(0.0, 1.0);
         [Influence { joint: 0, weight: 1.0 - weight }, Influence { joint: 1, weight }]
     };
-    arm.influences = arm.positions.iter().flat_map(pulls).collect();
+    arm.influences = arm.positions.iter().flat_map(influences).collect();
     let swell = |by: f32| MorphTarget {
         positions: arm.positions.iter().map(|at| at.with_y(0.0) * by).collect(),
         ..MorphTarget::default()
@@ -99,9 +99,9 @@ pub fn flag(double_sided: bool) -> Model {
     builder.build().unwrap()
 }
 
-/// Hundreds of separate pieces in a loose heap.
+/// Hundreds of separate components in a loose heap.
 pub fn gravel() -> Model {
-    let random = |index: usize| golden(index.pow(3) % 100_003);
+    let random = |index: usize| golden_sequence(index.pow(3) % 100_003);
     let center = |index: usize| Vec3::from_array([0, 1, 2].map(|axis| random(3 * index + axis)));
     still((0..400).map(|index| ball(4, center(index), Vec3::splat(0.04))))
 }

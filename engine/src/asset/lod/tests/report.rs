@@ -1,4 +1,4 @@
-//! Holds real models' levels to their errors, and can make a table and a contact sheet of them.
+//! Checks the errors of real models' LODs, and can make a table and a contact sheet of them.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -8,8 +8,8 @@ use glam::Vec3A;
 use super::audit::{Audit, EYES};
 use super::prepare;
 use crate::asset::lod::Geometry;
-use crate::asset::lod::probe::extent;
 use crate::asset::lod::texels::encode;
+use crate::asset::lod::triangles::bounding_box;
 use crate::fixtures::corpus;
 use crate::model::{Model, Topology};
 
@@ -29,7 +29,7 @@ fn real_models_errors_hold_on_other_poses() {
         let start = std::time::Instant::now();
         let geometry = one_thread.install(|| prepare(&model));
         println!("{}: {:.2?} on one thread", path.display(), start.elapsed());
-        assert!(geometry.levels.len() > 1, "it has only the exact level");
+        assert!(geometry.lods.len() > 1, "it has only the exact LOD");
         assert!(
             geometry.pipeline_keys.iter().all(|pipeline_key| pipeline_key.topology == Topology::Triangles),
             "it has lines or points"
@@ -39,37 +39,38 @@ fn real_models_errors_hold_on_other_poses() {
         let distances = audit.distances();
         if named.is_some() {
             table(&audit, &geometry, longest_side(&model, &geometry), &distances);
-            let name = Path::new(path.file_name().unwrap()).with_extension("levels.png");
+            let name = Path::new(path.file_name().unwrap()).with_extension("lods.png");
             sheet(&model, &geometry).save(std::env::temp_dir().join(name)).unwrap();
         }
-        for (level, found) in geometry.levels.iter().zip(distances) {
-            assert!(found <= level.error, "{} triangles stray by {found}, not {}", level.face_count(), level.error);
+        for (lod, found) in geometry.lods.iter().zip(distances) {
+            assert!(found <= lod.error, "{} triangles stray by {found}, not {}", lod.face_count(), lod.error);
         }
     }
 }
 
 fn longest_side(model: &Model, geometry: &Geometry) -> f32 {
-    let (low, high) = extent(Audit::new(model, geometry, 0..0, 1).frames[0].points(&geometry.levels[0]));
+    let (low, high) = bounding_box(Audit::new(model, geometry, 0..0, 1).frames[0].points(&geometry.lods[0]));
     (high - low).max_element()
 }
 
 fn table<'a>(audit: &Audit<'a>, geometry: &'a Geometry, size: f32, distances: &[f32]) {
-    let exact = audit.looks(&geometry.levels[0]);
+    let exact = audit.looks(&geometry.lods[0]);
     println!("triangles vertices entries influences  error  pixels  found/error  area (worst of 6 views)  colour  lit");
-    for (level, found) in geometry.levels.iter().zip(distances) {
-        let misses: Vec<_> = audit.looks(level).iter().zip(exact).map(|(look, exact)| look.against(exact)).collect();
+    for (lod, found) in geometry.lods.iter().zip(distances) {
+        let misses: Vec<_> =
+            audit.looks(lod).iter().zip(exact).map(|(appearance, exact)| appearance.against(exact)).collect();
         let range = |of: usize| {
             misses.iter().fold((9.0f32, -9.0f32), |(low, high), miss| (low.min(miss[of]), high.max(miss[of])))
         };
         println!(
             "{:9} {:8} {:7} {:10.2} {:5.2}% {:7.1} {:12.2} {:+11.1}% to {:+5.1}% {:8.1}% {:4.1}%",
-            level.face_count(),
-            level.vertices.len(),
-            level.influences.iter().map(|pull| pull.entry).collect::<HashSet<_>>().len(),
-            level.influences.len() as f32 / level.vertices.len() as f32,
-            100.0 * level.error / size,
-            size / level.error,
-            found / level.error.max(f32::MIN_POSITIVE),
+            lod.face_count(),
+            lod.vertices.len(),
+            lod.influences.iter().map(|influence| influence.entry).collect::<HashSet<_>>().len(),
+            lod.influences.len() as f32 / lod.vertices.len() as f32,
+            100.0 * lod.error / size,
+            size / lod.error,
+            found / lod.error.max(f32::MIN_POSITIVE),
             100.0 * range(0).0,
             100.0 * range(0).1,
             100.0 * range(1).1,
@@ -78,19 +79,18 @@ fn table<'a>(audit: &Audit<'a>, geometry: &'a Geometry, size: f32, distances: &[
     }
 }
 
-/// A column for each level: three large views, then the level and the exact one at the size where it is first drawn.
+/// A column for each LOD: three large views, then the LOD and the exact one at the size where it is first drawn.
 fn sheet(model: &Model, geometry: &Geometry) -> image::RgbaImage {
     let audit = Audit::new(model, geometry, 0..model.clips().len(), 3);
     let mut sheet =
-        image::RgbaImage::from_pixel((TILE * geometry.levels.len()) as u32, 5 * TILE as u32, [70, 90, 110, 255].into());
-    for (column, level) in geometry.levels.iter().enumerate() {
-        let small = ((1.25 * longest_side(model, geometry) / level.error) as usize).clamp(2, TILE);
-        let tiles =
-            [(level, 4, TILE), (level, 1, TILE), (level, 3, TILE), (level, 4, small), (&geometry.levels[0], 4, small)];
-        for (row, (level, eye, side)) in tiles.into_iter().enumerate() {
+        image::RgbaImage::from_pixel((TILE * geometry.lods.len()) as u32, 5 * TILE as u32, [70, 90, 110, 255].into());
+    for (column, lod) in geometry.lods.iter().enumerate() {
+        let small = ((1.25 * longest_side(model, geometry) / lod.error) as usize).clamp(2, TILE);
+        let tiles = [(lod, 4, TILE), (lod, 1, TILE), (lod, 3, TILE), (lod, 4, small), (&geometry.lods[0], 4, small)];
+        for (row, (lod, eye, side)) in tiles.into_iter().enumerate() {
             let frame = &audit.frames[(2 + row % 3 * usize::from(row < 3)) % audit.frames.len()];
             let mut tile: Vec<Option<Vec3A>> = vec![None; side * side];
-            for (x, y, _, lit) in audit.draw(level, frame, audit.camera(frame, EYES[eye], side), side) {
+            for (x, y, _, lit) in audit.draw(lod, frame, audit.camera(frame, EYES[eye], side), side) {
                 tile[(side - 1 - y) * side + x] = Some(lit);
             }
             for (x, y) in (0..TILE * TILE).map(|pixel| (pixel % TILE, pixel / TILE)) {

@@ -1,16 +1,16 @@
-//! The nearest point on a triangle, and on many.
+//! The nearest point on a triangle, and on a mesh through a bounding volume hierarchy (BVH).
 
 use glam::Vec3A;
 
-use super::{Face, corners, extent, mix};
+use super::{Face, bounding_box, corners, interpolate};
 
 const LEAF_FACES: usize = 4;
 
-/// The corner weights of the point of a triangle that is nearest to `point`. The triangle may be degenerate.
+/// The barycentric coordinates of the point of a triangle that is nearest to `point`. The triangle may be degenerate.
 ///
 /// The regions are those of Ericson, Real-Time Collision Detection, 5.1.5.
 #[inline]
-pub fn weights([a, b, c]: [Vec3A; 3], point: Vec3A) -> Vec3A {
+pub fn barycentrics([a, b, c]: [Vec3A; 3], point: Vec3A) -> Vec3A {
     let share = |part: f32, whole: f32| if whole > 0.0 { (part / whole).min(1.0) } else { 0.0 };
     let (ab, ac, ap) = (b - a, c - a, point - a);
     let (d1, d2) = (ab.dot(ap), ac.dot(ap));
@@ -39,70 +39,71 @@ pub fn weights([a, b, c]: [Vec3A; 3], point: Vec3A) -> Vec3A {
 }
 
 pub fn distance_squared(triangle: [Vec3A; 3], point: Vec3A) -> f32 {
-    mix(triangle, weights(triangle, point)).distance_squared(point)
+    interpolate(triangle, barycentrics(triangle, point)).distance_squared(point)
 }
 
-/// An order of faces in which each half, and each half of that, is compact. It suits every pose of a mesh.
-pub struct Tree {
-    /// Each face with its place in the list that it came from.
+/// A BVH's topology: the faces in an order where each half of the list, and each half of that, is a node. It is built once and refitted to each pose.
+pub struct Bvh {
+    /// Each face with its index in the list that it came from.
     faces: Vec<(Face, u32)>,
 }
 
-/// A [`Tree`] in one pose.
-pub struct PosedTree<'a> {
+/// A [`Bvh`] with its boxes refitted to one pose.
+pub struct PosedBvh<'a> {
     faces: &'a [(Face, u32)],
     points: &'a [Vec3A],
-    /// The halves of box `i` are `2 i` and `2 i + 1`.
+    /// Each node's low and high corner. The root is node 1, and the children of node `i` are `2 i` and `2 i + 1`.
     boxes: Vec<(Vec3A, Vec3A)>,
 }
 
-/// The best face so far.
+/// The nearest face that a search has found so far.
 #[derive(Clone, Copy)]
-pub struct Found {
+pub struct Nearest {
     pub distance_squared: f32,
     pub face: u32,
 }
 
-impl Found {
+impl Nearest {
     pub const NOTHING: Self = Self { distance_squared: f32::INFINITY, face: 0 };
 
-    /// A guess to start a search from.
+    /// The distance to one face, as a guess to start a search from.
     pub fn at(points: &[Vec3A], faces: &[Face], face: u32, point: Vec3A) -> Self {
         Self { distance_squared: distance_squared(corners(points, faces[face as usize]), point), face }
     }
 }
 
-impl Tree {
+impl Bvh {
     pub fn new(points: &[Vec3A], faces: &[Face]) -> Self {
         let mut centers: Vec<_> =
             faces.iter().zip(0..).map(|(&face, i)| (corners(points, face).iter().sum(), i)).collect();
-        arrange(&mut centers);
+        split_at_medians(&mut centers);
         Self { faces: centers.iter().map(|&(_, index)| (faces[index as usize], index)).collect() }
     }
 
-    pub fn pose<'a>(&'a self, points: &'a [Vec3A]) -> PosedTree<'a> {
-        let boxes = vec![extent([]); 2 * self.faces.len().div_ceil(LEAF_FACES).next_power_of_two()];
-        let mut posed = PosedTree { faces: &self.faces, points, boxes };
+    pub fn pose<'a>(&'a self, points: &'a [Vec3A]) -> PosedBvh<'a> {
+        let boxes = vec![bounding_box([]); 2 * self.faces.len().div_ceil(LEAF_FACES).next_power_of_two()];
+        let mut posed = PosedBvh { faces: &self.faces, points, boxes };
         posed.refit(1, &self.faces);
         posed
     }
 }
 
-fn arrange(centers: &mut [(Vec3A, u32)]) {
+/// Orders the faces by median splits of their centres along the longest axis.
+fn split_at_medians(centers: &mut [(Vec3A, u32)]) {
     if centers.len() > LEAF_FACES {
-        let (low, high) = extent(centers.iter().map(|&(center, _)| center));
+        let (low, high) = bounding_box(centers.iter().map(|&(center, _)| center));
         let (axis, half) = ((high - low).max_position(), centers.len() / 2);
         centers.select_nth_unstable_by(half, |a, b| a.0[axis].total_cmp(&b.0[axis]));
         let (first, second) = centers.split_at_mut(half);
-        arrange(first);
-        arrange(second);
+        split_at_medians(first);
+        split_at_medians(second);
     }
 }
 
-impl PosedTree<'_> {
+impl PosedBvh<'_> {
     fn refit(&mut self, node: usize, faces: &[(Face, u32)]) -> (Vec3A, Vec3A) {
         self.boxes[node] = if faces.len() <= LEAF_FACES {
-            extent(faces.iter().flat_map(|&(face, _)| corners(self.points, face)))
+            bounding_box(faces.iter().flat_map(|&(face, _)| corners(self.points, face)))
         } else {
             let (first, second) = faces.split_at(faces.len() / 2);
             let (first, second) = (self.refit(2 * node, first), self.refit(2 * node + 1, second));
@@ -112,17 +113,17 @@ impl PosedTree<'_> {
     }
 
     /// The nearest face to `point` that beats `best`. The search ends at any face within `enough_squared`.
-    pub fn nearest(&self, point: Vec3A, mut best: Found, enough_squared: f32) -> Found {
+    pub fn nearest(&self, point: Vec3A, mut best: Nearest, enough_squared: f32) -> Nearest {
         self.search(1, self.faces, point, &mut best, enough_squared);
         best
     }
 
-    fn search(&self, node: usize, faces: &[(Face, u32)], point: Vec3A, best: &mut Found, enough_squared: f32) {
+    fn search(&self, node: usize, faces: &[(Face, u32)], point: Vec3A, best: &mut Nearest, enough_squared: f32) {
         if faces.len() <= LEAF_FACES {
             for &(face, index) in faces {
                 let distance_squared = distance_squared(corners(self.points, face), point);
                 if distance_squared < best.distance_squared {
-                    *best = Found { distance_squared, face: index };
+                    *best = Nearest { distance_squared, face: index };
                 }
             }
             return;
@@ -141,10 +142,10 @@ impl PosedTree<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::asset::lod::probe::{golden, plastic};
+    use crate::asset::lod::triangles::{golden_sequence, r2_sequence};
 
     fn scattered(index: usize) -> Vec3A {
-        Vec3A::new(plastic(index)[0], plastic(index)[1], golden(index * index))
+        Vec3A::new(r2_sequence(index)[0], r2_sequence(index)[1], golden_sequence(index * index))
     }
 
     #[test]
@@ -154,7 +155,9 @@ mod tests {
             for triangle in [[a, b, c], [a, a, b], [a, b, a], [a, b, b], [a, a, a]] {
                 let grid = (0..=40)
                     .flat_map(|u| (0..=40 - u).map(move |v| Vec3A::new(u as f32, v as f32, (40 - u - v) as f32)));
-                let tried = grid.map(|weights| mix(triangle, weights / 40.0).distance(point)).fold(9.0, f32::min);
+                let tried = grid
+                    .map(|barycentrics| interpolate(triangle, barycentrics / 40.0).distance(point))
+                    .fold(9.0, f32::min);
                 let found = distance_squared(triangle, point).sqrt();
                 assert!(found <= tried + 1e-5 && found > tried - 0.03, "{triangle:?}: {found} against {tried}");
             }
@@ -162,13 +165,13 @@ mod tests {
     }
 
     #[test]
-    fn a_tree_finds_what_trying_every_face_finds_in_another_pose() {
+    fn a_bvh_finds_what_trying_every_face_finds_in_another_pose() {
         let faces: Vec<Face> = (0..101).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
         let pose = |seed: usize| -> Vec<_> { (0..303).map(|i| scattered(seed + i / 3) + scattered(i) * 0.1).collect() };
-        let (tree, points) = (Tree::new(&pose(0), &faces), pose(500));
+        let (bvh, points) = (Bvh::new(&pose(0), &faces), pose(500));
         for point in (900..950).map(scattered) {
             let least = faces.iter().map(|&face| distance_squared(corners(&points, face), point)).fold(9.0, f32::min);
-            assert_eq!(tree.pose(&points).nearest(point, Found::NOTHING, 0.0).distance_squared, least);
+            assert_eq!(bvh.pose(&points).nearest(point, Nearest::NOTHING, 0.0).distance_squared, least);
         }
     }
 }

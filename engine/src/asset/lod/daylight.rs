@@ -1,22 +1,22 @@
-//! The plain daylight under which looks are compared.
+//! The simple daylight under which an LOD's shading is compared with the exact surface's.
 
 use glam::{Mat3A, Mat4, Vec3A, Vec4};
 
-use super::probe::raster::direction;
+use super::triangles::raster::direction;
 
-/// The light of the sky on a wall, what facing up adds to it, and the light of the sun: about as in daylight.
+/// The sky's light on a wall, what facing up adds to that, and the sun's light, in about their proportions by day.
 const SKY: f32 = 0.33;
 const SKY_ABOVE: f32 = 0.1;
 const SUN: f32 = 0.85;
 
-/// Three suns, each shining by itself. The rows point at them.
+/// Three directional lights, each of which is applied by itself. The rows of the matrix point towards them.
 #[derive(Clone, Copy)]
-pub(super) struct Lamps(Mat3A);
+pub(super) struct Suns(Mat3A);
 
-impl Lamps {
-    /// The `index`th of a sequence that fills the sky evenly.
+impl Suns {
+    /// The suns of the reference view at `index`. Over all views, they fill the sky evenly.
     pub fn new(index: usize) -> Self {
-        // Far apart in the sequence of directions, and at another pace than the views, so that they follow nothing.
+        // The offsets and the stride keep the suns uncorrelated with each other and with the views' directions.
         let [a, b, c] = [0, 1, 2].map(|sun| direction(7 * index + 1000 * sun + 500)).map(|at| at.with_y(at.y.abs()));
         Self(Mat3A::from_cols(a, b, c).transpose())
     }
@@ -32,8 +32,8 @@ impl Lamps {
     }
 }
 
-/// A look: its columns are `color` in each of the four parts of `light`.
-pub(super) fn look(color: Vec3A, light: Vec4) -> Mat4 {
+/// A matrix whose columns are `color` under each of the three suns, and unlit. `light` is from [`Suns::light`].
+pub(super) fn lit_colors(color: Vec3A, light: Vec4) -> Mat4 {
     let color = color.extend(0.0);
     Mat4::from_cols(color * light.x, color * light.y, color * light.z, color * light.w)
 }

@@ -1,44 +1,45 @@
-//! The first cage: a model's triangles, welded across every seam.
+//! The first proxy mesh of a chain: the model's triangles, welded across every seam and simplified by meshoptimizer.
 
 use std::collections::{HashMap, HashSet};
 
 use glam::Vec3;
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 
-use super::cage::{Cage, Node};
-use crate::asset::lod::probe::Face;
-use crate::asset::lod::probe::spots::inside;
-use crate::asset::lod::study::Surface;
+use super::proxy::{ProxyMesh, ProxyVertex};
+use crate::asset::lod::surface::Surface;
+use crate::asset::lod::triangles::Face;
+use crate::asset::lod::triangles::samples::inside;
 use crate::asset::lod::weld::bits;
 
-/// A cage of about `target` faces, or fewer.
-pub(super) fn seed<'a>(surface: &Surface<'a>, target: usize) -> Cage<'a> {
-    let level = surface.level;
-    let node = |index: u32| {
-        let vertex = &level.vertices[index as usize];
-        let node =
-            Node { position: vertex.position.into(), bones: [0; 2], share: 0.0, morphs: level.morphs_of(vertex) };
-        node.with_pulls(level.influences_of(vertex).to_vec())
+/// A proxy mesh of about `target` faces, or fewer.
+pub(super) fn build<'a>(surface: &Surface<'a>, target: usize) -> ProxyMesh<'a> {
+    let lod = surface.lod;
+    let proxy_vertex = |index: u32| {
+        let vertex = &lod.vertices[index as usize];
+        let unbound =
+            ProxyVertex { position: vertex.position.into(), bones: [0; 2], share: 0.0, morphs: lod.morphs_of(vertex) };
+        unbound.with_influences(lod.influences_of(vertex).to_vec())
     };
     let faces: Vec<Face> = (0..surface.faces.len())
-        .filter(|&face| is_partly_there(surface, face))
+        .filter(|&face| is_partly_opaque(surface, face))
         .map(|face| surface.faces[face])
         .collect();
-    let positions: Vec<Vec3> = level.vertices.iter().map(|vertex| vertex.position).collect();
+    let positions: Vec<Vec3> = lod.vertices.iter().map(|vertex| vertex.position).collect();
     // Parts that touch but follow different bones stay apart.
     let mut firsts = HashMap::new();
     let mut weld = |&index: &u32| {
-        let vertex = &level.vertices[index as usize];
-        *firsts.entry((vertex.position.to_array().map(bits), level.influences_of(vertex)[0].entry)).or_insert(index)
+        let vertex = &lod.vertices[index as usize];
+        *firsts.entry((vertex.position.to_array().map(bits), lod.influences_of(vertex)[0].entry)).or_insert(index)
     };
     let indices: Vec<u32> = faces.as_flattened().iter().map(&mut weld).collect();
-    Cage::new(reduce(&indices, &positions, target), node)
+    ProxyMesh::new(reduce(&indices, &positions, target), proxy_vertex)
 }
 
 fn adapter(positions: &[Vec3]) -> VertexDataAdapter<'_> {
     VertexDataAdapter::new(bytemuck::cast_slice(positions), size_of::<Vec3>(), 0).expect("whole vertices")
 }
 
+/// Simplifies to about `target` faces. Where topology leaves more than twice as many, it is ignored.
 fn reduce(indices: &[u32], positions: &[Vec3], target: usize) -> Vec<Face> {
     let options = SimplifyOptions::Permissive | SimplifyOptions::RegularizeLight | SimplifyOptions::Sparse;
     let mut indices =
@@ -60,6 +61,7 @@ fn distinct(indices: &[u32]) -> Vec<Face> {
     indices.as_chunks::<3>().0.iter().copied().filter(is_new).collect()
 }
 
-fn is_partly_there(surface: &Surface, face: usize) -> bool {
-    (0..16).any(|index| surface.is_there(face, || inside(index)))
+/// Whether any of a few points on the face passes the alpha test.
+fn is_partly_opaque(surface: &Surface, face: usize) -> bool {
+    (0..16).any(|index| surface.passes_alpha_test(face, || inside(index)))
 }
