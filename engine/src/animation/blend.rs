@@ -1,4 +1,4 @@
-//! Blends clips in layers. Twin of `deform/pose/blend.glsl`.
+//! Blends clips in layers. This is the CPU reference of `deform/pose/blend.glsl`.
 
 use glam::{Quat, Vec3, Vec4};
 use throng_shaders::layout::NONE;
@@ -8,21 +8,21 @@ use super::rotation::{nlerp, unit_rotation};
 use crate::Transform;
 use crate::model::{ClipId, Model};
 
-/// A clip in a blend. Clips count from 1, after the rest pose.
+/// One clip in a blend. Clip numbers start at 1, because 0 stands for the rest pose.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Sample {
     pub clip: u32,
-    /// If this is not [`NONE`], the difference from the start of that clip counts.
+    /// For an additive sample, the clip whose first frame is subtracted from it. Otherwise [`NONE`].
     pub reference: u32,
     pub phase: f32,
     pub weight: f32,
 }
 
-/// Where the weights of its samples sum to less than 1, the layers below show.
+/// A weighted set of clips. Where their weights sum to less than 1, the layers below show through.
 #[derive(Clone, Debug)]
 pub(crate) struct Layer<'a> {
     pub samples: Vec<Sample>,
-    /// For each joint, then each morph.
+    /// A weight for each joint, and then for each morph.
     pub mask: Option<&'a [f32]>,
     pub weight: f32,
     pub additive: bool,
@@ -52,7 +52,8 @@ fn added(base: Transform, change: Transform, t: f32) -> Transform {
     Transform { position: base.position + position, rotation: base.rotation * rotation, scale: base.scale * scale }
 }
 
-/// The joints and then the morphs, whose weight passes for the x of a position.
+/// A transform for each joint and then for each morph. A morph's weight is held in its position's x, so that one blend
+/// serves both.
 fn items(model: &Model, clip: u32, phase: f32) -> Vec<Transform> {
     let clip = (clip as usize).checked_sub(1).map(ClipId::new);
     let time_s = clip.map_or(0.0, |clip| phase * model.clips()[clip.index()].duration_s());
@@ -69,18 +70,20 @@ fn values_of(model: &Model, sample: &Sample) -> Vec<Transform> {
     values.into_iter().zip(items(model, sample.reference, 0.0)).map(|(value, base)| difference(value, base)).collect()
 }
 
-/// The weights sum to 1.
+/// The weighted mean of transforms whose weights sum to 1.
 fn mean(values: impl Iterator<Item = (Transform, f32)>) -> Transform {
-    let zero = Transform { position: Vec3::ZERO, rotation: Quat::from_vec4(Vec4::ZERO), scale: Vec3::ZERO };
-    let sum = values.fold(zero, |sum, (value, weight)| Transform {
-        position: sum.position + value.position * weight,
-        rotation: sum.rotation + value.rotation * if sum.rotation.dot(value.rotation) < 0.0 { -weight } else { weight },
-        scale: sum.scale + value.scale * weight,
-    });
+    let mut sum = Transform { position: Vec3::ZERO, rotation: Quat::from_vec4(Vec4::ZERO), scale: Vec3::ZERO };
+    for (value, weight) in values {
+        // q and -q are the same rotation, so each is added with the sign that is nearer to the sum.
+        let signed_weight = if sum.rotation.dot(value.rotation) < 0.0 { -weight } else { weight };
+        sum.position += value.position * weight;
+        sum.rotation += value.rotation * signed_weight;
+        sum.scale += value.scale * weight;
+    }
     sum.with_rotation(unit_rotation(sum.rotation))
 }
 
-/// The first layer is whole and unmasked.
+/// Blends the layers from the bottom up. The first one sets the whole pose, whatever its weight and mask.
 pub(crate) fn blend(model: &Model, layers: &[Layer]) -> Locals {
     let mut result = items(model, 0, 0.0);
     for (index, layer) in layers.iter().enumerate() {

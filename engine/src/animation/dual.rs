@@ -1,20 +1,20 @@
-//! Dual-quaternion skinning. Twin of `deform/skin/dual.comp`.
+//! Dual-quaternion skinning. This is the CPU reference of `deform/skin/dual.comp`.
 
 use glam::{Affine3A, Mat3A, Quat, Vec4};
 
 use super::rotation::rotation_of;
 
-/// The mean of matrices by their weights: of their stretches linearly, and of their rigid motions as dual quaternions.
-pub(super) fn blend(pulls: impl Iterator<Item = (Affine3A, f32)>) -> Affine3A {
-    let mut pulls: Vec<_> = pulls.collect();
-    pulls.sort_by(|a, b| b.1.total_cmp(&a.1));
+/// Blends weighted joint matrices. Their rigid parts are blended as dual quaternions, and their scale and shear linearly.
+pub(super) fn blend(influences: impl Iterator<Item = (Affine3A, f32)>) -> Affine3A {
+    let mut influences: Vec<_> = influences.collect();
+    influences.sort_by(|a, b| b.1.total_cmp(&a.1));
     let zero = Quat::from_vec4(Vec4::ZERO);
     let (mut real, mut dual, mut stretch) = (zero, zero, Mat3A::ZERO);
-    for (matrix, weight) in pulls {
+    for (matrix, weight) in influences {
         let rotation = rotation_of(matrix.matrix3);
-        let sided = if real.dot(rotation) < 0.0 { -weight } else { weight };
-        real += rotation * sided;
-        dual += Quat::from_vec4(matrix.translation.extend(0.0)) * rotation * sided;
+        let signed_weight = if real.dot(rotation) < 0.0 { -weight } else { weight };
+        real += rotation * signed_weight;
+        dual += Quat::from_vec4(matrix.translation.extend(0.0)) * rotation * signed_weight;
         stretch += Mat3A::from_quat(rotation).transpose() * matrix.matrix3 * weight;
     }
     let translation = (dual * real.conjugate()).xyz() / real.length_squared();

@@ -1,4 +1,5 @@
-//! Animation on the CPU: the plain, exact twins of the pose and skin kernels, and what is measured with them.
+//! Animation without a device: curves, graphs, IK goals and retargeting, and the CPU references of the pose and skin
+//! kernels.
 
 pub(crate) mod blend;
 pub mod curve;

@@ -1,4 +1,4 @@
-//! A posed skeleton, and the skin on it.
+//! Poses a skeleton on the CPU, and skins its meshes.
 
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
@@ -13,7 +13,7 @@ pub(crate) struct Pose {
     pub morph_weights: Vec<f32>,
 }
 
-/// Every joint relative to its parent, and every morph.
+/// A pose in local space: each joint's transform relative to its parent, and each morph's weight.
 #[derive(Clone, Debug)]
 pub(crate) struct Locals {
     pub joints: Vec<Transform>,
@@ -26,7 +26,7 @@ impl Locals {
         Self::of_tracks(model, clip.map_or(&[], |clip| &model.clips()[clip.index()].tracks), time_s)
     }
 
-    /// The same for valid `tracks` that need not be one of the model's clips.
+    /// Like [`Self::sample`], for valid `tracks` that need not be one of the model's clips.
     pub fn of_tracks(model: &Model, tracks: &[Track], time_s: f32) -> Self {
         let mut joints: Vec<_> = model.joints().iter().map(|joint| joint.rest).collect();
         let mut morph_weights: Vec<_> = model.morphs().iter().map(|morph| morph.rest_weight).collect();
@@ -52,17 +52,17 @@ impl Pose {
         Self { model_from_joint, morph_weights }
     }
 
-    /// As [`Locals::sample`].
+    /// `clip` at `time_s`, without looping; the rest pose when there is no clip.
     pub fn sample(model: &Model, clip: Option<ClipId>, time_s: f32) -> Self {
         Self::new(model, Locals::sample(model, clip, time_s))
     }
 
-    /// The same for valid `tracks` that need not be one of the model's clips.
+    /// Like [`Self::sample`], for valid `tracks` that need not be one of the model's clips.
     pub fn of_tracks(model: &Model, tracks: &[Track], time_s: f32) -> Self {
         Self::new(model, Locals::of_tracks(model, tracks, time_s))
     }
 
-    /// `count` poses at even phases of a clip, from its start and short of its end.
+    /// `count` evenly spaced poses of a clip. They include its start, but not its end.
     pub fn through(model: &Model, clip: ClipId, count: usize) -> impl Iterator<Item = Self> {
         let step_s = model.clips()[clip.index()].duration_s() / count as f32;
         (0..count).map(move |at| Self::sample(model, Some(clip), at as f32 * step_s))
@@ -83,13 +83,13 @@ impl Pose {
             let model_from_bind = match part.binding {
                 Binding::Rigid(_) => palette[0],
                 Binding::Skinned(_) => {
-                    let pulls = mesh.influences_of(vertex).iter().filter(|pull| pull.weight > 0.0);
-                    let pulls = pulls.map(|pull| (palette[pull.joint as usize], pull.weight));
+                    let influences = mesh.influences_of(vertex).iter().filter(|influence| influence.weight > 0.0);
+                    let influences = influences.map(|influence| (palette[influence.joint as usize], influence.weight));
                     match model.skinning() {
                         Skinning::Linear => {
-                            pulls.fold(Affine3A::ZERO, |sum, (term, weight)| add_scaled(sum, term, weight))
+                            influences.fold(Affine3A::ZERO, |sum, (term, weight)| add_scaled(sum, term, weight))
                         }
-                        Skinning::DualQuaternion => super::dual::blend(pulls),
+                        Skinning::DualQuaternion => super::dual::blend(influences),
                     }
                 }
             };

@@ -5,13 +5,13 @@ use glam::{Affine3A, Vec3};
 use super::Pose;
 use crate::model::{ClipId, Model};
 
-/// A model at one moment, at full detail and in model space.
+/// A model at one moment, at its exact LOD and in model space.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct PosedModel {
-    /// For each of [`Model::parts`].
+    /// One for each of [`Model::parts`].
     pub parts: Vec<PosedPart>,
-    /// For each of [`Model::joints`].
+    /// One for each of [`Model::joints`].
     pub model_from_joint: Vec<Affine3A>,
 }
 
@@ -19,9 +19,9 @@ pub struct PosedModel {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct PosedPart {
-    /// After morphs and skinning.
+    /// The positions after morphs and skinning.
     pub positions: Vec<Vec3>,
-    /// Empty if the mesh has none.
+    /// The normals after morphs and skinning. Empty if the mesh has none.
     pub normals: Vec<Vec3>,
 }
 

@@ -1,4 +1,4 @@
-//! Bounds that hold however a skeleton's joints are turned.
+//! Conservative bounds on a skeleton and its skin, which hold however its joints are rotated.
 
 use glam::Vec3;
 
@@ -7,6 +7,7 @@ use super::sampling::sample;
 use crate::Transform;
 use crate::model::{Binding, JointId, Keys, Model, Track};
 
+/// How far each joint and its skin can reach, given the longest offsets and the largest scales in the model's clips.
 #[derive(Clone, Debug)]
 pub(crate) struct Reach {
     joints: Vec<JointReach>,
@@ -15,34 +16,35 @@ pub(crate) struct Reach {
 #[derive(Clone, Copy, Debug)]
 struct JointReach {
     parent: Option<JointId>,
-    /// The largest in any clip, relative to its parent.
+    /// Its largest distance from its parent in any clip.
     offset: f32,
-    growth: f32,
-    /// Of the skin that it moves, in its own space; `None` if there is none.
+    /// Its largest scale along any axis in any clip.
+    scale_limit: f32,
+    /// The radius of the skin that it moves, in its own space; `None` if there is none.
     radius: Option<f32>,
 }
 
-/// Over the keys and the middles between them, where a spline swings widest.
+/// The largest `size` at the keys and halfway between them, where a spline swings widest.
 fn largest(keys: &Keys<Vec3>, size: fn(Vec3) -> f32) -> f32 {
     let middles = keys.times_s.windows(2).map(|span| span[0].midpoint(span[1]));
     keys.times_s.iter().copied().chain(middles).map(|time_s| size(sample(keys, time_s))).fold(0.0, f32::max)
 }
 
-fn growth_of(scale: Vec3) -> f32 {
+fn largest_scale(scale: Vec3) -> f32 {
     scale.abs().max_element()
 }
 
 impl Reach {
     pub fn new(model: &Model) -> Self {
         let at_rest = |joint: &crate::model::Joint| {
-            let (offset, growth) = (joint.rest.position.length(), growth_of(joint.rest.scale));
-            JointReach { parent: joint.parent, offset, growth, radius: None }
+            let (offset, scale_limit) = (joint.rest.position.length(), largest_scale(joint.rest.scale));
+            JointReach { parent: joint.parent, offset, scale_limit, radius: None }
         };
         let mut reach = Self { joints: model.joints().iter().map(at_rest).collect() };
         for track in model.clips().iter().flat_map(|clip| &clip.tracks) {
             match track {
                 Track::Position(joint, keys) => reach.allow(*joint, largest(keys, Vec3::length), 0.0),
-                Track::Scale(joint, keys) => reach.allow(*joint, 0.0, largest(keys, growth_of)),
+                Track::Scale(joint, keys) => reach.allow(*joint, 0.0, largest(keys, largest_scale)),
                 _ => (),
             }
         }
@@ -50,9 +52,10 @@ impl Reach {
         reach
     }
 
-    fn allow(&mut self, joint: JointId, offset: f32, growth: f32) {
+    fn allow(&mut self, joint: JointId, offset: f32, scale_limit: f32) {
         let joint = &mut self.joints[joint.index()];
-        (joint.offset, joint.growth) = (joint.offset.max(offset), joint.growth.max(growth));
+        joint.offset = joint.offset.max(offset);
+        joint.scale_limit = joint.scale_limit.max(scale_limit);
     }
 
     fn add_skin(&mut self, model: &Model) {
@@ -69,11 +72,11 @@ impl Reach {
                     Binding::Rigid(joint) => hold(joint, position.length() + morphed.length()),
                     Binding::Skinned(skin) => {
                         let skin = &model.skins()[skin.index()];
-                        for pull in mesh.influences_of(vertex).iter().filter(|pull| pull.weight > 0.0) {
-                            let bind = skin.joint_from_bind[pull.joint as usize];
+                        for influence in mesh.influences_of(vertex).iter().filter(|influence| influence.weight > 0.0) {
+                            let bind = skin.joint_from_bind[influence.joint as usize];
                             let distance =
                                 bind.transform_point3(position).length() + (bind.matrix3.abs() * morphed).length();
-                            hold(skin.joints[pull.joint as usize], distance);
+                            hold(skin.joints[influence.joint as usize], distance);
                         }
                     }
                 }
@@ -81,19 +84,21 @@ impl Reach {
         }
     }
 
-    /// The same with these joints allowed too.
+    /// A copy that also allows for these local transforms.
     pub fn with(&self, locals: &[(JointId, Transform)]) -> Self {
         let mut reach = self.clone();
-        locals.iter().for_each(|(joint, local)| reach.allow(*joint, local.position.length(), growth_of(local.scale)));
+        locals
+            .iter()
+            .for_each(|(joint, local)| reach.allow(*joint, local.position.length(), largest_scale(local.scale)));
         reach
     }
 
-    /// For each joint, the farthest that it gets from the origin, and the most model units in one of its own.
+    /// For each joint, the farthest that it gets from the origin, and its largest scale in model space.
     pub fn extremes(&self) -> Vec<(f32, f32)> {
         let mut extremes: Vec<(f32, f32)> = Vec::with_capacity(self.joints.len());
         for joint in &self.joints {
             let (distance, scale) = joint.parent.map_or((0.0, 1.0), |parent| extremes[parent.index()]);
-            extremes.push((distance + scale * joint.offset, scale * joint.growth));
+            extremes.push((distance + scale * joint.offset, scale * joint.scale_limit));
         }
         extremes
     }
@@ -104,9 +109,10 @@ impl Reach {
         reaches.filter_map(|(joint, (distance, scale))| Some(distance + scale * joint.radius?)).fold(0.0, f32::max)
     }
 
-    /// For each joint, the farthest from it that any skin below it gets, in model units.
+    /// For each joint, its lever arm: how far from it any skin below it can get, in model units.
     pub fn levers(&self) -> Vec<f32> {
-        let (extremes, mut below) = (self.extremes(), vec![f32::NEG_INFINITY; self.joints.len()]);
+        let extremes = self.extremes();
+        let mut below = vec![f32::NEG_INFINITY; self.joints.len()];
         for (index, (joint, &(distance, scale))) in self.joints.iter().zip(&extremes).enumerate().rev() {
             below[index] = joint.radius.map_or(below[index], |radius| below[index].max(distance + scale * radius));
             if let Some(parent) = joint.parent {
@@ -121,7 +127,7 @@ impl Reach {
         self.joints[joint].radius.is_some()
     }
 
-    /// At most how far the skin moves from one pose to another, morphs aside.
+    /// An upper bound on how far the skin moves from one pose to another. Morphs are not counted.
     pub fn distance(&self, from: &Pose, to: &Pose) -> f32 {
         let moves = self.joints.iter().zip(from.model_from_joint.iter().zip(&to.model_from_joint));
         let shifts = moves.filter_map(|(joint, (from, to))| {

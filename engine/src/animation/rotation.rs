@@ -1,4 +1,4 @@
-//! Rotations that stay finite whatever they are given. Twin of `common/rotation.glsl`.
+//! Rotation helpers that stay finite whatever they are given. These are the CPU references of `common/rotation.glsl`.
 
 use glam::{Mat3, Mat3A, Quat, Vec2, Vec3};
 
@@ -14,16 +14,18 @@ pub(crate) fn unit_or(v: Vec3, otherwise: Vec3) -> Vec3 {
     if v.length_squared() > 1e-20 { v.normalize() } else { otherwise }
 }
 
-/// The part of `v` that is across a unit vector.
+/// The part of `v` that is perpendicular to a unit vector.
 pub(crate) fn across(v: Vec3, unit: Vec3) -> Vec3 {
     v - unit * v.dot(unit)
 }
 
+/// Some unit vector that is perpendicular to `unit`.
 pub(crate) fn any_across(unit: Vec3) -> Vec3 {
     across(if unit.x.abs() < 0.8 { Vec3::X } else { Vec3::Y }, unit).normalize()
 }
 
-/// The shortest turn from one direction to another; none if either is zero. Opposite ones turn about `axis`.
+/// The shortest rotation from one direction to another, or the identity if either is zero. Opposite directions rotate
+/// about `axis`.
 pub(crate) fn arc_about(from: Vec3, to: Vec3, axis: Vec3) -> Quat {
     let [from, to] = [from, to].map(|v| unit_or(v, Vec3::ZERO));
     let halfway = from + to;
@@ -36,7 +38,7 @@ pub(crate) fn arc_about(from: Vec3, to: Vec3, axis: Vec3) -> Quat {
     }
 }
 
-/// `limit` is the cosine and sine of half the largest angle.
+/// Clamps a rotation's angle. `limit` is the cosine and sine of half the largest angle.
 pub(crate) fn limited(q: Quat, limit: Vec2) -> Quat {
     let q = if q.w < 0.0 { -q } else { q };
     let sine = q.xyz().length();

@@ -12,7 +12,7 @@ pub trait Animated: Copy + PartialEq + Add<Output = Self> + Sub<Output = Self> +
     /// Whether [`blend`](Self::blend) is linear in each component.
     const BLENDS_STRAIGHT: bool = true;
 
-    /// Its components, padded with zeros.
+    /// The value's components, padded with zeros.
     fn components(self) -> Vec4;
 
     /// The value `t` of the way to `other`.
@@ -20,12 +20,12 @@ pub trait Animated: Copy + PartialEq + Add<Output = Self> + Sub<Output = Self> +
         self * (1.0 - t) + other * t
     }
 
-    /// Makes a weighted sum of values into a value again.
+    /// Makes a weighted sum of values into a valid value again. For a rotation, this normalises it.
     fn settle(self) -> Self {
         self
     }
 
-    /// -1 if the negative of this is the same value and is nearer to `other`; otherwise 1.
+    /// -1 if the negative of this stands for the same value and is nearer to `other`, as a quaternion's can; otherwise 1.
     fn sign_towards(self, _other: Self) -> f32 {
         1.0
     }
@@ -82,12 +82,12 @@ impl Animated for Quat {
     }
 
     fn gap(self, other: Self) -> f32 {
-        // From the chord, since the arc cosine of the dot product cannot tell angles below 1e-3 apart.
+        // The angle comes from the chord, since the arc cosine of the dot product cannot tell angles below 1e-3 apart.
         4.0 * ((self * self.sign_towards(other) - other).length() / 2.0).asin()
     }
 }
 
-/// The cubic Hermite spline between `ends`, `t` of the way through its `span_s`. Its slopes there are per second.
+/// The cubic Hermite spline between `ends`, `t` of the way through its `span_s`. The slopes at its ends are per second.
 pub(crate) fn hermite<T: Animated>(ends: [T; 2], [leaving, arriving]: [T; 2], span_s: f32, t: f32) -> T {
     let ease = t * t * (3.0 - 2.0 * t);
     let tangents = leaving * (t * (1.0 - t) * (1.0 - t)) + arriving * (t * t * (t - 1.0));
@@ -96,14 +96,17 @@ pub(crate) fn hermite<T: Animated>(ends: [T; 2], [leaving, arriving]: [T; 2], sp
 
 /// The value of validated `keys` at `time_s`.
 pub(crate) fn sample<T: Animated>(keys: &Keys<T>, time_s: f32) -> T {
-    let (times, values) = (&keys.times_s, &keys.values);
+    let times = &keys.times_s;
+    let values = &keys.values;
     let cubic = keys.interpolation == Interpolation::CubicSpline;
+    // A cubic key holds three values: the slope into it, its own value, and the slope out of it.
     let value = |key: usize| values[if cubic { 3 * key + 1 } else { key }];
     let next = times.partition_point(|&time| time <= time_s);
     if next == 0 || next == times.len() {
         return value(next.saturating_sub(1));
     }
-    let (key, span_s) = (next - 1, times[next] - times[next - 1]);
+    let key = next - 1;
+    let span_s = times[next] - times[key];
     let t = (time_s - times[key]) / span_s;
     match keys.interpolation {
         Interpolation::Step => value(key),

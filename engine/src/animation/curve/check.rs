@@ -1,4 +1,4 @@
-//! The defects for which a curve is refused.
+//! Checks a curve's keys, and says what is wrong with them.
 
 use super::{Key, Span, Value};
 

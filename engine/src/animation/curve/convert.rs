@@ -1,4 +1,4 @@
-//! Between curves and a clip's keys.
+//! Converts between curves and a clip's keys.
 
 use super::{Curve, CurveError, Key, Span, Value};
 use crate::animation::sampling::hermite;
@@ -8,7 +8,7 @@ use crate::model::{Interpolation, Keys};
 /// leaves the other half for a bounce's corner between two of them.
 const PROBES: u8 = 32;
 /// A span that needs more cubics than this is being asked to follow rounding errors.
-const MOST_CUBICS: usize = 4096;
+const MAX_CUBICS: usize = 4096;
 
 /// One piece of a Hermite spline.
 struct Cubic<T> {
@@ -75,13 +75,14 @@ impl<T: Value> Curve<T> {
                     _ if time_s == to.time_s => to.value,
                     _ => self.after_key(key, time_s),
                 };
-                return follow(exact, times_s, tolerance).ok_or(CurveError::Tolerance { key, tolerance });
+                return fit_cubics(exact, times_s, tolerance).ok_or(CurveError::Tolerance { key, tolerance });
             }
         };
         Ok(vec![Cubic { times_s, ends: [from.value, end], slopes }])
     }
 
-    /// Where a cubic does not start at the value before it, a second key at that time makes the jump.
+    /// Joins cubics into spline keys. Where one does not start at the value before it, a second key at that time makes the
+    /// jump.
     fn spline(&self, cubics: impl Iterator<Item = Cubic<T>>) -> Keys<T> {
         let (first, last) = (&self.keys[0], &self.keys[self.keys.len() - 1]);
         let flat = first.value * 0.0;
@@ -108,10 +109,10 @@ fn plain_keys<T>(interpolation: Interpolation, points: impl Iterator<Item = (f32
     Keys::new(interpolation, times_s, values)
 }
 
-/// Cubics within `tolerance` of `exact`, found by halving the time.
-fn follow<T: Value>(exact: impl Fn(f32) -> T, times_s: [f32; 2], tolerance: f32) -> Option<Vec<Cubic<T>>> {
-    let (mut cubics, mut left) = (Vec::new(), vec![times_s]);
-    while let Some([from_s, to_s]) = left.pop() {
+/// Fits cubics within `tolerance` of `exact`, halving each interval that does not fit. `None` if that does not converge.
+fn fit_cubics<T: Value>(exact: impl Fn(f32) -> T, times_s: [f32; 2], tolerance: f32) -> Option<Vec<Cubic<T>>> {
+    let (mut cubics, mut pending) = (Vec::new(), vec![times_s]);
+    while let Some([from_s, to_s]) = pending.pop() {
         let (span_s, middle_s) = (to_s - from_s, from_s.midpoint(to_s));
         let cubic = Cubic::through_thirds(&exact, [from_s, to_s]);
         let near = |probe: u8| {
@@ -122,11 +123,11 @@ fn follow<T: Value>(exact: impl Fn(f32) -> T, times_s: [f32; 2], tolerance: f32)
         if (1..PROBES).all(near) {
             cubics.push(cubic);
         } else if from_s < middle_s && middle_s < to_s {
-            left.extend([[middle_s, to_s], [from_s, middle_s]]);
+            pending.extend([[middle_s, to_s], [from_s, middle_s]]);
         } else {
             return None;
         }
-        if cubics.len() > MOST_CUBICS {
+        if cubics.len() > MAX_CUBICS {
             return None;
         }
     }

@@ -1,8 +1,8 @@
-//! What curves are made of.
+//! A curve's keys, and the spans between them.
 
 use super::{Easing, Value};
 
-/// A value at a time, and the way from it to the next key.
+/// A value at a time, and how the curve gets from it to the next key.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Key<T> {
@@ -51,7 +51,7 @@ pub enum Span<T> {
     },
 }
 
-/// Gives rotations unit length, and signs such that each span can work on their components.
+/// Normalises rotations, and chooses their signs so that each span can interpolate their components.
 pub(super) fn settle<T: Value>(keys: &mut [Key<T>]) {
     let near = |value: T, other: T| value.settle() * value.sign_towards(other);
     let mut sign = 1.0;

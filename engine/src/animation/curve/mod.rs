@@ -55,7 +55,7 @@ impl<T: Value> Curve<T> {
         Self::new(points.into_iter().map(|(time_s, value)| Key::new(time_s, value, span)))
     }
 
-    /// The same, repeating from its first key to its last, in both directions. If those two have one value the loop is
+    /// Makes the curve repeat from its first key to its last, in both directions. If those two have one value the loop is
     /// closed, and a Catmull-Rom curve passes the seam smoothly.
     #[must_use]
     pub fn looped(self) -> Self {
@@ -79,7 +79,7 @@ impl<T: Value> Curve<T> {
         self.sample_once(if wraps { start_s + (time_s - start_s).rem_euclid(period_s) } else { time_s })
     }
 
-    /// `count` values at even times, of which the first and the last are those of the keys there.
+    /// `count` evenly spaced values, from the first key to the last.
     pub fn bake(&self, count: usize) -> Vec<T> {
         let share = |index: usize| index as f32 / (count - 1).max(1) as f32;
         (0..count).map(|index| self.sample_once(self.start_s().blend(self.end_s(), share(index)))).collect()

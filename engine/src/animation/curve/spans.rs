@@ -1,13 +1,14 @@
-//! The value between two keys.
+//! Interpolates between two keys of a curve.
 
 use super::{Curve, Span, Value};
 use crate::animation::sampling::hermite;
 
 impl<T: Value> Curve<T> {
-    /// The value at `time_s` of the span after `key`, which must take some time.
+    /// The value at `time_s` of the span after `key`. The span must have a length.
     pub(super) fn after_key(&self, key: usize, time_s: f32) -> T {
         let (from, to) = (&self.keys[key], &self.keys[key + 1]);
-        let (ends, span_s) = ([from.value, to.value], to.time_s - from.time_s);
+        let ends = [from.value, to.value];
+        let span_s = to.time_s - from.time_s;
         let share = |time_s: f32| (time_s - from.time_s) / span_s;
         let t = share(time_s);
         match from.span {
@@ -55,17 +56,22 @@ impl<T: Value> Curve<T> {
     }
 }
 
-/// Where the Bézier curve from 0 to 1 with these `handles` reaches `t`. With both in that range it never falls, but it
-/// can stand still, where Newton's method would fail; so this bisects.
+/// The parameter at which the Bézier curve from 0 to 1 with these `handles` reaches `t`. With both handles in that range
+/// the curve never falls, but it can be flat, where Newton's method would fail. So this bisects.
 fn bezier_parameter(handles: [f32; 2], t: f32) -> f64 {
     if t <= 0.0 || t >= 1.0 {
         return t.into();
     }
     let [first, second] = handles.map(f64::from);
     let reached = |u: f64| 3.0 * u * (1.0 - u) * ((1.0 - u) * first + u * second) + u * u * u;
-    let halve = |(low, high): (f64, f64), _| {
+    let (mut low, mut high) = (0.0f64, 1.0);
+    for _ in 0..f32::MANTISSA_DIGITS + 2 {
         let middle = low.midpoint(high);
-        if reached(middle) <= f64::from(t) { (middle, high) } else { (low, middle) }
-    };
-    (0..f32::MANTISSA_DIGITS + 2).fold((0.0, 1.0), halve).0
+        if reached(middle) <= f64::from(t) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    low
 }

@@ -1,4 +1,4 @@
-//! Reads a transition's conditions.
+//! Parses a transition's conditions. Each becomes a range that a parameter's value must lie in.
 
 use throng_shaders::layout::GraphCondition;
 
@@ -7,7 +7,7 @@ use super::defect::GraphDefect;
 use super::desc::Kind;
 use super::error::{Result, ensure, find};
 
-/// The least step from a number that a device which flushes denormals still sees.
+/// The next number above `number` that a device which flushes denormals can tell from it.
 fn above(number: f32) -> f32 {
     if number.abs() < f32::MIN_POSITIVE { f32::MIN_POSITIVE } else { number.next_up() }
 }
@@ -15,7 +15,9 @@ fn above(number: f32) -> f32 {
 pub(super) fn parse(text: &str, parameters: &[Parameter]) -> Result<GraphCondition> {
     let names = parameters.iter().map(|parameter| &parameter.name);
     let is_switch = |parameter: u32| matches!(parameters[parameter as usize].kind, Kind::Bool | Kind::Trigger);
-    let (text, is_operator) = (text.trim(), |c| matches!(c, '<' | '>' | '='));
+    let is_operator = |c| matches!(c, '<' | '>' | '=');
+    let text = text.trim();
+    // A parameter's own name may contain any of the operators, so each is looked for only if no name explains it.
     let is_name = names.clone().any(|name| text.contains(name.as_str()) && name.contains(['&', '|']));
     ensure(is_name || !(text.contains("&&") || text.contains("||")), GraphDefect::CompoundCondition)?;
     let comparison = text.rfind(is_operator).filter(|_| names.clone().all(|name| name != text.trim_start_matches('!')));

@@ -35,8 +35,15 @@ pub(super) struct Marker {
 
 impl Default for GraphDesc {
     fn default() -> Self {
-        let (source, parameters, markers, layers) = Default::default();
-        Self { source, version: VERSION, root_motion: false, report_states: true, parameters, markers, layers }
+        Self {
+            source: Source::default(),
+            version: VERSION,
+            root_motion: false,
+            report_states: true,
+            parameters: Vec::new(),
+            markers: Vec::new(),
+            layers: Vec::new(),
+        }
     }
 }
 
@@ -164,8 +171,16 @@ pub struct Layer {
 
 impl Default for Layer {
     fn default() -> Self {
-        let (name, additive, reference, weight_parameter, mask, states, transitions) = Default::default();
-        Self { name, additive, reference, weight: 1.0, weight_parameter, mask, states, transitions }
+        Self {
+            name: String::new(),
+            additive: false,
+            reference: None,
+            weight: 1.0,
+            weight_parameter: None,
+            mask: BTreeMap::new(),
+            states: Vec::new(),
+            transitions: Vec::new(),
+        }
     }
 }
 
@@ -198,12 +213,12 @@ impl Layer {
         self
     }
 
-    /// Scales its effect, from 0 to 1.
+    /// Scales the layer's effect by a weight from 0 to 1.
     pub fn weight(self, weight: f32) -> Self {
         Self { weight, ..self }
     }
 
-    /// Scales its effect by a parameter too, which counts from 0 to 1.
+    /// Scales the layer's effect by a parameter too, which is clamped to the range from 0 to 1.
     pub fn weighted_by(self, parameter: impl Into<String>) -> Self {
         Self { weight_parameter: Some(parameter.into()), ..self }
     }

@@ -45,7 +45,8 @@ pub(super) fn dotted_weights<'de, D: Deserializer<'de>>(from: D) -> Result<BTree
         Weight(f32),
         Below(BTreeMap<String, Either>),
     }
-    let (mut left, mut weights) = (Vec::from_iter(BTreeMap::<String, Either>::deserialize(from)?), BTreeMap::new());
+    let mut left = Vec::from_iter(BTreeMap::<String, Either>::deserialize(from)?);
+    let mut weights = BTreeMap::new();
     while let Some((name, either)) = left.pop() {
         match either {
             Either::Weight(weight) => weights.extend([(name, weight)]),

@@ -43,10 +43,10 @@ impl From<UnknownName> for GraphError {
 }
 
 pub(super) trait At<T>: Sized {
-    /// Says that an error is of what stands under this key, above any that it has already.
+    /// Records that an error concerns the value under this key. The key goes before those that the error has already.
     fn at(self, key: impl ToString) -> Result<T>;
 
-    /// The same for one item of a list.
+    /// Records that an error concerns one item of a list.
     fn at_item(self, list: &str, index: usize) -> Result<T> {
         self.at(index).at(list)
     }

@@ -19,7 +19,7 @@ impl GraphDesc {
         Ok(desc)
     }
 
-    /// The same from text.
+    /// Reads a description from TOML text.
     pub fn from_toml(text: &str) -> Result<Self> {
         let mut desc: Self = toml_file::parse(text, "a graph", VERSION).map_err(file_error)?;
         desc.source.text = toml_file::tidied(text);

@@ -1,4 +1,4 @@
-//! One character's place in a graph. Twin of `simulate/actors/tick.comp` and `common/graph.glsl`.
+//! Runs a graph for one character. This is the CPU reference of `simulate/actors/tick.comp` and `common/graph.glsl`.
 
 use glam::{Vec2, Vec3};
 use throng_shaders::layout::*;
@@ -10,13 +10,14 @@ use crate::animation::curve::fade_weight;
 
 pub(crate) struct Machine<'a> {
     graph: &'a Tables,
-    /// For each layer, from the newest.
+    /// For each layer, the states that are playing or fading out, starting with the newest.
     pub tracks: Vec<Vec<GraphTrack>>,
     values: Vec<GraphValue>,
     /// The name of each event so far.
     pub events: Vec<&'a str>,
 }
 
+/// Converts a fixed-point phase to a fraction from 0 to 1.
 fn unit(phase: u32) -> f32 {
     if phase == u32::MAX { 1.0 } else { (phase >> 8) as f32 / 16_777_216.0 }
 }
@@ -39,6 +40,7 @@ impl<'a> Machine<'a> {
         &self.graph.names[self.entry(self.tracks[layer][0]).to as usize]
     }
 
+    /// The transition that started a track. The low half of `entry` is its index, and the high half counts ticks since.
     fn entry(&self, track: GraphTrack) -> &'a GraphTransition {
         &self.graph.transitions[track.entry as usize & 0xffff]
     }
@@ -51,7 +53,7 @@ impl<'a> Machine<'a> {
         self.values.get(parameter as usize).map(|stored| stored.previous * (1.0 - moment) + stored.value * moment)
     }
 
-    /// The weighted nodes that come nearest to the state's parameters.
+    /// The nodes of a state's blend space, with the weights that come nearest to its parameters.
     fn mix(&self, state: &GraphState, moment: f32) -> Vec<(&'a GraphNode, f32)> {
         let point = Vec2::from_array(
             [state.x_parameter, state.y_parameter].map(|axis| self.value(axis, moment).unwrap_or(0.0)),
@@ -73,13 +75,15 @@ impl<'a> Machine<'a> {
         candidates.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap().1
     }
 
-    /// Each track of a layer, with its share of it.
+    /// Each track of a layer, with its weight in the cross-fade.
     fn shares(&self, layer: usize, moment: f32) -> Vec<(GraphTrack, f32)> {
-        let (tracks, mut left) = (&self.tracks[layer], 1.0);
+        let tracks = &self.tracks[layer];
+        let mut left = 1.0;
         let share = |(index, &track): (usize, &GraphTrack)| {
-            let (entry, elapsed) = (self.entry(track), (track.entry >> 16) as f32 - (1.0 - moment));
-            let share = left
-                * if index + 1 == tracks.len() { 1.0 } else { fade_weight(entry.easing, elapsed, entry.fade_ticks) };
+            let entry = self.entry(track);
+            let elapsed = (track.entry >> 16) as f32 - (1.0 - moment);
+            let is_oldest = index + 1 == tracks.len();
+            let share = left * if is_oldest { 1.0 } else { fade_weight(entry.easing, elapsed, entry.fade_ticks) };
             left -= share;
             (track, share)
         };
@@ -121,7 +125,9 @@ impl<'a> Machine<'a> {
         }
         let phase = if transition.flags & TRANSITION_KEEPS_PHASE != 0 { track.phase } else { 0 };
         self.tracks[layer].insert(0, GraphTrack { entry, phase, step: 0 });
-        self.events.extend((graph.flags & GRAPH_REPORTS_STATES != 0).then_some(&*graph.names[transition.to as usize]));
+        if graph.flags & GRAPH_REPORTS_STATES != 0 {
+            self.events.push(&graph.names[transition.to as usize]);
+        }
     }
 
     fn advanced(&self, track: GraphTrack) -> GraphTrack {
@@ -142,8 +148,8 @@ impl<'a> Machine<'a> {
 
     fn report_markers(&mut self, track: GraphTrack) {
         let mix = self.mix(self.state_of(track), 1.0);
-        let (node, from) =
-            (mix.iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap().0, track.phase.wrapping_sub(track.step));
+        let (node, _) = mix.iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
+        let from = track.phase.wrapping_sub(track.step);
         let markers = self.graph.markers[node.first_marker as usize..][..node.marker_count as usize].iter();
         let mut passed: Vec<_> = markers
             .map(|marker| (marker.phase.wrapping_sub(from), marker.name))
@@ -154,8 +160,8 @@ impl<'a> Machine<'a> {
     }
 
     fn root_motion(&self, node: &GraphNode, track: GraphTrack) -> Vec3 {
-        let (state, path) =
-            (self.state_of(track), &self.graph.floats[node.first_path as usize..][..3 * node.path_count as usize]);
+        let state = self.state_of(track);
+        let path = &self.graph.floats[node.first_path as usize..][..3 * node.path_count as usize];
         let at = |phase: u32| {
             let along = unit(phase) * (node.path_count - 1) as f32;
             let before = (along as usize).min(node.path_count as usize - 2);
@@ -167,12 +173,13 @@ impl<'a> Machine<'a> {
         if path.is_empty() { Vec3::ZERO } else { at(to) - at(from) + at(u32::MAX) * laps }
     }
 
-    /// Returns the root motion: to the left, ahead, and the turn.
+    /// Advances by one tick, and returns the root motion: to the left, ahead, and the turn.
     pub fn tick(&mut self) -> Vec3 {
         for (stored, parameter) in self.values.iter_mut().zip(&self.graph.parameters) {
-            let (wanted, gap) = (stored.input_value, (stored.value - stored.input_value) * (1.0 - parameter.follow));
-            (stored.previous, stored.value) =
-                (stored.value, if gap.abs() <= 1e-5 * wanted.abs().max(1.0) { wanted } else { wanted + gap });
+            let wanted = stored.input_value;
+            let gap = (stored.value - wanted) * (1.0 - parameter.follow);
+            stored.previous = stored.value;
+            stored.value = if gap.abs() <= 1e-5 * wanted.abs().max(1.0) { wanted } else { wanted + gap };
         }
         for layer in 0..self.tracks.len() {
             self.change_state(layer);
@@ -188,11 +195,11 @@ impl<'a> Machine<'a> {
         self.shares(0, 1.0).into_iter().map(of_track).sum()
     }
 
-    /// What it plays `moment` of the way from the tick before the last to the last.
+    /// The layers to blend at `moment`, which runs from 0 at the previous tick to 1 at the latest.
     pub fn layers(&self, moment: f32) -> Vec<Layer<'a>> {
         let samples = |(track, share): (GraphTrack, f32)| {
-            let (state, phase) =
-                (self.state_of(track), track.phase.wrapping_sub((track.step as f32 * (1.0 - moment)) as u32));
+            let state = self.state_of(track);
+            let phase = track.phase.wrapping_sub((track.step as f32 * (1.0 - moment)) as u32);
             self.mix(state, moment).into_iter().map(move |(node, weight)| {
                 let phase = unit(clip_phase(state, node, phase));
                 Sample { clip: node.clip, reference: node.reference_clip, phase, weight: share * weight }

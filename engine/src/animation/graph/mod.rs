@@ -16,6 +16,7 @@
 //!
 //! [`Scene::start_graph`](crate::Scene::start_graph) then runs it.
 
+mod blend_space;
 mod compile;
 mod conditions;
 mod defect;
@@ -32,7 +33,6 @@ mod state;
 pub(crate) mod tables;
 #[cfg(test)]
 mod tests;
-mod tree;
 
 use std::sync::Arc;
 

@@ -13,7 +13,7 @@ pub struct State {
     pub(super) clip: Option<String>,
     pub(super) x: Option<String>,
     pub(super) y: Option<String>,
-    pub(super) clips: Vec<Placed>,
+    pub(super) clips: Vec<BlendClip>,
     pub(super) looping: bool,
     pub(super) speed: f32,
     pub(super) speed_parameter: Option<String>,
@@ -24,7 +24,7 @@ pub struct State {
 /// A clip in a blend.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Placed {
+pub(super) struct BlendClip {
     pub clip: String,
     pub x: f32,
     #[serde(default)]
@@ -34,8 +34,18 @@ pub(super) struct Placed {
 
 impl Default for State {
     fn default() -> Self {
-        let (name, clip, x, y, clips, speed_parameter, pace, ground_speeds) = Default::default();
-        Self { name, clip, x, y, clips, looping: true, speed: 1.0, speed_parameter, pace, ground_speeds }
+        Self {
+            name: String::new(),
+            clip: None,
+            x: None,
+            y: None,
+            clips: Vec::new(),
+            looping: true,
+            speed: 1.0,
+            speed_parameter: None,
+            pace: None,
+            ground_speeds: Vec::new(),
+        }
     }
 }
 
@@ -57,17 +67,17 @@ impl State {
         x: impl Into<String>,
         clips: impl IntoIterator<Item = (&'a str, f32)>,
     ) -> Self {
-        let clips = clips.into_iter().map(|(clip, x)| Placed { clip: clip.to_owned(), x, y: 0.0, phase: None });
+        let clips = clips.into_iter().map(|(clip, x)| BlendClip { clip: clip.to_owned(), x, y: 0.0, phase: None });
         Self { x: Some(x.into()), clips: clips.collect(), ..Self::empty(name) }
     }
 
-    /// The same for the three clips around the point that two parameters make.
+    /// Like [`blend_1d`](Self::blend_1d), for the three clips around the point that two parameters give.
     pub fn blend_2d<'a>(
         name: impl Into<String>,
         [x, y]: [&str; 2],
         clips: impl IntoIterator<Item = (&'a str, [f32; 2])>,
     ) -> Self {
-        let clips = clips.into_iter().map(|(clip, [x, y])| Placed { clip: clip.to_owned(), x, y, phase: None });
+        let clips = clips.into_iter().map(|(clip, [x, y])| BlendClip { clip: clip.to_owned(), x, y, phase: None });
         Self { x: Some(x.to_owned()), y: Some(y.to_owned()), clips: clips.collect(), ..Self::empty(name) }
     }
 
@@ -87,23 +97,24 @@ impl State {
         Self { speed, ..self }
     }
 
-    /// Multiplies its speed by a parameter, which counts from 0.
+    /// Multiplies its speed by a parameter. A negative value counts as 0.
     pub fn speed_by(self, parameter: impl Into<String>) -> Self {
         Self { speed_parameter: Some(parameter.into()), ..self }
     }
 
-    /// Plays just so fast that its strides cover as many model units a second as a parameter says, so feet do not slide.
+    /// Sets its speed so that its strides cover as many model units a second as a parameter says, and feet do not slide.
     pub fn paced_by(self, parameter: impl Into<String>) -> Self {
         Self { pace: Some(parameter.into()), ..self }
     }
 
-    /// Says how fast each of its clips covers ground, where [`Model::ground_speed`](crate::Model::ground_speed) errs.
+    /// Says how fast each of its clips covers ground, for clips that [`Model::ground_speed`](crate::Model::ground_speed)
+    /// measures wrongly.
     pub fn ground_speeds(self, speeds: impl IntoIterator<Item = f32>) -> Self {
         Self { ground_speeds: speeds.into_iter().collect(), ..self }
     }
 }
 
-/// A way from one state to another. It is taken at the first tick at which all that it asks for holds.
+/// A change from one state to another. It is taken at the first tick at which all its conditions hold.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[must_use]
@@ -122,18 +133,26 @@ pub struct Transition {
 
 impl Default for Transition {
     fn default() -> Self {
-        let (from, to, when, exit) = Default::default();
-        Self { from, to, when, exit, fade_s: 0.2, easing: Easing::QuadInOut, keep_phase: false, interruptible: true }
+        Self {
+            from: None,
+            to: String::new(),
+            when: Vec::new(),
+            exit: None,
+            fade_s: 0.2,
+            easing: Easing::QuadInOut,
+            keep_phase: false,
+            interruptible: true,
+        }
     }
 }
 
 impl Transition {
-    /// With a fade of 0.2 s that eases in and out.
+    /// A transition between two states, with a fade of 0.2 s that eases in and out.
     pub fn new(from: impl Into<String>, to: impl Into<String>) -> Self {
         Self { from: Some(from.into()), ..Self::from_any(to) }
     }
 
-    /// The same from every other state of the layer.
+    /// Like [`new`](Self::new), from every other state of the layer.
     pub fn from_any(to: impl Into<String>) -> Self {
         Self { to: to.into(), ..Self::default() }
     }

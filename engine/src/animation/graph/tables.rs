@@ -19,7 +19,7 @@ pub(crate) struct Tables {
     pub model: Model,
     pub flags: u32,
     pub inputs: Vec<Parameter>,
-    /// Of the states, then of the markers.
+    /// The names of the states, and then those of the markers.
     pub names: Vec<Arc<str>>,
     /// For each layer, a transition into its first state.
     pub entries: Vec<u32>,
@@ -34,12 +34,13 @@ pub(crate) struct Tables {
     pub floats: Vec<f32>,
 }
 
-/// From 0 to 1, as a fraction in 32 bits; 1 is its largest value.
+/// Converts a phase from 0 to 1 to 32-bit fixed point. 1 becomes the largest value.
 pub(super) fn fixed(phase: f32) -> u32 {
     (f64::from(phase) * 4_294_967_296.0) as u32
 }
 
 impl Tables {
+    /// The tables as a block of words that starts at `base`.
     pub fn words(&self, base: u32, first_name: u32) -> Vec<u32> {
         let mut block = Block::new::<GraphHeader>(base);
         let header = GraphHeader {
@@ -60,7 +61,7 @@ impl Tables {
         block.finish(header)
     }
 
-    /// Each layer's first state. One that loops is at `phase`.
+    /// A track for each layer's first state. One that loops starts at `phase`.
     pub fn first_tracks(&self, phase: f32) -> impl Iterator<Item = GraphTrack> {
         self.entries.iter().map(move |&entry| {
             let loops = self.states[self.transitions[entry as usize].to as usize].flags & STATE_LOOPS != 0;
@@ -76,7 +77,7 @@ impl Tables {
         })
     }
 
-    /// The words of a character that starts the graph.
+    /// The state of a character that starts the graph, as the device stores it: each layer's tracks, then the parameters.
     pub fn first_machine(&self, phase: f32) -> Vec<u32> {
         let mut words = Vec::with_capacity(self.value_offset(self.inputs.len()));
         for GraphTrack { entry, phase, step } in self.first_tracks(phase) {
@@ -87,14 +88,14 @@ impl Tables {
         words
     }
 
-    /// The name of each layer's newest state in such words.
+    /// The name of each layer's newest state, read from a character's state.
     pub fn states_in(&self, machine: &[u32]) -> Option<Vec<Arc<str>>> {
         let state =
             |layer: &[u32]| self.names.get(self.transitions.get(layer[1] as usize & 0xffff)?.to as usize).cloned();
         machine.chunks_exact(LAYER_WORDS as usize).take(self.layers.len()).map(state).collect()
     }
 
-    /// Where in those words a parameter's input is.
+    /// The offset of a parameter's input in a character's state, in words.
     pub fn value_offset(&self, parameter: usize) -> usize {
         self.layers.len() * LAYER_WORDS as usize + parameter * size_of::<GraphValue>() / 4
     }

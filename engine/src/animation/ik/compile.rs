@@ -19,6 +19,8 @@ const MAX_GOALS: usize = 32;
 
 type Result<T> = std::result::Result<T, IkDefect>;
 
+/// A checked set of goals. The solver holds only the joints that the goals involve, and a joint's *place* is its index
+/// among those.
 pub(crate) struct Tables {
     /// Tells the ids of these goals from those of every other set.
     pub serial: u64,
@@ -27,7 +29,7 @@ pub(crate) struct Tables {
     pub solvers: Vec<IkSolver>,
     pub joints: Vec<IkJoint>,
     pub links: Vec<IkLink>,
-    /// For each of the model's joints.
+    /// The place of each of the model's joints, or [`NONE`] if no goal involves it.
     places: Vec<u32>,
 }
 
@@ -38,26 +40,33 @@ struct Compiler<'a> {
     tables: Tables,
 }
 
+/// A limb's measurements in the rest pose.
+struct LimbSize {
+    length: f32,
+    /// The horizontal distance from the model's origin to the limb's first joint.
+    offset: f32,
+}
+
 fn ensure(holds: bool, defect: IkDefect) -> Result<()> {
     if holds { Ok(()) } else { Err(defect) }
 }
 
-fn limit_of(most_rad: f32) -> Vec2 {
-    Vec2::from_angle(0.5 * most_rad.min(PI)).max(Vec2::ZERO)
+/// An angle limit as the solver takes it: the cosine and sine of half the angle.
+fn limit_of(max_rad: f32) -> Vec2 {
+    Vec2::from_angle(0.5 * max_rad.min(PI)).max(Vec2::ZERO)
 }
 
 pub(super) fn compile<'a>(
     model: &Model,
     goals: impl Iterator<Item = (&'a str, Goal)>,
 ) -> std::result::Result<Tables, IkError> {
-    let (names, solvers, joints, links) = Default::default();
     let tables = Tables {
         serial: crate::handle::reserve_serials(1),
         model: model.clone(),
-        names,
-        solvers,
-        joints,
-        links,
+        names: Vec::new(),
+        solvers: Vec::new(),
+        joints: Vec::new(),
+        links: Vec::new(),
         places: vec![NONE; model.joints().len()],
     };
     let mut compiler = Compiler {
@@ -79,18 +88,20 @@ impl Compiler<'_> {
         let first_link = self.tables.links.len();
         let mut solver = match kind {
             Kind::TwoBone(joints) => {
-                self.limb(joints).map(|_| IkSolver { kind: IK_TWO_BONE, ..IkSolver::default() })?
+                self.limb(joints)?;
+                IkSolver { kind: IK_TWO_BONE, ..IkSolver::default() }
             }
             Kind::Chain(chain) => self.chain(chain)?,
-            Kind::LookAt { joint, forward, most_rad } => self.look(joint, *forward, *most_rad)?,
+            Kind::LookAt { joint, forward, max_rad } => self.look(joint, *forward, *max_rad)?,
             Kind::Feet { pelvis, legs } => self.feet(pelvis, legs)?,
         };
         if solver.kind != IK_FEET {
             let first = self.tables.joints[self.tables.links[first_link].place as usize].joint as usize;
-            solver.swing =
-                self.levers[first] * if let Kind::LookAt { most_rad, .. } = kind { most_rad.min(PI) } else { PI };
+            let max_turn_rad = if let Kind::LookAt { max_rad, .. } = kind { max_rad.min(PI) } else { PI };
+            solver.swing = self.levers[first] * max_turn_rad;
         }
-        let (link_count, joints) = ((self.tables.links.len() - first_link) as u32, self.tables.joints.len());
+        let link_count = (self.tables.links.len() - first_link) as u32;
+        let joints = self.tables.joints.len();
         self.tables.solvers.push(IkSolver { first_link: first_link as u32, link_count, ..solver });
         self.tables.names.push(name.to_owned());
         let limit = MAX_IK_JOINTS as usize;
@@ -101,14 +112,14 @@ impl Compiler<'_> {
         Ok(self.model.joint(name)?.index())
     }
 
-    /// From a root down to the joint.
+    /// The joints from a root down to `joint`.
     fn lineage(&self, joint: usize) -> Vec<usize> {
         let mut joints: Vec<_> = self.model.lineage(joint).collect();
         joints.reverse();
         joints
     }
 
-    /// From `upper` down to `lower`.
+    /// The joints from `upper` down to `lower`, including both.
     fn between(&self, upper: &str, lower: &str) -> Result<Vec<usize>> {
         let (first, joints) = (self.joint(upper)?, self.lineage(self.joint(lower)?));
         let joints: Vec<_> = joints.into_iter().skip_while(|&joint| joint != first).collect();
@@ -116,6 +127,7 @@ impl Compiler<'_> {
         Ok(joints)
     }
 
+    /// Appends a link for `joint`, and gives a place to the joint and to each ancestor that has none yet.
     fn link(&mut self, joint: usize, link: IkLink) {
         let mut place = NONE;
         for joint in self.lineage(joint) {
@@ -128,13 +140,13 @@ impl Compiler<'_> {
         self.tables.links.push(IkLink { place, ..link });
     }
 
-    /// A direction at rest, in a joint's space.
+    /// Converts a direction in the rest pose from model space to a joint's space.
     fn local(&self, joint: usize, direction: Vec3) -> Result<Vec3> {
         let local = self.rest[joint].inverse().transform_vector3(direction).try_normalize();
         local.ok_or(IkDefect::Direction(direction))
     }
 
-    /// The way that a limb folds in the model's clips, at rest. One that never does folds back, as a knee.
+    /// The direction in which the model's clips bend a limb, in the rest pose. One that never bends folds back, as a knee.
     fn fold(&self, joints: [usize; 3]) -> Vec3 {
         let bones = |pose: &[Affine3A]| {
             [0, 1].map(|at| {
@@ -153,16 +165,17 @@ impl Compiler<'_> {
         unit_or(across(sum + 1e-3 * Vec3::NEG_Z, along), any_across(along))
     }
 
-    /// Returns its length, and how far aside it starts.
-    fn limb(&mut self, [upper, middle, tip]: &[String; 3]) -> Result<(f32, f32)> {
-        self.between(upper, middle).and(self.between(middle, tip))?;
+    /// Appends the three links of a two-bone limb.
+    fn limb(&mut self, [upper, middle, tip]: &[String; 3]) -> Result<LimbSize> {
+        self.between(upper, middle)?;
+        self.between(middle, tip)?;
         let joints = [self.joint(upper)?, self.joint(middle)?, self.joint(tip)?];
         let [a, b, c] = joints.map(|joint| self.rest[joint].translation);
         ensure(a != b && b != c, IkDefect::ZeroLengthBone)?;
         self.link(joints[0], IkLink::default());
         self.link(joints[1], IkLink { axis: self.local(joints[1], self.fold(joints))?, ..IkLink::default() });
         self.link(joints[2], IkLink { height: c.y, ..IkLink::default() });
-        Ok((a.distance(b) + b.distance(c), a.with_y(0.0).length()))
+        Ok(LimbSize { length: a.distance(b) + b.distance(c), offset: a.with_y(0.0).length() })
     }
 
     fn chain(&mut self, Chain { ends, limits, tolerance_m, steps }: &Chain) -> Result<IkSolver> {
@@ -174,32 +187,33 @@ impl Compiler<'_> {
             ..IkLink::default()
         };
         let mut links: Vec<_> = joints.iter().map(free).collect();
-        for JointLimit { joint: name, hinge_axis: axis, range_rad: [least, most] } in limits {
+        for JointLimit { joint: name, hinge_axis: axis, range_rad: [min_rad, max_rad] } in limits {
             let joint = self.joint(name)?;
             let turning = &joints[..joints.len() - 1];
             let Some(at) = turning.iter().position(|&other| other == joint) else {
                 let turning = turning.iter().map(|&joint| self.model.joints()[joint].name.clone()).collect();
                 return Err(IkDefect::NotInChain { joint: name.clone(), turning });
             };
-            if !(least <= most && (most - least).is_finite()) {
-                return Err(IkDefect::LimitRange { joint: name.clone(), min_rad: *least, max_rad: *most });
+            if !(min_rad <= max_rad && (max_rad - min_rad).is_finite()) {
+                return Err(IkDefect::LimitRange { joint: name.clone(), min_rad: *min_rad, max_rad: *max_rad });
             }
             // An axis of rotation keeps its direction in a mirror, where a vector would flip.
             let axis = axis.map_or(Ok(Vec3::ZERO), |axis| {
                 self.local(joint, axis * self.rest[joint].matrix3.determinant().signum())
             })?;
             let neutral =
-                self.model.joints()[joint].rest.rotation * Quat::from_scaled_axis(axis * least.midpoint(*most));
-            links[at] = IkLink { neutral: neutral.into(), axis, limit: limit_of(0.5 * (most - least)), ..links[at] };
+                self.model.joints()[joint].rest.rotation * Quat::from_scaled_axis(axis * min_rad.midpoint(*max_rad));
+            links[at] =
+                IkLink { neutral: neutral.into(), axis, limit: limit_of(0.5 * (max_rad - min_rad)), ..links[at] };
         }
         joints.into_iter().zip(links).for_each(|(joint, link)| self.link(joint, link));
         Ok(IkSolver { kind: IK_CHAIN, steps: *steps, distance: *tolerance_m, ..IkSolver::default() })
     }
 
-    fn look(&mut self, joint: &str, forward: Vec3, most_rad: f32) -> Result<IkSolver> {
-        ensure(most_rad >= 0.0, IkDefect::LookAngle(most_rad))?;
+    fn look(&mut self, joint: &str, forward: Vec3, max_rad: f32) -> Result<IkSolver> {
+        ensure(max_rad >= 0.0, IkDefect::LookAngle(max_rad))?;
         let joint = self.joint(joint)?;
-        self.link(joint, IkLink { axis: self.local(joint, forward)?, limit: limit_of(most_rad), ..IkLink::default() });
+        self.link(joint, IkLink { axis: self.local(joint, forward)?, limit: limit_of(max_rad), ..IkLink::default() });
         Ok(IkSolver { kind: IK_LOOK_AT, ..IkSolver::default() })
     }
 
@@ -208,16 +222,18 @@ impl Compiler<'_> {
         self.link(self.joint(pelvis)?, IkLink::default());
         let mut solver = IkSolver { kind: IK_FEET, ..IkSolver::default() };
         for leg in legs {
-            let (length, aside) = self.between(pelvis, &leg[0]).and_then(|_| self.limb(leg))?;
-            (solver.distance, solver.swing) =
-                (solver.distance.max(0.45 * length), solver.swing.max(aside + 0.75 * length));
+            self.between(pelvis, &leg[0])?;
+            let LimbSize { length, offset } = self.limb(leg)?;
+            solver.distance = solver.distance.max(0.45 * length);
+            solver.swing = solver.swing.max(offset + 0.75 * length);
         }
         Ok(solver)
     }
 }
 
 impl Tables {
-    /// As a block at `base`, with what each level errs by for lack of [`turned`](Self::turned) joints.
+    /// The tables as a block of words that starts at `base`. `lod_errors` is each LOD's error from the
+    /// [`turned`](Self::turned) joints that it lacks.
     pub fn words(&self, base: u32, lod_errors: &[f32]) -> Vec<u32> {
         let mut block = Block::new::<IkHeader>(base);
         let header = IkHeader {
@@ -240,6 +256,7 @@ impl Tables {
         links.map(|link| self.joints[link.place as usize].joint as usize).collect()
     }
 
+    /// The aims that a character starts with: feet at full weight, and every other goal off.
     pub fn first_aims(&self) -> Vec<IkAim> {
         self.solvers
             .iter()

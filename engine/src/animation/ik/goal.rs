@@ -10,7 +10,7 @@ pub struct Goal(pub(super) Kind);
 pub(super) enum Kind {
     TwoBone([String; 3]),
     Chain(Chain),
-    LookAt { joint: String, forward: Vec3, most_rad: f32 },
+    LookAt { joint: String, forward: Vec3, max_rad: f32 },
     Feet { pelvis: String, legs: Vec<[String; 3]> },
 }
 
@@ -25,9 +25,9 @@ impl Goal {
         Self(Kind::Chain(chain))
     }
 
-    /// Turns a joint by at most `most_rad` from its animation, so that `forward` points at the target.
-    pub fn look_at(joint: &str, forward: Vec3, most_rad: f32) -> Self {
-        Self(Kind::LookAt { joint: joint.to_owned(), forward, most_rad })
+    /// Turns a joint by at most `max_rad` from its animation, so that `forward` points at the target.
+    pub fn look_at(joint: &str, forward: Vec3, max_rad: f32) -> Self {
+        Self(Kind::LookAt { joint: joint.to_owned(), forward, max_rad })
     }
 
     /// Lowers the pelvis and bends each leg (hip, knee, ankle), so that feet stand on the scene's
@@ -65,8 +65,8 @@ impl Chain {
     }
 
     /// Keeps a joint within this angle of its rest rotation. At 0 it is rigid.
-    pub fn ball(mut self, joint: &str, most_rad: f32) -> Self {
-        self.limits.push(JointLimit { joint: joint.to_owned(), hinge_axis: None, range_rad: [-most_rad, most_rad] });
+    pub fn ball(mut self, joint: &str, max_rad: f32) -> Self {
+        self.limits.push(JointLimit { joint: joint.to_owned(), hinge_axis: None, range_rad: [-max_rad, max_rad] });
         self
     }
 

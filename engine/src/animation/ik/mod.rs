@@ -54,7 +54,7 @@ impl Aim {
         Self(throng_shaders::layout::IkAim { pole, has_pole: 1, ..self.0 })
     }
 
-    /// From 0, the animation alone and no cost, to 1.
+    /// How strongly the goal applies, from 0 to 1. At 0 the animation plays alone, and the goal costs nothing.
     pub fn weight(self, weight: f32) -> Self {
         Self(throng_shaders::layout::IkAim { weight, ..self.0 })
     }

@@ -7,7 +7,7 @@ use std::fmt;
 pub enum Side {
     /// +X, for a model that faces +Z with +Y up.
     Left,
-    /// The other one.
+    /// -X, for a model that faces +Z with +Y up.
     Right,
 }
 
@@ -31,9 +31,9 @@ pub enum Bone {
     Head,
     /// The collarbone.
     Shoulder(Side),
-    /// Required.
+    /// The shoulder joint. Required.
     UpperArm(Side),
-    /// Required.
+    /// The elbow. Required.
     LowerArm(Side),
     /// The wrist.
     Hand(Side),
@@ -47,9 +47,9 @@ pub enum Bone {
     Ring(Side),
     /// The knuckle of the little finger.
     Little(Side),
-    /// Required.
+    /// The hip joint. Required.
     UpperLeg(Side),
-    /// Required.
+    /// The knee. Required.
     LowerLeg(Side),
     /// The ankle. Required.
     Foot(Side),

@@ -1,4 +1,4 @@
-//! Adding clips to a model: one, or all those of other files.
+//! Adds clips to a model: a single one, or all those of other files.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -54,7 +54,8 @@ fn add_clips(builder: &mut ModelBuilder, source: &Model, target: &Model) -> Resu
     if source.clips().is_empty() {
         return Err(MotionError::NoClips { model: source.name().to_owned() });
     }
-    let (map, names) = (JointMap::guess(source, target), clip_names(source));
+    let map = JointMap::guess(source, target);
+    let names = clip_names(source);
     let transfers: Vec<_> = (0..names.len()).into_par_iter().map(|index| map.transfer(ClipId::new(index))).collect();
     make_room_for(&names, builder.clips_mut());
     let mut all_left_out = Vec::new();
@@ -83,7 +84,8 @@ fn add_clips(builder: &mut ModelBuilder, source: &Model, target: &Model) -> Resu
     Ok(())
 }
 
-/// Libraries give every clip one name, such as `mixamo.com`, and some add a still T-pose to each file.
+/// The names that a source's clips get. Motion libraries give every clip the same name, such as `mixamo.com`, and some
+/// add a still T-pose to each file, so a file's only moving clip is named after the file.
 fn clip_names(source: &Model) -> Vec<String> {
     let mut names: Vec<_> = source.clips().iter().map(|clip| clip.name.clone()).collect();
     let moving: Vec<_> = (0..names.len()).filter(|&clip| names.len() == 1 || source.clips()[clip].moves()).collect();
@@ -95,7 +97,7 @@ fn clip_names(source: &Model) -> Vec<String> {
     names
 }
 
-/// Numbers those of the `earlier` clips that have one of the new `names`.
+/// Appends a number to each of the `earlier` clips that has one of the new `names`.
 fn make_room_for(names: &[String], earlier: &mut [Clip]) {
     let wanted: HashSet<_> = names.iter().collect();
     let mut taken: HashSet<_> = earlier.iter().map(|clip| clip.name.clone()).chain(names.iter().cloned()).collect();
@@ -109,7 +111,7 @@ fn make_room_for(names: &[String], earlier: &mut [Clip]) {
     }
 }
 
-/// From the source's distances to the target's: by the length of a leg or, without one, by the height of the skeleton.
+/// The ratio of the target's size to the source's: by the length of a leg or, without one, by the skeleton's height.
 fn travel_scale(map: &JointMap, source: &Model, target: &Model) -> f32 {
     let measure = |model: &Model, leg: Option<[JointId; 3]>| {
         let joints = Pose::sample(model, None, 0.0).model_from_joint;

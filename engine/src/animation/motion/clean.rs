@@ -1,4 +1,4 @@
-//! Trimming, smoothing, looping and stopping a motion.
+//! Cleans a motion: trims it, smooths it, closes its loop, or keeps it in place.
 
 use std::ops::Range;
 
@@ -80,7 +80,7 @@ impl Motion {
         travel
     }
 
-    /// The one that carries the most joints is first. Others are such as feet that do not hang from their legs.
+    /// The root tracks, starting with the one that carries the most joints. A rig with detached IK feet has several.
     fn roots(&self) -> Vec<Root> {
         let (model, tracks) = (&self.model, &self.clip.tracks);
         let moving = |track: &Track| with_keys!(track, keys => varies(&keys.values));
@@ -103,7 +103,7 @@ impl Motion {
         roots
     }
 
-    /// How far over the ground the first root is from its rest position in each frame, in model space.
+    /// The first root's horizontal offset from its rest position in each frame, in model space.
     fn ground_path(&self, roots: &[Root]) -> Option<Vec<Vec3>> {
         let root = roots.first()?;
         let Track::Position(_, keys) = &self.clip.tracks[root.track] else { return None };
@@ -112,7 +112,7 @@ impl Motion {
         Some(keys.values.iter().map(over_ground).collect())
     }
 
-    /// Moves the body by an offset in model space, which is given the share of the motion's time.
+    /// Moves the body by an offset in model space, which is a function of the time from 0 at the start to 1 at the end.
     fn carry(&mut self, roots: &[Root], offset: impl Fn(f32) -> Vec3) {
         let steps = (self.timing.frames - 1).max(1) as f32;
         for root in roots {
@@ -131,20 +131,23 @@ fn varies<T: Animated>(values: &[T]) -> bool {
     values.iter().any(|value| value.gap(values[0]) > rounding)
 }
 
-/// `weights` are for one step to either side, two steps, and so on; the value itself has weight 1.
+/// A symmetric filter. `weights` are for one step to either side, two steps, and so on; the value itself has weight 1.
 fn blurred<T: Animated>(values: &[T], weights: &[f32]) -> Vec<T> {
     let blur = |(frame, &value): (usize, &T)| {
-        let pairs = values[..frame].iter().rev().zip(&values[frame + 1..]).zip(weights);
-        let (pull, total) = pairs.fold((value * 0.0, 1.0), |(pull, total), ((&before, &after), &weight)| {
-            (pull + ((before - value) + (after - value)) * weight, total + 2.0 * weight)
-        });
-        (value + pull * total.recip()).settle()
+        let neighbours = values[..frame].iter().rev().zip(&values[frame + 1..]);
+        let mut offset = value * 0.0;
+        let mut total_weight: f32 = 1.0;
+        for ((&before, &after), &weight) in neighbours.zip(weights) {
+            offset = offset + ((before - value) + (after - value)) * weight;
+            total_weight += 2.0 * weight;
+        }
+        (value + offset * total_weight.recip()).settle()
     };
     values.iter().enumerate().map(blur).collect()
 }
 
-/// Fades in the gap between the ends over the last `steps`, and then the gap between their speeds over a third of that,
-/// since a speed that is mended for long carries the pose far.
+/// Makes the values end as they start. The difference in value is faded in over the last `steps`. The difference in speed
+/// is faded in over only a third of those, since a speed that is changed for long carries the pose far off.
 fn close<T: Animated>(values: &mut [T], steps: usize) {
     let last = values.len() - 1;
     let sign = values[0].sign_towards(values[last]);
@@ -159,7 +162,7 @@ fn close<T: Animated>(values: &mut [T], steps: usize) {
     }
 }
 
-/// Adds `change` of a time from 0 to 1 over the last `steps`.
+/// Adds `change(t)` to the last `steps` values, with `t` rising to 1 at the last one.
 fn fade_in<T: Animated>(values: &mut [T], steps: usize, change: impl Fn(f32) -> T) {
     for (back, value) in values.iter_mut().rev().take(steps).enumerate() {
         *value = (*value + change(1.0 - back as f32 / steps as f32)).settle();

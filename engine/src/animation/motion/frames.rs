@@ -1,4 +1,4 @@
-//! A clip as evenly spaced frames.
+//! [`Motion`]: a clip resampled to evenly spaced frames.
 
 use glam::Vec3;
 
@@ -9,20 +9,21 @@ use crate::model::{Clip, ClipId, Interpolation, Keys, Model, Track};
 /// Sparser keys are sampled at a multiple of their rate, so that splines and arcs keep their shape.
 const SLOWEST_HZ: f32 = 29.0;
 const FASTEST_HZ: f32 = 240.0;
-/// Frames times joints or tracks: 19 minutes of 60 joints at 120 Hz, which takes about 1 GiB to retarget.
-const MOST_SAMPLES: usize = 1 << 23;
+/// The limit on frames times joints or tracks. It is 19 minutes of 60 joints at 120 Hz, which take about 1 GiB to retarget.
+const MAX_SAMPLES: usize = 1 << 23;
 
 /// A clip of one model as evenly spaced frames, ready to be cleaned. A call that fails changes nothing.
 #[derive(Clone, Debug)]
 pub struct Motion {
     pub(super) model: Model,
-    /// Each track has a linear key for each frame, and neighbouring rotations have like signs.
+    /// Each track has a linear key for each frame, and neighbouring quaternions are in the same hemisphere.
     pub(super) clip: Clip,
     pub(super) timing: Timing,
-    /// In model space. Travel is at right angles to it.
+    /// The up direction in model space. Travel is at right angles to it.
     pub(super) up: Vec3,
 }
 
+/// When the frames are. The first is at 0 and the last at `duration_s`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Timing {
     /// At least one.
@@ -31,7 +32,7 @@ pub(super) struct Timing {
 }
 
 impl Timing {
-    /// Frames at the rate of the clip's densest track, for `width` joints or tracks.
+    /// Frames at the rate of the clip's densest track. `width` is the number of joints or tracks, which limits the length.
     pub fn of(clip: &Clip, width: usize) -> Result<Self, MotionError> {
         let densest = clip.tracks.iter().map(Track::times_s).max_by_key(|times_s| times_s.len()).unwrap_or_default();
         let mut gaps_s: Vec<_> = densest.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0.0).collect();
@@ -42,7 +43,8 @@ impl Timing {
         let keys_hz = gaps_s.len() as f64 / gaps_s.iter().copied().map(f64::from).sum::<f64>();
         let keys_hz = if gaps_s.is_empty() { SLOWEST_HZ } else { (keys_hz as f32).clamp(1.0, FASTEST_HZ) };
         let rate_hz = keys_hz * (SLOWEST_HZ / keys_hz).ceil();
-        let (duration_s, limit_s) = (clip.duration_s(), (MOST_SAMPLES / width.max(1)) as f32 / rate_hz);
+        let duration_s = clip.duration_s();
+        let limit_s = (MAX_SAMPLES / width.max(1)) as f32 / rate_hz;
         if duration_s > limit_s {
             return Err(MotionError::TooLong { clip: clip.name.clone(), duration_s, limit_s });
         }
@@ -68,7 +70,7 @@ impl Timing {
         with_keys!(track, keys => *keys = self.keys(self.times_s().map(|time_s| sample(keys, time_s))));
     }
 
-    /// Keys of one value for each frame.
+    /// Makes linear keys from one value for each frame.
     pub fn keys<T: Animated>(self, values: impl IntoIterator<Item = T>) -> Keys<T> {
         let mut values: Vec<T> = values.into_iter().collect();
         for frame in 1..values.len() {
@@ -90,7 +92,7 @@ impl Motion {
         Self::of_clip(model, find_clip(model, clip)?.clone())
     }
 
-    /// The same for a valid clip with the model's ids that need not be one of its own.
+    /// Like [`Self::new`], for a valid clip that uses the model's ids but need not be one of its own.
     pub(super) fn of_clip(model: &Model, mut clip: Clip) -> Result<Self, MotionError> {
         let timing = Timing::of(&clip, clip.tracks.len().max(model.joints().len()))?;
         clip.tracks.iter_mut().for_each(|track| timing.resample(track));

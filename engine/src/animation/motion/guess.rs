@@ -1,11 +1,11 @@
-//! Finding a humanoid's bones among a model's joints, by its file's own table, or else by their names and their places in
-//! the skeleton.
+//! Finds a humanoid's bones among a model's joints: from its file's own table, or else from the joints' names and their
+//! places in the skeleton.
 
 use std::collections::BTreeMap;
 
 use super::bone::SIDES;
 use super::names::{Name, Word};
-use super::tree::{fork, is_within, parent};
+use super::tree::{common_ancestor, is_within, parent};
 use super::{Bone, Side};
 use crate::animation::Pose;
 use crate::model::{ClipId, JointId, Model};
@@ -16,19 +16,19 @@ pub(super) type Bones = BTreeMap<Bone, usize>;
 pub(super) type Choices = BTreeMap<Bone, Option<String>>;
 
 /// No more armatures than this are looked for in one model.
-const MOST_BODIES: usize = 64;
+const MAX_BODIES: usize = 64;
 
 struct Search<'a> {
     model: &'a Model,
     names: &'a [Name],
     choices: &'a Choices,
     /// For each joint, whether it belongs to another armature.
-    is_spent: Vec<bool>,
+    is_elsewhere: Vec<bool>,
     found: Bones,
 }
 
-/// The bones of each of the model's armatures: the `choices`, and a guess that builds on them for each other bone. There
-/// is at least one, and only the first may lack required bones.
+/// The bones of each of the model's armatures. The `choices` are kept, and the other bones are guessed around them. There
+/// is at least one armature, and only the first may lack required bones.
 pub(super) fn bodies(model: &Model, choices: &Choices) -> Vec<Bones> {
     let texts = || model.joints().iter().map(|joint| joint.name.as_str());
     let as_written = bodies_named(model, choices, texts().map(Name::parse).collect());
@@ -46,23 +46,28 @@ pub(super) fn missing(bones: &Bones) -> Vec<Bone> {
 
 fn bodies_named(model: &Model, choices: &Choices, mut names: Vec<Name>) -> Vec<Bones> {
     keep_to_the_body(model, &mut names);
-    let (mut bodies, mut is_spent) = (Vec::new(), vec![false; names.len()]);
-    while bodies.len() < MOST_BODIES {
-        let bones = Search { model, names: &names, choices, is_spent: is_spent.clone(), found: Bones::new() }.run();
+    let (mut bodies, mut is_elsewhere) = (Vec::new(), vec![false; names.len()]);
+    while bodies.len() < MAX_BODIES {
+        let bones =
+            Search { model, names: &names, choices, is_elsewhere: is_elsewhere.clone(), found: Bones::new() }.run();
         if !missing(&bones).is_empty() {
-            bodies.extend(bodies.is_empty().then_some(bones));
+            if bodies.is_empty() {
+                bodies.push(bones);
+            }
             break;
         }
-        is_spent.iter_mut().zip(armature(model, &bones)).for_each(|(is_spent, is_in)| *is_spent |= is_in);
+        for (is_elsewhere, is_in_armature) in is_elsewhere.iter_mut().zip(armature(model, &bones)) {
+            *is_elsewhere |= is_in_armature;
+        }
         bodies.push(bones);
     }
     bodies
 }
 
-/// For each joint, whether it is one of `bones`, is where they meet, or hangs from such a joint.
+/// For each joint, whether it is one of `bones`, their common ancestor, or a descendant of one of those.
 pub(super) fn armature(model: &Model, bones: &Bones) -> Vec<bool> {
     let mut is_in = vec![false; model.joints().len()];
-    let top = bones.values().copied().reduce(|top, joint| fork(model, top, joint).unwrap_or(top));
+    let top = bones.values().copied().reduce(|top, joint| common_ancestor(model, top, joint).unwrap_or(top));
     bones.values().copied().chain(top).for_each(|joint| is_in[joint] = true);
     for joint in 0..is_in.len() {
         is_in[joint] |= parent(model, joint).is_some_and(|parent| is_in[parent]);
@@ -70,12 +75,13 @@ pub(super) fn armature(model: &Model, bones: &Bones) -> Vec<bool> {
     is_in
 }
 
-/// Takes the word from each name whose joint is not a part of the body.
+/// Clears the word of each name whose joint is not a part of the body, so that the search passes over it.
 fn keep_to_the_body(model: &Model, names: &mut [Name]) {
-    // Beside a skin, a leaf that is not in it holds a mesh, which is often named after a limb.
+    // In a skinned model, a leaf outside the skin only holds a mesh, and is often named after a limb.
     let mut moves = vec![model.skins().is_empty(); names.len()];
     let parents = model.joints().iter().filter_map(|joint| joint.parent.as_ref());
     parents.chain(model.skins().iter().flat_map(|skin| &skin.joints)).for_each(|joint| moves[joint.index()] = true);
+    // If the thighs have Rigify's `DEF` mark, only joints with that mark are bones.
     let marked = names.iter().any(|name| name.deforms && name.word == Some(Word::UpperLeg));
     for (name, moves) in names.iter_mut().zip(moves) {
         name.word = name.word.filter(|_| moves && (name.deforms || !marked));
@@ -84,34 +90,34 @@ fn keep_to_the_body(model: &Model, names: &mut [Name]) {
 
 impl Search<'_> {
     fn run(mut self) -> Bones {
-        let is_free = |joint: &usize| !self.is_spent[*joint];
+        let is_free = |joint: &usize| !self.is_elsewhere[*joint];
         for (&bone, name) in self.choices {
             let has_name = |joint: &usize| Some(&self.model.joints()[*joint].name) == name.as_ref();
             self.found.extend((0..self.names.len()).filter(is_free).find(has_name).map(|joint| (bone, joint)));
         }
         for bone in Bone::all() {
             let listed = bone.vrm_names().iter().find_map(|name| self.model.human_bone(name));
-            self.offer(bone, listed.map(JointId::index).filter(|&joint| !self.is_spent[joint]));
+            self.assign(bone, listed.map(JointId::index).filter(|&joint| !self.is_elsewhere[joint]));
         }
         for side in SIDES {
-            self.pick(Bone::UpperLeg(side), &[Word::UpperLeg, Word::Leg, Word::Hip]);
+            self.assign_by_name(Bone::UpperLeg(side), &[Word::UpperLeg, Word::Leg, Word::Hip]);
         }
         self.set_other_armatures_aside();
         for side in SIDES {
             self.leg(side);
             self.arm(side);
         }
-        self.pick(Bone::Head, &[Word::Head]);
-        self.offer(Bone::Head, self.top_of_spine());
-        self.offer(Bone::Hips, self.hips());
+        self.assign_by_name(Bone::Head, &[Word::Head]);
+        self.assign(Bone::Head, self.top_of_spine());
+        self.assign(Bone::Hips, self.hips());
         self.found
     }
 
-    /// Another thigh that is not under the same hips shows another armature. Its branch must lend no bones to this one.
+    /// A second thigh that is not under the same hips belongs to another armature, whose whole branch is then excluded.
     fn set_other_armatures_aside(&mut self) {
         let (model, count) = (self.model, self.names.len());
         let Some([left, right]) = self.pair(Bone::UpperLeg) else { return };
-        let Some(hips) = fork(model, left, right) else { return };
+        let Some(hips) = common_ancestor(model, left, right) else { return };
         let is_namesake = |joint: usize| {
             let [own, other] = [left, joint].map(|joint| (self.names[joint].word, self.names[joint].side));
             own.0.is_some() && own == other
@@ -121,39 +127,42 @@ impl Search<'_> {
         model.lineage(hips).for_each(|joint| is_other[joint] = false);
         for joint in 0..count {
             is_other[joint] |= parent(model, joint).is_some_and(|parent| is_other[parent]);
-            self.is_spent[joint] |= is_other[joint];
+            self.is_elsewhere[joint] |= is_other[joint];
         }
     }
 
     fn leg(&mut self, side: Side) {
-        self.pick(Bone::LowerLeg(side), &[Word::LowerLeg, Word::Leg]);
-        self.pick(Bone::Foot(side), &[Word::Foot, Word::Leg]);
-        self.pick(Bone::Toes(side), &[Word::Toes, Word::Leg]);
+        self.assign_by_name(Bone::LowerLeg(side), &[Word::LowerLeg, Word::Leg]);
+        self.assign_by_name(Bone::Foot(side), &[Word::Foot, Word::Leg]);
+        self.assign_by_name(Bone::Toes(side), &[Word::Toes, Word::Leg]);
     }
 
     fn arm(&mut self, side: Side) {
-        self.pick(Bone::UpperArm(side), &[Word::UpperArm, Word::Arm, Word::Shoulder]);
-        self.pick(Bone::Shoulder(side), &[Word::Collar, Word::Shoulder]);
-        self.pick(Bone::LowerArm(side), &[Word::LowerArm, Word::Arm]);
-        self.pick(Bone::Hand(side), &[Word::Hand, Word::Arm]);
+        self.assign_by_name(Bone::UpperArm(side), &[Word::UpperArm, Word::Arm, Word::Shoulder]);
+        self.assign_by_name(Bone::Shoulder(side), &[Word::Collar, Word::Shoulder]);
+        self.assign_by_name(Bone::LowerArm(side), &[Word::LowerArm, Word::Arm]);
+        self.assign_by_name(Bone::Hand(side), &[Word::Hand, Word::Arm]);
         if self.found.contains_key(&Bone::Hand(side)) {
-            (0..).zip(Bone::fingers(side)).for_each(|(finger, bone)| self.pick(bone, &[Word::Finger(finger)]));
+            (0..)
+                .zip(Bone::fingers(side))
+                .for_each(|(finger, bone)| self.assign_by_name(bone, &[Word::Finger(finger)]));
         }
     }
 
-    /// Takes the first free joint with the first of `words` that there is one for. It must hang from the bone's parent,
-    /// unless it has the very first word: some rigs keep their feet or their limbs apart.
-    fn pick(&mut self, bone: Bone, words: &[Word]) {
+    /// Gives `bone` the first free joint that is named with one of `words`, which are in order of preference. The joint must
+    /// descend from the bone's parent, unless it has the very first word: some rigs detach their feet or their limbs.
+    fn assign_by_name(&mut self, bone: Bone, words: &[Word]) {
         let parent = bone.parent().and_then(|parent| self.found.get(&parent).copied());
         let hangs = |joint: &usize| parent.is_none_or(|parent| is_within(self.model, *joint, parent));
         let apart = |joint: &usize| parent.is_some_and(|parent| !is_within(self.model, parent, *joint));
         let named = |word: &Word| self.named(*word, bone.side()).filter(|joint| !self.is_taken(*joint));
         let joint = named(&words[0]).find(hangs).or_else(|| named(&words[0]).find(apart));
         let joint = joint.or_else(|| words[1..].iter().flat_map(named).find(hangs));
-        self.offer(bone, joint);
+        self.assign(bone, joint);
     }
 
-    fn offer(&mut self, bone: Bone, joint: Option<usize>) {
+    /// Gives `bone` the joint, unless it has one already or the application chose for it.
+    fn assign(&mut self, bone: Bone, joint: Option<usize>) {
         if let Some(joint) = joint.filter(|_| !self.choices.contains_key(&bone)) {
             self.found.entry(bone).or_insert(joint);
         }
@@ -161,7 +170,7 @@ impl Search<'_> {
 
     fn named(&self, word: Word, side: Option<Side>) -> impl Iterator<Item = usize> {
         (0..self.names.len())
-            .filter(|&joint| !self.is_spent[joint])
+            .filter(|&joint| !self.is_elsewhere[joint])
             .filter(move |&joint| (self.names[joint].word, self.names[joint].side) == (Some(word), side))
     }
 
@@ -180,21 +189,26 @@ impl Search<'_> {
         last.filter(|&joint| !is_within(self.model, arm, joint))
     }
 
-    /// Where the legs part from the spine, or a pelvis above that, as in a Biped. If they part far from the hips, the
-    /// legs are kept apart, and the spine's nearest joint serves.
+    /// The joint where the legs part from the spine, or a pelvis above that, as in a Biped. If they part far from the
+    /// thighs, the legs are detached, and the spine's nearest joint serves.
     fn hips(&self) -> Option<usize> {
-        let (model, legs, arms) = (self.model, self.pair(Bone::UpperLeg)?, self.pair(Bone::UpperArm)?);
-        let top = self.found.get(&Bone::Head).copied().or_else(|| fork(model, arms[0], arms[1]))?;
+        let model = self.model;
+        let legs = self.pair(Bone::UpperLeg)?;
+        let arms = self.pair(Bone::UpperArm)?;
+        let top = self.found.get(&Bone::Head).copied().or_else(|| common_ancestor(model, arms[0], arms[1]))?;
         let rest = Pose::sample(model, None, 0.0).model_from_joint;
         // Some recordings have their lengths only in their position tracks.
         let has_lengths = rest[arms[0]].translation != rest[legs[0]].translation || model.clips().is_empty();
         let rest = if has_lengths { rest } else { Pose::sample(model, Some(ClipId::new(0)), 0.0).model_from_joint };
-        let away = |joint: usize| {
+        let distance_to_thighs = |joint: usize| {
             rest[joint].translation.distance(rest[legs[0]].translation.midpoint(rest[legs[1]].translation))
         };
-        let parting = fork(model, legs[0], legs[1]).and_then(|legs| fork(model, legs, top));
+        let parting = common_ancestor(model, legs[0], legs[1]).and_then(|legs| common_ancestor(model, legs, top));
         let pelvis = parting.and_then(|joint| model.lineage(joint).find(|&at| self.names[at].word == Some(Word::Hip)));
-        let near = [pelvis, parting].into_iter().flatten().find(|&joint| away(joint) < 0.5 * away(arms[0]));
-        near.or_else(|| model.lineage(top).min_by(|&a, &b| away(a).total_cmp(&away(b))))
+        let near = [pelvis, parting]
+            .into_iter()
+            .flatten()
+            .find(|&joint| distance_to_thighs(joint) < 0.5 * distance_to_thighs(arms[0]));
+        near.or_else(|| model.lineage(top).min_by(|&a, &b| distance_to_thighs(a).total_cmp(&distance_to_thighs(b))))
     }
 }

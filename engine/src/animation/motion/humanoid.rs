@@ -15,7 +15,7 @@ pub(super) struct Humanoid {
 }
 
 impl Humanoid {
-    /// Refuses one that lacks a required bone.
+    /// Fails if a required bone has no joint.
     pub fn check_bones(&self) -> Result<(), MotionError> {
         let bones = guess::missing(&self.bones);
         if bones.is_empty() {
@@ -25,12 +25,13 @@ impl Humanoid {
         Err(MotionError::MissingBones { model: self.model.name().to_owned(), bones, joints })
     }
 
-    /// Whether it moves any of the model's meshes.
-    pub fn shows(&self) -> bool {
+    /// Whether the armature moves any of the model's meshes.
+    pub fn moves_mesh(&self) -> bool {
         self.bones.values().any(|&joint| self.model.rigging().carries_mesh[joint])
     }
 
-    /// Its model's skeleton with the names of `source` on its bones, on the joints between them, and along its fingers.
+    /// A copy of the model's skeleton that has the names of `source` on its bones, on the joints between them, and along its
+    /// fingers.
     pub fn named_as(&self, source: &Self) -> Rigging {
         let mut rigging = Rigging::clone(self.model.rigging());
         let mut rename = |(own, other): (usize, usize)| {
@@ -50,7 +51,7 @@ impl Humanoid {
         rigging
     }
 
-    /// A joint and those above it, short of the next bone.
+    /// A joint and its ancestors, up to but not including the next bone.
     fn up_to_next_bone(&self, joint: usize) -> impl Iterator<Item = usize> {
         self.model.lineage(joint).take_while(move |&at| at == joint || self.bones.values().all(|&bone| bone != at))
     }
@@ -60,7 +61,7 @@ impl Humanoid {
         std::iter::successors(Some(joint), |&joint| children(&self.model, joint).next())
     }
 
-    /// How much `clips` are about it: by the tracks that vary within it, and then by all its tracks.
+    /// Ranks how much `clips` move this armature: first by its tracks that vary, and then by all its tracks.
     fn activity(&self, clips: &[Clip]) -> [usize; 2] {
         let is_own = guess::armature(&self.model, &self.bones);
         let tracks = clips.iter().flat_map(|clip| &clip.tracks);
@@ -102,7 +103,7 @@ impl Armatures {
         Ok(())
     }
 
-    /// The one that `clips` move most, or the first of several.
+    /// The armature that `clips` move most. The first one wins a tie.
     pub fn moved_by(&self, clips: &[Clip]) -> &Humanoid {
         match &self.all[..] {
             [only] => only,
@@ -110,9 +111,9 @@ impl Armatures {
         }
     }
 
-    /// Those that move a mesh, or else the first.
+    /// The armatures that move a mesh or, if none does, the first.
     pub fn shown(&self) -> Vec<&Humanoid> {
-        let shown: Vec<_> = self.all.iter().filter(|humanoid| humanoid.shows()).collect();
+        let shown: Vec<_> = self.all.iter().filter(|humanoid| humanoid.moves_mesh()).collect();
         if shown.is_empty() { vec![&self.all[0]] } else { shown }
     }
 }

@@ -1,4 +1,4 @@
-//! Which joint of one model moves which of another.
+//! [`JointMap`]: which joint of one model moves which of another, and whether a clip is bound by name or retargeted.
 
 use std::str::FromStr;
 
@@ -23,9 +23,9 @@ impl FromStr for Bone {
     }
 }
 
-/// A clip on its way to the target.
+/// A clip of the source, converted for the target.
 pub(super) enum Transfer {
-    /// With its own keys. The names are of what it moves and the target lacks.
+    /// It keeps its own keys. `left_out` names what it moves and the target lacks.
     ByName {
         clip: Clip,
         left_out: Vec<String>,
@@ -116,7 +116,7 @@ impl JointMap {
         Ok(Transfer::ByName { clip: bound, left_out: rebound.unbound })
     }
 
-    /// For a humanoid that has the source's very skeleton under other names, such as another language's.
+    /// Binds the clip through the bones, for a humanoid that has the source's skeleton under other names.
     fn bound_by_bones(&self, clip: &Clip) -> Option<Rebound> {
         let (source, targets) = (self.source.moved_by(std::slice::from_ref(clip)), self.target.shown());
         let &[target] = &targets[..] else { return None };
@@ -125,8 +125,8 @@ impl JointMap {
         (is_whole && source.check_bones().is_ok() && retarget::stands(target)).then_some(rebound)
     }
 
-    /// Two humanoids have the same skeleton only if their limbs are bound, since a shared `head` proves nothing. One may
-    /// then lack the other's fingers or cape, which retargeting would leave out too.
+    /// Whether the clip can keep its keys. Two humanoids have the same skeleton only if their limbs are bound, since a shared
+    /// `head` proves nothing. One may then lack the other's fingers or cape, which retargeting would leave out too.
     fn plays_as_it_is(&self, clip: &Clip, rebound: &Rebound) -> bool {
         let source = self.source.moved_by(std::slice::from_ref(clip));
         let moves_joints = clip.tracks.iter().any(|track| track.joint().is_some());
@@ -152,8 +152,8 @@ impl JointMap {
     }
 }
 
-/// The tracks of one armature for another of the same model, if that is a copy of it. Clothes often bring such a copy, and
-/// would part from the body if they were retargeted by their own bulk.
+/// Copies the tracks of one armature to another of the same model, if that is a duplicate of it. Clothes often bring such a
+/// duplicate, and would part from the body if they were retargeted by their own proportions.
 fn copied(tracks: &[Track], from: &Humanoid, to: &Humanoid) -> Option<Vec<Track>> {
     let joints = from.model.joints();
     let members = |humanoid: &Humanoid| -> Vec<usize> {

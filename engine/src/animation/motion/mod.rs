@@ -38,7 +38,7 @@ mod map;
 mod names;
 mod reduce;
 mod retarget;
-mod shell;
+mod skin_bounds;
 #[cfg(test)]
 mod tests;
 mod tree;

@@ -1,4 +1,4 @@
-//! What a joint's name says about it.
+//! Parses a joint's name into the part of the body and the side that it stands for.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -61,10 +61,10 @@ const BODY_REGIONS: [&[Word]; 3] = [
     &[Word::UpperLeg, Word::Leg, Word::LowerLeg],
 ];
 
-/// These say nothing about which bone it is.
+/// Tokens that say nothing about which bone a joint is.
 const FILLERS: &[&str] = &["joint", "jnt", "bone", "bind", "def", "bend", "proximal"];
 const TWISTS: &[&str] = &["twist", "roll"];
-/// These mark what animators pull on, which is not a part of the body.
+/// Tokens that mark an animator's controls, which are not parts of the body.
 const CONTROLS: &[&str] = &["ik", "fk", "mch", "ctrl", "ctl", "control", "pole", "target", "tweak"];
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -72,9 +72,9 @@ pub(super) struct Name {
     /// `None` for a twist joint, a control, and anything unknown.
     pub word: Option<Word>,
     pub side: Option<Side>,
-    /// It spreads a limb's roll.
+    /// Whether it is a twist joint, which spreads a limb's roll.
     pub twists: bool,
-    /// It has Rigify's mark for the joints that move the skin.
+    /// Whether it has `DEF`, Rigify's mark for the joints that move the skin.
     pub deforms: bool,
 }
 
@@ -84,12 +84,12 @@ impl Name {
         Self::of_tokens(name_tokens(text))
     }
 
-    /// A skeleton's names without the suffixes that are on joints all over its body, as in `Hips_Armature`. An ending that
-    /// only a few have, such as `_end` or `_pivot`, marks joints that are no bones, and stays.
+    /// Parses a skeleton's names without the suffixes that are on joints all over its body, as in `Hips_Armature`. A suffix
+    /// that only a few have, such as `_end` or `_pivot`, marks joints that are not bones, and stays.
     pub fn parse_without_suffixes<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<Self> {
-        const MOST_SUFFIX_TOKENS: usize = 6;
+        const MAX_SUFFIX_TOKENS: usize = 6;
         let names: Vec<_> = texts.map(name_tokens).collect();
-        let splits = |tokens: &[String]| tokens.len().saturating_sub(MOST_SUFFIX_TOKENS).max(1)..tokens.len();
+        let splits = |tokens: &[String]| tokens.len().saturating_sub(MAX_SUFFIX_TOKENS).max(1)..tokens.len();
         let mut words_before = BTreeMap::<&[String], BTreeSet<Word>>::new();
         for tokens in &names {
             for (stem, suffix) in splits(tokens).map(|at| tokens.split_at(at)) {

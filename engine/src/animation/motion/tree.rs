@@ -1,4 +1,4 @@
-//! Walking a skeleton. Joints are positions in the model's list.
+//! Helpers that walk a skeleton's hierarchy. A joint is given by its index in the model's list.
 
 use crate::model::{JointId, Model};
 
@@ -10,13 +10,13 @@ pub(super) fn children(model: &Model, joint: usize) -> impl Iterator<Item = usiz
     (joint + 1..model.joints().len()).filter(move |&child| parent(model, child) == Some(joint))
 }
 
-/// Whether `joint` is `ancestor` or hangs from it.
+/// Whether `joint` is `ancestor` or descends from it.
 pub(super) fn is_within(model: &Model, joint: usize, ancestor: usize) -> bool {
     model.lineage(joint).find(|&above| above <= ancestor) == Some(ancestor)
 }
 
-/// The lowest joint that both are within.
-pub(super) fn fork(model: &Model, mut one: usize, mut other: usize) -> Option<usize> {
+/// The lowest common ancestor of two joints, which may be one of them.
+pub(super) fn common_ancestor(model: &Model, mut one: usize, mut other: usize) -> Option<usize> {
     while one != other {
         (one, other) = (one.min(other), parent(model, one.max(other))?);
     }

@@ -42,7 +42,6 @@ pub(super) fn compile(model: &Model, desc: &GraphDesc) -> Result<Tables> {
         inside("parameter", &parameter.name, || describe(parameter)).at_item("parameters", index)
     });
     let states = desc.layers.iter().flat_map(|layer| &layer.states).map(|state| &state.name);
-    let (entries, layers, nodes, cells, transitions, conditions, markers, floats) = Default::default();
     let tables = Tables {
         serial: crate::handle::reserve_serials(1),
         model: model.clone(),
@@ -51,14 +50,14 @@ pub(super) fn compile(model: &Model, desc: &GraphDesc) -> Result<Tables> {
         names: states.chain(desc.markers.iter().map(|marker| &marker.name)).map(|name| name.as_str().into()).collect(),
         parameters: parameters.collect::<Result<_>>()?,
         states: Vec::new(),
-        entries,
-        layers,
-        nodes,
-        cells,
-        transitions,
-        conditions,
-        markers,
-        floats,
+        entries: Vec::new(),
+        layers: Vec::new(),
+        nodes: Vec::new(),
+        cells: Vec::new(),
+        transitions: Vec::new(),
+        conditions: Vec::new(),
+        markers: Vec::new(),
+        floats: Vec::new(),
     };
     let mut compiler = Compiler { model, desc, reach: Reach::new(model), tables };
     for (index, layer) in desc.layers.iter().enumerate() {
@@ -78,7 +77,8 @@ fn check_marker(model: &Model, marker: &Marker) -> Result<()> {
 }
 
 fn describe(&Parameter { kind, initial, smoothing_s, .. }: &Parameter) -> Result<GraphParameter> {
-    in_range("initial", initial, -LARGEST, LARGEST).and(in_range("smoothing_s", smoothing_s, 0.0, 100.0))?;
+    in_range("initial", initial, -LARGEST, LARGEST)?;
+    in_range("smoothing_s", smoothing_s, 0.0, 100.0)?;
     let is_plain = smoothing_s == 0.0 && [0.0, 1.0].contains(&initial);
     ensure(is_plain || !matches!(kind, Kind::Bool | Kind::Trigger), GraphDefect::SwitchValue)
         .at(if smoothing_s == 0.0 { "initial" } else { "smoothing_s" })?;
@@ -92,7 +92,7 @@ fn describe(&Parameter { kind, initial, smoothing_s, .. }: &Parameter) -> Result
 }
 
 impl Compiler<'_> {
-    /// One whose value is used as a number.
+    /// The index of a parameter whose value is used as a number, or [`NONE`] if none is named.
     fn parameter(&self, name: &Option<String>) -> Result<u32> {
         let Some(name) = name else { return Ok(NONE) };
         let index = find("parameter", name, self.desc.parameters.iter().map(|known| &known.name))?;
@@ -122,6 +122,7 @@ impl Compiler<'_> {
                 .at_item("transitions", index)
         });
         let mut transitions = checked.collect::<Result<Vec<_>>>()?;
+        // Transitions from any state are tried first.
         transitions.sort_by_key(|(from, _)| from.is_some());
         self.tables.entries.push(self.tables.transitions.len() as u32);
         self.tables.transitions.push(GraphTransition { to: first_state, ..GraphTransition::default() });
@@ -140,8 +141,10 @@ impl Compiler<'_> {
 
     fn layer_row(&mut self, layer: &Layer) -> Result<GraphLayer> {
         let masked = (!layer.mask.is_empty()).then(|| mask::weights(self.model, &layer.mask)).transpose().at("mask")?;
-        let (mask, levers) = (masked.as_ref().map_or(NONE, |_| self.tables.floats.len() as u32), self.reach.levers());
-        // Half a turn of its longest lever. A morph is taken to move no farther than a tenth of the model's reach.
+        let mask = if masked.is_some() { self.tables.floats.len() as u32 } else { NONE };
+        let levers = self.reach.levers();
+        // The swing bounds how far the layer can move the skin, by half a turn of its longest lever arm. A morph is taken to
+        // move no farther than a tenth of the model's reach.
         let lever = |item: usize| levers.get(item).map_or(0.1 * self.reach.loose(), |lever| PI * lever);
         let items = 0..levers.len() + self.model.morphs().len();
         let swing = items
@@ -149,14 +152,12 @@ impl Compiler<'_> {
             .map(lever)
             .fold(0.0, f32::max);
         self.tables.floats.extend(masked.into_iter().flatten());
-        let (weight, weight_parameter) = (
-            in_range("weight", layer.weight, 0.0, 1.0)?,
-            self.parameter(&layer.weight_parameter).at("weight_parameter")?,
-        );
+        let weight = in_range("weight", layer.weight, 0.0, 1.0)?;
+        let weight_parameter = self.parameter(&layer.weight_parameter).at("weight_parameter")?;
         Ok(GraphLayer { additive: layer.additive.into(), mask, weight, weight_parameter, swing })
     }
 
-    /// With the state that it leaves, if that is one alone.
+    /// Checks a transition. Also returns the state that it leaves, which is `None` if it is from any state.
     fn transition(
         &mut self,
         layer: &Layer,
@@ -166,7 +167,8 @@ impl Compiler<'_> {
         let state = |name: &String| {
             find("state", name, layer.states.iter().map(|state| &state.name)).map(|at| first_state + at)
         };
-        let (from, to) = (written.from.as_ref().map(state).transpose().at("from")?, state(&written.to).at("to")?);
+        let from = written.from.as_ref().map(state).transpose().at("from")?;
+        let to = state(&written.to).at("to")?;
         ensure(written.exit.is_some() || !written.when.is_empty(), GraphDefect::Unconditional)?;
         let first_condition = self.tables.conditions.len() as u32;
         for (index, text) in written.when.iter().enumerate() {

@@ -6,14 +6,24 @@ use throng_shaders::layout::*;
 use super::{Compiler, LARGEST, flag};
 use crate::animation::blend::{self, Sample};
 use crate::animation::graph::error::{At, Result, ensure, in_range};
-use crate::animation::graph::state::Placed;
+use crate::animation::graph::state::BlendClip;
 use crate::animation::graph::tables::fixed;
-use crate::animation::graph::{GraphDefect, Layer, State, tree};
+use crate::animation::graph::{GraphDefect, Layer, State, blend_space};
 use crate::animation::{Pose, gait};
 use crate::model::ClipId;
 
-/// Where a clip is in its blend, which must not be a place that is `taken`.
-fn place_in_blend(state: &State, placed: &Placed, mut taken: impl Iterator<Item = Vec2>) -> Result<Vec2> {
+/// A checked clip of a state.
+#[derive(Clone, Copy)]
+struct StateClip {
+    /// `None` in an empty state.
+    clip: Option<ClipId>,
+    /// Its position in the blend space.
+    at: Vec2,
+    first_phase: f32,
+}
+
+/// Checks a clip's position in its blend space, which must not be one that is `taken`.
+fn place_in_blend(state: &State, placed: &BlendClip, mut taken: impl Iterator<Item = Vec2>) -> Result<Vec2> {
     let at = Vec2::new(in_range("x", placed.x, -LARGEST, LARGEST)?, in_range("y", placed.y, -LARGEST, LARGEST)?);
     ensure(state.y.is_some() || at.y == 0.0, GraphDefect::UnusedY).at("y")?;
     ensure(taken.all(|other| other.distance(at) > 1e-6), GraphDefect::CoincidentClips(at)).at("x")?;
@@ -23,11 +33,12 @@ fn place_in_blend(state: &State, placed: &Placed, mut taken: impl Iterator<Item 
 
 impl Compiler<'_> {
     pub(super) fn add_state(&mut self, layer: &Layer, state: &State, leaving: Vec<GraphTransition>) -> Result<()> {
-        let (first_node, first_cell) = (self.tables.nodes.len(), self.tables.cells.len() as u32);
+        let first_node = self.tables.nodes.len();
+        let first_cell = self.tables.cells.len() as u32;
         let placed = self.placed_clips(state)?;
         let reference = layer.reference.as_ref().map(|name| self.model.clip(name)).transpose()?;
-        for &(clip, at, phase) in &placed {
-            let node = self.node(state, clip, fixed(phase));
+        for &StateClip { clip, at, first_phase } in &placed {
+            let node = self.node(state, clip, fixed(first_phase));
             let reference_clip =
                 if layer.additive { reference.map_or(node.clip, |clip| clip.index() as u32 + 1) } else { NONE };
             self.tables.nodes.push(GraphNode { at, reference_clip, ..node });
@@ -39,7 +50,8 @@ impl Compiler<'_> {
         }
         let has_stride = self.tables.nodes[first_node..].iter().any(|node| node.stride > 0.0);
         ensure(has_stride || state.pace.is_none(), GraphDefect::NoStride).at("pace")?;
-        let cells = tree::cells(&placed.iter().map(|&(_, at, _)| at).collect::<Vec<_>>(), first_node as u32);
+        let points: Vec<_> = placed.iter().map(|clip| clip.at).collect();
+        let cells = blend_space::cells(&points, first_node as u32);
         cells.iter().for_each(|cell| self.measure_spread(cell));
 
         self.tables.states.push(GraphState {
@@ -59,31 +71,32 @@ impl Compiler<'_> {
         ensure(self.tables.transitions.len() < 1 << 16, GraphDefect::TooManyTransitions)
     }
 
-    /// Each clip of a state, with its place in the blend and its first phase.
-    fn placed_clips(&self, state: &State) -> Result<Vec<(Option<ClipId>, Vec2, f32)>> {
+    fn placed_clips(&self, state: &State) -> Result<Vec<StateClip>> {
         if state.clips.is_empty() && state.x.is_none() && state.y.is_none() {
             let clip = state.clip.as_ref().map(|name| self.model.clip(name)).transpose().at("clip")?;
-            return Ok(vec![(clip, Vec2::ZERO, 0.0)]);
+            return Ok(vec![StateClip { clip, at: Vec2::ZERO, first_phase: 0.0 }]);
         }
         ensure(state.clip.is_none(), GraphDefect::ClipAndBlend).at("clip")?;
         ensure(state.x.is_some() && (1..=64).contains(&state.clips.len()), GraphDefect::IncompleteBlend).at("clips")?;
-        let find = |(index, placed): (usize, &Placed)| self.model.clip(&placed.clip).at("clip").at_item("clips", index);
+        let find =
+            |(index, placed): (usize, &BlendClip)| self.model.clip(&placed.clip).at("clip").at_item("clips", index);
         let clips = state.clips.iter().enumerate().map(find).collect::<Result<Vec<_>>>()?;
         let phases = if state.looping { gait::phases(self.model, &self.reach, &clips) } else { vec![0.0; clips.len()] };
-        let mut all: Vec<(Option<ClipId>, Vec2, f32)> = Vec::new();
+        let mut all: Vec<StateClip> = Vec::new();
         for ((placed, clip), phase) in state.clips.iter().zip(clips).zip(phases) {
-            let taken = all.iter().map(|&(_, at, _)| at);
+            let taken = all.iter().map(|earlier| earlier.at);
             let at = place_in_blend(state, placed, taken).at_item("clips", all.len())?;
             let phase = in_range("phase", placed.phase.unwrap_or(phase), 0.0, 1.0).at_item("clips", all.len())?;
             // A reversed state counts its phases from the other end.
             let phase = phase * state.speed.signum();
-            all.push((Some(clip), at, phase.rem_euclid(1.0)));
+            all.push(StateClip { clip: Some(clip), at, first_phase: phase.rem_euclid(1.0) });
         }
         Ok(all)
     }
 
     fn node(&mut self, state: &State, clip: Option<ClipId>, offset: u32) -> GraphNode {
-        let (first_marker, first_path) = (self.tables.markers.len(), self.tables.floats.len() as u32);
+        let first_marker = self.tables.markers.len();
+        let first_path = self.tables.floats.len() as u32;
         let Some(clip) = clip else {
             return GraphNode {
                 clip: if self.tables.layers.is_empty() { 0 } else { NONE },
@@ -91,16 +104,16 @@ impl Compiler<'_> {
                 ..GraphNode::default()
             };
         };
-        let (duration_s, first_name) =
-            (self.model.clips()[clip.index()].duration_s(), self.tables.names.len() - self.desc.markers.len());
+        let duration_s = self.model.clips()[clip.index()].duration_s();
+        let first_name = self.tables.names.len() - self.desc.markers.len();
         for (name, marker) in (first_name as u32..).zip(&self.desc.markers) {
             let share = (marker.time_s / duration_s.max(1e-9)).min(1.0);
             // A clip that plays once stops at the largest phase, so a marker at its end lies just before that.
             let phase =
                 fixed(if state.speed < 0.0 { 1.0 - share } else { share }).min(u32::MAX - 1).wrapping_sub(offset);
-            self.tables
-                .markers
-                .extend((marker.clip == self.model.clips()[clip.index()].name).then_some(GraphMarker { phase, name }));
+            if marker.clip == self.model.clips()[clip.index()].name {
+                self.tables.markers.push(GraphMarker { phase, name });
+            }
         }
         self.tables.markers[first_marker..].sort_by_key(|marker| marker.phase);
         let path = if self.desc.root_motion { self.model.root_path(clip) } else { &[] };
@@ -118,13 +131,13 @@ impl Compiler<'_> {
         }
     }
 
-    /// A node is the strongest until about half its weight is gone, so that is how far each is tried towards the others.
+    /// Measures how far blending towards the cell's other corners moves each node's skin. A node is the strongest until
+    /// about half its weight is gone, so the blend is tried that far.
     fn measure_spread(&mut self, cell: &GraphCell) {
         const PHASES: u32 = 16;
         let corners = [cell.a, cell.b, cell.c].map(|node| node as usize);
-        for (from, to) in
-            corners.into_iter().flat_map(|from| corners.map(|to| (from, to))).filter(|(from, to)| from != to)
-        {
+        let pairs = corners.into_iter().flat_map(|from| corners.map(|to| (from, to)));
+        for (from, to) in pairs.filter(|(from, to)| from != to) {
             let pose = |step: u32, share: f32| {
                 let sample = |node: usize, weight| {
                     let GraphNode { clip, offset, .. } = self.tables.nodes[node];
@@ -135,10 +148,8 @@ impl Compiler<'_> {
                         weight,
                     }
                 };
-                Pose::new(
-                    self.model,
-                    blend::blend(self.model, &[blend::Layer::base(vec![sample(from, 1.0 - share), sample(to, share)])]),
-                )
+                let layer = blend::Layer::base(vec![sample(from, 1.0 - share), sample(to, share)]);
+                Pose::new(self.model, blend::blend(self.model, &[layer]))
             };
             let spread = (0..PHASES)
                 .map(|step| 2.0 * self.reach.distance(&pose(step, 0.0), &pose(step, 0.5)))

@@ -1,4 +1,4 @@
-//! Standing a skinned body in its bind pose.
+//! Puts a skinned humanoid in its bind pose, whatever pose its nodes were saved in.
 
 use glam::{Affine3A, Vec3};
 
@@ -12,9 +12,10 @@ use crate::animation::rotation::rotation_of;
 use crate::animation::sampling::Animated;
 use crate::model::{Joint, JointId, Skin, Track};
 
-/// Nodes are in the bind pose if their rotations are within this of it, and their offsets within this share.
+/// Nodes count as being in the bind pose if each rotation is within this many radians of it, and each offset within this
+/// fraction of its length.
 const ROUNDING: f32 = 0.01;
-/// In leg lengths, how far over the ground the ankles of someone who stands may be.
+/// The highest that the ankles of a standing body can be above the ground, in leg lengths.
 const HIGHEST_ANKLE: f32 = 0.5;
 
 /// The tracks that put the body in its bind pose. `None` if its nodes are in it already, or it has no skin.
@@ -38,7 +39,7 @@ pub(super) fn tracks(humanoid: &Humanoid) -> Option<Vec<Track>> {
     Some(rigging.holding(&locals))
 }
 
-/// A body that has the shape of its bind pose, but whose top joint is still where it was saved.
+/// A body whose joints have their bind-pose transforms, except that the skin's top joint is still where it was saved.
 struct Body<'a> {
     humanoid: &'a Humanoid,
     skin: &'a Skin,
@@ -46,7 +47,7 @@ struct Body<'a> {
 }
 
 impl Body<'_> {
-    /// The rigid motion that stands it where it was bound. `None` if it is not `posed`, and stands as it is.
+    /// The rigid transform that stands the body where it was bound. `None` if it was not saved in a pose and is upright.
     ///
     /// Inverse bind matrices start from the file's space or from the armature's, as the exporter chose, and some include
     /// the mesh's own scale and origin. Of those readings, the nearest one that is upright and on the ground is taken.
@@ -67,20 +68,20 @@ impl Body<'_> {
         }
 
         let pivot = Vec3::from(self.model_from_joint[top].translation);
-        let moved_to = |place: Vec3| Affine3A::from_rotation_translation(turn, place - turn * pivot);
+        let moved_to = |position: Vec3| Affine3A::from_rotation_translation(turn, position - turn * pivot);
         let leg_length = self.middle(Bone::UpperLeg).distance(self.middle(Bone::Foot));
-        let is_grounded = |place: &Vec3| {
-            let ankle_height = moved_to(*place).transform_point3(self.middle(Bone::Foot)).y;
+        let is_grounded = |position: &Vec3| {
+            let ankle_height = moved_to(*position).transform_point3(self.middle(Bone::Foot)).y;
             (-ROUNDING..HIGHEST_ANKLE).contains(&(ankle_height / leg_length))
         };
-        let places =
+        let positions =
             readings.map(|reading| Vec3::from((reading * self.skin.joint_from_bind[slot].inverse()).translation));
         let nearest =
-            places.into_iter().filter(is_grounded).min_by(|a, b| a.distance(pivot).total_cmp(&b.distance(pivot)));
+            positions.into_iter().filter(is_grounded).min_by(|a, b| a.distance(pivot).total_cmp(&b.distance(pivot)));
         Some(moved_to(nearest.unwrap_or(pivot)))
     }
 
-    /// Whether no joint above it is in the skin.
+    /// Whether none of the joint's ancestors is in the skin.
     fn is_top(&self, joint: usize) -> bool {
         !self.humanoid.model.lineage(joint).skip(1).any(|above| self.skin.joints.contains(&JointId::new(above)))
     }

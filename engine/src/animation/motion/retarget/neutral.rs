@@ -1,4 +1,4 @@
-//! Finding the pose to measure a body in. Its nodes may have been saved in any frame of any clip.
+//! Finds a neutral pose in which to measure a body, whose nodes may have been saved in any frame of any clip.
 
 use glam::{DVec3, Quat};
 
@@ -18,20 +18,22 @@ pub(super) fn target_rig(humanoid: &Humanoid) -> Result<Rig<'_>, MotionError> {
     bound.map_or_else(|| Rig::new(humanoid, Vec::new()), Ok)
 }
 
-/// The same for the source. A skeleton without a skin has no bind pose, but many stand in one when no joint is turned.
+/// The source in its neutral pose. A skeleton without a skin has no bind pose, but many stand in a neutral one when all
+/// their joints have the identity rotation.
 pub(super) fn source_rig<'a>(humanoid: &'a Humanoid, clip: &Clip) -> Result<Rig<'a>, MotionError> {
     if !is_bare(&humanoid.model) {
         return target_rig(humanoid);
     }
     let lengths = bone_lengths(humanoid, clip);
-    let unturned = standing(humanoid, [lengths.clone(), unturned(humanoid)].concat()).filter(|rig| !is_acting(rig));
+    let unturned =
+        standing(humanoid, [lengths.clone(), unturned(humanoid)].concat()).filter(|rig| !is_in_action_pose(rig));
     unturned.map_or_else(|| Rig::new(humanoid, lengths), Ok)
 }
 
-/// Whether all that is known of a body is a frame of some motion.
-pub(super) fn is_unknown(rig: &Rig) -> bool {
+/// Whether the body has no neutral pose, because all that its file holds is a frame of some motion.
+pub(super) fn lacks_neutral_pose(rig: &Rig) -> bool {
     let is_turned = rig.model.joints().iter().any(|joint| joint.rest.rotation != Quat::IDENTITY);
-    is_bare(rig.model) && is_turned && is_acting(rig)
+    is_bare(rig.model) && is_turned && is_in_action_pose(rig)
 }
 
 fn is_bare(model: &Model) -> bool {
@@ -42,24 +44,24 @@ fn standing(humanoid: &Humanoid, neutral: Vec<Track>) -> Option<Rig<'_>> {
     Rig::new(humanoid, neutral).ok().filter(|rig| Stance::at_rest(rig).is_some())
 }
 
-/// Whether the neutral pose is none that a body is modelled in: it is lopsided, or bends its knees or its back.
-fn is_acting(rig: &Rig) -> bool {
-    const MOST_LOPSIDED: f32 = 0.08;
-    const MOST_KNEE_RAD: f32 = 0.5;
-    const MOST_BOW_RAD: f32 = 0.25;
+/// Whether the rig's pose is one that nobody would model a body in: it is lopsided, or bends its knees or its back.
+fn is_in_action_pose(rig: &Rig) -> bool {
+    const MAX_LOPSIDED: f32 = 0.08;
+    const MAX_KNEE_RAD: f32 = 0.5;
+    const MAX_BOW_RAD: f32 = 0.25;
     let joints = Posture::of_joints(&rig.neutral_pose().model_from_joint);
     let (pelvis, left) = (joints.middle(rig, Bone::UpperLeg), joints.across(rig, Bone::UpperLeg).normalize_or_zero());
     let is_lopsided = [Bone::LowerArm, Bone::LowerLeg, Bone::Foot].into_iter().any(|bone| {
         let off_centre = (joints.middle(rig, bone) - pelvis).dot(left).abs();
         let askew = joints.across(rig, bone).reject_from_normalized(left).length();
-        off_centre.max(askew) > MOST_LOPSIDED * rig.leg_length
+        off_centre.max(askew) > MAX_LOPSIDED * rig.leg_length
     });
     let kneels = SIDES.into_iter().any(|side| {
-        let [hip, knee, ankle] = rig.leg(side).map(|joint| joints.places[joint]);
-        (knee - hip).angle_between(ankle - knee) > MOST_KNEE_RAD
+        let [hip, knee, ankle] = rig.leg(side).map(|joint| joints.positions[joint]);
+        (knee - hip).angle_between(ankle - knee) > MAX_KNEE_RAD
     });
     let (legs, back) = (pelvis - joints.middle(rig, Bone::Foot), joints.middle(rig, Bone::UpperArm) - pelvis);
-    is_lopsided || kneels || legs.angle_between(back) > MOST_BOW_RAD
+    is_lopsided || kneels || legs.angle_between(back) > MAX_BOW_RAD
 }
 
 /// The mean of each position track below the hips. It replaces the joint's offset, which some recordings leave at zero.
@@ -74,7 +76,7 @@ fn bone_lengths(humanoid: &Humanoid, clip: &Clip) -> Vec<Track> {
     clip.tracks.iter().filter_map(mean).collect()
 }
 
-/// No rotation below the hips, and whole quarter turns in the hips themselves, which may be a change of axes.
+/// Tracks that remove all rotation below the hips. The hips keep whole quarter turns, which may be a change of axes.
 fn unturned(humanoid: &Humanoid) -> Vec<Track> {
     let (model, hips) = (&humanoid.model, humanoid.bones[&Bone::Hips]);
     let track = |joint: usize| {

@@ -1,4 +1,4 @@
-//! A body at one moment, and the geometry of directions.
+//! One frame of a body, as a position and a set of bone axes for each joint, and helpers that build such axes.
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
@@ -6,48 +6,48 @@ use super::rig::Rig;
 use crate::animation::motion::bone::SIDES;
 use crate::animation::motion::{Bone, Side};
 
-/// Where each joint is, and how its bone lies.
+/// Where each joint is, and how its bone is oriented.
 ///
 /// The axes of the trunk, the shoulders and the feet are left, up and ahead in a neutral stance. In an arm or a leg, X
 /// runs along the bone and Y is the way that the limb folds; in a hand, that is the thumb's side.
 #[derive(Clone)]
 pub(super) struct Posture {
-    pub places: Vec<Vec3>,
+    pub positions: Vec<Vec3>,
     pub axes: Vec<Quat>,
 }
 
 impl Posture {
-    /// With each joint's own axes.
+    /// A posture that takes each joint's own axes as its bone's.
     pub fn of_joints(joints: &[Affine3A]) -> Self {
         let rotation =
             |joint: &Affine3A| Some(joint.to_scale_rotation_translation().1.normalize()).filter(|it| it.is_finite());
         Self {
-            places: joints.iter().map(|joint| joint.translation.into()).collect(),
+            positions: joints.iter().map(|joint| joint.translation.into()).collect(),
             axes: joints.iter().map(|joint| rotation(joint).unwrap_or_default()).collect(),
         }
     }
 
-    /// Rotates all of it about the origin.
+    /// Rotates the whole body about the origin.
     pub fn rotate(&mut self, by: Quat) {
-        self.places.iter_mut().for_each(|place| *place = by * *place);
+        self.positions.iter_mut().for_each(|position| *position = by * *position);
         self.axes.iter_mut().for_each(|axes| *axes = by * *axes);
     }
 
     /// Half-way between a required bone's left and right joints.
     pub fn middle(&self, rig: &Rig, bone: fn(Side) -> Bone) -> Vec3 {
-        let [left, right] = SIDES.map(|side| self.places[rig.joint(bone(side))]);
+        let [left, right] = SIDES.map(|side| self.positions[rig.joint(bone(side))]);
         left.midpoint(right)
     }
 
     /// From a required bone's right joint to its left one.
     pub fn across(&self, rig: &Rig, bone: fn(Side) -> Bone) -> Vec3 {
-        let [left, right] = SIDES.map(|side| self.places[rig.joint(bone(side))]);
+        let [left, right] = SIDES.map(|side| self.positions[rig.joint(bone(side))]);
         left - right
     }
 
     /// The unit vector from one joint to another, unless they coincide.
     pub fn direction(&self, from: usize, to: usize) -> Option<Vec3> {
-        (self.places[to] - self.places[from]).try_normalize()
+        (self.positions[to] - self.positions[from]).try_normalize()
     }
 }
 
@@ -63,18 +63,18 @@ pub(super) fn axes_upright(up: Vec3, ahead: Vec3) -> Quat {
     axes_along(up.cross(ahead), up)
 }
 
-/// The one of the six axis directions that is nearest.
+/// The nearest of the six directions along the coordinate axes.
 pub(super) fn nearest_axis(direction: Vec3) -> Vec3 {
     let axis = direction.abs().max_position();
     Vec3::AXES[axis] * direction[axis].signum()
 }
 
-/// The shortest rotation between the directions of two vectors; none if one is zero.
+/// The shortest rotation between the directions of two vectors. It is the identity if either is zero.
 pub(super) fn swing(from: Vec3, to: Vec3) -> Quat {
     from.try_normalize().zip(to.try_normalize()).map_or(Quat::IDENTITY, |(from, to)| Quat::from_rotation_arc(from, to))
 }
 
-/// The nearest rotation that takes axes to axes.
+/// The nearest of the 24 rotations that map coordinate axes onto coordinate axes.
 pub(super) fn quarter_turns(rotation: Quat) -> Quat {
     let x = nearest_axis(rotation * Vec3::X);
     axes_along(x, nearest_axis((rotation * Vec3::Y).reject_from_normalized(x)))

@@ -1,4 +1,4 @@
-//! A humanoid whose joint map has been checked.
+//! A humanoid whose joint map has been checked, with the joint chains and the hierarchy that retargeting uses.
 
 use std::iter::successors;
 
@@ -8,29 +8,30 @@ use crate::animation::Pose;
 use crate::animation::motion::bone::SIDES;
 use crate::animation::motion::humanoid::Humanoid;
 use crate::animation::motion::names::{Name, Word};
-use crate::animation::motion::tree::{children, fork, is_within, parent};
+use crate::animation::motion::tree::{children, common_ancestor, is_within, parent};
 use crate::animation::motion::{Bone, JointDefect, MotionError, Side};
 use crate::model::{Model, Track};
 
 pub(super) struct Rig<'a> {
     humanoid: &'a Humanoid,
     pub model: &'a Model,
-    /// Constant tracks, which take it from the pose that its file was saved in to the one that it is measured in.
+    /// Constant tracks that take the model from the pose that its file was saved in to the one that it is measured in.
     pub neutral: Vec<Track>,
     /// From the hips to the chest.
     pub spine: Vec<usize>,
     /// From the chest to the head; only the chest if there is no head.
     pub neck: Vec<usize>,
-    /// What each joint moves with: its parent, or the bone above it where the skeleton keeps the two apart.
+    /// Each joint's *carrier*, which is the joint that it moves with. That is its parent, unless the skeleton detaches a
+    /// bone from the one above it, as rigs with IK feet do. Then it is the bone above it.
     pub carriers: Vec<Option<usize>>,
-    /// Every joint, after its carrier.
+    /// All joints, each after its carrier.
     pub order: Vec<usize>,
     /// From hip to knee to ankle, in model units.
     pub leg_length: f32,
 }
 
 impl<'a> Rig<'a> {
-    /// `humanoid` has all required bones.
+    /// `humanoid` must have all the required bones.
     pub fn new(humanoid: &'a Humanoid, neutral: Vec<Track>) -> Result<Self, MotionError> {
         let model = &humanoid.model;
         let mut rig = Self {
@@ -89,12 +90,13 @@ impl<'a> Rig<'a> {
         carried
     }
 
-    /// The spine and the neck. They meet where the arms branch off, but below any joint that is named as the neck. If the
-    /// arms are kept apart, they meet at the last joint that is nearer to the hips than the arms are.
+    /// Returns the spine and the neck, which share the chest joint. The chest is where the arms branch off, but below any
+    /// joint that is named as the neck. If the arms are detached, it is the last joint nearer to the hips than they are.
     fn trunk(&self, rest: &[Vec3]) -> (Vec<usize>, Vec<usize>) {
         let (model, hips, head) = (self.model, self.joint(Bone::Hips), self.get(Bone::Head));
         let [left, right] = SIDES.map(|side| self.joint(Bone::UpperArm(side)));
-        let top = [head, fork(model, left, right)].into_iter().flatten().find(|&top| is_within(model, top, hips));
+        let top =
+            [head, common_ancestor(model, left, right)].into_iter().flatten().find(|&top| is_within(model, top, hips));
         let mut trunk: Vec<_> = model.lineage(top.unwrap_or(hips)).take_while(|&joint| joint >= hips).collect();
         trunk.reverse();
 
@@ -148,15 +150,19 @@ impl<'a> Rig<'a> {
     }
 }
 
-/// Joints that carry each other in a loop are left out.
+/// Sorts the joints so that each comes after its carrier. Joints that carry each other in a loop are left out.
 fn carriers_first(carriers: &[Option<usize>]) -> Vec<usize> {
-    let (mut order, mut loads) = (Vec::new(), vec![Vec::new(); carriers.len()]);
+    let mut order = Vec::new();
+    let mut carried = vec![Vec::new(); carriers.len()];
     for (joint, carrier) in carriers.iter().enumerate() {
-        carrier.map_or(&mut order, |carrier| &mut loads[carrier]).push(joint);
+        match *carrier {
+            Some(carrier) => carried[carrier].push(joint),
+            None => order.push(joint),
+        }
     }
     for next in 0..carriers.len() {
         let Some(&joint) = order.get(next) else { break };
-        order.append(&mut loads[joint]);
+        order.append(&mut carried[joint]);
     }
     order
 }

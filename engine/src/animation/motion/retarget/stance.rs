@@ -1,4 +1,4 @@
-//! The pose from which a body's bones get their axes.
+//! The reference pose, which defines the axes of a body's bones.
 
 use glam::{Affine3A, Quat, Vec3};
 
@@ -12,7 +12,7 @@ use crate::animation::motion::{Bone, Side};
 use crate::animation::sampling::{Animated, sample};
 use crate::model::{Clip, Keys, Track};
 
-/// A limb that is bent by less than this sine, of 20 degrees, may be crooked only, and does not show how it folds.
+/// The sine of 20 degrees. A limb that is bent by less may merely be crooked, and does not show which way it folds.
 const CLEAR_BEND: f32 = 0.34;
 /// Axes that are estimated to lie within this of a joint's own are taken to be those.
 const SNAP_RAD: f32 = 0.6;
@@ -21,7 +21,7 @@ pub(super) struct Stance {
     pub upright_from_model: Quat,
     /// In upright space.
     pub posture: Posture,
-    /// For each joint, from its bone's axes to its own.
+    /// For each joint, the rotation from its bone's axes to its own.
     joint_from_bone: Vec<Quat>,
 }
 
@@ -29,7 +29,8 @@ impl Stance {
     /// The neutral pose, if that is of someone standing, with the arms at any angle.
     pub fn at_rest(rig: &Rig) -> Option<Self> {
         let joints = Posture::of_joints(&rig.neutral_pose().model_from_joint);
-        let (spine, left) = (spine(rig, &joints), joints.across(rig, Bone::UpperLeg).try_normalize()?);
+        let spine = spine(rig, &joints);
+        let left = joints.across(rig, Bone::UpperLeg).try_normalize()?;
         let stands_on =
             |[hip, _, ankle]: [usize; 3]| joints.direction(ankle, hip).is_some_and(|leg| leg.dot(spine) > 0.6);
         let stands =
@@ -40,7 +41,7 @@ impl Stance {
         stands.then(|| Self::new(rig, joints, axes_upright(up, left.cross(up)), false))
     }
 
-    /// The mean of a clip's poses. It stands in for a rest pose that is none, such as one with every bone along X.
+    /// The mean of a clip's poses. It stands in for a useless rest pose, such as one with every bone along X.
     pub fn on_average(rig: &Rig, clip: &Clip, timing: Timing) -> Self {
         let mean = |track: &Track| {
             let Track::Rotation(joint, keys) = track else { return None };
@@ -55,26 +56,27 @@ impl Stance {
         Self::new(rig, joints, body, true)
     }
 
-    /// `joints` is in model space. A pose that `slouches` is not neutral, but its rig is of the kind that lays the
-    /// joints' axes along the bones, and those show where neutral is.
+    /// `joints` is in model space. A pose that `slouches` is not neutral. Its rig is assumed to align the joints' axes with
+    /// the bones, so the trunk's axes are snapped to those.
     fn new(rig: &Rig, mut joints: Posture, model_from_upright: Quat, slouches: bool) -> Self {
         let upright_from_model = model_from_upright.inverse();
         joints.rotate(upright_from_model);
-        let mut posture = Posture { places: joints.places.clone(), axes: vec![Quat::IDENTITY; joints.axes.len()] };
+        let mut posture =
+            Posture { positions: joints.positions.clone(), axes: vec![Quat::IDENTITY; joints.axes.len()] };
         for &joint in rig.spine.iter().chain(&rig.neck).filter(|_| slouches) {
             let below = rig.carriers[joint].filter(|_| joint != rig.spine[0]);
             posture.axes[joint] =
                 snapped(below.map_or(Quat::IDENTITY, |below| posture.axes[below]), joints.axes[joint]);
         }
         for side in SIDES {
-            lay_arm(rig, side, &mut posture);
-            lay_leg(rig, side, &mut posture, !slouches && !rig.model.parts().is_empty());
+            orient_arm(rig, side, &mut posture);
+            orient_leg(rig, side, &mut posture, !slouches && !rig.model.parts().is_empty());
         }
         let joint_from_bone = joints.axes.iter().zip(&posture.axes).map(|(own, &bone)| own.inverse() * bone).collect();
         Self { upright_from_model, posture, joint_from_bone }
     }
 
-    /// The bones of a pose, in model space.
+    /// Converts a pose's joint matrices to bone axes, in model space.
     pub fn read(&self, model_from_joint: &[Affine3A]) -> Posture {
         let mut posture = Posture::of_joints(model_from_joint);
         posture.axes.iter_mut().zip(&self.joint_from_bone).for_each(|(axes, &bone)| *axes *= bone);
@@ -91,14 +93,15 @@ fn spine(rig: &Rig, posture: &Posture) -> Vec3 {
     (posture.middle(rig, Bone::UpperArm) - posture.middle(rig, Bone::UpperLeg)).normalize_or_zero()
 }
 
-/// The one of the 24 ways to lay axes on a joint's `own` that is near to `estimate`, or else the estimate.
+/// Snaps `estimate` to the nearest of the 24 quarter-turn variants of a joint's `own` axes, if that is close enough.
 fn snapped(estimate: Quat, own: Quat) -> Quat {
     let [x, y] = [Vec3::X, Vec3::Y].map(|axis| own * nearest_axis(own.inverse() * estimate * axis));
     Some(axes_along(x, y)).filter(|axes| axes.gap(estimate) < SNAP_RAD).unwrap_or(estimate)
 }
 
-/// Gives both bones of a limb one hinge. Where the pose does not show it, the limb `folds` that way.
-fn lay_limb(posture: &mut Posture, [upper, lower]: [usize; 2], beyond: Option<Vec3>, folds: Vec3) {
+/// Gives both bones of a limb the same hinge axis. `beyond` is the lower bone's direction. A limb that is too straight to
+/// show its hinge is taken to fold towards `folds`.
+fn orient_limb(posture: &mut Posture, [upper, lower]: [usize; 2], beyond: Option<Vec3>, folds: Vec3) {
     let along = posture.direction(upper, lower).unwrap_or(Vec3::NEG_Y);
     let beyond = beyond.unwrap_or(along);
     let bend = Some(beyond.reject_from_normalized(along)).filter(|bend| bend.length() > CLEAR_BEND);
@@ -106,14 +109,15 @@ fn lay_limb(posture: &mut Posture, [upper, lower]: [usize; 2], beyond: Option<Ve
     posture.axes[lower] = swing(along, beyond) * posture.axes[upper];
 }
 
-fn lay_arm(rig: &Rig, side: Side, posture: &mut Posture) {
+fn orient_arm(rig: &Rig, side: Side, posture: &mut Posture) {
     if let Some(shoulder) = rig.get(Bone::Shoulder(side)) {
         posture.axes[shoulder] = posture.axes[rig.chest()];
     }
-    let (upper, lower, hand) =
-        (rig.joint(Bone::UpperArm(side)), rig.joint(Bone::LowerArm(side)), rig.get(Bone::Hand(side)));
+    let upper = rig.joint(Bone::UpperArm(side));
+    let lower = rig.joint(Bone::LowerArm(side));
+    let hand = rig.get(Bone::Hand(side));
     let beyond = hand.into_iter().chain(children(rig.model, lower)).find_map(|end| posture.direction(lower, end));
-    lay_limb(posture, [upper, lower], beyond, Vec3::Z);
+    orient_limb(posture, [upper, lower], beyond, Vec3::Z);
 
     let Some(hand) = hand else { return };
     let knuckles = || {
@@ -132,9 +136,10 @@ fn lay_arm(rig: &Rig, side: Side, posture: &mut Posture) {
 }
 
 /// Unless the foot is known to be `flat` on the ground, it is taken to be square to the leg.
-fn lay_leg(rig: &Rig, side: Side, posture: &mut Posture, flat: bool) {
-    let ([hip, knee, ankle], toes) = (rig.leg(side), rig.get(Bone::Toes(side)));
-    lay_limb(posture, [hip, knee], posture.direction(knee, ankle), Vec3::NEG_Z);
+fn orient_leg(rig: &Rig, side: Side, posture: &mut Posture, flat: bool) {
+    let [hip, knee, ankle] = rig.leg(side);
+    let toes = rig.get(Bone::Toes(side));
+    orient_limb(posture, [hip, knee], posture.direction(knee, ankle), Vec3::NEG_Z);
     let up = posture.direction(ankle, hip).filter(|_| !flat).unwrap_or(Vec3::Y);
     let ahead = toes.and_then(|toes| posture.direction(ankle, toes)).filter(|ahead| ahead.z > 0.5);
     toes.into_iter().chain([ankle]).for_each(|joint| posture.axes[joint] = axes_upright(up, ahead.unwrap_or(Vec3::Z)));

@@ -1,9 +1,10 @@
-//! Divides a blend's space among its clips.
+//! Triangulates a blend space.
 
 use glam::Vec2;
 use throng_shaders::layout::GraphCell;
 
-/// Triangles between distinct points, or lines if they lie in a row.
+/// The Delaunay triangles between distinct points or, if the points are collinear, the segments between neighbours. A
+/// segment repeats its second corner.
 pub(super) fn cells(points: &[Vec2], first_node: u32) -> Vec<GraphCell> {
     let cell = |[a, b, c]: [usize; 3]| GraphCell {
         a: first_node + a as u32,
@@ -11,7 +12,7 @@ pub(super) fn cells(points: &[Vec2], first_node: u32) -> Vec<GraphCell> {
         c: first_node + c as u32,
     };
     let doubles: Vec<_> = points.iter().map(|at| delaunator::Point { x: at.x.into(), y: at.y.into() }).collect();
-    // What rounding makes of points in a row is no triangle.
+    // Rounding can make a sliver out of collinear points.
     let has_area = |&[a, b, c]: &[usize; 3]| {
         let (along, across) = (points[b] - points[a], points[c] - points[a]);
         along.perp_dot(across).abs() > 1e-5 * along.length() * across.length()

@@ -1,20 +1,20 @@
-//! Bending a leg to put its ankle somewhere.
+//! Two-bone IK for a leg.
 
 use glam::Vec3;
 
 use super::posture::{Posture, swing};
 
-/// How far from the hip the ankle may go. A knee turns ever faster as it straightens, so it may use only half of the
-/// length that it has left, or it would snap.
+/// How far from the hip the ankle may go. A knee rotates ever faster as it straightens, so the leg may use only half of
+/// the length that it has left, or it would pop.
 pub(super) fn longest(posture: &Posture, leg: [usize; 3]) -> f32 {
-    let [hip, knee, ankle] = leg.map(|joint| posture.places[joint]);
+    let [hip, knee, ankle] = leg.map(|joint| posture.positions[joint]);
     hip.distance(ankle).midpoint(hip.distance(knee) + knee.distance(ankle))
 }
 
 /// Turns the thigh and the shin so that the ankle is at `goal`, or as near as it may go. The knee keeps its direction,
-/// and any further bend goes the way that a knee points. The places are left for the caller to update.
+/// and any further bend goes the way that a knee points. The caller must update the joints' positions.
 pub(super) fn bend(posture: &mut Posture, leg: [usize; 3], goal: Vec3) {
-    let [hip, knee, ankle] = leg.map(|joint| posture.places[joint]);
+    let [hip, knee, ankle] = leg.map(|joint| posture.positions[joint]);
     let (thigh, shin) = (knee - hip, ankle - knee);
     let Some(along) = (ankle - hip).try_normalize() else { return };
     let shortest = (thigh.length() - shin.length()).abs().max(0.01 * thigh.length());

@@ -1,7 +1,7 @@
 //! A bound on how far the skin moves between two poses.
 //!
 //! A skinned vertex is a weighted mean of where its joints would carry it, so it moves no further than the furthest of
-//! those points. For each joint, those lie in a box, of which a corner moves furthest.
+//! those points. For each joint, those points lie in a box, and no point of a box moves further than all its corners.
 
 use glam::{Affine3A, BVec3, Vec3};
 
@@ -9,17 +9,17 @@ use super::tree::parent;
 use crate::animation::Pose;
 use crate::model::{Binding, Model, Part, Track};
 
-pub(super) struct Shell {
-    /// For each joint and in its space, the low and high corners around the vertices that it pulls.
+pub(super) struct SkinBounds {
+    /// For each joint and in its space, the low and high corners of the box around the vertices that it influences.
     boxes: Vec<Option<[Vec3; 2]>>,
     /// For each morph, how far a weight of 1 moves a vertex, in model units.
     pub morph_reach: Vec<f32>,
 }
 
-impl Shell {
-    /// Holds the skin under any morph weight that `tracks` reach. A bare skeleton's skin is a box around each bone.
+impl SkinBounds {
+    /// Bounds the skin under any morph weight that `tracks` reach. A bare skeleton gets a box around each bone.
     pub fn new(model: &Model, tracks: &[Track]) -> Self {
-        let mut shell = Self { boxes: vec![None; model.joints().len()], morph_reach: vec![0.0; model.morphs().len()] };
+        let mut bounds = Self { boxes: vec![None; model.joints().len()], morph_reach: vec![0.0; model.morphs().len()] };
         let mut weights: Vec<_> = model.morphs().iter().map(|morph| morph.rest_weight.abs()).collect();
         for track in tracks {
             if let Track::Morph(morph, keys) = track {
@@ -27,20 +27,20 @@ impl Shell {
             }
         }
         let first = Pose::of_tracks(model, tracks, 0.0);
-        model.parts().iter().for_each(|part| shell.add_part(model, part, &weights, &first));
+        model.parts().iter().for_each(|part| bounds.add_part(model, part, &weights, &first));
         for (index, joint) in model.joints().iter().enumerate().filter(|_| model.parts().is_empty()) {
             let Some(parent) = parent(model, index) else { continue };
             let girth = 0.2 * joint.rest.position.length();
-            shell.add(parent, joint.rest.position, girth);
-            shell.add(index, Vec3::ZERO, girth);
+            bounds.add(parent, joint.rest.position, girth);
+            bounds.add(index, Vec3::ZERO, girth);
         }
-        shell
+        bounds
     }
 
     fn add_part(&mut self, model: &Model, part: &Part, weights: &[f32], pose: &Pose) {
         let mesh = &model.meshes()[part.mesh.index()];
         for (vertex, &position) in mesh.positions.iter().enumerate() {
-            for (joint, joint_from_mesh) in pullers(model, part, vertex) {
+            for (joint, joint_from_mesh) in influencing_joints(model, part, vertex) {
                 let mut slack = 0.0;
                 for (target, morph) in mesh.morph_targets.iter().zip(&part.morphs) {
                     let offset =
@@ -65,7 +65,7 @@ impl Shell {
         self.boxes[joint].into_iter().flat_map(move |sides| (0..8).map(move |at| corner(sides, at)))
     }
 
-    /// No vertex is further than this from itself in the other pose, in model units.
+    /// An upper bound on how far any vertex moves between the two poses, in model units.
     pub fn distance(&self, one: &Pose, other: &Pose) -> f32 {
         let moved = |joint: usize| {
             let (one, other) = (one.model_from_joint[joint], other.model_from_joint[joint]);
@@ -92,14 +92,14 @@ impl Shell {
     }
 }
 
-/// The joints that pull a vertex, the strongest first, each with the matrix from the mesh's space to its own.
-pub(super) fn pullers(model: &Model, part: &Part, vertex: usize) -> Vec<(usize, Affine3A)> {
+/// The joints that influence a vertex, the strongest first, each with the matrix from the mesh's space to its own.
+pub(super) fn influencing_joints(model: &Model, part: &Part, vertex: usize) -> Vec<(usize, Affine3A)> {
     let skin = match part.binding {
         Binding::Rigid(joint) => return vec![(joint.index(), Affine3A::IDENTITY)],
         Binding::Skinned(skin) => &model.skins()[skin.index()],
     };
-    let mut pulls = model.meshes()[part.mesh.index()].influences_of(vertex).to_vec();
-    pulls.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-    let slots = pulls.iter().filter(|pull| pull.weight > 0.0).map(|pull| usize::from(pull.joint));
+    let mut sorted = model.meshes()[part.mesh.index()].influences_of(vertex).to_vec();
+    sorted.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    let slots = sorted.iter().filter(|influence| influence.weight > 0.0).map(|influence| usize::from(influence.joint));
     slots.map(|slot| (skin.joints[slot].index(), skin.joint_from_bind[slot])).collect()
 }
