@@ -62,9 +62,9 @@ impl Scene {
         let slot = self.characters.slot(cloth)?;
         let wearer_slot = self.characters.slot(wearer)?;
         let fit = self.scene_model_at(slot).cloth.as_ref().and_then(|cloth| cloth.0.fit.clone());
-        let (made_for, joint, offset) = fit.ok_or(Refusal::NotWearable)?;
-        same_model(&made_for, self.model_at(wearer_slot).model())?;
-        self.attach(cloth, wearer, joint, offset)?;
+        let fit = fit.ok_or(Refusal::NotWearable)?;
+        same_model(&fit.model, self.model_at(wearer_slot).model())?;
+        self.attach(cloth, wearer, fit.joint, fit.offset)?;
         self.set_wearer(slot, wearer_slot as u32);
         Ok(())
     }

@@ -41,8 +41,8 @@ impl<'a> Hanging<'a> {
         rig.host.resize([64, 36]).unwrap();
         let model = rig.scene.add_cloth(&cloth).unwrap();
         let own = rig.scene.spawn(model, Spawn::at(Vec3::ZERO)).unwrap();
-        let wearer = cloth.0.fit.as_ref().map(|(body, ..)| {
-            let play = clip.map(|clip| Play::new(body.clip(clip).unwrap()));
+        let wearer = cloth.0.fit.as_ref().map(|fit| {
+            let play = clip.map(|clip| Play::new(fit.model.clip(clip).unwrap()));
             let (model, spawn) = (rig.scene.add_model(fixtures::character()).unwrap(), Spawn::at(Vec3::ZERO));
             let wearer = rig.scene.spawn(model, play.map_or(spawn, |play| spawn.playing(play))).unwrap();
             rig.scene.wear(own, wearer).map(|()| wearer).unwrap()

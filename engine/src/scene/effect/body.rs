@@ -4,35 +4,36 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use throng_shaders::layout::{self, BodyRecord};
 
-use super::ranges::{amount, damping, length, share, vector};
-use crate::SceneError;
+use super::physics::damping_per_tick;
+use super::ranges::{amount, divisor, fraction, vector};
+use crate::scene::error::{SceneError, require};
 
-/// A solid ball around a character's origin, whatever its model looks like and however it is scaled.
+/// A rigid body. It is a solid sphere around a character's origin, whatever its model looks like and however it is scaled.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Body {
-    /// Default 0.5.
+    /// The sphere's radius. Default 0.5.
     pub radius_m: f32,
-    /// Default 1.
+    /// Its mass. Default 1.
     pub mass_kg: f32,
     /// The share of its speed that a bounce leaves. Two bodies take the lesser of theirs. Default 0.4.
     pub restitution: f32,
-    /// Coulomb's coefficient. Two bodies take the geometric mean of theirs. Default 0.5.
+    /// The coefficient of Coulomb friction. Two bodies take the geometric mean of theirs. Default 0.5.
     pub friction: f32,
-    /// Its speed through the air falls by a factor of e in 1 / this seconds.
+    /// Linear drag: its speed relative to the wind falls by a factor of e in 1 / this seconds.
     pub drag_per_s: f32,
-    /// The same for its spin, which is what stops it rolling. Default 0.5.
+    /// The same drag on its spin, which is what stops it from rolling. Default 0.5.
     pub spin_drag_per_s: f32,
-    /// Nothing but the host moves it.
+    /// Whether nothing but the host moves it.
     pub is_static: bool,
-    /// At the start.
+    /// Its velocity at the start.
     pub velocity: Vec3,
-    /// At the start, in radians a second about its direction.
+    /// Its angular velocity at the start, in radians a second about the vector's direction.
     pub spin: Vec3,
-    /// `None` for a free body.
+    /// A spring that holds it; `None` for a free body.
     pub spring: Option<Spring>,
-    /// Default semi-implicit Euler.
+    /// How it is stepped. Default semi-implicit Euler.
     pub integrator: Integrator,
 }
 
@@ -41,12 +42,12 @@ pub struct Body {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Integrator {
-    /// The new velocity moves it. Energy stays bounded, and a bouncing body loses a little.
+    /// Each step moves it by the new velocity. Energy stays bounded, and a bouncing body loses a little.
     #[default]
     SemiImplicitEuler,
-    /// The old velocity moves it. Springs and orbits gain energy, so it is for showing that.
+    /// Each step moves it by the old velocity. Springs and orbits gain energy, so use it only to show that.
     ExplicitEuler,
-    /// Velocity Verlet: exact in free fall, and of second order, for a second look at the forces.
+    /// Velocity Verlet: exact in free fall, and of second order. It evaluates the forces twice in a step.
     Verlet,
 }
 
@@ -55,14 +56,14 @@ pub enum Integrator {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Spring {
-    /// In the world.
+    /// The point that it pulls towards, in the world.
     pub anchor: Vec3,
-    /// In newtons a metre. A step of 1/60 s allows at most 3,600 for each kilogram.
+    /// The spring constant, in newtons a metre. A step of 1/60 s allows at most 3,600 for each kilogram.
     pub stiffness: f32,
 }
 
 impl Spring {
-    /// To `anchor`, in newtons a metre.
+    /// A spring to `anchor`, with a `stiffness` in newtons a metre.
     pub fn new(anchor: Vec3, stiffness: f32) -> Self {
         Self { anchor, stiffness }
     }
@@ -75,34 +76,38 @@ impl Default for Body {
 }
 
 impl Body {
-    /// At rest.
+    /// A free body at rest.
     pub fn new(radius_m: f32, mass_kg: f32) -> Self {
-        let (drag_per_s, is_static, velocity, spin, spring, integrator) = Default::default();
         Self {
             radius_m,
             mass_kg,
             restitution: 0.4,
             friction: 0.5,
-            drag_per_s,
+            drag_per_s: 0.0,
             spin_drag_per_s: 0.5,
-            is_static,
-            velocity,
-            spin,
-            spring,
-            integrator,
+            is_static: false,
+            velocity: Vec3::ZERO,
+            spin: Vec3::ZERO,
+            spring: None,
+            integrator: Integrator::default(),
         }
     }
 
-    /// Checked, and without its character and its place.
+    /// Checks it, and packs it for the kernels. The scene fills in the record's character, position and rotation.
     pub(crate) fn pack(&self) -> Result<BodyRecord, SceneError> {
         let Self { radius_m, mass_kg, restitution, friction, velocity, spin, .. } = *self;
         let Spring { anchor, stiffness } = self.spring.unwrap_or(Spring::new(Vec3::ZERO, 0.0));
-        length("radius_m", radius_m).and(length("mass_kg", mass_kg))?;
-        share("restitution", restitution).and(amount("friction", friction))?;
-        amount("drag_per_s", self.drag_per_s).and(amount("spin_drag_per_s", self.spin_drag_per_s))?;
-        vector("velocity", velocity).and(vector("spin", spin)).and(vector("spring.anchor", anchor))?;
-        let steady = (0.0..=3600.0 * mass_kg).contains(&stiffness);
-        crate::scene::error::require(steady, "spring.stiffness", "from 0 to 3,600 times mass_kg", stiffness)?;
+        divisor("radius_m", radius_m)?;
+        divisor("mass_kg", mass_kg)?;
+        fraction("restitution", restitution)?;
+        amount("friction", friction)?;
+        amount("drag_per_s", self.drag_per_s)?;
+        amount("spin_drag_per_s", self.spin_drag_per_s)?;
+        vector("velocity", velocity)?;
+        vector("spin", spin)?;
+        vector("spring.anchor", anchor)?;
+        let is_stable = (0.0..=3600.0 * mass_kg).contains(&stiffness);
+        require(is_stable, "spring.stiffness", "from 0 to 3,600 times mass_kg", stiffness)?;
         Ok(BodyRecord {
             velocity,
             radius_m,
@@ -110,8 +115,8 @@ impl Body {
             inverse_mass: if self.is_static { 0.0 } else { 1.0 / mass_kg },
             restitution,
             friction,
-            damping: damping(self.drag_per_s),
-            spin_damping: damping(self.spin_drag_per_s),
+            damping: damping_per_tick(self.drag_per_s),
+            spin_damping: damping_per_tick(self.spin_drag_per_s),
             anchor,
             stiffness,
             integrator: match self.integrator {

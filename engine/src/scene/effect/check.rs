@@ -1,14 +1,22 @@
 //! Checks every value of a set of effects, and says under which keys a wrong one stands.
 
-use super::{ClothDesc, EffectError, Effects, Physics};
-use crate::SceneError;
+use super::cloth_desc::ClothDesc;
+use super::error::EffectError;
+use super::file::Effects;
+use super::physics::Physics;
+use crate::scene::error::SceneError;
 
+/// Says that the error of a check, if there is one, is of the table under these keys.
 fn under<T, E: Into<EffectError>>(keys: &[&str], checked: Result<T, E>) -> Result<(), EffectError> {
     checked.map(drop).map_err(|error| error.into().under(keys))
 }
 
+/// Checks each item of the list under `key`.
 fn each_of<T, R>(key: &str, list: &[T], check: impl Fn(&T) -> Result<R, SceneError>) -> Result<(), EffectError> {
-    list.iter().enumerate().try_for_each(|(index, item)| under(&[key, &index.to_string()], check(item)))
+    for (index, item) in list.iter().enumerate() {
+        under(&[key, &index.to_string()], check(item))?;
+    }
+    Ok(())
 }
 
 fn check_physics(physics: &Physics) -> Result<(), EffectError> {
@@ -28,8 +36,15 @@ impl Effects {
     /// can find an error's line from its [keys](EffectError::keys).
     pub fn check(&self) -> Result<(), EffectError> {
         under(&["physics"], check_physics(&self.physics))?;
-        self.emitters.iter().try_for_each(|(name, emitter)| under(&["emitters", name], emitter.pack()))?;
-        self.bodies.iter().try_for_each(|(name, body)| under(&["bodies", name], body.pack()))?;
-        self.cloths.iter().try_for_each(|(name, cloth)| under(&["cloths", name], check_cloth(cloth)))
+        for (name, emitter) in &self.emitters {
+            under(&["emitters", name], emitter.pack())?;
+        }
+        for (name, body) in &self.bodies {
+            under(&["bodies", name], body.pack())?;
+        }
+        for (name, cloth) in &self.cloths {
+            under(&["cloths", name], check_cloth(cloth))?;
+        }
+        Ok(())
     }
 }

@@ -1,167 +1,166 @@
-//! What a cloth is like.
+//! Builds a kind of cloth from its description: its model, and the tables that its kernel reads.
 
-use glam::{Vec3, vec3};
-use serde::{Deserialize, Serialize};
-use throng_shaders::layout::{MAX_CAPSULES, MAX_CLOTH_POINTS};
+use std::sync::Arc;
 
-use super::ranges::{amount, length, vector};
-use crate::SceneError;
-use crate::scene::error::require;
+use glam::Affine3A;
+use throng_shaders::layout::{
+    ClothCapsule, ClothLink, ClothShape, ClothVertex, MAX_CLOTH_JOINTS, NONE, PINNED_IN_PLACE,
+};
 
-/// A sheet of points in rows. By default, a flag of 1.5 x 1 m that is held along its left edge.
-///
-/// Lengths are in its model's space, which for one that is worn is that of its wearer at rest.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct ClothDesc {
-    /// Top left, top right, bottom left and bottom right, as its texture has them.
-    pub corners: [Vec3; 4],
-    /// Moves the middle of each row, and its ends not at all, so that a cape curves around a back.
-    pub bow: Vec3,
-    /// Points in a row. There are at least 2 each way, and at most 512 in all.
-    pub columns: u32,
-    /// Points in a column.
-    pub rows: u32,
-    /// What holds it.
-    pub pins: Vec<Pin>,
-    /// The wearer's joint that it follows as a whole while it is not simulated. It is needed to be worn.
-    pub joint: Option<String>,
-    /// The parts of its wearer that it stays out of; at most 12.
-    pub capsules: Vec<Capsule>,
-    /// How far it stays from those and from the ground.
-    pub thickness: f32,
-    /// XPBD's compliance of its rows and columns, in metres a newton for points of 1 kg. 0, the default, does not stretch.
-    pub stretch_compliance: f32,
-    /// The same for bending; shearing has a tenth of it. Default 0.01.
-    pub bend_compliance: f32,
-    /// How fast the air takes hold of it: lighter cloth has more. Default 1.
-    pub drag_per_s: f32,
-    /// In each tick, from 1 to 64. More rows between a pin and a free edge need more. Default 32.
-    pub substeps: u32,
-    /// It is not simulated farther from the camera than this. Default 60.
+use super::cloth_desc::{ClothDesc, Pin};
+use super::cloth_grid::ClothGrid;
+use super::error::{EffectDefect, EffectError};
+use crate::model::{Image, JointId, Material};
+use crate::{Model, PreparedModel, Transform};
+
+/// A kind of cloth, ready for [`Scene::add_cloth`](crate::Scene::add_cloth). Clones share their data.
+#[derive(Clone)]
+pub struct Cloth(pub(crate) Arc<ClothTables>);
+
+pub(crate) struct ClothTables {
+    /// The cloth's model, which has a joint for each point.
+    pub prepared: PreparedModel,
+    pub shape: ClothShape,
+    pub vertices: Vec<ClothVertex>,
+    /// The distance constraints, in the batches that `shape` lists.
+    pub links: Vec<ClothLink>,
     pub range_m: f32,
+    /// `None` if it cannot be worn.
+    pub fit: Option<Fit>,
 }
 
-/// Points that are held.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Pin {
-    /// Which ones.
-    pub at: Place,
-    /// The wearer's joint that they follow. With `None`, they stay where the cloth's own transform puts them.
-    #[serde(default)]
-    pub joint: Option<String>,
+/// How a cloth is attached to a character that wears it.
+#[derive(Clone)]
+pub(crate) struct Fit {
+    /// The only model that can wear it.
+    pub model: Model,
+    pub joint: JointId,
+    /// The cloth's transform relative to that joint.
+    pub offset: Transform,
 }
 
-/// Some of a cloth's points.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the names say all")]
-pub enum Place {
-    Top,
-    Bottom,
-    Left,
-    Right,
-    /// A column and a row, from 0.
-    Point([u32; 2]),
+/// A joint of the wearer, at rest.
+struct RestJoint {
+    id: JointId,
+    joint_from_model: Affine3A,
 }
 
-/// All within a radius of the line between two of the wearer's joints.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the fields' names say all")]
-pub struct Capsule {
-    pub from: String,
-    pub to: String,
-    pub radius: f32,
+/// Looks up the wearer's joints by name, and lists those that the kernel has to read.
+struct WearerJoints<'a> {
+    wearer: Option<&'a Model>,
+    /// The wearer's rest pose.
+    model_from_joint: Vec<Affine3A>,
+    /// The indices of the joints that pins and capsules have used so far.
+    used: Vec<u32>,
 }
 
-impl Pin {
-    /// To the cloth's own transform: to the world, for a flag.
-    pub fn new(at: Place) -> Self {
-        Self { at, joint: None }
+impl<'a> WearerJoints<'a> {
+    fn new(wearer: Option<&'a Model>) -> Self {
+        let model_from_joint = wearer.map(|model| model.rest_pose().model_from_joint).unwrap_or_default();
+        Self { wearer, model_from_joint, used: Vec::new() }
     }
 
-    /// To a joint of its wearer.
-    pub fn to_joint(at: Place, joint: impl Into<String>) -> Self {
-        Self { at, joint: Some(joint.into()) }
-    }
-}
-
-impl Capsule {
-    /// Between the joints of these names.
-    pub fn new(from: impl Into<String>, to: impl Into<String>, radius: f32) -> Self {
-        Self { from: from.into(), to: to.into(), radius }
-    }
-
-    pub(super) fn check(&self) -> Result<(), SceneError> {
-        amount("a capsule's radius", self.radius)
-    }
-}
-
-impl Default for ClothDesc {
-    fn default() -> Self {
-        Self {
-            corners: [Vec3::Y, vec3(1.5, 1.0, 0.0), Vec3::ZERO, Vec3::X * 1.5],
-            bow: Vec3::ZERO,
-            columns: 18,
-            rows: 12,
-            pins: vec![Pin::new(Place::Left)],
-            joint: None,
-            capsules: Vec::new(),
-            thickness: 0.02,
-            stretch_compliance: 0.0,
-            bend_compliance: 0.01,
-            drag_per_s: 1.0,
-            substeps: 32,
-            range_m: 60.0,
+    fn find(&self, name: &str) -> Result<RestJoint, EffectDefect> {
+        let wearer = self.wearer.ok_or_else(|| EffectDefect::NoWearer { joint: name.to_owned() })?;
+        let id = wearer.joint(name)?;
+        let joint_from_model = self.model_from_joint[id.index()].inverse();
+        if !joint_from_model.is_finite() {
+            return Err(EffectDefect::JointWithoutSize { joint: name.to_owned() });
         }
+        Ok(RestJoint { id, joint_from_model })
+    }
+
+    /// Adds a joint to those that are used, unless it is among them, and returns its position in that list.
+    fn use_joint(&mut self, name: &str) -> Result<u32, EffectDefect> {
+        let joint = self.find(name)?.id.index() as u32;
+        if let Some(position) = self.used.iter().position(|&used| used == joint) {
+            return Ok(position as u32);
+        }
+        if self.used.len() == MAX_CLOTH_JOINTS as usize {
+            return Err(EffectDefect::TooManyJoints);
+        }
+        self.used.push(joint);
+        Ok(self.used.len() as u32 - 1)
+    }
+
+    /// How a cloth that follows the joint of this name is worn. `None` if there is no wearer.
+    fn fit(&self, name: &str) -> Result<Option<Fit>, EffectDefect> {
+        let joint = self.find(name)?;
+        let (scale, rotation, position) = joint.joint_from_model.to_scale_rotation_translation();
+        let offset = Transform { position, rotation, scale: scale.abs() };
+        Ok(self.wearer.map(|model| Fit { model: model.clone(), joint: joint.id, offset }))
     }
 }
 
-impl ClothDesc {
-    pub(super) fn check(&self) -> Result<(), SceneError> {
-        let (columns, rows) = (self.columns, self.rows);
-        require((2..=MAX_CLOTH_POINTS / 2).contains(&columns), "columns", "from 2 to 256", columns)?;
-        let fits = rows >= 2 && columns.saturating_mul(rows) <= MAX_CLOTH_POINTS;
-        require(fits, "rows", "at least 2, for at most 512 points", format_args!("{rows}, of {columns} columns"))?;
-        self.corners.iter().try_for_each(|&corner| vector("corners", corner)).and(vector("bow", self.bow))?;
-        let [a, b, c, d] = self.corners;
-        let area = (d - a).cross(c - b).length();
-        require(area.is_normal() && area > 1e-8, "corners", "around some area", format_args!("{a}, {b}, {c} and {d}"))?;
-        self.pins.iter().try_for_each(|pin| self.check_pin(pin))?;
-        require(
-            self.capsules.len() <= MAX_CAPSULES as usize,
-            "the number of capsules",
-            "at most 12",
-            self.capsules.len(),
-        )?;
-        self.capsules.iter().try_for_each(Capsule::check)?;
-        amount("thickness", self.thickness)
-            .and(amount("drag_per_s", self.drag_per_s))
-            .and(length("range_m", self.range_m))?;
-        amount("stretch_compliance", self.stretch_compliance).and(amount("bend_compliance", self.bend_compliance))?;
-        require((1..=64).contains(&self.substeps), "substeps", "from 1 to 64", self.substeps)
+fn vertices(desc: &ClothDesc, grid: &ClothGrid, joints: &mut WearerJoints) -> Result<Vec<ClothVertex>, EffectDefect> {
+    // A cloth that is meant to stretch has no tethers.
+    let has_tethers = desc.stretch_compliance == 0.0;
+    let tether_ends: Vec<_> = grid.points().filter(|&point| has_tethers && grid.pin(point).is_some()).collect();
+    let mut vertices = Vec::new();
+    for point in grid.points() {
+        let rest = grid.position(point);
+        let normal = grid.normal(point);
+        let mut vertex = ClothVertex { rest, pin: NONE, on_joint: rest, tether: NONE, normal, tether_length: 0.0 };
+        match grid.pin(point) {
+            Some(Pin { joint: Some(name), .. }) => {
+                vertex.pin = joints.use_joint(name)?;
+                vertex.on_joint = joints.find(name)?.joint_from_model.transform_point3(rest);
+            }
+            Some(Pin { joint: None, .. }) => vertex.pin = PINNED_IN_PLACE,
+            None => {}
+        }
+        if let Some(tether) = grid.tether(point, &tether_ends) {
+            vertex.tether = tether.pin;
+            vertex.tether_length = tether.length;
+        }
+        vertices.push(vertex);
     }
+    Ok(vertices)
+}
 
-    pub(super) fn check_pin(&self, pin: &Pin) -> Result<(), SceneError> {
-        let Place::Point(point @ [column, row]) = pin.at else { return Ok(()) };
-        let is_inside = column < self.columns && row < self.rows;
-        require(is_inside, "a pin's at.point", "within the columns and rows", format_args!("{point:?}"))
+impl Cloth {
+    /// Builds a double-sided cloth. The `material` must have no textures; `picture` becomes its base colour texture. A
+    /// description that names joints needs the model that will wear it, which must be a [`PreparedModel`]'s own.
+    pub fn new(
+        desc: &ClothDesc,
+        material: Material,
+        picture: Option<Image>,
+        wearer: Option<&Model>,
+    ) -> Result<Self, EffectError> {
+        desc.check()?;
+        let grid = ClothGrid::new(desc);
+        let mut joints = WearerJoints::new(wearer);
+        // A pin that a later one overrules holds no point, but its joint is checked too.
+        for name in desc.pins.iter().flat_map(|pin| &pin.joint) {
+            joints.find(name)?;
+        }
+        let vertices = vertices(desc, &grid, &mut joints)?;
+
+        let ClothDesc { columns, rows, substeps, drag_per_s, thickness, range_m, .. } = *desc;
+        let capsule_count = desc.capsules.len() as u32;
+        let mut shape =
+            ClothShape { columns, rows, substeps, capsule_count, drag_per_s, thickness, ..ClothShape::default() };
+        let links = grid.constraints(&mut shape);
+        for (packed, capsule) in shape.capsules.iter_mut().zip(&desc.capsules) {
+            let from = joints.use_joint(&capsule.from)?;
+            let to = joints.use_joint(&capsule.to)?;
+            *packed = ClothCapsule { from, to, radius: capsule.radius + thickness };
+        }
+        shape.joint_count = joints.used.len() as u32;
+        shape.joints[..joints.used.len()].copy_from_slice(&joints.used);
+
+        let fit = match &desc.joint {
+            Some(name) => joints.fit(name)?,
+            None => None,
+        };
+        let model = grid.model(material, picture).map_err(EffectDefect::Model)?;
+        let prepared = PreparedModel::new(&model).map_err(|error| EffectDefect::NotPrepared(error.to_string()))?;
+        Ok(Self(Arc::new(ClothTables { prepared, shape, vertices, links, range_m, fit })))
     }
+}
 
-    /// The last pin that holds a point.
-    pub(super) fn pin_at(&self, column: u32, row: u32) -> Option<&Pin> {
-        self.pins.iter().rfind(|pin| match pin.at {
-            Place::Top => row == 0,
-            Place::Bottom => row + 1 == self.rows,
-            Place::Left => column == 0,
-            Place::Right => column + 1 == self.columns,
-            Place::Point(at) => at == [column, row],
-        })
+impl std::fmt::Debug for Cloth {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Cloth({} x {})", self.0.shape.columns, self.0.shape.rows)
     }
 }

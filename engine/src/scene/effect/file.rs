@@ -3,14 +3,19 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Component, Path};
 
-use crate::text::toml_file;
 use serde::Deserialize;
 
-use super::{Body, ClothDesc, EffectError, Emitter, Physics, Sprite};
-use crate::text::{escaped, quoted};
+use super::body::Body;
+use super::cloth_desc::ClothDesc;
+use super::emitter::Emitter;
+use super::error::{EffectDefect, EffectError};
+use super::physics::Physics;
+use super::sprite::Sprite;
+use crate::text::{escaped, toml_file};
 
-/// Of the file format.
+/// The version of the file format.
 const VERSION: i64 = 1;
+/// What messages call such a file.
 const WHAT: &str = "an effects file";
 
 /// The contents of an effects file, all checked.
@@ -21,73 +26,82 @@ pub struct Effects {
     version: i64,
     /// For [`Scene::physics`](crate::Scene::physics).
     pub physics: Physics,
-    /// This and the next two are by name.
+    /// By name, for [`Scene::add_emitter`](crate::Scene::add_emitter).
     pub emitters: BTreeMap<String, Emitter>,
-    /// For [`Scene::add_body`](crate::Scene::add_body).
+    /// By name, for [`Scene::add_body`](crate::Scene::add_body).
     pub bodies: BTreeMap<String, Body>,
-    /// For [`Cloth::new`](super::Cloth::new).
+    /// By name, for [`Cloth::new`](super::Cloth::new).
     pub cloths: BTreeMap<String, ClothDesc>,
 }
 
-fn find<'a, T>(kind: &str, name: &str, all: &'a BTreeMap<String, T>) -> Result<&'a T, EffectError> {
-    all.get(name).ok_or_else(|| {
-        EffectError::new(format!("there is no {kind} named {}; there are {:?}", quoted(name), all.keys()))
-    })
+fn find<'a, T>(kind: &'static str, name: &str, all: &'a BTreeMap<String, T>) -> Result<&'a T, EffectError> {
+    let unknown = || EffectDefect::UnknownName { kind, name: name.to_owned(), known: all.keys().cloned().collect() };
+    Ok(all.get(name).ok_or_else(unknown)?)
 }
 
 impl Effects {
     /// Reads a TOML file in any usual encoding, and the sprites that it names, which must be in its folder or below.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, EffectError> {
         let path = path.as_ref();
-        let effects = toml_file::read(path, WHAT).and_then(|text| Self::parse(&text, path.parent()));
-        effects.map_err(|cause| EffectError::new(format!("{}: {cause}", escaped(&path.to_string_lossy()))))
+        let in_file = |error: EffectError| error.within(&escaped(&path.to_string_lossy()));
+        let text = toml_file::read(path, WHAT).map_err(|cause| in_file(EffectDefect::File(cause).into()))?;
+        Self::parse(&text, path.parent()).map_err(in_file)
     }
 
-    /// The same from text, which cannot name sprites.
+    /// Reads TOML from text, which cannot name sprites.
     pub fn from_toml(text: &str) -> Result<Self, EffectError> {
-        Self::parse(&toml_file::tidied(text), None).map_err(EffectError::new)
+        Self::parse(&toml_file::tidied(text), None)
     }
 
-    /// The one of this name. The error lists the names that there are.
+    /// The emitter of this name. The error lists the names that there are.
     pub fn emitter(&self, name: &str) -> Result<Emitter, EffectError> {
         find("emitter", name, &self.emitters).cloned()
     }
 
-    /// The same for a body.
+    /// The body of this name. The error lists the names that there are.
     pub fn body(&self, name: &str) -> Result<Body, EffectError> {
         find("body", name, &self.bodies).copied()
     }
 
-    /// The same for a cloth.
+    /// The cloth of this name. The error lists the names that there are.
     pub fn cloth(&self, name: &str) -> Result<&ClothDesc, EffectError> {
         find("cloth", name, &self.cloths)
     }
 
-    fn parse(text: &str, folder: Option<&Path>) -> Result<Self, String> {
-        let mut effects: Self = toml_file::parse(text, WHAT, VERSION)?;
-        let explain = |error: EffectError| {
-            format!("{}{}: {error}", toml_file::place(text, error.keys()), escaped(&error.keys().join(".")))
-        };
-        effects.check().map_err(explain)?;
-        let mut loaded = HashMap::new();
-        for (name, emitter) in &mut effects.emitters {
-            let Some(path) = emitter.sprite.as_ref().and_then(Sprite::name).map(Path::to_owned) else { continue };
-            folder.map_or(Ok(()), |folder| toml_file::check_backslashes(text, folder, &path))?;
-            let sprite = loaded.entry(path).or_insert_with_key(|path| load_sprite(path, folder)).clone();
-            let at_its_key = |cause| explain(EffectError::new(cause).under(&["emitters", name, "sprite"]));
-            emitter.sprite = Some(sprite.map_err(at_its_key)?);
-        }
+    fn parse(text: &str, folder: Option<&Path>) -> Result<Self, EffectError> {
+        let mut effects: Self = toml_file::parse(text, WHAT, VERSION).map_err(EffectDefect::File)?;
+        effects.check().map_err(|error| locate(error, text))?;
+        effects.load_sprites(text, folder)?;
         Ok(effects)
+    }
+
+    /// Replaces each sprite that only names a file by its picture. Emitters that name the same file share one sprite.
+    fn load_sprites(&mut self, text: &str, folder: Option<&Path>) -> Result<(), EffectError> {
+        let mut loaded = HashMap::new();
+        for (name, emitter) in &mut self.emitters {
+            let Some(path) = emitter.sprite.as_ref().and_then(Sprite::name).map(Path::to_owned) else { continue };
+            if let Some(folder) = folder {
+                toml_file::check_backslashes(text, folder, &path).map_err(EffectDefect::File)?;
+            }
+            let sprite = loaded.entry(path).or_insert_with_key(|path| load_sprite(path, folder)).clone();
+            emitter.sprite = Some(sprite.map_err(|error| locate(error.under(&["emitters", name, "sprite"]), text))?);
+        }
+        Ok(())
     }
 }
 
-fn load_sprite(path: &Path, folder: Option<&Path>) -> Result<Sprite, String> {
-    let folder =
-        folder.ok_or("text has no folder to find a sprite in; load it as a file, or set the sprite afterwards")?;
+/// Starts an error's message with the line of `text` that its keys lead to, and with those keys.
+fn locate(error: EffectError, text: &str) -> EffectError {
+    let place = format!("{}{}", toml_file::place(text, error.keys()), escaped(&error.keys().join(".")));
+    error.within(&place)
+}
+
+fn load_sprite(path: &Path, folder: Option<&Path>) -> Result<Sprite, EffectError> {
+    let folder = folder.ok_or(EffectDefect::SpriteInText)?;
     if !path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
-        return Err(format!("the sprite {} is outside the file's folder", quoted(&path.to_string_lossy())));
+        return Err(EffectDefect::SpriteOutsideFolder { file: path.to_string_lossy().into_owned() }.into());
     }
-    Sprite::load(folder.join(path)).map_err(|error| error.to_string())
+    Sprite::load(folder.join(path))
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! The pictures on particles.
+//! Particles' textures.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,12 +6,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use throng_shaders::layout::SPRITE_PX;
 
-use super::EffectError;
+use super::error::{EffectDefect, EffectError};
+use crate::asset::import::load_image;
 use crate::asset::lod::{Encoding, mipmaps};
 use crate::model::Image;
-use crate::text::escaped;
 
-/// The longest side of a picture that is taken.
+/// The longest side of a picture that is accepted.
 const LARGEST_PX: u32 = 8192;
 
 /// A picture or a flip-book, in sRGB with alpha, which multiplies a particle's colour. It is kept at 512 x 512. Clones
@@ -23,42 +23,40 @@ const LARGEST_PX: u32 = 8192;
 pub struct Sprite(Arc<Source>);
 
 enum Source {
-    /// From the largest.
-    Levels(Vec<Image>),
+    /// From the largest to the smallest.
+    MipLevels(Vec<Image>),
     Named(PathBuf),
 }
 
 impl Sprite {
-    /// From pixels, at most 8,192 a side.
+    /// Makes a sprite from pixels, at most 8,192 a side.
     pub fn new(image: &Image) -> Result<Self, EffectError> {
-        let Image { width, height, rgba, .. } = image;
+        let Image { width, height, .. } = *image;
         let fits = [width, height].iter().all(|side| (1..=LARGEST_PX).contains(side));
-        let pixels = image::RgbaImage::from_raw(*width, *height, rgba.clone()).filter(|_| fits);
-        let pixels = pixels.ok_or_else(|| {
-            EffectError::new(format!(
-                "a sprite needs 4 bytes a pixel and sides from 1 to 8,192, but has {} for {width} x {height}",
-                rgba.len()
-            ))
-        })?;
+        let pixels = image::RgbaImage::from_raw(width, height, image.rgba.clone()).filter(|_| fits);
+        let pixels = pixels.ok_or(EffectDefect::SpriteSize { width, height, bytes: image.rgba.len() })?;
         let scaled = image::imageops::resize(&pixels, SPRITE_PX, SPRITE_PX, image::imageops::FilterType::Triangle);
-        let top = Image::new(image.name.clone(), SPRITE_PX, SPRITE_PX, scaled.into_raw());
-        let below = mipmaps(&top, Encoding::Covering);
-        Ok(Self(Arc::new(Source::Levels([top].into_iter().chain(below).collect()))))
+        let base = Image::new(image.name.clone(), SPRITE_PX, SPRITE_PX, scaled.into_raw());
+        let smaller = mipmaps(&base, Encoding::Covering);
+        Ok(Self(Arc::new(Source::MipLevels([base].into_iter().chain(smaller).collect()))))
     }
 
-    /// From a picture file of any format that a model's texture may have.
+    /// Loads a sprite from a picture file of any format that a model's texture may have.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, EffectError> {
-        let name = escaped(&path.as_ref().to_string_lossy());
-        let image = crate::asset::import::load_image(path.as_ref(), LARGEST_PX)
-            .map_err(|cause| EffectError::new(format!("{name}: {cause}")))?;
+        let path = path.as_ref();
+        let image = load_image(path, LARGEST_PX).map_err(|cause| EffectDefect::SpriteFile {
+            file: path.to_string_lossy().into_owned(),
+            cause: cause.to_string(),
+        })?;
         Self::new(&image)
     }
 
+    /// Its mip levels, from the largest; none if it only names a file.
     pub(crate) fn levels(&self) -> &[Image] {
-        if let Source::Levels(levels) = &*self.0 { levels } else { &[] }
+        if let Source::MipLevels(levels) = &*self.0 { levels } else { &[] }
     }
 
-    /// One that only names a file.
+    /// A sprite that only names a file, for an emitter that is to be serialised.
     pub fn named(file: impl Into<PathBuf>) -> Self {
         Self(Arc::new(Source::Named(file.into())))
     }
@@ -69,11 +67,12 @@ impl Sprite {
     }
 }
 
-pub(super) fn named<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Sprite>, D::Error> {
+/// Reads a sprite as its file's name, with either kind of slash.
+pub(super) fn deserialize_name<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Sprite>, D::Error> {
     Ok(Some(Sprite::named(String::deserialize(from)?.replace('\\', "/"))))
 }
 
-pub(super) fn name<S: Serializer>(sprite: &Option<Sprite>, to: S) -> Result<S::Ok, S::Error> {
+pub(super) fn serialize_name<S: Serializer>(sprite: &Option<Sprite>, to: S) -> Result<S::Ok, S::Error> {
     let name = sprite.as_ref().and_then(Sprite::name);
     name.ok_or_else(|| serde::ser::Error::custom("a sprite that has its pixels has no name to write"))?.serialize(to)
 }
