@@ -1,5 +1,7 @@
 //! Builds, edits and reads scenes through the public interface, without a device.
 
+mod errors;
+mod getters;
 mod handles;
 mod ids;
 

@@ -159,5 +159,18 @@ fn a_target_without_pixels_is_refused_and_the_old_one_stays() {
     validated(|rig| {
         assert!(matches!(rig.host.resize([0, 9]), Err(GpuError::EmptyTarget)));
         assert_eq!(rig.picture(&street()).size, SIZE);
+        assert_eq!(rig.host.size(), SIZE);
+    });
+}
+
+#[test]
+fn what_a_scene_without_a_device_accepts_fits_a_renderer_with_the_default_budget() {
+    validated(|rig| {
+        assert_eq!(rig.host.settings().memory_budget_mib, crate::Settings::default().memory_budget_mib);
+        let portable = crate::Scene::new().limits;
+        let actual = rig.host.renderer().new_scene().limits;
+        assert!(portable.characters <= actual.characters && portable.buffer_bytes <= actual.buffer_bytes);
+        assert_eq!(portable.crowd_bytes, actual.crowd_bytes);
+        assert!(portable.character_bytes >= actual.character_bytes, "{actual:?}");
     });
 }
