@@ -45,7 +45,7 @@ pub use glam;
 #[cfg(feature = "hot-reload")]
 pub use gpu::recorder::ShaderError;
 pub use gpu::recorder::Shaders;
-pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuError, GpuOptions, MemoryUse, ValidationLog};
+pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuError, GpuOptions, MemoryUse, MissingDriver, Misuse, ValidationLog};
 #[cfg(feature = "window")]
 pub use host::Window;
 pub use host::{Headless, Picture};

@@ -6,24 +6,17 @@ use std::path::Path;
 
 use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
 
+use crate::preprocess::{Files, files_of};
 use crate::reflect::Module;
-use crate::{Shader, layout, sources};
+use crate::{Shader, sources};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
-fn read(glsl: &Path, name: &str) -> Result<String, String> {
-    match name {
-        "layout.glsl" => Ok(layout::glsl()),
-        "spec_constants.glsl" => Ok(layout::spec::glsl()),
-        "stored.glsl" => Ok(layout::stored_glsl()),
-        _ => match fs::read(glsl.join(name)) {
-            Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n")),
-            Err(error) => Err(format!("{}: {error}", glsl.join(name).display())),
-        },
-    }
+fn text_of(files: &Files, name: &str) -> Result<String, String> {
+    files.get(name).cloned().unwrap_or_else(|| Err(format!("write the name of an include in quotes, as \"{name}\"")))
 }
 
-fn compile(compiler: &Compiler, glsl: &Path, name: &str) -> Outcome<Vec<u32>> {
+fn compile(compiler: &Compiler, files: &Files, name: &str) -> Outcome<Vec<u32>> {
     let mut options = CompileOptions::new()?;
     // SPIR-V 1.5 has all that the shaders use, and unlike 1.6 it needs no optional feature for `discard`.
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
@@ -31,14 +24,14 @@ fn compile(compiler: &Compiler, glsl: &Path, name: &str) -> Outcome<Vec<u32>> {
     options.set_generate_debug_info();
     options.set_warnings_as_errors();
     options.set_include_callback(|name, _, _, _| {
-        Ok(ResolvedInclude { resolved_name: name.to_owned(), content: read(glsl, name)? })
+        Ok(ResolvedInclude { resolved_name: name.to_owned(), content: text_of(files, name)? })
     });
     let kind = match name.rsplit('.').next() {
         Some("vert") => ShaderKind::Vertex,
         Some("frag") => ShaderKind::Fragment,
         _ => ShaderKind::Compute,
     };
-    match compiler.compile_into_spirv(&read(glsl, name)?, kind, name, "main", Some(&options)) {
+    match compiler.compile_into_spirv(&text_of(files, name)?, kind, name, "main", Some(&options)) {
         Err(shaderc::Error::CompilationError(_, messages)) => Err(messages.trim_end().into()),
         compiled => Ok(compiled?.as_binary().to_vec()),
     }
@@ -47,7 +40,7 @@ fn compile(compiler: &Compiler, glsl: &Path, name: &str) -> Outcome<Vec<u32>> {
 /// Compiles every shader of the crate at `root`, and returns each one's name and SPIR-V.
 fn compile_all(root: &Path) -> Outcome<Vec<(String, Vec<u32>)>> {
     let (compiler, glsl) = (Compiler::new()?, root.join("glsl"));
-    let named = |name: String| compile(&compiler, &glsl, &name).map(|words| (name, words));
+    let named = |name: String| compile(&compiler, &files_of(&glsl, &name), &name).map(|words| (name, words));
     sources::entry_points(root)?.into_iter().map(named).collect()
 }
 
@@ -55,13 +48,14 @@ fn compile_all(root: &Path) -> Outcome<Vec<(String, Vec<u32>)>> {
 pub fn changed(glsl: &Path) -> Outcome<Vec<(&'static Shader, Vec<u32>)>> {
     let (compiler, mut changed) = (Compiler::new()?, Vec::new());
     for &shader in crate::ALL {
+        let files = files_of(glsl, shader.name);
         let built = Module::parse(&shader.words());
         // The compiler puts a few lines of its own before the first file.
         let is_same = |(name, text): &(&str, String)| {
-            read(glsl, name).is_ok_and(|now| text.rsplit("#line 1\n").next() == Some(&now))
+            text_of(&files, name).is_ok_and(|now| text.rsplit("#line 1\n").next() == Some(&now))
         };
         if !built.sources().iter().all(is_same) {
-            let words = compile(&compiler, glsl, shader.name)?;
+            let words = compile(&compiler, &files, shader.name)?;
             if Module::parse(&words).interface() != built.interface() {
                 return Err(format!(
                     "{}: its bindings or workgroup size changed, which takes a new build",

@@ -4,12 +4,16 @@
 
 #[cfg(feature = "compile")]
 pub mod compile;
+#[cfg(feature = "compile")]
+mod emit;
 pub mod layout;
+#[cfg(feature = "compile")]
+mod preprocess;
 mod reflect;
 #[cfg(feature = "compile")]
 mod sources;
 
-pub use reflect::{Binding, BindingKind, Interface};
+pub use reflect::{Binding, BindingKind, Interface, MOST_STORAGE_BUFFERS, MOST_TEXTURES, MOST_UNIFORM_BUFFERS};
 
 /// What an application includes to read skinned vertices.
 pub const VERTEX_GLSL: &str = include_str!("../glsl/embed/throng_vertex.glsl");

@@ -3,6 +3,13 @@
 use rspirv::dr::{self, Instruction, Operand};
 use rspirv::spirv::{Decoration, ExecutionMode, Op, StorageClass};
 
+/// The most storage buffers that any one shader binds. A device must allow as many, and descriptor pools are sized by it.
+pub const MOST_STORAGE_BUFFERS: u32 = 20;
+/// The same for textures.
+pub const MOST_TEXTURES: u32 = 10;
+/// The same for uniform buffers.
+pub const MOST_UNIFORM_BUFFERS: u32 = 4;
+
 /// What a shader needs from its pipeline.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Interface {
@@ -154,6 +161,18 @@ mod tests {
         }
         for shared in layout::structs() {
             assert!(checked.contains(shared.name), "no shader uses {}", shared.name);
+        }
+    }
+
+    #[test]
+    fn no_shader_binds_more_than_devices_are_asked_for() {
+        use BindingKind::{Input, Output, Texture, Uniform};
+        for shader in crate::ALL {
+            let bindings = shader.interface().bindings;
+            let count = |kinds: &[BindingKind]| bindings.iter().filter(|it| kinds.contains(&it.kind)).count() as u32;
+            assert!(count(&[Input, Output]) <= MOST_STORAGE_BUFFERS, "{shader:?}");
+            assert!(count(&[Texture]) <= MOST_TEXTURES && count(&[Uniform]) <= MOST_UNIFORM_BUFFERS, "{shader:?}");
+            assert!(bindings.is_sorted_by(|a, b| a.slot < b.slot), "{shader:?} has one number twice");
         }
     }
 

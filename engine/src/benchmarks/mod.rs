@@ -10,15 +10,16 @@ use std::time::Instant;
 use glam::{Vec3, Vec4, vec3};
 use rayon::prelude::*;
 use throng_shaders as shaders;
-use throng_shaders::layout::SET_LATE;
+use throng_shaders::layout::{SET_LATE, spec};
 
 use crate::animation::Pose;
 use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, GpuError, RasterState};
+use crate::gpu_scene::SceneSnapshot;
 use crate::model::ClipId;
-use crate::passes::raster::hardware::Surfaces;
+use crate::passes::raster::hardware::{CrowdGeometry, Pipeline};
 use crate::passes::visibility::select::reference::{Candidate, lod_within};
-use crate::renderer::{Sequence, view};
+use crate::renderer::{DeviceState, view_constants};
 use crate::{Camera, CharacterId, FrameStats, Gpu, Headless, Play, PreparedModel, Scene, Spawn, Transform};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
@@ -90,11 +91,12 @@ impl Square {
     }
 
     /// Times commands that follow a frame, from their recording to their end.
-    fn commands_ms(&mut self, record: impl Fn(&mut Recorder, &Sequence) -> Result<(), GpuError>) -> Outcome<f64> {
+    fn commands_ms(
+        &mut self,
+        record: impl Fn(&mut Recorder, &mut DeviceState) -> Result<(), GpuError>,
+    ) -> Outcome<f64> {
         wall_ms(|| {
-            self.host.submit(|renderer, commands, _| {
-                Ok(renderer.frame(commands, |recorder, all, _| record(recorder, all))?)
-            })?;
+            self.host.submit(|renderer, commands, _| Ok(renderer.record_alone(commands, &record)?))?;
             Ok(self.host.finish().map(drop)?)
         })
     }
@@ -103,19 +105,28 @@ impl Square {
     fn redraw_ms(&mut self, skin_while_drawing: bool) -> Outcome<f64> {
         let vertex =
             if skin_while_drawing { &shaders::BENCHMARKS_SKIN_VERT } else { &shaders::RASTER_HARDWARE_CHARACTER_VERT };
-        self.commands_ms(|recorder, Sequence { mirror, work, viewer, .. }| {
-            let canvas = &viewer.canvas;
+        self.commands_ms(|recorder, DeviceState { scenes, views, shared, .. }| {
+            let scene = &scenes.last().expect("a frame has been drawn").gpu;
+            let view = &*views.last().expect("a frame has been drawn");
+            let crowd = scene.crowd(&shared.models, &view.constants);
             let mut call = Call::draw(vertex, &shaders::RASTER_HARDWARE_CHARACTER_FRAG)
                 .state(RasterState { cull: ash::vk::CullModeFlags::BACK, ..RasterState::default() });
-            for (_, model) in mirror.models.resident().filter(|_| skin_while_drawing) {
-                call = call.read("rest_vertices", model.buffer("rest_vertices")).read("palettes", &work.palettes);
-                call = call.read("levels", &mirror.models.lods.buffer);
+            if let Some(model) = crowd.resident_models().next().filter(|_| skin_while_drawing) {
+                call = call
+                    .read("rest_vertices", model.buffer("rest_vertices"))
+                    .read("palettes", &shared.work.palettes)
+                    .read("lods", &crowd.models.lods.buffer);
             }
-            let (crowd, mut raster) = (mirror.crowd(), canvas.gbuffer.clearing());
-            let previous_transforms = crowd.now().transforms;
-            let surfaces =
-                Surfaces { crowd, work, previous_transforms, blank: &canvas.blank, specialization: 0, anisotropy: 1 };
-            surfaces.draw(&mut raster, SET_LATE, |_, _| Some((call.clone(), 0.0)));
+            let geometry = CrowdGeometry {
+                crowd,
+                work: &shared.work,
+                previous_transforms: scene.previous_transforms(),
+                no_texture: &shared.no_texture,
+                specialization: spec::NONE,
+                anisotropy: 1,
+            };
+            let mut raster = view.gbuffer.clearing();
+            geometry.draw(&mut raster, SET_LATE, |_, _| Some(Pipeline { call: call.clone(), alpha_cutoff: 0.0 }));
             raster.record(recorder)
         })
     }
@@ -161,13 +172,13 @@ fn animating(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<R
         copying(&mut square)?,
         row("pose kernel, joints", joints, 48, square.passes_ms(&["pose"])?),
         row(
-            "pose twin, joints",
+            "pose CPU reference, joints",
             count * model.joints().len(),
             64,
             on_cpu(&|| pose_all().for_each(|pose| drop(black_box(pose))))?,
         ),
         row("skin kernel, vertices", vertices, 48, square.passes_ms(&["skin"])?),
-        row("skin twin, vertices", count * unwelded, 80, on_cpu(&skin_all)?),
+        row("skin CPU reference, vertices", count * unwelded, 80, on_cpu(&skin_all)?),
         row("draw from skinned vertices", vertices, 32, square.redraw_ms(false)?),
         row("draw, skinning in the vertex shader", vertices, 48, square.redraw_ms(true)?),
     ])
@@ -176,14 +187,19 @@ fn animating(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<R
 fn selecting(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<Row>> {
     let (elements, packed) = (1_000_000, &prepared.0);
     let mut square = Square::new(gpu, prepared, clip, elements, 1.0)?;
-    let view = view::describe(&square.scene, &square.camera, &square.host.renderer().settings, SIZE);
-    let level = |&transform: &Transform| {
+    let view = view_constants::describe(
+        &SceneSnapshot::of(&square.scene),
+        &square.camera,
+        &square.host.renderer().settings,
+        SIZE,
+    );
+    let lod = |&transform: &Transform| {
         let candidate = Candidate { view: &view, transform, clip: &packed.clips[clip.index() + 1] };
         let seen = candidate.outside_frustum() <= 0.0 && candidate.may_cover_a_pixel();
         seen.then(|| lod_within(&packed.lods, 1.0 / candidate.pixels_per_unit()))
     };
-    let twin_ms = wall_ms(|| {
-        black_box(square.transforms.par_iter().filter_map(level).sum::<usize>());
+    let reference_ms = wall_ms(|| {
+        black_box(square.transforms.par_iter().filter_map(lod).sum::<usize>());
         Ok(())
     })?;
     Ok(vec![
@@ -193,7 +209,7 @@ fn selecting(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<R
             bytes_each: 88,
             ms: square.passes_ms(&["cells", "select"])?,
         },
-        Row { name: "select twin, characters", elements, bytes_each: 48, ms: twin_ms },
+        Row { name: "select CPU reference, characters", elements, bytes_each: 48, ms: reference_ms },
     ])
 }
 

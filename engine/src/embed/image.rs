@@ -2,8 +2,7 @@
 
 use ash::vk::{self, FormatFeatureFlags as Can, ImageLayout as Layout};
 
-use crate::GpuError;
-use crate::gpu::{Access, Device, Image, ImageDesc};
+use crate::gpu::{Access, Device, GpuError, Image, ImageDesc, Misuse};
 
 /// One layer of an application's image, at its first mipmap. It has one sample and optimal tiling, is made to be an
 /// attachment, and belongs to the renderer's queue family. Throng's barriers wait for all earlier commands, and make what it
@@ -62,13 +61,12 @@ impl HostImage {
 
     /// Checks that Vulkan can be asked to change its layout.
     pub(super) fn borrow(&self) -> Result<Image, GpuError> {
-        let refuse = |field, rule| Err(GpuError::Invalid { field, rule });
         if self.size.contains(&0) {
             Err(GpuError::EmptyTarget)
         } else if self.image == vk::Image::null() || self.view == vk::ImageView::null() {
-            refuse("an image and its view", "made, not null")
+            Err(Misuse::NullHandle { what: "an image and its view" }.into())
         } else if matches!(self.layout_after, Layout::UNDEFINED | Layout::PREINITIALIZED) {
-            refuse("layout_after", "one that an image can be changed to")
+            Err(Misuse::LayoutAfter { layout: self.layout_after }.into())
         } else {
             Ok(Image::borrowed(
                 (self.image, self.view),
@@ -80,17 +78,15 @@ impl HostImage {
     }
 
     pub(super) fn check(&self, device: &Device, role: Role) -> Result<(), GpuError> {
-        let (field, needs, rule) = match role {
+        let (image, needs, rule) = match role {
             Role::Picture | Role::Color => {
-                ("a colour image's format", Can::COLOR_ATTACHMENT_BLEND, "one that can be blended into")
+                ("a colour image", Can::COLOR_ATTACHMENT_BLEND, "one that can be blended into")
             }
-            Role::Motion => ("the motion's format", Can::COLOR_ATTACHMENT, "of two or four signed floats"),
-            Role::Depth => (
-                "the depth's format",
-                Can::DEPTH_STENCIL_ATTACHMENT | Can::SAMPLED_IMAGE,
-                "of depth that can be sampled",
-            ),
-            Role::ShadowMap => ("a shadow map's format", Can::DEPTH_STENCIL_ATTACHMENT, "of depth"),
+            Role::Motion => ("the motion", Can::COLOR_ATTACHMENT, "of two or four signed floats"),
+            Role::Depth => {
+                ("the depth", Can::DEPTH_STENCIL_ATTACHMENT | Can::SAMPLED_IMAGE, "of depth that can be sampled")
+            }
+            Role::ShadowMap => ("a shadow map", Can::DEPTH_STENCIL_ATTACHMENT, "of depth"),
         };
         let is_of_its_kind = match (role, ImageDesc::attachment(self.size, self.format).is_depth()) {
             (Role::Picture | Role::Color, is_depth) => !is_depth,
@@ -99,9 +95,9 @@ impl HostImage {
         };
         let limit = device.limits().max_image_dimension2_d.into();
         if !is_of_its_kind || !device.supports(self.format, needs) {
-            Err(GpuError::Invalid { field, rule })
+            Err(Misuse::Format { image, format: self.format, rule }.into())
         } else if role != Role::Picture && self.layout_before == Layout::UNDEFINED {
-            Err(GpuError::Invalid { field: "layout_before", rule: "defined, since what the image holds is kept" })
+            Err(Misuse::UndefinedLayoutBefore.into())
         } else if let Some(needed) = self.size.into_iter().map(u64::from).find(|&side| side > limit) {
             Err(GpuError::TooLarge { what: "the application's image".to_owned(), needed, limit, unit: "pixels a side" })
         } else {

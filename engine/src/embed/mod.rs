@@ -6,8 +6,13 @@
 //! 1. [`Recording::draw`]: a finished picture in your image.
 //! 2. [`Recording::compose`]: the crowd's light, depth and motion among your scene's.
 //! 3. [`Recording::skin`]: skinned vertices and indirect draws for your own pipelines.
+//!
+//! For several scenes, or several command buffers, record the frame's three phases apart:
+//! [`record_simulation`](crate::Renderer::record_simulation), [`record_views`](crate::Renderer::record_views) and
+//! [`record_finish`](crate::Renderer::record_finish).
 
 mod image;
+mod phases;
 mod recording;
 mod skinned;
 mod view;

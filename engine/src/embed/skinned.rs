@@ -3,15 +3,15 @@
 use std::ops::Range;
 
 use ash::vk;
-use throng_shaders::layout::{DrawIndexedArgs, SET_LATE};
+use throng_shaders::layout::{DrawIndexedArgs, SET_FIRST_SHADOW, SET_LATE};
 
 use crate::ModelId;
 use crate::asset::lod::PipelineKey;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{Access, RawBuffer};
-use crate::gpu_scene::DeviceModel;
+use crate::gpu_scene::{GpuModel, GpuScene};
 use crate::model::{AlphaMode, Material, Topology};
-use crate::renderer::Sequence;
+use crate::renderer::{SceneState, Shared};
 
 /// The storage buffers that [`VERTEX_GLSL`](super::VERTEX_GLSL) declares. Size layouts by this, since it may grow.
 pub const VERTEX_BINDINGS: u32 = 10;
@@ -20,7 +20,7 @@ pub const VERTEX_BINDINGS: u32 = 10;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct IndirectDraws {
-    /// It holds a command for each detail level. Those that nobody is drawn at have no instances.
+    /// It holds a command for each LOD. Those that nobody is drawn at have no instances.
     pub buffer: vk::Buffer,
     /// In bytes.
     pub offset: u64,
@@ -33,7 +33,7 @@ pub struct IndirectDraws {
 /// All of one model's surfaces that can be drawn with one pipeline and one set of textures, whatever their materials.
 ///
 /// Its buffers are ready for any command to read. What they hold lasts until the next call on the
-/// [`Recording`](super::Recording), and the handles until the frame has finished.
+/// [`Recording`](super::Recording) or the renderer, and the handles until the frame has finished.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Draw {
@@ -82,49 +82,64 @@ fn material_of(pipeline_key: &PipelineKey) -> Material {
     }
 }
 
-fn buffers_of<'a>(sequence: &'a Sequence, model: &'a DeviceModel) -> [&'a RawBuffer; VERTEX_BINDINGS as usize] {
-    let (work, characters) = (&sequence.work, &sequence.mirror.characters);
+/// In the order of the bindings of `embed/throng_vertex.glsl`.
+fn buffers_of<'a>(
+    scene: &'a GpuScene,
+    shared: &'a Shared,
+    model: GpuModel<'a>,
+) -> [&'a RawBuffer; VERTEX_BINDINGS as usize] {
+    let work = &shared.work;
     // The include tells by the length of this one whether there are any.
     let tangents =
-        if model.prepared.0.surface.has_tangents { model.tangents(&work.tangents) } else { &sequence.no_tangents };
+        if model.packed().surface.has_tangents { model.tangents(&work.tangents) } else { &shared.no_tangents };
     [
         &work.instances,
         model.vertices(&work.skinned),
-        &characters.transforms,
+        &scene.characters.transforms,
         model.attributes(),
         model.buffer("details"),
         tangents,
-        &characters.looks,
-        &characters.outfits,
+        &scene.characters.looks,
+        &scene.characters.outfits,
         &work.previous_instances,
-        sequence.previous_transforms(),
+        scene.previous_transforms(),
     ]
 }
 
 /// Hands over the view that has just been skinned.
-pub(super) fn lend(recorder: &mut Recorder, sequence: &Sequence, shadow_views: u32) -> Vec<Draw> {
-    let (models, commands, stride) =
-        (&sequence.mirror.models, &sequence.work.commands, size_of::<DrawIndexedArgs>() as u32);
-    let read = models
-        .resident()
-        .flat_map(|(_, model)| buffers_of(sequence, model).into_iter().chain([&**model.buffer("indices")]));
-    recorder.lend(read.chain([&**commands]), Access::ANY_READ);
+pub(super) fn lend(recorder: &mut Recorder, scene: &SceneState, shared: &Shared, shadow_views: u32) -> Vec<Draw> {
+    let crowd = scene.gpu.crowd(&shared.models, &scene.focus);
+    let commands = &shared.work.commands;
+    let stride = size_of::<DrawIndexedArgs>() as u32;
     let indirect = |set: u32, ranges: &Range<u32>| {
-        let offset = u64::from(set * models.ranges.len() + ranges.start) * u64::from(stride);
+        let first_command = set * crowd.models.ranges.len() + ranges.start;
+        let offset = u64::from(first_command) * u64::from(stride);
         IndirectDraws { buffer: commands.raw, offset, count: ranges.len() as u32, stride }
     };
-    let pipeline_keys = models.resident().flat_map(|(_, model)| {
-        model.prepared.0.pipeline_keys.iter().zip(&model.ranges).zip(0..).map(move |it| (model, it))
-    });
-    let draw = |(model, ((pipeline_key, ranges), index)): (&DeviceModel, ((&PipelineKey, &Range<u32>), u32))| Draw {
-        model: model.id,
-        index,
-        material: material_of(pipeline_key),
-        topology: pipeline_key.topology,
-        buffers: buffers_of(sequence, model).map(|buffer| buffer.raw).into(),
-        indices: model.buffer("indices").raw,
-        camera: indirect(SET_LATE, ranges),
-        shadows: (0..shadow_views).map(|set| indirect(set, ranges)).collect(),
-    };
-    pipeline_keys.map(draw).filter(|draw| draw.camera.count > 0).collect()
+
+    let mut lent: Vec<&RawBuffer> = vec![commands];
+    let mut draws = Vec::new();
+    for model in crowd.resident_models() {
+        let buffers = buffers_of(&scene.gpu, shared, model);
+        let indices = model.buffer("indices");
+        lent.extend(buffers);
+        lent.push(indices);
+        let keys = model.packed().pipeline_keys.iter().zip(&model.entry.ranges);
+        for (index, (key, ranges)) in (0..).zip(keys).filter(|(_, (_, ranges))| !ranges.is_empty()) {
+            draws.push(Draw {
+                model: model.entry.id,
+                index,
+                material: material_of(key),
+                topology: key.topology,
+                buffers: buffers.map(|buffer| buffer.raw).into(),
+                indices: indices.raw,
+                camera: indirect(SET_LATE, ranges),
+                shadows: (0..shadow_views)
+                    .map(|shadow_view| indirect(SET_FIRST_SHADOW + shadow_view, ranges))
+                    .collect(),
+            });
+        }
+    }
+    recorder.lend(lent, Access::ANY_READ);
+    draws
 }

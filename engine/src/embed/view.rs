@@ -1,11 +1,12 @@
 //! An application's cameras and shadow views, and how it counts depth.
 
-use glam::{DMat4, Mat4, Vec2, Vec3, Vec4, vec2};
-use throng_shaders::layout::{CASCADES, Cascade};
+use glam::{DMat4, Mat4, UVec2, Vec2, Vec3, Vec4, vec2};
+use throng_shaders::layout::{self, MAX_SHADOW_VIEWS};
 
-use crate::renderer::view::ORTHOGRAPHIC_DEPTH_M;
+use crate::renderer::ViewRequest;
+use crate::renderer::view_constants::ORTHOGRAPHIC_DEPTH_M;
 use crate::scene::error::require;
-use crate::{Camera, SceneError};
+use crate::{Camera, GpuError, RenderError, SceneError};
 
 /// Which end of the range from 0 to 1 is near.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,8 +23,8 @@ pub enum DepthOrder {
 pub struct View {
     /// Its `near_m` and `far_m` are also the planes of the application's depth.
     pub camera: Camera,
-    /// Each view that a frame draws or composes has a different one, under which it keeps its images and its history. Those
-    /// of one that is no longer drawn are freed after 120 frames. Skinning and casting shadows ignore it. Default 0.
+    /// Each view that a frame draws or composes of a scene has a different one, under which it keeps its images and its history.
+    /// Those of one that is no longer drawn are freed after 120 frames. Skinning and casting shadows ignore it. Default 0.
     pub id: u32,
     /// How far the application moves its picture to the right and down, for its own temporal anti-aliasing: at most a pixel.
     /// [`draw`](super::Recording::draw) has its own, and ignores it. Default 0.
@@ -61,20 +62,28 @@ impl View {
         if order == DepthOrder::Reversed { reversed } else { w - reversed }
     }
 
-    pub(super) fn check(&self) -> Result<(), SceneError> {
-        require(self.jitter_px.abs().cmple(Vec2::ONE).all(), "jitter_px", "from -1 to 1", self.jitter_px)
-            .and(self.camera.check())
+    /// Whether it can be drawn at `size`.
+    pub(super) fn check(&self, size: [u32; 2]) -> Result<(), RenderError> {
+        if size.contains(&0) {
+            return Err(GpuError::EmptyTarget.into());
+        }
+        require(self.jitter_px.abs().cmple(Vec2::ONE).all(), "jitter_px", "from -1 to 1", self.jitter_px)?;
+        Ok(self.camera.check()?)
+    }
+
+    pub(super) fn request(&self, size: [u32; 2]) -> ViewRequest {
+        ViewRequest { id: self.id, camera: self.camera, size, jitter_px: self.jitter_px }
     }
 }
 
-/// An application's view from a directional light. For a spot light, [`skin`](super::Recording::skin) a [`View`] from there.
+/// An application's view from a light: a cascade of a directional light, a spot light, or a face of a point light.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ShadowView {
-    /// Without perspective. Every character within its sides casts, however near to the light or far from it, so a
-    /// pipeline of your own should clamp their depth.
+    /// Orthographic or in perspective. Every character within its sides casts, however near to the light or far from it, so
+    /// for an orthographic one a pipeline of your own should clamp their depth.
     pub clip_from_world: Mat4,
-    /// The width and height of its map, in texels, which the casters' detail follows.
+    /// The width and height of its map, in texels, which the casters' LODs follow.
     pub size: [u32; 2],
 }
 
@@ -84,31 +93,49 @@ impl ShadowView {
         Self { clip_from_world, size }
     }
 
-    fn cascade(&self, eye: Vec3) -> Result<Cascade, SceneError> {
-        let matrix = self.clip_from_world;
-        let scale = matrix.row(0).truncate().length().max(matrix.row(1).truncate().length());
-        let is_parallel = matrix.is_finite() && matrix.row(3).abs_diff_eq(Vec4::W, 1e-6) && scale.is_normal();
-        require(is_parallel, "a shadow view's clip_from_world", "finite and orthographic", matrix)?;
+    /// As an entry of the list that kernels go through, for a camera at `eye`.
+    fn to_entry(self, eye: Vec3) -> Result<layout::ShadowView, SceneError> {
         for side in self.size {
             require((1..=1 << 16).contains(&side), "a shadow view's size", "from 1 to 65,536", side)?;
         }
-        let (from_eye, size) =
-            (matrix.as_dmat4() * DMat4::from_translation(eye.as_dvec3()), self.size[0].max(self.size[1]) as f32);
-        Ok(Cascade {
-            rows: [0, 1, 2].map(|row| from_eye.row(row).as_vec4()),
-            texel_m: 2.0 / (scale * size),
-            size,
-            ..Cascade::default()
+        let matrix = self.clip_from_world;
+        let is_orthographic = matrix.row(3).abs_diff_eq(Vec4::W, 1e-6);
+        let from_eye = matrix.as_dmat4() * DMat4::from_translation(eye.as_dvec3());
+        let mut rows = [0, 1, 2, 3].map(|row| from_eye.row(row).as_vec4());
+        if is_orthographic {
+            rows[3] = Vec4::W;
+        }
+        // Where w is 1, a metre crosses the most texels at an edge of the map, since perspective stretches it there.
+        let w_axis = rows[3].truncate();
+        let steepest = |axis: Vec3| (axis + w_axis).length().max((axis - w_axis).length());
+        let size_px = UVec2::from(self.size).as_vec2();
+        let texels_per_m = 0.5 * size_px * vec2(steepest(rows[0].truncate()), steepest(rows[1].truncate()));
+        let is_projection = matrix.is_finite()
+            && texels_per_m.max_element().is_normal()
+            && (is_orthographic || matrix.as_dmat4().determinant().is_normal() && w_axis != Vec3::ZERO);
+        require(is_projection, "a shadow view's clip_from_world", "a finite projection", matrix)?;
+        Ok(layout::ShadowView {
+            rows,
+            size_px,
+            depth_limits: if is_orthographic { vec2(0.0, 1.0) } else { vec2(f32::MIN, f32::MAX) },
+            texel_m: texels_per_m.max_element().recip(),
+            ..layout::ShadowView::default()
         })
     }
 }
 
-pub(super) fn cascades<'a>(
+pub(super) fn shadow_view_list<'a>(
     views: impl ExactSizeIterator<Item = &'a ShadowView>,
     eye: Vec3,
-) -> Result<Vec<Cascade>, SceneError> {
-    require(views.len() <= CASCADES as usize, "the number of shadow views in one call", "at most 4", views.len())?;
-    views.map(|view| view.cascade(eye)).collect()
+) -> Result<Vec<layout::ShadowView>, SceneError> {
+    const _: () = assert!(MAX_SHADOW_VIEWS == 16, "the message and the manual give this number");
+    require(
+        views.len() <= MAX_SHADOW_VIEWS as usize,
+        "the number of shadow views in one call",
+        "at most 16",
+        views.len(),
+    )?;
+    views.map(|view| view.to_entry(eye)).collect()
 }
 
 #[cfg(test)]

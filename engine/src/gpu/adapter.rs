@@ -9,7 +9,7 @@ use super::instance::{Instance, lists};
 use super::{DeviceInfo, DeviceKind, Features, GpuError};
 
 /// The most storage buffers that any one shader binds.
-const STORAGE_BUFFERS: u32 = 20;
+const STORAGE_BUFFERS: u32 = throng_shaders::MOST_STORAGE_BUFFERS;
 
 /// What a Vulkan 1.2 device needs of 1.3. RenderDoc reports 1.2 for a device whose buffer addresses it cannot capture.
 pub(super) const PROMOTED: [&CStr; 2] = [ash::khr::dynamic_rendering::NAME, ash::khr::synchronization2::NAME];
@@ -44,7 +44,7 @@ pub(super) fn list(instance: &Instance, can_present: CanPresent) -> Result<Vec<A
         other => other.of("listing devices")?,
     };
     if devices.is_empty() {
-        return Err(GpuError::NoDriver { cause: "the loader lists no device".to_owned() });
+        return Err(GpuError::NoDriver { cause: super::MissingDriver::NoDevice });
     }
     Ok(devices
         .into_iter()

@@ -1,9 +1,11 @@
-//! Recording. `frame` is the only caller: it keeps commands in a valid order and puts the barriers between them.
+//! Recording. The recorder is the only caller: it keeps commands in a valid order and puts the barriers between them.
 
 use ash::vk;
 
 use super::device::c_text;
-use super::{Access, Barrier, Descriptor, DescriptorPools, Device, GpuError, Image, ImageView, Pipeline, RawBuffer};
+use super::{
+    Access, Barrier, Descriptor, DescriptorPools, Device, GpuError, Image, ImageView, Pipeline, RawBuffer, Rect,
+};
 
 /// A command buffer that is being recorded.
 pub(crate) struct Commands {
@@ -121,14 +123,15 @@ impl Commands {
         record!(self.cmd_dispatch_indirect(args.raw, offset));
     }
 
-    /// Draws to the whole of the attachments, of which there is at least one.
-    pub fn begin_rendering(&self, colors: &[Attachment], depth: Option<Attachment>) {
+    /// Draws to `area` of the attachments, which is also the viewport.
+    pub fn begin_rendering(&self, colors: &[Attachment], depth: Option<Attachment>, area: Rect) {
         let describe = |attachment: &Attachment, layout| {
             let info = vk::RenderingAttachmentInfo::default().image_view(attachment.view.raw).image_layout(layout);
             info.load_op(attachment.load).store_op(vk::AttachmentStoreOp::STORE)
         };
-        let [width, height] = colors.iter().chain(&depth).next().map_or([1; 2], |first| first.view.image.desc.size);
-        let area = vk::Rect2D::from(vk::Extent2D { width, height });
+        let Rect { origin: [x, y], size: [width, height] } = area;
+        let area =
+            vk::Rect2D { offset: vk::Offset2D { x: x as i32, y: y as i32 }, extent: vk::Extent2D { width, height } };
         let colors: Vec<_> =
             colors.iter().map(|color| describe(color, vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL)).collect();
         let depth = depth.map(|depth| describe(&depth, vk::ImageLayout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL));
@@ -136,7 +139,8 @@ impl Commands {
         if let Some(depth) = &depth {
             info = info.depth_attachment(depth);
         }
-        let viewport = vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
+        let viewport =
+            vk::Viewport::default().x(x as f32).y(y as f32).width(width as f32).height(height as f32).max_depth(1.0);
         record!(self.cmd_begin_rendering(&info));
         record!(self.cmd_set_viewport(0, &[viewport]));
         record!(self.cmd_set_scissor(0, &[area]));

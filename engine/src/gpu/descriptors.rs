@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use ash::vk;
-use throng_shaders::BindingKind;
+use throng_shaders::{BindingKind, MOST_STORAGE_BUFFERS, MOST_TEXTURES, MOST_UNIFORM_BUFFERS};
 
 use super::device::Retired;
 use super::error::For;
@@ -104,11 +104,17 @@ impl DescriptorPools {
     fn pool_with_room(&mut self) -> Result<vk::DescriptorPool, GpuError> {
         let index = self.sets.len() / SETS_PER_POOL;
         if index == self.pools.len() {
-            // Enough for the most that any pipeline binds, so that a pool only ever runs out of sets.
+            // Enough for the most that a pipeline of two shaders binds, so that a pool only ever runs out of sets.
             let sets = SETS_PER_POOL as u32;
-            let sizes = [(BindingKind::Uniform, 2), (BindingKind::Input, 20), (BindingKind::Texture, 10)].map(
-                |(kind, each)| vk::DescriptorPoolSize { ty: descriptor_type(kind), descriptor_count: each * sets },
-            );
+            let room_for = |kind, per_shader: u32| vk::DescriptorPoolSize {
+                ty: descriptor_type(kind),
+                descriptor_count: 2 * per_shader * sets,
+            };
+            let sizes = [
+                room_for(BindingKind::Uniform, MOST_UNIFORM_BUFFERS),
+                room_for(BindingKind::Input, MOST_STORAGE_BUFFERS),
+                room_for(BindingKind::Texture, MOST_TEXTURES),
+            ];
             let info = vk::DescriptorPoolCreateInfo::default().max_sets(sets).pool_sizes(&sizes);
             // SAFETY: no count is 0.
             let pool = unsafe { self.device.raw().create_descriptor_pool(&info, None) }.of("descriptors")?;

@@ -1,6 +1,11 @@
 //! What can go wrong with a device.
 
+use std::ffi::CStr;
+use std::sync::Arc;
+
 use ash::vk;
+
+use super::Misuse;
 
 const GET_A_DRIVER: &str = "install your GPU's Vulkan driver, or a software one: on Debian and Ubuntu, \
                             `sudo apt-get install libvulkan1 mesa-vulkan-drivers`";
@@ -12,8 +17,8 @@ pub enum GpuError {
     /// There is no Vulkan loader, or it finds no driver.
     #[error("no Vulkan driver was found ({cause}); {GET_A_DRIVER}")]
     NoDriver {
-        /// What the system said.
-        cause: String,
+        /// Which of those.
+        cause: MissingDriver,
     },
     /// Every device that was considered lacks something.
     #[error("no device can run Throng: {}; if it is old, {GET_A_DRIVER}", .devices.join("; "))]
@@ -57,12 +62,10 @@ pub enum GpuError {
     #[error("the target has a width or a height of 0")]
     EmptyTarget,
     /// A handle, a format or a call does not suit the device.
-    #[error("{field} must be {rule}")]
+    #[error("{cause}")]
     Invalid {
-        /// Which one.
-        field: &'static str,
-        /// What it must be.
-        rule: &'static str,
+        /// Which rule it breaks.
+        cause: Misuse,
     },
     /// There is no memory left.
     #[error("out of memory for {what}")]
@@ -80,6 +83,33 @@ pub enum GpuError {
         what: String,
         /// What Vulkan returned.
         result: vk::Result,
+    },
+}
+
+impl From<Misuse> for GpuError {
+    fn from(cause: Misuse) -> Self {
+        Self::Invalid { cause }
+    }
+}
+
+/// The cause of a [`GpuError::NoDriver`].
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum MissingDriver {
+    /// The system has no Vulkan loader.
+    #[error(transparent)]
+    Loader(Arc<ash::LoadingError>),
+    /// The loader has no driver for the version of Vulkan that Throng needs.
+    #[error("ERROR_INCOMPATIBLE_DRIVER")]
+    Incompatible,
+    /// The loader's drivers have no device.
+    #[error("the loader lists no device")]
+    NoDevice,
+    /// No driver can present to the window.
+    #[error("none can present to this window: {extension:?} is missing")]
+    NoPresentation {
+        /// The instance extension that the window needs.
+        extension: &'static CStr,
     },
 }
 

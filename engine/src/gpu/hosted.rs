@@ -73,7 +73,7 @@ impl Gpu {
     /// - The `ash::Entry`, the instance, the device and the pipeline cache outlive the result, its clones and its renderers.
     pub unsafe fn from_host(host: &HostDevice) -> Result<Self, GpuError> {
         if host.physical_device == vk::PhysicalDevice::null() || host.device.handle() == vk::Device::null() {
-            return Err(GpuError::Invalid { field: "the host's device", rule: "made, not null" });
+            return Err(super::Misuse::NullHandle { what: "the host's device" }.into());
         }
         let is_theirs = |_, family| family == host.queue_family;
         let adapter =

@@ -77,6 +77,13 @@ impl ImageDesc {
     }
 }
 
+/// A part of an image, in pixels from its top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Rect {
+    pub origin: [u32; 2],
+    pub size: [u32; 2],
+}
+
 /// A two-dimensional image. Its state is tracked as a whole.
 pub(crate) struct Image {
     pub desc: ImageDesc,
@@ -150,14 +157,6 @@ impl Image {
             image.views.push(create_view(device, &name, raw, desc.format, vk::ImageViewType::TYPE_2D, range)?);
         }
         Ok(image)
-    }
-
-    /// Makes `slot` hold an image of `desc`, or none.
-    pub fn fit(slot: &mut Option<Self>, device: &Device, name: &str, desc: Option<ImageDesc>) -> Result<(), GpuError> {
-        if slot.as_ref().map(|image| image.desc) != desc {
-            *slot = desc.map(|desc| Self::new(device, name, desc)).transpose()?;
-        }
-        Ok(())
     }
 
     /// One layer of someone else's image, which is in `layout`. Its first use waits for all earlier work.

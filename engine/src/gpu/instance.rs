@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use ash::{ext, vk};
 
 use super::GpuError;
+use super::MissingDriver;
 use super::error::For;
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
@@ -74,7 +75,8 @@ static SHADER_ACCESSES: (&CStr, vk::Bool32) = (c"syncval_shader_accesses_heurist
 impl Instance {
     pub fn new(validate: bool, required: &[*const c_char]) -> Result<Self, GpuError> {
         // SAFETY: loading the system's Vulkan loader runs only its own initialisation.
-        let entry = unsafe { ash::Entry::load() }.map_err(|error| GpuError::NoDriver { cause: error.to_string() })?;
+        let entry = unsafe { ash::Entry::load() }
+            .map_err(|error| GpuError::NoDriver { cause: MissingDriver::Loader(error.into()) })?;
         // SAFETY: these queries have no preconditions.
         let (available, layers) = unsafe {
             (entry.enumerate_instance_extension_properties(None), entry.enumerate_instance_layer_properties())
@@ -87,9 +89,7 @@ impl Instance {
         // SAFETY: the names are the C strings of Vulkan's own extensions.
         let mut names = required.iter().map(|&name| unsafe { CStr::from_ptr(name) });
         if let Some(missing) = names.find(|name| !lists(&available, name)) {
-            return Err(GpuError::NoDriver {
-                cause: format!("none can present to this window: {missing:?} is missing"),
-            });
+            return Err(GpuError::NoDriver { cause: MissingDriver::NoPresentation { extension: missing } });
         }
 
         let has_debug_utils = validate || lists(&available, ext::debug_utils::NAME);
@@ -99,7 +99,7 @@ impl Instance {
         extensions.extend(portable.then_some(ash::khr::portability_enumeration::NAME.as_ptr()));
         let log = Box::<ValidationLog>::default();
         let raw = create(&entry, extensions, validate.then_some(&log), portable).map_err(|result| match result {
-            vk::Result::ERROR_INCOMPATIBLE_DRIVER => GpuError::NoDriver { cause: format!("{result:?}") },
+            vk::Result::ERROR_INCOMPATIBLE_DRIVER => GpuError::NoDriver { cause: MissingDriver::Incompatible },
             vk::Result::ERROR_LAYER_NOT_PRESENT => GpuError::NoValidationLayer,
             result => GpuError::Vulkan { what: "the instance".to_owned(), result },
         })?;

@@ -15,6 +15,7 @@ mod hosted;
 mod image;
 mod instance;
 mod memory;
+mod misuse;
 mod pipeline;
 mod purpose;
 mod queue;
@@ -24,18 +25,20 @@ mod state;
 #[cfg(feature = "window")]
 mod swapchain;
 mod timestamps;
+mod transient;
 
 pub(crate) use buffer::{Buffer, HostBuffer, RawBuffer, Version};
 pub(crate) use commands::{Attachment, Commands};
 pub use context::{DeviceInfo, DeviceKind, Gpu, GpuOptions};
 pub(crate) use descriptors::{Descriptor, DescriptorPools};
 pub(crate) use device::Device;
-pub use error::GpuError;
+pub use error::{GpuError, MissingDriver};
 pub use features::Features;
 pub use hosted::HostDevice;
-pub(crate) use image::{Image, ImageDesc, ImageView, Shape};
+pub(crate) use image::{Image, ImageDesc, ImageView, Rect, Shape};
 pub use instance::ValidationLog;
 pub use memory::{Allocator, Memory, MemoryKind, MemoryRequest};
+pub use misuse::Misuse;
 pub(crate) use pipeline::{Blend, DepthUse, Formats, Pipeline, PipelineDesc, RasterState};
 pub use purpose::MemoryUse;
 pub(crate) use purpose::Purpose;
@@ -45,3 +48,4 @@ pub(crate) use state::{Access, Barrier, State};
 #[cfg(feature = "window")]
 pub(crate) use swapchain::{Surface, Swapchain};
 pub(crate) use timestamps::Timestamps;
+pub(crate) use transient::{TransientImage, TransientImages};

@@ -1,7 +1,7 @@
 //! Pipelines, whose bindings are read from their shaders.
 
 use ash::vk;
-use throng_shaders::layout::spec;
+use throng_shaders::layout::spec::{self, Specialization};
 use throng_shaders::{Binding, BindingKind, Shader};
 
 use super::descriptors::{Identity, descriptor_type};
@@ -55,10 +55,21 @@ pub(crate) struct RasterState {
     pub blend: Blend,
 }
 
+impl RasterState {
+    const OPAQUE: Self = Self {
+        topology: vk::PrimitiveTopology::TRIANGLE_LIST,
+        cull: vk::CullModeFlags::NONE,
+        depth: DepthUse::Write,
+        blend: Blend::Replace,
+    };
+
+    /// Triangles of either facing, with premultiplied alpha.
+    pub const BLENDED: Self = Self { blend: Blend::Over, ..Self::OPAQUE };
+}
+
 impl Default for RasterState {
     fn default() -> Self {
-        let (topology, (cull, depth, blend)) = (vk::PrimitiveTopology::TRIANGLE_LIST, Default::default());
-        Self { topology, cull, depth, blend }
+        Self::OPAQUE
     }
 }
 
@@ -75,8 +86,7 @@ pub(crate) struct PipelineDesc {
     /// A compute shader, or the vertex shader of `fragment`.
     pub shader: &'static Shader,
     pub fragment: Option<&'static Shader>,
-    /// The shaders' one specialisation constant: bits of [`spec`].
-    pub specialization: u32,
+    pub specialization: Specialization,
     pub state: RasterState,
     pub formats: Formats,
 }
@@ -123,13 +133,18 @@ impl Pipeline {
         code: &dyn Fn(&'static Shader) -> Vec<u32>,
     ) -> Result<Self, GpuError> {
         use vk::{PipelineStageFlags2 as Stages, ShaderStageFlags as Stage};
-        let name = match (desc.fragment.unwrap_or(desc.shader).name, desc.specialization) {
-            (name, 0) => name.to_owned(),
-            (name, specialization) => format!("{name} ({})", spec::names(specialization)),
+        let shader_name = desc.fragment.unwrap_or(desc.shader).name;
+        let name = match desc.specialization {
+            spec::NONE => shader_name.to_owned(),
+            constants => format!("{shader_name} ({})", constants.names()),
         };
-        let entries = [vk::SpecializationMapEntry { constant_id: 0, offset: 0, size: 4 }];
+        // Every constant is given. Vulkan ignores those that a shader lacks.
+        let values: Vec<vk::Bool32> = desc.specialization.values().map(u32::from).collect();
+        let size = size_of::<vk::Bool32>();
+        let entry = |id: usize| vk::SpecializationMapEntry { constant_id: id as u32, offset: (id * size) as u32, size };
+        let entries: Vec<_> = (0..values.len()).map(entry).collect();
         let specialization =
-            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(&desc.specialization));
+            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(&values));
         let first = Module::new(device, desc.shader, &code(desc.shader))?;
         let (mut pipeline, made);
         if let Some(fragment) = desc.fragment {
@@ -156,24 +171,31 @@ impl Pipeline {
         stages: vk::ShaderStageFlags,
         shaders: &[(&Shader, vk::PipelineStageFlags2)],
     ) -> Result<Self, GpuError> {
-        let (raw, layout, set_layout) = Default::default();
-        let (name, device) = (name.to_owned(), device.clone());
-        let mut this =
-            Self { name, bindings: Vec::new(), raw, identity: Identity::new(), layout, set_layout, stages, device };
+        let mut this = Self {
+            name: name.to_owned(),
+            bindings: Vec::new(),
+            raw: vk::Pipeline::null(),
+            identity: Identity::new(),
+            layout: vk::PipelineLayout::null(),
+            set_layout: vk::DescriptorSetLayout::null(),
+            stages,
+            device: device.clone(),
+        };
+        // Each shader's bindings have numbers of their own, so what both use is bound twice.
+        let mut slots = Vec::new();
         for &(shader, stage) in shaders {
+            let shader_stage = match stage {
+                vk::PipelineStageFlags2::VERTEX_SHADER => vk::ShaderStageFlags::VERTEX,
+                vk::PipelineStageFlags2::FRAGMENT_SHADER => vk::ShaderStageFlags::FRAGMENT,
+                _ => vk::ShaderStageFlags::COMPUTE,
+            };
             for binding in shader.interface().bindings {
+                let slot = vk::DescriptorSetLayoutBinding::default().binding(binding.slot).descriptor_count(1);
+                slots.push(slot.descriptor_type(descriptor_type(binding.kind)).stage_flags(shader_stage));
                 let access = access_of(binding.kind, stage);
-                match this.bindings.iter_mut().find(|(known, _)| *known == binding) {
-                    Some((_, known)) => *known = known.and(access),
-                    None => this.bindings.push((binding, access)),
-                }
+                this.bindings.push((binding, access));
             }
         }
-        let describe = |(binding, _): &(Binding, Access)| {
-            let slot = vk::DescriptorSetLayoutBinding::default().binding(binding.slot).descriptor_count(1);
-            slot.descriptor_type(descriptor_type(binding.kind)).stage_flags(stages)
-        };
-        let slots: Vec<_> = this.bindings.iter().map(describe).collect();
         let push = [vk::PushConstantRange::default().stage_flags(stages).size(PUSH_BYTES)];
         let (device, name) = (&this.device, &this.name);
         // SAFETY: the counts are within the limits that were checked when the device was chosen.

@@ -30,10 +30,7 @@ pub(crate) struct Queue {
 impl Queue {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         if device.gpu().0.instance.is_borrowed() {
-            return Err(GpuError::Invalid {
-                field: "the device",
-                rule: "one that Throng opened, since an application keeps its queue",
-            });
+            return Err(super::Misuse::HostedDevice.into());
         }
         let mut queue = Self { slots: Vec::new(), next: 0, finished: 0, device: device.clone() };
         device.named(*device.gpu().0.queue.lock().unwrap_or_else(PoisonError::into_inner), "Throng's queue");

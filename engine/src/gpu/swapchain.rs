@@ -27,7 +27,7 @@ impl Surface {
     /// Makes the window's surface, and opens a device that can present to it.
     pub fn open(window: Box<dyn WindowHandles>, options: &GpuOptions) -> Result<(Self, Gpu), GpuError> {
         let (Ok(display), Ok(handle)) = (window.display_handle(), window.window_handle()) else {
-            return Err(GpuError::Invalid { field: "the window", rule: "open" });
+            return Err(super::Misuse::ClosedWindow.into());
         };
         let extensions = ash_window::enumerate_required_extensions(display.as_raw()).of("this window system")?;
         let instance = Arc::new(Instance::new(options.validate, extensions)?);

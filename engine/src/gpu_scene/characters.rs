@@ -16,11 +16,10 @@ pub(crate) struct CharacterBuffers {
     pub outfits: Buffer<u32>,
     /// Slots in use, free ones among them included.
     pub slot_count: u32,
-    pub scatter: Scatter,
 }
 
 impl CharacterBuffers {
-    pub fn new(device: &Device) -> Result<Self, GpuError> {
+    pub(super) fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
             transforms: Buffer::new(device, "character transforms", 0)?,
             playbacks: Buffer::new(device, "character playbacks", 0)?,
@@ -29,7 +28,6 @@ impl CharacterBuffers {
             own_morphs: Buffer::new(device, "characters' own morph weights", 0)?,
             outfits: Buffer::new(device, "outfits", 0)?,
             slot_count: 0,
-            scatter: Scatter::new(device)?,
         })
     }
 
@@ -39,19 +37,20 @@ impl CharacterBuffers {
     }
 
     /// Uploads exactly what has changed, field by field. Returns the slots that have moved.
-    pub fn upload(
+    pub(super) fn upload(
         &mut self,
         recorder: &mut Recorder,
+        scatter: &mut Scatter,
         characters: &mut Characters,
         most: usize,
     ) -> Result<Vec<MovedSlots>, GpuError> {
         self.slot_count = characters.transforms.len() as u32;
         let most_words = recorder.device.max_buffer_bytes() as usize / size_of::<f32>();
-        self.scatter.upload(recorder, &mut self.own_morphs, &mut characters.morphs.values, most_words)?;
-        self.scatter.upload(recorder, &mut self.outfits, &mut characters.outfits.values, most_words)?;
-        self.scatter.upload(recorder, &mut self.playbacks, &mut characters.playbacks, most)?;
-        self.scatter.upload(recorder, &mut self.headers, &mut characters.headers, most)?;
-        self.scatter.upload(recorder, &mut self.looks, &mut characters.looks, most)?;
-        self.scatter.upload(recorder, &mut self.transforms, &mut characters.transforms, most)
+        scatter.upload(recorder, &mut self.own_morphs, &mut characters.morphs.values, most_words)?;
+        scatter.upload(recorder, &mut self.outfits, &mut characters.outfits.values, most_words)?;
+        scatter.upload(recorder, &mut self.playbacks, &mut characters.playbacks, most)?;
+        scatter.upload(recorder, &mut self.headers, &mut characters.headers, most)?;
+        scatter.upload(recorder, &mut self.looks, &mut characters.looks, most)?;
+        scatter.upload(recorder, &mut self.transforms, &mut characters.transforms, most)
     }
 }

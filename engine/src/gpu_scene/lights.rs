@@ -11,8 +11,9 @@ use crate::scene::Lights;
 
 pub(crate) struct LightBuffers {
     pub records: Buffer<LightRecord>,
-    /// This and the next are for the joint of each.
+    /// The joint that each light rides on.
     pub joint_queries: Buffer<Attachment>,
+    /// Where those joints are in the world.
     pub joints: Buffer<Affine>,
     sky: Option<(Sky, Image)>,
 }
@@ -22,10 +23,10 @@ pub(crate) fn sky_desc(size: u32, mips: u32) -> ImageDesc {
 }
 
 impl LightBuffers {
-    pub fn new(device: &Device) -> Result<Self, GpuError> {
+    pub(super) fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
             records: Buffer::new(device, "lights", 0)?,
-            joint_queries: Buffer::new(device, "lights' questions", 0)?,
+            joint_queries: Buffer::new(device, "lights' joint queries", 0)?,
             joints: Buffer::new(device, "lights' joints", 0)?,
             sky: None,
         })
@@ -35,7 +36,7 @@ impl LightBuffers {
         self.sky.as_ref().map(|(_, image)| image)
     }
 
-    pub fn upload(
+    pub(super) fn upload(
         &mut self,
         recorder: &mut Recorder,
         scatter: &mut Scatter,
@@ -47,7 +48,7 @@ impl LightBuffers {
         recorder.resize(&mut self.joints, self.joint_queries.len())
     }
 
-    pub fn upload_sky(&mut self, recorder: &mut Recorder, sky: Option<&Sky>) -> Result<(), GpuError> {
+    pub(super) fn upload_sky(&mut self, recorder: &mut Recorder, sky: Option<&Sky>) -> Result<(), GpuError> {
         self.sky.take_if(|(old, _)| Some(&*old) != sky);
         let Some(sky) = sky.filter(|_| self.sky.is_none()) else { return Ok(()) };
         let image = Image::new(recorder.device, "sky", sky_desc(sky.size(), sky.levels().len() as u32))?;

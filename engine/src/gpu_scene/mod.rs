@@ -1,71 +1,149 @@
-//! The device's copy of a scene, which uploads keep up to date.
+//! The GPU scene: one scene's buffers on one device. [`GpuScene::sync`] brings them up to date, and is the only step of a frame
+//! that changes the [`Scene`](crate::Scene).
 
 mod actors;
 mod characters;
+mod cloths;
+mod emission;
+mod emitters;
 mod lights;
-mod model;
-mod models;
-mod parked;
+mod model_store;
+mod model_tables;
+mod overlay;
+mod physics;
 mod previous_frame;
+mod requests;
 mod scatter;
+mod snapshot;
+mod sync;
+mod ticks;
 
-pub(crate) use actors::ActorBuffers;
+use std::sync::{Arc, Weak};
+
+pub(crate) use actors::{ActorBuffers, ActorTicks};
 pub(crate) use characters::CharacterBuffers;
+pub(crate) use cloths::ClothBuffers;
+pub(crate) use emission::Emissions;
+#[cfg(test)]
+pub(crate) use emission::Schedule;
+pub(crate) use emitters::EmitterBuffers;
 pub(crate) use lights::{LightBuffers, sky_desc};
-pub(crate) use model::DeviceModel;
-pub(crate) use models::Models;
-pub(crate) use parked::Parked;
+pub(crate) use model_store::ModelStore;
+pub(crate) use model_tables::{GpuModel, ModelTables};
+pub(crate) use overlay::OverlayBuffers;
+pub(crate) use physics::PhysicsBuffers;
 pub(crate) use previous_frame::{PoseInputs, PreviousFrame};
-pub(crate) use scatter::Scatter;
+pub(crate) use requests::{JointRequest, PixelRequest, ReadbackRequests, RowRequest, StateRequest};
+pub(crate) use scatter::{Scatter, TickWrites};
+pub(crate) use snapshot::SceneSnapshot;
+pub(crate) use sync::{SyncOptions, Synced, apply_limits};
 use throng_shaders::layout::View;
+pub(crate) use ticks::PhysicsTicks;
 
+use crate::Scene;
 use crate::gpu::recorder::Recorder;
-use crate::gpu::{Buffer, Device, GpuError, Purpose};
+use crate::gpu::{Buffer, Device, GpuError, Purpose, RawBuffer};
+use crate::scene::GpuLink;
 
-/// What every pass over the crowd reads.
 pub(crate) struct GpuScene {
-    pub view: Buffer<View>,
+    /// What views need to know of the scene, as it was at the last sync.
+    pub snapshot: SceneSnapshot,
     pub characters: CharacterBuffers,
-    pub models: Models,
+    pub models: ModelTables,
     pub actors: ActorBuffers,
     pub lights: LightBuffers,
+    pub physics: PhysicsBuffers,
+    /// `None` while the scene's overlay is empty.
+    pub overlay: Option<OverlayBuffers>,
+    /// `None` unless a view has motion vectors.
+    pub previous: Option<PreviousFrame>,
+    /// Picks that wait for a view with pixels.
+    pub pixel_requests: Vec<PixelRequest>,
+    scatter: Scatter,
+    /// The scene holds the other end, from the first sync until it is dropped or another GPU scene takes it over.
+    link: Weak<GpuLink>,
 }
 
 impl GpuScene {
+    /// An empty one, of which the first sync uploads everything.
     pub fn new(device: &Device) -> Result<Self, GpuError> {
+        let for_characters = device.spending_on(Purpose::Characters);
         Ok(Self {
-            view: Buffer::new(device, "view", 1)?,
-            characters: CharacterBuffers::new(&device.spending_on(Purpose::Characters))?,
-            models: Models::new(&device.spending_on(Purpose::Models))?,
+            snapshot: SceneSnapshot::default(),
+            characters: CharacterBuffers::new(&for_characters)?,
+            models: ModelTables::new(&device.spending_on(Purpose::Models))?,
             actors: ActorBuffers::new(device)?,
             lights: LightBuffers::new(device)?,
+            physics: PhysicsBuffers::new(&device.spending_on(Purpose::Physics))?,
+            overlay: None,
+            previous: None,
+            pixel_requests: Vec::new(),
+            scatter: Scatter::new(&for_characters)?,
+            link: Weak::new(),
         })
     }
 
-    pub fn crowd(&self) -> Crowd<'_> {
-        Crowd { view: &self.view, characters: &self.characters, models: &self.models, actors: &self.actors }
+    /// Whether the changes that `scene` has recorded are relative to this copy.
+    pub fn is_of(&self, scene: &Scene) -> bool {
+        scene.gpu_link.as_ref().is_some_and(|link| Arc::as_ptr(link) == self.link.as_ptr())
+    }
+
+    /// Whether its scene has been dropped, or has moved on to another renderer.
+    pub fn is_orphaned(&self) -> bool {
+        self.link.strong_count() == 0
+    }
+
+    /// Its characters, as seen from `view`.
+    pub fn crowd<'a>(&'a self, model_store: &'a ModelStore, view: &'a Buffer<View>) -> Crowd<'a> {
+        Crowd { view, characters: &self.characters, models: &self.models, model_store, actors: &self.actors }
+    }
+
+    /// The previous frame's transforms. Without motion vectors, this frame's stand in for them.
+    pub fn previous_transforms(&self) -> &RawBuffer {
+        self.previous.as_ref().map_or(&self.characters.transforms, |previous| previous.pose_inputs().transforms)
+    }
+
+    /// Copies the characters as they are now, for the next frame's motion vectors to start from.
+    pub fn keep_as_previous(&mut self, recorder: &mut Recorder) -> Result<(), GpuError> {
+        let previous = self.previous.take().map_or_else(|| PreviousFrame::new(recorder.device), Ok)?;
+        self.previous.insert(previous).keep(recorder, &self.characters, &self.actors, &self.models, self.snapshot.clock)
     }
 }
 
-/// The same, borrowed.
+/// What every pass over the characters reads.
 #[derive(Clone, Copy)]
 pub(crate) struct Crowd<'a> {
     pub view: &'a Buffer<View>,
     pub characters: &'a CharacterBuffers,
-    pub models: &'a Models,
+    pub models: &'a ModelTables,
     pub actors: &'a ActorBuffers,
+    model_store: &'a ModelStore,
 }
 
-/// Room for `len`, in steps of at most an eighth so that growing costs little in all, and no more than `most`.
-fn capacity_for(len: usize, most: usize) -> usize {
-    len.next_multiple_of((len.next_power_of_two() / 16).max(1024)).min(most).max(len)
-}
+impl<'a> Crowd<'a> {
+    /// The model in one of the scene's slots, whether or not it has been uploaded.
+    pub fn model(self, slot: usize) -> Option<GpuModel<'a>> {
+        self.models.get(slot, self.model_store)
+    }
 
-/// Gives an array room, and keeps what it holds. What the host has not written is zeros, which the kernels read as none.
-pub(crate) fn fit<T: bytemuck::Pod>(
-    recorder: &mut Recorder,
-    buffer: &mut Buffer<T>,
-    len: usize,
-) -> Result<(), GpuError> {
-    recorder.resize(buffer, capacity_for(len, recorder.device.max_buffer_bytes() as usize / size_of::<T>()))
+    /// The models that have been uploaded, and so can be drawn.
+    pub fn resident_models(self) -> impl Iterator<Item = GpuModel<'a>> {
+        let all = (0..self.models.infos.rows.len()).filter_map(move |slot| self.model(slot));
+        all.filter(|model| model.entry.is_resident)
+    }
+
+    /// Those of them that are posed and skinned.
+    pub fn animated_models(self) -> impl Iterator<Item = GpuModel<'a>> {
+        self.resident_models().filter(|model| model.is_animated())
+    }
+
+    /// Whether any model has tangents to skin.
+    pub fn skins_tangents(self) -> bool {
+        self.animated_models().any(|model| model.packed().surface.has_tangents)
+    }
+
+    /// The buffers that this frame's poses are computed from.
+    pub fn pose_inputs(self) -> PoseInputs<'a> {
+        PoseInputs::current(self.characters, self.actors)
+    }
 }

@@ -1,13 +1,14 @@
-//! All that a pose and a place are computed from: now, or as a copy from the last frame.
+//! Copies of the previous frame's characters and actors, which motion vectors are posed from.
 
 use glam::UVec2;
 use throng_shaders::layout::{CharacterHeader, MovedSlots, NONE};
 
-use super::{Crowd, GpuScene};
+use super::{ActorBuffers, CharacterBuffers, ModelTables, Scatter};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{Buffer, Device, GpuError, RawBuffer, Version};
 use crate::scene::{Batch, runs_of};
 
+/// All that a character's pose and place are computed from: this frame's buffers, or the copies of the previous frame's.
 #[derive(Clone, Copy)]
 pub(crate) struct PoseInputs<'a> {
     pub headers: &'a RawBuffer,
@@ -16,94 +17,117 @@ pub(crate) struct PoseInputs<'a> {
     pub playbacks: &'a RawBuffer,
     pub own_morphs: &'a RawBuffer,
     pub actors: &'a RawBuffer,
-    pub words: &'a RawBuffer,
-    pub stage: &'a RawBuffer,
+    pub arena: &'a RawBuffer,
+    pub actor_params: &'a RawBuffer,
 }
 
-const NAMES: [&str; 8] =
-    ["headers", "looks", "transforms", "playbacks", "own morph weights", "actors", "actors' words", "actor_params"];
+/// Of the fields of [`PoseInputs`], in their order.
+const NAMES: [&str; 8] = [
+    "headers",
+    "looks",
+    "transforms",
+    "playbacks",
+    "own morph weights",
+    "actors",
+    "actors' arena",
+    "actors' parameters",
+];
+/// The place of the headers among them.
+const HEADERS: usize = 0;
 
 impl<'a> PoseInputs<'a> {
-    fn of([headers, looks, transforms, playbacks, own_morphs, actors, words, stage]: [&'a RawBuffer; 8]) -> Self {
-        Self { headers, looks, transforms, playbacks, own_morphs, actors, words, stage }
-    }
-}
-
-impl<'a> Crowd<'a> {
-    fn buffers(self) -> [&'a RawBuffer; 8] {
-        let Self { characters: all, actors, .. } = self;
-        [
-            &all.headers,
-            &all.looks,
-            &all.transforms,
-            &all.playbacks,
-            &all.own_morphs,
+    pub(super) fn current(characters: &'a CharacterBuffers, actors: &'a ActorBuffers) -> Self {
+        let CharacterBuffers { headers, looks, transforms, playbacks, own_morphs, .. } = characters;
+        Self::from_array([
+            headers,
+            looks,
+            transforms,
+            playbacks,
+            own_morphs,
             &actors.records,
             &actors.arena,
-            &actors.stage,
-        ]
+            &actors.params,
+        ])
     }
 
-    pub fn now(self) -> PoseInputs<'a> {
-        PoseInputs::of(self.buffers())
+    fn from_array(buffers: [&'a RawBuffer; NAMES.len()]) -> Self {
+        let [headers, looks, transforms, playbacks, own_morphs, actors, arena, actor_params] = buffers;
+        Self { headers, looks, transforms, playbacks, own_morphs, actors, arena, actor_params }
+    }
+
+    fn to_array(self) -> [&'a RawBuffer; NAMES.len()] {
+        let Self { headers, looks, transforms, playbacks, own_morphs, actors, arena, actor_params } = self;
+        [headers, looks, transforms, playbacks, own_morphs, actors, arena, actor_params]
     }
 }
 
-/// What motion vectors keep from frame to frame.
+struct BufferCopy {
+    buffer: Buffer<u32>,
+    /// The versions that its source and it had when they were last equal.
+    equal_at: Option<[Version; 2]>,
+}
+
 pub(crate) struct PreviousFrame {
-    /// Each with the versions that its source and it had when they were last equal.
-    copies: Vec<(Buffer<u32>, Option<[Version; 2]>)>,
+    /// One for each of [`NAMES`].
+    copies: Vec<BufferCopy>,
     /// The slots of the models that had actors.
-    with_actors: Vec<usize>,
-    /// The scene's, as a view has it.
+    models_with_actors: Vec<usize>,
+    /// The scene's clock then, in nanoseconds with the low word in `x`.
     pub clock: UVec2,
 }
 
 impl PreviousFrame {
+    /// It holds nothing until the first call of [`keep`](Self::keep).
     pub fn new(device: &Device) -> Result<Self, GpuError> {
-        let copy = |name| Ok((Buffer::new(device, format!("last frame's {name}"), 0)?, None));
-        Ok(Self {
-            copies: NAMES.into_iter().map(copy).collect::<Result<_, GpuError>>()?,
-            with_actors: Vec::new(),
-            clock: UVec2::ZERO,
-        })
+        let copy = |name| {
+            Ok(BufferCopy { buffer: Buffer::new(device, format!("previous frame's {name}"), 0)?, equal_at: None })
+        };
+        let copies = NAMES.into_iter().map(copy).collect::<Result<_, GpuError>>()?;
+        Ok(Self { copies, models_with_actors: Vec::new(), clock: UVec2::ZERO })
     }
 
-    pub fn moment(&self) -> PoseInputs<'_> {
-        PoseInputs::of(std::array::from_fn(|at| &*self.copies[at].0))
+    pub fn pose_inputs(&self) -> PoseInputs<'_> {
+        PoseInputs::from_array(std::array::from_fn(|index| &*self.copies[index].buffer))
     }
 
     pub fn had_actors(&self, model_slot: usize) -> bool {
-        self.with_actors.contains(&model_slot)
+        self.models_with_actors.contains(&model_slot)
     }
 
     /// Copies the buffers that have changed. A crowd that only plays clips changes none.
-    pub fn keep(&mut self, recorder: &mut Recorder, crowd: Crowd, clock: UVec2) -> Result<(), GpuError> {
-        self.clock = clock;
-        for ((copy, versions), source) in self.copies.iter_mut().zip(crowd.buffers()) {
-            copy.resize(source.bytes() as usize / size_of::<u32>())?;
-            if *versions != Some([source.version(), copy.version()]) {
-                recorder.copy(source, copy);
-                *versions = Some([source.version(), copy.version()]);
+    pub fn keep(
+        &mut self,
+        recorder: &mut Recorder,
+        characters: &CharacterBuffers,
+        actors: &ActorBuffers,
+        models: &ModelTables,
+        clock: UVec2,
+    ) -> Result<(), GpuError> {
+        for (copy, source) in self.copies.iter_mut().zip(PoseInputs::current(characters, actors).to_array()) {
+            copy.buffer.resize(source.bytes() as usize / size_of::<u32>())?;
+            if copy.equal_at != Some([source.version(), copy.buffer.version()]) {
+                recorder.copy(source, &copy.buffer);
+                copy.equal_at = Some([source.version(), copy.buffer.version()]);
             }
         }
-        self.with_actors =
-            crowd.models.resident().filter(|(_, model)| model.has_actors).map(|(slot, _)| slot).collect();
+        self.models_with_actors = models.slots_with_actors().collect();
+        self.clock = clock;
         Ok(())
     }
 
-    /// Makes these slots empty in the last frame, so that a new character inherits no motion.
-    pub fn forget(
+    /// Makes the slots that have been `spawned` into empty in the copies, so that a new character inherits no motion.
+    pub(super) fn forget(
         &mut self,
         recorder: &mut Recorder,
-        mirror: &mut GpuScene,
-        born: &[MovedSlots],
+        scatter: &mut Scatter,
+        characters: &CharacterBuffers,
+        spawned: &[MovedSlots],
     ) -> Result<(), GpuError> {
         const WORDS: usize = size_of::<CharacterHeader>() / size_of::<u32>();
-        let (looks, runs) = (&mut self.copies[0].0, runs_of(born));
-        recorder.resize(looks, WORDS * mirror.characters.headers.len())?;
-        let runs: Vec<_> = runs.into_iter().map(|run| WORDS * run.start..WORDS * run.end).collect();
+        let headers = &mut self.copies[HEADERS].buffer;
+        recorder.resize(headers, WORDS * characters.headers.len())?;
+        let runs: Vec<_> = runs_of(spawned).into_iter().map(|run| WORDS * run.start..WORDS * run.end).collect();
         let words = vec![NONE; runs.iter().map(ExactSizeIterator::len).sum()];
-        mirror.characters.scatter.apply(recorder, looks, &Batch { tick: 0, runs, words })
+        scatter.apply(recorder, headers, &Batch { tick: 0, runs, words })
     }
 }

@@ -1,17 +1,31 @@
 //! Uploads the changed elements of an array, and no others.
 
+use std::collections::VecDeque;
+
 use bytemuck::Pod;
 use throng_shaders::layout::MovedSlots;
 
-use super::capacity_for;
 use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, Device, GpuError, RawBuffer};
-use crate::scene::{Batch, Timed, Tracked, runs_of};
+use crate::scene::{Batch, Tracked, runs_of};
 
 /// Many drivers spend a command on each region of a copy, so more runs than this go through a kernel.
 const MOST_REGIONS: usize = 64;
 /// The most words that one dispatch takes.
 const BATCH_WORDS: usize = 1 << 22;
+
+/// The host's writes to an array that the device writes too, in order. Each waits for the tick at which it was made.
+pub(crate) type TickWrites = VecDeque<Batch>;
+
+/// Room for `len`, in steps of at most an eighth so that growing costs little in all, and no more than `most`.
+fn capacity_for(len: usize, most: usize) -> usize {
+    len.next_multiple_of((len.next_power_of_two() / 16).max(1024)).min(most).max(len)
+}
+
+/// Gives an array room, and keeps what it holds. What the host has not written is zeros, which the kernels read as none.
+pub(super) fn grow_to<T: Pod>(recorder: &mut Recorder, buffer: &mut Buffer<T>, len: usize) -> Result<(), GpuError> {
+    recorder.resize(buffer, capacity_for(len, recorder.device.max_buffer_bytes() as usize / size_of::<T>()))
+}
 
 pub(crate) struct Scatter {
     changes: Buffer<u32>,
@@ -44,16 +58,18 @@ impl Scatter {
         self.scatter(recorder, buffer, words, &packed).map(|()| changes)
     }
 
-    /// Uploads what the host wrote until so many ticks had run.
-    pub fn catch_up<T: Pod>(
+    /// Takes and uploads what the host wrote until so many ticks had run.
+    pub fn apply_until(
         &mut self,
         recorder: &mut Recorder,
-        buffer: &Buffer<T>,
-        array: &mut Timed<T>,
+        buffer: &RawBuffer,
+        writes: &mut TickWrites,
         tick: u64,
     ) -> Result<(), GpuError> {
-        std::iter::from_fn(|| array.batches.pop_front_if(|batch| batch.tick <= tick))
-            .try_for_each(|batch| self.apply(recorder, buffer, &batch))
+        while let Some(batch) = writes.pop_front_if(|batch| batch.tick <= tick) {
+            self.apply(recorder, buffer, &batch)?;
+        }
+        Ok(())
     }
 
     /// Writes a batch of words.

@@ -4,7 +4,7 @@ use ash::vk;
 use throng_shaders::layout::{KIND_CHARACTER, KIND_SHIFT};
 
 use super::Picture;
-use crate::gpu::{Access, Commands, Image, ImageDesc, Queue};
+use crate::gpu::{Access, Commands, Image, ImageDesc, Misuse, Queue};
 use crate::{Camera, CharacterId, FrameStats, Gpu, GpuError, PosedModel, RenderError, Renderer, Scene};
 
 /// A renderer with an image of its own to draw to, and two frames in flight.
@@ -17,6 +17,13 @@ pub struct Headless {
     renderer: Renderer,
 }
 
+/// An image of the last frame that can be read back.
+enum Source {
+    Target,
+    /// The G-buffer's word for each pixel that tells what covers it.
+    Surfaces,
+}
+
 fn target_of(renderer: &Renderer, size: [u32; 2]) -> Result<Image, GpuError> {
     Image::new(renderer.device(), "picture", ImageDesc::attachment(size, vk::Format::R8G8B8A8_SRGB))
 }
@@ -26,7 +33,8 @@ impl Headless {
     /// calls give the same pictures.
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self, GpuError> {
         let mut renderer = Renderer::new(gpu)?;
-        (renderer.settings.upload_limit_mib, renderer.settings.max_ticks_per_frame) = (None, 600);
+        renderer.settings.upload_limit_mib = None;
+        renderer.settings.max_ticks_per_frame = 600;
         renderer.settings.repeatable_particles = true;
         Self::around(renderer, size)
     }
@@ -63,7 +71,8 @@ impl Headless {
 
     /// Changes the size of the pictures from the next frame on.
     pub fn resize(&mut self, size: [u32; 2]) -> Result<(), GpuError> {
-        (self.target, self.drawn) = (target_of(&self.renderer, size)?, false);
+        self.target = target_of(&self.renderer, size)?;
+        self.drawn = false;
         Ok(())
     }
 
@@ -72,7 +81,11 @@ impl Headless {
         self.renderer.check(scene, Some(camera))?;
         self.drawn = false;
         let then = Access::COPY_FROM.in_layout(vk::ImageLayout::TRANSFER_SRC_OPTIMAL);
-        self.submit(|renderer, commands, target| renderer.draw(commands, scene, camera, target, then))?;
+        self.submit(|renderer, commands, target| {
+            let drawn = renderer.draw(commands, scene, camera, target);
+            commands.hand_over(target, then);
+            drawn
+        })?;
         self.drawn = true;
         Ok(())
     }
@@ -86,13 +99,13 @@ impl Headless {
 
     /// Waits for the last frame, and returns it.
     pub fn read_picture(&mut self) -> Result<Picture, RenderError> {
-        self.read(true)
+        self.read(Source::Target)
     }
 
     /// The same, but white where a character is the nearest surface and black elsewhere, at the size that was
     /// drawn before any [scaling](crate::Settings::render_scale).
     pub fn read_mask(&mut self) -> Result<Picture, RenderError> {
-        let mut picture = self.read(false)?;
+        let mut picture = self.read(Source::Surfaces)?;
         for pixel in picture.rgba.as_chunks_mut().0 {
             *pixel = if u32::from_ne_bytes(*pixel) >> KIND_SHIFT >= KIND_CHARACTER { [255; 4] } else { [0, 0, 0, 255] };
         }
@@ -107,12 +120,19 @@ impl Headless {
         Ok(query.read())
     }
 
-    fn read(&mut self, color: bool) -> Result<Picture, RenderError> {
+    fn read(&mut self, source: Source) -> Result<Picture, RenderError> {
         if !self.drawn {
-            return Err(GpuError::Invalid { field: "a frame", rule: "drawn before it is read" }.into());
+            return Err(Misuse::NothingDrawn.into());
         }
-        let (size, strips) =
-            self.submit(|renderer, commands, target| Ok(renderer.read_image(commands, color.then_some(target))?))?;
+        let (size, strips) = self.submit(|renderer, commands, target| {
+            Ok(renderer.record_alone(commands, |recorder, state| {
+                let image = match source {
+                    Source::Target => target,
+                    Source::Surfaces => &state.views.last().ok_or(Misuse::NothingDrawn)?.gbuffer.surface,
+                };
+                Ok((image.desc.size, recorder.read_back_image(image)?))
+            })?)
+        })?;
         self.finish()?;
         Ok(Picture { size, rgba: strips.iter().map(|strip| strip.mapped()).collect::<Vec<_>>().concat() })
     }
@@ -126,7 +146,7 @@ impl Headless {
         let outcome = record(&mut self.renderer, &commands, &self.target);
         self.drawn &= !matches!(outcome, Err(RenderError::Gpu(_)));
         if let Err(error) = self.queue.submit(commands, self.renderer.frames_recorded()) {
-            self.renderer.abandon();
+            self.renderer.abandon(error.clone());
             self.target.state.take();
             self.drawn = false;
             return Err(error.into());

@@ -67,10 +67,10 @@ impl Window {
         self.renderer.retire_frames(self.queue.finished());
         let Some((number, image)) = self.swapchain.acquire(&self.queue, size)? else { return Ok(false) };
         let then = Access::new(vk::PipelineStageFlags2::ALL_COMMANDS, vk::AccessFlags2::NONE);
-        let outcome =
-            self.renderer.draw(&commands, scene, camera, &image, then.in_layout(vk::ImageLayout::PRESENT_SRC_KHR));
+        let outcome = self.renderer.draw(&commands, scene, camera, &image);
+        commands.hand_over(&image, then.in_layout(vk::ImageLayout::PRESENT_SRC_KHR));
         let presented = self.swapchain.present(&mut self.queue, commands, self.renderer.frames_recorded(), number);
-        presented.inspect_err(|_| self.renderer.abandon())?;
+        presented.inspect_err(|error| self.renderer.abandon(error.clone()))?;
         outcome.map(|()| true)
     }
 

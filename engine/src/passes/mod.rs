@@ -2,6 +2,7 @@
 //! `renderer/frame.rs` puts them in order.
 
 pub(crate) mod deform;
+pub(crate) mod output;
 pub(crate) mod post;
 pub(crate) mod raster;
 pub(crate) mod shade;
@@ -13,12 +14,12 @@ use throng_shaders::Shader;
 use crate::gpu::GpuError;
 use crate::gpu::recorder::Call;
 
-/// For [`Raster::cover`](crate::gpu::recorder::Raster::cover).
-fn screen<'a>(fragment: &'static Shader) -> Call<'a> {
+/// A draw that covers the screen with `fragment`, for [`Raster::cover`](crate::gpu::recorder::Raster::cover).
+fn full_screen<'a>(fragment: &'static Shader) -> Call<'a> {
     Call::draw(&throng_shaders::COMMON_FULL_SCREEN_VERT, fragment)
 }
 
-/// Makes or drops what is in `slot`.
+/// Makes what belongs in `slot` if it is `wanted` and missing, and drops it if it is not wanted.
 pub(crate) fn keep_if<T>(
     wanted: bool,
     slot: &mut Option<T>,

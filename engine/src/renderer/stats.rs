@@ -1,18 +1,10 @@
 //! What a frame did.
 
-use std::ops::Range;
-
-use throng_shaders::layout::{COUNTERS, ParticleCounts, ROUND_FILL, SET_EARLY, ViewTotals};
-
-use super::Sequence;
-use super::replies::Replies;
-use crate::gpu::recorder::{FrameResources, Recorder};
-use crate::gpu::{Device, GpuError, HostBuffer};
-use crate::passes::simulate::particles::LiveParticleBound;
+use crate::gpu::recorder::FrameResources;
 use crate::{MemoryUse, ModelId};
 
-/// The counts and times of one finished frame. If it had several views, what the device counted is of the first that was
-/// not only for shadows.
+/// The counts and times of one finished frame. If it had several views, the counts of characters, poses and lights are of the
+/// first that was not only for shadows. Cloths, particles and pending models are summed over its scenes.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct FrameStats {
@@ -58,9 +50,9 @@ pub struct FrameStats {
     /// Pixels of blended surfaces that were blended out of order, for lack of
     /// [`blend_layers`](crate::Settings::blend_layers).
     pub unsorted_layers: u32,
-    /// Those that are simulated.
+    /// Cloths that are simulated.
     pub cloths: u32,
-    /// Alive.
+    /// Particles that are alive.
     pub particles: u32,
     /// New ones that were thinned out in this frame to keep within [`max_particles`](crate::Settings::max_particles).
     pub dropped_particles: u32,
@@ -84,107 +76,12 @@ pub struct PassTime {
     pub ms: f64,
 }
 
-type LodCounters = [u32; COUNTERS as usize];
-
-/// Where a frame's counts come back to.
-pub(crate) struct Readback {
-    totals: HostBuffer,
-    /// That of the view which moved the cloth.
-    pub(super) cloth_tally: HostBuffer,
-    particles: HostBuffer,
-    /// The pool's, when its counts were copied.
-    live_bound: Option<LiveParticleBound>,
-    /// Selection's counters from filling, and each model's levels among them.
-    counters: HostBuffer,
-    models: Vec<(ModelId, Range<usize>)>,
-    /// What the frame had room for.
-    most_lights: u32,
-    most_layers: u32,
-    pub replies: Replies,
-}
-
-impl Readback {
-    pub fn new(device: &Device) -> Result<Self, GpuError> {
-        Ok(Self {
-            totals: HostBuffer::for_readback(device, "tally readback", size_of::<ViewTotals>())?,
-            cloth_tally: HostBuffer::for_readback(device, "cloth count readback", size_of::<ViewTotals>())?,
-            particles: HostBuffer::for_readback(device, "particle count readback", size_of::<ParticleCounts>())?,
-            counters: HostBuffer::for_readback(device, "level count readback", 0)?,
-            live_bound: None,
-            models: Vec::new(),
-            most_lights: 0,
-            most_layers: 0,
-            replies: Replies::default(),
-        })
-    }
-
-    /// A pass that does not run leaves zeros.
-    pub fn clear(&mut self) {
-        self.totals.mapped_mut().fill(0);
-        self.cloth_tally.mapped_mut().fill(0);
-        self.particles.mapped_mut().fill(0);
-        self.models.clear();
-        self.live_bound = None;
-    }
-
-    pub fn read_counts(&mut self, frame: &mut Recorder, sequence: &Sequence) -> Result<(), GpuError> {
-        let (Sequence { work, physical, mirror, .. }, canvas) = (sequence, &sequence.viewer.canvas);
-        frame.read_back(&work.totals, &self.totals);
-        physical.particles.iter().for_each(|particles| frame.read_back(&particles.counts, &self.particles));
-        self.live_bound = physical.particles.as_ref().map(|particles| particles.live_bound.clone());
-        let round_bytes = mirror.models.lods.rows.len() * size_of::<LodCounters>();
-        if self.counters.bytes() < round_bytes as u64 {
-            self.counters = HostBuffer::for_readback(frame.device, "level count readback", round_bytes)?;
-        }
-        if round_bytes > 0 {
-            frame.read_back_bytes((&work.counters, ROUND_FILL as usize * round_bytes), &self.counters, round_bytes);
-        }
-        self.models.extend(mirror.models.resident().map(|(_, model)| {
-            (model.id, model.first_lod as usize..model.first_lod as usize + model.prepared.0.lods.len())
-        }));
-        self.most_lights = canvas.lights.visible_lights.len() as u32;
-        self.most_layers = canvas.effects.blending.as_ref().map_or(0, |blending| blending.layers.len() as u32);
-        Ok(())
-    }
-
-    fn levels(&self) -> Vec<(ModelId, Vec<u32>)> {
-        let counters = self.counters.to_vec::<LodCounters>();
-        let drawn = |level: &LodCounters| level[2 * SET_EARLY as usize..].iter().sum();
-        self.models.iter().map(|(id, levels)| (*id, counters[levels.clone()].iter().map(drawn).collect())).collect()
-    }
-
-    /// Adds what the device counted and timed to what the host knew, and tells the particle pool how full it was.
-    pub fn complete(&self, resources: &FrameResources, recorded: &FrameStats) -> FrameStats {
-        let totals: ViewTotals = bytemuck::pod_read_unaligned(self.totals.mapped());
-        let particles: ParticleCounts = bytemuck::pod_read_unaligned(self.particles.mapped());
-        self.live_bound.iter().for_each(|live_bound| live_bound.report(particles.live));
-        FrameStats {
-            passes: resources
-                .pass_times_ms(recorded.frame)
-                .into_iter()
-                .map(|(name, ms)| PassTime { name, ms })
-                .collect(),
-            upload_bytes: resources.counts.upload_bytes,
-            draw_calls: resources.counts.draw_calls,
-            dispatches: resources.counts.dispatches,
-            visible: totals.drawn + totals.between_pixels,
-            far: totals.software,
-            levels: self.levels(),
-            between_pixels: totals.between_pixels,
-            occluded: totals.occluded,
-            degraded: totals.degraded,
-            poses: totals.poses,
-            posed_joints: totals.posed_joints,
-            ik_solves: totals.ik_solves,
-            skinned_vertices: totals.skinned_vertices,
-            triangles: u64::from(totals.triangles.y) << 32 | u64::from(totals.triangles.x),
-            lights: totals.lights.min(self.most_lights),
-            dropped_lights: totals.lights.saturating_sub(self.most_lights),
-            unsorted_layers: totals.layers.saturating_sub(self.most_layers),
-            cloths: bytemuck::pod_read_unaligned::<ViewTotals>(self.cloth_tally.mapped()).cloths,
-            particles: particles.live,
-            dropped_particles: particles.dropped,
-            ..*recorded
-        }
+impl FrameStats {
+    /// Adds what the recorder counted, and the times of the passes. The frame has finished.
+    pub(super) fn add_recorded(&mut self, resources: &FrameResources) {
+        self.passes = resources.pass_times_ms(self.frame).into_iter().map(|(name, ms)| PassTime { name, ms }).collect();
+        self.upload_bytes = resources.counts.upload_bytes;
+        self.draw_calls = resources.counts.draw_calls;
+        self.dispatches = resources.counts.dispatches;
     }
 }

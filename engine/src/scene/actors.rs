@@ -29,7 +29,7 @@ pub(crate) struct Actors {
     pub arena: Arena,
     pub attachments: Attachments,
     /// Whether a device has taken any of the batches.
-    pub mirrored: bool,
+    pub is_on_device: bool,
     /// A bit for each size class that any agent has had. Each class has a neighbour grid of its own.
     pub size_classes: u32,
     /// Whether any character has run a graph since the last frame.
@@ -137,7 +137,7 @@ impl Actors {
 
     /// Prepares for a device that has none of it. What only another device knew returns to what the host wrote last.
     pub fn restart(&mut self) {
-        if std::mem::take(&mut self.mirrored) {
+        if std::mem::take(&mut self.is_on_device) {
             self.withdraw_triggers();
             self.records.restart();
             self.agents.restart();

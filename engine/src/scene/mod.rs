@@ -43,6 +43,7 @@ mod transforms;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use actors::Actors;
@@ -65,7 +66,6 @@ pub use overlay::{Overlay, OverlayVertex};
 pub use pending::Pending;
 pub(crate) use pending::Responder;
 pub use picking::Hit;
-pub(crate) use picking::HitFrame;
 pub use playback::{Play, Playback};
 pub use posing::SuppliedPose;
 pub(crate) use readback::{EventQueue, ReadbackQueue};
@@ -109,13 +109,17 @@ pub struct Scene {
     pub(crate) cloths: Cloths,
     pub(crate) clock_ns: u64,
     pub(crate) limits: SceneLimits,
-    /// Marks the copy on a device that the recorded changes are relative to.
-    pub(crate) mirror: Option<u64>,
+    /// To the GPU scene that the recorded changes are relative to; `None` until the scene is first drawn.
+    pub(crate) gpu_link: Option<Arc<GpuLink>>,
 }
 
-/// A number that no other call returns, for [`Scene::mirror`].
-pub(crate) fn new_mirror() -> u64 {
-    reserve_serials(1)
+/// Ties a scene to its GPU scene, which holds a weak reference to it. That tells the two of each other, and tells the renderer
+/// when the scene has been dropped or has moved on to another.
+pub(crate) struct GpuLink;
+
+/// The serial number that the next handle will have.
+pub(crate) fn next_serial() -> u64 {
+    reserve_serials(0)
 }
 
 impl Scene {
@@ -147,7 +151,7 @@ impl Scene {
             cloths: Cloths::default(),
             clock_ns: 0,
             limits,
-            mirror: None,
+            gpu_link: None,
         }
     }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{CharacterId, Pending, Responder, Scene};
-use crate::handle::{Handle, reserve_serials};
+use crate::handle::Handle;
 
 /// The nearest opaque surface under a pixel.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,24 +14,12 @@ pub struct Hit {
     later: u64,
 }
 
-/// What a [`Hit`] must know of its frame.
-#[derive(Clone, Copy)]
-pub(crate) struct HitFrame {
-    eye: Vec3,
-    later: u64,
-}
-
-impl HitFrame {
-    pub fn now(eye: Vec3) -> Self {
-        Self { eye, later: reserve_serials(0) }
-    }
-
-    pub fn hit(self, from_eye: Vec3, slot: Option<usize>) -> Hit {
-        Hit { position: self.eye + from_eye, slot, later: self.later }
-    }
-}
-
 impl Hit {
+    /// Of a frame that was synced when `later` was the next serial number.
+    pub(crate) fn new(position: Vec3, slot: Option<usize>, later: u64) -> Self {
+        Self { position, slot, later }
+    }
+
     /// In the world.
     pub fn position(&self) -> Vec3 {
         self.position

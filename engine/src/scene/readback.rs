@@ -30,15 +30,6 @@ pub(super) struct Arrived {
 pub(crate) struct EventQueue(Arc<Mutex<Arrived>>);
 
 impl EventQueue {
-    /// Whether its scene has gone, and no frame is still to deliver to it.
-    pub fn is_forsaken(&self) -> bool {
-        Arc::strong_count(&self.0) == 1
-    }
-
-    pub fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-
     fn lock(&self) -> MutexGuard<'_, Arrived> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

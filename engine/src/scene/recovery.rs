@@ -125,22 +125,22 @@ impl Scene {
     }
 
     /// Puts the characters that were steered, or that were bodies and no longer are, at their latest known places.
-    fn recover_tracked(&mut self, keeps_actors: bool) {
+    fn recover_tracked(&mut self) {
         for slot in 0..self.characters.handles.len() {
             if !self.tracking.has_any(slot..slot + 1) || self.bodies.contains(slot) {
                 continue;
             }
             let agent = (self.actor(slot).agent as usize).checked_sub(1);
-            if !(keeps_actors && agent.is_some()) && self.adopt_latest_transform(slot) {
+            if self.adopt_latest_transform(slot) {
                 agent.into_iter().for_each(|agent| self.write_agent_transform(slot, agent, TransformPart::Whole));
                 self.track_placement(slot, TransformPart::Whole);
             }
         }
     }
 
-    /// Puts the characters where they were last read, but for actors if the device has kept those.
-    pub(crate) fn recover(&mut self, keeps_actors: bool) {
-        self.recover_tracked(keeps_actors);
+    /// Puts the characters where they were last read, for a GPU scene that knows nothing of them.
+    pub(crate) fn recover(&mut self) {
+        self.recover_tracked();
         self.recovery.take_answers();
         for last in std::mem::take(&mut self.recovery.transforms).into_iter().flatten() {
             self.recover_transform(last);

@@ -3,8 +3,8 @@
 
 #include "common/dispatch.glsl"
 
-layout(binding = 0) readonly buffer Source { vec4 source[]; };
-layout(binding = 1) writeonly buffer Target { vec4 target[]; };
+layout(binding = AUTO) readonly buffer Source { vec4 source[]; };
+layout(binding = AUTO) writeonly buffer Target { vec4 target[]; };
 
 void main() {
     if (invocation_index() < source.length()) target[invocation_index()] = source[invocation_index()];

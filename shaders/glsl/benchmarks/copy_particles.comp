@@ -3,8 +3,8 @@
 
 #include "common/dispatch.glsl"
 
-layout(binding = 0) readonly buffer Source { Particle source[]; };
-layout(binding = 1) writeonly buffer Target { Particle target[]; };
+layout(binding = AUTO) readonly buffer Source { Particle source[]; };
+layout(binding = AUTO) writeonly buffer Target { Particle target[]; };
 
 void main() {
     if (invocation_index() < target.length()) target[invocation_index()] = source[invocation_index()];

@@ -4,9 +4,9 @@
 
 #include "raster/hardware/emit.glsl"
 
-layout(binding = 9) readonly buffer RestVertices { RestVertex rest_vertices[]; };
-layout(binding = 10) readonly buffer Palettes { vec4 palettes[]; };
-layout(binding = 11) readonly buffer Lods { LodInfo lods[]; };
+layout(binding = AUTO) readonly buffer RestVertices { RestVertex rest_vertices[]; };
+layout(binding = AUTO) readonly buffer Palettes { vec4 palettes[]; };
+layout(binding = AUTO) readonly buffer Lods { LodInfo lods[]; };
 
 #include "deform/skin/palette.glsl"
 

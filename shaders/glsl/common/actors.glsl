@@ -14,10 +14,10 @@
 #define ARENA readonly
 #endif
 
-layout(binding = 20) uniform ActorParamsBlock { ActorParams actor_params; };
-layout(binding = 21) ACTORS buffer Actors { Actor actors[]; };
-layout(binding = 22) ARENA buffer Arena { uint arena[]; };
-layout(binding = 23) readonly buffer Heights { float heights[]; };
+layout(binding = AUTO) uniform ActorParamsBlock { ActorParams actor_params; };
+layout(binding = AUTO) ACTORS buffer Actors { Actor actors[]; };
+layout(binding = AUTO) ARENA buffer Arena { uint arena[]; };
+layout(binding = AUTO) readonly buffer Heights { float heights[]; };
 
 const float TICK_S = 1.0 / float(TICKS_PER_S);
 

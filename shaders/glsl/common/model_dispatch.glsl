@@ -3,8 +3,8 @@
 
 #include "common/dispatch.glsl"
 
-layout(binding = 14) readonly buffer Lods { LodInfo lods[]; };
-layout(binding = 15) readonly buffer Work { LodWork work[]; };
+layout(binding = AUTO) readonly buffer Lods { LodInfo lods[]; };
+layout(binding = AUTO) readonly buffer Work { LodWork work[]; };
 
 // Sets this workgroup's `lod`, and its number `group` within that. Returns from a workgroup that pads the dispatch.
 #define FIND_LOD(lod, group, groups_end) { \

@@ -5,8 +5,8 @@
 #include "layout.glsl"
 #include "spec_constants.glsl"
 
-layout(binding = 26) readonly buffer Looks { CharacterLook looks[]; };
-layout(binding = 27) readonly buffer Outfits { uint outfits[]; };
+layout(binding = AUTO) readonly buffer Looks { CharacterLook looks[]; };
+layout(binding = AUTO) readonly buffer Outfits { uint outfits[]; };
 
 // Where the character's outfit starts, or NONE.
 uint outfit_of(uint character) {

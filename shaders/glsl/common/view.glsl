@@ -1,4 +1,4 @@
-// The view, always at binding 0. World positions are relative to the eye. A slope is a view-space x and y over w, so
+// The view. World positions are relative to the eye. A slope is a view-space x and y over w, so
 // the same code serves both kinds of camera.
 #ifndef VIEW_GLSL
 #define VIEW_GLSL
@@ -6,7 +6,7 @@
 #include "layout.glsl"
 #include "common/math.glsl"
 
-layout(binding = 0) uniform ViewBlock { View view; };
+layout(binding = AUTO) uniform ViewBlock { View view; };
 
 vec3 view_from_world(vec3 v) {
     return vec3(dot(v, view.right), dot(v, view.up), dot(v, view.forward));
@@ -78,17 +78,17 @@ vec2 motion_of(vec3 now, vec3 before, float w) {
     return clamp(motion, -32768.0, 32768.0);
 }
 
-vec3 cascade_from_world(uint cascade, vec4 p) {
-    return vec3(dot(view.cascades[cascade].rows[0], p), dot(view.cascades[cascade].rows[1], p),
-                dot(view.cascades[cascade].rows[2], p));
+// Takes a position or a direction in the world to the clip space of one of the shadow views.
+vec4 shadow_clip_from_world(uint shadow_view, vec4 p) {
+    return vec4(dot(view.shadow_views[shadow_view].rows[0], p), dot(view.shadow_views[shadow_view].rows[1], p),
+                dot(view.shadow_views[shadow_view].rows[2], p), dot(view.shadow_views[shadow_view].rows[3], p));
 }
 
-// A caster between the sun and the cascade is flattened onto its near plane.
-vec4 clip_in_cascade(uint cascade, vec3 world) {
-    vec3 clip = cascade_from_world(cascade, vec4(world, 1.0));
-    // An application's near plane may be at either end.
-    if ((view.flags & VIEW_HOST_CASCADES) != 0u) clip.z = max(clip.z, 0.0);
-    return vec4(clip.xy, min(clip.z, 1.0), 1.0);
+// Where a caster's vertex is drawn in a shadow view.
+vec4 caster_position(uint shadow_view, vec3 world) {
+    vec4 clip = shadow_clip_from_world(shadow_view, vec4(world, 1.0));
+    vec2 limits = view.shadow_views[shadow_view].depth_limits;
+    return vec4(clip.xy, clamp(clip.z, limits.x, limits.y), clip.w);
 }
 
 vec3 world_from_model(CharacterTransform transform, vec3 p) {

@@ -4,8 +4,8 @@
 #include "common/dispatch.glsl"
 
 layout(push_constant) uniform Push { uint element_words; uint total_words; };
-layout(binding = 0) readonly buffer Changes { uint changes[]; };
-layout(binding = 1) writeonly buffer Field { uint field[]; };
+layout(binding = AUTO) readonly buffer Changes { uint changes[]; };
+layout(binding = AUTO) writeonly buffer Field { uint field[]; };
 
 void main() {
     if (invocation_index() >= total_words) return;

@@ -6,7 +6,7 @@
 #include "post/tone_map.glsl"
 
 layout(push_constant) uniform Push { OutputParams params; };
-layout(binding = 0) uniform sampler2D picture;
+layout(binding = AUTO) uniform sampler2D picture;
 
 layout(location = 0) out vec4 color;
 

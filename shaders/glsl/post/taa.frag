@@ -7,9 +7,9 @@
 
 // Not 0 if `history` holds anything.
 layout(push_constant) uniform Push { uint has_history; };
-layout(binding = 6) uniform sampler2D light;
+layout(binding = AUTO) uniform sampler2D light;
 // Squeezed colour, and how many frames are in it.
-layout(binding = 7) uniform sampler2D history;
+layout(binding = AUTO) uniform sampler2D history;
 
 layout(location = 0) out vec4 next_history;
 layout(location = 1) out vec4 resolved;

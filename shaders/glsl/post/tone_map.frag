@@ -6,8 +6,8 @@
 #include "post/tone_map.glsl"
 
 layout(push_constant) uniform Push { OutputParams params; };
-layout(binding = 1) uniform sampler2D light;
-layout(binding = 2) uniform sampler2D bloom;
+layout(binding = AUTO) uniform sampler2D light;
+layout(binding = AUTO) uniform sampler2D bloom;
 
 layout(location = 0) out vec4 color;
 

@@ -13,7 +13,7 @@ layout(location = 0) out vec4 color;
 vec3 cascade_color(float z) {
     const vec3 COLORS[4] = {{1.0, 0.2, 0.2}, {0.2, 1.0, 0.2}, {0.2, 0.4, 1.0}, {1.0, 0.9, 0.1}};
     for (uint c = 0u; c < view.cascade_count; c++) {
-        if (z <= view.cascades[c].far_m) return COLORS[c];
+        if (z <= view.shadow_views[c].far_m) return COLORS[c];
     }
     return vec3(0.5);
 }

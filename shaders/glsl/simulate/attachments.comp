@@ -7,11 +7,11 @@
 #include "deform/pose/ik.glsl"
 #include "visibility/select/bounds.glsl"
 
-layout(binding = 3) readonly buffer Attachments { Attachment attachments[]; };
-layout(binding = 4) buffer Transforms { CharacterTransform transforms[]; };
-layout(binding = 5) readonly buffer Headers { CharacterHeader headers[]; };
-layout(binding = 7) readonly buffer Parents { uint parents[]; };
-layout(binding = 8) writeonly buffer JointResults { Affine joint_results[]; };
+layout(binding = AUTO) readonly buffer Attachments { Attachment attachments[]; };
+layout(binding = AUTO) buffer Transforms { CharacterTransform transforms[]; };
+layout(binding = AUTO) readonly buffer Headers { CharacterHeader headers[]; };
+layout(binding = AUTO) readonly buffer Parents { uint parents[]; };
+layout(binding = AUTO) writeonly buffer JointResults { Affine joint_results[]; };
 
 // Relative to the character's position. What an actor does beyond its strongest clip is left out while it is within
 // `allowed` model units.
@@ -53,7 +53,7 @@ void main() {
         if (depth == 0u) views &= VISIBLE_CAMERA;
         unseen = unseen || views == 0u;
         float finest = pixels_per_metre(view_from_world(world), reach_m);
-        if ((views & VISIBLE_SHADOWS) != 0u) finest = max(finest, 1.0 / view.cascades[findLSB(views)].texel_m);
+        if ((views & VISIBLE_SHADOWS) != 0u) finest = max(finest, 1.0 / finest_texel_m(views, world, reach_m));
         // Half of the error is left for the attachment's own detail.
         allowed = 0.5 * view.lod_error_px / (finest * scale);
     }

@@ -7,7 +7,7 @@
 #include "common/actors.glsl"
 #include "common/rotation.glsl"
 
-layout(binding = 19) uniform WorldBlock { World world; };
+layout(binding = AUTO) uniform WorldBlock { World world; };
 
 // The sphere is `depth` inside, along `normal`; it is clear if that is not positive.
 struct Contact {

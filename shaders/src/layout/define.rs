@@ -24,6 +24,17 @@ pub struct FieldLayout {
     pub glsl_type: String,
 }
 
+/// A shared constant.
+#[derive(Debug)]
+pub struct Constant {
+    /// In both languages.
+    pub name: &'static str,
+    /// The GLSL type.
+    pub glsl_type: String,
+    /// Its value, as a GLSL literal.
+    pub literal: String,
+}
+
 pub(super) trait GlslType {
     fn glsl_type() -> String;
 }
@@ -42,7 +53,10 @@ glsl_types!(u32 => uint, i32 => int, f32 => float, UVec2 => uvec2, UVec4 => uvec
 
 impl<T: GlslType, const N: usize> GlslType for [T; N] {
     fn glsl_type() -> String {
-        format!("{}[{N}]", T::glsl_type())
+        // In GLSL the outer dimension of an array of arrays comes first.
+        let element = T::glsl_type();
+        let (name, inner_dimensions) = element.split_at(element.find('[').unwrap_or(element.len()));
+        format!("{name}[{N}]{inner_dimensions}")
     }
 }
 
@@ -68,11 +82,11 @@ macro_rules! shared {
             }
         )*
 
-        pub(super) fn constants() -> Vec<String> {
+        pub(super) fn constants() -> Vec<super::Constant> {
             vec![$({
                 let glsl_type = <$constant_type as super::define::GlslType>::glsl_type();
                 let suffix = if glsl_type == "uint" { "u" } else { "" };
-                format!("const {glsl_type} {} = {:?}{suffix};\n", stringify!($constant), $constant)
+                super::Constant { name: stringify!($constant), literal: format!("{:?}{suffix}", $constant), glsl_type }
             }),*]
         }
 

@@ -46,7 +46,8 @@ super::define::shared! {
         size: UVec2,
         spacing_m: f32,
         patch_count: u32,
-        cascade: u32,
+        /// Which of the shadow views it is drawn into, or [`NONE`](super::NONE) for the camera.
+        shadow_view: u32,
         pad: u32,
     }
 }

@@ -1,18 +1,23 @@
-//! The features that a pipeline is compiled with or without, so that one which is off costs nothing. They are the bits of
-//! one specialisation constant, and shaders get each as a `bool` from `#include "spec_constants.glsl"`.
+//! Specialisation constants: the features that a pipeline is compiled with or without, so that one which is off costs nothing.
+//!
+//! Shaders get each as a `bool` from `#include "spec_constants.glsl"`. There can be any number. A constant's id is its place in
+//! the list, so add a new one at the end, and no other shader's SPIR-V changes.
 
-macro_rules! specialization {
+use std::ops::{BitAnd, BitOr};
+
+macro_rules! spec_constants {
     ($($(#[$doc:meta])* $name:ident,)*) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms, reason = "it only numbers the constants")]
-        enum Bit { $($name,)* }
+        enum Id { $($name,)* }
 
-        $($(#[$doc])* pub const $name: u32 = 1 << Bit::$name as u32;)*
+        $($(#[$doc])* pub const $name: Specialization = Specialization::only(Id::$name as usize);)*
 
-        const ALL: &[(&str, u32)] = &[$((stringify!($name), $name),)*];
+        /// The name of each constant, by its id.
+        pub const NAMES: &[&str] = &[$(stringify!($name),)*];
     };
 }
 
-specialization! {
+spec_constants! {
     /// The pipeline key has a base colour texture, and no other.
     TEXTURED,
     /// The pipeline key's textures are placed by its [`TextureTransform`](super::MapPlace)s.
@@ -43,7 +48,7 @@ specialization! {
     FULL_GBUFFER,
     /// The sun casts shadows.
     SHADOWS,
-    /// They have the wider filter.
+    /// Shadows have the wider filter.
     SOFT_SHADOWS,
     /// Ambient light and the background come from a cube map.
     SKY,
@@ -61,7 +66,7 @@ specialization! {
     ENCODE_SRGB,
     /// Bloom is mixed in.
     BLOOM,
-    /// The first of bloom's halvings.
+    /// It is the first of bloom's downsampling steps.
     FIRST_DOWNSAMPLE,
     /// The target has more pixels than what is drawn into it.
     UPSCALE,
@@ -77,23 +82,57 @@ specialization! {
     COMPOSED,
 }
 
-/// `specialization` if `condition` holds.
-pub const fn when(condition: bool, specialization: u32) -> u32 {
-    if condition { specialization } else { 0 }
+const WORD_BITS: usize = u64::BITS as usize;
+const WORDS: usize = NAMES.len().div_ceil(WORD_BITS);
+
+/// The set of constants that are true. Combine sets with `|`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Specialization([u64; WORDS]);
+
+/// Every constant is false.
+pub const NONE: Specialization = Specialization([0; WORDS]);
+
+/// `constants` if `condition` holds, and otherwise none.
+pub const fn when(condition: bool, constants: Specialization) -> Specialization {
+    if condition { constants } else { NONE }
 }
 
-/// For a pipeline's name.
-pub fn names(specialization: u32) -> String {
-    let on = ALL.iter().filter(|(_, bit)| specialization & bit != 0);
-    on.map(|(name, _)| name.to_lowercase()).collect::<Vec<_>>().join(", ")
+impl Specialization {
+    const fn only(id: usize) -> Self {
+        let mut words = [0; WORDS];
+        words[id / WORD_BITS] = 1 << (id % WORD_BITS);
+        Self(words)
+    }
+
+    /// Whether all of `constants` are true in this set.
+    pub fn contains(self, constants: Self) -> bool {
+        self & constants == constants
+    }
+
+    /// The value of each constant, by its id.
+    pub fn values(self) -> impl Iterator<Item = bool> {
+        (0..NAMES.len()).map(move |id| self.contains(Self::only(id)))
+    }
+
+    /// The names of the constants that are true, for a pipeline's name in a debugger.
+    pub fn names(self) -> String {
+        let true_ones = NAMES.iter().zip(self.values()).filter(|(_, value)| *value);
+        true_ones.map(|(name, _)| name.to_lowercase()).collect::<Vec<_>>().join(", ")
+    }
 }
 
-/// The text of `specialization.glsl`.
-pub fn glsl() -> String {
-    let each = ALL.iter().map(|(name, bit)| format!("const bool {name} = (SWITCHES & {bit}u) != 0u;\n"));
-    format!(
-        "// Emitted from shaders/src/layout/switch.rs.\n#ifndef SPEC_CONSTANTS_GLSL\n#define SPEC_CONSTANTS_GLSL\n\
-         layout(constant_id = 0) const uint SWITCHES = 0u;\n{}#endif\n",
-        each.collect::<String>()
-    )
+impl BitOr for Specialization {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+}
+
+impl BitAnd for Specialization {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
+    }
 }

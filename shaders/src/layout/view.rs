@@ -2,17 +2,14 @@
 
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
+use super::{MAX_SHADOW_VIEWS, ShadowView};
+
 super::define::shared! {
     constants {
-        /// Shadow maps of the sun.
-        CASCADES: u32 = 4;
-
-        /// In [`View::flags`]: the cascades are an application's shadow views, of which only the maps are known.
-        VIEW_HOST_CASCADES: u32 = 1;
         /// In [`View::flags`]: an application rasterises it, perhaps with more samples, so none is dropped between pixels.
-        VIEW_HOST_SAMPLES: u32 = 2;
+        VIEW_HOST_SAMPLES: u32 = 1;
         /// In [`View::flags`]: nothing is selected for the camera.
-        VIEW_ONLY_SHADOWS: u32 = 4;
+        VIEW_ONLY_SHADOWS: u32 = 2;
 
         /// The G-buffer's kind of a pixel that nothing covers.
         KIND_BACKGROUND: u32 = 0;
@@ -49,18 +46,6 @@ super::define::shared! {
         SHOW_PAINT: u32 = 10;
     }
 
-    /// One shadow map.
-    struct Cascade {
-        /// From the world to the map's clip space, with reversed depth.
-        rows: [Vec4; 3],
-        texel_m: f32,
-        /// The view depths that it serves.
-        near_m: f32,
-        far_m: f32,
-        /// Its width and height in texels.
-        size: f32,
-    }
-
     /// One view of one frame. View space is (right, up, forward). All light here is multiplied by the exposure.
     struct View {
         eye: Vec3,
@@ -93,11 +78,11 @@ super::define::shared! {
         previous_clock: UVec2,
         /// From the world to the last frame's pixels from this frame's axis, times its w; and to that w.
         previous_rows: [Vec4; 3],
-        /// 0 without shadows.
+        /// How many of the shadow views are cascades of the sun: all [`CASCADES`](super::CASCADES), or none.
         cascade_count: u32,
         /// Not 0 if any character is an [`Actor`](super::Actor).
         has_actors: u32,
-        /// The software rasteriser draws a level while its [`edge`](super::LevelInfo::edge) is shorter than this.
+        /// The software rasteriser draws an LOD while its [`edge`](super::LodInfo::edge) is shorter than this.
         software_edge_px: f32,
         /// The same for shadows.
         software_edge_texels: f32,
@@ -113,7 +98,8 @@ super::define::shared! {
         /// From 0 to 1. It changes with the jitter.
         noise: f32,
         background: Vec3,
-        pad_background: u32,
+        /// The entries of `shadow_views` that are in use. The others are not uploaded.
+        shadow_view_count: u32,
         /// The cosine and sine of the sky's turn about +Y.
         sky_turn: Vec2,
         sky_scale: f32,
@@ -128,12 +114,13 @@ super::define::shared! {
         occlusion_radius_m: f32,
         bloom: f32,
         flags: u32,
-        cascades: [Cascade; CASCADES as usize],
+        shadow_views: [ShadowView; MAX_SHADOW_VIEWS as usize],
     }
 
     /// Push constants of a character draw.
     struct SurfaceParams {
-        cascade: u32,
+        /// Which of [`View::shadow_views`] a caster is drawn into.
+        shadow_view: u32,
         alpha_cutoff: f32,
         pipeline_key: u32,
     }
@@ -185,5 +172,28 @@ super::define::shared! {
         pixel: UVec2,
         character: u32,
         pad: u32,
+    }
+}
+
+impl View {
+    /// The shadow views that are in use.
+    pub fn shadow_views(&self) -> &[ShadowView] {
+        &self.shadow_views[..self.shadow_view_count as usize]
+    }
+
+    /// The same, to be given their places in an atlas.
+    pub fn shadow_views_mut(&mut self) -> &mut [ShadowView] {
+        &mut self.shadow_views[..self.shadow_view_count as usize]
+    }
+
+    /// Replaces the list, by at most [`MAX_SHADOW_VIEWS`].
+    pub fn set_shadow_views(&mut self, shadow_views: &[ShadowView]) {
+        self.shadow_view_count = shadow_views.len() as u32;
+        self.shadow_views_mut().copy_from_slice(shadow_views);
+    }
+
+    /// Its bytes up to the last shadow view that is in use, which are all that shaders read.
+    pub fn bytes_in_use(&self) -> &[u8] {
+        &bytemuck::bytes_of(self)[..std::mem::offset_of!(Self, shadow_views) + size_of_val(self.shadow_views())]
     }
 }

@@ -2,6 +2,10 @@
 
 use glam::{UVec2, Vec3};
 
+use super::MAX_SHADOW_VIEWS;
+
+const _: () = assert!(SIZE_BINS - 1 <= u32::MAX >> VISIBLE_BIN_SHIFT, "a visible instance's flags are full");
+
 super::define::shared! {
     constants {
         /// Invocations in a workgroup of every one-dimensional kernel, and characters in a cell.
@@ -12,18 +16,18 @@ super::define::shared! {
         /// Characters are sorted into cells along a Morton curve through a grid of this many bits a side.
         SORT_GRID_BITS: u32 = 8;
 
-        /// In [`VisibleInstance::flags`], bit `c` says that cascade `c` draws the character.
-        VISIBLE_SHADOWS: u32 = 0xf;
+        /// In [`VisibleInstance::flags`]: a bit for each shadow view that the character casts into, from the lowest.
+        VISIBLE_SHADOWS: u32 = (1 << MAX_SHADOW_VIEWS) - 1;
         /// In [`VisibleInstance::flags`]: the camera draws it.
-        VISIBLE_CAMERA: u32 = 1 << 4;
+        VISIBLE_CAMERA: u32 = 1 << MAX_SHADOW_VIEWS;
         /// In [`VisibleInstance::flags`]: it is clear of the near plane, as the software rasteriser needs.
-        VISIBLE_UNCLIPPED: u32 = 1 << 5;
+        VISIBLE_UNCLIPPED: u32 = VISIBLE_CAMERA << 1;
         /// In [`VisibleInstance::flags`]: it is large enough to hide others.
-        VISIBLE_LARGE: u32 = 1 << 6;
+        VISIBLE_LARGE: u32 = VISIBLE_CAMERA << 2;
         /// In [`VisibleInstance::flags`]: it is large and was not occluded last frame, so it is drawn before the rest are tested.
-        VISIBLE_OCCLUDER: u32 = 1 << 7;
+        VISIBLE_OCCLUDER: u32 = VISIBLE_CAMERA << 3;
         /// In [`VisibleInstance::flags`], from this bit: its bin by size on screen, from 0 for the largest.
-        VISIBLE_BIN_SHIFT: u32 = 8;
+        VISIBLE_BIN_SHIFT: u32 = MAX_SHADOW_VIEWS + 4;
         /// Bins by size, three to an octave.
         SIZE_BINS: u32 = 48;
         /// The radius that bin 0 starts at.
@@ -53,20 +57,22 @@ super::define::shared! {
         /// The number of kinds.
         DEMAND_KINDS: u32 = 3;
 
-        /// Instances are drawn in sets: one for each cascade, from 0, and then this one before the occlusion test.
-        SET_EARLY: u32 = 4;
-        /// The set that passed the occlusion test.
-        SET_LATE: u32 = 5;
-        /// Sets of instances.
-        SETS: u32 = 6;
-        /// Each LOD has two lists for each view: at `2 * set` for triangles, and after it for the software rasteriser. The late
-        /// set fills the early set's lists from their ends.
-        LISTS: u32 = 2 * SET_LATE;
-        /// While choosing, each LOD has a counter for each list, and then this one for its jobs.
+        /// Instances are drawn in sets. This one is the camera's before the occlusion test.
+        SET_EARLY: u32 = 0;
+        /// The camera's set that passed the occlusion test.
+        SET_LATE: u32 = 1;
+        /// From here, each shadow view has a set.
+        SET_FIRST_SHADOW: u32 = 2;
+        /// The most sets of instances.
+        SETS: u32 = SET_FIRST_SHADOW + MAX_SHADOW_VIEWS;
+        /// Each LOD has two lists for each set: at `2 * set` for the hardware rasteriser, and after it for the software one.
+        /// The late set's take no room, since it fills the early set's lists from their ends.
+        LISTS: u32 = 2 * SETS;
+        /// Each LOD has a counter for each list, and then this one for its pose jobs.
         COUNTER_JOBS: u32 = LISTS;
         /// Counters for each LOD, in each of three rounds: the first choice, the second, and filling.
-        COUNTERS: u32 = 2 * SETS;
-        /// The round of counters that filling uses. It has two for each set.
+        COUNTERS: u32 = LISTS + 1;
+        /// The round of counters that filling uses.
         ROUND_FILL: u32 = 2;
 
         /// In [`PoseJob::clip`]: it is posed from the last frame's buffers.
@@ -119,7 +125,7 @@ super::define::shared! {
         flags: u32,
         /// The most pixels that a model unit covers anywhere on it.
         pixels_per_unit: f32,
-        /// The same for the texels of its finest cascade.
+        /// The same for the texels of its finest shadow view.
         texels_per_unit: f32,
     }
 
@@ -144,6 +150,8 @@ super::define::shared! {
         /// The size of one round's table of shared poses.
         key_count: u32,
         range_count: u32,
+        /// The sets in use: the camera's two, and one for each shadow view.
+        set_count: u32,
         /// In vertices.
         skinned_capacity: u32,
         /// In vec4s.
@@ -179,9 +187,6 @@ super::define::shared! {
         lights: u32,
         /// Of blended surfaces, the same.
         layers: u32,
-        /// Simulated.
-        cloths: u32,
-        pad: u32,
     }
 
     /// One LOD's share of the frame's buffers.
@@ -190,8 +195,8 @@ super::define::shared! {
         job_count: u32,
         first_palette: u32,
         first_skinned: u32,
-        /// Where each list starts, and then where the last one ends.
-        first_instance: [u32; LISTS as usize + 1],
+        /// Where each set's lists start: the hardware rasteriser's, then the software one's.
+        first_instance: [[u32; 2]; SETS as usize],
         /// Within the model's dispatch, the workgroup after this LOD's last.
         pose_groups_end: u32,
         skin_groups_end: u32,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bytemuck::Pod;
+use throng_shaders::layout::spec::Specialization;
 use throng_shaders::layout::{DispatchArgs, GROUP_SIZE, GROUPS_PER_ROW};
 use throng_shaders::{Binding, BindingKind, Shader};
 
@@ -37,8 +38,13 @@ pub(super) struct Linked<'a> {
 
 impl<'a> Call<'a> {
     pub fn compute(shader: &'static Shader) -> Self {
-        let (specialization, state, formats) = Default::default();
-        let desc = PipelineDesc { shader, fragment: None, specialization, state, formats };
+        let desc = PipelineDesc {
+            shader,
+            fragment: None,
+            specialization: Specialization::default(),
+            state: RasterState::default(),
+            formats: Formats::default(),
+        };
         Self { desc, arguments: Vec::with_capacity(24), push: Vec::new() }
     }
 
@@ -49,9 +55,9 @@ impl<'a> Call<'a> {
         call
     }
 
-    /// Turns on these [`spec`](throng_shaders::layout::switch)es too.
-    pub fn specialize(mut self, specialization: u32) -> Self {
-        self.desc.specialization |= specialization;
+    /// Makes these [specialisation constants](throng_shaders::layout::spec) true too.
+    pub fn specialize(mut self, constants: Specialization) -> Self {
+        self.desc.specialization = self.desc.specialization | constants;
         self
     }
 
@@ -132,8 +138,9 @@ impl<'a> Call<'a> {
             }
         };
         let arguments: Vec<_> = pipeline.bindings.iter().map(find).collect::<Result<_, GpuError>>()?;
-        let names = || self.arguments.iter().map(|(name, ..)| name).collect::<Vec<_>>();
-        assert!(arguments.len() == self.arguments.len(), "{} lacks one of {:?}", pipeline.name, names());
+        for (name, ..) in &self.arguments {
+            debug_assert!(pipeline.bindings.iter().any(|(it, _)| it.name == *name), "{} lacks {name}", pipeline.name);
+        }
         Ok(Linked { pipeline, arguments, push: self.push })
     }
 }

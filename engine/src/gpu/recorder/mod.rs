@@ -1,5 +1,6 @@
-//! The pass list. Passes run in the order written. Each says what it binds, by the names in its GLSL, and that one
+//! The pass recorder. Passes run in the order written. Each says what it binds, by the names in its GLSL, and that one
 //! statement yields its descriptors, its barriers, its label and its timestamp.
+#![deny(unsafe_code, reason = "it records only through the safe types of `gpu`")]
 
 mod cache;
 mod call;
@@ -17,6 +18,9 @@ pub use shaders::Shaders;
 
 use crate::gpu::{Access, Barrier, Commands, DescriptorPools, Device, GpuError, Image, Purpose, RawBuffer, Timestamps};
 use staging::Staging;
+
+/// In place of a pass's name, for an interval between timestamps that is not Throng's.
+const UNTIMED: &str = "";
 
 /// What one frame in flight owns. It is used again once that frame has finished.
 pub(crate) struct FrameResources {
@@ -47,12 +51,22 @@ impl FrameResources {
         })
     }
 
+    /// Starts a frame, in the first of its command buffers. The frame that last used these has finished.
+    pub fn restart(&mut self, commands: &Commands) -> Result<(), GpuError> {
+        self.descriptors.restart()?;
+        self.staging.reset();
+        self.timestamps.restart(commands);
+        self.passes.clear();
+        self.counts = Counts::default();
+        Ok(())
+    }
+
     /// Each pass of finished frame number `frame` with its time on the device, in order. Passes of one name are added up,
     /// and traced one by one.
     pub fn pass_times_ms(&self, frame: u64) -> Vec<(&'static str, f64)> {
         let mut times: Vec<(&str, f64)> = Vec::new();
         for (&name, interval) in
-            self.passes.iter().zip(self.timestamps.intervals_ms()).filter(|(name, _)| !name.is_empty())
+            self.passes.iter().zip(self.timestamps.intervals_ms()).filter(|(name, _)| **name != UNTIMED)
         {
             let (start_ms, ms) = (interval.start, interval.end - interval.start);
             tracing::trace!(target: "throng::device", frame, name, start_ms, ms);
@@ -65,7 +79,8 @@ impl FrameResources {
     }
 }
 
-/// A frame that is being recorded.
+/// Records a part of a frame into one command buffer. Barriers follow from the states of resources, so the parts must be
+/// submitted in the order in which they were recorded.
 pub(crate) struct Recorder<'a> {
     pub device: &'a Device,
     commands: &'a Commands,
@@ -103,26 +118,24 @@ impl<'a> Uses<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    /// `resources` are new, or their last frame has finished.
-    pub fn begin(
+    /// Goes on with the frame that `resources` were [restarted](FrameResources::restart) for. What an application has
+    /// recorded since the last pass is not counted towards the time of the next.
+    pub fn new(
         device: &'a Device,
         commands: &'a Commands,
         resources: &'a mut FrameResources,
         cache: &'a mut Cache,
-    ) -> Result<Self, GpuError> {
-        resources.descriptors.restart()?;
-        resources.staging.reset();
-        resources.timestamps.restart(commands);
-        resources.passes.clear();
-        resources.counts = Counts::default();
-        Ok(Self {
+    ) -> Self {
+        resources.timestamps.write(commands);
+        resources.passes.push(UNTIMED);
+        Self {
             device,
             commands,
             resources,
             cache,
             #[cfg(test)]
             careless: false,
-        })
+        }
     }
 
     /// Records a pass, which has a label in debuggers and a time in the statistics. Passes do not nest.
@@ -138,7 +151,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// Records under a label in debuggers, and a span in traces. Groups nest, and hold passes.
-    pub fn group<T>(&mut self, name: &'static str, record: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn group<T>(&mut self, name: &str, record: impl FnOnce(&mut Self) -> T) -> T {
         let _span = tracing::trace_span!("record", name).entered();
         self.commands.begin_label(name);
         let outcome = record(self);
@@ -146,35 +159,19 @@ impl<'a> Recorder<'a> {
         outcome
     }
 
-    pub fn reborrow(&mut self) -> Recorder<'_> {
-        Recorder {
-            device: self.device,
+    /// Counts the memory that `record` takes towards `purpose`.
+    pub fn spending_on<T>(&mut self, purpose: Purpose, record: impl FnOnce(&mut Recorder) -> T) -> T {
+        record(&mut Recorder {
+            device: &self.device.spending_on(purpose),
             commands: self.commands,
             resources: self.resources,
             cache: self.cache,
             #[cfg(test)]
             careless: self.careless,
-        }
+        })
     }
 
-    /// Counts the memory that `record` takes towards `purpose`.
-    pub fn spending_on<T>(&mut self, purpose: Purpose, record: impl FnOnce(&mut Recorder) -> T) -> T {
-        let device = self.device.spending_on(purpose);
-        record(&mut Recorder { device: &device, ..self.reborrow() })
-    }
-
-    /// What an application has recorded since the last pass is not counted towards the next.
-    pub fn resume(&mut self) {
-        self.resources.timestamps.write(self.commands);
-        self.resources.passes.push("");
-    }
-
-    /// Leaves an image ready for a use outside the frame.
-    pub fn hand_over(&mut self, image: &Image, access: Access) {
-        self.commands.hand_over(image, access);
-    }
-
-    /// The same for buffers.
+    /// Leaves buffers ready for an application's commands.
     pub fn lend<'b>(&mut self, buffers: impl IntoIterator<Item = &'b RawBuffer>, access: Access) {
         self.prepare(buffers.into_iter().fold(Uses::default(), |uses, buffer| uses.buffer(buffer, access)));
     }

@@ -7,7 +7,7 @@ use throng_shaders::layout::DrawIndexedArgs;
 
 use super::call::Linked;
 use super::{Call, Recorder, Uses};
-use crate::gpu::{Access, Attachment, Buffer, Formats, GpuError, Image, ImageView, RawBuffer};
+use crate::gpu::{Access, Attachment, Buffer, Formats, GpuError, Image, ImageView, RawBuffer, Rect};
 
 enum Draw<'a> {
     Vertices(u32),
@@ -20,6 +20,8 @@ enum Draw<'a> {
 pub(crate) struct Raster<'a> {
     colors: Vec<Attachment<'a>>,
     depth: Option<Attachment<'a>>,
+    /// What is cleared and drawn to. By default it is all of the attachments.
+    area: Rect,
     draws: Vec<(Call<'a>, Draw<'a>)>,
 }
 
@@ -40,9 +42,25 @@ impl<'a> Raster<'a> {
         Self::new(&views, None, vk::AttachmentLoadOp::DONT_CARE).with(call, 3).record(recorder)
     }
 
+    /// The same over what `target` holds, for a shader that blends or discards.
+    pub fn cover_over(recorder: &mut Recorder, target: &'a Image, call: Call<'a>) -> Result<(), GpuError> {
+        Self::continuing(&[target.view()], None).with(call, 3).record(recorder)
+    }
+
     fn new(colors: &[ImageView<'a>], depth: Option<ImageView<'a>>, load: vk::AttachmentLoadOp) -> Self {
         let attach = |view| Attachment { view, load };
-        Self { colors: colors.iter().copied().map(attach).collect(), depth: depth.map(attach), draws: Vec::new() }
+        let size = colors.iter().chain(&depth).next().expect("there is an attachment").image.desc.size;
+        Self {
+            area: Rect { origin: [0; 2], size },
+            colors: colors.iter().copied().map(attach).collect(),
+            depth: depth.map(attach),
+            draws: Vec::new(),
+        }
+    }
+
+    /// Keeps the clear and the draws to a part of the attachments, which clip space then spans.
+    pub fn within(self, area: Rect) -> Self {
+        Self { area, ..self }
     }
 
     pub fn draw(&mut self, call: Call<'a>, vertices: u32) {
@@ -98,7 +116,7 @@ impl<'a> Raster<'a> {
         let link = |(call, draw): (Call<'a>, _)| Ok((call.link(recorder, formats)?, draw));
         let draws: Vec<_> = self.draws.drain(..).map(link).collect::<Result<_, GpuError>>()?;
         recorder.prepare(self.uses(&draws));
-        recorder.commands.begin_rendering(&self.colors, self.depth);
+        recorder.commands.begin_rendering(&self.colors, self.depth, self.area);
         let outcome = draws.into_iter().try_for_each(|(call, draw)| {
             call.record_bindings(recorder)?;
             recorder.commands.begin_label(call.name());

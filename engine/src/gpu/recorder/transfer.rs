@@ -6,7 +6,7 @@ use ash::vk;
 use bytemuck::Pod;
 
 use super::{Recorder, Uses};
-use crate::gpu::{Access, Buffer, GpuError, HostBuffer, Image, RawBuffer};
+use crate::gpu::{Access, Buffer, GpuError, HostBuffer, Image, RawBuffer, Rect};
 
 fn rows_of(image: &Image, mip: u32, rows: Range<u32>) -> vk::BufferImageCopy {
     let level =
@@ -95,11 +95,14 @@ impl Recorder<'_> {
         Ok(())
     }
 
-    /// Replaces one layer of an image that has no mipmaps.
-    pub fn copy_to_layer(&mut self, from: &RawBuffer, to: &Image, layer: u32) {
+    /// Replaces a rectangle of one layer, in an image that has no mipmaps, by tightly packed rows.
+    pub fn copy_to_rect(&mut self, from: &RawBuffer, to: &Image, layer: u32, rect: Rect) {
         let target = Access::COPY_TO.in_layout(vk::ImageLayout::TRANSFER_DST_OPTIMAL);
         self.prepare(Uses::default().buffer(from, Access::COPY_FROM).image(to, target));
-        let mut region = rows_of(to, 0, 0..to.desc.size[1]);
+        let Rect { origin: [x, y], size: [width, height] } = rect;
+        let mut region = rows_of(to, 0, y..y + height);
+        region.image_offset.x = x as i32;
+        region.image_extent.width = width;
         region.image_subresource.base_array_layer = layer;
         self.commands.copy_to_image(from, to, region);
     }
@@ -120,14 +123,11 @@ impl Recorder<'_> {
         self.commands.copy(from, to, &[vk::BufferCopy::default().size(from.bytes().min(to.bytes()))]);
     }
 
-    /// Copies so many bytes between these offsets.
-    pub fn copy_bytes(&mut self, (from, start): (&RawBuffer, usize), (to, end): (&RawBuffer, usize), size: usize) {
+    /// Copies a run of bytes to an offset in another buffer.
+    pub fn copy_bytes(&mut self, from: &RawBuffer, run: Range<usize>, to: &RawBuffer, offset: usize) {
         self.prepare(Uses::default().buffer(from, Access::COPY_FROM).buffer(to, Access::COPY_TO));
-        self.commands.copy(
-            from,
-            to,
-            &[vk::BufferCopy { src_offset: start as u64, dst_offset: end as u64, size: size as u64 }],
-        );
+        let region = vk::BufferCopy { src_offset: run.start as u64, dst_offset: offset as u64, size: run.len() as u64 };
+        self.commands.copy(from, to, &[region]);
     }
 
     /// Copies the start of `from`, for the host to read once the frame has finished.
@@ -138,16 +138,9 @@ impl Recorder<'_> {
 
     /// The same for some elements, into a new buffer.
     pub fn read_back_run<T: Pod>(&mut self, from: &Buffer<T>, run: Range<usize>) -> Result<HostBuffer, GpuError> {
-        let (start, size) = (run.start * size_of::<T>(), run.len() * size_of::<T>());
-        let to = HostBuffer::for_readback(self.device, "joint_results", size)?;
-        self.read_back_bytes((from, start), &to, size);
+        let to = HostBuffer::for_readback(self.device, "read-back results", run.len() * size_of::<T>())?;
+        self.read_back_runs(from, &[run], &to);
         Ok(to)
-    }
-
-    /// The same for so many bytes from an offset.
-    pub fn read_back_bytes(&mut self, from: (&RawBuffer, usize), to: &HostBuffer, size: usize) {
-        self.copy_bytes(from, (to, 0), size);
-        self.prepare(Uses::default().buffer(to, Access::HOST_READ));
     }
 
     /// The same for several runs of elements, which come to lie one after another.

@@ -45,7 +45,7 @@ fn each_tick_matches_the_cpu_reference() {
     validated(|rig| {
         rig.heap(600);
         let (place, mut contacts, mut strays) = (Place::of(&rig.scene), 0, 0);
-        let step = |rig: &mut Rig| (rig.tick(), rig.download(|all| &all.physical.bodies.as_ref().unwrap().records)).1;
+        let step = |rig: &mut Rig| (rig.tick(), rig.download(|all| all.scene.gpu.physics.bodies.as_ref().unwrap())).1;
         let mut bodies = step(rig);
         for _ in 0..120 {
             let expected = reference::tick(&bodies[..600], &place);

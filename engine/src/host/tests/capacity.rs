@@ -48,15 +48,12 @@ fn lights_whose_bins_need_larger_tiles_give_the_same_picture() {
         let camera = forty_thousand_lights(rig);
         let small_tiles = rig.picture(&camera);
         // As if the picture were so large that the finest bins would not fit.
-        let shrunk = rig.host.submit(|renderer, commands, _| {
-            Ok(renderer.frame(commands, |_, sequence, _| {
-                sequence.viewer.canvas.lights.most_bin_bytes = 2_800_000;
-                Ok(())
-            })?)
+        rig.reach_in(|_, last| {
+            last.view.lights.most_bin_bytes = 2_800_000;
+            Ok(())
         });
-        shrunk.unwrap();
         assert_eq!(differing(&small_tiles, &rig.picture(&camera), 0), 0);
-        let bins = rig.download(|all| &all.viewer.canvas.lights.bins);
+        let bins = rig.download(|all| &all.view.lights.bins);
         assert_eq!(bins[throng_shaders::layout::BINS_TILE_PX as usize], 64);
     });
 }
@@ -146,12 +143,7 @@ fn the_order_of_drawing_does_not_depend_on_the_order_of_the_pool() {
             rig.tick();
             let (first, mut pool) = (rig.radiance(&head_on()), rig.particles());
             pool.reverse();
-            let reversed = rig.host.submit(|renderer, commands, _| {
-                Ok(renderer.frame(commands, |frame, sequence, _| {
-                    frame.upload(&sequence.physical.particles.as_ref().unwrap().live, &pool)
-                })?)
-            });
-            reversed.unwrap();
+            rig.reach_in(|recorder, last| recorder.upload(&last.scene.particles.as_ref().unwrap().live, &pool));
             assert!(first.middle().y > 0.01 && first.0 == rig.radiance(&head_on()).0, "additive: {additive}");
         });
     }

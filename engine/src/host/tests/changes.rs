@@ -51,7 +51,7 @@ fn a_scene_survives_other_scenes_other_renderers_and_a_failed_frame() {
 
         (rig.scene.environment.shadow_distance_m, rig.host.settings_mut().shadow_map_size) = (Some(9.0), 1 << 20);
         let failure = rig.host.draw(&mut rig.scene, &street()).unwrap_err().to_string();
-        assert!(failure.starts_with("shadow maps needs 1048576 pixels a side"), "{failure}");
+        assert!(failure.starts_with("shadow atlas needs 1048576 pixels a side"), "{failure}");
         rig.scene.environment.shadow_distance_m = None;
         assert_eq!(differing(&first, &rig.picture(&street()), 0), 0);
     });
@@ -93,8 +93,11 @@ fn scattered_changes_arrive_and_leave_their_neighbours_alone() {
             rig.scene.set_tint(character, Vec3::Y).unwrap();
         }
         assert_eq!(rig.draw(&street()).dispatches, steady + 2);
-        assert_eq!(rig.download(|all| &all.mirror.characters.transforms)[..1000], rig.scene.characters.transforms[..]);
-        assert_eq!(rig.download(|all| &all.mirror.characters.looks)[..1000], rig.scene.characters.looks[..]);
+        assert_eq!(
+            rig.download(|all| &all.scene.gpu.characters.transforms)[..1000],
+            rig.scene.characters.transforms[..]
+        );
+        assert_eq!(rig.download(|all| &all.scene.gpu.characters.looks)[..1000], rig.scene.characters.looks[..]);
     });
 }
 

@@ -55,9 +55,9 @@ impl<'a> Hanging<'a> {
         let rig = &mut *self.rig;
         rig.go_to(Duration::ZERO, (rig.scene.time().as_secs_f64() * 60.0).round() as u32 + ticks, 60);
         assert_eq!(rig.draw(&Camera::looking_at(self.focus + vec3(2.0, 2.0, -3.0), self.focus + Vec3::Y)).cloths, 1);
-        let slots = rig.download(|all| &all.physical.cloth.as_ref().unwrap().slots);
+        let slots = rig.download(|all| &all.scene.cloth.as_ref().unwrap().slots);
         let (at, count) = (slots.iter().position(|slot| slot.record != 0).unwrap(), self.cloth.0.vertices.len());
-        let points = rig.download(|all| &all.physical.cloth.as_ref().unwrap().points);
+        let points = rig.download(|all| &all.scene.cloth.as_ref().unwrap().points);
         (
             points[at * points.len() / slots.len()..][..count].to_vec(),
             slots[at].joints.map(|joint| joint.truncate()).to_vec(),

@@ -33,12 +33,7 @@ fn the_far_tier_draws_the_same_without_64_bit_atomics() {
         rig.scatter(3000, 35.0);
         let cameras = [overview(), street(), street()];
         let usual = cameras.map(|camera| rig.picture(&camera));
-        let narrow = rig.host.submit(|renderer, commands, _| {
-            Ok(renderer.frame(commands, |_, sequence, _| {
-                Ok(std::mem::take(&mut sequence.viewer.canvas.far.has_64_bit_atomics))
-            })?)
-        });
-        narrow.unwrap();
+        rig.reach_in(|_, last| Ok(std::mem::take(&mut last.view.software.has_64_bit_atomics)));
         for (camera, usual) in cameras.iter().zip(&usual) {
             assert_eq!(differing(usual, &rig.picture(camera), 0), 0);
             assert!(rig.host.renderer().stats().far > 500);

@@ -150,7 +150,7 @@ fn the_same_inputs_give_the_same_states_at_any_frame_rate_and_after_a_week() {
                 .list
                 .into_iter()
                 .map(|event| (event.time - start, event.character.0.slot(), event.name));
-            (rig.download(|all| &all.mirror.actors.arena), transforms, events.collect::<Vec<_>>())
+            (rig.download(|all| &all.scene.gpu.actors.arena), transforms, events.collect::<Vec<_>>())
         };
         let first = run((60, 0));
         assert!(first.2.len() > 200 && first.2.is_sorted_by_key(|(time, slot, _)| (*time, *slot)));

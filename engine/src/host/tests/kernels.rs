@@ -92,9 +92,9 @@ fn a_crowd_s_skinned_buffer_matches_the_cpu_reference_after_a_week() {
             rig.scene.advance(Duration::from_secs_f64(7.0 * 86_400.0 + 0.123));
             assert_eq!(rig.draw(&street()).poses as usize, count);
 
-            let first = rig.download(|all| &all.work.lods)[0].first_instance[2 * SET_EARLY as usize] as usize;
+            let first = rig.download(|all| &all.shared.work.lods)[0].first_instance[SET_EARLY as usize][0] as usize;
             let (mut instances, skinned) =
-                (rig.download(|all| &all.work.instances), rig.download(|all| &all.work.skinned));
+                (rig.download(|all| &all.shared.work.instances), rig.download(|all| &all.shared.work.skinned));
             instances[first..][..count].sort_by_key(|instance| instance.character);
             for (instance, &character) in instances[first..].iter().zip(&characters) {
                 let reference = rig.scene.pose(character).unwrap();

@@ -40,12 +40,13 @@ use bytemuck::Pod;
 use glam::{Vec3, vec3};
 
 use crate::fixtures::{self, Dice};
+use crate::gpu::recorder::Recorder;
 use crate::gpu::{Buffer, HostBuffer};
 use crate::model::{ClipId, Material, Mesh, ModelBuilder};
-use crate::renderer::Sequence;
+use crate::renderer::{DeviceState, SceneState, Shared, ViewState};
 use crate::{
-    Camera, CharacterId, FrameStats, Gpu, GpuOptions, Headless, Model, ModelId, Picture, Play, PreparedModel, Scene,
-    Spawn, Transform,
+    Camera, CharacterId, FrameStats, Gpu, GpuError, GpuOptions, Headless, Model, ModelId, Picture, Play, PreparedModel,
+    Scene, Spawn, Transform,
 };
 
 use radiance::{Radiance, assert_close, ray};
@@ -56,6 +57,13 @@ const SIZE: [u32; 2] = [320, 180];
 struct Rig {
     host: Headless,
     scene: Scene,
+}
+
+/// The renderer's state for the scene and the view that it drew last.
+struct LastFrame<'a> {
+    scene: &'a SceneState,
+    view: &'a mut ViewState,
+    shared: &'a Shared,
 }
 
 /// What validation said, up to and including the device's destruction.
@@ -173,18 +181,26 @@ impl Rig {
         ];
     }
 
-    /// One of the renderer's buffers, as the last frame left it.
-    fn download<T: Pod>(&mut self, which: impl FnOnce(&Sequence) -> &Buffer<T>) -> Vec<T> {
-        let copy = self.host.submit(|renderer, commands, _| {
-            Ok(renderer.frame(commands, |frame, sequence, _| {
-                let buffer = which(sequence);
-                let copy = HostBuffer::for_readback(frame.device, "test", buffer.bytes() as usize)?;
-                frame.read_back(buffer, &copy);
-                Ok(copy)
+    /// Records commands of the test's own after the last frame, and waits for them.
+    fn reach_in<T>(&mut self, record: impl FnOnce(&mut Recorder, LastFrame) -> Result<T, GpuError>) -> T {
+        let outcome = self.host.submit(|renderer, commands, _| {
+            Ok(renderer.record_alone(commands, |recorder, DeviceState { scenes, views, shared, .. }| {
+                record(recorder, LastFrame { scene: scenes.last().unwrap(), view: views.last().unwrap(), shared })
             })?)
         });
         self.host.finish().unwrap();
-        copy.unwrap().to_vec()
+        outcome.unwrap()
+    }
+
+    /// One of the renderer's buffers, as the last frame left it.
+    fn download<T: Pod>(&mut self, which: impl for<'a> FnOnce(&'a LastFrame) -> &'a Buffer<T>) -> Vec<T> {
+        let copy = self.reach_in(|recorder, last| {
+            let buffer = which(&last);
+            let copy = HostBuffer::for_readback(recorder.device, "test", buffer.bytes() as usize)?;
+            recorder.read_back(buffer, &copy);
+            Ok(copy)
+        });
+        copy.to_vec()
     }
 }
 
@@ -237,7 +253,7 @@ fn differing(a: &Picture, b: &Picture, tolerance: u8) -> usize {
 fn the_harness_notices_a_missing_barrier() {
     let messages = messages_of(|rig| {
         let careless = rig.host.submit(|renderer, commands, _| {
-            Ok(renderer.frame(commands, |frame, _, _| {
+            Ok(renderer.record_alone(commands, |frame, _| {
                 let buffer = Buffer::<u32>::new(frame.device, "unguarded", 1 << 16)?;
                 frame.careless = true;
                 frame.fill(&[&buffer], 0);

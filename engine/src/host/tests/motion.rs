@@ -43,13 +43,9 @@ impl Rig {
     fn motion(&mut self, camera: &Camera) -> Vec<Vec2> {
         self.host.settings_mut().debug.view = Some(DebugView::Motion);
         self.draw(camera);
-        let strips = self.host.submit(|renderer, commands, _| {
-            Ok(renderer.frame(commands, |frame, all, _| {
-                frame.read_back_image(&all.viewer.canvas.gbuffer.rest.as_ref().unwrap()[0])
-            })?)
-        });
-        self.host.finish().unwrap();
-        strips.unwrap()[0].to_vec::<[u16; 2]>().into_iter().map(|halves| Vec2::from(halves.map(from_half))).collect()
+        let strips =
+            self.reach_in(|recorder, last| recorder.read_back_image(&last.view.gbuffer.full.as_ref().unwrap().motion));
+        strips[0].to_vec::<[u16; 2]>().into_iter().map(|halves| Vec2::from(halves.map(from_half))).collect()
     }
 
     /// The CPU reference's, in the world.

@@ -4,15 +4,15 @@ use throng_shaders::layout::Particle;
 
 use super::*;
 use crate::effect::{Emitter, Shape};
-use crate::passes::simulate::particles::{Schedule, reference};
-use crate::passes::simulate::physics::Steps;
+use crate::gpu_scene::{PhysicsTicks, Schedule};
+use crate::passes::simulate::particles::reference;
 use crate::passes::simulate::physics::reference::Place;
 
 impl Rig {
     /// As the last frame left them.
     pub(super) fn particles(&mut self) -> Vec<Particle> {
         let count = self.host.renderer().stats().particles as usize;
-        self.download(|all| &all.physical.particles.as_ref().unwrap().live)[..count].to_vec()
+        self.download(|all| &all.scene.particles.as_ref().unwrap().live)[..count].to_vec()
     }
 }
 
@@ -58,7 +58,8 @@ fn birth_and_update_match_the_cpu_reference_at_uneven_frame_times() {
         let add =
             |emitter: Emitter| [&mut rig.scene, &mut shadow].map(|scene| scene.add_emitter(emitter.clone()).unwrap());
         let ids: Vec<_> = one_of_each_shape().into_iter().map(add).collect();
-        let (mut schedule, mut steps, mut live, mut strays) = (Schedule::default(), Steps::default(), Vec::new(), 0);
+        let (mut schedule, mut steps, mut live, mut strays) =
+            (Schedule::default(), PhysicsTicks::default(), Vec::new(), 0);
         for (frame, ms) in [17, 3, 3, 50, 5000, 16, 90, 33, 17, 100, 100].into_iter().enumerate() {
             for (scene, id) in [&mut rig.scene, &mut shadow].into_iter().zip(ids[0]) {
                 if frame == 6 {
@@ -67,8 +68,8 @@ fn birth_and_update_match_the_cpu_reference_at_uneven_frame_times() {
                 }
                 scene.advance(Duration::from_millis(ms));
             }
-            steps = Steps::new(steps.end, shadow.clock_ns);
-            let emissions = schedule.advance(&mut shadow.emitters, steps, 8192).1;
+            steps = PhysicsTicks::new(steps.end, shadow.clock_ns);
+            let emissions = schedule.advance(&mut shadow.emitters, steps, 8192).by_emitter;
             let emitters: Vec<_> =
                 shadow.emitters.iter().map(|source| source.emitter.pack().unwrap()).zip(emissions).collect();
             let expected = reference::advance(&live, &emitters, &Place::of(&rig.scene), steps);

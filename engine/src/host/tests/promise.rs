@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use glam::{Quat, Vec3Swizzles};
-use throng_shaders::layout::{LISTS, SET_EARLY};
+use throng_shaders::layout::{SET_EARLY, SET_LATE};
 
 use super::*;
 use crate::PosedModel;
@@ -70,10 +70,11 @@ fn worst_error_px(rig: &mut Rig, prepared: &PreparedModel) -> f32 {
 
 /// Of the last frame's characters from their `exact` poses. They are of one model, and seen down -Z from z = 0.
 pub(super) fn worst_stray_px(rig: &mut Rig, exact: impl Fn(&Scene, usize) -> PosedModel) -> f32 {
-    let (instances, skinned) = (rig.download(|all| &all.work.instances), rig.download(|all| &all.work.skinned));
+    let (instances, skinned) =
+        (rig.download(|all| &all.shared.work.instances), rig.download(|all| &all.shared.work.skinned));
     let (focal_px, mut strays_px) = (90.0 / 30f32.to_radians().tan(), Vec::new());
-    for (level, work) in rig.download(|all| &all.work.lods).iter().enumerate() {
-        let [first, end] = [2 * SET_EARLY, LISTS].map(|list| work.first_instance[list as usize] as usize);
+    for (level, work) in rig.download(|all| &all.shared.work.lods).iter().enumerate() {
+        let [first, end] = [SET_EARLY, SET_LATE].map(|set| work.first_instance[set as usize][0] as usize);
         for instance in &instances[first..end] {
             let (slot, vertex) =
                 (instance.character as usize, |at| skinned[instance.skinned_offset.wrapping_add(at) as usize].position);

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec4, vec2};
 
 use super::*;
 use crate::ToneMapper;
-use crate::gpu::{Access, Image, ImageDesc};
+use crate::gpu::{Image, ImageDesc};
 
 /// The linear light of each pixel.
 pub(super) struct Radiance(pub Vec<Vec3>);
@@ -40,13 +40,8 @@ impl Rig {
         let mapper = std::mem::replace(&mut self.host.settings_mut().tone_mapper, ToneMapper::Linear);
         let desc = ImageDesc::attachment(SIZE, vk::Format::R32G32B32A32_SFLOAT);
         let image = Image::new(self.host.renderer().device(), "floats", desc).unwrap();
-        let then = Access::COPY_FROM.in_layout(vk::ImageLayout::TRANSFER_SRC_OPTIMAL);
-        self.host
-            .submit(|renderer, commands, _| renderer.draw(commands, &mut self.scene, camera, &image, then))
-            .unwrap();
-        let (_, strips) =
-            self.host.submit(|renderer, commands, _| Ok(renderer.read_image(commands, Some(&image))?)).unwrap();
-        self.host.finish().unwrap();
+        self.host.submit(|renderer, commands, _| renderer.draw(commands, &mut self.scene, camera, &image)).unwrap();
+        let strips = self.reach_in(|recorder, _| recorder.read_back_image(&image));
         self.host.settings_mut().tone_mapper = mapper;
         Radiance(strips[0].to_vec::<Vec4>().into_iter().map(Vec4::truncate).collect())
     }

@@ -5,23 +5,26 @@ use std::collections::HashMap;
 use throng_shaders::layout::{REQUEST_LOD, REQUEST_SHARED, STAGGER, VISIBLE_CAMERA, VISIBLE_SHADOWS};
 
 use super::*;
+use crate::gpu_scene::SceneSnapshot;
 use crate::passes::visibility::select::reference::{Candidate, lod_within};
-use crate::renderer::view;
+use crate::renderer::view_constants;
 
 fn assert_selection_matches_the_cpu_reference(rig: &mut Rig, characters: &[CharacterId], camera: &Camera) {
     let stats = rig.draw(camera);
-    let listed = rig.download(|all| &all.work.totals)[0].visible_instances as usize;
+    let listed = rig.download(|all| &all.shared.work.totals)[0].visible_instances as usize;
     let visible_instances = rig
-        .download(|all| &all.work.visible_instances)
+        .download(|all| &all.shared.work.visible_instances)
         .into_iter()
-        .zip(rig.download(|all| &all.work.choices))
+        .zip(rig.download(|all| &all.shared.work.choices))
         .take(listed);
     let visible_instances: HashMap<_, _> =
         visible_instances.map(|(pick, choice)| (pick.character as usize, (pick, choice))).collect();
     assert_eq!(visible_instances.len(), listed, "a character is listed twice");
 
-    let (view, packed) =
-        (view::describe(&rig.scene, camera, &rig.host.renderer().settings, SIZE), &fixtures::character().0);
+    let (view, packed) = (
+        view_constants::describe(&SceneSnapshot::of(&rig.scene), camera, &rig.host.renderer().settings, SIZE),
+        &fixtures::character().0,
+    );
     let (mut surely_seen, mut perhaps_seen) = (0, 0);
     for &character in characters {
         let clip = &packed.clips[rig.scene.playback(character).unwrap().clip.unwrap().index() + 1];
@@ -75,7 +78,7 @@ fn cells_spare_the_characters_that_are_out_of_view() {
     validated(|rig| {
         rig.scatter(20_000, 300.0);
         let stats = rig.draw(&Camera::looking_at(vec3(0.0, 40.0, 1.0), Vec3::ZERO));
-        let cells = rig.download(|all| &all.work.totals)[0].cells;
+        let cells = rig.download(|all| &all.shared.work.totals)[0].cells;
         assert!(stats.visible > 100 && cells < 20_000 / 64 / 5, "{cells} cells for {}", stats.visible);
     });
 }
@@ -112,8 +115,10 @@ fn short_of_budget_the_smallest_get_coarser_first_and_nobody_vanishes() {
         assert!(short.skinned_vertices * 16 <= 12 << 20);
         assert!((count(&degraded) as f32 / count(&exact) as f32 - 1.0).abs() < 0.05);
 
-        let choices =
-            rig.download(|all| &all.work.visible_instances).into_iter().zip(rig.download(|all| &all.work.choices));
+        let choices = rig
+            .download(|all| &all.shared.work.visible_instances)
+            .into_iter()
+            .zip(rig.download(|all| &all.shared.work.choices));
         let bins: Vec<_> = choices
             .take(short.visible as usize)
             .map(|(pick, choice)| (pick.flags >> 8, choice.camera.lod & REQUEST_LOD))

@@ -29,7 +29,7 @@ fn the_pool_is_sorted_from_the_farthest() {
         rig.tick();
         rig.draw(&head_on());
         let particles = rig.particles();
-        let mut order = rig.download(|all| &all.physical.particles.as_ref().unwrap().sorting.as_ref().unwrap().order);
+        let mut order = rig.download(|all| &all.scene.particle_sort.as_ref().unwrap().order);
         order.truncate(particles.len());
         let depths = order.iter().map(|&at| 2.0 - particles[at as usize].position.z);
         let in_front: Vec<_> = depths.filter(|&depth| depth > 0.05).collect();

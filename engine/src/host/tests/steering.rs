@@ -26,10 +26,10 @@ fn each_tick_of_a_jostling_crowd_matches_the_cpu_reference() {
         rig.draw(&skywards());
         for tick in 1..=40 {
             let expected =
-                reference::tick(&rig.download(|all| &all.mirror.actors.agents)[..200], rig.scene.terrain.as_ref());
+                reference::tick(&rig.download(|all| &all.scene.gpu.actors.agents)[..200], rig.scene.terrain.as_ref());
             rig.go_to(Duration::ZERO, tick, 60);
             rig.draw(&skywards());
-            for (found, expected) in rig.download(|all| &all.mirror.actors.agents).iter().zip(expected) {
+            for (found, expected) in rig.download(|all| &all.scene.gpu.actors.agents).iter().zip(expected) {
                 let same = found.position.abs_diff_eq(expected.position, 1e-5)
                     && found.heading.abs_diff_eq(expected.heading, 1e-4);
                 assert!(

@@ -6,12 +6,12 @@ use throng_shaders::layout::{ComposeParams, View};
 
 use crate::gpu::recorder::{Raster, Recorder};
 use crate::gpu::{Buffer, DepthUse, GpuError, Image, RasterState, Sampling};
-use crate::passes::post::encoding;
+use crate::passes::full_screen;
+use crate::passes::output::encoding;
 use crate::passes::raster::gbuffer::GBuffer;
-use crate::passes::screen;
 
 /// An application's scene, of the G-buffer's size.
-pub(crate) struct Backdrop<'a> {
+pub(crate) struct HostScene<'a> {
     pub light: &'a Image,
     pub depth: &'a Image,
     pub motion: Option<&'a Image>,
@@ -19,7 +19,7 @@ pub(crate) struct Backdrop<'a> {
     pub depth_line: Vec2,
 }
 
-impl Backdrop<'_> {
+impl HostScene<'_> {
     fn params(&self) -> ComposeParams {
         ComposeParams { depth_line: self.depth_line, ..ComposeParams::default() }
     }
@@ -27,7 +27,7 @@ impl Backdrop<'_> {
     /// Starts the G-buffer with its depth.
     pub fn import(&self, recorder: &mut Recorder, view: &Buffer<View>, gbuffer: &GBuffer) -> Result<(), GpuError> {
         gbuffer.clearing().record(recorder)?;
-        let call = screen(&shaders::POST_COMPOSE_IMPORT_FRAG).read("view", view).sample(
+        let call = full_screen(&shaders::POST_COMPOSE_IMPORT_FRAG).read("view", view).sample(
             "host_depth",
             self.depth,
             Sampling::EXACT,
@@ -39,16 +39,14 @@ impl Backdrop<'_> {
 
     /// Writes the depth and the motion of the pixels that Throng has drawn.
     pub fn export(&self, recorder: &mut Recorder, view: &Buffer<View>, gbuffer: &GBuffer) -> Result<(), GpuError> {
-        let reading = |shader| gbuffer.bind(screen(shader)).read("view", view);
+        let reading = |shader| gbuffer.bind(full_screen(shader)).read("view", view);
         let replacing = RasterState { depth: DepthUse::Replace, ..RasterState::default() };
         let call = reading(&shaders::POST_COMPOSE_DEPTH_FRAG).state(replacing).push(&self.params());
         Raster::continuing(&[], Some(self.depth.view())).with(call, 3).record(recorder)?;
-        let write = |motion: &Image| {
-            Raster::continuing(&[motion.view()], None)
-                .with(reading(&shaders::POST_COMPOSE_MOTION_FRAG), 3)
-                .record(recorder)
-        };
-        self.motion.into_iter().try_for_each(write)
+        match self.motion {
+            Some(motion) => Raster::cover_over(recorder, motion, reading(&shaders::POST_COMPOSE_MOTION_FRAG)),
+            None => Ok(()),
+        }
     }
 }
 
@@ -59,11 +57,11 @@ pub(crate) fn place(
     offset_px: [u32; 2],
     target: &Image,
 ) -> Result<(), GpuError> {
-    let call = screen(&shaders::POST_COMPOSE_PLACE_FRAG).specialize(encoding(target)).sample(
+    let call = full_screen(&shaders::POST_COMPOSE_PLACE_FRAG).specialize(encoding(target)).sample(
         "picture",
         picture,
         Sampling::EXACT,
     );
     let call = call.push(&ComposeParams { offset_px: offset_px.into(), ..ComposeParams::default() });
-    Raster::continuing(&[target.view()], None).with(call, 3).record(recorder)
+    Raster::cover_over(recorder, target, call)
 }

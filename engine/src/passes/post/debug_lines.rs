@@ -1,69 +1,45 @@
-//! Looking into a frame: debug views, skeletons, bounds, and what is under a pixel.
+//! Draws characters' bounds and skeletons over the finished picture.
+
+use std::mem::offset_of;
 
 use ash::vk;
-use throng_shaders::layout::{Affine, Attachment, ModelParams, OutputParams, PickRequest, View, ViewTotals};
+use throng_shaders::layout::{Affine, Attachment, ModelParams, ViewTotals};
 use throng_shaders::{self as shaders, Shader};
 
 use crate::gpu::recorder::{Call, Raster, Recorder};
 use crate::gpu::{Buffer, Device, GpuError, Image, RasterState};
 use crate::gpu_scene::Crowd;
-use crate::passes::post;
-use crate::passes::raster::gbuffer::GBuffer;
-use crate::passes::screen;
-use crate::passes::shade::lighting::Lighting;
+use crate::passes::output;
 use crate::passes::simulate::attachments;
 use crate::passes::visibility::select::ViewWork;
 
 /// The most joints that are drawn in all.
-const JOINTS: usize = 1 << 16;
+const MOST_JOINTS: usize = 1 << 16;
+/// Two for each of a box's twelve edges.
+const BOX_VERTICES: u32 = 24;
 
-/// `show` is one of the `SHOW_` constants, and `target` is of the G-buffer's size.
-pub(crate) fn show(
-    recorder: &mut Recorder,
-    lighting: &Lighting,
-    gbuffer: &GBuffer,
-    show: u32,
-    target: &Image,
-) -> Result<(), GpuError> {
-    let call =
-        lighting.bind_deferred(screen(&shaders::SHADE_DEBUG_VIEW_FRAG), gbuffer).specialize(post::encoding(target));
-    Raster::cover(recorder, &[target], call.push(&OutputParams { show, ..post::params_of(target) }))
-}
-
-/// The G-buffer is full.
-pub(crate) fn pick(
-    recorder: &mut Recorder,
-    view: &Buffer<View>,
-    gbuffer: &GBuffer,
-    joint_queries: &Buffer<PickRequest>,
-) -> Result<(), GpuError> {
-    let call = gbuffer.bind(Call::compute(&shaders::POST_PICKING_COMP)).read("view", view);
-    call.write("joint_queries", joint_queries).dispatch(recorder, joint_queries.len() as u32)
+pub(crate) struct DebugLines {
+    /// A `VkDrawIndirectCommand`, with an instance for each box.
+    box_draw: Buffer<u32>,
+    joint_count: Buffer<u32>,
+    joint_queries: Buffer<Attachment>,
+    joint_results: Buffer<Affine>,
 }
 
 fn lines<'a>(vertex: &'static Shader, crowd: Crowd<'a>, target: &Image) -> Call<'a> {
-    let state = RasterState { topology: vk::PrimitiveTopology::LINE_LIST, ..RasterState::default() };
     Call::draw(vertex, &shaders::POST_DEBUG_LINES_LINE_FRAG)
-        .state(state)
-        .specialize(post::encoding(target))
+        .state(RasterState { topology: vk::PrimitiveTopology::LINE_LIST, ..RasterState::default() })
+        .specialize(output::encoding(target))
         .read("view", crowd.view)
-}
-
-/// Lines over the finished picture.
-pub(crate) struct DebugLines {
-    boxes: Buffer<u32>,
-    asked: Buffer<u32>,
-    joint_queries: Buffer<Attachment>,
-    joint_results: Buffer<Affine>,
 }
 
 impl DebugLines {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
-            boxes: Buffer::new(device, "draw of bounds", 4)?,
-            asked: Buffer::new(device, "count of skeletons' joints", 1)?,
-            joint_queries: Buffer::new(device, "skeletons' questions", JOINTS)?,
-            joint_results: Buffer::new(device, "skeletons' joints", JOINTS)?,
+            box_draw: Buffer::new(device, "draw of bounds", 4)?,
+            joint_count: Buffer::new(device, "count of skeletons' joints", 1)?,
+            joint_queries: Buffer::new(device, "skeletons' joint queries", MOST_JOINTS)?,
+            joint_results: Buffer::new(device, "skeletons' joints", MOST_JOINTS)?,
         })
     }
 
@@ -74,8 +50,10 @@ impl DebugLines {
         work: &ViewWork,
         target: &Image,
     ) -> Result<(), GpuError> {
-        recorder.upload(&self.boxes, &[24, 0, 0, 0])?;
-        recorder.copy_bytes((&work.totals, std::mem::offset_of!(ViewTotals, visible_instances)), (&self.boxes, 4), 4);
+        recorder.upload(&self.box_draw, &[BOX_VERTICES, 0, 0, 0])?;
+        let count_at = offset_of!(ViewTotals, visible_instances);
+        let instance_count_at = offset_of!(vk::DrawIndirectCommand, instance_count);
+        recorder.copy_bytes(&work.totals, count_at..count_at + size_of::<u32>(), &self.box_draw, instance_count_at);
         let call = lines(&shaders::POST_DEBUG_LINES_BOUNDS_VERT, crowd, target)
             .read("visible_instances", &work.visible_instances)
             .read("transforms", &crowd.characters.transforms)
@@ -85,7 +63,7 @@ impl DebugLines {
             .read("models", &crowd.models.infos.buffer)
             .read("clips", &crowd.models.clips.buffer);
         let mut raster = Raster::continuing(&[target.view()], None);
-        raster.draw_indirect(call, &self.boxes);
+        raster.draw_indirect(call, &self.box_draw);
         raster.record(recorder)
     }
 
@@ -96,28 +74,23 @@ impl DebugLines {
         work: &ViewWork,
         target: &Image,
     ) -> Result<(), GpuError> {
-        recorder.fill(&[&self.asked, &self.joint_queries], 0);
-        let moving = || crowd.models.resident().filter(|(_, model)| model.moves());
-        for (slot, model) in moving() {
+        recorder.fill(&[&self.joint_count, &self.joint_queries], 0);
+        for model in crowd.animated_models() {
             Call::compute(&shaders::POST_DEBUG_LINES_SKELETONS_COMP)
                 .read("visible_instances", &work.visible_instances)
                 .read("totals", &work.totals)
                 .read("headers", &crowd.characters.headers)
                 .read("parents", model.buffer("parents"))
-                .write("asked", &self.asked)
+                .write("joint_count", &self.joint_count)
                 .write("joint_queries", &self.joint_queries)
-                .push(&ModelParams { argument: slot as u32, ..model.params() })
+                .push(&ModelParams { argument: model.slot as u32, ..model.params() })
                 .dispatch_indirect(recorder, &work.visible_groups, 0)?;
         }
-        attachments::answer(
-            recorder,
-            crowd,
-            (&self.joint_queries, &self.joint_results),
-            moving().map(|(slot, _)| slot),
-        )?;
-        let call =
-            lines(&shaders::POST_DEBUG_LINES_BONES_VERT, crowd, target).read("joint_queries", &self.joint_queries);
-        let call = call.read("joint_results", &self.joint_results);
-        Raster::continuing(&[target.view()], None).with(call, 2 * JOINTS as u32).record(recorder)
+        let model_slots = crowd.animated_models().map(|model| model.slot);
+        attachments::query_joints(recorder, crowd, &self.joint_queries, &self.joint_results, model_slots)?;
+        let call = lines(&shaders::POST_DEBUG_LINES_BONES_VERT, crowd, target)
+            .read("joint_queries", &self.joint_queries)
+            .read("joint_results", &self.joint_results);
+        Raster::continuing(&[target.view()], None).with(call, 2 * MOST_JOINTS as u32).record(recorder)
     }
 }

@@ -1,24 +1,30 @@
-//! Temporal anti-aliasing.
+//! Temporal anti-aliasing (TAA).
 
 use glam::Vec2;
 use throng_shaders as shaders;
-use throng_shaders::layout::View;
 
-use crate::gpu::recorder::{Raster, Recorder};
-use crate::gpu::{Buffer, Device, GpuError, Image, ImageDesc, Sampling};
-use crate::passes::raster::gbuffer::GBuffer;
-use crate::passes::screen;
-use crate::passes::shade::lighting::HDR_FORMAT;
+use super::effect::HdrLight;
+use crate::gpu::recorder::Recorder;
+use crate::gpu::{Device, GpuError, Image, Sampling};
+use crate::passes::{full_screen, output};
 
 /// The jitter repeats after this many frames.
 const PHASES: u32 = 8;
 
+/// How one frame's samples differ from the last one's.
+#[derive(Clone, Copy)]
+pub(crate) struct Jitter {
+    /// How far the picture is moved.
+    pub offset_px: Vec2,
+    /// From 0 to 1, for effects that dither.
+    pub noise: f32,
+}
+
+/// One view's history.
 pub(crate) struct Taa {
-    /// They take turns.
+    /// Each frame reads one and writes the other.
     histories: [Image; 2],
-    /// Apart from the history, so that particles can be drawn on it.
-    pub resolved: Image,
-    /// The frames that have gone into it.
+    /// How many frames have gone into it.
     frames: u64,
 }
 
@@ -29,41 +35,34 @@ fn halton(index: u32, base: u32) -> f32 {
 
 impl Taa {
     pub fn new(device: &Device, size: [u32; 2]) -> Result<Self, GpuError> {
-        let image = |name| Image::new(device, name, ImageDesc::attachment(size, HDR_FORMAT));
-        Ok(Self {
-            histories: [image("history A")?, image("history B")?],
-            resolved: image("anti-aliased light")?,
-            frames: 0,
-        })
+        let image = |name| Image::new(device, name, output::hdr_desc(size));
+        Ok(Self { histories: [image("TAA history A")?, image("TAA history B")?], frames: 0 })
     }
 
-    /// For the next frame: its jitter in pixels, which the first has none of, and its noise.
-    pub fn next_sample(&self) -> (Vec2, f32) {
+    /// For the frame that is about to be drawn. The first is not moved.
+    pub fn jitter(&self) -> Jitter {
         let phase = (self.frames % u64::from(PHASES)) as u32;
         // Less the means of the sequences' first eight, so that the picture is not shifted.
-        let jitter = Vec2::new(halton(phase + 1, 2) - 57.0 / 128.0, halton(phase + 1, 3) - 0.5);
-        (if self.frames == 0 { Vec2::ZERO } else { jitter }, (phase * 3 % PHASES) as f32 / PHASES as f32)
+        let offset_px = Vec2::new(halton(phase + 1, 2) - 57.0 / 128.0, halton(phase + 1, 3) - 0.5);
+        Jitter {
+            offset_px: if self.frames == 0 { Vec2::ZERO } else { offset_px },
+            noise: (phase * 3 % PHASES) as f32 / PHASES as f32,
+        }
     }
 
-    /// Ends the frame.
-    pub fn advance(&mut self) {
-        self.frames += 1;
-    }
-
-    pub fn record(
-        &self,
-        recorder: &mut Recorder,
-        view: &Buffer<View>,
-        gbuffer: &GBuffer,
-        light: &Image,
-    ) -> Result<(), GpuError> {
-        let [history, next] = [0, 1].map(|turn| &self.histories[((self.frames + turn) % 2) as usize]);
-        let call = gbuffer
-            .bind(screen(&shaders::POST_TAA_FRAG))
-            .read("view", view)
-            .sample("light", light, Sampling::EXACT)
-            .sample("history", history, Sampling::BILINEAR)
+    /// Blends the light into the history. The chain gets a copy of that, so later effects do not draw on the history.
+    pub fn record(&self, recorder: &mut Recorder, light: &mut HdrLight) -> Result<(), GpuError> {
+        let turn = (self.frames % 2) as usize;
+        let call = light
+            .gbuffer
+            .bind(full_screen(&shaders::POST_TAA_FRAG))
+            .read("view", light.view)
+            .sample("history", &self.histories[turn], Sampling::BILINEAR)
             .push(&u32::from(self.frames > 0));
-        Raster::cover(recorder, &[next, &self.resolved], call)
+        light.filter(recorder, "anti-aliased light", call, &[&self.histories[1 - turn]])
+    }
+
+    pub fn end_frame(&mut self) {
+        self.frames += 1;
     }
 }

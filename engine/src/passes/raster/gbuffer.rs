@@ -12,20 +12,30 @@ pub(crate) struct GBuffer {
     pub albedo: Image,
     pub surface: Image,
     pub depth: Image,
-    /// Motion, and then the extra words. It is full only while something needs them.
-    pub rest: Option<[Image; 2]>,
+    /// It is full only while something needs these.
+    pub full: Option<FullTargets>,
+}
+
+pub(crate) struct FullTargets {
+    pub motion: Image,
+    /// Emission, the material's occlusion and the character's slot.
+    extra: Image,
 }
 
 impl GBuffer {
-    pub fn new(device: &Device, size: [u32; 2], full: bool) -> Result<Self, GpuError> {
+    pub fn new(device: &Device, size: [u32; 2], is_full: bool) -> Result<Self, GpuError> {
         let image = |name, format| Image::new(device, name, ImageDesc::attachment(size, format));
-        let rest =
-            || Ok([image("G-buffer motion", Format::R16G16_SFLOAT)?, image("G-buffer extra", Format::R32G32_UINT)?]);
+        let full_targets = || -> Result<_, GpuError> {
+            Ok(FullTargets {
+                motion: image("G-buffer motion", Format::R16G16_SFLOAT)?,
+                extra: image("G-buffer extra", Format::R32G32_UINT)?,
+            })
+        };
         Ok(Self {
             albedo: image("G-buffer albedo", Format::R8G8B8A8_SRGB)?,
             surface: image("G-buffer surface", Format::R32_UINT)?,
             depth: image("G-buffer depth", Format::D32_SFLOAT)?,
-            rest: full.then(rest).transpose()?,
+            full: is_full.then(full_targets).transpose()?,
         })
     }
 
@@ -33,34 +43,36 @@ impl GBuffer {
         self.depth.desc.size
     }
 
-    /// Of a fragment shader that includes `raster/gbuffer/write.glsl`, the build that suits it.
+    /// A fragment shader that includes `raster/gbuffer/write.glsl` is built twice. This is the build that suits the G-buffer.
     pub fn writer(&self, [lean, full]: [&'static Shader; 2]) -> &'static Shader {
-        if self.rest.is_some() { full } else { lean }
+        if self.full.is_some() { full } else { lean }
     }
 
     fn colors(&self) -> Vec<ImageView<'_>> {
-        [&self.albedo, &self.surface].into_iter().chain(self.rest.iter().flatten()).map(Image::view).collect()
+        let mut colors = vec![self.albedo.view(), self.surface.view()];
+        if let Some(full) = &self.full {
+            colors.extend([full.motion.view(), full.extra.view()]);
+        }
+        colors
     }
 
+    /// Draws that start it afresh.
     pub fn clearing(&self) -> Raster<'_> {
         Raster::clearing(&self.colors(), Some(self.depth.view()))
     }
 
+    /// Draws over what it holds.
     pub fn continuing(&self) -> Raster<'_> {
         Raster::continuing(&self.colors(), Some(self.depth.view()))
     }
 
     /// Binds what `raster/gbuffer/read.glsl` declares. Images of like type stand in for those that it lacks.
     pub fn bind<'a>(&'a self, call: Call<'a>) -> Call<'a> {
-        let [motion, extra] = self.rest.as_ref().map_or([&self.albedo, &self.surface], <[_; 2]>::each_ref);
-        let images = [
-            ("albedo", &self.albedo),
-            ("surfaces", &self.surface),
-            ("depth", &self.depth),
-            ("motion", motion),
-            ("extra", extra),
-        ];
-        let call = call.specialize(spec::when(self.rest.is_some(), spec::FULL_GBUFFER));
-        images.into_iter().fold(call, |call, (name, image)| call.sample(name, image, Sampling::EXACT))
+        call.specialize(spec::when(self.full.is_some(), spec::FULL_GBUFFER))
+            .sample("albedo", &self.albedo, Sampling::EXACT)
+            .sample("surfaces", &self.surface, Sampling::EXACT)
+            .sample("depth", &self.depth, Sampling::EXACT)
+            .sample("motion", self.full.as_ref().map_or(&self.albedo, |full| &full.motion), Sampling::EXACT)
+            .sample("extra", self.full.as_ref().map_or(&self.surface, |full| &full.extra), Sampling::EXACT)
     }
 }

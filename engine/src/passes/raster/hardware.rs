@@ -1,31 +1,41 @@
-//! Draws characters as triangles, into the G-buffer and the shadow maps: one multi-draw for each model and pipeline key.
+//! The hardware rasteriser's draws of characters, into the G-buffer and the shadow views: one multi-draw for each model and
+//! pipeline key.
 
 use ash::vk;
 use throng_shaders as shaders;
-use throng_shaders::layout::{SurfaceParams, spec};
+use throng_shaders::layout::spec::{self, Specialization};
+use throng_shaders::layout::{SET_FIRST_SHADOW, SurfaceParams};
 
+use super::gbuffer::GBuffer;
 use crate::asset::lod::PipelineKey;
-use crate::gpu::recorder::{Call, Raster};
-use crate::gpu::{DepthUse, Image, RasterState, RawBuffer, Sampling};
-use crate::gpu_scene::{Crowd, DeviceModel};
+use crate::gpu::recorder::{Call, Raster, Recorder};
+use crate::gpu::{DepthUse, GpuError, Image, RasterState, RawBuffer, Sampling};
+use crate::gpu_scene::{Crowd, GpuModel};
 use crate::model::{self, Filter, Topology, Wrap};
-use crate::passes::raster::gbuffer::GBuffer;
 use crate::passes::visibility::select::ViewWork;
 
+/// In the order of [`PipelineKey::textures`].
 const MAP_NAMES: [&str; 5] =
     ["base_color_map", "metallic_roughness_map", "normal_map", "occlusion_map", "emission_map"];
 
-/// A frame's characters, ready to be drawn by either rasteriser.
+/// A view's characters, skinned and listed, and so ready for either rasteriser.
 #[derive(Clone, Copy)]
-pub(crate) struct Surfaces<'a> {
+pub(crate) struct CrowdGeometry<'a> {
     pub crowd: Crowd<'a>,
     pub work: &'a ViewWork,
+    /// This frame's stand in for them if there are no motion vectors.
     pub previous_transforms: &'a RawBuffer,
     /// Bound, and never read, where a pipeline key has no texture.
-    pub blank: &'a Image,
+    pub no_texture: &'a Image,
     /// Any of `OUTFITS`, `PAINTED` and `MOTION`.
-    pub specialization: u32,
+    pub specialization: Specialization,
     pub anisotropy: u32,
+}
+
+/// How the surfaces of one pipeline key are drawn.
+pub(crate) struct Pipeline<'a> {
+    pub call: Call<'a>,
+    pub alpha_cutoff: f32,
 }
 
 fn sampling_of(sampler: model::Sampler, anisotropy: u32) -> Sampling {
@@ -60,31 +70,29 @@ pub(crate) fn state_of(pipeline_key: &PipelineKey) -> RasterState {
 }
 
 /// What a pipeline key's pixels need, for the camera.
-pub(crate) fn specialization_of(model: &DeviceModel, pipeline_key: &PipelineKey) -> u32 {
-    texture_specialization(pipeline_key)
-        | spec::when(pipeline_key.has_normal_map(), spec::TANGENTS)
-        | spec::when(model.prepared.0.surface.glows, spec::EMISSIVE)
-        | spec::when(pipeline_key.topology != Topology::Triangles, spec::LINES_OR_POINTS)
-        | spec::when(pipeline_key.flips, spec::FLIPS)
+pub(crate) fn specialization_of(model: GpuModel, key: &PipelineKey) -> Specialization {
+    texture_specialization(key)
+        | spec::when(key.has_normal_map(), spec::TANGENTS)
+        | spec::when(model.packed().surface.glows, spec::EMISSIVE)
+        | spec::when(key.topology != Topology::Triangles, spec::LINES_OR_POINTS)
+        | spec::when(key.flips, spec::FLIPS)
 }
 
-fn texture_specialization(pipeline_key: &PipelineKey) -> u32 {
-    if pipeline_key.maps.is_some() { spec::MAPPED } else { spec::when(pipeline_key.texture.is_some(), spec::TEXTURED) }
+fn texture_specialization(key: &PipelineKey) -> Specialization {
+    if key.maps.is_some() { spec::MAPPED } else { spec::when(key.texture.is_some(), spec::TEXTURED) }
 }
 
-impl<'a> Surfaces<'a> {
-    /// A debug view's paint covers textures, and is opaque.
-    pub fn as_drawn(&self, pipeline_key: &PipelineKey) -> PipelineKey {
-        let PipelineKey { topology, double_sided, flips, .. } = *pipeline_key;
-        if self.specialization & spec::PAINTED == 0 {
-            *pipeline_key
-        } else {
-            PipelineKey { topology, double_sided, flips, ..PipelineKey::PLAIN }
+impl<'a> CrowdGeometry<'a> {
+    /// The key that surfaces are drawn with. A debug view's vertex colours cover textures, and are opaque.
+    pub(super) fn as_drawn(&self, key: &PipelineKey) -> PipelineKey {
+        if !self.specialization.contains(spec::PAINTED) {
+            return *key;
         }
+        PipelineKey { topology: key.topology, double_sided: key.double_sided, flips: key.flips, ..PipelineKey::PLAIN }
     }
 
     /// Binds what `common/outfit.glsl` declares, and where the vertices are.
-    pub fn bind_places(&self, call: Call<'a>, model: &'a DeviceModel) -> Call<'a> {
+    pub(super) fn bind_positions(&self, call: Call<'a>, model: GpuModel<'a>) -> Call<'a> {
         call.specialize(self.specialization & spec::OUTFITS)
             .read("view", self.crowd.view)
             .read("looks", &self.crowd.characters.looks)
@@ -94,78 +102,101 @@ impl<'a> Surfaces<'a> {
     }
 
     /// Binds what `raster/hardware/pull.glsl` and `raster/hardware/material.glsl` declare.
-    pub fn bind(&self, call: Call<'a>, model: &'a DeviceModel, pipeline_key: &PipelineKey) -> Call<'a> {
-        let call = self
-            .bind_places(call, model)
+    pub(super) fn bind(&self, call: Call<'a>, model: GpuModel<'a>, key: &PipelineKey) -> Call<'a> {
+        let mut call = self
+            .bind_positions(call, model)
             .read("attributes", model.attributes())
             .read("details", model.buffer("details"))
             .read("skinned_tangents", model.tangents(&self.work.tangents))
             .read("previous_instances", &self.work.previous_instances)
             .read("previous_transforms", self.previous_transforms)
             .read("maps", model.buffer("maps"));
-        MAP_NAMES.into_iter().zip(pipeline_key.textures()).fold(call, |call, (name, texture)| match texture {
-            (Some(texture), encoding) => call.sample(
-                name,
-                &model.textures[&(texture.image, encoding)],
-                sampling_of(texture.sampler, self.anisotropy),
-            ),
-            (None, _) => call.sample(name, self.blank, Sampling::EXACT),
-        })
+        for (name, (texture, encoding)) in MAP_NAMES.into_iter().zip(key.textures()) {
+            call = match texture {
+                Some(texture) => call.sample(
+                    name,
+                    model.texture(texture.image, encoding),
+                    sampling_of(texture.sampler, self.anisotropy),
+                ),
+                None => call.sample(name, self.no_texture, Sampling::EXACT),
+            };
+        }
+        call
     }
 
-    /// Adds the draws of one set of commands, for the pipeline keys that `how` gives a call and an alpha cutoff.
+    /// Adds the draws of one set of instances, for the pipeline keys that `pipeline_for` gives a pipeline.
     pub fn draw(
         &self,
         raster: &mut Raster<'a>,
         set: u32,
-        how: impl Fn(&DeviceModel, &PipelineKey) -> Option<(Call<'a>, f32)>,
+        pipeline_for: impl Fn(GpuModel, &PipelineKey) -> Option<Pipeline<'a>>,
     ) {
-        let first = set * self.crowd.models.ranges.len();
-        for (_, model) in self.crowd.models.resident() {
-            for (index, (pipeline_key, ranges)) in (0..).zip(model.prepared.0.pipeline_keys.iter().zip(&model.ranges)) {
-                let pipeline_key = self.as_drawn(pipeline_key);
-                let Some((call, alpha_cutoff)) = how(model, &pipeline_key).filter(|_| !ranges.is_empty()) else {
+        let first_command = set * self.crowd.models.ranges.len();
+        let shadow_view = set.saturating_sub(SET_FIRST_SHADOW);
+        for model in self.crowd.resident_models() {
+            for (index, (key, ranges)) in model.packed().pipeline_keys.iter().zip(&model.entry.ranges).enumerate() {
+                let key = self.as_drawn(key);
+                let Some(Pipeline { call, alpha_cutoff }) = pipeline_for(model, &key).filter(|_| !ranges.is_empty())
+                else {
                     continue;
                 };
-                let call = self.bind(call, model, &pipeline_key).read("instances", &self.work.instances);
-                let call = call.push(&SurfaceParams { cascade: set, alpha_cutoff, pipeline_key: index });
-                let commands = first + ranges.start..first + ranges.end;
+                let call = self.bind(call, model, &key).read("instances", &self.work.instances).push(&SurfaceParams {
+                    shadow_view,
+                    alpha_cutoff,
+                    pipeline_key: index as u32,
+                });
+                let commands = first_command + ranges.start..first_command + ranges.end;
                 raster.draw_indexed_indirect(call, model.buffer("indices"), &self.work.commands, commands);
             }
         }
     }
 
-    /// Adds the opaque surfaces of one of the camera's two sets.
+    /// Adds the opaque surfaces of one of the camera's two sets. Those include the fully opaque core of a blended surface.
     pub fn draw_opaque(&self, raster: &mut Raster<'a>, gbuffer: &GBuffer, set: u32) {
         let fragment =
             gbuffer.writer([&shaders::RASTER_HARDWARE_CHARACTER_FRAG, &shaders::RASTER_HARDWARE_CHARACTER_FULL_FRAG]);
-        self.draw(raster, set, |model, pipeline_key| {
-            let cutoff = if pipeline_key.blended {
-                Some(pipeline_key.has_core.then_some(PipelineKey::OPAQUE)?)
-            } else {
-                pipeline_key.alpha_cutoff
-            };
-            let specialization = self.specialization
-                | specialization_of(model, pipeline_key)
-                | spec::when(cutoff.is_some(), spec::MASKED);
-            let call = Call::draw(&shaders::RASTER_HARDWARE_CHARACTER_VERT, fragment).specialize(specialization);
-            Some((call.state(state_of(pipeline_key)), cutoff.unwrap_or(0.0)))
+        self.draw(raster, set, |model, key| {
+            if key.blended && !key.has_core {
+                return None;
+            }
+            let cutoff = if key.blended { Some(PipelineKey::OPAQUE) } else { key.alpha_cutoff };
+            let call = Call::draw(&shaders::RASTER_HARDWARE_CHARACTER_VERT, fragment)
+                .specialize(self.specialization | specialization_of(model, key))
+                .specialize(spec::when(cutoff.is_some(), spec::MASKED))
+                .state(state_of(key));
+            Some(Pipeline { call, alpha_cutoff: cutoff.unwrap_or(0.0) })
         });
     }
 
-    /// An application's map has its own test of `depth`, and may be mirrored, so both faces cast into it.
-    pub fn draw_shadows(&self, raster: &mut Raster<'a>, cascade: u32, depth: Option<DepthUse>) {
-        self.draw(raster, cascade, |_, pipeline_key| {
-            let specialization = match (pipeline_key.blended, pipeline_key.alpha_cutoff) {
-                (true, _) => spec::BLENDED | texture_specialization(pipeline_key),
-                (false, Some(_)) => spec::MASKED | texture_specialization(pipeline_key),
-                (false, None) => 0,
+    /// Adds the casters of one shadow view to an application's own map, under its depth test.
+    pub fn cast_into(
+        &self,
+        recorder: &mut Recorder,
+        shadow_view: u32,
+        map: &'a Image,
+        depth: DepthUse,
+    ) -> Result<(), GpuError> {
+        let mut raster = Raster::continuing(&[], Some(map.view()));
+        self.draw_casters(&mut raster, shadow_view, Some(depth));
+        raster.record(recorder)
+    }
+
+    /// Adds the casters of one shadow view. An application's map has its own depth test, `host_depth`. It may also be mirrored,
+    /// so both faces cast into it.
+    pub fn draw_casters(&self, raster: &mut Raster<'a>, shadow_view: u32, host_depth: Option<DepthUse>) {
+        self.draw(raster, SET_FIRST_SHADOW + shadow_view, |_, key| {
+            if key.topology != Topology::Triangles {
+                return None;
+            }
+            let specialization = match (key.blended, key.alpha_cutoff) {
+                (true, _) => spec::BLENDED | texture_specialization(key),
+                (false, Some(_)) => spec::MASKED | texture_specialization(key),
+                (false, None) => spec::NONE,
             };
             let call = Call::draw(&shaders::RASTER_HARDWARE_SHADOW_VERT, &shaders::RASTER_HARDWARE_SHADOW_FRAG)
-                .specialize(specialization);
-            let casts = pipeline_key.topology == Topology::Triangles;
-            let state = depth.map_or(state_of(pipeline_key), |depth| RasterState { depth, ..RasterState::default() });
-            casts.then(|| (call.state(state), pipeline_key.alpha_cutoff.unwrap_or(0.0)))
+                .specialize(specialization)
+                .state(host_depth.map_or(state_of(key), |depth| RasterState { depth, ..RasterState::default() }));
+            Some(Pipeline { call, alpha_cutoff: key.alpha_cutoff.unwrap_or(0.0) })
         });
     }
 }

@@ -3,4 +3,6 @@
 pub(crate) mod gbuffer;
 pub(crate) mod ground;
 pub(crate) mod hardware;
+pub(crate) mod opaque;
+pub(crate) mod shadow_atlas;
 pub(crate) mod software;

@@ -1,159 +1,191 @@
-//! The software rasteriser: a compute rasteriser for characters whose triangles are a few pixels, or a few texels of a shadow map.
+//! The software rasteriser: compute kernels for characters whose triangles are a few pixels, or a few texels of a shadow view.
 //!
-//! It draws the same LODs and skinned vertices as the triangle rasteriser, with the same sample positions, so there is
-//! no seam between the two. For the camera it keeps only which triangle is nearest, and shades each pixel once.
+//! It draws the same LODs and skinned vertices as the hardware rasteriser, at the same sample positions, so there is no seam
+//! between the two. For the camera it writes a visibility buffer, which holds only the nearest triangle of each pixel, and then
+//! resolves that into the G-buffer, so each pixel is shaded once. Settings and statistics call it "far".
 
 use glam::UVec2;
 use throng_shaders as shaders;
-use throng_shaders::layout::{ResolveParams, SET_EARLY, SET_LATE, SETS, SOFTWARE_TILE_PX, SoftwareParams, View};
+use throng_shaders::layout::{
+    ResolveParams, SET_EARLY, SET_FIRST_SHADOW, SET_LATE, SETS, SOFTWARE_TILE_PX, ShadowView, SoftwareParams, View,
+};
 
+use super::gbuffer::GBuffer;
+use super::hardware::{CrowdGeometry, specialization_of};
+use super::shadow_atlas::ShadowAtlas;
 use crate::asset::lod::PipelineKey;
 use crate::gpu::recorder::{Call, Raster, Recorder};
-use crate::gpu::{Buffer, Device, GpuError, Image};
-use crate::gpu_scene::{Crowd, DeviceModel};
-use crate::passes::raster::gbuffer::GBuffer;
-use crate::passes::raster::hardware::{Surfaces, specialization_of};
+use crate::gpu::{Buffer, Device, GpuError};
+use crate::gpu_scene::{Crowd, GpuModel};
+
+/// Without 64-bit atomics, the two words of a pixel of the visibility buffer are written in turn. This one has the depth.
+const TOP_WORD: u32 = 1;
+const BOTTOM_WORD: u32 = 0;
 
 pub(crate) struct SoftwareRasteriser {
-    pub samples: Buffer<UVec2>,
-    tiles: Buffer<u32>,
-    /// One cascade at a time.
-    texels: Buffer<u32>,
+    pub visibility_buffer: Buffer<UVec2>,
     pub has_64_bit_atomics: bool,
+    /// For each tile of the screen, which resolves have pixels in it.
+    tiles: Buffer<u32>,
+    /// The depths of one shadow view at a time, two to a word.
+    texels: Buffer<u32>,
 }
 
-/// The resident models that the software rasteriser can draw, each with its slot and the number of its first resolve.
-fn models_of(crowd: Crowd<'_>) -> impl Iterator<Item = (usize, &DeviceModel, u32)> {
-    let drawable = crowd.models.resident().filter(|(_, model)| !model.prepared.0.software.steps.is_empty());
-    drawable.scan(0, |next, (slot, model)| {
-        let resolves = 1 + model.prepared.0.software.textures.len() as u32;
-        Some((slot, model, std::mem::replace(next, *next + resolves)))
+/// The lengths that a view needs the buffers to have.
+struct Lengths {
+    pixels: usize,
+    tiles: usize,
+    texel_words: usize,
+}
+
+impl Lengths {
+    fn of(view: &View) -> Self {
+        let size = view.size_px.as_uvec2();
+        let mut lengths = Self { pixels: 0, tiles: 0, texel_words: 0 };
+        if view.software_edge_px > 0.0 {
+            lengths.pixels = size.x as usize * size.y as usize;
+            lengths.tiles = ((size + SOFTWARE_TILE_PX - 1) / SOFTWARE_TILE_PX).element_product() as usize;
+        }
+        if view.software_edge_texels > 0.0 {
+            let texels = |shadow_view: &ShadowView| shadow_view.size_px.x as usize * shadow_view.size_px.y as usize;
+            lengths.texel_words = view.shadow_views().iter().map(texels).max().unwrap_or(0).div_ceil(2);
+        }
+        lengths
+    }
+}
+
+/// The resident models that it can draw, each with the number of its first resolve. A model has a resolve for each set of
+/// textures, and one for none.
+fn drawable_models(crowd: Crowd<'_>) -> impl Iterator<Item = (GpuModel<'_>, u32)> {
+    let mut next_resolve = 0;
+    crowd.resident_models().filter(|model| !model.packed().software.steps.is_empty()).map(move |model| {
+        let first_resolve = next_resolve;
+        next_resolve += 1 + model.packed().software.textures.len() as u32;
+        (model, first_resolve)
     })
-}
-
-/// The samples, the tiles, and the words of texels that a view needs.
-fn lengths(view: &View) -> [usize; 3] {
-    let (size, side) = (view.size_px.as_uvec2(), view.cascades[0].size as usize);
-    let (pixels, tiles) = (size.x as usize * size.y as usize, (size + SOFTWARE_TILE_PX - 1) / SOFTWARE_TILE_PX);
-    let (camera, shadows) = (usize::from(view.software_edge_px > 0.0), usize::from(view.software_edge_texels > 0.0));
-    [camera * pixels, camera * tiles.element_product() as usize, shadows * (side * side).div_ceil(2)]
 }
 
 impl SoftwareRasteriser {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
-            samples: Buffer::new(device, "far samples", 0)?,
-            tiles: Buffer::new(device, "far tiles", 0)?,
-            texels: Buffer::new(device, "far shadow texels", 0)?,
+            visibility_buffer: Buffer::new(device, "visibility buffer", 0)?,
             has_64_bit_atomics: device.has_64_bit_atomics(),
+            tiles: Buffer::new(device, "visibility buffer's tiles", 0)?,
+            texels: Buffer::new(device, "software-rasterised shadow depths", 0)?,
         })
     }
 
-    /// Turns the tier off for the camera or the shadows if their samples do not fit one buffer.
-    pub fn limit(device: &Device, view: &mut View) {
-        let ([samples, _, texels], most) = (lengths(view), device.max_buffer_bytes() as usize);
-        if samples > most / size_of::<UVec2>() {
+    /// Makes room for a view. If the camera's pixels or a shadow view's texels do not fit one buffer, it changes `view` to leave
+    /// those to the hardware rasteriser.
+    pub fn fit(&mut self, device: &Device, view: &mut View) -> Result<(), GpuError> {
+        let wanted = Lengths::of(view);
+        let most_bytes = device.max_buffer_bytes() as usize;
+        if wanted.pixels > most_bytes / size_of::<UVec2>() {
             view.software_edge_px = 0.0;
         }
-        if texels > most / size_of::<u32>() {
+        if wanted.texel_words > most_bytes / size_of::<u32>() {
             view.software_edge_texels = 0.0;
         }
-    }
-
-    pub fn resize(&mut self, view: &View) -> Result<(), GpuError> {
-        let [samples, tiles, texels] = lengths(view);
-        self.samples.resize(samples)?;
-        self.tiles.resize(tiles)?;
-        self.texels.resize(texels).map(drop)
-    }
-
-    /// Replaces one of the shadow maps by its far casters.
-    pub fn cast(
-        &self,
-        recorder: &mut Recorder,
-        surfaces: &Surfaces,
-        maps: &Image,
-        cascade: u32,
-    ) -> Result<(), GpuError> {
-        recorder.fill(&[&self.texels], 0);
-        dispatch(
-            recorder,
-            Call::compute(&shaders::RASTER_SOFTWARE_SHADOW_COMP).write("texels", &self.texels),
-            surfaces,
-            cascade,
-            0,
-        )?;
-        recorder.copy_to_layer(&self.texels, maps, cascade);
+        let lengths = Lengths::of(view);
+        self.visibility_buffer.resize(lengths.pixels)?;
+        self.tiles.resize(lengths.tiles)?;
+        self.texels.resize(lengths.texel_words)?;
         Ok(())
     }
 
-    /// Draws the early set and leaves its depths, or adds the late set and leaves whole samples.
-    pub fn rasterise(&self, recorder: &mut Recorder, surfaces: &Surfaces, set: u32) -> Result<(), GpuError> {
-        if set == SET_EARLY {
-            recorder.fill(&[&self.samples, &self.tiles], 0);
+    /// Replaces the rectangle of the view's shadow view number `index` by the depths of its small casters.
+    pub fn draw_casters(
+        &self,
+        recorder: &mut Recorder,
+        geometry: CrowdGeometry,
+        atlas: &ShadowAtlas,
+        view: &View,
+        index: u32,
+    ) -> Result<(), GpuError> {
+        recorder.fill(&[&self.texels], 0);
+        let call = Call::compute(&shaders::RASTER_SOFTWARE_SHADOW_COMP).write("texels", &self.texels);
+        dispatch(recorder, &call, geometry, SET_FIRST_SHADOW + index, BOTTOM_WORD)?;
+        atlas.replace(recorder, &view.shadow_views[index as usize], &self.texels);
+        Ok(())
+    }
+
+    /// Starts the visibility buffer with the early set. Only its depths are sure to be there yet.
+    pub fn draw_early(&self, recorder: &mut Recorder, geometry: CrowdGeometry) -> Result<(), GpuError> {
+        recorder.fill(&[&self.visibility_buffer, &self.tiles], 0);
+        dispatch(recorder, &self.camera_kernel(), geometry, SET_EARLY, TOP_WORD)
+    }
+
+    /// Adds the late set, and completes the visibility buffer.
+    pub fn draw_late(&self, recorder: &mut Recorder, geometry: CrowdGeometry) -> Result<(), GpuError> {
+        let call = self.camera_kernel();
+        dispatch(recorder, &call, geometry, SET_LATE, TOP_WORD)?;
+        if !self.has_64_bit_atomics {
+            dispatch(recorder, &call, geometry, SET_EARLY, BOTTOM_WORD)?;
+            dispatch(recorder, &call, geometry, SET_LATE, BOTTOM_WORD)?;
         }
+        Ok(())
+    }
+
+    fn camera_kernel(&self) -> Call<'_> {
         let kernel = if self.has_64_bit_atomics {
             &shaders::RASTER_SOFTWARE_CAMERA_64_COMP
         } else {
             &shaders::RASTER_SOFTWARE_CAMERA_32_COMP
         };
-        let call = Call::compute(kernel).write("visibility_buffer", &self.samples).write("tiles", &self.tiles);
-        dispatch(recorder, call.clone(), surfaces, set, 1)?;
-        if set == SET_LATE && !self.has_64_bit_atomics {
-            dispatch(recorder, call.clone(), surfaces, SET_EARLY, 0)?;
-            dispatch(recorder, call, surfaces, SET_LATE, 0)?;
-        }
-        Ok(())
+        Call::compute(kernel).write("visibility_buffer", &self.visibility_buffer).write("tiles", &self.tiles)
     }
 
-    /// Shades the samples into the G-buffer: a draw for each model and set of textures, over the tiles that it has touched.
-    pub fn resolve<'a>(&'a self, raster: &mut Raster<'a>, gbuffer: &GBuffer, surfaces: &Surfaces<'a>) {
+    /// Adds the draws that shade the visibility buffer into the G-buffer: one for each model and set of textures, over the
+    /// tiles that it has touched.
+    pub fn resolve<'a>(&'a self, raster: &mut Raster<'a>, gbuffer: &GBuffer, geometry: CrowdGeometry<'a>) {
         let fragment =
             gbuffer.writer([&shaders::RASTER_SOFTWARE_RESOLVE_FRAG, &shaders::RASTER_SOFTWARE_RESOLVE_FULL_FRAG]);
-        for (slot, model, first_resolve) in models_of(surfaces.crowd) {
-            let packed = &model.prepared.0;
-            let textured = packed
-                .software
-                .textures
-                .iter()
-                .map(|&index| (index as u32, surfaces.as_drawn(&packed.pipeline_keys[index])));
-            for (texture_number, (index, pipeline_key)) in
-                (0..).zip([(0, PipelineKey::PLAIN)].into_iter().chain(textured))
-            {
-                let tile_mask = 1 << ((first_resolve + texture_number) % u32::BITS);
-                let call = surfaces
-                    .bind(Call::draw(&shaders::RASTER_SOFTWARE_RESOLVE_VERT, fragment), model, &pipeline_key)
-                    .specialize(surfaces.specialization | specialization_of(model, &pipeline_key))
-                    .read("headers", &surfaces.crowd.characters.headers)
+        for (model, first_resolve) in drawable_models(geometry.crowd) {
+            let packed = model.packed();
+            let untextured = (0, PipelineKey::PLAIN);
+            let textured =
+                packed.software.textures.iter().map(|&index| (index, geometry.as_drawn(&packed.pipeline_keys[index])));
+            for (texture_number, (key_index, key)) in (0..).zip(std::iter::once(untextured).chain(textured)) {
+                let params = ResolveParams {
+                    model: model.slot as u32,
+                    texture_number,
+                    tile_mask: 1 << ((first_resolve + texture_number) % u32::BITS),
+                    pipeline_key: key_index as u32,
+                };
+                let call = geometry
+                    .bind(Call::draw(&shaders::RASTER_SOFTWARE_RESOLVE_VERT, fragment), model, &key)
+                    .specialize(geometry.specialization | specialization_of(model, &key))
+                    .read("headers", &geometry.crowd.characters.headers)
                     .read("tiles", &self.tiles)
-                    .read("visibility_buffer", &self.samples)
-                    .read("skinned_offsets", &surfaces.work.skinned_offsets)
+                    .read("visibility_buffer", &self.visibility_buffer)
+                    .read("skinned_offsets", &geometry.work.skinned_offsets)
                     .read("software_triangles", model.buffer("software_triangles"))
-                    .push(&ResolveParams { model: slot as u32, texture_number, tile_mask, pipeline_key: index });
+                    .push(&params);
                 raster.draw(call, 6 * self.tiles.len() as u32);
             }
         }
     }
 }
 
-/// Runs a rasteriser, whose target is bound, over one set of each model.
+/// Runs a rasterising kernel, whose target is bound, over one set of each model.
 fn dispatch<'a>(
     recorder: &mut Recorder,
-    call: Call<'a>,
-    surfaces: &Surfaces<'a>,
+    call: &Call<'a>,
+    geometry: CrowdGeometry<'a>,
     set: u32,
     word: u32,
 ) -> Result<(), GpuError> {
-    let Surfaces { crowd, work, .. } = *surfaces;
-    models_of(crowd).try_for_each(|(slot, model, first_resolve)| {
-        let (first_lod, lod_count) = (model.first_lod, model.prepared.0.lods.len() as u32);
-        surfaces
-            .bind_places(call.clone(), model)
+    let CrowdGeometry { crowd, work, .. } = geometry;
+    for (model, first_resolve) in drawable_models(crowd) {
+        let lod_count = model.packed().lods.len() as u32;
+        geometry
+            .bind_positions(call.clone(), model)
             .read("lods", &crowd.models.lods.buffer)
             .read("work", &work.lods)
             .read("instances", &work.instances)
             .read("software_steps", model.buffer("software_steps"))
-            .push(&SoftwareParams { first_lod, lod_count, set, first_resolve, word })
-            .dispatch_indirect(recorder, &work.software_groups, slot * SETS as usize + set as usize)
-    })
+            .push(&SoftwareParams { first_lod: model.entry.first_lod, lod_count, set, first_resolve, word })
+            .dispatch_indirect(recorder, &work.software_groups, model.slot * SETS as usize + set as usize)?;
+    }
+    Ok(())
 }

@@ -1,11 +1,12 @@
-//! Bins the lights in view by tile and by depth.
+//! Clustered lights. The lights in view are binned twice, by tile of the screen and by slice of depth, and a pixel takes those
+//! that are in both of its bins.
 
 use throng_shaders as shaders;
 use throng_shaders::layout::{BINS_START, DispatchArgs, LIGHT_SLICES, LIGHT_TILE_PX, View, ViewTotals, VisibleLight};
 
 use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, Device, GpuError};
-use crate::gpu_scene::{GpuScene, LightBuffers};
+use crate::gpu_scene::{Crowd, LightBuffers};
 
 /// The most that a view's bins take. Tiles grow so that they fit, and this holds those of the most lights that the
 /// settings allow.
@@ -55,25 +56,25 @@ impl ClusteredLights {
     pub fn record(
         &self,
         recorder: &mut Recorder,
-        mirror: &GpuScene,
+        crowd: Crowd,
+        lights: &LightBuffers,
         totals: &Buffer<ViewTotals>,
     ) -> Result<(), GpuError> {
-        let lights = &mirror.lights;
         recorder.fill(&[&self.in_view], 0);
         let placing = |kernel| {
             Call::compute(kernel)
-                .read("view", &mirror.view)
+                .read("view", crowd.view)
                 .read("records", &lights.records)
                 .read("joints", &lights.joints)
         };
         placing(&shaders::SHADE_CLUSTERED_LIGHTS_CULL_COMP)
-            .read("headers", &mirror.characters.headers)
+            .read("headers", &crowd.characters.headers)
             .write("in_view", &self.in_view)
             .write("priorities", &self.priorities)
             .dispatch(recorder, lights.records.len() as u32)?;
         Call::compute(&shaders::SHADE_CLUSTERED_LIGHTS_RANK_COMP)
             .read("in_view", &self.in_view)
-            .read("view", &mirror.view)
+            .read("view", crowd.view)
             .read("priorities", &self.priorities)
             .write("bins", &self.bins)
             .write("order", &self.order)
@@ -81,7 +82,7 @@ impl ClusteredLights {
             .write("totals", totals)
             .dispatch(recorder, 1)?;
         Call::compute(&shaders::SHADE_CLUSTERED_LIGHTS_CLEAR_COMP)
-            .read("view", &mirror.view)
+            .read("view", crowd.view)
             .write("bins", &self.bins)
             .dispatch_indirect(recorder, &self.groups, 0)?;
         placing(&shaders::SHADE_CLUSTERED_LIGHTS_BIN_COMP)

@@ -1,4 +1,5 @@
-//! Blended surfaces: lit as they are drawn, listed for each pixel, and then sorted there.
+//! Order-independent transparency (OIT) by per-pixel linked lists: blended surfaces are lit as they are drawn, listed for each
+//! pixel, and then sorted there.
 //!
 //! Sorting pixels is exact where sorting draws is not: between models, within a mesh, and where surfaces cross. It needs no
 //! draw for each character, and nothing from the host.
@@ -6,57 +7,63 @@
 use throng_shaders as shaders;
 use throng_shaders::layout::{OitFragment, SET_EARLY, SET_LATE};
 
+use super::lighting::Lighting;
 use crate::gpu::recorder::{Call, Raster, Recorder};
 use crate::gpu::{Blend, Buffer, DepthUse, Device, GpuError, Image, RasterState};
-use crate::passes::raster::hardware::{Surfaces, specialization_of, state_of};
-use crate::passes::screen;
-use crate::passes::shade::lighting::Lighting;
+use crate::passes::full_screen;
+use crate::passes::raster::hardware::{CrowdGeometry, Pipeline, specialization_of, state_of};
 
 pub(crate) struct Oit {
+    /// The first fragment of each pixel's list.
     heads: Buffer<u32>,
-    pub layers: Buffer<OitFragment>,
+    pub fragments: Buffer<OitFragment>,
 }
 
 impl Oit {
-    pub fn new(device: &Device, [width, height]: [u32; 2]) -> Result<Self, GpuError> {
-        let heads = Buffer::new(device, "first blended layers", width as usize * height as usize)?;
-        Ok(Self { heads, layers: Buffer::new(device, "blended layers", 0)? })
+    pub fn new(device: &Device) -> Result<Self, GpuError> {
+        Ok(Self {
+            heads: Buffer::new(device, "OIT list heads", 0)?,
+            fragments: Buffer::new(device, "OIT fragments", 0)?,
+        })
     }
 
     /// Makes room for so many layers a pixel on average, as far as one buffer goes.
-    pub fn reserve(&mut self, device: &Device, each: u32) -> Result<(), GpuError> {
+    pub fn resize(&mut self, device: &Device, [width, height]: [u32; 2], layers: u32) -> Result<(), GpuError> {
+        let pixels = width as usize * height as usize;
         let most = device.max_buffer_bytes() as usize / size_of::<OitFragment>();
-        self.layers.resize((each as usize * self.heads.len()).min(most)).map(drop)
+        self.heads.resize(pixels)?;
+        self.fragments.resize((layers as usize * pixels).min(most))?;
+        Ok(())
     }
 
-    /// Lays them over `light`, where they are in front of `depth`.
+    /// Lays the blended surfaces over `light`, where they are in front of the G-buffer.
     pub fn record<'a>(
         &'a self,
         recorder: &mut Recorder,
-        (surfaces, lighting): (&Surfaces<'a>, &Lighting<'a>),
-        (light, depth): (&'a Image, &'a Image),
+        geometry: CrowdGeometry<'a>,
+        lighting: Lighting<'a>,
+        light: &'a Image,
     ) -> Result<(), GpuError> {
         recorder.fill(&[&self.heads], 0);
         let gather = lighting
             .bind(Call::draw(&shaders::RASTER_HARDWARE_CHARACTER_VERT, &shaders::SHADE_OIT_GATHER_FRAG))
             .write("heads", &self.heads)
-            .write("layers", &self.layers)
-            .write("totals", &surfaces.work.totals);
-        let mut raster = Raster::continuing(&[light.view()], Some(depth.view()));
+            .write("layers", &self.fragments)
+            .write("totals", &geometry.work.totals);
+        let mut raster = Raster::continuing(&[light.view()], Some(lighting.gbuffer.depth.view()));
         for set in [SET_EARLY, SET_LATE] {
-            surfaces.draw(&mut raster, set, |model, pipeline_key| {
-                let state = RasterState { depth: DepthUse::Test, blend: Blend::Over, ..state_of(pipeline_key) };
-                pipeline_key
-                    .blended
-                    .then(|| (gather.clone().specialize(specialization_of(model, pipeline_key)).state(state), 0.0))
+            geometry.draw(&mut raster, set, |model, key| {
+                let state = RasterState { depth: DepthUse::Test, blend: Blend::Over, ..state_of(key) };
+                let call = || gather.clone().specialize(specialization_of(model, key)).state(state);
+                key.blended.then(|| Pipeline { call: call(), alpha_cutoff: 0.0 })
             });
         }
         raster.record(recorder)?;
-        let sort = screen(&shaders::SHADE_OIT_SORT_FRAG)
-            .state(RasterState { blend: Blend::Over, ..RasterState::default() })
+        let sort = full_screen(&shaders::SHADE_OIT_SORT_FRAG)
+            .state(RasterState::BLENDED)
             .read("view", lighting.view)
             .read("heads", &self.heads)
-            .read("layers", &self.layers);
-        Raster::continuing(&[light.view()], None).with(sort, 3).record(recorder)
+            .read("layers", &self.fragments);
+        Raster::cover_over(recorder, light, sort)
     }
 }

@@ -1,30 +1,38 @@
-//! Tests characters against the depth of the large ones that were drawn first.
+//! Two-pass Hi-Z occlusion culling. The large characters that showed in the last frame are drawn first, a pyramid is built from
+//! their depth, and then every character is tested against it.
 
 use glam::UVec2;
 use throng_shaders as shaders;
 use throng_shaders::layout::HI_Z_LEVELS;
 
+use super::select::{self, Sets, ViewWork};
 use crate::gpu::recorder::{Call, Recorder};
-use crate::gpu::{Buffer, Device, GpuError, Image, Sampling};
+use crate::gpu::{Buffer, Device, GpuError, Image, Purpose, Sampling};
 use crate::gpu_scene::Crowd;
-use crate::passes::visibility::select::ViewWork;
 
 pub(crate) struct HiZ {
-    hi_z: Buffer<f32>,
+    /// A bit for each slot, from this view's last frame. It decides only who is drawn first.
+    pub was_occluded: Buffer<u32>,
+    pyramid: Buffer<f32>,
 }
 
 impl HiZ {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
-        Ok(Self { hi_z: Buffer::new(device, "depth pyramid", 0)? })
+        Ok(Self {
+            was_occluded: Buffer::new(&device.spending_on(Purpose::Characters), "occluded last frame", 0)?,
+            pyramid: Buffer::new(device, "Hi-Z pyramid", 0)?,
+        })
     }
 
-    pub fn resize(&mut self, size: [u32; 2]) -> Result<(), GpuError> {
+    /// Makes room for a depth buffer of `size`, and so many characters' slots.
+    pub fn resize(&mut self, recorder: &mut Recorder, size: [u32; 2], slots: usize) -> Result<(), GpuError> {
         let texels = |level: u32| size.map(|side| side.div_ceil(4 << (2 * level)) as usize).iter().product::<usize>();
-        self.hi_z.resize((0..HI_Z_LEVELS).map(texels).sum()).map(drop)
+        self.pyramid.resize((0..HI_Z_LEVELS).map(texels).sum())?;
+        recorder.resize(&mut self.was_occluded, slots.div_ceil(32))
     }
 
-    /// Lists the characters that show. Without occluders, the pyramid's dispatches are empty and everyone shows.
-    pub fn record(
+    /// Builds the pyramid from what both rasterisers have drawn. Without occluders, its dispatches are empty.
+    pub fn build(
         &self,
         recorder: &mut Recorder,
         crowd: Crowd,
@@ -37,20 +45,22 @@ impl HiZ {
                 .read("view", crowd.view)
                 .sample("depth", depth, Sampling::EXACT)
                 .read("visibility_buffer", visibility_buffer)
-                .write("hi_z", &self.hi_z)
+                .write("hi_z", &self.pyramid)
                 .push(&level)
                 .dispatch_indirect(recorder, &work.hi_z_groups, level as usize)?;
         }
-        self.list(recorder, crowd, work)
+        Ok(())
     }
 
-    /// The last step alone, which is all that a view without occluders needs.
-    pub fn list(&self, recorder: &mut Recorder, crowd: Crowd, work: &ViewWork) -> Result<(), GpuError> {
-        work.filling(&shaders::VISIBILITY_HI_Z_TEST_COMP, crowd, crowd.now())
+    /// Lists the characters that show as the late set, and writes its draws. Without occluders everyone shows, and the pyramid
+    /// is not read.
+    pub fn test(&self, recorder: &mut Recorder, crowd: Crowd, work: &ViewWork) -> Result<(), GpuError> {
+        work.filling(&shaders::VISIBILITY_HI_Z_TEST_COMP, crowd, crowd.pose_inputs())
             .read("transforms", &crowd.characters.transforms)
             .read("actors", &crowd.actors.records)
-            .read("hi_z", &self.hi_z)
-            .write("was_occluded", &work.was_occluded)
-            .dispatch_indirect(recorder, &work.visible_groups, 0)
+            .read("hi_z", &self.pyramid)
+            .write("was_occluded", &self.was_occluded)
+            .dispatch_indirect(recorder, &work.visible_groups, 0)?;
+        select::write_commands(recorder, crowd, work, Sets::Late)
     }
 }

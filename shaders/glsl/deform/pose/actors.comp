@@ -4,8 +4,8 @@
 #include "deform/pose/walk.glsl"
 #include "deform/pose/ik.glsl"
 
-layout(binding = 7) readonly buffer Transforms { CharacterTransform transforms[]; };
-layout(binding = 8) buffer TotalsBlock { ViewTotals totals; };
+layout(binding = AUTO) readonly buffer Transforms { CharacterTransform transforms[]; };
+layout(binding = AUTO) buffer TotalsBlock { ViewTotals totals; };
 
 void begin_pose(PoseJob job) {
     if ((job.clip & JOB_ACTOR) == 0u) {

@@ -4,8 +4,8 @@
 #include "common/rotation.glsl"
 #include "deform/pose/local.glsl"
 
-layout(binding = 24) readonly buffer Clips { ClipInfo clips[]; };
-layout(binding = 25) readonly buffer Playbacks { CharacterPlayback playbacks[]; };
+layout(binding = AUTO) readonly buffer Clips { ClipInfo clips[]; };
+layout(binding = AUTO) readonly buffer Playbacks { CharacterPlayback playbacks[]; };
 
 // A clip in the blend. If `reference` is not NONE, its difference from the start of that clip counts.
 struct Sample {

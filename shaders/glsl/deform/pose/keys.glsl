@@ -1,7 +1,7 @@
 // Samples a model's tracks. CPU reference: animation/curve.rs.
 
-layout(binding = 26) readonly buffer Tracks { KeyTrack tracks[]; };
-layout(binding = 27) readonly buffer Keys { uint keys[]; };
+layout(binding = AUTO) readonly buffer Tracks { KeyTrack tracks[]; };
+layout(binding = AUTO) readonly buffer Keys { uint keys[]; };
 
 // A moment among the keys of one list of times. Most tracks of a clip have the same list, so it is searched once.
 struct Cursor {

@@ -5,11 +5,11 @@
 #include "common/model_dispatch.glsl"
 #include "deform/pose/local.glsl"
 
-layout(binding = 2) readonly buffer Steps { PoseStep steps[]; };
-layout(binding = 3) readonly buffer Binds { Affine binds[]; };
-layout(binding = 4) readonly buffer Jobs { PoseJob jobs[]; };
-layout(binding = 5) readonly buffer OwnMorphs { float own_morphs[]; };
-layout(binding = 6) buffer Palettes { vec4 palettes[]; };
+layout(binding = AUTO) readonly buffer Steps { PoseStep steps[]; };
+layout(binding = AUTO) readonly buffer Binds { Affine binds[]; };
+layout(binding = AUTO) readonly buffer Jobs { PoseJob jobs[]; };
+layout(binding = AUTO) readonly buffer OwnMorphs { float own_morphs[]; };
+layout(binding = AUTO) buffer Palettes { vec4 palettes[]; };
 
 // The includer defines these three.
 void begin_pose(PoseJob job);

@@ -5,14 +5,14 @@
 #include "common/packing.glsl"
 
 layout(push_constant) uniform Push { ModelParams params; };
-layout(binding = 0) readonly buffer RestVertices { RestVertex rest_vertices[]; };
-layout(binding = 1) readonly buffer Extras { VertexExtras extras[]; };
-layout(binding = 2) readonly buffer ExtraInfluences { uint extra_influences[]; };
-layout(binding = 3) readonly buffer MorphDeltas { MorphDelta morph_deltas[]; };
-layout(binding = 4) readonly buffer Palettes { vec4 palettes[]; };
-layout(binding = 5) writeonly buffer SkinnedVertices { SkinnedVertex skinned_vertices[]; };
-layout(binding = 6) readonly buffer Details { VertexDetails details[]; };
-layout(binding = 7) writeonly buffer SkinnedTangents { uint skinned_tangents[]; };
+layout(binding = AUTO) readonly buffer RestVertices { RestVertex rest_vertices[]; };
+layout(binding = AUTO) readonly buffer Extras { VertexExtras extras[]; };
+layout(binding = AUTO) readonly buffer ExtraInfluences { uint extra_influences[]; };
+layout(binding = AUTO) readonly buffer MorphDeltas { MorphDelta morph_deltas[]; };
+layout(binding = AUTO) readonly buffer Palettes { vec4 palettes[]; };
+layout(binding = AUTO) writeonly buffer SkinnedVertices { SkinnedVertex skinned_vertices[]; };
+layout(binding = AUTO) readonly buffer Details { VertexDetails details[]; };
+layout(binding = AUTO) writeonly buffer SkinnedTangents { uint skinned_tangents[]; };
 
 #include "deform/skin/palette.glsl"
 

@@ -7,7 +7,7 @@
 #include "common/math.glsl"
 
 layout(push_constant) uniform Push { OutputParams params; };
-layout(binding = 0) uniform sampler2D source;
+layout(binding = AUTO) uniform sampler2D source;
 
 layout(location = 0) out vec4 color;
 

@@ -6,7 +6,7 @@
 #include "common/view.glsl"
 
 layout(push_constant) uniform Push { ComposeParams params; };
-layout(binding = 1) uniform sampler2D host_depth;
+layout(binding = AUTO) uniform sampler2D host_depth;
 
 layout(location = 0) out uint surface_target;
 

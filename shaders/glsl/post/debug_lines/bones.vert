@@ -3,8 +3,8 @@
 
 #include "common/view.glsl"
 
-layout(binding = 1) readonly buffer JointQueries { Attachment joint_queries[]; };
-layout(binding = 2) readonly buffer JointResults { Affine joint_results[]; };
+layout(binding = AUTO) readonly buffer JointQueries { Attachment joint_queries[]; };
+layout(binding = AUTO) readonly buffer JointResults { Affine joint_results[]; };
 
 layout(location = 0) out vec3 ink;
 

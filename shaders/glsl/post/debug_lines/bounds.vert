@@ -3,12 +3,12 @@
 
 #include "visibility/select/bounds.glsl"
 
-layout(binding = 1) readonly buffer VisibleInstances { VisibleInstance visible_instances[]; };
-layout(binding = 2) readonly buffer Transforms { CharacterTransform transforms[]; };
-layout(binding = 3) readonly buffer Headers { CharacterHeader headers[]; };
-layout(binding = 4) readonly buffer Playbacks { CharacterPlayback playbacks[]; };
-layout(binding = 5) readonly buffer Models { ModelInfo models[]; };
-layout(binding = 6) readonly buffer Clips { ClipInfo clips[]; };
+layout(binding = AUTO) readonly buffer VisibleInstances { VisibleInstance visible_instances[]; };
+layout(binding = AUTO) readonly buffer Transforms { CharacterTransform transforms[]; };
+layout(binding = AUTO) readonly buffer Headers { CharacterHeader headers[]; };
+layout(binding = AUTO) readonly buffer Playbacks { CharacterPlayback playbacks[]; };
+layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
+layout(binding = AUTO) readonly buffer Clips { ClipInfo clips[]; };
 
 // Not every device has subgroup operations in this stage.
 #define SHARED_ROW(table, index) table[index]

@@ -6,12 +6,12 @@
 #include "common/joint_query.glsl"
 
 layout(push_constant) uniform Push { ModelParams params; };
-layout(binding = 1) readonly buffer VisibleInstances { VisibleInstance visible_instances[]; };
-layout(binding = 2) readonly buffer TotalsBlock { ViewTotals totals; };
-layout(binding = 3) readonly buffer Headers { CharacterHeader headers[]; };
-layout(binding = 4) readonly buffer Parents { uint parents[]; };
-layout(binding = 5) buffer Asked { uint asked; };
-layout(binding = 6) writeonly buffer JointQueries { Attachment joint_queries[]; };
+layout(binding = AUTO) readonly buffer VisibleInstances { VisibleInstance visible_instances[]; };
+layout(binding = AUTO) readonly buffer TotalsBlock { ViewTotals totals; };
+layout(binding = AUTO) readonly buffer Headers { CharacterHeader headers[]; };
+layout(binding = AUTO) readonly buffer Parents { uint parents[]; };
+layout(binding = AUTO) buffer JointCount { uint joint_count; };
+layout(binding = AUTO) writeonly buffer JointQueries { Attachment joint_queries[]; };
 
 // That of a radius of 20 pixels.
 const uint LAST_BIN = 23u;
@@ -20,7 +20,7 @@ void main() {
     if (invocation_index() >= totals.visible_instances) return;
     VisibleInstance visible = visible_instances[invocation_index()];
     if ((visible.flags & VISIBLE_CAMERA) == 0u || visible.flags >> VISIBLE_BIN_SHIFT > LAST_BIN || headers[visible.character].model != params.argument) return;
-    uint first = atomicAdd(asked, params.joint_count);
+    uint first = atomicAdd(joint_count, params.joint_count);
     if (first + params.joint_count > joint_queries.length()) return;
     for (uint joint = 0u; joint < params.joint_count; joint++) {
         Attachment question = joint_query_of(visible.character, joint);

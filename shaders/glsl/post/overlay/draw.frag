@@ -3,7 +3,7 @@
 
 #include "post/tone_map.glsl"
 
-layout(binding = 2) uniform sampler2D atlas;
+layout(binding = AUTO) uniform sampler2D atlas;
 
 layout(location = 0) in vec2 uv;
 layout(location = 1) in vec4 ink;

@@ -3,8 +3,8 @@
 
 #include "layout.glsl"
 
-layout(binding = 0) readonly buffer Corners { OverlayCorner corners[]; };
-layout(binding = 1) readonly buffer Indices { uint indices[]; };
+layout(binding = AUTO) readonly buffer Corners { OverlayCorner corners[]; };
+layout(binding = AUTO) readonly buffer Indices { uint indices[]; };
 layout(push_constant) uniform Push { OutputParams params; };
 
 layout(location = 0) out vec2 uv;

@@ -4,11 +4,11 @@
 #include "raster/gbuffer/format.glsl"
 #include "common/view.glsl"
 
-layout(binding = 1) uniform sampler2D albedo;
-layout(binding = 2) uniform usampler2D surfaces;
-layout(binding = 3) uniform sampler2D depth;
-layout(binding = 4) uniform usampler2D extra;
-layout(binding = 5) uniform sampler2D motion;
+layout(binding = AUTO) uniform sampler2D albedo;
+layout(binding = AUTO) uniform usampler2D surfaces;
+layout(binding = AUTO) uniform sampler2D depth;
+layout(binding = AUTO) uniform usampler2D extra;
+layout(binding = AUTO) uniform sampler2D motion;
 
 float z_of(ivec2 pixel) {
     return z_at(texelFetch(depth, pixel, 0).r);

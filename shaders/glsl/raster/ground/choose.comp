@@ -6,10 +6,10 @@
 #include "raster/ground/patch.glsl"
 #include "visibility/select/bounds.glsl"
 
-// For each cascade, and then the camera.
-layout(binding = 2) buffer Draws { DrawIndexedArgs draws[]; };
-layout(binding = 3) writeonly buffer Chosen { uint chosen[]; };
-layout(binding = 4) buffer TotalsBlock { ViewTotals totals; };
+// For the camera, and then for each shadow view.
+layout(binding = AUTO) buffer Draws { DrawIndexedArgs draws[]; };
+layout(binding = AUTO) writeonly buffer Chosen { uint chosen[]; };
+layout(binding = AUTO) buffer TotalsBlock { ViewTotals totals; };
 
 // Normals are at the vertices, so a square may be no wider than this many errors.
 const float WIDEST_SQUARE = 16.0;
@@ -37,8 +37,9 @@ void main() {
     }
     mat2x3 box = box_around(patches[index]);
     uint views = views_of(box[0], length(box[1]));
-    for (uint list = 0u; list <= CASCADES; list++) {
-        if ((views >> list & 1u) != 0u) chosen[draws[list].first_instance + atomicAdd(draws[list].instance_count, 1u)] = index;
+    for (uint list = 0u; list <= view.shadow_view_count; list++) {
+        uint bit = list == 0u ? VISIBLE_CAMERA : 1u << list - 1u;
+        if ((views & bit) != 0u) chosen[draws[list].first_instance + atomicAdd(draws[list].instance_count, 1u)] = index;
     }
     if ((views & VISIBLE_CAMERA) != 0u) atomicAdd(totals.occluders, 1u);
 }

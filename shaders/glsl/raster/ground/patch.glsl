@@ -3,7 +3,7 @@
 #include "common/view.glsl"
 
 layout(push_constant) uniform Push { TerrainParams params; };
-layout(binding = 1) readonly buffer Patches { Patch patches[]; };
+layout(binding = AUTO) readonly buffer Patches { Patch patches[]; };
 
 vec3 world_at(uvec2 place, float height_m) {
     vec2 level = params.origin + vec2(place) * params.spacing_m;

@@ -1,11 +1,11 @@
 #version 460
-// One invocation places one vertex of a patch, for a cascade or, past the last of those, for the camera. The outer ring is
+// One invocation places one vertex of a patch, for a shadow view or for the camera. The outer ring is
 // a skirt, which hides the cracks between details. The rim, at y = 0, needs none.
 
 #include "raster/ground/patch.glsl"
 
-layout(binding = 2) readonly buffer Chosen { uint chosen[]; };
-layout(binding = 3) readonly buffer Heights { float heights[]; };
+layout(binding = AUTO) readonly buffer Chosen { uint chosen[]; };
+layout(binding = AUTO) readonly buffer Heights { float heights[]; };
 
 layout(location = 0) out vec3 world;
 layout(location = 1) out vec3 normal;
@@ -30,5 +30,5 @@ void main() {
                      height_at(uvec2(place.x, low.y)) - height_at(uvec2(place.x, high.y))) / (vec2(high - low) * params.spacing_m);
     normal = normalize(vec3(fall.x, 1.0, fall.y));
     world = world_at(place, height_m);
-    gl_Position = params.cascade < CASCADES ? clip_in_cascade(params.cascade, world) : clip_from_view(view_from_world(world));
+    gl_Position = params.shadow_view != NONE ? caster_position(params.shadow_view, world) : clip_from_view(view_from_world(world));
 }

@@ -4,7 +4,7 @@
 #define VARYING out
 #include "raster/hardware/varyings.glsl"
 
-layout(binding = 1) readonly buffer Instances { Instance instances[]; };
+layout(binding = AUTO) readonly buffer Instances { Instance instances[]; };
 
 // A blended surface is drawn twice, and must have the same depth both times.
 invariant gl_Position;

@@ -5,12 +5,12 @@
 #include "raster/gbuffer/format.glsl"
 #include "common/view.glsl"
 
-layout(binding = 29) readonly buffer Maps { TextureTransform maps[]; };
-layout(binding = 30) uniform sampler2D base_color_map;
-layout(binding = 31) uniform sampler2D metallic_roughness_map;
-layout(binding = 32) uniform sampler2D normal_map;
-layout(binding = 33) uniform sampler2D occlusion_map;
-layout(binding = 34) uniform sampler2D emission_map;
+layout(binding = AUTO) readonly buffer Maps { TextureTransform maps[]; };
+layout(binding = AUTO) uniform sampler2D base_color_map;
+layout(binding = AUTO) uniform sampler2D metallic_roughness_map;
+layout(binding = AUTO) uniform sampler2D normal_map;
+layout(binding = AUTO) uniform sampler2D occlusion_map;
+layout(binding = AUTO) uniform sampler2D emission_map;
 
 // What the vertices give.
 struct Point {

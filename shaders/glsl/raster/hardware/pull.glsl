@@ -6,13 +6,13 @@
 #include "common/packing.glsl"
 #include "common/view.glsl"
 
-layout(binding = 2) readonly buffer Transforms { CharacterTransform transforms[]; };
-layout(binding = 3) readonly buffer SkinnedVertices { SkinnedVertex skinned_vertices[]; };
-layout(binding = 4) readonly buffer Attributes { VertexAttributes attributes[]; };
-layout(binding = 5) readonly buffer Details { VertexDetails details[]; };
-layout(binding = 6) readonly buffer SkinnedTangents { uint skinned_tangents[]; };
-layout(binding = 7) readonly buffer PreviousInstances { PreviousInstance previous_instances[]; };
-layout(binding = 8) readonly buffer PreviousTransforms { CharacterTransform previous_transforms[]; };
+layout(binding = AUTO) readonly buffer Transforms { CharacterTransform transforms[]; };
+layout(binding = AUTO) readonly buffer SkinnedVertices { SkinnedVertex skinned_vertices[]; };
+layout(binding = AUTO) readonly buffer Attributes { VertexAttributes attributes[]; };
+layout(binding = AUTO) readonly buffer Details { VertexDetails details[]; };
+layout(binding = AUTO) readonly buffer SkinnedTangents { uint skinned_tangents[]; };
+layout(binding = AUTO) readonly buffer PreviousInstances { PreviousInstance previous_instances[]; };
+layout(binding = AUTO) readonly buffer PreviousTransforms { CharacterTransform previous_transforms[]; };
 
 // Linear RGBA. `tint` is the character's.
 vec4 color_of(uint vertex, uint outfit, vec3 tint) {

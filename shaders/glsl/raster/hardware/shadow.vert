@@ -1,10 +1,10 @@
 #version 460
-// One invocation places one skinned vertex in one cascade.
+// One invocation places one skinned vertex in one shadow view.
 
 #include "raster/hardware/pull.glsl"
 
 layout(push_constant) uniform Push { SurfaceParams params; };
-layout(binding = 1) readonly buffer Instances { Instance instances[]; };
+layout(binding = AUTO) readonly buffer Instances { Instance instances[]; };
 
 layout(location = 0) out vec4 uvs;
 layout(location = 1) out float alpha;
@@ -14,7 +14,7 @@ void main() {
     uint vertex = uint(gl_VertexIndex);
     vec3 world = world_from_model(transforms[instance.character], skinned_vertices[instance.skinned_offset + vertex].position);
     bool hidden = is_hidden(vertex, outfit_of(instance.character));
-    gl_Position = hidden ? vec4(2.0, 2.0, 2.0, 1.0) : clip_in_cascade(params.cascade, world);
+    gl_Position = hidden ? vec4(2.0, 2.0, 2.0, 1.0) : caster_position(params.shadow_view, world);
     uvs = uvs_of(vertex);
     alpha = MASKED || BLENDED ? unpackUnorm4x8(attributes[vertex].color).a : 1.0;
 }

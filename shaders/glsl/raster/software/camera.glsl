@@ -4,7 +4,7 @@
 #include "raster/software/visibility_buffer.glsl"
 
 // For each tile, a bit for each resolve that has samples in it, modulo 32.
-layout(binding = 5) buffer Tiles { uint tiles[]; };
+layout(binding = AUTO) buffer Tiles { uint tiles[]; };
 
 // Returns whether the sample may have won.
 bool keep_nearer(uint pixel, uvec2 packed);

@@ -4,7 +4,7 @@
 
 #include "raster/software/camera.glsl"
 
-layout(binding = 6) buffer VisibilityBuffer { uint visibility_buffer[]; };
+layout(binding = AUTO) buffer VisibilityBuffer { uint visibility_buffer[]; };
 
 bool keep_nearer(uint pixel, uvec2 packed) {
     if (packed.y < visibility_buffer[2u * pixel + 1u]) return false;

@@ -6,7 +6,7 @@
 
 #include "raster/software/camera.glsl"
 
-layout(binding = 6) buffer VisibilityBuffer { uint64_t visibility_buffer[]; };
+layout(binding = AUTO) buffer VisibilityBuffer { uint64_t visibility_buffer[]; };
 
 bool keep_nearer(uint pixel, uvec2 packed) {
     // A stale read can only let a hidden sample through to the atomic.

@@ -6,10 +6,10 @@
 #include "raster/software/corners.glsl"
 
 layout(push_constant) uniform Push { SoftwareParams params; };
-layout(binding = 1) readonly buffer Instances { Instance instances[]; };
-layout(binding = 2) readonly buffer Transforms { CharacterTransform transforms[]; };
-layout(binding = 3) readonly buffer SkinnedVertices { SkinnedVertex skinned_vertices[]; };
-layout(binding = 4) readonly buffer SoftwareSteps { SoftwareStep software_steps[]; };
+layout(binding = AUTO) readonly buffer Instances { Instance instances[]; };
+layout(binding = AUTO) readonly buffer Transforms { CharacterTransform transforms[]; };
+layout(binding = AUTO) readonly buffer SkinnedVertices { SkinnedVertex skinned_vertices[]; };
+layout(binding = AUTO) readonly buffer SoftwareSteps { SoftwareStep software_steps[]; };
 
 // The includer defines these four.
 vec2 target_size();

@@ -9,10 +9,10 @@
 #include "raster/hardware/material.glsl"
 
 layout(push_constant) uniform Push { ResolveParams params; };
-layout(binding = 28) readonly buffer Headers { CharacterHeader headers[]; };
-layout(binding = 9) readonly buffer VisibilityBuffer { uvec2 visibility_buffer[]; };
-layout(binding = 10) readonly buffer SkinnedOffsets { uint skinned_offsets[]; };
-layout(binding = 11) readonly buffer SoftwareTriangles { SoftwareTriangle software_triangles[]; };
+layout(binding = AUTO) readonly buffer Headers { CharacterHeader headers[]; };
+layout(binding = AUTO) readonly buffer VisibilityBuffer { uvec2 visibility_buffer[]; };
+layout(binding = AUTO) readonly buffer SkinnedOffsets { uint skinned_offsets[]; };
+layout(binding = AUTO) readonly buffer SoftwareTriangles { SoftwareTriangle software_triangles[]; };
 
 // Perspective-correct barycentric coordinates, from those on screen in any scale.
 vec3 correct(vec3 weights, mat3 corners) {

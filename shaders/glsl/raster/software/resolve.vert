@@ -4,7 +4,7 @@
 #include "raster/software/visibility_buffer.glsl"
 
 layout(push_constant) uniform Push { ResolveParams params; };
-layout(binding = 1) readonly buffer Tiles { uint tiles[]; };
+layout(binding = AUTO) readonly buffer Tiles { uint tiles[]; };
 
 void main() {
     const uvec2 CORNERS[6] = {{0, 0}, {0, 1}, {1, 1}, {0, 0}, {1, 1}, {1, 0}};

@@ -1,24 +1,25 @@
 #version 460
-// The software rasteriser's rasteriser for the cascade `set`. It writes 16-bit depths, two to a word, as the shadow map holds them.
+// The software rasteriser's rasteriser for the orthographic shadow view of the set `params.set`. It writes 16-bit depths, two to a
+// word, which are then copied into that view's rectangle of the atlas.
 
 #include "raster/software/raster.glsl"
 
-layout(binding = 5) buffer Texels { uint texels[]; };
+layout(binding = AUTO) buffer Texels { uint texels[]; };
 
 vec2 target_size() {
-    return vec2(view.cascades[params.set].size);
+    return view.shadow_views[params.set - SET_FIRST_SHADOW].size_px;
 }
 
 mat4x3 target_from_model(CharacterTransform transform) {
-    Cascade cascade = view.cascades[params.set];
-    mat4x3 clip_from_world = transpose(mat3x4(cascade.rows[0], cascade.rows[1], cascade.rows[2]));
+    ShadowView shadow_view = view.shadow_views[params.set - SET_FIRST_SHADOW];
+    mat4x3 clip_from_world = transpose(mat3x4(shadow_view.rows[0], shadow_view.rows[1], shadow_view.rows[2]));
     mat4x3 matrix = mat3(clip_from_world) * world_from_model(transform);
     matrix[3] += clip_from_world[3];
     return matrix;
 }
 
 vec3 corner_of(vec3 clip) {
-    // A caster between the sun and the cascade is flattened onto its near plane.
+    // A caster between the light and the view is flattened onto its near plane.
     return vec3(snap((clip.xy + 1.0) * (0.5 * target_size())), min(clip.z, 1.0));
 }
 

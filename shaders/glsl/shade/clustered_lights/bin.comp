@@ -8,9 +8,9 @@
 #include "shade/clustered_lights/place.glsl"
 #include "visibility/select/bounds.glsl"
 
-layout(binding = 3) readonly buffer Order { uint order[]; };
-layout(binding = 4) readonly buffer TotalsBlock { ViewTotals totals; };
-layout(binding = 5) writeonly buffer VisibleLights { VisibleLight visible_lights[]; };
+layout(binding = AUTO) readonly buffer Order { uint order[]; };
+layout(binding = AUTO) readonly buffer TotalsBlock { ViewTotals totals; };
+layout(binding = AUTO) writeonly buffer VisibleLights { VisibleLight visible_lights[]; };
 
 void add_to(uint bin, uint rank) {
     uint word = rank / 32u;

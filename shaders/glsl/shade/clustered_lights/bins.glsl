@@ -12,7 +12,7 @@
 #define BINS readonly
 #endif
 
-layout(binding = 43) BINS buffer Bins { uint bins[]; };
+layout(binding = AUTO) BINS buffer Bins { uint bins[]; };
 
 uint summary_words() {
     return div_ceil(bins[BINS_WORDS], 32u);

@@ -8,9 +8,9 @@
 #include "shade/clustered_lights/place.glsl"
 #include "visibility/select/bounds.glsl"
 
-layout(binding = 3) readonly buffer Headers { CharacterHeader headers[]; };
-layout(binding = 4) buffer InView { uint in_view[]; };
-layout(binding = 5) writeonly buffer Priorities { uint priorities[]; };
+layout(binding = AUTO) readonly buffer Headers { CharacterHeader headers[]; };
+layout(binding = AUTO) buffer InView { uint in_view[]; };
+layout(binding = AUTO) writeonly buffer Priorities { uint priorities[]; };
 
 void main() {
     uint slot = invocation_index();

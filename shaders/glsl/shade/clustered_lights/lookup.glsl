@@ -2,7 +2,7 @@
 
 #include "shade/clustered_lights/bins.glsl"
 
-layout(binding = 42) readonly buffer VisibleLights { VisibleLight visible_lights[]; };
+layout(binding = AUTO) readonly buffer VisibleLights { VisibleLight visible_lights[]; };
 
 // Runs `statement` with the `rank` of each light that is binned at a pixel and a forward distance.
 #define FOR_EACH_LIGHT(rank, pixel, z, statement) { \

@@ -2,9 +2,9 @@
 
 #include "common/view.glsl"
 
-layout(binding = 1) readonly buffer Records { LightRecord records[]; };
+layout(binding = AUTO) readonly buffer Records { LightRecord records[]; };
 // For each light that rides on a joint, that joint; zeros if it cannot be seen.
-layout(binding = 2) readonly buffer Joints { Affine joints[]; };
+layout(binding = AUTO) readonly buffer Joints { Affine joints[]; };
 
 // A light without a range ends where it gives this, after the exposure: a third of the darkest step of 8-bit sRGB.
 const float FAINTEST = 3e-4;

@@ -7,12 +7,12 @@
 #include "common/dispatch.glsl"
 #include "shade/clustered_lights/bins.glsl"
 
-layout(binding = 1) writeonly buffer Order { uint order[]; };
+layout(binding = AUTO) writeonly buffer Order { uint order[]; };
 // For clearing the bins, and for filling them.
-layout(binding = 2) writeonly buffer Groups { DispatchArgs groups[]; };
-layout(binding = 3) buffer TotalsBlock { ViewTotals totals; };
-layout(binding = 4) readonly buffer Priorities { uint priorities[]; };
-layout(binding = 5) readonly buffer InView { uint in_view[]; };
+layout(binding = AUTO) writeonly buffer Groups { DispatchArgs groups[]; };
+layout(binding = AUTO) buffer TotalsBlock { ViewTotals totals; };
+layout(binding = AUTO) readonly buffer Priorities { uint priorities[]; };
+layout(binding = AUTO) readonly buffer InView { uint in_view[]; };
 
 shared uint marked;
 shared uint of_priority[LIGHT_PRIORITIES];

@@ -1,6 +1,6 @@
 // Reads ambient occlusion, which has a texel for every second pixel each way: its openness, and its forward distance.
 
-layout(binding = 6) uniform sampler2D ambient_occlusion;
+layout(binding = AUTO) uniform sampler2D ambient_occlusion;
 
 // How much a texel counts for a point at `z`.
 float likeness(vec2 texel, float z) {

@@ -1,12 +1,12 @@
-// The sun's shadows.
+// Looks shadows up in the atlas: percentage-closer filtering of any shadow view, and the choice among the sun's cascades.
 
 #include "spec_constants.glsl"
 #include "common/view.glsl"
 
-layout(binding = 40) uniform sampler2DArrayShadow shadow_maps;
+layout(binding = AUTO) uniform sampler2DArrayShadow shadow_atlas;
 
 float lit_at(vec2 texel, float size, float layer, float depth) {
-    return textureGrad(shadow_maps, vec4(texel / size, layer, depth), vec2(0.0), vec2(0.0));
+    return textureGrad(shadow_atlas, vec4(texel / size, layer, depth), vec2(0.0), vec2(0.0));
 }
 
 // A kernel 3 or 5 texels wide. Either slides smoothly, and evens out a pattern of 2 x 2.
@@ -27,20 +27,25 @@ float filtered(vec2 texel, float size, float layer, float depth) {
     return lit / 64.0;
 }
 
+// The share of the light that reaches a point, given in a shadow view's normalised device coordinates.
+float lit_share(ShadowView shadow_view, vec3 ndc) {
+    // The filter must not reach into a neighbouring rectangle.
+    const float FILTER_TEXELS = 3.0;
+    vec2 texel = clamp((0.5 + 0.5 * ndc.xy) * shadow_view.size_px, vec2(FILTER_TEXELS), shadow_view.size_px - FILTER_TEXELS);
+    return filtered(shadow_view.origin_px + texel, shadow_view.page_px, shadow_view.page, ndc.z);
+}
+
+// The share of the sun's light that reaches a surface at the forward distance `z`.
 float sunlit_share(vec3 world, float z, vec3 normal) {
     // Selected, not indexed: a uniform array is slow to read at an index that varies.
-    Cascade cascade = view.cascades[0];
-    float layer = 0.0;
+    ShadowView cascade = view.shadow_views[0];
     for (uint c = 1u; c < CASCADES; c++) {
-        if (z > view.cascades[c].near_m) {
-            cascade = view.cascades[c];
-            layer = float(c);
-        }
+        if (z > view.shadow_views[c].near_m) cascade = view.shadow_views[c];
     }
     // Looking from just off the surface avoids acne. The offset covers the filter's reach along a slanted surface.
     float facing = dot(normal, -view.sun_direction), reach = SOFT_SHADOWS ? 2.9 : 1.7;
     vec3 offset = normal * (0.3 + reach * sqrt(max(1.0 - facing * facing, 0.0))) - view.sun_direction * 0.6;
-    vec3 clip = vec4(world + offset * cascade.texel_m, 1.0) * mat3x4(cascade.rows[0], cascade.rows[1], cascade.rows[2]);
-    float end = view.cascades[CASCADES - 1u].far_m;
-    return mix(filtered((0.5 + 0.5 * clip.xy) * cascade.size, cascade.size, layer, clip.z), 1.0, smoothstep(0.9 * end, end, z));
+    vec3 ndc = vec4(world + offset * cascade.texel_m, 1.0) * mat3x4(cascade.rows[0], cascade.rows[1], cascade.rows[2]);
+    float end = view.shadow_views[CASCADES - 1u].far_m;
+    return mix(lit_share(cascade, ndc), 1.0, smoothstep(0.9 * end, end, z));
 }

@@ -3,7 +3,7 @@
 #include "spec_constants.glsl"
 #include "shade/lighting/fog.glsl"
 
-layout(binding = 41) uniform samplerCube sky;
+layout(binding = AUTO) uniform samplerCube sky;
 
 // The mipmap from which a sky is blurred for a roughness of 1.
 const float ROUGHEST_LOD = 5.0;

@@ -8,9 +8,9 @@
 layout(early_fragment_tests) in;
 
 // For each pixel, its first layer plus 1.
-layout(binding = 12) buffer Heads { uint heads[]; };
-layout(binding = 13) writeonly buffer Layers { OitFragment layers[]; };
-layout(binding = 14) buffer TotalsBlock { ViewTotals totals; };
+layout(binding = AUTO) buffer Heads { uint heads[]; };
+layout(binding = AUTO) writeonly buffer Layers { OitFragment layers[]; };
+layout(binding = AUTO) buffer TotalsBlock { ViewTotals totals; };
 
 layout(location = 0) out vec4 overflow;
 

@@ -5,8 +5,8 @@
 #include "common/packing.glsl"
 #include "common/view.glsl"
 
-layout(binding = 1) readonly buffer Heads { uint heads[]; };
-layout(binding = 2) readonly buffer Layers { OitFragment layers[]; };
+layout(binding = AUTO) readonly buffer Heads { uint heads[]; };
+layout(binding = AUTO) readonly buffer Layers { OitFragment layers[]; };
 
 layout(location = 0) out vec4 color;
 

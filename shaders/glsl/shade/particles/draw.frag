@@ -4,8 +4,8 @@
 
 #include "common/view.glsl"
 
-layout(binding = 4) uniform sampler2D depth;
-layout(binding = 5) uniform sampler2DArray sprites;
+layout(binding = AUTO) uniform sampler2D depth;
+layout(binding = AUTO) uniform sampler2DArray sprites;
 
 layout(location = 0) in vec2 offset;
 layout(location = 1) in vec4 color;

@@ -7,8 +7,8 @@
 #include "shade/clustered_lights/lookup.glsl"
 #include "shade/particles/position.glsl"
 
-layout(binding = 2) readonly buffer Emitters { EmitterRecord emitters[]; };
-layout(binding = 3) readonly buffer Order { uint order[]; };
+layout(binding = AUTO) readonly buffer Emitters { EmitterRecord emitters[]; };
+layout(binding = AUTO) readonly buffer Order { uint order[]; };
 
 // From -1 to 1 across it.
 layout(location = 0) out vec2 offset;

@@ -2,8 +2,8 @@
 
 #include "common/view.glsl"
 
-layout(binding = 1) readonly buffer Particles { Particle particles[]; };
-layout(binding = 19) uniform WorldBlock { World world; };
+layout(binding = AUTO) readonly buffer Particles { Particle particles[]; };
+layout(binding = AUTO) uniform WorldBlock { World world; };
 
 // In view space, at the clock's time within the last tick.
 vec3 center_of(Particle particle) {

@@ -13,14 +13,14 @@
 #include "shade/particles/position.glsl"
 
 layout(push_constant) uniform Push { uint round; };
-layout(binding = 2) readonly buffer Counts { ParticleCounts counts; };
+layout(binding = AUTO) readonly buffer Counts { ParticleCounts counts; };
 // Counts, then starts.
-layout(binding = 3) buffer Buckets { uint buckets[]; };
+layout(binding = AUTO) buffer Buckets { uint buckets[]; };
 // Each is a key and a particle.
-layout(binding = 4) buffer Rough { uvec2 rough[]; };
-layout(binding = 5) writeonly buffer Order { uint order[]; };
+layout(binding = AUTO) buffer Rough { uvec2 rough[]; };
+layout(binding = AUTO) writeonly buffer Order { uint order[]; };
 // Counts, then starts, then ends.
-layout(binding = 6) buffer Bins { uint bins[]; };
+layout(binding = AUTO) buffer Bins { uint bins[]; };
 
 // Only particles that are copies of each other can fill a bin past this, and their order does not show.
 const uint MAX_BIN = 8u * MAX_BUCKET;

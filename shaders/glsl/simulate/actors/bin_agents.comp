@@ -3,8 +3,8 @@
 
 #include "simulate/actors/grid.glsl"
 
-layout(binding = 1) buffer Squares { uint squares[]; };
-layout(binding = 2) writeonly buffer Neighbours { Neighbour neighbours[]; };
+layout(binding = AUTO) buffer Squares { uint squares[]; };
+layout(binding = AUTO) writeonly buffer Neighbours { Neighbour neighbours[]; };
 
 void main() {
     uint m = invocation_index();

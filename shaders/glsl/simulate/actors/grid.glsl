@@ -3,7 +3,7 @@
 #include "common/dispatch.glsl"
 #include "common/actors.glsl"
 
-layout(binding = 0) buffer Agents { Agent agents[]; };
+layout(binding = AUTO) buffer Agents { Agent agents[]; };
 
 uint class_of(float radius_m) {
     return uint(clamp(int(floatBitsToUint(radius_m * (1.0 / SMALLEST_CLASS_M)) >> 23) - 126, 0, 31));

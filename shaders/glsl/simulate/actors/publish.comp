@@ -10,13 +10,13 @@
 #include "common/graph.glsl"
 
 layout(push_constant) uniform Push { CellParams params; };
-layout(binding = 0) readonly buffer Agents { Agent agents[]; };
-layout(binding = 1) buffer Transforms { CharacterTransform transforms[]; };
-layout(binding = 2) writeonly buffer Playbacks { CharacterPlayback playbacks[]; };
-layout(binding = 3) readonly buffer Headers { CharacterHeader headers[]; };
-layout(binding = 4) readonly buffer Models { ModelInfo models[]; };
-layout(binding = 5) readonly buffer Places { uint places[]; };
-layout(binding = 6) writeonly buffer Stale { uint stale[]; };
+layout(binding = AUTO) readonly buffer Agents { Agent agents[]; };
+layout(binding = AUTO) buffer Transforms { CharacterTransform transforms[]; };
+layout(binding = AUTO) writeonly buffer Playbacks { CharacterPlayback playbacks[]; };
+layout(binding = AUTO) readonly buffer Headers { CharacterHeader headers[]; };
+layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
+layout(binding = AUTO) readonly buffer Places { uint places[]; };
+layout(binding = AUTO) writeonly buffer Stale { uint stale[]; };
 
 void place(uint character, Agent agent) {
     transforms[character].position = agent.previous + (agent.position - agent.previous) * actor_params.tick_fraction;

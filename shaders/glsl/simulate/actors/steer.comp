@@ -4,8 +4,8 @@
 
 #include "simulate/actors/grid.glsl"
 
-layout(binding = 1) readonly buffer Squares { uint squares[]; };
-layout(binding = 2) readonly buffer Neighbours { Neighbour neighbours[]; };
+layout(binding = AUTO) readonly buffer Squares { uint squares[]; };
+layout(binding = AUTO) readonly buffer Neighbours { Neighbour neighbours[]; };
 
 // Neighbours come in any order, so they are summed as integers, of which this many make 1.
 const float FIXED_ONE = 1048576.0;

@@ -9,10 +9,10 @@
 #include "common/graph.glsl"
 
 layout(push_constant) uniform Push { uint tick; };
-layout(binding = 0) buffer Agents { Agent agents[]; };
+layout(binding = AUTO) buffer Agents { Agent agents[]; };
 // It may pass the capacity; the host reports the excess as lost.
-layout(binding = 1) buffer EventCount { uint event_count; };
-layout(binding = 2) writeonly buffer Events { EventRecord events[]; };
+layout(binding = AUTO) buffer EventCount { uint event_count; };
+layout(binding = AUTO) writeonly buffer Events { EventRecord events[]; };
 
 Actor actor;
 uint mode = 0u;

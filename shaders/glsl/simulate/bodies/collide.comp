@@ -5,8 +5,8 @@
 #include "simulate/bodies/grid.glsl"
 #include "common/random.glsl"
 
-layout(binding = 1) readonly buffer Lists { uint lists[]; };
-layout(binding = 2) readonly buffer BodyProxies { BodyProxy proxies[]; };
+layout(binding = AUTO) readonly buffer Lists { uint lists[]; };
+layout(binding = AUTO) readonly buffer BodyProxies { BodyProxy proxies[]; };
 
 // The share of an overlap that a tick takes out.
 const float SEPARATION = 0.8;

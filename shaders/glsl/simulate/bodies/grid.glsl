@@ -5,7 +5,7 @@
 #include "simulate/physics.glsl"
 
 layout(push_constant) uniform Push { BodyParams params; };
-layout(binding = 0) buffer Bodies { BodyRecord bodies[]; };
+layout(binding = AUTO) buffer Bodies { BodyRecord bodies[]; };
 
 // A solid ball's moment of inertia is 0.4 of its mass times its radius squared.
 const float EASE_OF_TURNING = 2.5;

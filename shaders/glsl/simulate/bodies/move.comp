@@ -3,8 +3,8 @@
 
 #include "simulate/bodies/grid.glsl"
 
-layout(binding = 1) buffer Lists { uint lists[]; };
-layout(binding = 2) writeonly buffer BodyProxies { BodyProxy proxies[]; };
+layout(binding = AUTO) buffer Lists { uint lists[]; };
+layout(binding = AUTO) writeonly buffer BodyProxies { BodyProxy proxies[]; };
 
 void integrate(uint b, inout BodyProxy ball) {
     vec3 old = ball.velocity + bodies[b].impulse * ball.inverse_mass, acceleration = acceleration_of(b, ball);

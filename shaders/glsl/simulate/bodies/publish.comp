@@ -6,10 +6,10 @@
 
 // `argument` is the count of bodies.
 layout(push_constant) uniform Push { CellParams params; };
-layout(binding = 0) readonly buffer Bodies { BodyRecord bodies[]; };
-layout(binding = 1) buffer Transforms { CharacterTransform transforms[]; };
-layout(binding = 2) readonly buffer Places { uint places[]; };
-layout(binding = 3) writeonly buffer Stale { uint stale[]; };
+layout(binding = AUTO) readonly buffer Bodies { BodyRecord bodies[]; };
+layout(binding = AUTO) buffer Transforms { CharacterTransform transforms[]; };
+layout(binding = AUTO) readonly buffer Places { uint places[]; };
+layout(binding = AUTO) writeonly buffer Stale { uint stale[]; };
 
 void main() {
     uint b = invocation_index();

@@ -8,11 +8,11 @@
 #include "simulate/cloth/slots.glsl"
 #include "visibility/select/bounds.glsl"
 
-layout(binding = 5) readonly buffer Models { ModelInfo models[]; };
+layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
 // For each cloth: its bin, and perhaps `HAS_SLOT`.
-layout(binding = 6) buffer Ranks { uint ranks[]; };
+layout(binding = AUTO) buffer Ranks { uint ranks[]; };
 // A count for each bin, the last bin that is wanted, the count of free slots, and those.
-layout(binding = 7) buffer Histogram { uint histogram[]; };
+layout(binding = AUTO) buffer Histogram { uint histogram[]; };
 
 const uint UNWANTED = CLOTH_BINS, UNPLACED = CLOTH_BINS + 1u, HAS_SLOT = 1u << 31;
 const uint LAST_BIN = CLOTH_BINS, FREE_COUNT = CLOTH_BINS + 1u, FREE = CLOTH_BINS + 2u;

@@ -10,12 +10,12 @@
 
 #include "simulate/cloth/slots.glsl"
 
-layout(binding = 5) readonly buffer Shape { ClothShape shape; };
-layout(binding = 6) readonly buffer Vertices { ClothVertex vertices[]; };
-layout(binding = 7) readonly buffer Links { ClothLink links[]; };
-layout(binding = 8) readonly buffer Joints { Affine joints[]; };
-layout(binding = 9) buffer Points { ClothPoint points[]; };
-layout(binding = 10) buffer TotalsBlock { ViewTotals totals; };
+layout(binding = AUTO) readonly buffer Shape { ClothShape shape; };
+layout(binding = AUTO) readonly buffer Vertices { ClothVertex vertices[]; };
+layout(binding = AUTO) readonly buffer Links { ClothLink links[]; };
+layout(binding = AUTO) readonly buffer Joints { Affine joints[]; };
+layout(binding = AUTO) buffer Points { ClothPoint points[]; };
+layout(binding = AUTO) buffer SimulatedCount { uint simulated_count; };
 
 // Each with its inverse mass.
 shared vec4 positions[MAX_CLOTH_POINTS];
@@ -183,7 +183,7 @@ void publish(uint actor, uint pose) {
     actors[actor].supplied = pose;
     actors[actor].deviation = actors[actor].spill = uintBitsToFloat(farthest);
     actors[actor].lod_errors = arena[pose + 2u] = errors;
-    atomicAdd(totals.cloths, 1u);
+    atomicAdd(simulated_count, 1u);
     if (world.steps == 0u && slots[s].started != 0u) return;
     for (uint joint = 0u; is_worn && joint < shape.joint_count; joint++) {
         slots[s].joints[joint].xyz = rotate(opposite(now.rotation), joints_to[joint]) / now.scale;

@@ -4,7 +4,7 @@
 #include "simulate/physics.glsl"
 
 layout(push_constant) uniform Push { ClothParams params; };
-layout(binding = 1) readonly buffer Records { ClothRecord records[]; };
-layout(binding = 2) buffer Slots { ClothSlot slots[]; };
-layout(binding = 3) readonly buffer Headers { CharacterHeader headers[]; };
-layout(binding = 4) readonly buffer Transforms { CharacterTransform transforms[]; };
+layout(binding = AUTO) readonly buffer Records { ClothRecord records[]; };
+layout(binding = AUTO) buffer Slots { ClothSlot slots[]; };
+layout(binding = AUTO) readonly buffer Headers { CharacterHeader headers[]; };
+layout(binding = AUTO) readonly buffer Transforms { CharacterTransform transforms[]; };

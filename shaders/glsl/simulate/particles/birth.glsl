@@ -4,9 +4,9 @@
 #include "simulate/particles/pool.glsl"
 
 // The joint of each emitter, or of each burst.
-layout(binding = 10) readonly buffer Joints { Affine joints[]; };
+layout(binding = AUTO) readonly buffer Joints { Affine joints[]; };
 // In a round of thinning, the new particles by that round's byte of their priority.
-layout(binding = 14) buffer Histogram { uint histogram[]; };
+layout(binding = AUTO) buffer Histogram { uint histogram[]; };
 
 // The bits of a priority that lie below this round's byte.
 uint lower_bits() {

@@ -4,7 +4,7 @@
 
 #include "simulate/particles/birth.glsl"
 
-layout(binding = 11) readonly buffer Bursts { Burst bursts[]; };
+layout(binding = AUTO) readonly buffer Bursts { Burst bursts[]; };
 
 void main() {
     if (group_index() >= min(counts.bursts, uint(bursts.length()))) return;

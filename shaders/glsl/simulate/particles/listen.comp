@@ -9,16 +9,16 @@
 #include "simulate/physics.glsl"
 
 layout(push_constant) uniform Push { ParticleParams params; };
-layout(binding = 1) readonly buffer EventCount { uint event_count; };
-layout(binding = 2) readonly buffer Events { EventRecord events[]; };
-layout(binding = 3) readonly buffer Listeners { Listener listeners[]; };
-layout(binding = 4) readonly buffer Headers { CharacterHeader headers[]; };
-layout(binding = 5) readonly buffer Transforms { CharacterTransform transforms[]; };
-layout(binding = 6) readonly buffer Emitters { EmitterRecord emitters[]; };
-layout(binding = 8) buffer Counts { ParticleCounts counts; };
-layout(binding = 9) writeonly buffer Bursts { Burst bursts[]; };
-layout(binding = 10) writeonly buffer JointQueries { Attachment joint_queries[]; };
-layout(binding = 11) buffer Groups { DispatchArgs groups; };
+layout(binding = AUTO) readonly buffer EventCount { uint event_count; };
+layout(binding = AUTO) readonly buffer Events { EventRecord events[]; };
+layout(binding = AUTO) readonly buffer Listeners { Listener listeners[]; };
+layout(binding = AUTO) readonly buffer Headers { CharacterHeader headers[]; };
+layout(binding = AUTO) readonly buffer Transforms { CharacterTransform transforms[]; };
+layout(binding = AUTO) readonly buffer Emitters { EmitterRecord emitters[]; };
+layout(binding = AUTO) buffer Counts { ParticleCounts counts; };
+layout(binding = AUTO) writeonly buffer Bursts { Burst bursts[]; };
+layout(binding = AUTO) writeonly buffer JointQueries { Attachment joint_queries[]; };
+layout(binding = AUTO) buffer Groups { DispatchArgs groups; };
 
 void main() {
     if (invocation_index() >= min(event_count, uint(events.length()))) return;

@@ -8,12 +8,13 @@
 #include "simulate/physics.glsl"
 
 layout(push_constant) uniform Push { ParticleParams params; };
-layout(binding = 6) readonly buffer Emitters { EmitterRecord emitters[]; };
-layout(binding = 7) readonly buffer Emissions { Emission emissions[]; };
-layout(binding = 8) buffer Counts { ParticleCounts counts; };
-layout(binding = 9) writeonly buffer NextParticles { Particle next_particles[]; };
+layout(binding = AUTO) readonly buffer Emitters { EmitterRecord emitters[]; };
+layout(binding = AUTO) readonly buffer Emissions { Emission emissions[]; };
+layout(binding = AUTO) buffer Counts { ParticleCounts counts; };
+layout(binding = AUTO) writeonly buffer NextParticles { Particle next_particles[]; };
 
-// What is seen is taken to be this thick, plus a tick's travel.
+// `view` and the G-buffer are those of the scene's first view in the last frame.
+// What it saw is taken to be this thick, plus a tick's travel.
 const float SEEN_THICKNESS_M = 0.2;
 
 Contact depth_contact(Particle particle) {

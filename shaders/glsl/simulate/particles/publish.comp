@@ -4,8 +4,8 @@
 #include "common/dispatch.glsl"
 
 layout(push_constant) uniform Push { ParticleParams params; };
-layout(binding = 0) buffer Counts { ParticleCounts counts; };
-layout(binding = 1) writeonly buffer LiveGroups { DispatchArgs live_groups; };
+layout(binding = AUTO) buffer Counts { ParticleCounts counts; };
+layout(binding = AUTO) writeonly buffer LiveGroups { DispatchArgs live_groups; };
 
 void main() {
     if (gl_LocalInvocationIndex != 0u) return;

@@ -3,9 +3,9 @@
 
 #include "simulate/particles/birth.glsl"
 
-layout(binding = 11) readonly buffer Headers { CharacterHeader headers[]; };
-layout(binding = 12) readonly buffer Triangles { SurfaceTriangle triangles[]; };
-layout(binding = 13) readonly buffer Vertices { SkinnedVertex vertices[]; };
+layout(binding = AUTO) readonly buffer Headers { CharacterHeader headers[]; };
+layout(binding = AUTO) readonly buffer Triangles { SurfaceTriangle triangles[]; };
+layout(binding = AUTO) readonly buffer Vertices { SkinnedVertex vertices[]; };
 
 // The last emitter whose spawns start at or before this one.
 uint emitter_of(uint spawn) {

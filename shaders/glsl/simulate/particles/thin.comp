@@ -6,9 +6,9 @@
 #include "common/random.glsl"
 
 layout(push_constant) uniform Push { ParticleParams params; };
-layout(binding = 0) buffer Counts { ParticleCounts counts; };
-layout(binding = 1) buffer Histogram { uint histogram[]; };
-layout(binding = 19) uniform WorldBlock { World world; };
+layout(binding = AUTO) buffer Counts { ParticleCounts counts; };
+layout(binding = AUTO) buffer Histogram { uint histogram[]; };
+layout(binding = AUTO) uniform WorldBlock { World world; };
 
 // How many of the new particles are kept. Filling every free place would make a crowded pool pulse, with no births until
 // the first particles die, so from its first overflow on it takes only what it can keep up.

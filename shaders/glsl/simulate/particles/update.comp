@@ -3,7 +3,7 @@
 
 #include "simulate/particles/pool.glsl"
 
-layout(binding = 10) readonly buffer Particles { Particle particles[]; };
+layout(binding = AUTO) readonly buffer Particles { Particle particles[]; };
 
 void main() {
     if (invocation_index() >= counts.live) return;

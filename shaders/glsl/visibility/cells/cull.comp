@@ -6,16 +6,16 @@
 #include "visibility/select/bounds.glsl"
 
 layout(push_constant) uniform Push { CellParams params; };
-layout(binding = 1) readonly buffer Transforms { CharacterTransform transforms[]; };
-layout(binding = 2) readonly buffer Headers { CharacterHeader headers[]; };
-layout(binding = 3) readonly buffer Models { ModelInfo models[]; };
-layout(binding = 4) readonly buffer Order { uint order[]; };
-layout(binding = 5) buffer Stale { uint stale[]; };
-layout(binding = 6) buffer Cells { Cell cells[]; };
-layout(binding = 7) writeonly buffer VisibleCells { uint visible_cells[]; };
-layout(binding = 8) buffer TotalsBlock { ViewTotals totals; };
-layout(binding = 9) buffer CellGroups { DispatchArgs cell_groups; };
-layout(binding = 21) readonly buffer Actors { Actor actors[]; };
+layout(binding = AUTO) readonly buffer Transforms { CharacterTransform transforms[]; };
+layout(binding = AUTO) readonly buffer Headers { CharacterHeader headers[]; };
+layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
+layout(binding = AUTO) readonly buffer Order { uint order[]; };
+layout(binding = AUTO) buffer Stale { uint stale[]; };
+layout(binding = AUTO) buffer Cells { Cell cells[]; };
+layout(binding = AUTO) writeonly buffer VisibleCells { uint visible_cells[]; };
+layout(binding = AUTO) buffer TotalsBlock { ViewTotals totals; };
+layout(binding = AUTO) buffer CellGroups { DispatchArgs cell_groups; };
+layout(binding = AUTO) readonly buffer Actors { Actor actors[]; };
 
 // It covers every clip, and hidden characters too, so that only a move, a spawn or an actor makes it stale.
 Cell fit(uint cell) {

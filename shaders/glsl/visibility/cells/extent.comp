@@ -5,9 +5,9 @@
 #include "visibility/cells/grid.glsl"
 
 layout(push_constant) uniform Push { CellParams params; };
-layout(binding = 0) readonly buffer Transforms { CharacterTransform transforms[]; };
-layout(binding = 1) readonly buffer Headers { CharacterHeader headers[]; };
-layout(binding = 2) buffer Extent { uint extent[]; };
+layout(binding = AUTO) readonly buffer Transforms { CharacterTransform transforms[]; };
+layout(binding = AUTO) readonly buffer Headers { CharacterHeader headers[]; };
+layout(binding = AUTO) buffer Extent { uint extent[]; };
 
 void main() {
     uint first = group_index() * GROUP_SIZE * GROUP_SIZE + gl_LocalInvocationIndex;

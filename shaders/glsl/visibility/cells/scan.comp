@@ -3,7 +3,7 @@
 
 #include "common/dispatch.glsl"
 
-layout(binding = 0) buffer Squares { uint squares[]; };
+layout(binding = AUTO) buffer Squares { uint squares[]; };
 
 shared uint totals[GROUP_SIZE];
 

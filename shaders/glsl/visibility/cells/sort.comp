@@ -6,11 +6,11 @@
 #include "visibility/cells/grid.glsl"
 
 layout(push_constant) uniform Push { CellParams params; };
-layout(binding = 0) readonly buffer Transforms { CharacterTransform transforms[]; };
-layout(binding = 1) readonly buffer Extent { uvec4 extent; };
-layout(binding = 2) buffer Squares { uint squares[]; };
-layout(binding = 3) writeonly buffer Order { uint order[]; };
-layout(binding = 4) writeonly buffer Places { uint places[]; };
+layout(binding = AUTO) readonly buffer Transforms { CharacterTransform transforms[]; };
+layout(binding = AUTO) readonly buffer Extent { uvec4 extent; };
+layout(binding = AUTO) buffer Squares { uint squares[]; };
+layout(binding = AUTO) writeonly buffer Order { uint order[]; };
+layout(binding = AUTO) writeonly buffer Places { uint places[]; };
 
 uint morton(uvec2 v) {
     v = (v | v << 4) & 0x0f0fu;

@@ -4,9 +4,9 @@
 #include "common/dispatch.glsl"
 
 layout(push_constant) uniform Push { CellParams params; };
-layout(binding = 0) readonly buffer Moved { MovedSlots moved[]; };
-layout(binding = 1) readonly buffer Places { uint places[]; };
-layout(binding = 2) writeonly buffer Stale { uint stale[]; };
+layout(binding = AUTO) readonly buffer Moved { MovedSlots moved[]; };
+layout(binding = AUTO) readonly buffer Places { uint places[]; };
+layout(binding = AUTO) writeonly buffer Stale { uint stale[]; };
 
 void main() {
     if (invocation_index() >= params.argument) return;

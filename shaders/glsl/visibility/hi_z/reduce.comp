@@ -7,9 +7,9 @@
 #include "visibility/hi_z/levels.glsl"
 
 layout(push_constant) uniform Push { uint level; };
-layout(binding = 1) uniform sampler2D depth;
-layout(binding = 2) buffer HiZ { float hi_z[]; };
-layout(binding = 3) readonly buffer VisibilityBuffer { uvec2 visibility_buffer[]; };
+layout(binding = AUTO) uniform sampler2D depth;
+layout(binding = AUTO) buffer HiZ { float hi_z[]; };
+layout(binding = AUTO) readonly buffer VisibilityBuffer { uvec2 visibility_buffer[]; };
 
 float software_depth(uvec2 pixel) {
     return sample_depth(visibility_buffer[pixel_index(min(pixel, uvec2(view.size_px) - 1u))].y);

@@ -6,9 +6,9 @@
 #include "visibility/select/bounds.glsl"
 #include "visibility/hi_z/levels.glsl"
 
-layout(binding = 13) readonly buffer Transforms { CharacterTransform transforms[]; };
-layout(binding = 14) readonly buffer HiZ { float hi_z[]; };
-layout(binding = 15) buffer WasOccluded { uint was_occluded[]; };
+layout(binding = AUTO) readonly buffer Transforms { CharacterTransform transforms[]; };
+layout(binding = AUTO) readonly buffer HiZ { float hi_z[]; };
+layout(binding = AUTO) buffer WasOccluded { uint was_occluded[]; };
 
 #include "visibility/select/extent.glsl"
 

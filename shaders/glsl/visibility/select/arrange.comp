@@ -5,20 +5,20 @@
 #include "common/dispatch.glsl"
 #include "visibility/select/counters.glsl"
 
-layout(binding = 0) readonly buffer Models { ModelInfo models[]; };
-layout(binding = 1) readonly buffer Lods { LodInfo lods[]; };
-layout(binding = 2) readonly buffer Counters { uint counters[]; };
-layout(binding = 3) buffer TotalsBlock { ViewTotals totals; };
-layout(binding = 4) writeonly buffer Work { LodWork work[]; };
-layout(binding = 5) writeonly buffer PoseGroups { DispatchArgs pose_groups[]; };
-layout(binding = 6) writeonly buffer SkinGroups { DispatchArgs skin_groups[]; };
+layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
+layout(binding = AUTO) readonly buffer Lods { LodInfo lods[]; };
+layout(binding = AUTO) readonly buffer Counters { uint counters[]; };
+layout(binding = AUTO) buffer TotalsBlock { ViewTotals totals; };
+layout(binding = AUTO) writeonly buffer Work { LodWork work[]; };
+layout(binding = AUTO) writeonly buffer PoseGroups { DispatchArgs pose_groups[]; };
+layout(binding = AUTO) writeonly buffer SkinGroups { DispatchArgs skin_groups[]; };
 
 // Jobs, palette vec4s, skinned vertices and instances.
 shared uvec4 partial_sums[GROUP_SIZE];
 
 uvec4 size_of(uint lod) {
     uint jobs = counters[counter_index(totals.round, lod, COUNTER_JOBS)], instances = 0u;
-    for (uint list = 0u; list < LISTS; list++) instances += counters[counter_index(totals.round, lod, list)];
+    for (uint list = 0u; list < 2u * params.set_count; list++) instances += counters[counter_index(totals.round, lod, list)];
     return uvec4(jobs, jobs * lods[lod].palette_size, jobs * lods[lod].vertex_count, instances);
 }
 
@@ -34,11 +34,10 @@ void arrange(uint model, inout uvec4 next) {
         work[lod].pose_groups_end = groups.x;
         work[lod].skin_groups_end = groups.y;
         uint instance = next.w;
-        for (uint list = 0u; list < LISTS; list++) {
-            work[lod].first_instance[list] = instance;
+        for (uint list = 0u; list < 2u * params.set_count; list++) {
+            work[lod].first_instance[list / 2u][list % 2u] = instance;
             instance += counters[counter_index(totals.round, lod, list)];
         }
-        work[lod].first_instance[LISTS] = instance;
         if (size.x != 0u) atomicAdd(totals.posed_joints, size.x * lods[lod].step_count);
         next += size;
     }

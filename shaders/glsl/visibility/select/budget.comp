@@ -6,12 +6,12 @@
 #include "common/dispatch.glsl"
 #include "visibility/select/counters.glsl"
 
-layout(binding = 0) readonly buffer Models { ModelInfo models[]; };
-layout(binding = 1) readonly buffer Lods { LodInfo lods[]; };
-layout(binding = 2) readonly buffer Counters { uint counters[]; };
-layout(binding = 3) readonly buffer Demand { uint demand[]; };
-layout(binding = 4) buffer TotalsBlock { ViewTotals totals; };
-layout(binding = 5) writeonly buffer RetryGroups { DispatchArgs retry_groups; };
+layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
+layout(binding = AUTO) readonly buffer Lods { LodInfo lods[]; };
+layout(binding = AUTO) readonly buffer Counters { uint counters[]; };
+layout(binding = AUTO) readonly buffer Demand { uint demand[]; };
+layout(binding = AUTO) buffer TotalsBlock { ViewTotals totals; };
+layout(binding = AUTO) writeonly buffer RetryGroups { DispatchArgs retry_groups; };
 
 shared uint mildest;
 

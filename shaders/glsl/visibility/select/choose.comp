@@ -5,8 +5,8 @@
 #include "common/random.glsl"
 #include "visibility/select/claim.glsl"
 
-layout(binding = 8) writeonly buffer Choices { LodChoice choices[]; };
-layout(binding = 22) readonly buffer Arena { uint arena[]; };
+layout(binding = AUTO) writeonly buffer Choices { LodChoice choices[]; };
+layout(binding = AUTO) readonly buffer Arena { uint arena[]; };
 
 float error_of(Candidate candidate, uint lod) {
     float error = lods[lod].error;
@@ -72,8 +72,9 @@ void main() {
             choice.shadow = claim(candidate, within_budget(candidate, shadow));
         }
         choose_rasteriser(choice.shadow, view.software_edge_texels / visible.texels_per_unit);
-        for (uint c = 0u; c < CASCADES; c++) {
-            if ((visible.flags >> c & 1u) != 0u) count(choice.shadow.lod & REQUEST_LOD, list_of(choice.shadow, c));
+        for (uint shadow_view = 0u; shadow_view < view.shadow_view_count; shadow_view++) {
+            if ((visible.flags >> shadow_view & 1u) == 0u) continue;
+            count(choice.shadow.lod & REQUEST_LOD, list_of(choice.shadow, SET_FIRST_SHADOW + shadow_view));
         }
     }
     choices[index] = choice;

@@ -4,8 +4,8 @@
 
 #include "visibility/select/claim.glsl"
 
-layout(binding = 8) readonly buffer Choices { LodChoice choices[]; };
-layout(binding = 13) writeonly buffer Requests { PoseRequest requests[]; };
+layout(binding = AUTO) readonly buffer Choices { LodChoice choices[]; };
+layout(binding = AUTO) writeonly buffer Requests { PoseRequest requests[]; };
 
 void main() {
     uint index = invocation_index();

@@ -7,19 +7,19 @@
 #include "common/view.glsl"
 #include "visibility/select/counters.glsl"
 
-layout(binding = 28) readonly buffer Headers { CharacterHeader headers[]; };
-layout(binding = 2) readonly buffer Playbacks { CharacterPlayback playbacks[]; };
-layout(binding = 3) readonly buffer Models { ModelInfo models[]; };
-layout(binding = 4) readonly buffer Clips { ClipInfo clips[]; };
-layout(binding = 5) readonly buffer Lods { LodInfo lods[]; };
-layout(binding = 6) readonly buffer SharedPhasesBlock { SharedPhases shared_phases[]; };
-layout(binding = 7) readonly buffer VisibleInstances { VisibleInstance visible_instances[]; };
-layout(binding = 9) buffer Counters { uint counters[]; };
-layout(binding = 10) buffer Demand { uint demand[]; };
+layout(binding = AUTO) readonly buffer Headers { CharacterHeader headers[]; };
+layout(binding = AUTO) readonly buffer Playbacks { CharacterPlayback playbacks[]; };
+layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
+layout(binding = AUTO) readonly buffer Clips { ClipInfo clips[]; };
+layout(binding = AUTO) readonly buffer Lods { LodInfo lods[]; };
+layout(binding = AUTO) readonly buffer SharedPhasesBlock { SharedPhases shared_phases[]; };
+layout(binding = AUTO) readonly buffer VisibleInstances { VisibleInstance visible_instances[]; };
+layout(binding = AUTO) buffer Counters { uint counters[]; };
+layout(binding = AUTO) buffer Demand { uint demand[]; };
 // 0 for a pose that nobody has asked for; in the end, its job's number within the LOD plus 1.
-layout(binding = 11) buffer SharedPoses { uint shared_poses[]; };
-layout(binding = 12) buffer TotalsBlock { ViewTotals totals; };
-layout(binding = 21) readonly buffer Actors { Actor actors[]; };
+layout(binding = AUTO) buffer SharedPoses { uint shared_poses[]; };
+layout(binding = AUTO) buffer TotalsBlock { ViewTotals totals; };
+layout(binding = AUTO) readonly buffer Actors { Actor actors[]; };
 
 struct Candidate {
     uint finest;

@@ -1,20 +1,20 @@
 #version 460
 // One invocation turns the filled lists into one range's draw commands and one model's far dispatches. Round 0 writes
-// those of the cascades and the occluders, and sizes the Hi-Z pyramid's dispatches. Round 1 writes the late ones.
+// those of the shadow views and the occluders, and sizes the Hi-Z pyramid's dispatches. Round 1 writes the late ones.
 
 #include "common/dispatch.glsl"
 #include "visibility/select/counters.glsl"
 #include "visibility/hi_z/levels.glsl"
 
-layout(binding = 1) readonly buffer Models { ModelInfo models[]; };
-layout(binding = 2) readonly buffer Lods { LodInfo lods[]; };
-layout(binding = 3) readonly buffer Ranges { DrawRange ranges[]; };
-layout(binding = 4) readonly buffer Counters { uint counters[]; };
-layout(binding = 5) buffer Work { LodWork work[]; };
-layout(binding = 6) buffer TotalsBlock { ViewTotals totals; };
-layout(binding = 7) writeonly buffer Commands { DrawIndexedArgs commands[]; };
-layout(binding = 8) writeonly buffer SoftwareGroups { DispatchArgs software_groups[]; };
-layout(binding = 9) writeonly buffer HiZGroups { DispatchArgs hi_z_groups[]; };
+layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
+layout(binding = AUTO) readonly buffer Lods { LodInfo lods[]; };
+layout(binding = AUTO) readonly buffer Ranges { DrawRange ranges[]; };
+layout(binding = AUTO) readonly buffer Counters { uint counters[]; };
+layout(binding = AUTO) buffer Work { LodWork work[]; };
+layout(binding = AUTO) buffer TotalsBlock { ViewTotals totals; };
+layout(binding = AUTO) writeonly buffer Commands { DrawIndexedArgs commands[]; };
+layout(binding = AUTO) writeonly buffer SoftwareGroups { DispatchArgs software_groups[]; };
+layout(binding = AUTO) writeonly buffer HiZGroups { DispatchArgs hi_z_groups[]; };
 
 void count_triangles(uint instances, uint each) {
     uint high, low;
@@ -23,10 +23,10 @@ void count_triangles(uint instances, uint each) {
     if (high != 0u) atomicAdd(totals.triangles.y, high);
 }
 
-// The first instance and the count of a set's triangles (0) or software rasteriser (1).
-uvec2 instances_of(uint lod, uint set, uint tier) {
-    uint list = 2u * set + tier, count = counters[counter_index(ROUND_FILL, lod, list)];
-    return uvec2(set == SET_LATE ? work[lod].first_instance[list - 1u] - count : work[lod].first_instance[list], count);
+// The first instance and the count of a set's list for the hardware rasteriser (0) or the software one (1).
+uvec2 instances_of(uint lod, uint set, uint rasteriser) {
+    uint count = counters[counter_index(ROUND_FILL, lod, 2u * set + rasteriser)];
+    return uvec2(set == SET_LATE ? EARLY_LIST_END(work[lod], rasteriser) - count : work[lod].first_instance[set][rasteriser], count);
 }
 
 void write_command(uint index, uint set) {
@@ -46,7 +46,7 @@ void write_software_dispatch(uint model, uint set) {
         work[lod].software_count[set] = drawn.y;
         count_triangles(drawn.y, lods[lod].software_triangle_count);
         uint both_rasterisers = drawn.y + instances_of(lod, set, 0u).y;
-        if (set < SET_EARLY || both_rasterisers == 0u) continue;
+        if (set >= SET_FIRST_SHADOW || both_rasterisers == 0u) continue;
         atomicAdd(totals.software, drawn.y);
         atomicAdd(totals.drawn, both_rasterisers);
     }
@@ -55,7 +55,8 @@ void write_software_dispatch(uint model, uint set) {
 
 void main() {
     uint index = invocation_index();
-    for (uint set = params.round * SET_LATE; set < SET_LATE + params.round; set++) {
+    for (uint set = 0u; set < params.set_count; set++) {
+        if ((set == SET_LATE) != (params.round == 1u)) continue;
         if (index < params.range_count) write_command(index, set);
         if (index < params.model_count) write_software_dispatch(index, set);
     }

@@ -6,7 +6,10 @@ uint counter_index(uint round, uint lod, uint which) {
     return (round * params.lod_count + lod) * COUNTERS + which;
 }
 
-// It is a counter too, and for the late set only that.
+// The late set fills the early set's lists from their ends, and each of those ends where the next list starts.
+#define EARLY_LIST_END(lod_work, rasteriser) lod_work.first_instance[SET_EARLY + (rasteriser)][1u - (rasteriser)]
+
+// The number of the list that a request goes into, which is also that of the list's counter.
 uint list_of(PoseRequest request, uint set) {
     return 2u * set + uint((request.lod & REQUEST_SOFTWARE) != 0u);
 }

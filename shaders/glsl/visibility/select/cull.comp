@@ -7,17 +7,17 @@
 #include "visibility/select/bounds.glsl"
 
 layout(push_constant) uniform Push { CellParams params; };
-layout(binding = 1) readonly buffer Transforms { CharacterTransform transforms[]; };
-layout(binding = 2) readonly buffer Headers { CharacterHeader headers[]; };
-layout(binding = 3) readonly buffer Playbacks { CharacterPlayback playbacks[]; };
-layout(binding = 4) readonly buffer Models { ModelInfo models[]; };
-layout(binding = 5) readonly buffer Clips { ClipInfo clips[]; };
-layout(binding = 6) readonly buffer Order { uint order[]; };
-layout(binding = 7) readonly buffer VisibleCells { uint visible_cells[]; };
-layout(binding = 8) readonly buffer WasOccluded { uint was_occluded[]; };
-layout(binding = 9) writeonly buffer VisibleInstances { VisibleInstance visible_instances[]; };
-layout(binding = 10) buffer TotalsBlock { ViewTotals totals; };
-layout(binding = 11) buffer VisibleGroups { DispatchArgs visible_groups; };
+layout(binding = AUTO) readonly buffer Transforms { CharacterTransform transforms[]; };
+layout(binding = AUTO) readonly buffer Headers { CharacterHeader headers[]; };
+layout(binding = AUTO) readonly buffer Playbacks { CharacterPlayback playbacks[]; };
+layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
+layout(binding = AUTO) readonly buffer Clips { ClipInfo clips[]; };
+layout(binding = AUTO) readonly buffer Order { uint order[]; };
+layout(binding = AUTO) readonly buffer VisibleCells { uint visible_cells[]; };
+layout(binding = AUTO) readonly buffer WasOccluded { uint was_occluded[]; };
+layout(binding = AUTO) writeonly buffer VisibleInstances { VisibleInstance visible_instances[]; };
+layout(binding = AUTO) buffer TotalsBlock { ViewTotals totals; };
+layout(binding = AUTO) buffer VisibleGroups { DispatchArgs visible_groups; };
 
 #include "visibility/select/extent.glsl"
 
@@ -44,12 +44,14 @@ bool misses_pixels(Box box, Footprint footprint) {
 uint views_with_samples(uint views, Box box) {
     Footprint footprint = footprint_of(box);
     if (footprint.nearest > 0.0 && misses_pixels(box, footprint)) views &= ~VISIBLE_CAMERA;
-    for (uint c = 0u; c < view.cascade_count; c++) {
+    for (uint shadow_view = 0u; shadow_view < view.shadow_view_count; shadow_view++) {
+        // This bound on the box's texels holds only without perspective.
+        if (view.shadow_views[shadow_view].rows[3].xyz != vec3(0.0)) continue;
         vec2 reach = vec2(0.0);
-        for (int i = 0; i < 3; i++) reach += abs(cascade_from_world(c, vec4(box.axes[i], 0.0)).xy);
-        vec2 center = cascade_from_world(c, vec4(box.center, 1.0)).xy + 1.0;
-        float texels = 0.5 * view.cascades[c].size;
-        if (misses_samples((center - reach) * texels, (center + reach) * texels)) views &= ~(1u << c);
+        for (int i = 0; i < 3; i++) reach += abs(shadow_clip_from_world(shadow_view, vec4(box.axes[i], 0.0)).xy);
+        vec2 center = shadow_clip_from_world(shadow_view, vec4(box.center, 1.0)).xy + 1.0;
+        vec2 texels = 0.5 * view.shadow_views[shadow_view].size_px;
+        if (misses_samples((center - reach) * texels, (center + reach) * texels)) views &= ~(1u << shadow_view);
     }
     return views;
 }
@@ -86,10 +88,8 @@ void main() {
     if (views == 0u) return;
 
     vec3 center = view_from_world(world);
-    float pixels = pixels_per_metre(center, radius), texel_m = (views & VISIBLE_SHADOWS) == 0u ? 1.0 : 3e38;
-    for (uint c = 0u; c < view.cascade_count; c++) {
-        if ((views >> c & 1u) != 0u) texel_m = min(texel_m, view.cascades[c].texel_m);
-    }
+    float pixels = pixels_per_metre(center, radius);
+    float texel_m = (views & VISIBLE_SHADOWS) == 0u ? 1.0 : finest_texel_m(views, world, radius);
     uint flags = views | size_flags(character, radius * pixels, center.z - radius), slot;
     APPEND(slot, totals.visible_instances, 0u);
     visible_instances[slot] = VisibleInstance(character, flags, pixels * scale, scale / texel_m);

@@ -2,7 +2,7 @@
 
 #include "common/view.glsl"
 
-layout(binding = 21) readonly buffer Actors { Actor actors[]; };
+layout(binding = AUTO) readonly buffer Actors { Actor actors[]; };
 
 // Those of its clip, widened by what an actor does beyond that, but never past what its bones can reach.
 ClipInfo extent_of(uint character, ModelInfo model) {

@@ -1,5 +1,5 @@
 #version 460
-// One invocation writes one visible instance's pose jobs, lists it for the cascades, and lists it for the camera if it is drawn
+// One invocation writes one visible instance's pose jobs, lists it for the shadow views, and lists it for the camera if it is drawn
 // before the occlusion test.
 
 #include "common/view.glsl"
@@ -12,8 +12,8 @@ void main() {
     LodChoice choice = choices[index];
     write_job(character, choice.camera, view.clock, 0u);
     write_job(character, choice.shadow, view.clock, 0u);
-    for (uint c = 0u; c < view.cascade_count; c++) {
-        if ((flags >> c & 1u) != 0u) add_instance(character, choice.shadow, c);
+    for (uint shadow_view = 0u; shadow_view < view.shadow_view_count; shadow_view++) {
+        if ((flags >> shadow_view & 1u) != 0u) add_instance(character, choice.shadow, SET_FIRST_SHADOW + shadow_view);
     }
     bool early = (flags & VISIBLE_CAMERA) != 0u && (flags & VISIBLE_OCCLUDER) != 0u;
     COUNT_IF(totals.occluders, early);

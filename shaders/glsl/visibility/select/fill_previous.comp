@@ -5,9 +5,9 @@
 #include "common/view.glsl"
 #include "visibility/select/jobs.glsl"
 
-layout(binding = 15) readonly buffer Requests { PoseRequest requests[]; };
-layout(binding = 16) readonly buffer Transforms { CharacterTransform transforms[]; };
-layout(binding = 18) writeonly buffer PreviousInstances { PreviousInstance previous_instances[]; };
+layout(binding = AUTO) readonly buffer Requests { PoseRequest requests[]; };
+layout(binding = AUTO) readonly buffer Transforms { CharacterTransform transforms[]; };
+layout(binding = AUTO) writeonly buffer PreviousInstances { PreviousInstance previous_instances[]; };
 
 void main() {
     uint index = invocation_index();

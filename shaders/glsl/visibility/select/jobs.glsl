@@ -3,9 +3,9 @@
 #include "common/playback.glsl"
 #include "visibility/select/lists.glsl"
 
-layout(binding = 28) readonly buffer Looks { CharacterLook looks[]; };
-layout(binding = 13) readonly buffer SharedPhasesBlock { SharedPhases shared_phases[]; };
-layout(binding = 14) writeonly buffer Jobs { PoseJob jobs[]; };
+layout(binding = AUTO) readonly buffer Looks { CharacterLook looks[]; };
+layout(binding = AUTO) readonly buffer SharedPhasesBlock { SharedPhases shared_phases[]; };
+layout(binding = AUTO) writeonly buffer Jobs { PoseJob jobs[]; };
 
 // `mark` goes on a job that is the character's own.
 void write_job(uint character, PoseRequest request, uvec2 now, uint mark) {

@@ -6,41 +6,46 @@ use glam::{DVec2, DVec3, Vec3Swizzles, Vec4, dvec2};
 use throng_shaders as shaders;
 use throng_shaders::layout::{GroundParams, View, spec};
 
-use crate::gpu::Buffer;
 use crate::gpu::recorder::{Call, Raster};
 use crate::passes::raster::gbuffer::GBuffer;
+use crate::passes::raster::hardware::CrowdGeometry;
 use crate::{Ground, Terrain};
 
 /// A square of this side holds every place that a character can have.
 const ENDLESS_M: f32 = 4e12;
 
-/// `specialization` may have `MOTION`.
+/// Adds the draw of the ground around the `terrain`, if there is one. `constants` are what `geometry`'s view buffer holds.
 pub(crate) fn draw<'a>(
     raster: &mut Raster<'a>,
     gbuffer: &GBuffer,
-    (view, view_buffer): (&View, &'a Buffer<View>),
-    (ground, terrain): (&Ground, Option<&Terrain>),
-    specialization: u32,
+    geometry: CrowdGeometry<'a>,
+    constants: &View,
+    ground: &Ground,
+    terrain: Option<&Terrain>,
 ) {
     let hole = terrain.map_or(Vec4::ZERO, |terrain| {
-        let low = terrain.origin - view.eye.xz();
+        let low = terrain.origin - constants.eye.xz();
         Vec4::from((low, low + (terrain.size - 1).as_vec2() * terrain.spacing_m))
     });
     let mut params = GroundParams { color: ground.color, grid_m: ground.grid_m, hole, ..GroundParams::default() };
-    let corners = outline(view, f64::from(ground.size_m.min(ENDLESS_M)) / 2.0);
+    let corners = outline(constants, f64::from(ground.size_m.min(ENDLESS_M)) / 2.0);
     let Some(&last) = corners.last() else { return };
     // The fan always has all its triangles, the spare ones without area. Lavapipe draws nothing of some fans of three.
     params.outline = std::array::from_fn(|at| corners.get(at).unwrap_or(&last).as_vec2());
     let fragment = gbuffer.writer([&shaders::RASTER_GROUND_PLANE_FRAG, &shaders::RASTER_GROUND_PLANE_FULL_FRAG]);
     let call = Call::draw(&shaders::RASTER_GROUND_PLANE_VERT, fragment).specialize(
-        specialization | spec::when(ground.grid_m > 0.0, spec::GRID) | spec::when(terrain.is_some(), spec::HOLE),
+        geometry.specialization & spec::MOTION
+            | spec::when(ground.grid_m > 0.0, spec::GRID)
+            | spec::when(terrain.is_some(), spec::HOLE),
     );
-    raster.draw(call.read("view", view_buffer).push(&params), 3 * (params.outline.len() as u32 - 2));
+    raster.draw(call.read("view", geometry.crowd.view).push(&params), 3 * (params.outline.len() as u32 - 2));
 }
 
 /// The part of the screen whose rays meet the square from above, in clip space.
 fn outline(view: &View, half_size_m: f64) -> Vec<DVec2> {
-    let (eye, forward, lens) = (view.eye.as_dvec3(), view.forward.as_dvec3(), view.lens.as_dvec2());
+    let eye = view.eye.as_dvec3();
+    let forward = view.forward.as_dvec3();
+    let lens = view.lens.as_dvec2();
     // Where a ray starts, and its way. Only one of them varies, so products of the two are linear.
     let ray = |at: DVec2| {
         let slope = (at - 2.0 * (view.jitter_px / view.size_px).as_dvec2()) * view.tan_half.as_dvec2();

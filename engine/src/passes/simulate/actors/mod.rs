@@ -1,4 +1,4 @@
-//! Advances graphs and steering on a fixed tick, and shows the outcome to selection.
+//! Advances animation graphs and steering on a fixed tick, and publishes the outcome as plain characters for selection.
 
 #[cfg(test)]
 pub(crate) mod reference;
@@ -9,36 +9,35 @@ use throng_shaders::layout::{ActorParams, EventRecord, Neighbour};
 
 use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, Device, GpuError};
-use crate::gpu_scene::{ActorBuffers, Crowd, GpuScene};
+use crate::gpu_scene::{ActorBuffers, ActorTicks, Crowd, Scatter};
 use crate::passes::visibility::cells::Cells;
 use crate::scene::ticks_at;
 use crate::{Anchor, Scene};
 
-pub(crate) struct Simulation {
-    pub events: Buffer<EventRecord>,
-    /// How many of them go back to the host.
-    pub max_events: u32,
-    pub event_count: Buffer<u32>,
-    /// This and the next are of the last frame.
-    pub first_tick: u64,
-    pub ran_graphs: bool,
-    stage: ActorParams,
+pub(crate) struct ActorSimulation {
+    pub events: GraphEvents,
+    params: ActorParams,
+    /// The first agent of each square of the neighbour grid.
     squares: Buffer<u32>,
     neighbours: Buffer<Neighbour>,
+    scatter: Scatter,
 }
 
-/// What the renderer asks of one frame.
-#[derive(Clone, Copy)]
-pub(crate) struct Orders {
-    pub max_ticks: u32,
-    pub max_events: u32,
-    /// Then attachments are placed whether or not the first view sees them.
-    pub has_more_views: bool,
+/// What happened in the graphs during one frame's ticks.
+pub(crate) struct GraphEvents {
+    pub records: Buffer<EventRecord>,
+    /// How many happened, which may be more than `records` holds.
+    pub count: Buffer<u32>,
+    /// How many of them go back to the host.
+    pub most_for_host: u32,
+    /// The tick that the records' ticks count from; `None` if no graph ran, and the buffers hold nothing.
+    pub first_tick: Option<u64>,
 }
 
-fn params_of(scene: &Scene, orders: Orders) -> ActorParams {
-    let (actors, terrain) = (&scene.actors, scene.terrain.as_ref());
-    // Those must hear every character, however few of the events the host wants.
+fn params_of(scene: &Scene, max_events: u32, places_unseen: bool) -> ActorParams {
+    let actors = &scene.actors;
+    let terrain = scene.terrain.as_ref();
+    // An emitter on a marker must hear every character, however few of the events the host wants.
     let has_marker_emitters = scene.emitters.iter().any(|source| matches!(source.anchor, Anchor::Marker { .. }));
     ActorParams {
         now: scene.clock_words(),
@@ -51,79 +50,78 @@ fn params_of(scene: &Scene, orders: Orders) -> ActorParams {
         agent_count: actors.agents.len() as u32,
         grid_side: (actors.agents.len().isqrt() as u32 + 1).next_power_of_two().max(32),
         classes: actors.size_classes,
-        event_capacity: orders.max_events.max(if has_marker_emitters { actors.records.len() as u32 } else { 0 }),
-        places_unseen: (orders.has_more_views || scene.readback.has_requests()).into(),
+        event_capacity: max_events.max(if has_marker_emitters { actors.records.len() as u32 } else { 0 }),
+        places_unseen: places_unseen.into(),
         pad: 0,
     }
 }
 
-impl Simulation {
+impl ActorSimulation {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
-            events: Buffer::new(device, "events", 0)?,
-            max_events: 0,
-            event_count: Buffer::new(device, "event count", 1)?,
-            first_tick: 0,
-            ran_graphs: false,
-            stage: ActorParams::default(),
+            events: GraphEvents {
+                records: Buffer::new(device, "events", 0)?,
+                count: Buffer::new(device, "event count", 1)?,
+                most_for_host: 0,
+                first_tick: None,
+            },
+            params: ActorParams::default(),
             squares: Buffer::new(device, "neighbour grid", 0)?,
             neighbours: Buffer::new(device, "neighbours", 0)?,
+            scatter: Scatter::new(device)?,
         })
     }
 
-    /// Runs the ticks that are due, each after the changes that were made before it. Past the cap, the oldest are skipped.
+    /// Runs the frame's ticks, each after the writes that the host made before it. Unless the frame `has_one_view`, attachments
+    /// are later placed whether or not the focus sees them.
     pub fn advance(
         &mut self,
         recorder: &mut Recorder,
-        mirror: &mut GpuScene,
-        scene: &mut Scene,
-        orders: Orders,
+        actors: &ActorBuffers,
+        ticks: &mut ActorTicks,
+        scene: &Scene,
+        max_events: u32,
+        has_one_view: bool,
     ) -> Result<(), GpuError> {
-        let (due, _) = ticks_at(scene.clock_ns);
-        if !std::mem::replace(&mut scene.actors.mirrored, true) {
-            mirror.actors = ActorBuffers::new(recorder.device)?;
-        }
-        let idle_until = scene.actors.records.batches.front().map_or(due, |batch| batch.tick);
-        let done = mirror.actors.ticks.replace(due).unwrap_or(idle_until);
-        self.first_tick = done.max(due.saturating_sub(orders.max_ticks.into()));
-        self.ran_graphs = scene.actors.has_graphs && self.first_tick < due;
-        self.stage = params_of(scene, orders);
-        self.max_events = orders.max_events;
-        self.events.resize(if scene.actors.has_graphs { self.stage.event_capacity as usize } else { 0 })?;
-        self.squares.resize(self.stage.grid_side.pow(2) as usize)?;
-
-        let GpuScene { characters, actors, .. } = mirror;
-        actors.prepare(recorder, &mut characters.scatter, &mut scene.actors, scene.terrain.as_ref())?;
+        self.params = params_of(scene, max_events, !has_one_view || ticks.has_requests);
+        self.events.most_for_host = max_events;
+        self.events.first_tick = (ticks.has_graphs && !ticks.ticks.is_empty()).then_some(ticks.ticks.start);
+        self.events.records.resize(if ticks.has_graphs { self.params.event_capacity as usize } else { 0 })?;
+        self.squares.resize(self.params.grid_side.pow(2) as usize)?;
         self.neighbours.resize(actors.agents.len())?;
-        recorder.upload(&actors.stage, &[self.stage])?;
-        recorder.fill(&[&self.event_count], 0);
-        for (number, tick) in (0u32..).zip(self.first_tick..due) {
-            actors.catch_up(recorder, &mut characters.scatter, &mut scene.actors, tick)?;
-            self.move_all(recorder, actors)?;
-            if scene.actors.has_graphs {
-                let call =
-                    actors.bind(Call::compute(&shaders::SIMULATE_ACTORS_TICK_COMP)).write("agents", &actors.agents);
-                let call = call.write("event_count", &self.event_count).write("events", &self.events);
-                call.push(&number).dispatch(recorder, self.stage.actor_count)?;
+        recorder.upload(&actors.params, &[self.params])?;
+        recorder.fill(&[&self.events.count], 0);
+        for (number_in_frame, tick) in (0u32..).zip(ticks.ticks.clone()) {
+            ticks.apply_writes(recorder, &mut self.scatter, actors, tick)?;
+            self.steer(recorder, actors)?;
+            if ticks.has_graphs {
+                actors
+                    .bind(Call::compute(&shaders::SIMULATE_ACTORS_TICK_COMP))
+                    .write("agents", &actors.agents)
+                    .write("event_count", &self.events.count)
+                    .write("events", &self.events.records)
+                    .push(&number_in_frame)
+                    .dispatch(recorder, self.params.actor_count)?;
             }
         }
-        scene.actors.caught_up();
-        actors.catch_up(recorder, &mut characters.scatter, &mut scene.actors, due)
+        ticks.apply_writes(recorder, &mut self.scatter, actors, ticks.ticks.end)
     }
 
-    fn move_all(&self, recorder: &mut Recorder, actors: &ActorBuffers) -> Result<(), GpuError> {
-        if self.stage.agent_count == 0 {
+    /// Bins the agents into the neighbour grid, and moves each by one tick.
+    fn steer(&self, recorder: &mut Recorder, actors: &ActorBuffers) -> Result<(), GpuError> {
+        if self.params.agent_count == 0 {
             return Ok(());
         }
         recorder.fill(&[&self.squares], 0);
-        [&shaders::SIMULATE_ACTORS_BIN_AGENTS_COMP, &shaders::SIMULATE_ACTORS_STEER_COMP].into_iter().try_for_each(
-            |kernel| {
-                let call = actors.bind(Call::compute(kernel)).write("agents", &actors.agents);
-                call.access("squares", &self.squares)
-                    .access("neighbours", &self.neighbours)
-                    .dispatch(recorder, self.stage.agent_count)
-            },
-        )
+        for kernel in [&shaders::SIMULATE_ACTORS_BIN_AGENTS_COMP, &shaders::SIMULATE_ACTORS_STEER_COMP] {
+            actors
+                .bind(Call::compute(kernel))
+                .write("agents", &actors.agents)
+                .access("squares", &self.squares)
+                .access("neighbours", &self.neighbours)
+                .dispatch(recorder, self.params.agent_count)?;
+        }
+        Ok(())
     }
 
     /// Writes each actor's transform, strongest clip and deviation from that, and has its cell refitted.
@@ -139,6 +137,6 @@ impl Simulation {
             .write("playbacks", &crowd.characters.playbacks)
             .write("stale", &cells.stale)
             .push(&cells.params)
-            .dispatch(recorder, self.stage.actor_count)
+            .dispatch(recorder, self.params.actor_count)
     }
 }

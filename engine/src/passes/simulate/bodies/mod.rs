@@ -6,18 +6,18 @@ pub(crate) mod reference;
 use throng_shaders as shaders;
 use throng_shaders::layout::{BodyParams, BodyProxy, BodyRecord, CellParams};
 
+use super::physics::PhysicsInputs;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{Buffer, Device, GpuError};
-use crate::gpu_scene::Scatter;
-use crate::passes::simulate::physics::PhysicsInputs;
+use crate::gpu_scene::{Scatter, TickWrites};
 use crate::passes::visibility::cells::Cells;
 use crate::scene::Bodies;
 
-pub(crate) struct BodyPass {
-    pub records: Buffer<BodyRecord>,
+pub(crate) struct BodySolver {
+    /// Each body as the others see it during a tick.
     proxies: Buffer<BodyProxy>,
+    /// The first body of each square of the broad phase's grid.
     lists: Buffer<u32>,
-    /// Of its own, since the crowd's is borrowed with the crowd.
     scatter: Scatter,
 }
 
@@ -30,45 +30,47 @@ fn params_of(bodies: &Bodies) -> BodyParams {
     }
 }
 
-impl BodyPass {
+impl BodySolver {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
-            records: Buffer::new(device, "bodies", 0)?,
-            proxies: Buffer::new(device, "bodies as others see them", 0)?,
+            proxies: Buffer::new(device, "body proxies", 0)?,
             lists: Buffer::new(device, "bodies' grid", 0)?,
             scatter: Scatter::new(device)?,
         })
     }
 
-    /// Runs the frame's ticks, each after the changes that were made before it, and places the characters.
+    /// Runs the frame's ticks, each after the `writes` that the host made before it, and places the characters.
     pub fn advance(
         &mut self,
         recorder: &mut Recorder,
-        around: &PhysicsInputs,
+        physics: PhysicsInputs,
+        records: &Buffer<BodyRecord>,
+        writes: &mut TickWrites,
+        bodies: &Bodies,
         cells: &Cells,
-        bodies: &mut Bodies,
     ) -> Result<(), GpuError> {
         let params = params_of(bodies);
-        bodies.records.close(around.steps.end);
-        crate::gpu_scene::fit(recorder, &mut self.records, bodies.records.len())?;
-        self.proxies.resize(self.records.len())?;
+        self.proxies.resize(records.len())?;
         self.lists.resize(params.grid_side.pow(2) as usize)?;
-        for tick in around.steps.ticks() {
-            self.scatter.catch_up(recorder, &self.records, &mut bodies.records, tick)?;
+        for tick in physics.ticks.numbers() {
+            self.scatter.apply_until(recorder, records, writes, tick)?;
             recorder.fill(&[&self.lists], 0);
             for kernel in [&shaders::SIMULATE_BODIES_MOVE_COMP, &shaders::SIMULATE_BODIES_COLLIDE_COMP] {
-                let call = around.kernel(kernel).specialize(around.specialization).write("bodies", &self.records);
-                call.access("lists", &self.lists)
+                physics
+                    .kernel(kernel)
+                    .specialize(physics.specialization)
+                    .write("bodies", records)
+                    .access("lists", &self.lists)
                     .access("proxies", &self.proxies)
                     .push(&params)
                     .dispatch(recorder, params.count)?;
             }
         }
-        self.scatter.catch_up(recorder, &self.records, &mut bodies.records, around.steps.end)?;
-        around
+        self.scatter.apply_until(recorder, records, writes, physics.ticks.end)?;
+        physics
             .kernel(&shaders::SIMULATE_BODIES_PUBLISH_COMP)
-            .read("bodies", &self.records)
-            .write("transforms", &around.crowd.characters.transforms)
+            .read("bodies", records)
+            .write("transforms", &physics.crowd.characters.transforms)
             .read("places", &cells.places)
             .write("stale", &cells.stale)
             .push(&CellParams { argument: params.count, ..cells.params })

@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 
 use throng_shaders as shaders;
-use throng_shaders::layout::{
-    Affine, Attachment, Burst, DispatchArgs, EmitterRecord, Listener, ParticleCounts, ParticleParams,
-};
+use throng_shaders::layout::{Affine, Attachment, Burst, DispatchArgs, Listener, ParticleCounts, ParticleParams};
 
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{Buffer, Device, GpuError};
-use crate::passes::simulate::actors::Simulation;
+use crate::gpu_scene::EmitterBuffers;
+use crate::passes::simulate::actors::GraphEvents;
 use crate::passes::simulate::attachments;
 use crate::passes::simulate::physics::PhysicsInputs;
 
@@ -30,7 +29,7 @@ impl Markers {
             joints: Buffer::new(device, "bursts' joints", 0)?,
             groups: Buffer::new(device, "burst groups", 1)?,
             listeners: Buffer::new(device, "listeners", 0)?,
-            joint_queries: Buffer::new(device, "bursts' questions", 0)?,
+            joint_queries: Buffer::new(device, "bursts' joint queries", 0)?,
         })
     }
 
@@ -38,32 +37,37 @@ impl Markers {
     pub fn record(
         &mut self,
         recorder: &mut Recorder,
-        (around, simulation): (&PhysicsInputs, &Simulation),
+        physics: PhysicsInputs,
+        events: &GraphEvents,
         listeners: &[Listener],
-        (emitters, counts): (&Buffer<EmitterRecord>, &Buffer<ParticleCounts>),
+        emitters: &EmitterBuffers,
+        counts: &Buffer<ParticleCounts>,
     ) -> Result<(), GpuError> {
         let room =
-            (simulation.max_events as usize).min(recorder.device.max_buffer_bytes() as usize / size_of::<Attachment>());
-        self.bursts.resize(room).and(self.joints.resize(room)).and(self.joint_queries.resize(room))?;
+            (events.most_for_host as usize).min(recorder.device.max_buffer_bytes() as usize / size_of::<Attachment>());
+        self.bursts.resize(room)?;
+        self.joints.resize(room)?;
+        self.joint_queries.resize(room)?;
         recorder.replace(&mut self.listeners, listeners)?;
         recorder.fill(&[&self.joint_queries, &self.groups], 0);
-        let (listener_count, first_event_tick) = (listeners.len() as u32, simulation.first_tick as u32);
-        around
+        let listener_count = listeners.len() as u32;
+        let first_event_tick = events.first_tick.unwrap_or(0) as u32;
+        physics
             .kernel(&shaders::SIMULATE_PARTICLES_LISTEN_COMP)
-            .read("view", around.crowd.view)
-            .read("event_count", &simulation.event_count)
-            .read("events", &simulation.events)
+            .read("view", physics.crowd.view)
+            .read("event_count", &events.count)
+            .read("events", &events.records)
             .read("listeners", &self.listeners)
-            .read("headers", &around.crowd.characters.headers)
-            .read("transforms", &around.crowd.characters.transforms)
-            .read("emitters", emitters)
+            .read("headers", &physics.crowd.characters.headers)
+            .read("transforms", &physics.crowd.characters.transforms)
+            .read("emitters", &emitters.records)
             .write("counts", counts)
             .write("bursts", &self.bursts)
             .write("joint_queries", &self.joint_queries)
             .write("groups", &self.groups)
             .push(&ParticleParams { listener_count, first_event_tick, ..ParticleParams::default() })
-            .dispatch(recorder, simulation.events.len() as u32)?;
+            .dispatch(recorder, events.records.len() as u32)?;
         let models: BTreeSet<_> = listeners.iter().map(|listener| listener.model as usize).collect();
-        attachments::answer(recorder, around.crowd, (&self.joint_queries, &self.joints), models.into_iter())
+        attachments::query_joints(recorder, physics.crowd, &self.joint_queries, &self.joints, models)
     }
 }

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Quat, Vec2, Vec3, vec3};
 use throng_shaders::layout::{self, Emission, EmitterRecord, Particle};
 
-use crate::passes::simulate::physics::Steps;
+use crate::gpu_scene::PhysicsTicks;
 use crate::passes::simulate::physics::reference::{Contact, Place, TICK_S, swirl_at};
 
 fn hash(x: u32) -> u32 {
@@ -99,7 +99,7 @@ pub(crate) fn advance(
     live: &[Particle],
     emitters: &[(EmitterRecord, Emission)],
     place: &Place,
-    steps: Steps,
+    steps: PhysicsTicks,
 ) -> Vec<Particle> {
     let emitter_of = |particle: &Particle| &emitters[particle.tag as usize & 0xffff];
     let old =

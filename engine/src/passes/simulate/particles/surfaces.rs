@@ -8,12 +8,12 @@ use throng_shaders::layout::{
 use crate::effect::Shape;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{Buffer, Device, GpuError};
-use crate::gpu_scene::{Crowd, DeviceModel};
-use crate::passes::deform::pose::{self, Batch};
+use crate::gpu_scene::{Crowd, GpuModel};
+use crate::passes::deform::pose::{self, PoseBatch};
 use crate::passes::deform::skin;
 use crate::{ModelId, Scene};
 
-pub(super) struct Surfaces {
+pub(super) struct EmittingSurfaces {
     pub triangles: Buffer<SurfaceTriangle>,
     pub vertices: Buffer<SkinnedVertex>,
     /// Whose triangles those are, in order.
@@ -27,39 +27,57 @@ pub(super) struct Surfaces {
     totals: Buffer<ViewTotals>,
 }
 
-/// A model, and its surface emitters: each one's slot, and its character's.
-type Group<'a> = (&'a DeviceModel, Vec<(usize, usize)>);
-
-fn groups<'a>(crowd: Crowd<'a>, scene: &Scene) -> Vec<Group<'a>> {
-    let sources = scene.emitters.iter().filter(|source| source.emitter.shape == Shape::Surface);
-    let pairs: Vec<_> =
-        sources.filter_map(|source| Some((source.id.0.slot(), source.anchor.character()?.0.slot()))).collect();
-    let of_model =
-        |slot| pairs.iter().copied().filter(|&(_, character)| scene.characters.model_slot(character) == slot).collect();
-    crowd
-        .models
-        .resident()
-        .map(|(slot, model)| (model, of_model(slot)))
-        .filter(|group: &Group| !group.1.is_empty())
-        .collect()
+/// The slots of an emitter, and of the character whose surface it emits from.
+#[derive(Clone, Copy)]
+struct SurfaceEmitter {
+    emitter: usize,
+    character: usize,
 }
 
-impl Surfaces {
+/// The surface emitters on the characters of one model.
+struct Group<'a> {
+    model: GpuModel<'a>,
+    emitters: Vec<SurfaceEmitter>,
+}
+
+impl Group<'_> {
+    /// The LOD that particles are born on.
+    fn lod(&self) -> LodInfo {
+        let packed = self.model.packed();
+        packed.lods[packed.emitting.level]
+    }
+}
+
+fn groups<'a>(crowd: Crowd<'a>, scene: &Scene) -> Vec<Group<'a>> {
+    let mut all = Vec::new();
+    for source in scene.emitters.iter().filter(|source| source.emitter.shape == Shape::Surface) {
+        if let Some(character) = source.anchor.character() {
+            all.push(SurfaceEmitter { emitter: source.id.0.slot(), character: character.0.slot() });
+        }
+    }
+    let group_of = |model: GpuModel<'a>| {
+        let is_on_model = |emitter: &SurfaceEmitter| scene.characters.model_slot(emitter.character) == model.slot;
+        Group { model, emitters: all.iter().copied().filter(is_on_model).collect() }
+    };
+    crowd.resident_models().map(group_of).filter(|group| !group.emitters.is_empty()).collect()
+}
+
+impl EmittingSurfaces {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
             triangles: Buffer::new(device, "emitting triangles", 0)?,
             vertices: Buffer::new(device, "emitting vertices", 0)?,
             models: Vec::new(),
-            lods: Buffer::new(device, "emitting levels", 0)?,
-            work: Buffer::new(device, "emitting levels' work", 0)?,
+            lods: Buffer::new(device, "emitting LODs", 0)?,
+            work: Buffer::new(device, "emitting LODs' work", 0)?,
             jobs: Buffer::new(device, "emitting poses' jobs", 0)?,
             palettes: Buffer::new(device, "emitting palettes", 0)?,
             tangents: Buffer::new(device, "emitting tangents", 0)?,
-            totals: Buffer::new(device, "emitting poses' tally", 1)?,
+            totals: Buffer::new(device, "emitting poses' totals", 1)?,
         })
     }
 
-    /// Also tells each surface emitter's emission where its triangles and vertices are.
+    /// Skins the surfaces, and tells each surface emitter's emission where its triangles and vertices are.
     pub fn record(
         &mut self,
         recorder: &mut Recorder,
@@ -71,53 +89,57 @@ impl Surfaces {
         if groups.is_empty() {
             return Ok(());
         }
-        if !self.models.iter().eq(groups.iter().map(|(model, _)| &model.id)) {
+        let models: Vec<_> = groups.iter().map(|group| group.model.entry.id).collect();
+        if self.models != models {
             let all: Vec<_> =
-                groups.iter().flat_map(|(model, _)| &model.prepared.0.emitting.triangles).copied().collect();
+                groups.iter().flat_map(|group| &group.model.packed().emitting.triangles).copied().collect();
             self.triangles = recorder.buffer_of("emitting triangles", &all)?;
-            self.models = groups.iter().map(|(model, _)| model.id).collect();
+            self.models = models;
         }
-        let (lods, work) = self.arrange(recorder, &groups, scene, emissions)?;
-        let batch = Batch {
+        let shares = self.arrange(recorder, &groups, scene, emissions)?;
+        let batch = PoseBatch {
             lods: &self.lods,
             work: &self.work,
             jobs: &self.jobs,
             totals: &self.totals,
             palettes: &self.palettes,
         };
-        for (first_lod, ((model, _), (lod, work))) in (0..).zip(groups.iter().zip(lods.iter().zip(work))) {
-            if model.moves() {
-                let params = ModelParams { first_lod, lod_count: 1, ..model.params() };
-                pose::call((model, model.has_actors), crowd, crowd.now(), batch)
-                    .push(&params)
-                    .dispatch(recorder, work.job_count)?;
+        for (row, (group, share)) in groups.iter().zip(shares).enumerate() {
+            let model = group.model;
+            let lod = group.lod();
+            if model.is_animated() {
+                let params = ModelParams { first_lod: row as u32, lod_count: 1, ..model.params() };
+                pose::call(crowd, model, batch).push(&params).dispatch(recorder, share.job_count)?;
                 let skin = skin::call(model, batch, &self.vertices, &self.tangents).push(&params);
-                skin.dispatch(recorder, work.job_count * lod.vertex_count)?;
+                skin.dispatch(recorder, share.job_count * lod.vertex_count)?;
             } else {
-                let [from, to, count] = [lod.first_vertex, work.first_skinned, lod.vertex_count]
-                    .map(|count| count as usize * size_of::<SkinnedVertex>());
-                recorder.copy_bytes((model.buffer("placed_vertices"), from), (&self.vertices, to), count);
+                let bytes = |vertices: u32| vertices as usize * size_of::<SkinnedVertex>();
+                let run = bytes(lod.first_vertex)..bytes(lod.first_vertex + lod.vertex_count);
+                recorder.copy_bytes(model.buffer("placed_vertices"), run, &self.vertices, bytes(share.first_skinned));
             }
         }
         Ok(())
     }
 
-    /// Gives each model its share of the buffers. The characters of a static one share their vertices.
+    /// Gives each group its share of the buffers, and returns those. The characters of a static model share their vertices.
     fn arrange(
         &mut self,
         recorder: &mut Recorder,
         groups: &[Group],
         scene: &Scene,
         emissions: &mut [Emission],
-    ) -> Result<(Vec<LodInfo>, Vec<LodWork>), GpuError> {
-        let (mut lods, mut work, mut jobs) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut first_triangle, mut first_palette, mut first_skinned) = (0, 0u32, 0u32);
-        for (model, emitters) in groups {
-            let emitting = &model.prepared.0.emitting;
-            let (lod, triangle_count) = (model.prepared.0.lods[emitting.level], emitting.triangles.len() as u32);
-            let job_count = if model.moves() { emitters.len() as u32 } else { 1 };
+    ) -> Result<Vec<LodWork>, GpuError> {
+        let mut shares = Vec::new();
+        let mut jobs = Vec::new();
+        let mut first_triangle = 0;
+        let mut first_palette = 0u32;
+        let mut first_skinned = 0u32;
+        for group in groups {
+            let lod = group.lod();
+            let triangle_count = group.model.packed().emitting.triangles.len() as u32;
+            let job_count = if group.model.is_animated() { group.emitters.len() as u32 } else { 1 };
             let vertex_count = job_count.saturating_mul(lod.vertex_count);
-            work.push(LodWork {
+            shares.push(LodWork {
                 first_job: jobs.len() as u32,
                 job_count,
                 first_palette,
@@ -126,8 +148,7 @@ impl Surfaces {
                 skin_groups_end: vertex_count.div_ceil(GROUP_SIZE),
                 ..LodWork::default()
             });
-            lods.push(lod);
-            for (job, &(emitter, character)) in (0..).zip(emitters) {
+            for (job, &SurfaceEmitter { emitter, character }) in (0..).zip(&group.emitters) {
                 let first_vertex = first_skinned.saturating_add(lod.vertex_count.saturating_mul(job % job_count));
                 emissions[emitter] = Emission { first_triangle, triangle_count, first_vertex, ..emissions[emitter] };
                 jobs.push(scene.pose_job(character));
@@ -139,8 +160,9 @@ impl Surfaces {
         self.vertices.reserve(first_skinned as usize)?;
         self.tangents.reserve(first_skinned as usize)?;
         self.palettes.reserve(first_palette as usize)?;
-        recorder.replace(&mut self.lods, &lods)?;
-        recorder.replace(&mut self.work, &work)?;
-        recorder.replace(&mut self.jobs, &jobs).map(|()| (lods, work))
+        recorder.replace(&mut self.lods, &groups.iter().map(Group::lod).collect::<Vec<_>>())?;
+        recorder.replace(&mut self.work, &shares)?;
+        recorder.replace(&mut self.jobs, &jobs)?;
+        Ok(shares)
     }
 }

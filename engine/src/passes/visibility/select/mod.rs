@@ -1,5 +1,5 @@
-//! Decides who is drawn, at which detail and in whose pose, and lays out the frame's work. Counts never leave the
-//! device: they size the dispatches and draws that follow.
+//! Frustum culling and LOD selection. It decides who is drawn, at which LOD and in whose pose, and lays out the view's work.
+//! Counts never leave the device: they size the dispatches and draws that follow.
 
 #[cfg(any(test, feature = "benchmarks"))]
 pub(crate) mod reference;
@@ -8,30 +8,31 @@ mod work;
 use throng_shaders::layout::{CellParams, DispatchArgs, HI_Z_LEVELS, SelectParams, spec};
 use throng_shaders::{self as shaders, Shader};
 
-pub(crate) use work::{PoseCapacity, ViewWork};
+pub(crate) use work::{PoseCapacity, ViewWork, WorkSizes};
 
+use super::cells::Cells;
 use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, GpuError};
 use crate::gpu_scene::{Crowd, PoseInputs};
-use crate::passes::visibility::cells::Cells;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Selection<'a> {
     pub crowd: Crowd<'a>,
     pub work: &'a ViewWork,
     /// With motion vectors, the camera's characters are chosen in the last frame's pose too.
-    pub before: Option<PoseInputs<'a>>,
+    pub previous: Option<PoseInputs<'a>>,
     /// Whether any character has an outfit.
     pub outfits: bool,
+    pub occlusion_culling: bool,
 }
 
 impl<'a> Selection<'a> {
-    /// Leaves the pose jobs, and the draws of the shadows and of the occluders.
-    pub fn record(self, recorder: &mut Recorder, cells: &Cells, occlusion: bool) -> Result<(), GpuError> {
+    /// Lists the pose jobs, and the draws of the shadow views and of the early set. `was_occluded` has a bit for each slot.
+    pub fn record(self, recorder: &mut Recorder, cells: &Cells, was_occluded: &Buffer<u32>) -> Result<(), GpuError> {
         let Self { crowd, work, .. } = self;
         let params = work.params(crowd.models);
         recorder.fill(&[&work.visible_groups, &work.counters, &work.demand, &work.shared_poses], 0);
-        self.cull(recorder, cells, occlusion)?;
+        self.cull(recorder, cells, was_occluded)?;
         self.choose(recorder, params, &work.visible_groups)?;
         reading_lods(&shaders::VISIBILITY_SELECT_BUDGET_COMP, crowd, work)
             .read("demand", &work.demand)
@@ -46,11 +47,11 @@ impl<'a> Selection<'a> {
             .push(&params)
             .dispatch(recorder, 1)?;
         self.fill(recorder)?;
-        write_commands(recorder, crowd, work, 0)
+        write_commands(recorder, crowd, work, Sets::EarlyAndShadows)
     }
 
-    fn cull(self, recorder: &mut Recorder, cells: &Cells, occlusion: bool) -> Result<(), GpuError> {
-        let (Crowd { view, characters, models, actors }, work) = (self.crowd, self.work);
+    fn cull(self, recorder: &mut Recorder, cells: &Cells, was_occluded: &Buffer<u32>) -> Result<(), GpuError> {
+        let Self { crowd: Crowd { view, characters, models, actors, .. }, work, .. } = self;
         Call::compute(&shaders::VISIBILITY_SELECT_CULL_COMP)
             .read("view", view)
             .read("transforms", &characters.transforms)
@@ -61,25 +62,25 @@ impl<'a> Selection<'a> {
             .read("order", &cells.order)
             .read("actors", &actors.records)
             .read("visible_cells", &cells.visible)
-            .read("was_occluded", &work.was_occluded)
+            .read("was_occluded", was_occluded)
             .write("visible_instances", &work.visible_instances)
             .write("totals", &work.totals)
             .write("visible_groups", &work.visible_groups)
-            .push(&CellParams { argument: occlusion.into(), ..cells.params })
+            .push(&CellParams { argument: self.occlusion_culling.into(), ..cells.params })
             .dispatch_indirect(recorder, &cells.groups, 0)
     }
 
     /// A kernel that includes `visibility/select/claim.glsl`, with what that binds.
-    fn claiming(self, kernel: &'static Shader, moment: PoseInputs<'a>) -> Call<'a> {
-        let (Crowd { view, characters, models, .. }, work) = (self.crowd, self.work);
+    fn claiming(self, kernel: &'static Shader, inputs: PoseInputs<'a>) -> Call<'a> {
+        let Self { crowd: Crowd { view, characters, models, .. }, work, .. } = self;
         Call::compute(kernel)
             .specialize(spec::when(self.outfits, spec::OUTFITS))
             .read("view", view)
-            .read("headers", moment.headers)
-            .read("looks", moment.looks)
+            .read("headers", inputs.headers)
+            .read("looks", inputs.looks)
             .read("outfits", &characters.outfits)
-            .read("playbacks", moment.playbacks)
-            .read("actors", moment.actors)
+            .read("playbacks", inputs.playbacks)
+            .read("actors", inputs.actors)
             .read("models", &models.infos.buffer)
             .read("clips", &models.clips.buffer)
             .read("lods", &models.lods.buffer)
@@ -98,43 +99,53 @@ impl<'a> Selection<'a> {
         params: SelectParams,
         groups: &'a Buffer<DispatchArgs>,
     ) -> Result<(), GpuError> {
-        let now = self.crowd.now();
-        let choose = self.claiming(&shaders::VISIBILITY_SELECT_CHOOSE_COMP, now).read("arena", now.words);
+        let current = self.crowd.pose_inputs();
+        let choose = self.claiming(&shaders::VISIBILITY_SELECT_CHOOSE_COMP, current).read("arena", current.arena);
         choose.push(&params).dispatch_indirect(recorder, groups, 0)?;
-        let Some(before) = self.before else { return Ok(()) };
+        let Some(previous) = self.previous else { return Ok(()) };
         // Outfits are not kept from the last frame, and the LOD is settled.
-        let choose = Self { outfits: false, ..self }.claiming(&shaders::VISIBILITY_SELECT_CHOOSE_PREVIOUS_COMP, before);
+        let choose =
+            Self { outfits: false, ..self }.claiming(&shaders::VISIBILITY_SELECT_CHOOSE_PREVIOUS_COMP, previous);
         choose.write("requests", &self.work.previous_requests).push(&params).dispatch_indirect(recorder, groups, 0)
     }
 
     fn fill(self, recorder: &mut Recorder) -> Result<(), GpuError> {
         let Self { crowd, work, .. } = self;
-        let writing_jobs = |kernel, moment: PoseInputs<'a>| {
-            let call = work.filling(kernel, crowd, moment).read("shared_phases", &crowd.models.shared_phases.buffer);
-            call.read("looks", moment.looks).write("jobs", &work.jobs)
+        let writing_jobs = |kernel, inputs: PoseInputs<'a>| {
+            let call = work.filling(kernel, crowd, inputs).read("shared_phases", &crowd.models.shared_phases.buffer);
+            call.read("looks", inputs.looks).write("jobs", &work.jobs)
         };
-        writing_jobs(&shaders::VISIBILITY_SELECT_FILL_COMP, crowd.now()).dispatch_indirect(
+        writing_jobs(&shaders::VISIBILITY_SELECT_FILL_COMP, crowd.pose_inputs()).dispatch_indirect(
             recorder,
             &work.visible_groups,
             0,
         )?;
-        let Some(before) = self.before else { return Ok(()) };
-        writing_jobs(&shaders::VISIBILITY_SELECT_FILL_PREVIOUS_COMP, before)
+        let Some(previous) = self.previous else { return Ok(()) };
+        writing_jobs(&shaders::VISIBILITY_SELECT_FILL_PREVIOUS_COMP, previous)
             .read("requests", &work.previous_requests)
-            .read("transforms", before.transforms)
+            .read("transforms", previous.transforms)
             .write("previous_instances", &work.previous_instances)
             .dispatch_indirect(recorder, &work.visible_groups, 0)
     }
 }
 
-/// Round 0 follows the first filling of the lists, and round 1 the occlusion test.
-pub(crate) fn write_commands(
+/// The sets of instances whose lists have just been filled.
+#[derive(Clone, Copy)]
+pub(super) enum Sets {
+    /// By selection.
+    EarlyAndShadows = 0,
+    /// By the occlusion test.
+    Late = 1,
+}
+
+/// Turns filled lists into indirect draws, and dispatches of the software rasteriser.
+pub(super) fn write_commands(
     recorder: &mut Recorder,
     crowd: Crowd,
     work: &ViewWork,
-    round: u32,
+    sets: Sets,
 ) -> Result<(), GpuError> {
-    let params = SelectParams { round, ..work.params(crowd.models) };
+    let params = SelectParams { round: sets as u32, ..work.params(crowd.models) };
     reading_lods(&shaders::VISIBILITY_SELECT_COMMANDS_COMP, crowd, work)
         .read("view", crowd.view)
         .read("ranges", &crowd.models.ranges.buffer)

@@ -71,8 +71,11 @@ impl Candidate<'_> {
         let inside = (0..2000)
             .map(|step| center + light * 0.1 * step as f32)
             .filter(|at| at.xy().abs().cmple(self.view.tan_half * at.z).all());
-        let cascade =
-            |at: Vec3| self.view.cascades.iter().position(|cascade| (cascade.near_m..cascade.far_m).contains(&at.z));
+        let cascade = |at: Vec3| {
+            self.view.shadow_views[..self.view.cascade_count as usize]
+                .iter()
+                .position(|cascade| (cascade.near_m..cascade.far_m).contains(&at.z))
+        };
         inside.filter_map(cascade).fold(0, |mask, cascade| mask | 1 << cascade)
     }
 

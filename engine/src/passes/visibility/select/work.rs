@@ -1,18 +1,19 @@
-//! The buffers that one frame's kernels hand to each other.
+//! The buffers that one view's kernels hand to each other. Nothing in them outlasts the view, so all the views of all scenes
+//! take turns with the same ones.
 
 use glam::Vec4;
 use throng_shaders::Shader;
 use throng_shaders::layout::{
     CASCADES, COUNTERS, DEMAND_KINDS, DispatchArgs, DrawIndexedArgs, HI_Z_LEVELS, Instance, LodChoice, LodWork,
-    PoseJob, PoseRequest, PreviousInstance, ROUND_FILL, SETS, SIZE_BINS, SelectParams, SkinnedVertex, ViewTotals,
-    VisibleInstance,
+    PoseJob, PoseRequest, PreviousInstance, ROUND_FILL, SET_FIRST_SHADOW, SETS, SIZE_BINS, SelectParams, SkinnedVertex,
+    ViewTotals, VisibleInstance,
 };
 
-use crate::gpu::recorder::{Call, Recorder};
+use crate::gpu::recorder::Call;
 use crate::gpu::{Buffer, Device, GpuError, Purpose};
-use crate::gpu_scene::{Crowd, Models, PoseInputs};
+use crate::gpu_scene::{Crowd, ModelTables, PoseInputs};
 
-/// The room for one frame's poses.
+/// The room for one view's poses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PoseCapacity {
     pub vertices: usize,
@@ -20,12 +21,66 @@ pub(crate) struct PoseCapacity {
     pub palettes: usize,
 }
 
+/// The lengths that one scene's views need the buffers to have, so that nothing but the poses can run short.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct WorkSizes {
+    pub poses: PoseCapacity,
+    pub slots: usize,
+    /// The same if there are motion vectors, and otherwise 0.
+    moving_slots: usize,
+    instances: usize,
+    jobs: usize,
+    tangents: usize,
+    models: usize,
+    lods: usize,
+    shared_poses: usize,
+    commands: usize,
+}
+
+impl WorkSizes {
+    pub fn new(crowd: Crowd, poses: PoseCapacity, shadow_views: u32, motion: bool) -> Self {
+        let slots = crowd.characters.capacity();
+        Self {
+            poses,
+            slots,
+            moving_slots: if motion { slots } else { 0 },
+            instances: slots * (1 + shadow_views as usize),
+            // The smallest palette is one matrix of three rows.
+            jobs: (ViewWork::poses_each(motion) * slots).min(poses.palettes / 3),
+            tangents: if crowd.skins_tangents() { poses.vertices } else { 0 },
+            models: crowd.models.infos.rows.len(),
+            lods: crowd.models.lods.rows.len(),
+            // Each of the two rounds of choosing has its own table.
+            shared_poses: 2 * crowd.models.key_count as usize,
+            commands: crowd.models.ranges.rows.len() * (SET_FIRST_SHADOW + shadow_views) as usize,
+        }
+    }
+
+    /// Sizes that do for both.
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            poses: PoseCapacity {
+                vertices: self.poses.vertices.max(other.poses.vertices),
+                palettes: self.poses.palettes.max(other.poses.palettes),
+            },
+            slots: self.slots.max(other.slots),
+            moving_slots: self.moving_slots.max(other.moving_slots),
+            instances: self.instances.max(other.instances),
+            jobs: self.jobs.max(other.jobs),
+            tangents: self.tangents.max(other.tangents),
+            models: self.models.max(other.models),
+            lods: self.lods.max(other.lods),
+            shared_poses: self.shared_poses.max(other.shared_poses),
+            commands: self.commands.max(other.commands),
+        }
+    }
+}
+
 pub(crate) struct ViewWork {
     pub totals: Buffer<ViewTotals>,
     pub visible_instances: Buffer<VisibleInstance>,
+    /// One for each visible instance.
     pub choices: Buffer<LodChoice>,
-    /// A bit for each slot. It is all that selection keeps from frame to frame.
-    pub was_occluded: Buffer<u32>,
     pub counters: Buffer<u32>,
     pub demand: Buffer<u32>,
     pub shared_poses: Buffer<u32>,
@@ -35,119 +90,129 @@ pub(crate) struct ViewWork {
     pub skinned: Buffer<SkinnedVertex>,
     /// Beside each skinned vertex, if any model has a normal map.
     pub tangents: Buffer<u32>,
-    /// For each pick; this and the next only with motion vectors.
+    /// With motion vectors, one for each visible instance.
     pub previous_requests: Buffer<PoseRequest>,
-    /// For each slot.
+    /// With motion vectors, one for each slot.
     pub previous_instances: Buffer<PreviousInstance>,
     pub instances: Buffer<Instance>,
     /// For each slot that the camera draws, its [`Instance::skinned_offset`].
     pub skinned_offsets: Buffer<u32>,
+    /// One for each draw range of each set.
     pub commands: Buffer<DrawIndexedArgs>,
+    /// An invocation for each visible instance.
     pub visible_groups: Buffer<DispatchArgs>,
+    /// The same if the first choice does not fit, and otherwise none.
     pub retry_groups: Buffer<DispatchArgs>,
+    /// One dispatch for each level of the Hi-Z pyramid.
     pub hi_z_groups: Buffer<DispatchArgs>,
     /// This and the next have one dispatch for each model.
     pub pose_groups: Buffer<DispatchArgs>,
     pub skin_groups: Buffer<DispatchArgs>,
-    /// One for each set of each model.
+    /// One dispatch for each set of each model.
     pub software_groups: Buffer<DispatchArgs>,
+    /// How much of `skinned` and `palettes` the current view may use. Another scene may have made them larger.
+    pose_capacity: PoseCapacity,
+    /// Of the current view.
+    shadow_views: u32,
 }
 
 impl ViewWork {
-    /// The most that a character takes here: it may be in every list, and have a pose for the camera and for shadows.
+    /// The most that a character takes here under the sun's shadows: it may be in every list, and have a pose for the camera
+    /// and one for shadows.
     pub const BYTES_PER_CHARACTER: usize = size_of::<VisibleInstance>()
         + size_of::<LodChoice>()
         + size_of::<u32>()
         + 2 * size_of::<PoseJob>()
         + (1 + CASCADES as usize) * size_of::<Instance>();
 
-    /// The most that one character asks for: for the camera, for shadows, and as it was in the last frame.
+    /// The most poses that one character asks for: for the camera, for shadows, and as it was in the previous frame.
     pub fn poses_each(motion: bool) -> usize {
         2 + usize::from(motion)
     }
 
     pub fn new(device: &Device) -> Result<Self, GpuError> {
-        let (device, poses) = (&device.spending_on(Purpose::Characters), &device.spending_on(Purpose::Poses));
+        let for_poses = &device.spending_on(Purpose::Poses);
+        let device = &device.spending_on(Purpose::Characters);
         Ok(Self {
-            totals: Buffer::new(device, "totals", 1)?,
-            visible_instances: Buffer::new(device, "visible_instances", 0)?,
-            choices: Buffer::new(device, "choices", 0)?,
-            was_occluded: Buffer::new(device, "occluded last frame", 0)?,
-            counters: Buffer::new(device, "level counters", 0)?,
-            demand: Buffer::new(device, "demand by size", 0)?,
+            totals: Buffer::new(device, "view totals", 1)?,
+            visible_instances: Buffer::new(device, "visible instances", 0)?,
+            choices: Buffer::new(device, "LOD choices", 0)?,
+            counters: Buffer::new(device, "LOD counters", 0)?,
+            demand: Buffer::new(device, "pose demand by size", 0)?,
             shared_poses: Buffer::new(device, "shared poses", 0)?,
-            lods: Buffer::new(device, "level work", 0)?,
+            lods: Buffer::new(device, "LOD work", 0)?,
             jobs: Buffer::new(device, "pose jobs", 0)?,
-            palettes: Buffer::new(poses, "palettes", 0)?,
-            skinned: Buffer::new(poses, "skinned vertices", 0)?,
-            tangents: Buffer::new(poses, "skinned tangents", 0)?,
-            previous_requests: Buffer::new(device, "last frame's requests", 0)?,
-            previous_instances: Buffer::new(device, "previous_instances", 0)?,
+            palettes: Buffer::new(for_poses, "palettes", 0)?,
+            skinned: Buffer::new(for_poses, "skinned vertices", 0)?,
+            tangents: Buffer::new(for_poses, "skinned tangents", 0)?,
+            previous_requests: Buffer::new(device, "requests for previous poses", 0)?,
+            previous_instances: Buffer::new(device, "previous instances", 0)?,
             instances: Buffer::new(device, "instances", 0)?,
             skinned_offsets: Buffer::new(device, "skinned offsets", 0)?,
             commands: Buffer::new(device, "draw commands", 0)?,
-            visible_groups: Buffer::new(device, "pick groups", 1)?,
+            visible_groups: Buffer::new(device, "visible instances' groups", 1)?,
             retry_groups: Buffer::new(device, "second choice groups", 1)?,
-            hi_z_groups: Buffer::new(device, "pyramid groups", HI_Z_LEVELS as usize)?,
+            hi_z_groups: Buffer::new(device, "Hi-Z groups", HI_Z_LEVELS as usize)?,
             pose_groups: Buffer::new(device, "pose groups", 0)?,
             skin_groups: Buffer::new(device, "skin groups", 0)?,
-            software_groups: Buffer::new(device, "far groups", 0)?,
+            software_groups: Buffer::new(device, "software rasteriser groups", 0)?,
+            pose_capacity: PoseCapacity::default(),
+            shadow_views: 0,
         })
     }
 
-    /// Sizes the buffers so that nothing but the poses can run short.
-    pub fn resize(
+    /// Gives the buffers these `sizes`, for a view that has so many shadow views and may use `pose_capacity` of them.
+    pub fn begin_view(
         &mut self,
-        recorder: &mut Recorder,
-        crowd: Crowd,
-        poses: PoseCapacity,
-        cascades: u32,
-        motion: bool,
+        sizes: WorkSizes,
+        pose_capacity: PoseCapacity,
+        shadow_views: u32,
     ) -> Result<(), GpuError> {
-        let (slots, params) = (crowd.characters.capacity(), self.params(crowd.models));
-        let (models, lods) = (params.model_count as usize, params.lod_count as usize);
-        recorder.resize(&mut self.was_occluded, slots.div_ceil(32))?;
-        self.visible_instances.resize(slots)?;
-        self.choices.resize(slots)?;
-        self.skinned_offsets.resize(slots)?;
-        self.instances.resize(slots * (1 + cascades as usize))?;
-        self.jobs.resize((Self::poses_each(motion) * slots).min(poses.palettes / 3))?;
-        self.previous_requests.resize(usize::from(motion) * slots)?;
-        self.previous_instances.resize(usize::from(motion) * slots)?;
-        self.tangents.resize(usize::from(crowd.models.skin_tangents()) * poses.vertices)?;
-        self.palettes.resize(poses.palettes)?;
-        self.skinned.resize(poses.vertices)?;
-        self.counters.resize(lods * ((ROUND_FILL + 1) * COUNTERS) as usize)?;
-        self.demand.resize(lods * (DEMAND_KINDS * SIZE_BINS) as usize)?;
-        self.shared_poses.resize(2 * params.key_count as usize)?;
-        self.lods.resize(lods)?;
-        self.commands.resize(params.range_count as usize * SETS as usize)?;
-        self.pose_groups.resize(models)?;
-        self.skin_groups.resize(models)?;
-        self.software_groups.resize(models * SETS as usize).map(drop)
+        self.pose_capacity = pose_capacity;
+        self.shadow_views = shadow_views;
+        self.visible_instances.resize(sizes.slots)?;
+        self.choices.resize(sizes.slots)?;
+        self.skinned_offsets.resize(sizes.slots)?;
+        self.instances.resize(sizes.instances)?;
+        self.jobs.resize(sizes.jobs)?;
+        self.previous_requests.resize(sizes.moving_slots)?;
+        self.previous_instances.resize(sizes.moving_slots)?;
+        self.tangents.resize(sizes.tangents)?;
+        self.palettes.resize(sizes.poses.palettes)?;
+        self.skinned.resize(sizes.poses.vertices)?;
+        self.counters.resize(sizes.lods * ((ROUND_FILL + 1) * COUNTERS) as usize)?;
+        self.demand.resize(sizes.lods * (DEMAND_KINDS * SIZE_BINS) as usize)?;
+        self.shared_poses.resize(sizes.shared_poses)?;
+        self.lods.resize(sizes.lods)?;
+        self.commands.resize(sizes.commands)?;
+        self.pose_groups.resize(sizes.models)?;
+        self.skin_groups.resize(sizes.models)?;
+        self.software_groups.resize(sizes.models * SETS as usize)?;
+        Ok(())
     }
 
-    pub(super) fn params(&self, models: &Models) -> SelectParams {
+    pub(super) fn params(&self, models: &ModelTables) -> SelectParams {
         SelectParams {
             model_count: models.infos.len(),
             lod_count: models.lods.len(),
             key_count: models.key_count,
             range_count: models.ranges.len(),
-            skinned_capacity: self.skinned.len() as u32,
-            palette_capacity: self.palettes.len() as u32,
+            set_count: SET_FIRST_SHADOW + self.shadow_views,
+            skinned_capacity: self.pose_capacity.vertices as u32,
+            palette_capacity: self.pose_capacity.palettes as u32,
             round: 0,
         }
     }
 
     /// A kernel that includes `visibility/select/lists.glsl`, with what that binds.
-    pub fn filling<'a>(&'a self, kernel: &'static Shader, crowd: Crowd<'a>, moment: PoseInputs<'a>) -> Call<'a> {
+    pub fn filling<'a>(&'a self, kernel: &'static Shader, crowd: Crowd<'a>, inputs: PoseInputs<'a>) -> Call<'a> {
         Call::compute(kernel)
             .read("view", crowd.view)
             .read("lods", &crowd.models.lods.buffer)
             .read("models", &crowd.models.infos.buffer)
             .read("clips", &crowd.models.clips.buffer)
-            .read("headers", moment.headers)
-            .read("playbacks", moment.playbacks)
+            .read("headers", inputs.headers)
+            .read("playbacks", inputs.playbacks)
             .read("work", &self.lods)
             .read("visible_instances", &self.visible_instances)
             .read("choices", &self.choices)

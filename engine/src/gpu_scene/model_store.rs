@@ -1,29 +1,61 @@
-//! One model's buffers and textures, which are uploaded a piece at a time.
+//! Models' buffers and textures, which are uploaded a piece at a time. All the scenes of a renderer share them.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use ash::vk;
-use throng_shaders::layout::{ModelParams, VertexAttributes};
+use throng_shaders::layout::VertexAttributes;
 
+use crate::PreparedModel;
 use crate::asset::lod::Encoding;
 use crate::asset::prepare::Paint;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{Buffer, Device, GpuError, Image, ImageDesc, RawBuffer};
 use crate::model::{self, ImageId};
-use crate::{ModelId, PreparedModel};
 
-pub(crate) struct DeviceModel {
-    pub id: ModelId,
+/// A model's place in a [`ModelStore`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct StoredModel(usize);
+
+#[derive(Default)]
+pub(crate) struct ModelStore(Vec<Option<ModelBuffers>>);
+
+impl ModelStore {
+    /// Finds the buffers of `prepared`, or makes them. New ones are empty until they are uploaded.
+    pub(super) fn find_or_add(&mut self, device: &Device, prepared: &PreparedModel) -> Result<StoredModel, GpuError> {
+        let is_same = |model: &ModelBuffers| Arc::ptr_eq(&model.prepared.0, &prepared.0);
+        if let Some(index) = self.0.iter().position(|model| model.as_ref().is_some_and(is_same)) {
+            return Ok(StoredModel(index));
+        }
+        let index = self.0.iter().position(Option::is_none).unwrap_or(self.0.len());
+        self.0.resize_with(self.0.len().max(index + 1), || None);
+        self.0[index] = Some(ModelBuffers::new(device, prepared)?);
+        Ok(StoredModel(index))
+    }
+
+    pub(super) fn get(&self, model: StoredModel) -> &ModelBuffers {
+        self.0[model.0].as_ref().expect("a model stays while a scene has it")
+    }
+
+    pub(super) fn get_mut(&mut self, model: StoredModel) -> &mut ModelBuffers {
+        self.0[model.0].as_mut().expect("a model stays while a scene has it")
+    }
+
+    /// Frees every model but those that are `in_use`.
+    pub fn keep_only(&mut self, in_use: impl Iterator<Item = StoredModel>) {
+        let mut is_used = vec![false; self.0.len()];
+        for model in in_use {
+            is_used[model.0] = true;
+        }
+        for (model, is_used) in self.0.iter_mut().zip(is_used) {
+            model.take_if(|_| !is_used);
+        }
+    }
+}
+
+pub(super) struct ModelBuffers {
     pub prepared: PreparedModel,
-    /// Its place in the scene's table of levels.
-    pub first_lod: u32,
-    /// The same in its table of clips.
-    pub first_clip: u32,
-    /// Whether any of its characters is an actor.
-    pub has_actors: bool,
-    /// For each pipeline key, its place in the scene's table of ranges.
-    pub ranges: Vec<Range<u32>>,
     pub textures: BTreeMap<(ImageId, Encoding), Image>,
     /// In place of its attributes, while a debug view asks for that.
     painted: Option<(Paint, Buffer<VertexAttributes>)>,
@@ -34,20 +66,20 @@ pub(crate) struct DeviceModel {
 }
 
 /// An image and its mipmaps, from the first that the device can hold.
-fn levels_of<'a>(device: &Device, prepared: &'a PreparedModel, key: (ImageId, Encoding)) -> Vec<&'a model::Image> {
+fn mips_of<'a>(device: &Device, prepared: &'a PreparedModel, key: (ImageId, Encoding)) -> Vec<&'a model::Image> {
     let all = std::iter::once(&prepared.model().images()[key.0.index()]).chain(&prepared.0.textures.mipmaps[&key]);
     all.filter(|image| image.width.max(image.height) <= device.limits().max_image_dimension2_d).collect()
 }
 
 /// Walks a run of uploads, and says which part of each is due.
-struct Schedule<'a> {
+struct UploadCursor<'a> {
     to_skip: usize,
     allowance: &'a mut usize,
     uploaded: usize,
     complete: bool,
 }
 
-impl Schedule<'_> {
+impl UploadCursor<'_> {
     /// Of the next upload of `count` units of `unit` bytes, at most `most` units.
     fn take(&mut self, count: usize, unit: usize, most: usize) -> Range<usize> {
         let first = (self.to_skip / unit).min(count);
@@ -60,29 +92,24 @@ impl Schedule<'_> {
     }
 }
 
-impl DeviceModel {
-    pub fn new(device: &Device, id: ModelId, prepared: &PreparedModel) -> Result<Self, GpuError> {
+impl ModelBuffers {
+    fn new(device: &Device, prepared: &PreparedModel) -> Result<Self, GpuError> {
         let name = prepared.model().name();
         let buffer = |(part, bytes): (_, &[u8])| {
             // An empty buffer still holds one element of any type.
             Ok((part, Buffer::new(device, format!("{name}: {part}"), (bytes.len() / 4).max(12))?))
         };
         let texture = |&key @ (id, encoding): &(ImageId, Encoding)| {
-            let levels = levels_of(device, prepared, key);
+            let mips = mips_of(device, prepared, key);
             let format =
                 if encoding == Encoding::Data { vk::Format::R8G8B8A8_UNORM } else { vk::Format::R8G8B8A8_SRGB };
-            let desc = ImageDesc::texture([levels[0].width, levels[0].height], format, levels.len() as u32);
-            Ok((key, Image::new(device, &format!("{name}: image {} {}", id.index(), levels[0].name), desc)?))
+            let desc = ImageDesc::texture([mips[0].width, mips[0].height], format, mips.len() as u32);
+            Ok((key, Image::new(device, &format!("{name}: image {} {}", id.index(), mips[0].name), desc)?))
         };
         Ok(Self {
-            id,
             prepared: prepared.clone(),
-            first_lod: 0,
-            first_clip: 0,
-            has_actors: false,
-            ranges: Vec::new(),
-            textures: prepared.0.textures.mipmaps.keys().map(texture).collect::<Result<_, _>>()?,
-            buffers: prepared.0.buffers().into_iter().map(buffer).collect::<Result<_, _>>()?,
+            textures: prepared.0.textures.mipmaps.keys().map(texture).collect::<Result<_, GpuError>>()?,
+            buffers: prepared.0.buffers().into_iter().map(buffer).collect::<Result<_, GpuError>>()?,
             painted: None,
             uploaded_bytes: 0,
             resident: false,
@@ -98,22 +125,22 @@ impl DeviceModel {
     pub fn upload(&mut self, recorder: &mut Recorder, allowance: &mut usize) -> Result<(), GpuError> {
         let most = recorder.device.max_buffer_bytes() as usize;
         while !self.resident && *allowance > 0 {
-            let mut schedule = Schedule { to_skip: self.uploaded_bytes, allowance, uploaded: 0, complete: true };
+            let mut cursor = UploadCursor { to_skip: self.uploaded_bytes, allowance, uploaded: 0, complete: true };
             for ((_, bytes), (_, buffer)) in self.prepared.0.buffers().into_iter().zip(&self.buffers) {
-                recorder.upload_bytes(buffer, bytes, std::iter::once(schedule.take(bytes.len(), 1, most)))?;
+                recorder.upload_bytes(buffer, bytes, std::iter::once(cursor.take(bytes.len(), 1, most)))?;
             }
             for (&id, texture) in &self.textures {
-                for (mip, image) in (0..).zip(levels_of(recorder.device, &self.prepared, id)) {
+                for (mip, image) in (0..).zip(mips_of(recorder.device, &self.prepared, id)) {
                     let row = 4 * image.width as usize;
-                    let rows = schedule.take(image.height as usize, row, most / row);
+                    let rows = cursor.take(image.height as usize, row, most / row);
                     if !rows.is_empty() {
                         let bytes = &image.rgba[rows.start * row..rows.end * row];
                         recorder.upload_rows(texture, mip, rows.start as u32..rows.end as u32, bytes)?;
                     }
                 }
             }
-            self.uploaded_bytes += schedule.uploaded;
-            self.resident = schedule.complete;
+            self.uploaded_bytes += cursor.uploaded;
+            self.resident = cursor.complete;
         }
         Ok(())
     }
@@ -121,21 +148,6 @@ impl DeviceModel {
     /// One of [`Packed::buffers`](crate::asset::prepare::Packed::buffers).
     pub fn buffer(&self, name: &str) -> &Buffer<u32> {
         &self.buffers.iter().find(|(known, _)| *known == name).expect("the name is of a model's buffer").1
-    }
-
-    /// Whether it is posed and skinned at all.
-    pub fn moves(&self) -> bool {
-        self.prepared.0.lods[0].palette_size != 0
-    }
-
-    /// Where its vertices are drawn from: the frame's `skinned` ones, or its own if it never moves.
-    pub fn vertices<'a>(&'a self, skinned: &'a RawBuffer) -> &'a RawBuffer {
-        if self.moves() { skinned } else { self.buffer("placed_vertices") }
-    }
-
-    /// The same for its tangents.
-    pub fn tangents<'a>(&'a self, skinned: &'a RawBuffer) -> &'a RawBuffer {
-        if self.moves() { skinned } else { self.buffer("placed_tangents") }
     }
 
     pub fn attributes(&self) -> &RawBuffer {
@@ -149,18 +161,5 @@ impl DeviceModel {
             self.painted = Some((paint, recorder.buffer_of(&format!("{name}: painted attributes"), &attributes)?));
         }
         Ok(())
-    }
-
-    pub fn params(&self) -> ModelParams {
-        let packed = &self.prepared.0;
-        ModelParams {
-            first_lod: self.first_lod,
-            lod_count: packed.lods.len() as u32,
-            joint_count: packed.model.joints().len() as u32,
-            track_count: (packed.keys.tracks.len() / packed.clips.len()) as u32,
-            has_extras: u32::from(!packed.surface.extras.is_empty()),
-            first_clip: self.first_clip,
-            argument: 0,
-        }
     }
 }

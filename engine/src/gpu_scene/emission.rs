@@ -2,7 +2,7 @@
 
 use throng_shaders::layout::{Emission, MAX_STEPS, ParticleParams, TICKS_PER_S};
 
-use crate::passes::simulate::physics::Steps;
+use super::PhysicsTicks;
 use crate::scene::{Emitters, Source};
 use crate::{Anchor, EmitterId};
 
@@ -14,32 +14,42 @@ const PREWARM_EFFORT: f32 = 1e6;
 const SPARE_SPAWNS: u32 = 1 << 20;
 
 #[derive(Clone, Copy, Default)]
-struct Progress {
+struct EmitterProgress {
     id: Option<EmitterId>,
     /// The part of a particle that is owed, times the ticks in a second.
     owed: f64,
     emitted: u32,
 }
 
+/// The particles that one frame spawns, apart from those of markers.
+pub(crate) struct Emissions {
+    /// With the fields that describe the spawn kernel's invocations.
+    pub params: ParticleParams,
+    /// One for each emitter's slot.
+    pub by_emitter: Vec<Emission>,
+}
+
+/// How far each emitter has got, by its slot.
 #[derive(Default)]
-pub(crate) struct Schedule(Vec<Progress>);
+pub(crate) struct Schedule(Vec<EmitterProgress>);
 
 impl Schedule {
     /// This frame's spawns, for a pool that holds at most `capacity`.
-    pub fn advance(&mut self, emitters: &mut Emitters, steps: Steps, capacity: u32) -> (ParticleParams, Vec<Emission>) {
-        self.0.resize(emitters.sources.len(), Progress::default());
-        let describe = |(progress, source): (&mut Progress, &mut Option<Source>)| {
+    pub fn advance(&mut self, emitters: &mut Emitters, ticks: PhysicsTicks, capacity: u32) -> Emissions {
+        self.0.resize(emitters.sources.len(), EmitterProgress::default());
+        let describe = |(progress, source): (&mut EmitterProgress, &mut Option<Source>)| {
             let id = source.as_ref().map(|source| source.id);
             let clears = progress.id != id;
             if clears {
-                *progress = Progress { id, ..Progress::default() };
+                *progress = EmitterProgress { id, ..EmitterProgress::default() };
             }
             let counted = source.as_mut().filter(|source| !matches!(source.anchor, Anchor::Marker { .. }));
-            let emission = counted.map(|source| progress.emit(source, steps, clears)).unwrap_or_default();
+            let emission = counted.map(|source| progress.emit(source, ticks, clears)).unwrap_or_default();
             Emission { clears: clears.into(), ..emission }
         };
         let mut emissions: Vec<_> = self.0.iter_mut().zip(&mut emitters.sources).map(describe).collect();
-        (assign_invocations(&mut emissions, capacity.saturating_add(SPARE_SPAWNS)), emissions)
+        let params = assign_invocations(&mut emissions, capacity.saturating_add(SPARE_SPAWNS));
+        Emissions { params, by_emitter: emissions }
     }
 }
 
@@ -74,12 +84,16 @@ fn own_burst(source: &Source, tick: u64, is_first: bool) -> u32 {
     if is_first || (period > 0.0 && begun(age) > begun(age - 1.0)) { source.emitter.burst } else { 0 }
 }
 
-impl Progress {
-    fn emit(&mut self, source: &mut Source, steps: Steps, is_new: bool) -> Emission {
-        let (per_s, rate_per_s, first_serial) = (f64::from(TICKS_PER_S), source.emitter.rate_per_s, self.emitted);
+impl EmitterProgress {
+    fn emit(&mut self, source: &mut Source, ticks: PhysicsTicks, is_new: bool) -> Emission {
+        let per_s = f64::from(TICKS_PER_S);
+        let rate_per_s = source.emitter.rate_per_s;
+        let first_serial = self.emitted;
         let longest_s = LONGEST_PREWARM_S.min((PREWARM_EFFORT / rate_per_s).sqrt());
         let warm_s = if is_new && source.emitter.prewarm { source.emitter.lifetime_s.most.min(longest_s) } else { 0.0 };
-        let (backlog, mut count, mut ticks) = ((rate_per_s * warm_s) as u32, 0u32, steps.ticks());
+        let backlog = (rate_per_s * warm_s) as u32;
+        let mut count = 0u32;
+        let mut ticks = ticks.numbers();
         let due = std::array::from_fn(|_| {
             let Some(tick) = ticks.next().filter(|&tick| tick >= source.first_tick) else { return count };
             self.owed += f64::from(rate_per_s);

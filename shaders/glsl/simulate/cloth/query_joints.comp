@@ -4,8 +4,8 @@
 #include "simulate/cloth/slots.glsl"
 #include "common/joint_query.glsl"
 
-layout(binding = 5) readonly buffer Shape { ClothShape shape; };
-layout(binding = 6) writeonly buffer JointQueries { Attachment joint_queries[]; };
+layout(binding = AUTO) readonly buffer Shape { ClothShape shape; };
+layout(binding = AUTO) writeonly buffer JointQueries { Attachment joint_queries[]; };
 
 void main() {
     uint s = invocation_index() / MAX_CLOTH_JOINTS, joint = invocation_index() % MAX_CLOTH_JOINTS;

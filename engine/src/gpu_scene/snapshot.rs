@@ -1,0 +1,40 @@
+//! What views need to know of a scene beyond its buffers. It is taken at the sync, so a view always agrees with those buffers,
+//! whatever the application does to the scene between a frame's phases.
+
+use glam::UVec2;
+
+use crate::{Environment, Scene, Terrain};
+
+#[derive(Clone, Default)]
+pub(crate) struct SceneSnapshot {
+    pub environment: Environment,
+    pub terrain: Option<Terrain>,
+    /// In nanoseconds, with the low word in `x`.
+    pub clock: UVec2,
+    pub has_actors: bool,
+    /// How many characters the device may move: actors and bodies.
+    pub moving_count: u32,
+    /// Whether any character has tints by material, or hidden parts.
+    pub has_outfits: bool,
+    pub light_count: usize,
+    /// What the actors take of the memory budget.
+    pub actor_bytes: usize,
+    /// Handles with this serial number or a later one were made after the sync.
+    pub next_serial: u64,
+}
+
+impl SceneSnapshot {
+    pub fn of(scene: &Scene) -> Self {
+        Self {
+            environment: scene.environment.clone(),
+            terrain: scene.terrain.clone(),
+            clock: scene.clock_words(),
+            has_actors: scene.actors.count() > 0,
+            moving_count: (scene.actors.count() + scene.bodies.count()) as u32,
+            has_outfits: scene.characters.outfits.any_in_use(),
+            light_count: scene.lights.count(),
+            actor_bytes: scene.actors.bytes(),
+            next_serial: crate::scene::next_serial(),
+        }
+    }
+}

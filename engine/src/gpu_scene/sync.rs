@@ -1,0 +1,191 @@
+//! The one step of a frame that changes the scene. It uploads what has changed, and takes out of the scene whatever the
+//! frame uses up: writes that wait for a tick, bursts of particles and read-back requests.
+
+use std::sync::Arc;
+
+use throng_shaders::layout::MovedSlots;
+
+use super::{
+    ActorBuffers, ActorTicks, ClothBuffers, Emissions, EmitterBuffers, GpuScene, ModelStore, OverlayBuffers,
+    PhysicsTicks, ReadbackRequests, SceneSnapshot, TickWrites,
+};
+use crate::gpu::recorder::Recorder;
+use crate::gpu::{GpuError, Purpose};
+use crate::scene::{GpuLink, SceneLimits, ticks_at};
+use crate::{Scene, SceneError};
+
+/// The settings that a sync depends on.
+#[derive(Clone, Copy)]
+pub(crate) struct SyncOptions {
+    /// About the most to upload of new models.
+    pub model_bytes: usize,
+    pub max_actor_ticks: u32,
+    pub max_cloths: u32,
+    pub max_particles: u32,
+    /// Whether a view will look up joints, which takes the actors' buffers even in a scene without actors.
+    pub views_query_joints: bool,
+}
+
+/// What a sync leaves for the rest of the frame to do.
+pub(crate) struct Synced {
+    /// The slots whose transforms were uploaded.
+    pub moved: Vec<MovedSlots>,
+    /// `None` if the scene has no actors, and nothing looks up a joint.
+    pub actor_ticks: Option<ActorTicks>,
+    pub body_writes: TickWrites,
+    /// `None` without a particle pool.
+    pub emissions: Option<Emissions>,
+    pub requests: ReadbackRequests,
+}
+
+/// Tells a scene what fits the renderer that is about to draw it. It fails if the scene holds more than that.
+pub(crate) fn apply_limits(scene: &mut Scene, limits: SceneLimits) -> Result<(), SceneError> {
+    scene.limits = limits;
+    let wanted = scene.character_count();
+    let limit = scene.character_limit();
+    if wanted > limit { Err(SceneError::Full { wanted, limit }) } else { Ok(()) }
+}
+
+impl GpuScene {
+    /// Brings the buffers up to date with `scene`.
+    pub fn sync(
+        &mut self,
+        recorder: &mut Recorder,
+        model_store: &mut ModelStore,
+        scene: &mut Scene,
+        options: SyncOptions,
+    ) -> Result<Synced, GpuError> {
+        if !self.is_of(scene) {
+            self.take_over(scene);
+        }
+        self.models.upload(recorder, model_store, &scene.models, options.model_bytes)?;
+        self.lights.upload(recorder, &mut self.scatter, &mut scene.lights)?;
+        self.lights.upload_sky(recorder, scene.environment.sky.as_ref())?;
+        let most_characters = scene.limits.beside(0);
+        let moved = self.characters.upload(recorder, &mut self.scatter, &mut scene.characters, most_characters)?;
+        let spawned = scene.characters.born.take_changes();
+        if let Some(previous) = &mut self.previous {
+            previous.forget(recorder, &mut self.scatter, &self.characters, &spawned)?;
+        }
+        OverlayBuffers::upload(&mut self.overlay, recorder, &scene.overlay)?;
+
+        scene.reserve_cloth_poses(options.max_cloths);
+        let emissions =
+            recorder.spending_on(Purpose::Physics, |recorder| self.sync_physics(recorder, scene, options))?;
+        let actor_ticks = self.sync_actors(recorder, scene, options)?;
+        self.actors.upload_terrain(recorder, scene.terrain.as_ref())?;
+
+        self.pixel_requests.extend(super::requests::take_pixel_requests(&mut scene.readback));
+        let requests = self.take_requests(scene);
+        self.snapshot = SceneSnapshot::of(scene);
+        let body_writes = std::mem::take(&mut scene.bodies.records.batches);
+        Ok(Synced { moved, actor_ticks, body_writes, emissions, requests })
+    }
+
+    /// Makes this the scene's GPU copy. What only an earlier copy knew starts again from what the host knows.
+    fn take_over(&mut self, scene: &mut Scene) {
+        scene.characters.mark_all();
+        scene.lights.mark_all();
+        if scene.gpu_link.is_some() {
+            scene.bodies.restart();
+        }
+        scene.actors.restart();
+        scene.recover();
+        self.link = Arc::downgrade(scene.gpu_link.insert(Arc::new(GpuLink)));
+    }
+
+    /// Counts the frame's physics ticks, and makes, updates or drops the buffers of particles, cloths and bodies.
+    fn sync_physics(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &mut Scene,
+        options: SyncOptions,
+    ) -> Result<Option<Emissions>, GpuError> {
+        let physics = &mut self.physics;
+        physics.ticks = PhysicsTicks::new(physics.ticks.end, scene.clock_ns);
+
+        let max_particles = physics.needs_particle_pool(&scene.emitters).then_some(options.max_particles);
+        if physics.emitters.as_ref().map(|emitters| emitters.max_particles) != max_particles {
+            physics.emitters = max_particles.map(|most| EmitterBuffers::new(recorder, most)).transpose()?;
+            scene.emitters.mark_all();
+        }
+        let mut emissions = None;
+        if let Some(emitters) = &mut physics.emitters {
+            emissions = Some(emitters.upload(recorder, &mut self.scatter, &mut scene.emitters, physics.ticks)?);
+        }
+
+        if physics.cloths.as_ref().map(|cloths| cloths.poses) != scene.cloths.poses {
+            physics.cloths = scene.cloths.poses.map(|poses| ClothBuffers::new(recorder.device, poses)).transpose()?;
+            scene.cloths.records.mark_all();
+        }
+        if let Some(cloths) = &mut physics.cloths {
+            cloths.upload(recorder, &mut self.scatter, &mut scene.cloths, &scene.models)?;
+        }
+
+        let has_bodies = scene.bodies.count() > 0 || !scene.bodies.requests.is_empty();
+        if !has_bodies && scene.bodies.records.len() > 0 {
+            scene.bodies = Default::default();
+        }
+        scene.bodies.records.close(physics.ticks.end);
+        physics.fit_bodies(recorder, has_bodies.then(|| scene.bodies.records.len()))?;
+
+        physics.upload_world(recorder, scene)?;
+        Ok(emissions)
+    }
+
+    /// Makes room for the actors, and takes the writes that go between this frame's ticks. Past the cap on ticks, the oldest
+    /// are skipped.
+    fn sync_actors(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &mut Scene,
+        options: SyncOptions,
+    ) -> Result<Option<ActorTicks>, GpuError> {
+        let (due, _) = ticks_at(scene.clock_ns);
+        scene.actors.close(due);
+        let has_requests = scene.readback.has_requests();
+        let queries_joints = has_requests || !scene.lights.riders.is_empty() || options.views_query_joints;
+        if scene.actors.is_idle() && !queries_joints && self.physics.is_idle() {
+            self.actors.ticks_run = None;
+            return Ok(None);
+        }
+        let actors = &mut scene.actors;
+        if !std::mem::replace(&mut actors.is_on_device, true) {
+            self.actors = ActorBuffers::new(recorder.device)?;
+        }
+        self.actors.upload(recorder, &mut self.scatter, actors)?;
+        let idle_until = actors.records.batches.front().map_or(due, |batch| batch.tick);
+        let already_run = self.actors.ticks_run.replace(due).unwrap_or(idle_until);
+        let ticks = ActorTicks {
+            ticks: already_run.max(due.saturating_sub(options.max_actor_ticks.into()))..due,
+            has_graphs: actors.has_graphs,
+            has_requests,
+            record_writes: std::mem::take(&mut actors.records.batches),
+            agent_writes: std::mem::take(&mut actors.agents.batches),
+            arena_writes: std::mem::take(&mut actors.arena.words.batches),
+        };
+        actors.caught_up();
+        Ok(Some(ticks))
+    }
+
+    /// Requests about characters wait in the scene until all of its models have been uploaded.
+    fn take_requests(&self, scene: &mut Scene) -> ReadbackRequests {
+        let mut requests = ReadbackRequests::new(scene);
+        for (characters, responder) in std::mem::take(&mut scene.bodies.requests) {
+            requests.add_bodies(scene, &characters, responder);
+        }
+        if self.models.pending() > 0 {
+            return requests;
+        }
+        for (character, joint, responder) in std::mem::take(&mut scene.readback.joint_requests) {
+            requests.add_joint(scene, character, joint, responder);
+        }
+        for (character, responder) in std::mem::take(&mut scene.readback.state_requests) {
+            requests.add_states(scene, character, responder);
+        }
+        for (characters, responder) in std::mem::take(&mut scene.readback.transform_requests) {
+            requests.add_transforms(scene, &characters, responder);
+        }
+        requests
+    }
+}

@@ -1,0 +1,78 @@
+//! Gathers the draws of all that is opaque, from both rasterisers and the ground, into the shadow atlas and the G-buffer.
+
+use throng_shaders::layout::{SET_EARLY, SET_LATE, View};
+
+use super::gbuffer::GBuffer;
+use super::ground::{TerrainPass, plane};
+use super::hardware::CrowdGeometry;
+use super::shadow_atlas::ShadowAtlas;
+use super::software::SoftwareRasteriser;
+use crate::gpu::GpuError;
+use crate::gpu::recorder::Recorder;
+use crate::{Ground, Terrain};
+
+#[derive(Clone, Copy)]
+pub(crate) struct OpaqueScene<'a> {
+    /// What the view's buffer holds.
+    pub constants: &'a View,
+    pub characters: CrowdGeometry<'a>,
+    pub software: &'a SoftwareRasteriser,
+    /// Without a ground, the terrain is not drawn either.
+    pub ground: Option<&'a Ground>,
+    pub terrain: Option<&'a Terrain>,
+    pub terrain_pass: Option<&'a TerrainPass>,
+    pub gbuffer: &'a GBuffer,
+    pub shadow_atlas: &'a ShadowAtlas,
+}
+
+impl OpaqueScene<'_> {
+    pub fn has_software_characters(self) -> bool {
+        self.constants.software_edge_px > 0.0
+    }
+
+    pub fn has_software_casters(self) -> bool {
+        self.constants.software_edge_texels > 0.0
+    }
+
+    /// Starts the rectangle of shadow view number `index` with its small casters, in place of a clear.
+    pub fn draw_software_casters(self, recorder: &mut Recorder, index: u32) -> Result<(), GpuError> {
+        self.software.draw_casters(recorder, self.characters, self.shadow_atlas, self.constants, index)
+    }
+
+    /// Completes that rectangle with the other casters and the terrain.
+    pub fn draw_hardware_casters(self, recorder: &mut Recorder, index: u32) -> Result<(), GpuError> {
+        let shadow_view = &self.constants.shadow_views()[index as usize];
+        let atlas = self.shadow_atlas;
+        let mut raster =
+            if self.has_software_casters() { atlas.continuing(shadow_view) } else { atlas.clearing(shadow_view) };
+        self.characters.draw_casters(&mut raster, index, None);
+        if let Some(terrain) = self.terrain_pass {
+            terrain.draw_casters(&mut raster, self.characters, self.constants, index);
+        }
+        raster.record(recorder)
+    }
+
+    /// Draws the occluders: the terrain, and the large characters that showed in the last frame. It clears the G-buffer first,
+    /// unless that already `has_host_depth`.
+    pub fn draw_early(self, recorder: &mut Recorder, has_host_depth: bool) -> Result<(), GpuError> {
+        let mut raster = if has_host_depth { self.gbuffer.continuing() } else { self.gbuffer.clearing() };
+        self.characters.draw_opaque(&mut raster, self.gbuffer, SET_EARLY);
+        if let Some(terrain) = self.terrain_pass {
+            terrain.draw(&mut raster, self.gbuffer, self.characters, self.constants);
+        }
+        raster.record(recorder)
+    }
+
+    /// Completes the G-buffer with the characters that passed the occlusion test, the visibility buffer and the flat ground.
+    pub fn draw_late(self, recorder: &mut Recorder) -> Result<(), GpuError> {
+        let mut raster = self.gbuffer.continuing();
+        self.characters.draw_opaque(&mut raster, self.gbuffer, SET_LATE);
+        if self.has_software_characters() {
+            self.software.resolve(&mut raster, self.gbuffer, self.characters);
+        }
+        if let Some(ground) = self.ground {
+            plane::draw(&mut raster, self.gbuffer, self.characters, self.constants, ground, self.terrain);
+        }
+        raster.record(recorder)
+    }
+}

@@ -1,0 +1,190 @@
+//! The copies that bring a frame's counts and results back to the host. They are read once the device has finished the frame.
+
+use std::ops::Range;
+
+use bytemuck::pod_read_unaligned;
+use throng_shaders::layout::{COUNTERS, ParticleCounts, ROUND_FILL, SET_EARLY, SET_LATE, ViewTotals};
+
+use super::FrameStats;
+use super::prepared_view::PreparedView;
+use super::results::{PickResults, SceneResults, reuse};
+use super::scene_state::SceneState;
+use crate::ModelId;
+use crate::gpu::recorder::Recorder;
+use crate::gpu::{GpuError, HostBuffer};
+use crate::gpu_scene::{ModelStore, PixelRequest, Synced};
+use crate::passes::simulate::particles::LiveParticleBound;
+
+/// Selection's counters for one LOD: a hardware and a software list for each set of instances, and then its pose jobs.
+type LodCounters = [u32; COUNTERS as usize];
+
+/// Its buffers are handed on from frame to frame.
+#[derive(Default)]
+pub(super) struct Readback {
+    pub views: ViewReadback,
+    scenes: Vec<SceneReadback>,
+    /// How many of `scenes` this frame has used.
+    scene_count: usize,
+}
+
+impl Readback {
+    /// Readies it for another frame.
+    pub fn restart(&mut self) {
+        self.scene_count = 0;
+    }
+
+    pub fn next_scene(&mut self) -> &mut SceneReadback {
+        if self.scene_count == self.scenes.len() {
+            self.scenes.push(SceneReadback::default());
+        }
+        self.scene_count += 1;
+        &mut self.scenes[self.scene_count - 1]
+    }
+
+    /// Sends the finished frame's results to the scenes that asked for them, and adds its counts to `stats`.
+    pub fn deliver(&mut self, stats: &mut FrameStats) {
+        self.views.deliver(stats);
+        self.scenes.truncate(self.scene_count);
+        for scene in &mut self.scenes {
+            scene.deliver(stats);
+        }
+    }
+
+    /// The frame has failed, so the copies hold nothing.
+    pub fn abandon(&mut self) {
+        *self = Self::default();
+    }
+}
+
+/// What comes back from the view phase.
+#[derive(Default)]
+pub(super) struct ViewReadback {
+    totals: Option<HostBuffer>,
+    lod_counters: Option<HostBuffer>,
+    /// `None` until a view's counts have been copied to those two.
+    counted: Option<CountedView>,
+    picks: Vec<PickResults>,
+}
+
+/// What the host knows of the view whose counts are the frame's.
+struct CountedView {
+    /// Each model, with its rows among the LODs' counters.
+    models: Vec<(ModelId, Range<usize>)>,
+    room_for_lights: u32,
+    room_for_layers: u32,
+}
+
+impl ViewReadback {
+    /// Answers the view's picks, and copies its counts if it is the frame's first.
+    pub fn record(
+        &mut self,
+        recorder: &mut Recorder,
+        view: &PreparedView,
+        picks: Vec<PixelRequest>,
+    ) -> Result<(), GpuError> {
+        self.picks.extend(PickResults::record(recorder, view, picks)?);
+        if self.counted.is_some() {
+            return Ok(());
+        }
+        let totals = reuse(&mut self.totals, recorder.device, "view totals readback", size_of::<ViewTotals>())?;
+        recorder.read_back(&view.work.totals, totals);
+        let round_bytes = view.crowd.models.lods.rows.len() * size_of::<LodCounters>();
+        let lod_counters = reuse(
+            &mut self.lod_counters,
+            recorder.device,
+            "LOD counters readback",
+            round_bytes.max(size_of::<LodCounters>()),
+        )?;
+        if round_bytes > 0 {
+            let first_word = ROUND_FILL as usize * round_bytes / size_of::<u32>();
+            let filled = first_word..first_word + round_bytes / size_of::<u32>();
+            recorder.read_back_runs(&view.work.counters, std::slice::from_ref(&filled), lod_counters);
+        }
+        self.counted = Some(CountedView {
+            models: view.crowd.resident_models().map(|model| (model.entry.id, model.lod_rows())).collect(),
+            room_for_lights: view.state.lights.visible_lights.len() as u32,
+            room_for_layers: view.state.oit.as_ref().map_or(0, |oit| oit.fragments.len() as u32),
+        });
+        Ok(())
+    }
+
+    fn deliver(&mut self, stats: &mut FrameStats) {
+        self.picks.drain(..).for_each(PickResults::deliver);
+        let (Some(view), Some(totals), Some(lod_counters)) = (self.counted.take(), &self.totals, &self.lod_counters)
+        else {
+            return;
+        };
+        let lod_counters = lod_counters.to_vec::<u32>();
+        let (lod_counters, _) = lod_counters.as_chunks::<{ COUNTERS as usize }>();
+        let camera_lists = 2 * SET_EARLY as usize..2 * (SET_LATE as usize + 1);
+        let drawn = |lod: &LodCounters| lod[camera_lists.clone()].iter().sum();
+        stats.levels =
+            view.models.into_iter().map(|(id, rows)| (id, lod_counters[rows].iter().map(drawn).collect())).collect();
+
+        let totals: ViewTotals = pod_read_unaligned(totals.mapped());
+        stats.visible = totals.drawn + totals.between_pixels;
+        stats.far = totals.software;
+        stats.between_pixels = totals.between_pixels;
+        stats.occluded = totals.occluded;
+        stats.degraded = totals.degraded;
+        stats.poses = totals.poses;
+        stats.posed_joints = totals.posed_joints;
+        stats.ik_solves = totals.ik_solves;
+        stats.skinned_vertices = totals.skinned_vertices;
+        stats.triangles = u64::from(totals.triangles.y) << 32 | u64::from(totals.triangles.x);
+        stats.lights = totals.lights.min(view.room_for_lights);
+        stats.dropped_lights = totals.lights.saturating_sub(view.room_for_lights);
+        stats.unsorted_layers = totals.layers.saturating_sub(view.room_for_layers);
+    }
+}
+
+/// What comes back from one scene's simulation.
+#[derive(Default)]
+pub(super) struct SceneReadback {
+    results: SceneResults,
+    particle_counts: Option<HostBuffer>,
+    /// That of the pool whose counts this frame has copied, which is told how full the pool was.
+    live_particle_bound: Option<LiveParticleBound>,
+    cloth_count: Option<HostBuffer>,
+    has_cloth_count: bool,
+}
+
+impl SceneReadback {
+    pub fn record(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &SceneState,
+        models: &ModelStore,
+        synced: Synced,
+    ) -> Result<(), GpuError> {
+        if let Some(pool) = &scene.particles {
+            let copy = reuse(
+                &mut self.particle_counts,
+                recorder.device,
+                "particle count readback",
+                size_of::<ParticleCounts>(),
+            )?;
+            recorder.read_back(&pool.counts, copy);
+            self.live_particle_bound = Some(pool.live_bound.clone());
+        }
+        if let Some(solver) = &scene.cloth {
+            let copy = reuse(&mut self.cloth_count, recorder.device, "cloth count readback", size_of::<u32>())?;
+            recorder.read_back(&solver.simulated_count, copy);
+            self.has_cloth_count = true;
+        }
+        self.results.record(recorder, scene, models, synced.requests)
+    }
+
+    fn deliver(&mut self, stats: &mut FrameStats) {
+        self.results.deliver();
+        if let (Some(bound), Some(counts)) = (self.live_particle_bound.take(), &self.particle_counts) {
+            let counts: ParticleCounts = pod_read_unaligned(counts.mapped());
+            bound.report(counts.live);
+            stats.particles += counts.live;
+            stats.dropped_particles += counts.dropped;
+        }
+        if let (true, Some(count)) = (std::mem::take(&mut self.has_cloth_count), &self.cloth_count) {
+            stats.cloths += pod_read_unaligned::<u32>(count.mapped());
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! What one view draws in one frame, worked out from the request, the scene and the settings. It touches no device.
+
+use glam::Vec2;
+use throng_shaders::layout::spec::{self, Specialization};
+use throng_shaders::layout::{ShadowView, VIEW_HOST_SAMPLES, VIEW_ONLY_SHADOWS, View};
+
+use super::view_request::{Output, ViewRequest};
+use super::{Antialiasing, DebugOptions, DebugView, Settings, ToneMapper, view_constants};
+use crate::gpu_scene::SceneSnapshot;
+use crate::passes::post::taa::Jitter;
+
+pub(super) struct ViewPlan {
+    /// With those turned off that the output or a debug view rules out.
+    pub settings: Settings,
+    pub target_size: [u32; 2],
+    /// Of what is drawn, before it is scaled to the target's.
+    pub size: [u32; 2],
+    /// What shaders read.
+    pub constants: View,
+    /// Those of the frozen camera, if a debug option has the view culled for another than it is seen from.
+    pub frozen: Option<View>,
+    /// Whether it has motion vectors.
+    pub motion: bool,
+}
+
+/// The frame's settings, less what the output or a debug view rules out.
+fn settings_for(output: &Output, frame: &Settings) -> Settings {
+    let mut settings = frame.clone();
+    let is_picture = matches!(output, Output::Picture { .. });
+    if !is_picture {
+        settings.debug = DebugOptions::default();
+    }
+    if !is_picture || settings.debug.view.is_some() {
+        settings.antialiasing = Antialiasing::Off;
+        settings.bloom = 0.0;
+    }
+    settings.occlusion_culling &= output.has_pixels();
+    settings
+}
+
+impl ViewPlan {
+    pub fn new(scene: &SceneSnapshot, request: &ViewRequest, output: &Output, frame_settings: &Settings) -> Self {
+        let settings = settings_for(output, frame_settings);
+        let size = request.drawn_size(output, &settings);
+        let describe = |camera| view_constants::describe(scene, camera, &settings, size);
+        let mut constants = describe(&request.camera);
+        let mut frozen = settings.debug.frozen_camera.as_ref().map(describe);
+        if let Some(frozen) = &mut frozen {
+            // Shadows and the software rasteriser are right only from the camera that culled for them.
+            view_constants::keep_to_hardware(frozen, &[]);
+            view_constants::keep_to_hardware(&mut constants, &[]);
+        }
+        if !matches!(output, Output::Picture { .. }) && request.jitter_px != Vec2::ZERO {
+            // Any noise will do that changes with the application's jitter.
+            let noise = (3.0 * request.jitter_px.x + 7.0 * request.jitter_px.y).rem_euclid(1.0);
+            constants = view_constants::jittered(constants, Jitter { offset_px: request.jitter_px, noise });
+        }
+        let motion = match *output {
+            Output::Picture { .. } => {
+                settings.antialiasing == Antialiasing::Temporal || settings.debug.view == Some(DebugView::Motion)
+            }
+            Output::Composed { ref host } => host.motion.is_some(),
+            Output::Skinned { shadow_views, motion } => {
+                select_for_host(&mut constants, shadow_views, VIEW_HOST_SAMPLES);
+                motion
+            }
+            Output::Shadows { shadow_views, .. } => {
+                select_for_host(&mut constants, shadow_views, VIEW_ONLY_SHADOWS);
+                false
+            }
+        };
+        Self { settings, target_size: request.size, size, constants, frozen, motion }
+    }
+
+    /// The constants that culling and LOD selection run with.
+    pub fn culling(&self) -> &View {
+        self.frozen.as_ref().unwrap_or(&self.constants)
+    }
+
+    /// For [`CrowdGeometry`](crate::passes::raster::hardware::CrowdGeometry).
+    pub fn geometry_specialization(&self, scene: &SceneSnapshot) -> Specialization {
+        spec::when(scene.has_outfits, spec::OUTFITS)
+            | spec::when(self.settings.debug.view.and_then(DebugView::paint).is_some(), spec::PAINTED)
+            | spec::when(self.motion, spec::MOTION)
+    }
+
+    /// For [`Lighting`](crate::passes::shade::lighting::Lighting).
+    pub fn lighting_specialization(&self, scene: &SceneSnapshot) -> Specialization {
+        let shadows = spec::SHADOWS | spec::when(self.settings.soft_shadows, spec::SOFT_SHADOWS);
+        spec::when(self.constants.cascade_count != 0, shadows)
+            | spec::when(scene.environment.sky.is_some(), spec::SKY)
+            | spec::when(scene.light_count > 0, spec::LIGHTS)
+            | spec::when(scene.environment.fog.is_some(), spec::FOG)
+    }
+
+    pub fn tone_mapper(&self) -> Specialization {
+        match self.settings.tone_mapper {
+            ToneMapper::Neutral => spec::NEUTRAL,
+            ToneMapper::Filmic => spec::FILMIC,
+            ToneMapper::Linear => spec::NONE,
+        }
+    }
+}
+
+/// Makes `constants` select triangles for an application's own pipelines or shadow maps.
+fn select_for_host(constants: &mut View, shadow_views: &[ShadowView], flags: u32) {
+    view_constants::keep_to_hardware(constants, shadow_views);
+    constants.flags = flags;
+    // The application moves the picture by its jitter, so the frustum must hold it at any offset.
+    constants.tan_half += constants.jitter_px.abs() / constants.focal_px;
+}

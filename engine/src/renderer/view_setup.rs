@@ -1,0 +1,75 @@
+//! Readies a view: sizes its images and the shared buffers, and uploads its constants.
+
+use throng_shaders::layout::ViewTotals;
+
+use super::DebugView;
+use super::budget::Budget;
+use super::prepared_view::PreparedView;
+use super::scene_state::{SceneState, ViewDemand};
+use super::shared::Shared;
+use super::view_plan::ViewPlan;
+use super::view_request::Output;
+use super::view_state::ViewState;
+use crate::gpu::GpuError;
+use crate::gpu::recorder::Recorder;
+use crate::gpu_scene::PixelRequest;
+use crate::passes::visibility::select::WorkSizes;
+
+/// All that readying a view may change.
+pub(super) struct ViewSetup<'a> {
+    pub plan: &'a mut ViewPlan,
+    pub scene: &'a mut SceneState,
+    pub state: &'a mut ViewState,
+    pub shared: &'a mut Shared,
+    pub budget: Budget,
+    /// The most that this and the scene's other views ask for. Views take turns with the shared buffers, and sizing those for
+    /// all of them keeps each from making them again.
+    pub demand: ViewDemand,
+    /// The same for the views of other scenes.
+    pub other_scenes: WorkSizes,
+}
+
+impl<'a> ViewSetup<'a> {
+    /// Returns the view with the picks that it is to answer.
+    pub fn prepare(
+        self,
+        recorder: &mut Recorder,
+        output: &Output,
+    ) -> Result<(PreparedView<'a>, Vec<PixelRequest>), GpuError> {
+        let Self { plan, scene, state, shared, budget, demand, other_scenes } = self;
+        let paint = plan.settings.debug.view.and_then(DebugView::paint);
+        scene.gpu.models.set_paint(recorder, &mut shared.models, paint)?;
+
+        let mut picks = Vec::new();
+        let crowd = scene.gpu.crowd(&shared.models, &scene.focus);
+        if output.has_pixels() {
+            state.forget_stale_history(scene.viewed_frames);
+            state.fit(recorder, plan, &scene.gpu, crowd)?;
+            state.follow_last_frame(plan, scene.viewed_frames);
+            scene.fit_particle_sort(recorder.device, &plan.settings)?;
+            picks = std::mem::take(&mut scene.gpu.pixel_requests);
+        } else {
+            state.hi_z.resize(recorder, [1; 2], crowd.characters.capacity().max(other_scenes.slots))?;
+        }
+
+        // Without a copy of the previous frame, this one stands in for it, and nothing has moved.
+        if plan.motion && scene.gpu.previous.is_none() {
+            scene.gpu.keep_as_previous(recorder)?;
+        }
+        if let Some(previous) = &scene.gpu.previous {
+            for constants in plan.frozen.iter_mut().chain([&mut plan.constants]) {
+                constants.previous_clock = previous.clock;
+            }
+        }
+        state.upload_constants(recorder, plan.culling())?;
+
+        scene.size_work(&shared.models, budget, demand);
+        let sizes = scene.work_sizes;
+        shared.work.begin_view(sizes.max(other_scenes), sizes.poses, plan.constants.shadow_view_count)?;
+        // An application's depth counts as an occluder.
+        let has_occluders = matches!(output, Output::Composed { .. }) && plan.settings.occlusion_culling;
+        recorder
+            .upload(&shared.work.totals, &[ViewTotals { occluders: has_occluders.into(), ..ViewTotals::default() }])?;
+        Ok((PreparedView::new(plan, scene, state, shared), picks))
+    }
+}
