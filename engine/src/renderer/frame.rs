@@ -14,9 +14,9 @@ use crate::gpu::recorder::Recorder;
 use crate::gpu::{DepthUse, GpuError, Image, Purpose, TransientImage};
 use crate::gpu_scene::{ModelStore, Synced};
 use crate::passes::deform::{pose, skin};
+use crate::passes::post;
 use crate::passes::post::compose::{self, HostScene};
 use crate::passes::post::effect::{Effect, HdrLight};
-use crate::passes::post::{bloom, fxaa, overlay, tone_map};
 use crate::passes::shade::{debug_view, gtao};
 use crate::passes::simulate::attachments;
 use crate::passes::simulate::particles::{CollisionDepth, ParticleInputs};
@@ -117,7 +117,10 @@ pub(super) fn view(
             recorder.group("raster", |recorder| raster(recorder, &view, Some(host)))?;
             light_over_host(recorder, &view, host)?;
         }
-        Output::Skinned { .. } => recorder.pass("select", |recorder| view.list_late_set(recorder))?,
+        Output::Skinned { .. } => {
+            recorder
+                .group("visibility", |recorder| recorder.pass("select", |recorder| view.list_late_set(recorder)))?;
+        }
         Output::Shadows { maps, depth, .. } => return shadows_for_host(recorder, &view, maps, depth),
     }
     recorder.pass("read back", |recorder| readback.record(recorder, &view, picks))
@@ -200,7 +203,7 @@ fn hdr_effects<'a>(view: &'a PreparedView) -> Vec<Effect<'a>> {
         view.particles.map(|particles| {
             Effect::new("transparent", move |recorder, light| particles.draw(recorder, view.lighting(), &light.image))
         }),
-        (plan.settings.bloom > 0.0).then(|| Effect::new("bloom", bloom::record)),
+        (plan.settings.bloom > 0.0).then(|| Effect::new("bloom", post::bloom::record)),
     ];
     effects.into_iter().flatten().collect()
 }
@@ -242,11 +245,12 @@ fn finished_picture(
             for effect in &effects {
                 effect.record(recorder, &mut light)?;
             }
-            recorder
-                .pass("tone map", |recorder| tone_map::record(recorder, &light, plan.tone_mapper(), tone_mapped))?;
+            recorder.pass("tone map", |recorder| {
+                post::tone_map::record(recorder, &light, plan.tone_mapper(), tone_mapped)
+            })?;
         }
         if has_fxaa {
-            recorder.pass("fxaa", |recorder| fxaa::record(recorder, tone_mapped, picture))?;
+            recorder.pass("fxaa", |recorder| post::fxaa::record(recorder, tone_mapped, picture))?;
         }
         if let Some(lines) = state.debug_lines.as_ref().filter(|_| plan.settings.debug.bounds) {
             recorder.pass("debug lines", |recorder| lines.draw_bounds(recorder, crowd, work, picture))?;
@@ -259,7 +263,9 @@ fn finished_picture(
             (Some(offset_px), _) => {
                 recorder.pass("compose", |recorder| compose::place(recorder, picture, offset_px, target))
             }
-            (None, Some(buffers)) => recorder.pass("overlay", |recorder| overlay::record(recorder, buffers, target)),
+            (None, Some(buffers)) => {
+                recorder.pass("overlay", |recorder| post::overlay::record(recorder, buffers, target))
+            }
             (None, None) => Ok(()),
         }
     })

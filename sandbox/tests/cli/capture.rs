@@ -64,12 +64,12 @@ fn a_capture_names_everything_and_holds_the_vertices_of_the_cpu_twin() {
     let Replay { labels, named, unnamed, sources, skinned } = serde_json::from_slice(&succeed(replay).stdout).unwrap();
 
     let passes = [
-        "animate/select",
-        "animate/pose",
-        "animate/skin",
-        "rasterise/cascade 0/shadows",
-        "rasterise/gbuffer",
-        "rasterise/particles",
+        "simulate physics/particles",
+        "visibility/select",
+        "deform/pose",
+        "deform/skin",
+        "raster/shadow view 0/shadows",
+        "raster/gbuffer",
         "shade/lighting",
     ];
     let starts = passes.map(|pass| labels.iter().position(|labels| labels.join("/").starts_with(pass)).expect(pass));

@@ -26,6 +26,7 @@ mod posing;
 mod post;
 mod promise;
 mod radiance;
+mod scenes;
 mod selection;
 mod shading;
 mod sprites;

@@ -34,8 +34,14 @@ fn what_does_not_suit_is_refused_by_name_and_the_next_frame_is_whole() {
                     "id",
                 ),
                 (frame.skin(&shaky, SIZE, &[], false).map(drop), "jitter_px"),
-                (frame.skin(&view, SIZE, &[ShadowView::new(Mat4::ZERO, [9; 2])], false).map(drop), "orthographic"),
-                (frame.skin(&view, SIZE, &[ShadowView::new(Mat4::IDENTITY, [9; 2]); 5], false).map(drop), "at most 4"),
+                (
+                    frame.skin(&view, SIZE, &[ShadowView::new(Mat4::ZERO, [9; 2])], false).map(drop),
+                    "a finite projection",
+                ),
+                (
+                    frame.skin(&view, SIZE, &[ShadowView::new(Mat4::IDENTITY, [9; 2]); 17], false).map(drop),
+                    "at most 16",
+                ),
             ])
         });
         refused

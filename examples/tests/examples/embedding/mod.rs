@@ -4,6 +4,7 @@
 
 mod composing;
 mod device;
+mod phases;
 mod views;
 
 use std::sync::LazyLock;

@@ -22,6 +22,52 @@ fn characters_out_of_view_cast_into_the_application_s_maps_at_both_depths() {
 }
 
 #[test]
+fn sixteen_shadow_views_in_one_call_are_what_each_is_alone_in_perspective_or_not() {
+    validated(30, |rig| {
+        let away = View::new(Camera::looking_at(vec3(0.0, 1.0, 5.0), vec3(0.0, 1.0, 9.0)));
+        let order = DepthOrder::Reversed;
+        let shadow_views = Vec::from_iter((0..16).map(|number| {
+            let (sin, cos) = (number as f32).sin_cos();
+            let mut light = Camera::looking_at(vec3(6.0 * sin, 4.0, 6.0 * cos - 1.5), vec3(0.0, 1.0, -1.5));
+            (light.near_m, light.far_m) = (0.5, 30.0);
+            let light = if number % 4 == 0 { light.orthographic(9.0) } else { light };
+            let size = [192, 128 + 8 * number];
+            ShadowView::new(View::new(light).clip_from_world(size, order), size)
+        }));
+        let maps = Vec::from_iter(shadow_views.iter().map(|shadow| rig.blank(shadow.size, order)));
+        let lent = Vec::from_iter(
+            shadow_views.iter().zip(&maps).map(|(&shadow, [_, map])| (shadow, map.lend(Layout::GENERAL))),
+        );
+        // Exact, since otherwise a character takes the LOD of the finest map that it casts into.
+        rig.renderer.settings.lod_error_px = 0.0;
+        rig.frame(|frame, _| unsafe { frame.cast_shadows(&away, SIZE, &lent, order) }).unwrap();
+        for (shadow, [_, map]) in shadow_views.into_iter().zip(&maps) {
+            assert_same_depth(&unsafe { map.read() }.unwrap(), &rig.own_depth(&away, Some(shadow), order));
+        }
+    });
+}
+
+#[test]
+fn a_spot_light_s_casters_are_those_that_a_camera_sees_from_there() {
+    validated(100, |rig| {
+        let away = View::new(Camera::looking_at(vec3(0.0, 1.0, 5.0), vec3(0.0, 1.0, 9.0)));
+        let mut light = Camera::looking_at(vec3(0.3, 3.0, -5.0), vec3(3.0, 0.0, -9.0));
+        (light.near_m, light.far_m) = (0.5, 30.0);
+        rig.renderer.settings.lod_error_px = 0.0;
+        for order in ORDERS {
+            let spot = ShadowView::new(View::new(light).clip_from_world(SIZE, order), SIZE);
+            let [_, map] = rig.blank(SIZE, order);
+            rig.frame(|frame, _| unsafe {
+                frame.cast_shadows(&away, SIZE, &[(spot, map.lend(Layout::GENERAL))], order)
+            })
+            .unwrap();
+            assert_same_depth(&unsafe { map.read() }.unwrap(), &rig.own_depth(&View::new(light), None, order));
+            assert!(rig.renderer.stats().visible < 80, "the light sees only a part of the crowd");
+        }
+    });
+}
+
+#[test]
 fn the_views_of_one_frame_are_what_each_is_alone_with_frames_in_flight() {
     validated(40, |rig| {
         let (mut views, whole) = (
