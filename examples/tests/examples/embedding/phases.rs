@@ -18,7 +18,10 @@ fn lively_scene(number: u32) -> (Scene, CharacterId) {
     let mut scene = Scene::new();
     let crowd = walkers(&mut scene, &CHARACTER, 10 + 20 * number).unwrap();
     scene.steer(crowd[0], Steering::velocity(Vec3::Z * (1 + number) as f32)).unwrap();
-    let burst = Emitter { rate_per_s: 0.0, burst: 100 << number, lifetime_s: 9.0.into(), ..Emitter::at(Vec3::Y) };
+    let mut burst = Emitter::at(Vec3::Y);
+    burst.rate_per_s = 0.0;
+    burst.burst = 100 << number;
+    burst.lifetime_s = 9.0.into();
     scene.add_emitter(burst).unwrap();
     (scene, crowd[0])
 }
