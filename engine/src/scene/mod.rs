@@ -73,7 +73,7 @@ pub use spawn::Spawn;
 pub use steering::Steering;
 #[cfg(test)]
 pub(crate) use steering::size_class;
-pub(crate) use timed::{Batch, Timed, ticks_at};
+pub(crate) use timed::{Batch, ticks_at};
 pub(crate) use tracked::{Tracked, runs_of};
 pub(crate) use tracking::{TRACKED_SLOTS_PER_FRAME, TrackingUpdate};
 pub(crate) use transforms::unpack_transform;

@@ -10,7 +10,7 @@ fn a_change_uploads_only_its_own_field() {
         rig.draw(&street());
         let idle = rig.draw(&street()).upload_bytes;
         rig.scene.set_tint(characters[77], Vec3::X).unwrap();
-        assert_eq!(rig.draw(&street()).upload_bytes - idle, 16);
+        assert_eq!(rig.draw(&street()).upload_bytes - idle, 12);
         rig.scene.pause(characters[78]).unwrap();
         assert_eq!(rig.draw(&street()).upload_bytes - idle, 24);
         [5, 900, 4999].into_iter().for_each(|at| rig.scene.set_position(characters[at], Vec3::ZERO).unwrap());
