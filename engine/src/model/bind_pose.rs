@@ -1,4 +1,4 @@
-//! The pose in which a skeleton was bound to its meshes. A file's nodes need not be saved in it.
+//! Recovers the pose in which a skeleton was bound to its meshes. A file's nodes need not be saved in it.
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
@@ -6,7 +6,7 @@ use super::track::{is_same_rotation, is_same_vector};
 use super::{JointId, Keys, Rigging, Skin, Track};
 use crate::Transform;
 
-/// One skin's word on one joint.
+/// A joint's inverse bind matrix in one skin.
 #[derive(Clone, Copy)]
 struct Slot {
     skin: usize,
@@ -14,12 +14,13 @@ struct Slot {
 }
 
 impl Rigging {
-    /// Each joint relative to its parent, as the inverse bind matrices have it. A joint in no skin stays at rest. So does
-    /// the first joint of a skin, since exporters differ in the space that those matrices start from.
+    /// Each joint's local transform according to the inverse bind matrices. A joint in no skin keeps its rest transform. So
+    /// does the first joint of a skin, since exporters differ in the space that those matrices start from.
     pub fn bind_pose(&self) -> Vec<Transform> {
         let slots = self.slots();
         let mut model_from_bind: Vec<Option<Affine3A>> = vec![None; self.skins.len()];
-        let (mut locals, mut placed) = (Vec::new(), Vec::<Affine3A>::new());
+        let mut locals = Vec::new();
+        let mut placed = Vec::<Affine3A>::new();
         for (index, joint) in self.joints.iter().enumerate() {
             let model_from_parent = self.parent(index).map_or(Affine3A::IDENTITY, |parent| placed[parent]);
             let bound = |slot: &Slot| {
@@ -47,14 +48,15 @@ impl Rigging {
         slots
     }
 
-    /// The tracks that hold the joints at `locals`, where that is not at rest.
+    /// Constant tracks that hold the joints at `locals`, wherever that differs from the rest pose.
     pub fn holding(&self, locals: &[Transform]) -> Vec<Track> {
         let joints = self.joints.iter().zip(locals).enumerate();
         joints.flat_map(|(index, (joint, &local))| holding(JointId::new(index), joint.rest, local)).collect()
     }
 }
 
-/// A skin that gives all its joints one matrix, as glTF's default does, has its vertices in each joint's own space.
+/// Whether the skin's matrices describe a pose. One that gives all its joints the same matrix, as glTF's default does, has
+/// its vertices in each joint's own space instead.
 fn holds_a_pose(skin: &Skin) -> bool {
     skin.joint_from_bind.iter().any(|matrix| *matrix != skin.joint_from_bind[0])
 }
@@ -73,7 +75,7 @@ pub(super) fn holding(joint: JointId, rest: Transform, local: Transform) -> impl
 }
 
 impl Transform {
-    /// `matrix` as a transform that mirrors the same axes as this one. `None` if there is no such transform.
+    /// Decomposes `matrix` into a transform that mirrors the same axes as this one. `None` if that is not possible.
     pub(crate) fn refitted(self, matrix: Affine3A) -> Option<Self> {
         let axes = Mat3::from(matrix.matrix3);
         let scale = Vec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length()) * self.scale.signum();

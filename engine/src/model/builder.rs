@@ -114,8 +114,8 @@ impl ModelBuilder {
         self.0.warnings.push(warning);
     }
 
-    /// Says what messages call the `kind` ("joint", "skin", "mesh" or "material") at `index`, where a file counts
-    /// otherwise than the model.
+    /// Sets what messages call the `kind` ("joint", "skin", "mesh" or "material") at `index`, for a file that numbers its
+    /// elements differently from the model.
     pub(crate) fn label(&mut self, kind: &'static str, index: usize, label: String) {
         self.0.labels.set(kind, index, label);
     }

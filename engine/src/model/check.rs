@@ -1,4 +1,4 @@
-//! The defects for which a model is refused.
+//! Validates a model's data. A defect that is found here makes the build fail.
 
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 
@@ -12,28 +12,28 @@ type Checked = Result<(), Defect>;
 
 /// Checks every id, length and number.
 pub(super) fn structure(data: &Data) -> Result<(), ModelError> {
-    each(data, &data.joints, |at| elements::joint(data, at), joint)?;
-    each(data, &data.skins, |at| data.labels.of("skin", at, ""), |_, it| skin(data, it))?;
-    each(data, &data.meshes, |at| elements::mesh(data, at), |_, it| mesh(data, it))?;
-    each(data, &data.parts, |at| label("part", at, ""), |_, it| part(data, it))?;
+    check_each(data, &data.joints, |at| elements::joint(data, at), joint)?;
+    check_each(data, &data.skins, |at| data.labels.of("skin", at, ""), |_, it| skin(data, it))?;
+    check_each(data, &data.meshes, |at| elements::mesh(data, at), |_, it| mesh(data, it))?;
+    check_each(data, &data.parts, |at| label("part", at, ""), |_, it| part(data, it))?;
     let joint_counts = skin_joint_counts(data);
-    each(data, &data.meshes, |at| elements::mesh(data, at), |at, it| influences(it, joint_counts[at]))?;
-    each(data, &data.morphs, |at| elements::morph(data, at), |_, it| finite("the rest weight", it.rest_weight))?;
+    check_each(data, &data.meshes, |at| elements::mesh(data, at), |at, it| influences(it, joint_counts[at]))?;
+    check_each(data, &data.morphs, |at| elements::morph(data, at), |_, it| finite("the rest weight", it.rest_weight))?;
     let material_label = |at: usize| data.labels.of("material", at, &data.materials[at].name);
-    each(data, &data.materials, material_label, |_, it| material(data, it))?;
-    each(data, &data.images, |at| label("image", at, &data.images[at].name), |_, it| image(it))?;
-    each(data, &data.lights, |at| data.labels.light(at, &data.lights[at]), |_, it| light(data, it))?;
+    check_each(data, &data.materials, material_label, |_, it| material(data, it))?;
+    check_each(data, &data.images, |at| label("image", at, &data.images[at].name), |_, it| image(it))?;
+    check_each(data, &data.lights, |at| data.labels.light(at, &data.lights[at]), |_, it| light(data, it))?;
     clips(data)
 }
 
 pub(super) fn clips(data: &Data) -> Result<(), ModelError> {
     for (index, clip) in data.clips.iter().enumerate() {
-        each(data, &clip.tracks, |at| elements::track(data, index, &clip.tracks[at]), |_, it| track(data, it))?;
+        check_each(data, &clip.tracks, |at| elements::track(data, index, &clip.tracks[at]), |_, it| track(data, it))?;
     }
     Ok(())
 }
 
-/// Finite transforms can still overflow when a chain of them is multiplied.
+/// Checks the rest pose in model space, since finite transforms can still overflow when a chain of them is multiplied.
 pub(super) fn rest_pose(data: &Data) -> Result<(), ModelError> {
     let mut model_from_joint: Vec<Affine3A> = Vec::with_capacity(data.joints.len());
     let place = |index: usize, joint: &Joint| {
@@ -41,7 +41,7 @@ pub(super) fn rest_pose(data: &Data) -> Result<(), ModelError> {
         model_from_joint.push(model_from_parent * joint.rest.to_affine());
         finite("its rest transform, multiplied by its ancestors',", model_from_joint[index])
     };
-    each(data, &data.joints, |at| elements::joint(data, at), place)
+    check_each(data, &data.joints, |at| elements::joint(data, at), place)
 }
 
 /// For each mesh, the number of joints in the smallest skin that a part binds it to.
@@ -56,7 +56,8 @@ pub(super) fn skin_joint_counts(data: &Data) -> Vec<usize> {
     counts
 }
 
-fn each<T>(
+/// Runs `check` on each item of a list. `element` names the item at an index, for the error.
+fn check_each<T>(
     data: &Data,
     list: &[T],
     element: impl Fn(usize) -> String,
@@ -78,18 +79,18 @@ fn joint(index: usize, joint: &Joint) -> Checked {
 }
 
 fn skin(data: &Data, skin: &Skin) -> Checked {
-    some("joints", skin.joints.len())?;
+    not_empty("joints", skin.joints.len())?;
     length("inverse bind matrices", skin.joint_from_bind.len(), skin.joints.len())?;
-    skin.joints.iter().try_for_each(|joint| within("joint", joint.index(), data.joints.len()))?;
+    skin.joints.iter().try_for_each(|joint| in_range("joint", joint.index(), data.joints.len()))?;
     all_finite("inverse bind matrix", &skin.joint_from_bind)
 }
 
 fn mesh(data: &Data, mesh: &Mesh) -> Checked {
     let count = mesh.positions.len();
-    some("positions", count)?;
+    not_empty("positions", count)?;
     all_finite("position", &mesh.positions)?;
     length("indices", mesh.indices.len(), mesh.indices.len().next_multiple_of(mesh.topology.corners()))?;
-    mesh.indices.iter().max().map_or(Ok(()), |&index| within("vertex index", index as usize, count))?;
+    mesh.indices.iter().max().map_or(Ok(()), |&index| in_range("vertex index", index as usize, count))?;
     attribute(["normal", "normals"], &mesh.normals, count)?;
     attribute(["tangent", "tangents"], &mesh.tangents, count)?;
     attribute(["colour", "colours"], &mesh.colors, count)?;
@@ -100,7 +101,7 @@ fn mesh(data: &Data, mesh: &Mesh) -> Checked {
         attribute(["morph target normal", "normals in a morph target"], &target.normals, count)?;
         attribute(["morph target tangent", "tangents in a morph target"], &target.tangents, count)?;
     }
-    mesh.material.map_or(Ok(()), |material| within("material", material.index(), data.materials.len()))
+    mesh.material.map_or(Ok(()), |material| in_range("material", material.index(), data.materials.len()))
 }
 
 fn attribute<T: Finite>([one, many]: [&'static str; 2], list: &[T], count: usize) -> Checked {
@@ -111,28 +112,28 @@ fn attribute<T: Finite>([one, many]: [&'static str; 2], list: &[T], count: usize
 }
 
 fn influences(mesh: &Mesh, joint_count: usize) -> Checked {
-    for (index, pull) in mesh.influences.iter().enumerate() {
+    for (index, influence) in mesh.influences.iter().enumerate() {
         let vertex = || index / mesh.influences_per_vertex();
-        if !pull.weight.is_finite() {
-            return finite(&format!("a weight of vertex {}", vertex()), pull.weight);
+        if !influence.weight.is_finite() {
+            return finite(&format!("a weight of vertex {}", vertex()), influence.weight);
         }
-        if pull.weight > 0.0 && usize::from(pull.joint) >= joint_count {
-            return Err(Defect::JointOutOfRange { vertex: vertex(), joint: pull.joint, joint_count });
+        if influence.weight > 0.0 && usize::from(influence.joint) >= joint_count {
+            return Err(Defect::JointOutOfRange { vertex: vertex(), joint: influence.joint, joint_count });
         }
     }
     Ok(())
 }
 
 fn part(data: &Data, part: &Part) -> Checked {
-    within("mesh", part.mesh.index(), data.meshes.len())?;
+    in_range("mesh", part.mesh.index(), data.meshes.len())?;
     let mesh = &data.meshes[part.mesh.index()];
     length("morphs", part.morphs.len(), mesh.morph_targets.len())?;
-    part.morphs.iter().try_for_each(|morph| within("morph", morph.index(), data.morphs.len()))?;
+    part.morphs.iter().try_for_each(|morph| in_range("morph", morph.index(), data.morphs.len()))?;
     match part.binding {
-        Binding::Rigid(joint) => within("joint", joint.index(), data.joints.len()),
+        Binding::Rigid(joint) => in_range("joint", joint.index(), data.joints.len()),
         Binding::Skinned(skin) => {
-            within("skin", skin.index(), data.skins.len())?;
-            some("influences in its mesh, though it is skinned", mesh.influences.len())
+            in_range("skin", skin.index(), data.skins.len())?;
+            not_empty("influences in its mesh, though it is skinned", mesh.influences.len())
         }
     }
 }
@@ -140,15 +141,15 @@ fn part(data: &Data, part: &Part) -> Checked {
 fn track(data: &Data, track: &Track) -> Checked {
     let joints = data.joints.len();
     match track {
-        Track::Position(joint, it) | Track::Scale(joint, it) => within("joint", joint.index(), joints).and(keys(it)),
-        Track::Rotation(joint, it) => within("joint", joint.index(), joints).and(keys(it)),
-        Track::Morph(morph, it) => within("morph", morph.index(), data.morphs.len()).and(keys(it)),
+        Track::Position(joint, it) | Track::Scale(joint, it) => in_range("joint", joint.index(), joints).and(keys(it)),
+        Track::Rotation(joint, it) => in_range("joint", joint.index(), joints).and(keys(it)),
+        Track::Morph(morph, it) => in_range("morph", morph.index(), data.morphs.len()).and(keys(it)),
     }
 }
 
 fn keys<T: Finite>(keys: &Keys<T>) -> Checked {
     let times = &keys.times_s;
-    some("keys", times.len())?;
+    not_empty("keys", times.len())?;
     let values_per_key = if keys.interpolation == Interpolation::CubicSpline { 3 } else { 1 };
     length("values", keys.values.len(), times.len() * values_per_key)?;
     all_finite("the time of key", times)?;
@@ -171,20 +172,20 @@ fn material(data: &Data, material: &Material) -> Checked {
         finite("the alpha cutoff", cutoff)?;
     }
     material.textures().try_for_each(|texture| {
-        within("image", texture.image.index(), data.images.len())?;
-        within("texture coordinate set", texture.uv_set, 2)?;
+        in_range("image", texture.image.index(), data.images.len())?;
+        in_range("texture coordinate set", texture.uv_set, 2)?;
         all_finite("texture transform element", &texture.uv_transform.to_cols_array())
     })
 }
 
 fn image(image: &Image) -> Checked {
     let pixels = (image.width as usize).saturating_mul(image.height as usize);
-    some("pixels", pixels)?;
+    not_empty("pixels", pixels)?;
     length("bytes", image.rgba.len(), pixels.saturating_mul(4))
 }
 
 fn light(data: &Data, light: &Light) -> Checked {
-    within("joint", light.joint.index(), data.joints.len())?;
+    in_range("joint", light.joint.index(), data.joints.len())?;
     finite("the colour", light.color)?;
     finite("the intensity", light.intensity)?;
     finite("the range", light.range_m.unwrap_or(0.0))?;
@@ -194,7 +195,7 @@ fn light(data: &Data, light: &Light) -> Checked {
     }
 }
 
-fn within(what: &'static str, index: usize, count: usize) -> Checked {
+fn in_range(what: &'static str, index: usize, count: usize) -> Checked {
     if index < count { Ok(()) } else { Err(Defect::OutOfRange { what, index, count }) }
 }
 
@@ -202,7 +203,7 @@ fn length(what: &'static str, found: usize, expected: usize) -> Checked {
     if found == expected { Ok(()) } else { Err(Defect::WrongLength { what, found, expected }) }
 }
 
-fn some(what: &'static str, count: usize) -> Checked {
+fn not_empty(what: &'static str, count: usize) -> Checked {
     if count > 0 { Ok(()) } else { Err(Defect::Empty(what)) }
 }
 

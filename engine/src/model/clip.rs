@@ -12,7 +12,7 @@ use super::{Rigging, Track};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Clip {
-    /// Need not be unique.
+    /// Its name, which need not be unique.
     pub name: String,
     /// Where two tracks drive the same thing, the later one counts.
     pub tracks: Vec<Track>,
@@ -30,7 +30,7 @@ impl Clip {
         self.tracks.iter().filter_map(|track| track.times_s().last().copied()).fold(0.0, f32::max)
     }
 
-    /// Whether anything changes in the course of it. One that only holds a pose does not move.
+    /// Whether anything changes during the clip. One that only holds a pose does not move.
     pub fn moves(&self) -> bool {
         self.tracks.iter().any(Track::varies)
     }

@@ -24,15 +24,15 @@ pub(super) struct Data {
     pub warnings: Warnings,
     pub side_files: Vec<std::path::PathBuf>,
     pub skinning: Skinning,
-    /// For the first clips: see [`Model::root_path`](super::Model::root_path).
+    /// Each clip's [`Model::root_path`](super::Model::root_path). Clips past the end of this list have none.
     pub root_paths: Vec<Vec<Vec3>>,
     /// The file's own table of humanoid bones: VRM's name for each, and its joint.
     pub human_bones: Vec<(String, JointId)>,
     /// The turn that makes the model face +Z, where its format has it face another way.
     pub model_from_file: Quat,
-    /// Made when the model is built.
+    /// The skeleton and morph names, extracted when the model is built.
     pub rigging: Arc<Rigging>,
-    /// Empty once the model is built.
+    /// The importer's names for elements, for messages. Empty once the model is built.
     pub labels: Labels,
 }
 
@@ -51,7 +51,7 @@ impl Data {
             has_meshes: !self.parts.is_empty(),
             model_from_file: self.model_from_file,
         };
-        rigging.carries_mesh = rigging.with_ancestors(pulling_joints(self));
+        rigging.carries_mesh = rigging.with_ancestors(joints_with_vertices(self));
         rigging
     }
 }
@@ -67,18 +67,18 @@ fn morph_names(data: &Data) -> Vec<MorphName> {
 }
 
 /// For each joint, whether a vertex follows it directly.
-fn pulling_joints(data: &Data) -> Vec<bool> {
-    let mut pulls = vec![data.parts.is_empty(); data.joints.len()];
+fn joints_with_vertices(data: &Data) -> Vec<bool> {
+    let mut has_vertices = vec![data.parts.is_empty(); data.joints.len()];
     for part in &data.parts {
         match part.binding {
-            Binding::Rigid(joint) => pulls[joint.index()] = true,
+            Binding::Rigid(joint) => has_vertices[joint.index()] = true,
             Binding::Skinned(skin) => {
                 let joints = &data.skins[skin.index()].joints;
                 for influence in data.meshes[part.mesh.index()].influences.iter().filter(|it| it.weight > 0.0) {
-                    pulls[joints[usize::from(influence.joint)].index()] = true;
+                    has_vertices[joints[usize::from(influence.joint)].index()] = true;
                 }
             }
         }
     }
-    pulls
+    has_vertices
 }

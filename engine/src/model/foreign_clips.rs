@@ -24,7 +24,8 @@ pub(super) fn take(data: &mut Data) -> Vec<ForeignClip> {
 /// Gives those clips their tracks back, with the ids of `data`.
 pub(super) fn bind(data: &mut Data, clips: Vec<ForeignClip>) -> Result<(), ModelError> {
     for ForeignClip { index, source, tracks } in clips {
-        let (rebound, clip) = (rebind(&tracks, &source, &data.rigging), &mut data.clips[index]);
+        let rebound = rebind(&tracks, &source, &data.rigging);
+        let clip = &mut data.clips[index];
         if !rebound.unbound.is_empty() {
             let defect = Defect::Unbound { made_for: source.model_name.clone(), names: rebound.unbound };
             return Err(ModelError { model: data.name.clone(), element: label("clip", index, &clip.name), defect });

@@ -31,11 +31,11 @@ impl Topology {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Mesh {
-    /// For messages.
+    /// Its name, for messages.
     pub name: String,
     /// How `indices` are grouped.
     pub topology: Topology,
-    /// Positions in the vertex lists.
+    /// Indices into the vertex lists.
     pub indices: Vec<u32>,
     /// In bind space for a skinned part, and in the joint's space for a rigid one.
     pub positions: Vec<Vec3>,
@@ -47,7 +47,7 @@ pub struct Mesh {
     pub uvs: [Vec<Vec2>; 2],
     /// Linear RGBA, multiplied into the base colour.
     pub colors: Vec<Vec4>,
-    /// The same number for every vertex, vertex by vertex. An influence that is not needed has weight 0.
+    /// The joint weights, vertex by vertex, with the same number for each. One that is not needed has weight 0.
     pub influences: Vec<Influence>,
     /// Shapes that a part's morphs blend in.
     pub morph_targets: Vec<MorphTarget>,
@@ -72,10 +72,10 @@ impl Mesh {
     }
 }
 
-/// One joint's pull on one vertex.
+/// The weight of one joint on one vertex.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Influence {
-    /// A position in [`Skin::joints`](super::Skin::joints).
+    /// An index into [`Skin::joints`](super::Skin::joints).
     pub joint: u16,
     /// Not negative. Building a model scales each vertex's weights to a sum of 1.
     pub weight: f32,
@@ -98,7 +98,7 @@ pub struct MorphTarget {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Morph {
-    /// Need not be unique.
+    /// Its name, which need not be unique.
     pub name: String,
     /// The weight wherever no clip says otherwise.
     pub rest_weight: f32,

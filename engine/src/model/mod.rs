@@ -120,7 +120,7 @@ impl Model {
         self.0.human_bones.iter().find(|(bone, _)| bone == name).map(|&(_, joint)| joint)
     }
 
-    /// What its clips' ids stand for.
+    /// The skeleton and the morphs that its clips' ids refer to.
     pub(crate) fn rigging(&self) -> &Arc<Rigging> {
         &self.0.rigging
     }
@@ -136,8 +136,8 @@ impl Model {
         Self(Arc::new(Data { skinning, ..Data::clone(&self.0) }))
     }
 
-    /// The motion that was taken out of a clip, at even phases: the sums of its steps to the left and ahead, and of its
-    /// turns. Empty if there was none.
+    /// The root motion that was taken out of a clip, sampled at even phases. Each entry holds the running sums of the steps
+    /// to the left, the steps ahead and the turns. Empty if there was none.
     pub(crate) fn root_path(&self, clip: ClipId) -> &[glam::Vec3] {
         self.0.root_paths.get(clip.index()).map_or(&[], Vec::as_slice)
     }

@@ -1,4 +1,4 @@
-//! A clip's memory of the model that it came out of, so that its ids are never taken for another model's.
+//! Records which model a clip came out of, so that its ids are never mistaken for another model's.
 
 use std::fmt;
 use std::mem::{Discriminant, discriminant};
@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{Rigging, Track};
 
-/// It takes no part in comparing or printing clips.
+/// The model that a clip's ids belong to. It takes no part in comparing or printing clips.
 #[derive(Clone, Default)]
 pub(super) struct Origin(Option<Arc<Record>>);
 

@@ -38,7 +38,7 @@ impl Model {
         Ok(parts)
     }
 
-    /// A copy that lacks these parts. Once it is prepared, they are in none of its detail levels and cost nothing to draw.
+    /// A copy that lacks these parts. Once it is prepared, they are in none of its LODs and cost nothing to draw.
     ///
     /// The other parts keep their order and are numbered anew. Every other id stays valid.
     #[must_use]
@@ -59,7 +59,7 @@ mod tests {
     use crate::{PreparedModel, Transform};
 
     #[test]
-    fn parts_that_are_taken_out_are_in_no_detail_level() {
+    fn parts_that_are_taken_out_are_in_no_lod() {
         let mut builder = ModelBuilder::new("knight");
         for (node, mesh, height) in [("Helmet", "Cube.001", 50.0), ("Body", "Cube.002", 0.0)] {
             let joint = builder.add_joint(Joint::new(node, None, Transform::at(Vec3::Y * height)));

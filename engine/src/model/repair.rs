@@ -1,4 +1,4 @@
-//! The defects that have one sensible mend. Everything here runs on data that has passed its checks.
+//! Repairs the defects that have one sensible fix. Everything here runs on data that has passed its checks.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -8,14 +8,14 @@ use super::check::skin_joint_counts;
 use super::{Clip, Data, Influence, Interpolation, Light, LightKind, Material, Mesh, Topology, Track};
 use crate::text::{Warnings, label};
 
-/// A sum or length within this of 1 is mended without a warning: rounding to 8 bits is off by as much.
+/// A sum or length within this of 1 is repaired without a warning, since rounding to 8 bits is off by as much.
 const ROUNDING: f64 = 0.009;
 
 /// A sum or length within this of 1 is as exact as `f32` holds, and is left alone, so that rebuilding changes nothing.
 const EXACT: f64 = 2e-7;
 
-/// What was mended in one element: how many, and what was done to them.
-type Mends<const N: usize> = [(usize, &'static str); N];
+/// The repairs made to one element. Each is a count, and the words for what was done to those items.
+type Repairs<const N: usize> = [(usize, &'static str); N];
 
 pub(super) fn all(data: &mut Data) {
     let joint_counts = skin_joint_counts(data);
@@ -48,13 +48,13 @@ pub(super) fn clips(data: &mut Data) {
     }
 }
 
-fn report<const N: usize>(warnings: &mut Warnings, mends: Mends<N>, element: impl Fn() -> String) {
-    for (count, mend) in mends.into_iter().filter(|&(count, _)| count > 0) {
-        warnings.push(&format!("{}: {mend} ({count} in all)", element()));
+fn report<const N: usize>(warnings: &mut Warnings, repairs: Repairs<N>, element: impl Fn() -> String) {
+    for (count, repair) in repairs.into_iter().filter(|&(count, _)| count > 0) {
+        warnings.push(&format!("{}: {repair} ({count} in all)", element()));
     }
 }
 
-/// Returns whether the change was more than rounding.
+/// Normalises a rotation, and returns whether the change was more than rounding.
 fn rotation(rotation: &mut Quat) -> bool {
     let exact = rotation.as_dquat();
     let length = exact.length();
@@ -64,38 +64,39 @@ fn rotation(rotation: &mut Quat) -> bool {
     (length - 1.0).abs() > ROUNDING
 }
 
-fn rotation_keys(clip: &mut Clip) -> Mends<1> {
+fn rotation_keys(clip: &mut Clip) -> Repairs<1> {
     let mut scaled = 0;
     for track in &mut clip.tracks {
         if let Track::Rotation(_, keys) = track {
             // A spline's tangents are rates of change, of any length.
             let (first, step) = if keys.interpolation == Interpolation::CubicSpline { (1, 3) } else { (0, 1) };
-            scaled +=
-                keys.values[first..].iter_mut().step_by(step).map(|key| usize::from(rotation(key))).sum::<usize>();
+            for key in keys.values[first..].iter_mut().step_by(step) {
+                scaled += usize::from(rotation(key));
+            }
         }
     }
     [(scaled, "rotation keys were scaled to unit length")]
 }
 
-fn weights(mesh: &mut Mesh, joint_count: usize) -> Mends<3> {
+fn weights(mesh: &mut Mesh, joint_count: usize) -> Repairs<3> {
     let (mut negative, mut scaled, mut unbound) = (0, 0, 0);
     let per_vertex = mesh.influences_per_vertex().max(1);
-    for pulls in mesh.influences.chunks_exact_mut(per_vertex) {
-        let first_joint = if usize::from(pulls[0].joint) < joint_count { pulls[0].joint } else { 0 };
+    for influences in mesh.influences.chunks_exact_mut(per_vertex) {
+        let first_joint = if usize::from(influences[0].joint) < joint_count { influences[0].joint } else { 0 };
         let mut sum = 0.0;
-        for pull in pulls.iter_mut() {
-            negative += usize::from(pull.weight < 0.0);
+        for influence in influences.iter_mut() {
+            negative += usize::from(influence.weight < 0.0);
             // Exporters leave anything in the joints of unused slots, and a kernel may read them.
-            if pull.weight <= 0.0 {
-                *pull = Influence::default();
+            if influence.weight <= 0.0 {
+                *influence = Influence::default();
             }
-            sum += f64::from(pull.weight);
+            sum += f64::from(influence.weight);
         }
         if sum == 0.0 {
-            pulls[0] = Influence { joint: first_joint, weight: 1.0 };
+            influences[0] = Influence { joint: first_joint, weight: 1.0 };
             unbound += 1;
         } else if (sum - 1.0).abs() > EXACT {
-            pulls.iter_mut().for_each(|pull| pull.weight = (f64::from(pull.weight) / sum) as f32);
+            influences.iter_mut().for_each(|influence| influence.weight = (f64::from(influence.weight) / sum) as f32);
             scaled += usize::from((sum - 1.0).abs() > ROUNDING);
         }
     }
@@ -115,7 +116,7 @@ fn normalize(vector: &mut Vec3) -> f64 {
     length
 }
 
-fn normals(mesh: &mut Mesh) -> Mends<2> {
+fn normals(mesh: &mut Mesh) -> Repairs<2> {
     let (mut scaled, mut zero) = (0, 0);
     for normal in &mut mesh.normals {
         let length = normalize(normal);
@@ -142,10 +143,10 @@ fn face_normal_sums(mesh: &Mesh) -> Vec<DVec3> {
     sums
 }
 
-/// Some exporters, going from Z up to Y up, turned normals once less or once more than positions. Such normals fit their
-/// faces only after a quarter turn about X.
-fn turned_normals(mesh: &mut Mesh) -> Mends<1> {
-    /// Enough faces to tell.
+/// Some exporters, converting from Z up to Y up, rotate the normals once less or once more than the positions. Such normals
+/// fit their faces only after a quarter turn about X.
+fn turned_normals(mesh: &mut Mesh) -> Repairs<1> {
+    /// About this many faces are tested.
     const SAMPLES: usize = 512;
     let has_faces = mesh.topology == Topology::Triangles && !mesh.normals.is_empty();
     let faces = if has_faces { mesh.indices.as_chunks::<3>().0 } else { &[] };
@@ -169,7 +170,7 @@ fn turned_normals(mesh: &mut Mesh) -> Mends<1> {
     [(found.map_or(0, |_| mesh.normals.len()), "normals were turned between Z up and Y up, to fit their faces")]
 }
 
-fn tangents(mesh: &mut Mesh) -> Mends<1> {
+fn tangents(mesh: &mut Mesh) -> Repairs<1> {
     let mut zero = 0;
     for (vertex, tangent) in mesh.tangents.iter_mut().enumerate() {
         let mut direction = tangent.truncate();
@@ -182,21 +183,27 @@ fn tangents(mesh: &mut Mesh) -> Mends<1> {
     [(zero, "tangents with no direction were given one")]
 }
 
-/// Brings each of `values` into `0..=most`, and counts those that were outside.
-fn clamp<'a>(values: impl IntoIterator<Item = &'a mut f32>, most: f32) -> usize {
-    let outside = values.into_iter().filter(|value| !(0.0..=most).contains(&**value));
-    outside.map(|value| *value = value.clamp(0.0, most)).count()
+/// Clamps each of `values` to `0..=max`, and counts those that were outside.
+fn clamp<'a>(values: impl IntoIterator<Item = &'a mut f32>, max: f32) -> usize {
+    let mut count = 0;
+    for value in values {
+        if !(0.0..=max).contains(&*value) {
+            *value = value.clamp(0.0, max);
+            count += 1;
+        }
+    }
+    count
 }
 
 const OUT_OF_RANGE: &str = "factors were brought into their range";
 
-fn material_factors(material: &mut Material) -> Mends<1> {
+fn material_factors(material: &mut Material) -> Repairs<1> {
     let Material { base_color, metallic, roughness, occlusion_strength, tint_weight, emissive, .. } = material;
     let shares = base_color.as_mut().iter_mut().chain([metallic, roughness, occlusion_strength, tint_weight]);
     [(clamp(shares, 1.0) + clamp(emissive.as_mut(), f32::MAX), OUT_OF_RANGE)]
 }
 
-fn light_factors(light: &mut Light) -> Mends<1> {
+fn light_factors(light: &mut Light) -> Repairs<1> {
     let mut count = clamp(light.color.as_mut().iter_mut().chain([&mut light.intensity]), f32::MAX);
     count += usize::from(light.range_m.take_if(|range_m| *range_m <= 0.0).is_some());
     if let LightKind::Spot { inner_rad, outer_rad } = &mut light.kind {

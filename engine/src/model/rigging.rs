@@ -20,7 +20,7 @@ pub(crate) struct Rigging {
     pub model_from_file: Quat,
 }
 
-/// Meshes often have morphs of the same names, so the mesh's name is a part of a morph's.
+/// A morph's full name. It includes its mesh's, because different meshes often have morphs of the same name.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct MorphName {
     pub mesh: String,
@@ -42,7 +42,7 @@ impl Rigging {
         marks
     }
 
-    /// Each joint in model space, given each relative to its parent.
+    /// Converts local transforms to model space.
     pub fn model_from_joints(&self, locals: &[Transform]) -> Vec<Affine3A> {
         let mut placed: Vec<Affine3A> = Vec::with_capacity(locals.len());
         for (joint, local) in locals.iter().enumerate() {
@@ -51,7 +51,7 @@ impl Rigging {
         placed
     }
 
-    /// Whether ids mean the same in both, and so does a clip.
+    /// Whether both have the same joints and morphs, so that a clip's ids mean the same in each.
     pub fn is_like(&self, other: &Self) -> bool {
         self.joints == other.joints && self.morphs == other.morphs
     }

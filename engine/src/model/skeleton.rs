@@ -9,11 +9,11 @@ use crate::Transform;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Joint {
-    /// Need not be unique.
+    /// Its name, which need not be unique.
     pub name: String,
     /// An earlier joint, or `None` for a root. There may be several roots.
     pub parent: Option<JointId>,
-    /// Relative to the parent, wherever no clip says otherwise.
+    /// Its transform relative to its parent, wherever no clip says otherwise.
     pub rest: Transform,
 }
 
@@ -23,7 +23,7 @@ impl Joint {
         format!("node_{index}")
     }
 
-    /// Whether its name is such a one.
+    /// Whether an importer made up its name.
     pub(crate) fn is_unnamed(&self) -> bool {
         self.name.strip_prefix("node_").is_some_and(|index| index.parse::<usize>().is_ok())
     }
@@ -34,7 +34,7 @@ impl Joint {
     }
 }
 
-/// The joints that a mesh's influences count through, and the pose in which the mesh was bound to them.
+/// The joints that a mesh's influences index, and the pose in which the mesh was bound to them.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Skin {

@@ -19,7 +19,7 @@ pub enum Track {
 }
 
 impl Track {
-    /// When its keys are.
+    /// The times of its keys.
     pub fn times_s(&self) -> &[f32] {
         match self {
             Self::Position(_, keys) | Self::Scale(_, keys) => &keys.times_s,
@@ -52,7 +52,7 @@ impl Track {
 pub struct Keys<T> {
     /// What happens between keys.
     pub interpolation: Interpolation,
-    /// In order. Two keys at one time make a jump.
+    /// The keys' times, in order. Two keys at one time make a jump.
     pub times_s: Vec<f32>,
     /// One for each time; for [`Interpolation::CubicSpline`], three: in-tangent, value, out-tangent.
     pub values: Vec<T>,
@@ -94,8 +94,8 @@ const ROUNDING: f32 = 1e-4;
 
 pub(super) fn is_same_vector(one: Vec3, other: Vec3) -> bool {
     // Around zero, the noise has the size of the matrices' other elements.
-    const LEAST_LENGTH: f32 = 0.01;
-    one.distance(other) <= ROUNDING * one.length().max(LEAST_LENGTH)
+    const MIN_LENGTH: f32 = 0.01;
+    one.distance(other) <= ROUNDING * one.length().max(MIN_LENGTH)
 }
 
 pub(super) fn is_same_rotation(one: Quat, other: Quat) -> bool {

@@ -10,10 +10,10 @@ use crate::Progress;
 use crate::model::ModelBuilder;
 use crate::text::{Warnings, quoted};
 
-/// What looking for a file counts as, found or not, so that a small model cannot name them without end.
+/// Each search for a file is charged as this many bytes, found or not, so that a small model cannot name endless files.
 const LOOKUP_BYTES: usize = 16 << 10;
 /// The most files that are looked for only because a model names them. Real models name hundreds.
-const MOST_NAMED_FILES: usize = 4096;
+const MAX_NAMED_FILES: usize = 4096;
 
 pub(super) struct Context<'a> {
     pub budget: Budget,
@@ -46,7 +46,7 @@ impl<'a> Context<'a> {
     /// Counts a file among the model's side files whether or not it is read, such as a texture that no material here uses.
     pub fn name_file(&self, reference: &str) {
         let mut named = self.named_files.borrow_mut();
-        if named.len() < MOST_NAMED_FILES && reference.len() <= files::LONGEST_REFERENCE {
+        if named.len() < MAX_NAMED_FILES && reference.len() <= files::LONGEST_REFERENCE {
             named.insert(reference.to_owned());
         }
     }
@@ -71,15 +71,15 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// A point at which the load can be cancelled.
+    /// Fails if the load has been cancelled.
     pub fn checkpoint(&self) -> Result<()> {
         Ok(self.progress.report(0.0)?)
     }
 
-    /// Counts a file that has been read.
+    /// Charges a file that has been read against the limits.
     pub fn add_file(&self, bytes: &[u8]) -> Result<()> {
         self.budget.file(bytes.len() as u64)?;
-        // One file under many spellings of its name must earn room only once.
+        // Input raises the limit on expansion. One file under many spellings of its name must raise it only once.
         if self.file_lengths.borrow_mut().insert(bytes.len()) {
             self.budget.add_input(bytes.len());
         }
@@ -99,12 +99,13 @@ impl<'a> Context<'a> {
         read().within(|| format!("file {}", quoted(reference)))
     }
 
-    /// As [`side_file`](Self::side_file), but `None` if it cannot be read.
+    /// Like [`side_file`](Self::side_file), but `None` if it cannot be read.
     pub fn side_file_if_any(&self, reference: &str) -> Result<Option<Vec<u8>>> {
         self.side_file(reference).map(Some).or_else(|fault| fault.into_warning().map(|_| None))
     }
 
-    /// An image or material file. People gather those beside the model, and leave the old paths in it.
+    /// Reads an image or material file, and falls back to its name in the model's folder. People gather such files beside
+    /// the model, and leave the old paths in it.
     pub fn movable_file(&self, reference: &str) -> Result<Vec<u8>> {
         self.side_file(reference).or_else(|fault| {
             let name = files::file_name(reference);

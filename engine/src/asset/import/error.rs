@@ -85,7 +85,7 @@ fn place(file: &str, element: &str) -> String {
 
 pub(super) type Result<T> = std::result::Result<T, Fault>;
 
-/// An error on its way up to the importer, which knows the file.
+/// An error that does not yet name its file. The importer adds that, and makes it an [`ImportError`].
 #[derive(Debug)]
 pub(super) struct Fault {
     element: String,
@@ -189,7 +189,7 @@ macro_rules! invalid {
 
 pub(super) use invalid;
 
-/// Runs another crate's decoder, so that a bug which a damaged file sets off in it costs only that file.
+/// Runs another crate's decoder and catches its panics, so that a bug which a damaged file sets off costs only that file.
 pub(super) fn contained<T>(decode: impl FnOnce() -> Result<T>) -> Result<T> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(decode))
         .unwrap_or_else(|_| Err(Fault::invalid(InvalidKind::Undecodable, "the data is damaged: its decoder failed")))

@@ -1,4 +1,4 @@
-//! Finding and reading files, inside the asset root only.
+//! Finds and reads a model's side files, inside the asset root only.
 
 use std::cell::RefCell;
 use std::fs::{self, File};
@@ -15,7 +15,7 @@ use crate::Progress;
 /// How much is read between two checkpoints.
 const CHUNK_BYTES: u64 = 8 << 20;
 
-/// Longer than any file system's paths.
+/// The longest reference that is accepted, in bytes. No file system has longer paths.
 pub(super) const LONGEST_REFERENCE: usize = 4096;
 
 /// Where side files come from.
@@ -155,7 +155,8 @@ impl Folder {
                 wanted.push(step);
             }
         }
-        // Before touching the disk, so that messages tell nothing of what exists outside; and again after links.
+        // The root is checked before the disk is touched, so that messages tell nothing of what exists outside it. It is
+        // checked again once links are resolved.
         let steps = wanted.strip_prefix(&self.root).map_err(|_| self.outside())?;
         let found = steps.iter().try_fold(self.root.clone(), |folder, step| entry(&folder, &step.to_string_lossy()));
         let found = found.ok_or_else(not_found)?.canonicalize()?;

@@ -1,4 +1,4 @@
-//! Telling formats apart by their content.
+//! Tells formats apart by their content.
 
 use std::borrow::Cow;
 
@@ -11,6 +11,9 @@ pub(super) enum Format<'a> {
     Obj(Cow<'a, str>),
     Bvh(Cow<'a, str>),
 }
+
+const OBJ_KEYWORDS: &[&str] = &["v", "vn", "vt", "f", "mtllib"];
+const BVH_KEYWORDS: &[&str] = &["HIERARCHY", "ROOT"];
 
 const CONVERT: &str = "export it as glTF 2.0, from Blender for example";
 const UNPACK: &str = "unpack it, and open the model inside";
@@ -60,24 +63,30 @@ pub(super) fn recognise(bytes: &[u8]) -> Result<Format<'_>> {
     if start.starts_with('{') {
         return Ok(Format::Gltf(text));
     }
-    let mut has_materials = false;
-    let known = text::lines(start).filter_map(|(_, line)| line.split_whitespace().next()).find_map(|keyword| {
-        let is = |words: &[&str]| words.iter().any(|word| keyword.eq_ignore_ascii_case(word));
-        has_materials |= is(&["newmtl"]);
-        (is(&["v", "vn", "vt", "f", "mtllib"]).then_some(Format::Obj as fn(_) -> _))
-            .or(is(&["HIERARCHY", "ROOT"]).then_some(Format::Bvh))
-    });
-    match known {
-        Some(format) => Ok(format(text)),
-        None if has_materials => Err(other("an MTL file", PICK)),
-        None if start.contains("\"asset\"") => {
-            invalid!(Syntax, "looks like glTF, but has a comment or other text before its first \"{{\"; remove that")
-        }
-        None => Err(Fault::unsupported(UnsupportedKind::Format, UNKNOWN)),
+    // The first line that only OBJ or only BVH has decides.
+    let telling_line =
+        text::lines(start).find(|(_, line)| starts_with(line, OBJ_KEYWORDS) || starts_with(line, BVH_KEYWORDS));
+    if let Some((_, line)) = telling_line {
+        let is_obj = starts_with(line, OBJ_KEYWORDS);
+        return Ok(if is_obj { Format::Obj(text) } else { Format::Bvh(text) });
     }
+    if text::lines(start).any(|(_, line)| starts_with(line, &["newmtl"])) {
+        return Err(other("an MTL file", PICK));
+    }
+    if start.contains("\"asset\"") {
+        invalid!(Syntax, "looks like glTF, but has a comment or other text before its first \"{{\"; remove that");
+    }
+    Err(Fault::unsupported(UnsupportedKind::Format, UNKNOWN))
 }
 
-/// A ninth of random bytes are control codes, and a text file has a stray one at most.
+/// Whether the line's first word is one of `keywords`, in any case.
+fn starts_with(line: &str, keywords: &[&str]) -> bool {
+    let first = line.split_whitespace().next().unwrap_or_default();
+    keywords.iter().any(|keyword| first.eq_ignore_ascii_case(keyword))
+}
+
+/// Whether the file starts with too many control codes to be text. A ninth of random bytes are such codes, and a text file
+/// has a stray one at most.
 fn is_binary(bytes: &[u8]) -> bool {
     let start = text::decode(&bytes[..bytes.len().min(1024)]);
     let codes = start.bytes().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()).count();

@@ -1,4 +1,4 @@
-//! The options of a load, and its course from bytes to a model.
+//! [`Importer`]: the options of a load, and the steps from bytes to a model.
 
 use std::cell::RefCell;
 use std::io;

@@ -1,4 +1,4 @@
-//! MikkTSpace tangents for meshes that have a normal map and bring none.
+//! Generates MikkTSpace tangents for meshes that have a normal map but no tangents.
 
 use std::collections::HashMap;
 

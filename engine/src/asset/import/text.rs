@@ -1,4 +1,4 @@
-//! Text with whatever line ends it was saved with, and the numbers in it.
+//! Splits text into lines, whatever line ends it was saved with, and parses the numbers in it.
 
 use super::error::{Result, invalid};
 pub(super) use crate::text::decode;
@@ -19,7 +19,7 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(lines.map(|line| line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\0'))))
 }
 
-/// A finite number.
+/// Parses a finite number.
 pub(super) fn number(word: &str) -> Result<f32> {
     match word.parse::<f32>() {
         Ok(value) if value.is_finite() => Ok(value),

@@ -37,8 +37,10 @@ impl Atmosphere {
         if self.check().is_err() {
             return Vec3::ZERO;
         }
-        let rise = self.towards_sun().y;
-        Air::new(self.haze).transmittance(0.0, rise.max(0.0)) * smoothstep(-SUN_RADIUS, SUN_RADIUS, rise) * self.sun_lux
+        let sin_elevation = self.towards_sun().y;
+        Air::new(self.haze).transmittance(0.0, sin_elevation.max(0.0))
+            * smoothstep(-SUN_RADIUS, SUN_RADIUS, sin_elevation)
+            * self.sun_lux
     }
 
     pub(super) fn towards_sun(&self) -> Vec3 {

@@ -1,4 +1,4 @@
-//! A layer of fair-weather clouds: flat bases, and heaps as high as noise on a plane is strong.
+//! A ray-marched layer of fair-weather clouds, with flat bases and with heaps whose height comes from 2D noise.
 //!
 //! Lengths are in heights of the layer's base. The figures are chosen by eye.
 
@@ -38,7 +38,7 @@ pub(super) struct Clouds<'a> {
 
 impl<'a> Clouds<'a> {
     pub fn new(cover: f32, dome: &'a Dome) -> Self {
-        // The logistic curve stands in for the normal distribution. Seen aslant, heaps hide more than their area.
+        // The logistic curve stands in for the normal distribution. Seen at an angle, heaps hide more than their area.
         let threshold = 0.3 + ((1.01 - cover) / (cover + 0.01)).ln() / 1.7;
         Self { dome, cover, threshold, heaps: Noise::new(11, 4), billows: Noise::new(16, 4) }
     }
@@ -55,40 +55,40 @@ impl<'a> Clouds<'a> {
         clear.lerp(clear * (1.0 - opacity) + cloud, smoothstep(HAZE_FADE.0, HAZE_FADE.1, direction.y))
     }
 
-    /// How much of the sky the clouds hide, and how much of it they hide with sunlit cloud.
+    /// Marches a ray through the layer. Returns the clouds' opacity, and the part of it that is sunlit.
     fn march(&self, direction: Vec3) -> (f32, f32) {
         let ray = (direction.xz() / (direction.y + DROOP)).extend(1.0).xzy();
         let steps = (5.0 * ray.length()).min(28.0) as u32;
         let depth = EXTINCTION * THICKNESS * ray.length() / steps as f32;
-        let (mut seen, mut sunlit) = (1.0, 0.0);
+        let (mut transmittance, mut sunlit) = (1.0, 0.0);
         for step in 0..steps {
-            let place = ray * (1.0 + THICKNESS * (step as f32 + 0.5) / steps as f32);
-            let inside = self.inside(place);
+            let position = ray * (1.0 + THICKNESS * (step as f32 + 0.5) / steps as f32);
+            let inside = self.inside(position);
             if inside > 0.0 {
                 let density = depth * smoothstep(0.0, 0.85, inside);
-                let hidden = seen * density / (1.0 + density);
-                sunlit += hidden * self.sunshine(place);
-                seen -= hidden;
+                let hidden = transmittance * density / (1.0 + density);
+                sunlit += hidden * self.sunshine(position);
+                transmittance -= hidden;
             }
         }
-        (1.0 - seen, sunlit)
+        (1.0 - transmittance, sunlit)
     }
 
     /// The share of sunlight that reaches a place.
-    fn sunshine(&self, place: Vec3) -> f32 {
-        let depth = (self.inside(place + self.dome.sun * 0.1) + 0.2).max(0.0);
+    fn sunshine(&self, position: Vec3) -> f32 {
+        let depth = (self.inside(position + self.dome.sun * 0.1) + 0.2).max(0.0);
         1.0 / (1.0 + 2.5 * depth * depth)
     }
 
-    /// Positive in a cloud, and more so towards its heart.
-    fn inside(&self, place: Vec3) -> f32 {
-        let height = (place.y - 1.0) / THICKNESS;
-        let heap = self.heaps.at(place.xz() / HEAPS_PERIOD) - self.threshold - height * (0.3 + 1.8 * height);
+    /// A field that is positive inside a cloud, and grows towards its middle.
+    fn inside(&self, position: Vec3) -> f32 {
+        let height = (position.y - 1.0) / THICKNESS;
+        let heap = self.heaps.at(position.xz() / HEAPS_PERIOD) - self.threshold - height * (0.3 + 1.8 * height);
         if heap < -3.0 * BILLOWS_STRENGTH {
             return heap;
         }
         // Two sheets that slide apart with height stand in for noise in three dimensions.
-        let (level, slide) = (place.xz(), Vec2::splat(1.3 * place.y));
+        let (level, slide) = (position.xz(), Vec2::splat(1.3 * position.y));
         let billows = self.billows.at((level + slide) / BILLOWS_PERIOD)
             + self.billows.at((level.perp() + slide) / BILLOWS_PERIOD);
         heap + billows * (BILLOWS_STRENGTH * std::f32::consts::FRAC_1_SQRT_2)

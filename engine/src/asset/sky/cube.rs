@@ -13,7 +13,7 @@ pub(super) struct Cube {
 #[derive(Clone, Copy)]
 pub(super) struct Texel {
     pub side: usize,
-    /// Counted through all six faces.
+    /// The row, counted through all six faces.
     pub row: usize,
     pub column: usize,
 }
@@ -46,7 +46,7 @@ impl Texel {
         self.point(Vec2::splat(0.5)).normalize()
     }
 
-    /// Good for small texels: it takes the slant and the distance at the middle.
+    /// An approximation for small texels, from the slant and the distance at the middle.
     pub fn solid_angle_sr(self) -> f32 {
         (2.0 / self.side as f32).powi(2) * self.point(Vec2::splat(0.5)).length_recip().powi(3)
     }

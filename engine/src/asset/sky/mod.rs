@@ -1,4 +1,4 @@
-//! The surroundings as a cube map: the visible background, and the light that comes from it.
+//! The environment map: the visible background, and the image-based light that comes from it.
 
 mod air;
 mod atmosphere;
@@ -80,7 +80,8 @@ impl Sky {
     fn from_cube(top: Cube) -> Self {
         let (size, scale) = (top.side as u32, scale_for(top.peak()));
         let pack = |cube: &Cube| cube.texels.par_iter().map(|&radiance| pack_rgb9e5(radiance / scale)).collect();
-        let (mut levels, mut sharp) = (vec![pack(&top)], top);
+        let mut levels = vec![pack(&top)];
+        let mut sharp = top;
         while sharp.side > prefilter::SHARP_SIDE {
             sharp = sharp.halved();
             levels.push(pack(&sharp));
@@ -94,7 +95,7 @@ impl Sky {
         self.0.size
     }
 
-    /// The levels from [`Sky::size`] down to 8, each of six faces in Vulkan's order and orientation, as
+    /// The mip levels from [`Sky::size`] down to 8, each of six faces in Vulkan's order and orientation, as
     /// `VK_FORMAT_E5B9G9R9_UFLOAT_PACK32`.
     ///
     /// Those of side 256 and more are sharp. That of side `256 >> l` is blurred by the GGX lobe of perceptual roughness

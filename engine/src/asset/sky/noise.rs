@@ -38,12 +38,12 @@ impl Noise {
 
 /// Perlin 2002, "Improving Noise". Each octave's grid is shifted, so that their zeros do not line up.
 fn gradient_noise(place: Vec2, cells: u32) -> f32 {
-    let at = place * cells as f32 + Vec2::new(random(cells), random(!cells));
+    let at = place * cells as f32 + Vec2::new(hash(cells), hash(!cells));
     let corner = at.as_uvec2();
     let t = at - corner.as_vec2();
     let slope = |x: u32, y: u32| {
         let wrapped = (corner + UVec2::new(x, y)) % cells;
-        let gradient = Vec2::from_angle(TAU * random((cells << 16) + (wrapped.y << 8) + wrapped.x));
+        let gradient = Vec2::from_angle(TAU * hash((cells << 16) + (wrapped.y << 8) + wrapped.x));
         gradient.dot(t - UVec2::new(x, y).as_vec2())
     };
     let ease = t * t * t * (t * (t * 6.0 - 15.0) + 10.0);
@@ -51,8 +51,8 @@ fn gradient_noise(place: Vec2, cells: u32) -> f32 {
     along(0) * (1.0 - ease.y) + along(1) * ease.y
 }
 
-/// From 0 to 1. The multiplier is 2^32 over the golden ratio.
-fn random(key: u32) -> f32 {
+/// Hashes a lattice key to a number from 0 to 1. The multiplier is 2^32 over the golden ratio.
+fn hash(key: u32) -> f32 {
     let stirred = (0..3).fold(key, |bits, _| (bits ^ bits >> 15).wrapping_mul(0x9e37_79b9));
     (stirred >> 8) as f32 / (1 << 24) as f32
 }

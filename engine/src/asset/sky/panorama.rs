@@ -32,7 +32,7 @@ pub(super) fn to_cube(width: usize, height: usize, radiance: impl Fn(usize) -> V
     Cube::from_fn(side, |texel| panorama.mean_over(texel))
 }
 
-/// A picture with no detail so fine that it could fall between a few samples of each cube texel.
+/// A picture that is filtered so that no detail can fall between the few samples of each cube texel.
 struct Panorama {
     width: usize,
     height: usize,
@@ -50,7 +50,7 @@ impl Panorama {
                     *sum += radiance(row * columns + column).min(BRIGHTEST) * share;
                 }
             }
-            // Columns crowd together at the poles, where two boxes make a tent that spans the gaps between samples.
+            // Columns crowd together at the poles. Two box filters there make a tent that spans the gaps between samples.
             let span = (0.6 / (PI * (y as f32 + 0.5) / height as f32).sin()).clamp(1.0, width as f32);
             resample_ring(&merged, f64::from(span), line);
             if span > 1.0 {
@@ -69,7 +69,7 @@ impl Panorama {
         (0..count * count).map(|at| self.look_up(texel.point(within(at)))).sum::<Vec3>() / (count * count) as f32
     }
 
-    /// Bilinear. `direction` may have any length.
+    /// Samples the picture bilinearly. `direction` may have any length.
     fn look_up(&self, direction: Vec3) -> Vec3 {
         let Vec3 { x, y, z } = direction;
         // A turn is added to keep the column positive.

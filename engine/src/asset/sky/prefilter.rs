@@ -1,4 +1,5 @@
-//! Blurs a cube map by GGX lobes, with N = V = R (Karis 2013, "Real Shading in Unreal Engine 4").
+//! Prefilters a cube map for image-based lighting: blurs it by GGX lobes, with N = V = R (Karis 2013, "Real Shading in
+//! Unreal Engine 4").
 //!
 //! Each texel sums the whole hemisphere, in patches that grow with their distance from the lobe's axis, as Barnes and
 //! Hut (1986) sum gravity. A patch shines from the centroid of its light, so a small sun stays a point at its true
@@ -36,8 +37,8 @@ impl Patch {
     fn merged(parts: [&Self; 4]) -> Self {
         let light: Vec3 = parts.iter().map(|part| part.light).sum();
         let middle = parts.iter().map(|part| part.middle * part.solid_angle_sr).sum::<Vec3>().normalize();
-        let pull = |part: &Self| part.centroid * (part.light.element_sum() / light.element_sum());
-        let centroid = parts.into_iter().map(pull).sum::<Vec3>().normalize_or(middle);
+        let weighted_centroid = |part: &Self| part.centroid * (part.light.element_sum() / light.element_sum());
+        let centroid = parts.into_iter().map(weighted_centroid).sum::<Vec3>().normalize_or(middle);
         Self { middle, solid_angle_sr: parts.iter().map(|part| part.solid_angle_sr).sum(), centroid, light }
     }
 }
@@ -55,7 +56,7 @@ impl Pyramid {
         Self(levels)
     }
 
-    /// Adds the light from `texel` to a tile, whole or in parts.
+    /// Adds the light from `texel` to a tile: as one patch if that is small enough, or else quarter by quarter.
     fn gather(&self, texel: Texel, tile: &mut Tile) {
         let patch = &self.0[(SHARP_SIDE.ilog2() - texel.side.ilog2()) as usize][texel.index()];
         let width = patch.solid_angle_sr.sqrt();
@@ -132,7 +133,7 @@ fn blurred(pyramid: &Pyramid, side: usize, roughness: f32) -> Cube {
     })
 }
 
-/// The levels below `sharp`, whose side is [`SHARP_SIDE`].
+/// The blurred mip levels below `sharp`, whose side is [`SHARP_SIDE`].
 pub(super) fn blurred_levels(sharp: &Cube) -> Vec<Cube> {
     let pyramid = Pyramid::new(sharp);
     let roughness = |level: usize| (level as f32 / BLURRED_LEVELS as f32).powf(1.5);

@@ -39,7 +39,7 @@ fn ggx(level: u32, cosine: f32) -> f64 {
 }
 
 fn sun_at(elevation_deg: f32) -> Atmosphere {
-    Atmosphere::new(-air::rising(elevation_deg.to_radians().sin()))
+    Atmosphere::new(-air::direction_at_elevation(elevation_deg.to_radians().sin()))
 }
 
 fn upper_mean(sky: &Sky) -> Vec3 {

@@ -6,16 +6,18 @@ use crate::model::{Rigging, Track};
 
 /// Each list has an entry for every joint.
 pub(super) struct Activity {
-    /// Whether it has a track.
+    /// Whether the joint has a track.
     pub is_driven: Vec<bool>,
-    /// Whether a key takes it from its rest pose.
+    /// Whether a key takes the joint out of its rest pose.
     pub is_posed: Vec<bool>,
-    /// Whether the clip is about it: it varies or, in a clip that only holds a pose, is posed or at least driven.
+    /// Whether the clip is meant for the joint. That is so if the joint varies or, in a clip that only holds a pose, if it is
+    /// posed. If no joint is posed either, all that have a track count.
     pub moves: Vec<bool>,
-    /// Whether it has a position track, and whether that varies.
+    /// Whether the joint has a position track.
     pub is_placed: Vec<bool>,
+    /// Whether that position track varies.
     pub slides: Vec<bool>,
-    /// Relative to its parent, at the clip's first keys.
+    /// The joint's local transform at the clip's first keys.
     pub opening: Vec<Transform>,
 }
 
@@ -46,7 +48,8 @@ impl Activity {
 
     fn add(&mut self, track: &Track) {
         let Some(joint) = track.joint().map(|joint| joint.index()) else { return };
-        let (varies, opening) = (track.varies(), &mut self.opening[joint]);
+        let varies = track.varies();
+        let opening = &mut self.opening[joint];
         self.is_driven[joint] = true;
         self.moves[joint] |= varies;
         match track {

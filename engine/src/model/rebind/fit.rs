@@ -1,4 +1,4 @@
-//! How two skeletons with the same names differ: in size, in proportions or in their joints' axes.
+//! Measures how two skeletons with the same names differ: in size, in proportions or in their joints' axes.
 //!
 //! A file may be saved in any pose, so rotations at rest tell nothing. The offsets from parents to children do.
 
@@ -9,7 +9,7 @@ use super::pairs::{Pair, Pairs};
 use crate::Transform;
 use crate::model::Rigging;
 
-/// Offsets are the same within this share of the bone's length, plus a tenth of it of the longest bone's.
+/// Two offsets count as the same within this fraction of the sum of the bone's length and a tenth of the longest bone's.
 const SAME_LENGTH: f32 = 0.01;
 /// Joints have the same axes if the offsets of their children are within this angle.
 const SAME_DIRECTION_RAD: f32 = 0.6;
@@ -19,7 +19,7 @@ const SAME_AXES_RAD: f32 = 0.05;
 /// One of the two skeletons.
 pub(super) struct Skeleton<'a> {
     pub rigging: &'a Rigging,
-    /// Each joint relative to its parent, and in model space.
+    /// Each joint's local transform in the bind pose.
     pub bind: Vec<Transform>,
     pub model_from_joint: Vec<Affine3A>,
 }
@@ -37,7 +37,7 @@ impl<'a> Skeleton<'a> {
 pub(super) struct Fit<'a> {
     pub source: Skeleton<'a>,
     pub target: Skeleton<'a>,
-    /// From the source's offsets to the target's.
+    /// Multiplies an offset of the source to give the target's.
     pub scale: f32,
     pub is_same_skeleton: bool,
     /// Whether the joints' axes differ, so that each rotation must be converted between the bind poses.
@@ -46,7 +46,7 @@ pub(super) struct Fit<'a> {
     pub is_body: Vec<bool>,
     /// For each of the target's joints, whether its position is where the body is, and not the length of a bone.
     pub is_root: Vec<bool>,
-    /// The source's joints that lie another way, where nothing tells how to convert their parents' rotations.
+    /// The source's joints that point another way than the target's, when there is no bind pose to convert rotations by.
     pub misfits: Vec<usize>,
 }
 
@@ -87,7 +87,8 @@ impl<'a> Fit<'a> {
         fit
     }
 
-    /// The median ratio of the bones' lengths. One or two that slide may be saved anywhere, and do not count.
+    /// The median ratio of the bones' lengths. A bone that slides may be saved anywhere, so it does not count if there are
+    /// only one or two bones.
     fn typical_scale(&self, bones: &[Pair], activity: &Activity) -> f32 {
         let ratio = |bone: &Pair| {
             let ratio =
@@ -148,33 +149,36 @@ impl<'a> Fit<'a> {
         is_long && source.angle_between(target) > SAME_DIRECTION_RAD
     }
 
-    /// From the axes of the target's joint to those of the source's, in their bind poses.
+    /// The rotation from the axes of the target's joint to those of the source's, in their bind poses.
     pub fn axes_change(&self, pair: Pair) -> Quat {
         turn_between(self.source.model_from_joint[pair.source], self.target.model_from_joint[pair.target])
     }
 }
 
-/// From the axes of `target` to those of `source`, which are both in model space. None if either has collapsed.
+/// The rotation from the axes of `target` to those of `source`, which are both in model space. It is the identity if either
+/// has collapsed.
 pub(super) fn turn_between(source: Affine3A, target: Affine3A) -> Quat {
     let [source, target] = [source, target].map(|matrix| matrix.to_scale_rotation_translation().1.normalize());
     Some(source.conjugate() * target).filter(|turn| turn.is_finite()).unwrap_or_default()
 }
 
+/// For each of the target's joints, whether it is a bone or above one, and moves a mesh.
 fn body(target: &Rigging, activity: &Activity, pairs: &Pairs) -> Vec<bool> {
     let mut is_bone = target.in_skin.clone();
-    pairs.bones().for_each(|pair| is_bone[pair.target] |= activity.is_driven[pair.source]);
-    if target.skins.is_empty() {
-        (0..is_bone.len()).filter_map(|joint| target.parent(joint)).for_each(|parent| is_bone[parent] = true);
+    for pair in pairs.bones() {
+        is_bone[pair.target] |= activity.is_driven[pair.source];
     }
-    target
-        .with_ancestors(is_bone)
-        .iter()
-        .zip(&target.carries_mesh)
-        .map(|(is_bone, carries)| *is_bone && *carries)
-        .collect()
+    if target.skins.is_empty() {
+        for parent in (0..is_bone.len()).filter_map(|joint| target.parent(joint)) {
+            is_bone[parent] = true;
+        }
+    }
+    let is_bone = target.with_ancestors(is_bone);
+    is_bone.iter().zip(&target.carries_mesh).map(|(&is_bone, &carries_mesh)| is_bone && carries_mesh).collect()
 }
 
-/// The tops, and hips that the clip places below a top that stands at the origin.
+/// Marks the top of each armature as a root. Where a root stands at the origin, so is a child of it that the clip positions,
+/// such as the hips.
 fn roots(target: &Rigging, activity: &Activity, pairs: &Pairs) -> Vec<bool> {
     let mut is_root = vec![false; target.joints.len()];
     for pair in pairs.bones() {

@@ -1,4 +1,4 @@
-//! Binding one model's clip to another's joints and morphs by their names, key for key.
+//! Binds one model's clip to another's joints and morphs by their names, and keeps every key.
 
 mod activity;
 mod fit;
@@ -14,9 +14,9 @@ use pairs::Pairs;
 
 /// A clip's tracks with another model's ids, and how well they suit that model.
 pub(crate) struct Rebound {
-    /// All that could be bound.
+    /// The tracks that could be bound.
     pub tracks: Vec<Track>,
-    /// The names of the joints and morphs that the clip moves and that could not be.
+    /// The names of the joints and morphs that the clip moves, but that could not be bound.
     pub unbound: Vec<String>,
     /// For each of the source's joints, whether the target has one of its name.
     pub has_namesake: Vec<bool>,
@@ -25,7 +25,7 @@ pub(crate) struct Rebound {
     pub is_same_skeleton: bool,
 }
 
-/// The ids in `tracks` are in range for `source`. Their keys need not have been checked.
+/// Binds `tracks` to `target`. Their ids must be in range for `source`, but their keys need not have been checked.
 pub(crate) fn rebind(tracks: &[Track], source: &Rigging, target: &Rigging) -> Rebound {
     if source.is_like(target) {
         let has_namesake = vec![true; source.joints.len()];

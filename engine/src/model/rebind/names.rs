@@ -1,11 +1,11 @@
-//! Spelling two skeletons' names so that they can be compared, whatever their exporters put around them.
+//! Normalises two skeletons' joint names so that they can be compared, whatever their exporters put around them.
 
 use std::collections::{BTreeMap, HashSet};
 
 use crate::model::{Rigging, name_tokens};
 
 /// A prefix or a suffix has at most this many words.
-const MOST_AFFIX_TOKENS: usize = 6;
+const MAX_AFFIX_TOKENS: usize = 6;
 
 /// A name for each joint of the source and of the target. Joints that correspond have equal names.
 pub(super) struct Spellings {
@@ -14,8 +14,8 @@ pub(super) struct Spellings {
 }
 
 impl Spellings {
-    /// The spellings under which most of the joints that `move` are found in the target. A name that an importer made of an
-    /// index means nothing in another hierarchy, so a joint that has one is found only among the same unnamed joints.
+    /// The spellings under which most of the moving joints are found in the target. A name that an importer made from an
+    /// index means nothing in another hierarchy, so such a joint is found only if both have the same unnamed joints.
     pub fn best(source: &Rigging, target: &Rigging, moves: &[bool]) -> Self {
         let mut spellings = Self::least_altered(source, target, moves);
         if unnamed_joints(source) != unnamed_joints(target) {
@@ -33,8 +33,8 @@ impl Spellings {
         };
         let exact = |rigging: &Rigging| rigging.joints.iter().map(|joint| joint.name.clone()).collect();
         let mut best = Self { source: exact(source), target: exact(target) };
-        let mut most = found(&best.source, &best.target);
-        if most == moves.iter().filter(|&&moves| moves).count() {
+        let mut best_count = found(&best.source, &best.target);
+        if best_count == moves.iter().filter(|&&moves| moves).count() {
             return best;
         }
         let target_bones = if target.skins.is_empty() { &target.carries_mesh } else { &target.in_skin };
@@ -42,8 +42,9 @@ impl Spellings {
         for source in loose_spellings(source, &source.with_ancestors(moves.to_vec())) {
             for target in &target_spellings {
                 let count = found(&source, target);
-                if count > most {
-                    (most, best) = (count, Self { source: source.clone(), target: target.clone() });
+                if count > best_count {
+                    best_count = count;
+                    best = Self { source: source.clone(), target: target.clone() };
                 }
             }
         }
@@ -58,8 +59,8 @@ fn unnamed_joints(rigging: &Rigging) -> BTreeMap<&str, Option<&str>> {
     (0..rigging.joints.len()).filter_map(with_parent).collect()
 }
 
-/// The names without namespaces, case and separators; then also without what most of the `bones` begin or end with; and
-/// then also without the serial number that some exporters append to each.
+/// Three ever looser spellings of the names. The first drops namespaces, case and separators. The second also drops what
+/// most of the `bones` begin or end with. The third also drops the serial number that some exporters append to each.
 fn loose_spellings(rigging: &Rigging, bones: &[bool]) -> [Vec<String>; 3] {
     let names = || rigging.joints.iter().map(|joint| joint.name.as_str());
     let plain: Vec<_> = names().map(name_tokens).collect();
@@ -77,7 +78,7 @@ fn without_serial_number(name: &str) -> &str {
 fn without_affixes(mut names: Vec<Vec<String>>, bones: &[bool]) -> Vec<Vec<String>> {
     // Once for the beginnings and, with the words reversed, once for the ends.
     for _ in 0..2 {
-        for _ in 0..MOST_AFFIX_TOKENS {
+        for _ in 0..MAX_AFFIX_TOKENS {
             let Some(shared) = shared_first_token(&names, bones) else { break };
             for tokens in names.iter_mut().filter(|tokens| first_of_several(tokens) == Some(&shared)) {
                 tokens.remove(0);

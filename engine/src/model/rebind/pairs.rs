@@ -1,4 +1,4 @@
-//! Which of the source's joints each of the target's follows.
+//! Decides which of the source's joints each of the target's follows.
 //!
 //! Names need not be unique, so the hierarchy decides too. Of several armatures with the same names in the source, the one
 //! that moves counts, and all such armatures in the target follow it.
@@ -14,12 +14,13 @@ use crate::model::Rigging;
 pub(super) struct Pair {
     pub source: usize,
     pub target: usize,
-    /// Whether no other pair is above it. The nodes above a top place the armature, and each model keeps its own.
+    /// Whether this is a *top*: no other pair is above it. The nodes above a top place the armature, and each model keeps
+    /// its own.
     pub is_top: bool,
 }
 
 pub(super) struct Pairs {
-    /// In the target's order. Below a top, the parents of a pair are a pair.
+    /// The pairs, in the target's order. Below a top, the parents of a pair are a pair too.
     bones: Vec<Pair>,
     /// The source's joints that move, and that nothing follows.
     pub unbound: Vec<usize>,
@@ -37,7 +38,8 @@ impl Pairs {
         let mut matches = search.by_path().unwrap_or_else(|| search.by_name());
         search.adopt_renamed_roots(&mut matches);
 
-        let (mut bones, mut is_paired) = (Vec::new(), vec![false; matches.len()]);
+        let mut bones = Vec::new();
+        let mut is_paired = vec![false; matches.len()];
         let mut is_below_bone = vec![false; matches.len()];
         for (joint, &matched) in matches.iter().enumerate() {
             let parent = target.parent(joint);
@@ -50,11 +52,9 @@ impl Pairs {
             } else {
                 target.in_skin[joint] || activity.is_posed[from]
             };
-            bones.extend(is_paired[joint].then_some(Pair {
-                source: from,
-                target: joint,
-                is_top: !is_below_bone[joint],
-            }));
+            if is_paired[joint] {
+                bones.push(Pair { source: from, target: joint, is_top: !is_below_bone[joint] });
+            }
         }
         let bones = without_strays(bones, source, target);
         // A second armature that moves too has the names of the first.
@@ -72,8 +72,8 @@ impl Pairs {
     }
 }
 
-/// Leaves out each top that hangs from another pair in the source, such as a foot that the target keeps apart from its leg,
-/// and all below it.
+/// Removes each top that descends from another pair in the source, and all that is below it. An example is a foot that the
+/// target detaches from its leg.
 fn without_strays(mut bones: Vec<Pair>, source: &Rigging, target: &Rigging) -> Vec<Pair> {
     let mut is_in_pair = vec![false; source.joints.len()];
     bones.iter().for_each(|pair| is_in_pair[pair.source] = true);
@@ -99,20 +99,22 @@ struct Search<'a> {
     source: &'a Rigging,
     target: &'a Rigging,
     names: &'a Spellings,
-    /// For each of the source's joints, whether it moves, and whether it or one below it does.
+    /// For each of the source's joints, whether it moves.
     moves: &'a [bool],
+    /// For each of the source's joints, whether it or one below it moves.
     is_active: Vec<bool>,
 }
 
 impl Search<'_> {
-    /// Goes down the target. `choose` gets each joint and the source's joint at the same place, if there is one: a child
-    /// of the parent's match, with the same name and as many namesakes before it among its siblings.
+    /// Matches the target's joints, parents first. `choose` gets each joint and the source's joint at the same place, if
+    /// there is one: a child of the parent's match, with the same name and as many namesakes before it among its siblings.
     fn descend(&self, choose: impl Fn(usize, Option<usize>) -> Option<usize>) -> Matches {
         let mut siblings = HashMap::<_, Vec<usize>>::new();
         for (joint, name) in self.names.source.iter().enumerate() {
             siblings.entry((self.source.parent(joint), name)).or_default().push(joint);
         }
-        let (mut matches, mut seen) = (Matches::new(), HashMap::<_, usize>::new());
+        let mut matches = Matches::new();
+        let mut seen = HashMap::<_, usize>::new();
         for (joint, name) in self.names.target.iter().enumerate() {
             let parent = self.target.parent(joint);
             let earlier = seen.entry((parent, name)).or_default();
@@ -124,7 +126,8 @@ impl Search<'_> {
         matches
     }
 
-    /// For a target that holds the source's whole hierarchy, shows its motion, and has no further armature like it.
+    /// Matches by place in the hierarchy. This needs a target that holds the source's whole hierarchy, shows its motion on a
+    /// mesh, and has no further armature like it.
     fn by_path(&self) -> Option<Matches> {
         let matches = self.descend(|_, at_same_place| at_same_place);
         let moving_names: HashSet<_> =
@@ -136,13 +139,18 @@ impl Search<'_> {
         (is_whole && !(0..matches.len()).any(is_spare) && (0..matches.len()).any(shows)).then_some(matches)
     }
 
+    /// Matches by name, and prefers the joint at the same place or one that moves where a name repeats.
     fn by_name(&self) -> Matches {
         let (mut first_active, mut first) = (HashMap::new(), HashMap::new());
         let mut has_children = vec![false; self.is_active.len()];
         for (joint, name) in self.names.source.iter().enumerate().rev() {
             first.insert(name, joint);
-            first_active.extend(self.is_active[joint].then_some((name, joint)));
-            self.source.parent(joint).into_iter().for_each(|parent| has_children[parent] = true);
+            if self.is_active[joint] {
+                first_active.insert(name, joint);
+            }
+            if let Some(parent) = self.source.parent(joint) {
+                has_children[parent] = true;
+            }
         }
         self.descend(|joint, at_same_place| {
             let name = &self.names.target[joint];

@@ -1,4 +1,4 @@
-//! Rewriting a joint's tracks for its counterpart. Every change is linear, so keys and splines are kept as they are.
+//! Rewrites a joint's tracks for its counterpart. Every change is linear, so keys and splines keep their form.
 
 use std::mem::discriminant;
 
@@ -10,14 +10,14 @@ use crate::Transform;
 use crate::model::bind_pose::holding;
 use crate::model::{JointId, Rigging, Track};
 
-/// Conventions for up and ahead differ by quarter turns, and anything well below one is a pose.
+/// Conventions for up and ahead differ by quarter turns. A difference that is well below one is only a pose.
 const OTHER_CONVENTION_RAD: f32 = 1.0;
 
 /// How a joint's transform in the source becomes that in the target.
 struct Conversion {
-    /// From the axes of the source's parent to those of the target's.
+    /// The rotation from the axes of the source's parent to those of the target's.
     parent_turn: Quat,
-    /// From the axes of the target's joint to those of the source's.
+    /// The rotation from the axes of the target's joint to those of the source's.
     own_turn: Quat,
     length_factor: f32,
     offset: Vec3,
@@ -90,8 +90,9 @@ fn turn_through_model_space(fit: &Fit, pair: Pair) -> Quat {
     turn_between(fit.target.model_from_parent(pair.target), fit.source.model_from_parent(pair.source))
 }
 
-/// The nodes above two armatures may differ because one was placed, and the top's transform is then right as it is. Or one
-/// file has applied to the top what the other keeps above it, such as a turn from Z up. The top's own pose tells which.
+/// The rotation to apply to a top joint. The nodes above two armatures may differ because one was placed in its scene, and
+/// the top's transform is then right as it is. Or one file has baked into the top what the other keeps above it, such as a
+/// turn from Z up. Whichever reading comes nearer to the target's bind pose is taken.
 fn top_turn(fit: &Fit, pair: Pair) -> Quat {
     // A model that was turned at import has that turn in its roots.
     let from_file = |rigging: &Rigging, joint: usize| {
@@ -106,7 +107,7 @@ fn top_turn(fit: &Fit, pair: Pair) -> Quat {
     if was_applied { applied } else { as_it_is }
 }
 
-/// The same choice for the positions of the nodes above. `converted` is the top's position without an offset.
+/// Makes the choice of [`top_turn`] for the translation of the nodes above. `converted` is the top's position without it.
 fn top_offset(fit: &Fit, pair: Pair, converted: Vec3) -> Vec3 {
     let (source, target) = (fit.source.model_from_parent(pair.source), fit.target.model_from_parent(pair.target));
     let model_scale = fit.scale * target.matrix3.x_axis.length() / source.matrix3.x_axis.length();
@@ -120,11 +121,15 @@ fn top_offset(fit: &Fit, pair: Pair, converted: Vec3) -> Vec3 {
 pub(super) fn joint_tracks(tracks: &[Track], target: &Rigging, pairs: &Pairs, fit: &Fit) -> Vec<Track> {
     let mut tracks_of = vec![Vec::new(); fit.source.bind.len()];
     for track in tracks {
-        track.joint().into_iter().for_each(|joint| tracks_of[joint.index()].push(track));
+        if let Some(joint) = track.joint() {
+            tracks_of[joint.index()].push(track);
+        }
     }
     let mut bound = Vec::new();
     for pair in pairs.bones() {
-        let (conversion, joint, own) = (Conversion::new(fit, pair), JointId::new(pair.target), &tracks_of[pair.source]);
+        let conversion = Conversion::new(fit, pair);
+        let joint = JointId::new(pair.target);
+        let own = &tracks_of[pair.source];
         if fit.is_body[pair.target] {
             let at_rest = conversion.transform(fit.source.rigging.joints[pair.source].rest);
             let is_free = |held: &Track| own.iter().all(|&track| discriminant(track) != discriminant(held));

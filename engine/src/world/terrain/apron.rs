@@ -13,13 +13,13 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    /// Outside the grid, it is that of the nearest point of the rim.
+    /// The height at a grid point. Outside the grid, it is that of the nearest point of the rim.
     fn at(&self, place: IVec2) -> f32 {
         let place = place.clamp(IVec2::ZERO, self.size.as_ivec2() - 1).as_uvec2();
         self.heights[(place.y * self.size.x + place.x) as usize]
     }
 
-    /// How far its rim is from y = 0 at most.
+    /// The rim's largest distance from y = 0.
     fn rim_height_m(&self) -> f32 {
         let last = self.size.as_ivec2() - 1;
         let along_x = (0..=last.x).flat_map(|x| [IVec2::new(x, 0), IVec2::new(x, last.y)]);
@@ -34,7 +34,8 @@ impl Grid {
         if width == 0 {
             return self;
         }
-        let (size, last) = (self.size + 2 * width, self.size.as_ivec2() - 1);
+        let size = self.size + 2 * width;
+        let last = self.size.as_ivec2() - 1;
         let height = |index: u32| {
             let place = UVec2::new(index % size.x, index / size.x).as_ivec2() - width as i32;
             let outside = (place - place.clamp(IVec2::ZERO, last)).as_vec2().length();

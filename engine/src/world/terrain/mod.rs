@@ -1,4 +1,4 @@
-//! Ground with hills.
+//! A heightfield terrain.
 
 mod apron;
 mod error;
@@ -25,15 +25,16 @@ pub struct Terrain {
     /// The heights; then, for each block of [`SLOPE_BLOCK`] squares a side, the steepest rise over run in it and those
     /// around it.
     pub(crate) heights: Arc<[f32]>,
-    /// The steepest anywhere.
+    /// The steepest rise over run anywhere.
     pub(crate) slope: f32,
     pub(crate) patches: Arc<[Patch]>,
 }
 
-/// For each block, the most that the ground rises across a square of it or of the blocks around it.
+/// For each block, the largest rise across any square in it or in the blocks around it.
 fn steepest_rises(heights: &[f32], columns: usize) -> Vec<f32> {
     let block = SLOPE_BLOCK as usize;
-    let (across, down) = (columns.div_ceil(block), (heights.len() / columns).div_ceil(block));
+    let across = columns.div_ceil(block);
+    let down = (heights.len() / columns).div_ceil(block);
     let mut own = vec![0.0f32; across * down];
     for at in (0..heights.len() - columns).filter(|at| at % columns + 1 < columns) {
         let [a, b, c, d] = [at, at + 1, at + columns, at + columns + 1].map(|at| heights[at]);
@@ -52,7 +53,8 @@ fn steepest_rises(heights: &[f32], columns: usize) -> Vec<f32> {
 impl Terrain {
     /// `heights` are rows of `columns` along +X, one after another along +Z. The first is at `origin`, which is x and z.
     pub fn new(origin: Vec2, spacing_m: f32, columns: usize, heights: Vec<f32>) -> Result<Self, TerrainError> {
-        let (count, rows) = (heights.len(), heights.len() / columns.max(1));
+        let count = heights.len();
+        let rows = count / columns.max(1);
         if columns < 2 || rows < 2 || rows * columns != count || count > 5000 * 5000 {
             return Err(TerrainError::Size { count, columns });
         }
@@ -71,22 +73,25 @@ impl Terrain {
         Ok(Self { origin, spacing_m, size, patches, heights: heights.into_iter().chain(slopes).collect(), slope })
     }
 
-    /// The height above or below a point.
+    /// The terrain's height at a point's x and z.
     pub fn height_at(&self, point: Vec3) -> f32 {
         self.at(point.xz()).0
     }
 
-    /// The height, and its slope along x and z. Twin of `terrain_at` in `common/actors.glsl`.
+    /// The height, and its slope along x and z. This is the CPU reference of `terrain_at` in `common/actors.glsl`.
     pub(crate) fn at(&self, place: Vec2) -> (f32, Vec2) {
-        let (last, free) = ((self.size - 1).as_vec2(), (place - self.origin) / self.spacing_m);
-        let at = free.clamp(Vec2::ZERO, last);
+        let last = (self.size - 1).as_vec2();
+        let unclamped = (place - self.origin) / self.spacing_m;
+        let at = unclamped.clamp(Vec2::ZERO, last);
         let corner = at.floor().min(last - 1.0);
-        let (t, near, row) =
-            (at - corner, (corner.y as u32 * self.size.x + corner.x as u32) as usize, self.size.x as usize);
+        let t = at - corner;
+        let near = (corner.y as u32 * self.size.x + corner.x as u32) as usize;
+        let row = self.size.x as usize;
+        // Both triangles of a square share its diagonal. `between` is the third corner of the one that holds the point.
         let between = self.heights[if t.x > t.y { near + 1 } else { near + row }];
         let (first, second) = (between - self.heights[near], self.heights[near + row + 1] - between);
         let rises = if t.x > t.y { Vec2::new(first, second) } else { Vec2::new(second, first) };
-        (self.heights[near] + rises.dot(t), Vec2::select(at.cmpeq(free), rises / self.spacing_m, Vec2::ZERO))
+        (self.heights[near] + rises.dot(t), Vec2::select(at.cmpeq(unclamped), rises / self.spacing_m, Vec2::ZERO))
     }
 }
 

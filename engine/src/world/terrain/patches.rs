@@ -1,4 +1,4 @@
-//! The tree of square patches that a terrain is culled and drawn by.
+//! The quadtree of square patches by which a terrain is culled and its LOD is chosen.
 
 use glam::{UVec2, uvec2};
 use throng_shaders::layout::{NONE, PATCH_SQUARES, Patch};
@@ -23,7 +23,7 @@ impl Grid<'_> {
         first + t.max_element() * (between - first) + t.min_element() * (self.at(high.x, high.y) - between)
     }
 
-    /// Adds a patch and all below it, and returns it.
+    /// Appends a patch and its whole subtree, and returns the patch.
     fn add(&self, patches: &mut Vec<Patch>, corner: UVec2, stride: u32, parent: u32) -> Patch {
         let (index, half) = (patches.len(), stride / 2);
         let mut patch = Patch { corner, stride, parent, low_m: f32::MAX, high_m: f32::MIN, ..Patch::default() };
@@ -31,12 +31,14 @@ impl Grid<'_> {
         let quarters = (0..4).map(|at| corner + uvec2(at & 1, at >> 1) * half * PATCH_SQUARES);
         for quarter in quarters.filter(|quarter| half > 0 && quarter.cmplt(self.last).all()) {
             let child = self.add(patches, quarter, half, index as u32);
-            let strays = self.places(quarter, half).map(|at| (self.at(at.x, at.y) - self.drawn_at(at, stride)).abs());
-            patch.error_m = patch.error_m.max(child.error_m + strays.fold(0.0, f32::max));
-            (patch.low_m, patch.high_m) = (patch.low_m.min(child.low_m), patch.high_m.max(child.high_m));
+            let errors = self.places(quarter, half).map(|at| (self.at(at.x, at.y) - self.drawn_at(at, stride)).abs());
+            patch.error_m = patch.error_m.max(child.error_m + errors.fold(0.0, f32::max));
+            patch.low_m = patch.low_m.min(child.low_m);
+            patch.high_m = patch.high_m.max(child.high_m);
         }
         for height in self.places(corner, stride).map(|at| self.at(at.x, at.y)) {
-            (patch.low_m, patch.high_m) = (patch.low_m.min(height), patch.high_m.max(height));
+            patch.low_m = patch.low_m.min(height);
+            patch.high_m = patch.high_m.max(height);
         }
         patches[index] = patch;
         patch
@@ -49,10 +51,12 @@ impl Grid<'_> {
     }
 }
 
-/// Parents come first.
+/// Builds the quadtree. Each patch comes before its children.
 pub(super) fn build(heights: &[f32], size: UVec2) -> Vec<Patch> {
-    let (grid, mut patches) = (Grid { heights, last: size - 1 }, Vec::new());
-    grid.add(&mut patches, UVec2::ZERO, grid.last.max_element().div_ceil(PATCH_SQUARES).next_power_of_two(), NONE);
+    let grid = Grid { heights, last: size - 1 };
+    let root_stride = grid.last.max_element().div_ceil(PATCH_SQUARES).next_power_of_two();
+    let mut patches = Vec::new();
+    grid.add(&mut patches, UVec2::ZERO, root_stride, NONE);
     patches
 }
 

@@ -10,14 +10,14 @@ use crate::model::{Joint, JointId, ModelBuilder};
 use crate::text::quoted;
 
 /// Position, rotation and scale on three axes each.
-const MOST_CHANNELS: usize = 9;
+const MAX_CHANNELS: usize = 9;
 
 /// A joint, and its columns in each frame.
 pub(super) struct Animated {
     /// `None` for an end site.
     pub id: Option<JointId>,
     pub offset: Vec3,
-    /// Each with its axis.
+    /// What each column drives: a property, and its axis.
     pub channels: Vec<(Property, usize)>,
 }
 
@@ -53,8 +53,12 @@ pub(super) fn read(context: &Context, words: &mut Words, builder: &mut ModelBuil
             }
             ("OFFSET", Some(owner)) => {
                 let mut offset = Vec3::ZERO;
-                offset.as_mut().iter_mut().try_for_each(|it| words.number("an offset").map(|value| *it = value))?;
-                owner.into_iter().for_each(|joint| joints[joint].rest.position = offset);
+                for axis in 0..3 {
+                    offset[axis] = words.number("an offset")?;
+                }
+                if let Some(joint) = owner {
+                    joints[joint].rest.position = offset;
+                }
             }
             ("CHANNELS", Some(owner)) => {
                 if owner.is_none() {
@@ -87,8 +91,8 @@ fn channels(context: &Context, words: &mut Words) -> Result<Vec<(Property, usize
     context.checkpoint()?;
     context.budget.add_data(1, size_of::<Animated>())?;
     let count = words.count("the number of channels")?;
-    if count > MOST_CHANNELS {
-        invalid!(OutOfRange, "a joint cannot have {count} channels: there are only {MOST_CHANNELS}");
+    if count > MAX_CHANNELS {
+        invalid!(OutOfRange, "a joint cannot have {count} channels: there are only {MAX_CHANNELS}");
     }
     (0..count).map(|_| channel(words.need("a channel")?)).collect()
 }

@@ -17,10 +17,12 @@ const CHECKPOINT_VALUES: usize = 1 << 14;
 pub(super) fn read(context: &Context, words: &mut Words, joints: &[Animated]) -> Result<Vec<Track>> {
     let (frames, frame_time_s) = header(words)?;
     let columns: usize = joints.iter().map(|joint| joint.channels.len()).sum();
-    let room = frames.min(words.most.checked_div(columns).unwrap_or(0));
+    let room = frames.min(words.max_words.checked_div(columns).unwrap_or(0));
     context.budget.add_data(room, joints.len() * size_of::<Transform>())?;
     let mut curves: Vec<Curves> = joints.iter().map(|joint| Curves::new(joint, room)).collect();
-    let (mut row, mut rows, mut values) = (Vec::with_capacity(columns), 0, 0);
+    let mut row = Vec::with_capacity(columns);
+    let mut rows = 0;
+    let mut values = 0;
     let mut lines = Lines::default();
     while let Some(word) = words.next() {
         if values % CHECKPOINT_VALUES == 0 {
@@ -75,7 +77,8 @@ impl Lines {
         }
     }
 
-    /// Refuses a wrong line if lines are frames: there are as many, or it is too long in a section that does not add up.
+    /// Refuses a line that is not one frame, if lines are meant to be frames. They are if there are as many lines as frames,
+    /// or if that line is too long in a section whose values do not add up.
     fn check(&self, words: &mut Words, frames: usize, columns: usize, values: usize) -> Result<()> {
         let Some((line, found)) = self.misfit else { return Ok(()) };
         let is_cut = line == words.line && found < columns;

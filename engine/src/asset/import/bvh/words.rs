@@ -1,4 +1,4 @@
-//! A BVH file as words. Line ends only divide them, so they are counted and not returned.
+//! Splits a BVH file into words. Line ends only divide words, so they are counted and not returned.
 
 use crate::asset::import::error::{Fault, InvalidKind, Result, invalid};
 use crate::asset::import::text;
@@ -8,7 +8,7 @@ pub(super) struct Words<'a> {
     lines: Box<dyn Iterator<Item = (usize, &'a str)> + 'a>,
     rest_of_line: &'a str,
     /// How many words the file has room for.
-    pub most: usize,
+    pub max_words: usize,
     /// The line of the last word.
     pub line: usize,
     /// Characters that stand as words of their own.
@@ -19,7 +19,13 @@ impl<'a> Words<'a> {
     pub fn new(text: &'a str) -> Self {
         let is_comment = |line: &str| line.starts_with('#') || line.starts_with("//");
         let lines = text::lines(text).filter(move |(_, line)| !line.is_empty() && !is_comment(line));
-        Self { lines: Box::new(lines), rest_of_line: "", most: text.len().div_ceil(2), line: 1, marks: &['{', '}'] }
+        Self {
+            lines: Box::new(lines),
+            rest_of_line: "",
+            max_words: text.len().div_ceil(2),
+            line: 1,
+            marks: &['{', '}'],
+        }
     }
 
     pub fn next(&mut self) -> Option<&'a str> {

@@ -1,4 +1,4 @@
-//! The one checked way from an accessor to numbers.
+//! Reads accessors. Every use of one goes through here, where its type and its byte ranges are checked.
 
 use gltf::json::accessor::sparse::Sparse;
 use gltf::json::accessor::{ComponentType, Type};
@@ -7,7 +7,7 @@ use super::buffers::File;
 use super::document::{at, size, valid};
 use crate::asset::import::error::{Result, Within, invalid};
 
-/// What components can be read as.
+/// A type that an accessor's components can be read as.
 pub(super) trait Scalar: Copy + Default {
     fn from_float(value: f32) -> Self;
     /// `unit` is the integer that stands for 1 in a normalised accessor.
@@ -24,7 +24,7 @@ impl Scalar for f32 {
     }
 }
 
-/// An index. What cannot be one becomes `u32::MAX`, which is past the end of every list.
+/// Components read as indices. A value that cannot be one becomes `u32::MAX`, which is past the end of every list.
 impl Scalar for u32 {
     fn from_float(value: f32) -> Self {
         if value >= 0.0 && value.fract() == 0.0 { value as u32 } else { u32::MAX }
@@ -35,7 +35,7 @@ impl Scalar for u32 {
     }
 }
 
-/// How elements lie in bytes.
+/// How an accessor's elements are laid out in bytes.
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
     pub component: ComponentType,
@@ -65,7 +65,8 @@ impl Layout {
         convert: impl Fn([u8; BYTES]) -> S,
     ) -> Result<Vec<[S; N]>> {
         let Self { count, offset, .. } = self;
-        let (element, stride) = (N * BYTES, self.stride.unwrap_or(N * BYTES));
+        let element = N * BYTES;
+        let stride = self.stride.unwrap_or(element);
         if stride < element {
             invalid!(OutOfRange, "the byteStride of {stride} is less than the {element} bytes of an element");
         }
@@ -86,7 +87,7 @@ impl Layout {
     }
 }
 
-/// An accessor, with the choices that its use makes.
+/// An accessor, and whether this use reads its integers as normalised.
 #[derive(Clone, Copy)]
 pub(super) struct Accessor<'a> {
     file: &'a File<'a>,
@@ -101,7 +102,7 @@ impl<'a> Accessor<'a> {
         Ok(Self { file, index, json, normalized: json.normalized })
     }
 
-    /// For data that integers can only be fractions of: exporters forget to say so.
+    /// Reads integers as normalised, for data where nothing else makes sense. Exporters forget to set the flag.
     pub fn fractions(self) -> Self {
         Self { normalized: true, ..self }
     }
@@ -144,7 +145,8 @@ impl<'a> Accessor<'a> {
         if found != expected {
             invalid!(Mismatch, "its type is {}, but this use needs {}", type_name(found), type_name(expected));
         }
-        let (count, component) = (self.count(), valid(self.json.component_type, "componentType")?.0);
+        let count = self.count();
+        let component = valid(self.json.component_type, "componentType")?.0;
         let layout = Layout { component, normalized: self.normalized, count, offset: 0, stride: None };
         self.file.context.checkpoint()?;
         self.file.context.budget.add_data(count, size_of::<[S; N]>())?;
@@ -153,7 +155,7 @@ impl<'a> Accessor<'a> {
             None => vec![[S::default(); N]; count],
         };
         if let Some(sparse) = &self.json.sparse {
-            self.replace(sparse, layout, &mut elements).within(|| "sparse")?;
+            self.apply_sparse(sparse, layout, &mut elements).within(|| "sparse")?;
         }
         Ok(elements)
     }
@@ -164,7 +166,7 @@ impl<'a> Accessor<'a> {
         Layout { stride, ..layout }.decode(bytes)
     }
 
-    fn replace<S: Scalar, const N: usize>(
+    fn apply_sparse<S: Scalar, const N: usize>(
         self,
         sparse: &Sparse,
         layout: Layout,

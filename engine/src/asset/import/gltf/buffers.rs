@@ -105,6 +105,7 @@ pub(super) fn data_of(uri: &str) -> Result<Vec<u8>> {
     if !media_type.to_ascii_lowercase().trim_end().ends_with("base64") {
         return Ok(percent_decode_str(data).collect());
     }
+    // Some exporters write the URL-safe alphabet, percent escapes or line breaks.
     let respelt = || -> Vec<u8> {
         let standard = |byte| match byte {
             b'-' => b'+',

@@ -12,7 +12,7 @@ use crate::asset::import::error::{Result, Within, invalid};
 use crate::model::{Clip, Interpolation, Keys, ModelBuilder, MorphId, Track};
 use crate::{Progress, Transform};
 
-/// `morphs` holds each node's.
+/// Adds a clip for each animation. `morphs` holds the morphs of each node.
 pub(super) fn read(
     file: &File,
     hierarchy: &Hierarchy,

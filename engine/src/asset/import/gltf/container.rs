@@ -23,7 +23,9 @@ pub(super) fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
             bytes.len()
         );
     }
-    let (mut json, mut binary, mut offset) = (None, None, HEADER_BYTES);
+    let mut json = None;
+    let mut binary = None;
+    let mut offset = HEADER_BYTES;
     while offset < length && (json.is_none() || binary.is_none()) {
         let Some(header) = bytes.get(offset..offset + 8) else { break };
         let size = word(header, 0).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! From JSON text to the schema's types, and looking things up in them.
+//! Parses JSON text into the schema's types, and looks things up in them.
 
 use gltf::json::validation::{Checked, USize64};
 use gltf::json::{Extras, Index, Root};
@@ -13,10 +13,10 @@ use crate::text::{label, quoted, shortened};
 /// Stands for the node of a channel that has none, which the schema's types cannot express.
 pub(super) const NO_NODE: usize = u32::MAX as usize;
 
-/// About the size of the schema's larger types.
+/// What each JSON object or array is charged against the limits. It is about the size of the schema's larger types.
 const BYTES_PER_OBJECT: usize = 256;
 
-/// The extensions that are read, each with the cargo feature that it needs and this build lacks.
+/// The extensions that are read. Each comes with the cargo feature that it needs, if this build lacks that.
 const EXTENSIONS: &[(&str, Option<&str>)] = &[
     ("EXT_mesh_gpu_instancing", None),
     ("EXT_meshopt_compression", None),
@@ -48,7 +48,7 @@ pub(super) fn parse(context: &Context, text: &str) -> Result<Root> {
 /// Whether an integer may be past 32 bits. The schema's types would cut such an index down to another, valid one.
 fn has_wide_integer(text: &[u8]) -> bool {
     const DIGITS: usize = 10;
-    // Every run of that many digits has one at a multiple of it.
+    // Every run of that many digits covers an offset that is a multiple of it, so only those offsets are tried.
     (0..text.len()).step_by(DIGITS).any(|at| {
         let before = text[..at].iter().rev().take(DIGITS).take_while(|byte| byte.is_ascii_digit()).count();
         let after = text[at..].iter().take(DIGITS).take_while(|byte| byte.is_ascii_digit()).count();
@@ -56,7 +56,8 @@ fn has_wide_integer(text: &[u8]) -> bool {
     })
 }
 
-/// The slower way, which mends what other readers overlook and says where the rest is.
+/// The slow path, for a document that the schema's types refuse. It repairs the mistakes that other readers overlook, and
+/// says where any other is.
 fn parse_leniently(context: &Context, text: &str) -> Result<Root> {
     context.checkpoint()?;
     context.budget.add_data(text.bytes().filter(|&byte| byte == b',').count(), size_of::<Value>())?;
@@ -206,7 +207,7 @@ pub(super) fn at<'a, T>(list: &'a [T], index: usize, kind: &str) -> Result<&'a T
     })
 }
 
-/// As [`at`], for the schema's typed indices.
+/// Like [`at`], for the schema's typed indices.
 pub(super) fn get<'a, T>(list: &'a [T], index: Index<T>, kind: &str) -> Result<&'a T> {
     at(list, index.value(), kind)
 }
@@ -218,7 +219,7 @@ pub(super) fn valid<T>(value: Checked<T>, field: &str) -> Result<T> {
     }
 }
 
-/// A count or offset. One that no address could hold stays too large for every later check.
+/// A count or an offset. One that does not fit a `usize` saturates, and so fails every later check.
 pub(super) fn size(value: impl Into<Option<USize64>>) -> usize {
     value.into().map_or(0, |USize64(value)| usize::try_from(value).unwrap_or(usize::MAX))
 }

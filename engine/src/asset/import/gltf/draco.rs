@@ -61,7 +61,8 @@ impl Draco {
                 attribute.num_components()
             );
         }
-        let (points, stride) = (self.mesh.num_points(), usize::try_from(attribute.byte_stride()).ok());
+        let points = self.mesh.num_points();
+        let stride = usize::try_from(attribute.byte_stride()).ok();
         file.context.budget.add_data(points, size_of::<[S; N]>())?;
         let (component, normalized) = (component(attribute.data_type())?, accessor.is_normalized());
         let values: Vec<[S; N]> = Layout { component, normalized, count: attribute.size(), offset: 0, stride }

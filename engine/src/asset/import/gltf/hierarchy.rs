@@ -1,4 +1,4 @@
-//! The node tree as a skeleton.
+//! Reads the node tree as a skeleton.
 
 use glam::{Affine3A, DMat3, DQuat, DVec3, Mat4, Quat, Vec3};
 use gltf::json::{Node, Root};
@@ -43,7 +43,9 @@ pub(super) fn read(file: &File, builder: &mut ModelBuilder) -> Result<Hierarchy>
         let joint = builder.add_joint(Joint::new(name, parent, rest));
         builder.label("joint", joint.index(), node_name(root, node));
         hierarchy.joints[node] = Some(joint);
-        hierarchy.scene.extend(in_scene[node].then_some((node, joint)));
+        if in_scene[node] {
+            hierarchy.scene.push((node, joint));
+        }
     }
     Ok(hierarchy)
 }
@@ -67,7 +69,7 @@ fn parents(root: &Root) -> Result<Vec<Option<usize>>> {
     Ok(parents)
 }
 
-/// Every node, depth first, so that each subtree is a run.
+/// Every node in depth-first order, so that each subtree is contiguous.
 fn parents_first(root: &Root, parents: &[Option<usize>]) -> Result<Vec<usize>> {
     let (mut order, mut seen) = (Vec::with_capacity(parents.len()), vec![false; parents.len()]);
     let mut stack: Vec<usize> = (0..parents.len()).rev().filter(|&node| parents[node].is_none()).collect();
@@ -78,7 +80,7 @@ fn parents_first(root: &Root, parents: &[Option<usize>]) -> Result<Vec<usize>> {
         }
     }
     let Some(lost) = seen.iter().position(|&seen| !seen) else { return Ok(order) };
-    // A node that no root leads to hangs from a cycle, and as many steps up as there are nodes end on it.
+    // A node that no root leads to descends from a cycle. Going up once for each node in the file is sure to end on it.
     let on_cycle = parents.iter().fold(lost, |node, _| parents[node].unwrap_or(node));
     Err(Fault::invalid(InvalidKind::NotATree, "is its own ancestor: the nodes form a cycle"))
         .within(|| node_name(root, on_cycle))
@@ -101,7 +103,7 @@ fn scene_roots(file: &File) -> Result<Vec<bool>> {
     Ok(listed)
 }
 
-/// `in_scene`, and the joints of the skins that those nodes use.
+/// Marks the nodes that are `in_scene`, and also the joints of the skins that those nodes use.
 fn with_skin_joints(root: &Root, in_scene: &[bool]) -> Result<Vec<bool>> {
     let (mut needed, mut seen) = (in_scene.to_vec(), vec![false; root.skins.len()]);
     for (index, node) in root.nodes.iter().enumerate().filter(|&(index, _)| in_scene[index]) {
@@ -138,7 +140,7 @@ fn transform(file: &File, index: usize) -> Result<Transform> {
     Ok(transform)
 }
 
-/// Unlike glam's, this takes axes that are scaled to nothing.
+/// Decomposes a matrix. Unlike glam's function, this copes with axes that are scaled to zero.
 fn decompose(matrix: Affine3A) -> Transform {
     let columns = [0, 1, 2].map(|axis| Vec3::from(matrix.matrix3.col(axis)).as_dvec3());
     let mut scale = DVec3::from_array(columns.map(DVec3::length));

@@ -50,7 +50,8 @@ pub(super) fn read(file: &File, vrm: &Vrm, progress: &Progress, builder: &mut Mo
     let read = all.iter().enumerate().map(|(index, json)| read(json).within(|| element(index)));
     let (mut list, speculars): (Vec<_>, Vec<_>) = read.collect::<Result<_>>()?;
     let mut images = textures.images.decode(context, progress)?;
-    let (mut uv_sets, mut baked) = (Vec::with_capacity(list.len()), Baked::new());
+    let mut uv_sets = Vec::with_capacity(list.len());
+    let mut baked = Baked::new();
     for (index, (material, specular)) in list.iter_mut().zip(speculars).enumerate() {
         if all[index].alpha_mode == Invalid {
             context.warn(format!("{}: its alphaMode is not one that glTF defines; it is opaque", element(index)));

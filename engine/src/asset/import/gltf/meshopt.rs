@@ -44,7 +44,7 @@ impl Compressed {
     pub fn decode(&self, context: &Context, bytes: &[u8]) -> Result<Vec<u8>> {
         let (count, stride) = (self.count, self.byte_stride);
         context.budget.add_data(count, stride)?;
-        // Views can overlap, and decoding takes time by the input too.
+        // The input is charged too, since views can overlap and decoding takes time for each byte of it.
         context.budget.add_data(bytes.len(), 1)?;
         let triangles = count.is_multiple_of(3);
         match (self.mode, stride) {

@@ -44,7 +44,8 @@ impl<'a> Reader<'a> {
     fn mesh(&self, positions: Vec<Vec3>, materials: &Materials) -> Result<Mesh> {
         let mut mesh = Mesh { positions, ..Mesh::default() };
         (mesh.topology, mesh.indices) = self.indices().within(|| "indices")?;
-        let (mut uv_sets, mut is_sampled) = ([0, 1], [false; 2]);
+        let mut uv_sets = [0, 1];
+        let mut is_sampled = [false; 2];
         if let Some(material) = self.json.material {
             get(&self.file.root.materials, material, "material")?;
             mesh.material = Some(MaterialId::new(material.value()));
@@ -73,7 +74,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Set 0 stands in for a missing set that a texture is on.
+    /// Reads a set of texture coordinates. If a texture uses a set that is missing, set 0 stands in for it.
     fn uvs(&self, set: u32, is_sampled: bool) -> Result<Vec<Vec2>> {
         let mut uvs = self.shading(Semantic::TexCoords(set), Vec2::from_array)?;
         if uvs.is_empty() && is_sampled {
@@ -123,13 +124,14 @@ impl<'a> Reader<'a> {
         accessor.read()
     }
 
-    /// One value for each vertex, or none.
+    /// Reads one value for each vertex. The list is empty if the primitive lacks the attribute.
     fn attribute<S: Scalar, const N: usize>(&self, semantic: &Semantic) -> Result<Vec<[S; N]>> {
         let Some(accessor) = self.accessor(semantic)? else { return Ok(Vec::new()) };
         let name = semantic.to_string();
         self.values(&name, accessor).and_then(|values| self.fit(&name, values)).within(|| &name)
     }
 
+    /// Cuts a list down to one value for each vertex. Too few values are an error.
     fn fit<T>(&self, name: &str, mut values: Vec<T>) -> Result<Vec<T>> {
         let (found, needed) = (values.len(), self.vertex_count);
         if found < needed {
@@ -164,8 +166,13 @@ impl<'a> Reader<'a> {
     }
 
     fn clear_non_finite<const N: usize>(&self, name: &str, values: &mut [[f32; N]]) {
-        let broken = values.iter_mut().filter(|value| !value.iter().all(|component| component.is_finite()));
-        let count = broken.map(|value| *value = [0.0; N]).count();
+        let mut count = 0;
+        for value in values {
+            if !value.iter().all(|component| component.is_finite()) {
+                *value = [0.0; N];
+                count += 1;
+            }
+        }
         if count > 0 {
             self.warn(&format!("values of {name} that are not finite were set to 0 ({count} in all)"));
         }
@@ -203,18 +210,21 @@ impl<'a> Reader<'a> {
 
     fn influences(&self) -> Result<Vec<Influence>> {
         let sets = self.influence_sets();
-        let (budget, per_vertex) = (&self.file.context.budget, 4 * sets.len());
+        let budget = &self.file.context.budget;
+        let per_vertex = 4 * sets.len();
         budget.influences(per_vertex)?;
         budget.add_data(self.vertex_count, per_vertex * size_of::<Influence>())?;
         let mut influences = vec![Influence::default(); self.vertex_count * per_vertex];
         for (slot, set) in sets.into_iter().enumerate() {
             let joints = self.attribute::<u32, 4>(&Semantic::Joints(set))?;
             let weights = self.attribute::<f32, 4>(&Semantic::Weights(set))?;
-            for (pulls, (joints, weights)) in
+            for (of_vertex, (joints, weights)) in
                 influences.chunks_exact_mut(per_vertex).zip(joints.into_iter().zip(weights))
             {
-                for (pull, (joint, weight)) in pulls[4 * slot..].iter_mut().zip(joints.into_iter().zip(weights)) {
-                    *pull = Influence { joint: u16::try_from(joint).unwrap_or(u16::MAX), weight };
+                for (influence, (joint, weight)) in
+                    of_vertex[4 * slot..].iter_mut().zip(joints.into_iter().zip(weights))
+                {
+                    *influence = Influence { joint: u16::try_from(joint).unwrap_or(u16::MAX), weight };
                 }
             }
         }

@@ -21,7 +21,7 @@ use crate::{Progress, Transform};
 
 const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 
-/// Returns the morphs of each node.
+/// Adds the scene's meshes, skins and parts to the model, and returns the morphs of each node.
 pub(super) fn read(
     file: &File,
     hierarchy: &Hierarchy,
@@ -63,7 +63,7 @@ struct Geometry {
     primitives: Vec<Primitive>,
     /// The name and default weight of each morph target.
     morphs: Vec<Morph>,
-    /// Reading it has counted it for one use.
+    /// Whether no node has used it yet. Reading it was charged against the limits, and that pays for the first use.
     is_unused: bool,
 }
 
@@ -99,16 +99,19 @@ struct Scene<'a> {
 
 impl Scene<'_> {
     fn geometry(&mut self, mesh_index: usize, materials: &Materials, progress: &Progress) -> Result<Geometry> {
-        let (json, budget) = (&self.file.root.meshes[mesh_index], &self.file.context.budget);
+        let json = &self.file.root.meshes[mesh_index];
+        let budget = &self.file.context.budget;
         let mut primitives = Vec::new();
         for (index, primitive) in json.primitives.iter().enumerate() {
             let element = format!("{}, primitive {index}", named("mesh", mesh_index, &json.name));
             progress.report(index as f32 / json.primitives.len() as f32)?;
             let Some(mut mesh) = self.mesh(primitive, materials, &element).within(|| &element)? else { continue };
             mesh.name = json.name.clone().unwrap_or_default();
-            let (vertices, bytes) = (mesh.positions.len(), weight_bytes(&mesh));
+            let vertices = mesh.positions.len();
+            let bytes = extra_bytes(&mesh);
             budget.add_vertices(vertices).and(budget.add_data(mesh.name.len(), 1)).within(|| &element)?;
-            let (morph_targets, has_influences) = (mesh.morph_targets.len(), !mesh.influences.is_empty());
+            let morph_targets = mesh.morph_targets.len();
+            let has_influences = !mesh.influences.is_empty();
             let mesh = self.builder.add_mesh(mesh);
             self.builder.label("mesh", mesh.index(), element);
             primitives.push(Primitive { index, mesh, vertices, bytes, morph_targets, has_influences });
@@ -135,16 +138,18 @@ impl Scene<'_> {
         let skin = node.skin.map(|skin| self.skin(skin)).transpose()?;
         self.warn_of_half_a_skin(index, geometry);
         let skin_joints = node.skin.map_or(0, |skin| self.file.root.skins[skin.value()].joints.len());
-        for (instance, seat) in self.instances(node, joint).within(|| INSTANCING)? {
+        for (instance, instance_joint) in self.instances(node, joint).within(|| INSTANCING)? {
             if let Some(instance) = instance {
                 let label = format!("{}, instance {instance}", node_name(self.file.root, index));
-                self.builder.label("joint", seat.index(), label);
+                self.builder.label("joint", instance_joint.index(), label);
             }
             self.count_use(geometry, skin_joints)?;
             for primitive in &geometry.primitives {
                 self.builder.add_part(Part {
                     mesh: primitive.mesh,
-                    binding: skin.filter(|_| primitive.has_influences).map_or(Binding::Rigid(seat), Binding::Skinned),
+                    binding: skin
+                        .filter(|_| primitive.has_influences)
+                        .map_or(Binding::Rigid(instance_joint), Binding::Skinned),
                     morphs: morphs[..primitive.morph_targets].to_vec(),
                     source: Some(PartSource { node: index, joint, primitive: primitive.index, instance }),
                 });
@@ -153,7 +158,8 @@ impl Scene<'_> {
         Ok(morphs)
     }
 
-    /// A part shares its mesh and skin here, but whatever poses or draws the model pays for them again.
+    /// Charges one use of a mesh against the limits. Parts share their mesh and skin here, but whatever poses or draws the
+    /// model pays for each again.
     fn count_use(&self, geometry: &mut Geometry, skin_joints: usize) -> Result<()> {
         let budget = &self.file.context.budget;
         budget.add_parts(geometry.primitives.len())?;
@@ -188,7 +194,7 @@ impl Scene<'_> {
         geometry.morphs.iter().enumerate().map(add).collect()
     }
 
-    /// A file of clips may keep its skins without their meshes. They still tell the skeleton's bind pose.
+    /// Adds the skins of a file that draws nothing. A file of clips may keep them, and they still give its bind pose.
     fn add_bare_skins(&mut self) -> Result<()> {
         let joints = &self.hierarchy.joints;
         let is_joint = |node: &Index<Node>| joints.get(node.value()).is_some_and(Option::is_some);
@@ -267,7 +273,7 @@ fn morphs(mesh: &gltf::json::Mesh, count: usize) -> Vec<Morph> {
 }
 
 /// The size of the lists that the limit on vertices does not bound.
-fn weight_bytes(mesh: &Mesh) -> usize {
+fn extra_bytes(mesh: &Mesh) -> usize {
     let offsets = mesh.morph_targets.iter().map(|it| it.positions.len() + it.normals.len() + it.tangents.len());
     let targets = offsets.sum::<usize>() * size_of::<Vec3>() + size_of_val(&mesh.morph_targets[..]);
     targets + size_of_val(&mesh.indices[..]) + size_of_val(&mesh.influences[..])

@@ -27,7 +27,8 @@ struct Extension {
     specular_glossiness_texture: Option<Info>,
 }
 
-/// The two images made from each pair of a factor and an image. Materials that share an atlas share those.
+/// A cache from the diffuse and specular inputs, each a factor's bits and an image, to the two images that were baked from
+/// them. Materials that share an atlas so share the results.
 pub(super) type Baked = HashMap<[([u32; 4], Option<ImageId>); 2], [ImageId; 2]>;
 
 /// The half of such a material that a [`Material`] has no place for.
@@ -35,7 +36,7 @@ pub(super) struct Specular {
     /// The specular colour, and glossiness in `w`.
     factor: Vec4,
     texture: Option<Texture>,
-    /// Whether the file names one, which may be missing or damaged.
+    /// Whether the file names a texture, even if that is missing or damaged.
     names_texture: bool,
 }
 
@@ -70,7 +71,8 @@ impl Specular {
         // Factors that were to be scaled down by a texture would make a mirror without it.
         let is_lost = self.names_texture && specular.is_none();
         let factor = if is_lost { self.factor * Vec3::splat(DIELECTRIC).extend(0.5) } else { self.factor };
-        (material.metallic_roughness_texture, material.roughness) = (None, 1.0 - factor.w);
+        material.metallic_roughness_texture = None;
+        material.roughness = 1.0 - factor.w;
         // Without metal the conversion is linear in the diffuse colour, so its texture can stay as it is.
         let is_plain = specular.is_none() && brightness(factor.truncate()) <= DIELECTRIC;
         let Some((like, _)) = diffuse.or(specular).filter(|_| !is_plain) else {
@@ -88,7 +90,9 @@ impl Specular {
         baked.insert(key, ids);
         [material.base_color_texture, material.metallic_roughness_texture] =
             ids.map(|image| Some(Texture { image, ..like }));
-        (material.base_color, material.metallic, material.roughness) = (Vec4::ONE, 1.0, 1.0);
+        material.base_color = Vec4::ONE;
+        material.metallic = 1.0;
+        material.roughness = 1.0;
         Ok(())
     }
 }
@@ -98,7 +102,8 @@ impl Specular {
 fn bake(context: &Context, inputs: [(Vec4, Option<&Image>); 2]) -> Result<[Image; 2]> {
     let images = inputs.iter().filter_map(|input| input.1);
     let (width, height) = images.fold((1, 1), |(width, height), it| (it.width.max(width), it.height.max(height)));
-    (0..2).try_for_each(|_| context.budget.add_image(width, height))?;
+    context.budget.add_image(width, height)?;
+    context.budget.add_image(width, height)?;
     let linear: [f32; 256] = std::array::from_fn(|byte| linear_from_srgb(byte as f32 / 255.0));
     let byte = |value: f32| (value * 255.0 + 0.5) as u8;
     let srgb: Vec<u8> = (0..4096).map(|step| byte(srgb_from_linear(step as f32 / 4095.0))).collect();

@@ -75,7 +75,7 @@ impl<'a> Textures<'a> {
         let samplers = &self.file.root.samplers;
         let sampler = json.sampler.map(|it| get(samplers, it, "sampler")).transpose()?.map(sampler).unwrap_or_default();
         let other = |name| Ok::<_, Fault>(extension::<OtherSource>(&json.extensions, name)?.and_then(|it| it.source));
-        // All end as plain pixels, so the least lossy comes first.
+        // All formats are decoded to plain pixels, so the least lossy is tried first.
         let plain = Some(json.source.value()).filter(|&source| source != NO_SOURCE);
         let sources = [plain, other("EXT_texture_webp")?, other("KHR_texture_basisu")?];
         if sources == [None; 3] {

@@ -1,7 +1,7 @@
-//! Leaving out the vertices that a primitive does not use.
+//! Removes the vertices that a primitive does not use.
 //!
 //! VRM exporters give each of hundreds of strands of hair the vertex list of the whole head. A mesh normally keeps its
-//! accessor's numbering; this is for the file that would be refused if it did.
+//! accessor's numbering, and is trimmed only if the file would otherwise pass the limit on vertices.
 
 use gltf::json::mesh::{Primitive, Semantic};
 use gltf::json::validation::Checked;
@@ -40,13 +40,13 @@ pub(super) fn unused_vertices(mesh: &mut Mesh) {
     pick(&mut mesh.influences, vertices, &kept);
     mesh.uvs.iter_mut().for_each(|uvs| pick(uvs, vertices, &kept));
     for target in &mut mesh.morph_targets {
-        [&mut target.positions, &mut target.normals, &mut target.tangents]
-            .into_iter()
-            .for_each(|it| pick(it, vertices, &kept));
+        pick(&mut target.positions, vertices, &kept);
+        pick(&mut target.normals, vertices, &kept);
+        pick(&mut target.tangents, vertices, &kept);
     }
 }
 
-/// `list` has the same number of items, maybe none, for each of `vertices`.
+/// Keeps the items of the `kept` vertices. `list` has the same number of items, maybe none, for each of `vertices`.
 fn pick<T: Copy>(list: &mut Vec<T>, vertices: usize, kept: &[u32]) {
     let each = list.len() / vertices;
     *list = kept.iter().flat_map(|&vertex| &list[vertex as usize * each..][..each]).copied().collect();

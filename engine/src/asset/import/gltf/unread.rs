@@ -1,4 +1,4 @@
-//! Warnings of what a file holds and the model does not get.
+//! Warns about content that a file holds but the model does not get.
 
 use std::collections::BTreeMap;
 
@@ -42,7 +42,7 @@ pub(super) fn morph_attributes(file: &File, json: &str) {
     }
 }
 
-/// For a default scene that draws nothing. That is as it should be in a file of clips.
+/// Warns that the default scene draws nothing, unless this is a file of clips, where that is expected.
 pub(super) fn other_scenes(file: &File) {
     if file.root.meshes.is_empty() && !file.root.animations.is_empty() {
         return;

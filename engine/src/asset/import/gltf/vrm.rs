@@ -1,4 +1,4 @@
-//! What VRM adds to a skeleton: a table that says which node is which bone and, in version 0.x, another way to face.
+//! What VRM adds to a skeleton: a table that says which node is which bone and, in version 0.x, facing -Z instead of +Z.
 
 use std::collections::BTreeMap;
 
@@ -12,8 +12,8 @@ use crate::asset::import::context::Context;
 use crate::asset::import::error::Result;
 use crate::model::ModelBuilder;
 
-/// More than VRM has bones.
-const MOST_BONES: usize = 256;
+/// The table is cut off here. VRM defines far fewer bones.
+const MAX_BONES: usize = 256;
 
 #[derive(Deserialize)]
 struct Extension {
@@ -66,7 +66,7 @@ impl Vrm {
             None => Vec::new(),
         };
         let bone = |entry: Entry| Some((entry.bone?, (*hierarchy.joints.get(entry.node?)?)?));
-        builder.set_human_bones(entries.into_iter().filter_map(bone).take(MOST_BONES).collect());
+        builder.set_human_bones(entries.into_iter().filter_map(bone).take(MAX_BONES).collect());
         // A 0.x character faces -Z, and everything that steers or turns a character takes +Z to be ahead.
         if name == "VRM" {
             builder.turn_around();

@@ -1,4 +1,4 @@
-//! Decoding one image file, whatever its name or media type claims.
+//! Decodes one image file by its content, whatever its name or media type claims.
 
 use std::io::Cursor;
 

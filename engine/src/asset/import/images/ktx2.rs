@@ -26,7 +26,7 @@ fn field(bytes: &[u8], offset: usize, length: usize) -> Result<u64> {
     Ok(field.iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte)))
 }
 
-/// Checks here each number that the transcoder would allocate by.
+/// The width and height in the header. This also checks each number that the transcoder would size an allocation by.
 pub(super) fn size(bytes: &[u8]) -> Result<(u32, u32)> {
     let word = |offset| field(bytes, offset, 4);
     let (width, height) = (word(WIDTH)?, word(HEIGHT)?);

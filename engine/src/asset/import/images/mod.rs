@@ -1,12 +1,15 @@
-//! A model's images: all counted against the limits by their headers, then decoded side by side.
+//! A model's images. All are first charged against the limits by their headers, and then decoded in parallel.
 
 mod codec;
+mod file;
 #[cfg(feature = "ktx2")]
 mod ktx2;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
+
+pub(crate) use file::load;
 
 use super::context::Context;
 use super::error::{Result, Within};
@@ -79,19 +82,4 @@ impl Decoded {
             builder.add_material(material.clone());
         }
     }
-}
-
-/// A picture file by itself, of at most `largest` pixels a side. An error is only the cause.
-pub(crate) fn load(path: &std::path::Path, largest: u32) -> std::result::Result<Image, String> {
-    let fits = |file: std::fs::Metadata| file.is_file() && file.len() <= 8 * u64::from(largest).pow(2);
-    if !std::fs::metadata(path).map(fits).map_err(|error| error.to_string())? {
-        return Err("it is not a file, or is too large for a picture".to_owned());
-    }
-    let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
-    let cause = |fault: super::error::Fault| fault.into_warning().unwrap_or_else(|_| "it is too large".to_owned());
-    let (width, height) = codec::size(&bytes).map_err(cause)?;
-    if width.max(height) > largest {
-        return Err(format!("it is {width} x {height}, and the limit is {largest} a side"));
-    }
-    codec::decode(path.to_string_lossy().into_owned(), &bytes).map_err(cause)
 }

@@ -1,4 +1,4 @@
-//! MTL files, as they are written.
+//! Parses MTL files.
 
 use std::collections::HashMap;
 
@@ -15,6 +15,7 @@ use crate::text::quoted;
 const UNREAD_MAPS: &[&str] =
     &["map_Ka", "map_Ks", "map_Ns", "map_Pr", "map_Pm", "map_Ps", "map_Tr", "map_refl", "refl", "disp", "decal"];
 
+/// One material, as its statements give it.
 #[derive(Default)]
 pub(super) struct Definition {
     pub ambient: Option<Vec3>,
@@ -31,7 +32,7 @@ pub(super) struct Definition {
     pub opacity_map: Option<Map>,
     pub bump_map: Option<Map>,
     pub unread_maps: Vec<&'static str>,
-    /// Its first broken statement.
+    /// The material's first broken statement.
     fault: Option<Fault>,
 }
 
@@ -44,9 +45,9 @@ pub(super) struct Map {
     pub scale: Vec2,
     pub bump_scale: f32,
     pub clamp: bool,
-    /// The channel that a map of one number is read from.
+    /// The channel that a scalar map, such as `map_d`, is read from.
     pub channel: Option<Channel>,
-    /// Such a map's value is this plus `gain` times the image's.
+    /// A scalar map's value is this plus `gain` times the image's.
     pub base: f32,
     pub gain: f32,
 }
@@ -137,9 +138,10 @@ impl Library {
     }
 }
 
-/// Spaces both divide the names and occur in them, so a name runs to its extension.
+/// Splits an `mtllib` statement into names. Spaces both divide the names and occur in them, so a name runs to its extension.
 fn file_names(list: &str) -> Vec<&str> {
-    let (lower, mut start) = (list.to_ascii_lowercase(), 0);
+    let lower = list.to_ascii_lowercase();
+    let mut start = 0;
     let ends = lower.match_indices(".mtl").map(|(at, extension)| at + extension.len());
     let ends = ends.filter(|&end| list[end..].starts_with(|c: char| c.is_whitespace() || c == '"'));
     let names = ends.chain([list.len()]).map(|end| &list[std::mem::replace(&mut start, end)..end]);
@@ -192,7 +194,7 @@ fn first_word(text: &str) -> (&str, &str) {
 }
 
 impl Map {
-    /// That of any texture statement, also of one that a material has no place for.
+    /// The map of any texture statement, even of one that a material has no place for.
     fn named_by(statement: Statement, folder: &str) -> Option<Self> {
         let keyword = statement.keyword;
         let is_map = keyword.starts_with("map_") || ["bump", "norm", "refl", "disp", "decal"].contains(&keyword);
@@ -204,10 +206,9 @@ impl Map {
         if rest.len() > LONGEST_REFERENCE {
             invalid!(FileName, "the name is too long to be a file's");
         }
-        let (folder, file) = (folder.to_owned(), String::new());
         let mut map = Self {
-            folder,
-            file,
+            folder: folder.to_owned(),
+            file: String::new(),
             offset: Vec2::ZERO,
             scale: Vec2::ONE,
             bump_scale: 1.0,
@@ -220,7 +221,8 @@ impl Map {
         while !rest.is_empty() {
             let (word, after) = first_word(rest);
             if let Some(after) = map.option(word, after)? {
-                (rest, ends_here) = (after, !map.file.is_empty());
+                rest = after;
+                ends_here = !map.file.is_empty();
             } else if ends_here || (word == "#" && has_extension(&map.file)) {
                 break;
             } else {
@@ -239,9 +241,17 @@ impl Map {
             "-s" => self.scale = Vec3::from(numbers(&mut rest, [1.0; 3])?).truncate(),
             "-bm" => [self.bump_scale] = numbers(&mut rest, [1.0])?,
             "-mm" => [self.base, self.gain] = numbers(&mut rest, [0.0, 1.0])?,
-            "-imfchan" => (self.channel, rest) = (Channel::named(first_word(rest).0), first_word(rest).1),
+            "-imfchan" => {
+                let (letter, after) = first_word(rest);
+                self.channel = Channel::named(letter);
+                rest = after;
+            }
             "-t" | "-boost" | "-texres" => drop(numbers(&mut rest, [0.0; 3])?),
-            "-clamp" => (self.clamp, rest) = (first_word(rest).0.eq_ignore_ascii_case("on"), first_word(rest).1),
+            "-clamp" => {
+                let (switch, after) = first_word(rest);
+                self.clamp = switch.eq_ignore_ascii_case("on");
+                rest = after;
+            }
             "-blendu" | "-blendv" | "-cc" | "-type" | "-colorspace" => rest = first_word(rest).1,
             _ => return Ok(None),
         }
@@ -260,7 +270,8 @@ fn numbers<const N: usize>(rest: &mut &str, mut values: [f32; N]) -> Result<[f32
         if word.replacen(',', ".", 1).parse::<f32>().is_err() {
             break;
         }
-        (*value, *rest) = (text::number(word)?, after);
+        *value = text::number(word)?;
+        *rest = after;
     }
     Ok(values)
 }

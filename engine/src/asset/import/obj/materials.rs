@@ -1,4 +1,4 @@
-//! MTL's Phong materials as metallic and roughness ones.
+//! Converts MTL's Phong materials to metallic-roughness ones.
 
 use std::collections::HashMap;
 
@@ -15,7 +15,7 @@ use crate::asset::import::images::{Decoded, Encoded, LEFT_OUT};
 use crate::model::{AlphaMode, Image, ImageId, Material, ModelBuilder, Texture, Wrap};
 use crate::text::quoted;
 
-/// MTL gives heights no unit. White stands this share of the image's width above black, before `-bm`.
+/// MTL gives heights no unit. White is taken to be this fraction of the image's width above black, before `-bm`.
 const BUMP_HEIGHT: f32 = 0.01;
 
 /// Adds the materials that `obj` uses, in its order. `stem` is the file's name without its extension.
@@ -53,7 +53,7 @@ pub(super) fn read(
     Ok(materials)
 }
 
-/// The definitions, and whether every file was found.
+/// Reads the model's MTL files. Also returns whether every one was found.
 fn library(context: &Context, stem: &str, obj: &Obj) -> Result<(Library, bool)> {
     let (mut library, mut is_complete) = (Library::default(), true);
     for list in &obj.libraries.names {

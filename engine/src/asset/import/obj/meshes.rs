@@ -1,4 +1,4 @@
-//! From corners that index three lists to meshes that index one.
+//! Turns OBJ's corners, which index three lists, into meshes with a single index list.
 
 use glam::{DVec3, Vec3, Vec4};
 
@@ -13,8 +13,8 @@ use crate::srgb::linear_from_srgb;
 /// How many elements are handled between two checkpoints.
 const CHECKPOINT_ELEMENTS: usize = 1 << 12;
 
-/// Gives a normal to each corner of each batch that is not simply flat: the mean of the faces of its smoothing group,
-/// whatever their group and material, or else its own face's.
+/// Generates the missing normals of each batch that is not simply flat. A corner gets the mean of the faces of its
+/// smoothing group, whatever their group and material, or else its own face's normal.
 pub(super) fn add_missing_normals(context: &Context, obj: &mut Obj, materials: &[Material]) -> Result<()> {
     let Obj { positions, normals, batches, .. } = obj;
     let mut smooth = None;
@@ -35,7 +35,9 @@ pub(super) fn add_missing_normals(context: &Context, obj: &mut Obj, materials: &
                 } else {
                     let smooth = smooth.get_or_insert_with(|| Numbering::new(positions.len()));
                     let (number, is_new) = smooth.number(corner.position, element.smoothing_group);
-                    slots.extend(is_new.then_some(sums.len()));
+                    if is_new {
+                        slots.push(sums.len());
+                    }
                     slots[number as usize]
                 };
                 sums.resize(sums.len().max(slot + 1), DVec3::ZERO);
@@ -59,7 +61,7 @@ pub(super) struct Mesher<'a> {
     context: &'a Context<'a>,
     obj: &'a Obj,
     vertices: Numbering<(u32, u32)>,
-    /// What stands for white in the vertex colours.
+    /// The value of white in the vertex colours: 1 or 255.
     white: f32,
 }
 
@@ -71,12 +73,14 @@ impl<'a> Mesher<'a> {
 
     pub fn mesh(&mut self, batch: &Batch) -> Result<Mesh> {
         let (distinct, indices) = self.index(batch)?;
-        let (obj, name) = (self.obj, self.obj.groups.names[batch.group].clone());
+        let obj = self.obj;
+        let name = obj.groups.names[batch.group].clone();
         self.context.budget.add_vertices(distinct.len())?;
         self.context.budget.add_data(name.len(), 1)?;
         let mut mesh =
             Mesh::triangles(name, distinct.iter().map(|it| obj.positions[it.position as usize]).collect(), indices);
-        (mesh.topology, mesh.material) = (batch.topology, batch.material.map(MaterialId::new));
+        mesh.topology = batch.topology;
+        mesh.material = batch.material.map(MaterialId::new);
         if distinct.iter().all(|it| it.normal != ABSENT) {
             // The format does not ask for unit length, so scaling is no repair to warn of.
             mesh.normals = distinct
@@ -102,7 +106,9 @@ impl<'a> Mesher<'a> {
     fn index(&mut self, batch: &Batch) -> Result<(Vec<Corner>, Vec<u32>)> {
         self.vertices.clear();
         let (mut distinct, mut indices) = (Vec::new(), Vec::new());
-        let (mut corners, mut ring, mut points) = (&batch.corners[..], Vec::new(), Vec::new());
+        let mut corners = &batch.corners[..];
+        let mut ring = Vec::new();
+        let mut points = Vec::new();
         for (index, element) in batch.elements.iter().enumerate() {
             if index % CHECKPOINT_ELEMENTS == 0 {
                 self.context.checkpoint()?;
@@ -112,7 +118,9 @@ impl<'a> Mesher<'a> {
             ring.clear();
             for corner in own {
                 let (vertex, is_new) = self.vertices.number(corner.position, (corner.uv, corner.normal));
-                distinct.extend(is_new.then_some(*corner));
+                if is_new {
+                    distinct.push(*corner);
+                }
                 ring.push(vertex);
             }
             match batch.topology {

@@ -1,8 +1,8 @@
-//! Numbers for the distinct combinations that corners make with a position.
+//! Numbers the distinct combinations of a position with something else, such as a normal and texture coordinates.
 
 use std::collections::HashMap;
 
-/// Most positions have one combination, which is found without hashing.
+/// A map from combinations to numbers. Most positions have only one combination, which is found without hashing.
 pub(super) struct Numbering<K> {
     /// For each position, its first combination and that one's number.
     first: Vec<Option<(K, u32)>>,

@@ -1,4 +1,4 @@
-//! `map_d`, which may be an image of its own, as the alpha of the base colour's texture.
+//! Merges `map_d`, which may be an image of its own, into the alpha of the base colour's texture.
 
 use glam::{Affine2, UVec2, Vec2, Vec4};
 
@@ -115,7 +115,7 @@ fn merge(
 
 /// How a merged image lies on the mesh.
 struct Layout {
-    /// All but its image.
+    /// The merged texture, apart from its image.
     texture: Texture,
     size: UVec2,
     /// From the merged image's coordinates to a layer's.

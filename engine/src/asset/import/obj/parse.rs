@@ -1,4 +1,4 @@
-//! An OBJ file's statements, as lists.
+//! Parses an OBJ file's statements into lists.
 
 use std::collections::HashMap;
 
@@ -12,7 +12,7 @@ use crate::asset::import::text;
 use crate::model::Topology;
 use crate::text::quoted;
 
-/// In place of an index that a corner leaves out.
+/// Stands for an index that a corner leaves out.
 pub(super) const ABSENT: u32 = u32::MAX;
 
 /// How many bytes are read between two checkpoints.
@@ -24,14 +24,14 @@ const HARMLESS: &[&str] = &["bevel", "c_interp", "d_interp", "lod", "maplib", "m
 #[derive(Default)]
 pub(super) struct Obj {
     pub positions: Vec<Vec3>,
-    /// As written. It can stop short of `positions`.
+    /// The vertex colours as written. This list can be shorter than `positions`.
     pub colors: Vec<Option<Vec3>>,
-    /// With V already down.
+    /// The texture coordinates, flipped so that V points down.
     pub uvs: Vec<Vec2>,
     pub normals: Vec<Vec3>,
     pub batches: Vec<Batch>,
     pub groups: Names,
-    /// Those that elements use.
+    /// The materials that elements use.
     pub materials: Names,
     pub libraries: Names,
 }
@@ -68,7 +68,7 @@ pub(super) struct Batch {
     pub material: Option<usize>,
     pub topology: Topology,
     pub elements: Vec<Element>,
-    /// Those of all its elements, one after another.
+    /// The corners of all its elements, one after another.
     pub corners: Vec<Corner>,
 }
 
@@ -80,7 +80,7 @@ pub(super) struct Element {
     pub smoothing_group: u32,
 }
 
-/// Positions in the lists of [`Obj`].
+/// Indices into the lists of [`Obj`].
 #[derive(Clone, Copy)]
 pub(super) struct Corner {
     pub position: u32,
@@ -112,28 +112,38 @@ struct Parser<'a> {
     /// The last element's batch, until the group or the material changes.
     batch: Option<usize>,
     group: usize,
-    /// The name in force, and its index once an element has used it.
-    material: (String, Option<usize>),
+    /// The name of the current material.
+    material_name: String,
+    /// The current material's index, once an element has used it.
+    material: Option<usize>,
     smoothing_group: u32,
-    /// The highest position, coordinate and normal named so far, from 1, and its line. Any can be defined later.
-    highest: [(usize, usize); 3],
+    /// The highest position, texture coordinate and normal that were named so far. Any of them can be defined later.
+    highest: [Reference; 3],
     /// The line of the last statement, if it was an element with too few corners.
     cut_short: Option<usize>,
+}
+
+/// An index that a corner names, counted from 1, and the line that it is on.
+#[derive(Clone, Copy, Default)]
+struct Reference {
+    index: usize,
+    line: usize,
 }
 
 impl<'a> Parser<'a> {
     fn new(context: &'a Context<'a>) -> Self {
         let mut obj = Obj::default();
-        let (group, batches, material) = (obj.groups.index(""), HashMap::new(), Default::default());
+        let group = obj.groups.index("");
         Self {
             context,
             obj,
-            batches,
+            batches: HashMap::new(),
             batch: None,
             group,
-            material,
+            material_name: String::new(),
+            material: None,
             smoothing_group: 0,
-            highest: [(0, 0); 3],
+            highest: [Reference::default(); 3],
             cut_short: None,
         }
     }
@@ -153,9 +163,14 @@ impl<'a> Parser<'a> {
             "s" => self.smoothing_group = smoothing_group(statement),
             "g" | "o" => {
                 self.context.budget.add_data(2, size_of::<String>() + statement.rest.len())?;
-                (self.group, self.batch) = (self.obj.groups.index(statement.rest), None);
+                self.group = self.obj.groups.index(statement.rest);
+                self.batch = None;
             }
-            "usemtl" => (self.material, self.batch) = ((statement.rest.to_owned(), None), None),
+            "usemtl" => {
+                statement.rest.clone_into(&mut self.material_name);
+                self.material = None;
+                self.batch = None;
+            }
             "mtllib" => drop(self.obj.libraries.index(statement.rest)),
             keyword if HARMLESS.contains(&keyword) => {}
             keyword => self.context.warn(format!("statements that start with {} are not read", quoted(keyword))),
@@ -208,11 +223,10 @@ impl<'a> Parser<'a> {
         if let Some(batch) = self.batch.filter(|&batch| self.obj.batches[batch].topology == topology) {
             return Ok(batch);
         }
-        let (name, material) = &mut self.material;
-        if !name.is_empty() {
-            material.get_or_insert_with(|| self.obj.materials.index(name));
+        if !self.material_name.is_empty() {
+            self.material.get_or_insert_with(|| self.obj.materials.index(&self.material_name));
         }
-        let (group, material) = (self.group, *material);
+        let (group, material) = (self.group, self.material);
         let batch = *self.batches.entry((group, material, topology)).or_insert(self.obj.batches.len());
         if batch == self.obj.batches.len() {
             self.context.budget.add_parts(1)?;
@@ -221,9 +235,10 @@ impl<'a> Parser<'a> {
         Ok(*self.batch.insert(batch))
     }
 
-    /// `v`, `v/vt`, `v//vn` or `v/vt/vn`.
+    /// Parses a corner: `v`, `v/vt`, `v//vn` or `v/vt/vn`.
     fn corner(&mut self, word: &str, line: usize) -> Result<Corner> {
-        let (mut indices, counts) = ([ABSENT; 3], self.counts());
+        let mut indices = [ABSENT; 3];
+        let counts = self.counts();
         for (list, field) in word.splitn(3, '/').enumerate() {
             // Some exporters write 0 for an index that they leave out.
             if list > 0 && matches!(field, "" | "0") {
@@ -236,8 +251,8 @@ impl<'a> Parser<'a> {
             if !(1..i64::from(ABSENT)).contains(&from_one) {
                 return Err(out_of_range(list, written, counts[list]));
             }
-            if from_one as usize > self.highest[list].0 {
-                self.highest[list] = (from_one as usize, line);
+            if from_one as usize > self.highest[list].index {
+                self.highest[list] = Reference { index: from_one as usize, line };
             }
             indices[list] = from_one as u32 - 1;
         }
@@ -257,19 +272,22 @@ impl<'a> Parser<'a> {
             ))
             .within(|| format!("line {line}"));
         }
-        for (list, (count, (highest, line))) in self.counts().into_iter().zip(self.highest).enumerate() {
+        for (list, count) in self.counts().into_iter().enumerate() {
+            let Reference { index: highest, line } = self.highest[list];
             if highest > count && (list == 0 || count > 0) {
                 return Err(out_of_range(list, highest as i64, count)).within(|| format!("line {line}"));
             } else if highest > count {
                 self.context.warn(format!("faces have {} indices, but the file has no such list", LISTS[list]));
-                let corners = self.obj.batches.iter_mut().flat_map(|batch| &mut batch.corners);
-                corners.for_each(|corner| *(if list == 1 { &mut corner.uv } else { &mut corner.normal }) = ABSENT);
+                for corner in self.obj.batches.iter_mut().flat_map(|batch| &mut batch.corners) {
+                    let index = if list == 1 { &mut corner.uv } else { &mut corner.normal };
+                    *index = ABSENT;
+                }
             }
         }
         if self.obj.batches.is_empty() {
             self.all_as_points()?;
         }
-        // The largest lists, which are still held while the meshes are made.
+        // These are the largest lists, and they are still held while the meshes are made.
         self.obj.batches.iter_mut().for_each(|batch| batch.corners.shrink_to_fit());
         Ok(self.obj)
     }

@@ -1,4 +1,4 @@
-//! Cutting faces into triangles.
+//! Triangulates faces.
 
 use glam::{DVec2, DVec3};
 
@@ -6,12 +6,18 @@ use crate::asset::import::context::Context;
 use crate::asset::import::error::Result;
 
 /// Ear clipping takes quadratic time or more on a face that crosses itself, and cannot be interrupted.
-const MOST_CONCAVE_CORNERS: usize = 1 << 12;
+const MAX_CONCAVE_CORNERS: usize = 1 << 12;
 
-/// Perpendicular to the face, and twice as long as its area.
+/// A vector that is perpendicular to the face, and whose length is twice its area.
 pub(super) fn normal(mut points: impl Iterator<Item = DVec3>) -> DVec3 {
     let first = points.next().unwrap_or_default();
-    points.fold((DVec3::ZERO, DVec3::ZERO), |(sum, last), point| (sum + last.cross(point - first), point - first)).0
+    let mut sum = DVec3::ZERO;
+    let mut previous = DVec3::ZERO;
+    for point in points {
+        sum += previous.cross(point - first);
+        previous = point - first;
+    }
+    sum
 }
 
 /// Calls `triangle` with three positions in `points` at a time, wound as the face is.
@@ -26,7 +32,7 @@ pub(super) fn triangulate(context: &Context, points: &[DVec3], mut triangle: imp
         return Ok(());
     }
     let mut ears = Vec::new();
-    if count <= MOST_CONCAVE_CORNERS {
+    if count <= MAX_CONCAVE_CORNERS {
         context.checkpoint()?;
         // Its time counts against the limits as if it were memory.
         context.budget.add_data(count, count)?;

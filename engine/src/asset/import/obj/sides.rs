@@ -21,9 +21,9 @@ pub(super) fn is_closed(context: &Context, obj: &Obj) -> Result<bool> {
         let mut corners = &batch.corners[..];
         for element in &batch.elements {
             let face = corners.split_off(..element.corners).unwrap_or_default();
-            let places = face.iter().map(|corner| place(obj.positions[corner.position as usize]));
-            let mut from = places.clone().next_back().unwrap_or_default();
-            for to in places {
+            let keys = face.iter().map(|corner| position_key(obj.positions[corner.position as usize]));
+            let mut from = keys.clone().next_back().unwrap_or_default();
+            for to in keys {
                 sum = sum.wrapping_add(hash(from, to)).wrapping_sub(hash(to, from));
                 from = to;
             }
@@ -32,7 +32,7 @@ pub(super) fn is_closed(context: &Context, obj: &Obj) -> Result<bool> {
     Ok(sum == 0)
 }
 
-fn place(position: Vec3) -> u64 {
+fn position_key(position: Vec3) -> u64 {
     // Adding zero makes -0 into 0.
     let [x, y, z] = (position + 0.0).to_array().map(|value| u64::from(value.to_bits()));
     mixed(mixed((x << 32) | y) ^ z)

@@ -3,7 +3,7 @@
 use crate::asset::import::error::{Result, Within, invalid};
 use crate::asset::import::text;
 
-/// The statements that end in a name, which can end in a backslash as a Windows folder's does.
+/// The statements that end in a name. A name can end in a backslash, as a Windows folder's does, without continuing the line.
 const NAMING: &str = "g o usemtl mtllib usemap maplib newmtl bump norm disp decal refl map_bump map_d map_ka map_kd \
                       map_ke map_kn map_ks map_ns map_pm map_pr map_ps map_refl map_tr";
 
@@ -24,15 +24,17 @@ fn is_continuation(line: &str) -> bool {
 pub(super) struct Statement<'a> {
     /// The line that it starts on.
     pub line: usize,
-    /// In lower case.
+    /// The keyword, in lower case.
     pub keyword: &'a str,
-    /// Trimmed. A `#` is still in it, since names can have one.
+    /// The rest, trimmed. Any `#` is still in it, since names can have one.
     pub rest: &'a str,
 }
 
 /// Calls `read` with each statement, and names the line in its errors.
 pub(super) fn for_each(text: &str, mut read: impl FnMut(Statement) -> Result<()>) -> Result<()> {
-    let (mut lines, mut joined, mut lower) = (text::lines(text).peekable(), String::new(), String::new());
+    let mut lines = text::lines(text).peekable();
+    let mut joined = String::new();
+    let mut lower = String::new();
     while let Some((line, mut content)) = lines.next() {
         if content.is_empty() || content.starts_with('#') {
             continue;
@@ -65,7 +67,7 @@ impl<'a> Statement<'a> {
         text::before_comment(self.rest).split_whitespace()
     }
 
-    /// Up to `N` numbers, padded with zeros, and how many there were: at least `least`.
+    /// Parses at least `least` and up to `N` numbers. Returns them, padded with zeros, and how many there were.
     pub fn numbers<const N: usize>(self, least: usize) -> Result<([f32; N], usize)> {
         let (mut values, mut count) = ([0.0; N], 0);
         for (value, word) in values.iter_mut().zip(self.words()) {
