@@ -12,11 +12,11 @@ use crate::model::{ClipId, Interpolation, Keys, Model, Skinning, Track};
 use crate::{Cancelled, Progress};
 
 /// The most phases of one clip that the characters at one LOD share poses at.
-const MOST_PHASES: u32 = 512;
+const MAX_PHASES: u32 = 512;
 /// The most vertices in all the shared poses of a coarsest LOD, for which room is always kept.
 const COARSEST_VERTICES: usize = 1 << 19;
 /// A clip that needs more samples than this keeps the box around its sphere, and shares poses only for lack of memory.
-const MOST_SAMPLES: usize = 16_384;
+const MAX_SAMPLES: usize = 16_384;
 /// A margin on distances between samples, since a point moves on a curve between them, and not at an even speed.
 const CURVE_MARGIN: f32 = 1.25;
 /// Dual-quaternion skinning can take a vertex outside the weighted mean, by up to the girth of a joint: this share of the model's radius.
@@ -112,13 +112,13 @@ impl<'a> JointBoxes<'a> {
         let (times, mut aabb) =
             (sample_times(tracks, duration_s), Aabb::around(sphere.center.into(), Vec3A::splat(sphere.radius)));
         let mut travel = f32::MAX;
-        if times.len() <= MOST_SAMPLES && !self.boxes.is_empty() {
+        if times.len() <= MAX_SAMPLES && !self.boxes.is_empty() {
             let Sweep { bounds, longest_step, speed } = self.sweep(clip, &times, progress)?;
             // A path strays from the line between its samples by a small share of that line.
             let margin = (CURVE_MARGIN - 1.0) * longest_step + 1e-5 * sphere.radius;
             aabb = Aabb { low: (bounds.low - margin).max(aabb.low), high: (bounds.high + margin).min(aabb.high) };
             // No number of phases hides a jump.
-            let jump = if tracks.iter().any(jumps) { 2.0 * MOST_PHASES as f32 * longest_step } else { 0.0 };
+            let jump = if tracks.iter().any(jumps) { 2.0 * MAX_PHASES as f32 * longest_step } else { 0.0 };
             travel = (CURVE_MARGIN * speed * duration_s).max(jump).min(f32::MAX);
         }
         let Sphere { center, radius } = sphere;
@@ -149,7 +149,7 @@ impl<'a> JointBoxes<'a> {
                 sweep.longest_step = sweep.longest_step.max(step);
                 // Over a very short step, rounding would pass for speed.
                 sweep.speed =
-                    sweep.speed.max(step / (time_s - last_s).max(times[times.len() - 1] / (4 * MOST_PHASES) as f32));
+                    sweep.speed.max(step / (time_s - last_s).max(times[times.len() - 1] / (4 * MAX_PHASES) as f32));
             }
             last = Some((time_s, palette, pose.morph_weights));
         }
@@ -223,5 +223,5 @@ pub(super) fn shared_phases(lod: &LodInfo, clip: &ClipInfo, clips: usize, coarse
     let max_phases =
         if coarsest { COARSEST_VERTICES / clips / lod.vertex_count.max(lod.palette_size) as usize } else { usize::MAX };
     let needed = (0.5 * clip.travel / (SHARING_ALLOWANCE * lod.error)).ceil() as u32;
-    needed.min(max_phases.min(MOST_PHASES as usize) as u32).max(1)
+    needed.min(max_phases.min(MAX_PHASES as usize) as u32).max(1)
 }

@@ -1,0 +1,111 @@
+//! The buffers and tables of a prepared model, as the renderer reads them.
+
+use glam::Vec3;
+use throng_shaders::layout::{ClipInfo, LodInfo};
+
+use super::clips;
+use super::emitting::Emitting;
+use super::keys::Keys;
+use super::program::Programs;
+use super::software::SoftwareSurface;
+use super::surface::Surface;
+use super::textures::Textures;
+use crate::animation::Reach;
+use crate::asset::lod::PipelineKey;
+use crate::model::Model;
+
+/// All that a [`PreparedModel`](super::PreparedModel) holds.
+pub(crate) struct Packed {
+    pub model: Model,
+    /// From exact to coarsest. Their offsets into the scene's tables are left 0.
+    pub lods: Vec<LodInfo>,
+    /// The exact LOD again, for pose queries: its pose program also saves every joint, in order, after the palette.
+    pub query_lod: LodInfo,
+    /// The bounds and the speed of the rest pose, then of each clip.
+    pub clips: Vec<ClipInfo>,
+    pub pipeline_keys: Vec<PipelineKey>,
+    pub surface: Surface,
+    /// The LODs that the software rasteriser can draw.
+    pub software: SoftwareSurface,
+    pub programs: Programs,
+    pub keys: Keys,
+    pub skeleton: Reach,
+    /// For each joint, its greatest distance from the origin and its greatest scale: [`Reach::extremes`].
+    pub extremes: Vec<(f32, f32)>,
+    /// How far the model reaches from its origin with its joints turned any way, as IK or a supplied pose may turn them.
+    pub loose_reach: f32,
+    /// For each joint, its parent or `NONE`.
+    pub parents: Vec<u32>,
+    pub emitting: Emitting,
+    pub textures: Textures,
+    /// For each part, for each vertex of its mesh: its index in the exact LOD.
+    pub exact_vertices: Vec<Vec<u32>>,
+}
+
+/// How far from the origin the bounds of these clips reach.
+pub(super) fn reach_of(clips: &[ClipInfo]) -> f32 {
+    clips.iter().map(|clip| Vec3::length(clip.center) + clip.radius).fold(0.0, f32::max)
+}
+
+impl Packed {
+    /// How far from its origin any pose reaches.
+    pub fn reach(&self) -> f32 {
+        reach_of(&self.clips)
+    }
+
+    /// An upper bound on how far a point moves in a blend from any clip's pose to any other's: across all their bounding spheres, on an arc.
+    pub fn swing(&self) -> f32 {
+        2.5 * self.clips.iter().map(|clip| clip.center.distance(self.clips[0].center) + clip.radius).fold(0.0, f32::max)
+    }
+
+    /// For each LOD, the error that it gains if `joints` are turned freely, from those of them that it does not pose.
+    pub fn errors_without(&self, joints: &[usize]) -> Vec<f32> {
+        let levers = self.skeleton.levers();
+        let error = |lod: &LodInfo| {
+            let mut posed = vec![false; levers.len()];
+            let steps = &self.programs.steps[lod.first_step as usize..][..lod.step_count as usize];
+            steps.iter().for_each(|step| posed[step.joint as usize] = true);
+            joints.iter().filter(|&&joint| !posed[joint]).map(|&joint| 2.0 * levers[joint]).fold(0.0, f32::max)
+        };
+        self.lods.iter().map(error).collect()
+    }
+
+    /// Whether it needs the G-buffer's channels for emission and occlusion.
+    pub fn needs_full_gbuffer(&self) -> bool {
+        self.surface.glows
+            || self
+                .pipeline_keys
+                .iter()
+                .any(|pipeline_key| pipeline_key.maps.is_some_and(|maps| maps.occlusion.is_some()))
+    }
+
+    /// The contents of each of the model's buffers, with its name.
+    pub fn buffers(&self) -> [(&'static str, &[u8]); 17] {
+        use bytemuck::cast_slice as bytes;
+        let Self { surface, software, programs, keys, .. } = self;
+        [
+            ("rest_vertices", bytes(&surface.rest_vertices)),
+            ("placed_vertices", bytes(&surface.placed_vertices)),
+            ("attributes", bytes(&surface.attributes)),
+            ("placed_tangents", bytes(&surface.placed_tangents)),
+            ("details", bytes(&surface.details)),
+            ("maps", bytes(&self.textures.transforms)),
+            ("extras", bytes(&surface.extras)),
+            ("extra_influences", bytes(&surface.extra_influences)),
+            ("morph_deltas", bytes(&surface.morph_deltas)),
+            ("indices", bytes(&surface.indices)),
+            ("software_steps", bytes(&software.steps)),
+            ("software_triangles", bytes(&software.triangles)),
+            ("steps", bytes(&programs.steps)),
+            ("binds", bytes(&programs.binds)),
+            ("tracks", bytes(&keys.tracks)),
+            ("parents", bytes(&self.parents)),
+            ("keys", bytes(&keys.words)),
+        ]
+    }
+
+    /// How many phases of a clip the characters at this LOD choose from when they share poses.
+    pub fn shared_phases(&self, lod: &LodInfo, clip: &ClipInfo) -> u32 {
+        clips::shared_phases(lod, clip, self.clips.len(), std::ptr::eq(lod, &self.lods[self.lods.len() - 1]))
+    }
+}

@@ -1,0 +1,128 @@
+//! [`PreparedModel`], and the steps that make one.
+
+use std::sync::Arc;
+
+use throng_shaders::layout::{LodInfo, MAX_LODS, NONE};
+
+use super::clips;
+use super::emitting::Emitting;
+use super::error::{PrepareError, check_count};
+use super::keys::{self, Keys};
+use super::packed::{Packed, reach_of};
+use super::program::Programs;
+use super::software::SoftwareSurface;
+use super::surface::Surface;
+use super::textures::Textures;
+use crate::Progress;
+use crate::animation::Reach;
+use crate::asset::lod::{self, Geometry};
+use crate::model::{Binding, Model};
+
+const _: () = assert!(lod::MAX_LODS <= MAX_LODS as usize);
+
+/// A model with its levels of detail (LODs), bounds, mipmaps and packed clips, ready for a [`Scene`](crate::Scene).
+/// Clones share their data.
+#[derive(Clone)]
+pub struct PreparedModel(pub(crate) Arc<Packed>);
+
+/// One level of detail (LOD) of a [`PreparedModel`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DetailLevel {
+    /// The largest distance between it and the exact surface while they are animated, in model units.
+    pub error: f32,
+    /// How many vertices are skinned for it.
+    pub vertices: u32,
+    /// How many triangles are drawn for it.
+    pub triangles: u32,
+    /// How many joints are posed for it.
+    pub joints: u32,
+}
+
+impl PreparedModel {
+    /// Prepares `model`, on all cores. A character of 10,000 vertices takes about a second of CPU time.
+    pub fn new(model: &Model) -> Result<Self, PrepareError> {
+        Self::with_progress(model, &Progress::default())
+    }
+
+    /// As [`new`](Self::new), but reports to `progress`, and stops if that is cancelled.
+    pub fn with_progress(model: &Model, progress: &Progress) -> Result<Self, PrepareError> {
+        let tracks = (model.clips().len() + 1).saturating_mul(keys::tracks_per_clip(model));
+        check_count(model, "pairs of a clip and a joint's position, rotation or scale", tracks, 1 << 23)?;
+        let geometry = Geometry::new(model, &progress.stage(0.0, 0.8))?;
+        check_count(model, "pairs of a joint and an inverse bind matrix", geometry.palette.len(), 1 << 16)?;
+        let clips = clips::describe(model, &geometry, &progress.stage(0.8, 0.9))?;
+
+        let skinned = model.parts().iter().any(|part| matches!(part.binding, Binding::Skinned(_)));
+        let is_animated = skinned || !model.clips().is_empty() || !model.morphs().is_empty();
+        let mut surface = Surface::new(model, &geometry, is_animated);
+        let mut programs = Programs::default();
+        let mut lods = Vec::new();
+        for lod in &geometry.lods {
+            progress.report(0.9)?;
+            let (mut info, slots) = programs.add(model, &geometry, lod, false);
+            surface.add(&geometry, lod, &slots, &mut info);
+            lods.push(if is_animated { info } else { LodInfo { palette_size: 0, step_count: 0, ..info } });
+        }
+        let mut software = SoftwareSurface::default();
+        let skeleton = Reach::new(model);
+        let extremes = skeleton.extremes();
+        for (lod, info) in geometry.lods.iter().zip(&mut lods).rev() {
+            software.add(&geometry, lod, info, || surface.extents(&geometry, lod, &extremes));
+        }
+        let (query, _) = programs.add(model, &geometry, &geometry.lods[0], true);
+        let query_lod = LodInfo { vertex_count: if is_animated { lods[0].vertex_count } else { 0 }, ..query };
+
+        let emitting = Emitting::new(&geometry, |lod| surface.extents(&geometry, lod, &extremes));
+        let surface = surface.finish();
+        let keys = Keys::new(model);
+        let textures = Textures::new(model, &geometry.pipeline_keys);
+        progress.report(1.0)?;
+        let Geometry { pipeline_keys, exact_vertices, .. } = geometry;
+        let parents = model.joints().iter().map(|joint| joint.parent.map_or(NONE, |parent| parent.index() as u32));
+        Ok(Self(Arc::new(Packed {
+            extremes,
+            loose_reach: reach_of(&clips).max(skeleton.loose() + lods[lods.len() - 1].error),
+            skeleton,
+            parents: parents.collect(),
+            model: model.clone(),
+            lods,
+            query_lod,
+            clips,
+            pipeline_keys,
+            surface,
+            software,
+            programs,
+            keys,
+            emitting,
+            textures,
+            exact_vertices,
+        })))
+    }
+
+    /// The model that it was made from.
+    pub fn model(&self) -> &Model {
+        &self.0.model
+    }
+
+    /// Its LODs, from the exact one to the coarsest.
+    pub fn levels(&self) -> Vec<DetailLevel> {
+        let triangles = |index| {
+            let ranges = self.0.surface.ranges.iter().flatten();
+            ranges.filter(|range| range.lod == index).map(|range| range.triangle_count).sum()
+        };
+        let describe = |(index, lod): (u32, &LodInfo)| DetailLevel {
+            error: lod.error,
+            vertices: lod.vertex_count,
+            triangles: triangles(index),
+            joints: lod.step_count,
+        };
+        (0..).zip(&self.0.lods).map(describe).collect()
+    }
+}
+
+impl std::fmt::Debug for PreparedModel {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("PreparedModel").field("name", &self.model().name()).field("levels", &self.levels()).finish()
+    }
+}
