@@ -5,14 +5,15 @@ use throng_shaders::layout::MAX_LAYERS;
 
 use crate::model::UnknownName;
 use crate::text::quoted;
+use crate::text::toml_file::TomlError;
 
 /// What is wrong with a graph, as [`GraphError::defect`](super::GraphError::defect) gives it.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GraphDefect {
     /// The file cannot be read, or is not a graph's TOML.
-    #[error("{0}")]
-    File(String),
+    #[error(transparent)]
+    File(TomlError),
     /// The model has no clip of a name that the graph gives.
     #[error(transparent)]
     NotInModel(#[from] UnknownName),

@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use crate::text::toml_file;
-
 use super::defect::GraphDefect;
 use super::desc::{GraphDesc, VERSION};
 use super::error::{GraphError, Result};
 use crate::text::escaped;
+use crate::text::toml_file::{self, TomlError};
 
 impl GraphDesc {
     /// Reads a TOML file in any usual encoding. `docs/animation.md` has the format.
@@ -27,6 +26,6 @@ impl GraphDesc {
     }
 }
 
-fn file_error(cause: String) -> GraphError {
+fn file_error(cause: TomlError) -> GraphError {
     GraphDefect::File(cause).into()
 }

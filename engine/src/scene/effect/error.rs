@@ -2,6 +2,7 @@
 
 use crate::model::{ModelError, UnknownName};
 use crate::scene::error::SceneError;
+use crate::text::toml_file::TomlError;
 use crate::text::{escaped, quoted};
 
 /// Why an effect cannot be read or built. The message names the file, the line, the element and the cause.
@@ -19,8 +20,8 @@ pub struct EffectError {
 #[non_exhaustive]
 pub enum EffectDefect {
     /// The file cannot be read, or is not an effects file's TOML.
-    #[error("{0}")]
-    File(String),
+    #[error(transparent)]
+    File(TomlError),
     /// A value is out of range, as a [`SceneError::Invalid`] says.
     #[error(transparent)]
     Value(SceneError),

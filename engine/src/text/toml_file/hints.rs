@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::error::{TomlError, TomlErrorKind};
 use super::place::place_of_string;
 use crate::text::encoding::ENCODING_ADVICE;
 use crate::text::quote::quoted;
@@ -26,12 +27,13 @@ pub(super) fn for_line(line: &str) -> Option<&'static str> {
 }
 
 /// Fails if `path`, which `text` names, is not in `folder` and has been changed by an escape such as `\t` or `\n`.
-pub fn check_backslashes(text: &str, folder: &Path, path: &Path) -> Result<(), String> {
+pub fn check_backslashes(text: &str, folder: &Path, path: &Path) -> Result<(), TomlError> {
     let with_slashes = |name: &str| name.replace('\\', "/");
     let name = with_slashes(&path.to_string_lossy());
     if !name.contains(char::is_control) || folder.join(&name).exists() {
         return Ok(());
     }
     let line = place_of_string(text, |string| with_slashes(string) == name);
-    Err(format!("{line}there is no file {}; {BACKSLASH}", quoted(&name)))
+    let message = format!("{line}there is no file {}; {BACKSLASH}", quoted(&name));
+    Err(TomlError::new(TomlErrorKind::EscapedPath, message))
 }

@@ -3,6 +3,7 @@
 //! Wherever a function takes `what`, that is the kind of file with its article, such as "a graph", for messages.
 
 mod deserializer;
+mod error;
 mod hints;
 mod place;
 mod tagged;
@@ -11,6 +12,7 @@ use std::io::Read;
 use std::path::Path;
 
 use deserializer::ValueDeserializer;
+pub use error::{TomlError, TomlErrorKind};
 pub use hints::check_backslashes;
 pub use place::place;
 use place::{Offsets, line_at};
@@ -29,11 +31,12 @@ const MAX_BYTES: u64 = 16 << 20;
 type ValueError = serde_path_to_error::Error<serde::de::value::Error>;
 
 /// Reads a file of at most 16 MiB, [decodes](decode) it and [tidies](tidied) it.
-pub fn read(path: &Path, what: &str) -> Result<String, String> {
+pub fn read(path: &Path, what: &str) -> Result<String, TomlError> {
     let mut bytes = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| error.to_string())? as u64 > MAX_BYTES {
-        return Err(format!("it is over 16 MiB, which is too much for {what}"));
+    std::fs::File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_BYTES {
+        let message = format!("it is over 16 MiB, which is too much for {what}");
+        return Err(TomlError::new(TomlErrorKind::TooLarge, message));
     }
     Ok(tidied(&decode(&bytes)))
 }
@@ -46,14 +49,14 @@ pub fn tidied(text: &str) -> String {
 /// Parses `text`, which must be of this `version`.
 ///
 /// An error names its line, the key of a wrong value, and the name that a misspelt one is most like.
-pub fn parse<T: DeserializeOwned>(text: &str, what: &str, version: i64) -> Result<T, String> {
+pub fn parse<T: DeserializeOwned>(text: &str, what: &str, version: i64) -> Result<T, TomlError> {
     let text = tidied(text);
     let document = parse_document(&text, what, version)?;
-    deserialize(document.as_item()).map_err(|error| explain_value(&document, &error))
+    deserialize(document.as_item()).map_err(|error| schema_error(&document, &error))
 }
 
 /// The part of [`parse`] that is the same for every type.
-fn parse_document<'a>(text: &'a str, what: &str, version: i64) -> Result<Document<&'a str>, String> {
+fn parse_document<'a>(text: &'a str, what: &str, version: i64) -> Result<Document<&'a str>, TomlError> {
     #[derive(Deserialize)]
     struct Versioned {
         version: Option<i64>,
@@ -61,25 +64,34 @@ fn parse_document<'a>(text: &'a str, what: &str, version: i64) -> Result<Documen
     let document = Document::parse(text).map_err(|error| {
         let offset = error.span().map(|span| span.start);
         let message = explain(text, offset, error.message());
-        match offset.and_then(|offset| hints::for_line(place::whole_line(text, offset))) {
+        let message = match offset.and_then(|offset| hints::for_line(place::whole_line(text, offset))) {
             Some(hint) => format!("{message}; {hint}"),
             None => message,
-        }
+        };
+        TomlError::new(TomlErrorKind::Syntax, message)
     })?;
-    let versioned: Versioned = deserialize(document.as_item()).map_err(|error| explain_value(&document, &error))?;
+    let versioned: Versioned = deserialize(document.as_item()).map_err(|error| schema_error(&document, &error))?;
     match versioned.version {
         Some(found) if found == version => Ok(document),
         Some(other) => {
             let line = place::place_in(&document, &["version"]);
-            Err(format!("{line}it is of version {other}, and this Throng reads version {version}"))
+            let message = format!("{line}it is of version {other}, and this Throng reads version {version}");
+            Err(TomlError::new(TomlErrorKind::OtherVersion(other), message))
         }
-        None => Err(format!("{what} must start with `version = {version}`")),
+        None => {
+            let message = format!("{what} must start with `version = {version}`");
+            Err(TomlError::new(TomlErrorKind::MissingVersion, message))
+        }
     }
 }
 
 fn deserialize<T: DeserializeOwned>(root: &Item) -> Result<T, ValueError> {
     let value = root.clone().into_value().unwrap_or_else(|_| Value::InlineTable(Default::default()));
     serde_path_to_error::deserialize(ValueDeserializer(&value))
+}
+
+fn schema_error(document: &Document<&str>, error: &ValueError) -> TomlError {
+    TomlError::new(TomlErrorKind::Schema, explain_value(document, error))
 }
 
 /// The message for valid TOML that holds a wrong key or value.
@@ -134,7 +146,7 @@ mod tests {
     }
 
     fn error(text: &str) -> String {
-        parse::<Sample>(&format!("version = 1\r\n{text}"), "a sample", 1).unwrap_err()
+        parse::<Sample>(&format!("version = 1\r\n{text}"), "a sample", 1).unwrap_err().to_string()
     }
 
     #[test]
@@ -142,6 +154,20 @@ mod tests {
         assert_eq!(error("plases = []"), "line 2: unknown field `plases`; did you mean \"places\"?");
         assert_eq!(error("x = []"), "line 2: unknown field `x`; choose from version, places");
         assert_eq!(error("places = [\n[1, 2],\n[1, 2, 3]]"), "line 4: \"places[1]\" has too many values");
+    }
+
+    #[test]
+    fn each_error_has_a_typed_cause() {
+        let kind = |text: &str| parse::<Sample>(text, "a sample", 1).unwrap_err().kind();
+        assert_eq!(kind("version ="), TomlErrorKind::Syntax);
+        assert_eq!(kind("places = []"), TomlErrorKind::MissingVersion);
+        assert_eq!(kind("version = 2"), TomlErrorKind::OtherVersion(2));
+        assert_eq!(kind("version = 1"), TomlErrorKind::Schema);
+        let folder = tempfile::tempdir().unwrap();
+        let missing = read(&folder.path().join("absent.toml"), "a sample").unwrap_err();
+        assert_eq!(missing.kind(), TomlErrorKind::Unreadable(std::io::ErrorKind::NotFound));
+        let escaped = check_backslashes("", folder.path(), Path::new("art\tree.glb")).unwrap_err();
+        assert_eq!(escaped.kind(), TomlErrorKind::EscapedPath);
     }
 
     #[test]
@@ -160,7 +186,7 @@ mod tests {
     #[test]
     fn an_encoding_that_is_not_read_is_named() {
         let unmarked_utf_16 = Vec::from_iter("version = 1".encode_utf16().flat_map(u16::to_le_bytes));
-        let message = parse::<Sample>(&decode(&unmarked_utf_16), "a sample", 1).unwrap_err();
+        let message = parse::<Sample>(&decode(&unmarked_utf_16), "a sample", 1).unwrap_err().to_string();
         assert!(message.contains("must be saved as UTF-8"), "{message}");
     }
 
