@@ -3,6 +3,8 @@
 use std::error::Error;
 use std::time::{Duration, Instant};
 
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::SplitMix64;
 use throng::glam::{Quat, Vec2, Vec3, vec3};
 use throng::graph::{Graph, GraphDesc, Layer, Parameter, State, Transition};
 use throng::ik::{Goal, Ik};
@@ -38,13 +40,13 @@ fn graph(model: &Model) -> Outcome<Graph> {
 }
 
 /// A tenth stand, a fifth run, and the rest walk at their own speeds.
-fn errand(from: Vec3, dice: &mut fastrand::Rng) -> Steering {
-    let speed_m_s = match dice.f32() {
+fn errand(from: Vec3, dice: &mut SplitMix64) -> Steering {
+    let speed_m_s = match dice.random::<f32>() {
         ..0.1 => 0.0,
-        ..0.3 => 2.0 + 2.0 * dice.f32(),
-        _ => 1.0 + 0.6 * dice.f32(),
+        ..0.3 => 2.0 + 2.0 * dice.random::<f32>(),
+        _ => 1.0 + 0.6 * dice.random::<f32>(),
     };
-    Steering::goal(from + vec3(dice.f32() - 0.5, 0.0, dice.f32() - 0.5) * 30.0, speed_m_s)
+    Steering::goal(from + vec3(dice.random::<f32>() - 0.5, 0.0, dice.random::<f32>() - 0.5) * 30.0, speed_m_s)
 }
 
 struct Crowd {
@@ -52,18 +54,20 @@ struct Crowd {
     scene: Scene,
     /// Each steered character, with where it started.
     steered: Vec<(throng::CharacterId, Vec3)>,
-    dice: fastrand::Rng,
+    dice: SplitMix64,
     frames: usize,
 }
 
 impl Crowd {
     fn new(gpu: &Gpu, prepared: &PreparedModel, steered: bool) -> Outcome<Self> {
-        let (host, mut dice, model) = (Headless::new(gpu, [1280, 720])?, fastrand::Rng::with_seed(1), prepared.model());
+        let (host, mut dice, model) =
+            (Headless::new(gpu, [1280, 720])?, SplitMix64::seed_from_u64(1), prepared.model());
         let (mut scene, terrain, walk) = (host.renderer().new_scene(), terrain()?, Play::new(model.clip("Walk")?));
         let place = |at: usize| vec3((at % SIDE) as f32, 0.0, (at / SIDE) as f32) * 2.0 - vec3(0.5, 0.0, 0.5) * WIDTH_M;
         let spawn = |at: usize| {
             let transform = Transform::at(place(at).with_y(terrain.height_at(place(at))));
-            Spawn::new(transform.with_rotation(Quat::from_rotation_y(6.3 * dice.f32()))).playing(walk.phase(dice.f32()))
+            Spawn::new(transform.with_rotation(Quat::from_rotation_y(6.3 * dice.random::<f32>())))
+                .playing(walk.phase(dice.random::<f32>()))
         };
         let id = scene.add_model(prepared)?;
         let characters = scene.spawn_many(id, (0..COUNT).map(spawn))?;
@@ -72,7 +76,7 @@ impl Crowd {
         let legs = [["LeftUpperLeg", "LeftLowerLeg", "LeftFoot"], ["RightUpperLeg", "RightLowerLeg", "RightFoot"]];
         let (graph, ik) = (graph(model)?, Ik::new(model, [("feet", Goal::feet("Hips", &legs))])?);
         for &(character, place) in &steered {
-            scene.start_graph(character, &graph, dice.f32())?;
+            scene.start_graph(character, &graph, dice.random::<f32>())?;
             scene.set_ik(character, Some(&ik))?;
             scene.steer(character, errand(place, &mut dice))?;
         }

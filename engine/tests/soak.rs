@@ -4,7 +4,9 @@
 
 use std::time::Duration;
 
-use fastrand::Rng;
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::SplitMix64;
 use throng::effect::{Body, Emitter};
 use throng::glam::{Vec3, vec3};
 use throng::model::ClipId;
@@ -24,39 +26,46 @@ struct Stock {
     lights: Vec<LightId>,
 }
 
-fn take<T>(dice: &mut Rng, all: &mut Vec<T>) -> Option<T> {
-    (!all.is_empty()).then(|| all.swap_remove(dice.usize(..all.len())))
+fn take<T>(dice: &mut SplitMix64, all: &mut Vec<T>) -> Option<T> {
+    (!all.is_empty()).then(|| all.swap_remove(dice.random_range(0..all.len())))
 }
 
-fn place(dice: &mut Rng) -> Vec3 {
-    vec3(dice.f32() - 0.5, 0.0, -dice.f32()) * 30.0
+fn place(dice: &mut SplitMix64) -> Vec3 {
+    vec3(dice.random::<f32>() - 0.5, 0.0, -dice.random::<f32>()) * 30.0
 }
 
-fn load(dice: &mut Rng, character: &PreparedModel) -> PreparedModel {
-    let text = format!("v 0 0 0\nv 1 0 0\nv 0 {} 0\nv 0 0 1\nf 1 2 3\nf 1 3 4\n", dice.f32() + 1.0);
+fn load(dice: &mut SplitMix64, character: &PreparedModel) -> PreparedModel {
+    let text = format!("v 0 0 0\nv 1 0 0\nv 0 {} 0\nv 0 0 1\nf 1 2 3\nf 1 3 4\n", dice.random::<f32>() + 1.0);
     let model = import::Importer::new()
         .load_bytes("shard.obj", text.as_bytes(), |_: &str| Err(std::io::ErrorKind::NotFound.into()));
-    if dice.bool() { character.clone() } else { PreparedModel::new(&model.unwrap()).unwrap() }
+    if dice.random::<bool>() { character.clone() } else { PreparedModel::new(&model.unwrap()).unwrap() }
 }
 
 impl Stock {
-    fn change(&mut self, scene: &mut Scene, dice: &mut Rng, character: &PreparedModel) -> Result<(), SceneError> {
+    fn change(
+        &mut self,
+        scene: &mut Scene,
+        dice: &mut SplitMix64,
+        character: &PreparedModel,
+    ) -> Result<(), SceneError> {
         self.characters.retain(|&it| scene.contains(it));
-        let (someone, model) = (dice.choice(&self.characters).copied(), dice.choice(&self.models).copied());
-        match (dice.u32(..14), someone, model) {
+        let (someone, model) = (self.characters.choose(dice).copied(), self.models.choose(dice).copied());
+        match (dice.random_range(0..14), someone, model) {
             (0, ..) if self.models.len() < 5 => self.models.push(scene.add_model(&load(dice, character))?),
-            (1, ..) if dice.bool() => take(dice, &mut self.models).map_or(Ok(()), |it| scene.remove_model(it))?,
+            (1, ..) if dice.random::<bool>() => {
+                take(dice, &mut self.models).map_or(Ok(()), |it| scene.remove_model(it))?
+            }
             (2 | 3, _, Some(model)) if self.characters.len() < 600 => {
                 let plays = !scene.model(model)?.model().clips().is_empty();
-                for _ in 0..dice.u32(..100) {
+                for _ in 0..dice.random_range(0..100) {
                     let spawn = Spawn::at(place(dice));
                     self.characters.push(scene.spawn(
                         model,
-                        if plays { spawn.playing(Play::new(ClipId::new(dice.usize(..4)))) } else { spawn },
+                        if plays { spawn.playing(Play::new(ClipId::new(dice.random_range(0..4)))) } else { spawn },
                     )?);
                 }
             }
-            (4, ..) => (0..dice.u32(..60))
+            (4, ..) => (0..dice.random_range(0..60))
                 .flat_map(|_| take(dice, &mut self.characters))
                 .try_for_each(|it| scene.despawn(it))?,
             (5, Some(it), _) => scene.set_position(it, place(dice))?,
@@ -86,15 +95,21 @@ fn plain() -> Settings {
     settings
 }
 
-fn retune(host: &mut Headless, dice: &mut Rng) {
+fn retune(host: &mut Headless, dice: &mut SplitMix64) {
     let settings = host.settings_mut();
-    match dice.u32(..40) {
-        0 => settings.set_quality([Quality::Plain, Quality::Low, Quality::High][dice.usize(..3)]),
-        1 => (settings.lod_error_px, settings.far_edge_px) = (0.5 + 2.0 * dice.f32(), 32.0 * f32::from(dice.bool())),
-        2 => (settings.render_scale, settings.occlusion_culling) = (0.5 + dice.f32(), dice.bool()),
-        3 => (settings.upload_limit_mib, settings.memory_budget_mib) = (dice.bool().then_some(1), dice.u32(2..64)),
-        4 => settings.max_particles = dice.u32(1..4000),
-        5 | 6 => return host.resize([dice.u32(1..90), dice.u32(1..60)]).unwrap(),
+    match dice.random_range(0..40) {
+        0 => settings.set_quality([Quality::Plain, Quality::Low, Quality::High][dice.random_range(0..3)]),
+        1 => {
+            (settings.lod_error_px, settings.far_edge_px) =
+                (0.5 + 2.0 * dice.random::<f32>(), 32.0 * f32::from(dice.random::<bool>()))
+        }
+        2 => (settings.render_scale, settings.occlusion_culling) = (0.5 + dice.random::<f32>(), dice.random::<bool>()),
+        3 => {
+            (settings.upload_limit_mib, settings.memory_budget_mib) =
+                (dice.random::<bool>().then_some(1), dice.random_range(2..64))
+        }
+        4 => settings.max_particles = dice.random_range(1..4000),
+        5 | 6 => return host.resize([dice.random_range(1..90), dice.random_range(1..60)]).unwrap(),
         _ => (),
     }
     settings.shadow_map_size = settings.shadow_map_size.min(256);
@@ -111,7 +126,7 @@ fn random_use_is_valid_and_its_memory_stays_flat() {
     let frames = std::env::var("THRONG_SOAK").map_or(600, |frames| frames.parse().unwrap());
     let mut options = GpuOptions::default();
     options.validate = true;
-    let (gpu, dice) = (Gpu::new(&options).unwrap(), &mut Rng::with_seed(1));
+    let (gpu, dice) = (Gpu::new(&options).unwrap(), &mut SplitMix64::seed_from_u64(1));
     let (log, mut host) = (gpu.validation_log(), Headless::new(&gpu, [64, 36]).unwrap());
     let model = import::Importer::new()
         .load_bytes("character", throng_assets::CHARACTER_GLB, |_: &str| Err(std::io::ErrorKind::NotFound.into()));
@@ -123,7 +138,7 @@ fn random_use_is_valid_and_its_memory_stays_flat() {
         for _ in 0..ROUND {
             (0..3).try_for_each(|_| stock.change(&mut scene, dice, &character)).unwrap();
             retune(&mut host, dice);
-            scene.advance(Duration::from_millis(dice.u64(..40)));
+            scene.advance(Duration::from_millis(dice.random_range(0..40)));
             host.draw(&mut scene, &camera).unwrap();
             seen += host.renderer().stats().visible;
         }

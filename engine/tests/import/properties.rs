@@ -1,6 +1,8 @@
 //! Seeded properties of every reader: no cut or mutation panics, and no respelling changes the model.
 
-use fastrand::Rng;
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::SplitMix64;
 use serde_json::{Value, json};
 use throng::import::Importer;
 use throng::model::ModelBuilder;
@@ -42,19 +44,23 @@ fn a_cut_file_is_refused_wherever_its_format_can_tell() {
 }
 
 /// Changes a few bytes from `start` on, keeping the length.
-fn mutated(bytes: &[u8], start: usize, rng: &mut Rng) -> Vec<u8> {
+fn mutated(bytes: &[u8], start: usize, rng: &mut SplitMix64) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
-    for _ in 0..rng.usize(1..4) {
-        let (at, other) = (rng.usize(start..bytes.len()), bytes[rng.usize(start..bytes.len())]);
-        bytes[at] = [rng.u8(..), other, bytes[at] ^ (1 << rng.u8(..8)), *rng.choice(b"\0\xff\x7f09-.e \n").unwrap()]
-            [rng.usize(..4)];
+    for _ in 0..rng.random_range(1..4) {
+        let (at, other) = (rng.random_range(start..bytes.len()), bytes[rng.random_range(start..bytes.len())]);
+        bytes[at] = [
+            rng.random::<u8>(),
+            other,
+            bytes[at] ^ (1 << rng.random_range(0..8)),
+            *b"\0\xff\x7f09-.e \n".choose(rng).unwrap(),
+        ][rng.random_range(0..4)];
     }
     bytes
 }
 
 #[test]
 fn mutated_bytes_give_a_model_or_an_error() {
-    let rng = &mut Rng::with_seed(1);
+    let rng = &mut SplitMix64::seed_from_u64(1);
     let glb = Gltf::character().glb();
     for _ in 0..3000 {
         [&glb, OBJ.as_bytes(), BVH.as_bytes()].into_iter().for_each(|file| assert_sound(load(mutated(file, 0, rng))));
@@ -64,7 +70,7 @@ fn mutated_bytes_give_a_model_or_an_error() {
 
 #[test]
 fn mutated_compressed_data_gives_a_model_or_an_error() {
-    let rng = &mut Rng::with_seed(2);
+    let rng = &mut SplitMix64::seed_from_u64(2);
     for glb in ["draco.glb", "gltfpack-ext.glb", "gltfpack-khr.glb"].map(encoded::file) {
         let binary = glb.windows(4).position(|it| it == b"BIN\0").unwrap();
         (0..500).for_each(|_| assert_sound(load(mutated(&glb, binary, rng))));
@@ -93,10 +99,10 @@ fn any_value_anywhere_in_a_document_gives_a_model_or_an_error() {
 }
 
 /// The same text with other line ends, spacing, letter case and encoding.
-fn respelt(text: &str, rng: &mut Rng) -> Vec<u8> {
-    let (end, upper) = (*rng.choice(&["\n", "\r\n", "\r", "\r\r\n"]).unwrap(), rng.bool());
+fn respelt(text: &str, rng: &mut SplitMix64) -> Vec<u8> {
+    let (end, upper) = (*["\n", "\r\n", "\r", "\r\r\n"].choose(rng).unwrap(), rng.random::<bool>());
     let mut respell = |line: &str| {
-        let space = *rng.choice(&[" ", "\t", "  \t "]).unwrap();
+        let space = *[" ", "\t", "  \t "].choose(rng).unwrap();
         let (keyword, rest) = line.trim().split_once(' ').unwrap_or((line, ""));
         let keyword = match keyword.contains('"') || text.starts_with('{') {
             true => keyword.to_owned(),
@@ -104,11 +110,11 @@ fn respelt(text: &str, rng: &mut Rng) -> Vec<u8> {
             false => keyword.to_lowercase(),
         };
         let rest = if rest.contains(char::is_alphabetic) { rest.to_owned() } else { rest.replace(' ', space) };
-        format!("{}{keyword}{space}{rest}{}{}", &space[1..], &space[1..], end.repeat(rng.usize(1..3)))
+        format!("{}{keyword}{space}{rest}{}{}", &space[1..], &space[1..], end.repeat(rng.random_range(1..3)))
     };
     let text: String = text.lines().map(&mut respell).collect();
     let marked = format!("\u{feff}{text}");
-    match rng.usize(..5) {
+    match rng.random_range(0..5) {
         0 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         1 => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         2 => text.into_bytes(),
@@ -129,7 +135,7 @@ fn utf_32_and_unmarked_utf_16_are_refused_with_the_encodings_to_use() {
 
 #[test]
 fn a_respelt_file_gives_the_same_model() {
-    let rng = &mut Rng::with_seed(3);
+    let rng = &mut SplitMix64::seed_from_u64(3);
     for text in [&Gltf::character().text(), OBJ, BVH] {
         let expected = content(&load(text).unwrap());
         for _ in 0..200 {

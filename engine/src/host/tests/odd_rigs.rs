@@ -1,5 +1,8 @@
 //! Rigs with odd scales and degenerate geometry, from import to a drawn frame.
 
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::SplitMix64;
+
 use glam::{Mat4, Vec4};
 use serde_json::json;
 
@@ -89,8 +92,8 @@ fn odd_rigs_are_prepared_and_drawn_or_refused_by_name() {
         rig.scene.spawn(cube, Spawn::at(Vec3::Y)).unwrap();
         for seed in seeds.clone() {
             println!("seed {seed}");
-            let mut random = fastrand::Rng::with_seed(seed);
-            let recipe: Vec<u8> = (0..1024).map(|_| random.u8(..)).collect();
+            let mut rng = SplitMix64::seed_from_u64(seed);
+            let recipe: Vec<u8> = (0..1024).map(|_| rng.random::<u8>()).collect();
             match fixtures::import("odd.glb", &odd_rig::from_recipe(&recipe)) {
                 Ok(model) => {
                     let prepared = PreparedModel::new(&model).unwrap();
