@@ -132,16 +132,16 @@ fn carriers(model: &Model, clip: ClipId) -> Option<Carriers> {
 }
 
 impl Model {
-    /// A copy whose clips play on the spot, and remember how `joint` travelled. A [graph](crate::animation::graph) with root motion
-    /// moves its character by that. What is not below the joint stays as it was, and so does a clip that has been through
-    /// this before.
+    /// A copy whose clips play on the spot, and remember how `joint` travelled. A [graph](crate::animation::graph) with
+    /// root motion moves its character by that. What is not below the joint stays as it was, and so does a clip that
+    /// has been through this before.
     pub fn with_root_motion(&self, joint: &str, how: RootMotion) -> Result<Self, UnknownName> {
         let joint = self.joint(joint)?;
         Ok(self.with_extracted(|clip| extract(self, clip, joint, joint, how)))
     }
 
-    /// Finds root motion without being told a joint: each clip that [travels](Self::travels) gives up the [steady](RootMotion::Steady)
-    /// motion of the joint that carries its body. The other clips keep their keys.
+    /// Finds root motion without being told a joint: each clip that [travels](Self::travels) gives up the
+    /// [steady](RootMotion::Steady) motion of the joint that carries its body. The other clips keep their keys.
     #[must_use]
     pub fn with_found_root_motion(&self) -> Self {
         self.with_extracted(|clip| match carriers(self, clip) {

@@ -19,7 +19,7 @@ struct Pieces {
     light: Light,
 }
 
-fn pull(joint: u16, weight: f32) -> Influence {
+fn influence(joint: u16, weight: f32) -> Influence {
     Influence { joint, weight }
 }
 
@@ -36,7 +36,7 @@ fn build(change: impl FnOnce(&mut Pieces)) -> Result<Model, ModelError> {
         image: Image::new("Dot", 1, 1, vec![0; 4]),
         light: Light::new(root, LightKind::Point, 1.0),
     };
-    it.mesh.influences = [pull(0, 0.5), pull(1, 0.5)].repeat(3);
+    it.mesh.influences = [influence(0, 0.5), influence(1, 0.5)].repeat(3);
     change(&mut it);
     let mut builder = ModelBuilder::new("Robot");
     builder.add_joint(Joint::new("Root", None, Transform::IDENTITY.with_scale(4.0)));
@@ -95,9 +95,9 @@ fn each_defect_is_named_with_its_element_and_value() {
 
 #[test]
 fn weights_are_made_to_sum_to_one() {
-    let given = [pull(0, 1.0), pull(1, 3.0), pull(1, 0.0), pull(999, 0.0), pull(999, -1.0), pull(1, 0.5)];
+    let given = [influence(0, 1.0), influence(1, 3.0), influence(1, 0.0), influence(999, 0.0), influence(999, -1.0), influence(1, 0.5)];
     let model = build(|it| it.mesh.influences = given.into()).unwrap();
-    let mended = [pull(0, 0.25), pull(1, 0.75), pull(1, 1.0), pull(0, 0.0), pull(0, 0.0), pull(1, 1.0)];
+    let mended = [influence(0, 0.25), influence(1, 0.75), influence(1, 1.0), influence(0, 0.0), influence(0, 0.0), influence(1, 1.0)];
     assert_eq!(model.meshes()[0].influences, mended);
     ["negative weights", "sum of 1 (2 in all)", "first joint (1 in all)"]
         .into_iter()
@@ -107,8 +107,8 @@ fn weights_are_made_to_sum_to_one() {
 
 #[test]
 fn a_vertex_with_no_weight_and_a_wild_joint_follows_the_skins_first() {
-    let model = build(|it| it.mesh.influences = vec![pull(999, 0.0); 3]).unwrap();
-    assert_eq!(model.meshes()[0].influences, [pull(0, 1.0); 3]);
+    let model = build(|it| it.mesh.influences = vec![influence(999, 0.0); 3]).unwrap();
+    assert_eq!(model.meshes()[0].influences, [influence(0, 1.0); 3]);
 }
 
 #[test]

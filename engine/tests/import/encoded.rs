@@ -19,8 +19,8 @@ fn vertices(model: &Model) -> Vec<Vec<f32>> {
         let position = model_from_bind.transform_point3(mesh.positions[at]);
         let offset: Vec3 = model_from_bind.transform_vector3(mesh.morph_targets[0].positions[at]);
         let uv = model.materials()[0].base_color_texture.unwrap().uv_transform.transform_point2(mesh.uvs[0][at]);
-        let pulls = mesh.influences[4 * at..][..4].iter().filter(|pull| usize::from(pull.joint) == base);
-        let weight = [pulls.map(|pull| pull.weight).sum()];
+        let influences = mesh.influences[4 * at..][..4].iter().filter(|influence| usize::from(influence.joint) == base);
+        let weight = [influences.map(|influence| influence.weight).sum()];
         [
             position.as_ref(),
             offset.as_ref(),

@@ -104,8 +104,8 @@ fn every_set_of_joints_counts() {
     }
     let mesh = mesh(&gltf);
     assert_eq!(mesh.influences_per_vertex(), 16);
-    let pulls = mesh.influences[16..32].iter().filter(|it| it.weight > 0.0).map(|it| (it.joint, it.weight));
-    assert_eq!(pulls.collect::<Vec<_>>(), [(0, 0.25), (0, 0.25), (0, 0.25), (1, 0.25)]);
+    let influences = mesh.influences[16..32].iter().filter(|it| it.weight > 0.0).map(|it| (it.joint, it.weight));
+    assert_eq!(influences.collect::<Vec<_>>(), [(0, 0.25), (0, 0.25), (0, 0.25), (1, 0.25)]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The twin against geometry.
+//! Tests of the CPU reference against geometry.
 
 use std::f32::consts::FRAC_PI_2;
 

@@ -1,6 +1,8 @@
 //! Spheres that hold a model at every moment of a clip.
 //!
-//! A skinned vertex is a weighted mean of the positions that its joints would each give it, so a sphere holds it if it holds a few balls that ride on each joint. A clip's time is bisected until, in each interval, the balls at the middle plus the farthest that they can move within the interval all fit.
+//! A skinned vertex is a weighted mean of the positions that its joints would each give it, so a sphere holds it if it
+//! holds a few balls that ride on each joint. A clip's time is bisected until, in each interval, the balls at the
+//! middle plus the farthest that they can move within the interval all fit.
 
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;

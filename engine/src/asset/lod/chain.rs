@@ -25,7 +25,8 @@ const TEXTURED_RATIO: f32 = 0.55;
 const MAX_TEXTURED_ERROR: f32 = 0.03;
 /// A measured error is multiplied by this, to allow for the poses and the points that were not sampled.
 const ERROR_MARGIN: f32 = 1.15;
-/// No sample lies exactly on the edge of a cut-out, so that edge may be off by about half their spacing more than was measured.
+/// No sample lies exactly on the edge of a cut-out, so that edge may be off by about half their spacing more than was
+/// measured.
 const CUTOUT_MARGIN: f32 = 0.005;
 /// The share of a textured LOD's estimated error that pruning bones may add, and that pruning morph offsets may add again.
 const PRUNING_SHARE: f32 = 0.25;
@@ -80,7 +81,8 @@ impl ChainBuilder<'_> {
         (1..lod.face_count() * 9 / 10).contains(&simpler.face_count()).then_some(simpler)
     }
 
-    /// Measured LODs from a large `exact` down to one that is small enough to render reference views of. Empty if `exact` is small enough already.
+    /// Measured LODs from a large `exact` down to one that is small enough to render reference views of. Empty if
+    /// `exact` is small enough already.
     fn reduce_large(&self, exact: &Lod, progress: &Progress) -> Result<Vec<Lod>, Cancelled> {
         let mut lods: Vec<Lod> = Vec::new();
         loop {
@@ -211,7 +213,8 @@ fn select_chain(mut lods: Vec<Lod>, exact: &Lod, exact_vertices: usize) -> Vec<L
         is_worthwhile
     });
     while lods.len() >= MAX_LODS {
-        // Without an LOD, the finer one before it is drawn over its range of distances. The waste is weighted towards the coarse end, since far characters outnumber near ones.
+        // Without an LOD, the finer one before it is drawn over its range of distances. The waste is weighted towards
+        // the coarse end, since far characters outnumber near ones.
         let waste = |index: usize| {
             let before = index.checked_sub(1).map_or(exact, |before| &lods[before]);
             let span = (lods[index + 1].error / lods[index].error).ln();

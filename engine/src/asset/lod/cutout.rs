@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::model::{AlphaMode, ImageId, Material, Mesh};
 
 /// Each threshold costs a copy of the image, so one that is cut at more than this many shares the nearest.
-const MOST_THRESHOLDS: usize = 8;
+const MAX_THRESHOLDS: usize = 8;
 
 /// The alpha thresholds that each image is tested against so far.
 #[derive(Default)]
@@ -18,14 +18,15 @@ impl Thresholds {
         let known = self.0.entry(material.base_color_texture?.image).or_default();
         let factor = material.base_color.w * mean_vertex_alpha(mesh, cutoff / material.base_color.w);
         let wanted = (255.0 * cutoff / factor).ceil() as u8;
-        if known.len() < MOST_THRESHOLDS && !known.contains(&wanted) {
+        if known.len() < MAX_THRESHOLDS && !known.contains(&wanted) {
             known.push(wanted);
         }
         known.iter().copied().min_by_key(|threshold| threshold.abs_diff(wanted))
     }
 }
 
-/// The mean alpha of the vertices whose alpha is at least `least`. Around the others nothing is drawn, whatever the texture holds.
+/// The mean alpha of the vertices whose alpha is at least `least`. Around the others nothing is drawn, whatever the
+/// texture holds.
 fn mean_vertex_alpha(mesh: &Mesh, least: f32) -> f32 {
     let alphas = || mesh.colors.iter().map(|color| f64::from(color.w.min(1.0))).filter(|&alpha| alpha >= least.into());
     match alphas().count() {
@@ -64,6 +65,6 @@ mod tests {
     fn hundreds_of_cutoffs_make_only_a_few_copies_of_an_image() {
         let mut thresholds = Thresholds::default();
         let of_step = |step: u8| thresholds.of(&masked(f32::from(step) / 255.0, 1.0), &Mesh::default());
-        assert_eq!((1..=255).map(of_step).collect::<std::collections::HashSet<_>>().len(), MOST_THRESHOLDS);
+        assert_eq!((1..=255).map(of_step).collect::<std::collections::HashSet<_>>().len(), MAX_THRESHOLDS);
     }
 }

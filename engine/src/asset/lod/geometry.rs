@@ -41,7 +41,8 @@ pub(crate) struct Lod {
     /// Whether it is baked, so that its parts cannot be told apart.
     pub merged: bool,
     pub vertices: Vec<Vertex>,
-    /// An index list for each of [`Geometry::pipeline_keys`], which may be empty. Front faces are counter-clockwise in the rest pose, under mirrored joints too.
+    /// An index list for each of [`Geometry::pipeline_keys`], which may be empty. Front faces are counter-clockwise in
+    /// the rest pose, under mirrored joints too.
     pub indices: Vec<Vec<u32>>,
     /// The influences of all vertices; each vertex has a range of them.
     pub influences: Vec<PaletteInfluence>,
@@ -73,7 +74,8 @@ pub(crate) struct Vertex {
     pub morphs: Range<u32>,
 }
 
-/// The part and the materials that a vertex belongs to, so that an outfit can hide or tint it. Both count from 1; 0 means none, or an index past [`Owner::MOST`].
+/// The part and the materials that a vertex belongs to, so that an outfit can hide or tint it. Both count from 1; 0
+/// means none, or an index past [`Owner::MOST`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Owner {
     pub part: u8,

@@ -29,7 +29,8 @@ impl<'a> SampledMesh<'a> {
         Self { lod, bvh: Bvh::new(&lod.points(), &faces), faces, samples }
     }
 
-    /// Samples the whole of `lod`: up to `count` vertices, and twice as many points between them. A face that is small at rest may be large in a pose, so most points are spread by face and not by area.
+    /// Samples the whole of `lod`: up to `count` vertices, and twice as many points between them. A face that is small
+    /// at rest may be large in a pose, so most points are spread by face and not by area.
     pub fn of_whole(lod: &'a Lod, count: usize) -> Self {
         let (points, faces) = (lod.points(), lod.faces());
         let mut samples = samples::subsample(&samples::at_corners(&points, &faces), count);
@@ -53,7 +54,8 @@ impl<'a> PosedMesh<'a> {
         Self { faces: &mesh.faces, points, bvh: mesh.bvh.pose(points), samples }
     }
 
-    /// Raises `worst`, a squared distance, to that of the farthest of `samples` that are due in the `pose_index`th pose. `last_nearest` has each one's last nearest face, which is usually still near enough to save a search.
+    /// Raises `worst`, a squared distance, to that of the farthest of `samples` that are due in the `pose_index`th
+    /// pose. `last_nearest` has each one's last nearest face, which is usually still near enough to save a search.
     fn raise_to_farthest(&self, samples: &[Vec3A], last_nearest: &mut [Nearest], pose_index: usize, worst: &mut f32) {
         let mut previous = 0;
         for (index, (&sample, last)) in samples.iter().zip(last_nearest).enumerate() {

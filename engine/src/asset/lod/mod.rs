@@ -1,6 +1,8 @@
 //! A model's geometry made ready for crowds: welded, bounded, and with a chain of LODs.
 //!
-//! `exact` merges the parts into LOD 0. `chain` adds the coarser LODs: first those that keep their textures (`textured`), then single meshes with their materials baked into vertex colours (`baked`). `bounds` encloses them all. `docs/detail.md` says what an LOD's error means.
+//! `exact` merges the parts into LOD 0. `chain` adds the coarser LODs: first those that keep their textures
+//! (`textured`), then single meshes with their materials baked into vertex colours (`baked`). `bounds` encloses them
+//! all. `docs/detail.md` says what an LOD's error means.
 
 mod baked;
 mod bounds;

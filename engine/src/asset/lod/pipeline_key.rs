@@ -9,7 +9,8 @@ use crate::model::{AlphaMode, Material, Texture, Topology};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct PipelineKey {
     pub topology: Topology,
-    /// The base colour texture. Without `maps`, its coordinate set and its transform are already applied to the vertices' first set.
+    /// The base colour texture. Without `maps`, its coordinate set and its transform are already applied to the
+    /// vertices' first set.
     pub texture: Option<Texture>,
     pub maps: Option<Maps>,
     /// The alpha test's cutoff. For a blended surface it is used only in making baked LODs.
@@ -71,7 +72,8 @@ impl PipelineKey {
         flips: false,
     };
 
-    /// `least_alpha` is the least anywhere on the mesh. A surface whose alpha has no effect anywhere is opaque, whatever its mode.
+    /// `least_alpha` is the least anywhere on the mesh. A surface whose alpha has no effect anywhere is opaque,
+    /// whatever its mode.
     pub(super) fn new(material: &Material, topology: Topology, least_alpha: f32, flips: bool) -> Self {
         let alpha_cutoff = match material.alpha_mode {
             AlphaMode::Opaque => None,

@@ -55,7 +55,8 @@ pub(super) fn influences(
     }
 }
 
-/// Merges each bone into its parent, from the leaves up, if every one of its vertices has enough tolerance `tolerance_left` for that.
+/// Merges each bone into its parent, from the leaves up, if every one of its vertices has enough tolerance
+/// `tolerance_left` for that.
 fn merge_bones(
     rig: &Rig,
     frames: &[PalettePose],

@@ -1,4 +1,5 @@
-//! Renders the reference views: the source mesh's silhouettes and colours from all round, which baked LODs are fitted to, and which of its surface can be seen at all.
+//! Renders the reference views: the source mesh's silhouettes and colours from all round, which baked LODs are fitted
+//! to, and which of its surface can be seen at all.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -28,7 +29,8 @@ const DEPTH_SLACK: f32 = 1.0;
 const CELL: usize = 4;
 const CELLS: usize = RESOLUTION / CELL;
 
-/// The axes through the middles of a cube's faces, edges and corners. Views are grouped by the nearest one: from its two ends, the silhouette is the same.
+/// The axes through the middles of a cube's faces, edges and corners. Views are grouped by the nearest one: from its
+/// two ends, the silhouette is the same.
 const VIEW_AXES: [[i8; 3]; VIEW_AXIS_COUNT] = [
     [1, 0, 0],
     [0, 1, 0],
@@ -50,7 +52,8 @@ fn axis_direction(axis: usize) -> Vec3A {
     Vec3A::from_array(VIEW_AXES[axis].map(f32::from)).normalize()
 }
 
-/// The unit direction towards a view's camera. Every ninth is along X, Y or Z, where cameras often are and boxes are thinnest.
+/// The unit direction towards a view's camera. Every ninth is along X, Y or Z, where cameras often are and boxes are
+/// thinnest.
 fn eye(view_index: usize) -> Vec3A {
     if view_index % 9 == 8 {
         return Vec3A::AXES[view_index / 9 % 3] * if view_index / 27 % 3 == 2 { -1.0 } else { 1.0 };
@@ -193,7 +196,8 @@ impl ReferenceView {
     }
 }
 
-/// Turns a square of sums into means by push-pull: an empty cell takes the mean of the smallest aligned block around it that is not empty.
+/// Turns a square of sums into means by push-pull: an empty cell takes the mean of the smallest aligned block around it
+/// that is not empty.
 fn push_pull(sums: &[MaterialSample], side: usize) -> Vec<MaterialSample> {
     if side == 1 {
         return vec![sums[0].mean()];

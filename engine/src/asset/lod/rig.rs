@@ -69,7 +69,8 @@ impl Rig {
             model_from_binds.iter().map(|&matrix| SpaceChange::new(unit_from_model * matrix)).collect();
         let (mut bones, mut by_joint) = (HashMap::new(), vec![Vec::new(); model.joints().len()]);
         let mut lod = Lod::default();
-        // A vertex is copied for each pipeline key that uses it, so that each copy has just one. This holds each vertex's last key, and its copy for that key.
+        // A vertex is copied for each pipeline key that uses it, so that each copy has just one. This holds each
+        // vertex's last key, and its copy for that key.
         let mut copies = vec![(usize::MAX, 0); exact.vertices.len()];
         for (pipeline_key, list) in lists().enumerate() {
             let mut copy = |&index: &u32| {
@@ -184,7 +185,8 @@ fn invertible(matrix: &DAffine3) -> bool {
 
 /// The matrix from each part's bind space into the assembled model, and the index of a part of the largest skin.
 fn assemble(model: &Model, geometry: &Geometry) -> (Vec<DAffine3>, Option<usize>) {
-    // For each skin: its number of vertices, and its anchor with a part that uses it. The anchor places the skin, and is the palette entry nearest the root among those that its vertices use.
+    // For each skin: its number of vertices, and its anchor with a part that uses it. The anchor places the skin, and
+    // is the palette entry nearest the root among those that its vertices use.
     let mut skins: Vec<(usize, Option<(PaletteEntry, usize)>)> = vec![(0, None); model.skins().len()];
     let exact = &geometry.lods[0];
     for (index, (part, vertices)) in model.parts().iter().zip(&geometry.exact_vertices).enumerate() {
@@ -216,7 +218,8 @@ fn assemble(model: &Model, geometry: &Geometry) -> (Vec<DAffine3>, Option<usize>
     (places.collect(), largest.map(|((_, part), _)| part))
 }
 
-/// Each joint's matrix in model space: at rest below its parent, unless it is `pinned`. A zero scale counts as 1, so that hidden parts get LODs too.
+/// Each joint's matrix in model space: at rest below its parent, unless it is `pinned`. A zero scale counts as 1, so
+/// that hidden parts get LODs too.
 fn joint_matrices(model: &Model, pinned: &[Option<DAffine3>]) -> Vec<DAffine3> {
     let mut joints: Vec<DAffine3> = Vec::new();
     for (joint, pinned) in model.joints().iter().zip(pinned) {

@@ -32,7 +32,8 @@ const MAX_POSED_COORDINATE: f32 = 1e4;
 pub(super) struct SamplePoses {
     /// Spread evenly over the clips.
     pub typical: Vec<PalettePose>,
-    /// The rest pose; then, one by one, the pose that is least like all before it; then the rest pose with morphs at full weight.
+    /// The rest pose; then, one by one, the pose that is least like all before it; then the rest pose with morphs at
+    /// full weight.
     pub extreme: Vec<PalettePose>,
 }
 
@@ -70,7 +71,8 @@ impl SamplePoses {
     }
 }
 
-/// How far morphs can take a vertex that is within [`MAX_COORDINATE`]. `None` if rounding has left a vertex outside that, or on overflow.
+/// How far morphs can take a vertex that is within [`MAX_COORDINATE`]. `None` if rounding has left a vertex outside
+/// that, or on overflow.
 fn morphed_reach(model: &Model, lod: &Lod) -> Option<f32> {
     let limits = morph_limits(model);
     let shift = |offset: &MorphOffset| offset.position.length() * limits[offset.morph.index()];

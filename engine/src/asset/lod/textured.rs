@@ -14,11 +14,12 @@ use super::{Lod, Vertex};
 
 /// Above this many triangles, memory matters more than the attributes that steer collapses around joints.
 const LARGE: usize = 200_000;
-/// The weight of a vertex's displacement in each of a few poses, as an attribute for the simplifier. Its position has weight 1.
+/// The weight of a vertex's displacement in each of a few poses, as an attribute for the simplifier. Its position has
+/// weight 1.
 const MOTION_WEIGHT: f32 = 0.8;
 pub(super) const MOTION_POSES: usize = 3;
 /// How many reference views are used to restore the covered area.
-const AREA_SIGHTS: usize = 12;
+const AREA_VIEWS: usize = 12;
 
 /// For each vertex, the first one at the same position.
 fn position_remap(lod: &Lod) -> Vec<u32> {
@@ -132,7 +133,8 @@ pub(super) fn simplify(lod: &Lod, target: usize, frames: &[PalettePose]) -> Lod 
     simpler
 }
 
-/// A vertex with the position, the normal and the texture coordinates that the simplifier solved for. Its colour stays as it was: solving for that overshoots at the edges of materials.
+/// A vertex with the position, the normal and the texture coordinates that the simplifier solved for. Its colour stays
+/// as it was: solving for that overshoots at the edges of materials.
 fn updated(old: &Vertex, position: Vec3, attributes: &[f32], uv_length: f32) -> Vertex {
     let normal =
         if old.normal == Vec3::ZERO { Vec3::ZERO } else { Vec3::from_slice(attributes).normalize_or(old.normal) };
@@ -146,7 +148,7 @@ pub(super) fn covered_area(lod: &Lod, frames: &[PalettePose], views: &[Reference
     let faces = lod.faces();
     let area =
         |view: &ReferenceView| CoverageMask::of(&view.camera.project(&frames[view.frame].points(lod)), &faces).area();
-    views.iter().take(AREA_SIGHTS).map(area).sum()
+    views.iter().take(AREA_VIEWS).map(area).sum()
 }
 
 /// Moves `lod`'s surface outwards, by no more than its error, until `area` gives `wanted`. Returns the ratio reached.

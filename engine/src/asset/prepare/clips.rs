@@ -1,6 +1,7 @@
 //! What culling and LOD selection need to know of each clip: its bounding box, and how fast it moves.
 //!
-//! A skinned vertex is a weighted mean of the positions that its joints would each give it. So a bound that holds for a few boxes that ride on each joint holds for the skin.
+//! A skinned vertex is a weighted mean of the positions that its joints would each give it. So a bound that holds for a
+//! few boxes that ride on each joint holds for the skin.
 
 use glam::{Affine3A, Vec3A};
 use rayon::prelude::*;
@@ -19,7 +20,8 @@ const COARSEST_VERTICES: usize = 1 << 19;
 const MAX_SAMPLES: usize = 16_384;
 /// A margin on distances between samples, since a point moves on a curve between them, and not at an even speed.
 const CURVE_MARGIN: f32 = 1.25;
-/// Dual-quaternion skinning can take a vertex outside the weighted mean, by up to the girth of a joint: this share of the model's radius.
+/// Dual-quaternion skinning can take a vertex outside the weighted mean, by up to the girth of a joint: this share of
+/// the model's radius.
 const DUAL_BULGE: f32 = 0.15;
 
 #[derive(Clone, Copy)]
@@ -215,7 +217,8 @@ fn jumps(track: &Track) -> bool {
         }
 }
 
-/// How many phases of a clip to share poses at: enough that the nearest is within the LOD's allowance of any moment, as far as the limits on memory go.
+/// How many phases of a clip to share poses at: enough that the nearest is within the LOD's allowance of any moment, as
+/// far as the limits on memory go.
 pub(super) fn shared_phases(lod: &LodInfo, clip: &ClipInfo, clips: usize, coarsest: bool) -> u32 {
     if lod.palette_size == 0 || clip.travel == 0.0 {
         return 1;

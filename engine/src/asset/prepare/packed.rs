@@ -53,7 +53,8 @@ impl Packed {
         reach_of(&self.clips)
     }
 
-    /// An upper bound on how far a point moves in a blend from any clip's pose to any other's: across all their bounding spheres, on an arc.
+    /// An upper bound on how far a point moves in a blend from any clip's pose to any other's: across all their
+    /// bounding spheres, on an arc.
     pub fn swing(&self) -> f32 {
         2.5 * self.clips.iter().map(|clip| clip.center.distance(self.clips[0].center) + clip.radius).fold(0.0, f32::max)
     }

@@ -57,7 +57,8 @@ impl Programs {
         let (first_step, first_bind) = (self.steps.len(), self.binds.len());
         let bind_count: usize = needed.entries.iter().map(Vec::len).sum();
         let (mut slots, mut saves) = (vec![NONE; geometry.palette.len()], 0);
-        // Each entry is a joint, where its parent's matrix is to be found, and how many saved joints above it are still needed.
+        // Each entry is a joint, where its parent's matrix is to be found, and how many saved joints above it are still
+        // needed.
         let mut stack: Vec<_> = needed.roots.iter().map(|&root| (root, NONE, 0)).collect();
         while let Some((joint, parent, depth)) = stack.pop() {
             let (children, entries) = (&needed.children[joint], &needed.entries[joint]);

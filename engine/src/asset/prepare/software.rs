@@ -72,7 +72,8 @@ fn edge_of(triangles: &[[u32; 3]], extents: &[Extent]) -> f32 {
 }
 
 impl SoftwareSurface {
-    /// Adds an LOD if it is opaque and there is room, and records that in `info`. Add the coarsest first, since it is drawn most.
+    /// Adds an LOD if it is opaque and there is room, and records that in `info`. Add the coarsest first, since it is
+    /// drawn most.
     pub(super) fn add(
         &mut self,
         geometry: &Geometry,

@@ -20,12 +20,14 @@ struct Remaining<'a> {
 }
 
 impl Remaining<'_> {
-    /// The remaining triangles that have one of these corners, once for each. Only the first few around a vertex of very high valence are given.
+    /// The remaining triangles that have one of these corners, once for each. Only the first few around a vertex of
+    /// very high valence are given.
     fn touching(&self, corners: [Option<u32>; 3]) -> impl Iterator<Item = usize> {
         corners.into_iter().flatten().flat_map(|vertex| self.at_vertex[vertex as usize].iter().copied().take(16))
     }
 
-    /// The next triangle: of those that touch `near`, the one that needs the fewest corners besides those `held`, and then the one with the fewest remaining neighbours.
+    /// The next triangle: of those that touch `near`, the one that needs the fewest corners besides those `held`, and
+    /// then the one with the fewest remaining neighbours.
     fn best_after(&mut self, held: [Option<u32>; 3], near: [Option<u32>; 3]) -> Option<usize> {
         self.first += self.done[self.first..].iter().take_while(|&&done| done).count();
         let cost = |&triangle: &usize| {

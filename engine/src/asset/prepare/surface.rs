@@ -26,7 +26,8 @@ pub(crate) struct Surface {
     pub has_tangents: bool,
     /// Whether any vertex is emissive.
     pub glows: bool,
-    /// Where each vertex's further influences and its morph deltas start, with one more entry for the end. Empty if no vertex has any.
+    /// Where each vertex's further influences and its morph deltas start, with one more entry for the end. Empty if no
+    /// vertex has any.
     pub extras: Vec<VertexExtras>,
     /// The influences past the four that a [`RestVertex`] holds.
     pub extra_influences: Vec<u32>,
@@ -131,7 +132,8 @@ impl Surface {
         }));
     }
 
-    /// The [`Extent`] of each of an LOD's vertices. `extremes` is from [`Reach::extremes`](crate::animation::Reach::extremes).
+    /// The [`Extent`] of each of an LOD's vertices. `extremes` is from
+    /// [`Reach::extremes`](crate::animation::Reach::extremes).
     pub(super) fn extents(&self, geometry: &Geometry, lod: &Lod, extremes: &[(f32, f32)]) -> Vec<Extent> {
         let extent = |vertex: &Vertex| {
             let entry = lod.influences_of(vertex)[0].entry;

@@ -15,8 +15,8 @@ pub use error::TerrainError;
 /// Heights on a square grid, for steered characters to follow and for feet to stand on. Each square is two triangles, and
 /// is drawn as the [`Ground`](crate::Ground), if there is one. Clones share their data.
 ///
-/// Around the grid the ground is level, at y = 0. Where the grid's rim is not, a slope outside it joins the two: about twice as
-/// wide as the rim is high, and from 1 to 32 squares.
+/// Around the grid the ground is level, at y = 0. Where the grid's rim is not, a slope outside it joins the two: about
+/// twice as wide as the rim is high, and from 1 to 32 squares.
 #[derive(Clone)]
 pub struct Terrain {
     pub(crate) origin: Vec2,

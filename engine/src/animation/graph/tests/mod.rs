@@ -1,4 +1,4 @@
-//! The twin against cases worked by hand, on a model whose clips only slide its joints.
+//! Tests of the CPU reference against cases worked by hand, on a model whose clips only slide its joints.
 
 mod files;
 mod motion;

@@ -1,4 +1,5 @@
-//! Corrects a fitted proxy mesh so that, along each view axis, it covers the same mean area as the surface. This keeps limbs from thinning.
+//! Corrects a fitted proxy mesh so that, along each view axis, it covers the same mean area as the surface. This keeps
+//! limbs from thinning.
 
 use glam::{Vec3A, Vec4};
 
@@ -19,7 +20,8 @@ struct AxisArea {
     gradient: Gradient,
 }
 
-/// Moves the vertices until the mesh covers the target area along each axis. `limit` gives the longest step that is allowed at a given relative error.
+/// Moves the vertices until the mesh covers the target area along each axis. `limit` gives the longest step that is
+/// allowed at a given relative error.
 pub(super) fn restore(proxy: &mut ProxyMesh, goal: &FitTargets, limit: impl Fn(f32) -> f32) {
     for _ in 0..3 {
         if step(proxy, goal, &limit) < CONVERGED {

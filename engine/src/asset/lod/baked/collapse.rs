@@ -1,6 +1,9 @@
 //! Simplifies a proxy mesh by edge collapses, the cheapest first.
 //!
-//! The cost is the rise in the fourth powers of the distances between the mesh and the surface, both ways and in many poses. That power follows the worst distance closely but still sees the others. Distances from the surface are measured at probes, which are points on its visible part, so what nobody can see costs nothing to lose. Two faces that come to lie back to back both go, so a closed surface stays closed.
+//! The cost is the rise in the fourth powers of the distances between the mesh and the surface, both ways and in many
+//! poses. That power follows the worst distance closely but still sees the others. Distances from the surface are
+//! measured at probes, which are points on its visible part, so what nobody can see costs nothing to lose. Two faces
+//! that come to lie back to back both go, so a closed surface stays closed.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -178,7 +181,8 @@ impl<'a, 'b> Collapser<'a, 'b> {
         self.plans.push(Plan { pair, vertex, merges_before: self.merges });
     }
 
-    /// Takes the cheapest valid merge from the queue. A plan whose surroundings have changed is worked out again only when it comes up.
+    /// Takes the cheapest valid merge from the queue. A plan whose surroundings have changed is worked out again only
+    /// when it comes up.
     fn cheapest(&mut self) -> Option<Plan<'a>> {
         loop {
             let Reverse((_, index)) = self.queue.pop()?;

@@ -44,7 +44,8 @@ fn area_rms(views: &[LodView]) -> f32 {
 }
 
 fn color_bias(views: &[LodView]) -> f32 {
-    // The summed error and the summed reference colour, indexed by the nearest of X, Y and Z, by its sign, and by whether the sun is behind the eye.
+    // The summed error and the summed reference colour, indexed by the nearest of X, Y and Z, by its sign, and by
+    // whether the sun is behind the eye.
     let mut sums = [[[(Vec3A::ZERO, 0.0f32); 2]; 2]; 3];
     for view @ LodView { reference, .. } in views.iter().filter(|view| view.weight() >= 1.0) {
         let axis = reference.eye.abs().max_position();

@@ -14,7 +14,8 @@ use crate::asset::lod::triangles::nearest::{Bvh, barycentrics, distance_squared}
 use crate::asset::lod::triangles::samples::{self, SurfaceSample};
 use crate::asset::lod::triangles::{corners, interpolate};
 
-/// Proxy meshes with no more faces than this draw most of a crowd, so each is the best of several trials, fitted to more views.
+/// Proxy meshes with no more faces than this draw most of a crowd, so each is the best of several trials, fitted to
+/// more views.
 pub(super) const FEW_FACES: usize = 32;
 
 /// The weights of the squared relative errors in area, blurred coverage and mean normal. At 30, an area that is 6% off
@@ -67,7 +68,8 @@ impl FitTargets<'_> {
 pub(super) struct Gradient(pub Vec<Vec4>);
 
 impl Gradient {
-    /// Applies the chain rule through skinning: adds `posed`, a gradient by the vertices' positions in `frame`, times `scale`.
+    /// Applies the chain rule through skinning: adds `posed`, a gradient by the vertices' positions in `frame`, times
+    /// `scale`.
     pub fn add(&mut self, proxy: &ProxyMesh, frame: &PalettePose, posed: &[Vec3A], scale: f32) {
         for ((sum, vertex), &derivative) in
             self.0.iter_mut().zip(&proxy.vertices).zip(posed).filter(|(_, derivative)| **derivative != Vec3A::ZERO)
@@ -84,7 +86,8 @@ impl Gradient {
     }
 }
 
-/// The distance term of the loss: the 6-norm of the distances from the probes to the mesh, and from the mesh's samples to the surface.
+/// The distance term of the loss: the 6-norm of the distances from the probes to the mesh, and from the mesh's samples
+/// to the surface.
 struct DistanceTerm {
     /// For each target, the face that was last found nearest to each probe.
     owners: Vec<Vec<u32>>,
@@ -164,7 +167,8 @@ struct AdamMoments {
 }
 
 impl AdamMoments {
-    /// The next step, about 1 long, after `taken` others. It is shorter while the gradient is small beside `epsilon`, or vertices that are well placed would wander.
+    /// The next step, about 1 long, after `taken` others. It is shorter while the gradient is small beside `epsilon`,
+    /// or vertices that are well placed would wander.
     fn step(&mut self, gradient: Vec4, taken: usize, epsilon: f32) -> Vec4 {
         let squares = Vec4::splat(gradient.truncate().length_squared()).with_w(gradient.w * gradient.w);
         *self = Self { mean: self.mean.lerp(gradient, 0.2), squares: self.squares.lerp(squares, 0.03) };
@@ -174,7 +178,8 @@ impl AdamMoments {
     }
 }
 
-/// Fits `proxy`, and returns about how far it then is from the surface. A vertex's first steps are `rate` times that distance.
+/// Fits `proxy`, and returns about how far it then is from the surface. A vertex's first steps are `rate` times that
+/// distance.
 pub(super) fn fit(proxy: &mut ProxyMesh, goal: &FitTargets, steps: usize, rate: f32) -> f32 {
     let mut distances = DistanceTerm::new(proxy, goal.targets);
     let edges = proxy.edges();

@@ -1,4 +1,5 @@
-//! Bakes materials into a proxy mesh's vertices by least squares over the reference views, and finds which sides of its faces can be seen.
+//! Bakes materials into a proxy mesh's vertices by least squares over the reference views, and finds which sides of its
+//! faces can be seen.
 
 use glam::{Mat3A, Vec3, Vec3A, Vec4};
 

@@ -1,6 +1,8 @@
 //! The coarser LODs: each is one untextured, flat-shaded mesh with its materials baked into its vertices.
 //!
-//! A proxy mesh starts as the welded model (`initial`). For each LOD it loses edges (`collapse`) and is fitted to the posed surface and its silhouettes (`fit`, `area`). It then gets its materials (`materials`), is corrected for its flat shading (`shading`), and is kept if it passes the `error_check`.
+//! A proxy mesh starts as the welded model (`initial`). For each LOD it loses edges (`collapse`) and is fitted to the
+//! posed surface and its silhouettes (`fit`, `area`). It then gets its materials (`materials`), is corrected for its
+//! flat shading (`shading`), and is kept if it passes the `error_check`.
 
 mod area;
 mod collapse;
@@ -34,7 +36,8 @@ const INITIAL_FACES: usize = 900;
 const MIN_FACES: usize = 8;
 /// The most faces that any baked LOD has.
 const BRIDGE_FACES: usize = 1600;
-/// Proxy meshes with more faces than this are close to the surface anyway. They are made in larger steps, are fitted less, and skip the error check.
+/// Proxy meshes with more faces than this are close to the surface anyway. They are made in larger steps, are fitted
+/// less, and skip the error check.
 const MANY_FACES: usize = 110;
 
 /// This many reference views are enough to fit a proxy mesh's materials, and to restore the area of one that has many faces.
@@ -58,12 +61,14 @@ pub(super) struct Baker<'a> {
     pub rig: &'a Rig,
     pub poses: &'a SamplePoses,
     pub morph_limits: &'a [f32],
-    /// Whether the alpha test cuts holes in the surface. Even a proxy mesh of many faces may fill them, so every LOD then has its error checked.
+    /// Whether the alpha test cuts holes in the surface. Even a proxy mesh of many faces may fill them, so every LOD
+    /// then has its error checked.
     pub has_holes: bool,
 }
 
 impl Baker<'_> {
-    /// LODs in unit space, from fine to coarse, each with one index list. Each one's `error` is only a lower bound, from its blurred colours and its flat faces; its distance from the surface is not measured yet.
+    /// LODs in unit space, from fine to coarse, each with one index list. Each one's `error` is only a lower bound,
+    /// from its blurred colours and its flat faces; its distance from the surface is not measured yet.
     pub fn lods(&self, surface: &Surface, progress: &Progress) -> Result<Vec<Lod>, Cancelled> {
         let coverage: Vec<_> = self
             .reference_views
@@ -110,7 +115,8 @@ impl Baker<'_> {
         }
     }
 
-    /// Collapses `previous` to `count` faces and fits it. Returns that proxy mesh, and its LOD if that passes the error check.
+    /// Collapses `previous` to `count` faces and fits it. Returns that proxy mesh, and its LOD if that passes the error
+    /// check.
     fn bake<'a>(
         &self,
         previous: &ProxyMesh<'a>,
@@ -131,7 +137,8 @@ impl Baker<'_> {
         }
         self.prune_influences(&mut proxy, 0.05 * distance);
         let coverage = if has_many_faces { &coverage[..coverage.len().min(FEW_VIEWS)] } else { coverage };
-        // Long steps add to the error. But a mesh of many faces lacks much area only where whole components were lost, and then it needs them.
+        // Long steps add to the error. But a mesh of many faces lacks much area only where whole components were lost,
+        // and then it needs them.
         let limit = |miss: f32| if has_many_faces && miss > 0.03 { distance } else { 0.3 * distance };
         area::restore(&mut proxy, &FitTargets { targets, coverage, frames }, limit);
         let mut lod = self.finish(&proxy, 0.5 * distance);

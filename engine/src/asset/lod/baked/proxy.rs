@@ -142,7 +142,8 @@ pub(super) struct EdgeCollapse {
     pub pair: [u32; 2],
     /// The faces that have either vertex.
     pub before: Vec<u32>,
-    /// Those of them that remain, each with its new corners. Degenerate faces go, and so do two that come to lie back to back.
+    /// Those of them that remain, each with its new corners. Degenerate faces go, and so do two that come to lie back
+    /// to back.
     pub after: Vec<(u32, Face)>,
 }
 

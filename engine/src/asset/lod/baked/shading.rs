@@ -1,6 +1,9 @@
 //! Correcting an LOD's colours so that it is as bright as the surface in daylight, and measuring what is left.
 //!
-//! A few large faces catch the sun unlike the surface that they stand for. A view's mean colour, unlit and under each of its suns, is linear in the vertices' colours, so they are solved for by least squares. So is the hue of the model's top: in a dense crowd only heads show, and a colour that is blurred up from below would tint the whole distance.
+//! A few large faces catch the sun unlike the surface that they stand for. A view's mean colour, unlit and under each
+//! of its suns, is linear in the vertices' colours, so they are solved for by least squares. So is the hue of the
+//! model's top: in a dense crowd only heads show, and a colour that is blurred up from below would tint the whole
+//! distance.
 
 use glam::{Mat4, Vec3A, Vec4};
 
@@ -13,7 +16,8 @@ use crate::asset::lod::triangles::{Face, area_normal, corners, interpolate};
 
 /// The LOD is rasterised at every second pixel of a reference view, both ways.
 const STRIDE: usize = 2;
-/// The weight of the regularisation that holds a vertex to its baked colour, for its share of the picture. This keeps the pattern.
+/// The weight of the regularisation that holds a vertex to its baked colour, for its share of the picture. This keeps
+/// the pattern.
 const REGULARISATION: f32 = 0.1;
 /// The weight of the colour under each sun, and of the unlit colour, which is brighter and is never seen.
 const LIGHT_WEIGHTS: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.3);

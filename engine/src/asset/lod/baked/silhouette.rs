@@ -61,8 +61,8 @@ impl<'a> Silhouette<'a> {
         Self { coverage, ratio: mask.area() / coverage.area, projected, mask }
     }
 
-    /// For each point, the gradient of `area_weight` times the ratio, plus `coverage_weight` times the relative squared difference
-    /// in blurred coverage.
+    /// For each point, the gradient of `area_weight` times the ratio, plus `coverage_weight` times the relative squared
+    /// difference in blurred coverage.
     pub fn gradient(&self, edges: &[Edge], area_weight: f32, coverage_weight: f32) -> Vec<Vec3A> {
         let blocks = blurred(&self.mask);
         let excess = |at: Vec2| {

@@ -1,4 +1,5 @@
-//! The visible surface in a few poses, arranged for measuring distances both ways: probes on it, and a distance field around it.
+//! The visible surface in a few poses, arranged for measuring distances both ways: probes on it, and a distance field
+//! around it.
 
 use std::collections::HashSet;
 
@@ -143,7 +144,8 @@ impl DistanceField {
         ((cell.z * self.cells.y + cell.y) * self.cells.x + cell.x) as usize
     }
 
-    /// Makes `point` the cell's if it is nearer to the cell's centre than the present one. `gaps` has those squared distances.
+    /// Makes `point` the cell's if it is nearer to the cell's centre than the present one. `gaps` has those squared
+    /// distances.
     fn offer(&mut self, cell: IVec3, point: u16, gaps: &mut [f32]) {
         let center = self.low + (cell.as_vec3a() + 0.5) * self.cell;
         let (slot, gap) = (self.slot(cell), self.points[usize::from(point)].0.distance_squared(center));

@@ -42,7 +42,8 @@ pub fn distance_squared(triangle: [Vec3A; 3], point: Vec3A) -> f32 {
     interpolate(triangle, barycentrics(triangle, point)).distance_squared(point)
 }
 
-/// A BVH's topology: the faces in an order where each half of the list, and each half of that, is a node. It is built once and refitted to each pose.
+/// A BVH's topology: the faces in an order where each half of the list, and each half of that, is a node. It is built
+/// once and refitted to each pose.
 pub struct Bvh {
     /// Each face with its index in the list that it came from.
     faces: Vec<(Face, u32)>,
