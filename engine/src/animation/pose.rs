@@ -44,12 +44,7 @@ impl Locals {
 
 impl Pose {
     pub fn new(model: &Model, Locals { joints, morph_weights }: Locals) -> Self {
-        let mut model_from_joint: Vec<Affine3A> = Vec::with_capacity(joints.len());
-        for (joint, local) in model.joints().iter().zip(joints) {
-            let model_from_parent = joint.parent.map_or(Affine3A::IDENTITY, |parent| model_from_joint[parent.index()]);
-            model_from_joint.push(model_from_parent * local.to_affine());
-        }
-        Self { model_from_joint, morph_weights }
+        Self { model_from_joint: model.rigging().model_from_joints(&joints), morph_weights }
     }
 
     /// `clip` at `time_s`, without looping; the rest pose when there is no clip.

@@ -4,6 +4,7 @@ use std::ops::{Add, Mul, Sub};
 
 use glam::{Quat, Vec2, Vec3, Vec4};
 
+use super::rotation::unit_rotation;
 use crate::model::{Interpolation, Keys};
 
 /// A value that keys can hold. Other crates cannot name it, which seals [`Value`](crate::animation::curve::Value).
@@ -74,7 +75,7 @@ impl Animated for Quat {
 
     fn settle(self) -> Self {
         // A spline from q to -q passes through zero.
-        if self.length_squared() > 1e-20 { self.normalize() } else { Self::IDENTITY }
+        unit_rotation(self)
     }
 
     fn sign_towards(self, other: Self) -> f32 {

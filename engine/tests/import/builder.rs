@@ -95,9 +95,23 @@ fn each_defect_is_named_with_its_element_and_value() {
 
 #[test]
 fn weights_are_made_to_sum_to_one() {
-    let given = [influence(0, 1.0), influence(1, 3.0), influence(1, 0.0), influence(999, 0.0), influence(999, -1.0), influence(1, 0.5)];
+    let given = [
+        influence(0, 1.0),
+        influence(1, 3.0),
+        influence(1, 0.0),
+        influence(999, 0.0),
+        influence(999, -1.0),
+        influence(1, 0.5),
+    ];
     let model = build(|it| it.mesh.influences = given.into()).unwrap();
-    let mended = [influence(0, 0.25), influence(1, 0.75), influence(1, 1.0), influence(0, 0.0), influence(0, 0.0), influence(1, 1.0)];
+    let mended = [
+        influence(0, 0.25),
+        influence(1, 0.75),
+        influence(1, 1.0),
+        influence(0, 0.0),
+        influence(0, 0.0),
+        influence(1, 1.0),
+    ];
     assert_eq!(model.meshes()[0].influences, mended);
     ["negative weights", "sum of 1 (2 in all)", "first joint (1 in all)"]
         .into_iter()
