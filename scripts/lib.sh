@@ -57,6 +57,21 @@ use_shaderc() {
     fi
 }
 
+# Sets `test_features` to the flags for the features to test. Scripts that pass these and --workspace share a build.
+choose_test_features() {
+    test_features=()
+    if [[ -n ${THRONG_HOT_RELOAD:-} ]]; then
+        use_shaderc
+        test_features=(--features "throng-sandbox/hot-reload,$shaderc_features")
+    fi
+}
+
+# with_clippy COMMAND...: runs a command that builds with Cargo, and fails on any warning of clippy's about the workspace's
+# own crates. A separate `cargo clippy` would compile all of their dependencies a second time.
+with_clippy() {
+    RUSTC_WORKSPACE_WRAPPER=$(command -v clippy-driver) CLIPPY_ARGS=-Dwarnings "$@"
+}
+
 # Chooses Debian's software driver, unless VK_DRIVER_FILES has chosen another.
 use_lavapipe() {
     local driver
