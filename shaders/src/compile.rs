@@ -39,14 +39,16 @@ fn compile(compiler: &Compiler, files: &Files, name: &str) -> Outcome<Vec<u32>> 
 
 /// Compiles every shader of the crate at `root`, and returns each one's name and SPIR-V.
 fn compile_all(root: &Path) -> Outcome<Vec<(String, Vec<u32>)>> {
-    let (compiler, glsl) = (Compiler::new()?, root.join("glsl"));
+    let compiler = Compiler::new()?;
+    let glsl = root.join("glsl");
     let named = |name: String| compile(&compiler, &files_of(&glsl, &name), &name).map(|words| (name, words));
     sources::entry_points(root)?.into_iter().map(named).collect()
 }
 
 /// Compiles the built shaders whose sources in the folder `glsl` are not the ones in their SPIR-V.
 pub fn changed(glsl: &Path) -> Outcome<Vec<(&'static Shader, Vec<u32>)>> {
-    let (compiler, mut changed) = (Compiler::new()?, Vec::new());
+    let compiler = Compiler::new()?;
+    let mut changed = Vec::new();
     for &shader in crate::ALL {
         let files = files_of(glsl, shader.name);
         let built = Module::parse(&shader.words());

@@ -5,9 +5,9 @@ use rspirv::spirv::{Decoration, ExecutionMode, Op, StorageClass};
 
 /// The most storage buffers that any one shader binds. A device must allow as many, and descriptor pools are sized by it.
 pub const MOST_STORAGE_BUFFERS: u32 = 20;
-/// The same for textures.
+/// The most textures that any one shader binds.
 pub const MOST_TEXTURES: u32 = 10;
-/// The same for uniform buffers.
+/// The most uniform buffers that any one shader binds.
 pub const MOST_UNIFORM_BUFFERS: u32 = 4;
 
 /// What a shader needs from its pipeline.
@@ -65,7 +65,8 @@ impl Module {
     /// The name and the text of each file that it was compiled from.
     #[cfg(feature = "compile")]
     pub fn sources(&self) -> Vec<(&str, String)> {
-        let (all, mut files) = (&self.0.debug_string_source, Vec::<(&str, String)>::new());
+        let all = &self.0.debug_string_source;
+        let mut files = Vec::<(&str, String)>::new();
         let name = |id| {
             all.iter()
                 .find(|item| item.result_id == Some(id))
@@ -133,11 +134,12 @@ mod tests {
     /// Checks one type of a shader against the Rust struct of its name, if it is or holds one. Returns that name.
     fn check_layout(module: &Module, item: &Instruction, shader: &str) -> Option<&'static str> {
         let id = item.result_id?;
-        // What applications include has a prefix.
+        // The structs in `embed/throng_vertex.glsl` have "Throng" before their names.
         let own_name = |id| module.name(id, None).map(|name| name.trim_start_matches("Throng"));
         let shared = |id| layout::structs().into_iter().find(|shared| own_name(id) == Some(shared.name));
         if matches!(item.class.opcode, Op::TypeArray | Op::TypeRuntimeArray) {
-            let (element, stride) = (shared(item.operands[0].unwrap_id_ref())?, Decoration::ArrayStride);
+            let element = shared(item.operands[0].unwrap_id_ref())?;
+            let stride = Decoration::ArrayStride;
             assert_eq!(module.decoration(id, None, stride)? as usize, element.size, "{shader}: {}", element.name);
             return Some(element.name);
         }

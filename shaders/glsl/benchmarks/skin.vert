@@ -19,5 +19,6 @@ void main() {
         uint influence = rest.influences[i];
         if (influence != 0u) model_from_bind += matrix_of(job * lods[0].palette_size, influence) * weight_of(influence);
     }
-    emit(instance, vec4(rest.position, 1.0) * model_from_bind, transform_normal(model_from_bind, unpack_normal(rest.normal)));
+    emit(instance, vec4(rest.position, 1.0) * model_from_bind,
+        transform_normal(model_from_bind, unpack_normal(rest.normal)));
 }

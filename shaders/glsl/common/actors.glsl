@@ -1,4 +1,5 @@
-// What all of the actors' kernels bind. One that writes the actors or their words defines `ACTORS` or `WORDS` as nothing.
+// The bindings that all of the actors' kernels share. They are read-only, unless a kernel that writes the actors or the
+// arena defines `ACTORS` or `ARENA` as nothing before it includes this file.
 #ifndef ACTORS_GLSL
 #define ACTORS_GLSL
 
@@ -25,22 +26,28 @@ float arena_float(uint at) {
     return uintBitsToFloat(arena[at]);
 }
 
+// The slot of the actor's character.
 uint slot_of(Actor actor) {
     return actor.handle.x & (1u << SLOT_BITS) - 1u;
 }
 
-// The terrain's height, and its slope along x and z. CPU reference: world/terrain/mod.rs.
+// Returns the terrain's height at a place, then its slopes along x and z. CPU reference: world/terrain/mod.rs.
 vec3 terrain_at(vec2 place) {
-    vec2 last = vec2(actor_params.terrain_size - 1u), free = (place - actor_params.terrain_origin) / actor_params.terrain_spacing_m;
-    vec2 at = clamp(free, vec2(0.0), last), corner = min(floor(at), last - 1.0), t = at - corner;
-    uint near = uint(corner.y) * actor_params.terrain_size.x + uint(corner.x), far = near + actor_params.terrain_size.x;
-    // Along the two edges of the drawn triangle that it is in.
+    vec2 last = vec2(actor_params.terrain_size - 1u);
+    vec2 free = (place - actor_params.terrain_origin) / actor_params.terrain_spacing_m;
+    vec2 at = clamp(free, vec2(0.0), last);
+    vec2 corner = min(floor(at), last - 1.0);
+    vec2 t = at - corner;
+    uint near = uint(corner.y) * actor_params.terrain_size.x + uint(corner.x);
+    uint far = near + actor_params.terrain_size.x;
+    // Interpolate along two edges of the triangle that is drawn here, so that feet meet the visible surface.
     float between = heights[t.x > t.y ? near + 1u : far];
-    vec2 rises = vec2(between - heights[near], heights[far + 1u] - between), slope = t.x > t.y ? rises : rises.yx;
+    vec2 rises = vec2(between - heights[near], heights[far + 1u] - between);
+    vec2 slope = t.x > t.y ? rises : rises.yx;
     return vec3(heights[near] + dot(slope, t), slope * vec2(equal(at, free)) / actor_params.terrain_spacing_m);
 }
 
-// Anticlockwise from above, as a rotation about +Y is.
+// Turns a heading on the ground by `angle`, anticlockwise from above, as a rotation about +Y does.
 vec2 turned(vec2 heading, float angle) {
     vec2 by = cos_sin(angle);
     return normalize(heading * by.x + vec2(heading.y, -heading.x) * by.y);

@@ -1,4 +1,5 @@
-// Counting and appending with one atomic for a subgroup, of whatever size, instead of one for each invocation.
+// Subgroup (wave) aggregated atomics and scalarised reads. Counting and appending take one atomic for a subgroup, of
+// whatever size, instead of one for each invocation.
 #ifndef APPEND_GLSL
 #define APPEND_GLSL
 
@@ -8,8 +9,8 @@
 #define SHARED_ROW(table, index) (subgroupBallot((index) != subgroupBroadcastFirst(index)) == uvec4(0u) \
     ? table[subgroupBroadcastFirst(index)] : table[index])
 
-// Runs `statement` for each distinct `value` in the subgroup in turn, with the name `same` for it, so that all that
-// follows from that is read once.
+// A waterfall loop: runs `statement` once for each distinct `value` in the subgroup, with `same` as the name of that
+// value. `same` is uniform, so whatever is indexed by it is read once for the subgroup.
 #define FOR_EACH_DISTINCT(same, value, statement) for (bool waiting_ = true; waiting_;) { \
     uint same = subgroupBroadcastFirst(value); \
     waiting_ = same != (value); \
@@ -22,8 +23,9 @@
     if (count_ != 0u && subgroupElect()) atomicAdd(counter, count_); \
 }
 
-// Sets `slot` as `atomicAdd(counter, 1)` would. `which` tells the invocations' counters apart. Those that agree with
-// the first go together, and the others alone: neighbours in a cell seldom differ.
+// Sets `slot` as `atomicAdd(counter, 1)` would. `which` identifies the counter, since invocations may use different
+// ones. Those that use the first invocation's counter share one atomic, and the others take one each. That is rare,
+// because neighbours in a cell seldom differ.
 #define APPEND(slot, counter, which) { \
     bool together_ = (which) == subgroupBroadcastFirst(which); \
     uvec4 mask_ = subgroupBallot(together_); \

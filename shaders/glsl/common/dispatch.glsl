@@ -1,4 +1,5 @@
-// One-dimensional kernels, whose workgroups are dispatched in rows.
+// Indexing for one-dimensional kernels. Their workgroups are dispatched in rows of GROUPS_PER_ROW, since one dimension
+// of a dispatch may hold only 65,535.
 #ifndef DISPATCH_GLSL
 #define DISPATCH_GLSL
 

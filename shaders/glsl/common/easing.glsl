@@ -1,9 +1,11 @@
-// CPU reference: curve/easing.rs, whose variants come in threes after the linear one: in, out, and in and out.
+// Easing functions. Easing 0 is linear, and the rest come in families of three: in, out, and in-out. CPU reference:
+// animation/curve/easing.rs.
 #ifndef EASING_GLSL
 #define EASING_GLSL
 
 #include "common/math.glsl"
 
+// The families are quadratic, cubic, elastic and bounce, in that order.
 float ease_in(uint family, float t) {
     if (family < 2u) return family == 0u ? t * t : t * t * t;
     if (family == 2u) return (exp2(10.0 * t) - 1.0) / 1023.0 * cos_sin((1.0 - t) * (2.0 * PI / 0.3)).x;
@@ -17,7 +19,8 @@ float ease(uint easing, float t) {
     if (easing == 0u || t <= 0.0 || t >= 1.0) return clamp(t, 0.0, 1.0);
     uint shape = (easing - 1u) % 3u;
     bool mirrored = shape == 1u || (shape == 2u && t >= 0.5);
-    float speed = shape == 2u ? 2.0 : 1.0, eased = ease_in((easing - 1u) / 3u, speed * (mirrored ? 1.0 - t : t)) / speed;
+    float speed = shape == 2u ? 2.0 : 1.0;
+    float eased = ease_in((easing - 1u) / 3u, speed * (mirrored ? 1.0 - t : t)) / speed;
     return mirrored ? 1.0 - eased : eased;
 }
 

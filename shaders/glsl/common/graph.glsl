@@ -1,4 +1,5 @@
-// Reads a character's place in its graph. CPU reference: animation/graph/machine.rs.
+// Reads one character's state in its animation graph from the arena. Call `open_graph` first. CPU reference:
+// animation/graph/machine.rs.
 #ifndef GRAPH_GLSL
 #define GRAPH_GLSL
 
@@ -7,16 +8,18 @@
 #include "common/playback.glsl"
 
 GraphHeader graph;
+// Where the character's state machine starts in the arena.
 uint machine;
-// How far from the tick before the last to the last one everything here is read.
-float moment;
+// Values are interpolated between the last two ticks: 0 reads the earlier tick, and 1 the later one.
+float read_fraction;
 
-void open_graph(uint header, uint own_words, float tick_fraction) {
+void open_graph(uint header, uint state_machine, float tick_fraction) {
     graph = READ_GraphHeader(header);
-    machine = own_words;
-    moment = tick_fraction;
+    machine = state_machine;
+    read_fraction = tick_fraction;
 }
 
+// Where a parameter's GraphValue is in the arena.
 uint value_at(uint parameter) {
     return machine + graph.layer_count * LAYER_WORDS + parameter * GraphValue_WORDS;
 }
@@ -25,7 +28,7 @@ float parameter_or(uint parameter, float otherwise) {
     if (parameter == NONE) return otherwise;
     uint at = value_at(parameter);
     GraphValue stored = READ_GraphValue(at);
-    return moment == 1.0 ? stored.value : mix(stored.previous, stored.value, moment);
+    return read_fraction == 1.0 ? stored.value : mix(stored.previous, stored.value, read_fraction);
 }
 
 float weight_of(GraphLayer layer) {
@@ -36,6 +39,7 @@ uint track_count(uint layer) {
     return arena[machine + layer * LAYER_WORDS];
 }
 
+// Where one of a layer's tracks is in the arena. Track 0 is the current state, and the others are fading out.
 uint track_at(uint layer, uint index) {
     return machine + layer * LAYER_WORDS + 1u + index * GraphTrack_WORDS;
 }
@@ -45,6 +49,7 @@ GraphTrack track_of(uint layer, uint index) {
     return READ_GraphTrack(at);
 }
 
+// The transition by which the track's state was entered.
 GraphTransition entry_of(GraphTrack track) {
     return ROW(GraphTransition, graph.transitions, track.entry & 0xffffu);
 }
@@ -58,12 +63,13 @@ GraphNode node_of(uint index) {
     return ROW(GraphNode, graph.nodes, index);
 }
 
-// Takes a track's share from what the newer ones have left. The oldest takes it all.
+// Returns a track's blend weight, and takes it from `left`, the weight that the newer tracks have left. The oldest
+// track takes all that remains.
 float take_share(inout float left, GraphTrack track, bool oldest) {
     float share = left;
     if (!oldest) {
         GraphTransition entry = entry_of(track);
-        share *= fade_weight(entry.easing, float(track.entry >> 16) - (1.0 - moment), entry.fade_ticks);
+        share *= fade_weight(entry.easing, float(track.entry >> 16) - (1.0 - read_fraction), entry.fade_ticks);
     }
     left -= share;
     return share;
@@ -74,32 +80,35 @@ uint clip_phase(GraphState state, GraphNode node, uint phase) {
 }
 
 uint phase_of(GraphTrack track) {
-    return track.phase - min(uint(float(track.step) * (1.0 - moment)), track.step);
+    return track.phase - min(uint(float(track.step) * (1.0 - read_fraction)), track.step);
 }
 
-struct Mix {
+// Up to three nodes of a blend space, with their barycentric weights.
+struct NodeBlend {
     uvec3 nodes;
     vec3 weights;
 };
 
-// Keeps the point of a line between two nodes that is nearest to the origin, if it is the nearest so far.
-void try_line(inout Mix best, inout float nearest, uvec2 nodes, vec2 a, vec2 b) {
+// Finds the point nearest to the origin on the segment from `a` to `b`, and makes it `best` if it is the nearest so
+// far.
+void try_line(inout NodeBlend best, inout float nearest, uvec2 nodes, vec2 a, vec2 b) {
     float t = clamp(dot(a, a - b) / max(dot(a - b, a - b), 1e-30), 0.0, 1.0);
     vec2 point = mix(a, b, t);
     if (dot(point, point) >= nearest) return;
     nearest = dot(point, point);
-    best = Mix(nodes.xyy, vec3(1.0 - t, t, 0.0));
+    best = NodeBlend(nodes.xyy, vec3(1.0 - t, t, 0.0));
 }
 
-// The weights of the nodes around the state's parameters, or of the nearest point that any nodes make.
-Mix mix_of(GraphState state) {
-    Mix best = Mix(uvec3(ROW(GraphCell, graph.cells, state.first_cell).a), vec3(1.0, 0.0, 0.0));
+// Evaluates a state's blend space at its parameters. Outside every cell, the nearest point on any cell is used.
+NodeBlend node_blend_of(GraphState state) {
+    NodeBlend best = NodeBlend(uvec3(ROW(GraphCell, graph.cells, state.first_cell).a), vec3(1.0, 0.0, 0.0));
     if (state.x_parameter == NONE) return best;
     vec2 point = vec2(parameter_or(state.x_parameter, 0.0), parameter_or(state.y_parameter, 0.0));
     float nearest = 3e38;
     for (uint i = 0u; i < state.cell_count && nearest > 0.0; i++) {
         GraphCell cell = ROW(GraphCell, graph.cells, state.first_cell + i);
-        vec2 a = node_of(cell.a).at - point, b = node_of(cell.b).at - point;
+        vec2 a = node_of(cell.a).at - point;
+        vec2 b = node_of(cell.b).at - point;
         try_line(best, nearest, uvec2(cell.a, cell.b), a, b);
         if (cell.b == cell.c) continue;
         vec2 c = node_of(cell.c).at - point;
@@ -107,22 +116,24 @@ Mix mix_of(GraphState state) {
         try_line(best, nearest, uvec2(cell.c, cell.a), c, a);
         vec3 weights = vec3(cross2(b, c), cross2(c, a), cross2(a, b)) / cross2(b - a, c - a);
         if (all(greaterThan(weights, vec3(0.0)))) {
-            best = Mix(uvec3(cell.a, cell.b, cell.c), weights);
+            best = NodeBlend(uvec3(cell.a, cell.b, cell.c), weights);
             nearest = 0.0;
         }
     }
     return best;
 }
 
-uint strongest_of(Mix blend) {
+uint strongest_of(NodeBlend blend) {
     float most = max3(blend.weights);
     return blend.weights.x == most ? blend.nodes.x : blend.weights.y == most ? blend.nodes.y : blend.nodes.z;
 }
 
-// The share of what has replaced a clip that the host faded out.
+// The weight of the clips that have replaced the one which `fade` is fading out.
 float share_after(Fade fade) {
-    uint borrow, low = usubBorrow(actor_params.now.x, fade.start.x, borrow);
-    return fade_weight(fade.easing, float(actor_params.now.y - fade.start.y - borrow) * 4294967296.0 + float(low), fade.duration_ns);
+    uint borrow;
+    uint low = usubBorrow(actor_params.now.x, fade.start.x, borrow);
+    return fade_weight(
+        fade.easing, float(actor_params.now.y - fade.start.y - borrow) * 4294967296.0 + float(low), fade.duration_ns);
 }
 
 #endif

@@ -9,7 +9,10 @@ vec3 rotate(vec4 quaternion, vec3 v) {
 
 // The matrix that scales and then rotates.
 mat3 axes_of(vec4 q, vec3 scale) {
-    vec3 d = 2.0 * q.xyz, square = q.xyz * d, mixed = q.xyz * d.yzx, w = q.w * d;
+    vec3 d = 2.0 * q.xyz;
+    vec3 square = q.xyz * d;
+    vec3 mixed = q.xyz * d.yzx;
+    vec3 w = q.w * d;
     return mat3(vec3(1.0 - square.y - square.z, mixed.x + w.z, mixed.z - w.y) * scale.x,
                 vec3(mixed.x - w.z, 1.0 - square.x - square.z, mixed.y + w.x) * scale.y,
                 vec3(mixed.z + w.y, mixed.y - w.x, 1.0 - square.x - square.y) * scale.z);
@@ -20,14 +23,15 @@ float max3(vec3 v) {
 }
 
 // Dims light that has a channel over `peak`. Clamping each channel by itself would turn a bright orange yellow.
-vec3 within_peak(vec3 light, float peak) {
+vec3 clamp_brightness(vec3 light, float peak) {
     light = clamp(light, 0.0, 1e30);
     return max3(light) > peak ? min(light * (peak / max3(light)), peak) : light;
 }
 
 // The cosine and the sine. Vulkan promises only 11 bits of its own, so this is a series for a quarter of the angle.
 vec2 cos_sin(float angle) {
-    float x = 0.25 * (angle - 2.0 * PI * roundEven(angle / (2.0 * PI))), s = x * x;
+    float x = 0.25 * (angle - 2.0 * PI * roundEven(angle / (2.0 * PI)));
+    float s = x * x;
     vec2 v = vec2(1.0 - s / 2.0 * (1.0 - s / 12.0 * (1.0 - s / 30.0 * (1.0 - s / 56.0))),
                   x * (1.0 - s / 6.0 * (1.0 - s / 20.0 * (1.0 - s / 42.0 * (1.0 - s / 72.0)))));
     for (int i = 0; i < 2; i++) v = vec2(v.x * v.x - v.y * v.y, 2.0 * v.x * v.y);
@@ -42,12 +46,12 @@ uint div_ceil(uint a, uint b) {
     return (a + b - 1u) / b;
 }
 
-// From 0 to 3 over each 2 x 2, with neighbours far apart.
+// The 2 x 2 Bayer dither matrix, from 0 to 3.
 float bayer2(uvec2 at) {
     return float(((at.x ^ at.y) & 1u) << 1 | at.y & 1u);
 }
 
-// Zero stays zero.
+// Like `normalize`, but a zero vector stays zero instead of becoming NaN.
 vec3 safe_normalize(vec3 v) {
     return v * inversesqrt(max(dot(v, v), 1e-30));
 }

@@ -34,7 +34,7 @@ vec3 character_tint(uint character) {
     return unpack_tint(looks[character].tint, 1023.0);
 }
 
-// `owner` is as in a vertex's details.
+// The outfit's tint for a vertex. `owner` is that field of VertexDetails: two materials, and the weight of the second.
 vec3 material_tint(uint outfit, uint owner) {
     vec3 first = unpack_tint(outfit_item(outfit, owner >> 8 & 255u), 512.0);
     return mix(first, unpack_tint(outfit_item(outfit, owner >> 16 & 255u), 512.0), float(owner >> 24) / 255.0);

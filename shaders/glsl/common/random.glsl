@@ -13,12 +13,12 @@ uint spread_evenly(uint number) {
     return number * 2654435769u;
 }
 
-// The same in 0..1.
-float even_share(uint number) {
+// A low-discrepancy sequence in 0..1: `spread_evenly` as a float.
+float golden_ratio_sequence(uint number) {
     return float(spread_evenly(number) >> 8) / 16777216.0;
 }
 
-// In 0..1.
+// Advances `state`, and returns a uniform random number in 0..1.
 float random(inout uint state) {
     state = hash(state);
     return float(state >> 8) / 16777216.0;

@@ -1,7 +1,7 @@
 // Reads Throng's skinned vertices in an application's vertex shader.
 //
-// Define THRONG_SET before including it to choose the descriptor set; the default is 0. Bindings 0 to 9 of that set are the
-// storage buffers of a draw, in their order. The pipeline has no vertex input.
+// Define THRONG_SET before including it to choose the descriptor set; the default is 0. Bindings 0 to 9 of that set are
+// the storage buffers of a draw, in their order. The pipeline has no vertex input.
 #ifndef THRONG_VERTEX_GLSL
 #define THRONG_VERTEX_GLSL
 
@@ -28,7 +28,7 @@ struct ThrongVertex {
     bool is_hidden;
     // The character's slot.
     uint character;
-    // Its place in Model::materials; the strongest one, where a coarse level has merged several. ~0u for none, and from
+    // Its place in Model::materials; the strongest one, where a coarse LOD has merged several. ~0u for none, and from
     // place 255 on.
     uint material;
 };
@@ -92,37 +92,43 @@ ThrongVertex throng_vertex(uint instance_index, uint vertex, vec3 origin) {
     v.tangent = vec4(0.0);
     if (details.tangent != 0u && throng_tangents.length() > 1) {
         uint tangent = throng_tangents[instance.skinned_offset + vertex];
-        v.tangent = vec4(normalize(throng_rotate(transform.rotation, throng_direction(tangent) * stretch)), (tangent & 1u) == 0u ? 1.0 : -1.0);
+        v.tangent = vec4(normalize(throng_rotate(transform.rotation, throng_direction(tangent) * stretch)),
+            (tangent & 1u) == 0u ? 1.0 : -1.0);
     }
     v.uv = attributes.uv;
     v.second_uv = details.second_uv;
     v.color = unpackUnorm4x8(attributes.color);
     v.color.rgb *= v.color.rgb;
     v.is_hidden = false;
-    uint tint = throng_looks[instance.character].tint, outfit = throng_looks[instance.character].outfit;
+    uint tint = throng_looks[instance.character].tint;
+    uint outfit = throng_looks[instance.character].outfit;
     if (outfit != ~0u) {
         uvec4 owner = uvec4(details.owner) >> uvec4(0, 8, 16, 24) & 255u;
         v.is_hidden = throng_outfits[outfit + 1u + owner.x] >= 1u << 31;
-        v.color.rgb *= mix(throng_tint(throng_outfits[outfit + 1u + owner.y], 512.0), throng_tint(throng_outfits[outfit + 1u + owner.z], 512.0), float(owner.w) / 255.0);
+        v.color.rgb *= mix(throng_tint(throng_outfits[outfit + 1u + owner.y], 512.0),
+            throng_tint(throng_outfits[outfit + 1u + owner.z], 512.0), float(owner.w) / 255.0);
     }
     v.color.rgb *= mix(vec3(1.0), throng_tint(tint, 1023.0), factors.z);
     v.metallic = factors.x;
     v.roughness = factors.y;
-    v.emission = vec3(uvec3(details.glow) >> uvec3(0, 9, 18) & 511u) * exp2(float(details.glow >> 27) - 24.0) * details.glow_scale;
+    v.emission = vec3(uvec3(details.glow) >> uvec3(0, 9, 18) & 511u) * exp2(float(details.glow >> 27) - 24.0)
+        * details.glow_scale;
     v.is_unlit = (attributes.surface & 1u << 25) != 0u;
     v.character = instance.character;
     v.material = (details.owner >> 8 & 255u) - 1u;
     return v;
 }
 
-// Where the same vertex was in the last frame. Only for the camera's commands of a view that has motion.
+// Where the same vertex was in the previous frame. Only for the camera's commands of a view that has motion.
 vec3 throng_previous_position(uint instance_index, uint vertex, vec3 origin) {
     ThrongInstance instance = throng_instances[instance_index];
     ThrongPreviousInstance previous = throng_previous_instances[instance.character];
     if (previous.was_there == 0u) {
-        return throng_place(throng_transforms[instance.character], throng_skinned[instance.skinned_offset + vertex].position, origin);
+        return throng_place(
+            throng_transforms[instance.character], throng_skinned[instance.skinned_offset + vertex].position, origin);
     }
-    return throng_place(throng_previous_transforms[instance.character], throng_skinned[previous.skinned_offset + vertex].position, origin);
+    return throng_place(throng_previous_transforms[instance.character],
+        throng_skinned[previous.skinned_offset + vertex].position, origin);
 }
 
 #endif

@@ -11,7 +11,8 @@ layout(binding = 0) buffer Transforms { ThrongCharacterTransform transforms[]; }
 void main() {
     uint index = gl_GlobalInvocationID.x;
     if (index >= count) return;
-    float bearing = 6.2831853 * float(index) / float(count), facing = bearing + 1.5707963;
+    float bearing = 6.2831853 * float(index) / float(count);
+    float facing = bearing + 1.5707963;
     transforms[first_slot + index].position = radius_m * vec3(sin(bearing), 0.0, cos(bearing));
     transforms[first_slot + index].rotation = vec4(0.0, sin(0.5 * facing), 0.0, cos(0.5 * facing));
 }

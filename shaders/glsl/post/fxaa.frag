@@ -1,6 +1,6 @@
 #version 460
-// One invocation smooths one pixel of a tone-mapped picture, by the method of Lottes, "FXAA", 2009: it finds the ends of
-// the step that the pixel is on, and reads from as far across the edge as a straight line between them would be.
+// One invocation smooths one pixel of a tone-mapped picture, by the method of Lottes, "FXAA", 2009: it finds the ends
+// of the step that the pixel is on, and reads from as far across the edge as a straight line between them would be.
 
 #include "layout.glsl"
 #include "post/tone_map.glsl"
@@ -10,7 +10,9 @@ layout(binding = AUTO) uniform sampler2D picture;
 
 layout(location = 0) out vec4 color;
 
-const float LEAST_CONTRAST = 0.04, RELATIVE_CONTRAST = 0.125, SPECK_BLUR = 0.6;
+const float LEAST_CONTRAST = 0.04;
+const float RELATIVE_CONTRAST = 0.125;
+const float SUBPIXEL_BLUR = 0.6;
 
 // Here and below, places are in the picture's pixels.
 vec3 color_at(vec2 at) {
@@ -25,7 +27,8 @@ float luma_at(vec2 at) {
     return sqrt(luminance_at(at));
 }
 
-// How far along an edge its luma first differs from `edge` by `change`, and by how much.
+// Searches along an edge until the luma differs from `edge` by `change`. Returns the distance, and the difference
+// there.
 vec2 find_end(vec2 from, vec2 along, float edge, float change) {
     vec2 found = vec2(0.0);
     for (float stride = 1.0; stride < 6.0 && abs(found.y) < change; stride *= 1.35) {
@@ -35,29 +38,36 @@ vec2 find_end(vec2 from, vec2 along, float edge, float change) {
     return found;
 }
 
-// `around` is left, right, above and below.
+// The offset across the edge at which to read the pixel. `around` holds the luma to the left, right, above and below.
 vec2 shift_at(vec2 at, float here, vec4 around, float contrast) {
-    vec4 corners = vec4(luma_at(at - 1.0), luma_at(at + vec2(1.0, -1.0)), luma_at(at + vec2(-1.0, 1.0)), luma_at(at + 1.0));
+    vec4 corners =
+        vec4(luma_at(at - 1.0), luma_at(at + vec2(1.0, -1.0)), luma_at(at + vec2(-1.0, 1.0)), luma_at(at + 1.0));
     vec3 down = abs(vec3(corners.xy + corners.zw - 2.0 * around.xy, around.z + around.w - 2.0 * here));
     vec3 sideways = abs(vec3(corners.xz + corners.yw - 2.0 * around.zw, around.x + around.y - 2.0 * here));
-    bool is_level = dot(down - sideways, vec3(1.0, 1.0, 2.0)) >= 0.0;
-    vec2 sides = is_level ? around.zw : around.xy, along = is_level ? vec2(1.0, 0.0) : vec2(0.0, 1.0);
+    bool is_horizontal = dot(down - sideways, vec3(1.0, 1.0, 2.0)) >= 0.0;
+    vec2 sides = is_horizontal ? around.zw : around.xy;
+    vec2 along = is_horizontal ? vec2(1.0, 0.0) : vec2(0.0, 1.0);
     bool first = abs(sides.x - here) >= abs(sides.y - here);
-    float other = first ? sides.x : sides.y, edge = sqrt(0.5 * (here * here + other * other)), change = 0.2 * abs(other - here);
+    float other = first ? sides.x : sides.y;
+    float edge = sqrt(0.5 * (here * here + other * other));
+    float change = 0.2 * abs(other - here);
     vec2 across = first ? -along.yx : along.yx;
 
-    vec2 back = find_end(at + 0.5 * across, -along, edge, change), ahead = find_end(at + 0.5 * across, along, edge, change);
+    vec2 back = find_end(at + 0.5 * across, -along, edge, change);
+    vec2 ahead = find_end(at + 0.5 * across, along, edge, change);
     vec2 nearer = back.x < ahead.x ? back : ahead;
     float by_step = (nearer.y < 0.0) != (here < edge) ? 0.5 - nearer.x / (back.x + ahead.x) : 0.0;
-    float speck = smoothstep(0.0, 1.0, abs(dot(2.0 * around + corners, vec4(1.0 / 12.0)) - here) / contrast);
-    return across * max(by_step, SPECK_BLUR * speck * speck);
+    float subpixel = smoothstep(0.0, 1.0, abs(dot(2.0 * around + corners, vec4(1.0 / 12.0)) - here) / contrast);
+    return across * max(by_step, SUBPIXEL_BLUR * subpixel * subpixel);
 }
 
 void main() {
     vec2 at = gl_FragCoord.xy / params.size_px * vec2(textureSize(picture, 0));
     float here = luma_at(at);
-    vec4 around = vec4(luma_at(at - vec2(1.0, 0.0)), luma_at(at + vec2(1.0, 0.0)), luma_at(at - vec2(0.0, 1.0)), luma_at(at + vec2(0.0, 1.0)));
-    float most = max(max3(around.xyz), max(around.w, here)), contrast = most + max(max3(-around.xyz), max(-around.w, -here));
+    vec4 around = vec4(luma_at(at - vec2(1.0, 0.0)), luma_at(at + vec2(1.0, 0.0)), luma_at(at - vec2(0.0, 1.0)),
+        luma_at(at + vec2(0.0, 1.0)));
+    float most = max(max3(around.xyz), max(around.w, here));
+    float contrast = most + max(max3(-around.xyz), max(-around.w, -here));
     if (contrast > max(LEAST_CONTRAST, RELATIVE_CONTRAST * most)) at += shift_at(at, here, around, contrast);
-    color = encoded(color_at(at));
+    color = encode_for_target(color_at(at));
 }

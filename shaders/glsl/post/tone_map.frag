@@ -1,5 +1,6 @@
 #version 460
-// One invocation mixes bloom into one pixel, and tone-maps it. The target may be of another size than the light.
+// One invocation mixes bloom into one pixel of the HDR picture, and tone-maps it. The target may be of another size
+// than the picture.
 
 #include "common/view.glsl"
 #include "post/cubic.glsl"
@@ -16,7 +17,7 @@ void main() {
     // Additive blending can overflow a half float.
     vec3 here = min(textureLod(light, uv, 0.0).rgb, 65504.0);
     // The bound keeps a very bright neighbour from ringing to black.
-    if (UPSCALE) here = max(sample_cubic(light, uv).rgb, 0.5 * here);
+    if (UPSCALE) here = max(sample_catmull_rom(light, uv).rgb, 0.5 * here);
     if (BLOOM) here = mix(here, textureLod(bloom, uv, 0.0).rgb, view.bloom);
-    color = encoded(tone_mapped(here));
+    color = encode_for_target(tone_mapped(here));
 }

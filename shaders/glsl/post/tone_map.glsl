@@ -1,11 +1,13 @@
-// From light to the target's pixels.
+// Tone mapping and sRGB encoding, which take HDR light to the target's pixels.
 
 #include "spec_constants.glsl"
 #include "common/math.glsl"
 
 // Khronos PBR Neutral: base colours come out as they were authored, and highlights roll off towards white.
 vec3 neutral_tone(vec3 color) {
-    const float F90 = 0.04, START = 0.8 - F90, DESATURATION = 0.15;
+    const float F90 = 0.04;
+    const float START = 0.8 - F90;
+    const float DESATURATION = 0.15;
     float darkest = min(color.r, min(color.g, color.b));
     color -= darkest <= 2.0 * F90 ? darkest - darkest * darkest / (4.0 * F90) : F90;
     float peak = max(max3(color), START);
@@ -23,7 +25,7 @@ vec3 filmic_tone(vec3 color) {
 
 // With neither tone mapper, it only keeps the light within a half float.
 vec3 tone_mapped(vec3 light) {
-    light = within_peak(light, 65504.0);
+    light = clamp_brightness(light, 65504.0);
     return NEUTRAL ? neutral_tone(light) : FILMIC ? filmic_tone(light) : light;
 }
 
@@ -35,6 +37,6 @@ vec3 linear_from_srgb(vec3 color) {
     return mix(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, lessThan(color, vec3(0.04045)));
 }
 
-vec4 encoded(vec3 color) {
+vec4 encode_for_target(vec3 color) {
     return vec4(ENCODE_SRGB ? srgb_from_linear(color) : color, 1.0);
 }

@@ -37,12 +37,14 @@ vec3 shown(ivec2 pixel, Surface surface, float z) {
     case SHOW_METALLIC: return as_bytes(vec3(surface.metallic));
     case SHOW_ROUGHNESS: return as_bytes(vec3(surface.roughness));
     case SHOW_NORMAL: return as_bytes(0.5 + 0.5 * surface.normal);
-    case SHOW_OCCLUSION: return as_bytes(vec3(min(surface.openness, AMBIENT_OCCLUSION ? openness_at(pixel, z) : 1.0)));
-    case SHOW_EMISSION: return surface.glow;
+    case SHOW_OCCLUSION: return as_bytes(vec3(min(surface.ambient_visibility, AMBIENT_OCCLUSION
+        ? ambient_visibility_at(pixel, z) : 1.0)));
+    case SHOW_EMISSION: return surface.emission;
     case SHOW_DEPTH: return as_bytes(vec3(1.0 - log2(1.0 + z) / 10.0));
-    case SHOW_CASCADES: return cascade_color(z) * relief * (SHADOWS ? 0.4 + 0.6 * sunlit_share(world, z, surface.normal) : 1.0);
+    case SHOW_CASCADES: return cascade_color(z) * relief
+        * (SHADOWS ? 0.4 + 0.6 * sun_shadow(world, z, surface.normal) : 1.0);
     case SHOW_LIGHT_COUNT:
-        if (LIGHTS) reflect_lights(surface, world, z, view.forward, count);
+        if (LIGHTS) clustered_lighting(surface, world, z, view.forward, count);
         return count_color(count) * relief;
     default: return (surface.kind == KIND_GROUND ? vec3(0.1) : surface.base) * relief;
     }
@@ -54,8 +56,8 @@ void main() {
     bool is_background = packed >> KIND_SHIFT == KIND_BACKGROUND;
     if (params.show == SHOW_MOTION) {
         vec2 moved = -read_motion(pixel, is_background);
-        color = encoded(as_bytes(vec3(0.5 + 0.5 * moved / (length(moved) + 2.0), 0.5)));
+        color = encode_for_target(as_bytes(vec3(0.5 + 0.5 * moved / (length(moved) + 2.0), 0.5)));
     } else {
-        color = encoded(is_background ? vec3(0.0) : shown(pixel, read_surface(pixel, packed), z_of(pixel)));
+        color = encode_for_target(is_background ? vec3(0.0) : shown(pixel, read_surface(pixel, packed), z_of(pixel)));
     }
 }

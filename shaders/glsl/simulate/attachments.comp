@@ -1,7 +1,7 @@
 #version 460
-// One invocation finds one joint of one character of this model, whose slot is the low half of `argument`. With a depth
-// in the high half, it places an attachment of that depth there; with 0, it answers a question. The top bit says that
-// the model has not been uploaded yet.
+// One invocation evaluates one joint of one character, to place an attachment there or to answer a joint query. A
+// dispatch serves one model. `argument` holds the model's slot in its low 16 bits, and above those the depth of the
+// attachments to place, or 0 for queries. Its top bit says that the model has not been uploaded yet.
 
 #include "common/dispatch.glsl"
 #include "deform/pose/ik.glsl"
@@ -13,8 +13,8 @@ layout(binding = AUTO) readonly buffer Headers { CharacterHeader headers[]; };
 layout(binding = AUTO) readonly buffer Parents { uint parents[]; };
 layout(binding = AUTO) writeonly buffer JointResults { Affine joint_results[]; };
 
-// Relative to the character's position. What an actor does beyond its strongest clip is left out while it is within
-// `allowed` model units.
+// A joint's matrix, relative to the character's position. An actor whose deviation from its strongest clip is under
+// `allowed` model units is posed by that clip alone.
 mat3x4 world_from_joint(uint character, uint joint, CharacterTransform transform, float allowed) {
     uint actor = headers[character].actor;
     // A plain character is an actor that has nothing.
@@ -27,7 +27,7 @@ mat3x4 world_from_joint(uint character, uint joint, CharacterTransform transform
     return multiply(compose(Local(vec3(0.0), transform.rotation, transform.scale)), matrix);
 }
 
-// Shear and mirroring are lost.
+// Decomposes a matrix into a transform. Shear and mirroring are lost.
 CharacterTransform transform_of(mat3x4 matrix, vec3 offset) {
     mat4x3 columns = transpose(matrix);
     vec3 scale = clamp(vec3(length(columns[0]), length(columns[1]), length(columns[2])), 1e-12, 1e12);
@@ -36,7 +36,8 @@ CharacterTransform transform_of(mat3x4 matrix, vec3 offset) {
 }
 
 void main() {
-    uint index = invocation_index(), depth = params.argument >> 16 & 0x7fffu;
+    uint index = invocation_index();
+    uint depth = params.argument >> 16 & 0x7fffu;
     if (index >= attachments.length() || attachments[index].depth != (depth == 0u ? NONE : depth)) return;
     Attachment attachment = attachments[index];
     CharacterHeader parent = headers[attachment.parent];
@@ -47,14 +48,15 @@ void main() {
     bool unseen = params.argument >> 31 != 0u;
     if (attachment.reach != 0.0 && actor_params.places_unseen == 0u) {
         vec3 world = transform.position - view.eye;
-        float scale = max3(transform.scale), spill = parent.actor == NONE ? 0.0 : actors[parent.actor].spill;
+        float scale = max3(transform.scale);
+        float spill = parent.actor == NONE ? 0.0 : actors[parent.actor].spill;
         float reach_m = (attachment.reach + spill) * scale;
         uint views = views_of(world, reach_m + attachment.range_m);
         if (depth == 0u) views &= VISIBLE_CAMERA;
         unseen = unseen || views == 0u;
         float finest = pixels_per_metre(view_from_world(world), reach_m);
         if ((views & VISIBLE_SHADOWS) != 0u) finest = max(finest, 1.0 / finest_texel_m(views, world, reach_m));
-        // Half of the error is left for the attachment's own detail.
+        // Half of the error is left for the attachment's own LOD.
         allowed = 0.5 * view.lod_error_px / (finest * scale);
     }
     if (unseen && depth == 0u) {
@@ -63,14 +65,18 @@ void main() {
         return;
     }
     if (unseen) {
-        transforms[attachment.child] = CharacterTransform(transform.position, 0u, NO_ROTATION, vec3(UNPLACED_SCALE), 0u);
+        transforms[attachment.child] =
+            CharacterTransform(transform.position, 0u, NO_ROTATION, vec3(UNPLACED_SCALE), 0u);
         return;
     }
     Affine offset = attachment.joint_from_child;
-    mat3x4 matrix = multiply(world_from_joint(attachment.parent, attachment.joint, transform, allowed), mat3x4(offset.rows[0], offset.rows[1], offset.rows[2]));
+    mat3x4 matrix = multiply(world_from_joint(attachment.parent, attachment.joint, transform, allowed),
+        mat3x4(offset.rows[0], offset.rows[1], offset.rows[2]));
     if (depth != 0u) {
         transforms[attachment.child] = transform_of(matrix, transform.position);
         return;
     }
-    for (int row = 0; row < 3; row++) joint_results[index].rows[row] = matrix[row] + vec4(0.0, 0.0, 0.0, transform.position[row]);
+    for (int row = 0; row < 3; row++) {
+        joint_results[index].rows[row] = matrix[row] + vec4(0.0, 0.0, 0.0, transform.position[row]);
+    }
 }

@@ -1,5 +1,5 @@
-// What particles, bodies and cloth move in. Positions here are in the world, not relative to the eye.
-// CPU reference: passes/simulate/physics/reference.rs.
+// The colliders, force fields and turbulence that particles, bodies and cloth share. Positions here are in the world,
+// not relative to the eye. CPU reference: passes/simulate/physics/reference.rs.
 #ifndef WORLD_GLSL
 #define WORLD_GLSL
 
@@ -9,7 +9,7 @@
 
 layout(binding = AUTO) uniform WorldBlock { World world; };
 
-// The sphere is `depth` inside, along `normal`; it is clear if that is not positive.
+// A sphere's penetration into something, along `normal`. They do not touch unless `depth` is positive.
 struct Contact {
     vec3 normal;
     float depth;
@@ -18,21 +18,26 @@ struct Contact {
 Contact ground_contact(vec3 center, float radius) {
     if (world.has_floor == 0u) return Contact(vec3(0.0, 1.0, 0.0), -1.0);
     if (!TERRAIN) return Contact(vec3(0.0, 1.0, 0.0), radius - center.y);
-    vec3 ground = terrain_at(center.xz), normal = normalize(vec3(-ground.y, 1.0, -ground.z));
+    vec3 ground = terrain_at(center.xz);
+    vec3 normal = normalize(vec3(-ground.y, 1.0, -ground.z));
     return Contact(normal, radius - (center.y - ground.x) * normal.y);
 }
 
 Contact obstacle_contact(uint index, vec3 center, float radius) {
     Obstacle obstacle = world.obstacles[index];
-    vec3 within = rotate(opposite(obstacle.rotation), center - obstacle.center), beyond = abs(within) - obstacle.half_m;
+    vec3 within = rotate(conjugate(obstacle.rotation), center - obstacle.center);
+    vec3 beyond = abs(within) - obstacle.half_m;
     float nearest = max3(beyond);
     // From inside, the way out is through the nearest face.
-    vec3 way = nearest > 0.0 ? max(beyond, 0.0) : beyond.y == nearest ? vec3(0.0, 1.0, 0.0) : beyond.x == nearest ? vec3(1.0, 0.0, 0.0) : vec3(0.0, 0.0, 1.0);
+    vec3 way = nearest > 0.0
+        ? max(beyond, 0.0)
+        : beyond.y == nearest ? vec3(0.0, 1.0, 0.0) : beyond.x == nearest ? vec3(1.0, 0.0, 0.0) : vec3(0.0, 0.0, 1.0);
     vec3 normal = safe_normalize(mix(way, -way, lessThan(within, vec3(0.0))));
-    return Contact(rotate(obstacle.rotation, normal), radius + obstacle.radius_m - (nearest > 0.0 ? length(way) : nearest));
+    return Contact(
+        rotate(obstacle.rotation, normal), radius + obstacle.radius_m - (nearest > 0.0 ? length(way) : nearest));
 }
 
-// The speed with which it met the surface: less than now, by what it has gained while sinking in. With an exact
+// The speed with which a sphere met a surface: its speed now, less what it has gained while sinking in. With an exact
 // free fall, bounces then lose only what restitution takes.
 float speed_at_contact(Contact contact, vec3 velocity, vec3 acceleration) {
     float speed = dot(velocity, contact.normal);
@@ -44,13 +49,15 @@ vec3 field_at(vec3 position) {
     vec3 sum = vec3(0.0);
     for (uint i = 0u; i < world.field_count; i++) {
         ForceField field = world.fields[i];
-        vec3 offset = field.center - position, inwards = safe_normalize(across(offset, field.axis));
-        sum += (inwards * field.pull + cross(inwards, field.axis) * field.whirl) * max(1.0 - length(offset) / field.radius_m, 0.0);
+        vec3 offset = field.center - position;
+        vec3 inwards = safe_normalize(perpendicular_part(offset, field.axis));
+        sum += (inwards * field.pull + cross(inwards, field.axis) * field.whirl)
+            * max(1.0 - length(offset) / field.radius_m, 0.0);
     }
     return sum;
 }
 
-// A flow of about unit speed that neither gathers nor spreads: two Arnold-Beltrami-Childress flows, drifting apart.
+// Turbulence: a divergence-free flow of about unit speed, made of two Arnold-Beltrami-Childress flows that drift apart.
 vec3 swirl_at(vec3 angles, uint tick) {
     float turns = float(tick % SWIRL_TICKS) / float(SWIRL_TICKS);
     vec3 wide = fract(angles / (2.0 * PI) + turns * vec3(11.0, 13.0, 17.0)) * (2.0 * PI) - PI;
@@ -58,7 +65,7 @@ vec3 swirl_at(vec3 angles, uint tick) {
     return 0.5 * (sin(wide.zxy) + cos(wide.yzx)) + 0.3 * (sin(fine.yzx) + cos(fine.zxy));
 }
 
-vec3 within_speed(vec3 velocity, float most) {
+vec3 clamp_length(vec3 velocity, float most) {
     return velocity * min(1.0, most * inversesqrt(max(dot(velocity, velocity), 1e-20)));
 }
 

@@ -1,4 +1,5 @@
-//! Actors: the characters that do more than play one clip where the host put them.
+//! Actors, the characters that do more than play one clip where the host put them, and agents, the actors that the
+//! device moves.
 
 use glam::{UVec2, Vec2, Vec3};
 
@@ -10,7 +11,8 @@ super::define::shared! {
         TICKS_PER_S: u32 = 60;
         /// The bits of a character's handle that are its slot, from the lowest.
         SLOT_BITS: u32 = 24;
-        /// In [`PoseJob::clip`](super::PoseJob::clip): the rest is the index of the [`Actor`] to pose.
+        /// A flag in [`PoseJob::clip`](super::PoseJob::clip): the other bits are the index of the [`Actor`] to pose,
+        /// not a clip.
         JOB_ACTOR: u32 = 1 << 31;
 
         /// The scale of an attachment that no view needs: too small to be drawn.
@@ -25,10 +27,10 @@ super::define::shared! {
         MOVE_AT_VELOCITY: u32 = 2;
         /// [`Agent::mode`]: `wish` is a place.
         MOVE_TO_GOAL: u32 = 3;
-        /// The most neighbours that an agent heeds in one square of the grid.
+        /// The most neighbours that an agent considers in one square of the grid.
         MAX_NEIGHBOURS: u32 = 128;
-        /// Agents are in classes by radius, each twice as large as the last and with a grid of its own. This is the largest
-        /// radius of class 0; that of class 12 is 0.35 m, a little more than a person's.
+        /// The largest radius of size class 0. Agents are grouped by radius into classes, each twice as large as the
+        /// one before and with a grid of its own. Class 12 reaches 0.35 m, a little more than a person's radius.
         SMALLEST_CLASS_M: f32 = 0.35 / 4096.0;
         /// The share of the angle to its wanted heading that an agent turns in a tick.
         TURN_SHARE: f32 = 0.15;
@@ -37,24 +39,26 @@ super::define::shared! {
 
         /// The share of its speed at which an agent presses on towards its goal, however many are in its way.
         PRESS_ON_SHARE: f32 = 0.5;
-        /// The most that it then moves aside for each metre that it gains.
+        /// While an agent presses on, the most that it moves aside for each metre that it gains.
         STEEPEST_SIDESTEP: f32 = 1.5;
-        /// Of two agents that overlap, one at its goal gives way by this share more, and one on its way by as much less.
+        /// When two agents overlap, one that is at its goal gives way by this share more, and one on its way by as much
+        /// less.
         SETTLED_GIVE_WAY: f32 = 0.9;
 
-        /// In [`EventRecord::what`]: a marker, and not a state.
+        /// A flag in [`EventRecord::what`]: the event is a marker, not the entry into a state.
         EVENT_MARKER: u32 = 1 << 31;
-        /// In [`EventRecord::what`], from this bit: the layer. Below it is the name.
+        /// The bit of [`EventRecord::what`] at which the layer starts. Below it is the index of the event's name.
         EVENT_LAYER_SHIFT: u32 = 28;
     }
 
-    /// A character's animation beyond its playback. Each number is where a block starts in the actors' words, or 0.
+    /// A character's animation beyond its playback. The fields from `graph` to `supplied`, and `lod_errors`, are
+    /// offsets into the arena, or 0 for none.
     struct Actor {
-        /// Its character's; 0 for a free slot.
+        /// Its character's handle, or 0 for a free slot.
         handle: UVec2,
         /// A [`GraphHeader`](super::GraphHeader).
         graph: u32,
-        /// Its state in that graph.
+        /// The state machine: its [`GraphTrack`](super::GraphTrack)s and parameters in that graph.
         machine: u32,
         /// A count, then [`Fade`](super::Fade)s from the newest.
         fades: u32,
@@ -66,28 +70,30 @@ super::define::shared! {
         supplied: u32,
         /// The index of its [`Agent`] plus 1, or 0.
         agent: u32,
-        /// The device writes this and the rest each frame. How far its pose may be from its playback's, in model units.
+        /// How far its pose may be from its playback's, in model units. The device writes this field and the next two
+        /// in each frame.
         deviation: f32,
         /// How far it may reach beyond [`ModelInfo::loose_reach`](super::ModelInfo::loose_reach).
         spill: f32,
-        /// For each LOD, a float: what it errs by for lack of joints that this actor turns.
+        /// One float for each LOD: the error that the LOD adds by lacking joints which this actor turns.
         lod_errors: u32,
     }
 
-    /// A character that the device moves. Vectors on the ground are x and z.
+    /// A character that the device moves, by steering or by root motion. Two-dimensional vectors are x and z.
     struct Agent {
         position: Vec3,
         /// One of the `MOVE_` constants; 0 for a free slot.
         mode: u32,
-        /// A tick before.
+        /// Its position one tick earlier.
         previous: Vec3,
         speed_m_s: f32,
         /// Where its +Z points.
         heading: Vec2,
-        /// What rounding has left out of its position.
+        /// What rounding has left out of its position, for compensated summation.
         remainder: Vec2,
+        /// A velocity or a goal, as `mode` says.
         wish: Vec2,
-        /// In the last tick.
+        /// How fast it turned in the last tick.
         turn_rad_s: f32,
         /// Metres in a model unit.
         scale: f32,
@@ -100,24 +106,24 @@ super::define::shared! {
     /// An agent as its neighbours see it during a tick.
     struct Neighbour {
         position: Vec2,
-        /// Negative while it all but stands.
+        /// The agent's radius, negated while it is nearly at a standstill.
         radius_m: f32,
-        /// The next in its square, plus 1; 0 at the end.
+        /// The index of the next agent in its square's list, plus 1; 0 at the end.
         next: u32,
     }
 
-    /// What the actors' kernels know of the frame.
+    /// The frame's constants for the actors' kernels.
     struct ActorParams {
-        /// In nanoseconds, with the low word in `x`.
+        /// The scene's clock in nanoseconds, with the low word in `x`.
         now: UVec2,
         /// Where the terrain's first height is.
         terrain_origin: Vec2,
-        /// Its heights along x and z; 0 without a terrain.
+        /// The number of the terrain's heights along x and z; 0 without a terrain.
         terrain_size: UVec2,
         terrain_spacing_m: f32,
-        /// Its steepest rise over run.
+        /// The terrain's steepest rise over run.
         terrain_slope: f32,
-        /// How far `now` is from the tick before the last to the last.
+        /// Where `now` lies between the last two ticks, from 0 to 1.
         tick_fraction: f32,
         actor_count: u32,
         agent_count: u32,
@@ -131,21 +137,22 @@ super::define::shared! {
         pad: u32,
     }
 
-    /// Something that happened in a graph.
+    /// A state that a character's graph entered, or a marker that it passed.
     struct EventRecord {
         handle: UVec2,
-        /// Among the frame's ticks.
+        /// Which of this frame's ticks it happened in.
         tick: u32,
         what: u32,
     }
 
-    /// A character that rides on another's joint, or a joint that a light or the host asks for.
+    /// A character that is attached to another's joint, or a joint query from a light, an emitter, a cloth or the host.
     struct Attachment {
         joint_from_child: Affine,
         child: u32,
         parent: u32,
         joint: u32,
-        /// From 1, for a parent that rides on nothing; 0 for a free slot; [`NONE`](super::NONE) for a question.
+        /// Its depth in the chain of attachments, from 1 when the parent is attached to nothing. It is 0 for a free
+        /// slot, and [`NONE`](super::NONE) for a joint query.
         depth: u32,
         /// How far from the parent's origin the child reaches, in its model units; 0 to place it even when unseen.
         reach: f32,

@@ -13,9 +13,11 @@ super::define::shared! {
 
         /// The word of an outfit that says how many of its parts are hidden.
         OUTFIT_HIDDEN_PARTS: u32 = 0;
-        /// From here, an outfit has a word for each number of a part or a material. The first, for none, never changes.
+        /// The first of an outfit's words for parts and materials. Word `n` from here serves both part `n` and material
+        /// `n`. They count from 1, so word 0 stands for none and never changes.
         OUTFIT_ITEMS: u32 = 1;
-        /// In such a word: that part is hidden. The rest is that material's tint, as a character's but with 512 for 1.
+        /// A flag in such a word: the part is hidden. The other bits are the material's tint, packed like
+        /// [`CharacterLook::tint`] but with 512 for 1.
         PART_HIDDEN: u32 = 1 << 31;
     }
 

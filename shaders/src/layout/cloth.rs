@@ -6,13 +6,14 @@ use super::CharacterTransform;
 
 super::define::shared! {
     constants {
-        /// In one cloth. Their positions fit the shared memory of any device.
+        /// The most points in one cloth. Their positions fit the shared memory of any device.
         MAX_CLOTH_POINTS: u32 = 512;
-        /// Of its wearer, for its pins and capsules.
+        /// The most joints of its wearer that a cloth uses for its pins and capsules.
         MAX_CLOTH_JOINTS: u32 = 16;
-        /// On its wearer.
+        /// The most capsules on its wearer that a cloth collides with.
         MAX_CAPSULES: u32 = 12;
-        /// Its links are in this many batches, within each of which none shares a point: bending, shearing, stretching.
+        /// A cloth's links are graph-coloured into this many batches, so that no two in a batch share a point. Bending
+        /// comes first, then shearing, then stretching.
         LINK_BATCHES: u32 = 12;
         /// Cloths are ranked by distance in this many bins.
         CLOTH_BINS: u32 = 512;
@@ -29,61 +30,62 @@ super::define::shared! {
 
     /// A character that is a cloth.
     struct ClothRecord {
-        /// Its slot plus 1; 0 for a free slot.
+        /// The character's slot plus 1; 0 for a free record.
         character: u32,
         /// The slot of its wearer, or [`NONE`](super::NONE).
         wearer: u32,
-        /// Tells it from others that have had this place.
+        /// Tells this cloth from earlier ones that had the same record.
         serial: u32,
         /// How far from the camera it may be simulated.
         range_m: f32,
     }
 
-    /// One of the few places for a simulated cloth.
+    /// The state of one simulated cloth. There are few slots, and the nearest cloths get them.
     struct ClothSlot {
         /// Its transform in the last frame that had a tick.
         last: CharacterTransform,
-        /// Its record plus 1; 0 for a free slot.
+        /// The index of its [`ClothRecord`] plus 1; 0 for a free slot.
         record: u32,
         serial: u32,
-        /// How much of the simulation shows.
+        /// The blend from its rest shape (0) to the simulation (1).
         weight: f32,
         /// 0 until its points have been set.
         started: u32,
-        /// Its wearer's joints then, in its model space.
+        /// Its wearer's joints in the frame of `last`, in the cloth's model space.
         joints: [Vec4; MAX_CLOTH_JOINTS as usize],
     }
 
-    /// A point of a kind of cloth, in model space.
+    /// One point of a [`ClothShape`], in model space.
     struct ClothVertex {
         rest: Vec3,
-        /// One of its shape's joints, [`PINNED_IN_PLACE`] or [`NONE`](super::NONE).
+        /// What holds it: an index into [`ClothShape::joints`], [`PINNED_IN_PLACE`], or [`NONE`](super::NONE) if it is
+        /// free.
         pin: u32,
-        /// In that joint's space.
+        /// Where it is pinned, in that joint's space.
         on_joint: Vec3,
         /// The nearest pinned point, or [`NONE`](super::NONE).
         tether: u32,
         normal: Vec3,
-        /// How far that is along the cloth.
+        /// The distance to the tether's point, along the cloth.
         tether_length: f32,
     }
 
-    /// Keeps two points as far apart as they are at rest.
+    /// A distance constraint, which keeps two points as far apart as they are at rest.
     struct ClothLink {
         rest: Vec3,
-        /// One in each half.
+        /// The indices of the two points, in 16 bits each.
         ends: u32,
     }
 
-    /// Between two of a shape's joints.
+    /// A collider between two of a [`ClothShape`]'s joints.
     struct ClothCapsule {
         from: u32,
         to: u32,
-        /// With the cloth's thickness, in model units.
+        /// The radius plus the cloth's thickness, in model units.
         radius: f32,
     }
 
-    /// A kind of cloth.
+    /// What all cloths of one model share.
     struct ClothShape {
         columns: u32,
         rows: u32,
@@ -94,8 +96,9 @@ super::define::shared! {
         thickness: f32,
         joints: [u32; MAX_CLOTH_JOINTS as usize],
         capsules: [ClothCapsule; MAX_CAPSULES as usize],
-        /// This and the next are for each batch of links.
+        /// For each batch, the index after its last link.
         batch_ends: [u32; LINK_BATCHES as usize],
+        /// For each batch, XPBD's compliance: the inverse of its stiffness.
         compliances: [f32; LINK_BATCHES as usize],
     }
 
@@ -105,7 +108,7 @@ super::define::shared! {
         pad0: u32,
         velocity: Vec3,
         pad1: u32,
-        /// This and the next are used only within a frame.
+        /// This field and `previous` are scratch space within a frame.
         acceleration: Vec3,
         pad2: u32,
         previous: Vec3,
@@ -117,12 +120,13 @@ super::define::shared! {
         record_count: u32,
         /// The points that each slot has room for.
         stride: u32,
-        /// Where the slots' poses start in the actors' words, and the words of each.
+        /// Where the slots' poses start in the arena.
         first_word: u32,
+        /// The length of each slot's pose, in words.
         pose_words: u32,
         /// The time since the last frame that had a tick.
         elapsed_s: f32,
-        /// The slot of the model that this dispatch is for, or the round of choosing.
+        /// The slot of the model that this dispatch is for or, in `choose.comp`, the round.
         argument: u32,
     }
 }

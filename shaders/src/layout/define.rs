@@ -5,20 +5,20 @@ use glam::{UVec2, UVec4, Vec2, Vec3, Vec4};
 /// A shared struct, as Rust lays it out.
 #[derive(Debug)]
 pub struct StructLayout {
-    /// In both languages.
+    /// Its name, which is the same in Rust and GLSL.
     pub name: &'static str,
-    /// In bytes.
+    /// Its size in bytes.
     pub size: usize,
-    /// In order.
+    /// Its fields, in order.
     pub fields: Vec<FieldLayout>,
 }
 
 /// A field of a shared struct.
 #[derive(Debug)]
 pub struct FieldLayout {
-    /// In both languages.
+    /// Its name, which is the same in Rust and GLSL.
     pub name: &'static str,
-    /// In bytes.
+    /// Its offset in bytes.
     pub offset: usize,
     /// The GLSL type.
     pub glsl_type: String,
@@ -27,7 +27,7 @@ pub struct FieldLayout {
 /// A shared constant.
 #[derive(Debug)]
 pub struct Constant {
-    /// In both languages.
+    /// Its name, which is the same in Rust and GLSL.
     pub name: &'static str,
     /// The GLSL type.
     pub glsl_type: String,

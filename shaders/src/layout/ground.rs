@@ -1,4 +1,4 @@
-//! The flat ground, and the terrain's tree of patches.
+//! The flat ground, and the terrain's quadtree of patches.
 
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
@@ -6,14 +6,14 @@ super::define::shared! {
     constants {
         /// Squares along a side of a patch.
         PATCH_SQUARES: u32 = 16;
-        /// Vertices along it, with one at each end for the skirt.
+        /// Vertices along a side of a patch, with one more at each end for the skirt.
         PATCH_VERTICES: u32 = PATCH_SQUARES + 3;
     }
 
     /// Push constants of the flat ground.
     struct GroundParams {
         color: Vec3,
-        /// 0 for no grid.
+        /// The spacing of the grid lines, or 0 for none.
         grid_m: f32,
         /// The terrain's least x and z, then its greatest, relative to the eye.
         hole: Vec4,
@@ -21,17 +21,17 @@ super::define::shared! {
         outline: [Vec2; 8],
     }
 
-    /// A square of the terrain at one detail. Four of half its stride cover the same ground.
+    /// A node of the terrain's quadtree: a square at one LOD. Four patches of half its stride cover the same ground.
     struct Patch {
         /// Its first height's column and row.
         corner: UVec2,
-        /// Heights from one vertex to the next.
+        /// How many heights of the heightfield lie from one vertex to the next.
         stride: u32,
-        /// [`NONE`](super::NONE) for the root.
+        /// The index of its parent, or [`NONE`](super::NONE) for the root.
         parent: u32,
         low_m: f32,
         high_m: f32,
-        /// How far it strays from the heights.
+        /// Its geometric error: how far it strays from the heightfield.
         error_m: f32,
         pad: u32,
     }

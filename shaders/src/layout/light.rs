@@ -1,4 +1,4 @@
-//! Lights other than the sun.
+//! Clustered lights: all lights other than the sun.
 
 use glam::Vec3;
 
@@ -6,39 +6,40 @@ super::define::shared! {
     constants {
         /// The side of the tiles that lights are binned into. It is doubled until the bins fit their buffer.
         LIGHT_TILE_PX: u32 = 16;
-        /// They are binned by depth too, into this many slices.
+        /// The number of depth slices (z-bins) that lights are binned into.
         LIGHT_SLICES: u32 = 512;
-        /// The steps of priority by which too many are thinned out.
+        /// The number of priorities. When there are too many lights, those of the lowest priorities are left out.
         LIGHT_PRIORITIES: u32 = 512;
-        /// So many of those steps double a priority.
+        /// A light that matters twice as much is this many priorities higher.
         PRIORITIES_PER_OCTAVE: u32 = 16;
 
-        /// The buffer of bins starts with what the device has chosen for this frame. This word is how many words of 32
-        /// lights a bin has.
+        /// The buffer of bins starts with a header that the device writes in each frame. This word of it holds the
+        /// length of a bin, in words of 32 lights.
         BINS_WORDS: u32 = 0;
-        /// This one is the side of a tile, in pixels.
+        /// The word of the header that holds the side of a tile, in pixels.
         BINS_TILE_PX: u32 = 1;
-        /// This one is a float: the radius on the screen below which lights are thinned out, or 0.
+        /// The word of the header that holds a float: the radius on screen below which lights are thinned out, or 0.
         BINS_THINNED_PX: u32 = 2;
-        /// Here the bins begin.
+        /// The length of the header, after which the bins begin.
         BINS_START: u32 = 4;
 
         /// [`LightRecord::kind`] of a free slot.
         LIGHT_FREE: u32 = 0;
         /// [`LightRecord::kind`] of a point or a spot.
         LIGHT_LOCAL: u32 = 1;
-        /// [`LightRecord::kind`] of parallel rays.
+        /// [`LightRecord::kind`] of a directional light.
         LIGHT_DIRECTIONAL: u32 = 2;
     }
 
-    /// A light as the scene has it: in the world, or in a joint's space.
+    /// A light as the GPU scene has it: in the world, or in a joint's space.
     struct LightRecord {
         position: Vec3,
-        /// 0 for none.
+        /// Its range, or 0 if it reaches as far as it is bright enough to show.
         range_m: f32,
         /// Colour times intensity.
         light: Vec3,
-        /// Its strength at an angle is the square of this times the cosine, plus `cone_offset`, from 0 to 1.
+        /// A spot's attenuation at an angle is `cone_scale` times the cosine, plus `cone_offset`, clamped to 0..1 and
+        /// squared.
         cone_scale: f32,
         direction: Vec3,
         cone_offset: f32,

@@ -9,7 +9,8 @@ super::define::shared! {
         /// An LOD is chosen with this share of its error to spare, which pays for sharing poses.
         SHARING_ALLOWANCE: f32 = 0.125;
 
-        /// Each character does without up to this share of the allowed error, so that no line marks where LODs change.
+        /// Each character is held to an error that is smaller by up to this share, so that no line in a crowd marks
+        /// where LODs change.
         STAGGER: f32 = 0.2;
 
         /// [`KeyTrack::interpolation`]: the earlier key holds.
@@ -19,7 +20,7 @@ super::define::shared! {
         /// [`KeyTrack::interpolation`]: a Hermite spline, with in-tangent, value and out-tangent for each key.
         CUBIC: u32 = 2;
 
-        /// [`KeyTrack::first_time`] of the rest pose, where no clip has another value.
+        /// [`KeyTrack::first_time`] of a rest-pose track that no clip changes.
         SAME_IN_EVERY_CLIP: u32 = u32::MAX;
 
         /// [`PoseStep::parent`]: the joint of the step before.
@@ -30,22 +31,23 @@ super::define::shared! {
         /// In [`VertexAttributes::surface`]: the base colour is shown without light.
         SURFACE_UNLIT: u32 = 1 << 25;
 
-        /// A pipeline key's [`TextureTransform`]s: base colour, metallic and roughness, normals, occlusion, emission.
+        /// The number of [`TextureTransform`]s of a pipeline key: base colour, metallic and roughness, normals,
+        /// occlusion, emission.
         MAPS: u32 = 5;
         /// A morph moves a tangent by at most this on each axis.
         TANGENT_REACH: f32 = 2.0;
     }
 
-    /// A model's row in the scene's tables.
+    /// A model's row in the GPU scene's tables.
     struct ModelInfo {
         first_lod: u32,
         /// 0 until the model has been uploaded, and for a free slot.
         lod_count: u32,
-        /// Its [`ClipInfo`]s: the rest pose's, then each clip's.
+        /// The first of its [`ClipInfo`]s. The rest pose's comes first, then each clip's.
         first_clip: u32,
         /// How far from its origin any pose reaches.
         reach: f32,
-        /// The same with its joints turned any way.
+        /// How far from its origin it can reach with its joints turned any way, as IK or a supplied pose may turn them.
         loose_reach: f32,
         /// The farthest that a point moves from any clip's pose to any other's.
         swing: f32,
@@ -53,9 +55,9 @@ super::define::shared! {
         has_lines_or_points: u32,
     }
 
-    /// What selection knows of a clip, in model units.
+    /// The bounds of a clip over all its poses, for culling and LOD selection. Lengths are in model units.
     struct ClipInfo {
-        /// Of the bounding sphere.
+        /// The centre of the bounding sphere.
         center: Vec3,
         radius: f32,
         box_center: Vec3,
@@ -88,24 +90,24 @@ super::define::shared! {
         /// The length of its triangles' longest edges, in model units and as large as any clip scales them: their root
         /// mean square, or a quarter of the longest if that is more.
         edge: f32,
-        /// Its [`SharedPhases`] in the scene's table: the rest pose's, then each clip's.
+        /// The first of its [`SharedPhases`] in the GPU scene's table. The rest pose's comes first, then each clip's.
         first_shared: u32,
-        /// The sum of their counts.
+        /// How many shared poses it has, over all clips.
         shared_count: u32,
         /// Not 0 if its parts are merged, so that none can be hidden.
         merged: u32,
     }
 
-    /// The evenly spaced moments of one clip at which characters of one LOD may share a pose.
+    /// The evenly spaced phases of one clip at which characters of one LOD may share a pose.
     struct SharedPhases {
-        /// Of the scene's table of shared poses.
+        /// Where these poses start in the table of shared poses.
         first_key: u32,
         count: u32,
     }
 
-    /// The indices of one LOD in one pipeline key.
+    /// The indices of one LOD that are drawn with one pipeline key.
     struct DrawRange {
-        /// In the scene's table.
+        /// The index of the LOD in the GPU scene's table.
         lod: u32,
         first_index: u32,
         index_count: u32,
@@ -145,12 +147,12 @@ super::define::shared! {
         position: Vec3,
         /// Octahedral, in two signed 16-bit numbers.
         normal: u32,
-        /// Each is a palette entry in the top half and a weight over 65,535 in the bottom half. The strongest is
-        /// first, and 0 ends the list.
+        /// Each influence has a palette entry in its top 16 bits, and a weight over 65,535 in the bottom 16. The
+        /// strongest is first, and 0 ends the list.
         influences: UVec4,
     }
 
-    /// Where a vertex's rarer data starts. It ends where the next vertex's starts.
+    /// Where a vertex's extra influences and morph deltas start. They end where the next vertex's start.
     struct VertexExtras {
         /// Influences after the fourth.
         first_influence: u32,
@@ -162,11 +164,11 @@ super::define::shared! {
         position: Vec3,
         morph: u32,
         normal: Vec3,
-        /// Over [`TANGENT_REACH`], in three signed 10-bit numbers.
+        /// The change of the tangent divided by [`TANGENT_REACH`], in three signed 10-bit numbers.
         tangent: u32,
     }
 
-    /// What no pose changes of a vertex.
+    /// The attributes of a vertex that no pose changes.
     struct VertexAttributes {
         uv: Vec2,
         /// The square roots of linear red, green and blue, then alpha, a byte each from the lowest.
@@ -175,23 +177,23 @@ super::define::shared! {
         surface: u32,
     }
 
-    /// What only some materials and characters need of a vertex.
+    /// The attributes of a vertex that only some materials and characters need.
     struct VertexDetails {
         second_uv: Vec2,
-        /// In bind space, as `pack_tangent` in `common/packing.glsl`.
+        /// The tangent in bind space, as `pack_tangent` in `common/packing.glsl` packs it.
         tangent: u32,
-        /// Its emission, in shared-exponent form.
+        /// Its emission, as RGB9E5.
         glow: u32,
         /// A byte each from the lowest: its part, its material, a second material, and the share of that one. Parts and
         /// materials count from 1, as in an outfit.
         owner: u32,
-        /// Multiplies `glow`, whose form ends at 65,408.
+        /// Multiplies `glow`, since RGB9E5 ends at 65,408.
         glow_scale: f32,
     }
 
-    /// How one of a pipeline key's textures lies on it.
+    /// The UV transform of one of a pipeline key's textures.
     struct TextureTransform {
-        /// This and the next take both sets of coordinates to the texture's.
+        /// The texture's u is the dot product of this with both UV sets, plus `offset`. `v` does the same for its v.
         u: Vec4,
         v: Vec4,
         offset: Vec2,

@@ -12,9 +12,11 @@ super::define::shared! {
         SPRITE_PX: u32 = 512;
         /// Particles are first sorted into this many ranges of depth.
         DEPTH_BUCKETS: u32 = 1 << 16;
-        /// Those of a fuller one are not ordered by their depths, which are all but the same.
+        /// The particles of a bucket with more than this many are not ordered by depth, since their depths are nearly
+        /// the same.
         MAX_BUCKET: u32 = 256;
-        /// Thinning finds the lowest priority that has room in this many rounds, a byte in each.
+        /// When the pool is full, a radix selection finds the lowest priority that has room. It takes this many rounds,
+        /// one for each byte.
         THINNING_ROUNDS: u32 = 4;
 
         /// [`EmitterRecord::shape`]: one point, with the axis for a direction.
@@ -28,17 +30,17 @@ super::define::shared! {
         /// [`EmitterRecord::shape`]: on a character's triangles.
         SHAPE_SURFACE: u32 = 4;
 
-        /// In [`EmitterRecord::flags`].
+        /// In [`EmitterRecord::flags`]: its particles collide with the ground.
         HITS_GROUND: u32 = 1;
-        /// In [`EmitterRecord::flags`].
+        /// In [`EmitterRecord::flags`]: its particles collide with the scene's colliders.
         HITS_COLLIDERS: u32 = 2;
-        /// In [`EmitterRecord::flags`].
+        /// In [`EmitterRecord::flags`]: its particles collide with the depth buffer.
         HITS_DEPTH: u32 = 4;
-        /// In [`EmitterRecord::flags`].
+        /// In [`EmitterRecord::flags`]: a particle dies at its first collision.
         DIES_ON_HIT: u32 = 8;
-        /// In [`EmitterRecord::flags`]: its colour is a surface's, and not light.
+        /// In [`EmitterRecord::flags`]: its particles are lit, instead of emitting their colour.
         PARTICLES_LIT: u32 = 16;
-        /// In [`EmitterRecord::flags`]: they hide what is behind them.
+        /// In [`EmitterRecord::flags`]: its particles are alpha-blended, not additive.
         PARTICLES_COVER: u32 = 32;
     }
 
@@ -52,13 +54,13 @@ super::define::shared! {
         tag: u32,
     }
 
-    /// An emitter's settings. A pair is the least and the most.
+    /// An emitter's settings. Each pair from `speed_m_s` to `spin_rad_s` is a range: the least, then the most.
     struct EmitterRecord {
         position: Vec3,
         shape: u32,
-        /// From +Y to its axis.
+        /// The rotation from +Y to its axis.
         rotation: Vec4,
-        /// Of its shape.
+        /// Half the size of its shape.
         half_m: Vec3,
         cos_spread: f32,
         speed_m_s: Vec2,
@@ -79,14 +81,14 @@ super::define::shared! {
         stretch_s: f32,
         /// The columns and rows of its flip-book.
         frames: UVec2,
-        /// 0 for once in a life.
+        /// The flip-book's rate, or 0 to play it once over a particle's life.
         frames_per_s: f32,
         softness_m: f32,
         /// The slot of the character that it rides on, or [`NONE`](super::NONE).
         character: u32,
-        /// For each marker.
+        /// How many particles it emits at each marker.
         burst: u32,
-        /// Its layer, or [`NONE`](super::NONE).
+        /// Its layer of the sprite array, or [`NONE`](super::NONE).
         sprite: u32,
         pad: u32,
         colors: [Vec4; LIFE_SAMPLES as usize],
@@ -103,11 +105,12 @@ super::define::shared! {
         first_spawn: u32,
         /// Which of this frame's particles that invocation makes.
         first_number: u32,
-        /// In its first frame, the particles that it would have emitted before. They come first, the oldest first.
+        /// For pre-warming in its first frame: how many particles it would have emitted before. They are spawned first,
+        /// oldest first.
         backlog: u32,
-        /// The ticks from one of those to the next.
+        /// The ticks from one particle of the backlog to the next.
         backlog_interval: f32,
-        /// This and the next two are of its surface.
+        /// This field and the next two locate the skinned surface that it emits from, if it has one.
         first_triangle: u32,
         triangle_count: u32,
         first_vertex: u32,
@@ -120,26 +123,26 @@ super::define::shared! {
         a: u32,
         b: u32,
         c: u32,
-        /// The share of the area in it and those before it.
+        /// The cumulative distribution: the share of the surface's area in this triangle and those before it.
         share: f32,
     }
 
     /// An emitter that bursts at a marker.
     struct Listener {
-        /// As in an event, without the layer.
+        /// The marker, as in [`EventRecord::what`](super::EventRecord::what) but without the layer.
         what: u32,
         model: u32,
         emitter: u32,
-        /// Or [`NONE`](super::NONE) for the character's origin.
+        /// The joint at which it bursts, or [`NONE`](super::NONE) for the character's origin.
         joint: u32,
         range_m: f32,
     }
 
-    /// One such burst.
+    /// One burst of a [`Listener`].
     struct Burst {
         emitter: u32,
         seed: u32,
-        /// In ticks, by the end of the frame.
+        /// How many ticks old it is at the end of the frame.
         age: u32,
     }
 
@@ -152,13 +155,13 @@ super::define::shared! {
         live: u32,
         /// Slots asked for in the next buffer; may pass the capacity.
         requested: u32,
-        /// In this frame, for lack of room.
+        /// Particles that were dropped in this frame for lack of room.
         dropped: u32,
-        /// Of markers in this frame; may pass their capacity.
+        /// Bursts at markers in this frame. The count may pass their capacity.
         bursts: u32,
-        /// New particles of a lower priority are left out in this frame.
+        /// New particles of a lower priority than this are left out in this frame.
         lowest_priority: u32,
-        /// While thinning looks for that: the places that those which are sure of one have left.
+        /// Between the rounds of thinning, the room that is left after the particles which are sure to be kept.
         places_left: u32,
         /// Not 0 if the pool has overflowed, and the emitters still ask for more than it holds.
         is_crowded: u32,
@@ -171,7 +174,7 @@ super::define::shared! {
         spawn_count: u32,
         /// Spawns that the host left out because they are far more than the pool holds.
         unspawned: u32,
-        /// For that, it makes only one in this many.
+        /// When the host leaves spawns out, it keeps one in this many.
         spawn_stride: u32,
         /// The share of the spawns that the pool could keep up with for ever, up to 1.
         steady_share: f32,

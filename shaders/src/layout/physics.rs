@@ -4,11 +4,11 @@ use glam::{Vec3, Vec4};
 
 super::define::shared! {
     constants {
-        /// The most ticks of them in a frame. Time beyond that is dropped, so a slow frame does not cause a slower one.
+        /// The most physics ticks in a frame. Time beyond that is dropped, so a slow frame does not cause a slower one.
         MAX_STEPS: u32 = 8;
-        /// In a scene.
+        /// The most colliders in a scene.
         MAX_COLLIDERS: u32 = 32;
-        /// In a scene.
+        /// The most force fields in a scene.
         MAX_FIELDS: u32 = 16;
         /// Turbulence repeats after this many ticks.
         SWIRL_TICKS: u32 = 4096;
@@ -17,20 +17,21 @@ super::define::shared! {
         /// A body that meets something slower than this, in m/s, does not bounce.
         RESTING_SPEED: f32 = 0.4;
 
-        /// [`BodyRecord::integrator`].
+        /// [`BodyRecord::integrator`]: a body moves by its new velocity.
         SEMI_IMPLICIT_EULER: u32 = 0;
-        /// [`BodyRecord::integrator`].
+        /// [`BodyRecord::integrator`]: a body moves by its old velocity.
         EXPLICIT_EULER: u32 = 1;
-        /// [`BodyRecord::integrator`].
+        /// [`BodyRecord::integrator`]: velocity Verlet.
         VERLET: u32 = 2;
 
-        /// The most bodies that one heeds in one cell of the grid.
+        /// The most bodies that a body is tested against in one cell of the grid.
         MAX_CELL_BODIES: u32 = 256;
-        /// What bodies do to each other is summed in integers, of this many to a unit, since their order is not fixed.
+        /// The fixed-point value of 1. Contacts come in no fixed order, so their effects are summed as integers.
         BODY_SUM_ONE: f32 = 65536.0;
     }
 
-    /// A box with rounded edges, which may be as thin as a capsule's axis or a sphere's centre.
+    /// A collider. It is a box with rounded edges, which also covers capsules and spheres: their boxes are a line and a
+    /// point.
     struct Obstacle {
         center: Vec3,
         radius_m: f32,
@@ -39,21 +40,21 @@ super::define::shared! {
         pad: u32,
     }
 
-    /// An attractor if `axis` is zero, and else a vortex about it.
+    /// An attractor if `axis` is zero, and otherwise a vortex about that axis.
     struct ForceField {
         center: Vec3,
         radius_m: f32,
         axis: Vec3,
-        /// Towards the centre or the axis, in m/s².
+        /// The acceleration towards the centre or the axis, in m/s².
         pull: f32,
-        /// Around the axis.
+        /// The acceleration around the axis, in m/s².
         whirl: f32,
         pad0: u32,
         pad1: u32,
         pad2: u32,
     }
 
-    /// What the physical kernels know of the frame.
+    /// The frame's constants for particles, bodies and cloth.
     struct World {
         gravity: Vec3,
         /// The ticks in this frame.
@@ -80,7 +81,7 @@ super::define::shared! {
         position: Vec3,
         /// Its character's slot plus 1; 0 for a free slot.
         character: u32,
-        /// A tick before.
+        /// Its position one tick earlier.
         previous: Vec3,
         /// How many others it touched in the last tick.
         contacts: u32,
@@ -94,16 +95,16 @@ super::define::shared! {
         restitution: f32,
         torque: Vec3,
         friction: f32,
-        /// This and the next are used up by a tick.
+        /// The next tick applies this and `angular_impulse`, and clears them.
         impulse: Vec3,
         /// What drag leaves of its speed through the air after a tick.
         damping: f32,
         angular_impulse: Vec3,
-        /// The same of its spin.
+        /// What drag leaves of its spin after a tick.
         spin_damping: f32,
-        /// Of its spring.
+        /// The point that its spring pulls it to.
         anchor: Vec3,
-        /// In N/m.
+        /// Its spring's stiffness, in N/m.
         stiffness: f32,
         /// What rounding has left out of its position.
         remainder: Vec3,
@@ -120,7 +121,7 @@ super::define::shared! {
         restitution: f32,
         friction: f32,
         contacts: u32,
-        /// The next in its cell, plus 1; 0 at the end.
+        /// The index of the next body in its cell's list, plus 1; 0 at the end.
         next: u32,
         /// 1 if it lies on the ground, and else 0.
         grounded: f32,

@@ -1,12 +1,14 @@
-//! The software rasteriser's view of a model.
+//! The software rasteriser's form of a model's triangles, and the push constants of its visibility buffer's passes.
 
 super::define::shared! {
     constants {
-        /// Steps that one invocation of the software rasteriser takes. Each such run starts without corners.
+        /// How many steps one invocation of the software rasteriser takes. Each such run loads its own corners, so runs
+        /// are independent.
         SOFTWARE_RUN: u32 = 32;
-        /// The side of the tiles in which the software rasteriser is resolved.
+        /// The side of the tiles in which the visibility buffer is resolved.
         SOFTWARE_TILE_PX: u32 = 32;
-        /// A sample has this many bits for its triangle, among all of its model's [`SoftwareTriangle`]s.
+        /// A pixel of the visibility buffer has this many bits for the index of its [`SoftwareTriangle`] within the
+        /// model.
         SOFTWARE_TRIANGLE_BITS: u32 = 16;
 
         /// In [`SoftwareStep::action`], from this bit: which of the three corners the vertex replaces.
@@ -21,38 +23,40 @@ super::define::shared! {
         SOFTWARE_PART_SHIFT: u32 = 24;
     }
 
-    /// One step of a walk over an LOD's triangles. It replaces one corner, so most triangles cost one vertex.
+    /// One step of a generalised triangle strip. It replaces one of three corners, so most triangles cost one vertex.
     struct SoftwareStep {
         vertex: u32,
-        /// The [`SoftwareTriangle`] that the corners then make, with the `FAR_` fields.
+        /// The index of the [`SoftwareTriangle`] that the corners then make, and above it the `SOFTWARE_` fields and
+        /// flags.
         action: u32,
     }
 
-    /// What resolving a sample needs of its triangle.
+    /// What resolving a pixel of the visibility buffer needs to know of its triangle.
     struct SoftwareTriangle {
-        /// Its first vertex, and its texture.
+        /// The index of its first vertex, with its texture from [`SOFTWARE_TEXTURE_SHIFT`].
         first: u32,
-        /// From that to the other two, in two signed 16-bit numbers.
+        /// The offsets from its first vertex to the other two, as two signed 16-bit numbers.
         others: u32,
     }
 
-    /// Push constants of the software rasteriser's rasterisers.
+    /// Push constants of the software rasteriser's kernels.
     struct SoftwareParams {
         first_lod: u32,
         lod_count: u32,
         /// The set of instances to draw.
         set: u32,
-        /// The number of the model's first resolve among all models'. It has one for each texture, and one for none.
+        /// The number of the model's first resolve draw, among those of all models. It has one for each texture, and
+        /// one for no texture.
         first_resolve: u32,
-        /// Without 64-bit atomics: 1 for the top word, 0 for the bottom one.
+        /// Without 64-bit atomics, which word of each pixel this dispatch writes: 1 for the top, and 0 for the bottom.
         word: u32,
     }
 
-    /// Push constants of a resolve.
+    /// Push constants of one draw that resolves the visibility buffer.
     struct ResolveParams {
         model: u32,
         texture_number: u32,
-        /// Its bit in the tiles.
+        /// This draw's bit in each tile's mask.
         tile_mask: u32,
         pipeline_key: u32,
     }

@@ -20,13 +20,13 @@ macro_rules! spec_constants {
 spec_constants! {
     /// The pipeline key has a base colour texture, and no other.
     TEXTURED,
-    /// The pipeline key's textures are placed by its [`TextureTransform`](super::MapPlace)s.
+    /// The pipeline key's textures are sampled through its [`TextureTransform`](super::TextureTransform)s.
     MAPPED,
     /// The pipeline key has a normal map, so its vertices have tangents.
     TANGENTS,
-    /// Alpha cuts holes.
+    /// The material is alpha-tested.
     MASKED,
-    /// Alpha thins a shadow.
+    /// The caster is alpha-blended, so its shadow is dithered.
     BLENDED,
     /// Lines and points, which have no face to take a normal from.
     LINES_OR_POINTS,
@@ -40,27 +40,27 @@ spec_constants! {
     PAINTED,
     /// Motion vectors are written.
     MOTION,
-    /// The ground has lines.
+    /// The ground has grid lines.
     GRID,
     /// The flat ground leaves room for a terrain.
     HOLE,
     /// The G-buffer has emission and occlusion.
     FULL_GBUFFER,
-    /// The sun casts shadows.
+    /// The sun has cascaded shadow maps.
     SHADOWS,
-    /// Shadows have the wider filter.
+    /// Shadows use the wider PCF kernel.
     SOFT_SHADOWS,
     /// Ambient light and the background come from a cube map.
     SKY,
-    /// There are lights other than the sun.
+    /// There are clustered lights.
     LIGHTS,
-    /// Distance fog.
+    /// There is height fog.
     FOG,
-    /// Screen-space ambient occlusion.
+    /// GTAO is on.
     AMBIENT_OCCLUSION,
-    /// The neutral tone mapper.
+    /// The tone mapper is Khronos PBR Neutral.
     NEUTRAL,
-    /// The filmic tone mapper.
+    /// The tone mapper is the fit of ACES.
     FILMIC,
     /// The target's format does not encode sRGB by itself.
     ENCODE_SRGB,
@@ -76,7 +76,7 @@ spec_constants! {
     FORCES,
     /// Some particles collide with the depth buffer.
     DEPTH_COLLISION,
-    /// Particles are drawn from the farthest.
+    /// Particles are sorted from back to front.
     SORTED,
     /// The target holds an application's scene, which takes the place of the background.
     COMPOSED,

@@ -1,17 +1,18 @@
-//! What is stored in the actors' buffer of words. Shaders read a struct with `READ_Name(at)`, and an element of an array
-//! with `ROW(Name, at, index)`.
+//! The structs of the arena, the one buffer of words that holds the actors' graphs, fades, IK goals and supplied poses.
+//! Shaders read a struct with `READ_Name(at)`, and an element of an array with `ROW(Name, at, index)`.
 
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
 super::define::shared! {
     constants {
-        /// Layers in a graph.
+        /// The most layers in a graph.
         MAX_LAYERS: u32 = 4;
-        /// States that one layer blends at once. A further transition waits for a fade to end.
+        /// The most states that one layer blends at once. A further transition waits for a fade to end.
         MAX_TRACKS: u32 = 4;
-        /// A machine has for each layer a count and then [`GraphTrack`]s from the newest. [`GraphValue`]s follow.
+        /// The length of one layer of a character's state machine: a count, then [`GraphTrack`]s from the newest. The
+        /// [`GraphValue`]s follow the last layer.
         LAYER_WORDS: u32 = 1 + 3 * MAX_TRACKS;
-        /// Clips that one pose blends: three for each track.
+        /// The most clips that one pose blends: three for each track.
         MAX_SAMPLES: u32 = 3 * MAX_TRACKS * MAX_LAYERS;
         /// Lengthens a tick's step of phase a hair, so that rounding never puts an event off to the next tick.
         STEP_MARGIN: f32 = 1.000_002;
@@ -20,20 +21,20 @@ super::define::shared! {
         PARAMETER_SET: u32 = 0;
         /// [`GraphParameter::kind`]: the host sets it, and the transition that it allows clears it.
         PARAMETER_TRIGGER: u32 = 1;
-        /// [`GraphParameter::kind`]: steering feeds it, or else the host.
+        /// [`GraphParameter::kind`]: steering sets it to the agent's speed. Without steering, the host sets it.
         PARAMETER_SPEED: u32 = 2;
-        /// [`GraphParameter::kind`]: the same.
+        /// [`GraphParameter::kind`]: steering sets it to the agent's rate of turn. Without steering, the host sets it.
         PARAMETER_TURN: u32 = 3;
 
-        /// In [`GraphHeader::flags`].
+        /// In [`GraphHeader::flags`]: the base layer's root motion moves the character.
         GRAPH_ROOT_MOTION: u32 = 1;
-        /// In [`GraphHeader::flags`].
+        /// In [`GraphHeader::flags`]: entering a state is reported as an event.
         GRAPH_REPORTS_STATES: u32 = 2;
-        /// In [`GraphState::flags`].
+        /// In [`GraphState::flags`]: its phase wraps around, instead of stopping at the end.
         STATE_LOOPS: u32 = 1;
         /// In [`GraphState::flags`]: its clips run backwards while its phase runs forwards.
         STATE_REVERSED: u32 = 2;
-        /// In [`GraphTransition::flags`].
+        /// In [`GraphTransition::flags`]: it waits for the state to reach `exit_phase`.
         TRANSITION_HAS_EXIT: u32 = 1;
         /// In [`GraphTransition::flags`]: the new state starts at the old one's phase.
         TRANSITION_KEEPS_PHASE: u32 = 2;
@@ -50,18 +51,19 @@ super::define::shared! {
         IK_LOOK_AT: u32 = 2;
         /// [`IkSolver::kind`]: the pelvis, then three links for each leg.
         IK_FEET: u32 = 3;
-        /// A limb this near to straight, as a sine, bends the way that its link says.
+        /// A limb whose bend has a smaller sine than this counts as straight, and folds the way that its [`IkLink`]
+        /// says.
         STRAIGHT_SINE: f32 = 0.1;
         /// The share of its past misses by which a chain aims beyond its target.
         CHAIN_MOMENTUM: f32 = 0.85;
     }
 
-    /// A graph. From `parameters` on, each field is where one of its tables starts.
+    /// An animation graph. From `parameters` on, each field is where one of its tables starts in the arena.
     struct GraphHeader {
         parameter_count: u32,
         layer_count: u32,
         flags: u32,
-        /// Among the scene's names: those of its states, then of its markers.
+        /// Where its names start among the scene's: those of its states, then those of its markers.
         first_name: u32,
         parameters: u32,
         layers: u32,
@@ -81,11 +83,12 @@ super::define::shared! {
         follow: f32,
     }
 
-    /// A state machine. Here and below, a parameter may be [`NONE`](super::NONE).
+    /// One layer's state machine. Here and below, the index of a parameter may be [`NONE`](super::NONE).
     struct GraphLayer {
         /// Not 0 if it adds to the layers below.
         additive: u32,
-        /// Among the floats, a weight for each joint and then each morph; or [`NONE`](super::NONE).
+        /// Where its mask starts among the graph's floats, with a weight for each joint and then each morph; or
+        /// [`NONE`](super::NONE).
         mask: u32,
         weight: f32,
         weight_parameter: u32,
@@ -93,7 +96,7 @@ super::define::shared! {
         swing: f32,
     }
 
-    /// A blend of clips at one phase.
+    /// A state: a blend space of clips, which all play at one phase.
     struct GraphState {
         first_cell: u32,
         cell_count: u32,
@@ -108,15 +111,16 @@ super::define::shared! {
         pace_parameter: u32,
     }
 
-    /// A clip in a state.
+    /// A clip in a state's blend space.
     struct GraphNode {
+        /// Its position in the blend space.
         at: Vec2,
-        /// As in a playback; [`NONE`](super::NONE) lets the layers below show.
+        /// The clip, numbered as in a playback. [`NONE`](super::NONE) lets the layers below show.
         clip: u32,
         /// An additive layer adds the difference from the start of this clip.
         reference_clip: u32,
         duration_s: f32,
-        /// The ground that it covers.
+        /// The distance that the character covers in one cycle of the clip.
         stride: f32,
         /// Added to the state's phase.
         offset: u32,
@@ -124,12 +128,13 @@ super::define::shared! {
         spread: f32,
         first_marker: u32,
         marker_count: u32,
-        /// Among the floats, at even phases: the sums of its root's steps to the left and ahead, and of its turns.
+        /// Where its root motion starts among the graph's floats. At even phases it holds the distance so far to the
+        /// left, the distance ahead, and the turn.
         first_path: u32,
         path_count: u32,
     }
 
-    /// Three nodes of a blend. A line repeats its second node, and a single clip its first.
+    /// A triangle of a blend space's nodes. A segment repeats its second node, and a single clip its first.
     struct GraphCell {
         a: u32,
         b: u32,
@@ -147,7 +152,7 @@ super::define::shared! {
         easing: u32,
     }
 
-    /// A parameter is from `low` to `high`.
+    /// A transition's condition: that a parameter is from `low` to `high`.
     struct GraphCondition {
         parameter: u32,
         low: f32,
@@ -162,24 +167,24 @@ super::define::shared! {
 
     /// A state that a character is in, or is leaving.
     struct GraphTrack {
-        /// The transition that led here, and above its 16 bits the ticks since.
+        /// The transition that led here in the low 16 bits, and the ticks since then in the high 16.
         entry: u32,
         phase: u32,
         /// How far the last tick moved the phase.
         step: u32,
     }
 
-    /// One character's parameter.
+    /// One character's value of a parameter: as it was set, and as it has been smoothed.
     struct GraphValue {
         input_value: f32,
         value: f32,
-        /// A tick before.
+        /// The smoothed value one tick earlier.
         previous: f32,
     }
 
-    /// A clip that the host has replaced, and the fade to what replaced it.
+    /// A clip that the host has replaced, and the cross-fade to what replaced it.
     struct Fade {
-        /// This and the next three are its playback.
+        /// This field and the next three are the old clip's [`CharacterPlayback`](super::CharacterPlayback).
         rate: UVec2,
         stop_at: UVec2,
         offset: u32,
@@ -191,13 +196,13 @@ super::define::shared! {
 
     /// A pose that the application gives. A [`SuppliedJoint`] for each joint follows.
     struct SuppliedHeader {
-        /// This and the next two are for its [`Actor`](super::Actor).
+        /// The values of the three fields of the same names in its [`Actor`](super::Actor).
         deviation: f32,
         spill: f32,
         lod_errors: u32,
     }
 
-    /// Relative to its parent.
+    /// One joint of a supplied pose, relative to its parent, with the weight by which it replaces the animated joint.
     struct SuppliedJoint {
         rotation: Vec4,
         position: Vec3,
@@ -218,14 +223,14 @@ super::define::shared! {
         lod_errors: u32,
     }
 
-    /// A joint that IK turns, or an ancestor of one. Parents come first.
+    /// A joint that IK turns, or an ancestor of one. Parents come first, and a joint's index in this list is its place.
     struct IkJoint {
         joint: u32,
-        /// A place, or [`NONE`](super::NONE).
+        /// Its parent's place, or [`NONE`](super::NONE).
         parent: u32,
     }
 
-    /// One goal.
+    /// One IK goal.
     struct IkSolver {
         kind: u32,
         first_link: u32,
@@ -246,7 +251,7 @@ super::define::shared! {
         place: u32,
         /// The cosine and sine of half the largest turn.
         limit: Vec2,
-        /// Of an ankle at rest, in model units.
+        /// For a foot, the ankle's height at rest, in model units.
         height: f32,
         pad: u32,
     }

@@ -6,7 +6,8 @@ use super::{MAX_SHADOW_VIEWS, ShadowView};
 
 super::define::shared! {
     constants {
-        /// In [`View::flags`]: an application rasterises it, perhaps with more samples, so none is dropped between pixels.
+        /// In [`View::flags`]: an application rasterises the view, perhaps with MSAA, so no character is culled for
+        /// lying between pixel centres.
         VIEW_HOST_SAMPLES: u32 = 1;
         /// In [`View::flags`]: nothing is selected for the camera.
         VIEW_ONLY_SHADOWS: u32 = 2;
@@ -22,27 +23,27 @@ super::define::shared! {
         /// The kind is the top of the G-buffer's surface word, from this bit.
         KIND_SHIFT: u32 = 30;
 
-        /// A debug view.
+        /// The debug view of the G-buffer's base colour.
         SHOW_BASE_COLOR: u32 = 0;
-        /// A debug view.
+        /// The debug view of the G-buffer's metallic factor.
         SHOW_METALLIC: u32 = 1;
-        /// A debug view.
+        /// The debug view of the G-buffer's roughness.
         SHOW_ROUGHNESS: u32 = 2;
-        /// A debug view.
+        /// The debug view of the G-buffer's normals.
         SHOW_NORMAL: u32 = 3;
-        /// A debug view.
+        /// The debug view of ambient occlusion, from materials and from GTAO.
         SHOW_OCCLUSION: u32 = 4;
-        /// A debug view.
+        /// The debug view of the G-buffer's emission.
         SHOW_EMISSION: u32 = 5;
-        /// A debug view.
+        /// The debug view of linear depth.
         SHOW_DEPTH: u32 = 6;
-        /// A debug view.
+        /// The debug view of motion vectors.
         SHOW_MOTION: u32 = 7;
-        /// A debug view.
+        /// The debug view of the cascaded shadow maps.
         SHOW_CASCADES: u32 = 8;
-        /// A debug view.
+        /// The debug view of how many lights each pixel's cluster has.
         SHOW_LIGHT_COUNT: u32 = 9;
-        /// A debug view.
+        /// A debug view whose colours were painted on the vertices, such as LODs or skin weights.
         SHOW_PAINT: u32 = 10;
     }
 
@@ -58,25 +59,28 @@ super::define::shared! {
         forward: Vec3,
         lod_error_px: f32,
         size_px: Vec2,
-        /// Half of what is seen where w is 1.
+        /// Half the frustum's width and height where w is 1. In perspective, these are the tangents of half the fields
+        /// of view.
         tan_half: Vec2,
-        /// How far the middle of that is to the right of the axis, and above it.
+        /// The lens shift: how far the frustum's middle is to the right of the axis and above it, where w is 1.
         shift: Vec2,
-        /// How far its farthest corner is from the axis.
+        /// How far the frustum's farthest corner is from the axis, where w is 1.
         corner: Vec2,
-        /// Clip space's w is x times the forward distance, plus y: (1, 0) in perspective, and else (0, 1).
+        /// Clip space's w is `lens.x` times the linear depth, plus `lens.y`. So it is (1, 0) in perspective, and (0, 1)
+        /// in an orthographic view.
         lens: Vec2,
-        /// The same for its z, which gives reversed depth.
+        /// Clip space's z is `depth_line.x` times the linear depth, plus `depth_line.y`. It gives reversed Z.
         depth_line: Vec2,
         /// Where the axis meets the picture, plus the jitter.
         center_px: Vec2,
-        /// How far this frame's picture is moved for anti-aliasing.
+        /// This frame's sub-pixel jitter for TAA.
         jitter_px: Vec2,
-        /// In nanoseconds, with the low word in `x`.
+        /// The scene's clock in nanoseconds, with the low word in `x`.
         clock: UVec2,
-        /// The same in the last frame.
+        /// The scene's clock in the previous frame.
         previous_clock: UVec2,
-        /// From the world to the last frame's pixels from this frame's axis, times its w; and to that w.
+        /// The reprojection for motion vectors. The first two rows take a point in the world to its pixel in the
+        /// previous frame, measured from this frame's axis and multiplied by w. The third gives that w.
         previous_rows: [Vec4; 3],
         /// How many of the shadow views are cascades of the sun: all [`CASCADES`](super::CASCADES), or none.
         cascade_count: u32,
@@ -84,9 +88,9 @@ super::define::shared! {
         has_actors: u32,
         /// The software rasteriser draws an LOD while its [`edge`](super::LodInfo::edge) is shorter than this.
         software_edge_px: f32,
-        /// The same for shadows.
+        /// The same limit for shadow views, in texels.
         software_edge_texels: f32,
-        /// The way its light travels.
+        /// The direction in which the sun's light travels.
         sun_direction: Vec3,
         exposure: f32,
         sun_light: Vec3,
@@ -95,7 +99,7 @@ super::define::shared! {
         ambient_above: Vec3,
         mip_bias: f32,
         ambient_below: Vec3,
-        /// From 0 to 1. It changes with the jitter.
+        /// A number from 0 to 1 that changes with the jitter, so that TAA averages out the noise of GTAO.
         noise: f32,
         background: Vec3,
         /// The entries of `shadow_views` that are in use. The others are not uploaded.
@@ -103,13 +107,13 @@ super::define::shared! {
         /// The cosine and sine of the sky's turn about +Y.
         sky_turn: Vec2,
         sky_scale: f32,
-        /// The first of its mipmaps that stand for roughness.
+        /// The first of the sky's mipmaps that are prefiltered for roughness.
         sky_lod: f32,
-        /// Negative where it follows the sky or the background.
+        /// The fog's colour, or a negative number if it follows the sky or the background.
         fog_color: Vec3,
-        /// The logarithm of its extinction per metre at the eye.
+        /// The logarithm of the fog's extinction per metre, at the height of the eye.
         fog_log_density: f32,
-        /// The logarithm falls by this with each metre up.
+        /// How much `fog_log_density` falls with each metre of height.
         fog_thinning: f32,
         occlusion_radius_m: f32,
         bloom: f32,
@@ -125,19 +129,19 @@ super::define::shared! {
         pipeline_key: u32,
     }
 
-    /// A blended surface at a pixel.
+    /// One fragment of a blended surface: a node of a pixel's linked list for order-independent transparency (OIT).
     struct OitFragment {
         /// Depth in the top 24 bits, and then alpha.
         key: u32,
-        /// In shared-exponent form.
+        /// Its shaded colour, as RGB9E5.
         light: u32,
-        /// The pixel's next layer plus 1, or 0.
+        /// The index of the pixel's next fragment plus 1; 0 at the end.
         next: u32,
     }
 
     /// Push constants of a pass that writes the target.
     struct OutputParams {
-        /// The target's.
+        /// The target's size.
         size_px: Vec2,
         /// For a debug view, one of the `SHOW_` constants.
         show: u32,
@@ -146,15 +150,15 @@ super::define::shared! {
 
     /// Push constants of the passes that exchange pixels with an application.
     struct ComposeParams {
-        /// As [`View::depth_line`], for its depth.
+        /// As [`View::depth_line`], for the application's depth buffer.
         depth_line: Vec2,
-        /// Where a picture goes in its image: the top left.
+        /// Where the top left of a picture goes in the application's image.
         offset_px: UVec2,
     }
 
-    /// A corner of a triangle over the finished picture.
+    /// A vertex of the overlay, which is drawn over the finished picture.
     struct OverlayCorner {
-        /// The top left and the bottom right of where it may show.
+        /// Its scissor rectangle: the top left, then the bottom right.
         clip_px: Vec4,
         position_px: Vec2,
         uv: Vec2,
@@ -164,9 +168,9 @@ super::define::shared! {
         pad1: UVec2,
     }
 
-    /// A pixel that the host has asked about. The device writes the rest.
+    /// A read-back request for what a pixel shows. The host writes `pixel`, and the device writes the rest.
     struct PickRequest {
-        /// Relative to the eye.
+        /// The point that the pixel shows, relative to the eye.
         position: Vec3,
         kind: u32,
         pixel: UVec2,
@@ -181,7 +185,7 @@ impl View {
         &self.shadow_views[..self.shadow_view_count as usize]
     }
 
-    /// The same, to be given their places in an atlas.
+    /// The shadow views that are in use, so that they can be given their places in an atlas.
     pub fn shadow_views_mut(&mut self) -> &mut [ShadowView] {
         &mut self.shadow_views[..self.shadow_view_count as usize]
     }

@@ -1,4 +1,4 @@
-//! What the kernels of one frame hand to each other.
+//! What the kernels of one view hand to each other: culling, LOD selection, posing, skinning and the indirect draws.
 
 use glam::{UVec2, Vec3};
 
@@ -24,11 +24,12 @@ super::define::shared! {
         VISIBLE_UNCLIPPED: u32 = VISIBLE_CAMERA << 1;
         /// In [`VisibleInstance::flags`]: it is large enough to hide others.
         VISIBLE_LARGE: u32 = VISIBLE_CAMERA << 2;
-        /// In [`VisibleInstance::flags`]: it is large and was not occluded last frame, so it is drawn before the rest are tested.
+        /// In [`VisibleInstance::flags`]: it is large and was not occluded in the previous frame, so it is drawn before
+        /// the rest are tested.
         VISIBLE_OCCLUDER: u32 = VISIBLE_CAMERA << 3;
         /// In [`VisibleInstance::flags`], from this bit: its bin by size on screen, from 0 for the largest.
         VISIBLE_BIN_SHIFT: u32 = MAX_SHADOW_VIEWS + 4;
-        /// Bins by size, three to an octave.
+        /// The number of bins by size on screen. There are three to an octave.
         SIZE_BINS: u32 = 48;
         /// The radius that bin 0 starts at.
         LARGEST_BIN_PX: f32 = 4096.0;
@@ -37,29 +38,32 @@ super::define::shared! {
 
         /// In [`PoseRequest::lod`]: `pose` is a key of the shared poses, not a job.
         REQUEST_SHARED: u32 = 1 << 31;
-        /// In [`PoseRequest::lod`]: this request writes the job.
+        /// In [`PoseRequest::lod`]: this request writes the pose job, which others may share.
         REQUEST_OWNER: u32 = 1 << 30;
         /// In [`PoseRequest::lod`]: the software rasteriser draws it.
         REQUEST_SOFTWARE: u32 = 1 << 29;
         /// In [`PoseRequest::lod`]: the character hides some of its parts.
         REQUEST_HIDING: u32 = 1 << 28;
-        /// In [`PoseRequest::lod`], from this bit: how many LODs coarser than its own the one is whose phases it shares.
+        /// In [`PoseRequest::lod`], from this bit: the shared pose is snapped to the phases of the LOD that is this
+        /// many steps coarser.
         REQUEST_COARSER_PHASES_SHIFT: u32 = 24;
-        /// The rest of [`PoseRequest::lod`].
+        /// The bits of [`PoseRequest::lod`] that hold the index of the LOD.
         REQUEST_LOD: u32 = (1 << REQUEST_COARSER_PHASES_SHIFT) - 1;
 
-        /// The first choice's requests are counted by LOD, size and kind. This kind is a pose of a character's own.
+        /// Round 0 of LOD selection counts its requests by LOD, size bin and kind, for the budget. This kind is a pose
+        /// that a character has to itself.
         DEMAND_OWN: u32 = 0;
-        /// The kind that is a shared pose.
+        /// The kind of request that is for a shared pose.
         DEMAND_SHARED: u32 = 1;
         /// Requests of either kind from characters that hide parts are counted here as well.
         DEMAND_HIDING: u32 = 2;
         /// The number of kinds.
         DEMAND_KINDS: u32 = 3;
 
-        /// Instances are drawn in sets. This one is the camera's before the occlusion test.
+        /// Instances are drawn in sets. This one is the camera's occluders, which are drawn before the Hi-Z occlusion
+        /// test.
         SET_EARLY: u32 = 0;
-        /// The camera's set that passed the occlusion test.
+        /// The camera's set of instances that passed the Hi-Z occlusion test.
         SET_LATE: u32 = 1;
         /// From here, each shadow view has a set.
         SET_FIRST_SHADOW: u32 = 2;
@@ -70,15 +74,16 @@ super::define::shared! {
         LISTS: u32 = 2 * SETS;
         /// Each LOD has a counter for each list, and then this one for its pose jobs.
         COUNTER_JOBS: u32 = LISTS;
-        /// Counters for each LOD, in each of three rounds: the first choice, the second, and filling.
+        /// The counters of each LOD in each of three rounds: the two of LOD selection, and the one that fills the
+        /// lists.
         COUNTERS: u32 = LISTS + 1;
         /// The round of counters that filling uses.
         ROUND_FILL: u32 = 2;
 
-        /// In [`PoseJob::clip`]: it is posed from the last frame's buffers.
+        /// A flag in [`PoseJob::clip`]: it is posed from the previous frame's buffers, for motion vectors.
         JOB_PREVIOUS: u32 = 1 << 30;
 
-        /// Levels of the Hi-Z pyramid. A texel of LOD `n` covers `4 << 2n` pixels a side.
+        /// Levels of the Hi-Z pyramid. A texel of level `n` covers `4 << 2n` pixels a side.
         HI_Z_LEVELS: u32 = 3;
     }
 
@@ -104,7 +109,7 @@ super::define::shared! {
         radius: f32,
     }
 
-    /// 32 slots, of which some have moved.
+    /// A run of 32 slots from `first`, with a bit for each whose character has moved.
     struct MovedSlots {
         first: u32,
         mask: u32,
@@ -119,25 +124,26 @@ super::define::shared! {
         argument: u32,
     }
 
-    /// A character that some view draws.
+    /// A character that has passed culling for the camera or for a shadow view.
     struct VisibleInstance {
         character: u32,
         flags: u32,
         /// The most pixels that a model unit covers anywhere on it.
         pixels_per_unit: f32,
-        /// The same for the texels of its finest shadow view.
+        /// The most texels that a model unit covers in any shadow view that it casts into.
         texels_per_unit: f32,
     }
 
-    /// An LOD in a pose.
+    /// A request to draw one LOD in one pose.
     struct PoseRequest {
-        /// The index of its [`LodInfo`](super::LevelInfo) with the `REQUEST_` flags, or [`NONE`](super::NONE).
+        /// The index of its [`LodInfo`](super::LodInfo) with the `REQUEST_` flags, or [`NONE`](super::NONE).
         lod: u32,
         /// The job's number within the LOD, or a key of the shared poses.
         pose: u32,
     }
 
-    /// What a pick is drawn with. Where the two are the same, it is skinned once.
+    /// What a visible instance is drawn with, for the camera and for the shadows. Where the two are the same, it is
+    /// skinned once.
     struct LodChoice {
         camera: PoseRequest,
         shadow: PoseRequest,
@@ -160,19 +166,19 @@ super::define::shared! {
         round: u32,
     }
 
-    /// A frame's running totals. They start at 0, and are read back as its statistics.
+    /// A view's running totals. They start at 0, and are read back as the frame's statistics.
     struct ViewTotals {
-        /// The low word, then the high word.
+        /// The triangles drawn, as a 64-bit number with the low word in `x`.
         triangles: UVec2,
         cells: u32,
         visible_instances: u32,
-        /// 1 if the first choice did not fit, and the second counts.
+        /// The round of LOD selection that counts: 1 if round 0 did not fit the budget, and otherwise 0.
         round: u32,
-        /// In the second choice, the first bin that is coarser than it asks for.
+        /// In round 1, the first size bin that gets a coarser LOD than it asks for.
         first_degraded_bin: i32,
         /// Characters that either rasteriser drew for the camera.
         drawn: u32,
-        /// Those in its frustum that lie between pixel centres.
+        /// Characters in the camera's frustum that were culled for lying between pixel centres.
         between_pixels: u32,
         occluded: u32,
         software: u32,
@@ -183,9 +189,9 @@ super::define::shared! {
         /// Characters drawn before the occlusion test.
         occluders: u32,
         ik_solves: u32,
-        /// In view, whether or not there was room for them.
+        /// Clustered lights in view, whether or not there was room for them.
         lights: u32,
-        /// Of blended surfaces, the same.
+        /// OIT fragments, whether or not there was room for them.
         layers: u32,
     }
 
@@ -200,7 +206,7 @@ super::define::shared! {
         /// Within the model's dispatch, the workgroup after this LOD's last.
         pose_groups_end: u32,
         skin_groups_end: u32,
-        /// This and the next two are the software rasteriser's, for each set.
+        /// This field and the next two describe the software rasteriser's work in each set.
         software_groups_end: [u32; SETS as usize],
         software_first: [u32; SETS as usize],
         software_count: [u32; SETS as usize],
@@ -222,11 +228,11 @@ super::define::shared! {
         skinned_offset: u32,
     }
 
-    /// How a character that the camera draws was in the last frame.
+    /// A character that the camera draws, as it was in the previous frame.
     struct PreviousInstance {
-        /// As an [`Instance`]'s, for this frame's LOD in the last frame's pose.
+        /// As [`Instance::skinned_offset`], for this frame's LOD in the previous frame's pose.
         skinned_offset: u32,
-        /// 0 if it was not there, and so has no transform from then.
+        /// 0 if the character was not in the previous frame, and so has no transform from then.
         was_there: u32,
     }
 

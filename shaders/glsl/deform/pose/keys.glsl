@@ -1,9 +1,10 @@
-// Samples a model's tracks. CPU reference: animation/curve.rs.
+// Samples the keyframe tracks of a model's clips. CPU reference: animation/sampling.rs.
 
 layout(binding = AUTO) readonly buffer Tracks { KeyTrack tracks[]; };
 layout(binding = AUTO) readonly buffer Keys { uint keys[]; };
 
-// A moment among the keys of one list of times. Most tracks of a clip have the same list, so it is searched once.
+// A time, and the two keys around it in one list of key times. Most tracks of a clip share one list, so it is searched
+// once for them all.
 struct Cursor {
     float time_s;
     uint first_time;
@@ -19,7 +20,7 @@ float key_float(uint at) {
 
 void seek(inout Cursor cursor, KeyTrack track) {
     if (track.first_time == cursor.first_time) return;
-    // The count of keys at or before the time.
+    // A binary search for the number of keys at or before the time.
     uint passed = 0u;
     for (uint left = track.key_count; left > 0u;) {
         uint half_left = left / 2u;
@@ -45,9 +46,11 @@ vec4 key_value(KeyTrack track, uint index, uint width) {
 }
 
 vec4 spline(KeyTrack track, Cursor cursor, uint width) {
-    float t = cursor.t, u = 1.0 - t;
+    float t = cursor.t;
+    float u = 1.0 - t;
     vec4 tangents = key_value(track, 3u * cursor.key + 2u, width) * u - key_value(track, 3u * cursor.next, width) * t;
-    vec4 from = key_value(track, 3u * cursor.key + 1u, width), to = key_value(track, 3u * cursor.next + 1u, width);
+    vec4 from = key_value(track, 3u * cursor.key + 1u, width);
+    vec4 to = key_value(track, 3u * cursor.next + 1u, width);
     return mix(from, to, t * t * (3.0 - 2.0 * t)) + tangents * (t * u * cursor.span_s);
 }
 
@@ -60,8 +63,10 @@ vec4 sample_floats(uint index, inout Cursor cursor, uint width) {
     return mix(key_value(track, cursor.key, width), key_value(track, cursor.next, width), t);
 }
 
+// Decodes a quaternion in smallest-three form.
 vec4 key_rotation(KeyTrack track, uint index) {
-    uint low = keys[track.first_value + 2u * index], high = keys[track.first_value + 2u * index + 1u];
+    uint low = keys[track.first_value + 2u * index];
+    uint high = keys[track.first_value + 2u * index + 1u];
     uvec3 bits = uvec3(low, low >> 20 | high << 12, high >> 8) & 0xfffffu;
     vec3 small = (vec3(bits) - 524288.0) * (0.70710678 / 524287.0);
     vec4 q = vec4(small, sqrt(max(1.0 - dot(small, small), 0.0)));
@@ -76,9 +81,11 @@ vec4 slerp(vec4 a, vec4 b, float t) {
     float cosine = dot(a, b);
     if (cosine < 0.0) b = -b;
     float x = abs(cosine) - 1.0;
-    vec2 ts = vec2(1.0 - t, t), weights = vec2(1.0);
+    vec2 ts = vec2(1.0 - t, t);
+    vec2 weights = vec2(1.0);
     for (int i = 8; i >= 1; i--) {
-        float n = float(i), balance = i == 8 ? 1.85298109 : 1.0;
+        float n = float(i);
+        float balance = i == 8 ? 1.85298109 : 1.0;
         weights = 1.0 + (ts * ts - n * n) * (balance / (n * (2.0 * n + 1.0))) * x * weights;
     }
     weights *= ts;

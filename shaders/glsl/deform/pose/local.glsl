@@ -1,4 +1,4 @@
-// A joint relative to its parent.
+// Local joint transforms, each relative to its parent: sampling them from a clip, and turning them into matrices.
 #ifndef LOCAL_GLSL
 #define LOCAL_GLSL
 

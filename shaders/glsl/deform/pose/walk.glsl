@@ -1,6 +1,6 @@
-// One invocation computes one pose: it walks the joints that its LOD uses, depth first, and writes their palette
-// matrices and the morph weights. It takes the jobs whose `JOB_PREVIOUS` is as in `argument`.
-// CPU reference: animation/pose.rs.
+// One invocation computes one pose: it walks the joints that its LOD uses, depth first, and writes the matrix palette
+// and the morph weights. A dispatch poses either this frame's jobs (`argument` is 0) or the previous frame's
+// (`argument` is JOB_PREVIOUS). CPU reference: animation/pose.rs.
 
 #include "common/model_dispatch.glsl"
 #include "deform/pose/local.glsl"

@@ -5,19 +5,21 @@
 #include "deform/skin/vertex.glsl"
 #include "common/rotation.glsl"
 
-vec4 real = vec4(0.0), dual = vec4(0.0);
+vec4 real = vec4(0.0);
+vec4 dual = vec4(0.0);
 mat3 stretch = mat3(0.0);
 
-void pull(uint palette, uint influence) {
+void add_influence(uint palette, uint influence) {
     mat4x3 matrix = transpose(matrix_of(palette, influence));
     vec4 rotation = rotation_of(mat3(matrix));
-    float weight = weight_of(influence), sided = dot(real, rotation) < 0.0 ? -weight : weight;
+    float weight = weight_of(influence);
+    float sided = dot(real, rotation) < 0.0 ? -weight : weight;
     real += rotation * sided;
-    dual += combine(vec4(matrix[3], 0.0), rotation) * sided;
+    dual += quat_multiply(vec4(matrix[3], 0.0), rotation) * sided;
     stretch += transpose(axes_of(rotation, vec3(1.0))) * mat3(matrix) * weight;
 }
 
-mat3x4 pulled() {
+mat3x4 blended_matrix() {
     mat3 axes = axes_of(normalize(real), vec3(1.0)) * stretch;
-    return transpose(mat4x3(axes[0], axes[1], axes[2], combine(dual, opposite(real)).xyz / dot(real, real)));
+    return transpose(mat4x3(axes[0], axes[1], axes[2], quat_multiply(dual, conjugate(real)).xyz / dot(real, real)));
 }

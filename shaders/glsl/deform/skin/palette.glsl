@@ -1,6 +1,6 @@
-// Reads poses. The includer declares `palettes`.
+// Reads the matrix palette of a pose. The includer declares `palettes`.
 
-// Its columns are the rows of an affine transform.
+// The skinning matrix of a packed influence. Its columns are the rows of an affine transform.
 mat3x4 matrix_of(uint palette, uint influence) {
     uint at = palette + 3u * (influence >> 16);
     return mat3x4(palettes[at], palettes[at + 1u], palettes[at + 2u]);

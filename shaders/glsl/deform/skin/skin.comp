@@ -5,10 +5,10 @@
 
 mat3x4 sum = mat3x4(0.0);
 
-void pull(uint palette, uint influence) {
+void add_influence(uint palette, uint influence) {
     sum += matrix_of(palette, influence) * weight_of(influence);
 }
 
-mat3x4 pulled() {
+mat3x4 blended_matrix() {
     return sum;
 }

@@ -16,31 +16,35 @@ layout(binding = AUTO) writeonly buffer SkinnedTangents { uint skinned_tangents[
 
 #include "deform/skin/palette.glsl"
 
-// The includer defines these two, over what it keeps of the vertex's influences.
-void pull(uint palette, uint influence);
-mat3x4 pulled();
+// The includer defines these two, for linear blend skinning or for dual quaternions. The first accumulates one
+// influence, and the second returns the blend of all that were added.
+void add_influence(uint palette, uint influence);
+mat3x4 blended_matrix();
 
 void main() {
     uint lod, group;
     FIND_LOD(lod, group, skin_groups_end);
-    uint index = group * GROUP_SIZE + gl_LocalInvocationIndex, vertex_count = lods[lod].vertex_count;
+    uint index = group * GROUP_SIZE + gl_LocalInvocationIndex;
+    uint vertex_count = lods[lod].vertex_count;
     uint job = index / vertex_count;
     if (job >= work[lod].job_count) return;
     uint vertex = lods[lod].first_vertex + (index - job * vertex_count);
     uint palette = work[lod].first_palette + job * lods[lod].palette_size;
 
     RestVertex rest = rest_vertices[vertex];
-    vec3 position = rest.position, normal = unpack_normal(rest.normal);
+    vec3 position = rest.position;
+    vec3 normal = unpack_normal(rest.normal);
     vec4 tangent = TANGENTS ? unpack_tangent(details[vertex].tangent) : vec4(0.0);
     // The cost follows the influences that are used.
-    pull(palette, rest.influences.x);
-    if (rest.influences.y != 0u) pull(palette, rest.influences.y);
-    if (rest.influences.z != 0u) pull(palette, rest.influences.z);
-    if (rest.influences.w != 0u) pull(palette, rest.influences.w);
+    add_influence(palette, rest.influences.x);
+    if (rest.influences.y != 0u) add_influence(palette, rest.influences.y);
+    if (rest.influences.z != 0u) add_influence(palette, rest.influences.z);
+    if (rest.influences.w != 0u) add_influence(palette, rest.influences.w);
     if (params.has_extras != 0u) {
-        VertexExtras from = extras[vertex], to = extras[vertex + 1u];
+        VertexExtras from = extras[vertex];
+        VertexExtras to = extras[vertex + 1u];
         for (uint i = from.first_influence; i < to.first_influence; i++) {
-            pull(palette, extra_influences[i]);
+            add_influence(palette, extra_influences[i]);
         }
         for (uint i = from.first_morph; i < to.first_morph; i++) {
             uint morph = morph_deltas[i].morph;
@@ -51,12 +55,13 @@ void main() {
             if (TANGENTS) tangent.xyz += weight * TANGENT_REACH * unpack_snorm10(morph_deltas[i].tangent);
         }
     }
-    mat3x4 model_from_bind = pulled();
+    mat3x4 model_from_bind = blended_matrix();
     normal = transform_normal(model_from_bind, normal);
     skinned_vertices[work[lod].first_skinned + index] =
         SkinnedVertex(vec4(position, 1.0) * model_from_bind, packSnorm2x16(encode_direction(normal)));
     if (TANGENTS) {
-        tangent = vec4(tangent.xyz * mat3(model_from_bind), determinant(mat3(model_from_bind)) < 0.0 ? -tangent.w : tangent.w);
+        tangent = vec4(
+            tangent.xyz * mat3(model_from_bind), determinant(mat3(model_from_bind)) < 0.0 ? -tangent.w : tangent.w);
         skinned_tangents[work[lod].first_skinned + index] = tangent.w == 0.0 ? 0u : pack_tangent(tangent);
     }
 }

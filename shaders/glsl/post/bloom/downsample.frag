@@ -13,7 +13,7 @@ layout(location = 0) out vec4 color;
 
 vec3 tap(vec2 offset) {
     vec3 light = min(textureLod(source, (gl_FragCoord.xy + offset) / params.size_px, 0.0).rgb, 65504.0);
-    // A glint of one pixel comes and goes, and must not make a large halo flicker.
+    // A firefly of one pixel comes and goes, and must not make a large halo flicker.
     const float BRIGHTEST = 64.0;
     return FIRST_DOWNSAMPLE ? light * min(1.0, BRIGHTEST / max(max3(light), 1e-9)) : light;
 }

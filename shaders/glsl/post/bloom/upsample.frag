@@ -1,5 +1,5 @@
 #version 460
-// One invocation blends the next smaller bloom level over one pixel, through a tent. No light is gained or lost.
+// One invocation blends the next smaller bloom level over one pixel, through a tent filter. No light is gained or lost.
 
 #include "layout.glsl"
 
@@ -13,6 +13,8 @@ const float SCATTER = 0.7;
 
 void main() {
     vec3 sum = vec3(0.0);
-    for (int i = 0; i < 4; i++) sum += textureLod(source, (gl_FragCoord.xy + vec2(i & 1, i >> 1) * 2.0 - 1.0) / params.size_px, 0.0).rgb;
+    for (int i = 0; i < 4; i++) {
+        sum += textureLod(source, (gl_FragCoord.xy + vec2(i & 1, i >> 1) * 2.0 - 1.0) / params.size_px, 0.0).rgb;
+    }
     color = vec4(0.25 * sum, 1.0) * SCATTER;
 }

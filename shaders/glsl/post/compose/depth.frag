@@ -1,5 +1,6 @@
 #version 460
-// One invocation writes the depth of one of Throng's pixels, as an application counts it.
+// One invocation writes the depth of one of Throng's pixels into an application's depth buffer, in the application's
+// projection.
 
 #include "raster/gbuffer/read.glsl"
 

@@ -1,6 +1,6 @@
 #version 460
-// One invocation puts one pixel of an application's depth into the G-buffer. It stays background, and gets a normal for
-// particles to bounce off.
+// One invocation copies one pixel of an application's depth buffer into the G-buffer. The pixel's kind stays
+// background, and it gets a normal for particles to bounce off.
 
 #include "raster/gbuffer/format.glsl"
 #include "common/view.glsl"
@@ -12,7 +12,8 @@ layout(location = 0) out uint surface_target;
 
 void main() {
     float depth = texelFetch(host_depth, ivec2(gl_FragCoord.xy), 0).r;
-    // A cleared pixel is at the far plane, which cuts Throng's surfaces as it did the application's, unless it is infinite.
+    // A cleared pixel is at the far plane, which cuts Throng's surfaces as it did the application's, unless it is
+    // infinite.
     float divisor = depth * view.lens.x - params.depth_line.x;
     float z = divisor == 0.0 ? 0.0 : (params.depth_line.y - depth * view.lens.y) / divisor;
     vec3 point = world_from_view(point_at(gl_FragCoord.xy, z));

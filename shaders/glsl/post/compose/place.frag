@@ -12,5 +12,5 @@ layout(location = 0) out vec4 color;
 void main() {
     uvec2 pixel = uvec2(gl_FragCoord.xy) - params.offset_px;
     if (any(greaterThanEqual(pixel, uvec2(textureSize(picture, 0))))) discard;
-    color = encoded(texelFetch(picture, ivec2(pixel), 0).rgb);
+    color = encode_for_target(texelFetch(picture, ivec2(pixel), 0).rgb);
 }

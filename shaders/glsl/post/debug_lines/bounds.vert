@@ -1,5 +1,6 @@
 #version 460
-// 24 invocations outline the box that culling gave one visible instance: green if the camera needs it, grey if only a shadow does.
+// 24 invocations outline the box that culling gave one visible instance: green if the camera needs it, grey if only a
+// shadow does.
 
 #include "visibility/select/bounds.glsl"
 
@@ -22,6 +23,6 @@ void main() {
     Box box = box_of(transforms[visible.character], clip.box_center, clip.box_half);
     vec3 corner = vec3(ivec3(gl_VertexIndex) >> ivec3(0, 1, 2) & 1) * 2.0 - 1.0;
     corner = gl_VertexIndex < 8 ? corner : gl_VertexIndex < 16 ? corner.yzx : corner.zxy;
-    gl_Position = steady_clip_from_view(view_from_world(box.center + box.axes * corner));
+    gl_Position = unjittered_clip_from_view(view_from_world(box.center + box.axes * corner));
     ink = (visible.flags & VISIBLE_CAMERA) != 0u ? vec3(0.1, 1.0, 0.2) : vec3(0.3);
 }

@@ -8,5 +8,5 @@ layout(location = 0) in vec3 ink;
 layout(location = 0) out vec4 color;
 
 void main() {
-    color = encoded(ink);
+    color = encode_for_target(ink);
 }

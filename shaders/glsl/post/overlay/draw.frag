@@ -1,5 +1,6 @@
 #version 460
-// One invocation blends one pixel of such a triangle. Interface libraries filter and multiply in sRGB, so this does too.
+// One invocation blends one pixel of the overlay over the finished picture. User interface libraries filter and
+// multiply in sRGB, so this does too.
 
 #include "post/tone_map.glsl"
 
@@ -15,6 +16,6 @@ void main() {
     if (any(lessThan(gl_FragCoord.xy, clip_px.xy)) || any(greaterThan(gl_FragCoord.xy, clip_px.zw))) discard;
     color = ink * textureLod(atlas, uv, 0.0);
     if (ENCODE_SRGB) return;
-    // The target blends light, so the share of the picture that is left becomes light as well.
+    // An sRGB target blends in linear light, so the share of the picture that shows through is made linear as well.
     color = vec4(linear_from_srgb(color.rgb), 1.0 - linear_from_srgb(vec3(1.0 - color.a)).x);
 }

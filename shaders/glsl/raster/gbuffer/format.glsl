@@ -1,9 +1,9 @@
-// The G-buffer's words. Beside depth it has:
+// The layout of the G-buffer. Besides depth, it has these targets:
 //   albedo   the base colour in sRGB, and metallic
 //   surface  the octahedral normal in 11 + 11 bits, roughness in 8, and the kind in 2
-// and, when it is full:
-//   motion   the pixels to where the surface was in the last frame
-//   extra    emission in shared-exponent form; the character in 24 bits, and in 8 how much ambient light is blocked
+// A full G-buffer also has:
+//   motion   the motion vector, in pixels, to where the surface was in the previous frame
+//   extra    emission as RGB9E5; then the character's slot in 24 bits and the material's occlusion in 8
 #ifndef GBUFFER_GLSL
 #define GBUFFER_GLSL
 
@@ -16,10 +16,10 @@ struct Surface {
     float metallic;
     vec3 normal;
     float roughness;
-    // Multiplied by the exposure.
-    vec3 glow;
-    // 1 where all ambient light arrives.
-    float openness;
+    // Already multiplied by the exposure.
+    vec3 emission;
+    // Ambient occlusion: 1 where all ambient light arrives, and 0 where none does.
+    float ambient_visibility;
     uint kind;
 };
 
@@ -29,7 +29,7 @@ uint pack_surface(Surface surface) {
 }
 
 uvec2 pack_extra(Surface surface, uint character) {
-    return uvec2(pack_light(surface.glow), character << 8 | uint(255.5 - 255.0 * surface.openness));
+    return uvec2(pack_rgb9e5(surface.emission), character << 8 | uint(255.5 - 255.0 * surface.ambient_visibility));
 }
 
 vec3 surface_normal(uint packed) {
@@ -38,7 +38,7 @@ vec3 surface_normal(uint packed) {
 
 Surface unpack_surface(vec4 albedo, uint packed, uvec2 extra) {
     return Surface(albedo.rgb, albedo.a, surface_normal(packed), float((packed >> 22) & 255u) / 255.0,
-                   unpack_light(extra.x), 1.0 - float(extra.y & 255u) / 255.0, packed >> KIND_SHIFT);
+                   unpack_rgb9e5(extra.x), 1.0 - float(extra.y & 255u) / 255.0, packed >> KIND_SHIFT);
 }
 
 #endif

@@ -6,7 +6,9 @@
 float grid_lines(vec2 from_eye, float grid_m) {
     const float WIDTH = 0.02;
     vec2 cell = (from_eye + mod(view.eye.xz, grid_m)) / grid_m;
-    vec2 pixel = max(fwidth(cell), 1e-6), from = cell - 0.5 * pixel, to = cell + 0.5 * pixel;
+    vec2 pixel = max(fwidth(cell), 1e-6);
+    vec2 from = cell - 0.5 * pixel;
+    vec2 to = cell + 0.5 * pixel;
     vec2 covered = ((floor(to) - floor(from)) * WIDTH + min(fract(to), WIDTH) - min(fract(from), WIDTH)) / pixel;
     return covered.x + covered.y - covered.x * covered.y;
 }

@@ -1,6 +1,6 @@
 #version 460
-// One invocation places one vertex of a patch, for a shadow view or for the camera. The outer ring is
-// a skirt, which hides the cracks between details. The rim, at y = 0, needs none.
+// One invocation places one vertex of a terrain patch, for a shadow view or for the camera. The outer ring of vertices
+// is a skirt, which hides the cracks between patches of different LODs. At the terrain's rim it ends at y = 0.
 
 #include "raster/ground/patch.glsl"
 
@@ -15,20 +15,26 @@ float height_at(uvec2 place) {
 }
 
 void main() {
-    Patch own = patches[chosen[gl_InstanceIndex]];
-    ivec2 free = ivec2(gl_VertexIndex % int(PATCH_VERTICES), gl_VertexIndex / int(PATCH_VERTICES)) - 1;
-    uvec2 last = params.size - 1u, within = uvec2(clamp(free, 0, int(PATCH_SQUARES)));
-    uvec2 place = min(own.corner + within * own.stride, last);
+    Patch node = patches[chosen[gl_InstanceIndex]];
+    ivec2 unclamped = ivec2(gl_VertexIndex % int(PATCH_VERTICES), gl_VertexIndex / int(PATCH_VERTICES)) - 1;
+    uvec2 last = params.size - 1u;
+    uvec2 within = uvec2(clamp(unclamped, 0, int(PATCH_SQUARES)));
+    uvec2 place = min(node.corner + within * node.stride, last);
     float height_m = height_at(place);
-    if (free != ivec2(within)) {
-        bool at_rim = (free.x != int(within.x) && place.x % last.x == 0u) || (free.y != int(within.y) && place.y % last.y == 0u);
-        float crack_m = own.parent == NONE ? 0.0 : 2.0 * patches[own.parent].error_m;
-        height_m = at_rim ? 0.0 : height_m - crack_m - 0.25 * float(own.stride) * params.spacing_m;
+    if (unclamped != ivec2(within)) {
+        bool at_rim = (unclamped.x != int(within.x) && place.x % last.x == 0u)
+            || (unclamped.y != int(within.y) && place.y % last.y == 0u);
+        float crack_m = node.parent == NONE ? 0.0 : 2.0 * patches[node.parent].error_m;
+        height_m = at_rim ? 0.0 : height_m - crack_m - 0.25 * float(node.stride) * params.spacing_m;
     }
-    uvec2 low = place - min(place, own.stride), high = min(place + own.stride, last);
+    uvec2 low = place - min(place, node.stride);
+    uvec2 high = min(place + node.stride, last);
     vec2 fall = vec2(height_at(uvec2(low.x, place.y)) - height_at(uvec2(high.x, place.y)),
-                     height_at(uvec2(place.x, low.y)) - height_at(uvec2(place.x, high.y))) / (vec2(high - low) * params.spacing_m);
+                     height_at(uvec2(place.x, low.y)) - height_at(uvec2(place.x, high.y)))
+                         / (vec2(high - low) * params.spacing_m);
     normal = normalize(vec3(fall.x, 1.0, fall.y));
     world = world_at(place, height_m);
-    gl_Position = params.shadow_view != NONE ? caster_position(params.shadow_view, world) : clip_from_view(view_from_world(world));
+    gl_Position = params.shadow_view != NONE
+        ? caster_position(params.shadow_view, world)
+        : clip_from_view(view_from_world(world));
 }

@@ -7,5 +7,5 @@ void main() {
     float alpha;
     Surface surface = surface_here(alpha);
     if (MASKED && alpha < params.alpha_cutoff) discard;
-    write_gbuffer(surface, character, world, before);
+    write_gbuffer(surface, character, world, previous_world);
 }

@@ -1,4 +1,4 @@
-// Places a character's vertex for the camera.
+// The body of a character's vertex shader for the camera: it writes the position and all the varyings.
 
 #include "raster/hardware/pull.glsl"
 #define VARYING out
@@ -13,7 +13,9 @@ invariant gl_Position;
 void emit(Instance instance, vec3 position, vec3 model_normal) {
     character = instance.character;
     CharacterTransform transform = transforms[instance.character];
-    uint vertex = uint(gl_VertexIndex), outfit = outfit_of(instance.character), flags = attributes[vertex].surface;
+    uint vertex = uint(gl_VertexIndex);
+    uint outfit = outfit_of(instance.character);
+    uint flags = attributes[vertex].surface;
 
     world = world_from_model(transform, position);
     gl_Position = is_hidden(vertex, outfit) ? vec4(2.0, 2.0, 2.0, 1.0) : clip_from_view(view_from_world(world));
@@ -21,9 +23,11 @@ void emit(Instance instance, vec3 position, vec3 model_normal) {
     normal = (flags & SURFACE_FLAT) != 0u ? vec3(0.0) : normalize(world_normal(transform, model_normal));
     color = color_of(vertex, outfit, character_tint(instance.character));
     uvs = uvs_of(vertex);
-    factors = (flags & SURFACE_UNLIT) != 0u ? vec2(0.0, -1.0) : unpackUnorm4x8(flags).xy;
-    glow = glow_of(vertex);
+    metallic_roughness = (flags & SURFACE_UNLIT) != 0u ? vec2(0.0, -1.0) : unpackUnorm4x8(flags).xy;
+    emission = emission_of(vertex);
     tangent = TANGENTS ? unpack_tangent(skinned_tangents[instance.skinned_offset + vertex]) : vec4(0.0);
     tangent.xyz = safe_normalize(world_tangent(transform, tangent.xyz));
-    before = MOTION ? previous_world_position(instance.character, previous_position(instance.character, vertex), world) : vec3(0.0);
+    previous_world = MOTION
+        ? previous_world_position(instance.character, previous_position(instance.character, vertex), world)
+        : vec3(0.0);
 }

@@ -12,29 +12,30 @@ layout(binding = AUTO) uniform sampler2D normal_map;
 layout(binding = AUTO) uniform sampler2D occlusion_map;
 layout(binding = AUTO) uniform sampler2D emission_map;
 
-// What the vertices give.
-struct Point {
+// The vertex attributes, interpolated at one point of a triangle.
+struct MaterialInputs {
     vec4 color;
-    vec2 factors;
+    vec2 metallic_roughness;
     bool unlit;
-    vec3 glow;
-    // Of the front, and of any length.
+    vec3 emission;
+    // The front face's normal. It need not be of unit length.
     vec3 normal;
     vec4 tangent;
-    // -1 if the back is seen.
+    // 1 if the front face is seen, and -1 if the back face is.
     float side;
-    // Both sets of texture coordinates, and their steps.
+    // Both UV sets, then their derivatives along the screen's x and y.
     mat3x4 uvs;
-    // The steps in the world.
+    // The derivatives of the world position along the screen's x and y.
     mat2x3 steps;
 };
 
-// `at` is the coordinates and their steps.
-vec4 look_up(sampler2D map, mat3x2 at) {
+// `at` holds the UV, then its derivatives along the screen's x and y.
+vec4 sample_map(sampler2D map, mat3x2 at) {
     return textureGrad(map, at[0], at[1] * exp2(view.mip_bias), at[2] * exp2(view.mip_bias));
 }
 
-mat3x2 placed(TextureTransform place, mat3x4 uvs) {
+// Picks a texture's UV set and applies its KHR_texture_transform, to the UV and to its derivatives.
+mat3x2 transformed_uv(TextureTransform place, mat3x4 uvs) {
     mat3x2 own = transpose(mat2x4(place.u, place.v)) * uvs;
     own[0] += place.offset;
     return own;
@@ -42,32 +43,35 @@ mat3x2 placed(TextureTransform place, mat3x4 uvs) {
 
 vec4 read_map(sampler2D map, uint index, mat3x4 uvs) {
     if (!MAPPED || maps[index].used == 0u) return vec4(1.0);
-    // Some drivers read no buffers for helper invocations, so derivatives of the placed coordinates would be wrong.
-    return look_up(map, placed(maps[index], uvs));
+    // Some drivers read no buffers for helper invocations, so implicit derivatives of the transformed UV would be
+    // wrong.
+    return sample_map(map, transformed_uv(maps[index], uvs));
 }
 
 vec4 filtered_base_texel(uint pipeline_key, mat3x4 uvs) {
 #ifdef NO_DERIVATIVES
-    if (TEXTURED) return look_up(base_color_map, mat3x2(uvs));
+    if (TEXTURED) return sample_map(base_color_map, mat3x2(uvs));
 #else
     if (TEXTURED) return texture(base_color_map, uvs[0].xy, view.mip_bias);
 #endif
     return read_map(base_color_map, MAPS * pipeline_key, uvs);
 }
 
-// The alpha of a masked texture, for a test against its cutoff. `at` is the coordinates and their steps.
+// The alpha of a masked texture, for the alpha test. `at` holds the UV and its derivatives.
 //
-// Filtering draws alpha towards its mean, so that strands would vanish with distance, or close up. The mipmaps hold the
-// share of each texel that is there instead, and that share of the pixels gets an alpha of 1. They are chosen by a
-// pattern that is fixed to the surface, so it does not crawl, and layers of hair do not open in the same pixels: see
-// Wyman and McGuire, "Hashed Alpha Testing", 2017.
-float cut_out_alpha(mat3x2 at) {
+// Filtering draws alpha towards its mean, so strands of hair would vanish with distance, or close up. The mipmaps hold
+// coverage instead, and that share of the pixels gets an alpha of 1. The pixels are chosen by a pattern that is fixed
+// to the surface, so it does not crawl, and layers of hair do not open in the same pixels: see Wyman and McGuire,
+// "Hashed Alpha Testing", 2017.
+float hashed_alpha(mat3x2 at) {
     vec2 size = vec2(textureSize(base_color_map, 0));
-    // Along the side of a square as large as the pixel's footprint. The plain test on a slanted surface is still fair.
+    // The side of a square with the area of the pixel's footprint. It keeps slanted surfaces on the plain alpha test
+    // for longer than the footprint's longest side would.
     float texels_per_pixel = sqrt(abs(cross2(at[1] * size, at[2] * size)));
     if (texels_per_pixel < 1.5 || size == vec2(1.0)) return textureLod(base_color_map, at[0], 0.0).a;
 
-    // The full image holds no shares, so it stays out of the filter. Texels a little under a pixel keep edges crisp.
+    // Mip 0 holds alpha and not coverage, so it stays out of the filter. Texels a little under a pixel keep edges
+    // crisp.
     float level = log2(max(0.75 * texels_per_pixel, 2.0));
     float coverage = textureLod(base_color_map, at[0], level).a;
 
@@ -82,35 +86,44 @@ float cut_out_alpha(mat3x2 at) {
 vec4 base_texel(uint pipeline_key, mat3x4 uvs) {
     vec4 texel = filtered_base_texel(pipeline_key, uvs);
     if (MASKED && (TEXTURED || MAPPED) && maps[MAPS * pipeline_key].amount != 0.0) {
-        texel.a = cut_out_alpha(placed(maps[MAPS * pipeline_key], uvs));
+        texel.a = hashed_alpha(transformed_uv(maps[MAPS * pipeline_key], uvs));
     }
     return texel;
 }
 
-// For a mesh without tangents, the way that u grows. Green is up in a normal map, where v shrinks.
+// Derives a tangent from screen-space derivatives, for a mesh that has none. It points the way that u grows. In a
+// normal map green is up, which is the way that v shrinks.
 vec4 tangent_from_steps(vec3 normal, mat2x3 steps, mat3x2 uv) {
     float orientation = cross2(uv[1], uv[2]) < 0.0 ? -1.0 : 1.0;
-    vec3 along_u = safe_normalize(steps * vec2(uv[2].y, -uv[1].y)), up = safe_normalize(steps * vec2(uv[2].x, -uv[1].x));
+    vec3 along_u = safe_normalize(steps * vec2(uv[2].y, -uv[1].y));
+    vec3 up = safe_normalize(steps * vec2(uv[2].x, -uv[1].x));
     return vec4(orientation * along_u, dot(cross(normal, along_u), up) < 0.0 ? -1.0 : 1.0);
 }
 
-vec3 mapped_normal(uint index, Point point) {
-    vec3 normal = safe_normalize(point.normal), texel = read_map(normal_map, index, point.uvs).xyz * 2.0 - 1.0;
+vec3 mapped_normal(uint index, MaterialInputs point) {
+    vec3 normal = safe_normalize(point.normal);
+    vec3 texel = read_map(normal_map, index, point.uvs).xyz * 2.0 - 1.0;
     vec4 tangent = point.tangent;
-    if (tangent == vec4(0.0)) tangent = tangent_from_steps(normal, point.steps, placed(maps[index], point.uvs));
+    if (tangent == vec4(0.0)) tangent = tangent_from_steps(normal, point.steps, transformed_uv(maps[index], point.uvs));
     vec3 across = safe_normalize(tangent.xyz - normal * dot(normal, tangent.xyz));
     vec3 up = cross(normal, across) * (tangent.w < 0.0 ? -1.0 : 1.0);
     return (across * texel.x + up * texel.y) * maps[index].amount + normal * max(texel.z, 1e-3);
 }
 
-// The normal is not of unit length.
-Surface surface_at(uint pipeline_key, Point point, out float alpha) {
+// Evaluates the material. The result's normal is not of unit length.
+Surface surface_at(uint pipeline_key, MaterialInputs point, out float alpha) {
     uint first = MAPS * pipeline_key;
     vec4 base = point.color * base_texel(pipeline_key, point.uvs);
-    vec2 factors = clamp(point.factors, 0.0, 1.0) * read_map(metallic_roughness_map, first + 1u, point.uvs).bg;
+    vec2 metallic_roughness =
+        clamp(point.metallic_roughness, 0.0, 1.0) * read_map(metallic_roughness_map, first + 1u, point.uvs).bg;
     vec3 normal = TANGENTS ? mapped_normal(first + 2u, point) : point.normal;
-    float openness = MAPPED ? mix(1.0, read_map(occlusion_map, first + 3u, point.uvs).r, maps[first + 3u].amount) : 1.0;
-    vec3 glow = EMISSIVE ? point.glow * view.exposure * read_map(emission_map, first + 4u, point.uvs).rgb : vec3(0.0);
+    float ambient_visibility = MAPPED
+        ? mix(1.0, read_map(occlusion_map, first + 3u, point.uvs).r, maps[first + 3u].amount)
+        : 1.0;
+    vec3 emission = EMISSIVE
+        ? point.emission * view.exposure * read_map(emission_map, first + 4u, point.uvs).rgb
+        : vec3(0.0);
     alpha = base.a;
-    return Surface(min(base.rgb, 1.0), factors.x, point.side * normal, factors.y, glow, openness, point.unlit ? KIND_UNLIT : KIND_CHARACTER);
+    return Surface(min(base.rgb, 1.0), metallic_roughness.x, point.side * normal, metallic_roughness.y, emission,
+        ambient_visibility, point.unlit ? KIND_UNLIT : KIND_CHARACTER);
 }

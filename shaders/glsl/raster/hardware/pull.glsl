@@ -1,4 +1,5 @@
-// What is known of a character's vertices. Their numbers count through all the model's LODs.
+// Vertex pulling: reads a character's vertex attributes from storage buffers. A vertex's number counts through all of
+// its model's LODs.
 #ifndef PULL_GLSL
 #define PULL_GLSL
 
@@ -14,7 +15,7 @@ layout(binding = AUTO) readonly buffer SkinnedTangents { uint skinned_tangents[]
 layout(binding = AUTO) readonly buffer PreviousInstances { PreviousInstance previous_instances[]; };
 layout(binding = AUTO) readonly buffer PreviousTransforms { CharacterTransform previous_transforms[]; };
 
-// Linear RGBA. `tint` is the character's.
+// The vertex's colour in linear RGBA, with its outfit's tint and with `tint`, which is the character's.
 vec4 color_of(uint vertex, uint outfit, vec3 tint) {
     vec4 color = unpackUnorm4x8(attributes[vertex].color);
     color.rgb *= color.rgb;
@@ -27,15 +28,15 @@ vec4 uvs_of(uint vertex) {
     return vec4(TEXTURED || MAPPED ? attributes[vertex].uv : vec2(0.0), MAPPED ? details[vertex].second_uv : vec2(0.0));
 }
 
-vec3 glow_of(uint vertex) {
-    return EMISSIVE ? unpack_light(details[vertex].glow) * details[vertex].glow_scale : vec3(0.0);
+vec3 emission_of(uint vertex) {
+    return EMISSIVE ? unpack_rgb9e5(details[vertex].glow) * details[vertex].glow_scale : vec3(0.0);
 }
 
 bool is_hidden(uint vertex, uint outfit) {
     return has_outfit(outfit) && hides(outfit, details[vertex].owner & 255u);
 }
 
-// This and the next are not of unit length.
+// Takes a normal from model space to the world. Neither this result nor `world_tangent`'s is of unit length.
 vec3 world_normal(CharacterTransform transform, vec3 normal) {
     return rotate(transform.rotation, normal * (max3(transform.scale) / transform.scale));
 }
@@ -44,14 +45,16 @@ vec3 world_tangent(CharacterTransform transform, vec3 tangent) {
     return rotate(transform.rotation, tangent * (transform.scale / max3(transform.scale)));
 }
 
-// In model space.
+// The skinned vertex's position in the previous frame, in model space.
 vec3 previous_position(uint character, uint vertex) {
     return skinned_vertices[previous_instances[character].skinned_offset + vertex].position;
 }
 
-// A character that has only just appeared has stood still.
+// Takes such a position to the world. A character that has only just appeared is taken to have stood still, at `world`.
 vec3 previous_world_position(uint character, vec3 position, vec3 world) {
-    return previous_instances[character].was_there != 0u ? world_from_model(previous_transforms[character], position) : world;
+    return previous_instances[character].was_there != 0u
+        ? world_from_model(previous_transforms[character], position)
+        : world;
 }
 
 #endif

@@ -12,7 +12,8 @@ layout(location = 1) out float alpha;
 void main() {
     Instance instance = instances[gl_InstanceIndex];
     uint vertex = uint(gl_VertexIndex);
-    vec3 world = world_from_model(transforms[instance.character], skinned_vertices[instance.skinned_offset + vertex].position);
+    vec3 world =
+        world_from_model(transforms[instance.character], skinned_vertices[instance.skinned_offset + vertex].position);
     bool hidden = is_hidden(vertex, outfit_of(instance.character));
     gl_Position = hidden ? vec4(2.0, 2.0, 2.0, 1.0) : caster_position(params.shadow_view, world);
     uvs = uvs_of(vertex);

@@ -1,16 +1,19 @@
-// The software rasteriser's rasteriser for the camera. The includer defines `keep_nearer`.
+// The software rasteriser's output for the camera: it writes the visibility buffer, and marks the tiles that have to be
+// resolved. The includer defines `keep_nearer`, which is the atomic depth test.
 
 #include "raster/software/raster.glsl"
 #include "raster/software/visibility_buffer.glsl"
 
-// For each tile, a bit for each resolve that has samples in it, modulo 32.
+// For each tile of the screen, a bit for each resolve draw (modulo 32) that may have pixels in it.
 layout(binding = AUTO) buffer Tiles { uint tiles[]; };
 
-// Returns whether the sample may have won.
+// Writes `packed` to the visibility buffer unless the pixel holds something nearer. Returns false only if it certainly
+// lost.
 bool keep_nearer(uint pixel, uvec2 packed);
 
-// The pixels and the resolves that this invocation has written to.
-uvec2 written_low = uvec2(~0u), written_high = uvec2(0u);
+// The bounds of the pixels that this invocation has written, and the bits of the resolve draws that they belong to.
+uvec2 written_low = uvec2(~0u);
+uvec2 written_high = uvec2(0u);
 uint written_resolves = 0u;
 
 vec2 target_size() {
@@ -25,8 +28,8 @@ vec3 corner_of(vec3 transformed) {
     return camera_corner(transformed);
 }
 
-void write_sample(uvec2 at, float depth, uint character, uint action) {
-    if (!keep_nearer(pixel_index(at), pack_sample(depth, character, sample_triangle(action)))) return;
+void write_fragment(uvec2 at, float depth, uint character, uint action) {
+    if (!keep_nearer(pixel_index(at), pack_visibility(depth, character, visibility_triangle(action)))) return;
     written_low = min(written_low, at);
     written_high = max(written_high, at);
     written_resolves |= 1u << (params.first_resolve + (action >> SOFTWARE_TEXTURE_SHIFT)) % 32u;
@@ -34,7 +37,8 @@ void write_sample(uvec2 at, float depth, uint character, uint action) {
 
 void main() {
     rasterise();
-    uvec2 low = written_low / SOFTWARE_TILE_PX, high = written_high / SOFTWARE_TILE_PX;
+    uvec2 low = written_low / SOFTWARE_TILE_PX;
+    uvec2 high = written_high / SOFTWARE_TILE_PX;
     for (uvec2 at = low; at.y <= high.y; at = at.x < high.x ? uvec2(at.x + 1u, at.y) : uvec2(low.x, at.y + 1u)) {
         uint tile = at.y * tiles_across() + at.x;
         if ((written_resolves & ~tiles[tile]) != 0u) atomicOr(tiles[tile], written_resolves);

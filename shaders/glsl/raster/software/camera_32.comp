@@ -1,6 +1,7 @@
 #version 460
-// The camera's rasteriser for devices without 64-bit atomics. It runs for the top words of all samples, and then for the
-// bottom words of those that won, and leaves exactly what the wide one does.
+// The software rasteriser for the camera, on devices without 64-bit atomics. It runs twice: first for the top word of
+// each pixel of the visibility buffer, and then for the bottom word of the fragments that won. The result is exactly
+// that of `camera_64.comp`.
 
 #include "raster/software/camera.glsl"
 

@@ -1,16 +1,17 @@
-// Where the software rasteriser puts a triangle's corners. A corner is a position with samples at whole numbers, and a depth.
+// Triangle set-up, shared by the software rasteriser and its resolve. A corner is a screen position, in which pixel
+// centres are at whole numbers, and a depth.
 #ifndef CORNERS_GLSL
 #define CORNERS_GLSL
 
 #include "common/view.glsl"
 
-// Rounds as a triangle rasteriser does.
+// Snaps to 8 bits of sub-pixel precision, as a hardware rasteriser does.
 vec2 snap(vec2 position) {
     return roundEven(position * 256.0) / 256.0 - 0.5;
 }
 
-// Twice the signed area between two vectors. Unfused, it changes only its sign when they swap, so triangles that share
-// an edge leave no crack.
+// The edge function: twice the signed area between two vectors. Without fused multiply-adds it changes only its sign
+// when they swap, so triangles that share an edge leave no crack.
 float edge(vec2 a, vec2 b) {
     precise float area = a.y * b.x - a.x * b.y;
     return area;
@@ -18,7 +19,9 @@ float edge(vec2 a, vec2 b) {
 
 // The barycentric coordinates of `p`, times twice the triangle's signed area.
 vec3 edges_at(mat3 corners, vec2 p) {
-    vec2 a = corners[0].xy - p, b = corners[1].xy - p, c = corners[2].xy - p;
+    vec2 a = corners[0].xy - p;
+    vec2 b = corners[1].xy - p;
+    vec2 c = corners[2].xy - p;
     return vec3(edge(b, c), edge(c, a), edge(a, b));
 }
 
@@ -33,7 +36,8 @@ mat4x3 view_from_model(CharacterTransform transform) {
 
 vec3 camera_corner(vec3 in_view) {
     float inverse_w = 1.0 / w_at(in_view.z);
-    return vec3(snap(pixel_from_slope(in_view.xy * inverse_w)), (view.depth_line.x * in_view.z + view.depth_line.y) * inverse_w);
+    return vec3(snap(pixel_from_slope(in_view.xy * inverse_w)),
+        (view.depth_line.x * in_view.z + view.depth_line.y) * inverse_w);
 }
 
 #endif

@@ -1,3 +1,6 @@
+// The software rasteriser: a compute kernel for triangles of about a pixel, which a hardware rasteriser draws
+// inefficiently.
+//
 // One invocation rasterises one run of one character's triangles. A workgroup takes the same run of different
 // characters, so the steps are uniform and the triangles are of like size.
 
@@ -11,17 +14,21 @@ layout(binding = AUTO) readonly buffer Transforms { CharacterTransform transform
 layout(binding = AUTO) readonly buffer SkinnedVertices { SkinnedVertex skinned_vertices[]; };
 layout(binding = AUTO) readonly buffer SoftwareSteps { SoftwareStep software_steps[]; };
 
-// The includer defines these four.
+// The includer defines these four functions, for the camera or for a shadow view.
 vec2 target_size();
 mat4x3 target_from_model(CharacterTransform transform);
 vec3 corner_of(vec3 transformed);
-void write_sample(uvec2 at, float depth, uint character, uint action);
+void write_fragment(uvec2 at, float depth, uint character, uint action);
 
 void draw_triangle(mat3 corners, uint character, uint action) {
-    vec2 a = corners[0].xy, b = corners[1].xy, c = corners[2].xy;
-    vec2 low = max(ceil(min(a, min(b, c))), 0.0), high = min(floor(max(a, max(b, c))), target_size() - 1.0);
+    vec2 a = corners[0].xy;
+    vec2 b = corners[1].xy;
+    vec2 c = corners[2].xy;
+    vec2 low = max(ceil(min(a, min(b, c))), 0.0);
+    vec2 high = min(floor(max(a, max(b, c))), target_size() - 1.0);
     float area = edge(b - a, c - a);
-    bool facing = (area > 0.0 && (action & SOFTWARE_DRAW_CCW) != 0u) || (area < 0.0 && (action & SOFTWARE_DRAW_CW) != 0u);
+    bool facing =
+        (area > 0.0 && (action & SOFTWARE_DRAW_CCW) != 0u) || (area < 0.0 && (action & SOFTWARE_DRAW_CW) != 0u);
     if (!facing || any(greaterThan(low, high))) return;
 
     float inverse_area = 1.0 / area;
@@ -29,21 +36,25 @@ void draw_triangle(mat3 corners, uint character, uint action) {
         vec3 weights = edges_at(corners, p) * inverse_area;
         if (max3(-weights) > 0.0) continue;
         float depth = corners[0].z + dot(weights.yz, vec2(corners[1].z, corners[2].z) - corners[0].z);
-        write_sample(uvec2(ivec2(p)), depth, character, action);
+        write_fragment(uvec2(ivec2(p)), depth, character, action);
     }
 }
 
 void rasterise() {
     uint lod, group;
     FIND_LOD(lod, group, software_groups_end[params.set]);
-    uint step_count = lods[lod].software_step_count, runs = div_ceil(step_count, SOFTWARE_RUN), first = group % runs * SOFTWARE_RUN;
+    uint step_count = lods[lod].software_step_count;
+    uint runs = div_ceil(step_count, SOFTWARE_RUN);
+    uint first = group % runs * SOFTWARE_RUN;
     uint index = group / runs * GROUP_SIZE + gl_LocalInvocationIndex;
     if (index >= work[lod].software_count[params.set]) return;
     Instance instance = instances[work[lod].software_first[params.set] + index];
     mat4x3 matrix = target_from_model(transforms[instance.character]);
     uint outfit = outfit_of(instance.character);
 
-    vec3 a = vec3(0.0), b = a, c = a;
+    vec3 a = vec3(0.0);
+    vec3 b = a;
+    vec3 c = a;
     for (uint s = first; s < min(first + SOFTWARE_RUN, step_count); s++) {
         SoftwareStep step = software_steps[lods[lod].first_software_step + s];
         uint vertex = step.vertex & (1u << SOFTWARE_PART_SHIFT) - 1u;
@@ -52,6 +63,8 @@ void rasterise() {
         a = replaced == 0u ? corner : a;
         b = replaced == 1u ? corner : b;
         c = replaced == 2u ? corner : c;
-        if (!hides(outfit, step.vertex >> SOFTWARE_PART_SHIFT)) draw_triangle(mat3(a, b, c), instance.character, step.action);
+        if (!hides(outfit, step.vertex >> SOFTWARE_PART_SHIFT)) {
+            draw_triangle(mat3(a, b, c), instance.character, step.action);
+        }
     }
 }

@@ -1,5 +1,6 @@
-// One invocation shades one sample of the software rasteriser into the G-buffer as `raster/hardware/character.glsl` would have, if it is
-// of this model and textures.
+// Resolves the visibility buffer. One invocation fetches one pixel's triangle, interpolates its attributes, and writes
+// the G-buffer as `raster/hardware/character.glsl` would have. Each draw resolves one model and one set of textures,
+// and discards the other pixels.
 
 #include "raster/software/corners.glsl"
 #include "raster/software/visibility_buffer.glsl"
@@ -15,27 +16,29 @@ layout(binding = AUTO) readonly buffer SkinnedOffsets { uint skinned_offsets[]; 
 layout(binding = AUTO) readonly buffer SoftwareTriangles { SoftwareTriangle software_triangles[]; };
 
 // Perspective-correct barycentric coordinates, from those on screen in any scale.
-vec3 correct(vec3 weights, mat3 corners) {
+vec3 perspective_correct(vec3 weights, mat3 corners) {
     weights *= vec3(corners[0].z, corners[1].z, corners[2].z) * view.lens.x + view.lens.y;
     float sum = weights.x + weights.y + weights.z;
     return sum == 0.0 ? vec3(1.0 / 3.0) : weights / sum;
 }
 
-// Adds up all that the corners give but their directions.
-void add_attributes(inout Point point, uint character, uvec3 vertices, mat3 weights, out uint flags) {
+// Interpolates every attribute but the normal and the tangent. `weights` holds the barycentric coordinates and their
+// derivatives.
+void add_attributes(inout MaterialInputs point, uint character, uvec3 vertices, mat3 weights, out uint flags) {
     uint outfit = outfit_of(character);
     vec3 tint = character_tint(character);
     for (int i = 0; i < 3; i++) {
         flags = attributes[vertices[i]].surface;
         point.color += weights[0][i] * color_of(vertices[i], outfit, tint);
-        point.factors += weights[0][i] * unpackUnorm4x8(flags).xy;
-        if (EMISSIVE) point.glow += weights[0][i] * glow_of(vertices[i]);
+        point.metallic_roughness += weights[0][i] * unpackUnorm4x8(flags).xy;
+        if (EMISSIVE) point.emission += weights[0][i] * emission_of(vertices[i]);
     }
     if (TEXTURED || MAPPED) point.uvs = mat3x4(uvs_of(vertices.x), uvs_of(vertices.y), uvs_of(vertices.z)) * weights;
     point.unlit = (flags & SURFACE_UNLIT) != 0u;
 }
 
-void add_directions(inout Point point, CharacterTransform transform, uvec3 skinned, vec3 weights) {
+// Interpolates the normal and the tangent, and takes them to the world.
+void add_directions(inout MaterialInputs point, CharacterTransform transform, uvec3 skinned, vec3 weights) {
     vec3 normal = vec3(0.0);
     for (int i = 0; i < 3; i++) {
         normal += weights[i] * unpack_normal(skinned_vertices[skinned[i]].normal);
@@ -57,37 +60,38 @@ void shade(uint character, uvec3 vertices, vec2 pixel) {
     vec3 edges = edges_at(corners, pixel);
     float side = edges.x + edges.y + edges.z < 0.0 ? -1.0 : 1.0;
     // A corner may round another way here than in the rasteriser.
-    vec3 here = correct(max(side * edges, 0.0), corners);
-    // Those of the pixel, and their steps to the next pixels.
-    mat3 weights = mat3(here, correct(edges_at(corners, pixel + vec2(1.0, 0.0)), corners) - here,
-                        correct(edges_at(corners, pixel + vec2(0.0, 1.0)), corners) - here);
+    vec3 here = perspective_correct(max(side * edges, 0.0), corners);
+    // The pixel's barycentric coordinates, then their derivatives along the screen's x and y.
+    mat3 weights = mat3(here, perspective_correct(edges_at(corners, pixel + vec2(1.0, 0.0)), corners) - here,
+                        perspective_correct(edges_at(corners, pixel + vec2(0.0, 1.0)), corners) - here);
     mat3 world = mat3(view.right, view.up, view.forward) * (in_view * weights);
 
     // View space is left-handed.
     vec3 face = world_from_view(cross(safe_normalize(in_view[2] - in_view[0]), in_view[1] - in_view[0]));
-    Point point = Point(vec4(0.0), vec2(0.0), false, vec3(0.0), face, vec4(0.0), side, mat3x4(0.0), mat2x3(world[1], world[2]));
+    MaterialInputs point = MaterialInputs(
+        vec4(0.0), vec2(0.0), false, vec3(0.0), face, vec4(0.0), side, mat3x4(0.0), mat2x3(world[1], world[2]));
     uint flags;
     add_attributes(point, character, vertices, weights, flags);
     if ((flags & SURFACE_FLAT) == 0u) add_directions(point, transform, skinned, here);
 
-    vec3 before = vec3(0.0);
+    vec3 previous = vec3(0.0);
     if (MOTION) {
-        for (int i = 0; i < 3; i++) before += here[i] * previous_position(character, vertices[i]);
-        before = previous_world_position(character, before, world[0]);
+        for (int i = 0; i < 3; i++) previous += here[i] * previous_position(character, vertices[i]);
+        previous = previous_world_position(character, previous, world[0]);
     }
     float unused;
-    write_gbuffer(surface_at(params.pipeline_key, point, unused), character, world[0], before);
+    write_gbuffer(surface_at(params.pipeline_key, point, unused), character, world[0], previous);
 }
 
-// Returns whether the pixel is this draw's.
+// Shades the pixel and returns true, unless it belongs to another draw or is empty.
 bool resolve(uvec2 pixel) {
     uvec2 packed = visibility_buffer[pixel_index(pixel)];
-    uint character = sample_character(packed);
+    uint character = visibility_character(packed);
     if (packed.y == 0u || headers[character].model != params.model) return false;
-    SoftwareTriangle triangle = software_triangles[sample_triangle(packed.x)];
+    SoftwareTriangle triangle = software_triangles[visibility_triangle(packed.x)];
     if (triangle.first >> SOFTWARE_TEXTURE_SHIFT != params.texture_number) return false;
     ivec3 offsets = ivec3(0, int(triangle.others << 16) >> 16, int(triangle.others) >> 16);
-    gl_FragDepth = sample_depth(packed.y);
+    gl_FragDepth = visibility_depth(packed.y);
     shade(character, (triangle.first & (1u << SOFTWARE_TEXTURE_SHIFT) - 1u) + uvec3(offsets), vec2(pixel));
     return true;
 }

@@ -1,6 +1,6 @@
 #version 460
-// The software rasteriser's rasteriser for the orthographic shadow view of the set `params.set`. It writes 16-bit depths, two to a
-// word, which are then copied into that view's rectangle of the atlas.
+// The software rasteriser for an orthographic shadow view, which `params.set` names. It writes 16-bit depths, two to a
+// word, which are then copied into that view's rectangle of the shadow atlas.
 
 #include "raster/software/raster.glsl"
 
@@ -19,15 +19,18 @@ mat4x3 target_from_model(CharacterTransform transform) {
 }
 
 vec3 corner_of(vec3 clip) {
-    // A caster between the light and the view is flattened onto its near plane.
+    // Shadow pancaking: a caster between the light and the view is flattened onto the near plane.
     return vec3(snap((clip.xy + 1.0) * (0.5 * target_size())), min(clip.z, 1.0));
 }
 
-void write_sample(uvec2 at, float depth, uint character, uint action) {
-    uint texel = at.y * uint(target_size().x) + at.x, shift = texel % 2u * 16u;
-    uint value = uint(int(clamp(depth, 0.0, 1.0) * 65535.0 + 0.5)) << shift, mask = 0xffffu << shift;
+void write_fragment(uvec2 at, float depth, uint character, uint action) {
+    uint texel = at.y * uint(target_size().x) + at.x;
+    uint shift = texel % 2u * 16u;
+    uint value = uint(int(clamp(depth, 0.0, 1.0) * 65535.0 + 0.5)) << shift;
+    uint mask = 0xffffu << shift;
     for (uint seen = texels[texel / 2u]; (seen & mask) < value;) {
-        uint wanted = seen & ~mask | value, found = atomicCompSwap(texels[texel / 2u], seen, wanted);
+        uint wanted = seen & ~mask | value;
+        uint found = atomicCompSwap(texels[texel / 2u], seen, wanted);
         seen = found == seen ? wanted : found;
     }
 }

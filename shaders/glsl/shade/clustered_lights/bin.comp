@@ -1,5 +1,6 @@
 #version 460
-// One workgroup puts one light into the slices and tiles that its sphere touches.
+// Light binning. One workgroup sets one light's bit in the depth slices and screen tiles that its bounding sphere
+// touches.
 
 #define BINS
 
@@ -14,10 +15,12 @@ layout(binding = AUTO) writeonly buffer VisibleLights { VisibleLight visible_lig
 
 void add_to(uint bin, uint rank) {
     uint word = rank / 32u;
-    if (atomicOr(bins[bin + summary_words() + word], 1u << rank % 32u) == 0u) atomicOr(bins[bin + word / 32u], 1u << word % 32u);
+    if (atomicOr(bins[bin + summary_words() + word], 1u << rank % 32u) == 0u) {
+        atomicOr(bins[bin + word / 32u], 1u << word % 32u);
+    }
 }
 
-// By the sphere's distance from the ray through the tile's middle.
+// Whether a sphere touches a tile, judged by its distance from the ray through the tile's centre.
 bool touches(vec4 sphere, uvec2 tile) {
     float side_px = float(bins[BINS_TILE_PX]);
     vec2 pixel = (vec2(tile) + 0.5) * side_px;
@@ -26,21 +29,26 @@ bool touches(vec4 sphere, uvec2 tile) {
 }
 
 void main() {
-    uint rank = group_index(), me = gl_LocalInvocationIndex;
+    uint rank = group_index();
+    uint thread = gl_LocalInvocationIndex;
     if (rank >= min(totals.lights, uint(order.length()))) return;
-    VisibleLight lamp = lamp_of(order[rank]);
-    vec4 sphere = sphere_of(lamp);
+    VisibleLight visible = visible_light_of(order[rank]);
+    vec4 sphere = sphere_of(visible);
     // A light that thinning has kept shines for those that it has left out, so the scene stays as bright.
-    if (records[order[rank]].kind == LIGHT_LOCAL) lamp.light *= max(uintBitsToFloat(bins[BINS_THINNED_PX]) / weight_px(sphere), 1.0);
-    if (me == 0u) visible_lights[rank] = lamp;
-    for (uint slice = slice_at(sphere.z - sphere.w) + me; slice <= slice_at(sphere.z + sphere.w); slice += GROUP_SIZE) {
+    if (records[order[rank]].kind == LIGHT_LOCAL) {
+        visible.light *= max(uintBitsToFloat(bins[BINS_THINNED_PX]) / weight_px(sphere), 1.0);
+    }
+    if (thread == 0u) visible_lights[rank] = visible;
+    for (uint slice = slice_at(sphere.z - sphere.w) + thread; slice <= slice_at(sphere.z + sphere.w);
+            slice += GROUP_SIZE) {
         add_to(bin_at(slice), rank);
     }
-    Footprint footprint = footprint_of(Box(world_from_view(sphere.xyz), mat3(view.right, view.up, view.forward) * sphere.w));
+    Footprint footprint =
+        footprint_of(Box(world_from_view(sphere.xyz), mat3(view.right, view.up, view.forward) * sphere.w));
     if (w_at(footprint.nearest) <= 0.0) footprint = Footprint(vec2(0.0), view.size_px, 0.0);
     uvec2 low = tile_at(clamp(footprint.low, vec2(0.0), view.size_px - 1.0));
     uvec2 size = tile_at(clamp(footprint.high, vec2(0.0), view.size_px - 1.0)) - low + 1u;
-    for (uint at = me; at < size.x * size.y; at += GROUP_SIZE) {
+    for (uint at = thread; at < size.x * size.y; at += GROUP_SIZE) {
         uvec2 tile = low + uvec2(at % size.x, at / size.x);
         if (touches(sphere, tile)) add_to(tile_bin(tile), rank);
     }

@@ -1,8 +1,8 @@
-// The lights' bins: one for each slice of depth, and then for each tile of the screen. A bin has a bit for every light in
-// view, so it cannot overflow, and a pixel's lights are those that both its tile and its slice have. Before those words
-// comes a bit for each of them that is not 0.
+// Clustered lights, stored as z-bins and screen tiles. There is a bin for each slice of depth, and then one for each
+// tile. A bin has a bit for every light in view, so it cannot overflow, and the lights of a cluster are those that both
+// its tile and its slice have. Each bin starts with a summary, which has a bit for each of its words that is not 0.
 //
-// A kernel that writes them defines `BINS` as nothing.
+// A kernel that writes the bins defines `BINS` as nothing before it includes this file.
 #ifndef BINS_GLSL
 #define BINS_GLSL
 
@@ -22,7 +22,7 @@ uint bin_at(uint number) {
     return BINS_START + number * (summary_words() + bins[BINS_WORDS]);
 }
 
-// 32 to an octave, from a quarter of a metre.
+// The slice of a linear depth. There are 32 slices to an octave, from a quarter of a metre.
 uint slice_at(float z) {
     return uint(clamp(32.0 * log2(max(4.0 * z, 1.0)), 0.0, float(LIGHT_SLICES - 1u)));
 }

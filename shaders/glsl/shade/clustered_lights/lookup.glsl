@@ -1,4 +1,4 @@
-// The lights that reach a point.
+// Finds the clustered lights that reach a point. A light's rank is its index in `visible_lights`.
 
 #include "shade/clustered_lights/bins.glsl"
 
@@ -20,17 +20,21 @@ layout(binding = AUTO) readonly buffer VisibleLights { VisibleLight visible_ligh
     } \
 }
 
-// `to_light` is the whole way there.
+// Whether a point is within a light's range. `to_light` is set to the vector from the point to the light, not
+// normalised.
 bool reaches(uint rank, vec3 point, out vec3 to_light) {
     to_light = visible_lights[rank].position - point;
     return dot(to_light, to_light) * visible_lights[rank].inverse_square_range < 1.0;
 }
 
-// By the falloffs that KHR_lights_punctual recommends.
-vec3 lux_from(uint rank, vec3 to_light) {
-    float square = max(dot(to_light, to_light), 1e-6), reached = square * visible_lights[rank].inverse_square_range, cone = 1.0;
+// A light's illuminance, with the range and cone attenuation that KHR_lights_punctual recommends.
+vec3 illuminance_from(uint rank, vec3 to_light) {
+    float square = max(dot(to_light, to_light), 1e-6);
+    float reached = square * visible_lights[rank].inverse_square_range;
+    float cone = 1.0;
     if (visible_lights[rank].cone_scale != 0.0) {
-        cone = clamp(visible_lights[rank].cone_offset - dot(to_light, visible_lights[rank].direction) * inversesqrt(square) * visible_lights[rank].cone_scale, 0.0, 1.0);
+        cone = clamp(visible_lights[rank].cone_offset - dot(to_light, visible_lights[rank].direction)
+            * inversesqrt(square) * visible_lights[rank].cone_scale, 0.0, 1.0);
     }
     return visible_lights[rank].light * (cone * cone * (1.0 - reached * reached) / square);
 }

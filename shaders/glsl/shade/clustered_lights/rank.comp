@@ -1,6 +1,7 @@
 #version 460
-// One workgroup lists the marked lights in the order of their slots, so that every frame adds them up alike, and lays out
-// bins for that many. If they do not all fit, those of the lowest priorities are left out.
+// One workgroup compacts the lights that `cull.comp` marked, and sizes the bins for that many. They keep the order of
+// their slots, so that every frame sums them in the same order.
+// If they do not all fit, those of the lowest priorities are left out.
 
 #define BINS
 
@@ -8,7 +9,7 @@
 #include "shade/clustered_lights/bins.glsl"
 
 layout(binding = AUTO) writeonly buffer Order { uint order[]; };
-// For clearing the bins, and for filling them.
+// The dispatch that clears the bins, and then the one that fills them.
 layout(binding = AUTO) writeonly buffer Groups { DispatchArgs groups[]; };
 layout(binding = AUTO) buffer TotalsBlock { ViewTotals totals; };
 layout(binding = AUTO) readonly buffer Priorities { uint priorities[]; };
@@ -32,7 +33,7 @@ struct Cutoff {
     uint places;
 };
 
-// There are more lights than `room`.
+// Finds the cutoff when there are more lights than `room`.
 Cutoff find_cutoff(uint room) {
     Cutoff cutoff = Cutoff(LIGHT_PRIORITIES - 1u, room);
     while (of_priority[cutoff.priority] <= cutoff.places) cutoff.places -= of_priority[cutoff.priority--];
@@ -55,13 +56,16 @@ void lay_out_bins(uint count, float thinned_px) {
 }
 
 void main() {
-    uint me = gl_LocalInvocationIndex, words = uint(in_view.length()), room = uint(order.length());
-    first = me * div_ceil(words, GROUP_SIZE);
+    uint thread = gl_LocalInvocationIndex;
+    uint words = uint(in_view.length());
+    uint room = uint(order.length());
+    first = thread * div_ceil(words, GROUP_SIZE);
     end = min(first + div_ceil(words, GROUP_SIZE), words);
-    if (me == 0u) marked = 0u;
-    for (uint priority = me; priority < LIGHT_PRIORITIES; priority += GROUP_SIZE) of_priority[priority] = 0u;
+    if (thread == 0u) marked = 0u;
+    for (uint priority = thread; priority < LIGHT_PRIORITIES; priority += GROUP_SIZE) of_priority[priority] = 0u;
     barrier();
-    uvec2 total = uvec2(0u), before = uvec2(0u);
+    uvec2 total = uvec2(0u);
+    uvec2 before = uvec2(0u);
     for (uint word = first; word < end; word++) total.x += uint(bitCount(in_view[word]));
     atomicAdd(marked, total.x);
     barrier();
@@ -78,15 +82,18 @@ void main() {
         total = uvec2(0u);
         FOR_EACH_OWN(slot) total += uvec2(priorities[slot] > cutoff.priority, priorities[slot] == cutoff.priority);
     }
-    if (me == 0u) {
+    if (thread == 0u) {
         totals.lights = marked;
         lay_out_bins(min(marked, room), thinned_px);
     }
-    partial_sums[me] = total;
+    partial_sums[thread] = total;
     barrier();
-    for (uint other = 0u; other < me; other++) before += partial_sums[other];
+    for (uint other = 0u; other < thread; other++) before += partial_sums[other];
     uint rank = before.x + min(before.y, cutoff.places);
     FOR_EACH_OWN(slot) {
-        if (all_fit || priorities[slot] > cutoff.priority || (priorities[slot] == cutoff.priority && before.y++ < cutoff.places)) order[rank++] = slot;
+        if (all_fit || priorities[slot] > cutoff.priority
+                || (priorities[slot] == cutoff.priority && before.y++ < cutoff.places)) {
+            order[rank++] = slot;
+        }
     }
 }

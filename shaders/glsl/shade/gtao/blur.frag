@@ -1,5 +1,6 @@
 #version 460
-// One invocation averages the 4 x 4 texels of ambient occlusion around one, as far as they are on its surface.
+// The bilateral blur of GTAO. One invocation averages the 4 x 4 texels around one texel, weighted by how near their
+// depths are to its own.
 
 #include "shade/gtao/read.glsl"
 
@@ -11,7 +12,7 @@ void main() {
     vec2 sum = vec2(0.0);
     for (int i = 0; i < 16; i++) {
         vec2 texel = occlusion_texel(at + ivec2(i & 3, i >> 2) - 1);
-        sum += vec2(texel.x, 1.0) * likeness(texel, z);
+        sum += vec2(texel.x, 1.0) * depth_weight(texel, z);
     }
     result = vec2(sum.x / sum.y, z);
 }

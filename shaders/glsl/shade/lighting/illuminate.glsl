@@ -1,18 +1,19 @@
-// Lights a surface, deferred or blended.
+// Shades a surface with the sun, the clustered lights, the sky and the fog. Deferred lighting and OIT both use it.
 
 #include "shade/lighting/brdf.glsl"
 #include "shade/lighting/shadow.glsl"
 #include "shade/lighting/sky.glsl"
 #include "shade/clustered_lights/lookup.glsl"
 
-// `count` is how many the bins had.
-vec3 reflect_lights(Surface surface, vec3 world, float z, vec3 to_eye, out uint count) {
-    vec3 light = vec3(0.0), to_light;
+// Sums the lights of the pixel's cluster. `count` is set to how many the cluster has, for the debug view.
+vec3 clustered_lighting(Surface surface, vec3 world, float z, vec3 to_eye, out uint count) {
+    vec3 light = vec3(0.0);
+    vec3 to_light;
     count = 0u;
     FOR_EACH_LIGHT(rank, gl_FragCoord.xy, z, {
         count++;
         if (reaches(rank, world, to_light) && dot(to_light, surface.normal) > 0.0) {
-            light += lux_from(rank, to_light) * reflect_direct(surface, to_eye, safe_normalize(to_light));
+            light += illuminance_from(rank, to_light) * direct_brdf(surface, to_eye, safe_normalize(to_light));
         }
     });
     return light;
@@ -20,15 +21,17 @@ vec3 reflect_lights(Surface surface, vec3 world, float z, vec3 to_eye, out uint 
 
 // The light that reaches the eye from this pixel's surface, at the forward distance `z`.
 vec3 illuminate(Surface surface, float z) {
-    vec3 world = world_from_view(point_at(gl_FragCoord.xy, z)), normal = surface.normal;
+    vec3 world = world_from_view(point_at(gl_FragCoord.xy, z));
+    vec3 normal = surface.normal;
     vec3 to_eye = -normalize(world_from_view(ray_through(gl_FragCoord.xy)));
-    vec3 light = view.sun_light * reflect_direct(surface, to_eye, -view.sun_direction);
-    if (SHADOWS && dot(normal, view.sun_direction) < 0.0) light *= sunlit_share(world, z, normal);
+    vec3 light = view.sun_light * direct_brdf(surface, to_eye, -view.sun_direction);
+    if (SHADOWS && dot(normal, view.sun_direction) < 0.0) light *= sun_shadow(world, z, normal);
     uint unused;
-    if (LIGHTS) light += reflect_lights(surface, world, z, to_eye, unused);
+    if (LIGHTS) light += clustered_lighting(surface, world, z, to_eye, unused);
     // A rough lobe leans towards the normal.
     vec3 mirrored = mix(reflect(-to_eye, normal), normal, surface.roughness * surface.roughness);
-    light += surface.openness * reflect_ambient(surface, to_eye, ambient_from(mirrored, surface.roughness), ambient_from(normal, 1.0));
-    light = surface.kind == KIND_UNLIT ? surface.base : light + surface.glow;
+    light += surface.ambient_visibility
+        * image_based_lighting(surface, to_eye, ambient_from(mirrored, surface.roughness), ambient_from(normal, 1.0));
+    light = surface.kind == KIND_UNLIT ? surface.base : light + surface.emission;
     return FOG ? fogged(light, world, z, -to_eye) : light;
 }

@@ -1,5 +1,6 @@
 #version 460
-// One invocation lights one pixel of the G-buffer. If nothing is drawn after it, it finishes the picture too.
+// Deferred lighting. One invocation shades one pixel of the G-buffer. If no later pass draws into the picture, it
+// tone-maps the pixel too.
 
 #include "shade/gtao/read.glsl"
 #include "shade/lighting/illuminate.glsl"
@@ -18,8 +19,10 @@ void main() {
     } else {
         Surface surface = read_surface(pixel, packed);
         float z = SHADOWS || LIGHTS || FOG || AMBIENT_OCCLUSION ? z_of(pixel) : 1.0;
-        if (AMBIENT_OCCLUSION) surface.openness = min(surface.openness, openness_at(pixel, z));
+        if (AMBIENT_OCCLUSION) {
+            surface.ambient_visibility = min(surface.ambient_visibility, ambient_visibility_at(pixel, z));
+        }
         light = illuminate(surface, z);
     }
-    color = encoded(tone_mapped(light));
+    color = encode_for_target(tone_mapped(light));
 }

@@ -1,4 +1,4 @@
-// The light from all round: a cube map, or else a blend from below to above.
+// Ambient light and the background: a prefiltered environment map, or else a gradient between two colours.
 
 #include "spec_constants.glsl"
 #include "shade/lighting/fog.glsl"
@@ -13,13 +13,14 @@ vec3 sky_at(vec3 way, float lod) {
     return view.sky_scale * textureLod(sky, way, lod).rgb;
 }
 
-// Through the lobe of a roughness. A roughness of 1 gives the mean by the cosine, which is what a matt surface gets.
+// The ambient light from a direction, prefiltered for a roughness. A roughness of 1 gives the cosine-weighted mean,
+// which is the diffuse light.
 vec3 ambient_from(vec3 way, float roughness) {
     if (SKY) return sky_at(way, view.sky_lod + ROUGHEST_LOD * pow(max(roughness, 1e-6), 2.0 / 3.0));
     return mix(view.ambient_below, view.ambient_above, 0.5 + 0.5 * way.y);
 }
 
-// The blurred sky above the horizon, and on the way down the whole sky's mean.
+// Fog that has no colour of its own takes the blurred sky's above the horizon, and fades to the sky's mean below it.
 vec3 fog_color_at(vec3 way) {
     if (view.fog_color.x >= 0.0) return view.fog_color;
     if (!SKY) return view.background;
@@ -28,7 +29,7 @@ vec3 fog_color_at(vec3 way) {
 }
 
 vec3 fogged(vec3 light, vec3 world, float z, vec3 way) {
-    return mix(light, fog_color_at(way), fog_share(world, z));
+    return mix(light, fog_color_at(way), fog_opacity(world, z));
 }
 
 vec3 background_at(vec3 way) {

@@ -1,6 +1,7 @@
 #version 460
-// One invocation sorts one pixel's blended layers by depth, and lays them over the light. Those behind the nearest
-// `SORTED` keep their joint coverage, and are mixed without an order.
+// The second pass of order-independent transparency (OIT). One invocation sorts one pixel's list of fragments by depth,
+// and blends them over the picture. Those behind the nearest MAX_SORTED are tail-blended: they keep their combined
+// coverage, and their colours are averaged.
 
 #include "common/packing.glsl"
 #include "common/view.glsl"
@@ -10,7 +11,7 @@ layout(binding = AUTO) readonly buffer Layers { OitFragment layers[]; };
 
 layout(location = 0) out vec4 color;
 
-const uint SORTED = 16u;
+const uint MAX_SORTED = 16u;
 
 float alpha_of(uvec2 layer) {
     return float(layer.x & 255u) / 255.0;
@@ -24,12 +25,13 @@ bool is_nearer(uvec2 a, uvec2 b) {
 void main() {
     // Helper invocations run beyond the edge of a picture of odd size.
     uvec2 pixel = uvec2(min(gl_FragCoord.xy, view.size_px - 0.5));
-    uint next = heads[pixel.y * uint(view.size_px.x) + pixel.x], count = 0u;
+    uint next = heads[pixel.y * uint(view.size_px.x) + pixel.x];
+    uint count = 0u;
     if (next == 0u) discard;
-    // From the nearest.
-    uvec2 sorted[SORTED];
-    vec4 rest = vec4(0.0);
-    float clear = 1.0;
+    // An insertion sort keeps the nearest fragments, nearest first.
+    uvec2 sorted[MAX_SORTED];
+    vec4 tail = vec4(0.0);
+    float transmittance = 1.0;
     for (; next != 0u; next = layers[next - 1u].next) {
         uvec2 held = uvec2(layers[next - 1u].key, layers[next - 1u].light);
         for (uint i = 0u; i < count; i++) {
@@ -38,13 +40,15 @@ void main() {
             sorted[i] = held;
             held = other;
         }
-        if (count < SORTED) {
+        if (count < MAX_SORTED) {
             sorted[count++] = held;
         } else {
-            rest += vec4(unpack_light(held.y), 1.0) * alpha_of(held);
-            clear *= 1.0 - alpha_of(held);
+            tail += vec4(unpack_rgb9e5(held.y), 1.0) * alpha_of(held);
+            transmittance *= 1.0 - alpha_of(held);
         }
     }
-    color = rest * ((1.0 - clear) / max(rest.a, 1e-9));
-    for (uint i = count; i > 0u; i--) color = mix(color, vec4(unpack_light(sorted[i - 1u].y), 1.0), alpha_of(sorted[i - 1u]));
+    color = tail * ((1.0 - transmittance) / max(tail.a, 1e-9));
+    for (uint i = count; i > 0u; i--) {
+        color = mix(color, vec4(unpack_rgb9e5(sorted[i - 1u].y), 1.0), alpha_of(sorted[i - 1u]));
+    }
 }

@@ -1,6 +1,6 @@
 #version 460
-// One invocation lays one pixel of a particle over the light. It fades as it nears what is behind it, which is its depth
-// test too.
+// Soft particles. One invocation blends one pixel of a particle over the picture. It fades out as it nears the surface
+// behind it, which serves as its depth test too.
 
 #include "common/view.glsl"
 
@@ -15,8 +15,10 @@ layout(location = 3) flat in vec4 sprite;
 layout(location = 0) out vec4 result;
 
 void main() {
-    vec2 right = dFdx(uvs.xy), below = dFdy(uvs.xy);
-    float behind = texelFetch(depth, ivec2(gl_FragCoord.xy), 0).r, falloff = max(1.0 - dot(offset, offset), 0.0);
+    vec2 right = dFdx(uvs.xy);
+    vec2 below = dFdy(uvs.xy);
+    float behind = texelFetch(depth, ivec2(gl_FragCoord.xy), 0).r;
+    float falloff = max(1.0 - dot(offset, offset), 0.0);
     float share = behind == 0.0 ? 1.0 : clamp((z_at(behind) - sprite.z) / max(sprite.w, 1e-6), 0.0, 1.0);
     vec4 texel = vec4(1.0, 1.0, 1.0, falloff * falloff);
     if (sprite.x >= 0.0) {

@@ -5,7 +5,7 @@
 layout(binding = AUTO) readonly buffer Particles { Particle particles[]; };
 layout(binding = AUTO) uniform WorldBlock { World world; };
 
-// In view space, at the clock's time within the last tick.
+// The particle's view-space position at the frame's time, which lies within the last tick.
 vec3 center_of(Particle particle) {
     return view_from_world(particle.position - view.eye - particle.velocity * world.behind_s);
 }

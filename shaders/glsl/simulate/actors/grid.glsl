@@ -1,4 +1,5 @@
-// The grid in which agents find their neighbours: a list for each square, wrapping around in both directions.
+// The spatial hash grid in which agents find their neighbours: a linked list for each square, wrapping around in both
+// directions. Each size class of agent has a grid of its own.
 
 #include "common/dispatch.glsl"
 #include "common/actors.glsl"
@@ -14,7 +15,7 @@ float range_of(uint size_class) {
     return 4.0 * SMALLEST_CLASS_M * float(1u << size_class);
 }
 
-// In squares. The bound keeps it within an integer.
+// A place in units of a class's squares. The clamp keeps it within an integer.
 vec2 on_grid(vec2 place, uint size_class) {
     return clamp(place / (2.0 * range_of(size_class)), -1e9, 1e9);
 }

@@ -1,7 +1,8 @@
 #version 460
-// One invocation shows one actor to selection as a plain character: at its place between two ticks, playing its
-// strongest clip, with a bound on how far its real pose is from that. Where the bound is under the error in pixels, it
-// shares that clip's poses and is never posed itself.
+// One invocation makes one actor look like a plain character to culling and LOD selection. It writes the actor's
+// transform between the last two ticks, a playback of its strongest clip, and a bound on how far its real pose deviates
+// from that clip. Where the bound is under the allowed error, the actor shares that clip's poses and is never posed
+// itself.
 
 #define ACTORS
 
@@ -22,7 +23,9 @@ void place(uint character, Agent agent) {
     transforms[character].position = agent.previous + (agent.position - agent.previous) * actor_params.tick_fraction;
     vec2 heading = turned(agent.heading, agent.turn_rad_s * TICK_S * (actor_params.tick_fraction - 1.0));
     // The sine and cosine of half the angle, by whichever formula is well conditioned.
-    vec2 halved = heading.y > 0.0 ? vec2(heading.x, length(heading) + heading.y) : vec2(length(heading) - heading.y, heading.x);
+    vec2 halved = heading.y > 0.0
+        ? vec2(heading.x, length(heading) + heading.y)
+        : vec2(length(heading) - heading.y, heading.x);
     halved = halved == vec2(0.0) ? vec2(0.0, 1.0) : normalize(halved);
     transforms[character].rotation = vec4(0.0, halved.x, 0.0, halved.y);
 }
@@ -31,9 +34,13 @@ float swing_of(uint character) {
     return models[headers[character].model & ~HIDDEN].swing;
 }
 
+// Writes the playback of the base layer's strongest clip, and returns how far the layer's blend deviates from it.
 float play_strongest_clip(uint character) {
-    uint count = track_count(0u), strongest = 0u;
-    float left = 1.0, most = 1.0, deviation = 0.0;
+    uint count = track_count(0u);
+    uint strongest = 0u;
+    float left = 1.0;
+    float most = 1.0;
+    float deviation = 0.0;
     if (count > 1u) {
         most = 0.0;
         for (uint t = 0u; t < count; t++) {
@@ -45,7 +52,7 @@ float play_strongest_clip(uint character) {
     }
     GraphTrack track = track_of(0u, strongest);
     GraphState state = state_of(track);
-    Mix blend = mix_of(state);
+    NodeBlend blend = node_blend_of(state);
     GraphNode node = node_of(strongest_of(blend));
     playbacks[character].offset = clip_phase(state, node, phase_of(track));
     playbacks[character].clip = node.clip;
@@ -54,7 +61,8 @@ float play_strongest_clip(uint character) {
 
 float deviation_by_layer(uint index) {
     uint count = track_count(index);
-    float left = 1.0, shown = 0.0;
+    float left = 1.0;
+    float shown = 0.0;
     for (uint t = 0u; t < count; t++) {
         GraphTrack track = track_of(index, t);
         float share = take_share(left, track, t + 1u == count);
@@ -74,18 +82,21 @@ void add_graph(inout Actor actor, uint character, uint header) {
 
 float steepest_slope(vec2 place, float reach_m) {
     uvec2 size = actor_params.terrain_size;
-    vec2 from_origin = place - actor_params.terrain_origin, outside_m = max(-from_origin, from_origin - vec2(size - 1u) * actor_params.terrain_spacing_m);
+    vec2 from_origin = place - actor_params.terrain_origin;
+    vec2 outside_m = max(-from_origin, from_origin - vec2(size - 1u) * actor_params.terrain_spacing_m);
     if (max(outside_m.x, outside_m.y) > reach_m) return 0.0;
     if (reach_m > float(SLOPE_BLOCK) * actor_params.terrain_spacing_m) return actor_params.terrain_slope;
     uvec2 block = uvec2(clamp(from_origin / actor_params.terrain_spacing_m, vec2(0.0), vec2(size - 1u))) / SLOPE_BLOCK;
     return heights[size.x * size.y + block.y * div_ceil(size.x, SLOPE_BLOCK) + block.x];
 }
 
-// How far the ground under a foot can be from the character's own LOD, in model units.
+// How far the ground under a foot can be from the character's own height, in model units.
 float unevenness(uint character, IkSolver feet, bool is_grounded) {
     if (actor_params.terrain_size.x == 0u) return 0.0;
-    vec3 position = transforms[character].position, scale = transforms[character].scale;
-    float reach_m = feet.swing * max(scale.x, scale.z), rise_m = reach_m * steepest_slope(position.xz, reach_m);
+    vec3 position = transforms[character].position;
+    vec3 scale = transforms[character].scale;
+    float reach_m = feet.swing * max(scale.x, scale.z);
+    float rise_m = reach_m * steepest_slope(position.xz, reach_m);
     if (!is_grounded) rise_m += abs(terrain_at(position.xz).x - position.y);
     return min(rise_m / scale.y, feet.distance);
 }

@@ -10,7 +10,7 @@
 
 layout(push_constant) uniform Push { uint tick; };
 layout(binding = AUTO) buffer Agents { Agent agents[]; };
-// It may pass the capacity; the host reports the excess as lost.
+// The count may pass the capacity of `events`. The host reports the excess as lost.
 layout(binding = AUTO) buffer EventCount { uint event_count; };
 layout(binding = AUTO) writeonly buffer Events { EventRecord events[]; };
 
@@ -24,6 +24,7 @@ void report(uint layer, uint what) {
     events[slot] = EventRecord(actor.handle, tick, graph.first_name + what | layer << EVENT_LAYER_SHIFT);
 }
 
+// Moves each parameter's smoothed value towards its input.
 void follow_inputs() {
     for (uint p = 0u; p < graph.parameter_count; p++) {
         GraphParameter parameter = ROW(GraphParameter, graph.parameters, p);
@@ -69,18 +70,22 @@ void use_triggers(GraphTransition transition) {
 
 // Forgets the states that have faded out, and takes the first transition that is allowed. Returns the count of tracks.
 uint change_state(uint layer) {
-    uint count = 1u, before = track_count(layer);
+    uint count = 1u;
+    uint before = track_count(layer);
     while (count < before && is_fading(track_of(layer, count - 1u))) count++;
     GraphTrack track = track_of(layer, 0u);
     GraphState state = state_of(track);
     bool waits = count == MAX_TRACKS || (count > 1u && (entry_of(track).flags & TRANSITION_FINISHES) != 0u);
-    uint index = state.first_transition, end = index + (waits ? 0u : state.transition_count);
+    uint index = state.first_transition;
+    uint end = index + (waits ? 0u : state.transition_count);
     while (index < end && !allows(ROW(GraphTransition, graph.transitions, index), track, state)) index++;
     if (index < end) {
         GraphTransition transition = ROW(GraphTransition, graph.transitions, index);
         use_triggers(transition);
         uint first = track_at(layer, 0u);
-        for (uint w = count * GraphTrack_WORDS; w > 0u; w--) arena[first + w - 1u + GraphTrack_WORDS] = arena[first + w - 1u];
+        for (uint w = count * GraphTrack_WORDS; w > 0u; w--) {
+            arena[first + w - 1u + GraphTrack_WORDS] = arena[first + w - 1u];
+        }
         arena[first] = index;
         arena[first + 1u] = (transition.flags & TRANSITION_KEEPS_PHASE) != 0u ? track.phase : 0u;
         count++;
@@ -90,10 +95,13 @@ uint change_state(uint layer) {
     return count;
 }
 
-uint step_of(GraphState state, Mix blend, uint phase) {
+// How far a state's phase advances in this tick, as a 32-bit fraction of its cycle.
+uint step_of(GraphState state, NodeBlend blend, uint phase) {
     vec2 cycle = vec2(0.0);
     for (int i = 0; i < 3; i++) {
-        if (blend.weights[i] > 0.0) cycle += blend.weights[i] * vec2(node_of(blend.nodes[i]).duration_s, node_of(blend.nodes[i]).stride);
+        if (blend.weights[i] > 0.0) {
+            cycle += blend.weights[i] * vec2(node_of(blend.nodes[i]).duration_s, node_of(blend.nodes[i]).stride);
+        }
     }
     bool paced = state.pace_parameter != NONE && cycle.y > 0.0;
     float rate = paced ? abs(parameter_or(state.pace_parameter, 0.0)) / cycle.y : 1.0 / max(cycle.x, 1e-9);
@@ -104,15 +112,17 @@ uint step_of(GraphState state, Mix blend, uint phase) {
 
 vec3 path_at(GraphNode node, uint phase) {
     float along = unit_phase(phase) * float(node.path_count - 1u);
-    uint before = min(uint(along), node.path_count - 2u), at = graph.floats + node.first_path + 3u * before;
+    uint before = min(uint(along), node.path_count - 2u);
+    uint at = graph.floats + node.first_path + 3u * before;
     vec3 from = vec3(arena_float(at), arena_float(at + 1u), arena_float(at + 2u));
     return mix(from, vec3(arena_float(at + 3u), arena_float(at + 4u), arena_float(at + 5u)), along - float(before));
 }
 
-// To the left, ahead, and the turn.
+// A node's root motion over one step of its phase: the distance to the left, the distance ahead, and the turn.
 vec3 root_motion(GraphState state, GraphNode node, uint phase, uint step) {
     if (node.path_count == 0u) return vec3(0.0);
-    uint from = clip_phase(state, node, phase), to = clip_phase(state, node, phase + step);
+    uint from = clip_phase(state, node, phase);
+    uint to = clip_phase(state, node, phase + step);
     float laps = (state.flags & STATE_REVERSED) != 0u ? -float(to > from) : float(to < from);
     return path_at(node, to) - path_at(node, from) + laps * path_at(node, ~0u);
 }
@@ -122,20 +132,23 @@ void report_markers(uint layer, GraphNode node, uint phase, uint step) {
     for (uint round = 0u; round <= uint(phase + step < phase); round++) {
         for (uint m = 0u; m < node.marker_count; m++) {
             GraphMarker marker = ROW(GraphMarker, graph.markers, node.first_marker + m);
-            if (marker.phase - phase < step && uint(marker.phase < phase) == round) report(layer, marker.name + EVENT_MARKER);
+            if (marker.phase - phase < step && uint(marker.phase < phase) == round) {
+                report(layer, marker.name + EVENT_MARKER);
+            }
         }
     }
 }
 
-// Returns the root motion, if it is wanted.
+// Advances the phase of each of a layer's tracks, and reports markers. Returns the root motion if `moves` is true.
 vec3 advance(uint layer, uint count, bool moves) {
     vec3 motion = vec3(0.0);
     float left = 1.0;
     for (uint t = 0u; t < count; t++) {
         GraphTrack track = track_of(layer, t);
         GraphState state = state_of(track);
-        Mix blend = mix_of(state);
-        uint step = step_of(state, blend, track.phase), at = track_at(layer, t);
+        NodeBlend blend = node_blend_of(state);
+        uint step = step_of(state, blend, track.phase);
+        uint at = track_at(layer, t);
         if (track.entry < 0xffff0000u) track.entry += 0x10000u;
         arena[at] = track.entry;
         arena[at + 1u] = track.phase + step;
@@ -144,7 +157,9 @@ vec3 advance(uint layer, uint count, bool moves) {
         if (!moves) continue;
         float share = take_share(left, track, t + 1u == count);
         for (int i = 0; i < 3; i++) {
-            if (blend.weights[i] > 0.0) motion += share * blend.weights[i] * root_motion(state, node_of(blend.nodes[i]), track.phase, step);
+            if (blend.weights[i] > 0.0) {
+                motion += share * blend.weights[i] * root_motion(state, node_of(blend.nodes[i]), track.phase, step);
+            }
         }
     }
     return motion;
@@ -153,7 +168,8 @@ vec3 advance(uint layer, uint count, bool moves) {
 void move_by(uint m, vec3 motion) {
     vec2 ahead = turned(agents[m].heading, 0.5 * motion.z);
     vec2 place = agents[m].position.xz;
-    add_compensated(place, agents[m].remainder, (vec2(ahead.y, -ahead.x) * motion.x + ahead * motion.y) * agents[m].scale);
+    add_compensated(
+        place, agents[m].remainder, (vec2(ahead.y, -ahead.x) * motion.x + ahead * motion.y) * agents[m].scale);
     float height = actor_params.terrain_size.x == 0u ? agents[m].position.y : terrain_at(place).x;
     agents[m].position = vec3(place.x, height, place.y);
     agents[m].heading = turned(ahead, 0.5 * motion.z);

@@ -1,6 +1,6 @@
 #version 460
-// One invocation ends one body's tick: it takes what each body that it touches does to it, all at once, and then what the
-// colliders and the ground do.
+// Collision response for rigid spheres. One invocation ends one body's tick: it sums the impulses from all bodies that
+// it touches, as one Jacobi iteration, and then resolves its contacts with the colliders and the ground.
 
 #include "simulate/bodies/grid.glsl"
 #include "common/random.glsl"
@@ -11,12 +11,14 @@ layout(binding = AUTO) readonly buffer BodyProxies { BodyProxy proxies[]; };
 // The share of an overlap that a tick takes out.
 const float SEPARATION = 0.8;
 
-// The changes of its velocity and of its spin times its radius. `relative` is the velocity of its surface over the other's,
-// `rebound` what the speed along the normal becomes, and `share` its part of the two inverse masses.
-mat2x3 respond(vec3 normal, vec3 relative, float rebound, float friction, float share) {
-    float approach = -dot(relative, normal), push = approach + rebound;
+// The impulse of one contact with Coulomb friction. Returns the change of the body's velocity, and the change of its
+// spin times its radius. `relative` is the velocity of its surface over the other's, `rebound` is what the speed along
+// the normal becomes, and `share` is its part of the two inverse masses.
+mat2x3 contact_response(vec3 normal, vec3 relative, float rebound, float friction, float share) {
+    float approach = -dot(relative, normal);
+    float push = approach + rebound;
     if (approach <= 0.0) return mat2x3(0.0);
-    vec3 grip = -within_speed((relative + normal * approach) / (1.0 + EASE_OF_TURNING), friction * push);
+    vec3 grip = -clamp_length((relative + normal * approach) / (1.0 + EASE_OF_TURNING), friction * push);
     return share * mat2x3(normal * push + grip, EASE_OF_TURNING * cross(grip, normal));
 }
 
@@ -34,14 +36,16 @@ vec3 offset_between(BodyProxy own, BodyProxy other) {
 float rebound_from(Contact contact, BodyProxy ball, vec3 acceleration, float restitution) {
     if (restitution == 0.0 || speed_at_contact(contact, ball.velocity, acceleration) <= RESTING_SPEED) return 0.0;
     vec3 lag = acceleration * ball.lag_s;
-    return max(restitution * speed_at_contact(contact, ball.velocity + lag, acceleration) - dot(lag, contact.normal), 0.0);
+    return max(
+        restitution * speed_at_contact(contact, ball.velocity + lag, acceleration) - dot(lag, contact.normal), 0.0);
 }
 
-// Its shift over its radius, and the two changes.
+// Fixed-point sums over all contacts, whose order then does not matter: the correction of the position in radii, the
+// change of velocity, and the change of spin times the radius.
 ivec3 sums[3] = {ivec3(0), ivec3(0), ivec3(0)};
 uint contacts = 0u;
 
-// For two that are in one place. It is opposite for the other.
+// A direction in which to part two bodies that are in exactly one place. The other body gets the opposite direction.
 vec3 way_apart(uint own, uint other) {
     uint state = hash(min(own, other)) + max(own, other);
     vec3 way;
@@ -49,69 +53,80 @@ vec3 way_apart(uint own, uint other) {
     return safe_normalize(own < other ? way : -way);
 }
 
-// One that lies on the ground does not give way downwards, or a heavy one would sink through it.
-float ease_of(BodyProxy ball, vec3 way) {
+// A body on the ground does not give way downwards, or a heavy body on top would push it through.
+float effective_inverse_mass(BodyProxy ball, vec3 way) {
     float down = min(way.y, 0.0);
     return ball.inverse_mass * max(1.0 - ball.grounded * down * down, 1e-6);
 }
 
-void meet(uint b, BodyProxy own, uint o) {
-    BodyProxy other = proxies[o];
-    vec3 offset = offset_between(own, other), normal = unit_or(offset, way_apart(b, o));
+void collide_pair(uint body, BodyProxy own, uint other_body) {
+    BodyProxy other = proxies[other_body];
+    vec3 offset = offset_between(own, other);
+    vec3 normal = unit_or(offset, way_apart(body, other_body));
     float overlap = own.radius_m + other.radius_m - length(offset);
     vec3 relative = surface_velocity(own, -normal) - surface_velocity(other, normal);
     // Each of a body's contacts takes a part, the same from both sides, so that many together do not overshoot.
-    float share = ease_of(own, normal) / (ease_of(own, normal) + ease_of(other, -normal)) / float(max(max(own.contacts, other.contacts), 1u));
-    float approach = -dot(relative, normal), restitution = min(own.restitution, other.restitution);
+    float share = effective_inverse_mass(own, normal)
+        / (effective_inverse_mass(own, normal) + effective_inverse_mass(other, -normal))
+        / float(max(max(own.contacts, other.contacts), 1u));
+    float approach = -dot(relative, normal);
+    float restitution = min(own.restitution, other.restitution);
     float rebound = approach > RESTING_SPEED ? approach * restitution : 0.0;
-    if (other.inverse_mass == 0.0) rebound = rebound_from(Contact(normal, SEPARATION * overlap), own, acceleration_of(b, own), restitution);
-    mat2x3 change = respond(normal, relative, rebound, sqrt(own.friction * other.friction), share);
+    if (other.inverse_mass == 0.0) {
+        rebound = rebound_from(Contact(normal, SEPARATION * overlap), own, acceleration_of(body, own), restitution);
+    }
+    mat2x3 change = contact_response(normal, relative, rebound, sqrt(own.friction * other.friction), share);
     sums[0] += ivec3(roundEven(normal * (min(SEPARATION * share * overlap / own.radius_m, 8.0) * BODY_SUM_ONE)));
     for (int i = 0; i < 2; i++) sums[i + 1] += ivec3(roundEven(clamp(change[i], -1e3, 1e3) * BODY_SUM_ONE));
     contacts++;
 }
 
-void meet_neighbours(uint b, BodyProxy own) {
+void collide_with_neighbours(uint body, BodyProxy own) {
     ivec3 first = ivec3(floor(on_grid(own.position) - 0.5));
     for (int corner = 0; corner < 8; corner++) {
         ivec3 cell = first + (ivec3(corner) >> ivec3(0, 1, 2) & 1);
         uint next = lists[list_of(cell)];
         for (uint seen = 0u; next != 0u && seen < MAX_CELL_BODIES; next = proxies[next - 1u].next, seen++) {
             vec3 position = proxies[next - 1u].position;
-            if (next == b + 1u || length(offset_between(own, proxies[next - 1u])) >= own.radius_m + proxies[next - 1u].radius_m) continue;
+            if (next == body + 1u || length(offset_between(own, proxies[next - 1u])) >= own.radius_m
+                    + proxies[next - 1u].radius_m) {
+                continue;
+            }
             // Two of the cells may share a list.
-            if (ivec3(floor(on_grid(position))) == cell) meet(b, own, next - 1u);
+            if (ivec3(floor(on_grid(position))) == cell) collide_pair(body, own, next - 1u);
         }
     }
 }
 
 // `contact` is that of the ball's position without its remainder.
-void meet_fixed(inout BodyProxy ball, Contact contact, vec3 acceleration) {
+void collide_with_fixed(inout BodyProxy ball, Contact contact, vec3 acceleration) {
     contact.depth -= dot(contact.normal, ball.remainder);
     if (contact.depth <= 0.0) return;
     float rebound = rebound_from(contact, ball, acceleration, ball.restitution);
-    mat2x3 change = respond(contact.normal, surface_velocity(ball, -contact.normal), rebound, ball.friction, 1.0);
+    mat2x3 change =
+        contact_response(contact.normal, surface_velocity(ball, -contact.normal), rebound, ball.friction, 1.0);
     add_compensated(ball.position, ball.remainder, contact.normal * contact.depth);
     ball.velocity += change[0];
     ball.spin += change[1] / ball.radius_m;
 }
 
 void main() {
-    uint b = invocation_index();
-    if (b >= params.count || bodies[b].character == 0u || bodies[b].inverse_mass == 0.0) return;
-    BodyProxy ball = proxies[b];
-    meet_neighbours(b, ball);
+    uint body = invocation_index();
+    if (body >= params.count || bodies[body].character == 0u || bodies[body].inverse_mass == 0.0) return;
+    BodyProxy ball = proxies[body];
+    collide_with_neighbours(body, ball);
     add_compensated(ball.position, ball.remainder, vec3(sums[0]) * (ball.radius_m / BODY_SUM_ONE));
     ball.velocity += vec3(sums[1]) / BODY_SUM_ONE;
     ball.spin += vec3(sums[2]) / (BODY_SUM_ONE * ball.radius_m);
-    vec3 acceleration = acceleration_of(b, ball);
-    for (uint i = 0u; FORCES && i < world.obstacle_count; i++) meet_fixed(ball, obstacle_contact(i, ball.position, ball.radius_m), acceleration);
-    meet_fixed(ball, ground_contact(ball.position, ball.radius_m), acceleration);
+    vec3 acceleration = acceleration_of(body, ball);
+    for (uint i = 0u; FORCES && i < world.obstacle_count;
+        i++) collide_with_fixed(ball, obstacle_contact(i, ball.position, ball.radius_m), acceleration);
+    collide_with_fixed(ball, ground_contact(ball.position, ball.radius_m), acceleration);
 
-    bodies[b].position = ball.position;
-    bodies[b].remainder = ball.remainder;
-    bodies[b].contacts = contacts;
-    bodies[b].rotation = spun(bodies[b].rotation, ball.spin * TICK_S);
-    bodies[b].velocity = ball.velocity;
-    bodies[b].spin = ball.spin;
+    bodies[body].position = ball.position;
+    bodies[body].remainder = ball.remainder;
+    bodies[body].contacts = contacts;
+    bodies[body].rotation = spun(bodies[body].rotation, ball.spin * TICK_S);
+    bodies[body].velocity = ball.velocity;
+    bodies[body].spin = ball.spin;
 }

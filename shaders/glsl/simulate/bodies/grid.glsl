@@ -1,5 +1,5 @@
-// The grid in which bodies find each other: a list for each cell, wrapping around, with the layers shifted over one
-// another. CPU reference: passes/simulate/bodies/reference.rs.
+// The spatial hash grid that is the bodies' broad phase: a linked list for each cell, wrapping around, with the
+// horizontal layers shifted over one another. CPU reference: passes/simulate/bodies/reference.rs.
 
 #include "common/dispatch.glsl"
 #include "simulate/physics.glsl"
@@ -10,7 +10,7 @@ layout(binding = AUTO) buffer Bodies { BodyRecord bodies[]; };
 // A solid ball's moment of inertia is 0.4 of its mass times its radius squared.
 const float EASE_OF_TURNING = 2.5;
 
-// In cells. The bound keeps it within an integer.
+// A position in units of cells. The clamp keeps it within an integer.
 vec3 on_grid(vec3 position) {
     return clamp(position / params.cell_m, -1e9, 1e9);
 }
@@ -20,8 +20,8 @@ uint list_of(ivec3 cell) {
     return wrapped.y * params.grid_side + wrapped.x;
 }
 
-vec3 acceleration_of(uint b, BodyProxy ball) {
-    precise vec3 to_anchor = (bodies[b].anchor - ball.position) - ball.remainder;
-    vec3 force = bodies[b].force + bodies[b].stiffness * to_anchor;
+vec3 acceleration_of(uint body, BodyProxy ball) {
+    precise vec3 to_anchor = (bodies[body].anchor - ball.position) - ball.remainder;
+    vec3 force = bodies[body].force + bodies[body].stiffness * to_anchor;
     return world.gravity + force * ball.inverse_mass + (FORCES ? field_at(ball.position) : vec3(0.0));
 }

@@ -12,10 +12,12 @@ layout(binding = AUTO) readonly buffer Places { uint places[]; };
 layout(binding = AUTO) writeonly buffer Stale { uint stale[]; };
 
 void main() {
-    uint b = invocation_index();
-    if (b >= params.argument || bodies[b].character == 0u) return;
-    uint character = bodies[b].character - 1u;
-    transforms[character].position = bodies[b].position + (bodies[b].previous - bodies[b].position) * (world.behind_s / TICK_S);
-    transforms[character].rotation = spun(bodies[b].rotation, -bodies[b].spin * world.behind_s * sign(bodies[b].inverse_mass));
+    uint body = invocation_index();
+    if (body >= params.argument || bodies[body].character == 0u) return;
+    uint character = bodies[body].character - 1u;
+    transforms[character].position =
+        bodies[body].position + (bodies[body].previous - bodies[body].position) * (world.behind_s / TICK_S);
+    transforms[character].rotation =
+        spun(bodies[body].rotation, -bodies[body].spin * world.behind_s * sign(bodies[body].inverse_mass));
     stale[(character < params.sorted_count ? places[character] : character) / GROUP_SIZE] = 1u;
 }

@@ -1,7 +1,7 @@
 #version 460
-// Gives the slots to the nearest cloths in view, in three rounds. In round 0, one invocation ranks one cloth. In round 1, one
-// workgroup finds the last rank that fits, fades the slots in or out, and lists the free ones. In round 2, one invocation
-// takes one of those for a cloth that should have it.
+// Gives the slots to the nearest cloths in view, in three rounds. In round 0, one invocation ranks one cloth. In round
+// 1, one workgroup finds the last rank that fits, fades the slots in or out, and lists the free ones. In round 2, one
+// invocation takes one of those for a cloth that should have it.
 
 #define ACTORS
 
@@ -9,17 +9,23 @@
 #include "visibility/select/bounds.glsl"
 
 layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
-// For each cloth: its bin, and perhaps `HAS_SLOT`.
+// For each cloth, its bin by distance, with `HAS_SLOT` if it is being simulated.
 layout(binding = AUTO) buffer Ranks { uint ranks[]; };
-// A count for each bin, the last bin that is wanted, the count of free slots, and those.
+// The count of cloths in each bin. After those come the last bin that is wanted, the count of free slots, and the list
+// of free slots.
 layout(binding = AUTO) buffer Histogram { uint histogram[]; };
 
-const uint UNWANTED = CLOTH_BINS, UNPLACED = CLOTH_BINS + 1u, HAS_SLOT = 1u << 31;
-const uint LAST_BIN = CLOTH_BINS, FREE_COUNT = CLOTH_BINS + 1u, FREE = CLOTH_BINS + 2u;
+const uint UNWANTED = CLOTH_BINS;
+const uint UNPLACED = CLOTH_BINS + 1u;
+const uint HAS_SLOT = 1u << 31;
+const uint LAST_BIN = CLOTH_BINS;
+const uint FREE_COUNT = CLOTH_BINS + 1u;
+const uint FREE = CLOTH_BINS + 2u;
 
 uint rank_of(ClothRecord record) {
     if (record.character == 0u) return UNPLACED;
-    uint character = record.character - 1u, model = headers[character].model;
+    uint character = record.character - 1u;
+    uint model = headers[character].model;
     CharacterTransform transform = transforms[character];
     if (model >= HIDDEN || models[model].lod_count == 0u || max3(transform.scale) <= UNPLACED_SCALE) return UNPLACED;
     vec3 center = view_from_world(transform.position - view.eye);
@@ -39,24 +45,28 @@ void rank(uint index) {
     actors[actor].deviation = actors[actor].spill = 0.0;
 }
 
-bool keeps(uint s, uint last_bin) {
-    uint index = slots[s].record - 1u;
-    if (index >= params.record_count || records[index].serial != slots[s].serial || ranks[index] == UNPLACED) return false;
+bool keeps(uint slot, uint last_bin) {
+    uint index = slots[slot].record - 1u;
+    if (index >= params.record_count || records[index].serial != slots[slot].serial || ranks[index] == UNPLACED) {
+        return false;
+    }
     bool wanted = ranks[index] <= last_bin;
-    slots[s].weight = min(slots[s].weight + (wanted ? 1.0 : -1.0) * float(world.steps) / CLOTH_FADE_TICKS, 1.0);
-    if (!wanted && slots[s].weight <= 0.0) return false;
+    slots[slot].weight = min(slots[slot].weight + (wanted ? 1.0 : -1.0) * float(world.steps) / CLOTH_FADE_TICKS, 1.0);
+    if (!wanted && slots[slot].weight <= 0.0) return false;
     ranks[index] |= HAS_SLOT;
     return true;
 }
 
 void review() {
     uint last_bin = 0u;
-    for (uint total = histogram[0]; total < slots.length() && last_bin + 1u < CLOTH_BINS;) total += histogram[++last_bin];
+    for (uint total = histogram[0]; total < slots.length() && last_bin + 1u < CLOTH_BINS;) {
+        total += histogram[++last_bin];
+    }
     if (gl_LocalInvocationIndex == 0u) histogram[LAST_BIN] = last_bin;
-    for (uint s = gl_LocalInvocationIndex; s < slots.length(); s += GROUP_SIZE) {
-        if (keeps(s, last_bin)) continue;
-        slots[s].record = 0u;
-        histogram[FREE + atomicAdd(histogram[FREE_COUNT], 1u)] = s;
+    for (uint slot = gl_LocalInvocationIndex; slot < slots.length(); slot += GROUP_SIZE) {
+        if (keeps(slot, last_bin)) continue;
+        slots[slot].record = 0u;
+        histogram[FREE + atomicAdd(histogram[FREE_COUNT], 1u)] = slot;
     }
 }
 
@@ -64,11 +74,11 @@ void claim(uint index) {
     if (ranks[index] > histogram[LAST_BIN]) return;
     int left = int(atomicAdd(histogram[FREE_COUNT], ~0u));
     if (left <= 0) return;
-    uint s = histogram[FREE + uint(left) - 1u];
-    slots[s].record = index + 1u;
-    slots[s].serial = records[index].serial;
-    slots[s].weight = 0.0;
-    slots[s].started = 0u;
+    uint slot = histogram[FREE + uint(left) - 1u];
+    slots[slot].record = index + 1u;
+    slots[slot].serial = records[index].serial;
+    slots[slot].weight = 0.0;
+    slots[slot].started = 0u;
 }
 
 void main() {

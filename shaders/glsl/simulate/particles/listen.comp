@@ -1,6 +1,6 @@
 #version 460
-// One invocation turns one of the frame's events into a burst for each emitter that listens for it, and asks for its
-// joint. Bursts that do not fit are counted as dropped particles.
+// One invocation turns one of the frame's marker events into a burst for each emitter that listens for it, and writes a
+// query for the burst's joint. Bursts that do not fit are counted as dropped particles.
 
 #include "common/dispatch.glsl"
 #include "common/joint_query.glsl"
@@ -23,8 +23,10 @@ layout(binding = AUTO) buffer Groups { DispatchArgs groups; };
 void main() {
     if (invocation_index() >= min(event_count, uint(events.length()))) return;
     EventRecord event = events[invocation_index()];
-    uint character = event.handle.x & (1u << SLOT_BITS) - 1u, tick = params.first_event_tick + event.tick + 1u;
-    uint what = event.what & ~(MAX_LAYERS - 1u << EVENT_LAYER_SHIFT), age = world.last_tick - tick;
+    uint character = event.handle.x & (1u << SLOT_BITS) - 1u;
+    uint tick = params.first_event_tick + event.tick + 1u;
+    uint what = event.what & ~(MAX_LAYERS - 1u << EVENT_LAYER_SHIFT);
+    uint age = world.last_tick - tick;
     // It may have been despawned since that tick.
     if (age >= world.steps || character >= headers.length()) return;
     for (uint i = 0u; i < params.listener_count; i++) {

@@ -18,17 +18,18 @@ uint emitter_of(uint spawn) {
     return low;
 }
 
-mat2x3 point_of_surface(uint e, mat3x4 world_from_model, inout uint state) {
-    uint low = emissions[e].first_triangle;
+mat2x3 point_of_surface(uint emitter, mat3x4 world_from_model, inout uint state) {
+    uint low = emissions[emitter].first_triangle;
     float share = random(state);
-    for (uint high = low + emissions[e].triangle_count - 1u; low < high;) {
+    for (uint high = low + emissions[emitter].triangle_count - 1u; low < high;) {
         uint middle = (low + high) / 2u;
         if (triangles[middle].share > share) high = middle;
         else low = middle + 1u;
     }
-    uvec3 corners = emissions[e].first_vertex + uvec3(triangles[low].a, triangles[low].b, triangles[low].c);
+    uvec3 corners = emissions[emitter].first_vertex + uvec3(triangles[low].a, triangles[low].b, triangles[low].c);
     vec3 first = vertices[corners.x].position;
-    vec3 second = (vertices[corners.y].position - first) * mat3(world_from_model), third = (vertices[corners.z].position - first) * mat3(world_from_model);
+    vec3 second = (vertices[corners.y].position - first) * mat3(world_from_model);
+    vec3 third = (vertices[corners.z].position - first) * mat3(world_from_model);
     vec2 within;
     within.x = random(state);
     within.y = random(state);
@@ -39,22 +40,27 @@ mat2x3 point_of_surface(uint e, mat3x4 world_from_model, inout uint state) {
 
 void main() {
     if (invocation_index() >= params.spawn_count) return;
-    uint e = emitter_of(invocation_index());
-    uint number = emissions[e].first_number + (invocation_index() - emissions[e].first_spawn) * params.spawn_stride;
-    uint seed = hash(e) + emissions[e].first_serial + number, state = seed;
+    uint emitter = emitter_of(invocation_index());
+    uint number =
+        emissions[emitter].first_number + (invocation_index() - emissions[emitter].first_spawn) * params.spawn_stride;
+    uint seed = hash(emitter) + emissions[emitter].first_serial + number;
+    uint state = seed;
     if (!is_wanted(seed)) return;
-    uint backlog = emissions[e].backlog, age = world.steps;
+    uint backlog = emissions[emitter].backlog;
+    uint age = world.steps;
     if (number < backlog) {
-        age += uint(float(backlog - 1u - number) * emissions[e].backlog_interval);
+        age += uint(float(backlog - 1u - number) * emissions[emitter].backlog_interval);
     } else {
-        for (age--; number - backlog >= emissions[e].due[world.steps - 1u - age];) age--;
+        for (age--; number - backlog >= emissions[emitter].due[world.steps - 1u - age];) age--;
     }
     mat3x4 joint = mat3x4(1.0);
-    if (emitters[e].character != NONE) {
-        joint = joint_at(e);
+    if (emitters[emitter].character != NONE) {
+        joint = joint_at(emitter);
         // Hidden, or its model has not arrived.
-        if (headers[emitters[e].character].model >= HIDDEN || joint == mat3x4(0.0)) return;
+        if (headers[emitters[emitter].character].model >= HIDDEN || joint == mat3x4(0.0)) return;
     }
-    mat2x3 start = emissions[e].triangle_count != 0u ? point_of_surface(e, joint, state) : point_of_shape(e, joint, state);
-    give_birth(e, start, age, seed, state);
+    mat2x3 start = emissions[emitter].triangle_count != 0u
+        ? point_of_surface(emitter, joint, state)
+        : point_of_shape(emitter, joint, state);
+    give_birth(emitter, start, age, seed, state);
 }

@@ -1,6 +1,7 @@
 #version 460
-// One invocation ends a round of thinning, which is a radix selection: from the new particles' histogram it fixes one more
-// byte of the lowest priority that has room in the pool. Those that are kept do not depend on the order of any threads.
+// One invocation ends a round of thinning, which is a radix selection: from the new particles' histogram it fixes one
+// more byte of the lowest priority that has room in the pool. Those that are kept do not depend on the order of any
+// threads.
 
 #include "common/dispatch.glsl"
 #include "common/random.glsl"
@@ -10,12 +11,13 @@ layout(binding = AUTO) buffer Counts { ParticleCounts counts; };
 layout(binding = AUTO) buffer Histogram { uint histogram[]; };
 layout(binding = AUTO) uniform WorldBlock { World world; };
 
-// How many of the new particles are kept. Filling every free place would make a crowded pool pulse, with no births until
-// the first particles die, so from its first overflow on it takes only what it can keep up.
+// How many of the new particles are kept. Filling every free place would make a crowded pool pulse, with no births
+// until the first particles die, so from its first overflow on it takes only what it can keep up.
 uint grant(uint wanted) {
-    uint room = params.capacity - counts.requested, granted = min(wanted, room);
+    uint room = params.capacity - counts.requested;
+    uint granted = min(wanted, room);
     if (counts.is_crowded != 0u && params.steady_share < 1.0) {
-        granted = min(granted, uint(float(wanted) * params.steady_share + even_share(world.last_tick)));
+        granted = min(granted, uint(float(wanted) * params.steady_share + golden_ratio_sequence(world.last_tick)));
     }
     if (wanted > room) counts.is_crowded = 1u;
     return granted;

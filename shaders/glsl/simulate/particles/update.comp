@@ -9,6 +9,7 @@ void main() {
     if (invocation_index() >= counts.live) return;
     Particle particle = particles[invocation_index()];
     bool alive = false;
-    FOR_EACH_DISTINCT(e, particle.tag & 0xffffu, alive = advance(particle, e, world.steps) && emissions[e].clears == 0u);
+    FOR_EACH_DISTINCT(emitter, particle.tag & 0xffffu,
+        alive = advance(particle, emitter, world.steps) && emissions[emitter].clears == 0u);
     if (alive) keep(particle);
 }

@@ -1,5 +1,6 @@
 #version 460
-// One invocation refits one cell if any of its characters has moved, and lists it if any view needs it.
+// Coarse frustum culling. A cell is a bounding sphere around GROUP_SIZE characters that stand near each other. One
+// invocation refits one cell if any of its characters has moved, and lists it if the camera or a shadow view needs it.
 
 #include "common/append.glsl"
 #include "common/dispatch.glsl"
@@ -17,9 +18,11 @@ layout(binding = AUTO) buffer TotalsBlock { ViewTotals totals; };
 layout(binding = AUTO) buffer CellGroups { DispatchArgs cell_groups; };
 layout(binding = AUTO) readonly buffer Actors { Actor actors[]; };
 
-// It covers every clip, and hidden characters too, so that only a move, a spawn or an actor makes it stale.
+// Computes a cell's bounding sphere. It covers every clip, and hidden characters too, so that only a move, a spawn or
+// an actor makes it stale.
 Cell fit(uint cell) {
-    vec3 low = vec3(3e38), high = vec3(-3e38);
+    vec3 low = vec3(3e38);
+    vec3 high = vec3(-3e38);
     float reach = -1.0;
     for (uint place = cell * GROUP_SIZE; place < min((cell + 1u) * GROUP_SIZE, params.slot_count); place++) {
         uint slot = place < params.sorted_count ? order[place] : place;
@@ -29,7 +32,9 @@ Cell fit(uint cell) {
         low = min(low, position);
         high = max(high, position);
         uint actor = view.has_actors == 0u ? NONE : headers[slot].actor;
-        float units = actor == NONE ? models[model & ~HIDDEN].reach : models[model & ~HIDDEN].loose_reach + actors[actor].spill;
+        float units = actor == NONE
+            ? models[model & ~HIDDEN].reach
+            : models[model & ~HIDDEN].loose_reach + actors[actor].spill;
         reach = max(reach, units * max3(transforms[slot].scale));
     }
     if (reach < 0.0) return Cell(vec3(0.0), -1.0);

@@ -1,5 +1,6 @@
 #version 460
-// One invocation adds GROUP_SIZE slots to the crowd's extent: the largest x, z, -x and -z.
+// Finds the crowd's bounds on the ground, for the Morton sort. One invocation reduces GROUP_SIZE slots into `extent`,
+// which holds the largest x, z, -x and -z.
 
 #include "common/dispatch.glsl"
 #include "visibility/cells/grid.glsl"

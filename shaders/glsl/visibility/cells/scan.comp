@@ -1,5 +1,6 @@
 #version 460
-// One workgroup turns the squares' counts into offsets, a run of squares for each invocation.
+// The prefix sum of the counting sort. One workgroup turns the count of each square of the grid into an offset, and
+// each invocation takes a run of squares.
 
 #include "common/dispatch.glsl"
 
@@ -9,13 +10,14 @@ shared uint totals[GROUP_SIZE];
 
 void main() {
     const uint RUN = (1u << 2u * SORT_GRID_BITS) / GROUP_SIZE;
-    uint me = gl_LocalInvocationIndex, total = 0u;
-    for (uint i = me * RUN; i < (me + 1u) * RUN; i++) total += squares[i];
-    totals[me] = total;
+    uint thread = gl_LocalInvocationIndex;
+    uint total = 0u;
+    for (uint i = thread * RUN; i < (thread + 1u) * RUN; i++) total += squares[i];
+    totals[thread] = total;
     barrier();
     uint offset = 0u;
-    for (uint before = 0u; before < me; before++) offset += totals[before];
-    for (uint i = me * RUN; i < (me + 1u) * RUN; i++) {
+    for (uint before = 0u; before < thread; before++) offset += totals[before];
+    for (uint i = thread * RUN; i < (thread + 1u) * RUN; i++) {
         uint count = squares[i];
         squares[i] = offset;
         offset += count;

@@ -1,6 +1,7 @@
 #version 460
-// One invocation takes a place for one slot in its square of the grid. It runs twice, as a counting sort: with
-// `argument` 0 to count, and with 1, after the counts have become offsets, to write the order.
+// A counting sort of the characters along a Morton curve, so that each cell holds neighbours. One invocation takes a
+// place for one slot in its square of the grid. It runs twice: with `argument` 0 to count, and with 1, after the counts
+// have become offsets, to write the order.
 
 #include "common/dispatch.glsl"
 #include "visibility/cells/grid.glsl"

@@ -1,4 +1,5 @@
-// The Hi-Z pyramid: the farthest depth in squares of 4, 16 and 64 pixels, level after level in one buffer.
+// The layout of the Hi-Z (hierarchical depth) pyramid. Its levels hold the farthest depth in squares of 4, 16 and 64
+// pixels, one level after another in one buffer.
 #ifndef HI_Z_LEVELS_GLSL
 #define HI_Z_LEVELS_GLSL
 

@@ -1,6 +1,6 @@
 #version 460
-// One invocation writes one texel of the Hi-Z pyramid from the 4 x 4 below it. The lowest level takes the nearer
-// of the depth buffer and the software rasteriser at each pixel.
+// One invocation writes one texel of the Hi-Z pyramid from the 4 x 4 texels below it. Level 0 reads, at each pixel, the
+// nearer of the depth buffer and the visibility buffer.
 
 #include "common/dispatch.glsl"
 #include "raster/software/visibility_buffer.glsl"
@@ -12,7 +12,7 @@ layout(binding = AUTO) buffer HiZ { float hi_z[]; };
 layout(binding = AUTO) readonly buffer VisibilityBuffer { uvec2 visibility_buffer[]; };
 
 float software_depth(uvec2 pixel) {
-    return sample_depth(visibility_buffer[pixel_index(min(pixel, uvec2(view.size_px) - 1u))].y);
+    return visibility_depth(visibility_buffer[pixel_index(min(pixel, uvec2(view.size_px) - 1u))].y);
 }
 
 void main() {
@@ -26,7 +26,8 @@ void main() {
             uvec2 at = corner + uvec2(i & 1u, i >> 1) * 2u;
             vec4 four = textureGather(depth, vec2(at + 1u) / view.size_px);
             if (view.software_edge_px > 0.0) {
-                four = max(four, vec4(software_depth(at + uvec2(0u, 1u)), software_depth(at + 1u), software_depth(at + uvec2(1u, 0u)), software_depth(at)));
+                four = max(four, vec4(software_depth(at + uvec2(0u, 1u)), software_depth(at + 1u),
+                    software_depth(at + uvec2(1u, 0u)), software_depth(at)));
             }
             farthest = min(min(farthest, min(four.x, four.y)), min(four.z, four.w));
         }

@@ -1,6 +1,7 @@
 #version 460
-// One invocation tests one visible instance against the depth of this frame's occluders, and lists it for the camera if it shows.
-// Last frame only decides who is drawn first, so a cut or a move can cost time but never a character.
+// Two-pass Hi-Z occlusion culling. One invocation tests one visible instance against the depth of this frame's
+// occluders, and lists it for the late draw if it shows. The previous frame decides only who is drawn early, so a
+// camera cut or a move can cost time, but never hides a character by mistake.
 
 #include "visibility/select/lists.glsl"
 #include "visibility/select/bounds.glsl"
@@ -12,10 +13,12 @@ layout(binding = AUTO) buffer WasOccluded { uint was_occluded[]; };
 
 #include "visibility/select/extent.glsl"
 
+// Whether `depth` is behind the Hi-Z pyramid everywhere in a rectangle of pixels.
 bool is_behind(uvec2 low, uvec2 high, float depth) {
     uint span = max(high.x - low.x, high.y - low.y);
     uint level = span < 16u ? 0u : span < 64u ? 1u : 2u;
-    uint offset = hi_z_offset(level), width = hi_z_size(level).x;
+    uint offset = hi_z_offset(level);
+    uint width = hi_z_size(level).x;
     low >>= hi_z_shift(level);
     high >>= hi_z_shift(level);
     // From the top, where a character in a crowd is most likely to show.
@@ -27,7 +30,7 @@ bool is_behind(uvec2 low, uvec2 high, float depth) {
     return true;
 }
 
-void remember(uint character, bool occluded) {
+void record_for_next_frame(uint character, bool occluded) {
     uint bit = 1u << character % 32u;
     if (occluded) atomicOr(was_occluded[character / 32u], bit);
     else atomicAnd(was_occluded[character / 32u], ~bit);
@@ -47,10 +50,11 @@ bool is_occluded(uint character) {
 void main() {
     uint index = invocation_index();
     if (index >= totals.visible_instances) return;
-    uint character = visible_instances[index].character, flags = visible_instances[index].flags;
+    uint character = visible_instances[index].character;
+    uint flags = visible_instances[index].flags;
     if ((flags & VISIBLE_CAMERA) == 0u) return;
     bool occluded = totals.occluders != 0u && is_occluded(character);
-    if ((flags & VISIBLE_LARGE) != 0u) remember(character, occluded);
+    if ((flags & VISIBLE_LARGE) != 0u) record_for_next_frame(character, occluded);
     if ((flags & VISIBLE_OCCLUDER) != 0u) return;
     COUNT_IF(totals.occluded, occluded);
     if (!occluded) add_instance(character, choices[index].camera, SET_LATE);

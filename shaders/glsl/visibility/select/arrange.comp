@@ -13,15 +13,18 @@ layout(binding = AUTO) writeonly buffer Work { LodWork work[]; };
 layout(binding = AUTO) writeonly buffer PoseGroups { DispatchArgs pose_groups[]; };
 layout(binding = AUTO) writeonly buffer SkinGroups { DispatchArgs skin_groups[]; };
 
-// Jobs, palette vec4s, skinned vertices and instances.
+// Every uvec4 here counts pose jobs, palette vec4s, skinned vertices and instances, in that order.
 shared uvec4 partial_sums[GROUP_SIZE];
 
 uvec4 size_of(uint lod) {
-    uint jobs = counters[counter_index(totals.round, lod, COUNTER_JOBS)], instances = 0u;
-    for (uint list = 0u; list < 2u * params.set_count; list++) instances += counters[counter_index(totals.round, lod, list)];
+    uint jobs = counters[counter_index(totals.round, lod, COUNTER_JOBS)];
+    uint instances = 0u;
+    for (uint list = 0u; list < 2u * params.set_count;
+        list++) instances += counters[counter_index(totals.round, lod, list)];
     return uvec4(jobs, jobs * lods[lod].palette_size, jobs * lods[lod].vertex_count, instances);
 }
 
+// Lays out one model's LODs from the offsets in `next`, and advances those.
 void arrange(uint model, inout uvec4 next) {
     uvec2 groups = uvec2(0u);
     for (uint lod = models[model].first_lod, i = 0u; i < models[model].lod_count; lod++, i++) {
@@ -46,18 +49,20 @@ void arrange(uint model, inout uvec4 next) {
 }
 
 void main() {
-    uint me = gl_LocalInvocationIndex, run = div_ceil(params.model_count, GROUP_SIZE);
-    uint first = me * run, end = min(first + run, params.model_count);
+    uint thread = gl_LocalInvocationIndex;
+    uint run = div_ceil(params.model_count, GROUP_SIZE);
+    uint first = thread * run;
+    uint end = min(first + run, params.model_count);
     uvec4 total = uvec4(0u);
     for (uint model = first; model < end; model++) {
         for (uint i = 0u; i < models[model].lod_count; i++) total += size_of(models[model].first_lod + i);
     }
-    partial_sums[me] = total;
+    partial_sums[thread] = total;
     barrier();
     uvec4 next = uvec4(0u);
-    for (uint before = 0u; before < me; before++) next += partial_sums[before];
+    for (uint before = 0u; before < thread; before++) next += partial_sums[before];
     for (uint model = first; model < end; model++) arrange(model, next);
-    if (me == GROUP_SIZE - 1u) {
+    if (thread == GROUP_SIZE - 1u) {
         totals.poses = next.x;
         totals.skinned_vertices = next.z;
     }

@@ -1,4 +1,5 @@
-// Where bounding volumes fall in the views. CPU reference: passes/visibility/select/reference.rs.
+// Frustum culling and screen-space bounds, for the camera, the cascaded shadow maps and other shadow views. CPU
+// reference: passes/visibility/select/reference.rs.
 #ifndef BOUNDS_GLSL
 #define BOUNDS_GLSL
 
@@ -15,7 +16,8 @@ bool is_in_frustum(vec3 center, float radius) {
         && center.z - radius <= view.far_m;
 }
 
-// The cascades whose part of the frustum the sphere's shadow can reach.
+// Shadow caster culling: a bit for each cascade whose slice of the camera's frustum the sphere's shadow can reach.
+// `world` and `center` are the sphere's centre in the world and in view space.
 uint cascades_of(vec3 world, vec3 center, float radius) {
     // Filtering looks a few texels aside, and in perspective a texel is well under a hundredth of its depth.
     radius += 0.01 * abs(center.z) * view.lens.x + 6.0 * view.shadow_views[0].texel_m * view.lens.y;
@@ -29,7 +31,8 @@ uint cascades_of(vec3 world, vec3 center, float radius) {
     float enter = max(max(max3(entering.xyz), entering.w), 0.0);
     float leave = -max(max3(-leaving.xyz), -leaving.w);
     vec2 depths = center.z + vec2(enter, leave) * light.z;
-    float nearest = min(depths.x, depths.y) - radius, farthest = max(depths.x, depths.y) + radius;
+    float nearest = min(depths.x, depths.y) - radius;
+    float farthest = max(depths.x, depths.y) + radius;
 
     uint found = 0u;
     for (uint c = 0u; c < CASCADES; c++) {
@@ -52,8 +55,8 @@ bool is_in_shadow_view(uint shadow_view, vec3 world, float radius) {
     return inside;
 }
 
-// VISIBLE_CAMERA and the bits of the shadow views that a sphere matters to. A cascade needs only the casters whose shadows
-// the camera can see. Any other shadow view takes every caster within its sides.
+// VISIBLE_CAMERA and the bits of the shadow views that a sphere matters to. A cascade needs only the casters whose
+// shadows the camera can see. Any other shadow view takes every caster within its sides.
 uint views_of(vec3 world, float radius) {
     vec3 center = view_from_world(world);
     uint views = is_in_frustum(center, radius) ? VISIBLE_CAMERA : 0u;
@@ -84,7 +87,7 @@ float pixels_per_metre(vec3 center, float radius) {
     return view.focal_px / w_at(max(distance * cosine - radius, view.near_m) * cosine);
 }
 
-// A character's bounding box in the world: its centre, and the vector to the middle of three of its faces.
+// A character's oriented bounding box in the world: its centre, and its three half-axes.
 struct Box {
     vec3 center;
     mat3 axes;
@@ -94,7 +97,8 @@ Box box_of(CharacterTransform transform, vec3 center, vec3 half_size) {
     return Box(world_from_model(transform, center), axes_of(transform.rotation, half_size * transform.scale));
 }
 
-// Pixels that contain a box. They mean nothing unless `nearest` is positive.
+// A box's bounding rectangle in pixels, and its least linear depth. The rectangle means nothing unless `nearest` is
+// positive.
 struct Footprint {
     vec2 low;
     vec2 high;
@@ -116,10 +120,10 @@ Footprint footprint_of(Box box) {
     return Footprint(pixel - half_px, pixel + half_px, nearest);
 }
 
-// The grid that rasterisers round corners to.
+// One step of the sub-pixel grid that rasterisers snap vertices to.
 const float SAMPLE_MARGIN = 1.0 / 256.0;
 
-// Whether a rectangle holds no sample, so that nothing inside it can leave a mark.
+// Whether a rectangle holds no pixel centre, so that nothing inside it can be rasterised.
 bool misses_samples(vec2 low, vec2 high) {
     return any(greaterThan(ceil(low - 0.5 - SAMPLE_MARGIN), floor(high - 0.5 + SAMPLE_MARGIN)));
 }

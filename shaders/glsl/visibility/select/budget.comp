@@ -1,7 +1,8 @@
 #version 460
-// One workgroup decides whether the first choice fits the pose buffers. If it does not, each invocation tries one bin
-// as the first degraded one, and the mildest that fits goes to the second choice. The harshest always fits: it leaves
-// only poses at the phases of the coarsest LODs, and the host keeps room for those.
+// Keeps LOD selection within the memory budget. One workgroup decides whether round 0 of `choose.comp` fits the buffers
+// of palettes and skinned vertices. If it does not, each invocation tries one size bin as the first whose LODs are
+// degraded, and the mildest choice that fits is used in round 1. The harshest always fits: it leaves only shared poses
+// at the phases of the coarsest LODs, and the host keeps room for those.
 
 #include "common/dispatch.glsl"
 #include "visibility/select/counters.glsl"
@@ -15,7 +16,8 @@ layout(binding = AUTO) writeonly buffer RetryGroups { DispatchArgs retry_groups;
 
 shared uint mildest;
 
-// Takes `jobs` poses of an LOD from the vertices and vec4s in `left`, if they are there.
+// Takes the skinned vertices and palette vec4s for `jobs` poses of an LOD from `left`. Returns false if there are too
+// few.
 bool take(inout uvec2 left, uint lod, uint jobs) {
     uvec2 each = uvec2(lods[lod].vertex_count, lods[lod].palette_size);
     if (any(greaterThan(uvec2(jobs), left / max(each, 1u)))) return false;
@@ -32,8 +34,8 @@ bool first_choice_fits() {
     return true;
 }
 
-// Requests for a shared pose that degrading moves to an LOD, from its own private ones or from a finer LOD: all of
-// them, or only those of characters that hide parts.
+// Counts the requests that degrading turns into shared poses of the model's LOD `to`, whether they were for that LOD or
+// for a finer one. With `only_hiding`, it counts only those of characters that hide parts.
 uint arrivals(ModelInfo model, uint to, int first_degraded_bin, bool only_hiding) {
     uint total = 0u;
     for (uint bin = uint(max(first_degraded_bin, 0)); bin < SIZE_BINS; bin++) {
@@ -41,15 +43,20 @@ uint arrivals(ModelInfo model, uint to, int first_degraded_bin, bool only_hiding
         int last = to + 1u == model.lod_count ? int(to) : from;
         for (int lod = max(from, 0); lod <= last; lod++) {
             uint kinds = demand_index(model.first_lod + uint(lod), bin, 0u);
-            total += only_hiding ? demand[kinds + DEMAND_HIDING] : demand[kinds + DEMAND_OWN] + demand[kinds + DEMAND_SHARED];
+            total += only_hiding
+                ? demand[kinds + DEMAND_HIDING]
+                : demand[kinds + DEMAND_OWN] + demand[kinds + DEMAND_SHARED];
         }
     }
     return total;
 }
 
-// An upper bound on an LOD's jobs, since it does not know which requests share with which.
+// An upper bound on an LOD's pose jobs after degrading. It cannot be exact, since the counts do not say which requests
+// share a pose.
 uint jobs_after(ModelInfo model, uint within, int first_degraded_bin) {
-    uint lod = model.first_lod + within, own = 0u, sharing = 0u;
+    uint lod = model.first_lod + within;
+    uint own = 0u;
+    uint sharing = 0u;
     for (int bin = 0; bin < first_degraded_bin; bin++) {
         own += demand[demand_index(lod, uint(bin), DEMAND_OWN)];
         sharing += demand[demand_index(lod, uint(bin), DEMAND_SHARED)];
@@ -70,22 +77,25 @@ bool fits(int first_degraded_bin) {
                 unmerged = lod;
                 continue;
             }
-            // Those that hide parts stop at the last LOD before it that is not merged, in this one's phases.
-            if (!take(left, unmerged, min(arrivals(model, within, first_degraded_bin, true), lods[lod].shared_count))) return false;
+            // Characters that hide parts cannot use a merged LOD. They stay at the last unmerged one, with this LOD's
+            // phases.
+            if (!take(left, unmerged, min(arrivals(model, within, first_degraded_bin, true), lods[lod].shared_count))) {
+                return false;
+            }
         }
     }
     return true;
 }
 
 void main() {
-    // GROUP_SIZE is SIZE_BINS + MAX_LEVELS, so the last invocation sends even bin 0 to the coarsest LOD.
-    uint me = gl_LocalInvocationIndex;
+    // GROUP_SIZE is SIZE_BINS + MAX_LODS, so the last invocation sends even bin 0 to the coarsest LOD.
+    uint thread = gl_LocalInvocationIndex;
     bool short_of_room = !first_choice_fits();
-    if (me == 0u) mildest = GROUP_SIZE - 1u;
+    if (thread == 0u) mildest = GROUP_SIZE - 1u;
     barrier();
-    if (short_of_room && fits(int(SIZE_BINS) - 1 - int(me))) atomicMin(mildest, me);
+    if (short_of_room && fits(int(SIZE_BINS) - 1 - int(thread))) atomicMin(mildest, thread);
     barrier();
-    if (me != 0u) return;
+    if (thread != 0u) return;
     totals.round = uint(short_of_room);
     totals.first_degraded_bin = int(SIZE_BINS) - 1 - int(mildest);
     retry_groups = dispatch_of(short_of_room ? div_ceil(totals.visible_instances, GROUP_SIZE) : 0u);

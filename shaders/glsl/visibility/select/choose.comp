@@ -1,6 +1,7 @@
 #version 460
-// One invocation chooses one visible instance's detail for the camera and for the shadows, and counts what that takes. Round 0
-// asks for what `lod_error` wants. Round 1 runs only if that does not fit. CPU reference: passes/visibility/select/reference.rs.
+// LOD selection by screen-space error. One invocation chooses one visible instance's LOD, pose and rasteriser, for the
+// camera and for the shadows, and counts what they need. Round 0 asks for what `lod_error_px` wants. Round 1 runs only
+// if that does not fit the budget. CPU reference: passes/visibility/select/reference.rs.
 
 #include "common/random.glsl"
 #include "visibility/select/claim.glsl"
@@ -8,6 +9,7 @@
 layout(binding = AUTO) writeonly buffer Choices { LodChoice choices[]; };
 layout(binding = AUTO) readonly buffer Arena { uint arena[]; };
 
+// An LOD's geometric error in model units, plus its error for lacking joints that an actor turns.
 float error_of(Candidate candidate, uint lod) {
     float error = lods[lod].error;
     if (candidate.lod_errors != 0u) error += uintBitsToFloat(arena[candidate.lod_errors + lod - candidate.finest]);
@@ -18,7 +20,11 @@ float error_of(Candidate candidate, uint lod) {
 WantedPose wanted_pose(Candidate candidate, float allowed, float strictness) {
     uint lod = candidate.coarsest;
     if (candidate.lod_errors != 0u && can_share(candidate, lod, allowed)) return WantedPose(lod, true, 0u);
-    while (lod > candidate.finest && (error_of(candidate, lod) * (1.0 + SHARING_ALLOWANCE) >= allowed * strictness || !may_draw(candidate, lod))) lod--;
+    while (lod > candidate.finest
+        && (error_of(candidate, lod) * (1.0 + SHARING_ALLOWANCE) >= allowed * strictness || !may_draw(candidate, lod))
+    ) {
+        lod--;
+    }
     if (can_share(candidate, lod, allowed)) return WantedPose(lod, true, 0u);
     // Drawing four more vertices for each joint costs less than an actor's own pose.
     uint most = candidate.deviation > 0.0 ? lods[lod].vertex_count + 4u * lods[lod].step_count : 0u;
@@ -28,16 +34,19 @@ WantedPose wanted_pose(Candidate candidate, float allowed, float strictness) {
     return WantedPose(lod, false, 0u);
 }
 
+// In round 1, degrades a choice as far as `budget.comp` has decided for the character's size bin.
 WantedPose within_budget(Candidate candidate, WantedPose wanted) {
     uint lost = params.round == 0u ? 0u : lods_lost(candidate.bin, totals.first_degraded_bin);
     // A model that is never posed costs no memory.
     if (lost == 0u || lods[wanted.lod].palette_size == 0u) return wanted;
-    // One that may not be drawn at the cheaper LOD saves memory by taking only that LOD's phases.
-    uint cheaper = min(wanted.lod + lost, candidate.coarsest), lod = cheaper;
+    // A character that hides parts may not be drawn at a merged LOD. It saves memory by taking only that LOD's phases.
+    uint cheaper = min(wanted.lod + lost, candidate.coarsest);
+    uint lod = cheaper;
     while (!may_draw(candidate, lod)) lod--;
     return WantedPose(lod, true, cheaper - lod);
 }
 
+// Sends a request to the software rasteriser if its triangles' edges are shorter than `longest_edge`, in model units.
 void choose_rasteriser(inout PoseRequest request, float longest_edge) {
     uint lod = request.lod & REQUEST_LOD;
     if (lods[lod].software_step_count != 0u && lods[lod].edge < longest_edge) request.lod |= REQUEST_SOFTWARE;
@@ -49,8 +58,9 @@ void main() {
     VisibleInstance visible = visible_instances[index];
     Candidate candidate = candidate_of(visible, view.clock, view.has_actors != 0u);
     LodChoice choice = LodChoice(PoseRequest(NONE, NONE), PoseRequest(NONE, NONE));
-    bool seen = (visible.flags & VISIBLE_CAMERA) != 0u, degraded = false;
-    float strictness = 1.0 - STAGGER * even_share(visible.character);
+    bool seen = (visible.flags & VISIBLE_CAMERA) != 0u;
+    bool degraded = false;
+    float strictness = 1.0 - STAGGER * golden_ratio_sequence(visible.character);
     WantedPose wanted = wanted_pose(candidate, view.lod_error_px / visible.pixels_per_unit, strictness);
 
     if (seen) {

@@ -1,4 +1,5 @@
-// Asking for an LOD in a pose, and counting what that takes.
+// Requests an LOD in a pose, and counts the pose jobs and memory that this needs. Characters at nearly the same phase
+// of a clip share one pose, and so one set of skinned vertices.
 
 #include "common/append.glsl"
 #include "common/dispatch.glsl"
@@ -16,11 +17,13 @@ layout(binding = AUTO) readonly buffer SharedPhasesBlock { SharedPhases shared_p
 layout(binding = AUTO) readonly buffer VisibleInstances { VisibleInstance visible_instances[]; };
 layout(binding = AUTO) buffer Counters { uint counters[]; };
 layout(binding = AUTO) buffer Demand { uint demand[]; };
-// 0 for a pose that nobody has asked for; in the end, its job's number within the LOD plus 1.
+// For each shared pose, 0 if nobody has requested it. By the end of the kernel, a requested one holds its job's number
+// within the LOD, plus 1.
 layout(binding = AUTO) buffer SharedPoses { uint shared_poses[]; };
 layout(binding = AUTO) buffer TotalsBlock { ViewTotals totals; };
 layout(binding = AUTO) readonly buffer Actors { Actor actors[]; };
 
+// What LOD selection needs to know of one visible instance.
 struct Candidate {
     uint finest;
     uint coarsest;
@@ -29,7 +32,7 @@ struct Candidate {
     float travel;
     bool has_own_morphs;
     uint bin;
-    // As an actor's.
+    // These two are copied from the character's Actor, and are 0 if it has none.
     float deviation;
     uint lod_errors;
     // Whether any of its parts is hidden.
@@ -39,39 +42,45 @@ struct Candidate {
 struct WantedPose {
     uint lod;
     bool is_shared;
-    // A shared pose is at one of the phases of the LOD that is this many coarser, which are fewer than its own.
+    // A shared pose is snapped to the phases of the LOD that is this many steps coarser, which has fewer of them.
     uint coarser_phases;
 };
 
-// An LOD whose parts are merged shows the hidden ones too.
+// A merged LOD cannot hide a part, so a character that hides any may not use it.
 bool may_draw(Candidate candidate, uint lod) {
     return !(OUTFITS && candidate.is_hiding && lods[lod].merged != 0u);
 }
 
-// The shared pose's error is measured from the clip alone, whose joints the LOD has.
+// Whether the nearest shared pose of an LOD is within `allowed` model units of the character's exact surface. A shared
+// pose plays one clip alone, whose joints the LOD has, so an actor's `lod_errors` do not count.
 bool can_share(Candidate candidate, uint lod, float allowed) {
     float phases = float(shared_phases[lods[lod].first_shared + candidate.clip].count);
     bool close = lods[lod].error + 0.5 * candidate.travel / phases + candidate.deviation <= allowed;
     return close && may_draw(candidate, lod) && !(candidate.has_own_morphs && lods[lod].morph_count != 0u);
 }
 
+// Adds 1 to one of an LOD's counters, and returns its value from before.
 uint count(uint lod, uint which) {
-    uint index = counter_index(params.round, lod, which), slot;
+    uint index = counter_index(params.round, lod, which);
+    uint slot;
     APPEND(slot, counters[index], index);
     return slot;
 }
 
+// Requests a pose. The first character to request a shared pose becomes its owner, and later writes its job.
 PoseRequest claim(Candidate candidate, WantedPose wanted) {
     if (lods[wanted.lod].palette_size == 0u) return PoseRequest(wanted.lod, NONE);
     if (params.round == 0u) {
-        uint index = demand_index(wanted.lod, candidate.bin, wanted.is_shared ? DEMAND_SHARED : DEMAND_OWN), unused;
+        uint index = demand_index(wanted.lod, candidate.bin, wanted.is_shared ? DEMAND_SHARED : DEMAND_OWN);
+        uint unused;
         APPEND(unused, demand[index], index);
         if (OUTFITS && candidate.is_hiding) {
             index = demand_index(wanted.lod, candidate.bin, DEMAND_HIDING);
             APPEND(unused, demand[index], index);
         }
     }
-    uint flagged = wanted.lod | (candidate.is_hiding ? REQUEST_HIDING : 0u) | wanted.coarser_phases << REQUEST_COARSER_PHASES_SHIFT;
+    uint flagged = wanted.lod | (candidate.is_hiding ? REQUEST_HIDING : 0u)
+        | wanted.coarser_phases << REQUEST_COARSER_PHASES_SHIFT;
     if (!wanted.is_shared) return PoseRequest(flagged | REQUEST_OWNER, count(wanted.lod, COUNTER_JOBS));
 
     float phase = candidate.phase;
@@ -92,7 +101,8 @@ Candidate candidate_of(VisibleInstance visible, uvec2 now, bool may_be_actor) {
     CharacterPlayback playback = playbacks[visible.character];
     Candidate candidate = Candidate(model.first_lod, model.first_lod + model.lod_count - 1u, playback.clip,
                               phase_at(playback, now), clips[model.first_clip + playback.clip].travel,
-                              looks[visible.character].morphs != NONE, visible.flags >> VISIBLE_BIN_SHIFT, 0.0, 0u, false);
+                              looks[visible.character].morphs != NONE, visible.flags >> VISIBLE_BIN_SHIFT, 0.0, 0u,
+                                  false);
     uint actor = NONE;
     if (may_be_actor) actor = headers[visible.character].actor;
     if (actor != NONE) {

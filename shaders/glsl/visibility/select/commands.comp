@@ -1,6 +1,7 @@
 #version 460
-// One invocation turns the filled lists into one range's draw commands and one model's far dispatches. Round 0 writes
-// those of the shadow views and the occluders, and sizes the Hi-Z pyramid's dispatches. Round 1 writes the late ones.
+// Writes the indirect arguments. One invocation turns the filled instance lists into the draw commands of one index
+// range, and the software rasteriser's dispatches of one model. Round 0 writes those of the shadow views and of the
+// early set, and sizes the Hi-Z pyramid's dispatches. Round 1 writes those of the late set.
 
 #include "common/dispatch.glsl"
 #include "visibility/select/counters.glsl"
@@ -16,6 +17,7 @@ layout(binding = AUTO) writeonly buffer Commands { DrawIndexedArgs commands[]; }
 layout(binding = AUTO) writeonly buffer SoftwareGroups { DispatchArgs software_groups[]; };
 layout(binding = AUTO) writeonly buffer HiZGroups { DispatchArgs hi_z_groups[]; };
 
+// Adds to the 64-bit count of triangles in the statistics.
 void count_triangles(uint instances, uint each) {
     uint high, low;
     umulExtended(instances, each, high, low);
@@ -26,13 +28,15 @@ void count_triangles(uint instances, uint each) {
 // The first instance and the count of a set's list for the hardware rasteriser (0) or the software one (1).
 uvec2 instances_of(uint lod, uint set, uint rasteriser) {
     uint count = counters[counter_index(ROUND_FILL, lod, 2u * set + rasteriser)];
-    return uvec2(set == SET_LATE ? EARLY_LIST_END(work[lod], rasteriser) - count : work[lod].first_instance[set][rasteriser], count);
+    return uvec2(set == SET_LATE ? EARLY_LIST_END(work[lod], rasteriser) - count
+        : work[lod].first_instance[set][rasteriser], count);
 }
 
 void write_command(uint index, uint set) {
     DrawRange range = ranges[index];
     uvec2 drawn = instances_of(range.lod, set, 0u);
-    commands[set * params.range_count + index] = DrawIndexedArgs(range.index_count, drawn.y, range.first_index, 0, drawn.x);
+    commands[set * params.range_count + index] =
+        DrawIndexedArgs(range.index_count, drawn.y, range.first_index, 0, drawn.x);
     count_triangles(drawn.y, range.triangle_count);
 }
 

@@ -19,16 +19,18 @@ uint demand_index(uint lod, uint bin, uint kind) {
     return (lod * SIZE_BINS + bin) * DEMAND_KINDS + kind;
 }
 
-// Short of budget, each bin from the first degraded one is an LOD coarser than the bin before, and shares its poses.
+// How many LODs a size bin gives up when the budget is short: 1 for the first degraded bin, and 1 more for each smaller
+// bin. A degraded bin also shares its poses.
 uint lods_lost(uint bin, int first_degraded_bin) {
     return uint(max(int(bin) - first_degraded_bin + 1, 0));
 }
 
+// Which of `count` equal steps of a clip a phase falls in.
 uint shared_phase(float phase, uint count) {
     return min(uint(phase * float(count)), count - 1u);
 }
 
-// The middle of the step that has this number.
+// The phase in the middle of one of those steps.
 float phase_of_step(uint number, uint count) {
     return (float(number) + 0.5) / float(count);
 }

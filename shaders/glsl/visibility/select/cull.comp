@@ -1,6 +1,7 @@
 #version 460
-// One workgroup takes one visible cell, and one invocation lists one character if it can leave a mark on the picture
-// or on a shadow map. CPU reference: passes/visibility/select/reference.rs.
+// Per-character frustum culling and small-primitive culling. One workgroup takes one visible cell, and one invocation
+// lists one character as a visible instance if it can cover a pixel of the picture or a texel of a shadow map. CPU
+// reference: passes/visibility/select/reference.rs.
 
 #include "common/append.glsl"
 #include "common/dispatch.glsl"
@@ -21,9 +22,11 @@ layout(binding = AUTO) buffer VisibleGroups { DispatchArgs visible_groups; };
 
 #include "visibility/select/extent.glsl"
 
-// If its footprint holds only one pixel, the ray through that decides.
+// Whether a box covers no pixel centre. If its footprint holds exactly one, the ray through that pixel is tested
+// against the box itself.
 bool misses_pixels(Box box, Footprint footprint) {
-    vec2 first = ceil(footprint.low - 0.5 - SAMPLE_MARGIN), last = floor(footprint.high - 0.5 + SAMPLE_MARGIN);
+    vec2 first = ceil(footprint.low - 0.5 - SAMPLE_MARGIN);
+    vec2 last = floor(footprint.high - 0.5 + SAMPLE_MARGIN);
     if (first != last) return any(greaterThan(first, last));
     // Sheared so that the ray is the origin, the box is a hexagon with sides along its axes.
     vec2 slope = ray_through(first + 0.5).xy;
@@ -40,7 +43,7 @@ bool misses_pixels(Box box, Footprint footprint) {
     return misses;
 }
 
-// Drops the views in which the box lies between the samples. A rasteriser would draw nothing there either.
+// Drops the views in which the box lies between pixel centres. A rasteriser would draw nothing there either.
 uint views_with_samples(uint views, Box box) {
     Footprint footprint = footprint_of(box);
     if (footprint.nearest > 0.0 && misses_pixels(box, footprint)) views &= ~VISIBLE_CAMERA;
@@ -56,6 +59,7 @@ uint views_with_samples(uint views, Box box) {
     return views;
 }
 
+// The flags of a visible instance that follow from its size on screen and its nearest depth.
 uint size_flags(uint character, float radius_px, float nearest) {
     float bin = clamp(3.0 * log2(LARGEST_BIN_PX / max(radius_px, 1e-20)), 0.0, float(SIZE_BINS - 1u));
     uint flags = uint(bin) << VISIBLE_BIN_SHIFT;
@@ -80,17 +84,22 @@ void main() {
 
     CharacterTransform transform = transforms[character];
     ClipInfo clip = extent_of(character, model);
-    float scale = max3(transform.scale), radius = clip.radius * scale;
+    float scale = max3(transform.scale);
+    float radius = clip.radius * scale;
     vec3 world = world_from_model(transform, clip.center);
-    uint views = views_of(world, radius) & ((view.flags & VIEW_ONLY_SHADOWS) == 0u ? ~0u : VISIBLE_SHADOWS), in_view = views & VISIBLE_CAMERA;
-    if (model.has_lines_or_points == 0u && (view.flags & VIEW_HOST_SAMPLES) == 0u) views = views_with_samples(views, box_of(transform, clip.box_center, clip.box_half));
+    uint views = views_of(world, radius) & ((view.flags & VIEW_ONLY_SHADOWS) == 0u ? ~0u : VISIBLE_SHADOWS);
+    uint in_view = views & VISIBLE_CAMERA;
+    if (model.has_lines_or_points == 0u && (view.flags & VIEW_HOST_SAMPLES) == 0u) {
+        views = views_with_samples(views, box_of(transform, clip.box_center, clip.box_half));
+    }
     COUNT_IF(totals.between_pixels, (in_view & ~views) != 0u);
     if (views == 0u) return;
 
     vec3 center = view_from_world(world);
     float pixels = pixels_per_metre(center, radius);
     float texel_m = (views & VISIBLE_SHADOWS) == 0u ? 1.0 : finest_texel_m(views, world, radius);
-    uint flags = views | size_flags(character, radius * pixels, center.z - radius), slot;
+    uint flags = views | size_flags(character, radius * pixels, center.z - radius);
+    uint slot;
     APPEND(slot, totals.visible_instances, 0u);
     visible_instances[slot] = VisibleInstance(character, flags, pixels * scale, scale / texel_m);
     if (slot % GROUP_SIZE == 0u) GROW_DISPATCH(visible_groups, slot / GROUP_SIZE + 1u);

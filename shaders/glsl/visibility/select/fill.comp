@@ -1,6 +1,6 @@
 #version 460
-// One invocation writes one visible instance's pose jobs, lists it for the shadow views, and lists it for the camera if it is drawn
-// before the occlusion test.
+// One invocation writes one visible instance's pose jobs, lists it for the shadow views, and lists it for the camera if
+// it is drawn before the occlusion test.
 
 #include "common/view.glsl"
 #include "visibility/select/jobs.glsl"
@@ -8,7 +8,8 @@
 void main() {
     uint index = invocation_index();
     if (index >= totals.visible_instances) return;
-    uint character = visible_instances[index].character, flags = visible_instances[index].flags;
+    uint character = visible_instances[index].character;
+    uint flags = visible_instances[index].flags;
     LodChoice choice = choices[index];
     write_job(character, choice.camera, view.clock, 0u);
     write_job(character, choice.shadow, view.clock, 0u);

@@ -1,6 +1,6 @@
 #version 460
-// One invocation writes the job that `visibility/select/choose_previous.comp` asked for, and notes where its vertices will be. The looks,
-// playbacks and transforms are the last frame's.
+// One invocation writes the pose job that `choose_previous.comp` requested, and notes where the previous frame's
+// skinned vertices will be. The looks, playbacks and transforms that are bound are the previous frame's.
 
 #include "common/view.glsl"
 #include "visibility/select/jobs.glsl"
@@ -17,5 +17,6 @@ void main() {
     write_job(character, request, view.previous_clock, JOB_PREVIOUS);
     // An attachment that no view needed was not placed.
     bool was_there = request.lod != NONE && max3(transforms[character].scale) > UNPLACED_SCALE;
-    previous_instances[character] = PreviousInstance(skinned_offset_of(was_there ? request : choices[index].camera), uint(was_there));
+    previous_instances[character] =
+        PreviousInstance(skinned_offset_of(was_there ? request : choices[index].camera), uint(was_there));
 }

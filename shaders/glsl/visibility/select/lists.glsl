@@ -30,10 +30,14 @@ uint skinned_offset_of(PoseRequest request) {
 }
 
 void add_instance(uint character, PoseRequest request, uint set) {
-    uint lod = request.lod & REQUEST_LOD, list = list_of(request, set), slot;
+    uint lod = request.lod & REQUEST_LOD;
+    uint list = list_of(request, set);
+    uint slot;
     uint index = counter_index(ROUND_FILL, lod, list);
     APPEND(slot, counters[index], index);
-    slot = set == SET_LATE ? EARLY_LIST_END(work[lod], list % 2u) - 1u - slot : work[lod].first_instance[set][list % 2u] + slot;
+    slot = set == SET_LATE
+        ? EARLY_LIST_END(work[lod], list % 2u) - 1u - slot
+        : work[lod].first_instance[set][list % 2u] + slot;
     uint offset = skinned_offset_of(request);
     instances[slot] = Instance(character, offset);
     if (set < SET_FIRST_SHADOW) skinned_offsets[character] = offset;
