@@ -1,4 +1,4 @@
-//! Blended and masked surfaces, and their shadows.
+//! Order-independent transparency (OIT), alpha-tested surfaces, and the shadows of both.
 
 use glam::{Quat, Vec4};
 
@@ -12,7 +12,7 @@ fn film(color: Vec3, alpha: f32) -> Material {
 }
 
 #[test]
-fn layers_are_sorted_at_each_pixel_across_models() {
+fn oit_sorts_fragments_at_each_pixel_across_models() {
     validated(|rig| {
         rig.darken();
         rig.scene.environment.background = Vec3::Z;
@@ -47,7 +47,7 @@ fn the_last_row_and_column_of_an_odd_picture_are_blended() {
 }
 
 #[test]
-fn a_deep_stack_is_right_and_a_full_pool_is_counted() {
+fn oit_blends_a_deep_stack_and_counts_what_a_full_pool_leaves_out() {
     validated(|rig| {
         rig.darken();
         let model =

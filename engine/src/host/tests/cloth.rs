@@ -50,7 +50,8 @@ impl<'a> Hanging<'a> {
         Self { rig, cloth, wearer, focus: Vec3::ZERO }
     }
 
-    /// After so many more ticks, in one frame: its points and its wearer's joints, in its own space.
+    /// Runs `ticks` more ticks in one frame. Returns the cloth's points and its wearer's joints, in the cloth's own
+    /// space.
     fn after(&mut self, ticks: u32) -> (Vec<ClothPoint>, Vec<Vec3>) {
         let rig = &mut *self.rig;
         rig.go_to(Duration::ZERO, (rig.scene.time().as_secs_f64() * 60.0).round() as u32 + ticks, 60);

@@ -135,7 +135,7 @@ fn every_footfall_within_range_bursts_at_its_foot() {
 }
 
 #[test]
-fn those_that_die_within_a_long_frame_take_no_room() {
+fn particles_that_die_within_a_long_frame_take_no_room() {
     validated(|rig| {
         rig.host.settings_mut().max_particles = 4096;
         rig.scene.add_emitter(Emitter { rate_per_s: 60_000.0, lifetime_s: 0.05.into(), ..motes(0) }).unwrap();

@@ -23,7 +23,7 @@ struct Trial<'a> {
 
 type Knob = fn(&mut Trial, f32) -> Result<(), SceneError>;
 
-/// Returns whether it was drawn.
+/// Makes one change to a small scene and, unless the change was refused, draws it. Returns whether it was drawn.
 fn attempt(rig: &mut Rig, model: &PreparedModel, change: impl FnOnce(&mut Trial) -> bool) -> bool {
     let (mut scene, kept) = (rig.host.renderer().new_scene(), rig.host.renderer().settings.clone());
     (scene.environment.ground, scene.physics) = (Some(Ground::new(50.0)), rig.scene.physics.clone());
@@ -127,7 +127,7 @@ fn in_calls_and_fields() {
     });
 }
 
-/// Copies of it with one field's numbers at an extreme.
+/// Copies of `sound`, each with one field's numbers at an extreme.
 fn variants<T: Serialize + DeserializeOwned>(sound: &T) -> Vec<T> {
     fn fill(value: &mut Value, with: &Value) {
         match value {

@@ -18,7 +18,7 @@ fn faulty(test: impl FnOnce(&Gpu)) {
     assert!(log.messages().is_empty(), "{}", log.messages()[0]);
 }
 
-/// Something of every kind that takes memory.
+/// Adds something of every kind that takes memory to a scene.
 fn furnish(scene: &mut Scene) {
     let prepare = |material| {
         PreparedModel::new(&fixtures::still(&mut ModelBuilder::new("ball"), [(fixtures::ball(), material)])).unwrap()
@@ -47,7 +47,7 @@ fn picture(host: &mut Headless, scene: &mut Scene) -> Result<Picture, RenderErro
     host.read_picture()
 }
 
-/// Only the pipelines are kept, which take long to make. Returns the memory that is still held.
+/// Frees all of the renderer's state but its pipelines, which take long to make. Returns the memory that is still held.
 fn start_afresh(host: &mut Headless) -> crate::MemoryUse {
     host.finish().unwrap();
     let forget = |renderer: &mut crate::Renderer, _: &_, _: &_| {

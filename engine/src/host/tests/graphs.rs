@@ -239,7 +239,7 @@ fn a_crowd_of_graphs_shares_poses_far_away_and_stays_within_the_error() {
         let poses: Vec<_> = (0..references.len())
             .map(|slot| PosedModel::from_pose(fixtures::character().model(), &pose(slot)))
             .collect();
-        let worst = super::promise::worst_stray_px(rig, |_, slot| poses[slot].clone());
+        let worst = super::lod_error::worst_stray_px(rig, |_, slot| poses[slot].clone());
         println!("at most {worst} pixels off, with {} poses for {drawn}", stats.poses);
         assert!(worst > 0.0 && worst <= 1.0, "{worst}");
     });

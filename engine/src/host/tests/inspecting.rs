@@ -21,7 +21,7 @@ fn a_pick_finds_the_character_and_the_point_under_a_pixel() {
         let pixels = [[163, 87], [175, 90], [20, 170], [20, 10], [320, 0]];
         for render_scale in [1.0, 0.5] {
             rig.host.settings_mut().render_scale = render_scale;
-            rig.in_both_tiers(|rig| {
+            rig.with_both_rasterisers(|rig| {
                 let asked = pixels.map(|pixel| rig.scene.pick(pixel));
                 assert!(asked[0].get().is_none());
                 rig.draw(&camera);
@@ -42,7 +42,7 @@ fn a_pick_finds_the_character_and_the_point_under_a_pixel() {
 }
 
 #[test]
-fn the_debug_views_show_depth_cascades_levels_weights_and_lights() {
+fn the_debug_views_show_depth_cascades_lods_weights_and_lights() {
     validated(|rig| {
         (rig.scene.environment.ground, rig.scene.environment.shadow_distance_m) =
             (Some(Ground::new(500.0)), Some(40.0));

@@ -1,4 +1,4 @@
-//! Punctual lights: their falloff, their bins, and the joints that they ride on.
+//! Clustered lights: their falloff, their bins, and the joints that they are attached to.
 
 use super::shading::{paint, reflected};
 use super::*;
@@ -54,7 +54,7 @@ fn a_point_light_falls_with_the_square_of_the_distance() {
 }
 
 #[test]
-fn binned_lights_add_up_to_the_sum_of_them_all() {
+fn clustered_lights_add_up_to_the_sum_of_them_all() {
     validated(|rig| {
         wall(rig);
         let dice = &mut Dice(5);

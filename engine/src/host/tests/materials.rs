@@ -53,7 +53,7 @@ fn each_texture_has_its_channels_colour_space_and_coordinates() {
         rig.scene.environment.exposure = 0.125;
         // Each view's pixel in the one quarter or half that is not white, and in the opposite quarter.
         let (texel, white) = ([40, 100, 200], [255; 3]);
-        rig.in_both_tiers(|rig| {
+        rig.with_both_rasterisers(|rig| {
             for (view, [x, y], marked, other) in [
                 (DebugView::BaseColor, [200, 50], texel, white),
                 (DebugView::Metallic, [120, 130], [200; 3], white),
@@ -103,7 +103,7 @@ fn a_normal_map_follows_skinned_morphed_and_mirrored_tangents() {
             let spin = Quat::from_rotation_z(2.0);
             let character = rig.scene.spawn(model, Spawn::new(Transform::IDENTITY.with_rotation(spin))).unwrap();
             let in_world = |normal: Vec3| spin * turn * (normal * mirror);
-            rig.in_both_tiers(|rig| {
+            rig.with_both_rasterisers(|rig| {
                 rig.assert_normal(&head_on(), in_world(leaning));
                 rig.assert_normal(&behind, -in_world(leaning));
             });

@@ -6,7 +6,6 @@ mod bodies;
 mod capacity;
 mod changes;
 mod cloth;
-mod detail;
 mod emitting;
 mod extremes;
 mod far_from_origin;
@@ -16,6 +15,8 @@ mod graphs;
 mod inspecting;
 mod kernels;
 mod lights;
+mod lod;
+mod lod_error;
 mod materials;
 mod motion;
 mod odd_rigs;
@@ -24,7 +25,6 @@ mod particles;
 mod pictures;
 mod posing;
 mod post;
-mod promise;
 mod radiance;
 mod scenes;
 mod selection;
@@ -104,8 +104,9 @@ impl Rig {
         self.host.settings_mut().lod_error_px = 0.0;
     }
 
-    /// Runs `test` with the triangle rasteriser alone, and then with the software rasteriser, which must draw something.
-    fn in_both_tiers(&mut self, mut test: impl FnMut(&mut Self)) {
+    /// Runs `test` with the hardware rasteriser alone, and then with the software rasteriser, which must draw
+    /// something.
+    fn with_both_rasterisers(&mut self, mut test: impl FnMut(&mut Self)) {
         for far_edge_px in [0.0, 32.0] {
             self.host.settings_mut().far_edge_px = far_edge_px;
             test(self);
@@ -209,7 +210,7 @@ fn street() -> Camera {
     Camera::looking_at(vec3(0.0, 3.0, 12.0), Vec3::Y)
 }
 
-/// [`fixtures::square`] fills most of its height.
+/// A camera that faces [`fixtures::square`], which fills most of the picture's height.
 fn head_on() -> Camera {
     Camera::looking_at(Vec3::Z * 2.0, Vec3::ZERO)
 }

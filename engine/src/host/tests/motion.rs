@@ -10,7 +10,7 @@ use crate::model::MorphId;
 
 type Triangles = Vec<[Vec3; 3]>;
 
-/// Of a normal number or zero.
+/// Converts a half float, which must be a normal number or zero.
 fn from_half(bits: u16) -> f32 {
     let (sign, exponent) = (if bits >> 15 == 0 { 1.0 } else { -1.0 }, i32::from(bits >> 10 & 31));
     sign * f32::from(bits & 1023 | u16::from(exponent > 0) << 10) * 2f32.powi(exponent.max(1) - 25)
@@ -48,7 +48,7 @@ impl Rig {
         strips[0].to_vec::<[u16; 2]>().into_iter().map(|halves| Vec2::from(halves.map(from_half))).collect()
     }
 
-    /// The CPU reference's, in the world.
+    /// A character's triangles in the world, as the CPU reference poses them.
     fn triangles(&self, character: CharacterId) -> Triangles {
         let model = self.scene.model(self.scene.model_of(character).unwrap()).unwrap().model();
         let (posed, placed) =
@@ -88,7 +88,7 @@ impl Rig {
         (errors, lengths.iter().sum::<f32>() / lengths.len() as f32)
     }
 
-    /// Where two surfaces are about as near, the CPU reference may meet the other one.
+    /// Where two surfaces are at nearly one depth, the CPU reference's ray may hit the other one.
     #[track_caller]
     fn assert_exact(&mut self, character: CharacterId, cameras: [&Camera; 2], change: impl FnOnce(&mut Self)) {
         let (errors, length) = self.errors(character, cameras, change);
@@ -107,11 +107,11 @@ fn beside() -> Camera {
 }
 
 #[test]
-fn they_follow_pose_transform_and_camera() {
+fn motion_vectors_follow_pose_transform_and_camera() {
     validated(|rig| {
         rig.darken();
         let (runner, moved) = (rig.runner(), Camera::looking_at(vec3(2.2, 1.3, 1.1), Vec3::Y * 0.93));
-        rig.in_both_tiers(|rig| {
+        rig.with_both_rasterisers(|rig| {
             rig.assert_exact(runner, [&beside(); 2], |_| ());
             rig.assert_exact(runner, [&beside().orthographic(2.2), &moved.orthographic(2.3)], |_| ());
             rig.assert_exact(runner, [&beside(), &moved], |rig| {
@@ -126,7 +126,7 @@ fn they_follow_pose_transform_and_camera() {
 }
 
 #[test]
-fn they_follow_morphs_clip_changes_fades_and_ik() {
+fn motion_vectors_follow_morphs_clip_changes_fades_and_ik() {
     validated(|rig| {
         rig.darken();
         let model = rig.add(&fixtures::tangle(60, 4));
@@ -158,7 +158,7 @@ fn they_follow_morphs_clip_changes_fades_and_ik() {
 }
 
 #[test]
-fn a_change_of_detail_is_no_motion() {
+fn a_change_of_lod_is_no_motion() {
     validated(|rig| {
         let runner = rig.runner();
         let camera = Camera::looking_at(vec3(7.0, 1.0, 0.0), Vec3::Y);

@@ -35,9 +35,9 @@ fn nested_balls() -> Model {
 }
 
 #[test]
-fn shapes_on_joints_that_magnify_a_thousandfold_get_faithful_levels() {
+fn shapes_on_joints_that_magnify_a_thousandfold_get_faithful_lods() {
     let prepared = PreparedModel::new(&nested_balls()).unwrap();
-    assert_levels_are_sound(&prepared);
+    assert_lods_are_sound(&prepared);
     assert!(prepared.levels().last().unwrap().triangles < 40, "{prepared:?}");
     validated(|rig| {
         let model = rig.scene.add_model(&prepared).unwrap();
@@ -50,7 +50,7 @@ fn shapes_on_joints_that_magnify_a_thousandfold_get_faithful_levels() {
     });
 }
 
-fn assert_levels_are_sound(prepared: &PreparedModel) {
+fn assert_lods_are_sound(prepared: &PreparedModel) {
     for [finer, coarser] in prepared.levels().array_windows() {
         assert!(finer.error < coarser.error && coarser.error.is_finite(), "{prepared:?}");
         assert!(finer.triangles > coarser.triangles && coarser.triangles > 0, "{prepared:?}");
@@ -97,7 +97,7 @@ fn odd_rigs_are_prepared_and_drawn_or_refused_by_name() {
             match fixtures::import("odd.glb", &odd_rig::from_recipe(&recipe)) {
                 Ok(model) => {
                     let prepared = PreparedModel::new(&model).unwrap();
-                    assert_levels_are_sound(&prepared);
+                    assert_lods_are_sound(&prepared);
                     assert_draws(rig, &prepared);
                     drawn += 1;
                     simplified += usize::from(prepared.levels().len() > 1);
@@ -108,6 +108,6 @@ fn odd_rigs_are_prepared_and_drawn_or_refused_by_name() {
         }
     });
     let tried = seeds.count();
-    println!("of {tried} rigs, {drawn} were drawn and {simplified} have coarser levels");
+    println!("of {tried} rigs, {drawn} were drawn and {simplified} have coarser LODs");
     assert!(4 * drawn >= 3 * tried && 3 * simplified >= tried);
 }

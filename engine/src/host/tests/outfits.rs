@@ -24,7 +24,7 @@ fn materials_take_their_own_tints_and_parts_hide_with_no_more_draws() {
         let [left, right] =
             [-1.0, 1.0].map(|x| rig.scene.spawn(model, Spawn::at(Vec3::X * x).tinted(Vec3::X)).unwrap());
         rig.draw(&camera);
-        rig.in_both_tiers(|rig| {
+        rig.with_both_rasterisers(|rig| {
             let plain = rig.draw(&camera);
             rig.scene
                 .set_material_tint(left, head, vec3(0.0, 4.0, 1.0))
@@ -64,7 +64,7 @@ fn a_hidden_part_casts_no_shadow() {
         environment.sun_direction = vec3(1.0, -0.5, 0.0);
         let (model, camera) = (rig.add(&snowman()), Camera::looking_at(vec3(3.0, 4.0, 0.0), Vec3::X * 3.0));
         let character = rig.scene.spawn(model, Spawn::at(Vec3::Y)).unwrap();
-        rig.in_both_tiers(|rig| {
+        rig.with_both_rasterisers(|rig| {
             let [open, shaded] = [true, false].map(|hidden| {
                 rig.scene.set_part_hidden(character, PartId::new(1), hidden).unwrap();
                 rig.radiance(&camera)

@@ -9,14 +9,14 @@ use crate::passes::simulate::particles::reference;
 use crate::passes::simulate::physics::reference::Place;
 
 impl Rig {
-    /// As the last frame left them.
+    /// The live particles, as the last frame left them.
     pub(super) fn particles(&mut self) -> Vec<Particle> {
         let count = self.host.renderer().stats().particles as usize;
         self.download(|all| &all.scene.particles.as_ref().unwrap().live)[..count].to_vec()
     }
 }
 
-/// So many particles at once, which stay where they are born.
+/// An emitter of `burst` particles at once, which stay where they are born.
 pub(super) fn motes(burst: u32) -> Emitter {
     let (speed_m_s, lifetime_s) = (0.0.into(), 100.0.into());
     Emitter { burst, rate_per_s: 0.0, speed_m_s, lifetime_s, gravity_scale: 0.0, drag_per_s: 0.0, ..Emitter::default() }

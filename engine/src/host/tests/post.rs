@@ -1,4 +1,4 @@
-//! Anti-aliasing, ambient occlusion, bloom, tone mapping and scaling.
+//! Anti-aliasing (FXAA and TAA), ambient occlusion (GTAO), bloom, tone mapping and render scale.
 
 use super::*;
 use crate::{Antialiasing, DebugView, Ground, Quality, ToneMapper};
@@ -57,7 +57,7 @@ fn temporal_antialiasing_calms_a_far_crowd() {
 }
 
 #[test]
-fn the_history_follows_what_moves_and_leaves_no_ghost() {
+fn the_taa_history_follows_what_moves_and_leaves_no_ghost() {
     validated(|rig| {
         rig.darken();
         rig.host.settings_mut().antialiasing = Antialiasing::Temporal;
@@ -78,7 +78,7 @@ fn the_history_follows_what_moves_and_leaves_no_ghost() {
 }
 
 #[test]
-fn ambient_occlusion_darkens_a_corner_and_leaves_open_ground() {
+fn gtao_darkens_a_corner_and_leaves_open_ground() {
     validated(|rig| {
         rig.scene.environment.ground = Some(Ground::new(100.0));
         rig.host.settings_mut().ambient_occlusion_m = 1.0;

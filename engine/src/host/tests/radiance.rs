@@ -19,7 +19,7 @@ impl Radiance {
         self.at(SIZE[0] / 2, SIZE[1] / 2)
     }
 
-    /// Each with the centre of its pixel.
+    /// The centre of each pixel, with its light.
     pub fn pixels(&self) -> impl Iterator<Item = (Vec2, Vec3)> {
         (0..).zip(&self.0).map(|(at, &light)| (vec2((at % SIZE[0]) as f32, (at / SIZE[0]) as f32) + 0.5, light))
     }
@@ -56,7 +56,7 @@ pub(super) fn ray(camera: &Camera, pixel: Vec2) -> (Vec3, Vec3) {
     }
 }
 
-/// Within `share` of the largest channel, or within 0.0005.
+/// Asserts that two colours agree to within `share` of the largest channel, or to within 0.0005.
 #[track_caller]
 pub(super) fn assert_close(found: Vec3, expected: Vec3, share: f32) {
     let tolerance = (share * expected.abs().max_element()).max(5e-4);

@@ -1,4 +1,4 @@
-//! Culling, the choice of detail, and the budget.
+//! Frustum and Hi-Z occlusion culling, LOD selection, and the memory budget.
 
 use std::collections::HashMap;
 
@@ -18,7 +18,7 @@ fn assert_selection_matches_the_cpu_reference(rig: &mut Rig, characters: &[Chara
         .zip(rig.download(|all| &all.shared.work.choices))
         .take(listed);
     let visible_instances: HashMap<_, _> =
-        visible_instances.map(|(pick, choice)| (pick.character as usize, (pick, choice))).collect();
+        visible_instances.map(|(visible, choice)| (visible.character as usize, (visible, choice))).collect();
     assert_eq!(visible_instances.len(), listed, "a character is listed twice");
 
     let (view, packed) = (
@@ -30,7 +30,7 @@ fn assert_selection_matches_the_cpu_reference(rig: &mut Rig, characters: &[Chara
         let clip = &packed.clips[rig.scene.playback(character).unwrap().clip.unwrap().index() + 1];
         let candidate = Candidate { view: &view, transform: rig.scene.transform(character).unwrap(), clip };
         let (picked, outside) = (visible_instances.get(&character.0.slot()), candidate.outside_frustum());
-        let flags = picked.map_or(0, |(pick, _)| pick.flags);
+        let flags = picked.map_or(0, |(visible, _)| visible.flags);
         (surely_seen, perhaps_seen) =
             (surely_seen + u32::from(outside < -1e-3), perhaps_seen + u32::from(outside < 1e-3));
         assert!(
@@ -40,15 +40,13 @@ fn assert_selection_matches_the_cpu_reference(rig: &mut Rig, characters: &[Chara
         assert!(flags & VISIBLE_CAMERA == 0 || outside < 1e-3, "{character:?} was not culled");
         assert_eq!(candidate.cascades_shadowed() & !(flags & VISIBLE_SHADOWS), 0, "{character:?} lost a shadow");
 
-        let Some((pick, choice)) = picked.filter(|_| flags & VISIBLE_CAMERA != 0) else { continue };
-        assert!((pick.pixels_per_unit / candidate.pixels_per_unit() - 1.0).abs() < 2e-3, "{pick:?}");
-        let (allowed, level) = (view.lod_error_px / pick.pixels_per_unit, (choice.camera.lod & REQUEST_LOD) as usize);
-        let strict = allowed * (1.0 - STAGGER * (f64::from(pick.character) * 0.618_033_988_75).fract() as f32);
-        assert!(
-            (lod_within(&packed.lods, strict * 0.9999)..=lod_within(&packed.lods, strict * 1.0001)).contains(&level)
-        );
-        let sharing = 0.5 * clip.travel / packed.shared_phases(&packed.lods[level], clip) as f32;
-        assert!(choice.camera.lod & REQUEST_SHARED == 0 || packed.lods[level].error + sharing <= allowed * 1.0001);
+        let Some((visible, choice)) = picked.filter(|_| flags & VISIBLE_CAMERA != 0) else { continue };
+        assert!((visible.pixels_per_unit / candidate.pixels_per_unit() - 1.0).abs() < 2e-3, "{visible:?}");
+        let (allowed, lod) = (view.lod_error_px / visible.pixels_per_unit, (choice.camera.lod & REQUEST_LOD) as usize);
+        let strict = allowed * (1.0 - STAGGER * (f64::from(visible.character) * 0.618_033_988_75).fract() as f32);
+        assert!((lod_within(&packed.lods, strict * 0.9999)..=lod_within(&packed.lods, strict * 1.0001)).contains(&lod));
+        let sharing = 0.5 * clip.travel / packed.shared_phases(&packed.lods[lod], clip) as f32;
+        assert!(choice.camera.lod & REQUEST_SHARED == 0 || packed.lods[lod].error + sharing <= allowed * 1.0001);
     }
     assert!((surely_seen..=perhaps_seen).contains(&(stats.visible + stats.occluded)), "{stats:?}");
 }
@@ -121,7 +119,7 @@ fn short_of_budget_the_smallest_get_coarser_first_and_nobody_vanishes() {
             .zip(rig.download(|all| &all.shared.work.choices));
         let bins: Vec<_> = choices
             .take(short.visible as usize)
-            .map(|(pick, choice)| (pick.flags >> 8, choice.camera.lod & REQUEST_LOD))
+            .map(|(visible, choice)| (visible.flags >> 8, choice.camera.lod & REQUEST_LOD))
             .collect();
         assert!(
             bins.iter().all(|a| bins.iter().all(|b| a.0 > b.0 || a.1 <= b.1)),
@@ -137,7 +135,7 @@ fn short_of_budget_the_smallest_get_coarser_first_and_nobody_vanishes() {
 }
 
 #[test]
-fn occlusion_skips_the_hidden_and_loses_nobody_at_a_cut_or_a_move() {
+fn hi_z_occlusion_culling_skips_the_hidden_and_loses_nobody_at_a_cut_or_a_move() {
     validated(|rig| {
         rig.scatter(300, 8.0);
         let model = rig.add(&fixtures::cube(Default::default()).build().unwrap());

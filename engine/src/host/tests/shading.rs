@@ -8,7 +8,7 @@ use super::*;
 use crate::model::{Filter, Image, Texture};
 use crate::{Fog, Ground, Sky, ToneMapper};
 
-/// Its numbers survive the G-buffer's bytes.
+/// A material whose numbers the G-buffer's bytes hold exactly.
 pub(super) fn paint(metallic: f32, roughness: f32) -> Material {
     Material { base_color: Vec4::new(1.0, 0.6038, 0.3185, 1.0), metallic, roughness, ..Material::default() }
 }
@@ -114,7 +114,9 @@ fn every_byte_of_an_srgb_texture_comes_back() {
         // The faintest bloom takes it through the half floats too.
         for bloom in [0.0, 1e-9] {
             rig.host.settings_mut().bloom = bloom;
-            rig.in_both_tiers(|rig| assert_eq!(rig.picture(&camera).rgba[4 * (90 * 320 + 32)..][..1024], bytes));
+            rig.with_both_rasterisers(|rig| {
+                assert_eq!(rig.picture(&camera).rgba[4 * (90 * 320 + 32)..][..1024], bytes)
+            });
         }
     });
 }

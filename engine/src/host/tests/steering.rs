@@ -1,4 +1,4 @@
-//! Characters that the device moves.
+//! Agents: the characters that the device steers.
 
 use glam::{Quat, Vec3Swizzles};
 
@@ -168,7 +168,7 @@ fn five_hundred_reach_their_five_hundred_places_through_those_that_stand_already
 }
 
 #[test]
-fn one_that_is_no_longer_steered_is_in_nobody_s_way_but_one_that_is_steered_to_stand_is() {
+fn a_former_agent_is_in_nobody_s_way_but_an_agent_that_stands_still_is() {
     validated(|rig| {
         rig.shrink();
         let all = rig.scatter(4, 0.0);

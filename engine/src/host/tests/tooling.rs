@@ -1,4 +1,4 @@
-//! What tools are built on: the overlay, the statistics and questions about states.
+//! What tools are built on: the overlay, the statistics, and reading back a graph's states.
 
 use std::sync::Arc;
 
@@ -33,7 +33,7 @@ fn an_overlay_is_textured_clipped_and_blended_and_a_bad_one_is_refused() {
 }
 
 #[test]
-fn the_levels_add_up_to_those_drawn_and_memory_is_counted_by_its_purpose() {
+fn the_lod_counts_add_up_to_those_drawn_and_memory_is_counted_by_its_purpose() {
     validated(|rig| {
         let empty = rig.draw(&street()).memory;
         let first = rig.scatter(3000, 60.0)[0];

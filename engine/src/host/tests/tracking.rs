@@ -30,7 +30,7 @@ fn a_steered_character_s_transform_is_where_it_was_last_drawn_and_has_an_age() {
         rig.scene.advance(Duration::from_secs(1));
         assert_known(&rig.scene, walker, Vec3::Z * 2.0, 1);
 
-        // What the host sets while a frame is in flight is newer than that frame's answer.
+        // What the host sets while a frame is in flight is newer than that frame's read-back result.
         rig.host.draw(&mut rig.scene, &skywards()).unwrap();
         rig.scene.set_position(walker, Vec3::X).unwrap();
         rig.host.finish().unwrap();

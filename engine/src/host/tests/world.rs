@@ -127,7 +127,7 @@ fn without_perspective_size_does_not_change_with_distance() {
         let character = rig.scene.spawn(model, Spawn::at(Vec3::ZERO)).unwrap();
         let (camera, mut masks) =
             (Camera::looking_at(vec3(-1.0, 1.0, 3.0), vec3(-1.0, 1.0, 0.0)).orthographic(4.0), Vec::new());
-        rig.in_both_tiers(|rig| {
+        rig.with_both_rasterisers(|rig| {
             for z in [20.0, -20_000.0, 0.0, -3000.0] {
                 rig.scene.set_position(character, Vec3::Z * z).unwrap();
                 masks.push(rig.mask(&camera));

@@ -1,4 +1,4 @@
-//! Holds `lod_error_px` to its word, on what the device really draws.
+//! Checks that what the device really draws stays within `lod_error_px`, and that LODs keep their colours and shadows.
 
 use std::path::Path;
 
@@ -10,7 +10,7 @@ use crate::PosedModel;
 use crate::fixtures::worse;
 use crate::model::Topology;
 
-/// From a point to a triangle.
+/// The distance from a point to a triangle.
 fn distance(point: Vec3, [a, b, c]: [Vec3; 3]) -> f32 {
     let (normal, edges) = ((b - a).cross(c - a).normalize_or_zero(), [(a, b), (b, c), (c, a)]);
     if edges.iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) > 0.0) {
@@ -24,20 +24,19 @@ fn distance(point: Vec3, [a, b, c]: [Vec3; 3]) -> f32 {
 }
 
 /// How far a spread of the corners and middles of one drawn character's triangles are from its exact surface.
-fn stray(prepared: &PreparedModel, pose: &PosedModel, level: usize, vertex: impl Fn(u32) -> Vec3) -> f32 {
+fn stray(prepared: &PreparedModel, pose: &PosedModel, lod: usize, vertex: impl Fn(u32) -> Vec3) -> f32 {
     let (model, surface) = (prepared.model(), &prepared.0.surface);
     let meshes = model.parts().iter().map(|part| &model.meshes()[part.mesh.index()]).zip(&pose.parts);
     let exact = meshes.filter(|(mesh, _)| mesh.topology == Topology::Triangles).flat_map(|(mesh, posed)| {
         mesh.indices.as_chunks::<3>().0.iter().map(|corners| corners.map(|at| posed.positions[at as usize]))
     });
     let exact: Vec<_> = exact.map(|[a, b, c]| (a.min(b).min(c), a.max(b).max(c), [a, b, c])).collect();
-    let ranges =
-        surface.ranges.iter().flatten().filter(|range| range.lod as usize == level && range.triangle_count > 0);
+    let ranges = surface.ranges.iter().flatten().filter(|range| range.lod as usize == lod && range.triangle_count > 0);
     let drawn = ranges.flat_map(|range| {
         surface.indices[range.first_index as usize..][..range.index_count as usize].as_chunks::<3>().0
     });
     let drawn: Vec<_> = drawn.map(|corners| corners.map(&vertex)).collect();
-    assert!(!drawn.is_empty() && drawn.as_flattened().iter().all(|corner| corner.is_finite()), "level {level}");
+    assert!(!drawn.is_empty() && drawn.as_flattened().iter().all(|corner| corner.is_finite()), "LOD {lod}");
     let points = drawn.iter().step_by(drawn.len() / 40 + 1).flat_map(|&[a, b, c]| [a, (a + b + c) / 3.0]);
     let nearest = |point: Vec3| {
         exact.iter().fold(f32::MAX, |best, &(low, high, triangle)| {
@@ -68,18 +67,19 @@ fn worst_error_px(rig: &mut Rig, prepared: &PreparedModel) -> f32 {
     worst
 }
 
-/// Of the last frame's characters from their `exact` poses. They are of one model, and seen down -Z from z = 0.
+/// The largest distance, in pixels, of the last frame's characters from their `exact` poses. They must be of one model,
+/// and seen down -Z from z = 0.
 pub(super) fn worst_stray_px(rig: &mut Rig, exact: impl Fn(&Scene, usize) -> PosedModel) -> f32 {
     let (instances, skinned) =
         (rig.download(|all| &all.shared.work.instances), rig.download(|all| &all.shared.work.skinned));
     let (focal_px, mut strays_px) = (90.0 / 30f32.to_radians().tan(), Vec::new());
-    for (level, work) in rig.download(|all| &all.shared.work.lods).iter().enumerate() {
+    for (lod, work) in rig.download(|all| &all.shared.work.lods).iter().enumerate() {
         let [first, end] = [SET_EARLY, SET_LATE].map(|set| work.first_instance[set as usize][0] as usize);
         for instance in &instances[first..end] {
             let (slot, vertex) =
                 (instance.character as usize, |at| skinned[instance.skinned_offset.wrapping_add(at) as usize].position);
             let (units, transform) = (
-                stray(rig.scene.model_at(slot), &exact(&rig.scene, slot), level, vertex),
+                stray(rig.scene.model_at(slot), &exact(&rig.scene, slot), lod, vertex),
                 rig.scene.characters.transforms[slot],
             );
             strays_px.push(units * transform.scale.x * focal_px / -transform.position.z);
@@ -90,7 +90,7 @@ pub(super) fn worst_stray_px(rig: &mut Rig, exact: impl Fn(&Scene, usize) -> Pos
 
 static CORPUS: std::sync::LazyLock<Vec<PreparedModel>> = std::sync::LazyLock::new(corpus_characters);
 
-/// The corpus's animated characters: whatever has a skin, a clip and some detail.
+/// The corpus's animated characters: whatever has a skin, a clip and enough triangles to simplify.
 fn corpus_characters() -> Vec<PreparedModel> {
     let list = |folder: &Path| folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect::<Vec<_>>();
     let entries = list(&fixtures::corpus("gltf")).into_iter();
@@ -106,8 +106,8 @@ fn corpus_characters() -> Vec<PreparedModel> {
     prepared
 }
 
-/// The size of a character in the pictures that compare looks, and the sizes whose detail it is drawn with. Raising the
-/// error instead of moving away picks the same levels and poses, and keeps sampling noise out of the comparison.
+/// The size of a character in the pictures that compare looks, and the sizes whose LODs it is drawn with. Raising the
+/// allowed error instead of moving away picks the same LODs and poses, and keeps sampling noise out of the comparison.
 const SHOWN_PX: f32 = 40.0;
 const SIZES_PX: [f32; 5] = [40.0, 20.0, 10.0, 5.0, 2.0];
 
@@ -147,7 +147,7 @@ fn worst_difference(
     differences.into_iter().fold(0.0, worse)
 }
 
-/// From where a character of the parade is [`SHOWN_PX`] across.
+/// The distance at which a character of the parade is [`SHOWN_PX`] across.
 const DISTANCE_M: f32 = 15.6;
 
 /// `measure` must be above 0, or nothing coarser was drawn, and at most `limit`.
@@ -178,7 +178,8 @@ fn mean_color_difference(rig: &mut Rig, prepared: &PreparedModel) -> f32 {
     worst_difference(rig, prepared, Vec3::ZERO, &camera, mean_color)
 }
 
-/// How far the hue of the coarsest level is from the exact one, from low above a dense crowd, where little but heads shows.
+/// How far the hue of the coarsest LOD is from the exact one, seen from low above a dense crowd, where little but heads
+/// shows.
 fn hue_shift(rig: &mut Rig, prepared: &PreparedModel) -> f32 {
     let (model, dice) = (rig.scene.add_model(prepared).unwrap(), &mut Dice(13));
     let clips = prepared.model().clips();

@@ -1,4 +1,4 @@
-//! What detail levels, shared poses and the software rasteriser do to the picture.
+//! What LODs, shared poses and the software rasteriser do to the picture.
 
 use super::*;
 use crate::model::Wrap;
@@ -28,7 +28,7 @@ fn a_far_crowd_keeps_its_area_and_colour_for_a_fraction_of_the_work() {
 }
 
 #[test]
-fn the_far_tier_draws_the_same_without_64_bit_atomics() {
+fn the_software_rasteriser_draws_the_same_without_64_bit_atomics() {
     validated(|rig| {
         rig.scatter(3000, 35.0);
         let cameras = [overview(), street(), street()];
@@ -59,7 +59,7 @@ fn painted_cube(open: bool, wrap: Wrap) -> Model {
 }
 
 #[test]
-fn the_far_tier_draws_the_picture_and_the_shadows_that_triangles_would() {
+fn the_software_rasteriser_draws_the_picture_and_the_shadows_that_the_hardware_would() {
     validated(|rig| {
         let environment = &mut rig.scene.environment;
         (environment.shadow_distance_m, environment.ground) = (Some(60.0), Some(crate::Ground::new(80.0)));
@@ -91,7 +91,7 @@ fn the_far_tier_draws_the_picture_and_the_shadows_that_triangles_would() {
 }
 
 #[test]
-fn a_part_that_a_clip_makes_large_goes_to_the_triangle_rasteriser() {
+fn a_part_that_a_clip_makes_large_goes_to_the_hardware_rasteriser() {
     use crate::model::{Binding, Clip, Interpolation, Joint, Keys, MeshId, ModelBuilder, Part, Track};
     let mut builder = ModelBuilder::new("pop-up");
     let mut cube = fixtures::cube(Default::default()).build().unwrap().meshes()[0].clone();
