@@ -10,17 +10,17 @@ use crate::model::{
     ModelBuilder, Morph, MorphTarget, Part, Skin, Texture, Track,
 };
 
-/// The same numbers for the same seed.
+/// A seeded random generator for tests: the same seed gives the same numbers.
 pub(crate) struct Dice(pub u64);
 
 impl Dice {
-    /// From 0 to 1.
+    /// A number from 0 to 1.
     pub fn roll(&mut self) -> f32 {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 40) as f32 / (1 << 24) as f32
     }
 
-    /// From -1 to 1 on each axis.
+    /// A vector from -1 to 1 on each axis.
     pub fn vector(&mut self) -> Vec3 {
         vec3(self.roll(), self.roll(), self.roll()) * 2.0 - 1.0
     }
@@ -63,12 +63,13 @@ pub(crate) fn cube(material: Material) -> ModelBuilder {
         Mesh::triangles("cube", corners, faces.iter().flat_map(|&[a, b, c, d]| [a, b, c, a, c, d]).collect());
     let mut builder = ModelBuilder::new("cube");
     mesh.material = Some(builder.add_material(material));
-    let (joint, mesh) = (builder.add_joint(Joint::new("root", None, Transform::IDENTITY)), builder.add_mesh(mesh));
+    let joint = builder.add_joint(Joint::new("root", None, Transform::IDENTITY));
+    let mesh = builder.add_mesh(mesh);
     builder.add_part(Part::new(mesh, Binding::Rigid(joint)));
     builder
 }
 
-/// A model that nothing animates, of one part for each of these.
+/// A model that nothing animates, with one part for each mesh and material in `pieces`.
 pub(crate) fn still(builder: &mut ModelBuilder, pieces: impl IntoIterator<Item = (Mesh, Material)>) -> Model {
     let joint = builder.add_joint(Joint::new("root", None, Transform::IDENTITY));
     for (mesh, material) in pieces {
@@ -94,7 +95,7 @@ pub(crate) fn square(steps: u32) -> Mesh {
     sheet(steps, |uv| (vec3(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 0.0), Vec3::Z))
 }
 
-/// Of radius 1.
+/// A sphere of radius 1.
 pub(crate) fn ball() -> Mesh {
     use std::f32::consts::PI;
     sheet(24, |uv| [Quat::from_rotation_y(2.0 * PI * uv.x) * Quat::from_rotation_x(PI * uv.y) * Vec3::Y; 2].into())
@@ -139,10 +140,11 @@ fn keys<T>(dice: &mut Dice, interpolation: Interpolation, value: impl Fn(&mut Di
     Keys::new(interpolation, times, (0..count).map(|_| value(dice)).collect())
 }
 
-/// All that the pose and skin kernels can do, at random: a branching skeleton with two roots, two skins, a prop,
-/// uneven scales, six influences, two morphs, and a clip of each interpolation.
+/// A random model that uses all that the pose and skin kernels can do: a branching skeleton with two roots, two skins,
+/// a prop, uneven scales, six influences, two morphs, and a clip of each interpolation.
 pub(crate) fn tangle(vertices: usize, seed: u64) -> Model {
-    let (mut builder, dice) = (ModelBuilder::new("tangle"), &mut Dice(seed));
+    let mut builder = ModelBuilder::new("tangle");
+    let dice = &mut Dice(seed);
     let scale = |dice: &mut Dice| 1.0 + 0.3 * dice.vector();
     let parents =
         [None, Some(0), Some(1), Some(0), Some(1), Some(3), Some(3), None, Some(2), Some(7), Some(2), Some(0)];

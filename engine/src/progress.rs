@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
-/// How far a load has come, and the switch that stops it. Clones share their state.
+/// How far a load has come, and a way to cancel it. Clones share their state.
 #[derive(Clone, Debug)]
 pub struct Progress {
     shared: Arc<Shared>,

@@ -14,7 +14,7 @@ thread_local! {
     static MESSAGES: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
 }
 
-/// It owns whatever is made through it, until it is dropped.
+/// An application's Vulkan device. It owns whatever is made through it, until it is dropped.
 pub struct Host {
     /// What [`throng::Gpu::from_host`] takes.
     pub lent: HostDevice,
@@ -72,14 +72,15 @@ impl Host {
         }
     }
 
-    /// Takes those that have come on this thread.
+    /// Takes the validation messages that have come on this thread.
     pub fn messages() -> Vec<String> {
         MESSAGES.take()
     }
 
     /// Records a command buffer, and submits it even if `record` fails.
     pub fn submit<T>(&self, record: impl FnOnce(vk::CommandBuffer) -> Result<T>) -> Result<T> {
-        let (device, info) = (&self.lent.device, vk::CommandBufferAllocateInfo::default().command_pool(self.pool));
+        let device = &self.lent.device;
+        let info = vk::CommandBufferAllocateInfo::default().command_pool(self.pool);
         // SAFETY: the command buffer is new, and only this thread has the queue.
         unsafe {
             let commands = device.allocate_command_buffers(&info.command_buffer_count(1))?;
@@ -95,12 +96,13 @@ impl Host {
         }
     }
 
-    /// Until all that was submitted has finished.
+    /// Waits until all that was submitted has finished.
     pub fn wait(&self) -> Result {
         // SAFETY: only this thread has the queue.
         Ok(unsafe { self.lent.device.queue_wait_idle(self.queue) }?)
     }
 
+    /// Keeps an object until the host is dropped, which then calls `destroy` on it.
     pub(crate) fn own<T: Copy + 'static>(
         &self,
         made: T,
@@ -150,7 +152,8 @@ unsafe fn open_device(instance: &ash::Instance) -> Result<HostDevice> {
         let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])];
         // An application adds its own features to these.
         let features = Features::wanted(instance, physical);
-        let (mut v12, mut v13) = (features.v12, features.v13);
+        let mut v12 = features.v12;
+        let mut v13 = features.v13;
         let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_features(&features.core);
         let device = instance.create_device(physical, &info.push_next(&mut v12).push_next(&mut v13), None)?;
         Ok(HostDevice::new(instance, physical, &device, family, features))

@@ -22,14 +22,14 @@ pub struct Image<'a> {
 }
 
 impl<'a> Image<'a> {
-    /// Of colour, or of `D32_SFLOAT`.
+    /// Makes a colour attachment, or a depth attachment if the format is `D32_SFLOAT`.
     pub fn new(host: &'a Host, size: [u32; 2], format: vk::Format) -> Result<Self> {
         let (aspect, usage) = match format {
             vk::Format::D32_SFLOAT => (vk::ImageAspectFlags::DEPTH, Usage::DEPTH_STENCIL_ATTACHMENT | Usage::SAMPLED),
             _ => (vk::ImageAspectFlags::COLOR, Usage::COLOR_ATTACHMENT),
         };
-        let (device, range) =
-            (&host.lent.device, vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(1).layer_count(1));
+        let device = &host.lent.device;
+        let range = vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(1).layer_count(1);
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
             .format(format)
@@ -53,7 +53,7 @@ impl<'a> Image<'a> {
         }
     }
 
-    /// For Throng, which leaves it in the layout `after`.
+    /// Describes the image for Throng, which leaves it in the layout `after`.
     pub fn lend(&self, after: Layout) -> HostImage {
         HostImage::new(self.raw, self.view, self.format, self.size, [self.layout.replace(after), after])
     }
@@ -84,7 +84,9 @@ impl<'a> Image<'a> {
     /// # Safety
     /// `T` is as large as a pixel.
     pub unsafe fn read<T: bytemuck::Pod>(&self) -> Result<Vec<T>> {
-        let (host, device, [width, height]) = (self.host, &self.host.lent.device, self.size);
+        let host = self.host;
+        let device = &self.host.lent.device;
+        let [width, height] = self.size;
         let count = (width * height) as usize;
         let info = vk::BufferCreateInfo::default()
             .size((count * size_of::<T>()) as u64)

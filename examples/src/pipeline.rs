@@ -7,7 +7,7 @@ use throng_shaders::Shader;
 
 use crate::{Host, Image, Result};
 
-/// With one set of as many storage buffers as a [`Draw`] has, and push constants.
+/// A pipeline with push constants and one descriptor set, of as many storage buffers as a [`Draw`] has.
 pub struct Pipeline<'a> {
     host: &'a Host,
     raw: vk::Pipeline,
@@ -35,7 +35,8 @@ impl<'a> Pipeline<'a> {
         let bindings = Vec::from_iter(
             (0..VERTEX_BINDINGS).map(|at| binding.binding(at).stage_flags(Stages::VERTEX | Stages::COMPUTE)),
         );
-        let (device, push) = (&host.lent.device, [vk::PushConstantRange::default().stage_flags(Stages::ALL).size(80)]);
+        let device = &host.lent.device;
+        let push = [vk::PushConstantRange::default().stage_flags(Stages::ALL).size(80)];
         // SAFETY: a device that runs Throng allows that many buffers.
         unsafe {
             let set = device.create_descriptor_set_layout(
@@ -57,7 +58,7 @@ impl<'a> Pipeline<'a> {
         }
     }
 
-    /// Of a compute shader.
+    /// Makes a compute pipeline.
     pub fn compute(host: &'a Host, shader: &Shader) -> Result<Self> {
         let this = Self::laid_out(host, vk::PipelineBindPoint::COMPUTE)?;
         let info =
@@ -67,24 +68,24 @@ impl<'a> Pipeline<'a> {
         Ok(Self { raw: host.own(made.map_err(|(_, error)| error)?[0], Device::destroy_pipeline), ..this })
     }
 
-    /// It paints both sides of a vertex shader's triangles into images like `color`, with a test of depth.
+    /// Makes a graphics pipeline that draws both sides of a vertex shader's triangles into images like `color`, with a
+    /// depth test.
     pub fn graphics(host: &'a Host, vertex: &Shader, color: &Image, order: DepthOrder) -> Result<Self> {
         let this = Self::laid_out(host, vk::PipelineBindPoint::GRAPHICS)?;
         let stages = [
             stage(host, Stages::VERTEX, vertex)?,
             stage(host, Stages::FRAGMENT, &throng_shaders::EXAMPLES_PAINT_FRAG)?,
         ];
-        let (formats, input, [width, height]) =
-            ([color.format], vk::PipelineVertexInputStateCreateInfo::default(), color.size);
+        let formats = [color.format];
+        let input = vk::PipelineVertexInputStateCreateInfo::default();
+        let [width, height] = color.size;
         let mut rendering = vk::PipelineRenderingCreateInfo::default()
             .color_attachment_formats(&formats)
             .depth_attachment_format(vk::Format::D32_SFLOAT);
         let assembly =
             vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
-        let (whole, scissors) = (
-            [vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0)],
-            [vk::Extent2D { width, height }.into()],
-        );
+        let whole = [vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0)];
+        let scissors = [vk::Extent2D { width, height }.into()];
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewports(&whole).scissors(&scissors);
         let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
         let samples =
@@ -122,7 +123,8 @@ impl<'a> Pipeline<'a> {
         buffers: &[vk::Buffer],
         push: &[impl bytemuck::Pod],
     ) -> Result {
-        let (device, ty) = (&self.host.lent.device, vk::DescriptorType::STORAGE_BUFFER);
+        let device = &self.host.lent.device;
+        let ty = vk::DescriptorType::STORAGE_BUFFER;
         let sizes = [vk::DescriptorPoolSize { ty, descriptor_count: VERTEX_BINDINGS }];
         // SAFETY: it is the caller's promise.
         unsafe {
@@ -172,8 +174,10 @@ impl Host {
     pub unsafe fn render(
         &self,
         commands: vk::CommandBuffer,
-        [color, depth]: [&Image; 2],
-        (background, order): ([f32; 4], DepthOrder),
+        color: &Image,
+        depth: &Image,
+        background: [f32; 4],
+        order: DepthOrder,
         draw: impl FnOnce() -> Result,
     ) -> Result {
         let cleared = |image: &Image, layout, value| {

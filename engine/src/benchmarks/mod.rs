@@ -1,4 +1,4 @@
-//! Times the kernels beside their yardsticks, for `benches/kernels.rs`. It reaches into the renderer, so it lives here.
+//! Times the kernels beside their baselines, for `benches/kernels.rs`. It reaches into the renderer, so it lives here.
 //! It is not a part of the interface.
 
 mod physics;
@@ -32,9 +32,9 @@ const RUNS: usize = 9;
 pub struct Row {
     /// What was timed.
     pub name: &'static str,
-    /// How many things it did.
+    /// How many elements it processed.
     pub elements: usize,
-    /// The bytes that each must read and write, not counting tables that stay in cache.
+    /// The bytes that each element must read and write, not counting tables that stay in cache.
     pub bytes_each: usize,
     /// The median time.
     pub ms: f64,
@@ -54,8 +54,8 @@ fn wall_ms(mut work: impl FnMut() -> Outcome<()>) -> Outcome<f64> {
     })
 }
 
-/// A square of characters at their own phases, all in view.
-struct Square {
+/// A headless renderer and a square of characters at their own phases, all in view.
+struct CrowdBench {
     host: Headless,
     scene: Scene,
     camera: Camera,
@@ -63,13 +63,17 @@ struct Square {
     transforms: Vec<Transform>,
 }
 
-impl Square {
+impl CrowdBench {
     fn new(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId, count: usize, lod_error_px: f32) -> Outcome<Self> {
         let mut host = Headless::new(gpu, SIZE)?;
-        (host.settings_mut().lod_error_px, host.settings_mut().occlusion_culling) = (lod_error_px, false);
-        let (mut scene, side) = (host.renderer().new_scene(), count.isqrt() + 1);
+        host.settings_mut().lod_error_px = lod_error_px;
+        host.settings_mut().occlusion_culling = false;
+        let mut scene = host.renderer().new_scene();
+        let side = count.isqrt() + 1;
         scene.environment.shadow_distance_m = None;
-        let (model, scale, half) = (scene.add_model(prepared)?, 1.0 / prepared.0.clips[0].radius, side as f32);
+        let model = scene.add_model(prepared)?;
+        let scale = 1.0 / prepared.0.clips[0].radius;
+        let half = side as f32;
         let place =
             |at: usize| Transform::at(vec3((at % side) as f32, 0.0, (at / side) as f32) * 2.0 - vec3(half, 0.0, half));
         let transforms: Vec<_> = (0..count).map(|at| place(at).with_scale(scale)).collect();
@@ -132,27 +136,29 @@ impl Square {
     }
 }
 
-fn copying(square: &mut Square) -> Outcome<Row> {
-    let (device, elements) = (square.host.renderer().device().clone(), 1 << 22);
-    let (source, target) =
-        (Buffer::<Vec4>::new(&device, "source", elements)?, Buffer::<Vec4>::new(&device, "target", elements)?);
-    square.commands_ms(|recorder, _| {
+fn copying(bench: &mut CrowdBench) -> Outcome<Row> {
+    let device = bench.host.renderer().device().clone();
+    let elements = 1 << 22;
+    let source = Buffer::<Vec4>::new(&device, "source", elements)?;
+    let target = Buffer::<Vec4>::new(&device, "target", elements)?;
+    bench.commands_ms(|recorder, _| {
         recorder.fill(&[&source], 1);
         Ok(())
     })?;
     let copy = Call::compute(&shaders::BENCHMARKS_COPY_COMP).read("source", &source).write("target", &target);
-    let ms = square.commands_ms(|recorder, _| copy.clone().dispatch(recorder, elements as u32))?;
+    let ms = bench.commands_ms(|recorder, _| copy.clone().dispatch(recorder, elements as u32))?;
     Ok(Row { name: "copy kernel, 16 bytes", elements, bytes_each: 32, ms })
 }
 
 /// Posing, skinning and drawing two million vertices' worth of exact characters.
 fn animating(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<Row>> {
-    let (model, count) =
-        (prepared.model(), (2_000_000 / prepared.0.lods[0].vertex_count.max(1) as usize).clamp(1, 10_000));
-    let mut square = Square::new(gpu, prepared, clip, count, 0.0)?;
-    square.host.settings_mut().far_edge_px = 0.0;
-    let stats = square.draw()?;
-    let (joints, vertices) = (stats.posed_joints as usize, stats.skinned_vertices as usize);
+    let model = prepared.model();
+    let count = (2_000_000 / prepared.0.lods[0].vertex_count.max(1) as usize).clamp(1, 10_000);
+    let mut bench = CrowdBench::new(gpu, prepared, clip, count, 0.0)?;
+    bench.host.settings_mut().far_edge_px = 0.0;
+    let stats = bench.draw()?;
+    let joints = stats.posed_joints as usize;
+    let vertices = stats.skinned_vertices as usize;
     let duration_s = prepared.0.clips[clip.index() + 1].duration_s;
     let pose_all =
         || (0..count).into_par_iter().map(|at| Pose::sample(model, Some(clip), duration_s * at as f32 / count as f32));
@@ -169,28 +175,29 @@ fn animating(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<R
     };
     let row = |name, elements, bytes_each, ms| Row { name, elements, bytes_each, ms };
     Ok(vec![
-        copying(&mut square)?,
-        row("pose kernel, joints", joints, 48, square.passes_ms(&["pose"])?),
+        copying(&mut bench)?,
+        row("pose kernel, joints", joints, 48, bench.passes_ms(&["pose"])?),
         row(
             "pose CPU reference, joints",
             count * model.joints().len(),
             64,
             on_cpu(&|| pose_all().for_each(|pose| drop(black_box(pose))))?,
         ),
-        row("skin kernel, vertices", vertices, 48, square.passes_ms(&["skin"])?),
+        row("skin kernel, vertices", vertices, 48, bench.passes_ms(&["skin"])?),
         row("skin CPU reference, vertices", count * unwelded, 80, on_cpu(&skin_all)?),
-        row("draw from skinned vertices", vertices, 32, square.redraw_ms(false)?),
-        row("draw, skinning in the vertex shader", vertices, 48, square.redraw_ms(true)?),
+        row("draw from skinned vertices", vertices, 32, bench.redraw_ms(false)?),
+        row("draw, skinning in the vertex shader", vertices, 48, bench.redraw_ms(true)?),
     ])
 }
 
 fn selecting(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<Row>> {
-    let (elements, packed) = (1_000_000, &prepared.0);
-    let mut square = Square::new(gpu, prepared, clip, elements, 1.0)?;
+    let elements = 1_000_000;
+    let packed = &prepared.0;
+    let mut bench = CrowdBench::new(gpu, prepared, clip, elements, 1.0)?;
     let view = view_constants::describe(
-        &SceneSnapshot::of(&square.scene),
-        &square.camera,
-        &square.host.renderer().settings,
+        &SceneSnapshot::of(&bench.scene),
+        &bench.camera,
+        &bench.host.renderer().settings,
         SIZE,
     );
     let lod = |&transform: &Transform| {
@@ -199,7 +206,7 @@ fn selecting(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<R
         seen.then(|| lod_within(&packed.lods, 1.0 / candidate.pixels_per_unit()))
     };
     let reference_ms = wall_ms(|| {
-        black_box(square.transforms.par_iter().filter_map(lod).sum::<usize>());
+        black_box(bench.transforms.par_iter().filter_map(lod).sum::<usize>());
         Ok(())
     })?;
     Ok(vec![
@@ -207,7 +214,7 @@ fn selecting(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<R
             name: "select kernels, characters",
             elements,
             bytes_each: 88,
-            ms: square.passes_ms(&["cells", "select"])?,
+            ms: bench.passes_ms(&["cells", "select"])?,
         },
         Row { name: "select CPU reference, characters", elements, bytes_each: 48, ms: reference_ms },
     ])
@@ -216,18 +223,20 @@ fn selecting(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<R
 /// The host's time to move every character, from the call to the recorded upload. A frame runs before each measurement,
 /// so that the plain copy finds the caches as cold as the move does.
 fn moving(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<Row>> {
-    let (elements, bytes_each) = (100_000, 2 * size_of::<Transform>());
-    let mut square = Square::new(gpu, prepared, clip, elements, 1.0)?;
-    let (idle_ms, mut copy) = (median(|| Ok(square.draw()?.host_ms))?, square.transforms.clone());
+    let elements = 100_000;
+    let bytes_each = 2 * size_of::<Transform>();
+    let mut bench = CrowdBench::new(gpu, prepared, clip, elements, 1.0)?;
+    let idle_ms = median(|| Ok(bench.draw()?.host_ms))?;
+    let mut copy = bench.transforms.clone();
     let move_ms = median(|| {
         let started = Instant::now();
-        square.scene.set_transforms(&square.characters, &square.transforms)?;
-        Ok(started.elapsed().as_secs_f64() * 1e3 + square.draw()?.host_ms - idle_ms)
+        bench.scene.set_transforms(&bench.characters, &bench.transforms)?;
+        Ok(started.elapsed().as_secs_f64() * 1e3 + bench.draw()?.host_ms - idle_ms)
     })?;
     let copy_ms = median(|| {
-        square.draw()?;
+        bench.draw()?;
         let started = Instant::now();
-        black_box(&mut copy).copy_from_slice(&square.transforms);
+        black_box(&mut copy).copy_from_slice(&bench.transforms);
         Ok(started.elapsed().as_secs_f64() * 1e3)
     })?;
     Ok(vec![

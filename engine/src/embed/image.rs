@@ -69,7 +69,8 @@ impl HostImage {
             Err(Misuse::LayoutAfter { layout: self.layout_after }.into())
         } else {
             Ok(Image::borrowed(
-                (self.image, self.view),
+                self.image,
+                self.view,
                 ImageDesc::attachment(self.size, self.format),
                 self.layer,
                 self.layout_before,

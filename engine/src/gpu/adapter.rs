@@ -4,14 +4,15 @@ use std::ffi::CStr;
 
 use ash::vk;
 
-use super::error::For;
+use super::error::VulkanResultExt;
 use super::instance::{Instance, lists};
 use super::{DeviceInfo, DeviceKind, Features, GpuError};
 
 /// The most storage buffers that any one shader binds.
 const STORAGE_BUFFERS: u32 = throng_shaders::MOST_STORAGE_BUFFERS;
 
-/// What a Vulkan 1.2 device needs of 1.3. RenderDoc reports 1.2 for a device whose buffer addresses it cannot capture.
+/// The extensions that give a Vulkan 1.2 device what Throng needs of 1.3. RenderDoc reports 1.2 for a device whose
+/// buffer addresses it cannot capture.
 pub(super) const PROMOTED: [&CStr; 2] = [ash::khr::dynamic_rendering::NAME, ash::khr::synchronization2::NAME];
 
 /// A physical device, and what Throng needs to know of it.
@@ -26,14 +27,14 @@ pub(super) struct Adapter {
     pub has_64_bit_atomics: bool,
     pub has_anisotropy: bool,
     pub is_portability_subset: bool,
-    /// It has [`PROMOTED`] only as extensions.
+    /// Whether it has [`PROMOTED`] only as extensions.
     pub is_before_1_3: bool,
 }
 
 /// Whether a queue family of a device can present; always true without a window.
 pub(super) type CanPresent<'a> = &'a dyn Fn(vk::PhysicalDevice, u32) -> bool;
 
-fn text(name: Result<&CStr, std::ffi::FromBytesUntilNulError>) -> String {
+fn lossy_string(name: Result<&CStr, std::ffi::FromBytesUntilNulError>) -> String {
     name.unwrap_or_default().to_string_lossy().into_owned()
 }
 
@@ -53,7 +54,8 @@ pub(super) fn list(instance: &Instance, can_present: CanPresent) -> Result<Vec<A
 }
 
 impl Adapter {
-    /// `api_version` is the instance's. A device that is open already has only the features that are `enabled`.
+    /// Inspects a physical device. `api_version` is the instance's. For a device that an application has already
+    /// opened, `enabled` gives the features that it was made with, and only those count.
     pub fn new(
         instance: &ash::Instance,
         raw: vk::PhysicalDevice,
@@ -62,14 +64,13 @@ impl Adapter {
         enabled: Option<Features>,
     ) -> Self {
         // SAFETY: `raw` came from this instance.
-        let (properties, memory, families, extensions) = unsafe {
-            (
-                instance.get_physical_device_properties(raw),
-                instance.get_physical_device_memory_properties(raw),
-                instance.get_physical_device_queue_family_properties(raw),
-                instance.enumerate_device_extension_properties(raw).unwrap_or_default(),
-            )
-        };
+        let properties = unsafe { instance.get_physical_device_properties(raw) };
+        // SAFETY: `raw` came from this instance.
+        let memory = unsafe { instance.get_physical_device_memory_properties(raw) };
+        // SAFETY: `raw` came from this instance.
+        let families = unsafe { instance.get_physical_device_queue_family_properties(raw) };
+        // SAFETY: `raw` came from this instance.
+        let extensions = unsafe { instance.enumerate_device_extension_properties(raw) }.unwrap_or_default();
         let wanted = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
         let family =
             (0..).zip(&families).find(|(at, queue)| queue.queue_flags.contains(wanted) && can_present(raw, *at));
@@ -81,7 +82,7 @@ impl Adapter {
         };
         let is_local = |heap: &&vk::MemoryHeap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL);
         let info = DeviceInfo {
-            name: text(properties.device_name_as_c_str()),
+            name: lossy_string(properties.device_name_as_c_str()),
             driver: String::new(),
             kind,
             memory_bytes: memory
@@ -91,10 +92,10 @@ impl Adapter {
                 .map(|heap| heap.size)
                 .max()
                 .unwrap_or(0),
-            lacks: family
-                .map_or(vec!["a queue family that can draw and compute, and present if there is a window"], |_| {
-                    Vec::new()
-                }),
+            lacks: match family {
+                Some(_) => Vec::new(),
+                None => vec!["a queue family that can draw and compute, and present if there is a window"],
+            },
             lacks_optional: Vec::new(),
         };
         let api_version = api_version.min(properties.api_version);
@@ -123,13 +124,16 @@ impl Adapter {
         let mut driver = vk::PhysicalDeviceDriverProperties::default();
         let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut subgroups).push_next(&mut driver);
         // SAFETY: the device has Vulkan 1.2, which all these structures belong to.
-        let (features, depth) = unsafe {
+        let features = unsafe {
             instance.get_physical_device_properties2(self.raw, &mut properties);
-            let depth = instance.get_physical_device_format_properties(self.raw, vk::Format::D32_SFLOAT);
-            (enabled.unwrap_or_else(|| Features::supported(instance, self.raw)), depth.optimal_tiling_features)
+            enabled.unwrap_or_else(|| Features::supported(instance, self.raw))
         };
+        // SAFETY: any format of Vulkan 1.0 may be asked about.
+        let depth = unsafe { instance.get_physical_device_format_properties(self.raw, vk::Format::D32_SFLOAT) };
+        let depth = depth.optimal_tiling_features;
         let Features { core, v12, .. } = features;
-        self.info.driver = format!("{} {}", text(driver.driver_name_as_c_str()), text(driver.driver_info_as_c_str()));
+        self.info.driver =
+            format!("{} {}", lossy_string(driver.driver_name_as_c_str()), lossy_string(driver.driver_info_as_c_str()));
         self.has_64_bit_atomics = core.shader_int64 != 0 && v12.shader_buffer_int64_atomics != 0;
         self.has_anisotropy = core.sampler_anisotropy != 0;
         let needs = [
@@ -138,7 +142,7 @@ impl Adapter {
             (depth.contains(vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT), "32-bit float depth"),
         ];
         let wants = [
-            (self.has_64_bit_atomics, "64-bit buffer atomics (the far tier takes two passes)"),
+            (self.has_64_bit_atomics, "64-bit buffer atomics (the software rasteriser takes two passes)"),
             (self.has_anisotropy, "anisotropic filtering"),
             (self.timestamp_bits != 0, "timestamps (passes have no times)"),
         ];
@@ -150,7 +154,8 @@ impl Adapter {
     }
 }
 
-/// The best fit device, of all or of those that `wanted` names by number or by a part of the name.
+/// Chooses the best device that lacks nothing. `wanted` narrows the choice by a device's number or by a part of its
+/// name.
 pub(super) fn choose(adapters: &[Adapter], wanted: Option<&str>) -> Result<Adapter, GpuError> {
     let is_wanted = |(number, adapter): &(usize, &Adapter)| match wanted.map(|wanted| (wanted, wanted.parse::<usize>()))
     {

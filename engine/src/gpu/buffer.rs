@@ -9,20 +9,21 @@ use bytemuck::Pod;
 
 use super::descriptors::Identity;
 use super::device::{Allocation, Retired};
-use super::error::For;
+use super::error::VulkanResultExt;
 use super::{Device, GpuError, MemoryKind, MemoryRequest, Purpose, State};
 
-/// A buffer, whatever it holds.
+/// A buffer on the device or the host, without the type of its elements.
 pub(crate) struct RawBuffer {
     pub raw: vk::Buffer,
     pub(super) identity: Identity,
     pub state: Cell<State>,
     bytes: u64,
-    /// `None` only if making it failed.
+    /// `None` only if allocating its memory failed.
     memory: Option<Allocation>,
     device: Device,
 }
 
+/// Identifies one buffer's contents at one time: the buffer, and how many writes it has had.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Version(Identity, u64);
 
@@ -63,7 +64,7 @@ impl RawBuffer {
                 kind,
                 is_linear: true,
             };
-            let memory = &buffer.memory.insert(device.allocate(request)?).0;
+            let memory = &buffer.memory.insert(device.allocate(request)?).memory;
             device.raw().bind_buffer_memory(raw, memory.block, memory.offset).of(name)?;
         }
         Ok(buffer)
@@ -73,12 +74,12 @@ impl RawBuffer {
         self.bytes
     }
 
-    /// How many commands have written it. While that is 0, it holds anything.
+    /// How many recorded commands have written it. While that is 0, its contents are undefined.
     pub fn writes(&self) -> u64 {
         self.state.get().writes
     }
 
-    /// It differs from that of any other buffer, and changes with every write.
+    /// A value that differs from every other buffer's, and changes with every write.
     pub fn version(&self) -> Version {
         Version(self.identity, self.writes())
     }
@@ -100,7 +101,8 @@ pub(crate) struct Buffer<T> {
 
 impl<T: Pod> Buffer<T> {
     pub fn new(device: &Device, name: impl Into<String>, len: usize) -> Result<Self, GpuError> {
-        let (name, bytes) = (name.into(), (len.max(1) as u64).saturating_mul(size_of::<T>() as u64));
+        let name = name.into();
+        let bytes = (len.max(1) as u64).saturating_mul(size_of::<T>() as u64);
         Ok(Self { raw: RawBuffer::new(device, &name, bytes, MemoryKind::Device)?, name, element: PhantomData })
     }
 
@@ -150,7 +152,12 @@ impl HostBuffer {
     }
 
     fn address(&self) -> *mut u8 {
-        self.0.memory.as_ref().and_then(|memory| memory.0.mapped).expect("an allocator maps the host's memory").as_ptr()
+        self.0
+            .memory
+            .as_ref()
+            .and_then(|allocation| allocation.memory.mapped)
+            .expect("an allocator maps the host's memory")
+            .as_ptr()
     }
 
     pub fn mapped(&self) -> &[u8] {
@@ -159,7 +166,7 @@ impl HostBuffer {
     }
 
     pub fn mapped_mut(&mut self) -> &mut [u8] {
-        // SAFETY: the same, and nothing else reaches them.
+        // SAFETY: so many bytes are mapped there, the device is not using them, and `&mut self` is the only borrow.
         unsafe { std::slice::from_raw_parts_mut(self.address(), self.0.bytes as usize) }
     }
 

@@ -1,4 +1,5 @@
-//! Recording. The recorder is the only caller: it keeps commands in a valid order and puts the barriers between them.
+//! The `vkCmd` calls. The recorder is the only caller: it keeps commands in a valid order and puts the barriers between
+//! them.
 
 use ash::vk;
 
@@ -13,7 +14,7 @@ pub(crate) struct Commands {
     device: Device,
 }
 
-/// An image that is drawn to, and whether it is first cleared to zeros.
+/// An image that is drawn to, and what happens to its contents first.
 #[derive(Clone, Copy)]
 pub(crate) struct Attachment<'a> {
     pub view: ImageView<'a>,

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use ash::vk;
 
 use super::adapter::{self, Adapter, CanPresent};
-use super::error::For;
+use super::error::VulkanResultExt;
 use super::instance::Instance;
 use super::{Allocator, Features, GpuError, ValidationLog};
 
@@ -20,7 +20,7 @@ pub struct GpuOptions {
     pub validate: bool,
 }
 
-/// What a device is.
+/// A description of a physical device.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct DeviceInfo {
@@ -32,9 +32,9 @@ pub struct DeviceInfo {
     pub kind: DeviceKind,
     /// The size of its largest heap of device memory.
     pub memory_bytes: u64,
-    /// What Throng needs and it has not. It can be opened only if this is empty.
+    /// What Throng needs and the device does not have. It can be opened only if this is empty.
     pub lacks: Vec<&'static str>,
-    /// What Throng would use and does without.
+    /// What Throng would use if the device had it, and does without.
     pub lacks_optional: Vec<&'static str>,
 }
 
@@ -66,7 +66,8 @@ pub(super) struct Context {
     pub instance: Arc<Instance>,
 }
 
-/// The device with each core command loaded under its `KHR` name, where an enabled extension has that.
+/// Loads a Vulkan 1.2 device's function table so that 1.3's commands work: each is loaded under its `KHR` name where an
+/// enabled extension has one.
 pub(super) fn with_extension_commands(instance: &ash::Instance, device: vk::Device) -> ash::Device {
     // SAFETY: the device is the instance's, and a promoted command has the same signature under both names.
     unsafe {
@@ -149,7 +150,7 @@ impl std::fmt::Debug for Gpu {
 
 impl Drop for Context {
     fn drop(&mut self) {
-        // It may hold blocks of this device.
+        // The allocator may hold memory of this device, so it goes first.
         self.allocator = None;
         if !self.instance.is_borrowed() {
             // SAFETY: every object of the device holds it alive, and was destroyed after its last use.

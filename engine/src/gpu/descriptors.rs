@@ -7,12 +7,13 @@ use ash::vk;
 use throng_shaders::{BindingKind, MOST_STORAGE_BUFFERS, MOST_TEXTURES, MOST_UNIFORM_BUFFERS};
 
 use super::device::Retired;
-use super::error::For;
+use super::error::VulkanResultExt;
 use super::{Device, GpuError, Image, Pipeline, RawBuffer, Sampler};
 
 const SETS_PER_POOL: usize = 64;
 
-/// Names an object for ever. Its Vulkan handle may be given to another once it is destroyed.
+/// A number that identifies an object and is never reused. A Vulkan handle may be given to another object once its own
+/// is destroyed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Identity(u64);
 
@@ -31,9 +32,10 @@ pub(crate) enum Descriptor<'a> {
 }
 
 impl Descriptor<'_> {
-    /// The one of the two that does not apply is empty.
+    /// The buffer's and the image's info for a descriptor write. The one that does not apply holds null handles.
     fn infos(self) -> ([vk::DescriptorBufferInfo; 1], [vk::DescriptorImageInfo; 1]) {
-        let (buffer_info, image_info) = (vk::DescriptorBufferInfo::default(), vk::DescriptorImageInfo::default());
+        let buffer_info = vk::DescriptorBufferInfo::default();
+        let image_info = vk::DescriptorImageInfo::default();
         match self {
             Self::Buffer(buffer) => ([buffer_info.buffer(buffer.raw).range(vk::WHOLE_SIZE)], [image_info]),
             Self::Texture(image, sampler) => {
@@ -52,10 +54,10 @@ pub(super) fn descriptor_type(kind: BindingKind) -> vk::DescriptorType {
     }
 }
 
-/// The sets of one frame in flight. A steady frame writes none.
+/// The descriptor sets of one frame in flight. A frame that binds the same things as the last one writes none.
 pub(crate) struct DescriptorPools {
     pools: Vec<vk::DescriptorPool>,
-    /// By the pipeline, then each thing that is bound.
+    /// Each set, by the identities of its pipeline and of everything bound in it.
     sets: HashMap<Vec<Identity>, vk::DescriptorSet>,
     /// Sets asked for since the last restart.
     uses: usize,

@@ -1,4 +1,4 @@
-//! One renderer's hold on a device: its memory, its object names, and its queue of things to destroy.
+//! One renderer's handle to a device: its memory, its debug names for objects, and its deferred deletion queue.
 
 use std::collections::VecDeque;
 use std::ffi::CString;
@@ -10,7 +10,10 @@ use super::memory::Pool;
 use super::{Allocator, Gpu, GpuError, Memory, MemoryKind, MemoryRequest, MemoryUse, Purpose};
 
 /// Memory with its size.
-pub(super) struct Allocation(pub Memory, u64);
+pub(super) struct Allocation {
+    pub memory: Memory,
+    bytes: u64,
+}
 
 /// An object that a frame in flight may still use.
 pub(super) enum Retired {
@@ -28,22 +31,25 @@ pub(super) enum Retired {
     Fence(vk::Fence),
 }
 
-/// Clones share it. Every object holds one, and hands itself to it when dropped. Memory is counted towards the purpose
-/// of the clone that it was taken through.
+/// A handle to the device, which its clones share. Every GPU object holds one, and when dropped hands itself to it for
+/// deferred deletion. Memory is counted towards the purpose of the clone that it was allocated through.
 #[derive(Clone)]
-pub(crate) struct Device(Arc<Shared>, Purpose);
+pub(crate) struct Device {
+    shared: Arc<Shared>,
+    purpose: Purpose,
+}
 
 struct Shared {
-    books: Mutex<Books>,
-    /// It stays empty if the application has an allocator.
+    bookkeeping: Mutex<Bookkeeping>,
+    /// Throng's own allocator. It stays empty if the application has given one.
     pool: Pool,
     debug: Option<ext::debug_utils::Device>,
-    /// Last, so that the device outlives the pool.
+    /// This field is dropped last, so that the device outlives the pool.
     gpu: Gpu,
 }
 
 #[derive(Default)]
-struct Books {
+struct Bookkeeping {
     used: MemoryUse,
     /// All that has been allocated and not yet freed.
     held_bytes: u64,
@@ -57,20 +63,21 @@ impl Device {
     pub fn new(gpu: &Gpu) -> Result<Self, GpuError> {
         let instance = &gpu.0.instance;
         let debug = instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &gpu.0.raw));
-        let shared = Shared { books: Mutex::default(), pool: Pool::new(&gpu.0)?, debug, gpu: gpu.clone() };
-        Ok(Self(Arc::new(shared), Purpose::Picture))
+        let shared = Shared { bookkeeping: Mutex::default(), pool: Pool::new(&gpu.0)?, debug, gpu: gpu.clone() };
+        Ok(Self { shared: Arc::new(shared), purpose: Purpose::Picture })
     }
 
+    /// A clone whose allocations are counted towards `purpose`.
     pub fn spending_on(&self, purpose: Purpose) -> Self {
-        Self(self.0.clone(), purpose)
+        Self { shared: self.shared.clone(), purpose }
     }
 
     pub fn memory_use(&self) -> MemoryUse {
-        self.books().used
+        self.bookkeeping().used
     }
 
     pub fn gpu(&self) -> &Gpu {
-        &self.0.gpu
+        &self.shared.gpu
     }
 
     pub fn limits(&self) -> &vk::PhysicalDeviceLimits {
@@ -93,19 +100,21 @@ impl Device {
 
     /// The memory taken from the driver, the unused part of pools included.
     pub fn memory_bytes(&self) -> u64 {
-        self.0.pool.bytes().max(self.books().held_bytes)
+        self.shared.pool.bytes().max(self.bookkeeping().held_bytes)
     }
 
-    /// Starts a frame, and returns its number from 0. What is dropped from now on waits for that frame.
+    /// Starts a frame, and returns its number from 0. Objects that are dropped from now on are destroyed only once that
+    /// frame has finished.
     pub fn begin_frame(&self) -> u64 {
-        let mut books = self.books();
-        books.frames += 1;
-        books.frames - 1
+        let mut bookkeeping = self.bookkeeping();
+        bookkeeping.frames += 1;
+        bookkeeping.frames - 1
     }
 
-    /// Destroys what only the first `finished` frames could use. The device must be done with those.
+    /// Destroys the dropped objects that only the first `finished` frames could use. The device must have finished
+    /// those frames.
     pub fn collect(&self, finished: u64) {
-        self.0.collect(finished);
+        self.shared.collect(finished);
     }
 
     pub(super) fn raw(&self) -> &ash::Device {
@@ -113,11 +122,11 @@ impl Device {
     }
 
     pub(super) fn debug(&self) -> Option<&ext::debug_utils::Device> {
-        self.0.debug.as_ref()
+        self.shared.debug.as_ref()
     }
 
-    fn books(&self) -> MutexGuard<'_, Books> {
-        self.0.books()
+    fn bookkeeping(&self) -> MutexGuard<'_, Bookkeeping> {
+        self.shared.bookkeeping()
     }
 
     /// Gives a new object its name in debuggers and validation messages.
@@ -131,7 +140,7 @@ impl Device {
         handle
     }
 
-    /// Whether an image of this format, with optimal tiling, can do all that.
+    /// Whether an image of this format, with optimal tiling, has all of `features`.
     pub fn supports(&self, format: vk::Format, features: vk::FormatFeatureFlags) -> bool {
         let context = &self.gpu().0;
         // SAFETY: any format of Vulkan 1.0 may be asked about.
@@ -141,35 +150,38 @@ impl Device {
     }
 
     pub(super) fn allocate(&self, request: MemoryRequest) -> Result<Allocation, GpuError> {
-        let (bytes, mut books) = (request.requirements.size, self.books());
+        let bytes = request.requirements.size;
+        let mut bookkeeping = self.bookkeeping();
         let what = || format!("{}, {} MiB", request.name, bytes.div_ceil(1 << 20));
-        let memory = self.0.allocator().allocate(&request).ok_or_else(|| GpuError::OutOfMemory { what: what() })?;
-        *books.used.of(self.1) += bytes;
-        books.held_bytes += bytes;
+        let memory =
+            self.shared.allocator().allocate(&request).ok_or_else(|| GpuError::OutOfMemory { what: what() })?;
+        *bookkeeping.used.of(self.purpose) += bytes;
+        bookkeeping.held_bytes += bytes;
         if self.gpu().0.allocator.is_none() {
             self.named(memory.block, if request.kind == MemoryKind::Device { "device memory" } else { "host memory" });
         }
-        Ok(Allocation(memory, bytes))
+        Ok(Allocation { memory, bytes })
     }
 
+    /// Queues an object to be destroyed once the frames begun so far have finished.
     pub(super) fn retire(&self, object: Retired) {
-        let mut books = self.books();
+        let mut bookkeeping = self.bookkeeping();
         if let Retired::Memory(allocation) = &object {
-            *books.used.of(self.1) -= allocation.1;
+            *bookkeeping.used.of(self.purpose) -= allocation.bytes;
         }
-        let frames = books.frames;
-        books.retired.push_back((frames, object));
+        let frames = bookkeeping.frames;
+        bookkeeping.retired.push_back((frames, object));
     }
 }
 
-/// Users' names may hold a NUL.
+/// Makes a C string of a name, with a space for any NUL, which a user's names may hold.
 pub(super) fn c_text(text: &str) -> CString {
     CString::new(text.replace('\0', " ")).unwrap_or_default()
 }
 
 impl Shared {
-    fn books(&self) -> MutexGuard<'_, Books> {
-        self.books.lock().unwrap_or_else(PoisonError::into_inner)
+    fn bookkeeping(&self) -> MutexGuard<'_, Bookkeeping> {
+        self.bookkeeping.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn allocator(&self) -> &dyn Allocator {
@@ -177,16 +189,17 @@ impl Shared {
     }
 
     fn collect(&self, finished: u64) {
-        let (device, books) = (&self.gpu.0.raw, &mut *self.books());
-        while let Some((_, object)) = books.retired.pop_front_if(|(frames, _)| *frames <= finished) {
+        let device = &self.gpu.0.raw;
+        let bookkeeping = &mut *self.bookkeeping();
+        while let Some((_, object)) = bookkeeping.retired.pop_front_if(|(frames, _)| *frames <= finished) {
             // SAFETY: the object's owner is gone, and every frame that could use it has finished.
             unsafe {
                 match object {
                     Retired::Buffer(raw) => device.destroy_buffer(raw, None),
                     Retired::Image(raw) => device.destroy_image(raw, None),
                     Retired::View(raw) => device.destroy_image_view(raw, None),
-                    Retired::Memory(Allocation(memory, bytes)) => {
-                        books.held_bytes -= bytes;
+                    Retired::Memory(Allocation { memory, bytes }) => {
+                        bookkeeping.held_bytes -= bytes;
                         self.allocator().free(memory);
                     }
                     Retired::Sampler(raw) => device.destroy_sampler(raw, None),
@@ -207,7 +220,7 @@ impl Drop for Shared {
     /// The renderer is gone, which its host allows only once its frames have finished.
     fn drop(&mut self) {
         self.collect(u64::MAX);
-        if let leaked @ 1.. = self.books().held_bytes {
+        if let leaked @ 1.. = self.bookkeeping().held_bytes {
             self.gpu.validation_log().push(format!("leaked {leaked} bytes of device memory"));
         }
     }

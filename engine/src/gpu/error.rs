@@ -17,7 +17,7 @@ pub enum GpuError {
     /// There is no Vulkan loader, or it finds no driver.
     #[error("no Vulkan driver was found ({cause}); {GET_A_DRIVER}")]
     NoDriver {
-        /// Which of those.
+        /// What is missing.
         cause: MissingDriver,
     },
     /// Every device that was considered lacks something.
@@ -55,7 +55,7 @@ pub enum GpuError {
         needed: u64,
         /// The largest that is allowed.
         limit: u64,
-        /// Of both numbers.
+        /// The unit of `needed` and `limit`.
         unit: &'static str,
     },
     /// The target has no pixels, as a minimised window has none. Nothing is lost.
@@ -113,12 +113,12 @@ pub enum MissingDriver {
     },
 }
 
-/// Says what a Vulkan call was for.
-pub(super) trait For<T> {
+/// Turns a Vulkan error into a [`GpuError`] that says what the call was for.
+pub(super) trait VulkanResultExt<T> {
     fn of(self, what: &str) -> Result<T, GpuError>;
 }
 
-impl<T> For<T> for Result<T, vk::Result> {
+impl<T> VulkanResultExt<T> for Result<T, vk::Result> {
     fn of(self, what: &str) -> Result<T, GpuError> {
         self.map_err(|result| match result {
             vk::Result::ERROR_DEVICE_LOST => GpuError::DeviceLost,

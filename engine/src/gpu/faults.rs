@@ -1,4 +1,4 @@
-//! A device whose calls fail on demand.
+//! Fault injection for tests: a device whose calls fail on demand.
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
@@ -11,19 +11,20 @@ use super::{Allocator, Gpu, GpuOptions, Memory, MemoryRequest};
 /// What can be made to fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
-    /// Memory, and every object but those of the next kind.
+    /// Allocating memory, or making any object that `Cached` does not cover.
     Allocation,
-    /// Pipelines with their layouts and shaders, and samplers: what a renderer keeps after a failure.
+    /// Making a pipeline, its layouts, a shader module or a sampler. A renderer keeps these after a failure.
     Cached,
     Submit(vk::Result),
 }
 
 thread_local! {
-    /// The fault that comes after so many more such calls have succeeded.
+    /// The planned fault, and how many more calls of its kind succeed before it.
     static PLANNED: Cell<Option<(Fault, usize)>> = const { Cell::new(None) };
     static REAL: RefCell<Option<ash::Device>> = const { RefCell::new(None) };
 }
 
+/// Makes a call of this kind fail, once `after` more of them have succeeded.
 pub(crate) fn plan(fault: Fault, after: usize) {
     PLANNED.set(Some((fault, after)));
 }
@@ -94,8 +95,8 @@ pub(crate) fn open() -> Gpu {
     let context = Arc::get_mut(&mut gpu.0).unwrap();
     let raw = context.raw.clone();
     context.allocator = Some(Arc::new(Failing(Pool::new(context).unwrap())));
-    let (mut core, latest) =
-        (raw.fp_v1_0().clone(), ash::DeviceFnV1_3 { queue_submit2: submit, ..raw.fp_v1_3().clone() });
+    let mut core = raw.fp_v1_0().clone();
+    let latest = ash::DeviceFnV1_3 { queue_submit2: submit, ..raw.fp_v1_3().clone() };
     intercept! { core:
         create_buffer(BufferCreateInfo) -> Buffer, Allocation;
         create_image(ImageCreateInfo) -> Image, Allocation;

@@ -35,14 +35,15 @@ const OPTIONAL: [Flag; 3] = [
 ];
 
 impl Features {
-    /// Those that a device must have enabled.
+    /// The features that a device must have enabled.
     pub fn required() -> Self {
         let mut all = Self::default();
         REQUIRED.iter().for_each(|(_, flag)| *flag(&mut all) = vk::TRUE);
         all
     }
 
-    /// Those that Throng uses if they are enabled: anisotropic filtering, and 64-bit atomics for a faster far tier.
+    /// The features that Throng uses if they are enabled: anisotropic filtering, and 64-bit atomics for a faster
+    /// software rasteriser.
     pub fn optional() -> Self {
         let mut all = Self::default();
         OPTIONAL.iter().for_each(|flag| *flag(&mut all) = vk::TRUE);
@@ -54,13 +55,15 @@ impl Features {
     /// # Safety
     /// `physical_device` is one of `instance`'s, and both have Vulkan 1.2 or later.
     pub unsafe fn wanted(instance: &ash::Instance, physical_device: vk::PhysicalDevice) -> Self {
+        let mut wanted = Self::required();
         // SAFETY: it is the caller's promise.
-        let (mut wanted, mut supported) = (Self::required(), unsafe { Self::supported(instance, physical_device) });
+        let mut supported = unsafe { Self::supported(instance, physical_device) };
         OPTIONAL.iter().for_each(|flag| *flag(&mut wanted) = *flag(&mut supported));
         wanted
     }
 
-    /// Of those that matter. The caller has seen to Vulkan 1.3 or its two extensions, each of which guarantees its feature.
+    /// The features that a device supports, of those that Throng uses. The caller has checked for Vulkan 1.3 or its two
+    /// extensions, which guarantee the features in `v13`.
     ///
     /// # Safety
     /// As for [`wanted`](Self::wanted).
@@ -76,7 +79,7 @@ impl Features {
         }
     }
 
-    /// The names of the required ones that are not in it.
+    /// The names of the required features that are not in this set.
     pub(super) fn missing(mut self) -> Vec<&'static str> {
         REQUIRED.iter().filter(|(_, flag)| *flag(&mut self) == vk::FALSE).map(|&(name, _)| name).collect()
     }

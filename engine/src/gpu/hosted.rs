@@ -15,26 +15,27 @@ use super::{Allocator, Features, Gpu, GpuError};
 pub struct HostDevice {
     /// The instance.
     pub instance: ash::Instance,
-    /// The one that `device` was made from.
+    /// The physical device that `device` was made from.
     pub physical_device: vk::PhysicalDevice,
     /// The device.
     pub device: ash::Device,
-    /// Of the queue that Throng's commands are submitted to. It can draw and compute.
+    /// The family of the queue that Throng's commands are submitted to. It must support graphics and compute.
     pub queue_family: u32,
     /// The features that the device was made with.
     pub enabled: Features,
-    /// What the instance was made with. Default 1.3.
+    /// The Vulkan version that the instance was made with. Default 1.3.
     pub api_version: u32,
     /// Whether the instance has `VK_EXT_debug_utils` on, so that passes are labelled and objects named. Default false.
     pub has_debug_utils: bool,
-    /// Without one, each renderer pools its own memory.
+    /// Where device memory comes from. Without an allocator, each renderer pools its own memory.
     pub allocator: Option<Arc<dyn Allocator>>,
-    /// Null for none. It is not one of `VK_PIPELINE_CACHE_CREATE_EXTERNALLY_SYNCHRONIZED_BIT`.
+    /// The cache that pipelines are made with, or null for none. It must not have
+    /// `VK_PIPELINE_CACHE_CREATE_EXTERNALLY_SYNCHRONIZED_BIT`.
     pub pipeline_cache: vk::PipelineCache,
 }
 
 impl HostDevice {
-    /// With the defaults for the other fields.
+    /// Describes a device, with the defaults for the other fields.
     pub fn new(
         instance: &ash::Instance,
         physical_device: vk::PhysicalDevice,
@@ -42,18 +43,16 @@ impl HostDevice {
         queue_family: u32,
         enabled: Features,
     ) -> Self {
-        let (instance, device, (has_debug_utils, allocator, pipeline_cache)) =
-            (instance.clone(), device.clone(), Default::default());
         Self {
-            instance,
+            instance: instance.clone(),
             physical_device,
-            device,
+            device: device.clone(),
             queue_family,
             enabled,
             api_version: vk::API_VERSION_1_3,
-            has_debug_utils,
-            allocator,
-            pipeline_cache,
+            has_debug_utils: false,
+            allocator: None,
+            pipeline_cache: vk::PipelineCache::null(),
         }
     }
 }

@@ -6,7 +6,7 @@ use ash::vk;
 
 use super::descriptors::Identity;
 use super::device::{Allocation, Retired};
-use super::error::For;
+use super::error::VulkanResultExt;
 use super::{Access, Device, GpuError, MemoryKind, MemoryRequest, State};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub(crate) enum Shape {
 }
 
 impl ImageDesc {
-    /// One level that is drawn to and then read by shaders.
+    /// An image of one mip level, which is drawn to and then read by shaders.
     pub fn attachment(size: [u32; 2], format: vk::Format) -> Self {
         let mut desc = Self { size, format, usage: vk::ImageUsageFlags::COLOR_ATTACHMENT, mips: 1, shape: Shape::Flat };
         if desc.is_depth() {
@@ -37,13 +37,13 @@ impl ImageDesc {
         desc
     }
 
-    /// Uploaded, and then read by shaders.
+    /// An image that is uploaded, and then read by shaders.
     pub fn texture(size: [u32; 2], format: vk::Format, mips: u32) -> Self {
         let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
         Self { size, format, usage, mips, shape: Shape::Flat }
     }
 
-    /// Of the formats that are read back.
+    /// The size of a pixel. It is right only for the formats that are read back.
     pub fn pixel_bytes(&self) -> usize {
         if self.format == vk::Format::R32G32B32A32_SFLOAT { 16 } else { 4 }
     }
@@ -88,11 +88,11 @@ pub(crate) struct Rect {
 pub(crate) struct Image {
     pub desc: ImageDesc,
     pub state: Cell<State>,
-    /// Of an application's image, the one layer that is used.
+    /// For an application's image, the one layer that Throng uses.
     pub(super) first_layer: u32,
     pub(super) raw: vk::Image,
     pub(super) identity: Identity,
-    /// Of the whole image, then of each layer of an array.
+    /// The view of the whole image, then one for each layer of an array.
     views: Vec<vk::ImageView>,
     /// `None` for an image that is someone else's.
     owner: Option<(Device, Option<Allocation>)>,
@@ -107,7 +107,8 @@ pub(crate) struct ImageView<'a> {
 
 impl Image {
     pub fn new(device: &Device, name: &str, desc: ImageDesc) -> Result<Self, GpuError> {
-        let ([width, height], limit) = (desc.size, device.limits().max_image_dimension2_d.into());
+        let [width, height] = desc.size;
+        let limit = device.limits().max_image_dimension2_d.into();
         let needed = width.max(height).into();
         if needed > limit {
             return Err(GpuError::TooLarge { what: name.to_owned(), needed, limit, unit: "pixels a side" });
@@ -145,15 +146,16 @@ impl Image {
         // SAFETY: the image is new, and the memory is made to its requirements.
         unsafe {
             let requirements = device.raw().get_image_memory_requirements(raw);
-            let memory =
+            let allocation =
                 device.allocate(MemoryRequest { name, requirements, kind: MemoryKind::Device, is_linear: false })?;
-            let bound = device.raw().bind_image_memory(raw, memory.0.block, memory.0.offset);
-            image.owner = Some((device.clone(), Some(memory)));
+            let bound = device.raw().bind_image_memory(raw, allocation.memory.block, allocation.memory.offset);
+            image.owner = Some((device.clone(), Some(allocation)));
             bound.of(name)?;
         }
         image.views.push(create_view(device, name, raw, desc.format, kind, desc.whole())?);
         for layer in 0..layer_views {
-            let (name, range) = (format!("{name} {layer}"), desc.whole().base_array_layer(layer).layer_count(1));
+            let name = format!("{name} {layer}");
+            let range = desc.whole().base_array_layer(layer).layer_count(1);
             image.views.push(create_view(device, &name, raw, desc.format, vk::ImageViewType::TYPE_2D, range)?);
         }
         Ok(image)
@@ -161,7 +163,8 @@ impl Image {
 
     /// One layer of someone else's image, which is in `layout`. Its first use waits for all earlier work.
     pub fn borrowed(
-        (raw, view): (vk::Image, vk::ImageView),
+        raw: vk::Image,
+        view: vk::ImageView,
         desc: ImageDesc,
         first_layer: u32,
         layout: vk::ImageLayout,

@@ -7,7 +7,7 @@ use ash::{ext, vk};
 
 use super::GpuError;
 use super::MissingDriver;
-use super::error::For;
+use super::error::VulkanResultExt;
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 /// A fault usually repeats every frame, and the first few messages say it all.
@@ -49,8 +49,10 @@ unsafe extern "system" fn on_message(
     data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
     log: *mut c_void,
 ) -> vk::Bool32 {
-    // SAFETY: the layer passes valid data, and `log` is the instance's box, which outlives the messenger.
-    let (message, log) = unsafe { ((*data).message_as_c_str(), &*log.cast::<ValidationLog>()) };
+    // SAFETY: the layer passes valid data.
+    let message = unsafe { (*data).message_as_c_str() };
+    // SAFETY: `log` is the instance's box, which outlives the messenger.
+    let log = unsafe { &*log.cast::<ValidationLog>() };
     log.push(message.unwrap_or_default().to_string_lossy().into_owned());
     vk::FALSE
 }
@@ -77,11 +79,10 @@ impl Instance {
         // SAFETY: loading the system's Vulkan loader runs only its own initialisation.
         let entry = unsafe { ash::Entry::load() }
             .map_err(|error| GpuError::NoDriver { cause: MissingDriver::Loader(error.into()) })?;
-        // SAFETY: these queries have no preconditions.
-        let (available, layers) = unsafe {
-            (entry.enumerate_instance_extension_properties(None), entry.enumerate_instance_layer_properties())
-        };
-        let (available, layers) = (available.of("listing extensions")?, layers.of("listing layers")?);
+        // SAFETY: this query has no preconditions.
+        let available = unsafe { entry.enumerate_instance_extension_properties(None) }.of("listing extensions")?;
+        // SAFETY: this query has no preconditions.
+        let layers = unsafe { entry.enumerate_instance_layer_properties() }.of("listing layers")?;
         if validate && !layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER)) {
             return Err(GpuError::NoValidationLayer);
         }
@@ -149,7 +150,7 @@ fn create(
         .values(bytemuck::bytes_of(&SHADER_ACCESSES.1))]
     .map(|setting| vk::LayerSettingEXT { value_count: 1, ..setting });
     let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&setting);
-    // It hears of the making and the destroying of the instance itself.
+    // A messenger in the chain also reports on the creation and destruction of the instance itself.
     let mut listener = log.map(listener);
     if let Some(listener) = &mut listener {
         info = info.enabled_layer_names(&layers).push_next(&mut features).push_next(listener);

@@ -14,7 +14,7 @@ use super::context::Context;
 /// The size of the blocks that memory is pooled in. Anything larger has a block of its own.
 const BLOCK_BYTES: u64 = 16 << 20;
 
-/// Who reaches a piece of memory. An allocator has to serve each, so there will be no more.
+/// Who accesses a piece of memory. An allocator has to serve each kind, so no more will be added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MemoryKind {
     /// The device alone.
@@ -29,11 +29,11 @@ pub enum MemoryKind {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct MemoryRequest<'a> {
-    /// Of the buffer or the image.
+    /// The name of the buffer or the image.
     pub name: &'a str,
     /// Its size, alignment and memory types.
     pub requirements: vk::MemoryRequirements,
-    /// Who reaches it.
+    /// Who accesses it.
     pub kind: MemoryKind,
     /// True for a buffer and false for an image, for `bufferImageGranularity`.
     pub is_linear: bool,
@@ -43,18 +43,18 @@ pub struct MemoryRequest<'a> {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Memory {
-    /// What it is a part of.
+    /// The Vulkan allocation that it is a part of.
     pub block: vk::DeviceMemory,
-    /// In that, in bytes.
+    /// Its offset in `block`, in bytes.
     pub offset: u64,
-    /// The address of that offset, unless it is of [`MemoryKind::Device`].
+    /// The host's address of that offset. It is needed unless the kind is [`MemoryKind::Device`].
     pub mapped: Option<NonNull<u8>>,
     /// Whatever the allocator needs to free it.
     pub token: u64,
 }
 
 impl Memory {
-    /// From its fields.
+    /// Makes one from its fields.
     pub fn new(block: vk::DeviceMemory, offset: u64, mapped: Option<NonNull<u8>>, token: u64) -> Self {
         Self { block, offset, mapped, token }
     }
@@ -65,8 +65,8 @@ unsafe impl Send for Memory {}
 // SAFETY: a shared reference only reads the address.
 unsafe impl Sync for Memory {}
 
-/// An application's own source of device memory, such as VMA or `gpu-allocator`. It is called while a renderer works, so it
-/// does not call one.
+/// An application's own source of device memory, such as VMA or `gpu-allocator`. A renderer calls it in the middle of
+/// its work, so it must not call back into a renderer.
 ///
 /// # Safety
 /// What `allocate` returns meets the request, overlaps no other memory in use, keeps `bufferImageGranularity` from its
@@ -75,7 +75,7 @@ pub unsafe trait Allocator: Send + Sync {
     /// `None` if there is no room, which fails the frame with [`GpuError::OutOfMemory`].
     fn allocate(&self, request: &MemoryRequest) -> Option<Memory>;
 
-    /// The device has finished with it, and its buffer or image has been destroyed.
+    /// Frees memory. The device has finished with it, and its buffer or image has been destroyed.
     ///
     /// # Safety
     /// `memory` came from this allocator's `allocate`, and is unchanged.
@@ -87,7 +87,7 @@ pub(super) struct Pool(Mutex<Pooled>);
 
 struct Pooled {
     allocator: gpu_allocator::vulkan::Allocator,
-    /// By their tokens.
+    /// The live allocations, by their tokens.
     taken: HashMap<u64, Allocation>,
     tokens: u64,
 }
@@ -111,7 +111,7 @@ impl Pool {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// All that it has from the driver.
+    /// All the memory that the pool holds from the driver, whether or not it is in use.
     pub fn bytes(&self) -> u64 {
         self.lock().allocator.capacity()
     }
@@ -125,11 +125,15 @@ unsafe impl Allocator for Pool {
             MemoryKind::Upload => MemoryLocation::CpuToGpu,
             MemoryKind::Readback => MemoryLocation::GpuToCpu,
         };
-        let (pool, allocation_scheme) = (&mut *self.lock(), AllocationScheme::GpuAllocatorManaged);
-        let taken = pool
-            .allocator
-            .allocate(&AllocationCreateDesc { name, requirements, location, linear: is_linear, allocation_scheme })
-            .ok()?;
+        let pool = &mut *self.lock();
+        let desc = AllocationCreateDesc {
+            name,
+            requirements,
+            location,
+            linear: is_linear,
+            allocation_scheme: AllocationScheme::GpuAllocatorManaged,
+        };
+        let taken = pool.allocator.allocate(&desc).ok()?;
         pool.tokens += 1;
         // SAFETY: the block is only bound and named, never freed or mapped.
         let block = unsafe { taken.memory() };

@@ -43,25 +43,25 @@ pub enum Misuse {
     /// A composition's images differ in size.
     #[error("the colour, the depth and the motion must be of one size, not {color:?} and {other:?}")]
     CompositionSizes {
-        /// The colour's.
+        /// The size of the colour image.
         color: [u32; 2],
-        /// That of the first image that differs from it.
+        /// The size of the first image that differs from it.
         other: [u32; 2],
     },
     /// A shadow map differs in size from its view.
     #[error("a shadow map must be of its view's size, {view:?}, not {map:?}")]
     ShadowMapSize {
-        /// The view's.
+        /// The size of the shadow view.
         view: [u32; 2],
-        /// The image's.
+        /// The size of the image.
         map: [u32; 2],
     },
     /// A part of a target reaches outside it.
     #[error("the part must be within the target, but {size:?} pixels from {offset:?} pass {target:?}")]
     PartOutsideTarget {
-        /// Of the part's top left.
+        /// The part's top left corner.
         offset: [u32; 2],
-        /// The part's.
+        /// The part's size.
         size: [u32; 2],
         /// The target's size.
         target: [u32; 2],

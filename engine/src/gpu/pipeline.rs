@@ -6,7 +6,7 @@ use throng_shaders::{Binding, BindingKind, Shader};
 
 use super::descriptors::{Identity, descriptor_type};
 use super::device::Retired;
-use super::error::For;
+use super::error::VulkanResultExt;
 use super::{Access, Device, GpuError};
 
 /// Every device has this much room for push constants.
@@ -24,15 +24,17 @@ pub(crate) struct Pipeline {
     device: Device,
 }
 
-/// Depth is reversed: the greater value is nearer.
+/// How a draw uses the depth attachment. Throng's depth is reversed: the greater value is nearer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum DepthUse {
+    /// Tests depth and writes it.
     #[default]
     Write,
+    /// Tests depth without writing it.
     Test,
-    /// For an application's depth in which the lesser is nearer.
+    /// Tests and writes an application's depth, in which the lesser value is nearer.
     WriteLesser,
-    /// Without a test.
+    /// Writes depth without a test.
     Replace,
 }
 
@@ -45,12 +47,12 @@ pub(crate) enum Blend {
     Over,
 }
 
-/// By default, opaque triangles of either facing.
+/// The fixed-function state of a draw. The default is opaque triangles, without culling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct RasterState {
     pub topology: vk::PrimitiveTopology,
     pub cull: vk::CullModeFlags,
-    /// If there is a depth attachment.
+    /// It applies only if there is a depth attachment.
     pub depth: DepthUse,
     pub blend: Blend,
 }
@@ -73,14 +75,14 @@ impl Default for RasterState {
     }
 }
 
-/// The formats that a pipeline draws to. Those that it lacks are undefined, and come last.
+/// The formats of the attachments that a pipeline draws to. Unused ones are `UNDEFINED`, and come last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Formats {
     pub colors: [vk::Format; 4],
     pub depth: vk::Format,
 }
 
-/// All that a pipeline is made from.
+/// All that a pipeline is made from, and so its key in the pipeline cache.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct PipelineDesc {
     /// A compute shader, or the vertex shader of `fragment`.
@@ -92,25 +94,28 @@ pub(crate) struct PipelineDesc {
 }
 
 /// A shader module, which is needed only while a pipeline is made.
-struct Module<'a>(vk::ShaderModule, &'a Device);
+struct Module<'a> {
+    raw: vk::ShaderModule,
+    device: &'a Device,
+}
 
 impl<'a> Module<'a> {
     fn new(device: &'a Device, shader: &Shader, words: &[u32]) -> Result<Self, GpuError> {
         // SAFETY: the SPIR-V is shaderc's, and so valid.
         let raw =
             unsafe { device.raw().create_shader_module(&vk::ShaderModuleCreateInfo::default().code(words), None) };
-        Ok(Self(device.named(raw.of(shader.name)?, shader.name), device))
+        Ok(Self { raw: device.named(raw.of(shader.name)?, shader.name), device })
     }
 
     fn stage(&self, stage: vk::ShaderStageFlags) -> vk::PipelineShaderStageCreateInfo<'static> {
-        vk::PipelineShaderStageCreateInfo::default().stage(stage).module(self.0).name(c"main")
+        vk::PipelineShaderStageCreateInfo::default().stage(stage).module(self.raw).name(c"main")
     }
 }
 
 impl Drop for Module<'_> {
     fn drop(&mut self) {
         // SAFETY: a pipeline does not need its modules once it is made.
-        unsafe { self.1.raw().destroy_shader_module(self.0, None) }
+        unsafe { self.device.raw().destroy_shader_module(self.raw, None) }
     }
 }
 
@@ -126,7 +131,8 @@ fn access_of(kind: BindingKind, stages: vk::PipelineStageFlags2) -> Access {
 }
 
 impl Pipeline {
-    /// `code` gives SPIR-V with each shader's own interface.
+    /// Makes a compute or graphics pipeline. `code` gives each shader's SPIR-V, which may have been hot-reloaded but
+    /// must keep the shader's interface.
     pub fn new(
         device: &Device,
         desc: &PipelineDesc,
@@ -146,7 +152,8 @@ impl Pipeline {
         let specialization =
             vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(&values));
         let first = Module::new(device, desc.shader, &code(desc.shader))?;
-        let (mut pipeline, made);
+        let mut pipeline;
+        let made;
         if let Some(fragment) = desc.fragment {
             let shaders = [(desc.shader, Stages::VERTEX_SHADER), (fragment, Stages::FRAGMENT_SHADER)];
             pipeline = Self::with_layout(device, &name, Stage::VERTEX | Stage::FRAGMENT, &shaders)?;
@@ -197,7 +204,8 @@ impl Pipeline {
             }
         }
         let push = [vk::PushConstantRange::default().stage_flags(stages).size(PUSH_BYTES)];
-        let (device, name) = (&this.device, &this.name);
+        let device = &this.device;
+        let name = &this.name;
         // SAFETY: the counts are within the limits that were checked when the device was chosen.
         unsafe {
             let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&slots);
@@ -223,7 +231,8 @@ fn create_raster(
     stages: &[vk::PipelineShaderStageCreateInfo],
     layout: vk::PipelineLayout,
 ) -> Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)> {
-    let (has_depth, colors) = (formats.depth != vk::Format::UNDEFINED, &formats.colors);
+    let has_depth = formats.depth != vk::Format::UNDEFINED;
+    let colors = &formats.colors;
     let colors = &colors[..colors.partition_point(|&format| format != vk::Format::UNDEFINED)];
     let input = vk::PipelineVertexInputStateCreateInfo::default();
     let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(desc.topology);

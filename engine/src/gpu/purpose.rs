@@ -4,7 +4,7 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MemoryUse {
-    /// Their fields, graphs, steering and lists. This and the next are what
+    /// The characters' fields, graphs, steering and instance lists. This and `poses` are what
     /// [`memory_budget_mib`](crate::Settings::memory_budget_mib) covers.
     pub characters: u64,
     /// Palettes and skinned vertices.
@@ -13,9 +13,9 @@ pub struct MemoryUse {
     pub models: u64,
     /// Particles, bodies and cloth.
     pub physics: u64,
-    /// The G-buffer, shadow maps, lights, sky, terrain, effects and the last frame's copies for motion vectors.
+    /// The G-buffer, shadow maps, lights, sky, terrain, effects and the previous frame's copies for motion vectors.
     pub picture: u64,
-    /// On its way to or from the host.
+    /// Staging and read-back buffers, for data on its way from or to the host.
     pub transfer: u64,
 }
 

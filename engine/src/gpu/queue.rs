@@ -5,7 +5,7 @@ use std::sync::PoisonError;
 use ash::vk;
 
 use super::device::Retired;
-use super::error::For;
+use super::error::VulkanResultExt;
 use super::{Commands, Device, GpuError};
 
 /// The host records one frame while the device runs the one before.
@@ -36,8 +36,14 @@ impl Queue {
         device.named(*device.gpu().0.queue.lock().unwrap_or_else(PoisonError::into_inner), "Throng's queue");
         let pool_info = vk::CommandPoolCreateInfo::default().queue_family_index(device.gpu().0.adapter.queue_family);
         for index in 0..FRAMES_IN_FLIGHT {
-            let (name, (pool, commands, fence)) = (format!("frame {index}"), Default::default());
-            let slot = queue.slots.push_mut(Slot { pool, commands, fence, pending: None });
+            let name = format!("frame {index}");
+            // The slot is stored before its objects are made, so that dropping the queue frees them after a failure.
+            let slot = queue.slots.push_mut(Slot {
+                pool: vk::CommandPool::null(),
+                commands: vk::CommandBuffer::null(),
+                fence: vk::Fence::null(),
+                pending: None,
+            });
             // SAFETY: the family is the device's own.
             unsafe {
                 slot.pool = device.named(device.raw().create_command_pool(&pool_info, None).of(&name)?, &name);
@@ -68,7 +74,8 @@ impl Queue {
             self.device.raw().wait_for_fences(&[fence], true, u64::MAX).of("waiting for a frame")?;
             self.device.raw().reset_fences(&[fence]).of("waiting for a frame")?;
         }
-        (self.slots[slot].pending, self.finished) = (None, self.finished.max(frames));
+        self.slots[slot].pending = None;
+        self.finished = self.finished.max(frames);
         Ok(())
     }
 
@@ -79,7 +86,8 @@ impl Queue {
     /// Waits until a command buffer is free, and begins it.
     pub fn begin(&mut self) -> Result<Commands, GpuError> {
         self.wait_for(self.next)?;
-        let (slot, raw) = (&self.slots[self.next], self.device.raw());
+        let slot = &self.slots[self.next];
+        let raw = self.device.raw();
         let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         // SAFETY: the command buffer is not pending, and is this queue's alone.
         unsafe {
@@ -102,7 +110,8 @@ impl Queue {
         signal: &[vk::SemaphoreSubmitInfo],
     ) -> Result<(), GpuError> {
         let _span = tracing::trace_span!("submit", frame = frames.saturating_sub(1)).entered();
-        let (slot, raw) = (&mut self.slots[self.next], self.device.raw());
+        let slot = &mut self.slots[self.next];
+        let raw = self.device.raw();
         let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(commands.raw)];
         let info = vk::SubmitInfo2::default().command_buffer_infos(&buffers);
         let info = info.wait_semaphore_infos(wait).signal_semaphore_infos(signal);

@@ -4,7 +4,7 @@ use ash::vk::{self, Filter, SamplerAddressMode as Wrap, SamplerMipmapMode as Mip
 
 use super::descriptors::Identity;
 use super::device::Retired;
-use super::error::For;
+use super::error::VulkanResultExt;
 use super::{Device, GpuError};
 
 /// All that a sampler is made from.
@@ -12,10 +12,10 @@ use super::{Device, GpuError};
 pub(crate) struct Sampling {
     pub magnify: Filter,
     pub minify: Filter,
-    /// `None` reads only the first level.
+    /// How mipmaps are filtered. `None` reads only the first mip level.
     pub mipmap: Option<Mipmap>,
     pub wrap: [Wrap; 2],
-    /// It tests reversed depth.
+    /// Whether it is a comparison sampler, for reversed depth.
     pub compares: bool,
     /// The most samples along a slanted surface, as far as the device goes.
     pub anisotropy: u32,
@@ -45,7 +45,8 @@ pub(crate) struct Sampler {
 impl Sampler {
     pub fn new(device: &Device, sampling: Sampling) -> Result<Self, GpuError> {
         let Sampling { magnify, minify, mipmap, wrap: [u, v], compares, anisotropy } = sampling;
-        let (name, anisotropy) = (format!("{sampling:?}"), (anisotropy as f32).min(device.max_anisotropy()));
+        let name = format!("{sampling:?}");
+        let anisotropy = (anisotropy as f32).min(device.max_anisotropy());
         // Without mipmaps, a quarter of a level still tells minifying from magnifying.
         let max_lod = match mipmap {
             Some(_) => vk::LOD_CLAMP_NONE,

@@ -1,4 +1,4 @@
-//! Works out barriers from what a resource has been through. It is plain logic, with no device.
+//! Resource state tracking: works out each barrier from a resource's earlier uses. It is plain logic, with no device.
 
 use ash::vk::{AccessFlags2 as Flags, ImageLayout as Layout, PipelineStageFlags2 as Stages};
 
@@ -52,12 +52,12 @@ pub(crate) struct Barrier {
     pub to: Access,
 }
 
-/// What a resource has been through.
+/// What the next barrier must know of a resource's earlier uses.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct State {
     /// The last write, and the layout that it is in now.
     written: Access,
-    /// The reads since, to all of which that write is visible.
+    /// The reads since that write, to all of which it has been made visible.
     read: Access,
     /// How many commands have written it or changed its layout.
     pub writes: u64,

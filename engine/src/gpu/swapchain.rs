@@ -5,7 +5,7 @@ use std::sync::{Arc, PoisonError};
 use ash::{khr, vk};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
-use super::error::For;
+use super::error::VulkanResultExt;
 use super::image::create_view;
 use super::instance::Instance;
 use super::queue::FRAMES_IN_FLIGHT;
@@ -87,13 +87,12 @@ fn at_any_stage(semaphore: vk::Semaphore) -> [vk::SemaphoreSubmitInfo<'static>; 
 impl Swapchain {
     pub fn new(device: &Device, surface: Surface) -> Self {
         let calls = khr::swapchain::Device::new(&device.gpu().0.instance.raw, device.raw());
-        let (raw, images, acquired, format, size) = Default::default();
         Self {
-            raw,
-            images,
-            acquired,
-            format,
-            size,
+            raw: vk::SwapchainKHR::null(),
+            images: Vec::new(),
+            acquired: Vec::new(),
+            format: vk::Format::UNDEFINED,
+            size: [0, 0],
             made_for: None,
             vsync: true,
             calls,
@@ -129,15 +128,8 @@ impl Swapchain {
             result => {
                 let (number, _) = result.of("acquiring an image")?;
                 let Presentable { image, view, .. } = self.images[number as usize];
-                Ok(Some((
-                    number,
-                    Image::borrowed(
-                        (image, view),
-                        ImageDesc::attachment(self.size, self.format),
-                        0,
-                        vk::ImageLayout::UNDEFINED,
-                    ),
-                )))
+                let desc = ImageDesc::attachment(self.size, self.format);
+                Ok(Some((number, Image::borrowed(image, view, desc, 0, vk::ImageLayout::UNDEFINED))))
             }
         }
     }
@@ -147,10 +139,11 @@ impl Swapchain {
         let drawn = [self.images[number as usize].drawn];
         let submitted =
             queue.submit_between(commands, frames, &at_any_stage(self.acquired[queue.slot()]), &at_any_stage(drawn[0]));
-        // The image is never presented, so only a new swapchain gets it back.
+        // After a failed submit the image is never presented, so only a new swapchain gets it back.
         submitted.inspect_err(|_| self.made_for = None)?;
         let _span = tracing::trace_span!("present").entered();
-        let (swapchains, numbers) = ([self.raw], [number]);
+        let swapchains = [self.raw];
+        let numbers = [number];
         let info =
             vk::PresentInfoKHR::default().wait_semaphores(&drawn).swapchains(&swapchains).image_indices(&numbers);
         let queue = self.device.gpu().0.queue.lock().unwrap_or_else(PoisonError::into_inner);
@@ -163,15 +156,15 @@ impl Swapchain {
     }
 
     fn describe(&self, wanted: [u32; 2]) -> Result<vk::SwapchainCreateInfoKHR<'static>, GpuError> {
-        let (adapter, Surface { raw, calls, .. }) = (self.device.gpu().0.adapter.raw, &self.surface);
+        const WHAT: &str = "the window's surface";
+        let adapter = self.device.gpu().0.adapter.raw;
+        let Surface { raw, calls, .. } = &self.surface;
         // SAFETY: the device was chosen for this surface.
-        let (limits, formats, modes) = unsafe {
-            (
-                calls.get_physical_device_surface_capabilities(adapter, *raw).of("the window's surface")?,
-                calls.get_physical_device_surface_formats(adapter, *raw).of("the window's surface")?,
-                calls.get_physical_device_surface_present_modes(adapter, *raw).of("the window's surface")?,
-            )
-        };
+        let limits = unsafe { calls.get_physical_device_surface_capabilities(adapter, *raw) }.of(WHAT)?;
+        // SAFETY: the device was chosen for this surface.
+        let formats = unsafe { calls.get_physical_device_surface_formats(adapter, *raw) }.of(WHAT)?;
+        // SAFETY: the device was chosen for this surface.
+        let modes = unsafe { calls.get_physical_device_surface_present_modes(adapter, *raw) }.of(WHAT)?;
         let unpaced = [vk::PresentModeKHR::IMMEDIATE, vk::PresentModeKHR::MAILBOX];
         let mode = unpaced.into_iter().find(|mode| !self.vsync && modes.contains(mode));
         let rank = |offer: &&vk::SurfaceFormatKHR| {
@@ -179,7 +172,8 @@ impl Swapchain {
             (offer.color_space != vk::ColorSpaceKHR::SRGB_NONLINEAR, !srgb)
         };
         let format = formats.iter().min_by_key(rank).ok_or(vk::Result::ERROR_FORMAT_NOT_SUPPORTED).of("the window")?;
-        let (least, most) = (limits.min_image_extent, limits.max_image_extent);
+        let least = limits.min_image_extent;
+        let most = limits.max_image_extent;
         let width = wanted[0].min(most.width).max(least.width);
         let height = wanted[1].min(most.height).max(least.height);
         let most_images = if limits.max_image_count == 0 { u32::MAX } else { limits.max_image_count };
@@ -204,15 +198,17 @@ impl Swapchain {
             .clipped(true))
     }
 
-    /// False if the window has no area.
+    /// Recreates the swapchain for a size. Returns false if the window has no area.
     fn remake(&mut self, wanted: [u32; 2]) -> Result<bool, GpuError> {
         self.release();
         let info = self.describe(wanted)?;
-        (self.format, self.size) = (info.image_format, [info.image_extent.width, info.image_extent.height]);
+        self.format = info.image_format;
+        self.size = [info.image_extent.width, info.image_extent.height];
         if self.size.contains(&0) {
             return Ok(false);
         }
-        let (device, name) = (&self.device, "swapchain");
+        let device = &self.device;
+        let name = "swapchain";
         // SAFETY: the surface has no other swapchain, and everything asked for is within its limits.
         let images = unsafe {
             self.raw = device.named(self.calls.create_swapchain(&info, None).of(name)?, name);
@@ -220,8 +216,12 @@ impl Swapchain {
         };
         let range = ImageDesc::attachment(self.size, self.format).whole();
         for image in images {
-            let (view, drawn) = Default::default();
-            let made = self.images.push_mut(Presentable { image: device.named(image, name), view, drawn });
+            // The entry is stored before its objects are made, so that `release` frees them after a failure.
+            let made = self.images.push_mut(Presentable {
+                image: device.named(image, name),
+                view: vk::ImageView::null(),
+                drawn: vk::Semaphore::null(),
+            });
             made.view = create_view(device, name, image, self.format, vk::ImageViewType::TYPE_2D, range)?;
             made.drawn = semaphore(device, "image drawn")?;
         }
@@ -233,8 +233,8 @@ impl Swapchain {
     }
 
     fn release(&mut self) {
-        let (raw, queue) =
-            (self.device.raw(), self.device.gpu().0.queue.lock().unwrap_or_else(PoisonError::into_inner));
+        let raw = self.device.raw();
+        let queue = self.device.gpu().0.queue.lock().unwrap_or_else(PoisonError::into_inner);
         // SAFETY: the queue is locked, and idle (or lost) before anything is destroyed.
         unsafe {
             let _ = raw.queue_wait_idle(*queue);

@@ -1,14 +1,14 @@
-//! Times on the device.
+//! Timestamp queries, which time the passes on the device.
 
 use std::ops::Range;
 
 use ash::vk;
 
 use super::device::Retired;
-use super::error::For;
+use super::error::VulkanResultExt;
 use super::{Commands, Device, GpuError};
 
-/// Enough for a dozen views.
+/// The most timestamps in a frame, which is enough for a dozen views.
 const CAPACITY: u32 = 512;
 
 /// One frame's timestamps. On a queue that has none, it writes and reads nothing.
@@ -55,7 +55,8 @@ impl Timestamps {
         if ticks.is_empty() || read(&mut ticks).is_err() {
             return Vec::new();
         }
-        let (mask, tick_ms) = (u64::MAX >> (64 - self.bits), f64::from(self.device.limits().timestamp_period) / 1e6);
+        let mask = u64::MAX >> (64 - self.bits);
+        let tick_ms = f64::from(self.device.limits().timestamp_period) / 1e6;
         // The counter may wrap, and a driver may stamp two idle passes out of order.
         let interval = |pair: &[u64]| Some(pair[1].wrapping_sub(pair[0]) & mask).filter(|&ticks| ticks <= mask / 2);
         let mut now_ms = (ticks[0] & mask) as f64 * tick_ms;

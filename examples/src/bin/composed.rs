@@ -18,16 +18,16 @@ fn main() -> Result {
     let mut scene = renderer.new_scene();
     walkers(&mut scene, &character()?, if has("--no-crowd") { 0 } else { 100 })?;
 
-    let (color, depth) =
-        (Image::new(&host, SIZE, Format::R8G8B8A8_SRGB)?, Image::new(&host, SIZE, Format::D32_SFLOAT)?);
-    let (view, pipeline) =
-        (View::new(camera()), Pipeline::graphics(&host, &throng_shaders::EXAMPLES_BOX_VERT, &color, order)?);
+    let color = Image::new(&host, SIZE, Format::R8G8B8A8_SRGB)?;
+    let depth = Image::new(&host, SIZE, Format::D32_SFLOAT)?;
+    let view = View::new(camera());
+    let pipeline = Pipeline::graphics(&host, &throng_shaders::EXAMPLES_BOX_VERT, &color, order)?;
     let floor = (vec3(0.0, -0.1, -6.0), vec3(14.0, 0.2, 18.0), [0.3, 0.3, 0.3, 1.0]);
     let wall = (vec3(0.0, 1.1, -2.2), vec3(5.0, 2.2, 0.3), [0.8, 0.0, 0.0, 1.0]);
     // SAFETY: the command buffer is submitted once, and waited for before anything is dropped.
     unsafe {
         let recorded = host.submit(|commands| {
-            host.render(commands, [&color, &depth], ([0.3, 0.5, 0.8, 1.0], order), || {
+            host.render(commands, &color, &depth, [0.3, 0.5, 0.8, 1.0], order, || {
                 for (center, size_m, paint) in [floor].into_iter().chain((!has("--no-wall")).then_some(wall)) {
                     let clip_from_box =
                         view.clip_from_world(SIZE, order) * Mat4::from_translation(center) * Mat4::from_scale(size_m);

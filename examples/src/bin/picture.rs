@@ -15,7 +15,8 @@ fn main() -> Result {
     scene.environment.ground = Some(Ground::new(400.0));
     walkers(&mut scene, &character()?, 100)?;
 
-    let (target, half) = (Image::new(&host, SIZE, Format::R8G8B8A8_SRGB)?, [SIZE[0] / 2, SIZE[1]]);
+    let target = Image::new(&host, SIZE, Format::R8G8B8A8_SRGB)?;
+    let half = [SIZE[0] / 2, SIZE[1]];
     let mut views = [camera(), Camera::looking_at(vec3(9.0, 7.0, 3.0), Vec3::NEG_Z * 5.0)].map(View::new);
     views[1].id = 1;
     // SAFETY: the command buffer is submitted once, and waited for before anything is dropped.

@@ -22,11 +22,11 @@ fn main() -> Result {
     let crowd = walkers(&mut scene, &person, COUNT)?;
     let ring = [scene.slot(crowd[0])?, COUNT, 2.5f32.to_bits()];
 
-    let (color, depth) =
-        (Image::new(&host, SIZE, Format::R8G8B8A8_SRGB)?, Image::new(&host, SIZE, Format::D32_SFLOAT)?);
+    let color = Image::new(&host, SIZE, Format::R8G8B8A8_SRGB)?;
+    let depth = Image::new(&host, SIZE, Format::D32_SFLOAT)?;
     let place = Pipeline::compute(&host, &throng_shaders::EXAMPLES_CIRCLE_COMP)?;
-    let (view, paint) =
-        (View::new(camera()), Pipeline::graphics(&host, &throng_shaders::EXAMPLES_SKINNED_VERT, &color, ORDER)?);
+    let view = View::new(camera());
+    let paint = Pipeline::graphics(&host, &throng_shaders::EXAMPLES_SKINNED_VERT, &color, ORDER)?;
     let push = [&view.clip_from_world(SIZE, ORDER).to_cols_array()[..], &[0.5, f32::from_bits(hair as u32)]].concat();
     for _ in 0..3 {
         scene.advance(Duration::from_secs(1) / 60);
@@ -37,7 +37,7 @@ fn main() -> Result {
                     place.bind(commands, &[frame.characters()?.transforms], &ring)?;
                     host.lent.device.cmd_dispatch(commands, COUNT.div_ceil(64), 1, 1);
                     let draws = frame.skin(&view, SIZE, &[], true)?;
-                    host.render(commands, [&color, &depth], ([0.02, 0.02, 0.03, 1.0], ORDER), || {
+                    host.render(commands, &color, &depth, [0.02, 0.02, 0.03, 1.0], ORDER, || {
                         draws.iter().try_for_each(|draw| paint.draw(commands, draw, draw.camera, &push))
                     })
                 })

@@ -13,11 +13,20 @@ use crate::gpu::{
     Sampling,
 };
 
-/// `S` is how an image is sampled.
+/// A resource that is bound to a shader. `S` says how a texture is sampled: a description at first, and a sampler once
+/// the call is linked.
 #[derive(Clone, Copy)]
 enum Argument<'a, S> {
     Buffer(&'a RawBuffer),
     Texture(&'a Image, S),
+}
+
+/// An argument, with the name in the GLSL and the kinds of binding that it may be bound to.
+#[derive(Clone, Copy)]
+struct NamedArgument<'a> {
+    name: &'static str,
+    kinds: &'static [BindingKind],
+    argument: Argument<'a, Sampling>,
 }
 
 /// Shaders and what is bound to them. A name that they lack, or one left unbound, is a bug in the engine and panics.
@@ -25,7 +34,7 @@ enum Argument<'a, S> {
 #[must_use]
 pub(crate) struct Call<'a> {
     desc: PipelineDesc,
-    arguments: Vec<(&'static str, &'static [BindingKind], Argument<'a, Sampling>)>,
+    arguments: Vec<NamedArgument<'a>>,
     push: Vec<u8>,
 }
 
@@ -48,7 +57,7 @@ impl<'a> Call<'a> {
         Self { desc, arguments: Vec::with_capacity(24), push: Vec::new() }
     }
 
-    /// For a [`Raster`](super::Raster), whose attachments give the formats.
+    /// A draw for a [`Raster`](super::Raster), whose attachments give the pipeline its formats.
     pub fn draw(vertex: &'static Shader, fragment: &'static Shader) -> Self {
         let mut call = Self::compute(vertex);
         call.desc.fragment = Some(fragment);
@@ -67,7 +76,7 @@ impl<'a> Call<'a> {
     }
 
     fn bind(mut self, name: &'static str, kinds: &'static [BindingKind], argument: Argument<'a, Sampling>) -> Self {
-        self.arguments.push((name, kinds, argument));
+        self.arguments.push(NamedArgument { name, kinds, argument });
         self
     }
 
@@ -128,17 +137,17 @@ impl<'a> Call<'a> {
     pub(super) fn link(self, recorder: &mut Recorder, formats: Formats) -> Result<Linked<'a>, GpuError> {
         let pipeline = recorder.cache.pipeline(recorder.device, PipelineDesc { formats, ..self.desc })?;
         let find = |(binding, _): &(Binding, Access)| {
-            let mut given = self.arguments.iter();
-            match given.find(|(name, kinds, _)| *name == binding.name && kinds.contains(&binding.kind)) {
-                Some(&(.., Argument::Buffer(buffer))) => Ok(Argument::Buffer(buffer)),
-                Some(&(.., Argument::Texture(image, sampling))) => {
+            let suits = |given: &&NamedArgument| given.name == binding.name && given.kinds.contains(&binding.kind);
+            match self.arguments.iter().find(suits).map(|given| given.argument) {
+                Some(Argument::Buffer(buffer)) => Ok(Argument::Buffer(buffer)),
+                Some(Argument::Texture(image, sampling)) => {
                     Ok(Argument::Texture(image, recorder.cache.sampler(recorder.device, sampling)?))
                 }
                 None => panic!("{} needs {binding:?}", pipeline.name),
             }
         };
         let arguments: Vec<_> = pipeline.bindings.iter().map(find).collect::<Result<_, GpuError>>()?;
-        for (name, ..) in &self.arguments {
+        for NamedArgument { name, .. } in &self.arguments {
             debug_assert!(pipeline.bindings.iter().any(|(it, _)| it.name == *name), "{} lacks {name}", pipeline.name);
         }
         Ok(Linked { pipeline, arguments, push: self.push })

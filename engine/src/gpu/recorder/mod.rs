@@ -41,7 +41,8 @@ pub(crate) struct Counts {
 
 impl FrameResources {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
-        let (descriptors, timestamps) = (DescriptorPools::new(device), Timestamps::new(device)?);
+        let descriptors = DescriptorPools::new(device);
+        let timestamps = Timestamps::new(device)?;
         Ok(Self {
             descriptors,
             timestamps,
@@ -61,14 +62,15 @@ impl FrameResources {
         Ok(())
     }
 
-    /// Each pass of finished frame number `frame` with its time on the device, in order. Passes of one name are added up,
-    /// and traced one by one.
+    /// The time that each pass took on the device, in order. The frame, whose number is `frame`, must have finished.
+    /// Passes of one name are added up in the result, and traced one by one.
     pub fn pass_times_ms(&self, frame: u64) -> Vec<(&'static str, f64)> {
         let mut times: Vec<(&str, f64)> = Vec::new();
         for (&name, interval) in
             self.passes.iter().zip(self.timestamps.intervals_ms()).filter(|(name, _)| **name != UNTIMED)
         {
-            let (start_ms, ms) = (interval.start, interval.end - interval.start);
+            let start_ms = interval.start;
+            let ms = interval.end - interval.start;
             tracing::trace!(target: "throng::device", frame, name, start_ms, ms);
             match times.iter_mut().find(|(known, _)| *known == name) {
                 Some((_, total)) => *total += ms,

@@ -36,13 +36,13 @@ impl<'a> Raster<'a> {
         Self::new(colors, depth, vk::AttachmentLoadOp::LOAD)
     }
 
-    /// Records one draw of a triangle that covers the screen, and writes every pixel of `targets`.
+    /// Records a full-screen triangle, which must write every pixel of `targets`.
     pub fn cover(recorder: &mut Recorder, targets: &[&'a Image], call: Call<'a>) -> Result<(), GpuError> {
         let views: Vec<_> = targets.iter().map(|target| target.view()).collect();
         Self::new(&views, None, vk::AttachmentLoadOp::DONT_CARE).with(call, 3).record(recorder)
     }
 
-    /// The same over what `target` holds, for a shader that blends or discards.
+    /// Like [`cover`](Self::cover), but keeps what `target` holds, for a shader that blends or discards.
     pub fn cover_over(recorder: &mut Recorder, target: &'a Image, call: Call<'a>) -> Result<(), GpuError> {
         Self::continuing(&[target.view()], None).with(call, 3).record(recorder)
     }

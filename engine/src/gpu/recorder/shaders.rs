@@ -9,7 +9,7 @@ use throng_shaders::Shader;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Shaders(Option<Arc<HashMap<&'static Shader, Vec<u32>>>>);
 
-/// Why GLSL was not taken. The message names the file and the line.
+/// Why GLSL could not be hot-reloaded. The message names the file and the line.
 #[cfg(feature = "hot-reload")]
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]

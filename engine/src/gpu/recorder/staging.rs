@@ -11,7 +11,8 @@ struct Chunk {
     used: usize,
 }
 
-/// Grows to what a frame needs, and gives back what a frame did not use.
+/// A linear allocator over staging buffers. It grows to what a frame needs, and frees the buffers that a frame did not
+/// use.
 pub(super) struct Staging {
     chunks: Vec<Chunk>,
     device: Device,
@@ -22,7 +23,7 @@ impl Staging {
         Self { chunks: Vec::new(), device: device.clone() }
     }
 
-    /// The frame that last used it has finished.
+    /// Makes all the memory available again. The frame that last used it must have finished.
     pub fn reset(&mut self) {
         self.chunks.retain_mut(|chunk| std::mem::take(&mut chunk.used) > 0);
     }

@@ -136,14 +136,14 @@ impl Recorder<'_> {
         self.prepare(Uses::default().buffer(to, Access::HOST_READ));
     }
 
-    /// The same for some elements, into a new buffer.
+    /// Reads back a run of elements into a new buffer.
     pub fn read_back_run<T: Pod>(&mut self, from: &Buffer<T>, run: Range<usize>) -> Result<HostBuffer, GpuError> {
         let to = HostBuffer::for_readback(self.device, "read-back results", run.len() * size_of::<T>())?;
         self.read_back_runs(from, &[run], &to);
         Ok(to)
     }
 
-    /// The same for several runs of elements, which come to lie one after another.
+    /// Reads back several runs of elements, which are packed one after another in `to`.
     pub fn read_back_runs<T: Pod>(&mut self, from: &Buffer<T>, runs: &[Range<usize>], to: &HostBuffer) {
         let mut filled = 0;
         let region_of = |run: &Range<usize>| {
@@ -157,9 +157,10 @@ impl Recorder<'_> {
         self.prepare(Uses::default().buffer(to, Access::HOST_READ));
     }
 
-    /// The same for an image, into buffers of whole rows.
+    /// Reads back an image. A large one is split over several buffers, each of whole rows.
     pub fn read_back_image(&mut self, from: &Image) -> Result<Vec<HostBuffer>, GpuError> {
-        let ([width, height], pixel_bytes) = (from.desc.size, from.desc.pixel_bytes());
+        let [width, height] = from.desc.size;
+        let pixel_bytes = from.desc.pixel_bytes();
         let rows_per_buffer = (self.device.max_buffer_bytes() / (pixel_bytes as u64 * u64::from(width))) as u32;
         let source = Access::COPY_FROM.in_layout(vk::ImageLayout::TRANSFER_SRC_OPTIMAL);
         let read_rows = |first: u32| {

@@ -74,7 +74,9 @@ impl<'a> Rig<'a> {
         let images = [Format::R32G32B32A32_SFLOAT, Format::D32_SFLOAT]
             .map(|format| Image::new(self.host, size, format).unwrap());
         self.host
-            .submit(|commands| unsafe { self.host.render(commands, images.each_ref(), ([0.0; 4], order), || Ok(())) })
+            .submit(|commands| unsafe {
+                self.host.render(commands, &images[0], &images[1], [0.0; 4], order, || Ok(()))
+            })
             .unwrap();
         images
     }
@@ -90,7 +92,7 @@ impl<'a> Rig<'a> {
                 *draw.shadows.first().unwrap_or(&draw.camera)
             });
             let all = || draws.iter().try_for_each(|draw| pipeline.draw(commands, draw, list(draw), &push));
-            Ok(host.render(commands, images.each_ref(), ([0.0; 4], order), all))
+            Ok(host.render(commands, &images[0], &images[1], [0.0; 4], order, all))
         });
         drawn.unwrap().and_then(|()| unsafe { images[1].read() }).unwrap()
     }

@@ -1,4 +1,4 @@
-//! Steering on the CPU, written the plain way: each agent looks at every other. Twin of `simulate/actors/steer.comp`.
+//! The CPU reference of `simulate/actors/steer.comp`. It needs no grid, since each agent looks at every other.
 
 use glam::{Vec2, Vec3Swizzles, vec3};
 use throng_shaders::layout::{
@@ -28,9 +28,11 @@ fn give_way_share(agent: &Agent, other: &Agent) -> f32 {
     GIVE_WAY_SHARE * (1.0 + SETTLED_GIVE_WAY * (left(other) - left(agent)).clamp(-1.0, 1.0))
 }
 
-/// A swerve from the unit vector `way`, and a push in radii.
+/// Local avoidance of one neighbour. Returns a swerve from the unit vector `way`, and a separating push in units of the
+/// agent's radius.
 fn response(agent: &Agent, way: Vec2, other: &Agent, is_earlier: bool) -> (Vec2, Vec2) {
-    let (offset, touching) = ((agent.position - other.position).xz(), agent.radius_m + other.radius_m);
+    let offset = (agent.position - other.position).xz();
+    let touching = agent.radius_m + other.radius_m;
     let away = if offset.length() > 1e-6 {
         offset.normalize()
     } else {
@@ -46,14 +48,17 @@ fn response(agent: &Agent, way: Vec2, other: &Agent, is_earlier: bool) -> (Vec2,
     (threat * (away + aside), away * (push_m / agent.radius_m).min(1.0))
 }
 
-fn heeds(agent: &Agent, other: &Agent) -> bool {
-    let (class, distance) = (size_class(other.radius_m), (agent.position - other.position).xz().length());
+/// Whether `agent` responds to `other`, which the kernel's grid decides by size class and range.
+fn considers(agent: &Agent, other: &Agent) -> bool {
+    let class = size_class(other.radius_m);
+    let distance = (agent.position - other.position).xz().length();
     let in_range = distance < 4.0 * SMALLEST_CLASS_M * 2f32.powi(class as i32);
     other.mode != 0 && other.radius_m * agent.radius_m > 0.0 && class + 1 >= size_class(agent.radius_m) && in_range
 }
 
 fn queues_behind(agent: &Agent, other: &Agent) -> bool {
-    let (touching, left) = (agent.radius_m + other.radius_m, other.position.xz().distance(agent.wish));
+    let touching = agent.radius_m + other.radius_m;
+    let left = other.position.xz().distance(agent.wish);
     let same_goal = [agent.mode, other.mode] == [MOVE_TO_GOAL; 2] && agent.wish.distance(other.wish) < 0.5 * touching;
     let behind = (agent.position - other.position).xz().length() < 1.6 * touching
         && left < agent.position.xz().distance(agent.wish);
@@ -72,20 +77,27 @@ fn steered(all: &[Agent], index: usize, terrain: Option<&Terrain>) -> Agent {
         return agent;
     }
     let wish = wished_velocity(&agent);
-    let others = all.iter().enumerate().filter(|&(at, other)| at != index && heeds(&agent, other));
+    let others = all.iter().enumerate().filter(|&(at, other)| at != index && considers(&agent, other));
     let waits = others.clone().any(|(_, other)| queues_behind(&agent, other));
     let responses = others.map(|(at, other)| response(&agent, wish.normalize_or_zero(), other, index < at));
-    let (way, push) =
-        responses.fold((wish.normalize_or_zero(), Vec2::ZERO), |sum, next| (sum.0 + next.0, sum.1 + next.1));
+    let mut way = wish.normalize_or_zero();
+    let mut push = Vec2::ZERO;
+    for (swerve, separation) in responses {
+        way += swerve;
+        push += separation;
+    }
     let way = if agent.mode == MOVE_TO_GOAL { pressing_on(wish.normalize_or_zero(), way) } else { way };
-    let (mut turn, mut speed) = (0.0, 0.0);
+    let mut turn = 0.0;
+    let mut speed = 0.0;
     if !waits && way.length() > 1e-6 {
         // From z towards x, which is clockwise in (x, z).
-        let (angle, most) = (way.angle_to(agent.heading), agent.top_turn_rad_s * TICK_S);
+        let angle = way.angle_to(agent.heading);
+        let most = agent.top_turn_rad_s * TICK_S;
         turn = (TURN_SHARE * if angle.cos() > 0.0 { angle.sin() } else { angle.signum() }).clamp(-most, most);
         speed = wish.length() * way.length().min(1.0) * (0.3 + 0.7 * angle.cos().max(0.0));
     }
-    let (change, heading) = (agent.acceleration_m_s2 * TICK_S, Vec2::from_angle(-turn).rotate(agent.heading));
+    let change = agent.acceleration_m_s2 * TICK_S;
+    let heading = Vec2::from_angle(-turn).rotate(agent.heading);
     let speed_m_s = speed.clamp(agent.speed_m_s - change, agent.speed_m_s + change);
     let place = agent.position.xz() + heading * speed_m_s * TICK_S + push.clamp_length_max(0.5) * agent.radius_m;
     let position = vec3(place.x, terrain.map_or(agent.position.y, |terrain| terrain.at(place).0), place.y);
@@ -104,16 +116,15 @@ mod tests {
     use super::*;
 
     fn walker(position: Vec3, wish: Vec2) -> Agent {
-        let (top_speed_m_s, acceleration_m_s2, top_turn_rad_s, radius_m) = (1.0, 6.0, 3.0, 0.5);
         Agent {
             position,
             wish,
             mode: MOVE_AT_VELOCITY,
             heading: Vec2::Y,
-            top_speed_m_s,
-            acceleration_m_s2,
-            top_turn_rad_s,
-            radius_m,
+            top_speed_m_s: 1.0,
+            acceleration_m_s2: 6.0,
+            top_turn_rad_s: 3.0,
+            radius_m: 0.5,
             ..Agent::default()
         }
     }

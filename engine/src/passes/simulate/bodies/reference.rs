@@ -1,4 +1,5 @@
-//! A tick of the bodies in plain Rust. It tries every pair, so it holds the grid too. No two may be in one place.
+//! The CPU reference of the kernels in `simulate/bodies`. It tries every pair of bodies, so comparing with it also
+//! checks the kernels' grid. No two bodies may be in exactly one place.
 
 use glam::{Quat, Vec3};
 use throng_shaders::layout::{BodyRecord, EXPLICIT_EULER, RESTING_SPEED, SEMI_IMPLICIT_EULER};
@@ -8,9 +9,10 @@ use crate::passes::simulate::physics::reference::{Contact, Place, TICK_S};
 const EASE_OF_TURNING: f32 = 2.5;
 const SEPARATION: f32 = 0.8;
 
-/// Moves a body, and keeps what rounding leaves out.
+/// Moves a body by compensated summation, which keeps what rounding leaves out in its `remainder`.
 fn shift(body: &mut BodyRecord, step: Vec3) {
-    let (owed, before) = (step + body.remainder, body.position);
+    let owed = step + body.remainder;
+    let before = body.position;
     body.position += owed;
     body.remainder = owed - (body.position - before);
 }
@@ -24,8 +26,9 @@ fn acceleration(body: &BodyRecord, place: &Place) -> Vec3 {
     place.world.gravity + force * body.inverse_mass + place.field_at(body.position)
 }
 
-fn moved(mut body: BodyRecord, place: &Place) -> BodyRecord {
-    let (old, before) = (body.velocity + body.impulse * body.inverse_mass, acceleration(&body, place));
+fn integrated(mut body: BodyRecord, place: &Place) -> BodyRecord {
+    let old = body.velocity + body.impulse * body.inverse_mass;
+    let before = acceleration(&body, place);
     body.velocity = old + before * TICK_S;
     match body.integrator {
         SEMI_IMPLICIT_EULER => shift(&mut body, (old + before * TICK_S) * TICK_S),
@@ -64,7 +67,8 @@ fn rebound_from(contact: Contact, body: &BodyRecord, acceleration: Vec3, restitu
     (restitution * contact.speed(body.velocity + lag, acceleration) - lag.dot(contact.normal)).max(0.0)
 }
 
-fn respond(body: &mut BodyRecord, normal: Vec3, relative: Vec3, [rebound, friction, share]: [f32; 3]) {
+/// Applies one contact's impulse. The parameters are those of `contact_response` in `collide.comp`.
+fn respond(body: &mut BodyRecord, normal: Vec3, relative: Vec3, rebound: f32, friction: f32, share: f32) {
     let approach = -relative.dot(normal);
     if approach > 0.0 {
         let push = approach + rebound;
@@ -74,18 +78,21 @@ fn respond(body: &mut BodyRecord, normal: Vec3, relative: Vec3, [rebound, fricti
     }
 }
 
-fn ease_of(body: &BodyRecord, way: Vec3, place: &Place) -> f32 {
+fn effective_inverse_mass(body: &BodyRecord, way: Vec3, place: &Place) -> f32 {
     let down = if place.ground(body.position, 1.05 * body.radius_m).depth > 0.0 { way.y.min(0.0) } else { 0.0 };
     body.inverse_mass * (1.0 - down * down).max(1e-6)
 }
 
-fn meet(body: &mut BodyRecord, own: &BodyRecord, other: &BodyRecord, place: &Place) {
+fn collide_pair(body: &mut BodyRecord, own: &BodyRecord, other: &BodyRecord, place: &Place) {
     let (normal, distance) = offset_between(own, other).normalize_and_length();
     let relative = surface_velocity(own, -normal) - surface_velocity(other, normal);
-    let ease = ease_of(own, normal, place);
-    let share = ease / (ease + ease_of(other, -normal, place)) / own.contacts.max(other.contacts).max(1) as f32;
-    let (restitution, friction) = (own.restitution.min(other.restitution), (own.friction * other.friction).sqrt());
-    let (approach, depth) = (-relative.dot(normal), SEPARATION * (own.radius_m + other.radius_m - distance));
+    let ease = effective_inverse_mass(own, normal, place);
+    let share =
+        ease / (ease + effective_inverse_mass(other, -normal, place)) / own.contacts.max(other.contacts).max(1) as f32;
+    let restitution = own.restitution.min(other.restitution);
+    let friction = (own.friction * other.friction).sqrt();
+    let approach = -relative.dot(normal);
+    let depth = SEPARATION * (own.radius_m + other.radius_m - distance);
     let rebound = if other.inverse_mass == 0.0 {
         rebound_from(Contact { normal, depth }, own, acceleration(own, place), restitution)
     } else if approach > RESTING_SPEED {
@@ -93,25 +100,27 @@ fn meet(body: &mut BodyRecord, own: &BodyRecord, other: &BodyRecord, place: &Pla
     } else {
         0.0
     };
-    respond(body, normal, relative, [rebound, friction, share]);
+    respond(body, normal, relative, rebound, friction, share);
     shift(body, normal * share * depth);
     body.contacts += 1;
 }
 
 /// `contact` is that of the body's position without its remainder.
-fn meet_fixed(body: &mut BodyRecord, mut contact: Contact, acceleration: Vec3) {
+fn collide_with_fixed(body: &mut BodyRecord, mut contact: Contact, acceleration: Vec3) {
     contact.depth -= contact.normal.dot(body.remainder);
     if contact.depth <= 0.0 {
         return;
     }
-    let numbers = [rebound_from(contact, body, acceleration, body.restitution), body.friction, 1.0];
-    respond(body, contact.normal, surface_velocity(body, -contact.normal), numbers);
+    let rebound = rebound_from(contact, body, acceleration, body.restitution);
+    respond(body, contact.normal, surface_velocity(body, -contact.normal), rebound, body.friction, 1.0);
     shift(body, contact.normal * contact.depth);
 }
 
+/// Every body one tick later.
 pub(crate) fn tick(bodies: &[BodyRecord], place: &Place) -> Vec<BodyRecord> {
     let is_static = |body: &BodyRecord| body.inverse_mass == 0.0;
-    let free: Vec<_> = bodies.iter().map(|&body| if is_static(&body) { body } else { moved(body, place) }).collect();
+    let free: Vec<_> =
+        bodies.iter().map(|&body| if is_static(&body) { body } else { integrated(body, place) }).collect();
     let collided = |(index, own): (usize, &BodyRecord)| {
         if is_static(own) {
             return *own;
@@ -119,14 +128,14 @@ pub(crate) fn tick(bodies: &[BodyRecord], place: &Place) -> Vec<BodyRecord> {
         let mut body = BodyRecord { contacts: 0, ..*own };
         let touches = |other: &BodyRecord| offset_between(own, other).length() < own.radius_m + other.radius_m;
         let others = free.iter().enumerate().filter(|&(at, other)| at != index && touches(other));
-        others.for_each(|(_, other)| meet(&mut body, own, other, place));
+        others.for_each(|(_, other)| collide_pair(&mut body, own, other, place));
         let acceleration = acceleration(&body, place);
         for obstacle in 0..place.world.obstacle_count {
             let contact = place.obstacle(obstacle, body.position, body.radius_m);
-            meet_fixed(&mut body, contact, acceleration);
+            collide_with_fixed(&mut body, contact, acceleration);
         }
         let contact = place.ground(body.position, body.radius_m);
-        meet_fixed(&mut body, contact, acceleration);
+        collide_with_fixed(&mut body, contact, acceleration);
         BodyRecord {
             rotation: (Quat::from_scaled_axis(body.spin * TICK_S) * Quat::from_vec4(body.rotation)).into(),
             ..body

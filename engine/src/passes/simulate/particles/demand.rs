@@ -8,13 +8,14 @@ use throng_shaders::layout::{HIDDEN, Listener, TICKS_PER_S};
 use crate::scene::Source;
 use crate::{Anchor, Scene};
 
-/// An upper bound on the live particles, apart from markers' latest: what the last finished frame counted, and all that the
-/// host has scheduled since. The pool grows by it, so it has grown before a particle lacks room.
+/// An upper bound on the live particles: those that the last finished frame counted, plus all that the host has
+/// scheduled since. The pool grows by this bound, so it has grown before any particle lacks room. Bursts at markers
+/// since that frame are not included: see [`room_for_markers`].
 #[derive(Clone, Default)]
 pub(crate) struct LiveParticleBound {
-    /// All that the host has scheduled for this pool.
+    /// How many particles the host has scheduled for this pool in all.
     scheduled: i64,
-    /// The live ones less the scheduled ones, in the last frame that has finished. Clones share it.
+    /// The live particles minus the scheduled ones, as of the last frame that has finished. Clones share it.
     correction: Arc<AtomicI64>,
 }
 
@@ -25,14 +26,14 @@ impl LiveParticleBound {
         (self.scheduled + self.correction.load(Ordering::Relaxed)).max(0) as u64
     }
 
-    /// The frame in which this clone was made has finished, with so many alive.
+    /// Notes that the frame in which this clone was made has finished, with `live` particles alive.
     pub fn report(&self, live: u32) {
         self.correction.store(i64::from(live) - self.scheduled, Ordering::Relaxed);
     }
 }
 
-/// Room for the markers' particles that no finished frame has counted yet. Frames in flight span less than a stride, so
-/// that is one burst for each character, as when a crowd marches in step.
+/// Room for the particles of bursts at markers that no finished frame has counted yet. The frames in flight span less
+/// than one stride of a walk, so the worst case is one burst for each character, as when a crowd marches in step.
 pub(super) fn room_for_markers(scene: &Scene, listeners: &[Listener], most_bursts: usize) -> u64 {
     let room_for = |listener: &Listener| {
         let characters = scene.models[listener.model as usize].as_ref().map_or(0, |model| model.actors);
@@ -41,7 +42,8 @@ pub(super) fn room_for_markers(scene: &Scene, listeners: &[Listener], most_burst
     listeners.iter().map(room_for).fold(0, u64::saturating_add).min(u32::MAX.into())
 }
 
-/// How many would be alive if the emitters ran on for ever. It leaves out those whose particles may die early, and markers.
+/// How many particles would be alive if the emitters ran on for ever. It leaves out hidden emitters, those at markers,
+/// and those whose particles may die early.
 pub(super) fn steady_count(scene: &Scene) -> f64 {
     let is_hidden = |source: &Source| {
         source.anchor.character().is_some_and(|carrier| scene.characters.headers[carrier.0.slot()].model >= HIDDEN)

@@ -1,4 +1,4 @@
-//! Turns the frame's markers into bursts, on the device.
+//! Turns the frame's marker events into bursts of particles, on the device.
 
 use std::collections::BTreeSet;
 
@@ -14,9 +14,9 @@ use crate::passes::simulate::physics::PhysicsInputs;
 
 pub(super) struct Markers {
     pub bursts: Buffer<Burst>,
-    /// Where each burst is.
+    /// The world matrix of each burst's joint.
     pub joints: Buffer<Affine>,
-    /// One workgroup for each.
+    /// The indirect dispatch that spawns the bursts, with one workgroup for each.
     pub groups: Buffer<DispatchArgs>,
     listeners: Buffer<Listener>,
     joint_queries: Buffer<Attachment>,
@@ -33,7 +33,8 @@ impl Markers {
         })
     }
 
-    /// There is room for a burst for each event that a frame can bring back.
+    /// Lists the bursts and finds their joints. There is room for as many bursts as a frame can report events to the
+    /// host.
     pub fn record(
         &mut self,
         recorder: &mut Recorder,

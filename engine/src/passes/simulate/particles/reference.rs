@@ -1,4 +1,5 @@
-//! The birth and update kernels in plain Rust, for emitters in the world and without the depth buffer.
+//! The CPU reference of the kernels that spawn and update particles. It covers emitters that stand in the world, and
+//! has no collisions with the depth buffer.
 
 use std::f32::consts::TAU;
 
@@ -27,13 +28,14 @@ impl Random {
     }
 
     fn in_cone(&mut self, axis: Vec3, cos_spread: f32) -> Vec3 {
-        let (cosine, around) = (self.within(Vec2::new(1.0, cos_spread)), Vec2::from_angle(TAU * self.roll()));
-        // The sum makes a negative zero positive.
+        let cosine = self.within(Vec2::new(1.0, cos_spread));
+        let around = Vec2::from_angle(TAU * self.roll());
+        // Adding 0 turns a negative zero positive, so that the basis is the one that the kernel picks.
         let (u, v) = (axis + 0.0).any_orthonormal_pair();
         axis * cosine + (u * around.x + v * around.y) * (1.0 - cosine * cosine).max(0.0).sqrt()
     }
 
-    /// A point of a shape of half size 1, and the way from there.
+    /// A random point of a shape of half size 1, and the direction of emission there.
     fn in_shape(&mut self, shape: u32) -> (Vec3, Vec3) {
         match shape {
             layout::SHAPE_SPHERE => {
@@ -51,7 +53,8 @@ impl Random {
 }
 
 fn born(slot: u32, emitter: &EmitterRecord, serial: u32) -> Particle {
-    let (mut random, turn) = (Random(hash(slot).wrapping_add(serial)), Quat::from_vec4(emitter.rotation));
+    let mut random = Random(hash(slot).wrapping_add(serial));
+    let turn = Quat::from_vec4(emitter.rotation);
     let (point, way) = random.in_shape(emitter.shape);
     let velocity = random.in_cone(turn * way, emitter.cos_spread) * random.within(emitter.speed_m_s);
     let lifetime = ((random.within(emitter.lifetime_ticks) + 0.5) as u32).max(1);
@@ -70,9 +73,11 @@ fn bounce(particle: &mut Particle, contact: Contact, acceleration: Vec3, emitter
     }
 }
 
-/// Returns whether it is still alive.
+/// Integrates one tick and resolves collisions. Returns whether the particle is still alive.
 fn step(particle: &mut Particle, emitter: &EmitterRecord, place: &Place, tick: u32) -> bool {
-    let (world, old, has) = (&place.world, particle.velocity, |flag| emitter.flags & flag != 0);
+    let world = &place.world;
+    let old = particle.velocity;
+    let has = |flag| emitter.flags & flag != 0;
     let acceleration = emitter.acceleration
         + world.gravity * emitter.gravity_scale
         + emitter.field_scale * place.field_at(particle.position)
@@ -80,21 +85,24 @@ fn step(particle: &mut Particle, emitter: &EmitterRecord, place: &Place, tick: u
     particle.velocity = world.wind + (old + acceleration * TICK_S - world.wind) * emitter.damping;
     particle.position += (old + particle.velocity) * (0.5 * TICK_S);
     let mut hit = false;
-    let ground = has(layout::HITS_GROUND).then_some(None);
-    for obstacle in
-        ground.into_iter().chain((0..world.obstacle_count).filter(|_| has(layout::HITS_COLLIDERS)).map(Some))
-    {
-        let at = particle.position;
-        let contact = obstacle.map_or(place.ground(at, 0.0), |index| place.obstacle(index, at, 0.0));
+    let mut collide = |particle: &mut Particle, contact: Contact| {
         if contact.depth > 0.0 {
             bounce(particle, contact, acceleration, emitter);
             hit = true;
+        }
+    };
+    if has(layout::HITS_GROUND) {
+        collide(particle, place.ground(particle.position, 0.0));
+    }
+    if has(layout::HITS_COLLIDERS) {
+        for index in 0..world.obstacle_count {
+            collide(particle, place.obstacle(index, particle.position, 0.0));
         }
     }
     !(hit && has(layout::DIES_ON_HIT))
 }
 
-/// One frame, in a pool that has room for all.
+/// The live particles after one frame, in a pool that has room for all.
 pub(crate) fn advance(
     live: &[Particle],
     emitters: &[(EmitterRecord, Emission)],

@@ -1,4 +1,5 @@
-//! Poses the characters that particles are born on, seen or not: two dispatches for each model.
+//! Poses and skins the characters that particles are born on, whether or not they are in view. It takes two dispatches
+//! for each model.
 
 use glam::Vec4;
 use throng_shaders::layout::{
@@ -16,9 +17,9 @@ use crate::{ModelId, Scene};
 pub(super) struct EmittingSurfaces {
     pub triangles: Buffer<SurfaceTriangle>,
     pub vertices: Buffer<SkinnedVertex>,
-    /// Whose triangles those are, in order.
+    /// The models whose triangles are in `triangles`, in order.
     models: Vec<ModelId>,
-    /// This and the next have a row for each model.
+    /// `lods` and `work` have one row for each of `models`.
     lods: Buffer<LodInfo>,
     work: Buffer<LodWork>,
     jobs: Buffer<PoseJob>,
@@ -121,7 +122,8 @@ impl EmittingSurfaces {
         Ok(())
     }
 
-    /// Gives each group its share of the buffers, and returns those. The characters of a static model share their vertices.
+    /// Gives each group its share of the buffers, and returns the shares. The characters of a static model all use one
+    /// copy of its vertices.
     fn arrange(
         &mut self,
         recorder: &mut Recorder,

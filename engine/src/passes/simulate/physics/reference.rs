@@ -1,4 +1,4 @@
-//! `simulate/physics.glsl` in plain Rust.
+//! The CPU reference of `simulate/physics.glsl`: the ground, colliders, force fields and turbulence.
 
 use std::f32::consts::{PI, TAU};
 
@@ -9,7 +9,7 @@ use crate::{Scene, Terrain};
 
 pub(crate) const TICK_S: f32 = 1.0 / TICKS_PER_S as f32;
 
-/// A sphere is `depth` inside something, and clear of it if that is not positive.
+/// A sphere's penetration into something, along `normal`. They do not touch unless `depth` is positive.
 #[derive(Clone, Copy)]
 pub(crate) struct Contact {
     pub normal: Vec3,
@@ -17,16 +17,18 @@ pub(crate) struct Contact {
 }
 
 impl Contact {
-    /// Zero if it is clear.
+    /// The move that ends the penetration, or zero if there is none.
     pub fn way_out(self) -> Vec3 {
         self.normal * self.depth.max(0.0)
     }
 
+    /// The speed with which the sphere met the surface: its speed now, less what it has gained while sinking in.
     pub fn speed(self, velocity: Vec3, acceleration: Vec3) -> f32 {
         (velocity.dot(self.normal).powi(2) + 2.0 * acceleration.dot(self.normal).min(0.0) * self.depth).max(0.0).sqrt()
     }
 }
 
+/// What a scene's particles, bodies and cloth move in.
 pub(crate) struct Place {
     pub world: World,
     terrain: Option<Terrain>,
@@ -68,10 +70,11 @@ impl Place {
     }
 }
 
+/// The turbulent flow at a point, whose coordinates are given as angles.
 pub(crate) fn swirl_at(angles: Vec3, tick: u32) -> Vec3 {
     let turns = TAU * (tick % SWIRL_TICKS) as f32 / SWIRL_TICKS as f32;
-    let (wide, fine) =
-        (angles + turns * vec3(11.0, 13.0, 17.0) - PI, 2.31 * angles - turns * vec3(29.0, 23.0, 31.0) - PI);
+    let wide = angles + turns * vec3(11.0, 13.0, 17.0) - PI;
+    let fine = 2.31 * angles - turns * vec3(29.0, 23.0, 31.0) - PI;
     0.5 * (wide.zxy().map(f32::sin) + wide.yzx().map(f32::cos))
         + 0.3 * (fine.yzx().map(f32::sin) + fine.zxy().map(f32::cos))
 }

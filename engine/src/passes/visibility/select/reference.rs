@@ -1,4 +1,5 @@
-//! Selection on the CPU, written the plain way: it projects corners, and marches along shadows.
+//! The CPU reference of culling and LOD selection. It shares no formula with the kernels: it projects a box's corners,
+//! and marches along a shadow.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use throng_shaders::layout::{ClipInfo, LodInfo, SHARING_ALLOWANCE, View};
@@ -27,7 +28,8 @@ impl Candidate<'_> {
 
     /// How far the bounding sphere is outside the frustum; negative if any of it is inside every plane.
     pub fn outside_frustum(&self) -> f32 {
-        let (center, tan) = (self.in_view(self.clip.center), self.view.tan_half);
+        let center = self.in_view(self.clip.center);
+        let tan = self.view.tan_half;
         let normals = [
             Vec3::new(1.0, 0.0, -tan.x),
             Vec3::new(-1.0, 0.0, -tan.x),
@@ -48,15 +50,17 @@ impl Candidate<'_> {
         let pixels =
             (0..8).map(corner).map(|point| 0.5 * self.view.size_px + point.xy() / point.z * self.view.focal_px);
         let (low, high) = pixels.fold((Vec2::MAX, Vec2::MIN), |(low, high), pixel| (low.min(pixel), high.max(pixel)));
-        let (first, last) = ((low - 0.5).ceil(), (high - 0.5).floor());
+        let first = (low - 0.5).ceil();
+        let last = (high - 0.5).floor();
         (0..8).any(|at| corner(at).z <= 0.0)
             || if first == last { self.is_met(first + 0.5) } else { first.cmple(last).all() }
     }
 
-    /// By the slab test in model space. The pixel counts from the bottom.
+    /// Whether the ray through a pixel meets the box, by the slab test in model space. The pixel's y counts from the
+    /// bottom.
     fn is_met(&self, pixel: Vec2) -> bool {
-        let (View { right, up, forward, eye, .. }, Transform { position, rotation, scale }) =
-            (*self.view, self.transform);
+        let View { right, up, forward, eye, .. } = *self.view;
+        let Transform { position, rotation, scale } = self.transform;
         let slope = (pixel - 0.5 * self.view.size_px) / self.view.focal_px;
         let [from, along] =
             [eye - position, forward + right * slope.x + up * slope.y].map(|v| rotation.inverse() * v / scale);
@@ -67,7 +71,8 @@ impl Candidate<'_> {
     /// The cascades in whose part of the frustum the shadow of its centre falls.
     #[cfg(test)]
     pub fn cascades_shadowed(&self) -> u32 {
-        let (center, light) = (self.in_view(self.clip.center), self.turned(self.view.sun_direction));
+        let center = self.in_view(self.clip.center);
+        let light = self.turned(self.view.sun_direction);
         let inside = (0..2000)
             .map(|step| center + light * 0.1 * step as f32)
             .filter(|at| at.xy().abs().cmple(self.view.tan_half * at.z).all());
