@@ -7,9 +7,9 @@ use std::ops::Deref;
 use ash::vk;
 use bytemuck::Pod;
 
-use super::descriptors::Identity;
 use super::device::{Allocation, Retired};
 use super::error::VulkanResultExt;
+use super::identity::Identity;
 use super::{Device, GpuError, MemoryKind, MemoryRequest, Purpose, State};
 
 /// A buffer on the device or the host, without the type of its elements.

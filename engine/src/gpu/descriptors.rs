@@ -1,28 +1,17 @@
 //! Descriptor sets, kept from frame to frame while they bind the same things.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use ash::vk;
 use throng_shaders::{BindingKind, MOST_STORAGE_BUFFERS, MOST_TEXTURES, MOST_UNIFORM_BUFFERS};
 
 use super::device::Retired;
 use super::error::VulkanResultExt;
+use super::identity::Identity;
+use super::pipeline::descriptor_type;
 use super::{Device, GpuError, Image, Pipeline, RawBuffer, Sampler};
 
 const SETS_PER_POOL: usize = 64;
-
-/// A number that identifies an object and is never reused. A Vulkan handle may be given to another object once its own
-/// is destroyed.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Identity(u64);
-
-impl Identity {
-    pub fn new() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self(NEXT.fetch_add(1, Ordering::Relaxed))
-    }
-}
 
 /// What a shader can bind.
 #[derive(Clone, Copy)]
@@ -43,14 +32,6 @@ impl Descriptor<'_> {
                 ([buffer_info], [image_info.image_layout(vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL)])
             }
         }
-    }
-}
-
-pub(super) fn descriptor_type(kind: BindingKind) -> vk::DescriptorType {
-    match kind {
-        BindingKind::Uniform => vk::DescriptorType::UNIFORM_BUFFER,
-        BindingKind::Input | BindingKind::Output => vk::DescriptorType::STORAGE_BUFFER,
-        BindingKind::Texture => vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
     }
 }
 

@@ -4,9 +4,9 @@ use std::cell::Cell;
 
 use ash::vk;
 
-use super::descriptors::Identity;
 use super::device::{Allocation, Retired};
 use super::error::VulkanResultExt;
+use super::identity::Identity;
 use super::{Access, Device, GpuError, MemoryKind, MemoryRequest, State};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

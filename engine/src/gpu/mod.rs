@@ -2,6 +2,7 @@
 #![allow(unsafe_code, reason = "every call into Vulkan is here")]
 
 mod adapter;
+mod allocator;
 mod buffer;
 mod commands;
 mod context;
@@ -12,7 +13,9 @@ mod error;
 pub(crate) mod faults;
 mod features;
 mod hosted;
+mod identity;
 mod image;
+mod info;
 mod instance;
 mod memory;
 mod misuse;
@@ -27,17 +30,18 @@ mod swapchain;
 mod timestamps;
 mod transient;
 
+pub use allocator::{Allocator, Memory, MemoryKind, MemoryRequest};
 pub(crate) use buffer::{Buffer, HostBuffer, RawBuffer, Version};
 pub(crate) use commands::{Attachment, Commands};
-pub use context::{DeviceInfo, DeviceKind, Gpu, GpuOptions};
+pub use context::{Gpu, GpuOptions};
 pub(crate) use descriptors::{Descriptor, DescriptorPools};
 pub(crate) use device::Device;
 pub use error::{GpuError, MissingDriver};
 pub use features::Features;
 pub use hosted::HostDevice;
 pub(crate) use image::{Image, ImageDesc, ImageView, Rect, Shape};
+pub use info::{DeviceInfo, DeviceKind};
 pub use instance::ValidationLog;
-pub use memory::{Allocator, Memory, MemoryKind, MemoryRequest};
 pub use misuse::Misuse;
 pub(crate) use pipeline::{Blend, DepthUse, Formats, Pipeline, PipelineDesc, RasterState};
 pub use purpose::MemoryUse;

@@ -4,9 +4,9 @@ use ash::vk;
 use throng_shaders::layout::spec::{self, Specialization};
 use throng_shaders::{Binding, BindingKind, Shader};
 
-use super::descriptors::{Identity, descriptor_type};
 use super::device::Retired;
 use super::error::VulkanResultExt;
+use super::identity::Identity;
 use super::{Access, Device, GpuError};
 
 /// Every device has this much room for push constants.
@@ -116,6 +116,14 @@ impl Drop for Module<'_> {
     fn drop(&mut self) {
         // SAFETY: a pipeline does not need its modules once it is made.
         unsafe { self.device.raw().destroy_shader_module(self.raw, None) }
+    }
+}
+
+pub(super) fn descriptor_type(kind: BindingKind) -> vk::DescriptorType {
+    match kind {
+        BindingKind::Uniform => vk::DescriptorType::UNIFORM_BUFFER,
+        BindingKind::Input | BindingKind::Output => vk::DescriptorType::STORAGE_BUFFER,
+        BindingKind::Texture => vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
     }
 }
 

@@ -2,9 +2,9 @@
 
 use ash::vk::{self, Filter, SamplerAddressMode as Wrap, SamplerMipmapMode as Mipmap};
 
-use super::descriptors::Identity;
 use super::device::Retired;
 use super::error::VulkanResultExt;
+use super::identity::Identity;
 use super::{Device, GpuError};
 
 /// All that a sampler is made from.
