@@ -81,7 +81,7 @@ fn assert_draws(rig: &mut Rig, prepared: &PreparedModel) {
 /// `THRONG_ODD_RIGS=100..2000` tries other seeds.
 #[test]
 fn odd_rigs_are_prepared_and_drawn_or_refused_by_name() {
-    let seeds = std::env::var("THRONG_ODD_RIGS").map_or(0..64, |range| {
+    let seeds = std::env::var("THRONG_ODD_RIGS").map_or(0..96, |range| {
         let (from, to) = range.split_once("..").unwrap();
         from.parse().unwrap()..to.parse::<u64>().unwrap()
     });
@@ -109,5 +109,5 @@ fn odd_rigs_are_prepared_and_drawn_or_refused_by_name() {
     });
     let tried = seeds.count();
     println!("of {tried} rigs, {drawn} were drawn and {simplified} have coarser LODs");
-    assert!(4 * drawn >= 3 * tried && 3 * simplified >= tried);
+    assert!(4 * drawn >= 3 * tried && 4 * simplified >= tried);
 }

@@ -88,7 +88,7 @@ fn the_memory_of_many_scenes_views_is_bounded_and_a_dropped_scene_s_is_returned(
         scenes.swap_remove(0);
         let after = draw(&mut scenes[0]);
         assert!(
-            after.characters < crowded.characters / 2 && after.models < crowded.models / 2,
+            after.characters < memory[11].characters && after.models < crowded.models / 2,
             "{after:?} after {crowded:?}"
         );
     });
