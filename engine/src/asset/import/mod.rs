@@ -29,6 +29,7 @@ use std::path::Path;
 
 pub use error::ImportError;
 pub use error_kind::{InvalidKind, UnsupportedKind};
+pub use images::ImageFileError;
 pub(crate) use images::load as load_image;
 pub use importer::Importer;
 pub use limits::Limits;

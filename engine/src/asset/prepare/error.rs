@@ -4,7 +4,7 @@ use crate::Cancelled;
 use crate::model::Model;
 
 /// Why a model could not be prepared.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PrepareError {
     /// The model has more of something than the shaders can index.

@@ -154,7 +154,7 @@ impl Cloth {
             None => None,
         };
         let model = grid.model(material, picture).map_err(EffectDefect::Model)?;
-        let prepared = PreparedModel::new(&model).map_err(|error| EffectDefect::NotPrepared(error.to_string()))?;
+        let prepared = PreparedModel::new(&model).map_err(EffectDefect::NotPrepared)?;
         Ok(Self(Arc::new(ClothTables { prepared, shape, vertices, links, range_m, fit })))
     }
 }

@@ -1,5 +1,7 @@
 //! What is wrong with an effect.
 
+use crate::asset::import::ImageFileError;
+use crate::asset::prepare::PrepareError;
 use crate::model::{ModelError, UnknownName};
 use crate::scene::error::SceneError;
 use crate::text::toml_file::TomlError;
@@ -54,7 +56,7 @@ pub enum EffectDefect {
         /// The file's path.
         file: String,
         /// What the file system or the decoder said.
-        cause: String,
+        cause: ImageFileError,
     },
     /// An effects file names a sprite that is not in its folder or below.
     #[error("the sprite {} is outside the file's folder", quoted(.file))]
@@ -91,7 +93,7 @@ pub enum EffectDefect {
     Model(ModelError),
     /// A cloth's model cannot be prepared, for the reason given.
     #[error("{0}")]
-    NotPrepared(String),
+    NotPrepared(PrepareError),
 }
 
 impl EffectError {

@@ -44,10 +44,8 @@ impl Sprite {
     /// Loads a sprite from a picture file of any format that a model's texture may have.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, EffectError> {
         let path = path.as_ref();
-        let image = load_image(path, LARGEST_PX).map_err(|cause| EffectDefect::SpriteFile {
-            file: path.to_string_lossy().into_owned(),
-            cause: cause.to_string(),
-        })?;
+        let image = load_image(path, LARGEST_PX)
+            .map_err(|cause| EffectDefect::SpriteFile { file: path.to_string_lossy().into_owned(), cause })?;
         Self::new(&image)
     }
 

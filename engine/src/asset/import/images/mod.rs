@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+pub use file::ImageFileError;
 pub(crate) use file::load;
 
 use super::context::Context;
