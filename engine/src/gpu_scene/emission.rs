@@ -19,6 +19,8 @@ struct EmitterProgress {
     /// The part of a particle that is owed, times the ticks in a second.
     owed: f64,
     emitted: u32,
+    /// Whether it was prewarmed before there was any depth for its particles to hit.
+    awaits_depth: bool,
 }
 
 /// The particles that one frame spawns, apart from those of markers.
@@ -34,14 +36,28 @@ pub(crate) struct Emissions {
 pub(crate) struct Schedule(Vec<EmitterProgress>);
 
 impl Schedule {
-    /// This frame's spawns, for a pool that holds at most `capacity`.
-    pub fn advance(&mut self, emitters: &mut Emitters, ticks: PhysicsTicks, capacity: u32) -> Emissions {
+    /// Whether an emitter will be prewarmed again in the first frame that has depth to collide with.
+    pub fn awaits_depth(&self) -> bool {
+        self.0.iter().any(|progress| progress.awaits_depth)
+    }
+
+    /// This frame's spawns, for a pool that holds at most `capacity`. It `has_depth` if the last frame drew a view.
+    pub fn advance(
+        &mut self,
+        emitters: &mut Emitters,
+        ticks: PhysicsTicks,
+        capacity: u32,
+        has_depth: bool,
+    ) -> Emissions {
         self.0.resize(emitters.sources.len(), EmitterProgress::default());
         let describe = |(progress, source): (&mut EmitterProgress, &mut Option<Source>)| {
             let id = source.as_ref().map(|source| source.id);
-            let clears = progress.id != id;
+            let clears = progress.id != id || (progress.awaits_depth && has_depth);
             if clears {
-                *progress = EmitterProgress { id, ..EmitterProgress::default() };
+                let needs_depth =
+                    source.as_ref().is_some_and(|source| source.emitter.prewarm && source.emitter.hits_depth);
+                *progress =
+                    EmitterProgress { id, awaits_depth: needs_depth && !has_depth, ..EmitterProgress::default() };
             }
             let counted = source.as_mut().filter(|source| !matches!(source.anchor, Anchor::Marker { .. }));
             let emission = counted.map(|source| progress.emit(source, ticks, clears)).unwrap_or_default();

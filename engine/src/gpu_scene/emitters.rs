@@ -23,7 +23,7 @@ pub(crate) struct EmitterBuffers {
     /// Whether any emitter's particles hide what is behind them, so that they must be drawn from the farthest.
     pub any_alpha_blended: bool,
     sprites: Vec<Sprite>,
-    schedule: Schedule,
+    pub schedule: Schedule,
 }
 
 impl EmitterBuffers {
@@ -48,6 +48,7 @@ impl EmitterBuffers {
         scatter: &mut Scatter,
         emitters: &mut Emitters,
         ticks: PhysicsTicks,
+        has_depth: bool,
     ) -> Result<Emissions, GpuError> {
         let most = emitters.sources.len().next_power_of_two();
         scatter.upload(recorder, &mut self.records, &mut emitters.records, most)?;
@@ -57,7 +58,7 @@ impl EmitterBuffers {
             self.sprites = emitters.sprites.clone();
         }
         self.any_alpha_blended = emitters.iter().any(|source| !source.emitter.additive);
-        Ok(self.schedule.advance(emitters, ticks, self.pool_limit))
+        Ok(self.schedule.advance(emitters, ticks, self.pool_limit, has_depth))
     }
 }
 

@@ -24,6 +24,8 @@ pub(crate) struct SyncOptions {
     pub max_particles: u32,
     /// Whether a view will look up joints, which takes the actors' buffers even in a scene without actors.
     pub views_query_joints: bool,
+    /// Whether the last frame has left depth for particles to collide with.
+    pub has_depth: bool,
 }
 
 /// What a sync leaves for the rest of the frame to do.
@@ -111,7 +113,13 @@ impl GpuScene {
         }
         let mut emissions = None;
         if let Some(emitters) = &mut physics.emitters {
-            emissions = Some(emitters.upload(recorder, &mut self.scatter, &mut scene.emitters, physics.ticks)?);
+            emissions = Some(emitters.upload(
+                recorder,
+                &mut self.scatter,
+                &mut scene.emitters,
+                physics.ticks,
+                options.has_depth,
+            )?);
         }
 
         if physics.cloths.as_ref().map(|cloths| cloths.poses) != scene.cloths.poses {

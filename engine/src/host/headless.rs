@@ -78,6 +78,15 @@ impl Headless {
 
     /// Submits a frame. It waits only while two earlier ones are still running.
     pub fn draw(&mut self, scene: &mut Scene, camera: &Camera) -> Result<(), RenderError> {
+        self.draw_once(scene, camera)?;
+        // Even the first picture is complete: prewarmed particles have hit what it shows.
+        if self.renderer.awaits_depth(scene) {
+            self.draw_once(scene, camera)?;
+        }
+        Ok(())
+    }
+
+    fn draw_once(&mut self, scene: &mut Scene, camera: &Camera) -> Result<(), RenderError> {
         self.renderer.check(scene, Some(camera))?;
         self.drawn = false;
         let then = Access::COPY_FROM.in_layout(vk::ImageLayout::TRANSFER_SRC_OPTIMAL);

@@ -1,7 +1,7 @@
 //! All that a renderer holds on the device from frame to frame, and how each phase finds its part of that.
 
 use super::budget::Budget;
-use super::frame::{self, Cameras};
+use super::frame;
 use super::frame_state::{FrameState, SceneInFrame};
 use super::scene_state::{SceneId, SceneState, ViewDemand};
 use super::shared::Shared;
@@ -97,8 +97,16 @@ impl DeviceState {
         };
         let part = part_of(&mut frame.scenes, id);
         part.is_simulated = true;
-        let cameras = Cameras { focus, collision_depth };
-        frame::simulate_physics(recorder, &frame.settings, state, &self.shared.models, scene, &mut part.synced, cameras)
+        state.set_focus(focus);
+        frame::simulate_physics(
+            recorder,
+            &frame.settings,
+            state,
+            &self.shared.models,
+            scene,
+            &mut part.synced,
+            collision_depth,
+        )
     }
 
     /// Records one view of a scene that has been simulated in this frame.

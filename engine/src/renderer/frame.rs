@@ -8,7 +8,7 @@ use super::frame_state::{FrameState, SceneInFrame};
 use super::prepared_view::PreparedView;
 use super::readback::{SceneReadback, ViewReadback};
 use super::scene_state::SceneState;
-use super::view_request::{Focus, Output};
+use super::view_request::Output;
 use super::view_setup::ViewSetup;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{DepthUse, GpuError, Image, Purpose, TransientImage};
@@ -51,13 +51,6 @@ pub(super) fn simulate_actors(
     })
 }
 
-/// What the second half of the simulate phase needs of cameras.
-pub(super) struct Cameras<'a> {
-    /// Without one, the scene keeps its last focus.
-    pub focus: Option<Focus>,
-    pub collision_depth: CollisionDepth<'a>,
-}
-
 /// The second half of the simulate phase: all that follows the characters, and spends its effort around a focus.
 pub(super) fn simulate_physics(
     recorder: &mut Recorder,
@@ -66,11 +59,11 @@ pub(super) fn simulate_physics(
     models: &ModelStore,
     scene: &Scene,
     synced: &mut Synced,
-    cameras: Cameras,
+    collision_depth: CollisionDepth,
 ) -> Recorded {
     recorder.group("simulate physics", |recorder| {
-        if let Some(focus) = cameras.focus.filter(|_| synced.actor_ticks.is_some()) {
-            recorder.pass("upload", |recorder| state.set_focus(recorder, &focus, settings))?;
+        if synced.actor_ticks.is_some() {
+            recorder.pass("upload", |recorder| state.upload_focus(recorder, settings))?;
         }
         let SceneState { gpu, focus, cells, actors, bodies, cloth, particles, .. } = state;
         let crowd = gpu.crowd(models, focus);
@@ -89,7 +82,7 @@ pub(super) fn simulate_physics(
         if let (Some(pool), Some(emitters), Some(emissions)) =
             (particles, &gpu.physics.emitters, synced.emissions.take())
         {
-            let inputs = ParticleInputs { physics, emitters, events: &actors.events, depth: cameras.collision_depth };
+            let inputs = ParticleInputs { physics, emitters, events: &actors.events, depth: collision_depth };
             recorder.pass("particles", |recorder| {
                 recorder.spending_on(Purpose::Physics, |recorder| pool.advance(recorder, inputs, emissions, scene))
             })?;

@@ -136,6 +136,12 @@ impl Renderer {
         &self.device
     }
 
+    /// Whether the scene has prewarmed particles that will hit what is drawn only from the next frame on.
+    pub(crate) fn awaits_depth(&self, scene: &Scene) -> bool {
+        let emitters = self.state.as_ref().and_then(|state| state.find(scene)?.gpu.physics.emitters.as_ref());
+        emitters.is_some_and(|emitters| emitters.schedule.awaits_depth())
+    }
+
     /// The last frame could not be submitted, so nothing that it recorded has happened.
     pub(crate) fn abandon(&mut self, error: GpuError) {
         self.state = None;

@@ -40,6 +40,8 @@ pub(crate) struct SceneState {
     pub gpu: GpuScene,
     /// The camera that cloth, attachments and markers' particles spend their effort around.
     pub focus: Buffer<View>,
+    /// The last that it was given.
+    last_focus: Option<Focus>,
     pub cells: Cells,
     pub actors: ActorSimulation,
     /// This and the next two are there only while the scene has any of their kind.
@@ -70,6 +72,7 @@ impl SceneState {
             id,
             gpu: GpuScene::new(device)?,
             focus,
+            last_focus: None,
             cells: Cells::new(&for_characters)?,
             actors: ActorSimulation::new(&for_characters)?,
             bodies: None,
@@ -98,6 +101,7 @@ impl SceneState {
             max_cloths: settings.max_cloths,
             max_particles: settings.max_particles,
             views_query_joints: settings.debug.skeletons,
+            has_depth: self.depth_view.is_some(),
         };
         let synced = self.gpu.sync(recorder, models, scene, options)?;
         recorder.spending_on(Purpose::Physics, |recorder| self.fit_solvers(recorder))?;
@@ -121,12 +125,13 @@ impl SceneState {
         Ok(())
     }
 
-    pub(super) fn set_focus(
-        &self,
-        recorder: &mut Recorder,
-        focus: &Focus,
-        settings: &Settings,
-    ) -> Result<(), GpuError> {
+    /// Notes the frame's focus, if it has one. Without, the last stays.
+    pub(super) fn set_focus(&mut self, focus: Option<Focus>) {
+        self.last_focus = focus.or(self.last_focus);
+    }
+
+    pub(super) fn upload_focus(&self, recorder: &mut Recorder, settings: &Settings) -> Result<(), GpuError> {
+        let Some(focus) = &self.last_focus else { return Ok(()) };
         let constants = view_constants::describe(&self.gpu.snapshot, &focus.camera, settings, focus.size);
         view_constants::upload(recorder, &self.focus, &constants)
     }

@@ -69,7 +69,7 @@ fn birth_and_update_match_the_cpu_reference_at_uneven_frame_times() {
                 scene.advance(Duration::from_millis(ms));
             }
             steps = PhysicsTicks::new(steps.end, shadow.clock_ns);
-            let emissions = schedule.advance(&mut shadow.emitters, steps, 8192).by_emitter;
+            let emissions = schedule.advance(&mut shadow.emitters, steps, 8192, true).by_emitter;
             let emitters: Vec<_> =
                 shadow.emitters.iter().map(|source| source.emitter.pack().unwrap()).zip(emissions).collect();
             let expected = reference::advance(&live, &emitters, &Place::of(&rig.scene), steps);
@@ -170,6 +170,20 @@ fn particles_land_on_what_the_camera_sees() {
             rig.particles().into_iter().partition(|particle| particle.tag & 1 == 1);
         assert!(landed.len() == 100 && landed.iter().all(|particle| (particle.position.y - 1.0).abs() < 0.03));
         assert!(fallen.iter().all(|particle| particle.position.y < -10.0));
+    });
+}
+
+#[test]
+fn prewarmed_particles_have_landed_in_the_first_picture() {
+    validated(|rig| {
+        let roof = rig.place(fixtures::square(1), Material::default());
+        let level = Transform::at(Vec3::Y).with_rotation(glam::Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2));
+        rig.scene.set_transform(roof, level.with_scale(4.0)).unwrap();
+        let rain = Emitter { position: Vec3::Y * 2.0, rate_per_s: 100.0, lifetime_s: 2.0.into(), ..motes(0) };
+        rig.scene.add_emitter(Emitter { gravity_scale: 1.0, prewarm: true, hits_depth: true, ..rain }).unwrap();
+        rig.draw(&Camera::looking_at(vec3(0.0, 6.0, 6.0), Vec3::Y));
+        let drops = rig.particles();
+        assert!((195..=200).contains(&drops.len()) && drops.iter().all(|drop| drop.position.y > 0.95), "{drops:?}");
     });
 }
 
