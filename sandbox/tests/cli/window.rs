@@ -82,7 +82,11 @@ fn a_target_follows_the_pointer_and_a_key_reaches_the_demo() {
 #[test]
 fn files_reload_and_a_bad_one_leaves_the_scene_running_and_is_not_saved_over() {
     let folder = folder();
-    let paint = |color: &str| write(&folder, "a.mtl", &format!("newmtl paint\nKd {color}\n"));
+    // By a rename, or the sandbox might reload the file while it is still empty.
+    let paint = |color: &str| {
+        write(&folder, "draft", &format!("newmtl paint\nKd {color}\n"));
+        std::fs::rename(folder.path().join("draft"), folder.path().join("a.mtl")).unwrap();
+    };
     let scene = CROWD.replace("models.slab.pieces = [", "models.slab.file = 'a.obj' # ");
     paint("0 1 0");
     write(&folder, "a.obj", &format!("mtllib a.mtl\nusemtl paint\n{TETRAHEDRON}"));
@@ -102,7 +106,7 @@ fn files_reload_and_a_bad_one_leaves_the_scene_running_and_is_not_saved_over() {
     write(&folder, "b.obj", &read(&folder, "a.obj"));
     screen.shown("of.4.characters");
     paint("0 0 1");
-    screen.said("a.mtl");
+    screen.said("reloaded a.mtl");
     screen.close();
     let last = last_picture(&folder);
     assert!(find(&last, BLUE).len() > 500 && !last.pixels().any(|pixel| GREEN(pixel.0.map(f32::from))));
