@@ -19,13 +19,18 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
 
     let (mut table, mut all) = (String::new(), String::new());
-    for name in sources::entry_points(&root)? {
+    let names = sources::entry_points(&root)?;
+    for (index, name) in names.iter().enumerate() {
         let constant = name.replace(['/', '.'], "_").to_uppercase();
         let file = root.join(format!("spirv/{name}.spv"));
         let bytes = if file.exists() { format!("include_bytes!({file:?})") } else { "&[]".to_owned() };
-        writeln!(table, "/// `{name}`\npub static {constant}: Shader = Shader {{ name: {name:?}, spirv: {bytes} }};")?;
+        writeln!(
+            table,
+            "/// `{name}`\npub static {constant}: Shader = Shader {{ name: {name:?}, spirv: {bytes}, index: {index} }};"
+        )?;
         write!(all, "&{constant}, ")?;
     }
     writeln!(table, "/// Every shader.\npub static ALL: &[&Shader] = &[{all}];")?;
+    writeln!(table, "const COUNT: usize = {};", names.len())?;
     Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("shaders.rs"), table)?)
 }

@@ -1,5 +1,6 @@
 //! Models made in code, for tests.
 
+#[cfg(test)]
 pub(crate) mod odd_rig;
 
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4, vec2, vec3};

@@ -18,8 +18,12 @@ mod asset;
 #[doc(hidden)]
 pub mod benchmarks;
 mod block;
+#[cfg(any(test, feature = "selftest"))]
+#[cfg_attr(not(test), allow(dead_code, unused_imports, reason = "`selftest` runs only some of the tests"))]
+mod device_tests;
 pub mod embed;
-#[cfg(test)]
+#[cfg(any(test, feature = "selftest"))]
+#[cfg_attr(not(test), allow(dead_code, unused_imports, reason = "`selftest` runs only some of the tests"))]
 mod fixtures;
 mod gpu;
 mod gpu_scene;
@@ -41,11 +45,16 @@ pub use ash;
 pub use asset::import;
 pub use asset::prepare::{DetailLevel, LoadError, Loading, PrepareError, PreparedModel};
 pub use asset::sky::{Atmosphere, HdrError, Sky, SkyError};
+#[cfg(any(test, feature = "selftest"))]
+pub use device_tests::selftest;
 pub use glam;
 #[cfg(feature = "hot-reload")]
 pub use gpu::recorder::ShaderError;
-pub use gpu::recorder::Shaders;
-pub use gpu::{DeviceInfo, DeviceKind, Gpu, GpuError, GpuOptions, MemoryUse, MissingDriver, Misuse, ValidationLog};
+pub use gpu::recorder::{Shaders, WarmUp};
+pub use gpu::{
+    DeviceInfo, DeviceKind, Gpu, GpuError, GpuOptions, MemoryUse, MissingDriver, Misuse, PipelineCounts, Pretence,
+    UnknownPretence, ValidationLog,
+};
 #[cfg(feature = "window")]
 pub use host::Window;
 pub use host::{Headless, Picture};

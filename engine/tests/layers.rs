@@ -37,7 +37,7 @@ const ENGINE: Layers = Layers {
     ],
     device: "gpu",
     device_may_import: &[],
-    above_device: &["gpu_scene", "passes", "renderer", "embed", "host", "benchmarks"],
+    above_device: &["gpu_scene", "passes", "renderer", "embed", "host", "benchmarks", "fixtures", "device_tests"],
 };
 
 static ENGINE_IMPORTS: LazyLock<Vec<Import>> = LazyLock::new(|| imports_of("engine/src/lib.rs"));

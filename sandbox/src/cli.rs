@@ -18,6 +18,7 @@ Examples:
   throng-sandbox run lights.toml --record frames
   throng-sandbox stress --model Fox.glb --budget-ms 16.7 --output before
   throng-sandbox compare before.json after.json --check
+  throng-sandbox selftest --output report.json     what a bug report attaches
   throng-sandbox crowd --headless --frames 30 --capture crowd.rdc --trace crowd.json";
 
 const STRESS_EXAMPLES: &str = "\
@@ -72,6 +73,9 @@ pub enum Command {
     Pose(PoseArgs),
     /// Time the benchmark scene, and print one line of JSON
     Bench(BenchArgs),
+    /// Check the kernels and the pictures on this device, time the standard scenes, and write a report
+    #[cfg_attr(not(feature = "selftest"), allow(dead_code, reason = "the command only says that it is missing"))]
+    Selftest(SelftestArgs),
     /// Print an SVG plot of the times in several lines of `bench` against their counts
     Plot(PlotArgs),
 }
@@ -257,7 +261,7 @@ pub struct PoseArgs {
     #[arg(long, default_value = "rest", value_parser = pose_time)]
     pub at: Vec<PoseTime>,
     /// Use the CPU reference of the kernels, and no Vulkan
-    #[arg(long, conflicts_with_all = ["device", "validate"])]
+    #[arg(long, conflicts_with_all = ["device", "validate", "pretend"])]
     pub cpu: bool,
     /// Write the one pose as an OBJ mesh instead of printing it
     #[arg(long, value_name = "FILE.obj", value_parser = ending("obj"))]
@@ -287,7 +291,7 @@ pub struct BenchArgs {
     /// Draw four cascades of sun shadows
     #[arg(long)]
     pub shadows: bool,
-    /// Percentiles this many point lights, of 3 m radius, over the crowd
+    /// Hang this many point lights, of 3 m radius, over the crowd
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub lights: u32,
     /// Frames before the timed ones, of which there are 30 unless --frames says otherwise
@@ -298,6 +302,21 @@ pub struct BenchArgs {
     pub mask: Option<PathBuf>,
     #[command(flatten)]
     pub draw: DrawArgs,
+}
+
+#[derive(Args)]
+pub struct SelftestArgs {
+    /// Where the report goes [default: selftest.json, or the first free of selftest-2.json and so on]
+    #[arg(long, value_name = "FILE.json", value_parser = ending("json"))]
+    pub output: Option<PathBuf>,
+    /// Run only the checks and the benchmarks that have this in their names; repeat it for more
+    #[arg(long, value_name = "WORDS")]
+    pub only: Vec<String>,
+    /// Check this copy of the engine's shaders/glsl; needs the feature hot-reload
+    #[arg(long, value_name = "DIR")]
+    pub shaders: Option<PathBuf>,
+    #[command(flatten)]
+    pub device: DeviceArgs,
 }
 
 #[derive(Args)]

@@ -26,6 +26,12 @@ pub struct DeviceArgs {
     /// Run Vulkan's core and synchronisation validation; any message makes the exit status 1
     #[arg(long)]
     pub validate: bool,
+    /// Validate what shaders read and write, in place of synchronisation; it is much slower
+    #[arg(long, requires = "validate")]
+    pub gpu_assisted: bool,
+    /// Have the device behave like a lesser one, as in minimum-limits,discrete=1024; docs/devices.md has the words
+    #[arg(long, value_name = "WORDS")]
+    pub pretend: Option<throng::Pretence>,
 }
 
 #[derive(Args, Clone)]
@@ -81,6 +87,9 @@ pub struct ShowArgs {
     /// Whether a window starts with its panel [default: on, unless the window is small]
     #[arg(long, value_enum)]
     pub panel: Option<Switch>,
+    /// When headless, make the scene's pipelines before its first frame, as a window does
+    #[arg(long)]
+    pub warm_up: bool,
     /// Load RenderDoc, so that F12 captures a frame
     #[arg(long)]
     pub renderdoc: bool,
@@ -105,6 +114,9 @@ impl DeviceArgs {
         let mut options = throng::GpuOptions::default();
         options.device = self.device.clone();
         options.validate = self.validate;
+        options.gpu_assisted = self.gpu_assisted;
+        options.pretend = self.pretend.unwrap_or_default();
+        options.cache_folder = dirs::cache_dir().map(|folder| folder.join("throng"));
         options
     }
 }

@@ -36,6 +36,12 @@ fn main() -> ExitCode {
         Command::Inspect(args) => inspect::run(&args),
         Command::Pose(args) => pose::run(&args),
         Command::Bench(args) => bench::run(&args),
+        #[cfg(feature = "selftest")]
+        Command::Selftest(args) => commands::selftest::run(&args),
+        #[cfg(not(feature = "selftest"))]
+        Command::Selftest(_) => {
+            Err(anyhow::anyhow!("this build lacks the feature selftest; `scripts/run selftest` has it"))
+        }
         Command::Plot(args) => scaling::run(&args),
     };
     match outcome {

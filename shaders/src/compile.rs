@@ -60,7 +60,7 @@ pub fn changed(glsl: &Path) -> Outcome<Vec<(&'static Shader, Vec<u32>)>> {
             let words = compile(&compiler, &files, shader.name)?;
             if Module::parse(&words).interface() != built.interface() {
                 return Err(format!(
-                    "{}: its bindings or workgroup size changed, which takes a new build",
+                    "{}: its bindings, specialisation constants or workgroup size changed, which takes a new build",
                     shader.name
                 )
                 .into());

@@ -7,22 +7,31 @@ pub mod compile;
 #[cfg(feature = "compile")]
 mod emit;
 pub mod layout;
+mod paging;
 #[cfg(feature = "compile")]
 mod preprocess;
 mod reflect;
 #[cfg(feature = "compile")]
 mod sources;
 
+use std::sync::OnceLock;
+
+pub use paging::{Paging, paged};
 pub use reflect::{Binding, BindingKind, Interface, MOST_STORAGE_BUFFERS, MOST_TEXTURES, MOST_UNIFORM_BUFFERS};
 
 /// What an application includes to read skinned vertices.
 pub const VERTEX_GLSL: &str = include_str!("../glsl/embed/throng_vertex.glsl");
+
+/// Changes whenever a shader does.
+pub const FINGERPRINT: &str = include_str!("../spirv/fingerprint");
 
 /// A compiled shader, with its names and GLSL source inside for debuggers.
 pub struct Shader {
     /// The path of its source from `glsl/`.
     pub name: &'static str,
     spirv: &'static [u8],
+    /// Its place in [`ALL`].
+    index: usize,
 }
 
 impl std::fmt::Debug for Shader {
@@ -52,8 +61,9 @@ impl Shader {
     }
 
     /// What it binds, read from the SPIR-V.
-    pub fn interface(&self) -> Interface {
-        reflect::Module::parse(&self.words()).interface()
+    pub fn interface(&self) -> &'static Interface {
+        static INTERFACES: [OnceLock<Interface>; COUNT] = [const { OnceLock::new() }; COUNT];
+        INTERFACES[self.index].get_or_init(|| reflect::Module::parse(&self.words()).interface())
     }
 }
 

@@ -3,6 +3,8 @@
 use rspirv::dr::{self, Instruction, Operand};
 use rspirv::spirv::{Decoration, ExecutionMode, Op, StorageClass};
 
+use crate::layout::spec::{self, Specialization};
+
 /// The most storage buffers that any one shader binds. A device must allow as many, and descriptor pools are sized by it.
 pub const MOST_STORAGE_BUFFERS: u32 = 20;
 /// The most textures that any one shader binds.
@@ -17,6 +19,8 @@ pub struct Interface {
     pub bindings: Vec<Binding>,
     /// Invocations per workgroup; zeros for a shader that is not compute.
     pub workgroup: [u32; 3],
+    /// The specialisation constants that it has.
+    pub constants: Specialization,
 }
 
 /// One descriptor.
@@ -28,6 +32,8 @@ pub struct Binding {
     pub slot: u32,
     /// What goes there.
     pub kind: BindingKind,
+    /// For a buffer that is one array of any length, the bytes from one element to the next.
+    pub stride: Option<u32>,
 }
 
 /// The kinds of descriptor that Throng uses.
@@ -56,7 +62,10 @@ impl Module {
         let size = self.0.execution_modes.iter().find(is_size);
         let mut bindings: Vec<_> = variables.filter_map(|variable| self.binding(variable)).collect();
         bindings.sort_by_key(|binding| binding.slot);
+        let ids = self.0.types_global_values.iter().filter_map(|item| item.result_id);
+        let constant_ids = ids.filter_map(|id| self.decoration(id, None, Decoration::SpecId));
         Interface {
+            constants: constant_ids.fold(spec::NONE, |all, id| all | Specialization::only(id as usize)),
             bindings,
             workgroup: size.map_or([0; 3], |mode| [2, 3, 4].map(|at| mode.operands[at].unwrap_literal_bit32())),
         }
@@ -95,7 +104,12 @@ impl Module {
             _ => BindingKind::Output,
         };
         let name = self.name(id, None).filter(|name| !name.is_empty()).or_else(|| self.name(block, Some(0)))?;
-        Some(Binding { name: name.to_owned(), slot, kind })
+        let array = match self.definition(block).operands[..] {
+            [Operand::IdRef(member)] if self.definition(member).class.opcode == Op::TypeRuntimeArray => Some(member),
+            _ => None,
+        };
+        let stride = array.and_then(|array| self.decoration(array, None, Decoration::ArrayStride));
+        Some(Binding { name: name.to_owned(), slot, kind, stride })
     }
 
     fn definition(&self, id: u32) -> &Instruction {
@@ -126,7 +140,7 @@ impl Module {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashSet;
+    use std::collections::{HashMap, HashSet};
 
     use super::*;
     use crate::layout;
@@ -170,12 +184,60 @@ mod tests {
     fn no_shader_binds_more_than_devices_are_asked_for() {
         use BindingKind::{Input, Output, Texture, Uniform};
         for shader in crate::ALL {
-            let bindings = shader.interface().bindings;
+            let bindings = &shader.interface().bindings;
             let count = |kinds: &[BindingKind]| bindings.iter().filter(|it| kinds.contains(&it.kind)).count() as u32;
             assert!(count(&[Input, Output]) <= MOST_STORAGE_BUFFERS, "{shader:?}");
             assert!(count(&[Texture]) <= MOST_TEXTURES && count(&[Uniform]) <= MOST_UNIFORM_BUFFERS, "{shader:?}");
             assert!(bindings.is_sorted_by(|a, b| a.slot < b.slot), "{shader:?} has one number twice");
         }
+    }
+
+    /// Implicit derivatives are undefined where neighbouring pixels have taken different branches, as they do in lighting.
+    #[test]
+    fn only_a_material_s_base_colour_is_sampled_with_implicit_derivatives() {
+        let mut samplers = HashSet::new();
+        for shader in crate::ALL {
+            let module = Module::parse(&shader.words());
+            for function in &module.0.functions {
+                if function.all_inst_iter().any(|item| item.class.opname.contains("ImplicitLod")) {
+                    let name = module.name(function.def_id().unwrap(), None).unwrap();
+                    samplers.insert(name.split('(').next().unwrap().to_owned());
+                }
+            }
+        }
+        assert_eq!(samplers, HashSet::from(["filtered_base_texel".to_owned()]));
+    }
+
+    /// The buffers that a shader accesses by these kinds of instruction.
+    fn buffers_accessed_by(module: &Module, is_of_kind: fn(&str) -> bool) -> HashSet<String> {
+        let all = || module.0.functions.iter().flat_map(dr::Function::all_inst_iter);
+        let chains = all().filter(|item| item.class.opcode == Op::AccessChain);
+        let bases: HashMap<_, _> = chains.map(|item| (item.result_id, item.operands[0].id_ref_any())).collect();
+        let variable_of = |item: &Instruction| {
+            let base = bases.get(&item.operands[0].id_ref_any())?;
+            module.0.types_global_values.iter().find(|global| global.result_id == *base)
+        };
+        let variables = all().filter(|item| is_of_kind(item.class.opname)).filter_map(variable_of);
+        variables.filter_map(|variable| Some(module.binding(variable)?.name)).collect()
+    }
+
+    /// A plain access races with another invocation's atomic on the same word. See `common/relaxed.glsl`.
+    #[test]
+    fn no_buffer_is_accessed_both_plainly_and_atomically_unless_in_different_words() {
+        // These are structs of counters, whose plain accesses are to fields that were written earlier.
+        let by_field = ["totals", "counts", "draws"];
+        // These two kernels run in rounds, each of which uses a word in only one way.
+        let by_round = ["shade/particles/sort.comp", "simulate/cloth/choose.comp"];
+        let mut with_atomics = 0;
+        for shader in crate::ALL.iter().filter(|shader| !by_round.contains(&shader.name)) {
+            let module = Module::parse(&shader.words());
+            let atomic = buffers_accessed_by(&module, |name| name.starts_with("Atomic"));
+            let plain = buffers_accessed_by(&module, |name| name == "Load" || name == "Store");
+            let both: Vec<_> = atomic.intersection(&plain).filter(|name| !by_field.contains(&name.as_str())).collect();
+            assert!(both.is_empty(), "{shader:?}: {both:?}");
+            with_atomics += atomic.len();
+        }
+        assert!(with_atomics > 30, "{with_atomics}");
     }
 
     #[test]

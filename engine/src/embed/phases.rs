@@ -7,7 +7,7 @@ use super::recording::{CharacterBuffers, Recording};
 use super::view::View;
 use crate::gpu::{Commands, Misuse};
 use crate::renderer::Focus;
-use crate::{RenderError, Renderer, Scene};
+use crate::{RenderError, Renderer, Scene, Settings, WarmUp};
 
 impl Renderer {
     /// Records a whole frame of one scene into an application's command buffer: its simulation, the views that `views` asks
@@ -34,16 +34,42 @@ impl Renderer {
         let _span = tracing::trace_span!("draw", frame = self.frames_recorded()).entered();
         // SAFETY: it is the caller's first promise.
         let commands = unsafe { self.borrow_commands(commands) }?;
+        self.record_frame(&commands, scene, views)
+    }
+
+    /// Starts to make the pipelines that `scene` needs under `settings`, on other threads, so that no frame has to wait for one.
+    /// Call it while loading, and again after adding a model or the first of a kind of thing, such as a light.
+    ///
+    /// `views` asks for the views that your frames will, and is called a few times before this returns. Nothing is recorded or
+    /// allocated, and the scene stays as it is. Only the formats and sizes of your images are used, and the buffers that a
+    /// [`Recording`] lends here are null.
+    pub fn warm_up<E: From<RenderError>>(
+        &mut self,
+        scene: &Scene,
+        settings: &Settings,
+        mut views: impl FnMut(&mut Recording) -> Result<(), E>,
+    ) -> Result<WarmUp, E> {
+        self.warm_up_with(scene, settings, |renderer, commands, scene| {
+            renderer.record_frame(commands, scene, &mut views)
+        })
+    }
+
+    fn record_frame<T, E: From<RenderError>>(
+        &mut self,
+        commands: &Commands,
+        scene: &mut Scene,
+        views: impl FnOnce(&mut Recording) -> Result<T, E>,
+    ) -> Result<T, E> {
         if self.is_recording() {
             return Err(RenderError::from(Misuse::FrameStillOpen).into());
         }
-        let outcome = self.simulate_actors(&commands, scene).map_err(E::from).and_then(|()| {
-            let mut recording = Recording::new(self, &commands, scene);
+        let outcome = self.simulate_actors(commands, scene).map_err(E::from).and_then(|()| {
+            let mut recording = Recording::new(self, commands, scene);
             let outcome = views(&mut recording);
             recording.end_simulation(None).map_err(RenderError::from)?;
             outcome
         });
-        self.finish(&commands).map_err(RenderError::from)?;
+        self.finish(commands).map_err(RenderError::from)?;
         outcome
     }
 

@@ -35,7 +35,7 @@ impl Composition {
 }
 
 /// Storage buffers that an application's commands may read and write. They hold until the next call on the [`Recording`] or
-/// the renderer.
+/// the renderer. In a very large scene one may pass the device's binding range, and is then to be bound in parts.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct CharacterBuffers {
@@ -50,7 +50,7 @@ pub struct CharacterBuffers {
 
 impl CharacterBuffers {
     pub(super) fn of(scene: &SceneState) -> Self {
-        Self { transforms: scene.gpu.characters.transforms.raw, parameters: scene.gpu.actors.arena.raw }
+        Self { transforms: scene.gpu.characters.transforms.raw, parameters: scene.gpu.actors.graph_values.raw }
     }
 }
 
@@ -201,9 +201,9 @@ impl<'a, 'b> Recording<'a, 'b> {
         let shadow_views = shadow_view_list(shadow_views.iter(), view.camera.position)?;
         self.view(view, size, &Output::Skinned { shadow_views: &shadow_views, motion })?;
         let count = shadow_views.len() as u32;
-        Ok(self
-            .renderer
-            .lend(self.commands, self.scene, |recorder, scene, shared| skinned::lend(recorder, scene, shared, count))?)
+        Ok(self.renderer.lend(self.commands, self.scene, |recorder, scene, shared| {
+            skinned::lend(recorder, scene, shared, count)
+        })??)
     }
 
     /// Within [`Renderer::record`], lets the application's commands write characters, before the frame's first view. Throng

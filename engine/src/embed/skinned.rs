@@ -8,7 +8,7 @@ use throng_shaders::layout::{DrawIndexedArgs, SET_FIRST_SHADOW, SET_LATE};
 use crate::ModelId;
 use crate::asset::lod::PipelineKey;
 use crate::gpu::recorder::Recorder;
-use crate::gpu::{Access, RawBuffer};
+use crate::gpu::{Access, GpuError, RawBuffer};
 use crate::gpu_scene::{GpuModel, GpuScene};
 use crate::model::{AlphaMode, Material, Topology};
 use crate::renderer::{SceneState, Shared};
@@ -107,7 +107,12 @@ fn buffers_of<'a>(
 }
 
 /// Hands over the view that has just been skinned.
-pub(super) fn lend(recorder: &mut Recorder, scene: &SceneState, shared: &Shared, shadow_views: u32) -> Vec<Draw> {
+pub(super) fn lend(
+    recorder: &mut Recorder,
+    scene: &SceneState,
+    shared: &Shared,
+    shadow_views: u32,
+) -> Result<Vec<Draw>, GpuError> {
     let crowd = scene.gpu.crowd(&shared.models, &scene.focus);
     let commands = &shared.work.commands;
     let stride = size_of::<DrawIndexedArgs>() as u32;
@@ -140,6 +145,11 @@ pub(super) fn lend(recorder: &mut Recorder, scene: &SceneState, shared: &Shared,
             });
         }
     }
+    let limit = recorder.device.binding_range();
+    if let Some(needed) = lent.iter().map(|buffer| buffer.bytes()).find(|&bytes| bytes > limit) {
+        let what = "a buffer that the application binds whole".to_owned();
+        return Err(GpuError::TooLarge { what, needed, limit, unit: "bytes" });
+    }
     recorder.lend(lent, Access::ANY_READ);
-    draws
+    Ok(draws)
 }

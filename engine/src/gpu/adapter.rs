@@ -6,7 +6,8 @@ use ash::vk;
 
 use super::error::VulkanResultExt;
 use super::instance::{Instance, lists};
-use super::{DeviceInfo, DeviceKind, Features, GpuError};
+use super::memory_layout::MemoryLayout;
+use super::{DeviceInfo, DeviceKind, Features, GpuError, Pretence};
 
 /// The most storage buffers that any one shader binds.
 const STORAGE_BUFFERS: u32 = throng_shaders::MOST_STORAGE_BUFFERS;
@@ -21,14 +22,29 @@ pub(super) struct Adapter {
     pub raw: vk::PhysicalDevice,
     pub info: DeviceInfo,
     pub limits: vk::PhysicalDeviceLimits,
+    pub memory: MemoryLayout,
+    /// The layout that it pretends to have instead.
+    pub pretended_memory: Option<MemoryLayout>,
+    /// What a pipeline cache has to have been made by.
+    pub build: DriverBuild,
     pub queue_family: u32,
     /// 0 if the queue has no timestamps.
     pub timestamp_bits: u32,
     pub has_64_bit_atomics: bool,
     pub has_anisotropy: bool,
+    pub has_memory_budget: bool,
     pub is_portability_subset: bool,
     /// Whether it has [`PROMOTED`] only as extensions.
     pub is_before_1_3: bool,
+}
+
+/// One version of a driver, on one kind of chip.
+#[derive(Clone, Copy, Default)]
+pub(super) struct DriverBuild {
+    pub vendor_id: u32,
+    pub device_id: u32,
+    pub driver_version: u32,
+    pub pipeline_cache_uuid: [u8; vk::UUID_SIZE],
 }
 
 /// Whether a queue family of a device can present; always true without a window.
@@ -36,6 +52,11 @@ pub(super) type CanPresent<'a> = &'a dyn Fn(vk::PhysicalDevice, u32) -> bool;
 
 fn lossy_string(name: Result<&CStr, std::ffi::FromBytesUntilNulError>) -> String {
     name.unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The names of those that a device does not have.
+fn missing(all: &[(bool, &'static str)]) -> Vec<&'static str> {
+    all.iter().filter(|(has, _)| !has).map(|&(_, name)| name).collect()
 }
 
 pub(super) fn list(instance: &Instance, can_present: CanPresent) -> Result<Vec<Adapter>, GpuError> {
@@ -103,10 +124,19 @@ impl Adapter {
             raw,
             info,
             limits: properties.limits,
+            memory: MemoryLayout::new(&memory),
+            pretended_memory: None,
+            build: DriverBuild {
+                vendor_id: properties.vendor_id,
+                device_id: properties.device_id,
+                driver_version: properties.driver_version,
+                pipeline_cache_uuid: properties.pipeline_cache_uuid,
+            },
             queue_family: family.map_or(0, |(at, _)| at),
             timestamp_bits: family.map_or(0, |(_, queue)| queue.timestamp_valid_bits),
             has_64_bit_atomics: false,
             has_anisotropy: false,
+            has_memory_budget: lists(&extensions, ash::ext::memory_budget::NAME),
             is_before_1_3: api_version < vk::API_VERSION_1_3,
             is_portability_subset: lists(&extensions, ash::khr::portability_subset::NAME),
         };
@@ -117,6 +147,37 @@ impl Adapter {
             adapter.read_features(instance, enabled);
         }
         adapter
+    }
+
+    /// Takes away what the device pretends to lack.
+    pub fn pretend(&mut self, pretence: &Pretence) {
+        pretence.tighten(&mut self.limits);
+        self.pretended_memory = self.memory.pretending(pretence);
+        if pretence.no_optional_features {
+            self.has_64_bit_atomics = false;
+            self.has_anisotropy = false;
+            self.timestamp_bits = 0;
+        }
+        self.info.lacks_optional = self.lacks_optional();
+    }
+
+    fn lacks_optional(&self) -> Vec<&'static str> {
+        missing(&[
+            (self.has_64_bit_atomics, "64-bit buffer atomics (the software rasteriser takes two passes)"),
+            (self.has_anisotropy, "anisotropic filtering"),
+            (self.timestamp_bits != 0, "timestamps (passes have no times)"),
+        ])
+    }
+
+    /// Of the features that a device of the portability subset may lack, such as one on Metal, this is the only one in use.
+    fn has_comparison_samplers(&self, instance: &ash::Instance) -> bool {
+        let mut portability = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
+        if self.is_portability_subset {
+            let mut features = vk::PhysicalDeviceFeatures2::default().push_next(&mut portability);
+            // SAFETY: the device has the structure's extension.
+            unsafe { instance.get_physical_device_features2(self.raw, &mut features) };
+        }
+        !self.is_portability_subset || portability.mutable_comparison_samplers != 0
     }
 
     fn read_features(&mut self, instance: &ash::Instance, enabled: Option<Features>) {
@@ -140,17 +201,10 @@ impl Adapter {
             (subgroups.supported_operations.contains(vk::SubgroupFeatureFlags::BALLOT), "subgroup ballots"),
             (self.limits.max_per_stage_descriptor_storage_buffers >= STORAGE_BUFFERS, "20 storage buffers a stage"),
             (depth.contains(vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT), "32-bit float depth"),
+            (self.has_comparison_samplers(instance), "mutableComparisonSamplers"),
         ];
-        let wants = [
-            (self.has_64_bit_atomics, "64-bit buffer atomics (the software rasteriser takes two passes)"),
-            (self.has_anisotropy, "anisotropic filtering"),
-            (self.timestamp_bits != 0, "timestamps (passes have no times)"),
-        ];
-        let missing = |all: &[(bool, &'static str)]| {
-            all.iter().filter(|(has, _)| !has).map(|&(_, name)| name).collect::<Vec<_>>()
-        };
         self.info.lacks.extend(features.missing().into_iter().chain(missing(&needs)));
-        self.info.lacks_optional = missing(&wants);
+        self.info.lacks_optional = self.lacks_optional();
     }
 }
 
@@ -200,6 +254,10 @@ mod tests {
                 lacks_optional: Vec::new(),
             },
             limits: vk::PhysicalDeviceLimits::default(),
+            memory: MemoryLayout::default(),
+            pretended_memory: None,
+            build: DriverBuild::default(),
+            has_memory_budget: false,
             queue_family: 0,
             timestamp_bits: 0,
             has_64_bit_atomics: false,

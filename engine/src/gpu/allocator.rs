@@ -27,6 +27,8 @@ pub struct MemoryRequest<'a> {
     pub kind: MemoryKind,
     /// True for a buffer and false for an image, for `bufferImageGranularity`.
     pub is_linear: bool,
+    /// The image, if it is best given a dedicated allocation: it is a large attachment, or the driver prefers that.
+    pub dedicated_image: Option<vk::Image>,
 }
 
 /// What an [`Allocator`] gives.

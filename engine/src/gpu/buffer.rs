@@ -10,7 +10,7 @@ use bytemuck::Pod;
 use super::device::{Allocation, Retired};
 use super::error::VulkanResultExt;
 use super::identity::Identity;
-use super::{Device, GpuError, MemoryKind, MemoryRequest, Purpose, State};
+use super::{Device, GpuError, MemoryKind, MemoryRequest, Purpose, State, pages};
 
 /// A buffer on the device or the host, without the type of its elements.
 pub(crate) struct RawBuffer {
@@ -18,7 +18,7 @@ pub(crate) struct RawBuffer {
     pub(super) identity: Identity,
     pub state: Cell<State>,
     bytes: u64,
-    /// `None` only if allocating its memory failed.
+    /// `None` in a dry run, or if allocating its memory failed.
     memory: Option<Allocation>,
     device: Device,
 }
@@ -30,7 +30,8 @@ pub(crate) struct Version(Identity, u64);
 impl RawBuffer {
     fn new(device: &Device, name: &str, bytes: u64, kind: MemoryKind) -> Result<Self, GpuError> {
         use vk::BufferUsageFlags as Usage;
-        let limit = device.max_buffer_bytes();
+        // Only a device buffer is ever bound.
+        let limit = if kind == MemoryKind::Device { device.max_buffer_bytes() } else { pages::LARGEST_BUFFER_BYTES };
         if bytes > limit {
             return Err(GpuError::TooLarge {
                 what: name.to_owned(),
@@ -45,17 +46,21 @@ impl RawBuffer {
             // Every device binds a uniform buffer of this size whole.
             usage |= if bytes <= 16384 { Usage::UNIFORM_BUFFER } else { Usage::empty() };
         }
-        let info = vk::BufferCreateInfo::default().size(bytes).usage(usage);
-        // SAFETY: the size is not 0.
-        let raw = device.named(unsafe { device.raw().create_buffer(&info, None) }.of(name)?, name);
         let mut buffer = Self {
-            raw,
+            raw: vk::Buffer::null(),
             identity: Identity::new(),
             state: Cell::default(),
             bytes,
             memory: None,
             device: device.clone(),
         };
+        if device.is_dry() {
+            return Ok(buffer);
+        }
+        let info = vk::BufferCreateInfo::default().size(bytes).usage(usage);
+        // SAFETY: the size is not 0.
+        let raw = device.named(unsafe { device.raw().create_buffer(&info, None) }.of(name)?, name);
+        buffer.raw = raw;
         // SAFETY: the buffer is new, and the memory is made to its requirements.
         unsafe {
             let request = MemoryRequest {
@@ -63,6 +68,7 @@ impl RawBuffer {
                 requirements: device.raw().get_buffer_memory_requirements(raw),
                 kind,
                 is_linear: true,
+                dedicated_image: None,
             };
             let memory = &buffer.memory.insert(device.allocate(request)?).memory;
             device.raw().bind_buffer_memory(raw, memory.block, memory.offset).of(name)?;
@@ -138,21 +144,29 @@ impl<T> Deref for Buffer<T> {
     }
 }
 
-/// Mapped, coherent memory for copies to or from the device. Its owner touches it only while no frame in flight does.
-pub(crate) struct HostBuffer(RawBuffer);
+/// Mapped memory for copies to or from the device. Its owner touches it only while no frame in flight does.
+pub(crate) struct HostBuffer {
+    raw: RawBuffer,
+    /// How many of the device's writes the host has been made to see.
+    writes_seen: Cell<u64>,
+}
 
 impl HostBuffer {
+    fn new(device: &Device, name: &str, bytes: usize, kind: MemoryKind) -> Result<Self, GpuError> {
+        let raw = RawBuffer::new(&device.spending_on(Purpose::Transfer), name, bytes.max(1) as u64, kind)?;
+        Ok(Self { raw, writes_seen: Cell::new(0) })
+    }
+
     pub fn for_upload(device: &Device, name: &str, bytes: usize) -> Result<Self, GpuError> {
-        RawBuffer::new(&device.spending_on(Purpose::Transfer), name, bytes.max(1) as u64, MemoryKind::Upload).map(Self)
+        Self::new(device, name, bytes, MemoryKind::Upload)
     }
 
     pub fn for_readback(device: &Device, name: &str, bytes: usize) -> Result<Self, GpuError> {
-        RawBuffer::new(&device.spending_on(Purpose::Transfer), name, bytes.max(1) as u64, MemoryKind::Readback)
-            .map(Self)
+        Self::new(device, name, bytes, MemoryKind::Readback)
     }
 
     fn address(&self) -> *mut u8 {
-        self.0
+        self.raw
             .memory
             .as_ref()
             .and_then(|allocation| allocation.memory.mapped)
@@ -161,13 +175,17 @@ impl HostBuffer {
     }
 
     pub fn mapped(&self) -> &[u8] {
+        let is_stale = self.writes_seen.replace(self.writes()) != self.writes();
+        if let Some(allocation) = self.raw.memory.as_ref().filter(|_| is_stale) {
+            self.raw.device.invalidate(allocation);
+        }
         // SAFETY: by the allocator's contract so many bytes are mapped there, and the device is not writing them.
-        unsafe { std::slice::from_raw_parts(self.address(), self.0.bytes as usize) }
+        unsafe { std::slice::from_raw_parts(self.address(), self.raw.bytes as usize) }
     }
 
     pub fn mapped_mut(&mut self) -> &mut [u8] {
         // SAFETY: so many bytes are mapped there, the device is not using them, and `&mut self` is the only borrow.
-        unsafe { std::slice::from_raw_parts_mut(self.address(), self.0.bytes as usize) }
+        unsafe { std::slice::from_raw_parts_mut(self.address(), self.raw.bytes as usize) }
     }
 
     /// A copy of the contents as whole elements.
@@ -180,6 +198,6 @@ impl Deref for HostBuffer {
     type Target = RawBuffer;
 
     fn deref(&self) -> &RawBuffer {
-        &self.0
+        &self.raw
     }
 }

@@ -1,8 +1,12 @@
 //! The `vkCmd` calls. The recorder is the only caller: it keeps commands in a valid order and puts the barriers between
 //! them.
 
+use std::cell::{Cell, RefCell};
+use std::ffi::{CStr, CString};
+
 use ash::vk;
 
+use super::batches::Batches;
 use super::device::c_text;
 use super::{
     Access, Barrier, Descriptor, DescriptorPools, Device, GpuError, Image, ImageView, Pipeline, RawBuffer, Rect,
@@ -10,7 +14,12 @@ use super::{
 
 /// A command buffer that is being recorded.
 pub(crate) struct Commands {
-    pub(super) raw: vk::CommandBuffer,
+    /// Null in a dry run.
+    raw: Cell<vk::CommandBuffer>,
+    /// Where further command buffers come from; `None` for an application's.
+    batches: Option<Batches>,
+    /// Those that are open, from the outermost.
+    labels: RefCell<Vec<CString>>,
     device: Device,
 }
 
@@ -24,9 +33,11 @@ pub(crate) struct Attachment<'a> {
 /// Makes one `vkCmd` call on a [`Commands`].
 macro_rules! record {
     ($commands:ident.$call:ident($($argument:expr),*)) => {
-        // SAFETY: the command buffer is recording, by the contract of `Commands::new`, and every resource is destroyed
-        // only after the frame that is being recorded has finished.
-        unsafe { $commands.device.raw().$call($commands.raw, $($argument),*) }
+        if !$commands.device.is_dry() {
+            // SAFETY: the command buffer is recording, by the contract of `Commands::new`, and every resource is destroyed
+            // only after the frame that is being recorded has finished.
+            unsafe { $commands.device.raw().$call($commands.raw(), $($argument),*) }
+        }
     };
 }
 
@@ -35,7 +46,39 @@ impl Commands {
     /// `raw` is a primary command buffer of the device's queue family. It is recording, outside rendering, and nothing
     /// else uses it while the result lives.
     pub unsafe fn new(device: &Device, raw: vk::CommandBuffer) -> Self {
-        Self { raw, device: device.clone() }
+        Self { raw: Cell::new(raw), batches: None, labels: RefCell::default(), device: device.clone() }
+    }
+
+    /// Begins the first of a frame's command buffers.
+    pub(super) fn in_batches(device: &Device, batches: Batches) -> Result<Self, GpuError> {
+        // SAFETY: it has just been begun, and is given to nothing else.
+        Ok(Self { batches: Some(batches.clone()), ..unsafe { Self::new(device, batches.begin_next()?) } })
+    }
+
+    /// Commands that go nowhere, for a [dry run](Device::for_dry_run).
+    pub fn dry(device: &Device) -> Self {
+        assert!(device.is_dry(), "only a dry run can do without a command buffer");
+        // SAFETY: nothing is recorded on such a device.
+        unsafe { Self::new(device, vk::CommandBuffer::null()) }
+    }
+
+    pub(super) fn raw(&self) -> vk::CommandBuffer {
+        self.raw.get()
+    }
+
+    pub fn can_split(&self) -> bool {
+        self.batches.is_some()
+    }
+
+    /// Goes on in a new command buffer, which will be a submission of its own, if it can. This is outside rendering.
+    pub fn split(&self) -> Result<(), GpuError> {
+        let Some(batches) = &self.batches else { return Ok(()) };
+        let next = batches.begin_next()?;
+        let labels = self.labels.borrow();
+        labels.iter().for_each(|_| self.record_label_end());
+        self.raw.set(next);
+        labels.iter().for_each(|name| self.record_label(name));
+        Ok(())
     }
 
     /// Leaves an image ready for a use outside the frame, whether or not that was recorded to its end.
@@ -46,19 +89,30 @@ impl Commands {
     }
 
     pub fn begin_label(&self, name: &str) {
-        if let Some(debug) = self.device.debug() {
-            // SAFETY: the command buffer is recording.
-            unsafe {
-                debug
-                    .cmd_begin_debug_utils_label(self.raw, &vk::DebugUtilsLabelEXT::default().label_name(&c_text(name)))
-            }
+        if self.device.debug().is_some() {
+            self.record_label(self.labels.borrow_mut().push_mut(c_text(name)));
         }
     }
 
     pub fn end_label(&self) {
+        if self.labels.borrow_mut().pop().is_some() {
+            self.record_label_end();
+        }
+    }
+
+    fn record_label(&self, name: &CStr) {
+        if let Some(debug) = self.device.debug() {
+            // SAFETY: the command buffer is recording.
+            unsafe {
+                debug.cmd_begin_debug_utils_label(self.raw(), &vk::DebugUtilsLabelEXT::default().label_name(name))
+            }
+        }
+    }
+
+    fn record_label_end(&self) {
         if let Some(debug) = self.device.debug() {
             // SAFETY: the command buffer is recording, and has an open label.
-            unsafe { debug.cmd_end_debug_utils_label(self.raw) }
+            unsafe { debug.cmd_end_debug_utils_label(self.raw()) }
         }
     }
 
@@ -107,6 +161,9 @@ impl Commands {
         descriptors: &[Descriptor],
         push: &[u8],
     ) -> Result<(), GpuError> {
+        if self.device.is_dry() {
+            return Ok(());
+        }
         let set = pools.set_of(pipeline, descriptors)?;
         record!(self.cmd_bind_pipeline(pipeline.bind_point(), pipeline.raw));
         record!(self.cmd_bind_descriptor_sets(pipeline.bind_point(), pipeline.layout, 0, &[set], &[]));

@@ -6,8 +6,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ash::{ext, vk};
 
-use super::memory::Pool;
-use super::{Allocator, Gpu, GpuError, Memory, MemoryKind, MemoryRequest, MemoryUse, Purpose};
+use super::memory::{Pool, available_bytes};
+use super::{Allocator, Gpu, GpuError, Memory, MemoryKind, MemoryRequest, MemoryUse, Purpose, pages};
+
+/// The driver is asked for the memory budget once in so many frames.
+const BUDGET_PERIOD_FRAMES: u64 = 32;
 
 /// Memory with its size.
 pub(super) struct Allocation {
@@ -44,6 +47,8 @@ struct Shared {
     /// Throng's own allocator. It stays empty if the application has given one.
     pool: Pool,
     debug: Option<ext::debug_utils::Device>,
+    /// See [`Device::for_dry_run`].
+    is_dry: bool,
     /// This field is dropped last, so that the device outlives the pool.
     gpu: Gpu,
 }
@@ -53,6 +58,10 @@ struct Bookkeeping {
     used: MemoryUse,
     /// All that has been allocated and not yet freed.
     held_bytes: u64,
+    /// What the device has for this renderer, when the driver was last asked.
+    available_bytes: u64,
+    /// What the settings put in its place.
+    budget_override: Option<u64>,
     /// Frames begun so far.
     frames: u64,
     /// Each object with the count of frames that must finish before it is destroyed.
@@ -61,10 +70,36 @@ struct Bookkeeping {
 
 impl Device {
     pub fn new(gpu: &Gpu) -> Result<Self, GpuError> {
+        Self::with(gpu, false, available_bytes(&gpu.0, 0))
+    }
+
+    /// A device for finding out what a frame would do. Its buffers and images have no memory and null handles, so what is
+    /// recorded with them goes to [`Commands::dry`](super::Commands::dry).
+    pub fn for_dry_run(&self) -> Result<Self, GpuError> {
+        let available_bytes = self.bookkeeping().available_bytes;
+        Self::with(self.gpu(), true, available_bytes)
+    }
+
+    fn with(gpu: &Gpu, is_dry: bool, available_bytes: u64) -> Result<Self, GpuError> {
         let instance = &gpu.0.instance;
-        let debug = instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &gpu.0.raw));
-        let shared = Shared { bookkeeping: Mutex::default(), pool: Pool::new(&gpu.0)?, debug, gpu: gpu.clone() };
+        let has_labels = instance.has_debug_utils && !is_dry;
+        let shared = Shared {
+            bookkeeping: Mutex::new(Bookkeeping { available_bytes, ..Bookkeeping::default() }),
+            pool: Pool::new(&gpu.0)?,
+            debug: has_labels.then(|| ext::debug_utils::Device::new(&instance.raw, &gpu.0.raw)),
+            is_dry,
+            gpu: gpu.clone(),
+        };
         Ok(Self { shared: Arc::new(shared), purpose: Purpose::Picture })
+    }
+
+    pub fn is_dry(&self) -> bool {
+        self.shared.is_dry
+    }
+
+    /// Whether it is an application's.
+    pub fn is_hosted(&self) -> bool {
+        self.gpu().0.instance.is_borrowed()
     }
 
     /// A clone whose allocations are counted towards `purpose`.
@@ -84,9 +119,26 @@ impl Device {
         &self.gpu().0.adapter.limits
     }
 
-    /// The largest buffer. Every device can allocate 1 GiB at once, and offsets in shaders stay within 32 bits.
+    /// The largest buffer, which is bound in [pages](pages) if it passes the binding range.
     pub fn max_buffer_bytes(&self) -> u64 {
-        u64::from(self.limits().max_storage_buffer_range).min(1 << 30)
+        pages::max_buffer_bytes(self.limits())
+    }
+
+    /// The largest buffer that can be bound whole.
+    pub fn binding_range(&self) -> u64 {
+        u64::from(self.limits().max_storage_buffer_range).min(self.max_buffer_bytes())
+    }
+
+    /// The memory that the renderer means to stay within: what the device has for it, unless `chosen` says otherwise.
+    pub fn budget_or(&self, chosen: Option<u64>) -> u64 {
+        chosen.unwrap_or_else(|| self.bookkeeping().available_bytes)
+    }
+
+    /// The most that a pool may take whose overflow is handled, such as that of particles: at most an eighth of the frame's
+    /// budget. It is a power of two, so that it seldom changes.
+    pub fn max_pool_bytes(&self) -> u64 {
+        let chosen = self.bookkeeping().budget_override;
+        (1 << (self.budget_or(chosen) / 8).max(1 << 16).ilog2()).min(self.max_buffer_bytes())
     }
 
     pub fn has_64_bit_atomics(&self) -> bool {
@@ -100,13 +152,26 @@ impl Device {
 
     /// The memory taken from the driver, the unused part of pools included.
     pub fn memory_bytes(&self) -> u64 {
-        self.shared.pool.bytes().max(self.bookkeeping().held_bytes)
+        self.bytes_by_heap().iter().sum::<u64>().max(self.bookkeeping().held_bytes)
+    }
+
+    pub fn spilled_bytes(&self) -> u64 {
+        self.shared.pool.spilled_bytes()
+    }
+
+    /// What Throng's own allocator has taken from each heap.
+    pub fn bytes_by_heap(&self) -> Vec<u64> {
+        self.shared.pool.bytes_by_heap()
     }
 
     /// Starts a frame, and returns its number from 0. Objects that are dropped from now on are destroyed only once that
     /// frame has finished.
-    pub fn begin_frame(&self) -> u64 {
+    pub fn begin_frame(&self, budget_override: Option<u64>) -> u64 {
         let mut bookkeeping = self.bookkeeping();
+        bookkeeping.budget_override = budget_override;
+        if !self.is_dry() && bookkeeping.frames.is_multiple_of(BUDGET_PERIOD_FRAMES) {
+            bookkeeping.available_bytes = available_bytes(&self.gpu().0, bookkeeping.used.on_device());
+        }
         bookkeeping.frames += 1;
         bookkeeping.frames - 1
     }
@@ -161,6 +226,11 @@ impl Device {
             self.named(memory.block, if request.kind == MemoryKind::Device { "device memory" } else { "host memory" });
         }
         Ok(Allocation { memory, bytes })
+    }
+
+    /// Lets the host see what the device has written to read-back memory. An application's allocator gives only coherent memory.
+    pub(super) fn invalidate(&self, allocation: &Allocation) {
+        self.shared.pool.invalidate(&allocation.memory);
     }
 
     /// Queues an object to be destroyed once the frames begun so far have finished.

@@ -7,7 +7,8 @@ use ash::vk;
 use super::adapter::Adapter;
 use super::context::{Context, with_extension_commands};
 use super::instance::Instance;
-use super::{Allocator, Features, Gpu, GpuError};
+use super::pipeline_cache::PipelineCache;
+use super::{Allocator, Features, Gpu, GpuError, GpuOptions};
 
 /// An application's device, as [`Gpu::from_host`] takes it.
 #[derive(Clone)]
@@ -89,7 +90,9 @@ impl Gpu {
             adapter,
             queue: Mutex::default(),
             allocator: host.allocator.clone(),
-            pipeline_cache: host.pipeline_cache,
+            pipeline_cache: PipelineCache::borrowed(host.pipeline_cache),
+            options: GpuOptions::default(),
+            frames_submitted: 0.into(),
             instance: Arc::new(Instance::borrowed(host.instance.clone(), host.has_debug_utils)),
         })))
     }

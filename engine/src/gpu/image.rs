@@ -9,6 +9,9 @@ use super::error::VulkanResultExt;
 use super::identity::Identity;
 use super::{Access, Device, GpuError, MemoryKind, MemoryRequest, State};
 
+/// An attachment of this size or more gets an allocation of its own, which lets a driver compress it and place it best.
+const DEDICATED_BYTES: u64 = 2 << 20;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ImageDesc {
     pub size: [u32; 2],
@@ -121,6 +124,10 @@ impl Image {
             Shape::Array(layers) => (vk::ImageViewType::TYPE_2D_ARRAY, vk::ImageCreateFlags::empty(), layers),
             Shape::Cube => (vk::ImageViewType::CUBE, vk::ImageCreateFlags::CUBE_COMPATIBLE, 0),
         };
+        if device.is_dry() {
+            let image = Self::borrowed(vk::Image::null(), vk::ImageView::null(), desc, 0, vk::ImageLayout::UNDEFINED);
+            return Ok(image.with_null_views(layer_views));
+        }
         let info = vk::ImageCreateInfo::default()
             .flags(flags)
             .image_type(vk::ImageType::TYPE_2D)
@@ -145,9 +152,7 @@ impl Image {
         };
         // SAFETY: the image is new, and the memory is made to its requirements.
         unsafe {
-            let requirements = device.raw().get_image_memory_requirements(raw);
-            let allocation =
-                device.allocate(MemoryRequest { name, requirements, kind: MemoryKind::Device, is_linear: false })?;
+            let allocation = device.allocate(image.memory_request(device, name))?;
             let bound = device.raw().bind_image_memory(raw, allocation.memory.block, allocation.memory.offset);
             image.owner = Some((device.clone(), Some(allocation)));
             bound.of(name)?;
@@ -159,6 +164,25 @@ impl Image {
             image.views.push(create_view(device, &name, raw, desc.format, vk::ImageViewType::TYPE_2D, range)?);
         }
         Ok(image)
+    }
+
+    fn with_null_views(mut self, layers: u32) -> Self {
+        self.views.resize(1 + layers as usize, vk::ImageView::null());
+        self
+    }
+
+    fn memory_request<'a>(&self, device: &Device, name: &'a str) -> MemoryRequest<'a> {
+        let mut dedicated = vk::MemoryDedicatedRequirements::default();
+        let mut answer = vk::MemoryRequirements2::default().push_next(&mut dedicated);
+        let question = vk::ImageMemoryRequirementsInfo2::default().image(self.raw);
+        // SAFETY: the image is this device's.
+        unsafe { device.raw().get_image_memory_requirements2(&question, &mut answer) };
+        let requirements = answer.memory_requirements;
+        let attachment = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT;
+        let is_large_attachment = self.desc.usage.intersects(attachment) && requirements.size >= DEDICATED_BYTES;
+        // Where a driver requires a dedicated allocation, it also says that it prefers one.
+        let dedicated_image = (is_large_attachment || dedicated.prefers_dedicated_allocation != 0).then_some(self.raw);
+        MemoryRequest { name, requirements, kind: MemoryKind::Device, is_linear: false, dedicated_image }
     }
 
     /// One layer of someone else's image, which is in `layout`. Its first use waits for all earlier work.

@@ -5,13 +5,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use ash::{ext, vk};
 
-use super::GpuError;
-use super::MissingDriver;
 use super::error::VulkanResultExt;
+use super::{GpuError, GpuOptions, MissingDriver, loader};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 /// A fault usually repeats every frame, and the first few messages say it all.
 const MESSAGES_KEPT: usize = 100;
+/// With these, GPU-assisted validation says that it is slow and what it has turned on for itself. They say nothing of Throng.
+const REMARKS_ON_THE_LAYER: [&CStr; 3] =
+    [c"VALIDATION-SETTINGS", c"WARNING-Setting-Limit-Adjusted", c"GPUAV-Compile-time-general-buffer"];
 
 /// The warnings and errors of the validation layer. Clones share them, and outlive the device, so that leaks found
 /// while it is destroyed can be read too.
@@ -50,7 +52,11 @@ unsafe extern "system" fn on_message(
     log: *mut c_void,
 ) -> vk::Bool32 {
     // SAFETY: the layer passes valid data.
-    let message = unsafe { (*data).message_as_c_str() };
+    let (id, message) = unsafe { ((*data).message_id_name_as_c_str(), (*data).message_as_c_str()) };
+    if id.is_some_and(|id| REMARKS_ON_THE_LAYER.contains(&id)) {
+        tracing::info!("{}", message.unwrap_or_default().to_string_lossy());
+        return vk::FALSE;
+    }
     // SAFETY: `log` is the instance's box, which outlives the messenger.
     let log = unsafe { &*log.cast::<ValidationLog>() };
     log.push(message.unwrap_or_default().to_string_lossy().into_owned());
@@ -75,10 +81,10 @@ pub(super) fn lists(extensions: &[vk::ExtensionProperties], name: &CStr) -> bool
 static SHADER_ACCESSES: (&CStr, vk::Bool32) = (c"syncval_shader_accesses_heuristic", vk::TRUE);
 
 impl Instance {
-    pub fn new(validate: bool, required: &[*const c_char]) -> Result<Self, GpuError> {
-        // SAFETY: loading the system's Vulkan loader runs only its own initialisation.
-        let entry = unsafe { ash::Entry::load() }
-            .map_err(|error| GpuError::NoDriver { cause: MissingDriver::Loader(error.into()) })?;
+    /// Makes an instance with the `required` extensions. The validation layer's messages go to `log`.
+    pub fn new(options: &GpuOptions, required: &[*const c_char], log: ValidationLog) -> Result<Self, GpuError> {
+        let validate = options.validate;
+        let entry = loader::load()?;
         // SAFETY: this query has no preconditions.
         let available = unsafe { entry.enumerate_instance_extension_properties(None) }.of("listing extensions")?;
         // SAFETY: this query has no preconditions.
@@ -98,8 +104,9 @@ impl Instance {
         let mut extensions = required.to_vec();
         extensions.extend(has_debug_utils.then_some(ext::debug_utils::NAME.as_ptr()));
         extensions.extend(portable.then_some(ash::khr::portability_enumeration::NAME.as_ptr()));
-        let log = Box::<ValidationLog>::default();
-        let raw = create(&entry, extensions, validate.then_some(&log), portable).map_err(|result| match result {
+        let log = Box::new(log);
+        let validation = validate.then_some(Validation { log: &log, is_gpu_assisted: options.gpu_assisted });
+        let raw = create(&entry, extensions, validation, portable).map_err(|result| match result {
             vk::Result::ERROR_INCOMPATIBLE_DRIVER => GpuError::NoDriver { cause: MissingDriver::Incompatible },
             vk::Result::ERROR_LAYER_NOT_PRESENT => GpuError::NoValidationLayer,
             result => GpuError::Vulkan { what: "the instance".to_owned(), result },
@@ -129,10 +136,16 @@ impl Instance {
     }
 }
 
+#[derive(Clone, Copy)]
+struct Validation<'a> {
+    log: &'a ValidationLog,
+    is_gpu_assisted: bool,
+}
+
 fn create(
     entry: &ash::Entry,
     mut extensions: Vec<*const c_char>,
-    log: Option<&ValidationLog>,
+    validation: Option<Validation>,
     portable: bool,
 ) -> Result<ash::Instance, vk::Result> {
     let application = vk::ApplicationInfo::default().engine_name(c"Throng").api_version(vk::API_VERSION_1_3);
@@ -141,8 +154,11 @@ fn create(
         info.flags = vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR;
     }
     let layers = [VALIDATION_LAYER.as_ptr()];
-    let synchronisation = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
-    let mut features = vk::ValidationFeaturesEXT::default().enabled_validation_features(&synchronisation);
+    let enabled = [match validation {
+        Some(Validation { is_gpu_assisted: true, .. }) => vk::ValidationFeatureEnableEXT::GPU_ASSISTED,
+        _ => vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION,
+    }];
+    let mut features = vk::ValidationFeaturesEXT::default().enabled_validation_features(&enabled);
     let setting = [vk::LayerSettingEXT::default()
         .layer_name(VALIDATION_LAYER)
         .setting_name(SHADER_ACCESSES.0)
@@ -151,7 +167,7 @@ fn create(
     .map(|setting| vk::LayerSettingEXT { value_count: 1, ..setting });
     let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&setting);
     // A messenger in the chain also reports on the creation and destruction of the instance itself.
-    let mut listener = log.map(listener);
+    let mut listener = validation.map(|validation| listener(validation.log));
     if let Some(listener) = &mut listener {
         info = info.enabled_layer_names(&layers).push_next(&mut features).push_next(listener);
         extensions.push(ext::validation_features::NAME.as_ptr());

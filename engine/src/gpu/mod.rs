@@ -3,6 +3,7 @@
 
 mod adapter;
 mod allocator;
+mod batches;
 mod buffer;
 mod commands;
 mod context;
@@ -17,14 +18,25 @@ mod identity;
 mod image;
 mod info;
 mod instance;
+mod loader;
 mod memory;
+mod memory_layout;
 mod misuse;
+mod options;
+mod pages;
 mod pipeline;
+mod pipeline_cache;
+mod pipeline_desc;
+mod pretence;
 mod purpose;
 mod queue;
 pub(crate) mod recorder;
 mod sampler;
 mod state;
+#[cfg(test)]
+pub(crate) mod statistics;
+#[cfg(feature = "window")]
+mod surface;
 #[cfg(feature = "window")]
 mod swapchain;
 mod timestamps;
@@ -33,7 +45,7 @@ mod transient;
 pub use allocator::{Allocator, Memory, MemoryKind, MemoryRequest};
 pub(crate) use buffer::{Buffer, HostBuffer, RawBuffer, Version};
 pub(crate) use commands::{Attachment, Commands};
-pub use context::{Gpu, GpuOptions};
+pub use context::Gpu;
 pub(crate) use descriptors::{Descriptor, DescriptorPools};
 pub(crate) use device::Device;
 pub use error::{GpuError, MissingDriver};
@@ -43,13 +55,17 @@ pub(crate) use image::{Image, ImageDesc, ImageView, Rect, Shape};
 pub use info::{DeviceInfo, DeviceKind};
 pub use instance::ValidationLog;
 pub use misuse::Misuse;
-pub(crate) use pipeline::{Blend, DepthUse, Formats, Pipeline, PipelineDesc, RasterState};
+pub use options::GpuOptions;
+pub(crate) use pipeline::Pipeline;
+pub use pipeline_cache::PipelineCounts;
+pub(crate) use pipeline_desc::{Blend, DepthUse, Formats, PipelineDesc, RasterState};
+pub use pretence::{Pretence, UnknownPretence};
 pub use purpose::MemoryUse;
 pub(crate) use purpose::Purpose;
 pub(crate) use queue::Queue;
 pub(crate) use sampler::{Sampler, Sampling};
 pub(crate) use state::{Access, Barrier, State};
-#[cfg(feature = "window")]
-pub(crate) use swapchain::{Surface, Swapchain};
 pub(crate) use timestamps::Timestamps;
 pub(crate) use transient::{TransientImage, TransientImages};
+#[cfg(feature = "window")]
+pub(crate) use {surface::Surface, swapchain::Swapchain};

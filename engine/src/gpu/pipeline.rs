@@ -1,13 +1,12 @@
 //! Pipelines, whose bindings are read from their shaders.
 
 use ash::vk;
-use throng_shaders::layout::spec::{self, Specialization};
-use throng_shaders::{Binding, BindingKind, Shader};
+use throng_shaders::{Binding, BindingKind, Paging, Shader};
 
 use super::device::Retired;
 use super::error::VulkanResultExt;
 use super::identity::Identity;
-use super::{Access, Device, GpuError};
+use super::{Access, Blend, DepthUse, Device, GpuError, PipelineDesc};
 
 /// Every device has this much room for push constants.
 const PUSH_BYTES: u32 = 128;
@@ -15,82 +14,14 @@ const PUSH_BYTES: u32 = 128;
 pub(crate) struct Pipeline {
     pub name: String,
     /// Each descriptor, with what the shaders do to it.
-    pub bindings: Vec<(Binding, Access)>,
+    pub bindings: Vec<(&'static Binding, Access)>,
+    pagings: Vec<Paging>,
     pub(super) raw: vk::Pipeline,
     pub(super) identity: Identity,
     pub(super) layout: vk::PipelineLayout,
     pub(super) set_layout: vk::DescriptorSetLayout,
     pub(super) stages: vk::ShaderStageFlags,
     device: Device,
-}
-
-/// How a draw uses the depth attachment. Throng's depth is reversed: the greater value is nearer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum DepthUse {
-    /// Tests depth and writes it.
-    #[default]
-    Write,
-    /// Tests depth without writing it.
-    Test,
-    /// Tests and writes an application's depth, in which the lesser value is nearer.
-    WriteLesser,
-    /// Writes depth without a test.
-    Replace,
-}
-
-/// How a fragment's colour meets what is there.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Blend {
-    #[default]
-    Replace,
-    /// The colour is premultiplied, so an alpha of 0 adds it.
-    Over,
-}
-
-/// The fixed-function state of a draw. The default is opaque triangles, without culling.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct RasterState {
-    pub topology: vk::PrimitiveTopology,
-    pub cull: vk::CullModeFlags,
-    /// It applies only if there is a depth attachment.
-    pub depth: DepthUse,
-    pub blend: Blend,
-}
-
-impl RasterState {
-    const OPAQUE: Self = Self {
-        topology: vk::PrimitiveTopology::TRIANGLE_LIST,
-        cull: vk::CullModeFlags::NONE,
-        depth: DepthUse::Write,
-        blend: Blend::Replace,
-    };
-
-    /// Triangles of either facing, with premultiplied alpha.
-    pub const BLENDED: Self = Self { blend: Blend::Over, ..Self::OPAQUE };
-}
-
-impl Default for RasterState {
-    fn default() -> Self {
-        Self::OPAQUE
-    }
-}
-
-/// The formats of the attachments that a pipeline draws to. Unused ones are `UNDEFINED`, and come last.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Formats {
-    pub colors: [vk::Format; 4],
-    pub depth: vk::Format,
-}
-
-/// All that a pipeline is made from, and so its key in the pipeline cache.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct PipelineDesc {
-    /// A compute shader, or the vertex shader of `fragment`.
-    pub shader: &'static Shader,
-    pub fragment: Option<&'static Shader>,
-    pub specialization: Specialization,
-    pub state: RasterState,
-    pub formats: Formats,
 }
 
 /// A shader module, which is needed only while a pipeline is made.
@@ -101,7 +32,7 @@ struct Module<'a> {
 
 impl<'a> Module<'a> {
     fn new(device: &'a Device, shader: &Shader, words: &[u32]) -> Result<Self, GpuError> {
-        // SAFETY: the SPIR-V is shaderc's, and so valid.
+        // SAFETY: the SPIR-V is shaderc's, perhaps paged, and so valid.
         let raw =
             unsafe { device.raw().create_shader_module(&vk::ShaderModuleCreateInfo::default().code(words), None) };
         Ok(Self { raw: device.named(raw.of(shader.name)?, shader.name), device })
@@ -127,7 +58,12 @@ pub(super) fn descriptor_type(kind: BindingKind) -> vk::DescriptorType {
     }
 }
 
-fn access_of(kind: BindingKind, stages: vk::PipelineStageFlags2) -> Access {
+fn access_of(kind: BindingKind, stage: vk::ShaderStageFlags) -> Access {
+    let stages = match stage {
+        vk::ShaderStageFlags::VERTEX => vk::PipelineStageFlags2::VERTEX_SHADER,
+        vk::ShaderStageFlags::FRAGMENT => vk::PipelineStageFlags2::FRAGMENT_SHADER,
+        _ => vk::PipelineStageFlags2::COMPUTE_SHADER,
+    };
     match kind {
         BindingKind::Uniform => Access::new(stages, vk::AccessFlags2::UNIFORM_READ),
         BindingKind::Input => Access::new(stages, vk::AccessFlags2::SHADER_READ),
@@ -146,12 +82,13 @@ impl Pipeline {
         desc: &PipelineDesc,
         code: &dyn Fn(&'static Shader) -> Vec<u32>,
     ) -> Result<Self, GpuError> {
-        use vk::{PipelineStageFlags2 as Stages, ShaderStageFlags as Stage};
-        let shader_name = desc.fragment.unwrap_or(desc.shader).name;
-        let name = match desc.specialization {
-            spec::NONE => shader_name.to_owned(),
-            constants => format!("{shader_name} ({})", constants.names()),
+        let mut pipeline = Self::unmade(device, desc);
+        pipeline.make_layout(desc)?;
+        let module = |(shader, stage)| {
+            Ok((Module::new(device, shader, &throng_shaders::paged(code(shader), &desc.pagings))?, stage))
         };
+        let modules = desc.shaders().map(module).collect::<Result<Vec<_>, GpuError>>()?;
+
         // Every constant is given. Vulkan ignores those that a shader lacks.
         let values: Vec<vk::Bool32> = desc.specialization.values().map(u32::from).collect();
         let size = size_of::<vk::Bool32>();
@@ -159,70 +96,90 @@ impl Pipeline {
         let entries: Vec<_> = (0..values.len()).map(entry).collect();
         let specialization =
             vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(&values));
-        let first = Module::new(device, desc.shader, &code(desc.shader))?;
-        let mut pipeline;
-        let made;
-        if let Some(fragment) = desc.fragment {
-            let shaders = [(desc.shader, Stages::VERTEX_SHADER), (fragment, Stages::FRAGMENT_SHADER)];
-            pipeline = Self::with_layout(device, &name, Stage::VERTEX | Stage::FRAGMENT, &shaders)?;
-            let fragment = Module::new(device, fragment, &code(fragment))?;
-            let stages = [first.stage(Stage::VERTEX), fragment.stage(Stage::FRAGMENT)];
-            made =
-                create_raster(device, desc, &stages.map(|it| it.specialization_info(&specialization)), pipeline.layout);
-        } else {
-            pipeline = Self::with_layout(device, &name, Stage::COMPUTE, &[(desc.shader, Stages::COMPUTE_SHADER)])?;
-            let stage = first.stage(Stage::COMPUTE).specialization_info(&specialization);
-            let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(pipeline.layout);
-            // SAFETY: the layout was made from the shader's own interface.
-            made = unsafe { device.raw().create_compute_pipelines(device.gpu().0.pipeline_cache, &[info], None) };
-        }
-        pipeline.raw = device.named(made.map_err(|(_, result)| result).of(&name)?[0], &name);
+        let stages: Vec<_> =
+            modules.iter().map(|(module, stage)| module.stage(*stage).specialization_info(&specialization)).collect();
+
+        let context = &device.gpu().0;
+        let mut feedback = vk::PipelineCreationFeedback::default();
+        let mut stage_feedback = vec![feedback; stages.len()];
+        let mut feedback_info = vk::PipelineCreationFeedbackCreateInfo::default()
+            .pipeline_creation_feedback(&mut feedback)
+            .pipeline_stage_creation_feedbacks(&mut stage_feedback);
+        let creation = Creation {
+            stages: &stages,
+            layout: pipeline.layout,
+            flags: if context.options.pipeline_statistics {
+                vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR
+            } else {
+                vk::PipelineCreateFlags::empty()
+            },
+            feedback: (!context.adapter.is_before_1_3).then_some(&mut feedback_info),
+        };
+        let made = match desc.fragment {
+            Some(_) => create_raster(device, desc, creation),
+            None => create_compute(device, creation),
+        };
+        pipeline.raw = device.named(made.map_err(|(_, result)| result).of(&pipeline.name)?[0], &pipeline.name);
+        context.pipeline_cache.count(feedback);
         Ok(pipeline)
     }
 
-    fn with_layout(
-        device: &Device,
-        name: &str,
-        stages: vk::ShaderStageFlags,
-        shaders: &[(&Shader, vk::PipelineStageFlags2)],
-    ) -> Result<Self, GpuError> {
-        let mut this = Self {
-            name: name.to_owned(),
-            bindings: Vec::new(),
+    /// One that knows its bindings and has no Vulkan objects, which is all that a dry run needs.
+    pub fn unmade(device: &Device, desc: &PipelineDesc) -> Self {
+        // Each shader's bindings have numbers of their own, so what both use is bound twice.
+        let bindings_of = |(shader, stage): (&Shader, _)| {
+            shader.interface().bindings.iter().map(move |binding| (binding, access_of(binding.kind, stage)))
+        };
+        Self {
+            name: desc.name(),
+            bindings: desc.shaders().flat_map(bindings_of).collect(),
+            pagings: desc.pagings.clone(),
             raw: vk::Pipeline::null(),
             identity: Identity::new(),
             layout: vk::PipelineLayout::null(),
             set_layout: vk::DescriptorSetLayout::null(),
-            stages,
+            stages: desc.shaders().fold(vk::ShaderStageFlags::empty(), |stages, (_, stage)| stages | stage),
             device: device.clone(),
-        };
-        // Each shader's bindings have numbers of their own, so what both use is bound twice.
+        }
+    }
+
+    pub(super) fn paging_of(&self, binding: &Binding) -> Option<&Paging> {
+        self.pagings.iter().find(|paging| paging.slot == binding.slot)
+    }
+
+    pub(super) fn descriptor_count(&self, binding: &Binding) -> u32 {
+        self.paging_of(binding).map_or(1, |paging| paging.pages)
+    }
+
+    fn make_layout(&mut self, desc: &PipelineDesc) -> Result<(), GpuError> {
+        let (device, name) = (&self.device, &self.name);
         let mut slots = Vec::new();
-        for &(shader, stage) in shaders {
-            let shader_stage = match stage {
-                vk::PipelineStageFlags2::VERTEX_SHADER => vk::ShaderStageFlags::VERTEX,
-                vk::PipelineStageFlags2::FRAGMENT_SHADER => vk::ShaderStageFlags::FRAGMENT,
-                _ => vk::ShaderStageFlags::COMPUTE,
-            };
-            for binding in shader.interface().bindings {
-                let slot = vk::DescriptorSetLayoutBinding::default().binding(binding.slot).descriptor_count(1);
-                slots.push(slot.descriptor_type(descriptor_type(binding.kind)).stage_flags(shader_stage));
-                let access = access_of(binding.kind, stage);
-                this.bindings.push((binding, access));
+        for (shader, stage) in desc.shaders() {
+            let mut storage_buffers = 0;
+            for binding in &shader.interface().bindings {
+                let count = self.descriptor_count(binding);
+                let slot = vk::DescriptorSetLayoutBinding::default().binding(binding.slot).descriptor_count(count);
+                slots.push(slot.descriptor_type(descriptor_type(binding.kind)).stage_flags(stage));
+                if descriptor_type(binding.kind) == vk::DescriptorType::STORAGE_BUFFER {
+                    storage_buffers += u64::from(count);
+                }
+            }
+            let limit = device.limits().max_per_stage_descriptor_storage_buffers.into();
+            if storage_buffers > limit {
+                let unit = "storage buffers, with the pages of the large ones";
+                return Err(GpuError::TooLarge { what: name.clone(), needed: storage_buffers, limit, unit });
             }
         }
-        let push = [vk::PushConstantRange::default().stage_flags(stages).size(PUSH_BYTES)];
-        let device = &this.device;
-        let name = &this.name;
-        // SAFETY: the counts are within the limits that were checked when the device was chosen.
+        let push = [vk::PushConstantRange::default().stage_flags(self.stages).size(PUSH_BYTES)];
+        // SAFETY: the counts are within the device's limits.
         unsafe {
             let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&slots);
-            this.set_layout = device.named(device.raw().create_descriptor_set_layout(&info, None).of(name)?, name);
-            let sets = [this.set_layout];
+            self.set_layout = device.named(device.raw().create_descriptor_set_layout(&info, None).of(name)?, name);
+            let sets = [self.set_layout];
             let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&push);
-            this.layout = device.named(device.raw().create_pipeline_layout(&info, None).of(name)?, name);
+            self.layout = device.named(device.raw().create_pipeline_layout(&info, None).of(name)?, name);
         }
-        Ok(this)
+        Ok(())
     }
 
     pub(super) fn bind_point(&self) -> vk::PipelineBindPoint {
@@ -233,12 +190,31 @@ impl Pipeline {
     }
 }
 
+/// What both kinds of pipeline are made with.
+struct Creation<'a, 'b> {
+    stages: &'a [vk::PipelineShaderStageCreateInfo<'a>],
+    layout: vk::PipelineLayout,
+    flags: vk::PipelineCreateFlags,
+    /// Where the driver says whether it found the pipeline in the cache.
+    feedback: Option<&'a mut vk::PipelineCreationFeedbackCreateInfo<'b>>,
+}
+
+type Created = Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>;
+
+fn create_compute(device: &Device, Creation { stages, layout, flags, feedback }: Creation) -> Created {
+    let mut info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(layout).flags(flags);
+    if let Some(feedback) = feedback {
+        info = info.push_next(feedback);
+    }
+    // SAFETY: the layout was made from the shader's own interface.
+    unsafe { device.raw().create_compute_pipelines(device.gpu().0.pipeline_cache.raw, &[info], None) }
+}
+
 fn create_raster(
     device: &Device,
     PipelineDesc { state: desc, formats, .. }: &PipelineDesc,
-    stages: &[vk::PipelineShaderStageCreateInfo],
-    layout: vk::PipelineLayout,
-) -> Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)> {
+    Creation { stages, layout, flags, feedback }: Creation,
+) -> Created {
     let has_depth = formats.depth != vk::Format::UNDEFINED;
     let colors = &formats.colors;
     let colors = &colors[..colors.partition_point(|&format| format != vk::Format::UNDEFINED)];
@@ -268,7 +244,8 @@ fn create_raster(
     let mut formats = vk::PipelineRenderingCreateInfo::default()
         .color_attachment_formats(colors)
         .depth_attachment_format(formats.depth);
-    let info = vk::GraphicsPipelineCreateInfo::default()
+    let mut info = vk::GraphicsPipelineCreateInfo::default()
+        .flags(flags)
         .stages(stages)
         .vertex_input_state(&input)
         .input_assembly_state(&assembly)
@@ -280,8 +257,11 @@ fn create_raster(
         .dynamic_state(&dynamic)
         .layout(layout)
         .push_next(&mut formats);
+    if let Some(feedback) = feedback {
+        info = info.push_next(feedback);
+    }
     // SAFETY: the layout was made from the shaders' own interfaces, and no state needs an optional feature.
-    unsafe { device.raw().create_graphics_pipelines(device.gpu().0.pipeline_cache, &[info], None) }
+    unsafe { device.raw().create_graphics_pipelines(device.gpu().0.pipeline_cache.raw, &[info], None) }
 }
 
 impl Drop for Pipeline {

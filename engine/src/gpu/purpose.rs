@@ -5,7 +5,7 @@
 #[non_exhaustive]
 pub struct MemoryUse {
     /// The characters' fields, graphs, steering and instance lists. This and `poses` are what
-    /// [`memory_budget_mib`](crate::Settings::memory_budget_mib) covers.
+    /// [`memory_budget_mib`](crate::Settings::memory_budget_mib) limits.
     pub characters: u64,
     /// Palettes and skinned vertices.
     pub poses: u64,
@@ -30,6 +30,11 @@ pub(crate) enum Purpose {
 }
 
 impl MemoryUse {
+    /// All but `transfer`, which is in the host's memory. This is what the [budget](crate::Settings::device_memory_mib) covers.
+    pub fn on_device(&self) -> u64 {
+        self.characters + self.poses + self.models + self.physics + self.picture
+    }
+
     pub(super) fn of(&mut self, purpose: Purpose) -> &mut u64 {
         match purpose {
             Purpose::Characters => &mut self.characters,

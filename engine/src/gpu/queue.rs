@@ -1,9 +1,11 @@
 //! Submitting and waiting, which only hosts do.
 
-use std::sync::PoisonError;
+use std::sync::atomic::Ordering;
+use std::sync::{MutexGuard, PoisonError};
 
 use ash::vk;
 
+use super::batches::Batches;
 use super::device::Retired;
 use super::error::VulkanResultExt;
 use super::{Commands, Device, GpuError};
@@ -12,45 +14,53 @@ use super::{Commands, Device, GpuError};
 pub(super) const FRAMES_IN_FLIGHT: usize = 2;
 
 struct Slot {
-    pool: vk::CommandPool,
-    commands: vk::CommandBuffer,
+    batches: Batches,
     fence: vk::Fence,
     /// While it is pending: how many of the renderer's frames are done once its fence is signalled.
     pending: Option<u64>,
 }
 
-/// A ring of command buffers on the device's queue. Dropping it waits for them.
+/// The semaphores around a frame's last submission.
+#[derive(Clone, Copy)]
+pub(crate) struct Semaphores {
+    pub(super) wait: vk::Semaphore,
+    pub(super) signal: vk::Semaphore,
+}
+
+/// A ring of frames on the device's queue. Dropping it waits for them.
 pub(crate) struct Queue {
     slots: Vec<Slot>,
     next: usize,
     finished: u64,
+    /// Why an earlier part of the frame could not be submitted.
+    failure: Option<GpuError>,
     device: Device,
+}
+
+/// The device's queue, for this thread alone.
+pub(super) fn lock(device: &Device) -> MutexGuard<'_, vk::Queue> {
+    device.gpu().0.queue.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Waits for all that has been submitted. If the device is lost, nothing is running on it either.
+pub(super) fn wait_until_idle(device: &Device) {
+    // SAFETY: the queue is locked.
+    let _ = unsafe { device.raw().queue_wait_idle(*lock(device)) };
 }
 
 impl Queue {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
-        if device.gpu().0.instance.is_borrowed() {
+        if device.is_hosted() {
             return Err(super::Misuse::HostedDevice.into());
         }
-        let mut queue = Self { slots: Vec::new(), next: 0, finished: 0, device: device.clone() };
-        device.named(*device.gpu().0.queue.lock().unwrap_or_else(PoisonError::into_inner), "Throng's queue");
-        let pool_info = vk::CommandPoolCreateInfo::default().queue_family_index(device.gpu().0.adapter.queue_family);
+        let mut queue = Self { slots: Vec::new(), next: 0, finished: 0, failure: None, device: device.clone() };
+        device.named(*lock(device), "Throng's queue");
         for index in 0..FRAMES_IN_FLIGHT {
             let name = format!("frame {index}");
-            // The slot is stored before its objects are made, so that dropping the queue frees them after a failure.
-            let slot = queue.slots.push_mut(Slot {
-                pool: vk::CommandPool::null(),
-                commands: vk::CommandBuffer::null(),
-                fence: vk::Fence::null(),
-                pending: None,
-            });
-            // SAFETY: the family is the device's own.
-            unsafe {
-                slot.pool = device.named(device.raw().create_command_pool(&pool_info, None).of(&name)?, &name);
-                let info = vk::CommandBufferAllocateInfo::default().command_pool(slot.pool).command_buffer_count(1);
-                slot.commands = device.named(device.raw().allocate_command_buffers(&info).of(&name)?[0], &name);
-                slot.fence = device.named(device.raw().create_fence(&Default::default(), None).of(&name)?, &name);
-            }
+            let batches = Batches::new(device, &name)?;
+            // SAFETY: a fence needs no feature.
+            let fence = unsafe { device.raw().create_fence(&Default::default(), None) }.of(&name)?;
+            queue.slots.push(Slot { batches, fence: device.named(fence, &name), pending: None });
         }
         Ok(queue)
     }
@@ -75,65 +85,96 @@ impl Queue {
             self.device.raw().reset_fences(&[fence]).of("waiting for a frame")?;
         }
         self.slots[slot].pending = None;
+        self.check_pretended_loss()?;
         self.finished = self.finished.max(frames);
         Ok(())
+    }
+
+    fn check_pretended_loss(&self) -> Result<(), GpuError> {
+        let context = &self.device.gpu().0;
+        let submitted = context.frames_submitted.load(Ordering::Relaxed);
+        if context.options.pretend.lost_after.is_some_and(|last| submitted >= last) {
+            Err(GpuError::DeviceLost)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Waits until nothing is running, whether the device has finished or is lost.
+    pub fn wait_until_idle(&self) {
+        wait_until_idle(&self.device);
     }
 
     pub fn wait_for_all(&mut self) -> Result<(), GpuError> {
         (0..self.slots.len()).try_for_each(|slot| self.wait_for(slot))
     }
 
-    /// Waits until a command buffer is free, and begins it.
+    /// Waits until a slot is free, and begins a frame in it.
     pub fn begin(&mut self) -> Result<Commands, GpuError> {
         self.wait_for(self.next)?;
-        let slot = &self.slots[self.next];
-        let raw = self.device.raw();
-        let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-        // SAFETY: the command buffer is not pending, and is this queue's alone.
-        unsafe {
-            raw.reset_command_pool(slot.pool, Default::default()).of("beginning a frame")?;
-            raw.begin_command_buffer(slot.commands, &info).of("beginning a frame")?;
-            Ok(Commands::new(&self.device, slot.commands))
-        }
+        let batches = &self.slots[self.next].batches;
+        batches.reset()?;
+        Commands::in_batches(&self.device, batches.clone())
     }
 
-    /// Submits what [`begin`](Self::begin) gave, which completes the renderer's first `frames` frames.
-    pub fn submit(&mut self, commands: Commands, frames: u64) -> Result<(), GpuError> {
-        self.submit_between(commands, frames, &[], &[])
+    /// Submits what has been recorded so far, so that the device can start on it. After an error the frame is lost, and
+    /// [`submit`](Self::submit) returns that error too.
+    #[cfg(feature = "window")]
+    pub fn flush(&mut self, commands: &Commands) -> Result<(), GpuError> {
+        commands.split()?;
+        self.submit_earlier_batches().inspect_err(|error| self.failure = Some(error.clone()))
     }
 
-    pub(super) fn submit_between(
-        &mut self,
-        commands: Commands,
-        frames: u64,
-        wait: &[vk::SemaphoreSubmitInfo],
-        signal: &[vk::SemaphoreSubmitInfo],
-    ) -> Result<(), GpuError> {
+    /// Submits the rest of what [`begin`](Self::begin) gave, which completes the renderer's first `frames` frames.
+    pub fn submit(&mut self, commands: Commands, frames: u64, semaphores: Option<Semaphores>) -> Result<(), GpuError> {
         let _span = tracing::trace_span!("submit", frame = frames.saturating_sub(1)).entered();
-        let slot = &mut self.slots[self.next];
-        let raw = self.device.raw();
-        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(commands.raw)];
-        let info = vk::SubmitInfo2::default().command_buffer_infos(&buffers);
-        let info = info.wait_semaphore_infos(wait).signal_semaphore_infos(signal);
-        let queue = self.device.gpu().0.queue.lock().unwrap_or_else(PoisonError::into_inner);
-        // SAFETY: the command buffer is recording, the fence is unsignalled, and the queue is locked.
-        unsafe {
-            raw.end_command_buffer(commands.raw).of("ending a frame")?;
-            raw.queue_submit2(*queue, &[info], slot.fence).of("submitting a frame")?;
-        }
-        slot.pending = Some(frames);
+        let so_far = self.failure.take().map_or_else(|| self.submit_earlier_batches(), Err);
+        let fence = self.slots[self.next].fence;
+        // No fence follows the batches that did go through, so after an error they are waited for here.
+        so_far
+            .and_then(|()| self.submit_batch(commands.raw(), semaphores, fence))
+            .inspect_err(|_| wait_until_idle(&self.device))?;
+        self.device.gpu().0.frames_submitted.fetch_add(1, Ordering::Relaxed);
+        self.slots[self.next].pending = Some(frames);
         self.next = (self.next + 1) % FRAMES_IN_FLIGHT;
         Ok(())
+    }
+
+    fn submit_earlier_batches(&self) -> Result<(), GpuError> {
+        let earlier = self.slots[self.next].batches.take_all_but_last();
+        earlier.into_iter().try_for_each(|batch| self.submit_batch(batch, None, vk::Fence::null()))
+    }
+
+    fn submit_batch(
+        &self,
+        batch: vk::CommandBuffer,
+        semaphores: Option<Semaphores>,
+        fence: vk::Fence,
+    ) -> Result<(), GpuError> {
+        let context = &self.device.gpu().0;
+        self.check_pretended_loss()?;
+        let at_any_stage = |semaphore| {
+            vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
+        };
+        let wait = semaphores.map(|semaphores| at_any_stage(semaphores.wait));
+        let signal = semaphores.map(|semaphores| at_any_stage(semaphores.signal));
+        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(batch)];
+        let info = vk::SubmitInfo2::default().command_buffer_infos(&buffers);
+        let info = info.wait_semaphore_infos(wait.as_slice()).signal_semaphore_infos(signal.as_slice());
+        // SAFETY: the command buffer is recording, the fence is null or unsignalled, and the queue is locked.
+        unsafe {
+            context.raw.end_command_buffer(batch).of("ending a frame")?;
+            context.raw.queue_submit2(*lock(&self.device), &[info], fence).of("submitting a frame")
+        }
     }
 }
 
 impl Drop for Queue {
     fn drop(&mut self) {
-        // If the device is lost, nothing is running on it either.
-        let _ = self.wait_for_all();
+        // A frame that was given up may have left batches running that no fence follows.
+        wait_until_idle(&self.device);
         for slot in &self.slots {
             self.device.retire(Retired::Fence(slot.fence));
-            self.device.retire(Retired::CommandPool(slot.pool));
         }
     }
 }

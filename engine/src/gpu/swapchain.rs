@@ -1,63 +1,38 @@
-//! A window's surface, and the images that are presented to it.
-
-use std::sync::{Arc, PoisonError};
+//! The images that are presented to a window.
 
 use ash::{khr, vk};
-use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use super::error::VulkanResultExt;
 use super::image::create_view;
-use super::instance::Instance;
-use super::queue::FRAMES_IN_FLIGHT;
-use super::{Commands, Device, Gpu, GpuError, GpuOptions, Image, ImageDesc, Queue};
+use super::queue::{self, FRAMES_IN_FLIGHT, Semaphores};
+use super::{Device, Gpu, GpuError, Image, ImageDesc, Queue, Surface};
 
-pub(crate) trait WindowHandles: HasDisplayHandle + HasWindowHandle {}
+/// How long to wait for an image. A compositor may keep them all for as long as the window is hidden.
+const ACQUIRE_TIMEOUT_NS: u64 = 1_000_000_000;
 
-impl<W: HasDisplayHandle + HasWindowHandle> WindowHandles for W {}
-
-pub(crate) struct Surface {
-    raw: vk::SurfaceKHR,
-    calls: khr::surface::Instance,
-    _instance: Arc<Instance>,
-    /// The surface must go before the window does.
-    _window: Box<dyn WindowHandles>,
-}
-
-impl Surface {
-    /// Makes the window's surface, and opens a device that can present to it.
-    pub fn open(window: Box<dyn WindowHandles>, options: &GpuOptions) -> Result<(Self, Gpu), GpuError> {
-        let (Ok(display), Ok(handle)) = (window.display_handle(), window.window_handle()) else {
-            return Err(super::Misuse::ClosedWindow.into());
-        };
-        let extensions = ash_window::enumerate_required_extensions(display.as_raw()).of("this window system")?;
-        let instance = Arc::new(Instance::new(options.validate, extensions)?);
-        let entry = instance.entry.as_ref().expect("Throng made the instance");
-        // SAFETY: the instance has the window system's extensions, and the surface keeps the window alive.
-        let raw = unsafe { ash_window::create_surface(entry, &instance.raw, display.as_raw(), handle.as_raw(), None) };
-        let calls = khr::surface::Instance::new(entry, &instance.raw);
-        let surface =
-            Self { raw: raw.of("the window's surface")?, calls, _instance: instance.clone(), _window: window };
-        // SAFETY: the device and the family come from the same instance as the surface.
-        let can_present = |device, family| unsafe {
-            surface.calls.get_physical_device_surface_support(device, family, surface.raw).unwrap_or(false)
-        };
-        let gpu = Gpu::open(instance, options, &[khr::swapchain::NAME], &can_present)?;
-        Ok((surface, gpu))
-    }
-}
-
-impl Drop for Surface {
-    fn drop(&mut self) {
-        // SAFETY: its swapchain owns it, and has been destroyed.
-        unsafe { self.calls.destroy_surface(self.raw, None) }
-    }
-}
+/// What an unsteady window gives in place of success, in turn.
+const UNSTEADY_ACQUIRES: [vk::Result; 4] =
+    [vk::Result::TIMEOUT, vk::Result::NOT_READY, vk::Result::ERROR_OUT_OF_DATE_KHR, vk::Result::ERROR_SURFACE_LOST_KHR];
+const UNSTEADY_PRESENTS: [vk::Result; 4] = [
+    vk::Result::SUBOPTIMAL_KHR,
+    vk::Result::ERROR_OUT_OF_DATE_KHR,
+    vk::Result::ERROR_FULL_SCREEN_EXCLUSIVE_MODE_LOST_EXT,
+    vk::Result::ERROR_SURFACE_LOST_KHR,
+];
 
 struct Presentable {
     image: vk::Image,
     view: vk::ImageView,
     /// One for each image: only acquiring the image again shows that its present has stopped waiting on this.
     drawn: vk::Semaphore,
+}
+
+/// An image that is ours until it is presented.
+pub(crate) struct Acquired {
+    pub image: Image,
+    /// For the submission that draws it.
+    pub semaphores: Semaphores,
+    number: u32,
 }
 
 pub(crate) struct Swapchain {
@@ -67,9 +42,15 @@ pub(crate) struct Swapchain {
     acquired: Vec<vk::Semaphore>,
     format: vk::Format,
     size: [u32; 2],
-    /// The size that it was made for; `None` if it must be made again.
+    /// The size that it was asked for; `None` if it must be made again.
     made_for: Option<[u32; 2]>,
+    is_surface_lost: bool,
+    /// Whether the last present was suboptimal. A new swapchain does not always cure that, so only the first makes one,
+    /// unless the size is wrong.
+    was_suboptimal: bool,
     vsync: bool,
+    /// How many images have been asked for.
+    attempts: usize,
     calls: khr::swapchain::Device,
     device: Device,
     surface: Surface,
@@ -80,25 +61,27 @@ fn semaphore(device: &Device, name: &str) -> Result<vk::Semaphore, GpuError> {
     Ok(device.named(unsafe { device.raw().create_semaphore(&Default::default(), None) }.of(name)?, name))
 }
 
-fn at_any_stage(semaphore: vk::Semaphore) -> [vk::SemaphoreSubmitInfo<'static>; 1] {
-    [vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)]
-}
-
 impl Swapchain {
-    pub fn new(device: &Device, surface: Surface) -> Self {
-        let calls = khr::swapchain::Device::new(&device.gpu().0.instance.raw, device.raw());
-        Self {
+    pub fn new(device: &Device, surface: Surface) -> Result<Self, GpuError> {
+        Ok(Self {
             raw: vk::SwapchainKHR::null(),
             images: Vec::new(),
             acquired: Vec::new(),
-            format: vk::Format::UNDEFINED,
+            format: surface.format(device.gpu()).of("the window's format")?.format,
             size: [0, 0],
             made_for: None,
+            is_surface_lost: false,
+            was_suboptimal: false,
             vsync: true,
-            calls,
+            attempts: 0,
+            calls: khr::swapchain::Device::new(&device.gpu().0.instance.raw, device.raw()),
             device: device.clone(),
             surface,
-        }
+        })
+    }
+
+    pub fn format(&self) -> vk::Format {
+        self.format
     }
 
     pub fn vsync(&self) -> bool {
@@ -110,105 +93,113 @@ impl Swapchain {
         self.vsync = vsync;
     }
 
-    /// The next image for a window of `size`, with its number; `None` if there is nothing to draw to just now. The
-    /// queue has begun the frame, and after `Some` it must go to [`present`](Self::present).
-    pub fn acquire(&mut self, queue: &Queue, size: [u32; 2]) -> Result<Option<(u32, Image)>, GpuError> {
-        if size.contains(&0) || (self.made_for != Some(size) && !self.remake(size)?) {
+    /// Lets go of the window, and opens a new device and surface for it.
+    pub fn reopen(&mut self) -> Result<(Surface, Gpu), GpuError> {
+        self.release();
+        self.surface.reopen(self.device.gpu())
+    }
+
+    /// Readies it for a window of the `wanted` size, and returns the size of its images; `None` if it has none just now.
+    pub fn fit(&mut self, wanted: [u32; 2]) -> Result<Option<[u32; 2]>, GpuError> {
+        if wanted.contains(&0) {
             return Ok(None);
         }
+        if self.made_for != Some(wanted) {
+            match self.remake(wanted) {
+                Err(GpuError::Vulkan { result, what }) => self.recover_from(result, &what)?,
+                other => other?,
+            }
+        }
+        Ok(self.made_for.map(|_| self.size))
+    }
+
+    /// The next image; `None` if there is none to be had just now. It has been [fitted](Self::fit), and the queue has begun the frame.
+    pub fn acquire(&mut self, queue: &Queue) -> Result<Option<Acquired>, GpuError> {
         let _span = tracing::trace_span!("acquire").entered();
+        self.attempts += 1;
+        let wait = self.acquired[queue.slot()];
         // SAFETY: the slot's last frame has finished, so nothing waits on its semaphore.
-        match unsafe {
-            self.calls.acquire_next_image(self.raw, u64::MAX, self.acquired[queue.slot()], vk::Fence::null())
-        } {
-            Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => {
-                self.made_for = None;
-                Ok(None)
-            }
-            result => {
-                let (number, _) = result.of("acquiring an image")?;
-                let Presentable { image, view, .. } = self.images[number as usize];
+        let acquire =
+            || unsafe { self.calls.acquire_next_image(self.raw, ACQUIRE_TIMEOUT_NS, wait, vk::Fence::null()) };
+        match self.pretended_result(UNSTEADY_ACQUIRES, 1).map_or_else(acquire, Err) {
+            // A suboptimal image is still good, and presenting it will say the same.
+            Ok((number, _)) => {
+                let Presentable { image, view, drawn } = self.images[number as usize];
                 let desc = ImageDesc::attachment(self.size, self.format);
-                Ok(Some((number, Image::borrowed(image, view, desc, 0, vk::ImageLayout::UNDEFINED))))
+                let image = Image::borrowed(image, view, desc, 0, vk::ImageLayout::UNDEFINED);
+                Ok(Some(Acquired { image, semaphores: Semaphores { wait, signal: drawn }, number }))
             }
+            Err(result) => self.recover_from(result, "acquiring an image").map(|()| None),
         }
     }
 
-    /// Submits the frame, which leaves image `number` in the layout for presenting, and presents it.
-    pub fn present(&mut self, queue: &mut Queue, commands: Commands, frames: u64, number: u32) -> Result<(), GpuError> {
-        let drawn = [self.images[number as usize].drawn];
-        let submitted =
-            queue.submit_between(commands, frames, &at_any_stage(self.acquired[queue.slot()]), &at_any_stage(drawn[0]));
-        // After a failed submit the image is never presented, so only a new swapchain gets it back.
-        submitted.inspect_err(|_| self.made_for = None)?;
+    /// Presents an image whose drawing has been submitted.
+    pub fn present(&mut self, acquired: Acquired) -> Result<(), GpuError> {
         let _span = tracing::trace_span!("present").entered();
+        let drawn = [acquired.semaphores.signal];
         let swapchains = [self.raw];
-        let numbers = [number];
+        let numbers = [acquired.number];
         let info =
             vk::PresentInfoKHR::default().wait_semaphores(&drawn).swapchains(&swapchains).image_indices(&numbers);
-        let queue = self.device.gpu().0.queue.lock().unwrap_or_else(PoisonError::into_inner);
         // SAFETY: the image was acquired, and the queue is locked.
-        match unsafe { self.calls.queue_present(*queue, &info) } {
-            Ok(true) | Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.made_for = None,
-            result => drop(result.of("presenting")?),
+        let result = match unsafe { self.calls.queue_present(*queue::lock(&self.device), &info) } {
+            Ok(false) => self.pretended_result(UNSTEADY_PRESENTS, 0).unwrap_or(vk::Result::SUCCESS),
+            Ok(true) => vk::Result::SUBOPTIMAL_KHR,
+            Err(result) => result,
+        };
+        let was_suboptimal = std::mem::replace(&mut self.was_suboptimal, result == vk::Result::SUBOPTIMAL_KHR);
+        let is_incurable = self.was_suboptimal && was_suboptimal && self.has_the_window_s_size();
+        if is_incurable { Ok(()) } else { self.recover_from(result, "presenting") }
+    }
+
+    fn has_the_window_s_size(&self) -> bool {
+        let info = self.surface.describe_swapchain(self.device.gpu(), self.size, self.vsync);
+        info.is_ok_and(|info| [info.image_extent.width, info.image_extent.height] == self.size)
+    }
+
+    /// For an image that was acquired and will never be presented. Only a new swapchain gets it back.
+    pub fn give_up_image(&mut self) {
+        self.made_for = None;
+    }
+
+    /// Notes what the next frame has to make again after this result. It fails if that would not help.
+    fn recover_from(&mut self, result: vk::Result, what: &str) -> Result<(), GpuError> {
+        match result {
+            vk::Result::SUCCESS | vk::Result::TIMEOUT | vk::Result::NOT_READY => return Ok(()),
+            // A surface that is lost again as soon as it has been made will not come back.
+            vk::Result::ERROR_SURFACE_LOST_KHR if !self.is_surface_lost => self.is_surface_lost = true,
+            vk::Result::SUBOPTIMAL_KHR
+            | vk::Result::ERROR_OUT_OF_DATE_KHR
+            | vk::Result::ERROR_FULL_SCREEN_EXCLUSIVE_MODE_LOST_EXT => (),
+            _ => {
+                self.made_for = None;
+                return Err(result).of(what);
+            }
         }
+        self.made_for = None;
         Ok(())
     }
 
-    fn describe(&self, wanted: [u32; 2]) -> Result<vk::SwapchainCreateInfoKHR<'static>, GpuError> {
-        const WHAT: &str = "the window's surface";
-        let adapter = self.device.gpu().0.adapter.raw;
-        let Surface { raw, calls, .. } = &self.surface;
-        // SAFETY: the device was chosen for this surface.
-        let limits = unsafe { calls.get_physical_device_surface_capabilities(adapter, *raw) }.of(WHAT)?;
-        // SAFETY: the device was chosen for this surface.
-        let formats = unsafe { calls.get_physical_device_surface_formats(adapter, *raw) }.of(WHAT)?;
-        // SAFETY: the device was chosen for this surface.
-        let modes = unsafe { calls.get_physical_device_surface_present_modes(adapter, *raw) }.of(WHAT)?;
-        let unpaced = [vk::PresentModeKHR::IMMEDIATE, vk::PresentModeKHR::MAILBOX];
-        let mode = unpaced.into_iter().find(|mode| !self.vsync && modes.contains(mode));
-        let rank = |offer: &&vk::SurfaceFormatKHR| {
-            let srgb = matches!(offer.format, vk::Format::B8G8R8A8_SRGB | vk::Format::R8G8B8A8_SRGB);
-            (offer.color_space != vk::ColorSpaceKHR::SRGB_NONLINEAR, !srgb)
-        };
-        let format = formats.iter().min_by_key(rank).ok_or(vk::Result::ERROR_FORMAT_NOT_SUPPORTED).of("the window")?;
-        let least = limits.min_image_extent;
-        let most = limits.max_image_extent;
-        let width = wanted[0].min(most.width).max(least.width);
-        let height = wanted[1].min(most.height).max(least.height);
-        let most_images = if limits.max_image_count == 0 { u32::MAX } else { limits.max_image_count };
-        let upright = vk::SurfaceTransformFlagsKHR::IDENTITY;
-        // Opaque is the lowest bit.
-        let alphas = limits.supported_composite_alpha.as_raw();
-        Ok(vk::SwapchainCreateInfoKHR::default()
-            .surface(*raw)
-            .min_image_count((limits.min_image_count + 1).min(most_images))
-            .image_format(format.format)
-            .image_color_space(format.color_space)
-            .image_extent(vk::Extent2D { width, height })
-            .image_array_layers(1)
-            .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
-            .pre_transform(if limits.supported_transforms.contains(upright) {
-                upright
-            } else {
-                limits.current_transform
-            })
-            .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alphas & alphas.wrapping_neg()))
-            .present_mode(mode.unwrap_or(vk::PresentModeKHR::FIFO))
-            .clipped(true))
+    /// An unsteady window gives one of `results` at every third attempt, from the one numbered `first`.
+    fn pretended_result(&self, results: [vk::Result; 4], first: usize) -> Option<vk::Result> {
+        let is_due = self.device.gpu().0.options.pretend.unsteady_window && self.attempts % 3 == first;
+        is_due.then(|| results[self.attempts / 3 % results.len()])
     }
 
-    /// Recreates the swapchain for a size. Returns false if the window has no area.
-    fn remake(&mut self, wanted: [u32; 2]) -> Result<bool, GpuError> {
+    /// Makes it anew, unless the window has no area.
+    fn remake(&mut self, wanted: [u32; 2]) -> Result<(), GpuError> {
         self.release();
-        let info = self.describe(wanted)?;
+        let device = &self.device;
+        if self.is_surface_lost {
+            self.surface = self.surface.renewed(device.gpu())?;
+        }
+        let name = "swapchain";
+        let info = self.surface.describe_swapchain(device.gpu(), wanted, self.vsync).of(name)?;
         self.format = info.image_format;
         self.size = [info.image_extent.width, info.image_extent.height];
         if self.size.contains(&0) {
-            return Ok(false);
+            return Ok(());
         }
-        let device = &self.device;
-        let name = "swapchain";
         // SAFETY: the surface has no other swapchain, and everything asked for is within its limits.
         let images = unsafe {
             self.raw = device.named(self.calls.create_swapchain(&info, None).of(name)?, name);
@@ -228,16 +219,16 @@ impl Swapchain {
         for _ in 0..FRAMES_IN_FLIGHT {
             self.acquired.push(semaphore(device, "image acquired")?);
         }
+        self.is_surface_lost = false;
         self.made_for = Some(wanted);
-        Ok(true)
+        Ok(())
     }
 
     fn release(&mut self) {
+        queue::wait_until_idle(&self.device);
         let raw = self.device.raw();
-        let queue = self.device.gpu().0.queue.lock().unwrap_or_else(PoisonError::into_inner);
-        // SAFETY: the queue is locked, and idle (or lost) before anything is destroyed.
+        // SAFETY: the queue is idle, or lost.
         unsafe {
-            let _ = raw.queue_wait_idle(*queue);
             for Presentable { view, drawn, .. } in self.images.drain(..) {
                 raw.destroy_image_view(view, None);
                 raw.destroy_semaphore(drawn, None);

@@ -24,13 +24,17 @@ impl Timestamps {
         let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(CAPACITY);
         // SAFETY: a timestamp pool needs no feature.
         let pool = device.named(unsafe { device.raw().create_query_pool(&info, None) }.of("timestamps")?, "pass times");
-        Ok(Self { pool, written: 0, bits: device.gpu().0.adapter.timestamp_bits, device: device.clone() })
+        let bits = if device.is_dry() { 0 } else { device.gpu().0.adapter.timestamp_bits };
+        Ok(Self { pool, written: 0, bits, device: device.clone() })
     }
 
     /// Starts afresh, with the first timestamp.
     pub fn restart(&mut self, commands: &Commands) {
+        if self.bits == 0 {
+            return;
+        }
         // SAFETY: this is outside rendering, and the frame that last used the pool has finished.
-        unsafe { self.device.raw().cmd_reset_query_pool(commands.raw, self.pool, 0, CAPACITY) };
+        unsafe { self.device.raw().cmd_reset_query_pool(commands.raw(), self.pool, 0, CAPACITY) };
         self.written = 0;
         self.write(commands);
     }
@@ -40,7 +44,7 @@ impl Timestamps {
         if self.bits != 0 && self.written < CAPACITY {
             let stage = vk::PipelineStageFlags2::ALL_COMMANDS;
             // SAFETY: the query was reset, and the queue has timestamps.
-            unsafe { self.device.raw().cmd_write_timestamp2(commands.raw, stage, self.pool, self.written) };
+            unsafe { self.device.raw().cmd_write_timestamp2(commands.raw(), stage, self.pool, self.written) };
             self.written += 1;
         }
     }

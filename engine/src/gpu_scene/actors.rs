@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use throng_shaders::layout::{Actor, ActorParams, Agent, Attachment};
+use throng_shaders::layout::{Actor, ActorParams, Agent, Attachment, GraphLayerState, GraphValue};
 
 use super::scatter::{Scatter, TickWrites, grow_to};
 use crate::Terrain;
@@ -17,8 +17,10 @@ pub(crate) struct ActorBuffers {
     pub params: Buffer<ActorParams>,
     pub records: Buffer<Actor>,
     pub agents: Buffer<Agent>,
-    /// The blocks of graph states, fades, IK goals and supplied poses, and the tables that they share.
+    /// The tables of graphs and IK, and the blocks of fades, IK goals and supplied poses.
     pub arena: Buffer<u32>,
+    pub layer_states: Buffer<GraphLayerState>,
+    pub graph_values: Buffer<GraphValue>,
     pub attachments: Buffer<Attachment>,
     /// The terrain's.
     pub heights: Buffer<f32>,
@@ -37,6 +39,8 @@ pub(crate) struct ActorTicks {
     pub(super) record_writes: TickWrites,
     pub(super) agent_writes: TickWrites,
     pub(super) arena_writes: TickWrites,
+    pub(super) layer_writes: TickWrites,
+    pub(super) value_writes: TickWrites,
 }
 
 impl ActorTicks {
@@ -50,6 +54,8 @@ impl ActorTicks {
     ) -> Result<(), GpuError> {
         scatter.apply_until(recorder, &buffers.records, &mut self.record_writes, tick)?;
         scatter.apply_until(recorder, &buffers.agents, &mut self.agent_writes, tick)?;
+        scatter.apply_until(recorder, &buffers.layer_states, &mut self.layer_writes, tick)?;
+        scatter.apply_until(recorder, &buffers.graph_values, &mut self.value_writes, tick)?;
         scatter.apply_until(recorder, &buffers.arena, &mut self.arena_writes, tick)
     }
 }
@@ -64,6 +70,8 @@ impl ActorBuffers {
             records: Buffer::new(device, "actors", 0)?,
             agents: Buffer::new(device, "agents", 0)?,
             arena: Buffer::new(device, "actors' arena", 0)?,
+            layer_states: Buffer::new(device, "graph layer states", 0)?,
+            graph_values: Buffer::new(device, "graph values", 0)?,
             attachments: Buffer::new(device, "attachments", 0)?,
             heights,
             heights_source: None,
@@ -80,6 +88,8 @@ impl ActorBuffers {
         grow_to(recorder, &mut self.records, actors.records.len())?;
         grow_to(recorder, &mut self.agents, actors.agents.len())?;
         grow_to(recorder, &mut self.arena, actors.arena.words.len())?;
+        grow_to(recorder, &mut self.layer_states, actors.graph_states.layers.array.len())?;
+        grow_to(recorder, &mut self.graph_values, actors.graph_states.values.array.len())?;
         let most = recorder.device.max_buffer_bytes() as usize / size_of::<Attachment>();
         scatter.upload(recorder, &mut self.attachments, &mut actors.attachments.list, most)?;
         Ok(())
@@ -105,5 +115,10 @@ impl ActorBuffers {
             .read("heights", &self.heights)
             .access("actors", &self.records)
             .access("arena", &self.arena)
+    }
+
+    /// The same for `common/graph.glsl`, which includes that file.
+    pub fn bind_graphs<'a>(&'a self, call: Call<'a>) -> Call<'a> {
+        self.bind(call).access("layer_states", &self.layer_states).access("graph_values", &self.graph_values)
     }
 }

@@ -13,7 +13,7 @@ use crate::scene::Emitters;
 pub(crate) struct EmitterBuffers {
     /// What the settings let the particle pool grow to.
     pub max_particles: u32,
-    /// The same, as far as one buffer of the device goes.
+    /// The same, as far as the memory budget went when the pool was made.
     pub pool_limit: u32,
     pub records: Buffer<EmitterRecord>,
     /// The joint that each emitter is on.
@@ -31,7 +31,7 @@ impl EmitterBuffers {
         let device = recorder.device;
         Ok(Self {
             max_particles,
-            pool_limit: max_particles.min((device.max_buffer_bytes() / size_of::<Particle>() as u64) as u32),
+            pool_limit: max_particles.min((device.max_pool_bytes() / size_of::<Particle>() as u64) as u32),
             records: Buffer::new(device, "emitters", 0)?,
             joint_queries: Buffer::new(device, "emitters' joint queries", 0)?,
             sprite_layers: upload_sprites(recorder, &[])?,

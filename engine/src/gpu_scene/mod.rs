@@ -24,7 +24,7 @@ pub(crate) use actors::{ActorBuffers, ActorTicks};
 pub(crate) use characters::CharacterBuffers;
 pub(crate) use cloths::ClothBuffers;
 pub(crate) use emission::Emissions;
-#[cfg(test)]
+#[cfg(any(test, feature = "selftest"))]
 pub(crate) use emission::Schedule;
 pub(crate) use emitters::EmitterBuffers;
 pub(crate) use lights::{LightBuffers, sky_desc};

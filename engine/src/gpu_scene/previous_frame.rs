@@ -18,11 +18,13 @@ pub(crate) struct PoseInputs<'a> {
     pub own_morphs: &'a RawBuffer,
     pub actors: &'a RawBuffer,
     pub arena: &'a RawBuffer,
+    pub layer_states: &'a RawBuffer,
+    pub graph_values: &'a RawBuffer,
     pub actor_params: &'a RawBuffer,
 }
 
 /// Of the fields of [`PoseInputs`], in their order.
-const NAMES: [&str; 8] = [
+const NAMES: [&str; 10] = [
     "headers",
     "looks",
     "transforms",
@@ -30,6 +32,8 @@ const NAMES: [&str; 8] = [
     "own morph weights",
     "actors",
     "actors' arena",
+    "graph layer states",
+    "graph values",
     "actors' parameters",
 ];
 /// The place of the headers among them.
@@ -46,18 +50,53 @@ impl<'a> PoseInputs<'a> {
             own_morphs,
             &actors.records,
             &actors.arena,
+            &actors.layer_states,
+            &actors.graph_values,
             &actors.params,
         ])
     }
 
     fn from_array(buffers: [&'a RawBuffer; NAMES.len()]) -> Self {
-        let [headers, looks, transforms, playbacks, own_morphs, actors, arena, actor_params] = buffers;
-        Self { headers, looks, transforms, playbacks, own_morphs, actors, arena, actor_params }
+        let [
+            headers,
+            looks,
+            transforms,
+            playbacks,
+            own_morphs,
+            actors,
+            arena,
+            layer_states,
+            graph_values,
+            actor_params,
+        ] = buffers;
+        Self {
+            headers,
+            looks,
+            transforms,
+            playbacks,
+            own_morphs,
+            actors,
+            arena,
+            layer_states,
+            graph_values,
+            actor_params,
+        }
     }
 
     fn to_array(self) -> [&'a RawBuffer; NAMES.len()] {
-        let Self { headers, looks, transforms, playbacks, own_morphs, actors, arena, actor_params } = self;
-        [headers, looks, transforms, playbacks, own_morphs, actors, arena, actor_params]
+        let Self {
+            headers,
+            looks,
+            transforms,
+            playbacks,
+            own_morphs,
+            actors,
+            arena,
+            layer_states,
+            graph_values,
+            actor_params,
+        } = self;
+        [headers, looks, transforms, playbacks, own_morphs, actors, arena, layer_states, graph_values, actor_params]
     }
 }
 

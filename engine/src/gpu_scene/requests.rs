@@ -21,8 +21,8 @@ pub(crate) struct JointRequest {
 
 /// For the state of each layer of a graph.
 pub(crate) struct StateRequest {
-    /// Where the layers are in the actors' arena.
-    pub words: Range<usize>,
+    /// Among the layer states of all characters.
+    pub layers: Range<usize>,
     pub graph: Graph,
     pub responder: Responder<Vec<Arc<str>>>,
 }
@@ -95,9 +95,9 @@ impl ReadbackRequests {
 
     pub(super) fn add_states(&mut self, scene: &Scene, character: CharacterId, responder: Responder<Vec<Arc<str>>>) {
         match scene.machine_of(character) {
-            Ok((graph, first_word)) => {
-                let words = first_word..first_word + graph.0.value_offset(0);
-                self.states.push(StateRequest { words, graph: graph.clone(), responder });
+            Ok((graph, first)) => {
+                let layers = first..first + graph.0.layers.len();
+                self.states.push(StateRequest { layers, graph: graph.clone(), responder });
             }
             Err(error) => responder.send(Err(error)),
         }

@@ -9,7 +9,7 @@ use super::{
     ActorBuffers, ActorTicks, ClothBuffers, Emissions, EmitterBuffers, GpuScene, ModelStore, OverlayBuffers,
     PhysicsTicks, ReadbackRequests, SceneSnapshot, TickWrites,
 };
-use crate::gpu::recorder::Recorder;
+use crate::gpu::recorder::{Recorder, SUBMISSION_INVOCATIONS};
 use crate::gpu::{GpuError, Purpose};
 use crate::scene::{GpuLink, SceneLimits, ticks_at};
 use crate::{Scene, SceneError};
@@ -40,11 +40,12 @@ pub(crate) struct Synced {
     pub requests: ReadbackRequests,
 }
 
-/// Tells a scene what fits the renderer that is about to draw it. It fails if the scene holds more than that.
-pub(crate) fn apply_limits(scene: &mut Scene, limits: SceneLimits) -> Result<(), SceneError> {
-    scene.limits = limits;
+/// Tells a scene what it may grow to on the renderer that is about to draw it. It fails if the scene holds more than `hard_limits`.
+pub(crate) fn apply_limits(scene: &mut Scene, limits: SceneLimits, hard_limits: SceneLimits) -> Result<(), SceneError> {
+    scene.limits = hard_limits;
     let wanted = scene.character_count();
     let limit = scene.character_limit();
+    scene.limits = limits;
     if wanted > limit { Err(SceneError::Full { wanted, limit }) } else { Ok(()) }
 }
 
@@ -164,13 +165,21 @@ impl GpuScene {
         self.actors.upload(recorder, &mut self.scatter, actors)?;
         let idle_until = actors.records.batches.front().map_or(due, |batch| batch.tick);
         let already_run = self.actors.ticks_run.replace(due).unwrap_or(idle_until);
+        let mut most_ticks = u64::from(options.max_actor_ticks);
+        if !recorder.can_split() {
+            // A tick runs one kernel over the actors, and two over the agents.
+            let invocations = (actors.records.len() + 2 * actors.agents.len()).max(1) as u64;
+            most_ticks = most_ticks.min((SUBMISSION_INVOCATIONS / invocations).max(2));
+        }
         let ticks = ActorTicks {
-            ticks: already_run.max(due.saturating_sub(options.max_actor_ticks.into()))..due,
+            ticks: already_run.max(due.saturating_sub(most_ticks))..due,
             has_graphs: actors.has_graphs,
             has_requests,
             record_writes: std::mem::take(&mut actors.records.batches),
             agent_writes: std::mem::take(&mut actors.agents.batches),
             arena_writes: std::mem::take(&mut actors.arena.words.batches),
+            layer_writes: std::mem::take(&mut actors.graph_states.layers.array.batches),
+            value_writes: std::mem::take(&mut actors.graph_states.values.array.batches),
         };
         actors.caught_up();
         Ok(Some(ticks))

@@ -5,7 +5,9 @@ use throng_shaders::layout::{KIND_CHARACTER, KIND_SHIFT};
 
 use super::Picture;
 use crate::gpu::{Access, Commands, Image, ImageDesc, Misuse, Queue};
-use crate::{Camera, CharacterId, FrameStats, Gpu, GpuError, PosedModel, RenderError, Renderer, Scene};
+use crate::{
+    Camera, CharacterId, FrameStats, Gpu, GpuError, PosedModel, RenderError, Renderer, Scene, Settings, WarmUp,
+};
 
 /// A renderer with an image of its own to draw to, and two frames in flight.
 pub struct Headless {
@@ -24,13 +26,19 @@ enum Source {
     Surfaces,
 }
 
-fn target_of(renderer: &Renderer, size: [u32; 2]) -> Result<Image, GpuError> {
+/// An image for the finished picture.
+pub(super) fn target_of(renderer: &Renderer, size: [u32; 2]) -> Result<Image, GpuError> {
     Image::new(renderer.device(), "picture", ImageDesc::attachment(size, vk::Format::R8G8B8A8_SRGB))
+}
+
+/// For a warm-up, since no pipeline depends on the camera.
+pub(super) fn any_camera() -> Camera {
+    Camera::looking_at(glam::Vec3::Z, glam::Vec3::ZERO)
 }
 
 impl Headless {
     /// Draws pictures of `size` pixels. Unlike a window's, its first frame already has every model, and the same
-    /// calls give the same pictures.
+    /// calls give the same pictures, as long as the memory budget degrades nobody.
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self, GpuError> {
         let mut renderer = Renderer::new(gpu)?;
         renderer.settings.upload_limit_mib = None;
@@ -50,12 +58,12 @@ impl Headless {
     }
 
     /// The renderer's settings.
-    pub fn settings(&self) -> &crate::Settings {
+    pub fn settings(&self) -> &Settings {
         &self.renderer.settings
     }
 
     /// The renderer's settings, to change them for the next frame.
-    pub fn settings_mut(&mut self) -> &mut crate::Settings {
+    pub fn settings_mut(&mut self) -> &mut Settings {
         &mut self.renderer.settings
     }
 
@@ -76,6 +84,29 @@ impl Headless {
         Ok(())
     }
 
+    /// Starts to make the pipelines that `scene` needs under `settings`, on other threads, so that no frame has to wait for one.
+    /// Call it while loading, and again after adding a model or the first of a kind of thing, such as a light. It takes about as
+    /// long as copying the scene, which stays as it is.
+    pub fn warm_up(&mut self, scene: &Scene, settings: &Settings) -> Result<WarmUp, RenderError> {
+        let size = self.size();
+        self.renderer.warm_up_with(scene, settings, |renderer, commands, scene| {
+            let target = target_of(renderer, size)?;
+            renderer.draw(commands, scene, &any_camera(), &target, |_| Ok(()))
+        })
+    }
+
+    /// Goes on with a [new device](Gpu::reopen) after [`GpuError::DeviceLost`], with the same size and settings. The next frame
+    /// uploads its scene again.
+    pub fn reopen(&mut self) -> Result<(), GpuError> {
+        self.queue.wait_until_idle();
+        self.renderer.release_memory();
+        self.drawn = false;
+        let mut renderer = Renderer::new(&self.renderer.gpu().reopen()?)?;
+        renderer.settings = self.renderer.settings.clone();
+        *self = Self::around(renderer, self.size())?;
+        Ok(())
+    }
+
     /// Submits a frame. It waits only while two earlier ones are still running.
     pub fn draw(&mut self, scene: &mut Scene, camera: &Camera) -> Result<(), RenderError> {
         self.draw_once(scene, camera)?;
@@ -91,7 +122,7 @@ impl Headless {
         self.drawn = false;
         let then = Access::COPY_FROM.in_layout(vk::ImageLayout::TRANSFER_SRC_OPTIMAL);
         self.submit(|renderer, commands, target| {
-            let drawn = renderer.draw(commands, scene, camera, target);
+            let drawn = renderer.draw(commands, scene, camera, target, |_| Ok(()));
             commands.hand_over(target, then);
             drawn
         })?;
@@ -154,7 +185,7 @@ impl Headless {
         self.renderer.retire_frames(self.queue.finished());
         let outcome = record(&mut self.renderer, &commands, &self.target);
         self.drawn &= !matches!(outcome, Err(RenderError::Gpu(_)));
-        if let Err(error) = self.queue.submit(commands, self.renderer.frames_recorded()) {
+        if let Err(error) = self.queue.submit(commands, self.renderer.frames_recorded(), None) {
             self.renderer.abandon(error.clone());
             self.target.state.take();
             self.drawn = false;

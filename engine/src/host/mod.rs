@@ -2,8 +2,6 @@
 
 mod headless;
 mod picture;
-#[cfg(test)]
-mod tests;
 #[cfg(feature = "window")]
 mod window;
 

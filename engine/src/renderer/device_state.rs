@@ -1,6 +1,5 @@
 //! All that a renderer holds on the device from frame to frame, and how each phase finds its part of that.
 
-use super::budget::Budget;
 use super::frame;
 use super::frame_state::{FrameState, SceneInFrame};
 use super::scene_state::{SceneId, SceneState, ViewDemand};
@@ -77,7 +76,7 @@ impl DeviceState {
     pub(super) fn lend_characters(&mut self, recorder: &mut Recorder, id: SceneId) -> &SceneState {
         let state = state_of(&mut self.scenes, id);
         state.cells.touch_all(recorder);
-        recorder.lend([&*state.gpu.characters.transforms, &state.gpu.actors.arena], Access::ANY);
+        recorder.lend([&*state.gpu.characters.transforms, &state.gpu.actors.graph_values], Access::ANY);
         state
     }
 
@@ -119,6 +118,7 @@ impl DeviceState {
         output: &Output,
     ) -> Result<(), GpuError> {
         let other_scenes = self.work_sizes_of_others(id, frame);
+        let other_crowds_bytes = self.scenes.iter().filter(|state| state.id != id).map(SceneState::crowd_bytes).sum();
         let part = part_of(&mut frame.scenes, id);
         let state = if output.has_pixels() {
             part.drawn_views.push(request.id);
@@ -134,8 +134,21 @@ impl DeviceState {
         let so_far = *part.demand.insert(own_demand.max(part.demand.unwrap_or_default()));
         // The views that are still to come are likely to be those of the last frame.
         let demand = if frame.has_one_view { so_far } else { so_far.max(scene.last_demand) };
-        let budget = Budget::new(&frame.settings, recorder.device);
-        let setup = ViewSetup { plan: &mut plan, scene, state, shared: &mut self.shared, budget, demand, other_scenes };
+        // The device decides a view's work. A triangle or a pixel costs a small part of what a heavy kernel's invocation does.
+        let pixels = u64::from(plan.size[0]) * u64::from(plan.size[1]);
+        recorder.invocations_per_pass =
+            u64::from(scene.gpu.characters.slot_count) + (frame.expected_triangles + pixels) / 16;
+        let growth = frame.pose_growth;
+        let setup = ViewSetup {
+            plan: &mut plan,
+            scene,
+            state,
+            shared: &mut self.shared,
+            growth,
+            demand,
+            other_scenes,
+            other_crowds_bytes,
+        };
         frame::view(recorder, setup, output, &mut frame.readback.views)
     }
 

@@ -290,6 +290,12 @@ fn shadows_for_host(recorder: &mut Recorder, view: &PreparedView, maps: &[Image]
     })
 }
 
+/// A window's frame is drawn to an image of its own, so that the swapchain's is needed only for this.
+#[cfg(feature = "window")]
+pub(super) fn present(recorder: &mut Recorder, picture: &Image, target: &Image) -> Recorded {
+    recorder.group("post", |recorder| recorder.pass("present", |recorder| compose::replace(recorder, picture, target)))
+}
+
 /// The finish phase: what goes back to the host, and what the next frame's motion vectors start from.
 pub(super) fn finish(
     recorder: &mut Recorder,

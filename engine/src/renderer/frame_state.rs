@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::budget::PoseGrowth;
 use super::readback::Readback;
 use super::scene_state::{SceneId, ViewDemand};
 use super::{FrameStats, Settings};
@@ -13,6 +14,9 @@ pub(super) struct FrameState {
     pub number: u64,
     /// As they were when the frame began, so that all of its phases agree.
     pub settings: Settings,
+    pub pose_growth: PoseGrowth,
+    /// What the last finished frame drew, as a guess at what this one will.
+    pub expected_triangles: u64,
     /// Whether its focus is its only view, so that what the focus does not see need not be placed.
     pub has_one_view: bool,
     /// Those that it has begun to simulate, in that order.
@@ -40,10 +44,12 @@ pub(super) struct SceneInFrame {
 }
 
 impl FrameState {
-    pub fn new(number: u64, settings: Settings, readback: Readback) -> Self {
+    pub fn new(number: u64, settings: Settings, pose_growth: PoseGrowth, readback: Readback) -> Self {
         Self {
             number,
             settings,
+            pose_growth,
+            expected_triangles: 0,
             has_one_view: false,
             scenes: Vec::new(),
             readback,

@@ -12,6 +12,7 @@ mod budget;
 mod cascades;
 mod debug;
 mod device_state;
+mod dry_run;
 mod frame;
 mod frame_state;
 mod phases;
@@ -39,13 +40,13 @@ pub use settings::{Antialiasing, Quality, Settings, ToneMapper};
 pub(crate) use shared::Shared;
 pub use stats::{FrameStats, PassTime};
 pub(crate) use view_request::{Focus, Output, ViewRequest};
-#[cfg(test)]
+#[cfg(any(test, feature = "selftest"))]
 pub(crate) use view_state::ViewState;
 
 use crate::gpu::recorder::{Cache, FrameResources};
 use crate::gpu::{Device, Misuse};
 use crate::{Gpu, GpuError, Scene, SceneError};
-use budget::Budget;
+use budget::{Budget, PoseGrowth};
 use frame_state::FrameState;
 
 /// Why a frame was not drawn. The scene is whole, and can be drawn again.
@@ -70,7 +71,7 @@ impl From<Misuse> for RenderError {
 pub struct Renderer {
     /// They take effect with the next frame.
     pub settings: Settings,
-    /// Dropped after a failure, since nothing is then known of it.
+    /// Made by the first frame. It is dropped after a failure, since nothing is then known of it.
     state: Option<DeviceState>,
     cache: Cache,
     /// The frame that is being recorded.
@@ -81,6 +82,7 @@ pub struct Renderer {
     spare: Vec<FrameSlot>,
     recorded: u64,
     stats: FrameStats,
+    pose_growth: PoseGrowth,
     device: Device,
 }
 
@@ -93,23 +95,27 @@ struct FrameSlot {
 impl Renderer {
     /// A renderer with the default settings.
     pub fn new(gpu: &Gpu) -> Result<Self, GpuError> {
-        let device = Device::new(gpu)?;
-        Ok(Self {
+        Ok(Self::on(Device::new(gpu)?))
+    }
+
+    fn on(device: Device) -> Self {
+        Self {
             settings: Settings::default(),
-            state: Some(DeviceState::new(&device)?),
+            state: None,
             cache: Cache::default(),
             open: None,
             in_flight: VecDeque::new(),
             spare: Vec::new(),
             recorded: 0,
             stats: FrameStats::default(),
+            pose_growth: PoseGrowth::default(),
             device,
-        })
+        }
     }
 
     /// An empty scene, which refuses what this renderer's budget and device have no room for.
     pub fn new_scene(&self) -> Scene {
-        Scene::with_limits(Budget::new(&self.settings, &self.device).limits())
+        Scene::with_limits(Budget::new(&self.settings, &self.device, self.pose_growth).limits())
     }
 
     /// The device.
@@ -142,12 +148,26 @@ impl Renderer {
         emitters.is_some_and(|emitters| emitters.schedule.awaits_depth())
     }
 
+    /// Gives back all the memory that it can, for the device that takes this one's place. Nothing is running on this one.
+    pub(crate) fn release_memory(&mut self) {
+        self.state = None;
+        self.in_flight.clear();
+        self.spare.clear();
+        self.device.collect(self.recorded);
+    }
+
     /// The last frame could not be submitted, so nothing that it recorded has happened.
     pub(crate) fn abandon(&mut self, error: GpuError) {
         self.state = None;
         if let Some(slot) = self.in_flight.back_mut().filter(|slot| slot.frame.number + 1 == self.recorded) {
             slot.frame.fail(error);
         }
+    }
+
+    /// Those of the pipelines that its frames have used.
+    #[cfg(any(test, feature = "selftest"))]
+    pub(crate) fn shaders_used(&self) -> impl Iterator<Item = &'static throng_shaders::Shader> {
+        self.cache.descs().flat_map(|desc| desc.shaders()).map(|(shader, _)| shader)
     }
 
     /// So that the next frame allocates as a first one does. No frame is in flight.
@@ -164,6 +184,10 @@ impl Renderer {
             let mut stats = frame.stats.clone().unwrap_or_default();
             frame.readback.deliver(&mut stats);
             self.stats.dropped_particles_so_far += u64::from(stats.dropped_particles);
+            // While the buffers of poses are replaced, the old ones are held too.
+            if stats.degraded > 0 && stats.memory.on_device() + 2 * stats.memory.poses <= stats.memory_budget_bytes {
+                self.pose_growth.after_shortage(frame.number, self.recorded + u64::from(self.open.is_some()));
+            }
             if frame.stats.is_some() {
                 stats.dropped_particles_so_far = self.stats.dropped_particles_so_far;
                 stats.add_recorded(resources);

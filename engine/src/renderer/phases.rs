@@ -38,7 +38,8 @@ impl Renderer {
         if scene.has_physics() {
             scene.physics.check()?;
         }
-        apply_limits(scene, Budget::new(settings, &self.device).limits())
+        let budget = Budget::new(settings, &self.device, self.pose_growth);
+        apply_limits(scene, budget.limits(), budget.hard_limits())
     }
 
     /// The scene's part in the open frame, or the reason why it has none.
@@ -131,6 +132,8 @@ impl Renderer {
                 pending_models: *pending_models as u32,
                 device_memory_bytes: self.device.memory_bytes(),
                 memory: self.device.memory_use(),
+                spilled_bytes: self.device.spilled_bytes(),
+                memory_budget_bytes: self.device.budget_or(frame.settings.device_memory_bytes()),
                 ..FrameStats::default()
             });
         }
@@ -138,13 +141,15 @@ impl Renderer {
         pending_models.map(drop)
     }
 
-    /// Records a whole frame that draws `target`. The camera has been checked.
+    /// Records a whole frame that draws `target`, and before its finish whatever `then` does with that. The camera has been
+    /// checked.
     pub(crate) fn draw(
         &mut self,
         commands: &Commands,
         scene: &mut Scene,
         camera: &Camera,
         target: &Image,
+        then: impl FnOnce(&mut Self) -> Result<(), GpuError>,
     ) -> Result<(), RenderError> {
         let _span = tracing::trace_span!("draw", frame = self.recorded).entered();
         let request = ViewRequest { id: 0, camera: *camera, size: target.desc.size, jitter_px: glam::Vec2::ZERO };
@@ -153,10 +158,17 @@ impl Renderer {
         self.open_frame(commands)?.has_one_view = true;
         let drawn = self.simulate_actors(commands, scene).and_then(|()| {
             self.simulate_physics(commands, scene, Some(focus))?;
-            Ok(self.view(commands, scene, &request, &output)?)
+            self.view(commands, scene, &request, &output)?;
+            Ok(then(self)?)
         });
         self.finish(commands)?;
         drawn
+    }
+
+    /// Copies the open frame's finished picture to a window's image.
+    #[cfg(feature = "window")]
+    pub(crate) fn present(&mut self, commands: &Commands, picture: &Image, target: &Image) -> Result<(), GpuError> {
+        self.record_part(commands, |recorder, _, _| super::frame::present(recorder, picture, target))
     }
 
     /// Records a whole frame that has no view, and poses and skins one character.
@@ -209,7 +221,7 @@ impl Renderer {
     }
 
     fn open_frame(&mut self, commands: &Commands) -> Result<&mut FrameState, GpuError> {
-        let number = self.device.begin_frame();
+        let number = self.device.begin_frame(self.settings.device_memory_bytes());
         // A frame that cannot even be opened counts as recorded, so that the count stays in step with the device's.
         let slot = self.new_slot(commands, number).inspect_err(|_| self.recorded = number + 1)?;
         self.cache.use_shaders(&self.settings.shaders);
@@ -223,7 +235,8 @@ impl Renderer {
         };
         resources.restart(commands)?;
         readback.restart();
-        Ok(FrameSlot { resources, frame: FrameState::new(number, self.settings.clone(), readback) })
+        let frame = FrameState::new(number, self.settings.clone(), self.pose_growth, readback);
+        Ok(FrameSlot { resources, frame: FrameState { expected_triangles: self.stats.triangles, ..frame } })
     }
 
     /// Records a part of the open frame, unless an earlier one has failed.
@@ -247,6 +260,9 @@ impl Renderer {
             Ok(outcome)
         });
         frame.host_time += started.elapsed();
+        if matches!(outcome, Err(GpuError::OutOfMemory { .. })) {
+            self.pose_growth.after_refusal();
+        }
         outcome.inspect_err(|error| frame.fail(error.clone()))
     }
 

@@ -130,7 +130,7 @@ impl SceneResults {
             self.joints = Some(JointResults::record(recorder, crowd, requests.joints)?);
         }
         for request in requests.states {
-            let layers = recorder.read_back_run(&crowd.actors.arena, request.words.clone())?;
+            let layers = recorder.read_back_run(&crowd.actors.layer_states, request.layers.clone())?;
             self.states.push((request, layers));
         }
         for request in requests.transforms {

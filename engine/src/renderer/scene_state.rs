@@ -154,6 +154,11 @@ impl SceneState {
         })
     }
 
+    /// What its characters and actors take of the memory budget.
+    pub(super) fn crowd_bytes(&self) -> usize {
+        Budget::bytes_of(self.gpu.characters.capacity(), self.gpu.snapshot.actor_bytes)
+    }
+
     /// Works out what the shared buffers must hold for views that ask for `demand`.
     pub(super) fn size_work(&mut self, models: &ModelStore, budget: Budget, demand: ViewDemand) {
         let crowd = self.gpu.crowd(models, &self.focus);

@@ -64,9 +64,14 @@ pub struct Settings {
     /// How far, in pixels, what is drawn may stray from the exact character. Triangles, joints, influences, morphs,
     /// shared poses and shadow casters all follow from it. 0 draws every character exactly. Default 1.
     pub lod_error_px: f32,
-    /// Device memory for the characters, their lists, poses and skinned vertices. Models, particles and the picture's
-    /// own images come on top. It limits how many can be spawned; when poses run short, the smallest characters on
-    /// screen get coarser first, and [`FrameStats::degraded`](crate::FrameStats::degraded) counts them. Default 448.
+    /// The budget of device memory. Images and models take what they need of it, even if that is more, and pools,
+    /// characters and poses keep within the rest. It limits how many can be spawned.
+    /// When poses run short, the smallest characters on screen get coarser first, and
+    /// [`FrameStats::degraded`](crate::FrameStats::degraded) counts them. The default, `None`, is what the device has for this
+    /// process: see [`FrameStats::memory_budget_bytes`](crate::FrameStats::memory_budget_bytes).
+    pub device_memory_mib: Option<u32>,
+    /// The most of that which one scene's characters, their lists, poses and skinned vertices take. The default, 65,536, leaves
+    /// it to the device's budget.
     pub memory_budget_mib: u32,
     /// About the most that one frame uploads of new models, which are drawn once they are whole. `None` uploads them
     /// at once. Default 32, and `None` for [`Headless`](crate::Headless).
@@ -104,8 +109,8 @@ pub struct Settings {
     pub debug: DebugOptions,
     /// With the feature `hot-reload`, they can be compiled anew.
     pub shaders: Shaders,
-    /// The most particles that the pool grows to hold, at 64 bytes each and 12 more to sort them, as far as one buffer of
-    /// the device goes. Changing it empties the pool. Past it, all emitters are thinned by the same share, and the new
+    /// The most particles that the pool grows to hold, at 64 bytes each and 12 more to sort them, as far as a quarter of
+    /// the memory budget goes. Changing it empties the pool. Past it, all emitters are thinned by the same share, and the new
     /// particles that are left out are [counted](crate::FrameStats::dropped_particles). Default 4,194,304.
     pub max_particles: u32,
     /// Whether particles that only add light are sorted too, so that every run rounds their sum alike and gives the same
@@ -116,6 +121,8 @@ pub struct Settings {
     pub max_cloths: u32,
     /// The most ticks of graphs and steering, of 1/60 s each, that one frame catches up on. Older ones are skipped, so a
     /// slow frame does not make the next one slower. From 1 to 2,048. Default 8, and 600 for [`Headless`](crate::Headless).
+    /// An application's command buffer cannot be split into several submissions, so there a crowd of over 700,000 that the
+    /// device steers catches up on fewer than 8, and on at least 2.
     pub max_ticks_per_frame: u32,
     /// The most events that one frame brings back. A scene keeps four times as many until they are taken, and counts the
     /// rest as [lost](crate::Events::lost). From 1 to 4,194,304; default 16,384.
@@ -126,7 +133,8 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             lod_error_px: 1.0,
-            memory_budget_mib: 448,
+            device_memory_mib: None,
+            memory_budget_mib: Self::NO_SCENE_BUDGET_MIB,
             upload_limit_mib: Some(32),
             occlusion_culling: true,
             far_edge_px: 16.0,
@@ -152,6 +160,13 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// More than a scene can use.
+    pub(super) const NO_SCENE_BUDGET_MIB: u32 = 1 << 16;
+
+    pub(super) fn device_memory_bytes(&self) -> Option<u64> {
+        self.device_memory_mib.map(|mib| u64::from(mib) << 20)
+    }
+
     /// Sets the anti-aliasing, ambient occlusion, bloom, anisotropy and shadow maps, and nothing else.
     pub fn set_quality(&mut self, quality: Quality) {
         (self.antialiasing, self.anisotropy, self.bloom) = match quality {
@@ -186,6 +201,7 @@ impl Settings {
         self.debug.frozen_camera.as_ref().map_or(Ok(()), crate::Camera::check)?;
         require(self.max_particles > 0, "max_particles", "at least 1", 0)?;
         require(self.max_cloths <= 1024, "max_cloths", "at most 1,024", self.max_cloths)?;
+        require(self.device_memory_mib != Some(0), "device_memory_mib", "at least 1", 0)?;
         require(self.upload_limit_mib != Some(0), "upload_limit_mib", "at least 1", 0)?;
         require(self.shadow_map_size >= 256, "shadow_map_size", "at least 256", self.shadow_map_size)
     }

@@ -20,6 +20,11 @@ pub struct FrameStats {
     pub draw_calls: u32,
     /// Empty indirect ones count too.
     pub dispatches: u32,
+    /// How many submissions Throng's own hosts spread it over, so that none is long enough for the system to reset the device.
+    /// Presenting adds one.
+    pub submissions: u32,
+    /// Pipelines that it had to wait for, since no [warm-up](crate::Headless::warm_up) had made them.
+    pub pipelines_made: u32,
     /// Characters in the camera's frustum that are not hidden or occluded.
     pub visible: u32,
     /// Those of `visible` that the software rasteriser drew.
@@ -64,6 +69,12 @@ pub struct FrameStats {
     pub device_memory_bytes: u64,
     /// The part of that which is in use.
     pub memory: MemoryUse,
+    /// What [`MemoryUse::on_device`] is kept within. Unless [the settings](crate::Settings::device_memory_mib) choose it, it is
+    /// nine tenths of what the driver's budget leaves after the rest of the process, or four fifths of the device's memory
+    /// where the driver gives no budget.
+    pub memory_budget_bytes: u64,
+    /// What is in the host's memory because the device's own was full. The device reaches that several times more slowly.
+    pub spilled_bytes: u64,
 }
 
 /// One pass's time on the device.
@@ -82,6 +93,8 @@ impl FrameStats {
         self.passes = resources.pass_times_ms(self.frame).into_iter().map(|(name, ms)| PassTime { name, ms }).collect();
         self.upload_bytes = resources.counts.upload_bytes;
         self.draw_calls = resources.counts.draw_calls;
+        self.submissions = 1 + resources.counts.splits;
+        self.pipelines_made = resources.counts.pipelines_made;
         self.dispatches = resources.counts.dispatches;
     }
 }

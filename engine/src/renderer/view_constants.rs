@@ -114,6 +114,9 @@ pub(super) fn keep_to_hardware(view: &mut View, shadow_views: &[ShadowView]) {
     view.set_shadow_views(shadow_views);
 }
 
+/// Completes `view` with what it needs of the device.
 pub(super) fn upload(recorder: &mut Recorder, buffer: &Buffer<View>, view: &View) -> Result<(), GpuError> {
+    let sub_pixel_steps = (recorder.device.limits().sub_pixel_precision_bits as f32).exp2();
+    let view = View { sub_pixel_steps, sub_pixel_step: sub_pixel_steps.recip(), ..*view };
     recorder.upload_pieces(buffer, std::iter::once((0, view.bytes_in_use())))
 }

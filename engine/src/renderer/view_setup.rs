@@ -3,7 +3,7 @@
 use throng_shaders::layout::ViewTotals;
 
 use super::DebugView;
-use super::budget::Budget;
+use super::budget::{Budget, PoseGrowth};
 use super::prepared_view::PreparedView;
 use super::scene_state::{SceneState, ViewDemand};
 use super::shared::Shared;
@@ -21,12 +21,14 @@ pub(super) struct ViewSetup<'a> {
     pub scene: &'a mut SceneState,
     pub state: &'a mut ViewState,
     pub shared: &'a mut Shared,
-    pub budget: Budget,
+    pub growth: PoseGrowth,
     /// The most that this and the scene's other views ask for. Views take turns with the shared buffers, and sizing those for
     /// all of them keeps each from making them again.
     pub demand: ViewDemand,
     /// The same for the views of other scenes.
     pub other_scenes: WorkSizes,
+    /// What the characters of other scenes take of the memory budget.
+    pub other_crowds_bytes: usize,
 }
 
 impl<'a> ViewSetup<'a> {
@@ -36,7 +38,7 @@ impl<'a> ViewSetup<'a> {
         recorder: &mut Recorder,
         output: &Output,
     ) -> Result<(PreparedView<'a>, Vec<PixelRequest>), GpuError> {
-        let Self { plan, scene, state, shared, budget, demand, other_scenes } = self;
+        let Self { plan, scene, state, shared, growth, demand, other_scenes, other_crowds_bytes } = self;
         let paint = plan.settings.debug.view.and_then(DebugView::paint);
         scene.gpu.models.set_paint(recorder, &mut shared.models, paint)?;
 
@@ -63,6 +65,8 @@ impl<'a> ViewSetup<'a> {
         }
         state.upload_constants(recorder, plan.culling())?;
 
+        // By now the view has its images, so the budget knows what they take.
+        let budget = Budget::new(&plan.settings, recorder.device, growth).beside(other_crowds_bytes);
         scene.size_work(&shared.models, budget, demand);
         let sizes = scene.work_sizes;
         shared.work.begin_view(sizes.max(other_scenes), sizes.poses, plan.constants.shadow_view_count)?;

@@ -11,6 +11,7 @@ use super::Scene;
 use super::arena::Arena;
 use super::attachments::Attachments;
 use super::error::{SceneError, same_model};
+use super::graph_states::GraphStates;
 use super::playback::split;
 use super::timed::Timed;
 use crate::Model;
@@ -21,12 +22,13 @@ use crate::animation::ik::Ik;
 /// When the last actor goes, the arrays are freed if they have grown past this size.
 const KEPT_BYTES: usize = 1 << 18;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Actors {
     pub records: Timed<Actor>,
     /// The state of the actors that steering or root motion moves.
     pub agents: Timed<Agent>,
     pub arena: Arena,
+    pub graph_states: GraphStates,
     pub attachments: Attachments,
     /// Whether a device has taken any of the batches.
     pub is_on_device: bool,
@@ -57,6 +59,7 @@ struct SharedKey {
     model_slot: usize,
 }
 
+#[derive(Clone)]
 struct SharedBlock {
     tables: SharedTables,
     key: SharedKey,
@@ -95,6 +98,7 @@ impl Actors {
         self.records.bytes()
             + self.agents.bytes()
             + self.arena.words.bytes()
+            + self.graph_states.bytes()
             + grid
             + size_of_val(&self.attachments.list[..])
     }
@@ -105,6 +109,8 @@ impl Actors {
             && self.records.batches.is_empty()
             && self.agents.batches.is_empty()
             && self.arena.words.batches.is_empty()
+            && self.graph_states.layers.array.batches.is_empty()
+            && self.graph_states.values.array.batches.is_empty()
     }
 
     /// Call this once a frame has uploaded every batch: graphs that have ended since the last frame then no longer count.
@@ -122,7 +128,7 @@ impl Actors {
             };
             for (parameter, input) in graph.0.inputs.iter().enumerate() {
                 if input.kind == Kind::Trigger {
-                    self.arena.words.write(actor.machine as usize + graph.0.value_offset(parameter), &[0.0f32]);
+                    self.graph_states.set_input(self.graph_states.value_index(actor.machine, parameter), 0.0);
                 }
             }
         }
@@ -133,6 +139,8 @@ impl Actors {
         self.records.close(tick);
         self.agents.close(tick);
         self.arena.words.close(tick);
+        self.graph_states.layers.array.close(tick);
+        self.graph_states.values.array.close(tick);
     }
 
     /// Prepares for a device that has none of it. What only another device knew returns to what the host wrote last.
@@ -142,6 +150,8 @@ impl Actors {
             self.records.restart();
             self.agents.restart();
             self.arena.words.restart();
+            self.graph_states.layers.array.restart();
+            self.graph_states.values.array.restart();
         }
         self.attachments.list.mark_all();
     }
@@ -175,7 +185,7 @@ impl Actors {
 
     /// Frees the blocks and the agent that `old` has and `new` does not.
     fn release_replaced(&mut self, old: &Actor, new: &Actor) {
-        let own_blocks = |actor: &Actor| [actor.machine, actor.fades, actor.aims, actor.supplied];
+        let own_blocks = |actor: &Actor| [actor.fades, actor.aims, actor.supplied];
         for (old_offset, new_offset) in own_blocks(old).into_iter().zip(own_blocks(new)) {
             if old_offset != new_offset {
                 self.arena.release(old_offset);
@@ -183,6 +193,9 @@ impl Actors {
         }
         // Each use of shared tables comes with a new block of the actor's own, even if the tables are the same again.
         if old.machine != new.machine {
+            if let Some(graph) = self.graph_at(old.graph).cloned() {
+                self.graph_states.release(old.machine, &graph);
+            }
             self.release_shared(old.graph);
         }
         if old.aims != new.aims {
@@ -215,7 +228,9 @@ impl Scene {
         let Self { actors, limits, .. } = self;
         let added = size_of::<Actor>() + extra_bytes;
         let budget = limits.crowd_bytes.saturating_sub(self.character_count() * limits.character_bytes);
-        let largest_array = actors.arena.words.bytes().max(actors.agents.bytes()).max(actors.records.bytes());
+        let arrays =
+            [actors.arena.words.bytes(), actors.graph_states.bytes(), actors.agents.bytes(), actors.records.bytes()];
+        let largest_array = arrays.into_iter().fold(0, usize::max);
         let fits = actors.bytes() + added <= budget && (largest_array + added) as u64 <= limits.buffer_bytes;
         if fits { Ok(()) } else { Err(SceneError::NoRoomToAnimate { actors: actors.count() + 1 }) }
     }

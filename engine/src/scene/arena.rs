@@ -6,11 +6,11 @@ use bytemuck::Pod;
 
 use super::timed::Timed;
 
-/// Holds the tables of graphs and IK, and each actor's state, fades, IK targets and supplied pose.
+/// Holds the tables of graphs and IK, and each actor's fades, IK targets and supplied pose.
 ///
 /// A block is known by its offset in words, and its length is in the word before it. No block starts at offset 0, which
 /// therefore means "none", and the word there is 0.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Arena {
     pub words: Timed<u32>,
     /// The offsets of released blocks, by their length.

@@ -6,7 +6,7 @@ use super::error::{Capacity, SceneError, within_capacity};
 use super::tracked::Tracked;
 
 /// Blocks of values in one array, which is uploaded to one buffer. A released block is reused for one of the same length.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct BlockPool<T> {
     pub values: Tracked<T>,
     /// The starts of released blocks, by their length.

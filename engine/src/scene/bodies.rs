@@ -57,6 +57,18 @@ pub(crate) struct Bodies {
 }
 
 impl Bodies {
+    /// A copy without the requests, each of which can be answered only once.
+    pub(super) fn detached_copy(&self) -> Self {
+        Self {
+            records: self.records.clone(),
+            requests: Vec::new(),
+            host: self.host.clone(),
+            index_of: self.index_of.clone(),
+            free: self.free.clone(),
+            radii: self.radii.clone(),
+        }
+    }
+
     pub fn count(&self) -> usize {
         self.index_of.len()
     }

@@ -13,7 +13,7 @@ use crate::Transform;
 use crate::handle::Handle;
 
 /// The tracked arrays have one element for each slot, in the layout that the kernels read.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Characters {
     pub transforms: Tracked<CharacterTransform>,
     pub playbacks: Tracked<CharacterPlayback>,

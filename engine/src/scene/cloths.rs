@@ -28,7 +28,7 @@ impl ClothPoses {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Cloths {
     /// A record for each character that is a cloth. A free record has a `character` of 0.
     pub records: Tracked<ClothRecord>,

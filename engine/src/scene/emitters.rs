@@ -44,6 +44,7 @@ pub enum Anchor {
 }
 
 /// An emitter in a scene, with the host's state of its emission.
+#[derive(Clone)]
 pub(crate) struct Source {
     pub id: EmitterId,
     pub emitter: Emitter,
@@ -57,7 +58,7 @@ pub(crate) struct Source {
 }
 
 /// `sources`, `records` and `joint_queries` have one element for each emitter's slot.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Emitters {
     pub sources: Vec<Option<Source>>,
     pub records: Tracked<EmitterRecord>,

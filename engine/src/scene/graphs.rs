@@ -1,9 +1,10 @@
 //! Starts animation graphs on characters, and sets and reads their parameters.
 
-use throng_shaders::layout::{Agent, GRAPH_ROOT_MOTION};
+use throng_shaders::layout::{Agent, GRAPH_ROOT_MOTION, GraphValue};
 
 use super::actors::SharedTables;
 use super::error::{HandleKind, NameKind, Refusal, SceneError, require};
+use super::graph_states::GraphStates;
 use super::playback::start_playback;
 use super::{CharacterId, Scene};
 use crate::animation::graph::tables::Kind;
@@ -28,6 +29,11 @@ fn suits(kind: Kind, needs: NameKind) -> bool {
     }
 }
 
+/// Where the input of a value is, when the array of values is read as floats.
+fn input_among_floats(value_index: usize) -> u32 {
+    ((value_index * size_of::<GraphValue>() + std::mem::offset_of!(GraphValue, input_value)) / size_of::<f32>()) as u32
+}
+
 #[cold]
 fn unknown_parameter(graph: &Graph, needs: NameKind, name: &str) -> SceneError {
     let suitable = graph.0.inputs.iter().filter(|input| suits(input.kind, needs));
@@ -41,17 +47,16 @@ impl Scene {
     pub fn start_graph(&mut self, character: CharacterId, graph: &Graph, phase: f32) -> Result<(), SceneError> {
         let slot = self.characters.slot(character)?;
         require(phase.is_finite(), "phase", "finite", phase)?;
-        let first_state = graph.0.first_machine(phase);
         let has_root_motion = graph.0.flags & GRAPH_ROOT_MOTION != 0;
         let (playback, control) = start_playback(self.model_at(slot), None, self.clock_ns)?;
 
-        let own_bytes = size_of_val(&first_state[..]) + if has_root_motion { 2 * size_of::<Agent>() } else { 0 };
+        let own_bytes = GraphStates::bytes_for(graph) + if has_root_motion { 2 * size_of::<Agent>() } else { 0 };
         let pack = |scene: &mut Self, base| graph.0.words(base, scene.readback.intern_names(&graph.0.names));
         let tables_offset = self.share_tables(slot, SharedTables::Graph(graph.clone()), own_bytes, pack)?;
-        let state_offset = self.actors.arena.add(&first_state);
+        let machine = self.actors.graph_states.start(graph, phase);
         self.edit_actor(slot, |actor| {
             actor.graph = tables_offset;
-            actor.machine = state_offset;
+            actor.machine = machine;
             actor.fades = 0;
         });
         self.actors.has_graphs = true;
@@ -125,19 +130,19 @@ impl Scene {
     /// [buffer](crate::embed::CharacterBuffers::parameters) that an application's shaders write. It holds until the character
     /// starts or stops a graph.
     pub fn parameter_index(&self, character: CharacterId, name: &str) -> Result<u32, SceneError> {
-        Ok(self.parameter_offset(character, NameKind::Parameter, ParameterKey::Name(name))? as u32)
+        self.value_index(character, NameKind::Parameter, ParameterKey::Name(name)).map(input_among_floats)
     }
 
     /// As [`parameter_index`](Self::parameter_index), without looking up a name.
     pub fn parameter_index_by_id(&self, character: CharacterId, id: ParameterId) -> Result<u32, SceneError> {
-        Ok(self.parameter_offset(character, NameKind::Parameter, ParameterKey::Id(id))? as u32)
+        self.value_index(character, NameKind::Parameter, ParameterKey::Id(id)).map(input_among_floats)
     }
 
     pub(super) fn has_root_motion(&self, slot: usize) -> bool {
         self.actors.graph_at(self.actor(slot).graph).is_some_and(|graph| graph.0.flags & GRAPH_ROOT_MOTION != 0)
     }
 
-    /// The character's graph, and the offset in the arena of its own state in that graph.
+    /// The character's graph, and the index of the first layer of its state machine.
     pub(crate) fn machine_of(&self, character: CharacterId) -> Result<(&Graph, usize), SceneError> {
         let actor = self.actor(self.characters.slot(character)?);
         let graph = self.actors.graph_at(actor.graph).ok_or(Refusal::NoGraph)?;
@@ -152,23 +157,18 @@ impl Scene {
         value: f32,
     ) -> Result<(), SceneError> {
         require(value.abs() <= 1e6, "a parameter", "from -1e6 to 1e6", value)?;
-        let offset = self.parameter_offset(character, needs, key)?;
-        self.actors.arena.words.write(offset, &[value]);
+        let index = self.value_index(character, needs, key)?;
+        self.actors.graph_states.set_input(index, value);
         Ok(())
     }
 
     fn read_parameter(&self, character: CharacterId, needs: NameKind, key: ParameterKey) -> Result<f32, SceneError> {
-        Ok(self.actors.arena.words.read(self.parameter_offset(character, needs, key)?))
+        Ok(self.actors.graph_states.input(self.value_index(character, needs, key)?))
     }
 
-    /// The offset in the arena of the character's input for a parameter.
-    fn parameter_offset(
-        &self,
-        character: CharacterId,
-        needs: NameKind,
-        key: ParameterKey,
-    ) -> Result<usize, SceneError> {
-        let (graph, state_offset) = self.machine_of(character)?;
+    /// The index of the character's value of a parameter, among those of all characters.
+    fn value_index(&self, character: CharacterId, needs: NameKind, key: ParameterKey) -> Result<usize, SceneError> {
+        let (graph, machine) = self.machine_of(character)?;
         let inputs = &graph.0.inputs;
         let index = match key {
             ParameterKey::Name(name) => {
@@ -182,6 +182,6 @@ impl Scene {
         if !suits(inputs[index].kind, needs) {
             return Err(unknown_parameter(graph, needs, &inputs[index].name));
         }
-        Ok(state_offset + graph.0.value_offset(index))
+        Ok(self.actors.graph_states.value_index(machine as u32, index))
     }
 }

@@ -30,7 +30,7 @@ struct Entry {
 }
 
 /// `records`, `joint_queries` and `entries` have one element for each light's slot.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Lights {
     pub records: Tracked<LightRecord>,
     /// Makes the attach kernel compute the light's joint. It is a free record if the light is not attached.

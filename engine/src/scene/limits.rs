@@ -16,14 +16,13 @@ pub(crate) struct SceneLimits {
 }
 
 impl SceneLimits {
-    /// What fits a renderer with the default memory budget on any device. A test holds this to what a renderer computes.
+    /// What fits a renderer on a device of 1 GiB with the least limits. A test holds this to what a renderer computes.
     pub(super) const PORTABLE: Self = {
         // The least `maxStorageBufferRange` that Vulkan allows.
         let buffer_bytes = 1 << 27;
         Self {
             characters: buffer_bytes / size_of::<CharacterTransform>(),
             buffer_bytes: buffer_bytes as u64,
-            // Seven eighths of the default budget of 448 MiB.
             crowd_bytes: 392 << 20,
             // More than a renderer takes, so that a character's records can grow without a change here.
             character_bytes: 256,

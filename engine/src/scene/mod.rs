@@ -15,6 +15,7 @@ mod environment;
 pub(crate) mod error;
 mod events;
 mod fades;
+mod graph_states;
 mod graphs;
 mod handles;
 mod ik;
@@ -71,7 +72,7 @@ pub use posing::SuppliedPose;
 pub(crate) use readback::{EventQueue, ReadbackQueue};
 pub use spawn::Spawn;
 pub use steering::Steering;
-#[cfg(test)]
+#[cfg(any(test, feature = "selftest"))]
 pub(crate) use steering::size_class;
 pub(crate) use timed::{Batch, ticks_at};
 pub(crate) use tracked::{Tracked, runs_of};
@@ -125,8 +126,8 @@ pub(crate) fn next_serial() -> u64 {
 impl Scene {
     /// An empty scene, which needs no device.
     ///
-    /// It refuses what might not fit a renderer with the default [memory budget](crate::Settings::memory_budget_mib) on the
-    /// smallest device that Vulkan allows: over 1.6 million characters, or a buffer of over 128 MiB. A renderer that draws it
+    /// It refuses what might not fit a small device, of 1 GiB and Vulkan's least binding range:
+    /// over 1.6 million characters, or a buffer of over 128 MiB. A renderer that draws it
     /// gives it its own limits, and [`Renderer::new_scene`](crate::Renderer::new_scene) starts a scene with those.
     pub fn new() -> Self {
         Self::with_limits(SceneLimits::PORTABLE)
@@ -151,6 +152,30 @@ impl Scene {
             cloths: Cloths::default(),
             clock_ns: 0,
             limits,
+            gpu_link: None,
+        }
+    }
+
+    /// A copy that no renderer has drawn, and whose drawing has no effect on this one.
+    pub(crate) fn detached_copy(&self) -> Self {
+        Self {
+            environment: self.environment.clone(),
+            terrain: self.terrain.clone(),
+            physics: self.physics.clone(),
+            overlay: self.overlay.clone(),
+            characters: self.characters.clone(),
+            actors: self.actors.clone(),
+            lights: self.lights.clone(),
+            readback: self.readback.detached_copy(),
+            tracking: Default::default(),
+            recovery: Default::default(),
+            fade_ends: self.fade_ends.clone(),
+            models: self.models.clone(),
+            emitters: self.emitters.clone(),
+            bodies: self.bodies.detached_copy(),
+            cloths: self.cloths.clone(),
+            clock_ns: self.clock_ns,
+            limits: self.limits,
             gpu_link: None,
         }
     }

@@ -7,6 +7,7 @@ use crate::PreparedModel;
 use crate::handle::{Handle, reserve_serials};
 
 /// A model in a scene, with the counts that a renderer sizes its buffers by.
+#[derive(Clone)]
 pub(crate) struct SceneModel {
     pub id: ModelId,
     pub prepared: PreparedModel,

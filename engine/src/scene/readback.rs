@@ -67,6 +67,11 @@ pub(crate) struct ReadbackQueue {
 }
 
 impl ReadbackQueue {
+    /// One that knows the same names, and has no requests or events.
+    pub(super) fn detached_copy(&self) -> Self {
+        Self { names: self.names.clone(), first_names: self.first_names.clone(), ..Self::default() }
+    }
+
     /// Whether any request for joints, transforms or states is waiting.
     pub fn has_requests(&self) -> bool {
         !self.joint_requests.is_empty() || !self.transform_requests.is_empty() || !self.state_requests.is_empty()

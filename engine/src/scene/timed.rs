@@ -26,6 +26,7 @@ pub(crate) fn ticks_at(clock_ns: u64) -> (u64, f32) {
 }
 
 /// The words that the host wrote between two ticks.
+#[derive(Clone)]
 pub(crate) struct Batch {
     /// The number of ticks that come before it.
     pub tick: u64,
@@ -36,7 +37,7 @@ pub(crate) struct Batch {
 }
 
 /// Only the words that the host writes are uploaded, so the device's own stay. Reading gives what the host wrote last.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Timed<T> {
     words: Tracked<u32>,
     /// The batches that no frame has uploaded yet, from the oldest.

@@ -7,7 +7,7 @@ use throng_shaders::layout::MovedSlots;
 const WORD_BITS: usize = u32::BITS as usize;
 
 /// Changing k elements and collecting the changes costs O(k), however long the array is.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Tracked<T> {
     values: Vec<T>,
     /// A bit for each element.

@@ -21,7 +21,7 @@ const SPACING_M: f32 = 2.0;
 /// The golden ratio's fraction spreads phases evenly, with no two alike.
 const PHASE_STEP: f64 = 0.618_033_988_75;
 
-fn build(scene: &mut Scene, loaded: &Loaded, library: &Library, args: &BenchArgs) -> Result<Camera> {
+pub(super) fn build(scene: &mut Scene, loaded: &Loaded, library: &Library, args: &BenchArgs) -> Result<Camera> {
     let model = loaded.model();
     let unposed = Extent::of(model.meshes().iter().flat_map(|mesh| mesh.positions.iter().copied()));
     let scale = human_scale(model, unposed.unwrap_or(Extent::UNIT))?;
@@ -102,7 +102,7 @@ pub fn run(args: &BenchArgs) -> Result<()> {
     print_json(&RunContext::with(&args.draw, false, |context| context.headless(|host| measure(context, host)))?)
 }
 
-fn summarise(timed: &[Timed]) -> serde_json::Value {
+pub(super) fn summarise(timed: &[Timed]) -> serde_json::Value {
     let last = &timed[timed.len() - 1].stats;
     let pass = |name: &str| {
         let times = timed.iter().flat_map(|frame| &frame.stats.passes).filter(|pass| pass.name == name);
@@ -115,6 +115,7 @@ fn summarise(timed: &[Timed]) -> serde_json::Value {
         "upload_bytes": last.upload_bytes,
         "draw_calls": last.draw_calls,
         "dispatches": last.dispatches,
+        "submissions": last.submissions,
         "visible": last.visible,
         "far": last.far,
         "between_pixels": last.between_pixels,
@@ -126,6 +127,7 @@ fn summarise(timed: &[Timed]) -> serde_json::Value {
         "skinned_vertices": last.skinned_vertices,
         "triangles": last.triangles,
         "device_memory_mib": mib(last.device_memory_bytes),
+        "memory_budget_mib": mib(last.memory_budget_bytes),
         "passes": last.passes.iter().map(|time| pass(time.name)).collect::<Vec<_>>(),
     })
 }

@@ -5,5 +5,7 @@ pub mod devices;
 pub mod inspect;
 pub mod pose;
 pub mod scaling;
+#[cfg(feature = "selftest")]
+pub mod selftest;
 pub mod show;
 pub mod stress;

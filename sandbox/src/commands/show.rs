@@ -52,11 +52,8 @@ pub fn view(args: &ViewArgs) -> Result<()> {
     show(file, &args.show)
 }
 
-pub fn demo(args: &DemoArgs) -> Result<()> {
-    if args.name != Demo::Retarget && (args.motion.is_some() || args.clip.is_some()) {
-        usage_error("only `demo retarget` takes --motion and --clip");
-    }
-    let mut file = SceneFile::from_text(match args.name {
+pub fn demo_scene(name: Demo) -> Result<SceneFile> {
+    SceneFile::from_text(match name {
         Demo::States => include_str!("../../scenes/states.toml"),
         Demo::Ik => include_str!("../../scenes/ik.toml"),
         Demo::Easing => include_str!("../../scenes/easing.toml"),
@@ -65,7 +62,14 @@ pub fn demo(args: &DemoArgs) -> Result<()> {
         Demo::Particles => include_str!("../../scenes/particles.toml"),
         Demo::Bodies => include_str!("../../scenes/bodies.toml"),
         Demo::Cloth => include_str!("../../scenes/cloth.toml"),
-    })?;
+    })
+}
+
+pub fn demo(args: &DemoArgs) -> Result<()> {
+    if args.name != Demo::Retarget && (args.motion.is_some() || args.clip.is_some()) {
+        usage_error("only `demo retarget` takes --motion and --clip");
+    }
+    let mut file = demo_scene(args.name)?;
     for motion in file.desc.models.values_mut().flat_map(|model| &mut model.motion) {
         if args.motion.is_some() {
             motion.file = args.motion.clone();

@@ -40,7 +40,10 @@ pub struct Look {
     /// Draw triangles with edges under this many pixels with the software rasteriser; 0 for none [default: 16]
     #[arg(long = "far-edge", value_name = "PX", value_parser = not_negative, allow_negative_numbers = true)]
     pub far_edge_px: Option<f32>,
-    /// Device memory for characters and their poses [default: 448]
+    /// Device memory for everything [default: what the device has for this process]
+    #[arg(long = "device-memory", value_name = "MIB")]
+    pub device_memory_mib: Option<u32>,
+    /// The most of that for characters and their poses [default: all that is left]
     #[arg(long = "memory-budget", value_name = "MIB")]
     pub memory_budget_mib: Option<u32>,
     /// The most lights that shine in the view; more are thinned evenly [default: 262144]
@@ -64,6 +67,9 @@ pub struct Look {
     /// The share of light that is spread into halos, up to 1 [default: the preset's]
     #[arg(long, value_name = "SHARE", value_parser = not_negative, allow_negative_numbers = true)]
     pub bloom: Option<f32>,
+    /// The side of each of the sun's four shadow maps [default: the preset's]
+    #[arg(long, value_name = "TEXELS")]
+    pub shadow_map_size: Option<u32>,
     /// The tone mapper [default: neutral]
     #[arg(long, value_enum)]
     pub tone: Option<ToneChoice>,
@@ -87,6 +93,7 @@ impl Look {
         Self {
             lod_error_px: self.lod_error_px.or(other.lod_error_px),
             far_edge_px: self.far_edge_px.or(other.far_edge_px),
+            device_memory_mib: self.device_memory_mib.or(other.device_memory_mib),
             memory_budget_mib: self.memory_budget_mib.or(other.memory_budget_mib),
             max_lights: self.max_lights.or(other.max_lights),
             max_particles: self.max_particles.or(other.max_particles),
@@ -95,6 +102,7 @@ impl Look {
             antialiasing: self.antialiasing.or(other.antialiasing),
             ambient_occlusion_m: self.ambient_occlusion_m.or(other.ambient_occlusion_m),
             bloom: self.bloom.or(other.bloom),
+            shadow_map_size: self.shadow_map_size.or(other.shadow_map_size),
             tone: self.tone.or(other.tone),
             render_scale: self.render_scale.or(other.render_scale),
             debug_view: self.debug_view.or(other.debug_view),
@@ -110,6 +118,7 @@ impl Look {
         settings.set_quality(self.quality.map_or(default, Quality::from));
         settings.lod_error_px = self.lod_error_px.unwrap_or(defaults.lod_error_px);
         settings.far_edge_px = self.far_edge_px.unwrap_or(defaults.far_edge_px);
+        settings.device_memory_mib = self.device_memory_mib;
         settings.memory_budget_mib = self.memory_budget_mib.unwrap_or(defaults.memory_budget_mib);
         settings.max_lights = self.max_lights.unwrap_or(defaults.max_lights);
         settings.max_particles = self.max_particles.unwrap_or(defaults.max_particles);
@@ -117,6 +126,7 @@ impl Look {
         settings.antialiasing = self.antialiasing.map_or(settings.antialiasing, Antialiasing::from);
         settings.ambient_occlusion_m = self.ambient_occlusion_m.unwrap_or(settings.ambient_occlusion_m);
         settings.bloom = self.bloom.unwrap_or(settings.bloom);
+        settings.shadow_map_size = self.shadow_map_size.unwrap_or(settings.shadow_map_size);
         settings.tone_mapper = self.tone.map_or(defaults.tone_mapper, ToneMapper::from);
         settings.render_scale = self.render_scale.unwrap_or(defaults.render_scale);
         let debug = &mut settings.debug;

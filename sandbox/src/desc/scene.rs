@@ -148,7 +148,8 @@ impl SceneDesc {
     /// Whether a scene that was built from `other` can be changed into this one where it stands.
     pub fn has_same_structure(&self, other: &Self) -> bool {
         let places = |desc: &Self| Vec::from_iter(desc.emitters.iter().map(|(name, it)| (name.clone(), it.position)));
-        let settings = |desc: &Self| (desc.seed, desc.script, desc.background.hills, desc.look.memory_budget_mib);
+        let budgets = |desc: &Self| (desc.look.device_memory_mib, desc.look.memory_budget_mib);
+        let settings = |desc: &Self| (desc.seed, desc.script, desc.background.hills, budgets(desc));
         (&self.models, &self.crowds, &self.bodies, &self.cloths)
             == (&other.models, &other.crowds, &other.bodies, &other.cloths)
             && (settings(self), places(self)) == (settings(other), places(other))

@@ -5,7 +5,7 @@ use std::time::Instant;
 use anyhow::{Result, anyhow};
 use throng::{Headless, Hit};
 
-use super::{RunContext, check_interrupt, progress_bar, save_screenshot, shortfalls};
+use super::{Recovery, RunContext, check_interrupt, progress_bar, save_screenshot, shortfalls};
 use crate::desc::SceneFile;
 use crate::files;
 use crate::flags::ShowArgs;
@@ -29,7 +29,19 @@ pub fn run(file: &SceneFile, args: &ShowArgs, context: &RunContext) -> Result<()
         let whole_path =
             file.desc.camera.end_s().map_or(RECORDED_FRAMES, |end_s| (end_s * 60.0).round().max(1.0) as u32);
         let frames = args.draw.frames.unwrap_or(if args.record.is_some() { whole_path } else { 1 });
+        if args.warm_up {
+            host.warm_up(&stage.scene, &host.settings().clone())?.wait()?;
+        }
+        let made_before = host.renderer().gpu().pipeline_counts().made;
         draw(host, &mut stage, frames, args, context)?;
+        if args.warm_up {
+            let counts = host.renderer().gpu().pipeline_counts();
+            let later = counts.made.saturating_sub(made_before);
+            eprintln!(
+                "pipelines: {made_before} made ahead, {later} by frames, {} found in the cache",
+                counts.from_cache
+            );
+        }
         save_screenshot(host, &args.draw)
     })
 }
@@ -38,15 +50,15 @@ fn draw(host: &mut Headless, stage: &mut Stage, frames: u32, args: &ShowArgs, co
     let started = Instant::now();
     let bar = progress_bar(frames.into(), "drawing");
     let mut picked = None;
+    let mut recovery = Recovery::default();
     for frame in bar.wrap_iter(0..frames) {
         check_interrupt()?;
         stage.advance_to(frame)?;
-        picked = args.pick.filter(|_| frame + 1 == frames).map(|pixel| stage.scene.pick(pixel));
-        context.capture.around(frame + 1 == frames, || Ok(host.draw(&mut stage.scene, &stage.orbit.camera())?))?;
-        if let Some(folder) = &args.record {
-            files::write(&folder.join(files::frame_name(frame)), &host.read_picture()?.to_png()?)?;
-        } else if stage.controllers.iter().any(|controller| controller.reads_back()) {
-            host.finish()?;
+        let is_last = frame + 1 == frames;
+        loop {
+            picked = args.pick.filter(|_| is_last).map(|pixel| stage.scene.pick(pixel));
+            let Err(error) = draw_frame(host, stage, frame, is_last, args, context) else { break };
+            eprintln!("{}", recovery.after(error, || host.reopen())?);
         }
     }
     let stats = host.finish()?.clone();
@@ -65,6 +77,24 @@ fn draw(host: &mut Headless, stage: &mut Stage, frames: u32, args: &ShowArgs, co
     }
     if let Some(hit) = picked.and_then(|picked| picked.get()?.ok().copied()) {
         eprintln!("picked {}", describe(&hit, stage));
+    }
+    Ok(())
+}
+
+/// Draws the scene as it stands, and waits for whatever is needed of that frame.
+fn draw_frame(
+    host: &mut Headless,
+    stage: &mut Stage,
+    frame: u32,
+    is_last: bool,
+    args: &ShowArgs,
+    context: &RunContext,
+) -> Result<()> {
+    context.capture.around(is_last, || Ok(host.draw(&mut stage.scene, &stage.orbit.camera())?))?;
+    if let Some(folder) = &args.record {
+        files::write(&folder.join(files::frame_name(frame)), &host.read_picture()?.to_png()?)?;
+    } else if is_last || stage.controllers.iter().any(|controller| controller.reads_back()) {
+        host.finish()?;
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 #[cfg_attr(target_vendor = "apple", path = "no_capture.rs")]
 mod capture;
 pub mod headless;
+mod recovery;
 mod shortfall;
 pub mod timing;
 pub mod trace;
@@ -14,6 +15,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 pub use capture::Capture;
 use indicatif::{ProgressBar, ProgressStyle};
+pub use recovery::Recovery;
 pub use shortfall::shortfalls;
 use throng::{Gpu, Headless, Quality, Settings, Shaders, ValidationLog};
 
@@ -39,6 +41,17 @@ impl std::fmt::Display for Interrupted {
 
 impl std::error::Error for Interrupted {}
 
+/// From now on, Ctrl-C makes [`check_interrupt`] fail. Call it once.
+pub fn watch_for_interrupt() -> Result<()> {
+    // A second Ctrl-C does not wait for the frame to end.
+    ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(130);
+        }
+    })?;
+    Ok(())
+}
+
 pub fn check_interrupt() -> Result<()> {
     if INTERRUPTED.load(Ordering::Relaxed) { Err(Interrupted.into()) } else { Ok(()) }
 }
@@ -63,12 +76,7 @@ impl RunContext<'_> {
         args.check()?;
         args.claim_files()?;
         let capture = Capture::new(args.capture.clone(), renderdoc)?;
-        // A second Ctrl-C does not wait for the frame to end.
-        ctrlc::set_handler(|| {
-            if INTERRUPTED.swap(true, Ordering::Relaxed) {
-                std::process::exit(130);
-            }
-        })?;
+        watch_for_interrupt()?;
         if args.trace.is_some() {
             trace::begin();
         }
@@ -146,8 +154,10 @@ pub fn with_headless<T>(
 ) -> Result<T> {
     let gpu = Gpu::new(&device.options())?;
     let log = gpu.validation_log();
-    let outcome = work(&mut Headless::new(&gpu, size)?)?;
+    let mut host = Headless::new(&gpu, size)?;
     drop(gpu);
+    let outcome = work(&mut host)?;
+    drop(host);
     check_log(&log).map(|()| outcome)
 }
 

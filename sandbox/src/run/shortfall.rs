@@ -2,7 +2,7 @@
 
 use throng::FrameStats;
 
-use crate::output::grouped;
+use crate::output::{grouped, mib};
 use crate::stage::Stage;
 
 /// One phrase for each kind of thing that was short of room, with the flag that gives it more if there is one.
@@ -23,6 +23,15 @@ pub fn shortfalls(stats: &FrameStats, stage: &Stage) -> Vec<String> {
     }
     if stats.unsorted_layers > 0 {
         phrases.push(format!("{} pixels of blended surfaces out of order", grouped(stats.unsorted_layers)));
+    }
+    if stats.spilled_bytes > 0 {
+        phrases.push(format!(
+            "{:.0} MiB in the host's slower memory, since the device's is full",
+            mib(stats.spilled_bytes)
+        ));
+    } else if stats.memory.on_device() > stats.memory_budget_bytes {
+        let over = mib(stats.memory.on_device() - stats.memory_budget_bytes);
+        phrases.push(format!("{over:.0} MiB over the memory budget (--device-memory)"));
     }
     phrases
 }

@@ -153,9 +153,9 @@ impl Stage {
     }
 
     pub fn warning(&self) -> Option<String> {
-        self.lack_of_room
-            .as_ref()
-            .map(|error| format!("{error}; the rest play on the spot unless you raise --memory-budget"))
+        self.lack_of_room.as_ref().map(|error| {
+            format!("{error}; the rest play on the spot unless you raise --memory-budget or --device-memory")
+        })
     }
 
     pub fn status(&self) -> Option<String> {

@@ -23,7 +23,7 @@ use crate::desc::SceneFile;
 use crate::flags::{ShowArgs, Switch};
 use crate::output::{escaped, shown};
 use crate::run::headless::describe;
-use crate::run::{RunContext, check_log, compile_shaders, save_screenshot, shortfalls};
+use crate::run::{Recovery, RunContext, check_log, compile_shaders, save_screenshot, shortfalls};
 use crate::stage::Stage;
 
 const TITLE_PERIOD: Duration = Duration::from_millis(500);
@@ -37,6 +37,7 @@ pub struct App<'a> {
     panel: Panel,
     window: Arc<Window>,
     host: throng::Window,
+    recovery: Recovery,
     editor: Editor,
     controls: Controls,
     toggles: Toggles,
@@ -81,6 +82,7 @@ impl<'a> App<'a> {
             context,
             window,
             host,
+            recovery: Recovery::default(),
             controls: Controls::default(),
             dropped: Vec::new(),
             picking: None,
@@ -164,7 +166,11 @@ impl<'a> App<'a> {
             self.editor.clock.paused = true;
             self.editor.notify(Err(error));
         }
-        let drawn = self.draw()?;
+        let drawn = self.draw().or_else(|error| {
+            let warning = self.recovery.after(error, || self.host.reopen())?;
+            self.editor.notify(Ok(warning));
+            anyhow::Ok(false)
+        })?;
         if drawn && self.editor.is_running() {
             self.frames = self.frames.saturating_add(1);
         }
@@ -177,7 +183,7 @@ impl<'a> App<'a> {
     /// Applies what the user and the files on the disk have changed since the last frame.
     fn take_changes(&mut self) -> Result<()> {
         self.editor.open(&std::mem::take(&mut self.dropped), false);
-        if self.editor.sync(&mut self.host)? {
+        if self.editor.sync(&mut self.host, self.size)? {
             self.picking = None;
             self.picked = None;
             self.selection = None;

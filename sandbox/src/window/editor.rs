@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
-use throng::{Environment, Quality};
+use throng::{Environment, Quality, WarmUp};
 
 use super::clock::Clock;
 use super::watch::Watch;
@@ -43,6 +43,8 @@ pub struct Editor {
     pub save_as: String,
     /// A stage that is being built, with its description.
     building: Option<(Task<Stage>, SceneFile)>,
+    /// A stage that has been built, and waits for its pipelines.
+    warming: Option<(WarmUp, Stage, SceneFile)>,
     /// An environment that is being made, with its description.
     lighting: Option<(Task<Environment>, Background)>,
     must_build: bool,
@@ -77,6 +79,7 @@ impl Editor {
             has_moved_camera: false,
             notice: None,
             building: None,
+            warming: None,
             lighting: None,
             pending: None,
             watch,
@@ -88,9 +91,10 @@ impl Editor {
         self.running.is_some()
     }
 
-    /// How far the models of the scene that is being built have come.
+    /// How far the scene that is being built has come: its models, and then its pipelines.
     pub fn progress(&self) -> Option<f32> {
-        self.building.as_ref().map(|_| self.library.fraction())
+        let warming = self.warming.as_ref().map(|(warm_up, ..)| warm_up.progress());
+        self.building.as_ref().map(|_| self.library.fraction()).or(warming)
     }
 
     /// Shows a message or an error in the panel and on the terminal.
@@ -120,20 +124,23 @@ impl Editor {
     /// Brings the stage nearer to the description, and returns whether it has been replaced.
     ///
     /// It fails only if the first stage cannot be built.
-    pub fn sync(&mut self, host: &mut throng::Window) -> Result<bool> {
+    pub fn sync(&mut self, host: &mut throng::Window, size: [u32; 2]) -> Result<bool> {
         self.reload();
         let mut is_new = false;
         if let Some((task, file)) = self.building.take_if(|(task, _)| task.is_finished()) {
             self.watch.add(self.library.take_read());
-            match task.wait() {
-                Ok(stage) => {
-                    self.replace_stage(stage, file, host)?;
-                    is_new = true;
-                }
+            let warm_up =
+                |stage: Stage| Ok((host.warm_up(&stage.scene, &self.settings_for(&file, host)?, size)?, stage));
+            match task.wait().and_then(warm_up) {
+                Ok((warm_up, stage)) => self.warming = Some((warm_up, stage, file)),
                 Err(error) => self.revert(file, error)?,
             }
         }
-        if self.building.is_none() {
+        if let Some((_, stage, file)) = self.warming.take_if(|(warm_up, ..)| warm_up.is_finished()) {
+            self.replace_stage(stage, file, host)?;
+            is_new = true;
+        }
+        if self.building.is_none() && self.warming.is_none() {
             let has_same_structure =
                 self.running.as_ref().is_some_and(|running| self.file.desc.has_same_structure(&running.desc));
             let rewinds = self.clock.seek.is_some_and(|seek| seek < self.stage.scene.time()) && !is_new;

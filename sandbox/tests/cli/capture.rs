@@ -1,6 +1,7 @@
 //! A capture, as RenderDoc replays it.
 #![cfg(target_os = "linux")]
 
+use std::collections::HashMap;
 use std::process::Command;
 
 use serde::Deserialize;
@@ -28,12 +29,24 @@ struct Replay {
     /// Each shader's files.
     sources: Vec<Vec<String>>,
     skinned: Skinned,
+    /// The fields of the structs that buffers show as.
+    structs: HashMap<String, Vec<String>>,
 }
 
 #[derive(Deserialize)]
 struct Skinned {
     r#struct: String,
     positions: Vec<Vec3>,
+}
+
+/// Replays `a.rdc`, and reads so many of its skinned vertices.
+fn replay(folder: &tempfile::TempDir, vertices: usize) -> Replay {
+    let mut python = Command::new("/usr/bin/python3");
+    python
+        .args(["-c", include_str!("replay.py"), "a.rdc", &vertices.to_string()])
+        .current_dir(folder)
+        .env_remove("DISPLAY");
+    serde_json::from_slice(&succeed(python).stdout).unwrap()
 }
 
 /// The farthest that any of `points` is from the nearest of `others`. Welding has changed their order.
@@ -46,7 +59,7 @@ fn gap(points: &[Vec3], others: &[Vec3]) -> f32 {
 }
 
 #[test]
-fn a_capture_names_everything_and_holds_the_vertices_of_the_cpu_twin() {
+fn a_capture_names_everything_and_holds_the_vertices_of_the_cpu_reference() {
     let folder = folder();
     write(&folder, "a.toml", SCENE);
     let [plain, captured] =
@@ -56,12 +69,7 @@ fn a_capture_names_everything_and_holds_the_vertices_of_the_cpu_twin() {
 
     let vertices =
         json(&folder, "inspect hero.glb --json --levels")["levels"][0]["vertices"].as_u64().unwrap() as usize;
-    let mut replay = Command::new("/usr/bin/python3");
-    replay
-        .args(["-c", include_str!("replay.py"), "a.rdc", &(4 * vertices).to_string()])
-        .current_dir(&folder)
-        .env_remove("DISPLAY");
-    let Replay { labels, named, unnamed, sources, skinned } = serde_json::from_slice(&succeed(replay).stdout).unwrap();
+    let Replay { labels, named, unnamed, sources, skinned, .. } = replay(&folder, 4 * vertices);
 
     let passes = [
         "simulate physics/particles",
@@ -78,15 +86,37 @@ fn a_capture_names_everything_and_holds_the_vertices_of_the_cpu_twin() {
     assert!(sources.len() > 20 && sources.iter().all(|files| files.iter().any(|file| file.contains("void main()"))));
 
     let poses = json(&folder, "pose hero.glb --cpu --at Run:0.1 --at Wave:0.1");
-    let twins = [0, 1].map(|at| {
+    let references = [0, 1].map(|at| {
         Vec::from_iter(
             positions(&poses["poses"][at]).chunks(3).map(|it| Vec3::new(it[0] as f32, it[1] as f32, it[2] as f32)),
         )
     });
-    let matches = |twin: &Vec<Vec3>| {
-        skinned.positions.chunks(vertices).filter(|pose| gap(pose, twin).max(gap(twin, pose)) < 1e-4).count()
+    let matches = |reference: &Vec<Vec3>| {
+        skinned.positions.chunks(vertices).filter(|pose| gap(pose, reference).max(gap(reference, pose)) < 1e-4).count()
     };
-    assert_eq!((skinned.r#struct.as_str(), twins.each_ref().map(matches)), ("SkinnedVertex", [2, 2]));
+    assert_eq!((skinned.r#struct.as_str(), references.each_ref().map(matches)), ("SkinnedVertex", [2, 2]));
+}
+
+#[test]
+fn actors_graph_states_and_bodies_show_as_named_structs() {
+    let folder = folder();
+    let scene = "version = 1\ncrowds.walkers.count = 4\nbodies.balls = {}\n\
+                 models.ball.pieces = [{ kind = 'box', center = [0, 0, 0], size_m = [1, 1, 1] }]\n\
+                 crowds.props = { count = 2, models = ['ball'], body = 'balls' }\n";
+    write(&folder, "a.toml", scene);
+    shoot(&folder, "run a.toml --frames 2 --size 64x36 --quality plain --memory-budget 8 --capture a.rdc");
+    let Replay { structs, named, .. } = replay(&folder, 0);
+    let expected = [
+        ("actors", "Actor", "deviation"),
+        ("agents", "Agent", "heading"),
+        ("graph layer states", "GraphLayerState", "tracks"),
+        ("graph values", "GraphValue", "input_value"),
+        ("bodies", "BodyRecord", "velocity"),
+    ];
+    for (buffer, name, field) in expected {
+        assert!(named.iter().any(|it| it == buffer), "{buffer} is not among {named:?}");
+        assert!(structs.get(name).is_some_and(|fields| fields.iter().any(|it| it == field)), "{name}: {structs:?}");
+    }
 }
 
 #[test]

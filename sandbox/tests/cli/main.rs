@@ -4,6 +4,7 @@ mod capture;
 mod clips;
 mod crowd;
 mod demo;
+mod devices;
 mod files;
 mod look;
 mod mistakes;
@@ -14,6 +15,7 @@ mod pixels;
 mod release;
 mod scene;
 mod screen;
+mod selftest;
 mod standing;
 mod stress;
 mod window;
@@ -36,6 +38,9 @@ fn folder() -> TempDir {
 fn sandbox(folder: &TempDir, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_throng-sandbox"));
     command.args(arguments.split_whitespace()).current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    // Not the cache of whoever runs the tests. Mesa's own is shared between them, which saves most of their time.
+    let caches = Path::new(env!("CARGO_TARGET_TMPDIR")).join("caches");
+    command.env("XDG_CACHE_HOME", caches);
     command
 }
 

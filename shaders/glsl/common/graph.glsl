@@ -1,4 +1,5 @@
-// Reads one character's state in its animation graph from the arena. Call `open_graph` first. CPU reference:
+// Reads one character's state in its animation graph, whose tables are in the arena. Call `open_graph` first. A kernel
+// that writes states defines `GRAPH_STATES` as nothing before it includes this file. CPU reference:
 // animation/graph/machine.rs.
 #ifndef GRAPH_GLSL
 #define GRAPH_GLSL
@@ -7,27 +8,30 @@
 #include "common/easing.glsl"
 #include "common/playback.glsl"
 
+#ifndef GRAPH_STATES
+#define GRAPH_STATES readonly
+#endif
+
+layout(binding = AUTO) GRAPH_STATES buffer GraphLayerStates { GraphLayerState layer_states[]; };
+layout(binding = AUTO) GRAPH_STATES buffer GraphValues { GraphValue graph_values[]; };
+
 GraphHeader graph;
-// Where the character's state machine starts in the arena.
+// The character's first entries in `layer_states` and `graph_values`.
 uint machine;
+uint first_value;
 // Values are interpolated between the last two ticks: 0 reads the earlier tick, and 1 the later one.
 float read_fraction;
 
 void open_graph(uint header, uint state_machine, float tick_fraction) {
     graph = READ_GraphHeader(header);
     machine = state_machine;
+    first_value = layer_states[machine].first_value;
     read_fraction = tick_fraction;
-}
-
-// Where a parameter's GraphValue is in the arena.
-uint value_at(uint parameter) {
-    return machine + graph.layer_count * LAYER_WORDS + parameter * GraphValue_WORDS;
 }
 
 float parameter_or(uint parameter, float otherwise) {
     if (parameter == NONE) return otherwise;
-    uint at = value_at(parameter);
-    GraphValue stored = READ_GraphValue(at);
+    GraphValue stored = graph_values[first_value + parameter];
     return read_fraction == 1.0 ? stored.value : mix(stored.previous, stored.value, read_fraction);
 }
 
@@ -36,17 +40,12 @@ float weight_of(GraphLayer layer) {
 }
 
 uint track_count(uint layer) {
-    return arena[machine + layer * LAYER_WORDS];
+    return layer_states[machine + layer].track_count;
 }
 
-// Where one of a layer's tracks is in the arena. Track 0 is the current state, and the others are fading out.
-uint track_at(uint layer, uint index) {
-    return machine + layer * LAYER_WORDS + 1u + index * GraphTrack_WORDS;
-}
-
+// Track 0 is the current state, and the others are fading out.
 GraphTrack track_of(uint layer, uint index) {
-    uint at = track_at(layer, index);
-    return READ_GraphTrack(at);
+    return layer_states[machine + layer].tracks[index];
 }
 
 // The transition by which the track's state was entered.

@@ -9,6 +9,8 @@ super::define::shared! {
     constants {
         /// Graphs and steering advance this many times a second.
         TICKS_PER_S: u32 = 60;
+        /// The most states that one layer of a graph blends at once. A further transition waits for a fade to end.
+        MAX_TRACKS: u32 = 4;
         /// The bits of a character's handle that are its slot, from the lowest.
         SLOT_BITS: u32 = 24;
         /// A flag in [`PoseJob::clip`](super::PoseJob::clip): the other bits are the index of the [`Actor`] to pose,
@@ -51,14 +53,14 @@ super::define::shared! {
         EVENT_LAYER_SHIFT: u32 = 28;
     }
 
-    /// A character's animation beyond its playback. The fields from `graph` to `supplied`, and `lod_errors`, are
-    /// offsets into the arena, or 0 for none.
+    /// A character's animation beyond its playback. `graph`, the fields from `fades` to `supplied`, and `lod_errors`
+    /// are offsets into the arena, or 0 for none.
     struct Actor {
         /// Its character's handle, or 0 for a free slot.
         handle: UVec2,
         /// A [`GraphHeader`](super::GraphHeader).
         graph: u32,
-        /// The state machine: its [`GraphTrack`](super::GraphTrack)s and parameters in that graph.
+        /// Its state machine in that graph: the index of its first [`GraphLayerState`], or 0 for none.
         machine: u32,
         /// A count, then [`Fade`](super::Fade)s from the newest.
         fades: u32,
@@ -77,6 +79,32 @@ super::define::shared! {
         spill: f32,
         /// One float for each LOD: the error that the LOD adds by lacking joints which this actor turns.
         lod_errors: u32,
+    }
+
+    /// A state that a character is in, or is leaving.
+    struct GraphTrack {
+        /// The transition that led here in the low 16 bits, and the ticks since then in the high 16.
+        entry: u32,
+        phase: u32,
+        /// How far the last tick moved the phase.
+        step: u32,
+    }
+
+    /// One character's value of a parameter: as it was set, and as it has been smoothed.
+    struct GraphValue {
+        input_value: f32,
+        value: f32,
+        /// The smoothed value one tick earlier.
+        previous: f32,
+    }
+
+    /// One layer of one character's state machine.
+    struct GraphLayerState {
+        track_count: u32,
+        /// From the newest, which is the current state. The others are fading out.
+        tracks: [GraphTrack; MAX_TRACKS as usize],
+        /// The index of the character's first [`GraphValue`]. It is the same in each of its layers.
+        first_value: u32,
     }
 
     /// A character that the device moves, by steering or by root motion. Two-dimensional vectors are x and z.

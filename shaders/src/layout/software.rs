@@ -5,6 +5,9 @@ super::define::shared! {
         /// How many steps one invocation of the software rasteriser takes. Each such run loads its own corners, so runs
         /// are independent.
         SOFTWARE_RUN: u32 = 32;
+        /// The side of the largest box of pixels that it loops over for one triangle. A character that might have a larger
+        /// triangle goes to the hardware rasteriser.
+        SOFTWARE_MAX_BOX_PX: f32 = 256.0;
         /// The side of the tiles in which the visibility buffer is resolved.
         SOFTWARE_TILE_PX: u32 = 32;
         /// A pixel of the visibility buffer has this many bits for the index of its [`SoftwareTriangle`] within the

@@ -98,7 +98,8 @@ pub const fn when(condition: bool, constants: Specialization) -> Specialization 
 }
 
 impl Specialization {
-    const fn only(id: usize) -> Self {
+    /// Just the constant of this id.
+    pub(crate) const fn only(id: usize) -> Self {
         let mut words = [0; WORDS];
         words[id / WORD_BITS] = 1 << (id % WORD_BITS);
         Self(words)

@@ -1,5 +1,5 @@
-//! The structs of the arena, the one buffer of words that holds the actors' graphs, fades, IK goals and supplied poses.
-//! Shaders read a struct with `READ_Name(at)`, and an element of an array with `ROW(Name, at, index)`.
+//! The structs of the arena, the one buffer of words that holds the tables of graphs and IK, and the actors' fades, IK goals and
+//! supplied poses. Shaders read a struct with `READ_Name(at)`, and an element of an array with `ROW(Name, at, index)`.
 
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
@@ -7,13 +7,8 @@ super::define::shared! {
     constants {
         /// The most layers in a graph.
         MAX_LAYERS: u32 = 4;
-        /// The most states that one layer blends at once. A further transition waits for a fade to end.
-        MAX_TRACKS: u32 = 4;
-        /// The length of one layer of a character's state machine: a count, then [`GraphTrack`]s from the newest. The
-        /// [`GraphValue`]s follow the last layer.
-        LAYER_WORDS: u32 = 1 + 3 * MAX_TRACKS;
         /// The most clips that one pose blends: three for each track.
-        MAX_SAMPLES: u32 = 3 * MAX_TRACKS * MAX_LAYERS;
+        MAX_SAMPLES: u32 = 3 * super::MAX_TRACKS * MAX_LAYERS;
         /// Lengthens a tick's step of phase a hair, so that rounding never puts an event off to the next tick.
         STEP_MARGIN: f32 = 1.000_002;
 
@@ -163,23 +158,6 @@ super::define::shared! {
     struct GraphMarker {
         phase: u32,
         name: u32,
-    }
-
-    /// A state that a character is in, or is leaving.
-    struct GraphTrack {
-        /// The transition that led here in the low 16 bits, and the ticks since then in the high 16.
-        entry: u32,
-        phase: u32,
-        /// How far the last tick moved the phase.
-        step: u32,
-    }
-
-    /// One character's value of a parameter: as it was set, and as it has been smoothed.
-    struct GraphValue {
-        input_value: f32,
-        value: f32,
-        /// The smoothed value one tick earlier.
-        previous: f32,
     }
 
     /// A clip that the host has replaced, and the cross-fade to what replaced it.

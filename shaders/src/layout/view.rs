@@ -118,6 +118,11 @@ super::define::shared! {
         occlusion_radius_m: f32,
         bloom: f32,
         flags: u32,
+        /// The steps to a pixel of the grid that the device's rasteriser snaps vertices to.
+        sub_pixel_steps: f32,
+        /// One of those steps, in pixels.
+        sub_pixel_step: f32,
+        pad: UVec2,
         shadow_views: [ShadowView; MAX_SHADOW_VIEWS as usize],
     }
 

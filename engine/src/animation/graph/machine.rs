@@ -36,6 +36,7 @@ impl<'a> Machine<'a> {
         self.values[self.graph.inputs.iter().position(|input| input.name == name).unwrap()].input_value = value;
     }
 
+    #[cfg(test)]
     pub fn state(&self, layer: usize) -> &str {
         &self.graph.names[self.entry(self.tracks[layer][0]).to as usize]
     }

@@ -24,7 +24,7 @@ mod desc;
 mod deserialize;
 mod error;
 mod file;
-#[cfg(test)]
+#[cfg(any(test, feature = "selftest"))]
 pub(crate) mod machine;
 mod mask;
 mod parameter_id;

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use bytemuck::cast_slice;
 use throng_shaders::layout::{
-    GraphCell, GraphCondition, GraphHeader, GraphLayer, GraphMarker, GraphNode, GraphParameter, GraphState, GraphTrack,
-    GraphTransition, GraphValue, LAYER_WORDS, STATE_LOOPS,
+    GraphCell, GraphCondition, GraphHeader, GraphLayer, GraphLayerState, GraphMarker, GraphNode, GraphParameter,
+    GraphState, GraphTrack, GraphTransition, GraphValue, STATE_LOOPS,
 };
 
 use super::Parameter;
@@ -77,26 +76,21 @@ impl Tables {
         })
     }
 
-    /// The state of a character that starts the graph, as the device stores it: each layer's tracks, then the parameters.
-    pub fn first_machine(&self, phase: f32) -> Vec<u32> {
-        let mut words = Vec::with_capacity(self.value_offset(self.inputs.len()));
-        for GraphTrack { entry, phase, step } in self.first_tracks(phase) {
-            words.extend([1, entry, phase, step]);
-            words.resize(words.len().next_multiple_of(LAYER_WORDS as usize), 0);
-        }
-        self.first_values().for_each(|value| words.extend_from_slice(cast_slice(&[value])));
-        words
+    /// The layers of a character that starts the graph, whose parameters the device keeps from `first_value` on.
+    pub fn first_layers(&self, phase: f32, first_value: u32) -> impl Iterator<Item = GraphLayerState> {
+        self.first_tracks(phase).map(move |track| {
+            let mut layer = GraphLayerState { track_count: 1, first_value, ..GraphLayerState::default() };
+            layer.tracks[0] = track;
+            layer
+        })
     }
 
-    /// The name of each layer's newest state, read from a character's state.
-    pub fn states_in(&self, machine: &[u32]) -> Option<Vec<Arc<str>>> {
-        let state =
-            |layer: &[u32]| self.names.get(self.transitions.get(layer[1] as usize & 0xffff)?.to as usize).cloned();
-        machine.chunks_exact(LAYER_WORDS as usize).take(self.layers.len()).map(state).collect()
-    }
-
-    /// The offset of a parameter's input in a character's state, in words.
-    pub fn value_offset(&self, parameter: usize) -> usize {
-        self.layers.len() * LAYER_WORDS as usize + parameter * size_of::<GraphValue>() / 4
+    /// The name of the newest state of each of a character's layers.
+    pub fn states_in(&self, layers: &[GraphLayerState]) -> Option<Vec<Arc<str>>> {
+        let state = |layer: &GraphLayerState| {
+            let entered_by = self.transitions.get(layer.tracks[0].entry as usize & 0xffff)?;
+            self.names.get(entered_by.to as usize).cloned()
+        };
+        layers.iter().map(state).collect()
     }
 }

@@ -1,11 +1,11 @@
-//! Pipelines and samplers, each made when a frame first needs it.
+//! Pipelines and samplers. Each is made when a frame first needs it, unless a warm-up has made it before.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::hash::Hash;
 use std::sync::Arc;
 
-use super::Shaders;
+use super::warm_up::Workshop;
+use super::{Shaders, WarmUp};
 use crate::gpu::{Device, GpuError, Pipeline, PipelineDesc, Sampler, Sampling};
 
 #[derive(Default)]
@@ -13,17 +13,7 @@ pub(crate) struct Cache {
     shaders: Shaders,
     pipelines: HashMap<PipelineDesc, Arc<Pipeline>>,
     samplers: HashMap<Sampling, Arc<Sampler>>,
-}
-
-fn get<K: Eq + Hash, V>(
-    map: &mut HashMap<K, Arc<V>>,
-    key: K,
-    make: impl FnOnce() -> Result<V, GpuError>,
-) -> Result<Arc<V>, GpuError> {
-    Ok(match map.entry(key) {
-        Entry::Occupied(entry) => entry.get().clone(),
-        Entry::Vacant(entry) => entry.insert(Arc::new(make()?)).clone(),
-    })
+    workshop: Workshop,
 }
 
 impl Cache {
@@ -31,16 +21,49 @@ impl Cache {
     pub fn use_shaders(&mut self, shaders: &Shaders) {
         if self.shaders != *shaders {
             let old = std::mem::replace(&mut self.shaders, shaders.clone());
-            let stays = |shader| old.replacement(shader) == shaders.replacement(shader);
-            self.pipelines.retain(|desc, _| stays(desc.shader) && desc.fragment.is_none_or(stays));
+            let stays = |(shader, _)| old.replacement(shader) == shaders.replacement(shader);
+            self.pipelines.retain(|desc, _| desc.shaders().all(stays));
         }
     }
 
-    pub(super) fn pipeline(&mut self, device: &Device, desc: PipelineDesc) -> Result<Arc<Pipeline>, GpuError> {
-        get(&mut self.pipelines, desc, || Pipeline::new(device, &desc, &|shader| self.shaders.words(shader)))
+    /// Those that frames have used.
+    pub fn descs(&self) -> impl Iterator<Item = &PipelineDesc> {
+        self.pipelines.keys()
+    }
+
+    /// Starts to make those of `descs` that it lacks, on other threads.
+    pub fn warm_up(&mut self, device: &Device, shaders: &Shaders, mut descs: Vec<PipelineDesc>) -> WarmUp {
+        descs.retain(|desc| self.shaders != *shaders || !self.pipelines.contains_key(desc));
+        self.workshop.start(device, shaders, descs)
+    }
+
+    /// Adds 1 to `made` if the pipeline has to be made now.
+    pub(super) fn pipeline(
+        &mut self,
+        device: &Device,
+        desc: PipelineDesc,
+        made: &mut u32,
+    ) -> Result<Arc<Pipeline>, GpuError> {
+        let entry = match self.pipelines.entry(desc) {
+            Entry::Occupied(entry) => return Ok(entry.get().clone()),
+            Entry::Vacant(entry) => entry,
+        };
+        let pipeline = match self.workshop.take(entry.key(), &self.shaders) {
+            Some(pipeline) => pipeline,
+            None if device.is_dry() => Pipeline::unmade(device, entry.key()),
+            None => {
+                *made += 1;
+                tracing::debug!("a frame waits for the pipeline {}", entry.key().name());
+                Pipeline::new(device, entry.key(), &|shader| self.shaders.words(shader))?
+            }
+        };
+        Ok(entry.insert(Arc::new(pipeline)).clone())
     }
 
     pub(super) fn sampler(&mut self, device: &Device, sampling: Sampling) -> Result<Arc<Sampler>, GpuError> {
-        get(&mut self.samplers, sampling, || Sampler::new(device, sampling))
+        Ok(match self.samplers.entry(sampling) {
+            Entry::Occupied(entry) => entry.get().clone(),
+            Entry::Vacant(entry) => entry.insert(Arc::new(Sampler::new(device, sampling)?)).clone(),
+        })
     }
 }

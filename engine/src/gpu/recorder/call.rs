@@ -5,12 +5,12 @@ use std::sync::Arc;
 use bytemuck::Pod;
 use throng_shaders::layout::spec::Specialization;
 use throng_shaders::layout::{DispatchArgs, GROUP_SIZE, GROUPS_PER_ROW};
-use throng_shaders::{Binding, BindingKind, Shader};
+use throng_shaders::{BindingKind, Shader};
 
 use super::{Recorder, Uses};
 use crate::gpu::{
     Access, Buffer, Descriptor, Formats, GpuError, Image, Pipeline, PipelineDesc, RasterState, RawBuffer, Sampler,
-    Sampling,
+    Sampling, pages,
 };
 
 /// A resource that is bound to a shader. `S` says how a texture is sampled: a description at first, and a sampler once
@@ -47,14 +47,7 @@ pub(super) struct Linked<'a> {
 
 impl<'a> Call<'a> {
     pub fn compute(shader: &'static Shader) -> Self {
-        let desc = PipelineDesc {
-            shader,
-            fragment: None,
-            specialization: Specialization::default(),
-            state: RasterState::default(),
-            formats: Formats::default(),
-        };
-        Self { desc, arguments: Vec::with_capacity(24), push: Vec::new() }
+        Self { desc: PipelineDesc::compute(shader), arguments: Vec::with_capacity(24), push: Vec::new() }
     }
 
     /// A draw for a [`Raster`](super::Raster), whose attachments give the pipeline its formats.
@@ -105,6 +98,7 @@ impl<'a> Call<'a> {
 
     /// Runs at least `invocations` of a one-dimensional kernel.
     pub fn dispatch(self, recorder: &mut Recorder, invocations: u32) -> Result<(), GpuError> {
+        recorder.make_room_for(invocations.into())?;
         let groups = invocations.div_ceil(GROUP_SIZE);
         self.run(recorder, Uses::default(), |recorder| {
             recorder.commands.dispatch(groups.min(GROUPS_PER_ROW), groups.div_ceil(GROUPS_PER_ROW))
@@ -135,18 +129,24 @@ impl<'a> Call<'a> {
     }
 
     pub(super) fn link(self, recorder: &mut Recorder, formats: Formats) -> Result<Linked<'a>, GpuError> {
-        let pipeline = recorder.cache.pipeline(recorder.device, PipelineDesc { formats, ..self.desc })?;
-        let find = |(binding, _): &(Binding, Access)| {
+        let mut desc = PipelineDesc { formats, ..self.desc };
+        desc.drop_unused_constants();
+        let range = recorder.device.limits().max_storage_buffer_range;
+        let mut arguments = Vec::with_capacity(self.arguments.len());
+        for binding in desc.shaders().flat_map(|(shader, _)| &shader.interface().bindings) {
             let suits = |given: &&NamedArgument| given.name == binding.name && given.kinds.contains(&binding.kind);
-            match self.arguments.iter().find(suits).map(|given| given.argument) {
-                Some(Argument::Buffer(buffer)) => Ok(Argument::Buffer(buffer)),
-                Some(Argument::Texture(image, sampling)) => {
-                    Ok(Argument::Texture(image, recorder.cache.sampler(recorder.device, sampling)?))
+            arguments.push(match self.arguments.iter().find(suits).map(|given| given.argument) {
+                Some(Argument::Buffer(buffer)) => {
+                    desc.pagings.extend(pages::paging_of(binding, buffer.bytes(), range)?);
+                    Argument::Buffer(buffer)
                 }
-                None => panic!("{} needs {binding:?}", pipeline.name),
-            }
-        };
-        let arguments: Vec<_> = pipeline.bindings.iter().map(find).collect::<Result<_, GpuError>>()?;
+                Some(Argument::Texture(image, sampling)) => {
+                    Argument::Texture(image, recorder.cache.sampler(recorder.device, sampling)?)
+                }
+                None => panic!("{} needs {binding:?}", desc.name()),
+            });
+        }
+        let pipeline = recorder.cache.pipeline(recorder.device, desc, &mut recorder.resources.counts.pipelines_made)?;
         for NamedArgument { name, .. } in &self.arguments {
             debug_assert!(pipeline.bindings.iter().any(|(it, _)| it.name == *name), "{} lacks {name}", pipeline.name);
         }

@@ -8,6 +8,7 @@ mod raster;
 mod shaders;
 mod staging;
 mod transfer;
+mod warm_up;
 
 pub(crate) use cache::Cache;
 pub(crate) use call::Call;
@@ -15,6 +16,7 @@ pub(crate) use raster::Raster;
 #[cfg(feature = "hot-reload")]
 pub use shaders::ShaderError;
 pub use shaders::Shaders;
+pub use warm_up::WarmUp;
 
 use crate::gpu::{Access, Barrier, Commands, DescriptorPools, Device, GpuError, Image, Purpose, RawBuffer, Timestamps};
 use staging::Staging;
@@ -22,12 +24,18 @@ use staging::Staging;
 /// In place of a pass's name, for an interval between timestamps that is not Throng's.
 const UNTIMED: &str = "";
 
+/// About the most kernel invocations in one submission. A mid-range GPU runs as many of the heaviest, steering's, in some tens
+/// of milliseconds, which leaves one that is twenty times slower within the two seconds that Windows allows.
+pub(crate) const SUBMISSION_INVOCATIONS: u64 = 1 << 24;
+
 /// What one frame in flight owns. It is used again once that frame has finished.
 pub(crate) struct FrameResources {
     descriptors: DescriptorPools,
     timestamps: Timestamps,
     staging: Staging,
     passes: Vec<&'static str>,
+    /// The estimate for the submission that is being recorded.
+    invocations: u64,
     pub counts: Counts,
 }
 
@@ -37,6 +45,9 @@ pub(crate) struct Counts {
     pub draw_calls: u32,
     pub dispatches: u32,
     pub upload_bytes: u64,
+    /// How often its work went on in a new submission.
+    pub splits: u32,
+    pub pipelines_made: u32,
 }
 
 impl FrameResources {
@@ -48,6 +59,7 @@ impl FrameResources {
             timestamps,
             staging: Staging::new(device),
             passes: Vec::new(),
+            invocations: 0,
             counts: Counts::default(),
         })
     }
@@ -58,6 +70,7 @@ impl FrameResources {
         self.staging.reset();
         self.timestamps.restart(commands);
         self.passes.clear();
+        self.invocations = 0;
         self.counts = Counts::default();
         Ok(())
     }
@@ -88,6 +101,8 @@ pub(crate) struct Recorder<'a> {
     commands: &'a Commands,
     resources: &'a mut FrameResources,
     cache: &'a mut Cache,
+    /// What each pass is taken to run, beyond what the host can count. The device sizes a view's dispatches and draws.
+    pub invocations_per_pass: u64,
     /// Leaves out barriers, for the test that validation notices.
     #[cfg(test)]
     pub careless: bool,
@@ -135,6 +150,7 @@ impl<'a> Recorder<'a> {
             commands,
             resources,
             cache,
+            invocations_per_pass: 0,
             #[cfg(test)]
             careless: false,
         }
@@ -146,10 +162,28 @@ impl<'a> Recorder<'a> {
         name: &'static str,
         record: impl FnOnce(&mut Self) -> Result<T, GpuError>,
     ) -> Result<T, GpuError> {
+        self.make_room_for(self.invocations_per_pass)?;
         let outcome = self.group(name, record);
         self.resources.timestamps.write(self.commands);
         self.resources.passes.push(name);
         outcome
+    }
+
+    /// Whether work that is too long for one submission is spread over several. It cannot be in an application's command buffer.
+    pub fn can_split(&self) -> bool {
+        self.commands.can_split()
+    }
+
+    /// Goes on in a new submission, if so many more invocations would make this one too long.
+    fn make_room_for(&mut self, invocations: u64) -> Result<(), GpuError> {
+        let so_far = self.resources.invocations;
+        if so_far > 0 && so_far + invocations > SUBMISSION_INVOCATIONS && self.can_split() {
+            self.commands.split()?;
+            self.resources.invocations = 0;
+            self.resources.counts.splits += 1;
+        }
+        self.resources.invocations += invocations;
+        Ok(())
     }
 
     /// Records under a label in debuggers, and a span in traces. Groups nest, and hold passes.
@@ -168,6 +202,7 @@ impl<'a> Recorder<'a> {
             commands: self.commands,
             resources: self.resources,
             cache: self.cache,
+            invocations_per_pass: self.invocations_per_pass,
             #[cfg(test)]
             careless: self.careless,
         })

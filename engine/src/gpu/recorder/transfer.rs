@@ -67,6 +67,9 @@ impl Recorder<'_> {
             return Ok(());
         }
         self.prepare(Uses::default().buffer(to, Access::COPY_TO));
+        if self.device.is_dry() {
+            return Ok(());
+        }
         let (staging, mut offset) = self.resources.staging.allocate(total)?;
         let mapped = staging.mapped_mut();
         let stage = |(start, piece): (usize, &[u8])| {
@@ -86,6 +89,9 @@ impl Recorder<'_> {
     /// Writes whole rows of one mipmap, in each layer in turn.
     pub fn upload_rows(&mut self, to: &Image, mip: u32, rows: Range<u32>, bytes: &[u8]) -> Result<(), GpuError> {
         self.prepare(Uses::default().image(to, Access::COPY_TO.in_layout(vk::ImageLayout::TRANSFER_DST_OPTIMAL)));
+        if self.device.is_dry() {
+            return Ok(());
+        }
         let (staging, offset) = self.resources.staging.allocate(bytes.len())?;
         staging.mapped_mut()[offset..][..bytes.len()].copy_from_slice(bytes);
         let mut region = rows_of(to, mip, rows).buffer_offset(offset as u64);

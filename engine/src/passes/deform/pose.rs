@@ -86,6 +86,8 @@ pub(crate) fn bind_blend<'a>(call: Call<'a>, crowd: Crowd<'a>, inputs: PoseInput
         .read("heights", &crowd.actors.heights)
         .read("actors", inputs.actors)
         .read("arena", inputs.arena)
+        .read("layer_states", inputs.layer_states)
+        .read("graph_values", inputs.graph_values)
         .read("clips", &crowd.models.clips.buffer)
         .read("playbacks", inputs.playbacks)
         .access("transforms", inputs.transforms)

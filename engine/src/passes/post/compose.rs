@@ -4,7 +4,7 @@ use glam::Vec2;
 use throng_shaders as shaders;
 use throng_shaders::layout::{ComposeParams, View};
 
-use crate::gpu::recorder::{Raster, Recorder};
+use crate::gpu::recorder::{Call, Raster, Recorder};
 use crate::gpu::{Buffer, DepthUse, GpuError, Image, RasterState, Sampling};
 use crate::passes::full_screen;
 use crate::passes::output::encoding;
@@ -50,6 +50,13 @@ impl HostScene<'_> {
     }
 }
 
+fn copying<'a>(picture: &'a Image, offset_px: [u32; 2], target: &Image) -> Call<'a> {
+    full_screen(&shaders::POST_COMPOSE_PLACE_FRAG)
+        .specialize(encoding(target))
+        .sample("picture", picture, Sampling::EXACT)
+        .push(&ComposeParams { offset_px: offset_px.into(), ..ComposeParams::default() })
+}
+
 /// Copies a picture into a part of `target`.
 pub(crate) fn place(
     recorder: &mut Recorder,
@@ -57,11 +64,11 @@ pub(crate) fn place(
     offset_px: [u32; 2],
     target: &Image,
 ) -> Result<(), GpuError> {
-    let call = full_screen(&shaders::POST_COMPOSE_PLACE_FRAG).specialize(encoding(target)).sample(
-        "picture",
-        picture,
-        Sampling::EXACT,
-    );
-    let call = call.push(&ComposeParams { offset_px: offset_px.into(), ..ComposeParams::default() });
-    Raster::cover_over(recorder, target, call)
+    Raster::cover_over(recorder, target, copying(picture, offset_px, target))
+}
+
+/// Copies a picture over all of `target`, which is of its size.
+#[cfg(feature = "window")]
+pub(crate) fn replace(recorder: &mut Recorder, picture: &Image, target: &Image) -> Result<(), GpuError> {
+    Raster::cover(recorder, &[target], copying(picture, [0; 2], target))
 }

@@ -75,11 +75,11 @@ impl SoftwareRasteriser {
         })
     }
 
-    /// Makes room for a view. If the camera's pixels or a shadow view's texels do not fit one buffer, it changes `view` to leave
+    /// Makes room for a view. If the camera's pixels or a shadow view's texels pass the binding range, it changes `view` to leave
     /// those to the hardware rasteriser.
     pub fn fit(&mut self, device: &Device, view: &mut View) -> Result<(), GpuError> {
         let wanted = Lengths::of(view);
-        let most_bytes = device.max_buffer_bytes() as usize;
+        let most_bytes = device.binding_range() as usize;
         if wanted.pixels > most_bytes / size_of::<UVec2>() {
             view.software_edge_px = 0.0;
         }

@@ -27,10 +27,10 @@ impl Oit {
         })
     }
 
-    /// Makes room for so many layers a pixel on average, as far as one buffer goes.
+    /// Makes room for so many layers a pixel on average, as far as the memory budget goes.
     pub fn resize(&mut self, device: &Device, [width, height]: [u32; 2], layers: u32) -> Result<(), GpuError> {
         let pixels = width as usize * height as usize;
-        let most = device.max_buffer_bytes() as usize / size_of::<OitFragment>();
+        let most = device.max_pool_bytes() as usize / size_of::<OitFragment>();
         self.heads.resize(pixels)?;
         self.fragments.resize((layers as usize * pixels).min(most))?;
         Ok(())

@@ -40,6 +40,12 @@ pub fn describe(desc: &SceneDesc, crowd: &str, args: &StressArgs, frames: u32) -
     conditions["--warmup"] = json!(args.warmup);
     conditions["--validate"] = json!(args.draw.device.validate);
     conditions["--capture"] = json!(args.draw.capture.is_some());
+    if let Some(pretence) = args.draw.device.pretend {
+        conditions["--pretend"] = json!(format!("{pretence:?}"));
+    }
+    if args.draw.device.gpu_assisted {
+        conditions["--gpu-assisted"] = json!(true);
+    }
     Ok(conditions)
 }
 

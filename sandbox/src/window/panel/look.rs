@@ -30,12 +30,19 @@ pub fn quality(ui: &mut Ui, PanelContext { editor, renderer, toggles, .. }: &mut
     optional(ui, "bloom", &mut look.bloom, settings.bloom, 0.0..=1.0);
     optional(ui, "render scale", &mut look.render_scale, settings.render_scale, 0.25..=2.0);
     ui.horizontal(|ui| {
-        let mut mib = look.memory_budget_mib.unwrap_or(settings.memory_budget_mib);
+        let mut mib = look.device_memory_mib.unwrap_or((renderer.stats().memory_budget_bytes >> 20) as u32);
         if ui
-            .add(DragValue::new(&mut mib).prefix("memory budget ").suffix(" MiB").update_while_editing(false))
+            .add(
+                DragValue::new(&mut mib)
+                    .range(1..=u32::MAX)
+                    .clamp_existing_to_range(false)
+                    .prefix("memory budget ")
+                    .suffix(" MiB")
+                    .update_while_editing(false),
+            )
             .changed()
         {
-            look.memory_budget_mib = Some(mib);
+            look.device_memory_mib = Some(mib);
         }
         ui.checkbox(&mut toggles.vsync, "vsync");
     });

@@ -108,9 +108,9 @@ pub fn show(ui: &mut Ui, history: &History, PanelContext { renderer, editor, .. 
         }
     });
     plot::show(ui, &lines, RECENT);
-    let used_mib = mib(stats.memory.characters + stats.memory.poses);
-    let budget_mib = renderer.settings.memory_budget_mib;
-    let text = format!("characters and poses: {used_mib:.0} of {budget_mib} MiB");
+    let used_mib = mib(stats.memory.on_device());
+    let budget_mib = stats.memory_budget_bytes >> 20;
+    let text = format!("device memory: {used_mib:.0} of {budget_mib} MiB");
     ui.add(ProgressBar::new(used_mib as f32 / budget_mib.max(1) as f32).corner_radius(0).text(text));
     section(ui, "Passes, ms on the device", true, |ui| passes(ui, history, stats));
     section(ui, "Characters by LOD", true, |ui| lods(ui, stats, &editor.stage));

@@ -12,7 +12,7 @@ layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
 layout(binding = AUTO) readonly buffer Clips { ClipInfo clips[]; };
 
 // Not every device has subgroup operations in this stage.
-#define SHARED_ROW(table, index) table[index]
+#define READ_SHARED_ROW(row, table, index) row = table[index]
 #include "visibility/select/extent.glsl"
 
 layout(location = 0) out vec3 ink;

@@ -1,6 +1,7 @@
 // The software rasteriser's output for the camera: it writes the visibility buffer, and marks the tiles that have to be
 // resolved. The includer defines `keep_nearer`, which is the atomic depth test.
 
+#include "common/relaxed.glsl"
 #include "raster/software/raster.glsl"
 #include "raster/software/visibility_buffer.glsl"
 
@@ -41,6 +42,6 @@ void main() {
     uvec2 high = written_high / SOFTWARE_TILE_PX;
     for (uvec2 at = low; at.y <= high.y; at = at.x < high.x ? uvec2(at.x + 1u, at.y) : uvec2(low.x, at.y + 1u)) {
         uint tile = at.y * tiles_across() + at.x;
-        if ((written_resolves & ~tiles[tile]) != 0u) atomicOr(tiles[tile], written_resolves);
+        if ((written_resolves & ~RELAXED_LOAD(tiles[tile])) != 0u) atomicOr(tiles[tile], written_resolves);
     }
 }

@@ -8,7 +8,7 @@
 layout(binding = AUTO) buffer VisibilityBuffer { uint visibility_buffer[]; };
 
 bool keep_nearer(uint pixel, uvec2 packed) {
-    if (packed.y < visibility_buffer[2u * pixel + 1u]) return false;
+    if (packed.y < RELAXED_LOAD(visibility_buffer[2u * pixel + 1u])) return false;
     atomicMax(visibility_buffer[2u * pixel + params.word], params.word == 1u ? packed.y : packed.x);
     return true;
 }

@@ -10,8 +10,8 @@
 layout(binding = AUTO) buffer VisibilityBuffer { uint64_t visibility_buffer[]; };
 
 bool keep_nearer(uint pixel, uvec2 packed) {
-    // A stale read can only let a hidden fragment through to the atomic.
-    if (packed.y < uint(visibility_buffer[pixel] >> 32)) return false;
+    // A stale load can only let a hidden fragment through to the atomic.
+    if (packed.y < uint(RELAXED_LOAD(visibility_buffer[pixel]) >> 32)) return false;
     atomicMax(visibility_buffer[pixel], packUint2x32(packed));
     return true;
 }

@@ -5,9 +5,9 @@
 
 #include "common/view.glsl"
 
-// Snaps to 8 bits of sub-pixel precision, as a hardware rasteriser does.
+// Snaps to the sub-pixel grid of the device's own rasteriser.
 vec2 snap(vec2 position) {
-    return roundEven(position * 256.0) / 256.0 - 0.5;
+    return roundEven(position * view.sub_pixel_steps) * view.sub_pixel_step - 0.5;
 }
 
 // The edge function: twice the signed area between two vectors. Without fused multiply-adds it changes only its sign

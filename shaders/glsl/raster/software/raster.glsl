@@ -29,8 +29,10 @@ void draw_triangle(mat3 corners, uint character, uint action) {
     float area = edge(b - a, c - a);
     bool facing =
         (area > 0.0 && (action & SOFTWARE_DRAW_CCW) != 0u) || (area < 0.0 && (action & SOFTWARE_DRAW_CW) != 0u);
-    if (!facing || any(greaterThan(low, high))) return;
+    if (!facing || !all(lessThanEqual(low, high))) return;
 
+    // Selection sends no triangle this large. Should one come all the same, it must not stall the device.
+    high = min(high, low + SOFTWARE_MAX_BOX_PX);
     float inverse_area = 1.0 / area;
     for (vec2 p = low; p.y <= high.y; p = p.x < high.x ? vec2(p.x + 1.0, p.y) : vec2(low.x, p.y + 1.0)) {
         vec3 weights = edges_at(corners, p) * inverse_area;

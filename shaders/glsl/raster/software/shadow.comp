@@ -2,6 +2,7 @@
 // The software rasteriser for an orthographic shadow view, which `params.set` names. It writes 16-bit depths, two to a
 // word, which are then copied into that view's rectangle of the shadow atlas.
 
+#include "common/relaxed.glsl"
 #include "raster/software/raster.glsl"
 
 layout(binding = AUTO) buffer Texels { uint texels[]; };
@@ -28,7 +29,7 @@ void write_fragment(uvec2 at, float depth, uint character, uint action) {
     uint shift = texel % 2u * 16u;
     uint value = uint(int(clamp(depth, 0.0, 1.0) * 65535.0 + 0.5)) << shift;
     uint mask = 0xffffu << shift;
-    for (uint seen = texels[texel / 2u]; (seen & mask) < value;) {
+    for (uint seen = RELAXED_LOAD(texels[texel / 2u]); (seen & mask) < value;) {
         uint wanted = seen & ~mask | value;
         uint found = atomicCompSwap(texels[texel / 2u], seen, wanted);
         seen = found == seen ? wanted : found;

@@ -16,8 +16,8 @@ layout(binding = AUTO) buffer Transforms { CharacterTransform transforms[]; };
 layout(binding = AUTO) writeonly buffer Playbacks { CharacterPlayback playbacks[]; };
 layout(binding = AUTO) readonly buffer Headers { CharacterHeader headers[]; };
 layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
-layout(binding = AUTO) readonly buffer Places { uint places[]; };
-layout(binding = AUTO) writeonly buffer Stale { uint stale[]; };
+
+#include "visibility/cells/stale.glsl"
 
 void place(uint character, Agent agent) {
     transforms[character].position = agent.previous + (agent.position - agent.previous) * actor_params.tick_fraction;
@@ -127,7 +127,7 @@ void main() {
     if (actor.handle == uvec2(0u)) return;
     uint character = slot_of(actor);
     if (actor.agent != 0u) place(character, agents[actor.agent - 1u]);
-    stale[(character < params.sorted_count ? places[character] : character) / GROUP_SIZE] = 1u;
+    mark_cell_stale(character);
 
     actor.deviation = actor.spill = 0.0;
     actor.lod_errors = 0u;

@@ -2,7 +2,7 @@
 // One invocation advances one actor's graph by a tick, moves it by its root motion, and reports its events.
 // CPU reference: animation/graph/machine.rs.
 
-#define ARENA
+#define GRAPH_STATES
 
 #include "common/append.glsl"
 #include "common/dispatch.glsl"
@@ -18,8 +18,7 @@ Actor actor;
 uint mode = 0u;
 
 void report(uint layer, uint what) {
-    uint slot;
-    APPEND(slot, event_count, 0u);
+    uint slot = atomicAdd(event_count, 1u);
     if (slot >= actor_params.event_capacity) return;
     events[slot] = EventRecord(actor.handle, tick, graph.first_name + what | layer << EVENT_LAYER_SHIFT);
 }
@@ -28,16 +27,15 @@ void report(uint layer, uint what) {
 void follow_inputs() {
     for (uint p = 0u; p < graph.parameter_count; p++) {
         GraphParameter parameter = ROW(GraphParameter, graph.parameters, p);
-        uint at = value_at(p);
-        GraphValue stored = READ_GraphValue(at);
+        GraphValue stored = graph_values[first_value + p];
         float wanted = stored.input_value;
         if (parameter.kind >= PARAMETER_SPEED && mode > MOVE_BY_ROOT) {
             uint m = actor.agent - 1u;
             wanted = parameter.kind == PARAMETER_SPEED ? agents[m].speed_m_s / agents[m].scale : agents[m].turn_rad_s;
         }
         float gap = (stored.value - wanted) * (1.0 - parameter.follow);
-        arena[at + 1u] = floatBitsToUint(abs(gap) <= 1e-5 * max(abs(wanted), 1.0) ? wanted : wanted + gap);
-        arena[at + 2u] = floatBitsToUint(stored.value);
+        graph_values[first_value + p].value = abs(gap) <= 1e-5 * max(abs(wanted), 1.0) ? wanted : wanted + gap;
+        graph_values[first_value + p].previous = stored.value;
     }
 }
 
@@ -64,7 +62,7 @@ void use_triggers(GraphTransition transition) {
     for (uint c = 0u; c < transition.condition_count; c++) {
         uint parameter = ROW(GraphCondition, graph.conditions, transition.first_condition + c).parameter;
         bool fired = ROW(GraphParameter, graph.parameters, parameter).kind == PARAMETER_TRIGGER;
-        if (fired) arena[value_at(parameter)] = 0u;
+        if (fired) graph_values[first_value + parameter].input_value = 0.0;
     }
 }
 
@@ -82,16 +80,13 @@ uint change_state(uint layer) {
     if (index < end) {
         GraphTransition transition = ROW(GraphTransition, graph.transitions, index);
         use_triggers(transition);
-        uint first = track_at(layer, 0u);
-        for (uint w = count * GraphTrack_WORDS; w > 0u; w--) {
-            arena[first + w - 1u + GraphTrack_WORDS] = arena[first + w - 1u];
-        }
-        arena[first] = index;
-        arena[first + 1u] = (transition.flags & TRANSITION_KEEPS_PHASE) != 0u ? track.phase : 0u;
+        for (uint t = count; t > 0u; t--) layer_states[machine + layer].tracks[t] = track_of(layer, t - 1u);
+        uint phase = (transition.flags & TRANSITION_KEEPS_PHASE) != 0u ? track.phase : 0u;
+        layer_states[machine + layer].tracks[0] = GraphTrack(index, phase, track.step);
         count++;
         if ((graph.flags & GRAPH_REPORTS_STATES) != 0u) report(layer, transition.to);
     }
-    if (count != before) arena[machine + layer * LAYER_WORDS] = count;
+    if (count != before) layer_states[machine + layer].track_count = count;
     return count;
 }
 
@@ -148,11 +143,8 @@ vec3 advance(uint layer, uint count, bool moves) {
         GraphState state = state_of(track);
         NodeBlend blend = node_blend_of(state);
         uint step = step_of(state, blend, track.phase);
-        uint at = track_at(layer, t);
         if (track.entry < 0xffff0000u) track.entry += 0x10000u;
-        arena[at] = track.entry;
-        arena[at + 1u] = track.phase + step;
-        arena[at + 2u] = step;
+        layer_states[machine + layer].tracks[t] = GraphTrack(track.entry, track.phase + step, step);
         if (t == 0u) report_markers(layer, node_of(strongest_of(blend)), track.phase, step);
         if (!moves) continue;
         float share = take_share(left, track, t + 1u == count);

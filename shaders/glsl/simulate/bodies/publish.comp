@@ -8,8 +8,8 @@
 layout(push_constant) uniform Push { CellParams params; };
 layout(binding = AUTO) readonly buffer Bodies { BodyRecord bodies[]; };
 layout(binding = AUTO) buffer Transforms { CharacterTransform transforms[]; };
-layout(binding = AUTO) readonly buffer Places { uint places[]; };
-layout(binding = AUTO) writeonly buffer Stale { uint stale[]; };
+
+#include "visibility/cells/stale.glsl"
 
 void main() {
     uint body = invocation_index();
@@ -19,5 +19,5 @@ void main() {
         bodies[body].position + (bodies[body].previous - bodies[body].position) * (world.behind_s / TICK_S);
     transforms[character].rotation =
         spun(bodies[body].rotation, -bodies[body].spin * world.behind_s * sign(bodies[body].inverse_mass));
-    stale[(character < params.sorted_count ? places[character] : character) / GROUP_SIZE] = 1u;
+    mark_cell_stale(character);
 }

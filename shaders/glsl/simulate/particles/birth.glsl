@@ -67,6 +67,6 @@ void give_birth(uint emitter, mat2x3 start, uint age, uint seed, uint state) {
     vec3 position = start[0] + velocity * (random(state) * TICK_S);
     Particle particle = Particle(position, lifetime << 16, velocity, hash(state) << 16 | emitter);
     if (age >= lifetime || !advance(particle, emitter, age)) return;
-    if (params.round == THINNING_ROUNDS) keep(particle);
+    if (params.round == THINNING_ROUNDS) keep(particle, atomicAdd(counts.requested, 1u));
     else atomicAdd(histogram[spread_evenly(seed) >> lower_bits() & 255u], 1u);
 }

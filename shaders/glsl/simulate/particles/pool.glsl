@@ -88,8 +88,6 @@ bool advance(inout Particle particle, uint emitter, uint ticks) {
 
 // Survivors come first and always fit, and thinning leaves no more new ones than there is room for. Should `requested`
 // pass the capacity all the same, by two equal priorities, the excess is dropped and counted.
-void keep(Particle particle) {
-    uint slot;
-    APPEND(slot, counts.requested, 0u);
+void keep(Particle particle, uint slot) {
     if (slot < params.capacity) next_particles[slot] = particle;
 }

@@ -6,10 +6,14 @@
 layout(binding = AUTO) readonly buffer Particles { Particle particles[]; };
 
 void main() {
-    if (invocation_index() >= counts.live) return;
-    Particle particle = particles[invocation_index()];
+    Particle particle;
     bool alive = false;
-    FOR_EACH_DISTINCT(emitter, particle.tag & 0xffffu,
-        alive = advance(particle, emitter, world.steps) && emissions[emitter].clears == 0u);
-    if (alive) keep(particle);
+    if (invocation_index() < counts.live) {
+        particle = particles[invocation_index()];
+        FOR_EACH_DISTINCT(emitter, particle.tag & 0xffffu,
+            alive = advance(particle, emitter, world.steps) && emissions[emitter].clears == 0u);
+    }
+    uint slot;
+    APPEND_IF(slot, alive, counts.requested, 0u);
+    if (alive) keep(particle, slot);
 }

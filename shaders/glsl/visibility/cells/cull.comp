@@ -42,17 +42,22 @@ Cell fit(uint cell) {
     return Cell(center, length(max(high - center, center - low)) + reach);
 }
 
-void main() {
-    uint index = invocation_index();
-    if (index * GROUP_SIZE >= params.slot_count) return;
+bool is_needed(uint index) {
     if (stale[index] != 0u) {
         cells[index] = fit(index);
         stale[index] = 0u;
     }
     Cell cell = cells[index];
-    if (cell.radius < 0.0 || views_of(cell.center - view.eye, cell.radius) == 0u) return;
+    return cell.radius >= 0.0 && views_of(cell.center - view.eye, cell.radius) != 0u;
+}
+
+void main() {
+    uint index = invocation_index();
+    bool needed = false;
+    if (index * GROUP_SIZE < params.slot_count) needed = is_needed(index);
     uint slot;
-    APPEND(slot, totals.cells, 0u);
+    APPEND_IF(slot, needed, totals.cells, 0u);
+    if (!needed) return;
     visible_cells[slot] = index;
     if (slot < GROUPS_PER_ROW || slot % GROUPS_PER_ROW == 0u) GROW_DISPATCH(cell_groups, slot + 1u);
 }

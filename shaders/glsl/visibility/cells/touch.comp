@@ -5,14 +5,14 @@
 
 layout(push_constant) uniform Push { CellParams params; };
 layout(binding = AUTO) readonly buffer Moved { MovedSlots moved[]; };
-layout(binding = AUTO) readonly buffer Places { uint places[]; };
-layout(binding = AUTO) writeonly buffer Stale { uint stale[]; };
+
+#include "visibility/cells/stale.glsl"
 
 void main() {
     if (invocation_index() >= params.argument) return;
     MovedSlots slots = moved[invocation_index()];
     for (uint mask = slots.mask; mask != 0u; mask &= mask - 1u) {
         uint slot = slots.first + uint(findLSB(mask));
-        stale[(slot < params.sorted_count ? places[slot] : slot) / GROUP_SIZE] = 1u;
+        mark_cell_stale(slot);
     }
 }

@@ -47,15 +47,25 @@ bool is_occluded(uint character) {
     return is_behind(low, high, depth_at(0.9999 * footprint.nearest) + 1e-6 * view.lens.y);
 }
 
-void main() {
-    uint index = invocation_index();
-    if (index >= totals.visible_instances) return;
-    uint character = visible_instances[index].character;
-    uint flags = visible_instances[index].flags;
-    if ((flags & VISIBLE_CAMERA) == 0u) return;
+// Whether a visible instance belongs in the late set.
+bool shows_late(uint character, uint flags) {
+    if ((flags & VISIBLE_CAMERA) == 0u) return false;
     bool occluded = totals.occluders != 0u && is_occluded(character);
     if ((flags & VISIBLE_LARGE) != 0u) record_for_next_frame(character, occluded);
-    if ((flags & VISIBLE_OCCLUDER) != 0u) return;
+    if ((flags & VISIBLE_OCCLUDER) != 0u) return false;
     COUNT_IF(totals.occluded, occluded);
-    if (!occluded) add_instance(character, choices[index].camera, SET_LATE);
+    return !occluded;
+}
+
+void main() {
+    uint index = invocation_index();
+    uint character = NONE;
+    PoseRequest request = PoseRequest(NONE, NONE);
+    bool shows = false;
+    if (index < totals.visible_instances) {
+        character = visible_instances[index].character;
+        request = choices[index].camera;
+        shows = shows_late(character, visible_instances[index].flags);
+    }
+    add_instance_if(shows, character, request, SET_LATE);
 }

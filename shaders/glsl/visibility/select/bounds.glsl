@@ -120,12 +120,10 @@ Footprint footprint_of(Box box) {
     return Footprint(pixel - half_px, pixel + half_px, nearest);
 }
 
-// One step of the sub-pixel grid that rasterisers snap vertices to.
-const float SAMPLE_MARGIN = 1.0 / 256.0;
-
-// Whether a rectangle holds no pixel centre, so that nothing inside it can be rasterised.
+// Whether a rectangle holds no pixel centre, so that nothing inside it can be rasterised. Snapping may move a vertex
+// by a step of the sub-pixel grid.
 bool misses_samples(vec2 low, vec2 high) {
-    return any(greaterThan(ceil(low - 0.5 - SAMPLE_MARGIN), floor(high - 0.5 + SAMPLE_MARGIN)));
+    return any(greaterThan(ceil(low - 0.5 - view.sub_pixel_step), floor(high - 0.5 + view.sub_pixel_step)));
 }
 
 #endif

@@ -46,10 +46,22 @@ WantedPose within_budget(Candidate candidate, WantedPose wanted) {
     return WantedPose(lod, true, cheaper - lod);
 }
 
-// Sends a request to the software rasteriser if its triangles' edges are shorter than `longest_edge`, in model units.
-void choose_rasteriser(inout PoseRequest request, float longest_edge) {
+// Sends a request to the software rasteriser if its triangles' edges are shorter than `limit_px`, and no pose that the
+// character can be in stretches one past what an invocation may loop over.
+void choose_rasteriser(inout PoseRequest request, Candidate candidate, float limit_px, float pixels_per_unit) {
     uint lod = request.lod & REQUEST_LOD;
-    if (lods[lod].software_step_count != 0u && lods[lod].edge < longest_edge) request.lod |= REQUEST_SOFTWARE;
+    // An LOD's `edge` allows for its clips and morphs, and is at least a quarter of its longest. The last quarter of the
+    // box is left for the stretch of skinning.
+    float longest_px = (4.0 * lods[lod].edge + 2.0 * candidate.deviation) * pixels_per_unit;
+    bool is_bounded = longest_px < 0.75 * SOFTWARE_MAX_BOX_PX;
+    if (lods[lod].software_step_count != 0u && lods[lod].edge < limit_px / pixels_per_unit && is_bounded) {
+        request.lod |= REQUEST_SOFTWARE;
+    }
+}
+
+// Counts one more instance in one of an LOD's lists.
+void count_instance(PoseRequest request, uint set) {
+    COUNT_IN(counters, counter_index(params.round, request.lod & REQUEST_LOD, list_of(request, set)));
 }
 
 void main() {
@@ -68,8 +80,8 @@ void main() {
         degraded = granted != wanted;
         choice.camera = claim(candidate, granted);
         float limit_px = (visible.flags & VISIBLE_UNCLIPPED) != 0u ? view.software_edge_px : 0.0;
-        choose_rasteriser(choice.camera, limit_px / visible.pixels_per_unit);
-        count(granted.lod, list_of(choice.camera, SET_EARLY));
+        choose_rasteriser(choice.camera, candidate, limit_px, visible.pixels_per_unit);
+        count_instance(choice.camera, SET_EARLY);
     }
     if (params.round != 0u) COUNT_IF(totals.degraded, degraded);
 
@@ -81,10 +93,9 @@ void main() {
         } else {
             choice.shadow = claim(candidate, within_budget(candidate, shadow));
         }
-        choose_rasteriser(choice.shadow, view.software_edge_texels / visible.texels_per_unit);
+        choose_rasteriser(choice.shadow, candidate, view.software_edge_texels, visible.texels_per_unit);
         for (uint shadow_view = 0u; shadow_view < view.shadow_view_count; shadow_view++) {
-            if ((visible.flags >> shadow_view & 1u) == 0u) continue;
-            count(choice.shadow.lod & REQUEST_LOD, list_of(choice.shadow, SET_FIRST_SHADOW + shadow_view));
+            if ((visible.flags >> shadow_view & 1u) != 0u) count_instance(choice.shadow, SET_FIRST_SHADOW + shadow_view);
         }
     }
     choices[index] = choice;

@@ -5,6 +5,7 @@
 #include "common/dispatch.glsl"
 #include "common/outfit.glsl"
 #include "common/playback.glsl"
+#include "common/relaxed.glsl"
 #include "common/view.glsl"
 #include "visibility/select/counters.glsl"
 
@@ -59,29 +60,21 @@ bool can_share(Candidate candidate, uint lod, float allowed) {
     return close && may_draw(candidate, lod) && !(candidate.has_own_morphs && lods[lod].morph_count != 0u);
 }
 
-// Adds 1 to one of an LOD's counters, and returns its value from before.
-uint count(uint lod, uint which) {
-    uint index = counter_index(params.round, lod, which);
-    uint slot;
-    APPEND(slot, counters[index], index);
-    return slot;
+// Counts one more pose job of an LOD, and returns its number.
+uint next_job(uint lod) {
+    return atomicAdd(counters[counter_index(params.round, lod, COUNTER_JOBS)], 1u);
 }
 
 // Requests a pose. The first character to request a shared pose becomes its owner, and later writes its job.
 PoseRequest claim(Candidate candidate, WantedPose wanted) {
     if (lods[wanted.lod].palette_size == 0u) return PoseRequest(wanted.lod, NONE);
     if (params.round == 0u) {
-        uint index = demand_index(wanted.lod, candidate.bin, wanted.is_shared ? DEMAND_SHARED : DEMAND_OWN);
-        uint unused;
-        APPEND(unused, demand[index], index);
-        if (OUTFITS && candidate.is_hiding) {
-            index = demand_index(wanted.lod, candidate.bin, DEMAND_HIDING);
-            APPEND(unused, demand[index], index);
-        }
+        COUNT_IN(demand, demand_index(wanted.lod, candidate.bin, wanted.is_shared ? DEMAND_SHARED : DEMAND_OWN));
+        if (OUTFITS && candidate.is_hiding) COUNT_IN(demand, demand_index(wanted.lod, candidate.bin, DEMAND_HIDING));
     }
     uint flagged = wanted.lod | (candidate.is_hiding ? REQUEST_HIDING : 0u)
         | wanted.coarser_phases << REQUEST_COARSER_PHASES_SHIFT;
-    if (!wanted.is_shared) return PoseRequest(flagged | REQUEST_OWNER, count(wanted.lod, COUNTER_JOBS));
+    if (!wanted.is_shared) return PoseRequest(flagged | REQUEST_OWNER, next_job(wanted.lod));
 
     float phase = candidate.phase;
     if (OUTFITS && wanted.coarser_phases != 0u) {
@@ -90,9 +83,9 @@ PoseRequest claim(Candidate candidate, WantedPose wanted) {
     }
     SharedPhases phases = shared_phases[lods[wanted.lod].first_shared + candidate.clip];
     uint key = params.round * params.key_count + phases.first_key + shared_phase(phase, phases.count);
-    // The plain read only spares an atomic when it is certain to lose.
-    bool first = shared_poses[key] == 0u && atomicCompSwap(shared_poses[key], 0u, NONE) == 0u;
-    if (first) atomicExchange(shared_poses[key], count(wanted.lod, COUNTER_JOBS) + 1u);
+    // The load only spares a compare-and-swap that is certain to lose.
+    bool first = RELAXED_LOAD(shared_poses[key]) == 0u && atomicCompSwap(shared_poses[key], 0u, NONE) == 0u;
+    if (first) atomicExchange(shared_poses[key], next_job(wanted.lod) + 1u);
     return PoseRequest(flagged | REQUEST_SHARED | (first ? REQUEST_OWNER : 0u), key);
 }
 

@@ -25,15 +25,15 @@ layout(binding = AUTO) buffer VisibleGroups { DispatchArgs visible_groups; };
 // Whether a box covers no pixel centre. If its footprint holds exactly one, the ray through that pixel is tested
 // against the box itself.
 bool misses_pixels(Box box, Footprint footprint) {
-    vec2 first = ceil(footprint.low - 0.5 - SAMPLE_MARGIN);
-    vec2 last = floor(footprint.high - 0.5 + SAMPLE_MARGIN);
+    vec2 first = ceil(footprint.low - 0.5 - view.sub_pixel_step);
+    vec2 last = floor(footprint.high - 0.5 + view.sub_pixel_step);
     if (first != last) return any(greaterThan(first, last));
     // Sheared so that the ray is the origin, the box is a hexagon with sides along its axes.
     vec2 slope = ray_through(first + 0.5).xy;
     mat3x2 shear = transpose(mat2x3(view.right - slope.x * view.forward, view.up - slope.y * view.forward));
     mat3x2 axes = shear * box.axes;
     vec2 center = shear * box.center - point_at(first + 0.5, 0.0).xy;
-    float margin = 2.0 * SAMPLE_MARGIN * w_at(dot(box.center, view.forward)) / view.focal_px;
+    float margin = 2.0 * view.sub_pixel_step * w_at(dot(box.center, view.forward)) / view.focal_px;
     bool misses = false;
     for (int i = 0; i < 3; i++) {
         vec2 across = vec2(-axes[i].y, axes[i].x);
@@ -71,16 +71,16 @@ uint size_flags(uint character, float radius_px, float nearest) {
     return flags;
 }
 
-// `argument` is not 0 if occlusion culling is on.
-void main() {
-    if (group_index() >= totals.cells) return;
-    uint place = visible_cells[group_index()] * GROUP_SIZE + gl_LocalInvocationIndex;
-    if (place >= params.slot_count) return;
+const VisibleInstance UNSEEN = VisibleInstance(NONE, 0u, 0.0, 0.0);
+
+// Tests the character at a place in the cells' order. The result has no flags if no view needs it.
+VisibleInstance cull(uint place) {
     uint character = place < params.sorted_count ? order[place] : place;
     uint model_index = headers[character].model;
-    if (model_index >= HIDDEN) return;
-    ModelInfo model = SHARED_ROW(models, model_index);
-    if (model.lod_count == 0u) return;
+    if (model_index >= HIDDEN) return UNSEEN;
+    ModelInfo model;
+    READ_SHARED_ROW(model, models, model_index);
+    if (model.lod_count == 0u) return UNSEEN;
 
     CharacterTransform transform = transforms[character];
     ClipInfo clip = extent_of(character, model);
@@ -93,14 +93,24 @@ void main() {
         views = views_with_samples(views, box_of(transform, clip.box_center, clip.box_half));
     }
     COUNT_IF(totals.between_pixels, (in_view & ~views) != 0u);
-    if (views == 0u) return;
+    if (views == 0u) return UNSEEN;
 
     vec3 center = view_from_world(world);
     float pixels = pixels_per_metre(center, radius);
     float texel_m = (views & VISIBLE_SHADOWS) == 0u ? 1.0 : finest_texel_m(views, world, radius);
     uint flags = views | size_flags(character, radius * pixels, center.z - radius);
+    return VisibleInstance(character, flags, pixels * scale, scale / texel_m);
+}
+
+// `argument` is not 0 if occlusion culling is on.
+void main() {
+    if (group_index() >= totals.cells) return;
+    uint place = visible_cells[group_index()] * GROUP_SIZE + gl_LocalInvocationIndex;
+    VisibleInstance visible = UNSEEN;
+    if (place < params.slot_count) visible = cull(place);
     uint slot;
-    APPEND(slot, totals.visible_instances, 0u);
-    visible_instances[slot] = VisibleInstance(character, flags, pixels * scale, scale / texel_m);
+    APPEND_IF(slot, visible.flags != 0u, totals.visible_instances, 0u);
+    if (visible.flags == 0u) return;
+    visible_instances[slot] = visible;
     if (slot % GROUP_SIZE == 0u) GROW_DISPATCH(visible_groups, slot / GROUP_SIZE + 1u);
 }

@@ -1,4 +1,5 @@
-// A character's bounds in model space. The includer declares `headers`, `playbacks` and `clips`, and has `SHARED_ROW`.
+// A character's bounds in model space. The includer declares `headers`, `playbacks` and `clips`, and has
+// `READ_SHARED_ROW`.
 
 #include "common/view.glsl"
 
@@ -9,7 +10,8 @@ layout(binding = AUTO) readonly buffer Actors { Actor actors[]; };
 ClipInfo extent_of(uint character, ModelInfo model) {
     uint index = model.first_clip + playbacks[character].clip;
     uint actor = NONE;
-    ClipInfo clip = SHARED_ROW(clips, index);
+    ClipInfo clip;
+    READ_SHARED_ROW(clip, clips, index);
     if (view.has_actors != 0u) actor = headers[character].actor;
     if (actor == NONE) return clip;
     float deviation = actors[actor].deviation;

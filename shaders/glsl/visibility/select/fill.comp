@@ -7,16 +7,20 @@
 
 void main() {
     uint index = invocation_index();
-    if (index >= totals.visible_instances) return;
-    uint character = visible_instances[index].character;
-    uint flags = visible_instances[index].flags;
-    LodChoice choice = choices[index];
-    write_job(character, choice.camera, view.clock, 0u);
-    write_job(character, choice.shadow, view.clock, 0u);
+    uint character = NONE;
+    uint flags = 0u;
+    LodChoice choice = LodChoice(PoseRequest(NONE, NONE), PoseRequest(NONE, NONE));
+    if (index < totals.visible_instances) {
+        character = visible_instances[index].character;
+        flags = visible_instances[index].flags;
+        choice = choices[index];
+        write_job(character, choice.camera, view.clock, 0u);
+        write_job(character, choice.shadow, view.clock, 0u);
+    }
     for (uint shadow_view = 0u; shadow_view < view.shadow_view_count; shadow_view++) {
-        if ((flags >> shadow_view & 1u) != 0u) add_instance(character, choice.shadow, SET_FIRST_SHADOW + shadow_view);
+        add_instance_if((flags >> shadow_view & 1u) != 0u, character, choice.shadow, SET_FIRST_SHADOW + shadow_view);
     }
     bool early = (flags & VISIBLE_CAMERA) != 0u && (flags & VISIBLE_OCCLUDER) != 0u;
     COUNT_IF(totals.occluders, early);
-    if (early) add_instance(character, choice.camera, SET_EARLY);
+    add_instance_if(early, character, choice.camera, SET_EARLY);
 }

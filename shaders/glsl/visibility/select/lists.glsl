@@ -29,16 +29,19 @@ uint skinned_offset_of(PoseRequest request) {
     return work[lod].first_skinned + job_of(request) * lods[lod].vertex_count - lods[lod].first_vertex;
 }
 
-void add_instance(uint character, PoseRequest request, uint set) {
+// Lists a character if it is `wanted`. The whole workgroup calls this together, as APPEND_IF requires.
+void add_instance_if(bool wanted, uint character, PoseRequest request, uint set) {
     uint lod = request.lod & REQUEST_LOD;
     uint list = list_of(request, set);
     uint slot;
     uint index = counter_index(ROUND_FILL, lod, list);
-    APPEND(slot, counters[index], index);
-    slot = set == SET_LATE
-        ? EARLY_LIST_END(work[lod], list % 2u) - 1u - slot
-        : work[lod].first_instance[set][list % 2u] + slot;
-    uint offset = skinned_offset_of(request);
-    instances[slot] = Instance(character, offset);
-    if (set < SET_FIRST_SHADOW) skinned_offsets[character] = offset;
+    APPEND_IF(slot, wanted, counters[index], index);
+    if (wanted) {
+        slot = set == SET_LATE
+            ? EARLY_LIST_END(work[lod], list % 2u) - 1u - slot
+            : work[lod].first_instance[set][list % 2u] + slot;
+        uint offset = skinned_offset_of(request);
+        instances[slot] = Instance(character, offset);
+        if (set < SET_FIRST_SHADOW) skinned_offsets[character] = offset;
+    }
 }

@@ -29,7 +29,8 @@ pub(crate) fn draw<'a>(
     });
     let mut params = GroundParams { color: ground.color, grid_m: ground.grid_m, hole, ..GroundParams::default() };
     let corners = outline(constants, f64::from(ground.size_m.min(ENDLESS_M)) / 2.0);
-    let Some(&last) = corners.last() else { return };
+    // Out of view it is drawn without area, so that which pipelines a frame needs does not depend on its camera.
+    let last = corners.last().copied().unwrap_or_default();
     // The fan always has all its triangles, the spare ones without area. Lavapipe draws nothing of some fans of three.
     params.outline = std::array::from_fn(|at| corners.get(at).unwrap_or(&last).as_vec2());
     let fragment = gbuffer.writer([&shaders::RASTER_GROUND_PLANE_FRAG, &shaders::RASTER_GROUND_PLANE_FULL_FRAG]);

@@ -1,6 +1,6 @@
 //! Advances animation graphs and steering on a fixed tick, and publishes the outcome as plain characters for selection.
 
-#[cfg(test)]
+#[cfg(any(test, feature = "selftest"))]
 pub(crate) mod reference;
 
 use glam::{UVec2, Vec2};
@@ -96,7 +96,7 @@ impl ActorSimulation {
             self.steer(recorder, actors)?;
             if ticks.has_graphs {
                 actors
-                    .bind(Call::compute(&shaders::SIMULATE_ACTORS_TICK_COMP))
+                    .bind_graphs(Call::compute(&shaders::SIMULATE_ACTORS_TICK_COMP))
                     .write("agents", &actors.agents)
                     .write("event_count", &self.events.count)
                     .write("events", &self.events.records)
@@ -128,7 +128,7 @@ impl ActorSimulation {
     pub fn publish(&self, recorder: &mut Recorder, crowd: Crowd, cells: &Cells) -> Result<(), GpuError> {
         crowd
             .actors
-            .bind(Call::compute(&shaders::SIMULATE_ACTORS_PUBLISH_COMP))
+            .bind_graphs(Call::compute(&shaders::SIMULATE_ACTORS_PUBLISH_COMP))
             .read("agents", &crowd.actors.agents)
             .read("headers", &crowd.characters.headers)
             .read("models", &crowd.models.infos.buffer)

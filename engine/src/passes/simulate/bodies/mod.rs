@@ -1,6 +1,6 @@
 //! Rigid bodies: two dispatches a tick for all of them, and one to place their characters.
 
-#[cfg(test)]
+#[cfg(any(test, feature = "selftest"))]
 pub(crate) mod reference;
 
 use throng_shaders as shaders;

@@ -1,6 +1,6 @@
 //! Simulates the cloths nearest to the focus, a workgroup each, and hands the outcome to the pose kernel as supplied poses.
 
-#[cfg(test)]
+#[cfg(any(test, feature = "selftest"))]
 pub(crate) mod reference;
 
 use throng_shaders::layout::{

@@ -3,7 +3,7 @@
 
 mod demand;
 mod markers;
-#[cfg(test)]
+#[cfg(any(test, feature = "selftest"))]
 pub(crate) mod reference;
 mod surfaces;
 
@@ -81,7 +81,8 @@ impl ParticlePool {
     /// An empty pool.
     pub fn new(recorder: &mut Recorder, max_particles: u32) -> Result<Self, GpuError> {
         let device = recorder.device;
-        let capacity = max_particles.min(FIRST_CAPACITY) as usize;
+        let capacity =
+            (max_particles.min(FIRST_CAPACITY) as usize).min(device.max_pool_bytes() as usize / size_of::<Particle>());
         let pool = Self {
             max_particles,
             live_bound: LiveParticleBound::default(),

@@ -1,6 +1,6 @@
 //! What the particle, body and cloth kernels share: the frame's ticks, and the world that they move in.
 
-#[cfg(test)]
+#[cfg(any(test, feature = "selftest"))]
 pub(crate) mod reference;
 
 use throng_shaders::Shader;

@@ -1,7 +1,7 @@
 //! Frustum culling and LOD selection. It decides who is drawn, at which LOD and in whose pose, and lays out the view's work.
 //! Counts never leave the device: they size the dispatches and draws that follow.
 
-#[cfg(any(test, feature = "benchmarks"))]
+#[cfg(any(test, feature = "benchmarks", feature = "selftest"))]
 pub(crate) mod reference;
 mod work;
 

@@ -69,7 +69,7 @@ impl Candidate<'_> {
     }
 
     /// The cascades in whose part of the frustum the shadow of its centre falls.
-    #[cfg(test)]
+    #[cfg(any(test, feature = "selftest"))]
     pub fn cascades_shadowed(&self) -> u32 {
         let center = self.in_view(self.clip.center);
         let light = self.turned(self.view.sun_direction);

@@ -1,0 +1,101 @@
+//! Scenes with something of every kind, and the pipelines that they need.
+
+use std::collections::HashSet;
+
+use ash::vk::Format;
+
+use super::*;
+use crate::effect::{Body, Cloth, ClothDesc, Emitter};
+use crate::gpu::{Commands, DepthUse, Image, ImageDesc, PipelineDesc};
+use crate::model::{AlphaMode, MaterialId};
+use crate::passes::post::compose::HostScene;
+use crate::renderer::{Output, ViewRequest};
+use crate::{Atmosphere, DebugView, Fog, Ground, Light, Quality, RenderError, Renderer, Settings, Steering};
+
+/// Adds something of every kind that takes memory to a scene.
+pub(super) fn furnish(scene: &mut Scene) {
+    let prepare = |material| {
+        PreparedModel::new(&fixtures::still(&mut ModelBuilder::new("ball"), [(fixtures::ball(), material)])).unwrap()
+    };
+    let glass = Material { alpha_mode: AlphaMode::Blend, base_color: glam::Vec4::splat(0.5), ..Material::default() };
+    let models = [PreparedModel::new(&fixtures::tangle(60, 1)).unwrap(), prepare(glass), prepare(Material::default())];
+    let mut models = Vec::from_iter(models.iter().map(|model| scene.add_model(model).unwrap()));
+    models.push(scene.add_cloth(&Cloth::new(&ClothDesc::default(), Material::default(), None, None).unwrap()).unwrap());
+    let all = Vec::from_iter(
+        (0..4).map(|at| scene.spawn(models[at], Spawn::at(vec3(at as f32 * 2.0 - 3.0, 1.0, 4.0))).unwrap()),
+    );
+    scene.steer(all[0], Steering::velocity(Vec3::X)).and(scene.add_body(all[2], Body::default())).unwrap();
+    scene.add_emitter(Emitter::at(Vec3::Y)).and(scene.add_light(Light::point(Vec3::Y * 3.0, 9.0))).unwrap();
+    (scene.terrain, scene.environment.ground) = (Some(fixtures::hills()), Some(Ground::new(50.0)));
+}
+
+/// With the features that make shaders largest: every kind of texture, an outfit, a sky, fog and every force on particles.
+fn fullest_scene() -> Scene {
+    let mut scene = Scene::new();
+    furnish(&mut scene);
+    let model = scene.add_model(&PreparedModel::new(&golden::balls()).unwrap()).unwrap();
+    let dressed = scene.spawn(model, Spawn::at(Vec3::ZERO)).unwrap();
+    scene.set_material_tint(dressed, MaterialId::new(0), Vec3::X).unwrap();
+    scene.add_emitter(Emitter { hits_depth: true, turbulence: 1.0, additive: false, ..Emitter::at(Vec3::Y) }).unwrap();
+    scene.environment.set_atmosphere(&Atmosphere::new(vec3(-0.6, -0.55, -0.5))).unwrap();
+    scene.environment.fog = Some(Fog::new(300.0));
+    scene
+}
+
+/// Records a frame that draws a picture, a part of one, a composition and an application's shadow map.
+fn record_every_output(renderer: &mut Renderer, commands: &Commands, scene: &mut Scene) -> Result<(), RenderError> {
+    let image = |format| Image::new(renderer.device(), "target", ImageDesc::attachment(SIZE, format));
+    let [picture, light, depth, motion] =
+        [Format::R8G8B8A8_SRGB, Format::R16G16B16A16_SFLOAT, Format::D32_SFLOAT, Format::R16G16_SFLOAT].map(image);
+    let (picture, light, depth, motion) = (picture?, light?, depth?, motion?);
+    let outputs = [
+        Output::Picture { target: &picture, offset_px: None },
+        Output::Picture { target: &picture, offset_px: Some([0; 2]) },
+        Output::Composed {
+            host: HostScene { light: &light, depth: &depth, motion: Some(&motion), depth_line: glam::Vec2::Y },
+        },
+        Output::Shadows {
+            shadow_views: &[Default::default()],
+            maps: std::slice::from_ref(&depth),
+            depth: DepthUse::WriteLesser,
+        },
+    ];
+    renderer.simulate_actors(commands, scene)?;
+    renderer.simulate_physics(commands, scene, None)?;
+    for (id, output) in (0..).zip(&outputs) {
+        let request = ViewRequest { id, camera: street(), size: SIZE, jitter_px: glam::Vec2::ZERO };
+        renderer.view(commands, scene, &request, output)?;
+    }
+    Ok(renderer.finish(commands)?)
+}
+
+/// Pipelines that use every shader of the engine between them, at its plainest and at its fullest.
+pub(super) fn every_pipeline(renderer: &Renderer) -> Vec<PipelineDesc> {
+    let of_quality = |quality| {
+        let mut settings = Settings::default();
+        settings.set_quality(quality);
+        settings
+    };
+    let mut debugging = of_quality(Quality::Plain);
+    debugging.debug.view = Some(DebugView::Normal);
+    debugging.debug.bounds = true;
+    debugging.debug.skeletons = true;
+    let mut plain = Scene::new();
+    furnish(&mut plain);
+    let cases =
+        [(&plain, of_quality(Quality::Low)), (&plain, debugging), (&fullest_scene(), of_quality(Quality::High))];
+
+    let mut descs = HashSet::new();
+    for (scene, settings) in cases {
+        descs.extend(renderer.pipelines_for(scene, &settings, record_every_output).unwrap());
+    }
+    descs.insert(PipelineDesc::compute(&throng_shaders::RASTER_SOFTWARE_CAMERA_32_COMP));
+    let used: HashSet<_> = descs.iter().flat_map(PipelineDesc::shaders).map(|(shader, _)| shader.name).collect();
+    let needs_atomics = |name: &str| name.ends_with("camera_64.comp") && !renderer.device().has_64_bit_atomics();
+    let is_engine_s =
+        |name: &&str| !name.starts_with("benchmarks/") && !name.starts_with("examples/") && !needs_atomics(name);
+    let names = throng_shaders::ALL.iter().map(|shader| shader.name);
+    let unused: Vec<_> = names.filter(is_engine_s).filter(|name| !used.contains(name)).collect();
+    assert!(unused.is_empty(), "no scene here uses {unused:?}");
+    descs.into_iter().collect()
+}
