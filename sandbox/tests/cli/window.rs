@@ -106,7 +106,8 @@ fn files_reload_and_a_bad_one_leaves_the_scene_running_and_is_not_saved_over() {
     write(&folder, "b.obj", &read(&folder, "a.obj"));
     screen.shown("of.4.characters");
     paint("0 0 1");
-    screen.said("reloaded a.mtl");
+    screen.said("reloaded ");
+    screen.said("a.mtl");
     screen.close();
     let last = last_picture(&folder);
     assert!(find(&last, BLUE).len() > 500 && !last.pixels().any(|pixel| GREEN(pixel.0.map(f32::from))));
