@@ -224,8 +224,8 @@ mod tests {
     /// A plain access races with another invocation's atomic on the same word. See `common/relaxed.glsl`.
     #[test]
     fn no_buffer_is_accessed_both_plainly_and_atomically_unless_in_different_words() {
-        // These are structs of counters, whose plain accesses are to fields that were written earlier.
-        let by_field = ["totals", "counts", "draws"];
+        // These are structs of counters, or have a header. Their plain accesses are to fields that were written earlier.
+        let by_field = ["totals", "counts", "draws", "bins"];
         // These two kernels run in rounds, each of which uses a word in only one way.
         let by_round = ["shade/particles/sort.comp", "simulate/cloth/choose.comp"];
         let mut with_atomics = 0;
