@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::typed::typed;
 use crate::asset::import::context::Context;
 use crate::asset::import::error::{Fault, InvalidKind, Result, UnsupportedKind, Within, invalid};
 use crate::text::{label, quoted, shortened};
@@ -85,7 +86,7 @@ fn parse_leniently(context: &Context, text: &str) -> Result<Root> {
         }
     }
     context.checkpoint()?;
-    typed(root)
+    typed(&root)
 }
 
 fn objects<'a>(root: &'a mut Value, list: &str) -> impl Iterator<Item = &'a mut serde_json::Map<String, Value>> {
@@ -141,15 +142,6 @@ fn syntax_fault(text: &str, error: &serde_json::Error) -> Fault {
     )
 }
 
-fn typed<T: DeserializeOwned>(value: Value) -> Result<T> {
-    serde_path_to_error::deserialize(value).or_else(|error| {
-        let cause = shortened(&error.inner().to_string(), 200);
-        let hint =
-            if cause.contains("fewer elements") { "; there are too many numbers, or decimal commas" } else { "" };
-        Err(Fault::invalid(InvalidKind::Schema, cause + hint)).within(|| shortened(&error.path().to_string(), 200))
-    })
-}
-
 fn check_version(version: &str) -> Result<()> {
     if version.trim().split('.').next() == Some("2") { Ok(()) } else { Err(wrong_version(version)) }
 }
@@ -192,7 +184,7 @@ pub(super) fn extension<T: DeserializeOwned>(extensions: &Option<impl Serialize>
 
 pub(super) fn parse_extension<T: DeserializeOwned>(mut value: Value, name: &str) -> Result<T> {
     plain_values(&mut value);
-    typed(value).within(|| name)
+    typed(&value).within(|| name)
 }
 
 /// An element's `extras`, if they have the shape of `T`. They are free-form, so any other shape is no fault.

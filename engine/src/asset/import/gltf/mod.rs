@@ -16,6 +16,7 @@ mod scene;
 mod specular;
 mod textures;
 mod trim;
+mod typed;
 mod unread;
 mod vrm;
 
