@@ -274,9 +274,9 @@ pub struct PoseArgs {
 
 #[derive(Args)]
 pub struct BenchArgs {
-    /// The character [default: the built-in one]
-    #[arg(long, value_name = "FILE")]
-    pub model: Option<PathBuf>,
+    /// The character. Given several times, the crowd takes them in turn [default: the built-in one]
+    #[arg(long = "model", value_name = "FILE")]
+    pub models: Vec<PathBuf>,
     #[command(flatten)]
     pub clips: ClipFiles,
     /// The clip that all play, by name or index [default: the first of --clips, or of the model]

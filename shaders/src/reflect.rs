@@ -15,8 +15,10 @@ pub const MOST_UNIFORM_BUFFERS: u32 = 4;
 /// What a shader needs from its pipeline.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Interface {
-    /// Everything in descriptor set 0, the only set.
+    /// Everything in descriptor set 0.
     pub bindings: Vec<Binding>,
+    /// Whether it indexes the texture table, which is all of descriptor set 1.
+    pub is_bindless: bool,
     /// Invocations per workgroup; zeros for a shader that is not compute.
     pub workgroup: [u32; 3],
     /// The specialisation constants that it has.
@@ -60,13 +62,16 @@ impl Module {
         let variables = self.0.types_global_values.iter().filter(|item| item.class.opcode == Op::Variable);
         let is_size = |mode: &&Instruction| mode.operands[1] == Operand::ExecutionMode(ExecutionMode::LocalSize);
         let size = self.0.execution_modes.iter().find(is_size);
-        let mut bindings: Vec<_> = variables.filter_map(|variable| self.binding(variable)).collect();
+        let set_of = |variable: &Instruction| self.decoration(variable.result_id?, None, Decoration::DescriptorSet);
+        let (table, others): (Vec<_>, Vec<_>) = variables.partition(|variable| set_of(variable) == Some(1));
+        let mut bindings: Vec<_> = others.into_iter().filter_map(|variable| self.binding(variable)).collect();
         bindings.sort_by_key(|binding| binding.slot);
         let ids = self.0.types_global_values.iter().filter_map(|item| item.result_id);
         let constant_ids = ids.filter_map(|id| self.decoration(id, None, Decoration::SpecId));
         Interface {
             constants: constant_ids.fold(spec::NONE, |all, id| all | Specialization::only(id as usize)),
             bindings,
+            is_bindless: !table.is_empty(),
             workgroup: size.map_or([0; 3], |mode| [2, 3, 4].map(|at| mode.operands[at].unwrap_literal_bit32())),
         }
     }

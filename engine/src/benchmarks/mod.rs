@@ -113,11 +113,10 @@ impl CrowdBench {
             let scene = &scenes.last().expect("a frame has been drawn").gpu;
             let view = &*views.last().expect("a frame has been drawn");
             let crowd = scene.crowd(&shared.models, &view.constants);
-            let mut call = Call::draw(vertex, &shaders::RASTER_HARDWARE_CHARACTER_FRAG)
-                .state(RasterState { cull: ash::vk::CullModeFlags::BACK, ..RasterState::default() });
-            if let Some(model) = crowd.resident_models().next().filter(|_| skin_while_drawing) {
-                call = call
-                    .read("rest_vertices", model.buffer("rest_vertices"))
+            let mut call = Call::draw(vertex, &shaders::RASTER_HARDWARE_CHARACTER_FRAG);
+            if skin_while_drawing {
+                call = crowd
+                    .bind_models(call, &["rest_vertices"])
                     .read("palettes", &shared.work.palettes)
                     .read("lods", &crowd.models.lods.buffer);
             }
@@ -125,12 +124,14 @@ impl CrowdBench {
                 crowd,
                 work: &shared.work,
                 previous_transforms: scene.previous_transforms(),
-                no_texture: &shared.no_texture,
                 specialization: spec::NONE,
                 anisotropy: 1,
             };
             let mut raster = view.gbuffer.clearing();
-            geometry.draw(&mut raster, SET_LATE, |_, _| Some(Pipeline { call: call.clone(), alpha_cutoff: 0.0 }));
+            let state = RasterState { cull: ash::vk::CullModeFlags::BACK, ..RasterState::default() };
+            let bindless = &shaders::RASTER_HARDWARE_CHARACTER_BINDLESS_FRAG;
+            geometry
+                .draw(&mut raster, SET_LATE, &call, bindless, |_| Some(Pipeline { specialization: spec::NONE, state }));
             raster.record(recorder)
         })
     }

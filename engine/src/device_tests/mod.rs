@@ -25,6 +25,7 @@ mod lights;
 mod lod;
 #[cfg(test)]
 mod lod_error;
+mod many_models;
 #[cfg(test)]
 mod materials;
 #[cfg(test)]

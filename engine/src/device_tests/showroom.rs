@@ -33,6 +33,7 @@ pub(super) fn furnish(scene: &mut Scene) {
 fn fullest_scene() -> Scene {
     let mut scene = Scene::new();
     furnish(&mut scene);
+    scene.add_model(&PreparedModel::new(&many_models::textured_ball([255; 4], AlphaMode::Opaque)).unwrap()).unwrap();
     let model = scene.add_model(&PreparedModel::new(&golden::balls()).unwrap()).unwrap();
     let dressed = scene.spawn(model, Spawn::at(Vec3::ZERO)).unwrap();
     scene.set_material_tint(dressed, MaterialId::new(0), Vec3::X).unwrap();
@@ -82,8 +83,18 @@ pub(super) fn every_pipeline(renderer: &Renderer) -> Vec<PipelineDesc> {
     debugging.debug.skeletons = true;
     let mut plain = Scene::new();
     furnish(&mut plain);
-    let cases =
-        [(&plain, of_quality(Quality::Low)), (&plain, debugging), (&fullest_scene(), of_quality(Quality::High))];
+    let mut textured = Scene::new();
+    for (alpha, alpha_mode) in [(255, AlphaMode::Opaque), (0, AlphaMode::Mask(0.5)), (90, AlphaMode::Blend)] {
+        let ball = many_models::textured_ball([255, 0, 0, alpha], alpha_mode);
+        textured.add_model(&PreparedModel::new(&ball).unwrap()).unwrap();
+    }
+    let cases = [
+        (&plain, of_quality(Quality::Low)),
+        (&textured, of_quality(Quality::Low)),
+        (&plain, debugging),
+        (&plain, of_quality(Quality::High)),
+        (&fullest_scene(), of_quality(Quality::High)),
+    ];
 
     let mut descs = HashSet::new();
     for (scene, settings) in cases {
@@ -91,9 +102,12 @@ pub(super) fn every_pipeline(renderer: &Renderer) -> Vec<PipelineDesc> {
     }
     descs.insert(PipelineDesc::compute(&throng_shaders::RASTER_SOFTWARE_CAMERA_32_COMP));
     let used: HashSet<_> = descs.iter().flat_map(PipelineDesc::shaders).map(|(shader, _)| shader.name).collect();
-    let needs_atomics = |name: &str| name.ends_with("camera_64.comp") && !renderer.device().has_64_bit_atomics();
+    let is_beyond_device = |name: &str| {
+        (name.ends_with("camera_64.comp") && !renderer.device().has_64_bit_atomics())
+            || (name.ends_with("bindless.frag") && !renderer.device().has_descriptor_indexing())
+    };
     let is_engine_s =
-        |name: &&str| !name.starts_with("benchmarks/") && !name.starts_with("examples/") && !needs_atomics(name);
+        |name: &&str| !name.starts_with("benchmarks/") && !name.starts_with("examples/") && !is_beyond_device(name);
     let names = throng_shaders::ALL.iter().map(|shader| shader.name);
     let unused: Vec<_> = names.filter(is_engine_s).filter(|name| !used.contains(name)).collect();
     assert!(unused.is_empty(), "no scene here uses {unused:?}");

@@ -90,14 +90,13 @@ fn buffers_of<'a>(
 ) -> [&'a RawBuffer; VERTEX_BINDINGS as usize] {
     let work = &shared.work;
     // The include tells by the length of this one whether there are any.
-    let tangents =
-        if model.packed().surface.has_tangents { model.tangents(&work.tangents) } else { &shared.no_tangents };
+    let tangents = if model.packed().surface.has_tangents { &work.tangents } else { &shared.no_tangents };
     [
         &work.instances,
-        model.vertices(&work.skinned),
+        &work.skinned,
         &scene.characters.transforms,
-        model.attributes(),
-        model.buffer("details"),
+        shared.models.attributes(),
+        shared.models.pool.buffer("details"),
         tangents,
         &scene.characters.looks,
         &scene.characters.outfits,
@@ -122,34 +121,34 @@ pub(super) fn lend(
         IndirectDraws { buffer: commands.raw, offset, count: ranges.len() as u32, stride }
     };
 
+    let indices = shared.models.pool.buffer("indices");
     let mut lent: Vec<&RawBuffer> = vec![commands];
+    let mut materials: Vec<_> = crowd.models.batches.iter().flat_map(|batch| &batch.materials).collect();
+    materials.sort_by_key(|material| (material.model_slot, material.key));
     let mut draws = Vec::new();
-    for model in crowd.resident_models() {
+    for material in materials {
+        let model = crowd.model(material.model_slot).expect("batches are of the scene's models");
+        let key = &model.packed().pipeline_keys[material.key];
         let buffers = buffers_of(&scene.gpu, shared, model);
-        let indices = model.buffer("indices");
         lent.extend(buffers);
-        lent.push(indices);
-        let keys = model.packed().pipeline_keys.iter().zip(&model.entry.ranges);
-        for (index, (key, ranges)) in (0..).zip(keys).filter(|(_, (_, ranges))| !ranges.is_empty()) {
-            draws.push(Draw {
-                model: model.entry.id,
-                index,
-                material: material_of(key),
-                topology: key.topology,
-                buffers: buffers.map(|buffer| buffer.raw).into(),
-                indices: indices.raw,
-                camera: indirect(SET_LATE, ranges),
-                shadows: (0..shadow_views)
-                    .map(|shadow_view| indirect(SET_FIRST_SHADOW + shadow_view, ranges))
-                    .collect(),
-            });
-        }
+        let of_shadow_view = |shadow_view| indirect(SET_FIRST_SHADOW + shadow_view, &material.rows);
+        draws.push(Draw {
+            model: model.entry.id,
+            index: material.key as u32,
+            material: material_of(key),
+            topology: key.topology,
+            buffers: buffers.map(|buffer| buffer.raw).into(),
+            indices: indices.raw,
+            camera: indirect(SET_LATE, &material.rows),
+            shadows: (0..shadow_views).map(of_shadow_view).collect(),
+        });
     }
     let limit = recorder.device.binding_range();
     if let Some(needed) = lent.iter().map(|buffer| buffer.bytes()).find(|&bytes| bytes > limit) {
         let what = "a buffer that the application binds whole".to_owned();
         return Err(GpuError::TooLarge { what, needed, limit, unit: "bytes" });
     }
+    lent.push(indices);
     recorder.lend(lent, Access::ANY_READ);
     Ok(draws)
 }

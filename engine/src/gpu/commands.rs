@@ -10,6 +10,7 @@ use super::batches::Batches;
 use super::device::c_text;
 use super::{
     Access, Barrier, Descriptor, DescriptorPools, Device, GpuError, Image, ImageView, Pipeline, RawBuffer, Rect,
+    TextureTable,
 };
 
 /// A command buffer that is being recorded.
@@ -159,6 +160,7 @@ impl Commands {
         pools: &mut DescriptorPools,
         pipeline: &Pipeline,
         descriptors: &[Descriptor],
+        table: Option<&TextureTable>,
         push: &[u8],
     ) -> Result<(), GpuError> {
         if self.device.is_dry() {
@@ -167,6 +169,9 @@ impl Commands {
         let set = pools.set_of(pipeline, descriptors)?;
         record!(self.cmd_bind_pipeline(pipeline.bind_point(), pipeline.raw));
         record!(self.cmd_bind_descriptor_sets(pipeline.bind_point(), pipeline.layout, 0, &[set], &[]));
+        if let Some(table) = table {
+            record!(self.cmd_bind_descriptor_sets(pipeline.bind_point(), pipeline.layout, 1, &[table.set], &[]));
+        }
         if !push.is_empty() {
             record!(self.cmd_push_constants(pipeline.layout, pipeline.stages, 0, push));
         }
@@ -218,8 +223,11 @@ impl Commands {
 
     pub fn draw_indexed_indirect(&self, indices: &RawBuffer, args: &RawBuffer, commands: std::ops::Range<u32>) {
         let stride = size_of::<vk::DrawIndexedIndirectCommand>() as u32;
-        let offset = u64::from(commands.start) * u64::from(stride);
+        let most = self.device.limits().max_draw_indirect_count;
         record!(self.cmd_bind_index_buffer(indices.raw, 0, vk::IndexType::UINT32));
-        record!(self.cmd_draw_indexed_indirect(args.raw, offset, commands.len() as u32, stride));
+        for first in commands.clone().step_by(most as usize) {
+            let offset = u64::from(first) * u64::from(stride);
+            record!(self.cmd_draw_indexed_indirect(args.raw, offset, most.min(commands.end - first), stride));
+        }
     }
 }

@@ -145,6 +145,10 @@ impl Device {
         self.gpu().0.adapter.has_64_bit_atomics
     }
 
+    pub fn has_descriptor_indexing(&self) -> bool {
+        self.gpu().0.adapter.has_descriptor_indexing
+    }
+
     /// 1 without anisotropic filtering.
     pub fn max_anisotropy(&self) -> f32 {
         if self.gpu().0.adapter.has_anisotropy { self.limits().max_sampler_anisotropy } else { 1.0 }

@@ -28,10 +28,13 @@ const REQUIRED: [(&str, Flag); 5] = [
     ("dynamicRendering", |all| &mut all.v13.dynamic_rendering),
     ("synchronization2", |all| &mut all.v13.synchronization2),
 ];
-const OPTIONAL: [Flag; 3] = [
+const OPTIONAL: [Flag; 6] = [
     |all| &mut all.core.sampler_anisotropy,
     |all| &mut all.core.shader_int64,
     |all| &mut all.v12.shader_buffer_int64_atomics,
+    |all| &mut all.core.shader_sampled_image_array_dynamic_indexing,
+    |all| &mut all.v12.shader_sampled_image_array_non_uniform_indexing,
+    |all| &mut all.v12.descriptor_binding_partially_bound,
 ];
 
 impl Features {
@@ -42,8 +45,8 @@ impl Features {
         all
     }
 
-    /// The features that Throng uses if they are enabled: anisotropic filtering, and 64-bit atomics for a faster
-    /// software rasteriser.
+    /// The features that Throng uses if they are enabled: anisotropic filtering, 64-bit atomics for a faster
+    /// software rasteriser, and descriptor indexing, with which one draw serves all models' textures.
     pub fn optional() -> Self {
         let mut all = Self::default();
         OPTIONAL.iter().for_each(|flag| *flag(&mut all) = vk::TRUE);

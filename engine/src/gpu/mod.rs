@@ -3,6 +3,7 @@
 
 mod adapter;
 mod allocator;
+mod barriers;
 mod batches;
 mod buffer;
 mod commands;
@@ -39,10 +40,12 @@ pub(crate) mod statistics;
 mod surface;
 #[cfg(feature = "window")]
 mod swapchain;
+mod texture_table;
 mod timestamps;
 mod transient;
 
 pub use allocator::{Allocator, Memory, MemoryKind, MemoryRequest};
+pub(crate) use barriers::BarrierLog;
 pub(crate) use buffer::{Buffer, HostBuffer, RawBuffer, Version};
 pub(crate) use commands::{Attachment, Commands};
 pub use context::Gpu;
@@ -65,6 +68,7 @@ pub(crate) use purpose::Purpose;
 pub(crate) use queue::Queue;
 pub(crate) use sampler::{Sampler, Sampling};
 pub(crate) use state::{Access, Barrier, State};
+pub(crate) use texture_table::TextureTable;
 pub(crate) use timestamps::Timestamps;
 pub(crate) use transient::{TransientImage, TransientImages};
 #[cfg(feature = "window")]

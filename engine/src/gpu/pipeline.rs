@@ -20,6 +20,8 @@ pub(crate) struct Pipeline {
     pub(super) identity: Identity,
     pub(super) layout: vk::PipelineLayout,
     pub(super) set_layout: vk::DescriptorSetLayout,
+    /// Of the texture table's set; null unless the pipeline is bindless.
+    table_layout: vk::DescriptorSetLayout,
     pub(super) stages: vk::ShaderStageFlags,
     device: Device,
 }
@@ -138,6 +140,7 @@ impl Pipeline {
             identity: Identity::new(),
             layout: vk::PipelineLayout::null(),
             set_layout: vk::DescriptorSetLayout::null(),
+            table_layout: vk::DescriptorSetLayout::null(),
             stages: desc.shaders().fold(vk::ShaderStageFlags::empty(), |stages, (_, stage)| stages | stage),
             device: device.clone(),
         }
@@ -175,7 +178,11 @@ impl Pipeline {
         unsafe {
             let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&slots);
             self.set_layout = device.named(device.raw().create_descriptor_set_layout(&info, None).of(name)?, name);
-            let sets = [self.set_layout];
+            let mut sets = vec![self.set_layout];
+            if desc.is_bindless() {
+                self.table_layout = super::texture_table::make_layout(device)?;
+                sets.push(self.table_layout);
+            }
             let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&push);
             self.layout = device.named(device.raw().create_pipeline_layout(&info, None).of(name)?, name);
         }
@@ -269,5 +276,6 @@ impl Drop for Pipeline {
         self.device.retire(Retired::Pipeline(self.raw));
         self.device.retire(Retired::PipelineLayout(self.layout));
         self.device.retire(Retired::SetLayout(self.set_layout));
+        self.device.retire(Retired::SetLayout(self.table_layout));
     }
 }

@@ -95,6 +95,11 @@ impl PipelineDesc {
         std::iter::once(first).chain(self.fragment.map(|fragment| (fragment, Stage::FRAGMENT)))
     }
 
+    /// Whether it indexes the texture table.
+    pub fn is_bindless(&self) -> bool {
+        self.fragment.is_some_and(|fragment| fragment.interface().is_bindless)
+    }
+
     /// Makes the constants that its shaders lack false, so that equal pipelines have equal descriptions.
     pub fn drop_unused_constants(&mut self) {
         let used = self.shaders().fold(spec::NONE, |used, (shader, _)| used | shader.interface().constants);

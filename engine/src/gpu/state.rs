@@ -25,6 +25,8 @@ impl Access {
     pub const INDIRECT: Self = Self::new(Stages::DRAW_INDIRECT, Flags::INDIRECT_COMMAND_READ);
     pub const INDICES: Self = Self::new(Stages::VERTEX_INPUT, Flags::INDEX_READ);
     pub const HOST_READ: Self = Self::new(Stages::HOST, Flags::HOST_READ);
+    pub const SAMPLED_BY_PIXELS: Self =
+        Self::new(Stages::FRAGMENT_SHADER, Flags::SHADER_READ).in_layout(Layout::SHADER_READ_ONLY_OPTIMAL);
     /// Whatever an application may read it for.
     pub const ANY_READ: Self = Self::new(Stages::ALL_COMMANDS, Flags::MEMORY_READ);
     /// Whatever an application may do.
@@ -61,12 +63,26 @@ pub(crate) struct State {
     read: Access,
     /// How many commands have written it or changed its layout.
     pub writes: u64,
+    /// For a buffer, the times in the [`BarrierLog`](super::BarrierLog) of the last write and of the last use of any kind.
+    written_at: u64,
+    used_at: u64,
 }
 
 impl State {
     /// The state after a write by someone else.
     pub fn after(written: Access) -> Self {
         Self { written, ..Self::default() }
+    }
+
+    /// Notes a buffer's use at the time `now`. Returns the barrier that it needs, with the time after which any will do.
+    pub fn advance_at(&mut self, next: Access, now: u64) -> Option<(Barrier, u64)> {
+        let is_write = next.flags.intersects(WRITES);
+        let after = if is_write { self.used_at } else { self.written_at };
+        self.used_at = now;
+        if is_write {
+            self.written_at = now;
+        }
+        self.advance(next).map(|barrier| (barrier, after))
     }
 
     /// Notes a use, and returns the barrier that must come before it.
@@ -77,7 +93,7 @@ impl State {
             let from = Access { stages: written.stages | self.read.stages, ..written };
             // A change of layout is a write that is visible to the use that it was made for.
             let read = if next.flags.intersects(WRITES) { Access::default() } else { next };
-            *self = Self { written: next, read, writes: self.writes + 1 };
+            *self = Self { written: next, read, writes: self.writes + 1, ..*self };
             return (changes_layout || !from.stages.is_empty()).then_some(Barrier { from, to: next });
         }
         let visible = self.read.stages.contains(next.stages) && self.read.flags.contains(next.flags);

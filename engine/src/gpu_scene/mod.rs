@@ -4,9 +4,11 @@
 mod actors;
 mod characters;
 mod cloths;
+mod draw_batches;
 mod emission;
 mod emitters;
 mod lights;
+mod model_pool;
 mod model_store;
 mod model_tables;
 mod overlay;
@@ -15,6 +17,7 @@ mod previous_frame;
 mod requests;
 mod scatter;
 mod snapshot;
+mod stored_model;
 mod sync;
 mod ticks;
 
@@ -23,6 +26,7 @@ use std::sync::{Arc, Weak};
 pub(crate) use actors::{ActorBuffers, ActorTicks};
 pub(crate) use characters::CharacterBuffers;
 pub(crate) use cloths::ClothBuffers;
+pub(crate) use draw_batches::{SurfaceClass, Texturing};
 pub(crate) use emission::Emissions;
 #[cfg(any(test, feature = "selftest"))]
 pub(crate) use emission::Schedule;
@@ -41,7 +45,7 @@ use throng_shaders::layout::View;
 pub(crate) use ticks::PhysicsTicks;
 
 use crate::Scene;
-use crate::gpu::recorder::Recorder;
+use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, Device, GpuError, Purpose, RawBuffer};
 use crate::scene::GpuLink;
 
@@ -117,13 +121,18 @@ pub(crate) struct Crowd<'a> {
     pub characters: &'a CharacterBuffers,
     pub models: &'a ModelTables,
     pub actors: &'a ActorBuffers,
-    model_store: &'a ModelStore,
+    pub model_store: &'a ModelStore,
 }
 
 impl<'a> Crowd<'a> {
     /// The model in one of the scene's slots, whether or not it has been uploaded.
     pub fn model(self, slot: usize) -> Option<GpuModel<'a>> {
         self.models.get(slot, self.model_store)
+    }
+
+    /// Binds some of the buffers that hold all models, by their names in shaders.
+    pub fn bind_models(self, call: Call<'a>, names: &[&'static str]) -> Call<'a> {
+        names.iter().fold(call, |call, name| call.read(name, self.model_store.pool.buffer(name)))
     }
 
     /// The models that have been uploaded, and so can be drawn.

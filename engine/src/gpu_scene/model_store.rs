@@ -1,165 +1,159 @@
-//! Models' buffers and textures, which are uploaded a piece at a time. All the scenes of a renderer share them.
+//! The models on the device. All the scenes of a renderer share them.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
 use std::sync::Arc;
 
-use ash::vk;
-use throng_shaders::layout::VertexAttributes;
+use throng_shaders::layout::{SkinnedVertex, TEXTURE_SLOTS, VertexAttributes};
 
+use super::model_pool::ModelPool;
+use super::stored_model::StoredModel;
 use crate::PreparedModel;
-use crate::asset::lod::Encoding;
-use crate::asset::prepare::Paint;
+use crate::asset::prepare::{Paint, Space};
 use crate::gpu::recorder::Recorder;
-use crate::gpu::{Buffer, Device, GpuError, Image, ImageDesc, RawBuffer};
-use crate::model::{self, ImageId};
+use crate::gpu::{Buffer, Device, GpuError, Image, ImageDesc, Purpose, RawBuffer, Sampling, TextureTable};
 
 /// A model's place in a [`ModelStore`].
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct StoredModel(usize);
+pub(crate) struct StoreIndex(usize);
 
-#[derive(Default)]
-pub(crate) struct ModelStore(Vec<Option<ModelBuffers>>);
+pub(crate) struct ModelStore {
+    pub pool: ModelPool,
+    /// Bound, and never read, where a material has no texture.
+    pub no_texture: Image,
+    models: Vec<Option<StoredModel>>,
+    /// Whether models have come or gone since the pool was last fitted to them.
+    needs_fitting: bool,
+    /// In place of the attributes, while a debug view asks for that. This and the next are dropped when the models change.
+    painted: Option<(Paint, Buffer<VertexAttributes>)>,
+    /// With the anisotropy that it was made for.
+    texture_table: Option<(u32, TextureTable)>,
+    device: Device,
+}
 
 impl ModelStore {
-    /// Finds the buffers of `prepared`, or makes them. New ones are empty until they are uploaded.
-    pub(super) fn find_or_add(&mut self, device: &Device, prepared: &PreparedModel) -> Result<StoredModel, GpuError> {
-        let is_same = |model: &ModelBuffers| Arc::ptr_eq(&model.prepared.0, &prepared.0);
-        if let Some(index) = self.0.iter().position(|model| model.as_ref().is_some_and(is_same)) {
-            return Ok(StoredModel(index));
-        }
-        let index = self.0.iter().position(Option::is_none).unwrap_or(self.0.len());
-        self.0.resize_with(self.0.len().max(index + 1), || None);
-        self.0[index] = Some(ModelBuffers::new(device, prepared)?);
-        Ok(StoredModel(index))
-    }
-
-    pub(super) fn get(&self, model: StoredModel) -> &ModelBuffers {
-        self.0[model.0].as_ref().expect("a model stays while a scene has it")
-    }
-
-    pub(super) fn get_mut(&mut self, model: StoredModel) -> &mut ModelBuffers {
-        self.0[model.0].as_mut().expect("a model stays while a scene has it")
-    }
-
-    /// Frees every model but those that are `in_use`.
-    pub fn keep_only(&mut self, in_use: impl Iterator<Item = StoredModel>) {
-        let mut is_used = vec![false; self.0.len()];
-        for model in in_use {
-            is_used[model.0] = true;
-        }
-        for (model, is_used) in self.0.iter_mut().zip(is_used) {
-            model.take_if(|_| !is_used);
-        }
-    }
-}
-
-pub(super) struct ModelBuffers {
-    pub prepared: PreparedModel,
-    pub textures: BTreeMap<(ImageId, Encoding), Image>,
-    /// In place of its attributes, while a debug view asks for that.
-    painted: Option<(Paint, Buffer<VertexAttributes>)>,
-    buffers: Vec<(&'static str, Buffer<u32>)>,
-    /// How far the upload has come, through the buffers and then the mipmaps.
-    uploaded_bytes: usize,
-    resident: bool,
-}
-
-/// An image and its mipmaps, from the first that the device can hold.
-fn mips_of<'a>(device: &Device, prepared: &'a PreparedModel, key: (ImageId, Encoding)) -> Vec<&'a model::Image> {
-    let all = std::iter::once(&prepared.model().images()[key.0.index()]).chain(&prepared.0.textures.mipmaps[&key]);
-    all.filter(|image| image.width.max(image.height) <= device.limits().max_image_dimension2_d).collect()
-}
-
-/// Walks a run of uploads, and says which part of each is due.
-struct UploadCursor<'a> {
-    to_skip: usize,
-    allowance: &'a mut usize,
-    uploaded: usize,
-    complete: bool,
-}
-
-impl UploadCursor<'_> {
-    /// Of the next upload of `count` units of `unit` bytes, at most `most` units.
-    fn take(&mut self, count: usize, unit: usize, most: usize) -> Range<usize> {
-        let first = (self.to_skip / unit).min(count);
-        self.to_skip -= first * unit;
-        let end = if self.complete { count.min(first + self.allowance.div_ceil(unit).min(most)) } else { first };
-        *self.allowance = self.allowance.saturating_sub((end - first) * unit);
-        self.uploaded += (end - first) * unit;
-        self.complete &= end == count;
-        first..end
-    }
-}
-
-impl ModelBuffers {
-    fn new(device: &Device, prepared: &PreparedModel) -> Result<Self, GpuError> {
-        let name = prepared.model().name();
-        let buffer = |(part, bytes): (_, &[u8])| {
-            // An empty buffer still holds one element of any type.
-            Ok((part, Buffer::new(device, format!("{name}: {part}"), (bytes.len() / 4).max(12))?))
-        };
-        let texture = |&key @ (id, encoding): &(ImageId, Encoding)| {
-            let mips = mips_of(device, prepared, key);
-            let format =
-                if encoding == Encoding::Data { vk::Format::R8G8B8A8_UNORM } else { vk::Format::R8G8B8A8_SRGB };
-            let desc = ImageDesc::texture([mips[0].width, mips[0].height], format, mips.len() as u32);
-            Ok((key, Image::new(device, &format!("{name}: image {} {}", id.index(), mips[0].name), desc)?))
-        };
+    pub fn new(device: &Device) -> Result<Self, GpuError> {
+        let no_texture = ImageDesc::texture([1; 2], ash::vk::Format::R8G8B8A8_UNORM, 1);
+        let for_models = device.spending_on(Purpose::Models);
         Ok(Self {
-            prepared: prepared.clone(),
-            textures: prepared.0.textures.mipmaps.keys().map(texture).collect::<Result<_, GpuError>>()?,
-            buffers: prepared.0.buffers().into_iter().map(buffer).collect::<Result<_, GpuError>>()?,
+            pool: ModelPool::new(&for_models)?,
+            no_texture: Image::new(device, "no texture", no_texture)?,
+            models: Vec::new(),
+            needs_fitting: false,
             painted: None,
-            uploaded_bytes: 0,
-            resident: false,
+            texture_table: None,
+            device: for_models,
         })
     }
 
-    /// Whether all of it has been uploaded.
-    pub fn is_resident(&self) -> bool {
-        self.resident
+    /// Finds `prepared`, or makes a place for it.
+    pub(super) fn find_or_add(&mut self, prepared: &PreparedModel) -> Result<StoreIndex, GpuError> {
+        let is_same = |model: &StoredModel| Arc::ptr_eq(&model.prepared.0, &prepared.0);
+        if let Some(index) = self.models.iter().position(|model| model.as_ref().is_some_and(is_same)) {
+            return Ok(StoreIndex(index));
+        }
+        let index = self.models.iter().position(Option::is_none).unwrap_or(self.models.len());
+        self.models.resize_with(self.models.len().max(index + 1), || None);
+        self.models[index] = Some(StoredModel::new(&self.device, &mut self.pool, prepared)?);
+        self.needs_fitting = true;
+        Ok(StoreIndex(index))
     }
 
-    /// Uploads about `allowance` more bytes, and takes them off it.
-    pub fn upload(&mut self, recorder: &mut Recorder, allowance: &mut usize) -> Result<(), GpuError> {
-        let most = recorder.device.max_buffer_bytes() as usize;
-        while !self.resident && *allowance > 0 {
-            let mut cursor = UploadCursor { to_skip: self.uploaded_bytes, allowance, uploaded: 0, complete: true };
-            for ((_, bytes), (_, buffer)) in self.prepared.0.buffers().into_iter().zip(&self.buffers) {
-                recorder.upload_bytes(buffer, bytes, std::iter::once(cursor.take(bytes.len(), 1, most)))?;
+    pub(super) fn get(&self, index: StoreIndex) -> &StoredModel {
+        self.models[index.0].as_ref().expect("a model stays while a scene has it")
+    }
+
+    /// Gives the pool room for the models that have been added, and no more than it needs after those that have been freed.
+    pub(super) fn fit_pool(&mut self, recorder: &mut Recorder) -> Result<(), GpuError> {
+        if std::mem::take(&mut self.needs_fitting) { self.pool.fit(recorder) } else { Ok(()) }
+    }
+
+    /// Uploads about `allowance` more bytes of a model that the pool has room for, and takes them off it. Returns whether all of
+    /// the model is there.
+    pub(super) fn upload(
+        &mut self,
+        recorder: &mut Recorder,
+        index: StoreIndex,
+        allowance: &mut usize,
+    ) -> Result<bool, GpuError> {
+        let model = self.models[index.0].as_mut().expect("a model stays while a scene has it");
+        if !model.is_resident() {
+            model.upload(recorder, &self.pool, allowance)?;
+            if model.is_resident() {
+                self.painted = None;
+                self.texture_table = None;
             }
-            for (&id, texture) in &self.textures {
-                for (mip, image) in (0..).zip(mips_of(recorder.device, &self.prepared, id)) {
-                    let row = 4 * image.width as usize;
-                    let rows = cursor.take(image.height as usize, row, most / row);
-                    if !rows.is_empty() {
-                        let bytes = &image.rgba[rows.start * row..rows.end * row];
-                        recorder.upload_rows(texture, mip, rows.start as u32..rows.end as u32, bytes)?;
-                    }
-                }
-            }
-            self.uploaded_bytes += cursor.uploaded;
-            self.resident = cursor.complete;
         }
+        Ok(model.is_resident())
+    }
+
+    /// Frees every model but those that are `in_use`.
+    pub fn keep_only(
+        &mut self,
+        recorder: &mut Recorder,
+        in_use: impl Iterator<Item = StoreIndex>,
+    ) -> Result<(), GpuError> {
+        let mut is_used = vec![false; self.models.len()];
+        for index in in_use {
+            is_used[index.0] = true;
+        }
+        for unused in self.models.iter_mut().zip(is_used).filter_map(|(model, is_used)| model.take_if(|_| !is_used)) {
+            self.pool.free(unused.ranges);
+            self.needs_fitting = true;
+            self.painted = None;
+            self.texture_table = None;
+        }
+        self.fit_pool(recorder)
+    }
+
+    fn resident(&self) -> impl Iterator<Item = &StoredModel> {
+        self.models.iter().flatten().filter(|model| model.is_resident())
+    }
+
+    /// The room that the pool has for the vertices of models that nothing animates; 0 without any.
+    pub fn placed_count(&self) -> usize {
+        let room = self.pool.buffer("placed_vertices").bytes() as usize / size_of::<SkinnedVertex>();
+        if self.pool.end_of(Space::PlacedVertices) == 0 { 0 } else { room }
+    }
+
+    /// All vertices' colours and texture coordinates.
+    pub fn attributes(&self) -> &RawBuffer {
+        self.painted.as_ref().map_or(self.pool.buffer("attributes"), |(_, painted)| painted)
+    }
+
+    /// Gives the models a debug view's vertex colours, or their own again.
+    pub fn set_paint(&mut self, recorder: &mut Recorder, paint: Option<Paint>) -> Result<(), GpuError> {
+        self.painted.take_if(|(old, _)| Some(*old) != paint);
+        let Some(paint) = paint.filter(|_| self.painted.is_none()) else { return Ok(()) };
+        let painted = Buffer::new(&self.device, "all models' painted attributes", self.pool.end_of(Space::Vertices))?;
+        for model in self.resident() {
+            let start = model.ranges.first(Space::Vertices) as usize * size_of::<VertexAttributes>();
+            let attributes = model.prepared.0.painted(paint);
+            recorder.upload_pieces(&painted, std::iter::once((start, bytemuck::cast_slice(&attributes))))?;
+        }
+        self.painted = Some((paint, painted));
         Ok(())
     }
 
-    /// One of [`Packed::buffers`](crate::asset::prepare::Packed::buffers).
-    pub fn buffer(&self, name: &str) -> &Buffer<u32> {
-        &self.buffers.iter().find(|(known, _)| *known == name).expect("the name is of a model's buffer").1
+    /// `None` if draws have to bind their own textures: the device lacks descriptor indexing, or the table would be too short.
+    pub fn texture_table(&self) -> Option<&TextureTable> {
+        self.texture_table.as_ref().map(|(_, table)| table)
     }
 
-    pub fn attributes(&self) -> &RawBuffer {
-        self.painted.as_ref().map_or(self.buffer("attributes"), |(_, painted)| painted)
-    }
-
-    pub fn set_paint(&mut self, recorder: &mut Recorder, paint: Option<Paint>) -> Result<(), GpuError> {
-        self.painted.take_if(|(old, _)| Some(*old) != paint);
-        if let Some(paint) = paint.filter(|_| self.painted.is_none()) {
-            let (attributes, name) = (self.prepared.0.painted(paint), self.prepared.model().name());
-            self.painted = Some((paint, recorder.buffer_of(&format!("{name}: painted attributes"), &attributes)?));
+    /// Brings the texture table up to date for a view.
+    pub fn fit_texture_table(&mut self, recorder: &mut Recorder, anisotropy: u32) -> Result<(), GpuError> {
+        self.texture_table.take_if(|(old, _)| *old != anisotropy);
+        let has_use = || (1..TEXTURE_SLOTS as usize).contains(&self.pool.end_of(Space::Textures));
+        if self.texture_table.is_some() || !self.device.has_descriptor_indexing() || !has_use() {
+            return Ok(());
         }
+        // A driver that reads no buffers for helper invocations gives them slot 0.
+        let mut textures = vec![(0, &self.no_texture, Sampling::EXACT)];
+        for model in self.resident() {
+            for slot in 1..=model.prepared.0.textures.slots.len() as u32 {
+                let (image, sampling) = model.texture(slot, anisotropy);
+                textures.push((model.ranges.first(Space::Textures) + slot, image, sampling));
+            }
+        }
+        self.texture_table = Some((anisotropy, recorder.texture_table(&textures)?));
         Ok(())
     }
 }

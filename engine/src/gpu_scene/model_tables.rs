@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use bytemuck::Pod;
-use throng_shaders::layout::{ClipInfo, DrawRange, LodInfo, ModelInfo, ModelParams, SharedPhases};
+use throng_shaders::layout::{ClipInfo, DrawRange, LodInfo, ModelInfo, NONE, SharedPhases};
 
-use super::model_store::{ModelBuffers, ModelStore, StoredModel};
-use crate::asset::lod::Encoding;
-use crate::asset::prepare::{Packed, Paint};
+use super::draw_batches::{DrawBatch, MaterialDraws, SurfaceClass};
+use super::model_store::{ModelStore, StoreIndex};
+use super::stored_model::StoredModel;
+use crate::asset::prepare::{Packed, Space};
 use crate::gpu::recorder::Recorder;
-use crate::gpu::{Buffer, Device, GpuError, Image, Purpose, RawBuffer};
-use crate::model::{ImageId, Topology};
+use crate::gpu::{Buffer, Device, GpuError, Image, Sampling};
+use crate::model::Topology;
 use crate::scene::SceneModel;
 use crate::{ModelId, PreparedModel};
 
@@ -42,15 +43,10 @@ pub(crate) struct ModelEntry {
     pub is_resident: bool,
     /// Its first row in the table of LODs.
     pub first_lod: u32,
-    /// For each pipeline key, its rows in the table of draw ranges.
-    pub ranges: Vec<Range<u32>>,
     pub character_count: usize,
     /// How many of its characters hide any of their parts.
     pub hiding_count: usize,
-    /// Whether any of its characters is an actor.
-    pub has_actors: bool,
-    first_clip: u32,
-    stored: StoredModel,
+    stored: StoreIndex,
 }
 
 pub(crate) struct ModelTables {
@@ -61,8 +57,14 @@ pub(crate) struct ModelTables {
     pub lods: Table<LodInfo>,
     pub shared_phases: Table<SharedPhases>,
     pub ranges: Table<DrawRange>,
+    /// The rows of `ranges`, in order.
+    pub batches: Vec<DrawBatch>,
     /// The sum of all counts of shared phases.
     pub key_count: u32,
+    /// Whether any character is an actor.
+    pub has_actors: bool,
+    /// The sets of textures in the LODs that the software rasteriser draws.
+    texture_set_count: u32,
 }
 
 impl ModelTables {
@@ -74,37 +76,26 @@ impl ModelTables {
             lods: Table::new(device, "LODs")?,
             shared_phases: Table::new(device, "shared phases")?,
             ranges: Table::new(device, "draw ranges")?,
+            batches: Vec::new(),
             key_count: 0,
+            has_actors: false,
+            texture_set_count: 0,
         })
     }
 
     pub(super) fn get<'a>(&'a self, slot: usize, store: &'a ModelStore) -> Option<GpuModel<'a>> {
         let entry = self.entries.get(slot)?.as_ref()?;
-        Some(GpuModel { slot, entry, buffers: store.get(entry.stored) })
+        Some(GpuModel { slot, entry, stored: store.get(entry.stored) })
     }
 
     /// The models of the store that this scene uses.
-    pub fn stored(&self) -> impl Iterator<Item = StoredModel> {
+    pub fn stored(&self) -> impl Iterator<Item = StoreIndex> {
         self.entries.iter().flatten().map(|entry| entry.stored)
-    }
-
-    pub(super) fn slots_with_actors(&self) -> impl Iterator<Item = usize> {
-        (0..self.entries.len()).filter(|&slot| self.entries[slot].as_ref().is_some_and(|entry| entry.has_actors))
     }
 
     /// How many models are not drawn yet because their upload is spread over frames.
     pub fn pending(&self) -> usize {
         self.entries.iter().flatten().filter(|entry| !entry.is_resident).count()
-    }
-
-    /// Gives the models a debug view's vertex colours, or their own again.
-    pub fn set_paint(
-        &self,
-        recorder: &mut Recorder,
-        store: &mut ModelStore,
-        paint: Option<Paint>,
-    ) -> Result<(), GpuError> {
-        self.stored().try_for_each(|stored| store.get_mut(stored).set_paint(recorder, paint))
     }
 
     /// Follows the scene's list of models, and uploads about `allowance` bytes of those that the store lacks.
@@ -119,17 +110,17 @@ impl ModelTables {
         self.entries.resize_with(models.len(), || None);
         for (entry, model) in self.entries.iter_mut().zip(models) {
             if entry.as_ref().map(|entry| entry.id) != model.as_ref().map(|model| model.id) {
-                *entry = model.as_ref().map(|model| ModelEntry::new(recorder.device, store, model)).transpose()?;
+                *entry = model.as_ref().map(|model| ModelEntry::new(store, model)).transpose()?;
                 changed = true;
             }
-            let (Some(entry), Some(model)) = (entry, model) else { continue };
+        }
+        store.fit_pool(recorder)?;
+        self.has_actors = models.iter().flatten().any(|model| model.actors > 0);
+        for (entry, model) in self.entries.iter_mut().flatten().zip(models.iter().flatten()) {
             entry.character_count = model.characters;
             entry.hiding_count = model.hiding;
-            entry.has_actors = model.actors > 0;
             if !entry.is_resident {
-                let buffers = store.get_mut(entry.stored);
-                buffers.upload(recorder, &mut allowance)?;
-                entry.is_resident = buffers.is_resident();
+                entry.is_resident = store.upload(recorder, entry.stored, &mut allowance)?;
                 changed |= entry.is_resident;
             }
         }
@@ -141,17 +132,18 @@ impl ModelTables {
         self.clips.rows.clear();
         self.lods.rows.clear();
         self.shared_phases.rows.clear();
-        self.ranges.rows.clear();
         self.key_count = 0;
+        self.texture_set_count = 0;
         let mut entries = std::mem::take(&mut self.entries);
-        for entry in &mut entries {
-            let info = match entry {
-                Some(entry) => self.add_rows(&store.get(entry.stored).prepared.0, entry),
-                None => ModelInfo::default(),
-            };
-            self.infos.rows.push(info);
+        for (slot, entry) in entries.iter_mut().enumerate() {
+            let info = entry.as_mut().map(|entry| {
+                entry.first_lod = self.lods.len();
+                self.add_rows(GpuModel { slot, entry, stored: store.get(entry.stored) })
+            });
+            self.infos.rows.push(info.unwrap_or_default());
         }
         self.entries = entries;
+        self.batch_draws(store);
         self.infos.upload(recorder)?;
         self.clips.upload(recorder)?;
         self.lods.upload(recorder)?;
@@ -159,14 +151,40 @@ impl ModelTables {
         self.ranges.upload(recorder)
     }
 
-    /// Adds a model's rows to the other tables, and returns its row of the table of models.
-    fn add_rows(&mut self, packed: &Packed, entry: &mut ModelEntry) -> ModelInfo {
-        let without_lods = ModelInfo { reach: packed.reach(), loose_reach: packed.loose_reach, ..ModelInfo::default() };
-        entry.first_clip = self.clips.len();
-        entry.first_lod = self.lods.len();
-        if !entry.is_resident {
+    /// Adds a model's rows to the tables of clips and LODs, and returns its row of the table of models.
+    fn add_rows(&mut self, model: GpuModel) -> ModelInfo {
+        let packed = model.packed();
+        let without_lods = ModelInfo {
+            reach: packed.reach(),
+            loose_reach: packed.loose_reach,
+            joint_count: packed.parents.len() as u32,
+            ..ModelInfo::default()
+        };
+        if !model.entry.is_resident {
             return without_lods;
         }
+        let first = |space| model.stored.ranges.first(space);
+        let info = ModelInfo {
+            first_lod: model.entry.first_lod,
+            lod_count: packed.lods.len() as u32,
+            first_clip: self.clips.len(),
+            swing: packed.swing(),
+            has_lines_or_points: packed.pipeline_keys.iter().any(|key| key.topology != Topology::Triangles).into(),
+            is_animated: model.is_animated().into(),
+            has_tangents: packed.surface.has_tangents.into(),
+            track_count: (packed.keys.tracks.len() / packed.clips.len()) as u32,
+            first_vertex: first(Space::Vertices),
+            first_extras: if packed.surface.extras.is_empty() { NONE } else { first(Space::Extras) },
+            first_extra_influence: first(Space::ExtraInfluences),
+            first_morph_delta: first(Space::MorphDeltas),
+            first_software_triangle: first(Space::SoftwareTriangles),
+            first_track: first(Space::Tracks),
+            first_key: first(Space::Keys),
+            first_parent: first(Space::Joints),
+            first_resolve: self.texture_set_count,
+            ..without_lods
+        };
+        self.texture_set_count += packed.software.textures.len() as u32;
         self.clips.rows.extend(&packed.clips);
         for lod in &packed.lods {
             let first_shared = self.shared_phases.len();
@@ -175,40 +193,46 @@ impl ModelTables {
                 self.shared_phases.rows.push(SharedPhases { first_key: self.key_count, count });
                 self.key_count = self.key_count.saturating_add(count);
             }
-            self.lods.rows.push(LodInfo { first_shared, shared_count: self.key_count - first_key, ..*lod });
+            let shared_count = self.key_count - first_key;
+            self.lods.rows.push(LodInfo { first_shared, shared_count, ..model.in_pool(*lod) });
         }
-        entry.ranges.clear();
-        for ranges in &packed.surface.ranges {
+        info
+    }
+
+    /// Fills the table of draw ranges, class by class.
+    fn batch_draws(&mut self, store: &ModelStore) {
+        let mut materials = Vec::new();
+        for model in (0..self.entries.len()).filter_map(|slot| self.get(slot, store)).filter(|it| it.entry.is_resident)
+        {
+            let packed = model.packed();
+            let vertex_offset = model.stored.ranges.first(Space::Vertices);
+            let in_pool = |range: &DrawRange| DrawRange {
+                lod: model.entry.first_lod + range.lod,
+                first_index: model.stored.ranges.first(Space::Indices) + range.first_index,
+                vertex_offset,
+                ..*range
+            };
+            for (key, ranges) in packed.surface.ranges.iter().enumerate().filter(|(_, ranges)| !ranges.is_empty()) {
+                let class = SurfaceClass::new(packed, &packed.pipeline_keys[key]);
+                let draws = MaterialDraws { class, model_slot: model.slot, key, rows: 0..0 };
+                materials.push((draws, Vec::from_iter(ranges.iter().map(in_pool))));
+            }
+        }
+        materials.sort_by_key(|(draws, _)| draws.class);
+        self.ranges.rows.clear();
+        let place = |(draws, ranges)| {
             let first = self.ranges.len();
-            self.ranges
-                .rows
-                .extend(ranges.iter().map(|range| DrawRange { lod: entry.first_lod + range.lod, ..*range }));
-            entry.ranges.push(first..self.ranges.len());
-        }
-        ModelInfo {
-            first_lod: entry.first_lod,
-            lod_count: packed.lods.len() as u32,
-            first_clip: entry.first_clip,
-            swing: packed.swing(),
-            has_lines_or_points: packed.pipeline_keys.iter().any(|key| key.topology != Topology::Triangles).into(),
-            ..without_lods
-        }
+            self.ranges.rows.extend::<Vec<_>>(ranges);
+            MaterialDraws { rows: first..self.ranges.len(), ..draws }
+        };
+        self.batches = DrawBatch::group(materials.into_iter().map(place).collect());
     }
 }
 
 impl ModelEntry {
-    fn new(device: &Device, store: &mut ModelStore, model: &SceneModel) -> Result<Self, GpuError> {
-        Ok(Self {
-            id: model.id,
-            is_resident: false,
-            first_lod: 0,
-            ranges: Vec::new(),
-            character_count: 0,
-            hiding_count: 0,
-            has_actors: false,
-            first_clip: 0,
-            stored: store.find_or_add(&device.spending_on(Purpose::Models), &model.prepared)?,
-        })
+    fn new(store: &mut ModelStore, model: &SceneModel) -> Result<Self, GpuError> {
+        let stored = store.find_or_add(&model.prepared)?;
+        Ok(Self { id: model.id, is_resident: false, first_lod: 0, character_count: 0, hiding_count: 0, stored })
     }
 }
 
@@ -218,16 +242,16 @@ pub(crate) struct GpuModel<'a> {
     /// Its index in the table of models.
     pub slot: usize,
     pub entry: &'a ModelEntry,
-    buffers: &'a ModelBuffers,
+    stored: &'a StoredModel,
 }
 
 impl<'a> GpuModel<'a> {
     pub fn prepared(self) -> &'a PreparedModel {
-        &self.buffers.prepared
+        &self.stored.prepared
     }
 
     pub fn packed(self) -> &'a Packed {
-        &self.buffers.prepared.0
+        &self.stored.prepared.0
     }
 
     /// Its rows in the table of LODs.
@@ -236,46 +260,29 @@ impl<'a> GpuModel<'a> {
         first..first + self.packed().lods.len()
     }
 
-    /// One of [`Packed::buffers`].
-    pub fn buffer(self, name: &str) -> &'a Buffer<u32> {
-        self.buffers.buffer(name)
-    }
-
-    pub fn texture(self, image: ImageId, encoding: Encoding) -> &'a Image {
-        &self.buffers.textures[&(image, encoding)]
-    }
-
     /// Whether it is posed and skinned at all.
     pub fn is_animated(self) -> bool {
         self.packed().lods[0].palette_size != 0
     }
 
-    /// Where its vertices are drawn from: the view's `skinned` ones, or its own if it never moves.
-    pub fn vertices(self, skinned: &'a RawBuffer) -> &'a RawBuffer {
-        if self.is_animated() { skinned } else { self.buffer("placed_vertices") }
-    }
-
-    /// The same for its tangents.
-    pub fn tangents(self, skinned: &'a RawBuffer) -> &'a RawBuffer {
-        if self.is_animated() { skinned } else { self.buffer("placed_tangents") }
-    }
-
-    /// Its vertices' colours and texture coordinates.
-    pub fn attributes(self) -> &'a RawBuffer {
-        self.buffers.attributes()
-    }
-
-    /// The push constants of a kernel that runs once for each model.
-    pub fn params(self) -> ModelParams {
-        let packed = self.packed();
-        ModelParams {
-            first_lod: self.entry.first_lod,
-            lod_count: packed.lods.len() as u32,
-            joint_count: packed.model.joints().len() as u32,
-            track_count: (packed.keys.tracks.len() / packed.clips.len()) as u32,
-            has_extras: u32::from(!packed.surface.extras.is_empty()),
-            first_clip: self.entry.first_clip,
-            argument: 0,
+    /// One of its prepared LODs, with its offsets counted from the starts of the pool's buffers.
+    pub fn in_pool(self, lod: LodInfo) -> LodInfo {
+        let first = |space| self.stored.ranges.first(space);
+        let source = if self.is_animated() { Space::RestVertices } else { Space::PlacedVertices };
+        LodInfo {
+            model: self.slot as u32,
+            first_vertex: first(Space::Vertices) + lod.first_vertex,
+            first_source: first(source) + lod.first_vertex,
+            first_step: first(Space::Steps) + lod.first_step,
+            first_bind: first(Space::Binds) + lod.first_bind,
+            first_software_step: first(Space::SoftwareSteps) + lod.first_software_step,
+            ..lod
         }
+    }
+
+    /// The textures of one of its pipeline keys, by the `MAP_` constants.
+    pub fn textures(self, key: usize, anisotropy: u32) -> impl Iterator<Item = Option<(&'a Image, Sampling)>> {
+        let maps = self.packed().textures.materials[key].maps.iter();
+        maps.map(move |map| (map.slot != 0).then(|| self.stored.texture(map.slot, anisotropy)))
     }
 }

@@ -109,8 +109,7 @@ struct BufferCopy {
 pub(crate) struct PreviousFrame {
     /// One for each of [`NAMES`].
     copies: Vec<BufferCopy>,
-    /// The slots of the models that had actors.
-    models_with_actors: Vec<usize>,
+    pub had_actors: bool,
     /// The scene's clock then, in nanoseconds with the low word in `x`.
     pub clock: UVec2,
 }
@@ -122,15 +121,11 @@ impl PreviousFrame {
             Ok(BufferCopy { buffer: Buffer::new(device, format!("previous frame's {name}"), 0)?, equal_at: None })
         };
         let copies = NAMES.into_iter().map(copy).collect::<Result<_, GpuError>>()?;
-        Ok(Self { copies, models_with_actors: Vec::new(), clock: UVec2::ZERO })
+        Ok(Self { copies, had_actors: false, clock: UVec2::ZERO })
     }
 
     pub fn pose_inputs(&self) -> PoseInputs<'_> {
         PoseInputs::from_array(std::array::from_fn(|index| &*self.copies[index].buffer))
-    }
-
-    pub fn had_actors(&self, model_slot: usize) -> bool {
-        self.models_with_actors.contains(&model_slot)
     }
 
     /// Copies the buffers that have changed. A crowd that only plays clips changes none.
@@ -149,7 +144,7 @@ impl PreviousFrame {
                 copy.equal_at = Some([source.version(), copy.buffer.version()]);
             }
         }
-        self.models_with_actors = models.slots_with_actors().collect();
+        self.had_actors = models.has_actors;
         self.clock = clock;
         Ok(())
     }

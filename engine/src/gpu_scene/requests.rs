@@ -14,7 +14,6 @@ use crate::{BodyState, CharacterId, Hit, Scene, SceneError, Transform};
 /// For the transform from a joint to the world.
 pub(crate) struct JointRequest {
     pub slot: usize,
-    pub model_slot: usize,
     pub joint: JointId,
     pub responder: Responder<Affine3A>,
 }
@@ -86,9 +85,7 @@ impl ReadbackRequests {
         responder: Responder<Affine3A>,
     ) {
         match scene.characters.slot(character) {
-            Ok(slot) => {
-                self.joints.push(JointRequest { slot, model_slot: scene.characters.model_slot(slot), joint, responder })
-            }
+            Ok(slot) => self.joints.push(JointRequest { slot, joint, responder }),
             Err(error) => responder.send(Err(error)),
         }
     }

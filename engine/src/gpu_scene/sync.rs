@@ -153,7 +153,7 @@ impl GpuScene {
         let (due, _) = ticks_at(scene.clock_ns);
         scene.actors.close(due);
         let has_requests = scene.readback.has_requests();
-        let queries_joints = has_requests || !scene.lights.riders.is_empty() || options.views_query_joints;
+        let queries_joints = has_requests || scene.lights.any_attached() || options.views_query_joints;
         if scene.actors.is_idle() && !queries_joints && self.physics.is_idle() {
             self.actors.ticks_run = None;
             return Ok(None);

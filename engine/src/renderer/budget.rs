@@ -165,14 +165,15 @@ impl Budget {
         }
         let (left, buffer_bytes) = self.room_for_poses(Self::bytes_of(slots, actor_bytes));
         let left = left / POSE_UNIT;
+        let in_buffer = buffer_bytes / POSE_UNIT;
         let settle = |current: usize, most: usize, room: usize, least: usize| {
-            let room = room.min(buffer_bytes / POSE_UNIT);
             let will_do = most.min(room - room / 8).max(least)..=room.min(2 * most);
             if will_do.contains(&current) { current } else { most.min(room).max(least) }
         };
-        let palettes = settle(current.palettes, most.palettes, left / 4, least.palettes);
+        let palettes = settle(current.palettes, most.palettes, in_buffer.min(left / 4), least.palettes);
         // A tangent adds a quarter to a vertex.
         let for_vertices = if crowd.skins_tangents() { left / 5 * 3 } else { left - left / 4 };
+        let for_vertices = for_vertices.min(in_buffer.saturating_sub(crowd.model_store.placed_count()));
         let vertices = settle(current.vertices, most.vertices, for_vertices, least.vertices);
         PoseCapacity { vertices, palettes }
     }

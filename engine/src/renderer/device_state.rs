@@ -173,7 +173,7 @@ impl DeviceState {
             frame::finish(recorder, state, &self.shared.models, part, frame.readback.next_scene())?;
         }
         self.views.end_frame(frame.number);
-        self.shared.models.keep_only(self.scenes.iter().flat_map(|state| state.gpu.models.stored()));
+        self.shared.models.keep_only(recorder, self.scenes.iter().flat_map(|state| state.gpu.models.stored()))?;
         Ok(pending_models)
     }
 }

@@ -256,6 +256,7 @@ impl Renderer {
         let outcome = state.and_then(|mut state| {
             let mut recorder = Recorder::new(&self.device, commands, resources, &mut self.cache);
             let outcome = record(&mut recorder, &mut state, frame)?;
+            recorder.end();
             self.state = Some(state);
             Ok(outcome)
         });

@@ -39,7 +39,6 @@ impl<'a> PreparedView<'a> {
             crowd,
             work: &shared.work,
             previous_transforms: scene.gpu.previous_transforms(),
-            no_texture: &shared.no_texture,
             specialization: plan.geometry_specialization(&scene.gpu.snapshot),
             anisotropy: plan.settings.anisotropy,
         };

@@ -1,15 +1,14 @@
 //! Poses and skins one character on the device, seen or not, and reads it back.
 
 use glam::Vec4;
-use throng_shaders::layout::{GROUP_SIZE, LodWork, ModelParams, SkinnedVertex};
+use throng_shaders::layout::SkinnedVertex;
 
 use super::scene_state::SceneState;
 use super::shared::Shared;
 use crate::asset::prepare::{unpack_affine, unpack_normal};
 use crate::gpu::recorder::Recorder;
-use crate::gpu::{Buffer, GpuError, HostBuffer};
-use crate::passes::deform::pose::{self, PoseBatch};
-use crate::passes::deform::skin;
+use crate::gpu::{GpuError, HostBuffer};
+use crate::passes::deform::listed::{ListedPoses, PoseList};
 use crate::{PosedModel, PreparedModel, Scene};
 
 pub(crate) struct PoseQuery {
@@ -27,30 +26,15 @@ impl PoseQuery {
         scene: &Scene,
         slot: usize,
     ) -> Result<Self, GpuError> {
-        let device = recorder.device;
         let crowd = state.gpu.crowd(&shared.models, &state.focus);
         let model = crowd.model(scene.characters.model_slot(slot)).expect("a character's model is in the scene");
-        let lod = model.packed().query_lod;
-        let skin_groups_end = lod.vertex_count.div_ceil(GROUP_SIZE);
-        let work = LodWork { job_count: 1, pose_groups_end: 1, skin_groups_end, ..LodWork::default() };
-        let palettes = Buffer::new(device, "queried palette", lod.palette_size as usize)?;
-        let skinned = Buffer::new(device, "queried vertices", lod.vertex_count as usize)?;
-        let batch = PoseBatch {
-            lods: &recorder.buffer_of("queried LOD", &[lod])?,
-            work: &recorder.buffer_of("queried work", &[work])?,
-            jobs: &recorder.buffer_of("queried job", &[scene.pose_job(slot)])?,
-            totals: &shared.work.totals,
-            palettes: &palettes,
-        };
-        let params = ModelParams { first_lod: 0, lod_count: 1, ..model.params() };
-        let tangents = Buffer::new(device, "queried tangents", skinned.len())?;
-        pose::call(crowd, model, batch).push(&params).dispatch(recorder, 1)?;
-        skin::call(model, batch, &skinned, &tangents).push(&params).dispatch(recorder, lod.vertex_count)?;
-
-        let palette = HostBuffer::for_readback(device, "palette readback", palettes.bytes() as usize)?;
-        let vertices = HostBuffer::for_readback(device, "vertex readback", skinned.bytes() as usize)?;
-        recorder.read_back(&palettes, &palette);
-        recorder.read_back(&skinned, &vertices);
+        let lod = model.in_pool(model.packed().query_lod);
+        let mut list = PoseList::default();
+        list.add(lod, [scene.pose_job(slot)]);
+        let mut poses = ListedPoses::new(recorder.device, "queried")?;
+        poses.record(recorder, crowd, &list)?;
+        let palette = recorder.read_back_run(&poses.palettes, 0..lod.palette_size.max(1) as usize)?;
+        let vertices = recorder.read_back_run(&poses.vertices, 0..lod.vertex_count.max(1) as usize)?;
         Ok(Self { prepared: model.prepared().clone(), palette, vertices })
     }
 

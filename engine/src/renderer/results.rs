@@ -1,7 +1,6 @@
 //! The results of the application's read-back requests, and a frame's events. Each is copied to the host during the frame, and
 //! delivered once the device has finished it.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use bytemuck::{Pod, pod_read_unaligned};
@@ -76,8 +75,7 @@ impl JointResults {
         };
         let queries = recorder.buffer_of("joint queries", &requests.iter().map(query).collect::<Vec<_>>())?;
         let results = Buffer::new(recorder.device, "joint results", requests.len())?;
-        let model_slots: BTreeSet<_> = requests.iter().map(|request| request.model_slot).collect();
-        attachments::query_joints(recorder, crowd, &queries, &results, model_slots)?;
+        attachments::query_joints(recorder, crowd, &queries, &results)?;
         Ok(Self { copy: recorder.read_back_run(&results, 0..requests.len())?, requests })
     }
 

@@ -20,6 +20,8 @@ pub struct FrameStats {
     pub draw_calls: u32,
     /// Empty indirect ones count too.
     pub dispatches: u32,
+    /// Pipeline barrier commands, but for those that hand images over to a window or an application.
+    pub barriers: u32,
     /// How many submissions Throng's own hosts spread it over, so that none is long enough for the system to reset the device.
     /// Presenting adds one.
     pub submissions: u32,
@@ -96,5 +98,6 @@ impl FrameStats {
         self.submissions = 1 + resources.counts.splits;
         self.pipelines_made = resources.counts.pipelines_made;
         self.dispatches = resources.counts.dispatches;
+        self.barriers = resources.counts.barriers;
     }
 }

@@ -1,4 +1,5 @@
-//! Readies a view: sizes its images and the shared buffers, and uploads its constants.
+//! Readies a view: sizes its images and the shared buffers, and uploads its constants. It also clears all that the view's kernels
+//! add to, so that one barrier follows all of those copies.
 
 use throng_shaders::layout::ViewTotals;
 
@@ -40,7 +41,8 @@ impl<'a> ViewSetup<'a> {
     ) -> Result<(PreparedView<'a>, Vec<PixelRequest>), GpuError> {
         let Self { plan, scene, state, shared, growth, demand, other_scenes, other_crowds_bytes } = self;
         let paint = plan.settings.debug.view.and_then(DebugView::paint);
-        scene.gpu.models.set_paint(recorder, &mut shared.models, paint)?;
+        shared.models.set_paint(recorder, paint)?;
+        shared.models.fit_texture_table(recorder, plan.settings.anisotropy)?;
 
         let mut picks = Vec::new();
         let crowd = scene.gpu.crowd(&shared.models, &scene.focus);
@@ -69,7 +71,9 @@ impl<'a> ViewSetup<'a> {
         let budget = Budget::new(&plan.settings, recorder.device, growth).beside(other_crowds_bytes);
         scene.size_work(&shared.models, budget, demand);
         let sizes = scene.work_sizes;
-        shared.work.begin_view(sizes.max(other_scenes), sizes.poses, plan.constants.shadow_view_count)?;
+        let shadow_views = plan.constants.shadow_view_count;
+        shared.work.begin_view(recorder, &shared.models, sizes.max(other_scenes), sizes.poses, shadow_views)?;
+        scene.cells.begin_view(recorder);
         // An application's depth counts as an occluder.
         let has_occluders = matches!(output, Output::Composed { .. }) && plan.settings.occlusion_culling;
         recorder

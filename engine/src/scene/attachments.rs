@@ -22,8 +22,8 @@ const MAX_DEPTH: u32 = 8;
 pub(crate) struct Attachments {
     /// A record for each attached character. A free record has a depth of 0.
     pub list: Tracked<Attachment>,
-    /// The number of attachments for each depth and model slot of the parent. Each such group is one dispatch.
-    pub groups: BTreeMap<(u32, usize), usize>,
+    /// The number of attachments at each depth that has any. Each depth is one dispatch.
+    pub depths: BTreeMap<u32, usize>,
     free: Vec<usize>,
     /// Each child's index in `list`.
     index_of: HashMap<usize, usize>,
@@ -77,9 +77,9 @@ impl Attachments {
         self.children.entry(parent).or_default().push(child);
     }
 
-    fn unlink(&mut self, child: usize, parent: usize, parent_model: usize) {
+    fn unlink(&mut self, child: usize, parent: usize) {
         let Some(index) = self.index_of.remove(&child) else { return };
-        self.write(index, parent_model, Attachment::default());
+        self.write(index, Attachment::default());
         self.free.push(index);
         self.hidden.remove(&child);
         let Some(siblings) = self.children.get_mut(&parent) else { return };
@@ -92,14 +92,14 @@ impl Attachments {
         }
     }
 
-    /// Replaces a record, and keeps `groups` in step.
-    fn write(&mut self, index: usize, parent_model: usize, attachment: Attachment) {
+    /// Replaces a record, and keeps `depths` in step.
+    fn write(&mut self, index: usize, attachment: Attachment) {
         let old_depth = self.list[index].depth;
         if old_depth != 0 {
-            count_down(&mut self.groups, (old_depth, parent_model));
+            count_down(&mut self.depths, old_depth);
         }
         if attachment.depth != 0 {
-            count_up(&mut self.groups, (attachment.depth, parent_model));
+            count_up(&mut self.depths, attachment.depth);
         }
         self.list.set(index, attachment);
     }
@@ -212,7 +212,7 @@ impl Scene {
         let Some(record) = self.actors.attachments.of(slot) else { return };
         let parent = record.parent as usize;
         self.set_wearer(slot, NONE);
-        self.actors.attachments.unlink(slot, parent, self.characters.model_slot(parent));
+        self.actors.attachments.unlink(slot, parent);
         self.refresh_attachment(parent);
     }
 
@@ -237,6 +237,6 @@ impl Scene {
         };
         let depth = attachments.depth(parent) + 1;
         let attachment = Attachment { joint_from_child: pack_affine(offset.to_affine()), depth, reach, ..old };
-        self.actors.attachments.write(index, self.characters.model_slot(parent), attachment);
+        self.actors.attachments.write(index, attachment);
     }
 }

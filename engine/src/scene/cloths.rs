@@ -1,10 +1,9 @@
 //! The characters that are cloth, and who wears them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use throng_shaders::layout::{ClothRecord, MAX_LODS, NONE, SuppliedHeader, SuppliedJoint};
 
-use super::counts::{count_down, count_up};
 use super::effect::Cloth;
 use super::error::{Refusal, SceneError, same_model};
 use super::tracked::Tracked;
@@ -33,8 +32,7 @@ pub(crate) struct Cloths {
     /// A record for each character that is a cloth. A free record has a `character` of 0.
     pub records: Tracked<ClothRecord>,
     pub poses: Option<ClothPoses>,
-    /// The number of worn cloths, by the slot of their wearer's model.
-    pub wearers: BTreeMap<usize, usize>,
+    pub worn_count: usize,
     /// Each cloth's index in `records`, by its character's slot.
     index_of: HashMap<usize, usize>,
     free: Vec<usize>,
@@ -81,10 +79,10 @@ impl Scene {
         let Some(&index) = self.cloths.index_of.get(&slot) else { return };
         let old = self.cloths.records[index];
         if old.wearer != NONE {
-            count_down(&mut self.cloths.wearers, self.characters.model_slot(old.wearer as usize));
+            self.cloths.worn_count -= 1;
         }
         if wearer != NONE {
-            count_up(&mut self.cloths.wearers, self.characters.model_slot(wearer as usize));
+            self.cloths.worn_count += 1;
         }
         // A new serial number makes the kernel start the cloth again from its shape at rest.
         self.cloths.records.set(index, ClothRecord { wearer, serial: old.serial.wrapping_add(1), ..old });

@@ -90,12 +90,14 @@ pub enum SceneError {
         /// The cause, whose message says what to do.
         reason: Refusal,
     },
-    /// The model does not fit the device.
-    #[error("{model} is too large for this device: its {buffer} take {bytes} bytes, and a buffer holds {limit}")]
+    /// The model does not fit the device, beside the scene's other models.
+    #[error(
+        "{model} is too large for this device: with it, all models' {buffer} take {bytes} bytes, and a buffer holds {limit}"
+    )]
     ModelTooLarge {
         /// The model's name.
         model: String,
-        /// The name of the model's buffer that is too large.
+        /// The name of the buffer, which all models share, that would be too large.
         buffer: &'static str,
         /// The size of that buffer.
         bytes: u64,

@@ -1,11 +1,10 @@
 //! A scene's lights, and the joints that they are attached to.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use throng_shaders::layout::{Attachment, LightRecord, NONE};
 
 use super::attachments::joint_query;
-use super::counts::{count_down, count_up};
 use super::error::{Capacity, HandleKind, SceneError, within_capacity};
 use super::light::Light;
 use super::tracked::Tracked;
@@ -35,8 +34,6 @@ pub(crate) struct Lights {
     pub records: Tracked<LightRecord>,
     /// Makes the attach kernel compute the light's joint. It is a free record if the light is not attached.
     pub joint_queries: Tracked<Attachment>,
-    /// The number of attached lights, by the slot of their character's model.
-    pub riders: BTreeMap<usize, usize>,
     entries: Vec<Option<Entry>>,
     free: Vec<usize>,
     /// The lights that are attached to each character, by its slot. A character without any has no entry.
@@ -46,6 +43,11 @@ pub(crate) struct Lights {
 }
 
 impl Lights {
+    /// Whether any light is attached to a character.
+    pub fn any_attached(&self) -> bool {
+        !self.by_character.is_empty()
+    }
+
     pub fn count(&self) -> usize {
         self.entries.len() - self.free.len()
     }
@@ -137,7 +139,6 @@ impl Scene {
         if attached.is_empty() {
             self.lights.by_character.remove(&slot);
         }
-        count_down(&mut self.lights.riders, self.characters.model_slot(slot));
         self.write_light(Entry { parent: None, ..entry });
         self.refresh_attachment(slot);
         Ok(())
@@ -183,7 +184,6 @@ impl Scene {
     /// Attaches a light that has no parent.
     fn link_light(&mut self, id: LightId, light: Light, parent: Parent) {
         self.lights.by_character.entry(parent.slot).or_default().push(id);
-        count_up(&mut self.lights.riders, self.characters.model_slot(parent.slot));
         self.write_light(Entry { id, light, parent: Some(parent) });
         self.refresh_attachment(parent.slot);
     }

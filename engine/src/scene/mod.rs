@@ -80,6 +80,7 @@ pub(crate) use tracking::{TRACKED_SLOTS_PER_FRAME, TrackingUpdate};
 pub(crate) use transforms::unpack_transform;
 
 use crate::Terrain;
+use crate::asset::prepare::SPACES;
 use crate::handle::reserve_serials;
 
 /// Models, characters, emitters, lights and a clock. It is plain data that needs no device, and any renderer can draw it.
@@ -105,6 +106,8 @@ pub struct Scene {
     fade_ends: BinaryHeap<Reverse<(u64, CharacterId)>>,
     /// Indexed by a [`ModelId`]'s slot.
     pub(crate) models: Vec<Option<SceneModel>>,
+    /// What the distinct ones among them take of the buffers that all models share.
+    model_lengths: [usize; SPACES],
     pub(crate) emitters: Emitters,
     pub(crate) bodies: Bodies,
     pub(crate) cloths: Cloths,
@@ -143,6 +146,7 @@ impl Scene {
             readback: ReadbackQueue::default(),
             fade_ends: BinaryHeap::new(),
             models: Vec::new(),
+            model_lengths: [0; SPACES],
             emitters: Emitters::default(),
             physics: effect::Physics::default(),
             overlay: Overlay::default(),
@@ -171,6 +175,7 @@ impl Scene {
             recovery: Default::default(),
             fade_ends: self.fade_ends.clone(),
             models: self.models.clone(),
+            model_lengths: self.model_lengths,
             emitters: self.emitters.clone(),
             bodies: self.bodies.detached_copy(),
             cloths: self.cloths.clone(),

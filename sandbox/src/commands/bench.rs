@@ -5,7 +5,8 @@ use std::time::Instant;
 use anyhow::Result;
 use serde_json::json;
 use throng::glam::{Vec3, vec3};
-use throng::{Camera, Environment, Ground, Light, Play, Quality, Scene, Spawn, Transform};
+use throng::model::ClipId;
+use throng::{Camera, Environment, Ground, Light, ModelId, Play, Quality, Scene, Spawn, Transform};
 
 use crate::cli::{BenchArgs, Viewpoint};
 use crate::desc::{Background, ModelDesc, PERSON};
@@ -15,25 +16,46 @@ use crate::library::{Library, Loaded, clip_or_first};
 use crate::output::{mib, print_json};
 use crate::run::timing::{Timed, percentile};
 use crate::run::{self, RunContext};
-use crate::stage::{add_model, environment, human_scale, time_of};
+use crate::stage::{environment, human_scale, spawn, time_of};
 
 const SPACING_M: f32 = 2.0;
 /// The golden ratio's fraction spreads phases evenly, with no two alike.
 const PHASE_STEP: f64 = 0.618_033_988_75;
 
-pub(super) fn build(scene: &mut Scene, loaded: &Loaded, library: &Library, args: &BenchArgs) -> Result<Camera> {
-    let model = loaded.model();
-    let unposed = Extent::of(model.meshes().iter().flat_map(|mesh| mesh.positions.iter().copied()));
-    let scale = human_scale(model, unposed.unwrap_or(Extent::UNIT))?;
-    let added = loaded.added_clips().first().copied().filter(|_| args.clip.is_none());
-    let clip = added.or(clip_or_first(model, args.clip.as_deref())?);
-    let side = (args.count as f64).sqrt().ceil().max(1.0) as usize;
-    let spawn = |index: usize| {
+/// The characters of one model.
+struct Kind {
+    model: ModelId,
+    scale: f32,
+    clip: Option<ClipId>,
+}
+
+impl Kind {
+    fn new(scene: &mut Scene, loaded: &Loaded, args: &BenchArgs) -> Result<Self> {
+        let model = loaded.model();
+        let unposed = Extent::of(model.meshes().iter().flat_map(|mesh| mesh.positions.iter().copied()));
+        let scale = human_scale(model, unposed.unwrap_or(Extent::UNIT))?;
+        let added = loaded.added_clips().first().copied().filter(|_| args.clip.is_none());
+        let clip = added.or(clip_or_first(model, args.clip.as_deref())?);
+        Ok(Self { model: scene.add_model(&loaded.prepared)?, scale, clip })
+    }
+
+    /// The character at `index` in a square of `side` characters a side.
+    fn spawn(&self, index: usize, side: usize) -> Spawn {
         let along = |step: usize| (step as f32 - (side - 1) as f32 / 2.0) * SPACING_M;
-        let spawn = Spawn::new(Transform::at(vec3(along(index % side), 0.0, along(index / side))).with_scale(scale));
-        clip.map_or(spawn, |clip| spawn.playing(Play::new(clip).phase((index as f64 * PHASE_STEP).fract() as f32)))
-    };
-    add_model(scene, &loaded.prepared, (0..args.count).map(spawn))?;
+        let position = vec3(along(index % side), 0.0, along(index / side));
+        let spawn = Spawn::new(Transform::at(position).with_scale(self.scale));
+        let phase = (index as f64 * PHASE_STEP).fract() as f32;
+        self.clip.map_or(spawn, |clip| spawn.playing(Play::new(clip).phase(phase)))
+    }
+}
+
+/// Character i has model i mod M, of the M `models`.
+pub(super) fn build(scene: &mut Scene, models: &[Loaded], library: &Library, args: &BenchArgs) -> Result<Camera> {
+    let kinds = models.iter().map(|loaded| Kind::new(scene, loaded, args)).collect::<Result<Vec<_>>>()?;
+    let side = (args.count as f64).sqrt().ceil().max(1.0) as usize;
+    for (first, kind) in kinds.iter().enumerate() {
+        spawn(scene, kind.model, (first..args.count).step_by(kinds.len()).map(|index| kind.spawn(index, side)))?;
+    }
 
     let width = side as f32 * SPACING_M;
     let mut camera = match args.camera {
@@ -68,11 +90,12 @@ pub fn run(args: &BenchArgs) -> Result<()> {
     let measure = |context: &RunContext, host: &mut throng::Headless| {
         context.configure(host.settings_mut(), &args.draw.look, Quality::Plain)?;
         let mut scene = host.renderer().new_scene();
-        let model =
-            ModelDesc { clips: args.clips.paths.clone(), ..ModelDesc::of(args.model.clone().unwrap_or(PERSON.into())) };
-        let loaded = context.wait_for(move |library| library.model(&model))?;
+        let files = if args.models.is_empty() { vec![PERSON.into()] } else { args.models.clone() };
+        let describe = |file| ModelDesc { clips: args.clips.paths.clone(), ..ModelDesc::of(file) };
+        let descs: Vec<_> = files.into_iter().map(describe).collect();
+        let models: Vec<_> = context.wait_for(move |library| descs.iter().map(|desc| library.model(desc)).collect())?;
         let spawning = Instant::now();
-        let camera = build(&mut scene, &loaded, &context.library, args)?;
+        let camera = build(&mut scene, &models, &context.library, args)?;
         let spawn_s = spawning.elapsed().as_secs_f64();
         let setup_s = started.elapsed().as_secs_f64();
 
@@ -115,6 +138,7 @@ pub(super) fn summarise(timed: &[Timed]) -> serde_json::Value {
         "upload_bytes": last.upload_bytes,
         "draw_calls": last.draw_calls,
         "dispatches": last.dispatches,
+        "barriers": last.barriers,
         "submissions": last.submissions,
         "visible": last.visible,
         "far": last.far,

@@ -200,7 +200,7 @@ pub fn add_model(
 }
 
 /// Spawns characters. A value that the scene refuses came from the model, so the error names the model.
-fn spawn(scene: &mut Scene, model: ModelId, spawns: impl IntoIterator<Item = Spawn>) -> Result<Vec<CharacterId>> {
+pub fn spawn(scene: &mut Scene, model: ModelId, spawns: impl IntoIterator<Item = Spawn>) -> Result<Vec<CharacterId>> {
     let name = escaped(scene.model(model)?.model().name());
     scene.spawn_many(model, spawns).map_err(|error| match error {
         SceneError::Invalid { .. } => anyhow!("{name} cannot be placed: {error}"),

@@ -1,12 +1,12 @@
 #version 460
 // One invocation evaluates one joint of one character, to place an attachment there or to answer a joint query. A
-// dispatch serves one model. `argument` holds the model's slot in its low 16 bits, and above those the depth of the
-// attachments to place, or 0 for queries. Its top bit says that the model has not been uploaded yet.
+// dispatch places the attachments of one `depth`, or answers queries if that is 0.
 
 #include "common/dispatch.glsl"
 #include "deform/pose/ik.glsl"
 #include "visibility/select/bounds.glsl"
 
+layout(push_constant) uniform Push { uint depth; };
 layout(binding = AUTO) readonly buffer Attachments { Attachment attachments[]; };
 layout(binding = AUTO) buffer Transforms { CharacterTransform transforms[]; };
 layout(binding = AUTO) readonly buffer Headers { CharacterHeader headers[]; };
@@ -23,7 +23,9 @@ mat3x4 world_from_joint(uint character, uint joint, CharacterTransform transform
     begin_actor(record);
     solve_ik(record, transform);
     mat3x4 matrix = mat3x4(1.0);
-    for (; joint != NONE; joint = parents[joint]) matrix = multiply(compose(solved_joint(joint)), matrix);
+    for (; joint != NONE; joint = parents[posed_model.first_parent + joint]) {
+        matrix = multiply(compose(solved_joint(joint)), matrix);
+    }
     return multiply(compose(Local(vec3(0.0), transform.rotation, transform.scale)), matrix);
 }
 
@@ -37,15 +39,18 @@ CharacterTransform transform_of(mat3x4 matrix, vec3 offset) {
 
 void main() {
     uint index = invocation_index();
-    uint depth = params.argument >> 16 & 0x7fffu;
     if (index >= attachments.length() || attachments[index].depth != (depth == 0u ? NONE : depth)) return;
     Attachment attachment = attachments[index];
     CharacterHeader parent = headers[attachment.parent];
-    if ((parent.model & ~HIDDEN) != (params.argument & 0xffffu)) return;
+    // A query that is no longer needed may outlive its character.
+    if (parent.model == NONE) return;
+    posed_model = models[parent.model & ~HIDDEN];
+    if (attachment.joint != NONE && attachment.joint >= posed_model.joint_count) return;
     CharacterTransform transform = transforms[attachment.parent];
 
     float allowed = 0.0;
-    bool unseen = params.argument >> 31 != 0u;
+    // A model has no LODs until it has been uploaded.
+    bool unseen = posed_model.lod_count == 0u;
     if (attachment.reach != 0.0 && actor_params.places_unseen == 0u) {
         vec3 world = transform.position - view.eye;
         float scale = max3(transform.scale);

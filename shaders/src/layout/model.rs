@@ -1,6 +1,9 @@
-//! A prepared model: its rows in the tables of all models, and the contents of its own buffers.
+//! A prepared model: its rows in the tables of all models, and its parts of the arrays that all models share.
+//!
+//! An offset inside those arrays counts from the model's own part, so they are uploaded as they were prepared. [`ModelInfo`] and
+//! [`LodInfo`] say where each part starts.
 
-use glam::{UVec4, Vec2, Vec3, Vec4};
+use glam::{UVec2, UVec4, Vec2, Vec3, Vec4};
 
 super::define::shared! {
     constants {
@@ -31,9 +34,27 @@ super::define::shared! {
         /// In [`VertexAttributes::surface`]: the base colour is shown without light.
         SURFACE_UNLIT: u32 = 1 << 25;
 
-        /// The number of [`TextureTransform`]s of a pipeline key: base colour, metallic and roughness, normals,
-        /// occlusion, emission.
+        /// [`LodInfo::skinning`]: linear blend skinning.
+        SKINNING_LINEAR: u32 = 0;
+        /// [`LodInfo::skinning`]: dual quaternions.
+        SKINNING_DUAL: u32 = 1;
+        /// The number of methods of skinning, each of which has a kernel.
+        SKINNING_METHODS: u32 = 2;
+
+        /// The place of the base colour among [`MaterialInfo::maps`].
+        MAP_BASE_COLOR: u32 = 0;
+        /// That of metallic and roughness.
+        MAP_METALLIC_ROUGHNESS: u32 = 1;
+        /// That of normals.
+        MAP_NORMAL: u32 = 2;
+        /// That of occlusion.
+        MAP_OCCLUSION: u32 = 3;
+        /// That of emission.
+        MAP_EMISSION: u32 = 4;
+        /// The number of a material's maps.
         MAPS: u32 = 5;
+        /// The length of the texture table, which shaders index on a device with descriptor indexing. Slot 0 stands for none.
+        TEXTURE_SLOTS: u32 = 4096;
         /// A morph moves a tangent by at most this on each axis.
         TANGENT_REACH: f32 = 2.0;
     }
@@ -53,6 +74,26 @@ super::define::shared! {
         swing: f32,
         /// Not 0 if it has lines or points, which show however small they are.
         has_lines_or_points: u32,
+        /// Not 0 if it is posed and skinned.
+        is_animated: u32,
+        /// Not 0 if it has a normal map, and so tangents.
+        has_tangents: u32,
+        joint_count: u32,
+        /// Tracks in each clip.
+        track_count: u32,
+        /// Where its [`VertexAttributes`] and [`VertexDetails`] start. The fields below say the same of other arrays.
+        first_vertex: u32,
+        /// [`NONE`](super::NONE) if its vertices have no [`VertexExtras`].
+        first_extras: u32,
+        first_extra_influence: u32,
+        first_morph_delta: u32,
+        first_software_triangle: u32,
+        first_track: u32,
+        first_key: u32,
+        first_parent: u32,
+        /// Without descriptor indexing, each set of textures has a draw that resolves the visibility buffer. This is how many
+        /// of those belong to the models before it.
+        first_resolve: u32,
     }
 
     /// The bounds of a clip over all its poses, for culling and LOD selection. Lengths are in model units.
@@ -67,11 +108,18 @@ super::define::shared! {
         travel: f32,
     }
 
-    /// One LOD of one model. Offsets are into the model's own buffers unless they say otherwise.
+    /// One LOD of one model. In a prepared model its offsets count from the model's own parts of the shared arrays, and in the
+    /// GPU scene's table from the starts of those arrays.
     struct LodInfo {
+        /// The index of its [`ModelInfo`].
+        model: u32,
+        /// One of the `SKINNING_` constants.
+        skinning: u32,
         /// How far it strays from the exact surface, in model units.
         error: f32,
         first_vertex: u32,
+        /// Where its [`RestVertex`]s start. If nothing animates the model, it is where its placed vertices start instead.
+        first_source: u32,
         vertex_count: u32,
         first_step: u32,
         step_count: u32,
@@ -111,6 +159,8 @@ super::define::shared! {
         lod: u32,
         first_index: u32,
         index_count: u32,
+        /// [`ModelInfo::first_vertex`].
+        vertex_offset: u32,
         /// 0 for lines and points.
         triangle_count: u32,
     }
@@ -133,7 +183,7 @@ super::define::shared! {
 
     /// The keys of one property in one clip. A clip has position, rotation and scale for each joint, then each morph.
     ///
-    /// Times and values are floats in the model's `keys`, except that a rotation outside a spline is two words: the
+    /// Times and values are floats in the model's keys, except that a rotation outside a spline is two words: the
     /// three smallest components in 20 bits each, then the index of the largest in 2.
     struct KeyTrack {
         first_time: u32,
@@ -191,16 +241,27 @@ super::define::shared! {
         glow_scale: f32,
     }
 
-    /// The UV transform of one of a pipeline key's textures.
-    struct TextureTransform {
+    /// One of a material's textures, with its UV transform.
+    struct TextureMap {
         /// The texture's u is the dot product of this with both UV sets, plus `offset`. `v` does the same for its v.
         u: Vec4,
         v: Vec4,
         offset: Vec2,
-        /// Not 0 if the pipeline key has this texture.
-        used: u32,
+        /// Its slot in the texture table, or 0 if the material has no such texture. In a prepared model, slots count the model's
+        /// own textures from 1.
+        slot: u32,
         /// The scale of normals, or the strength of occlusion. For the base colour, 1 if its mipmaps hold coverage.
         amount: f32,
+    }
+
+    /// What a pipeline key's pixels need beyond their vertices. Each vertex has the index of one.
+    struct MaterialInfo {
+        /// By the `MAP_` constants.
+        maps: [TextureMap; MAPS as usize],
+        /// The least alpha that goes into the G-buffer, where the pipeline has an alpha test.
+        alpha_cutoff: f32,
+        pad0: u32,
+        pad1: UVec2,
     }
 
     /// A posed vertex in model space.

@@ -44,23 +44,17 @@ super::define::shared! {
 
     /// Push constants of the software rasteriser's kernels.
     struct SoftwareParams {
-        first_lod: u32,
         lod_count: u32,
         /// The set of instances to draw.
         set: u32,
-        /// The number of the model's first resolve draw, among those of all models. It has one for each texture, and
-        /// one for no texture.
-        first_resolve: u32,
         /// Without 64-bit atomics, which word of each pixel this dispatch writes: 1 for the top, and 0 for the bottom.
         word: u32,
     }
 
     /// Push constants of one draw that resolves the visibility buffer.
     struct ResolveParams {
-        model: u32,
-        texture_number: u32,
-        /// This draw's bit in each tile's mask.
-        tile_mask: u32,
-        pipeline_key: u32,
+        /// Which pixels it takes: 0 for those without textures, the number of one set of textures among those of all models from
+        /// 1, or [`NONE`](super::NONE) for all.
+        resolve: u32,
     }
 }

@@ -20,7 +20,7 @@ macro_rules! spec_constants {
 spec_constants! {
     /// The pipeline key has a base colour texture, and no other.
     TEXTURED,
-    /// The pipeline key's textures are sampled through its [`TextureTransform`](super::TextureTransform)s.
+    /// The pipeline key's textures are sampled through its [`TextureMap`](super::TextureMap)s.
     MAPPED,
     /// The pipeline key has a normal map, so its vertices have tangents.
     TANGENTS,

@@ -126,14 +126,6 @@ super::define::shared! {
         shadow_views: [ShadowView; MAX_SHADOW_VIEWS as usize],
     }
 
-    /// Push constants of a character draw.
-    struct SurfaceParams {
-        /// Which of [`View::shadow_views`] a caster is drawn into.
-        shadow_view: u32,
-        alpha_cutoff: f32,
-        pipeline_key: u32,
-    }
-
     /// One fragment of a blended surface: a node of a pixel's linked list for order-independent transparency (OIT).
     struct OitFragment {
         /// Depth in the top 24 bits, and then alpha.

@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec3};
 
-use super::MAX_SHADOW_VIEWS;
+use super::{MAX_SHADOW_VIEWS, SKINNING_METHODS};
 
 const _: () = assert!(SIZE_BINS - 1 <= u32::MAX >> VISIBLE_BIN_SHIFT, "a visible instance's flags are full");
 
@@ -158,7 +158,9 @@ super::define::shared! {
         range_count: u32,
         /// The sets in use: the camera's two, and one for each shadow view.
         set_count: u32,
-        /// In vertices.
+        /// Where the skinned vertices start in their buffer, after those of the models that nothing animates.
+        first_skinned: u32,
+        /// In vertices, from there.
         skinned_capacity: u32,
         /// In vec4s.
         palette_capacity: u32,
@@ -203,9 +205,10 @@ super::define::shared! {
         first_skinned: u32,
         /// Where each set's lists start: the hardware rasteriser's, then the software one's.
         first_instance: [[u32; 2]; SETS as usize],
-        /// Within the model's dispatch, the workgroup after this LOD's last.
+        /// One dispatch serves all LODs. This is the workgroup after the last of this LOD and those before it.
         pose_groups_end: u32,
-        skin_groups_end: u32,
+        /// The same for each method of skinning.
+        skin_groups_end: [u32; SKINNING_METHODS as usize],
         /// This field and the next two describe the software rasteriser's work in each set.
         software_groups_end: [u32; SETS as usize],
         software_first: [u32; SETS as usize],
@@ -224,7 +227,7 @@ super::define::shared! {
     /// A character in a draw.
     struct Instance {
         character: u32,
-        /// Added to the number of a vertex in the model, with wrapping, this gives its place among the skinned ones.
+        /// Added to the index of a vertex's attributes, with wrapping, this gives its place among the skinned ones.
         skinned_offset: u32,
     }
 
@@ -236,17 +239,10 @@ super::define::shared! {
         was_there: u32,
     }
 
-    /// Push constants of the kernels that run once for each model.
-    struct ModelParams {
-        first_lod: u32,
+    /// Push constants of the pose and skin kernels.
+    struct DeformParams {
         lod_count: u32,
-        joint_count: u32,
-        /// Tracks in each clip.
-        track_count: u32,
-        /// Not 0 if the vertices have [`VertexExtras`](super::VertexExtras).
-        has_extras: u32,
-        first_clip: u32,
-        /// A number whose meaning each kernel states.
-        argument: u32,
+        /// [`JOB_PREVIOUS`] to pose the previous frame's jobs, and 0 for this frame's.
+        frame: u32,
     }
 }

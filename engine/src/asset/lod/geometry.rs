@@ -1,12 +1,13 @@
 //! The vertices, LODs and bounds that a model's surface is turned into.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4};
 
 use super::pipeline_key::PipelineKey;
 use super::triangles::Face;
-use crate::model::{JointId, MorphId};
+use crate::model::{JointId, MorphId, Topology};
 
 /// The most LODs that a model has, the exact one included.
 pub(crate) const MAX_LODS: usize = 16;
@@ -129,6 +130,30 @@ impl Lod {
 
     pub fn morphs_of(&self, vertex: &Vertex) -> &[MorphOffset] {
         &self.morphs[vertex.morphs.start as usize..vertex.morphs.end as usize]
+    }
+
+    /// Returns each vertex's pipeline key. A primitive's pixels take that of its first vertex, so where that vertex is also
+    /// another key's, it gets a copy at the end.
+    pub fn assign_keys(&mut self, pipeline_keys: &[PipelineKey]) -> Vec<u32> {
+        let mut keys = vec![None; self.vertices.len()];
+        for (key, (list, pipeline_key)) in (0..).zip(self.indices.iter_mut().zip(pipeline_keys)) {
+            let corners = match pipeline_key.topology {
+                Topology::Triangles => 3,
+                Topology::Lines => 2,
+                Topology::Points => 1,
+            };
+            let mut copies = HashMap::new();
+            for first in list.iter_mut().step_by(corners) {
+                if *keys[*first as usize].get_or_insert(key) != key {
+                    *first = *copies.entry(*first).or_insert_with(|| {
+                        self.vertices.push(self.vertices[*first as usize].clone());
+                        keys.push(Some(key));
+                        keys.len() as u32 - 1
+                    });
+                }
+            }
+        }
+        keys.into_iter().map(Option::unwrap_or_default).collect()
     }
 
     /// The vertices' positions, unposed.

@@ -80,31 +80,6 @@ impl Packed {
                 .any(|pipeline_key| pipeline_key.maps.is_some_and(|maps| maps.occlusion.is_some()))
     }
 
-    /// The contents of each of the model's buffers, with its name.
-    pub fn buffers(&self) -> [(&'static str, &[u8]); 17] {
-        use bytemuck::cast_slice as bytes;
-        let Self { surface, software, programs, keys, .. } = self;
-        [
-            ("rest_vertices", bytes(&surface.rest_vertices)),
-            ("placed_vertices", bytes(&surface.placed_vertices)),
-            ("attributes", bytes(&surface.attributes)),
-            ("placed_tangents", bytes(&surface.placed_tangents)),
-            ("details", bytes(&surface.details)),
-            ("maps", bytes(&self.textures.transforms)),
-            ("extras", bytes(&surface.extras)),
-            ("extra_influences", bytes(&surface.extra_influences)),
-            ("morph_deltas", bytes(&surface.morph_deltas)),
-            ("indices", bytes(&surface.indices)),
-            ("software_steps", bytes(&software.steps)),
-            ("software_triangles", bytes(&software.triangles)),
-            ("steps", bytes(&programs.steps)),
-            ("binds", bytes(&programs.binds)),
-            ("tracks", bytes(&keys.tracks)),
-            ("parents", bytes(&self.parents)),
-            ("keys", bytes(&keys.words)),
-        ]
-    }
-
     /// How many phases of a clip the characters at this LOD choose from when they share poses.
     pub fn shared_phases(&self, lod: &LodInfo, clip: &ClipInfo) -> u32 {
         clips::shared_phases(lod, clip, self.clips.len(), std::ptr::eq(lod, &self.lods[self.lods.len() - 1]))

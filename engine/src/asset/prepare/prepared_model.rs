@@ -49,13 +49,14 @@ impl PreparedModel {
     pub fn with_progress(model: &Model, progress: &Progress) -> Result<Self, PrepareError> {
         let tracks = (model.clips().len() + 1).saturating_mul(keys::tracks_per_clip(model));
         check_count(model, "pairs of a clip and a joint's position, rotation or scale", tracks, 1 << 23)?;
-        let geometry = Geometry::new(model, &progress.stage(0.0, 0.8))?;
+        let mut geometry = Geometry::new(model, &progress.stage(0.0, 0.8))?;
+        let vertex_keys = geometry.lods.iter_mut().flat_map(|lod| lod.assign_keys(&geometry.pipeline_keys)).collect();
         check_count(model, "pairs of a joint and an inverse bind matrix", geometry.palette.len(), 1 << 16)?;
         let clips = clips::describe(model, &geometry, &progress.stage(0.8, 0.9))?;
 
         let skinned = model.parts().iter().any(|part| matches!(part.binding, Binding::Skinned(_)));
         let is_animated = skinned || !model.clips().is_empty() || !model.morphs().is_empty();
-        let mut surface = Surface::new(model, &geometry, is_animated);
+        let mut surface = Surface::new(model, &geometry, vertex_keys, is_animated);
         let mut programs = Programs::default();
         let mut lods = Vec::new();
         for lod in &geometry.lods {

@@ -3,11 +3,11 @@
 //! The walk is depth first, so a joint's parent is usually the joint before and still in registers. Only a joint with
 //! several needed children is saved to memory.
 
-use throng_shaders::layout::{Affine, LodInfo, NONE, PREVIOUS_STEP, PoseStep};
+use throng_shaders::layout::{Affine, LodInfo, NONE, PREVIOUS_STEP, PoseStep, SKINNING_DUAL, SKINNING_LINEAR};
 
 use super::pack_affine;
 use crate::asset::lod::{Geometry, Lod};
-use crate::model::Model;
+use crate::model::{Model, Skinning};
 
 /// The pose programs of all of a model's LODs. A program is one walk, with a step for each joint.
 #[derive(Default)]
@@ -82,6 +82,10 @@ impl Programs {
         let morph_offset = 3 * (bind_count + saves) as u32;
         let morph_count = if lod.morphs.is_empty() { 0 } else { model.morphs().len() as u32 };
         let info = LodInfo {
+            skinning: match model.skinning() {
+                Skinning::Linear => SKINNING_LINEAR,
+                Skinning::DualQuaternion => SKINNING_DUAL,
+            },
             error: lod.error,
             first_step: first_step as u32,
             step_count: (self.steps.len() - first_step) as u32,

@@ -12,7 +12,8 @@ use super::strips;
 use crate::asset::lod::{Geometry, Lod, PipelineKey};
 use crate::model::Topology;
 
-/// The most sets of textures in those LODs. Each set costs a resolve pass over the pixels that the model covers.
+/// The most sets of textures in those LODs. Without descriptor indexing, each costs a resolve pass over the pixels
+/// that the model covers.
 const MAX_TEXTURE_SETS: usize = 6;
 
 #[derive(Default)]

@@ -23,6 +23,8 @@ pub(crate) struct Surface {
     pub placed_tangents: Vec<u32>,
     pub attributes: Vec<VertexAttributes>,
     pub details: Vec<VertexDetails>,
+    /// For each vertex, the pipeline key of the primitives that it is the first vertex of.
+    pub vertex_keys: Vec<u32>,
     pub has_tangents: bool,
     /// Whether any vertex is emissive.
     pub glows: bool,
@@ -58,7 +60,7 @@ fn details_of(vertex: &Vertex) -> VertexDetails {
 }
 
 impl Surface {
-    pub(super) fn new(model: &Model, geometry: &Geometry, is_animated: bool) -> Self {
+    pub(super) fn new(model: &Model, geometry: &Geometry, vertex_keys: Vec<u32>, is_animated: bool) -> Self {
         let rest = Pose::sample(model, None, 0.0).model_from_joint;
         let rest_palette =
             geometry.palette.iter().map(|entry| rest[entry.joint.index()] * entry.joint_from_bind).collect();
@@ -66,6 +68,7 @@ impl Surface {
         let glows = geometry.lods[0].vertices.iter().any(|vertex| vertex.emission != Vec3::ZERO);
         Self {
             ranges: vec![Vec::new(); geometry.pipeline_keys.len()],
+            vertex_keys,
             has_tangents,
             glows,
             is_animated,
@@ -96,7 +99,13 @@ impl Surface {
             let (first_index, index_count) = (self.indices.len() as u32, indices.len() as u32);
             let triangle_count =
                 if geometry.pipeline_keys[pipeline_key].topology == Topology::Triangles { index_count / 3 } else { 0 };
-            self.ranges[pipeline_key].push(DrawRange { lod: self.lod_count, first_index, index_count, triangle_count });
+            self.ranges[pipeline_key].push(DrawRange {
+                lod: self.lod_count,
+                first_index,
+                index_count,
+                vertex_offset: 0,
+                triangle_count,
+            });
             self.indices.extend(indices.iter().map(|index| index + info.first_vertex));
         }
         self.lod_count += 1;

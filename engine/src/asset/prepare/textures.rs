@@ -1,48 +1,69 @@
-//! A model's textures as the shaders read them.
+//! A model's materials and textures as the shaders read them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec4;
 use rayon::prelude::*;
-use throng_shaders::layout::TextureTransform;
+use throng_shaders::layout::{MAP_BASE_COLOR, MAP_NORMAL, MAP_OCCLUSION, MaterialInfo, TextureMap};
 
 use crate::asset::lod::{self, Encoding, PipelineKey};
-use crate::model::{Image, ImageId, Model, Texture};
+use crate::model::{Image, ImageId, Model, Sampler, Texture};
 
+/// What takes one slot of the texture table.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct SampledImage {
+    pub image: ImageId,
+    pub encoding: Encoding,
+    pub sampler: Sampler,
+}
+
+#[derive(Default)]
 pub(crate) struct Textures {
     /// The mip levels below each image, in each encoding that a pipeline key uses it in.
     pub mipmaps: BTreeMap<(ImageId, Encoding), Vec<Image>>,
-    /// For each pipeline key, a transform for each of [`PipelineKey::textures`].
-    pub transforms: Vec<TextureTransform>,
-}
-
-fn transforms_of(pipeline_key: &PipelineKey) -> impl Iterator<Item = TextureTransform> {
-    let mut amounts =
-        pipeline_key.maps.map_or([0.0; 5], |maps| [0.0, 0.0, maps.normal_scale, maps.occlusion_strength, 0.0]);
-    // The base colour's amount tells `raster/hardware/material.glsl` that it reads mipmaps whose alpha is a coverage.
-    let has_mipmaps = pipeline_key.texture.is_some_and(|texture| texture.sampler.mipmap.is_some());
-    amounts[0] = f32::from(has_mipmaps && pipeline_key.texel_cutoff.is_some());
-    pipeline_key.textures().into_iter().zip(amounts).map(|((texture, _), amount)| {
-        let Some(Texture { uv_set, uv_transform, .. }) = texture else { return TextureTransform::default() };
-        let [u, v] = [0, 1].map(|row| uv_transform.matrix2.row(row)).map(|row| match uv_set {
-            0 => Vec4::new(row.x, row.y, 0.0, 0.0),
-            _ => Vec4::new(0.0, 0.0, row.x, row.y),
-        });
-        TextureTransform { u, v, offset: uv_transform.translation, used: 1, amount }
-    })
+    /// What the materials' slots stand for, from slot 1.
+    pub slots: Vec<SampledImage>,
+    /// One for each pipeline key.
+    pub materials: Vec<MaterialInfo>,
 }
 
 impl Textures {
     pub(super) fn new(model: &Model, pipeline_keys: &[PipelineKey]) -> Self {
-        let used = pipeline_keys
-            .iter()
-            .flat_map(PipelineKey::textures)
-            .filter_map(|(texture, encoding)| Some((texture?.image, encoding)));
+        let mut textures = Self::default();
+        textures.materials = pipeline_keys.iter().map(|key| textures.material_of(key)).collect();
+        let used: BTreeSet<_> = textures.slots.iter().map(|slot| (slot.image, slot.encoding)).collect();
         let levels =
             |key @ (image, encoding): (ImageId, _)| (key, lod::mipmaps(&model.images()[image.index()], encoding));
-        Self {
-            mipmaps: used.collect::<BTreeSet<_>>().into_par_iter().map(levels).collect(),
-            transforms: pipeline_keys.iter().flat_map(transforms_of).collect(),
+        Self { mipmaps: used.into_par_iter().map(levels).collect(), ..textures }
+    }
+
+    fn material_of(&mut self, key: &PipelineKey) -> MaterialInfo {
+        let mut maps = key
+            .textures()
+            .map(|(texture, encoding)| texture.map_or_else(TextureMap::default, |it| self.map_of(it, encoding)));
+        // The base colour's amount tells `raster/hardware/material.glsl` that it reads mipmaps whose alpha is a coverage.
+        let has_mipmaps = key.texture.is_some_and(|texture| texture.sampler.mipmap.is_some());
+        maps[MAP_BASE_COLOR as usize].amount = f32::from(has_mipmaps && key.texel_cutoff.is_some());
+        if let Some(others) = key.maps {
+            maps[MAP_NORMAL as usize].amount = others.normal_scale;
+            maps[MAP_OCCLUSION as usize].amount = others.occlusion_strength;
         }
+        // Only the fully opaque core of a blended surface goes into the G-buffer.
+        let alpha_cutoff = if key.blended { PipelineKey::OPAQUE } else { key.alpha_cutoff.unwrap_or(0.0) };
+        MaterialInfo { maps, alpha_cutoff, ..MaterialInfo::default() }
+    }
+
+    fn map_of(&mut self, texture: Texture, encoding: Encoding) -> TextureMap {
+        let Texture { image, sampler, uv_set, uv_transform, .. } = texture;
+        let sampled = SampledImage { image, encoding, sampler };
+        let index = self.slots.iter().position(|&known| known == sampled).unwrap_or_else(|| {
+            self.slots.push(sampled);
+            self.slots.len() - 1
+        });
+        let [u, v] = [0, 1].map(|row| uv_transform.matrix2.row(row)).map(|row| match uv_set {
+            0 => Vec4::new(row.x, row.y, 0.0, 0.0),
+            _ => Vec4::new(0.0, 0.0, row.x, row.y),
+        });
+        TextureMap { u, v, offset: uv_transform.translation, slot: index as u32 + 1, amount: 0.0 }
     }
 }

@@ -1,4 +1,4 @@
-//! Pipelines and samplers. Each is made when a frame first needs it, unless a warm-up has made it before.
+//! What a recorder keeps from frame to frame. A pipeline or a sampler is made when a frame first needs it, unless a warm-up has made it before.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use super::warm_up::Workshop;
 use super::{Shaders, WarmUp};
-use crate::gpu::{Device, GpuError, Pipeline, PipelineDesc, Sampler, Sampling};
+use crate::gpu::{BarrierLog, Device, GpuError, Pipeline, PipelineDesc, Sampler, Sampling};
 
 #[derive(Default)]
 pub(crate) struct Cache {
+    pub(super) barrier_log: BarrierLog,
     shaders: Shaders,
     pipelines: HashMap<PipelineDesc, Arc<Pipeline>>,
     samplers: HashMap<Sampling, Arc<Sampler>>,

@@ -10,7 +10,7 @@ use throng_shaders::{BindingKind, Shader};
 use super::{Recorder, Uses};
 use crate::gpu::{
     Access, Buffer, Descriptor, Formats, GpuError, Image, Pipeline, PipelineDesc, RasterState, RawBuffer, Sampler,
-    Sampling, pages,
+    Sampling, TextureTable, pages,
 };
 
 /// A resource that is bound to a shader. `S` says how a texture is sampled: a description at first, and a sampler once
@@ -35,6 +35,7 @@ struct NamedArgument<'a> {
 pub(crate) struct Call<'a> {
     desc: PipelineDesc,
     arguments: Vec<NamedArgument<'a>>,
+    table: Option<&'a TextureTable>,
     push: Vec<u8>,
 }
 
@@ -42,12 +43,13 @@ pub(crate) struct Call<'a> {
 pub(super) struct Linked<'a> {
     pipeline: Arc<Pipeline>,
     arguments: Vec<Argument<'a, Arc<Sampler>>>,
+    table: Option<&'a TextureTable>,
     push: Vec<u8>,
 }
 
 impl<'a> Call<'a> {
     pub fn compute(shader: &'static Shader) -> Self {
-        Self { desc: PipelineDesc::compute(shader), arguments: Vec::with_capacity(24), push: Vec::new() }
+        Self { desc: PipelineDesc::compute(shader), arguments: Vec::with_capacity(24), table: None, push: Vec::new() }
     }
 
     /// A draw for a [`Raster`](super::Raster), whose attachments give the pipeline its formats.
@@ -92,6 +94,13 @@ impl<'a> Call<'a> {
         self.bind(name, &[BindingKind::Texture], Argument::Texture(image, sampling))
     }
 
+    /// Draws with `fragment` instead, which takes materials' textures from `table`.
+    pub fn bindless(mut self, fragment: &'static Shader, table: &'a TextureTable) -> Self {
+        self.desc.fragment = Some(fragment);
+        self.table = Some(table);
+        self
+    }
+
     pub fn push(self, constants: &impl Pod) -> Self {
         Self { push: bytemuck::bytes_of(constants).to_vec(), ..self }
     }
@@ -131,6 +140,7 @@ impl<'a> Call<'a> {
     pub(super) fn link(self, recorder: &mut Recorder, formats: Formats) -> Result<Linked<'a>, GpuError> {
         let mut desc = PipelineDesc { formats, ..self.desc };
         desc.drop_unused_constants();
+        assert_eq!(desc.is_bindless(), self.table.is_some(), "only a bindless shader takes the texture table");
         let range = recorder.device.limits().max_storage_buffer_range;
         let mut arguments = Vec::with_capacity(self.arguments.len());
         for binding in desc.shaders().flat_map(|(shader, _)| &shader.interface().bindings) {
@@ -150,7 +160,7 @@ impl<'a> Call<'a> {
         for NamedArgument { name, .. } in &self.arguments {
             debug_assert!(pipeline.bindings.iter().any(|(it, _)| it.name == *name), "{} lacks {name}", pipeline.name);
         }
-        Ok(Linked { pipeline, arguments, push: self.push })
+        Ok(Linked { pipeline, arguments, table: self.table, push: self.push })
     }
 }
 
@@ -172,6 +182,12 @@ impl<'a> Linked<'a> {
             Argument::Texture(image, sampler) => Descriptor::Texture(image, sampler),
         });
         let descriptors: Vec<_> = descriptors.collect();
-        recorder.commands.bind(&mut recorder.resources.descriptors, &self.pipeline, &descriptors, &self.push)
+        recorder.commands.bind(
+            &mut recorder.resources.descriptors,
+            &self.pipeline,
+            &descriptors,
+            self.table,
+            &self.push,
+        )
     }
 }

@@ -18,7 +18,10 @@ pub use shaders::ShaderError;
 pub use shaders::Shaders;
 pub use warm_up::WarmUp;
 
-use crate::gpu::{Access, Barrier, Commands, DescriptorPools, Device, GpuError, Image, Purpose, RawBuffer, Timestamps};
+use crate::gpu::{
+    Access, Barrier, Commands, DescriptorPools, Device, GpuError, Image, Purpose, RawBuffer, Sampling, TextureTable,
+    Timestamps,
+};
 use staging::Staging;
 
 /// In place of a pass's name, for an interval between timestamps that is not Throng's.
@@ -36,6 +39,8 @@ pub(crate) struct FrameResources {
     passes: Vec<&'static str>,
     /// The estimate for the submission that is being recorded.
     invocations: u64,
+    /// Whether the part that is being recorded has copied anything for the host to read.
+    has_read_back: bool,
     pub counts: Counts,
 }
 
@@ -44,6 +49,7 @@ pub(crate) struct FrameResources {
 pub(crate) struct Counts {
     pub draw_calls: u32,
     pub dispatches: u32,
+    pub barriers: u32,
     pub upload_bytes: u64,
     /// How often its work went on in a new submission.
     pub splits: u32,
@@ -60,6 +66,7 @@ impl FrameResources {
             staging: Staging::new(device),
             passes: Vec::new(),
             invocations: 0,
+            has_read_back: false,
             counts: Counts::default(),
         })
     }
@@ -213,22 +220,51 @@ impl<'a> Recorder<'a> {
         self.prepare(buffers.into_iter().fold(Uses::default(), |uses, buffer| uses.buffer(buffer, access)));
     }
 
+    /// Ends this part of the frame. One barrier lets the host read all that it has read back.
+    pub fn end(self) {
+        if std::mem::take(&mut self.resources.has_read_back) {
+            self.commands.barrier(Some(Barrier { from: Access::COPY_TO, to: Access::HOST_READ }), &[]);
+            self.resources.counts.barriers += 1;
+        }
+    }
+
+    /// A table of textures for [`Call::bindless`], each in its slot. They have been uploaded, and do not change again.
+    pub fn texture_table(&mut self, textures: &[(u32, &Image, Sampling)]) -> Result<TextureTable, GpuError> {
+        // Several slots may hold one image, but a barrier is made only for the first of them.
+        let images = textures.iter().map(|&(_, image, _)| (image, Access::SAMPLED_BY_PIXELS)).collect();
+        self.prepare(Uses { images, ..Uses::default() });
+        let entry = |&(slot, image, sampling)| Ok((slot, image, self.cache.sampler(self.device, sampling)?));
+        let entries = textures.iter().map(entry).collect::<Result<Vec<_>, GpuError>>()?;
+        TextureTable::new(self.device, &entries)
+    }
+
     /// Records the barrier, if any, that makes these uses safe.
     fn prepare(&mut self, uses: Uses) {
-        let advance = |cell: &std::cell::Cell<crate::gpu::State>, access| {
-            let mut state = cell.get();
+        let log = &mut self.cache.barrier_log;
+        let now = log.next_command();
+        let mut needs: Option<Barrier> = None;
+        for &(buffer, access) in &uses.buffers {
+            let mut state = buffer.state.get();
+            let asked = state.advance_at(access, now).filter(|&(barrier, after)| !log.has_covered(barrier, after));
+            buffer.state.set(state);
+            if let Some((Barrier { from, to }, _)) = asked {
+                let so_far = needs.unwrap_or_default();
+                needs = Some(Barrier { from: so_far.from.and(from), to: so_far.to.and(to) });
+            }
+        }
+        let of_image = |&(image, access): &(&'_ Image, Access)| {
+            let mut state = image.state.get();
             let barrier = state.advance(access);
-            cell.set(state);
+            image.state.set(state);
             barrier
         };
-        let buffers = uses.buffers.iter().filter_map(|&(buffer, access)| advance(&buffer.state, access));
-        let buffers = buffers.reduce(|a, b| Barrier { from: a.from.and(b.from), to: a.to.and(b.to) });
-        let images = uses.images.iter().filter_map(|&(image, access)| Some((image, advance(&image.state, access)?)));
-        let images: Vec<_> = images.collect();
+        let images: Vec<_> = uses.images.iter().filter_map(|it| Some((it.0, of_image(it)?))).collect();
         #[cfg(test)]
-        let buffers = buffers.filter(|_| !self.careless);
-        if buffers.is_some() || !images.is_empty() {
-            self.commands.barrier(buffers, &images);
+        let needs = needs.filter(|_| !self.careless);
+        if needs.is_some() || !images.is_empty() {
+            self.commands.barrier(log.widen(needs), &images);
+            self.resources.counts.barriers += 1;
         }
+        uses.buffers.iter().for_each(|(_, access)| log.note_use(access.stages));
     }
 }

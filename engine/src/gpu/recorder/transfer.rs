@@ -139,7 +139,7 @@ impl Recorder<'_> {
     /// Copies the start of `from`, for the host to read once the frame has finished.
     pub fn read_back(&mut self, from: &RawBuffer, to: &HostBuffer) {
         self.copy(from, to);
-        self.prepare(Uses::default().buffer(to, Access::HOST_READ));
+        self.resources.has_read_back = true;
     }
 
     /// Reads back a run of elements into a new buffer.
@@ -160,7 +160,7 @@ impl Recorder<'_> {
         let regions: Vec<_> = runs.iter().map(region_of).collect();
         self.prepare(Uses::default().buffer(from, Access::COPY_FROM).buffer(to, Access::COPY_TO));
         self.commands.copy(from, to, &regions);
-        self.prepare(Uses::default().buffer(to, Access::HOST_READ));
+        self.resources.has_read_back = true;
     }
 
     /// Reads back an image. A large one is split over several buffers, each of whole rows.
@@ -174,7 +174,7 @@ impl Recorder<'_> {
             let to = HostBuffer::for_readback(self.device, "picture", pixel_bytes * width as usize * rows.len())?;
             self.prepare(Uses::default().image(from, source).buffer(&to, Access::COPY_TO));
             self.commands.copy_from_image(from, &to, rows_of(from, 0, rows));
-            self.prepare(Uses::default().buffer(&to, Access::HOST_READ));
+            self.resources.has_read_back = true;
             Ok(to)
         };
         (0..height).step_by(rows_per_buffer as usize).map(read_rows).collect()

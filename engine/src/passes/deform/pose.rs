@@ -2,16 +2,18 @@
 
 use glam::Vec4;
 use throng_shaders as shaders;
-use throng_shaders::layout::{JOB_PREVIOUS, LodInfo, LodWork, ModelParams, PoseJob, ViewTotals};
+use throng_shaders::layout::{DeformParams, JOB_PREVIOUS, LodInfo, LodWork, PoseJob, ViewTotals};
 
 use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, GpuError};
-use crate::gpu_scene::{Crowd, GpuModel, PoseInputs, PreviousFrame};
+use crate::gpu_scene::{Crowd, PoseInputs, PreviousFrame};
 use crate::passes::visibility::select::ViewWork;
 
 /// Poses to compute, and where they go: a view's, a query's, or those that particles are born on.
 #[derive(Clone, Copy)]
-pub(crate) struct PoseBatch<'a> {
+pub(super) struct PoseBatch<'a> {
+    /// The rows in use of `lods` and `work`.
+    pub lod_count: u32,
     pub lods: &'a Buffer<LodInfo>,
     pub work: &'a Buffer<LodWork>,
     pub jobs: &'a Buffer<PoseJob>,
@@ -23,6 +25,7 @@ impl<'a> PoseBatch<'a> {
     /// The jobs that selection has listed for a view.
     pub(super) fn of_view(crowd: Crowd<'a>, work: &'a ViewWork) -> Self {
         Self {
+            lod_count: crowd.models.lods.len(),
             lods: &crowd.models.lods.buffer,
             work: &work.lods,
             jobs: &work.jobs,
@@ -32,52 +35,51 @@ impl<'a> PoseBatch<'a> {
     }
 }
 
-/// Poses a view's jobs. For motion vectors, a second dispatch takes those that are posed from the `previous` frame.
+/// Poses a view's jobs, of all models at once. For motion vectors, those that are posed from the `previous` frame follow.
 pub(crate) fn record(
     recorder: &mut Recorder,
     crowd: Crowd,
     work: &ViewWork,
     previous: Option<&PreviousFrame>,
 ) -> Result<(), GpuError> {
+    if crowd.animated_models().next().is_none() {
+        return Ok(());
+    }
     let batch = PoseBatch::of_view(crowd, work);
-    for model in crowd.animated_models() {
-        call(crowd, model, batch).dispatch_indirect(recorder, &work.pose_groups, model.slot)?;
-        if let Some(previous) = previous {
-            call_from(crowd, model, batch, previous.pose_inputs(), previous.had_actors(model.slot))
-                .push(&ModelParams { argument: JOB_PREVIOUS, ..model.params() })
-                .dispatch_indirect(recorder, &work.pose_groups, model.slot)?;
-        }
+    let of_previous = previous.map(|it| calls_from(crowd, batch, it.pose_inputs(), it.had_actors, JOB_PREVIOUS));
+    for call in calls(crowd, batch).chain(of_previous.into_iter().flatten()) {
+        call.dispatch_indirect(recorder, &work.pose_groups, 0)?;
     }
     Ok(())
 }
 
-/// The kernel that poses a model's jobs in this frame, with one invocation for each.
-pub(crate) fn call<'a>(crowd: Crowd<'a>, model: GpuModel<'a>, batch: PoseBatch<'a>) -> Call<'a> {
-    call_from(crowd, model, batch, crowd.pose_inputs(), model.entry.has_actors)
+/// The kernels that pose this frame's jobs between them. Each has an invocation for every job.
+pub(super) fn calls<'a>(crowd: Crowd<'a>, batch: PoseBatch<'a>) -> impl Iterator<Item = Call<'a>> {
+    calls_from(crowd, batch, crowd.pose_inputs(), crowd.models.has_actors, 0)
 }
 
-/// The kernel for actors is much the larger, so a model without any runs another.
-fn call_from<'a>(
+/// The kernel for actors' own poses is much the larger, so those of one clip have another.
+fn calls_from<'a>(
     crowd: Crowd<'a>,
-    model: GpuModel<'a>,
     batch: PoseBatch<'a>,
     inputs: PoseInputs<'a>,
     has_actors: bool,
-) -> Call<'a> {
-    let mut call = if has_actors {
+    frame: u32,
+) -> impl Iterator<Item = Call<'a>> {
+    let of_actors = has_actors.then(|| {
         bind_blend(Call::compute(&shaders::DEFORM_POSE_ACTORS_COMP), crowd, inputs).write("totals", batch.totals)
-    } else {
-        Call::compute(&shaders::DEFORM_POSE_POSE_COMP)
-    };
-    for name in ["tracks", "keys", "steps", "binds"] {
-        call = call.read(name, model.buffer(name));
-    }
-    call.read("lods", batch.lods)
-        .read("work", batch.work)
-        .read("jobs", batch.jobs)
-        .read("own_morphs", inputs.own_morphs)
-        .write("palettes", batch.palettes)
-        .push(&model.params())
+    });
+    std::iter::once(Call::compute(&shaders::DEFORM_POSE_POSE_COMP)).chain(of_actors).map(move |call| {
+        crowd
+            .bind_models(call, &["tracks", "keys", "steps", "binds"])
+            .read("models", &crowd.models.infos.buffer)
+            .read("lods", batch.lods)
+            .read("work", batch.work)
+            .read("jobs", batch.jobs)
+            .read("own_morphs", inputs.own_morphs)
+            .write("palettes", batch.palettes)
+            .push(&DeformParams { lod_count: batch.lod_count, frame })
+    })
 }
 
 /// Binds what `deform/pose/blend.glsl` declares, and the transforms that IK needs.

@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use ash::vk;
-use throng_shaders::layout::{Affine, Attachment, ModelParams, ViewTotals};
+use throng_shaders::layout::{Affine, Attachment, ViewTotals};
 use throng_shaders::{self as shaders, Shader};
 
 use crate::gpu::recorder::{Call, Raster, Recorder};
@@ -75,19 +75,16 @@ impl DebugLines {
         target: &Image,
     ) -> Result<(), GpuError> {
         recorder.fill(&[&self.joint_count, &self.joint_queries], 0);
-        for model in crowd.animated_models() {
-            Call::compute(&shaders::POST_DEBUG_LINES_SKELETONS_COMP)
-                .read("visible_instances", &work.visible_instances)
-                .read("totals", &work.totals)
-                .read("headers", &crowd.characters.headers)
-                .read("parents", model.buffer("parents"))
-                .write("joint_count", &self.joint_count)
-                .write("joint_queries", &self.joint_queries)
-                .push(&ModelParams { argument: model.slot as u32, ..model.params() })
-                .dispatch_indirect(recorder, &work.visible_groups, 0)?;
-        }
-        let model_slots = crowd.animated_models().map(|model| model.slot);
-        attachments::query_joints(recorder, crowd, &self.joint_queries, &self.joint_results, model_slots)?;
+        crowd
+            .bind_models(Call::compute(&shaders::POST_DEBUG_LINES_SKELETONS_COMP), &["parents"])
+            .read("models", &crowd.models.infos.buffer)
+            .read("visible_instances", &work.visible_instances)
+            .read("totals", &work.totals)
+            .read("headers", &crowd.characters.headers)
+            .write("joint_count", &self.joint_count)
+            .write("joint_queries", &self.joint_queries)
+            .dispatch_indirect(recorder, &work.visible_groups, 0)?;
+        attachments::query_joints(recorder, crowd, &self.joint_queries, &self.joint_results)?;
         let call = lines(&shaders::POST_DEBUG_LINES_BONES_VERT, crowd, target)
             .read("joint_queries", &self.joint_queries)
             .read("joint_results", &self.joint_results);

@@ -1,20 +1,21 @@
-//! The hardware rasteriser's draws of characters, into the G-buffer and the shadow views: one multi-draw for each model and
-//! pipeline key.
+//! The hardware rasteriser's draws of characters, into the G-buffer and the shadow views: one multi-draw for each pipeline, over
+//! all models. Without descriptor indexing, each material that has textures takes its own.
+
+use std::ops::Range;
 
 use ash::vk;
-use throng_shaders as shaders;
+use throng_shaders::layout::SET_FIRST_SHADOW;
 use throng_shaders::layout::spec::{self, Specialization};
-use throng_shaders::layout::{SET_FIRST_SHADOW, SurfaceParams};
+use throng_shaders::{self as shaders, Shader};
 
 use super::gbuffer::GBuffer;
-use crate::asset::lod::PipelineKey;
 use crate::gpu::recorder::{Call, Raster, Recorder};
 use crate::gpu::{DepthUse, GpuError, Image, RasterState, RawBuffer, Sampling};
-use crate::gpu_scene::{Crowd, GpuModel};
-use crate::model::{self, Filter, Topology, Wrap};
+use crate::gpu_scene::{Crowd, GpuModel, SurfaceClass, Texturing};
+use crate::model::Topology;
 use crate::passes::visibility::select::ViewWork;
 
-/// In the order of [`PipelineKey::textures`].
+/// By the `MAP_` constants.
 const MAP_NAMES: [&str; 5] =
     ["base_color_map", "metallic_roughness_map", "normal_map", "occlusion_map", "emission_map"];
 
@@ -25,128 +26,126 @@ pub(crate) struct CrowdGeometry<'a> {
     pub work: &'a ViewWork,
     /// This frame's stand in for them if there are no motion vectors.
     pub previous_transforms: &'a RawBuffer,
-    /// Bound, and never read, where a pipeline key has no texture.
-    pub no_texture: &'a Image,
     /// Any of `OUTFITS`, `PAINTED` and `MOTION`.
     pub specialization: Specialization,
     pub anisotropy: u32,
 }
 
-/// How the surfaces of one pipeline key are drawn.
-pub(crate) struct Pipeline<'a> {
-    pub call: Call<'a>,
-    pub alpha_cutoff: f32,
+/// How a pass draws one class of surfaces.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Pipeline {
+    pub specialization: Specialization,
+    pub state: RasterState,
 }
 
-fn sampling_of(sampler: model::Sampler, anisotropy: u32) -> Sampling {
-    let filter = |filter| if filter == Filter::Linear { vk::Filter::LINEAR } else { vk::Filter::NEAREST };
-    let mipmap =
-        |filter| if filter == Filter::Linear { vk::SamplerMipmapMode::LINEAR } else { vk::SamplerMipmapMode::NEAREST };
-    let wrap = sampler.wrap.map(|wrap| match wrap {
-        Wrap::Repeat => vk::SamplerAddressMode::REPEAT,
-        Wrap::Mirror => vk::SamplerAddressMode::MIRRORED_REPEAT,
-        Wrap::Clamp => vk::SamplerAddressMode::CLAMP_TO_EDGE,
-    });
-    // Anisotropy would blur a texture that asks for hard texels.
-    let smooth = sampler.magnify == Filter::Linear && sampler.minify == Filter::Linear && sampler.mipmap.is_some();
-    Sampling {
-        magnify: filter(sampler.magnify),
-        minify: filter(sampler.minify),
-        mipmap: sampler.mipmap.map(mipmap),
-        wrap,
-        compares: false,
-        anisotropy: if smooth { anisotropy } else { 1 },
+/// Where a draw's pixels get their textures.
+#[derive(Clone, Copy)]
+pub(super) enum Textures<'a> {
+    None,
+    /// From the store's table, through this variant of the fragment shader.
+    Bindless(&'static Shader),
+    /// Those of a model's pipeline key of this index.
+    OfMaterial(GpuModel<'a>, usize),
+}
+
+impl Pipeline {
+    /// For the camera.
+    pub fn of(class: SurfaceClass) -> Self {
+        let topology = match class.topology {
+            Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
+            Topology::Lines => vk::PrimitiveTopology::LINE_LIST,
+            Topology::Points => vk::PrimitiveTopology::POINT_LIST,
+        };
+        let cull = if class.is_double_sided { vk::CullModeFlags::NONE } else { vk::CullModeFlags::BACK };
+        let specialization = texture_specialization(class.texturing)
+            | spec::when(class.has_normal_map, spec::TANGENTS)
+            | spec::when(class.glows, spec::EMISSIVE)
+            | spec::when(class.topology != Topology::Triangles, spec::LINES_OR_POINTS)
+            | spec::when(class.flips, spec::FLIPS);
+        Self { specialization, state: RasterState { topology, cull, ..RasterState::default() } }
+    }
+
+    fn samples_textures(self) -> bool {
+        self.specialization & (spec::TEXTURED | spec::MAPPED) != spec::NONE
     }
 }
 
-pub(crate) fn state_of(pipeline_key: &PipelineKey) -> RasterState {
-    let topology = match pipeline_key.topology {
-        Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
-        Topology::Lines => vk::PrimitiveTopology::LINE_LIST,
-        Topology::Points => vk::PrimitiveTopology::POINT_LIST,
-    };
-    let cull = if pipeline_key.double_sided { vk::CullModeFlags::NONE } else { vk::CullModeFlags::BACK };
-    RasterState { topology, cull, ..RasterState::default() }
-}
-
-/// What a pipeline key's pixels need, for the camera.
-pub(crate) fn specialization_of(model: GpuModel, key: &PipelineKey) -> Specialization {
-    texture_specialization(key)
-        | spec::when(key.has_normal_map(), spec::TANGENTS)
-        | spec::when(model.packed().surface.glows, spec::EMISSIVE)
-        | spec::when(key.topology != Topology::Triangles, spec::LINES_OR_POINTS)
-        | spec::when(key.flips, spec::FLIPS)
-}
-
-fn texture_specialization(key: &PipelineKey) -> Specialization {
-    if key.maps.is_some() { spec::MAPPED } else { spec::when(key.texture.is_some(), spec::TEXTURED) }
+pub(super) fn texture_specialization(texturing: Texturing) -> Specialization {
+    match texturing {
+        Texturing::None => spec::NONE,
+        Texturing::BaseColor => spec::TEXTURED,
+        Texturing::Mapped => spec::MAPPED,
+    }
 }
 
 impl<'a> CrowdGeometry<'a> {
-    /// The key that surfaces are drawn with. A debug view's vertex colours cover textures, and are opaque.
-    pub(super) fn as_drawn(&self, key: &PipelineKey) -> PipelineKey {
-        if !self.specialization.contains(spec::PAINTED) {
-            return *key;
-        }
-        PipelineKey { topology: key.topology, double_sided: key.double_sided, flips: key.flips, ..PipelineKey::PLAIN }
+    pub(super) fn as_drawn(&self, class: SurfaceClass) -> SurfaceClass {
+        if self.specialization.contains(spec::PAINTED) { class.painted() } else { class }
     }
 
     /// Binds what `common/outfit.glsl` declares, and where the vertices are.
-    pub(super) fn bind_positions(&self, call: Call<'a>, model: GpuModel<'a>) -> Call<'a> {
+    pub(super) fn bind_positions(&self, call: Call<'a>) -> Call<'a> {
         call.specialize(self.specialization & spec::OUTFITS)
             .read("view", self.crowd.view)
             .read("looks", &self.crowd.characters.looks)
             .read("outfits", &self.crowd.characters.outfits)
             .read("transforms", &self.crowd.characters.transforms)
-            .read("skinned_vertices", model.vertices(&self.work.skinned))
+            .read("skinned_vertices", &self.work.skinned)
     }
 
-    /// Binds what `raster/hardware/pull.glsl` and `raster/hardware/material.glsl` declare.
-    pub(super) fn bind(&self, call: Call<'a>, model: GpuModel<'a>, key: &PipelineKey) -> Call<'a> {
-        let mut call = self
-            .bind_positions(call, model)
-            .read("attributes", model.attributes())
-            .read("details", model.buffer("details"))
-            .read("skinned_tangents", model.tangents(&self.work.tangents))
+    /// Binds what `raster/hardware/pull.glsl` and `raster/hardware/textures.glsl` declare.
+    pub(super) fn bind(&self, call: Call<'a>, textures: Textures<'a>) -> Call<'a> {
+        let store = self.crowd.model_store;
+        let call = self
+            .bind_positions(self.crowd.bind_models(call, &["details", "vertex_materials", "materials"]))
+            .read("attributes", store.attributes())
+            .read("skinned_tangents", &self.work.tangents)
             .read("previous_instances", &self.work.previous_instances)
-            .read("previous_transforms", self.previous_transforms)
-            .read("maps", model.buffer("maps"));
-        for (name, (texture, encoding)) in MAP_NAMES.into_iter().zip(key.textures()) {
-            call = match texture {
-                Some(texture) => call.sample(
-                    name,
-                    model.texture(texture.image, encoding),
-                    sampling_of(texture.sampler, self.anisotropy),
-                ),
-                None => call.sample(name, self.no_texture, Sampling::EXACT),
-            };
+            .read("previous_transforms", self.previous_transforms);
+        let sample = |call: Call<'a>, (name, texture): (_, Option<_>)| {
+            let (image, sampling) = texture.unwrap_or((&store.no_texture, Sampling::EXACT));
+            call.sample(name, image, sampling)
+        };
+        match textures {
+            Textures::None => MAP_NAMES.map(|name| (name, None)).into_iter().fold(call, sample),
+            Textures::Bindless(fragment) => call.bindless(fragment, store.texture_table().expect("there is a table")),
+            Textures::OfMaterial(model, key) => {
+                MAP_NAMES.into_iter().zip(model.textures(key, self.anisotropy)).fold(call, sample)
+            }
         }
-        call
     }
 
-    /// Adds the draws of one set of instances, for the pipeline keys that `pipeline_for` gives a pipeline.
+    /// Adds the draws of one set of instances, for the classes that `pipeline_for` gives a pipeline. `bindless` is the variant of
+    /// the fragment shader of `call` that indexes the texture table.
     pub fn draw(
         &self,
         raster: &mut Raster<'a>,
         set: u32,
-        pipeline_for: impl Fn(GpuModel, &PipelineKey) -> Option<Pipeline<'a>>,
+        call: &Call<'a>,
+        bindless: &'static Shader,
+        pipeline_for: impl Fn(SurfaceClass) -> Option<Pipeline>,
     ) {
-        let first_command = set * self.crowd.models.ranges.len();
-        let shadow_view = set.saturating_sub(SET_FIRST_SHADOW);
-        for model in self.crowd.resident_models() {
-            for (index, (key, ranges)) in model.packed().pipeline_keys.iter().zip(&model.entry.ranges).enumerate() {
-                let key = self.as_drawn(key);
-                let Some(Pipeline { call, alpha_cutoff }) = pipeline_for(model, &key).filter(|_| !ranges.is_empty())
-                else {
-                    continue;
-                };
-                let call = self.bind(call, model, &key).read("instances", &self.work.instances).push(&SurfaceParams {
-                    shadow_view,
-                    alpha_cutoff,
-                    pipeline_key: index as u32,
-                });
-                let commands = first_command + ranges.start..first_command + ranges.end;
-                raster.draw_indexed_indirect(call, model.buffer("indices"), &self.work.commands, commands);
+        let Crowd { models, model_store, .. } = self.crowd;
+        let mut draw = |pipeline: Pipeline, textures, rows: Range<u32>| {
+            let call = call.clone().specialize(pipeline.specialization).state(pipeline.state);
+            let call = self.bind(call, textures).read("instances", &self.work.instances);
+            let first = set * models.ranges.len();
+            let indices = model_store.pool.buffer("indices");
+            raster.draw_indexed_indirect(call, indices, &self.work.commands, first + rows.start..first + rows.end);
+        };
+        let pipeline_for = |class| pipeline_for(self.as_drawn(class));
+        for alike in models.batches.chunk_by(|a, b| pipeline_for(a.class) == pipeline_for(b.class)) {
+            let Some(pipeline) = pipeline_for(alike[0].class) else { continue };
+            let rows = alike[0].rows().start..alike[alike.len() - 1].rows().end;
+            if !pipeline.samples_textures() {
+                draw(pipeline, Textures::None, rows);
+            } else if model_store.texture_table().is_some() {
+                draw(pipeline, Textures::Bindless(bindless), rows);
+            } else {
+                for material in alike.iter().flat_map(|batch| &batch.materials) {
+                    let model = self.crowd.model(material.model_slot).expect("batches are of the scene's models");
+                    draw(pipeline, Textures::OfMaterial(model, material.key), material.rows.clone());
+                }
             }
         }
     }
@@ -155,16 +154,15 @@ impl<'a> CrowdGeometry<'a> {
     pub fn draw_opaque(&self, raster: &mut Raster<'a>, gbuffer: &GBuffer, set: u32) {
         let fragment =
             gbuffer.writer([&shaders::RASTER_HARDWARE_CHARACTER_FRAG, &shaders::RASTER_HARDWARE_CHARACTER_FULL_FRAG]);
-        self.draw(raster, set, |model, key| {
-            if key.blended && !key.has_core {
-                return None;
-            }
-            let cutoff = if key.blended { Some(PipelineKey::OPAQUE) } else { key.alpha_cutoff };
-            let call = Call::draw(&shaders::RASTER_HARDWARE_CHARACTER_VERT, fragment)
-                .specialize(self.specialization | specialization_of(model, key))
-                .specialize(spec::when(cutoff.is_some(), spec::MASKED))
-                .state(state_of(key));
-            Some(Pipeline { call, alpha_cutoff: cutoff.unwrap_or(0.0) })
+        let bindless = gbuffer.writer([
+            &shaders::RASTER_HARDWARE_CHARACTER_BINDLESS_FRAG,
+            &shaders::RASTER_HARDWARE_CHARACTER_FULL_BINDLESS_FRAG,
+        ]);
+        let call = Call::draw(&shaders::RASTER_HARDWARE_CHARACTER_VERT, fragment).specialize(self.specialization);
+        self.draw(raster, set, &call, bindless, |class| {
+            let Pipeline { specialization, state } = Pipeline::of(class);
+            let specialization = specialization | spec::when(class.is_blended || class.is_masked, spec::MASKED);
+            (!class.is_blended || class.has_core).then_some(Pipeline { specialization, state })
         });
     }
 
@@ -184,19 +182,18 @@ impl<'a> CrowdGeometry<'a> {
     /// Adds the casters of one shadow view. An application's map has its own depth test, `host_depth`. It may also be mirrored,
     /// so both faces cast into it.
     pub fn draw_casters(&self, raster: &mut Raster<'a>, shadow_view: u32, host_depth: Option<DepthUse>) {
-        self.draw(raster, SET_FIRST_SHADOW + shadow_view, |_, key| {
-            if key.topology != Topology::Triangles {
-                return None;
-            }
-            let specialization = match (key.blended, key.alpha_cutoff) {
-                (true, _) => spec::BLENDED | texture_specialization(key),
-                (false, Some(_)) => spec::MASKED | texture_specialization(key),
-                (false, None) => spec::NONE,
+        let call =
+            Call::draw(&shaders::RASTER_HARDWARE_SHADOW_VERT, &shaders::RASTER_HARDWARE_SHADOW_FRAG).push(&shadow_view);
+        let bindless = &shaders::RASTER_HARDWARE_SHADOW_BINDLESS_FRAG;
+        self.draw(raster, SET_FIRST_SHADOW + shadow_view, &call, bindless, |class| {
+            let specialization = match (class.is_blended, class.is_masked) {
+                (true, _) => spec::BLENDED | texture_specialization(class.texturing),
+                (false, true) => spec::MASKED | texture_specialization(class.texturing),
+                (false, false) => spec::NONE,
             };
-            let call = Call::draw(&shaders::RASTER_HARDWARE_SHADOW_VERT, &shaders::RASTER_HARDWARE_SHADOW_FRAG)
-                .specialize(specialization)
-                .state(host_depth.map_or(state_of(key), |depth| RasterState { depth, ..RasterState::default() }));
-            Some(Pipeline { call, alpha_cutoff: key.alpha_cutoff.unwrap_or(0.0) })
+            let state =
+                host_depth.map_or(Pipeline::of(class).state, |depth| RasterState { depth, ..Default::default() });
+            (class.topology == Topology::Triangles).then_some(Pipeline { specialization, state })
         });
     }
 }

@@ -7,16 +7,16 @@
 use glam::UVec2;
 use throng_shaders as shaders;
 use throng_shaders::layout::{
-    ResolveParams, SET_EARLY, SET_FIRST_SHADOW, SET_LATE, SETS, SOFTWARE_TILE_PX, ShadowView, SoftwareParams, View,
+    NONE, ResolveParams, SET_EARLY, SET_FIRST_SHADOW, SET_LATE, SOFTWARE_TILE_PX, ShadowView, SoftwareParams, View,
+    spec,
 };
 
 use super::gbuffer::GBuffer;
-use super::hardware::{CrowdGeometry, specialization_of};
+use super::hardware::{CrowdGeometry, Pipeline, Textures, texture_specialization};
 use super::shadow_atlas::ShadowAtlas;
-use crate::asset::lod::PipelineKey;
 use crate::gpu::recorder::{Call, Raster, Recorder};
 use crate::gpu::{Buffer, Device, GpuError};
-use crate::gpu_scene::{Crowd, GpuModel};
+use crate::gpu_scene::{Crowd, GpuModel, SurfaceClass, Texturing};
 
 /// Without 64-bit atomics, the two words of a pixel of the visibility buffer are written in turn. This one has the depth.
 const TOP_WORD: u32 = 1;
@@ -54,15 +54,19 @@ impl Lengths {
     }
 }
 
-/// The resident models that it can draw, each with the number of its first resolve. A model has a resolve for each set of
-/// textures, and one for none.
-fn drawable_models(crowd: Crowd<'_>) -> impl Iterator<Item = (GpuModel<'_>, u32)> {
-    let mut next_resolve = 0;
-    crowd.resident_models().filter(|model| !model.packed().software.steps.is_empty()).map(move |model| {
-        let first_resolve = next_resolve;
-        next_resolve += 1 + model.packed().software.textures.len() as u32;
-        (model, first_resolve)
-    })
+/// The resident models that it can draw at any LOD.
+fn drawable_models(crowd: Crowd<'_>) -> impl Iterator<Item = GpuModel<'_>> {
+    crowd.resident_models().filter(|model| !model.packed().software.steps.is_empty())
+}
+
+/// The index and the class of a pipeline key for each of a model's sets of textures, in order.
+fn texture_sets<'a>(
+    geometry: CrowdGeometry<'a>,
+    model: GpuModel<'a>,
+) -> impl Iterator<Item = (usize, SurfaceClass)> + use<'a> {
+    let packed = model.packed();
+    let keys = packed.software.textures.iter();
+    keys.map(move |&key| (key, geometry.as_drawn(SurfaceClass::new(packed, &packed.pipeline_keys[key]))))
 }
 
 impl SoftwareRasteriser {
@@ -135,39 +139,54 @@ impl SoftwareRasteriser {
         Call::compute(kernel).write("visibility_buffer", &self.visibility_buffer).write("tiles", &self.tiles)
     }
 
-    /// Adds the draws that shade the visibility buffer into the G-buffer: one for each model and set of textures, over the
-    /// tiles that it has touched.
+    /// Adds the draw that shades the visibility buffer into the G-buffer, over the tiles that have been touched. Without
+    /// descriptor indexing, that takes only what has no textures, and each set of textures has a draw of its own.
     pub fn resolve<'a>(&'a self, raster: &mut Raster<'a>, gbuffer: &GBuffer, geometry: CrowdGeometry<'a>) {
+        let crowd = geometry.crowd;
+        if drawable_models(crowd).next().is_none() {
+            return;
+        }
         let fragment =
             gbuffer.writer([&shaders::RASTER_SOFTWARE_RESOLVE_FRAG, &shaders::RASTER_SOFTWARE_RESOLVE_FULL_FRAG]);
-        for (model, first_resolve) in drawable_models(geometry.crowd) {
-            let packed = model.packed();
-            let untextured = (0, PipelineKey::PLAIN);
-            let textured =
-                packed.software.textures.iter().map(|&index| (index, geometry.as_drawn(&packed.pipeline_keys[index])));
-            for (texture_number, (key_index, key)) in (0..).zip(std::iter::once(untextured).chain(textured)) {
-                let params = ResolveParams {
-                    model: model.slot as u32,
-                    texture_number,
-                    tile_mask: 1 << ((first_resolve + texture_number) % u32::BITS),
-                    pipeline_key: key_index as u32,
-                };
-                let call = geometry
-                    .bind(Call::draw(&shaders::RASTER_SOFTWARE_RESOLVE_VERT, fragment), model, &key)
-                    .specialize(geometry.specialization | specialization_of(model, &key))
-                    .read("headers", &geometry.crowd.characters.headers)
-                    .read("tiles", &self.tiles)
-                    .read("visibility_buffer", &self.visibility_buffer)
-                    .read("skinned_offsets", &geometry.work.skinned_offsets)
-                    .read("software_triangles", model.buffer("software_triangles"))
-                    .push(&params);
-                raster.draw(call, 6 * self.tiles.len() as u32);
+        let mut draw = |resolve, specialization, textures| {
+            let call = Call::draw(&shaders::RASTER_SOFTWARE_RESOLVE_VERT, fragment);
+            let call = geometry
+                .bind(crowd.bind_models(call, &["software_triangles"]), textures)
+                .specialize(geometry.specialization | specialization)
+                .read("models", &crowd.models.infos.buffer)
+                .read("headers", &crowd.characters.headers)
+                .read("tiles", &self.tiles)
+                .read("visibility_buffer", &self.visibility_buffer)
+                .read("skinned_offsets", &geometry.work.skinned_offsets)
+                .push(&ResolveParams { resolve });
+            raster.draw(call, 6 * self.tiles.len() as u32);
+        };
+
+        let classes = || drawable_models(crowd).flat_map(|model| texture_sets(geometry, model)).map(|(_, class)| class);
+        let texturing = classes().map(|class| class.texturing).max().unwrap_or(Texturing::None);
+        let emission = spec::when(drawable_models(crowd).any(|model| model.packed().surface.glows), spec::EMISSIVE);
+        if texturing == Texturing::None {
+            draw(NONE, emission, Textures::None);
+        } else if crowd.model_store.texture_table().is_some() {
+            let bindless = gbuffer.writer([
+                &shaders::RASTER_SOFTWARE_RESOLVE_BINDLESS_FRAG,
+                &shaders::RASTER_SOFTWARE_RESOLVE_FULL_BINDLESS_FRAG,
+            ]);
+            let tangents = spec::when(classes().any(|class| class.has_normal_map), spec::TANGENTS);
+            draw(NONE, emission | tangents | texture_specialization(texturing), Textures::Bindless(bindless));
+        } else {
+            draw(0, emission, Textures::None);
+            for model in drawable_models(crowd) {
+                let first_resolve = crowd.models.infos.rows[model.slot].first_resolve;
+                for (resolve, (key, class)) in (first_resolve + 1..).zip(texture_sets(geometry, model)) {
+                    draw(resolve, Pipeline::of(class).specialization, Textures::OfMaterial(model, key));
+                }
             }
         }
     }
 }
 
-/// Runs a rasterising kernel, whose target is bound, over one set of each model.
+/// Runs a rasterising kernel, whose target is bound, over one set of instances of all models.
 fn dispatch<'a>(
     recorder: &mut Recorder,
     call: &Call<'a>,
@@ -176,16 +195,15 @@ fn dispatch<'a>(
     word: u32,
 ) -> Result<(), GpuError> {
     let CrowdGeometry { crowd, work, .. } = geometry;
-    for (model, first_resolve) in drawable_models(crowd) {
-        let lod_count = model.packed().lods.len() as u32;
-        geometry
-            .bind_positions(call.clone(), model)
-            .read("lods", &crowd.models.lods.buffer)
-            .read("work", &work.lods)
-            .read("instances", &work.instances)
-            .read("software_steps", model.buffer("software_steps"))
-            .push(&SoftwareParams { first_lod: model.entry.first_lod, lod_count, set, first_resolve, word })
-            .dispatch_indirect(recorder, &work.software_groups, model.slot * SETS as usize + set as usize)?;
+    if drawable_models(crowd).next().is_none() {
+        return Ok(());
     }
-    Ok(())
+    geometry
+        .bind_positions(crowd.bind_models(call.clone(), &["software_steps"]))
+        .read("models", &crowd.models.infos.buffer)
+        .read("lods", &crowd.models.lods.buffer)
+        .read("work", &work.lods)
+        .read("instances", &work.instances)
+        .push(&SoftwareParams { lod_count: crowd.models.lods.len(), set, word })
+        .dispatch_indirect(recorder, &work.software_groups, set as usize)
 }

@@ -11,7 +11,7 @@ use super::lighting::Lighting;
 use crate::gpu::recorder::{Call, Raster, Recorder};
 use crate::gpu::{Blend, Buffer, DepthUse, Device, GpuError, Image, RasterState};
 use crate::passes::full_screen;
-use crate::passes::raster::hardware::{CrowdGeometry, Pipeline, specialization_of, state_of};
+use crate::passes::raster::hardware::{CrowdGeometry, Pipeline};
 
 pub(crate) struct Oit {
     /// The first fragment of each pixel's list.
@@ -52,10 +52,10 @@ impl Oit {
             .write("totals", &geometry.work.totals);
         let mut raster = Raster::continuing(&[light.view()], Some(lighting.gbuffer.depth.view()));
         for set in [SET_EARLY, SET_LATE] {
-            geometry.draw(&mut raster, set, |model, key| {
-                let state = RasterState { depth: DepthUse::Test, blend: Blend::Over, ..state_of(key) };
-                let call = || gather.clone().specialize(specialization_of(model, key)).state(state);
-                key.blended.then(|| Pipeline { call: call(), alpha_cutoff: 0.0 })
+            geometry.draw(&mut raster, set, &gather, &shaders::SHADE_OIT_GATHER_BINDLESS_FRAG, |class| {
+                let Pipeline { specialization, state } = Pipeline::of(class);
+                let state = RasterState { depth: DepthUse::Test, blend: Blend::Over, ..state };
+                class.is_blended.then_some(Pipeline { specialization, state })
             });
         }
         raster.record(recorder)?;

@@ -118,9 +118,13 @@ impl Cells {
         sort.push(&CellParams { argument: 1, ..self.params }).dispatch(recorder, slots)
     }
 
-    /// Refits the stale cells, and lists those that any view needs.
-    pub fn cull(&self, recorder: &mut Recorder, crowd: Crowd, totals: &Buffer<ViewTotals>) -> Result<(), GpuError> {
+    /// Empties the list of visible cells.
+    pub fn begin_view(&self, recorder: &mut Recorder) {
         recorder.fill(&[&self.groups], 0);
+    }
+
+    /// Refits the stale cells, and lists those that the view needs.
+    pub fn cull(&self, recorder: &mut Recorder, crowd: Crowd, totals: &Buffer<ViewTotals>) -> Result<(), GpuError> {
         Call::compute(&shaders::VISIBILITY_CELLS_CULL_COMP)
             .read("view", crowd.view)
             .read("transforms", &crowd.characters.transforms)

@@ -51,7 +51,7 @@ pub fn time(scene: &StandardScene, device: &DeviceArgs, shaders: &Shaders) -> Re
                 *host.settings_mut() = args.draw.look.applied_to(host.settings(), Quality::Plain)?;
                 let mut scene = host.renderer().new_scene();
                 let loaded = library.model(&ModelDesc::of(PERSON))?;
-                let camera = bench::build(&mut scene, &loaded, &library, args)?;
+                let camera = bench::build(&mut scene, &[loaded], &library, args)?;
                 time_frames(|frame, began| {
                     scene.advance(time_of(frame).saturating_sub(scene.time()));
                     Timed::draw(host, &mut scene, &camera, began)

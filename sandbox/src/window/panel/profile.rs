@@ -181,6 +181,7 @@ fn work(ui: &mut Ui, stats: &FrameStats) {
         ("cloths", stats.cloths.into()),
         ("draws", stats.draw_calls.into()),
         ("dispatches", stats.dispatches.into()),
+        ("barriers", stats.barriers.into()),
         ("bytes uploaded", stats.upload_bytes),
     ];
     for (what, count) in counts {

@@ -1,6 +1,7 @@
 #version 460
-// The pose kernel of a model with actors: a pose may blend clips, and be bent by IK.
+// The kernel for actors' own poses, which may blend clips and be bent by IK.
 
+#define JOB_KIND JOB_ACTOR
 #include "deform/pose/walk.glsl"
 #include "deform/pose/ik.glsl"
 
@@ -8,14 +9,10 @@ layout(binding = AUTO) readonly buffer Transforms { CharacterTransform transform
 layout(binding = AUTO) buffer TotalsBlock { ViewTotals totals; };
 
 void begin_pose(PoseJob job) {
-    if ((job.clip & JOB_ACTOR) == 0u) {
-        begin_clip(job.clip, job.time_s);
-        return;
-    }
-    Actor actor = actors[job.clip & ~JOB_ACTOR];
+    Actor actor = actors[job.clip];
     begin_actor(actor);
     uint solves = solve_ik(actor, transforms[slot_of(actor)]);
-    if (solves != 0u && params.argument == 0u) atomicAdd(totals.ik_solves, solves);
+    if (solves != 0u && params.frame == 0u) atomicAdd(totals.ik_solves, solves);
 }
 
 Local posed_joint(uint joint) {

@@ -34,16 +34,11 @@ uint supplied_joints = 0u;
 void add_sample(uint clip, uint reference, float phase, float weight) {
     if (weight <= 0.0 || clip == NONE) return;
     samples[sample_count++] =
-        Sample(clip, reference, weight, cursor_at(phase * clips[params.first_clip + clip].duration_s));
+        Sample(clip, reference, weight, cursor_at(phase * clips[posed_model.first_clip + clip].duration_s));
 }
 
 void end_base_layer() {
     layers[layer_count++] = Layer(sample_count, 0u, 1.0, false);
-}
-
-void begin_clip(uint clip, float time_s) {
-    samples[sample_count++] = Sample(clip, NONE, 1.0, cursor_at(time_s));
-    end_base_layer();
 }
 
 void add_graph_layer(uint index) {
@@ -131,7 +126,7 @@ Local added(Local base, Local change, float t) {
 Local blended(uint item, const bool is_morph) {
     Local result = Local(vec3(0.0), NO_ROTATION, vec3(1.0));
     uint first = 0u;
-    uint in_mask = is_morph ? params.joint_count + item : item;
+    uint in_mask = is_morph ? posed_model.joint_count + item : item;
     for (uint l = 0u; l < layer_count; first = layers[l++].end) {
         Layer layer = layers[l];
         float amount = layer.mask == 0u ? layer.weight : layer.weight * arena_float(layer.mask + in_mask);

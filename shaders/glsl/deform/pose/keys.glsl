@@ -1,7 +1,19 @@
 // Samples the keyframe tracks of a model's clips. CPU reference: animation/sampling.rs.
 
+layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
 layout(binding = AUTO) readonly buffer Tracks { KeyTrack tracks[]; };
 layout(binding = AUTO) readonly buffer Keys { uint keys[]; };
+
+// The model whose clips are sampled. A kernel sets it first.
+ModelInfo posed_model;
+
+KeyTrack key_track(uint clip, uint track) {
+    return tracks[posed_model.first_track + clip * posed_model.track_count + track];
+}
+
+uint key_word(uint at) {
+    return keys[posed_model.first_key + at];
+}
 
 // A time, and the two keys around it in one list of key times. Most tracks of a clip share one list, so it is searched
 // once for them all.
@@ -15,7 +27,7 @@ struct Cursor {
 };
 
 float key_float(uint at) {
-    return uintBitsToFloat(keys[at]);
+    return uintBitsToFloat(key_word(at));
 }
 
 void seek(inout Cursor cursor, KeyTrack track) {
@@ -54,8 +66,7 @@ vec4 spline(KeyTrack track, Cursor cursor, uint width) {
     return mix(from, to, t * t * (3.0 - 2.0 * t)) + tangents * (t * u * cursor.span_s);
 }
 
-vec4 sample_floats(uint index, inout Cursor cursor, uint width) {
-    KeyTrack track = tracks[index];
+vec4 sample_floats(KeyTrack track, inout Cursor cursor, uint width) {
     if (track.key_count == 1u) return key_value(track, 0u, width);
     seek(cursor, track);
     if (track.interpolation == CUBIC) return spline(track, cursor, width);
@@ -65,8 +76,8 @@ vec4 sample_floats(uint index, inout Cursor cursor, uint width) {
 
 // Decodes a quaternion in smallest-three form.
 vec4 key_rotation(KeyTrack track, uint index) {
-    uint low = keys[track.first_value + 2u * index];
-    uint high = keys[track.first_value + 2u * index + 1u];
+    uint low = key_word(track.first_value + 2u * index);
+    uint high = key_word(track.first_value + 2u * index + 1u);
     uvec3 bits = uvec3(low, low >> 20 | high << 12, high >> 8) & 0xfffffu;
     vec3 small = (vec3(bits) - 524288.0) * (0.70710678 / 524287.0);
     vec4 q = vec4(small, sqrt(max(1.0 - dot(small, small), 0.0)));
@@ -92,8 +103,7 @@ vec4 slerp(vec4 a, vec4 b, float t) {
     return normalize(a * weights.x + b * weights.y);
 }
 
-vec4 sample_rotation(uint index, inout Cursor cursor) {
-    KeyTrack track = tracks[index];
+vec4 sample_rotation(KeyTrack track, inout Cursor cursor) {
     if (track.key_count == 1u) return key_rotation(track, 0u);
     seek(cursor, track);
     if (track.interpolation == CUBIC) {

@@ -1,6 +1,7 @@
 #version 460
-// The pose kernel of a model without actors: each pose is one clip.
+// The kernel for poses that are of one clip, which all shared poses are.
 
+#define JOB_KIND 0u
 #include "deform/pose/walk.glsl"
 
 uint clip;

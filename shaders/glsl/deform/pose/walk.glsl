@@ -1,10 +1,11 @@
 // One invocation computes one pose: it walks the joints that its LOD uses, depth first, and writes the matrix palette
-// and the morph weights. A dispatch poses either this frame's jobs (`argument` is 0) or the previous frame's
-// (`argument` is JOB_PREVIOUS). CPU reference: animation/pose.rs.
+// and the morph weights. A dispatch takes the jobs of one frame, this or the previous, that are of the includer's
+// `JOB_KIND`: JOB_ACTOR or 0. CPU reference: animation/pose.rs.
 
-#include "common/model_dispatch.glsl"
+#include "common/lod_dispatch.glsl"
 #include "deform/pose/local.glsl"
 
+layout(push_constant) uniform Push { DeformParams params; };
 layout(binding = AUTO) readonly buffer Steps { PoseStep steps[]; };
 layout(binding = AUTO) readonly buffer Binds { Affine binds[]; };
 layout(binding = AUTO) readonly buffer Jobs { PoseJob jobs[]; };
@@ -47,8 +48,9 @@ void main() {
     uint index = group * GROUP_SIZE + gl_LocalInvocationIndex;
     if (index >= work[lod].job_count) return;
     PoseJob job = jobs[work[lod].first_job + index];
-    if ((job.clip & JOB_PREVIOUS) != params.argument) return;
-    job.clip &= ~JOB_PREVIOUS;
+    if ((job.clip & (JOB_ACTOR | JOB_PREVIOUS)) != (JOB_KIND | params.frame)) return;
+    job.clip &= ~(JOB_ACTOR | JOB_PREVIOUS);
+    posed_model = models[lods[lod].model];
     uint palette = work[lod].first_palette + index * lods[lod].palette_size;
 
     begin_pose(job);

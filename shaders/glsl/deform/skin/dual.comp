@@ -2,6 +2,7 @@
 // Dual-quaternion skinning: Kavan et al., "Geometric Skinning with Approximate Dual Quaternion Blending", 2008. Each
 // matrix is split into a stretch, which is blended linearly, and then a rigid motion. CPU reference: animation/dual.rs.
 
+#define SKINNING SKINNING_DUAL
 #include "deform/skin/vertex.glsl"
 #include "common/rotation.glsl"
 

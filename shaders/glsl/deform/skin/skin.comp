@@ -1,6 +1,7 @@
 #version 460
 // Linear blend skinning.
 
+#define SKINNING SKINNING_LINEAR
 #include "deform/skin/vertex.glsl"
 
 mat3x4 sum = mat3x4(0.0);

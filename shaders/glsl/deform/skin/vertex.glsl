@@ -1,10 +1,12 @@
-// One invocation morphs and then skins one vertex of one pose, into model space. CPU reference: animation/pose.rs.
+// One invocation morphs and then skins one vertex of one pose, into model space. The includer defines `SKINNING` as
+// its method. CPU reference: animation/pose.rs.
 
 #include "spec_constants.glsl"
-#include "common/model_dispatch.glsl"
+#include "common/lod_dispatch.glsl"
 #include "common/packing.glsl"
 
-layout(push_constant) uniform Push { ModelParams params; };
+layout(push_constant) uniform Push { DeformParams params; };
+layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
 layout(binding = AUTO) readonly buffer RestVertices { RestVertex rest_vertices[]; };
 layout(binding = AUTO) readonly buffer Extras { VertexExtras extras[]; };
 layout(binding = AUTO) readonly buffer ExtraInfluences { uint extra_influences[]; };
@@ -23,30 +25,34 @@ mat3x4 blended_matrix();
 
 void main() {
     uint lod, group;
-    FIND_LOD(lod, group, skin_groups_end);
+    FIND_LOD(lod, group, skin_groups_end[SKINNING]);
     uint index = group * GROUP_SIZE + gl_LocalInvocationIndex;
     uint vertex_count = lods[lod].vertex_count;
     uint job = index / vertex_count;
     if (job >= work[lod].job_count) return;
-    uint vertex = lods[lod].first_vertex + (index - job * vertex_count);
+    uint in_lod = index - job * vertex_count;
+    uint vertex = lods[lod].first_vertex + in_lod;
+    ModelInfo model = models[lods[lod].model];
+    bool has_tangent = TANGENTS && model.has_tangents != 0u;
     uint palette = work[lod].first_palette + job * lods[lod].palette_size;
 
-    RestVertex rest = rest_vertices[vertex];
+    RestVertex rest = rest_vertices[lods[lod].first_source + in_lod];
     vec3 position = rest.position;
     vec3 normal = unpack_normal(rest.normal);
-    vec4 tangent = TANGENTS ? unpack_tangent(details[vertex].tangent) : vec4(0.0);
+    vec4 tangent = has_tangent ? unpack_tangent(details[vertex].tangent) : vec4(0.0);
     // The cost follows the influences that are used.
     add_influence(palette, rest.influences.x);
     if (rest.influences.y != 0u) add_influence(palette, rest.influences.y);
     if (rest.influences.z != 0u) add_influence(palette, rest.influences.z);
     if (rest.influences.w != 0u) add_influence(palette, rest.influences.w);
-    if (params.has_extras != 0u) {
-        VertexExtras from = extras[vertex];
-        VertexExtras to = extras[vertex + 1u];
+    if (model.first_extras != NONE) {
+        uint row = model.first_extras + vertex - model.first_vertex;
+        VertexExtras from = extras[row];
+        VertexExtras to = extras[row + 1u];
         for (uint i = from.first_influence; i < to.first_influence; i++) {
-            add_influence(palette, extra_influences[i]);
+            add_influence(palette, extra_influences[model.first_extra_influence + i]);
         }
-        for (uint i = from.first_morph; i < to.first_morph; i++) {
+        for (uint i = model.first_morph_delta + from.first_morph; i < model.first_morph_delta + to.first_morph; i++) {
             uint morph = morph_deltas[i].morph;
             float weight = palettes[palette + lods[lod].morph_offset + morph / 4u][morph % 4u];
             if (weight == 0.0) continue;
@@ -59,7 +65,7 @@ void main() {
     normal = transform_normal(model_from_bind, normal);
     skinned_vertices[work[lod].first_skinned + index] =
         SkinnedVertex(vec4(position, 1.0) * model_from_bind, packSnorm2x16(encode_direction(normal)));
-    if (TANGENTS) {
+    if (has_tangent) {
         tangent = vec4(
             tangent.xyz * mat3(model_from_bind), determinant(mat3(model_from_bind)) < 0.0 ? -tangent.w : tangent.w);
         skinned_tangents[work[lod].first_skinned + index] = tangent.w == 0.0 ? 0u : pack_tangent(tangent);

@@ -6,6 +6,6 @@
 void main() {
     float alpha;
     Surface surface = surface_here(alpha);
-    if (MASKED && alpha < params.alpha_cutoff) discard;
+    if (MASKED && alpha < materials[material_index].alpha_cutoff) discard;
     write_gbuffer(surface, character, world, previous_world);
 }

@@ -23,6 +23,7 @@ void emit(Instance instance, vec3 position, vec3 model_normal) {
     normal = (flags & SURFACE_FLAT) != 0u ? vec3(0.0) : normalize(world_normal(transform, model_normal));
     color = color_of(vertex, outfit, character_tint(instance.character));
     uvs = uvs_of(vertex);
+    material_index = material_of(vertex);
     metallic_roughness = (flags & SURFACE_UNLIT) != 0u ? vec2(0.0, -1.0) : unpackUnorm4x8(flags).xy;
     emission = emission_of(vertex);
     tangent = TANGENTS ? unpack_tangent(skinned_tangents[instance.skinned_offset + vertex]) : vec4(0.0);

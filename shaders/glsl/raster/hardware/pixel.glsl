@@ -4,8 +4,6 @@
 #include "raster/hardware/varyings.glsl"
 #include "raster/hardware/material.glsl"
 
-layout(push_constant) uniform Push { SurfaceParams params; };
-
 Surface surface_here(out float alpha) {
     mat2x3 steps = mat2x3(dFdx(world), dFdy(world));
     vec3 face = LINES_OR_POINTS ? vec3(0.0, 1.0, 0.0) : cross(safe_normalize(steps[1]), safe_normalize(steps[0]));
@@ -13,5 +11,5 @@ Surface surface_here(out float alpha) {
     vec3 front = normal == vec3(0.0) ? side * face : normal;
     MaterialInputs point = MaterialInputs(color, metallic_roughness, metallic_roughness.y < -0.5, emission, front,
         tangent, side, mat3x4(uvs, dFdx(uvs), dFdy(uvs)), steps);
-    return surface_at(params.pipeline_key, point, alpha);
+    return surface_at(material_index, point, alpha);
 }

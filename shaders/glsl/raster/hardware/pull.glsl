@@ -1,5 +1,5 @@
-// Vertex pulling: reads a character's vertex attributes from storage buffers. A vertex's number counts through all of
-// its model's LODs.
+// Vertex pulling: reads a character's vertex attributes from storage buffers. A vertex's number counts through all
+// LODs of all models.
 #ifndef PULL_GLSL
 #define PULL_GLSL
 
@@ -11,6 +11,7 @@ layout(binding = AUTO) readonly buffer Transforms { CharacterTransform transform
 layout(binding = AUTO) readonly buffer SkinnedVertices { SkinnedVertex skinned_vertices[]; };
 layout(binding = AUTO) readonly buffer Attributes { VertexAttributes attributes[]; };
 layout(binding = AUTO) readonly buffer Details { VertexDetails details[]; };
+layout(binding = AUTO) readonly buffer VertexMaterials { uint vertex_materials[]; };
 layout(binding = AUTO) readonly buffer SkinnedTangents { uint skinned_tangents[]; };
 layout(binding = AUTO) readonly buffer PreviousInstances { PreviousInstance previous_instances[]; };
 layout(binding = AUTO) readonly buffer PreviousTransforms { CharacterTransform previous_transforms[]; };
@@ -26,6 +27,11 @@ vec4 color_of(uint vertex, uint outfit, vec3 tint) {
 
 vec4 uvs_of(uint vertex) {
     return vec4(TEXTURED || MAPPED ? attributes[vertex].uv : vec2(0.0), MAPPED ? details[vertex].second_uv : vec2(0.0));
+}
+
+// A triangle has the material of its first vertex.
+uint material_of(uint vertex) {
+    return TEXTURED || MAPPED || MASKED ? vertex_materials[vertex] : NONE;
 }
 
 vec3 emission_of(uint vertex) {

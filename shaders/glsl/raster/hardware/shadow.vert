@@ -3,11 +3,12 @@
 
 #include "raster/hardware/pull.glsl"
 
-layout(push_constant) uniform Push { SurfaceParams params; };
+layout(push_constant) uniform Push { uint shadow_view; };
 layout(binding = AUTO) readonly buffer Instances { Instance instances[]; };
 
 layout(location = 0) out vec4 uvs;
 layout(location = 1) out float alpha;
+layout(location = 2) flat out uint material_index;
 
 void main() {
     Instance instance = instances[gl_InstanceIndex];
@@ -15,7 +16,8 @@ void main() {
     vec3 world =
         world_from_model(transforms[instance.character], skinned_vertices[instance.skinned_offset + vertex].position);
     bool hidden = is_hidden(vertex, outfit_of(instance.character));
-    gl_Position = hidden ? vec4(2.0, 2.0, 2.0, 1.0) : caster_position(params.shadow_view, world);
+    gl_Position = hidden ? vec4(2.0, 2.0, 2.0, 1.0) : caster_position(shadow_view, world);
     uvs = uvs_of(vertex);
+    material_index = material_of(vertex);
     alpha = MASKED || BLENDED ? unpackUnorm4x8(attributes[vertex].color).a : 1.0;
 }

@@ -11,3 +11,5 @@ layout(location = 5) VARYING vec4 tangent;
 layout(location = 6) VARYING vec3 emission;
 layout(location = 7) VARYING vec3 previous_world;
 layout(location = 8) flat VARYING uint character;
+// The index of its MaterialInfo, or NONE if the pipeline needs none.
+layout(location = 9) flat VARYING uint material_index;

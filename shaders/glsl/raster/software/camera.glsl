@@ -5,7 +5,6 @@
 #include "raster/software/raster.glsl"
 #include "raster/software/visibility_buffer.glsl"
 
-// For each tile of the screen, a bit for each resolve draw (modulo 32) that may have pixels in it.
 layout(binding = AUTO) buffer Tiles { uint tiles[]; };
 
 // Writes `packed` to the visibility buffer unless the pixel holds something nearer. Returns false only if it certainly
@@ -33,7 +32,7 @@ void write_fragment(uvec2 at, float depth, uint character, uint action) {
     if (!keep_nearer(pixel_index(at), pack_visibility(depth, character, visibility_triangle(action)))) return;
     written_low = min(written_low, at);
     written_high = max(written_high, at);
-    written_resolves |= 1u << (params.first_resolve + (action >> SOFTWARE_TEXTURE_SHIFT)) % 32u;
+    written_resolves |= tile_bit_of(resolve_of(drawn_model, action >> SOFTWARE_TEXTURE_SHIFT));
 }
 
 void main() {

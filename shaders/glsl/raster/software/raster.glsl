@@ -4,15 +4,19 @@
 // One invocation rasterises one run of one character's triangles. A workgroup takes the same run of different
 // characters, so the steps are uniform and the triangles are of like size.
 
-#include "common/model_dispatch.glsl"
+#include "common/lod_dispatch.glsl"
 #include "common/outfit.glsl"
 #include "raster/software/corners.glsl"
 
 layout(push_constant) uniform Push { SoftwareParams params; };
+layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
 layout(binding = AUTO) readonly buffer Instances { Instance instances[]; };
 layout(binding = AUTO) readonly buffer Transforms { CharacterTransform transforms[]; };
 layout(binding = AUTO) readonly buffer SkinnedVertices { SkinnedVertex skinned_vertices[]; };
 layout(binding = AUTO) readonly buffer SoftwareSteps { SoftwareStep software_steps[]; };
+
+// The model that this workgroup draws.
+ModelInfo drawn_model;
 
 // The includer defines these four functions, for the camera or for a shadow view.
 vec2 target_size();
@@ -51,6 +55,8 @@ void rasterise() {
     uint index = group / runs * GROUP_SIZE + gl_LocalInvocationIndex;
     if (index >= work[lod].software_count[params.set]) return;
     Instance instance = instances[work[lod].software_first[params.set] + index];
+    drawn_model = models[lods[lod].model];
+    uint first_skinned = instance.skinned_offset + drawn_model.first_vertex;
     mat4x3 matrix = target_from_model(transforms[instance.character]);
     uint outfit = outfit_of(instance.character);
 
@@ -60,7 +66,7 @@ void rasterise() {
     for (uint s = first; s < min(first + SOFTWARE_RUN, step_count); s++) {
         SoftwareStep step = software_steps[lods[lod].first_software_step + s];
         uint vertex = step.vertex & (1u << SOFTWARE_PART_SHIFT) - 1u;
-        vec3 corner = corner_of(matrix * vec4(skinned_vertices[instance.skinned_offset + vertex].position, 1.0));
+        vec3 corner = corner_of(matrix * vec4(skinned_vertices[first_skinned + vertex].position, 1.0));
         uint replaced = step.action >> SOFTWARE_CORNER_SHIFT & 3u;
         a = replaced == 0u ? corner : a;
         b = replaced == 1u ? corner : b;

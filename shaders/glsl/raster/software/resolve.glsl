@@ -1,6 +1,6 @@
 // Resolves the visibility buffer. One invocation fetches one pixel's triangle, interpolates its attributes, and writes
-// the G-buffer as `raster/hardware/character.glsl` would have. Each draw resolves one model and one set of textures,
-// and discards the other pixels.
+// the G-buffer as `raster/hardware/character.glsl` would have. One draw resolves all models. Without descriptor
+// indexing there is one more for each set of textures, and each discards the others' pixels.
 
 #include "raster/software/corners.glsl"
 #include "raster/software/visibility_buffer.glsl"
@@ -10,6 +10,7 @@
 #include "raster/hardware/material.glsl"
 
 layout(push_constant) uniform Push { ResolveParams params; };
+layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
 layout(binding = AUTO) readonly buffer Headers { CharacterHeader headers[]; };
 layout(binding = AUTO) readonly buffer VisibilityBuffer { uvec2 visibility_buffer[]; };
 layout(binding = AUTO) readonly buffer SkinnedOffsets { uint skinned_offsets[]; };
@@ -22,33 +23,32 @@ vec3 perspective_correct(vec3 weights, mat3 corners) {
     return sum == 0.0 ? vec3(1.0 / 3.0) : weights / sum;
 }
 
-// Interpolates every attribute but the normal and the tangent. `weights` holds the barycentric coordinates and their
-// derivatives.
-void add_attributes(inout MaterialInputs point, uint character, uvec3 vertices, mat3 weights, out uint flags) {
+// Interpolates the colours and the factors.
+void add_attributes(inout MaterialInputs point, uint character, uvec3 vertices, vec3 weights, out uint flags) {
     uint outfit = outfit_of(character);
     vec3 tint = character_tint(character);
     for (int i = 0; i < 3; i++) {
         flags = attributes[vertices[i]].surface;
-        point.color += weights[0][i] * color_of(vertices[i], outfit, tint);
-        point.metallic_roughness += weights[0][i] * unpackUnorm4x8(flags).xy;
-        if (EMISSIVE) point.emission += weights[0][i] * emission_of(vertices[i]);
+        point.color += weights[i] * color_of(vertices[i], outfit, tint);
+        point.metallic_roughness += weights[i] * unpackUnorm4x8(flags).xy;
+        if (EMISSIVE) point.emission += weights[i] * emission_of(vertices[i]);
     }
-    if (TEXTURED || MAPPED) point.uvs = mat3x4(uvs_of(vertices.x), uvs_of(vertices.y), uvs_of(vertices.z)) * weights;
     point.unlit = (flags & SURFACE_UNLIT) != 0u;
 }
 
 // Interpolates the normal and the tangent, and takes them to the world.
-void add_directions(inout MaterialInputs point, CharacterTransform transform, uvec3 skinned, vec3 weights) {
+void add_directions(inout MaterialInputs point, CharacterTransform transform, uvec3 skinned, vec3 weights,
+    bool has_tangents) {
     vec3 normal = vec3(0.0);
     for (int i = 0; i < 3; i++) {
         normal += weights[i] * unpack_normal(skinned_vertices[skinned[i]].normal);
-        if (TANGENTS) point.tangent += weights[i] * unpack_tangent(skinned_tangents[skinned[i]]);
+        if (has_tangents) point.tangent += weights[i] * unpack_tangent(skinned_tangents[skinned[i]]);
     }
     point.normal = world_normal(transform, normal);
     point.tangent.xyz = world_tangent(transform, point.tangent.xyz);
 }
 
-void shade(uint character, uvec3 vertices, vec2 pixel) {
+void shade(uint character, uvec3 vertices, uint material, vec2 pixel) {
     CharacterTransform transform = transforms[character];
     mat4x3 matrix = view_from_model(transform);
     uvec3 skinned = skinned_offsets[character] + vertices;
@@ -71,8 +71,10 @@ void shade(uint character, uvec3 vertices, vec2 pixel) {
     MaterialInputs point = MaterialInputs(
         vec4(0.0), vec2(0.0), false, vec3(0.0), face, vec4(0.0), side, mat3x4(0.0), mat2x3(world[1], world[2]));
     uint flags;
-    add_attributes(point, character, vertices, weights, flags);
-    if ((flags & SURFACE_FLAT) == 0u) add_directions(point, transform, skinned, here);
+    add_attributes(point, character, vertices, here, flags);
+    if (material != NONE) point.uvs = mat3x4(uvs_of(vertices.x), uvs_of(vertices.y), uvs_of(vertices.z)) * weights;
+    bool has_tangents = TANGENTS && has_map(material, MAP_NORMAL);
+    if ((flags & SURFACE_FLAT) == 0u) add_directions(point, transform, skinned, here, has_tangents);
 
     vec3 previous = vec3(0.0);
     if (MOTION) {
@@ -80,19 +82,23 @@ void shade(uint character, uvec3 vertices, vec2 pixel) {
         previous = previous_world_position(character, previous, world[0]);
     }
     float unused;
-    write_gbuffer(surface_at(params.pipeline_key, point, unused), character, world[0], previous);
+    write_gbuffer(surface_at(material, point, unused), character, world[0], previous);
 }
 
 // Shades the pixel and returns true, unless it belongs to another draw or is empty.
 bool resolve(uvec2 pixel) {
     uvec2 packed = visibility_buffer[pixel_index(pixel)];
+    if (packed.y == 0u) return false;
     uint character = visibility_character(packed);
-    if (packed.y == 0u || headers[character].model != params.model) return false;
-    SoftwareTriangle triangle = software_triangles[visibility_triangle(packed.x)];
-    if (triangle.first >> SOFTWARE_TEXTURE_SHIFT != params.texture_number) return false;
+    ModelInfo model = models[headers[character].model];
+    SoftwareTriangle triangle = software_triangles[model.first_software_triangle + visibility_triangle(packed.x)];
+    uint texture_set = triangle.first >> SOFTWARE_TEXTURE_SHIFT;
+    if (params.resolve != NONE && resolve_of(model, texture_set) != params.resolve) return false;
+    uint first = model.first_vertex + (triangle.first & (1u << SOFTWARE_TEXTURE_SHIFT) - 1u);
     ivec3 offsets = ivec3(0, int(triangle.others << 16) >> 16, int(triangle.others) >> 16);
     gl_FragDepth = visibility_depth(packed.y);
-    shade(character, (triangle.first & (1u << SOFTWARE_TEXTURE_SHIFT) - 1u) + uvec3(offsets), vec2(pixel));
+    uint material = (TEXTURED || MAPPED) && texture_set != 0u ? material_of(first) : NONE;
+    shade(character, first + uvec3(offsets), material, vec2(pixel));
     return true;
 }
 

@@ -14,6 +14,17 @@ uint tiles_across() {
     return div_ceil(uint(view.size_px.x), SOFTWARE_TILE_PX);
 }
 
+// The draw that resolves a model's triangles of one set of textures, on a device without descriptor indexing. Draw 0
+// takes the triangles without textures, of all models.
+uint resolve_of(ModelInfo model, uint texture_set) {
+    return texture_set == 0u ? 0u : model.first_resolve + texture_set;
+}
+
+// A tile has a bit for each resolve draw, modulo 32, that may have pixels in it.
+uint tile_bit_of(uint resolve) {
+    return 1u << resolve % 32u;
+}
+
 uvec2 pack_visibility(float depth, uint character, uint triangle) {
     return uvec2(character << SOFTWARE_TRIANGLE_BITS | triangle, pack_depth(depth) << 8 | character >> 16);
 }

@@ -1,69 +1,71 @@
 #version 460
-// One workgroup gives each LOD its share of the frame's buffers by a prefix sum, and writes each model's pose and
-// skin dispatches. One invocation takes a run of models.
+// One workgroup gives each LOD its share of the frame's buffers and of the pose and skin dispatches, by a prefix sum.
+// One invocation takes a run of LODs.
 
-#include "common/dispatch.glsl"
+#include "common/prefix_sum.glsl"
 #include "visibility/select/counters.glsl"
 
-layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
 layout(binding = AUTO) readonly buffer Lods { LodInfo lods[]; };
 layout(binding = AUTO) readonly buffer Counters { uint counters[]; };
 layout(binding = AUTO) buffer TotalsBlock { ViewTotals totals; };
 layout(binding = AUTO) writeonly buffer Work { LodWork work[]; };
-layout(binding = AUTO) writeonly buffer PoseGroups { DispatchArgs pose_groups[]; };
+layout(binding = AUTO) writeonly buffer PoseGroups { DispatchArgs pose_groups; };
 layout(binding = AUTO) writeonly buffer SkinGroups { DispatchArgs skin_groups[]; };
 
-// Every uvec4 here counts pose jobs, palette vec4s, skinned vertices and instances, in that order.
-shared uvec4 partial_sums[GROUP_SIZE];
+// What some LODs take.
+struct Share {
+    // Pose jobs, palette vec4s, skinned vertices and instances.
+    uvec4 elements;
+    // Workgroups of posing, of linear skinning and of dual-quaternion skinning, and then posed joints.
+    uvec4 effort;
+};
 
-uvec4 size_of(uint lod) {
+Share share_of(uint lod) {
     uint jobs = counters[counter_index(totals.round, lod, COUNTER_JOBS)];
     uint instances = 0u;
-    for (uint list = 0u; list < 2u * params.set_count;
-        list++) instances += counters[counter_index(totals.round, lod, list)];
-    return uvec4(jobs, jobs * lods[lod].palette_size, jobs * lods[lod].vertex_count, instances);
+    for (uint list = 0u; list < 2u * params.set_count; list++) {
+        instances += counters[counter_index(totals.round, lod, list)];
+    }
+    uint vertices = jobs * lods[lod].vertex_count;
+    uvec2 uses_method = uvec2(equal(uvec2(lods[lod].skinning), uvec2(SKINNING_LINEAR, SKINNING_DUAL)));
+    return Share(uvec4(jobs, jobs * lods[lod].palette_size, vertices, instances),
+        uvec4(div_ceil(jobs, GROUP_SIZE), uses_method * div_ceil(vertices, GROUP_SIZE), jobs * lods[lod].step_count));
 }
 
-// Lays out one model's LODs from the offsets in `next`, and advances those.
-void arrange(uint model, inout uvec4 next) {
-    uvec2 groups = uvec2(0u);
-    for (uint lod = models[model].first_lod, i = 0u; i < models[model].lod_count; lod++, i++) {
-        uvec4 size = size_of(lod);
-        groups += uvec2(div_ceil(size.x, GROUP_SIZE), div_ceil(size.z, GROUP_SIZE));
-        work[lod].first_job = next.x;
-        work[lod].job_count = size.x;
-        work[lod].first_palette = next.y;
-        work[lod].first_skinned = next.z;
-        work[lod].pose_groups_end = groups.x;
-        work[lod].skin_groups_end = groups.y;
-        uint instance = next.w;
-        for (uint list = 0u; list < 2u * params.set_count; list++) {
-            work[lod].first_instance[list / 2u][list % 2u] = instance;
-            instance += counters[counter_index(totals.round, lod, list)];
-        }
-        if (size.x != 0u) atomicAdd(totals.posed_joints, size.x * lods[lod].step_count);
-        next += size;
+Share sum_of(Share a, Share b) {
+    return Share(a.elements + b.elements, a.effort + b.effort);
+}
+
+// Lays out one LOD after what the LODs `before` it take, and returns what they take with it.
+Share arrange(uint lod, Share before) {
+    Share own = share_of(lod);
+    Share after = sum_of(before, own);
+    work[lod].first_job = before.elements.x;
+    work[lod].job_count = own.elements.x;
+    work[lod].first_palette = before.elements.y;
+    work[lod].first_skinned = params.first_skinned + before.elements.z;
+    work[lod].pose_groups_end = after.effort.x;
+    work[lod].skin_groups_end[SKINNING_LINEAR] = after.effort.y;
+    work[lod].skin_groups_end[SKINNING_DUAL] = after.effort.z;
+    uint instance = before.elements.w;
+    for (uint list = 0u; list < 2u * params.set_count; list++) {
+        work[lod].first_instance[list / 2u][list % 2u] = instance;
+        instance += counters[counter_index(totals.round, lod, list)];
     }
-    pose_groups[model] = dispatch_of(groups.x);
-    skin_groups[model] = dispatch_of(groups.y);
+    return after;
 }
 
 void main() {
-    uint thread = gl_LocalInvocationIndex;
-    uint run = div_ceil(params.model_count, GROUP_SIZE);
-    uint first = thread * run;
-    uint end = min(first + run, params.model_count);
-    uvec4 total = uvec4(0u);
-    for (uint model = first; model < end; model++) {
-        for (uint i = 0u; i < models[model].lod_count; i++) total += size_of(models[model].first_lod + i);
-    }
-    partial_sums[thread] = total;
-    barrier();
-    uvec4 next = uvec4(0u);
-    for (uint before = 0u; before < thread; before++) next += partial_sums[before];
-    for (uint model = first; model < end; model++) arrange(model, next);
-    if (thread == GROUP_SIZE - 1u) {
-        totals.poses = next.x;
-        totals.skinned_vertices = next.z;
-    }
+    uvec2 run = run_of(params.lod_count);
+    Share of_run = Share(uvec4(0u), uvec4(0u));
+    for (uint lod = run.x; lod < run.y; lod++) of_run = sum_of(of_run, share_of(lod));
+    Share taken = Share(sum_before(of_run.elements), sum_before(of_run.effort));
+    for (uint lod = run.x; lod < run.y; lod++) taken = arrange(lod, taken);
+    if (!is_last_invocation()) return;
+    totals.poses = taken.elements.x;
+    totals.skinned_vertices = taken.elements.z;
+    totals.posed_joints = taken.effort.w;
+    pose_groups = dispatch_of(taken.effort.x);
+    skin_groups[SKINNING_LINEAR] = dispatch_of(taken.effort.y);
+    skin_groups[SKINNING_DUAL] = dispatch_of(taken.effort.z);
 }

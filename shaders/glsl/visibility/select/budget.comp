@@ -15,6 +15,7 @@ layout(binding = AUTO) buffer TotalsBlock { ViewTotals totals; };
 layout(binding = AUTO) writeonly buffer RetryGroups { DispatchArgs retry_groups; };
 
 shared uint mildest;
+shared uvec2 taken_by_invocation[GROUP_SIZE];
 
 // Takes the skinned vertices and palette vec4s for `jobs` poses of an LOD from `left`. Returns false if there are too
 // few.
@@ -25,11 +26,20 @@ bool take(inout uvec2 left, uint lod, uint jobs) {
     return true;
 }
 
+// Each invocation adds up every 64th LOD, and then all of them add up those sums. The whole workgroup calls it together.
 bool first_choice_fits() {
-    uvec2 left = uvec2(params.skinned_capacity, params.palette_capacity);
-    for (uint lod = 0u; lod < params.lod_count; lod++) {
-        uint jobs = counters[counter_index(0u, lod, COUNTER_JOBS)];
-        if (jobs != 0u && !take(left, lod, jobs)) return false;
+    uvec2 capacity = uvec2(params.skinned_capacity, params.palette_capacity);
+    uvec2 left = capacity;
+    bool has_room = true;
+    for (uint lod = gl_LocalInvocationIndex; lod < params.lod_count && has_room; lod += GROUP_SIZE) {
+        has_room = take(left, lod, counters[counter_index(0u, lod, COUNTER_JOBS)]);
+    }
+    taken_by_invocation[gl_LocalInvocationIndex] = has_room ? capacity - left : uvec2(~0u);
+    barrier();
+    left = capacity;
+    for (uint invocation = 0u; invocation < GROUP_SIZE; invocation++) {
+        if (any(greaterThan(taken_by_invocation[invocation], left))) return false;
+        left -= taken_by_invocation[invocation];
     }
     return true;
 }

@@ -1,13 +1,14 @@
 #version 460
-// Writes the indirect arguments. One invocation turns the filled instance lists into the draw commands of one index
-// range, and the software rasteriser's dispatches of one model. Round 0 writes those of the shadow views and of the
+// Writes the indirect arguments from the filled instance lists. Round 0 writes those of the shadow views and of the
 // early set, and sizes the Hi-Z pyramid's dispatches. Round 1 writes those of the late set.
+//
+// Each of the first workgroups lays out the software rasteriser's dispatch for one set. In the others, one invocation
+// writes the hardware rasteriser's draws of one index range.
 
-#include "common/dispatch.glsl"
+#include "common/prefix_sum.glsl"
 #include "visibility/select/counters.glsl"
 #include "visibility/hi_z/levels.glsl"
 
-layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
 layout(binding = AUTO) readonly buffer Lods { LodInfo lods[]; };
 layout(binding = AUTO) readonly buffer Ranges { DrawRange ranges[]; };
 layout(binding = AUTO) readonly buffer Counters { uint counters[]; };
@@ -36,15 +37,23 @@ void write_command(uint index, uint set) {
     DrawRange range = ranges[index];
     uvec2 drawn = instances_of(range.lod, set, 0u);
     commands[set * params.range_count + index] =
-        DrawIndexedArgs(range.index_count, drawn.y, range.first_index, 0, drawn.x);
+        DrawIndexedArgs(range.index_count, drawn.y, range.first_index, int(range.vertex_offset), drawn.x);
     count_triangles(drawn.y, range.triangle_count);
 }
 
-void write_software_dispatch(uint model, uint set) {
+uint software_groups_of(uint lod, uint set) {
+    return div_ceil(instances_of(lod, set, 1u).y, GROUP_SIZE) * div_ceil(lods[lod].software_step_count, SOFTWARE_RUN);
+}
+
+// The whole workgroup calls this together.
+void write_software_dispatch(uint set) {
+    uvec2 run = run_of(params.lod_count);
     uint groups = 0u;
-    for (uint lod = models[model].first_lod, i = 0u; i < models[model].lod_count; lod++, i++) {
+    for (uint lod = run.x; lod < run.y; lod++) groups += software_groups_of(lod, set);
+    groups = sum_before(uvec4(groups)).x;
+    for (uint lod = run.x; lod < run.y; lod++) {
         uvec2 drawn = instances_of(lod, set, 1u);
-        groups += div_ceil(drawn.y, GROUP_SIZE) * div_ceil(lods[lod].software_step_count, SOFTWARE_RUN);
+        groups += software_groups_of(lod, set);
         work[lod].software_groups_end[set] = groups;
         work[lod].software_first[set] = drawn.x;
         work[lod].software_count[set] = drawn.y;
@@ -54,18 +63,25 @@ void write_software_dispatch(uint model, uint set) {
         atomicAdd(totals.software, drawn.y);
         atomicAdd(totals.drawn, both_rasterisers);
     }
-    software_groups[model * SETS + set] = dispatch_of(groups);
+    if (is_last_invocation()) software_groups[set] = dispatch_of(groups);
+}
+
+bool is_of_this_round(uint set) {
+    return (set == SET_LATE) == (params.round == 1u);
 }
 
 void main() {
     uint index = invocation_index();
-    for (uint set = 0u; set < params.set_count; set++) {
-        if ((set == SET_LATE) != (params.round == 1u)) continue;
-        if (index < params.range_count) write_command(index, set);
-        if (index < params.model_count) write_software_dispatch(index, set);
-    }
     if (params.round == 0u && index < HI_Z_LEVELS) {
         uvec2 size = hi_z_size(index);
         hi_z_groups[index] = dispatch_of(totals.occluders == 0u ? 0u : div_ceil(size.x * size.y, GROUP_SIZE));
+    }
+    if (group_index() < params.set_count) {
+        if (is_of_this_round(group_index())) write_software_dispatch(group_index());
+        return;
+    }
+    uint range = index - params.set_count * GROUP_SIZE;
+    for (uint set = 0u; set < params.set_count && range < params.range_count; set++) {
+        if (is_of_this_round(set)) write_command(range, set);
     }
 }

@@ -22,10 +22,10 @@ uint job_of(PoseRequest request) {
     return (request.lod & REQUEST_SHARED) != 0u ? shared_poses[request.pose] - 1u : request.pose;
 }
 
-// A model that is never posed is drawn from its own buffer, which is in the order of its vertices.
+// The vertices of the models that are never posed lie before the skinned ones.
 uint skinned_offset_of(PoseRequest request) {
     uint lod = request.lod & REQUEST_LOD;
-    if (request.pose == NONE) return 0u;
+    if (request.pose == NONE) return lods[lod].first_source - lods[lod].first_vertex;
     return work[lod].first_skinned + job_of(request) * lods[lod].vertex_count - lods[lod].first_vertex;
 }
 

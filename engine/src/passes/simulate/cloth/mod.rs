@@ -91,8 +91,9 @@ impl ClothSolver {
                 .write("joint_queries", &self.joint_queries)
                 .dispatch(recorder, self.joint_queries.len() as u32)?;
         }
-        let wearers = scene.cloths.wearers.keys().copied();
-        attachments::query_joints(recorder, physics.crowd, &self.joint_queries, &self.joints, wearers)?;
+        if scene.cloths.worn_count > 0 {
+            attachments::query_joints(recorder, physics.crowd, &self.joint_queries, &self.joints)?;
+        }
         for (model, kind) in &cloths.kinds {
             kernel(&shaders::SIMULATE_CLOTH_SIMULATE_COMP, model.0.slot() as u32)
                 .specialize(physics.specialization & spec::TERRAIN)

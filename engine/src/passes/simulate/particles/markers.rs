@@ -1,7 +1,5 @@
 //! Turns the frame's marker events into bursts of particles, on the device.
 
-use std::collections::BTreeSet;
-
 use throng_shaders as shaders;
 use throng_shaders::layout::{Affine, Attachment, Burst, DispatchArgs, Listener, ParticleCounts, ParticleParams};
 
@@ -68,7 +66,6 @@ impl Markers {
             .write("groups", &self.groups)
             .push(&ParticleParams { listener_count, first_event_tick, ..ParticleParams::default() })
             .dispatch(recorder, events.records.len() as u32)?;
-        let models: BTreeSet<_> = listeners.iter().map(|listener| listener.model as usize).collect();
-        attachments::query_joints(recorder, physics.crowd, &self.joint_queries, &self.joints, models)
+        attachments::query_joints(recorder, physics.crowd, &self.joint_queries, &self.joints)
     }
 }

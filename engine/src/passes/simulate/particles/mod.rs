@@ -7,8 +7,6 @@ mod markers;
 pub(crate) mod reference;
 mod surfaces;
 
-use std::collections::BTreeSet;
-
 use throng_shaders::layout::spec::{self, Specialization};
 use throng_shaders::layout::{
     Affine, DispatchArgs, Emission, Particle, ParticleCounts, ParticleParams, THINNING_ROUNDS, View,
@@ -141,10 +139,9 @@ impl ParticlePool {
         recorder.resize(&mut self.joints, emitters.joint_queries.len())?;
         if params.spawn_count > 0 {
             self.surfaces.record(recorder, physics.crowd, scene, &mut by_emitter)?;
-            let carriers = scene.emitters.iter().filter_map(|source| source.anchor.character());
-            let models: BTreeSet<_> =
-                carriers.map(|character| scene.characters.model_slot(character.0.slot())).collect();
-            attachments::query_joints(recorder, physics.crowd, &emitters.joint_queries, &self.joints, models)?;
+            if scene.emitters.iter().any(|source| source.anchor.character().is_some()) {
+                attachments::query_joints(recorder, physics.crowd, &emitters.joint_queries, &self.joints)?;
+            }
         }
         recorder.replace(&mut self.emissions, &by_emitter)?;
 
@@ -183,7 +180,7 @@ impl ParticlePool {
             .read("joints", &self.joints)
             .read("headers", &physics.crowd.characters.headers)
             .read("triangles", &self.surfaces.triangles)
-            .read("vertices", &self.surfaces.vertices)
+            .read("vertices", &self.surfaces.poses.vertices)
             .dispatch(recorder, step.params.spawn_count)?;
         if step.has_markers {
             spawning(&shaders::SIMULATE_PARTICLES_BURST_COMP)

@@ -1,31 +1,19 @@
-//! Poses and skins the characters that particles are born on, whether or not they are in view. It takes two dispatches
-//! for each model.
+//! Poses and skins the characters that particles are born on, whether or not they are in view.
 
-use glam::Vec4;
-use throng_shaders::layout::{
-    Emission, GROUP_SIZE, LodInfo, LodWork, ModelParams, PoseJob, SkinnedVertex, SurfaceTriangle, ViewTotals,
-};
+use throng_shaders::layout::{Emission, LodInfo, SkinnedVertex, SurfaceTriangle};
 
 use crate::effect::Shape;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{Buffer, Device, GpuError};
 use crate::gpu_scene::{Crowd, GpuModel};
-use crate::passes::deform::pose::{self, PoseBatch};
-use crate::passes::deform::skin;
+use crate::passes::deform::listed::{ListedPoses, PoseList};
 use crate::{ModelId, Scene};
 
 pub(super) struct EmittingSurfaces {
     pub triangles: Buffer<SurfaceTriangle>,
-    pub vertices: Buffer<SkinnedVertex>,
+    pub poses: ListedPoses,
     /// The models whose triangles are in `triangles`, in order.
     models: Vec<ModelId>,
-    /// `lods` and `work` have one row for each of `models`.
-    lods: Buffer<LodInfo>,
-    work: Buffer<LodWork>,
-    jobs: Buffer<PoseJob>,
-    palettes: Buffer<Vec4>,
-    tangents: Buffer<u32>,
-    totals: Buffer<ViewTotals>,
 }
 
 /// The slots of an emitter, and of the character whose surface it emits from.
@@ -45,7 +33,7 @@ impl Group<'_> {
     /// The LOD that particles are born on.
     fn lod(&self) -> LodInfo {
         let packed = self.model.packed();
-        packed.lods[packed.emitting.level]
+        self.model.in_pool(packed.lods[packed.emitting.level])
     }
 }
 
@@ -67,14 +55,8 @@ impl EmittingSurfaces {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
             triangles: Buffer::new(device, "emitting triangles", 0)?,
-            vertices: Buffer::new(device, "emitting vertices", 0)?,
+            poses: ListedPoses::new(device, "emitting")?,
             models: Vec::new(),
-            lods: Buffer::new(device, "emitting LODs", 0)?,
-            work: Buffer::new(device, "emitting LODs' work", 0)?,
-            jobs: Buffer::new(device, "emitting poses' jobs", 0)?,
-            palettes: Buffer::new(device, "emitting palettes", 0)?,
-            tangents: Buffer::new(device, "emitting tangents", 0)?,
-            totals: Buffer::new(device, "emitting poses' totals", 1)?,
         })
     }
 
@@ -97,74 +79,33 @@ impl EmittingSurfaces {
             self.triangles = recorder.buffer_of("emitting triangles", &all)?;
             self.models = models;
         }
-        let shares = self.arrange(recorder, &groups, scene, emissions)?;
-        let batch = PoseBatch {
-            lods: &self.lods,
-            work: &self.work,
-            jobs: &self.jobs,
-            totals: &self.totals,
-            palettes: &self.palettes,
-        };
-        for (row, (group, share)) in groups.iter().zip(shares).enumerate() {
-            let model = group.model;
-            let lod = group.lod();
-            if model.is_animated() {
-                let params = ModelParams { first_lod: row as u32, lod_count: 1, ..model.params() };
-                pose::call(crowd, model, batch).push(&params).dispatch(recorder, share.job_count)?;
-                let skin = skin::call(model, batch, &self.vertices, &self.tangents).push(&params);
-                skin.dispatch(recorder, share.job_count * lod.vertex_count)?;
-            } else {
-                let bytes = |vertices: u32| vertices as usize * size_of::<SkinnedVertex>();
-                let run = bytes(lod.first_vertex)..bytes(lod.first_vertex + lod.vertex_count);
-                recorder.copy_bytes(model.buffer("placed_vertices"), run, &self.vertices, bytes(share.first_skinned));
-            }
-        }
-        Ok(())
-    }
-
-    /// Gives each group its share of the buffers, and returns the shares. The characters of a static model all use one
-    /// copy of its vertices.
-    fn arrange(
-        &mut self,
-        recorder: &mut Recorder,
-        groups: &[Group],
-        scene: &Scene,
-        emissions: &mut [Emission],
-    ) -> Result<Vec<LodWork>, GpuError> {
-        let mut shares = Vec::new();
-        let mut jobs = Vec::new();
+        let mut list = PoseList::default();
+        let mut placed = Vec::new();
         let mut first_triangle = 0;
-        let mut first_palette = 0u32;
-        let mut first_skinned = 0u32;
-        for group in groups {
+        for group in &groups {
             let lod = group.lod();
+            // The characters of a model that nothing animates all use one copy of its vertices.
+            let (first, stride) = if group.model.is_animated() {
+                (list.add(lod, group.emitters.iter().map(|it| scene.pose_job(it.character))), lod.vertex_count)
+            } else {
+                let first = list.set_aside(lod.vertex_count);
+                placed.push((lod, first));
+                (first, 0)
+            };
             let triangle_count = group.model.packed().emitting.triangles.len() as u32;
-            let job_count = if group.model.is_animated() { group.emitters.len() as u32 } else { 1 };
-            let vertex_count = job_count.saturating_mul(lod.vertex_count);
-            shares.push(LodWork {
-                first_job: jobs.len() as u32,
-                job_count,
-                first_palette,
-                first_skinned,
-                pose_groups_end: job_count.div_ceil(GROUP_SIZE),
-                skin_groups_end: vertex_count.div_ceil(GROUP_SIZE),
-                ..LodWork::default()
-            });
-            for (job, &SurfaceEmitter { emitter, character }) in (0..).zip(&group.emitters) {
-                let first_vertex = first_skinned.saturating_add(lod.vertex_count.saturating_mul(job % job_count));
+            for (number, &SurfaceEmitter { emitter, .. }) in (0..).zip(&group.emitters) {
+                let first_vertex = first.saturating_add(stride.saturating_mul(number));
                 emissions[emitter] = Emission { first_triangle, triangle_count, first_vertex, ..emissions[emitter] };
-                jobs.push(scene.pose_job(character));
             }
             first_triangle += triangle_count;
-            first_palette = first_palette.saturating_add(job_count.saturating_mul(lod.palette_size));
-            first_skinned = first_skinned.saturating_add(vertex_count);
         }
-        self.vertices.reserve(first_skinned as usize)?;
-        self.tangents.reserve(first_skinned as usize)?;
-        self.palettes.reserve(first_palette as usize)?;
-        recorder.replace(&mut self.lods, &groups.iter().map(Group::lod).collect::<Vec<_>>())?;
-        recorder.replace(&mut self.work, &shares)?;
-        recorder.replace(&mut self.jobs, &jobs)?;
-        Ok(shares)
+        self.poses.record(recorder, crowd, &list)?;
+        let bytes = |vertices: u32| vertices as usize * size_of::<SkinnedVertex>();
+        for (lod, first) in placed {
+            let run = bytes(lod.first_source)..bytes(lod.first_source + lod.vertex_count);
+            let source = crowd.model_store.pool.buffer("placed_vertices");
+            recorder.copy_bytes(source, run, &self.poses.vertices, bytes(first));
+        }
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@
 pub(crate) mod reference;
 mod work;
 
-use throng_shaders::layout::{CellParams, DispatchArgs, HI_Z_LEVELS, SelectParams, spec};
+use throng_shaders::layout::{CellParams, DispatchArgs, GROUP_SIZE, SelectParams, spec};
 use throng_shaders::{self as shaders, Shader};
 
 pub(crate) use work::{PoseCapacity, ViewWork, WorkSizes};
@@ -31,10 +31,10 @@ impl<'a> Selection<'a> {
     pub fn record(self, recorder: &mut Recorder, cells: &Cells, was_occluded: &Buffer<u32>) -> Result<(), GpuError> {
         let Self { crowd, work, .. } = self;
         let params = work.params(crowd.models);
-        recorder.fill(&[&work.visible_groups, &work.counters, &work.demand, &work.shared_poses], 0);
         self.cull(recorder, cells, was_occluded)?;
         self.choose(recorder, params, &work.visible_groups)?;
         reading_lods(&shaders::VISIBILITY_SELECT_BUDGET_COMP, crowd, work)
+            .read("models", &crowd.models.infos.buffer)
             .read("demand", &work.demand)
             .write("retry_groups", &work.retry_groups)
             .push(&params)
@@ -154,13 +154,12 @@ pub(super) fn write_commands(
         .write("software_groups", &work.software_groups)
         .write("hi_z_groups", &work.hi_z_groups)
         .push(&params)
-        .dispatch(recorder, params.range_count.max(params.model_count).max(HI_Z_LEVELS))
+        .dispatch(recorder, params.set_count * GROUP_SIZE + params.range_count)
 }
 
 /// What the kernels that go through the LODs' counters have in common.
 fn reading_lods<'a>(kernel: &'static Shader, crowd: Crowd<'a>, work: &'a ViewWork) -> Call<'a> {
     Call::compute(kernel)
-        .read("models", &crowd.models.infos.buffer)
         .read("lods", &crowd.models.lods.buffer)
         .read("counters", &work.counters)
         .write("totals", &work.totals)

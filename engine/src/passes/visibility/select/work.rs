@@ -5,13 +5,13 @@ use glam::Vec4;
 use throng_shaders::Shader;
 use throng_shaders::layout::{
     CASCADES, COUNTERS, DEMAND_KINDS, DispatchArgs, DrawIndexedArgs, HI_Z_LEVELS, Instance, LodChoice, LodWork,
-    PoseJob, PoseRequest, PreviousInstance, ROUND_FILL, SET_FIRST_SHADOW, SETS, SIZE_BINS, SelectParams, SkinnedVertex,
-    ViewTotals, VisibleInstance,
+    PoseJob, PoseRequest, PreviousInstance, ROUND_FILL, SET_FIRST_SHADOW, SETS, SIZE_BINS, SKINNING_METHODS,
+    SelectParams, SkinnedVertex, ViewTotals, VisibleInstance,
 };
 
-use crate::gpu::recorder::Call;
-use crate::gpu::{Buffer, Device, GpuError, Purpose};
-use crate::gpu_scene::{Crowd, ModelTables, PoseInputs};
+use crate::gpu::recorder::{Call, Recorder};
+use crate::gpu::{Buffer, Device, GpuError, Purpose, Version};
+use crate::gpu_scene::{Crowd, ModelStore, ModelTables, PoseInputs};
 
 /// The room for one view's poses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,7 +31,6 @@ pub(crate) struct WorkSizes {
     instances: usize,
     jobs: usize,
     tangents: usize,
-    models: usize,
     lods: usize,
     shared_poses: usize,
     commands: usize,
@@ -48,7 +47,6 @@ impl WorkSizes {
             // The smallest palette is one matrix of three rows.
             jobs: (ViewWork::poses_each(motion) * slots).min(poses.palettes / 3),
             tangents: if crowd.skins_tangents() { poses.vertices } else { 0 },
-            models: crowd.models.infos.rows.len(),
             lods: crowd.models.lods.rows.len(),
             // Each of the two rounds of choosing has its own table.
             shared_poses: 2 * crowd.models.key_count as usize,
@@ -68,7 +66,6 @@ impl WorkSizes {
             instances: self.instances.max(other.instances),
             jobs: self.jobs.max(other.jobs),
             tangents: self.tangents.max(other.tangents),
-            models: self.models.max(other.models),
             lods: self.lods.max(other.lods),
             shared_poses: self.shared_poses.max(other.shared_poses),
             commands: self.commands.max(other.commands),
@@ -87,8 +84,9 @@ pub(crate) struct ViewWork {
     pub lods: Buffer<LodWork>,
     pub jobs: Buffer<PoseJob>,
     pub palettes: Buffer<Vec4>,
+    /// It starts with a copy of the vertices of the models that nothing animates, so that one draw serves both kinds.
     pub skinned: Buffer<SkinnedVertex>,
-    /// Beside each skinned vertex, if any model has a normal map.
+    /// Beside each of those, and beside the skinned ones too if any of their models has a normal map.
     pub tangents: Buffer<u32>,
     /// With motion vectors, one for each visible instance.
     pub previous_requests: Buffer<PoseRequest>,
@@ -105,13 +103,17 @@ pub(crate) struct ViewWork {
     pub retry_groups: Buffer<DispatchArgs>,
     /// One dispatch for each level of the Hi-Z pyramid.
     pub hi_z_groups: Buffer<DispatchArgs>,
-    /// This and the next have one dispatch for each model.
     pub pose_groups: Buffer<DispatchArgs>,
+    /// One dispatch for each method of skinning.
     pub skin_groups: Buffer<DispatchArgs>,
-    /// One dispatch for each set of each model.
+    /// One dispatch for each set.
     pub software_groups: Buffer<DispatchArgs>,
     /// How much of `skinned` and `palettes` the current view may use. Another scene may have made them larger.
     pose_capacity: PoseCapacity,
+    /// How many vertices come before the skinned ones.
+    placed_count: usize,
+    /// Of the pool's placed vertices and tangents, when they were last copied.
+    placed_versions: Option<[Version; 2]>,
     /// Of the current view.
     shadow_views: u32,
 }
@@ -153,17 +155,22 @@ impl ViewWork {
             visible_groups: Buffer::new(device, "visible instances' groups", 1)?,
             retry_groups: Buffer::new(device, "second choice groups", 1)?,
             hi_z_groups: Buffer::new(device, "Hi-Z groups", HI_Z_LEVELS as usize)?,
-            pose_groups: Buffer::new(device, "pose groups", 0)?,
-            skin_groups: Buffer::new(device, "skin groups", 0)?,
-            software_groups: Buffer::new(device, "software rasteriser groups", 0)?,
+            pose_groups: Buffer::new(device, "pose groups", 1)?,
+            skin_groups: Buffer::new(device, "skin groups", SKINNING_METHODS as usize)?,
+            software_groups: Buffer::new(device, "software rasteriser groups", SETS as usize)?,
             pose_capacity: PoseCapacity::default(),
+            placed_count: 0,
+            placed_versions: None,
             shadow_views: 0,
         })
     }
 
-    /// Gives the buffers these `sizes`, for a view that has so many shadow views and may use `pose_capacity` of them.
+    /// Gives the buffers these `sizes`, for a view that has so many shadow views and may use `pose_capacity` of them, and
+    /// clears its counters.
     pub fn begin_view(
         &mut self,
+        recorder: &mut Recorder,
+        store: &ModelStore,
         sizes: WorkSizes,
         pose_capacity: PoseCapacity,
         shadow_views: u32,
@@ -177,17 +184,30 @@ impl ViewWork {
         self.jobs.resize(sizes.jobs)?;
         self.previous_requests.resize(sizes.moving_slots)?;
         self.previous_instances.resize(sizes.moving_slots)?;
-        self.tangents.resize(sizes.tangents)?;
         self.palettes.resize(sizes.poses.palettes)?;
-        self.skinned.resize(sizes.poses.vertices)?;
+        self.fit_vertices(recorder, store, sizes)?;
         self.counters.resize(sizes.lods * ((ROUND_FILL + 1) * COUNTERS) as usize)?;
         self.demand.resize(sizes.lods * (DEMAND_KINDS * SIZE_BINS) as usize)?;
         self.shared_poses.resize(sizes.shared_poses)?;
         self.lods.resize(sizes.lods)?;
         self.commands.resize(sizes.commands)?;
-        self.pose_groups.resize(sizes.models)?;
-        self.skin_groups.resize(sizes.models)?;
-        self.software_groups.resize(sizes.models * SETS as usize)?;
+        recorder.fill(&[&self.visible_groups, &self.counters, &self.demand, &self.shared_poses], 0);
+        Ok(())
+    }
+
+    /// Sizes `skinned` and `tangents`, and copies the placed vertices to their starts unless they are there already.
+    fn fit_vertices(&mut self, recorder: &mut Recorder, store: &ModelStore, sizes: WorkSizes) -> Result<(), GpuError> {
+        self.placed_count = store.placed_count();
+        let old_vertices = self.skinned.resize(self.placed_count + sizes.poses.vertices)?;
+        let old_tangents = self.tangents.resize(self.placed_count + sizes.tangents)?;
+        let sources = ["placed_vertices", "placed_tangents"].map(|name| store.pool.buffer(name));
+        let versions = Some(sources.map(|source| source.version()));
+        let is_stale = old_vertices.is_some() || old_tangents.is_some() || self.placed_versions != versions;
+        if is_stale && self.placed_count > 0 {
+            recorder.copy(sources[0], &self.skinned);
+            recorder.copy(sources[1], &self.tangents);
+        }
+        self.placed_versions = versions;
         Ok(())
     }
 
@@ -198,6 +218,7 @@ impl ViewWork {
             key_count: models.key_count,
             range_count: models.ranges.len(),
             set_count: SET_FIRST_SHADOW + self.shadow_views,
+            first_skinned: self.placed_count as u32,
             skinned_capacity: self.pose_capacity.vertices as u32,
             palette_capacity: self.pose_capacity.palettes as u32,
             round: 0,

@@ -1,0 +1,3 @@
+#version 460
+#define BINDLESS
+#include "raster/hardware/character.glsl"

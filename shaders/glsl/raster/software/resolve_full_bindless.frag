@@ -1,0 +1,4 @@
+#version 460
+#define FULL
+#define BINDLESS
+#include "raster/software/resolve.glsl"

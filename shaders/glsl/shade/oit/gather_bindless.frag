@@ -1,0 +1,3 @@
+#version 460
+#define BINDLESS
+#include "shade/oit/gather.glsl"
