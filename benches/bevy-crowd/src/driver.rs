@@ -58,6 +58,9 @@ pub fn build_app(o: &Options) -> Outcome<App> {
     if o.deferred {
         app.insert_resource(DefaultOpaqueRendererMethod::deferred());
     }
+    if o.baked {
+        app.add_plugins(crate::baked::plugin);
+    }
     instrument_main_world(&mut app);
     instrument_render_world(app.sub_app_mut(RenderApp), o.pipelined);
 
@@ -67,9 +70,12 @@ pub fn build_app(o: &Options) -> Outcome<App> {
     app.finish();
     app.cleanup();
 
-    if !o.stock {
-        // Every hierarchy moves in every frame, and there are no local lights to cluster.
+    if !o.stock && !o.baked {
+        // Every hierarchy moves in every frame.
         app.insert_resource(StaticTransformOptimizations::Disabled);
+    }
+    if !o.stock {
+        // There are no local lights to cluster.
         app.world_mut().resource_mut::<GlobalClusterSettings>().gpu_clustering = None;
     }
     Ok(app)

@@ -1,6 +1,7 @@
 //! Times Bevy on a grid of skinned, animated characters, without a window.
 //! The scene and the output fields are defined in README.md.
 
+mod baked;
 mod driver;
 mod options;
 mod scene;
@@ -8,6 +9,7 @@ mod timing;
 
 use std::any::TypeId;
 use std::error::Error;
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -16,9 +18,10 @@ use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
 use bevy::tasks::ComputeTaskPool;
 
+use baked::BakedCrowd;
 use driver::{build_app, capture, settle_pipelines, step};
 use options::Options;
-use scene::{build_stage, grow_crowd, load_model, start_clips};
+use scene::{Stage, build_stage, grow_crowd, load_model, start_clips};
 use timing::{Span, observed};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
@@ -59,6 +62,22 @@ impl JsonLine {
     }
 }
 
+/// Saves a baked crowd as it is at `time_s`: white where a character is, and black elsewhere.
+fn save_mask(app: &mut App, stage: &Stage, time_s: f32, path: &Path) -> Outcome<()> {
+    let world = app.world_mut();
+    BakedCrowd::hold_at(world, time_s);
+    world.despawn(stage.ground);
+    // Characters are opaque, so they alone have an alpha.
+    world.insert_resource(ClearColor(Color::NONE));
+    settle_pipelines(app, 3)?;
+    let picture = capture(app, &stage.target, 1)?.remove(0).try_into_dynamic()?;
+    let mut mask = picture.to_luma8();
+    for (pixel, drawn) in mask.pixels_mut().zip(picture.to_rgba8().pixels()) {
+        pixel.0 = [drawn.0[3]];
+    }
+    Ok(mask.save(path)?)
+}
+
 fn run() -> Outcome<()> {
     let launched = Instant::now();
     let o = Options::from_command_line()?;
@@ -66,12 +85,17 @@ fn run() -> Outcome<()> {
     let model = load_model(&mut app, &o)?;
     let stage = build_stage(app.world_mut(), &o);
 
-    // Shaders take an unknown number of frames to arrive; spend those on one character.
-    let mut roots = Vec::new();
-    grow_crowd(&mut app, &mut roots, 1, o.side(), &model)?;
-    settle_pipelines(&mut app, 5)?;
-    grow_crowd(&mut app, &mut roots, o.count, o.side(), &model)?;
-    start_clips(app.world_mut(), &roots, &model)?;
+    if o.baked {
+        BakedCrowd::spawn(&mut app, &model, &o)?;
+        settle_pipelines(&mut app, 5)?;
+    } else {
+        // Shaders take an unknown number of frames to arrive; spend those on one character.
+        let mut roots = Vec::new();
+        grow_crowd(&mut app, &mut roots, 1, o.side(), &model)?;
+        settle_pipelines(&mut app, 5)?;
+        grow_crowd(&mut app, &mut roots, o.count, o.side(), &model)?;
+        start_clips(app.world_mut(), &roots, &model)?;
+    }
 
     // Nothing else in the scene moves, so a changed pixel is a drawn, animated character.
     let pair = capture(&mut app, &stage.target, 2)?;
@@ -109,6 +133,7 @@ fn run() -> Outcome<()> {
         percentile(&mut sums, 0.5)
     };
 
+    let lods = if o.baked { BakedCrowd::census(app.world_mut()) } else { Vec::new() };
     let world = app.world();
     let adapter = world.resource::<RenderAdapterInfo>();
     let in_view = world.get::<VisibleEntities>(stage.camera).map_or(0, |v| {
@@ -129,6 +154,8 @@ fn run() -> Outcome<()> {
     line.put("deferred", o.deferred);
     line.put("pipelined", o.pipelined);
     line.put("stock", o.stock);
+    line.put("baked", o.baked);
+    line.put("lods", lods);
     line.put("size", o.size.to_array());
     line.put("scale", model.scale);
     line.put("adapter", &adapter.name);
@@ -162,6 +189,9 @@ fn run() -> Outcome<()> {
     if let Some(path) = &o.screenshot {
         let image = capture(&mut app, &stage.target, 1)?.remove(0);
         image.try_into_dynamic()?.to_rgb8().save(path)?;
+    }
+    if let Some(path) = &o.mask {
+        save_mask(&mut app, &stage, (o.warmup + o.frames - 1) as f32 / 60.0, path)?;
     }
     Ok(())
 }

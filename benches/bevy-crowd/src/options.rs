@@ -8,7 +8,7 @@ use crate::Outcome;
 
 const USAGE: &str = "usage: bevy-crowd --model FILE.glb [--clip INDEX] [--count N] [--scale S] \
 [--camera overview|street] [--size WxH] [--shadows] [--deferred] [--frames F] [--warmup K] \
-[--pipelined] [--stock] [--screenshot FILE.png]";
+[--pipelined] [--stock] [--baked [--mask FILE.png]] [--screenshot FILE.png]";
 
 pub struct Options {
     pub model: PathBuf,
@@ -23,6 +23,8 @@ pub struct Options {
     pub warmup: usize,
     pub pipelined: bool,
     pub stock: bool,
+    pub baked: bool,
+    pub mask: Option<PathBuf>,
     pub screenshot: Option<PathBuf>,
 }
 
@@ -41,6 +43,8 @@ impl Options {
             warmup: 5,
             pipelined: false,
             stock: false,
+            baked: false,
+            mask: None,
             screenshot: None,
         };
         let mut words = std::env::args().skip(1);
@@ -68,6 +72,8 @@ impl Options {
                     "--warmup" => o.warmup = value()?.parse()?,
                     "--pipelined" => o.pipelined = true,
                     "--stock" => o.stock = true,
+                    "--baked" => o.baked = true,
+                    "--mask" => o.mask = Some(value()?.into()),
                     "--screenshot" => o.screenshot = Some(value()?.into()),
                     _ => return Err("unknown flag".into()),
                 }
@@ -83,6 +89,9 @@ impl Options {
         }
         if o.scale.is_some_and(|s| !(s.is_finite() && s > 0.0)) {
             return Err("--scale must be a positive number".into());
+        }
+        if o.mask.is_some() && !o.baked {
+            return Err("--mask needs --baked".into());
         }
         Ok(o)
     }

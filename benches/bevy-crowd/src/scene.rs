@@ -18,13 +18,14 @@ use crate::options::Options;
 const LONGEST_SIDE_M: f32 = 1.8;
 const SPACING_M: f32 = 2.0;
 const PHASE_STEP: f64 = 0.618_033_988_75;
+pub const FIELD_OF_VIEW_RAD: f32 = 60f32.to_radians();
 
 pub struct Model {
     _file: Handle<Gltf>,
     scene: Handle<WorldAsset>,
     graph: Handle<AnimationGraph>,
     node: AnimationNodeIndex,
-    duration: f32,
+    pub duration: f32,
     pub scale: f32,
 }
 
@@ -92,7 +93,7 @@ pub fn build_stage(world: &mut World, o: &Options) -> Stage {
         Camera3d::default(),
         RenderTarget::Image(target.clone().into()),
         Projection::Perspective(PerspectiveProjection {
-            fov: 60f32.to_radians(),
+            fov: FIELD_OF_VIEW_RAD,
             near: 0.1,
             far: 2.0 * far_side,
             ..default()
@@ -130,11 +131,21 @@ pub fn build_stage(world: &mut World, o: &Options) -> Stage {
     Stage { target, camera, light, ground }
 }
 
+/// Where a character stands, in a grid of `side` characters a side.
+pub fn place_of(index: u32, side: u32) -> Vec3 {
+    let metres = |cell: u32| (cell as f32 - (side - 1) as f32 / 2.0) * SPACING_M;
+    Vec3::new(metres(index % side), 0.0, metres(index / side))
+}
+
+/// The fraction of its clip at which a character starts.
+pub fn phase_of(index: u32) -> f32 {
+    (f64::from(index) * PHASE_STEP).fract() as f32
+}
+
 /// Adds characters to `roots` until it holds `count`, and waits for their hierarchies.
 pub fn grow_crowd(app: &mut App, roots: &mut Vec<Entity>, count: u32, side: u32, model: &Model) -> Outcome<()> {
-    let metres = |cell: u32| (cell as f32 - (side - 1) as f32 / 2.0) * SPACING_M;
     for i in roots.len() as u32..count {
-        let place = Transform::from_xyz(metres(i % side), 0.0, metres(i / side)).with_scale(Vec3::splat(model.scale));
+        let place = Transform::from_translation(place_of(i, side)).with_scale(Vec3::splat(model.scale));
         let root = (WorldAssetRoot(model.scene.clone()), place);
         roots.push(app.world_mut().spawn(root).id());
     }
@@ -146,7 +157,7 @@ pub fn grow_crowd(app: &mut App, roots: &mut Vec<Entity>, count: u32, side: u32,
 
 pub fn start_clips(world: &mut World, roots: &[Entity], model: &Model) -> Outcome<()> {
     for (i, &root) in roots.iter().enumerate() {
-        let phase = (i as f64 * PHASE_STEP).fract() as f32 * model.duration;
+        let phase = phase_of(i as u32) * model.duration;
         let mut started = false;
         let mut pending = vec![root];
         while let Some(entity) = pending.pop() {
