@@ -102,6 +102,12 @@ fn no_shader_takes_more_registers_or_scratch_than_the_table_says() {
             }
         }
     }
+    // RADV counts 32 waves to a SIMD of this chip, which are 16 of the 64 invocations that these kernels are compiled for.
+    let navi21 = &by_chip[CHIPS.iter().position(|&chip| chip == "navi21").unwrap()];
+    for (name, &[_, scratch, waves]) in navi21 {
+        assert_eq!(scratch, 0, "{name} uses scratch memory");
+        assert!(waves >= 16 || !name.ends_with(".comp"), "{name} has {} waves of 16", waves / 2);
+    }
     assert!(worse.is_empty(), "{}", worse.join("\n"));
 }
 

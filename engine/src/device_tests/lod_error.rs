@@ -72,12 +72,13 @@ fn worst_error_px(rig: &mut Rig, prepared: &PreparedModel) -> f32 {
 pub(super) fn worst_stray_px(rig: &mut Rig, exact: impl Fn(&Scene, usize) -> PosedModel) -> f32 {
     let (instances, skinned) =
         (rig.download(|all| &all.shared.work.instances), rig.download(|all| &all.shared.work.skinned));
+    let first_vertex = rig.download(|all| &all.scene.gpu.models.lods.buffer)[0].first_vertex;
     let (focal_px, mut strays_px) = (90.0 / 30f32.to_radians().tan(), Vec::new());
     for (lod, work) in rig.download(|all| &all.shared.work.lods).iter().enumerate() {
         let [first, end] = [SET_EARLY, SET_LATE].map(|set| work.first_instance[set as usize][0] as usize);
         for instance in &instances[first..end] {
             let (slot, vertex) =
-                (instance.character as usize, |at| skinned[instance.skinned_offset.wrapping_add(at) as usize].position);
+                (instance.character as usize, |at| skinned[instance.skinned_offset.wrapping_add(first_vertex + at) as usize].position);
             let (units, transform) = (
                 stray(rig.scene.model_at(slot), &exact(&rig.scene, slot), lod, vertex),
                 rig.scene.characters.transforms[slot],

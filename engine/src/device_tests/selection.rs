@@ -161,3 +161,33 @@ pub(super) fn hi_z_occlusion_culling_skips_the_hidden_and_loses_nobody_at_a_cut_
         assert!(culled[4].1.occluded > 50 && culled[4].1.visible > 50, "{:?}", culled[4].1);
     });
 }
+
+#[test]
+fn those_behind_a_wall_are_not_posed_or_skinned() {
+    validated(|rig| {
+        let model = rig.scene.add_model(fixtures::character()).unwrap();
+        // Nine of ten columns are behind the wall.
+        let spawn = |at: usize| {
+            let column = if at % 10 == 9 { 14.0 } else { (at % 10) as f32 * 2.0 - 12.0 };
+            let place = vec3(column, 0.0, (at / 10) as f32 * -0.5 - 20.0);
+            Spawn::at(place).playing(Play::new(ClipId::new(at % 3)).phase(Dice(at as u64 * 7919).roll()))
+        };
+        rig.scene.spawn_many(model, (0..200).map(spawn)).unwrap();
+        rig.host.settings_mut().lod_error_px = 0.1;
+        let camera = Camera::looking_at(vec3(0.0, 1.0, 5.0), Vec3::Y);
+        let open = rig.draw(&camera);
+
+        let wall = rig.place(fixtures::square(1), Material::default());
+        rig.scene.set_transform(wall, Transform::at(vec3(-6.0, 0.0, -15.0)).with_scale(13.0)).unwrap();
+        rig.draw(&camera);
+        let walled = rig.draw(&camera);
+        let picture = rig.host.read_picture().unwrap();
+        assert_eq!((open.visible, walled.occluded), (200, 180));
+        assert!(walled.skinned_vertices < open.skinned_vertices / 5, "{walled:?}, and without the wall {open:?}");
+        assert!(walled.posed_joints < open.posed_joints / 5);
+        note(format!("{} vertices are skinned with the wall, of {}", walled.skinned_vertices, open.skinned_vertices));
+
+        rig.host.settings_mut().occlusion_culling = false;
+        assert_eq!(differing(&rig.picture(&camera), &picture, 1), 0);
+    });
+}

@@ -1,15 +1,17 @@
 //! The actors' arrays on the device.
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
 
+use glam::UVec4;
 use throng_shaders::layout::{Actor, ActorParams, Agent, Attachment, GraphLayerState, GraphValue};
 
 use super::scatter::{Scatter, TickWrites, grow_to};
 use crate::Terrain;
 use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, Device, GpuError, Purpose};
-use crate::scene::Actors;
+use crate::scene::{Actors, WorkspaceShape};
 
 pub(crate) struct ActorBuffers {
     /// How many ticks have run; `None` while there are no actors.
@@ -22,6 +24,10 @@ pub(crate) struct ActorBuffers {
     pub layer_states: Buffer<GraphLayerState>,
     pub graph_values: Buffer<GraphValue>,
     pub attachments: Buffer<Attachment>,
+    /// What posing any one of them takes.
+    pub workspace_shape: WorkspaceShape,
+    /// For the passes that find joints, which take turns with it. It grows to what they ask for.
+    pub joint_workspace: RefCell<Buffer<UVec4>>,
     /// The terrain's.
     pub heights: Buffer<f32>,
     /// What `heights` holds.
@@ -73,6 +79,8 @@ impl ActorBuffers {
             layer_states: Buffer::new(device, "graph layer states", 0)?,
             graph_values: Buffer::new(device, "graph values", 0)?,
             attachments: Buffer::new(device, "attachments", 0)?,
+            workspace_shape: WorkspaceShape::default(),
+            joint_workspace: RefCell::new(Buffer::new(device, "workspace for finding joints", 0)?),
             heights,
             heights_source: None,
         })
@@ -85,6 +93,7 @@ impl ActorBuffers {
         scatter: &mut Scatter,
         actors: &mut Actors,
     ) -> Result<(), GpuError> {
+        self.workspace_shape = actors.workspace_shape;
         grow_to(recorder, &mut self.records, actors.records.len())?;
         grow_to(recorder, &mut self.agents, actors.agents.len())?;
         grow_to(recorder, &mut self.arena, actors.arena.words.len())?;

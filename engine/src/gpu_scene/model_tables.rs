@@ -12,7 +12,7 @@ use crate::asset::prepare::{Packed, Space};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{Buffer, Device, GpuError, Image, Sampling};
 use crate::model::Topology;
-use crate::scene::SceneModel;
+use crate::scene::{SceneModel, WorkspaceShape};
 use crate::{ModelId, PreparedModel};
 
 /// A table, on the host and on the device.
@@ -46,6 +46,9 @@ pub(crate) struct ModelEntry {
     pub character_count: usize,
     /// How many of its characters hide any of their parts.
     pub hiding_count: usize,
+    /// What each of its poses has room for; `None` until it has an actor. It never shrinks, since motion vectors pose the actors
+    /// of the previous frame.
+    workspace: Option<WorkspaceShape>,
     stored: StoreIndex,
 }
 
@@ -93,6 +96,11 @@ impl ModelTables {
         self.entries.iter().flatten().map(|entry| entry.stored)
     }
 
+    /// Whether any model's actors may have IK.
+    pub fn has_ik(&self) -> bool {
+        self.entries.iter().flatten().any(|entry| entry.workspace.is_some_and(|shape| shape.ik_joints > 0))
+    }
+
     /// How many models are not drawn yet because their upload is spread over frames.
     pub fn pending(&self) -> usize {
         self.entries.iter().flatten().filter(|entry| !entry.is_resident).count()
@@ -104,6 +112,7 @@ impl ModelTables {
         recorder: &mut Recorder,
         store: &mut ModelStore,
         models: &[Option<SceneModel>],
+        workspace: WorkspaceShape,
         mut allowance: usize,
     ) -> Result<(), GpuError> {
         let mut changed = self.entries.len() != models.len();
@@ -119,6 +128,10 @@ impl ModelTables {
         for (entry, model) in self.entries.iter_mut().flatten().zip(models.iter().flatten()) {
             entry.character_count = model.characters;
             entry.hiding_count = model.hiding;
+            if model.actors > 0 {
+                let grown = Some(workspace.max(entry.workspace.unwrap_or_default()));
+                changed |= std::mem::replace(&mut entry.workspace, grown) != grown;
+            }
             if !entry.is_resident {
                 entry.is_resident = store.upload(recorder, entry.stored, &mut allowance)?;
                 changed |= entry.is_resident;
@@ -232,7 +245,15 @@ impl ModelTables {
 impl ModelEntry {
     fn new(store: &mut ModelStore, model: &SceneModel) -> Result<Self, GpuError> {
         let stored = store.find_or_add(&model.prepared)?;
-        Ok(Self { id: model.id, is_resident: false, first_lod: 0, character_count: 0, hiding_count: 0, stored })
+        Ok(Self {
+            id: model.id,
+            is_resident: false,
+            first_lod: 0,
+            character_count: 0,
+            hiding_count: 0,
+            workspace: None,
+            stored,
+        })
     }
 }
 
@@ -265,8 +286,13 @@ impl<'a> GpuModel<'a> {
         self.packed().lods[0].palette_size != 0
     }
 
-    /// One of its prepared LODs, with its offsets counted from the starts of the pool's buffers.
-    pub fn in_pool(self, lod: LodInfo) -> LodInfo {
+    /// One of its prepared LODs, with its offsets counted from the starts of the pool's buffers, and room in its poses for its actors.
+    pub fn in_pool(self, mut lod: LodInfo) -> LodInfo {
+        if let Some(workspace) = self.entry.workspace.filter(|_| lod.palette_size != 0) {
+            lod.workspace_offset = lod.palette_size + 3 * lod.unbound_step_count;
+            lod.palette_size = lod.workspace_offset + workspace.rows();
+            lod.blend_items = lod.step_count + lod.morph_count + workspace.ik_joints;
+        }
         let first = |space| self.stored.ranges.first(space);
         let source = if self.is_animated() { Space::RestVertices } else { Space::PlacedVertices };
         LodInfo {

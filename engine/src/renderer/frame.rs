@@ -103,16 +103,17 @@ pub(super) fn view(
     recorder.group("deform", |recorder| deform(recorder, &view))?;
     match *output {
         Output::Picture { target, offset_px } => {
-            recorder.group("raster", |recorder| raster(recorder, &view, None))?;
+            opaque_surfaces(recorder, &view, None)?;
             finished_picture(recorder, &view, target, offset_px)?;
         }
         Output::Composed { ref host, .. } => {
-            recorder.group("raster", |recorder| raster(recorder, &view, Some(host)))?;
+            opaque_surfaces(recorder, &view, Some(host))?;
             light_over_host(recorder, &view, host)?;
         }
         Output::Skinned { .. } => {
             recorder
                 .group("visibility", |recorder| recorder.pass("select", |recorder| view.list_late_set(recorder)))?;
+            recorder.group("deform", |recorder| deform(recorder, &view))?;
         }
         Output::Shadows { maps, depth, .. } => return shadows_for_host(recorder, &view, maps, depth),
     }
@@ -130,13 +131,21 @@ fn visibility(recorder: &mut Recorder, view: &PreparedView) -> Recorded {
     })
 }
 
+/// Poses and skins what has been listed since it last ran.
 fn deform(recorder: &mut Recorder, view: &PreparedView) -> Recorded {
     recorder.pass("pose", |recorder| pose::record(recorder, view.crowd, view.work, view.previous))?;
     recorder.pass("skin", |recorder| skin::record(recorder, view.crowd, view.work))
 }
 
-/// Fills the shadow atlas, and then the G-buffer in two passes around the occlusion test.
-fn raster(recorder: &mut Recorder, view: &PreparedView, host: Option<&HostScene>) -> Recorded {
+/// Fills the shadow atlas, and then the G-buffer in two passes around the occlusion test. The casters and the occluders have been
+/// skinned, and the others are skinned only if they pass that test.
+fn opaque_surfaces(recorder: &mut Recorder, view: &PreparedView, host: Option<&HostScene>) -> Recorded {
+    recorder.group("raster", |recorder| raster_early(recorder, view, host))?;
+    recorder.group("deform", |recorder| deform(recorder, view))?;
+    recorder.group("raster", |recorder| raster_late(recorder, view))
+}
+
+fn raster_early(recorder: &mut Recorder, view: &PreparedView, host: Option<&HostScene>) -> Recorded {
     let culled = view.opaque(view.plan.culling());
     for index in 0..view.plan.constants.shadow_view_count {
         recorder.group(&format!("shadow view {index}"), |recorder| {
@@ -157,11 +166,13 @@ fn raster(recorder: &mut Recorder, view: &PreparedView, host: Option<&HostScene>
     recorder.pass("occlusion", |recorder| {
         view.build_hi_z(recorder)?;
         view.list_late_set(recorder)
-    })?;
+    })
+}
 
+fn raster_late(recorder: &mut Recorder, view: &PreparedView) -> Recorded {
     let seen = view.opaque(&view.plan.constants);
     if view.plan.frozen.is_some() {
-        // All of that was for the frozen camera. The real one starts the G-buffer again.
+        // The early pass was for the frozen camera. The real one starts the G-buffer again.
         recorder.pass("upload", |recorder| view.state.upload_constants(recorder, &view.plan.constants))?;
         recorder.pass("gbuffer", |recorder| seen.draw_early(recorder, false))?;
     }

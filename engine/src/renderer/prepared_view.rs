@@ -87,7 +87,7 @@ impl<'a> PreparedView<'a> {
 
     /// Lists the characters that are not occluded. In a view without occluders, that is everyone in the frustum.
     pub fn list_late_set(&self, recorder: &mut Recorder) -> Result<(), GpuError> {
-        self.state.hi_z.test(recorder, self.crowd, self.work)
+        self.state.hi_z.test(recorder, self.selection())
     }
 
     /// Without ambient occlusion, which only the deferred pass has.

@@ -74,8 +74,9 @@ impl<'a> ViewSetup<'a> {
         let shadow_views = plan.constants.shadow_view_count;
         shared.work.begin_view(recorder, &shared.models, sizes.max(other_scenes), sizes.poses, shadow_views)?;
         scene.cells.begin_view(recorder);
-        // An application's depth counts as an occluder.
-        let has_occluders = matches!(output, Output::Composed { .. }) && plan.settings.occlusion_culling;
+        // An application's depth counts as an occluder, and so does a terrain.
+        let has_scenery = matches!(output, Output::Composed { .. }) || state.terrain.is_some();
+        let has_occluders = has_scenery && plan.settings.occlusion_culling;
         recorder
             .upload(&shared.work.totals, &[ViewTotals { occluders: has_occluders.into(), ..ViewTotals::default() }])?;
         Ok((PreparedView::new(plan, scene, state, shared), picks))

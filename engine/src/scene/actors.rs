@@ -14,6 +14,7 @@ use super::error::{SceneError, same_model};
 use super::graph_states::GraphStates;
 use super::playback::split;
 use super::timed::Timed;
+use super::workspace::WorkspaceShape;
 use crate::Model;
 use crate::animation::graph::Graph;
 use crate::animation::graph::tables::Kind;
@@ -36,6 +37,7 @@ pub(crate) struct Actors {
     pub size_classes: u32,
     /// Whether any character has run a graph since the last frame.
     pub has_graphs: bool,
+    pub workspace_shape: WorkspaceShape,
     free_records: Vec<usize>,
     pub(super) free_agents: Vec<usize>,
     /// The shared blocks by their offset in the arena. Every parameter that is set looks here, and there are few, so a
@@ -71,6 +73,13 @@ impl SharedTables {
         match self {
             Self::Graph(graph) => Arc::as_ptr(&graph.0).addr(),
             Self::Ik(ik) => Arc::as_ptr(&ik.0).addr(),
+        }
+    }
+
+    fn workspace_shape(&self) -> WorkspaceShape {
+        match self {
+            Self::Graph(graph) => WorkspaceShape::of_graph(graph.0.layers.len()),
+            Self::Ik(ik) => WorkspaceShape::of_ik(ik.0.joints.len()),
         }
     }
 
@@ -258,6 +267,7 @@ impl Scene {
             self.actors.shared_offsets.insert(key, offset);
             offset
         };
+        self.actors.workspace_shape = self.actors.workspace_shape.max(tables.workspace_shape());
         self.actors.shared.entry(offset).or_insert(SharedBlock { tables, key, users: 0 }).users += 1;
         Ok(offset)
     }

@@ -41,6 +41,7 @@ mod timed;
 mod tracked;
 mod tracking;
 mod transforms;
+mod workspace;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -78,6 +79,7 @@ pub(crate) use timed::{Batch, ticks_at};
 pub(crate) use tracked::{Tracked, runs_of};
 pub(crate) use tracking::{TRACKED_SLOTS_PER_FRAME, TrackingUpdate};
 pub(crate) use transforms::unpack_transform;
+pub(crate) use workspace::WorkspaceShape;
 
 use crate::Terrain;
 use crate::asset::prepare::SPACES;

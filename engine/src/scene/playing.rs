@@ -14,7 +14,7 @@ impl Scene {
             NONE => (self.characters.playbacks[slot].clip, self.playback_at(slot).time_s),
             actor => (JOB_ACTOR | actor, 0.0),
         };
-        PoseJob { clip, time_s, morphs: self.characters.looks[slot].morphs }
+        PoseJob { clip, time_s, morphs: self.characters.looks[slot].morphs, pose: 0 }
     }
 
     /// Plays a clip from now on, in place of whatever was playing.

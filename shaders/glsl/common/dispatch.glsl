@@ -6,7 +6,11 @@
 #include "layout.glsl"
 #include "common/math.glsl"
 
-layout(local_size_x = GROUP_SIZE) in;
+// A kernel may define a larger size, such as one whose shared memory would leave room for too few small workgroups.
+#ifndef WORKGROUP_SIZE
+#define WORKGROUP_SIZE GROUP_SIZE
+#endif
+layout(local_size_x = WORKGROUP_SIZE) in;
 
 // The last row is padded, so this can pass the count that was asked for.
 uint group_index() {
@@ -14,7 +18,7 @@ uint group_index() {
 }
 
 uint invocation_index() {
-    return group_index() * GROUP_SIZE + gl_LocalInvocationIndex;
+    return group_index() * WORKGROUP_SIZE + gl_LocalInvocationIndex;
 }
 
 DispatchArgs dispatch_of(uint groups) {

@@ -1,4 +1,4 @@
-// Builds a query for `simulate/attachments.comp`, which finds a character's joint whether or not the character is in
+// Builds a query for `simulate/attachments/`, which finds a character's joint whether or not the character is in
 // view.
 
 #include "layout.glsl"

@@ -173,6 +173,16 @@ super::define::shared! {
         what: u32,
     }
 
+    /// Push constants of the kernels that find joints. They take a list of [`Attachment`]s a run at a time.
+    struct AttachParams {
+        first: u32,
+        count: u32,
+        /// The [`Attachment::depth`] of those to take.
+        depth: u32,
+        /// The vec4s that each has of the workspace.
+        workspace_rows: u32,
+    }
+
     /// A character that is attached to another's joint, or a joint query from a light, an emitter, a cloth or the host.
     struct Attachment {
         joint_from_child: Affine,

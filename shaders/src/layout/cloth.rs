@@ -8,6 +8,8 @@ super::define::shared! {
     constants {
         /// The most points in one cloth. Their positions fit the shared memory of any device.
         MAX_CLOTH_POINTS: u32 = 512;
+        /// The invocations that simulate one cloth. Its points fill so much shared memory that with fewer, a GPU would idle.
+        CLOTH_GROUP_SIZE: u32 = 128;
         /// The most joints of its wearer that a cloth uses for its pins and capsules.
         MAX_CLOTH_JOINTS: u32 = 16;
         /// The most capsules on its wearer that a cloth collides with.

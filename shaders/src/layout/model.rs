@@ -127,6 +127,13 @@ super::define::shared! {
         /// The vec4s that a pose takes: three rows for each bind, then for each saved joint, then morph weights.
         /// 0 if nothing animates the model: its vertices were placed when it was prepared.
         palette_size: u32,
+        /// The steps that write no palette entry. An actor's pose has three more vec4s for each: see [`PoseStep::local`].
+        unbound_step_count: u32,
+        /// Where in a pose an actor's workspace starts, after those. This field and the next are 0, and `palette_size` has no
+        /// room for either, unless the model has actors.
+        workspace_offset: u32,
+        /// The invocations that blend an actor's pose: one for each step, for each morph and for each joint that IK may involve.
+        blend_items: u32,
         /// Where in a pose its morph weights start, in vec4s.
         morph_offset: u32,
         /// 0 if no morph moves this LOD.
@@ -174,6 +181,9 @@ super::define::shared! {
         save: u32,
         /// How many palette entries it writes, each with the next inverse bind matrix.
         bind_count: u32,
+        /// Where in an actor's pose its blended local transform waits for the walk. That is the first palette entry that it will
+        /// write, if it has one.
+        local: u32,
     }
 
     /// The top three rows of an affine matrix.

@@ -27,8 +27,10 @@ super::define::shared! {
         /// In [`VisibleInstance::flags`]: it is large and was not occluded in the previous frame, so it is drawn before
         /// the rest are tested.
         VISIBLE_OCCLUDER: u32 = VISIBLE_CAMERA << 3;
+        /// In [`VisibleInstance::flags`]: the occlusion test has dropped it, so the camera does not draw it after all.
+        VISIBLE_OCCLUDED: u32 = VISIBLE_CAMERA << 4;
         /// In [`VisibleInstance::flags`], from this bit: its bin by size on screen, from 0 for the largest.
-        VISIBLE_BIN_SHIFT: u32 = MAX_SHADOW_VIEWS + 4;
+        VISIBLE_BIN_SHIFT: u32 = MAX_SHADOW_VIEWS + 5;
         /// The number of bins by size on screen. There are three to an octave.
         SIZE_BINS: u32 = 48;
         /// The radius that bin 0 starts at.
@@ -36,10 +38,10 @@ super::define::shared! {
         /// The smallest radius of a [`VISIBLE_LARGE`] character.
         LARGE_RADIUS_PX: f32 = 48.0;
 
-        /// In [`PoseRequest::lod`]: `pose` is a key of the shared poses, not a job.
+        /// In [`PoseRequest::lod`]: `pose` is a key of the shared poses, not a pose's number.
         REQUEST_SHARED: u32 = 1 << 31;
-        /// In [`PoseRequest::lod`]: this request writes the pose job, which others may share.
-        REQUEST_OWNER: u32 = 1 << 30;
+        /// In [`PoseRequest::lod`]: this request for the shadows is for the very pose of the camera's.
+        REQUEST_AS_CAMERA: u32 = 1 << 30;
         /// In [`PoseRequest::lod`]: the software rasteriser draws it.
         REQUEST_SOFTWARE: u32 = 1 << 29;
         /// In [`PoseRequest::lod`]: the character hides some of its parts.
@@ -80,8 +82,25 @@ super::define::shared! {
         /// The round of counters that filling uses.
         ROUND_FILL: u32 = 2;
 
+        /// In an entry of the table of shared poses: the pose's job has been listed.
+        SHARED_LISTED: u32 = 1 << 31;
+
         /// A flag in [`PoseJob::clip`]: it is posed from the previous frame's buffers, for motion vectors.
         JOB_PREVIOUS: u32 = 1 << 30;
+
+        /// Among the sizes of the dispatches that pose and skin, that with an invocation for each job.
+        DEFORM_POSE: u32 = 0;
+        /// That with one for each of each job's [`LodInfo::blend_items`](super::LodInfo::blend_items).
+        DEFORM_BLEND: u32 = 1;
+        /// From here, that of each method of skinning, with an invocation for each vertex of each job.
+        DEFORM_SKIN: u32 = 2;
+        /// The number of those sizes.
+        DEFORM_DISPATCHES: u32 = DEFORM_SKIN + SKINNING_METHODS;
+
+        /// The vec4s that a joint takes in an actor's workspace while IK moves it.
+        IK_JOINT_ROWS: u32 = 4;
+        /// Those that hold what IK needs of the character and of the goal that it is solving.
+        IK_GOAL_ROWS: u32 = 8;
 
         /// Levels of the Hi-Z pyramid. A texel of level `n` covers `4 << 2n` pixels a side.
         HI_Z_LEVELS: u32 = 3;
@@ -138,7 +157,7 @@ super::define::shared! {
     struct PoseRequest {
         /// The index of its [`LodInfo`](super::LodInfo) with the `REQUEST_` flags, or [`NONE`](super::NONE).
         lod: u32,
-        /// The job's number within the LOD, or a key of the shared poses.
+        /// The pose's number within the LOD, or a key of the shared poses.
         pose: u32,
     }
 
@@ -199,16 +218,19 @@ super::define::shared! {
 
     /// One LOD's share of the frame's buffers.
     struct LodWork {
+        /// Selection makes room for every pose that it chooses, but a pose's job is listed only once something draws it.
         first_job: u32,
-        job_count: u32,
+        /// The jobs that the next dispatches compute: first those of the casters and the occluders, and later those of the
+        /// characters that pass the occlusion test.
+        first_due_job: u32,
+        due_job_count: u32,
         first_palette: u32,
         first_skinned: u32,
         /// Where each set's lists start: the hardware rasteriser's, then the software one's.
         first_instance: [[u32; 2]; SETS as usize],
-        /// One dispatch serves all LODs. This is the workgroup after the last of this LOD and those before it.
-        pose_groups_end: u32,
-        /// The same for each method of skinning.
-        skin_groups_end: [u32; SKINNING_METHODS as usize],
+        /// One dispatch serves all LODs. For each by the `DEFORM_` constants, this is the workgroup after the last of this LOD
+        /// and those before it.
+        deform_groups_end: [u32; DEFORM_DISPATCHES as usize],
         /// This field and the next two describe the software rasteriser's work in each set.
         software_groups_end: [u32; SETS as usize],
         software_first: [u32; SETS as usize],
@@ -222,6 +244,8 @@ super::define::shared! {
         time_s: f32,
         /// As [`CharacterLook::morphs`](super::CharacterLook::morphs).
         morphs: u32,
+        /// Which of its LOD's palettes and runs of skinned vertices it fills.
+        pose: u32,
     }
 
     /// A character in a draw.

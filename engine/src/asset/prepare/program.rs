@@ -65,7 +65,8 @@ impl Programs {
             let save_slot = if every_joint { Some(joint) } else { (children.len() > 1).then_some(depth) };
             saves = saves.max(save_slot.map_or(0, |save_slot| save_slot + 1));
             let save = save_slot.map_or(NONE, |save_slot| 3 * (bind_count + save_slot) as u32);
-            self.steps.push(PoseStep { joint: joint as u32, parent, save, bind_count: entries.len() as u32 });
+            let local = 3 * (self.binds.len() - first_bind) as u32;
+            self.steps.push(PoseStep { joint: joint as u32, parent, save, bind_count: entries.len() as u32, local });
             for &entry in entries {
                 slots[entry] = (self.binds.len() - first_bind) as u32;
                 self.binds.push(pack_affine(geometry.palette[entry].joint_from_bind));
@@ -81,6 +82,12 @@ impl Programs {
         }
         let morph_offset = 3 * (bind_count + saves) as u32;
         let morph_count = if lod.morphs.is_empty() { 0 } else { model.morphs().len() as u32 };
+        let palette_size = morph_offset + morph_count.div_ceil(4);
+        let mut unbound_step_count = 0;
+        for step in self.steps[first_step..].iter_mut().filter(|step| step.bind_count == 0) {
+            step.local = palette_size + 3 * unbound_step_count;
+            unbound_step_count += 1;
+        }
         let info = LodInfo {
             skinning: match model.skinning() {
                 Skinning::Linear => SKINNING_LINEAR,
@@ -90,7 +97,8 @@ impl Programs {
             first_step: first_step as u32,
             step_count: (self.steps.len() - first_step) as u32,
             first_bind: first_bind as u32,
-            palette_size: morph_offset + morph_count.div_ceil(4),
+            palette_size,
+            unbound_step_count,
             morph_offset,
             morph_count,
             ..LodInfo::default()

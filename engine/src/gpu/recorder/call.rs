@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use throng_shaders::layout::spec::Specialization;
-use throng_shaders::layout::{DispatchArgs, GROUP_SIZE, GROUPS_PER_ROW};
+use throng_shaders::layout::{DispatchArgs, GROUPS_PER_ROW};
 use throng_shaders::{BindingKind, Shader};
 
 use super::{Recorder, Uses};
@@ -108,7 +108,7 @@ impl<'a> Call<'a> {
     /// Runs at least `invocations` of a one-dimensional kernel.
     pub fn dispatch(self, recorder: &mut Recorder, invocations: u32) -> Result<(), GpuError> {
         recorder.make_room_for(invocations.into())?;
-        let groups = invocations.div_ceil(GROUP_SIZE);
+        let groups = invocations.div_ceil(self.desc.shader.interface().workgroup[0]);
         self.run(recorder, Uses::default(), |recorder| {
             recorder.commands.dispatch(groups.min(GROUPS_PER_ROW), groups.div_ceil(GROUPS_PER_ROW))
         })

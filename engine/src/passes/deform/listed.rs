@@ -1,8 +1,11 @@
 //! Poses and skins characters that the host has listed, whether or not they are in view. It lays out their work as
-//! `visibility/select/arrange.comp` does a view's, and runs the same kernels.
+//! selection does a view's, and runs the same kernels.
 
 use glam::Vec4;
-use throng_shaders::layout::{GROUP_SIZE, LodInfo, LodWork, PoseJob, SkinnedVertex, ViewTotals};
+use throng_shaders::layout::{
+    DEFORM_BLEND, DEFORM_POSE, DEFORM_SKIN, GROUP_SIZE, LodInfo, LodWork, PoseJob, SKINNING_METHODS, SkinnedVertex,
+    ViewTotals,
+};
 
 use super::pose::{self, PoseBatch};
 use super::skin;
@@ -24,14 +27,22 @@ impl PoseList {
     /// Adds poses of an LOD [of the pool](crate::gpu_scene::GpuModel::in_pool), and returns where their vertices will start.
     pub fn add(&mut self, lod: LodInfo, jobs: impl IntoIterator<Item = PoseJob>) -> u32 {
         let first_job = self.jobs.len() as u32;
-        self.jobs.extend(jobs);
+        self.jobs.extend((0..).zip(jobs).map(|(pose, job)| PoseJob { pose, ..job }));
         let job_count = self.jobs.len() as u32 - first_job;
         let vertices = job_count.saturating_mul(lod.vertex_count);
         let first_skinned = self.set_aside(vertices);
-        let before = self.work.last().copied().unwrap_or_default();
-        let mut work = LodWork { first_job, job_count, first_palette: self.palette_rows, first_skinned, ..before };
-        work.pose_groups_end += job_count.div_ceil(GROUP_SIZE);
-        work.skin_groups_end[lod.skinning as usize] += vertices.div_ceil(GROUP_SIZE);
+        let mut work = LodWork {
+            first_due_job: first_job,
+            due_job_count: job_count,
+            first_palette: self.palette_rows,
+            first_skinned,
+            ..self.work.last().copied().unwrap_or_default()
+        };
+        let blend_items = job_count.saturating_mul(lod.blend_items);
+        let sizes = [(DEFORM_POSE, job_count), (DEFORM_BLEND, blend_items), (DEFORM_SKIN + lod.skinning, vertices)];
+        for (size, invocations) in sizes {
+            work.deform_groups_end[size as usize] += invocations.div_ceil(GROUP_SIZE);
+        }
         self.palette_rows = self.palette_rows.saturating_add(job_count.saturating_mul(lod.palette_size));
         self.lods.push(lod);
         self.work.push(work);
@@ -81,11 +92,13 @@ impl ListedPoses {
         recorder.replace(&mut self.jobs, &list.jobs)?;
         let Self { palettes, vertices, tangents, lods, work, jobs, totals } = &*self;
         let batch = PoseBatch { lod_count: list.lods.len() as u32, lods, work, jobs, totals, palettes };
-        for call in pose::calls(crowd, batch) {
-            call.dispatch(recorder, last.pose_groups_end * GROUP_SIZE)?;
+        let invocations = |size: u32| last.deform_groups_end[size as usize] * GROUP_SIZE;
+        for step in pose::steps(crowd, batch) {
+            step.call.dispatch(recorder, invocations(step.size))?;
         }
-        for (method, groups) in (0..).zip(last.skin_groups_end).filter(|&(_, groups)| groups > 0) {
-            skin::call(crowd, method, batch, vertices, tangents).dispatch(recorder, groups * GROUP_SIZE)?;
+        for method in (0..SKINNING_METHODS).filter(|method| invocations(DEFORM_SKIN + method) > 0) {
+            skin::call(crowd, method, batch, vertices, tangents)
+                .dispatch(recorder, invocations(DEFORM_SKIN + method))?;
         }
         Ok(())
     }

@@ -1,8 +1,13 @@
 //! Samples clips and walks skeletons, into palettes of joint matrices.
+//!
+//! An actor's pose takes three kernels before the walk: its blend list, the blend of each joint, and IK. Each is small enough for
+//! many waves to fit a GPU at once, and they hand their results on in the pose's own palette.
 
 use glam::Vec4;
 use throng_shaders as shaders;
-use throng_shaders::layout::{DeformParams, JOB_PREVIOUS, LodInfo, LodWork, PoseJob, ViewTotals};
+use throng_shaders::layout::{
+    DEFORM_BLEND, DEFORM_POSE, DeformParams, JOB_PREVIOUS, LodInfo, LodWork, PoseJob, ViewTotals,
+};
 
 use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, GpuError};
@@ -35,7 +40,7 @@ impl<'a> PoseBatch<'a> {
     }
 }
 
-/// Poses a view's jobs, of all models at once. For motion vectors, those that are posed from the `previous` frame follow.
+/// Poses a view's due jobs, of all models at once. For motion vectors, those that are posed from the `previous` frame follow.
 pub(crate) fn record(
     recorder: &mut Recorder,
     crowd: Crowd,
@@ -46,51 +51,75 @@ pub(crate) fn record(
         return Ok(());
     }
     let batch = PoseBatch::of_view(crowd, work);
-    let of_previous = previous.map(|it| calls_from(crowd, batch, it.pose_inputs(), it.had_actors, JOB_PREVIOUS));
-    for call in calls(crowd, batch).chain(of_previous.into_iter().flatten()) {
-        call.dispatch_indirect(recorder, &work.pose_groups, 0)?;
+    let mut all = steps(crowd, batch);
+    if let Some(previous) = previous {
+        all.extend(steps_from(crowd, batch, previous.pose_inputs(), previous.had_actors, JOB_PREVIOUS));
     }
-    Ok(())
+    all.into_iter().try_for_each(|step| step.call.dispatch_indirect(recorder, &work.deform_groups, step.size as usize))
 }
 
-/// The kernels that pose this frame's jobs between them. Each has an invocation for every job.
-pub(super) fn calls<'a>(crowd: Crowd<'a>, batch: PoseBatch<'a>) -> impl Iterator<Item = Call<'a>> {
-    calls_from(crowd, batch, crowd.pose_inputs(), crowd.models.has_actors, 0)
+/// One of the dispatches that pose jobs.
+pub(super) struct Step<'a> {
+    pub call: Call<'a>,
+    /// One of the `DEFORM_` constants.
+    pub size: u32,
 }
 
-/// The kernel for actors' own poses is much the larger, so those of one clip have another.
-fn calls_from<'a>(
+/// The dispatches that pose this frame's jobs, in order.
+pub(super) fn steps<'a>(crowd: Crowd<'a>, batch: PoseBatch<'a>) -> Vec<Step<'a>> {
+    steps_from(crowd, batch, crowd.pose_inputs(), crowd.models.has_actors, 0)
+}
+
+fn steps_from<'a>(
     crowd: Crowd<'a>,
     batch: PoseBatch<'a>,
     inputs: PoseInputs<'a>,
     has_actors: bool,
     frame: u32,
-) -> impl Iterator<Item = Call<'a>> {
-    let of_actors = has_actors.then(|| {
-        bind_blend(Call::compute(&shaders::DEFORM_POSE_ACTORS_COMP), crowd, inputs).write("totals", batch.totals)
-    });
-    std::iter::once(Call::compute(&shaders::DEFORM_POSE_POSE_COMP)).chain(of_actors).map(move |call| {
-        crowd
-            .bind_models(call, &["tracks", "keys", "steps", "binds"])
-            .read("models", &crowd.models.infos.buffer)
+) -> Vec<Step<'a>> {
+    let over_jobs = |kernel| {
+        Call::compute(kernel)
             .read("lods", batch.lods)
             .read("work", batch.work)
             .read("jobs", batch.jobs)
-            .read("own_morphs", inputs.own_morphs)
-            .write("palettes", batch.palettes)
             .push(&DeformParams { lod_count: batch.lod_count, frame })
-    })
+    };
+    let over_actors = |kernel| bind_actors(over_jobs(kernel), crowd, inputs).write("workspace", batch.palettes);
+    let mut steps = Vec::new();
+    if has_actors {
+        let list = bind_blend_list(over_actors(&shaders::DEFORM_POSE_BLEND_LIST_COMP), crowd, inputs);
+        steps.push(Step { call: list.read("models", &crowd.models.infos.buffer), size: DEFORM_POSE });
+        let blend = bind_keys(over_actors(&shaders::DEFORM_POSE_BLEND_COMP), crowd);
+        steps.push(Step { call: crowd.bind_models(blend, &["steps"]), size: DEFORM_BLEND });
+    }
+    if has_actors && crowd.models.has_ik() {
+        let ik = crowd.bind_models(over_actors(&shaders::DEFORM_POSE_IK_COMP), &["steps"]);
+        let call = ik.read("transforms", inputs.transforms).write("totals", batch.totals);
+        steps.push(Step { call, size: DEFORM_POSE });
+    }
+    let walk = crowd.bind_models(bind_keys(over_jobs(&shaders::DEFORM_POSE_WALK_COMP), crowd), &["steps", "binds"]);
+    let call = walk.read("own_morphs", inputs.own_morphs).write("palettes", batch.palettes);
+    steps.push(Step { call, size: DEFORM_POSE });
+    steps
 }
 
-/// Binds what `deform/pose/blend.glsl` declares, and the transforms that IK needs.
-pub(crate) fn bind_blend<'a>(call: Call<'a>, crowd: Crowd<'a>, inputs: PoseInputs<'a>) -> Call<'a> {
+/// Binds what `common/actors.glsl` declares.
+pub(crate) fn bind_actors<'a>(call: Call<'a>, crowd: Crowd<'a>, inputs: PoseInputs<'a>) -> Call<'a> {
     call.read("actor_params", inputs.actor_params)
         .read("heights", &crowd.actors.heights)
         .read("actors", inputs.actors)
         .read("arena", inputs.arena)
-        .read("layer_states", inputs.layer_states)
+}
+
+/// Binds what `deform/pose/blend_list.glsl` declares beyond that.
+pub(crate) fn bind_blend_list<'a>(call: Call<'a>, crowd: Crowd<'a>, inputs: PoseInputs<'a>) -> Call<'a> {
+    call.read("layer_states", inputs.layer_states)
         .read("graph_values", inputs.graph_values)
         .read("clips", &crowd.models.clips.buffer)
         .read("playbacks", inputs.playbacks)
-        .access("transforms", inputs.transforms)
+}
+
+/// Binds what `deform/pose/keys.glsl` declares.
+pub(crate) fn bind_keys<'a>(call: Call<'a>, crowd: Crowd<'a>) -> Call<'a> {
+    crowd.bind_models(call, &["tracks", "keys"]).read("models", &crowd.models.infos.buffer)
 }

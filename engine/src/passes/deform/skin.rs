@@ -1,7 +1,7 @@
 //! Morphs and skins vertices, once for the camera and its shadow views together.
 
 use throng_shaders as shaders;
-use throng_shaders::layout::{DeformParams, SKINNING_DUAL, SKINNING_METHODS, SkinnedVertex, spec};
+use throng_shaders::layout::{DEFORM_SKIN, DeformParams, SKINNING_DUAL, SKINNING_METHODS, SkinnedVertex, spec};
 
 use super::pose::PoseBatch;
 use crate::gpu::recorder::{Call, Recorder};
@@ -9,13 +9,13 @@ use crate::gpu::{Buffer, GpuError};
 use crate::gpu_scene::Crowd;
 use crate::passes::visibility::select::ViewWork;
 
-/// Skins the vertices of a view's poses, with one dispatch for each method that any model uses.
+/// Skins the vertices of a view's due jobs, with one dispatch for each method that any model uses.
 pub(crate) fn record(recorder: &mut Recorder, crowd: Crowd, work: &ViewWork) -> Result<(), GpuError> {
     let batch = PoseBatch::of_view(crowd, work);
     for method in 0..SKINNING_METHODS {
         if crowd.animated_models().any(|model| model.packed().lods[0].skinning == method) {
             let call = call(crowd, method, batch, &work.skinned, &work.tangents);
-            call.dispatch_indirect(recorder, &work.skin_groups, method as usize)?;
+            call.dispatch_indirect(recorder, &work.deform_groups, (DEFORM_SKIN + method) as usize)?;
         }
     }
     Ok(())
@@ -38,6 +38,7 @@ pub(super) fn call<'a>(
         .read("models", &crowd.models.infos.buffer)
         .read("lods", batch.lods)
         .read("work", batch.work)
+        .read("jobs", batch.jobs)
         .read("palettes", batch.palettes)
         .write("skinned_vertices", skinned)
         .write("skinned_tangents", tangents)

@@ -1,11 +1,11 @@
 //! Two-pass Hi-Z occlusion culling. The large characters that showed in the last frame are drawn first, a pyramid is built from
-//! their depth, and then every character is tested against it.
+//! their depth, and then every character is tested against it. One that is hidden, and casts no shadow, is never posed or skinned.
 
 use glam::UVec2;
 use throng_shaders as shaders;
 use throng_shaders::layout::HI_Z_LEVELS;
 
-use super::select::{self, Sets, ViewWork};
+use super::select::{Selection, Sets, ViewWork};
 use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, Device, GpuError, Image, Purpose, Sampling};
 use crate::gpu_scene::Crowd;
@@ -52,15 +52,16 @@ impl HiZ {
         Ok(())
     }
 
-    /// Lists the characters that show as the late set, and writes its draws. Without occluders everyone shows, and the pyramid
+    /// Lists the characters that show as the late set, with their pose jobs. Without occluders everyone shows, and the pyramid
     /// is not read.
-    pub fn test(&self, recorder: &mut Recorder, crowd: Crowd, work: &ViewWork) -> Result<(), GpuError> {
+    pub fn test(&self, recorder: &mut Recorder, selection: Selection) -> Result<(), GpuError> {
+        let Selection { crowd, work, .. } = selection;
         work.filling(&shaders::VISIBILITY_HI_Z_TEST_COMP, crowd, crowd.pose_inputs())
             .read("transforms", &crowd.characters.transforms)
             .read("actors", &crowd.actors.records)
             .read("hi_z", &self.pyramid)
             .write("was_occluded", &self.was_occluded)
             .dispatch_indirect(recorder, &work.visible_groups, 0)?;
-        select::write_commands(recorder, crowd, work, Sets::Late)
+        selection.finish_lists(recorder, Sets::Late)
     }
 }

@@ -1,24 +1,83 @@
 // Inverse kinematics on an actor's blended pose: two-bone limbs, CCD chains, look-at and foot placement. CPU reference:
 // animation/ik/solve.rs.
 //
-// Only the joints that the goals involve are kept, in `working_pose`, and a joint's index there is called its place.
-// Each goal is solved in the space of its first joint's parent, the base, so scaled and mirrored characters need
-// nothing special.
+// The joints that the goals involve have been blended into the workspace, and are solved there. Each goal is solved in
+// the space of its first joint's parent, the base, so scaled and mirrored characters need nothing special. World
+// positions are relative to the character's.
 
-#include "deform/pose/blend.glsl"
+#include "common/rotation.glsl"
+#include "deform/pose/goals.glsl"
+#include "deform/pose/workspace.glsl"
 
+layout(binding = AUTO) readonly buffer Transforms { CharacterTransform transforms[]; };
+
+WorkspaceHeader solved;
 IkHeader ik;
-// Where the table from joints to places starts in the arena, or 0 if nothing was solved.
-uint solved_places = 0u;
-Local working_pose[MAX_IK_JOINTS];
-// A chain's rotations before it is solved.
-vec4 unsolved[MAX_IK_JOINTS];
+IkSolver solver;
+
+// Compilers hold whatever they have read from a constant buffer in registers, for as long as any goal might need it. So
+// these wait in the rows after the blend list, and are read where they are used: a matrix from the model, whose
+// translation is the character's position; a matrix from the base that is being solved in; and the goal's aim.
+const uint MODEL_ROW = 0u;
+const uint BASE_ROW = 3u;
+const uint TARGET_ROW = 6u;
+const uint POLE_ROW = 7u;
+// A chain has no pole, and keeps here how far past its target it aims.
+const uint LEAD_ROW = POLE_ROW;
+// Nor have feet, which keep here how far the pelvis sinks, their weight, the deepest step and the character's scale along Y.
+const uint FEET_ROW = POLE_ROW;
+
+vec4 goal_row(uint row) {
+    return uintBitsToFloat(workspace[solved.list_end + row]);
+}
+
+void set_goal_row(uint row, vec4 value) {
+    workspace[solved.list_end + row] = floatBitsToUint(value);
+}
+
+mat3x4 goal_matrix(uint row) {
+    return mat3x4(goal_row(row), goal_row(row + 1u), goal_row(row + 2u));
+}
+
+void set_goal_matrix(uint row, mat3x4 matrix) {
+    for (uint i = 0u; i < 3u; i++) set_goal_row(row + i, matrix[i]);
+}
+
+mat3x4 world_from_base() {
+    return goal_matrix(BASE_ROW);
+}
+
+float goal_weight() {
+    return goal_row(TARGET_ROW).w;
+}
+
+Local local_at(uint place) {
+    return read_local(row_of_place(solved, place));
+}
+
+void set_rotation(uint place, vec4 rotation) {
+    workspace[row_of_place(solved, place) + 1u] = floatBitsToUint(rotation);
+}
+
+// A joint's last row keeps a rotation while the joint is solved.
+void keep_rotation(uint place, vec4 rotation) {
+    workspace[row_of_place(solved, place) + 3u] = floatBitsToUint(rotation);
+}
+
+vec4 kept_rotation(uint place) {
+    return uintBitsToFloat(workspace[row_of_place(solved, place) + 3u]);
+}
+
+// Takes a solved joint only `weight` of the way from its kept rotation.
+void apply_weight(uint place, float weight) {
+    set_rotation(place, nlerp(kept_rotation(place), local_at(place).rotation, weight));
+}
 
 uint parent_of(uint place) {
     return ROW(IkJoint, ik.joints, place).parent;
 }
 
-IkLink link_of(IkSolver solver, uint index) {
+IkLink link_of(uint index) {
     return ROW(IkLink, ik.links, solver.first_link + index);
 }
 
@@ -29,20 +88,38 @@ vec3 to_parent(Local local, vec3 point) {
 // From a joint's space to an ancestor's, or to the model's for NONE.
 mat3x4 ancestor_from(uint place, uint ancestor) {
     mat3x4 matrix = mat3x4(1.0);
-    for (; place != ancestor; place = parent_of(place)) matrix = multiply(compose(working_pose[place]), matrix);
+    for (; place != ancestor; place = parent_of(place)) matrix = multiply(compose(local_at(place)), matrix);
     return matrix;
+}
+
+// Where a joint is in an ancestor's space, or in the model's for NONE.
+vec3 origin_in(uint place, uint ancestor) {
+    vec3 point = vec3(0.0);
+    for (; place != ancestor; place = parent_of(place)) point = to_parent(local_at(place), point);
+    return point;
+}
+
+vec3 origin_of(mat3x4 matrix) {
+    return vec3(matrix[0].w, matrix[1].w, matrix[2].w);
+}
+
+vec3 character_position() {
+    return origin_of(goal_matrix(MODEL_ROW));
+}
+
+void set_base(uint place) {
+    mat3x4 model_from_base = ancestor_from(place, NONE);
+    mat3x4 world_from_model = goal_matrix(MODEL_ROW);
+    for (int i = 0; i < 3; i++) world_from_model[i].w = 0.0;
+    set_goal_matrix(BASE_ROW, multiply(world_from_model, model_from_base));
 }
 
 vec4 rotation_in(uint place, uint ancestor) {
     vec4 rotation = NO_ROTATION;
     for (; place != ancestor; place = parent_of(place)) {
-        rotation = quat_multiply(working_pose[place].rotation, rotation);
+        rotation = quat_multiply(local_at(place).rotation, rotation);
     }
     return rotation;
-}
-
-vec3 origin_of(mat3x4 matrix) {
-    return vec3(matrix[0].w, matrix[1].w, matrix[2].w);
 }
 
 // The vector that the matrix takes to `v`; zero if it flattens space.
@@ -62,17 +139,17 @@ vec3 inverse_transform_point(mat3x4 matrix, vec3 point) {
 // Turns a joint by a rotation that is given in the space of an ancestor.
 void turn_in(uint place, uint ancestor, vec4 turn) {
     vec4 parent = rotation_in(parent_of(place), ancestor);
-    working_pose[place].rotation = normalize(
-        quat_multiply(quat_multiply(conjugate(parent), quat_multiply(turn, parent)), working_pose[place].rotation));
+    vec4 in_parent = quat_multiply(conjugate(parent), quat_multiply(turn, parent));
+    set_rotation(place, normalize(quat_multiply(in_parent, local_at(place).rotation)));
 }
 
 // Analytic two-bone IK. `target` and `pole` are in base space. The middle joint's link says which way a straight limb
 // folds.
 void two_bone(uint upper, IkLink middle, uint tip, vec3 target, vec3 pole, bool has_pole) {
     uint base = parent_of(upper);
-    vec3 a = working_pose[upper].position;
-    vec3 b = origin_of(ancestor_from(middle.place, base));
-    vec3 c = origin_of(ancestor_from(tip, base));
+    vec3 a = local_at(upper).position;
+    vec3 b = origin_in(middle.place, base);
+    vec3 c = origin_in(tip, base);
     float first = distance(a, b);
     float second = distance(b, c);
     if (min(first, second) < 1e-9) return;
@@ -100,18 +177,19 @@ void two_bone(uint upper, IkLink middle, uint tip, vec3 target, vec3 pole, bool 
         float pole_weight = min(length(wanted) * 20.0, 1.0);
         swing = quat_multiply(arc_about(now, mix(now, unit_or(wanted, now), pole_weight), way), swing);
     }
-    working_pose[upper].rotation = normalize(quat_multiply(swing, working_pose[upper].rotation));
+    set_rotation(upper, normalize(quat_multiply(swing, local_at(upper).rotation)));
 }
 
-void solve_limb(IkSolver solver, IkAim aim, mat3x4 world_from_base) {
-    uint upper = link_of(solver, 0u).place;
-    IkLink middle = link_of(solver, 1u);
-    vec4 before[2] = {working_pose[upper].rotation, working_pose[middle.place].rotation};
-    vec3 target = inverse_transform_point(world_from_base, aim.target);
-    vec3 pole = inverse_transform_point(world_from_base, aim.pole);
-    two_bone(upper, middle, link_of(solver, 2u).place, target, pole, aim.has_pole != 0u);
-    working_pose[upper].rotation = nlerp(before[0], working_pose[upper].rotation, aim.weight);
-    working_pose[middle.place].rotation = nlerp(before[1], working_pose[middle.place].rotation, aim.weight);
+void solve_limb() {
+    uint upper = link_of(0u).place;
+    IkLink middle = link_of(1u);
+    keep_rotation(upper, local_at(upper).rotation);
+    keep_rotation(middle.place, local_at(middle.place).rotation);
+    vec3 target = inverse_transform_point(world_from_base(), goal_row(TARGET_ROW).xyz);
+    vec3 pole = inverse_transform_point(world_from_base(), goal_row(POLE_ROW).xyz);
+    two_bone(upper, middle, link_of(2u).place, target, pole, goal_row(POLE_ROW).w != 0.0);
+    apply_weight(upper, goal_weight());
+    apply_weight(middle.place, goal_weight());
 }
 
 vec4 within_limit(IkLink link, vec4 rotation) {
@@ -121,132 +199,126 @@ vec4 within_limit(IkLink link, vec4 rotation) {
 }
 
 // One round of cyclic coordinate descent, from the tip. Returns where the tip ends up, in base space.
-vec3 ccd_sweep(IkSolver solver, uint base, vec3 target) {
-    uint last = link_of(solver, solver.link_count - 1u).place;
-    vec3 tip = working_pose[last].position;
+vec3 ccd_sweep(uint base, vec3 target) {
+    uint last = link_of(solver.link_count - 1u).place;
+    vec3 tip = local_at(last).position;
     target = inverse_transform_point(ancestor_from(parent_of(last), base), target);
     for (uint i = solver.link_count - 1u; i > 0u; i--) {
-        IkLink link = link_of(solver, i - 1u);
-        Local local = working_pose[link.place];
+        IkLink link = link_of(i - 1u);
+        Local local = local_at(link.place);
         vec3 from = perpendicular_part(tip * local.scale, link.axis);
         vec3 to = perpendicular_part(target * local.scale, link.axis);
         target = to_parent(local, target);
         local.rotation = within_limit(link, quat_multiply(local.rotation, arc_about(from, to, link.axis)));
-        working_pose[link.place].rotation = local.rotation;
+        set_rotation(link.place, local.rotation);
         tip = to_parent(local, tip);
     }
     return tip;
 }
 
-void solve_chain(IkSolver solver, IkAim aim, mat3x4 world_from_base) {
-    uint base = parent_of(link_of(solver, 0u).place);
+void solve_chain() {
+    uint base = parent_of(link_of(0u).place);
     uint joints = solver.link_count - 1u;
     for (uint i = 0u; i < joints; i++) {
-        IkLink link = link_of(solver, i);
-        unsolved[i] = working_pose[link.place].rotation;
-        working_pose[link.place].rotation = within_limit(link, unsolved[i]);
+        IkLink link = link_of(i);
+        vec4 unsolved = local_at(link.place).rotation;
+        keep_rotation(link.place, unsolved);
+        set_rotation(link.place, within_limit(link, unsolved));
     }
-    vec3 target = inverse_transform_point(world_from_base, aim.target);
-    vec3 miss = target - origin_of(ancestor_from(link_of(solver, joints).place, base));
+    vec3 target = inverse_transform_point(world_from_base(), goal_row(TARGET_ROW).xyz);
+    vec3 miss = target - origin_in(link_of(joints).place, base);
     // Aiming a little aside at first bends a straight chain whose target is on its own line.
-    vec3 lead = vec3(0.03, 0.05, 0.08) * length(miss);
-    for (uint step = 0u; step < solver.steps && length(vec4(miss, 0.0) * world_from_base) > solver.distance; step++) {
-        miss = target - ccd_sweep(solver, base, target + lead);
-        lead = CHAIN_MOMENTUM * (lead + miss);
+    set_goal_row(TARGET_ROW, vec4(target, goal_weight()));
+    set_goal_row(LEAD_ROW, vec4(vec3(0.03, 0.05, 0.08) * length(miss), 0.0));
+    for (uint step = 0u; step < solver.steps && length(vec4(miss, 0.0) * world_from_base()) > solver.distance; step++) {
+        vec3 tip = ccd_sweep(base, goal_row(TARGET_ROW).xyz + goal_row(LEAD_ROW).xyz);
+        miss = goal_row(TARGET_ROW).xyz - tip;
+        set_goal_row(LEAD_ROW, vec4(CHAIN_MOMENTUM * (goal_row(LEAD_ROW).xyz + miss), 0.0));
     }
-    for (uint i = 0u; i < joints; i++) {
-        uint place = link_of(solver, i).place;
-        working_pose[place].rotation = nlerp(unsolved[i], working_pose[place].rotation, aim.weight);
-    }
+    for (uint i = 0u; i < joints; i++) apply_weight(link_of(i).place, goal_weight());
 }
 
-void solve_look(IkSolver solver, IkAim aim, mat3x4 world_from_base) {
-    IkLink link = link_of(solver, 0u);
-    Local local = working_pose[link.place];
+void solve_look() {
+    IkLink link = link_of(0u);
+    Local local = local_at(link.place);
     vec3 facing = unit_or(rotate(local.rotation, link.axis * local.scale), vec3(0.0));
-    vec3 way = unit_or(inverse_transform_point(world_from_base, aim.target) - local.position, facing);
+    vec3 way = unit_or(inverse_transform_point(world_from_base(), goal_row(TARGET_ROW).xyz) - local.position, facing);
     // It gives up on a target straight behind, rather than snap from one shoulder to the other.
     float interest = smoothstep(-1.0, -0.8, dot(facing, way));
-    working_pose[link.place].rotation =
-        quat_multiply(nlerp(NO_ROTATION, limited(arc(facing, way), link.limit), aim.weight * interest), local.rotation);
+    vec4 turn = nlerp(NO_ROTATION, limited(arc(facing, way), link.limit), goal_weight() * interest);
+    set_rotation(link.place, quat_multiply(turn, local.rotation));
 }
 
 // Returns the ground's height under a point, relative to the character's position, and then its two slopes.
-vec3 ground_under(vec3 point, CharacterTransform transform, IkSolver solver) {
-    vec3 ground = terrain_at(transform.position.xz + point.xz);
-    float most = solver.distance * transform.scale.y;
-    return vec3(clamp(ground.x - transform.position.y, -most, most), ground.yz);
+vec3 ground_under(vec3 point, float most) {
+    vec3 ground = terrain_at(character_position().xz + point.xz);
+    return vec3(clamp(ground.x - character_position().y, -most, most), ground.yz);
 }
 
-// The pelvis sinks as far as the lowest foot must, and each leg then keeps its ankle as high above the ground under it
-// as the clip has it above the floor.
-void solve_feet(IkSolver solver, float weight, CharacterTransform transform, mat3x4 world_from_model,
-    mat3x4 world_from_base) {
+// Keeps a leg's ankle as high above the ground under it as the clip has it above the floor, and tilts the foot to the
+// slope. The leg's links start at `leg`, and the pelvis has been lowered.
+void plant_foot(uint leg) {
+    IkLink foot = link_of(leg + 2u);
+    uint hip = link_of(leg).place;
+    uint base = parent_of(hip);
+    set_base(base);
+    vec3 ankle = origin_in(foot.place, base);
+    ankle = vec4(ankle, 1.0) * world_from_base();
+    float sink = goal_row(FEET_ROW).x;
+    float weight = goal_row(FEET_ROW).y;
+    vec3 ground = ground_under(ankle, goal_row(FEET_ROW).z);
+
+    float lift = (ankle.y - sink * weight) / goal_row(FEET_ROW).w - foot.height;
+    vec2 slope = ground.yz * weight * clamp(1.0 - 2.0 * lift / solver.distance, 0.0, 1.0);
+    vec4 tilt = arc(inverse_transform_vector(world_from_base(), vec3(0.0, 1.0, 0.0)),
+        inverse_transform_vector(world_from_base(), vec3(-slope.x, 1.0, -slope.y)));
+    keep_rotation(foot.place, quat_multiply(tilt, rotation_in(foot.place, base)));
+
+    vec3 target = inverse_transform_point(world_from_base(), ankle + vec3(0.0, (ground.x - sink) * weight, 0.0));
+    two_bone(hip, link_of(leg + 1u), foot.place, target, vec3(0.0), false);
+    vec4 shin = rotation_in(parent_of(foot.place), base);
+    set_rotation(foot.place, normalize(quat_multiply(conjugate(shin), kept_rotation(foot.place))));
+}
+
+// The pelvis sinks as far as the lowest foot must, and then each foot is planted.
+void solve_feet(float height_scale) {
+    float deepest = solver.distance * height_scale;
     // A character that is lifted off the ground lets go of it.
-    float lifted = transform.position.y - terrain_at(transform.position.xz).x;
-    float sink = 3e38;
-    weight *= clamp(2.0 - 2.0 * lifted / (solver.distance * transform.scale.y), 0.0, 1.0);
+    float lifted = character_position().y - terrain_at(character_position().xz).x;
+    float weight = goal_weight() * clamp(2.0 - 2.0 * lifted / deepest, 0.0, 1.0);
     if (weight == 0.0) return;
+    float sink = 3e38;
     for (uint leg = 1u; leg < solver.link_count; leg += 3u) {
-        vec3 ankle = origin_of(multiply(world_from_model, ancestor_from(link_of(solver, leg + 2u).place, NONE)));
-        sink = min(sink, ground_under(ankle, transform, solver).x);
+        vec3 ankle = origin_in(link_of(leg + 2u).place, NONE);
+        sink = min(sink, ground_under(vec4(ankle, 0.0) * goal_matrix(MODEL_ROW), deepest).x);
     }
-    working_pose[link_of(solver, 0u).place].position +=
-        inverse_transform_vector(world_from_base, vec3(0.0, sink * weight, 0.0));
-    for (uint leg = 1u; leg < solver.link_count; leg += 3u) {
-        IkLink foot = link_of(solver, leg + 2u);
-        uint hip = link_of(solver, leg).place;
-        uint base = parent_of(hip);
-        mat3x4 world_from_hips = multiply(world_from_model, ancestor_from(base, NONE));
-        vec3 ankle = vec4(origin_of(ancestor_from(foot.place, base)), 1.0) * world_from_hips;
-        vec3 ground = ground_under(ankle, transform, solver);
-        vec4 animated = rotation_in(foot.place, base);
-        vec3 target = inverse_transform_point(world_from_hips, ankle + vec3(0.0, (ground.x - sink) * weight, 0.0));
-        two_bone(hip, link_of(solver, leg + 1u), foot.place, target, vec3(0.0), false);
-
-        float lift = (ankle.y - sink * weight) / transform.scale.y - foot.height;
-        vec2 slope = ground.yz * weight * clamp(1.0 - 2.0 * lift / solver.distance, 0.0, 1.0);
-        vec4 tilt = arc(inverse_transform_vector(world_from_hips, vec3(0.0, 1.0, 0.0)),
-            inverse_transform_vector(world_from_hips, vec3(-slope.x, 1.0, -slope.y)));
-        working_pose[foot.place].rotation = normalize(
-            quat_multiply(conjugate(rotation_in(parent_of(foot.place), base)), quat_multiply(tilt, animated)));
-    }
+    set_goal_row(FEET_ROW, vec4(sink, weight, deepest, height_scale));
+    uint pelvis = link_of(0u).place;
+    vec3 drop = inverse_transform_vector(world_from_base(), vec3(0.0, sink * weight, 0.0));
+    workspace[row_of_place(solved, pelvis)].xyz = floatBitsToUint(local_at(pelvis).position + drop);
+    for (uint leg = 1u; leg < solver.link_count; leg += 3u) plant_foot(leg);
 }
 
-bool is_active(IkSolver solver, IkAim aim) {
-    return aim.weight > 0.0 && (solver.kind != IK_FEET || actor_params.terrain_size.x != 0u);
-}
-
-// Solves an actor's active goals, and returns how many there were. World positions here are relative to the
-// character's.
-uint solve_ik(Actor actor, CharacterTransform transform) {
-    if (actor.ik == 0u) return 0u;
-    ik = READ_IkHeader(actor.ik);
-    mat3x4 world_from_model = compose(Local(vec3(0.0), transform.rotation, transform.scale));
+// Solves the active goals of the actor whose workspace has this header, and returns how many there were.
+uint solve_ik(WorkspaceHeader header) {
+    if (header.ik == 0u) return 0u;
+    solved = header;
+    ik = READ_IkHeader(header.ik);
+    CharacterTransform transform = transforms[slot_of(actors[header.actor])];
+    set_goal_matrix(MODEL_ROW, compose(Local(transform.position, transform.rotation, transform.scale)));
     uint solves = 0u;
-    for (uint s = 0u; s < ik.solver_count; s++) {
-        IkSolver solver = ROW(IkSolver, ik.solvers, s);
-        IkAim aim = ROW(IkAim, actor.aims, s);
+    for (uint goal = 0u; goal < ik.solver_count; goal++) {
+        solver = ROW(IkSolver, ik.solvers, goal);
+        IkAim aim = ROW(IkAim, actors[header.actor].aims, goal);
         if (!is_active(solver, aim)) continue;
-        if (solves++ == 0u) {
-            for (uint place = 0u; place < ik.joint_count; place++) {
-                working_pose[place] = blended(ROW(IkJoint, ik.joints, place).joint, false);
-            }
-            solved_places = ik.places;
-        }
-        aim.target -= transform.position;
-        aim.pole -= transform.position;
-        mat3x4 world_from_base = multiply(world_from_model, ancestor_from(parent_of(link_of(solver, 0u).place), NONE));
-        if (solver.kind == IK_FEET) solve_feet(solver, aim.weight, transform, world_from_model, world_from_base);
-        else if (solver.kind == IK_TWO_BONE) solve_limb(solver, aim, world_from_base);
-        else if (solver.kind == IK_CHAIN) solve_chain(solver, aim, world_from_base);
-        else solve_look(solver, aim, world_from_base);
+        solves++;
+        set_goal_row(TARGET_ROW, vec4(aim.target - character_position(), aim.weight));
+        set_goal_row(POLE_ROW, vec4(aim.pole - character_position(), aim.has_pole));
+        set_base(parent_of(link_of(0u).place));
+        if (solver.kind == IK_LOOK_AT) solve_look();
+        else if (solver.kind == IK_TWO_BONE) solve_limb();
+        else if (solver.kind == IK_CHAIN) solve_chain();
+        else solve_feet(transforms[slot_of(actors[header.actor])].scale.y);
     }
     return solves;
-}
-
-Local solved_joint(uint joint) {
-    uint place = solved_places == 0u ? NONE : arena[solved_places + joint];
-    if (place != NONE) return working_pose[place];
-    return blended(joint, false);
 }

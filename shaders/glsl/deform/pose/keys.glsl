@@ -1,5 +1,7 @@
 // Samples the keyframe tracks of a model's clips. CPU reference: animation/sampling.rs.
 
+#include "deform/pose/local.glsl"
+
 layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
 layout(binding = AUTO) readonly buffer Tracks { KeyTrack tracks[]; };
 layout(binding = AUTO) readonly buffer Keys { uint keys[]; };
@@ -112,4 +114,25 @@ vec4 sample_rotation(KeyTrack track, inout Cursor cursor) {
     }
     float t = track.interpolation == STEP ? 0.0 : cursor.t;
     return slerp(key_rotation(track, cursor.key), key_rotation(track, cursor.next), t);
+}
+
+Cursor cursor_at(float time_s) {
+    return Cursor(time_s, NONE, 0u, 0u, 0.0, 0.0);
+}
+
+// Most joints only turn. Their position and scale are then read once for a whole subgroup.
+vec3 sample_vector(uint clip, uint track, inout Cursor cursor) {
+    KeyTrack at_rest = key_track(0u, track);
+    if (at_rest.first_time == SAME_IN_EVERY_CLIP) return key_value(at_rest, 0u, 3u).xyz;
+    return sample_floats(key_track(clip, track), cursor, 3u).xyz;
+}
+
+Local sample_joint(uint clip, uint joint, inout Cursor cursor) {
+    vec3 position = sample_vector(clip, 3u * joint, cursor);
+    vec4 rotation = sample_rotation(key_track(clip, 3u * joint + 1u), cursor);
+    return Local(position, rotation, sample_vector(clip, 3u * joint + 2u, cursor));
+}
+
+float sample_morph(uint clip, uint morph, inout Cursor cursor) {
+    return sample_floats(key_track(clip, 3u * posed_model.joint_count + morph), cursor, 1u).x;
 }

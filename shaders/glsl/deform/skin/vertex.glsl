@@ -7,6 +7,7 @@
 
 layout(push_constant) uniform Push { DeformParams params; };
 layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
+layout(binding = AUTO) readonly buffer Jobs { PoseJob jobs[]; };
 layout(binding = AUTO) readonly buffer RestVertices { RestVertex rest_vertices[]; };
 layout(binding = AUTO) readonly buffer Extras { VertexExtras extras[]; };
 layout(binding = AUTO) readonly buffer ExtraInfluences { uint extra_influences[]; };
@@ -25,16 +26,18 @@ mat3x4 blended_matrix();
 
 void main() {
     uint lod, group;
-    FIND_LOD(lod, group, skin_groups_end[SKINNING]);
+    FIND_LOD(lod, group, deform_groups_end[DEFORM_SKIN + SKINNING]);
     uint index = group * GROUP_SIZE + gl_LocalInvocationIndex;
     uint vertex_count = lods[lod].vertex_count;
     uint job = index / vertex_count;
-    if (job >= work[lod].job_count) return;
+    if (job >= work[lod].due_job_count) return;
+    uint pose = jobs[work[lod].first_due_job + job].pose;
     uint in_lod = index - job * vertex_count;
     uint vertex = lods[lod].first_vertex + in_lod;
     ModelInfo model = models[lods[lod].model];
     bool has_tangent = TANGENTS && model.has_tangents != 0u;
-    uint palette = work[lod].first_palette + job * lods[lod].palette_size;
+    uint palette = work[lod].first_palette + pose * lods[lod].palette_size;
+    uint skinned = work[lod].first_skinned + pose * vertex_count + in_lod;
 
     RestVertex rest = rest_vertices[lods[lod].first_source + in_lod];
     vec3 position = rest.position;
@@ -63,11 +66,11 @@ void main() {
     }
     mat3x4 model_from_bind = blended_matrix();
     normal = transform_normal(model_from_bind, normal);
-    skinned_vertices[work[lod].first_skinned + index] =
+    skinned_vertices[skinned] =
         SkinnedVertex(vec4(position, 1.0) * model_from_bind, packSnorm2x16(encode_direction(normal)));
     if (has_tangent) {
         tangent = vec4(
             tangent.xyz * mat3(model_from_bind), determinant(mat3(model_from_bind)) < 0.0 ? -tangent.w : tangent.w);
-        skinned_tangents[work[lod].first_skinned + index] = tangent.w == 0.0 ? 0u : pack_tangent(tangent);
+        skinned_tangents[skinned] = tangent.w == 0.0 ? 0u : pack_tangent(tangent);
     }
 }

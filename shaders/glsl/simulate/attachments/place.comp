@@ -1,32 +1,31 @@
 #version 460
-// One invocation evaluates one joint of one character, to place an attachment there or to answer a joint query. A
-// dispatch places the attachments of one `depth`, or answers queries if that is 0.
+// The last step of finding a joint. It walks from the joint up to the root, and places the attachment or answers the
+// query.
 
-#include "common/dispatch.glsl"
-#include "deform/pose/ik.glsl"
-#include "visibility/select/bounds.glsl"
+#include "simulate/attachments/run.glsl"
+#include "deform/pose/blend.glsl"
+#include "deform/pose/goals.glsl"
 
-layout(push_constant) uniform Push { uint depth; };
 layout(binding = AUTO) readonly buffer Attachments { Attachment attachments[]; };
 layout(binding = AUTO) buffer Transforms { CharacterTransform transforms[]; };
 layout(binding = AUTO) readonly buffer Headers { CharacterHeader headers[]; };
 layout(binding = AUTO) readonly buffer Parents { uint parents[]; };
 layout(binding = AUTO) writeonly buffer JointResults { Affine joint_results[]; };
 
-// A joint's matrix, relative to the character's position. An actor whose deviation from its strongest clip is under
-// `allowed` model units is posed by that clip alone.
-mat3x4 world_from_joint(uint character, uint joint, CharacterTransform transform, float allowed) {
-    uint actor = headers[character].actor;
-    // A plain character is an actor that has nothing.
-    Actor record = Actor(uvec2(character, 0u), 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0.0, 0.0, 0u);
-    if (actor != NONE && actors[actor].deviation >= allowed) record = actors[actor];
-    begin_actor(record);
-    solve_ik(record, transform);
-    mat3x4 matrix = mat3x4(1.0);
+// Each invocation's product so far. It waits in shared memory, and leaves the registers to blending.
+shared mat3x4 products[GROUP_SIZE];
+
+mat3x4 model_from_joint(WorkspaceHeader header, uint joint) {
+    uint own = gl_LocalInvocationIndex;
+    products[own] = mat3x4(1.0);
     for (; joint != NONE; joint = parents[posed_model.first_parent + joint]) {
-        matrix = multiply(compose(solved_joint(joint)), matrix);
+        uint place = place_of_joint(header.ik, joint);
+        // The entry's last rows are spare.
+        uint row = place == NONE ? first_row + params.workspace_rows - 3u : row_of_place(header, place);
+        if (place == NONE) blend_joint(header, joint, row);
+        products[own] = multiply(compose(read_local(row)), products[own]);
     }
-    return multiply(compose(Local(vec3(0.0), transform.rotation, transform.scale)), matrix);
+    return products[own];
 }
 
 // Decomposes a matrix into a transform. Shear and mirroring are lost.
@@ -38,47 +37,18 @@ CharacterTransform transform_of(mat3x4 matrix, vec3 offset) {
 }
 
 void main() {
-    uint index = invocation_index();
-    if (index >= attachments.length() || attachments[index].depth != (depth == 0u ? NONE : depth)) return;
-    Attachment attachment = attachments[index];
-    CharacterHeader parent = headers[attachment.parent];
-    // A query that is no longer needed may outlive its character.
-    if (parent.model == NONE) return;
-    posed_model = models[parent.model & ~HIDDEN];
-    if (attachment.joint != NONE && attachment.joint >= posed_model.joint_count) return;
-    CharacterTransform transform = transforms[attachment.parent];
+    if (!open_workspace() || read_header().list_end == 0u) return;
+    uint index = entry_index();
+    posed_model = models[headers[attachments[index].parent].model & ~HIDDEN];
+    mat3x4 matrix = model_from_joint(read_header(), attachments[index].joint);
 
-    float allowed = 0.0;
-    // A model has no LODs until it has been uploaded.
-    bool unseen = posed_model.lod_count == 0u;
-    if (attachment.reach != 0.0 && actor_params.places_unseen == 0u) {
-        vec3 world = transform.position - view.eye;
-        float scale = max3(transform.scale);
-        float spill = parent.actor == NONE ? 0.0 : actors[parent.actor].spill;
-        float reach_m = (attachment.reach + spill) * scale;
-        uint views = views_of(world, reach_m + attachment.range_m);
-        if (depth == 0u) views &= VISIBLE_CAMERA;
-        unseen = unseen || views == 0u;
-        float finest = pixels_per_metre(view_from_world(world), reach_m);
-        if ((views & VISIBLE_SHADOWS) != 0u) finest = max(finest, 1.0 / finest_texel_m(views, world, reach_m));
-        // Half of the error is left for the attachment's own LOD.
-        allowed = 0.5 * view.lod_error_px / (finest * scale);
-    }
-    if (unseen && depth == 0u) {
-        // A light that is not needed goes out.
-        joint_results[index] = Affine(vec4[3](vec4(0.0), vec4(0.0), vec4(0.0)));
-        return;
-    }
-    if (unseen) {
-        transforms[attachment.child] =
-            CharacterTransform(transform.position, 0u, NO_ROTATION, vec3(UNPLACED_SCALE), 0u);
-        return;
-    }
-    Affine offset = attachment.joint_from_child;
-    mat3x4 matrix = multiply(world_from_joint(attachment.parent, attachment.joint, transform, allowed),
-        mat3x4(offset.rows[0], offset.rows[1], offset.rows[2]));
-    if (depth != 0u) {
-        transforms[attachment.child] = transform_of(matrix, transform.position);
+    // From here the matrix is in the world's axes, and relative to the character's position.
+    CharacterTransform transform = transforms[attachments[index].parent];
+    Affine offset = attachments[index].joint_from_child;
+    matrix = multiply(compose(Local(vec3(0.0), transform.rotation, transform.scale)), matrix);
+    matrix = multiply(matrix, mat3x4(offset.rows[0], offset.rows[1], offset.rows[2]));
+    if (params.depth != NONE) {
+        transforms[attachments[index].child] = transform_of(matrix, transform.position);
         return;
     }
     for (int row = 0; row < 3; row++) {

@@ -59,7 +59,9 @@ float effective_inverse_mass(BodyProxy ball, vec3 way) {
     return ball.inverse_mass * max(1.0 - ball.grounded * down * down, 1e-6);
 }
 
-void collide_pair(uint body, BodyProxy own, uint other_body) {
+void collide_pair(uint body, uint other_body) {
+    // Few neighbours touch, so the body's own velocities and materials are read again for those, and hold no registers.
+    BodyProxy own = proxies[body];
     BodyProxy other = proxies[other_body];
     vec3 offset = offset_between(own, other);
     vec3 normal = unit_or(offset, way_apart(body, other_body));
@@ -81,7 +83,8 @@ void collide_pair(uint body, BodyProxy own, uint other_body) {
     contacts++;
 }
 
-void collide_with_neighbours(uint body, BodyProxy own) {
+void collide_with_neighbours(uint body) {
+    BodyProxy own = proxies[body];
     ivec3 first = ivec3(floor(on_grid(own.position) - 0.5));
     for (int corner = 0; corner < 8; corner++) {
         ivec3 cell = first + (ivec3(corner) >> ivec3(0, 1, 2) & 1);
@@ -93,7 +96,7 @@ void collide_with_neighbours(uint body, BodyProxy own) {
                 continue;
             }
             // Two of the cells may share a list.
-            if (ivec3(floor(on_grid(position))) == cell) collide_pair(body, own, next - 1u);
+            if (ivec3(floor(on_grid(position))) == cell) collide_pair(body, next - 1u);
         }
     }
 }
@@ -113,8 +116,8 @@ void collide_with_fixed(inout BodyProxy ball, Contact contact, vec3 acceleration
 void main() {
     uint body = invocation_index();
     if (body >= params.count || bodies[body].character == 0u || bodies[body].inverse_mass == 0.0) return;
+    collide_with_neighbours(body);
     BodyProxy ball = proxies[body];
-    collide_with_neighbours(body, ball);
     add_compensated(ball.position, ball.remainder, vec3(sums[0]) * (ball.radius_m / BODY_SUM_ONE));
     ball.velocity += vec3(sums[1]) / BODY_SUM_ONE;
     ball.spin += vec3(sums[2]) / (BODY_SUM_ONE * ball.radius_m);

@@ -7,6 +7,7 @@
 
 #define ACTORS
 #define ARENA
+#define WORKGROUP_SIZE CLOTH_GROUP_SIZE
 
 #include "simulate/cloth/slots.glsl"
 
@@ -31,7 +32,7 @@ CharacterTransform now;
 vec3 start_position;
 vec4 start_rotation;
 
-#define FOR_EACH_POINT(i) for (uint i = gl_LocalInvocationIndex; i < count; i += GROUP_SIZE)
+#define FOR_EACH_POINT(i) for (uint i = gl_LocalInvocationIndex; i < count; i += WORKGROUP_SIZE)
 
 vec3 on_joint(uint joint, vec3 point) {
     Affine rows = joints[slot * MAX_CLOTH_JOINTS + joint];
@@ -122,7 +123,7 @@ void predict(float step_s, float progress) {
 void solve_links(uint batch, float step_s) {
     float softness = shape.compliances[batch] / (step_s * step_s);
     for (uint l = (batch == 0u ? 0u : shape.batch_ends[batch - 1u]) + gl_LocalInvocationIndex;
-        l < shape.batch_ends[batch]; l += GROUP_SIZE) {
+        l < shape.batch_ends[batch]; l += WORKGROUP_SIZE) {
         uint a = links[l].ends & 0xffffu;
         uint b = links[l].ends >> 16;
         vec4 from = positions[a];

@@ -1,12 +1,13 @@
 #version 460
 // Two-pass Hi-Z occlusion culling. One invocation tests one visible instance against the depth of this frame's
-// occluders, and lists it for the late draw if it shows. The previous frame decides only who is drawn early, so a
-// camera cut or a move can cost time, but never hides a character by mistake.
+// occluders. If it shows, it is listed for the late draw, and so is its pose job. The previous frame decides only who is
+// drawn early, so a camera cut or a move can cost time, but never hides a character by mistake.
 
-#include "visibility/select/lists.glsl"
+#include "visibility/select/jobs.glsl"
 #include "visibility/select/bounds.glsl"
 #include "visibility/hi_z/levels.glsl"
 
+layout(binding = AUTO) buffer VisibleInstances { VisibleInstance visible_instances[]; };
 layout(binding = AUTO) readonly buffer Transforms { CharacterTransform transforms[]; };
 layout(binding = AUTO) readonly buffer HiZ { float hi_z[]; };
 layout(binding = AUTO) buffer WasOccluded { uint was_occluded[]; };
@@ -48,12 +49,15 @@ bool is_occluded(uint character) {
 }
 
 // Whether a visible instance belongs in the late set.
-bool shows_late(uint character, uint flags) {
+bool shows_late(uint index) {
+    uint character = visible_instances[index].character;
+    uint flags = visible_instances[index].flags;
     if ((flags & VISIBLE_CAMERA) == 0u) return false;
     bool occluded = totals.occluders != 0u && is_occluded(character);
     if ((flags & VISIBLE_LARGE) != 0u) record_for_next_frame(character, occluded);
     if ((flags & VISIBLE_OCCLUDER) != 0u) return false;
     COUNT_IF(totals.occluded, occluded);
+    if (occluded) visible_instances[index].flags = flags | VISIBLE_OCCLUDED;
     return !occluded;
 }
 
@@ -65,7 +69,9 @@ void main() {
     if (index < totals.visible_instances) {
         character = visible_instances[index].character;
         request = choices[index].camera;
-        shows = shows_late(character, visible_instances[index].flags);
+        shows = shows_late(index);
+        bool needs_pose = shows && !is_posed_early(visible_instances[index].flags, choices[index]);
+        if (needs_pose) list_job(character, request, view.clock, 0u);
     }
     add_instance_if(shows, character, request, SET_LATE);
 }

@@ -89,7 +89,7 @@ void main() {
         // The camera's vertices cast the shadow too, unless coarser ones come free by sharing.
         WantedPose shadow = wanted_pose(candidate, view.lod_error_px / visible.texels_per_unit, 1.0);
         if (seen && (shadow.lod <= wanted.lod || !shadow.is_shared)) {
-            choice.shadow = PoseRequest(choice.camera.lod & ~(REQUEST_OWNER | REQUEST_SOFTWARE), choice.camera.pose);
+            choice.shadow = PoseRequest(choice.camera.lod & ~REQUEST_SOFTWARE | REQUEST_AS_CAMERA, choice.camera.pose);
         } else {
             choice.shadow = claim(candidate, within_budget(candidate, shadow));
         }

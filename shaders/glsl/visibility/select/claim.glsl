@@ -18,7 +18,7 @@ layout(binding = AUTO) readonly buffer SharedPhasesBlock { SharedPhases shared_p
 layout(binding = AUTO) readonly buffer VisibleInstances { VisibleInstance visible_instances[]; };
 layout(binding = AUTO) buffer Counters { uint counters[]; };
 layout(binding = AUTO) buffer Demand { uint demand[]; };
-// For each shared pose, 0 if nobody has requested it. By the end of the kernel, a requested one holds its job's number
+// For each shared pose, 0 if nobody has requested it. By the end of the kernel, a requested one holds its number
 // within the LOD, plus 1.
 layout(binding = AUTO) buffer SharedPoses { uint shared_poses[]; };
 layout(binding = AUTO) buffer TotalsBlock { ViewTotals totals; };
@@ -60,12 +60,12 @@ bool can_share(Candidate candidate, uint lod, float allowed) {
     return close && may_draw(candidate, lod) && !(candidate.has_own_morphs && lods[lod].morph_count != 0u);
 }
 
-// Counts one more pose job of an LOD, and returns its number.
-uint next_job(uint lod) {
+// Counts one more pose of an LOD, and returns its number.
+uint next_pose(uint lod) {
     return atomicAdd(counters[counter_index(params.round, lod, COUNTER_JOBS)], 1u);
 }
 
-// Requests a pose. The first character to request a shared pose becomes its owner, and later writes its job.
+// Requests a pose. The first character to request a shared pose gives it its number.
 PoseRequest claim(Candidate candidate, WantedPose wanted) {
     if (lods[wanted.lod].palette_size == 0u) return PoseRequest(wanted.lod, NONE);
     if (params.round == 0u) {
@@ -74,7 +74,7 @@ PoseRequest claim(Candidate candidate, WantedPose wanted) {
     }
     uint flagged = wanted.lod | (candidate.is_hiding ? REQUEST_HIDING : 0u)
         | wanted.coarser_phases << REQUEST_COARSER_PHASES_SHIFT;
-    if (!wanted.is_shared) return PoseRequest(flagged | REQUEST_OWNER, next_job(wanted.lod));
+    if (!wanted.is_shared) return PoseRequest(flagged, next_pose(wanted.lod));
 
     float phase = candidate.phase;
     if (OUTFITS && wanted.coarser_phases != 0u) {
@@ -85,8 +85,8 @@ PoseRequest claim(Candidate candidate, WantedPose wanted) {
     uint key = params.round * params.key_count + phases.first_key + shared_phase(phase, phases.count);
     // The load only spares a compare-and-swap that is certain to lose.
     bool first = RELAXED_LOAD(shared_poses[key]) == 0u && atomicCompSwap(shared_poses[key], 0u, NONE) == 0u;
-    if (first) atomicExchange(shared_poses[key], next_job(wanted.lod) + 1u);
-    return PoseRequest(flagged | REQUEST_SHARED | (first ? REQUEST_OWNER : 0u), key);
+    if (first) atomicExchange(shared_poses[key], next_pose(wanted.lod) + 1u);
+    return PoseRequest(flagged | REQUEST_SHARED, key);
 }
 
 Candidate candidate_of(VisibleInstance visible, uvec2 now, bool may_be_actor) {

@@ -2,8 +2,9 @@
 // Writes the indirect arguments from the filled instance lists. Round 0 writes those of the shadow views and of the
 // early set, and sizes the Hi-Z pyramid's dispatches. Round 1 writes those of the late set.
 //
-// Each of the first workgroups lays out the software rasteriser's dispatch for one set. In the others, one invocation
-// writes the hardware rasteriser's draws of one index range.
+// Each of the first workgroups lays out the software rasteriser's dispatch for one set, and the next the dispatches
+// that pose and skin the jobs which have been listed since the last round. In the others, one invocation writes the
+// hardware rasteriser's draws of one index range.
 
 #include "common/prefix_sum.glsl"
 #include "visibility/select/counters.glsl"
@@ -16,6 +17,7 @@ layout(binding = AUTO) buffer Work { LodWork work[]; };
 layout(binding = AUTO) buffer TotalsBlock { ViewTotals totals; };
 layout(binding = AUTO) writeonly buffer Commands { DrawIndexedArgs commands[]; };
 layout(binding = AUTO) writeonly buffer SoftwareGroups { DispatchArgs software_groups[]; };
+layout(binding = AUTO) writeonly buffer DeformGroups { DispatchArgs deform_groups[]; };
 layout(binding = AUTO) writeonly buffer HiZGroups { DispatchArgs hi_z_groups[]; };
 
 // Adds to the 64-bit count of triangles in the statistics.
@@ -66,6 +68,40 @@ void write_software_dispatch(uint set) {
     if (is_last_invocation()) software_groups[set] = dispatch_of(groups);
 }
 
+// The workgroups that an LOD's due jobs take, by the `DEFORM_` constants.
+uvec4 deform_groups_of(uint lod) {
+    uint jobs = work[lod].due_job_count;
+    uvec4 invocations = uvec4(0u);
+    invocations[DEFORM_POSE] = jobs;
+    invocations[DEFORM_BLEND] = jobs * lods[lod].blend_items;
+    invocations[DEFORM_SKIN + lods[lod].skinning] = jobs * lods[lod].vertex_count;
+    return (invocations + GROUP_SIZE - 1u) / GROUP_SIZE;
+}
+
+// The whole workgroup calls this together.
+void write_deform_dispatches() {
+    uvec2 run = run_of(params.lod_count);
+    uvec4 groups = uvec4(0u);
+    for (uint lod = run.x; lod < run.y; lod++) {
+        uint first_due = work[lod].first_due_job + work[lod].due_job_count;
+        uint due = work[lod].first_job + counters[counter_index(ROUND_FILL, lod, COUNTER_JOBS)] - first_due;
+        work[lod].first_due_job = first_due;
+        work[lod].due_job_count = due;
+        if (due == 0u) continue;
+        groups += deform_groups_of(lod);
+        atomicAdd(totals.poses, due);
+        atomicAdd(totals.posed_joints, due * lods[lod].step_count);
+        atomicAdd(totals.skinned_vertices, due * lods[lod].vertex_count);
+    }
+    groups = sum_before(groups);
+    for (uint lod = run.x; lod < run.y; lod++) {
+        groups += deform_groups_of(lod);
+        for (uint kernel = 0u; kernel < DEFORM_DISPATCHES; kernel++) work[lod].deform_groups_end[kernel] = groups[kernel];
+    }
+    if (!is_last_invocation()) return;
+    for (uint kernel = 0u; kernel < DEFORM_DISPATCHES; kernel++) deform_groups[kernel] = dispatch_of(groups[kernel]);
+}
+
 bool is_of_this_round(uint set) {
     return (set == SET_LATE) == (params.round == 1u);
 }
@@ -80,7 +116,11 @@ void main() {
         if (is_of_this_round(group_index())) write_software_dispatch(group_index());
         return;
     }
-    uint range = index - params.set_count * GROUP_SIZE;
+    if (group_index() == params.set_count) {
+        write_deform_dispatches();
+        return;
+    }
+    uint range = index - (params.set_count + 1u) * GROUP_SIZE;
     for (uint set = 0u; set < params.set_count && range < params.range_count; set++) {
         if (is_of_this_round(set)) write_command(range, set);
     }

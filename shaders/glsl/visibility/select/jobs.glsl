@@ -1,4 +1,4 @@
-// Turns requests into pose jobs.
+// Turns the requests of what is about to be drawn into pose jobs.
 
 #include "common/playback.glsl"
 #include "visibility/select/lists.glsl"
@@ -7,9 +7,15 @@ layout(binding = AUTO) readonly buffer Looks { CharacterLook looks[]; };
 layout(binding = AUTO) readonly buffer SharedPhasesBlock { SharedPhases shared_phases[]; };
 layout(binding = AUTO) writeonly buffer Jobs { PoseJob jobs[]; };
 
-// Writes the job of a request that owns one. `job_flags` are set on it unless the pose is shared.
-void write_job(uint character, PoseRequest request, uvec2 now, uint job_flags) {
-    if (request.lod == NONE || (request.lod & REQUEST_OWNER) == 0u) return;
+// Whether this invocation is the first to need a shared pose.
+bool is_first_to_need(uint key) {
+    // The load only spares an atomic that is certain to come too late.
+    return RELAXED_LOAD(shared_poses[key]) < SHARED_LISTED && atomicOr(shared_poses[key], SHARED_LISTED) < SHARED_LISTED;
+}
+
+// Lists a request's job, unless its pose is shared and has been listed. `job_flags` are set on a job that is not shared.
+void list_job(uint character, PoseRequest request, uvec2 now, uint job_flags) {
+    if (request.pose == NONE || ((request.lod & REQUEST_SHARED) != 0u && !is_first_to_need(request.pose))) return;
     uint lod = request.lod & REQUEST_LOD;
     CharacterHeader header = headers[character];
     uint morphs = looks[character].morphs;
@@ -23,5 +29,12 @@ void write_job(uint character, PoseRequest request, uvec2 now, uint job_flags) {
     }
     float time_s = phase * clips[models[header.model].first_clip + playback.clip].duration_s;
     uint clip = header.actor == NONE ? playback.clip : JOB_ACTOR | header.actor;
-    jobs[work[lod].first_job + job_of(request)] = PoseJob(clip | job_flags, time_s, morphs);
+    uint listed = atomicAdd(counters[counter_index(ROUND_FILL, lod, COUNTER_JOBS)], 1u);
+    jobs[work[lod].first_job + listed] = PoseJob(clip | job_flags, time_s, morphs, pose_of(request));
+}
+
+// Whether a character's pose for the camera has to be ready before the occlusion test.
+bool is_posed_early(uint flags, LodChoice choice) {
+    bool casts_in_it = choice.shadow.lod != NONE && (choice.shadow.lod & REQUEST_AS_CAMERA) != 0u;
+    return (flags & VISIBLE_CAMERA) != 0u && ((flags & VISIBLE_OCCLUDER) != 0u || casts_in_it);
 }

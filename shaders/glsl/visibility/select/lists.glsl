@@ -2,13 +2,13 @@
 
 #include "common/append.glsl"
 #include "common/dispatch.glsl"
+#include "common/relaxed.glsl"
 #include "visibility/select/counters.glsl"
 
 layout(binding = AUTO) readonly buffer Lods { LodInfo lods[]; };
 layout(binding = AUTO) readonly buffer Work { LodWork work[]; };
-layout(binding = AUTO) readonly buffer VisibleInstances { VisibleInstance visible_instances[]; };
 layout(binding = AUTO) readonly buffer Choices { LodChoice choices[]; };
-layout(binding = AUTO) readonly buffer SharedPoses { uint shared_poses[]; };
+layout(binding = AUTO) buffer SharedPoses { uint shared_poses[]; };
 layout(binding = AUTO) readonly buffer Headers { CharacterHeader headers[]; };
 layout(binding = AUTO) readonly buffer Playbacks { CharacterPlayback playbacks[]; };
 layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
@@ -18,15 +18,17 @@ layout(binding = AUTO) buffer TotalsBlock { ViewTotals totals; };
 layout(binding = AUTO) writeonly buffer Instances { Instance instances[]; };
 layout(binding = AUTO) writeonly buffer SkinnedOffsets { uint skinned_offsets[]; };
 
-uint job_of(PoseRequest request) {
-    return (request.lod & REQUEST_SHARED) != 0u ? shared_poses[request.pose] - 1u : request.pose;
+// The pose's number within its LOD.
+uint pose_of(PoseRequest request) {
+    if ((request.lod & REQUEST_SHARED) == 0u) return request.pose;
+    return (RELAXED_LOAD(shared_poses[request.pose]) & ~SHARED_LISTED) - 1u;
 }
 
 // The vertices of the models that are never posed lie before the skinned ones.
 uint skinned_offset_of(PoseRequest request) {
     uint lod = request.lod & REQUEST_LOD;
     if (request.pose == NONE) return lods[lod].first_source - lods[lod].first_vertex;
-    return work[lod].first_skinned + job_of(request) * lods[lod].vertex_count - lods[lod].first_vertex;
+    return work[lod].first_skinned + pose_of(request) * lods[lod].vertex_count - lods[lod].first_vertex;
 }
 
 // Lists a character if it is `wanted`. The whole workgroup calls this together, as APPEND_IF requires.

@@ -4,7 +4,7 @@
 pub(crate) mod reference;
 
 use throng_shaders::layout::{
-    Affine, Attachment, CLOTH_BINS, ClothParams, ClothPoint, ClothSlot, GROUP_SIZE, MAX_CLOTH_JOINTS, spec,
+    Affine, Attachment, CLOTH_BINS, CLOTH_GROUP_SIZE, ClothParams, ClothPoint, ClothSlot, MAX_CLOTH_JOINTS, spec,
 };
 use throng_shaders::{self as shaders, Shader};
 
@@ -103,7 +103,7 @@ impl ClothSolver {
                 .read("joints", &self.joints)
                 .write("points", &self.points)
                 .write("simulated_count", &self.simulated_count)
-                .dispatch(recorder, self.poses.slots * GROUP_SIZE)?;
+                .dispatch(recorder, self.poses.slots * CLOTH_GROUP_SIZE)?;
         }
         Ok(())
     }

@@ -27,7 +27,7 @@ pub(crate) struct Selection<'a> {
 }
 
 impl<'a> Selection<'a> {
-    /// Lists the pose jobs, and the draws of the shadow views and of the early set. `was_occluded` has a bit for each slot.
+    /// Lists the draws and the pose jobs of the shadow views and of the early set. `was_occluded` has a bit for each slot.
     pub fn record(self, recorder: &mut Recorder, cells: &Cells, was_occluded: &Buffer<u32>) -> Result<(), GpuError> {
         let Self { crowd, work, .. } = self;
         let params = work.params(crowd.models);
@@ -42,12 +42,11 @@ impl<'a> Selection<'a> {
         self.choose(recorder, SelectParams { round: 1, ..params }, &work.retry_groups)?;
         reading_lods(&shaders::VISIBILITY_SELECT_ARRANGE_COMP, crowd, work)
             .write("work", &work.lods)
-            .write("pose_groups", &work.pose_groups)
-            .write("skin_groups", &work.skin_groups)
             .push(&params)
             .dispatch(recorder, 1)?;
-        self.fill(recorder)?;
-        write_commands(recorder, crowd, work, Sets::EarlyAndShadows)
+        let fill = work.filling(&shaders::VISIBILITY_SELECT_FILL_COMP, crowd, crowd.pose_inputs());
+        fill.dispatch_indirect(recorder, &work.visible_groups, 0)?;
+        self.finish_lists(recorder, Sets::EarlyAndShadows)
     }
 
     fn cull(self, recorder: &mut Recorder, cells: &Cells, was_occluded: &Buffer<u32>) -> Result<(), GpuError> {
@@ -109,23 +108,28 @@ impl<'a> Selection<'a> {
         choose.write("requests", &self.work.previous_requests).push(&params).dispatch_indirect(recorder, groups, 0)
     }
 
-    fn fill(self, recorder: &mut Recorder) -> Result<(), GpuError> {
+    /// Turns the lists that have just been filled into indirect draws, and dispatches that pose, skin and rasterise.
+    pub(super) fn finish_lists(self, recorder: &mut Recorder, sets: Sets) -> Result<(), GpuError> {
         let Self { crowd, work, .. } = self;
-        let writing_jobs = |kernel, inputs: PoseInputs<'a>| {
-            let call = work.filling(kernel, crowd, inputs).read("shared_phases", &crowd.models.shared_phases.buffer);
-            call.read("looks", inputs.looks).write("jobs", &work.jobs)
-        };
-        writing_jobs(&shaders::VISIBILITY_SELECT_FILL_COMP, crowd.pose_inputs()).dispatch_indirect(
-            recorder,
-            &work.visible_groups,
-            0,
-        )?;
-        let Some(previous) = self.previous else { return Ok(()) };
-        writing_jobs(&shaders::VISIBILITY_SELECT_FILL_PREVIOUS_COMP, previous)
-            .read("requests", &work.previous_requests)
-            .read("transforms", previous.transforms)
-            .write("previous_instances", &work.previous_instances)
-            .dispatch_indirect(recorder, &work.visible_groups, 0)
+        let params = SelectParams { round: sets as u32, ..work.params(crowd.models) };
+        if let Some(previous) = self.previous {
+            work.filling(&shaders::VISIBILITY_SELECT_FILL_PREVIOUS_COMP, crowd, previous)
+                .read("requests", &work.previous_requests)
+                .read("transforms", previous.transforms)
+                .write("previous_instances", &work.previous_instances)
+                .push(&params)
+                .dispatch_indirect(recorder, &work.visible_groups, 0)?;
+        }
+        reading_lods(&shaders::VISIBILITY_SELECT_COMMANDS_COMP, crowd, work)
+            .read("view", crowd.view)
+            .read("ranges", &crowd.models.ranges.buffer)
+            .write("work", &work.lods)
+            .write("commands", &work.commands)
+            .write("software_groups", &work.software_groups)
+            .write("deform_groups", &work.deform_groups)
+            .write("hi_z_groups", &work.hi_z_groups)
+            .push(&params)
+            .dispatch(recorder, (params.set_count + 1) * GROUP_SIZE + params.range_count)
     }
 }
 
@@ -138,29 +142,10 @@ pub(super) enum Sets {
     Late = 1,
 }
 
-/// Turns filled lists into indirect draws, and dispatches of the software rasteriser.
-pub(super) fn write_commands(
-    recorder: &mut Recorder,
-    crowd: Crowd,
-    work: &ViewWork,
-    sets: Sets,
-) -> Result<(), GpuError> {
-    let params = SelectParams { round: sets as u32, ..work.params(crowd.models) };
-    reading_lods(&shaders::VISIBILITY_SELECT_COMMANDS_COMP, crowd, work)
-        .read("view", crowd.view)
-        .read("ranges", &crowd.models.ranges.buffer)
-        .write("work", &work.lods)
-        .write("commands", &work.commands)
-        .write("software_groups", &work.software_groups)
-        .write("hi_z_groups", &work.hi_z_groups)
-        .push(&params)
-        .dispatch(recorder, params.set_count * GROUP_SIZE + params.range_count)
-}
-
 /// What the kernels that go through the LODs' counters have in common.
 fn reading_lods<'a>(kernel: &'static Shader, crowd: Crowd<'a>, work: &'a ViewWork) -> Call<'a> {
     Call::compute(kernel)
         .read("lods", &crowd.models.lods.buffer)
         .read("counters", &work.counters)
-        .write("totals", &work.totals)
+        .access("totals", &work.totals)
 }

@@ -4,8 +4,8 @@
 use glam::Vec4;
 use throng_shaders::Shader;
 use throng_shaders::layout::{
-    CASCADES, COUNTERS, DEMAND_KINDS, DispatchArgs, DrawIndexedArgs, HI_Z_LEVELS, Instance, LodChoice, LodWork,
-    PoseJob, PoseRequest, PreviousInstance, ROUND_FILL, SET_FIRST_SHADOW, SETS, SIZE_BINS, SKINNING_METHODS,
+    CASCADES, COUNTERS, DEFORM_DISPATCHES, DEMAND_KINDS, DispatchArgs, DrawIndexedArgs, HI_Z_LEVELS, Instance,
+    LodChoice, LodWork, PoseJob, PoseRequest, PreviousInstance, ROUND_FILL, SET_FIRST_SHADOW, SETS, SIZE_BINS,
     SelectParams, SkinnedVertex, ViewTotals, VisibleInstance,
 };
 
@@ -103,9 +103,8 @@ pub(crate) struct ViewWork {
     pub retry_groups: Buffer<DispatchArgs>,
     /// One dispatch for each level of the Hi-Z pyramid.
     pub hi_z_groups: Buffer<DispatchArgs>,
-    pub pose_groups: Buffer<DispatchArgs>,
-    /// One dispatch for each method of skinning.
-    pub skin_groups: Buffer<DispatchArgs>,
+    /// By the `DEFORM_` constants.
+    pub deform_groups: Buffer<DispatchArgs>,
     /// One dispatch for each set.
     pub software_groups: Buffer<DispatchArgs>,
     /// How much of `skinned` and `palettes` the current view may use. Another scene may have made them larger.
@@ -155,8 +154,7 @@ impl ViewWork {
             visible_groups: Buffer::new(device, "visible instances' groups", 1)?,
             retry_groups: Buffer::new(device, "second choice groups", 1)?,
             hi_z_groups: Buffer::new(device, "Hi-Z groups", HI_Z_LEVELS as usize)?,
-            pose_groups: Buffer::new(device, "pose groups", 1)?,
-            skin_groups: Buffer::new(device, "skin groups", SKINNING_METHODS as usize)?,
+            deform_groups: Buffer::new(device, "pose and skin groups", DEFORM_DISPATCHES as usize)?,
             software_groups: Buffer::new(device, "software rasteriser groups", SETS as usize)?,
             pose_capacity: PoseCapacity::default(),
             placed_count: 0,
@@ -225,7 +223,7 @@ impl ViewWork {
         }
     }
 
-    /// A kernel that includes `visibility/select/lists.glsl`, with what that binds.
+    /// A kernel that includes `visibility/select/jobs.glsl`, with what that binds.
     pub fn filling<'a>(&'a self, kernel: &'static Shader, crowd: Crowd<'a>, inputs: PoseInputs<'a>) -> Call<'a> {
         Call::compute(kernel)
             .read("view", crowd.view)
@@ -235,9 +233,12 @@ impl ViewWork {
             .read("headers", inputs.headers)
             .read("playbacks", inputs.playbacks)
             .read("work", &self.lods)
-            .read("visible_instances", &self.visible_instances)
+            .access("visible_instances", &self.visible_instances)
             .read("choices", &self.choices)
-            .read("shared_poses", &self.shared_poses)
+            .read("looks", inputs.looks)
+            .read("shared_phases", &crowd.models.shared_phases.buffer)
+            .write("shared_poses", &self.shared_poses)
+            .write("jobs", &self.jobs)
             .write("counters", &self.counters)
             .write("totals", &self.totals)
             .write("instances", &self.instances)
