@@ -77,8 +77,9 @@ pub(super) fn worst_stray_px(rig: &mut Rig, exact: impl Fn(&Scene, usize) -> Pos
     for (lod, work) in rig.download(|all| &all.shared.work.lods).iter().enumerate() {
         let [first, end] = [SET_EARLY, SET_LATE].map(|set| work.first_instance[set as usize][0] as usize);
         for instance in &instances[first..end] {
-            let (slot, vertex) =
-                (instance.character as usize, |at| skinned[instance.skinned_offset.wrapping_add(first_vertex + at) as usize].position);
+            let (slot, vertex) = (instance.character as usize, |at| {
+                skinned[instance.skinned_offset.wrapping_add(first_vertex + at) as usize].position
+            });
             let (units, transform) = (
                 stray(rig.scene.model_at(slot), &exact(&rig.scene, slot), lod, vertex),
                 rig.scene.characters.transforms[slot],

@@ -165,3 +165,72 @@ fn models_that_do_not_fit_the_shared_buffers_together_are_refused() {
     }
     scene.add_model(&second).unwrap();
 }
+
+#[test]
+fn the_room_of_a_removed_model_is_reused_at_once_or_returned_wherever_it_lay() {
+    let [first, second] = [1, 2].map(|seed| PreparedModel::new(&fixtures::tangle(900, seed)).unwrap());
+    validated(|rig| {
+        let mut large = rig.scene.add_model(&first).unwrap();
+        let small = rig.add(&fixtures::tangle(20, 3));
+        rig.scene.spawn(small, Spawn::at(Vec3::ZERO).playing(Play::new(ClipId::new(0)).phase(0.3))).unwrap();
+        let before = rig.picture(&head_on());
+        let with_large = rig.draw(&head_on()).memory.models;
+
+        rig.scene.remove_model(large).unwrap();
+        large = rig.scene.add_model(&first).unwrap();
+        assert!(rig.draw(&head_on()).upload_bytes < with_large / 20, "the same model was uploaded again");
+
+        // The small model lies after the large one's ranges, and has to move.
+        rig.scene.remove_model(large).unwrap();
+        rig.draw(&head_on());
+        assert!(rig.draw(&head_on()).memory.models < with_large / 4);
+        assert!(rig.picture(&head_on()).rgba == before.rgba && rig.host.renderer().stats().visible == 1);
+
+        large = rig.scene.add_model(&first).unwrap();
+        rig.draw(&head_on());
+        rig.scene.remove_model(large).unwrap();
+        rig.scene.add_model(&second).unwrap();
+        rig.draw(&head_on());
+        assert!(rig.draw(&head_on()).memory.models < with_large * 3 / 2);
+        assert!(rig.picture(&head_on()).rgba == before.rgba);
+    });
+}
+
+#[test]
+fn after_a_warm_up_neither_a_slow_upload_nor_a_removal_makes_a_pipeline() {
+    let mut large = ModelBuilder::new("glowing ball");
+    let texture = Some(Texture::new(large.add_image(Image::new("large", 1024, 1024, vec![200; 4 << 20]))));
+    let material = Material { normal_texture: texture, emissive: Vec3::ONE, ..Material::default() };
+    let large = PreparedModel::new(&fixtures::still(&mut large, [(fixtures::ball(), material)])).unwrap();
+    validated(|rig| {
+        rig.scatter(50, 9.0);
+        let model = rig.scene.add_model(&large).unwrap();
+        rig.scene.spawn(model, Spawn::at(Vec3::ZERO)).unwrap();
+        rig.host.settings_mut().upload_limit_mib = Some(1);
+        let settings = rig.host.settings().clone();
+        rig.host.warm_up(&rig.scene, &settings).unwrap().wait().unwrap();
+        let frames = Vec::from_iter((0..12).map(|_| rig.draw(&street())));
+        assert!(frames[2].pending_models > 0 && frames[11].pending_models == 0);
+        assert!(frames.iter().all(|stats| stats.pipelines_made == 0));
+        rig.scene.remove_model(model).unwrap();
+        assert!((0..2).all(|_| rig.draw(&street()).pipelines_made == 0));
+    });
+}
+
+#[test]
+fn one_model_s_ik_takes_no_room_in_the_poses_of_another() {
+    validated(|rig| {
+        let plain = rig.add(&fixtures::tangle(20, 1));
+        let fading = rig.scene.spawn(plain, Spawn::at(Vec3::ZERO).playing(Play::new(ClipId::new(0)))).unwrap();
+        rig.scene.play(fading, Play::new(ClipId::new(0)).fade(9.0, crate::curve::Easing::Linear)).unwrap();
+        let walker = rig.scatter(1, 1.0)[0];
+        let palette_size = |rig: &mut Rig| {
+            rig.draw(&street());
+            rig.reach_in(|_, last| Ok(last.scene.gpu.models.lods.rows[0].palette_size))
+        };
+        let before = palette_size(rig);
+        let ik = crate::animation::ik::Ik::new(fixtures::character().model(), [("feet", feet())]).unwrap();
+        rig.scene.set_ik(walker, Some(&ik)).unwrap();
+        assert_eq!(palette_size(rig), before);
+    });
+}

@@ -306,10 +306,13 @@ fn the_harness_notices_a_missing_barrier() {
         let careless = rig.host.submit(|renderer, commands, _| {
             Ok(renderer.record_alone(commands, |frame, _| {
                 let buffer = Buffer::<u32>::new(frame.device, "unguarded", 1 << 16)?;
+                let block_sums = frame.buffer_of("block sums", &[0u32])?;
                 frame.careless = true;
                 frame.fill(&[&buffer], 0);
-                crate::gpu::recorder::Call::compute(&throng_shaders::VISIBILITY_CELLS_SCAN_COMP)
-                    .write("squares", &buffer)
+                crate::gpu::recorder::Call::compute(&throng_shaders::COMMON_SCAN_SPREAD_COMP)
+                    .write("counts", &buffer)
+                    .read("block_sums", &block_sums)
+                    .push(&1u32)
                     .dispatch(frame, 1)
             })?)
         });

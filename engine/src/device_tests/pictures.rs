@@ -142,3 +142,27 @@ fn the_ground_s_size_does_not_move_the_shadows_on_it() {
         assert!(differing(&none, &small, 8) > 40_000 && differing(&small, &vast, 2) == 0);
     });
 }
+
+#[test]
+fn software_rasterised_shadows_leave_nothing_behind_even_when_their_stamps_run_out() {
+    validated(|rig| {
+        rig.scene.environment.shadow_distance_m = Some(60.0);
+        rig.host.settings_mut().shadow_map_size = 500;
+        let crowd = rig.scatter(300, 15.0);
+        let first = rig.picture(&street());
+        let places = rig.transforms(&crowd);
+        for left in [1000, 6, 4, 0] {
+            rig.reach_in(|_, last| {
+                last.view.software_shadows.skip_stamps(left);
+                Ok(())
+            });
+            // A little nearer to the sun, their depths would beat those of the next frame.
+            for lift in [vec3(0.3, 0.5, 0.0), Vec3::ZERO, Vec3::ZERO] {
+                for (&character, place) in crowd.iter().zip(&places) {
+                    rig.scene.set_position(character, place.position + lift).unwrap();
+                }
+                assert_eq!(differing(&rig.picture(&street()), &first, 1) == 0, lift == Vec3::ZERO, "{left} left");
+            }
+        }
+    });
+}

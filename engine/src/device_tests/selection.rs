@@ -191,3 +191,21 @@ fn those_behind_a_wall_are_not_posed_or_skinned() {
         assert_eq!(differing(&rig.picture(&camera), &picture, 1), 0);
     });
 }
+
+#[cfg_attr(test, test)]
+pub(super) fn a_prefix_sum_of_any_length_is_exact() {
+    validated(|rig| {
+        rig.draw(&street());
+        for length in [1024, 3072, 200 * 1024] {
+            let counts = Vec::from_iter((0..length as u32).map(|at| at.wrapping_mul(2_654_435_761) >> 27));
+            let found = rig.reach_in(|recorder, _| {
+                let bins = crate::passes::counting_sort::SortBins::new(recorder.device, "bins", length)?;
+                recorder.upload(&bins.counts, &counts)?;
+                bins.prefix_sum(recorder)?;
+                recorder.read_back_run(&bins.counts, 0..length)
+            });
+            let starts = counts.iter().scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count)));
+            assert!(starts.eq(found.to_vec::<u32>()), "{length} counts");
+        }
+    });
+}

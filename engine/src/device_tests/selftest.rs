@@ -51,6 +51,7 @@ pub const CHECKS: &[Check] = &[
     check("skinned crowd", kernels::a_crowd_s_skinned_buffer_matches_the_cpu_reference_after_a_week),
     check("fades and dual quaternions", posing::fades_and_supplied_poses_match_the_cpu_reference_under_either_skinning),
     check("graphs and IK", graphs::a_graph_with_ik_matches_the_cpu_reference_over_600_frames_of_random_parameters),
+    check("prefix sums", selection::a_prefix_sum_of_any_length_is_exact),
     check("steering", steering::each_tick_of_a_jostling_crowd_matches_the_cpu_reference),
     check("attachments", attachments::attachments_of_any_depth_ride_where_the_cpu_reference_has_them_seen_or_not),
     check("bodies", bodies::each_tick_matches_the_cpu_reference),

@@ -3,6 +3,7 @@
 use std::ffi::CStr;
 
 use ash::vk;
+use throng_shaders::layout::TEXTURE_SLOTS;
 
 use super::error::VulkanResultExt;
 use super::instance::{Instance, lists};
@@ -205,7 +206,7 @@ impl Adapter {
         self.has_descriptor_indexing = core.shader_sampled_image_array_dynamic_indexing != 0
             && v12.shader_sampled_image_array_non_uniform_indexing != 0
             && v12.descriptor_binding_partially_bound != 0
-            && super::texture_table::fits(&self.limits);
+            && fits_texture_table(&self.limits);
         let needs = [
             (subgroups.supported_operations.contains(vk::SubgroupFeatureFlags::BALLOT), "subgroup ballots"),
             (self.limits.max_per_stage_descriptor_storage_buffers >= STORAGE_BUFFERS, "20 storage buffers a stage"),
@@ -215,6 +216,18 @@ impl Adapter {
         self.info.lacks.extend(features.missing().into_iter().chain(missing(&needs)));
         self.info.lacks_optional = self.lacks_optional();
     }
+}
+
+/// Whether a shader may have the table of all textures, and room to spare for all else that it binds.
+fn fits_texture_table(limits: &vk::PhysicalDeviceLimits) -> bool {
+    let most = [
+        limits.max_per_stage_descriptor_samplers,
+        limits.max_per_stage_descriptor_sampled_images,
+        limits.max_per_stage_resources,
+        limits.max_descriptor_set_samplers,
+        limits.max_descriptor_set_sampled_images,
+    ];
+    most.iter().all(|&most| most >= 2 * TEXTURE_SLOTS)
 }
 
 /// Chooses the best device that lacks nothing. `wanted` narrows the choice by a device's number or by a part of its

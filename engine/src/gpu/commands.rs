@@ -139,8 +139,8 @@ impl Commands {
         record!(self.cmd_pipeline_barrier2(&info));
     }
 
-    pub fn fill(&self, buffer: &RawBuffer, word: u32) {
-        record!(self.cmd_fill_buffer(buffer.raw, 0, vk::WHOLE_SIZE, word));
+    pub fn fill(&self, buffer: &RawBuffer, bytes: u64, word: u32) {
+        record!(self.cmd_fill_buffer(buffer.raw, 0, bytes, word));
     }
 
     pub fn copy(&self, from: &RawBuffer, to: &RawBuffer, regions: &[vk::BufferCopy]) {
@@ -217,8 +217,9 @@ impl Commands {
         record!(self.cmd_draw(vertices, 1, 0, 0));
     }
 
-    pub fn draw_indirect(&self, args: &RawBuffer) {
-        record!(self.cmd_draw_indirect(args.raw, 0, 1, 0));
+    pub fn draw_indirect(&self, args: &RawBuffer, index: u32) {
+        let offset = u64::from(index) * size_of::<vk::DrawIndirectCommand>() as u64;
+        record!(self.cmd_draw_indirect(args.raw, offset, 1, 0));
     }
 
     pub fn draw_indexed_indirect(&self, indices: &RawBuffer, args: &RawBuffer, commands: std::ops::Range<u32>) {

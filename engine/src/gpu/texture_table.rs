@@ -12,18 +12,6 @@ use super::{Device, GpuError, Image, Sampler};
 const NAME: &str = "texture table";
 const KIND: vk::DescriptorType = vk::DescriptorType::COMBINED_IMAGE_SAMPLER;
 
-/// Whether a shader may have the table, and room to spare for all else that it binds.
-pub(super) fn fits(limits: &vk::PhysicalDeviceLimits) -> bool {
-    let most = [
-        limits.max_per_stage_descriptor_samplers,
-        limits.max_per_stage_descriptor_sampled_images,
-        limits.max_per_stage_resources,
-        limits.max_descriptor_set_samplers,
-        limits.max_descriptor_set_sampled_images,
-    ];
-    most.iter().all(|&most| most >= 2 * TEXTURE_SLOTS)
-}
-
 /// The layout of the table's set, which the caller retires. The device has descriptor indexing.
 pub(super) fn make_layout(device: &Device) -> Result<vk::DescriptorSetLayout, GpuError> {
     let binding = vk::DescriptorSetLayoutBinding::default().descriptor_type(KIND).descriptor_count(TEXTURE_SLOTS);
@@ -31,7 +19,7 @@ pub(super) fn make_layout(device: &Device) -> Result<vk::DescriptorSetLayout, Gp
     let flags = [vk::DescriptorBindingFlags::PARTIALLY_BOUND];
     let mut flags = vk::DescriptorSetLayoutBindingFlagsCreateInfo::default().binding_flags(&flags);
     let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings).push_next(&mut flags);
-    // SAFETY: the feature for the flag is enabled, and the count `fits` the limits.
+    // SAFETY: the feature for the flag is enabled, and the count is within the limits, or the device would not claim it.
     Ok(device.named(unsafe { device.raw().create_descriptor_set_layout(&info, None) }.of(NAME)?, NAME))
 }
 

@@ -11,15 +11,25 @@ use crate::asset::prepare::{Paint, Space};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{Buffer, Device, GpuError, Image, ImageDesc, Purpose, RawBuffer, Sampling, TextureTable};
 
-/// A model's place in a [`ModelStore`].
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct StoreIndex(usize);
+/// A scene's hold on a model of a [`ModelStore`]. The model is freed once nobody has one.
+#[derive(Clone)]
+pub(super) struct Lease(Arc<usize>);
+
+impl Lease {
+    fn index(&self) -> usize {
+        *self.0
+    }
+}
 
 pub(crate) struct ModelStore {
     pub pool: ModelPool,
     /// Bound, and never read, where a material has no texture.
     pub no_texture: Image,
-    models: Vec<Option<StoredModel>>,
+    /// How often models have moved within the pool, which outdates the scenes' tables.
+    pub(super) compactions: u64,
+    models: Vec<Option<(StoredModel, Lease)>>,
+    /// Whether a model has been freed since the last frame ended.
+    may_have_holes: bool,
     /// Whether models have come or gone since the pool was last fitted to them.
     needs_fitting: bool,
     /// In place of the attributes, while a debug view asks for that. This and the next are dropped when the models change.
@@ -36,7 +46,9 @@ impl ModelStore {
         Ok(Self {
             pool: ModelPool::new(&for_models)?,
             no_texture: Image::new(device, "no texture", no_texture)?,
+            compactions: 0,
             models: Vec::new(),
+            may_have_holes: false,
             needs_fitting: false,
             painted: None,
             texture_table: None,
@@ -44,21 +56,26 @@ impl ModelStore {
         })
     }
 
+    pub(super) fn find(&self, prepared: &PreparedModel) -> Option<Lease> {
+        let found = self.models.iter().flatten().find(|(model, _)| Arc::ptr_eq(&model.prepared.0, &prepared.0));
+        found.map(|(_, lease)| lease.clone())
+    }
+
     /// Finds `prepared`, or makes a place for it.
-    pub(super) fn find_or_add(&mut self, prepared: &PreparedModel) -> Result<StoreIndex, GpuError> {
-        let is_same = |model: &StoredModel| Arc::ptr_eq(&model.prepared.0, &prepared.0);
-        if let Some(index) = self.models.iter().position(|model| model.as_ref().is_some_and(is_same)) {
-            return Ok(StoreIndex(index));
+    pub(super) fn find_or_add(&mut self, prepared: &PreparedModel) -> Result<Lease, GpuError> {
+        if let Some(lease) = self.find(prepared) {
+            return Ok(lease);
         }
         let index = self.models.iter().position(Option::is_none).unwrap_or(self.models.len());
         self.models.resize_with(self.models.len().max(index + 1), || None);
-        self.models[index] = Some(StoredModel::new(&self.device, &mut self.pool, prepared)?);
+        let lease = Lease(Arc::new(index));
+        self.models[index] = Some((StoredModel::new(&self.device, &mut self.pool, prepared)?, lease.clone()));
         self.needs_fitting = true;
-        Ok(StoreIndex(index))
+        Ok(lease)
     }
 
-    pub(super) fn get(&self, index: StoreIndex) -> &StoredModel {
-        self.models[index.0].as_ref().expect("a model stays while a scene has it")
+    pub(super) fn get(&self, lease: &Lease) -> &StoredModel {
+        &self.models[lease.index()].as_ref().expect("a model stays while it is leased").0
     }
 
     /// Gives the pool room for the models that have been added, and no more than it needs after those that have been freed.
@@ -71,10 +88,10 @@ impl ModelStore {
     pub(super) fn upload(
         &mut self,
         recorder: &mut Recorder,
-        index: StoreIndex,
+        lease: &Lease,
         allowance: &mut usize,
     ) -> Result<bool, GpuError> {
-        let model = self.models[index.0].as_mut().expect("a model stays while a scene has it");
+        let (model, _) = self.models[lease.index()].as_mut().expect("a model stays while it is leased");
         if !model.is_resident() {
             model.upload(recorder, &self.pool, allowance)?;
             if model.is_resident() {
@@ -85,27 +102,34 @@ impl ModelStore {
         Ok(model.is_resident())
     }
 
-    /// Frees every model but those that are `in_use`.
-    pub fn keep_only(
-        &mut self,
-        recorder: &mut Recorder,
-        in_use: impl Iterator<Item = StoreIndex>,
-    ) -> Result<(), GpuError> {
-        let mut is_used = vec![false; self.models.len()];
-        for index in in_use {
-            is_used[index.0] = true;
-        }
-        for unused in self.models.iter_mut().zip(is_used).filter_map(|(model, is_used)| model.take_if(|_| !is_used)) {
+    /// Frees the models that no scene has any more. Others may take their ranges at once.
+    pub(super) fn free_unused(&mut self) {
+        let is_unused = |(_, lease): &mut (StoredModel, Lease)| Arc::strong_count(&lease.0) == 1;
+        for (unused, _) in self.models.iter_mut().filter_map(|model| model.take_if(is_unused)) {
             self.pool.free(unused.ranges);
             self.needs_fitting = true;
+            self.may_have_holes = true;
             self.painted = None;
             self.texture_table = None;
+        }
+    }
+
+    /// Returns the memory of the models that have gone. That may move the others, so no view may follow before its scene's next
+    /// sync.
+    pub fn end_frame(&mut self, recorder: &mut Recorder) -> Result<(), GpuError> {
+        self.free_unused();
+        if std::mem::take(&mut self.may_have_holes) {
+            let mut ranges = Vec::from_iter(self.models.iter_mut().flatten().map(|(model, _)| &mut model.ranges));
+            if self.pool.compact(recorder, &mut ranges)? {
+                self.compactions += 1;
+                self.painted = None;
+            }
         }
         self.fit_pool(recorder)
     }
 
     fn resident(&self) -> impl Iterator<Item = &StoredModel> {
-        self.models.iter().flatten().filter(|model| model.is_resident())
+        self.models.iter().flatten().map(|(model, _)| model).filter(|model| model.is_resident())
     }
 
     /// The room that the pool has for the vertices of models that nothing animates; 0 without any.
@@ -141,8 +165,8 @@ impl ModelStore {
     /// Brings the texture table up to date for a view.
     pub fn fit_texture_table(&mut self, recorder: &mut Recorder, anisotropy: u32) -> Result<(), GpuError> {
         self.texture_table.take_if(|(old, _)| *old != anisotropy);
-        let has_use = || (1..TEXTURE_SLOTS as usize).contains(&self.pool.end_of(Space::Textures));
-        if self.texture_table.is_some() || !self.device.has_descriptor_indexing() || !has_use() {
+        let fits = || self.pool.end_of(Space::Textures) < TEXTURE_SLOTS as usize;
+        if self.texture_table.is_some() || !self.device.has_descriptor_indexing() || !fits() {
             return Ok(());
         }
         // A driver that reads no buffers for helper invocations gives them slot 0.

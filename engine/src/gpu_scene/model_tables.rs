@@ -6,14 +6,14 @@ use bytemuck::Pod;
 use throng_shaders::layout::{ClipInfo, DrawRange, LodInfo, ModelInfo, NONE, SharedPhases};
 
 use super::draw_batches::{DrawBatch, MaterialDraws, SurfaceClass};
-use super::model_store::{ModelStore, StoreIndex};
+use super::model_store::{Lease, ModelStore};
 use super::stored_model::StoredModel;
 use crate::asset::prepare::{Packed, Space};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{Buffer, Device, GpuError, Image, Sampling};
 use crate::model::Topology;
-use crate::scene::{SceneModel, WorkspaceShape};
-use crate::{ModelId, PreparedModel};
+use crate::scene::{ModelFeatures, SceneModel, WorkspaceShape};
+use crate::{ModelId, PreparedModel, Scene};
 
 /// A table, on the host and on the device.
 pub(crate) struct Table<T> {
@@ -49,7 +49,7 @@ pub(crate) struct ModelEntry {
     /// What each of its poses has room for; `None` until it has an actor. It never shrinks, since motion vectors pose the actors
     /// of the previous frame.
     workspace: Option<WorkspaceShape>,
-    stored: StoreIndex,
+    stored: Lease,
 }
 
 pub(crate) struct ModelTables {
@@ -68,6 +68,10 @@ pub(crate) struct ModelTables {
     pub has_actors: bool,
     /// The sets of textures in the LODs that the software rasteriser draws.
     texture_set_count: u32,
+    /// The scene's, at the last sync.
+    pub features: ModelFeatures,
+    /// The store's, when the tables were made.
+    compactions: u64,
 }
 
 impl ModelTables {
@@ -83,17 +87,14 @@ impl ModelTables {
             key_count: 0,
             has_actors: false,
             texture_set_count: 0,
+            features: ModelFeatures::default(),
+            compactions: 0,
         })
     }
 
     pub(super) fn get<'a>(&'a self, slot: usize, store: &'a ModelStore) -> Option<GpuModel<'a>> {
         let entry = self.entries.get(slot)?.as_ref()?;
-        Some(GpuModel { slot, entry, stored: store.get(entry.stored) })
-    }
-
-    /// The models of the store that this scene uses.
-    pub fn stored(&self) -> impl Iterator<Item = StoreIndex> {
-        self.entries.iter().flatten().map(|entry| entry.stored)
+        Some(GpuModel { slot, entry, stored: store.get(&entry.stored) })
     }
 
     /// Whether any model's actors may have IK.
@@ -111,17 +112,16 @@ impl ModelTables {
         &mut self,
         recorder: &mut Recorder,
         store: &mut ModelStore,
-        models: &[Option<SceneModel>],
-        workspace: WorkspaceShape,
+        scene: &Scene,
         mut allowance: usize,
     ) -> Result<(), GpuError> {
-        let mut changed = self.entries.len() != models.len();
-        self.entries.resize_with(models.len(), || None);
-        for (entry, model) in self.entries.iter_mut().zip(models) {
-            if entry.as_ref().map(|entry| entry.id) != model.as_ref().map(|model| model.id) {
-                *entry = model.as_ref().map(|model| ModelEntry::new(store, model)).transpose()?;
-                changed = true;
-            }
+        let models = &scene.models;
+        self.features = scene.model_features;
+        let mut changed = std::mem::replace(&mut self.compactions, store.compactions) != store.compactions;
+        let ids = models.iter().map(|model| model.as_ref().map(|model| model.id));
+        if !ids.eq(self.entries.iter().map(|entry| entry.as_ref().map(|entry| entry.id))) {
+            self.follow(store, models)?;
+            changed = true;
         }
         store.fit_pool(recorder)?;
         self.has_actors = models.iter().flatten().any(|model| model.actors > 0);
@@ -129,15 +129,32 @@ impl ModelTables {
             entry.character_count = model.characters;
             entry.hiding_count = model.hiding;
             if model.actors > 0 {
-                let grown = Some(workspace.max(entry.workspace.unwrap_or_default()));
-                changed |= std::mem::replace(&mut entry.workspace, grown) != grown;
+                changed |= entry.workspace.replace(model.workspace) != Some(model.workspace);
             }
             if !entry.is_resident {
-                entry.is_resident = store.upload(recorder, entry.stored, &mut allowance)?;
+                entry.is_resident = store.upload(recorder, &entry.stored, &mut allowance)?;
                 changed |= entry.is_resident;
             }
         }
         if changed { self.rebuild(recorder, store) } else { Ok(()) }
+    }
+
+    /// Gives each of `models` an entry. Those that have gone are freed first, so that the new ones can have their room.
+    fn follow(&mut self, store: &mut ModelStore, models: &[Option<SceneModel>]) -> Result<(), GpuError> {
+        let is_current =
+            |entry: &ModelEntry, model: &Option<SceneModel>| model.as_ref().is_some_and(|it| it.id == entry.id);
+        self.entries.resize_with(models.len(), || None);
+        // A model that is removed and added again stays on the device.
+        let mut returning = Vec::new();
+        for (entry, model) in self.entries.iter_mut().zip(models) {
+            entry.take_if(|entry| !is_current(entry, model));
+            returning.extend(model.iter().filter(|_| entry.is_none()).filter_map(|model| store.find(&model.prepared)));
+        }
+        store.free_unused();
+        for (entry, model) in self.entries.iter_mut().zip(models).filter(|(entry, _)| entry.is_none()) {
+            *entry = model.as_ref().map(|model| ModelEntry::new(store, model)).transpose()?;
+        }
+        Ok(())
     }
 
     fn rebuild(&mut self, recorder: &mut Recorder, store: &ModelStore) -> Result<(), GpuError> {
@@ -151,7 +168,7 @@ impl ModelTables {
         for (slot, entry) in entries.iter_mut().enumerate() {
             let info = entry.as_mut().map(|entry| {
                 entry.first_lod = self.lods.len();
-                self.add_rows(GpuModel { slot, entry, stored: store.get(entry.stored) })
+                self.add_rows(GpuModel { slot, entry, stored: store.get(&entry.stored) })
             });
             self.infos.rows.push(info.unwrap_or_default());
         }

@@ -61,7 +61,7 @@ impl GpuScene {
         if !self.is_of(scene) {
             self.take_over(scene);
         }
-        self.models.upload(recorder, model_store, &scene.models, scene.actors.workspace_shape, options.model_bytes)?;
+        self.models.upload(recorder, model_store, scene, options.model_bytes)?;
         self.lights.upload(recorder, &mut self.scatter, &mut scene.lights)?;
         self.lights.upload_sky(recorder, scene.environment.sky.as_ref())?;
         let most_characters = scene.limits.beside(0);

@@ -1,6 +1,7 @@
 //! The techniques, one to a file, in a folder for each stage of the frame. `shaders/glsl/` has the same tree, and
 //! `renderer/frame.rs` puts them in order.
 
+pub(crate) mod counting_sort;
 pub(crate) mod deform;
 pub(crate) mod output;
 pub(crate) mod post;

@@ -139,8 +139,16 @@ impl Budget {
 
     /// Room for every character at full detail if the budget has it. It is never less than the shared poses of the
     /// coarsest LODs take, which is what degrading ends in. The buffers are large, so sizes move in coarse steps, and
-    /// `current` ones stay while they will do. A character asks for at most `each` poses.
-    pub fn poses(self, crowd: Crowd, actor_bytes: usize, each: usize, current: PoseCapacity) -> PoseCapacity {
+    /// `current` ones stay while they will do. In each view, a character asks for at most `each` poses. With `views` of 2, the
+    /// poses of one view can stay for the next.
+    pub fn poses(
+        self,
+        crowd: Crowd,
+        actor_bytes: usize,
+        each: usize,
+        views: usize,
+        current: PoseCapacity,
+    ) -> PoseCapacity {
         let slots = crowd.characters.capacity();
         let mut most = PoseCapacity::default();
         let mut least = PoseCapacity::default();
@@ -148,7 +156,7 @@ impl Budget {
             let lods = &crowd.models.lods.rows[model.lod_rows()];
             let characters = model.entry.character_count.next_power_of_two();
             let largest = |size: fn(&LodInfo) -> u32| lods.iter().map(size).max().unwrap_or(0) as usize;
-            most.vertices += each * characters * largest(|lod| lod.vertex_count);
+            most.vertices += views * each * characters * largest(|lod| lod.vertex_count);
             most.palettes += each * characters * largest(|lod| lod.palette_size);
             let coarsest = lods[lods.len() - 1];
             let shared = (each * characters).min(coarsest.shared_count as usize);
@@ -164,7 +172,9 @@ impl Budget {
             }
         }
         let (left, buffer_bytes) = self.room_for_poses(Self::bytes_of(slots, actor_bytes));
-        let left = left / POSE_UNIT;
+        // The skinned vertices and their tangents start with a copy of those that nothing animates.
+        let placed = crowd.model_store.placed_count();
+        let left = (left / POSE_UNIT).saturating_sub(placed + placed / 4);
         let in_buffer = buffer_bytes / POSE_UNIT;
         let settle = |current: usize, most: usize, room: usize, least: usize| {
             let will_do = most.min(room - room / 8).max(least)..=room.min(2 * most);
@@ -173,7 +183,7 @@ impl Budget {
         let palettes = settle(current.palettes, most.palettes, in_buffer.min(left / 4), least.palettes);
         // A tangent adds a quarter to a vertex.
         let for_vertices = if crowd.skins_tangents() { left / 5 * 3 } else { left - left / 4 };
-        let for_vertices = for_vertices.min(in_buffer.saturating_sub(crowd.model_store.placed_count()));
+        let for_vertices = for_vertices.min(in_buffer.saturating_sub(placed));
         let vertices = settle(current.vertices, most.vertices, for_vertices, least.vertices);
         PoseCapacity { vertices, palettes }
     }

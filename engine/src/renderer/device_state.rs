@@ -12,7 +12,7 @@ use super::view_state::ViewKey;
 use crate::Scene;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{Access, Device, GpuError};
-use crate::passes::visibility::select::WorkSizes;
+use crate::passes::visibility::select::{PoseSharing, WorkSizes};
 
 /// It can be made again from the scenes, at the cost of their particles and of what else only the device knew.
 pub(crate) struct DeviceState {
@@ -120,6 +120,12 @@ impl DeviceState {
         let other_scenes = self.work_sizes_of_others(id, frame);
         let other_crowds_bytes = self.scenes.iter().filter(|state| state.id != id).map(SceneState::crowd_bytes).sum();
         let part = part_of(&mut frame.scenes, id);
+        let sharing = match frame.last_viewed.replace(id) {
+            _ if frame.has_one_view => PoseSharing::None,
+            Some(last) if last == id => PoseSharing::Following,
+            _ => PoseSharing::First,
+        };
+        part.has_shared_poses |= sharing == PoseSharing::Following;
         let state = if output.has_pixels() {
             part.drawn_views.push(request.id);
             let is_alive = |id| self.scenes.iter().any(|state| state.id == id);
@@ -148,6 +154,7 @@ impl DeviceState {
             demand,
             other_scenes,
             other_crowds_bytes,
+            sharing,
         };
         frame::view(recorder, setup, output, &mut frame.readback.views)
     }
@@ -168,12 +175,13 @@ impl DeviceState {
             let state = state_of(&mut self.scenes, part.id);
             if let Some(demand) = part.demand {
                 state.end_viewed_frame(frame.number, demand, part.drawn_views.first().copied());
+                state.has_shared_poses = part.has_shared_poses;
             }
             pending_models += state.gpu.models.pending();
             frame::finish(recorder, state, &self.shared.models, part, frame.readback.next_scene())?;
         }
         self.views.end_frame(frame.number);
-        self.shared.models.keep_only(recorder, self.scenes.iter().flat_map(|state| state.gpu.models.stored()))?;
+        self.shared.models.end_frame(recorder)?;
         Ok(pending_models)
     }
 }

@@ -68,7 +68,7 @@ pub(super) fn simulate_physics(
         let SceneState { gpu, focus, cells, actors, bodies, cloth, particles, .. } = state;
         let crowd = gpu.crowd(models, focus);
         let physics = PhysicsInputs::new(crowd, &gpu.physics);
-        if let (Some(solver), Some(records)) = (bodies, &gpu.physics.bodies) {
+        if let (Some(solver), Some(records)) = (&mut *bodies, &gpu.physics.bodies) {
             recorder.pass("bodies", |recorder| {
                 solver.advance(recorder, physics, records, &mut synced.body_writes, &scene.bodies, cells)
             })?;
@@ -87,7 +87,8 @@ pub(super) fn simulate_physics(
                 recorder.spending_on(Purpose::Physics, |recorder| pool.advance(recorder, inputs, emissions, scene))
             })?;
         }
-        Ok(())
+        let has_moved = synced.actor_ticks.is_some() || bodies.is_some();
+        recorder.pass("cells", |recorder| cells.refit(recorder, crowd, has_moved))
     })
 }
 
@@ -115,7 +116,10 @@ pub(super) fn view(
                 .group("visibility", |recorder| recorder.pass("select", |recorder| view.list_late_set(recorder)))?;
             recorder.group("deform", |recorder| deform(recorder, &view))?;
         }
-        Output::Shadows { maps, depth, .. } => return shadows_for_host(recorder, &view, maps, depth),
+        Output::Shadows { maps, depth, .. } => {
+            shadows_for_host(recorder, &view, maps, depth)?;
+            return recorder.pass("read back", |recorder| readback.record_totals(recorder, &view));
+        }
     }
     recorder.pass("read back", |recorder| readback.record(recorder, &view, picks))
 }
@@ -147,6 +151,9 @@ fn opaque_surfaces(recorder: &mut Recorder, view: &PreparedView, host: Option<&H
 
 fn raster_early(recorder: &mut Recorder, view: &PreparedView, host: Option<&HostScene>) -> Recorded {
     let culled = view.opaque(view.plan.culling());
+    if view.plan.constants.shadow_view_count > 0 {
+        recorder.pass("shadows", |recorder| view.state.shadow_atlas.clear(recorder))?;
+    }
     for index in 0..view.plan.constants.shadow_view_count {
         recorder.group(&format!("shadow view {index}"), |recorder| {
             if culled.has_software_casters() {

@@ -19,6 +19,8 @@ pub(super) struct FrameState {
     pub expected_triangles: u64,
     /// Whether its focus is its only view, so that what the focus does not see need not be placed.
     pub has_one_view: bool,
+    /// The scene of its latest view.
+    pub last_viewed: Option<SceneId>,
     /// Those that it has begun to simulate, in that order.
     pub scenes: Vec<SceneInFrame>,
     pub readback: Readback,
@@ -39,6 +41,8 @@ pub(super) struct SceneInFrame {
     pub is_simulated: bool,
     /// What its views have asked for so far; `None` until it has had one.
     pub demand: Option<ViewDemand>,
+    /// Whether any of its views has followed another of its own.
+    pub has_shared_poses: bool,
     /// The ids of those of its views that had pixels, in order.
     pub drawn_views: Vec<u32>,
 }
@@ -51,6 +55,7 @@ impl FrameState {
             pose_growth,
             expected_triangles: 0,
             has_one_view: false,
+            last_viewed: None,
             scenes: Vec::new(),
             readback,
             failure: None,
@@ -74,7 +79,7 @@ impl FrameState {
 
 impl SceneInFrame {
     pub fn new(id: SceneId, synced: Synced) -> Self {
-        Self { id, synced, is_simulated: false, demand: None, drawn_views: Vec::new() }
+        Self { id, synced, is_simulated: false, demand: None, has_shared_poses: false, drawn_views: Vec::new() }
     }
 
     /// Whether anything of the scene goes back to the host. Requests, events, tracked transforms and the counts of particles

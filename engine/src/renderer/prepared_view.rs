@@ -72,6 +72,7 @@ impl<'a> PreparedView<'a> {
             constants,
             characters: self.geometry,
             software: &self.state.software,
+            software_shadows: &self.state.software_shadows,
             ground: self.scene.snapshot.environment.ground.as_ref(),
             terrain: self.scene.snapshot.terrain.as_ref(),
             terrain_pass: self.state.terrain.as_ref(),

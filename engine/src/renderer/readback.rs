@@ -59,15 +59,19 @@ impl Readback {
 /// What comes back from the view phase.
 #[derive(Default)]
 pub(super) struct ViewReadback {
-    totals: Option<HostBuffer>,
+    /// Those of each view, and some to spare from earlier frames.
+    totals: Vec<Option<HostBuffer>>,
+    view_count: usize,
     lod_counters: Option<HostBuffer>,
-    /// `None` until a view's counts have been copied to those two.
+    /// `None` until a view's counters have been copied to that.
     counted: Option<CountedView>,
     picks: Vec<PickResults>,
 }
 
 /// What the host knows of the view whose counts are the frame's.
 struct CountedView {
+    /// Among the frame's views.
+    index: usize,
     /// Each model, with its rows among the LODs' counters.
     models: Vec<(ModelId, Range<usize>)>,
     room_for_lights: u32,
@@ -75,6 +79,16 @@ struct CountedView {
 }
 
 impl ViewReadback {
+    /// Copies a view's totals. That is all for a view that is only for shadows.
+    pub fn record_totals(&mut self, recorder: &mut Recorder, view: &PreparedView) -> Result<(), GpuError> {
+        self.view_count += 1;
+        self.totals.resize_with(self.totals.len().max(self.view_count), || None);
+        let slot = &mut self.totals[self.view_count - 1];
+        let totals = reuse(slot, recorder.device, "view totals readback", size_of::<ViewTotals>())?;
+        recorder.read_back(&view.work.totals, totals);
+        Ok(())
+    }
+
     /// Answers the view's picks, and copies its counts if it is the frame's first.
     pub fn record(
         &mut self,
@@ -83,11 +97,10 @@ impl ViewReadback {
         picks: Vec<PixelRequest>,
     ) -> Result<(), GpuError> {
         self.picks.extend(PickResults::record(recorder, view, picks)?);
+        self.record_totals(recorder, view)?;
         if self.counted.is_some() {
             return Ok(());
         }
-        let totals = reuse(&mut self.totals, recorder.device, "view totals readback", size_of::<ViewTotals>())?;
-        recorder.read_back(&view.work.totals, totals);
         let round_bytes = view.crowd.models.lods.rows.len() * size_of::<LodCounters>();
         let lod_counters = reuse(
             &mut self.lod_counters,
@@ -101,6 +114,7 @@ impl ViewReadback {
             recorder.read_back_runs(&view.work.counters, std::slice::from_ref(&filled), lod_counters);
         }
         self.counted = Some(CountedView {
+            index: self.view_count - 1,
             models: view.crowd.resident_models().map(|model| (model.entry.id, model.lod_rows())).collect(),
             room_for_lights: view.state.lights.visible_lights.len() as u32,
             room_for_layers: view.state.oit.as_ref().map_or(0, |oit| oit.fragments.len() as u32),
@@ -110,8 +124,15 @@ impl ViewReadback {
 
     fn deliver(&mut self, stats: &mut FrameStats) {
         self.picks.drain(..).for_each(PickResults::deliver);
-        let (Some(view), Some(totals), Some(lod_counters)) = (self.counted.take(), &self.totals, &self.lod_counters)
-        else {
+        let copies = self.totals[..std::mem::take(&mut self.view_count)].iter().flatten();
+        let of_views: Vec<ViewTotals> = copies.map(|totals| pod_read_unaligned(totals.mapped())).collect();
+        let sum = |count: fn(&ViewTotals) -> u32| of_views.iter().map(count).fold(0, u32::saturating_add);
+        stats.poses = sum(|totals| totals.poses);
+        stats.posed_joints = sum(|totals| totals.posed_joints);
+        stats.ik_solves = sum(|totals| totals.ik_solves);
+        stats.skinned_vertices = sum(|totals| totals.skinned_vertices);
+
+        let (Some(view), Some(lod_counters)) = (self.counted.take(), &self.lod_counters) else {
             return;
         };
         let lod_counters = lod_counters.to_vec::<u32>();
@@ -121,16 +142,12 @@ impl ViewReadback {
         stats.levels =
             view.models.into_iter().map(|(id, rows)| (id, lod_counters[rows].iter().map(drawn).collect())).collect();
 
-        let totals: ViewTotals = pod_read_unaligned(totals.mapped());
+        let totals = of_views[view.index];
         stats.visible = totals.drawn + totals.between_pixels;
         stats.far = totals.software;
         stats.between_pixels = totals.between_pixels;
         stats.occluded = totals.occluded;
         stats.degraded = totals.degraded;
-        stats.poses = totals.poses;
-        stats.posed_joints = totals.posed_joints;
-        stats.ik_solves = totals.ik_solves;
-        stats.skinned_vertices = totals.skinned_vertices;
         stats.triangles = u64::from(totals.triangles.y) << 32 | u64::from(totals.triangles.x);
         stats.lights = totals.lights.min(view.room_for_lights);
         stats.dropped_lights = totals.lights.saturating_sub(view.room_for_lights);

@@ -56,6 +56,8 @@ pub(crate) struct SceneState {
     pub(super) last_viewed: u64,
     /// That of its views in that frame.
     pub(super) last_demand: ViewDemand,
+    /// Whether views shared poses in that frame.
+    pub(super) has_shared_poses: bool,
     /// The view whose depth its particles collide with: the first that the last frame drew.
     pub(super) depth_view: Option<u32>,
     /// What its last view needed of the shared buffers.
@@ -82,6 +84,7 @@ impl SceneState {
             viewed_frames: 0,
             last_viewed: 0,
             last_demand: ViewDemand::default(),
+            has_shared_poses: false,
             depth_view: None,
             work_sizes: WorkSizes::default(),
         })
@@ -163,7 +166,8 @@ impl SceneState {
     pub(super) fn size_work(&mut self, models: &ModelStore, budget: Budget, demand: ViewDemand) {
         let crowd = self.gpu.crowd(models, &self.focus);
         let poses_each = ViewWork::poses_each(demand.motion);
-        let poses = budget.poses(crowd, self.gpu.snapshot.actor_bytes, poses_each, self.work_sizes.poses);
+        let views = 1 + usize::from(self.has_shared_poses);
+        let poses = budget.poses(crowd, self.gpu.snapshot.actor_bytes, poses_each, views, self.work_sizes.poses);
         self.work_sizes = WorkSizes::new(crowd, poses, demand.shadow_views, demand.motion);
     }
 

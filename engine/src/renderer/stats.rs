@@ -3,8 +3,9 @@
 use crate::gpu::recorder::FrameResources;
 use crate::{MemoryUse, ModelId};
 
-/// The counts and times of one finished frame. If it had several views, the counts of characters, poses and lights are of the
-/// first that was not only for shadows. Cloths, particles and pending models are summed over its scenes.
+/// The counts and times of one finished frame. If it had several views, the counts of characters, triangles and lights are of the
+/// first that was not only for shadows, and those of posing and skinning are summed over all. Cloths, particles and pending models are summed over
+/// its scenes.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct FrameStats {
@@ -40,7 +41,7 @@ pub struct FrameStats {
     pub occluded: u32,
     /// Characters in the frustum that are coarser than `lod_error_px` asks, for lack of memory.
     pub degraded: u32,
-    /// Poses computed. Characters that share one count once.
+    /// Poses computed. One that characters or views share counts once.
     pub poses: u32,
     /// Joints sampled for those poses.
     pub posed_joints: u32,

@@ -14,7 +14,7 @@ use super::view_state::ViewState;
 use crate::gpu::GpuError;
 use crate::gpu::recorder::Recorder;
 use crate::gpu_scene::PixelRequest;
-use crate::passes::visibility::select::WorkSizes;
+use crate::passes::visibility::select::{PoseSharing, WorkSizes};
 
 /// All that readying a view may change.
 pub(super) struct ViewSetup<'a> {
@@ -30,6 +30,7 @@ pub(super) struct ViewSetup<'a> {
     pub other_scenes: WorkSizes,
     /// What the characters of other scenes take of the memory budget.
     pub other_crowds_bytes: usize,
+    pub sharing: PoseSharing,
 }
 
 impl<'a> ViewSetup<'a> {
@@ -39,7 +40,7 @@ impl<'a> ViewSetup<'a> {
         recorder: &mut Recorder,
         output: &Output,
     ) -> Result<(PreparedView<'a>, Vec<PixelRequest>), GpuError> {
-        let Self { plan, scene, state, shared, growth, demand, other_scenes, other_crowds_bytes } = self;
+        let Self { plan, scene, state, shared, growth, demand, other_scenes, other_crowds_bytes, sharing } = self;
         let paint = plan.settings.debug.view.and_then(DebugView::paint);
         shared.models.set_paint(recorder, paint)?;
         shared.models.fit_texture_table(recorder, plan.settings.anisotropy)?;
@@ -70,9 +71,8 @@ impl<'a> ViewSetup<'a> {
         // By now the view has its images, so the budget knows what they take.
         let budget = Budget::new(&plan.settings, recorder.device, growth).beside(other_crowds_bytes);
         scene.size_work(&shared.models, budget, demand);
-        let sizes = scene.work_sizes;
         let shadow_views = plan.constants.shadow_view_count;
-        shared.work.begin_view(recorder, &shared.models, sizes.max(other_scenes), sizes.poses, shadow_views)?;
+        shared.work.begin_view(recorder, &shared.models, scene.work_sizes, other_scenes, shadow_views, sharing)?;
         scene.cells.begin_view(recorder);
         // An application's depth counts as an occluder, and so does a terrain.
         let has_scenery = matches!(output, Output::Composed { .. }) || state.terrain.is_some();

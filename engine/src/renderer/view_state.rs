@@ -16,6 +16,7 @@ use crate::passes::raster::gbuffer::GBuffer;
 use crate::passes::raster::ground::TerrainPass;
 use crate::passes::raster::shadow_atlas::{self, ShadowAtlas};
 use crate::passes::raster::software::SoftwareRasteriser;
+use crate::passes::raster::software_shadows::SoftwareShadows;
 use crate::passes::shade::clustered_lights::ClusteredLights;
 use crate::passes::shade::oit::Oit;
 use crate::passes::simulate::particles::CollisionDepth;
@@ -44,6 +45,7 @@ pub(crate) struct ViewState {
     pub gbuffer: GBuffer,
     pub shadow_atlas: ShadowAtlas,
     pub software: SoftwareRasteriser,
+    pub software_shadows: SoftwareShadows,
     pub hi_z: HiZ,
     pub lights: ClusteredLights,
     pub terrain: Option<TerrainPass>,
@@ -65,6 +67,7 @@ impl ViewState {
             gbuffer: GBuffer::new(device, [1; 2], false)?,
             shadow_atlas: ShadowAtlas::new(device, &[])?,
             software: SoftwareRasteriser::new(device)?,
+            software_shadows: SoftwareShadows::new(device)?,
             hi_z: HiZ::new(device)?,
             lights: ClusteredLights::new(device)?,
             terrain: None,
@@ -99,6 +102,7 @@ impl ViewState {
         shadow_atlas::pack(shadow_views, device.limits().max_image_dimension2_d);
         self.shadow_atlas.fit(device, shadow_views)?;
         self.software.fit(device, &mut plan.constants)?;
+        self.software_shadows.begin_view(recorder, &mut plan.constants)?;
         match (&scene.snapshot.environment.ground, &scene.snapshot.terrain) {
             (Some(ground), Some(terrain)) => {
                 TerrainPass::fit(&mut self.terrain, recorder, ground, terrain, plan.culling())?
@@ -131,9 +135,7 @@ impl ViewState {
     fn fit_gbuffer(&mut self, device: &Device, plan: &ViewPlan, crowd: Crowd, has_picks: bool) -> Result<(), GpuError> {
         self.picking_frames_left =
             if has_picks { PICKING_LINGER_FRAMES } else { self.picking_frames_left.saturating_sub(1) };
-        let is_full = plan.motion
-            || self.picking_frames_left > 0
-            || crowd.resident_models().any(|model| model.packed().needs_full_gbuffer());
+        let is_full = plan.motion || self.picking_frames_left > 0 || crowd.models.features.needs_full_gbuffer;
         let is_resized = self.gbuffer.size() != plan.size;
         if is_resized {
             self.taa = None;

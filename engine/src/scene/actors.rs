@@ -37,6 +37,7 @@ pub(crate) struct Actors {
     pub size_classes: u32,
     /// Whether any character has run a graph since the last frame.
     pub has_graphs: bool,
+    /// One that does for the actors of all models.
     pub workspace_shape: WorkspaceShape,
     free_records: Vec<usize>,
     pub(super) free_agents: Vec<usize>,
@@ -267,7 +268,7 @@ impl Scene {
             self.actors.shared_offsets.insert(key, offset);
             offset
         };
-        self.actors.workspace_shape = self.actors.workspace_shape.max(tables.workspace_shape());
+        self.grow_workspace(slot, tables.workspace_shape());
         self.actors.shared.entry(offset).or_insert(SharedBlock { tables, key, users: 0 }).users += 1;
         Ok(offset)
     }

@@ -48,7 +48,7 @@ impl Scene {
         fades.insert(0, fade);
         // The new clip takes one sample. Of so many fades, the oldest has next to no weight left.
         fades.truncate(MAX_SAMPLES as usize - 1);
-        self.actors.workspace_shape = self.actors.workspace_shape.max(WorkspaceShape::of_fades(fades.len()));
+        self.grow_workspace(slot, WorkspaceShape::of_fades(fades.len()));
         self.check_actor_room(size_of_val(&fades[..]))?;
         let block = self.actors.arena.add(&[&[fades.len() as u32], bytemuck::cast_slice(&fades)].concat());
         self.edit_actor(slot, |actor| actor.fades = block);

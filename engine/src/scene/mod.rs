@@ -22,6 +22,7 @@ mod ik;
 mod light;
 mod lights;
 mod limits;
+mod model_features;
 mod models;
 mod morphs;
 mod outfits;
@@ -63,6 +64,7 @@ pub use handles::{CharacterId, EmitterId, LightId, ModelId};
 pub use light::Light;
 pub(crate) use lights::Lights;
 pub(crate) use limits::SceneLimits;
+pub(crate) use model_features::ModelFeatures;
 pub(crate) use models::SceneModel;
 pub use overlay::{Overlay, OverlayVertex};
 pub use pending::Pending;
@@ -110,6 +112,7 @@ pub struct Scene {
     pub(crate) models: Vec<Option<SceneModel>>,
     /// What the distinct ones among them take of the buffers that all models share.
     model_lengths: [usize; SPACES],
+    pub(crate) model_features: ModelFeatures,
     pub(crate) emitters: Emitters,
     pub(crate) bodies: Bodies,
     pub(crate) cloths: Cloths,
@@ -149,6 +152,7 @@ impl Scene {
             fade_ends: BinaryHeap::new(),
             models: Vec::new(),
             model_lengths: [0; SPACES],
+            model_features: ModelFeatures::default(),
             emitters: Emitters::default(),
             physics: effect::Physics::default(),
             overlay: Overlay::default(),
@@ -178,6 +182,7 @@ impl Scene {
             fade_ends: self.fade_ends.clone(),
             models: self.models.clone(),
             model_lengths: self.model_lengths,
+            model_features: self.model_features,
             emitters: self.emitters.clone(),
             bodies: self.bodies.detached_copy(),
             cloths: self.cloths.clone(),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::effect::Cloth;
 use super::error::{HandleKind, SceneError};
+use super::workspace::WorkspaceShape;
 use super::{CharacterId, ModelId, Scene};
 use crate::PreparedModel;
 use crate::asset::prepare::{ARRAYS, SPACES};
@@ -20,6 +21,8 @@ pub(crate) struct SceneModel {
     pub actors: usize,
     /// How many of those hide any of their parts.
     pub hiding: usize,
+    /// The most that posing any of its actors has needed.
+    pub workspace: WorkspaceShape,
     /// `Some` if the model was added as a kind of cloth.
     pub cloth: Option<Cloth>,
 }
@@ -38,13 +41,21 @@ impl Scene {
         if !self.has_model(prepared) {
             self.model_lengths = self.lengths_with(prepared)?;
         }
+        self.model_features.include(&prepared.0);
         let slot = self.models.iter().position(Option::is_none).unwrap_or(self.models.len());
         if slot == self.models.len() {
             self.models.push(None);
         }
         let id = ModelId(Handle::new(slot, reserve_serials(1)));
-        self.models[slot] =
-            Some(SceneModel { id, prepared: prepared.clone(), characters: 0, actors: 0, hiding: 0, cloth });
+        self.models[slot] = Some(SceneModel {
+            id,
+            prepared: prepared.clone(),
+            characters: 0,
+            actors: 0,
+            hiding: 0,
+            workspace: WorkspaceShape::default(),
+            cloth,
+        });
         Ok(id)
     }
 
@@ -101,6 +112,13 @@ impl Scene {
     /// The scene's entry for the model of the live character in `slot`.
     pub(super) fn scene_model_at(&self, slot: usize) -> &SceneModel {
         self.models[self.characters.model_slot(slot)].as_ref().expect("a model outlives its characters")
+    }
+
+    /// Makes room in the poses of the model of the character in `slot` for an actor of this shape.
+    pub(super) fn grow_workspace(&mut self, slot: usize, shape: WorkspaceShape) {
+        let model = self.models[self.characters.model_slot(slot)].as_mut().expect("a model outlives its characters");
+        model.workspace = model.workspace.max(shape);
+        self.actors.workspace_shape = self.actors.workspace_shape.max(shape);
     }
 
     /// The model of the live character in `slot`.

@@ -140,7 +140,7 @@ impl Scene {
     }
 
     /// Blends `layers`, then applies the character's supplied pose, IK and morph overrides. This is the CPU reference for
-    /// `deform/pose/actors.comp`.
+    /// the kernels in `deform/pose/`.
     pub(crate) fn pose_from(&self, slot: usize, layers: &[Layer], transform: Transform) -> Pose {
         let model = self.model_at(slot).model();
         let actor = self.actor(slot);

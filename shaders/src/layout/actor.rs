@@ -136,8 +136,7 @@ super::define::shared! {
         position: Vec2,
         /// The agent's radius, negated while it is nearly at a standstill.
         radius_m: f32,
-        /// The index of the next agent in its square's list, plus 1; 0 at the end.
-        next: u32,
+        agent: u32,
     }
 
     /// The frame's constants for the actors' kernels.

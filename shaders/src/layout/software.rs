@@ -1,5 +1,7 @@
 //! The software rasteriser's form of a model's triangles, and the push constants of its visibility buffer's passes.
 
+use glam::UVec2;
+
 super::define::shared! {
     constants {
         /// How many steps one invocation of the software rasteriser takes. Each such run loads its own corners, so runs
@@ -10,6 +12,8 @@ super::define::shared! {
         SOFTWARE_MAX_BOX_PX: f32 = 256.0;
         /// The side of the tiles in which the visibility buffer is resolved.
         SOFTWARE_TILE_PX: u32 = 32;
+        /// The side of the tiles in which software-rasterised depths are moved into the shadow atlas.
+        SHADOW_TILE_TEXELS: u32 = 16;
         /// A pixel of the visibility buffer has this many bits for the index of its [`SoftwareTriangle`] within the
         /// model.
         SOFTWARE_TRIANGLE_BITS: u32 = 16;
@@ -47,8 +51,19 @@ super::define::shared! {
         lod_count: u32,
         /// The set of instances to draw.
         set: u32,
-        /// Without 64-bit atomics, which word of each pixel this dispatch writes: 1 for the top, and 0 for the bottom.
-        word: u32,
+        /// For a shadow view, its stamp. For the camera without 64-bit atomics, which word of each pixel this dispatch
+        /// writes: 1 for the top, and 0 for the bottom.
+        argument: u32,
+    }
+
+    /// Push constants of the draw that moves one shadow view's software-rasterised depths into the atlas.
+    struct ShadowTileParams {
+        /// Its rectangle of the atlas.
+        origin: UVec2,
+        size: UVec2,
+        /// Texels with any other stamp are left over from earlier shadow views.
+        stamp: u32,
+        pad: u32,
     }
 
     /// Push constants of one draw that resolves the visibility buffer.

@@ -13,6 +13,9 @@ super::define::shared! {
         /// Workgroups are dispatched in rows of this many, since one dimension may hold only 65,535.
         GROUPS_PER_ROW: u32 = 1024;
 
+        /// The counts that one workgroup of a prefix sum takes.
+        SCAN_BLOCK: u32 = 1024;
+
         /// Characters are sorted into cells along a Morton curve through a grid of this many bits a side.
         SORT_GRID_BITS: u32 = 8;
 
@@ -113,6 +116,14 @@ super::define::shared! {
         z: u32,
     }
 
+    /// Arguments of an indirect draw.
+    struct DrawArgs {
+        vertex_count: u32,
+        instance_count: u32,
+        first_vertex: u32,
+        first_instance: u32,
+    }
+
     /// Arguments of an indirect indexed draw.
     struct DrawIndexedArgs {
         index_count: u32,
@@ -183,6 +194,8 @@ super::define::shared! {
         skinned_capacity: u32,
         /// In vec4s.
         palette_capacity: u32,
+        /// Not 0 if the frame may have other views of the scene, which share their skinned vertices.
+        keeps_poses: u32,
         /// 0 for the first of a kernel's two runs in a frame, and 1 for the second.
         round: u32,
     }
@@ -214,6 +227,17 @@ super::define::shared! {
         lights: u32,
         /// OIT fragments, whether or not there was room for them.
         layers: u32,
+        /// Not 0 if the poses of the frame's earlier views are still there, and this one's are added to them.
+        reuses_poses: u32,
+        pad: u32,
+    }
+
+    /// What the views of one scene in one frame have left in the buffer of skinned vertices. It starts as zeros.
+    struct KeptPoses {
+        /// They lie before this, counted from [`SelectParams::first_skinned`].
+        end: u32,
+        /// Not 0 once a view has had to overwrite them, for lack of room.
+        are_lost: u32,
     }
 
     /// One LOD's share of the frame's buffers.

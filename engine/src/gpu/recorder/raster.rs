@@ -11,7 +11,7 @@ use crate::gpu::{Access, Attachment, Buffer, Formats, GpuError, Image, ImageView
 
 enum Draw<'a> {
     Vertices(u32),
-    Indirect(&'a RawBuffer),
+    Indirect(&'a RawBuffer, u32),
     IndexedIndirect { indices: &'a RawBuffer, args: &'a RawBuffer, commands: Range<u32> },
 }
 
@@ -72,9 +72,9 @@ impl<'a> Raster<'a> {
         self
     }
 
-    /// `args` starts with a `VkDrawIndirectCommand`.
-    pub fn draw_indirect(&mut self, call: Call<'a>, args: &'a RawBuffer) {
-        self.draws.push((call, Draw::Indirect(args)));
+    /// Draws by the `VkDrawIndirectCommand` with this index among those that `args` starts with.
+    pub fn draw_indirect(&mut self, call: Call<'a>, args: &'a RawBuffer, index: u32) {
+        self.draws.push((call, Draw::Indirect(args, index)));
     }
 
     pub fn draw_indexed_indirect(
@@ -104,7 +104,7 @@ impl<'a> Raster<'a> {
         let uses = colors.chain(depth).fold(Uses::default(), |uses, (to, access)| uses.image(to.view.image, access));
         draws.iter().fold(uses, |uses, (call, draw)| match *draw {
             Draw::Vertices(_) => call.add_uses(uses),
-            Draw::Indirect(args) => call.add_uses(uses).buffer(args, Access::INDIRECT),
+            Draw::Indirect(args, _) => call.add_uses(uses).buffer(args, Access::INDIRECT),
             Draw::IndexedIndirect { indices, args, .. } => {
                 call.add_uses(uses).buffer(indices, Access::INDICES).buffer(args, Access::INDIRECT)
             }
@@ -122,7 +122,7 @@ impl<'a> Raster<'a> {
             recorder.commands.begin_label(call.name());
             match draw {
                 Draw::Vertices(count) => recorder.commands.draw(count),
-                Draw::Indirect(args) => recorder.commands.draw_indirect(args),
+                Draw::Indirect(args, index) => recorder.commands.draw_indirect(args, index),
                 Draw::IndexedIndirect { indices, args, commands } => {
                     recorder.commands.draw_indexed_indirect(indices, args, commands)
                 }

@@ -6,7 +6,7 @@ use ash::vk;
 use bytemuck::Pod;
 
 use super::{Recorder, Uses};
-use crate::gpu::{Access, Buffer, GpuError, HostBuffer, Image, RawBuffer, Rect};
+use crate::gpu::{Access, Buffer, GpuError, HostBuffer, Image, RawBuffer};
 
 fn rows_of(image: &Image, mip: u32, rows: Range<u32>) -> vk::BufferImageCopy {
     let level =
@@ -21,7 +21,15 @@ impl Recorder<'_> {
     /// Sets every word of each buffer.
     pub fn fill(&mut self, buffers: &[&RawBuffer], word: u32) {
         self.prepare(buffers.iter().fold(Uses::default(), |uses, buffer| uses.buffer(buffer, Access::COPY_TO)));
-        buffers.iter().for_each(|buffer| self.commands.fill(buffer, word));
+        buffers.iter().for_each(|buffer| self.commands.fill(buffer, vk::WHOLE_SIZE, word));
+    }
+
+    /// Sets the first `count` words.
+    pub fn fill_start(&mut self, buffer: &Buffer<u32>, count: usize, word: u32) {
+        if count > 0 {
+            self.prepare(Uses::default().buffer(buffer, Access::COPY_TO));
+            self.commands.fill(buffer, (count * size_of::<u32>()) as u64, word);
+        }
     }
 
     /// Writes `values` at the start of `to`.
@@ -99,18 +107,6 @@ impl Recorder<'_> {
         self.commands.copy_to_image(staging, to, region);
         self.resources.counts.upload_bytes += bytes.len() as u64;
         Ok(())
-    }
-
-    /// Replaces a rectangle of one layer, in an image that has no mipmaps, by tightly packed rows.
-    pub fn copy_to_rect(&mut self, from: &RawBuffer, to: &Image, layer: u32, rect: Rect) {
-        let target = Access::COPY_TO.in_layout(vk::ImageLayout::TRANSFER_DST_OPTIMAL);
-        self.prepare(Uses::default().buffer(from, Access::COPY_FROM).image(to, target));
-        let Rect { origin: [x, y], size: [width, height] } = rect;
-        let mut region = rows_of(to, 0, y..y + height);
-        region.image_offset.x = x as i32;
-        region.image_extent.width = width;
-        region.image_subresource.base_array_layer = layer;
-        self.commands.copy_to_image(from, to, region);
     }
 
     /// Gives `buffer` `len` elements, keeping what fits. New elements are zeros.

@@ -34,7 +34,7 @@ pub(super) fn call<'a>(
         if method == SKINNING_DUAL { &shaders::DEFORM_SKIN_DUAL_COMP } else { &shaders::DEFORM_SKIN_SKIN_COMP };
     crowd
         .bind_models(Call::compute(kernel), &["rest_vertices", "extras", "extra_influences", "morph_deltas", "details"])
-        .specialize(spec::when(crowd.skins_tangents(), spec::TANGENTS))
+        .specialize(spec::when(crowd.models.features.has_tangents, spec::TANGENTS))
         .read("models", &crowd.models.infos.buffer)
         .read("lods", batch.lods)
         .read("work", batch.work)

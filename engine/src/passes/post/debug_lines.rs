@@ -63,7 +63,7 @@ impl DebugLines {
             .read("models", &crowd.models.infos.buffer)
             .read("clips", &crowd.models.clips.buffer);
         let mut raster = Raster::continuing(&[target.view()], None);
-        raster.draw_indirect(call, &self.box_draw);
+        raster.draw_indirect(call, &self.box_draw, 0);
         raster.record(recorder)
     }
 

@@ -6,3 +6,4 @@ pub(crate) mod hardware;
 pub(crate) mod opaque;
 pub(crate) mod shadow_atlas;
 pub(crate) mod software;
+pub(crate) mod software_shadows;

@@ -7,6 +7,7 @@ use super::ground::{TerrainPass, plane};
 use super::hardware::CrowdGeometry;
 use super::shadow_atlas::ShadowAtlas;
 use super::software::SoftwareRasteriser;
+use super::software_shadows::SoftwareShadows;
 use crate::gpu::GpuError;
 use crate::gpu::recorder::Recorder;
 use crate::{Ground, Terrain};
@@ -17,6 +18,7 @@ pub(crate) struct OpaqueScene<'a> {
     pub constants: &'a View,
     pub characters: CrowdGeometry<'a>,
     pub software: &'a SoftwareRasteriser,
+    pub software_shadows: &'a SoftwareShadows,
     /// Without a ground, the terrain is not drawn either.
     pub ground: Option<&'a Ground>,
     pub terrain: Option<&'a Terrain>,
@@ -34,17 +36,17 @@ impl OpaqueScene<'_> {
         self.constants.software_edge_texels > 0.0
     }
 
-    /// Starts the rectangle of shadow view number `index` with its small casters, in place of a clear.
+    /// Rasterises the small casters of shadow view number `index`.
     pub fn draw_software_casters(self, recorder: &mut Recorder, index: u32) -> Result<(), GpuError> {
-        self.software.draw_casters(recorder, self.characters, self.shadow_atlas, self.constants, index)
+        self.software_shadows.rasterise(recorder, self.characters, index)
     }
 
-    /// Completes that rectangle with the other casters and the terrain.
+    /// Fills that view's rectangle of the atlas with those, the other casters and the terrain.
     pub fn draw_hardware_casters(self, recorder: &mut Recorder, index: u32) -> Result<(), GpuError> {
-        let shadow_view = &self.constants.shadow_views()[index as usize];
-        let atlas = self.shadow_atlas;
-        let mut raster =
-            if self.has_software_casters() { atlas.continuing(shadow_view) } else { atlas.clearing(shadow_view) };
+        let mut raster = self.shadow_atlas.drawing(&self.constants.shadow_views()[index as usize]);
+        if self.has_software_casters() {
+            self.software_shadows.resolve(&mut raster, self.constants, index);
+        }
         self.characters.draw_casters(&mut raster, index, None);
         if let Some(terrain) = self.terrain_pass {
             terrain.draw_casters(&mut raster, self.characters, self.constants, index);

@@ -5,7 +5,7 @@ use glam::UVec2;
 use throng_shaders::layout::ShadowView;
 
 use crate::gpu::recorder::{Raster, Recorder};
-use crate::gpu::{Device, GpuError, Image, ImageDesc, RawBuffer, Rect, Shape};
+use crate::gpu::{Device, GpuError, Image, ImageDesc, Rect, Shape};
 
 /// Gives each shadow view a place for its size. They lie in a grid of squares that hold the largest: on one page, or on several
 /// if the device allows no image as wide as that grid.
@@ -29,7 +29,7 @@ fn desc_for(views: &[ShadowView]) -> ImageDesc {
     let side = views.first().map_or(1, |view| view.page_px as u32);
     let pages = 1 + views.iter().map(|view| view.page as u32).max().unwrap_or(0);
     let desc = ImageDesc::attachment([side; 2], vk::Format::D16_UNORM);
-    ImageDesc { shape: Shape::Array(pages), usage: desc.usage | vk::ImageUsageFlags::TRANSFER_DST, ..desc }
+    ImageDesc { shape: Shape::Array(pages), ..desc }
 }
 
 pub(crate) struct ShadowAtlas {
@@ -49,19 +49,15 @@ impl ShadowAtlas {
         Ok(())
     }
 
-    /// Draws that start a view's rectangle afresh.
-    pub fn clearing(&self, view: &ShadowView) -> Raster<'_> {
-        Raster::clearing(&[], Some(self.image.layer(view.page as u32))).within(rect_of(view))
+    /// Clears whole pages, which a GPU does without writing their texels.
+    pub fn clear(&self, recorder: &mut Recorder) -> Result<(), GpuError> {
+        let pages = self.image.desc.whole().layer_count;
+        (0..pages).try_for_each(|page| Raster::clearing(&[], Some(self.image.layer(page))).record(recorder))
     }
 
     /// Draws over what a view's rectangle holds.
-    pub fn continuing(&self, view: &ShadowView) -> Raster<'_> {
+    pub fn drawing(&self, view: &ShadowView) -> Raster<'_> {
         Raster::continuing(&[], Some(self.image.layer(view.page as u32))).within(rect_of(view))
-    }
-
-    /// Replaces a view's rectangle by rows of 16-bit depths.
-    pub(super) fn replace(&self, recorder: &mut Recorder, view: &ShadowView, depths: &RawBuffer) {
-        recorder.copy_to_rect(depths, &self.image, view.page as u32, rect_of(view));
     }
 }
 

@@ -1,4 +1,4 @@
-//! The software rasteriser: compute kernels for characters whose triangles are a few pixels, or a few texels of a shadow view.
+//! The software rasteriser: compute kernels for characters whose triangles are a few pixels.
 //!
 //! It draws the same LODs and skinned vertices as the hardware rasteriser, at the same sample positions, so there is no seam
 //! between the two. For the camera it writes a visibility buffer, which holds only the nearest triangle of each pixel, and then
@@ -6,14 +6,10 @@
 
 use glam::UVec2;
 use throng_shaders as shaders;
-use throng_shaders::layout::{
-    NONE, ResolveParams, SET_EARLY, SET_FIRST_SHADOW, SET_LATE, SOFTWARE_TILE_PX, ShadowView, SoftwareParams, View,
-    spec,
-};
+use throng_shaders::layout::{NONE, ResolveParams, SET_EARLY, SET_LATE, SOFTWARE_TILE_PX, SoftwareParams, View, spec};
 
 use super::gbuffer::GBuffer;
 use super::hardware::{CrowdGeometry, Pipeline, Textures, texture_specialization};
-use super::shadow_atlas::ShadowAtlas;
 use crate::gpu::recorder::{Call, Raster, Recorder};
 use crate::gpu::{Buffer, Device, GpuError};
 use crate::gpu_scene::{Crowd, GpuModel, SurfaceClass, Texturing};
@@ -27,31 +23,6 @@ pub(crate) struct SoftwareRasteriser {
     pub has_64_bit_atomics: bool,
     /// For each tile of the screen, which resolves have pixels in it.
     tiles: Buffer<u32>,
-    /// The depths of one shadow view at a time, two to a word.
-    texels: Buffer<u32>,
-}
-
-/// The lengths that a view needs the buffers to have.
-struct Lengths {
-    pixels: usize,
-    tiles: usize,
-    texel_words: usize,
-}
-
-impl Lengths {
-    fn of(view: &View) -> Self {
-        let size = view.size_px.as_uvec2();
-        let mut lengths = Self { pixels: 0, tiles: 0, texel_words: 0 };
-        if view.software_edge_px > 0.0 {
-            lengths.pixels = size.x as usize * size.y as usize;
-            lengths.tiles = ((size + SOFTWARE_TILE_PX - 1) / SOFTWARE_TILE_PX).element_product() as usize;
-        }
-        if view.software_edge_texels > 0.0 {
-            let texels = |shadow_view: &ShadowView| shadow_view.size_px.x as usize * shadow_view.size_px.y as usize;
-            lengths.texel_words = view.shadow_views().iter().map(texels).max().unwrap_or(0).div_ceil(2);
-        }
-        lengths
-    }
 }
 
 /// The resident models that it can draw at any LOD.
@@ -75,41 +46,18 @@ impl SoftwareRasteriser {
             visibility_buffer: Buffer::new(device, "visibility buffer", 0)?,
             has_64_bit_atomics: device.has_64_bit_atomics(),
             tiles: Buffer::new(device, "visibility buffer's tiles", 0)?,
-            texels: Buffer::new(device, "software-rasterised shadow depths", 0)?,
         })
     }
 
-    /// Makes room for a view. If the camera's pixels or a shadow view's texels pass the binding range, it changes `view` to leave
-    /// those to the hardware rasteriser.
+    /// Makes room for a view. If its pixels pass the binding range, it changes `view` to leave them to the hardware rasteriser.
     pub fn fit(&mut self, device: &Device, view: &mut View) -> Result<(), GpuError> {
-        let wanted = Lengths::of(view);
-        let most_bytes = device.binding_range() as usize;
-        if wanted.pixels > most_bytes / size_of::<UVec2>() {
+        let pixels_of = |size: UVec2| size.x as usize * size.y as usize;
+        if pixels_of(view.size_px.as_uvec2()) > device.binding_range() as usize / size_of::<UVec2>() {
             view.software_edge_px = 0.0;
         }
-        if wanted.texel_words > most_bytes / size_of::<u32>() {
-            view.software_edge_texels = 0.0;
-        }
-        let lengths = Lengths::of(view);
-        self.visibility_buffer.resize(lengths.pixels)?;
-        self.tiles.resize(lengths.tiles)?;
-        self.texels.resize(lengths.texel_words)?;
-        Ok(())
-    }
-
-    /// Replaces the rectangle of the view's shadow view number `index` by the depths of its small casters.
-    pub fn draw_casters(
-        &self,
-        recorder: &mut Recorder,
-        geometry: CrowdGeometry,
-        atlas: &ShadowAtlas,
-        view: &View,
-        index: u32,
-    ) -> Result<(), GpuError> {
-        recorder.fill(&[&self.texels], 0);
-        let call = Call::compute(&shaders::RASTER_SOFTWARE_SHADOW_COMP).write("texels", &self.texels);
-        dispatch(recorder, &call, geometry, SET_FIRST_SHADOW + index, BOTTOM_WORD)?;
-        atlas.replace(recorder, &view.shadow_views[index as usize], &self.texels);
+        let size = if view.software_edge_px > 0.0 { view.size_px.as_uvec2() } else { UVec2::ZERO };
+        self.visibility_buffer.resize(pixels_of(size))?;
+        self.tiles.resize(pixels_of((size + SOFTWARE_TILE_PX - 1) / SOFTWARE_TILE_PX))?;
         Ok(())
     }
 
@@ -162,9 +110,15 @@ impl SoftwareRasteriser {
             raster.draw(call, 6 * self.tiles.len() as u32);
         };
 
-        let classes = || drawable_models(crowd).flat_map(|model| texture_sets(geometry, model)).map(|(_, class)| class);
-        let texturing = classes().map(|class| class.texturing).max().unwrap_or(Texturing::None);
-        let emission = spec::when(drawable_models(crowd).any(|model| model.packed().surface.glows), spec::EMISSIVE);
+        let features = crowd.models.features;
+        let texturing = if !features.has_textures || geometry.specialization.contains(spec::PAINTED) {
+            Texturing::None
+        } else if features.has_maps {
+            Texturing::Mapped
+        } else {
+            Texturing::BaseColor
+        };
+        let emission = spec::when(features.glows, spec::EMISSIVE);
         if texturing == Texturing::None {
             draw(NONE, emission, Textures::None);
         } else if crowd.model_store.texture_table().is_some() {
@@ -172,7 +126,7 @@ impl SoftwareRasteriser {
                 &shaders::RASTER_SOFTWARE_RESOLVE_BINDLESS_FRAG,
                 &shaders::RASTER_SOFTWARE_RESOLVE_FULL_BINDLESS_FRAG,
             ]);
-            let tangents = spec::when(classes().any(|class| class.has_normal_map), spec::TANGENTS);
+            let tangents = spec::when(features.has_normal_maps, spec::TANGENTS);
             draw(NONE, emission | tangents | texture_specialization(texturing), Textures::Bindless(bindless));
         } else {
             draw(0, emission, Textures::None);
@@ -186,13 +140,14 @@ impl SoftwareRasteriser {
     }
 }
 
-/// Runs a rasterising kernel, whose target is bound, over one set of instances of all models.
-fn dispatch<'a>(
+/// Runs a rasterising kernel, whose target is bound, over one set of instances of all models. `argument` is as
+/// [`SoftwareParams::argument`].
+pub(super) fn dispatch<'a>(
     recorder: &mut Recorder,
     call: &Call<'a>,
     geometry: CrowdGeometry<'a>,
     set: u32,
-    word: u32,
+    argument: u32,
 ) -> Result<(), GpuError> {
     let CrowdGeometry { crowd, work, .. } = geometry;
     if drawable_models(crowd).next().is_none() {
@@ -204,6 +159,6 @@ fn dispatch<'a>(
         .read("lods", &crowd.models.lods.buffer)
         .read("work", &work.lods)
         .read("instances", &work.instances)
-        .push(&SoftwareParams { lod_count: crowd.models.lods.len(), set, word })
+        .push(&SoftwareParams { lod_count: crowd.models.lods.len(), set, argument })
         .dispatch_indirect(recorder, &work.software_groups, set as usize)
 }

@@ -8,6 +8,7 @@ use super::lighting::Lighting;
 use crate::gpu::recorder::{Call, Raster, Recorder};
 use crate::gpu::{Buffer, Device, GpuError, Image, RasterState, Sampling};
 use crate::gpu_scene::EmitterBuffers;
+use crate::passes::counting_sort::SortBins;
 use crate::passes::simulate::particles::ParticlePool;
 
 const _: () = assert!(DEPTH_BUCKETS == 1 << (2 * SORT_GRID_BITS), "the cells' prefix sum serves here too");
@@ -16,8 +17,8 @@ const _: () = assert!(DEPTH_BUCKETS == 1 << (2 * SORT_GRID_BITS), "the cells' pr
 /// must repeat, any order will do that is the same in every run.
 pub(crate) struct ParticleSort {
     pub order: Buffer<u32>,
-    buckets: Buffer<u32>,
-    bins: Buffer<u32>,
+    buckets: SortBins,
+    bins: SortBins,
     /// The particles by bin, in any order within each.
     rough: Buffer<UVec2>,
 }
@@ -26,8 +27,8 @@ impl ParticleSort {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
             order: Buffer::new(device, "particles' order", 0)?,
-            buckets: Buffer::new(device, "particles' depth buckets", DEPTH_BUCKETS as usize)?,
-            bins: Buffer::new(device, "particles' bins", DEPTH_BUCKETS as usize)?,
+            buckets: SortBins::new(device, "particles' depth buckets", DEPTH_BUCKETS as usize)?,
+            bins: SortBins::new(device, "particles' bins", DEPTH_BUCKETS as usize)?,
             rough: Buffer::new(device, "particles by bin", 0)?,
         })
     }
@@ -67,16 +68,13 @@ impl<'a> Particles<'a> {
             .sample("depth", &lighting.gbuffer.depth, Sampling::EXACT)
             .sample("sprites", &self.emitters.sprite_layers, Sampling::TRILINEAR);
         let mut raster = Raster::continuing(&[light.view()], None);
-        raster.draw_indirect(call, &self.pool.counts);
+        raster.draw_indirect(call, &self.pool.counts, 0);
         raster.record(recorder)
     }
 
     /// `shade/particles/sort.comp` says what each round does.
     fn record_sort(self, recorder: &mut Recorder, sort: &ParticleSort, lighting: Lighting) -> Result<(), GpuError> {
         let by_depth = self.emitters.any_alpha_blended;
-        let prefix_sum = |recorder: &mut Recorder, counts: &Buffer<u32>| {
-            Call::compute(&shaders::VISIBILITY_CELLS_SCAN_COMP).write("squares", counts).dispatch(recorder, 1)
-        };
         let run_round = |recorder: &mut Recorder, round: u32| {
             Call::compute(&shaders::SHADE_PARTICLES_SORT_COMP)
                 .specialize(spec::when(by_depth, spec::SORTED))
@@ -84,20 +82,20 @@ impl<'a> Particles<'a> {
                 .read("world", self.world)
                 .read("particles", &self.pool.live)
                 .read("counts", &self.pool.counts)
-                .write("bins", &sort.bins)
-                .write("buckets", &sort.buckets)
+                .write("bins", &sort.bins.counts)
+                .write("buckets", &sort.buckets.counts)
                 .write("rough", &sort.rough)
                 .write("order", &sort.order)
                 .push(&round)
                 .dispatch_indirect(recorder, &self.pool.live_groups, 0)
         };
-        recorder.fill(&[&sort.buckets, &sort.bins], 0);
+        recorder.fill(&[&sort.buckets.counts, &sort.bins.counts], 0);
         if by_depth {
             run_round(recorder, 0)?;
-            prefix_sum(recorder, &sort.buckets)?;
+            sort.buckets.prefix_sum(recorder)?;
         }
         run_round(recorder, 1)?;
-        prefix_sum(recorder, &sort.bins)?;
+        sort.bins.prefix_sum(recorder)?;
         run_round(recorder, 2)?;
         run_round(recorder, 3)
     }

@@ -10,6 +10,7 @@ use throng_shaders::layout::{Cell, CellParams, DispatchArgs, GROUP_SIZE, MovedSl
 use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, Device, GpuError};
 use crate::gpu_scene::Crowd;
+use crate::passes::counting_sort::SortBins;
 
 /// A crowd that keeps moving is sorted again this often.
 const FRAMES_BETWEEN_SORTS: u32 = 64;
@@ -28,7 +29,9 @@ pub(crate) struct Cells {
     cells: Buffer<Cell>,
     moved: Buffer<MovedSlots>,
     extent: Buffer<u32>,
-    squares: Buffer<u32>,
+    squares: SortBins,
+    /// Whether the host has marked any cell since the last refit.
+    has_stale: bool,
     moves_since_sort: u32,
     frames_since_sort: u32,
 }
@@ -45,7 +48,8 @@ impl Cells {
             stale: Buffer::new(device, "stale cells", 0)?,
             moved: Buffer::new(device, "moved slots", 0)?,
             extent: Buffer::new(device, "crowd extent", 4)?,
-            squares: Buffer::new(device, "sort squares", 1 << (2 * SORT_GRID_BITS))?,
+            has_stale: false,
+            squares: SortBins::new(device, "sort squares", 1 << (2 * SORT_GRID_BITS))?,
             moves_since_sort: 0,
             frames_since_sort: 0,
         })
@@ -76,6 +80,7 @@ impl Cells {
         if sort {
             self.sort(recorder, crowd)?;
         }
+        self.has_stale |= sort || moves > 0;
         if sort || moves > slots / 16 {
             recorder.fill(&[&self.stale], 1);
         } else if moves > 0 {
@@ -94,13 +99,14 @@ impl Cells {
     /// Any character may have been moved on the device.
     pub fn touch_all(&mut self, recorder: &mut Recorder) {
         self.moves_since_sort = self.moves_since_sort.saturating_add(self.params.slot_count);
+        self.has_stale = true;
         recorder.fill(&[&self.stale], 1);
     }
 
     fn sort(&mut self, recorder: &mut Recorder, Crowd { characters, .. }: Crowd) -> Result<(), GpuError> {
         let slots = self.params.slot_count;
         (self.params.sorted_count, self.moves_since_sort, self.frames_since_sort) = (slots, 0, 0);
-        recorder.fill(&[&self.extent, &self.squares], 0);
+        recorder.fill(&[&self.extent, &self.squares.counts], 0);
         Call::compute(&shaders::VISIBILITY_CELLS_EXTENT_COMP)
             .read("transforms", &characters.transforms)
             .read("headers", &characters.headers)
@@ -110,11 +116,11 @@ impl Cells {
         let sort = Call::compute(&shaders::VISIBILITY_CELLS_SORT_COMP)
             .read("transforms", &characters.transforms)
             .read("extent", &self.extent)
-            .write("squares", &self.squares)
+            .write("squares", &self.squares.counts)
             .write("order", &self.order)
             .write("places", &self.places);
         sort.clone().push(&self.params).dispatch(recorder, slots)?;
-        Call::compute(&shaders::VISIBILITY_CELLS_SCAN_COMP).write("squares", &self.squares).dispatch(recorder, 1)?;
+        self.squares.prefix_sum(recorder)?;
         sort.push(&CellParams { argument: 1, ..self.params }).dispatch(recorder, slots)
     }
 
@@ -123,10 +129,12 @@ impl Cells {
         recorder.fill(&[&self.groups], 0);
     }
 
-    /// Refits the stale cells, and lists those that the view needs.
-    pub fn cull(&self, recorder: &mut Recorder, crowd: Crowd, totals: &Buffer<ViewTotals>) -> Result<(), GpuError> {
-        Call::compute(&shaders::VISIBILITY_CELLS_CULL_COMP)
-            .read("view", crowd.view)
+    /// Refits the stale cells. Those that the host has not marked can only be stale if the device `has_moved` characters.
+    pub fn refit(&mut self, recorder: &mut Recorder, crowd: Crowd, has_moved: bool) -> Result<(), GpuError> {
+        if !std::mem::take(&mut self.has_stale) && !has_moved {
+            return Ok(());
+        }
+        Call::compute(&shaders::VISIBILITY_CELLS_REFIT_COMP)
             .read("transforms", &crowd.characters.transforms)
             .read("headers", &crowd.characters.headers)
             .read("models", &crowd.models.infos.buffer)
@@ -134,6 +142,15 @@ impl Cells {
             .read("actors", &crowd.actors.records)
             .write("stale", &self.stale)
             .write("cells", &self.cells)
+            .push(&self.params)
+            .dispatch(recorder, self.params.slot_count)
+    }
+
+    /// Lists the cells that the view needs.
+    pub fn cull(&self, recorder: &mut Recorder, crowd: Crowd, totals: &Buffer<ViewTotals>) -> Result<(), GpuError> {
+        Call::compute(&shaders::VISIBILITY_CELLS_CULL_COMP)
+            .read("view", crowd.view)
+            .read("cells", &self.cells)
             .write("visible_cells", &self.visible)
             .write("totals", totals)
             .write("cell_groups", &self.groups)

@@ -1,5 +1,7 @@
 //! Several views of a frame, and what an application does between them.
 
+use throng::Antialiasing;
+
 use super::*;
 
 #[test]
@@ -85,6 +87,74 @@ fn the_views_of_one_frame_are_what_each_is_alone_with_frames_in_flight() {
         let (both, alone) = (unsafe { whole.read::<[u8; 4]>() }.unwrap(), views.map(|view| rig.picture(&view)));
         let differing = both.iter().zip(alone.concat()).filter(|(a, b)| (0..3).any(|at| a[at].abs_diff(b[at]) > 1));
         assert!(differing.count() == 0 && alone[0] != alone[1]);
+    });
+}
+
+/// Draws each view into a target of its own in one frame. Returns the pictures, and the counts of poses and skinned vertices.
+fn draw_all(rig: &mut Rig, views: &[View]) -> (Vec<Vec<[u8; 4]>>, [u32; 2]) {
+    let targets = Vec::from_iter(views.iter().map(|_| rig.target(SIZE)));
+    rig.frame(|frame, _| {
+        views
+            .iter()
+            .zip(&targets)
+            .try_for_each(|(view, target)| unsafe { frame.draw(view, &target.lend(Layout::GENERAL)) })
+    })
+    .unwrap();
+    let stats = rig.renderer.stats();
+    let counts = [stats.poses, stats.skinned_vertices];
+    (targets.iter().map(|target| unsafe { target.read() }.unwrap()).collect(), counts)
+}
+
+fn numbered(cameras: &[Camera]) -> Vec<View> {
+    let view = |(id, &camera): (u32, &Camera)| {
+        let mut view = View::new(camera);
+        view.id = id;
+        view
+    };
+    (0..).zip(cameras).map(view).collect()
+}
+
+#[test]
+fn more_views_of_the_same_characters_add_no_posing_or_skinning() {
+    for (lod_error_px, antialiasing) in [(1.0, Antialiasing::Fxaa), (0.0, Antialiasing::Temporal)] {
+        with_host(|host| {
+            let views = numbered(&[camera(); 3]);
+            let [one, three] = [&views[..1], &views].map(|views| {
+                let rig = &mut Rig::new(host, &host.lent, 200);
+                (rig.renderer.settings.lod_error_px, rig.renderer.settings.antialiasing) = (lod_error_px, antialiasing);
+                let frames = (0..4).map(|_| {
+                    rig.scene.advance(Duration::from_millis(70));
+                    draw_all(rig, views)
+                });
+                frames.last().unwrap()
+            });
+            assert!(one.1[0] > 50 && three.1 == one.1, "{:?} after {:?}", three.1, one.1);
+            assert!(three.0.iter().all(|picture| *picture == one.0[0]));
+        });
+    }
+}
+
+#[test]
+fn views_that_share_some_poses_or_have_no_room_to_look_as_they_do_alone() {
+    validated(300, |rig| {
+        let aside = Camera::looking_at(vec3(3.0, 3.0, 5.0), vec3(-2.0, 0.8, -2.0));
+        let behind = Camera::looking_at(vec3(0.0, 3.0, -50.0), vec3(0.0, 0.8, -30.0));
+        let views = numbered(&[camera(), aside, behind, camera()]);
+        let mut compare = |lod_error_px: f32, memory_budget_mib: u32| {
+            (rig.renderer.settings.lod_error_px, rig.renderer.settings.memory_budget_mib) =
+                (lod_error_px, memory_budget_mib);
+            rig.scene.advance(Duration::from_millis(70));
+            let (together, [poses, _]) = draw_all(rig, &views);
+            let mut poses_alone = 0;
+            for (view, together) in views.iter().zip(together) {
+                let (alone, [poses, _]) = draw_all(rig, &[*view]);
+                assert!(alone[0] == together, "view {} with {memory_budget_mib} MiB", view.id);
+                poses_alone += poses;
+            }
+            poses as f32 / poses_alone as f32
+        };
+        assert!((0.3..0.7).contains(&compare(1.0, 256)));
+        assert_eq!(compare(0.0, 2), 1.0);
     });
 }
 

@@ -7,13 +7,10 @@
 
 layout(binding = AUTO) buffer Tiles { uint tiles[]; };
 
-// Writes `packed` to the visibility buffer unless the pixel holds something nearer. Returns false only if it certainly
-// lost.
-bool keep_nearer(uint pixel, uvec2 packed);
+// Writes `packed` to the visibility buffer unless the pixel holds something nearer.
+void keep_nearer(uint pixel, uvec2 packed);
 
-// The bounds of the pixels that this invocation has written, and the bits of the resolve draws that they belong to.
-uvec2 written_low = uvec2(~0u);
-uvec2 written_high = uvec2(0u);
+// The bits of the resolve draws that this invocation's fragments belong to.
 uint written_resolves = 0u;
 
 vec2 target_size() {
@@ -29,17 +26,13 @@ vec3 corner_of(vec3 transformed) {
 }
 
 void write_fragment(uvec2 at, float depth, uint character, uint action) {
-    if (!keep_nearer(pixel_index(at), pack_visibility(depth, character, visibility_triangle(action)))) return;
-    written_low = min(written_low, at);
-    written_high = max(written_high, at);
+    keep_nearer(pixel_index(at), pack_visibility(depth, character, visibility_triangle(action)));
     written_resolves |= tile_bit_of(resolve_of(drawn_model, action >> SOFTWARE_TEXTURE_SHIFT));
 }
 
 void main() {
     rasterise();
-    uvec2 low = written_low / SOFTWARE_TILE_PX;
-    uvec2 high = written_high / SOFTWARE_TILE_PX;
-    for (uvec2 at = low; at.y <= high.y; at = at.x < high.x ? uvec2(at.x + 1u, at.y) : uvec2(low.x, at.y + 1u)) {
+    FOR_EACH_WRITTEN_TILE(at, SOFTWARE_TILE_PX) {
         uint tile = at.y * tiles_across() + at.x;
         if ((written_resolves & ~RELAXED_LOAD(tiles[tile])) != 0u) atomicOr(tiles[tile], written_resolves);
     }

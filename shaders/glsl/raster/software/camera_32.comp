@@ -7,8 +7,7 @@
 
 layout(binding = AUTO) buffer VisibilityBuffer { uint visibility_buffer[]; };
 
-bool keep_nearer(uint pixel, uvec2 packed) {
-    if (packed.y < RELAXED_LOAD(visibility_buffer[2u * pixel + 1u])) return false;
-    atomicMax(visibility_buffer[2u * pixel + params.word], params.word == 1u ? packed.y : packed.x);
-    return true;
+void keep_nearer(uint pixel, uvec2 packed) {
+    if (params.argument == 1u) atomicMax(visibility_buffer[2u * pixel + 1u], packed.y);
+    else if (packed.y == visibility_buffer[2u * pixel + 1u]) atomicMax(visibility_buffer[2u * pixel], packed.x);
 }

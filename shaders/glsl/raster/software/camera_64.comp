@@ -9,9 +9,7 @@
 
 layout(binding = AUTO) buffer VisibilityBuffer { uint64_t visibility_buffer[]; };
 
-bool keep_nearer(uint pixel, uvec2 packed) {
-    // A stale load can only let a hidden fragment through to the atomic.
-    if (packed.y < uint(RELAXED_LOAD(visibility_buffer[pixel]) >> 32)) return false;
+void keep_nearer(uint pixel, uvec2 packed) {
+    // A load first would spare hidden fragments the atomic, but make every wave wait for memory at every fragment.
     atomicMax(visibility_buffer[pixel], packUint2x32(packed));
-    return true;
 }

@@ -18,6 +18,15 @@ layout(binding = AUTO) readonly buffer SoftwareSteps { SoftwareStep software_ste
 // The model that this workgroup draws.
 ModelInfo drawn_model;
 
+// The bounds of the fragments that this invocation has written.
+uvec2 written_low = uvec2(~0u);
+uvec2 written_high = uvec2(0u);
+
+// The head of a loop over the tiles of this side that those bounds touch.
+#define FOR_EACH_WRITTEN_TILE(tile, side) \
+    for (uvec2 low_ = written_low / side, high_ = written_high / side, tile = low_; tile.y <= high_.y; \
+        tile = tile.x < high_.x ? uvec2(tile.x + 1u, tile.y) : uvec2(low_.x, tile.y + 1u))
+
 // The includer defines these four functions, for the camera or for a shadow view.
 vec2 target_size();
 mat4x3 target_from_model(CharacterTransform transform);
@@ -42,7 +51,10 @@ void draw_triangle(mat3 corners, uint character, uint action) {
         vec3 weights = edges_at(corners, p) * inverse_area;
         if (max3(-weights) > 0.0) continue;
         float depth = corners[0].z + dot(weights.yz, vec2(corners[1].z, corners[2].z) - corners[0].z);
-        write_fragment(uvec2(ivec2(p)), depth, character, action);
+        uvec2 at = uvec2(ivec2(p));
+        write_fragment(at, depth, character, action);
+        written_low = min(written_low, at);
+        written_high = max(written_high, at);
     }
 }
 

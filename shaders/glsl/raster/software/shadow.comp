@@ -1,11 +1,15 @@
 #version 460
-// The software rasteriser for an orthographic shadow view, which `params.set` names. It writes 16-bit depths, two to a
-// word, which are then copied into that view's rectangle of the shadow atlas.
+// The software rasteriser for an orthographic shadow view, which `params.set` names. A fragment is one 32-bit atomic,
+// whose result nobody waits for. The tiles that get any are listed, for `shadow_tile.vert` to draw.
 
 #include "common/relaxed.glsl"
 #include "raster/software/raster.glsl"
 
+// The stamp of the shadow view that wrote it, above a depth of 16 bits.
 layout(binding = AUTO) buffer Texels { uint texels[]; };
+layout(binding = AUTO) buffer Touched { uint touched[]; };
+layout(binding = AUTO) writeonly buffer Tiles { uint tiles[]; };
+layout(binding = AUTO) buffer Draws { DrawArgs draws[]; };
 
 vec2 target_size() {
     return view.shadow_views[params.set - SET_FIRST_SHADOW].size_px;
@@ -25,17 +29,22 @@ vec3 corner_of(vec3 clip) {
 }
 
 void write_fragment(uvec2 at, float depth, uint character, uint action) {
-    uint texel = at.y * uint(target_size().x) + at.x;
-    uint shift = texel % 2u * 16u;
-    uint value = uint(int(clamp(depth, 0.0, 1.0) * 65535.0 + 0.5)) << shift;
-    uint mask = 0xffffu << shift;
-    for (uint seen = RELAXED_LOAD(texels[texel / 2u]); (seen & mask) < value;) {
-        uint wanted = seen & ~mask | value;
-        uint found = atomicCompSwap(texels[texel / 2u], seen, wanted);
-        seen = found == seen ? wanted : found;
-    }
+    uint stamped = params.argument << 16 | uint(int(clamp(depth, 0.0, 1.0) * 65535.0 + 0.5));
+    atomicMax(texels[at.y * uint(target_size().x) + at.x], stamped);
+}
+
+void list_tile(uvec2 tile) {
+    uint shadow_view = params.set - SET_FIRST_SHADOW;
+    uint bit = 1u << shadow_view;
+    uint index = tile.y * div_ceil(uint(target_size().x), SHADOW_TILE_TEXELS) + tile.x;
+    // The load only spares an atomic that is certain to come too late.
+    if ((RELAXED_LOAD(touched[index]) & bit) != 0u || (atomicOr(touched[index], bit) & bit) != 0u) return;
+    uint listed = atomicAdd(draws[shadow_view].vertex_count, 6u) / 6u;
+    tiles[listed] = tile.x | tile.y << 16;
+    if (listed == 0u) draws[shadow_view].instance_count = 1u;
 }
 
 void main() {
     rasterise();
+    FOR_EACH_WRITTEN_TILE(tile, SHADOW_TILE_TEXELS) list_tile(tile);
 }

@@ -1,4 +1,4 @@
-// The spatial hash grid in which agents find their neighbours: a linked list for each square, wrapping around in both
+// The spatial hash grid in which agents find their neighbours: a counting sort by square, wrapping around in both
 // directions. Each size class of agent has a grid of its own.
 
 #include "common/dispatch.glsl"
@@ -20,7 +20,7 @@ vec2 on_grid(vec2 place, uint size_class) {
     return clamp(place / (2.0 * range_of(size_class)), -1e9, 1e9);
 }
 
-// The classes' grids lie shifted over one another in the same lists.
+// The classes' grids lie shifted over one another in the same squares.
 uint square_index(ivec2 square, uint size_class) {
     uvec2 wrapped = uvec2(square) + size_class * uvec2(7919u, 4583u) & actor_params.grid_side - 1u;
     return wrapped.y * actor_params.grid_side + wrapped.x;

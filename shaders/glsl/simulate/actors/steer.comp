@@ -4,6 +4,7 @@
 
 #include "simulate/actors/grid.glsl"
 
+// Where each square ends among the neighbours.
 layout(binding = AUTO) readonly buffer Squares { uint squares[]; };
 layout(binding = AUTO) readonly buffer Neighbours { Neighbour neighbours[]; };
 
@@ -81,11 +82,12 @@ vec4 responses(uint agent_index, Agent agent, vec2 way, inout bool waits) {
         uint size_class = uint(findLSB(left));
         ivec2 first = ivec2(floor(on_grid(agent.position.xz, size_class) - 0.5));
         for (int i = 0; i < 4; i++) {
-            uint next = squares[square_index(first + ivec2(i & 1, i >> 1), size_class)];
-            for (uint seen = 0u; next != 0u && seen < MAX_NEIGHBOURS; seen++) {
-                uint index = next - 1u;
-                Neighbour other = neighbours[index];
-                next = other.next;
+            uint square = square_index(first + ivec2(i & 1, i >> 1), size_class);
+            uint start = square == 0u ? 0u : squares[square - 1u];
+            uint end = min(squares[square], start + MAX_NEIGHBOURS);
+            for (uint place = start; place < end; place++) {
+                Neighbour other = neighbours[place];
+                uint index = other.agent;
                 bool near = distance(other.position, agent.position.xz) < range_of(size_class);
                 if (!near || index == agent_index || class_of(abs(other.radius_m)) != size_class) continue;
                 sum += ivec4(roundEven(response(agent, way, other, index, agent_index < index) * FIXED_ONE));

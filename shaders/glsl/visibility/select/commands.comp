@@ -15,6 +15,7 @@ layout(binding = AUTO) readonly buffer Ranges { DrawRange ranges[]; };
 layout(binding = AUTO) readonly buffer Counters { uint counters[]; };
 layout(binding = AUTO) buffer Work { LodWork work[]; };
 layout(binding = AUTO) buffer TotalsBlock { ViewTotals totals; };
+layout(binding = AUTO) buffer Kept { KeptPoses kept; };
 layout(binding = AUTO) writeonly buffer Commands { DrawIndexedArgs commands[]; };
 layout(binding = AUTO) writeonly buffer SoftwareGroups { DispatchArgs software_groups[]; };
 layout(binding = AUTO) writeonly buffer DeformGroups { DispatchArgs deform_groups[]; };
@@ -89,6 +90,8 @@ void write_deform_dispatches() {
         work[lod].due_job_count = due;
         if (due == 0u) continue;
         groups += deform_groups_of(lod);
+        uint vertices = counters[counter_index(totals.round, lod, COUNTER_JOBS)] * lods[lod].vertex_count;
+        atomicMax(kept.end, work[lod].first_skinned - params.first_skinned + vertices);
         atomicAdd(totals.poses, due);
         atomicAdd(totals.posed_joints, due * lods[lod].step_count);
         atomicAdd(totals.skinned_vertices, due * lods[lod].vertex_count);

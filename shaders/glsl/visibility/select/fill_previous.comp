@@ -21,6 +21,6 @@ void main() {
     list_job(character, request, view.previous_clock, JOB_PREVIOUS);
     // An attachment that no view needed was not placed.
     bool was_there = request.lod != NONE && max3(transforms[character].scale) > UNPLACED_SCALE;
-    previous_instances[character] =
-        PreviousInstance(skinned_offset_of(was_there ? request : choices[index].camera), uint(was_there));
+    uint offset = skinned_offset_of(character, was_there ? request : choices[index].camera, was_there ? JOB_PREVIOUS : 0u);
+    previous_instances[character] = PreviousInstance(offset, uint(was_there));
 }

@@ -13,9 +13,15 @@ bool is_first_to_need(uint key) {
     return RELAXED_LOAD(shared_poses[key]) < SHARED_LISTED && atomicOr(shared_poses[key], SHARED_LISTED) < SHARED_LISTED;
 }
 
-// Lists a request's job, unless its pose is shared and has been listed. `job_flags` are set on a job that is not shared.
+// Lists a request's job, unless another character or an earlier view has listed that pose. `job_flags` are set on a job
+// that is not shared.
 void list_job(uint character, PoseRequest request, uvec2 now, uint job_flags) {
     if (request.pose == NONE || ((request.lod & REQUEST_SHARED) != 0u && !is_first_to_need(request.pose))) return;
+    if (kept_first_vertex(character, request, job_flags) != NONE) return;
+    if (totals.reuses_poses != 0u) {
+        uint entry = kept_entry(request, own_first_vertex(request));
+        RELAXED_STORE(shared_poses[kept_index(character, request, job_flags)], entry);
+    }
     uint lod = request.lod & REQUEST_LOD;
     CharacterHeader header = headers[character];
     uint morphs = looks[character].morphs;

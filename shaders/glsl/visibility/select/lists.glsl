@@ -24,11 +24,38 @@ uint pose_of(PoseRequest request) {
     return (RELAXED_LOAD(shared_poses[request.pose]) & ~SHARED_LISTED) - 1u;
 }
 
+// Where this view puts a pose's skinned vertices, if it computes them.
+uint own_first_vertex(PoseRequest request) {
+    uint lod = request.lod & REQUEST_LOD;
+    return work[lod].first_skinned + pose_of(request) * lods[lod].vertex_count;
+}
+
+// Views share poses through entries that follow the two rounds' tables in `shared_poses`: one for each shared pose, and
+// then two for each character, for its own pose in this frame and in the previous one. `frame` is 0 or JOB_PREVIOUS.
+uint kept_index(uint character, PoseRequest request, uint frame) {
+    if ((request.lod & REQUEST_SHARED) != 0u) return 2u * params.key_count + request.pose % params.key_count;
+    return 3u * params.key_count + 2u * character + uint(frame != 0u);
+}
+
+// An entry is 0, or holds the pose's first vertex plus 1, and enough of its LOD to tell it from the model's others.
+uint kept_entry(PoseRequest request, uint first_vertex) {
+    return (first_vertex + 1u) * MAX_LODS + (request.lod & REQUEST_LOD) % MAX_LODS;
+}
+
+// The first skinned vertex of a pose that this view or an earlier one has listed at the same LOD, or NONE.
+uint kept_first_vertex(uint character, PoseRequest request, uint frame) {
+    if (totals.reuses_poses == 0u) return NONE;
+    uint entry = RELAXED_LOAD(shared_poses[kept_index(character, request, frame)]);
+    uint first_vertex = entry / MAX_LODS - 1u;
+    return entry == kept_entry(request, first_vertex) ? first_vertex : NONE;
+}
+
 // The vertices of the models that are never posed lie before the skinned ones.
-uint skinned_offset_of(PoseRequest request) {
+uint skinned_offset_of(uint character, PoseRequest request, uint frame) {
     uint lod = request.lod & REQUEST_LOD;
     if (request.pose == NONE) return lods[lod].first_source - lods[lod].first_vertex;
-    return work[lod].first_skinned + pose_of(request) * lods[lod].vertex_count - lods[lod].first_vertex;
+    uint kept = kept_first_vertex(character, request, frame);
+    return (kept != NONE ? kept : own_first_vertex(request)) - lods[lod].first_vertex;
 }
 
 // Lists a character if it is `wanted`. The whole workgroup calls this together, as APPEND_IF requires.
@@ -42,7 +69,7 @@ void add_instance_if(bool wanted, uint character, PoseRequest request, uint set)
         slot = set == SET_LATE
             ? EARLY_LIST_END(work[lod], list % 2u) - 1u - slot
             : work[lod].first_instance[set][list % 2u] + slot;
-        uint offset = skinned_offset_of(request);
+        uint offset = skinned_offset_of(character, request, 0u);
         instances[slot] = Instance(character, offset);
         if (set < SET_FIRST_SHADOW) skinned_offsets[character] = offset;
     }

@@ -10,6 +10,7 @@ use throng_shaders::layout::{ActorParams, EventRecord, Neighbour};
 use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, Device, GpuError};
 use crate::gpu_scene::{ActorBuffers, ActorTicks, Crowd, Scatter};
+use crate::passes::counting_sort::SortBins;
 use crate::passes::visibility::cells::Cells;
 use crate::scene::ticks_at;
 use crate::{Anchor, Scene};
@@ -17,8 +18,8 @@ use crate::{Anchor, Scene};
 pub(crate) struct ActorSimulation {
     pub events: GraphEvents,
     params: ActorParams,
-    /// The first agent of each square of the neighbour grid.
-    squares: Buffer<u32>,
+    squares: SortBins,
+    /// The agents in the order of their squares.
     neighbours: Buffer<Neighbour>,
     scatter: Scatter,
 }
@@ -66,7 +67,7 @@ impl ActorSimulation {
                 first_tick: None,
             },
             params: ActorParams::default(),
-            squares: Buffer::new(device, "neighbour grid", 0)?,
+            squares: SortBins::new(device, "neighbour grid", 0)?,
             neighbours: Buffer::new(device, "neighbours", 0)?,
             scatter: Scatter::new(device)?,
         })
@@ -112,16 +113,19 @@ impl ActorSimulation {
         if self.params.agent_count == 0 {
             return Ok(());
         }
-        recorder.fill(&[&self.squares], 0);
-        for kernel in [&shaders::SIMULATE_ACTORS_BIN_AGENTS_COMP, &shaders::SIMULATE_ACTORS_STEER_COMP] {
+        let kernel = |shader| {
             actors
-                .bind(Call::compute(kernel))
+                .bind(Call::compute(shader))
                 .write("agents", &actors.agents)
-                .access("squares", &self.squares)
+                .access("squares", &self.squares.counts)
                 .access("neighbours", &self.neighbours)
-                .dispatch(recorder, self.params.agent_count)?;
-        }
-        Ok(())
+        };
+        let agents = self.params.agent_count;
+        recorder.fill(&[&self.squares.counts], 0);
+        kernel(&shaders::SIMULATE_ACTORS_BIN_AGENTS_COMP).push(&0u32).dispatch(recorder, agents)?;
+        self.squares.prefix_sum(recorder)?;
+        kernel(&shaders::SIMULATE_ACTORS_BIN_AGENTS_COMP).push(&1u32).dispatch(recorder, agents)?;
+        kernel(&shaders::SIMULATE_ACTORS_STEER_COMP).dispatch(recorder, agents)
     }
 
     /// Writes each actor's transform, strongest clip and deviation from that, and has its cell refitted.

@@ -8,7 +8,7 @@ mod work;
 use throng_shaders::layout::{CellParams, DispatchArgs, GROUP_SIZE, SelectParams, spec};
 use throng_shaders::{self as shaders, Shader};
 
-pub(crate) use work::{PoseCapacity, ViewWork, WorkSizes};
+pub(crate) use work::{PoseCapacity, PoseSharing, ViewWork, WorkSizes};
 
 use super::cells::Cells;
 use crate::gpu::recorder::{Call, Recorder};
@@ -42,6 +42,7 @@ impl<'a> Selection<'a> {
         self.choose(recorder, SelectParams { round: 1, ..params }, &work.retry_groups)?;
         reading_lods(&shaders::VISIBILITY_SELECT_ARRANGE_COMP, crowd, work)
             .write("work", &work.lods)
+            .write("kept", &work.kept)
             .push(&params)
             .dispatch(recorder, 1)?;
         let fill = work.filling(&shaders::VISIBILITY_SELECT_FILL_COMP, crowd, crowd.pose_inputs());
@@ -124,6 +125,7 @@ impl<'a> Selection<'a> {
             .read("view", crowd.view)
             .read("ranges", &crowd.models.ranges.buffer)
             .write("work", &work.lods)
+            .write("kept", &work.kept)
             .write("commands", &work.commands)
             .write("software_groups", &work.software_groups)
             .write("deform_groups", &work.deform_groups)

@@ -1,12 +1,12 @@
-//! The buffers that one view's kernels hand to each other. Nothing in them outlasts the view, so all the views of all scenes
-//! take turns with the same ones.
+//! The buffers that one view's kernels hand to each other. All the views of all scenes take turns with the same ones. Only
+//! the skinned vertices outlast a view, for the next one of the same scene in the same frame.
 
 use glam::Vec4;
 use throng_shaders::Shader;
 use throng_shaders::layout::{
     CASCADES, COUNTERS, DEFORM_DISPATCHES, DEMAND_KINDS, DispatchArgs, DrawIndexedArgs, HI_Z_LEVELS, Instance,
-    LodChoice, LodWork, PoseJob, PoseRequest, PreviousInstance, ROUND_FILL, SET_FIRST_SHADOW, SETS, SIZE_BINS,
-    SelectParams, SkinnedVertex, ViewTotals, VisibleInstance,
+    KeptPoses, LodChoice, LodWork, PoseJob, PoseRequest, PreviousInstance, ROUND_FILL, SET_FIRST_SHADOW, SETS,
+    SIZE_BINS, SelectParams, SkinnedVertex, ViewTotals, VisibleInstance,
 };
 
 use crate::gpu::recorder::{Call, Recorder};
@@ -21,6 +21,17 @@ pub(crate) struct PoseCapacity {
     pub palettes: usize,
 }
 
+/// What a view has to do with the skinned vertices of the frame's other views.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PoseSharing {
+    /// It is the frame's only view.
+    None,
+    /// It keeps its poses for the views that follow.
+    First,
+    /// It follows a view of the same scene, and computes only the poses that are not there yet.
+    Following,
+}
+
 /// The lengths that one scene's views need the buffers to have, so that nothing but the poses can run short.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct WorkSizes {
@@ -32,7 +43,7 @@ pub(crate) struct WorkSizes {
     jobs: usize,
     tangents: usize,
     lods: usize,
-    shared_poses: usize,
+    shared_keys: usize,
     commands: usize,
 }
 
@@ -48,8 +59,7 @@ impl WorkSizes {
             jobs: (ViewWork::poses_each(motion) * slots).min(poses.palettes / 3),
             tangents: if crowd.skins_tangents() { poses.vertices } else { 0 },
             lods: crowd.models.lods.rows.len(),
-            // Each of the two rounds of choosing has its own table.
-            shared_poses: 2 * crowd.models.key_count as usize,
+            shared_keys: crowd.models.key_count as usize,
             commands: crowd.models.ranges.rows.len() * (SET_FIRST_SHADOW + shadow_views) as usize,
         }
     }
@@ -67,7 +77,7 @@ impl WorkSizes {
             jobs: self.jobs.max(other.jobs),
             tangents: self.tangents.max(other.tangents),
             lods: self.lods.max(other.lods),
-            shared_poses: self.shared_poses.max(other.shared_poses),
+            shared_keys: self.shared_keys.max(other.shared_keys),
             commands: self.commands.max(other.commands),
         }
     }
@@ -80,7 +90,10 @@ pub(crate) struct ViewWork {
     pub choices: Buffer<LodChoice>,
     pub counters: Buffer<u32>,
     pub demand: Buffer<u32>,
+    /// A table of the shared poses for each of the two rounds of choosing. While views share poses, those are followed by where
+    /// each kept pose is. That has no buffer of its own, since the occlusion test already binds as many as a kernel may.
     pub shared_poses: Buffer<u32>,
+    pub kept: Buffer<KeptPoses>,
     pub lods: Buffer<LodWork>,
     pub jobs: Buffer<PoseJob>,
     pub palettes: Buffer<Vec4>,
@@ -115,6 +128,7 @@ pub(crate) struct ViewWork {
     placed_versions: Option<[Version; 2]>,
     /// Of the current view.
     shadow_views: u32,
+    sharing: PoseSharing,
 }
 
 impl ViewWork {
@@ -141,6 +155,7 @@ impl ViewWork {
             counters: Buffer::new(device, "LOD counters", 0)?,
             demand: Buffer::new(device, "pose demand by size", 0)?,
             shared_poses: Buffer::new(device, "shared poses", 0)?,
+            kept: Buffer::new(device, "kept poses", 1)?,
             lods: Buffer::new(device, "LOD work", 0)?,
             jobs: Buffer::new(device, "pose jobs", 0)?,
             palettes: Buffer::new(for_poses, "palettes", 0)?,
@@ -160,20 +175,24 @@ impl ViewWork {
             placed_count: 0,
             placed_versions: None,
             shadow_views: 0,
+            sharing: PoseSharing::None,
         })
     }
 
-    /// Gives the buffers these `sizes`, for a view that has so many shadow views and may use `pose_capacity` of them, and
-    /// clears its counters.
+    /// Makes room for a view with so many shadow views, which needs `own` sizes, and clears its counters. The buffers stay large
+    /// enough for the `others` too.
     pub fn begin_view(
         &mut self,
         recorder: &mut Recorder,
         store: &ModelStore,
-        sizes: WorkSizes,
-        pose_capacity: PoseCapacity,
+        own: WorkSizes,
+        others: WorkSizes,
         shadow_views: u32,
+        sharing: PoseSharing,
     ) -> Result<(), GpuError> {
-        self.pose_capacity = pose_capacity;
+        let sizes = own.max(others);
+        self.sharing = sharing;
+        self.pose_capacity = own.poses;
         self.shadow_views = shadow_views;
         self.visible_instances.resize(sizes.slots)?;
         self.choices.resize(sizes.slots)?;
@@ -183,18 +202,30 @@ impl ViewWork {
         self.previous_requests.resize(sizes.moving_slots)?;
         self.previous_instances.resize(sizes.moving_slots)?;
         self.palettes.resize(sizes.poses.palettes)?;
-        self.fit_vertices(recorder, store, sizes)?;
+        let vertices_have_moved = self.fit_vertices(recorder, store, sizes)?;
         self.counters.resize(sizes.lods * ((ROUND_FILL + 1) * COUNTERS) as usize)?;
         self.demand.resize(sizes.lods * (DEMAND_KINDS * SIZE_BINS) as usize)?;
-        self.shared_poses.resize(sizes.shared_poses)?;
+        let kept_entries = if sharing == PoseSharing::None { 0 } else { sizes.shared_keys + 2 * sizes.slots };
+        let table_is_new = self.shared_poses.resize(2 * sizes.shared_keys + kept_entries)?.is_some();
         self.lods.resize(sizes.lods)?;
         self.commands.resize(sizes.commands)?;
-        recorder.fill(&[&self.visible_groups, &self.counters, &self.demand, &self.shared_poses], 0);
+        recorder.fill(&[&self.visible_groups, &self.counters, &self.demand], 0);
+        if sharing == PoseSharing::Following && !vertices_have_moved && !table_is_new {
+            recorder.fill_start(&self.shared_poses, 2 * own.shared_keys, 0);
+        } else {
+            recorder.fill(&[&self.shared_poses, &self.kept], 0);
+        }
         Ok(())
     }
 
-    /// Sizes `skinned` and `tangents`, and copies the placed vertices to their starts unless they are there already.
-    fn fit_vertices(&mut self, recorder: &mut Recorder, store: &ModelStore, sizes: WorkSizes) -> Result<(), GpuError> {
+    /// Sizes `skinned` and `tangents`, and copies the placed vertices to their starts unless they are there already. Returns whether
+    /// the last view's skinned vertices are gone.
+    fn fit_vertices(
+        &mut self,
+        recorder: &mut Recorder,
+        store: &ModelStore,
+        sizes: WorkSizes,
+    ) -> Result<bool, GpuError> {
         self.placed_count = store.placed_count();
         let old_vertices = self.skinned.resize(self.placed_count + sizes.poses.vertices)?;
         let old_tangents = self.tangents.resize(self.placed_count + sizes.tangents)?;
@@ -206,7 +237,7 @@ impl ViewWork {
             recorder.copy(sources[1], &self.tangents);
         }
         self.placed_versions = versions;
-        Ok(())
+        Ok(is_stale)
     }
 
     pub(super) fn params(&self, models: &ModelTables) -> SelectParams {
@@ -219,6 +250,7 @@ impl ViewWork {
             first_skinned: self.placed_count as u32,
             skinned_capacity: self.pose_capacity.vertices as u32,
             palette_capacity: self.pose_capacity.palettes as u32,
+            keeps_poses: (self.sharing != PoseSharing::None).into(),
             round: 0,
         }
     }
