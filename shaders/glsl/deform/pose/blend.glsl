@@ -78,6 +78,10 @@ vec4 blended_channel(WorkspaceHeader header, uint item, uint channel) {
 // Blends a joint into a Local of the workspace.
 void blend_joint(WorkspaceHeader header, uint joint, uint row) {
     for (uint channel = POSITION; channel <= SCALE; channel++) {
-        workspace[row + channel] = floatBitsToUint(blended_channel(header, joint, channel));
+        // Most joints only turn, and any blend of a value that all clips have is that value.
+        KeyTrack at_rest = key_track(0u, 3u * joint + channel);
+        bool is_constant = channel != ROTATION && at_rest.first_time == SAME_IN_EVERY_CLIP && header.supplied_joints == 0u;
+        vec4 value = is_constant ? key_value(at_rest, 0u, 3u) : blended_channel(header, joint, channel);
+        workspace[row + channel] = floatBitsToUint(value);
     }
 }

@@ -32,21 +32,37 @@ float key_float(uint at) {
     return uintBitsToFloat(key_word(at));
 }
 
-void seek(inout Cursor cursor, KeyTrack track) {
-    if (track.first_time == cursor.first_time) return;
-    // A binary search for the number of keys at or before the time.
+// A binary search for the number of keys at or before a time.
+uint keys_passed(KeyTrack track, float time_s) {
     uint passed = 0u;
     for (uint left = track.key_count; left > 0u;) {
         uint half_left = left / 2u;
-        bool after = key_float(track.first_time + passed + half_left) <= cursor.time_s;
+        bool after = key_float(track.first_time + passed + half_left) <= time_s;
         passed += after ? half_left + 1u : 0u;
         left = after ? left - half_left - 1u : half_left;
     }
+    return passed;
+}
+
+// The track has at least two keys.
+void seek(inout Cursor cursor, KeyTrack track) {
+    if (track.first_time == cursor.first_time) return;
     cursor.first_time = track.first_time;
-    cursor.key = max(passed, 1u) - 1u;
-    cursor.next = min(passed, track.key_count - 1u);
+    // Most clips are sampled evenly from 0. A guess then spares the search, each of whose reads waits for the one before.
+    uint last = track.key_count - 1u;
+    float share = clamp(cursor.time_s / max(key_float(track.first_time + last), 1e-20), 0.0, 1.0);
+    cursor.key = min(uint(int(share * float(int(last)))), last - 1u);
+    cursor.next = cursor.key + 1u;
     float from = key_float(track.first_time + cursor.key);
-    cursor.span_s = key_float(track.first_time + cursor.next) - from;
+    float to = key_float(track.first_time + cursor.next);
+    if (cursor.time_s < from || cursor.time_s >= to) {
+        uint passed = keys_passed(track, cursor.time_s);
+        cursor.key = max(passed, 1u) - 1u;
+        cursor.next = min(passed, last);
+        from = key_float(track.first_time + cursor.key);
+        to = key_float(track.first_time + cursor.next);
+    }
+    cursor.span_s = to - from;
     cursor.t = cursor.span_s > 0.0 ? (cursor.time_s - from) / cursor.span_s : 0.0;
 }
 
