@@ -92,7 +92,8 @@ pub(super) fn scattered_changes_arrive_and_leave_their_neighbours_alone() {
             rig.scene.set_position(character, Vec3::splat(at as f32)).unwrap();
             rig.scene.set_tint(character, Vec3::Y).unwrap();
         }
-        assert_eq!(rig.draw(&street()).dispatches, steady + 2);
+        // A scatter for each of the two fields, and the refit of the cells.
+        assert_eq!(rig.draw(&street()).dispatches, steady + 3);
         assert_eq!(
             rig.download(|all| &all.scene.gpu.characters.transforms)[..1000],
             rig.scene.characters.transforms[..]

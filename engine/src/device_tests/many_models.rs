@@ -200,8 +200,11 @@ fn the_room_of_a_removed_model_is_reused_at_once_or_returned_wherever_it_lay() {
 fn after_a_warm_up_neither_a_slow_upload_nor_a_removal_makes_a_pipeline() {
     let mut large = ModelBuilder::new("glowing ball");
     let texture = Some(Texture::new(large.add_image(Image::new("large", 1024, 1024, vec![200; 4 << 20]))));
-    let material = Material { normal_texture: texture, emissive: Vec3::ONE, ..Material::default() };
-    let large = PreparedModel::new(&fixtures::still(&mut large, [(fixtures::ball(), material)])).unwrap();
+    let material =
+        Material { normal_texture: texture, emissive: Vec3::ONE, alpha_mode: AlphaMode::Blend, ..Material::default() };
+    let opaque = Material { alpha_mode: AlphaMode::Opaque, ..material.clone() };
+    let large = fixtures::still(&mut large, [(fixtures::ball(), material), (fixtures::ball(), opaque)]);
+    let large = PreparedModel::new(&large).unwrap();
     validated(|rig| {
         rig.scatter(50, 9.0);
         let model = rig.scene.add_model(&large).unwrap();
@@ -232,5 +235,36 @@ fn one_model_s_ik_takes_no_room_in_the_poses_of_another() {
         let ik = crate::animation::ik::Ik::new(fixtures::character().model(), [("feet", feet())]).unwrap();
         rig.scene.set_ik(walker, Some(&ik)).unwrap();
         assert_eq!(palette_size(rig), before);
+    });
+}
+
+#[test]
+fn holes_never_take_a_buffer_past_the_binding_range() {
+    let models = prepared(&[300, 300, 300, 350].map(|joints| fixtures::tangle(joints, 1)));
+    let bytes_of = |model: &PreparedModel| {
+        crate::asset::prepare::ARRAYS.iter().map(|kind| ((kind.bytes_of)(&model.0).len(), kind.name)).max().unwrap()
+    };
+    let (each, largest_array) = bytes_of(&models[0]);
+    let range_kib = (2 * each + bytes_of(&models[3]).0).div_ceil(1024);
+    pretending(&format!("binding-range={range_kib}"), |rig| {
+        let [first, middle, _] = [0, 1, 2].map(|index| rig.scene.add_model(&models[index]).unwrap());
+        let spawn = Spawn::new(Transform::IDENTITY.with_scale(1.0 / models[2].0.reach()));
+        let last = rig.scene.add_model(&models[2]).unwrap();
+        rig.scene.spawn(last, spawn.playing(Play::new(ClipId::new(0)).phase(0.3))).unwrap();
+        let before = rig.picture(&head_on());
+        let is_whole = |rig: &mut Rig| {
+            assert!(rig.picture(&head_on()).rgba == before.rgba && rig.host.renderer().stats().visible == 1);
+            rig.reach_in(
+                |_, last| Ok(last.shared.models.pool.buffer(largest_array).bytes() as usize <= range_kib << 10),
+            )
+        };
+        // The fourth does not fit the hole that the second leaves.
+        rig.scene.remove_model(middle).unwrap();
+        rig.scene.add_model(&models[3]).unwrap();
+        assert!(is_whole(rig));
+        rig.scene.add_model(&models[1]).unwrap();
+        assert!(!is_whole(rig));
+        rig.scene.remove_model(first).unwrap();
+        assert!(is_whole(rig));
     });
 }

@@ -14,7 +14,7 @@ fn catching_up_after_a_pause_is_spread_over_submissions_and_skips_no_tick() {
         }
         assert_eq!(rig.tick().submissions, 1);
         rig.scene.advance(Duration::from_secs(10));
-        // 600 ticks of two kernels are 18 million invocations.
+        // 600 ticks of three kernels are 27 million invocations.
         assert_eq!(rig.draw(&skywards()).submissions, 2);
         let walked_m = rig.transforms(&walkers[14_999..])[0].position.z;
         assert!((9.8..10.02).contains(&walked_m), "{walked_m}");

@@ -22,6 +22,7 @@ pub(crate) struct ModelPool {
     allocators: [RangeAllocator<usize>; SPACES],
     /// One for each of [`ARRAYS`].
     buffers: Vec<Buffer<u32>>,
+    device: Device,
 }
 
 fn element_words(kind: &ArrayKind) -> usize {
@@ -32,12 +33,23 @@ fn end_of(allocator: &RangeAllocator<usize>) -> usize {
     allocator.allocated_ranges().last().map_or(0, |range| range.end)
 }
 
+fn buffer_of(device: &Device, kind: &ArrayKind, elements: usize) -> Result<Buffer<u32>, GpuError> {
+    Buffer::new(device, format!("all models' {}", kind.name), elements * element_words(kind))
+}
+
+/// The most elements that a buffer should have room for if it must hold `needed`. Spare room is no reason to page it.
+fn limit_for(device: &Device, kind: &ArrayKind, needed: usize) -> usize {
+    let [whole, largest] =
+        [device.binding_range(), device.max_buffer_bytes()].map(|bytes| bytes as usize / kind.element_bytes);
+    if needed <= whole { whole } else { largest }
+}
+
 impl ModelPool {
     pub(super) fn new(device: &Device) -> Result<Self, GpuError> {
-        let buffer = |kind: &ArrayKind| Buffer::new(device, format!("all models' {}", kind.name), element_words(kind));
         Ok(Self {
             allocators: std::array::from_fn(|_| RangeAllocator::new(0..usize::MAX)),
-            buffers: ARRAYS.iter().map(buffer).collect::<Result<_, GpuError>>()?,
+            buffers: ARRAYS.iter().map(|kind| buffer_of(device, kind, 1)).collect::<Result<_, GpuError>>()?,
+            device: device.clone(),
         })
     }
 
@@ -61,53 +73,57 @@ impl ModelPool {
         end_of(&self.allocators[space as usize])
     }
 
-    /// Replaces each buffer that is too short for the ranges in use, or twice as long as they need. The device copies the
-    /// contents over, and nothing waits for that. A buffer grows by a share of its size, so adding models one by one costs little in all.
-    pub(super) fn fit(&mut self, recorder: &mut Recorder) -> Result<(), GpuError> {
-        for (index, kind) in ARRAYS.iter().enumerate() {
-            let needed = self.end_of(kind.space).max(1);
-            let buffer = &mut self.buffers[index];
+    /// Gives each buffer room for the ranges of all `models`, and not much more. The device copies the contents over, and nothing
+    /// waits for that. Returns whether any model has moved.
+    pub(super) fn fit(&mut self, recorder: &mut Recorder, models: &mut [&mut Ranges]) -> Result<bool, GpuError> {
+        let mut has_moved = false;
+        for space in 0..SPACES {
+            let used = models.iter().map(|ranges| ranges.0[space].len()).sum();
+            if self.has_costly_holes(recorder.device, space, used) {
+                self.compact(recorder, space, models)?;
+                has_moved = true;
+            }
+        }
+        for (kind, buffer) in ARRAYS.iter().zip(&mut self.buffers) {
+            let needed = end_of(&self.allocators[kind.space as usize]).max(1);
             let room = buffer.len() / element_words(kind);
-            // Spare room is no reason to page a buffer.
-            let [whole, largest] = [recorder.device.binding_range(), recorder.device.max_buffer_bytes()]
-                .map(|bytes| bytes as usize / kind.element_bytes);
-            let most = if needed <= whole { whole } else { largest };
+            let most = limit_for(recorder.device, kind, needed);
             if room < needed {
+                // By half at least, so that adding models one by one costs little in all.
                 recorder.resize(buffer, (room + room / 2).min(most).max(needed) * element_words(kind))?;
-            } else if room >= 2 * needed {
+            } else if room >= 2 * needed || room > most {
                 recorder.resize(buffer, needed * element_words(kind))?;
             }
         }
-        Ok(())
+        Ok(has_moved)
     }
 
-    /// Moves the models together in each space that is at least half holes, by copies on the device. Returns whether any moved.
-    pub(super) fn compact(&mut self, recorder: &mut Recorder, models: &mut [&mut Ranges]) -> Result<bool, GpuError> {
-        let mut has_moved = false;
-        for space in 0..SPACES {
-            // Vertices hold the indices of materials, and materials those of textures. Both spaces are small.
-            let is_pinned = space == Space::Materials as usize || space == Space::Textures as usize;
-            let used: usize = models.iter().map(|ranges| ranges.0[space].len()).sum();
-            if is_pinned || used == 0 || end_of(&self.allocators[space]) < 2 * used {
-                continue;
-            }
-            self.allocators[space].reset();
-            let mut moves = Vec::new();
-            for range in models.iter_mut().map(|ranges| &mut ranges.0[space]).filter(|range| range.start < range.end) {
-                let new = self.allocators[space].allocate_range(range.len()).expect("the spaces have no end");
-                moves.push((std::mem::replace(range, new), range.start));
-            }
-            for (kind, buffer) in ARRAYS.iter().zip(&mut self.buffers).filter(|(kind, _)| kind.space as usize == space)
-            {
-                let old = buffer.resize(used * element_words(kind))?.expect("the buffer shrinks");
-                for (from, to) in &moves {
-                    let bytes = from.start * kind.element_bytes..from.end * kind.element_bytes;
-                    recorder.copy_bytes(&old, bytes, buffer, to * kind.element_bytes);
-                }
-            }
-            has_moved = true;
+    /// Whether a space is half holes, or its holes alone take a buffer past a limit.
+    fn has_costly_holes(&self, device: &Device, space: usize, used: usize) -> bool {
+        // Vertices hold the indices of materials, and materials those of textures, so those cannot move. Both spaces are small.
+        let is_pinned = space == Space::Materials as usize || space == Space::Textures as usize;
+        let end = end_of(&self.allocators[space]);
+        let mut kinds = ARRAYS.iter().filter(|kind| kind.space as usize == space);
+        !is_pinned && end > used && (end >= 2 * used || kinds.any(|kind| end > limit_for(device, kind, used)))
+    }
+
+    /// Moves the models together in one space.
+    fn compact(&mut self, recorder: &mut Recorder, space: usize, models: &mut [&mut Ranges]) -> Result<(), GpuError> {
+        let allocator = &mut self.allocators[space];
+        allocator.reset();
+        let mut moves = Vec::new();
+        for range in models.iter_mut().map(|ranges| &mut ranges.0[space]).filter(|range| range.start < range.end) {
+            let new = allocator.allocate_range(range.len()).expect("the spaces have no end");
+            moves.push((std::mem::replace(range, new), range.start));
         }
-        Ok(has_moved)
+        for (kind, buffer) in ARRAYS.iter().zip(&mut self.buffers).filter(|(kind, _)| kind.space as usize == space) {
+            let old = std::mem::replace(buffer, buffer_of(&self.device, kind, end_of(allocator))?);
+            // A model that has just been added may lie past the old buffer's end, and has nothing there yet.
+            let stored = moves.iter().filter(|(from, _)| from.end * element_words(kind) <= old.len());
+            let size = kind.element_bytes;
+            recorder.copy_runs(&old, buffer, stored.map(|(from, to)| (from.start * size..from.end * size, to * size)));
+        }
+        Ok(())
     }
 
     /// That of one of [`ARRAYS`].

@@ -28,8 +28,6 @@ pub(crate) struct ModelStore {
     /// How often models have moved within the pool, which outdates the scenes' tables.
     pub(super) compactions: u64,
     models: Vec<Option<(StoredModel, Lease)>>,
-    /// Whether a model has been freed since the last frame ended.
-    may_have_holes: bool,
     /// Whether models have come or gone since the pool was last fitted to them.
     needs_fitting: bool,
     /// In place of the attributes, while a debug view asks for that. This and the next are dropped when the models change.
@@ -48,7 +46,6 @@ impl ModelStore {
             no_texture: Image::new(device, "no texture", no_texture)?,
             compactions: 0,
             models: Vec::new(),
-            may_have_holes: false,
             needs_fitting: false,
             painted: None,
             texture_table: None,
@@ -79,8 +76,16 @@ impl ModelStore {
     }
 
     /// Gives the pool room for the models that have been added, and no more than it needs after those that have been freed.
+    /// That may move the others.
     pub(super) fn fit_pool(&mut self, recorder: &mut Recorder) -> Result<(), GpuError> {
-        if std::mem::take(&mut self.needs_fitting) { self.pool.fit(recorder) } else { Ok(()) }
+        if std::mem::take(&mut self.needs_fitting) {
+            let mut ranges = Vec::from_iter(self.models.iter_mut().flatten().map(|(model, _)| &mut model.ranges));
+            if self.pool.fit(recorder, &mut ranges)? {
+                self.compactions += 1;
+                self.painted = None;
+            }
+        }
+        Ok(())
     }
 
     /// Uploads about `allowance` more bytes of a model that the pool has room for, and takes them off it. Returns whether all of
@@ -108,7 +113,6 @@ impl ModelStore {
         for (unused, _) in self.models.iter_mut().filter_map(|model| model.take_if(is_unused)) {
             self.pool.free(unused.ranges);
             self.needs_fitting = true;
-            self.may_have_holes = true;
             self.painted = None;
             self.texture_table = None;
         }
@@ -118,13 +122,6 @@ impl ModelStore {
     /// sync.
     pub fn end_frame(&mut self, recorder: &mut Recorder) -> Result<(), GpuError> {
         self.free_unused();
-        if std::mem::take(&mut self.may_have_holes) {
-            let mut ranges = Vec::from_iter(self.models.iter_mut().flatten().map(|(model, _)| &mut model.ranges));
-            if self.pool.compact(recorder, &mut ranges)? {
-                self.compactions += 1;
-                self.painted = None;
-            }
-        }
         self.fit_pool(recorder)
     }
 

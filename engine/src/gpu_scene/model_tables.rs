@@ -117,7 +117,7 @@ impl ModelTables {
     ) -> Result<(), GpuError> {
         let models = &scene.models;
         self.features = scene.model_features;
-        let mut changed = std::mem::replace(&mut self.compactions, store.compactions) != store.compactions;
+        let mut changed = false;
         let ids = models.iter().map(|model| model.as_ref().map(|model| model.id));
         if !ids.eq(self.entries.iter().map(|entry| entry.as_ref().map(|entry| entry.id))) {
             self.follow(store, models)?;
@@ -136,7 +136,12 @@ impl ModelTables {
                 changed |= entry.is_resident;
             }
         }
-        if changed { self.rebuild(recorder, store) } else { Ok(()) }
+        if changed { self.rebuild(recorder, store) } else { self.follow_moves(recorder, store) }
+    }
+
+    /// Makes the tables again if models have moved within the pool.
+    pub fn follow_moves(&mut self, recorder: &mut Recorder, store: &ModelStore) -> Result<(), GpuError> {
+        if self.compactions == store.compactions { Ok(()) } else { self.rebuild(recorder, store) }
     }
 
     /// Gives each of `models` an entry. Those that have gone are freed first, so that the new ones can have their room.
@@ -158,6 +163,7 @@ impl ModelTables {
     }
 
     fn rebuild(&mut self, recorder: &mut Recorder, store: &ModelStore) -> Result<(), GpuError> {
+        self.compactions = store.compactions;
         self.infos.rows.clear();
         self.clips.rows.clear();
         self.lods.rows.clear();

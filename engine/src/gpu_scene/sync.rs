@@ -167,8 +167,8 @@ impl GpuScene {
         let already_run = self.actors.ticks_run.replace(due).unwrap_or(idle_until);
         let mut most_ticks = u64::from(options.max_actor_ticks);
         if !recorder.can_split() {
-            // A tick runs one kernel over the actors, and two over the agents.
-            let invocations = (actors.records.len() + 2 * actors.agents.len()).max(1) as u64;
+            // A tick runs one kernel over the actors, and three over the agents. The prefix sum counts as a fourth.
+            let invocations = (actors.records.len() + 4 * actors.agents.len()).max(1) as u64;
             most_ticks = most_ticks.min((SUBMISSION_INVOCATIONS / invocations).max(2));
         }
         let ticks = ActorTicks {

@@ -44,7 +44,7 @@ impl Default for PoseGrowth {
 }
 
 impl PoseGrowth {
-    /// Frame number `frame` has drawn characters coarser than it was asked to, and the next to be recorded is `next_frame`.
+    /// Frame number `frame` has been short of room, and the next to be recorded is `next_frame`.
     pub fn after_shortage(&mut self, frame: u64, next_frame: u64) {
         if frame >= self.since_frame && self.doublings < self.most {
             *self = Self { doublings: self.doublings + 1, since_frame: next_frame, ..*self };

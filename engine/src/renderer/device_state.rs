@@ -68,7 +68,13 @@ impl DeviceState {
         };
         let state = self.scenes.push_mut(state);
         let synced = frame::simulate_actors(recorder, frame, state, &mut self.shared.models, scene)?;
-        frame.scenes.push(SceneInFrame::new(state.id, synced));
+        let id = state.id;
+        // This sync may have moved the models of the frame's other scenes.
+        for other in &frame.scenes {
+            let models = &mut state_of(&mut self.scenes, other.id).gpu.models;
+            recorder.pass("upload", |recorder| models.follow_moves(recorder, &self.shared.models))?;
+        }
+        frame.scenes.push(SceneInFrame::new(id, synced));
         Ok(())
     }
 

@@ -240,7 +240,7 @@ fn finished_picture(
         if let Some(shown) = plan.settings.debug.view {
             recorder.pass("debug view", |recorder| debug_view::record(recorder, lighting, shown.code(), picture))?;
             Ok(None)
-        } else if effects.is_empty() && tone_mapped.desc.size == plan.size {
+        } else if effects.is_empty() && !crowd.models.features.has_blending && tone_mapped.desc.size == plan.size {
             recorder
                 .pass("lighting", |recorder| lighting.light_and_tone_map(recorder, plan.tone_mapper(), tone_mapped))?;
             Ok(None)

@@ -184,8 +184,9 @@ impl Renderer {
             let mut stats = frame.stats.clone().unwrap_or_default();
             frame.readback.deliver(&mut stats);
             self.stats.dropped_particles_so_far += u64::from(stats.dropped_particles);
+            let is_short = stats.degraded > 0 || frame.readback.views.has_lost_poses;
             // While the buffers of poses are replaced, the old ones are held too.
-            if stats.degraded > 0 && stats.memory.on_device() + 2 * stats.memory.poses <= stats.memory_budget_bytes {
+            if is_short && stats.memory.on_device() + 2 * stats.memory.poses <= stats.memory_budget_bytes {
                 self.pose_growth.after_shortage(frame.number, self.recorded + u64::from(self.open.is_some()));
             }
             if frame.stats.is_some() {

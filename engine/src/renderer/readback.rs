@@ -62,6 +62,8 @@ pub(super) struct ViewReadback {
     /// Those of each view, and some to spare from earlier frames.
     totals: Vec<Option<HostBuffer>>,
     view_count: usize,
+    /// Whether a view that has been delivered lacked the room to share the poses of those before it.
+    pub has_lost_poses: bool,
     lod_counters: Option<HostBuffer>,
     /// `None` until a view's counters have been copied to that.
     counted: Option<CountedView>,
@@ -126,6 +128,7 @@ impl ViewReadback {
         self.picks.drain(..).for_each(PickResults::deliver);
         let copies = self.totals[..std::mem::take(&mut self.view_count)].iter().flatten();
         let of_views: Vec<ViewTotals> = copies.map(|totals| pod_read_unaligned(totals.mapped())).collect();
+        self.has_lost_poses = of_views.iter().skip(1).any(|totals| totals.reuses_poses == 0);
         let sum = |count: fn(&ViewTotals) -> u32| of_views.iter().map(count).fold(0, u32::saturating_add);
         stats.poses = sum(|totals| totals.poses);
         stats.posed_joints = sum(|totals| totals.posed_joints);

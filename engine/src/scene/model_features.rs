@@ -8,6 +8,7 @@ use crate::asset::prepare::Packed;
 pub(crate) struct ModelFeatures {
     pub needs_full_gbuffer: bool,
     pub glows: bool,
+    pub has_blending: bool,
     pub has_tangents: bool,
     /// This and the next two are of the materials that the software rasteriser draws.
     pub has_textures: bool,
@@ -19,6 +20,7 @@ pub(crate) struct ModelFeatures {
 impl ModelFeatures {
     pub(super) fn include(&mut self, model: &Packed) {
         self.needs_full_gbuffer |= model.needs_full_gbuffer();
+        self.has_blending |= model.pipeline_keys.iter().any(|key| key.blended);
         self.glows |= model.surface.glows;
         self.has_tangents |= model.surface.has_tangents;
         for key in model.software.textures.iter().map(|&key| &model.pipeline_keys[key]) {

@@ -47,7 +47,7 @@ fn a_broken_kernel_fails_its_check_and_a_changed_picture_is_in_the_report() {
     };
     edit("glsl/simulate/actors/steer.comp", "heading * (speed * TICK_S)", "heading * (1.1 * speed * TICK_S)");
     // Only a device without 64-bit atomics runs this one.
-    edit("glsl/raster/software/camera_32.comp", "? packed.y : packed.x", "? 0u : packed.x");
+    edit("glsl/raster/software/camera_32.comp", "1u], packed.y)", "1u], 0u)");
     let mut command = sandbox(&folder, "selftest --shaders glsl --only steering --only night --output r.json");
     assert_fails(&mut command, 1, "3 of 4 checks failed; please attach r.json");
     let report: Value = serde_json::from_str(&read(&folder, "r.json")).unwrap();

@@ -127,9 +127,21 @@ impl Recorder<'_> {
 
     /// Copies a run of bytes to an offset in another buffer.
     pub fn copy_bytes(&mut self, from: &RawBuffer, run: Range<usize>, to: &RawBuffer, offset: usize) {
-        self.prepare(Uses::default().buffer(from, Access::COPY_FROM).buffer(to, Access::COPY_TO));
-        let region = vk::BufferCopy { src_offset: run.start as u64, dst_offset: offset as u64, size: run.len() as u64 };
-        self.commands.copy(from, to, &[region]);
+        self.copy_runs(from, to, std::iter::once((run, offset)));
+    }
+
+    /// Copies runs of bytes, each to its own offset in another buffer, where they do not overlap.
+    pub fn copy_runs(&mut self, from: &RawBuffer, to: &RawBuffer, runs: impl Iterator<Item = (Range<usize>, usize)>) {
+        let region_of = |(run, offset): (Range<usize>, usize)| vk::BufferCopy {
+            src_offset: run.start as u64,
+            dst_offset: offset as u64,
+            size: run.len() as u64,
+        };
+        let regions: Vec<_> = runs.map(region_of).collect();
+        if !regions.is_empty() {
+            self.prepare(Uses::default().buffer(from, Access::COPY_FROM).buffer(to, Access::COPY_TO));
+            self.commands.copy(from, to, &regions);
+        }
     }
 
     /// Copies the start of `from`, for the host to read once the frame has finished.

@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 use throng_shaders as shaders;
-use throng_shaders::layout::{DEPTH_BUCKETS, SORT_GRID_BITS, World, spec};
+use throng_shaders::layout::{DEPTH_BUCKETS, World, spec};
 
 use super::lighting::Lighting;
 use crate::gpu::recorder::{Call, Raster, Recorder};
@@ -10,8 +10,6 @@ use crate::gpu::{Buffer, Device, GpuError, Image, RasterState, Sampling};
 use crate::gpu_scene::EmitterBuffers;
 use crate::passes::counting_sort::SortBins;
 use crate::passes::simulate::particles::ParticlePool;
-
-const _: () = assert!(DEPTH_BUCKETS == 1 << (2 * SORT_GRID_BITS), "the cells' prefix sum serves here too");
 
 /// What sorting takes. Particles are sorted from the farthest if any of them hide what is behind. If none does but pictures
 /// must repeat, any order will do that is the same in every run.

@@ -104,6 +104,33 @@ fn three_command_buffers_draw_two_views_of_two_scenes_as_each_scene_is_drawn_alo
 }
 
 #[test]
+fn a_scene_is_whole_when_a_later_one_s_sync_moves_its_models() {
+    validated(20, |rig| {
+        let view = View::new(camera());
+        let target = rig.target(SIZE);
+        // Its models come first in the buffers that all models share, and leave holes there.
+        let mut other = Scene::new();
+        let models = [(); 2].map(|()| other.add_model(&character().unwrap()).unwrap());
+        let mut draw_both = |other: &mut Scene| {
+            let Rig { host, renderer, scene, .. } = &mut *rig;
+            let is_first = renderer.frames_recorded() == 0;
+            let frame = |commands| unsafe {
+                let order = if is_first { [other, &mut *scene] } else { [&mut *scene, other] };
+                order.into_iter().try_for_each(|each| renderer.record_simulation(commands, each, &view, SIZE))?;
+                renderer
+                    .record_views(commands, scene, |recording| recording.draw(&view, &target.lend(Layout::GENERAL)))?;
+                Ok(renderer.record_finish(commands)?)
+            };
+            host.submit(frame).unwrap();
+            unsafe { target.read::<[u8; 4]>() }.unwrap()
+        };
+        let before = draw_both(&mut other);
+        models.into_iter().for_each(|model| other.remove_model(model).unwrap());
+        assert!(draw_both(&mut other) == before);
+    });
+}
+
+#[test]
 fn a_view_shows_the_scene_as_it_was_simulated_and_later_changes_wait_for_the_next_frame() {
     validated(20, |rig| {
         let view = View::new(camera());

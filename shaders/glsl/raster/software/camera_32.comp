@@ -9,5 +9,5 @@ layout(binding = AUTO) buffer VisibilityBuffer { uint visibility_buffer[]; };
 
 void keep_nearer(uint pixel, uvec2 packed) {
     if (params.argument == 1u) atomicMax(visibility_buffer[2u * pixel + 1u], packed.y);
-    else if (packed.y == visibility_buffer[2u * pixel + 1u]) atomicMax(visibility_buffer[2u * pixel], packed.x);
+    else if (packed.y == RELAXED_LOAD(visibility_buffer[2u * pixel + 1u])) atomicMax(visibility_buffer[2u * pixel], packed.x);
 }
