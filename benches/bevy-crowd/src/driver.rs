@@ -1,5 +1,6 @@
 //! Makes the app, and runs it frame by frame.
 
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -31,7 +32,7 @@ pub fn build_app(o: &Options) -> Outcome<App> {
         pools.compute.min_threads = bevy::tasks::available_parallelism();
         gltf.skinned_mesh_bounds_policy = GltfSkinnedMeshBoundsPolicy::BindPose;
     }
-    let folder = o.model.parent().ok_or("the model has no folder")?;
+    let folder = o.model.parent().unwrap_or(Path::new("."));
     let mut plugins = DefaultPlugins
         .set(TaskPoolPlugin { task_pool_options: pools })
         .set(gltf)
@@ -50,6 +51,8 @@ pub fn build_app(o: &Options) -> Outcome<App> {
     if !o.pipelined {
         plugins = plugins.disable::<PipelinedRenderingPlugin>();
     }
+    #[cfg(feature = "hanabi")]
+    let plugins = plugins.disable::<bevy::winit::WinitPlugin>();
 
     let mut app = App::new();
     app.add_plugins(plugins)
@@ -60,6 +63,10 @@ pub fn build_app(o: &Options) -> Outcome<App> {
     }
     if o.baked {
         app.add_plugins(crate::baked::plugin);
+    }
+    #[cfg(feature = "hanabi")]
+    if o.particles.is_some() {
+        app.add_plugins(bevy_hanabi::HanabiPlugin);
     }
     instrument_main_world(&mut app);
     instrument_render_world(app.sub_app_mut(RenderApp), o.pipelined);

@@ -4,6 +4,9 @@
 mod baked;
 mod driver;
 mod options;
+#[cfg(feature = "hanabi")]
+mod particles;
+mod report;
 mod scene;
 mod timing;
 
@@ -21,45 +24,17 @@ use bevy::tasks::ComputeTaskPool;
 use baked::BakedCrowd;
 use driver::{build_app, capture, settle_pipelines, step};
 use options::Options;
+use report::{JsonLine, differing_pixels, percentile};
 use scene::{Stage, build_stage, grow_crowd, load_model, start_clips};
 use timing::{Span, observed};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
-
-fn differing_pixels(a: &Image, b: &Image) -> usize {
-    let (Some(a), Some(b)) = (&a.data, &b.data) else {
-        return 0;
-    };
-    a.chunks(4).zip(b.chunks(4)).filter(|(a, b)| a != b).count()
-}
-
-/// Nearest-rank percentile.
-fn percentile(samples: &mut [f64], fraction: f64) -> f64 {
-    samples.sort_by(f64::total_cmp);
-    let rank = (fraction * samples.len() as f64).ceil() as usize;
-    samples.get(rank.max(1) - 1).copied().unwrap_or(0.0)
-}
 
 /// The first number after `key` in a Linux status file, if there is one.
 fn proc_number(path: &str, key: &str) -> Option<f64> {
     let text = std::fs::read_to_string(path).ok()?;
     let rest = text.lines().find_map(|line| line.strip_prefix(key))?;
     rest.split_whitespace().next()?.parse().ok()
-}
-
-#[derive(Default)]
-struct JsonLine(Vec<String>);
-
-impl JsonLine {
-    /// For booleans, integers, lists of integers and printable strings, whose debug form is JSON.
-    fn put(&mut self, key: &str, value: impl std::fmt::Debug) {
-        self.0.push(format!("\"{key}\":{value:?}"));
-    }
-
-    fn number(&mut self, key: &str, value: impl Into<Option<f64>>) {
-        let text = value.into().map_or("null".into(), |v| format!("{v:.2}"));
-        self.0.push(format!("\"{key}\":{text}"));
-    }
 }
 
 /// Saves a baked crowd as it is at `time_s`: white where a character is, and black elsewhere.
@@ -81,6 +56,10 @@ fn save_mask(app: &mut App, stage: &Stage, time_s: f32, path: &Path) -> Outcome<
 fn run() -> Outcome<()> {
     let launched = Instant::now();
     let o = Options::from_command_line()?;
+    #[cfg(feature = "hanabi")]
+    if let Some(count) = o.particles {
+        return particles::run(&o, count);
+    }
     let mut app = build_app(&o)?;
     let model = load_model(&mut app, &o)?;
     let stage = build_stage(app.world_mut(), &o);
@@ -184,7 +163,7 @@ fn run() -> Outcome<()> {
     line.put("casters_per_cascade", casters);
     line.put("moving_pixels", moving_pixels);
     line.number("load_average", proc_number("/proc/loadavg", ""));
-    println!("{{{}}}", line.0.join(","));
+    line.print();
 
     if let Some(path) = &o.screenshot {
         let image = capture(&mut app, &stage.target, 1)?.remove(0);

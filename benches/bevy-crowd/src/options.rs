@@ -8,7 +8,8 @@ use crate::Outcome;
 
 const USAGE: &str = "usage: bevy-crowd --model FILE.glb [--clip INDEX] [--count N] [--scale S] \
 [--camera overview|street] [--size WxH] [--shadows] [--deferred] [--frames F] [--warmup K] \
-[--pipelined] [--stock] [--baked [--mask FILE.png]] [--screenshot FILE.png]";
+[--pipelined] [--stock] [--baked [--mask FILE.png]] [--screenshot FILE.png]
+   or: bevy-crowd --particles N [--size WxH] [--frames F] [--warmup K]";
 
 pub struct Options {
     pub model: PathBuf,
@@ -24,6 +25,7 @@ pub struct Options {
     pub pipelined: bool,
     pub stock: bool,
     pub baked: bool,
+    pub particles: Option<u32>,
     pub mask: Option<PathBuf>,
     pub screenshot: Option<PathBuf>,
 }
@@ -44,6 +46,7 @@ impl Options {
             pipelined: false,
             stock: false,
             baked: false,
+            particles: None,
             mask: None,
             screenshot: None,
         };
@@ -73,6 +76,8 @@ impl Options {
                     "--pipelined" => o.pipelined = true,
                     "--stock" => o.stock = true,
                     "--baked" => o.baked = true,
+                    "--particles" if cfg!(feature = "hanabi") => o.particles = Some(value()?.parse()?),
+                    "--particles" => return Err("needs a build with --features hanabi".into()),
                     "--mask" => o.mask = Some(value()?.into()),
                     "--screenshot" => o.screenshot = Some(value()?.into()),
                     _ => return Err("unknown flag".into()),
@@ -81,11 +86,11 @@ impl Options {
             };
             apply().map_err(|e| format!("{flag}: {e}\n{USAGE}"))?;
         }
-        if !o.model.is_file() {
+        if o.particles.is_none() && !o.model.is_file() {
             return Err(format!("--model must name a file\n{USAGE}").into());
         }
-        if o.count == 0 || o.frames == 0 || o.size.min_element() == 0 {
-            return Err("--count, --frames and --size must be at least 1".into());
+        if o.count == 0 || o.particles == Some(0) || o.frames == 0 || o.size.min_element() == 0 {
+            return Err("--count, --particles, --frames and --size must be at least 1".into());
         }
         if o.scale.is_some_and(|s| !(s.is_finite() && s > 0.0)) {
             return Err("--scale must be a positive number".into());
