@@ -13,7 +13,7 @@ super::define::shared! {
         /// The side of the tiles in which the visibility buffer is resolved.
         SOFTWARE_TILE_PX: u32 = 32;
         /// The side of the tiles in which software-rasterised depths are moved into the shadow atlas.
-        SHADOW_TILE_TEXELS: u32 = 16;
+        SHADOW_TILE_TEXELS: u32 = 32;
         /// A pixel of the visibility buffer has this many bits for the index of its [`SoftwareTriangle`] within the
         /// model.
         SOFTWARE_TRIANGLE_BITS: u32 = 16;
