@@ -136,12 +136,12 @@ impl ModelTables {
                 changed |= entry.is_resident;
             }
         }
-        if changed { self.rebuild(recorder, store) } else { self.follow_moves(recorder, store) }
+        if changed || self.is_outdated(store) { self.rebuild(recorder, store) } else { Ok(()) }
     }
 
-    /// Makes the tables again if models have moved within the pool.
-    pub fn follow_moves(&mut self, recorder: &mut Recorder, store: &ModelStore) -> Result<(), GpuError> {
-        if self.compactions == store.compactions { Ok(()) } else { self.rebuild(recorder, store) }
+    /// Whether models have moved within the pool since the tables were made.
+    pub fn is_outdated(&self, store: &ModelStore) -> bool {
+        self.compactions != store.compactions
     }
 
     /// Gives each of `models` an entry. Those that have gone are freed first, so that the new ones can have their room.
@@ -162,7 +162,7 @@ impl ModelTables {
         Ok(())
     }
 
-    fn rebuild(&mut self, recorder: &mut Recorder, store: &ModelStore) -> Result<(), GpuError> {
+    pub fn rebuild(&mut self, recorder: &mut Recorder, store: &ModelStore) -> Result<(), GpuError> {
         self.compactions = store.compactions;
         self.infos.rows.clear();
         self.clips.rows.clear();

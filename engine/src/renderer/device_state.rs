@@ -72,7 +72,9 @@ impl DeviceState {
         // This sync may have moved the models of the frame's other scenes.
         for other in &frame.scenes {
             let models = &mut state_of(&mut self.scenes, other.id).gpu.models;
-            recorder.pass("upload", |recorder| models.follow_moves(recorder, &self.shared.models))?;
+            if models.is_outdated(&self.shared.models) {
+                recorder.pass("upload", |recorder| models.rebuild(recorder, &self.shared.models))?;
+            }
         }
         frame.scenes.push(SceneInFrame::new(id, synced));
         Ok(())

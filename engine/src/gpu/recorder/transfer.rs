@@ -160,14 +160,13 @@ impl Recorder<'_> {
     /// Reads back several runs of elements, which are packed one after another in `to`.
     pub fn read_back_runs<T: Pod>(&mut self, from: &Buffer<T>, runs: &[Range<usize>], to: &HostBuffer) {
         let mut filled = 0;
-        let region_of = |run: &Range<usize>| {
-            let [src_offset, size] = [run.start, run.len()].map(|count| (count * size_of::<T>()) as u64);
-            filled += size;
-            vk::BufferCopy { src_offset, dst_offset: filled - size, size }
-        };
-        let regions: Vec<_> = runs.iter().map(region_of).collect();
-        self.prepare(Uses::default().buffer(from, Access::COPY_FROM).buffer(to, Access::COPY_TO));
-        self.commands.copy(from, to, &regions);
+        let packed = runs.iter().map(|run| {
+            let bytes = run.start * size_of::<T>()..run.end * size_of::<T>();
+            let offset = filled;
+            filled += bytes.len();
+            (bytes, offset)
+        });
+        self.copy_runs(from, to, packed);
         self.resources.has_read_back = true;
     }
 
