@@ -12,7 +12,8 @@ fn a_change_uploads_only_its_own_field() {
         rig.scene.set_tint(characters[77], Vec3::X).unwrap();
         assert_eq!(rig.draw(&street()).upload_bytes - idle, 12);
         rig.scene.pause(characters[78]).unwrap();
-        assert_eq!(rig.draw(&street()).upload_bytes - idle, 24);
+        // A playback and a transform each bring 8 bytes that say whose bounds to refit.
+        assert_eq!(rig.draw(&street()).upload_bytes - idle, 24 + 8);
         [5, 900, 4999].into_iter().for_each(|at| rig.scene.set_position(characters[at], Vec3::ZERO).unwrap());
         assert_eq!(rig.draw(&street()).upload_bytes - idle, 3 * (48 + 8));
     });

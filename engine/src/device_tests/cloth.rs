@@ -39,6 +39,9 @@ struct Hanging<'a> {
 impl<'a> Hanging<'a> {
     fn new(rig: &'a mut Rig, cloth: Cloth, clip: Option<&str>) -> Self {
         rig.host.resize([64, 36]).unwrap();
+        // Another kind comes first, so that this one's tables do not start at 0.
+        let rag = ClothDesc { columns: 3, rows: 3, ..ClothDesc::default() };
+        rig.scene.add_cloth(&Cloth::new(&rag, Material::default(), None, None).unwrap()).unwrap();
         let model = rig.scene.add_cloth(&cloth).unwrap();
         let own = rig.scene.spawn(model, Spawn::at(Vec3::ZERO)).unwrap();
         let wearer = cloth.0.fit.as_ref().map(|fit| {

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use throng_shaders::layout::{REQUEST_LOD, REQUEST_SHARED, STAGGER, VISIBLE_CAMERA, VISIBLE_SHADOWS};
+use throng_shaders::layout::{
+    REQUEST_LOD, REQUEST_SHARED, STAGGER, VISIBLE_BIN_SHIFT, VISIBLE_CAMERA, VISIBLE_SHADOWS,
+};
 
 use super::*;
 use crate::gpu_scene::SceneSnapshot;
@@ -62,6 +64,11 @@ pub(super) fn selection_matches_the_cpu_reference_as_characters_move_between_cel
             rig.scene.set_position(character, dice.vector() * 4.0).unwrap();
         }
         assert_selection_matches_the_cpu_reference(rig, &characters, &street());
+        // A clip brings bounds of its own.
+        for &character in characters.iter().step_by(47) {
+            rig.scene.play(character, Play::new(fixtures::character().model().clip("Sprint").unwrap())).unwrap();
+        }
+        assert_selection_matches_the_cpu_reference(rig, &characters, &street());
         let scattered: Vec<_> =
             characters.iter().map(|_| Transform::at(dice.vector() * vec3(60.0, 5.0, 600.0))).collect();
         rig.scene.set_transforms(&characters, &scattered).unwrap();
@@ -119,7 +126,7 @@ pub(super) fn short_of_budget_the_smallest_get_coarser_first_and_nobody_vanishes
             .zip(rig.download(|all| &all.shared.work.choices));
         let bins: Vec<_> = choices
             .take(short.visible as usize)
-            .map(|(visible, choice)| (visible.flags >> 8, choice.camera.lod & REQUEST_LOD))
+            .map(|(visible, choice)| (visible.flags >> VISIBLE_BIN_SHIFT, choice.camera.lod & REQUEST_LOD))
             .collect();
         assert!(
             bins.iter().all(|a| bins.iter().all(|b| a.0 > b.0 || a.1 <= b.1)),
@@ -189,6 +196,42 @@ fn those_behind_a_wall_are_not_posed_or_skinned() {
 
         rig.host.settings_mut().occlusion_culling = false;
         assert_eq!(differing(&rig.picture(&camera), &picture, 1), 0);
+    });
+}
+
+#[test]
+fn casters_behind_a_wall_are_skinned_only_if_their_shadows_show() {
+    validated(|rig| {
+        let model = rig.scene.add_model(fixtures::character()).unwrap();
+        let spawn = |at: usize| {
+            let place = vec3((at % 10) as f32 - 8.0, 0.0, (at / 10) as f32 * -0.5 - 10.0);
+            Spawn::at(place).playing(Play::new(ClipId::new(at % 3)).phase(Dice(at as u64 * 7919).roll()))
+        };
+        rig.scene.spawn_many(model, (0..100).map(spawn)).unwrap();
+        let wall = rig.place(fixtures::square(1), Material::default());
+        rig.scene.set_transform(wall, Transform::at(vec3(-3.0, 6.5, -5.0)).with_scale(6.5)).unwrap();
+        rig.scene.environment.ground = Some(crate::Ground::new(400.0));
+        rig.scene.environment.shadow_distance_m = Some(40.0);
+        rig.host.settings_mut().lod_error_px = 0.1;
+        let camera = Camera::looking_at(vec3(0.0, 3.0, 5.0), vec3(0.0, 1.0, -5.0));
+
+        // The share of the skinning that occlusion culling leaves, in a picture that it does not change.
+        let mut share_skinned = |sun_direction: Vec3| {
+            rig.scene.environment.sun_direction = sun_direction.normalize();
+            let [all, culled] = [false, true].map(|occlusion_culling| {
+                rig.host.settings_mut().occlusion_culling = occlusion_culling;
+                rig.draw(&camera);
+                (rig.picture(&camera), rig.host.renderer().stats().clone())
+            });
+            assert_eq!(culled.1.occluded, 100);
+            assert_eq!(differing(&all.0, &culled.0, 1), 0, "under a sun along {sun_direction}");
+            culled.1.skinned_vertices as f32 / all.1.skinned_vertices as f32
+        };
+        let at_noon = share_skinned(vec3(0.1, -1.0, 0.2));
+        assert!(at_noon < 0.05, "{at_noon}");
+        // The nearer columns' shadows now reach past the wall's edge.
+        let in_the_evening = share_skinned(vec3(1.0, -0.25, 0.0));
+        assert!((0.2..0.95).contains(&in_the_evening), "{in_the_evening}");
     });
 }
 

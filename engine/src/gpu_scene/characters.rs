@@ -1,6 +1,6 @@
 //! The characters' fields on the device.
 
-use throng_shaders::layout::{CharacterHeader, CharacterLook, CharacterPlayback, CharacterTransform, MovedSlots};
+use throng_shaders::layout::{ChangedSlots, CharacterHeader, CharacterLook, CharacterPlayback, CharacterTransform};
 
 use super::scatter::Scatter;
 use crate::gpu::recorder::Recorder;
@@ -16,6 +16,14 @@ pub(crate) struct CharacterBuffers {
     pub outfits: Buffer<u32>,
     /// Slots in use, free ones among them included.
     pub slot_count: u32,
+}
+
+/// What an upload has changed, as far as culling cares.
+pub(crate) struct CharacterChanges {
+    /// The slots whose bounds may differ: they have another place, clip or model, or are hidden or shown. One may come more than once.
+    pub bounds: Vec<ChangedSlots>,
+    /// How many have moved.
+    pub move_count: u32,
 }
 
 impl CharacterBuffers {
@@ -36,21 +44,23 @@ impl CharacterBuffers {
         self.transforms.len()
     }
 
-    /// Uploads exactly what has changed, field by field. Returns the slots that have moved.
+    /// Uploads exactly what has changed, field by field.
     pub(super) fn upload(
         &mut self,
         recorder: &mut Recorder,
         scatter: &mut Scatter,
         characters: &mut Characters,
         most: usize,
-    ) -> Result<Vec<MovedSlots>, GpuError> {
+    ) -> Result<CharacterChanges, GpuError> {
         self.slot_count = characters.transforms.len() as u32;
         let most_words = recorder.device.max_buffer_bytes() as usize / size_of::<f32>();
         scatter.upload(recorder, &mut self.own_morphs, &mut characters.morphs.values, most_words)?;
         scatter.upload(recorder, &mut self.outfits, &mut characters.outfits.values, most_words)?;
-        scatter.upload(recorder, &mut self.playbacks, &mut characters.playbacks, most)?;
-        scatter.upload(recorder, &mut self.headers, &mut characters.headers, most)?;
+        let replayed = scatter.upload(recorder, &mut self.playbacks, &mut characters.playbacks, most)?;
+        let recast = scatter.upload(recorder, &mut self.headers, &mut characters.headers, most)?;
         scatter.upload(recorder, &mut self.looks, &mut characters.looks, most)?;
-        scatter.upload(recorder, &mut self.transforms, &mut characters.transforms, most)
+        let moved = scatter.upload(recorder, &mut self.transforms, &mut characters.transforms, most)?;
+        let move_count = moved.iter().map(|slots| slots.mask.count_ones()).sum();
+        Ok(CharacterChanges { bounds: [moved, replayed, recast].concat(), move_count })
     }
 }

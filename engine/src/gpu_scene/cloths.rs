@@ -1,36 +1,39 @@
 //! The cloths on the device: a record for each, and the tables of each kind.
 
-use std::collections::btree_map::{BTreeMap, Entry};
-
 use throng_shaders::layout::{ClothLink, ClothRecord, ClothShape, ClothVertex};
 
 use super::Scatter;
 use crate::ModelId;
-use crate::effect::Cloth;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{Buffer, Device, GpuError};
 use crate::scene::{ClothPoses, Cloths, SceneModel};
-
-/// The tables of one kind of cloth.
-pub(crate) struct ClothKind {
-    pub shape: Buffer<ClothShape>,
-    pub vertices: Buffer<ClothVertex>,
-    pub links: Buffer<ClothLink>,
-}
 
 pub(crate) struct ClothBuffers {
     /// Where the poses of the simulated ones go.
     pub poses: ClothPoses,
     pub records: Buffer<ClothRecord>,
-    pub kinds: BTreeMap<ModelId, ClothKind>,
+    /// One for each slot of the scene's models, up to the last that is a cloth.
+    pub shapes: Buffer<ClothShape>,
+    /// This and the next hold all kinds, one after another.
+    pub vertices: Buffer<ClothVertex>,
+    pub links: Buffer<ClothLink>,
+    /// The kinds that those three have.
+    kinds: Vec<ModelId>,
 }
 
 impl ClothBuffers {
     pub(super) fn new(device: &Device, poses: ClothPoses) -> Result<Self, GpuError> {
-        Ok(Self { poses, records: Buffer::new(device, "cloths", 0)?, kinds: BTreeMap::new() })
+        Ok(Self {
+            poses,
+            records: Buffer::new(device, "cloths", 0)?,
+            shapes: Buffer::new(device, "cloth shapes", 0)?,
+            vertices: Buffer::new(device, "cloth vertices", 0)?,
+            links: Buffer::new(device, "cloth links", 0)?,
+            kinds: Vec::new(),
+        })
     }
 
-    /// Uploads the cloths that have changed, and new kinds.
+    /// Uploads the cloths that have changed, and the tables if a kind has come or gone.
     pub(super) fn upload(
         &mut self,
         recorder: &mut Recorder,
@@ -39,18 +42,24 @@ impl ClothBuffers {
         models: &[Option<SceneModel>],
     ) -> Result<(), GpuError> {
         scatter.upload(recorder, &mut self.records, &mut cloths.records, usize::MAX)?;
-        self.kinds.retain(|&id, _| models.iter().flatten().any(|model| model.id == id));
-        for model in models.iter().flatten() {
-            if let Some(Cloth(tables)) = &model.cloth
-                && let Entry::Vacant(entry) = self.kinds.entry(model.id)
-            {
-                entry.insert(ClothKind {
-                    shape: recorder.buffer_of("cloth shape", &[tables.shape])?,
-                    vertices: recorder.buffer_of("cloth vertices", &tables.vertices)?,
-                    links: recorder.buffer_of("cloth links", &tables.links)?,
-                });
-            }
+        let kinds = || models.iter().flatten().filter_map(|model| Some((model.id, &model.cloth.as_ref()?.0)));
+        if kinds().map(|(id, _)| id).eq(self.kinds.iter().copied()) {
+            return Ok(());
         }
-        Ok(())
+        self.kinds = kinds().map(|(id, _)| id).collect();
+        let (mut shapes, mut vertices, mut links) = (Vec::new(), Vec::new(), Vec::new());
+        for (id, tables) in kinds() {
+            shapes.resize(id.0.slot(), ClothShape::default());
+            shapes.push(ClothShape {
+                first_vertex: vertices.len() as u32,
+                first_link: links.len() as u32,
+                ..tables.shape
+            });
+            vertices.extend_from_slice(&tables.vertices);
+            links.extend_from_slice(&tables.links);
+        }
+        recorder.replace(&mut self.shapes, &shapes)?;
+        recorder.replace(&mut self.vertices, &vertices)?;
+        recorder.replace(&mut self.links, &links)
     }
 }

@@ -24,7 +24,7 @@ mod ticks;
 use std::sync::{Arc, Weak};
 
 pub(crate) use actors::{ActorBuffers, ActorTicks};
-pub(crate) use characters::CharacterBuffers;
+pub(crate) use characters::{CharacterBuffers, CharacterChanges};
 pub(crate) use cloths::ClothBuffers;
 pub(crate) use draw_batches::{SurfaceClass, Texturing};
 pub(crate) use emission::Emissions;

@@ -70,6 +70,8 @@ pub(crate) struct ModelTables {
     texture_set_count: u32,
     /// The scene's, at the last sync.
     pub features: ModelFeatures,
+    /// Counts the times that the tables have been made.
+    pub version: u64,
     /// The store's, when the tables were made.
     compactions: u64,
 }
@@ -88,6 +90,7 @@ impl ModelTables {
             has_actors: false,
             texture_set_count: 0,
             features: ModelFeatures::default(),
+            version: 0,
             compactions: 0,
         })
     }
@@ -164,6 +167,7 @@ impl ModelTables {
 
     pub fn rebuild(&mut self, recorder: &mut Recorder, store: &ModelStore) -> Result<(), GpuError> {
         self.compactions = store.compactions;
+        self.version += 1;
         self.infos.rows.clear();
         self.clips.rows.clear();
         self.lods.rows.clear();

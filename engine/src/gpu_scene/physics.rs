@@ -67,8 +67,6 @@ impl PhysicsBuffers {
         }
         let has_forces = !(scene.physics.colliders.is_empty() && scene.physics.fields.is_empty());
         self.specialization = spec::when(scene.terrain.is_some(), spec::TERRAIN) | spec::when(has_forces, spec::FORCES);
-        // The renderer has checked it, unless all that is left of the scene's physics is an empty pool.
-        let world = scene.physics.pack().unwrap_or_default();
-        recorder.upload(&self.world, &[self.ticks.into_world(world)])
+        recorder.upload(&self.world, &[self.ticks.into_world(scene.packed_physics.world)])
     }
 }

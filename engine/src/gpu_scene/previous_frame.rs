@@ -1,7 +1,7 @@
 //! Copies of the previous frame's characters and actors, which motion vectors are posed from.
 
 use glam::UVec2;
-use throng_shaders::layout::{CharacterHeader, MovedSlots, NONE};
+use throng_shaders::layout::{ChangedSlots, CharacterHeader, NONE};
 
 use super::{ActorBuffers, CharacterBuffers, ModelTables, Scatter};
 use crate::gpu::recorder::Recorder;
@@ -155,7 +155,7 @@ impl PreviousFrame {
         recorder: &mut Recorder,
         scatter: &mut Scatter,
         characters: &CharacterBuffers,
-        spawned: &[MovedSlots],
+        spawned: &[ChangedSlots],
     ) -> Result<(), GpuError> {
         const WORDS: usize = size_of::<CharacterHeader>() / size_of::<u32>();
         let headers = &mut self.copies[HEADERS].buffer;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use bytemuck::Pod;
-use throng_shaders::layout::MovedSlots;
+use throng_shaders::layout::ChangedSlots;
 
 use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, Device, GpuError, RawBuffer};
@@ -43,7 +43,7 @@ impl Scatter {
         buffer: &mut Buffer<T>,
         field: &mut Tracked<T>,
         most: usize,
-    ) -> Result<Vec<MovedSlots>, GpuError> {
+    ) -> Result<Vec<ChangedSlots>, GpuError> {
         recorder.resize(buffer, capacity_for(field.len(), most))?;
         let changes = field.take_changes();
         let runs = runs_of(&changes);

@@ -3,11 +3,9 @@
 
 use std::sync::Arc;
 
-use throng_shaders::layout::MovedSlots;
-
 use super::{
-    ActorBuffers, ActorTicks, ClothBuffers, Emissions, EmitterBuffers, GpuScene, ModelStore, OverlayBuffers,
-    PhysicsTicks, ReadbackRequests, SceneSnapshot, TickWrites,
+    ActorBuffers, ActorTicks, CharacterChanges, ClothBuffers, Emissions, EmitterBuffers, GpuScene, ModelStore,
+    OverlayBuffers, PhysicsTicks, ReadbackRequests, SceneSnapshot, TickWrites,
 };
 use crate::gpu::recorder::{Recorder, SUBMISSION_INVOCATIONS};
 use crate::gpu::{GpuError, Purpose};
@@ -30,8 +28,7 @@ pub(crate) struct SyncOptions {
 
 /// What a sync leaves for the rest of the frame to do.
 pub(crate) struct Synced {
-    /// The slots whose transforms were uploaded.
-    pub moved: Vec<MovedSlots>,
+    pub changes: CharacterChanges,
     /// `None` if the scene has no actors, and nothing looks up a joint.
     pub actor_ticks: Option<ActorTicks>,
     pub body_writes: TickWrites,
@@ -65,7 +62,7 @@ impl GpuScene {
         self.lights.upload(recorder, &mut self.scatter, &mut scene.lights)?;
         self.lights.upload_sky(recorder, scene.environment.sky.as_ref())?;
         let most_characters = scene.limits.beside(0);
-        let moved = self.characters.upload(recorder, &mut self.scatter, &mut scene.characters, most_characters)?;
+        let changes = self.characters.upload(recorder, &mut self.scatter, &mut scene.characters, most_characters)?;
         let spawned = scene.characters.born.take_changes();
         if let Some(previous) = &mut self.previous {
             previous.forget(recorder, &mut self.scatter, &self.characters, &spawned)?;
@@ -82,7 +79,7 @@ impl GpuScene {
         let requests = self.take_requests(scene);
         self.snapshot = SceneSnapshot::of(scene);
         let body_writes = std::mem::take(&mut scene.bodies.records.batches);
-        Ok(Synced { moved, actor_ticks, body_writes, emissions, requests })
+        Ok(Synced { changes, actor_ticks, body_writes, emissions, requests })
     }
 
     /// Makes this the scene's GPU copy. What only an earlier copy knew starts again from what the host knows.

@@ -3,7 +3,7 @@
 
 use glam::Vec4;
 use throng_shaders::layout::{
-    CharacterHeader, CharacterLook, CharacterPlayback, CharacterTransform, LodInfo, SLOT_BITS,
+    CharacterBounds, CharacterHeader, CharacterLook, CharacterPlayback, CharacterTransform, LodInfo, SLOT_BITS,
 };
 
 use super::Settings;
@@ -12,11 +12,12 @@ use crate::gpu_scene::Crowd;
 use crate::passes::visibility::select::{PoseCapacity, ViewWork};
 use crate::scene::SceneLimits;
 
-/// A character's fields, its place in the cells' order and back, and its share of the frame's lists.
+/// A character's fields and bounds, its place in the cells' order and back, and its share of the frame's lists.
 const BYTES_PER_CHARACTER: usize = size_of::<CharacterTransform>()
     + size_of::<CharacterPlayback>()
     + size_of::<CharacterHeader>()
     + size_of::<CharacterLook>()
+    + size_of::<CharacterBounds>()
     + 2 * size_of::<u32>()
     + ViewWork::BYTES_PER_CHARACTER;
 

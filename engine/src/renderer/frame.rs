@@ -43,7 +43,7 @@ pub(super) fn simulate_actors(
                 actors.advance(recorder, crowd.actors, ticks, scene, frame.settings.max_events, frame.has_one_view)
             })?;
         }
-        recorder.pass("cells", |recorder| cells.update(recorder, crowd, &synced.moved, gpu.snapshot.moving_count))?;
+        recorder.pass("cells", |recorder| cells.update(recorder, crowd, &synced.changes, gpu.snapshot.moving_count))?;
         if synced.actor_ticks.is_some() {
             recorder.pass("simulate", |recorder| actors.publish(recorder, crowd, cells))?;
         }
@@ -101,7 +101,6 @@ pub(super) fn view(
 ) -> Recorded {
     let (view, picks) = recorder.pass("upload", |recorder| setup.prepare(recorder, output))?;
     recorder.group("visibility", |recorder| visibility(recorder, &view))?;
-    recorder.group("deform", |recorder| deform(recorder, &view))?;
     match *output {
         Output::Picture { target, offset_px } => {
             opaque_surfaces(recorder, &view, None)?;
@@ -111,12 +110,9 @@ pub(super) fn view(
             opaque_surfaces(recorder, &view, Some(host))?;
             light_over_host(recorder, &view, host)?;
         }
-        Output::Skinned { .. } => {
-            recorder
-                .group("visibility", |recorder| recorder.pass("select", |recorder| view.list_late_set(recorder)))?;
-            recorder.group("deform", |recorder| deform(recorder, &view))?;
-        }
+        Output::Skinned { .. } => deform_everyone(recorder, &view)?,
         Output::Shadows { maps, depth, .. } => {
+            deform_everyone(recorder, &view)?;
             shadows_for_host(recorder, &view, maps, depth)?;
             return recorder.pass("read back", |recorder| readback.record_totals(recorder, &view));
         }
@@ -141,15 +137,25 @@ fn deform(recorder: &mut Recorder, view: &PreparedView) -> Recorded {
     recorder.pass("skin", |recorder| skin::record(recorder, view.crowd, view.work))
 }
 
-/// Fills the shadow atlas, and then the G-buffer in two passes around the occlusion test. The casters and the occluders have been
-/// skinned, and the others are skinned only if they pass that test.
-fn opaque_surfaces(recorder: &mut Recorder, view: &PreparedView, host: Option<&HostScene>) -> Recorded {
-    recorder.group("raster", |recorder| raster_early(recorder, view, host))?;
-    recorder.group("deform", |recorder| deform(recorder, view))?;
-    recorder.group("raster", |recorder| raster_late(recorder, view))
+/// For a view without pixels, which has no occlusion test: lists, poses and skins all that culling has left.
+fn deform_everyone(recorder: &mut Recorder, view: &PreparedView) -> Recorded {
+    recorder.group("visibility", |recorder| recorder.pass("select", |recorder| view.list_late_set(recorder)))?;
+    recorder.group("deform", |recorder| deform(recorder, view))
 }
 
-fn raster_early(recorder: &mut Recorder, view: &PreparedView, host: Option<&HostScene>) -> Recorded {
+/// Fills the G-buffer in two passes around the occlusion test, and the shadow atlas between them. The occluders are skinned first,
+/// and the others only if they or their shadows pass that test.
+fn opaque_surfaces(recorder: &mut Recorder, view: &PreparedView, host: Option<&HostScene>) -> Recorded {
+    recorder.group("deform", |recorder| deform(recorder, view))?;
+    recorder.group("raster", |recorder| raster_early(recorder, view, host))?;
+    recorder.group("deform", |recorder| deform(recorder, view))?;
+    recorder.group("raster", |recorder| {
+        shadows(recorder, view)?;
+        raster_late(recorder, view)
+    })
+}
+
+fn shadows(recorder: &mut Recorder, view: &PreparedView) -> Recorded {
     let culled = view.opaque(view.plan.culling());
     if view.plan.constants.shadow_view_count > 0 {
         recorder.pass("shadows", |recorder| view.state.shadow_atlas.clear(recorder))?;
@@ -162,7 +168,11 @@ fn raster_early(recorder: &mut Recorder, view: &PreparedView, host: Option<&Host
             recorder.pass("shadows", |recorder| culled.draw_hardware_casters(recorder, index))
         })?;
     }
+    Ok(())
+}
 
+fn raster_early(recorder: &mut Recorder, view: &PreparedView, host: Option<&HostScene>) -> Recorded {
+    let culled = view.opaque(view.plan.culling());
     if let Some(host) = host {
         recorder.pass("compose", |recorder| host.import(recorder, view.crowd.view, &view.state.gbuffer))?;
     }
@@ -264,7 +274,7 @@ fn finished_picture(
             recorder.pass("fxaa", |recorder| post::fxaa::record(recorder, tone_mapped, picture))?;
         }
         if let Some(lines) = state.debug_lines.as_ref().filter(|_| plan.settings.debug.bounds) {
-            recorder.pass("debug lines", |recorder| lines.draw_bounds(recorder, crowd, work, picture))?;
+            recorder.pass("debug lines", |recorder| lines.draw_bounds(recorder, crowd, view.cells, work, picture))?;
         }
         if let Some(lines) = state.debug_lines.as_ref().filter(|_| plan.settings.debug.skeletons) {
             recorder.pass("debug lines", |recorder| lines.draw_skeletons(recorder, crowd, work, picture))?;

@@ -36,7 +36,7 @@ impl Renderer {
         scene.environment.check()?;
         camera.map_or(Ok(()), Camera::check)?;
         if scene.has_physics() {
-            scene.physics.check()?;
+            scene.packed_physics.follow(&scene.physics)?;
         }
         let budget = Budget::new(settings, &self.device, self.pose_growth);
         apply_limits(scene, budget.limits(), budget.hard_limits())

@@ -86,9 +86,9 @@ impl<'a> PreparedView<'a> {
         hi_z.build(recorder, self.crowd, self.work, &gbuffer.depth, &software.visibility_buffer)
     }
 
-    /// Lists the characters that are not occluded. In a view without occluders, that is everyone in the frustum.
+    /// Lists the characters and the casters that are not occluded. In a view without occluders, that is all that culling has left.
     pub fn list_late_set(&self, recorder: &mut Recorder) -> Result<(), GpuError> {
-        self.state.hi_z.test(recorder, self.selection())
+        self.state.hi_z.test(recorder, self.selection(), self.cells)
     }
 
     /// Without ambient occlusion, which only the deferred pass has.

@@ -30,6 +30,9 @@ pub(crate) fn describe(scene: &SceneSnapshot, camera: &Camera, settings: &Settin
         view.set_shadow_views(&cascades::fit(&view, distance_m, settings.shadow_map_size));
         view.cascade_count = CASCADES;
         view.software_edge_texels = settings.far_edge_px;
+        view.floor_y = scene.terrain.as_ref().map_or(0.0, |terrain| terrain.lowest_m) - view.eye.y;
+        let ground = scene.environment.ground.filter(|_| view.floor_y < 0.0);
+        view.floor_half_m = ground.map_or(0.0, |ground| (0.5 * ground.size_m).min(f32::MAX));
     }
     following(view, &view)
 }

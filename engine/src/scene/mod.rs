@@ -113,6 +113,8 @@ pub struct Scene {
     /// What the distinct ones among them take of the buffers that all models share.
     model_lengths: [usize; SPACES],
     pub(crate) model_features: ModelFeatures,
+    /// It follows `physics` in each frame that has anything to simulate.
+    pub(crate) packed_physics: Box<effect::PackedPhysics>,
     pub(crate) emitters: Emitters,
     pub(crate) bodies: Bodies,
     pub(crate) cloths: Cloths,
@@ -155,6 +157,7 @@ impl Scene {
             model_features: ModelFeatures::default(),
             emitters: Emitters::default(),
             physics: effect::Physics::default(),
+            packed_physics: Box::default(),
             overlay: Overlay::default(),
             tracking: Default::default(),
             recovery: Default::default(),
@@ -172,6 +175,7 @@ impl Scene {
             environment: self.environment.clone(),
             terrain: self.terrain.clone(),
             physics: self.physics.clone(),
+            packed_physics: self.packed_physics.clone(),
             overlay: self.overlay.clone(),
             characters: self.characters.clone(),
             actors: self.actors.clone(),

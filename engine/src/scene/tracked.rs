@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, Range};
 
-use throng_shaders::layout::MovedSlots;
+use throng_shaders::layout::ChangedSlots;
 
 const WORD_BITS: usize = u32::BITS as usize;
 
@@ -77,10 +77,12 @@ impl<T: Copy> Tracked<T> {
     }
 
     /// The elements that have changed since the last call, in order, as a mask for each group of 32.
-    pub fn take_changes(&mut self) -> Vec<MovedSlots> {
+    pub fn take_changes(&mut self) -> Vec<ChangedSlots> {
         self.changed_words.sort_unstable();
-        let take =
-            |word: u32| MovedSlots { first: word * u32::BITS, mask: std::mem::take(&mut self.changed[word as usize]) };
+        let take = |word: u32| ChangedSlots {
+            first: word * u32::BITS,
+            mask: std::mem::take(&mut self.changed[word as usize]),
+        };
         self.changed_words.drain(..).map(take).collect()
     }
 }
@@ -94,9 +96,9 @@ impl<T> Deref for Tracked<T> {
 }
 
 /// The changed elements as ranges, with neighbours merged.
-pub(crate) fn runs_of(changes: &[MovedSlots]) -> Vec<Range<usize>> {
+pub(crate) fn runs_of(changes: &[ChangedSlots]) -> Vec<Range<usize>> {
     let mut runs: Vec<Range<usize>> = Vec::new();
-    for &MovedSlots { first, mask } in changes {
+    for &ChangedSlots { first, mask } in changes {
         let mut bits = u64::from(mask);
         while bits != 0 {
             let from = bits.trailing_zeros();

@@ -44,7 +44,7 @@ super::define::shared! {
         clip: u32,
     }
 
-    /// What culling reads of every character that it tests. Keep it small: other fields belong in [`CharacterLook`].
+    /// What nearly every kernel reads of a character. Keep it small: other fields belong in [`CharacterLook`].
     struct CharacterHeader {
         /// The index of its [`ModelInfo`](super::ModelInfo), perhaps with [`HIDDEN`]; [`NONE`] for a free slot.
         model: u32,

@@ -89,6 +89,9 @@ super::define::shared! {
 
     /// What all cloths of one model share.
     struct ClothShape {
+        /// This field and the next say where its points and its links start among those of all the scene's kinds.
+        first_vertex: u32,
+        first_link: u32,
         columns: u32,
         rows: u32,
         substeps: u32,
@@ -128,7 +131,7 @@ super::define::shared! {
         pose_words: u32,
         /// The time since the last frame that had a tick.
         elapsed_s: f32,
-        /// The slot of the model that this dispatch is for or, in `choose.comp`, the round.
-        argument: u32,
+        /// Which of its three rounds `choose.comp` runs.
+        round: u32,
     }
 }

@@ -153,6 +153,8 @@ super::define::shared! {
         first_vertex: u32,
         first_instance: u32,
         live: u32,
+        /// Every subgroup of the update reads `live` and adds to `requested`. This keeps the two in different cache lines.
+        pad: [u32; 27],
         /// Slots asked for in the next buffer; may pass the capacity.
         requested: u32,
         /// Particles that were dropped in this frame for lack of room.

@@ -121,8 +121,8 @@ super::define::shared! {
         restitution: f32,
         friction: f32,
         contacts: u32,
-        /// The index of the next body in its cell's list, plus 1; 0 at the end.
-        next: u32,
+        /// Its place among the bodies of its bin of the grid.
+        rank: u32,
         /// 1 if it lies on the ground, and else 0.
         grounded: f32,
         remainder: Vec3,
@@ -130,12 +130,20 @@ super::define::shared! {
         lag_s: f32,
     }
 
+    /// What the broad phase reads of a body. These are sorted by their bins of the grid.
+    struct BodyNeighbour {
+        position: Vec3,
+        radius_m: f32,
+        remainder: Vec3,
+        body: u32,
+    }
+
     /// Push constants of the bodies' ticks.
     struct BodyParams {
         count: u32,
         /// The side of the grid's cells: twice the largest diameter.
         cell_m: f32,
-        /// The grid's lists are a square of this side, a power of two.
+        /// The grid's bins are a square of this side, a power of two.
         grid_side: u32,
     }
 }

@@ -19,6 +19,9 @@ super::define::shared! {
         /// Characters are sorted into cells along a Morton curve through a grid of this many bits a side.
         SORT_GRID_BITS: u32 = 8;
 
+        /// In [`CharacterBounds::low`]: it has lines or points, which show however small they are.
+        BOUNDS_ALWAYS_SHOWS: u32 = 1 << 31;
+
         /// In [`VisibleInstance::flags`]: a bit for each shadow view that the character casts into, from the lowest.
         VISIBLE_SHADOWS: u32 = (1 << MAX_SHADOW_VIEWS) - 1;
         /// In [`VisibleInstance::flags`]: the camera draws it.
@@ -139,8 +142,25 @@ super::define::shared! {
         radius: f32,
     }
 
-    /// A run of 32 slots from `first`, with a bit for each whose character has moved.
-    struct MovedSlots {
+    /// All that culling reads of a character. They lie in the cells' order, so a workgroup reads its own in one run.
+    struct CharacterBounds {
+        /// The centre of its bounding sphere, in the world.
+        center: Vec3,
+        /// Negative if there is nothing to draw.
+        radius_m: f32,
+        /// The largest of its three scales.
+        scale: f32,
+        /// The axes of its bounding box: a quaternion in four signed bytes.
+        rotation: u32,
+        /// The box's lowest corner on those axes, in 10 bits each that span the sphere's diameter. It may have
+        /// [`BOUNDS_ALWAYS_SHOWS`].
+        low: u32,
+        /// Its highest corner.
+        high: u32,
+    }
+
+    /// A run of 32 slots from `first`, with a bit for each whose character has changed.
+    struct ChangedSlots {
         first: u32,
         mask: u32,
     }
@@ -204,7 +224,6 @@ super::define::shared! {
     struct ViewTotals {
         /// The triangles drawn, as a 64-bit number with the low word in `x`.
         triangles: UVec2,
-        cells: u32,
         visible_instances: u32,
         /// The round of LOD selection that counts: 1 if round 0 did not fit the budget, and otherwise 0.
         round: u32,
@@ -229,7 +248,9 @@ super::define::shared! {
         layers: u32,
         /// Not 0 if the poses of the frame's earlier views are still there, and this one's are added to them.
         reuses_poses: u32,
-        pad: u32,
+        /// Every subgroup of culling reads `cells` and adds to fields above. This keeps them in different cache lines.
+        pad: [u32; 15],
+        cells: u32,
     }
 
     /// What the views of one scene in one frame have left in the buffer of skinned vertices. It starts as zeros.
@@ -244,8 +265,8 @@ super::define::shared! {
     struct LodWork {
         /// Selection makes room for every pose that it chooses, but a pose's job is listed only once something draws it.
         first_job: u32,
-        /// The jobs that the next dispatches compute: first those of the casters and the occluders, and later those of the
-        /// characters that pass the occlusion test.
+        /// The jobs that the next dispatches compute: first those of the occluders, and later those of the characters
+        /// and the shadows that pass the occlusion test.
         first_due_job: u32,
         due_job_count: u32,
         first_palette: u32,

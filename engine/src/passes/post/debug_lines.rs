@@ -11,6 +11,7 @@ use crate::gpu::{Buffer, Device, GpuError, Image, RasterState};
 use crate::gpu_scene::Crowd;
 use crate::passes::output;
 use crate::passes::simulate::attachments;
+use crate::passes::visibility::cells::Cells;
 use crate::passes::visibility::select::ViewWork;
 
 /// The most joints that are drawn in all.
@@ -47,6 +48,7 @@ impl DebugLines {
         &self,
         recorder: &mut Recorder,
         crowd: Crowd,
+        cells: &Cells,
         work: &ViewWork,
         target: &Image,
     ) -> Result<(), GpuError> {
@@ -56,12 +58,8 @@ impl DebugLines {
         recorder.copy_bytes(&work.totals, count_at..count_at + size_of::<u32>(), &self.box_draw, instance_count_at);
         let call = lines(&shaders::POST_DEBUG_LINES_BOUNDS_VERT, crowd, target)
             .read("visible_instances", &work.visible_instances)
-            .read("transforms", &crowd.characters.transforms)
-            .read("headers", &crowd.characters.headers)
-            .read("playbacks", &crowd.characters.playbacks)
-            .read("actors", &crowd.actors.records)
-            .read("models", &crowd.models.infos.buffer)
-            .read("clips", &crowd.models.clips.buffer);
+            .read("places", &cells.places)
+            .read("character_bounds", &cells.character_bounds);
         let mut raster = Raster::continuing(&[target.view()], None);
         raster.draw_indirect(call, &self.box_draw, 0);
         raster.record(recorder)

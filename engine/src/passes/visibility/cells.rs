@@ -2,14 +2,16 @@
 //!
 //! A cell is a run of an order of the slots, with a sphere around its characters. Sorting that order by position makes
 //! the spheres small. It only affects speed, so it is redone rarely, while a cell is refitted whenever one of its
-//! characters moves.
+//! characters changes. Refitting also packs each character's bounds, which are all that the views' culling reads of it.
 
 use throng_shaders as shaders;
-use throng_shaders::layout::{Cell, CellParams, DispatchArgs, GROUP_SIZE, MovedSlots, SORT_GRID_BITS, ViewTotals};
+use throng_shaders::layout::{
+    Cell, CellParams, ChangedSlots, CharacterBounds, DispatchArgs, GROUP_SIZE, SORT_GRID_BITS, ViewTotals,
+};
 
 use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, Device, GpuError};
-use crate::gpu_scene::Crowd;
+use crate::gpu_scene::{CharacterChanges, Crowd};
 use crate::passes::counting_sort::SortBins;
 
 /// A crowd that keeps moving is sorted again this often.
@@ -18,6 +20,8 @@ const FRAMES_BETWEEN_SORTS: u32 = 64;
 pub(crate) struct Cells {
     /// The slot at each place.
     pub order: Buffer<u32>,
+    /// Those of the character at each place.
+    pub character_bounds: Buffer<CharacterBounds>,
     pub visible: Buffer<u32>,
     /// One workgroup for each visible cell.
     pub groups: Buffer<DispatchArgs>,
@@ -27,11 +31,13 @@ pub(crate) struct Cells {
     /// Not 0 for each cell that must be refitted.
     pub stale: Buffer<u32>,
     cells: Buffer<Cell>,
-    moved: Buffer<MovedSlots>,
+    changed: Buffer<ChangedSlots>,
     extent: Buffer<u32>,
     squares: SortBins,
     /// Whether the host has marked any cell since the last refit.
     has_stale: bool,
+    /// That of the models' tables when the characters' bounds were taken from them.
+    tables_version: u64,
     moves_since_sort: u32,
     frames_since_sort: u32,
 }
@@ -40,39 +46,43 @@ impl Cells {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
             order: Buffer::new(device, "cell order", 0)?,
+            character_bounds: Buffer::new(device, "character bounds", 0)?,
             visible: Buffer::new(device, "visible cells", 0)?,
             groups: Buffer::new(device, "cell groups", 1)?,
             params: CellParams::default(),
             places: Buffer::new(device, "cell places", 0)?,
             cells: Buffer::new(device, "cells", 0)?,
             stale: Buffer::new(device, "stale cells", 0)?,
-            moved: Buffer::new(device, "moved slots", 0)?,
+            changed: Buffer::new(device, "changed slots", 0)?,
             extent: Buffer::new(device, "crowd extent", 4)?,
             has_stale: false,
             squares: SortBins::new(device, "sort squares", 1 << (2 * SORT_GRID_BITS))?,
+            tables_version: 0,
             moves_since_sort: 0,
             frames_since_sort: 0,
         })
     }
 
-    /// Takes note of the slots that have moved or been spawned, and of how many `actors` may move on the device.
+    /// Takes note of the slots that have changed, and of how many `actors` may move on the device.
     pub fn update(
         &mut self,
         recorder: &mut Recorder,
         crowd: Crowd,
-        moved: &[MovedSlots],
+        changes: &CharacterChanges,
         actors: u32,
     ) -> Result<(), GpuError> {
         let (slots, capacity) = (crowd.characters.slot_count, crowd.characters.capacity());
-        let moves: u32 = moved.iter().map(|slots| slots.mask.count_ones()).sum();
+        let changed = &changes.bounds;
+        let change_count: u32 = changed.iter().map(|slots| slots.mask.count_ones()).sum();
         let regrown = self.order.resize(capacity)?.is_some() || slots < self.params.slot_count;
         self.places.resize(capacity)?;
+        self.character_bounds.resize(capacity)?;
         let cell_count = capacity.div_ceil(GROUP_SIZE as usize);
         self.cells.resize(cell_count)?;
         self.stale.resize(cell_count)?;
         self.visible.resize(cell_count)?;
         self.params.slot_count = slots;
-        self.moves_since_sort = self.moves_since_sort.saturating_add(moves + actors);
+        self.moves_since_sort = self.moves_since_sort.saturating_add(changes.move_count + actors);
         self.frames_since_sort = self.frames_since_sort.saturating_add(1);
 
         let scrambled = self.moves_since_sort > slots / 4 && self.frames_since_sort >= FRAMES_BETWEEN_SORTS;
@@ -80,18 +90,18 @@ impl Cells {
         if sort {
             self.sort(recorder, crowd)?;
         }
-        self.has_stale |= sort || moves > 0;
-        if sort || moves > slots / 16 {
+        let has_new_tables = std::mem::replace(&mut self.tables_version, crowd.models.version) != crowd.models.version;
+        self.has_stale |= sort || has_new_tables || change_count > 0;
+        if sort || has_new_tables || change_count > slots / 16 {
             recorder.fill(&[&self.stale], 1);
-        } else if moves > 0 {
-            self.moved.resize(moved.len().next_power_of_two().max(self.moved.len()))?;
-            recorder.upload(&self.moved, moved)?;
+        } else if change_count > 0 {
+            recorder.replace(&mut self.changed, changed)?;
             Call::compute(&shaders::VISIBILITY_CELLS_TOUCH_COMP)
-                .read("moved", &self.moved)
+                .read("changed", &self.changed)
                 .read("places", &self.places)
                 .write("stale", &self.stale)
-                .push(&CellParams { argument: moved.len() as u32, ..self.params })
-                .dispatch(recorder, moved.len() as u32)?;
+                .push(&CellParams { argument: changed.len() as u32, ..self.params })
+                .dispatch(recorder, changed.len() as u32)?;
         }
         Ok(())
     }
@@ -138,8 +148,12 @@ impl Cells {
             .read("transforms", &crowd.characters.transforms)
             .read("headers", &crowd.characters.headers)
             .read("models", &crowd.models.infos.buffer)
-            .read("order", &self.order)
+            .read("playbacks", &crowd.characters.playbacks)
+            .read("clips", &crowd.models.clips.buffer)
             .read("actors", &crowd.actors.records)
+            .write("order", &self.order)
+            .write("places", &self.places)
+            .write("character_bounds", &self.character_bounds)
             .write("stale", &self.stale)
             .write("cells", &self.cells)
             .push(&self.params)

@@ -1,10 +1,12 @@
 //! Two-pass Hi-Z occlusion culling. The large characters that showed in the last frame are drawn first, a pyramid is built from
-//! their depth, and then every character is tested against it. One that is hidden, and casts no shadow, is never posed or skinned.
+//! their depth, and then every character is tested against it, and so is the space that its shadow falls through. One that is
+//! hidden, and casts no shadow that shows, is never posed or skinned.
 
 use glam::UVec2;
 use throng_shaders as shaders;
 use throng_shaders::layout::HI_Z_LEVELS;
 
+use super::cells::Cells;
 use super::select::{Selection, Sets, ViewWork};
 use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, Device, GpuError, Image, Purpose, Sampling};
@@ -52,16 +54,16 @@ impl HiZ {
         Ok(())
     }
 
-    /// Lists the characters that show as the late set, with their pose jobs. Without occluders everyone shows, and the pyramid
-    /// is not read.
-    pub fn test(&self, recorder: &mut Recorder, selection: Selection) -> Result<(), GpuError> {
+    /// Lists the characters that show as the late set, and the casters of the shadows that show, with their pose jobs. Without
+    /// occluders everything shows, and the pyramid is not read.
+    pub fn test(&self, recorder: &mut Recorder, selection: Selection, cells: &Cells) -> Result<(), GpuError> {
         let Selection { crowd, work, .. } = selection;
         work.filling(&shaders::VISIBILITY_HI_Z_TEST_COMP, crowd, crowd.pose_inputs())
-            .read("transforms", &crowd.characters.transforms)
-            .read("actors", &crowd.actors.records)
+            .read("places", &cells.places)
+            .read("character_bounds", &cells.character_bounds)
             .read("hi_z", &self.pyramid)
             .write("was_occluded", &self.was_occluded)
             .dispatch_indirect(recorder, &work.visible_groups, 0)?;
-        selection.finish_lists(recorder, Sets::Late)
+        selection.finish_lists(recorder, Sets::LateAndShadows)
     }
 }

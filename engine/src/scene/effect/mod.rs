@@ -25,6 +25,7 @@ pub use error::{EffectDefect, EffectError};
 pub use field::Field;
 pub use file::Effects;
 pub use interval::Interval;
+pub(crate) use physics::PackedPhysics;
 pub use physics::Physics;
 pub use shape::Shape;
 pub use sprite::Sprite;

@@ -46,6 +46,22 @@ pub(super) fn damping_per_tick(drag_per_s: f32) -> f32 {
     (-drag_per_s / TICKS_PER_S as f32).exp()
 }
 
+/// A scene's physics as the kernels take it. It is checked and packed again only when it has changed.
+#[derive(Clone, Default)]
+pub(crate) struct PackedPhysics {
+    source: Option<Physics>,
+    pub world: World,
+}
+
+impl PackedPhysics {
+    pub fn follow(&mut self, physics: &Physics) -> Result<(), SceneError> {
+        if self.source.as_ref() != Some(physics) {
+            *self = Self { world: physics.pack()?, source: Some(physics.clone()) };
+        }
+        Ok(())
+    }
+}
+
 impl Physics {
     /// Checks that it can be simulated, as each frame with particles, bodies or cloth does.
     pub fn check(&self) -> Result<(), SceneError> {

@@ -27,6 +27,8 @@ pub struct Terrain {
     pub(crate) heights: Arc<[f32]>,
     /// The steepest rise over run anywhere.
     pub(crate) slope: f32,
+    /// The least height anywhere, the level ground around the grid included.
+    pub(crate) lowest_m: f32,
     pub(crate) patches: Arc<[Patch]>,
 }
 
@@ -70,7 +72,9 @@ impl Terrain {
             steepest_rises(&heights, size.x as usize).into_iter().map(|rise| rise / spacing_m).collect();
         let slope = slopes.iter().copied().fold(0.0, f32::max);
         let patches = patches::build(&heights, size).into();
-        Ok(Self { origin, spacing_m, size, patches, heights: heights.into_iter().chain(slopes).collect(), slope })
+        let lowest_m = heights.iter().copied().fold(0.0, f32::min);
+        let heights = heights.into_iter().chain(slopes).collect();
+        Ok(Self { origin, spacing_m, size, patches, heights, slope, lowest_m })
     }
 
     /// The terrain's height at a point's x and z.

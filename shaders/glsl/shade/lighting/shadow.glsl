@@ -46,6 +46,8 @@ float shadow_in_view(ShadowView shadow_view, vec3 ndc) {
 
 // The share of the sun's light that reaches a surface at the forward distance `z`.
 float sun_shadow(vec3 world, float z, vec3 normal) {
+    float end = view.shadow_views[CASCADES - 1u].far_m;
+    if (z >= end) return 1.0;
     // Selected, not indexed: a uniform array is slow to read at an index that varies.
     ShadowView cascade = view.shadow_views[0];
     for (uint c = 1u; c < CASCADES; c++) {
@@ -56,6 +58,5 @@ float sun_shadow(vec3 world, float z, vec3 normal) {
     float reach = SOFT_SHADOWS ? 2.9 : 1.7;
     vec3 offset = normal * (0.3 + reach * sqrt(max(1.0 - facing * facing, 0.0))) - view.sun_direction * 0.6;
     vec3 ndc = vec4(world + offset * cascade.texel_m, 1.0) * mat3x4(cascade.rows[0], cascade.rows[1], cascade.rows[2]);
-    float end = view.shadow_views[CASCADES - 1u].far_m;
     return mix(shadow_in_view(cascade, ndc), 1.0, smoothstep(0.9 * end, end, z));
 }

@@ -5,7 +5,9 @@
 #include "simulate/bodies/grid.glsl"
 #include "common/random.glsl"
 
-layout(binding = AUTO) readonly buffer Lists { uint lists[]; };
+// Where each bin starts among the neighbours. One more follows the last.
+layout(binding = AUTO) readonly buffer Bins { uint bins[]; };
+layout(binding = AUTO) readonly buffer Neighbours { BodyNeighbour neighbours[]; };
 layout(binding = AUTO) readonly buffer BodyProxies { BodyProxy proxies[]; };
 
 // The share of an overlap that a tick takes out.
@@ -26,8 +28,8 @@ vec3 surface_velocity(BodyProxy ball, vec3 outwards) {
     return ball.velocity + cross(ball.spin, outwards * ball.radius_m);
 }
 
-vec3 offset_between(BodyProxy own, BodyProxy other) {
-    precise vec3 offset = (own.position - other.position) + (own.remainder - other.remainder);
+vec3 offset_from(BodyProxy own, vec3 position, vec3 remainder) {
+    precise vec3 offset = (own.position - position) + (own.remainder - remainder);
     return offset;
 }
 
@@ -63,7 +65,7 @@ void collide_pair(uint body, uint other_body) {
     // Few neighbours touch, so the body's own velocities and materials are read again for those, and hold no registers.
     BodyProxy own = proxies[body];
     BodyProxy other = proxies[other_body];
-    vec3 offset = offset_between(own, other);
+    vec3 offset = offset_from(own, other.position, other.remainder);
     vec3 normal = unit_or(offset, way_apart(body, other_body));
     float overlap = own.radius_m + other.radius_m - length(offset);
     vec3 relative = surface_velocity(own, -normal) - surface_velocity(other, normal);
@@ -88,15 +90,13 @@ void collide_with_neighbours(uint body) {
     ivec3 first = ivec3(floor(on_grid(own.position) - 0.5));
     for (int corner = 0; corner < 8; corner++) {
         ivec3 cell = first + (ivec3(corner) >> ivec3(0, 1, 2) & 1);
-        uint next = lists[list_of(cell)];
-        for (uint seen = 0u; next != 0u && seen < MAX_CELL_BODIES; next = proxies[next - 1u].next, seen++) {
-            vec3 position = proxies[next - 1u].position;
-            if (next == body + 1u || length(offset_between(own, proxies[next - 1u])) >= own.radius_m
-                    + proxies[next - 1u].radius_m) {
-                continue;
-            }
-            // Two of the cells may share a list.
-            if (ivec3(floor(on_grid(position))) == cell) collide_pair(body, next - 1u);
+        uint start = bins[bin_of(cell)];
+        uint end = min(bins[bin_of(cell) + 1u], start + MAX_CELL_BODIES);
+        for (uint place = start; place < end; place++) {
+            BodyNeighbour other = neighbours[place];
+            bool touches = length(offset_from(own, other.position, other.remainder)) < own.radius_m + other.radius_m;
+            // Two of the cells may share a bin.
+            if (touches && other.body != body && cell_of(other.position) == cell) collide_pair(body, other.body);
         }
     }
 }

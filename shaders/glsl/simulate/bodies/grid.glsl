@@ -1,4 +1,4 @@
-// The spatial hash grid that is the bodies' broad phase: a linked list for each cell, wrapping around, with the
+// The spatial hash grid that is the bodies' broad phase: a counting sort by cell, wrapping around, with the
 // horizontal layers shifted over one another. CPU reference: passes/simulate/bodies/reference.rs.
 
 #include "common/dispatch.glsl"
@@ -15,7 +15,11 @@ vec3 on_grid(vec3 position) {
     return clamp(position / params.cell_m, -1e9, 1e9);
 }
 
-uint list_of(ivec3 cell) {
+ivec3 cell_of(vec3 position) {
+    return ivec3(floor(on_grid(position)));
+}
+
+uint bin_of(ivec3 cell) {
     uvec2 wrapped = uvec2(cell.xz) + uint(cell.y) * uvec2(7919u, 4583u) & params.grid_side - 1u;
     return wrapped.y * params.grid_side + wrapped.x;
 }

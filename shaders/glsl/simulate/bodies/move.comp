@@ -1,9 +1,9 @@
 #version 460
-// One invocation integrates one body over a tick, without collisions, and lists it in its cell of the grid.
+// One invocation integrates one body over a tick, without collisions, and counts it in its bin of the grid.
 
 #include "simulate/bodies/grid.glsl"
 
-layout(binding = AUTO) buffer Lists { uint lists[]; };
+layout(binding = AUTO) buffer Bins { uint bins[]; };
 layout(binding = AUTO) writeonly buffer BodyProxies { BodyProxy proxies[]; };
 
 void integrate(uint body, inout BodyProxy ball) {
@@ -35,6 +35,6 @@ void main() {
     else integrate(body, ball);
     bodies[body].impulse = bodies[body].angular_impulse = vec3(0.0);
     ball.grounded = float(ground_contact(ball.position, 1.05 * ball.radius_m).depth > 0.0);
-    ball.next = atomicExchange(lists[list_of(ivec3(floor(on_grid(ball.position))))], body + 1u);
+    ball.rank = atomicAdd(bins[bin_of(cell_of(ball.position))], 1u);
     proxies[body] = ball;
 }

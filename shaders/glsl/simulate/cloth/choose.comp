@@ -82,8 +82,8 @@ void claim(uint index) {
 }
 
 void main() {
-    if (params.argument == 1u) review();
+    if (params.round == 1u) review();
     else if (invocation_index() >= params.record_count) return;
-    else if (params.argument == 0u) rank(invocation_index());
+    else if (params.round == 0u) rank(invocation_index());
     else claim(invocation_index());
 }

@@ -11,7 +11,7 @@
 
 #include "simulate/cloth/slots.glsl"
 
-layout(binding = AUTO) readonly buffer Shape { ClothShape shape; };
+layout(binding = AUTO) readonly buffer Shapes { ClothShape shapes[]; };
 layout(binding = AUTO) readonly buffer Vertices { ClothVertex vertices[]; };
 layout(binding = AUTO) readonly buffer Links { ClothLink links[]; };
 layout(binding = AUTO) readonly buffer Joints { Affine joints[]; };
@@ -26,6 +26,8 @@ shared vec3 joints_from[MAX_CLOTH_JOINTS], joints_to[MAX_CLOTH_JOINTS];
 shared uint farthest;
 
 uint slot, first, count;
+// The slot of the cloth's model, and where its tables start.
+uint model, first_vertex, first_link;
 bool is_worn;
 CharacterTransform now;
 // Where the cloth's character is taken to have been before the frame's ticks.
@@ -34,17 +36,21 @@ vec4 start_rotation;
 
 #define FOR_EACH_POINT(i) for (uint i = gl_LocalInvocationIndex; i < count; i += WORKGROUP_SIZE)
 
+ClothVertex vertex_at(uint i) {
+    return vertices[first_vertex + i];
+}
+
 vec3 on_joint(uint joint, vec3 point) {
     Affine rows = joints[slot * MAX_CLOTH_JOINTS + joint];
     return vec4(point, 1.0) * mat3x4(rows.rows[0], rows.rows[1], rows.rows[2]) - now.position;
 }
 
 vec3 at_rest(uint i) {
-    return rotate(now.rotation, vertices[i].rest * now.scale);
+    return rotate(now.rotation, vertex_at(i).rest * now.scale);
 }
 
 vec3 pin_target(uint i) {
-    return is_worn && vertices[i].pin != PINNED_IN_PLACE ? on_joint(vertices[i].pin, vertices[i].on_joint) : at_rest(i);
+    return is_worn && vertex_at(i).pin != PINNED_IN_PLACE ? on_joint(vertex_at(i).pin, vertex_at(i).on_joint) : at_rest(i);
 }
 
 // Sets where the cloth's character starts the frame's ticks. The ticks see as much of its motion as their time holds at
@@ -68,16 +74,16 @@ void load() {
     bool started = slots[slot].started != 0u;
     bool is_teleported = find_start();
     FOR_EACH_POINT(i) {
-        vec3 own = (started ? points[first + i].position : vertices[i].rest) * now.scale;
+        vec3 own = (started ? points[first + i].position : vertex_at(i).rest) * now.scale;
         vec3 velocity = started ? rotate(start_rotation, points[first + i].velocity) : vec3(0.0);
-        positions[i] = vec4(start_position + rotate(start_rotation, own), vertices[i].pin == NONE ? 1.0 : 0.0);
+        positions[i] = vec4(start_position + rotate(start_rotation, own), vertex_at(i).pin == NONE ? 1.0 : 0.0);
         // A pinned point has no velocity, so that field holds the position that it starts from.
-        points[first + i].velocity = vertices[i].pin != NONE
+        points[first + i].velocity = vertex_at(i).pin != NONE
             ? positions[i].xyz
             : is_teleported && world.steps != 0u ? 0.5 * velocity : velocity;
     }
     uint joint = gl_LocalInvocationIndex;
-    if (is_worn && joint < shape.joint_count) {
+    if (is_worn && joint < shapes[model].joint_count) {
         joints_to[joint] = on_joint(joint, vec3(0.0));
         joints_from[joint] = started
             ? start_position + rotate(start_rotation, slots[slot].joints[joint].xyz * now.scale)
@@ -87,23 +93,23 @@ void load() {
 }
 
 vec3 normal_at(uint i) {
-    uint column = i % shape.columns;
-    uint row = i / shape.columns;
-    vec3 along = positions[i + uint(column + 1u < shape.columns)].xyz - positions[i - uint(column > 0u)].xyz;
-    vec3 down = positions[i + (row + 1u < shape.rows ? shape.columns : 0u)].xyz
-        - positions[i - (row > 0u ? shape.columns : 0u)].xyz;
+    uint column = i % shapes[model].columns;
+    uint row = i / shapes[model].columns;
+    vec3 along = positions[i + uint(column + 1u < shapes[model].columns)].xyz - positions[i - uint(column > 0u)].xyz;
+    vec3 down = positions[i + (row + 1u < shapes[model].rows ? shapes[model].columns : 0u)].xyz
+        - positions[i - (row > 0u ? shapes[model].columns : 0u)].xyz;
     return safe_normalize(cross(safe_normalize(down), safe_normalize(along)));
 }
 
 // Air pushes across the cloth, and a tenth as hard along it.
 void apply_wind(uint tick) {
     FOR_EACH_POINT(i) {
-        if (vertices[i].pin != NONE) continue;
+        if (vertex_at(i).pin != NONE) continue;
         vec3 normal = normal_at(i);
         vec3 wind = world.wind
             + world.gustiness * length(world.wind) * swirl_at(2.0 * (now.position + positions[i].xyz), 4u * tick);
         vec3 air = wind - points[first + i].velocity;
-        vec2 taken = 1.0 - exp(-shape.drag_per_s * TICK_S * (1.0 + length(air)) * vec2(1.0, 0.1));
+        vec2 taken = 1.0 - exp(-shapes[model].drag_per_s * TICK_S * (1.0 + length(air)) * vec2(1.0, 0.1));
         points[first + i].acceleration =
             (normal * (dot(air, normal) * (taken.x - taken.y)) + air * taken.y) / TICK_S + world.gravity;
     }
@@ -113,7 +119,7 @@ void predict(float step_s, float progress) {
     FOR_EACH_POINT(i) {
         vec3 position = points[first + i].previous = positions[i].xyz;
         vec3 velocity = points[first + i].velocity;
-        bool is_free = vertices[i].pin == NONE;
+        bool is_free = vertex_at(i).pin == NONE;
         positions[i].xyz = is_free
             ? position + (velocity + points[first + i].acceleration * step_s) * step_s
             : mix(velocity, pin_target(i), progress);
@@ -121,16 +127,16 @@ void predict(float step_s, float progress) {
 }
 
 void solve_links(uint batch, float step_s) {
-    float softness = shape.compliances[batch] / (step_s * step_s);
-    for (uint l = (batch == 0u ? 0u : shape.batch_ends[batch - 1u]) + gl_LocalInvocationIndex;
-        l < shape.batch_ends[batch]; l += WORKGROUP_SIZE) {
-        uint a = links[l].ends & 0xffffu;
-        uint b = links[l].ends >> 16;
+    float softness = shapes[model].compliances[batch] / (step_s * step_s);
+    for (uint l = (batch == 0u ? 0u : shapes[model].batch_ends[batch - 1u]) + gl_LocalInvocationIndex;
+        l < shapes[model].batch_ends[batch]; l += WORKGROUP_SIZE) {
+        uint a = links[first_link + l].ends & 0xffffu;
+        uint b = links[first_link + l].ends >> 16;
         vec4 from = positions[a];
         vec4 to = positions[b];
         vec3 offset = to.xyz - from.xyz;
         vec3 pull =
-            (offset - safe_normalize(offset) * length(links[l].rest * now.scale)) / max(from.w + to.w + softness, 1.0);
+            (offset - safe_normalize(offset) * length(links[first_link + l].rest * now.scale)) / max(from.w + to.w + softness, 1.0);
         positions[a].xyz = from.xyz + pull * from.w;
         positions[b].xyz = to.xyz - pull * to.w;
     }
@@ -147,16 +153,16 @@ vec3 outside_capsule(vec3 position, ClothCapsule capsule, float progress) {
 void constrain(float step_s, float progress) {
     vec3 carried = -start_position / (float(world.steps) * TICK_S);
     FOR_EACH_POINT(i) {
-        if (vertices[i].pin != NONE) continue;
+        if (vertex_at(i).pin != NONE) continue;
         vec3 position = positions[i].xyz;
-        if (vertices[i].tether != NONE) {
-            vec3 pin = positions[vertices[i].tether].xyz;
-            position = pin + clamp_length(position - pin, vertices[i].tether_length * max3(now.scale));
+        if (vertex_at(i).tether != NONE) {
+            vec3 pin = positions[vertex_at(i).tether].xyz;
+            position = pin + clamp_length(position - pin, vertex_at(i).tether_length * max3(now.scale));
         }
-        for (uint c = 0u; is_worn && c < shape.capsule_count; c++) {
-            position = outside_capsule(position, shape.capsules[c], progress);
+        for (uint c = 0u; is_worn && c < shapes[model].capsule_count; c++) {
+            position = outside_capsule(position, shapes[model].capsules[c], progress);
         }
-        Contact ground = ground_contact(now.position + position, shape.thickness * max3(now.scale));
+        Contact ground = ground_contact(now.position + position, shapes[model].thickness * max3(now.scale));
         positions[i].xyz = position += ground.normal * max(ground.depth, 0.0);
         points[first + i].velocity = carried + clamp_length((position - points[first + i].previous) / step_s - carried,
             FASTEST_POINT * max3(now.scale));
@@ -164,10 +170,10 @@ void constrain(float step_s, float progress) {
 }
 
 void run_tick(uint tick) {
-    float step_s = TICK_S / float(shape.substeps);
+    float step_s = TICK_S / float(shapes[model].substeps);
     apply_wind(world.last_tick - world.steps + tick);
-    for (uint substep = 0u; substep < shape.substeps; substep++) {
-        float progress = float(tick * shape.substeps + substep + 1u) / float(world.steps * shape.substeps);
+    for (uint substep = 0u; substep < shapes[model].substeps; substep++) {
+        float progress = float(tick * shapes[model].substeps + substep + 1u) / float(world.steps * shapes[model].substeps);
         barrier();
         predict(step_s, progress);
         for (uint batch = 0u; batch < LINK_BATCHES; batch++) {
@@ -194,10 +200,10 @@ void store(uint pose) {
         points[first + i].position = own / now.scale;
         points[first + i].velocity = rotate(back, points[first + i].velocity);
         uint at = pose + SuppliedHeader_WORDS + i * SuppliedJoint_WORDS;
-        write_words(at, arc(vertices[i].normal, normal));
+        write_words(at, arc(vertex_at(i).normal, normal));
         write_words(at + 4u, vec4(own / now.scale, weight));
         write_words(at + 8u, vec4(1.0));
-        atomicMax(farthest, floatBitsToUint(weight * distance(own / now.scale, vertices[i].rest)));
+        atomicMax(farthest, floatBitsToUint(weight * distance(own / now.scale, vertex_at(i).rest)));
     }
 }
 
@@ -212,7 +218,7 @@ void publish(uint actor, uint pose) {
     actors[actor].lod_errors = arena[pose + 2u] = errors;
     atomicAdd(simulated_count, 1u);
     if (world.steps == 0u && slots[slot].started != 0u) return;
-    for (uint joint = 0u; is_worn && joint < shape.joint_count; joint++) {
+    for (uint joint = 0u; is_worn && joint < shapes[model].joint_count; joint++) {
         slots[slot].joints[joint].xyz = rotate(conjugate(now.rotation), joints_to[joint]) / now.scale;
     }
     slots[slot].last = now;
@@ -224,9 +230,11 @@ void main() {
     if (slot >= slots.length() || slots[slot].record == 0u) return;
     ClothRecord record = records[slots[slot].record - 1u];
     CharacterHeader header = headers[record.character - 1u];
-    if (header.model != params.argument) return;
+    model = header.model;
+    first_vertex = shapes[model].first_vertex;
+    first_link = shapes[model].first_link;
     first = slot * params.stride;
-    count = shape.columns * shape.rows;
+    count = shapes[model].columns * shapes[model].rows;
     is_worn = record.wearer != NONE;
     now = transforms[record.character - 1u];
 

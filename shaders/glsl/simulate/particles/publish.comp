@@ -11,8 +11,11 @@ void main() {
     if (gl_LocalInvocationIndex != 0u) return;
     uint live = min(counts.requested, params.capacity);
     uint dropped = counts.requested - live + counts.dropped;
-    uint is_crowded = params.steady_share < 1.0 ? counts.is_crowded : 0u;
-    counts = ParticleCounts(
-        6u * live, 1u, 0u, 0u, live, 0u, dropped + min(params.unspawned, ~dropped), 0u, 0u, 0u, is_crowded);
+    counts.vertex_count = 6u * live;
+    counts.instance_count = 1u;
+    counts.live = live;
+    counts.dropped = dropped + min(params.unspawned, ~dropped);
+    counts.requested = counts.bursts = counts.lowest_priority = counts.places_left = 0u;
+    if (params.steady_share >= 1.0) counts.is_crowded = 0u;
     live_groups = dispatch_of(div_ceil(live, GROUP_SIZE));
 }

@@ -4,6 +4,7 @@
 #define BOUNDS_GLSL
 
 #include "common/view.glsl"
+#include "visibility/cells/character_bounds.glsl"
 
 // How far a view-space point is outside the right, top, left and bottom planes of the frustum.
 vec4 outside_sides(vec3 p) {
@@ -85,16 +86,6 @@ float pixels_per_metre(vec3 center, float radius) {
     float distance = max(length(center), 1e-20);
     float cosine = max(center.z / distance, corner_cosine);
     return view.focal_px / w_at(max(distance * cosine - radius, view.near_m) * cosine);
-}
-
-// A character's oriented bounding box in the world: its centre, and its three half-axes.
-struct Box {
-    vec3 center;
-    mat3 axes;
-};
-
-Box box_of(CharacterTransform transform, vec3 center, vec3 half_size) {
-    return Box(world_from_model(transform, center), axes_of(transform.rotation, half_size * transform.scale));
 }
 
 // A box's bounding rectangle in pixels, and its least linear depth. The rectangle means nothing unless `nearest` is

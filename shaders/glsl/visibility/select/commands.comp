@@ -1,6 +1,6 @@
 #version 460
-// Writes the indirect arguments from the filled instance lists. Round 0 writes those of the shadow views and of the
-// early set, and sizes the Hi-Z pyramid's dispatches. Round 1 writes those of the late set.
+// Writes the indirect arguments from the filled instance lists. Round 0 writes those of the early set, and sizes the
+// Hi-Z pyramid's dispatches. Round 1 writes those of the late set and of the shadow views.
 //
 // Each of the first workgroups lays out the software rasteriser's dispatch for one set, and the next the dispatches
 // that pose and skin the jobs which have been listed since the last round. In the others, one invocation writes the
@@ -106,7 +106,7 @@ void write_deform_dispatches() {
 }
 
 bool is_of_this_round(uint set) {
-    return (set == SET_LATE) == (params.round == 1u);
+    return (set == SET_EARLY) == (params.round == 0u);
 }
 
 void main() {

@@ -8,19 +8,13 @@
 #include "visibility/select/bounds.glsl"
 
 layout(push_constant) uniform Push { CellParams params; };
-layout(binding = AUTO) readonly buffer Transforms { CharacterTransform transforms[]; };
-layout(binding = AUTO) readonly buffer Headers { CharacterHeader headers[]; };
-layout(binding = AUTO) readonly buffer Playbacks { CharacterPlayback playbacks[]; };
-layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
-layout(binding = AUTO) readonly buffer Clips { ClipInfo clips[]; };
+layout(binding = AUTO) readonly buffer AllBounds { CharacterBounds character_bounds[]; };
 layout(binding = AUTO) readonly buffer Order { uint order[]; };
 layout(binding = AUTO) readonly buffer VisibleCells { uint visible_cells[]; };
 layout(binding = AUTO) readonly buffer WasOccluded { uint was_occluded[]; };
 layout(binding = AUTO) writeonly buffer VisibleInstances { VisibleInstance visible_instances[]; };
 layout(binding = AUTO) buffer TotalsBlock { ViewTotals totals; };
 layout(binding = AUTO) buffer VisibleGroups { DispatchArgs visible_groups; };
-
-#include "visibility/select/extent.glsl"
 
 // Whether a box covers no pixel centre. If its footprint holds exactly one, the ray through that pixel is tested
 // against the box itself.
@@ -75,26 +69,20 @@ const VisibleInstance UNSEEN = VisibleInstance(NONE, 0u, 0.0, 0.0);
 
 // Tests the character at a place in the cells' order. The result has no flags if no view needs it.
 VisibleInstance cull(uint place) {
-    uint character = place < params.sorted_count ? order[place] : place;
-    uint model_index = headers[character].model;
-    if (model_index >= HIDDEN) return UNSEEN;
-    ModelInfo model;
-    READ_SHARED_ROW(model, models, model_index);
-    if (model.lod_count == 0u) return UNSEEN;
-
-    CharacterTransform transform = transforms[character];
-    ClipInfo clip = extent_of(character, model);
-    float scale = max3(transform.scale);
-    float radius = clip.radius * scale;
-    vec3 world = world_from_model(transform, clip.center);
+    CharacterBounds bounds = character_bounds[place];
+    if (bounds.radius_m < 0.0) return UNSEEN;
+    float scale = bounds.scale;
+    float radius = bounds.radius_m;
+    vec3 world = bounds.center - view.eye;
     uint views = views_of(world, radius) & ((view.flags & VIEW_ONLY_SHADOWS) == 0u ? ~0u : VISIBLE_SHADOWS);
     uint in_view = views & VISIBLE_CAMERA;
-    if (model.has_lines_or_points == 0u && (view.flags & VIEW_HOST_SAMPLES) == 0u) {
-        views = views_with_samples(views, box_of(transform, clip.box_center, clip.box_half));
+    if ((bounds.low & BOUNDS_ALWAYS_SHOWS) == 0u && (view.flags & VIEW_HOST_SAMPLES) == 0u) {
+        views = views_with_samples(views, unpack_box(bounds, view.eye));
     }
     COUNT_IF(totals.between_pixels, (in_view & ~views) != 0u);
     if (views == 0u) return UNSEEN;
 
+    uint character = order[place];
     vec3 center = view_from_world(world);
     float pixels = pixels_per_metre(center, radius);
     float texel_m = (views & VISIBLE_SHADOWS) == 0u ? 1.0 : finest_texel_m(views, world, radius);

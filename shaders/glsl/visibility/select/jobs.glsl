@@ -38,9 +38,3 @@ void list_job(uint character, PoseRequest request, uvec2 now, uint job_flags) {
     uint listed = atomicAdd(counters[counter_index(ROUND_FILL, lod, COUNTER_JOBS)], 1u);
     jobs[work[lod].first_job + listed] = PoseJob(clip | job_flags, time_s, morphs, pose_of(request));
 }
-
-// Whether a character's pose for the camera has to be ready before the occlusion test.
-bool is_posed_early(uint flags, LodChoice choice) {
-    bool casts_in_it = choice.shadow.lod != NONE && (choice.shadow.lod & REQUEST_AS_CAMERA) != 0u;
-    return (flags & VISIBLE_CAMERA) != 0u && ((flags & VISIBLE_OCCLUDER) != 0u || casts_in_it);
-}

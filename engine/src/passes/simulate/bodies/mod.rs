@@ -1,23 +1,26 @@
-//! Rigid bodies: two dispatches a tick for all of them, and one to place their characters.
+//! Rigid bodies. In each tick they move, are sorted into a grid, and collide. After the last, their characters are placed.
 
 #[cfg(any(test, feature = "selftest"))]
 pub(crate) mod reference;
 
 use throng_shaders as shaders;
-use throng_shaders::layout::{BodyParams, BodyProxy, BodyRecord, CellParams};
+use throng_shaders::layout::{BodyNeighbour, BodyParams, BodyProxy, BodyRecord, CellParams};
 
 use super::physics::PhysicsInputs;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{Buffer, Device, GpuError};
 use crate::gpu_scene::{Scatter, TickWrites};
+use crate::passes::counting_sort::SortBins;
 use crate::passes::visibility::cells::Cells;
 use crate::scene::Bodies;
 
 pub(crate) struct BodySolver {
     /// Each body as the others see it during a tick.
     proxies: Buffer<BodyProxy>,
-    /// The first body of each square of the broad phase's grid.
-    lists: Buffer<u32>,
+    /// The broad phase's grid.
+    bins: SortBins,
+    /// The bodies, sorted by their bins.
+    neighbours: Buffer<BodyNeighbour>,
     scatter: Scatter,
 }
 
@@ -34,7 +37,8 @@ impl BodySolver {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
             proxies: Buffer::new(device, "body proxies", 0)?,
-            lists: Buffer::new(device, "bodies' grid", 0)?,
+            bins: SortBins::new(device, "bodies' grid", 0)?,
+            neighbours: Buffer::new(device, "sorted bodies", 0)?,
             scatter: Scatter::new(device)?,
         })
     }
@@ -51,19 +55,25 @@ impl BodySolver {
     ) -> Result<(), GpuError> {
         let params = params_of(bodies);
         self.proxies.resize(records.len())?;
-        self.lists.resize(params.grid_side.pow(2) as usize)?;
+        self.neighbours.resize(records.len())?;
+        // One more bin holds the end of the last.
+        self.bins.resize(params.grid_side.pow(2) as usize + 1)?;
+        let kernel = |shader| {
+            physics
+                .kernel(shader)
+                .specialize(physics.specialization)
+                .write("bodies", records)
+                .access("bins", &self.bins.counts)
+                .access("proxies", &self.proxies)
+                .push(&params)
+        };
         for tick in physics.ticks.numbers() {
             self.scatter.apply_until(recorder, records, writes, tick)?;
-            recorder.fill(&[&self.lists], 0);
-            for kernel in [&shaders::SIMULATE_BODIES_MOVE_COMP, &shaders::SIMULATE_BODIES_COLLIDE_COMP] {
-                physics
-                    .kernel(kernel)
-                    .specialize(physics.specialization)
-                    .write("bodies", records)
-                    .access("lists", &self.lists)
-                    .access("proxies", &self.proxies)
-                    .push(&params)
-                    .dispatch(recorder, params.count)?;
+            recorder.fill(&[&self.bins.counts], 0);
+            kernel(&shaders::SIMULATE_BODIES_MOVE_COMP).dispatch(recorder, params.count)?;
+            self.bins.prefix_sum(recorder)?;
+            for shader in [&shaders::SIMULATE_BODIES_SORT_COMP, &shaders::SIMULATE_BODIES_COLLIDE_COMP] {
+                kernel(shader).access("neighbours", &self.neighbours).dispatch(recorder, params.count)?;
             }
         }
         self.scatter.apply_until(recorder, records, writes, physics.ticks.end)?;

@@ -68,14 +68,14 @@ impl ClothSolver {
             first_word: self.poses.first_word,
             pose_words: self.poses.words_each(),
             elapsed_s: (scene.clock_ns.saturating_sub(self.ticked_ns) as f32 * 1e-9).max(1e-4),
-            argument: 0,
+            round: 0,
         };
         if physics.ticks.count > 0 {
             self.ticked_ns = scene.clock_ns;
         }
         self.ranks.resize(cloths.records.len())?;
         recorder.fill(&[&self.histogram, &self.joint_queries, &self.simulated_count], 0);
-        let kernel = |shader, argument| self.kernel(shader, physics, cloths).push(&ClothParams { argument, ..params });
+        let kernel = |shader, round| self.kernel(shader, physics, cloths).push(&ClothParams { round, ..params });
 
         for (round, invocations) in (0..).zip([params.record_count, 1, params.record_count]) {
             kernel(&shaders::SIMULATE_CLOTH_CHOOSE_COMP, round)
@@ -85,27 +85,22 @@ impl ClothSolver {
                 .write("histogram", &self.histogram)
                 .dispatch(recorder, invocations)?;
         }
-        for (model, kind) in &cloths.kinds {
-            kernel(&shaders::SIMULATE_CLOTH_QUERY_JOINTS_COMP, model.0.slot() as u32)
-                .read("shape", &kind.shape)
+        if scene.cloths.worn_count > 0 {
+            kernel(&shaders::SIMULATE_CLOTH_QUERY_JOINTS_COMP, 0)
+                .read("shapes", &cloths.shapes)
                 .write("joint_queries", &self.joint_queries)
                 .dispatch(recorder, self.joint_queries.len() as u32)?;
-        }
-        if scene.cloths.worn_count > 0 {
             attachments::query_joints(recorder, physics.crowd, &self.joint_queries, &self.joints)?;
         }
-        for (model, kind) in &cloths.kinds {
-            kernel(&shaders::SIMULATE_CLOTH_SIMULATE_COMP, model.0.slot() as u32)
-                .specialize(physics.specialization & spec::TERRAIN)
-                .read("shape", &kind.shape)
-                .read("vertices", &kind.vertices)
-                .read("links", &kind.links)
-                .read("joints", &self.joints)
-                .write("points", &self.points)
-                .write("simulated_count", &self.simulated_count)
-                .dispatch(recorder, self.poses.slots * CLOTH_GROUP_SIZE)?;
-        }
-        Ok(())
+        kernel(&shaders::SIMULATE_CLOTH_SIMULATE_COMP, 0)
+            .specialize(physics.specialization & spec::TERRAIN)
+            .read("shapes", &cloths.shapes)
+            .read("vertices", &cloths.vertices)
+            .read("links", &cloths.links)
+            .read("joints", &self.joints)
+            .write("points", &self.points)
+            .write("simulated_count", &self.simulated_count)
+            .dispatch(recorder, self.poses.slots * CLOTH_GROUP_SIZE)
     }
 
     /// A kernel that includes `simulate/cloth/slots.glsl`, with what that binds.

@@ -27,7 +27,7 @@ pub(crate) struct Selection<'a> {
 }
 
 impl<'a> Selection<'a> {
-    /// Lists the draws and the pose jobs of the shadow views and of the early set. `was_occluded` has a bit for each slot.
+    /// Lists the draws and the pose jobs of the early set. `was_occluded` has a bit for each slot.
     pub fn record(self, recorder: &mut Recorder, cells: &Cells, was_occluded: &Buffer<u32>) -> Result<(), GpuError> {
         let Self { crowd, work, .. } = self;
         let params = work.params(crowd.models);
@@ -47,20 +47,15 @@ impl<'a> Selection<'a> {
             .dispatch(recorder, 1)?;
         let fill = work.filling(&shaders::VISIBILITY_SELECT_FILL_COMP, crowd, crowd.pose_inputs());
         fill.dispatch_indirect(recorder, &work.visible_groups, 0)?;
-        self.finish_lists(recorder, Sets::EarlyAndShadows)
+        self.finish_lists(recorder, Sets::Early)
     }
 
     fn cull(self, recorder: &mut Recorder, cells: &Cells, was_occluded: &Buffer<u32>) -> Result<(), GpuError> {
-        let Self { crowd: Crowd { view, characters, models, actors, .. }, work, .. } = self;
+        let Self { crowd, work, .. } = self;
         Call::compute(&shaders::VISIBILITY_SELECT_CULL_COMP)
-            .read("view", view)
-            .read("transforms", &characters.transforms)
-            .read("headers", &characters.headers)
-            .read("playbacks", &characters.playbacks)
-            .read("models", &models.infos.buffer)
-            .read("clips", &models.clips.buffer)
+            .read("view", crowd.view)
+            .read("character_bounds", &cells.character_bounds)
             .read("order", &cells.order)
-            .read("actors", &actors.records)
             .read("visible_cells", &cells.visible)
             .read("was_occluded", was_occluded)
             .write("visible_instances", &work.visible_instances)
@@ -139,9 +134,9 @@ impl<'a> Selection<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum Sets {
     /// By selection.
-    EarlyAndShadows = 0,
+    Early = 0,
     /// By the occlusion test.
-    Late = 1,
+    LateAndShadows = 1,
 }
 
 /// What the kernels that go through the LODs' counters have in common.
