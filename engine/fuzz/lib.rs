@@ -25,6 +25,14 @@ pub fn prepare(input: &[u8]) {
     }
 }
 
+/// Loads a prepared file, and packs it for the device unless it is refused.
+pub fn unpack(input: &[u8]) {
+    if let Some(Ok(prepared)) = load_within(input, Limits::default()).map(|model| PreparedModel::new(&model)) {
+        assert!(prepared.levels().is_sorted_by(|finer, coarser| finer.error <= coarser.error), "{prepared:?}");
+        std::hint::black_box((prepared.memory(), prepared.slow_paths()));
+    }
+}
+
 fn load_within(input: &[u8], mut limits: Limits) -> Option<Model> {
     let mark = input.windows(SIDE_FILE_MARK.len()).position(|window| window == SIDE_FILE_MARK);
     let (file, side_file) = mark.map_or((input, &[][..]), |at| (&input[..at], &input[at + SIDE_FILE_MARK.len()..]));

@@ -43,7 +43,9 @@ mod world;
 pub use animation::{PosedModel, PosedPart, RootMotion, curve, graph, ik, motion};
 pub use ash;
 pub use asset::import;
-pub use asset::prepare::{DetailLevel, LoadError, Loading, PrepareError, PreparedModel};
+pub use asset::prepare::{
+    DetailLevel, LoadError, Loading, ModelMemory, PrepareError, PreparedModel, Preparer, SaveError, SlowPath,
+};
 pub use asset::sky::{Atmosphere, HdrError, Sky, SkyError};
 #[cfg(any(test, feature = "selftest"))]
 pub use device_tests::selftest;

@@ -1,9 +1,10 @@
 //! Position, rotation and scale.
 
 use glam::{Affine3A, Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// Scales, then rotates, then translates. Space is right-handed with +Y up, in metres.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Transform {
     /// Where the origin goes.
     pub position: Vec3,

@@ -14,6 +14,8 @@ Examples:
   throng-sandbox crowd --model Fox.glb --count 100000 --vsync off
   throng-sandbox view Knight.glb --clip Walking_A
   throng-sandbox crowd --model Knight.glb --clips dance.bvh
+  throng-sandbox crowd --model pack/hero.fbx --clips pack --texture pack/red.png --texture pack/blue.png
+  throng-sandbox prepare Knight.glb                writes Knight.throng, which loads at once
   throng-sandbox demo lights --quality high --save lights.toml
   throng-sandbox run lights.toml --record frames
   throng-sandbox stress --model Fox.glb --budget-ms 16.7 --output before
@@ -67,8 +69,10 @@ pub enum Command {
     Compare(CompareArgs),
     /// List the Vulkan devices, and what each lacks
     Devices(DevicesArgs),
-    /// List what a file holds, without Vulkan
+    /// List what a file holds and what it costs, without Vulkan
     Inspect(InspectArgs),
+    /// Write a model with its LODs and compressed textures as one file, which loads at once
+    Prepare(PrepareArgs),
     /// Print posed geometry as JSON, or export it
     Pose(PoseArgs),
     /// Time the benchmark scene, and print one line of JSON
@@ -93,20 +97,23 @@ pub struct CrowdArgs {
 
 #[derive(Args)]
 pub struct ClipFiles {
-    /// Add this file's clips to the model; repeat it for more. A file's only motion is named after the file
-    #[arg(long = "clips", value_name = "FILE")]
+    /// Add the clips of a file, a folder or a quoted pattern; repeat it for more. A file's only motion is named after the file
+    #[arg(long = "clips", value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 }
 
 /// The flags that say what the default crowd's members are.
 #[derive(Args, Default, PartialEq)]
 pub struct MemberArgs {
-    /// A glTF, OBJ or BVH file; repeat it for a mixed crowd [default: the built-in character]
+    /// A glTF, FBX, OBJ, BVH or prepared file; repeat it for a mixed crowd [default: the built-in character]
     #[arg(long, value_name = "FILE")]
     pub model: Vec<PathBuf>,
-    /// Add this file's clips to each model, for the crowd to play; repeat it for more
-    #[arg(long, value_name = "FILE")]
+    /// Add the clips of a file, a folder or a quoted pattern to each model, for the crowd to play; repeat it for more
+    #[arg(long, value_name = "PATH")]
     pub clips: Vec<PathBuf>,
+    /// Dress each model in this picture; repeat it for a mixed crowd
+    #[arg(long, value_name = "FILE")]
+    pub texture: Vec<PathBuf>,
     /// The clip that all play on the spot, by name or index [default: they walk, run, wait and wave]
     #[arg(long)]
     pub clip: Option<String>,
@@ -126,13 +133,16 @@ pub struct MemberArgs {
 
 #[derive(Args)]
 pub struct ViewArgs {
-    /// A glTF, OBJ or BVH file
+    /// A glTF, FBX, OBJ, BVH or prepared file
     pub file: PathBuf,
     #[command(flatten)]
     pub clips: ClipFiles,
     /// The clip to play, by name or index [default: the first of --clips, or of the model]
     #[arg(long)]
     pub clip: Option<String>,
+    /// Dress the model in this picture
+    #[arg(long, value_name = "FILE")]
+    pub texture: Option<PathBuf>,
     #[command(flatten)]
     pub motion: MotionDesc,
     #[command(flatten)]
@@ -144,7 +154,7 @@ pub struct DemoArgs {
     /// Which one
     #[arg(value_enum)]
     pub name: Demo,
-    /// For `retarget`: a BVH or glTF file of a humanoid, whose clip all play [default: the built-in character]
+    /// For `retarget`: a BVH, glTF or FBX file of a humanoid, whose clip all play [default: the built-in character]
     #[arg(long, value_name = "FILE")]
     pub motion: Option<PathBuf>,
     /// For `retarget`: the clip, by name or index [default: Run, or the first of --motion]
@@ -237,14 +247,14 @@ pub struct DevicesArgs {
 
 #[derive(Args)]
 pub struct InspectArgs {
-    /// A glTF, OBJ or BVH file
+    /// A glTF, FBX, OBJ, BVH or prepared file
     pub file: PathBuf,
     #[command(flatten)]
     pub clips: ClipFiles,
     /// Print JSON instead of text
     #[arg(long)]
     pub json: bool,
-    /// Prepare the model too, and list its LODs
+    /// List the LODs and the costs even of a model that takes long to prepare, with over 500,000 vertices
     #[arg(long)]
     pub levels: bool,
     #[command(flatten)]
@@ -252,8 +262,30 @@ pub struct InspectArgs {
 }
 
 #[derive(Args)]
+pub struct PrepareArgs {
+    /// A glTF, FBX, OBJ or prepared file
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub clips: ClipFiles,
+    /// Dress the model in this picture
+    #[arg(long, value_name = "FILE")]
+    pub texture: Option<PathBuf>,
+    /// Leave out the mesh or node of this name; repeat it for more
+    #[arg(long, value_name = "NAME")]
+    pub hide: Vec<String>,
+    /// Skin with dual quaternions, which keep a twisted limb's girth
+    #[arg(long)]
+    pub dual_quaternion: bool,
+    /// Where it goes [default: the model's name with .throng, in this folder]
+    #[arg(long, value_name = "FILE.throng", value_parser = ending("throng"))]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub files: FileArgs,
+}
+
+#[derive(Args)]
 pub struct PoseArgs {
-    /// A glTF, OBJ or BVH file
+    /// A glTF, FBX, OBJ, BVH or prepared file
     pub file: PathBuf,
     #[command(flatten)]
     pub clips: ClipFiles,

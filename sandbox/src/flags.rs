@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
+use throng::Preparer;
 
 use crate::desc::{BackgroundArgs, Look, SceneDesc};
 use crate::files;
@@ -15,6 +16,26 @@ pub struct FileArgs {
     /// The folder that a model's side files must be in [default: the one above the model's]
     #[arg(long, value_name = "DIR")]
     pub asset_root: Option<PathBuf>,
+    /// The most that the cache of prepared models may hold; 0 turns it off
+    #[arg(long, value_name = "MIB", default_value_t = 2048)]
+    pub cache_size: u32,
+    /// Keep textures as 8-bit RGBA, in four times the memory
+    #[arg(long)]
+    pub uncompressed: bool,
+}
+
+fn cache_folder() -> Option<PathBuf> {
+    dirs::cache_dir().map(|folder| folder.join("throng"))
+}
+
+impl FileArgs {
+    pub fn preparer(&self) -> Preparer {
+        let preparer = Preparer::new().compress_textures(!self.uncompressed);
+        match cache_folder().filter(|_| self.cache_size > 0) {
+            Some(folder) => preparer.cache(folder.join("models"), u64::from(self.cache_size) << 20),
+            None => preparer,
+        }
+    }
 }
 
 #[derive(Args, Clone)]
@@ -116,7 +137,7 @@ impl DeviceArgs {
         options.validate = self.validate;
         options.gpu_assisted = self.gpu_assisted;
         options.pretend = self.pretend.unwrap_or_default();
-        options.cache_folder = dirs::cache_dir().map(|folder| folder.join("throng"));
+        options.cache_folder = cache_folder();
         options
     }
 }
@@ -129,6 +150,7 @@ impl DrawArgs {
     pub fn overrule(&self, desc: &mut SceneDesc) {
         desc.look = self.look.or(desc.look);
         desc.camera.orthographic |= self.orthographic;
+        desc.models.values_mut().for_each(|model| model.uncompressed |= self.files.uncompressed);
         self.background.overrule(&mut desc.background);
     }
 

@@ -20,7 +20,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use cli::{Cli, Command};
-use commands::{bench, devices, inspect, pose, scaling, show, stress};
+use commands::{bench, devices, inspect, pose, prepare, scaling, show, stress};
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
@@ -34,6 +34,7 @@ fn main() -> ExitCode {
         Command::Compare(args) => stress::compare::run(&args),
         Command::Devices(args) => devices::run(&args),
         Command::Inspect(args) => inspect::run(&args),
+        Command::Prepare(args) => prepare::run(&args),
         Command::Pose(args) => pose::run(&args),
         Command::Bench(args) => bench::run(&args),
         #[cfg(feature = "selftest")]

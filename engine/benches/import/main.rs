@@ -1,4 +1,5 @@
-//! How import scales with a file's size, how it compares with the `gltf` crate's importer, and what preparing adds.
+//! How import scales with a file's size, how it compares with the `gltf` crate's importer, what preparing adds, and what a
+//! prepared file spares.
 //!
 //!     cargo bench -p throng --bench import -- [/absolute/path/to/FILE.gltf...]
 
@@ -10,7 +11,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use gltf::animation::util::ReadOutputs;
-use throng::{Model, PreparedModel};
+use throng::{Model, PreparedModel, Preparer};
 
 #[global_allocator]
 static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
@@ -30,9 +31,15 @@ fn main() {
     }
     scaling();
     for path in &arguments {
-        let [ours, peer, preparation] = measure(["load", "gltf", "prepare"].map(|job| (job, path.as_ref())));
+        let prepared = tempfile::NamedTempFile::new().expect("a temporary file").into_temp_path();
+        Preparer::new().save(&load(path), &prepared).unwrap_or_else(|error| panic!("{error}"));
+        let source = Path::new(path);
+        let [ours, peer, preparation, unpacking] =
+            measure([("load", source), ("gltf", source), ("prepare", source), ("unpack", &prepared)]);
         println!("\n{path}\n  throng::import::load: {ours}\n  gltf::import and its accessors: {peer}");
         println!("  time ratio: {:.2}\n  PreparedModel::new, after loading: {preparation}", ours.ms / peer.ms);
+        let ratio = (ours.ms + preparation.ms) / unpacking.ms;
+        println!("  PreparedModel::load of its prepared file: {unpacking}, {ratio:.0} times as fast as both");
     }
 }
 
@@ -90,6 +97,7 @@ fn run(job: &str, path: &str) {
             let model = load(path);
             print_cost(|| PreparedModel::new(&model).unwrap_or_else(|error| panic!("{error}")));
         }
+        "unpack" => print_cost(|| PreparedModel::load(path).unwrap_or_else(|error| panic!("{error}"))),
         _ => panic!("there is no job {job:?}"),
     }
 }

@@ -4,7 +4,7 @@ use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
 use super::sampling::sample;
 use crate::Transform;
-use crate::model::{Binding, ClipId, Model, Part, Skinning, Track};
+use crate::model::{Binding, ClipId, Mesh, Model, Part, Skinning, Track};
 
 /// Every joint and morph of a model at one moment.
 #[derive(Clone, Debug)]
@@ -68,13 +68,7 @@ impl Pose {
     pub fn skin(&self, model: &Model, part: &Part) -> Vec<(Vec3, Vec3)> {
         let mesh = &model.meshes()[part.mesh.index()];
         let palette = self.palette(model, part.binding);
-        let skin_vertex = |vertex: usize| {
-            let of = |list: &[Vec3]| list.get(vertex).copied().unwrap_or_default();
-            let (mut position, mut normal) = (mesh.positions[vertex], of(&mesh.normals));
-            for (target, morph) in mesh.morph_targets.iter().zip(&part.morphs) {
-                position += of(&target.positions) * self.morph_weights[morph.index()];
-                normal += of(&target.normals) * self.morph_weights[morph.index()];
-            }
+        let skin_vertex = |(vertex, (position, normal)): (usize, (Vec3, Vec3))| {
             let model_from_bind = match part.binding {
                 Binding::Rigid(_) => palette[0],
                 Binding::Skinned(_) => {
@@ -90,7 +84,22 @@ impl Pose {
             };
             (model_from_bind.transform_point3(position), transform_normal(model_from_bind.matrix3, normal))
         };
-        (0..mesh.positions.len()).map(skin_vertex).collect()
+        self.morphed(mesh, part).into_iter().enumerate().map(skin_vertex).collect()
+    }
+
+    /// The position and the normal of each vertex, in bind space.
+    fn morphed(&self, mesh: &Mesh, part: &Part) -> Vec<(Vec3, Vec3)> {
+        let normals = mesh.normals.iter().copied().chain(std::iter::repeat(Vec3::ZERO));
+        let mut vertices: Vec<_> = mesh.positions.iter().copied().zip(normals).collect();
+        let weights = part.morphs.iter().map(|morph| self.morph_weights[morph.index()]);
+        for (target, weight) in mesh.morph_targets.iter().zip(weights).filter(|&(_, weight)| weight != 0.0) {
+            for offset in target.offsets() {
+                let (position, normal) = &mut vertices[offset.vertex];
+                *position += offset.position * weight;
+                *normal += offset.normal * weight;
+            }
+        }
+        vertices
     }
 
     fn palette(&self, model: &Model, binding: Binding) -> Vec<Affine3A> {

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::Pose;
 use super::sampling::sample;
 use crate::Transform;
-use crate::model::{Binding, JointId, Keys, Model, Track};
+use crate::model::{Binding, JointId, Keys, Model, MorphTarget, Track};
 
 /// How far each joint and its skin can reach, given the longest offsets and the largest scales in the model's clips.
 #[derive(Clone, Debug)]
@@ -65,9 +65,11 @@ impl Reach {
         };
         for part in model.parts() {
             let mesh = &model.meshes()[part.mesh.index()];
-            for (vertex, &position) in mesh.positions.iter().enumerate() {
-                let offsets = mesh.morph_targets.iter().filter_map(|target| target.positions.get(vertex));
-                let morphed: Vec3 = offsets.map(|offset| offset.abs()).sum();
+            let mut morph_reach = vec![Vec3::ZERO; mesh.positions.len()];
+            for offset in mesh.morph_targets.iter().flat_map(MorphTarget::offsets) {
+                morph_reach[offset.vertex] += offset.position.abs();
+            }
+            for (vertex, (&position, morphed)) in mesh.positions.iter().zip(morph_reach).enumerate() {
                 match part.binding {
                     Binding::Rigid(joint) => hold(joint, position.length() + morphed.length()),
                     Binding::Skinned(skin) => {

@@ -1,5 +1,6 @@
 //! Files in, packed buffers out. Nothing here knows Vulkan.
 
+mod container;
 pub mod import;
 pub(crate) mod lod;
 pub(crate) mod prepare;

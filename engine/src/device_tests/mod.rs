@@ -10,6 +10,8 @@ mod bodies;
 mod capacity;
 mod changes;
 mod cloth;
+#[cfg(test)]
+mod compression;
 mod emitting;
 #[cfg(test)]
 mod extremes;
@@ -49,6 +51,8 @@ mod selection;
 pub mod selftest;
 mod setup;
 mod shading;
+#[cfg(test)]
+mod shared_clips;
 #[cfg(test)]
 mod showroom;
 mod sprites;

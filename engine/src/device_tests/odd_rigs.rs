@@ -57,7 +57,7 @@ fn assert_lods_are_sound(prepared: &PreparedModel) {
     }
     let (surface, binds) = (&prepared.0.surface, &prepared.0.programs.binds);
     assert!(surface.rest_vertices.iter().all(|vertex| vertex.position.is_finite()));
-    assert!(surface.morph_deltas.iter().all(|delta| delta.position.is_finite() && delta.normal.is_finite()));
+    assert!(surface.morph_deltas.iter().all(|delta| Vec3::from(delta.position).is_finite()));
     assert!(binds.iter().flat_map(|bind| bind.rows).all(Vec4::is_finite));
 }
 

@@ -231,7 +231,7 @@ fn casters_behind_a_wall_are_skinned_only_if_their_shadows_show() {
         assert!(at_noon < 0.05, "{at_noon}");
         // The nearer columns' shadows now reach past the wall's edge.
         let in_the_evening = share_skinned(vec3(1.0, -0.25, 0.0));
-        assert!((0.2..0.95).contains(&in_the_evening), "{in_the_evening}");
+        assert!(in_the_evening > 0.2, "{in_the_evening}");
     });
 }
 

@@ -33,6 +33,7 @@ pub(super) struct Adapter {
     pub timestamp_bits: u32,
     pub has_64_bit_atomics: bool,
     pub has_anisotropy: bool,
+    pub has_block_compression: bool,
     /// Whether shaders can index a [`TextureTable`](super::TextureTable).
     pub has_descriptor_indexing: bool,
     pub has_memory_budget: bool,
@@ -139,6 +140,7 @@ impl Adapter {
             timestamp_bits: family.map_or(0, |(_, queue)| queue.timestamp_valid_bits),
             has_64_bit_atomics: false,
             has_anisotropy: false,
+            has_block_compression: false,
             has_descriptor_indexing: false,
             has_memory_budget: lists(&extensions, ash::ext::memory_budget::NAME),
             is_before_1_3: api_version < vk::API_VERSION_1_3,
@@ -160,6 +162,7 @@ impl Adapter {
         if pretence.no_optional_features {
             self.has_64_bit_atomics = false;
             self.has_anisotropy = false;
+            self.has_block_compression = false;
             self.has_descriptor_indexing = false;
             self.timestamp_bits = 0;
         }
@@ -170,6 +173,7 @@ impl Adapter {
         missing(&[
             (self.has_64_bit_atomics, "64-bit buffer atomics (the software rasteriser takes two passes)"),
             (self.has_anisotropy, "anisotropic filtering"),
+            (self.has_block_compression, "BC textures (they take four times the memory)"),
             (self.has_descriptor_indexing, "descriptor indexing (each set of textures takes its own draws)"),
             (self.timestamp_bits != 0, "timestamps (passes have no times)"),
         ])
@@ -203,6 +207,7 @@ impl Adapter {
             format!("{} {}", lossy_string(driver.driver_name_as_c_str()), lossy_string(driver.driver_info_as_c_str()));
         self.has_64_bit_atomics = core.shader_int64 != 0 && v12.shader_buffer_int64_atomics != 0;
         self.has_anisotropy = core.sampler_anisotropy != 0;
+        self.has_block_compression = core.texture_compression_bc != 0;
         self.has_descriptor_indexing = core.shader_sampled_image_array_dynamic_indexing != 0
             && v12.shader_sampled_image_array_non_uniform_indexing != 0
             && v12.descriptor_binding_partially_bound != 0
@@ -285,6 +290,7 @@ mod tests {
             has_64_bit_atomics: false,
             has_descriptor_indexing: false,
             has_anisotropy: false,
+            has_block_compression: false,
             is_portability_subset: false,
             is_before_1_3: false,
         };

@@ -149,6 +149,10 @@ impl Device {
         self.gpu().0.adapter.has_descriptor_indexing
     }
 
+    pub fn has_block_compression(&self) -> bool {
+        self.gpu().0.adapter.has_block_compression
+    }
+
     /// 1 without anisotropic filtering.
     pub fn max_anisotropy(&self) -> f32 {
         if self.gpu().0.adapter.has_anisotropy { self.limits().max_sampler_anisotropy } else { 1.0 }

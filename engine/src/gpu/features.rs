@@ -28,8 +28,9 @@ const REQUIRED: [(&str, Flag); 5] = [
     ("dynamicRendering", |all| &mut all.v13.dynamic_rendering),
     ("synchronization2", |all| &mut all.v13.synchronization2),
 ];
-const OPTIONAL: [Flag; 6] = [
+const OPTIONAL: [Flag; 7] = [
     |all| &mut all.core.sampler_anisotropy,
+    |all| &mut all.core.texture_compression_bc,
     |all| &mut all.core.shader_int64,
     |all| &mut all.v12.shader_buffer_int64_atomics,
     |all| &mut all.core.shader_sampled_image_array_dynamic_indexing,
@@ -45,7 +46,7 @@ impl Features {
         all
     }
 
-    /// The features that Throng uses if they are enabled: anisotropic filtering, 64-bit atomics for a faster
+    /// The features that Throng uses if they are enabled: anisotropic filtering, BC textures, 64-bit atomics for a faster
     /// software rasteriser, and descriptor indexing, with which one draw serves all models' textures.
     pub fn optional() -> Self {
         let mut all = Self::default();

@@ -6,7 +6,7 @@ use std::str::FromStr;
 ///
 /// | Word | The device |
 /// |---|---|
-/// | `no-optional-features` | Has no 64-bit atomics, descriptor indexing, anisotropic filtering or timestamps |
+/// | `no-optional-features` | Has no 64-bit atomics, descriptor indexing, anisotropic filtering, BC textures or timestamps |
 /// | `minimum-limits` | Has Vulkan's least binding range and image size, its coarsest alignments, and 30 storage buffers a stage |
 /// | `binding-range=KIB` | Binds no more of a storage buffer than this at once |
 /// | `sub-pixel-bits=N` | Says that its rasteriser has this precision |

@@ -7,6 +7,7 @@ mod cloths;
 mod draw_batches;
 mod emission;
 mod emitters;
+mod key_blocks;
 mod lights;
 mod model_pool;
 mod model_store;

@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use range_alloc::RangeAllocator;
 
-use crate::asset::prepare::{ARRAYS, ArrayKind, Packed, SPACES, Space};
+use crate::asset::prepare::{ARRAYS, ArrayKind, SPACES, Space};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{Buffer, Device, GpuError};
 
-/// Where one model is, in each [`Space`].
+/// Where one model is, or one block of keys, in each [`Space`].
 pub(crate) struct Ranges([Range<usize>; SPACES]);
 
 impl Ranges {
@@ -53,9 +53,8 @@ impl ModelPool {
         })
     }
 
-    /// Sets aside a model's ranges. The buffers have room for them after the next [`fit`](Self::fit).
-    pub(super) fn allocate(&mut self, packed: &Packed) -> Ranges {
-        let lengths = packed.lengths();
+    /// Sets aside ranges of these lengths. The buffers have room for them after the next [`fit`](Self::fit).
+    pub(super) fn allocate(&mut self, lengths: [usize; SPACES]) -> Ranges {
         Ranges(std::array::from_fn(|space| match lengths[space] {
             0 => 0..0,
             length => self.allocators[space].allocate_range(length).expect("the spaces have no end"),

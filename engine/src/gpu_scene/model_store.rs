@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use throng_shaders::layout::{SkinnedVertex, TEXTURE_SLOTS, VertexAttributes};
 
+use super::key_blocks::KeyBlocks;
 use super::model_pool::ModelPool;
 use super::stored_model::StoredModel;
 use crate::PreparedModel;
@@ -28,6 +29,7 @@ pub(crate) struct ModelStore {
     /// How often models have moved within the pool, which outdates the scenes' tables.
     pub(super) compactions: u64,
     models: Vec<Option<(StoredModel, Lease)>>,
+    key_blocks: KeyBlocks,
     /// Whether models have come or gone since the pool was last fitted to them.
     needs_fitting: bool,
     /// In place of the attributes, while a debug view asks for that. This and the next are dropped when the models change.
@@ -38,6 +40,12 @@ pub(crate) struct ModelStore {
 }
 
 impl ModelStore {
+    /// The size of all models' keys.
+    #[cfg(test)]
+    pub fn key_words(&self) -> usize {
+        self.key_blocks.words()
+    }
+
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         let no_texture = ImageDesc::texture([1; 2], ash::vk::Format::R8G8B8A8_UNORM, 1);
         let for_models = device.spending_on(Purpose::Models);
@@ -46,6 +54,7 @@ impl ModelStore {
             no_texture: Image::new(device, "no texture", no_texture)?,
             compactions: 0,
             models: Vec::new(),
+            key_blocks: KeyBlocks::default(),
             needs_fitting: false,
             painted: None,
             texture_table: None,
@@ -66,7 +75,8 @@ impl ModelStore {
         let index = self.models.iter().position(Option::is_none).unwrap_or(self.models.len());
         self.models.resize_with(self.models.len().max(index + 1), || None);
         let lease = Lease(Arc::new(index));
-        self.models[index] = Some((StoredModel::new(&self.device, &mut self.pool, prepared)?, lease.clone()));
+        self.models[index] =
+            Some((StoredModel::new(&self.device, &mut self.pool, &mut self.key_blocks, prepared)?, lease.clone()));
         self.needs_fitting = true;
         Ok(lease)
     }
@@ -79,10 +89,14 @@ impl ModelStore {
     /// That may move the others.
     pub(super) fn fit_pool(&mut self, recorder: &mut Recorder) -> Result<(), GpuError> {
         if std::mem::take(&mut self.needs_fitting) {
-            let mut ranges = Vec::from_iter(self.models.iter_mut().flatten().map(|(model, _)| &mut model.ranges));
+            let of_models = self.models.iter_mut().flatten().map(|(model, _)| &mut model.ranges);
+            let mut ranges = Vec::from_iter(of_models.chain(self.key_blocks.ranges_mut()));
             if self.pool.fit(recorder, &mut ranges)? {
                 self.compactions += 1;
                 self.painted = None;
+                for (model, _) in self.models.iter_mut().flatten() {
+                    model.follow_keys(recorder, &self.pool, &self.key_blocks)?;
+                }
             }
         }
         Ok(())
@@ -97,7 +111,7 @@ impl ModelStore {
         allowance: &mut usize,
     ) -> Result<bool, GpuError> {
         let (model, _) = self.models[lease.index()].as_mut().expect("a model stays while it is leased");
-        if !model.is_resident() {
+        if !model.is_resident() && self.key_blocks.upload(recorder, &self.pool, &model.prepared.0.keys, allowance)? {
             model.upload(recorder, &self.pool, allowance)?;
             if model.is_resident() {
                 self.painted = None;
@@ -111,6 +125,7 @@ impl ModelStore {
     pub(super) fn free_unused(&mut self) {
         let is_unused = |(_, lease): &mut (StoredModel, Lease)| Arc::strong_count(&lease.0) == 1;
         for (unused, _) in self.models.iter_mut().filter_map(|model| model.take_if(is_unused)) {
+            self.key_blocks.remove(&mut self.pool, &unused.prepared.0.keys);
             self.pool.free(unused.ranges);
             self.needs_fitting = true;
             self.painted = None;

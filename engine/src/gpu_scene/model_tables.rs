@@ -219,7 +219,6 @@ impl ModelTables {
             first_morph_delta: first(Space::MorphDeltas),
             first_software_triangle: first(Space::SoftwareTriangles),
             first_track: first(Space::Tracks),
-            first_key: first(Space::Keys),
             first_parent: first(Space::Joints),
             first_resolve: self.texture_set_count,
             ..without_lods

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use ash::vk;
-use throng_shaders::layout::MaterialInfo;
+use throng_shaders::layout::{KeyTrack, MaterialInfo};
 
+use super::key_blocks::KeyBlocks;
 use super::model_pool::{ModelPool, Ranges};
 use crate::PreparedModel;
 use crate::asset::lod::Encoding;
-use crate::asset::prepare::{ARRAYS, ArrayKind, Packed, SampledImage, Space};
+use crate::asset::prepare::{ARRAYS, ArrayKind, MipLevel, Packed, SampledImage, Space, TexelFormat};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{Device, GpuError, Image, ImageDesc, Sampling};
 use crate::model::{self, Filter, ImageId, Wrap};
@@ -18,33 +19,38 @@ pub(super) struct StoredModel {
     pub prepared: PreparedModel,
     pub ranges: Ranges,
     images: BTreeMap<(ImageId, Encoding), Image>,
+    /// Where its blocks of keys were when its tracks were written.
+    key_starts: Vec<u32>,
     /// `None` once all of it has been uploaded.
     upload: Option<Upload>,
 }
 
-/// An upload that is under way. It holds the two arrays that are not uploaded as they were prepared: their indices count through
-/// all models, so that a vertex leads straight to its textures.
+/// An upload that is under way. It holds the arrays that are not uploaded as they were prepared: their indices count through
+/// all models, so that a vertex leads straight to its textures, and a track to its keys.
 struct Upload {
     vertex_materials: Vec<u32>,
     materials: Vec<MaterialInfo>,
+    tracks: Vec<KeyTrack>,
     /// How far it has come, through the arrays and then the mipmaps.
     done_bytes: usize,
 }
 
 impl Upload {
-    fn new(packed: &Packed, ranges: &Ranges) -> Self {
+    fn new(packed: &Packed, ranges: &Ranges, key_starts: &[u32]) -> Self {
         let mut materials = packed.textures.materials.clone();
         for map in materials.iter_mut().flat_map(|material| &mut material.maps).filter(|map| map.slot != 0) {
             map.slot += ranges.first(Space::Textures);
         }
         let vertex_materials = packed.surface.vertex_keys.iter().map(|key| ranges.first(Space::Materials) + key);
-        Self { vertex_materials: vertex_materials.collect(), materials, done_bytes: 0 }
+        let tracks = packed.keys.placed_tracks(key_starts);
+        Self { vertex_materials: vertex_materials.collect(), materials, tracks, done_bytes: 0 }
     }
 
     fn bytes_of<'a>(&'a self, kind: &ArrayKind, packed: &'a Packed) -> &'a [u8] {
         match kind.name {
             "vertex_materials" => bytemuck::cast_slice(&self.vertex_materials),
             "materials" => bytemuck::cast_slice(&self.materials),
+            "tracks" => bytemuck::cast_slice(&self.tracks),
             _ => (kind.bytes_of)(packed),
         }
     }
@@ -71,10 +77,21 @@ fn sampling_of(sampler: model::Sampler, anisotropy: u32) -> Sampling {
     }
 }
 
-/// An image and its mipmaps, from the first that the device can hold.
-fn mips_of<'a>(device: &Device, prepared: &'a PreparedModel, key: (ImageId, Encoding)) -> Vec<&'a model::Image> {
-    let all = std::iter::once(&prepared.model().images()[key.0.index()]).chain(&prepared.0.textures.mipmaps[&key]);
-    all.filter(|image| image.width.max(image.height) <= device.limits().max_image_dimension2_d).collect()
+/// An image's mip levels, from the first that the device can hold.
+fn mips_of<'a>(device: &Device, prepared: &'a PreparedModel, key: (ImageId, Encoding)) -> Vec<MipLevel<'a>> {
+    let all = prepared.0.textures.mip_chains[&key].levels(&prepared.model().images()[key.0.index()]);
+    all.filter(|level| level.size[0].max(level.size[1]) <= device.limits().max_image_dimension2_d).collect()
+}
+
+/// On a device without block compression, compressed levels are decoded as they are uploaded.
+fn format_of(device: &Device, texels: TexelFormat, encoding: Encoding) -> vk::Format {
+    match (if device.has_block_compression() { texels } else { TexelFormat::Rgba8 }, encoding.is_srgb()) {
+        (TexelFormat::Rgba8, true) => vk::Format::R8G8B8A8_SRGB,
+        (TexelFormat::Rgba8, false) => vk::Format::R8G8B8A8_UNORM,
+        (TexelFormat::Bc7, true) => vk::Format::BC7_SRGB_BLOCK,
+        (TexelFormat::Bc7, false) => vk::Format::BC7_UNORM_BLOCK,
+        (TexelFormat::Bc5, _) => vk::Format::BC5_UNORM_BLOCK,
+    }
 }
 
 /// Walks a run of uploads, and says which part of each is due.
@@ -99,19 +116,46 @@ impl UploadCursor<'_> {
 }
 
 impl StoredModel {
-    pub fn new(device: &Device, pool: &mut ModelPool, prepared: &PreparedModel) -> Result<Self, GpuError> {
-        let name = prepared.model().name();
+    pub fn new(
+        device: &Device,
+        pool: &mut ModelPool,
+        key_blocks: &mut KeyBlocks,
+        prepared: &PreparedModel,
+    ) -> Result<Self, GpuError> {
+        let (model, packed) = (prepared.model(), &prepared.0);
         let image = |&key @ (id, encoding): &(ImageId, Encoding)| {
             let mips = mips_of(device, prepared, key);
-            let format =
-                if encoding == Encoding::Data { vk::Format::R8G8B8A8_UNORM } else { vk::Format::R8G8B8A8_SRGB };
-            let desc = ImageDesc::texture([mips[0].width, mips[0].height], format, mips.len() as u32);
-            Ok((key, Image::new(device, &format!("{name}: image {} {}", id.index(), mips[0].name), desc)?))
+            let desc = ImageDesc::texture(mips[0].size, format_of(device, mips[0].format, encoding), mips.len() as u32);
+            let name = format!("{}: image {} {}", model.name(), id.index(), model.images()[id.index()].name);
+            Ok((key, Image::new(device, &name, desc)?))
         };
-        let images = prepared.0.textures.mipmaps.keys().map(image).collect::<Result<_, GpuError>>()?;
-        let ranges = pool.allocate(&prepared.0);
-        let upload = Upload::new(&prepared.0, &ranges);
-        Ok(Self { prepared: prepared.clone(), ranges, images, upload: Some(upload) })
+        let images = packed.textures.mip_chains.keys().map(image).collect::<Result<_, GpuError>>()?;
+        let ranges = pool.allocate(packed.lengths());
+        key_blocks.add(pool, &packed.keys);
+        let key_starts = key_blocks.starts_of(&packed.keys);
+        let upload = Upload::new(packed, &ranges, &key_starts);
+        Ok(Self { prepared: prepared.clone(), ranges, images, key_starts, upload: Some(upload) })
+    }
+
+    /// Writes its tracks again, if its keys have moved within the pool.
+    pub fn follow_keys(
+        &mut self,
+        recorder: &mut Recorder,
+        pool: &ModelPool,
+        key_blocks: &KeyBlocks,
+    ) -> Result<(), GpuError> {
+        let key_starts = key_blocks.starts_of(&self.prepared.0.keys);
+        if key_starts == self.key_starts {
+            return Ok(());
+        }
+        let tracks = self.prepared.0.keys.placed_tracks(&key_starts);
+        let start = self.ranges.first(Space::Tracks) as usize * size_of::<KeyTrack>();
+        recorder.upload_pieces(pool.buffer("tracks"), std::iter::once((start, bytemuck::cast_slice(&tracks))))?;
+        self.key_starts = key_starts;
+        if let Some(upload) = &mut self.upload {
+            upload.tracks = tracks;
+        }
+        Ok(())
     }
 
     /// Whether all of it has been uploaded.
@@ -131,13 +175,15 @@ impl StoredModel {
                 recorder.upload_pieces(pool.buffer(kind.name), std::iter::once((start, &bytes[due])))?;
             }
             for (&id, texture) in &self.images {
-                for (mip, image) in (0..).zip(mips_of(recorder.device, &self.prepared, id)) {
-                    let row = 4 * image.width as usize;
-                    let rows = cursor.take(image.height as usize, row, most / row);
-                    if !rows.is_empty() {
-                        let bytes = &image.rgba[rows.start * row..rows.end * row];
-                        recorder.upload_rows(texture, mip, rows.start as u32..rows.end as u32, bytes)?;
+                for (mip, level) in (0..).zip(mips_of(recorder.device, &self.prepared, id)) {
+                    // A decoded row has four times the bytes.
+                    let rows = cursor.take(level.row_count(), level.row_bytes(), most / (4 * level.row_bytes()));
+                    if rows.is_empty() {
+                        continue;
                     }
+                    let decoded = (!recorder.device.has_block_compression()).then(|| level.rgba_of(&rows));
+                    let bytes = decoded.as_deref().unwrap_or(level.bytes_of(&rows));
+                    recorder.upload_rows(texture, mip, level.texel_rows(&rows), bytes)?;
                 }
             }
             upload.done_bytes += cursor.uploaded;

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 
 use super::{
-    Clip, ClipId, Data, Image, ImageId, Joint, JointId, Light, Material, MaterialId, Mesh, MeshId, Model, ModelError,
-    Morph, MorphId, Part, Skin, SkinId, Track, check, foreign_clips, repair,
+    AuthoredLod, Bc7Levels, Clip, ClipId, Data, Image, ImageId, Joint, JointId, Light, Material, MaterialId, Mesh,
+    MeshId, Model, ModelError, Morph, MorphId, Part, Skin, SkinId, Track, check, foreign_clips, repair,
 };
 
 /// Collects a model's pieces. Nothing is checked until [`build`](Self::build).
 #[derive(Clone, Debug)]
-pub struct ModelBuilder(Data);
+pub struct ModelBuilder(pub(super) Data);
 
 fn push<T>(list: &mut Vec<T>, item: T) -> usize {
     list.push(item);
@@ -50,6 +50,12 @@ impl ModelBuilder {
         self.0.parts.push(part);
     }
 
+    /// Adds a level of detail that an artist has made, after the finer ones. Parts are numbered in the order in which they were
+    /// added.
+    pub fn add_authored_lod(&mut self, lod: AuthoredLod) {
+        self.0.authored_lods.push(lod);
+    }
+
     /// Adds a weight for morph targets.
     pub fn add_morph(&mut self, morph: Morph) -> MorphId {
         MorphId::new(push(&mut self.0.morphs, morph))
@@ -70,14 +76,29 @@ impl ModelBuilder {
         ImageId::new(push(&mut self.0.images, image))
     }
 
+    /// Gives an image the compressed mip levels that its file holds.
+    pub(crate) fn set_transcoded(&mut self, image: ImageId, levels: Bc7Levels) {
+        self.0.transcoded.extend((!levels.is_empty()).then_some((image, levels)));
+    }
+
     /// Adds a light.
     pub fn add_light(&mut self, light: Light) {
         self.0.lights.push(light);
     }
 
+    #[cfg(feature = "fbx")]
+    pub(crate) fn set_skinning(&mut self, skinning: super::Skinning) {
+        self.0.skinning = skinning;
+    }
+
     /// The clips so far, to be renamed.
     pub(crate) fn clips_mut(&mut self) -> &mut [Clip] {
         &mut self.0.clips
+    }
+
+    /// Notes that the clips from here on are from other files, unless earlier ones are.
+    pub(crate) fn begin_borrowed_clips(&mut self) {
+        self.0.first_borrowed_clip.get_or_insert(self.0.clips.len());
     }
 
     /// Gives a clip its [`Model::root_path`].
@@ -136,6 +157,7 @@ impl ModelBuilder {
             check::clips(&self.0)?;
             repair::clips(&mut self.0);
         }
+        super::in_betweens::follow(&mut self.0);
         self.0.clips.iter_mut().for_each(|clip| clip.set_origin(&self.0.rigging));
         self.0.labels = Default::default();
         Ok(Model(Arc::new(self.0)))

@@ -3,8 +3,8 @@
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 
 use super::{
-    AlphaMode, Binding, Data, Defect, Image, Interpolation, Joint, Keys, Light, LightKind, Material, Mesh, ModelError,
-    Part, Skin, Track, elements,
+    AlphaMode, AuthoredLod, Binding, Data, Defect, Image, Interpolation, Joint, Keys, Light, LightKind, Material, Mesh,
+    ModelError, Morph, Part, Skin, Track, elements,
 };
 use crate::text::label;
 
@@ -16,13 +16,18 @@ pub(super) fn structure(data: &Data) -> Result<(), ModelError> {
     check_each(data, &data.skins, |at| data.labels.of("skin", at, ""), |_, it| skin(data, it))?;
     check_each(data, &data.meshes, |at| elements::mesh(data, at), |_, it| mesh(data, it))?;
     check_each(data, &data.parts, |at| label("part", at, ""), |_, it| part(data, it))?;
+    check_each(data, &data.authored_lods, |at| label("authored LOD", at, ""), |_, it| authored_lod(data, it))?;
     let joint_counts = skin_joint_counts(data);
     check_each(data, &data.meshes, |at| elements::mesh(data, at), |at, it| influences(it, joint_counts[at]))?;
-    check_each(data, &data.morphs, |at| elements::morph(data, at), |_, it| finite("the rest weight", it.rest_weight))?;
+    check_each(data, &data.morphs, |at| elements::morph(data, at), |_, it| morph(data, it))?;
     let material_label = |at: usize| data.labels.of("material", at, &data.materials[at].name);
     check_each(data, &data.materials, material_label, |_, it| material(data, it))?;
     check_each(data, &data.images, |at| label("image", at, &data.images[at].name), |_, it| image(it))?;
     check_each(data, &data.lights, |at| data.labels.light(at, &data.lights[at]), |_, it| light(data, it))?;
+    check_each(data, &data.root_paths, |at| label("root path", at, ""), |_, it| root_path(it))?;
+    let human_bone = |_, (_, joint): &(String, super::JointId)| in_range("joint", joint.index(), data.joints.len());
+    check_each(data, &data.human_bones, |at| label("humanoid bone", at, &data.human_bones[at].0), human_bone)?;
+    check_each(data, &[data.model_from_file], |_| "the turn from its file".into(), |_, &turn| finite("it", turn))?;
     clips(data)
 }
 
@@ -47,7 +52,7 @@ pub(super) fn rest_pose(data: &Data) -> Result<(), ModelError> {
 /// For each mesh, the number of joints in the smallest skin that a part binds it to.
 pub(super) fn skin_joint_counts(data: &Data) -> Vec<usize> {
     let mut counts = vec![usize::MAX; data.meshes.len()];
-    for part in &data.parts {
+    for part in data.all_parts() {
         if let Binding::Skinned(skin) = part.binding {
             let count = &mut counts[part.mesh.index()];
             *count = data.skins[skin.index()].joints.len().min(*count);
@@ -97,6 +102,9 @@ fn mesh(data: &Data, mesh: &Mesh) -> Checked {
     mesh.uvs.iter().try_for_each(|uvs| attribute(["texture coordinate", "texture coordinates"], uvs, count))?;
     length("influences", mesh.influences.len(), mesh.influences.len().next_multiple_of(count))?;
     for target in &mesh.morph_targets {
+        let moved = target.vertices.iter().max();
+        moved.map_or(Ok(()), |&vertex| in_range("a morph target's vertex", vertex as usize, count))?;
+        let count = if moved.is_some() { target.vertices.len() } else { count };
         attribute(["morph target position", "positions in a morph target"], &target.positions, count)?;
         attribute(["morph target normal", "normals in a morph target"], &target.normals, count)?;
         attribute(["morph target tangent", "tangents in a morph target"], &target.tangents, count)?;
@@ -136,6 +144,30 @@ fn part(data: &Data, part: &Part) -> Checked {
             not_empty("influences in its mesh, though it is skinned", mesh.influences.len())
         }
     }
+}
+
+fn authored_lod(data: &Data, lod: &AuthoredLod) -> Checked {
+    lod.replaces.iter().try_for_each(|replaced| in_range("part", replaced.index(), data.parts.len()))?;
+    lod.parts.iter().try_for_each(|it| part(data, it))
+}
+
+fn morph(data: &Data, morph: &Morph) -> Checked {
+    finite("the rest weight", morph.rest_weight)?;
+    if morph.stops.is_empty() {
+        return Ok(());
+    }
+    length("shapes with in-betweens", morph.stops.len(), morph.stops.len().max(3))?;
+    for [from, to] in morph.stops.array_windows() {
+        finite("the slope between two shapes", (to.weight - from.weight).max(0.0).recip())?;
+        finite("the step between two shapes", to.weight - from.weight)?;
+    }
+    in_range("in-between shape", morph.stops.len().saturating_sub(1), Morph::MAX_STOPS)?;
+    let mut correctives = morph.stops.iter().filter_map(|stop| stop.corrective);
+    correctives.try_for_each(|corrective| in_range("morph", corrective.index(), data.morphs.len()))
+}
+
+fn root_path(path: &[Vec3]) -> Checked {
+    length("samples", path.len(), if path.is_empty() { 0 } else { path.len().max(2) })
 }
 
 fn track(data: &Data, track: &Track) -> Checked {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::origin::Origin;
 use super::{Rigging, Track};
 
@@ -9,13 +11,14 @@ use super::{Rigging, Track};
 ///
 /// A clip that comes out of a model remembers what its ids stand for there, so that another model can bind it by name.
 /// The ids of one from [`Clip::new`], or of one whose ids you have rewritten, are those of the model that it is added to.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct Clip {
     /// Its name, which need not be unique.
     pub name: String,
     /// Where two tracks drive the same thing, the later one counts.
     pub tracks: Vec<Track>,
+    #[serde(skip)]
     origin: Origin,
 }
 

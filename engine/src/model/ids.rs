@@ -3,7 +3,7 @@
 macro_rules! ids {
     ($($name:ident => $list:ident,)*) => {$(
         #[doc = concat!("A position in [`Model::", stringify!($list), "`](crate::Model::", stringify!($list), ").")]
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize, serde::Serialize)]
         pub struct $name(u32);
 
         impl $name {

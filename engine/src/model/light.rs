@@ -1,11 +1,12 @@
 //! Lights that come with a model.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::JointId;
 
 /// A light at a joint's origin, shining along the joint's -Z.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct Light {
     /// For messages.
@@ -30,7 +31,7 @@ impl Light {
 }
 
 /// The shapes of glTF's punctual lights.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub enum LightKind {
     /// Parallel rays.

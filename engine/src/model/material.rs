@@ -1,11 +1,12 @@
 //! Materials, as glTF's metallic-roughness model defines them.
 
 use glam::{Affine2, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
 
 use super::ImageId;
 
 /// A surface. Each texture multiplies its factor.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct Material {
     /// May be empty.
@@ -86,7 +87,7 @@ impl Material {
 }
 
 /// What the base colour's alpha means.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub enum AlphaMode {
     /// Nothing.
@@ -98,7 +99,7 @@ pub enum AlphaMode {
 }
 
 /// An image, and how it lies on a mesh.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct Texture {
     /// The pixels.
@@ -119,7 +120,7 @@ impl Texture {
 }
 
 /// How an image is looked up. The default is trilinear and repeating.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct Sampler {
     /// When a texel is larger than a pixel.
@@ -139,7 +140,7 @@ impl Default for Sampler {
 }
 
 /// How neighbouring texels are combined.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub enum Filter {
     /// The nearest one is taken.
     Nearest,
@@ -148,7 +149,7 @@ pub enum Filter {
 }
 
 /// What lies beyond an image's edge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub enum Wrap {
     /// The image again.
     Repeat,
@@ -159,7 +160,7 @@ pub enum Wrap {
 }
 
 /// Pixels of 8-bit RGBA with straight alpha, row by row from the top.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct Image {
     /// For messages and debuggers.
@@ -169,6 +170,7 @@ pub struct Image {
     /// In pixels.
     pub height: u32,
     /// Four bytes a pixel.
+    #[serde(with = "serde_bytes")]
     pub rgba: Vec<u8>,
 }
 

@@ -1,11 +1,12 @@
 //! Geometry, and how it is bound to the skeleton.
 
 use glam::{Vec2, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
 
-use super::{JointId, MaterialId, MeshId, MorphId, SkinId};
+use super::{JointId, MaterialId, MeshId, MorphId, MorphTarget, PartId, SkinId};
 
 /// What a mesh's indices describe.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 pub enum Topology {
     /// Three indices each, counter-clockwise from the front.
     #[default]
@@ -28,7 +29,7 @@ impl Topology {
 }
 
 /// Geometry of one material. Each optional attribute is empty or as long as `positions`.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct Mesh {
     /// Its name, for messages.
@@ -73,7 +74,7 @@ impl Mesh {
 }
 
 /// The weight of one joint on one vertex.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub struct Influence {
     /// An index into [`Skin::joints`](super::Skin::joints).
     pub joint: u16,
@@ -81,38 +82,8 @@ pub struct Influence {
     pub weight: f32,
 }
 
-/// Offsets that are added to a mesh's vertices, times a weight, before skinning. Each list is empty or has one offset
-/// for every vertex.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct MorphTarget {
-    /// Added to positions.
-    pub positions: Vec<Vec3>,
-    /// Added to normals.
-    pub normals: Vec<Vec3>,
-    /// Added to tangents.
-    pub tangents: Vec<Vec3>,
-}
-
-/// A weight that drives morph targets. Clips animate it, and each character can override it.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Morph {
-    /// Its name, which need not be unique.
-    pub name: String,
-    /// The weight wherever no clip says otherwise.
-    pub rest_weight: f32,
-}
-
-impl Morph {
-    /// A morph that rests at `rest_weight`.
-    pub fn new(name: impl Into<String>, rest_weight: f32) -> Self {
-        Self { name: name.into(), rest_weight }
-    }
-}
-
 /// How a part follows the skeleton.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub enum Binding {
     /// As a whole, with one joint. The mesh's influences are not used.
     Rigid(JointId),
@@ -121,7 +92,7 @@ pub enum Binding {
 }
 
 /// A mesh bound to the skeleton.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct Part {
     /// The geometry.
@@ -141,15 +112,32 @@ impl Part {
     }
 }
 
-/// A part's place in a glTF file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A level of detail (LOD) that an artist has made: simpler parts that stand in for some of the model's own at a distance.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[non_exhaustive]
+pub struct AuthoredLod {
+    /// The model's parts that it leaves out. The others are drawn with it as they are.
+    pub replaces: Vec<PartId>,
+    /// What is drawn in their place.
+    pub parts: Vec<Part>,
+}
+
+impl AuthoredLod {
+    /// An LOD that draws `parts` in place of those that it `replaces`.
+    pub fn new(replaces: Vec<PartId>, parts: Vec<Part>) -> Self {
+        Self { replaces, parts }
+    }
+}
+
+/// A part's place in a glTF or FBX file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct PartSource {
-    /// The index in `nodes`.
+    /// The index among the file's nodes.
     pub node: usize,
     /// The joint that this node became.
     pub joint: JointId,
-    /// The index in the mesh's `primitives`.
+    /// The index in the mesh's `primitives`; in FBX, among its materials.
     pub primitive: usize,
     /// Which copy it is, on a node with `EXT_mesh_gpu_instancing`.
     pub instance: Option<usize>,

@@ -2,6 +2,7 @@
 //!
 //! Every file format imports into a [`Model`], and a [`ModelBuilder`] makes one in code.
 
+mod authored_lods;
 mod bind_pose;
 mod builder;
 mod check;
@@ -11,28 +12,41 @@ mod elements;
 mod error;
 mod foreign_clips;
 mod ids;
+mod in_betweens;
 mod labels;
 mod light;
+mod lod_groups;
 mod material;
 mod mesh;
+mod morph;
 mod origin;
 mod parts;
 mod rebind;
 mod repair;
 mod rigging;
 mod skeleton;
+mod stored;
+mod texturing;
 mod tokens;
 mod track;
 mod validated;
 
 pub use builder::ModelBuilder;
 pub use clip::Clip;
+pub(crate) use data::Bc7Levels;
 use data::Data;
 pub use error::{Defect, ModelError, UnknownName};
 pub use ids::{ClipId, ImageId, JointId, MaterialId, MeshId, MorphId, PartId, SkinId};
 pub use light::{Light, LightKind};
+pub(crate) use lod_groups::LodMarks;
+#[cfg(feature = "fbx")]
+pub(crate) use lod_groups::split_lod_name;
 pub use material::{AlphaMode, Filter, Image, Material, Sampler, Texture, Wrap};
-pub use mesh::{Binding, Influence, Mesh, Morph, MorphTarget, Part, PartSource, Topology};
+pub use mesh::{AuthoredLod, Binding, Influence, Mesh, Part, PartSource, Topology};
+#[cfg(feature = "fbx")]
+pub(crate) use morph::MorphStop;
+pub(crate) use morph::OffsetsByVertex;
+pub use morph::{Morph, MorphTarget, VertexOffset};
 pub(crate) use rebind::{Rebound, rebind};
 pub(crate) use rigging::Rigging;
 pub use skeleton::{Joint, Skin, Skinning};

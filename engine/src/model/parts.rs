@@ -44,9 +44,14 @@ impl Model {
     #[must_use]
     pub fn without_parts(&self, removed: &[PartId]) -> Self {
         let removed: HashSet<_> = removed.iter().map(|part| part.index()).collect();
-        let kept = self.parts().iter().enumerate().filter(|(index, _)| !removed.contains(index));
-        let parts = kept.map(|(_, part)| part.clone()).collect();
-        Self(Arc::new(Data { parts, ..Data::clone(&self.0) }))
+        let (mut parts, mut new_ids) = (Vec::new(), Vec::new());
+        for (index, part) in self.parts().iter().enumerate() {
+            let stays = !removed.contains(&index);
+            new_ids.push(stays.then(|| PartId::new(parts.len())));
+            parts.extend(stays.then(|| part.clone()));
+        }
+        let authored_lods = self.authored_lods_with(&new_ids);
+        Self(Arc::new(Data { parts, authored_lods, ..Data::clone(&self.0) }))
     }
 }
 

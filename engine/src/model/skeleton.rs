@@ -1,12 +1,13 @@
 //! Joints and bind poses.
 
 use glam::Affine3A;
+use serde::{Deserialize, Serialize};
 
 use super::JointId;
 use crate::Transform;
 
 /// A node of the skeleton.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct Joint {
     /// Its name, which need not be unique.
@@ -35,7 +36,7 @@ impl Joint {
 }
 
 /// The joints that a mesh's influences index, and the pose in which the mesh was bound to them.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct Skin {
     /// What each [`Influence::joint`](super::Influence::joint) stands for.
@@ -53,7 +54,7 @@ impl Skin {
 }
 
 /// How a vertex follows several joints.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
 #[non_exhaustive]
 pub enum Skinning {
     /// By the mean of their matrices, as glTF has it. A twisted limb pinches.

@@ -1,11 +1,12 @@
 //! The keyframes of one animated property.
 
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::{JointId, MorphId};
 
 /// The keys of one property.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub enum Track {
     /// A joint's position relative to its parent.
@@ -47,7 +48,7 @@ impl Track {
 }
 
 /// Values over time. Before the first key and after the last, the nearest key holds.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct Keys<T> {
     /// What happens between keys.
@@ -103,7 +104,7 @@ pub(super) fn is_same_rotation(one: Quat, other: Quat) -> bool {
 }
 
 /// What happens between two keys. These are glTF's three modes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub enum Interpolation {
     /// The earlier key holds.

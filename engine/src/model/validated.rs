@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Clip, ClipId, Data, Image, Joint, JointId, Light, Material, MaterialId, Mesh, Morph, MorphId, Part, Rigging, Skin,
-    Skinning, UnknownName,
+    AuthoredLod, Clip, ClipId, Data, Image, ImageId, Joint, JointId, Light, Material, MaterialId, Mesh, Morph, MorphId,
+    Part, Rigging, Skin, Skinning, UnknownName,
 };
 
 /// A validated model. It cannot change, and clones share their data.
@@ -41,6 +41,11 @@ impl Model {
         &self.0.parts
     }
 
+    /// The coarser levels of detail that came with it, from fine to coarse. [`parts`](Self::parts) is the finest.
+    pub fn authored_lods(&self) -> &[AuthoredLod] {
+        &self.0.authored_lods
+    }
+
     /// The weights that drive morph targets.
     pub fn morphs(&self) -> &[Morph] {
         &self.0.morphs
@@ -51,6 +56,11 @@ impl Model {
         &self.0.clips
     }
 
+    /// How many of its clips it had before it first got [those of other files](Self::with_clips_from).
+    pub fn own_clip_count(&self) -> usize {
+        self.0.first_borrowed_clip.unwrap_or(usize::MAX).min(self.clips().len())
+    }
+
     /// The materials that meshes refer to.
     pub fn materials(&self) -> &[Material] {
         &self.0.materials
@@ -59,6 +69,11 @@ impl Model {
     /// The images that materials refer to.
     pub fn images(&self) -> &[Image] {
         &self.0.images
+    }
+
+    /// The BC7 mip levels that an image's KTX2 file holds, from the largest. Empty for any other image.
+    pub(crate) fn transcoded(&self, image: ImageId) -> &[Vec<u8>] {
+        self.0.transcoded.get(&image).map_or(&[], Vec::as_slice)
     }
 
     /// The lights that ride on joints.

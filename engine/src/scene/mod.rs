@@ -23,6 +23,7 @@ mod light;
 mod lights;
 mod limits;
 mod model_features;
+mod model_room;
 mod models;
 mod morphs;
 mod outfits;
@@ -84,7 +85,6 @@ pub(crate) use transforms::unpack_transform;
 pub(crate) use workspace::WorkspaceShape;
 
 use crate::Terrain;
-use crate::asset::prepare::SPACES;
 use crate::handle::reserve_serials;
 
 /// Models, characters, emitters, lights and a clock. It is plain data that needs no device, and any renderer can draw it.
@@ -111,7 +111,7 @@ pub struct Scene {
     /// Indexed by a [`ModelId`]'s slot.
     pub(crate) models: Vec<Option<SceneModel>>,
     /// What the distinct ones among them take of the buffers that all models share.
-    model_lengths: [usize; SPACES],
+    model_room: model_room::ModelRoom,
     pub(crate) model_features: ModelFeatures,
     /// It follows `physics` in each frame that has anything to simulate.
     pub(crate) packed_physics: Box<effect::PackedPhysics>,
@@ -153,7 +153,7 @@ impl Scene {
             readback: ReadbackQueue::default(),
             fade_ends: BinaryHeap::new(),
             models: Vec::new(),
-            model_lengths: [0; SPACES],
+            model_room: Default::default(),
             model_features: ModelFeatures::default(),
             emitters: Emitters::default(),
             physics: effect::Physics::default(),
@@ -185,7 +185,7 @@ impl Scene {
             recovery: Default::default(),
             fade_ends: self.fade_ends.clone(),
             models: self.models.clone(),
-            model_lengths: self.model_lengths,
+            model_room: self.model_room.clone(),
             model_features: self.model_features,
             emitters: self.emitters.clone(),
             bodies: self.bodies.detached_copy(),

@@ -7,7 +7,6 @@ use super::error::{HandleKind, SceneError};
 use super::workspace::WorkspaceShape;
 use super::{CharacterId, ModelId, Scene};
 use crate::PreparedModel;
-use crate::asset::prepare::{ARRAYS, SPACES};
 use crate::handle::{Handle, reserve_serials};
 
 /// A model in a scene, with the counts that a renderer sizes its buffers by.
@@ -39,7 +38,7 @@ impl Scene {
         cloth: Option<Cloth>,
     ) -> Result<ModelId, SceneError> {
         if !self.has_model(prepared) {
-            self.model_lengths = self.lengths_with(prepared)?;
+            self.model_room.add(&prepared.0, self.limits.buffer_bytes)?;
         }
         self.model_features.include(&prepared.0);
         let slot = self.models.iter().position(Option::is_none).unwrap_or(self.models.len());
@@ -63,21 +62,6 @@ impl Scene {
         self.models.iter().flatten().any(|model| Arc::ptr_eq(&model.prepared.0, &prepared.0))
     }
 
-    /// What the scene's models would take of the buffers that they share, with one more.
-    fn lengths_with(&self, prepared: &PreparedModel) -> Result<[usize; SPACES], SceneError> {
-        let own = prepared.0.lengths();
-        let lengths = std::array::from_fn(|space| self.model_lengths[space] + own[space]);
-        let limit = self.limits.buffer_bytes;
-        for kind in &ARRAYS {
-            let bytes = (lengths[kind.space as usize] * kind.element_bytes) as u64;
-            if bytes > limit {
-                let model = prepared.model().name().to_owned();
-                return Err(SceneError::ModelTooLarge { model, buffer: kind.name, bytes, limit });
-            }
-        }
-        Ok(lengths)
-    }
-
     /// Removes a model and despawns its characters. Its device memory is returned when the frames in flight are done.
     pub fn remove_model(&mut self, model: ModelId) -> Result<(), SceneError> {
         if self.scene_model(model)?.characters > 0 {
@@ -88,8 +72,7 @@ impl Scene {
         }
         self.remove_marker_emitters_of(model);
         if let Some(removed) = self.models[model.0.slot()].take().filter(|removed| !self.has_model(&removed.prepared)) {
-            let own = removed.prepared.0.lengths();
-            self.model_lengths = std::array::from_fn(|space| self.model_lengths[space] - own[space]);
+            self.model_room.remove(&removed.prepared.0);
         }
         Ok(())
     }

@@ -30,6 +30,7 @@ impl MorphOverrides {
 
 impl Scene {
     /// Sets one character's weight of a morph, from -1 to 1, whatever its clip says. `None` gives it back to the clip.
+    /// A morph with in-between shapes passes through them.
     pub fn set_morph(&mut self, character: CharacterId, morph: MorphId, weight: Option<f32>) -> Result<(), SceneError> {
         let slot = self.characters.slot(character)?;
         let model = self.model_at(slot).model();
@@ -40,12 +41,16 @@ impl Scene {
         }
 
         let count = model.morphs().len();
+        let correctives = model.morphs()[morph.index()].corrective_weights(weight.unwrap_or_default());
+        let correctives: Vec<_> = correctives.map(|(id, share)| (id, weight.map(|_| share.clamp(-1.0, 1.0)))).collect();
         let mut look = self.characters.looks[slot];
         let overrides = &mut self.characters.morphs;
         if look.morphs == NONE {
             look.morphs = overrides.allocate(count, FOLLOW_CLIP, Capacity::MorphWeights, self.limits.buffer_bytes)?;
         }
-        overrides.values.set(look.morphs as usize + morph.index(), weight.unwrap_or(FOLLOW_CLIP));
+        for (morph, weight) in correctives.into_iter().chain([(morph, weight)]) {
+            overrides.values.set(look.morphs as usize + morph.index(), weight.unwrap_or(FOLLOW_CLIP));
+        }
         // A character without overrides can share poses with others again.
         if overrides.values[look.morphs as usize..][..count].iter().all(|&weight| weight == FOLLOW_CLIP) {
             overrides.release(look.morphs, count);

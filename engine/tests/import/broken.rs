@@ -11,14 +11,14 @@ fn other_files_are_named_for_what_they_are() {
         (b"", "empty"),
         (b"\xef\xbb\xbf \r\n", "empty"),
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n", "Git LFS pointer"),
-        (b"Kaydara FBX Binary  \0\x1a\0", "FBX"),
-        (b"; FBX 7.4.0 project file\n", "FBX"),
+        (b"BLENDER-v300", "a Blender file"),
+        (b"#usda 1.0\n", "a USD file"),
         (b"glTF\x01\0\0\0\x14\0\0\0\0\0\0\0\0\0\0\0", "glTF 1.0"),
         (br#"{"asset": {"version": "1.0"}, "meshes": {"a": {}}}"#, "glTF 1.0"),
         (br#"{"name": "package"}"#, "not glTF"),
         (b"\n<!DOCTYPE html>", "web page"),
         (b"newmtl red\nKd 1 0 0\n", "MTL"),
-        (b"\x01\x02\0\x03\nv 1 2 3\n", "not a glTF, GLB, OBJ or BVH"),
+        (b"\x01\x02\0\x03\nv 1 2 3\n", "not a glTF, GLB, FBX, OBJ or BVH"),
     ];
     for (bytes, words) in cases {
         assert_refused(load(bytes), &[words]);
@@ -53,7 +53,7 @@ fn an_unsupported_file_has_a_typed_cause() {
         other => panic!("{other:?}"),
     };
     let gltf = Gltf::triangle();
-    assert_eq!(kind(b"; FBX 7.4.0 project file\n"), UnsupportedKind::Format);
+    assert_eq!(kind(b"#usda 1.0\n"), UnsupportedKind::Format);
     assert_eq!(kind(br#"{"asset": {"version": "1.0"}}"#), UnsupportedKind::Version);
     assert_eq!(kind(&gltf.with("/extensionsRequired", json!(["EXT_new"])).glb()), UnsupportedKind::Extension);
     assert_eq!(kind(gltf.text_with("https://example.invalid/a.bin").as_bytes()), UnsupportedKind::Url);

@@ -77,8 +77,10 @@ fn reuse_counts_each_time() {
     let gltf = Gltf::triangle().with("/accessors/0", json!({"type": "VEC3", "componentType": 5126, "count": 30_000}));
     let on_nodes = |gltf: &Gltf| gltf.with("/nodes", many(1000, json!({"mesh": 0}))).with("/scenes", json!([]));
     assert_past(on_nodes(&gltf).load(), "vertices");
+    let mut dense = gltf.clone();
+    let offsets = dense.accessor("VEC3", &[0.0f32; 3 * 30_000]);
     assert_past(
-        on_nodes(&gltf.with("/meshes/0/primitives/0/targets", many(50, json!({"POSITION": 0})))).load(),
+        on_nodes(&dense.with("/meshes/0/primitives/0/targets", many(50, json!({"POSITION": offsets})))).load(),
         "expansion",
     );
     let mut limits = Limits::default();

@@ -1,4 +1,4 @@
-//! `inspect`: what a file holds.
+//! `inspect`: what a file holds, and what it costs.
 
 use std::io::{self, Write};
 
@@ -9,21 +9,69 @@ use throng::{DetailLevel, Model, PreparedModel};
 
 use crate::cli::InspectArgs;
 use crate::extent::Extent;
-use crate::library::{import, importer, with_clips};
+use crate::library::{import_clips, importer, with_clips};
 use crate::output::{escaped, print, print_json};
 
 /// The lists of the report, in the order that the text shows them.
 const LISTS: [&str; 9] = ["parts", "meshes", "joints", "clips", "morphs", "materials", "images", "lights", "levels"];
 
+/// A model with more vertices is prepared only when that is asked for.
+const QUICK_VERTICES: usize = 500_000;
+
 pub fn run(args: &InspectArgs) -> Result<()> {
     let importer = importer(args.files.asset_root.as_deref());
-    let model = with_clips(importer.load(&args.file)?, &args.clips.paths, |path| import(path, &importer))?;
+    let model = with_clips(importer.load(&args.file)?, &args.clips.paths, |path| import_clips(path, &importer))?;
     let mut report = describe(&model);
-    if args.levels {
-        let describe = |&DetailLevel { error, vertices, triangles, joints, .. }| json!({ "error": short(error), "vertices": vertices, "triangles": triangles, "joints": joints });
-        report["levels"] = PreparedModel::new(&model)?.levels().iter().map(describe).collect();
+    let vertices: usize = model.parts().iter().map(|part| model.meshes()[part.mesh.index()].positions.len()).sum();
+    if args.levels || (1..=QUICK_VERTICES).contains(&vertices) {
+        match args.files.preparer().prepare(&model) {
+            Ok(prepared) => describe_costs(&prepared, &mut report),
+            Err(error) if args.levels => return Err(error.into()),
+            Err(error) => eprintln!("warning: {error}"),
+        }
+    } else if vertices > 0 {
+        eprintln!(
+            "with {vertices} vertices it takes long to prepare; --levels lists its LODs and its costs all the same"
+        );
     }
     if args.json { print_json(&report) } else { print(|out| write_text(out, &model, &report)) }
+}
+
+fn describe_costs(prepared: &PreparedModel, report: &mut Value) {
+    let level = |&DetailLevel { error, vertices, triangles, joints, is_authored, is_software, .. }| {
+        json!({
+            "error": short(error),
+            "vertices": vertices,
+            "triangles": triangles,
+            "joints": joints,
+            "authored": is_authored,
+            "rasteriser": if is_software { "software when small" } else { "hardware" },
+        })
+    };
+    report["levels"] = prepared.levels().iter().map(level).collect();
+    let memory = prepared.memory();
+    report["device_bytes"] = json!({
+        "geometry": memory.geometry_bytes,
+        "morphs": memory.morph_bytes,
+        "clips": memory.clip_bytes,
+        "textures": memory.texture_bytes,
+        "total": memory.total_bytes(),
+    });
+    report["slow_paths"] = list(&prepared.slow_paths(), |path| json!({ "cause": path.cause, "mend": path.mend }));
+}
+
+fn write_costs(out: &mut dyn Write, report: &Value) -> io::Result<()> {
+    let Some(slow_paths) = report["slow_paths"].as_array() else { return Ok(()) };
+    writeln!(out, "\nmemory on the device, for any number of characters")?;
+    for kind in ["geometry", "morphs", "clips", "textures", "total"] {
+        writeln!(out, "  {kind:<8}  {:>8.2} MB", report["device_bytes"][kind].as_f64().unwrap_or_default() / 1e6)?;
+    }
+    writeln!(out, "\nwhat keeps it off the fast path ({})", slow_paths.len())?;
+    for path in slow_paths {
+        let [cause, mend] = ["cause", "mend"].map(|field| escaped(path[field].as_str().unwrap_or_default()));
+        writeln!(out, "  {cause}\n    mend: {mend}")?;
+    }
+    Ok(())
 }
 
 /// With the digits that a float has, not those of the double that it widens to.
@@ -113,6 +161,7 @@ fn write_text(out: &mut dyn Write, model: &Model, report: &Value) -> io::Result<
             writeln!(out, "{}", format!("{index:>5}  {name:width$}  {}", fields.join(", ")).trim_end())?;
         }
     }
+    write_costs(out, report)?;
     writeln!(out, "\nwarnings ({})", model.warnings().len())?;
     model.warnings().iter().try_for_each(|warning| writeln!(out, "  {}", escaped(warning)))
 }

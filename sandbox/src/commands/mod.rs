@@ -4,6 +4,7 @@ pub mod bench;
 pub mod devices;
 pub mod inspect;
 pub mod pose;
+pub mod prepare;
 pub mod scaling;
 #[cfg(feature = "selftest")]
 pub mod selftest;

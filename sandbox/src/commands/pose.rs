@@ -6,12 +6,12 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 use throng::glam::{Affine3A, Mat3A, Vec3};
 use throng::model::{Binding, ClipId, Part, Topology};
-use throng::{Model, Play, PosedModel, PreparedModel, Spawn};
+use throng::{Model, Play, PosedModel, Preparer, Spawn};
 
 use crate::cli::{PoseArgs, PoseTime, usage_error};
 use crate::files;
 use crate::flags::DeviceArgs;
-use crate::library::{find_clip, import, importer, with_clips};
+use crate::library::{find_clip, import, import_clips, importer, with_clips};
 use crate::output::{escaped, print_json};
 
 #[derive(Serialize)]
@@ -48,7 +48,7 @@ pub fn run(args: &PoseArgs) -> Result<()> {
     }
     args.output.iter().try_for_each(|path| files::claim("--output", path))?;
     let importer = importer(args.files.asset_root.as_deref());
-    let model = with_clips(import(&args.file, &importer)?, &args.clips.paths, |path| import(path, &importer))?;
+    let model = with_clips(import(&args.file, &importer)?, &args.clips.paths, |path| import_clips(path, &importer))?;
     files::all_inputs_are_noted();
     let resolve =
         |PoseTime(at): &PoseTime| at.as_ref().map(|(clip, time_s)| Ok((find_clip(&model, clip)?, *time_s))).transpose();
@@ -87,7 +87,7 @@ fn turn_to_file_space(model: &Model, pose: &mut PosedModel) {
 fn on_device(model: &Model, times: &[Option<(ClipId, f32)>], device: &DeviceArgs) -> Result<Vec<PosedModel>> {
     crate::run::with_headless(device, [1, 1], |host| {
         let mut scene = host.renderer().new_scene();
-        let model = scene.add_model(&PreparedModel::new(model)?)?;
+        let model = scene.add_model(&Preparer::new().compress_textures(false).prepare(model)?)?;
         let pose = |time: &Option<(ClipId, f32)>| {
             let character = scene.spawn(model, Spawn::at(Vec3::ZERO))?;
             if let Some((clip, time_s)) = *time {

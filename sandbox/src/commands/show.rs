@@ -15,12 +15,15 @@ pub fn crowd_scene(members: &MemberArgs, count: Option<usize>) -> Result<SceneFi
     let desc = &mut file.desc;
     let person = [PERSON.into()];
     let files = if members.model.is_empty() { &person[..] } else { &members.model };
-    let model = |file| ModelDesc {
+    let textures = if members.texture.is_empty() { vec![None] } else { members.texture.iter().map(Some).collect() };
+    let model = |(file, texture): (_, Option<&std::path::PathBuf>)| ModelDesc {
+        texture: texture.cloned(),
         clips: members.clips.clone(),
         dual_quaternion: members.dual_quaternion,
         ..ModelDesc::of(file)
     };
-    let models = files.iter().map(|file| desc.add_model(model(file))).collect();
+    let looks = files.iter().flat_map(|file| textures.iter().map(move |&texture| (file, texture)));
+    let models = looks.map(|look| desc.add_model(model(look))).collect();
     let clips = Vec::from_iter(members.clip.clone());
     let graph = members.graph.clone();
     desc.crowds.insert("main".to_owned(), CrowdDesc { models, count, clips, graph, ..CrowdDesc::default() });
@@ -38,8 +41,13 @@ pub fn view(args: &ViewArgs) -> Result<()> {
         (args.motion != MotionDesc::default()).then(|| MotionDesc { clip: args.clip.clone(), ..args.motion.clone() });
     let mut file = SceneFile::empty();
     let clips = Vec::from_iter(args.clip.clone().filter(|_| motion.is_none()));
-    let models =
-        vec![file.desc.add_model(ModelDesc { clips: args.clips.paths.clone(), motion, ..ModelDesc::of(&args.file) })];
+    let model = ModelDesc {
+        clips: args.clips.paths.clone(),
+        motion,
+        texture: args.texture.clone(),
+        ..ModelDesc::of(&args.file)
+    };
+    let models = vec![file.desc.add_model(model)];
     let crowd = CrowdDesc {
         models,
         count: Some(1),

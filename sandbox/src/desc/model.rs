@@ -18,7 +18,7 @@ pub struct ModelDesc {
     pub scale: Option<f32>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub dual_quaternion: bool,
-    /// Files whose clips it gets after its own. Its crowds play those unless they name others.
+    /// Files, folders or patterns whose clips it gets after its own. Its crowds play those unless they name others.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub clips: Vec<PathBuf>,
     /// Makes one more clip, which its crowds play unless they name others.
@@ -26,6 +26,14 @@ pub struct ModelDesc {
     /// Names of nodes or meshes, which are taken out before the LODs are made.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hidden_meshes: Vec<String>,
+    /// A picture that becomes the base colour.
+    pub texture: Option<PathBuf>,
+    /// The names of the materials that take `texture`. Without any, all do.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub texture_materials: Vec<String>,
+    /// Keeps its textures as 8-bit RGBA.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub uncompressed: bool,
 }
 
 impl ModelDesc {
@@ -34,6 +42,7 @@ impl ModelDesc {
     }
 
     pub(super) fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        self.file.iter_mut().chain(&mut self.clips).chain(self.motion.iter_mut().flat_map(|motion| &mut motion.file))
+        let motion = self.motion.iter_mut().flat_map(|motion| &mut motion.file);
+        self.file.iter_mut().chain(&mut self.clips).chain(motion).chain(&mut self.texture)
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use throng::Model;
-use throng::import::Importer;
+use throng::import::{Importer, clip_files};
 use throng::model::ClipId;
 use throng::text::{quoted, suggestion};
 
@@ -27,12 +27,29 @@ pub fn import(path: &Path, importer: &Importer) -> Result<Model> {
     Ok(model)
 }
 
-/// `model` with the clips of the files at `paths`, which `open` imports.
-pub fn with_clips(model: Model, paths: &[PathBuf], mut open: impl FnMut(&Path) -> Result<Model>) -> Result<Model> {
-    if paths.is_empty() {
+/// As [`import`], for a file of clips or a pack of them.
+pub fn import_clips(path: &Path, importer: &Importer) -> Result<Vec<Model>> {
+    clip_files(path)?.iter().try_for_each(|file| note_input(file))?;
+    let models = importer.load_clips(path)?;
+    for model in &models {
+        model.side_files().iter().try_for_each(|side_file| note_input(side_file))?;
+        warn(model, model.warnings());
+    }
+    Ok(models)
+}
+
+/// `model` with the clips of the files and packs at `paths`, which `open` imports.
+pub fn with_clips(model: Model, paths: &[PathBuf], mut open: impl FnMut(&Path) -> Result<Vec<Model>>) -> Result<Model> {
+    let mut sources = Vec::new();
+    for path in paths {
+        // The model's own file often lies in its pack, and it has those clips already.
+        let is_own =
+            |source: &Model| !path.is_file() && same_file::is_same_file(source.name(), model.name()).unwrap_or(false);
+        sources.extend(open(path)?.into_iter().filter(|source| !is_own(source)));
+    }
+    if sources.is_empty() {
         return Ok(model);
     }
-    let sources = paths.iter().map(|path| open(path)).collect::<Result<Vec<_>>>()?;
     let borrower = model.with_clips_from(&sources)?;
     warn(&borrower, &borrower.warnings()[model.warnings().len()..]);
     Ok(borrower)
@@ -59,7 +76,8 @@ pub fn find_clip(model: &Model, text: &str) -> Result<ClipId> {
     }
 }
 
-/// The clip that was asked for, or else the first, if there is one.
+/// The clip that was asked for, or else the first, if there is one. Many FBX files begin with an empty take, which is passed over.
 pub fn clip_or_first(model: &Model, text: Option<&str>) -> Result<Option<ClipId>> {
-    text.map_or(Ok(model.clips().first().map(|_| ClipId::new(0))), |text| find_clip(model, text).map(Some))
+    let first = model.clips().iter().position(|clip| !clip.tracks.is_empty()).or(model.clips().first().map(|_| 0));
+    text.map_or(Ok(first.map(ClipId::new)), |text| find_clip(model, text).map(Some))
 }

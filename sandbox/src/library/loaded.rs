@@ -4,14 +4,14 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use throng::model::ClipId;
-use throng::{Model, PreparedModel};
+use throng::{Model, PreparedModel, Preparer};
 
 /// Clones share their data.
 #[derive(Clone)]
 pub struct Loaded {
     pub prepared: PreparedModel,
-    /// How many of its clips are its own file's. The rest are from its `clips` and its `motion`.
-    own_clips: usize,
+    /// What prepared it.
+    preparer: Preparer,
     rooted: Arc<Rooted>,
 }
 
@@ -23,18 +23,18 @@ struct Rooted {
 }
 
 impl Loaded {
-    pub(super) fn new(prepared: PreparedModel, own_clips: usize) -> Self {
-        Self { prepared, own_clips, rooted: Arc::default() }
+    pub(super) fn new(prepared: PreparedModel, preparer: Preparer) -> Self {
+        Self { prepared, preparer, rooted: Arc::default() }
     }
 
     pub fn model(&self) -> &Model {
         self.prepared.model()
     }
 
-    /// The clips that were added to its own and that move, or all that were added if none does.
+    /// The clips that it got from other files and that move, or all that were added if none does.
     pub fn added_clips(&self) -> Vec<ClipId> {
         let clips = self.model().clips();
-        let added = (self.own_clips..clips.len()).map(ClipId::new);
+        let added = (self.model().own_clip_count()..clips.len()).map(ClipId::new);
         let moving: Vec<_> = added.clone().filter(|clip| clips[clip.index()].moves()).collect();
         if moving.is_empty() { added.collect() } else { moving }
     }
@@ -48,7 +48,7 @@ impl Loaded {
         if let Some(prepared) = self.rooted.prepared.get() {
             return Ok(prepared);
         }
-        let prepared = PreparedModel::new(self.rooted())?;
+        let prepared = self.preparer.prepare(self.rooted())?;
         Ok(self.rooted.prepared.get_or_init(|| prepared))
     }
 }

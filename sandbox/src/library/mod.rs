@@ -1,5 +1,6 @@
 //! Loads what scenes name, and keeps it, so that building a scene again is quick.
 
+mod assemble;
 mod bones;
 pub mod built_in;
 mod cache;
@@ -11,21 +12,23 @@ mod motion;
 mod pictures;
 pub mod shapes;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 pub use cache::Stamp;
 use cache::{Cache, lock};
-pub use import::{clip_or_first, find_clip, import, importer, with_clips};
+pub use import::{clip_or_first, find_clip, import, import_clips, importer, with_clips};
 pub use loaded::Loaded;
 use throng::effect::Sprite;
 use throng::graph::GraphDesc;
-use throng::model::{Image, Skinning};
-use throng::{Atmosphere, Model, PreparedModel, Progress, Sky};
+use throng::model::Image;
+use throng::{Atmosphere, Model, PreparedModel, Preparer, Progress, Sky};
 
-use crate::desc::{At, ModelDesc, Script, built_in_name};
+use crate::desc::{ModelDesc, Script, built_in_name};
 use crate::files::note_input;
+use crate::flags::FileArgs;
 use crate::output::shown;
 
 /// Of the work on a model, the share that is importing it.
@@ -48,7 +51,10 @@ struct ModelProgress {
 #[derive(Default)]
 pub struct Library {
     asset_root: Option<PathBuf>,
+    preparer: Preparer,
     models: Cache<ModelDesc, Loaded>,
+    /// What is at each path that a model takes clips from.
+    clips: Cache<PathBuf, Vec<Model>>,
     props: Cache<Script, Vec<PreparedModel>>,
     sprites: Cache<PathBuf, Sprite>,
     skies: Cache<SkySource, Sky>,
@@ -59,8 +65,8 @@ pub struct Library {
 }
 
 impl Library {
-    pub fn new(asset_root: Option<PathBuf>) -> Self {
-        Self { asset_root, ..Self::default() }
+    pub fn new(args: &FileArgs) -> Self {
+        Self { asset_root: args.asset_root.clone(), preparer: args.preparer(), ..Self::default() }
     }
 
     /// The files that have been asked for since the last call.
@@ -71,6 +77,7 @@ impl Library {
     /// Frees all that has not been asked for since the last sweep. Call it after a scene has been built.
     pub fn sweep(&self) {
         self.models.sweep();
+        self.clips.sweep();
         self.props.sweep();
         self.sprites.sweep();
         self.skies.sweep();
@@ -88,6 +95,11 @@ impl Library {
     /// Loads these models in parallel, a few at a time.
     pub fn models(&self, descs: &[&ModelDesc]) -> Vec<Result<Loaded>> {
         lock(&self.progress).clear();
+        // Many models share one clip pack, and each thread would read it again. A fault is reported by the model that meets it.
+        let shared: BTreeSet<_> = descs.iter().filter(|_| descs.len() > 1).flat_map(|desc| &desc.clips).collect();
+        shared
+            .into_iter()
+            .for_each(|path| drop(self.clips_at(path, &importer(self.asset_root.as_deref()), &mut Vec::new())));
         let load = |some: &[&ModelDesc]| {
             std::thread::scope(|scope| {
                 let workers: Vec<_> = some.iter().map(|desc| scope.spawn(|| self.model(desc))).collect();
@@ -102,43 +114,24 @@ impl Library {
     pub fn model(&self, desc: &ModelDesc) -> Result<Loaded> {
         let key = ModelDesc { scale: None, ..desc.clone() };
         self.models.get(key, &self.read, |files| {
-            let progress = ModelProgress::default();
-            lock(&self.progress).push(progress.clone());
-            let importer = importer(self.asset_root.as_deref()).progress(progress.importing);
-            let mut open = |path: &Path| {
-                if let Some(name) = built_in_name(path) {
-                    return built_in::model(name);
-                }
-                files.push(Stamp::of(path));
-                let model = import(path, &importer)?;
-                files.extend(model.side_files().iter().map(|side_file| Stamp::of(side_file)));
-                Ok(model)
-            };
-            let mut model = match (&desc.file, &desc.pieces[..]) {
-                (Some(path), []) => open(path).at(&["file"])?,
-                (None, [_, ..]) => shapes::of_pieces(&desc.pieces).at(&["pieces"])?,
-                _ => bail!("a model needs either a `file` or `pieces`"),
-            };
-            let own_clips = model.clips().len();
-            model = with_clips(model, &desc.clips, &mut open).at(&["clips"])?;
-            if let Some(motion) = &desc.motion {
-                let source = motion.file.as_deref().map(open).transpose().at(&["motion", "file"])?;
-                model = motion::apply(motion, &model, source.as_ref()).at(&["motion"])?;
-            }
-            if model.parts().is_empty() {
-                model = bones::with_bones(&model)?;
-            }
-            model = hidden::without(model, &desc.hidden_meshes).at(&["hidden_meshes"])?;
-            if desc.dual_quaternion {
-                model = model.with_skinning(Skinning::DualQuaternion);
-            }
-            Ok(Loaded::new(PreparedModel::with_progress(&model, &progress.preparing)?, own_clips))
+            let progress = lock(&self.progress).push_mut(ModelProgress::default()).clone();
+            let model = self.assemble(desc, progress.importing, files)?;
+            let preparer =
+                if desc.uncompressed { self.preparer.clone().compress_textures(false) } else { self.preparer.clone() };
+            Ok(Loaded::new(preparer.clone().progress(progress.preparing).prepare(&model)?, preparer))
         })
+    }
+
+    /// The contents of the model's prepared file.
+    pub fn prepared_file(&self, desc: &ModelDesc) -> Result<Vec<u8>> {
+        let progress = lock(&self.progress).push_mut(ModelProgress::default()).clone();
+        let model = self.assemble(desc, progress.importing, &mut Vec::new())?;
+        Ok(self.preparer.clone().progress(progress.preparing).to_bytes(&model)?)
     }
 
     /// The models that a script makes for itself.
     pub fn props(&self, script: Script, make: fn() -> Result<Vec<Model>>) -> Result<Vec<PreparedModel>> {
-        self.props.get(script, &self.read, |_| make()?.iter().map(|model| Ok(PreparedModel::new(model)?)).collect())
+        self.props.get(script, &self.read, |_| make()?.iter().map(|model| Ok(self.preparer.prepare(model)?)).collect())
     }
 
     pub fn graph(&self, path: &Path) -> Result<GraphDesc> {

@@ -63,6 +63,26 @@ pub fn progress_bar(steps: u64, message: &'static str) -> ProgressBar {
     ProgressBar::new(steps).with_style(style).with_message(message)
 }
 
+/// Runs `work`, which loads all that the command reads, on another thread. This one shows progress and watches for Ctrl-C.
+pub fn load_with_progress<T: Send + 'static>(
+    library: &Arc<Library>,
+    message: &'static str,
+    work: impl FnOnce(&Library) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let shared = library.clone();
+    let task = Task::start(move || work(&shared));
+    let bar = progress_bar(1000, message);
+    while !task.is_finished() {
+        check_interrupt()?;
+        let done = library.fraction();
+        if (0.001..1.0).contains(&done) {
+            bar.set_position((done * 1000.0) as u64);
+        }
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    task.wait().inspect(|_| files::all_inputs_are_noted())
+}
+
 /// The flags, the loaded assets and the RenderDoc connection that a command has for as long as it runs.
 pub struct RunContext<'a> {
     pub args: &'a DrawArgs,
@@ -80,8 +100,7 @@ impl RunContext<'_> {
         if args.trace.is_some() {
             trace::begin();
         }
-        let outcome =
-            work(&RunContext { args, library: Arc::new(Library::new(args.files.asset_root.clone())), capture });
+        let outcome = work(&RunContext { args, library: Arc::new(Library::new(&args.files)), capture });
         let traced = args.trace.iter().try_for_each(|path| trace::save(path));
         outcome.and_then(|outcome| traced.map(|()| outcome))
     }
@@ -100,20 +119,9 @@ impl RunContext<'_> {
         Ok(())
     }
 
-    /// Runs `work`, which loads all that the command reads, on another thread. This one shows progress and watches for Ctrl-C.
+    /// See [`load_with_progress`].
     pub fn wait_for<T: Send + 'static>(&self, work: impl FnOnce(&Library) -> Result<T> + Send + 'static) -> Result<T> {
-        let library = self.library.clone();
-        let task = Task::start(move || work(&library));
-        let bar = progress_bar(1000, "loading");
-        while !task.is_finished() {
-            check_interrupt()?;
-            let done = self.library.fraction();
-            if (0.001..1.0).contains(&done) {
-                bar.set_position((done * 1000.0) as u64);
-            }
-            std::thread::sleep(Duration::from_millis(2));
-        }
-        task.wait().inspect(|_| files::all_inputs_are_noted())
+        load_with_progress(&self.library, "loading", work)
     }
 
     /// Gives the host the file's look, and builds its scene.

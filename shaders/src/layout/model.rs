@@ -1,7 +1,7 @@
 //! A prepared model: its rows in the tables of all models, and its parts of the arrays that all models share.
 //!
 //! An offset inside those arrays counts from the model's own part, so they are uploaded as they were prepared. [`ModelInfo`] and
-//! [`LodInfo`] say where each part starts.
+//! [`LodInfo`] say where each part starts. Only tracks point into the whole of the keys, since models share those.
 
 use glam::{UVec2, UVec4, Vec2, Vec3, Vec4};
 
@@ -57,6 +57,8 @@ super::define::shared! {
         TEXTURE_SLOTS: u32 = 4096;
         /// A morph moves a tangent by at most this on each axis.
         TANGENT_REACH: f32 = 2.0;
+        /// The same for a normal. Exporters do not always scale these offsets to suit unit normals.
+        NORMAL_REACH: f32 = 4.0;
     }
 
     /// A model's row in the GPU scene's tables.
@@ -89,7 +91,6 @@ super::define::shared! {
         first_morph_delta: u32,
         first_software_triangle: u32,
         first_track: u32,
-        first_key: u32,
         first_parent: u32,
         /// Without descriptor indexing, each set of textures has a draw that resolves the visibility buffer. This is how many
         /// of those belong to the models before it.
@@ -134,7 +135,8 @@ super::define::shared! {
         workspace_offset: u32,
         /// The invocations that blend an actor's pose: one for each step, for each morph and for each joint that IK may involve.
         blend_items: u32,
-        /// Where in a pose its morph weights start, in vec4s.
+        /// Where in a pose its morph weights start, in vec4s. One more follows them, whose x and y are the two halves of the
+        /// bits of the groups that have any weight: see [`VertexExtras::morph_groups`].
         morph_offset: u32,
         /// 0 if no morph moves this LOD.
         morph_count: u32,
@@ -192,8 +194,10 @@ super::define::shared! {
     }
 
     /// The keys of one property in one clip. A clip has position, rotation and scale for each joint, then each morph.
+    /// If there are morphs, one more track follows, whose value is the list of those that the clip gives any weight: their
+    /// count, and then their indices.
     ///
-    /// Times and values are floats in the model's keys, except that a rotation outside a spline is two words: the
+    /// Times and values are floats in the keys of all models, except that a rotation outside a spline is two words: the
     /// three smallest components in 20 bits each, then the index of the largest in 2.
     struct KeyTrack {
         first_time: u32,
@@ -217,13 +221,18 @@ super::define::shared! {
         /// Influences after the fourth.
         first_influence: u32,
         first_morph: u32,
+        /// Bit `m % 32` is set for each morph `m` that moves it. A pose without weight in any of those groups reads no deltas.
+        morph_groups: u32,
     }
 
     /// What one morph adds to one vertex at weight 1.
     struct MorphDelta {
-        position: Vec3,
-        morph: u32,
-        normal: Vec3,
+        position: [f32; 3],
+        /// The change of the normal divided by [`NORMAL_REACH`], in signed 16-bit numbers: x and y here, and z in the bottom
+        /// half of the next.
+        normal_xy: u32,
+        /// The morph's index is in the top half.
+        normal_z_and_morph: u32,
         /// The change of the tangent divided by [`TANGENT_REACH`], in three signed 10-bit numbers.
         tangent: u32,
     }

@@ -41,6 +41,7 @@ impl Model {
     /// ```
     pub fn with_clips_from<'a>(&self, sources: impl IntoIterator<Item = &'a Self>) -> Result<Self, MotionError> {
         let mut builder = ModelBuilder::from(self);
+        builder.begin_borrowed_clips();
         for source in sources {
             add_clips(&mut builder, source, self)?;
         }

@@ -7,7 +7,7 @@ use glam::{Affine3A, BVec3, Vec3};
 
 use super::tree::parent;
 use crate::animation::Pose;
-use crate::model::{Binding, Model, Part, Track};
+use crate::model::{Binding, Model, OffsetsByVertex, Part, Track};
 
 pub(super) struct SkinBounds {
     /// For each joint and in its space, the low and high corners of the box around the vertices that it influences.
@@ -39,12 +39,12 @@ impl SkinBounds {
 
     fn add_part(&mut self, model: &Model, part: &Part, weights: &[f32], pose: &Pose) {
         let mesh = &model.meshes()[part.mesh.index()];
+        let offsets = OffsetsByVertex::new(&mesh.morph_targets, &part.morphs);
         for (vertex, &position) in mesh.positions.iter().enumerate() {
             for (joint, joint_from_mesh) in influencing_joints(model, part, vertex) {
                 let mut slack = 0.0;
-                for (target, morph) in mesh.morph_targets.iter().zip(&part.morphs) {
-                    let offset =
-                        joint_from_mesh.transform_vector3(*target.positions.get(vertex).unwrap_or(&Vec3::ZERO));
+                for (morph, offset) in offsets.of(vertex) {
+                    let offset = joint_from_mesh.transform_vector3(offset.position);
                     slack += offset.length() * weights[morph.index()];
                     let reach = &mut self.morph_reach[morph.index()];
                     *reach = reach.max(pose.model_from_joint[joint].transform_vector3(offset).length());

@@ -32,7 +32,7 @@ pub enum InvalidKind {
     NotATree,
     /// The name of a side file cannot be that of any file.
     FileName,
-    /// The decoder of an image, of compressed geometry or of base64 refused its data.
+    /// The decoder of an image, of compressed geometry or of base64 refused its data, or a checksum does not match.
     Undecodable,
 }
 
@@ -40,9 +40,9 @@ pub enum InvalidKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum UnsupportedKind {
-    /// The file is not glTF, GLB, OBJ or BVH.
+    /// The file is not glTF, GLB, FBX, OBJ, BVH or a prepared model.
     Format,
-    /// The file is glTF of another version than 2.
+    /// The file is glTF of another version than 2, or a prepared model of a later version.
     Version,
     /// The file requires a glTF extension that is not implemented.
     Extension,

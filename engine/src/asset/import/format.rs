@@ -4,26 +4,28 @@ use std::borrow::Cow;
 
 use super::error::{Fault, Result, UnsupportedKind, invalid};
 use super::text;
+use crate::asset::container;
 
 pub(super) enum Format<'a> {
     Glb(&'a [u8]),
     Gltf(Cow<'a, str>),
     Obj(Cow<'a, str>),
     Bvh(Cow<'a, str>),
+    /// Binary, or text as UTF-8.
+    #[cfg_attr(not(feature = "fbx"), expect(dead_code))]
+    Fbx(Cow<'a, [u8]>),
+    Prepared(&'a [u8]),
 }
 
 const OBJ_KEYWORDS: &[&str] = &["v", "vn", "vt", "f", "mtllib"];
 const BVH_KEYWORDS: &[&str] = &["HIERARCHY", "ROOT"];
 
-const CONVERT: &str = "export it as glTF 2.0, from Blender for example";
+const CONVERT: &str = "export it as glTF 2.0 or FBX, from Blender for example";
 const UNPACK: &str = "unpack it, and open the model inside";
 const PICK: &str = "open the model that uses it";
 
 /// What people open by mistake: how it starts, what it is, and what to do.
 const OTHERS: &[(&[u8], &str, &str)] = &[
-    (b"Kaydara FBX", "an FBX file", CONVERT),
-    (b"; FBX", "an FBX file", CONVERT),
-    (b"FBXHeaderExtension", "an FBX file", CONVERT),
     (b"BLENDER", "a Blender file", CONVERT),
     (b"PXR-USDC", "a USD file", CONVERT),
     (b"#usda", "a USD file", CONVERT),
@@ -46,6 +48,13 @@ pub(super) fn recognise(bytes: &[u8]) -> Result<Format<'_>> {
     if bytes.starts_with(b"glTF") {
         return Ok(Format::Glb(bytes));
     }
+    if bytes.starts_with(b"Kaydara FBX") {
+        return Ok(Format::Fbx(bytes.into()));
+    }
+    // Without the two bytes that a transfer as text spoils, so that the message can say that it is damaged.
+    if bytes.get(1..).is_some_and(|rest| rest.starts_with(&container::MAGIC[1..7])) {
+        return Ok(Format::Prepared(bytes));
+    }
     refuse_others(bytes)?;
     // Any large binary file has a line that starts with "v" somewhere.
     if is_binary(bytes) {
@@ -63,6 +72,10 @@ pub(super) fn recognise(bytes: &[u8]) -> Result<Format<'_>> {
     if start.starts_with('{') {
         return Ok(Format::Gltf(text));
     }
+    if is_fbx(start) {
+        // Its comments end only with a line feed.
+        return Ok(Format::Fbx(start.replace('\r', "\n").into_bytes().into()));
+    }
     // The first line that only OBJ or only BVH has decides.
     let telling_line =
         text::lines(start).find(|(_, line)| starts_with(line, OBJ_KEYWORDS) || starts_with(line, BVH_KEYWORDS));
@@ -79,6 +92,11 @@ pub(super) fn recognise(bytes: &[u8]) -> Result<Format<'_>> {
     Err(Fault::unsupported(UnsupportedKind::Format, UNKNOWN))
 }
 
+fn is_fbx(text: &str) -> bool {
+    let first_statement = text::lines(text).find(|(_, line)| !line.is_empty() && !line.starts_with(';'));
+    text.starts_with("; FBX") || first_statement.is_some_and(|(_, line)| line.starts_with("FBXHeaderExtension"))
+}
+
 /// Whether the line's first word is one of `keywords`, in any case.
 fn starts_with(line: &str, keywords: &[&str]) -> bool {
     let first = line.split_whitespace().next().unwrap_or_default();
@@ -93,10 +111,10 @@ fn is_binary(bytes: &[u8]) -> bool {
     codes > 2 + start.len() / 32
 }
 
-const UNKNOWN: &str = "is not a glTF, GLB, OBJ or BVH file, or is truncated before its first element";
+const UNKNOWN: &str = "is not a glTF, GLB, FBX, OBJ or BVH file, or is truncated before its first element";
 
 fn other(what: &str, advice: &str) -> Fault {
-    Fault::unsupported(UnsupportedKind::Format, format!("is {what}, not glTF, OBJ or BVH; {advice}"))
+    Fault::unsupported(UnsupportedKind::Format, format!("is {what}, not glTF, FBX, OBJ or BVH; {advice}"))
 }
 
 fn refuse_others(bytes: &[u8]) -> Result<()> {

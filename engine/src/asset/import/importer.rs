@@ -4,13 +4,16 @@ use std::cell::RefCell;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use super::context::Context;
 use super::error::{ImportError, Result};
 use super::files::{self, Folder, Source};
 use super::format::{self, Format};
 use super::limits::{Budget, Limits};
-use super::{bvh, gltf, obj};
-use crate::model::ModelBuilder;
+use super::pack::{clip_files, no_clips};
+use super::{bvh, gltf, obj, prepared};
+use crate::model::{Clip, ModelBuilder};
 use crate::{Model, Progress};
 
 /// The share of a load's progress at which the file has been read, and at which only checking is left.
@@ -70,6 +73,35 @@ impl Importer {
         self.import(&name, &bytes, Source::Disk(folder))
     }
 
+    /// Reads a file of clips, or on all cores a *clip pack*: the [files](clip_files) in a folder, or those that match a pattern
+    /// such as `clips/run_*.fbx`. Of a pack, the files in which nothing moves are left out, as the character's own usually is.
+    ///
+    /// ```no_run
+    /// let importer = throng::import::Importer::new();
+    /// let skater = importer.load("skater/model.fbx")?.with_clips_from(&importer.load_clips("skater")?)?;
+    /// let run = skater.clip("run")?; // from skater/run.fbx
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn load_clips(&self, path: impl AsRef<Path>) -> std::result::Result<Vec<Model>, ImportError> {
+        let path = path.as_ref();
+        let files = clip_files(path)?;
+        if files == [path] {
+            return Ok(vec![self.load(path)?]);
+        }
+        let done = std::sync::atomic::AtomicUsize::new(1);
+        let load = |file: &PathBuf| -> std::result::Result<_, ImportError> {
+            let model = self.clone().progress(self.progress.stage(0.0, 0.0)).load(file)?;
+            self.progress
+                .report(done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) as f32 / files.len() as f32)?;
+            Ok(model.clips().iter().any(Clip::moves).then_some(model))
+        };
+        // Collected first, so that the error is always that of the first bad file.
+        let loaded: Vec<_> = files.par_iter().with_max_len(1).map(load).collect();
+        let models =
+            loaded.into_iter().filter_map(|model| model.transpose()).collect::<std::result::Result<Vec<_>, _>>()?;
+        if models.is_empty() { Err(no_clips(path, files.len())) } else { Ok(models) }
+    }
+
     /// Reads a model from memory, without touching the disk. `name` is for messages.
     ///
     /// `resolver` returns the content of each file that the model names. It gets a path relative to the model, with
@@ -114,5 +146,10 @@ fn read(context: &Context, name: &str, bytes: &[u8], builder: &mut ModelBuilder)
         Format::Gltf(text) => gltf::read(context, &text, None, builder),
         Format::Obj(text) => obj::read(context, &stem, &text, builder),
         Format::Bvh(text) => bvh::read(context, &stem, &text, builder),
+        #[cfg(feature = "fbx")]
+        Format::Fbx(bytes) => super::fbx::read(context, &stem, &bytes, builder),
+        #[cfg(not(feature = "fbx"))]
+        Format::Fbx(_) => Err(super::error::Fault::needs_feature("an FBX file", "fbx")),
+        Format::Prepared(bytes) => prepared::read(context, name, bytes).map(|read| *builder = read),
     }
 }

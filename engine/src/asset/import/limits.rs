@@ -2,7 +2,10 @@
 
 use std::cell::Cell;
 
+use glam::{Affine3A, Vec3};
+
 use super::error::{Fault, Result};
+use crate::model::Mesh;
 
 /// The most that a file may ask for. Each is checked before the memory is allocated.
 ///
@@ -97,7 +100,7 @@ impl Budget {
     }
 
     /// The most that `add_data` would still accept.
-    #[cfg(feature = "draco")]
+    #[cfg(any(feature = "draco", feature = "fbx"))]
     pub fn data_bytes_left(&self) -> u64 {
         let overall = self.limits.decoded_bytes.saturating_sub(self.pixel_bytes.get());
         overall.min(self.earned(FREE_DATA_BYTES)).saturating_sub(self.data_bytes.get())
@@ -127,6 +130,15 @@ impl Budget {
         hold("parts", "parts", add(&self.parts, count as u64), self.limits.parts as u64)
     }
 
+    /// Counts one part that draws `mesh`, with a skin of so many joints. Parts may share both, but whatever poses or draws the
+    /// model pays for each again.
+    pub fn add_part(&self, mesh: &Mesh, skin_joints: usize) -> Result<()> {
+        self.add_parts(1)?;
+        self.add_vertices(mesh.positions.len())?;
+        self.add_data(skin_joints, size_of::<Affine3A>())?;
+        self.add_data(extra_bytes(mesh), 1)
+    }
+
     pub fn influences(&self, count: usize) -> Result<()> {
         hold("influences", "influences a vertex", count as u64, self.limits.influences as u64)
     }
@@ -144,4 +156,11 @@ impl Budget {
         hold("decoded_bytes", "decoded bytes", total, self.limits.decoded_bytes)?;
         hold("expansion", "decoded bytes from a small input", pool_bytes, self.earned(free_bytes))
     }
+}
+
+/// The size of a mesh's lists that the limit on vertices does not bound.
+pub(super) fn extra_bytes(mesh: &Mesh) -> usize {
+    let offsets = mesh.morph_targets.iter().map(|it| it.positions.len() + it.normals.len() + it.tangents.len());
+    let targets = offsets.sum::<usize>() * size_of::<Vec3>() + size_of_val(&mesh.morph_targets[..]);
+    targets + size_of_val(&mesh.indices[..]) + size_of_val(&mesh.influences[..])
 }

@@ -11,7 +11,7 @@ use super::rig::Rig;
 use super::sample_poses::SamplePoses;
 use super::surface::Surface;
 use super::triangles::samples::subsample;
-use super::{Geometry, Lod, MAX_LODS, PipelineKey, owners, prune, textured};
+use super::{Geometry, Lod, MAX_LODS, PipelineKey, authored, exact, owners, prune, textured};
 use crate::model::Model;
 use crate::{Cancelled, Progress};
 
@@ -25,6 +25,8 @@ const TEXTURED_RATIO: f32 = 0.55;
 const MAX_TEXTURED_ERROR: f32 = 0.03;
 /// A measured error is multiplied by this, to allow for the poses and the points that were not sampled.
 const ERROR_MARGIN: f32 = 1.15;
+/// An LOD is sampled at twice this many points. Its faces are large, and stray farthest in the middle, where they web over a gap.
+const LOD_SAMPLES: usize = 4096;
 /// No sample lies exactly on the edge of a cut-out, so that edge may be off by about half their spacing more than was
 /// measured.
 const CUTOUT_MARGIN: f32 = 0.005;
@@ -47,10 +49,13 @@ struct ChainBuilder<'a> {
 
 /// Adds the coarser LODs to a `geometry` that has the exact one.
 pub(super) fn add_lods(model: &Model, geometry: &mut Geometry, progress: &Progress) -> Result<(), Cancelled> {
-    let Some((rig, exact)) = Rig::new(model, geometry) else { return Ok(()) };
+    let levels = exact::merge_authored(model, geometry, &progress.stage(0.0, 0.0))?;
+    let Some((mut rig, exact)) = Rig::new(model, geometry) else { return Ok(()) };
     if exact.face_count() <= COARSE_FACES {
         return Ok(());
     }
+    let levels = levels.into_iter().map(|level| rig.add_authored(model, geometry, &level));
+    let mut levels: Vec<_> = levels.filter(authored::can_be_measured).collect();
     let Some(poses) = SamplePoses::new(model, &rig, &exact) else { return Ok(()) };
     let mut pipeline_keys = geometry.pipeline_keys.clone();
     if !pipeline_keys.contains(&BAKED) {
@@ -59,9 +64,17 @@ pub(super) fn add_lods(model: &Model, geometry: &mut Geometry, progress: &Progre
     let builder =
         ChainBuilder { model, pipeline_keys: &pipeline_keys, rig: &rig, poses, morph_limits: morph_limits(model) };
     let mut lods = builder.reduce_large(&exact, &progress.stage(0.0, 0.2))?;
-    let coarser = builder.candidates(lods.last().unwrap_or(&exact), &progress.stage(0.2, 1.0))?;
+    let coarser = builder.candidates(lods.last().unwrap_or(&exact), &mut levels, &progress.stage(0.2, 1.0))?;
     lods.extend(coarser);
-    let lods = select_chain(lods, &exact, geometry.lods[0].vertices.len());
+    let exact_vertices = geometry.lods[0].vertices.len().min(exact.vertices.len());
+    let mut levels = authored::usable(levels, &exact, exact_vertices);
+    let room = MAX_LODS - 1 - levels.len();
+    let generated = match levels.last() {
+        Some(last) => select_chain(authored::below(last, lods), last, last.vertices.len(), room),
+        None => select_chain(lods, &exact, exact_vertices, room),
+    };
+    levels.extend(generated);
+    let lods = levels;
     if lods.iter().any(|lod| lod.indices.len() > geometry.pipeline_keys.len()) {
         geometry.pipeline_keys.push(BAKED);
         geometry.lods[0].indices.push(Vec::new());
@@ -102,8 +115,8 @@ impl ChainBuilder<'_> {
         Ok(lods)
     }
 
-    /// Measured LODs, textured and baked, that are coarser than `source`.
-    fn candidates(&self, source: &Lod, progress: &Progress) -> Result<Vec<Lod>, Cancelled> {
+    /// Measured LODs, textured and baked, that are coarser than `source`. It measures the `authored` ones too.
+    fn candidates(&self, source: &Lod, authored: &mut [Lod], progress: &Progress) -> Result<Vec<Lod>, Cancelled> {
         let surface = Surface::new(self.model, self.pipeline_keys, source);
         let reference_views = ReferenceViews::new(&surface, &self.poses, &progress.stage(0.0, 0.15))?;
         let baking = progress.stage(0.15, 0.8);
@@ -137,6 +150,9 @@ impl ChainBuilder<'_> {
         }
         let visible = SampledMesh::new(source, subsample(&reference_views.visible, 6144));
         measure(&visible, source.error, &mut lods, &self.poses.extreme, &progress.stage(0.8, 1.0))?;
+        if !authored.is_empty() {
+            measure(&visible, source.error, authored, &self.poses.extreme, &progress.stage(1.0, 1.0))?;
+        }
         let cutout_margin = if has_holes { CUTOUT_MARGIN } else { 0.0 };
         for (lod, min_error) in lods[first_baked..].iter_mut().zip(min_errors) {
             lod.error = (lod.error + cutout_margin).max(min_error);
@@ -188,7 +204,7 @@ fn measure(
     frames: &[PalettePose],
     progress: &Progress,
 ) -> Result<(), Cancelled> {
-    let sampled: Vec<_> = lods.par_iter().map(|lod| SampledMesh::of_whole(lod, 1024)).collect();
+    let sampled: Vec<_> = lods.par_iter().map(|lod| SampledMesh::of_whole(lod, LOD_SAMPLES)).collect();
     let distances = distances(source, &sampled, frames, progress)?;
     lods.iter_mut()
         .zip(distances)
@@ -196,11 +212,11 @@ fn measure(
     Ok(())
 }
 
-/// The LODs that no other beats in both error and size, from fine to coarse, and few enough to fit [`MAX_LODS`].
-fn select_chain(mut lods: Vec<Lod>, exact: &Lod, exact_vertices: usize) -> Vec<Lod> {
+/// The LODs that no other beats in both error and size, from fine to coarse, to follow `finer`. There are at most `room`.
+fn select_chain(mut lods: Vec<Lod>, finer: &Lod, finer_vertices: usize, room: usize) -> Vec<Lod> {
     lods.sort_by(|a, b| a.error.total_cmp(&b.error).then(a.face_count().cmp(&b.face_count())));
-    let mut last_faces = exact.face_count();
-    let mut last_vertices = exact_vertices.min(exact.vertices.len());
+    let mut last_faces = finer.face_count();
+    let mut last_vertices = finer_vertices;
     lods.retain(|lod| {
         // A few triangles less are no gain on a character that is under two pixels across.
         let max_error = if last_faces <= COARSE_FACES { 0.5 } else { f32::MAX };
@@ -212,11 +228,11 @@ fn select_chain(mut lods: Vec<Lod>, exact: &Lod, exact_vertices: usize) -> Vec<L
         }
         is_worthwhile
     });
-    while lods.len() >= MAX_LODS {
+    while lods.len() > room {
         // Without an LOD, the finer one before it is drawn over its range of distances. The waste is weighted towards
         // the coarse end, since far characters outnumber near ones.
         let waste = |index: usize| {
-            let before = index.checked_sub(1).map_or(exact, |before| &lods[before]);
+            let before = index.checked_sub(1).map_or(finer, |before| &lods[before]);
             let span = (lods[index + 1].error / lods[index].error).ln();
             (before.face_count() as f32 / lods[index].face_count() as f32).ln() * span * lods[index].error.sqrt()
         };

@@ -1,6 +1,6 @@
-//! LOD 0, the exact one: merges every part into one list of welded vertices on one skinning palette.
+//! LOD 0, the exact one, and the authored LODs: merges the parts of each into one list of welded vertices on one skinning palette.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
@@ -9,53 +9,60 @@ use super::mirroring::Mirroring;
 use super::posing::PalettePose;
 use super::texels::least_alpha;
 use super::weld::{Welder, bits};
-use super::{Geometry, Lod, MorphOffset, Owner, PaletteEntry, PaletteInfluence, PipelineKey, Vertex};
-use crate::model::{AlphaMode, Binding, ImageId, JointId, Material, Mesh, Model, Part, Topology};
+use super::{Geometry, Lod, MAX_LODS, MorphOffset, Owner, PaletteEntry, PaletteInfluence, PipelineKey, Vertex};
+use crate::model::{AlphaMode, Binding, ImageId, JointId, Material, Mesh, Model, OffsetsByVertex, Part, Topology};
 use crate::{Cancelled, Progress};
 
 /// How many vertices are merged between two checks for cancellation.
 const VERTICES_PER_REPORT: usize = 1 << 16;
 
+/// Some parts as one LOD.
+pub(super) struct MergedParts {
+    pub lod: Lod,
+    /// How each part is bound.
+    pub bindings: Vec<Binding>,
+    /// For each part, for each vertex of its mesh: its index in the LOD.
+    pub vertices: Vec<Vec<u32>>,
+}
+
 /// The geometry with its first LOD and no bounds.
 pub(super) fn merge(model: &Model, progress: &Progress) -> Result<Geometry, Cancelled> {
-    let total: usize = model.parts().iter().map(|part| model.meshes()[part.mesh.index()].positions.len()).sum();
-    let (mut merger, mirroring) = (Merger::default(), Mirroring::new(model));
-    let (mut pipeline_keys, mut indices) = (Vec::new(), Vec::<Vec<u32>>::new());
-    let (mut exact_vertices, mut done) = (Vec::new(), 0);
-    for (part_index, part) in model.parts().iter().enumerate() {
-        let mesh = &model.meshes()[part.mesh.index()];
-        let material = mesh.material.map_or_else(Material::default, |id| model.materials()[id.index()].clone());
-        let least_alpha = merger.least_alpha(model, mesh, &material);
-        let mut pipeline_key = PipelineKey::new(
-            &material,
-            mesh.topology,
-            least_alpha,
-            mirroring.may_change_handedness(model, part.binding),
-        );
-        if pipeline_key.alpha_cutoff.is_some() {
-            pipeline_key.texel_cutoff = merger.thresholds.of(&material, mesh);
-        }
-        let mut remap = Vec::with_capacity(mesh.positions.len());
-        for vertex in 0..mesh.positions.len() {
-            if done % VERTICES_PER_REPORT == 0 {
-                progress.report(done as f32 / total as f32)?;
-            }
-            remap.push(merger.add_vertex(model, part_index, &material, &pipeline_key, vertex));
-            done += 1;
-        }
-        let slot = pipeline_keys.iter().position(|known| *known == pipeline_key).unwrap_or_else(|| {
-            pipeline_keys.push(pipeline_key);
-            indices.push(Vec::new());
-            pipeline_keys.len() - 1
-        });
-        indices[slot].extend(mesh.indices.iter().map(|&index| remap[index as usize]));
-        exact_vertices.push(remap);
+    let mut merger = Merger::default();
+    let parts: Vec<_> = model.parts().iter().enumerate().map(|(index, part)| (part, Owner::number(index))).collect();
+    let MergedParts { lod, vertices: exact_vertices, .. } = merger.merge(model, &parts, progress)?;
+    let Merger { palette, pipeline_keys, .. } = merger;
+    Ok(Geometry { palette, pipeline_keys, lods: vec![lod], exact_vertices, bounds: Vec::new() })
+}
+
+/// The model's authored LODs, without their errors. `geometry` gains the palette entries and the pipeline keys that they need.
+pub(super) fn merge_authored(
+    model: &Model,
+    geometry: &mut Geometry,
+    progress: &Progress,
+) -> Result<Vec<MergedParts>, Cancelled> {
+    let mut merger = Merger { pipeline_keys: std::mem::take(&mut geometry.pipeline_keys), ..Merger::default() };
+    for entry in &geometry.palette {
+        merger.entry(entry.joint, entry.joint_from_bind);
     }
-    let (mut lod, remap) = merger.welder.finish(&pipeline_keys, indices);
-    exact_vertices.iter_mut().flatten().for_each(|index| *index = remap[*index as usize]);
-    face_outwards(&mut lod, &pipeline_keys, &PalettePose::new(model, &merger.palette, None, 0.0));
-    progress.report(1.0)?;
-    Ok(Geometry { palette: merger.palette, pipeline_keys, lods: vec![lod], exact_vertices, bounds: Vec::new() })
+    let mut levels = Vec::new();
+    for authored in model.authored_lods().iter().take(MAX_LODS - 1) {
+        let replaced: HashSet<_> = authored.replaces.iter().map(|part| part.index()).collect();
+        let kept = model.parts().iter().enumerate().filter(|(index, _)| !replaced.contains(index));
+        let counterparts = model.counterparts(authored);
+        let owner = |at: usize| counterparts.as_ref().map_or(0, |parts| Owner::number(parts[at].index()));
+        let own = authored.parts.iter().enumerate().map(|(at, part)| (part, owner(at)));
+        let parts: Vec<_> = kept.map(|(index, part)| (part, Owner::number(index))).chain(own).collect();
+        let mut level = merger.merge(model, &parts, progress)?;
+        level.lod.merged = counterparts.is_none();
+        level.lod.is_authored = true;
+        levels.push(level);
+    }
+    for lod in geometry.lods.iter_mut().chain(levels.iter_mut().map(|level| &mut level.lod)) {
+        lod.indices.resize(merger.pipeline_keys.len(), Vec::new());
+    }
+    geometry.palette = merger.palette;
+    geometry.pipeline_keys = merger.pipeline_keys;
+    Ok(levels)
 }
 
 /// Reverses the winding of the triangles that the rest pose mirrors.
@@ -80,6 +87,7 @@ fn face_outwards(lod: &mut Lod, pipeline_keys: &[PipelineKey], rest: &PalettePos
 struct Merger {
     welder: Welder,
     palette: Vec<PaletteEntry>,
+    pipeline_keys: Vec<PipelineKey>,
     /// The palette index of each joint and inverse bind matrix, the matrix as its bits.
     entries: HashMap<(JointId, [u32; 12]), u32>,
     /// A cache of `entries`, for each skin and each of its joints.
@@ -91,7 +99,57 @@ struct Merger {
     morphs: Vec<MorphOffset>,
 }
 
+/// The part whose vertices are being added.
+struct CurrentPart<'a> {
+    part: &'a Part,
+    /// As [`Owner::part`].
+    owner: u8,
+    material: Material,
+    pipeline_key: PipelineKey,
+    offsets: OffsetsByVertex,
+}
+
 impl Merger {
+    /// Each part comes with the number by which an outfit hides it.
+    fn merge(&mut self, model: &Model, parts: &[(&Part, u8)], progress: &Progress) -> Result<MergedParts, Cancelled> {
+        let total: usize = parts.iter().map(|(part, _)| model.meshes()[part.mesh.index()].positions.len()).sum();
+        let mirroring = Mirroring::new(model);
+        let mut indices = vec![Vec::new(); self.pipeline_keys.len()];
+        let (mut vertices, mut done) = (Vec::new(), 0);
+        for &(part, owner) in parts {
+            let mesh = &model.meshes()[part.mesh.index()];
+            let material = mesh.material.map_or_else(Material::default, |id| model.materials()[id.index()].clone());
+            let least_alpha = self.least_alpha(model, mesh, &material);
+            let flips = mirroring.may_change_handedness(model, part.binding);
+            let mut pipeline_key = PipelineKey::new(&material, mesh.topology, least_alpha, flips);
+            if pipeline_key.alpha_cutoff.is_some() {
+                pipeline_key.texel_cutoff = self.thresholds.of(&material, mesh);
+            }
+            let offsets = OffsetsByVertex::new(&mesh.morph_targets, &part.morphs);
+            let current = CurrentPart { part, owner, material, pipeline_key, offsets };
+            let mut remap = Vec::with_capacity(mesh.positions.len());
+            for vertex in 0..mesh.positions.len() {
+                if done % VERTICES_PER_REPORT == 0 {
+                    progress.report(done as f32 / total as f32)?;
+                }
+                remap.push(self.add_vertex(model, &current, vertex));
+                done += 1;
+            }
+            let slot = self.pipeline_keys.iter().position(|known| *known == pipeline_key).unwrap_or_else(|| {
+                self.pipeline_keys.push(pipeline_key);
+                indices.push(Vec::new());
+                self.pipeline_keys.len() - 1
+            });
+            indices[slot].extend(mesh.indices.iter().map(|&index| remap[index as usize]));
+            vertices.push(remap);
+        }
+        let (mut lod, remap) = std::mem::take(&mut self.welder).finish(&self.pipeline_keys, indices);
+        vertices.iter_mut().flatten().for_each(|index| *index = remap[*index as usize]);
+        face_outwards(&mut lod, &self.pipeline_keys, &PalettePose::new(model, &self.palette, None, 0.0));
+        progress.report(1.0)?;
+        Ok(MergedParts { lod, bindings: parts.iter().map(|(part, _)| part.binding).collect(), vertices })
+    }
+
     /// A lower bound on the alpha anywhere on the mesh.
     fn least_alpha(&mut self, model: &Model, mesh: &Mesh, material: &Material) -> f32 {
         let texture = material.base_color_texture.filter(|_| material.alpha_mode != AlphaMode::Opaque);
@@ -142,39 +200,25 @@ impl Merger {
     }
 
     /// Adds vertex `index` of a part, and returns its welded index.
-    fn add_vertex(
-        &mut self,
-        model: &Model,
-        part_index: usize,
-        material: &Material,
-        pipeline_key: &PipelineKey,
-        index: usize,
-    ) -> u32 {
-        let part = &model.parts()[part_index];
+    fn add_vertex(&mut self, model: &Model, current: &CurrentPart, index: usize) -> u32 {
+        let CurrentPart { part, owner, material, pipeline_key, offsets } = current;
         let mesh = &model.meshes()[part.mesh.index()];
-        let attribute = |list: &[Vec3], wanted: bool| list.get(index).copied().filter(|_| wanted).unwrap_or_default();
         let (has_normals, has_tangents) =
             (!mesh.normals.is_empty(), pipeline_key.has_normal_map() && !mesh.normals.is_empty());
         self.gather_influences(model, part, index);
         self.morphs.clear();
-        for (target, &morph) in mesh.morph_targets.iter().zip(&part.morphs) {
-            let offsets = [
-                attribute(&target.positions, true),
-                attribute(&target.normals, has_normals),
-                attribute(&target.tangents, has_tangents),
-            ];
-            let [position, normal, tangent] = offsets;
-            self.morphs.extend((offsets != [Vec3::ZERO; 3]).then_some(MorphOffset {
-                morph,
-                position,
-                normal,
-                tangent,
-            }));
+        for &(morph, offset) in offsets.of(index) {
+            let position = offset.position;
+            let normal = if has_normals { offset.normal } else { Vec3::ZERO };
+            let tangent = if has_tangents { offset.tangent } else { Vec3::ZERO };
+            if [position, normal, tangent] != [Vec3::ZERO; 3] {
+                self.morphs.push(MorphOffset { morph, position, normal, tangent });
+            }
         }
         let own_material = mesh.material.map_or(0, |id| Owner::number(id.index()));
         let vertex = Vertex {
             position: mesh.positions[index],
-            normal: attribute(&mesh.normals, true),
+            normal: mesh.normals.get(index).copied().unwrap_or_default(),
             tangent: mesh.tangents.get(index).copied().filter(|_| has_tangents).unwrap_or_default(),
             uvs: uvs_of(mesh, material, pipeline_key, index),
             // The GPU holds colours from 0 to 1, and baked LODs are fitted to match what it draws.
@@ -184,7 +228,7 @@ impl Merger {
             tint_weight: material.tint_weight,
             unlit: material.unlit,
             emission: if material.unlit { Vec3::ZERO } else { material.emissive },
-            owner: Owner { part: Owner::number(part_index), materials: [own_material; 2], share: 0 },
+            owner: Owner { part: *owner, materials: [own_material; 2], share: 0 },
             ..Vertex::default()
         };
         self.welder.add(vertex, &self.influences, &self.morphs)

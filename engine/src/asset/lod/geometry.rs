@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4};
+use serde::{Deserialize, Serialize};
 
 use super::pipeline_key::PipelineKey;
 use super::triangles::Face;
@@ -13,7 +14,7 @@ use crate::model::{JointId, MorphId, Topology};
 pub(crate) const MAX_LODS: usize = 16;
 
 /// Everything about a model's surface that drawing needs.
-#[derive(Debug)]
+#[derive(Debug, Deserialize, Serialize)]
 pub(crate) struct Geometry {
     /// The skinning palette: each distinct pair of a joint and an inverse bind matrix that a vertex uses.
     pub palette: Vec<PaletteEntry>,
@@ -28,19 +29,21 @@ pub(crate) struct Geometry {
 }
 
 /// One skinning matrix: the joint's pose times `joint_from_bind`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) struct PaletteEntry {
     pub joint: JointId,
     pub joint_from_bind: Affine3A,
 }
 
 /// The whole model at one level of detail.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Deserialize, Serialize)]
 pub(crate) struct Lod {
     /// The largest distance between this LOD and the exact surface while they are animated, in model units.
     pub error: f32,
-    /// Whether it is baked, so that its parts cannot be told apart.
+    /// Whether its parts cannot be told apart, as in any baked LOD.
     pub merged: bool,
+    /// Whether an artist has made it.
+    pub is_authored: bool,
     pub vertices: Vec<Vertex>,
     /// An index list for each of [`Geometry::pipeline_keys`], which may be empty. Front faces are counter-clockwise in
     /// the rest pose, under mirrored joints too.
@@ -51,7 +54,7 @@ pub(crate) struct Lod {
     pub morphs: Vec<MorphOffset>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub(crate) struct Vertex {
     /// In bind space.
     pub position: Vec3,
@@ -77,7 +80,7 @@ pub(crate) struct Vertex {
 
 /// The part and the materials that a vertex belongs to, so that an outfit can hide or tint it. Both count from 1; 0
 /// means none, or an index past [`Owner::MOST`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 pub(crate) struct Owner {
     pub part: u8,
     /// The two are the same, except in a baked LOD, where a vertex may stand for a border between materials.
@@ -100,7 +103,7 @@ impl Owner {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) struct PaletteInfluence {
     /// An index into [`Geometry::palette`].
     pub entry: u32,
@@ -108,7 +111,7 @@ pub(crate) struct PaletteInfluence {
 }
 
 /// What one morph adds to one vertex at a weight of 1, in bind space.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) struct MorphOffset {
     pub morph: MorphId,
     pub position: Vec3,
@@ -117,7 +120,7 @@ pub(crate) struct MorphOffset {
 }
 
 /// A bounding sphere in model space.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Sphere {
     pub center: Vec3,
     pub radius: f32,

@@ -1,12 +1,14 @@
 //! A model's geometry made ready for crowds: welded, bounded, and with a chain of LODs.
 //!
-//! `exact` merges the parts into LOD 0. `chain` adds the coarser LODs: first those that keep their textures
-//! (`textured`), then single meshes with their materials baked into vertex colours (`baked`). `bounds` encloses them
+//! `exact` merges the parts into LOD 0. `chain` adds the coarser LODs: first those that came with the model (`authored`),
+//! then those that keep their textures (`textured`), then single meshes with their materials baked into vertex colours (`baked`). `bounds` encloses them
 //! all. `docs/detail.md` says what an LOD's error means.
 
+mod authored;
 mod baked;
 mod bounds;
 mod chain;
+mod check;
 mod cutout;
 mod daylight;
 mod exact;

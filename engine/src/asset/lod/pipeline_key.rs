@@ -1,12 +1,13 @@
 //! The state that cannot change within one draw: the pipeline, and the textures that are bound.
 
 use glam::Affine2;
+use serde::{Deserialize, Serialize};
 
 use super::Encoding;
 use crate::model::{AlphaMode, Material, Texture, Topology};
 
 /// Materials that differ only in factors share a pipeline key.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) struct PipelineKey {
     pub topology: Topology,
     /// The base colour texture. Without `maps`, its coordinate set and its transform are already applied to the
@@ -26,7 +27,7 @@ pub(crate) struct PipelineKey {
 }
 
 /// A material's other textures, as far as they have any effect.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Maps {
     pub metallic_roughness: Option<Texture>,
     pub normal: Option<Texture>,
@@ -107,7 +108,7 @@ impl PipelineKey {
         [
             (self.texture, base_encoding),
             (map(|maps| maps.metallic_roughness), Encoding::Data),
-            (map(|maps| maps.normal), Encoding::Data),
+            (map(|maps| maps.normal), Encoding::Normal),
             (map(|maps| maps.occlusion), Encoding::Data),
             (map(|maps| maps.emission), Encoding::Color),
         ]

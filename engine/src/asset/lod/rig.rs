@@ -8,6 +8,7 @@ use std::collections::HashMap;
 
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 
+use super::exact::MergedParts;
 use super::motion_bounds::max_scale;
 use super::posing::PalettePose;
 use super::weld::Welder;
@@ -26,6 +27,35 @@ pub(super) struct Rig {
     unit_from_model: DAffine3,
     /// Into the bind space of the largest skin, whose palette entries then serve the coarser LODs too.
     bind_from_unit: DAffine3,
+    /// Each joint's matrix in the assembled model.
+    joints: Vec<DAffine3>,
+    /// Each joint's bones.
+    bones_by_joint: Vec<Vec<u32>>,
+}
+
+/// The parts of one LOD, as in a [`MergedParts`].
+#[derive(Clone, Copy)]
+struct Parts<'a> {
+    lod: &'a Lod,
+    bindings: &'a [Binding],
+    vertices: &'a [Vec<u32>],
+}
+
+impl Parts<'_> {
+    /// The index of each vertex's part.
+    fn part_of_each_vertex(self) -> Vec<usize> {
+        let mut parts = vec![0; self.lod.vertices.len()];
+        for (part, vertices) in self.vertices.iter().enumerate() {
+            vertices.iter().for_each(|&vertex| parts[vertex as usize] = part);
+        }
+        parts
+    }
+
+    /// The index list of each pipeline key, which is empty unless it is of triangles.
+    fn triangles<'a>(&'a self, geometry: &'a Geometry) -> impl Iterator<Item = &'a [u32]> {
+        let lists = geometry.pipeline_keys.iter().zip(&self.lod.indices);
+        lists.map(|(pipeline_key, list)| if pipeline_key.topology == Topology::Triangles { &list[..] } else { &[] })
+    }
 }
 
 pub(super) struct Bone {
@@ -39,47 +69,56 @@ impl Rig {
     /// The rig, and the exact LOD's triangles in its unit space. `None` if they have no extent.
     pub fn new(model: &Model, geometry: &Geometry) -> Option<(Self, Lod)> {
         let exact = &geometry.lods[0];
-        let (model_from_binds, largest) = assemble(model, geometry);
-        let mut part_of = vec![0; exact.vertices.len()];
-        for (part, vertices) in geometry.exact_vertices.iter().enumerate() {
-            vertices.iter().for_each(|&vertex| part_of[vertex as usize] = part);
-        }
-        let lists = || {
-            (geometry.pipeline_keys.iter().zip(&exact.indices)).map(|(pipeline_key, list)| {
-                match pipeline_key.topology {
-                    Topology::Triangles => &list[..],
-                    _ => &[],
-                }
-            })
-        };
+        let bindings: Vec<_> = model.parts().iter().map(|part| part.binding).collect();
+        let parts = Parts { lod: exact, bindings: &bindings, vertices: &geometry.exact_vertices };
+        let skins = skin_anchors(model, geometry, parts);
+        let (joints, largest) = assemble(model, &skins);
+        let model_from_binds = part_matrices(&bindings, &skins, &joints);
+        let part_of = parts.part_of_each_vertex();
         let place = |&index: &u32| {
             model_from_binds[part_of[index as usize]]
                 .transform_point3(exact.vertices[index as usize].position.as_dvec3())
         };
-        let (low, high) =
-            lists().flatten().map(place).fold((DVec3::MAX, DVec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
+        let (low, high) = parts
+            .triangles(geometry)
+            .flatten()
+            .map(place)
+            .fold((DVec3::MAX, DVec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
         let size = Some((high - low).max_element()).filter(|&size| size > 0.0 && (size as f32).is_normal())?;
         let unit_from_model =
             DAffine3::from_scale(DVec3::splat(1.0 / size)) * DAffine3::from_translation(-(low + high) / 2.0);
         let bind_from_unit =
             (unit_from_model * largest.map_or(DAffine3::IDENTITY, |part| model_from_binds[part])).inverse();
-        let mut rig = Self { bones: Vec::new(), size, unit_from_model, bind_from_unit };
+        let bones_by_joint = vec![Vec::new(); joints.len()];
+        let mut rig = Self { bones: Vec::new(), size, unit_from_model, bind_from_unit, joints, bones_by_joint };
+        let lod = rig.add_parts(model, geometry, parts, &model_from_binds);
+        Some((rig, lod))
+    }
 
+    /// An authored LOD's triangles in unit space. The rig gains the bones that they need.
+    pub fn add_authored(&mut self, model: &Model, geometry: &Geometry, level: &MergedParts) -> Lod {
+        let parts = Parts { lod: &level.lod, bindings: &level.bindings, vertices: &level.vertices };
+        let model_from_binds = part_matrices(parts.bindings, &skin_anchors(model, geometry, parts), &self.joints);
+        self.add_parts(model, geometry, parts, &model_from_binds)
+    }
+
+    fn add_parts(&mut self, model: &Model, geometry: &Geometry, parts: Parts, model_from_binds: &[DAffine3]) -> Lod {
+        let (source, part_of) = (parts.lod, parts.part_of_each_vertex());
         let changes: Vec<_> =
-            model_from_binds.iter().map(|&matrix| SpaceChange::new(unit_from_model * matrix)).collect();
-        let (mut bones, mut by_joint) = (HashMap::new(), vec![Vec::new(); model.joints().len()]);
-        let mut lod = Lod::default();
+            model_from_binds.iter().map(|&matrix| SpaceChange::new(self.unit_from_model * matrix)).collect();
+        let mut bones = HashMap::new();
+        let mut lod = Lod { merged: source.merged, is_authored: source.is_authored, ..Lod::default() };
         // A vertex is copied for each pipeline key that uses it, so that each copy has just one. This holds each
         // vertex's last key, and its copy for that key.
-        let mut copies = vec![(usize::MAX, 0); exact.vertices.len()];
-        for (pipeline_key, list) in lists().enumerate() {
+        let mut copies = vec![(usize::MAX, 0); source.vertices.len()];
+        for (pipeline_key, list) in parts.triangles(geometry).enumerate() {
             let mut copy = |&index: &u32| {
-                let (vertex, part) = (&exact.vertices[index as usize], part_of[index as usize]);
+                let (vertex, part) = (&source.vertices[index as usize], part_of[index as usize]);
                 if copies[index as usize].0 != pipeline_key {
-                    let (vertex, influences, morphs) = changes[part].transform_vertex(exact, vertex, |entry| {
-                        *bones.entry((part, entry)).or_insert_with(|| {
-                            rig.bone(geometry.palette[entry as usize], changes[part].matrix, &mut by_joint)
-                        })
+                    let (vertex, influences, morphs) = changes[part].transform_vertex(source, vertex, |entry| {
+                        *bones
+                            .entry((part, entry))
+                            .or_insert_with(|| self.bone(geometry.palette[entry as usize], changes[part].matrix))
                     });
                     copies[index as usize] = (pipeline_key, lod.push(vertex, &influences, &morphs));
                 }
@@ -88,14 +127,14 @@ impl Rig {
             let list = list.iter().map(&mut copy).collect();
             lod.indices.push(list);
         }
-        rig.link_parents(model, &by_joint);
-        Some((rig, lod))
+        self.link_parents(model);
+        lod
     }
 
-    /// The bone that does what a palette entry does, which is added if it is new. `by_joint` lists each joint's bones.
-    fn bone(&mut self, entry: PaletteEntry, unit_from_bind: DAffine3, by_joint: &mut [Vec<u32>]) -> u32 {
+    /// The bone that does what a palette entry does, which is added if it is new.
+    fn bone(&mut self, entry: PaletteEntry, unit_from_bind: DAffine3) -> u32 {
         let joint_from_unit = entry.joint_from_bind.as_daffine3() * unit_from_bind.inverse();
-        let known = &mut by_joint[entry.joint.index()];
+        let known = &mut self.bones_by_joint[entry.joint.index()];
         let same = known.iter().find(|&&bone| nearly_equal(self.bones[bone as usize].joint_from_unit, joint_from_unit));
         same.copied().unwrap_or_else(|| {
             self.bones.push(Bone { joint: entry.joint, parent: known.first().copied(), joint_from_unit });
@@ -105,10 +144,12 @@ impl Rig {
     }
 
     /// Gives the first bone of each joint its parent.
-    fn link_parents(&mut self, model: &Model, by_joint: &[Vec<u32>]) {
+    fn link_parents(&mut self, model: &Model) {
         let mut above: Vec<Option<u32>> = Vec::new();
         for joint in model.joints() {
-            above.push(joint.parent.and_then(|up| by_joint[up.index()].first().copied().or(above[up.index()])));
+            above.push(
+                joint.parent.and_then(|up| self.bones_by_joint[up.index()].first().copied().or(above[up.index()])),
+            );
         }
         self.bones.iter_mut().for_each(|bone| bone.parent = bone.parent.or(above[bone.joint.index()]));
     }
@@ -149,7 +190,12 @@ impl Rig {
             }
         }
         let error = (f64::from(lod.error) * self.size) as f32;
-        let lod = Lod { error, merged: lod.merged, ..welder.finish(&geometry.pipeline_keys, indices).0 };
+        let lod = Lod {
+            error,
+            merged: lod.merged,
+            is_authored: lod.is_authored,
+            ..welder.finish(&geometry.pipeline_keys, indices).0
+        };
         let finer = &geometry.lods[geometry.lods.len() - 1];
         let is_coarser = error.is_normal() && error > finer.error && lod.vertices.len() < finer.vertices.len();
         let new_entries = &geometry.palette[known_entries..];
@@ -183,39 +229,57 @@ fn invertible(matrix: &DAffine3) -> bool {
     (matrix.matrix3.determinant() / max_scale(matrix.matrix3).powi(3)).abs() > 1e-9
 }
 
-/// The matrix from each part's bind space into the assembled model, and the index of a part of the largest skin.
-fn assemble(model: &Model, geometry: &Geometry) -> (Vec<DAffine3>, Option<usize>) {
-    // For each skin: its number of vertices, and its anchor with a part that uses it. The anchor places the skin, and
-    // is the palette entry nearest the root among those that its vertices use.
-    let mut skins: Vec<(usize, Option<(PaletteEntry, usize)>)> = vec![(0, None); model.skins().len()];
-    let exact = &geometry.lods[0];
-    for (index, (part, vertices)) in model.parts().iter().zip(&geometry.exact_vertices).enumerate() {
-        let Binding::Skinned(skin) = part.binding else { continue };
-        let influences = vertices.iter().flat_map(|&vertex| exact.influences_of(&exact.vertices[vertex as usize]));
-        let (count, anchor) = &mut skins[skin.index()];
+/// What places one skin in the assembled model.
+#[derive(Clone, Copy, Default)]
+struct SkinAnchor {
+    vertex_count: usize,
+    /// The palette entry nearest the root among those that its vertices use, and a part that uses it.
+    anchor: Option<(PaletteEntry, usize)>,
+}
+
+fn skin_anchors(model: &Model, geometry: &Geometry, Parts { lod, bindings, vertices }: Parts) -> Vec<SkinAnchor> {
+    let mut skins = vec![SkinAnchor::default(); model.skins().len()];
+    for (index, (binding, vertices)) in bindings.iter().zip(vertices).enumerate() {
+        let Binding::Skinned(skin) = binding else { continue };
+        let influences = vertices.iter().flat_map(|&vertex| lod.influences_of(&lod.vertices[vertex as usize]));
+        let SkinAnchor { vertex_count, anchor } = &mut skins[skin.index()];
         let entries = influences.map(|influence| (geometry.palette[influence.entry as usize], index));
         *anchor = entries.chain(*anchor).min_by_key(|(entry, _)| entry.joint);
-        *count += vertices.len();
+        *vertex_count += vertices.len();
     }
-    let place = |entry: PaletteEntry, joints: &[DAffine3]| {
-        Some(joints[entry.joint.index()] * entry.joint_from_bind.as_daffine3()).filter(invertible).unwrap_or_default()
-    };
-    let largest = skins.iter().zip(model.skins()).max_by_key(|((count, _), _)| *count);
-    let largest = largest.and_then(|((_, anchor), skin)| anchor.map(|anchor| (anchor, skin)));
+    skins
+}
+
+fn model_from_bind(entry: PaletteEntry, joints: &[DAffine3]) -> DAffine3 {
+    Some(joints[entry.joint.index()] * entry.joint_from_bind.as_daffine3()).filter(invertible).unwrap_or_default()
+}
+
+/// Each joint's matrix in the bind pose of the largest skin, and the index of a part of that skin.
+fn assemble(model: &Model, skins: &[SkinAnchor]) -> (Vec<DAffine3>, Option<usize>) {
+    let largest = skins.iter().zip(model.skins()).max_by_key(|(it, _)| it.vertex_count);
+    let largest = largest.and_then(|(it, skin)| it.anchor.map(|anchor| (anchor, skin)));
     let mut pinned = vec![None; model.joints().len()];
     if let Some(((entry, _), skin)) = largest {
-        let model_from_bind = place(entry, &joint_matrices(model, &pinned));
+        let model_from_bind = model_from_bind(entry, &joint_matrices(model, &pinned));
         for (joint, bind) in skin.joints.iter().zip(&skin.joint_from_bind) {
             pinned[joint.index()] =
                 Some(bind.as_daffine3()).filter(invertible).map(|bind| model_from_bind * bind.inverse());
         }
     }
-    let joints = joint_matrices(model, &pinned);
-    let places = model.parts().iter().map(|part| match part.binding {
-        Binding::Rigid(joint) => place(PaletteEntry { joint, joint_from_bind: glam::Affine3A::IDENTITY }, &joints),
-        Binding::Skinned(skin) => skins[skin.index()].1.map_or(DAffine3::IDENTITY, |(entry, _)| place(entry, &joints)),
-    });
-    (places.collect(), largest.map(|((_, part), _)| part))
+    (joint_matrices(model, &pinned), largest.map(|((_, part), _)| part))
+}
+
+/// The matrix from each part's bind space into the assembled model.
+fn part_matrices(bindings: &[Binding], skins: &[SkinAnchor], joints: &[DAffine3]) -> Vec<DAffine3> {
+    let anchor_of = |binding: &Binding| match *binding {
+        Binding::Rigid(joint) => Some(PaletteEntry { joint, joint_from_bind: glam::Affine3A::IDENTITY }),
+        Binding::Skinned(skin) => skins[skin.index()].anchor.map(|(entry, _)| entry),
+    };
+    bindings
+        .iter()
+        .map(anchor_of)
+        .map(|entry| entry.map_or(DAffine3::IDENTITY, |it| model_from_bind(it, joints)))
+        .collect()
 }
 
 /// Each joint's matrix in model space: at rest below its parent, unless it is `pinned`. A zero scale counts as 1, so

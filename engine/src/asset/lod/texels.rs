@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::model::{Image, Wrap};
 use crate::srgb::linear_from_srgb;
@@ -19,7 +20,7 @@ static BYTE_LIMITS: LazyLock<[f32; 255]> =
 const CLEAR_WEIGHT: f32 = 1e-4;
 
 /// What an image's bytes mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub(crate) enum Encoding {
     /// sRGB, whose alpha is not used.
     Color,
@@ -29,11 +30,23 @@ pub(crate) enum Encoding {
     Masked(u8),
     /// Four unrelated linear numbers.
     Data,
+    /// Like `Data`, but a unit vector, so that its third number follows from the first two.
+    Normal,
+}
+
+impl Encoding {
+    pub fn is_srgb(self) -> bool {
+        !matches!(self, Self::Data | Self::Normal)
+    }
+
+    pub fn uses_alpha(self) -> bool {
+        matches!(self, Self::Covering | Self::Masked(_))
+    }
 }
 
 fn decode(image: &Image, encoding: Encoding, x: usize, y: usize) -> Vec4 {
     let texel = &image.rgba[4 * (y * image.width as usize + x)..][..4];
-    if encoding == Encoding::Data {
+    if !encoding.is_srgb() {
         return Vec4::from_array(std::array::from_fn(|channel| f32::from(texel[channel]))) / 255.0;
     }
     let table = &*LINEAR_FROM_SRGB;
@@ -68,7 +81,7 @@ pub(crate) fn mipmaps(image: &Image, encoding: Encoding) -> Vec<Image> {
 fn halve(image: &Image, encoding: Encoding) -> Image {
     let (width, height) = ((image.width / 2).max(1), (image.height / 2).max(1));
     let columns: Vec<_> = (0..width).map(|x| footprint(x, width, image.width)).collect();
-    let is_covering = matches!(encoding, Encoding::Covering | Encoding::Masked(_));
+    let is_covering = encoding.uses_alpha();
     let mut rgba = vec![0; 4 * width as usize * height as usize];
     rgba.par_chunks_mut(4 * width as usize).enumerate().for_each(|(y, row)| {
         let rows = footprint(y as u32, height, image.height);
@@ -85,7 +98,7 @@ fn halve(image: &Image, encoding: Encoding) -> Image {
             let mean = (weighted / weighted.w).with_w(alpha);
             texel.copy_from_slice(&match encoding {
                 Encoding::Color | Encoding::Covering | Encoding::Masked(_) => encode(mean),
-                Encoding::Data => (mean * 255.0).round().to_array().map(|value| value as u8),
+                Encoding::Data | Encoding::Normal => (mean * 255.0).round().to_array().map(|value| value as u8),
             });
         }
     });

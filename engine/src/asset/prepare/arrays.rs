@@ -22,6 +22,7 @@ pub(crate) enum Space {
     Steps,
     Binds,
     Tracks,
+    /// No model has a range of these. Its blocks of keys do, which models share.
     Keys,
     Joints,
     Materials,
@@ -67,7 +68,7 @@ pub(crate) static ARRAYS: [ArrayKind; 18] = [
     array!("steps", Steps, PoseStep, programs.steps),
     array!("binds", Binds, Affine, programs.binds),
     array!("tracks", Tracks, KeyTrack, keys.tracks),
-    array!("keys", Keys, u32, keys.words),
+    ArrayKind { name: "keys", space: Space::Keys, element_bytes: size_of::<u32>(), bytes_of: |_| &[] },
     array!("parents", Joints, u32, parents),
     array!("materials", Materials, MaterialInfo, textures.materials),
 ];

@@ -13,7 +13,7 @@ use crate::model::{ClipId, Interpolation, Keys, Model, Skinning, Track};
 use crate::{Cancelled, Progress};
 
 /// The most phases of one clip that the characters at one LOD share poses at.
-const MAX_PHASES: u32 = 512;
+pub(super) const MAX_PHASES: u32 = 512;
 /// The most vertices in all the shared poses of a coarsest LOD, for which room is always kept.
 const COARSEST_VERTICES: usize = 1 << 19;
 /// A clip that needs more samples than this keeps the box around its sphere, and shares poses only for lack of memory.

@@ -2,6 +2,7 @@
 
 use crate::Cancelled;
 use crate::model::Model;
+use crate::text::escaped;
 
 /// Why a model could not be prepared.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -18,6 +19,15 @@ pub enum PrepareError {
         count: usize,
         /// How many it may have.
         limit: usize,
+    },
+    /// The LODs or the textures in a prepared file do not suit its model, although its checksum matches.
+    #[error("{}: the prepared model is damaged: {what} is wrong; prepare it again", escaped(.model))]
+    #[non_exhaustive]
+    Damaged {
+        /// The model's name.
+        model: String,
+        /// The first thing that was found to be wrong.
+        what: &'static str,
     },
     /// [`Progress::cancel`](crate::Progress::cancel) was called.
     #[error(transparent)]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 
-use super::{PrepareError, PreparedModel};
+use super::{PrepareError, PreparedModel, Preparer};
 use crate::Progress;
 use crate::asset::import::{ImportError, Importer};
 
@@ -22,15 +22,16 @@ pub enum LoadError {
     Thread(std::io::Error),
 }
 
-fn load(importer: Importer, path: &Path, progress: &Progress) -> Result<PreparedModel, LoadError> {
+fn load(importer: Importer, preparer: Preparer, path: &Path, progress: &Progress) -> Result<PreparedModel, LoadError> {
     let model = importer.progress(progress.stage(0.0, 0.25)).load(path)?;
-    Ok(PreparedModel::with_progress(&model, &progress.stage(0.25, 1.0))?)
+    Ok(preparer.progress(progress.stage(0.25, 1.0)).prepare(&model)?)
 }
 
 impl PreparedModel {
-    /// Imports a file and prepares it, and returns when that is done. [`Loading`] does not block.
+    /// Imports a file and prepares it, and returns when that is done. [`Loading`] does not block. A
+    /// [prepared file](super::Preparer) is only read.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        load(Importer::new(), path.as_ref(), &Progress::default())
+        load(Importer::new(), Preparer::new(), path.as_ref(), &Progress::default())
     }
 }
 
@@ -44,10 +45,16 @@ pub struct Loading {
 impl Loading {
     /// Starts on the file at `path`. The importer's own progress is replaced by [`progress`](Self::progress).
     pub fn start(importer: Importer, path: impl Into<PathBuf>) -> Self {
+        Self::start_with(importer, Preparer::new(), path)
+    }
+
+    /// As [`start`](Self::start), with the options and the cache of `preparer`.
+    pub fn start_with(importer: Importer, preparer: Preparer, path: impl Into<PathBuf>) -> Self {
         let (path, progress) = (path.into(), Progress::default());
         let reporter = progress.clone();
-        let worker =
-            std::thread::Builder::new().name("throng load".to_owned()).spawn(move || load(importer, &path, &reporter));
+        let worker = std::thread::Builder::new()
+            .name("throng load".to_owned())
+            .spawn(move || load(importer, preparer, &path, &reporter));
         Self { progress, worker: Some(worker) }
     }
 

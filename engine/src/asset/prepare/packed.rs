@@ -19,6 +19,8 @@ pub(crate) struct Packed {
     pub model: Model,
     /// From exact to coarsest. Their offsets into the scene's tables are left 0.
     pub lods: Vec<LodInfo>,
+    /// For each of those, whether an artist has made it.
+    pub is_authored: Vec<bool>,
     /// The exact LOD again, for pose queries: its pose program also saves every joint, in order, after the palette.
     pub query_lod: LodInfo,
     /// The bounds and the speed of the rest pose, then of each clip.

@@ -9,11 +9,16 @@ fn signs(of: Vec2) -> Vec2 {
     Vec2::select(of.cmplt(Vec2::ZERO), Vec2::NEG_ONE, Vec2::ONE)
 }
 
+/// A signed 16-bit number, from -1 to 1.
+pub(super) fn pack_snorm16(value: f32) -> u32 {
+    u32::from((value * 32767.0).round() as i16 as u16)
+}
+
 /// Octahedral, as `packSnorm2x16(encode_direction(normal))`.
 pub(super) fn pack_normal(normal: Vec3) -> u32 {
     let n = normal / normal.abs().element_sum().max(1e-37);
     let encoded = if n.z < 0.0 { (1.0 - n.yx().abs()) * signs(n.xy()) } else { n.xy() };
-    let [x, y] = (encoded * 32767.0).round().to_array().map(|value| u32::from(value as i16 as u16));
+    let [x, y] = encoded.to_array().map(pack_snorm16);
     x | y << 16
 }
 

@@ -4,16 +4,14 @@ use std::sync::Arc;
 
 use throng_shaders::layout::{LodInfo, MAX_LODS, NONE};
 
-use super::clips;
+use super::derived::Derived;
 use super::emitting::Emitting;
-use super::error::{PrepareError, check_count};
-use super::keys::{self, Keys};
+use super::keys::Keys;
 use super::packed::{Packed, reach_of};
 use super::program::Programs;
 use super::software::SoftwareSurface;
 use super::surface::Surface;
 use super::textures::Textures;
-use crate::Progress;
 use crate::animation::Reach;
 use crate::asset::lod::{self, Geometry};
 use crate::model::{Binding, Model};
@@ -37,22 +35,22 @@ pub struct DetailLevel {
     pub triangles: u32,
     /// How many joints are posed for it.
     pub joints: u32,
+    /// Whether it came with the model, as one of its [authored LODs](Model::authored_lods).
+    pub is_authored: bool,
+    /// Whether the software rasteriser can draw it, which is the fast way for small triangles.
+    pub is_software: bool,
+    /// Whether its parts can be hidden. A character that hides any uses only such LODs.
+    pub has_parts: bool,
 }
 
 impl PreparedModel {
-    /// Prepares `model`, on all cores. A character of 10,000 vertices takes about a second of CPU time.
-    pub fn new(model: &Model) -> Result<Self, PrepareError> {
-        Self::with_progress(model, &Progress::default())
-    }
-
-    /// As [`new`](Self::new), but reports to `progress`, and stops if that is cancelled.
-    pub fn with_progress(model: &Model, progress: &Progress) -> Result<Self, PrepareError> {
-        let tracks = (model.clips().len() + 1).saturating_mul(keys::tracks_per_clip(model));
-        check_count(model, "pairs of a clip and a joint's position, rotation or scale", tracks, 1 << 23)?;
-        let mut geometry = Geometry::new(model, &progress.stage(0.0, 0.8))?;
+    /// Packs a model, and what has been derived from it, for the shaders.
+    pub(super) fn pack(model: &Model, derived: Derived) -> Self {
+        let clips = derived.clip_infos(model);
+        let Derived { mut geometry, mip_chains, .. } = derived;
         let vertex_keys = geometry.lods.iter_mut().flat_map(|lod| lod.assign_keys(&geometry.pipeline_keys)).collect();
-        check_count(model, "pairs of a joint and an inverse bind matrix", geometry.palette.len(), 1 << 16)?;
-        let clips = clips::describe(model, &geometry, &progress.stage(0.8, 0.9))?;
+        let ((keys, skeleton), strips) =
+            rayon::join(|| (Keys::new(model), Reach::new(model)), || SoftwareSurface::strips(&geometry));
 
         let skinned = model.parts().iter().any(|part| matches!(part.binding, Binding::Skinned(_)));
         let is_animated = skinned || !model.clips().is_empty() || !model.morphs().is_empty();
@@ -60,34 +58,32 @@ impl PreparedModel {
         let mut programs = Programs::default();
         let mut lods = Vec::new();
         for lod in &geometry.lods {
-            progress.report(0.9)?;
             let (mut info, slots) = programs.add(model, &geometry, lod, false);
             surface.add(&geometry, lod, &slots, &mut info);
             lods.push(if is_animated { info } else { LodInfo { palette_size: 0, step_count: 0, ..info } });
         }
         let mut software = SoftwareSurface::default();
-        let skeleton = Reach::new(model);
         let extremes = skeleton.extremes();
-        for (lod, info) in geometry.lods.iter().zip(&mut lods).rev() {
-            software.add(&geometry, lod, info, || surface.extents(&geometry, lod, &extremes));
+        for ((lod, info), strips) in geometry.lods.iter().zip(&mut lods).zip(strips).rev() {
+            software.add(&geometry, lod, strips, info, || surface.extents(&geometry, lod, &extremes));
         }
         let (query, _) = programs.add(model, &geometry, &geometry.lods[0], true);
         let query_lod = LodInfo { vertex_count: if is_animated { lods[0].vertex_count } else { 0 }, ..query };
 
         let emitting = Emitting::new(&geometry, |lod| surface.extents(&geometry, lod, &extremes));
         let surface = surface.finish();
-        let keys = Keys::new(model);
-        let textures = Textures::new(model, &geometry.pipeline_keys);
-        progress.report(1.0)?;
+        let textures = Textures::new(&geometry.pipeline_keys, mip_chains);
+        let is_authored = geometry.lods.iter().map(|lod| lod.is_authored).collect();
         let Geometry { pipeline_keys, exact_vertices, .. } = geometry;
         let parents = model.joints().iter().map(|joint| joint.parent.map_or(NONE, |parent| parent.index() as u32));
-        Ok(Self(Arc::new(Packed {
+        Self(Arc::new(Packed {
             extremes,
             loose_reach: reach_of(&clips).max(skeleton.loose() + lods[lods.len() - 1].error),
             skeleton,
             parents: parents.collect(),
             model: model.clone(),
             lods,
+            is_authored,
             query_lod,
             clips,
             pipeline_keys,
@@ -98,7 +94,7 @@ impl PreparedModel {
             emitting,
             textures,
             exact_vertices,
-        })))
+        }))
     }
 
     /// The model that it was made from.
@@ -117,6 +113,9 @@ impl PreparedModel {
             vertices: lod.vertex_count,
             triangles: triangles(index),
             joints: lod.step_count,
+            is_authored: self.0.is_authored[index as usize],
+            is_software: lod.software_step_count != 0,
+            has_parts: lod.merged == 0,
         };
         (0..).zip(&self.0.lods).map(describe).collect()
     }

@@ -82,7 +82,7 @@ impl Programs {
         }
         let morph_offset = 3 * (bind_count + saves) as u32;
         let morph_count = if lod.morphs.is_empty() { 0 } else { model.morphs().len() as u32 };
-        let palette_size = morph_offset + morph_count.div_ceil(4);
+        let palette_size = morph_offset + morph_count.div_ceil(4) + u32::from(morph_count != 0);
         let mut unbound_step_count = 0;
         for step in self.steps[first_step..].iter_mut().filter(|step| step.bind_count == 0) {
             step.local = palette_size + 3 * unbound_step_count;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use glam::Vec3;
+use rayon::prelude::*;
 use throng_shaders::layout::{
     LodInfo, SOFTWARE_CORNER_SHIFT, SOFTWARE_DRAW_CCW, SOFTWARE_DRAW_CW, SOFTWARE_PART_SHIFT, SOFTWARE_RUN,
     SOFTWARE_TEXTURE_SHIFT, SOFTWARE_TRIANGLE_BITS, SoftwareStep, SoftwareTriangle,
@@ -14,7 +15,9 @@ use crate::model::Topology;
 
 /// The most sets of textures in those LODs. Without descriptor indexing, each costs a resolve pass over the pixels
 /// that the model covers.
-const MAX_TEXTURE_SETS: usize = 6;
+pub(super) const MAX_TEXTURE_SETS: usize = 6;
+/// The most vertices of one such LOD: a triangle holds two of its corners as offsets of 16 bits from the first.
+pub(super) const MAX_VERTICES: usize = 1 << 15;
 
 #[derive(Default)]
 pub(crate) struct SoftwareSurface {
@@ -72,22 +75,46 @@ fn edge_of(triangles: &[[u32; 3]], extents: &[Extent]) -> f32 {
     (squares / triangles.len() as f32).sqrt().max(longest / 4.0)
 }
 
+/// One LOD's triangles, in the order of its index lists, and the walk through them.
+pub(super) struct Strips {
+    /// With one vertex for all that are always in one place.
+    corners: Vec<[u32; 3]>,
+    steps: Vec<strips::Step>,
+}
+
 impl SoftwareSurface {
-    /// Adds an LOD if it is opaque and there is room, and records that in `info`. Add the coarsest first, since it is
+    /// Those of each LOD, unless it is too large or is not opaque.
+    pub(super) fn strips(geometry: &Geometry) -> Vec<Option<Strips>> {
+        let of_lod = |lod: &Lod| {
+            let drawn = || geometry.pipeline_keys.iter().zip(&lod.indices).filter(|(_, indices)| !indices.is_empty());
+            let count = drawn().map(|(_, indices)| indices.len() / 3).sum::<usize>();
+            let fits = (1..=1 << SOFTWARE_TRIANGLE_BITS).contains(&count) && lod.vertices.len() <= MAX_VERTICES;
+            (fits && drawn().all(|(pipeline_key, _)| is_opaque(pipeline_key))).then(|| {
+                let welded = weld(lod);
+                let faces = lod.indices.iter().flat_map(|indices| indices.as_chunks::<3>().0);
+                let corners: Vec<_> = faces.map(|face| face.map(|corner| welded[corner as usize])).collect();
+                Strips { steps: strips::walk(&corners, SOFTWARE_RUN as usize), corners }
+            })
+        };
+        geometry.lods.par_iter().with_max_len(1).map(of_lod).collect()
+    }
+
+    /// Adds an LOD if it has strips and there is room, and records that in `info`. Add the coarsest first, since it is
     /// drawn most.
     pub(super) fn add(
         &mut self,
         geometry: &Geometry,
         lod: &Lod,
+        strips: Option<Strips>,
         info: &mut LodInfo,
         extents: impl FnOnce() -> Vec<Extent>,
     ) {
         let drawn = || geometry.pipeline_keys.iter().zip(&lod.indices).filter(|(_, indices)| !indices.is_empty());
-        let count = drawn().map(|(_, indices)| indices.len() / 3).sum::<usize>();
-        let fits = (1..=(1 << SOFTWARE_TRIANGLE_BITS) - self.triangles.len()).contains(&count)
-            && info.vertex_count <= 1 << 15
+        let Some(Strips { corners, steps }) = strips else { return };
+        let count = corners.len();
+        let fits = self.triangles.len() + count <= 1 << SOFTWARE_TRIANGLE_BITS
             && info.first_vertex + info.vertex_count <= 1 << SOFTWARE_TEXTURE_SHIFT;
-        if !fits || !drawn().all(|(pipeline_key, _)| is_opaque(pipeline_key)) {
+        if !fits {
             return;
         }
         let known = self.textures.len();
@@ -98,18 +125,16 @@ impl SoftwareSurface {
             self.textures.truncate(known);
             return;
         }
-        let (welded, mut corners, mut actions, mut parts) = (weld(lod), Vec::new(), Vec::new(), Vec::new());
+        let (mut actions, mut parts) = (Vec::new(), Vec::new());
         for ((pipeline_key, indices), texture) in drawn().zip(texture_sets) {
             let sides = if pipeline_key.double_sided { SOFTWARE_DRAW_CCW | SOFTWARE_DRAW_CW } else { 0 };
             for &[a, b, c] in indices.as_chunks().0 {
-                corners.push([a, b, c].map(|corner| welded[corner as usize]));
                 actions.push(self.triangles.len() as u32 | texture | sides);
                 parts.push(u32::from(lod.vertices[a as usize].owner.part) << SOFTWARE_PART_SHIFT);
                 let others = b.wrapping_sub(a) & 0xffff | c.wrapping_sub(a) << 16;
                 self.triangles.push(SoftwareTriangle { first: (info.first_vertex + a) | texture, others });
             }
         }
-        let steps = strips::walk(&corners, SOFTWARE_RUN as usize);
         (info.first_software_step, info.software_step_count) = (self.steps.len() as u32, steps.len() as u32);
         (info.software_triangle_count, info.edge) = (count as u32, edge_of(&corners, &extents()));
         self.steps.extend(steps.iter().map(|step| {

@@ -2,14 +2,14 @@
 
 use glam::{Affine3A, UVec4, Vec3, Vec4};
 use throng_shaders::layout::{
-    DrawRange, LodInfo, MorphDelta, RestVertex, SURFACE_FLAT, SURFACE_UNLIT, SkinnedVertex, TANGENT_REACH,
-    VertexAttributes, VertexDetails, VertexExtras,
+    DrawRange, LodInfo, MorphDelta, NORMAL_REACH, RestVertex, SURFACE_FLAT, SURFACE_UNLIT, SkinnedVertex,
+    TANGENT_REACH, VertexAttributes, VertexDetails, VertexExtras,
 };
 
-use super::packing::{pack_bytes, pack_influences, pack_normal, pack_snorm10, pack_tangent};
+use super::packing::{pack_bytes, pack_influences, pack_normal, pack_snorm10, pack_snorm16, pack_tangent};
 use super::software::Extent;
 use crate::animation::{Pose, transform_normal};
-use crate::asset::lod::{Geometry, Lod, PaletteEntry, Vertex};
+use crate::asset::lod::{Geometry, Lod, MorphOffset, PaletteEntry, Vertex};
 use crate::model::{Model, Topology};
 use crate::rgb9e5::pack_rgb9e5;
 
@@ -59,13 +59,23 @@ fn details_of(vertex: &Vertex) -> VertexDetails {
     VertexDetails { second_uv: vertex.uvs[1], tangent, glow, owner: vertex.owner.word(), glow_scale }
 }
 
+fn delta_of(offset: &MorphOffset) -> MorphDelta {
+    let [x, y, z] = (offset.normal / NORMAL_REACH).to_array().map(pack_snorm16);
+    MorphDelta {
+        position: offset.position.into(),
+        normal_xy: x | y << 16,
+        normal_z_and_morph: z | (offset.morph.index() as u32) << 16,
+        tangent: pack_snorm10(offset.tangent / TANGENT_REACH),
+    }
+}
+
 impl Surface {
     pub(super) fn new(model: &Model, geometry: &Geometry, vertex_keys: Vec<u32>, is_animated: bool) -> Self {
         let rest = Pose::sample(model, None, 0.0).model_from_joint;
         let rest_palette =
             geometry.palette.iter().map(|entry| rest[entry.joint.index()] * entry.joint_from_bind).collect();
         let has_tangents = geometry.pipeline_keys.iter().any(|pipeline_key| pipeline_key.has_normal_map());
-        let glows = geometry.lods[0].vertices.iter().any(|vertex| vertex.emission != Vec3::ZERO);
+        let glows = geometry.lods.iter().flat_map(|lod| &lod.vertices).any(|vertex| vertex.emission != Vec3::ZERO);
         Self {
             ranges: vec![Vec::new(); geometry.pipeline_keys.len()],
             vertex_keys,
@@ -120,11 +130,13 @@ impl Surface {
         VertexExtras {
             first_influence: self.extra_influences.len() as u32,
             first_morph: self.morph_deltas.len() as u32,
+            morph_groups: 0,
         }
     }
 
     fn add_rest_vertex(&mut self, lod: &Lod, vertex: &Vertex, slots: &[u32]) {
-        self.extras.push(self.next_extras());
+        let morph_groups = lod.morphs_of(vertex).iter().fold(0, |bits, offset| bits | 1 << (offset.morph.index() % 32));
+        self.extras.push(VertexExtras { morph_groups, ..self.next_extras() });
         let mut packed = pack_influences(lod.influences_of(vertex), slots).fuse();
         let influences = UVec4::from_array(std::array::from_fn(|_| packed.next().unwrap_or(0)));
         self.rest_vertices.push(RestVertex {
@@ -133,12 +145,7 @@ impl Surface {
             influences,
         });
         self.extra_influences.extend(packed);
-        self.morph_deltas.extend(lod.morphs_of(vertex).iter().map(|offset| MorphDelta {
-            position: offset.position,
-            morph: offset.morph.index() as u32,
-            normal: offset.normal,
-            tangent: pack_snorm10(offset.tangent / TANGENT_REACH),
-        }));
+        self.morph_deltas.extend(lod.morphs_of(vertex).iter().map(delta_of));
     }
 
     /// The [`Extent`] of each of an LOD's vertices. `extremes` is from

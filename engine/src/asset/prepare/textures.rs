@@ -1,13 +1,13 @@
 //! A model's materials and textures as the shaders read them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use glam::Vec4;
-use rayon::prelude::*;
 use throng_shaders::layout::{MAP_BASE_COLOR, MAP_NORMAL, MAP_OCCLUSION, MaterialInfo, TextureMap};
 
-use crate::asset::lod::{self, Encoding, PipelineKey};
-use crate::model::{Image, ImageId, Model, Sampler, Texture};
+use super::mip_chain::MipChain;
+use crate::asset::lod::{Encoding, PipelineKey};
+use crate::model::{ImageId, Sampler, Texture};
 
 /// What takes one slot of the texture table.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,10 +17,12 @@ pub(crate) struct SampledImage {
     pub sampler: Sampler,
 }
 
+/// Each image, in each encoding that a pipeline key uses it in.
+pub(crate) type MipChains = BTreeMap<(ImageId, Encoding), MipChain>;
+
 #[derive(Default)]
 pub(crate) struct Textures {
-    /// The mip levels below each image, in each encoding that a pipeline key uses it in.
-    pub mipmaps: BTreeMap<(ImageId, Encoding), Vec<Image>>,
+    pub mip_chains: MipChains,
     /// What the materials' slots stand for, from slot 1.
     pub slots: Vec<SampledImage>,
     /// One for each pipeline key.
@@ -28,13 +30,10 @@ pub(crate) struct Textures {
 }
 
 impl Textures {
-    pub(super) fn new(model: &Model, pipeline_keys: &[PipelineKey]) -> Self {
-        let mut textures = Self::default();
+    pub(super) fn new(pipeline_keys: &[PipelineKey], mip_chains: MipChains) -> Self {
+        let mut textures = Self { mip_chains, ..Self::default() };
         textures.materials = pipeline_keys.iter().map(|key| textures.material_of(key)).collect();
-        let used: BTreeSet<_> = textures.slots.iter().map(|slot| (slot.image, slot.encoding)).collect();
-        let levels =
-            |key @ (image, encoding): (ImageId, _)| (key, lod::mipmaps(&model.images()[image.index()], encoding));
-        Self { mipmaps: used.into_par_iter().map(levels).collect(), ..textures }
+        textures
     }
 
     fn material_of(&mut self, key: &PipelineKey) -> MaterialInfo {

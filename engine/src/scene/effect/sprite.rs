@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use throng_shaders::layout::SPRITE_PX;
 
 use super::error::{EffectDefect, EffectError};
-use crate::asset::import::load_image;
+use crate::asset::import::load_image_within;
 use crate::asset::lod::{Encoding, mipmaps};
 use crate::model::Image;
 
@@ -44,7 +44,7 @@ impl Sprite {
     /// Loads a sprite from a picture file of any format that a model's texture may have.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, EffectError> {
         let path = path.as_ref();
-        let image = load_image(path, LARGEST_PX)
+        let image = load_image_within(path, LARGEST_PX)
             .map_err(|cause| EffectDefect::SpriteFile { file: path.to_string_lossy().into_owned(), cause })?;
         Self::new(&image)
     }

@@ -43,7 +43,7 @@ pub const SCENES: &[StandardScene] = &[
 /// Its entry in the report.
 pub fn time(scene: &StandardScene, device: &DeviceArgs, shaders: &Shaders) -> Result<Value> {
     let command = Cli::try_parse_from(["throng-sandbox"].into_iter().chain(scene.command.split(' ')))?.command;
-    let library = Library::new(None);
+    let library = Library::default();
     let timed = with_headless(device, [1280, 720], |host| {
         host.settings_mut().shaders = shaders.clone();
         match &command {

@@ -59,8 +59,9 @@ pub struct CrowdModel<'a> {
     tint_strength: f32,
 }
 
+/// All but the empty ones, such as the first take of many FBX files.
 pub fn all_clips(model: &Model) -> Vec<ClipId> {
-    (0..model.clips().len()).map(ClipId::new).collect()
+    (0..model.clips().len()).filter(|&clip| !model.clips()[clip].tracks.is_empty()).map(ClipId::new).collect()
 }
 
 /// The one `among` the model's clips with the shortest name that mentions `word`.

@@ -25,7 +25,10 @@ void main() {
     uint morph = step - lods[lod].step_count;
     uint place = morph - lods[lod].morph_count;
     if (morph < lods[lod].morph_count) {
-        float weight = blended_channel(header, morph, WEIGHT).x;
+        // Clips move few of a face's morphs, and any blend of a weight that all clips have is that weight.
+        KeyTrack at_rest = key_track(0u, 3u * posed_model.joint_count + morph);
+        bool is_constant = at_rest.first_time == SAME_IN_EVERY_CLIP;
+        float weight = is_constant ? key_float(at_rest.first_value) : blended_channel(header, morph, WEIGHT).x;
         workspace[palette + lods[lod].morph_offset + morph / 4u][morph % 4u] = floatBitsToUint(weight);
         return;
     }

@@ -14,7 +14,7 @@ KeyTrack key_track(uint clip, uint track) {
 }
 
 uint key_word(uint at) {
-    return keys[posed_model.first_key + at];
+    return keys[at];
 }
 
 // A time, and the two keys around it in one list of key times. Most tracks of a clip share one list, so it is searched

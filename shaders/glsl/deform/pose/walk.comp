@@ -41,6 +41,30 @@ void pose_joints(uint lod, uint palette, PoseJob job, inout Cursor cursor) {
     }
 }
 
+// A character that only plays a clip samples just the morphs that the clip has in play.
+void pose_morphs(uint lod, uint palette, PoseJob job, inout Cursor cursor) {
+    uint first = palette + lods[lod].morph_offset;
+    uint count = lods[lod].morph_count;
+    uint rows = div_ceil(count, 4u);
+    uint list = NONE;
+    if (job.morphs == NONE && !is_actor_s(job)) {
+        for (uint row = 0u; row < rows; row++) palettes[first + row] = vec4(0.0);
+        list = key_track(job.clip, 3u * posed_model.joint_count + count).first_value;
+        count = key_word(list);
+    }
+    uint groups = 0u;
+    for (uint i = 0u; i < count; i++) {
+        uint morph = list == NONE ? i : key_word(list + 1u + i);
+        float weight = job.morphs == NONE ? FOLLOW_CLIP : own_morphs[job.morphs + morph];
+        if (weight == FOLLOW_CLIP) {
+            weight = is_actor_s(job) ? palettes[first + morph / 4u][morph % 4u] : sample_morph(job.clip, morph, cursor);
+        }
+        palettes[first + morph / 4u][morph % 4u] = weight;
+        if (weight != 0.0) groups |= 1u << morph % 32u;
+    }
+    palettes[first + rows] = vec4(groups & 0xffffu, groups >> 16, 0.0, 0.0);
+}
+
 void main() {
     uint lod, group;
     FIND_LOD(lod, group, deform_groups_end[DEFORM_POSE]);
@@ -51,10 +75,5 @@ void main() {
     uint palette = palette_of(lod, job);
     Cursor cursor = cursor_at(job.time_s);
     pose_joints(lod, palette, job, cursor);
-    for (uint morph = 0u; morph < lods[lod].morph_count; morph++) {
-        float weight = job.morphs == NONE ? FOLLOW_CLIP : own_morphs[job.morphs + morph];
-        if (weight == FOLLOW_CLIP && is_actor_s(job)) continue;
-        if (weight == FOLLOW_CLIP) weight = sample_morph(job.clip, morph, cursor);
-        palettes[palette + lods[lod].morph_offset + morph / 4u][morph % 4u] = weight;
-    }
+    if (lods[lod].morph_count != 0u) pose_morphs(lod, palette, job, cursor);
 }

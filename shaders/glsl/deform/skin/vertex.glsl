@@ -24,6 +24,11 @@ layout(binding = AUTO) writeonly buffer SkinnedTangents { uint skinned_tangents[
 void add_influence(uint palette, uint influence);
 mat3x4 blended_matrix();
 
+uint morph_groups_in_play(uint lod, uint palette) {
+    uvec2 halves = uvec2(palettes[palette + lods[lod].morph_offset + div_ceil(lods[lod].morph_count, 4u)].xy);
+    return halves.x | halves.y << 16;
+}
+
 void main() {
     uint lod, group;
     FIND_LOD(lod, group, deform_groups_end[DEFORM_SKIN + SKINNING]);
@@ -55,13 +60,16 @@ void main() {
         for (uint i = from.first_influence; i < to.first_influence; i++) {
             add_influence(palette, extra_influences[model.first_extra_influence + i]);
         }
-        for (uint i = model.first_morph_delta + from.first_morph; i < model.first_morph_delta + to.first_morph; i++) {
-            uint morph = morph_deltas[i].morph;
+        uint end = to.first_morph;
+        if (from.morph_groups == 0u || (from.morph_groups & morph_groups_in_play(lod, palette)) == 0u) end = 0u;
+        for (uint i = model.first_morph_delta + from.first_morph; i < model.first_morph_delta + end; i++) {
+            uint morph = morph_deltas[i].normal_z_and_morph >> 16;
             float weight = palettes[palette + lods[lod].morph_offset + morph / 4u][morph % 4u];
             if (weight == 0.0) continue;
-            position += weight * morph_deltas[i].position;
-            normal += weight * morph_deltas[i].normal;
-            if (TANGENTS) tangent.xyz += weight * TANGENT_REACH * unpack_snorm10(morph_deltas[i].tangent);
+            MorphDelta delta = morph_deltas[i];
+            position += weight * vec3(delta.position[0], delta.position[1], delta.position[2]);
+            normal += weight * NORMAL_REACH * vec3(unpackSnorm2x16(delta.normal_xy), unpackSnorm2x16(delta.normal_z_and_morph).x);
+            if (TANGENTS) tangent.xyz += weight * TANGENT_REACH * unpack_snorm10(delta.tangent);
         }
     }
     mat3x4 model_from_bind = blended_matrix();

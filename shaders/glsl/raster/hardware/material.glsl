@@ -93,6 +93,8 @@ vec3 mapped_normal(uint material, MaterialInputs point) {
     mat3x2 uv = transformed_uv(map, point.uvs);
     vec3 normal = safe_normalize(point.normal);
     vec3 texel = sample_map(material, MAP_NORMAL, uv).xyz * 2.0 - 1.0;
+    // BC5 has two channels, and gives a blue of 0, which no normal has.
+    if (texel.z < -0.99) texel.z = sqrt(max(1.0 - dot(texel.xy, texel.xy), 0.0));
     vec4 tangent = point.tangent;
     if (tangent == vec4(0.0)) tangent = tangent_from_steps(normal, point.steps, uv);
     vec3 across = safe_normalize(tangent.xyz - normal * dot(normal, tangent.xyz));

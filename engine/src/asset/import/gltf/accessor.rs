@@ -145,9 +145,7 @@ impl<'a> Accessor<'a> {
         if found != expected {
             invalid!(Mismatch, "its type is {}, but this use needs {}", type_name(found), type_name(expected));
         }
-        let count = self.count();
-        let component = valid(self.json.component_type, "componentType")?.0;
-        let layout = Layout { component, normalized: self.normalized, count, offset: 0, stride: None };
+        let (count, layout) = (self.count(), self.layout()?);
         self.file.context.checkpoint()?;
         self.file.context.budget.add_data(count, size_of::<[S; N]>())?;
         let mut elements = match self.json.buffer_view {
@@ -155,7 +153,9 @@ impl<'a> Accessor<'a> {
             None => vec![[S::default(); N]; count],
         };
         if let Some(sparse) = &self.json.sparse {
-            self.apply_sparse(sparse, layout, &mut elements).within(|| "sparse")?;
+            for (index, value) in self.replacements(sparse, layout).within(|| "sparse")? {
+                elements[index as usize] = value;
+            }
         }
         Ok(elements)
     }
@@ -166,27 +166,41 @@ impl<'a> Accessor<'a> {
         Layout { stride, ..layout }.decode(bytes)
     }
 
-    fn apply_sparse<S: Scalar, const N: usize>(
-        self,
-        sparse: &Sparse,
-        layout: Layout,
-        elements: &mut [[S; N]],
-    ) -> Result<()> {
-        let (count, total) = (size(sparse.count), elements.len());
+    /// The elements that the sparse data replaces, each with its index.
+    fn replacements<S: Scalar, const N: usize>(self, sparse: &Sparse, layout: Layout) -> Result<Vec<(u32, [S; N])>> {
+        let (count, total) = (size(sparse.count), self.count());
         if count > total {
             invalid!(OutOfRange, "its count of {count} is out of range: the accessor has {total} elements");
         }
+        self.file.context.budget.add_data(count, size_of::<(u32, [S; N])>())?;
         let (indices, values) = (&sparse.indices, &sparse.values);
         let component = valid(indices.component_type, "componentType")?.0;
         let indices = Layout { component, count, offset: size(indices.byte_offset), ..layout }
             .decode::<u32, 1>(self.file.view(indices.buffer_view.value())?)?;
+        if let Some([index]) = indices.iter().find(|[index]| *index as usize >= total) {
+            invalid!(OutOfRange, "index {index} is out of range: the accessor has {total} elements");
+        }
         let values = Layout { count, offset: size(values.byte_offset), ..layout }
             .decode(self.file.view(values.buffer_view.value())?)?;
-        for ([index], value) in indices.into_iter().zip(values) {
-            at(elements, index as usize, "index")?;
-            elements[index as usize] = value;
-        }
-        Ok(())
+        Ok(indices.into_flattened().into_iter().zip(values).collect())
+    }
+
+    fn layout(self) -> Result<Layout> {
+        let component = valid(self.json.component_type, "componentType")?.0;
+        Ok(Layout { component, normalized: self.normalized, count: self.count(), offset: 0, stride: None })
+    }
+
+    /// Whether it is all zeros, but for its sparse data if it has any.
+    pub fn is_sparse(self) -> bool {
+        self.json.buffer_view.is_none()
+    }
+
+    /// The sparse data of an accessor of three components, as indices and values.
+    pub fn sparse_vectors(self) -> Result<Vec<(u32, [f32; 3])>> {
+        let Some(sparse) = &self.json.sparse else { return Ok(Vec::new()) };
+        self.file.context.checkpoint()?;
+        let read = || self.replacements(sparse, self.layout()?).within(|| "sparse");
+        read().within(|| format!("accessor {}", self.index))
     }
 }
 

@@ -31,6 +31,7 @@ const EXTENSIONS: &[(&str, Option<&str>)] = &[
     ("KHR_meshopt_compression", None),
     ("KHR_texture_basisu", if cfg!(feature = "ktx2") { None } else { Some("ktx2") }),
     ("KHR_texture_transform", None),
+    ("MSFT_lod", None),
     ("VRM", None),
     ("VRMC_materials_mtoon", None),
     ("VRMC_vrm", None),

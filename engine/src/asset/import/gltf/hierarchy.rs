@@ -5,15 +5,17 @@ use gltf::json::{Node, Root};
 
 use super::buffers::File;
 use super::document::{get, named};
+use super::lods::{StandIn, stand_ins};
 use crate::Transform;
 use crate::asset::import::error::{Fault, InvalidKind, Result, Within, invalid};
-use crate::model::{Joint, JointId, ModelBuilder};
+use crate::model::{Joint, JointId, LodMarks, ModelBuilder};
 
 pub(super) struct Hierarchy {
     /// For each node, its joint, if the scene or one of its skins needs it.
     pub joints: Vec<Option<JointId>>,
     /// The scene's nodes, parents first.
     pub scene: Vec<(usize, JointId)>,
+    pub lod_marks: LodMarks,
 }
 
 pub(super) fn node_name(root: &Root, node: usize) -> String {
@@ -22,9 +24,18 @@ pub(super) fn node_name(root: &Root, node: usize) -> String {
 
 pub(super) fn read(file: &File, builder: &mut ModelBuilder) -> Result<Hierarchy> {
     let root = file.root;
-    let parents = parents(root)?;
-    let order = parents_first(root, &parents)?;
+    let mut parents = parents(root)?;
+    let mut children: Vec<Vec<usize>> = root.nodes.iter().map(|node| children(node).collect()).collect();
+    let stand_ins = stand_ins(root)?;
+    for &StandIn { finest, node, .. } in &stand_ins {
+        if let (Some(parent), None) = (parents[finest], parents[node]) {
+            parents[node] = Some(parent);
+            children[parent].push(node);
+        }
+    }
+    let order = parents_first(root, &parents, &children)?;
     let mut in_scene = scene_roots(file)?;
+    stand_ins.iter().for_each(|stand_in| in_scene[stand_in.node] |= in_scene[stand_in.finest]);
     for &node in &order {
         in_scene[node] |= parents[node].is_some_and(|parent| in_scene[parent]);
     }
@@ -35,7 +46,8 @@ pub(super) fn read(file: &File, builder: &mut ModelBuilder) -> Result<Hierarchy>
         }
     }
     file.context.budget.add_joints(needed.iter().filter(|&&needed| needed).count())?;
-    let mut hierarchy = Hierarchy { joints: vec![None; root.nodes.len()], scene: Vec::new() };
+    let mut hierarchy =
+        Hierarchy { joints: vec![None; root.nodes.len()], scene: Vec::new(), lod_marks: LodMarks::new() };
     for node in order.into_iter().filter(|&node| needed[node]) {
         let name = root.nodes[node].name.clone().unwrap_or_else(|| Joint::made_up_name(node));
         let parent = parents[node].and_then(|parent| hierarchy.joints[parent]);
@@ -47,10 +59,15 @@ pub(super) fn read(file: &File, builder: &mut ModelBuilder) -> Result<Hierarchy>
             hierarchy.scene.push((node, joint));
         }
     }
+    for StandIn { finest, node, level } in stand_ins {
+        for (node, level) in [(finest, 0), (node, level)] {
+            hierarchy.lod_marks.extend(hierarchy.joints[node].map(|joint| (joint, (finest, level))));
+        }
+    }
     Ok(hierarchy)
 }
 
-fn children(node: &Node) -> impl DoubleEndedIterator<Item = usize> {
+fn children(node: &Node) -> impl Iterator<Item = usize> {
     node.children.iter().flatten().map(|child| child.value())
 }
 
@@ -70,13 +87,13 @@ fn parents(root: &Root) -> Result<Vec<Option<usize>>> {
 }
 
 /// Every node in depth-first order, so that each subtree is contiguous.
-fn parents_first(root: &Root, parents: &[Option<usize>]) -> Result<Vec<usize>> {
+fn parents_first(root: &Root, parents: &[Option<usize>], children: &[Vec<usize>]) -> Result<Vec<usize>> {
     let (mut order, mut seen) = (Vec::with_capacity(parents.len()), vec![false; parents.len()]);
     let mut stack: Vec<usize> = (0..parents.len()).rev().filter(|&node| parents[node].is_none()).collect();
     while let Some(node) = stack.pop() {
         if !std::mem::replace(&mut seen[node], true) {
             order.push(node);
-            stack.extend(children(&root.nodes[node]).rev());
+            stack.extend(children[node].iter().rev());
         }
     }
     let Some(lost) = seen.iter().position(|&seen| !seen) else { return Ok(order) };

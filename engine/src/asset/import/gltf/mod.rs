@@ -9,6 +9,7 @@ mod document;
 mod draco;
 mod hierarchy;
 mod lights;
+mod lods;
 mod materials;
 mod meshopt;
 mod primitive;
@@ -45,5 +46,6 @@ pub(super) fn read(context: &Context, json: &str, binary: Option<&[u8]>, builder
     unread::morph_attributes(&file, json);
     lights::read(&file, &hierarchy, builder)?;
     clips::read(&file, &hierarchy, &morphs, &progress.stage(0.8, 1.0), builder)?;
+    builder.find_authored_lods(&hierarchy.lod_marks);
     vrm.apply(context, &hierarchy, builder)
 }

@@ -251,27 +251,23 @@ impl<'a> Reader<'a> {
     fn morph_targets(&self, mesh: &Mesh) -> Result<Vec<MorphTarget>> {
         let targets = self.json.targets.as_deref().unwrap_or_default();
         self.file.context.budget.morph_targets(targets.len())?;
-        let offsets = |name: &str, accessor: Option<gltf::json::Index<_>>| -> Result<_> {
-            let Some(accessor) = accessor else { return Ok(Vec::new()) };
-            let accessor = Accessor::new(self.file, accessor.value())?;
-            let values = if name != "POSITION" && accessor.is_type(Type::Vec4) {
-                self.warn(&format!("a morph target's {name} has 4 components, not 3; the rest are left out"));
-                narrowed(accessor.read::<f32, 4>()?)
-            } else {
-                accessor.read::<f32, 3>()?
-            };
-            let mut values = self.fit(name, values).within(|| name)?;
-            if name != "POSITION" {
-                self.clear_non_finite(name, &mut values);
-            }
-            Ok(values.into_iter().map(Vec3::from_array).collect())
-        };
         let target = |json: &gltf::json::mesh::MorphTarget| -> Result<_> {
-            Ok(MorphTarget {
-                positions: offsets("POSITION", json.positions)?,
-                normals: offsets("NORMAL", json.normals.filter(|_| !mesh.normals.is_empty()))?,
-                tangents: offsets("TANGENT", json.tangents.filter(|_| !mesh.tangents.is_empty()))?,
-            })
+            let normals = json.normals.filter(|_| !mesh.normals.is_empty());
+            let tangents = json.tangents.filter(|_| !mesh.tangents.is_empty());
+            let [positions, normals, tangents] = [json.positions, normals, tangents]
+                .map(|index| index.map(|index| Accessor::new(self.file, index.value())).transpose());
+            let accessors = [positions?, normals?, tangents?];
+            let is_sparse = |it: &Accessor| it.is_sparse() && it.is_type(Type::Vec3) && it.count() == self.vertex_count;
+            let (vertices, mut lists) = if accessors.iter().flatten().all(is_sparse) {
+                sparse_offsets(accessors)?
+            } else {
+                (Vec::new(), self.dense_offsets(accessors)?)
+            };
+            for (name, list) in MORPHED.into_iter().zip(&mut lists).skip(1) {
+                self.clear_non_finite(name, list);
+            }
+            let [positions, normals, tangents] = lists.map(|list| list.into_iter().map(Vec3::from_array).collect());
+            Ok(MorphTarget { vertices, positions, normals, tangents })
         };
         targets
             .iter()
@@ -279,6 +275,43 @@ impl<'a> Reader<'a> {
             .map(|(index, json)| target(json).within(|| format!("morph target {index}")))
             .collect()
     }
+
+    fn dense_offsets(&self, accessors: [Option<Accessor>; 3]) -> Result<Offsets> {
+        let mut lists = Offsets::default();
+        for ((name, accessor), list) in MORPHED.into_iter().zip(accessors).zip(&mut lists) {
+            let Some(accessor) = accessor else { continue };
+            let values = if name != "POSITION" && accessor.is_type(Type::Vec4) {
+                self.warn(&format!("a morph target's {name} has 4 components, not 3; the rest are left out"));
+                narrowed(accessor.read::<f32, 4>()?)
+            } else {
+                accessor.read::<f32, 3>()?
+            };
+            *list = self.fit(name, values).within(|| name)?;
+        }
+        Ok(lists)
+    }
+}
+
+/// The attributes that a morph target may change.
+const MORPHED: [&str; 3] = ["POSITION", "NORMAL", "TANGENT"];
+
+/// A list for each of [`MORPHED`], empty if the target leaves it alone.
+type Offsets = [Vec<[f32; 3]>; 3];
+
+/// The vertices that any of a target's sparse accessors names, and the offsets of those.
+fn sparse_offsets(accessors: [Option<Accessor>; 3]) -> Result<(Vec<u32>, Offsets)> {
+    let [positions, normals, tangents] =
+        accessors.map(|accessor| accessor.map_or(Ok(Vec::new()), Accessor::sparse_vectors));
+    let given = [positions?, normals?, tangents?];
+    let mut vertices: Vec<u32> = given.iter().flatten().map(|&(vertex, _)| vertex).collect();
+    vertices.sort_unstable();
+    vertices.dedup();
+    let lists = given.map(|given| {
+        let mut list = vec![[0.0; 3]; if given.is_empty() { 0 } else { vertices.len() }];
+        given.into_iter().for_each(|(vertex, offset)| list[vertices.partition_point(|&it| it < vertex)] = offset);
+        list
+    });
+    Ok((vertices, lists))
 }
 
 /// The first `N` components of each value, which has at least that many.

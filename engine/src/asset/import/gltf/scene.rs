@@ -13,6 +13,7 @@ use super::hierarchy::{Hierarchy, node_name};
 use super::materials::Materials;
 use super::{primitive, trim, unread};
 use crate::asset::import::error::{Result, Within, invalid};
+use crate::asset::import::limits::extra_bytes;
 use crate::asset::import::tangents;
 use crate::model::{
     Binding, Joint, JointId, Mesh, MeshId, ModelBuilder, Morph, MorphId, Part, PartSource, Skin, SkinId,
@@ -270,11 +271,4 @@ fn morphs(mesh: &gltf::json::Mesh, count: usize) -> Vec<Morph> {
         Morph::new(names.next().unwrap_or_else(|| format!("target_{target}")), weight.unwrap_or(0.0))
     };
     (0..count).map(morph).collect()
-}
-
-/// The size of the lists that the limit on vertices does not bound.
-fn extra_bytes(mesh: &Mesh) -> usize {
-    let offsets = mesh.morph_targets.iter().map(|it| it.positions.len() + it.normals.len() + it.tangents.len());
-    let targets = offsets.sum::<usize>() * size_of::<Vec3>() + size_of_val(&mesh.morph_targets[..]);
-    targets + size_of_val(&mesh.indices[..]) + size_of_val(&mesh.influences[..])
 }

@@ -3,6 +3,8 @@
 //! VRM exporters give each of hundreds of strands of hair the vertex list of the whole head. A mesh normally keeps its
 //! accessor's numbering, and is trimmed only if the file would otherwise pass the limit on vertices.
 
+use std::borrow::Cow;
+
 use gltf::json::mesh::{Primitive, Semantic};
 use gltf::json::validation::Checked;
 
@@ -40,9 +42,18 @@ pub(super) fn unused_vertices(mesh: &mut Mesh) {
     pick(&mut mesh.influences, vertices, &kept);
     mesh.uvs.iter_mut().for_each(|uvs| pick(uvs, vertices, &kept));
     for target in &mut mesh.morph_targets {
-        pick(&mut target.positions, vertices, &kept);
-        pick(&mut target.normals, vertices, &kept);
-        pick(&mut target.tangents, vertices, &kept);
+        let (count, picked) = if target.vertices.is_empty() {
+            (vertices, Cow::from(&kept))
+        } else {
+            let renumbered = (0..)
+                .zip(&target.vertices)
+                .filter_map(|(at, vertex)| Some((at, kept.binary_search(vertex).ok()? as u32)));
+            let (picked, renumbered): (Vec<u32>, _) = renumbered.unzip();
+            (std::mem::replace(&mut target.vertices, renumbered).len(), picked.into())
+        };
+        for list in [&mut target.positions, &mut target.normals, &mut target.tangents] {
+            pick(list, count, &picked);
+        }
     }
 }
 

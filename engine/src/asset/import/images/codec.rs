@@ -5,7 +5,7 @@ use std::io::Cursor;
 use image::{ImageError, ImageFormat, ImageReader};
 
 use crate::asset::import::error::{Fault, InvalidKind, Result, UnsupportedKind, contained, invalid};
-use crate::model::Image;
+use crate::model::{Bc7Levels, Image};
 
 const KTX2_MAGIC: &[u8] = b"\xabKTX 20\xbb";
 
@@ -43,6 +43,15 @@ pub(super) fn decode(name: String, bytes: &[u8]) -> Result<Image> {
         invalid!(Undecodable, "the image is damaged: it does not have the size in its header");
     }
     Ok(Image::new(name, width, height, rgba))
+}
+
+/// The mip levels of a KTX2 image that [`decode`] has accepted, as far as they are sound. Empty for any other format.
+pub(super) fn bc7_levels(bytes: &[u8]) -> Bc7Levels {
+    match bytes.starts_with(KTX2_MAGIC) {
+        #[cfg(feature = "ktx2")]
+        true => contained(|| Ok(super::ktx2::bc7_levels(bytes))).unwrap_or_default(),
+        _ => Bc7Levels::new(),
+    }
 }
 
 fn reader(bytes: &[u8]) -> Result<ImageReader<Cursor<&[u8]>>> {

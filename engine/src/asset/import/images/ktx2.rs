@@ -1,8 +1,9 @@
-//! KTX2 files of Basis Universal data, transcoded to plain pixels.
+//! KTX2 files of Basis Universal data, transcoded to plain pixels and to BC7.
 
 use basisu::{DecodeFlags, SourceFormat, TargetFormat, Transcoder};
 
 use crate::asset::import::error::{Fault, InvalidKind, Result, UnsupportedKind, invalid};
+use crate::model::Bc7Levels;
 
 /// Byte offsets in a KTX2 file's header.
 const WIDTH: usize = 20;
@@ -12,6 +13,8 @@ const LAYERS: usize = 32;
 const FACES: usize = 36;
 const FIRST_LEVEL_OFFSET: usize = 80;
 const FIRST_LEVEL_UNCOMPRESSED_LENGTH: usize = 96;
+/// From one level's offset and lengths to the next one's.
+const LEVEL_STRIDE: usize = 24;
 
 const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 
@@ -36,11 +39,18 @@ pub(super) fn size(bytes: &[u8]) -> Result<(u32, u32)> {
             "the KTX2 image is a volume, an array or a cube, not a plain texture",
         ));
     }
+    check_level(bytes, 0, width, height)?;
+    Ok((width as u32, height as u32))
+}
+
+/// Checks the lengths that a mip level of this size claims.
+fn check_level(bytes: &[u8], level: usize, width: u64, height: u64) -> Result<()> {
+    let level_field = |first: usize| field(bytes, first + level * LEVEL_STRIDE, 8);
     // No codec takes more than the pixels would.
     let most = (width.max(4) * height.max(4)).saturating_mul(4);
-    let level = usize::try_from(field(bytes, FIRST_LEVEL_OFFSET, 8)?).ok().and_then(|offset| bytes.get(offset..));
+    let level = usize::try_from(level_field(FIRST_LEVEL_OFFSET)?).ok().and_then(|offset| bytes.get(offset..));
     let window = level.and_then(|level| level.strip_prefix(&ZSTD_MAGIC)).map_or(Ok(0), zstd_window_bytes)?;
-    let length = field(bytes, FIRST_LEVEL_UNCOMPRESSED_LENGTH, 8)?;
+    let length = level_field(FIRST_LEVEL_UNCOMPRESSED_LENGTH)?;
     if length > most || window > most.max(LARGEST_USUAL_WINDOW_BYTES) {
         invalid!(
             Undecodable,
@@ -48,7 +58,7 @@ pub(super) fn size(bytes: &[u8]) -> Result<(u32, u32)> {
             length.max(window)
         );
     }
-    Ok((width as u32, height as u32))
+    Ok(())
 }
 
 /// How much a Zstandard decoder holds before it returns anything, from the frame header after the magic number.
@@ -78,4 +88,16 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Vec<u8>> {
             format!("the KTX2 image holds {other:?}, not ETC1S or UASTC"),
         )),
     }
+}
+
+/// The levels up to the first that is missing or damaged.
+pub(super) fn bc7_levels(bytes: &[u8]) -> Bc7Levels {
+    let (Ok((width, height)), Ok(image)) = (size(bytes), Transcoder::new(bytes)) else { return Bc7Levels::new() };
+    let transcode = |level: u32| {
+        let [width, height] = [width, height].map(|side| u64::from(side >> level).max(1));
+        check_level(bytes, level as usize, width, height).ok()?;
+        let blocks = image.transcode(level, TargetFormat::Bc7Rgba, DecodeFlags::NONE).ok()?;
+        (blocks.len() as u64 == 16 * width.div_ceil(4) * height.div_ceil(4)).then_some(blocks)
+    };
+    (0..image.level_count().min(width.max(height).ilog2() + 1)).map_while(transcode).collect()
 }

@@ -2,8 +2,13 @@
 
 mod codec;
 mod file;
+mod heights;
 #[cfg(feature = "ktx2")]
 mod ktx2;
+mod layer;
+mod opacity;
+#[cfg(feature = "fbx")]
+mod roughness;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -11,11 +16,15 @@ use rayon::prelude::*;
 
 pub use file::ImageFileError;
 pub(crate) use file::load;
+pub(super) use heights::convert_height_maps;
+pub(super) use opacity::{Channel, Merger, OpacityMap};
+#[cfg(feature = "fbx")]
+pub(super) use roughness::{RoughnessMaps, RoughnessPacker};
 
 use super::context::Context;
 use super::error::{Result, Within};
 use crate::Progress;
-use crate::model::{Image, ImageId, Material, ModelBuilder};
+use crate::model::{Bc7Levels, Image, ImageId, Material, ModelBuilder};
 
 /// What a warning says of an image that cannot be used.
 pub(super) const LEFT_OUT: &str = "the texture is left out";
@@ -43,26 +52,26 @@ impl Encoded {
         let (count, done) = (self.0.len(), AtomicUsize::new(0));
         let decode = |Entry { element, name, bytes }| {
             progress.report(done.load(Relaxed) as f32 / count as f32)?;
-            let image = codec::decode(name, &bytes).within(|| element);
+            let image = codec::decode(name, &bytes).within(|| element)?;
             done.fetch_add(1, Relaxed);
-            image
+            Ok((image, codec::bc7_levels(&bytes)))
         };
         let results: Vec<_> = self.0.into_par_iter().with_max_len(1).map(decode).collect();
         results.into_iter().map(|image| context.optional(image, LEFT_OUT)).collect::<Result<_>>().map(Decoded)
     }
 }
 
-/// The images, with `None` for each that was damaged.
-pub(super) struct Decoded(Vec<Option<Image>>);
+/// The images, each with the compressed levels of its file if it has any, and `None` for each that was damaged.
+pub(super) struct Decoded(Vec<Option<(Image, Bc7Levels)>>);
 
 impl Decoded {
     pub fn get(&self, id: ImageId) -> Option<&Image> {
-        self.0[id.index()].as_ref()
+        self.0[id.index()].as_ref().map(|(image, _)| image)
     }
 
     /// Adds an image that was made from others, and has been counted.
     pub fn add(&mut self, image: Image) -> ImageId {
-        self.0.push(Some(image));
+        self.0.push(Some((image, Bc7Levels::new())));
         ImageId::new(self.0.len() - 1)
     }
 
@@ -73,8 +82,9 @@ impl Decoded {
             for slot in material.textures_mut() {
                 *slot = slot.and_then(|mut texture| {
                     let index = texture.image.index();
-                    if let Some(image) = self.0[index].take() {
-                        ids[index] = Some(builder.add_image(image));
+                    if let Some((image, levels)) = self.0[index].take() {
+                        let id = *ids[index].insert(builder.add_image(image));
+                        builder.set_transcoded(id, levels);
                     }
                     texture.image = ids[index]?;
                     Some(texture)

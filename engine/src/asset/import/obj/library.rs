@@ -8,6 +8,7 @@ use super::statement::{self, Statement};
 use crate::asset::import::context::Context;
 use crate::asset::import::error::{Fault, Result, Within, invalid};
 use crate::asset::import::files::{LONGEST_REFERENCE, file_name};
+use crate::asset::import::images::Channel;
 use crate::asset::import::text;
 use crate::text::quoted;
 
@@ -52,26 +53,14 @@ pub(super) struct Map {
     pub gain: f32,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Channel {
-    Red,
-    Green,
-    Blue,
-    /// Alpha.
-    Matte,
-    Luminance,
-}
-
-impl Channel {
-    fn named(letter: &str) -> Option<Self> {
-        match letter.to_ascii_lowercase().as_str() {
-            "r" => Some(Self::Red),
-            "g" => Some(Self::Green),
-            "b" => Some(Self::Blue),
-            "m" | "a" => Some(Self::Matte),
-            "l" => Some(Self::Luminance),
-            _ => None,
-        }
+fn channel_named(letter: &str) -> Option<Channel> {
+    match letter.to_ascii_lowercase().as_str() {
+        "r" => Some(Channel::Red),
+        "g" => Some(Channel::Green),
+        "b" => Some(Channel::Blue),
+        "m" | "a" => Some(Channel::Matte),
+        "l" => Some(Channel::Luminance),
+        _ => None,
     }
 }
 
@@ -243,7 +232,7 @@ impl Map {
             "-mm" => [self.base, self.gain] = numbers(&mut rest, [0.0, 1.0])?,
             "-imfchan" => {
                 let (letter, after) = first_word(rest);
-                self.channel = Channel::named(letter);
+                self.channel = channel_named(letter);
                 rest = after;
             }
             "-t" | "-boost" | "-texres" => drop(numbers(&mut rest, [0.0; 3])?),

@@ -5,18 +5,14 @@ use std::collections::HashMap;
 use glam::{Affine2, Vec2, Vec3};
 
 use super::library::{Definition, Library, Map};
-use super::opacity::{Merger, OpacityMap};
 use super::parse::Obj;
 use crate::Progress;
 use crate::asset::import::context::Context;
 use crate::asset::import::error::{Result, Within};
 use crate::asset::import::files::file_name;
-use crate::asset::import::images::{Decoded, Encoded, LEFT_OUT};
-use crate::model::{AlphaMode, Image, ImageId, Material, ModelBuilder, Texture, Wrap};
+use crate::asset::import::images::{Encoded, LEFT_OUT, Merger, OpacityMap, convert_height_maps};
+use crate::model::{AlphaMode, ImageId, Material, ModelBuilder, Texture, Wrap};
 use crate::text::quoted;
-
-/// MTL gives heights no unit. White is taken to be this fraction of the image's width above black, before `-bm`.
-const BUMP_HEIGHT: f32 = 0.01;
 
 /// Adds the materials that `obj` uses, in its order. `stem` is the file's name without its extension.
 pub(super) fn read(
@@ -112,7 +108,12 @@ impl Maps<'_> {
 
     fn opacity_map(&mut self, it: &Definition) -> Result<Option<OpacityMap>> {
         let texture = self.texture(&it.opacity_map)?;
-        Ok(texture.zip(it.opacity_map.as_ref()).map(|(texture, map)| OpacityMap::new(texture, map)))
+        Ok(texture.zip(it.opacity_map.as_ref()).map(|(texture, map)| OpacityMap {
+            texture,
+            channel: map.channel,
+            base: map.base,
+            gain: map.gain,
+        }))
     }
 
     fn texture(&mut self, map: &Option<Map>) -> Result<Option<Texture>> {
@@ -155,36 +156,4 @@ fn roughness(it: &Definition) -> Option<f32> {
     } else {
         it.shininess.map(|n| (2.0 / (n.max(0.0) + 2.0)).powf(0.25))
     }
-}
-
-/// `map_Bump` is meant for heights, but today's exporters put normal maps there. Only heights are grey.
-fn convert_height_maps(context: &Context, materials: &mut [Material], images: &mut Decoded) -> Result<()> {
-    let is_grey = |&[r, g, b, _]: &[u8; 4]| r.abs_diff(g).max(g.abs_diff(b)) < 16;
-    let mut converted = HashMap::new();
-    for texture in materials.iter_mut().filter_map(|material| material.normal_texture.as_mut()) {
-        let original = texture.image;
-        if let Some(&image) = converted.get(&original) {
-            texture.image = image;
-        } else if let Some(heights) = images.get(original).filter(|it| it.rgba.as_chunks().0.iter().all(is_grey)) {
-            texture.image = images.add(normals_from_heights(context, heights)?);
-        }
-        converted.insert(original, texture.image);
-    }
-    Ok(())
-}
-
-fn normals_from_heights(context: &Context, heights: &Image) -> Result<Image> {
-    context.budget.add_image(heights.width, heights.height)?;
-    let (width, height) = (heights.width as usize, heights.height as usize);
-    let at = |x: usize, y: usize| f32::from(heights.rgba[4 * (y % height * width + x % width)]) / 255.0;
-    let mut rgba = Vec::with_capacity(heights.rgba.len());
-    for y in 0..height {
-        context.checkpoint()?;
-        for x in 0..width {
-            let rise = Vec2::new(at(x + 1, y) - at(x + width - 1, y), at(x, y + height - 1) - at(x, y + 1)) / 2.0;
-            let normal = (-rise * BUMP_HEIGHT * width as f32).extend(1.0).normalize();
-            rgba.extend((normal * 127.5 + 128.0).extend(255.0).to_array().map(|value| value as u8));
-        }
-    }
-    Ok(Image::new(&heights.name, heights.width, heights.height, rgba))
 }

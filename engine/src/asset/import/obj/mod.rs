@@ -4,23 +4,22 @@ mod library;
 mod materials;
 mod meshes;
 mod numbering;
-mod opacity;
 mod parse;
 mod polygon;
-mod sides;
 mod statement;
 
 use super::context::Context;
+use super::edges::EdgeBalance;
 use super::error::{Result, Within};
 use super::tangents;
 use crate::Transform;
-use crate::model::{Binding, Joint, ModelBuilder, Part};
+use crate::model::{Binding, Joint, LodMarks, ModelBuilder, Part, Topology};
 use crate::text::quoted;
 
 pub(super) fn read(context: &Context, name: &str, text: &str, builder: &mut ModelBuilder) -> Result<()> {
     let progress = &context.progress;
     let mut obj = parse::read(context, text, &progress.stage(0.0, 0.5))?;
-    let double_sided = !sides::is_closed(context, &obj)?;
+    let double_sided = !is_closed(context, &obj)?;
     if double_sided {
         obj.give_every_face_a_material();
     }
@@ -40,5 +39,19 @@ pub(super) fn read(context: &Context, name: &str, text: &str, builder: &mut Mode
         builder.label("mesh", mesh.index(), group);
         builder.add_part(Part::new(mesh, Binding::Rigid(root)));
     }
+    builder.find_authored_lods(&LodMarks::new());
     Ok(())
+}
+
+fn is_closed(context: &Context, obj: &parse::Obj) -> Result<bool> {
+    let mut edges = EdgeBalance::default();
+    for batch in obj.batches.iter().filter(|batch| batch.topology == Topology::Triangles) {
+        context.checkpoint()?;
+        let mut corners = &batch.corners[..];
+        for element in &batch.elements {
+            let face = corners.split_off(..element.corners).unwrap_or_default();
+            edges.add_face(face.iter().map(|corner| obj.positions[corner.position as usize]));
+        }
+    }
+    Ok(edges.is_closed())
 }

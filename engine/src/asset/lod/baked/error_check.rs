@@ -1,65 +1,75 @@
 //! The error check that a finished LOD must pass: it must cover what the surface covers, and in the surface's colour.
+//!
+//! There is one limit, which is the promise of `docs/detail.md`. The reference views are only a sample of all poses, directions
+//! and suns, so each measure is held to it at the top of its confidence interval. An LOD of few faces varies more from view to
+//! view, and so has to be nearer on average.
 
 use glam::Vec3A;
 
 use super::shading::LodView;
 use crate::asset::lod::reference_views::VIEW_AXIS_COUNT;
 
-/// LODs with fewer faces than this save little more. They have stricter limits, and the first that fails ends the chain.
-pub(super) const STRICT_FACES: usize = 18;
-
-/// The most that the mean area may be off along any view axis.
-const MAX_AREA_BIAS: f32 = 0.07;
-/// The most that the area may be off in single views, as a root mean square. A crowd may all play one clip.
-const MAX_AREA_RMS: f32 = 0.1;
-const MAX_TINY_AREA_RMS: f32 = 0.075;
-/// The most that the mean colour may be off from any side but below, with the sun or against it.
-const MAX_COLOR_BIAS: f32 = 0.1;
-/// The limit above is on a mean over half the sky, and the fewer the faces, the more one sun differs from that mean.
-const MAX_TINY_COLOR_BIAS: f32 = 0.085;
+/// The most that an LOD's area and its colour may be off.
+const PROMISED_ERROR: f32 = 0.1;
+/// The one-sided 95% quantile of the normal distribution.
+const STANDARD_ERRORS: f32 = 1.645;
 /// Colours count as at least this bright: nobody tells two blacks apart.
 const DARKEST: f32 = 0.02;
 
-/// Whether an LOD that was made with `faces`, and is seen in `views`, is within all these bounds.
-pub(super) fn passes(views: &[LodView], faces: usize) -> bool {
-    let (max_area_rms, max_color_bias) =
-        if faces < STRICT_FACES { (MAX_TINY_AREA_RMS, MAX_TINY_COLOR_BIAS) } else { (MAX_AREA_RMS, MAX_COLOR_BIAS) };
-    area_bias(views) <= MAX_AREA_BIAS && area_rms(views) <= max_area_rms && color_bias(views) <= max_color_bias
+/// Whether an LOD that is seen in `views` keeps the promise.
+pub(super) fn passes(views: &[LodView]) -> bool {
+    [area_bias(views), area_rms(views), color_bias(views)].iter().all(|&error| error <= PROMISED_ERROR)
 }
 
+/// Samples of how far something is off, each beside what it should be.
+#[derive(Clone, Default)]
+struct RelativeError(Vec<(Vec3A, f32)>);
+
+impl RelativeError {
+    /// The upper confidence bound of the summed errors over the summed targets, which count as at least `least`. It is the
+    /// ratio estimator of Cochran, "Sampling Techniques", chapter 6.
+    fn at_most(&self, least: f32) -> f32 {
+        let total = self.0.iter().map(|(_, target)| target).sum::<f32>().max(least);
+        let ratio = self.0.iter().map(|(error, _)| error).sum::<Vec3A>() / total;
+        let squares: f32 = self.0.iter().map(|&(error, target)| (error - ratio * target).length_squared()).sum();
+        ratio.length() + STANDARD_ERRORS * squares.sqrt() / total
+    }
+}
+
+/// How far the mean area may be off along any view axis.
 fn area_bias(views: &[LodView]) -> f32 {
-    let mut excesses = [0.0f32; VIEW_AXIS_COUNT];
-    let mut targets = [0.0f32; VIEW_AXIS_COUNT];
+    let mut axes = vec![RelativeError::default(); VIEW_AXIS_COUNT];
     for LodView { reference, area, .. } in views {
-        excesses[reference.axis] += area - reference.drawn.area();
-        targets[reference.axis] += reference.drawn.area();
+        axes[reference.axis].0.push((Vec3A::X * (area - reference.drawn.area()), reference.drawn.area()));
     }
     // A sheet covers next to nothing from its edge, which no ratio should magnify.
-    let least = 0.25 * targets.iter().sum::<f32>() / VIEW_AXIS_COUNT as f32;
-    excesses.iter().zip(targets).map(|(excess, target)| excess.abs() / target.max(least).max(1.0)).fold(0.0, f32::max)
-}
-fn area_rms(views: &[LodView]) -> f32 {
-    let squared_errors: f32 = views.iter().map(|view| (view.area - view.reference.drawn.area()).powi(2)).sum();
-    (squared_errors / views.iter().map(|view| view.reference.drawn.area().powi(2)).sum::<f32>().max(1.0)).sqrt()
+    let least = 0.25 * views.iter().map(|view| view.reference.drawn.area()).sum::<f32>() / VIEW_AXIS_COUNT as f32;
+    axes.iter().map(|axis| axis.at_most(least.max(1.0))).fold(0.0, f32::max)
 }
 
+/// How far the area may be off in single views, as a root mean square. A crowd may all play one clip, and face one way.
+fn area_rms(views: &[LodView]) -> f32 {
+    let squared = |view: &LodView| {
+        let target = view.reference.drawn.area();
+        (Vec3A::X * (view.area - target).powi(2), target.powi(2))
+    };
+    RelativeError(views.iter().map(squared).collect()).at_most(1.0).sqrt()
+}
+
+/// How far the mean colour may be off from any side but below, with the sun or against it.
 fn color_bias(views: &[LodView]) -> f32 {
-    // The summed error and the summed reference colour, indexed by the nearest of X, Y and Z, by its sign, and by
-    // whether the sun is behind the eye.
-    let mut sums = [[[(Vec3A::ZERO, 0.0f32); 2]; 2]; 3];
+    // Indexed by the nearest of X, Y and Z, by its sign, and by whether the sun is behind the eye.
+    let mut sides: [[[RelativeError; 2]; 2]; 3] = Default::default();
     for view @ LodView { reference, .. } in views.iter().filter(|view| view.weight() >= 1.0) {
         let axis = reference.eye.abs().max_position();
+        let pixels = reference.material.count();
         for (sun, cosine) in reference.suns.cosines(reference.eye).to_array().into_iter().enumerate() {
-            let (error, target) = &mut sums[axis][usize::from(reference.eye[axis] > 0.0)][usize::from(cosine > 0.0)];
-            *error += Vec3A::from_vec4(view.color_error.col(sun)) * reference.material.count();
-            *target += reference.lit_colors.col(sun).length().max(DARKEST) * reference.material.count();
+            let side = &mut sides[axis][usize::from(reference.eye[axis] > 0.0)][usize::from(cosine > 0.0)];
+            let target = reference.lit_colors.col(sun).length().max(DARKEST);
+            side.0.push((Vec3A::from_vec4(view.color_error.col(sun)) * pixels, target * pixels));
         }
     }
-    sums.as_flattened()
-        .as_flattened()
-        .iter()
-        .map(|(error, target)| error.length() / target.max(1e-6))
-        .fold(0.0, f32::max)
+    sides.as_flattened().as_flattened().iter().map(|side| side.at_most(1e-6)).fold(0.0, f32::max)
 }
 
 #[cfg(test)]
@@ -87,7 +97,7 @@ mod tests {
         let passes_after = |change: fn(&mut Vertex)| {
             let (_, mut copy) = Rig::new(&model, &geometry).unwrap();
             copy.vertices.iter_mut().for_each(change);
-            passes(&correct(&mut copy, &reference_views.views, &poses.typical), copy.face_count())
+            passes(&correct(&mut copy, &reference_views.views, &poses.typical))
         };
         assert!(passes_after(|_| ()));
         assert!(passes_after(|vertex| vertex.color *= 0.7));
@@ -95,7 +105,12 @@ mod tests {
         assert!(!passes_after(|vertex| vertex.unlit = true));
 
         let mut views = correct(&mut Rig::new(&model, &geometry).unwrap().1, &reference_views.views, &poses.typical);
-        views.iter_mut().for_each(|view| view.color_error = view.reference.lit_colors * -0.092);
-        assert!(passes(&views, STRICT_FACES) && !passes(&views, STRICT_FACES - 1));
+        let mut passes_with = |spread: f32| {
+            for (view, sign) in views.iter_mut().zip([-1.0, 1.0].into_iter().cycle()) {
+                view.color_error = view.reference.lit_colors * (-0.092 + sign * spread);
+            }
+            passes(&views)
+        };
+        assert!(passes_with(0.0) && !passes_with(0.1), "the same bias must fail once it is uncertain");
     }
 }

@@ -19,7 +19,6 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use self::collapse::TRIALS;
-use self::error_check::STRICT_FACES;
 use self::fit::{FEW_FACES, FitTargets};
 use self::proxy::ProxyMesh;
 use self::silhouette::TargetCoverage;
@@ -34,6 +33,8 @@ use crate::{Cancelled, Progress};
 /// The most faces of the first proxy mesh of the chain, and the fewest of the last.
 const INITIAL_FACES: usize = 900;
 const MIN_FACES: usize = 8;
+/// Under this many faces an LOD saves little more, so the first that fails the error check ends the chain.
+const LAST_TRY_FACES: usize = 18;
 /// The most faces that any baked LOD has.
 const BRIDGE_FACES: usize = 1600;
 /// Proxy meshes with more faces than this are close to the surface anyway. They are made in larger steps, are fitted
@@ -99,7 +100,7 @@ impl Baker<'_> {
             progress.report(1.0 - (count as f32).ln() / (first as f32).ln())?;
             let (proxy, lod) = self.bake(&previous, count, &mut targets, &coverage);
             let faces = proxy.faces.len();
-            if lod.is_none() && count < STRICT_FACES {
+            if lod.is_none() && count < LAST_TRY_FACES {
                 // Fewer faces will do no better, but a few more may.
                 if count + 2 < previous.faces.len() {
                     lods.extend(self.bake(&previous, count + 2, &mut targets, &coverage).1);
@@ -144,7 +145,7 @@ impl Baker<'_> {
         let mut lod = self.finish(&proxy, 0.5 * distance);
         let is_trusted = has_many_faces && !self.has_holes;
         let is_accepted =
-            is_trusted || error_check::passes(&shading::correct(&mut lod, &self.reference_views.views, frames), count);
+            is_trusted || error_check::passes(&shading::correct(&mut lod, &self.reference_views.views, frames));
         (proxy, is_accepted.then_some(lod))
     }
 

@@ -2,6 +2,7 @@ mod audit;
 mod chain;
 mod exact;
 pub(super) mod fixtures;
+mod generated;
 mod report;
 
 use std::sync::LazyLock;

@@ -1,12 +1,12 @@
-//! Merges `map_d`, which may be an image of its own, into the alpha of the base colour's texture.
+//! Merges an opacity map, which may be an image of its own, into the alpha of the base colour's texture.
 
-use glam::{Affine2, UVec2, Vec2, Vec4};
+use glam::{Affine2, UVec2, Vec4};
 
-use super::library::{Channel, Map};
+use super::Decoded;
+use super::layer::{Layer, byte, widened};
 use crate::asset::import::context::Context;
 use crate::asset::import::error::Result;
-use crate::asset::import::images::Decoded;
-use crate::model::{AlphaMode, Image, ImageId, Material, Texture, Wrap};
+use crate::model::{AlphaMode, Image, ImageId, Material, Texture};
 
 /// The side up to which a merged image grows to hold a map that is tiled.
 const LARGEST_TILED_SIDE: u32 = 4096;
@@ -14,25 +14,30 @@ const LARGEST_TILED_SIDE: u32 = 4096;
 /// Rec. 709's weights of red, green and blue.
 const LUMINANCE: Vec4 = Vec4::new(0.2126, 0.7152, 0.0722, 0.0);
 
-/// A material's `map_d`.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct OpacityMap {
-    texture: Texture,
-    channel: Option<Channel>,
-    /// Opacity is this plus `gain` times the image's value.
-    base: f32,
-    gain: f32,
+pub(in crate::asset::import) enum Channel {
+    Red,
+    Green,
+    Blue,
+    /// Alpha.
+    Matte,
+    Luminance,
 }
 
-impl OpacityMap {
-    pub fn new(texture: Texture, map: &Map) -> Self {
-        Self { texture, channel: map.channel, base: map.base, gain: map.gain }
-    }
+/// MTL's `map_d`, or the texture of an FBX material's transparency.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::asset::import) struct OpacityMap {
+    pub texture: Texture,
+    /// `None` is the image's alpha if it has any, and otherwise its brightness.
+    pub channel: Option<Channel>,
+    /// Opacity is this plus `gain` times the image's value.
+    pub base: f32,
+    pub gain: f32,
 }
 
 /// The textures that have been made, so that materials with the same two maps share one.
 #[derive(Default)]
-pub(super) struct Merger(std::collections::HashMap<(Option<ImageId>, ImageId), Vec<Merged>>);
+pub(in crate::asset::import) struct Merger(std::collections::HashMap<(Option<ImageId>, ImageId), Vec<Merged>>);
 
 #[derive(Clone, Copy)]
 struct Merged {
@@ -138,39 +143,4 @@ impl Layout {
             uv_from_merged: |layer| layer.texture.uv_transform,
         }
     }
-}
-
-#[derive(Clone, Copy)]
-struct Layer<'a> {
-    texture: Texture,
-    image: &'a Image,
-}
-
-impl Layer<'_> {
-    fn size(self) -> UVec2 {
-        UVec2::new(self.image.width, self.image.height)
-    }
-
-    /// The bilinear mean of the four texels around a point of the image, with channels from 0 to 255.
-    fn sample(self, uv: Vec2) -> Vec4 {
-        let is_clamped = self.texture.sampler.wrap[0] == Wrap::Clamp;
-        let inside = if is_clamped { uv } else { uv - uv.floor() };
-        // The neighbours do not wrap, or a map that is not meant to tile would bleed from one edge to the other.
-        let last = self.size() - 1;
-        let place = (inside * self.size().as_vec2() - 0.5).max(Vec2::ZERO).min(last.as_vec2());
-        let (low, share) = (place.as_uvec2().min(last), place.fract());
-        let high = (low + 1).min(last);
-        let texels = self.image.rgba.as_chunks::<4>().0;
-        let texel = |x: u32, y: u32| widened(&texels[y as usize * self.image.width as usize + x as usize]);
-        let row = |y: u32| texel(low.x, y).lerp(texel(high.x, y), share.x);
-        row(low.y).lerp(row(high.y), share.y)
-    }
-}
-
-fn widened(texel: &[u8; 4]) -> Vec4 {
-    Vec4::from_array(texel.map(f32::from))
-}
-
-fn byte(value: f32) -> u8 {
-    (value + 0.5) as u8
 }

@@ -1,0 +1,32 @@
+//! `prepare`: a model with its LODs and compressed textures, as one file.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::cli::PrepareArgs;
+use crate::desc::ModelDesc;
+use crate::files;
+use crate::library::Library;
+use crate::output::shown;
+use crate::run::{load_with_progress, watch_for_interrupt};
+
+pub fn run(args: &PrepareArgs) -> Result<()> {
+    let named_after_model = || PathBuf::from(args.file.file_stem().unwrap_or_default()).with_added_extension("throng");
+    let output = args.output.clone().unwrap_or_else(named_after_model);
+    files::claim("--output", &output)?;
+    watch_for_interrupt()?;
+    let desc = ModelDesc {
+        clips: args.clips.paths.clone(),
+        texture: args.texture.clone(),
+        hidden_meshes: args.hide.clone(),
+        dual_quaternion: args.dual_quaternion,
+        ..ModelDesc::of(&args.file)
+    };
+    let library = Arc::new(Library::new(&args.files));
+    let bytes = load_with_progress(&library, "preparing", move |library| library.prepared_file(&desc))?;
+    files::write(&output, &bytes)?;
+    eprintln!("wrote {} ({:.1} MB)", shown(&output), bytes.len() as f64 / 1e6);
+    Ok(())
+}
