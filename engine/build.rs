@@ -1,11 +1,12 @@
-//! Takes a fingerprint of the code that prepares models. It is a part of each key of the cache of prepared models, so that no
-//! build uses what another has made.
+//! Takes a fingerprint of the code that prepares models. It is a part of each key of the cache of prepared models, so that a
+//! change to that code makes them all anew.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::path::Path;
 
-const SOURCES: [&str; 4] = ["src/animation", "src/asset/lod", "src/asset/prepare", "src/model"];
+const SOURCES: [&str; 6] =
+    ["src/animation", "src/asset/lod", "src/asset/prepare", "src/model", "src/srgb.rs", "src/transform.rs"];
 
 fn add(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
     if !path.is_dir() {

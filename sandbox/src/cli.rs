@@ -273,6 +273,9 @@ pub struct PrepareArgs {
     /// Leave out the mesh or node of this name; repeat it for more
     #[arg(long, value_name = "NAME")]
     pub hide: Vec<String>,
+    /// Take the travel out of its clips, as root motion, which a steered crowd needs
+    #[arg(long)]
+    pub root_motion: bool,
     /// Skin with dual quaternions, which keep a twisted limb's girth
     #[arg(long)]
     pub dual_quaternion: bool,

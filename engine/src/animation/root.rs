@@ -157,6 +157,10 @@ impl Model {
 
     /// `extract` gives a clip in place and its path, for each clip that has no path yet.
     fn with_extracted(&self, extract: impl Fn(ClipId) -> (Clip, Vec<Vec3>)) -> Self {
+        // An unchanged model keeps the LODs of its prepared file.
+        if (0..self.clips().len()).all(|clip| !self.root_path(ClipId::new(clip)).is_empty()) {
+            return self.clone();
+        }
         let clip = |index: usize| match self.root_path(ClipId::new(index)) {
             [] => extract(ClipId::new(index)),
             path => (self.clips()[index].clone(), path.to_vec()),

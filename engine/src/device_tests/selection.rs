@@ -216,7 +216,7 @@ fn casters_behind_a_wall_are_skinned_only_if_their_shadows_show() {
         let camera = Camera::looking_at(vec3(0.0, 3.0, 5.0), vec3(0.0, 1.0, -5.0));
 
         // The share of the skinning that occlusion culling leaves, in a picture that it does not change.
-        let mut share_skinned = |sun_direction: Vec3| {
+        let share_skinned = |rig: &mut Rig, sun_direction: Vec3| {
             rig.scene.environment.sun_direction = sun_direction.normalize();
             let [all, culled] = [false, true].map(|occlusion_culling| {
                 rig.host.settings_mut().occlusion_culling = occlusion_culling;
@@ -227,11 +227,18 @@ fn casters_behind_a_wall_are_skinned_only_if_their_shadows_show() {
             assert_eq!(differing(&all.0, &culled.0, 1), 0, "under a sun along {sun_direction}");
             culled.1.skinned_vertices as f32 / all.1.skinned_vertices as f32
         };
-        let at_noon = share_skinned(vec3(0.1, -1.0, 0.2));
+        let at_noon = share_skinned(rig, vec3(0.1, -1.0, 0.2));
         assert!(at_noon < 0.05, "{at_noon}");
         // The nearer columns' shadows now reach past the wall's edge.
-        let in_the_evening = share_skinned(vec3(1.0, -0.25, 0.0));
+        let in_the_evening = share_skinned(rig, vec3(1.0, -0.25, 0.0));
         assert!(in_the_evening > 0.2, "{in_the_evening}");
+
+        // What lies under a ground can be seen past its edge.
+        rig.scene.environment.ground = Some(crate::Ground::new(50.0));
+        assert_eq!(share_skinned(rig, vec3(0.1, -1.0, 0.2)), 1.0);
+        rig.scene.environment.ground = Some(crate::Ground::new(400.0));
+        rig.scene.add_emitter(crate::effect::Emitter { lit: true, ..super::particles::motes(1) }).unwrap();
+        assert_eq!(share_skinned(rig, vec3(0.1, -1.0, 0.2)), 1.0);
     });
 }
 

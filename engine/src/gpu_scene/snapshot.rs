@@ -16,6 +16,7 @@ pub(crate) struct SceneSnapshot {
     pub moving_count: u32,
     /// Whether any character has tints by material, or hidden parts.
     pub has_outfits: bool,
+    pub has_lit_particles: bool,
     pub light_count: usize,
     /// What the actors take of the memory budget.
     pub actor_bytes: usize,
@@ -32,6 +33,7 @@ impl SceneSnapshot {
             has_actors: scene.actors.count() > 0,
             moving_count: (scene.actors.count() + scene.bodies.count()) as u32,
             has_outfits: scene.characters.outfits.any_in_use(),
+            has_lit_particles: scene.emitters.sources.iter().flatten().any(|source| source.emitter.lit),
             light_count: scene.lights.count(),
             actor_bytes: scene.actors.bytes(),
             next_serial: crate::scene::next_serial(),

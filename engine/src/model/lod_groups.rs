@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::{AuthoredLod, Binding, Data, JointId, ModelBuilder, Part, PartId};
+use crate::text::quoted;
 
 /// The most levels of a group that are kept, the finest included. Generated ones need the rest of the chain.
 const MAX_LEVELS: usize = 9;
@@ -16,9 +17,9 @@ pub(crate) type LodMarks = HashMap<JointId, (usize, u32)>;
 /// The group of the parts that only their names tell of.
 const NAMED: usize = usize::MAX;
 
-/// The level in a name such as `Body_LOD1`, `lod 2` or `head_lod0_mesh`, and the rest of the name in lower case.
+/// The level in a name such as `Body_LOD1`, `BodyLod1`, `lod 2` or `head_lod0_mesh`, and the rest of the name in lower case.
 pub(crate) fn split_lod_name(name: &str) -> Option<(u32, String)> {
-    let lower = name.to_lowercase();
+    let lower = name.to_ascii_lowercase();
     let is_separator = |character: char| "_-. :|".contains(character);
     lower.rmatch_indices("lod").take(4).find_map(|(at, _)| {
         let before = &lower[..at];
@@ -26,8 +27,9 @@ pub(crate) fn split_lod_name(name: &str) -> Option<(u32, String)> {
         let number = number.strip_prefix(['_', '-', ' ']).unwrap_or(number);
         let after = number.trim_start_matches(|character: char| character.is_ascii_digit());
         let level = number[..number.len() - after.len()].parse().ok()?;
-        let is_a_word =
-            before.chars().next_back().is_none_or(is_separator) && after.chars().next().is_none_or(is_separator);
+        let is_capitalised = name[at..].starts_with('L') && name[..at].ends_with(char::is_lowercase);
+        let is_a_word = (is_capitalised || before.chars().next_back().is_none_or(is_separator))
+            && after.chars().next().is_none_or(is_separator);
         is_a_word.then(|| (level, format!("{}{after}", before.trim_end_matches(is_separator))))
     })
 }
@@ -37,7 +39,7 @@ pub(super) fn stem_of(data: &Data, part: &Part) -> String {
     let node = part.source.and_then(|source| data.joints.get(source.joint.index())).map(|joint| &joint.name);
     let mesh = &data.meshes[part.mesh.index()].name;
     let stem = node.into_iter().chain([mesh]).find_map(|name| split_lod_name(name));
-    stem.map_or_else(|| node.unwrap_or(mesh).to_lowercase(), |(_, stem)| stem)
+    stem.map_or_else(|| node.unwrap_or(mesh).to_ascii_lowercase(), |(_, stem)| stem)
 }
 
 fn node_of(part: &Part) -> Option<JointId> {
@@ -48,7 +50,7 @@ fn node_of(part: &Part) -> Option<JointId> {
 }
 
 /// Each part's group and level, if it has any.
-fn levels_of(data: &Data, marks: &LodMarks) -> Vec<Option<(usize, u32)>> {
+fn levels_of(data: &Data, marks: &LodMarks, warnings: &mut Vec<String>) -> Vec<Option<(usize, u32)>> {
     let mut of_joint: Vec<Option<(usize, u32)>> = Vec::new();
     for (index, joint) in data.joints.iter().enumerate() {
         let inherited = joint.parent.and_then(|parent| of_joint[parent.index()]);
@@ -74,14 +76,51 @@ fn levels_of(data: &Data, marks: &LodMarks) -> Vec<Option<(usize, u32)>> {
             *level = own.map(|own| (NAMED, own));
         }
     }
+    settle_strays(data, &stems, &mut levels, warnings);
     levels
+}
+
+/// Deals with the parts that are named as coarser levels, but have no namesake in the finest.
+fn settle_strays(data: &Data, stems: &[String], levels: &mut [Option<(usize, u32)>], warnings: &mut Vec<String>) {
+    let mut by_level = BTreeMap::<u32, HashSet<&String>>::new();
+    for (level, stem) in levels.iter().zip(stems) {
+        if let Some((NAMED, level)) = level {
+            by_level.entry(*level).or_default().insert(stem);
+        }
+    }
+    let Some((&first, finest)) = by_level.first_key_value() else { return };
+    let has_plain_parts = levels.iter().any(Option::is_none);
+    // Where all that the finest level has is there too, nothing was merged into a stray, so it is a thing of its own.
+    let complete: HashSet<_> =
+        by_level.iter().filter(|(_, stems)| stems.is_superset(finest)).map(|(level, _)| level).collect();
+    let mut seen = HashSet::new();
+    let mut level_counts = HashMap::<_, usize>::new();
+    by_level.values().flatten().for_each(|stem| *level_counts.entry(stem).or_default() += 1);
+    for ((part, level), stem) in data.parts.iter().zip(levels).zip(stems) {
+        let Some((NAMED, number)) = *level else { continue };
+        let name = node_of(part)
+            .filter(|_| part.source.is_some())
+            .map_or(&data.meshes[part.mesh.index()].name, |it| &data.joints[it.index()].name);
+        if number == first && first > 0 && has_plain_parts && seen.insert(stem) {
+            warnings.push(format!("{} has no finer level, and is drawn with the parts that have none; if it stands in for them, add _LOD0 to their names", quoted(name)));
+        } else if !finest.contains(stem) && complete.contains(&number) && level_counts[&stem] == 1 {
+            *level = None;
+        } else if !finest.contains(stem) && seen.insert(stem) {
+            warnings.push(format!(
+                "{} is taken for a coarser level of other parts, and is not drawn up close; if it is none, rename it",
+                quoted(name)
+            ));
+        }
+    }
 }
 
 impl ModelBuilder {
     /// Makes authored LODs of the parts that are coarser levels of others. Every id so far must be in range.
     pub(crate) fn find_authored_lods(&mut self, marks: &LodMarks) {
         let data = &mut self.0;
-        let levels = levels_of(data, marks);
+        let mut warnings = Vec::new();
+        let levels = levels_of(data, marks, &mut warnings);
+        warnings.iter().for_each(|warning| data.warnings.push(warning));
         let mut groups = BTreeMap::<usize, BTreeMap<u32, Vec<Part>>>::new();
         for (part, (group, level)) in data.parts.iter().zip(&levels).filter_map(|(part, level)| Some((part, (*level)?)))
         {
@@ -140,13 +179,14 @@ mod tests {
     fn a_level_is_a_word_of_a_name() {
         for (name, level, stem) in [
             ("Body_LOD1", 1, "body"),
+            ("BodyLOD1", 1, "body"),
             ("lod 2", 2, ""),
             ("head_lod0_mesh", 0, "head_mesh"),
             ("Hair.LOD_12.001", 12, "hair.001"),
         ] {
             assert_eq!(split_lod_name(name), Some((level, stem.to_owned())));
         }
-        for name in ["Melody1", "Clod2", "Body_LOD", "Body_LOD1x", "LODs"] {
+        for name in ["Melody1", "Clod2", "CLOD2", "Body_LOD", "Body_LOD1x", "LODs"] {
             assert_eq!(split_lod_name(name), None, "{name}");
         }
     }

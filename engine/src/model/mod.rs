@@ -24,6 +24,7 @@ mod parts;
 mod rebind;
 mod repair;
 mod rigging;
+mod scale_joints;
 mod skeleton;
 mod stored;
 mod texturing;
@@ -49,6 +50,8 @@ pub(crate) use morph::OffsetsByVertex;
 pub use morph::{Morph, MorphTarget, VertexOffset};
 pub(crate) use rebind::{Rebound, rebind};
 pub(crate) use rigging::Rigging;
+#[cfg(feature = "fbx")]
+pub(crate) use scale_joints::SCALE_JOINT_SUFFIX;
 pub use skeleton::{Joint, Skin, Skinning};
 pub(crate) use tokens::name_tokens;
 pub use track::{Interpolation, Keys, Track};

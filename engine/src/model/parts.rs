@@ -51,7 +51,12 @@ impl Model {
             parts.extend(stays.then(|| part.clone()));
         }
         let authored_lods = self.authored_lods_with(&new_ids);
-        Self(Arc::new(Data { parts, authored_lods, ..Data::clone(&self.0) }))
+        let mut data = Data { parts, authored_lods, ..Data::clone(&self.0) };
+        if data.authored_lods.len() < self.authored_lods().len() {
+            data.warnings
+                .push("authored LODs that may show a removed part are dropped, and generated ones take their place");
+        }
+        Self(Arc::new(data))
     }
 }
 

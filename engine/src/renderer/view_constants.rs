@@ -31,10 +31,19 @@ pub(crate) fn describe(scene: &SceneSnapshot, camera: &Camera, settings: &Settin
         view.cascade_count = CASCADES;
         view.software_edge_texels = settings.far_edge_px;
         view.floor_y = scene.terrain.as_ref().map_or(0.0, |terrain| terrain.lowest_m) - view.eye.y;
-        let ground = scene.environment.ground.filter(|_| view.floor_y < 0.0);
-        view.floor_half_m = ground.map_or(0.0, |ground| (0.5 * ground.size_m).min(f32::MAX));
+        let is_floored = scene.environment.ground.is_some_and(|ground| is_above(&view, ground.size_m, distance_m));
+        // A lit particle looks up the shadow at its corners, which may be hidden while its middle shows.
+        view.culls_hidden_shadows = (is_floored && !scene.has_lit_particles).into();
     }
     following(view, &view)
+}
+
+/// Whether every ray of the view that gets below `floor_y` within `distance_m` has to pass through a ground of this size.
+fn is_above(view: &View, ground_size_m: f32, distance_m: f32) -> bool {
+    let corner_at = |depth_m: f32| view.corner * (view.lens.x * depth_m + view.lens.y);
+    let lowest_m = view.forward.y * view.near_m - corner_at(view.near_m).dot(vec2(view.right.y, view.up.y).abs());
+    let reach_m = view.eye.x.abs().max(view.eye.z.abs()) + corner_at(distance_m).extend(distance_m).length();
+    lowest_m > view.floor_y && reach_m < 0.5 * ground_size_m
 }
 
 /// The part of a view that follows from its camera.

@@ -115,7 +115,7 @@ fn a_texture_outside_the_asset_root_is_not_read() {
     std::fs::write(&file, ARM.replace(r"..\..\..\Work\Hero\maps\weave.psd", "../../private.png")).unwrap();
     let model = Importer::new().load(&file).unwrap();
     assert!(model.images().is_empty());
-    assert_warns(&model, "outside the asset root");
+    assert_warns(&model, "not at its path inside the asset root");
     assert_eq!(Importer::new().asset_root(folder.path()).load(&file).unwrap().images().len(), 1);
 }
 
@@ -215,4 +215,33 @@ fn the_limits_hold() {
         let loaded = load_with(&Importer::new().limits(limits), ARM.as_bytes(), &[]);
         assert!(matches!(loaded, Err(ImportError::TooLarge { limit, .. }) if limit == name), "{name}: {loaded:?}");
     }
+}
+
+#[test]
+fn a_clip_may_scale_a_joint_that_its_child_does_not_inherit_from() {
+    let still = ARM.replace("\"enum\", \"\", \"\",1", "\"enum\", \"\", \"\",2");
+    // The shoulder's width goes from 1 to 3 within the take.
+    let swelling = still
+        .replace("53,3, \"Lcl Rotation\"", "53,2, \"Lcl Scaling\"")
+        .replace("d|Z", "d|X")
+        .replace("a: 0,180", "a: 1,5");
+    let others = "::R\", \"\" {\nProperties70: {\nP: \"d|Y\", \"Number\", \"\", \"A\",1\nP: \"d|Z\", \"Number\", \"\", \"A\",1\n}";
+    let source = load(swelling.replace("::R\", \"\" {", others)).unwrap();
+    let model = load(still).unwrap().with_clips_from([&source]).unwrap();
+    let expected = source.pose(ClipId::new(1), 1.0).unwrap();
+    let actual = model.pose(model.clip("model").unwrap(), 1.0).unwrap();
+    let points = |pose: throng::PosedModel| Vec::from_iter(pose.parts.into_iter().flat_map(|part| part.positions));
+    let (expected, actual) = (points(expected), points(actual));
+    assert!(expected.iter().any(|point| point.distance(vec3(0.3, 0.0, 0.2)) < 1e-4), "{expected:?}");
+    assert!(expected.iter().zip(&actual).all(|(a, b)| a.distance(*b) < 1e-4), "{expected:?} {actual:?}");
+}
+
+#[test]
+fn a_thing_is_hidden_only_if_all_its_levels_are() {
+    const HIDDEN: &str = "P: \"Visibility\", \"Visibility\", \"\", \"A\",0";
+    let nodes = [(60, "Hat", HIDDEN), (62, "Hat_LOD1", ""), (64, "Helmet_LOD0", HIDDEN), (66, "Helmet_LOD1", HIDDEN)];
+    let (objects, connections): (String, String) =
+        nodes.into_iter().map(|(id, name, properties)| triangle(id, name, properties, 0)).unzip();
+    let model = load(arm_with(&objects, &connections)).unwrap();
+    assert_eq!((model.part_names(), model.authored_lods().len()), (vec!["Hat", "Sleeve"], 1));
 }

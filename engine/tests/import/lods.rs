@@ -6,7 +6,7 @@ use std::fmt::Write;
 use serde_json::json;
 use throng::{Model, PreparedModel};
 
-use crate::fixture::{Gltf, load};
+use crate::fixture::{Gltf, assert_warns, load};
 
 /// An OBJ file of balls with a radius of 1, each with its name, its number of rings and its place along X.
 fn balls(balls: &[(&str, usize, f32)]) -> Model {
@@ -70,4 +70,19 @@ fn msft_lod_nodes_take_the_place_of_the_node_that_lists_them() {
         [("near", hand), ("middle", hand), ("far", hand)]
     );
     assert_eq!((model.parts().len(), model.warnings().len()), (1, 0));
+}
+
+#[test]
+fn a_name_that_has_no_finer_level_is_a_part_of_its_own_or_a_warning() {
+    let with_nodes = |names: &[&str]| {
+        let mut gltf = Gltf::triangle();
+        gltf.json["nodes"] = names.iter().map(|name| json!({"name": name, "mesh": 0})).collect();
+        gltf.json["meshes"][0]["name"] = "mesh".into();
+        gltf.json["scenes"][0]["nodes"] = (0..names.len()).collect();
+        gltf.model()
+    };
+    let model = with_nodes(&["Body_LOD0", "Body_LOD1", "Sword_LOD1"]);
+    assert_eq!((model.part_names(), model.warnings()), (vec!["Body_LOD0", "mesh", "Sword_LOD1"], &[][..]));
+    assert_warns(&with_nodes(&["Hat_LOD0", "Sword_LOD2"]), r#""Sword_LOD2" is taken for a coarser level"#);
+    assert_warns(&with_nodes(&["SK_Hero", "Hero_LOD1"]), r#""Hero_LOD1" has no finer level"#);
 }

@@ -112,3 +112,20 @@ fn the_cache_stays_within_its_size_and_touches_no_other_file() {
     let unusable = Preparer::new().cache(folder.path().join("notes.lods/below"), u64::MAX);
     assert!(unusable.prepare(&dressed(0)).is_ok());
 }
+
+#[test]
+fn a_new_texture_replaces_vertex_colours_and_the_old_image() {
+    let mut gltf = Gltf::character();
+    gltf.attribute("COLOR_0", "VEC3", &[1.0f32, 0.0, 0.0].repeat(3));
+    let dress = |model: &Model| model.with_texture(Image::new("plain", 8, 8, vec![9; 256]), None).unwrap();
+    let model = dress(&dress(&gltf.model()));
+    assert_eq!(model.meshes()[0].colors, [throng::glam::Vec4::ONE; 3]);
+    assert_eq!(Vec::from_iter(model.images().iter().map(|image| image.width)), [1, 1, 8]);
+}
+
+#[test]
+fn compressed_textures_are_not_used_where_plain_ones_are_asked_for() {
+    let stored = load(Preparer::new().to_bytes(&dressed(1)).unwrap()).unwrap();
+    let plain = Preparer::new().compress_textures(false);
+    assert_eq!(plain.prepare(&stored).unwrap().memory(), plain.prepare(&dressed(1)).unwrap().memory());
+}

@@ -24,8 +24,10 @@ pub fn run(args: &PrepareArgs) -> Result<()> {
         dual_quaternion: args.dual_quaternion,
         ..ModelDesc::of(&args.file)
     };
+    let has_root_motion = args.root_motion;
     let library = Arc::new(Library::new(&args.files));
-    let bytes = load_with_progress(&library, "preparing", move |library| library.prepared_file(&desc))?;
+    let bytes =
+        load_with_progress(&library, "preparing", move |library| library.prepared_file(&desc, has_root_motion))?;
     files::write(&output, &bytes)?;
     eprintln!("wrote {} ({:.1} MB)", shown(&output), bytes.len() as f64 / 1e6);
     Ok(())

@@ -20,5 +20,7 @@ pub(super) fn without(model: Model, names: &[String]) -> Result<Model> {
         };
         hidden.extend(model.parts_named(name).map_err(unknown).at(&[&index.to_string()])?);
     }
-    Ok(model.without_parts(&hidden))
+    let without = model.without_parts(&hidden);
+    super::import::warn(&without, &without.warnings()[model.warnings().len()..]);
+    Ok(without)
 }

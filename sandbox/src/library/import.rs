@@ -42,10 +42,12 @@ pub fn import_clips(path: &Path, importer: &Importer) -> Result<Vec<Model>> {
 pub fn with_clips(model: Model, paths: &[PathBuf], mut open: impl FnMut(&Path) -> Result<Vec<Model>>) -> Result<Model> {
     let mut sources = Vec::new();
     for path in paths {
-        // The model's own file often lies in its pack, and it has those clips already.
+        // The model's own file often lies in its pack, and it has those clips already. An only one is taken again, for the
+        // file's name and to be played with the others.
+        let has_one_motion = model.clips().iter().filter(|clip| clip.moves()).count() == 1;
         let is_own =
             |source: &Model| !path.is_file() && same_file::is_same_file(source.name(), model.name()).unwrap_or(false);
-        sources.extend(open(path)?.into_iter().filter(|source| !is_own(source)));
+        sources.extend(open(path)?.into_iter().filter(|source| has_one_motion || !is_own(source)));
     }
     if sources.is_empty() {
         return Ok(model);
@@ -55,7 +57,7 @@ pub fn with_clips(model: Model, paths: &[PathBuf], mut open: impl FnMut(&Path) -
     Ok(borrower)
 }
 
-fn warn(model: &Model, warnings: &[String]) {
+pub(super) fn warn(model: &Model, warnings: &[String]) {
     for warning in warnings {
         eprintln!("warning: {}: {}", escaped(model.name()), escaped(warning));
     }

@@ -123,9 +123,10 @@ impl Library {
     }
 
     /// The contents of the model's prepared file.
-    pub fn prepared_file(&self, desc: &ModelDesc) -> Result<Vec<u8>> {
+    pub fn prepared_file(&self, desc: &ModelDesc, has_root_motion: bool) -> Result<Vec<u8>> {
         let progress = lock(&self.progress).push_mut(ModelProgress::default()).clone();
         let model = self.assemble(desc, progress.importing, &mut Vec::new())?;
+        let model = if has_root_motion { model.with_found_root_motion() } else { model };
         Ok(self.preparer.clone().progress(progress.preparing).to_bytes(&model)?)
     }
 

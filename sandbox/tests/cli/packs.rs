@@ -17,7 +17,7 @@ fn a_folder_gives_its_clips_and_a_picture_dresses_the_model() {
             clips.as_array().unwrap().iter().filter(|clip| clip["tracks"] != 0).map(|clip| clip["name"].clone()),
         )
     };
-    assert_eq!(moving("pack"), ["bend", "flex", "wave"]);
+    assert_eq!(moving("pack"), ["bend", "arm", "flex", "wave"]);
     assert_eq!(moving("pack/w*.FBX"), ["bend", "wave"]);
 
     let red = |command: &str| {

@@ -124,8 +124,8 @@ super::define::shared! {
         sub_pixel_step: f32,
         /// The height of the ground's lowest point, relative to the eye. A shadow of the sun ends there.
         floor_y: f32,
-        /// How far the ground reaches from the world's origin, along x and z. It is 0 if no ground hides what is under it.
-        floor_half_m: f32,
+        /// 1 if the ground hides all that lies under it, and shadows are looked up only at points that show.
+        culls_hidden_shadows: u32,
         shadow_views: [ShadowView; MAX_SHADOW_VIEWS as usize],
     }
 

@@ -24,7 +24,7 @@ impl Model {
         Ok((builder.build()?, clip))
     }
 
-    /// A copy of the model with all the clips of `sources` after its own, in order. The model's ids stay valid.
+    /// A copy of the model with the clips of `sources` after its own, in order, but for empty ones. The model's ids stay valid.
     ///
     /// On the same skeleton, humanoid or not, a clip is bound by name and keeps its keys. Between other humanoids it is
     /// [retargeted](JointMap::retarget). What can be neither is an error that names the joints.
@@ -40,10 +40,12 @@ impl Model {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn with_clips_from<'a>(&self, sources: impl IntoIterator<Item = &'a Self>) -> Result<Self, MotionError> {
-        let mut builder = ModelBuilder::from(self);
+        let sources = Vec::from_iter(sources);
+        let target = self.with_scale_joints_of(&sources)?;
+        let mut builder = ModelBuilder::from(&target);
         builder.begin_borrowed_clips();
         for source in sources {
-            add_clips(&mut builder, source, self)?;
+            add_clips(&mut builder, source, &target)?;
         }
         let model = builder.build()?;
         let has_root_motion = !self.root_path(ClipId::new(0)).is_empty();
@@ -56,11 +58,17 @@ fn add_clips(builder: &mut ModelBuilder, source: &Model, target: &Model) -> Resu
         return Err(MotionError::NoClips { model: source.name().to_owned() });
     }
     let map = JointMap::guess(source, target);
-    let names = clip_names(source);
-    let transfers: Vec<_> = (0..names.len()).into_par_iter().map(|index| map.transfer(ClipId::new(index))).collect();
+    // Many FBX files begin with an empty take.
+    let has_tracks = |clip: &usize| !source.clips()[*clip].tracks.is_empty();
+    let mut indices: Vec<_> = (0..source.clips().len()).filter(has_tracks).collect();
+    if indices.is_empty() {
+        indices.push(0);
+    }
+    let names = clip_names(source, &indices);
+    let transfers: Vec<_> = indices.par_iter().map(|&index| map.transfer(ClipId::new(index))).collect();
     make_room_for(&names, builder.clips_mut());
     let mut all_left_out = Vec::new();
-    for (index, (transfer, name)) in transfers.into_iter().zip(names).enumerate() {
+    for (index, (transfer, name)) in indices.into_iter().zip(transfers.into_iter().zip(names)) {
         let tracks = match transfer? {
             Transfer::ByName { clip, left_out } => {
                 all_left_out.extend(left_out);
@@ -87,9 +95,10 @@ fn add_clips(builder: &mut ModelBuilder, source: &Model, target: &Model) -> Resu
 
 /// The names that a source's clips get. Motion libraries give every clip the same name, such as `mixamo.com`, and some
 /// add a still T-pose to each file, so a file's only moving clip is named after the file.
-fn clip_names(source: &Model) -> Vec<String> {
-    let mut names: Vec<_> = source.clips().iter().map(|clip| clip.name.clone()).collect();
-    let moving: Vec<_> = (0..names.len()).filter(|&clip| names.len() == 1 || source.clips()[clip].moves()).collect();
+fn clip_names(source: &Model, indices: &[usize]) -> Vec<String> {
+    let mut names: Vec<_> = indices.iter().map(|&clip| source.clips()[clip].name.clone()).collect();
+    let moving: Vec<_> =
+        (0..names.len()).filter(|&clip| names.len() == 1 || source.clips()[indices[clip]].moves()).collect();
     if let (&[only], Some(stem)) = (&moving[..], Path::new(source.name()).file_stem()) {
         let name = stem.to_string_lossy().into_owned();
         names.iter_mut().filter(|other| **other == name).for_each(|other| other.push_str(".still"));

@@ -74,7 +74,7 @@ impl Importer {
     }
 
     /// Reads a file of clips, or on all cores a *clip pack*: the [files](clip_files) in a folder, or those that match a pattern
-    /// such as `clips/run_*.fbx`. Of a pack, the files in which nothing moves are left out, as the character's own usually is.
+    /// such as `clips/run_*.fbx`. Of a pack, the files without clips are left out, and so are characters that stand still.
     ///
     /// ```no_run
     /// let importer = throng::import::Importer::new();
@@ -93,7 +93,8 @@ impl Importer {
             let model = self.clone().progress(self.progress.stage(0.0, 0.0)).load(file)?;
             self.progress
                 .report(done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) as f32 / files.len() as f32)?;
-            Ok(model.clips().iter().any(Clip::moves).then_some(model))
+            let is_held_pose = |clip: &Clip| model.parts().is_empty() && !clip.tracks.is_empty();
+            Ok(model.clips().iter().any(|clip| clip.moves() || is_held_pose(clip)).then_some(model))
         };
         // Collected first, so that the error is always that of the first bad file.
         let loaded: Vec<_> = files.par_iter().with_max_len(1).map(load).collect();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::cache::{Cache, Key};
 use super::derived::Derived;
-use super::{PrepareError, PreparedModel};
+use super::{PrepareError, PreparedModel, TexelFormat};
 use crate::Progress;
 use crate::asset::container;
 use crate::model::Model;
@@ -79,7 +79,7 @@ impl Preparer {
     }
 
     /// Prepares `model`, on all cores. One that was imported from a prepared file and has not been changed since is only
-    /// unpacked, and keeps the options that it was saved with.
+    /// unpacked, unless its textures are compressed and should not be.
     pub fn prepare(&self, model: &Model) -> Result<PreparedModel, PrepareError> {
         let prepared = PreparedModel::pack(model, self.derive(model)?);
         self.progress.report(1.0)?;
@@ -110,7 +110,10 @@ impl Preparer {
     fn derive(&self, model: &Model) -> Result<Derived, PrepareError> {
         self.progress.report(0.0)?;
         if let Some(stored) = model.stored_lods() {
-            return Derived::from_bytes(stored, model);
+            let derived = Derived::from_bytes(stored, model)?;
+            if self.compresses_textures || derived.mip_chains.values().all(|chain| chain.format == TexelFormat::Rgba8) {
+                return Ok(derived);
+            }
         }
         let make = || Derived::new(model, self.compresses_textures, &self.progress.stage(0.0, 0.98));
         let Some(cache) = &self.cache else { return make() };

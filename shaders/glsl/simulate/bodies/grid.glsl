@@ -10,9 +10,10 @@ layout(binding = AUTO) buffer Bodies { BodyRecord bodies[]; };
 // A solid ball's moment of inertia is 0.4 of its mass times its radius squared.
 const float EASE_OF_TURNING = 2.5;
 
-// A position in units of cells. The clamp keeps it within an integer.
+// A position in units of cells. The clamp keeps it within an integer. The kernels that count and that sort must round it alike.
 vec3 on_grid(vec3 position) {
-    return clamp(position / params.cell_m, -1e9, 1e9);
+    precise vec3 cells = position / params.cell_m;
+    return clamp(cells, -1e9, 1e9);
 }
 
 ivec3 cell_of(vec3 position) {

@@ -57,7 +57,7 @@ Footprint footprint_between(vec3 low, vec3 high) {
 // Whether all that the sun's shadow of a box can fall on is occluded. The shadow ends at the ground, so it lies within
 // the convex hull of the box and of the patch where it lands. `cascade` is the coarsest that it casts into.
 bool is_shadow_occluded(Box box, uint cascade) {
-    if (view.sun_direction.y >= 0.0) return false;
+    if (view.culls_hidden_shadows == 0u || view.sun_direction.y >= 0.0) return false;
     float margin = SHADOW_FILTER_TEXELS * view.shadow_views[cascade].texel_m;
     vec3 reach = abs(box.axes[0]) + abs(box.axes[1]) + abs(box.axes[2]) + margin;
     vec3 low = box.center - reach;
@@ -69,8 +69,6 @@ bool is_shadow_occluded(Box box, uint cascade) {
     vec2 from_top = per_metre_of_fall.xz * (high.y - view.floor_y);
     vec3 patch_low = vec3(low.xz + min(from_bottom, from_top), view.floor_y).xzy;
     vec3 patch_high = vec3(high.xz + max(from_bottom, from_top), view.floor_y).xzy;
-    vec2 farthest = max(abs(view.eye.xz + patch_low.xz), abs(view.eye.xz + patch_high.xz));
-    if (!(max(farthest.x, farthest.y) < view.floor_half_m)) return false;
 
     Footprint own = footprint_between(low, high);
     Footprint landed = footprint_between(patch_low, patch_high);

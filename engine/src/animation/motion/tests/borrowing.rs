@@ -193,7 +193,12 @@ fn what_cannot_be_bound_is_named() {
 #[test]
 fn a_lone_motion_takes_its_file_s_name_from_any_earlier_clip() {
     let mut file = Remake::of(character());
-    file.clips = vec![Clip::new("T-pose", Vec::new()), file.clips.swap_remove(run().clip.index())];
+    let held = Track::Scale(character().joint("Hips").unwrap(), Keys::constant(Vec3::ONE));
+    file.clips = vec![
+        Clip::new("Take 001", Vec::new()),
+        Clip::new("T-pose", vec![held]),
+        file.clips.swap_remove(run().clip.index()),
+    ];
     file.name = "clips/Walk.fbx".to_owned();
     let file = file.build();
     let model = character().with_clips_from([&file, &file]).unwrap();

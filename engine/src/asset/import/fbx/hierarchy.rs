@@ -9,7 +9,7 @@ use super::convert::transform;
 use super::takes::Take;
 use crate::asset::import::context::Context;
 use crate::asset::import::error::Result;
-use crate::model::{Joint, JointId, LodMarks, ModelBuilder};
+use crate::model::{Joint, JointId, LodMarks, ModelBuilder, SCALE_JOINT_SUFFIX, split_lod_name};
 use crate::text::label;
 
 /// A scale within this of 1 is an exporter's rounding.
@@ -89,7 +89,13 @@ pub(super) fn read<'a>(
     {
         let helped = node.children.iter().filter(|child| is_helper(child)).flat_map(|helper| &helper.children);
         let levels = (&node.children).into_iter().chain(helped).filter(|child| !is_helper(child));
-        let joints: Vec<_> = levels.filter_map(|level| hierarchy.joint(level)).collect();
+        let mut levels: Vec<_> = levels.collect();
+        // Some exporters lose that order, and keep the names.
+        let number = |level: &&ufbx::Node| split_lod_name(&level.element.name).map(|(number, _)| number);
+        if levels.iter().all(|level| number(level).is_some()) {
+            levels.sort_by_cached_key(number);
+        }
+        let joints: Vec<_> = levels.into_iter().filter_map(|level| hierarchy.joint(level)).collect();
         hierarchy.lod_marks.extend(joints.into_iter().zip((0..).map(|level| (group, level))));
     }
     Ok(hierarchy)
@@ -104,7 +110,7 @@ fn joint_name(node: &ufbx::Node) -> String {
         owner.element.name.to_string()
     };
     match (node.is_scale_helper, node.is_geometry_transform_helper) {
-        (true, _) => format!("{name} (scale)"),
+        (true, _) => name + SCALE_JOINT_SUFFIX,
         (_, true) => format!("{name} (geometry)"),
         _ => name,
     }

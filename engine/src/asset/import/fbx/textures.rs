@@ -13,7 +13,7 @@ use crate::model::{ImageId, Texture, Wrap};
 use crate::text::quoted;
 
 /// Packs are made with layered or very large pictures, and shipped with copies of these kinds.
-const SHIPPED_ENDINGS: [&str; 3] = ["png", "tga", "jpg"];
+const SHIPPED_ENDINGS: [&str; 4] = ["png", "tga", "jpg", "jpeg"];
 /// How many of the last folders of the artist's path may have been copied along with the picture.
 const COPIED_FOLDERS: usize = 3;
 
@@ -83,36 +83,26 @@ impl<'a> Textures<'a> {
         } else {
             &texture.content
         };
-        let image = if embedded.is_empty() {
-            self.search(&paths, name, &element)
-        } else {
-            self.context.budget.add_data(embedded.len(), 1)?;
-            self.images.add(self.context, element.clone(), name, embedded.to_vec()).within(|| element)
-        };
+        self.context.budget.add_data(embedded.len(), 1)?;
+        let image = self.search(embedded, &paths, name, &element).within(|| &element);
         let image = self.context.optional(image, LEFT_OUT)?;
         self.by_file.insert(key, image);
         Ok(image)
     }
 
-    /// Takes the first picture that can be read, of those that `paths` may stand for.
-    fn search(&mut self, paths: &[&str], name: &str, element: &str) -> Result<ImageId> {
-        let mut first_refusal = None;
-        for place in places(paths, self.stem) {
-            let Some(bytes) = self.context.side_file_if_any(&place)? else { continue };
-            match self.images.add(self.context, element.to_owned(), name, bytes) {
+    /// Takes the first picture that can be read: the embedded one, or one that `paths` may stand for.
+    fn search(&mut self, embedded: &[u8], paths: &[&str], name: &str, element: &str) -> Result<ImageId> {
+        let (context, mut first_refusal) = (self.context, None);
+        let on_disk =
+            places(paths, self.stem).into_iter().filter_map(|place| context.side_file_if_any(&place).transpose());
+        for bytes in (!embedded.is_empty()).then(|| Ok(embedded.to_vec())).into_iter().chain(on_disk) {
+            match self.images.add(context, element.to_owned(), name, bytes?) {
                 Ok(image) => return Ok(image),
                 Err(fault) => first_refusal = first_refusal.or(Some(fault.into_warning()?)),
             }
         }
-        match (first_refusal, paths.first()) {
-            (Some(cause), _) => Err(Fault::invalid(InvalidKind::Undecodable, cause)).within(|| element),
-            // This says why it cannot be read, as when it lies outside the asset root.
-            (None, Some(path)) => self
-                .context
-                .side_file(path)
-                .and_then(|bytes| self.images.add(self.context, element.to_owned(), name, bytes)),
-            (None, None) => Err(Fault::invalid(InvalidKind::FileName, "it has no path")).within(|| element),
-        }
+        let not_found = || "is not at its path inside the asset root, nor beside the model or in `textures`".to_owned();
+        Err(Fault::invalid(InvalidKind::Undecodable, first_refusal.unwrap_or_else(not_found)))
     }
 }
 
@@ -125,7 +115,8 @@ fn places(paths: &[&str], stem: &str) -> Vec<String> {
         let tails = (1..=steps.len().min(COPIED_FOLDERS + 1)).rev().map(|count| steps[steps.len() - count..].join("/"));
         places.extend(tails);
         places.extend(
-            [&format!("{stem}.fbm"), "textures", "../textures"].map(|folder| format!("{folder}/{}", file_name(&path))),
+            [&format!("{stem}.fbm"), "textures", "materials", "../textures"]
+                .map(|folder| format!("{folder}/{}", file_name(&path))),
         );
     }
     let bare: Vec<_> = places

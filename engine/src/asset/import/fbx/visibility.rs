@@ -1,5 +1,7 @@
 //! Which meshes are meant to be seen.
 
+use std::collections::{HashMap, HashSet};
+
 use super::hierarchy::{Hierarchy, index_of, owner_of};
 use crate::asset::import::context::Context;
 use crate::model::split_lod_name;
@@ -28,14 +30,12 @@ impl<'a> DrawnNode<'a> {
 /// The nodes with meshes, without collision shapes and without what the artist has hidden, unless that leaves nothing.
 pub(super) fn drawn_nodes<'a>(context: &Context, hierarchy: &Hierarchy<'a>) -> Vec<DrawnNode<'a>> {
     let mut is_hidden = vec![false; hierarchy.nodes.iter().map(|node| index_of(node) + 1).max().unwrap_or(0)];
+    let shown_at_another_level = levels_of_shown_things(hierarchy);
     let (mut drawn, mut left_out) = (Vec::new(), Vec::new());
     for &node in &hierarchy.nodes {
         let name = &owner_of(node).element.name;
-        // An editor shows one LOD at a time, and hides the others.
-        let is_lod = split_lod_name(name).is_some()
-            || hierarchy.joint(node).is_some_and(|joint| hierarchy.lod_marks.contains_key(&joint));
         // A hidden skeleton does not hide the props that hang on it.
-        let hides = !node.visible && !is_lod && node.bone.is_none();
+        let hides = !node.visible && node.bone.is_none() && !shown_at_another_level.contains(&index_of(node));
         let inherited = node.parent.as_deref().is_some_and(|parent| is_hidden.get(index_of(parent)) == Some(&true));
         is_hidden[index_of(node)] = hides || inherited;
         let is_collision = COLLISION_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
@@ -51,4 +51,28 @@ pub(super) fn drawn_nodes<'a>(context: &Context, hierarchy: &Hierarchy<'a>) -> V
         context.warn(format!("hidden meshes and collision shapes are left out: {}", listed(&names)));
     }
     drawn
+}
+
+/// The indices of the nodes that are levels of something that is shown at any level. An editor shows one at a time.
+fn levels_of_shown_things(hierarchy: &Hierarchy) -> HashSet<usize> {
+    #[derive(PartialEq, Eq, Hash)]
+    enum Thing {
+        Group(usize),
+        Named(String),
+    }
+    let mut things = HashMap::<Thing, (bool, Vec<&ufbx::Node>)>::new();
+    for &node in &hierarchy.nodes {
+        let name = &node.element.name;
+        let (thing, is_level) =
+            match (hierarchy.joint(node).and_then(|joint| hierarchy.lod_marks.get(&joint)), split_lod_name(name)) {
+                (Some(&(group, _)), _) => (Thing::Group(group), true),
+                (None, Some((_, stem))) => (Thing::Named(stem), true),
+                (None, None) => (Thing::Named(name.to_ascii_lowercase()), false),
+            };
+        let (has_levels, nodes) = things.entry(thing).or_default();
+        *has_levels |= is_level;
+        nodes.extend((!name.is_empty()).then_some(node));
+    }
+    let shown = things.into_values().filter(|(has_levels, nodes)| *has_levels && nodes.iter().any(|node| node.visible));
+    shown.flat_map(|(_, nodes)| nodes).map(index_of).collect()
 }
