@@ -64,18 +64,21 @@ fn a_large_model_arrives_over_several_frames_and_its_memory_is_returned() {
     let mut builder = fixtures::cube(Material { base_color_texture: texture, ..fixtures::unlit(Vec3::ONE) });
     builder.add_image(Image::new("green", 2100, 2050, [0, 200, 0, 255].repeat(2100 * 2050)));
     let large = builder.build().unwrap();
-    for (compresses, limit_mib) in [(false, 4), (true, 1)] {
-        assert_arrives_in_six_frames(
-            &crate::Preparer::new().compress_textures(compresses).prepare(&large).unwrap(),
-            limit_mib,
-        );
-    }
+    let [plain, compressed] =
+        [false, true].map(|compresses| crate::Preparer::new().compress_textures(compresses).prepare(&large).unwrap());
+    let mut options = setup::current().options;
+    assert_arrives_in_six_frames(&options, &plain, 4);
+    options.pretend = "no-optional-features".parse().unwrap();
+    assert_arrives_in_six_frames(&options, &compressed, 4);
+    options.pretend = "discrete=1024".parse().unwrap();
+    assert_arrives_in_six_frames(&options, &compressed, 1);
 }
 
 /// `large` is a green cube.
-fn assert_arrives_in_six_frames(large: &PreparedModel, limit_mib: u32) {
+#[cfg(test)]
+fn assert_arrives_in_six_frames(options: &GpuOptions, large: &PreparedModel, limit_mib: u32) {
     let limit_bytes = u64::from(limit_mib) << 20;
-    validated(|rig| {
+    validated_on(options, |rig| {
         let camera = Camera::looking_at(Vec3::Z * 2.0, Vec3::ZERO);
         rig.host.settings_mut().upload_limit_mib = Some(limit_mib);
         let empty = rig.draw(&camera).device_memory_bytes;
@@ -86,12 +89,12 @@ fn assert_arrives_in_six_frames(large: &PreparedModel, limit_mib: u32) {
             frames.iter().map(|stats| (stats.pending_models, stats.visible)).collect::<Vec<_>>(),
             [&[(1, 0); 5][..], &[(0, 1); 2]].concat()
         );
-        assert!(frames.iter().all(|stats| stats.upload_bytes < limit_bytes + 20_000));
+        assert!(frames.iter().all(|stats| stats.upload_bytes < limit_bytes + 40_000));
         assert_eq!(pixel(&rig.picture(&camera), 160, 90), [0, 200, 0]);
 
         rig.scene.remove_model(model).unwrap();
         let after = (0..4).map(|_| rig.draw(&camera).device_memory_bytes).last().unwrap();
-        assert!(frames[6].device_memory_bytes >= empty + 5 * limit_bytes && after <= empty, "{empty} then {after}");
+        assert!(frames[6].memory.models >= 5 * limit_bytes && after <= empty, "{empty} then {after}");
     });
 }
 

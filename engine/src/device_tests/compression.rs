@@ -61,19 +61,35 @@ fn patterned_ball() -> Model {
     fixtures::still(&mut builder, [(fixtures::ball(), material)])
 }
 
+#[cfg_attr(test, test)]
+pub(super) fn colours_and_normals_survive() {
+    validated(|rig| assert_looks_the_same(rig, &patterned_ball()));
+}
+
+/// On a card, since a software driver gets the blocks decoded.
 #[test]
-fn colours_and_normals_survive_with_and_without_block_compression_on_the_device() {
-    for no_optional_features in [false, true] {
-        let mut options = setup::current().options;
-        options.pretend.no_optional_features = no_optional_features;
-        validated_on(&options, |rig| assert_looks_the_same(rig, &patterned_ball()));
-    }
+fn blocks_look_the_same_as_they_are_and_take_a_quarter_of_the_device_s_memory() {
+    pretending("discrete=1024", |rig| {
+        let model = patterned_ball();
+        assert_looks_the_same(rig, &model);
+        let model = model.with_texture(Image::new("large", 2048, 2048, vec![99; 16 << 20]), None).unwrap();
+        let [plain, compressed] = [false, true].map(|compresses| {
+            let before = (0..4).map(|_| rig.draw(&head_on()).memory.models).last().unwrap();
+            let id =
+                rig.scene.add_model(&Preparer::new().compress_textures(compresses).prepare(&model).unwrap()).unwrap();
+            let after = (0..4).map(|_| rig.draw(&head_on()).memory.models).last().unwrap();
+            rig.scene.remove_model(id).unwrap();
+            after - before
+        });
+        note(format!("{compressed} bytes against {plain}"));
+        assert!(plain > 20 << 20 && (0.24..0.26).contains(&(compressed as f64 / plain as f64)));
+    });
 }
 
 #[test]
 #[ignore = "needs the corpus"]
 fn the_corpus_stays_within_40_db() {
-    validated(|rig| {
+    pretending("discrete=1024", |rig| {
         rig.host.resize([720, 720]).unwrap();
         for name in ["CesiumMan.glb", "Fox.glb", "Knight.glb"] {
             assert_looks_the_same(rig, &crate::import::load(fixtures::corpus("gltf").join(name)).unwrap());
@@ -97,5 +113,7 @@ fn a_ktx2_image_reaches_the_device_as_its_transcoder_gives_it() {
         .transcode(0, basisu::TargetFormat::Bc7Rgba, basisu::DecodeFlags::NONE)
         .unwrap();
     assert_eq!((first.format, first.bytes), (TexelFormat::Bc7, &blocks[..]));
-    validated(|rig| assert!(differing(&portrait(rig, &plain).0, &portrait(rig, &compressed).0, 8) < 20));
+    pretending("discrete=1024", |rig| {
+        assert!(differing(&portrait(rig, &plain).0, &portrait(rig, &compressed).0, 8) < 20)
+    });
 }

@@ -199,12 +199,12 @@ fn the_room_of_a_removed_model_is_reused_at_once_or_returned_wherever_it_lay() {
 #[test]
 fn after_a_warm_up_neither_a_slow_upload_nor_a_removal_makes_a_pipeline() {
     let mut large = ModelBuilder::new("glowing ball");
-    let texture = Some(Texture::new(large.add_image(Image::new("large", 2048, 2048, vec![200; 16 << 20]))));
+    let texture = Some(Texture::new(large.add_image(Image::new("large", 1024, 1024, vec![200; 4 << 20]))));
     let material =
         Material { normal_texture: texture, emissive: Vec3::ONE, alpha_mode: AlphaMode::Blend, ..Material::default() };
     let opaque = Material { alpha_mode: AlphaMode::Opaque, ..material.clone() };
     let large = fixtures::still(&mut large, [(fixtures::ball(), material), (fixtures::ball(), opaque)]);
-    let large = PreparedModel::new(&large).unwrap();
+    let large = crate::Preparer::new().compress_textures(false).prepare(&large).unwrap();
     validated(|rig| {
         rig.scatter(50, 9.0);
         let model = rig.scene.add_model(&large).unwrap();

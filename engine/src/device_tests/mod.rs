@@ -10,7 +10,6 @@ mod bodies;
 mod capacity;
 mod changes;
 mod cloth;
-#[cfg(test)]
 mod compression;
 mod emitting;
 #[cfg(test)]

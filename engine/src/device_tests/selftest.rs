@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 
 use super::setup::{self, Setup};
 use super::{
-    attachments, blending, bodies, capacity, changes, cloth, emitting, golden, graphs, inspecting, kernels, lights,
-    lod, many_models, motion, paging, particles, posing, selection, shading, sprites, steering,
+    attachments, blending, bodies, capacity, changes, cloth, compression, emitting, golden, graphs, inspecting,
+    kernels, lights, lod, many_models, motion, paging, particles, posing, selection, shading, sprites, steering,
 };
 use crate::{GpuOptions, Picture, Shaders};
 
@@ -78,6 +78,7 @@ pub const CHECKS: &[Check] = &[
     check("picking", inspecting::a_pick_finds_the_character_and_the_point_under_a_pixel),
     check("debug lines", inspecting::skeletons_and_bounds_are_drawn_where_they_are),
     check("many models at once", many_models::each_model_looks_the_same_wherever_it_lies_among_the_others),
+    check("compressed textures", compression::colours_and_normals_survive),
     check("paged buffers", paging::a_scene_in_paged_buffers_gives_the_same_picture),
     check("picture of a crowd by day", golden::a_crowd_on_hills_with_every_effect),
     check("picture of a crowd by night", golden::a_crowd_with_lights_at_night),

@@ -34,6 +34,8 @@ pub(super) struct Adapter {
     pub has_64_bit_atomics: bool,
     pub has_anisotropy: bool,
     pub has_block_compression: bool,
+    /// Whether it pretends to be a discrete card.
+    pub is_pretended_card: bool,
     /// Whether shaders can index a [`TextureTable`](super::TextureTable).
     pub has_descriptor_indexing: bool,
     pub has_memory_budget: bool,
@@ -141,6 +143,7 @@ impl Adapter {
             has_64_bit_atomics: false,
             has_anisotropy: false,
             has_block_compression: false,
+            is_pretended_card: false,
             has_descriptor_indexing: false,
             has_memory_budget: lists(&extensions, ash::ext::memory_budget::NAME),
             is_before_1_3: api_version < vk::API_VERSION_1_3,
@@ -159,6 +162,7 @@ impl Adapter {
     pub fn pretend(&mut self, pretence: &Pretence) {
         pretence.tighten(&mut self.limits);
         self.pretended_memory = self.memory.pretending(pretence);
+        self.is_pretended_card = pretence.discrete_mib.is_some();
         if pretence.no_optional_features {
             self.has_64_bit_atomics = false;
             self.has_anisotropy = false;
@@ -291,6 +295,7 @@ mod tests {
             has_descriptor_indexing: false,
             has_anisotropy: false,
             has_block_compression: false,
+            is_pretended_card: false,
             is_portability_subset: false,
             is_before_1_3: false,
         };

@@ -149,8 +149,11 @@ impl Device {
         self.gpu().0.adapter.has_descriptor_indexing
     }
 
-    pub fn has_block_compression(&self) -> bool {
-        self.gpu().0.adapter.has_block_compression
+    /// Whether BC textures stay compressed. A software driver would decode a block again for each texel that it reads, which
+    /// doubles the time of a textured frame, and its memory is the host's anyway.
+    pub fn keeps_blocks(&self) -> bool {
+        let adapter = &self.gpu().0.adapter;
+        adapter.has_block_compression && (adapter.info.kind != super::DeviceKind::Software || adapter.is_pretended_card)
     }
 
     /// 1 without anisotropic filtering.

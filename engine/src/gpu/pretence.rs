@@ -10,7 +10,7 @@ use std::str::FromStr;
 /// | `minimum-limits` | Has Vulkan's least binding range and image size, its coarsest alignments, and 30 storage buffers a stage |
 /// | `binding-range=KIB` | Binds no more of a storage buffer than this at once |
 /// | `sub-pixel-bits=N` | Says that its rasteriser has this precision |
-/// | `discrete=MIB` | Has this much memory of its own, and a host-visible heap of 256 MiB beside it |
+/// | `discrete=MIB` | Has this much memory of its own, and a host-visible heap of 256 MiB beside it. Even a software driver then keeps textures compressed |
 /// | `non-coherent` | Has cached host memory only of the kind that must be invalidated |
 /// | `junk` | Gives out memory that is full of NaNs and huge indices, wherever the host can reach it |
 /// | `unsteady-window` | Gives every result that acquiring and presenting can have, in turn |

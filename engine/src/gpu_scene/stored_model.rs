@@ -85,7 +85,7 @@ fn mips_of<'a>(device: &Device, prepared: &'a PreparedModel, key: (ImageId, Enco
 
 /// On a device without block compression, compressed levels are decoded as they are uploaded.
 fn format_of(device: &Device, texels: TexelFormat, encoding: Encoding) -> vk::Format {
-    match (if device.has_block_compression() { texels } else { TexelFormat::Rgba8 }, encoding.is_srgb()) {
+    match (if device.keeps_blocks() { texels } else { TexelFormat::Rgba8 }, encoding.is_srgb()) {
         (TexelFormat::Rgba8, true) => vk::Format::R8G8B8A8_SRGB,
         (TexelFormat::Rgba8, false) => vk::Format::R8G8B8A8_UNORM,
         (TexelFormat::Bc7, true) => vk::Format::BC7_SRGB_BLOCK,
@@ -176,12 +176,13 @@ impl StoredModel {
             }
             for (&id, texture) in &self.images {
                 for (mip, level) in (0..).zip(mips_of(recorder.device, &self.prepared, id)) {
-                    // A decoded row has four times the bytes.
-                    let rows = cursor.take(level.row_count(), level.row_bytes(), most / (4 * level.row_bytes()));
+                    let row_bytes =
+                        if recorder.device.keeps_blocks() { level.row_bytes() } else { level.rgba_row_bytes() };
+                    let rows = cursor.take(level.row_count(), row_bytes, most / row_bytes);
                     if rows.is_empty() {
                         continue;
                     }
-                    let decoded = (!recorder.device.has_block_compression()).then(|| level.rgba_of(&rows));
+                    let decoded = (!recorder.device.keeps_blocks()).then(|| level.rgba_of(&rows));
                     let bytes = decoded.as_deref().unwrap_or(level.bytes_of(&rows));
                     recorder.upload_rows(texture, mip, level.texel_rows(&rows), bytes)?;
                 }

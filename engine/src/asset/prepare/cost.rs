@@ -22,7 +22,8 @@ pub struct ModelMemory {
     pub morph_bytes: u64,
     /// Its clips. Models that have the same clip share most of this.
     pub clip_bytes: u64,
-    /// Its textures, with their mip levels. A device without block compression needs four times as much for compressed ones.
+    /// Its textures, with their mip levels. A software driver, or a device without block compression,
+    /// needs four times as much for compressed ones.
     pub texture_bytes: u64,
 }
 

@@ -103,6 +103,11 @@ impl<'a> MipLevel<'a> {
         self.size[0].div_ceil(self.row_height()) as usize * each
     }
 
+    /// The bytes of a whole row once it is decoded.
+    pub fn rgba_row_bytes(self) -> usize {
+        4 * self.size[0] as usize * self.row_height() as usize
+    }
+
     /// The rows of texels that some of its rows cover.
     pub fn texel_rows(self, rows: &Range<usize>) -> Range<u32> {
         rows.start as u32 * self.row_height()..(rows.end as u32 * self.row_height()).min(self.size[1])
