@@ -76,8 +76,8 @@ fn a_capture_names_everything_and_holds_the_vertices_of_the_cpu_reference() {
         "visibility/select",
         "deform/pose",
         "deform/skin",
-        "raster/shadow view 0/shadows",
         "raster/gbuffer",
+        "raster/shadow view 0/shadows",
         "shade/lighting",
     ];
     let starts = passes.map(|pass| labels.iter().position(|labels| labels.join("/").starts_with(pass)).expect(pass));
