@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::{AuthoredLod, Binding, Data, JointId, ModelBuilder, Part, PartId};
+use super::{AuthoredLod, Data, JointId, ModelBuilder, Part, PartId};
 use crate::text::quoted;
 
 /// The most levels of a group that are kept, the finest included. Generated ones need the rest of the chain.
@@ -42,13 +42,6 @@ pub(super) fn stem_of(data: &Data, part: &Part) -> String {
     stem.map_or_else(|| node.unwrap_or(mesh).to_ascii_lowercase(), |(_, stem)| stem)
 }
 
-fn node_of(part: &Part) -> Option<JointId> {
-    match part.binding {
-        Binding::Rigid(joint) if part.source.is_none() => Some(joint),
-        _ => part.source.map(|source| source.joint),
-    }
-}
-
 /// Each part's group and level, if it has any.
 fn levels_of(data: &Data, marks: &LodMarks, warnings: &mut Vec<String>) -> Vec<Option<(usize, u32)>> {
     let mut of_joint: Vec<Option<(usize, u32)>> = Vec::new();
@@ -59,7 +52,7 @@ fn levels_of(data: &Data, marks: &LodMarks, warnings: &mut Vec<String>) -> Vec<O
         of_joint.push(marked.or_else(named).or(inherited));
     }
     let mut levels: Vec<_> =
-        data.parts.iter().map(|part| node_of(part).and_then(|joint| of_joint[joint.index()])).collect();
+        data.parts.iter().map(|part| data.node_of(part).and_then(|joint| of_joint[joint.index()])).collect();
 
     // A mesh often keeps the name that it had in another file, so its name counts only beside another level of the same thing.
     let stems: Vec<_> = data.parts.iter().map(|part| stem_of(data, part)).collect();
@@ -98,9 +91,8 @@ fn settle_strays(data: &Data, stems: &[String], levels: &mut [Option<(usize, u32
     by_level.values().flatten().for_each(|stem| *level_counts.entry(stem).or_default() += 1);
     for ((part, level), stem) in data.parts.iter().zip(levels).zip(stems) {
         let Some((NAMED, number)) = *level else { continue };
-        let name = node_of(part)
-            .filter(|_| part.source.is_some())
-            .map_or(&data.meshes[part.mesh.index()].name, |it| &data.joints[it.index()].name);
+        let name =
+            part.source.map_or(&data.meshes[part.mesh.index()].name, |source| &data.joints[source.joint.index()].name);
         if number == first && first > 0 && has_plain_parts && seen.insert(stem) {
             warnings.push(format!("{} has no finer level, and is drawn with the parts that have none; if it stands in for them, add _LOD0 to their names", quoted(name)));
         } else if !finest.contains(stem) && complete.contains(&number) && level_counts[&stem] == 1 {

@@ -5,15 +5,21 @@ use std::sync::Arc;
 
 use super::{Binding, Data, JointId, Model, Part, PartId, UnknownName};
 
-impl Model {
-    /// The joint that stands for a part in an editor's outline: the node that holds its mesh.
-    pub fn node_of(&self, part: &Part) -> Option<JointId> {
+impl Data {
+    pub(super) fn node_of(&self, part: &Part) -> Option<JointId> {
         match (part.source, part.binding) {
             // A part may have been copied from a model with more joints.
-            (Some(source), _) if source.joint.index() < self.joints().len() => Some(source.joint),
+            (Some(source), _) if source.joint.index() < self.joints.len() => Some(source.joint),
             (_, Binding::Rigid(joint)) => Some(joint),
             (_, Binding::Skinned(_)) => None,
         }
+    }
+}
+
+impl Model {
+    /// The joint that stands for a part in an editor's outline: the node that holds its mesh.
+    pub fn node_of(&self, part: &Part) -> Option<JointId> {
+        self.0.node_of(part)
     }
 
     fn names_of(&self, part: &Part) -> impl Iterator<Item = &str> {

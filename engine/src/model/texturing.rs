@@ -10,9 +10,9 @@ impl Model {
     /// A copy with `image` as the base colour of the given materials, or with `None` of every mesh. It is for the packs that ship
     /// one model and many pictures to dress it in.
     ///
-    /// The materials' own colours, and their meshes' vertex colours, become white. An image that is no longer used shrinks to a texel.
-    /// Their alpha, and the way that an earlier texture lay on the mesh, stay. An id that
-    /// is none of the model's is passed over. It fails if the image's size does not fit its bytes.
+    /// The materials' own colours, and their meshes' vertex colours, become white. Their alpha, and the way that an earlier texture
+    /// lay on the mesh, stay. An image that is no longer used shrinks to a texel. An id that is none of the model's is passed
+    /// over. It fails if the image's size does not fit its bytes.
     pub fn with_texture(&self, image: Image, materials: Option<&[MaterialId]>) -> Result<Self, ModelError> {
         let mut builder = ModelBuilder::from(self);
         let image = builder.add_image(image);
@@ -20,15 +20,15 @@ impl Model {
             let material = builder.add_material(Material::default());
             builder.0.meshes.iter_mut().for_each(|mesh| mesh.material = mesh.material.or(Some(material)));
         }
+        let is_dressed = |id: MaterialId| materials.is_none_or(|materials| materials.contains(&id));
         for (index, material) in builder.0.materials.iter_mut().enumerate() {
-            if materials.is_none_or(|materials| materials.contains(&MaterialId::new(index))) {
+            if is_dressed(MaterialId::new(index)) {
                 let earlier = material.base_color_texture.unwrap_or(Texture::new(image));
                 material.base_color_texture = Some(Texture { image, ..earlier });
                 material.base_color = Vec4::ONE.with_w(material.base_color.w);
             }
         }
         let data = &mut builder.0;
-        let is_dressed = |id: MaterialId| materials.is_none_or(|materials| materials.contains(&id));
         for mesh in data.meshes.iter_mut().filter(|mesh| mesh.material.is_some_and(is_dressed)) {
             mesh.colors.iter_mut().for_each(|color| *color = Vec4::ONE.with_w(color.w));
         }

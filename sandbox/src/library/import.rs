@@ -22,29 +22,34 @@ pub fn importer(asset_root: Option<&Path>) -> Importer {
 pub fn import(path: &Path, importer: &Importer) -> Result<Model> {
     note_input(path)?;
     let model = importer.load(path)?;
-    model.side_files().iter().try_for_each(|side_file| note_input(side_file))?;
-    warn(&model, model.warnings());
+    take_note_of(&model)?;
     Ok(model)
+}
+
+fn take_note_of(imported: &Model) -> Result<()> {
+    imported.side_files().iter().try_for_each(|side_file| note_input(side_file))?;
+    warn(imported, imported.warnings());
+    Ok(())
 }
 
 /// As [`import`], for a file of clips or a pack of them.
 pub fn import_clips(path: &Path, importer: &Importer) -> Result<Vec<Model>> {
     clip_files(path)?.iter().try_for_each(|file| note_input(file))?;
     let models = importer.load_clips(path)?;
-    for model in &models {
-        model.side_files().iter().try_for_each(|side_file| note_input(side_file))?;
-        warn(model, model.warnings());
-    }
+    models.iter().try_for_each(take_note_of)?;
     Ok(models)
 }
 
 /// `model` with the clips of the files and packs at `paths`, which `open` imports.
 pub fn with_clips(model: Model, paths: &[PathBuf], mut open: impl FnMut(&Path) -> Result<Vec<Model>>) -> Result<Model> {
+    if paths.is_empty() {
+        return Ok(model);
+    }
+    // The model's own file often lies in its pack, and it has those clips already. An only one is taken again, for the file's name
+    // and to be played with the others.
+    let has_one_motion = model.clips().iter().filter(|clip| clip.moves()).count() == 1;
     let mut sources = Vec::new();
     for path in paths {
-        // The model's own file often lies in its pack, and it has those clips already. An only one is taken again, for the
-        // file's name and to be played with the others.
-        let has_one_motion = model.clips().iter().filter(|clip| clip.moves()).count() == 1;
         let is_own =
             |source: &Model| !path.is_file() && same_file::is_same_file(source.name(), model.name()).unwrap_or(false);
         sources.extend(open(path)?.into_iter().filter(|source| has_one_motion || !is_own(source)));

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 
 use super::Decoded;
+use super::generate::generate;
 use crate::asset::import::context::Context;
 use crate::asset::import::error::Result;
 use crate::model::{Image, Material};
@@ -33,17 +34,12 @@ pub(in crate::asset::import) fn convert_height_maps(
 }
 
 fn normals_from_heights(context: &Context, heights: &Image) -> Result<Image> {
-    context.budget.add_image(heights.width, heights.height)?;
     let (width, height) = (heights.width as usize, heights.height as usize);
     let at = |x: usize, y: usize| f32::from(heights.rgba[4 * (y % height * width + x % width)]) / 255.0;
-    let mut rgba = Vec::with_capacity(heights.rgba.len());
-    for y in 0..height {
-        context.checkpoint()?;
-        for x in 0..width {
-            let rise = Vec2::new(at(x + 1, y) - at(x + width - 1, y), at(x, y + height - 1) - at(x, y + 1)) / 2.0;
-            let normal = (-rise * BUMP_HEIGHT * width as f32).extend(1.0).normalize();
-            rgba.extend((normal * 127.5 + 128.0).extend(255.0).to_array().map(|value| value as u8));
-        }
-    }
-    Ok(Image::new(&heights.name, heights.width, heights.height, rgba))
+    generate(context, &heights.name, UVec2::new(heights.width, heights.height), |texel| {
+        let (x, y) = (texel.x as usize, texel.y as usize);
+        let rise = Vec2::new(at(x + 1, y) - at(x + width - 1, y), at(x, y + height - 1) - at(x, y + 1)) / 2.0;
+        let normal = (-rise * BUMP_HEIGHT * width as f32).extend(1.0).normalize();
+        (normal * 127.5 + 128.0).extend(255.0).to_array().map(|value| value as u8)
+    })
 }

@@ -2,6 +2,7 @@
 
 mod codec;
 mod file;
+mod generate;
 mod heights;
 #[cfg(feature = "ktx2")]
 mod ktx2;

@@ -3,10 +3,11 @@
 use glam::{Affine2, UVec2, Vec4};
 
 use super::Decoded;
+use super::generate::{center_of, generate};
 use super::layer::{Layer, byte, widened};
 use crate::asset::import::context::Context;
 use crate::asset::import::error::Result;
-use crate::model::{AlphaMode, Image, ImageId, Material, Texture};
+use crate::model::{AlphaMode, ImageId, Material, Texture};
 
 /// The side up to which a merged image grows to hold a map that is tiled.
 const LARGEST_TILED_SIDE: u32 = 4096;
@@ -103,18 +104,11 @@ fn merge(
     let is_cut_out = texels.iter().all(|texel| matches!(alpha_of(widened(texel)), 0 | u8::MAX));
 
     let Layout { texture, size, uv_from_merged } = Layout::of(mask, paint);
-    context.budget.add_image(size.x, size.y)?;
-    let mut rgba = Vec::with_capacity(4 * size.x as usize * size.y as usize);
-    for y in 0..size.y {
-        context.checkpoint()?;
-        for x in 0..size.x {
-            let merged = (UVec2::new(x, y).as_vec2() + 0.5) / size.as_vec2();
-            let sample = |layer: Layer| layer.sample(uv_from_merged(layer).transform_point2(merged));
-            let [red, green, blue, _] = paint.map_or(Vec4::splat(255.0), sample).to_array().map(byte);
-            rgba.extend([red, green, blue, alpha_of(sample(mask))]);
-        }
-    }
-    let image = Image::new(&paint.unwrap_or(mask).image.name, size.x, size.y, rgba);
+    let image = generate(context, &paint.unwrap_or(mask).image.name, size, |texel| {
+        let sample = |layer: Layer| layer.sample(uv_from_merged(layer).transform_point2(center_of(texel, size)));
+        let [red, green, blue, _] = paint.map_or(Vec4::splat(255.0), sample).to_array().map(byte);
+        [red, green, blue, alpha_of(sample(mask))]
+    })?;
     Ok(Some(Merged { color, opacity, texture: Texture { image: images.add(image), ..texture }, is_cut_out }))
 }
 

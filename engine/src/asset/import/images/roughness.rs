@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use glam::UVec2;
 
 use super::Decoded;
+use super::generate::{center_of, generate};
 use super::layer::{Layer, byte};
 use crate::asset::import::context::Context;
 use crate::asset::import::error::Result;
@@ -53,19 +54,13 @@ impl RoughnessPacker {
 
 fn pack(context: &Context, layers: [Option<Layer>; 2], is_glossiness: bool) -> Result<Image> {
     let size = layers.iter().flatten().fold(UVec2::ONE, |size, layer| size.max(layer.size()));
-    context.budget.add_image(size.x, size.y)?;
-    let mut rgba = Vec::with_capacity(4 * size.x as usize * size.y as usize);
-    for y in 0..size.y {
-        context.checkpoint()?;
-        for x in 0..size.x {
-            let uv = (UVec2::new(x, y).as_vec2() + 0.5) / size.as_vec2();
-            // These are glTF's channels, so one image that is already packed that way may be given for both.
-            let roughness = layers[0].map(|layer| byte(layer.sample(uv).y));
-            let roughness = roughness.map(|value| if is_glossiness { u8::MAX - value } else { value });
-            let metalness = layers[1].map(|layer| byte(layer.sample(uv).z));
-            rgba.extend([None, roughness, metalness, None].map(|value| value.unwrap_or(u8::MAX)));
-        }
-    }
     let name = layers[0].or(layers[1]).map_or("", |layer| &layer.image.name);
-    Ok(Image::new(name, size.x, size.y, rgba))
+    generate(context, name, size, |texel| {
+        let uv = center_of(texel, size);
+        // These are glTF's channels, so one image that is already packed that way may be given for both.
+        let roughness = layers[0].map(|layer| byte(layer.sample(uv).y));
+        let roughness = roughness.map(|value| if is_glossiness { u8::MAX - value } else { value });
+        let metalness = layers[1].map(|layer| byte(layer.sample(uv).z));
+        [None, roughness, metalness, None].map(|value| value.unwrap_or(u8::MAX))
+    })
 }
