@@ -1,4 +1,4 @@
-//! Throng's built-in character.
+//! Throng's built-in character and population.
 
 /// A stylised adult as a binary glTF file: about 1.75 m tall, standing on y = 0 in an A-pose and facing +Z.
 ///
@@ -8,3 +8,28 @@
 ///
 /// `cargo run -p throng-assets --bin make-character` makes the file again.
 pub const CHARACTER_GLB: &[u8] = include_bytes!("../character.glb");
+
+/// The wardrobe of the built-in population, as TOML: the bodies, clothes, hair and colours of a street crowd.
+///
+/// The files that it names are in [`POPULATION_FILES`].
+pub const POPULATION_WARDROBE: &str = include_str!("../population/population.toml");
+
+macro_rules! population_files {
+    ($($name:literal),*) => { &[$(($name, include_bytes!(concat!("../population/", $name)))),*] };
+}
+
+/// The name and the bytes of each file that [`POPULATION_WARDROBE`] names.
+///
+/// Every model has the skeleton of [`CHARACTER_GLB`]. `body.glb` has its clips too, followed by `Walk2` (a stroll),
+/// `Walk3` (a brisk stride), `Idle2` and `Idle3`. The same program makes them again.
+pub const POPULATION_FILES: &[(&str, &[u8])] = population_files![
+    "body.glb",
+    "hair.glb",
+    "tops.glb",
+    "bottoms.glb",
+    "shoes.glb",
+    "props.glb",
+    "stripes.png",
+    "checks.png",
+    "jacket-trim.png"
+];

@@ -1,10 +1,10 @@
-//! The list of clips, and the three that are played on the spot. Those share one stance, so that the feet stay put
+//! The list of clips, and those that are played on the spot. Those share one stance, so that the feet stay put
 //! when one fades into another.
 
 use glam::{FloatExt, vec3};
 
 use crate::curve::{cycle, ramp, track};
-use crate::gait::{Gait, RUN, SPRINT, WALK};
+use crate::gait::{Gait, RUN, SPRINT, STRIDE, STROLL, WALK};
 use crate::pose::{Arm, Pose, Step, angles};
 use crate::skeleton::Side;
 
@@ -18,10 +18,6 @@ pub struct Clip {
 }
 
 pub fn all() -> [Clip; 6] {
-    let gait = |name, gait: Gait| Clip {
-        speed_m_s: Some(gait.speed_m_s),
-        ..sample(name, gait.duration_s, |time_s| gait.pose(time_s))
-    };
     [
         sample("Idle", IDLE_S, idle),
         gait("Walk", WALK),
@@ -30,6 +26,20 @@ pub fn all() -> [Clip; 6] {
         sample("Jump", JUMP_S, jump),
         sample("Wave", WAVE_S, wave),
     ]
+}
+
+/// Other ways to walk and to wait, which the population has as well.
+pub fn variations() -> [Clip; 4] {
+    [
+        gait("Walk2", STROLL),
+        gait("Walk3", STRIDE),
+        sample("Idle2", IDLE_S, look_around),
+        sample("Idle3", IDLE_S, check_the_time),
+    ]
+}
+
+fn gait(name: &'static str, gait: Gait) -> Clip {
+    Clip { speed_m_s: Some(gait.speed_m_s), ..sample(name, gait.duration_s, |time_s| gait.pose(time_s)) }
 }
 
 fn sample(name: &'static str, duration_s: f32, pose: impl Fn(f32) -> Pose) -> Clip {
@@ -65,6 +75,63 @@ fn idle(time_s: f32) -> Pose {
         let rest = hanging_arm();
         let (outward, elbow) = (rest.outward + 1.5 * sign * on_left, rest.elbow + 1.5 * breath);
         pose.arm(side, Arm { shrug: 1.3 * breath, outward, elbow, ..rest });
+        pose.leg(side, standing_foot(0.0));
+    }
+    pose
+}
+
+/// Rests on the right leg with that hand on the hip, and looks up and down the street.
+fn look_around(time_s: f32) -> Pose {
+    let breath = cycle(2.0 * time_s / IDLE_S, 0.25);
+    let gaze = track(&[(0.3, 0.0), (1.2, 38.0), (2.3, 42.0), (3.5, -30.0), (4.8, -34.0), (5.8, 0.0)], time_s);
+    let mut pose = Pose::new(
+        vec3(-0.045 + 0.004 * breath, -0.011, 0.0),
+        angles(0.0, 0.08 * gaze, -4.5),
+        angles(-2.0 - breath, 0.3 * gaze, 3.5),
+        angles(-3.0, gaze, 1.0),
+    );
+    let on_hip = Arm {
+        forward: -24.0,
+        outward: 40.0,
+        roll: 72.0,
+        elbow: 88.0,
+        pronate: 10.0,
+        grip: 0.7,
+        shrug: breath,
+        ..Arm::default()
+    };
+    pose.arm(Side::Right, on_hip);
+    pose.arm(Side::Left, Arm { shrug: breath, outward: 7.0, ..hanging_arm() });
+    for side in [Side::Left, Side::Right] {
+        pose.leg(side, standing_foot(0.0));
+    }
+    pose
+}
+
+/// Raises the left wrist, looks at it, and lets it fall.
+fn check_the_time(time_s: f32) -> Pose {
+    let breath = cycle(2.0 * time_s / IDLE_S, 0.25);
+    let raised = ramp(0.5, 1.4, time_s) * ramp(4.6, 3.6, time_s);
+    let looking = ramp(0.7, 1.5, time_s) * ramp(4.0, 3.2, time_s);
+    let mut pose = Pose::new(
+        vec3(0.016 * cycle(time_s / IDLE_S, 0.4), EASE_M - 0.002, 0.0),
+        angles(0.0, 2.0 * raised, 0.0),
+        angles(3.0 * looking - breath, 4.0 * raised, 0.0),
+        angles(24.0 * looking - 1.0, 9.0 * looking, 0.0),
+    );
+    let rest = Arm { shrug: 1.3 * breath, ..hanging_arm() };
+    let watch = Arm {
+        forward: rest.forward.lerp(36.0, raised),
+        outward: rest.outward.lerp(22.0, raised),
+        roll: rest.roll.lerp(58.0, raised),
+        elbow: rest.elbow.lerp(92.0, raised),
+        pronate: 40.0 * raised,
+        grip: rest.grip.lerp(0.7, raised),
+        ..rest
+    };
+    pose.arm(Side::Left, watch);
+    pose.arm(Side::Right, rest);
+    for side in [Side::Left, Side::Right] {
         pose.leg(side, standing_foot(0.0));
     }
     pose

@@ -9,10 +9,10 @@ use crate::skeleton::{Bone, ELBOW_M, WRIST_M, on_arm};
 use crate::weights;
 
 /// Half a section of the torso, from the middle of the front round the left side to the middle of the back.
-type Row = [Vec3; 7];
+pub type Row = [Vec3; 7];
 
 /// A rounded section, whose height may differ at the front, the side and the back.
-fn section([front_y, side_y, back_y]: [f32; 3], half_width: f32, front_z: f32, back_z: f32) -> Row {
+pub fn section([front_y, side_y, back_y]: [f32; 3], half_width: f32, front_z: f32, back_z: f32) -> Row {
     const OUTLINE: [(f32, f32); 7] =
         [(0.0, 1.0), (0.5, 0.93), (0.88, 0.56), (1.0, 0.0), (0.88, -0.56), (0.5, -0.93), (0.0, -1.0)];
     OUTLINE.map(|(x, z)| {

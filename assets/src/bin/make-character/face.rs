@@ -55,7 +55,8 @@ fn relief(
     }
 }
 
-fn onto_face(point_mm: Vec3) -> Vec3 {
+/// Takes (x, y, height above the skin) in millimetres to the head.
+pub fn onto_face(point_mm: Vec3) -> Vec3 {
     let point = point_mm / 1000.0;
     on_face(point.x, point.y) + Vec3::Z * point.z
 }
@@ -80,7 +81,7 @@ fn brow(mesh: &mut Mesh, side: Side) {
     });
 }
 
-fn ear(mesh: &mut Mesh, side: Side) {
+pub fn ear(mesh: &mut Mesh, side: Side) {
     let contours = [
         contour([-4.0, -1.0], [9.0, 17.0], -14.0, Skin),
         contour([2.0, 0.0], [16.0, 24.0], -2.0, Skin),

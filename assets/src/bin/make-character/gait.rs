@@ -68,6 +68,54 @@ pub const WALK: Gait = Gait {
     grip: 0.28,
 };
 
+/// Short, slow steps with a roll of the hips and loose arms.
+pub const STROLL: Gait = Gait {
+    speed_m_s: 1.0,
+    duration_s: 34.0 / 30.0,
+    stance: 0.58,
+    strike_x: 0.068,
+    strike_z: 0.235,
+    roll: &[(0.0, -15.0), (0.17, 0.0), (0.48, 0.0), (0.68, 6.0), (0.85, 21.0), (0.99, 48.0), (1.0, 50.0)],
+    swing: &[
+        (0.24, [-0.25, 0.205, 52.0]),
+        (0.5, [-0.04, 0.155, 17.0]),
+        (0.72, [0.135, 0.117, -3.0]),
+        (0.9, [0.23, 0.112, -14.0]),
+    ],
+    bob: Swing { mean: -0.016, range: 0.008 },
+    sway_m: 0.028,
+    lean: -0.5,
+    hip_turn: 7.5,
+    chest_turn: 2.5,
+    shoulder: Swing { mean: -3.0, range: 9.0 },
+    elbow: Swing { mean: 13.0, range: 5.0 },
+    grip: 0.2,
+    ..WALK
+};
+
+/// Long, quick steps, leaning into them with bent arms that swing wide.
+pub const STRIDE: Gait = Gait {
+    speed_m_s: 1.6,
+    duration_s: 28.0 / 30.0,
+    stance: 0.56,
+    strike_z: 0.32,
+    swing: &[
+        (0.24, [-0.3, 0.25, 68.0]),
+        (0.5, [-0.03, 0.185, 20.0]),
+        (0.72, [0.195, 0.128, -5.0]),
+        (0.9, [0.315, 0.121, -19.0]),
+    ],
+    bob: Swing { mean: -0.029, range: 0.018 },
+    sway_m: 0.012,
+    lean: 6.0,
+    hip_turn: 7.0,
+    chest_turn: 9.0,
+    shoulder: Swing { mean: -5.0, range: 30.0 },
+    elbow: Swing { mean: 52.0, range: 20.0 },
+    grip: 0.65,
+    ..WALK
+};
+
 /// A runner sinks onto the standing leg as onto a spring, and is highest in flight.
 pub const RUN: Gait = Gait {
     speed_m_s: 3.2,

@@ -1,4 +1,4 @@
-//! Writes binary glTF 2.0. Node `i` is joint `i`, and the node after the joints holds the mesh.
+//! Writes binary glTF 2.0. Node `i` is joint `i`, and the nodes after the joints hold the meshes.
 
 use bytemuck::NoUninit;
 use glam::{Mat4, Quat, Vec3};
@@ -15,27 +15,51 @@ const FLOAT: u32 = 5126;
 const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 
-/// The binary chunk, with one view for each accessor.
+/// The binary chunk, with one view for each accessor and image.
 #[derive(Default)]
-struct Buffer {
+pub struct Buffer {
     bytes: Vec<u8>,
     views: Vec<Value>,
     accessors: Vec<Value>,
 }
 
 impl Buffer {
-    fn accessor<T: NoUninit>(&mut self, items: &[T], component: u32, shape: &str, target: Option<u32>) -> usize {
-        let index = self.accessors.len();
-        let mut view = json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": size_of_val(items) });
+    pub fn view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
+        let mut view = json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len() });
         if let Some(target) = target {
             view["target"] = target.into();
         }
         self.views.push(view);
-        self.accessors
-            .push(json!({ "bufferView": index, "componentType": component, "type": shape, "count": items.len() }));
-        self.bytes.extend(bytemuck::cast_slice::<T, u8>(items));
+        self.bytes.extend(bytes);
         self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
-        index
+        self.views.len() - 1
+    }
+
+    fn accessor<T: NoUninit>(&mut self, items: &[T], component: u32, shape: &str, target: Option<u32>) -> usize {
+        let view = self.view(bytemuck::cast_slice(items), target);
+        self.accessors
+            .push(json!({ "bufferView": view, "componentType": component, "type": shape, "count": items.len() }));
+        self.accessors.len() - 1
+    }
+
+    /// A vertex attribute of floats.
+    pub fn floats<T: NoUninit>(&mut self, items: &[T], shape: &str) -> usize {
+        self.accessor(items, FLOAT, shape, Some(ARRAY_BUFFER))
+    }
+
+    /// A vertex attribute with its bounds, which glTF requires of positions.
+    pub fn positions(&mut self, positions: &[Vec3]) -> usize {
+        let accessor = self.floats(positions, "VEC3");
+        let (min, max) = positions.iter().fold((Vec3::MAX, Vec3::MIN), |(min, max), &p| (min.min(p), max.max(p)));
+        self.bound(accessor, &min.to_array(), &max.to_array());
+        accessor
+    }
+
+    /// A vertex attribute in 255ths.
+    pub fn fractions(&mut self, items: &[[u8; 4]]) -> usize {
+        let accessor = self.accessor(items, UNSIGNED_BYTE, "VEC4", Some(ARRAY_BUFFER));
+        self.accessors[accessor]["normalized"] = true.into();
+        accessor
     }
 
     fn bound(&mut self, accessor: usize, min: &[f32], max: &[f32]) {
@@ -46,24 +70,31 @@ impl Buffer {
 
 pub fn encode(primitives: &[Primitive], clips: &[Clip]) -> Vec<u8> {
     let mut buffer = Buffer::default();
-    let meshes: Vec<_> = primitives.iter().map(|each| primitive(&mut buffer, each)).collect();
+    let meshes: Vec<_> = primitives.iter().map(|each| primitive(&mut buffer, each, each.material as usize)).collect();
+    let mesh = json!({ "name": "Character", "primitives": meshes });
+    finish(buffer, vec![mesh], clips, json!({ "materials": Material::ALL.map(material) }))
+}
+
+/// Adds the skeleton, the clips and a node for each mesh to a `document` that holds what the meshes refer to.
+pub fn finish(mut buffer: Buffer, meshes: Vec<Value>, clips: &[Clip], mut document: Value) -> Vec<u8> {
     let inverse_binds: Vec<_> = Joint::all().map(|joint| Mat4::from_translation(-joint.rest())).collect();
     let inverse_binds = buffer.accessor(&inverse_binds, FLOAT, "MAT4", None);
-    let animations: Vec<_> = clips.iter().map(|clip| animation(&mut buffer, clip)).collect();
-    let nodes: Vec<_> = Joint::all().map(node).chain([json!({ "name": "Character", "mesh": 0, "skin": 0 })]).collect();
-    let document = json!({
-        "asset": { "version": "2.0", "generator": "Throng make-character" },
-        "scene": 0,
-        "scenes": [{ "nodes": [0, JOINT_COUNT] }],
-        "nodes": nodes,
-        "skins": [{ "skeleton": 0, "joints": Vec::from_iter(0..JOINT_COUNT), "inverseBindMatrices": inverse_binds }],
-        "meshes": [{ "name": "Character", "primitives": meshes }],
-        "materials": Material::ALL.map(material),
-        "animations": animations,
-        "accessors": buffer.accessors,
-        "bufferViews": buffer.views,
-        "buffers": [{ "byteLength": buffer.bytes.len() }],
-    });
+    if !clips.is_empty() {
+        document["animations"] = clips.iter().map(|clip| animation(&mut buffer, clip)).collect();
+    }
+    let mesh_nodes =
+        meshes.iter().enumerate().map(|(index, mesh)| json!({ "name": mesh["name"], "mesh": index, "skin": 0 }));
+    let roots: Vec<_> = [0].into_iter().chain(JOINT_COUNT..JOINT_COUNT + meshes.len()).collect();
+    document["asset"] = json!({ "version": "2.0", "generator": "Throng make-character" });
+    document["scene"] = 0.into();
+    document["scenes"] = json!([{ "nodes": roots }]);
+    document["nodes"] = Joint::all().map(node).chain(mesh_nodes).collect();
+    document["skins"] =
+        json!([{ "skeleton": 0, "joints": Vec::from_iter(0..JOINT_COUNT), "inverseBindMatrices": inverse_binds }]);
+    document["meshes"] = meshes.into();
+    document["accessors"] = buffer.accessors.into();
+    document["bufferViews"] = buffer.views.into();
+    document["buffers"] = json!([{ "byteLength": buffer.bytes.len() }]);
     container(document.to_string().into_bytes(), &buffer.bytes)
 }
 
@@ -98,21 +129,18 @@ fn material(material: Material) -> Value {
     })
 }
 
-fn primitive(buffer: &mut Buffer, primitive: &Primitive) -> Value {
-    let positions = buffer.accessor(&primitive.positions, FLOAT, "VEC3", Some(ARRAY_BUFFER));
-    let (min, max) = primitive.positions.iter().fold((Vec3::MAX, Vec3::MIN), |(min, max), &p| (min.min(p), max.max(p)));
-    buffer.bound(positions, &min.to_array(), &max.to_array());
-    let weights = buffer.accessor(&primitive.weights, UNSIGNED_BYTE, "VEC4", Some(ARRAY_BUFFER));
-    buffer.accessors[weights]["normalized"] = true.into();
+pub fn primitive<M>(buffer: &mut Buffer, primitive: &Primitive<M>, material: usize) -> Value {
+    let positions = buffer.positions(&primitive.positions);
+    let weights = buffer.fractions(&primitive.weights);
     json!({
         "attributes": {
             "POSITION": positions,
-            "NORMAL": buffer.accessor(&primitive.normals, FLOAT, "VEC3", Some(ARRAY_BUFFER)),
+            "NORMAL": buffer.floats(&primitive.normals, "VEC3"),
             "JOINTS_0": buffer.accessor(&primitive.joints, UNSIGNED_BYTE, "VEC4", Some(ARRAY_BUFFER)),
             "WEIGHTS_0": weights,
         },
         "indices": buffer.accessor(&primitive.indices, UNSIGNED_SHORT, "SCALAR", Some(ELEMENT_ARRAY_BUFFER)),
-        "material": primitive.material as usize,
+        "material": material,
     })
 }
 

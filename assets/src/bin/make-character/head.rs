@@ -19,18 +19,18 @@ const COLUMNS: usize = 40;
 const COLUMNS_PER_LOCK: usize = 4;
 
 /// A solid, as a function that is negative inside it and close to the distance near its surface.
-type Solid = fn(Vec3) -> f32;
+pub type Solid = fn(Vec3) -> f32;
 
-fn ellipsoid(point: Vec3, centre: Vec3, radii: Vec3) -> f32 {
+pub fn ellipsoid(point: Vec3, centre: Vec3, radii: Vec3) -> f32 {
     (((point - centre) / radii).length() - 1.0) * radii.min_element()
 }
 
 /// The union of two solids, with a fillet of about `width`.
-fn blend(a: f32, b: f32, width: f32) -> f32 {
+pub fn blend(a: f32, b: f32, width: f32) -> f32 {
     a.min(b) - (width - (a - b).abs()).max(0.0).powi(2) / (4.0 * width)
 }
 
-fn skull(point: Vec3) -> f32 {
+pub fn skull(point: Vec3) -> f32 {
     let cranium = ellipsoid(point, vec3(0.0, 0.02, -0.004), vec3(0.091, 0.096, 0.102));
     let jaw = ellipsoid(point, vec3(0.0, -0.045, 0.018), vec3(0.077, 0.066, 0.078));
     let chin = ellipsoid(point, vec3(0.0, -0.087, 0.054), vec3(0.038, 0.027, 0.032));
@@ -44,7 +44,7 @@ fn hair(point: Vec3) -> f32 {
 }
 
 /// Where a ray that starts inside a solid leaves it.
-fn exit(solid: Solid, start: Vec3, direction: Vec3) -> Vec3 {
+pub fn exit(solid: Solid, start: Vec3, direction: Vec3) -> Vec3 {
     let (mut inside, mut outside) = (0.0, 0.25);
     for _ in 0..24 {
         let middle = 0.5 * (inside + outside);
@@ -58,18 +58,18 @@ pub fn on_face(x: f32, y: f32) -> Vec3 {
     exit(skull, vec3(x, y, 0.04), Vec3::Z)
 }
 
-fn skin_normal(point: Vec3) -> Vec3 {
+pub fn skin_normal(point: Vec3) -> Vec3 {
     // A wide difference softens the shading of the fillets.
     Vec3::from(Vec3::AXES.map(|axis| skull(point + axis * 0.008) - skull(point - axis * 0.008))).normalize()
 }
 
-fn direction(azimuth_deg: f32, elevation_deg: f32) -> Vec3 {
+pub fn direction(azimuth_deg: f32, elevation_deg: f32) -> Vec3 {
     let ((x, z), (y, level)) = (azimuth_deg.to_radians().sin_cos(), elevation_deg.to_radians().sin_cos());
     vec3(x * level, y, z * level)
 }
 
 /// The hairline's elevation: over the brow, down into a sideburn, round the ear and down to the nape.
-fn hairline_deg(azimuth_deg: f32) -> f32 {
+pub fn hairline_deg(azimuth_deg: f32) -> f32 {
     let keys = [
         (0.0, 35.0),
         (36.0, 36.0),

@@ -1,4 +1,5 @@
-//! Makes the built-in character: `make-character [FILE]`, by default the crate's own `character.glb`.
+//! Makes the built-in character and population. `make-character [FILE]` writes the character to FILE, by default the
+//! crate's own `character.glb`, and the population to the folder `population` beside it.
 //!
 //! Lengths are in metres and authored angles in degrees. +X is the character's left, +Y is up and +Z is ahead.
 
@@ -13,6 +14,7 @@ mod hand;
 mod head;
 mod material;
 mod mesh;
+mod population;
 mod pose;
 mod primitive;
 mod shoe;
@@ -20,7 +22,8 @@ mod skeleton;
 mod subdivide;
 mod weights;
 
-use std::{env, fs, path::PathBuf, process::ExitCode};
+use std::path::{Path, PathBuf};
+use std::{env, fs, process::ExitCode};
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = env::args_os().skip(1).collect();
@@ -32,14 +35,24 @@ fn main() -> ExitCode {
             return ExitCode::from(2);
         }
     };
-    let primitives = primitive::split_by_material(&body::build());
-    let file = glb::encode(&primitives, &clips::all());
-    if let Err(error) = fs::write(&path, &file) {
-        eprintln!("cannot write {}: {error}", path.display());
-        return ExitCode::FAILURE;
+    match write_all(&path) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(message) => {
+            eprintln!("{message}");
+            ExitCode::FAILURE
+        }
     }
-    let vertices: usize = primitives.iter().map(|primitive| primitive.positions.len()).sum();
-    let triangles: usize = primitives.iter().map(|primitive| primitive.indices.len() / 3).sum();
-    println!("{}: {vertices} vertices, {triangles} triangles, {} bytes", path.display(), file.len());
-    ExitCode::SUCCESS
+}
+
+fn write_all(character: &Path) -> Result<(), String> {
+    write(character, &glb::encode(&primitive::split_by_material(&body::build()), &clips::all()))?;
+    let folder = character.with_file_name("population");
+    fs::create_dir_all(&folder).map_err(|error| format!("cannot write {}: {error}", folder.display()))?;
+    population::files().iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes))
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    fs::write(path, bytes).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+    println!("{}: {} bytes", path.display(), bytes.len());
+    Ok(())
 }

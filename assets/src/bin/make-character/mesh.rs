@@ -16,14 +16,16 @@ pub struct Vertex {
     pub weights: Weights,
     /// Set where the exact normal is known; otherwise the faces around the vertex decide.
     pub normal: Option<Vec3>,
+    /// Linear, and multiplied into the material's colour. Only the population's files store it.
+    pub colour: Vec3,
 }
 
-pub struct Face {
+pub struct Face<M> {
     pub corners: Vec<usize>,
-    pub material: Material,
+    pub material: M,
 }
 
-impl Face {
+impl<M> Face<M> {
     pub fn edges(&self) -> impl Iterator<Item = (usize, usize)> {
         self.corners.iter().copied().zip(self.corners.iter().copied().cycle().skip(1))
     }
@@ -31,10 +33,16 @@ impl Face {
 
 pub type Ring = Vec<usize>;
 
-#[derive(Default)]
-pub struct Mesh {
+/// `M` is what a face is made of. A border between two of them is a crease.
+pub struct Mesh<M = Material> {
     pub vertices: Vec<Vertex>,
-    pub faces: Vec<Face>,
+    pub faces: Vec<Face<M>>,
+}
+
+impl<M> Default for Mesh<M> {
+    fn default() -> Self {
+        Self { vertices: Vec::new(), faces: Vec::new() }
+    }
 }
 
 /// `count` points round the unit circle, anticlockwise from +X.
@@ -42,9 +50,9 @@ pub fn circle(count: usize) -> impl Iterator<Item = Vec2> {
     (0..count).map(move |index| Vec2::from_angle(TAU * index as f32 / count as f32))
 }
 
-impl Mesh {
+impl<M: Copy> Mesh<M> {
     pub fn vertex(&mut self, position: Vec3, field: Field) -> usize {
-        self.vertices.push(Vertex { position, weights: field(position), normal: None });
+        self.vertices.push(Vertex { position, weights: field(position), normal: None, colour: Vec3::ONE });
         self.vertices.len() - 1
     }
 
@@ -52,19 +60,19 @@ impl Mesh {
         points.into_iter().map(|point| self.vertex(point, field)).collect()
     }
 
-    pub fn face(&mut self, corners: impl Into<Vec<usize>>, material: Material) {
+    pub fn face(&mut self, corners: impl Into<Vec<usize>>, material: M) {
         self.faces.push(Face { corners: corners.into(), material });
     }
 
     /// Joins two open rows of equal length with quadrilaterals.
-    pub fn strip(&mut self, from: &[usize], to: &[usize], material: Material) {
+    pub fn strip(&mut self, from: &[usize], to: &[usize], material: M) {
         for (a, b) in from.windows(2).zip(to.windows(2)) {
             self.face([a[0], a[1], b[1], b[0]], material);
         }
     }
 
     /// Grows the surface from `ring` to `next`, which may have more vertices and then takes its place.
-    pub fn grow(&mut self, ring: &mut Ring, next: Ring, material: Material) {
+    pub fn grow(&mut self, ring: &mut Ring, next: Ring, material: M) {
         let across = |index: usize| (index * next.len() + ring.len() / 2) / ring.len();
         for index in 0..ring.len() {
             let mut corners = vec![ring[index], ring[(index + 1) % ring.len()]];
@@ -75,7 +83,7 @@ impl Mesh {
     }
 
     /// Ends the surface at `ring` with a fan of triangles.
-    pub fn close(&mut self, ring: &[usize], tip: usize, material: Material) {
+    pub fn close(&mut self, ring: &[usize], tip: usize, material: M) {
         for index in 0..ring.len() {
             self.face([ring[index], ring[(index + 1) % ring.len()], tip], material);
         }
@@ -83,7 +91,7 @@ impl Mesh {
 
     /// Ends the surface at a ring of even length with rungs across it, from its first vertex to the opposite one.
     /// Unlike a fan, this suits a ring that is long and curved.
-    pub fn close_flat(&mut self, ring: &[usize], material: Material) {
+    pub fn close_flat(&mut self, ring: &[usize], material: M) {
         let count = ring.len();
         for index in 0..count / 2 {
             let mut corners =
@@ -108,12 +116,17 @@ impl Mesh {
     }
 
     fn twin(&mut self, index: usize) -> usize {
-        let Vertex { position, weights, normal } = self.vertices[index];
+        let Vertex { position, weights, normal, colour } = self.vertices[index];
         if position.x == 0.0 {
             return index;
         }
         let flip = |vector| Side::Right.point(vector);
-        self.vertices.push(Vertex { position: flip(position), weights: weights.mirrored(), normal: normal.map(flip) });
+        self.vertices.push(Vertex {
+            position: flip(position),
+            weights: weights.mirrored(),
+            normal: normal.map(flip),
+            colour,
+        });
         self.vertices.len() - 1
     }
 }

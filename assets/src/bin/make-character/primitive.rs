@@ -7,8 +7,8 @@ use glam::Vec3;
 use crate::material::Material;
 use crate::mesh::Mesh;
 
-pub struct Primitive {
-    pub material: Material,
+pub struct Primitive<M = Material> {
+    pub material: M,
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
     pub joints: Vec<[u8; 4]>,

@@ -15,7 +15,7 @@ struct Edge {
 }
 
 /// Smooths a closed cage. The result lists the moved vertices, then one for each face, then one for each edge.
-pub fn subdivide(cage: &Mesh) -> Mesh {
+pub fn subdivide<M: Copy + PartialEq>(cage: &Mesh<M>) -> Mesh<M> {
     let edges = edges(cage);
     let centres: Vec<Vertex> =
         cage.faces.iter().map(|face| mix(face.corners.iter().map(|&corner| (cage.vertices[corner], 1.0)))).collect();
@@ -38,7 +38,7 @@ pub fn subdivide(cage: &Mesh) -> Mesh {
     smooth
 }
 
-fn edges(cage: &Mesh) -> Vec<Edge> {
+fn edges<M: PartialEq>(cage: &Mesh<M>) -> Vec<Edge> {
     let face_of: BTreeMap<_, _> =
         cage.faces.iter().enumerate().flat_map(|(index, face)| face.edges().map(move |edge| (edge, index))).collect();
     let edge = |&(a, b): &(usize, usize)| {
@@ -48,7 +48,7 @@ fn edges(cage: &Mesh) -> Vec<Edge> {
     face_of.keys().filter(|(a, b)| a < b).map(edge).collect()
 }
 
-fn moved_vertex(cage: &Mesh, centres: &[Vertex], edges: &[Edge], index: usize) -> Vertex {
+fn moved_vertex<M>(cage: &Mesh<M>, centres: &[Vertex], edges: &[Edge], index: usize) -> Vertex {
     let own = cage.vertices[index];
     let spokes: Vec<&Edge> = edges.iter().filter(|edge| edge.ends.contains(&index)).collect();
     let far_end = |edge: &Edge| (cage.vertices[edge.ends[usize::from(edge.ends[0] == index)]], 1.0);
@@ -65,7 +65,7 @@ fn moved_vertex(cage: &Mesh, centres: &[Vertex], edges: &[Edge], index: usize) -
 }
 
 /// The weighted mean of some vertices.
-fn mix(terms: impl IntoIterator<Item = (Vertex, f32)>) -> Vertex {
+pub fn mix(terms: impl IntoIterator<Item = (Vertex, f32)>) -> Vertex {
     let terms: Vec<_> = terms.into_iter().collect();
     let total: f32 = terms.iter().map(|(_, share)| share).sum();
     let weight = |joint: usize| terms.iter().map(|(vertex, share)| vertex.weights.0[joint] * share / total).sum();
@@ -73,5 +73,6 @@ fn mix(terms: impl IntoIterator<Item = (Vertex, f32)>) -> Vertex {
         position: terms.iter().map(|(vertex, share)| vertex.position * (share / total)).sum(),
         weights: Weights(array::from_fn(weight)),
         normal: None,
+        colour: terms.iter().map(|(vertex, share)| vertex.colour * (share / total)).sum(),
     }
 }

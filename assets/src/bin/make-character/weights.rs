@@ -21,7 +21,10 @@ impl Weights {
 
     /// Hands a share of the whole to `bone`.
     fn toward(self, bone: Bone, share: f32) -> Self {
-        let target = Self::only(bone);
+        self.lerp(Self::only(bone), share)
+    }
+
+    fn lerp(self, target: Self, share: f32) -> Self {
         Self(array::from_fn(|joint| self.0[joint] * (1.0 - share) + target.0[joint] * share))
     }
 
@@ -90,4 +93,26 @@ pub fn leg(point: Vec3) -> Weights {
 pub fn shoe(point: Vec3) -> Weights {
     let ball_z = Toes.rest().z;
     Weights::only(Foot).toward(Toes, ramp(ball_z - 0.04, ball_z + 0.02, point.z))
+}
+
+/// A shoe or a boot, whose shaft follows the shin.
+pub fn footwear(point: Vec3) -> Weights {
+    shoe(point).lerp(leg(point), ramp(0.075, 0.12, point.y))
+}
+
+/// Cloth that hangs round both legs. Each side follows its thigh, and the middle follows both alike.
+pub fn skirt(point: Vec3) -> Weights {
+    let thigh = Weights::only(Hips).toward(UpperLeg, ramp(0.98, 0.73, point.y));
+    let shared = thigh.lerp(thigh.mirrored(), 0.5 * ramp(0.08, 0.0, point.x));
+    torso(point).lerp(shared, ramp(0.9, 0.8, point.y))
+}
+
+/// Hair that turns with the head above the nape, and lies on the back below it.
+pub fn long_hair(point: Vec3) -> Weights {
+    Weights::only(Head).toward(Chest, 0.9 * ramp(1.57, 1.4, point.y))
+}
+
+/// Something stiff that is carried on the back.
+pub fn pack(point: Vec3) -> Weights {
+    Weights::only(Spine).toward(Chest, ramp(0.95, 1.25, point.y))
 }
