@@ -91,10 +91,10 @@ fn look_around(time_s: f32) -> Pose {
         angles(-3.0, gaze, 1.0),
     );
     let on_hip = Arm {
-        forward: -24.0,
-        outward: 40.0,
-        roll: 72.0,
-        elbow: 88.0,
+        forward: -14.0,
+        outward: 47.0,
+        roll: 62.0,
+        elbow: 82.0,
         pronate: 10.0,
         grip: 0.7,
         shrug: breath,

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, vec3};
 use super::paint::Material::Bottom;
 use super::paint::Paint;
 use super::shapes::{Shape, all_skinned, loft, squared};
-use super::tops::without_lining;
+
 use super::{Part, part};
 use crate::clothes::section;
 use crate::curve::ramp;
@@ -23,9 +23,9 @@ const JEANS: &[LegRow] = &[
     (0.56, 0.006, 0.065, 0.07, 1.0),
     (0.495, 0.006, 0.06, 0.066, 1.0),
     (0.43, -0.004, 0.06, 0.067, 1.0),
-    (0.3, -0.012, 0.056, 0.062, 1.0),
-    (0.16, -0.014, 0.045, 0.051, 1.0),
-    (0.105, -0.013, 0.045, 0.053, 1.0),
+    (0.28, -0.012, 0.053, 0.06, 1.0),
+    (0.105, -0.013, 0.045, 0.055, 1.0),
+    (0.074, -0.01, 0.045, 0.059, 1.0),
 ];
 
 const TROUSERS: &[LegRow] = &[
@@ -34,7 +34,7 @@ const TROUSERS: &[LegRow] = &[
     (0.495, 0.004, 0.072, 0.08, 1.0),
     (0.42, -0.002, 0.07, 0.078, 1.0),
     (0.19, -0.012, 0.062, 0.07, 1.0),
-    (0.075, -0.008, 0.062, 0.078, 1.0),
+    (0.068, -0.008, 0.062, 0.078, 1.0),
 ];
 
 const SHORTS: &[LegRow] =
@@ -63,7 +63,7 @@ fn trousers(leg: &[LegRow]) -> Shape {
         cage.grow(&mut ring, next, Bottom.shaded(shade));
     }
     cage.face(ring, LINING);
-    without_lining(subdivide(&cage.paired()), LINING)
+    subdivide(&cage.paired()).without(LINING)
 }
 
 /// Pleated, and ending just above the knee.
@@ -73,9 +73,9 @@ fn skirt() -> Shape {
         (0.99, 0.14, 0.085, -0.095),
         (0.91, 0.166, 0.097, -0.116),
         (0.84, 0.181, 0.108, -0.13),
-        (0.76, 0.195, 0.122, -0.141),
-        (0.66, 0.21, 0.137, -0.152),
-        (0.55, 0.225, 0.152, -0.163),
+        (0.76, 0.2, 0.127, -0.147),
+        (0.66, 0.22, 0.15, -0.165),
+        (0.56, 0.24, 0.173, -0.182),
     ];
     let ring = |(y, half_width, front_z, back_z): (f32, f32, f32, f32)| {
         let folds = |column: usize| (column % 2) as f32 * ramp(0.92, 0.6, y);

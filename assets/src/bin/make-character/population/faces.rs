@@ -32,14 +32,14 @@ struct Features {
 }
 
 const ANGULAR: Features = Features {
-    eye: vec2(14.5, 8.6),
+    eye: vec2(14.5, 9.2),
     lashes: 1.3,
     iris: Fixed.coloured(0.07, 0.03, 0.012),
     brow_thickness: 4.0,
     brow_arch: 2.0,
     nose: vec2(1.0, 1.1),
     mouth: vec2(24.0, 5.0),
-    smile: 3.0,
+    smile: 4.5,
     lips: Skin.coloured(0.84, 0.63, 0.62),
     blush: 0.1,
 };
@@ -52,7 +52,7 @@ const ROUND: Features = Features {
     brow_arch: 3.5,
     nose: vec2(1.1, 0.85),
     mouth: vec2(24.0, 6.5),
-    smile: 5.5,
+    smile: 6.5,
     lips: Skin.coloured(0.84, 0.56, 0.56),
     blush: 0.16,
 };
@@ -65,7 +65,7 @@ const FINE: Features = Features {
     brow_arch: 4.5,
     nose: vec2(0.8, 0.8),
     mouth: vec2(21.5, 7.5),
-    smile: 3.5,
+    smile: 5.0,
     lips: Skin.coloured(0.8, 0.36, 0.42),
     blush: 0.2,
 };
@@ -94,7 +94,7 @@ fn scalp_and_face(blush: f32) -> Shape {
         Vertex { normal: Some(skin_normal(point)), colour, ..skinned(to_model(point), weights::head) }
     };
     let elevations_deg = [-74.0, -62.0, -54.0, -45.0, -33.0, -19.0, -4.0, 12.0, 28.0, 45.0, 62.0, 79.0];
-    loft(elevations_deg.map(|row| circle(20).map(|unit| vertex(unit, row)).collect()), |_| Skin.plain()).smooth()
+    loft(elevations_deg.map(|row| circle(24).map(|unit| vertex(unit, row)).collect()), |_| Skin.plain()).smooth()
 }
 
 /// The neck, and as much of the chest as the lowest neckline shows.
@@ -102,8 +102,8 @@ fn neck() -> Shape {
     // The heights at the front and the side, the half width, and z at the front and the back.
     let rows = [
         (1.335, 1.37, 0.1, 0.094, -0.085),
-        (1.385, 1.418, 0.095, 0.069, -0.074),
-        (1.42, 1.445, 0.06, 0.048, -0.064),
+        (1.385, 1.414, 0.1, 0.069, -0.07),
+        (1.42, 1.442, 0.06, 0.048, -0.062),
         (1.455, 1.48, 0.05, 0.041, -0.059),
         (1.53, 1.56, 0.052, 0.048, -0.063),
     ];
@@ -159,10 +159,13 @@ fn eye(features: &Features) -> Shape {
     let pupil = centre + vec2(-0.8, 0.8);
     let brow = |unit: Vec2| {
         let arch = features.brow_arch * (1.0 - (unit.x - 0.1).powi(2));
-        vec2(38.0 + 19.0 * unit.x, 21.0 + arch + features.brow_thickness * unit.y * (1.0 - 0.35 * unit.x))
+        vec2(
+            38.0 + 19.0 * unit.x,
+            22.0 + arch - 0.8 * unit.x + features.brow_thickness * unit.y * (1.0 - 0.35 * unit.x),
+        )
     };
     let mut shape = decal(12, 0.3, BLACK, lash_line);
-    shape.add(decal(12, 0.8, WHITE, |unit| centre + almond(unit)));
+    shape.add(decal(12, 0.8, WHITE.darker(0.8), |unit| centre + almond(unit)));
     shape.add(decal(10, 1.3, features.iris, |unit| pupil + unit * vec2(0.86, 0.93) * size.y));
     shape.add(decal(6, 1.8, BLACK, |unit| pupil + unit * 0.48 * size.y));
     shape.add(decal(4, 2.3, WHITE, |unit| pupil + vec2(2.6, 3.2) + unit * 1.9));

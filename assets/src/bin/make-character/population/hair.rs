@@ -1,6 +1,8 @@
 //! Hair and beards, in the head's coordinates. Short hair is a shell over the skull, and long hair a curtain that
 //! hangs round it. Cut-out cards soften fringes and ends.
 
+use std::f32::consts::PI;
+
 use glam::{FloatExt, Vec2, Vec3, vec3};
 
 use super::paint::Material::{Hair, HairCards};
@@ -17,10 +19,12 @@ pub fn parts() -> Vec<Part> {
     vec![
         part("HairCrop", shell(&CROP)),
         part("HairQuiff", shell(&QUIFF)),
+        part("HairParted", parted()),
         part("HairTousled", tousled()),
         part("HairCurls", curls()),
         part("HairReceding", receding()),
         part("HairBob", bob()),
+        part("HairWavy", wavy()),
         part("HairLong", long()),
         part("HairPonytail", ponytail()),
         part("HairBun", bun()),
@@ -40,6 +44,14 @@ fn scatter(index: usize) -> f32 {
 
 fn strand(point: Vec3, shade: f32, field: Field) -> Vertex {
     Vertex { colour: Vec3::splat(shade), ..skinned(to_model(point), field) }
+}
+
+/// Puts the centres of a loft's two caps where they belong: on the crown, or out of sight.
+fn move_caps(shape: &mut Shape, centres: [Vec3; 2]) {
+    let first = shape.vertices.len() - 2;
+    for (vertex, centre) in shape.vertices[first..].iter_mut().zip(centres) {
+        vertex.position = to_model(centre);
+    }
 }
 
 struct Shell {
@@ -77,7 +89,7 @@ const QUIFF: Shell = Shell {
 const COMBED: Shell = Shell {
     solid: |point| skull(point) - 0.008 - 0.006 * ramp(0.0, 0.07, point.y),
     hairline_deg: |azimuth_deg| {
-        let keys = [(0.0, 38.0), (30.0, 32.0), (58.0, 16.0), (76.0, 0.0), (92.0, 6.0), (120.0, -22.0), (180.0, -36.0)];
+        let keys = [(0.0, 41.0), (30.0, 35.0), (58.0, 18.0), (76.0, 0.0), (92.0, 6.0), (120.0, -22.0), (180.0, -36.0)];
         track(&keys, azimuth_deg.abs())
     },
     groove: 0.004,
@@ -103,10 +115,7 @@ fn shell(style: &Shell) -> Shape {
     let rows = [0.0].iter().chain(style.rows);
     let mut shape =
         loft(rows.map(|&rise| (0..SHELL_COLUMNS).map(|column| vertex(column, rise)).collect()), |_| Hair.plain());
-    // The loft ends with the centres of its caps: one belongs inside the head, and the other on the crown.
-    let caps = shape.vertices.len() - 2;
-    shape.vertices[caps].position = to_model(Vec3::ZERO);
-    shape.vertices[caps + 1].position = to_model(exit(style.solid, Vec3::ZERO, Vec3::Y));
+    move_caps(&mut shape, [Vec3::ZERO, exit(style.solid, Vec3::ZERO, Vec3::Y)]);
     shape.smooth()
 }
 
@@ -138,38 +147,70 @@ fn lock(solid: Solid, azimuth_deg: f32, [root_deg, tip_deg]: [f32; 2], drift_deg
     card(&rungs, 0.95, weights::head)
 }
 
-fn tousled() -> Shape {
-    const MOP: Shell =
-        Shell { solid: |point| skull(point) - 0.009 - 0.013 * ramp(0.02, 0.1, point.y), groove: 0.006, ..CROP };
-    let mut shape = shell(&MOP);
-    for index in 0..14 {
-        let azimuth_deg = 360.0 * index as f32 / 14.0 - 180.0;
-        let tip_deg =
-            hairline_deg(azimuth_deg).max(-30.0) - 16.0 * ramp(70.0, 40.0, azimuth_deg.abs()) - 6.0 * scatter(index);
-        shape.add(lock(MOP.solid, azimuth_deg, [tip_deg + 48.0, tip_deg], -12.0, 0.005));
+/// Raises `count` evenly spread mounds on a shell, and darkens the hollows between them.
+fn clump(mut shape: Shape, count: usize, height_m: f32) -> Shape {
+    let golden_angle = PI * (3.0 - 5f32.sqrt());
+    let summit = |index: usize| {
+        let y = 1.0 - (2 * index + 1) as f32 / count as f32;
+        let level = Vec2::from_angle(golden_angle * index as f32) * (1.0 - y * y).sqrt();
+        vec3(level.x, y, level.y)
+    };
+    // The radius of a disc with each mound's share of the unit sphere.
+    let reach = 2.0 / (count as f32).sqrt();
+    // The first two rows are the hairline, which stays in place.
+    for vertex in shape.vertices.iter_mut().skip(2 * SHELL_COLUMNS) {
+        let ray = (vertex.position - to_model(Vec3::ZERO)).normalize_or_zero();
+        let nearest = (0..count).map(|index| summit(index).distance(ray)).fold(reach, f32::min);
+        let rise = 1.0 - (nearest / reach).powi(2);
+        vertex.position += ray * height_m * rise;
+        vertex.colour *= 0.65 + 0.35 * rise;
+        vertex.normal = None;
     }
-    for index in 0..6 {
-        shape.add(lock(MOP.solid, 60.0 * index as f32 + 10.0, [86.0, 46.0], 18.0, 0.016));
+    shape.smooth()
+}
+
+/// Neat and short, with a fringe that is combed to one side.
+fn parted() -> Shape {
+    shell(&Shell {
+        solid: |point| {
+            let side_of_parting = ramp(0.0, 0.016, (point.x - 0.04).abs());
+            skull(point) - 0.008 - 0.016 * ramp(0.02, 0.08, point.y) * (0.35 + 0.65 * side_of_parting)
+        },
+        hairline_deg: |azimuth_deg| {
+            let fringe = [(-62.0, 0.0), (-38.0, -13.0), (0.0, -5.0), (28.0, 4.0), (50.0, 0.0)];
+            hairline_deg(azimuth_deg) + track(&fringe, azimuth_deg)
+        },
+        groove: 0.004,
+        sweep: 0.0,
+        ..QUIFF
+    })
+}
+
+fn tousled() -> Shape {
+    const MOP: Shell = Shell {
+        solid: |point| skull(point) - 0.007 - 0.01 * ramp(0.02, 0.1, point.y),
+        sweep: 0.0,
+        groove: 0.003,
+        ..QUIFF
+    };
+    let mut shape = clump(shell(&MOP), 40, 0.012);
+    for index in 0..16 {
+        let azimuth_deg = 360.0 * index as f32 / 16.0 - 180.0;
+        let over_brow_deg = 18.0 * ramp(70.0, 40.0, azimuth_deg.abs());
+        let tip_deg = hairline_deg(azimuth_deg) - over_brow_deg - 4.0 - 6.0 * scatter(index);
+        shape.add(lock(MOP.solid, azimuth_deg + 8.0, [tip_deg + 44.0, tip_deg], -10.0, 0.002));
     }
     shape
 }
 
 fn curls() -> Shape {
     const CLOUD: Shell = Shell {
-        solid: |point| ellipsoid(point, vec3(0.0, 0.042, -0.016), vec3(0.122, 0.116, 0.13)).min(skull(point) - 0.006),
-        rows: &[0.05, 0.13, 0.23, 0.34, 0.45, 0.56, 0.67, 0.78, 0.89],
+        solid: |point| ellipsoid(point, vec3(0.0, 0.04, -0.016), vec3(0.116, 0.11, 0.123)).min(skull(point) - 0.006),
+        rows: &[0.04, 0.11, 0.19, 0.28, 0.37, 0.46, 0.55, 0.64, 0.73, 0.82, 0.91],
         groove: 0.0,
         ..COMBED
     };
-    let mut shape = shell(&CLOUD);
-    for (index, vertex) in shape.vertices.iter_mut().enumerate().skip(SHELL_COLUMNS) {
-        let (row, column) = (index / SHELL_COLUMNS, index % SHELL_COLUMNS);
-        let bump = scatter(index + 5 * row) * if (row + column) % 2 == 0 { 1.0 } else { 0.3 };
-        vertex.position += (vertex.position - to_model(Vec3::ZERO)) * 0.07 * bump;
-        vertex.colour *= 0.7 + 0.3 * bump;
-        vertex.normal = None;
-    }
-    shape.smooth()
+    clump(shell(&CLOUD), 80, 0.016)
 }
 
 /// A horseshoe round the back of a bald head.
@@ -228,36 +269,52 @@ fn curtain(rows: &[Drape], tips: f32, field: Field) -> Shape {
     };
     let mut shape = loft(rows.iter().map(ring), |_| Hair.plain());
     let (above, hem) = (rows[rows.len() - 2], rows[rows.len() - 1]);
-    let caps = shape.vertices.len() - 2;
-    shape.vertices[caps].position = to_model(vec3(0.0, rows[0].y + 0.003, rows[0].centre_z));
-    shape.vertices[caps + 1].position = to_model(above.point(0.5, 0.7));
+    move_caps(&mut shape, [vec3(0.0, rows[0].y + 0.003, rows[0].centre_z), above.point(0.5, 0.7)]);
     let mut shape = shape.smooth();
-    for index in 0..8 {
-        let edges = [index + 1, index].map(|edge| edge as f32 / 8.0);
-        let ends = edges.map(|round| hem.point(round, 1.0) - Vec3::Y * tips);
-        let rungs = [edges.map(|round| above.point(round, 0.98)), edges.map(|round| hem.point(round, 1.05)), ends];
-        shape.add(card(&rungs, 0.78, field));
+    for column in (0..COLUMNS).step_by(2) {
+        let edges = [column + 2, column].map(|edge| edge as f32 / COLUMNS as f32);
+        let roots = edges.map(|round| above.point(round, 0.92));
+        let ends = edges.map(|round| hem.point(round, 0.96) - Vec3::Y * tips);
+        shape.add(card(&[roots, edges.map(|round| hem.point(round, 0.99)), ends], 0.78, field));
     }
     shape
 }
 
 fn bob() -> Shape {
     let rows = [
-        drape(0.128, -0.005, 0.028, 0.031, [4.0, 4.0]),
-        drape(0.112, -0.005, 0.061, 0.068, [3.0, 3.0]),
-        drape(0.085, -0.005, 0.088, 0.097, [3.0, 3.0]),
-        drape(0.058, -0.005, 0.102, 0.111, [3.0, 3.0]),
-        drape(0.046, -0.005, 0.106, 0.114, [42.0, 42.0]),
+        drape(0.128, -0.005, 0.028, 0.031, [0.2, 0.2]),
+        drape(0.112, -0.005, 0.061, 0.068, [0.2, 0.2]),
+        drape(0.085, -0.005, 0.088, 0.097, [8.0, 8.0]),
+        drape(0.05, -0.005, 0.105, 0.113, [36.0, 36.0]),
         drape(0.01, -0.005, 0.114, 0.119, [52.0, 52.0]),
         drape(-0.03, -0.004, 0.117, 0.119, [55.0, 55.0]),
         drape(-0.065, -0.002, 0.113, 0.113, [56.0, 56.0]),
         drape(-0.088, 0.0, 0.1, 0.101, [56.0, 56.0]),
     ];
-    let mut shape = curtain(&rows, 0.022, weights::head);
-    for azimuth_deg in [-38.0, -13.0, 13.0, 38.0] {
-        shape.add(lock(|point| skull(point) - 0.013, azimuth_deg, [52.0, 10.0], 0.1 * azimuth_deg, -0.002));
+    let mut shape = curtain(&rows, 0.018, weights::head);
+    // Two layers of cards make a full fringe.
+    for (azimuth_deg, lift) in [(-30.0, -0.002), (0.0, -0.002), (30.0, -0.002), (-15.0, -0.007), (15.0, -0.007)] {
+        let solid: Solid = |point| skull(point) - 0.008;
+        shape.add(lock(solid, azimuth_deg, [62.0, 7.0], 0.1 * azimuth_deg, lift + 0.01));
     }
     shape
+}
+
+/// Loose waves to the shoulders, parted on the right.
+fn wavy() -> Shape {
+    let rows = [
+        drape(0.131, -0.005, 0.03, 0.033, [-20.0, 22.0]),
+        drape(0.116, -0.005, 0.066, 0.071, [-20.0, 22.0]),
+        drape(0.087, -0.005, 0.094, 0.101, [-18.0, 23.0]),
+        drape(0.058, -0.005, 0.108, 0.114, [14.0, 40.0]),
+        drape(0.025, -0.005, 0.113, 0.119, [46.0, 53.0]),
+        drape(-0.01, -0.008, 0.128, 0.129, [57.0, 60.0]),
+        drape(-0.04, -0.01, 0.122, 0.121, [60.0, 62.0]),
+        drape(-0.072, -0.014, 0.138, 0.131, [68.0, 68.0]),
+        drape(-0.1, -0.018, 0.124, 0.117, [68.0, 68.0]),
+        drape(-0.122, -0.022, 0.132, 0.12, [76.0, 76.0]),
+    ];
+    curtain(&rows, 0.026, weights::long_hair)
 }
 
 fn long() -> Shape {
@@ -298,7 +355,7 @@ fn ponytail() -> Shape {
         (vec3(0.0, -0.135, -0.16), 0.02),
         (vec3(0.0, -0.175, -0.168), 0.004),
     ]));
-    for (azimuth_deg, drift_deg) in [(-12.0, -34.0), (8.0, -30.0), (34.0, 20.0)] {
+    for (azimuth_deg, drift_deg) in [(-22.0, -34.0), (0.0, -38.0), (34.0, 24.0)] {
         shape.add(lock(COMBED.solid, azimuth_deg, [60.0, 14.0], drift_deg, 0.001));
     }
     shape

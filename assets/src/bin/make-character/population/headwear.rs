@@ -38,10 +38,10 @@ fn cap() -> Shape {
         crown(&[(0.0, 0.108, 1.0), (0.035, 0.106, 1.0), (0.066, 0.09, 1.0), (0.089, 0.058, 1.0), (0.099, 0.018, 1.0)]);
     let ring = |column: i32| {
         let across = column as f32 / 4.0;
-        let (x, droop) = (0.088 * across, -0.016 * across * across);
+        let (x, droop) = (0.088 * across, 0.008 - 0.016 * across * across);
         let root_z = 0.112 * (1.0 - (x / 0.108).powi(2)).sqrt();
         let tip_z = root_z + 0.012 + 0.07 * (1.0 - across.powi(4));
-        let section = [vec3(x, 0.014, root_z), vec3(x, droop + 0.002, tip_z), vec3(x, 0.001, root_z)];
+        let section = [vec3(x, 0.016, root_z), vec3(x, droop - 0.3 * (tip_z - root_z), tip_z), vec3(x, 0.001, root_z)];
         all_skinned(section.map(on_head), weights::head)
     };
     shape.add(loft((-4..=4).map(ring), |_| Accent.shaded(0.6)));

@@ -15,7 +15,7 @@ pub enum Material {
     Jacket,
     Bottom,
     Shoes,
-    /// Hats, ties and scarves.
+    /// Hats, ties, scarves and the top under a cardigan.
     Accent,
     Bag,
     /// What no palette colours: eyes, soles, buttons and frames.

@@ -38,6 +38,7 @@ pub fn squared(unit: Vec2, power: f32) -> Vec2 {
 }
 
 /// A solid through a series of rings that may run either way round. `paint` takes the index of a band's first ring.
+/// The last two vertices are the centres of the first ring's cap and the last ring's.
 pub fn loft(rings: impl IntoIterator<Item = Vec<Vertex>>, paint: impl Fn(usize) -> Paint) -> Shape {
     let mut shape = Shape::default();
     let rings: Vec<Ring> = rings.into_iter().map(|ring| shape.push_all(ring)).collect();
@@ -128,6 +129,14 @@ impl Shape {
             let centre = self.push_all([centre])[0];
             self.close(&ring, centre, paint);
         }
+    }
+
+    /// Replaces the faces of the lining's colour with one fan for each opening. They close a cage so that it can be
+    /// subdivided, but are hardly seen and would cost many vertices.
+    pub fn without(mut self, lining: Paint) -> Self {
+        self.faces.retain(|face| face.material.colour != lining.colour);
+        self.cap_holes();
+        self
     }
 
     /// Turns a closed solid inside out if its volume is negative.

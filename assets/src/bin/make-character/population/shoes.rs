@@ -31,9 +31,9 @@ pub fn parts() -> Vec<Part> {
         outline([0.0, 0.0], [0.19, HEEL_Z], 0.05, WHITE),
         outline([0.024, 0.03], [0.192, -0.081], 0.051, upper),
         outline([0.048, 0.055], [0.172, -0.078], 0.046, upper),
-        outline([0.068, 0.075], [0.105, -0.072], 0.041, WHITE),
-        outline([0.074, 0.08], [0.09, -0.07], 0.04, upper),
-        outline([0.105, 0.098], [0.04, -0.062], 0.037, upper),
+        outline([0.068, 0.075], [0.105, -0.072], 0.041, upper),
+        outline([0.097, 0.09], [0.05, -0.065], 0.038, WHITE),
+        outline([0.105, 0.098], [0.038, -0.061], 0.036, WHITE),
     ];
     let loafer = [
         outline([0.0, 0.0], [0.19, HEEL_Z], 0.045, rubber),
@@ -47,8 +47,8 @@ pub fn parts() -> Vec<Part> {
         outline([0.016, 0.03], [0.19, -0.081], 0.05, upper),
         outline([0.048, 0.055], [0.172, -0.079], 0.046, upper),
         outline([0.072, 0.08], [0.095, -0.076], 0.046, upper),
-        outline([0.118, 0.112], [0.052, -0.075], 0.051, upper),
-        outline([0.17, 0.17], [0.046, -0.074], 0.053, upper),
+        outline([0.118, 0.112], [0.05, -0.074], 0.049, upper),
+        outline([0.17, 0.17], [0.045, -0.073], 0.051, upper),
         outline([0.24, 0.235], [0.053, -0.079], 0.059, upper),
     ];
     vec![part("Trainers", pair(&trainer)), part("Loafers", pair(&loafer)), part("Boots", pair(&boot))]

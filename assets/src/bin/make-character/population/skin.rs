@@ -5,62 +5,55 @@ use glam::{Vec2, Vec3, vec3};
 use super::paint::Material::Skin;
 use super::shapes::{Shape, all_skinned, loft, oval};
 use super::{Part, part};
-use crate::mesh::{Face, circle};
-use crate::skeleton::{ELBOW_M, WRIST_M, on_arm};
+use crate::mesh::{Ring, circle};
+use crate::skeleton::{ALONG_ARM, Bone, ELBOW_M, WRIST_M, on_arm};
 use crate::subdivide::subdivide;
 use crate::{hand, weights};
 
-pub fn parts() -> Vec<Part> {
-    vec![part("Arms", arm().paired()), part("Hands", hand().paired()), part("Legs", leg().paired())]
-}
-
-fn round_arm(along_m: f32, half_thickness: f32, half_width: f32) -> impl Iterator<Item = Vec3> {
-    circle(10).map(move |unit: Vec2| on_arm(vec3(along_m, half_thickness * unit.x, half_width * unit.y)))
-}
-
-/// Where the arm and the hand meet, which is inside a long sleeve's cuff.
+/// The ring of the cage at which the arm ends and the hand begins, inside a long sleeve's cuff.
 const SEAM_M: f32 = WRIST_M - 0.04;
 
-/// Gives the vertices on the seam the same normals in both parts.
-fn shade_seam(mut shape: Shape) -> Shape {
-    let centre = on_arm(Vec3::X * SEAM_M);
-    for point in round_arm(SEAM_M, 0.023, 0.028) {
-        let vertex = shape.vertices.iter_mut().find(|vertex| vertex.position.distance(point) < 1e-5);
-        vertex.expect("both parts have the seam").normal = Some((point - centre).normalize());
-    }
-    shape.smooth()
+pub fn parts() -> Vec<Part> {
+    let [arm, hand] = arm_and_hand();
+    vec![part("Arms", arm.paired()), part("Hands", hand.paired()), part("Legs", leg().paired())]
 }
 
-fn arm() -> Shape {
+/// One smooth limb, cut in two after it has its normals so that the seam does not show.
+fn arm_and_hand() -> [Shape; 2] {
+    // The distance along the arm, the half thickness and the half width.
     let rows = [
-        (0.085, 0.032, 0.034),
-        (0.13, 0.042, 0.045),
-        (0.185, 0.041, 0.044),
-        (ELBOW_M - 0.035, 0.037, 0.039),
-        (ELBOW_M, 0.035, 0.037),
-        (ELBOW_M + 0.035, 0.037, 0.04),
-        (ELBOW_M + 0.08, 0.036, 0.04),
-        (ELBOW_M + 0.14, 0.029, 0.033),
+        (0.1, 0.047, 0.05),
+        (ELBOW_M - 0.06, 0.043, 0.046),
+        (ELBOW_M, 0.036, 0.039),
+        (ELBOW_M + 0.065, 0.041, 0.046),
         (SEAM_M, 0.023, 0.028),
     ];
-    let rings = rows.map(|(along_m, thickness, width)| all_skinned(round_arm(along_m, thickness, width), weights::arm));
-    shade_seam(loft(rings, |_| Skin.plain()))
-}
-
-/// The character's cage, rounded off but not subdivided: a crowd seldom shows its fingers.
-fn hand() -> Shape {
     let mut cage = Shape::default();
-    let mut ring = cage.ring(round_arm(SEAM_M, 0.023, 0.028), weights::arm);
-    let seam_vertices = ring.len();
-    cage.faces.push(Face { corners: ring.iter().rev().copied().collect(), material: Skin.plain() });
-    let wrist = cage.ring(round_arm(WRIST_M - 0.01, 0.02, 0.027), weights::arm);
-    cage.grow(&mut ring, wrist, Skin.plain());
-    hand::build(&mut cage, ring, Skin.plain());
-    let rounded = subdivide(&cage);
-    for (vertex, smooth) in cage.vertices.iter_mut().zip(rounded.vertices).skip(seam_vertices) {
-        vertex.position = vertex.position.lerp(smooth.position, 0.55);
+    let [mut ring, rest @ ..] = rows.map(|(along_m, half_thickness, half_width)| {
+        let point = |unit: Vec2| on_arm(vec3(along_m, half_thickness * unit.x, half_width * unit.y));
+        cage.ring(circle(10).map(point), weights::arm)
+    });
+    let lining = Skin.shaded(0.5);
+    cage.face(ring.iter().rev().copied().collect::<Ring>(), lining);
+    for next in rest {
+        cage.grow(&mut ring, next, Skin.plain());
     }
-    shade_seam(cage)
+    hand::build(&mut cage, ring, Skin.plain());
+    let limb = subdivide(&cage).without(lining).smooth();
+
+    // Subdivision draws the seam's ring a little up the arm, towards the longer of the bands beside it.
+    let along_m = |point: Vec3| (point - Bone::UpperArm.rest()).dot(ALONG_ARM);
+    [false, true].map(|wants_hand| {
+        let mut piece = Shape { vertices: limb.vertices.clone(), faces: Vec::new() };
+        for face in &limb.faces {
+            let is_hand = face.corners.iter().any(|&corner| along_m(limb.vertices[corner].position) > SEAM_M);
+            if is_hand == wants_hand {
+                piece.face(face.corners.clone(), Skin.plain());
+            }
+        }
+        piece.cap_holes();
+        piece
+    })
 }
 
 fn leg() -> Shape {

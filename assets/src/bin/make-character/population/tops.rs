@@ -19,6 +19,7 @@ pub fn parts() -> Vec<Part> {
         part("Tee", tee()),
         part("Shirt", shirt()),
         part("Jumper", jumper()),
+        part("Cardigan", cardigan()),
         part("Hoodie", hoodie()),
         part("Jacket", jacket()),
         part("Blazer", blazer()),
@@ -26,6 +27,9 @@ pub fn parts() -> Vec<Part> {
         part("Dress", dress()),
     ]
 }
+
+/// The shade that marks the faces which close a cage inside its openings.
+const LINING: f32 = 0.5;
 
 #[derive(Clone, Copy)]
 enum Hem {
@@ -85,7 +89,6 @@ const JUMPER: Cut = Cut {
 
 /// Rows from inside the hem up to the waist, each with the shade of the band that leads up to it.
 fn hem_rows(cut: &Cut) -> Vec<(Row, f32)> {
-    const LINING: f32 = 0.5;
     let waist = (section([1.07; 3], 0.161 + cut.ease_m, 0.113 + cut.ease_m, -0.107 - cut.ease_m), 1.0);
     match cut.hem {
         Hem::Straight => vec![
@@ -116,8 +119,8 @@ fn hem_rows(cut: &Cut) -> Vec<(Row, f32)> {
         ],
         Hem::Dress => vec![
             (section([0.62; 3], 0.17, 0.09, -0.09), LINING),
-            (section([0.53; 3], 0.235, 0.16, -0.175), LINING),
-            (section([0.7; 3], 0.21, 0.135, -0.155), 1.0),
+            (section([0.53; 3], 0.255, 0.185, -0.195), LINING),
+            (section([0.7; 3], 0.218, 0.145, -0.165), 1.0),
             (section([0.88; 3], 0.182, 0.112, -0.132), 1.0),
             (section([1.05; 3], 0.151, 0.104, -0.1), 1.0),
             (section([1.085; 3], 0.15, 0.106, -0.098), 0.3),
@@ -144,13 +147,13 @@ fn chest_rows(cut: &Cut) -> Vec<(Row, f32)> {
             (section([1.408, 1.449, 1.45], 0.08, 0.07, -0.083), section([1.422, 1.46, 1.465], 0.066, 0.059, -0.075))
         }
         Neck::Scoop => {
-            (section([1.362, 1.444, 1.436], 0.103, 0.098, -0.088), section([1.37, 1.446, 1.444], 0.092, 0.092, -0.081))
+            (section([1.363, 1.447, 1.44], 0.105, 0.101, -0.091), section([1.374, 1.45, 1.45], 0.092, 0.094, -0.083))
         }
         Neck::High => {
             (section([1.415, 1.45, 1.452], 0.076, 0.068, -0.083), section([1.458, 1.492, 1.5], 0.069, 0.061, -0.079))
         }
     };
-    rows.extend([(base, 1.0), (edge, cut.trim_shade), (section([1.37, 1.42, 1.42], 0.045, 0.04, -0.05), 0.5)]);
+    rows.extend([(base, 1.0), (edge, cut.trim_shade), (section([1.37, 1.42, 1.42], 0.045, 0.04, -0.05), LINING)]);
     rows
 }
 
@@ -159,15 +162,19 @@ fn sleeve_rows(cut: &Cut) -> Vec<(f32, f32, f32)> {
     let trim = cut.trim_shade;
     let upper = [(0.052, 0.062, 1.0), (0.14, 0.057, 1.0), (ELBOW_M - 0.04, 0.052, 1.0), (ELBOW_M + 0.035, 0.052, 1.0)];
     let lower: &[_] = match cut.sleeve {
-        Sleeve::Short => return vec![upper[0], (0.12, 0.06, 1.0), (0.175, 0.06, 1.0), (0.15, 0.03, 0.5)],
-        Sleeve::Rolled => &[(ELBOW_M + 0.05, 0.057, 1.0), (ELBOW_M + 0.095, 0.055, trim), (ELBOW_M + 0.08, 0.025, 0.5)],
+        Sleeve::Short => return vec![upper[0], (0.12, 0.06, 1.0), (0.175, 0.06, 1.0), (0.15, 0.03, LINING)],
+        Sleeve::Rolled => {
+            &[(ELBOW_M + 0.05, 0.057, 1.0), (ELBOW_M + 0.095, 0.055, trim), (ELBOW_M + 0.08, 0.025, LINING)]
+        }
         Sleeve::Cuffed => &[
             (WRIST_M - 0.075, 0.046, 1.0),
             (WRIST_M - 0.055, 0.036, 1.0),
             (WRIST_M - 0.012, 0.034, trim),
-            (WRIST_M - 0.025, 0.015, 0.5),
+            (WRIST_M - 0.025, 0.015, LINING),
         ],
-        Sleeve::Straight => &[(WRIST_M - 0.1, 0.044, 1.0), (WRIST_M - 0.012, 0.04, 1.0), (WRIST_M - 0.025, 0.015, 0.5)],
+        Sleeve::Straight => {
+            &[(WRIST_M - 0.1, 0.044, 1.0), (WRIST_M - 0.012, 0.04, 1.0), (WRIST_M - 0.025, 0.015, LINING)]
+        }
     };
     [&upper, lower].concat()
 }
@@ -184,8 +191,8 @@ fn garment(cut: &Cut) -> Shape {
         }
         rows.push(row);
     }
-    cage.face(rows[0].iter().rev().copied().collect::<Ring>(), cut.cloth.darker(0.5));
-    cage.face(rows[rows.len() - 1].clone(), cut.cloth.darker(0.5));
+    cage.face(rows[0].iter().rev().copied().collect::<Ring>(), cut.cloth.darker(LINING));
+    cage.face(rows[rows.len() - 1].clone(), cut.cloth.darker(LINING));
 
     let [low, middle, high] = [0, 1, 2].map(|row| &rows[armpit + row]);
     cage.cut(&[middle[3]]);
@@ -198,18 +205,11 @@ fn garment(cut: &Cut) -> Shape {
         let next = cage.ring(circle(8).map(point), weights::arm);
         cage.grow(&mut ring, next, sleeve.darker(shade));
     }
-    cage.face(ring, sleeve.darker(0.5));
-    without_lining(subdivide(&cage.paired()), cut.cloth.darker(0.5))
+    cage.face(ring, sleeve.darker(LINING));
+    subdivide(&cage.paired()).without(cut.cloth.darker(LINING))
 }
 
-/// Replaces the subdivided faces that close a garment's openings with one fan each, which saves vertices.
-pub fn without_lining(mut shape: Shape, lining: Paint) -> Shape {
-    shape.faces.retain(|face| face.material.colour != lining.colour);
-    shape.cap_holes();
-    shape
-}
-
-/// The tee's surface, on which straps are laid.
+/// Also the surface on which the bags' straps are laid.
 pub fn tee() -> Shape {
     garment(&TEE)
 }
@@ -218,14 +218,14 @@ pub fn tee() -> Shape {
 fn collar(paint: Paint) -> Shape {
     // The outer edge, which lies on the garment, and the fold, which stands beside the neck.
     let left = [
-        (vec3(0.043, 1.378, 0.1), vec3(0.008, 1.424, 0.071)),
-        (vec3(0.082, 1.42, 0.058), vec3(0.048, 1.468, 0.042)),
-        (vec3(0.096, 1.444, -0.012), vec3(0.066, 1.486, -0.012)),
-        (vec3(0.064, 1.44, -0.08), vec3(0.046, 1.49, -0.064)),
+        (vec3(0.04, 1.385, 0.103), vec3(0.008, 1.424, 0.071)),
+        (vec3(0.075, 1.43, 0.06), vec3(0.048, 1.468, 0.042)),
+        (vec3(0.089, 1.455, -0.012), vec3(0.066, 1.486, -0.012)),
+        (vec3(0.062, 1.449, -0.081), vec3(0.046, 1.49, -0.064)),
     ];
     let flip = |point: Vec3| point.with_x(-point.x);
     let right = left.into_iter().rev().map(|(edge, fold)| (flip(edge), flip(fold)));
-    let stations = left.into_iter().chain([(vec3(0.0, 1.438, -0.098), vec3(0.0, 1.49, -0.079))]).chain(right);
+    let stations = left.into_iter().chain([(vec3(0.0, 1.446, -0.098), vec3(0.0, 1.49, -0.079))]).chain(right);
     let ring = |(edge, fold): (Vec3, Vec3)| all_skinned([edge, fold, fold * vec3(0.8, 0.975, 0.8)], weights::torso);
     loft(stations.map(ring), |_| paint)
 }
@@ -261,6 +261,26 @@ fn jumper() -> Shape {
     garment(&Cut { neck: Neck::Scoop, ease_m: 0.0, ..JUMPER })
 }
 
+/// Hangs open over a top in the accent colour.
+fn cardigan() -> Shape {
+    let cut = Cut { hem: Hem::Straight, ease_m: 0.0, ..JUMPER };
+    let mut cardigan = garment(&cut);
+    // At the throat, the neckband is that of the top beneath.
+    let is_at_throat = |point: Vec3| point.x.abs() < 0.058 && point.y > 1.385 && point.z > 0.0;
+    for face in &mut cardigan.faces {
+        if face.corners.iter().all(|&corner| is_at_throat(cardigan.vertices[corner].position)) {
+            face.material = Accent.plain();
+        }
+    }
+    with_details(cardigan, |cardigan| {
+        let heights = [1.42, 1.4, 1.37, 1.335, 1.295, 1.255, 1.21, 1.15, 1.07, 0.99, 0.918];
+        let edge_x = |y: f32| 0.036 + 0.06 * (y - 1.15).abs();
+        let beneath = panel(cardigan, &heights.map(|y| (y, -edge_x(y), edge_x(y))), 0.005, Accent.plain());
+        let band = heights.map(|y| (y, edge_x(y) - 0.002, edge_x(y) + 0.018));
+        [beneath, panel(cardigan, &band, 0.008, Top.shaded(cut.trim_shade)).paired()]
+    })
+}
+
 fn hoodie() -> Shape {
     with_details(garment(&Cut { ease_m: 0.006, ..JUMPER }), |hoodie| {
         let left = [
@@ -293,7 +313,7 @@ fn blazer() -> Shape {
     with_details(garment(&cut), |blazer| {
         // The height, the half width of the opening, and the width of the lapel beside it.
         let opening = [
-            (1.41, 0.055, 0.025),
+            (1.416, 0.05, 0.03),
             (1.37, 0.052, 0.045),
             (1.32, 0.044, 0.052),
             (1.26, 0.033, 0.04),
@@ -302,13 +322,13 @@ fn blazer() -> Shape {
         ];
         let shirt = panel(blazer, &opening.map(|(y, x, _)| (y, -x - 0.002, x + 0.002)), 0.003, WHITE);
         let lapel = panel(blazer, &opening.map(|(y, x, width)| (y, x, x + width)), 0.007, Top.shaded(0.7));
-        let tie = [(1.412, 0.011), (1.385, 0.006), (1.33, 0.012), (1.26, 0.016), (1.19, 0.016), (1.15, 0.004)];
+        let tie = [(1.418, 0.012), (1.39, 0.006), (1.33, 0.012), (1.26, 0.016), (1.19, 0.016), (1.15, 0.004)];
         let tie = panel(blazer, &tie.map(|(y, x)| (y, -x, x)), 0.0065, Accent.plain());
         [shirt, lapel.paired(), tie, collar(WHITE), button(blazer, 0.0, 1.08, 0.009, BLACK)]
     })
 }
 
-/// Worn with a scarf.
+/// Has a scarf.
 fn coat() -> Shape {
     let cut = Cut { hem: Hem::Coat, sleeve: Sleeve::Straight, ease_m: 0.006, ..JUMPER };
     with_details(garment(&cut), |coat| {
@@ -318,7 +338,8 @@ fn coat() -> Shape {
         };
         let scarf =
             loft([(1.41, 0.085), (1.435, 0.1), (1.465, 0.092), (1.484, 0.066)].map(wrap), |_| Accent.plain()).smooth();
-        let end = panel(coat, &[1.4, 1.35, 1.29, 1.23, 1.17].map(|y| (y, 0.015, 0.075)), 0.012, Accent.shaded(0.85));
+        let end =
+            panel(coat, &[1.415, 1.385, 1.34, 1.29, 1.23, 1.17].map(|y| (y, 0.005, 0.06)), 0.012, Accent.shaded(0.85));
         let [high, middle, low] = [1.2, 1.1, 1.0].map(|y| button(coat, -0.015, y, 0.01, BLACK));
         let pocket = panel(coat, &[(0.99, 0.075, 0.14), (0.965, 0.075, 0.14)], 0.005, Top.shaded(0.65));
         [scarf, end, high, middle, low, pocket.paired()]
