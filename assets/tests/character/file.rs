@@ -1,4 +1,4 @@
-//! Reads and poses the character, sharing no code with the program that makes it.
+//! Reads and poses the models, sharing no code with the program that makes them.
 
 use glam::{Mat4, Quat, Vec3};
 use serde_json::Value;
@@ -27,6 +27,16 @@ impl File {
         Self::parse(throng_assets::CHARACTER_GLB)
     }
 
+    pub fn of_population(name: &str) -> Self {
+        Self::parse(throng_assets::POPULATION_FILES.iter().find(|file| file.0 == name).unwrap().1)
+    }
+
+    /// Each of the population's models.
+    pub fn population() -> Vec<Self> {
+        let models = throng_assets::POPULATION_FILES.iter().filter(|file| file.0.ends_with(".glb"));
+        models.map(|file| Self::parse(file.1)).collect()
+    }
+
     pub fn parse(bytes: &[u8]) -> Self {
         let text_end = 20 + u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
         Self { json: serde_json::from_slice(&bytes[20..text_end]).unwrap(), binary: bytes[text_end + 8..].to_vec() }
@@ -50,8 +60,12 @@ impl File {
         }
     }
 
-    pub fn primitives(&self) -> &[Value] {
-        list(&self.json["meshes"][0]["primitives"])
+    pub fn meshes(&self) -> &[Value] {
+        list(&self.json["meshes"])
+    }
+
+    pub fn primitives(&self) -> impl Iterator<Item = &Value> {
+        self.meshes().iter().flat_map(|mesh| list(&mesh["primitives"]))
     }
 
     pub fn vertices_of(&self, primitive: &Value) -> Vec<Vertex> {
@@ -66,7 +80,7 @@ impl File {
     }
 
     pub fn vertices(&self) -> Vec<Vertex> {
-        self.primitives().iter().flat_map(|primitive| self.vertices_of(primitive)).collect()
+        self.primitives().flat_map(|primitive| self.vertices_of(primitive)).collect()
     }
 
     pub fn clips(&self) -> &[Value] {

@@ -1,6 +1,8 @@
-//! Checks the committed file as a user would read it, and against the program that makes it.
+//! Checks the committed files as a user would read them, and against the program that makes them.
 
 mod file;
 mod motion;
+mod population;
 mod program;
 mod surface;
+mod wardrobe;

@@ -1,19 +1,32 @@
 //! The clips, judged where it shows: on the skinned soles.
 
+use std::sync::LazyLock;
+
 use glam::Vec3;
 use serde_json::Value;
 
-use crate::file::{File, list};
+use crate::file::{File, Vertex, list};
 
 const FRAME_S: f32 = 1.0 / 30.0;
 /// A point of a sole that is lower than this bears weight.
 const TOUCHING_M: f32 = 0.0005;
 
+/// The soles of the character and of all the population's shoes, which share a skeleton.
+static SOLES: LazyLock<Vec<Vertex>> = LazyLock::new(|| {
+    let vertices = [File::committed(), File::of_population("shoes.glb")].into_iter().flat_map(|file| file.vertices());
+    vertices.filter(|vertex| vertex.position.y == 0.0).collect()
+});
+
+/// The file with every clip: the character's, then the population's own.
+fn animated() -> File {
+    File::of_population("body.glb")
+}
+
 /// The left and the right sole's points at a frame.
 fn soles(file: &File, clip: &Value, frame: f32) -> [Vec<Vec3>; 2] {
-    let (pose, vertices) = (file.pose(clip, frame), file.vertices());
+    let pose = file.pose(clip, frame);
     [1.0, -1.0].map(|side| {
-        let sole = vertices.iter().filter(|vertex| vertex.position.y == 0.0 && vertex.position.x * side > 0.0);
+        let sole = SOLES.iter().filter(|vertex| vertex.position.x * side > 0.0);
         sole.map(|vertex| vertex.skinned(&pose)).collect()
     })
 }
@@ -31,9 +44,9 @@ fn contacts(file: &File, clip: &Value) -> Vec<[bool; 2]> {
 
 #[test]
 fn clips_have_their_names_and_thirty_linear_keys_a_second() {
-    let file = File::committed();
+    let file = animated();
     let names: Vec<_> = file.clips().iter().map(|clip| &clip["name"]).collect();
-    assert_eq!(names, ["Idle", "Walk", "Run", "Sprint", "Jump", "Wave"]);
+    assert_eq!(names, ["Idle", "Walk", "Run", "Sprint", "Jump", "Wave", "Walk2", "Walk3", "Idle2", "Idle3"]);
     for clip in file.clips() {
         let input = &clip["samplers"][0]["input"];
         assert!(
@@ -44,8 +57,24 @@ fn clips_have_their_names_and_thirty_linear_keys_a_second() {
 }
 
 #[test]
+fn the_character_has_the_first_six_clips() {
+    let (character, body) = (File::committed(), animated());
+    assert_eq!(character.clips().len(), 6);
+    for (own, shared) in character.clips().iter().zip(body.clips()) {
+        for key in ["name", "extras", "channels"] {
+            assert_eq!(own[key], shared[key]);
+        }
+        for (a, b) in list(&own["samplers"]).iter().zip(list(&shared["samplers"])) {
+            for key in ["input", "output"] {
+                assert_eq!(character.numbers(&a[key]), body.numbers(&b[key]), "{}", own["name"]);
+            }
+        }
+    }
+}
+
+#[test]
 fn loops_close_without_a_jolt() {
-    let file = File::committed();
+    let file = animated();
     for clip in file.clips() {
         for (channel, sampler) in list(&clip["samplers"]).iter().enumerate() {
             let (values, frames) = (file.numbers(&sampler["output"]), file.frame_count(clip));
@@ -61,7 +90,7 @@ fn loops_close_without_a_jolt() {
 
 #[test]
 fn a_planted_foot_moves_with_the_ground() {
-    let file = File::committed();
+    let file = animated();
     for clip in file.clips() {
         let ground_step = Vec3::NEG_Z * clip["extras"]["speed_m_s"].as_f64().unwrap_or(0.0) as f32 * FRAME_S;
         let mut planted_frames = 0;
@@ -79,7 +108,7 @@ fn a_planted_foot_moves_with_the_ground() {
 
 #[test]
 fn feet_do_not_sink() {
-    let file = File::committed();
+    let file = animated();
     for clip in file.clips() {
         for half_frames in 0..2 * file.frame_count(clip) {
             // Only the keys are solved. Between them a fast leg's joints turn evenly, and its foot dips along an arc.
@@ -92,8 +121,8 @@ fn feet_do_not_sink() {
 
 #[test]
 fn gaits_start_on_the_left_heel_and_only_the_fast_ones_fly() {
-    let file = File::committed();
-    for (name, flies) in [("Walk", false), ("Run", true), ("Sprint", true)] {
+    let file = animated();
+    for (name, flies) in [("Walk", false), ("Walk2", false), ("Walk3", false), ("Run", true), ("Sprint", true)] {
         let contacts = contacts(&file, file.clip(name));
         let (half, last) = (contacts.len() / 2, contacts.len() - 1);
         assert!(contacts[0][0] && !contacts[last][0], "{name}: the left foot lands at the start");
@@ -107,7 +136,7 @@ fn gaits_start_on_the_left_heel_and_only_the_fast_ones_fly() {
 
 #[test]
 fn the_jump_falls_under_gravity() {
-    let file = File::committed();
+    let file = animated();
     let clip = file.clip("Jump");
     let hips_y = |key: usize| file.pose(clip, key as f32)[0].transform_point3(Vec3::Y * 0.95).y;
     let contacts = contacts(&file, clip);
