@@ -47,6 +47,7 @@ pub use asset::prepare::{
     DetailLevel, LoadError, Loading, ModelMemory, PrepareError, PreparedModel, Preparer, SaveError, SlowPath,
 };
 pub use asset::sky::{Atmosphere, HdrError, Sky, SkyError};
+pub use asset::wardrobe;
 #[cfg(any(test, feature = "selftest"))]
 pub use device_tests::selftest;
 pub use glam;

@@ -6,7 +6,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::desc::MotionDesc;
 use crate::flags::{DeviceArgs, DrawArgs, FileArgs, ShowArgs};
-use crate::values::{ending, not_negative, positive};
+use crate::values::{ending, not_negative, positive, share};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -105,7 +105,7 @@ pub struct ClipFiles {
 /// The flags that say what the default crowd's members are.
 #[derive(Args, Default, PartialEq)]
 pub struct MemberArgs {
-    /// A glTF, FBX, OBJ, BVH or prepared file; repeat it for a mixed crowd [default: the built-in character]
+    /// A glTF, FBX, OBJ, BVH, wardrobe or prepared file; repeat it for a mixed crowd [default: the built-in population]
     #[arg(long, value_name = "FILE")]
     pub model: Vec<PathBuf>,
     /// Add the clips of a file, a folder or a quoted pattern to each model, for the crowd to play; repeat it for more
@@ -133,7 +133,7 @@ pub struct MemberArgs {
 
 #[derive(Args)]
 pub struct ViewArgs {
-    /// A glTF, FBX, OBJ, BVH or prepared file
+    /// A glTF, FBX, OBJ, BVH, wardrobe or prepared file
     pub file: PathBuf,
     #[command(flatten)]
     pub clips: ClipFiles,
@@ -247,7 +247,7 @@ pub struct DevicesArgs {
 
 #[derive(Args)]
 pub struct InspectArgs {
-    /// A glTF, FBX, OBJ, BVH or prepared file
+    /// A glTF, FBX, OBJ, BVH, wardrobe or prepared file
     pub file: PathBuf,
     #[command(flatten)]
     pub clips: ClipFiles,
@@ -263,7 +263,7 @@ pub struct InspectArgs {
 
 #[derive(Args)]
 pub struct PrepareArgs {
-    /// A glTF, FBX, OBJ or prepared file
+    /// A glTF, FBX, OBJ, wardrobe or prepared file
     pub file: PathBuf,
     #[command(flatten)]
     pub clips: ClipFiles,
@@ -288,7 +288,7 @@ pub struct PrepareArgs {
 
 #[derive(Args)]
 pub struct PoseArgs {
-    /// A glTF, FBX, OBJ, BVH or prepared file
+    /// A glTF, FBX, OBJ, BVH, wardrobe or prepared file
     pub file: PathBuf,
     #[command(flatten)]
     pub clips: ClipFiles,
@@ -323,6 +323,12 @@ pub struct BenchArgs {
     /// Where the crowd is seen from
     #[arg(long, value_enum, default_value_t = Viewpoint::Overview)]
     pub camera: Viewpoint,
+    /// Have each character hide each of its parts with this probability
+    #[arg(long, value_name = "S", default_value_t = 0.0, value_parser = share, allow_negative_numbers = true)]
+    pub hide_share: f32,
+    /// Give every character of a wardrobe the look of this seed [default: character i has seed i]
+    #[arg(long, value_name = "SEED")]
+    pub look_seed: Option<u32>,
     /// Draw four cascades of sun shadows
     #[arg(long)]
     pub shadows: bool,

@@ -16,6 +16,10 @@ impl Rng {
         Self::new(seed.wrapping_mul(0xd134_2543_de82_ef95).wrapping_add(stream))
     }
 
+    pub fn whole(&mut self) -> u32 {
+        self.0.next_u32()
+    }
+
     /// Uniform in 0..1.
     pub fn unit(&mut self) -> f32 {
         (self.0.next_u64() >> 40) as f32 / (1 << 24) as f32

@@ -14,6 +14,10 @@ pub fn pixel(text: &str) -> Result<[u32; 2], &'static str> {
     parsed.ok_or("write a column and a row from the top left, as in 640,360")
 }
 
+pub fn share(text: &str) -> Result<f32, &'static str> {
+    not_negative(text).ok().filter(|&share| share <= 1.0).ok_or("write a number from 0 to 1")
+}
+
 pub fn not_negative(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|value: &f32| value.is_finite() && *value >= 0.0).ok_or("write a number that is 0 or more")
 }

@@ -5,12 +5,14 @@ use glam::Vec3;
 use super::Pose;
 use super::sampling::sample;
 use crate::Transform;
-use crate::model::{Binding, JointId, Keys, Model, MorphTarget, Track};
+use crate::model::{Binding, JointBuild, JointId, Keys, Model, MorphTarget, Track};
 
 /// How far each joint and its skin can reach, given the longest offsets and the largest scales in the model's clips.
 #[derive(Clone, Debug)]
 pub(crate) struct Reach {
     joints: Vec<JointReach>,
+    /// The most that a build magnifies any joint.
+    growth: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +42,7 @@ impl Reach {
             let (offset, scale_limit) = (joint.rest.position.length(), largest_scale(joint.rest.scale));
             JointReach { parent: joint.parent, offset, scale_limit, radius: None }
         };
-        let mut reach = Self { joints: model.joints().iter().map(at_rest).collect() };
+        let mut reach = Self { joints: model.joints().iter().map(at_rest).collect(), growth: 1.0 };
         for track in model.clips().iter().flat_map(|clip| &clip.tracks) {
             match track {
                 Track::Position(joint, keys) => reach.allow(*joint, largest(keys, Vec3::length), 0.0),
@@ -48,6 +50,7 @@ impl Reach {
                 _ => (),
             }
         }
+        reach.add_builds(model);
         reach.add_skin(model);
         reach
     }
@@ -56,6 +59,20 @@ impl Reach {
         let joint = &mut self.joints[joint.index()];
         joint.offset = joint.offset.max(offset);
         joint.scale_limit = joint.scale_limit.max(scale_limit);
+    }
+
+    fn add_builds(&mut self, model: &Model) {
+        let plain = self.joints.clone();
+        for build in model.builds() {
+            let mut growths: Vec<f32> = Vec::with_capacity(plain.len());
+            for (index, joint) in plain.iter().enumerate() {
+                let JointBuild { scale, stretch, lift, .. } = build.joint(index);
+                self.allow(JointId::new(index), joint.offset * stretch + lift.abs(), joint.scale_limit * scale);
+                let above = joint.parent.map_or(1.0, |parent| growths[parent.index()]);
+                self.growth = self.growth.max(above * scale.max(stretch));
+                growths.push(above * scale);
+            }
+        }
     }
 
     fn add_skin(&mut self, model: &Model) {
@@ -129,7 +146,7 @@ impl Reach {
         self.joints[joint].radius.is_some()
     }
 
-    /// An upper bound on how far the skin moves from one pose to another. Morphs are not counted.
+    /// An upper bound on how far the skin moves from one pose to another, in any build. Morphs are not counted.
     pub fn distance(&self, from: &Pose, to: &Pose) -> f32 {
         let moves = self.joints.iter().zip(from.model_from_joint.iter().zip(&to.model_from_joint));
         let shifts = moves.filter_map(|(joint, (from, to))| {
@@ -137,6 +154,6 @@ impl Reach {
             let squares: f32 = (to.matrix3 - from.matrix3).to_cols_array().iter().map(|entry| entry * entry).sum();
             Some(from.translation.distance(to.translation) + joint.radius? * (squares / 2.0).sqrt())
         });
-        shifts.fold(0.0, f32::max)
+        self.growth * shifts.fold(0.0, f32::max)
     }
 }

@@ -5,3 +5,4 @@ pub mod import;
 pub(crate) mod lod;
 pub(crate) mod prepare;
 pub(crate) mod sky;
+pub mod wardrobe;

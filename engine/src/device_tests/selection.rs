@@ -47,7 +47,7 @@ fn assert_selection_matches_the_cpu_reference(rig: &mut Rig, characters: &[Chara
         let (allowed, lod) = (view.lod_error_px / visible.pixels_per_unit, (choice.camera.lod & REQUEST_LOD) as usize);
         let strict = allowed * (1.0 - STAGGER * (f64::from(visible.character) * 0.618_033_988_75).fract() as f32);
         assert!((lod_within(&packed.lods, strict * 0.9999)..=lod_within(&packed.lods, strict * 1.0001)).contains(&lod));
-        let sharing = 0.5 * clip.travel / packed.shared_phases(&packed.lods[lod], clip) as f32;
+        let sharing = 0.5 * clip.travel / packed.shared_phases(lod, clip) as f32;
         assert!(choice.camera.lod & REQUEST_SHARED == 0 || packed.lods[lod].error + sharing <= allowed * 1.0001);
     }
     assert!((surely_seen..=perhaps_seen).contains(&(stats.visible + stats.occluded)), "{stats:?}");

@@ -3,7 +3,7 @@
 use throng_shaders::layout::{ChangedSlots, CharacterHeader, CharacterLook, CharacterPlayback, CharacterTransform};
 
 use super::scatter::Scatter;
-use crate::gpu::recorder::Recorder;
+use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, Device, GpuError};
 use crate::scene::Characters;
 
@@ -14,6 +14,8 @@ pub(crate) struct CharacterBuffers {
     pub looks: Buffer<CharacterLook>,
     pub own_morphs: Buffer<f32>,
     pub outfits: Buffer<u32>,
+    /// The slots whose looks have changed, for the kernel that dresses them.
+    to_dress: Buffer<ChangedSlots>,
     /// Slots in use, free ones among them included.
     pub slot_count: u32,
 }
@@ -35,6 +37,7 @@ impl CharacterBuffers {
             looks: Buffer::new(device, "character looks", 0)?,
             own_morphs: Buffer::new(device, "characters' own morph weights", 0)?,
             outfits: Buffer::new(device, "outfits", 0)?,
+            to_dress: Buffer::new(device, "characters to dress", 0)?,
             slot_count: 0,
         })
     }
@@ -58,9 +61,24 @@ impl CharacterBuffers {
         scatter.upload(recorder, &mut self.outfits, &mut characters.outfits.values, most_words)?;
         let replayed = scatter.upload(recorder, &mut self.playbacks, &mut characters.playbacks, most)?;
         let recast = scatter.upload(recorder, &mut self.headers, &mut characters.headers, most)?;
-        scatter.upload(recorder, &mut self.looks, &mut characters.looks, most)?;
+        let changed_looks = scatter.upload(recorder, &mut self.looks, &mut characters.looks, most)?;
+        if characters.dressed_count > 0 && !changed_looks.is_empty() {
+            self.dress(recorder, &changed_looks)?;
+        }
         let moved = scatter.upload(recorder, &mut self.transforms, &mut characters.transforms, most)?;
         let move_count = moved.iter().map(|slots| slots.mask.count_ones()).sum();
         Ok(CharacterChanges { bounds: [moved, replayed, recast].concat(), move_count })
+    }
+
+    /// Rolls the looks of those of the `changed` characters that have a wardrobe.
+    fn dress(&mut self, recorder: &mut Recorder, changed: &[ChangedSlots]) -> Result<(), GpuError> {
+        self.to_dress.resize(changed.len().next_power_of_two().max(self.to_dress.len()))?;
+        recorder.upload(&self.to_dress, changed)?;
+        Call::compute(&throng_shaders::GPU_SCENE_DRESS_COMP)
+            .read("changed", &self.to_dress)
+            .read("looks", &self.looks)
+            .write("outfits", &self.outfits)
+            .push(&(changed.len() as u32))
+            .dispatch(recorder, changed.len() as u32 * u32::BITS)
     }
 }

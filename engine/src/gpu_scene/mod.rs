@@ -136,6 +136,11 @@ impl<'a> Crowd<'a> {
         names.iter().fold(call, |call, name| call.read(name, self.model_store.pool.buffer(name)))
     }
 
+    /// Binds what `common/outfit.glsl` declares.
+    pub fn bind_outfits(self, call: Call<'a>) -> Call<'a> {
+        call.read("looks", &self.characters.looks).read("outfits", &self.characters.outfits)
+    }
+
     /// The models that have been uploaded, and so can be drawn.
     pub fn resident_models(self) -> impl Iterator<Item = GpuModel<'a>> {
         let all = (0..self.models.infos.rows.len()).filter_map(move |slot| self.model(slot));

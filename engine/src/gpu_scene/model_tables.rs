@@ -46,6 +46,8 @@ pub(crate) struct ModelEntry {
     pub character_count: usize,
     /// How many of its characters hide any of their parts.
     pub hiding_count: usize,
+    /// How many of its LODs have rows. The per-part ones get theirs when a character first hides a part.
+    lod_count: usize,
     /// What each of its poses has room for; `None` until it has an actor. It never shrinks, since motion vectors pose the actors
     /// of the previous frame.
     workspace: Option<WorkspaceShape>,
@@ -62,7 +64,7 @@ pub(crate) struct ModelTables {
     pub ranges: Table<DrawRange>,
     /// The rows of `ranges`, in order.
     pub batches: Vec<DrawBatch>,
-    /// The sum of all counts of shared phases.
+    /// The words in a table of all shared poses.
     pub key_count: u32,
     /// Whether any character is an actor.
     pub has_actors: bool,
@@ -105,6 +107,11 @@ impl ModelTables {
         self.entries.iter().flatten().any(|entry| entry.workspace.is_some_and(|shape| shape.ik_joints > 0))
     }
 
+    /// Whether any character may be drawn part by part.
+    pub fn has_parted_lods(&self) -> bool {
+        self.infos.rows.iter().any(|model| model.parted_lod_count != 0)
+    }
+
     /// How many models are not drawn yet because their upload is spread over frames.
     pub fn pending(&self) -> usize {
         self.entries.iter().flatten().filter(|entry| !entry.is_resident).count()
@@ -131,6 +138,10 @@ impl ModelTables {
         for (entry, model) in self.entries.iter_mut().flatten().zip(models.iter().flatten()) {
             entry.character_count = model.characters;
             entry.hiding_count = model.hiding;
+            if model.hiding > 0 {
+                let all = model.prepared.0.lods.len();
+                changed |= std::mem::replace(&mut entry.lod_count, all) != all;
+            }
             if model.actors > 0 {
                 changed |= entry.workspace.replace(model.workspace) != Some(model.workspace);
             }
@@ -206,7 +217,11 @@ impl ModelTables {
         let first = |space| model.stored.ranges.first(space);
         let info = ModelInfo {
             first_lod: model.entry.first_lod,
-            lod_count: packed.lods.len() as u32,
+            lod_count: packed.main_chain().len() as u32,
+            first_parted_lod: model.entry.first_lod + packed.first_parted as u32,
+            parted_lod_count: (model.entry.lod_count - packed.first_parted) as u32,
+            first_build_row: first(Space::Builds),
+            build_rows: (packed.builds.len() / packed.model.builds().len().max(1)) as u32,
             first_clip: self.clips.len(),
             swing: packed.swing(),
             has_lines_or_points: packed.pipeline_keys.iter().any(|key| key.topology != Topology::Triangles).into(),
@@ -218,6 +233,7 @@ impl ModelTables {
             first_extra_influence: first(Space::ExtraInfluences),
             first_morph_delta: first(Space::MorphDeltas),
             first_software_triangle: first(Space::SoftwareTriangles),
+            first_parted_triangle: first(Space::SoftwareTriangles) + packed.software.first_parted_triangle as u32,
             first_track: first(Space::Tracks),
             first_parent: first(Space::Joints),
             first_resolve: self.texture_set_count,
@@ -225,17 +241,22 @@ impl ModelTables {
         };
         self.texture_set_count += packed.software.textures.len() as u32;
         self.clips.rows.extend(&packed.clips);
-        for lod in &packed.lods {
-            let first_shared = self.shared_phases.len();
-            let first_key = self.key_count;
-            for count in packed.clips.iter().map(|clip| packed.shared_phases(lod, clip)) {
-                self.shared_phases.rows.push(SharedPhases { first_key: self.key_count, count });
-                self.key_count = self.key_count.saturating_add(count);
-            }
-            let shared_count = self.key_count - first_key;
-            self.lods.rows.push(LodInfo { first_shared, shared_count, ..model.in_pool(*lod) });
-        }
+        (0..model.entry.lod_count).for_each(|row| self.add_lod(model, row));
         info
+    }
+
+    fn add_lod(&mut self, model: GpuModel, row: usize) {
+        let packed = model.packed();
+        let first_shared = self.shared_phases.len();
+        let builds = packed.model.builds().len().max(1) as u32;
+        let words_each = 1 + packed.lods[row].part_count.div_ceil(32);
+        let mut shared_count = 0u32;
+        for count in packed.clips.iter().map(|clip| packed.shared_phases(row, clip)) {
+            self.shared_phases.rows.push(SharedPhases { first_key: self.key_count, count });
+            self.key_count = self.key_count.saturating_add(count * builds * words_each);
+            shared_count = shared_count.saturating_add(count * builds);
+        }
+        self.lods.rows.push(LodInfo { first_shared, shared_count, ..model.in_pool(packed.lods[row]) });
     }
 
     /// Fills the table of draw ranges, class by class.
@@ -251,7 +272,11 @@ impl ModelTables {
                 vertex_offset,
                 ..*range
             };
-            for (key, ranges) in packed.surface.ranges.iter().enumerate().filter(|(_, ranges)| !ranges.is_empty()) {
+            for (key, ranges) in packed.surface.ranges.iter().enumerate() {
+                let ranges = &ranges[..ranges.partition_point(|range| (range.lod as usize) < model.entry.lod_count)];
+                if ranges.is_empty() {
+                    continue;
+                }
                 let class = SurfaceClass::new(packed, &packed.pipeline_keys[key]);
                 let draws = MaterialDraws { class, model_slot: model.slot, key, rows: 0..0 };
                 materials.push((draws, Vec::from_iter(ranges.iter().map(in_pool))));
@@ -277,6 +302,7 @@ impl ModelEntry {
             first_lod: 0,
             character_count: 0,
             hiding_count: 0,
+            lod_count: model.prepared.0.main_chain().len(),
             workspace: None,
             stored,
         })
@@ -304,7 +330,7 @@ impl<'a> GpuModel<'a> {
     /// Its rows in the table of LODs.
     pub fn lod_rows(self) -> Range<usize> {
         let first = self.entry.first_lod as usize;
-        first..first + self.packed().lods.len()
+        first..first + self.entry.lod_count
     }
 
     /// Whether it is posed and skinned at all.
@@ -328,6 +354,8 @@ impl<'a> GpuModel<'a> {
             first_step: first(Space::Steps) + lod.first_step,
             first_bind: first(Space::Binds) + lod.first_bind,
             first_software_step: first(Space::SoftwareSteps) + lod.first_software_step,
+            first_software_part: first(Space::SoftwareParts) + lod.first_software_part,
+            first_micromap: first(Space::Micromaps) + lod.first_micromap,
             ..lod
         }
     }

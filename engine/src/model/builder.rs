@@ -91,6 +91,22 @@ impl ModelBuilder {
         self.0.skinning = skinning;
     }
 
+    pub(crate) fn set_wardrobe(&mut self, wardrobe: super::Wardrobe) {
+        self.0.wardrobe = Some(wardrobe);
+    }
+
+    pub(crate) fn set_name(&mut self, name: &str) {
+        name.clone_into(&mut self.0.name);
+    }
+
+    pub(crate) fn materials_mut(&mut self) -> &mut [Material] {
+        &mut self.0.materials
+    }
+
+    pub(crate) fn image(&self, image: ImageId) -> &Image {
+        &self.0.images[image.index()]
+    }
+
     /// The clips so far, to be renamed.
     pub(crate) fn clips_mut(&mut self) -> &mut [Clip] {
         &mut self.0.clips

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::text::label;
 
-type Checked = Result<(), Defect>;
+pub(super) type Checked = Result<(), Defect>;
 
 /// Checks every id, length and number.
 pub(super) fn structure(data: &Data) -> Result<(), ModelError> {
@@ -28,6 +28,7 @@ pub(super) fn structure(data: &Data) -> Result<(), ModelError> {
     let human_bone = |_, (_, joint): &(String, super::JointId)| in_range("joint", joint.index(), data.joints.len());
     check_each(data, &data.human_bones, |at| label("humanoid bone", at, &data.human_bones[at].0), human_bone)?;
     check_each(data, &[data.model_from_file], |_| "the turn from its file".into(), |_, &turn| finite("it", turn))?;
+    check_each(data, data.wardrobe.as_slice(), |_| "its wardrobe".into(), |_, it| super::wardrobe::check(data, it))?;
     clips(data)
 }
 
@@ -200,6 +201,7 @@ fn material(data: &Data, material: &Material) -> Checked {
     finite("the occlusion strength", material.occlusion_strength)?;
     finite("the emissive colour", material.emissive)?;
     finite("the tint weight", material.tint_weight)?;
+    material.masked_region.map_or(Ok(()), |region| in_range("material", region.index(), data.materials.len()))?;
     if let AlphaMode::Mask(cutoff) = material.alpha_mode {
         finite("the alpha cutoff", cutoff)?;
     }
@@ -227,19 +229,19 @@ fn light(data: &Data, light: &Light) -> Checked {
     }
 }
 
-fn in_range(what: &'static str, index: usize, count: usize) -> Checked {
+pub(super) fn in_range(what: &'static str, index: usize, count: usize) -> Checked {
     if index < count { Ok(()) } else { Err(Defect::OutOfRange { what, index, count }) }
 }
 
-fn length(what: &'static str, found: usize, expected: usize) -> Checked {
+pub(super) fn length(what: &'static str, found: usize, expected: usize) -> Checked {
     if found == expected { Ok(()) } else { Err(Defect::WrongLength { what, found, expected }) }
 }
 
-fn not_empty(what: &'static str, count: usize) -> Checked {
+pub(super) fn not_empty(what: &'static str, count: usize) -> Checked {
     if count > 0 { Ok(()) } else { Err(Defect::Empty(what)) }
 }
 
-fn finite(what: &str, value: impl Finite) -> Checked {
+pub(super) fn finite(what: &str, value: impl Finite) -> Checked {
     if value.finite() {
         return Ok(());
     }
@@ -252,7 +254,7 @@ fn all_finite<T: Finite>(what: &str, list: &[T]) -> Checked {
     first.map_or(Ok(()), |index| finite(&format!("{what} {index}"), list[index]))
 }
 
-trait Finite: Copy {
+pub(super) trait Finite: Copy {
     fn finite(self) -> bool;
     fn numbers(self) -> Vec<f32>;
 }

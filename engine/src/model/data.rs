@@ -10,6 +10,7 @@ use super::labels::Labels;
 use super::rigging::{MorphName, Rigging};
 use super::{
     AuthoredLod, Binding, Clip, Image, ImageId, Joint, JointId, Light, Material, Mesh, Morph, Part, Skin, Skinning,
+    Wardrobe,
 };
 use crate::text::Warnings;
 
@@ -66,6 +67,7 @@ pub(super) struct Data {
     pub human_bones: Vec<(String, JointId)>,
     /// The turn that makes the model face +Z, where its format has it face another way.
     pub model_from_file: Quat,
+    pub wardrobe: Option<Wardrobe>,
     /// The skeleton and morph names, extracted when the model is built.
     #[serde(skip)]
     pub rigging: Arc<Rigging>,

@@ -3,7 +3,7 @@
 use glam::{Affine2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
-use super::ImageId;
+use super::{ImageId, MaterialId};
 
 /// A surface. Each texture multiplies its factor.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -41,6 +41,8 @@ pub struct Material {
     pub unlit: bool,
     /// How much of a character's tint it takes, from 0 (skin, say) to 1.
     pub tint_weight: f32,
+    /// If a wardrobe has masked it: the material whose tint replaces its own where its base colour texture's alpha is 1.
+    pub(crate) masked_region: Option<MaterialId>,
 }
 
 impl Default for Material {
@@ -63,6 +65,7 @@ impl Default for Material {
             double_sided: false,
             unlit: false,
             tint_weight: 1.0,
+            masked_region: None,
         }
     }
 }

@@ -58,6 +58,7 @@ impl Model {
         }
         let authored_lods = self.authored_lods_with(&new_ids);
         let mut data = Data { parts, authored_lods, ..Data::clone(&self.0) };
+        data.wardrobe.iter_mut().for_each(|wardrobe| wardrobe.renumber_parts(&new_ids));
         if data.authored_lods.len() < self.authored_lods().len() {
             data.warnings
                 .push("authored LODs that may show a removed part are dropped, and generated ones take their place");

@@ -159,17 +159,15 @@ impl Budget {
             let largest = |size: fn(&LodInfo) -> u32| lods.iter().map(size).max().unwrap_or(0) as usize;
             most.vertices += views * each * characters * largest(|lod| lod.vertex_count);
             most.palettes += each * characters * largest(|lod| lod.palette_size);
-            let coarsest = lods[lods.len() - 1];
-            let shared = (each * characters).min(coarsest.shared_count as usize);
-            least.vertices += shared * coarsest.vertex_count as usize;
-            least.palettes += shared * coarsest.palette_size as usize;
-            // Characters that hide parts share the coarsest LOD's phases, at the last LOD whose parts are not merged.
+            // Degrading ends in the coarsest LOD of each chain that is in use.
+            let main = (lods[model.packed().main_chain().len() - 1], characters);
             let hiding = model.entry.hiding_count;
-            let unmerged = lods.iter().rfind(|lod| lod.merged == 0).filter(|_| hiding > 0 && coarsest.merged != 0);
-            if let Some(unmerged) = unmerged {
-                let shared = shared.min(each * hiding.next_power_of_two());
-                least.vertices += shared * unmerged.vertex_count as usize;
-                least.palettes += shared * unmerged.palette_size as usize;
+            let parted = (hiding > 0 && model.packed().first_parted != 0)
+                .then(|| (lods[lods.len() - 1], hiding.next_power_of_two()));
+            for (coarsest, characters) in std::iter::once(main).chain(parted) {
+                let shared = (each * characters).min(coarsest.shared_count as usize);
+                least.vertices += shared * coarsest.vertex_count as usize;
+                least.palettes += shared * coarsest.palette_size as usize;
             }
         }
         let (left, buffer_bytes) = self.room_for_poses(Self::bytes_of(slots, actor_bytes));

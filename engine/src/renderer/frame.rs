@@ -40,7 +40,7 @@ pub(super) fn simulate_actors(
         let crowd = gpu.crowd(models, focus);
         if let Some(ticks) = &mut synced.actor_ticks {
             recorder.pass("simulate", |recorder| {
-                actors.advance(recorder, crowd.actors, ticks, scene, frame.settings.max_events, frame.has_one_view)
+                actors.advance(recorder, crowd, ticks, scene, frame.settings.max_events, frame.has_one_view)
             })?;
         }
         recorder.pass("cells", |recorder| cells.update(recorder, crowd, &synced.changes, gpu.snapshot.moving_count))?;

@@ -9,11 +9,11 @@ use super::FrameStats;
 use super::prepared_view::PreparedView;
 use super::results::{PickResults, SceneResults, reuse};
 use super::scene_state::SceneState;
-use crate::ModelId;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{GpuError, HostBuffer};
 use crate::gpu_scene::{ModelStore, PixelRequest, Synced};
 use crate::passes::simulate::particles::LiveParticleBound;
+use crate::{ModelId, PreparedModel};
 
 /// Selection's counters for one LOD: a hardware and a software list for each set of instances, and then its pose jobs.
 type LodCounters = [u32; COUNTERS as usize];
@@ -75,7 +75,7 @@ struct CountedView {
     /// Among the frame's views.
     index: usize,
     /// Each model, with its rows among the LODs' counters.
-    models: Vec<(ModelId, Range<usize>)>,
+    models: Vec<(ModelId, PreparedModel, Range<usize>)>,
     room_for_lights: u32,
     room_for_layers: u32,
 }
@@ -117,7 +117,11 @@ impl ViewReadback {
         }
         self.counted = Some(CountedView {
             index: self.view_count - 1,
-            models: view.crowd.resident_models().map(|model| (model.entry.id, model.lod_rows())).collect(),
+            models: view
+                .crowd
+                .resident_models()
+                .map(|model| (model.entry.id, model.prepared().clone(), model.lod_rows()))
+                .collect(),
             room_for_lights: view.state.lights.visible_lights.len() as u32,
             room_for_layers: view.state.oit.as_ref().map_or(0, |oit| oit.fragments.len() as u32),
         });
@@ -141,9 +145,14 @@ impl ViewReadback {
         let lod_counters = lod_counters.to_vec::<u32>();
         let (lod_counters, _) = lod_counters.as_chunks::<{ COUNTERS as usize }>();
         let camera_lists = 2 * SET_EARLY as usize..2 * (SET_LATE as usize + 1);
-        let drawn = |lod: &LodCounters| lod[camera_lists.clone()].iter().sum();
-        stats.levels =
-            view.models.into_iter().map(|(id, rows)| (id, lod_counters[rows].iter().map(drawn).collect())).collect();
+        let levels_of = |(id, PreparedModel(packed), rows): (ModelId, PreparedModel, Range<usize>)| {
+            let mut levels = vec![0; packed.main_chain().len()];
+            for (row, counters) in lod_counters[rows].iter().enumerate() {
+                levels[packed.main_level_of(row)] += counters[camera_lists.clone()].iter().sum::<u32>();
+            }
+            (id, levels)
+        };
+        stats.levels = view.models.into_iter().map(levels_of).collect();
 
         let totals = of_views[view.index];
         stats.visible = totals.drawn + totals.between_pixels;

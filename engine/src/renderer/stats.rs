@@ -33,7 +33,7 @@ pub struct FrameStats {
     /// Those of `visible` that the software rasteriser drew.
     pub far: u32,
     /// Those of `visible` that are not `between_pixels`: for each model, how many were drawn at each of its
-    /// [levels](crate::PreparedModel::levels).
+    /// [levels](crate::PreparedModel::levels). One that hides parts counts at the coarsest that is no coarser than its own.
     pub levels: Vec<(ModelId, Vec<u32>)>,
     /// Those of `visible` that lie wholly between pixel centres, and so cost nothing more.
     pub between_pixels: u32,

@@ -15,27 +15,31 @@ pub(crate) struct BlockPool<T> {
 }
 
 impl<T: Copy> BlockPool<T> {
-    /// Returns the start of a block of `count` copies of `value`. `what` names the values in the error if the array would
-    /// outgrow `buffer_bytes`.
-    pub(super) fn allocate(
-        &mut self,
-        count: usize,
-        value: T,
+    /// Checks that blocks can be added without the array outgrowing `buffer_bytes`. Each pair is a length and a number of blocks,
+    /// and `what` names the values in the error.
+    pub(super) fn check_room(
+        &self,
+        blocks: impl IntoIterator<Item = (usize, usize)>,
         what: Capacity,
         buffer_bytes: u64,
-    ) -> Result<u32, SceneError> {
-        let first = match self.free.get_mut(&count).and_then(Vec::pop) {
-            Some(released) => released as usize,
-            None => {
-                within_capacity(what, self.values.len() + count, buffer_bytes as usize / size_of::<T>())?;
-                self.values.len()
-            }
-        };
-        for index in first..first + count {
-            self.values.set(index, value);
+    ) -> Result<(), SceneError> {
+        let growth = |(len, count): (usize, usize)| len * count.saturating_sub(self.free.get(&len).map_or(0, Vec::len));
+        match blocks.into_iter().map(growth).sum() {
+            0 => Ok(()),
+            more => within_capacity(what, self.values.len() + more, buffer_bytes as usize / size_of::<T>()),
         }
+    }
+
+    /// Copies `values` into a new block, and returns its start.
+    pub(super) fn add(&mut self, values: &[T]) -> u32 {
+        let first = self.free.get_mut(&values.len()).and_then(Vec::pop).unwrap_or(self.values.len() as u32);
+        self.write(first, values);
         self.blocks_in_use += 1;
-        Ok(first as u32)
+        first
+    }
+
+    pub(super) fn write(&mut self, first: u32, values: &[T]) {
+        (first as usize..).zip(values).for_each(|(index, &value)| self.values.set(index, value));
     }
 
     pub fn any_in_use(&self) -> bool {

@@ -25,6 +25,12 @@ pub(crate) struct Characters {
     pub outfits: BlockPool<u32>,
     /// Marks the slots that have been spawned into since a frame was last drawn, which have no previous frame to move from.
     pub born: Tracked<()>,
+    /// How many characters have a wardrobe.
+    pub dressed_count: usize,
+    /// Each slot's [seed](Scene::seed). The device has it only where it is used: in an outfit, and in a state machine.
+    pub(super) seeds: Vec<u32>,
+    /// The seed of the next character that is given none.
+    pub(super) next_seed: u32,
     /// The part of each slot's playback that only the host needs.
     pub(super) controls: Vec<Control>,
     /// Each slot's occupant, or [`Handle::FREE`].

@@ -63,7 +63,7 @@ pub enum SceneError {
         /// How many there can be.
         limit: usize,
     },
-    /// The character's graph or IK has nothing of this name that suits the call.
+    /// The character's graph, IK or wardrobe has nothing of this name that suits the call.
     #[error("this character has no {kind} named {name:?}; it has {known:?}")]
     UnknownName {
         /// What the call needs.
@@ -119,6 +119,9 @@ pub enum Refusal {
     /// The call needs a character that has IK goals.
     #[error("this character has no IK goals; call set_ik first")]
     NoIk,
+    /// The call needs a character whose model has a wardrobe.
+    #[error("this character's model has no wardrobe; load a wardrobe file, or call Model::with_wardrobe")]
+    NoWardrobe,
     /// The character's model is never posed.
     #[error("this model has no skin, clip or morph, so its joints are fixed")]
     FixedJoints,
@@ -239,6 +242,10 @@ pub enum NameKind {
     Parameter,
     /// An IK goal.
     Goal,
+    /// A slot of its wardrobe.
+    Slot,
+    /// A choice in that slot.
+    Choice,
 }
 
 impl Display for NameKind {
@@ -249,6 +256,8 @@ impl Display for NameKind {
             Self::Trigger => "trigger",
             Self::Parameter => "parameter",
             Self::Goal => "goal",
+            Self::Slot => "slot",
+            Self::Choice => "choice",
         })
     }
 }
@@ -267,7 +276,7 @@ pub enum Capacity {
     Sprites,
     /// The morph weights of all characters that override any, which must fit one buffer.
     MorphWeights,
-    /// The material tints and hidden parts of all characters that have any, which must fit one buffer.
+    /// The material tints, hidden parts and looks of all characters that have any, which must fit one buffer.
     OutfitItems,
 }
 

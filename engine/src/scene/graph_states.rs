@@ -1,6 +1,7 @@
 //! The characters' state machines, in two arrays that both the host and the device write.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use bytemuck::Pod;
 use throng_shaders::layout::{GraphLayerState, GraphValue};
@@ -56,9 +57,15 @@ impl GraphStates {
     }
 
     /// Adds a state machine in the graph's first states, of which those that loop are at `phase`.
-    pub(super) fn start(&mut self, graph: &Graph, phase: f32) -> u32 {
+    pub(super) fn start(&mut self, graph: &Graph, phase: f32, seed: u32) -> u32 {
         let first_value = self.values.add(&Vec::from_iter(graph.0.first_values()));
-        self.layers.add(&Vec::from_iter(graph.0.first_layers(phase, first_value)))
+        self.layers.add(&Vec::from_iter(graph.0.first_layers(phase, first_value, seed)))
+    }
+
+    pub(super) fn set_seed(&mut self, layers: Range<usize>, seed: u32) {
+        layers.for_each(|layer| {
+            self.layers.array.write_field(layer, std::mem::offset_of!(GraphLayerState, seed), &[seed])
+        });
     }
 
     pub(super) fn release(&mut self, machine: u32, graph: &Graph) {

@@ -53,7 +53,7 @@ impl Scene {
         let own_bytes = GraphStates::bytes_for(graph) + if has_root_motion { 2 * size_of::<Agent>() } else { 0 };
         let pack = |scene: &mut Self, base| graph.0.words(base, scene.readback.intern_names(&graph.0.names));
         let tables_offset = self.share_tables(slot, SharedTables::Graph(graph.clone()), own_bytes, pack)?;
-        let machine = self.actors.graph_states.start(graph, phase);
+        let machine = self.actors.graph_states.start(graph, phase, self.characters.seeds[slot]);
         self.edit_actor(slot, |actor| {
             actor.graph = tables_offset;
             actor.machine = machine;

@@ -10,11 +10,13 @@ pub(crate) struct ModelFeatures {
     pub glows: bool,
     pub has_blending: bool,
     pub has_tangents: bool,
-    /// This and the next two are of the materials that the software rasteriser draws.
+    /// This and the next three are of the materials that the software rasteriser draws.
     pub has_textures: bool,
     /// Any texture but a base colour's at the vertices' own coordinates.
     pub has_maps: bool,
     pub has_normal_maps: bool,
+    pub has_cut_outs: bool,
+    pub has_builds: bool,
 }
 
 impl ModelFeatures {
@@ -22,6 +24,8 @@ impl ModelFeatures {
         self.needs_full_gbuffer |= model.needs_full_gbuffer();
         self.has_blending |= model.pipeline_keys.iter().any(|key| key.blended);
         self.glows |= model.surface.glows;
+        self.has_cut_outs |= !model.software.micromaps.is_empty();
+        self.has_builds |= !model.builds.is_empty();
         self.has_tangents |= model.surface.has_tangents;
         for key in model.software.textures.iter().map(|&key| &model.pipeline_keys[key]) {
             self.has_textures |= key.maps.is_some() || key.texture.is_some();

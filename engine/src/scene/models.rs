@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use throng_shaders::layout::NONE;
+
 use super::effect::Cloth;
 use super::error::{HandleKind, SceneError};
+use super::outfit_layout::OutfitLayout;
 use super::workspace::WorkspaceShape;
 use super::{CharacterId, ModelId, Scene};
 use crate::PreparedModel;
@@ -20,6 +23,10 @@ pub(crate) struct SceneModel {
     pub actors: usize,
     /// How many of those hide any of their parts.
     pub hiding: usize,
+    pub outfit_layout: Arc<OutfitLayout>,
+    /// Where the colour table is that its characters share, which its wardrobe's tables follow. It is `NONE` without a wardrobe or
+    /// characters.
+    pub shared_colors: u32,
     /// The most that posing any of its actors has needed.
     pub workspace: WorkspaceShape,
     /// `Some` if the model was added as a kind of cloth.
@@ -52,6 +59,8 @@ impl Scene {
             characters: 0,
             actors: 0,
             hiding: 0,
+            outfit_layout: Arc::new(OutfitLayout::new(prepared.model())),
+            shared_colors: NONE,
             workspace: WorkspaceShape::default(),
             cloth,
         });
@@ -97,9 +106,13 @@ impl Scene {
         self.models[self.characters.model_slot(slot)].as_ref().expect("a model outlives its characters")
     }
 
+    pub(super) fn scene_model_at_mut(&mut self, slot: usize) -> &mut SceneModel {
+        self.models[self.characters.model_slot(slot)].as_mut().expect("a model outlives its characters")
+    }
+
     /// Makes room in the poses of the model of the character in `slot` for an actor of this shape.
     pub(super) fn grow_workspace(&mut self, slot: usize, shape: WorkspaceShape) {
-        let model = self.models[self.characters.model_slot(slot)].as_mut().expect("a model outlives its characters");
+        let model = self.scene_model_at_mut(slot);
         model.workspace = model.workspace.max(shape);
         self.actors.workspace_shape = self.actors.workspace_shape.max(shape);
     }

@@ -29,7 +29,7 @@ impl MorphOverrides {
 }
 
 impl Scene {
-    /// Sets one character's weight of a morph, from -1 to 1, whatever its clip says. `None` gives it back to the clip.
+    /// Sets one character's weight of a morph, from -1 to 1, whatever its clip or build says. `None` gives it back to those.
     /// A morph with in-between shapes passes through them.
     pub fn set_morph(&mut self, character: CharacterId, morph: MorphId, weight: Option<f32>) -> Result<(), SceneError> {
         let slot = self.characters.slot(character)?;
@@ -46,7 +46,8 @@ impl Scene {
         let mut look = self.characters.looks[slot];
         let overrides = &mut self.characters.morphs;
         if look.morphs == NONE {
-            look.morphs = overrides.allocate(count, FOLLOW_CLIP, Capacity::MorphWeights, self.limits.buffer_bytes)?;
+            overrides.check_room([(count, 1)], Capacity::MorphWeights, self.limits.buffer_bytes)?;
+            look.morphs = overrides.add(&vec![FOLLOW_CLIP; count]);
         }
         for (morph, weight) in correctives.into_iter().chain([(morph, weight)]) {
             overrides.values.set(look.morphs as usize + morph.index(), weight.unwrap_or(FOLLOW_CLIP));

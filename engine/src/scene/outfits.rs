@@ -1,168 +1,197 @@
-//! What sets one character apart from the others of its model: its tints and its hidden parts.
+//! Outfits: the blocks of words that say which parts a character hides, and where its colours are.
 //!
-//! Every character has one tint. One that also tints a material or hides a part has an *outfit*, which is a block of words: a
-//! header, and then an item for each index. Item `i` holds both the tint of material `i` and whether part `i` is hidden.
+//! A character has an outfit if its model has a wardrobe, or while it hides a part or tints a material. The host's copy holds only
+//! what the application has set. The device adds what it rolls to its own, so an outfit is always uploaded whole.
 
-use std::ops::Range;
+use std::sync::Arc;
 
-use glam::Vec3;
-use throng_shaders::layout::{CharacterLook, NONE, OUTFIT_HIDDEN_PARTS, OUTFIT_ITEMS, PART_HIDDEN};
+use throng_shaders::layout::{CharacterLook, NONE, OUTFIT_COLORS, OUTFIT_HIDDEN_PARTS, OUTFIT_HIDES, OUTFIT_STATE};
 
 use super::error::{Capacity, ModelItem, SceneError, in_model, require};
-use super::{CharacterId, Scene};
-use crate::Model;
-use crate::asset::lod::Owner;
-use crate::model::{MaterialId, PartId};
+use super::outfit_layout::OutfitLayout;
+use super::{CharacterId, Scene, SceneModel};
+use crate::model::{PartId, Wardrobe};
 
-/// The packed value that stands for 1 in a character's tint, which goes up to 1.
-const TINT_ONE: f32 = 1023.0;
-/// The same in a material's tint, which goes up to 4.
-const MATERIAL_TINT_ONE: f32 = 512.0;
-/// An item whose part is shown and whose material is untinted.
-const DEFAULT_ITEM: u32 = 512 | 512 << 10 | 512 << 20;
-/// Where item 0 is in an outfit. The word before it is for vertices that belong to no part or material.
-const FIRST_ITEM: usize = OUTFIT_ITEMS as usize + 1;
-
-/// Packs the square root of each channel into 10 bits, which gives dark colours the finer steps that the eye needs.
-fn pack_color(color: Vec3, one: f32) -> u32 {
-    let [red, green, blue] = color.to_array().map(|channel| ((channel.sqrt() * one + 0.5) as u32).min(1023));
-    red | green << 10 | blue << 20
-}
-
-fn unpack_color(packed: u32, one: f32) -> Vec3 {
-    let roots = Vec3::from_array([0, 10, 20].map(|shift| (packed >> shift & 1023) as f32 / one));
-    roots * roots
-}
-
-pub(super) fn pack_tint(tint: Vec3) -> Result<u32, SceneError> {
-    require(tint.cmpge(Vec3::ZERO).all() && tint.cmple(Vec3::ONE).all(), "tint", "from 0 to 1 in each channel", tint)?;
-    Ok(pack_color(tint, TINT_ONE))
-}
-
-/// The length of an outfit of `model`, in words.
-fn outfit_len(model: &Model) -> usize {
-    FIRST_ITEM + model.parts().len().max(model.materials().len()).min(Owner::MOST)
-}
+const COLORS: usize = OUTFIT_COLORS as usize;
+const STATE: usize = OUTFIT_STATE as usize;
 
 impl Scene {
-    /// Multiplies each material's base colour by `tint`, linear RGB from 0 to 1, as far as its
-    /// [`tint_weight`](crate::model::Material::tint_weight) goes.
-    pub fn set_tint(&mut self, character: CharacterId, tint: Vec3) -> Result<(), SceneError> {
-        let slot = self.characters.slot(character)?;
-        let tint = pack_tint(tint)?;
-        self.characters.looks.set(slot, CharacterLook { tint, ..self.characters.looks[slot] });
-        Ok(())
-    }
-
-    /// The character's tint. It is stored in 10 bits a channel, so it is within 0.001 of what was set; 0 and 1 are exact.
-    /// Setting what this returns changes nothing.
-    pub fn tint(&self, character: CharacterId) -> Result<Vec3, SceneError> {
-        let slot = self.characters.slot(character)?;
-        Ok(unpack_color(self.characters.looks[slot].tint, TINT_ONE))
-    }
-
-    /// Multiplies the base colour of one of the model's first 255 materials by `tint`, linear RGB from 0 to 4, on top of
-    /// [`set_tint`](Self::set_tint). It adds no draw calls.
-    pub fn set_material_tint(
-        &mut self,
-        character: CharacterId,
-        material: MaterialId,
-        tint: Vec3,
-    ) -> Result<(), SceneError> {
-        let slot = self.characters.slot(character)?;
-        in_model(self.model_at(slot).model(), ModelItem::Material, material.index())?;
-        let in_range = tint.cmpge(Vec3::ZERO).all() && tint.cmple(Vec3::splat(4.0)).all();
-        require(in_range, "a material's tint", "from 0 to 4 in each channel", tint)?;
-        self.change_item(slot, material.index(), |item| item & PART_HIDDEN | pack_color(tint, MATERIAL_TINT_ONE))
-    }
-
-    /// The character's tint of one material; 1 if it has none. It is stored in 10 bits a channel, so it is within 0.002 of
-    /// what was set up to 1, and within 0.008 above; 0 and 1 are exact. Setting what this returns changes nothing.
-    pub fn material_tint(&self, character: CharacterId, material: MaterialId) -> Result<Vec3, SceneError> {
-        let slot = self.characters.slot(character)?;
-        in_model(self.model_at(slot).model(), ModelItem::Material, material.index())?;
-        Ok(unpack_color(self.item(slot, material.index()), MATERIAL_TINT_ONE))
-    }
-
-    /// Hides one of the model's first 255 parts with its shadow, or shows it again. It adds no draw calls, but the coarsest
-    /// LODs have their parts merged, so the character does without those at any distance.
+    /// Hides one of the model's first 255 parts with its shadow, or stops hiding it. A hidden part is neither skinned nor drawn.
+    /// The character is then drawn with the [per-part LODs](crate::PreparedModel::part_levels), which adds no draw calls.
+    ///
+    /// With a wardrobe, a part shows only if the character's look has it too.
     pub fn set_part_hidden(&mut self, character: CharacterId, part: PartId, hidden: bool) -> Result<(), SceneError> {
         let slot = self.characters.slot(character)?;
         in_model(self.model_at(slot).model(), ModelItem::Part, part.index())?;
-        self.change_item(slot, part.index(), |item| if hidden { item | PART_HIDDEN } else { item & !PART_HIDDEN })
+        Self::number_of(part.index())?;
+        self.check_outfit_room(slot, 0)?;
+        let (word, bit) = OutfitLayout::hidden_bit(part);
+        self.edit_outfit(slot, |outfit| outfit[word] = if hidden { outfit[word] | bit } else { outfit[word] & !bit });
+        Ok(())
     }
 
     /// Whether [`set_part_hidden`](Self::set_part_hidden) has hidden this part of the character.
     pub fn is_part_hidden(&self, character: CharacterId, part: PartId) -> Result<bool, SceneError> {
         let slot = self.characters.slot(character)?;
         in_model(self.model_at(slot).model(), ModelItem::Part, part.index())?;
-        Ok(self.item(slot, part.index()) & PART_HIDDEN != 0)
+        Ok(self.hides(slot, part))
     }
 
-    /// Where the character's outfit starts, if it has one.
-    fn outfit(&self, slot: usize) -> Option<usize> {
+    pub(super) fn hides(&self, slot: usize, part: PartId) -> bool {
+        let (word, bit) = OutfitLayout::hidden_bit(part);
+        part.index() < Wardrobe::MAX_PARTS && self.outfit_at(slot).is_some_and(|outfit| outfit[word] & bit != 0)
+    }
+
+    /// The number that an outfit has for the part or the material at `index`.
+    pub(super) fn number_of(index: usize) -> Result<usize, SceneError> {
+        require(index < Wardrobe::MAX_PARTS, "the index of a tinted material or a hidden part", "under 255", index)?;
+        Ok(index + 1)
+    }
+
+    pub(super) fn outfit_layout(&self, slot: usize) -> &Arc<OutfitLayout> {
+        &self.scene_model_at(slot).outfit_layout
+    }
+
+    pub(super) fn outfit_at(&self, slot: usize) -> Option<&[u32]> {
         let first = self.characters.looks[slot].outfit;
-        (first != NONE).then_some(first as usize)
+        (first != NONE).then(|| &self.characters.outfits.values[first as usize..][..self.outfit_layout(slot).len])
     }
 
-    fn set_outfit(&mut self, slot: usize, outfit: u32) {
-        self.characters.looks.set(slot, CharacterLook { outfit, ..self.characters.looks[slot] });
+    /// Where the character's colour table is, unless it has only its model's.
+    fn own_colors(&self, slot: usize) -> Option<u32> {
+        self.outfit_at(slot)
+            .map(|outfit| outfit[COLORS])
+            .filter(|&first| first != self.scene_model_at(slot).shared_colors)
     }
 
-    /// Where the items are of the character's outfit, which starts at `first`.
-    fn item_range(&self, slot: usize, first: usize) -> Range<usize> {
-        first + FIRST_ITEM..first + outfit_len(self.model_at(slot).model())
+    pub(super) fn colors_at(&self, slot: usize) -> &[u32] {
+        let shared = &self.outfit_layout(slot).colors;
+        self.own_colors(slot).map_or(shared, |first| &self.characters.outfits.values[first as usize..][..shared.len()])
     }
 
-    fn item(&self, slot: usize, index: usize) -> u32 {
-        let Some(first) = self.outfit(slot) else { return DEFAULT_ITEM };
-        self.characters.outfits.values[self.item_range(slot, first)].get(index).copied().unwrap_or(DEFAULT_ITEM)
+    /// Checks that the character can have an outfit, and a block of `other_words` too.
+    fn check_outfit_room(&self, slot: usize, other_words: usize) -> Result<(), SceneError> {
+        let outfit_words = if self.outfit_at(slot).is_none() { self.outfit_layout(slot).len } else { 0 };
+        let blocks = [(outfit_words, 1), (other_words, 1)];
+        self.characters.outfits.check_room(blocks, Capacity::OutfitItems, self.limits.buffer_bytes)
     }
 
-    /// Changes one item. The character gets an outfit if it has none, and loses it when every item is the default again.
-    fn change_item(&mut self, slot: usize, index: usize, change: impl FnOnce(u32) -> u32) -> Result<(), SceneError> {
-        require(index < Owner::MOST, "the index of a tinted material or a hidden part", "under 255", index)?;
-        let first = match self.outfit(slot) {
-            Some(first) => first,
-            None => self.add_outfit(slot)?,
+    /// Changes a character's colour table. It has one of its own only while that differs from its model's.
+    pub(super) fn edit_colors(&mut self, slot: usize, change: impl FnOnce(&mut [u32])) -> Result<(), SceneError> {
+        let mut colors = self.colors_at(slot).to_vec();
+        change(&mut colors);
+        let shared = self.scene_model_at(slot).shared_colors;
+        colors[0] = if shared == NONE { NONE } else { self.characters.outfits.values[shared as usize] };
+        let is_shared = colors[1..] == self.outfit_layout(slot).colors[1..];
+        let first = match (self.own_colors(slot), is_shared) {
+            (None, true) => return Ok(()),
+            (None, false) => {
+                self.check_outfit_room(slot, colors.len())?;
+                self.characters.outfits.add(&colors)
+            }
+            (Some(own), true) => {
+                self.characters.outfits.release(own, colors.len());
+                shared
+            }
+            (Some(own), false) => {
+                self.characters.outfits.write(own, &colors);
+                return Ok(());
+            }
         };
-        let items = self.item_range(slot, first);
-        let values = &mut self.characters.outfits.values;
-        values.set(items.start + index, change(values[items.start + index]));
-        let hidden_parts = values[items.clone()].iter().filter(|&&item| item & PART_HIDDEN != 0).count();
-        let is_default = values[items].iter().all(|&item| item == DEFAULT_ITEM);
-        self.set_hidden_part_count(slot, first, hidden_parts as u32);
-        if is_default {
-            self.remove_outfit(slot);
-        }
+        self.edit_outfit(slot, |outfit| outfit[COLORS] = first);
         Ok(())
     }
 
-    /// Records how many parts the outfit at `first` hides, and updates its model's count of characters that hide any.
-    fn set_hidden_part_count(&mut self, slot: usize, first: usize, count: u32) {
-        let values = &mut self.characters.outfits.values;
-        let count_offset = first + OUTFIT_HIDDEN_PARTS as usize;
-        let change = isize::from(count > 0) - isize::from(values[count_offset] > 0);
-        values.set(count_offset, count);
-        if let Some(model) = &mut self.models[self.characters.model_slot(slot)] {
-            model.hiding = model.hiding.saturating_add_signed(change);
+    /// Changes a character's outfit. It gets one if it has none, for which there must be room, and loses one that says nothing.
+    pub(super) fn edit_outfit(&mut self, slot: usize, change: impl FnOnce(&mut [u32])) {
+        let layout = self.outfit_layout(slot).clone();
+        let mut outfit = self.outfit_at(slot).map_or_else(|| blank(&layout, NONE), <[u32]>::to_vec);
+        change(&mut outfit);
+        let hides = !layout.tables.is_empty() || outfit[OUTFIT_HIDDEN_PARTS as usize..].iter().any(|&word| word != 0);
+        outfit[STATE] = if hides { OUTFIT_HIDES } else { 0 };
+        self.replace_outfit(slot, (hides || outfit[COLORS] != NONE).then_some(&outfit));
+    }
+
+    fn replace_outfit(&mut self, slot: usize, outfit: Option<&[u32]>) {
+        let hides = |outfit: Option<&[u32]>| isize::from(outfit.is_some_and(|outfit| outfit[STATE] != 0));
+        let more_hiding = hides(outfit) - hides(self.outfit_at(slot));
+        let model = self.scene_model_at_mut(slot);
+        model.hiding = model.hiding.saturating_add_signed(more_hiding);
+        let len = model.outfit_layout.len;
+        let look = self.characters.looks[slot];
+        let outfits = &mut self.characters.outfits;
+        let first = match (look.outfit, outfit) {
+            (NONE, None) => return,
+            (NONE, Some(outfit)) => outfits.add(outfit),
+            (first, Some(outfit)) => {
+                outfits.write(first, outfit);
+                first
+            }
+            (first, None) => {
+                outfits.release(first, len);
+                NONE
+            }
+        };
+        // Marking the look has the device dress the character again.
+        self.characters.looks.set(slot, CharacterLook { outfit: first, ..look });
+    }
+
+    /// Checks that there is room to dress so many new characters of a model.
+    pub(super) fn check_dressing_room(&self, model: &SceneModel, count: usize) -> Result<(), SceneError> {
+        let layout = &model.outfit_layout;
+        if layout.tables.is_empty() {
+            return Ok(());
+        }
+        let blocks =
+            [(layout.len, count), (layout.colors.len() + layout.tables.len(), usize::from(model.characters == 0))];
+        self.characters.outfits.check_room(blocks, Capacity::OutfitItems, self.limits.buffer_bytes)
+    }
+
+    /// Gives new characters of one model their outfits, if it has a wardrobe. Its tables come with its first character.
+    pub(super) fn dress(&mut self, characters: &[CharacterId]) {
+        let Some(first_slot) = characters.first().map(|character| character.0.slot()) else { return };
+        let layout = self.outfit_layout(first_slot).clone();
+        if layout.tables.is_empty() {
+            return;
+        }
+        if self.scene_model_at(first_slot).shared_colors == NONE {
+            let first = self.characters.outfits.add(&[&layout.colors[..], &layout.tables].concat());
+            self.characters.outfits.write(first, &[first + layout.colors.len() as u32]);
+            self.scene_model_at_mut(first_slot).shared_colors = first;
+        }
+        let mut outfit = blank(&layout, self.scene_model_at(first_slot).shared_colors);
+        outfit[STATE] = OUTFIT_HIDES;
+        for slot in characters.iter().map(|character| character.0.slot()) {
+            outfit[layout.seed_word()] = self.characters.seeds[slot];
+            self.replace_outfit(slot, Some(&outfit));
+        }
+        self.characters.dressed_count += characters.len();
+    }
+
+    /// For a character that is being removed. Its wardrobe's tables go with the last.
+    pub(super) fn remove_outfit(&mut self, slot: usize) {
+        if self.outfit_at(slot).is_none() {
+            return;
+        }
+        let layout = self.outfit_layout(slot).clone();
+        if let Some(own) = self.own_colors(slot) {
+            self.characters.outfits.release(own, layout.colors.len());
+        }
+        self.replace_outfit(slot, None);
+        if layout.tables.is_empty() {
+            return;
+        }
+        self.characters.dressed_count -= 1;
+        if self.scene_model_at(slot).characters == 1 {
+            let first = std::mem::replace(&mut self.scene_model_at_mut(slot).shared_colors, NONE);
+            self.characters.outfits.release(first, layout.colors.len() + layout.tables.len());
         }
     }
+}
 
-    fn add_outfit(&mut self, slot: usize) -> Result<usize, SceneError> {
-        let len = outfit_len(self.model_at(slot).model());
-        let outfits = &mut self.characters.outfits;
-        let first = outfits.allocate(len, DEFAULT_ITEM, Capacity::OutfitItems, self.limits.buffer_bytes)?;
-        outfits.values.set((first + OUTFIT_HIDDEN_PARTS) as usize, 0);
-        self.set_outfit(slot, first);
-        Ok(first as usize)
-    }
-
-    pub(super) fn remove_outfit(&mut self, slot: usize) {
-        let Some(first) = self.outfit(slot) else { return };
-        self.set_hidden_part_count(slot, first, 0);
-        let len = outfit_len(self.model_at(slot).model());
-        self.characters.outfits.release(first as u32, len);
-        self.set_outfit(slot, NONE);
-    }
+/// An outfit that hides and chooses nothing.
+fn blank(layout: &OutfitLayout, colors: u32) -> Vec<u32> {
+    let mut outfit = vec![0; layout.len];
+    outfit[COLORS] = colors;
+    outfit
 }

@@ -1,6 +1,6 @@
 //! Plays, pauses and seeks the clips of characters that run no graph.
 
-use throng_shaders::layout::{JOB_ACTOR, NONE, PoseJob};
+use throng_shaders::layout::{JOB_ACTOR, JOB_BUILD_SHIFT, NONE, PoseJob};
 
 use super::error::{Refusal, SceneError, require};
 use super::playback::{self, Control, start_playback};
@@ -14,7 +14,14 @@ impl Scene {
             NONE => (self.characters.playbacks[slot].clip, self.playback_at(slot).time_s),
             actor => (JOB_ACTOR | actor, 0.0),
         };
-        PoseJob { clip, time_s, morphs: self.characters.looks[slot].morphs, pose: 0 }
+        let build = self.build_at(slot).map_or(0, |(index, _)| index as u32);
+        PoseJob {
+            clip: clip | build << JOB_BUILD_SHIFT,
+            time_s,
+            morphs: self.characters.looks[slot].morphs,
+            pose: 0,
+            wearer: NONE,
+        }
     }
 
     /// Plays a clip from now on, in place of whatever was playing.

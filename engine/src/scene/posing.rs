@@ -29,7 +29,7 @@ fn transform_of(joint: SuppliedJoint) -> Transform {
 
 impl Scene {
     /// Blends these joints, each relative to its parent, over the character's animation and under its IK, as a ragdoll
-    /// needs. They replace those of the last call, and at a weight of 0 it has none.
+    /// needs. They replace those of the last call, and at a weight of 0 it has none. A wardrobe's build is applied on top, as to any clip.
     pub fn supply_pose(
         &mut self,
         character: CharacterId,
@@ -139,7 +139,7 @@ impl Scene {
         Ok(self.pose_from(slot, &[Layer::base(self.samples(slot))], transform))
     }
 
-    /// Blends `layers`, then applies the character's supplied pose, IK and morph overrides. This is the CPU reference for
+    /// Blends `layers`, then applies the character's supplied pose, build, IK and morph overrides. This is the CPU reference for
     /// the kernels in `deform/pose/`.
     pub(crate) fn pose_from(&self, slot: usize, layers: &[Layer], transform: Transform) -> Pose {
         let model = self.model_at(slot).model();
@@ -147,6 +147,9 @@ impl Scene {
         let mut locals = blend(model, layers);
         for (local, row) in locals.joints.iter_mut().zip(self.supplied_rows(slot)) {
             *local = mix(*local, transform_of(row), row.weight);
+        }
+        if let Some((_, build)) = self.build_at(slot) {
+            build.apply(&mut locals.joints, &mut locals.morph_weights);
         }
         if let Some(ik) = self.actors.ik_at(actor.ik) {
             let aims = self.actors.arena.read_array(actor.aims, ik.0.solvers.len());

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use throng_shaders::layout::{Actor, CharacterHeader, CharacterLook, CharacterPlayback, HIDDEN, NONE};
 
-use super::outfits::pack_tint;
 use super::playback::{Control, start_playback};
+use super::tints::pack_tint;
 use super::transforms::{check_transform, pack_transform};
 use super::{CharacterId, Characters, ModelId, Play, Scene, SceneError};
 use crate::handle::{Handle, MAX_SLOTS, reserve_serials};
@@ -18,12 +18,13 @@ pub struct Spawn {
     tint: Vec3,
     play: Option<Play>,
     hidden: bool,
+    seed: Option<u32>,
 }
 
 impl Spawn {
     /// Visible, untinted and in its rest pose.
     pub fn new(transform: Transform) -> Self {
-        Self { transform, tint: Vec3::ONE, play: None, hidden: false }
+        Self { transform, tint: Vec3::ONE, play: None, hidden: false, seed: None }
     }
 
     /// As [`new`](Self::new), unrotated and unscaled.
@@ -41,6 +42,11 @@ impl Spawn {
         Self { tint, ..self }
     }
 
+    /// As [`Scene::set_seed`].
+    pub fn seeded(self, seed: u32) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
     /// Not drawn until [`Scene::set_hidden`] says so.
     pub fn hidden(self) -> Self {
         Self { hidden: true, ..self }
@@ -53,7 +59,7 @@ impl Spawn {
         let header = CharacterHeader { model: model.0.slot() as u32 | hidden, actor: NONE };
         let look = CharacterLook { tint: pack_tint(self.tint)?, outfit: NONE, morphs: NONE };
         let (playback, control) = start_playback(prepared, self.play, now_ns)?;
-        Ok(CheckedSpawn { transform: self.transform, header, look, playback, control })
+        Ok(CheckedSpawn { transform: self.transform, header, look, playback, control, seed: self.seed })
     }
 }
 
@@ -64,6 +70,7 @@ struct CheckedSpawn {
     look: CharacterLook,
     playback: CharacterPlayback,
     control: Control,
+    seed: Option<u32>,
 }
 
 impl Scene {
@@ -94,6 +101,7 @@ impl Scene {
             checked.push(spawn.check(model, &prepared, self.clock_ns)?);
         }
         self.check_light_room(checked.len().saturating_mul(prepared.model().lights().len()))?;
+        self.check_dressing_room(self.scene_model(model)?, checked.len())?;
         let cloth_range_m = self.scene_model(model)?.cloth.as_ref().map(|cloth| cloth.0.range_m);
         if cloth_range_m.is_some() {
             self.check_actor_room(checked.len() * size_of::<Actor>())?;
@@ -102,6 +110,7 @@ impl Scene {
         self.adjust_character_count(model.0.slot(), checked.len() as isize);
         let serials = reserve_serials(checked.len())..;
         let spawned: Vec<_> = checked.iter().zip(serials).map(|(new, serial)| self.insert(new, serial)).collect();
+        self.dress(&spawned);
         self.add_model_lights(prepared.model(), &spawned);
         if let Some(range_m) = cloth_range_m {
             self.add_cloths(&spawned, range_m);
@@ -116,10 +125,13 @@ impl Scene {
         let slot = characters.free_slots.pop().unwrap_or_else(|| {
             characters.handles.push(Handle::FREE);
             characters.controls.push(new.control);
+            characters.seeds.push(0);
             characters.handles.len() - 1
         });
         characters.handles[slot] = Handle::new(slot, serial);
         characters.controls[slot] = new.control;
+        characters.seeds[slot] = new.seed.unwrap_or(characters.next_seed);
+        characters.next_seed = characters.next_seed.wrapping_add(1);
         characters.transforms.set(slot, pack_transform(&new.transform));
         characters.headers.set(slot, new.header);
         characters.looks.set(slot, new.look);

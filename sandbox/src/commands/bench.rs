@@ -1,12 +1,14 @@
 //! `bench`: a square of characters at their own phases, timed frame by frame.
 
+use std::collections::HashSet;
+use std::hash::BuildHasher;
 use std::time::Instant;
 
 use anyhow::Result;
 use serde_json::json;
 use throng::glam::{Vec3, vec3};
-use throng::model::ClipId;
-use throng::{Camera, Environment, Ground, Light, ModelId, Play, Quality, Scene, Spawn, Transform};
+use throng::model::{ClipId, PartId, Wardrobe};
+use throng::{Camera, CharacterId, Environment, Ground, Light, ModelId, Play, Quality, Scene, Spawn, Transform};
 
 use crate::cli::{BenchArgs, Viewpoint};
 use crate::desc::{Background, ModelDesc, PERSON};
@@ -14,6 +16,7 @@ use crate::extent::Extent;
 use crate::files;
 use crate::library::{Library, Loaded, clip_or_first};
 use crate::output::{mib, print_json};
+use crate::random::Rng;
 use crate::run::timing::{Timed, percentile};
 use crate::run::{self, RunContext};
 use crate::stage::{environment, human_scale, spawn, time_of};
@@ -27,6 +30,7 @@ struct Kind {
     model: ModelId,
     scale: f32,
     clip: Option<ClipId>,
+    look_seed: Option<u32>,
 }
 
 impl Kind {
@@ -36,14 +40,15 @@ impl Kind {
         let scale = human_scale(model, unposed.unwrap_or(Extent::UNIT))?;
         let added = loaded.added_clips().first().copied().filter(|_| args.clip.is_none());
         let clip = added.or(clip_or_first(model, args.clip.as_deref())?);
-        Ok(Self { model: scene.add_model(&loaded.prepared)?, scale, clip })
+        Ok(Self { model: scene.add_model(&loaded.prepared)?, scale, clip, look_seed: args.look_seed })
     }
 
     /// The character at `index` in a square of `side` characters a side.
     fn spawn(&self, index: usize, side: usize) -> Spawn {
         let along = |step: usize| (step as f32 - (side - 1) as f32 / 2.0) * SPACING_M;
         let position = vec3(along(index % side), 0.0, along(index / side));
-        let spawn = Spawn::new(Transform::at(position).with_scale(self.scale));
+        let spawn =
+            Spawn::new(Transform::at(position).with_scale(self.scale)).seeded(self.look_seed.unwrap_or(index as u32));
         let phase = (index as f64 * PHASE_STEP).fract() as f32;
         self.clip.map_or(spawn, |clip| spawn.playing(Play::new(clip).phase(phase)))
     }
@@ -54,7 +59,14 @@ pub(super) fn build(scene: &mut Scene, models: &[Loaded], library: &Library, arg
     let kinds = models.iter().map(|loaded| Kind::new(scene, loaded, args)).collect::<Result<Vec<_>>>()?;
     let side = (args.count as f64).sqrt().ceil().max(1.0) as usize;
     for (first, kind) in kinds.iter().enumerate() {
-        spawn(scene, kind.model, (first..args.count).step_by(kinds.len()).map(|index| kind.spawn(index, side)))?;
+        let indices = (first..args.count).step_by(kinds.len());
+        let characters = spawn(scene, kind.model, indices.clone().map(|index| kind.spawn(index, side)))?;
+        if args.hide_share > 0.0 {
+            let part_count = models[first].model().parts().len();
+            indices
+                .zip(characters)
+                .try_for_each(|(index, character)| hide_parts(scene, character, index, part_count, args.hide_share))?;
+        }
     }
 
     let width = side as f32 * SPACING_M;
@@ -76,6 +88,25 @@ pub(super) fn build(scene: &mut Scene, models: &[Loaded], library: &Library, arg
     scene.environment.ground = Some(Ground::new(width));
     (0..args.lights).try_for_each(|index| scene.add_light(point_light(index, width)).map(drop))?;
     Ok(if args.draw.orthographic { camera.orthographic(width) } else { camera })
+}
+
+/// Hides each part of the character at `index` with a probability of `share`.
+fn hide_parts(scene: &mut Scene, character: CharacterId, index: usize, part_count: usize, share: f32) -> Result<()> {
+    let rng = &mut Rng::new(index as u64);
+    for part in (0..part_count.min(Wardrobe::MAX_PARTS)).filter(|_| rng.unit() < share) {
+        scene.set_part_hidden(character, PartId::new(part), true)?;
+    }
+    Ok(())
+}
+
+/// How many of the characters differ from all the others in their model, or in a choice from its wardrobe.
+fn distinct_looks(models: &[Loaded], args: &BenchArgs) -> usize {
+    let look_of = |index: usize| {
+        let wardrobe = models[index % models.len()].model().wardrobe();
+        (index % models.len(), wardrobe.map(|wardrobe| wardrobe.look(args.look_seed.unwrap_or(index as u32))))
+    };
+    let hasher = std::hash::RandomState::new();
+    (0..args.count).map(|index| hasher.hash_one(look_of(index))).collect::<HashSet<_>>().len()
 }
 
 /// A light at the height of a hand. The R2 sequence spreads any number of them evenly over the square.
@@ -118,6 +149,7 @@ pub fn run(args: &BenchArgs) -> Result<()> {
         report["device"] = json!(device.name);
         report["driver"] = json!(device.driver);
         report["count"] = json!(args.count);
+        report["looks"] = json!(distinct_looks(&models, args));
         report["setup_s"] = json!(setup_s);
         report["spawn_s"] = json!(spawn_s);
         Ok(report)
@@ -151,7 +183,7 @@ pub(super) fn summarise(timed: &[Timed]) -> serde_json::Value {
         "skinned_vertices": last.skinned_vertices,
         "triangles": last.triangles,
         "device_memory_mib": mib(last.device_memory_bytes),
-        "memory_budget_mib": mib(last.memory_budget_bytes),
+        "character_bytes": last.memory.characters, "memory_budget_mib": mib(last.memory_budget_bytes),
         "passes": last.passes.iter().map(|time| pass(time.name)).collect::<Vec<_>>(),
     })
 }

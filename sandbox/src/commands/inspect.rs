@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use throng::model::{AlphaMode, Material, Mesh, Part};
+use throng::model::{AlphaMode, Material, Mesh, Part, Wardrobe};
 use throng::{DetailLevel, Model, PreparedModel};
 
 use crate::cli::InspectArgs;
@@ -13,7 +13,8 @@ use crate::library::{import_clips, importer, with_clips};
 use crate::output::{escaped, print, print_json};
 
 /// The lists of the report, in the order that the text shows them.
-const LISTS: [&str; 9] = ["parts", "meshes", "joints", "clips", "morphs", "materials", "images", "lights", "levels"];
+const LISTS: [&str; 11] =
+    ["parts", "meshes", "joints", "clips", "morphs", "materials", "images", "lights", "slots", "levels", "part_levels"];
 
 /// A model with more vertices is prepared only when that is asked for.
 const QUICK_VERTICES: usize = 500_000;
@@ -38,7 +39,7 @@ pub fn run(args: &InspectArgs) -> Result<()> {
 }
 
 fn describe_costs(prepared: &PreparedModel, report: &mut Value) {
-    let level = |&DetailLevel { error, vertices, triangles, joints, is_authored, is_software, .. }| {
+    let level = |&DetailLevel { error, vertices, triangles, joints, is_authored, is_software, .. }: &DetailLevel| {
         json!({
             "error": short(error),
             "vertices": vertices,
@@ -48,7 +49,10 @@ fn describe_costs(prepared: &PreparedModel, report: &mut Value) {
             "rasteriser": if is_software { "software when small" } else { "hardware" },
         })
     };
-    report["levels"] = prepared.levels().iter().map(level).collect();
+    report["levels"] = list(&prepared.levels(), level);
+    if prepared.model().wardrobe().is_none() {
+        report["part_levels"] = list(&prepared.part_levels(), level);
+    }
     let memory = prepared.memory();
     report["device_bytes"] = json!({
         "geometry": memory.geometry_bytes,
@@ -137,6 +141,7 @@ fn describe(model: &Model) -> Value {
         "materials": list(model.materials(), describe_material),
         "images": list(model.images(), |image| json!({ "name": image.name, "width": image.width, "height": image.height })),
         "lights": list(model.lights(), |light| json!({ "name": light.name, "joint": light.joint.index(), "intensity": short(light.intensity) })),
+        "slots": list(model.wardrobe().map_or(&[], Wardrobe::slots), |slot| json!({ "name": slot.name, "choices": list(&slot.choices, |choice| json!(choice.name)) })),
         "warnings": model.warnings(),
     })
 }

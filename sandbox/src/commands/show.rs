@@ -3,9 +3,10 @@
 use anyhow::{Result, ensure};
 
 use crate::cli::{CrowdArgs, Demo, DemoArgs, MemberArgs, RunArgs, ViewArgs, usage_error};
-use crate::desc::{CrowdDesc, Formation, ModelDesc, MotionDesc, PERSON, SceneFile};
+use crate::desc::{CrowdDesc, Formation, ModelDesc, MotionDesc, PERSON, POPULATION, SceneFile};
 use crate::files;
 use crate::flags::ShowArgs;
+use crate::library::is_wardrobe;
 use crate::output::shown;
 use crate::run::{self, RunContext};
 use crate::window;
@@ -13,8 +14,9 @@ use crate::window;
 pub fn crowd_scene(members: &MemberArgs, count: Option<usize>) -> Result<SceneFile> {
     let mut file = SceneFile::from_text(include_str!("../../scenes/crowd.toml"))?;
     let desc = &mut file.desc;
-    let person = [PERSON.into()];
-    let files = if members.model.is_empty() { &person[..] } else { &members.model };
+    // One picture over all its materials would make nonsense of the population.
+    let built_in = [if members.texture.is_empty() { POPULATION } else { PERSON }.into()];
+    let files = if members.model.is_empty() { &built_in[..] } else { &members.model };
     let textures = if members.texture.is_empty() { vec![None] } else { members.texture.iter().map(Some).collect() };
     let model = |(file, texture): (_, Option<&std::path::PathBuf>)| ModelDesc {
         texture: texture.cloned(),
@@ -89,6 +91,7 @@ pub fn demo(args: &DemoArgs) -> Result<()> {
 }
 
 pub fn run(args: &RunArgs) -> Result<()> {
+    ensure!(!is_wardrobe(&args.file), "{} is a wardrobe, not a scene; show it with `crowd --model`", shown(&args.file));
     show(SceneFile::load(&args.file)?, &args.show)
 }
 

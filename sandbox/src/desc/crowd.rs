@@ -1,5 +1,6 @@
 //! `[crowds.NAME]`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Deserializer, Serialize};
@@ -18,9 +19,14 @@ pub struct CrowdDesc {
     pub formation: Formation,
     /// From +Z towards +X. Without it, the formation decides.
     pub facing_rad: Option<f32>,
-    /// Whether each has a size, a colour, a phase and a facing of its own.
+    /// Whether each has a size, a colour, a look, a phase and a facing of its own.
     pub vary: bool,
     pub tint: Option<Vec3>,
+    /// Rolls the looks of its characters anew, and leaves them where they are.
+    pub look_seed: u32,
+    /// What all of them have from these slots of their wardrobes.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub choices: BTreeMap<String, String>,
     /// By name or index. If there are any, the characters stay on the spot.
     #[serde(deserialize_with = "names_or_indices")]
     pub clips: Vec<String>,
@@ -42,6 +48,8 @@ impl Default for CrowdDesc {
             facing_rad: None,
             vary: true,
             tint: None,
+            look_seed: 0,
+            choices: BTreeMap::new(),
             clips: Vec::new(),
             graph: None,
             laps_m_s: Vec::new(),
@@ -91,6 +99,11 @@ impl Carried {
 }
 
 impl CrowdDesc {
+    /// What is left of it without the keys that can change while it runs.
+    pub fn without_looks(&self) -> Self {
+        Self { look_seed: 0, choices: BTreeMap::new(), ..self.clone() }
+    }
+
     pub(super) fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         self.graph.iter_mut().chain(self.carries.iter_mut().flat_map(|item| &mut item.picture))
     }

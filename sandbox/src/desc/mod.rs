@@ -26,4 +26,4 @@ pub use look::Look;
 pub use model::ModelDesc;
 pub use motion::{JointOverride, MotionDesc};
 pub use piece::Piece;
-pub use scene::{PERSON, SceneDesc, Script, built_in_name, free_name};
+pub use scene::{PERSON, POPULATION, SceneDesc, Script, built_in_name, free_name};

@@ -16,6 +16,7 @@ use super::model::ModelDesc;
 /// What a path starts with if it names a thing inside the sandbox.
 const BUILT_IN: &str = "builtin:";
 pub const PERSON: &str = "builtin:person";
+pub const POPULATION: &str = "builtin:population";
 
 pub fn built_in_name(path: &Path) -> Option<&str> {
     path.to_str()?.strip_prefix(BUILT_IN)
@@ -112,7 +113,8 @@ impl SceneDesc {
         let old = std::mem::take(&mut crowd.models);
         crowd.models.extend(old.iter().filter(|name| join && !models.contains(name)).cloned());
         crowd.models.extend(models);
-        // These name the old models' clips.
+        // These name the old models' clips and slots.
+        crowd.choices.clear();
         crowd.clips.clear();
         crowd.graph = None;
         self.drop_unused(&old);
@@ -148,10 +150,12 @@ impl SceneDesc {
     /// Whether a scene that was built from `other` can be changed into this one where it stands.
     pub fn has_same_structure(&self, other: &Self) -> bool {
         let places = |desc: &Self| Vec::from_iter(desc.emitters.iter().map(|(name, it)| (name.clone(), it.position)));
+        let crowds =
+            |desc: &Self| Vec::from_iter(desc.crowds.iter().map(|(name, it)| (name.clone(), it.without_looks())));
         let budgets = |desc: &Self| (desc.look.device_memory_mib, desc.look.memory_budget_mib);
         let settings = |desc: &Self| (desc.seed, desc.script, desc.background.hills, budgets(desc));
-        (&self.models, &self.crowds, &self.bodies, &self.cloths)
-            == (&other.models, &other.crowds, &other.bodies, &other.cloths)
+        (&self.models, crowds(self), &self.bodies, &self.cloths)
+            == (&other.models, crowds(other), &other.bodies, &other.cloths)
             && (settings(self), places(self)) == (settings(other), places(other))
             && self.lights.keys().eq(other.lights.keys())
     }

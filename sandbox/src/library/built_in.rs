@@ -25,13 +25,24 @@ pub fn person() -> Result<Model> {
     Ok(Importer::new().load_bytes("built-in character", throng_assets::CHARACTER_GLB, no_file)?)
 }
 
+fn population() -> Result<Model> {
+    let file = |name: &str| {
+        let found = throng_assets::POPULATION_FILES.iter().find(|(own, _)| *own == name);
+        found.map(|(_, bytes)| bytes.to_vec()).ok_or(std::io::ErrorKind::NotFound.into())
+    };
+    Ok(Importer::new().load_bytes("built-in population", throng_assets::POPULATION_WARDROBE.as_bytes(), file)?)
+}
+
 pub(super) fn model(name: &str) -> Result<Model> {
     match MANNEQUINS.iter().find(|mannequin| mannequin.name == name) {
         Some(mannequin) => mannequin.model(),
         None if name == "person" => person(),
-        None => {
-            Err(unknown("model", name, ["person"].into_iter().chain(MANNEQUINS.iter().map(|mannequin| mannequin.name))))
-        }
+        None if name == "population" => population(),
+        None => Err(unknown(
+            "model",
+            name,
+            ["person", "population"].into_iter().chain(MANNEQUINS.iter().map(|mannequin| mannequin.name)),
+        )),
     }
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use throng::Model;
 use throng::import::{Importer, clip_files};
 use throng::model::ClipId;
-use throng::text::{quoted, suggestion};
+use throng::text::{quoted, suggestion, toml_file};
 
 use crate::files::note_input;
 use crate::output::escaped;
@@ -16,6 +16,12 @@ pub fn importer(asset_root: Option<&Path>) -> Importer {
         Some(folder) => Importer::new().asset_root(folder),
         None => Importer::new(),
     }
+}
+
+/// Whether a TOML file is a wardrobe, and so a model. Only those have `files`.
+pub fn is_wardrobe(path: &Path) -> bool {
+    let text = path.is_file().then(|| toml_file::read(path, "").ok()).flatten().unwrap_or_default();
+    text.parse::<toml_edit::DocumentMut>().is_ok_and(|document| document.contains_key("files"))
 }
 
 /// Imports a file, notes it and its side files as inputs that no output may replace, and prints its warnings.

@@ -4,6 +4,7 @@ mod build;
 mod controller;
 mod crowd;
 mod environment;
+mod looks;
 mod orbit;
 mod path;
 mod script;
@@ -43,8 +44,7 @@ pub struct Stage {
     pub width_m: f32,
     /// The keys of this map and of the next three are the names in the description.
     pub models: BTreeMap<String, ModelId>,
-    /// The number of characters in each crowd.
-    pub counts: BTreeMap<String, usize>,
+    crowds: BTreeMap<String, looks::Members>,
     emitters: BTreeMap<String, Vec<EmitterId>>,
     lights: BTreeMap<String, Vec<LightId>>,
     /// Whether any emitter bursts at the markers of a graph.
@@ -65,7 +65,7 @@ impl Stage {
             controllers: Vec::new(),
             width_m: 0.0,
             models: BTreeMap::new(),
-            counts: BTreeMap::new(),
+            crowds: BTreeMap::new(),
             emitters: BTreeMap::new(),
             lights: BTreeMap::new(),
             has_marker_emitters: false,
@@ -82,10 +82,18 @@ impl Stage {
         Ok(())
     }
 
-    /// Applies what differs in the emitters, the lights and the physics of two descriptions with the same structure.
+    /// The number of characters in the crowd of this name.
+    pub fn count_of(&self, crowd: &str) -> Option<usize> {
+        self.crowds.get(crowd).map(|members| members.characters.len())
+    }
+
+    /// Applies what differs in the looks, the emitters, the lights and the physics of two descriptions with the same structure.
     pub fn apply_edits(&mut self, old: &SceneDesc, new: &SceneDesc, library: &Library) -> Result<()> {
         new.physics.check().at(&["physics"])?;
         self.scene.physics.clone_from(&new.physics);
+        for (name, members) in &self.crowds {
+            members.dress(&mut self.scene, Some(&old.crowds[name]), &new.crowds[name]).at(&["crowds", name])?;
+        }
         for (name, emitter) in new.emitters.iter().filter(|&(name, emitter)| old.emitters.get(name) != Some(emitter)) {
             let emitter = with_sprite(emitter, library).at(&["emitters", name])?;
             for &id in self.emitters.get(name).into_iter().flatten() {

@@ -14,7 +14,7 @@ use super::watch::Watch;
 use crate::desc::{Background, CrowdDesc, ModelDesc, SceneFile};
 use crate::files::{all_inputs_are_noted, unused_name};
 use crate::flags::DrawArgs;
-use crate::library::{Library, Stamp};
+use crate::library::{Library, Stamp, is_wardrobe};
 use crate::output::shown;
 use crate::stage::{BuildTarget, Stage, environment};
 use crate::task::Task;
@@ -306,7 +306,7 @@ impl Editor {
     pub fn open(&mut self, paths: &[PathBuf], join: bool) {
         let mut models = Vec::new();
         for path in paths {
-            if has_ending(path, "toml") {
+            if has_ending(path, "toml") && !is_wardrobe(path) {
                 if self.confirm_leaving("open that") {
                     self.load(path, false);
                 }
@@ -324,7 +324,7 @@ impl Editor {
     /// Multiplies the largest crowd's count.
     pub fn scale_crowd(&mut self, factor: f64) {
         let Some(name) = self.file.desc.largest_crowd().cloned() else { return };
-        let built = self.stage.counts.get(&name).copied();
+        let built = self.stage.count_of(&name);
         let scale = |crowd: &mut CrowdDesc| {
             crowd.count = crowd.count.or(built).map(|count| (count as f64 * factor).max(factor - 1.0) as usize)
         };

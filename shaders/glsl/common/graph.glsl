@@ -7,6 +7,7 @@
 #include "common/actors.glsl"
 #include "common/easing.glsl"
 #include "common/playback.glsl"
+#include "common/random.glsl"
 
 #ifndef GRAPH_STATES
 #define GRAPH_STATES readonly
@@ -53,8 +54,15 @@ GraphTransition entry_of(GraphTrack track) {
     return ROW(GraphTransition, graph.transitions, track.entry & 0xffffu);
 }
 
+// The state that the track plays, or the alternative to it that the character's seed chooses.
 GraphState state_of(GraphTrack track) {
-    uint state = entry_of(track).to;
+    uint entered = entry_of(track).to;
+    uint state = entered;
+    while (ROW(GraphState, graph.states, state).threshold != ~0u) {
+        uint choice = hash(hash(layer_states[machine].seed) ^ spread_evenly(entered + 1u));
+        if (choice <= ROW(GraphState, graph.states, state).threshold) break;
+        state = ROW(GraphState, graph.states, state).alternative;
+    }
     return ROW(GraphState, graph.states, state);
 }
 

@@ -75,6 +75,18 @@ vec3 throng_tint(uint packed, float one) {
     return root * root;
 }
 
+// `table` is the outfit's colour table. A word of it is a tint, or says where the outfit has its choice from a palette.
+vec3 throng_material_tint(uint outfit, uint table, uint material) {
+    if (table == ~0u || material == 0u) return vec3(1.0);
+    uint word = throng_outfits[table + material];
+    if (word >= 1u << 31) {
+        uint first_bit = word >> 3 & 2047u;
+        uint choice = throng_outfits[outfit + first_bit / 32u] >> first_bit % 32u & (2u << word % 8u) - 1u;
+        word = throng_outfits[throng_outfits[table] + (word << 1 >> 15) + choice - 1u];
+    }
+    return throng_tint(word, 512.0);
+}
+
 // Pass gl_InstanceIndex and gl_VertexIndex. Positions are relative to `origin`: zero, or the eye in a large world.
 ThrongVertex throng_vertex(uint instance_index, uint vertex, vec3 origin) {
     ThrongInstance instance = throng_instances[instance_index];
@@ -104,9 +116,10 @@ ThrongVertex throng_vertex(uint instance_index, uint vertex, vec3 origin) {
     uint outfit = throng_looks[instance.character].outfit;
     if (outfit != ~0u) {
         uvec4 owner = uvec4(details.owner) >> uvec4(0, 8, 16, 24) & 255u;
-        v.is_hidden = throng_outfits[outfit + 1u + owner.x] >= 1u << 31;
-        v.color.rgb *= mix(throng_tint(throng_outfits[outfit + 1u + owner.y], 512.0),
-            throng_tint(throng_outfits[outfit + 1u + owner.z], 512.0), float(owner.w) / 255.0);
+        uint table = throng_outfits[outfit];
+        v.is_hidden = (throng_outfits[outfit + 2u + owner.x / 32u] >> owner.x % 32u & 1u) != 0u;
+        v.color.rgb *= mix(throng_material_tint(outfit, table, owner.y), throng_material_tint(outfit, table, owner.z),
+            float(owner.w) / 255.0);
     }
     v.color.rgb *= mix(vec3(1.0), throng_tint(tint, 1023.0), factors.z);
     v.metallic = factors.x;

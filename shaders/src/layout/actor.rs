@@ -105,6 +105,8 @@ super::define::shared! {
         tracks: [GraphTrack; MAX_TRACKS as usize],
         /// The index of the character's first [`GraphValue`]. It is the same in each of its layers.
         first_value: u32,
+        /// Chooses among the alternatives of its states. It too is the same in each layer.
+        seed: u32,
     }
 
     /// A character that the device moves, by steering or by root motion. Two-dimensional vectors are x and z.
@@ -161,7 +163,8 @@ super::define::shared! {
         event_capacity: u32,
         /// Not 0 if the host will read transforms, so that unseen attachments need theirs.
         places_unseen: u32,
-        pad: u32,
+        /// Not 0 if any model has builds, whose legs differ in length.
+        has_builds: u32,
     }
 
     /// A state that a character's graph entered, or a marker that it passed.

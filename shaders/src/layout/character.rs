@@ -10,15 +10,6 @@ super::define::shared! {
         HIDDEN: u32 = 1 << 31;
         /// A character's own morph weight that leaves the morph to the clip.
         FOLLOW_CLIP: f32 = 1e30;
-
-        /// The word of an outfit that says how many of its parts are hidden.
-        OUTFIT_HIDDEN_PARTS: u32 = 0;
-        /// The first of an outfit's words for parts and materials. Word `n` from here serves both part `n` and material
-        /// `n`. They count from 1, so word 0 stands for none and never changes.
-        OUTFIT_ITEMS: u32 = 1;
-        /// A flag in such a word: the part is hidden. The other bits are the material's tint, packed like
-        /// [`CharacterLook::tint`] but with 512 for 1.
-        PART_HIDDEN: u32 = 1 << 31;
     }
 
     /// Where a character is. The scale is positive.

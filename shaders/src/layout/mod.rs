@@ -7,6 +7,7 @@ mod define;
 mod ground;
 mod light;
 mod model;
+mod outfit;
 mod particle;
 mod physics;
 mod shadow;
@@ -23,6 +24,7 @@ pub use define::{Constant, FieldLayout, StructLayout};
 pub use ground::*;
 pub use light::*;
 pub use model::*;
+pub use outfit::*;
 pub use particle::*;
 pub use physics::*;
 pub use shadow::*;
@@ -34,7 +36,7 @@ pub use work::*;
 /// Lists what each module declares. A struct comes after those that it holds.
 macro_rules! declared_in_modules {
     ($list:ident) => {
-        declared_in_modules!($list: character software ground light model actor particle cloth physics shadow view work)
+        declared_in_modules!($list: character outfit software ground light model actor particle cloth physics shadow view work)
     };
     ($list:ident: $($module:ident)*) => {
         [$($module::$list()),*].into_iter().flatten().collect()

@@ -7,7 +7,7 @@ use glam::{UVec2, UVec4, Vec2, Vec3, Vec4};
 
 super::define::shared! {
     constants {
-        /// The most LODs that a model has.
+        /// The most LODs in one of a model's two chains.
         MAX_LODS: u32 = 16;
         /// An LOD is chosen with this share of its error to spare, which pays for sharing poses.
         SHARING_ALLOWANCE: f32 = 0.125;
@@ -33,6 +33,9 @@ super::define::shared! {
         SURFACE_FLAT: u32 = 1 << 24;
         /// In [`VertexAttributes::surface`]: the base colour is shown without light.
         SURFACE_UNLIT: u32 = 1 << 25;
+        /// In [`VertexAttributes::surface`]: the alpha of its base colour is a mask, which chooses between the tints of the
+        /// two materials of [`VertexDetails::owner`].
+        SURFACE_TINT_MASK: u32 = 1 << 26;
 
         /// [`LodInfo::skinning`]: linear blend skinning.
         SKINNING_LINEAR: u32 = 0;
@@ -66,6 +69,15 @@ super::define::shared! {
         first_lod: u32,
         /// 0 until the model has been uploaded, and for a free slot.
         lod_count: u32,
+        /// The chain of per-part LODs, for characters that hide parts. It is empty until one does. A model with a wardrobe
+        /// has only this chain, and the two fields above are the same as these.
+        first_parted_lod: u32,
+        parted_lod_count: u32,
+        /// Where its builds start. Each has two vec4s for each joint, as `deform/pose/build.glsl` reads them, and then a
+        /// weight or [`FOLLOW_CLIP`](super::FOLLOW_CLIP) for each morph.
+        first_build_row: u32,
+        /// The vec4s of one build; 0 if it has none.
+        build_rows: u32,
         /// The first of its [`ClipInfo`]s. The rest pose's comes first, then each clip's.
         first_clip: u32,
         /// How far from its origin any pose reaches.
@@ -90,6 +102,8 @@ super::define::shared! {
         first_extra_influence: u32,
         first_morph_delta: u32,
         first_software_triangle: u32,
+        /// The same for the per-part LODs, whose triangles are numbered apart.
+        first_parted_triangle: u32,
         first_track: u32,
         first_parent: u32,
         /// Without descriptor indexing, each set of textures has a draw that resolves the visibility buffer. This is how many
@@ -141,28 +155,36 @@ super::define::shared! {
         /// 0 if no morph moves this LOD.
         morph_count: u32,
         first_software_step: u32,
-        /// 0 if the software rasteriser cannot draw this LOD.
+        /// The most steps that one character takes; 0 if the software rasteriser cannot draw this LOD.
         software_step_count: u32,
+        /// 0 for a per-part LOD, whose triangles are counted as they are drawn.
         software_triangle_count: u32,
         /// The length of its triangles' longest edges, in model units and as large as any clip scales them: their root
         /// mean square, or a quarter of the longest if that is more.
         edge: f32,
         /// The first of its [`SharedPhases`] in the GPU scene's table. The rest pose's comes first, then each clip's.
         first_shared: u32,
-        /// How many shared poses it has, over all clips.
+        /// How many shared poses it has, over all clips and builds.
         shared_count: u32,
-        /// Not 0 if its parts are merged, so that none can be hidden.
-        merged: u32,
+        /// For a per-part LOD, the model's parts and 1 for those without a number. For any other, 0.
+        part_count: u32,
+        /// Where in a pose the parts are that nobody in that pose shows, in vec4s. Each float has the bits of 16 parts.
+        unworn_offset: u32,
+        /// Where its [`SoftwarePart`](super::SoftwarePart)s start.
+        first_software_part: u32,
+        /// Where its opacity micromaps start, if it has cut-outs: see `raster/software/micromap.glsl`.
+        first_micromap: u32,
     }
 
     /// The evenly spaced phases of one clip at which characters of one LOD may share a pose.
     struct SharedPhases {
-        /// Where these poses start in the table of shared poses.
+        /// Where these poses start in the table of shared poses. Each build has `count` of them. For a per-part LOD, each
+        /// is followed by a bit for each part that someone in that pose shows.
         first_key: u32,
         count: u32,
     }
 
-    /// The indices of one LOD that are drawn with one pipeline key.
+    /// The indices of one LOD that are drawn with one pipeline key; for a per-part LOD, those of one part.
     struct DrawRange {
         /// The index of the LOD in the GPU scene's table.
         lod: u32,
@@ -172,6 +194,8 @@ super::define::shared! {
         vertex_offset: u32,
         /// 0 for lines and points.
         triangle_count: u32,
+        /// The number of its part, or 0 if nobody can hide it.
+        part: u32,
     }
 
     /// One joint of the walk that poses a skeleton, depth first.

@@ -7,6 +7,8 @@ super::define::shared! {
         /// How many steps one invocation of the software rasteriser takes. Each such run loads its own corners, so runs
         /// are independent.
         SOFTWARE_RUN: u32 = 32;
+        /// The same for a per-part LOD. A run is then of the steps of the parts that one character shows, laid end to end.
+        SOFTWARE_PARTED_RUN: u32 = 64;
         /// The side of the largest box of pixels that it loops over for one triangle. A character that might have a larger
         /// triangle goes to the hardware rasteriser.
         SOFTWARE_MAX_BOX_PX: f32 = 256.0;
@@ -26,8 +28,11 @@ super::define::shared! {
         SOFTWARE_DRAW_CW: u32 = 1 << 19;
         /// In [`SoftwareStep::action`] and [`SoftwareTriangle::first`], from this bit: 0, or the number of its textured pipeline key from 1.
         SOFTWARE_TEXTURE_SHIFT: u32 = 24;
-        /// In [`SoftwareStep::vertex`], from this bit: the part of the triangle that it completes.
-        SOFTWARE_PART_SHIFT: u32 = 24;
+        /// In [`SoftwareStep::action`]: the triangle has holes, which its opacity micromap gives.
+        SOFTWARE_CUT_OUT: u32 = 1 << 20;
+        /// In [`SoftwareStep::vertex`], from this bit and in 4 bits each: how many steps earlier the two other corners were
+        /// loaded. So a run of a per-part LOD can start at any step.
+        SOFTWARE_AGES_SHIFT: u32 = 24;
     }
 
     /// One step of a generalised triangle strip. It replaces one of three corners, so most triangles cost one vertex.
@@ -36,6 +41,12 @@ super::define::shared! {
         /// The index of the [`SoftwareTriangle`] that the corners then make, and above it the `SOFTWARE_` fields and
         /// flags.
         action: u32,
+    }
+
+    /// The steps of one part of a per-part LOD, counted from the LOD's first.
+    struct SoftwarePart {
+        first_step: u32,
+        step_count: u32,
     }
 
     /// What resolving a pixel of the visibility buffer needs to know of its triangle.

@@ -104,6 +104,10 @@ super::define::shared! {
         speed_parameter: u32,
         /// The ground speed that its strides are made to match.
         pace_parameter: u32,
+        /// A character whose hash for this state is above `threshold` plays the state at this index instead, or one that
+        /// follows from that in the same way.
+        alternative: u32,
+        threshold: u32,
     }
 
     /// A clip in a state's blend space.

@@ -50,23 +50,18 @@ super::define::shared! {
         REQUEST_AS_CAMERA: u32 = 1 << 30;
         /// In [`PoseRequest::lod`]: the software rasteriser draws it.
         REQUEST_SOFTWARE: u32 = 1 << 29;
-        /// In [`PoseRequest::lod`]: the character hides some of its parts.
-        REQUEST_HIDING: u32 = 1 << 28;
-        /// In [`PoseRequest::lod`], from this bit: the shared pose is snapped to the phases of the LOD that is this
-        /// many steps coarser.
-        REQUEST_COARSER_PHASES_SHIFT: u32 = 24;
+        /// In [`PoseRequest::lod`], from this bit: the index of the character's build.
+        REQUEST_BUILD_SHIFT: u32 = 23;
         /// The bits of [`PoseRequest::lod`] that hold the index of the LOD.
-        REQUEST_LOD: u32 = (1 << REQUEST_COARSER_PHASES_SHIFT) - 1;
+        REQUEST_LOD: u32 = (1 << REQUEST_BUILD_SHIFT) - 1;
 
         /// Round 0 of LOD selection counts its requests by LOD, size bin and kind, for the budget. This kind is a pose
         /// that a character has to itself.
         DEMAND_OWN: u32 = 0;
         /// The kind of request that is for a shared pose.
         DEMAND_SHARED: u32 = 1;
-        /// Requests of either kind from characters that hide parts are counted here as well.
-        DEMAND_HIDING: u32 = 2;
         /// The number of kinds.
-        DEMAND_KINDS: u32 = 3;
+        DEMAND_KINDS: u32 = 2;
 
         /// Instances are drawn in sets. This one is the camera's occluders, which are drawn before the Hi-Z occlusion
         /// test.
@@ -93,6 +88,12 @@ super::define::shared! {
 
         /// A flag in [`PoseJob::clip`]: it is posed from the previous frame's buffers, for motion vectors.
         JOB_PREVIOUS: u32 = 1 << 30;
+        /// In [`PoseJob::clip`], from this bit: the index of the build to pose.
+        JOB_BUILD_SHIFT: u32 = 24;
+        /// The bits of [`PoseJob::clip`] that hold the clip or the actor.
+        JOB_INDEX: u32 = (1 << JOB_BUILD_SHIFT) - 1;
+        /// A flag in [`PoseJob::wearer`]: the other bits are a key of the shared poses.
+        WEARER_SHARED: u32 = 1 << 31;
 
         /// Among the sizes of the dispatches that pose and skin, that with an invocation for each job.
         DEFORM_POSE: u32 = 0;
@@ -216,6 +217,9 @@ super::define::shared! {
         palette_capacity: u32,
         /// Not 0 if the frame may have other views of the scene, which share their skinned vertices.
         keeps_poses: u32,
+        /// Where the room starts among the instances for the lists of who shows one part, and its length.
+        first_part_instance: u32,
+        part_instance_capacity: u32,
         /// 0 for the first of a kernel's two runs in a frame, and 1 for the second.
         round: u32,
     }
@@ -248,8 +252,12 @@ super::define::shared! {
         layers: u32,
         /// Not 0 if the poses of the frame's earlier views are still there, and this one's are added to them.
         reuses_poses: u32,
+        /// For each round of commands, the draws of single parts that have any instance.
+        part_draws: [u32; 2],
+        /// The room that their lists have asked for, which may be more than there is.
+        part_instances: u32,
         /// Every subgroup of culling reads `cells` and adds to fields above. This keeps them in different cache lines.
-        pad: [u32; 15],
+        pad: [u32; 12],
         cells: u32,
     }
 
@@ -291,6 +299,8 @@ super::define::shared! {
         morphs: u32,
         /// Which of its LOD's palettes and runs of skinned vertices it fills.
         pose: u32,
+        /// Whose parts are skinned: a character's, those of all who share a pose, or every part if it is [`NONE`](super::NONE).
+        wearer: u32,
     }
 
     /// A character in a draw.

@@ -116,6 +116,9 @@ pub enum GraphDefect {
     /// A layer has too many states.
     #[error("a layer has at most 1,024 states")]
     TooManyStates,
+    /// A state has too many alternatives.
+    #[error("a state has at most 32 alternatives")]
+    TooManyAlternatives,
     /// The graph has too many transitions, counting one from any state once for each state.
     #[error("a graph has at most 65,535 ways from one state to another")]
     TooManyTransitions,

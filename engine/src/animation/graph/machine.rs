@@ -15,6 +15,9 @@ pub(crate) struct Machine<'a> {
     values: Vec<GraphValue>,
     /// The name of each event so far.
     pub events: Vec<&'a str>,
+    pub seed: u32,
+    /// The length of its legs, as a multiple of its model's.
+    pub legs: f32,
 }
 
 /// Converts a fixed-point phase to a fraction from 0 to 1.
@@ -29,7 +32,7 @@ fn clip_phase(state: &GraphState, node: &GraphNode, phase: u32) -> u32 {
 impl<'a> Machine<'a> {
     pub fn new(Graph(graph): &'a Graph, phase: f32) -> Self {
         let tracks = graph.first_tracks(phase).map(|track| vec![track]).collect();
-        Self { graph, tracks, values: graph.first_values().collect(), events: Vec::new() }
+        Self { graph, tracks, values: graph.first_values().collect(), events: Vec::new(), seed: 0, legs: 1.0 }
     }
 
     pub fn set(&mut self, name: &str, value: f32) {
@@ -47,7 +50,7 @@ impl<'a> Machine<'a> {
     }
 
     fn state_of(&self, track: GraphTrack) -> &'a GraphState {
-        &self.graph.states[self.entry(track).to as usize]
+        self.graph.rows_until_chosen(self.entry(track).to, self.seed).last().expect("a state has a row")
     }
 
     fn value(&self, parameter: u32, moment: f32) -> Option<f32> {
@@ -136,7 +139,7 @@ impl<'a> Machine<'a> {
         let cycle: Vec2 =
             self.mix(state, 1.0).iter().map(|(node, weight)| Vec2::new(node.duration_s, node.stride) * weight).sum();
         let pace = self.value(state.pace_parameter, 1.0).filter(|_| cycle.y > 0.0);
-        let rate = pace.map_or(1.0 / cycle.x.max(1e-9), |speed| speed.abs() / cycle.y);
+        let rate = pace.map_or(1.0 / cycle.x.max(1e-9), |speed| speed.abs() / (cycle.y * self.legs));
         let rate = rate * state.speed * self.value(state.speed_parameter, 1.0).unwrap_or(1.0).max(0.0);
         let step = ((rate * STEP_MARGIN / TICKS_PER_S as f32).min(0.5) * 4_294_967_296.0) as u32;
         let step = if state.flags & STATE_LOOPS != 0 { step } else { step.min(!track.phase) };
@@ -193,7 +196,7 @@ impl<'a> Machine<'a> {
                 .map(|(node, weight)| self.root_motion(node, track) * (share * weight))
                 .sum()
         };
-        self.shares(0, 1.0).into_iter().map(of_track).sum()
+        self.shares(0, 1.0).into_iter().map(of_track).sum::<Vec3>() * Vec3::new(self.legs, self.legs, 1.0)
     }
 
     /// The layers to blend at `moment`, which runs from 0 at the previous tick to 1 at the latest.

@@ -40,7 +40,7 @@ pub use defect::GraphDefect;
 pub use desc::{GraphDesc, Layer, Parameter};
 pub use error::GraphError;
 pub use parameter_id::ParameterId;
-pub use state::{State, Transition};
+pub use state::{Alternative, State, Transition};
 
 use crate::Model;
 
@@ -52,6 +52,13 @@ impl Graph {
     /// Checks `desc` against `model`, and measures the clips that it blends.
     pub fn new(model: &Model, desc: &GraphDesc) -> Result<Self, GraphError> {
         compile::compile(model, desc).map(|tables| Self(Arc::new(tables))).map_err(|error| desc.source.locate(error))
+    }
+
+    /// What a character with this [seed](crate::Scene::seed) plays in the first state of this name: 0 for the state's own clips, and
+    /// from 1 its [alternatives](State::or). `None` if there is no such state.
+    pub fn alternative(&self, state: &str, seed: u32) -> Option<usize> {
+        let state = self.0.names[..self.0.named_states].iter().position(|name| **name == *state)?;
+        Some(self.0.rows_until_chosen(state as u32, seed).count() - 1)
     }
 }
 

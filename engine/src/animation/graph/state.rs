@@ -19,6 +19,65 @@ pub struct State {
     pub(super) speed_parameter: Option<String>,
     pub(super) pace: Option<String>,
     pub(super) ground_speeds: Vec<f32>,
+    pub(super) weight: f32,
+    pub(super) alternatives: Vec<Alternative>,
+}
+
+/// What some characters play in place of a state's own clip or blend. Each one's [seed](crate::Scene::seed) decides, by weight.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[must_use]
+pub struct Alternative {
+    clip: Option<String>,
+    clips: Vec<BlendClip>,
+    speed: Option<f32>,
+    ground_speeds: Vec<f32>,
+    pub(super) weight: f32,
+}
+
+impl Default for Alternative {
+    fn default() -> Self {
+        Self { clip: None, clips: Vec::new(), speed: None, ground_speeds: Vec::new(), weight: 1.0 }
+    }
+}
+
+impl Alternative {
+    /// One clip, with a weight of 1.
+    pub fn clip(clip: impl Into<String>) -> Self {
+        Self { clip: Some(clip.into()), ..Self::default() }
+    }
+
+    /// A blend over the parameter of a [one-dimensional state](State::blend_1d).
+    pub fn blend_1d<'a>(clips: impl IntoIterator<Item = (&'a str, f32)>) -> Self {
+        Self::blend_2d(clips.into_iter().map(|(clip, x)| (clip, [x, 0.0])))
+    }
+
+    /// A blend over the parameters of a [two-dimensional state](State::blend_2d).
+    pub fn blend_2d<'a>(clips: impl IntoIterator<Item = (&'a str, [f32; 2])>) -> Self {
+        Self { clips: State::blend_2d("", ["", ""], clips).clips, ..Self::default() }
+    }
+
+    /// How often it is chosen, against the state's own [weight](State::weight) and those of its other alternatives.
+    pub fn weight(self, weight: f32) -> Self {
+        Self { weight, ..self }
+    }
+
+    /// In place of the state's [speed](State::speed).
+    pub fn speed(self, speed: f32) -> Self {
+        Self { speed: Some(speed), ..self }
+    }
+
+    /// As [`State::ground_speeds`], for its own clips.
+    pub fn ground_speeds(self, speeds: impl IntoIterator<Item = f32>) -> Self {
+        Self { ground_speeds: speeds.into_iter().collect(), ..self }
+    }
+
+    /// The state as those play it who have this alternative.
+    pub(super) fn applied_to(&self, state: &State) -> State {
+        let Self { clip, clips, speed, ground_speeds, weight } = self.clone();
+        let [x, y] = [&state.x, &state.y].map(|axis| axis.clone().filter(|_| !clips.is_empty()));
+        State { clip, clips, x, y, speed: speed.unwrap_or(state.speed), ground_speeds, weight, ..state.clone() }
+    }
 }
 
 /// A clip in a blend.
@@ -45,6 +104,8 @@ impl Default for State {
             speed_parameter: None,
             pace: None,
             ground_speeds: Vec::new(),
+            weight: 1.0,
+            alternatives: Vec::new(),
         }
     }
 }
@@ -85,6 +146,17 @@ impl State {
     pub fn phases(mut self, phases: impl IntoIterator<Item = f32>) -> Self {
         self.clips.iter_mut().zip(phases).for_each(|(clip, phase)| clip.phase = Some(phase));
         self
+    }
+
+    /// Adds something that some characters play instead. It has the state's name, transitions and pace.
+    pub fn or(mut self, alternative: Alternative) -> Self {
+        self.alternatives.push(alternative);
+        self
+    }
+
+    /// How often its own clip or blend is chosen, against its [alternatives](Self::or). The default is 1.
+    pub fn weight(self, weight: f32) -> Self {
+        Self { weight, ..self }
     }
 
     /// Holds its last pose instead of looping.

@@ -11,6 +11,7 @@ use super::Parameter;
 pub(crate) use super::desc::Kind;
 use crate::Model;
 use crate::block::Block;
+use crate::model::hash;
 
 pub(crate) struct Tables {
     /// Tells the ids of these parameters from those of every other graph.
@@ -20,10 +21,13 @@ pub(crate) struct Tables {
     pub inputs: Vec<Parameter>,
     /// The names of the states, and then those of the markers.
     pub names: Vec<Arc<str>>,
+    /// How many of those are of states.
+    pub named_states: usize,
     /// For each layer, a transition into its first state.
     pub entries: Vec<u32>,
     pub parameters: Vec<GraphParameter>,
     pub layers: Vec<GraphLayer>,
+    /// Those that have names, and then their alternatives.
     pub states: Vec<GraphState>,
     pub nodes: Vec<GraphNode>,
     pub cells: Vec<GraphCell>,
@@ -60,6 +64,13 @@ impl Tables {
         block.finish(header)
     }
 
+    /// The row of a state, and then those of its alternatives up to the one that `seed` chooses.
+    pub fn rows_until_chosen(&self, state: u32, seed: u32) -> impl Iterator<Item = &GraphState> {
+        let choice = hash(hash(seed) ^ (state + 1).wrapping_mul(2_654_435_769));
+        let next = move |row: &&GraphState| (choice > row.threshold).then(|| &self.states[row.alternative as usize]);
+        std::iter::successors(Some(&self.states[state as usize]), next)
+    }
+
     /// A track for each layer's first state. One that loops starts at `phase`.
     pub fn first_tracks(&self, phase: f32) -> impl Iterator<Item = GraphTrack> {
         self.entries.iter().map(move |&entry| {
@@ -77,9 +88,9 @@ impl Tables {
     }
 
     /// The layers of a character that starts the graph, whose parameters the device keeps from `first_value` on.
-    pub fn first_layers(&self, phase: f32, first_value: u32) -> impl Iterator<Item = GraphLayerState> {
+    pub fn first_layers(&self, phase: f32, first_value: u32, seed: u32) -> impl Iterator<Item = GraphLayerState> {
         self.first_tracks(phase).map(move |track| {
-            let mut layer = GraphLayerState { track_count: 1, first_value, ..GraphLayerState::default() };
+            let mut layer = GraphLayerState { track_count: 1, first_value, seed, ..GraphLayerState::default() };
             layer.tracks[0] = track;
             layer
         })

@@ -24,6 +24,8 @@ pub(super) struct Context<'a> {
     named_files: RefCell<BTreeSet<String>>,
     read_files: RefCell<BTreeSet<String>>,
     warnings: RefCell<Warnings>,
+    /// While one of a wardrobe's models is being read, its reference. Its own side files are relative to that.
+    inner_file: RefCell<Option<String>>,
 }
 
 impl<'a> Context<'a> {
@@ -36,18 +38,33 @@ impl<'a> Context<'a> {
             named_files: RefCell::default(),
             read_files: RefCell::default(),
             warnings: RefCell::default(),
+            inner_file: RefCell::default(),
         }
     }
 
     pub fn warn(&self, warning: impl AsRef<str>) {
-        self.warnings.borrow_mut().push(warning.as_ref());
+        let file = self.inner_file.borrow().as_ref().map(|file| format!("file {}: ", quoted(file)));
+        self.warnings.borrow_mut().push(&(file.unwrap_or_default() + warning.as_ref()));
+    }
+
+    /// Runs `read` on a model that the file being loaded calls `reference`.
+    pub fn inside_file<T>(&self, reference: &str, read: impl FnOnce() -> T) -> T {
+        self.inner_file.replace(Some(reference.to_owned()));
+        let result = read();
+        self.inner_file.take();
+        result
+    }
+
+    /// A reference as the file being loaded would write it.
+    fn outer_reference(&self, reference: &str) -> String {
+        self.inner_file.borrow().as_ref().map_or_else(|| reference.to_owned(), |file| files::beside(file, reference))
     }
 
     /// Counts a file among the model's side files whether or not it is read, such as a texture that no material here uses.
     pub fn name_file(&self, reference: &str) {
         let mut named = self.named_files.borrow_mut();
         if named.len() < MAX_NAMED_FILES && reference.len() <= files::LONGEST_REFERENCE {
-            named.insert(reference.to_owned());
+            named.insert(self.outer_reference(reference));
         }
     }
 
@@ -91,9 +108,10 @@ impl<'a> Context<'a> {
         let read = || {
             self.checkpoint()?;
             self.budget.add_data(1, LOOKUP_BYTES)?;
-            let bytes = files::find(&self.source, reference, &self.budget, &self.progress)?;
+            let reference = self.outer_reference(reference);
+            let bytes = files::find(&self.source, &reference, &self.budget, &self.progress)?;
             self.add_file(&bytes)?;
-            self.read_files.borrow_mut().insert(reference.to_owned());
+            self.read_files.borrow_mut().insert(reference);
             Ok(bytes)
         };
         read().within(|| format!("file {}", quoted(reference)))

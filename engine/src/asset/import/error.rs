@@ -4,6 +4,7 @@ use std::io;
 
 pub(super) use super::error_kind::{InvalidKind, UnsupportedKind};
 use crate::Cancelled;
+use crate::asset::wardrobe::WardrobeError;
 use crate::model::ModelError;
 use crate::text::escaped;
 
@@ -68,6 +69,9 @@ pub enum ImportError {
     /// The file was read, but what it holds is not a valid model.
     #[error(transparent)]
     Model(#[from] ModelError),
+    /// The file is a wardrobe that has a mistake.
+    #[error(transparent)]
+    Wardrobe(WardrobeError),
     /// [`Progress::cancel`](crate::Progress::cancel) stopped the load.
     #[error("cancelled")]
     Cancelled,
@@ -98,6 +102,7 @@ enum Cause {
     Unsupported(UnsupportedKind, String),
     Invalid(InvalidKind, String),
     TooLarge { limit: &'static str, unit: &'static str, needed: u64, allowed: u64 },
+    Wardrobe(WardrobeError),
     Cancelled,
 }
 
@@ -132,7 +137,7 @@ impl Fault {
         let cause = match &self.cause {
             Cause::Unreadable(error) => &error.to_string(),
             Cause::Unsupported(_, cause) | Cause::Invalid(_, cause) => cause,
-            Cause::TooLarge { .. } | Cause::Cancelled => return Err(self),
+            Cause::TooLarge { .. } | Cause::Wardrobe(_) | Cause::Cancelled => return Err(self),
         };
         Ok(if self.element.is_empty() { cause.clone() } else { format!("{}: {cause}", self.element) })
     }
@@ -146,6 +151,7 @@ impl Fault {
             Cause::TooLarge { limit, unit, needed, allowed } => {
                 ImportError::TooLarge { file, element, limit, unit, needed, allowed }
             }
+            Cause::Wardrobe(error) => ImportError::Wardrobe(error.in_file(&file)),
             Cause::Cancelled => ImportError::Cancelled,
         }
     }
@@ -154,6 +160,12 @@ impl Fault {
 impl From<io::Error> for Fault {
     fn from(error: io::Error) -> Self {
         Self::new(Cause::Unreadable(error))
+    }
+}
+
+impl From<WardrobeError> for Fault {
+    fn from(error: WardrobeError) -> Self {
+        Self::new(Cause::Wardrobe(error))
     }
 }
 

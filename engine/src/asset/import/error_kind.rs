@@ -40,7 +40,7 @@ pub enum InvalidKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum UnsupportedKind {
-    /// The file is not glTF, GLB, FBX, OBJ, BVH or a prepared model.
+    /// The file is not glTF, GLB, FBX, OBJ, BVH, a prepared model or a wardrobe.
     Format,
     /// The file is glTF of another version than 2, or a prepared model of a later version.
     Version,

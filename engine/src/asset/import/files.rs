@@ -104,6 +104,14 @@ fn candidates(reference: &str) -> Result<Vec<String>> {
     Ok(names)
 }
 
+/// What `file` calls `reference`, as seen from where `file` itself is named.
+pub(super) fn beside(file: &str, reference: &str) -> String {
+    let literal = reference.trim().replace('\\', "/");
+    let is_relative = !is_absolute(&literal) && !literal.contains(":/");
+    let folder = if is_relative { &file[..file.len() - file_name(file).len()] } else { "" };
+    format!("{folder}{}", reference.trim())
+}
+
 pub(super) fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }

@@ -15,6 +15,7 @@ pub(super) enum Format<'a> {
     #[cfg_attr(not(feature = "fbx"), expect(dead_code))]
     Fbx(Cow<'a, [u8]>),
     Prepared(&'a [u8]),
+    Wardrobe(Cow<'a, str>),
 }
 
 const OBJ_KEYWORDS: &[&str] = &["v", "vn", "vt", "f", "mtllib"];
@@ -76,10 +77,13 @@ pub(super) fn recognise(bytes: &[u8]) -> Result<Format<'_>> {
         // Its comments end only with a line feed.
         return Ok(Format::Fbx(start.replace('\r', "\n").into_bytes().into()));
     }
-    // The first line that only OBJ or only BVH has decides.
-    let telling_line =
-        text::lines(start).find(|(_, line)| starts_with(line, OBJ_KEYWORDS) || starts_with(line, BVH_KEYWORDS));
+    // The first line that only OBJ, only BVH or only a wardrobe has decides.
+    let telling_line = text::lines(start)
+        .find(|(_, line)| starts_with(line, OBJ_KEYWORDS) || starts_with(line, BVH_KEYWORDS) || is_of_wardrobe(line));
     if let Some((_, line)) = telling_line {
+        if is_of_wardrobe(line) {
+            return Ok(Format::Wardrobe(text));
+        }
         let is_obj = starts_with(line, OBJ_KEYWORDS);
         return Ok(if is_obj { Format::Obj(text) } else { Format::Bvh(text) });
     }
@@ -90,6 +94,14 @@ pub(super) fn recognise(bytes: &[u8]) -> Result<Format<'_>> {
         invalid!(Syntax, "looks like glTF, but has a comment or other text before its first \"{{\"; remove that");
     }
     Err(Fault::unsupported(UnsupportedKind::Format, UNKNOWN))
+}
+
+fn is_of_wardrobe(line: &str) -> bool {
+    let is_any_of = |word: &str, keys: &[&str]| keys.iter().any(|key| word.trim().eq_ignore_ascii_case(key));
+    match line.strip_prefix("[[") {
+        Some(header) => header.split_once("]]").is_some_and(|(key, _)| is_any_of(key, &["slots", "palettes"])),
+        None => line.split_once('=').is_some_and(|(key, _)| is_any_of(key, &["files"])),
+    }
 }
 
 fn is_fbx(text: &str) -> bool {

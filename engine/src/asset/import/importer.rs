@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::context::Context;
-use super::error::{ImportError, Result};
+use super::error::{Fault, ImportError, Result, UnsupportedKind};
 use super::files::{self, Folder, Source};
 use super::format::{self, Format};
 use super::limits::{Budget, Limits};
 use super::pack::{clip_files, no_clips};
-use super::{bvh, gltf, obj, prepared};
+use super::{bvh, gltf, obj, prepared, wardrobe};
 use crate::model::{Clip, ModelBuilder};
 use crate::{Model, Progress};
 
@@ -141,8 +141,23 @@ impl Importer {
 fn read(context: &Context, name: &str, bytes: &[u8], builder: &mut ModelBuilder) -> Result<()> {
     context.checkpoint()?;
     context.add_file(bytes)?;
-    let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
     match format::recognise(bytes)? {
+        Format::Wardrobe(text) => {
+            *builder = wardrobe::read(context, name, &text, &|name, format, builder| {
+                read_model(context, name, format, builder)
+            })?;
+            Ok(())
+        }
+        format => read_model(context, name, format, builder),
+    }
+}
+
+fn read_model(context: &Context, name: &str, format: Format, builder: &mut ModelBuilder) -> Result<()> {
+    let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+    match format {
+        Format::Wardrobe(_) => {
+            Err(Fault::unsupported(UnsupportedKind::Format, "is a wardrobe too; name its models instead"))
+        }
         Format::Glb(bytes) => gltf::read_binary(context, bytes, builder),
         Format::Gltf(text) => gltf::read(context, &text, None, builder),
         Format::Obj(text) => obj::read(context, &stem, &text, builder),
@@ -150,7 +165,7 @@ fn read(context: &Context, name: &str, bytes: &[u8], builder: &mut ModelBuilder)
         #[cfg(feature = "fbx")]
         Format::Fbx(bytes) => super::fbx::read(context, &stem, &bytes, builder),
         #[cfg(not(feature = "fbx"))]
-        Format::Fbx(_) => Err(super::error::Fault::needs_feature("an FBX file", "fbx")),
+        Format::Fbx(_) => Err(Fault::needs_feature("an FBX file", "fbx")),
         Format::Prepared(bytes) => prepared::read(context, name, bytes).map(|read| *builder = read),
     }
 }

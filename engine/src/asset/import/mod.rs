@@ -1,4 +1,4 @@
-//! Reads glTF, GLB, FBX, OBJ and BVH files, and [prepared](crate::Preparer) ones, into a [`Model`].
+//! Reads glTF, GLB, FBX, OBJ and BVH files, [prepared](crate::Preparer) ones and [wardrobes](crate::wardrobe) into a [`Model`].
 //!
 //! ```no_run
 //! let knight = throng::import::load("knight.glb")?;
@@ -29,6 +29,7 @@ mod pack;
 mod prepared;
 mod tangents;
 mod text;
+mod wardrobe;
 
 use std::path::Path;
 

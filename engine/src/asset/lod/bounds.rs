@@ -37,16 +37,14 @@ impl Ball {
 }
 
 /// For each joint, a few balls in its own space around all the vertices that it influences.
-struct JointBalls<'a> {
-    model: &'a Model,
-    balls: Vec<Vec<Ball>>,
-}
+struct JointBalls(Vec<Vec<Ball>>);
 
 /// The bounding sphere of the rest pose, then one for each clip.
 pub(super) fn spheres(model: &Model, geometry: &Geometry, progress: &Progress) -> Result<Vec<Sphere>, Cancelled> {
     let balls_by_joint = JointBalls::new(model, geometry);
     let count = model.clips().len() + 1;
-    let sphere = |slot: usize| balls_by_joint.sphere(slot.checked_sub(1).map(ClipId::new), progress);
+    let skeletons = model.skeletons();
+    let sphere = |slot: usize| balls_by_joint.sphere(&skeletons, slot.checked_sub(1).map(ClipId::new), progress);
     let spheres = (0..count).into_par_iter().map(sphere).collect();
     progress.report(1.0)?;
     spheres
@@ -63,13 +61,13 @@ pub(crate) fn morph_limits(model: &Model) -> Vec<f32> {
     limits
 }
 
-impl<'a> JointBalls<'a> {
-    fn new(model: &'a Model, geometry: &Geometry) -> Self {
+impl JointBalls {
+    fn new(model: &Model, geometry: &Geometry) -> Self {
         let limits = morph_limits(model);
         let binds: Vec<_> = geometry.palette.iter().map(|entry| entry.joint_from_bind.as_daffine3()).collect();
         let scales: Vec<_> = binds.iter().map(|bind| max_scale(bind.matrix3)).collect();
         let mut points = vec![Vec::new(); model.joints().len()];
-        for lod in &geometry.lods {
+        for lod in geometry.all_lods() {
             for vertex in &lod.vertices {
                 let offsets = lod.morphs_of(vertex).iter();
                 let reach: f64 = offsets
@@ -84,12 +82,12 @@ impl<'a> JointBalls<'a> {
         if geometry.palette.is_empty() {
             points.fill(vec![Ball { center: DVec3::ZERO, radius: 0.0 }]);
         }
-        Self { model, balls: points.into_par_iter().map(|mut points| cover(&mut points, BALL_SPLITS)).collect() }
+        Self(points.into_par_iter().map(|mut points| cover(&mut points, BALL_SPLITS)).collect())
     }
 
     /// Each ball in model space, with its joint and how far it extends from that joint in the joint's space.
     fn posed(&self, pose: &Pose) -> impl Iterator<Item = (usize, f64, Ball)> {
-        let joints = self.balls.iter().zip(&pose.model_from_joint).enumerate();
+        let joints = self.0.iter().zip(&pose.model_from_joint).enumerate();
         joints.filter(|(_, (balls, _))| !balls.is_empty()).flat_map(|(joint, (balls, matrix))| {
             let matrix: DAffine3 = matrix.as_daffine3();
             let scale = max_scale(matrix.matrix3);
@@ -100,17 +98,21 @@ impl<'a> JointBalls<'a> {
         })
     }
 
-    fn sphere(&self, clip: Option<ClipId>, progress: &Progress) -> Result<Sphere, Cancelled> {
-        let duration_s = clip.map_or(0.0, |clip| self.model.clips()[clip.index()].duration_s());
+    /// `skeletons` has the model in each of its builds.
+    fn sphere(&self, skeletons: &[Model], clip: Option<ClipId>, progress: &Progress) -> Result<Sphere, Cancelled> {
+        let duration_s = clip.map_or(0.0, |clip| skeletons[0].clips()[clip.index()].duration_s());
         let steps = if duration_s > 0.0 { CENTERING_POSES } else { 0 };
         let mut balls = Vec::new();
-        for step in 0..=steps {
-            let pose = Pose::sample(self.model, clip, duration_s * (step as f32 / CENTERING_POSES as f32));
+        for (model, step) in skeletons.iter().flat_map(|model| (0..=steps).map(move |step| (model, step))) {
+            let pose = Pose::sample(model, clip, duration_s * (step as f32 / CENTERING_POSES as f32));
             balls.extend(self.posed(&pose).map(|(_, _, ball)| ball));
         }
         let mut ball = enclose(&balls, 16);
         if let Some(clip) = clip.filter(|_| duration_s > 0.0) {
-            ball.radius = self.radius_through(clip, ball, progress)?;
+            let start = ball;
+            for model in skeletons {
+                ball.radius = ball.radius.max(self.radius_through(model, clip, start, progress)?);
+            }
         }
         // The kernels work in single precision.
         let radius = ball.radius + 1e-5 * ball.reach_from(DVec3::ZERO);
@@ -124,16 +126,16 @@ impl<'a> JointBalls<'a> {
     }
 
     /// The radius about `start`'s centre that holds the whole clip.
-    fn radius_through(&self, clip: ClipId, start: Ball, progress: &Progress) -> Result<f64, Cancelled> {
-        let motion = ClipMotion::new(self.model, clip);
+    fn radius_through(&self, model: &Model, clip: ClipId, start: Ball, progress: &Progress) -> Result<f64, Cancelled> {
+        let motion = ClipMotion::new(model, clip);
         let (mut sampled, mut radius) = (start.radius, start.radius);
         let mut poses_left = SPARE_POSES + POSES_PER_KEY * motion.keys_s.len();
-        let mut intervals = std::collections::VecDeque::from([(0.0, self.model.clips()[clip.index()].duration_s())]);
+        let mut intervals = std::collections::VecDeque::from([(0.0, model.clips()[clip.index()].duration_s())]);
         while let Some((from_s, to_s)) = intervals.pop_front() {
             progress.report(0.0)?;
             let at_s = motion.split(from_s, to_s);
-            let pose = Pose::sample(self.model, Some(clip), at_s);
-            let drifts = motion.drifts(self.model, &pose, from_s, at_s, to_s);
+            let pose = Pose::sample(model, Some(clip), at_s);
+            let drifts = motion.drifts(model, &pose, from_s, at_s, to_s);
             let mut bound = 0.0f64;
             for (joint, joint_distance, ball) in self.posed(&pose) {
                 let reach = ball.reach_from(start.center);

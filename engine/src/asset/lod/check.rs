@@ -13,14 +13,19 @@ fn require(holds: bool, what: &'static str) -> Checked {
 impl Geometry {
     /// Whether it can be `model`'s. The error says what is wrong.
     pub fn check(&self, model: &Model) -> Checked {
-        require((1..=MAX_LODS).contains(&self.lods.len()), "the number of LODs")?;
+        let most_parted = if model.wardrobe().is_some() { 0 } else { MAX_LODS - 1 };
+        require(
+            (1..=MAX_LODS).contains(&self.lods.len()) && self.parted_lods.len() <= most_parted,
+            "the number of LODs",
+        )?;
         require(self.bounds.len() == model.clips().len() + 1, "the number of bounds")?;
         require(self.palette.iter().all(|entry| entry.joint.index() < model.joints().len()), "a palette entry")?;
         let mut textures = self.pipeline_keys.iter().flat_map(|key| key.textures()).filter_map(|(texture, _)| texture);
         require(textures.all(|it| it.image.index() < model.images().len() && it.uv_set < 2), "a texture")?;
-        self.lods.iter().try_for_each(|lod| self.check_lod(lod, model))?;
+        self.all_lods().try_for_each(|lod| self.check_lod(lod, model))?;
         require(self.lods[0].error == 0.0 && !self.lods[0].merged, "the exact LOD")?;
-        for [finer, coarser] in self.lods.array_windows() {
+        let parted = self.lods[..1].iter().chain(&self.parted_lods).zip(&self.parted_lods);
+        for (finer, coarser) in self.lods.iter().zip(&self.lods[1..]).chain(parted) {
             let is_coarser = coarser.error > finer.error && (1..finer.vertices.len()).contains(&coarser.vertices.len());
             require(is_coarser && coarser.error.is_finite(), "the order of the LODs")?;
         }

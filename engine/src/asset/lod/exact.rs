@@ -31,7 +31,14 @@ pub(super) fn merge(model: &Model, progress: &Progress) -> Result<Geometry, Canc
     let parts: Vec<_> = model.parts().iter().enumerate().map(|(index, part)| (part, Owner::number(index))).collect();
     let MergedParts { lod, vertices: exact_vertices, .. } = merger.merge(model, &parts, progress)?;
     let Merger { palette, pipeline_keys, .. } = merger;
-    Ok(Geometry { palette, pipeline_keys, lods: vec![lod], exact_vertices, bounds: Vec::new() })
+    Ok(Geometry {
+        palette,
+        pipeline_keys,
+        lods: vec![lod],
+        parted_lods: Vec::new(),
+        exact_vertices,
+        bounds: Vec::new(),
+    })
 }
 
 /// The model's authored LODs, without their errors. `geometry` gains the palette entries and the pipeline keys that they need.
@@ -216,6 +223,7 @@ impl Merger {
             }
         }
         let own_material = mesh.material.map_or(0, |id| Owner::number(id.index()));
+        let masked_region = material.masked_region.map_or(own_material, |id| Owner::number(id.index()));
         let vertex = Vertex {
             position: mesh.positions[index],
             normal: mesh.normals.get(index).copied().unwrap_or_default(),
@@ -228,7 +236,7 @@ impl Merger {
             tint_weight: material.tint_weight,
             unlit: material.unlit,
             emission: if material.unlit { Vec3::ZERO } else { material.emissive },
-            owner: Owner { part: *owner, materials: [own_material; 2], share: 0 },
+            owner: Owner { part: *owner, materials: [own_material, masked_region], share: 0 },
             ..Vertex::default()
         };
         self.welder.add(vertex, &self.influences, &self.morphs)

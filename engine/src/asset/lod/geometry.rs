@@ -10,7 +10,7 @@ use super::pipeline_key::PipelineKey;
 use super::triangles::Face;
 use crate::model::{JointId, MorphId, Topology};
 
-/// The most LODs that a model has, the exact one included.
+/// The most LODs in a chain, the exact one included.
 pub(crate) const MAX_LODS: usize = 16;
 
 /// Everything about a model's surface that drawing needs.
@@ -21,7 +21,11 @@ pub(crate) struct Geometry {
     /// The distinct pipeline states and textures that the surface is drawn with. An LOD takes one draw for each.
     pub pipeline_keys: Vec<PipelineKey>,
     /// From exact to coarsest: `error` rises, and the counts of vertices and triangles fall. Never empty.
+    ///
+    /// With a wardrobe, they are per-part LODs: each part has triangles of its own, so any can be hidden.
     pub lods: Vec<Lod>,
+    /// Without a wardrobe, the per-part LODs that follow the exact one, for the characters that hide parts.
+    pub parted_lods: Vec<Lod>,
     /// For each part, for each vertex of its mesh, used or not: its index among the exact LOD's vertices.
     pub exact_vertices: Vec<Vec<u32>>,
     /// A sphere for the rest pose, then one for each clip. Each holds every LOD, at any morph weights from -1 to 1.
@@ -36,7 +40,7 @@ pub(crate) struct PaletteEntry {
 }
 
 /// The whole model at one level of detail.
-#[derive(Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub(crate) struct Lod {
     /// The largest distance between this LOD and the exact surface while they are animated, in model units.
     pub error: f32,
@@ -79,22 +83,25 @@ pub(crate) struct Vertex {
 }
 
 /// The part and the materials that a vertex belongs to, so that an outfit can hide or tint it. Both count from 1; 0
-/// means none, or an index past [`Owner::MOST`].
+/// means none, or an index past 254.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 pub(crate) struct Owner {
     pub part: u8,
-    /// The two are the same, except in a baked LOD, where a vertex may stand for a border between materials.
+    /// The two are the same, except in a baked LOD, where a vertex may stand for a border between materials, and under a mask.
     pub materials: [u8; 2],
     /// The weight of the second material, out of 255.
     pub share: u8,
 }
 
 impl Owner {
-    pub const MOST: usize = u8::MAX as usize;
-
     /// The number that stands for the part or the material at `index`.
     pub fn number(index: usize) -> u8 {
         u8::try_from(index + 1).unwrap_or(0)
+    }
+
+    /// Whether the alpha of its base colour texture chooses between its two materials.
+    pub fn is_masked(self) -> bool {
+        self.share == 0 && self.materials[0] != self.materials[1]
     }
 
     /// The four bytes as the shaders read them.
@@ -126,7 +133,28 @@ pub(crate) struct Sphere {
     pub radius: f32,
 }
 
+impl Geometry {
+    /// Those of both chains.
+    pub fn all_lods(&self) -> impl Iterator<Item = &Lod> {
+        self.lods.iter().chain(&self.parted_lods)
+    }
+}
+
 impl Lod {
+    /// The number of the part that a primitive belongs to.
+    pub fn part_of(&self, corners: &[u32]) -> u8 {
+        self.vertices[corners[0] as usize].owner.part
+    }
+
+    /// Brings each part's primitives together in each index list, and keeps their order otherwise.
+    pub fn sort_by_part(&mut self, pipeline_keys: &[PipelineKey]) {
+        for (key, pipeline_key) in pipeline_keys.iter().enumerate() {
+            let mut primitives: Vec<_> = self.indices[key].chunks_exact(pipeline_key.topology.corners()).collect();
+            primitives.sort_by_key(|corners| self.part_of(corners));
+            self.indices[key] = primitives.concat();
+        }
+    }
+
     pub fn influences_of(&self, vertex: &Vertex) -> &[PaletteInfluence] {
         &self.influences[vertex.influences.start as usize..vertex.influences.end as usize]
     }

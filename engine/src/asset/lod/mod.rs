@@ -1,12 +1,14 @@
 //! A model's geometry made ready for crowds: welded, bounded, and with a chain of LODs.
 //!
 //! `exact` merges the parts into LOD 0. `chain` adds the coarser LODs: first those that came with the model (`authored`),
-//! then those that keep their textures (`textured`), then single meshes with their materials baked into vertex colours (`baked`). `bounds` encloses them
-//! all. `docs/detail.md` says what an LOD's error means.
+//! then those that keep their textures (`textured`), then single meshes with their materials baked into vertex colours (`baked`). `parted` makes a second
+//! chain of the same kinds, part by part, for characters that hide some. `bounds` encloses them all. `docs/detail.md` says what an
+//! LOD's error means.
 
 mod authored;
 mod baked;
 mod bounds;
+mod candidates;
 mod chain;
 mod check;
 mod cutout;
@@ -17,6 +19,7 @@ mod measure;
 mod mirroring;
 mod motion_bounds;
 mod owners;
+mod parted;
 mod pipeline_key;
 mod posing;
 mod prune;
@@ -36,7 +39,9 @@ pub(crate) use geometry::{
     Geometry, Lod, MAX_LODS, MorphOffset, Owner, PaletteEntry, PaletteInfluence, Sphere, Vertex,
 };
 pub(crate) use pipeline_key::PipelineKey;
+pub(crate) use surface::Surface;
 pub(crate) use texels::{Encoding, mipmaps};
+pub(crate) use triangles::samples::inside as point_in_triangle;
 
 use crate::model::Model;
 use crate::{Cancelled, Progress};

@@ -21,11 +21,14 @@ struct Region {
 impl Region {
     fn add(&mut self, surface: &Surface, &SurfaceSample { face, barycentrics }: &SurfaceSample) {
         let face = face as usize;
-        let (material, _) = surface.material(face, barycentrics);
+        let (material, alpha) = surface.material(face, barycentrics);
         self.count += 1.0;
         self.emission += surface.emission(face, barycentrics);
-        *self.materials.entry(surface.corner(face).owner.materials[0]).or_default() +=
-            material.color.truncate().element_sum().max(1e-6);
+        let brightness = material.color.truncate().element_sum().max(1e-6);
+        let owner = surface.corner(face).owner;
+        let masked = if owner.is_masked() { alpha } else { 0.0 };
+        *self.materials.entry(owner.materials[0]).or_default() += brightness * (1.0 - masked);
+        *self.materials.entry(owner.materials[1]).or_default() += brightness * masked;
     }
 
     /// The two brightest materials.
@@ -35,7 +38,7 @@ impl Region {
         let (first, first_weight) = strongest.first().copied().unwrap_or((0, 1.0));
         let (second, second_weight) = strongest.get(1).copied().unwrap_or((first, 0.0));
         let share = (255.0 * second_weight / (first_weight + second_weight)).round() as u8;
-        Owner { part: 0, materials: [first, second], share }
+        Owner { part: 0, materials: [first, if share == 0 { first } else { second }], share }
     }
 }
 fn nearest(points: &[Vec3A], to: Vec3A) -> Option<usize> {

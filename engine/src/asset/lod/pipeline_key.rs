@@ -18,6 +18,8 @@ pub(crate) struct PipelineKey {
     pub alpha_cutoff: Option<f32>,
     /// For a surface that is masked by its texture, the least alpha of a texel that passes the test.
     pub texel_cutoff: Option<u8>,
+    /// The base colour texture's alpha is a wardrobe's mask.
+    pub has_tint_mask: bool,
     pub blended: bool,
     /// The surface is blended, but may be opaque in places. Those places go into the G-buffer.
     pub has_core: bool,
@@ -67,6 +69,7 @@ impl PipelineKey {
         maps: None,
         alpha_cutoff: None,
         texel_cutoff: None,
+        has_tint_mask: false,
         blended: false,
         has_core: false,
         double_sided: false,
@@ -90,6 +93,7 @@ impl PipelineKey {
             maps,
             alpha_cutoff: alpha_cutoff.filter(|&cutoff| least_alpha < cutoff),
             texel_cutoff: None,
+            has_tint_mask: material.masked_region.is_some(),
             blended,
             has_core: blended && material.base_color.w >= Self::OPAQUE,
             double_sided: material.double_sided || flips,
@@ -103,6 +107,7 @@ impl PipelineKey {
         let base_encoding = match self.texel_cutoff {
             Some(cutoff) => Encoding::Masked(cutoff),
             None if self.blended || self.alpha_cutoff.is_some() => Encoding::Covering,
+            None if self.has_tint_mask => Encoding::ColorAndMask,
             None => Encoding::Color,
         };
         [

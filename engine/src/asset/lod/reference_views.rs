@@ -17,12 +17,23 @@ use super::triangles::samples::{self, SurfaceSample};
 use super::triangles::{area_normal, corners, interpolate};
 use crate::{Cancelled, Progress};
 
-/// How many reference views there are. Each shows one of the typical poses.
-const VIEW_COUNT: usize = 224;
-/// The most further views, one of each extreme pose, which serve only to find the visible surface.
-const MAX_VISIBILITY_VIEWS: usize = 48;
-/// How many vertices, and how many other points, are tested for visibility.
-const SAMPLE_COUNT: usize = 8192;
+/// How thoroughly a surface is looked at.
+#[derive(Clone, Copy)]
+pub(super) struct Survey {
+    /// How many reference views there are. Each shows one of the typical poses.
+    views: usize,
+    /// The most further views, one of each extreme pose, which serve only to find the visible surface.
+    visibility_views: usize,
+    /// How many vertices, and how many other points, are tested for visibility.
+    samples: usize,
+}
+
+impl Survey {
+    pub const WHOLE_MODEL: Self = Self { views: 224, visibility_views: 48, samples: 8192 };
+    /// A part's shape is simpler, and a model may have dozens.
+    pub const ONE_PART: Self = Self { views: 45, visibility_views: 8, samples: 1024 };
+}
+
 /// A sample that is this many pixels behind the nearest face still counts as visible.
 const DEPTH_SLACK: f32 = 1.0;
 /// The side, in pixels, of the cells over which a view averages its materials.
@@ -94,10 +105,10 @@ pub(super) struct ReferenceViews {
 }
 
 impl ReferenceViews {
-    pub fn new(surface: &Surface, poses: &SamplePoses, progress: &Progress) -> Result<Self, Cancelled> {
+    pub fn new(surface: &Surface, poses: &SamplePoses, survey: Survey, progress: &Progress) -> Result<Self, Cancelled> {
         let points = surface.lod.points();
-        let mut samples = samples::subsample(&samples::at_corners(&points, &surface.faces), SAMPLE_COUNT);
-        samples.extend(samples::by_area(&points, &surface.faces, SAMPLE_COUNT));
+        let mut samples = samples::subsample(&samples::at_corners(&points, &surface.faces), survey.samples);
+        samples.extend(samples::by_area(&points, &surface.faces, survey.samples));
         samples.retain(|sample| surface.passes_alpha_test(sample.face as usize, || sample.barycentrics));
         let visible: Vec<_> = samples.iter().map(|_| AtomicBool::new(false)).collect();
         let draw = |points: &[Vec3A], view_index: usize| {
@@ -122,10 +133,10 @@ impl ReferenceViews {
             let (points, normals) = &posed[view_index % frames];
             Ok(ReferenceView::new(surface, points, normals, view_index % frames, &draw(points, view_index)?))
         };
-        let views = (0..VIEW_COUNT).into_par_iter().map(view).collect::<Result<_, _>>()?;
+        let views = (0..survey.views).into_par_iter().map(view).collect::<Result<_, _>>()?;
         let test_visibility =
-            |(index, frame): (usize, &PalettePose)| draw(&frame.points(surface.lod), VIEW_COUNT + index).map(drop);
-        poses.extreme.par_iter().take(MAX_VISIBILITY_VIEWS).enumerate().try_for_each(test_visibility)?;
+            |(index, frame): (usize, &PalettePose)| draw(&frame.points(surface.lod), survey.views + index).map(drop);
+        poses.extreme.par_iter().take(survey.visibility_views).enumerate().try_for_each(test_visibility)?;
         let visible = samples
             .iter()
             .zip(&visible)

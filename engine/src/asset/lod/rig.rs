@@ -33,6 +33,13 @@ pub(super) struct Rig {
     bones_by_joint: Vec<Vec<u32>>,
 }
 
+/// One of the two lists of LODs in a [`Geometry`].
+#[derive(Clone, Copy)]
+pub(super) enum Chain {
+    Main,
+    Parted,
+}
+
 /// The parts of one LOD, as in a [`MergedParts`].
 #[derive(Clone, Copy)]
 struct Parts<'a> {
@@ -163,9 +170,9 @@ impl Rig {
         PalettePose { model_from_bind: self.bones.iter().map(place).collect(), morph_weights: pose.morph_weights }
     }
 
-    /// Adds an LOD that was made in unit space to `geometry`, with the exact LOD's lines and points. It is left
+    /// Adds an LOD that was made in unit space to a chain of `geometry`, with the exact LOD's lines and points. It is left
     /// out if single precision cannot hold it in the model's own spaces, or there makes it no coarser than the last.
-    pub fn add_to_geometry(&self, lod: &Lod, geometry: &mut Geometry) {
+    pub fn add_to_geometry(&self, lod: &Lod, geometry: &mut Geometry, chain: Chain) {
         let (change, mut welder) = (SpaceChange::new(self.bind_from_unit), Welder::default());
         let (mut entries, known_entries) = (vec![None; self.bones.len()], geometry.palette.len());
         let mut by_joint = HashMap::<JointId, Vec<u32>>::new();
@@ -196,11 +203,17 @@ impl Rig {
             is_authored: lod.is_authored,
             ..welder.finish(&geometry.pipeline_keys, indices).0
         };
-        let finer = &geometry.lods[geometry.lods.len() - 1];
+        let finer = match chain {
+            Chain::Main => &geometry.lods[geometry.lods.len() - 1],
+            Chain::Parted => geometry.parted_lods.last().unwrap_or(exact),
+        };
         let is_coarser = error.is_normal() && error > finer.error && lod.vertices.len() < finer.vertices.len();
         let new_entries = &geometry.palette[known_entries..];
         if is_coarser && lod.is_finite() && new_entries.iter().all(|entry| entry.joint_from_bind.is_finite()) {
-            geometry.lods.push(lod);
+            match chain {
+                Chain::Main => geometry.lods.push(lod),
+                Chain::Parted => geometry.parted_lods.push(lod),
+            }
         } else {
             geometry.palette.truncate(known_entries);
         }

@@ -42,13 +42,20 @@ impl SamplePoses {
     pub fn new(model: &Model, rig: &Rig, lod: &Lod) -> Option<Self> {
         let rest = rig.frame(Pose::sample(model, None, 0.0));
         let clips = model.clips().len();
+        let skeletons = model.skeletons();
+        // Consecutive poses are of one clip, so each clip is seen in several builds.
+        let in_build = |index: usize| &skeletons[index % skeletons.len()];
         let spread = |count: usize| -> Vec<PalettePose> {
             let frame = |index: usize| {
                 let clip = index * clips / count;
                 let time_s = golden_sequence(index) * model.clips()[clip].duration_s();
-                rig.frame(Pose::sample(model, Some(ClipId::new(clip)), time_s))
+                rig.frame(Pose::sample(in_build(index), Some(ClipId::new(clip)), time_s))
             };
-            if clips == 0 { vec![rest.clone()] } else { (0..count).into_par_iter().map(frame).collect() }
+            if clips == 0 {
+                skeletons.iter().map(|built| rig.frame(Pose::sample(built, None, 0.0))).collect()
+            } else {
+                (0..count).into_par_iter().map(frame).collect()
+            }
         };
         let typical = spread(TYPICAL_POSES);
         let mut candidates = spread((clips * CANDIDATES_PER_CLIP).clamp(MIN_CANDIDATES, MAX_CANDIDATES));

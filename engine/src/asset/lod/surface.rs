@@ -39,7 +39,7 @@ impl MaterialSample {
     }
 }
 /// An LOD's triangles as the renderer draws them.
-pub(super) struct Surface<'a> {
+pub(crate) struct Surface<'a> {
     model: &'a Model,
     pub lod: &'a Lod,
     pub faces: Vec<Face>,
@@ -66,7 +66,7 @@ impl<'a> Surface<'a> {
     }
 
     /// The material and the alpha at a point of a face.
-    pub fn material(&self, face: usize, barycentrics: Vec3A) -> (MaterialSample, f32) {
+    pub(super) fn material(&self, face: usize, barycentrics: Vec3A) -> (MaterialSample, f32) {
         let (mut color, mut factors, pipeline_key) = (Vec4::ZERO, Vec4::ZERO, self.pipeline_keys[face]);
         for (corner, weight) in self.faces[face].into_iter().zip(barycentrics.to_array()) {
             let vertex = &self.lod.vertices[corner as usize];
@@ -121,16 +121,21 @@ impl<'a> Surface<'a> {
     }
 
     /// Rasterises the surface, with culling and the alpha test, into a square of `side` pixels.
-    pub fn rasterise(&self, projected: &[Vec3A], side: usize) -> VisibilityBuffer {
+    pub(super) fn rasterise(&self, projected: &[Vec3A], side: usize) -> VisibilityBuffer {
         let mut visibility = VisibilityBuffer::new(side);
+        self.draw(projected, &mut visibility, |face| face as u32);
+        visibility
+    }
+
+    /// Adds the surface to a picture, whose pixels get the `id` of their face.
+    pub(super) fn draw(&self, projected: &[Vec3A], visibility: &mut VisibilityBuffer, id: impl Fn(usize) -> u32) {
         for (index, &face) in self.faces.iter().enumerate() {
             let triangle = corners(projected, face);
             if self.is_front_or_two_sided(index, triangle) {
-                visibility.draw(index as u32, triangle, |x, y| {
+                visibility.draw(id(index), triangle, |x, y| {
                     self.passes_alpha_test(index, || barycentrics_at(triangle, x, y))
                 });
             }
         }
-        visibility
     }
 }

@@ -28,6 +28,8 @@ pub(crate) enum Encoding {
     Covering,
     /// sRGB, with an alpha test at this cutoff. A mipmap's alpha is the share of its texel that passes.
     Masked(u8),
+    /// sRGB, and in alpha a mask that has nothing to do with it.
+    ColorAndMask,
     /// Four unrelated linear numbers.
     Data,
     /// Like `Data`, but a unit vector, so that its third number follows from the first two.
@@ -40,6 +42,10 @@ impl Encoding {
     }
 
     pub fn uses_alpha(self) -> bool {
+        self.is_covering() || self == Self::ColorAndMask
+    }
+
+    fn is_covering(self) -> bool {
         matches!(self, Self::Covering | Self::Masked(_))
     }
 }
@@ -81,7 +87,7 @@ pub(crate) fn mipmaps(image: &Image, encoding: Encoding) -> Vec<Image> {
 fn halve(image: &Image, encoding: Encoding) -> Image {
     let (width, height) = ((image.width / 2).max(1), (image.height / 2).max(1));
     let columns: Vec<_> = (0..width).map(|x| footprint(x, width, image.width)).collect();
-    let is_covering = encoding.uses_alpha();
+    let is_covering = encoding.is_covering();
     let mut rgba = vec![0; 4 * width as usize * height as usize];
     rgba.par_chunks_mut(4 * width as usize).enumerate().for_each(|(y, row)| {
         let rows = footprint(y as u32, height, image.height);
@@ -97,7 +103,7 @@ fn halve(image: &Image, encoding: Encoding) -> Image {
             }
             let mean = (weighted / weighted.w).with_w(alpha);
             texel.copy_from_slice(&match encoding {
-                Encoding::Color | Encoding::Covering | Encoding::Masked(_) => encode(mean),
+                Encoding::Color | Encoding::ColorAndMask | Encoding::Covering | Encoding::Masked(_) => encode(mean),
                 Encoding::Data | Encoding::Normal => (mean * 255.0).round().to_array().map(|value| value as u8),
             });
         }

@@ -1,6 +1,6 @@
 //! The finer LODs, which keep the model's materials, textures and seams. meshoptimizer's simplifier makes them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use glam::{Vec2, Vec3, Vec3A};
 use meshopt::{SimplifyOptions, SimplifyVertex};
@@ -21,8 +21,24 @@ pub(super) const MOTION_POSES: usize = 3;
 /// How many reference views are used to restore the covered area.
 const AREA_VIEWS: usize = 12;
 
+/// The positions at which parts meet. Vertices stay there, so that parts which are simplified apart leave no cracks.
+#[derive(Default)]
+pub(super) struct Borders(HashSet<[u32; 3]>);
+
+impl Borders {
+    pub fn between_parts(lod: &Lod) -> Self {
+        let firsts = position_remap(lod).into_iter().map(|first| &lod.vertices[first as usize]);
+        let shared = lod.vertices.iter().zip(firsts).filter(|(vertex, first)| vertex.owner.part != first.owner.part);
+        Self(shared.map(|(vertex, _)| vertex.position.to_array().map(bits)).collect())
+    }
+
+    pub fn has(&self, vertex: &Vertex) -> bool {
+        self.0.contains(&vertex.position.to_array().map(bits))
+    }
+}
+
 /// For each vertex, the first one at the same position.
-fn position_remap(lod: &Lod) -> Vec<u32> {
+pub(super) fn position_remap(lod: &Lod) -> Vec<u32> {
     let mut firsts = HashMap::new();
     lod.vertices
         .iter()
@@ -73,8 +89,9 @@ fn uv_lengths(lod: &Lod) -> Vec<f32> {
     lod.indices.iter().map(length).collect()
 }
 
-/// `lod` with about `target` triangles, if its seams allow that. Its `error` is an estimate, which never falls.
-pub(super) fn simplify(lod: &Lod, target: usize, frames: &[PalettePose]) -> Lod {
+/// `lod` with about `target` triangles, if its seams allow that. Its `error` is an estimate, relative to its longest
+/// side, which never falls.
+pub(super) fn simplify(lod: &Lod, target: usize, frames: &[PalettePose], borders: &Borders) -> Lod {
     let (pipeline_keys, uv_lengths) = (key_indices(lod), uv_lengths(lod));
     let mut indices = lod.indices.concat();
     let frames = if indices.len() / 3 > LARGE { &[] } else { frames };
@@ -99,7 +116,10 @@ pub(super) fn simplify(lod: &Lod, target: usize, frames: &[PalettePose]) -> Lod 
     }
     let mut positions: Vec<[f32; 3]> = lod.vertices.iter().map(|vertex| vertex.position.into()).collect();
     let options = SimplifyOptions::Permissive | SimplifyOptions::Prune | SimplifyOptions::RegularizeLight;
-    let (locks, mut error) = (seams(lod, &pipeline_keys), 0.0);
+    let (mut locks, mut error) = (seams(lod, &pipeline_keys), 0.0);
+    for (lock, _) in locks.iter_mut().zip(&lod.vertices).filter(|(_, vertex)| borders.has(vertex)) {
+        *lock = SimplifyVertex::Lock;
+    }
     let count = meshopt::simplify_with_update(
         &mut indices,
         &mut positions,

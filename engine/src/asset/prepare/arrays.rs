@@ -1,8 +1,8 @@
 //! The arrays of a prepared model that go to the device, where each kind has one buffer for all models.
 
 use throng_shaders::layout::{
-    Affine, KeyTrack, MaterialInfo, MorphDelta, PoseStep, RestVertex, SkinnedVertex, SoftwareStep, SoftwareTriangle,
-    VertexAttributes, VertexDetails, VertexExtras,
+    Affine, KeyTrack, MaterialInfo, MorphDelta, PoseStep, RestVertex, SkinnedVertex, SoftwarePart, SoftwareStep,
+    SoftwareTriangle, VertexAttributes, VertexDetails, VertexExtras,
 };
 
 use super::Packed;
@@ -18,7 +18,10 @@ pub(crate) enum Space {
     MorphDeltas,
     Indices,
     SoftwareSteps,
+    SoftwareParts,
+    Micromaps,
     SoftwareTriangles,
+    Builds,
     Steps,
     Binds,
     Tracks,
@@ -52,7 +55,7 @@ macro_rules! array {
     };
 }
 
-pub(crate) static ARRAYS: [ArrayKind; 18] = [
+pub(crate) static ARRAYS: [ArrayKind; 21] = [
     array!("attributes", Vertices, VertexAttributes, surface.attributes),
     array!("details", Vertices, VertexDetails, surface.details),
     array!("vertex_materials", Vertices, u32, surface.vertex_keys),
@@ -64,6 +67,9 @@ pub(crate) static ARRAYS: [ArrayKind; 18] = [
     array!("morph_deltas", MorphDeltas, MorphDelta, surface.morph_deltas),
     array!("indices", Indices, u32, surface.indices),
     array!("software_steps", SoftwareSteps, SoftwareStep, software.steps),
+    array!("software_parts", SoftwareParts, SoftwarePart, software.parts),
+    array!("micromaps", Micromaps, u32, software.micromaps),
+    array!("builds", Builds, glam::Vec4, builds),
     array!("software_triangles", SoftwareTriangles, SoftwareTriangle, software.triangles),
     array!("steps", Steps, PoseStep, programs.steps),
     array!("binds", Binds, Affine, programs.binds),

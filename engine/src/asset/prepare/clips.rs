@@ -14,7 +14,10 @@ use crate::{Cancelled, Progress};
 
 /// The most phases of one clip that the characters at one LOD share poses at.
 pub(super) const MAX_PHASES: u32 = 512;
-/// The most vertices in all the shared poses of a coarsest LOD, for which room is always kept.
+/// The most that all of a model's builds have together.
+const MAX_PHASES_OF_BUILDS: usize = 1536;
+/// The most vertices in all the shared poses of a coarsest LOD, for which room is always kept. Each of the first four builds adds
+/// as many.
 const COARSEST_VERTICES: usize = 1 << 19;
 /// A clip that needs more samples than this keeps the box around its sphere, and shares poses only for lack of memory.
 const MAX_SAMPLES: usize = 16_384;
@@ -66,6 +69,8 @@ impl Aabb {
 /// Boxes that ride on the joints and together hold every LOD.
 struct JointBoxes<'a> {
     model: &'a Model,
+    /// The model in each of its builds.
+    skeletons: Vec<Model>,
     geometry: &'a Geometry,
     /// Each box is in the bind space of the palette entry that it is paired with.
     boxes: Vec<(usize, Aabb)>,
@@ -91,7 +96,7 @@ impl<'a> JointBoxes<'a> {
             (crate::asset::lod::morph_limits(model), palette_of(geometry, &Pose::sample(model, None, 0.0)));
         let mut morph_reach = vec![0.0f32; limits.len()];
         let mut points = vec![Vec::new(); rest.len()];
-        for (lod, vertex) in geometry.lods.iter().flat_map(|lod| lod.vertices.iter().map(move |vertex| (lod, vertex))) {
+        for (lod, vertex) in geometry.all_lods().flat_map(|lod| lod.vertices.iter().map(move |vertex| (lod, vertex))) {
             let (offsets, influences) = (lod.morphs_of(vertex), lod.influences_of(vertex));
             let half: glam::Vec3 =
                 offsets.iter().map(|offset| offset.position.abs() * limits[offset.morph.index()]).sum();
@@ -105,7 +110,7 @@ impl<'a> JointBoxes<'a> {
         }
         let boxes =
             points.iter().enumerate().flat_map(|(entry, points)| octants(points).map(move |aabb| (entry, aabb)));
-        Self { model, geometry, boxes: boxes.collect(), morph_reach }
+        Self { model, skeletons: model.skeletons(), geometry, boxes: boxes.collect(), morph_reach }
     }
 
     fn describe(&self, clip: Option<ClipId>, sphere: Sphere, progress: &Progress) -> Result<ClipInfo, Cancelled> {
@@ -130,13 +135,25 @@ impl<'a> JointBoxes<'a> {
         Ok(ClipInfo { center, radius: radius + bulge, box_center, duration_s, box_half: box_half + bulge, travel })
     }
 
-    /// Poses the boxes at each of `times`.
+    /// Poses the boxes at each of `times`, in each build.
     fn sweep(&self, clip: Option<ClipId>, times: &[f32], progress: &Progress) -> Result<Sweep, Cancelled> {
         let mut sweep = Sweep { bounds: Aabb::EMPTY, longest_step: 0.0, speed: 0.0 };
+        self.skeletons.iter().try_for_each(|skeleton| self.add_to(&mut sweep, skeleton, clip, times, progress))?;
+        Ok(sweep)
+    }
+
+    fn add_to(
+        &self,
+        sweep: &mut Sweep,
+        skeleton: &Model,
+        clip: Option<ClipId>,
+        times: &[f32],
+        progress: &Progress,
+    ) -> Result<(), Cancelled> {
         let mut last: Option<(f32, Vec<Affine3A>, Vec<f32>)> = None;
         for &time_s in times {
             progress.report(0.0)?;
-            let pose = Pose::sample(self.model, clip, time_s);
+            let pose = Pose::sample(skeleton, clip, time_s);
             let palette = palette_of(self.geometry, &pose);
             sweep.bounds = self
                 .boxes
@@ -155,7 +172,7 @@ impl<'a> JointBoxes<'a> {
             }
             last = Some((time_s, palette, pose.morph_weights));
         }
-        Ok(sweep)
+        Ok(())
     }
 }
 
@@ -219,12 +236,16 @@ fn jumps(track: &Track) -> bool {
 
 /// How many phases of a clip to share poses at: enough that the nearest is within the LOD's allowance of any moment, as
 /// far as the limits on memory go.
-pub(super) fn shared_phases(lod: &LodInfo, clip: &ClipInfo, clips: usize, coarsest: bool) -> u32 {
+pub(super) fn shared_phases(lod: &LodInfo, clip: &ClipInfo, clips: usize, builds: usize, coarsest: bool) -> u32 {
     if lod.palette_size == 0 || clip.travel == 0.0 {
         return 1;
     }
-    let max_phases =
-        if coarsest { COARSEST_VERTICES / clips / lod.vertex_count.max(lod.palette_size) as usize } else { usize::MAX };
+    let max_poses = if coarsest {
+        COARSEST_VERTICES * builds.min(4) / clips / lod.vertex_count.max(lod.palette_size) as usize
+    } else {
+        usize::MAX
+    };
+    let max_phases = max_poses.min(MAX_PHASES_OF_BUILDS) / builds;
     let needed = (0.5 * clip.travel / (SHARING_ALLOWANCE * lod.error)).ceil() as u32;
     needed.min(max_phases.min(MAX_PHASES as usize) as u32).max(1)
 }

@@ -6,7 +6,7 @@ use throng_shaders::layout::{SKINNING_DUAL, SOFTWARE_TRIANGLE_BITS};
 
 use super::arrays::{ARRAYS, Space};
 use super::clips::MAX_PHASES;
-use super::software::{MAX_TEXTURE_SETS, MAX_VERTICES};
+use super::software::{MAX_TEXTURE_SETS, MAX_VERTEX_SPAN};
 use super::{Packed, PreparedModel};
 use crate::asset::lod::PipelineKey;
 use crate::model::Topology;
@@ -44,7 +44,7 @@ pub struct SlowPath {
     pub mend: &'static str,
 }
 
-/// A coarsest LOD with more triangles than this is several times the usual.
+/// A coarsest LOD with more triangles than this is several times the usual. One that keeps its parts may have twice as many.
 const MANY_FAR_TRIANGLES: u32 = 100;
 /// A clip is reported if its characters can share no poses while they are larger than this.
 const SMALL_PX: f32 = 20.0;
@@ -80,15 +80,16 @@ impl PreparedModel {
 
         if is_too_large_for_software(packed) {
             let cause = format!(
-                "its finer LODs pass the software rasteriser's {MAX_VERTICES} vertices, {} triangles in all or {MAX_TEXTURE_SETS} sets \
+                "its finer LODs pass the software rasteriser's {MAX_VERTEX_SPAN} vertices in a part, {} triangles in all or {} sets \
                  of textures, so the hardware draws it {}",
                 1 << SOFTWARE_TRIANGLE_BITS,
+                MAX_TEXTURE_SETS[usize::from(packed.first_parted == 0)],
                 packed.sizes_of(|lod| packed.lods[lod].software_step_count == 0),
             );
             add(cause, "use fewer vertices, and put its textures in one atlas");
         }
         let far_triangles = levels[levels.len() - 1].triangles;
-        if far_triangles > MANY_FAR_TRIANGLES {
+        if far_triangles > MANY_FAR_TRIANGLES * if packed.first_parted == 0 { 2 } else { 1 } {
             let cause = format!("its coarsest LOD has {far_triangles} triangles, however far away it is");
             add(
                 cause,
@@ -133,10 +134,11 @@ impl PreparedModel {
     }
 }
 
-/// Whether an LOD of opaque triangles is left to the hardware rasteriser, which only its size can cause.
+/// Whether an LOD of opaque or cut-out triangles is left to the hardware rasteriser, which only its size can cause.
 fn is_too_large_for_software(packed: &Packed) -> bool {
     let is_plain = |lod: usize| packed.keys_of(lod).all(|key| Obstacle::of(&packed.pipeline_keys[key]).is_none());
-    (0..packed.lods.len())
+    packed
+        .main_chain()
         .any(|lod| packed.lods[lod].software_step_count == 0 && packed.keys_of(lod).count() > 0 && is_plain(lod))
 }
 
@@ -145,7 +147,6 @@ fn is_too_large_for_software(packed: &Packed) -> bool {
 enum Obstacle {
     NoTriangles,
     Blended,
-    Masked,
     Mirrored,
 }
 
@@ -154,7 +155,6 @@ impl Obstacle {
         let all = [
             (key.topology != Topology::Triangles, Self::NoTriangles),
             (key.blended, Self::Blended),
-            (key.alpha_cutoff.is_some(), Self::Masked),
             (key.flips, Self::Mirrored),
         ];
         all.into_iter().find_map(|(holds, obstacle)| holds.then_some(obstacle))
@@ -170,7 +170,10 @@ impl Packed {
 
     /// In words, the sizes on screen at which an LOD is used that `is_affected`, at an error of one pixel.
     fn sizes_of(&self, is_affected: impl Fn(usize) -> bool) -> String {
-        let next = (0..self.lods.len()).rfind(|&lod| is_affected(lod)).and_then(|last| self.lods.get(last + 1));
+        let next = self
+            .main_chain()
+            .rfind(|&lod| is_affected(lod))
+            .and_then(|last| self.lods[self.main_chain()].get(last + 1));
         next.map_or("at every distance".into(), |next| {
             format!("while it is over about {:.0} pixels", 2.0 * self.clips[0].radius / next.error)
         })
@@ -196,7 +199,6 @@ impl Packed {
                 "blended surfaces",
                 "make them opaque or cut-out, which also spares sorting their pixels",
             ),
-            (Obstacle::Masked, "cut-out surfaces", "model their outlines, and make them opaque"),
             (Obstacle::Mirrored, "surfaces that a clip mirrors", "take the negative scale keys out of the clips"),
         ];
         let describe = |(obstacle, what, mend)| {

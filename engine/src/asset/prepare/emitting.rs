@@ -4,7 +4,7 @@ use throng_shaders::layout::SurfaceTriangle;
 
 use super::software::Extent;
 use crate::asset::lod::{Geometry, Lod};
-use crate::model::Topology;
+use crate::model::{Model, Topology};
 
 /// The coarsest LOD whose error is within this share of the model's radius is used. It is under a centimetre on a person.
 const TOLERANCE: f32 = 0.008;
@@ -17,14 +17,21 @@ pub(crate) struct Emitting {
 }
 
 impl Emitting {
-    pub(super) fn new(geometry: &Geometry, extents: impl FnOnce(&Lod) -> Vec<Extent>) -> Self {
+    pub(super) fn new(model: &Model, geometry: &Geometry, extents: impl FnOnce(&Lod) -> Vec<Extent>) -> Self {
         let allowed = TOLERANCE * geometry.bounds[0].radius;
         let index = geometry.lods.iter().rposition(|lod| lod.error <= allowed).unwrap_or(0);
         let (lod, mut total) = (&geometry.lods[index], 0.0);
         let (extents, lists) = (extents(lod), geometry.pipeline_keys.iter().zip(&lod.indices));
+        // A wardrobe's choices lie over each other, so one look stands for all.
+        let is_shown = model.wardrobe().map(|wardrobe| wardrobe.shown_parts(&wardrobe.look(0), model.parts().len()));
+        let is_worn = |face: &&[u32; 3]| {
+            let part = usize::from(lod.part_of(*face)).checked_sub(1);
+            is_shown.as_ref().zip(part).is_none_or(|(is_shown, part)| is_shown[part])
+        };
         let faces = lists
             .filter(|(pipeline_key, _)| pipeline_key.topology == Topology::Triangles)
-            .flat_map(|(_, list)| list.as_chunks().0);
+            .flat_map(|(_, list)| list.as_chunks().0)
+            .filter(is_worn);
         let running = |&face: &[u32; 3]| {
             let [a, b, c] = face.map(|corner| extents[corner as usize].at_rest.as_dvec3());
             total += (b - a).cross(c - a).length();

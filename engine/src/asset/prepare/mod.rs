@@ -2,7 +2,9 @@
 
 mod arrays;
 mod blocks;
+mod builds;
 mod cache;
+mod chains;
 mod clips;
 mod cost;
 mod derived;
@@ -10,6 +12,7 @@ mod emitting;
 mod error;
 mod keys;
 mod loading;
+mod micromaps;
 mod mip_chain;
 mod packed;
 mod packing;

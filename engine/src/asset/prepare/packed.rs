@@ -1,6 +1,8 @@
 //! The buffers and tables of a prepared model, as the renderer reads them.
 
-use glam::Vec3;
+use std::ops::Range;
+
+use glam::{Vec3, Vec4};
 use throng_shaders::layout::{ClipInfo, LodInfo};
 
 use super::clips;
@@ -17,9 +19,11 @@ use crate::model::Model;
 /// All that a [`PreparedModel`](super::PreparedModel) holds.
 pub(crate) struct Packed {
     pub model: Model,
-    /// From exact to coarsest. Their offsets into the scene's tables are left 0.
+    /// The merged chain and then the per-part one, each from exact to coarsest. Their offsets into the scene's tables are left 0.
     pub lods: Vec<LodInfo>,
-    /// For each of those, whether an artist has made it.
+    /// Where the per-part chain starts. It is 0 for a model with a wardrobe, which has no other.
+    pub first_parted: usize,
+    /// For each LOD, whether an artist has made it.
     pub is_authored: Vec<bool>,
     /// The exact LOD again, for pose queries: its pose program also saves every joint, in order, after the palette.
     pub query_lod: LodInfo,
@@ -31,6 +35,8 @@ pub(crate) struct Packed {
     pub software: SoftwareSurface,
     pub programs: Programs,
     pub keys: Keys,
+    /// The rows of all the builds of its wardrobe.
+    pub builds: Vec<Vec4>,
     pub skeleton: Reach,
     /// For each joint, its greatest distance from the origin and its greatest scale: [`Reach::extremes`].
     pub extremes: Vec<(f32, f32)>,
@@ -50,6 +56,20 @@ pub(super) fn reach_of(clips: &[ClipInfo]) -> f32 {
 }
 
 impl Packed {
+    /// The LODs of a character that has hidden nothing.
+    pub fn main_chain(&self) -> Range<usize> {
+        0..if self.first_parted == 0 { self.lods.len() } else { self.first_parted }
+    }
+
+    pub fn parted_chain(&self) -> Range<usize> {
+        self.first_parted..self.lods.len()
+    }
+
+    /// The coarsest LOD of the main chain that is no coarser than the one in this row.
+    pub fn main_level_of(&self, row: usize) -> usize {
+        self.main_chain().rfind(|&level| self.lods[level].error <= self.lods[row].error).unwrap_or(0)
+    }
+
     /// How far from its origin any pose reaches.
     pub fn reach(&self) -> f32 {
         reach_of(&self.clips)
@@ -82,8 +102,9 @@ impl Packed {
                 .any(|pipeline_key| pipeline_key.maps.is_some_and(|maps| maps.occlusion.is_some()))
     }
 
-    /// How many phases of a clip the characters at this LOD choose from when they share poses.
-    pub fn shared_phases(&self, lod: &LodInfo, clip: &ClipInfo) -> u32 {
-        clips::shared_phases(lod, clip, self.clips.len(), std::ptr::eq(lod, &self.lods[self.lods.len() - 1]))
+    /// How many phases of a clip the characters of one build choose from when they share poses at the LOD in this row.
+    pub fn shared_phases(&self, row: usize, clip: &ClipInfo) -> u32 {
+        let is_coarsest = [self.first_parted, self.lods.len()].contains(&(row + 1));
+        clips::shared_phases(&self.lods[row], clip, self.clips.len(), self.model.builds().len().max(1), is_coarsest)
     }
 }

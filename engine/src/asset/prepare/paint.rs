@@ -25,6 +25,7 @@ impl Packed {
     pub fn painted(&self, paint: Paint) -> Vec<VertexAttributes> {
         let mut attributes = self.surface.attributes.clone();
         for (number, lod) in self.lods.iter().enumerate() {
+            let number = number.checked_sub(self.first_parted).unwrap_or(number);
             let hues = self.joint_hues(lod);
             let mixed = |rest: &RestVertex| {
                 rest.influences

@@ -1,20 +1,21 @@
 //! [`PreparedModel`], and the steps that make one.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use throng_shaders::layout::{LodInfo, MAX_LODS, NONE};
 
+use super::builds;
+use super::chains::{Chains, is_animated};
 use super::derived::Derived;
 use super::emitting::Emitting;
 use super::keys::Keys;
 use super::packed::{Packed, reach_of};
-use super::program::Programs;
-use super::software::SoftwareSurface;
-use super::surface::Surface;
+use super::program::Extra;
 use super::textures::Textures;
 use crate::animation::Reach;
 use crate::asset::lod::{self, Geometry};
-use crate::model::{Binding, Model};
+use crate::model::Model;
 
 const _: () = assert!(lod::MAX_LODS <= MAX_LODS as usize);
 
@@ -29,9 +30,9 @@ pub struct PreparedModel(pub(crate) Arc<Packed>);
 pub struct DetailLevel {
     /// The largest distance between it and the exact surface while they are animated, in model units.
     pub error: f32,
-    /// How many vertices are skinned for it.
+    /// How many vertices it has. Those of parts that nobody in a pose shows are not skinned.
     pub vertices: u32,
-    /// How many triangles are drawn for it.
+    /// How many triangles are drawn for it; with a wardrobe, the most for any look.
     pub triangles: u32,
     /// How many joints are posed for it.
     pub joints: u32,
@@ -39,8 +40,6 @@ pub struct DetailLevel {
     pub is_authored: bool,
     /// Whether the software rasteriser can draw it, which is the fast way for small triangles.
     pub is_software: bool,
-    /// Whether its parts can be hidden. A character that hides any uses only such LODs.
-    pub has_parts: bool,
 }
 
 impl PreparedModel {
@@ -48,41 +47,27 @@ impl PreparedModel {
     pub(super) fn pack(model: &Model, derived: Derived) -> Self {
         let clips = derived.clip_infos(model);
         let Derived { mut geometry, mip_chains, .. } = derived;
-        let vertex_keys = geometry.lods.iter_mut().flat_map(|lod| lod.assign_keys(&geometry.pipeline_keys)).collect();
-        let ((keys, skeleton), strips) =
-            rayon::join(|| (Keys::new(model), Reach::new(model)), || SoftwareSurface::strips(&geometry));
-
-        let skinned = model.parts().iter().any(|part| matches!(part.binding, Binding::Skinned(_)));
-        let is_animated = skinned || !model.clips().is_empty() || !model.morphs().is_empty();
-        let mut surface = Surface::new(model, &geometry, vertex_keys, is_animated);
-        let mut programs = Programs::default();
-        let mut lods = Vec::new();
-        for lod in &geometry.lods {
-            let (mut info, slots) = programs.add(model, &geometry, lod, false);
-            surface.add(&geometry, lod, &slots, &mut info);
-            lods.push(if is_animated { info } else { LodInfo { palette_size: 0, step_count: 0, ..info } });
-        }
-        let mut software = SoftwareSurface::default();
+        let (keys, skeleton) = rayon::join(|| Keys::new(model), || Reach::new(model));
         let extremes = skeleton.extremes();
-        for ((lod, info), strips) in geometry.lods.iter().zip(&mut lods).zip(strips).rev() {
-            software.add(&geometry, lod, strips, info, || surface.extents(&geometry, lod, &extremes));
-        }
-        let (query, _) = programs.add(model, &geometry, &geometry.lods[0], true);
-        let query_lod = LodInfo { vertex_count: if is_animated { lods[0].vertex_count } else { 0 }, ..query };
-
-        let emitting = Emitting::new(&geometry, |lod| surface.extents(&geometry, lod, &extremes));
+        let Chains { lods, first_parted, is_authored, surface, software, mut programs } =
+            Chains::new(model, &mut geometry, &extremes);
+        let (query, _) = programs.add(model, &geometry, &geometry.lods[0], Extra::EveryJoint);
+        let query_lod = LodInfo { vertex_count: if is_animated(model) { lods[0].vertex_count } else { 0 }, ..query };
+        let emitting = Emitting::new(model, &geometry, |lod| surface.extents(&geometry, lod, &extremes));
         let surface = surface.finish();
         let textures = Textures::new(&geometry.pipeline_keys, mip_chains);
-        let is_authored = geometry.lods.iter().map(|lod| lod.is_authored).collect();
+        let largest_error = lods.iter().map(|lod| lod.error).fold(0.0, f32::max);
         let Geometry { pipeline_keys, exact_vertices, .. } = geometry;
         let parents = model.joints().iter().map(|joint| joint.parent.map_or(NONE, |parent| parent.index() as u32));
         Self(Arc::new(Packed {
             extremes,
-            loose_reach: reach_of(&clips).max(skeleton.loose() + lods[lods.len() - 1].error),
+            loose_reach: reach_of(&clips).max(skeleton.loose() + largest_error),
             skeleton,
             parents: parents.collect(),
             model: model.clone(),
+            builds: builds::pack(model),
             lods,
+            first_parted,
             is_authored,
             query_lod,
             clips,
@@ -104,20 +89,34 @@ impl PreparedModel {
 
     /// Its LODs, from the exact one to the coarsest.
     pub fn levels(&self) -> Vec<DetailLevel> {
-        let triangles = |index| {
-            let ranges = self.0.surface.ranges.iter().flatten();
-            ranges.filter(|range| range.lod == index).map(|range| range.triangle_count).sum()
+        self.describe(self.0.main_chain())
+    }
+
+    /// The LODs of a character that hides parts, in which each part has triangles of its own. A model with a wardrobe has only
+    /// these, and a model of one part has none.
+    pub fn part_levels(&self) -> Vec<DetailLevel> {
+        let has_any = self.0.lods[self.0.first_parted].part_count != 0;
+        if has_any { self.describe(self.0.parted_chain()) } else { Vec::new() }
+    }
+
+    fn describe(&self, rows: Range<usize>) -> Vec<DetailLevel> {
+        let packed = &*self.0;
+        let describe = |row: usize| {
+            let mut triangles_by_part = vec![0; packed.model.part_numbers()];
+            for range in packed.surface.ranges.iter().flatten().filter(|range| range.lod as usize == row) {
+                triangles_by_part[range.part as usize] += range.triangle_count;
+            }
+            let lod = &packed.lods[row];
+            DetailLevel {
+                error: lod.error,
+                vertices: lod.vertex_count,
+                triangles: packed.model.dearest_look(&triangles_by_part),
+                joints: lod.step_count,
+                is_authored: packed.is_authored[row],
+                is_software: lod.software_step_count != 0,
+            }
         };
-        let describe = |(index, lod): (u32, &LodInfo)| DetailLevel {
-            error: lod.error,
-            vertices: lod.vertex_count,
-            triangles: triangles(index),
-            joints: lod.step_count,
-            is_authored: self.0.is_authored[index as usize],
-            is_software: lod.software_step_count != 0,
-            has_parts: lod.merged == 0,
-        };
-        (0..).zip(&self.0.lods).map(describe).collect()
+        rows.map(describe).collect()
     }
 }
 

@@ -43,16 +43,21 @@ impl NeededJoints {
     }
 }
 
+/// What a pose holds beyond its palette and its morph weights.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Extra {
+    /// For an LOD with this [`LodInfo::part_count`], which parts are not worn.
+    Parts(u32),
+    /// All joints in order, for a query.
+    EveryJoint,
+}
+
 impl Programs {
     /// Adds an LOD's walk. Returns the fields of its description that concern posing, and each palette entry's slot in
-    /// its poses. With `every_joint`, the walk saves all joints in order, and the slots are the same as without.
-    pub(super) fn add(
-        &mut self,
-        model: &Model,
-        geometry: &Geometry,
-        lod: &Lod,
-        every_joint: bool,
-    ) -> (LodInfo, Vec<u32>) {
+    /// its poses, which does not depend on `extra`.
+    pub(super) fn add(&mut self, model: &Model, geometry: &Geometry, lod: &Lod, extra: Extra) -> (LodInfo, Vec<u32>) {
+        let every_joint = extra == Extra::EveryJoint;
+        let part_count = if let Extra::Parts(count) = extra { count } else { 0 };
         let needed = NeededJoints::new(model, geometry, lod, every_joint);
         let (first_step, first_bind) = (self.steps.len(), self.binds.len());
         let bind_count: usize = needed.entries.iter().map(Vec::len).sum();
@@ -82,7 +87,8 @@ impl Programs {
         }
         let morph_offset = 3 * (bind_count + saves) as u32;
         let morph_count = if lod.morphs.is_empty() { 0 } else { model.morphs().len() as u32 };
-        let palette_size = morph_offset + morph_count.div_ceil(4) + u32::from(morph_count != 0);
+        let unworn_offset = morph_offset + morph_count.div_ceil(4) + u32::from(morph_count != 0);
+        let palette_size = unworn_offset + part_count.div_ceil(64);
         let mut unbound_step_count = 0;
         for step in self.steps[first_step..].iter_mut().filter(|step| step.bind_count == 0) {
             step.local = palette_size + 3 * unbound_step_count;
@@ -101,6 +107,8 @@ impl Programs {
             unbound_step_count,
             morph_offset,
             morph_count,
+            part_count,
+            unworn_offset,
             ..LodInfo::default()
         };
         (info, slots)

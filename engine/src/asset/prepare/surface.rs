@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, UVec4, Vec3, Vec4};
 use throng_shaders::layout::{
-    DrawRange, LodInfo, MorphDelta, NORMAL_REACH, RestVertex, SURFACE_FLAT, SURFACE_UNLIT, SkinnedVertex,
+    DrawRange, MorphDelta, NORMAL_REACH, RestVertex, SURFACE_FLAT, SURFACE_TINT_MASK, SURFACE_UNLIT, SkinnedVertex,
     TANGENT_REACH, VertexAttributes, VertexDetails, VertexExtras,
 };
 
@@ -35,21 +35,33 @@ pub(crate) struct Surface {
     pub extra_influences: Vec<u32>,
     pub morph_deltas: Vec<MorphDelta>,
     pub indices: Vec<u32>,
-    /// For each pipeline key, a range of indices for each LOD that uses it. LODs count from the model's first.
+    /// For each pipeline key, a range of indices for each LOD that uses it, or for each part of a per-part LOD. LODs count from
+    /// the model's first.
     pub ranges: Vec<Vec<DrawRange>>,
-    lod_count: u32,
+
     is_animated: bool,
     /// Each palette entry's matrix at rest.
     rest_palette: Vec<Affine3A>,
 }
 
+/// Where an LOD's vertices and indices start.
+#[derive(Clone, Copy)]
+pub(super) struct Placement {
+    pub first_vertex: u32,
+    pub first_index: u32,
+}
+
 fn attributes_of(vertex: &Vertex) -> VertexAttributes {
     let flat = if vertex.normal == Vec3::ZERO { SURFACE_FLAT } else { 0 };
     let unlit = if vertex.unlit { SURFACE_UNLIT } else { 0 };
+    let masked = if vertex.owner.is_masked() { SURFACE_TINT_MASK } else { 0 };
     VertexAttributes {
         uv: vertex.uvs[0],
         color: pack_bytes(vertex.color.truncate().max(Vec3::ZERO).map(f32::sqrt).extend(vertex.color.w)),
-        surface: pack_bytes(Vec4::new(vertex.metallic, vertex.roughness, vertex.tint_weight, 0.0)) | flat | unlit,
+        surface: pack_bytes(Vec4::new(vertex.metallic, vertex.roughness, vertex.tint_weight, 0.0))
+            | flat
+            | unlit
+            | masked,
     }
 }
 
@@ -75,7 +87,7 @@ impl Surface {
         let rest_palette =
             geometry.palette.iter().map(|entry| rest[entry.joint.index()] * entry.joint_from_bind).collect();
         let has_tangents = geometry.pipeline_keys.iter().any(|pipeline_key| pipeline_key.has_normal_map());
-        let glows = geometry.lods.iter().flat_map(|lod| &lod.vertices).any(|vertex| vertex.emission != Vec3::ZERO);
+        let glows = geometry.all_lods().flat_map(|lod| &lod.vertices).any(|vertex| vertex.emission != Vec3::ZERO);
         Self {
             ranges: vec![Vec::new(); geometry.pipeline_keys.len()],
             vertex_keys,
@@ -87,12 +99,14 @@ impl Surface {
         }
     }
 
-    /// Adds the next LOD, whose palette entries are at `slots`, and fills in what `info` says of its surface.
-    pub(super) fn add(&mut self, geometry: &Geometry, lod: &Lod, slots: &[u32], info: &mut LodInfo) {
-        (info.first_vertex, info.vertex_count) = (self.attributes.len() as u32, lod.vertices.len() as u32);
+    /// Adds the vertices and indices of an LOD whose palette entries are at `slots`.
+    pub(super) fn add(&mut self, lod: &Lod, slots: &[u32]) -> Placement {
+        let placement =
+            Placement { first_vertex: self.attributes.len() as u32, first_index: self.indices.len() as u32 };
+        self.indices.extend(lod.indices.iter().flatten().map(|index| index + placement.first_vertex));
         self.attributes.extend(lod.vertices.iter().map(attributes_of));
         self.details.extend(lod.vertices.iter().map(details_of));
-        info.merged = lod.merged.into();
+
         for vertex in &lod.vertices {
             if self.is_animated {
                 self.add_rest_vertex(lod, vertex, slots);
@@ -105,20 +119,24 @@ impl Surface {
                 self.placed_tangents.extend(self.has_tangents.then(tangent));
             }
         }
-        for (pipeline_key, indices) in lod.indices.iter().enumerate().filter(|(_, indices)| !indices.is_empty()) {
-            let (first_index, index_count) = (self.indices.len() as u32, indices.len() as u32);
-            let triangle_count =
-                if geometry.pipeline_keys[pipeline_key].topology == Topology::Triangles { index_count / 3 } else { 0 };
-            self.ranges[pipeline_key].push(DrawRange {
-                lod: self.lod_count,
-                first_index,
-                index_count,
-                vertex_offset: 0,
-                triangle_count,
-            });
-            self.indices.extend(indices.iter().map(|index| index + info.first_vertex));
+        placement
+    }
+
+    /// Adds the draws of the LOD in this `row`: one for each pipeline key, and `by_part` for each part of that.
+    pub(super) fn add_ranges(&mut self, geometry: &Geometry, lod: &Lod, row: u32, placement: Placement, by_part: bool) {
+        let mut first_index = placement.first_index;
+        for ((ranges, key), indices) in self.ranges.iter_mut().zip(&geometry.pipeline_keys).zip(&lod.indices) {
+            let corners = key.topology.corners();
+            let parts: Vec<_> =
+                indices.chunks_exact(corners).map(|it| if by_part { lod.part_of(it) } else { 0 }).collect();
+            for run in parts.chunk_by(PartialEq::eq) {
+                let index_count = (run.len() * corners) as u32;
+                let triangle_count = if key.topology == Topology::Triangles { run.len() as u32 } else { 0 };
+                let part = run[0].into();
+                ranges.push(DrawRange { lod: row, first_index, index_count, vertex_offset: 0, triangle_count, part });
+                first_index += index_count;
+            }
         }
-        self.lod_count += 1;
     }
 
     /// The rest matrix of the vertex's strongest influence.

@@ -7,6 +7,8 @@ mod names;
 mod pairs;
 mod transfer;
 
+use std::collections::HashMap;
+
 use super::{Rigging, Track};
 use activity::Activity;
 use fit::Fit;
@@ -23,6 +25,16 @@ pub(crate) struct Rebound {
     /// Whether the joints that were bound make one skeleton in both models, apart from its size, and lose no motion of
     /// the joints above them. If not, the target keeps its own proportions.
     pub is_same_skeleton: bool,
+}
+
+/// For each joint of `source`, the first of `target` that has its name, in the spelling that finds most of those `wanted`.
+pub(super) fn namesakes(source: &Rigging, target: &Rigging, wanted: &[bool]) -> Vec<Option<usize>> {
+    let spellings = names::Spellings::best(source, target, wanted);
+    // A bone comes before the node of a mesh that has the same name.
+    let mut order: Vec<_> = (0..target.joints.len()).rev().collect();
+    order.sort_by_key(|&joint| target.in_skin[joint]);
+    let by_name: HashMap<_, _> = order.into_iter().map(|joint| (&spellings.target[joint], joint)).collect();
+    spellings.source.iter().map(|name| by_name.get(name).copied()).collect()
 }
 
 /// Binds `tracks` to `target`. Their ids must be in range for `source`, but their keys need not have been checked.

@@ -66,6 +66,8 @@ pub(crate) struct ListedPoses {
     work: Buffer<LodWork>,
     jobs: Buffer<PoseJob>,
     totals: Buffer<ViewTotals>,
+    /// Only for binding, since none of these poses is shared.
+    shared_poses: Buffer<u32>,
 }
 
 impl ListedPoses {
@@ -79,6 +81,7 @@ impl ListedPoses {
             work: Buffer::new(device, format!("{name} LODs' work"), 0)?,
             jobs: Buffer::new(device, format!("{name} poses' jobs"), 0)?,
             totals: Buffer::new(device, format!("{name} poses' totals"), 1)?,
+            shared_poses: Buffer::new(device, format!("{name} shared poses"), 0)?,
         })
     }
 
@@ -90,8 +93,8 @@ impl ListedPoses {
         recorder.replace(&mut self.lods, &list.lods)?;
         recorder.replace(&mut self.work, &list.work)?;
         recorder.replace(&mut self.jobs, &list.jobs)?;
-        let Self { palettes, vertices, tangents, lods, work, jobs, totals } = &*self;
-        let batch = PoseBatch { lod_count: list.lods.len() as u32, lods, work, jobs, totals, palettes };
+        let Self { palettes, vertices, tangents, lods, work, jobs, totals, shared_poses } = &*self;
+        let batch = PoseBatch { lod_count: list.lods.len() as u32, lods, work, jobs, totals, palettes, shared_poses };
         let invocations = |size: u32| last.deform_groups_end[size as usize] * GROUP_SIZE;
         for step in pose::steps(crowd, batch) {
             step.call.dispatch(recorder, invocations(step.size))?;

@@ -24,6 +24,8 @@ pub(super) struct PoseBatch<'a> {
     pub jobs: &'a Buffer<PoseJob>,
     pub totals: &'a Buffer<ViewTotals>,
     pub palettes: &'a Buffer<Vec4>,
+    /// Says which parts the characters in a shared pose show.
+    pub shared_poses: &'a Buffer<u32>,
 }
 
 impl<'a> PoseBatch<'a> {
@@ -36,6 +38,7 @@ impl<'a> PoseBatch<'a> {
             jobs: &work.jobs,
             totals: &work.totals,
             palettes: &work.palettes,
+            shared_poses: &work.shared_poses,
         }
     }
 }
@@ -98,7 +101,11 @@ fn steps_from<'a>(
         steps.push(Step { call, size: DEFORM_POSE });
     }
     let walk = crowd.bind_models(bind_keys(over_jobs(&shaders::DEFORM_POSE_WALK_COMP), crowd), &["steps", "binds"]);
-    let call = walk.read("own_morphs", inputs.own_morphs).write("palettes", batch.palettes);
+    let call = crowd
+        .bind_outfits(walk)
+        .read("shared_poses", batch.shared_poses)
+        .read("own_morphs", inputs.own_morphs)
+        .write("palettes", batch.palettes);
     steps.push(Step { call, size: DEFORM_POSE });
     steps
 }
@@ -119,7 +126,7 @@ pub(crate) fn bind_blend_list<'a>(call: Call<'a>, crowd: Crowd<'a>, inputs: Pose
         .read("playbacks", inputs.playbacks)
 }
 
-/// Binds what `deform/pose/keys.glsl` declares.
+/// Binds what `deform/pose/keys.glsl` and `deform/pose/build.glsl` declare.
 pub(crate) fn bind_keys<'a>(call: Call<'a>, crowd: Crowd<'a>) -> Call<'a> {
-    crowd.bind_models(call, &["tracks", "keys"]).read("models", &crowd.models.infos.buffer)
+    crowd.bind_models(call, &["tracks", "keys", "builds"]).read("models", &crowd.models.infos.buffer)
 }

@@ -85,10 +85,10 @@ impl<'a> CrowdGeometry<'a> {
 
     /// Binds what `common/outfit.glsl` declares, and where the vertices are.
     pub(super) fn bind_positions(&self, call: Call<'a>) -> Call<'a> {
-        call.specialize(self.specialization & spec::OUTFITS)
+        self.crowd
+            .bind_outfits(call)
+            .specialize(self.specialization & spec::OUTFITS)
             .read("view", self.crowd.view)
-            .read("looks", &self.crowd.characters.looks)
-            .read("outfits", &self.crowd.characters.outfits)
             .read("transforms", &self.crowd.characters.transforms)
             .read("skinned_vertices", &self.work.skinned)
     }

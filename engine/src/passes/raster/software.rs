@@ -153,8 +153,12 @@ pub(super) fn dispatch<'a>(
     if drawable_models(crowd).next().is_none() {
         return Ok(());
     }
+    // A debug view's colours are opaque.
+    let has_holes = crowd.models.features.has_cut_outs && !geometry.specialization.contains(spec::PAINTED);
     geometry
-        .bind_positions(crowd.bind_models(call.clone(), &["software_steps"]))
+        .bind_positions(crowd.bind_models(call.clone(), &["software_steps", "software_parts", "micromaps"]))
+        .specialize(spec::when(has_holes, spec::MASKED))
+        .write("totals", &work.totals)
         .read("models", &crowd.models.infos.buffer)
         .read("lods", &crowd.models.lods.buffer)
         .read("work", &work.lods)

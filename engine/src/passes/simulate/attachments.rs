@@ -71,7 +71,8 @@ fn dispatch(
         call.access("transforms", inputs.transforms).write("workspace", &workspace)
     };
     let over_list = |shader| {
-        bind_keys(kernel(shader), crowd)
+        crowd
+            .bind_outfits(bind_keys(kernel(shader), crowd))
             .read("headers", inputs.headers)
             .read("attachments", list)
             .write("joint_results", results)

@@ -149,7 +149,7 @@ impl<'a> CrowdBuilder<'a> {
         for (group, spawns) in groups.iter_mut().zip(spawns) {
             group.characters = spawn(&mut stage.scene, group.model, spawns)?;
             group.member.scale_lights(&mut stage.scene, &group.characters)?;
-            if desc.vary {
+            if desc.vary && group.member.model.wardrobe().is_none() {
                 tints::vary(&mut stage.scene, group.member.model, &group.characters, self.seed)?;
             }
         }

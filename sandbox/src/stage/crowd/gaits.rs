@@ -3,16 +3,17 @@
 use anyhow::Result;
 use throng::curve::Easing;
 use throng::glam::{Vec3, Vec3Swizzles};
-use throng::graph::{Graph, GraphDesc, Layer, Parameter, ParameterId, State, Transition};
+use throng::graph::{Alternative, Graph, GraphDesc, Layer, Parameter, ParameterId, State, Transition};
 use throng::model::ClipId;
 use throng::{CharacterId, Model};
 
-use super::model::{CrowdModel, all_clips, clip_about};
+use super::model::{CrowdModel, all_clips, clip_about, variants_of};
 
 /// The parameters that the crowd feeds, in a user's graph too.
 const SPEED: &str = "speed";
 const WAVE: &str = "wave";
 
+const MOVING_STATE: &str = "move";
 /// A clip that is measured outside this range, at human size, is no gait.
 const GAITS_M_S: std::ops::Range<f32> = 0.2..12.0;
 /// A character turns about its origin, which must be this near to its feet.
@@ -61,6 +62,8 @@ pub struct Locomotion {
     graphs: [CrowdGraph; 3],
     /// `None` if the model has no walk.
     pub paces: Option<Paces>,
+    /// The natural speed of each alternative to its walk.
+    other_walks: Vec<f32>,
     /// Whether the graph has a state for standing still.
     pub can_wait: bool,
     /// The room that a character keeps from others.
@@ -98,14 +101,17 @@ pub fn preferred_clips(member: &CrowdModel) -> Vec<ClipId> {
     if member.added_clips.is_empty() { all_clips(member.model) } else { member.added_clips.clone() }
 }
 
+/// A clip's name and speed, if that can be a gait's.
+fn measured<'a>(member: &CrowdModel<'a>, clip: ClipId) -> Option<(&'a str, f32)> {
+    let speed = member.model.ground_speed(clip).filter(|speed| GAITS_M_S.contains(&(speed * member.scale)))?;
+    Some((member.model.clips()[clip.index()].name.as_str(), speed))
+}
+
 /// The clips to travel by with their speeds, from the walk to the fastest. Empty if there is no walk to steer by.
 pub fn gaits<'a>(member: &CrowdModel<'a>, among: &[ClipId]) -> Vec<(&'a str, f32)> {
     let model = member.model;
     let candidates = gait_candidates(member, among);
-    let measure = |clip: &ClipId| {
-        let speed = model.ground_speed(*clip).filter(|speed| GAITS_M_S.contains(&(speed * member.scale)))?;
-        Some((model.clips()[clip.index()].name.as_str(), speed))
-    };
+    let measure = |clip: &ClipId| measured(member, *clip);
     let is_centred = member.foot.xz().length() * member.scale < FARTHEST_ORIGIN_M;
     let walk = candidates.first().filter(|&&walk| is_centred && walks_forward(model, walk));
     let mut gaits = Vec::from_iter(walk.and_then(measure));
@@ -125,17 +131,30 @@ fn paces(gaits: &[(&str, f32)]) -> Option<Paces> {
     gaits.first().map(|&(_, walk)| Paces { walk, run: gaits.get(1).map_or(walk, |run| run.1) })
 }
 
+/// The clips of a crowd's graph.
+struct GraphClips<'a> {
+    gaits: Vec<(&'a str, f32)>,
+    /// What some characters play in place of the first gait.
+    other_walks: Vec<(&'a str, f32)>,
+    /// The first is the usual one.
+    idles: Vec<&'a str>,
+    wave: Option<&'a str>,
+}
+
 /// The graph for these clips. One layer and two parameters keep a character's state small.
-fn describe(gaits: &[(&str, f32)], idle: Option<&str>, wave: Option<&str>, start: StartState) -> GraphDesc {
+fn describe(GraphClips { gaits, other_walks, idles, wave }: &GraphClips, start: StartState) -> GraphDesc {
     let change = |from: &str, to: &str| Transition::new(from, to).fade(0.25, Easing::QuadInOut);
     let going = format!("{SPEED} > {}", 0.15 * gaits[0].1);
     let stopped = format!("{SPEED} < {}", 0.08 * gaits[0].1);
-    let mut states = vec![State::blend_1d("move", SPEED, gaits.iter().copied()).paced_by(SPEED)];
+    let with_walk = |walk| Alternative::blend_1d([walk].into_iter().chain(gaits[1..].iter().copied()));
+    let moving = State::blend_1d(MOVING_STATE, SPEED, gaits.iter().copied()).paced_by(SPEED);
+    let mut states = vec![other_walks.iter().copied().map(with_walk).fold(moving, State::or)];
     let mut transitions = Vec::new();
-    if let Some(idle) = idle {
-        states.push(State::clip("idle", idle));
-        transitions.extend([Transition::from_any("move").when(going), change("move", "idle").when(stopped)]);
-        if let Some(wave) = wave {
+    if let Some((&idle, others)) = idles.split_first() {
+        states.push(others.iter().copied().map(Alternative::clip).fold(State::clip("idle", idle), State::or));
+        transitions
+            .extend([Transition::from_any(MOVING_STATE).when(going), change(MOVING_STATE, "idle").when(stopped)]);
+        if let Some(wave) = *wave {
             // It loops, so that the characters that open with it do so at their own phases.
             states.push(State::clip("wave", wave));
             transitions.extend([change("idle", "wave").when(WAVE), change("wave", "idle").at_exit(0.95)]);
@@ -163,9 +182,16 @@ impl Locomotion {
         };
         let idle = named(&["idle"]);
         let wave = named(&["wave", "cheer", "dance"]);
-        let graph = |start| CrowdGraph::new(model, &describe(&gaits, idle, wave, start));
+        let variants = |name: &str| variants_of(model, &preferred_clips(member), name).into_iter();
+        let is_walk = |&(_, speed): &(&str, f32)| gaits.get(1).is_none_or(|&(_, faster)| faster > 1.2 * speed);
+        let other_walks = variants(gaits[0].0).filter(|&clip| walks_forward(model, clip));
+        let other_walks = other_walks.filter_map(|clip| measured(member, clip)).filter(is_walk).collect();
+        let other_idles = idle.into_iter().flat_map(variants).map(|clip| model.clips()[clip.index()].name.as_str());
+        let clips = GraphClips { other_walks, idles: idle.into_iter().chain(other_idles).collect(), wave, gaits };
+        let graph = |start| CrowdGraph::new(model, &describe(&clips, start));
         let graphs = [graph(StartState::Moving)?, graph(StartState::Waiting)?, graph(StartState::Waving)?];
-        Ok(Some(Self { graphs, paces: Some(paces), can_wait: idle.is_some(), radius_m: radius_m(member) }))
+        let other_walks = clips.other_walks.iter().map(|&(_, speed)| speed).collect();
+        Ok(Some(Self { graphs, paces: Some(paces), other_walks, can_wait: idle.is_some(), radius_m: radius_m(member) }))
     }
 
     /// Uses the graph that the user gave.
@@ -175,9 +201,18 @@ impl Locomotion {
         Ok(Self {
             graphs: std::array::from_fn(|_| graph.clone()),
             paces: pace_of(&member.added_clips).or_else(|| pace_of(&all_clips(member.model))).filter(|_| may_walk),
+            other_walks: Vec::new(),
             can_wait: true,
             radius_m: radius_m(member),
         })
+    }
+
+    /// The natural speeds of a character that has this seed, and starts so.
+    pub fn paces_of(&self, seed: u32, start: StartState) -> Option<Paces> {
+        let alternative =
+            self.graph(start).graph.alternative(MOVING_STATE, seed).and_then(|number| number.checked_sub(1));
+        let walk = alternative.and_then(|index| self.other_walks.get(index));
+        self.paces.map(|paces| Paces { walk: walk.copied().unwrap_or(paces.walk), ..paces })
     }
 
     pub fn graph(&self, start: StartState) -> &CrowdGraph {

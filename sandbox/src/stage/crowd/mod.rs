@@ -15,6 +15,7 @@ use anyhow::Result;
 use builder::CrowdBuilder;
 use throng::glam::Vec2;
 
+use super::looks::Members;
 use super::orbit::Orbit;
 use super::sources::Sources;
 use super::{Stage, time_of};
@@ -44,7 +45,10 @@ pub(super) fn add_all(stage: &mut Stage, sources: &Sources) -> Result<Bounds> {
     for (name, desc) in &sources.desc.crowds {
         let builder = CrowdBuilder::new(sources, name, desc).at(&["crowds", name])?;
         let spawned = builder.spawn(stage).at(&["crowds", name])?;
-        stage.counts.insert(name.clone(), spawned.groups.iter().map(|group| group.characters.len()).sum());
+        let characters = spawned.groups.iter().flat_map(|group| &group.characters).copied().collect();
+        let members = Members { characters, seed: builder.seed };
+        members.dress(&mut stage.scene, None, desc).at(&["crowds", name])?;
+        stage.crowds.insert(name.clone(), members);
         carry::equip(stage, &builder, &spawned.groups).at(&["crowds", name])?;
         crowds.push((name, builder, spawned));
     }

@@ -55,7 +55,8 @@ pub struct CrowdModel<'a> {
     /// The point of the model that stands on its place.
     pub foot: Vec3,
     pub scale: f32,
-    /// Full for a model that says which of its materials are clothes, and faint for one that takes a tint all over.
+    /// Full for a model that says which of its materials are clothes, faint for one that takes a tint all over, and
+    /// none for one whose wardrobe has palettes.
     tint_strength: f32,
 }
 
@@ -69,6 +70,15 @@ pub fn clip_about(model: &Model, among: &[ClipId], word: &str) -> Option<ClipId>
     let mention = |clip: &Clip| clip.duration_s() > 0.0 && clip.name.to_lowercase().contains(word);
     let mentions = among.iter().copied().filter(|clip| mention(&model.clips()[clip.index()]));
     mentions.min_by_key(|clip| model.clips()[clip.index()].name.len())
+}
+
+/// The clips `among` the model's that are named as `name` is, but for a number at the end: `Walk2` and `Walk_03` for `Walk`.
+pub fn variants_of(model: &Model, among: &[ClipId], name: &str) -> Vec<ClipId> {
+    let stem = |name: &str| {
+        name.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches([' ', '_', '-', '.']).to_lowercase()
+    };
+    let is_variant = |clip: &Clip| clip.name != name && stem(&clip.name) == stem(name) && clip.duration_s() > 0.0;
+    among.iter().copied().filter(|clip| is_variant(&model.clips()[clip.index()])).take(FEW_CLIPS).collect()
 }
 
 /// Each activity's clip `among` these, repeated by its weight. If none is found, every clip that has a duration.
@@ -129,14 +139,21 @@ impl<'a> CrowdModel<'a> {
         let foot = if given.is_some() { Vec3::ZERO } else { room.foot() - Vec3::Y * 0.002 / scale };
         let has_clothes = model.materials().iter().any(|material| material.tint_weight < 1.0) || desc.file.is_none();
         let size_m = room.size() * scale;
-        let tint_strength = if has_clothes { 1.0 } else { 0.3 };
+        let has_palettes = model.wardrobe().is_some_and(|it| it.slots().iter().any(|slot| !slot.materials.is_empty()));
+        let tint_strength = match (has_palettes, has_clothes) {
+            (true, _) => 0.0,
+            (false, true) => 1.0,
+            (false, false) => 0.3,
+        };
         Ok(Self { model, travel, added_clips, clips, has_chosen_clips, size_m, foot, scale, tint_strength })
     }
 
     pub fn spawn(&self, place: Place, crowd: &CrowdDesc, rng: &mut Rng) -> Spawn {
         let spread = if crowd.vary { 1.0 } else { 0.0 };
         let rotation = Quat::from_rotation_y(place.facing_rad + spread * (rng.within(0.9) + rng.within(0.5)));
-        let scale = self.scale * (1.0 + spread * rng.within(0.07));
+        // A wardrobe's bodies have heights of their own, so it takes only enough to tell apart those of one build.
+        let has_builds = self.model.wardrobe().is_some_and(|it| it.slots().iter().any(|slot| slot.name == "build"));
+        let scale = self.scale * (1.0 + spread * rng.within(if has_builds { 0.02 } else { 0.07 }));
         let transform =
             Transform::at(place.position - rotation * self.foot * scale).with_rotation(rotation).with_scale(scale);
         let own_tint = Vec3::ONE.lerp(tints::clothes(rng), spread * self.tint_strength).clamp(Vec3::ZERO, Vec3::ONE);

@@ -137,19 +137,20 @@ impl Wander {
         scene.start_graph(character, graph, rng.unit())?;
         // Setting a parameter tells whether it is of a kind that the crowd can use.
         let has_speed = speed.is_some_and(|speed| scene.set_float_by_id(character, speed, 0.0).is_ok());
-        let Some(paces) = locomotion.paces.filter(|_| has_speed) else {
+        let Some(paces) = locomotion.paces_of(scene.seed(character)?, start).filter(|_| has_speed) else {
             return Ok(());
         };
         let transform = scene.transform(character)?;
         let home = transform.position.xz();
+        let size = transform.scale.z * scene.leg_length(character)?;
         let mut walker = Walker {
             character,
             phase,
             home,
             goal: home,
-            speed_m_s: paces.walk * transform.scale.z,
-            walk_m_s: paces.walk * transform.scale.z,
-            run_m_s: paces.run * transform.scale.z,
+            speed_m_s: paces.walk * size,
+            walk_m_s: paces.walk * size,
+            run_m_s: paces.run * size,
             radius_m: locomotion.radius_m,
             can_wait: locomotion.can_wait,
             wave: wave.filter(|&wave| scene.set_bool_by_id(character, wave, false).is_ok()),

@@ -6,6 +6,7 @@ use throng::model::ClipId;
 use throng::{CharacterId, Model, Play, Scene};
 
 use super::layout_log::Named;
+use super::wardrobe;
 use super::widgets::section;
 use crate::desc::{CrowdDesc, Formation};
 use crate::output::{escaped, grouped};
@@ -27,13 +28,25 @@ pub fn crowds(ui: &mut Ui, Editor { file, stage, .. }: &mut Editor) {
     let mut removed_models = Vec::new();
     for (name, crowd) in &mut desc.crowds {
         section(ui, &format!("Crowd: {name}"), starts_open, |ui| {
-            count(ui, crowd, stage.counts.get(name).copied().unwrap_or(0));
+            count(ui, crowd, stage.count_of(name).unwrap_or(0));
             removed_models.extend(models(ui, crowd));
             let first_model = crowd.models.first().map_or("person", String::as_str);
             if let Some(prepared) = stage.models.get(first_model).and_then(|&id| stage.scene.model(id).ok()) {
                 clips(ui, crowd, prepared.model());
             }
             formation(ui, crowd);
+            let model_of = |name: &String| {
+                Some(
+                    stage
+                        .scene
+                        .model(*stage.models.get(name).or(stage.models.get(&format!("{name} with root motion")))?)
+                        .ok()?
+                        .model(),
+                )
+            };
+            if let Some(wardrobe) = crowd.models.iter().filter_map(model_of).find_map(Model::wardrobe) {
+                wardrobe::of_crowd(ui, crowd, wardrobe);
+            }
         });
     }
     desc.drop_unused(&removed_models);
@@ -133,6 +146,10 @@ pub fn selected(ui: &mut Ui, stage: &mut Stage, selection: &mut Option<Selection
     }
     if let Ok(prepared) = stage.scene.model(model).cloned() {
         playback(ui, &mut stage.scene, selected.character, prepared.model());
+        if let Some(wardrobe) = prepared.model().wardrobe() {
+            // It fails only once the character has gone.
+            wardrobe::of_character(ui, &mut stage.scene, selected.character, wardrobe).ok();
+        }
     }
     if heading.inner {
         *selection = None;

@@ -10,6 +10,7 @@ mod paint;
 mod plot;
 mod profile;
 mod toolbar;
+mod wardrobe;
 mod widgets;
 
 use std::time::Duration;

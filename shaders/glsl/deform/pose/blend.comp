@@ -18,6 +18,7 @@ void main() {
     uint palette = palette_of(lod, job);
     first_row = palette + lods[lod].workspace_offset;
     posed_model = models[lods[lod].model];
+    choose_build(build_in(job));
     WorkspaceHeader header = read_header();
 
     // A job's items are its LOD's steps, then its morphs, and then the places of its IK.

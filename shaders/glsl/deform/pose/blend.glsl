@@ -2,7 +2,7 @@
 
 #include "common/actors.glsl"
 #include "common/rotation.glsl"
-#include "deform/pose/keys.glsl"
+#include "deform/pose/build.glsl"
 #include "deform/pose/workspace.glsl"
 
 // A joint is blended one channel at a time, which takes a third of the registers. Each is also its row in a Local.
@@ -75,13 +75,16 @@ vec4 blended_channel(WorkspaceHeader header, uint item, uint channel) {
     return mix_channel(result, wanted, supplied.weight, channel);
 }
 
-// Blends a joint into a Local of the workspace.
+// Blends a joint into a Local of the workspace, and gives it the build that has been chosen.
 void blend_joint(WorkspaceHeader header, uint joint, uint row) {
     for (uint channel = POSITION; channel <= SCALE; channel++) {
         // Most joints only turn, and any blend of a value that all clips have is that value.
         KeyTrack at_rest = key_track(0u, 3u * joint + channel);
         bool is_constant = channel != ROTATION && at_rest.first_time == SAME_IN_EVERY_CLIP && header.supplied_joints == 0u;
         vec4 value = is_constant ? key_value(at_rest, 0u, 3u) : blended_channel(header, joint, channel);
+        if (has_build() && channel == ROTATION) value = built_rotation(value, joint);
+        if (has_build() && channel == POSITION) value.xyz = built_position(value.xyz, joint);
+        if (has_build() && channel == SCALE) value.xyz = built_scale(value.xyz, joint);
         workspace[row + channel] = floatBitsToUint(value);
     }
 }

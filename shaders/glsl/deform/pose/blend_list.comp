@@ -13,6 +13,6 @@ void main() {
     PoseJob job;
     if (!read_job(lod, index, job) || !is_actor_s(job)) return;
     first_row = palette_of(lod, job) + lods[lod].workspace_offset;
-    uint actor = job.clip & ~JOB_ACTOR;
+    uint actor = job.clip & JOB_INDEX;
     write_blend_list(actors[actor], actor, models[lods[lod].model].first_clip);
 }

@@ -19,6 +19,10 @@ bool is_actor_s(PoseJob job) {
     return (job.clip & JOB_ACTOR) != 0u;
 }
 
+uint build_in(PoseJob job) {
+    return (job.clip >> JOB_BUILD_SHIFT) % MAX_BUILDS;
+}
+
 // Where the job's pose starts among the palettes.
 uint palette_of(uint lod, PoseJob job) {
     return work[lod].first_palette + job.pose * lods[lod].palette_size;

@@ -4,15 +4,23 @@
 // the palette already. CPU reference: animation/pose.rs.
 
 #include "deform/pose/jobs.glsl"
-#include "deform/pose/keys.glsl"
+#include "deform/pose/build.glsl"
+#include "common/outfit.glsl"
 
 layout(binding = AUTO) readonly buffer Steps { PoseStep steps[]; };
 layout(binding = AUTO) readonly buffer Binds { Affine binds[]; };
 layout(binding = AUTO) readonly buffer OwnMorphs { float own_morphs[]; };
+layout(binding = AUTO) readonly buffer SharedPoses { uint shared_poses[]; };
 layout(binding = AUTO) buffer Palettes { vec4 palettes[]; };
 
 Local blended_at(uint at) {
     return Local(palettes[at].xyz, palettes[at + 1u], palettes[at + 2u].xyz);
+}
+
+Local sampled(uint clip, uint joint, inout Cursor cursor) {
+    Local local = sample_joint(clip, joint, cursor);
+    if (!has_build()) return local;
+    return Local(built_position(local.position, joint), built_rotation(local.rotation, joint), built_scale(local.scale, joint));
 }
 
 void store(uint at, mat3x4 matrix) {
@@ -30,7 +38,7 @@ void pose_joints(uint lod, uint palette, PoseJob job, inout Cursor cursor) {
             uint at = palette + step.parent;
             model_from_joint = mat3x4(palettes[at], palettes[at + 1u], palettes[at + 2u]);
         }
-        Local local = is_actor_s(job) ? blended_at(palette + step.local) : sample_joint(job.clip, step.joint, cursor);
+        Local local = is_actor_s(job) ? blended_at(palette + step.local) : sampled(job.clip & JOB_INDEX, step.joint, cursor);
         model_from_joint = multiply(model_from_joint, compose(local));
 
         if (step.save != NONE) store(palette + step.save, model_from_joint);
@@ -47,22 +55,36 @@ void pose_morphs(uint lod, uint palette, PoseJob job, inout Cursor cursor) {
     uint count = lods[lod].morph_count;
     uint rows = div_ceil(count, 4u);
     uint list = NONE;
-    if (job.morphs == NONE && !is_actor_s(job)) {
+    uint clip = job.clip & JOB_INDEX;
+    if (job.morphs == NONE && !is_actor_s(job) && !has_build()) {
         for (uint row = 0u; row < rows; row++) palettes[first + row] = vec4(0.0);
-        list = key_track(job.clip, 3u * posed_model.joint_count + count).first_value;
+        list = key_track(clip, 3u * posed_model.joint_count + count).first_value;
         count = key_word(list);
     }
     uint groups = 0u;
     for (uint i = 0u; i < count; i++) {
         uint morph = list == NONE ? i : key_word(list + 1u + i);
         float weight = job.morphs == NONE ? FOLLOW_CLIP : own_morphs[job.morphs + morph];
+        if (weight == FOLLOW_CLIP) weight = built_morph(morph);
         if (weight == FOLLOW_CLIP) {
-            weight = is_actor_s(job) ? palettes[first + morph / 4u][morph % 4u] : sample_morph(job.clip, morph, cursor);
+            weight = is_actor_s(job) ? palettes[first + morph / 4u][morph % 4u] : sample_morph(clip, morph, cursor);
         }
         palettes[first + morph / 4u][morph % 4u] = weight;
         if (weight != 0.0) groups |= 1u << morph % 32u;
     }
     palettes[first + rows] = vec4(groups & 0xffffu, groups >> 16, 0.0, 0.0);
+}
+
+// Tells skinning which parts nobody in this pose shows.
+void note_unworn_parts(uint lod, uint palette, uint wearer) {
+    for (uint word = 0u; word < div_ceil(lods[lod].part_count, 32u); word++) {
+        uint unworn = 0u;
+        if (wearer < WEARER_SHARED) unworn = hidden_parts(looks[wearer].outfit, word);
+        else if (wearer != NONE) unworn = ~shared_poses[wearer - WEARER_SHARED + 1u + word];
+        uint row = palette + lods[lod].unworn_offset + word / 2u;
+        palettes[row][2u * (word % 2u)] = float(unworn & 0xffffu);
+        palettes[row][2u * (word % 2u) + 1u] = float(unworn >> 16);
+    }
 }
 
 void main() {
@@ -72,7 +94,9 @@ void main() {
     PoseJob job;
     if (!read_job(lod, index, job)) return;
     posed_model = models[lods[lod].model];
+    choose_build(build_in(job));
     uint palette = palette_of(lod, job);
+    note_unworn_parts(lod, palette, job.wearer);
     Cursor cursor = cursor_at(job.time_s);
     pose_joints(lod, palette, job, cursor);
     if (lods[lod].morph_count != 0u) pose_morphs(lod, palette, job, cursor);

@@ -29,20 +29,19 @@ uint morph_groups_in_play(uint lod, uint palette) {
     return halves.x | halves.y << 16;
 }
 
-void main() {
-    uint lod, group;
-    FIND_LOD(lod, group, deform_groups_end[DEFORM_SKIN + SKINNING]);
-    uint index = group * GROUP_SIZE + gl_LocalInvocationIndex;
-    uint vertex_count = lods[lod].vertex_count;
-    uint job = index / vertex_count;
-    if (job >= work[lod].due_job_count) return;
-    uint pose = jobs[work[lod].first_due_job + job].pose;
-    uint in_lod = index - job * vertex_count;
+// Whether anyone in the pose shows the vertex's part. A part's vertices lie together, so whole subgroups skip it.
+bool is_worn(uint lod, uint palette, uint vertex) {
+    if (lods[lod].part_count == 0u) return true;
+    uint part = details[vertex].owner & 255u;
+    return (uint(palettes[palette + lods[lod].unworn_offset + part / 64u][part / 16u % 4u]) >> part % 16u & 1u) == 0u;
+}
+
+// `in_lod` is the vertex's index within its LOD.
+void skin(uint lod, uint pose, uint palette, uint in_lod) {
     uint vertex = lods[lod].first_vertex + in_lod;
     ModelInfo model = models[lods[lod].model];
     bool has_tangent = TANGENTS && model.has_tangents != 0u;
-    uint palette = work[lod].first_palette + pose * lods[lod].palette_size;
-    uint skinned = work[lod].first_skinned + pose * vertex_count + in_lod;
+    uint skinned = work[lod].first_skinned + pose * lods[lod].vertex_count + in_lod;
 
     RestVertex rest = rest_vertices[lods[lod].first_source + in_lod];
     vec3 position = rest.position;
@@ -81,4 +80,16 @@ void main() {
             tangent.xyz * mat3(model_from_bind), determinant(mat3(model_from_bind)) < 0.0 ? -tangent.w : tangent.w);
         skinned_tangents[skinned] = tangent.w == 0.0 ? 0u : pack_tangent(tangent);
     }
+}
+
+void main() {
+    uint lod, group;
+    FIND_LOD(lod, group, deform_groups_end[DEFORM_SKIN + SKINNING]);
+    uint index = group * GROUP_SIZE + gl_LocalInvocationIndex;
+    uint job = index / lods[lod].vertex_count;
+    if (job >= work[lod].due_job_count) return;
+    uint pose = jobs[work[lod].first_due_job + job].pose;
+    uint in_lod = index - job * lods[lod].vertex_count;
+    uint palette = work[lod].first_palette + pose * lods[lod].palette_size;
+    if (is_worn(lod, palette, lods[lod].first_vertex + in_lod)) skin(lod, pose, palette, in_lod);
 }

@@ -21,7 +21,8 @@ void emit(Instance instance, vec3 position, vec3 model_normal) {
     gl_Position = is_hidden(vertex, outfit) ? vec4(2.0, 2.0, 2.0, 1.0) : clip_from_view(view_from_world(world));
     gl_PointSize = 1.0;
     normal = (flags & SURFACE_FLAT) != 0u ? vec3(0.0) : normalize(world_normal(transform, model_normal));
-    color = color_of(vertex, outfit, character_tint(instance.character));
+    color = color_of(vertex, outfit_tint(vertex, outfit), character_tint(instance.character));
+    mask_owner = masked_owner(vertex, outfit);
     uvs = uvs_of(vertex);
     material_index = material_of(vertex);
     metallic_roughness = (flags & SURFACE_UNLIT) != 0u ? vec2(0.0, -1.0) : unpackUnorm4x8(flags).xy;

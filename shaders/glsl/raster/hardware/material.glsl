@@ -2,6 +2,7 @@
 // defines `NO_DERIVATIVES`.
 
 #include "spec_constants.glsl"
+#include "common/outfit.glsl"
 #include "raster/gbuffer/format.glsl"
 #include "raster/hardware/textures.glsl"
 
@@ -20,6 +21,9 @@ struct MaterialInputs {
     mat3x4 uvs;
     // The derivatives of the world position along the screen's x and y.
     mat2x3 steps;
+    uint character;
+    // As `masked_owner` in `pull.glsl`.
+    uint mask_owner;
 };
 
 // Picks a texture's UV set and applies its KHR_texture_transform, to the UV and to its derivatives.
@@ -104,7 +108,11 @@ vec3 mapped_normal(uint material, MaterialInputs point) {
 
 // Evaluates the material, which is NONE for a surface without textures. The result's normal is not of unit length.
 Surface surface_at(uint material, MaterialInputs point, out float alpha) {
-    vec4 base = point.color * base_texel(material, point.uvs);
+    vec4 texel = base_texel(material, point.uvs);
+    if (OUTFITS && (TEXTURED || MAPPED) && point.mask_owner != 0u) {
+        texel.rgb *= material_tint(outfit_of(point.character), point.mask_owner, texel.a);
+    }
+    vec4 base = point.color * texel;
     vec2 metallic_roughness =
         clamp(point.metallic_roughness, 0.0, 1.0) * read_map(material, MAP_METALLIC_ROUGHNESS, point.uvs).bg;
     vec3 normal = TANGENTS && has_map(material, MAP_NORMAL) ? mapped_normal(material, point) : point.normal;

@@ -10,6 +10,6 @@ Surface surface_here(out float alpha) {
     float side = (FLIPS && !LINES_OR_POINTS ? dot(normal, face) < 0.0 : !gl_FrontFacing) ? -1.0 : 1.0;
     vec3 front = normal == vec3(0.0) ? side * face : normal;
     MaterialInputs point = MaterialInputs(color, metallic_roughness, metallic_roughness.y < -0.5, emission, front,
-        tangent, side, mat3x4(uvs, dFdx(uvs), dFdy(uvs)), steps);
+        tangent, side, mat3x4(uvs, dFdx(uvs), dFdy(uvs)), steps, character, mask_owner);
     return surface_at(material_index, point, alpha);
 }

@@ -16,13 +16,24 @@ layout(binding = AUTO) readonly buffer SkinnedTangents { uint skinned_tangents[]
 layout(binding = AUTO) readonly buffer PreviousInstances { PreviousInstance previous_instances[]; };
 layout(binding = AUTO) readonly buffer PreviousTransforms { CharacterTransform previous_transforms[]; };
 
-// The vertex's colour in linear RGBA, with its outfit's tint and with `tint`, which is the character's.
-vec4 color_of(uint vertex, uint outfit, vec3 tint) {
+// The vertex's `owner` if a mask chooses between its two tints pixel by pixel, and otherwise 0.
+uint masked_owner(uint vertex, uint outfit) {
+    return has_outfit(outfit) && (attributes[vertex].surface & SURFACE_TINT_MASK) != 0u ? details[vertex].owner : 0u;
+}
+
+// The outfit's tint for a vertex, unless a mask chooses it.
+vec3 outfit_tint(uint vertex, uint outfit) {
+    if (!has_outfit(outfit) || masked_owner(vertex, outfit) != 0u) return vec3(1.0);
+    return material_tint(outfit, details[vertex].owner, float(details[vertex].owner >> 24) / 255.0);
+}
+
+// The vertex's colour in linear RGBA, with the tints of its outfit and of its character.
+vec4 color_of(uint vertex, vec3 of_outfit, vec3 of_character) {
     vec4 color = unpackUnorm4x8(attributes[vertex].color);
     color.rgb *= color.rgb;
     if (PAINTED) return color;
-    if (has_outfit(outfit)) color.rgb *= material_tint(outfit, details[vertex].owner);
-    return vec4(color.rgb * mix(vec3(1.0), tint, unpackUnorm4x8(attributes[vertex].surface).z), color.a);
+    float tint_weight = unpackUnorm4x8(attributes[vertex].surface).z;
+    return vec4(color.rgb * of_outfit * mix(vec3(1.0), of_character, tint_weight), color.a);
 }
 
 vec4 uvs_of(uint vertex) {

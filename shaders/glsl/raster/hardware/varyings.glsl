@@ -13,3 +13,5 @@ layout(location = 7) VARYING vec3 previous_world;
 layout(location = 8) flat VARYING uint character;
 // The index of its MaterialInfo, or NONE if the pipeline needs none.
 layout(location = 9) flat VARYING uint material_index;
+// As `masked_owner` in `pull.glsl`.
+layout(location = 10) flat VARYING uint mask_owner;

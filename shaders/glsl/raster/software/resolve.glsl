@@ -24,12 +24,17 @@ vec3 perspective_correct(vec3 weights, mat3 corners) {
 }
 
 // Interpolates the colours and the factors.
-void add_attributes(inout MaterialInputs point, uint character, uvec3 vertices, vec3 weights, out uint flags) {
-    uint outfit = outfit_of(character);
-    vec3 tint = character_tint(character);
+void add_attributes(inout MaterialInputs point, uint outfit, uvec3 vertices, vec3 weights, out uint flags) {
+    vec3 tint = character_tint(point.character);
+    vec3 of_outfit = vec3(1.0);
+    point.mask_owner = masked_owner(vertices.x, outfit);
     for (int i = 0; i < 3; i++) {
         flags = attributes[vertices[i]].surface;
-        point.color += weights[i] * color_of(vertices[i], outfit, tint);
+        // Most triangles are of one material, and looking its tint up is a chain of reads.
+        if (has_outfit(outfit) && (i == 0 || details[vertices[i]].owner != details[vertices[max(i - 1, 0)]].owner)) {
+            of_outfit = outfit_tint(vertices[i], outfit);
+        }
+        point.color += weights[i] * color_of(vertices[i], of_outfit, tint);
         point.metallic_roughness += weights[i] * unpackUnorm4x8(flags).xy;
         if (EMISSIVE) point.emission += weights[i] * emission_of(vertices[i]);
     }
@@ -48,7 +53,7 @@ void add_directions(inout MaterialInputs point, CharacterTransform transform, uv
     point.tangent.xyz = world_tangent(transform, point.tangent.xyz);
 }
 
-void shade(uint character, uvec3 vertices, uint material, vec2 pixel) {
+void shade(uint character, uint outfit, uvec3 vertices, uint material, vec2 pixel) {
     CharacterTransform transform = transforms[character];
     mat4x3 matrix = view_from_model(transform);
     uvec3 skinned = skinned_offsets[character] + vertices;
@@ -68,10 +73,10 @@ void shade(uint character, uvec3 vertices, uint material, vec2 pixel) {
 
     // View space is left-handed.
     vec3 face = world_from_view(cross(safe_normalize(in_view[2] - in_view[0]), in_view[1] - in_view[0]));
-    MaterialInputs point = MaterialInputs(
-        vec4(0.0), vec2(0.0), false, vec3(0.0), face, vec4(0.0), side, mat3x4(0.0), mat2x3(world[1], world[2]));
+    MaterialInputs point = MaterialInputs(vec4(0.0), vec2(0.0), false, vec3(0.0), face, vec4(0.0), side, mat3x4(0.0),
+                                          mat2x3(world[1], world[2]), character, 0u);
     uint flags;
-    add_attributes(point, character, vertices, here, flags);
+    add_attributes(point, outfit, vertices, here, flags);
     if (material != NONE) point.uvs = mat3x4(uvs_of(vertices.x), uvs_of(vertices.y), uvs_of(vertices.z)) * weights;
     bool has_tangents = TANGENTS && has_map(material, MAP_NORMAL);
     if ((flags & SURFACE_FLAT) == 0u) add_directions(point, transform, skinned, here, has_tangents);
@@ -91,14 +96,16 @@ bool resolve(uvec2 pixel) {
     if (packed.y == 0u) return false;
     uint character = visibility_character(packed);
     ModelInfo model = models[headers[character].model];
-    SoftwareTriangle triangle = software_triangles[model.first_software_triangle + visibility_triangle(packed.x)];
+    uint outfit = outfit_of(character);
+    uint first_triangle = hides_any_part(outfit) ? model.first_parted_triangle : model.first_software_triangle;
+    SoftwareTriangle triangle = software_triangles[first_triangle + visibility_triangle(packed.x)];
     uint texture_set = triangle.first >> SOFTWARE_TEXTURE_SHIFT;
     if (params.resolve != NONE && resolve_of(model, texture_set) != params.resolve) return false;
     uint first = model.first_vertex + (triangle.first & (1u << SOFTWARE_TEXTURE_SHIFT) - 1u);
     ivec3 offsets = ivec3(0, int(triangle.others << 16) >> 16, int(triangle.others) >> 16);
     gl_FragDepth = visibility_depth(packed.y);
     uint material = (TEXTURED || MAPPED) && texture_set != 0u ? material_of(first) : NONE;
-    shade(character, first + uvec3(offsets), material, vec2(pixel));
+    shade(character, outfit, first + uvec3(offsets), material, vec2(pixel));
     return true;
 }
 

@@ -7,6 +7,7 @@
 #include "common/append.glsl"
 #include "common/dispatch.glsl"
 #include "common/graph.glsl"
+#include "common/outfit.glsl"
 
 layout(push_constant) uniform Push { uint tick; };
 layout(binding = AUTO) buffer Agents { Agent agents[]; };
@@ -16,6 +17,8 @@ layout(binding = AUTO) writeonly buffer Events { EventRecord events[]; };
 
 Actor actor;
 uint mode = 0u;
+// The length of its legs, by which its strides and its root motion grow.
+float legs = 1.0;
 
 void report(uint layer, uint what) {
     uint slot = atomicAdd(event_count, 1u);
@@ -99,7 +102,7 @@ uint step_of(GraphState state, NodeBlend blend, uint phase) {
         }
     }
     bool paced = state.pace_parameter != NONE && cycle.y > 0.0;
-    float rate = paced ? abs(parameter_or(state.pace_parameter, 0.0)) / cycle.y : 1.0 / max(cycle.x, 1e-9);
+    float rate = paced ? abs(parameter_or(state.pace_parameter, 0.0)) / (cycle.y * legs) : 1.0 / max(cycle.x, 1e-9);
     rate *= state.speed * max(parameter_or(state.speed_parameter, 1.0), 0.0);
     uint step = uint(min(rate * (TICK_S * STEP_MARGIN), 0.5) * 4294967296.0);
     return (state.flags & STATE_LOOPS) != 0u ? step : min(step, ~phase);
@@ -171,11 +174,12 @@ void move_by(uint m, vec3 motion) {
 void run(uint header) {
     open_graph(header, actor.machine, 1.0);
     if (actor.agent != 0u) mode = agents[actor.agent - 1u].mode;
+    if (actor_params.has_builds != 0u) legs = stride_of(slot_of(actor));
     follow_inputs();
     for (uint layer = 0u; layer < graph.layer_count; layer++) {
         bool moves = layer == 0u && mode == MOVE_BY_ROOT && (graph.flags & GRAPH_ROOT_MOTION) != 0u;
         vec3 motion = advance(layer, change_state(layer), moves);
-        if (moves) move_by(actor.agent - 1u, motion);
+        if (moves) move_by(actor.agent - 1u, motion * vec3(legs, legs, 1.0));
     }
 }
 

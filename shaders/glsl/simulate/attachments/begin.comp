@@ -5,6 +5,7 @@
 #include "simulate/attachments/run.glsl"
 #include "deform/pose/blend_list.glsl"
 #include "deform/pose/blend.glsl"
+#include "common/outfit.glsl"
 #include "visibility/select/bounds.glsl"
 
 layout(binding = AUTO) readonly buffer Attachments { Attachment attachments[]; };
@@ -59,6 +60,7 @@ void main() {
     // A plain character is an actor that has nothing. So is an actor whose strongest clip alone is near enough.
     Actor actor = Actor(uvec2(attachment.parent, 0u), 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0.0, 0.0, 0u);
     if (parent.actor != NONE && actors[parent.actor].deviation >= allowed) actor = actors[parent.actor];
+    if (has_build()) choose_build(build_of(attachment.parent));
     WorkspaceHeader header = write_blend_list(actor, parent.actor, posed_model.first_clip);
     for (uint place = 0u; place < place_count(header.ik); place++) {
         blend_joint(header, joint_at_place(header.ik, place), row_of_place(header, place));

@@ -5,6 +5,7 @@
 #include "simulate/attachments/run.glsl"
 #include "deform/pose/blend.glsl"
 #include "deform/pose/goals.glsl"
+#include "common/outfit.glsl"
 
 layout(binding = AUTO) readonly buffer Attachments { Attachment attachments[]; };
 layout(binding = AUTO) buffer Transforms { CharacterTransform transforms[]; };
@@ -40,6 +41,7 @@ void main() {
     if (!open_workspace() || read_header().list_end == 0u) return;
     uint index = entry_index();
     posed_model = models[headers[attachments[index].parent].model & ~HIDDEN];
+    if (has_build()) choose_build(build_of(attachments[index].parent));
     mat3x4 matrix = model_from_joint(read_header(), attachments[index].joint);
 
     // From here the matrix is in the world's axes, and relative to the character's position.

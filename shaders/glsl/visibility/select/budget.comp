@@ -44,18 +44,22 @@ bool first_choice_fits() {
     return true;
 }
 
-// Counts the requests that degrading turns into shared poses of the model's LOD `to`, whether they were for that LOD or
-// for a finer one. With `only_hiding`, it counts only those of characters that hide parts.
-uint arrivals(ModelInfo model, uint to, int first_degraded_bin, bool only_hiding) {
+// A chain of LODs: the index of its first, and their number.
+struct Chain {
+    uint first;
+    uint count;
+};
+
+// Counts the requests that degrading turns into shared poses of the chain's LOD `to`, whether they were for that LOD or
+// for a finer one.
+uint arrivals(Chain chain, uint to, int first_degraded_bin) {
     uint total = 0u;
     for (uint bin = uint(max(first_degraded_bin, 0)); bin < SIZE_BINS; bin++) {
         int from = int(to) - int(lods_lost(bin, first_degraded_bin));
-        int last = to + 1u == model.lod_count ? int(to) : from;
+        int last = to + 1u == chain.count ? int(to) : from;
         for (int lod = max(from, 0); lod <= last; lod++) {
-            uint kinds = demand_index(model.first_lod + uint(lod), bin, 0u);
-            total += only_hiding
-                ? demand[kinds + DEMAND_HIDING]
-                : demand[kinds + DEMAND_OWN] + demand[kinds + DEMAND_SHARED];
+            uint kinds = demand_index(chain.first + uint(lod), bin, 0u);
+            total += demand[kinds + DEMAND_OWN] + demand[kinds + DEMAND_SHARED];
         }
     }
     return total;
@@ -63,8 +67,8 @@ uint arrivals(ModelInfo model, uint to, int first_degraded_bin, bool only_hiding
 
 // An upper bound on an LOD's pose jobs after degrading. It cannot be exact, since the counts do not say which requests
 // share a pose.
-uint jobs_after(ModelInfo model, uint within, int first_degraded_bin) {
-    uint lod = model.first_lod + within;
+uint jobs_after(Chain chain, uint within, int first_degraded_bin) {
+    uint lod = chain.first + within;
     uint own = 0u;
     uint sharing = 0u;
     for (int bin = 0; bin < first_degraded_bin; bin++) {
@@ -72,26 +76,19 @@ uint jobs_after(ModelInfo model, uint within, int first_degraded_bin) {
         sharing += demand[demand_index(lod, uint(bin), DEMAND_SHARED)];
     }
     uint staying = min(own + sharing, counters[counter_index(0u, lod, COUNTER_JOBS)]);
-    return min(staying + arrivals(model, within, first_degraded_bin, false), own + lods[lod].shared_count);
+    return min(staying + arrivals(chain, within, first_degraded_bin), own + lods[lod].shared_count);
 }
 
 bool fits(int first_degraded_bin) {
     uvec2 left = uvec2(params.skinned_capacity, params.palette_capacity);
-    for (uint m = 0u; m < params.model_count; m++) {
-        ModelInfo model = models[m];
-        uint unmerged = model.first_lod;
-        for (uint within = 0u; within < model.lod_count; within++) {
-            uint lod = model.first_lod + within;
-            if (!take(left, lod, jobs_after(model, within, first_degraded_bin))) return false;
-            if (lods[lod].merged == 0u) {
-                unmerged = lod;
-                continue;
-            }
-            // Characters that hide parts cannot use a merged LOD. They stay at the last unmerged one, with this LOD's
-            // phases.
-            if (!take(left, unmerged, min(arrivals(model, within, first_degraded_bin, true), lods[lod].shared_count))) {
-                return false;
-            }
+    for (uint index = 0u; index < 2u * params.model_count; index++) {
+        ModelInfo model = models[index / 2u];
+        Chain chain = Chain(model.first_lod, model.lod_count);
+        if (index % 2u == 1u) {
+            chain = Chain(model.first_parted_lod, model.first_parted_lod == model.first_lod ? 0u : model.parted_lod_count);
+        }
+        for (uint within = 0u; within < chain.count; within++) {
+            if (!take(left, chain.first + within, jobs_after(chain, within, first_degraded_bin))) return false;
         }
     }
     return true;

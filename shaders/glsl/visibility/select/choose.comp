@@ -12,26 +12,22 @@ layout(binding = AUTO) readonly buffer Arena { uint arena[]; };
 // An LOD's geometric error in model units, plus its error for lacking joints that an actor turns.
 float error_of(Candidate candidate, uint lod) {
     float error = lods[lod].error;
-    if (candidate.lod_errors != 0u) error += uintBitsToFloat(arena[candidate.lod_errors + lod - candidate.finest]);
+    if (candidate.lod_errors != 0u) error += uintBitsToFloat(arena[candidate.lod_errors + lod - candidate.first_lod]);
     return error;
 }
 
 // The coarsest LOD within `allowed` model units, in a shared pose if that is within it too.
 WantedPose wanted_pose(Candidate candidate, float allowed, float strictness) {
     uint lod = candidate.coarsest;
-    if (candidate.lod_errors != 0u && can_share(candidate, lod, allowed)) return WantedPose(lod, true, 0u);
-    while (lod > candidate.finest
-        && (error_of(candidate, lod) * (1.0 + SHARING_ALLOWANCE) >= allowed * strictness || !may_draw(candidate, lod))
-    ) {
-        lod--;
-    }
-    if (can_share(candidate, lod, allowed)) return WantedPose(lod, true, 0u);
+    if (candidate.lod_errors != 0u && can_share(candidate, lod, allowed)) return WantedPose(lod, true);
+    while (lod > candidate.finest && error_of(candidate, lod) * (1.0 + SHARING_ALLOWANCE) >= allowed * strictness) lod--;
+    if (can_share(candidate, lod, allowed)) return WantedPose(lod, true);
     // Drawing four more vertices for each joint costs less than an actor's own pose.
     uint most = candidate.deviation > 0.0 ? lods[lod].vertex_count + 4u * lods[lod].step_count : 0u;
     for (uint finer = lod; finer > candidate.finest && lods[finer - 1u].vertex_count <= most; finer--) {
-        if (can_share(candidate, finer - 1u, allowed)) return WantedPose(finer - 1u, true, 0u);
+        if (can_share(candidate, finer - 1u, allowed)) return WantedPose(finer - 1u, true);
     }
-    return WantedPose(lod, false, 0u);
+    return WantedPose(lod, false);
 }
 
 // In round 1, degrades a choice as far as `budget.comp` has decided for the character's size bin.
@@ -39,11 +35,7 @@ WantedPose within_budget(Candidate candidate, WantedPose wanted) {
     uint lost = params.round == 0u ? 0u : lods_lost(candidate.bin, totals.first_degraded_bin);
     // A model that is never posed costs no memory.
     if (lost == 0u || lods[wanted.lod].palette_size == 0u) return wanted;
-    // A character that hides parts may not be drawn at a merged LOD. It saves memory by taking only that LOD's phases.
-    uint cheaper = min(wanted.lod + lost, candidate.coarsest);
-    uint lod = cheaper;
-    while (!may_draw(candidate, lod)) lod--;
-    return WantedPose(lod, true, cheaper - lod);
+    return WantedPose(min(wanted.lod + lost, candidate.coarsest), true);
 }
 
 // Sends a request to the software rasteriser if its triangles' edges are shorter than `limit_px`, and no pose that the

@@ -1,7 +1,7 @@
 #version 460
 // For motion vectors, one invocation requests one visible instance's LOD again, in the pose that it had in the previous
-// frame. The looks, playbacks and actors that are bound are that frame's. It runs after each round of `choose.comp`, so
-// these poses count towards the same budget.
+// frame. The posed looks, playbacks and actors that are bound are that frame's, and the outfits are this one's. It runs
+// after each round of `choose.comp`, so these poses count towards the same budget.
 
 #include "visibility/select/claim.glsl"
 
@@ -16,13 +16,11 @@ void main() {
     PoseRequest previous = PoseRequest(NONE, NONE);
     if (headers[visible.character].model < HIDDEN) {
         Candidate candidate = candidate_of(visible, view.previous_clock, true);
-        candidate.is_hiding = (now.lod & REQUEST_HIDING) != 0u;
         uint lod = now.lod & REQUEST_LOD;
-        uint coarser_phases = (now.lod >> REQUEST_COARSER_PHASES_SHIFT) % MAX_LODS;
         bool degraded = params.round != 0u && lods_lost(candidate.bin, totals.first_degraded_bin) != 0u;
         bool close =
             (now.lod & REQUEST_SHARED) != 0u && can_share(candidate, lod, view.lod_error_px / visible.pixels_per_unit);
-        previous = claim(candidate, WantedPose(lod, degraded || close, coarser_phases));
+        previous = claim(candidate, WantedPose(lod, degraded || close));
     }
     requests[index] = previous;
 }

@@ -10,6 +10,7 @@
 #include "visibility/select/counters.glsl"
 
 layout(binding = AUTO) readonly buffer Headers { CharacterHeader headers[]; };
+layout(binding = AUTO) readonly buffer PosedLooks { CharacterLook posed_looks[]; };
 layout(binding = AUTO) readonly buffer Playbacks { CharacterPlayback playbacks[]; };
 layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
 layout(binding = AUTO) readonly buffer Clips { ClipInfo clips[]; };
@@ -26,6 +27,8 @@ layout(binding = AUTO) readonly buffer Actors { Actor actors[]; };
 
 // What LOD selection needs to know of one visible instance.
 struct Candidate {
+    // The first of all its model's LODs, and the two ends of the chain that it is drawn with.
+    uint first_lod;
     uint finest;
     uint coarsest;
     uint clip;
@@ -36,28 +39,21 @@ struct Candidate {
     // These two are copied from the character's Actor, and are 0 if it has none.
     float deviation;
     uint lod_errors;
-    // Whether any of its parts is hidden.
-    bool is_hiding;
+    uint outfit;
+    uint build;
 };
 
 struct WantedPose {
     uint lod;
     bool is_shared;
-    // A shared pose is snapped to the phases of the LOD that is this many steps coarser, which has fewer of them.
-    uint coarser_phases;
 };
-
-// A merged LOD cannot hide a part, so a character that hides any may not use it.
-bool may_draw(Candidate candidate, uint lod) {
-    return !(OUTFITS && candidate.is_hiding && lods[lod].merged != 0u);
-}
 
 // Whether the nearest shared pose of an LOD is within `allowed` model units of the character's exact surface. A shared
 // pose plays one clip alone, whose joints the LOD has, so an actor's `lod_errors` do not count.
 bool can_share(Candidate candidate, uint lod, float allowed) {
     float phases = float(shared_phases[lods[lod].first_shared + candidate.clip].count);
     bool close = lods[lod].error + 0.5 * candidate.travel / phases + candidate.deviation <= allowed;
-    return close && may_draw(candidate, lod) && !(candidate.has_own_morphs && lods[lod].morph_count != 0u);
+    return close && !(candidate.has_own_morphs && lods[lod].morph_count != 0u);
 }
 
 // Counts one more pose of an LOD, and returns its number.
@@ -65,24 +61,27 @@ uint next_pose(uint lod) {
     return atomicAdd(counters[counter_index(params.round, lod, COUNTER_JOBS)], 1u);
 }
 
+// Adds the parts that an outfit shows to those which are skinned for a shared pose.
+void add_shown_parts(uint key, uint outfit, uint part_count) {
+    for (uint word = 0u; word < div_ceil(part_count, 32u); word++) {
+        uint shown = ~hidden_parts(outfit, word);
+        if ((shown & ~RELAXED_LOAD(shared_poses[key + 1u + word])) != 0u) atomicOr(shared_poses[key + 1u + word], shown);
+    }
+}
+
 // Requests a pose. The first character to request a shared pose gives it its number.
 PoseRequest claim(Candidate candidate, WantedPose wanted) {
     if (lods[wanted.lod].palette_size == 0u) return PoseRequest(wanted.lod, NONE);
     if (params.round == 0u) {
         COUNT_IN(demand, demand_index(wanted.lod, candidate.bin, wanted.is_shared ? DEMAND_SHARED : DEMAND_OWN));
-        if (OUTFITS && candidate.is_hiding) COUNT_IN(demand, demand_index(wanted.lod, candidate.bin, DEMAND_HIDING));
     }
-    uint flagged = wanted.lod | (candidate.is_hiding ? REQUEST_HIDING : 0u)
-        | wanted.coarser_phases << REQUEST_COARSER_PHASES_SHIFT;
+    uint flagged = wanted.lod | candidate.build << REQUEST_BUILD_SHIFT;
     if (!wanted.is_shared) return PoseRequest(flagged, next_pose(wanted.lod));
-
-    float phase = candidate.phase;
-    if (OUTFITS && wanted.coarser_phases != 0u) {
-        uint fewer = shared_phases[lods[wanted.lod + wanted.coarser_phases].first_shared + candidate.clip].count;
-        phase = phase_of_step(shared_phase(phase, fewer), fewer);
-    }
     SharedPhases phases = shared_phases[lods[wanted.lod].first_shared + candidate.clip];
-    uint key = params.round * params.key_count + phases.first_key + shared_phase(phase, phases.count);
+    uint part_count = OUTFITS ? lods[wanted.lod].part_count : 0u;
+    uint number = candidate.build * phases.count + shared_phase(candidate.phase, phases.count);
+    uint key = params.round * params.key_count + phases.first_key + number * shared_pose_words(part_count);
+    add_shown_parts(key, candidate.outfit, part_count);
     // The load only spares a compare-and-swap that is certain to lose.
     bool first = RELAXED_LOAD(shared_poses[key]) == 0u && atomicCompSwap(shared_poses[key], 0u, NONE) == 0u;
     if (first) atomicExchange(shared_poses[key], next_pose(wanted.lod) + 1u);
@@ -92,17 +91,20 @@ PoseRequest claim(Candidate candidate, WantedPose wanted) {
 Candidate candidate_of(VisibleInstance visible, uvec2 now, bool may_be_actor) {
     ModelInfo model = models[headers[visible.character].model];
     CharacterPlayback playback = playbacks[visible.character];
-    Candidate candidate = Candidate(model.first_lod, model.first_lod + model.lod_count - 1u, playback.clip,
-                              phase_at(playback, now), clips[model.first_clip + playback.clip].travel,
-                              looks[visible.character].morphs != NONE, visible.flags >> VISIBLE_BIN_SHIFT, 0.0, 0u,
-                                  false);
+    Candidate candidate = Candidate(model.first_lod, model.first_lod, model.first_lod + model.lod_count - 1u,
+                                    playback.clip, phase_at(playback, now), clips[model.first_clip + playback.clip].travel,
+                                    posed_looks[visible.character].morphs != NONE, visible.flags >> VISIBLE_BIN_SHIFT,
+                                    0.0, 0u, outfit_of(visible.character), 0u);
     uint actor = NONE;
     if (may_be_actor) actor = headers[visible.character].actor;
     if (actor != NONE) {
         candidate.deviation = actors[actor].deviation;
         candidate.lod_errors = actors[actor].lod_errors;
     }
-    uint outfit = outfit_of(visible.character);
-    if (has_outfit(outfit)) candidate.is_hiding = outfits[outfit + OUTFIT_HIDDEN_PARTS] != 0u;
+    if (hides_any_part(candidate.outfit)) {
+        candidate.finest = model.first_parted_lod;
+        candidate.coarsest = model.first_parted_lod + model.parted_lod_count - 1u;
+        candidate.build = build_of(visible.character);
+    }
     return candidate;
 }

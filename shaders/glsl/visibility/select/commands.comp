@@ -9,6 +9,7 @@
 #include "common/prefix_sum.glsl"
 #include "visibility/select/counters.glsl"
 #include "visibility/hi_z/levels.glsl"
+#include "raster/software/runs.glsl"
 
 layout(binding = AUTO) readonly buffer Lods { LodInfo lods[]; };
 layout(binding = AUTO) readonly buffer Ranges { DrawRange ranges[]; };
@@ -20,14 +21,10 @@ layout(binding = AUTO) writeonly buffer Commands { DrawIndexedArgs commands[]; }
 layout(binding = AUTO) writeonly buffer SoftwareGroups { DispatchArgs software_groups[]; };
 layout(binding = AUTO) writeonly buffer DeformGroups { DispatchArgs deform_groups[]; };
 layout(binding = AUTO) writeonly buffer HiZGroups { DispatchArgs hi_z_groups[]; };
+layout(binding = AUTO) writeonly buffer PartDraws { uint part_draws[]; };
+layout(binding = AUTO) buffer PartGroups { DispatchArgs part_groups[]; };
 
-// Adds to the 64-bit count of triangles in the statistics.
-void count_triangles(uint instances, uint each) {
-    uint high, low;
-    umulExtended(instances, each, high, low);
-    if (low != 0u && atomicAdd(totals.triangles.x, low) > ~low) high++;
-    if (high != 0u) atomicAdd(totals.triangles.y, high);
-}
+#include "common/triangle_count.glsl"
 
 // The first instance and the count of a set's list for the hardware rasteriser (0) or the software one (1).
 uvec2 instances_of(uint lod, uint set, uint rasteriser) {
@@ -41,11 +38,19 @@ void write_command(uint index, uint set) {
     uvec2 drawn = instances_of(range.lod, set, 0u);
     commands[set * params.range_count + index] =
         DrawIndexedArgs(range.index_count, drawn.y, range.first_index, int(range.vertex_offset), drawn.x);
-    count_triangles(drawn.y, range.triangle_count);
+    if (range.part == 0u || drawn.y == 0u) {
+        count_triangles(drawn.y, range.triangle_count);
+        return;
+    }
+    // `parts.comp` narrows this draw to those who show its part.
+    uint listed = atomicAdd(totals.part_draws[params.round], 1u);
+    part_draws[listed] = set * params.range_count + index;
+    GROW_DISPATCH(part_groups[params.round], listed + 1u);
 }
 
 uint software_groups_of(uint lod, uint set) {
-    return div_ceil(instances_of(lod, set, 1u).y, GROUP_SIZE) * div_ceil(lods[lod].software_step_count, SOFTWARE_RUN);
+    uint runs = software_runs(lods[lod].software_step_count, lods[lod].part_count);
+    return div_ceil(instances_of(lod, set, 1u).y, GROUP_SIZE) * runs;
 }
 
 // The whole workgroup calls this together.

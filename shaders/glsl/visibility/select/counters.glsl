@@ -34,3 +34,8 @@ uint shared_phase(float phase, uint count) {
 float phase_of_step(uint number, uint count) {
     return (float(number) + 0.5) / float(count);
 }
+
+// The words that a pose takes in the table of shared poses. `part_count` is that of its LodInfo.
+uint shared_pose_words(uint part_count) {
+    return 1u + (part_count + 31u) / 32u;
+}

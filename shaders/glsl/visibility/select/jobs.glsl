@@ -27,14 +27,19 @@ void list_job(uint character, PoseRequest request, uvec2 now, uint job_flags) {
     uint morphs = looks[character].morphs;
     CharacterPlayback playback = playbacks[character];
     float phase = phase_at(playback, now);
+    uint wearer = character;
     if ((request.lod & REQUEST_SHARED) != 0u) {
         SharedPhases phases = shared_phases[lods[lod].first_shared + playback.clip];
-        phase = phase_of_step(request.pose % params.key_count - phases.first_key, phases.count);
+        uint number = (request.pose % params.key_count - phases.first_key) / shared_pose_words(lods[lod].part_count);
+        phase = phase_of_step(number % phases.count, phases.count);
         morphs = header.actor = NONE;
         job_flags = 0u;
+        // A later view may need parts of this pose that nobody shows in this one.
+        wearer = params.keeps_poses != 0u ? NONE : WEARER_SHARED | request.pose;
     }
+    job_flags |= (request.lod >> REQUEST_BUILD_SHIFT) % MAX_BUILDS << JOB_BUILD_SHIFT;
     float time_s = phase * clips[models[header.model].first_clip + playback.clip].duration_s;
     uint clip = header.actor == NONE ? playback.clip : JOB_ACTOR | header.actor;
     uint listed = atomicAdd(counters[counter_index(ROUND_FILL, lod, COUNTER_JOBS)], 1u);
-    jobs[work[lod].first_job + listed] = PoseJob(clip | job_flags, time_s, morphs, pose_of(request));
+    jobs[work[lod].first_job + listed] = PoseJob(clip | job_flags, time_s, morphs, pose_of(request), wearer);
 }

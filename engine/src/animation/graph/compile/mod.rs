@@ -22,6 +22,8 @@ struct Compiler<'a> {
     desc: &'a GraphDesc,
     reach: Reach,
     tables: Tables,
+    /// The rows that follow those of all the named states.
+    alternatives: Vec<GraphState>,
 }
 
 pub(super) fn compile(model: &Model, desc: &GraphDesc) -> Result<Tables> {
@@ -47,6 +49,7 @@ pub(super) fn compile(model: &Model, desc: &GraphDesc) -> Result<Tables> {
         model: model.clone(),
         flags: flag(desc.root_motion, GRAPH_ROOT_MOTION) | flag(desc.report_states, GRAPH_REPORTS_STATES),
         inputs: desc.parameters.clone(),
+        named_states: states.clone().count(),
         names: states.chain(desc.markers.iter().map(|marker| &marker.name)).map(|name| name.as_str().into()).collect(),
         parameters: parameters.collect::<Result<_>>()?,
         states: Vec::new(),
@@ -59,10 +62,11 @@ pub(super) fn compile(model: &Model, desc: &GraphDesc) -> Result<Tables> {
         markers: Vec::new(),
         floats: Vec::new(),
     };
-    let mut compiler = Compiler { model, desc, reach: Reach::new(model), tables };
+    let mut compiler = Compiler { model, desc, reach: Reach::new(model), tables, alternatives: Vec::new() };
     for (index, layer) in desc.layers.iter().enumerate() {
         inside("layer", &layer.name, || compiler.add_layer(layer)).at_item("layers", index)?;
     }
+    compiler.tables.states.append(&mut compiler.alternatives);
     Ok(compiler.tables)
 }
 

@@ -12,6 +12,8 @@ use crate::animation::graph::{GraphDefect, Layer, State, blend_space};
 use crate::animation::{Pose, gait};
 use crate::model::ClipId;
 
+const MAX_ALTERNATIVES: usize = 32;
+
 /// A checked clip of a state.
 #[derive(Clone, Copy)]
 struct StateClip {
@@ -31,8 +33,44 @@ fn place_in_blend(state: &State, placed: &BlendClip, mut taken: impl Iterator<It
     Ok(at)
 }
 
+fn weight_of(state: &State) -> Result<f64> {
+    in_range("weight", state.weight, 0.001, LARGEST).map(f64::from)
+}
+
 impl Compiler<'_> {
     pub(super) fn add_state(&mut self, layer: &Layer, state: &State, leaving: Vec<GraphTransition>) -> Result<()> {
+        ensure(state.alternatives.len() <= MAX_ALTERNATIVES, GraphDefect::TooManyAlternatives)
+            .at_item("alternatives", MAX_ALTERNATIVES)?;
+        let mut rows = vec![(self.row_of(layer, state, leaving.len())?, weight_of(state)?)];
+        for (index, alternative) in state.alternatives.iter().enumerate() {
+            let played = alternative.applied_to(state);
+            let row = self.row_of(layer, &played, leaving.len()).and_then(|row| Ok((row, weight_of(&played)?)));
+            rows.push(
+                row.map_err(|error| error.within(&format!("alternative {}", index + 1)))
+                    .at_item("alternatives", index)?,
+            );
+        }
+        self.add_rows(rows);
+        self.tables.transitions.extend(leaving);
+        ensure(self.tables.transitions.len() < 1 << 16, GraphDefect::TooManyTransitions)
+    }
+
+    /// Links a state's row to those of its alternatives. Each comes with its weight.
+    fn add_rows(&mut self, rows: Vec<(GraphState, f64)>) {
+        let first_alternative = self.tables.named_states + self.alternatives.len();
+        let total: f64 = rows.iter().map(|(_, weight)| weight).sum();
+        let mut so_far = 0.0;
+        for (index, (row, weight)) in rows.into_iter().enumerate() {
+            so_far += weight;
+            // The last sum is the total exactly, and its threshold is the largest.
+            let threshold = (so_far / total * f64::from(u32::MAX)) as u32;
+            let list = if index == 0 { &mut self.tables.states } else { &mut self.alternatives };
+            list.push(GraphState { alternative: (first_alternative + index) as u32, threshold, ..row });
+        }
+    }
+
+    /// Adds a state's nodes and cells, and returns its row. Its transitions will be the next to be added.
+    fn row_of(&mut self, layer: &Layer, state: &State, transition_count: usize) -> Result<GraphState> {
         let first_node = self.tables.nodes.len();
         let first_cell = self.tables.cells.len() as u32;
         let placed = self.placed_clips(state)?;
@@ -54,21 +92,21 @@ impl Compiler<'_> {
         let cells = blend_space::cells(&points, first_node as u32);
         cells.iter().for_each(|cell| self.measure_spread(cell));
 
-        self.tables.states.push(GraphState {
+        let row = GraphState {
             first_cell,
             cell_count: cells.len() as u32,
             x_parameter: self.parameter(&state.x).at("x")?,
             y_parameter: self.parameter(&state.y).at("y")?,
             first_transition: self.tables.transitions.len() as u32,
-            transition_count: leaving.len() as u32,
+            transition_count: transition_count as u32,
             flags: flag(state.looping, STATE_LOOPS) | flag(state.speed < 0.0, STATE_REVERSED),
             speed: in_range("speed", state.speed, -1000.0, 1000.0)?.abs(),
             speed_parameter: self.parameter(&state.speed_parameter).at("speed_parameter")?,
             pace_parameter: self.parameter(&state.pace).at("pace")?,
-        });
+            ..GraphState::default()
+        };
         self.tables.cells.extend(cells);
-        self.tables.transitions.extend(leaving);
-        ensure(self.tables.transitions.len() < 1 << 16, GraphDefect::TooManyTransitions)
+        Ok(row)
     }
 
     fn placed_clips(&self, state: &State) -> Result<Vec<StateClip>> {

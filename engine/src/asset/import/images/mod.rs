@@ -30,6 +30,17 @@ use crate::model::{Bc7Levels, Image, ImageId, Material, ModelBuilder};
 /// What a warning says of an image that cannot be used.
 pub(super) const LEFT_OUT: &str = "the texture is left out";
 
+/// Reads and decodes a picture that cannot be done without.
+pub(super) fn read_side_file(context: &Context, reference: &str) -> Result<Image> {
+    let bytes = context.side_file(reference)?;
+    let decode = || {
+        let (width, height) = codec::size(&bytes)?;
+        context.budget.add_image(width, height)?;
+        codec::decode(reference.to_owned(), &bytes)
+    };
+    decode().within(|| format!("file {}", crate::text::quoted(reference)))
+}
+
 /// Images that wait to be decoded. Their ids hold until [`Decoded::finish`].
 #[derive(Default)]
 pub(super) struct Encoded(Vec<Entry>);

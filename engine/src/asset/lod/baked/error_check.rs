@@ -79,7 +79,7 @@ mod tests {
     use super::*;
     use crate::Progress;
     use crate::asset::lod::baked::shading::correct;
-    use crate::asset::lod::reference_views::ReferenceViews;
+    use crate::asset::lod::reference_views::{ReferenceViews, Survey};
     use crate::asset::lod::rig::Rig;
     use crate::asset::lod::sample_poses::SamplePoses;
     use crate::asset::lod::surface::Surface;
@@ -92,8 +92,13 @@ mod tests {
         let geometry = exact::merge(&model, &progress).unwrap();
         let (rig, lod) = Rig::new(&model, &geometry).unwrap();
         let poses = SamplePoses::new(&model, &rig, &lod).unwrap();
-        let reference_views =
-            ReferenceViews::new(&Surface::new(&model, &geometry.pipeline_keys, &lod), &poses, &progress).unwrap();
+        let reference_views = ReferenceViews::new(
+            &Surface::new(&model, &geometry.pipeline_keys, &lod),
+            &poses,
+            Survey::WHOLE_MODEL,
+            &progress,
+        )
+        .unwrap();
         let passes_after = |change: fn(&mut Vertex)| {
             let (_, mut copy) = Rig::new(&model, &geometry).unwrap();
             copy.vertices.iter_mut().for_each(change);

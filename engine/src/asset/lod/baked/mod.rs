@@ -10,6 +10,7 @@ mod error_check;
 mod fit;
 mod initial;
 mod materials;
+mod part;
 mod proxy;
 mod shading;
 mod silhouette;
@@ -22,7 +23,7 @@ use self::collapse::TRIALS;
 use self::fit::{FEW_FACES, FitTargets};
 use self::proxy::ProxyMesh;
 use self::silhouette::TargetCoverage;
-use self::target::PosedTarget;
+use self::target::{Density, PosedTarget};
 use super::reference_views::ReferenceViews;
 use super::rig::Rig;
 use super::sample_poses::SamplePoses;
@@ -45,6 +46,7 @@ const MANY_FACES: usize = 110;
 const FEW_VIEWS: usize = 96;
 /// How many of the extreme poses are used in collapsing and fitting.
 const TARGET_POSES: usize = 32;
+const DENSITY: Density = Density { probes: 3072, grid: 64.0, field_cells: 12_000.0 };
 /// A view in which the model covers fewer pixels says nothing about area.
 const LEAST_AREA: f32 = 16.0;
 /// Vertex colours blur a border between two colours over about this share of an edge on either side.
@@ -71,20 +73,18 @@ impl Baker<'_> {
     /// LODs in unit space, from fine to coarse, each with one index list. Each one's `error` is only a lower bound,
     /// from its blurred colours and its flat faces; its distance from the surface is not measured yet.
     pub fn lods(&self, surface: &Surface, progress: &Progress) -> Result<Vec<Lod>, Cancelled> {
-        let coverage: Vec<_> = self
-            .reference_views
-            .views
-            .iter()
-            .map(TargetCoverage::new)
-            .filter(|coverage| coverage.area >= LEAST_AREA)
-            .collect();
+        let coverage = self.coverage();
         let seed = initial::build(surface, INITIAL_FACES);
         if coverage.is_empty() || self.reference_views.visible.is_empty() || seed.faces.is_empty() {
             return Ok(Vec::new());
         }
         let extreme = &self.poses.extreme;
-        let mut targets =
-            PosedTarget::all(surface, &self.reference_views.visible, &extreme[..extreme.len().min(TARGET_POSES)]);
+        let mut targets = PosedTarget::all(
+            surface,
+            &self.reference_views.visible,
+            &extreme[..extreme.len().min(TARGET_POSES)],
+            DENSITY,
+        );
         let first = seed.faces.len().min(next_face_count(surface.faces.len()));
         let mut lods = Vec::new();
         // One LOD that the rest are not made from, which bridges the gap to the textured ones.
@@ -149,6 +149,11 @@ impl Baker<'_> {
         (proxy, is_accepted.then_some(lod))
     }
 
+    fn coverage(&self) -> Vec<TargetCoverage<'_>> {
+        let all = self.reference_views.views.iter().map(TargetCoverage::new);
+        all.filter(|coverage| coverage.area >= LEAST_AREA).collect()
+    }
+
     fn prune_influences(&self, proxy: &mut ProxyMesh, tolerance: f32) {
         let mut influences: Vec<_> = proxy.vertices.iter().map(|vertex| vertex.influences()).collect();
         prune::influences(self.rig, &self.poses.extreme, &proxy.points(), &mut influences, tolerance);
@@ -161,7 +166,8 @@ impl Baker<'_> {
 
     /// The LOD of `proxy`, without morph offsets that are within `tolerance`.
     fn finish(&self, proxy: &ProxyMesh, tolerance: f32) -> Lod {
-        let fitted = materials::bake(proxy, &self.reference_views.views[..FEW_VIEWS], &self.poses.typical);
+        let views = &self.reference_views.views;
+        let fitted = materials::bake(proxy, &views[..views.len().min(FEW_VIEWS)], &self.poses.typical);
         let edge =
             |&[a, b, _]: &[u32; 3]| proxy.vertices[a as usize].position.distance(proxy.vertices[b as usize].position);
         let mean_edge = proxy.faces.iter().map(edge).sum::<f32>() / proxy.faces.len() as f32;

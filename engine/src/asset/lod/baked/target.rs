@@ -13,17 +13,21 @@ use crate::asset::lod::triangles::nearest::{Bvh, Nearest};
 use crate::asset::lod::triangles::samples::{SurfaceSample, subsample};
 use crate::asset::lod::triangles::{area_normal, bounding_box, corners};
 
-/// How many probes there are over all poses together. A probe is a point of the surface that a proxy mesh must stay near.
-const PROBES: usize = 3072;
+#[derive(Clone, Copy)]
+pub(super) struct Density {
+    /// How many probes there are over all poses together. A probe is a point of the surface that a proxy mesh must stay near.
+    pub probes: usize,
+    /// The resolution, in cells for each unit, of the grid that evens out the density of the probes.
+    pub grid: f32,
+    /// About how many cells a pose's grid of nearest points has.
+    pub field_cells: f32,
+}
+
 /// How many probes a pose gains at each [`focus`], and how many such batches it keeps.
 const FOCUS_PROBES: usize = 16;
 const FOCUS_BATCHES: usize = 3;
 /// How many of a pose's points one [`focus`] chooses from.
 const FOCUS_POOL: usize = 768;
-/// The resolution, in cells for each unit, of the grid that evens out the density of the probes.
-const PROBE_GRID: f32 = 64.0;
-/// About how many cells a pose's grid of nearest points has.
-const FIELD_CELLS: f32 = 12_000.0;
 
 /// The surface in one pose.
 pub(super) struct PosedTarget<'a> {
@@ -37,12 +41,12 @@ pub(super) struct PosedTarget<'a> {
 
 impl<'a> PosedTarget<'a> {
     /// A target for each of `frames`. `visible` must not be empty.
-    pub fn all(surface: &Surface, visible: &[SurfaceSample], frames: &'a [PalettePose]) -> Vec<Self> {
+    pub fn all(surface: &Surface, visible: &[SurfaceSample], frames: &'a [PalettePose], density: Density) -> Vec<Self> {
         // With one sample for each cell, a thin blade counts by its length and not by its small area.
         let (points, mut taken) = (surface.lod.points(), HashSet::new());
-        let cell = |sample: &SurfaceSample| (sample.on(&points, &surface.faces) * PROBE_GRID).floor().as_ivec3();
+        let cell = |sample: &SurfaceSample| (sample.on(&points, &surface.faces) * density.grid).floor().as_ivec3();
         let even: Vec<SurfaceSample> = visible.iter().copied().filter(|sample| taken.insert(cell(sample))).collect();
-        let count = (PROBES / frames.len()).min(even.len());
+        let count = (density.probes / frames.len()).min(even.len());
         let target = |(index, frame): (usize, &'a PalettePose)| {
             let points = frame.points(surface.lod);
             let place = |sample: &SurfaceSample| sample.on(&points, &surface.faces);
@@ -55,7 +59,10 @@ impl<'a> PosedTarget<'a> {
                 frame,
                 probes,
                 batches: 0,
-                field: DistanceField::new(even.iter().map(|sample| (place(sample), normal(sample))).collect()),
+                field: DistanceField::new(
+                    even.iter().map(|sample| (place(sample), normal(sample))).collect(),
+                    density.field_cells,
+                ),
             }
         };
         frames.par_iter().enumerate().map(target).collect()
@@ -118,11 +125,11 @@ pub(super) struct DistanceField {
 }
 
 impl DistanceField {
-    fn new(points: Vec<(Vec3A, Vec3A)>) -> Self {
+    fn new(points: Vec<(Vec3A, Vec3A)>, cell_count: f32) -> Self {
         let (low, high) = bounding_box(points.iter().map(|point| point.0));
         let margin = 0.04 * (high - low).max_element().max(1e-3);
         let (low, size) = (low - margin, high - low + 2.0 * margin);
-        let cell = (size.element_product() / FIELD_CELLS).cbrt();
+        let cell = (size.element_product() / cell_count).cbrt();
         let cells = (size / cell).as_ivec3() + 1;
         let mut field = Self { nearest: vec![0; cells.element_product() as usize], points, low, cell, cells };
         let mut gaps = vec![f32::INFINITY; field.nearest.len()];

@@ -161,6 +161,12 @@ impl VisibilityBuffer {
         self.pixels[y * self.side + x].0
     }
 
+    /// The face at a pixel, if it has one. There is none outside the picture.
+    pub fn face_at(&self, x: usize, y: usize) -> Option<usize> {
+        let pixel = (x < self.side && y < self.side).then(|| self.pixels[y * self.side + x])?;
+        (pixel.1 != Self::BACKGROUND.1).then_some(pixel.1 as usize)
+    }
+
     /// Each covered pixel's column, row and face.
     pub fn covered(&self) -> impl Iterator<Item = (usize, usize, usize)> {
         self.pixels.chunks_exact(self.side).enumerate().flat_map(|(y, row)| {

@@ -53,7 +53,7 @@ fn params_of(scene: &Scene, max_events: u32, places_unseen: bool) -> ActorParams
         classes: actors.size_classes,
         event_capacity: max_events.max(if has_marker_emitters { actors.records.len() as u32 } else { 0 }),
         places_unseen: places_unseen.into(),
-        pad: 0,
+        has_builds: scene.model_features.has_builds.into(),
     }
 }
 
@@ -78,12 +78,13 @@ impl ActorSimulation {
     pub fn advance(
         &mut self,
         recorder: &mut Recorder,
-        actors: &ActorBuffers,
+        crowd: Crowd,
         ticks: &mut ActorTicks,
         scene: &Scene,
         max_events: u32,
         has_one_view: bool,
     ) -> Result<(), GpuError> {
+        let actors = crowd.actors;
         self.params = params_of(scene, max_events, !has_one_view || ticks.has_requests);
         self.events.most_for_host = max_events;
         self.events.first_tick = (ticks.has_graphs && !ticks.ticks.is_empty()).then_some(ticks.ticks.start);
@@ -97,7 +98,7 @@ impl ActorSimulation {
             self.steer(recorder, actors)?;
             if ticks.has_graphs {
                 actors
-                    .bind_graphs(Call::compute(&shaders::SIMULATE_ACTORS_TICK_COMP))
+                    .bind_graphs(crowd.bind_outfits(Call::compute(&shaders::SIMULATE_ACTORS_TICK_COMP)))
                     .write("agents", &actors.agents)
                     .write("event_count", &self.events.count)
                     .write("events", &self.events.records)

@@ -67,13 +67,13 @@ impl<'a> Selection<'a> {
 
     /// A kernel that includes `visibility/select/claim.glsl`, with what that binds.
     fn claiming(self, kernel: &'static Shader, inputs: PoseInputs<'a>) -> Call<'a> {
-        let Self { crowd: Crowd { view, characters, models, .. }, work, .. } = self;
-        Call::compute(kernel)
+        let Self { crowd: Crowd { view, models, .. }, work, .. } = self;
+        self.crowd
+            .bind_outfits(Call::compute(kernel))
             .specialize(spec::when(self.outfits, spec::OUTFITS))
             .read("view", view)
             .read("headers", inputs.headers)
-            .read("looks", inputs.looks)
-            .read("outfits", &characters.outfits)
+            .read("posed_looks", inputs.looks)
             .read("playbacks", inputs.playbacks)
             .read("actors", inputs.actors)
             .read("models", &models.infos.buffer)
@@ -98,9 +98,7 @@ impl<'a> Selection<'a> {
         let choose = self.claiming(&shaders::VISIBILITY_SELECT_CHOOSE_COMP, current).read("arena", current.arena);
         choose.push(&params).dispatch_indirect(recorder, groups, 0)?;
         let Some(previous) = self.previous else { return Ok(()) };
-        // Outfits are not kept from the last frame, and the LOD is settled.
-        let choose =
-            Self { outfits: false, ..self }.claiming(&shaders::VISIBILITY_SELECT_CHOOSE_PREVIOUS_COMP, previous);
+        let choose = self.claiming(&shaders::VISIBILITY_SELECT_CHOOSE_PREVIOUS_COMP, previous);
         choose.write("requests", &self.work.previous_requests).push(&params).dispatch_indirect(recorder, groups, 0)
     }
 
@@ -125,8 +123,23 @@ impl<'a> Selection<'a> {
             .write("software_groups", &work.software_groups)
             .write("deform_groups", &work.deform_groups)
             .write("hi_z_groups", &work.hi_z_groups)
+            .write("part_draws", &work.part_draws)
+            .write("part_groups", &work.part_groups)
             .push(&params)
-            .dispatch(recorder, (params.set_count + 1) * GROUP_SIZE + params.range_count)
+            .dispatch(recorder, (params.set_count + 1) * GROUP_SIZE + params.range_count)?;
+        if !crowd.models.has_parted_lods() {
+            return Ok(());
+        }
+        crowd
+            .bind_outfits(Call::compute(&shaders::VISIBILITY_SELECT_PARTS_COMP))
+            .specialize(spec::when(self.outfits, spec::OUTFITS))
+            .read("part_draws", &work.part_draws)
+            .read("ranges", &crowd.models.ranges.buffer)
+            .write("commands", &work.commands)
+            .write("instances", &work.instances)
+            .write("totals", &work.totals)
+            .push(&params)
+            .dispatch_indirect(recorder, &work.part_groups, sets as usize)
     }
 }
 

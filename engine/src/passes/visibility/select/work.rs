@@ -1,6 +1,8 @@
 //! The buffers that one view's kernels hand to each other. All the views of all scenes take turns with the same ones. Only
 //! the skinned vertices outlast a view, for the next one of the same scene in the same frame.
 
+use std::ops::Range;
+
 use glam::Vec4;
 use throng_shaders::Shader;
 use throng_shaders::layout::{
@@ -12,6 +14,10 @@ use throng_shaders::layout::{
 use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, Device, GpuError, Purpose, Version};
 use crate::gpu_scene::{Crowd, ModelStore, ModelTables, PoseInputs};
+
+/// The most room for the lists of who shows one part. Only the hardware rasteriser needs them, for the few characters that are large
+/// on screen. Past it, a hidden part is dropped by its vertex shader instead.
+const MAX_PART_INSTANCES: usize = 1 << 18;
 
 /// The room for one view's poses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,6 +46,8 @@ pub(crate) struct WorkSizes {
     /// The same if there are motion vectors, and otherwise 0.
     moving_slots: usize,
     instances: usize,
+    /// Those after them, for the lists of who shows one part.
+    part_instances: usize,
     jobs: usize,
     tangents: usize,
     lods: usize,
@@ -50,11 +58,13 @@ pub(crate) struct WorkSizes {
 impl WorkSizes {
     pub fn new(crowd: Crowd, poses: PoseCapacity, shadow_views: u32, motion: bool) -> Self {
         let slots = crowd.characters.capacity();
+        let instances = slots * (1 + shadow_views as usize);
         Self {
             poses,
             slots,
             moving_slots: if motion { slots } else { 0 },
-            instances: slots * (1 + shadow_views as usize),
+            instances,
+            part_instances: if crowd.models.has_parted_lods() { (16 * instances).min(MAX_PART_INSTANCES) } else { 0 },
             // The smallest palette is one matrix of three rows.
             jobs: (ViewWork::poses_each(motion) * slots).min(poses.palettes / 3),
             tangents: if crowd.skins_tangents() { poses.vertices } else { 0 },
@@ -74,6 +84,7 @@ impl WorkSizes {
             slots: self.slots.max(other.slots),
             moving_slots: self.moving_slots.max(other.moving_slots),
             instances: self.instances.max(other.instances),
+            part_instances: self.part_instances.max(other.part_instances),
             jobs: self.jobs.max(other.jobs),
             tangents: self.tangents.max(other.tangents),
             lods: self.lods.max(other.lods),
@@ -110,6 +121,10 @@ pub(crate) struct ViewWork {
     pub skinned_offsets: Buffer<u32>,
     /// One for each draw range of each set.
     pub commands: Buffer<DrawIndexedArgs>,
+    /// The indices of those that are of one part, and have any instance.
+    pub part_draws: Buffer<u32>,
+    /// A workgroup for each of those, in each of the two rounds of commands.
+    pub part_groups: Buffer<DispatchArgs>,
     /// An invocation for each visible instance.
     pub visible_groups: Buffer<DispatchArgs>,
     /// The same if the first choice does not fit, and otherwise none.
@@ -122,6 +137,8 @@ pub(crate) struct ViewWork {
     pub software_groups: Buffer<DispatchArgs>,
     /// How much of `skinned` and `palettes` the current view may use. Another scene may have made them larger.
     pose_capacity: PoseCapacity,
+    /// The end of `instances` that is for the lists of who shows one part.
+    part_instances: Range<usize>,
     /// How many vertices come before the skinned ones.
     placed_count: usize,
     /// Of the pool's placed vertices and tangents, when they were last copied.
@@ -166,12 +183,15 @@ impl ViewWork {
             instances: Buffer::new(device, "instances", 0)?,
             skinned_offsets: Buffer::new(device, "skinned offsets", 0)?,
             commands: Buffer::new(device, "draw commands", 0)?,
+            part_draws: Buffer::new(device, "draws of single parts", 0)?,
+            part_groups: Buffer::new(device, "groups for draws of single parts", 2)?,
             visible_groups: Buffer::new(device, "visible instances' groups", 1)?,
             retry_groups: Buffer::new(device, "second choice groups", 1)?,
             hi_z_groups: Buffer::new(device, "Hi-Z groups", HI_Z_LEVELS as usize)?,
             deform_groups: Buffer::new(device, "pose and skin groups", DEFORM_DISPATCHES as usize)?,
             software_groups: Buffer::new(device, "software rasteriser groups", SETS as usize)?,
             pose_capacity: PoseCapacity::default(),
+            part_instances: 0..0,
             placed_count: 0,
             placed_versions: None,
             shadow_views: 0,
@@ -197,7 +217,8 @@ impl ViewWork {
         self.visible_instances.resize(sizes.slots)?;
         self.choices.resize(sizes.slots)?;
         self.skinned_offsets.resize(sizes.slots)?;
-        self.instances.resize(sizes.instances)?;
+        self.part_instances = sizes.instances..sizes.instances + sizes.part_instances;
+        self.instances.resize(self.part_instances.end)?;
         self.jobs.resize(sizes.jobs)?;
         self.previous_requests.resize(sizes.moving_slots)?;
         self.previous_instances.resize(sizes.moving_slots)?;
@@ -209,7 +230,8 @@ impl ViewWork {
         let table_is_new = self.shared_poses.resize(2 * sizes.shared_keys + kept_entries)?.is_some();
         self.lods.resize(sizes.lods)?;
         self.commands.resize(sizes.commands)?;
-        recorder.fill(&[&self.visible_groups, &self.counters, &self.demand], 0);
+        self.part_draws.resize(sizes.commands)?;
+        recorder.fill(&[&self.visible_groups, &self.part_groups, &self.counters, &self.demand], 0);
         if sharing == PoseSharing::Following && !vertices_have_moved && !table_is_new {
             recorder.fill_start(&self.shared_poses, 2 * own.shared_keys, 0);
         } else {
@@ -251,6 +273,8 @@ impl ViewWork {
             skinned_capacity: self.pose_capacity.vertices as u32,
             palette_capacity: self.pose_capacity.palettes as u32,
             keeps_poses: (self.sharing != PoseSharing::None).into(),
+            first_part_instance: self.part_instances.start as u32,
+            part_instance_capacity: self.part_instances.len() as u32,
             round: 0,
         }
     }

@@ -1,0 +1,109 @@
+//! A build: one set of proportions and one posture, which is applied on top of any pose. This is the CPU reference of
+//! `deform/pose/build.glsl`.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::Transform;
+use crate::model::{Clip, Data, Model, Track};
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub(crate) struct Build {
+    /// One for each joint. Joints that the model has gained since are past its end, and are left alone.
+    pub joints: Vec<JointBuild>,
+    /// The same for the morphs: the weight that each is held at, if it is.
+    pub morphs: Vec<Option<f32>>,
+    /// The length of its legs, as a multiple of the model's.
+    pub stride: f32,
+}
+
+/// What a build does to one joint's transform relative to its parent.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+pub(crate) struct JointBuild {
+    /// In its parent's space.
+    pub rotation: Quat,
+    pub scale: f32,
+    /// The factor of its position.
+    pub stretch: f32,
+    /// What is then added to its height.
+    pub lift: f32,
+}
+
+impl JointBuild {
+    pub const NONE: Self = Self { rotation: Quat::IDENTITY, scale: 1.0, stretch: 1.0, lift: 0.0 };
+
+    fn applied(self, local: Transform) -> Transform {
+        Transform {
+            position: local.position * self.stretch + Vec3::Y * self.lift,
+            rotation: self.rotation * local.rotation,
+            scale: local.scale * self.scale,
+        }
+    }
+}
+
+impl Build {
+    pub fn joint(&self, index: usize) -> JointBuild {
+        self.joints.get(index).copied().unwrap_or(JointBuild::NONE)
+    }
+
+    pub fn morph(&self, index: usize) -> Option<f32> {
+        self.morphs.get(index).copied().flatten()
+    }
+
+    /// Changes a pose in local space.
+    pub fn apply(&self, joints: &mut [Transform], morph_weights: &mut [f32]) {
+        joints.iter_mut().zip(&self.joints).for_each(|(local, build)| *local = build.applied(*local));
+        morph_weights.iter_mut().zip(&self.morphs).for_each(|(weight, held)| *weight = held.unwrap_or(*weight));
+    }
+
+    fn track(&self, track: &Track) -> Option<Track> {
+        let build = track.joint().map_or(JointBuild::NONE, |joint| self.joint(joint.index()));
+        Some(match track {
+            Track::Position(joint, keys) => {
+                Track::Position(*joint, keys.mapped(|at| at * build.stretch, |at| at + Vec3::Y * build.lift))
+            }
+            Track::Rotation(joint, keys) => Track::Rotation(*joint, keys.mapped(|by| build.rotation * by, |by| by)),
+            Track::Scale(joint, keys) => Track::Scale(*joint, keys.mapped(|by| by * build.scale, |by| by)),
+            Track::Morph(morph, _) => self.morph(morph.index()).is_none().then(|| track.clone())?,
+        })
+    }
+}
+
+impl Model {
+    /// For each build, a model without meshes whose rest pose and clips have that build. Without builds, the model itself.
+    pub(crate) fn skeletons(&self) -> Vec<Self> {
+        if self.builds().is_empty() {
+            return vec![self.clone()];
+        }
+        self.builds().iter().map(|build| self.skeleton_with(build)).collect()
+    }
+
+    fn skeleton_with(&self, build: &Build) -> Self {
+        let clip = |clip: &Clip| {
+            let mut built = clip.clone();
+            built.tracks = clip.tracks.iter().filter_map(|track| build.track(track)).collect();
+            // A morph's track may have been the longest.
+            if built.duration_s() < clip.duration_s() {
+                built.tracks.extend(clip.tracks.iter().filter(|track| track.joint().is_none()).cloned());
+            }
+            built
+        };
+        let mut data = Data {
+            joints: self.joints().to_vec(),
+            morphs: self.morphs().to_vec(),
+            clips: self.clips().iter().map(clip).collect(),
+            skinning: self.skinning(),
+            rigging: self.rigging().clone(),
+            ..Data::default()
+        };
+        for (index, joint) in data.joints.iter_mut().enumerate() {
+            joint.rest = build.joint(index).applied(joint.rest);
+        }
+        for (index, morph) in data.morphs.iter_mut().enumerate() {
+            morph.rest_weight = build.morph(index).unwrap_or(morph.rest_weight);
+        }
+        Self(Arc::new(data))
+    }
+}
