@@ -56,6 +56,24 @@ pub(crate) fn character() -> &'static crate::PreparedModel {
     &PREPARED
 }
 
+/// The built-in population.
+#[cfg(test)]
+pub(crate) fn population_model() -> &'static Model {
+    static MODEL: std::sync::LazyLock<Model> = std::sync::LazyLock::new(|| {
+        let file = |name: &str| Ok(throng_assets::POPULATION_FILES.iter().find(|it| it.0 == name).unwrap().1.to_vec());
+        let text = throng_assets::POPULATION_WARDROBE.as_bytes();
+        crate::asset::import::Importer::new().load_bytes("population", text, file).unwrap()
+    });
+    &MODEL
+}
+
+#[cfg(test)]
+pub(crate) fn population() -> &'static crate::PreparedModel {
+    static PREPARED: std::sync::LazyLock<crate::PreparedModel> =
+        std::sync::LazyLock::new(|| crate::PreparedModel::new(population_model()).unwrap());
+    &PREPARED
+}
+
 /// A flat-shaded cube from -0.5 to 0.5 that nothing animates.
 pub(crate) fn cube(material: Material) -> ModelBuilder {
     let corners = (0..8).map(|at| vec3((at & 1) as f32, (at >> 1 & 1) as f32, (at >> 2) as f32) - 0.5).collect();

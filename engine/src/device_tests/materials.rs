@@ -4,7 +4,7 @@ use glam::{Affine2, Affine3A, Quat, Vec2, Vec4, vec2};
 
 use super::*;
 use crate::DebugView;
-use crate::model::{Binding, Image, Influence, Joint, Morph, MorphTarget, Part, Skin, Texture};
+use crate::model::{AlphaMode, Binding, Image, Influence, Joint, Morph, MorphTarget, Part, Skin, Texture};
 
 fn texture(builder: &mut ModelBuilder, width: u32, texels: &[[u8; 4]]) -> Texture {
     Texture::new(builder.add_image(Image::new("texels", width, texels.len() as u32 / width, texels.concat())))
@@ -234,6 +234,29 @@ fn layers_of_masked_strands_add_up_at_a_distance() {
         // Each leaves 70% open.
         let found = coverage(rig, 32.0);
         assert!((found - 0.51).abs() < 0.04, "{found}");
+    });
+}
+
+#[test]
+fn the_software_rasteriser_cuts_the_holes_that_the_hardware_would() {
+    validated(|rig| {
+        rig.darken();
+        let mut builder = ModelBuilder::new("lace");
+        let alpha = |at: usize| if (at % 64 / 11 + at / 64 / 7) % 3 == 0 { 255 } else { 0 };
+        let texels = (0..64 * 64).flat_map(|at| [255, 255, 255, alpha(at)]).collect();
+        let lace = Material {
+            base_color_texture: Some(Texture::new(builder.add_image(Image::new("lace", 64, 64, texels)))),
+            alpha_mode: AlphaMode::Mask(0.5),
+            ..Material::default()
+        };
+        let model = rig.add(&fixtures::still(&mut builder, [(fixtures::square(12), lace)]));
+        rig.scene.spawn(model, Spawn::at(Vec3::ZERO)).unwrap();
+        let mut masks = Vec::new();
+        rig.with_both_rasterisers(|rig| masks.push(rig.mask(&head_on().orthographic(3.6))));
+        let [hardware, software] = [0, 1].map(|at| count(&masks[at]) as f32);
+        let apart = masks[0].iter().zip(&masks[1]).filter(|(a, b)| a != b).count() as f32;
+        assert!((hardware / 1e4 - 1.0 / 3.0).abs() < 0.03 && (software / hardware - 1.0).abs() < 0.05, "{software}");
+        assert!(apart < 0.2 * hardware, "{apart} of {hardware}");
     });
 }
 

@@ -63,6 +63,9 @@ mod tooling;
 #[cfg(test)]
 mod tracking;
 #[cfg(test)]
+mod wardrobe_lods;
+mod wardrobes;
+#[cfg(test)]
 mod warm_up;
 #[cfg(test)]
 mod world;

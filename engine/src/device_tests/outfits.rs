@@ -37,7 +37,8 @@ fn materials_take_their_own_tints_and_parts_hide_with_no_more_draws() {
             {
                 assert_close(light.at(x, y), 0.25 * expected, 0.02);
             }
-            assert_eq!((stats.draw_calls, stats.dispatches), (plain.draw_calls, plain.dispatches));
+            // In each of the two rounds, one dispatch lists who shows which part.
+            assert_eq!((stats.draw_calls, stats.dispatches), (plain.draw_calls, plain.dispatches + 2));
             rig.scene
                 .set_material_tint(left, head, Vec3::ONE)
                 .and(rig.scene.set_part_hidden(right, head_part, false))
@@ -94,7 +95,7 @@ fn outfits_hold_in_a_far_crowd() {
                 (rig.radiance(&camera).mean() * 100.0, rig.host.renderer().stats().triangles)
             });
             assert_close(coarse.0, exact.0, 0.1);
-            assert!(hidden || coarse.1 < exact.1 / 20, "{coarse:?}");
+            assert!(coarse.1 < exact.1 / 20, "{coarse:?}");
         }
     });
 }

@@ -9,6 +9,7 @@ use super::setup::{self, Setup};
 use super::{
     attachments, blending, bodies, capacity, changes, cloth, compression, emitting, golden, graphs, inspecting,
     kernels, lights, lod, many_models, motion, paging, particles, posing, selection, shading, sprites, steering,
+    wardrobes,
 };
 use crate::{GpuOptions, Picture, Shaders};
 
@@ -61,6 +62,7 @@ pub const CHECKS: &[Check] = &[
     check("thinning of particles", capacity::bursts_that_are_far_too_large_share_the_pool),
     check("sorting of particles", sprites::the_pool_is_sorted_from_the_farthest),
     check("scattered uploads", changes::scattered_changes_arrive_and_leave_their_neighbours_alone),
+    check("wardrobes", wardrobes::the_device_dresses_each_character_as_the_host_reads_it),
     check("culling and LOD selection", selection::selection_matches_the_cpu_reference_as_characters_move_between_cells),
     check("memory budget", selection::short_of_budget_the_smallest_get_coarser_first_and_nobody_vanishes),
     check(

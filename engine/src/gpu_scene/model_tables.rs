@@ -248,7 +248,7 @@ impl ModelTables {
     fn add_lod(&mut self, model: GpuModel, row: usize) {
         let packed = model.packed();
         let first_shared = self.shared_phases.len();
-        let builds = packed.model.builds().len().max(1) as u32;
+        let builds = packed.posed_builds(row) as u32;
         let words_each = 1 + packed.lods[row].part_count.div_ceil(32);
         let mut shared_count = 0u32;
         for count in packed.clips.iter().map(|clip| packed.shared_phases(row, clip)) {

@@ -26,6 +26,8 @@ impl Model {
                 let earlier = material.base_color_texture.unwrap_or(Texture::new(image));
                 material.base_color_texture = Some(Texture { image, ..earlier });
                 material.base_color = Vec4::ONE.with_w(material.base_color.w);
+                // A palette's mask was the alpha of the earlier texture.
+                material.masked_region = None;
             }
         }
         let data = &mut builder.0;

@@ -27,6 +27,9 @@ pub(crate) struct Characters {
     pub born: Tracked<()>,
     /// How many characters have a wardrobe.
     pub dressed_count: usize,
+    /// The characters whose outfits hold a [repaired](crate::model::Wardrobe::repaired) look, each with a bit for each slot of its
+    /// wardrobe that the application has set.
+    pub repaired_looks: std::collections::BTreeMap<usize, u64>,
     /// Each slot's [seed](Scene::seed). The device has it only where it is used: in an outfit, and in a state machine.
     pub(super) seeds: Vec<u32>,
     /// The seed of the next character that is given none.

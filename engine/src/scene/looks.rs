@@ -2,7 +2,7 @@
 //! that roll when it is asked, so reading a choice never waits.
 
 use glam::Vec3;
-use throng_shaders::layout::OUTFIT_STRIDE_ONE;
+use throng_shaders::layout::OUTFIT_SIZE_ONE;
 
 use super::error::{NameKind, Refusal, SceneError};
 use super::outfit_layout::stride_bits;
@@ -28,6 +28,7 @@ impl Scene {
         if self.wardrobe_at(slot).is_ok() {
             let word = self.outfit_layout(slot).seed_word();
             self.edit_outfit(slot, |outfit| outfit[word] = seed);
+            self.write_choices(slot, self.set_choices(slot));
         }
         if let Ok((graph, machine)) = self.machine_of(character) {
             let layers = machine..machine + graph.0.layers.len();
@@ -37,7 +38,8 @@ impl Scene {
     }
 
     /// Gives the character one of the choices of a slot of its [wardrobe](crate::wardrobe), or with `None` leaves that slot to
-    /// its seed again. Any rolled choice that a rule forbids with this one is rolled anew, and the others stay.
+    /// its seed again. Rolled choices that the rules forbid with this one, directly or through another slot, are rolled anew, and
+    /// the others stay. Set choices all stay, even those that rule each other out.
     pub fn set_choice(&mut self, character: CharacterId, slot: &str, choice: Option<&str>) -> Result<(), SceneError> {
         let (at, index) = self.find_slot(character, slot)?;
         let slot = &self.wardrobe_at(at)?.slots()[index];
@@ -46,8 +48,24 @@ impl Scene {
         let numbers: Vec<_> = slot.materials.iter().map(|material| material.index() + 1).collect();
         let layout = self.outfit_layout(at).clone();
         self.edit_colors(at, |colors| numbers.iter().for_each(|&number| colors[number] = layout.colors[number]))?;
-        self.edit_outfit(at, |outfit| layout.fields[index].write(outfit, choice));
+        let mut set = self.set_choices(at);
+        set[index] = choice;
+        self.write_choices(at, set);
         Ok(())
+    }
+
+    /// Puts the choices that the application has `set` in a character's outfit. The device's roll cannot take a choice back, so
+    /// where the rules need that, the outfit gets the whole look.
+    fn write_choices(&mut self, at: usize, mut set: Vec<Option<usize>>) {
+        self.characters.repaired_looks.remove(&at);
+        let wardrobe = self.model_at(at).model().wardrobe().filter(|_| set.iter().any(Option::is_some));
+        if let Some(look) = wardrobe.and_then(|wardrobe| wardrobe.repaired(self.characters.seeds[at], &set)) {
+            let set_slots = (0..).zip(&set).map(|(index, choice)| u64::from(choice.is_some()) << index).sum();
+            self.characters.repaired_looks.insert(at, set_slots);
+            set = look.into_iter().map(Some).collect();
+        }
+        let layout = self.outfit_layout(at).clone();
+        self.edit_outfit(at, |outfit| layout.fields.iter().zip(set).for_each(|(field, it)| field.write(outfit, it)));
     }
 
     /// What the character has from a slot of its wardrobe, whether it was rolled or set.
@@ -84,7 +102,7 @@ impl Scene {
     /// A graph allows for that by itself.
     pub fn leg_length(&self, character: CharacterId) -> Result<f32, SceneError> {
         let build = self.build_at(self.characters.slot(character)?);
-        Ok(build.map_or(1.0, |(_, build)| stride_bits(build.stride) as f32 / OUTFIT_STRIDE_ONE))
+        Ok(build.map_or(1.0, |(_, build)| stride_bits(build.stride) as f32 / OUTFIT_SIZE_ONE))
     }
 
     /// The character's build with its index, if its wardrobe has any.
@@ -111,10 +129,18 @@ impl Scene {
     }
 
     fn set_choices(&self, at: usize) -> Vec<Option<usize>> {
+        let set_slots = self.characters.repaired_looks.get(&at).copied().unwrap_or(u64::MAX);
+        (0..)
+            .zip(self.written_choices(at))
+            .map(|(index, choice)| choice.filter(|_| set_slots >> index & 1 != 0))
+            .collect()
+    }
+
+    fn written_choices(&self, at: usize) -> Vec<Option<usize>> {
         self.outfit_layout(at).fields.iter().map(|field| field.read(self.outfit_at(at)?)).collect()
     }
 
     fn look_at(&self, at: usize, wardrobe: &Wardrobe) -> Vec<usize> {
-        wardrobe.roll(self.characters.seeds[at], self.set_choices(at))
+        wardrobe.roll(self.characters.seeds[at], self.written_choices(at))
     }
 }

@@ -3,8 +3,8 @@
 
 use glam::Vec3;
 use throng_shaders::layout::{
-    COLOR_FROM_PALETTE, FIELD_BITS, NONE, OUTFIT_HIDDEN_PARTS, OUTFIT_STRIDE_ONE, OUTFIT_STRIDE_SHIFT, SLOT_WORDS,
-    WARDROBE_OPTIONAL_PARTS,
+    COLOR_FROM_PALETTE, FIELD_BITS, NONE, OUTFIT_HIDDEN_PARTS, OUTFIT_SIZE_ONE, OUTFIT_STRIDE_SHIFT,
+    OUTFIT_WIDTH_SHIFT, SLOT_WORDS, WARDROBE_OPTIONAL_PARTS,
 };
 
 use super::tints::{MATERIAL_TINT_ONE, pack_color};
@@ -138,12 +138,15 @@ impl OutfitLayout {
 
 /// The length of a build's legs, as an outfit holds it.
 pub(super) fn stride_bits(stride: f32) -> u32 {
-    ((stride * OUTFIT_STRIDE_ONE).round() as u32).clamp(1, 0xfff)
+    ((stride * OUTFIT_SIZE_ONE).round() as u32).clamp(1, 0xfff)
 }
 
 /// The bits that a choice sets in an outfit's state.
 fn state_of(wardrobe: &Wardrobe, choice: &Choice) -> u32 {
-    let state =
-        |build: u8| u32::from(build) | stride_bits(wardrobe.builds[usize::from(build)].stride) << OUTFIT_STRIDE_SHIFT;
+    let state = |index: u8| {
+        let build = &wardrobe.builds[usize::from(index)];
+        let width_bits = ((build.width * OUTFIT_SIZE_ONE).round() as u32).clamp(1, 0x7ff);
+        u32::from(index) | stride_bits(build.stride) << OUTFIT_STRIDE_SHIFT | width_bits << OUTFIT_WIDTH_SHIFT
+    };
     choice.build.map_or(0, state)
 }

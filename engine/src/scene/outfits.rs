@@ -1,6 +1,6 @@
 //! Outfits: the blocks of words that say which parts a character hides, and where its colours are.
 //!
-//! A character has an outfit if its model has a wardrobe, or while it hides a part or tints a material. The host's copy holds only
+//! A character has an outfit if its model has a wardrobe, or while it hides a part or tints a material. The host's copy holds
 //! what the application has set. The device adds what it rolls to its own, so an outfit is always uploaded whole.
 
 use std::sync::Arc;
@@ -182,6 +182,7 @@ impl Scene {
             return;
         }
         self.characters.dressed_count -= 1;
+        self.characters.repaired_looks.remove(&slot);
         if self.scene_model_at(slot).characters == 1 {
             let first = std::mem::replace(&mut self.scene_model_at_mut(slot).shared_colors, NONE);
             self.characters.outfits.release(first, layout.colors.len() + layout.tables.len());

@@ -19,3 +19,4 @@ mod prepared;
 mod properties;
 mod scenes;
 mod side_files;
+mod wardrobes;

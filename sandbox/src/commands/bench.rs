@@ -183,7 +183,8 @@ pub(super) fn summarise(timed: &[Timed]) -> serde_json::Value {
         "skinned_vertices": last.skinned_vertices,
         "triangles": last.triangles,
         "device_memory_mib": mib(last.device_memory_bytes),
-        "character_bytes": last.memory.characters, "memory_budget_mib": mib(last.memory_budget_bytes),
+        "character_bytes": last.memory.characters,
+        "memory_budget_mib": mib(last.memory_budget_bytes),
         "passes": last.passes.iter().map(|time| pass(time.name)).collect::<Vec<_>>(),
     })
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 use throng::glam::{Affine3A, Mat3A, Vec3};
 use throng::model::{Binding, ClipId, Part, Topology};
-use throng::{Model, Play, PosedModel, Preparer, Spawn};
+use throng::{CharacterId, Model, Play, PosedModel, Preparer, Scene, Spawn};
 
 use crate::cli::{PoseArgs, PoseTime, usage_error};
 use crate::files;
@@ -53,14 +53,7 @@ pub fn run(args: &PoseArgs) -> Result<()> {
     let resolve =
         |PoseTime(at): &PoseTime| at.as_ref().map(|(clip, time_s)| Ok((find_clip(&model, clip)?, *time_s))).transpose();
     let times: Vec<_> = args.at.iter().map(resolve).collect::<Result<_>>()?;
-    let mut poses: Vec<_> = if args.cpu {
-        times
-            .iter()
-            .map(|at| at.and_then(|(clip, time_s)| model.pose(clip, time_s)).unwrap_or_else(|| model.rest_pose()))
-            .collect()
-    } else {
-        on_device(&model, &times, &args.device)?
-    };
+    let mut poses = if args.cpu { on_cpu(&model, &times)? } else { on_device(&model, &times, &args.device)? };
     poses.iter_mut().for_each(|pose| turn_to_file_space(&model, pose));
     let finite = |pose: &PosedModel| {
         pose.model_from_joint.iter().all(|joint| joint.is_finite())
@@ -84,19 +77,34 @@ fn turn_to_file_space(model: &Model, pose: &mut PosedModel) {
     }
 }
 
+/// A character for each time. With a wardrobe, all have the build of seed 0.
+fn spawn(scene: &mut Scene, model: &Model, times: &[Option<(ClipId, f32)>]) -> Result<Vec<CharacterId>> {
+    let model = scene.add_model(&Preparer::new().compress_textures(false).prepare(model)?)?;
+    let spawn = |time: &Option<(ClipId, f32)>| {
+        let character = scene.spawn(model, Spawn::at(Vec3::ZERO).seeded(0))?;
+        if let Some((clip, time_s)) = *time {
+            scene.play(character, Play::new(clip).once().paused())?;
+            scene.seek(character, time_s)?;
+        }
+        Ok(character)
+    };
+    times.iter().map(spawn).collect()
+}
+
+fn on_cpu(model: &Model, times: &[Option<(ClipId, f32)>]) -> Result<Vec<PosedModel>> {
+    if model.wardrobe().is_some() {
+        let mut scene = Scene::new();
+        return spawn(&mut scene, model, times)?.into_iter().map(|character| Ok(scene.pose(character)?)).collect();
+    }
+    let pose = |at: &Option<(ClipId, f32)>| at.and_then(|(clip, time_s)| model.pose(clip, time_s));
+    Ok(times.iter().map(|at| pose(at).unwrap_or_else(|| model.rest_pose())).collect())
+}
+
 fn on_device(model: &Model, times: &[Option<(ClipId, f32)>], device: &DeviceArgs) -> Result<Vec<PosedModel>> {
     crate::run::with_headless(device, [1, 1], |host| {
         let mut scene = host.renderer().new_scene();
-        let model = scene.add_model(&Preparer::new().compress_textures(false).prepare(model)?)?;
-        let pose = |time: &Option<(ClipId, f32)>| {
-            let character = scene.spawn(model, Spawn::at(Vec3::ZERO))?;
-            if let Some((clip, time_s)) = *time {
-                scene.play(character, Play::new(clip).once().paused())?;
-                scene.seek(character, time_s)?;
-            }
-            Ok(host.read_pose(&mut scene, character)?)
-        };
-        times.iter().map(pose).collect()
+        let characters = spawn(&mut scene, model, times)?;
+        characters.into_iter().map(|character| Ok(host.read_pose(&mut scene, character)?)).collect()
     })
 }
 

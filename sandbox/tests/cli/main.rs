@@ -20,6 +20,7 @@ mod screen;
 mod selftest;
 mod standing;
 mod stress;
+mod wardrobes;
 mod window;
 mod world;
 

@@ -65,6 +65,24 @@ fn the_panel_changes_the_count_and_the_window_picks_resizes_saves_and_quits() {
 }
 
 #[test]
+fn the_panel_rerolls_a_crowd_and_the_character_that_was_clicked() {
+    let folder = folder();
+    super::wardrobes::write_dyes(&folder);
+    write(&folder, "a.toml", &super::wardrobes::scene(""));
+    let mut screen = Screen::start(&folder, "run a.toml --size 900x700 --vsync off --validate --screenshot last.png");
+    screen.shown("of.25.characters");
+    screen.click("reroll");
+    screen.settle([900, 700]);
+    screen.xdotool("mousemove 450 350 click 1");
+    screen.shown("picked.slab");
+    screen.click("reroll one");
+    screen.click("Save scene");
+    screen.said("saved a.toml");
+    screen.close();
+    assert!(read(&folder, "a.toml").contains("look_seed = 1"));
+}
+
+#[test]
 fn a_target_follows_the_pointer_and_a_key_reaches_the_demo() {
     let folder = folder();
     let mut screen = Screen::start(&folder, "demo ik --size 480x270 --validate --screenshot last.png");

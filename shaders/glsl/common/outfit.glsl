@@ -44,7 +44,13 @@ uint build_of(uint character) {
 float stride_of(uint character) {
     uint outfit = looks[character].outfit;
     uint stride = outfit == NONE ? 0u : outfits[outfit + OUTFIT_STATE] >> OUTFIT_STRIDE_SHIFT & 0xfffu;
-    return stride == 0u ? 1.0 : float(stride) / OUTFIT_STRIDE_ONE;
+    return stride == 0u ? 1.0 : float(stride) / OUTFIT_SIZE_ONE;
+}
+
+// What the skinned vertices of a resized LOD are multiplied by: the width and the height of the outfit's build.
+vec3 size_of_build(uint outfit) {
+    uint state = outfits[outfit + OUTFIT_STATE];
+    return vec2(state >> OUTFIT_WIDTH_SHIFT & 0x7ffu, state >> OUTFIT_STRIDE_SHIFT & 0xfffu).xyx / OUTFIT_SIZE_ONE;
 }
 
 // The number of a field's first bit.

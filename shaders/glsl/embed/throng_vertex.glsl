@@ -87,6 +87,15 @@ vec3 throng_material_tint(uint outfit, uint table, uint material) {
     return throng_tint(word, 512.0);
 }
 
+// A skinned position in model space. The coarsest LODs of a wardrobe are posed once for all builds, and each character
+// scales them to its own height and width.
+vec3 throng_model_position(uint character, uint skinned_offset, uint vertex) {
+    vec3 position = throng_skinned[skinned_offset + vertex].position;
+    if ((throng_attributes[vertex].surface & 1u << 27) == 0u) return position;
+    uint state = throng_outfits[throng_looks[character].outfit + 1u];
+    return position * vec2(state >> 20 & 0x7ffu, state >> 8 & 0xfffu).xyx / 512.0;
+}
+
 // Pass gl_InstanceIndex and gl_VertexIndex. Positions are relative to `origin`: zero, or the eye in a large world.
 ThrongVertex throng_vertex(uint instance_index, uint vertex, vec3 origin) {
     ThrongInstance instance = throng_instances[instance_index];
@@ -98,7 +107,7 @@ ThrongVertex throng_vertex(uint instance_index, uint vertex, vec3 origin) {
     vec4 factors = unpackUnorm4x8(attributes.surface);
 
     ThrongVertex v;
-    v.position = throng_place(transform, skinned.position, origin);
+    v.position = throng_place(transform, throng_model_position(instance.character, instance.skinned_offset, vertex), origin);
     v.normal = normalize(throng_rotate(transform.rotation, throng_direction(skinned.normal) / stretch));
     if ((attributes.surface & 1u << 24) != 0u) v.normal = vec3(0.0);
     v.tangent = vec4(0.0);
@@ -137,11 +146,11 @@ vec3 throng_previous_position(uint instance_index, uint vertex, vec3 origin) {
     ThrongInstance instance = throng_instances[instance_index];
     ThrongPreviousInstance previous = throng_previous_instances[instance.character];
     if (previous.was_there == 0u) {
-        return throng_place(
-            throng_transforms[instance.character], throng_skinned[instance.skinned_offset + vertex].position, origin);
+        return throng_place(throng_transforms[instance.character],
+            throng_model_position(instance.character, instance.skinned_offset, vertex), origin);
     }
     return throng_place(throng_previous_transforms[instance.character],
-        throng_skinned[previous.skinned_offset + vertex].position, origin);
+        throng_model_position(instance.character, previous.skinned_offset, vertex), origin);
 }
 
 #endif

@@ -36,6 +36,8 @@ super::define::shared! {
         /// In [`VertexAttributes::surface`]: the alpha of its base colour is a mask, which chooses between the tints of the
         /// two materials of [`VertexDetails::owner`].
         SURFACE_TINT_MASK: u32 = 1 << 26;
+        /// In [`VertexAttributes::surface`]: its LOD [is resized](LodInfo::is_resized).
+        SURFACE_RESIZED: u32 = 1 << 27;
 
         /// [`LodInfo::skinning`]: linear blend skinning.
         SKINNING_LINEAR: u32 = 0;
@@ -43,6 +45,9 @@ super::define::shared! {
         SKINNING_DUAL: u32 = 1;
         /// The number of methods of skinning, each of which has a kernel.
         SKINNING_METHODS: u32 = 2;
+        /// How many vertices of a per-part LOD one invocation of skinning takes. Most are of parts that nobody in the pose shows,
+        /// and finding the pose costs more than passing over a vertex.
+        PARTED_SKINNING_RUN: u32 = 4;
 
         /// The place of the base colour among [`MaterialInfo::maps`].
         MAP_BASE_COLOR: u32 = 0;
@@ -168,6 +173,9 @@ super::define::shared! {
         shared_count: u32,
         /// For a per-part LOD, the model's parts and 1 for those without a number. For any other, 0.
         part_count: u32,
+        /// Not 0 if all builds share its poses. It is then skinned at the model's own size, and each character scales that to
+        /// the height and the width of its build.
+        is_resized: u32,
         /// Where in a pose the parts are that nobody in that pose shows, in vec4s. Each float has the bits of 16 parts.
         unworn_offset: u32,
         /// Where its [`SoftwarePart`](super::SoftwarePart)s start.
@@ -178,7 +186,8 @@ super::define::shared! {
 
     /// The evenly spaced phases of one clip at which characters of one LOD may share a pose.
     struct SharedPhases {
-        /// Where these poses start in the table of shared poses. Each build has `count` of them. For a per-part LOD, each
+        /// Where these poses start in the table of shared poses. Each build has `count` of them, unless the LOD is resized.
+        /// For a per-part LOD, each
         /// is followed by a bit for each part that someone in that pose shows.
         first_key: u32,
         count: u32,

@@ -17,8 +17,10 @@ super::define::shared! {
         MAX_BUILDS: u32 = 64;
         /// In an outfit's state, from this bit: the length of its legs, in 12 bits. It is 0 without a build.
         OUTFIT_STRIDE_SHIFT: u32 = 8;
-        /// That field's value for legs as long as the model's own.
-        OUTFIT_STRIDE_ONE: f32 = 512.0;
+        /// In an outfit's state, from this bit: the width of its build, in 11 bits.
+        OUTFIT_WIDTH_SHIFT: u32 = 20;
+        /// The value of those two fields for the model's own size.
+        OUTFIT_SIZE_ONE: f32 = 512.0;
         /// In an outfit's state: some part is hidden, so the character is drawn with the per-part LODs.
         OUTFIT_HIDES: u32 = 1 << 31;
         /// In a word of a colour table: the tint is the one that the outfit has chosen from a palette. The low

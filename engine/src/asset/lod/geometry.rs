@@ -48,6 +48,8 @@ pub(crate) struct Lod {
     pub merged: bool,
     /// Whether an artist has made it.
     pub is_authored: bool,
+    /// Whether it is posed without a build, and scaled to each one's [size](crate::model::Build::size). `error` allows for that.
+    pub is_resized: bool,
     pub vertices: Vec<Vertex>,
     /// An index list for each of [`Geometry::pipeline_keys`], which may be empty. Front faces are counter-clockwise in
     /// the rest pose, under mirrored joints too.

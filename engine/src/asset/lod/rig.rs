@@ -201,6 +201,7 @@ impl Rig {
             error,
             merged: lod.merged,
             is_authored: lod.is_authored,
+            is_resized: lod.is_resized,
             ..welder.finish(&geometry.pipeline_keys, indices).0
         };
         let finer = match chain {

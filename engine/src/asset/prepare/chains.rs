@@ -80,8 +80,12 @@ impl Chains {
             let placement =
                 if is_stored { Placement { first_vertex: 0, first_index: 0 } } else { self.surface.add(lod, &slots) };
             self.surface.add_ranges(geometry, lod, self.lods.len() as u32, placement, part_count != 0);
-            let info =
-                LodInfo { first_vertex: placement.first_vertex, vertex_count: lod.vertices.len() as u32, ..posing };
+            let info = LodInfo {
+                first_vertex: placement.first_vertex,
+                vertex_count: lod.vertices.len() as u32,
+                is_resized: lod.is_resized.into(),
+                ..posing
+            };
             self.lods.push(if is_animated(model) { info } else { LodInfo { palette_size: 0, step_count: 0, ..info } });
             self.is_authored.push(lod.is_authored);
         }

@@ -105,6 +105,11 @@ impl Packed {
     /// How many phases of a clip the characters of one build choose from when they share poses at the LOD in this row.
     pub fn shared_phases(&self, row: usize, clip: &ClipInfo) -> u32 {
         let is_coarsest = [self.first_parted, self.lods.len()].contains(&(row + 1));
-        clips::shared_phases(&self.lods[row], clip, self.clips.len(), self.model.builds().len().max(1), is_coarsest)
+        clips::shared_phases(&self.lods[row], clip, self.clips.len(), self.posed_builds(row), is_coarsest)
+    }
+
+    /// How many builds have poses of their own at the LOD in this row. It is at least 1.
+    pub fn posed_builds(&self, row: usize) -> usize {
+        if self.lods[row].is_resized == 0 { self.model.builds().len().max(1) } else { 1 }
     }
 }

@@ -2,8 +2,8 @@
 
 use glam::{Affine3A, UVec4, Vec3, Vec4};
 use throng_shaders::layout::{
-    DrawRange, MorphDelta, NORMAL_REACH, RestVertex, SURFACE_FLAT, SURFACE_TINT_MASK, SURFACE_UNLIT, SkinnedVertex,
-    TANGENT_REACH, VertexAttributes, VertexDetails, VertexExtras,
+    DrawRange, MorphDelta, NORMAL_REACH, RestVertex, SURFACE_FLAT, SURFACE_RESIZED, SURFACE_TINT_MASK, SURFACE_UNLIT,
+    SkinnedVertex, TANGENT_REACH, VertexAttributes, VertexDetails, VertexExtras,
 };
 
 use super::packing::{pack_bytes, pack_influences, pack_normal, pack_snorm10, pack_snorm16, pack_tangent};
@@ -51,7 +51,7 @@ pub(super) struct Placement {
     pub first_index: u32,
 }
 
-fn attributes_of(vertex: &Vertex) -> VertexAttributes {
+fn attributes_of(lod: &Lod, vertex: &Vertex) -> VertexAttributes {
     let flat = if vertex.normal == Vec3::ZERO { SURFACE_FLAT } else { 0 };
     let unlit = if vertex.unlit { SURFACE_UNLIT } else { 0 };
     let masked = if vertex.owner.is_masked() { SURFACE_TINT_MASK } else { 0 };
@@ -61,7 +61,8 @@ fn attributes_of(vertex: &Vertex) -> VertexAttributes {
         surface: pack_bytes(Vec4::new(vertex.metallic, vertex.roughness, vertex.tint_weight, 0.0))
             | flat
             | unlit
-            | masked,
+            | masked
+            | if lod.is_resized { SURFACE_RESIZED } else { 0 },
     }
 }
 
@@ -104,7 +105,7 @@ impl Surface {
         let placement =
             Placement { first_vertex: self.attributes.len() as u32, first_index: self.indices.len() as u32 };
         self.indices.extend(lod.indices.iter().flatten().map(|index| index + placement.first_vertex));
-        self.attributes.extend(lod.vertices.iter().map(attributes_of));
+        self.attributes.extend(lod.vertices.iter().map(|vertex| attributes_of(lod, vertex)));
         self.details.extend(lod.vertices.iter().map(details_of));
 
         for vertex in &lod.vertices {

@@ -59,6 +59,11 @@ impl Body {
         Self { parts: strings(parts), ..self }
     }
 
+    /// As [`Item::hides`].
+    pub fn hides(self, parts: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { hides: strings(parts), ..self }
+    }
+
     /// How many builds it has. The default is 4 if it has any range, and otherwise 1.
     pub fn builds(self, count: usize) -> Self {
         Self { builds: Some(count), ..self }

@@ -6,10 +6,12 @@ use super::Body;
 use super::error::{Place, WardrobeError};
 use super::file::Span;
 use crate::animation::{Locals, Pose};
-use crate::model::{Binding, Build, JointBuild, Model, hash};
+use crate::model::{Binding, Build, JointBuild, Model, Part, Topology, hash};
 
 const FACTORS: [f32; 2] = [0.25, 4.0];
 const ANGLES_RAD: [f32; 2] = [-1.6, 1.6];
+/// The most that an outfit can hold.
+const MAX_WIDTH: f32 = 3.99;
 /// The soles are what lies within this share of the model's height from its lowest point.
 const SOLE_SHARE: f32 = 0.02;
 
@@ -34,6 +36,7 @@ impl Sampler {
 pub(super) struct Builder<'a> {
     model: &'a Model,
     rest: Pose,
+    rest_area: f32,
     /// The height of the lowest vertex at rest.
     ground: f32,
     /// The lowest joint that is above all the soles.
@@ -62,6 +65,19 @@ fn lowest(model: &Model, pose: &Pose) -> f32 {
     heights(model, pose).map(|(height, _)| height).reduce(f32::min).unwrap_or(0.0)
 }
 
+/// That of all parts together.
+fn surface_area(model: &Model, pose: &Pose) -> f32 {
+    let of_part = |part: &Part| {
+        let (mesh, vertices) = (&model.meshes()[part.mesh.index()], pose.skin(model, part));
+        let of_face = |face: &[u32; 3]| {
+            let [a, b, c] = face.map(|corner| vertices[corner as usize].0);
+            (b - a).cross(c - a).length() / 2.0
+        };
+        if mesh.topology == Topology::Triangles { mesh.indices.as_chunks().0.iter().map(of_face).sum() } else { 0.0 }
+    };
+    model.parts().iter().map(of_part).sum()
+}
+
 impl<'a> Builder<'a> {
     pub fn new(model: &'a Model) -> Self {
         let rest = Pose::sample(model, None, 0.0);
@@ -75,7 +91,7 @@ impl<'a> Builder<'a> {
         feet.dedup();
         let is_above_all = |&joint: &usize| feet.iter().all(|&foot| model.lineage(foot).any(|above| above == joint));
         let pelvis = feet.first().and_then(|&foot| model.lineage(foot).find(is_above_all));
-        Self { model, rest, ground, pelvis }
+        Self { model, rest_area: surface_area(model, &rest), rest, ground, pelvis }
     }
 
     pub fn builds_of(&self, place: &Place, body: &Body) -> Result<Vec<Build>, WardrobeError> {
@@ -95,6 +111,7 @@ impl<'a> Builder<'a> {
             joints: model.joints().iter().map(sized).collect(),
             morphs: vec![None; model.morphs().len()],
             stride: height,
+            width: height,
         };
         for (name, &span) in &body.morphs {
             place.within("morphs", span.0, [-1.0, 1.0])?;
@@ -125,6 +142,10 @@ impl<'a> Builder<'a> {
         place.require((0.1..8.0).contains(&build.stride), || {
             "its legs would be under a tenth or over 8 times their length".into()
         })?;
+        let area_ratio = surface_area(model, &self.rest_pose_of(&build)) / self.rest_area;
+        if area_ratio.is_normal() {
+            build.width = (area_ratio / build.stride).clamp(FACTORS[0], MAX_WIDTH);
+        }
         Ok(build)
     }
 

@@ -8,9 +8,9 @@ use crate::model::{ChoiceIndex, Slot};
 
 type Result<T> = std::result::Result<T, WardrobeError>;
 
-/// The most pairs of choices that conflict. The built-in population has about 400.
+/// The most pairs of choices that conflict.
 const MAX_CONFLICTS: usize = 1 << 16;
-/// The most sets of ruled-out choices that the proof follows from one slot to the next. The built-in population needs under 1,000.
+/// The most sets of ruled-out choices that the proof follows from one slot to the next.
 const MAX_OUTLOOKS: usize = 50_000;
 
 /// A slot as it is described.

@@ -17,6 +17,8 @@ pub(crate) struct Build {
     pub morphs: Vec<Option<f32>>,
     /// The length of its legs, as a multiple of the model's.
     pub stride: f32,
+    /// The factor across the model which, with `stride` as the upright one, gives it this build's surface area.
+    pub width: f32,
 }
 
 /// What a build does to one joint's transform relative to its parent.
@@ -46,6 +48,11 @@ impl JointBuild {
 impl Build {
     pub fn joint(&self, index: usize) -> JointBuild {
         self.joints.get(index).copied().unwrap_or(JointBuild::NONE)
+    }
+
+    /// The scale that makes the model look like this build from far away.
+    pub fn size(&self) -> Vec3 {
+        Vec3::new(self.width, self.stride, self.width)
     }
 
     pub fn morph(&self, index: usize) -> Option<f32> {

@@ -43,5 +43,5 @@ fn build(build: &Build) -> Result<(), Defect> {
         finite("a build's proportion", glam::vec3(scale, stretch, lift))?;
     }
     build.morphs.iter().flatten().try_for_each(|&weight| finite("a build's morph weight", weight))?;
-    finite("a build's stride", build.stride)
+    finite("a build's size", build.size())
 }

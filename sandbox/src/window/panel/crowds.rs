@@ -36,13 +36,8 @@ pub fn crowds(ui: &mut Ui, Editor { file, stage, .. }: &mut Editor) {
             }
             formation(ui, crowd);
             let model_of = |name: &String| {
-                Some(
-                    stage
-                        .scene
-                        .model(*stage.models.get(name).or(stage.models.get(&format!("{name} with root motion")))?)
-                        .ok()?
-                        .model(),
-                )
+                let id = stage.models.get(name).or(stage.models.get(&format!("{name} with root motion")))?;
+                stage.scene.model(*id).ok().map(|prepared| prepared.model())
             };
             if let Some(wardrobe) = crowd.models.iter().filter_map(model_of).find_map(Model::wardrobe) {
                 wardrobe::of_crowd(ui, crowd, wardrobe);

@@ -27,13 +27,13 @@ void store(uint at, mat3x4 matrix) {
     for (uint row = 0u; row < 3u; row++) palettes[at + row] = matrix[row];
 }
 
-void pose_joints(uint lod, uint palette, PoseJob job, inout Cursor cursor) {
+void pose_joints(uint lod, uint palette, PoseJob job, vec3 root_scale, inout Cursor cursor) {
     mat3x4 model_from_joint = mat3x4(1.0);
     uint bound = 0u;
     for (uint s = 0u; s < lods[lod].step_count; s++) {
         PoseStep step = steps[lods[lod].first_step + s];
         if (step.parent == NONE) {
-            model_from_joint = mat3x4(1.0);
+            model_from_joint = mat3x4(root_scale.x, 0.0, 0.0, 0.0, 0.0, root_scale.y, 0.0, 0.0, 0.0, 0.0, root_scale.z, 0.0);
         } else if (step.parent != PREVIOUS_STEP) {
             uint at = palette + step.parent;
             model_from_joint = mat3x4(palettes[at], palettes[at + 1u], palettes[at + 2u]);
@@ -95,9 +95,13 @@ void main() {
     if (!read_job(lod, index, job)) return;
     posed_model = models[lods[lod].model];
     choose_build(build_in(job));
+    // The rasterisers scale a resized LOD. So a shared pose has no build, and a character's own is divided by its size.
+    vec3 root_scale = vec3(1.0);
+    if (lods[lod].is_resized != 0u && job.wearer >= WEARER_SHARED) posed_model.build_rows = 0u;
+    else if (lods[lod].is_resized != 0u) root_scale /= size_of_build(looks[job.wearer].outfit);
     uint palette = palette_of(lod, job);
     note_unworn_parts(lod, palette, job.wearer);
     Cursor cursor = cursor_at(job.time_s);
-    pose_joints(lod, palette, job, cursor);
+    pose_joints(lod, palette, job, root_scale, cursor);
     if (lods[lod].morph_count != 0u) pose_morphs(lod, palette, job, cursor);
 }

@@ -6,9 +6,14 @@
 #include "deform/skin/vertex.glsl"
 #include "common/rotation.glsl"
 
-vec4 real = vec4(0.0);
-vec4 dual = vec4(0.0);
-mat3 stretch = mat3(0.0);
+vec4 real;
+vec4 dual;
+mat3 stretch;
+
+void clear_influences() {
+    real = dual = vec4(0.0);
+    stretch = mat3(0.0);
+}
 
 void add_influence(uint palette, uint influence) {
     mat4x3 matrix = transpose(matrix_of(palette, influence));

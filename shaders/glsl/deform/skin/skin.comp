@@ -4,7 +4,11 @@
 #define SKINNING SKINNING_LINEAR
 #include "deform/skin/vertex.glsl"
 
-mat3x4 sum = mat3x4(0.0);
+mat3x4 sum;
+
+void clear_influences() {
+    sum = mat3x4(0.0);
+}
 
 void add_influence(uint palette, uint influence) {
     sum += matrix_of(palette, influence) * weight_of(influence);

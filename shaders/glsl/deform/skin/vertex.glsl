@@ -1,9 +1,10 @@
-// One invocation morphs and then skins one vertex of one pose, into model space. The includer defines `SKINNING` as
-// its method. CPU reference: animation/pose.rs.
+// One invocation morphs and then skins one vertex of one pose, or a few of a per-part LOD, into model space. The
+// includer defines `SKINNING` as its method. CPU reference: animation/pose.rs.
 
 #include "spec_constants.glsl"
 #include "common/lod_dispatch.glsl"
 #include "common/packing.glsl"
+#include "deform/skin/runs.glsl"
 
 layout(push_constant) uniform Push { DeformParams params; };
 layout(binding = AUTO) readonly buffer Models { ModelInfo models[]; };
@@ -19,8 +20,9 @@ layout(binding = AUTO) writeonly buffer SkinnedTangents { uint skinned_tangents[
 
 #include "deform/skin/palette.glsl"
 
-// The includer defines these two, for linear blend skinning or for dual quaternions. The first accumulates one
-// influence, and the second returns the blend of all that were added.
+// The includer defines these three, for linear blend skinning or for dual quaternions. The first starts a blend, the
+// second accumulates one influence, and the third returns the blend of all that were added.
+void clear_influences();
 void add_influence(uint palette, uint influence);
 mat3x4 blended_matrix();
 
@@ -31,7 +33,6 @@ uint morph_groups_in_play(uint lod, uint palette) {
 
 // Whether anyone in the pose shows the vertex's part. A part's vertices lie together, so whole subgroups skip it.
 bool is_worn(uint lod, uint palette, uint vertex) {
-    if (lods[lod].part_count == 0u) return true;
     uint part = details[vertex].owner & 255u;
     return (uint(palettes[palette + lods[lod].unworn_offset + part / 64u][part / 16u % 4u]) >> part % 16u & 1u) == 0u;
 }
@@ -47,6 +48,7 @@ void skin(uint lod, uint pose, uint palette, uint in_lod) {
     vec3 position = rest.position;
     vec3 normal = unpack_normal(rest.normal);
     vec4 tangent = has_tangent ? unpack_tangent(details[vertex].tangent) : vec4(0.0);
+    clear_influences();
     // The cost follows the influences that are used.
     add_influence(palette, rest.influences.x);
     if (rest.influences.y != 0u) add_influence(palette, rest.influences.y);
@@ -86,10 +88,15 @@ void main() {
     uint lod, group;
     FIND_LOD(lod, group, deform_groups_end[DEFORM_SKIN + SKINNING]);
     uint index = group * GROUP_SIZE + gl_LocalInvocationIndex;
-    uint job = index / lods[lod].vertex_count;
+    uint part_count = lods[lod].part_count;
+    uint invocations = skinning_invocations(lods[lod].vertex_count, part_count);
+    uint job = index / invocations;
     if (job >= work[lod].due_job_count) return;
     uint pose = jobs[work[lod].first_due_job + job].pose;
-    uint in_lod = index - job * lods[lod].vertex_count;
     uint palette = work[lod].first_palette + pose * lods[lod].palette_size;
-    if (is_worn(lod, palette, lods[lod].first_vertex + in_lod)) skin(lod, pose, palette, in_lod);
+    uint in_lod = index - job * invocations;
+    do {
+        if (part_count == 0u || is_worn(lod, palette, lods[lod].first_vertex + in_lod)) skin(lod, pose, palette, in_lod);
+        in_lod += invocations;
+    } while (part_count != 0u && in_lod < lods[lod].vertex_count);
 }

@@ -17,7 +17,8 @@ void emit(Instance instance, vec3 position, vec3 model_normal) {
     uint outfit = outfit_of(instance.character);
     uint flags = attributes[vertex].surface;
 
-    world = world_from_model(transform, position);
+    vec3 size = resizing_of(vertex, outfit);
+    world = world_from_model(transform, size * position);
     gl_Position = is_hidden(vertex, outfit) ? vec4(2.0, 2.0, 2.0, 1.0) : clip_from_view(view_from_world(world));
     gl_PointSize = 1.0;
     normal = (flags & SURFACE_FLAT) != 0u ? vec3(0.0) : normalize(world_normal(transform, model_normal));
@@ -30,6 +31,6 @@ void emit(Instance instance, vec3 position, vec3 model_normal) {
     tangent = TANGENTS ? unpack_tangent(skinned_tangents[instance.skinned_offset + vertex]) : vec4(0.0);
     tangent.xyz = safe_normalize(world_tangent(transform, tangent.xyz));
     previous_world = MOTION
-        ? previous_world_position(instance.character, previous_position(instance.character, vertex), world)
+        ? previous_world_position(instance.character, size * previous_position(instance.character, vertex), world)
         : vec3(0.0);
 }

@@ -49,6 +49,13 @@ vec3 emission_of(uint vertex) {
     return EMISSIVE ? unpack_rgb9e5(details[vertex].glow) * details[vertex].glow_scale : vec3(0.0);
 }
 
+// What the vertex's skinned position is multiplied by, in this frame and in the previous.
+vec3 resizing_of(uint vertex, uint outfit) {
+    vec3 size = vec3(1.0);
+    if (has_outfit(outfit) && (attributes[vertex].surface & SURFACE_RESIZED) != 0u) size = size_of_build(outfit);
+    return size;
+}
+
 bool is_hidden(uint vertex, uint outfit) {
     return has_outfit(outfit) && hides(outfit, details[vertex].owner & 255u);
 }

@@ -13,9 +13,10 @@ layout(location = 2) flat out uint material_index;
 void main() {
     Instance instance = instances[gl_InstanceIndex];
     uint vertex = uint(gl_VertexIndex);
-    vec3 world =
-        world_from_model(transforms[instance.character], skinned_vertices[instance.skinned_offset + vertex].position);
-    bool hidden = is_hidden(vertex, outfit_of(instance.character));
+    uint outfit = outfit_of(instance.character);
+    vec3 position = resizing_of(vertex, outfit) * skinned_vertices[instance.skinned_offset + vertex].position;
+    vec3 world = world_from_model(transforms[instance.character], position);
+    bool hidden = is_hidden(vertex, outfit);
     gl_Position = hidden ? vec4(2.0, 2.0, 2.0, 1.0) : caster_position(shadow_view, world);
     uvs = uvs_of(vertex);
     material_index = material_of(vertex);

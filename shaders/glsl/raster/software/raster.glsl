@@ -157,7 +157,9 @@ void rasterise() {
     drawn_model = models[lods[drawn_lod].model];
     drawn_character = instance.character;
     first_skinned = instance.skinned_offset + drawn_model.first_vertex;
-    drawn_matrix = target_from_model(transforms[instance.character]);
+    CharacterTransform transform = transforms[instance.character];
+    if (is_parted && lods[drawn_lod].is_resized != 0u) transform.scale *= size_of_build(cursor.outfit);
+    drawn_matrix = target_from_model(transform);
     if (is_parted) {
         uint triangles = draw_parts(cursor);
         // Without 64-bit atomics, the second pass draws the same triangles again.

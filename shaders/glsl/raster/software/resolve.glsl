@@ -55,6 +55,8 @@ void add_directions(inout MaterialInputs point, CharacterTransform transform, uv
 
 void shade(uint character, uint outfit, uvec3 vertices, uint material, vec2 pixel) {
     CharacterTransform transform = transforms[character];
+    vec3 size = resizing_of(vertices.x, outfit);
+    transform.scale *= size;
     mat4x3 matrix = view_from_model(transform);
     uvec3 skinned = skinned_offsets[character] + vertices;
     mat3 in_view, corners;
@@ -84,7 +86,7 @@ void shade(uint character, uint outfit, uvec3 vertices, uint material, vec2 pixe
     vec3 previous = vec3(0.0);
     if (MOTION) {
         for (int i = 0; i < 3; i++) previous += here[i] * previous_position(character, vertices[i]);
-        previous = previous_world_position(character, previous, world[0]);
+        previous = previous_world_position(character, size * previous, world[0]);
     }
     float unused;
     write_gbuffer(surface_at(material, point, unused), character, world[0], previous);

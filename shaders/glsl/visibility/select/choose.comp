@@ -22,8 +22,8 @@ WantedPose wanted_pose(Candidate candidate, float allowed, float strictness) {
     if (candidate.lod_errors != 0u && can_share(candidate, lod, allowed)) return WantedPose(lod, true);
     while (lod > candidate.finest && error_of(candidate, lod) * (1.0 + SHARING_ALLOWANCE) >= allowed * strictness) lod--;
     if (can_share(candidate, lod, allowed)) return WantedPose(lod, true);
-    // Drawing four more vertices for each joint costs less than an actor's own pose.
-    uint most = candidate.deviation > 0.0 ? lods[lod].vertex_count + 4u * lods[lod].step_count : 0u;
+    // Drawing four more vertices for each joint costs less than a pose of its own.
+    uint most = lods[lod].vertex_count + 4u * lods[lod].step_count;
     for (uint finer = lod; finer > candidate.finest && lods[finer - 1u].vertex_count <= most; finer--) {
         if (can_share(candidate, finer - 1u, allowed)) return WantedPose(finer - 1u, true);
     }

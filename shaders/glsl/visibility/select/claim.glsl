@@ -79,7 +79,8 @@ PoseRequest claim(Candidate candidate, WantedPose wanted) {
     if (!wanted.is_shared) return PoseRequest(flagged, next_pose(wanted.lod));
     SharedPhases phases = shared_phases[lods[wanted.lod].first_shared + candidate.clip];
     uint part_count = OUTFITS ? lods[wanted.lod].part_count : 0u;
-    uint number = candidate.build * phases.count + shared_phase(candidate.phase, phases.count);
+    uint build = OUTFITS && lods[wanted.lod].is_resized == 0u ? candidate.build : 0u;
+    uint number = build * phases.count + shared_phase(candidate.phase, phases.count);
     uint key = params.round * params.key_count + phases.first_key + number * shared_pose_words(part_count);
     add_shown_parts(key, candidate.outfit, part_count);
     // The load only spares a compare-and-swap that is certain to lose.

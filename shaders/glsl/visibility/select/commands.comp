@@ -9,6 +9,7 @@
 #include "common/prefix_sum.glsl"
 #include "visibility/select/counters.glsl"
 #include "visibility/hi_z/levels.glsl"
+#include "deform/skin/runs.glsl"
 #include "raster/software/runs.glsl"
 
 layout(binding = AUTO) readonly buffer Lods { LodInfo lods[]; };
@@ -80,7 +81,8 @@ uvec4 deform_groups_of(uint lod) {
     uvec4 invocations = uvec4(0u);
     invocations[DEFORM_POSE] = jobs;
     invocations[DEFORM_BLEND] = jobs * lods[lod].blend_items;
-    invocations[DEFORM_SKIN + lods[lod].skinning] = jobs * lods[lod].vertex_count;
+    invocations[DEFORM_SKIN + lods[lod].skinning] =
+        jobs * skinning_invocations(lods[lod].vertex_count, lods[lod].part_count);
     return (invocations + GROUP_SIZE - 1u) / GROUP_SIZE;
 }
 

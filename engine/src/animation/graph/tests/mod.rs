@@ -3,6 +3,7 @@
 mod files;
 mod motion;
 mod playing;
+mod variety;
 
 use glam::{Vec3, vec3};
 

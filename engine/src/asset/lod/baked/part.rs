@@ -4,7 +4,7 @@
 use super::collapse::{self, TRIALS};
 use super::fit::{self, FitTargets};
 use super::target::{self, Density, PosedTarget};
-use super::{Baker, area, initial, shading};
+use super::{Baker, area, collapse_and_fit, initial, shading};
 use crate::asset::lod::Lod;
 use crate::asset::lod::surface::Surface;
 use crate::asset::lod::triangles::{area_normal, corners};
@@ -16,10 +16,12 @@ const FIRST_FACES: [usize; 2] = [16, 500];
 /// The fewest faces that enclose anything.
 const MIN_FACES: usize = 4;
 const TARGET_POSES: usize = 12;
+/// A part that is longer than this sets the error of the coarsest levels, so several ways to collapse it are tried.
+const LARGE_EXTENT: f32 = 0.5;
 
 /// Steps are smaller among the last few faces, which draw most of a crowd.
 fn next_face_count(faces: usize) -> usize {
-    ((faces as f32 * if faces > 24 { 0.55 } else { 0.7 }).round() as usize).max(MIN_FACES)
+    ((faces as f32 * if faces > 48 { 0.55 } else { 0.72 }).round() as usize).max(MIN_FACES)
 }
 
 impl Baker<'_> {
@@ -41,8 +43,15 @@ impl Baker<'_> {
         loop {
             progress.report(0.0)?;
             let steps = if count > 60 { 5 } else { 14 };
-            proxy = collapse::collapse(proxy, count, &targets, TRIALS[0]);
-            let distance = fit::fit(&mut proxy, &FitTargets { targets: &targets, coverage, frames }, steps, 0.25);
+            let goal = FitTargets { targets: &targets, coverage, frames };
+            let distance;
+            (proxy, distance) = if extent > LARGE_EXTENT {
+                collapse_and_fit(&proxy, count, &goal, steps)
+            } else {
+                let mut collapsed = collapse::collapse(proxy, count, &targets, TRIALS[0]);
+                let distance = fit::fit(&mut collapsed, &goal, steps, 0.25);
+                (collapsed, distance)
+            };
             self.prune_influences(&mut proxy, 0.3 * distance);
             target::focus(&mut targets, &proxy);
             let goal = FitTargets { targets: &targets, coverage, frames };

@@ -18,7 +18,10 @@ const SIDE: usize = 64;
 /// How many pictures there are. A wardrobe needs more, since each shows few of its parts.
 const PICTURES: usize = 64;
 const WARDROBE_PICTURES: usize = 160;
-const MAX_ROUNDS: usize = 6;
+const MAX_ROUNDS: usize = 7;
+/// For so many rounds each part aims at its own area. After that it may be larger or smaller by this share, for the whole's sake.
+const OWN_ROUNDS: usize = 4;
+const MAX_EXTRA: f32 = 0.08;
 /// A part is left alone once its area is within this share of what it should be, or within the second share of a character.
 const CLOSE_ENOUGH: [f32; 2] = [0.02, 0.002];
 /// No vertex moves by more than this share of the level's error.
@@ -122,19 +125,24 @@ impl<'a> Balance<'a> {
     ) -> Result<(f32, Vec<bool>), Cancelled> {
         let limit = MAX_OFFSET * pieces.iter().map(|piece| piece.error).fold(0.0, f32::max);
         let mut offsets: Vec<_> = pieces.iter().map(|piece| Offset::new(piece, borders)).collect();
+        let total = |parts: &[Visible]| parts.iter().map(|part| part.area).sum::<f32>().max(f32::MIN_POSITIVE);
         let mut found = self.look_at(pieces.iter());
-        for _ in 0..MAX_ROUNDS {
+        // What a part that is left out or cannot move any more lacks, the others make up for.
+        let mut extra = 1.0;
+        for round in 0..MAX_ROUNDS {
             progress.report(0.0)?;
+            if round >= OWN_ROUNDS {
+                extra = (extra * total(&self.wanted) / total(&found)).clamp(1.0 - MAX_EXTRA, 1.0 + MAX_EXTRA);
+            }
             let mut has_changed = false;
             for part in (0..pieces.len()).filter(|&part| may_move[part]) {
-                has_changed |= offsets[part].step(&mut pieces[part], found[part], self.wanted[part], limit);
+                let wanted = Visible { area: extra * self.wanted[part].area, ..self.wanted[part] };
+                has_changed |= offsets[part].step(&mut pieces[part], found[part], wanted, limit);
             }
-            if !has_changed {
-                break;
+            if has_changed {
+                found = self.look_at(pieces.iter());
             }
-            found = self.look_at(pieces.iter());
         }
-        let total = |parts: &[Visible]| parts.iter().map(|part| part.area).sum::<f32>().max(f32::MIN_POSITIVE);
         let has_moved = offsets.iter().map(|offset| offset.distance != 0.0).collect();
         Ok(((total(&found) / total(&self.wanted) - 1.0).abs(), has_moved))
     }

@@ -5,9 +5,11 @@
 //! borders, so each is then grown or shrunk until it shows as much as it should in sample outfits (`balance`).
 //!
 //! A level's error is the largest of its parts', each measured as if no other covered it. So it holds for any set of them.
+//! The coarsest levels are the same for all builds (`resizing`).
 
 mod balance;
 mod part;
+mod resizing;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -15,6 +17,7 @@ use rayon::prelude::*;
 
 use self::balance::Balance;
 use self::part::PartLods;
+use self::resizing::Resizing;
 use super::Lod;
 use super::candidates::Simplifier;
 use super::textured::Borders;
@@ -25,7 +28,7 @@ const FIRST_ERROR: f32 = 0.0015;
 const ERROR_RATIO: f32 = 1.35;
 const LEVELS: i32 = 20;
 /// The parts that a level leaves out show no more than this share of a character.
-const MAX_DROPPED_SHARE: f32 = 0.03;
+const MAX_DROPPED_SHARE: f32 = 0.04;
 /// A level whose characters' area is off by more than this, on average, is not used.
 const MAX_AREA_ERROR: f32 = 0.06;
 
@@ -85,7 +88,13 @@ pub(super) fn lods(
     let mut levels: Vec<_> = levels.into_iter().flatten().collect();
     progress.report(0.9)?;
     measure_again(simplifier, &parts, &mut levels, &silent)?;
-    Ok(levels.into_iter().map(|level| part::join(&parts, level.pieces)).collect())
+    let resizing = (simplifier.model.builds().len() > 1).then(|| Resizing::new(simplifier));
+    let finish = |Level { pieces, .. }| {
+        let resized_error = resizing.as_ref().and_then(|resizing| resizing.error_of(&pieces));
+        let lod = part::join(&parts, pieces);
+        Lod { error: resized_error.unwrap_or(lod.error), is_resized: resized_error.is_some(), ..lod }
+    };
+    Ok(levels.into_par_iter().map(finish).collect())
 }
 
 /// The cheapest version of each part that is within `error`.
