@@ -73,9 +73,10 @@ impl Extent {
     }
 }
 
+/// With a wardrobe, one look stands for all. Together its parts may reach much farther than anyone's do.
 fn shown<'a>(model: &'a Model, pose: &'a PosedModel, hairlines: bool) -> impl Iterator<Item = Vec3> + 'a {
-    pose.parts.iter().zip(model.parts()).flat_map(move |(posed, part)| {
-        let mesh = &model.meshes()[part.mesh.index()];
+    model.parts_of_look(0).into_iter().flat_map(move |part| {
+        let (posed, mesh) = (&pose.parts[part.index()], &model.meshes()[model.parts()[part.index()].mesh.index()]);
         let place = |at: &u32| posed.positions[*at as usize];
         let shows = move |corners: &&[u32]| match mesh.topology {
             Topology::Triangles => corners.iter().any(|corner| place(corner) != place(&corners[0])),

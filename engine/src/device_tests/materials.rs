@@ -242,7 +242,7 @@ fn the_software_rasteriser_cuts_the_holes_that_the_hardware_would() {
     validated(|rig| {
         rig.darken();
         let mut builder = ModelBuilder::new("lace");
-        let alpha = |at: usize| if (at % 64 / 11 + at / 64 / 7) % 3 == 0 { 255 } else { 0 };
+        let alpha = |at: usize| if (at % 64 / 11 + at / 64 / 7).is_multiple_of(3) { 255 } else { 0 };
         let texels = (0..64 * 64).flat_map(|at| [255, 255, 255, alpha(at)]).collect();
         let lace = Material {
             base_color_texture: Some(Texture::new(builder.add_image(Image::new("lace", 64, 64, texels)))),

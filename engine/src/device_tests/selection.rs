@@ -46,9 +46,15 @@ fn assert_selection_matches_the_cpu_reference(rig: &mut Rig, characters: &[Chara
         assert!((visible.pixels_per_unit / candidate.pixels_per_unit() - 1.0).abs() < 2e-3, "{visible:?}");
         let (allowed, lod) = (view.lod_error_px / visible.pixels_per_unit, (choice.camera.lod & REQUEST_LOD) as usize);
         let strict = allowed * (1.0 - STAGGER * (f64::from(visible.character) * 0.618_033_988_75).fract() as f32);
-        assert!((lod_within(&packed.lods, strict * 0.9999)..=lod_within(&packed.lods, strict * 1.0001)).contains(&lod));
-        let sharing = 0.5 * clip.travel / packed.shared_phases(lod, clip) as f32;
-        assert!(choice.camera.lod & REQUEST_SHARED == 0 || packed.lods[lod].error + sharing <= allowed * 1.0001);
+        let [finest, coarsest] = [0.9999, 1.0001].map(|margin| lod_within(&packed.lods, strict * margin));
+        let shared_error =
+            |lod: usize| packed.lods[lod].error + 0.5 * clip.travel / packed.shared_phases(lod, clip) as f32;
+        let is_shared = choice.camera.lod & REQUEST_SHARED != 0;
+        assert!(lod <= coarsest && (!is_shared || shared_error(lod) <= allowed * 1.0001));
+        // A finer LOD is taken only to share a pose that the proper one cannot, and only if it is little larger.
+        let most_vertices = packed.lods[finest].vertex_count + 4 * packed.lods[finest].step_count;
+        let is_worthwhile = shared_error(finest) > allowed * 0.9999 && packed.lods[lod].vertex_count <= most_vertices;
+        assert!(lod >= finest || (is_shared && is_worthwhile));
     }
     assert!((surely_seen..=perhaps_seen).contains(&(stats.visible + stats.occluded)), "{stats:?}");
 }

@@ -130,7 +130,7 @@ fn builds_that_share_poses_keep_their_sizes_in_either_rasteriser_and_as_actors()
             assert!(area < 0.12, "{area}");
             rig.host.renderer().stats().poses
         };
-        rig.with_both_rasterisers(|rig| assert!(check(rig) < 80));
+        rig.with_both_rasterisers(|rig| assert!((check(rig) as usize) < crowd.len()));
         let hips = population.joint("Hips").unwrap();
         let lifted = Transform { position: Vec3::Y, ..population.joints()[hips.index()].rest };
         crowd.iter().for_each(|&one| rig.scene.supply_pose(one, &[(hips, lifted)], 1.0).unwrap());

@@ -99,6 +99,10 @@ impl ModelBuilder {
         name.clone_into(&mut self.0.name);
     }
 
+    pub(crate) fn rename_meshes(&mut self, name: &str) {
+        self.0.meshes.iter_mut().for_each(|mesh| name.clone_into(&mut mesh.name));
+    }
+
     pub(crate) fn materials_mut(&mut self) -> &mut [Material] {
         &mut self.0.materials
     }

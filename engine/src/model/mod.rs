@@ -8,6 +8,7 @@ mod builder;
 mod check;
 mod clip;
 mod data;
+mod dressed;
 mod elements;
 mod error;
 mod foreign_clips;

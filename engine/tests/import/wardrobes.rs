@@ -76,6 +76,29 @@ fn a_prop_rides_on_its_joint() {
 }
 
 #[test]
+fn one_prop_on_two_joints_can_have_two_names() {
+    let text = r#"version = 1
+        files = [
+            "body.glb",
+            { file = "props/triangle.glb", joint = "RightHand", name = "drawn" },
+            { file = "props/triangle.glb", joint = "Hips", name = "sheathed" },
+        ]
+        slots = [{ name = "sword", choices = [{ name = "a", parts = "drawn" }, { name = "b", parts = "sheathed" }] }]"#;
+    let model = load_wardrobe(text).unwrap();
+    let choices = &model.wardrobe().unwrap().slots()[0].choices;
+    assert!(choices.iter().all(|choice| choice.wears.len() == 1) && choices[0].wears != choices[1].wears);
+}
+
+#[test]
+fn a_texture_and_a_weighted_colour_have_short_forms() {
+    let textured = changed(r#"["Skirt"]"#, r#"["Skirt"], texture = "checks.png""#);
+    let in_full = changed(r#"["Skirt"]"#, r#"["Skirt"], texture = { file = "checks.png" }"#);
+    assert!(textured.unwrap().materials() == in_full.unwrap().materials());
+    let model = changed(r##""#203050""##, r##"{ color = "#203050", weight = 3 }"##).unwrap();
+    assert_eq!(model.wardrobe().unwrap().slots()[4].choices[0].name, "#203050");
+}
+
+#[test]
 fn each_mistake_is_refused_with_its_line() {
     let cases: &[(&str, &str, &[&str])] = &[
         (r#"["Jeans"]"#, r#"["Jaens"]"#, &["line 14", r#"no part named "Jaens""#, r#""Jeans""#]),
@@ -101,10 +124,12 @@ fn each_mistake_is_refused_with_its_line() {
         (r#"name = "skirt""#, r#"name = "jeans""#, &["line 15", r#"two choices are named "jeans""#]),
         ("[0.9, 1.1]", "[1.1, 0.9]", &["line 7", "the smaller number first"]),
         ("builds = 2", "builds = 65", &["line 6", "the limit is 64"]),
-        (r#"["Skirt"]"#, r#"["Skirt"], weight = nan"#, &["line 15", "weight must be from 0"]),
+        (r#"["Skirt"]"#, r#"["Skirt"], weight = nan"#, &["line 15", "weight must be from 0 to 1000000, but"]),
         (r#"["Skirt"]"#, r#"["Skirt"], wieght = 2"#, &["line 15", "wieght"]),
         (r#"["Skirt"]"#, r#"["Skirt"], texture = { file = "plaid.png" }"#, &["line 15", "plaid.png"]),
         ("#203050", "navy", &["line 28", r#""navy" is not a colour"#]),
+        (r##""#203050""##, "[1, 0, 0]", &["line 28", r##"a colour such as "#c08040""##]),
+        (r#"files = ["body.glb", "bottoms.glb", "shoes.glb"]"#, "", &["a wardrobe needs `files`"]),
         ("version = 1", "version = 2", &["version 2"]),
         ("version = 1", "", &["version"]),
     ];

@@ -25,6 +25,6 @@ fn a_wrong_graph_names_its_file_and_the_right_clips() {
     let folder = folder();
     std::fs::write(folder.path().join("wrong.toml"), STILL.replace("Walk", "Fly")).unwrap();
     let message =
-        r#"wrong.toml: layer "body": state "only": built-in character has no clip named "Fly"; it has ["Idle""#;
+        r#"wrong.toml: layer "body": state "only": built-in population has no clip named "Fly"; it has ["Idle""#;
     assert_fails(&mut sandbox(&folder, &format!("{FEW} --graph wrong.toml")), 1, message);
 }

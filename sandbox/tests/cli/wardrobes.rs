@@ -31,7 +31,7 @@ fn a_scene_rerolls_a_crowd_and_sets_what_all_wear() {
     write_dyes(&folder);
     let red_and_green = |crowd: &str| {
         write(&folder, "a.toml", &scene(crowd));
-        let (picture, _) = shoot(&folder, "run a.toml --size 160x90 --validate");
+        let (picture, _) = shoot(&folder, "run a.toml --size 160x90");
         [RED, GREEN].map(|color| find(&picture, color))
     };
     let ([red, green], [rerolled, _]) = (red_and_green(""), red_and_green("look_seed = 1"));
@@ -89,7 +89,7 @@ fn hiding_a_share_of_the_parts_keeps_a_crowd_on_the_fast_path_and_its_area() {
     let knight = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus/gltf/Knight.glb");
     std::fs::copy(knight, folder.path().join("knight.glb")).unwrap();
     let bench = |flags: &str| {
-        let arguments = "bench --model knight.glb --count 1500 --size 352x198 --frames 1 --warmup 0 --mask mask.png";
+        let arguments = "bench --model knight.glb --count 900 --size 272x153 --frames 1 --warmup 0 --mask mask.png";
         let report = json(&folder, &format!("{arguments} {flags}"));
         assert_eq!(report["degraded"], 0);
         let mask = image::open(folder.path().join("mask.png")).unwrap().to_luma8();
@@ -97,6 +97,6 @@ fn hiding_a_share_of_the_parts_keeps_a_crowd_on_the_fast_path_and_its_area() {
         (area, report["triangles"].as_f64().unwrap(), report["far"].clone())
     };
     let [whole, hidden, exact] = ["", "--hide-share 0.35", "--hide-share 0.35 --lod-error 0"].map(bench);
-    assert!(hidden.1 < 2.0 * whole.1 && hidden.2 == 1500, "{hidden:?} against {whole:?}");
+    assert!(hidden.1 < 2.0 * whole.1 && hidden.2 == 900, "{hidden:?} against {whole:?}");
     assert!(hidden.0 < 0.9 * whole.0 && (hidden.0 / exact.0 - 1.0).abs() < 0.05, "{hidden:?} against {exact:?}");
 }

@@ -99,7 +99,9 @@ pub(super) fn recognise(bytes: &[u8]) -> Result<Format<'_>> {
 fn is_of_wardrobe(line: &str) -> bool {
     let is_any_of = |word: &str, keys: &[&str]| keys.iter().any(|key| word.trim().eq_ignore_ascii_case(key));
     match line.strip_prefix("[[") {
-        Some(header) => header.split_once("]]").is_some_and(|(key, _)| is_any_of(key, &["slots", "palettes"])),
+        Some(header) => {
+            header.split_once("]]").is_some_and(|(key, _)| is_any_of(key, &["bodies", "slots", "palettes"]))
+        }
         None => line.split_once('=').is_some_and(|(key, _)| is_any_of(key, &["files"])),
     }
 }

@@ -34,7 +34,7 @@ pub(super) fn read(context: &Context, name: &str, text: &str, read_model: Reader
             || format!("{} is listed twice", quoted(&entry.file)),
         )?;
         check_backslashes(text, &entry.file)?;
-        let parts = load(context, &entry.file, read_model).within(|| line_of(&place))?;
+        let parts = load(context, &entry.file, entry.name.as_deref(), read_model).within(|| line_of(&place))?;
         whole = Some(match whole {
             Some(whole) => add_parts(&whole, &parts, &place, entry.joint.as_deref())?,
             None => {
@@ -62,11 +62,13 @@ fn check_backslashes(text: &str, file: &str) -> Result<()> {
     Ok(toml_file::check_backslashes(text, "".as_ref(), file.as_ref()).map_err(WardrobeError::from)?)
 }
 
-fn load(context: &Context, file: &str, read_model: Reader) -> Result<Model> {
+/// `mesh_name` replaces those of its meshes.
+fn load(context: &Context, file: &str, mesh_name: Option<&str>, read_model: Reader) -> Result<Model> {
     let bytes = context.side_file(file)?;
     let mut builder = ModelBuilder::new(file);
     let read = || read_model(file, super::format::recognise(&bytes)?, &mut builder);
     context.inside_file(file, read).within(|| format!("file {}", quoted(file)))?;
+    mesh_name.inspect(|name| builder.rename_meshes(name));
     builder.build().map_err(|error| Fault::invalid(InvalidKind::Mismatch, error.to_string()))
 }
 

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use serde::Deserialize;
 
-use super::desc::{Item, strings};
-use super::file::{Span, one_or_many};
+use super::items::{Item, strings};
+use super::short_forms::{Span, one_or_many};
 
 /// How many builds a body has if it has a range, and does not say.
 const USUAL_BUILDS: usize = 4;

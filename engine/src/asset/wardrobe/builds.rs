@@ -4,16 +4,15 @@ use glam::{FloatExt, Quat};
 
 use super::Body;
 use super::error::{Place, WardrobeError};
-use super::file::Span;
+use super::short_forms::Span;
+use super::soles::Soles;
 use crate::animation::{Locals, Pose};
-use crate::model::{Binding, Build, JointBuild, Model, Part, Topology, hash};
+use crate::model::{Build, JointBuild, Model, Part, Topology, hash};
 
 const FACTORS: [f32; 2] = [0.25, 4.0];
 const ANGLES_RAD: [f32; 2] = [-1.6, 1.6];
 /// The most that an outfit can hold.
 const MAX_WIDTH: f32 = 3.99;
-/// The soles are what lies within this share of the model's height from its lowest point.
-const SOLE_SHARE: f32 = 0.02;
 
 /// A Latin hypercube: each range is divided into as many steps as there are builds, and each build has another step of it.
 struct Sampler {
@@ -37,32 +36,11 @@ pub(super) struct Builder<'a> {
     model: &'a Model,
     rest: Pose,
     rest_area: f32,
-    /// The height of the lowest vertex at rest.
+    soles: Soles,
+    /// Their height at rest.
     ground: f32,
     /// The lowest joint that is above all the soles.
     pelvis: Option<usize>,
-}
-
-/// Each vertex's height, and the joint that it follows most.
-fn heights<'a>(model: &'a Model, pose: &'a Pose) -> impl Iterator<Item = (f32, usize)> + 'a {
-    model.parts().iter().flat_map(move |part| {
-        let mesh = &model.meshes()[part.mesh.index()];
-        let joint_of = move |vertex: usize| match part.binding {
-            Binding::Rigid(joint) => joint.index(),
-            Binding::Skinned(skin) => {
-                let strongest = mesh.influences_of(vertex).iter().max_by(|a, b| a.weight.total_cmp(&b.weight));
-                model.skins()[skin.index()].joints[strongest.map_or(0, |it| it.joint.into())].index()
-            }
-        };
-        pose.skin(model, part)
-            .into_iter()
-            .enumerate()
-            .map(move |(vertex, (position, _))| (position.y, joint_of(vertex)))
-    })
-}
-
-fn lowest(model: &Model, pose: &Pose) -> f32 {
-    heights(model, pose).map(|(height, _)| height).reduce(f32::min).unwrap_or(0.0)
 }
 
 /// That of all parts together.
@@ -81,17 +59,9 @@ fn surface_area(model: &Model, pose: &Pose) -> f32 {
 impl<'a> Builder<'a> {
     pub fn new(model: &'a Model) -> Self {
         let rest = Pose::sample(model, None, 0.0);
-        let ground = lowest(model, &rest);
-        let top = heights(model, &rest).map(|(height, _)| height).fold(ground, f32::max);
-        let mut feet: Vec<_> = heights(model, &rest)
-            .filter(|(height, _)| *height <= ground.lerp(top, SOLE_SHARE))
-            .map(|(_, joint)| joint)
-            .collect();
-        feet.sort_unstable();
-        feet.dedup();
-        let is_above_all = |&joint: &usize| feet.iter().all(|&foot| model.lineage(foot).any(|above| above == joint));
-        let pelvis = feet.first().and_then(|&foot| model.lineage(foot).find(is_above_all));
-        Self { model, rest_area: surface_area(model, &rest), rest, ground, pelvis }
+        let soles = Soles::new(model, &rest);
+        let (ground, pelvis) = (soles.height(model, &rest), soles.pelvis(model));
+        Self { model, rest_area: surface_area(model, &rest), rest, soles, ground, pelvis }
     }
 
     pub fn builds_of(&self, place: &Place, body: &Body) -> Result<Vec<Build>, WardrobeError> {
@@ -166,7 +136,7 @@ impl<'a> Builder<'a> {
     fn stand(&self, build: &mut Build) {
         let model = self.model;
         if let Some(pelvis) = self.pelvis {
-            let legs = |pose: &Pose| pose.model_from_joint[pelvis].translation.y - lowest(model, pose);
+            let legs = |pose: &Pose| pose.model_from_joint[pelvis].translation.y - self.soles.height(model, pose);
             let (own, built) = (legs(&self.rest), legs(&self.rest_pose_of(build)));
             // A pelvis that is no higher than the soles says nothing of any legs.
             let top = self.rest.model_from_joint.iter().map(|joint| joint.translation.y).fold(self.ground, f32::max);
@@ -179,7 +149,7 @@ impl<'a> Builder<'a> {
             let scale_above: f32 = model.lineage(joint).skip(1).map(|above| build.joints[above].scale).product();
             build.joints[joint].stretch = build.stride / scale_above;
         }
-        let lift = self.ground - lowest(model, &self.rest_pose_of(build));
+        let lift = self.ground - self.soles.height(model, &self.rest_pose_of(build));
         roots.for_each(|root| build.joints[root].lift = lift);
     }
 }

@@ -59,7 +59,7 @@ pub enum WardrobeDefect {
         name: String,
     },
     /// A number is outside its range, or a range runs backwards.
-    #[error("{key} must be from {min} to {max}, with the smaller number first, but is {value}")]
+    #[error("{key} must be from {min} to {max}{}, but is {value}", if .value.starts_with('[') { ", with the smaller number first" } else { "" })]
     #[non_exhaustive]
     OutOfRange {
         /// The number's key in a file.

@@ -34,13 +34,16 @@ mod builds;
 mod compile;
 mod desc;
 mod error;
-mod file;
+mod items;
 mod rules;
+mod short_forms;
+mod soles;
 #[cfg(test)]
 mod tests;
 mod textures;
 
 pub use bodies::{Body, Joints};
-pub use desc::{Item, Palette, WardrobeDesc};
+pub use desc::WardrobeDesc;
 pub(crate) use error::Place;
 pub use error::{WardrobeDefect, WardrobeError};
+pub use items::{Item, Palette};

@@ -6,7 +6,7 @@ use super::*;
 use crate::Model;
 use crate::animation::{Locals, Pose};
 use crate::fixtures::{self, population_model};
-use crate::model::{Build, Material, Wardrobe};
+use crate::model::{Build, Material, Mesh, ModelBuilder, Wardrobe};
 
 fn wardrobe_of(desc: WardrobeDesc) -> Result<Wardrobe, WardrobeError> {
     let model = fixtures::cube(Material::default()).build().unwrap();
@@ -109,6 +109,26 @@ fn builds_span_their_range_and_walk_on_the_ground() {
                 (low - sole).abs() < 0.005 && (high / crown - height).abs() < 0.02,
                 "{low} to {high} at {time_s} s"
             );
+        }
+    }
+}
+
+#[test]
+fn a_build_stands_on_its_soles_whatever_hangs_lower() {
+    let model = fixtures::import("character", throng_assets::CHARACTER_GLB).unwrap();
+    let hips = model.joint("Hips").unwrap();
+    let hips_y = Pose::sample(&model, None, 0.0).model_from_joint[hips.index()].translation.y;
+    // One reaches under the ground, one just to it, and one only once the legs are short.
+    for length in [hips_y + 0.5, hips_y, hips_y - 0.1] {
+        let staff = Mesh::triangles("staff", vec![Vec3::ZERO, Vec3::X, Vec3::NEG_Y * length], vec![0, 1, 2]);
+        let staff = fixtures::still(&mut ModelBuilder::new("staff"), [(staff, Material::default())]);
+        let legs = Joints::new(["LeftUpperLeg", "RightUpperLeg"]).scale(0.5..=1.5);
+        let desc = WardrobeDesc::new().body(Body::new("any").builds(2).height(0.8..=0.8).joints(legs));
+        let dressed = model.with_prop(&staff, hips).unwrap().with_wardrobe(&desc).unwrap();
+        for build in dressed.builds() {
+            let ([sole, _], [built, _]) = (ends(&model, None, 0.3), ends(&model, Some(build), 0.3));
+            assert!((built - sole).abs() < 0.005, "{built} with a staff of {length}");
+            assert!((build.stride - 0.8).abs() > 0.3);
         }
     }
 }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use glam::Vec4;
 
-use super::desc::OtherTexture;
 use super::error::{Place, WardrobeDefect, WardrobeError};
+use super::items::OtherTexture;
 use super::{Palette, WardrobeDesc};
 use crate::model::{
     AlphaMode, Image, ImageId, Material, MaterialId, Mesh, Model, ModelBuilder, Part, PartId, Texture, Wardrobe,

@@ -1,13 +1,11 @@
 //! A build: one set of proportions and one posture, which is applied on top of any pose. This is the CPU reference of
 //! `deform/pose/build.glsl`.
 
-use std::sync::Arc;
-
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::Transform;
-use crate::model::{Clip, Data, Model, Track};
+use crate::model::Track;
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Build {
@@ -36,7 +34,7 @@ pub(crate) struct JointBuild {
 impl JointBuild {
     pub const NONE: Self = Self { rotation: Quat::IDENTITY, scale: 1.0, stretch: 1.0, lift: 0.0 };
 
-    fn applied(self, local: Transform) -> Transform {
+    pub fn applied(self, local: Transform) -> Transform {
         Transform {
             position: local.position * self.stretch + Vec3::Y * self.lift,
             rotation: self.rotation * local.rotation,
@@ -65,7 +63,8 @@ impl Build {
         morph_weights.iter_mut().zip(&self.morphs).for_each(|(weight, held)| *weight = held.unwrap_or(*weight));
     }
 
-    fn track(&self, track: &Track) -> Option<Track> {
+    /// The track as this build plays it; `None` for a morph that it holds.
+    pub fn track(&self, track: &Track) -> Option<Track> {
         let build = track.joint().map_or(JointBuild::NONE, |joint| self.joint(joint.index()));
         Some(match track {
             Track::Position(joint, keys) => {
@@ -75,42 +74,5 @@ impl Build {
             Track::Scale(joint, keys) => Track::Scale(*joint, keys.mapped(|by| by * build.scale, |by| by)),
             Track::Morph(morph, _) => self.morph(morph.index()).is_none().then(|| track.clone())?,
         })
-    }
-}
-
-impl Model {
-    /// For each build, a model without meshes whose rest pose and clips have that build. Without builds, the model itself.
-    pub(crate) fn skeletons(&self) -> Vec<Self> {
-        if self.builds().is_empty() {
-            return vec![self.clone()];
-        }
-        self.builds().iter().map(|build| self.skeleton_with(build)).collect()
-    }
-
-    fn skeleton_with(&self, build: &Build) -> Self {
-        let clip = |clip: &Clip| {
-            let mut built = clip.clone();
-            built.tracks = clip.tracks.iter().filter_map(|track| build.track(track)).collect();
-            // A morph's track may have been the longest.
-            if built.duration_s() < clip.duration_s() {
-                built.tracks.extend(clip.tracks.iter().filter(|track| track.joint().is_none()).cloned());
-            }
-            built
-        };
-        let mut data = Data {
-            joints: self.joints().to_vec(),
-            morphs: self.morphs().to_vec(),
-            clips: self.clips().iter().map(clip).collect(),
-            skinning: self.skinning(),
-            rigging: self.rigging().clone(),
-            ..Data::default()
-        };
-        for (index, joint) in data.joints.iter_mut().enumerate() {
-            joint.rest = build.joint(index).applied(joint.rest);
-        }
-        for (index, morph) in data.morphs.iter_mut().enumerate() {
-            morph.rest_weight = build.morph(index).unwrap_or(morph.rest_weight);
-        }
-        Self(Arc::new(data))
     }
 }

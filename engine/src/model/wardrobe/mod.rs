@@ -1,17 +1,17 @@
 //! A model's wardrobe: the slots that each of its characters has a choice from, and what each choice does.
 
 mod build;
-mod check;
+
 mod roll;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use build::{Build, JointBuild};
-pub(super) use check::check;
+
 pub(crate) use roll::hash;
 
-use super::{MaterialId, Model, PartId};
+use super::{MaterialId, PartId};
 
 /// What the characters of one model are dressed from. [`throng::wardrobe`](crate::wardrobe) says how to make one.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -104,7 +104,7 @@ impl Wardrobe {
     }
 
     /// An upper bound on the sum of `costs`, one for each part, over the parts that any look shows.
-    fn dearest_look(&self, costs: &[u32]) -> u32 {
+    pub(super) fn dearest_look(&self, costs: &[u32]) -> u32 {
         let always = costs.iter().zip(self.optional_parts(costs.len())).filter(|(_, is_optional)| !is_optional);
         let cost_of = |choice: &Choice| choice.wears.iter().map(|part| costs[part.index()]).sum::<u32>();
         let dearest = self.slots.iter().filter_map(|slot| slot.choices.iter().map(cost_of).max());
@@ -118,30 +118,5 @@ impl Wardrobe {
                 *parts = parts.iter().filter_map(|part| new_ids[part.index()]).collect();
             }
         }
-    }
-}
-
-impl Model {
-    /// What its characters are dressed from, if it has a [wardrobe](crate::wardrobe).
-    pub fn wardrobe(&self) -> Option<&Wardrobe> {
-        self.0.wardrobe.as_ref()
-    }
-
-    /// An upper bound on what one character adds up to of `costs`. They are by the parts' numbers from 1, after the cost of what
-    /// nobody can hide.
-    pub(crate) fn dearest_look(&self, costs: &[u32]) -> u32 {
-        let mut of_parts = costs[1..].to_vec();
-        of_parts.resize(self.parts().len(), 0);
-        costs[0] + self.wardrobe().map_or(of_parts.iter().sum(), |wardrobe| wardrobe.dearest_look(&of_parts))
-    }
-
-    /// How many numbers its parts have in an outfit: 0 for what nobody can hide, and one for each of the first 255.
-    pub(crate) fn part_numbers(&self) -> usize {
-        1 + self.parts().len().min(Wardrobe::MAX_PARTS)
-    }
-
-    /// Those of its wardrobe.
-    pub(crate) fn builds(&self) -> &[Build] {
-        self.wardrobe().map_or(&[], |wardrobe| &wardrobe.builds)
     }
 }

@@ -1,5 +1,7 @@
 //! Validates a model's data. A defect that is found here makes the build fail.
 
+mod wardrobe;
+
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 
 use super::{
@@ -8,7 +10,7 @@ use super::{
 };
 use crate::text::label;
 
-pub(super) type Checked = Result<(), Defect>;
+type Checked = Result<(), Defect>;
 
 /// Checks every id, length and number.
 pub(super) fn structure(data: &Data) -> Result<(), ModelError> {
@@ -28,7 +30,7 @@ pub(super) fn structure(data: &Data) -> Result<(), ModelError> {
     let human_bone = |_, (_, joint): &(String, super::JointId)| in_range("joint", joint.index(), data.joints.len());
     check_each(data, &data.human_bones, |at| label("humanoid bone", at, &data.human_bones[at].0), human_bone)?;
     check_each(data, &[data.model_from_file], |_| "the turn from its file".into(), |_, &turn| finite("it", turn))?;
-    check_each(data, data.wardrobe.as_slice(), |_| "its wardrobe".into(), |_, it| super::wardrobe::check(data, it))?;
+    check_each(data, data.wardrobe.as_slice(), |_| "its wardrobe".into(), |_, it| wardrobe::check(data, it))?;
     clips(data)
 }
 
@@ -229,19 +231,19 @@ fn light(data: &Data, light: &Light) -> Checked {
     }
 }
 
-pub(super) fn in_range(what: &'static str, index: usize, count: usize) -> Checked {
+fn in_range(what: &'static str, index: usize, count: usize) -> Checked {
     if index < count { Ok(()) } else { Err(Defect::OutOfRange { what, index, count }) }
 }
 
-pub(super) fn length(what: &'static str, found: usize, expected: usize) -> Checked {
+fn length(what: &'static str, found: usize, expected: usize) -> Checked {
     if found == expected { Ok(()) } else { Err(Defect::WrongLength { what, found, expected }) }
 }
 
-pub(super) fn not_empty(what: &'static str, count: usize) -> Checked {
+fn not_empty(what: &'static str, count: usize) -> Checked {
     if count > 0 { Ok(()) } else { Err(Defect::Empty(what)) }
 }
 
-pub(super) fn finite(what: &str, value: impl Finite) -> Checked {
+fn finite(what: &str, value: impl Finite) -> Checked {
     if value.finite() {
         return Ok(());
     }
@@ -254,7 +256,7 @@ fn all_finite<T: Finite>(what: &str, list: &[T]) -> Checked {
     first.map_or(Ok(()), |index| finite(&format!("{what} {index}"), list[index]))
 }
 
-pub(super) trait Finite: Copy {
+trait Finite: Copy {
     fn finite(self) -> bool;
     fn numbers(self) -> Vec<f32>;
 }

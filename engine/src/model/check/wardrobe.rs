@@ -1,15 +1,14 @@
 //! Checks that a wardrobe suits its model, so that the kernels need not. One that was compiled from a description has been
 //! checked with better messages; this is for prepared files, and for models that have been added to since.
 
-use super::{Build, Choice, JointBuild, Slot, Wardrobe};
-use crate::model::check::{Checked, finite, in_range, length, not_empty};
-use crate::model::{Data, Defect};
+use super::{Checked, finite, in_range, length, not_empty};
+use crate::model::{Build, Choice, Data, Defect, JointBuild, Slot, Wardrobe};
 
 fn at_most(what: &'static str, count: usize, most: usize) -> Checked {
     length(what, count, count.min(most))
 }
 
-pub(in crate::model) fn check(data: &Data, wardrobe: &Wardrobe) -> Checked {
+pub(super) fn check(data: &Data, wardrobe: &Wardrobe) -> Checked {
     at_most("slots", wardrobe.slots.len(), Wardrobe::MAX_SLOTS)?;
     at_most("builds", wardrobe.builds.len(), Wardrobe::MAX_BUILDS)?;
     wardrobe.builds.iter().try_for_each(build)?;

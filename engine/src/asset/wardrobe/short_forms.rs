@@ -1,35 +1,23 @@
-//! Reads a wardrobe from TOML, where several kinds of value have a short form.
+//! The values that have a short form in a wardrobe's TOML.
 
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
 use glam::Vec3;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{Error, MapAccess, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{Item, WardrobeDesc, WardrobeError};
 use crate::srgb::linear_from_srgb;
-use crate::text::{quoted, toml_file};
-
-/// The version of the file format.
-pub(super) const VERSION: i64 = 1;
-
-impl WardrobeDesc {
-    /// Reads a description from TOML text, for a model that has all its parts already. Its `files` are not read, and its pictures
-    /// come from [`picture`](Self::picture). To read those too, [load](crate::import::load) the file as a model.
-    pub fn from_toml(text: &str) -> Result<Self, WardrobeError> {
-        let mut desc: Self = toml_file::parse(text, "a wardrobe", VERSION)?;
-        desc.text = toml_file::tidied(text);
-        Ok(desc)
-    }
-}
+use crate::text::quoted;
 
 /// A value that may be written as one string instead. Unlike an untagged enum, it keeps the errors of its long form.
-struct OrText<T>(T);
+pub(super) struct OrText<T>(pub T);
 
-trait FromText: Sized {
+pub(super) trait FromText: Sized {
     const EXPECTED: &str;
+    /// Whether its long form is a list, and not a table.
+    const IS_LIST: bool = false;
     fn from_text(text: &str) -> Result<Self, String>;
 }
 
@@ -57,12 +45,16 @@ impl<'de, T: FromText + Deserialize<'de>> Visitor<'de> for OrTextVisitor<T> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<T, A::Error> {
+        if !T::IS_LIST {
+            return Err(A::Error::invalid_type(Unexpected::Seq, &self));
+        }
         T::deserialize(SeqAccessDeserializer::new(items))
     }
 }
 
 impl FromText for Vec<String> {
     const EXPECTED: &str = "a name in quotes, or a list of them";
+    const IS_LIST: bool = true;
 
     fn from_text(text: &str) -> Result<Self, String> {
         Ok(vec![text.to_owned()])
@@ -80,13 +72,15 @@ pub(crate) struct PartsFile {
     pub file: String,
     /// For a prop, the joint that carries it.
     pub joint: Option<String>,
+    /// The name that its meshes get.
+    pub name: Option<String>,
 }
 
 impl FromText for PartsFile {
     const EXPECTED: &str = "a path in quotes, or a table of a file and a joint";
 
     fn from_text(text: &str) -> Result<Self, String> {
-        Ok(Self { file: text.to_owned(), joint: None })
+        Ok(Self { file: text.to_owned(), joint: None, name: None })
     }
 }
 
@@ -112,18 +106,6 @@ impl TryFrom<String> for Color {
         };
         Ok(Self(bytes.map(|byte| linear_from_srgb(byte as f32 / 255.0)).into()))
     }
-}
-
-impl FromText for Item {
-    const EXPECTED: &str = "a colour such as \"#c08040\", or a table with a name and a color";
-
-    fn from_text(text: &str) -> Result<Self, String> {
-        Ok(Self { color: Some(text.to_owned().try_into()?), ..Self::new(text) })
-    }
-}
-
-pub(super) fn colors<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Item>, D::Error> {
-    Ok(Vec::deserialize(from)?.into_iter().map(|OrText(color)| color).collect())
 }
 
 /// The two ends of a range, which a file may write as one number.
