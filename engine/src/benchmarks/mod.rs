@@ -204,7 +204,7 @@ fn selecting(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<R
     let lod = |&transform: &Transform| {
         let candidate = Candidate { view: &view, transform, clip: &packed.clips[clip.index() + 1] };
         let seen = candidate.outside_frustum() <= 0.0 && candidate.may_cover_a_pixel();
-        seen.then(|| lod_within(&packed.lods, 1.0 / candidate.pixels_per_unit()))
+        seen.then(|| lod_within(&packed.lods[packed.main_chain()], 1.0 / candidate.pixels_per_unit()))
     };
     let reference_ms = wall_ms(|| {
         black_box(bench.transforms.par_iter().filter_map(lod).sum::<usize>());

@@ -46,7 +46,8 @@ fn assert_selection_matches_the_cpu_reference(rig: &mut Rig, characters: &[Chara
         assert!((visible.pixels_per_unit / candidate.pixels_per_unit() - 1.0).abs() < 2e-3, "{visible:?}");
         let (allowed, lod) = (view.lod_error_px / visible.pixels_per_unit, (choice.camera.lod & REQUEST_LOD) as usize);
         let strict = allowed * (1.0 - STAGGER * (f64::from(visible.character) * 0.618_033_988_75).fract() as f32);
-        let [finest, coarsest] = [0.9999, 1.0001].map(|margin| lod_within(&packed.lods, strict * margin));
+        let [finest, coarsest] =
+            [0.9999, 1.0001].map(|margin| lod_within(&packed.lods[packed.main_chain()], strict * margin));
         let shared_error =
             |lod: usize| packed.lods[lod].error + 0.5 * clip.travel / packed.shared_phases(lod, clip) as f32;
         let is_shared = choice.camera.lod & REQUEST_SHARED != 0;

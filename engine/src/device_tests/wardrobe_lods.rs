@@ -124,16 +124,18 @@ fn builds_that_share_poses_keep_their_sizes_in_either_rasteriser_and_as_actors()
         for (&one, build) in crowd.iter().zip(["teenager 1", "man 5"].into_iter().cycle()) {
             rig.scene.set_choice(one, "build", Some(build)).unwrap();
         }
-        let exact = Seen::new(rig, &camera, 0.0);
-        let check = |rig: &mut Rig| {
-            let [area, _] = Seen::new(rig, &camera, 5.0).change_from(&exact);
-            assert!(area < 0.12, "{area}");
-            rig.host.renderer().stats().poses
+        let poses_in_both = |rig: &mut Rig| {
+            let exact = Seen::new(rig, &camera, 0.0);
+            rig.with_both_rasterisers(|rig| {
+                let [area, _] = Seen::new(rig, &camera, 5.0).change_from(&exact);
+                assert!(area < 0.12, "{area}");
+            });
+            rig.host.renderer().stats().poses as usize
         };
-        rig.with_both_rasterisers(|rig| assert!((check(rig) as usize) < crowd.len()));
-        let hips = population.joint("Hips").unwrap();
-        let lifted = Transform { position: Vec3::Y, ..population.joints()[hips.index()].rest };
-        crowd.iter().for_each(|&one| rig.scene.supply_pose(one, &[(hips, lifted)], 1.0).unwrap());
-        rig.with_both_rasterisers(|rig| assert_eq!(check(rig) as usize, crowd.len()));
+        assert!(poses_in_both(rig) < crowd.len());
+        let run = Play::new(population.clip("Run").unwrap()).fade(1.0, crate::animation::curve::Easing::Linear);
+        crowd.iter().for_each(|&one| rig.scene.play(one, run).unwrap());
+        rig.scene.advance(Duration::from_millis(500));
+        assert_eq!(poses_in_both(rig), crowd.len());
     });
 }

@@ -91,9 +91,11 @@ fn one_prop_on_two_joints_can_have_two_names() {
 
 #[test]
 fn a_texture_and_a_weighted_colour_have_short_forms() {
-    let textured = changed(r#"["Skirt"]"#, r#"["Skirt"], texture = "checks.png""#);
-    let in_full = changed(r#"["Skirt"]"#, r#"["Skirt"], texture = { file = "checks.png" }"#);
-    assert!(textured.unwrap().materials() == in_full.unwrap().materials());
+    let in_full = r#"{ material = "Tee", file = "checks.png" }"#;
+    assert!(POPULATION_WARDROBE.contains(in_full));
+    let [short, long] = [r#""checks.png""#, r#"{ file = "checks.png" }"#]
+        .map(|texture| load_wardrobe(&POPULATION_WARDROBE.replace(in_full, texture)).unwrap());
+    assert!(short.materials() == long.materials() && short.parts() == long.parts());
     let model = changed(r##""#203050""##, r##"{ color = "#203050", weight = 3 }"##).unwrap();
     assert_eq!(model.wardrobe().unwrap().slots()[4].choices[0].name, "#203050");
 }

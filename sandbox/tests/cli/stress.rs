@@ -16,8 +16,8 @@ fn the_search_stops_at_the_memory_limit_and_names_stay_plain() {
         &format!("stress --model {name}.obj --budget-ms 1e6 --memory-budget 1 --frames 2 {QUICK} --validate"),
     ));
     let report: Value = serde_json::from_str(&read(&folder, "stress.json")).unwrap();
-    // Seven eighths of a MiB, at 244 bytes each.
-    assert!((3760 * 100 / 103..=3760).contains(&report["largest"].as_u64().unwrap()), "{report}");
+    // Seven eighths of a MiB, at 248 bytes each.
+    assert!((3699 * 100 / 103..=3699).contains(&report["largest"].as_u64().unwrap()), "{report}");
     assert!(report["stopped_by"] == "memory" && report["scene"] == name && report["limiting_pass"].is_string());
     let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     assert!(said.contains("more do not fit the memory") && !said.contains('\u{1b}'), "{said}");

@@ -2,7 +2,7 @@
 
 use tempfile::TempDir;
 
-use super::pixels::{GREEN, RED, find, shoot};
+use super::pixels::{Color, GREEN, RED, shoot};
 use super::{assert_fails, folder, json, positions, sandbox, write};
 
 /// Two dyes for a white slab.
@@ -32,7 +32,11 @@ fn a_scene_rerolls_a_crowd_and_sets_what_all_wear() {
     let red_and_green = |crowd: &str| {
         write(&folder, "a.toml", &scene(crowd));
         let (picture, _) = shoot(&folder, "run a.toml --size 160x90");
-        [RED, GREEN].map(|color| find(&picture, color))
+        let places = |color: Color| {
+            let found = picture.enumerate_pixels().filter(|(.., pixel)| color(pixel.0.map(f32::from)));
+            Vec::from_iter(found.map(|(x, y, _)| (x, y)))
+        };
+        [RED, GREEN].map(places)
     };
     let ([red, green], [rerolled, _]) = (red_and_green(""), red_and_green("look_seed = 1"));
     assert!(red.len() > 100 && green.len() > 100 && rerolled != red);
