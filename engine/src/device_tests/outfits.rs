@@ -57,6 +57,34 @@ fn materials_take_their_own_tints_and_parts_hide_with_no_more_draws() {
     });
 }
 
+/// The software rasteriser has one way through the parts for characters that show most, and another for those that show few.
+#[test]
+fn both_rasterisers_draw_the_same_parts_whether_few_or_most_are_hidden() {
+    validated(|rig| {
+        rig.darken();
+        let tile = |at: u32| {
+            let (mut mesh, corner) = (fixtures::square(2 + at % 5), vec3((at % 8) as f32, (at / 8) as f32, 0.0));
+            mesh.positions.iter_mut().for_each(|position| *position = corner + 0.5 * *position);
+            (mesh, Material::default())
+        };
+        let model = rig.add(&fixtures::still(&mut ModelBuilder::new("tiles"), (0..40).map(tile)));
+        let place = |at: u32| Spawn::at(vec3((at % 10 * 8) as f32 - 39.5, (at / 10 * 5) as f32 - 22.0, 0.0));
+        let (crowd, dice) = (rig.scene.spawn_many(model, (0..90).map(place)).unwrap(), &mut Dice(6));
+        let camera = Camera::looking_at(Vec3::Z * 20.0, Vec3::ZERO).orthographic(45.0);
+        for share in [0.2, 0.8] {
+            let mut shown = 0;
+            for (&one, part) in crowd.iter().flat_map(|one| (0..40).map(move |part| (one, part))) {
+                let is_hidden = dice.roll() < share;
+                rig.scene.set_part_hidden(one, PartId::new(part), is_hidden).unwrap();
+                shown += usize::from(!is_hidden);
+            }
+            let mut masks = Vec::new();
+            rig.with_both_rasterisers(|rig| masks.push(rig.mask(&camera)));
+            assert!(masks[0] == masks[1] && count(&masks[0]) == 16 * shown, "with {share} hidden");
+        }
+    });
+}
+
 #[test]
 fn a_hidden_part_casts_no_shadow() {
     validated(|rig| {

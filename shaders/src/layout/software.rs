@@ -7,7 +7,7 @@ super::define::shared! {
         /// How many steps one invocation of the software rasteriser takes. Each such run loads its own corners, so runs
         /// are independent.
         SOFTWARE_RUN: u32 = 32;
-        /// The same for a per-part LOD. A run is then of the steps of the parts that one character shows, laid end to end.
+        /// The same for a per-part LOD. A run may then be of only the parts that one character shows, laid end to end.
         SOFTWARE_PARTED_RUN: u32 = 64;
         /// The side of the largest box of pixels that it loops over for one triangle. A character that might have a larger
         /// triangle goes to the hardware rasteriser.
