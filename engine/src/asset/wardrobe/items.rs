@@ -84,7 +84,7 @@ impl Item {
         Self { excludes: strings(choices), ..self }
     }
 
-    /// Gives its parts the [picture](WardrobeDesc::picture) of this name as their base colour texture: those of one material, or
+    /// Gives its parts the [picture](super::WardrobeDesc::picture) of this name as their base colour texture: those of one material, or
     /// with `None` all. Each becomes one more part of the model.
     pub fn texture(self, material: Option<&str>, picture: impl Into<String>) -> Self {
         Self { texture: Some(OtherTexture { material: material.map(str::to_owned), file: picture.into() }), ..self }
@@ -116,7 +116,7 @@ impl Palette {
         self
     }
 
-    /// Colours its materials only where the [picture](WardrobeDesc::picture) of this name is white, in place of any other
+    /// Colours its materials only where the [picture](super::WardrobeDesc::picture) of this name is white, in place of any other
     /// palette's colour. The picture lies on the mesh as the base colour texture does.
     pub fn mask(self, picture: impl Into<String>) -> Self {
         Self { mask: Some(picture.into()), ..self }
