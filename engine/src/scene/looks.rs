@@ -26,8 +26,6 @@ impl Scene {
         let slot = self.characters.slot(character)?;
         self.characters.seeds[slot] = seed;
         if self.wardrobe_at(slot).is_ok() {
-            let word = self.outfit_layout(slot).seed_word();
-            self.edit_outfit(slot, |outfit| outfit[word] = seed);
             self.write_choices(slot, self.set_choices(slot));
         }
         if let Ok((graph, machine)) = self.machine_of(character) {
@@ -54,18 +52,22 @@ impl Scene {
         Ok(())
     }
 
-    /// Puts the choices that the application has `set` in a character's outfit. The device's roll cannot take a choice back, so
-    /// where the rules need that, the outfit gets the whole look.
+    /// Puts the character's seed in its outfit, with the choices that the application has `set`. The device's roll cannot take a
+    /// choice back, so where the rules need that, the outfit gets the whole look.
     fn write_choices(&mut self, at: usize, mut set: Vec<Option<usize>>) {
         self.characters.repaired_looks.remove(&at);
+        let seed = self.characters.seeds[at];
         let wardrobe = self.model_at(at).model().wardrobe().filter(|_| set.iter().any(Option::is_some));
-        if let Some(look) = wardrobe.and_then(|wardrobe| wardrobe.repaired(self.characters.seeds[at], &set)) {
+        if let Some(look) = wardrobe.and_then(|wardrobe| wardrobe.repaired(seed, &set)) {
             let set_slots = (0..).zip(&set).map(|(index, choice)| u64::from(choice.is_some()) << index).sum();
             self.characters.repaired_looks.insert(at, set_slots);
             set = look.into_iter().map(Some).collect();
         }
         let layout = self.outfit_layout(at).clone();
-        self.edit_outfit(at, |outfit| layout.fields.iter().zip(set).for_each(|(field, it)| field.write(outfit, it)));
+        self.edit_outfit(at, |outfit| {
+            outfit[layout.seed_word()] = seed;
+            layout.fields.iter().zip(set).for_each(|(field, choice)| field.write(outfit, choice));
+        });
     }
 
     /// What the character has from a slot of its wardrobe, whether it was rolled or set.

@@ -7,13 +7,8 @@ use glam::{Quat, Vec2, Vec3, vec3};
 use throng_shaders::layout::{self, Emission, EmitterRecord, Particle};
 
 use crate::gpu_scene::PhysicsTicks;
+use crate::model::hash;
 use crate::passes::simulate::physics::reference::{Contact, Place, TICK_S, swirl_at};
-
-fn hash(x: u32) -> u32 {
-    let x = x.wrapping_mul(747_796_405).wrapping_add(2_891_336_453);
-    let x = (x >> ((x >> 28) + 4) ^ x).wrapping_mul(277_803_737);
-    x >> 22 ^ x
-}
 
 struct Random(u32);
 
