@@ -24,6 +24,7 @@ mod pipeline_key;
 mod posing;
 mod prune;
 mod reference_views;
+mod relative_error;
 mod rig;
 mod sample_poses;
 mod surface;

@@ -8,32 +8,15 @@ use glam::Vec3A;
 
 use super::shading::LodView;
 use crate::asset::lod::reference_views::VIEW_AXIS_COUNT;
+use crate::asset::lod::relative_error::{PROMISED_ERROR, RelativeError, area_rms};
 
-/// The most that an LOD's area and its colour may be off.
-const PROMISED_ERROR: f32 = 0.1;
-/// The one-sided 95% quantile of the normal distribution.
-const STANDARD_ERRORS: f32 = 1.645;
 /// Colours count as at least this bright: nobody tells two blacks apart.
 const DARKEST: f32 = 0.02;
 
 /// Whether an LOD that is seen in `views` keeps the promise.
 pub(super) fn passes(views: &[LodView]) -> bool {
-    [area_bias(views), area_rms(views), color_bias(views)].iter().all(|&error| error <= PROMISED_ERROR)
-}
-
-/// Samples of how far something is off, each beside what it should be.
-#[derive(Clone, Default)]
-struct RelativeError(Vec<(Vec3A, f32)>);
-
-impl RelativeError {
-    /// The upper confidence bound of the summed errors over the summed targets, which count as at least `least`. It is the
-    /// ratio estimator of Cochran, "Sampling Techniques", chapter 6.
-    fn at_most(&self, least: f32) -> f32 {
-        let total = self.0.iter().map(|(_, target)| target).sum::<f32>().max(least);
-        let ratio = self.0.iter().map(|(error, _)| error).sum::<Vec3A>() / total;
-        let squares: f32 = self.0.iter().map(|&(error, target)| (error - ratio * target).length_squared()).sum();
-        ratio.length() + STANDARD_ERRORS * squares.sqrt() / total
-    }
+    let areas = views.iter().map(|view| (view.area, view.reference.drawn.area()));
+    [area_bias(views), area_rms(areas), color_bias(views)].iter().all(|&error| error <= PROMISED_ERROR)
 }
 
 /// How far the mean area may be off along any view axis.
@@ -45,15 +28,6 @@ fn area_bias(views: &[LodView]) -> f32 {
     // A sheet covers next to nothing from its edge, which no ratio should magnify.
     let least = 0.25 * views.iter().map(|view| view.reference.drawn.area()).sum::<f32>() / VIEW_AXIS_COUNT as f32;
     axes.iter().map(|axis| axis.at_most(least.max(1.0))).fold(0.0, f32::max)
-}
-
-/// How far the area may be off in single views, as a root mean square. A crowd may all play one clip, and face one way.
-fn area_rms(views: &[LodView]) -> f32 {
-    let squared = |view: &LodView| {
-        let target = view.reference.drawn.area();
-        (Vec3A::X * (view.area - target).powi(2), target.powi(2))
-    };
-    RelativeError(views.iter().map(squared).collect()).at_most(1.0).sqrt()
 }
 
 /// How far the mean colour may be off from any side but below, with the sun or against it.

@@ -6,6 +6,7 @@ use glam::Vec3A;
 use super::part::PartLods;
 use crate::asset::lod::Lod;
 use crate::asset::lod::candidates::Simplifier;
+use crate::asset::lod::relative_error::{PROMISED_ERROR, area_rms};
 use crate::asset::lod::surface::Surface;
 use crate::asset::lod::textured::{Borders, position_remap};
 use crate::asset::lod::triangles::raster::{Camera, VisibilityBuffer, direction};
@@ -27,6 +28,9 @@ const CLOSE_ENOUGH: [f32; 2] = [0.02, 0.002];
 /// No vertex moves by more than this share of the level's error.
 const MAX_OFFSET: f32 = 0.3;
 
+/// A level whose characters' area is off by more than this, on average, is not used.
+const MAX_MEAN_AREA_ERROR: f32 = 0.06;
+
 /// One outfit in one pose, from one direction.
 struct Picture {
     /// For each part.
@@ -46,11 +50,31 @@ struct Visible {
     wearers_area: f32,
 }
 
+/// What the pictures show of one version of each part.
+#[derive(Default)]
+struct Seen {
+    parts: Vec<Visible>,
+    /// The pixels that the character covers in each picture.
+    pixels: Vec<f32>,
+}
+
+impl Seen {
+    fn area(&self) -> f32 {
+        self.parts.iter().map(|part| part.area).sum::<f32>().max(f32::MIN_POSITIVE)
+    }
+
+    /// Whether its area is near enough to that of `wanted`, both on average and in single pictures.
+    fn is_like(&self, wanted: &Self) -> bool {
+        let areas = self.pixels.iter().copied().zip(wanted.pixels.iter().copied());
+        (self.area() / wanted.area() - 1.0).abs() <= MAX_MEAN_AREA_ERROR && area_rms(areas) <= PROMISED_ERROR
+    }
+}
+
 pub(super) struct Balance<'a> {
     simplifier: &'a Simplifier<'a>,
     pictures: Vec<Picture>,
-    /// For each part, at its finest.
-    wanted: Vec<Visible>,
+    /// Each part at its finest.
+    wanted: Seen,
 }
 
 /// For each of `parts`, whether the outfit of this number shows it.
@@ -78,21 +102,23 @@ impl<'a> Balance<'a> {
             (!points.is_empty()).then(|| Picture { is_shown, frame, camera: Camera::framing(&points, eye, SIDE) })
         };
         let count = if simplifier.model.wardrobe().is_some() { WARDROBE_PICTURES } else { PICTURES };
-        let mut balance = Self { simplifier, pictures: (0..count).filter_map(picture).collect(), wanted: Vec::new() };
+        let mut balance =
+            Self { simplifier, pictures: (0..count).filter_map(picture).collect(), wanted: Seen::default() };
         balance.wanted = balance.look_at(parts.iter().map(PartLods::source));
         balance
     }
 
     /// The share that a part has of the characters that show it. It is 1 for a part that no picture has.
     pub fn share_when_shown(&self, part: usize) -> f32 {
-        let Visible { area, wearers_area, .. } = self.wanted[part];
+        let Visible { area, wearers_area, .. } = self.wanted.parts[part];
         if wearers_area > 0.0 { area / wearers_area } else { 1.0 }
     }
 
-    fn look_at<'b>(&self, pieces: impl Iterator<Item = &'b Lod>) -> Vec<Visible> {
+    fn look_at<'b>(&self, pieces: impl Iterator<Item = &'b Lod>) -> Seen {
         let Simplifier { model, pipeline_keys, poses, .. } = self.simplifier;
         let surfaces: Vec<_> = pieces.map(|piece| Surface::new(model, pipeline_keys, piece)).collect();
         let mut all = vec![Visible::default(); surfaces.len()];
+        let mut covered = Vec::new();
         for Picture { is_shown, frame, camera } in &self.pictures {
             let shown = || (0..surfaces.len()).filter(|&part| is_shown[part]);
             let mut pixels = VisibilityBuffer::new(SIDE);
@@ -110,41 +136,42 @@ impl<'a> Balance<'a> {
                 area += pixel * pixel;
             }
             shown().for_each(|part| all[part].wearers_area += area);
+            covered.push(area / (pixel * pixel));
         }
-        all
+        Seen { parts: all, pixels: covered }
     }
 
-    /// Moves the surfaces of the `pieces` that may move. Returns the relative error in a character's area that is left, and for
-    /// each piece whether it has moved.
+    /// Moves the surfaces of the `pieces` that may move. Returns for each piece whether it has moved, or `None` if a
+    /// character's area is still too far off.
     pub fn correct(
         &self,
         pieces: &mut [Lod],
         may_move: &[bool],
         borders: &Borders,
         progress: &Progress,
-    ) -> Result<(f32, Vec<bool>), Cancelled> {
+    ) -> Result<Option<Vec<bool>>, Cancelled> {
         let limit = MAX_OFFSET * pieces.iter().map(|piece| piece.error).fold(0.0, f32::max);
         let mut offsets: Vec<_> = pieces.iter().map(|piece| Offset::new(piece, borders)).collect();
-        let total = |parts: &[Visible]| parts.iter().map(|part| part.area).sum::<f32>().max(f32::MIN_POSITIVE);
+
         let mut found = self.look_at(pieces.iter());
         // What a part that is left out or cannot move any more lacks, the others make up for.
         let mut extra = 1.0;
         for round in 0..MAX_ROUNDS {
             progress.report(0.0)?;
             if round >= OWN_ROUNDS {
-                extra = (extra * total(&self.wanted) / total(&found)).clamp(1.0 - MAX_EXTRA, 1.0 + MAX_EXTRA);
+                extra = (extra * self.wanted.area() / found.area()).clamp(1.0 - MAX_EXTRA, 1.0 + MAX_EXTRA);
             }
             let mut has_changed = false;
             for part in (0..pieces.len()).filter(|&part| may_move[part]) {
-                let wanted = Visible { area: extra * self.wanted[part].area, ..self.wanted[part] };
-                has_changed |= offsets[part].step(&mut pieces[part], found[part], wanted, limit);
+                let wanted = Visible { area: extra * self.wanted.parts[part].area, ..self.wanted.parts[part] };
+                has_changed |= offsets[part].step(&mut pieces[part], found.parts[part], wanted, limit);
             }
             if has_changed {
                 found = self.look_at(pieces.iter());
             }
         }
         let has_moved = offsets.iter().map(|offset| offset.distance != 0.0).collect();
-        Ok(((total(&found) / total(&self.wanted) - 1.0).abs(), has_moved))
+        Ok(found.is_like(&self.wanted).then_some(has_moved))
     }
 }
 
@@ -194,5 +221,20 @@ impl Offset {
             vertex.position = (start + outwards * distance).into();
         }
         std::mem::replace(&mut self.distance, distance) != distance
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_level_that_is_right_on_average_but_wrong_from_each_side_is_refused() {
+        let seen = |spread: f32| Seen {
+            parts: vec![Visible { area: 1.0, ..Visible::default() }],
+            pixels: [1.0 - spread, 1.0 + spread].repeat(PICTURES / 2).iter().map(|share| 500.0 * share).collect(),
+        };
+        assert!(seen(0.08).is_like(&seen(0.0)));
+        assert!(!seen(0.12).is_like(&seen(0.0)));
     }
 }

@@ -29,8 +29,6 @@ const ERROR_RATIO: f32 = 1.35;
 const LEVELS: i32 = 20;
 /// The parts that a level leaves out show no more than this share of a character.
 const MAX_DROPPED_SHARE: f32 = 0.04;
-/// A level whose characters' area is off by more than this, on average, is not used.
-const MAX_AREA_ERROR: f32 = 0.06;
 
 /// For each part, the index of one of its versions, or `None` if it is left out.
 type Selection = Vec<Option<usize>>;
@@ -81,8 +79,8 @@ pub(super) fn lods(
         let mut pieces: Vec<_> = parts.iter().zip(selection).map(piece).collect();
         // The exact version of a part, and one that an artist has made, stay as they are.
         let may_move: Vec<_> = pieces.iter().zip(selection).map(|(it, &at)| at != Some(0) && !it.is_authored).collect();
-        let (area_error, has_moved) = balance.correct(&mut pieces, &may_move, &borders, &silent)?;
-        Ok((area_error <= MAX_AREA_ERROR).then_some(Level { pieces, has_moved }))
+        let has_moved = balance.correct(&mut pieces, &may_move, &borders, &silent)?;
+        Ok(has_moved.map(|has_moved| Level { pieces, has_moved }))
     };
     let levels: Vec<_> = selections.par_iter().with_max_len(1).map(level).collect::<Result<_, Cancelled>>()?;
     let mut levels: Vec<_> = levels.into_iter().flatten().collect();
