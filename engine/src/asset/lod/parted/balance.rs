@@ -54,8 +54,8 @@ struct Visible {
 #[derive(Default)]
 struct Seen {
     parts: Vec<Visible>,
-    /// The pixels that the character covers in each picture.
-    pixels: Vec<f32>,
+    /// For each picture, the area that each part shows.
+    areas: Vec<Vec<f32>>,
 }
 
 impl Seen {
@@ -65,9 +65,29 @@ impl Seen {
 
     /// Whether its area is near enough to that of `wanted`, both on average and in single pictures.
     fn is_like(&self, wanted: &Self) -> bool {
-        let areas = self.pixels.iter().copied().zip(wanted.pixels.iter().copied());
+        let pixels = |parts: &Vec<f32>| parts.iter().sum::<f32>() * (SIDE * SIDE) as f32;
+        let areas = self.areas.iter().map(pixels).zip(wanted.areas.iter().map(pixels));
         (self.area() / wanted.area() - 1.0).abs() <= MAX_MEAN_AREA_ERROR && area_rms(areas) <= PROMISED_ERROR
     }
+
+    /// For each part, its share in the squared errors of the pictures' areas.
+    fn blame(&self, wanted: &Self) -> Vec<f32> {
+        let mut blame = vec![0.0; self.parts.len()];
+        for (found, wanted) in self.areas.iter().zip(&wanted.areas) {
+            let errors = || found.iter().zip(wanted).map(|(found, wanted)| found - wanted);
+            let total: f32 = errors().sum();
+            blame.iter_mut().zip(errors()).for_each(|(blame, error)| *blame += error * total);
+        }
+        blame
+    }
+}
+
+/// What has become of a level.
+pub(super) enum Balanced {
+    /// Its area is right. This has, for each piece, whether it has moved.
+    Right(Vec<bool>),
+    /// Its area is still too far off. This has each piece's share in that.
+    Wrong(Vec<f32>),
 }
 
 pub(super) struct Balance<'a> {
@@ -118,7 +138,7 @@ impl<'a> Balance<'a> {
         let Simplifier { model, pipeline_keys, poses, .. } = self.simplifier;
         let surfaces: Vec<_> = pieces.map(|piece| Surface::new(model, pipeline_keys, piece)).collect();
         let mut all = vec![Visible::default(); surfaces.len()];
-        let mut covered = Vec::new();
+        let mut areas = Vec::new();
         for Picture { is_shown, frame, camera } in &self.pictures {
             let shown = || (0..surfaces.len()).filter(|&part| is_shown[part]);
             let mut pixels = VisibilityBuffer::new(SIDE);
@@ -127,29 +147,29 @@ impl<'a> Balance<'a> {
                 surfaces[part].draw(&projected, &mut pixels, |_| part as u32);
             }
             let (pixel, mut area) = (camera.0.matrix3.x_axis.length_recip(), 0.0);
+            let of_parts = areas.push_mut(vec![0.0; surfaces.len()]);
             for (x, y, part) in pixels.covered() {
                 let neighbours = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)];
                 let edges = neighbours.into_iter().filter(|&(x, y)| pixels.face_at(x, y) != Some(part)).count();
                 // A staircase is longer than the line that it follows, by 4 / pi on average.
                 all[part].outline += edges as f32 * pixel * std::f32::consts::FRAC_PI_4;
                 all[part].area += pixel * pixel;
+                of_parts[part] += pixel * pixel;
                 area += pixel * pixel;
             }
             shown().for_each(|part| all[part].wearers_area += area);
-            covered.push(area / (pixel * pixel));
         }
-        Seen { parts: all, pixels: covered }
+        Seen { parts: all, areas }
     }
 
-    /// Moves the surfaces of the `pieces` that may move. Returns for each piece whether it has moved, or `None` if a
-    /// character's area is still too far off.
+    /// Moves the surfaces of the `pieces` that may move.
     pub fn correct(
         &self,
         pieces: &mut [Lod],
         may_move: &[bool],
         borders: &Borders,
         progress: &Progress,
-    ) -> Result<Option<Vec<bool>>, Cancelled> {
+    ) -> Result<Balanced, Cancelled> {
         let limit = MAX_OFFSET * pieces.iter().map(|piece| piece.error).fold(0.0, f32::max);
         let mut offsets: Vec<_> = pieces.iter().map(|piece| Offset::new(piece, borders)).collect();
 
@@ -171,7 +191,11 @@ impl<'a> Balance<'a> {
             }
         }
         let has_moved = offsets.iter().map(|offset| offset.distance != 0.0).collect();
-        Ok(found.is_like(&self.wanted).then_some(has_moved))
+        Ok(if found.is_like(&self.wanted) {
+            Balanced::Right(has_moved)
+        } else {
+            Balanced::Wrong(found.blame(&self.wanted))
+        })
     }
 }
 
@@ -231,10 +255,11 @@ mod tests {
     #[test]
     fn a_level_that_is_right_on_average_but_wrong_from_each_side_is_refused() {
         let seen = |spread: f32| Seen {
-            parts: vec![Visible { area: 1.0, ..Visible::default() }],
-            pixels: [1.0 - spread, 1.0 + spread].repeat(PICTURES / 2).iter().map(|share| 500.0 * share).collect(),
+            parts: vec![Visible { area: 1.0, ..Visible::default() }; 2],
+            areas: [-spread, spread].repeat(PICTURES / 2).iter().map(|error| vec![0.1, 0.1 + 0.2 * error]).collect(),
         };
         assert!(seen(0.08).is_like(&seen(0.0)));
         assert!(!seen(0.12).is_like(&seen(0.0)));
+        assert!(matches!(seen(0.12).blame(&seen(0.0))[..], [0.0, 0.01..]));
     }
 }

@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use self::balance::Balance;
+use self::balance::{Balance, Balanced};
 use self::part::PartLods;
 use self::resizing::Resizing;
 use super::Lod;
@@ -29,6 +29,8 @@ const ERROR_RATIO: f32 = 1.35;
 const LEVELS: i32 = 20;
 /// The parts that a level leaves out show no more than this share of a character.
 const MAX_DROPPED_SHARE: f32 = 0.04;
+/// A level whose area is off gets a finer version of the part that is most to blame so many times, before it is given up.
+const MAX_REFINEMENTS: usize = 3;
 
 /// For each part, the index of one of its versions, or `None` if it is left out.
 type Selection = Vec<Option<usize>>;
@@ -71,17 +73,7 @@ pub(super) fn lods(
         last_faces = if is_worthwhile { faces } else { last_faces };
         is_worthwhile
     });
-    let level = |selection: &Selection| {
-        let piece = |(part, &at): (&PartLods, &Option<usize>)| match at {
-            Some(at) => part.version(at).clone(),
-            None => Lod { error: part.speck_size, ..Lod::default() },
-        };
-        let mut pieces: Vec<_> = parts.iter().zip(selection).map(piece).collect();
-        // The exact version of a part, and one that an artist has made, stay as they are.
-        let may_move: Vec<_> = pieces.iter().zip(selection).map(|(it, &at)| at != Some(0) && !it.is_authored).collect();
-        let has_moved = balance.correct(&mut pieces, &may_move, &borders, &silent)?;
-        Ok(has_moved.map(|has_moved| Level { pieces, has_moved }))
-    };
+    let level = |selection: &Selection| balanced_level(&parts, &balance, selection.clone(), &borders, &silent);
     let levels: Vec<_> = selections.par_iter().with_max_len(1).map(level).collect::<Result<_, Cancelled>>()?;
     let mut levels: Vec<_> = levels.into_iter().flatten().collect();
     progress.report(0.9)?;
@@ -108,6 +100,35 @@ fn select(parts: &[PartLods], balance: &Balance, error: f32) -> Selection {
         }
     }
     selection
+}
+
+/// `None` if its area cannot be made right.
+fn balanced_level(
+    parts: &[PartLods],
+    balance: &Balance,
+    mut selection: Selection,
+    borders: &Borders,
+    progress: &Progress,
+) -> Result<Option<Level>, Cancelled> {
+    let piece = |(part, &at): (&PartLods, &Option<usize>)| match at {
+        Some(at) => part.version(at).clone(),
+        None => Lod { error: part.speck_size, ..Lod::default() },
+    };
+    for _ in 0..=MAX_REFINEMENTS {
+        let mut pieces: Vec<_> = parts.iter().zip(&selection).map(piece).collect();
+        // The exact version of a part, and one that an artist has made, stay as they are.
+        let may_move: Vec<_> =
+            pieces.iter().zip(&selection).map(|(it, &at)| at != Some(0) && !it.is_authored).collect();
+        let blame = match balance.correct(&mut pieces, &may_move, borders, progress)? {
+            Balanced::Right(has_moved) => return Ok(Some(Level { pieces, has_moved })),
+            Balanced::Wrong(blame) => blame,
+        };
+        let finer =
+            (0..parts.len()).filter_map(|part| Some((part, parts[part].finer_than(pieces[part].face_count())?)));
+        let Some((part, version)) = finer.max_by(|a, b| blame[a.0].total_cmp(&blame[b.0])) else { break };
+        selection[part] = Some(version);
+    }
+    Ok(None)
 }
 
 /// Raises the errors of the pieces that have moved, where they have grown.

@@ -65,6 +65,12 @@ impl<'a> PartLods<'a> {
         within.min_by_key(|&index| self.version(index).face_count()).unwrap_or(0)
     }
 
+    /// The cheapest version that has more than so many triangles.
+    pub fn finer_than(&self, faces: usize) -> Option<usize> {
+        let finer = (0..=self.candidates.lods.len()).filter(|&index| self.version(index).face_count() > faces);
+        finer.min_by_key(|&index| self.version(index).face_count())
+    }
+
     pub fn errors_of(
         &self,
         simplifier: &Simplifier,
