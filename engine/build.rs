@@ -5,8 +5,15 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::path::Path;
 
-const SOURCES: [&str; 6] =
-    ["src/animation", "src/asset/lod", "src/asset/prepare", "src/model", "src/srgb.rs", "src/transform.rs"];
+const SOURCES: [&str; 7] = [
+    "src/world",
+    "src/animation",
+    "src/asset/lod",
+    "src/asset/prepare",
+    "src/model",
+    "src/srgb.rs",
+    "src/transform.rs",
+];
 
 fn add(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
     if !path.is_dir() {

@@ -13,16 +13,24 @@ pub(crate) const MAX_SLOTS: usize = 1 << SLOT_BITS;
 ///
 /// Every kind of handle takes its serial numbers from one counter. A handle therefore matches nothing in another scene, and
 /// nothing of another kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize, serde::Serialize)]
 pub(crate) struct Handle(pub u64);
+
+/// Each process starts somewhere else in the lower half of the range, so that a handle which an earlier run has saved is stale. The
+/// upper half leaves at least 2^39 numbers to give out.
+static NEXT_SERIAL: LazyLock<AtomicU64> = LazyLock::new(|| {
+    const STARTS: u64 = 1 << (u64::BITS - SLOT_BITS - 1);
+    AtomicU64::new(1 + RandomState::new().hash_one(()) % STARTS)
+});
 
 /// Returns the first of `count` consecutive serial numbers that no other call returns. They are never 0, and only grow.
 pub(crate) fn reserve_serials(count: usize) -> u64 {
-    // Each process starts somewhere else in the lower half of the range, so that a handle which an earlier run has saved is
-    // stale. The upper half leaves at least 2^39 numbers to give out.
-    const STARTS: u64 = 1 << (u64::BITS - SLOT_BITS - 1);
-    static NEXT: LazyLock<AtomicU64> = LazyLock::new(|| AtomicU64::new(1 + RandomState::new().hash_one(()) % STARTS));
-    NEXT.fetch_add(count as u64, Ordering::Relaxed)
+    NEXT_SERIAL.fetch_add(count as u64, Ordering::Relaxed)
+}
+
+/// Gives out no number below `serial` from now on, since a snapshot has brought back handles that have those.
+pub(crate) fn skip_serials_below(serial: u64) {
+    NEXT_SERIAL.fetch_max(serial, Ordering::Relaxed);
 }
 
 impl Handle {
@@ -51,7 +59,7 @@ impl Handle {
 macro_rules! public_handle {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize, serde::Serialize)]
         pub struct $name(pub(crate) $crate::handle::Handle);
 
         impl $name {

@@ -67,9 +67,10 @@ pub use renderer::{
     Antialiasing, DebugOptions, DebugView, FrameStats, PassTime, Quality, RenderError, Renderer, Settings, ToneMapper,
 };
 pub use scene::{
-    Anchor, BodyState, Camera, Capacity, CharacterId, EmitterId, Environment, Event, EventKind, Events, Fog, Ground,
-    HandleKind, Hit, Light, LightId, ModelId, ModelItem, NameKind, Overlay, OverlayVertex, Pending, Play, Playback,
-    Refusal, Scene, SceneError, Spawn, Steering, SuppliedPose, effect,
+    Anchor, BodyState, Camera, Capacity, CharacterId, EmitterId, Environment, Event, EventKind, Events, Fog, Found,
+    Ground, HandleKind, Hit, Light, LightId, ModelId, ModelItem, NameKind, Overlay, OverlayVertex, Pending, Play,
+    Playback, Ray, Refusal, Region, Scene, SceneError, Snapshot, SnapshotError, Spawn, Steering, SuppliedPose, effect,
+    navigation,
 };
 pub use transform::Transform;
 pub use world::terrain::{Terrain, TerrainError};

@@ -6,7 +6,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::desc::MotionDesc;
 use crate::flags::{DeviceArgs, DrawArgs, FileArgs, ShowArgs};
-use crate::values::{ending, not_negative, positive, share};
+use crate::values::{ending, not_negative, positive, share, tenths};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,6 +40,12 @@ Examples:
   throng-sandbox run camp.toml                     it reloads whenever you save it
   throng-sandbox run camp.toml --record frames --frames 300";
 
+const SIMULATE_EXAMPLES: &str = "\
+Examples:
+  throng-sandbox simulate station.toml --seconds 120 --output paths.csv
+  throng-sandbox simulate station.toml --seconds 60 --output first.csv --snapshot minute.snapshot
+  throng-sandbox simulate station.toml --seconds 60 --output second.csv --restore minute.snapshot";
+
 /// Stress-tests, views and benchmarks crowds of animated characters. With no command, it runs `crowd`.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
@@ -61,6 +67,9 @@ pub enum Command {
     /// Show a scene file
     #[command(after_help = RUN_EXAMPLES)]
     Run(RunArgs),
+    /// Run a scene file without pictures, and write everyone's paths as CSV
+    #[command(after_help = SIMULATE_EXAMPLES)]
+    Simulate(SimulateArgs),
     /// Find the largest crowd that holds a frame budget
     #[command(after_help = STRESS_EXAMPLES)]
     Stress(StressArgs),
@@ -191,6 +200,38 @@ pub struct RunArgs {
     pub file: PathBuf,
     #[command(flatten)]
     pub show: ShowArgs,
+}
+
+#[derive(Args)]
+pub struct SimulateArgs {
+    /// A scene file; docs/levels.md has the format
+    #[arg(value_name = "SCENE.toml")]
+    pub file: PathBuf,
+    /// How long to simulate. It ends sooner once everyone has left
+    #[arg(long, value_name = "S", default_value_t = 60.0, value_parser = tenths, allow_negative_numbers = true)]
+    pub seconds: f64,
+    /// The time from one set of rows to the next
+    #[arg(long, value_name = "S", default_value_t = 0.1, value_parser = tenths, allow_negative_numbers = true)]
+    pub every: f64,
+    /// Where the paths go [default: standard output]
+    #[arg(long, value_name = "FILE.csv", value_parser = ending("csv"))]
+    pub output: Option<PathBuf>,
+    /// Save the simulation as it is at the end
+    #[arg(long, value_name = "FILE")]
+    pub snapshot: Option<PathBuf>,
+    /// Go on from a snapshot of this scene
+    #[arg(long, value_name = "FILE")]
+    pub restore: Option<PathBuf>,
+    /// Device memory for everything [default: what the device has for this process]
+    #[arg(long, value_name = "MIB")]
+    pub device_memory: Option<u32>,
+    /// Run this copy of the engine's shaders/glsl; needs the feature hot-reload
+    #[arg(long, value_name = "DIR")]
+    pub shaders: Option<PathBuf>,
+    #[command(flatten)]
+    pub device: DeviceArgs,
+    #[command(flatten)]
+    pub files: FileArgs,
 }
 
 #[derive(Args)]

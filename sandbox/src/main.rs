@@ -20,7 +20,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use cli::{Cli, Command};
-use commands::{bench, devices, inspect, pose, prepare, scaling, show, stress};
+use commands::{bench, devices, inspect, pose, prepare, scaling, show, simulate, stress};
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
@@ -30,6 +30,7 @@ fn main() -> ExitCode {
         Command::View(args) => show::view(&args),
         Command::Demo(args) => show::demo(&args),
         Command::Run(args) => show::run(&args),
+        Command::Simulate(args) => simulate::run(&args),
         Command::Stress(args) => stress::run(&args),
         Command::Compare(args) => stress::compare::run(&args),
         Command::Devices(args) => devices::run(&args),

@@ -33,3 +33,9 @@ pub fn grouped(number: impl ToString) -> String {
 pub fn mib(bytes: u64) -> f64 {
     bytes as f64 / f64::from(1 << 20)
 }
+
+/// Text for a CSV cell. What starts like a formula gets an apostrophe, since a spreadsheet would run it.
+pub fn as_cell(text: &str) -> String {
+    let text = escaped(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}

@@ -35,6 +35,12 @@ pub fn positive(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|value: &f64| value.is_finite() && *value > 0.0).ok_or("write a number that is above 0")
 }
 
+pub fn tenths(text: &str) -> Result<f64, &'static str> {
+    let is_whole =
+        |seconds: &f64| (0.05..=1e6).contains(seconds) && (seconds * 10.0 - (seconds * 10.0).round()).abs() < 1e-6;
+    text.parse().ok().filter(is_whole).ok_or("write a multiple of 0.1 seconds, from 0.1 to 1,000,000")
+}
+
 /// A path that was typed in the panel, with its quotes and its `~` treated as a shell would.
 pub fn typed_path(text: &str) -> PathBuf {
     let path = PathBuf::from(text.trim().trim_matches('"'));

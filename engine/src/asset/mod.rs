@@ -1,7 +1,8 @@
 //! Files in, packed buffers out. Nothing here knows Vulkan.
 
-mod container;
+pub(crate) mod container;
 pub mod import;
+pub(crate) mod level;
 pub(crate) mod lod;
 pub(crate) mod prepare;
 pub(crate) mod sky;

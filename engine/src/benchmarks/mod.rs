@@ -15,7 +15,7 @@ use throng_shaders::layout::{SET_LATE, spec};
 use crate::animation::Pose;
 use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, GpuError, RasterState};
-use crate::gpu_scene::SceneSnapshot;
+use crate::gpu_scene::SceneSummary;
 use crate::model::ClipId;
 use crate::passes::raster::hardware::{CrowdGeometry, Pipeline};
 use crate::passes::visibility::select::reference::{Candidate, lod_within};
@@ -195,12 +195,8 @@ fn selecting(gpu: &Gpu, prepared: &PreparedModel, clip: ClipId) -> Outcome<Vec<R
     let elements = 1_000_000;
     let packed = &prepared.0;
     let mut bench = CrowdBench::new(gpu, prepared, clip, elements, 1.0)?;
-    let view = view_constants::describe(
-        &SceneSnapshot::of(&bench.scene),
-        &bench.camera,
-        &bench.host.renderer().settings,
-        SIZE,
-    );
+    let view =
+        view_constants::describe(&SceneSummary::of(&bench.scene), &bench.camera, &bench.host.renderer().settings, SIZE);
     let lod = |&transform: &Transform| {
         let candidate = Candidate { view: &view, transform, clip: &packed.clips[clip.index() + 1] };
         let seen = candidate.outside_frustum() <= 0.0 && candidate.may_cover_a_pixel();

@@ -7,7 +7,7 @@ use throng_shaders::layout::{
 };
 
 use super::*;
-use crate::gpu_scene::SceneSnapshot;
+use crate::gpu_scene::SceneSummary;
 use crate::passes::visibility::select::reference::{Candidate, lod_within};
 use crate::renderer::view_constants;
 
@@ -24,7 +24,7 @@ fn assert_selection_matches_the_cpu_reference(rig: &mut Rig, characters: &[Chara
     assert_eq!(visible_instances.len(), listed, "a character is listed twice");
 
     let (view, packed) = (
-        view_constants::describe(&SceneSnapshot::of(&rig.scene), camera, &rig.host.renderer().settings, SIZE),
+        view_constants::describe(&SceneSummary::of(&rig.scene), camera, &rig.host.renderer().settings, SIZE),
         &fixtures::character().0,
     );
     let (mut surely_seen, mut perhaps_seen) = (0, 0);

@@ -5,13 +5,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::UVec4;
-use throng_shaders::layout::{Actor, ActorParams, Agent, Attachment, GraphLayerState, GraphValue};
+use throng_shaders::layout::{Actor, ActorParams, Agent, Attachment, GraphLayerState, GraphValue, Walker};
 
+use super::level::LevelBuffers;
 use super::scatter::{Scatter, TickWrites, grow_to};
 use crate::Terrain;
 use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, Device, GpuError, Purpose};
-use crate::scene::{Actors, WorkspaceShape};
+use crate::scene::navigation::FieldState;
+use crate::scene::{Actors, RegionChanges, WorkspaceShape};
 
 pub(crate) struct ActorBuffers {
     /// How many ticks have run; `None` while there are no actors.
@@ -19,6 +21,7 @@ pub(crate) struct ActorBuffers {
     pub params: Buffer<ActorParams>,
     pub records: Buffer<Actor>,
     pub agents: Buffer<Agent>,
+    pub walkers: Buffer<Walker>,
     /// The tables of graphs and IK, and the blocks of fades, IK goals and supplied poses.
     pub arena: Buffer<u32>,
     pub layer_states: Buffer<GraphLayerState>,
@@ -30,6 +33,7 @@ pub(crate) struct ActorBuffers {
     pub joint_workspace: RefCell<Buffer<UVec4>>,
     /// The terrain's.
     pub heights: Buffer<f32>,
+    pub level: LevelBuffers,
     /// What `heights` holds.
     heights_source: Option<Arc<[f32]>>,
 }
@@ -42,8 +46,12 @@ pub(crate) struct ActorTicks {
     pub has_graphs: bool,
     /// Whether the host waits for a joint, a transform or a state, which may be that of a character out of view.
     pub has_requests: bool,
+    pub region_changes: RegionChanges,
+    /// The routes that a snapshot has brought.
+    pub restored_fields: Option<Arc<FieldState>>,
     pub(super) record_writes: TickWrites,
     pub(super) agent_writes: TickWrites,
+    pub(super) walker_writes: TickWrites,
     pub(super) arena_writes: TickWrites,
     pub(super) layer_writes: TickWrites,
     pub(super) value_writes: TickWrites,
@@ -60,6 +68,7 @@ impl ActorTicks {
     ) -> Result<(), GpuError> {
         scatter.apply_until(recorder, &buffers.records, &mut self.record_writes, tick)?;
         scatter.apply_until(recorder, &buffers.agents, &mut self.agent_writes, tick)?;
+        scatter.apply_until(recorder, &buffers.walkers, &mut self.walker_writes, tick)?;
         scatter.apply_until(recorder, &buffers.layer_states, &mut self.layer_writes, tick)?;
         scatter.apply_until(recorder, &buffers.graph_values, &mut self.value_writes, tick)?;
         scatter.apply_until(recorder, &buffers.arena, &mut self.arena_writes, tick)
@@ -75,6 +84,7 @@ impl ActorBuffers {
             params: Buffer::new(device, "actors' parameters", 1)?,
             records: Buffer::new(device, "actors", 0)?,
             agents: Buffer::new(device, "agents", 0)?,
+            walkers: Buffer::new(device, "walkers", 0)?,
             arena: Buffer::new(device, "actors' arena", 0)?,
             layer_states: Buffer::new(device, "graph layer states", 0)?,
             graph_values: Buffer::new(device, "graph values", 0)?,
@@ -82,6 +92,7 @@ impl ActorBuffers {
             workspace_shape: WorkspaceShape::default(),
             joint_workspace: RefCell::new(Buffer::new(device, "workspace for finding joints", 0)?),
             heights,
+            level: LevelBuffers::new(device)?,
             heights_source: None,
         })
     }
@@ -96,6 +107,7 @@ impl ActorBuffers {
         self.workspace_shape = actors.workspace_shape;
         grow_to(recorder, &mut self.records, actors.records.len())?;
         grow_to(recorder, &mut self.agents, actors.agents.len())?;
+        grow_to(recorder, &mut self.walkers, actors.walkers.len())?;
         grow_to(recorder, &mut self.arena, actors.arena.words.len())?;
         grow_to(recorder, &mut self.layer_states, actors.graph_states.layers.array.len())?;
         grow_to(recorder, &mut self.graph_values, actors.graph_states.values.array.len())?;
@@ -124,6 +136,11 @@ impl ActorBuffers {
             .read("heights", &self.heights)
             .access("actors", &self.records)
             .access("arena", &self.arena)
+    }
+
+    /// The same for `common/navmesh.glsl`, which includes that file.
+    pub fn bind_level<'a>(&'a self, call: Call<'a>) -> Call<'a> {
+        self.level.bind(self.bind(call))
     }
 
     /// The same for `common/graph.glsl`, which includes that file.

@@ -8,6 +8,7 @@ mod draw_batches;
 mod emission;
 mod emitters;
 mod key_blocks;
+mod level;
 mod lights;
 mod model_pool;
 mod model_store;
@@ -17,8 +18,8 @@ mod physics;
 mod previous_frame;
 mod requests;
 mod scatter;
-mod snapshot;
 mod stored_model;
+mod summary;
 mod sync;
 mod ticks;
 
@@ -38,9 +39,9 @@ pub(crate) use model_tables::{GpuModel, ModelTables};
 pub(crate) use overlay::OverlayBuffers;
 pub(crate) use physics::PhysicsBuffers;
 pub(crate) use previous_frame::{PoseInputs, PreviousFrame};
-pub(crate) use requests::{JointRequest, PixelRequest, ReadbackRequests, RowRequest, StateRequest};
+pub(crate) use requests::{JointRequest, PixelRequest, ReadbackRequests, RowRequest, SnapshotRequest, StateRequest};
 pub(crate) use scatter::{Scatter, TickWrites};
-pub(crate) use snapshot::SceneSnapshot;
+pub(crate) use summary::SceneSummary;
 pub(crate) use sync::{SyncOptions, Synced, apply_limits};
 use throng_shaders::layout::View;
 pub(crate) use ticks::PhysicsTicks;
@@ -52,7 +53,7 @@ use crate::scene::GpuLink;
 
 pub(crate) struct GpuScene {
     /// What views need to know of the scene, as it was at the last sync.
-    pub snapshot: SceneSnapshot,
+    pub summary: SceneSummary,
     pub characters: CharacterBuffers,
     pub models: ModelTables,
     pub actors: ActorBuffers,
@@ -74,7 +75,7 @@ impl GpuScene {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         let for_characters = device.spending_on(Purpose::Characters);
         Ok(Self {
-            snapshot: SceneSnapshot::default(),
+            summary: SceneSummary::default(),
             characters: CharacterBuffers::new(&for_characters)?,
             models: ModelTables::new(&device.spending_on(Purpose::Models))?,
             actors: ActorBuffers::new(device)?,
@@ -111,7 +112,7 @@ impl GpuScene {
     /// Copies the characters as they are now, for the next frame's motion vectors to start from.
     pub fn keep_as_previous(&mut self, recorder: &mut Recorder) -> Result<(), GpuError> {
         let previous = self.previous.take().map_or_else(|| PreviousFrame::new(recorder.device), Ok)?;
-        self.previous.insert(previous).keep(recorder, &self.characters, &self.actors, &self.models, self.snapshot.clock)
+        self.previous.insert(previous).keep(recorder, &self.characters, &self.actors, &self.models, self.summary.clock)
     }
 }
 

@@ -6,21 +6,11 @@ use throng_shaders::layout::{SkinnedVertex, TEXTURE_SLOTS, VertexAttributes};
 
 use super::key_blocks::KeyBlocks;
 use super::model_pool::ModelPool;
-use super::stored_model::StoredModel;
+use super::stored_model::{Lease, StoredModel};
 use crate::PreparedModel;
 use crate::asset::prepare::{Paint, Space};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{Buffer, Device, GpuError, Image, ImageDesc, Purpose, RawBuffer, Sampling, TextureTable};
-
-/// A scene's hold on a model of a [`ModelStore`]. The model is freed once nobody has one.
-#[derive(Clone)]
-pub(super) struct Lease(Arc<usize>);
-
-impl Lease {
-    fn index(&self) -> usize {
-        *self.0
-    }
-}
 
 pub(crate) struct ModelStore {
     pub pool: ModelPool,
@@ -72,17 +62,24 @@ impl ModelStore {
         if let Some(lease) = self.find(prepared) {
             return Ok(lease);
         }
+        let lender =
+            prepared.0.image_lender.clone().map(|lender| self.find_or_add(&PreparedModel(lender))).transpose()?;
         let index = self.models.iter().position(Option::is_none).unwrap_or(self.models.len());
         self.models.resize_with(self.models.len().max(index + 1), || None);
         let lease = Lease(Arc::new(index));
-        self.models[index] =
-            Some((StoredModel::new(&self.device, &mut self.pool, &mut self.key_blocks, prepared)?, lease.clone()));
+        let mut model = StoredModel::new(&self.device, &mut self.pool, &mut self.key_blocks, prepared)?;
+        model.image_lender = lender;
+        self.models[index] = Some((model, lease.clone()));
         self.needs_fitting = true;
         Ok(lease)
     }
 
     pub(super) fn get(&self, lease: &Lease) -> &StoredModel {
         &self.models[lease.index()].as_ref().expect("a model stays while it is leased").0
+    }
+
+    pub(super) fn image_lender_of<'a>(&'a self, model: &'a StoredModel) -> &'a StoredModel {
+        model.image_lender.as_ref().map_or(model, |lender| self.get(lender))
     }
 
     /// Gives the pool room for the models that have been added, and no more than it needs after those that have been freed.
@@ -110,6 +107,11 @@ impl ModelStore {
         lease: &Lease,
         allowance: &mut usize,
     ) -> Result<bool, GpuError> {
+        if let Some(lender) = self.get(lease).image_lender.clone()
+            && !self.upload(recorder, &lender, allowance)?
+        {
+            return Ok(false);
+        }
         let (model, _) = self.models[lease.index()].as_mut().expect("a model stays while it is leased");
         if !model.is_resident() && self.key_blocks.upload(recorder, &self.pool, &model.prepared.0.keys, allowance)? {
             model.upload(recorder, &self.pool, allowance)?;
@@ -185,7 +187,7 @@ impl ModelStore {
         let mut textures = vec![(0, &self.no_texture, Sampling::EXACT)];
         for model in self.resident() {
             for slot in 1..=model.prepared.0.textures.slots.len() as u32 {
-                let (image, sampling) = model.texture(slot, anisotropy);
+                let (image, sampling) = model.texture(self.image_lender_of(model), slot, anisotropy);
                 textures.push((model.ranges.first(Space::Textures) + slot, image, sampling));
             }
         }

@@ -6,8 +6,8 @@ use bytemuck::Pod;
 use throng_shaders::layout::{ClipInfo, DrawRange, LodInfo, ModelInfo, NONE, SharedPhases};
 
 use super::draw_batches::{DrawBatch, MaterialDraws, SurfaceClass};
-use super::model_store::{Lease, ModelStore};
-use super::stored_model::StoredModel;
+use super::model_store::ModelStore;
+use super::stored_model::{Lease, StoredModel};
 use crate::asset::prepare::{Packed, Space};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{Buffer, Device, GpuError, Image, Sampling};
@@ -99,7 +99,7 @@ impl ModelTables {
 
     pub(super) fn get<'a>(&'a self, slot: usize, store: &'a ModelStore) -> Option<GpuModel<'a>> {
         let entry = self.entries.get(slot)?.as_ref()?;
-        Some(GpuModel { slot, entry, stored: store.get(&entry.stored) })
+        Some(GpuModel { slot, entry, stored: store.get(&entry.stored), store })
     }
 
     /// Whether any model's actors may have IK.
@@ -189,7 +189,7 @@ impl ModelTables {
         for (slot, entry) in entries.iter_mut().enumerate() {
             let info = entry.as_mut().map(|entry| {
                 entry.first_lod = self.lods.len();
-                self.add_rows(GpuModel { slot, entry, stored: store.get(&entry.stored) })
+                self.add_rows(GpuModel { slot, entry, stored: store.get(&entry.stored), store })
             });
             self.infos.rows.push(info.unwrap_or_default());
         }
@@ -316,6 +316,7 @@ pub(crate) struct GpuModel<'a> {
     pub slot: usize,
     pub entry: &'a ModelEntry,
     stored: &'a StoredModel,
+    store: &'a ModelStore,
 }
 
 impl<'a> GpuModel<'a> {
@@ -363,6 +364,8 @@ impl<'a> GpuModel<'a> {
     /// The textures of one of its pipeline keys, by the `MAP_` constants.
     pub fn textures(self, key: usize, anisotropy: u32) -> impl Iterator<Item = Option<(&'a Image, Sampling)>> {
         let maps = self.packed().textures.materials[key].maps.iter();
-        maps.map(move |map| (map.slot != 0).then(|| self.stored.texture(map.slot, anisotropy)))
+        maps.map(move |map| {
+            (map.slot != 0).then(|| self.stored.texture(self.store.image_lender_of(self.stored), map.slot, anisotropy))
+        })
     }
 }

@@ -17,7 +17,7 @@ pub(crate) struct PhysicsBuffers {
     pub world: Buffer<World>,
     /// This frame's.
     pub ticks: PhysicsTicks,
-    /// Any of `TERRAIN` and `FORCES`.
+    /// Any of `TERRAIN`, `LEVEL` and `FORCES`.
     pub specialization: Specialization,
     pub emitters: Option<EmitterBuffers>,
     pub cloths: Option<ClothBuffers>,
@@ -66,7 +66,9 @@ impl PhysicsBuffers {
             return Ok(());
         }
         let has_forces = !(scene.physics.colliders.is_empty() && scene.physics.fields.is_empty());
-        self.specialization = spec::when(scene.terrain.is_some(), spec::TERRAIN) | spec::when(has_forces, spec::FORCES);
+        self.specialization = spec::when(scene.terrain.is_some(), spec::TERRAIN)
+            | spec::when(has_forces, spec::FORCES)
+            | spec::when(scene.navigation.is_some(), spec::LEVEL);
         recorder.upload(&self.world, &[self.ticks.into_world(scene.packed_physics.world)])
     }
 }

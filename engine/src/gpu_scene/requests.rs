@@ -8,8 +8,8 @@ use glam::{Affine3A, UVec2};
 
 use crate::animation::graph::Graph;
 use crate::model::JointId;
-use crate::scene::{EventQueue, ReadbackQueue, Responder, TrackingUpdate};
-use crate::{BodyState, CharacterId, Hit, Scene, SceneError, Transform};
+use crate::scene::{EventQueue, RayRequest, ReadbackQueue, RegionRequest, Responder, SavedScene, TrackingUpdate};
+use crate::{BodyState, CharacterId, Hit, Scene, SceneError, Snapshot, Transform};
 
 /// For the transform from a joint to the world.
 pub(crate) struct JointRequest {
@@ -38,12 +38,23 @@ pub(crate) struct PixelRequest {
     pub responder: Responder<Option<Hit>>,
 }
 
+/// For the device's half of a snapshot.
+pub(crate) struct SnapshotRequest {
+    pub host_half: Box<SavedScene>,
+    pub responders: Vec<Responder<Snapshot>>,
+}
+
 /// All that one frame reads back for one scene, apart from picks.
 pub(crate) struct ReadbackRequests {
     pub joints: Vec<JointRequest>,
     pub states: Vec<StateRequest>,
     pub transforms: Vec<RowRequest<Transform>>,
     pub bodies: Vec<RowRequest<BodyState>>,
+    pub regions: Vec<RegionRequest>,
+    pub rays: Vec<RayRequest>,
+    /// For each of the scene's models, whether those two pass over it.
+    pub is_scenery: Vec<u32>,
+    pub snapshot: Option<SnapshotRequest>,
     /// This frame's share of the slots that the device moves, which are read back unasked.
     pub tracked_slots: Vec<Range<usize>>,
     pub tracking: TrackingUpdate,
@@ -71,10 +82,28 @@ impl ReadbackRequests {
             states: Vec::new(),
             transforms: Vec::new(),
             bodies: Vec::new(),
+            regions: Vec::new(),
+            rays: Vec::new(),
+            is_scenery: Vec::new(),
+            snapshot: None,
             tracked_slots,
             tracking,
             events: scene.readback.inbox.clone(),
         }
+    }
+
+    pub(super) fn add_queries(&mut self, scene: &mut Scene) {
+        self.regions = std::mem::take(&mut scene.readback.region_requests);
+        self.rays = std::mem::take(&mut scene.readback.ray_requests);
+        if !(self.regions.is_empty() && self.rays.is_empty()) {
+            self.is_scenery = (0..scene.models.len()).map(|slot| scene.is_scenery(slot).into()).collect();
+        }
+    }
+
+    pub(super) fn add_snapshots(&mut self, scene: &mut Scene) {
+        let responders = std::mem::take(&mut scene.snapshot_requests);
+        self.snapshot = (!responders.is_empty())
+            .then(|| SnapshotRequest { host_half: Box::new(SavedScene::of(scene)), responders });
     }
 
     pub(super) fn add_joint(

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use ash::vk;
 use throng_shaders::layout::{KeyTrack, MaterialInfo};
@@ -15,9 +16,21 @@ use crate::gpu::recorder::Recorder;
 use crate::gpu::{Device, GpuError, Image, ImageDesc, Sampling};
 use crate::model::{self, Filter, ImageId, Wrap};
 
+/// A hold on a model of the store, by its index there. The model is freed once nobody has one.
+#[derive(Clone)]
+pub(super) struct Lease(pub Arc<usize>);
+
+impl Lease {
+    pub fn index(&self) -> usize {
+        *self.0
+    }
+}
+
 pub(super) struct StoredModel {
     pub prepared: PreparedModel,
     pub ranges: Ranges,
+    /// The model whose images it samples, if it has none of its own.
+    pub image_lender: Option<Lease>,
     images: BTreeMap<(ImageId, Encoding), Image>,
     /// Where its blocks of keys were when its tracks were written.
     key_starts: Vec<u32>,
@@ -134,7 +147,7 @@ impl StoredModel {
         key_blocks.add(pool, &packed.keys);
         let key_starts = key_blocks.starts_of(&packed.keys);
         let upload = Upload::new(packed, &ranges, &key_starts);
-        Ok(Self { prepared: prepared.clone(), ranges, images, key_starts, upload: Some(upload) })
+        Ok(Self { prepared: prepared.clone(), ranges, image_lender: None, images, key_starts, upload: Some(upload) })
     }
 
     /// Writes its tracks again, if its keys have moved within the pool.
@@ -195,9 +208,9 @@ impl StoredModel {
         Ok(())
     }
 
-    /// What one of its own slots stands for. They count from 1.
-    pub fn texture(&self, slot: u32, anisotropy: u32) -> (&Image, Sampling) {
+    /// What one of its own slots stands for. They count from 1. `lender` has the images, and is usually the model itself.
+    pub fn texture<'a>(&self, lender: &'a Self, slot: u32, anisotropy: u32) -> (&'a Image, Sampling) {
         let SampledImage { image, encoding, sampler } = self.prepared.0.textures.slots[slot as usize - 1];
-        (&self.images[&(image, encoding)], sampling_of(sampler, anisotropy))
+        (&lender.images[&(image, encoding)], sampling_of(sampler, anisotropy))
     }
 }

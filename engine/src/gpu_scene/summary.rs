@@ -6,7 +6,7 @@ use glam::UVec2;
 use crate::{Environment, Scene, Terrain};
 
 #[derive(Clone, Default)]
-pub(crate) struct SceneSnapshot {
+pub(crate) struct SceneSummary {
     pub environment: Environment,
     pub terrain: Option<Terrain>,
     /// In nanoseconds, with the low word in `x`.
@@ -24,7 +24,7 @@ pub(crate) struct SceneSnapshot {
     pub next_serial: u64,
 }
 
-impl SceneSnapshot {
+impl SceneSummary {
     pub fn of(scene: &Scene) -> Self {
         Self {
             environment: scene.environment.clone(),

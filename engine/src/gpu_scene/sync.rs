@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::{
     ActorBuffers, ActorTicks, CharacterChanges, ClothBuffers, Emissions, EmitterBuffers, GpuScene, ModelStore,
-    OverlayBuffers, PhysicsTicks, ReadbackRequests, SceneSnapshot, TickWrites,
+    OverlayBuffers, PhysicsTicks, ReadbackRequests, SceneSummary, TickWrites,
 };
 use crate::gpu::recorder::{Recorder, SUBMISSION_INVOCATIONS};
 use crate::gpu::{GpuError, Purpose};
-use crate::scene::{GpuLink, SceneLimits, ticks_at};
+use crate::scene::{GpuLink, RegionChanges, SceneLimits, ticks_at};
 use crate::{Scene, SceneError};
 
 /// The settings that a sync depends on.
@@ -29,9 +29,10 @@ pub(crate) struct SyncOptions {
 /// What a sync leaves for the rest of the frame to do.
 pub(crate) struct Synced {
     pub changes: CharacterChanges,
-    /// `None` if the scene has no actors, and nothing looks up a joint.
+    /// `None` if the scene has no actors and no level, and nothing looks up a joint.
     pub actor_ticks: Option<ActorTicks>,
     pub body_writes: TickWrites,
+    pub body_changes: RegionChanges,
     /// `None` without a particle pool.
     pub emissions: Option<Emissions>,
     pub requests: ReadbackRequests,
@@ -40,7 +41,7 @@ pub(crate) struct Synced {
 /// Tells a scene what it may grow to on the renderer that is about to draw it. It fails if the scene holds more than `hard_limits`.
 pub(crate) fn apply_limits(scene: &mut Scene, limits: SceneLimits, hard_limits: SceneLimits) -> Result<(), SceneError> {
     scene.limits = hard_limits;
-    let wanted = scene.character_count();
+    let wanted = scene.characters.count();
     let limit = scene.character_limit();
     scene.limits = limits;
     if wanted > limit { Err(SceneError::Full { wanted, limit }) } else { Ok(()) }
@@ -74,12 +75,15 @@ impl GpuScene {
             recorder.spending_on(Purpose::Physics, |recorder| self.sync_physics(recorder, scene, options))?;
         let actor_ticks = self.sync_actors(recorder, scene, options)?;
         self.actors.upload_terrain(recorder, scene.terrain.as_ref())?;
+        self.actors.level.upload(recorder, scene.level())?;
 
         self.pixel_requests.extend(super::requests::take_pixel_requests(&mut scene.readback));
-        let requests = self.take_requests(scene);
-        self.snapshot = SceneSnapshot::of(scene);
+        let mut requests = self.take_requests(scene);
+        self.summary = SceneSummary::of(scene);
         let body_writes = std::mem::take(&mut scene.bodies.records.batches);
-        Ok(Synced { changes, actor_ticks, body_writes, emissions, requests })
+        let body_changes = std::mem::take(&mut scene.bodies.region_changes);
+        requests.add_snapshots(scene);
+        Ok(Synced { changes, actor_ticks, body_writes, body_changes, emissions, requests })
     }
 
     /// Makes this the scene's GPU copy. What only an earlier copy knew starts again from what the host knows.
@@ -150,7 +154,8 @@ impl GpuScene {
         let (due, _) = ticks_at(scene.clock_ns);
         scene.actors.close(due);
         let has_requests = scene.readback.has_requests();
-        let queries_joints = has_requests || scene.lights.any_attached() || options.views_query_joints;
+        let queries_joints =
+            has_requests || scene.lights.any_attached() || options.views_query_joints || scene.navigation.is_some();
         if scene.actors.is_idle() && !queries_joints && self.physics.is_idle() {
             self.actors.ticks_run = None;
             return Ok(None);
@@ -172,8 +177,11 @@ impl GpuScene {
             ticks: already_run.max(due.saturating_sub(most_ticks))..due,
             has_graphs: actors.has_graphs,
             has_requests,
+            region_changes: std::mem::take(&mut actors.region_changes),
+            restored_fields: scene.navigation.as_mut().and_then(|navigation| navigation.restored.take()),
             record_writes: std::mem::take(&mut actors.records.batches),
             agent_writes: std::mem::take(&mut actors.agents.batches),
+            walker_writes: std::mem::take(&mut actors.walkers.batches),
             arena_writes: std::mem::take(&mut actors.arena.words.batches),
             layer_writes: std::mem::take(&mut actors.graph_states.layers.array.batches),
             value_writes: std::mem::take(&mut actors.graph_states.values.array.batches),
@@ -194,6 +202,7 @@ impl GpuScene {
         for (character, joint, responder) in std::mem::take(&mut scene.readback.joint_requests) {
             requests.add_joint(scene, character, joint, responder);
         }
+        requests.add_queries(scene);
         for (character, responder) in std::mem::take(&mut scene.readback.state_requests) {
             requests.add_states(scene, character, responder);
         }

@@ -130,6 +130,12 @@ impl Headless {
         Ok(())
     }
 
+    /// Submits a frame that runs the scene's ticks and answers its requests, but draws nothing.
+    pub fn simulate(&mut self, scene: &mut Scene) -> Result<(), RenderError> {
+        self.renderer.check(scene, None)?;
+        self.submit(|renderer, commands, _| renderer.simulate_only(commands, scene))
+    }
+
     /// Waits for every frame, and returns the last one's statistics.
     pub fn finish(&mut self) -> Result<&FrameStats, GpuError> {
         self.queue.wait_for_all()?;

@@ -24,6 +24,11 @@ impl ModelBuilder {
         Self(Data { name: name.into(), ..Data::default() })
     }
 
+    /// An empty model that has the materials and the images of another, without copying the images.
+    pub(crate) fn with_materials_of(name: String, other: &Model) -> Self {
+        Self(Data { name, materials: other.0.materials.clone(), images: other.0.images.clone(), ..Data::default() })
+    }
+
     pub(crate) fn set_side_files(&mut self, mut files: Vec<std::path::PathBuf>) {
         files.sort();
         files.dedup();
@@ -73,7 +78,7 @@ impl ModelBuilder {
 
     /// Adds an image for textures.
     pub fn add_image(&mut self, image: Image) -> ImageId {
-        ImageId::new(push(&mut self.0.images, image))
+        ImageId::new(push(Arc::make_mut(&mut self.0.images), image))
     }
 
     /// Gives an image the compressed mip levels that its file holds.

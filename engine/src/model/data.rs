@@ -51,7 +51,8 @@ pub(super) struct Data {
     /// Where the clips start that were added from other files, if any were.
     pub first_borrowed_clip: Option<usize>,
     pub materials: Vec<Material>,
-    pub images: Vec<Image>,
+    /// Copies of a model share these until one changes them.
+    pub images: Arc<Vec<Image>>,
     /// Of the images that came as KTX2, what their files hold.
     #[serde(skip)]
     pub transcoded: BTreeMap<ImageId, Bc7Levels>,

@@ -38,7 +38,7 @@ impl Model {
             BTreeSet::from_iter(materials.iter().flat_map(Material::textures).map(|it| it.image))
         };
         for unused in images_of(self.materials()).difference(&images_of(&data.materials)) {
-            data.images[unused.index()] = Image::new("unused", 1, 1, vec![u8::MAX; 4]);
+            std::sync::Arc::make_mut(&mut data.images)[unused.index()] = Image::new("unused", 1, 1, vec![u8::MAX; 4]);
             data.transcoded.remove(unused);
         }
         builder.build()

@@ -57,12 +57,12 @@ mod tests {
     use glam::Vec3;
 
     use super::*;
-    use crate::gpu_scene::SceneSnapshot;
+    use crate::gpu_scene::SceneSummary;
     use crate::renderer::view_constants::describe;
     use crate::{Camera, Scene, Settings};
 
     fn view_from(eye: Vec3) -> View {
-        let scene = SceneSnapshot::of(&Scene::new());
+        let scene = SceneSummary::of(&Scene::new());
         describe(&scene, &Camera::looking_at(eye, Vec3::new(3.0, 1.0, -20.0)), &Settings::default(), [1280, 720])
     }
 

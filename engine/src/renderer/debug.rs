@@ -15,6 +15,9 @@ pub struct DebugOptions {
     pub skeletons: bool,
     /// Draws the boxes that characters are culled by: green if the camera needs them, and grey if only a shadow does.
     pub bounds: bool,
+    /// Draws the edges of the level's walkable surface: red at walls, yellow at ledges, white in gates and areas, and elsewhere a
+    /// shade of blue or green for each island.
+    pub navigation_mesh: bool,
     /// Culls and chooses detail for this camera, so that another can look at the outcome. Shadows and the software rasteriser are off.
     pub frozen_camera: Option<Camera>,
 }

@@ -143,7 +143,7 @@ impl DeviceState {
         };
 
         let scene = state_of(&mut self.scenes, id);
-        let mut plan = ViewPlan::new(&scene.gpu.snapshot, request, output, &frame.settings);
+        let mut plan = ViewPlan::new(&scene.gpu.summary, request, output, &frame.settings);
         let own_demand = ViewDemand { shadow_views: plan.constants.shadow_view_count, motion: plan.motion };
         let so_far = *part.demand.insert(own_demand.max(part.demand.unwrap_or_default()));
         // The views that are still to come are likely to be those of the last frame.

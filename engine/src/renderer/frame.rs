@@ -43,7 +43,7 @@ pub(super) fn simulate_actors(
                 actors.advance(recorder, crowd, ticks, scene, frame.settings.max_events, frame.has_one_view)
             })?;
         }
-        recorder.pass("cells", |recorder| cells.update(recorder, crowd, &synced.changes, gpu.snapshot.moving_count))?;
+        recorder.pass("cells", |recorder| cells.update(recorder, crowd, &synced.changes, gpu.summary.moving_count))?;
         if synced.actor_ticks.is_some() {
             recorder.pass("simulate", |recorder| actors.publish(recorder, crowd, cells))?;
         }
@@ -69,9 +69,8 @@ pub(super) fn simulate_physics(
         let crowd = gpu.crowd(models, focus);
         let physics = PhysicsInputs::new(crowd, &gpu.physics);
         if let (Some(solver), Some(records)) = (&mut *bodies, &gpu.physics.bodies) {
-            recorder.pass("bodies", |recorder| {
-                solver.advance(recorder, physics, records, &mut synced.body_writes, &scene.bodies, cells)
-            })?;
+            recorder
+                .pass("bodies", |recorder| solver.advance(recorder, physics, records, synced, &scene.bodies, cells))?;
         }
         if attachments::any(scene) {
             recorder.pass("attach", |recorder| attachments::place(recorder, crowd, &gpu.lights, scene))?;
@@ -205,7 +204,7 @@ fn before_lighting<'a>(
     view: &PreparedView<'a>,
 ) -> Result<Option<TransientImage<'a>>, GpuError> {
     let PreparedView { state, crowd, scene, work, .. } = *view;
-    if scene.snapshot.light_count > 0 {
+    if scene.summary.light_count > 0 {
         recorder.pass("light bins", |recorder| state.lights.record(recorder, crowd, &scene.lights, &work.totals))?;
     }
     let occlusion = |recorder: &mut Recorder| gtao::record(recorder, crowd.view, &state.gbuffer, &state.images);
@@ -272,6 +271,11 @@ fn finished_picture(
         }
         if has_fxaa {
             recorder.pass("fxaa", |recorder| post::fxaa::record(recorder, tone_mapped, picture))?;
+        }
+        if plan.settings.debug.navigation_mesh && crowd.actors.level.corner_count() > 0 {
+            recorder.pass("debug lines", |recorder| {
+                post::debug_lines::draw_navigation_mesh(recorder, crowd, &state.gbuffer, picture)
+            })?;
         }
         if let Some(lines) = state.debug_lines.as_ref().filter(|_| plan.settings.debug.bounds) {
             recorder.pass("debug lines", |recorder| lines.draw_bounds(recorder, crowd, view.cells, work, picture))?;

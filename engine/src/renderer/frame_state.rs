@@ -85,6 +85,6 @@ impl SceneInFrame {
     /// Whether anything of the scene goes back to the host. Requests, events, tracked transforms and the counts of particles
     /// and cloths all come with the actors' ticks.
     pub fn has_readback(&self) -> bool {
-        self.synced.actor_ticks.is_some()
+        self.synced.actor_ticks.is_some() || self.synced.requests.snapshot.is_some()
     }
 }

@@ -165,6 +165,14 @@ impl Renderer {
         drawn
     }
 
+    /// Records a whole frame that has no view.
+    pub(crate) fn simulate_only(&mut self, commands: &Commands, scene: &mut Scene) -> Result<(), RenderError> {
+        let simulated =
+            self.simulate_actors(commands, scene).and_then(|()| Ok(self.simulate_physics(commands, scene, None)?));
+        self.finish(commands)?;
+        simulated
+    }
+
     /// Copies the open frame's finished picture to a window's image.
     #[cfg(feature = "window")]
     pub(crate) fn present(&mut self, commands: &Commands, picture: &Image, target: &Image) -> Result<(), GpuError> {

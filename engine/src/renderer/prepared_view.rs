@@ -39,7 +39,7 @@ impl<'a> PreparedView<'a> {
             crowd,
             work: &shared.work,
             previous_transforms: scene.gpu.previous_transforms(),
-            specialization: plan.geometry_specialization(&scene.gpu.snapshot),
+            specialization: plan.geometry_specialization(&scene.gpu.summary),
             anisotropy: plan.settings.anisotropy,
         };
         Self {
@@ -61,7 +61,7 @@ impl<'a> PreparedView<'a> {
             crowd: self.crowd,
             work: self.work,
             previous: self.previous.map(PreviousFrame::pose_inputs),
-            outfits: self.scene.snapshot.has_outfits,
+            outfits: self.scene.summary.has_outfits,
             occlusion_culling: self.plan.settings.occlusion_culling,
         }
     }
@@ -73,8 +73,8 @@ impl<'a> PreparedView<'a> {
             characters: self.geometry,
             software: &self.state.software,
             software_shadows: &self.state.software_shadows,
-            ground: self.scene.snapshot.environment.ground.as_ref(),
-            terrain: self.scene.snapshot.terrain.as_ref(),
+            ground: self.scene.summary.environment.ground.as_ref(),
+            terrain: self.scene.summary.terrain.as_ref(),
             terrain_pass: self.state.terrain.as_ref(),
             gbuffer: &self.state.gbuffer,
             shadow_atlas: &self.state.shadow_atlas,
@@ -100,7 +100,7 @@ impl<'a> PreparedView<'a> {
             sky: self.sky,
             lights: &self.state.lights,
             ambient_occlusion: None,
-            specialization: self.plan.lighting_specialization(&self.scene.snapshot),
+            specialization: self.plan.lighting_specialization(&self.scene.summary),
         }
     }
 

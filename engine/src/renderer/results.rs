@@ -10,7 +10,9 @@ use throng_shaders::layout::{
 };
 
 use super::prepared_view::PreparedView;
+use super::query_results::QueryResults;
 use super::scene_state::SceneState;
+use super::snapshot_results::SnapshotResults;
 use crate::asset::prepare::{pack_affine, unpack_affine};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{Buffer, Device, GpuError, HostBuffer};
@@ -18,11 +20,14 @@ use crate::gpu_scene::{Crowd, JointRequest, ModelStore, PixelRequest, ReadbackRe
 use crate::passes::post::picking;
 use crate::passes::simulate::actors::GraphEvents;
 use crate::passes::simulate::attachments;
+use crate::passes::simulate::walkers::WalkerSimulation;
 use crate::scene::{EventQueue, Responder, TRACKED_SLOTS_PER_FRAME, TrackingUpdate, unpack_transform};
 use crate::{BodyState, Hit, Transform};
 
 /// A queue of events that nobody empties stops at this many frames' worth.
 const FRAMES_OF_EVENTS_KEPT: usize = 4;
+/// Walkers' news still joins it until it holds this many events.
+const NEWS_KEPT: usize = 1 << 18;
 
 /// The buffer that an earlier frame left in `kept` if it has this size, and otherwise a new one.
 pub(super) fn reuse<'a>(
@@ -105,6 +110,11 @@ pub(super) struct SceneResults {
     events: Option<EventDestination>,
     event_count: Option<HostBuffer>,
     event_records: Option<HostBuffer>,
+    news: Option<EventDestination>,
+    news_count: Option<HostBuffer>,
+    news_records: Option<HostBuffer>,
+    queries: QueryResults,
+    snapshot: Option<SnapshotResults>,
     tracked: Option<TrackedSlots>,
     tracked_transforms: Option<HostBuffer>,
     joints: Option<JointResults>,
@@ -119,9 +129,15 @@ impl SceneResults {
         recorder: &mut Recorder,
         scene: &SceneState,
         models: &ModelStore,
-        requests: ReadbackRequests,
+        mut requests: ReadbackRequests,
     ) -> Result<(), GpuError> {
         let crowd = scene.gpu.crowd(models, &scene.focus);
+        self.queries.record(recorder, crowd, &scene.cells, &mut requests, scene.gpu.summary.next_serial)?;
+        self.snapshot =
+            requests.snapshot.map(|request| SnapshotResults::record(recorder, scene, request)).transpose()?;
+        if let Some(walkers) = &scene.actors.walkers {
+            self.record_news(recorder, walkers, requests.events.clone())?;
+        }
         self.record_events(recorder, &scene.actors.events, requests.events)?;
         self.record_tracked(recorder, crowd, TrackedSlots { runs: requests.tracked_slots, update: requests.tracking })?;
         if !requests.joints.is_empty() {
@@ -157,6 +173,21 @@ impl SceneResults {
         Ok(())
     }
 
+    fn record_news(
+        &mut self,
+        recorder: &mut Recorder,
+        walkers: &WalkerSimulation,
+        queue: EventQueue,
+    ) -> Result<(), GpuError> {
+        let Some(first_tick) = walkers.first_tick else { return Ok(()) };
+        let count = reuse(&mut self.news_count, recorder.device, "news count readback", size_of::<u32>())?;
+        recorder.read_back(&walkers.news_count, count);
+        let records = reuse(&mut self.news_records, recorder.device, "news readback", walkers.news.bytes() as usize)?;
+        recorder.read_back(&walkers.news, records);
+        self.news = Some(EventDestination { queue, first_tick });
+        Ok(())
+    }
+
     fn record_tracked(
         &mut self,
         recorder: &mut Recorder,
@@ -178,7 +209,10 @@ impl SceneResults {
     }
 
     pub fn deliver(&mut self) {
+        self.deliver_news();
         self.deliver_events();
+        self.queries.deliver();
+        self.snapshot.take().into_iter().for_each(SnapshotResults::deliver);
         self.deliver_tracked();
         self.joints.take().into_iter().for_each(JointResults::deliver);
         for (request, layers) in self.states.drain(..) {
@@ -200,6 +234,17 @@ impl SceneResults {
         let records = records.mapped().chunks_exact(size_of::<EventRecord>());
         let most_kept = FRAMES_OF_EVENTS_KEPT * records.len();
         destination.queue.deliver(destination.first_tick, records.map(pod_read_unaligned), happened, most_kept);
+    }
+
+    fn deliver_news(&mut self) {
+        let (Some(destination), Some(count), Some(records)) = (self.news.take(), &self.news_count, &self.news_records)
+        else {
+            return;
+        };
+        let records = records.mapped().chunks_exact(size_of::<EventRecord>());
+        let records: Vec<_> =
+            records.take(pod_read_unaligned::<u32>(count.mapped()) as usize).map(pod_read_unaligned).collect();
+        destination.queue.deliver_news(destination.first_tick, &records, NEWS_KEPT);
     }
 
     fn deliver_tracked(&mut self) {
@@ -255,7 +300,7 @@ impl PickResults {
         let picked = recorder.buffer_of("picked pixels", &pixels)?;
         picking::record(recorder, view.crowd.view, &view.state.gbuffer, &picked)?;
         let copy = recorder.read_back_run(&picked, 0..pixels.len())?;
-        Ok(Some(Self { responders, copy, eye: constants.eye, next_serial: view.scene.snapshot.next_serial }))
+        Ok(Some(Self { responders, copy, eye: constants.eye, next_serial: view.scene.summary.next_serial }))
     }
 
     pub fn deliver(self) {

@@ -135,7 +135,7 @@ impl SceneState {
 
     pub(super) fn upload_focus(&self, recorder: &mut Recorder, settings: &Settings) -> Result<(), GpuError> {
         let Some(focus) = &self.last_focus else { return Ok(()) };
-        let constants = view_constants::describe(&self.gpu.snapshot, &focus.camera, settings, focus.size);
+        let constants = view_constants::describe(&self.gpu.summary, &focus.camera, settings, focus.size);
         view_constants::upload(recorder, &self.focus, &constants)
     }
 
@@ -159,7 +159,7 @@ impl SceneState {
 
     /// What its characters and actors take of the memory budget.
     pub(super) fn crowd_bytes(&self) -> usize {
-        Budget::bytes_of(self.gpu.characters.capacity(), self.gpu.snapshot.actor_bytes)
+        Budget::bytes_of(self.gpu.characters.capacity(), self.gpu.summary.actor_bytes)
     }
 
     /// Works out what the shared buffers must hold for views that ask for `demand`.
@@ -167,7 +167,7 @@ impl SceneState {
         let crowd = self.gpu.crowd(models, &self.focus);
         let poses_each = ViewWork::poses_each(demand.motion);
         let views = 1 + usize::from(self.has_shared_poses);
-        let poses = budget.poses(crowd, self.gpu.snapshot.actor_bytes, poses_each, views, self.work_sizes.poses);
+        let poses = budget.poses(crowd, self.gpu.summary.actor_bytes, poses_each, views, self.work_sizes.poses);
         self.work_sizes = WorkSizes::new(crowd, poses, demand.shadow_views, demand.motion);
     }
 

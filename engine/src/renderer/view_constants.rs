@@ -6,7 +6,7 @@ use throng_shaders::layout::{CASCADES, ShadowView, View};
 use super::cascades;
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{Buffer, GpuError};
-use crate::gpu_scene::SceneSnapshot;
+use crate::gpu_scene::SceneSummary;
 use crate::passes::post::taa::Jitter;
 use crate::{Camera, Environment, Settings};
 
@@ -16,7 +16,7 @@ pub(crate) const ORTHOGRAPHIC_DEPTH_M: f32 = 10_000.0;
 const SKY_SHARP_SIDE: u32 = 256;
 
 /// A view that has no jitter, and has stood still.
-pub(crate) fn describe(scene: &SceneSnapshot, camera: &Camera, settings: &Settings, size: [u32; 2]) -> View {
+pub(crate) fn describe(scene: &SceneSummary, camera: &Camera, settings: &Settings, size: [u32; 2]) -> View {
     let mut view = View {
         lod_error_px: settings.lod_error_px,
         software_edge_px: settings.far_edge_px,

@@ -6,7 +6,7 @@ use throng_shaders::layout::{ShadowView, VIEW_HOST_SAMPLES, VIEW_ONLY_SHADOWS, V
 
 use super::view_request::{Output, ViewRequest};
 use super::{Antialiasing, DebugOptions, DebugView, Settings, ToneMapper, view_constants};
-use crate::gpu_scene::SceneSnapshot;
+use crate::gpu_scene::SceneSummary;
 use crate::passes::post::taa::Jitter;
 
 pub(super) struct ViewPlan {
@@ -39,7 +39,7 @@ fn settings_for(output: &Output, frame: &Settings) -> Settings {
 }
 
 impl ViewPlan {
-    pub fn new(scene: &SceneSnapshot, request: &ViewRequest, output: &Output, frame_settings: &Settings) -> Self {
+    pub fn new(scene: &SceneSummary, request: &ViewRequest, output: &Output, frame_settings: &Settings) -> Self {
         let settings = settings_for(output, frame_settings);
         let size = request.drawn_size(output, &settings);
         let describe = |camera| view_constants::describe(scene, camera, &settings, size);
@@ -78,14 +78,14 @@ impl ViewPlan {
     }
 
     /// For [`CrowdGeometry`](crate::passes::raster::hardware::CrowdGeometry).
-    pub fn geometry_specialization(&self, scene: &SceneSnapshot) -> Specialization {
+    pub fn geometry_specialization(&self, scene: &SceneSummary) -> Specialization {
         spec::when(scene.has_outfits, spec::OUTFITS)
             | spec::when(self.settings.debug.view.and_then(DebugView::paint).is_some(), spec::PAINTED)
             | spec::when(self.motion, spec::MOTION)
     }
 
     /// For [`Lighting`](crate::passes::shade::lighting::Lighting).
-    pub fn lighting_specialization(&self, scene: &SceneSnapshot) -> Specialization {
+    pub fn lighting_specialization(&self, scene: &SceneSummary) -> Specialization {
         let shadows = spec::SHADOWS | spec::when(self.settings.soft_shadows, spec::SOFT_SHADOWS);
         spec::when(self.constants.cascade_count != 0, shadows)
             | spec::when(scene.environment.sky.is_some(), spec::SKY)

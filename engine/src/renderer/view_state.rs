@@ -103,7 +103,7 @@ impl ViewState {
         self.shadow_atlas.fit(device, shadow_views)?;
         self.software.fit(device, &mut plan.constants)?;
         self.software_shadows.begin_view(recorder, &mut plan.constants)?;
-        match (&scene.snapshot.environment.ground, &scene.snapshot.terrain) {
+        match (&scene.summary.environment.ground, &scene.summary.terrain) {
             (Some(ground), Some(terrain)) => {
                 TerrainPass::fit(&mut self.terrain, recorder, ground, terrain, plan.culling())?
             }
@@ -112,7 +112,7 @@ impl ViewState {
 
         let settings = &plan.settings;
         // In coarse steps, so that adding a light seldom makes new buffers.
-        let most_lights = match scene.snapshot.light_count {
+        let most_lights = match scene.summary.light_count {
             0 => 0,
             count => count.next_power_of_two().max(32).min(settings.max_lights as usize),
         };

@@ -5,7 +5,8 @@ use std::mem::offset_of;
 use std::sync::Arc;
 
 use glam::UVec2;
-use throng_shaders::layout::{Actor, Agent, CharacterHeader, NONE, Neighbour};
+use serde::{Deserialize, Serialize};
+use throng_shaders::layout::{Actor, Agent, CharacterHeader, NONE, Neighbour, WalkNeighbour, Walker};
 
 use super::Scene;
 use super::arena::Arena;
@@ -13,7 +14,7 @@ use super::attachments::Attachments;
 use super::error::{SceneError, same_model};
 use super::graph_states::GraphStates;
 use super::playback::split;
-use super::timed::Timed;
+use super::timed::{RegionChanges, Timed};
 use super::workspace::WorkspaceShape;
 use crate::Model;
 use crate::animation::graph::Graph;
@@ -23,15 +24,20 @@ use crate::animation::ik::Ik;
 /// When the last actor goes, the arrays are freed if they have grown past this size.
 const KEPT_BYTES: usize = 1 << 18;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Deserialize, Serialize)]
 pub(crate) struct Actors {
     pub records: Timed<Actor>,
     /// The state of the actors that steering or root motion moves.
     pub agents: Timed<Agent>,
+    /// One for each agent while the scene has a level.
+    pub walkers: Timed<Walker>,
+    #[serde(skip)]
+    pub region_changes: RegionChanges,
     pub arena: Arena,
     pub graph_states: GraphStates,
     pub attachments: Attachments,
     /// Whether a device has taken any of the batches.
+    #[serde(skip)]
     pub is_on_device: bool,
     /// A bit for each size class that any agent has had. Each class has a neighbour grid of its own.
     pub size_classes: u32,
@@ -43,7 +49,9 @@ pub(crate) struct Actors {
     pub(super) free_agents: Vec<usize>,
     /// The shared blocks by their offset in the arena. Every parameter that is set looks here, and there are few, so a
     /// search is quicker than a hash.
+    #[serde(skip)]
     shared: BTreeMap<u32, SharedBlock>,
+    #[serde(skip)]
     shared_offsets: HashMap<SharedKey, u32>,
 }
 
@@ -84,7 +92,7 @@ impl SharedTables {
         }
     }
 
-    fn model(&self) -> &Model {
+    pub(super) fn model(&self) -> &Model {
         match self {
             Self::Graph(graph) => &graph.0.model,
             Self::Ik(ik) => &ik.0.model,
@@ -105,8 +113,12 @@ impl Actors {
     /// The memory that they take on the device, where an agent also has a neighbour record and up to four grid squares.
     pub fn bytes(&self) -> usize {
         let grid = self.agents.len() * (size_of::<Neighbour>() + 4 * size_of::<u32>());
+        let walkers_grid =
+            self.walkers.len() * (size_of::<WalkNeighbour>() - size_of::<Neighbour>() + 4 * size_of::<u32>());
         self.records.bytes()
             + self.agents.bytes()
+            + self.walkers.bytes()
+            + walkers_grid
             + self.arena.words.bytes()
             + self.graph_states.bytes()
             + grid
@@ -118,6 +130,8 @@ impl Actors {
         self.count() == 0
             && self.records.batches.is_empty()
             && self.agents.batches.is_empty()
+            && self.walkers.batches.is_empty()
+            && self.region_changes.is_empty()
             && self.arena.words.batches.is_empty()
             && self.graph_states.layers.array.batches.is_empty()
             && self.graph_states.values.array.batches.is_empty()
@@ -148,6 +162,7 @@ impl Actors {
     pub fn close(&mut self, tick: u64) {
         self.records.close(tick);
         self.agents.close(tick);
+        self.walkers.close(tick);
         self.arena.words.close(tick);
         self.graph_states.layers.array.close(tick);
         self.graph_states.values.array.close(tick);
@@ -159,6 +174,7 @@ impl Actors {
             self.withdraw_triggers();
             self.records.restart();
             self.agents.restart();
+            self.walkers.restart();
             self.arena.words.restart();
             self.graph_states.layers.array.restart();
             self.graph_states.values.array.restart();
@@ -172,6 +188,23 @@ impl Actors {
             SharedTables::Graph(graph) => Some(graph),
             SharedTables::Ik(_) => None,
         }
+    }
+
+    /// Each graph that any character runs, with its offset in the arena.
+    pub(super) fn graphs(&self) -> impl Iterator<Item = (u32, &Graph)> {
+        self.shared.keys().filter_map(|&offset| Some((offset, self.graph_at(offset)?)))
+    }
+
+    /// Each block of shared tables: its offset, its tables, the slot of the model that they are packed for, and its users.
+    pub(super) fn shared_blocks(&self) -> impl Iterator<Item = (u32, &SharedTables, usize, usize)> {
+        self.shared.iter().map(|(&offset, block)| (offset, &block.tables, block.key.model_slot, block.users))
+    }
+
+    /// Takes note of a block that the arena holds already.
+    pub(super) fn restore_shared_block(&mut self, offset: u32, tables: SharedTables, model_slot: usize, users: usize) {
+        let key = SharedKey { address: tables.address(), model_slot };
+        self.shared_offsets.insert(key, offset);
+        self.shared.insert(offset, SharedBlock { tables, key, users });
     }
 
     /// The set of IK goals whose tables are at this offset in the arena.
@@ -233,13 +266,23 @@ impl Scene {
         (self.actor(slot).agent as usize).checked_sub(1)
     }
 
+    /// What one more agent takes of the budget.
+    pub(super) fn agent_bytes(&self) -> usize {
+        2 * size_of::<Agent>() + if self.navigation.is_some() { 2 * size_of::<Walker>() } else { 0 }
+    }
+
     /// Checks that one more actor and `extra_bytes` fit both the memory budget and the device's buffers.
     pub(super) fn check_actor_room(&self, extra_bytes: usize) -> Result<(), SceneError> {
         let Self { actors, limits, .. } = self;
         let added = size_of::<Actor>() + extra_bytes;
-        let budget = limits.crowd_bytes.saturating_sub(self.character_count() * limits.character_bytes);
-        let arrays =
-            [actors.arena.words.bytes(), actors.graph_states.bytes(), actors.agents.bytes(), actors.records.bytes()];
+        let budget = limits.crowd_bytes.saturating_sub(self.characters.count() * limits.character_bytes);
+        let arrays = [
+            actors.arena.words.bytes(),
+            actors.graph_states.bytes(),
+            actors.agents.bytes(),
+            actors.walkers.bytes(),
+            actors.records.bytes(),
+        ];
         let largest_array = arrays.into_iter().fold(0, usize::max);
         let fits = actors.bytes() + added <= budget && (largest_array + added) as u64 <= limits.buffer_bytes;
         if fits { Ok(()) } else { Err(SceneError::NoRoomToAnimate { actors: actors.count() + 1 }) }
@@ -279,6 +322,9 @@ impl Scene {
         let old = self.actor(slot);
         let mut new = Actor { handle: UVec2::ZERO, ..old };
         change(&mut new);
+        if old.agent != new.agent && old.agent != 0 {
+            self.leave_group(old.agent as usize - 1);
+        }
         self.actors.release_replaced(&old, &new);
 
         let header = self.characters.headers[slot];
@@ -304,7 +350,7 @@ impl Scene {
                 model.actors = if is_actor { model.actors + 1 } else { model.actors - 1 };
             }
         }
-        if self.actors.count() == 0 && self.actors.bytes() > KEPT_BYTES {
+        if self.actors.count() == 0 && self.actors.bytes() > KEPT_BYTES && self.navigation.is_none() {
             self.actors = Actors::default();
         }
     }

@@ -10,7 +10,7 @@ use super::timed::Timed;
 ///
 /// A block is known by its offset in words, and its length is in the word before it. No block starts at offset 0, which
 /// therefore means "none", and the word there is 0.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Deserialize, serde::Serialize)]
 pub(crate) struct Arena {
     pub words: Timed<u32>,
     /// The offsets of released blocks, by their length.

@@ -18,7 +18,7 @@ use crate::model::JointId;
 const MAX_DEPTH: u32 = 8;
 
 /// The forest of attached characters. Characters are known here by their slots.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Deserialize, serde::Serialize)]
 pub(crate) struct Attachments {
     /// A record for each attached character. A free record has a depth of 0.
     pub list: Tracked<Attachment>,

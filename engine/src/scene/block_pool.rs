@@ -6,7 +6,8 @@ use super::error::{Capacity, SceneError, within_capacity};
 use super::tracked::Tracked;
 
 /// Blocks of values in one array, which is uploaded to one buffer. A released block is reused for one of the same length.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Deserialize, serde::Serialize)]
+#[serde(bound = "T: bytemuck::Pod")]
 pub(crate) struct BlockPool<T> {
     pub values: Tracked<T>,
     /// The starts of released blocks, by their length.

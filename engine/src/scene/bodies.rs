@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::mem::offset_of;
 
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 use throng_shaders::layout::BodyRecord;
 
 use super::counts::{count_down, count_up};
@@ -11,7 +12,7 @@ use super::effect::Body;
 use super::effect::ranges::vector;
 use super::error::{Capacity, Refusal, SceneError, within_capacity};
 use super::pending::{Pending, Responder};
-use super::timed::Timed;
+use super::timed::{RegionChanges, Timed};
 use super::transforms::TransformPart;
 use super::{CharacterId, Scene};
 
@@ -34,7 +35,7 @@ impl From<BodyRecord> for BodyState {
 }
 
 /// What only the host keeps of a body.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Deserialize, Serialize)]
 struct HostBody {
     /// As it was given to [`Scene::add_body`]. The record holds values that are derived from these.
     settings: Body,
@@ -42,10 +43,13 @@ struct HostBody {
     last_impulse_tick: u64,
 }
 
-#[derive(Default)]
+#[derive(Default, Deserialize, Serialize)]
 pub(crate) struct Bodies {
     pub records: Timed<BodyRecord>,
+    #[serde(skip)]
+    pub region_changes: RegionChanges,
     /// The read-back requests that wait for the next frame.
+    #[serde(skip)]
     pub requests: Vec<(Vec<CharacterId>, Responder<Vec<BodyState>>)>,
     /// One for each record.
     host: Vec<HostBody>,
@@ -61,6 +65,7 @@ impl Bodies {
     pub(super) fn detached_copy(&self) -> Self {
         Self {
             records: self.records.clone(),
+            region_changes: self.region_changes.clone(),
             requests: Vec::new(),
             host: self.host.clone(),
             index_of: self.index_of.clone(),

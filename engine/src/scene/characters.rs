@@ -1,5 +1,6 @@
 //! The arrays that hold every character's fields, indexed by slot.
 
+use serde::{Deserialize, Serialize};
 use throng_shaders::layout::{CharacterHeader, CharacterLook, CharacterPlayback, CharacterTransform, HIDDEN};
 
 use super::block_pool::BlockPool;
@@ -13,7 +14,7 @@ use crate::Transform;
 use crate::handle::Handle;
 
 /// The tracked arrays have one element for each slot, in the layout that the kernels read.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Deserialize, Serialize)]
 pub(crate) struct Characters {
     pub transforms: Tracked<CharacterTransform>,
     pub playbacks: Tracked<CharacterPlayback>,
@@ -24,6 +25,7 @@ pub(crate) struct Characters {
     /// The blocks that [`CharacterLook::outfit`] points to.
     pub outfits: BlockPool<u32>,
     /// Marks the slots that have been spawned into since a frame was last drawn, which have no previous frame to move from.
+    #[serde(skip)]
     pub born: Tracked<()>,
     /// How many characters have a wardrobe.
     pub dressed_count: usize,
@@ -42,6 +44,11 @@ pub(crate) struct Characters {
 }
 
 impl Characters {
+    /// How many slots are taken.
+    pub fn count(&self) -> usize {
+        self.handles.len() - self.free_slots.len()
+    }
+
     /// The slot of a live character. Every call that takes a [`CharacterId`] checks it here.
     #[inline]
     pub fn slot(&self, CharacterId(handle): CharacterId) -> Result<usize, SceneError> {

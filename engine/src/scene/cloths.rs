@@ -10,7 +10,7 @@ use super::tracked::Tracked;
 use super::{CharacterId, ModelId, Scene};
 
 /// The block of the actors' arena into which the cloth kernel writes a supplied pose for each simulated cloth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
 pub(crate) struct ClothPoses {
     /// The block's offset in the arena.
     pub first_word: u32,
@@ -27,7 +27,7 @@ impl ClothPoses {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Deserialize, serde::Serialize)]
 pub(crate) struct Cloths {
     /// A record for each character that is a cloth. A free record has a `character` of 0.
     pub records: Tracked<ClothRecord>,

@@ -19,7 +19,7 @@ const MAX_SPRITES: usize = 64;
 
 /// What an emitter's position and direction are relative to. One on a character rests while that is hidden, and is removed
 /// with it.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize)]
 #[non_exhaustive]
 pub enum Anchor {
     /// The world.
@@ -44,9 +44,11 @@ pub enum Anchor {
 }
 
 /// An emitter in a scene, with the host's state of its emission.
-#[derive(Clone)]
+#[derive(Clone, serde::Deserialize, serde::Serialize)]
 pub(crate) struct Source {
     pub id: EmitterId,
+    /// A snapshot holds this apart, as text.
+    #[serde(skip)]
     pub emitter: Emitter,
     pub anchor: Anchor,
     /// The number of ticks that came before it was added.
@@ -58,13 +60,14 @@ pub(crate) struct Source {
 }
 
 /// `sources`, `records` and `joint_queries` have one element for each emitter's slot.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Deserialize, serde::Serialize)]
 pub(crate) struct Emitters {
     pub sources: Vec<Option<Source>>,
     pub records: Tracked<EmitterRecord>,
     /// Makes the attach kernel compute the emitter's anchor. It is a free record if the emitter is on no character.
     pub joint_queries: Tracked<Attachment>,
     /// The layers of the sprite array. A sprite that no emitter uses any more keeps its layer until another needs it.
+    #[serde(skip)]
     pub sprites: Vec<Sprite>,
     free: Vec<usize>,
     /// A character's slot and an emitter's slot, for each emitter that is anchored to a character.

@@ -5,6 +5,8 @@ use std::fmt::{self, Display};
 use glam::Vec3;
 
 use crate::Model;
+use crate::asset::level::Misplaced;
+use crate::world::zone::Zone;
 
 /// Why a call on a [`Scene`](crate::Scene) was refused. The scene is as it was.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -84,6 +86,44 @@ pub enum SceneError {
         /// The name of the character's model.
         model: String,
     },
+    /// No character's graph has a parameter of this name that suits the call.
+    #[error("no graph that is running has a {kind} named {name:?}; they have {known:?}")]
+    InNoGraph {
+        /// What the call needs.
+        kind: NameKind,
+        /// The name that was given.
+        name: String,
+        /// The names that would suit the call.
+        known: Vec<String>,
+    },
+    /// The level has no gate or area of this name.
+    #[error("the level has no {kind} named {}; {advice}", crate::text::quoted(.name))]
+    NotInLevel {
+        /// "gate" or "area".
+        kind: &'static str,
+        /// The name that was given.
+        name: String,
+        /// The names that it has.
+        advice: String,
+    },
+    /// Nobody can stand at a place of the level.
+    #[error("{place:.2} {cause}; the nearest place to stand is {nearest:.2}")]
+    Misplaced {
+        /// The place that was given.
+        place: Vec3,
+        /// What is wrong with it.
+        cause: Misplaced,
+        /// The nearest place where one can stand.
+        nearest: Vec3,
+    },
+    /// A destination's or a source's zone holds no floor.
+    #[error("{zone} holds no floor; the nearest place to stand is {nearest:.2}")]
+    NoFloorIn {
+        /// The zone that was given.
+        zone: Zone,
+        /// The nearest place where one can stand.
+        nearest: Vec3,
+    },
     /// The call does not suit what the character or the emitter is doing.
     #[error("{reason}")]
     Refused {
@@ -116,6 +156,12 @@ pub enum Refusal {
     /// The call controls a single clip, and the character runs a graph.
     #[error("this character runs a graph, which decides what it plays")]
     RunsGraph,
+    /// The call needs a scene that has a level.
+    #[error("this scene has no level; call set_level first")]
+    NoLevel,
+    /// The call needs a member of a group.
+    #[error("this character is in no group; call join first")]
+    NoGroup,
     /// The call needs a character that has IK goals.
     #[error("this character has no IK goals; call set_ik first")]
     NoIk,
@@ -185,6 +231,14 @@ pub enum HandleKind {
     Emitter,
     /// A [`LightId`](crate::LightId).
     Light,
+    /// A [`DestinationId`](crate::navigation::DestinationId).
+    Destination,
+    /// A [`GroupId`](crate::navigation::GroupId).
+    Group,
+    /// A [`ObstacleId`](crate::navigation::ObstacleId).
+    Obstacle,
+    /// A [`SourceId`](crate::navigation::SourceId).
+    Source,
     /// A [`ParameterId`](crate::graph::ParameterId) that is not of the character's graph.
     Parameter,
     /// A [`GoalId`](crate::ik::GoalId) that is not of the character's set of IK goals.
@@ -198,6 +252,10 @@ impl HandleKind {
             Self::Model => "this model has been removed, or belongs to another scene",
             Self::Emitter => "this emitter has been removed, or belongs to another scene",
             Self::Light => "this light has been removed, or belongs to another scene",
+            Self::Destination => "this destination has been removed, or belongs to another level",
+            Self::Group => "this group has been removed, or belongs to another level",
+            Self::Obstacle => "this obstacle has been removed, or belongs to another level",
+            Self::Source => "this source has been removed, or belongs to another level",
             Self::Parameter => "this parameter id is of another Graph than the one that the character runs",
             Self::Goal => "this goal id is of another Ik than the one that the character has",
         }
@@ -278,6 +336,12 @@ pub enum Capacity {
     MorphWeights,
     /// The material tints, hidden parts and looks of all characters that have any, which must fit one buffer.
     OutfitItems,
+    /// The corners of a level's polygons, which must fit one buffer.
+    LevelCorners,
+    /// Destinations: at most 256, whose flow fields must fit one buffer.
+    Destinations,
+    /// Obstacles near one another: at most 64 within a few metres.
+    Obstacles,
 }
 
 impl Display for Capacity {
@@ -285,6 +349,9 @@ impl Display for Capacity {
         f.write_str(match self {
             Self::Lights => "lights, those of characters' models included,",
             Self::Bodies => "bodies",
+            Self::LevelCorners => "corners in a level's navigation mesh",
+            Self::Destinations => "destinations in this level",
+            Self::Obstacles => "obstacles within a few metres",
             Self::Emitters => "emitters",
             Self::Sprites => "sprites",
             Self::MorphWeights => "characters' own morph weights",

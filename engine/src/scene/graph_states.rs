@@ -11,7 +11,8 @@ use crate::animation::graph::Graph;
 
 /// Runs of elements in one array. A released run is reused for one of the same length. None starts at index 0, which
 /// therefore means "none".
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Deserialize, serde::Serialize)]
+#[serde(bound = "")]
 pub(crate) struct Runs<T> {
     pub array: Timed<T>,
     /// The starts of released runs, by their length.
@@ -40,7 +41,7 @@ impl<T: Pod> Runs<T> {
 }
 
 /// A state machine is known by the index of its first layer.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Deserialize, serde::Serialize)]
 pub(crate) struct GraphStates {
     pub layers: Runs<GraphLayerState>,
     pub values: Runs<GraphValue>,

@@ -1,6 +1,6 @@
 //! Starts animation graphs on characters, and sets and reads their parameters.
 
-use throng_shaders::layout::{Agent, GRAPH_ROOT_MOTION, GraphValue};
+use throng_shaders::layout::{GRAPH_ROOT_MOTION, GraphValue};
 
 use super::actors::SharedTables;
 use super::error::{HandleKind, NameKind, Refusal, SceneError, require};
@@ -21,10 +21,12 @@ enum ParameterKey<'a> {
 }
 
 /// Whether a parameter of this `kind` suits a call that `needs` another.
-fn suits(kind: Kind, needs: NameKind) -> bool {
+pub(super) fn suits(kind: Kind, needs: NameKind) -> bool {
     match kind {
-        Kind::Float | Kind::Speed | Kind::Turn => matches!(needs, NameKind::Parameter | NameKind::Float),
-        Kind::Bool => matches!(needs, NameKind::Parameter | NameKind::BoolOrTrigger),
+        Kind::Float | Kind::Speed | Kind::Turn | Kind::EnemyDistance | Kind::EnemyBearing | Kind::Density => {
+            matches!(needs, NameKind::Parameter | NameKind::Float)
+        }
+        Kind::Bool | Kind::Arrived | Kind::Blocked => matches!(needs, NameKind::Parameter | NameKind::BoolOrTrigger),
         Kind::Trigger => matches!(needs, NameKind::Parameter | NameKind::BoolOrTrigger | NameKind::Trigger),
     }
 }
@@ -50,7 +52,7 @@ impl Scene {
         let has_root_motion = graph.0.flags & GRAPH_ROOT_MOTION != 0;
         let (playback, control) = start_playback(self.model_at(slot), None, self.clock_ns)?;
 
-        let own_bytes = GraphStates::bytes_for(graph) + if has_root_motion { 2 * size_of::<Agent>() } else { 0 };
+        let own_bytes = GraphStates::bytes_for(graph) + if has_root_motion { self.agent_bytes() } else { 0 };
         let pack = |scene: &mut Self, base| graph.0.words(base, scene.readback.intern_names(&graph.0.names));
         let tables_offset = self.share_tables(slot, SharedTables::Graph(graph.clone()), own_bytes, pack)?;
         let machine = self.actors.graph_states.start(graph, phase, self.characters.seeds[slot]);

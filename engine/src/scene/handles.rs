@@ -21,3 +21,23 @@ public_handle! {
     /// A light of a [`Scene`](crate::Scene).
     LightId
 }
+
+public_handle! {
+    /// A destination of a [`Scene`](crate::Scene)'s level.
+    DestinationId
+}
+
+public_handle! {
+    /// A group of the walkers of a [`Scene`](crate::Scene)'s level.
+    GroupId
+}
+
+public_handle! {
+    /// An obstacle of a [`Scene`](crate::Scene)'s level.
+    ObstacleId
+}
+
+public_handle! {
+    /// A source of a [`Scene`](crate::Scene)'s level.
+    SourceId
+}

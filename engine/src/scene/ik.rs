@@ -1,9 +1,9 @@
 //! Gives characters IK goals, and sets and reads their targets.
 
-use throng_shaders::layout::IkAim;
+use throng_shaders::layout::{IkAim, Walker};
 
 use super::actors::SharedTables;
-use super::error::{HandleKind, NameKind, Refusal, SceneError, blend_weight};
+use super::error::{HandleKind, NameKind, Refusal, SceneError, blend_weight, require};
 use super::transforms::check_position;
 use super::{CharacterId, Scene};
 use crate::animation::ik::{Aim, GoalId, Ik};
@@ -33,6 +33,7 @@ impl Scene {
             actor.ik = tables_offset;
             actor.aims = aims_offset;
         });
+        self.edit_aimed_goals(slot, |_| 0);
         Ok(())
     }
 
@@ -52,6 +53,26 @@ impl Scene {
         self.write_aim(character, GoalKey::Id(goal), aim)
     }
 
+    /// Has the device aim one of a [group member](Self::join)'s first 32 goals at its nearest enemy, `height_m` above that one's
+    /// feet, until the next [`aim`](Self::aim). The goal fades out while it sees none. All such goals of a character have the
+    /// height that was given last.
+    pub fn aim_at_enemy(&mut self, character: CharacterId, goal: &str, height_m: f32) -> Result<(), SceneError> {
+        let (offset, slot) = (self.aim_offset(character, GoalKey::Name(goal))?, character.0.slot());
+        require(height_m.abs() <= 1e4, "height_m", "from -10,000 to 10,000", height_m)?;
+        let bit = self.goal_bit(slot, offset);
+        require(bit != 0, "a goal that aims at an enemy", "one of the first 32", goal)?;
+        let index = self.group_of(character)?.and(self.agent_index(slot)).ok_or(Refusal::NoGroup)?;
+        self.actors.walkers.write_field(index, std::mem::offset_of!(Walker, aim_height_m), &[height_m]);
+        self.edit_aimed_goals(slot, |goals| goals | bit);
+        Ok(())
+    }
+
+    /// The bit of the goal whose target is at `offset`, or 0 past the first 32.
+    fn goal_bit(&self, slot: usize, offset: usize) -> u32 {
+        let goal = (offset - self.actor(slot).aims as usize) * size_of::<u32>() / size_of::<IkAim>();
+        1u32.checked_shl(goal as u32).unwrap_or(0)
+    }
+
     /// What [`aim`](Self::aim) last set for one of the character's goals. Until then the target is the origin and the weight
     /// is 0, or 1 for a goal of feet.
     pub fn goal_aim(&self, character: CharacterId, goal: &str) -> Result<Aim, SceneError> {
@@ -69,6 +90,9 @@ impl Scene {
         check_position("a pole", aim.pole)?;
         blend_weight(aim.weight)?;
         self.actors.arena.words.write(offset, &[aim]);
+        let slot = character.0.slot();
+        let bit = self.goal_bit(slot, offset);
+        self.edit_aimed_goals(slot, |goals| goals & !bit);
         Ok(())
     }
 

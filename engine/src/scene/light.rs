@@ -10,7 +10,7 @@ use super::transforms::check_position;
 use crate::model::{self, LightKind};
 
 /// A punctual light as glTF defines it. It casts no shadows.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 #[non_exhaustive]
 #[must_use]
 pub struct Light {

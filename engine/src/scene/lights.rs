@@ -14,14 +14,14 @@ use crate::handle::{Handle, reserve_serials};
 use crate::model::{JointId, LightKind};
 
 /// The joint that a light is attached to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Deserialize, serde::Serialize)]
 struct Parent {
     /// The character's slot.
     slot: usize,
     joint: JointId,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Deserialize, serde::Serialize)]
 struct Entry {
     id: LightId,
     light: Light,
@@ -29,7 +29,7 @@ struct Entry {
 }
 
 /// `records`, `joint_queries` and `entries` have one element for each light's slot.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Deserialize, serde::Serialize)]
 pub(crate) struct Lights {
     pub records: Tracked<LightRecord>,
     /// Makes the attach kernel compute the light's joint. It is a free record if the light is not attached.

@@ -15,6 +15,7 @@ mod environment;
 pub(crate) mod error;
 mod events;
 mod fades;
+mod found;
 mod graph_states;
 mod graphs;
 mod handles;
@@ -27,6 +28,7 @@ mod model_features;
 mod model_room;
 mod models;
 mod morphs;
+pub mod navigation;
 mod outfit_layout;
 mod outfits;
 mod overlay;
@@ -37,6 +39,8 @@ mod playing;
 mod posing;
 mod readback;
 mod recovery;
+mod regions;
+mod snapshot;
 mod spawn;
 mod steering;
 #[cfg(test)]
@@ -64,6 +68,7 @@ pub(crate) use emitters::{Emitters, Source};
 pub use environment::{Environment, Fog, Ground};
 pub use error::{Capacity, HandleKind, ModelItem, NameKind, Refusal, SceneError};
 pub use events::{Event, EventKind, Events};
+pub use found::Found;
 pub use handles::{CharacterId, EmitterId, LightId, ModelId};
 pub use light::Light;
 pub(crate) use lights::Lights;
@@ -76,12 +81,15 @@ pub(crate) use pending::Responder;
 pub use picking::Hit;
 pub use playback::{Play, Playback};
 pub use posing::SuppliedPose;
-pub(crate) use readback::{EventQueue, ReadbackQueue};
+pub(crate) use readback::{EventQueue, RayRequest, ReadbackQueue, RegionRequest};
+pub use regions::{Ray, Region};
+pub(crate) use snapshot::{DeviceArrays, SavedScene};
+pub use snapshot::{Snapshot, SnapshotError};
 pub use spawn::Spawn;
 pub use steering::Steering;
 #[cfg(any(test, feature = "selftest"))]
 pub(crate) use steering::size_class;
-pub(crate) use timed::{Batch, ticks_at};
+pub(crate) use timed::{Batch, RegionChanges, ticks_at};
 pub(crate) use tracked::{Tracked, runs_of};
 pub(crate) use tracking::{TRACKED_SLOTS_PER_FRAME, TrackingUpdate};
 pub(crate) use transforms::unpack_transform;
@@ -89,6 +97,9 @@ pub(crate) use workspace::WorkspaceShape;
 
 use crate::Terrain;
 use crate::handle::reserve_serials;
+
+/// Of a longer jump of the clock, sources spawn only for the last so many ticks.
+const MOST_TRAFFIC_TICKS: u64 = 600;
 
 /// Models, characters, emitters, lights and a clock. It is plain data that needs no device, and any renderer can draw it.
 ///
@@ -105,8 +116,12 @@ pub struct Scene {
     pub overlay: Overlay,
     pub(crate) characters: Characters,
     pub(crate) actors: Actors,
+    /// `None` without a level.
+    pub(crate) navigation: Option<navigation::Navigation>,
     pub(crate) lights: Lights,
     pub(crate) readback: ReadbackQueue,
+    /// Those that wait for the next frame.
+    pub(crate) snapshot_requests: Vec<Responder<Snapshot>>,
     pub(crate) tracking: tracking::Tracking,
     recovery: recovery::Recovery,
     /// The time on the clock at which each cross-fade ends, soonest first.
@@ -152,6 +167,7 @@ impl Scene {
             terrain: None,
             characters: Characters::default(),
             actors: Actors::default(),
+            navigation: None,
             lights: Lights::default(),
             readback: ReadbackQueue::default(),
             fade_ends: BinaryHeap::new(),
@@ -162,6 +178,7 @@ impl Scene {
             physics: effect::Physics::default(),
             packed_physics: Box::default(),
             overlay: Overlay::default(),
+            snapshot_requests: Vec::new(),
             tracking: Default::default(),
             recovery: Default::default(),
             bodies: Bodies::default(),
@@ -182,8 +199,10 @@ impl Scene {
             overlay: self.overlay.clone(),
             characters: self.characters.clone(),
             actors: self.actors.clone(),
+            navigation: self.navigation.clone(),
             lights: self.lights.clone(),
             readback: self.readback.detached_copy(),
+            snapshot_requests: Vec::new(),
             tracking: Default::default(),
             recovery: Default::default(),
             fade_ends: self.fade_ends.clone(),
@@ -202,14 +221,27 @@ impl Scene {
     /// Moves the clock on. Animations follow it. Graphs, steering and physics do so in ticks of 1/60 s, and what
     /// was set before this call counts for the ticks that it brings.
     pub fn advance(&mut self, by: Duration) {
-        let ticks = self.ticks();
         // The clock stops short of `u64::MAX`, which a playback uses to mean that it never ends.
-        self.clock_ns = self.clock_ns.saturating_add(by.as_nanos().try_into().unwrap_or(u64::MAX)).min(u64::MAX - 1);
+        let end_ns = self.clock_ns.saturating_add(by.as_nanos().try_into().unwrap_or(u64::MAX)).min(u64::MAX - 1);
+        if self.has_traffic() {
+            // Sources and exits work tick by tick, so that they do the same at any frame rate.
+            let end = ticks_at(end_ns).0;
+            for tick in self.ticks().max(end.saturating_sub(MOST_TRAFFIC_TICKS))..end {
+                self.move_clock_to(timed::end_of_ticks_ns(tick).clamp(self.clock_ns, end_ns));
+                self.run_traffic();
+            }
+        }
+        self.move_clock_to(end_ns);
+        self.end_fades();
+    }
+
+    fn move_clock_to(&mut self, clock_ns: u64) {
+        let ticks = self.ticks();
+        self.clock_ns = clock_ns;
         if self.ticks() != ticks {
             self.actors.close(ticks);
             self.bodies.records.close(ticks);
         }
-        self.end_fades();
     }
 
     /// The number of ticks that are due by now. What the host sets now counts from the tick after those.

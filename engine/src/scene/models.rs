@@ -31,6 +31,8 @@ pub(crate) struct SceneModel {
     pub workspace: WorkspaceShape,
     /// `Some` if the model was added as a kind of cloth.
     pub cloth: Option<Cloth>,
+    /// Whether it is a chunk of the level.
+    pub is_scenery: bool,
 }
 
 impl Scene {
@@ -63,6 +65,7 @@ impl Scene {
             shared_colors: NONE,
             workspace: WorkspaceShape::default(),
             cloth,
+            is_scenery: false,
         });
         Ok(id)
     }
@@ -80,6 +83,7 @@ impl Scene {
             }
         }
         self.remove_marker_emitters_of(model);
+        self.remove_sources_where(|source| source.model == model);
         if let Some(removed) = self.models[model.0.slot()].take().filter(|removed| !self.has_model(&removed.prepared)) {
             self.model_room.remove(&removed.prepared.0);
         }

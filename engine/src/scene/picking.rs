@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::{CharacterId, Pending, Responder, Scene};
 use crate::handle::Handle;
 
-/// The nearest opaque surface under a pixel.
+/// The nearest opaque surface under a pixel, or the first thing in a ray's way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
     position: Vec3,
@@ -25,12 +25,18 @@ impl Hit {
         self.position
     }
 
-    /// The character that was hit, given the scene that was picked in. `None` for the ground, or if the character has been
+    /// The character that was hit, given the scene that was picked in. `None` for the ground and the level, or if the character has been
     /// despawned since.
     pub fn character(&self, scene: &Scene) -> Option<CharacterId> {
-        let &handle = scene.characters.handles.get(self.slot?)?;
-        (handle != Handle::FREE && handle.serial() < self.later).then_some(CharacterId(handle))
+        character_in(scene, self.slot?, self.later)
     }
+}
+
+/// Who is in a slot, unless that is scenery or has the serial number `later` or a higher one.
+pub(super) fn character_in(scene: &Scene, slot: usize, later: u64) -> Option<CharacterId> {
+    let &handle = scene.characters.handles.get(slot)?;
+    let is_there = handle != Handle::FREE && handle.serial() < later;
+    (is_there && !scene.is_scenery(scene.characters.model_slot(slot))).then_some(CharacterId(handle))
 }
 
 impl Scene {

@@ -83,7 +83,7 @@ pub struct Playback {
 }
 
 /// How a clip plays, as the application set it. The device sees only the rate and the end time that follow from this.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 pub(super) struct Control {
     pub speed: f32,
     pub looping: bool,

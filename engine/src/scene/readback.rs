@@ -4,13 +4,24 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::Affine3A;
-use throng_shaders::layout::EventRecord;
+use throng_shaders::layout::{EVENT_NEWS, EventRecord, NEWS_ENTERED, NEWS_LEFT, Volume};
 
+use super::found::Found;
 use super::pending::{Pending, Responder};
 use super::picking::Hit;
+use super::playback::join;
 use super::{CharacterId, Scene, SceneError};
 use crate::Transform;
 use crate::model::JointId;
+
+/// A walker has entered or left. They sort by time.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Passage {
+    /// The number of the tick in which it happened.
+    pub tick: u64,
+    pub character: CharacterId,
+    pub has_left: bool,
+}
 
 pub(super) struct ArrivedEvent {
     /// The number of the scene's ticks that had run, with the one in which it happened.
@@ -23,6 +34,8 @@ pub(super) struct ArrivedEvent {
 pub(super) struct Arrived {
     pub events: Vec<ArrivedEvent>,
     pub lost: u64,
+    /// These are never lost, and are the scene's to take.
+    passages: Vec<Passage>,
 }
 
 /// A scene shares this with the frames in flight, which deliver their events to it when they finish.
@@ -46,9 +59,48 @@ impl EventQueue {
         arrived.lost += (happened - queued) as u64;
     }
 
-    pub(super) fn take(&self) -> Arrived {
-        std::mem::take(&mut *self.lock())
+    /// As [`deliver`](Self::deliver), for the walkers' news, of which the device loses none.
+    pub fn deliver_news(&self, first_tick: u64, records: &[EventRecord], most: usize) {
+        let passage = |record: &EventRecord| {
+            let (tick, character) = (first_tick + u64::from(record.tick), CharacterId::from_bits(join(record.handle)));
+            let news = record.what & !EVENT_NEWS;
+            [NEWS_ENTERED, NEWS_LEFT].contains(&news).then_some(Passage {
+                tick,
+                character,
+                has_left: news == NEWS_LEFT,
+            })
+        };
+        self.lock().passages.extend(records.iter().filter_map(passage));
+        self.deliver(first_tick, records.iter().copied(), records.len(), most);
     }
+
+    pub(super) fn take(&self) -> Arrived {
+        let mut arrived = self.lock();
+        Arrived {
+            events: std::mem::take(&mut arrived.events),
+            lost: std::mem::take(&mut arrived.lost),
+            passages: Vec::new(),
+        }
+    }
+
+    pub(super) fn take_passages(&self) -> Vec<Passage> {
+        std::mem::take(&mut self.lock().passages)
+    }
+}
+
+/// For who is in each of some regions.
+pub(crate) struct RegionRequest {
+    pub volumes: Vec<Volume>,
+    pub most: usize,
+    pub responder: Responder<Found>,
+}
+
+/// For what each of some rays meets.
+pub(crate) struct RayRequest {
+    pub volumes: Vec<Volume>,
+    /// For each, whether the level has cut it short.
+    pub ends_on_level: Vec<bool>,
+    pub responder: Responder<Vec<Option<Hit>>>,
 }
 
 /// The requests that wait for the next frame, and the events that wait for the application.
@@ -59,11 +111,13 @@ pub(crate) struct ReadbackQueue {
     pub transform_requests: Vec<(Vec<CharacterId>, Responder<Vec<Transform>>)>,
     pub state_requests: Vec<(CharacterId, Responder<Vec<Arc<str>>>)>,
     pub pick_requests: Vec<([u32; 2], Responder<Option<Hit>>)>,
+    pub region_requests: Vec<RegionRequest>,
+    pub ray_requests: Vec<RayRequest>,
     /// The names of the states and markers of every graph so far, which an event gives by index. None is ever removed, since
     /// an event can outlive its graph.
-    names: Vec<Arc<str>>,
+    pub(super) names: Vec<Arc<str>>,
     /// Where each graph's list starts in `names`.
-    first_names: HashMap<Vec<Arc<str>>, u32>,
+    pub(super) first_names: HashMap<Vec<Arc<str>>, u32>,
 }
 
 impl ReadbackQueue {
@@ -72,9 +126,13 @@ impl ReadbackQueue {
         Self { names: self.names.clone(), first_names: self.first_names.clone(), ..Self::default() }
     }
 
-    /// Whether any request for joints, transforms or states is waiting.
+    /// Whether any request about characters is waiting.
     pub fn has_requests(&self) -> bool {
-        !self.joint_requests.is_empty() || !self.transform_requests.is_empty() || !self.state_requests.is_empty()
+        !self.joint_requests.is_empty()
+            || !self.transform_requests.is_empty()
+            || !self.state_requests.is_empty()
+            || !self.region_requests.is_empty()
+            || !self.ray_requests.is_empty()
     }
 
     /// Adds a graph's names unless the same list is known, and returns the index of the first.

@@ -87,7 +87,7 @@ impl Scene {
     ) -> Result<Vec<CharacterId>, SceneError> {
         let prepared = self.model(model)?.clone();
         let spawns = spawns.into_iter();
-        let before = self.character_count();
+        let before = self.characters.count();
         let limit = self.character_limit();
         let check_room = |count: usize| match before.saturating_add(count) {
             wanted if wanted > limit => Err(SceneError::Full { wanted, limit }),
@@ -152,6 +152,7 @@ impl Scene {
 
     /// Removes one character, to which nothing is attached any more.
     fn remove(&mut self, slot: usize) {
+        self.lose_destinations_at(self.characters.id_at(slot));
         self.remove_lights_of(slot);
         self.remove_outfit(slot);
         self.remove_emitters_of(slot);
@@ -177,9 +178,11 @@ impl Scene {
         }
     }
 
-    /// The number of live characters, hidden ones included.
+    /// The number of live characters, hidden ones included. A level's scenery does not count.
     pub fn character_count(&self) -> usize {
-        self.characters.handles.len() - self.characters.free_slots.len()
+        self.characters
+            .count()
+            .saturating_sub(self.navigation.as_ref().map_or(0, |navigation| navigation.tables.scenery.len()))
     }
 
     /// How many characters fit the memory budget and the device of the renderer that made the scene or last drew it. For a

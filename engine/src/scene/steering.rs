@@ -11,7 +11,7 @@ use super::{CharacterId, Scene};
 use crate::Transform;
 
 /// Where a character wants to go. It walks the way that its +Z points, upright, on the scene's
-/// [terrain](Scene::terrain) if there is one and otherwise at its own height.
+/// [level](Scene::set_level) or [terrain](Scene::terrain) if there is one and otherwise at its own height.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Steering {
@@ -31,8 +31,8 @@ impl Steering {
         Self { mode: MOVE_AT_VELOCITY, ..Self::goal(velocity_m_s, velocity_m_s.xz().length()) }
     }
 
-    /// Walks straight towards a place, and stops within its radius of it or behind others that have the same goal. There is no
-    /// path finding.
+    /// Walks straight towards a place, and stops within its radius of it or behind others that have the same goal. For path
+    /// finding, it has to [join](Scene::join) a group.
     pub fn goal(place: Vec3, speed_m_s: f32) -> Self {
         Self { mode: MOVE_TO_GOAL, wish: place, speed_m_s, acceleration_m_s2: 5.0, turn_rad_s: 5.0, radius_m: 0.3 }
     }
@@ -111,10 +111,12 @@ impl Scene {
             return Err(Refusal::SteerBody.into());
         }
         if self.agent_index(slot).is_none() {
-            self.check_actor_room(2 * size_of::<Agent>())?;
+            self.check_actor_room(self.agent_bytes())?;
         }
         let index = self.ensure_agent(slot);
         let radius_m = if steering.radius_m < 1e-6 { 0.0 } else { steering.radius_m };
+        self.leave_group(index);
+        self.note_walker_radius(radius_m);
         let agents = &mut self.actors.agents;
         agents.write_field(index, offset_of!(Agent, mode), &[steering.mode]);
         agents.write_field(index, offset_of!(Agent, wish), &[steering.wish.xz()]);
@@ -128,7 +130,7 @@ impl Scene {
         Ok(())
     }
 
-    /// What [`steer`](Self::steer) last set, even if the character has reached its goal since; `None` if it is not steered.
+    /// What [`steer`](Self::steer) last set, even if the character has reached its goal since; `None` if it is not steered, or is in a group.
     /// The y of a goal or a velocity, which steering ignores, comes back as 0, and so does a radius under a micrometre.
     pub fn steering(&self, character: CharacterId) -> Result<Option<Steering>, SceneError> {
         let Some(index) = self.agent_index(self.characters.slot(character)?) else { return Ok(None) };
@@ -141,7 +143,7 @@ impl Scene {
             turn_rad_s: agent.top_turn_rad_s,
             radius_m: agent.radius_m,
         };
-        Ok((agent.mode != MOVE_BY_ROOT).then_some(steering))
+        Ok(matches!(agent.mode, MOVE_AT_VELOCITY | MOVE_TO_GOAL).then_some(steering))
     }
 
     /// Leaves a steered character where it is, to its root motion if it has any. If it has none, the next
@@ -149,6 +151,7 @@ impl Scene {
     /// their way, steer it at a velocity of zero instead.
     pub fn stop_steering(&mut self, character: CharacterId) -> Result<(), SceneError> {
         if let Some(index) = self.agent_index(self.characters.slot(character)?) {
+            self.leave_group(index);
             self.actors.agents.write_field(index, offset_of!(Agent, mode), &[MOVE_BY_ROOT]);
             self.actors.agents.write_field(index, offset_of!(Agent, speed_m_s), &[0.0f32]);
             self.actors.agents.write_field(index, offset_of!(Agent, radius_m), &[0.0f32]);
@@ -164,6 +167,7 @@ impl Scene {
         self.start_tracking(slot);
         let index = self.actors.free_agents.pop().unwrap_or(self.actors.agents.len());
         self.actors.agents.write(index, &[Agent { mode: MOVE_BY_ROOT, ..Agent::default() }]);
+        self.start_walker(index, self.characters.handles[slot]);
         self.edit_actor(slot, |actor| actor.agent = index as u32 + 1);
         self.write_agent_transform(slot, index, TransformPart::Whole);
         index
@@ -185,11 +189,13 @@ impl Scene {
     /// Copies a part of the character's transform to its agent, and leaves the rest to the device.
     pub(super) fn write_agent_transform(&mut self, slot: usize, index: usize, part: TransformPart) {
         let Transform { position, rotation, scale } = self.characters.transform(slot);
+        let on_level = part.has_position().then(|| self.place_walker(index, position)).flatten();
         let agents = &mut self.actors.agents;
         if part.has_position() {
-            let height = self.terrain.as_ref().map_or(position.y, |terrain| terrain.height_at(position));
-            agents.write_field(index, offset_of!(Agent, position), &[position.with_y(height)]);
-            agents.write_field(index, offset_of!(Agent, previous), &[position.with_y(height)]);
+            let height = || self.terrain.as_ref().map_or(position.y, |terrain| terrain.height_at(position));
+            let position = on_level.unwrap_or_else(|| position.with_y(height()));
+            agents.write_field(index, offset_of!(Agent, position), &[position]);
+            agents.write_field(index, offset_of!(Agent, previous), &[position]);
             agents.write_field(index, offset_of!(Agent, remainder), &[Vec2::ZERO]);
         }
         if part.has_rotation() {

@@ -6,7 +6,8 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use bytemuck::{Pod, cast_slice};
-use throng_shaders::layout::TICKS_PER_S;
+use serde::{Deserialize, Serialize};
+use throng_shaders::layout::{RegionChange, TICKS_PER_S};
 
 use super::tracked::{Tracked, runs_of};
 
@@ -25,6 +26,14 @@ pub(crate) fn ticks_at(clock_ns: u64) -> (u64, f32) {
     (due as u64, ((time + SECOND - due * SECOND) as f32 / SECOND as f32).min(1.0))
 }
 
+/// The time on the clock at which so many ticks have run, and the next is not yet due.
+pub(super) fn end_of_ticks_ns(ticks: u64) -> u64 {
+    (u128::from(ticks) * 1_000_000_000 / u128::from(TICKS_PER_S)) as u64
+}
+
+/// Changes to everyone in a region, from the oldest, each with the number of ticks that come before it.
+pub(crate) type RegionChanges = VecDeque<(u64, RegionChange)>;
+
 /// The words that the host wrote between two ticks.
 #[derive(Clone)]
 pub(crate) struct Batch {
@@ -37,10 +46,12 @@ pub(crate) struct Batch {
 }
 
 /// Only the words that the host writes are uploaded, so the device's own stay. Reading gives what the host wrote last.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Deserialize, Serialize)]
+#[serde(bound = "")]
 pub(crate) struct Timed<T> {
     words: Tracked<u32>,
     /// The batches that no frame has uploaded yet, from the oldest.
+    #[serde(skip)]
     pub batches: VecDeque<Batch>,
     element: PhantomData<T>,
 }
@@ -99,6 +110,12 @@ impl<T: Pod> Timed<T> {
         }
         let (runs, words) = latest.into_iter().map(|(at, word)| (at..at + 1, word)).unzip();
         self.batches.push_front(Batch { tick, runs, words });
+    }
+
+    /// Takes on all that the device's copy holds, which may be longer.
+    pub fn adopt(&mut self, device_bytes: &[u8]) {
+        let words = device_bytes.as_chunks().0.iter().take(self.words.len());
+        words.enumerate().for_each(|(at, &word)| self.words.set(at, u32::from_ne_bytes(word)));
     }
 
     /// Makes the next batch the whole array, and the only one.

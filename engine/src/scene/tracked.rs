@@ -2,6 +2,8 @@
 
 use std::ops::{Deref, Range};
 
+use bytemuck::Pod;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use throng_shaders::layout::ChangedSlots;
 
 const WORD_BITS: usize = u32::BITS as usize;
@@ -84,6 +86,25 @@ impl<T: Copy> Tracked<T> {
             mask: std::mem::take(&mut self.changed[word as usize]),
         };
         self.changed_words.drain(..).map(take).collect()
+    }
+}
+
+/// A snapshot holds the elements as the device does.
+impl<T: Pod> Serialize for Tracked<T> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_bytes(bytemuck::cast_slice(&self.values))
+    }
+}
+
+/// Every element counts as changed.
+impl<'de, T: Pod> Deserialize<'de> for Tracked<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let values: Vec<T> =
+            <&[u8]>::deserialize(from)?.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect();
+        let changed = vec![0; values.len().div_ceil(WORD_BITS)];
+        let mut array = Self { values, changed, changed_words: Vec::new(), scratch: Vec::new() };
+        array.mark_all();
+        Ok(array)
     }
 }
 

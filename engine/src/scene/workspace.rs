@@ -3,7 +3,7 @@
 use throng_shaders::layout::{IK_GOAL_ROWS, IK_JOINT_ROWS, MAX_LAYERS, MAX_SAMPLES};
 
 /// The most that any actor has needed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
 pub(crate) struct WorkspaceShape {
     /// A blend list has a row for each layer and for each sample.
     list_rows: u32,

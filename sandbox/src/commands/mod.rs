@@ -9,4 +9,5 @@ pub mod scaling;
 #[cfg(feature = "selftest")]
 pub mod selftest;
 pub mod show;
+pub mod simulate;
 pub mod stress;

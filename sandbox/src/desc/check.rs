@@ -5,8 +5,9 @@ use anyhow::{Result, anyhow, ensure};
 use throng::effect::{Effects, Shape};
 use throng::{Quality, Settings};
 
-use super::crowd::Carried;
+use super::crowd::{Carried, CrowdDesc};
 use super::error::{At, require, require_finite, require_not_negative};
+use super::formation::Formation;
 use super::model::ModelDesc;
 use super::motion::MotionDesc;
 use super::scene::SceneDesc;
@@ -16,6 +17,7 @@ impl SceneDesc {
         self.look.applied_to(&Settings::default(), Quality::Plain)?;
         self.background.check().at(&["background"])?;
         self.check_effects()?;
+        self.check_navigation()?;
         self.lights.iter().try_for_each(|(name, light)| light.check().at(&["lights", name]))?;
         self.models.iter().try_for_each(|(name, model)| check_model(model).at(&["models", name]))?;
         for (name, crowd) in &self.crowds {
@@ -28,6 +30,33 @@ impl SceneDesc {
                 .at(&["emitters", name, "shape"]),
             None => Ok(()),
         }
+    }
+
+    fn check_navigation(&self) -> Result<()> {
+        self.level.iter().try_for_each(|level| level.check().at(&["level"]))?;
+        self.regions.iter().try_for_each(|(name, region)| region.check().at(&["regions", name]))?;
+        let in_level = |checked: Result<()>, keys: &[&str]| {
+            let has_level = self
+                .level
+                .as_ref()
+                .ok_or_else(|| anyhow!("this needs a [level]; `ground_m = [100, 100]` makes a flat one"));
+            checked.and(has_level.map(drop)).at(keys)
+        };
+        self.gates.iter().try_for_each(|(name, gate)| in_level(gate.check(), &["gates", name]))?;
+        self.obstacles.iter().try_for_each(|(name, obstacle)| in_level(obstacle.check(), &["obstacles", name]))?;
+        self.areas.iter().try_for_each(|(name, area)| in_level(area.check(), &["areas", name]))?;
+        self.destinations
+            .iter()
+            .try_for_each(|(name, destination)| in_level(destination.check(), &["destinations", name]))?;
+        for (name, crowd) in &self.crowds {
+            let checked = check_orders(crowd);
+            if crowd.takes_orders() || crowd.within.is_some() {
+                in_level(checked, &["crowds", name])
+            } else {
+                checked.at(&["crowds", name])
+            }?;
+        }
+        Ok(())
     }
 
     fn check_effects(&self) -> Result<()> {
@@ -51,6 +80,32 @@ impl SceneDesc {
         );
         Ok(())
     }
+}
+
+fn check_orders(crowd: &CrowdDesc) -> Result<()> {
+    let has_formation = crowd.formation != Formation::default();
+    let layouts = [crowd.places.is_some(), crowd.within.is_some(), has_formation];
+    ensure!(
+        layouts.into_iter().filter(|&it| it).count() <= 1,
+        "a crowd has at most one of `places`, `within` and `formation`"
+    );
+    let walks_otherwise = !crowd.laps_m_s.is_empty() || !crowd.clips.is_empty() || crowd.body.is_some();
+    ensure!(
+        !(crowd.takes_orders() && walks_otherwise),
+        "a crowd that takes orders has no `clips`, `laps_m_s` or `body`"
+    );
+    let walking = [
+        ("sight_m", crowd.sight_m),
+        ("speed_m_s", crowd.speed_m_s),
+        ("radius_m", crowd.radius_m),
+        ("time_gap_s", crowd.time_gap_s),
+    ];
+    if let Some((key, _)) = walking.into_iter().find(|(_, value)| value.is_some() && !crowd.takes_orders()) {
+        return Err(anyhow!("this is for a crowd that has `go_to`, `orders`, a `source` or a `team`")).at(&[key]);
+    }
+    crowd.within.iter().try_for_each(|zone| zone.check().at(&["within"]))?;
+    crowd.source.iter().try_for_each(|source| source.check().at(&["source"]))?;
+    crowd.orders.iter().enumerate().try_for_each(|(index, order)| order.check().at(&["orders", &index.to_string()]))
 }
 
 fn check_model(model: &ModelDesc) -> Result<()> {

@@ -7,6 +7,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 use throng::glam::Vec3;
 
 use super::formation::Formation;
+use super::level::BoxDesc;
+use super::orders::{OrderDesc, SourceDesc};
 
 #[derive(Clone, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
@@ -36,6 +38,21 @@ pub struct CrowdDesc {
     /// The name of the rigid body that each character is.
     pub body: Option<String>,
     pub carries: Vec<Carried>,
+    /// A CSV file with a row for each character, in place of the formation.
+    pub places: Option<PathBuf>,
+    /// A box over whose floors the characters are spread, in place of the formation.
+    pub within: Option<BoxDesc>,
+    /// The name of the destination that it sets off for.
+    pub go_to: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub orders: Vec<OrderDesc>,
+    pub source: Option<SourceDesc>,
+    pub team: Option<u32>,
+    /// This and the next three are for a crowd that [takes orders](Self::takes_orders).
+    pub sight_m: Option<f32>,
+    pub speed_m_s: Option<f32>,
+    pub radius_m: Option<f32>,
+    pub time_gap_s: Option<f32>,
 }
 
 impl Default for CrowdDesc {
@@ -55,6 +72,16 @@ impl Default for CrowdDesc {
             laps_m_s: Vec::new(),
             body: None,
             carries: Vec::new(),
+            orders: Vec::new(),
+            places: None,
+            within: None,
+            go_to: None,
+            source: None,
+            team: None,
+            sight_m: None,
+            speed_m_s: None,
+            radius_m: None,
+            time_gap_s: None,
         }
     }
 }
@@ -99,12 +126,17 @@ impl Carried {
 }
 
 impl CrowdDesc {
+    /// Whether it is a group of the level.
+    pub fn takes_orders(&self) -> bool {
+        self.go_to.is_some() || !self.orders.is_empty() || self.source.is_some() || self.team.is_some()
+    }
+
     /// What is left of it without the keys that can change while it runs.
     pub fn without_looks(&self) -> Self {
         Self { look_seed: 0, choices: BTreeMap::new(), ..self.clone() }
     }
 
     pub(super) fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        self.graph.iter_mut().chain(self.carries.iter_mut().flat_map(|item| &mut item.picture))
+        self.graph.iter_mut().chain(&mut self.places).chain(self.carries.iter_mut().flat_map(|item| &mut item.picture))
     }
 }

@@ -85,6 +85,9 @@ pub struct Look {
     /// Draw the boxes that characters are culled by
     #[arg(long)]
     pub bounds: bool,
+    /// Draw the edges of the level's walkable surface
+    #[arg(long)]
+    pub navigation_mesh: bool,
 }
 
 impl Look {
@@ -108,6 +111,7 @@ impl Look {
             debug_view: self.debug_view.or(other.debug_view),
             skeletons: self.skeletons || other.skeletons,
             bounds: self.bounds || other.bounds,
+            navigation_mesh: self.navigation_mesh || other.navigation_mesh,
         }
     }
 
@@ -133,6 +137,7 @@ impl Look {
         debug.view = self.debug_view.map(DebugView::from);
         debug.skeletons = self.skeletons;
         debug.bounds = self.bounds;
+        debug.navigation_mesh = self.navigation_mesh;
         settings.check().at(&["look"]).map(|()| settings)
     }
 

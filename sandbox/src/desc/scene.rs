@@ -9,9 +9,11 @@ use throng::effect::{Body, ClothDesc, Emitter, Physics, Sprite};
 use super::background::Background;
 use super::camera::CameraDesc;
 use super::crowd::{Carried, CrowdDesc};
+use super::level::{AreaDesc, BarrierDesc, DestinationDesc, LevelDesc};
 use super::light::LightDesc;
 use super::look::Look;
 use super::model::ModelDesc;
+use super::region::RegionDesc;
 
 /// What a path starts with if it names a thing inside the sandbox.
 const BUILT_IN: &str = "builtin:";
@@ -46,6 +48,12 @@ pub struct SceneDesc {
     pub crowds: BTreeMap<String, CrowdDesc>,
     pub emitters: BTreeMap<String, Emitter>,
     pub lights: BTreeMap<String, LightDesc>,
+    pub level: Option<LevelDesc>,
+    pub gates: BTreeMap<String, BarrierDesc>,
+    pub obstacles: BTreeMap<String, BarrierDesc>,
+    pub areas: BTreeMap<String, AreaDesc>,
+    pub destinations: BTreeMap<String, DestinationDesc>,
+    pub regions: BTreeMap<String, RegionDesc>,
     /// Nothing edits `bodies` or `cloths`, so a saved file keeps their text.
     #[serde(skip_serializing)]
     pub bodies: BTreeMap<String, Body>,
@@ -59,7 +67,12 @@ impl SceneDesc {
         let mut change = |path: &Path| if built_in_name(path).is_some() { path.to_owned() } else { change(path) };
         let of_models = self.models.values_mut().flat_map(ModelDesc::paths);
         let of_crowds = self.crowds.values_mut().flat_map(CrowdDesc::paths);
-        of_models.chain(of_crowds).chain(&mut self.background.sky).for_each(|path| *path = change(path));
+        let of_level = self.level.iter_mut().flat_map(LevelDesc::paths);
+        of_models
+            .chain(of_crowds)
+            .chain(of_level)
+            .chain(&mut self.background.sky)
+            .for_each(|path| *path = change(path));
         for emitter in self.emitters.values_mut() {
             emitter.sprite = emitter.sprite.as_ref().and_then(Sprite::name).map(|path| Sprite::named(change(path)));
         }
@@ -158,6 +171,8 @@ impl SceneDesc {
             == (&other.models, crowds(other), &other.bodies, &other.cloths)
             && (settings(self), places(self)) == (settings(other), places(other))
             && self.lights.keys().eq(other.lights.keys())
+            && (&self.level, &self.gates, &self.obstacles) == (&other.level, &other.gates, &other.obstacles)
+            && (&self.areas, &self.destinations, &self.regions) == (&other.areas, &other.destinations, &other.regions)
     }
 }
 

@@ -19,6 +19,12 @@ pub fn write(file: &Path, contents: &[u8]) -> Result<()> {
     replace::with_contents(file, contents)
 }
 
+/// As [`write`], for an output that is made a piece at a time.
+pub fn write_with(file: &Path, write: impl FnOnce(&mut std::fs::File) -> Result<()>) -> Result<()> {
+    registry::check_output(file)?;
+    replace::with(file, write)
+}
+
 /// Writes a scene, which unlike other outputs may replace the file that it was read from.
 pub fn write_scene(file: &Path, text: &str) -> Result<()> {
     registry::check_scene_output(file)?;

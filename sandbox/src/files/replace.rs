@@ -24,20 +24,29 @@ pub(super) fn check(file: &Path) -> Result<()> {
 
 /// Whatever happens, the file then holds all of its old contents or all of the new ones.
 pub(super) fn with_contents(file: &Path, contents: &[u8]) -> Result<()> {
+    with(file, |to| Ok(to.write_all(contents)?))
+}
+
+/// The same with all that `write` writes, if that succeeds.
+pub(super) fn with(file: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     check(file)?;
-    let written = if is_stream(file) { std::fs::write(file, contents) } else { by_rename(file, contents) };
-    written.map_err(|error| anyhow!("{}: {error}", shown(file)))
+    let written = if is_stream(file) {
+        File::create(file).map_err(Into::into).and_then(|mut to| write(&mut to))
+    } else {
+        by_rename(file, write)
+    };
+    written.map_err(|error| if error.is::<io::Error>() { anyhow!("{}: {error}", shown(file)) } else { error })
 }
 
 /// A link stays a link, and a file keeps its permissions.
-fn by_rename(file: &Path, contents: &[u8]) -> io::Result<()> {
+fn by_rename(file: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     let file = resolved(file);
     let mut draft = tempfile::Builder::new().make_in(folder_of(&file), |path| File::create_new(path))?;
     if let Ok(old) = file.metadata() {
         draft.as_file().set_permissions(old.permissions())?;
     }
-    draft.write_all(contents)?;
+    write(draft.as_file_mut())?;
     draft.as_file().sync_all()?;
-    draft.persist(file)?;
+    draft.persist(file).map_err(io::Error::from)?;
     Ok(())
 }

@@ -63,7 +63,7 @@ impl Library {
     }
 }
 
-fn open(path: &Path, importer: &Importer, files: &mut Vec<Stamp>) -> Result<Model> {
+pub(super) fn open(path: &Path, importer: &Importer, files: &mut Vec<Stamp>) -> Result<Model> {
     if let Some(name) = built_in_name(path) {
         return built_in::model(name);
     }

@@ -6,10 +6,12 @@ pub mod built_in;
 mod cache;
 mod hidden;
 mod import;
+mod level;
 mod loaded;
 mod mannequin;
 mod motion;
 mod pictures;
+mod places;
 pub mod shapes;
 
 use std::collections::BTreeSet;
@@ -21,12 +23,14 @@ pub use cache::Stamp;
 use cache::{Cache, lock};
 pub use import::{clip_or_first, find_clip, import, import_clips, importer, is_wardrobe, with_clips};
 pub use loaded::Loaded;
+pub use places::PlaceRow;
 use throng::effect::Sprite;
+use throng::glam::Vec3;
 use throng::graph::GraphDesc;
 use throng::model::Image;
 use throng::{Atmosphere, Model, PreparedModel, Preparer, Progress, Sky};
 
-use crate::desc::{ModelDesc, Script, built_in_name};
+use crate::desc::{ModelDesc, Piece, Script, built_in_name};
 use crate::files::note_input;
 use crate::flags::FileArgs;
 use crate::output::shown;
@@ -56,6 +60,7 @@ pub struct Library {
     /// What is at each path that a model takes clips from.
     clips: Cache<PathBuf, Vec<Model>>,
     props: Cache<Script, Vec<PreparedModel>>,
+    levels: Cache<level::LevelKey, throng::navigation::Level>,
     sprites: Cache<PathBuf, Sprite>,
     skies: Cache<SkySource, Sky>,
     /// The files that have been asked for since `take_read` was last called.
@@ -79,6 +84,7 @@ impl Library {
         self.models.sweep();
         self.clips.sweep();
         self.props.sweep();
+        self.levels.sweep();
         self.sprites.sweep();
         self.skies.sweep();
     }
@@ -140,6 +146,25 @@ impl Library {
             Some(name) => built_in::graph(name),
             None => Ok(GraphDesc::load(self.noted(path)?)?),
         }
+    }
+
+    pub fn places(&self, path: &Path) -> Result<Vec<PlaceRow>> {
+        let read = || places::parse(&std::fs::read(self.noted(path)?)?);
+        let places = read().map_err(|error| anyhow!("{}: {error}", shown(path)))?;
+        for name in places.ignored {
+            let name = throng::text::quoted(&name);
+            eprintln!(
+                "warning: {}: the column {name} is ignored; x, y, z, speed_m_s and facing_rad are read",
+                shown(path)
+            );
+        }
+        Ok(places.rows)
+    }
+
+    /// A box in one colour.
+    pub fn block(&self, size_m: Vec3, color: Vec3) -> Result<Loaded> {
+        let piece = Piece::Box { center: Vec3::ZERO, size_m, color: Some(color), glow: None };
+        self.model(&ModelDesc { pieces: vec![piece], ..ModelDesc::default() })
     }
 
     pub fn picture(&self, path: &Path) -> Result<Image> {

@@ -126,7 +126,8 @@ impl RunContext<'_> {
 
     /// Gives the host the file's look, and builds its scene.
     pub fn stage(&self, host: &mut Headless, file: &SceneFile) -> Result<Stage> {
-        let target = BuildTarget { device: host.renderer().gpu().info().kind, aspect: self.args.aspect() };
+        let target =
+            BuildTarget { device: host.renderer().gpu().info().kind, aspect: self.args.aspect(), is_drawn: true };
         self.configure(host.settings_mut(), &file.desc.look, Quality::for_device(target.device))?;
         let scene = host.renderer().new_scene();
         let desc = file.desc.clone();

@@ -2,14 +2,15 @@
 
 use anyhow::Result;
 use throng::Scene;
-use throng::glam::vec3;
+use throng::glam::{Vec3Swizzles, vec3};
+use throng::navigation::Level;
 
 use super::crowd::{self, Bounds};
 use super::environment::{environment, level_radius_m};
 use super::orbit::Orbit;
 use super::sources::{BuildTarget, Sources};
 use super::valley::valley;
-use super::{Stage, script, with_sprite};
+use super::{Census, Stage, level, script, with_sprite};
 use crate::desc::{At, ModelDesc, PERSON, SceneDesc};
 use crate::library::Library;
 
@@ -20,10 +21,19 @@ impl Stage {
         let sources = Sources::load(&desc, library, target)?;
 
         let mut stage = Self::empty(scene);
-        let bounds = crowd::add_all(&mut stage, &sources)?;
+        level::add(&mut stage, &sources)?;
+        let mut bounds = crowd::add_all(&mut stage, &sources)?;
+        let level_bounds = stage.scene.level().map(Level::bounds);
+        if let Some([low, high]) = level_bounds {
+            (bounds.low, bounds.high) = (low.xz(), high.xz());
+        }
+        if let Some(census) = Census::new(&stage.timeline, &desc)?.filter(|_| target.is_drawn) {
+            stage.controllers.push(Box::new(census));
+        }
         stage.add_standing_effects(&desc, library)?;
         stage.width_m = (bounds.high - bounds.low).max_element();
-        stage.default_orbit = bounds.showcase.unwrap_or_else(|| overlook(&bounds));
+        stage.default_orbit =
+            bounds.showcase.or(stage.scene.level().map(level::overlook)).unwrap_or_else(|| overlook(&bounds));
         if desc.background.hills {
             let middle = bounds.low.midpoint(bounds.high);
             stage.scene.terrain = Some(valley(middle, level_radius_m(stage.width_m)).at(&["background", "hills"])?);
@@ -33,11 +43,20 @@ impl Stage {
             stage.default_orbit = started.orbit;
             stage.controllers.push(started.controller);
         }
-        stage.scene.environment = environment(&desc.background, library, stage.width_m)?;
+        if target.is_drawn {
+            stage.hides_ground = stage.is_ground_in_the_way(&desc);
+            stage.set_environment(environment(&desc.background, library, stage.width_m)?);
+        }
         stage.apply_edits(&desc, &desc, library)?;
         stage.set_camera(&desc.camera)?;
         library.sweep();
         Ok(stage)
+    }
+
+    /// Whether the ground would hide the level's own floors.
+    fn is_ground_in_the_way(&self, desc: &SceneDesc) -> bool {
+        let stands_on_ground = desc.level.as_ref().is_some_and(|level| level.ground_m.is_some());
+        !stands_on_ground && self.scene.level().is_some_and(|level| level.bounds()[0].y < 0.01)
     }
 
     /// Adds the emitters and the lights that no crowd carries.

@@ -1,14 +1,18 @@
 //! A scene that is built from its description and ready to run.
 
 mod build;
+mod census;
 mod controller;
 mod crowd;
 mod environment;
+mod level;
 mod looks;
 mod orbit;
 mod path;
+mod roster;
 mod script;
 mod sources;
+mod timeline;
 mod tints;
 mod valley;
 
@@ -16,14 +20,17 @@ use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
+pub use census::Census;
 pub use controller::{Controller, FrameInput};
 pub use environment::environment;
 pub use orbit::{Orbit, Ray};
 use path::CameraPath;
+pub use roster::Roster;
 pub use sources::BuildTarget;
 use throng::effect::Emitter;
 use throng::glam::{Vec2, Vec3, vec3};
 use throng::{CharacterId, EmitterId, LightId, Model, ModelId, PreparedModel, Scene, SceneError, Spawn};
+pub use timeline::Timeline;
 use winit::keyboard::KeyCode;
 
 use crate::desc::{At, CameraDesc, SceneDesc};
@@ -40,6 +47,8 @@ pub struct Stage {
     path: Option<CameraPath>,
     pub follows_path: bool,
     pub controllers: Vec<Box<dyn Controller>>,
+    pub roster: Roster,
+    pub timeline: Timeline,
     /// The longer side of the rectangle around all crowds.
     pub width_m: f32,
     /// The keys of this map and of the next three are the names in the description.
@@ -49,6 +58,7 @@ pub struct Stage {
     lights: BTreeMap<String, Vec<LightId>>,
     /// Whether any emitter bursts at the markers of a graph.
     pub has_marker_emitters: bool,
+    hides_ground: bool,
     /// Set if the memory budget left some characters playing on the spot that should be steered.
     pub lack_of_room: Option<SceneError>,
 }
@@ -63,12 +73,15 @@ impl Stage {
             path: None,
             follows_path: true,
             controllers: Vec::new(),
+            roster: Roster::default(),
+            timeline: Timeline::default(),
             width_m: 0.0,
             models: BTreeMap::new(),
             crowds: BTreeMap::new(),
             emitters: BTreeMap::new(),
             lights: BTreeMap::new(),
             has_marker_emitters: false,
+            hides_ground: false,
             lack_of_room: None,
         }
     }
@@ -80,6 +93,12 @@ impl Stage {
         self.orbit = orbit;
         self.follow_path();
         Ok(())
+    }
+
+    /// Sets the scene's environment, but for a ground that would hide the level.
+    pub fn set_environment(&mut self, environment: throng::Environment) {
+        self.scene.environment = environment;
+        self.scene.environment.ground.take_if(|_| self.hides_ground);
     }
 
     /// The number of characters in the crowd of this name.
@@ -119,6 +138,7 @@ impl Stage {
     /// Runs the controllers, and moves the clock on `by` one frame. `held` has the keys that are down.
     pub fn advance(&mut self, by: Duration, held: &HashSet<KeyCode>) -> Result<()> {
         let _span = tracing::trace_span!("update").entered();
+        self.timeline.run(&mut self.scene)?;
         for controller in &mut self.controllers {
             let input =
                 FrameInput { time: self.scene.time() + by, step_s: by.as_secs_f32(), held, orbit: &mut self.orbit };

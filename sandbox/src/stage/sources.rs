@@ -15,6 +15,8 @@ pub struct BuildTarget {
     pub device: DeviceKind,
     /// The picture's width over its height.
     pub aspect: f32,
+    /// Without pictures, a level needs no scenery.
+    pub is_drawn: bool,
 }
 
 /// A `[models.NAME]` table with the model that was loaded for it.

@@ -69,7 +69,7 @@ impl Editor {
         Self {
             save_as: file.path.clone().unwrap_or_else(|| unused_name("scene", "toml")).to_string_lossy().into(),
             stage: Stage::empty(host.renderer().new_scene()),
-            target: BuildTarget { device: host.renderer().gpu().info().kind, aspect: flags.aspect() },
+            target: BuildTarget { device: host.renderer().gpu().info().kind, aspect: flags.aspect(), is_drawn: true },
             flags: flags.clone(),
             must_build: true,
             reloading: None,
@@ -288,7 +288,7 @@ impl Editor {
     /// Starts making the environment if the background has been edited. Returns the background that the stage shows.
     fn update_environment(&mut self, mut current: Background) -> Result<Background> {
         if let Some((task, background)) = self.lighting.take_if(|(task, _)| task.is_finished()) {
-            self.stage.scene.environment = task.wait()?;
+            self.stage.set_environment(task.wait()?);
             current = background;
         }
         if self.lighting.is_none() && self.file.desc.background != current {

@@ -4,7 +4,7 @@
 #define WORLD_GLSL
 
 #include "spec_constants.glsl"
-#include "common/actors.glsl"
+#include "common/navmesh.glsl"
 #include "common/rotation.glsl"
 
 layout(binding = AUTO) uniform WorldBlock { World world; };
@@ -15,12 +15,34 @@ struct Contact {
     float depth;
 };
 
-Contact ground_contact(vec3 center, float radius) {
+// A sphere that has sunk this far into a level's floor still comes back up. It is a tick's fall at 18 m/s.
+const float FLOOR_THICKNESS_M = 0.3;
+
+// `surface` is a height, and its slopes along x and z.
+Contact surface_contact(vec3 surface, vec3 center, float radius) {
+    vec3 normal = normalize(vec3(-surface.y, 1.0, -surface.z));
+    return Contact(normal, radius - (center.y - surface.x) * normal.y);
+}
+
+// The contact with what lies under a sphere: a level's floor, or else the terrain or the plane. `wall` is that with the
+// nearest wall of that floor, which counts as being as high as a walker.
+Contact ground_contact(vec3 center, float radius, out Contact wall) {
+    wall = Contact(vec3(0.0), -1.0);
+    if (LEVEL) {
+        Floor under = floor_under(center, FLOOR_THICKNESS_M);
+        if (center.y < under.surface.x + actor_params.mesh.height_m) {
+            wall = Contact(vec3(under.wall_normal.x, 0.0, under.wall_normal.y), radius - under.wall_distance_m);
+        }
+        if (under.surface.x > -1e30) return surface_contact(under.surface, center, radius);
+    }
     if (world.has_floor == 0u) return Contact(vec3(0.0, 1.0, 0.0), -1.0);
     if (!TERRAIN) return Contact(vec3(0.0, 1.0, 0.0), radius - center.y);
-    vec3 ground = terrain_at(center.xz);
-    vec3 normal = normalize(vec3(-ground.y, 1.0, -ground.z));
-    return Contact(normal, radius - (center.y - ground.x) * normal.y);
+    return surface_contact(terrain_at(center.xz), center, radius);
+}
+
+Contact ground_contact(vec3 center, float radius) {
+    Contact wall;
+    return ground_contact(center, radius, wall);
 }
 
 Contact obstacle_contact(uint index, vec3 center, float radius) {

@@ -3,7 +3,7 @@
 
 use glam::{UVec2, Vec2, Vec3};
 
-use super::Affine;
+use super::{Affine, NavParams};
 
 super::define::shared! {
     constants {
@@ -29,6 +29,8 @@ super::define::shared! {
         MOVE_AT_VELOCITY: u32 = 2;
         /// [`Agent::mode`]: `wish` is a place.
         MOVE_TO_GOAL: u32 = 3;
+        /// [`Agent::mode`]: it follows the orders of its [`Walker`](super::Walker)'s group.
+        MOVE_IN_GROUP: u32 = 4;
         /// The most neighbours that an agent considers in one square of the grid.
         MAX_NEIGHBOURS: u32 = 128;
         /// The largest radius of size class 0. Agents are grouped by radius into classes, each twice as large as the
@@ -49,6 +51,8 @@ super::define::shared! {
 
         /// A flag in [`EventRecord::what`]: the event is a marker, not the entry into a state.
         EVENT_MARKER: u32 = 1 << 31;
+        /// A flag in [`EventRecord::what`]: the event is a walker's, and the other bits are one of the `NEWS_` constants.
+        EVENT_NEWS: u32 = 1 << 30;
         /// The bit of [`EventRecord::what`] at which the layer starts. Below it is the index of the event's name.
         EVENT_LAYER_SHIFT: u32 = 28;
     }
@@ -165,11 +169,14 @@ super::define::shared! {
         places_unseen: u32,
         /// Not 0 if any model has builds, whose legs differ in length.
         has_builds: u32,
+        mesh: NavParams,
     }
 
-    /// A state that a character's graph entered, or a marker that it passed.
+    /// A state that a character's graph entered, a marker that it passed, or news of its route.
     struct EventRecord {
         handle: UVec2,
+        /// The handle of its nearest enemy, or 0.
+        other: UVec2,
         /// Which of this frame's ticks it happened in.
         tick: u32,
         what: u32,

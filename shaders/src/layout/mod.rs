@@ -7,14 +7,18 @@ mod define;
 mod ground;
 mod light;
 mod model;
+mod navmesh;
+mod orders;
 mod outfit;
 mod particle;
 mod physics;
+mod query;
 mod shadow;
 mod software;
 pub mod spec;
 mod stored;
 mod view;
+mod walker;
 mod work;
 
 pub use actor::*;
@@ -24,19 +28,23 @@ pub use define::{Constant, FieldLayout, StructLayout};
 pub use ground::*;
 pub use light::*;
 pub use model::*;
+pub use navmesh::*;
+pub use orders::*;
 pub use outfit::*;
 pub use particle::*;
 pub use physics::*;
+pub use query::*;
 pub use shadow::*;
 pub use software::*;
 pub use stored::*;
 pub use view::*;
+pub use walker::*;
 pub use work::*;
 
 /// Lists what each module declares. A struct comes after those that it holds.
 macro_rules! declared_in_modules {
     ($list:ident) => {
-        declared_in_modules!($list: character outfit software ground light model actor particle cloth physics shadow view work)
+        declared_in_modules!($list: character outfit software ground light model navmesh actor walker query particle cloth physics shadow view work)
     };
     ($list:ident: $($module:ident)*) => {
         [$($module::$list()),*].into_iter().flatten().collect()
@@ -55,10 +63,10 @@ pub fn constants() -> Vec<Constant> {
 
 /// The structs that are stored in the actors' arena, which shaders read word by word.
 pub fn stored_structs() -> Vec<StructLayout> {
-    stored::layouts()
+    stored::layouts().into_iter().chain(orders::layouts()).collect()
 }
 
 /// The constants that go with [`stored_structs`].
 pub fn stored_constants() -> Vec<Constant> {
-    stored::constants()
+    stored::constants().into_iter().chain(orders::constants()).collect()
 }

@@ -80,6 +80,8 @@ spec_constants! {
     SORTED,
     /// The target holds an application's scene, which takes the place of the background.
     COMPOSED,
+    /// The scene has a level, whose floors and walls feet and physics use.
+    LEVEL,
 }
 
 const WORD_BITS: usize = u64::BITS as usize;

@@ -20,6 +20,17 @@ super::define::shared! {
         PARAMETER_SPEED: u32 = 2;
         /// [`GraphParameter::kind`]: steering sets it to the agent's rate of turn. Without steering, the host sets it.
         PARAMETER_TURN: u32 = 3;
+        /// [`GraphParameter::kind`]: on a level, the distance to the nearest enemy in sight. Elsewhere the host sets this kind and
+        /// the next four.
+        PARAMETER_ENEMY_DISTANCE: u32 = 4;
+        /// [`GraphParameter::kind`]: the angle to that enemy, to the left.
+        PARAMETER_ENEMY_BEARING: u32 = 5;
+        /// [`GraphParameter::kind`]: the density of the crowd around it.
+        PARAMETER_DENSITY: u32 = 6;
+        /// [`GraphParameter::kind`]: whether it has arrived.
+        PARAMETER_ARRIVED: u32 = 7;
+        /// [`GraphParameter::kind`]: whether it is held up, or has no route.
+        PARAMETER_BLOCKED: u32 = 8;
 
         /// In [`GraphHeader::flags`]: the base layer's root motion moves the character.
         GRAPH_ROOT_MOTION: u32 = 1;

@@ -4,7 +4,7 @@ use throng_shaders::layout::GraphCondition;
 
 use super::Parameter;
 use super::defect::GraphDefect;
-use super::desc::Kind;
+
 use super::error::{Result, ensure, find};
 
 /// The next number above `number` that a device which flushes denormals can tell from it.
@@ -14,7 +14,7 @@ fn above(number: f32) -> f32 {
 
 pub(super) fn parse(text: &str, parameters: &[Parameter]) -> Result<GraphCondition> {
     let names = parameters.iter().map(|parameter| &parameter.name);
-    let is_switch = |parameter: u32| matches!(parameters[parameter as usize].kind, Kind::Bool | Kind::Trigger);
+    let is_switch = |parameter: u32| parameters[parameter as usize].kind.is_switch();
     let is_operator = |c| matches!(c, '<' | '>' | '=');
     let text = text.trim();
     // A parameter's own name may contain any of the operators, so each is looked for only if no name explains it.

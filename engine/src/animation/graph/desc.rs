@@ -93,7 +93,7 @@ impl GraphDesc {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Kind {
     #[default]
     Float,
@@ -101,6 +101,18 @@ pub(crate) enum Kind {
     Trigger,
     Speed,
     Turn,
+    EnemyDistance,
+    EnemyBearing,
+    Density,
+    Arrived,
+    Blocked,
+}
+
+impl Kind {
+    /// Whether its values are true and false.
+    pub(super) fn is_switch(self) -> bool {
+        matches!(self, Self::Bool | Self::Trigger | Self::Arrived | Self::Blocked)
+    }
 }
 
 /// An input of a graph, of which each character has its own value.
@@ -145,6 +157,31 @@ impl Parameter {
     /// A float that is a steered character's turn to its left, in radians a second.
     pub fn turn(name: impl Into<String>) -> Self {
         Self::new(name, Kind::Turn, 0.0)
+    }
+
+    /// A float that is the distance in metres to a [group member](crate::Scene::join)'s nearest enemy, or 1,000 while it sees none.
+    pub fn enemy_distance(name: impl Into<String>) -> Self {
+        Self::new(name, Kind::EnemyDistance, 0.0)
+    }
+
+    /// A float that is the angle to that enemy, to the left, in radians from -pi to pi. It is 0 while there is none.
+    pub fn enemy_bearing(name: impl Into<String>) -> Self {
+        Self::new(name, Kind::EnemyBearing, 0.0)
+    }
+
+    /// A float that is the number of persons a square metre around a steered character on a level, itself included.
+    pub fn density(name: impl Into<String>) -> Self {
+        Self::new(name, Kind::Density, 0.0)
+    }
+
+    /// A bool that is true while a steered character on a level is at its goal, or stands behind others who are.
+    pub fn arrived(name: impl Into<String>) -> Self {
+        Self::new(name, Kind::Arrived, 0.0)
+    }
+
+    /// A bool that is true once a steered character on a level has been held up for a second, and while it has no route.
+    pub fn blocked(name: impl Into<String>) -> Self {
+        Self::new(name, Kind::Blocked, 0.0)
     }
 
     /// Makes a float follow its input with this time constant, instead of jumping.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use throng_shaders::layout::{
     GraphCell, GraphCondition, GraphHeader, GraphLayer, GraphLayerState, GraphMarker, GraphNode, GraphParameter,
-    GraphState, GraphTrack, GraphTransition, GraphValue, STATE_LOOPS,
+    GraphState, GraphTrack, GraphTransition, GraphValue, NO_ENEMY_M, STATE_LOOPS,
 };
 
 use super::Parameter;
@@ -80,10 +80,9 @@ impl Tables {
     }
 
     pub fn first_values(&self) -> impl Iterator<Item = GraphValue> {
-        self.inputs.iter().map(|&Parameter { initial, .. }| GraphValue {
-            input_value: initial,
-            value: initial,
-            previous: initial,
+        self.inputs.iter().map(|&Parameter { kind, initial, .. }| {
+            let value = if kind == Kind::EnemyDistance && initial == 0.0 { NO_ENEMY_M } else { initial };
+            GraphValue { input_value: value, value, previous: value }
         })
     }
 

@@ -27,6 +27,7 @@ mod reference_views;
 mod relative_error;
 mod rig;
 mod sample_poses;
+mod scenery;
 mod surface;
 #[cfg(test)]
 mod tests;

@@ -29,7 +29,11 @@ impl Borders {
     pub fn between_parts(lod: &Lod) -> Self {
         let firsts = position_remap(lod).into_iter().map(|first| &lod.vertices[first as usize]);
         let shared = lod.vertices.iter().zip(firsts).filter(|(vertex, first)| vertex.owner.part != first.owner.part);
-        Self(shared.map(|(vertex, _)| vertex.position.to_array().map(bits)).collect())
+        Self::at(shared.map(|(vertex, _)| vertex.position))
+    }
+
+    pub fn at(positions: impl Iterator<Item = Vec3>) -> Self {
+        Self(positions.map(|position| position.to_array().map(bits)).collect())
     }
 
     pub fn has(&self, vertex: &Vertex) -> bool {

@@ -11,7 +11,6 @@ use std::time::{Duration, SystemTime};
 
 use twox_hash::XxHash3_128;
 
-use super::derived::Derived;
 use crate::asset::container;
 use crate::model::{ImageId, Model};
 
@@ -28,16 +27,25 @@ pub(super) struct Cache {
 
 /// Tells apart all that could give another result: the model, the options, and the code that prepares it.
 #[derive(Clone, Copy)]
-pub(super) struct Key(u128);
+pub(crate) struct Key(u128);
 
 impl Key {
     pub fn new(model: &Model, compresses_textures: bool) -> Self {
-        let build = concat!(env!("CARGO_PKG_VERSION"), env!("THRONG_PREPARER_FINGERPRINT")).as_bytes();
         let transcoded = (0..model.images().len()).flat_map(|index| model.transcoded(ImageId::new(index)));
         let (stored, options) = (model.to_stored(), [u8::from(compresses_textures)]);
-        let pieces = [build, &options, &stored].into_iter().chain(transcoded.map(Vec::as_slice));
-        let hashes: Vec<u128> = pieces.map(XxHash3_128::oneshot).collect();
+        Self::of([&options[..], &stored].into_iter().chain(transcoded.map(Vec::as_slice)))
+    }
+
+    /// For whatever is made from these inputs alone.
+    pub fn of<'a>(inputs: impl IntoIterator<Item = &'a [u8]>) -> Self {
+        let build = concat!(env!("CARGO_PKG_VERSION"), env!("THRONG_PREPARER_FINGERPRINT")).as_bytes();
+        let hashes: Vec<u128> = std::iter::once(build).chain(inputs).map(XxHash3_128::oneshot).collect();
         Self(XxHash3_128::oneshot(bytemuck::cast_slice(&hashes)))
+    }
+
+    /// For something else that is made from the same inputs, and from `more`.
+    pub fn and(self, more: &[u8]) -> Self {
+        Self::of([&self.0.to_le_bytes(), more])
     }
 }
 
@@ -46,19 +54,19 @@ impl Cache {
         self.folder.join(format!("{:032x}{ENTRY_ENDING}", key.0))
     }
 
-    pub fn get(&self, key: Key, model: &Model) -> Option<Derived> {
+    pub fn get<T>(&self, key: Key, read: impl FnOnce(&[u8]) -> Option<T>) -> Option<T> {
         let path = self.path_of(key);
         path.metadata().ok().filter(|entry| entry.is_file() && entry.len() <= self.max_bytes)?;
         let bytes = fs::read(&path).ok()?;
         let [stored_key, derived] = container::read(&bytes).ok()?;
-        let derived = Derived::from_bytes(derived, model).ok().filter(|_| stored_key == key.0.to_le_bytes())?;
+        let derived = (stored_key == key.0.to_le_bytes()).then(|| read(derived))??;
         // The time of modification is that of the last use. A folder that is read-only still serves.
         File::options().append(true).open(&path).and_then(|file| file.set_modified(SystemTime::now())).ok();
         Some(derived)
     }
 
-    pub fn put(&self, key: Key, derived: &Derived) {
-        let bytes = container::write([&key.0.to_le_bytes(), &derived.to_bytes()]);
+    pub fn put(&self, key: Key, derived: &[u8]) {
+        let bytes = container::write([&key.0.to_le_bytes(), derived]);
         if bytes.len() as u64 <= self.max_bytes
             && let Err(error) = self.write(key, &bytes)
         {

@@ -46,9 +46,25 @@ fn check_palette(model: &Model, geometry: &Geometry) -> Result<(), PrepareError>
     check_count(model, "pairs of a joint and an inverse bind matrix", geometry.palette.len(), 1 << 16)
 }
 
-fn sampled_images(geometry: &Geometry) -> BTreeSet<(ImageId, Encoding)> {
+pub(super) fn sampled_images(geometry: &Geometry) -> BTreeSet<(ImageId, Encoding)> {
     let textures = geometry.pipeline_keys.iter().flat_map(|key| key.textures());
     textures.filter_map(|(texture, encoding)| Some((texture?.image, encoding))).collect()
+}
+
+pub(super) fn mip_chains(
+    model: &Model,
+    images: BTreeSet<(ImageId, Encoding)>,
+    compresses_textures: bool,
+    progress: &Progress,
+) -> Result<MipChains, PrepareError> {
+    let (count, done) = (images.len(), std::sync::atomic::AtomicUsize::new(1));
+    let mip_chain = |key @ (id, encoding): (ImageId, Encoding)| {
+        let image = &model.images()[id.index()];
+        let chain = MipChain::new(image, encoding, model.transcoded(id), compresses_textures, progress)?;
+        progress.report(done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) as f32 / count as f32)?;
+        Ok((key, chain))
+    };
+    images.into_par_iter().map(mip_chain).collect()
 }
 
 impl Derived {
@@ -58,10 +74,20 @@ impl Derived {
         let texels: usize =
             model.images().iter().filter(|_| compresses_textures).map(|image| image.rgba.len() / 4).sum();
         let lod_share = 0.95 / (1.0 + texels as f32 / 4e6);
-        let lod_progress = progress.stage(0.0, lod_share);
-        let geometry = Geometry::new(model, &lod_progress.stage(0.0, 0.9))?;
+        let geometry = Geometry::new(model, &progress.stage(0.0, lod_share))?;
         check_palette(model, &geometry)?;
-        let clips = clips::describe(model, &geometry, &lod_progress.stage(0.9, 1.0))?;
+        let mip_chains =
+            mip_chains(model, sampled_images(&geometry), compresses_textures, &progress.stage(lod_share, 1.0))?;
+        Self::of(model, geometry, mip_chains, &progress.stage(1.0, 1.0))
+    }
+
+    /// Adds the bounds of the clips to what has been made already.
+    pub fn of(
+        model: &Model,
+        geometry: Geometry,
+        mip_chains: MipChains,
+        progress: &Progress,
+    ) -> Result<Self, PrepareError> {
         let store = |ClipInfo { center, radius, box_center, box_half, travel, .. }| StoredClip {
             center,
             radius,
@@ -69,18 +95,8 @@ impl Derived {
             box_half,
             travel,
         };
-
-        let images = sampled_images(&geometry);
-        let (count, done) = (images.len(), std::sync::atomic::AtomicUsize::new(1));
-        let texture_progress = progress.stage(lod_share, 1.0);
-        let mip_chain = |key @ (id, encoding): (ImageId, Encoding)| {
-            let image = &model.images()[id.index()];
-            let chain = MipChain::new(image, encoding, model.transcoded(id), compresses_textures, &texture_progress)?;
-            texture_progress.report(done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) as f32 / count as f32)?;
-            Ok((key, chain))
-        };
-        let mip_chains = images.into_par_iter().map(mip_chain).collect::<Result<_, PrepareError>>()?;
-        Ok(Self { geometry, clips: clips.into_iter().map(store).collect(), mip_chains })
+        let clips = clips::describe(model, &geometry, progress)?.into_iter().map(store).collect();
+        Ok(Self { geometry, clips, mip_chains })
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

@@ -46,6 +46,8 @@ pub(crate) struct Packed {
     pub parents: Vec<u32>,
     pub emitting: Emitting,
     pub textures: Textures,
+    /// The model whose images it samples, if it has no mip chains of its own. The chunks of a level's scenery share theirs.
+    pub image_lender: Option<std::sync::Arc<Packed>>,
     /// For each part, for each vertex of its mesh: its index in the exact LOD.
     pub exact_vertices: Vec<Vec<u32>>,
 }

@@ -44,7 +44,7 @@ pub struct DetailLevel {
 
 impl PreparedModel {
     /// Packs a model, and what has been derived from it, for the shaders.
-    pub(super) fn pack(model: &Model, derived: Derived) -> Self {
+    pub(super) fn pack(model: &Model, derived: Derived, image_lender: Option<Arc<Packed>>) -> Self {
         let clips = derived.clip_infos(model);
         let Derived { mut geometry, mip_chains, .. } = derived;
         let (keys, skeleton) = rayon::join(|| Keys::new(model), || Reach::new(model));
@@ -78,6 +78,7 @@ impl PreparedModel {
             keys,
             emitting,
             textures,
+            image_lender,
             exact_vertices,
         }))
     }

@@ -24,9 +24,9 @@ use crate::text::escaped;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Preparer {
-    compresses_textures: bool,
+    pub(super) compresses_textures: bool,
     cache: Option<Cache>,
-    progress: Progress,
+    pub(crate) progress: Progress,
 }
 
 /// Why a prepared file was not written. An earlier file of its name is then as it was.
@@ -81,7 +81,7 @@ impl Preparer {
     /// Prepares `model`, on all cores. One that was imported from a prepared file and has not been changed since is only
     /// unpacked, unless its textures are compressed and should not be.
     pub fn prepare(&self, model: &Model) -> Result<PreparedModel, PrepareError> {
-        let prepared = PreparedModel::pack(model, self.derive(model)?);
+        let prepared = PreparedModel::pack(model, self.derive(model)?, None);
         self.progress.report(1.0)?;
         Ok(prepared)
     }
@@ -116,11 +116,23 @@ impl Preparer {
             }
         }
         let make = || Derived::new(model, self.compresses_textures, &self.progress.stage(0.0, 0.98));
+        let read = |bytes: &[u8]| Derived::from_bytes(bytes, model).ok();
+        self.cached(|| Key::new(model, self.compresses_textures), read, Derived::to_bytes, make)
+    }
+
+    /// What the cache has under `key`, or else what `make` gives, which the cache then keeps.
+    pub(crate) fn cached<T, E>(
+        &self,
+        key: impl FnOnce() -> Key,
+        read: impl FnOnce(&[u8]) -> Option<T>,
+        write: impl FnOnce(&T) -> Vec<u8>,
+        make: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
         let Some(cache) = &self.cache else { return make() };
-        let key = Key::new(model, self.compresses_textures);
-        let derived = cache.get(key, model).map_or_else(|| make().inspect(|derived| cache.put(key, derived)), Ok);
+        let key = key();
+        let made = cache.get(key, read).map_or_else(|| make().inspect(|made| cache.put(key, &write(made))), Ok);
         cache.trim();
-        derived
+        made
     }
 }
 

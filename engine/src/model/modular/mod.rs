@@ -119,7 +119,11 @@ fn add_materials(data: &mut Data, other: &Model) -> Vec<MaterialId> {
     let (known_images, known_materials) = (data.images.len(), data.materials.len());
     let mut images = Vec::new();
     for (index, image) in other.images().iter().enumerate() {
-        let id = *images.push_mut(ImageId::new(intern(&mut data.images, known_images, image)));
+        let id = *images.push_mut(ImageId::new(intern(
+            std::sync::Arc::<Vec<_>>::make_mut(&mut data.images),
+            known_images,
+            image,
+        )));
         data.transcoded.extend(other.0.transcoded.get(&ImageId::new(index)).map(|levels| (id, levels.clone())));
     }
     let add = |material: &super::Material| {

@@ -97,7 +97,7 @@ fn steps_from<'a>(
     }
     if has_actors && crowd.models.has_ik() {
         let ik = crowd.bind_models(over_actors(&shaders::DEFORM_POSE_IK_COMP), &["steps"]);
-        let call = ik.read("transforms", inputs.transforms).write("totals", batch.totals);
+        let call = bind_ground(ik, crowd).read("transforms", inputs.transforms).write("totals", batch.totals);
         steps.push(Step { call, size: DEFORM_POSE });
     }
     let walk = crowd.bind_models(bind_keys(over_jobs(&shaders::DEFORM_POSE_WALK_COMP), crowd), &["steps", "binds"]);
@@ -116,6 +116,11 @@ pub(crate) fn bind_actors<'a>(call: Call<'a>, crowd: Crowd<'a>, inputs: PoseInpu
         .read("heights", &crowd.actors.heights)
         .read("actors", inputs.actors)
         .read("arena", inputs.arena)
+}
+
+/// Binds the level that `deform/pose/ik.glsl` plants feet on.
+pub(crate) fn bind_ground<'a>(call: Call<'a>, crowd: Crowd<'a>) -> Call<'a> {
+    crowd.actors.level.bind(call).specialize(crowd.actors.level.specialization())
 }
 
 /// Binds what `deform/pose/blend_list.glsl` declares beyond that.

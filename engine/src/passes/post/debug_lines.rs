@@ -1,4 +1,4 @@
-//! Draws characters' bounds and skeletons over the finished picture.
+//! Draws characters' bounds and skeletons, and a level's navigation mesh, over the finished picture.
 
 use std::mem::offset_of;
 
@@ -7,9 +7,10 @@ use throng_shaders::layout::{Affine, Attachment, ViewTotals};
 use throng_shaders::{self as shaders, Shader};
 
 use crate::gpu::recorder::{Call, Raster, Recorder};
-use crate::gpu::{Buffer, Device, GpuError, Image, RasterState};
+use crate::gpu::{Buffer, Device, GpuError, Image, RasterState, Sampling};
 use crate::gpu_scene::Crowd;
 use crate::passes::output;
+use crate::passes::raster::gbuffer::GBuffer;
 use crate::passes::simulate::attachments;
 use crate::passes::visibility::cells::Cells;
 use crate::passes::visibility::select::ViewWork;
@@ -28,10 +29,26 @@ pub(crate) struct DebugLines {
 }
 
 fn lines<'a>(vertex: &'static Shader, crowd: Crowd<'a>, target: &Image) -> Call<'a> {
-    Call::draw(vertex, &shaders::POST_DEBUG_LINES_LINE_FRAG)
-        .state(RasterState { topology: vk::PrimitiveTopology::LINE_LIST, ..RasterState::default() })
+    as_lines(Call::draw(vertex, &shaders::POST_DEBUG_LINES_LINE_FRAG), crowd, target)
+}
+
+fn as_lines<'a>(call: Call<'a>, crowd: Crowd<'a>, target: &Image) -> Call<'a> {
+    call.state(RasterState { topology: vk::PrimitiveTopology::LINE_LIST, ..RasterState::default() })
         .specialize(output::encoding(target))
         .read("view", crowd.view)
+}
+
+pub(crate) fn draw_navigation_mesh(
+    recorder: &mut Recorder,
+    crowd: Crowd,
+    gbuffer: &GBuffer,
+    target: &Image,
+) -> Result<(), GpuError> {
+    let call = Call::draw(&shaders::POST_DEBUG_LINES_NAVMESH_VERT, &shaders::POST_DEBUG_LINES_ON_SURFACE_FRAG);
+    let call = as_lines(crowd.actors.bind_level(call), crowd, target)
+        .sample("depth", &gbuffer.depth, Sampling::EXACT)
+        .push(&target.desc.size.map(|side| side as f32));
+    Raster::continuing(&[target.view()], None).with(call, 2 * crowd.actors.level.corner_count() as u32).record(recorder)
 }
 
 impl DebugLines {

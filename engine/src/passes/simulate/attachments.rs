@@ -9,7 +9,7 @@ use crate::Scene;
 use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, GpuError};
 use crate::gpu_scene::{Crowd, LightBuffers};
-use crate::passes::deform::pose::{bind_actors, bind_blend_list, bind_keys};
+use crate::passes::deform::pose::{bind_actors, bind_blend_list, bind_ground, bind_keys};
 
 /// The most that the workspace takes. A list that needs more is taken in several runs.
 const WORKSPACE_BYTES: u64 = 64 << 20;
@@ -80,7 +80,7 @@ fn dispatch(
     let begin = bind_blend_list(over_list(&shaders::SIMULATE_ATTACHMENTS_BEGIN_COMP), crowd, inputs);
     let steps = [
         Some(begin.read("view", crowd.view)),
-        (shape.ik_joints > 0).then(|| kernel(&shaders::SIMULATE_ATTACHMENTS_IK_COMP)),
+        (shape.ik_joints > 0).then(|| bind_ground(kernel(&shaders::SIMULATE_ATTACHMENTS_IK_COMP), crowd)),
         Some(crowd.bind_models(over_list(&shaders::SIMULATE_ATTACHMENTS_PLACE_COMP), &["parents"])),
     ];
     for first in (0..list.len()).step_by(run) {

@@ -6,3 +6,4 @@ pub(crate) mod bodies;
 pub(crate) mod cloth;
 pub(crate) mod particles;
 pub(crate) mod physics;
+pub(crate) mod walkers;

@@ -30,7 +30,7 @@ pub(crate) struct Cells {
     pub places: Buffer<u32>,
     /// Not 0 for each cell that must be refitted.
     pub stale: Buffer<u32>,
-    cells: Buffer<Cell>,
+    pub cells: Buffer<Cell>,
     changed: Buffer<ChangedSlots>,
     extent: Buffer<u32>,
     squares: SortBins,

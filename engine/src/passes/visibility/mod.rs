@@ -2,4 +2,5 @@
 
 pub(crate) mod cells;
 pub(crate) mod hi_z;
+pub(crate) mod query;
 pub(crate) mod select;

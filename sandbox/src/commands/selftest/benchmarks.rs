@@ -75,7 +75,7 @@ pub fn time(scene: &StandardScene, device: &DeviceArgs, shaders: &Shaders) -> Re
 fn time_stage(host: &mut Headless, mut file: SceneFile, flags: &DrawArgs, library: &Library) -> Result<Vec<Timed>> {
     flags.overrule(&mut file.desc);
     *host.settings_mut() = file.desc.look.applied_to(host.settings(), Quality::Plain)?;
-    let target = BuildTarget { device: host.renderer().gpu().info().kind, aspect: flags.aspect() };
+    let target = BuildTarget { device: host.renderer().gpu().info().kind, aspect: flags.aspect(), is_drawn: true };
     let mut stage = Stage::build(host.renderer().new_scene(), &file.desc, library, target)?;
     time_frames(|frame, began| {
         stage.advance_to(frame)?;

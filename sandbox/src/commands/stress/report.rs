@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
 use throng::text::without_type_names;
 
-use crate::output::{escaped, grouped, mib, shown};
+use crate::output::{as_cell, escaped, grouped, mib, shown};
 use crate::run::timing::{Timed, percentile};
 
 pub const VERSION: u64 = 1;
@@ -120,12 +120,6 @@ impl Trial {
     }
 }
 
-/// Text for a CSV cell. What starts like a formula gets an apostrophe, since a spreadsheet would run it.
-fn cell(text: &str) -> String {
-    let text = escaped(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
-}
-
 impl Report {
     pub fn load(path: &Path) -> Result<Self> {
         let read = || {
@@ -199,7 +193,7 @@ impl Report {
                 .map(ToString::to_string)
                 .into_iter()
                 .chain(times.map(|ms| ms.map(|ms| ms.to_string()).unwrap_or_default()));
-            table.write_record([cell(&self.scene), cell(&self.device)].into_iter().chain(numbers))?;
+            table.write_record([as_cell(&self.scene), as_cell(&self.device)].into_iter().chain(numbers))?;
         }
         Ok(table.into_inner()?)
     }

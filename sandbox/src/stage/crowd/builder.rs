@@ -6,17 +6,20 @@ use throng::graph::GraphDesc;
 use throng::{CharacterId, DeviceKind, ModelId, PreparedModel, Scene, SceneError};
 
 use super::area::Area;
+use super::enlist::{Recruits, enlist};
 use super::formation::Layout;
 use super::gaits::{AnimatedGroup, Locomotion, gait_candidates, gaits, preferred_clips};
 use super::laps::Laps;
 use super::model::{CrowdModel, Travel};
-use super::showcase;
 use super::wander::Wander;
+use super::{showcase, start};
 use crate::desc::{At, CrowdDesc, Formation, find, require};
+use crate::library::PlaceRow;
 use crate::random::Rng;
 use crate::stage::orbit::Orbit;
 use crate::stage::sources::Sources;
 use crate::stage::{Stage, spawn, tints};
+use throng::navigation::GroupId;
 
 /// An emitter that stands lower than this is a fountain, which crowds keep clear of.
 const FOUNTAIN_HEIGHT_M: f32 = 2.0;
@@ -31,6 +34,8 @@ pub struct Group<'a> {
 /// A crowd whose characters are in the scene, playing their clips on the spot.
 pub struct Spawned<'a> {
     pub groups: Vec<Group<'a>>,
+    /// Every character in the order of the places, with the speed that its row gives it.
+    pub members: Vec<(CharacterId, Option<f32>)>,
     pub area: Area,
     /// The camera that frames it, if its formation is a showcase.
     pub showcase: Option<Orbit>,
@@ -42,6 +47,8 @@ pub struct CrowdBuilder<'a> {
     /// The contents of the file that `desc.graph` names.
     pub graph: Option<GraphDesc>,
     pub seed: u64,
+    /// The contents of the file that `desc.places` names.
+    rows: Option<Vec<PlaceRow>>,
 }
 
 /// Adds a model under `name` unless it is there, so that the scene has it once however many crowds use it.
@@ -72,18 +79,26 @@ fn check(desc: &CrowdDesc) -> Result<()> {
 }
 
 impl<'a> CrowdBuilder<'a> {
-    /// Checks the crowd's values and reads its graph.
+    /// Checks the crowd's values and reads its graph and its places.
     pub fn new(sources: &'a Sources<'a>, name: &str, desc: &'a CrowdDesc) -> Result<Self> {
         check(desc)?;
         let graph = desc.graph.as_ref().map(|path| sources.library.graph(path)).transpose().at(&["graph"])?;
         // The seed comes from the name, so that adding a crowd changes no other.
         let seed =
             name.bytes().fold(u64::from(sources.desc.seed), |seed, byte| seed.wrapping_mul(131) ^ u64::from(byte));
-        Ok(Self { sources, desc, graph, seed })
+        let rows = desc.places.as_ref().map(|path| sources.library.places(path)).transpose().at(&["places"])?;
+        Ok(Self { sources, desc, graph, seed, rows })
     }
 
     fn count(&self, scene: &Scene) -> Result<usize> {
-        let count = self.desc.count.unwrap_or(match self.sources.target.device {
+        let row_count = self.rows.as_ref().map(Vec::len);
+        if let Some((count, rows)) = self.desc.count.zip(row_count) {
+            require(count <= rows, "count", &format!("at most the {rows} rows of `places`"), count)?;
+        }
+        let count = self.desc.count.or(row_count).unwrap_or(match self.sources.target.device {
+            _ if self.desc.source.is_some() => 0,
+            // A level may have little room.
+            _ if self.desc.takes_orders() || self.desc.within.is_some() => 100,
             DeviceKind::Discrete => 100_000,
             DeviceKind::Software => 2_000,
             _ => 20_000,
@@ -139,9 +154,20 @@ impl<'a> CrowdBuilder<'a> {
 
         let mut spawns = vec![Vec::new(); groups.len()];
         let mut area = Area { low: desc.position.xz(), high: desc.position.xz(), fountains: fountains.clone() };
-        for (number, (place, mut rng)) in layout.places().at(&["formation"])?.enumerate() {
+        let places: Box<dyn Iterator<Item = _>> = match (&self.rows, desc.within.zip(stage.scene.level())) {
+            (Some(rows), _) => Box::new(
+                start::of_rows(&rows[..count], desc, stage.scene.level(), self.seed).at(&["places"])?.into_iter(),
+            ),
+            (None, Some((zone, level))) => {
+                Box::new(start::within(&zone, count, desc, level, self.seed).at(&["within"])?.into_iter())
+            }
+            (None, None) => Box::new(layout.places().at(&["formation"])?),
+        };
+        let mut positions_in_groups = Vec::new();
+        for (number, (place, mut rng)) in places.enumerate() {
             // The first few characters take the models in turn, so that every model shows in a small crowd.
             let group = if number < groups.len() { number } else { (rng.unit() * groups.len() as f32) as usize };
+            positions_in_groups.push((group, spawns[group].len()));
             spawns[group].push(groups[group].member.spawn(place, desc, &mut rng));
             area.low = area.low.min(place.position.xz());
             area.high = area.high.max(place.position.xz());
@@ -159,7 +185,29 @@ impl<'a> CrowdBuilder<'a> {
         // The area reaches half a place's width past the outermost columns.
         area.low.x -= layout.default_spacing_m() / 2.0;
         area.high.x += layout.default_spacing_m() / 2.0;
-        Ok(Spawned { groups, area, showcase })
+        let speed_of = |number: usize| self.rows.as_ref().and_then(|rows| rows[number].speed_m_s);
+        let members = positions_in_groups
+            .iter()
+            .enumerate()
+            .map(|(number, &(group, index))| (groups[group].characters[index], speed_of(number)));
+        Ok(Spawned { members: members.collect(), groups, area, showcase })
+    }
+
+    fn locomotion_of(&self, member: &CrowdModel) -> Result<Option<Locomotion>> {
+        match &self.graph {
+            Some(graph) => Ok(Some(Locomotion::given(member, graph, self.may_walk()).at(&["graph"])?)),
+            None if member.has_chosen_clips || !self.may_walk() => Ok(None),
+            None => Locomotion::guess(member),
+        }
+    }
+
+    /// Makes the characters a group of the level, and starts their graphs.
+    pub fn enlist(&self, scene: &mut Scene, spawned: Spawned) -> Result<GroupId> {
+        let recruits = |Group { member, model, characters }| {
+            Ok(Recruits { model, scale: member.scale, locomotion: self.locomotion_of(&member)?, characters })
+        };
+        let recruits = spawned.groups.into_iter().map(recruits).collect::<Result<Vec<_>>>()?;
+        enlist(scene, self.desc, &recruits, &spawned.members, &mut Rng::stream(self.seed, 3))
     }
 
     /// Makes bodies of the characters, or starts their graphs. Returns their controller if they wander.
@@ -172,12 +220,7 @@ impl<'a> CrowdBuilder<'a> {
         }
         let mut animated = Vec::new();
         for Group { member, characters, .. } in spawned.groups {
-            let locomotion = match &self.graph {
-                Some(graph) => Some(Locomotion::given(&member, graph, self.may_walk()).at(&["graph"])?),
-                None if member.has_chosen_clips || !self.may_walk() => None,
-                None => Locomotion::guess(&member)?,
-            };
-            if let Some(locomotion) = locomotion {
+            if let Some(locomotion) = self.locomotion_of(&member)? {
                 animated.push(AnimatedGroup { locomotion, characters });
             }
         }

@@ -3,12 +3,15 @@
 mod area;
 mod builder;
 mod carry;
+mod enlist;
 mod floor;
 mod formation;
 mod gaits;
 mod laps;
 mod model;
+mod orders;
 mod showcase;
+mod start;
 mod wander;
 
 use anyhow::Result;
@@ -49,6 +52,7 @@ pub(super) fn add_all(stage: &mut Stage, sources: &Sources) -> Result<Bounds> {
         let members = Members { characters, seed: builder.seed };
         members.dress(&mut stage.scene, None, desc).at(&["crowds", name])?;
         stage.crowds.insert(name.clone(), members);
+        stage.roster.rows.insert(name.clone(), spawned.members.iter().map(|&(character, _)| character).collect());
         carry::equip(stage, &builder, &spawned.groups).at(&["crowds", name])?;
         crowds.push((name, builder, spawned));
     }
@@ -60,12 +64,19 @@ pub(super) fn add_all(stage: &mut Stage, sources: &Sources) -> Result<Bounds> {
     // Graphs and steering come last, since they take whatever the memory budget has left.
     let mut wandering = Vec::new();
     for (name, builder, spawned) in crowds {
-        wandering.extend(builder.animate(stage, spawned).at(&["crowds", name])?);
+        if builder.desc.takes_orders() {
+            let group = builder.enlist(&mut stage.scene, spawned).at(&["crowds", name])?;
+            stage.roster.groups.insert(name.clone(), group);
+        } else {
+            wandering.extend(builder.animate(stage, spawned).at(&["crowds", name])?);
+        }
     }
+    orders::add_all(stage, sources.desc)?;
     // One tick brings the walkers up to speed, so that the first frame already shows them under way.
     if !wandering.is_empty() {
         stage.scene.advance(time_of(1));
     }
+
     for wander in wandering {
         wander.settle(&mut stage.scene)?;
         stage.controllers.push(Box::new(wander));

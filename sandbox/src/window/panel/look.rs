@@ -53,6 +53,7 @@ pub fn debug(ui: &mut Ui, PanelContext { editor, toggles, .. }: &mut PanelContex
     choice(ui, "view (V)", &mut look.debug_view, "the picture");
     ui.checkbox(&mut look.skeletons, "skeletons (K)");
     ui.checkbox(&mut look.bounds, "bounds (B)");
+    ui.checkbox(&mut look.navigation_mesh, "navigation mesh");
     ui.checkbox(&mut toggles.freeze_culling, "freeze culling (F)");
     toggles.capture |= ui.button("Capture for RenderDoc (F12)").clicked();
 }

@@ -5,7 +5,7 @@
 #include "common/actors.glsl"
 
 bool is_active(IkSolver solver, IkAim aim) {
-    return aim.weight > 0.0 && (solver.kind != IK_FEET || actor_params.terrain_size.x != 0u);
+    return aim.weight > 0.0 && (solver.kind != IK_FEET || actor_params.terrain_size.x + actor_params.mesh.polygon_count != 0u);
 }
 
 bool has_active_goal(Actor actor) {

@@ -6,6 +6,8 @@
 // positions are relative to the character's.
 
 #include "common/rotation.glsl"
+#include "spec_constants.glsl"
+#include "common/navmesh.glsl"
 #include "deform/pose/goals.glsl"
 #include "deform/pose/workspace.glsl"
 
@@ -249,9 +251,19 @@ void solve_look() {
     set_rotation(link.place, quat_multiply(turn, local.rotation));
 }
 
+// Returns the height of the level's floor or the terrain near the character, and then its two slopes. Without either, the
+// character is taken to stand on level ground.
+vec3 ground_at(vec2 place) {
+    if (LEVEL) {
+        vec3 surface = floor_under(vec3(place.x, character_position().y, place.y), actor_params.mesh.step_m).surface;
+        if (surface.x > character_position().y - actor_params.mesh.height_m) return surface;
+    }
+    return actor_params.terrain_size.x == 0u ? vec3(character_position().y, 0.0, 0.0) : terrain_at(place);
+}
+
 // Returns the ground's height under a point, relative to the character's position, and then its two slopes.
 vec3 ground_under(vec3 point, float most) {
-    vec3 ground = terrain_at(character_position().xz + point.xz);
+    vec3 ground = ground_at(character_position().xz + point.xz);
     return vec3(clamp(ground.x - character_position().y, -most, most), ground.yz);
 }
 
@@ -284,7 +296,7 @@ void plant_foot(uint leg) {
 void solve_feet(float height_scale) {
     float deepest = solver.distance * height_scale;
     // A character that is lifted off the ground lets go of it.
-    float lifted = character_position().y - terrain_at(character_position().xz).x;
+    float lifted = character_position().y - ground_at(character_position().xz).x;
     float weight = goal_weight() * clamp(2.0 - 2.0 * lifted / deepest, 0.0, 1.0);
     if (weight == 0.0) return;
     float sink = 3e38;

@@ -5,6 +5,7 @@
 // itself.
 
 #define ACTORS
+#define ARENA
 
 #include "common/append.glsl"
 #include "common/dispatch.glsl"
@@ -12,6 +13,7 @@
 
 layout(push_constant) uniform Push { CellParams params; };
 layout(binding = AUTO) readonly buffer Agents { Agent agents[]; };
+layout(binding = AUTO) readonly buffer Walkers { Walker walkers[]; };
 layout(binding = AUTO) buffer Transforms { CharacterTransform transforms[]; };
 layout(binding = AUTO) writeonly buffer Playbacks { CharacterPlayback playbacks[]; };
 layout(binding = AUTO) readonly buffer Headers { CharacterHeader headers[]; };
@@ -28,6 +30,24 @@ void place(uint character, Agent agent) {
         : vec2(length(heading) - heading.y, heading.x);
     halved = halved == vec2(0.0) ? vec2(0.0, 1.0) : normalize(halved);
     transforms[character].rotation = vec4(0.0, halved.x, 0.0, halved.y);
+}
+
+// A walker that has yet to enter, or has left, is made too small to be drawn. A power of two does that without loss.
+void show_or_hide(uint character, uint agent) {
+    const float SHRINK = 1.0 / 1099511627776.0;
+    bool is_shrunk = transforms[character].scale.z < 1e-9 * agents[agent].scale;
+    bool is_unseen = (walkers[agent].flags & (WALKER_ENTERING | WALKER_LEFT)) != 0u;
+    if (is_shrunk != is_unseen) transforms[character].scale *= is_unseen ? SHRINK : 1.0 / SHRINK;
+}
+
+// Gives the IK goals that follow the nearest enemy their target, and a weight that fades in and out.
+void aim_at_enemy(Actor actor, uint agent) {
+    for (uint left = actor.aims == 0u ? 0u : walkers[agent].aimed_goals; left != 0u; left &= left - 1u) {
+        vec3 target = agents[agent].position + walkers[agent].enemy_offset + vec3(0.0, walkers[agent].aim_height_m, 0.0);
+        float weight = agents[agent].mode == MOVE_IN_GROUP ? smoothstep(0.0, 1.0, walkers[agent].attention) : 0.0;
+        uvec4 words = floatBitsToUint(vec4(target, weight));
+        for (uint word = 0u; word < 4u; word++) arena[actor.aims + uint(findLSB(left)) * IkAim_WORDS + word] = words[word];
+    }
 }
 
 float swing_of(uint character) {
@@ -92,9 +112,10 @@ float steepest_slope(vec2 place, float reach_m) {
 
 // How far the ground under a foot can be from the character's own height, in model units.
 float unevenness(uint character, IkSolver feet, bool is_grounded) {
-    if (actor_params.terrain_size.x == 0u) return 0.0;
     vec3 position = transforms[character].position;
     vec3 scale = transforms[character].scale;
+    if (actor_params.mesh.polygon_count != 0u) return min(actor_params.mesh.step_m / scale.y, feet.distance);
+    if (actor_params.terrain_size.x == 0u) return 0.0;
     float reach_m = feet.swing * max(scale.x, scale.z);
     float rise_m = reach_m * steepest_slope(position.xz, reach_m);
     if (!is_grounded) rise_m += abs(terrain_at(position.xz).x - position.y);
@@ -127,6 +148,10 @@ void main() {
     if (actor.handle == uvec2(0u)) return;
     uint character = slot_of(actor);
     if (actor.agent != 0u) place(character, agents[actor.agent - 1u]);
+    if (actor.agent != 0u && actor_params.mesh.polygon_count != 0u) {
+        show_or_hide(character, actor.agent - 1u);
+        aim_at_enemy(actor, actor.agent - 1u);
+    }
     mark_cell_stale(character);
 
     actor.deviation = actor.spill = 0.0;

@@ -111,7 +111,7 @@ void main() {
     uint agent_index = invocation_index();
     if (agent_index >= actor_params.agent_count) return;
     Agent agent = agents[agent_index];
-    if (agent.mode <= MOVE_BY_ROOT) return;
+    if (agent.mode <= MOVE_BY_ROOT || agent.mode == MOVE_IN_GROUP) return;
     vec2 wish = wished_velocity(agent);
     float wished_speed = length(wish);
     float turn = 0.0;

@@ -11,6 +11,7 @@
 
 layout(push_constant) uniform Push { uint tick; };
 layout(binding = AUTO) buffer Agents { Agent agents[]; };
+layout(binding = AUTO) readonly buffer Walkers { Walker walkers[]; };
 // The count may pass the capacity of `events`. The host reports the excess as lost.
 layout(binding = AUTO) buffer EventCount { uint event_count; };
 layout(binding = AUTO) writeonly buffer Events { EventRecord events[]; };
@@ -20,10 +21,28 @@ uint mode = 0u;
 // The length of its legs, by which its strides and its root motion grow.
 float legs = 1.0;
 
+bool is_walker() {
+    return mode > MOVE_BY_ROOT && actor_params.mesh.polygon_count != 0u;
+}
+
 void report(uint layer, uint what) {
     uint slot = atomicAdd(event_count, 1u);
     if (slot >= actor_params.event_capacity) return;
-    events[slot] = EventRecord(actor.handle, tick, graph.first_name + what | layer << EVENT_LAYER_SHIFT);
+    uvec2 enemy = is_walker() && mode == MOVE_IN_GROUP ? walkers[actor.agent - 1u].enemy_handle : uvec2(0u);
+    events[slot] = EventRecord(actor.handle, enemy, tick, graph.first_name + what | layer << EVENT_LAYER_SHIFT);
+}
+
+// What the walker of agent `m` senses, for a parameter of this kind.
+float sensed(uint kind, uint m) {
+    if (kind == PARAMETER_DENSITY) return walkers[m].density;
+    uint flags = walkers[m].flags;
+    bool has_arrived = (flags & (WALKER_AT_GOAL | WALKER_QUEUED)) != 0u;
+    if (kind == PARAMETER_ARRIVED) return float(has_arrived);
+    if (kind == PARAMETER_BLOCKED) return float((walkers[m].blocked_s > BLOCKED_AFTER_S && !has_arrived) || (flags & WALKER_STRANDED) != 0u);
+    bool sees_enemy = mode == MOVE_IN_GROUP && walkers[m].enemy_handle != uvec2(0u);
+    vec3 offset = walkers[m].enemy_offset;
+    if (kind == PARAMETER_ENEMY_DISTANCE) return sees_enemy ? length(offset) : NO_ENEMY_M;
+    return sees_enemy && offset.xz != vec2(0.0) ? atan(cross2(offset.xz, agents[m].heading), dot(offset.xz, agents[m].heading)) : 0.0;
 }
 
 // Moves each parameter's smoothed value towards its input.
@@ -32,7 +51,9 @@ void follow_inputs() {
         GraphParameter parameter = ROW(GraphParameter, graph.parameters, p);
         GraphValue stored = graph_values[first_value + p];
         float wanted = stored.input_value;
-        if (parameter.kind >= PARAMETER_SPEED && mode > MOVE_BY_ROOT) {
+        if (parameter.kind > PARAMETER_TURN) {
+            if (is_walker()) wanted = sensed(parameter.kind, actor.agent - 1u);
+        } else if (parameter.kind >= PARAMETER_SPEED && mode > MOVE_BY_ROOT) {
             uint m = actor.agent - 1u;
             wanted = parameter.kind == PARAMETER_SPEED ? agents[m].speed_m_s / agents[m].scale : agents[m].turn_rad_s;
         }
@@ -165,7 +186,8 @@ void move_by(uint m, vec3 motion) {
     vec2 place = agents[m].position.xz;
     add_compensated(
         place, agents[m].remainder, (vec2(ahead.y, -ahead.x) * motion.x + ahead * motion.y) * agents[m].scale);
-    float height = actor_params.terrain_size.x == 0u ? agents[m].position.y : terrain_at(place).x;
+    bool is_on_level = actor_params.mesh.polygon_count != 0u && walkers[m].polygon != NONE;
+    float height = is_on_level || actor_params.terrain_size.x == 0u ? agents[m].position.y : terrain_at(place).x;
     agents[m].position = vec3(place.x, height, place.y);
     agents[m].heading = turned(ahead, 0.5 * motion.z);
     agents[m].turn_rad_s = motion.z / TICK_S;

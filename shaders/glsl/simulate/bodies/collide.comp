@@ -124,7 +124,10 @@ void main() {
     vec3 acceleration = acceleration_of(body, ball);
     for (uint i = 0u; FORCES && i < world.obstacle_count;
         i++) collide_with_fixed(ball, obstacle_contact(i, ball.position, ball.radius_m), acceleration);
-    collide_with_fixed(ball, ground_contact(ball.position, ball.radius_m), acceleration);
+    Contact wall;
+    Contact ground = ground_contact(ball.position, ball.radius_m, wall);
+    if (LEVEL) collide_with_fixed(ball, wall, acceleration);
+    collide_with_fixed(ball, ground, acceleration);
 
     bodies[body].position = ball.position;
     bodies[body].remainder = ball.remainder;

@@ -63,8 +63,12 @@ bool step_particle(inout Particle particle, uint emitter, uint tick) {
     particle.position = add_dithered(
         particle.position, (old + particle.velocity) * (0.5 * TICK_S), golden_ratio_sequence(particle.tag + tick));
 
-    bool hit =
-        (flags & HITS_GROUND) != 0u && bounce(particle, ground_contact(particle.position, 0.0), acceleration, emitter);
+    bool hit = false;
+    if ((flags & HITS_GROUND) != 0u) {
+        Contact wall;
+        hit = bounce(particle, ground_contact(particle.position, 0.0, wall), acceleration, emitter);
+        if (LEVEL) hit = bounce(particle, wall, acceleration, emitter) || hit;
+    }
     if (FORCES && (flags & HITS_COLLIDERS) != 0u) {
         for (uint i = 0u; i < world.obstacle_count; i++) {
             hit = bounce(particle, obstacle_contact(i, particle.position, 0.0), acceleration, emitter) || hit;

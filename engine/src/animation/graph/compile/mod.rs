@@ -84,13 +84,21 @@ fn describe(&Parameter { kind, initial, smoothing_s, .. }: &Parameter) -> Result
     in_range("initial", initial, -LARGEST, LARGEST)?;
     in_range("smoothing_s", smoothing_s, 0.0, 100.0)?;
     let is_plain = smoothing_s == 0.0 && [0.0, 1.0].contains(&initial);
-    ensure(is_plain || !matches!(kind, Kind::Bool | Kind::Trigger), GraphDefect::SwitchValue)
-        .at(if smoothing_s == 0.0 { "initial" } else { "smoothing_s" })?;
+    ensure(is_plain || !kind.is_switch(), GraphDefect::SwitchValue).at(if smoothing_s == 0.0 {
+        "initial"
+    } else {
+        "smoothing_s"
+    })?;
     let kind = match kind {
         Kind::Float | Kind::Bool => PARAMETER_SET,
         Kind::Trigger => PARAMETER_TRIGGER,
         Kind::Speed => PARAMETER_SPEED,
         Kind::Turn => PARAMETER_TURN,
+        Kind::EnemyDistance => PARAMETER_ENEMY_DISTANCE,
+        Kind::EnemyBearing => PARAMETER_ENEMY_BEARING,
+        Kind::Density => PARAMETER_DENSITY,
+        Kind::Arrived => PARAMETER_ARRIVED,
+        Kind::Blocked => PARAMETER_BLOCKED,
     };
     Ok(GraphParameter { kind, follow: 1.0 - (-1.0 / (smoothing_s.abs() * TICKS_PER_S as f32)).exp() })
 }

@@ -5,18 +5,21 @@ pub(crate) mod reference;
 
 use glam::{UVec2, Vec2};
 use throng_shaders as shaders;
-use throng_shaders::layout::{ActorParams, EventRecord, Neighbour};
+use throng_shaders::layout::{ActorParams, EventRecord, Neighbour, RegionChange};
 
 use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, Device, GpuError};
 use crate::gpu_scene::{ActorBuffers, ActorTicks, Crowd, Scatter};
 use crate::passes::counting_sort::SortBins;
+use crate::passes::simulate::walkers::WalkerSimulation;
 use crate::passes::visibility::cells::Cells;
 use crate::scene::ticks_at;
 use crate::{Anchor, Scene};
 
 pub(crate) struct ActorSimulation {
     pub events: GraphEvents,
+    /// `None` without a level.
+    pub walkers: Option<WalkerSimulation>,
     params: ActorParams,
     squares: SortBins,
     /// The agents in the order of their squares.
@@ -54,6 +57,7 @@ fn params_of(scene: &Scene, max_events: u32, places_unseen: bool) -> ActorParams
         event_capacity: max_events.max(if has_marker_emitters { actors.records.len() as u32 } else { 0 }),
         places_unseen: places_unseen.into(),
         has_builds: scene.model_features.has_builds.into(),
+        mesh: scene.level().map(|level| level.0.mesh.params).unwrap_or_default(),
     }
 }
 
@@ -66,6 +70,7 @@ impl ActorSimulation {
                 most_for_host: 0,
                 first_tick: None,
             },
+            walkers: None,
             params: ActorParams::default(),
             squares: SortBins::new(device, "neighbour grid", 0)?,
             neighbours: Buffer::new(device, "neighbours", 0)?,
@@ -89,24 +94,64 @@ impl ActorSimulation {
         self.events.most_for_host = max_events;
         self.events.first_tick = (ticks.has_graphs && !ticks.ticks.is_empty()).then_some(ticks.ticks.start);
         self.events.records.resize(if ticks.has_graphs { self.params.event_capacity as usize } else { 0 })?;
-        self.squares.resize(self.params.grid_side.pow(2) as usize)?;
-        self.neighbours.resize(actors.agents.len())?;
+        self.begin_walkers(recorder, ticks, scene)?;
+        // On a level, plain steering runs only the ticks from before that was set.
+        let first_walking_tick = scene.navigation.as_ref().map_or(u64::MAX, |navigation| navigation.tables.first_tick);
+        let steers = ticks.ticks.start < first_walking_tick;
+        self.squares.resize(if steers { self.params.grid_side.pow(2) as usize } else { 0 })?;
+        self.neighbours.resize(if steers { actors.agents.len() } else { 0 })?;
         recorder.upload(&actors.params, &[self.params])?;
         recorder.fill(&[&self.events.count], 0);
         for (number_in_frame, tick) in (0u32..).zip(ticks.ticks.clone()) {
-            ticks.apply_writes(recorder, &mut self.scatter, actors, tick)?;
-            self.steer(recorder, actors)?;
+            self.apply_changes(recorder, crowd, ticks, tick)?;
+            match &mut self.walkers {
+                Some(walkers) if tick >= first_walking_tick => walkers.tick(recorder, crowd, tick, number_in_frame)?,
+                _ => self.steer(recorder, actors)?,
+            }
             if ticks.has_graphs {
                 actors
                     .bind_graphs(crowd.bind_outfits(Call::compute(&shaders::SIMULATE_ACTORS_TICK_COMP)))
                     .write("agents", &actors.agents)
+                    .read("walkers", &actors.walkers)
                     .write("event_count", &self.events.count)
                     .write("events", &self.events.records)
                     .push(&number_in_frame)
                     .dispatch(recorder, self.params.actor_count)?;
             }
         }
-        ticks.apply_writes(recorder, &mut self.scatter, actors, ticks.ticks.end)
+        self.apply_changes(recorder, crowd, ticks, ticks.ticks.end)
+    }
+
+    fn begin_walkers(&mut self, recorder: &mut Recorder, ticks: &ActorTicks, scene: &Scene) -> Result<(), GpuError> {
+        let navigation = scene.navigation.as_ref();
+        if self.walkers.as_ref().map(|walkers| walkers.serial) != navigation.map(|navigation| navigation.serial) {
+            self.walkers =
+                navigation.map(|navigation| WalkerSimulation::new(recorder.device, navigation)).transpose()?;
+        }
+        let (Some(walkers), Some(navigation)) = (&mut self.walkers, navigation) else { return Ok(()) };
+        walkers.begin_frame(recorder, navigation, scene.actors.agents.len(), ticks.restored_fields.as_deref())
+    }
+
+    /// Uploads what the host wrote until so many ticks had run, and makes the changes that it asked for in regions.
+    fn apply_changes(
+        &mut self,
+        recorder: &mut Recorder,
+        crowd: Crowd,
+        ticks: &mut ActorTicks,
+        tick: u64,
+    ) -> Result<(), GpuError> {
+        ticks.apply_writes(recorder, &mut self.scatter, crowd.actors, tick)?;
+        while let Some((_, change)) = ticks.region_changes.pop_front_if(|(due, _)| *due <= tick) {
+            crowd
+                .actors
+                .bind_graphs(Call::compute(&shaders::SIMULATE_ACTORS_CHANGE_COMP))
+                .read("agents", &crowd.actors.agents)
+                .read("transforms", &crowd.characters.transforms)
+                .write("walkers", &crowd.actors.walkers)
+                .push(&RegionChange { count: self.params.actor_count, ..change })
+                .dispatch(recorder, self.params.actor_count)?;
+        }
+        Ok(())
     }
 
     /// Bins the agents into the neighbour grid, and moves each by one tick.
@@ -135,6 +180,7 @@ impl ActorSimulation {
             .actors
             .bind_graphs(Call::compute(&shaders::SIMULATE_ACTORS_PUBLISH_COMP))
             .read("agents", &crowd.actors.agents)
+            .read("walkers", &crowd.actors.walkers)
             .read("headers", &crowd.characters.headers)
             .read("models", &crowd.models.infos.buffer)
             .read("places", &cells.places)

@@ -4,12 +4,12 @@
 pub(crate) mod reference;
 
 use throng_shaders as shaders;
-use throng_shaders::layout::{BodyNeighbour, BodyParams, BodyProxy, BodyRecord, CellParams};
+use throng_shaders::layout::{BodyNeighbour, BodyParams, BodyProxy, BodyRecord, CellParams, RegionChange};
 
 use super::physics::PhysicsInputs;
-use crate::gpu::recorder::Recorder;
+use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, Device, GpuError};
-use crate::gpu_scene::{Scatter, TickWrites};
+use crate::gpu_scene::{Scatter, Synced};
 use crate::passes::counting_sort::SortBins;
 use crate::passes::visibility::cells::Cells;
 use crate::scene::Bodies;
@@ -33,6 +33,23 @@ fn params_of(bodies: &Bodies) -> BodyParams {
     }
 }
 
+/// Uploads what the host wrote until so many ticks had run, and gives the impulses that it asked for in regions.
+fn apply_changes(
+    scatter: &mut Scatter,
+    recorder: &mut Recorder,
+    records: &Buffer<BodyRecord>,
+    synced: &mut Synced,
+    tick: u64,
+) -> Result<(), GpuError> {
+    scatter.apply_until(recorder, records, &mut synced.body_writes, tick)?;
+    while let Some((_, change)) = synced.body_changes.pop_front_if(|(due, _)| *due <= tick) {
+        let count = records.len() as u32;
+        let call = Call::compute(&shaders::SIMULATE_BODIES_PUSH_COMP).write("bodies", records);
+        call.push(&RegionChange { count, ..change }).dispatch(recorder, count)?;
+    }
+    Ok(())
+}
+
 impl BodySolver {
     pub fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
@@ -43,13 +60,13 @@ impl BodySolver {
         })
     }
 
-    /// Runs the frame's ticks, each after the `writes` that the host made before it, and places the characters.
+    /// Runs the frame's ticks, each after the changes that the host made before it, and places the characters.
     pub fn advance(
         &mut self,
         recorder: &mut Recorder,
         physics: PhysicsInputs,
         records: &Buffer<BodyRecord>,
-        writes: &mut TickWrites,
+        synced: &mut Synced,
         bodies: &Bodies,
         cells: &Cells,
     ) -> Result<(), GpuError> {
@@ -68,7 +85,7 @@ impl BodySolver {
                 .push(&params)
         };
         for tick in physics.ticks.numbers() {
-            self.scatter.apply_until(recorder, records, writes, tick)?;
+            apply_changes(&mut self.scatter, recorder, records, synced, tick)?;
             recorder.fill(&[&self.bins.counts], 0);
             kernel(&shaders::SIMULATE_BODIES_MOVE_COMP).dispatch(recorder, params.count)?;
             self.bins.prefix_sum(recorder)?;
@@ -76,7 +93,7 @@ impl BodySolver {
                 kernel(shader).access("neighbours", &self.neighbours).dispatch(recorder, params.count)?;
             }
         }
-        self.scatter.apply_until(recorder, records, writes, physics.ticks.end)?;
+        apply_changes(&mut self.scatter, recorder, records, synced, physics.ticks.end)?;
         physics
             .kernel(&shaders::SIMULATE_BODIES_PUBLISH_COMP)
             .read("bodies", records)

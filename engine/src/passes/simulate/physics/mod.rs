@@ -17,7 +17,7 @@ pub(crate) struct PhysicsInputs<'a> {
     pub crowd: Crowd<'a>,
     pub world: &'a Buffer<World>,
     pub ticks: PhysicsTicks,
-    /// Any of `TERRAIN` and `FORCES`.
+    /// Any of `TERRAIN`, `LEVEL` and `FORCES`.
     pub specialization: Specialization,
 }
 
@@ -28,6 +28,6 @@ impl<'a> PhysicsInputs<'a> {
 
     /// A kernel that includes `simulate/physics.glsl`, with what that binds.
     pub fn kernel(&self, shader: &'static Shader) -> Call<'a> {
-        self.crowd.actors.bind(Call::compute(shader)).read("world", self.world)
+        self.crowd.actors.bind_level(Call::compute(shader)).read("world", self.world)
     }
 }

@@ -1,0 +1,56 @@
+//! Puts a description's level on a stage, with its gates, its obstacles and its regions.
+
+use anyhow::Result;
+use throng::glam::{Quat, Vec3, vec3};
+use throng::navigation::Level;
+use throng::{Spawn, Transform};
+
+use super::Stage;
+
+use super::orbit::Orbit;
+use super::sources::Sources;
+use super::timeline::{Action, Barrier, BarrierKind};
+use crate::desc::{At, BarrierDesc};
+
+pub(super) fn add(stage: &mut Stage, sources: &Sources) -> Result<()> {
+    let desc = sources.desc;
+    for (name, region) in &desc.regions {
+        for (index, change) in region.changes.iter().enumerate() {
+            stage.timeline.add(change.at_s, Action::Change { name: name.clone(), region: region.clone(), index });
+        }
+    }
+    let Some(level) = &desc.level else { return Ok(()) };
+    let level = sources.library.level(desc, level, sources.target.is_drawn)?;
+    stage.scene.set_level(Some(&level)).at(&["level"])?;
+    for (name, gate) in &desc.gates {
+        add_barrier(stage, sources, gate, BarrierKind::Gate(name.clone())).at(&["gates", name])?;
+    }
+    for (name, obstacle) in &desc.obstacles {
+        add_barrier(stage, sources, obstacle, BarrierKind::Obstacle(obstacle.zone.zone(), None))
+            .at(&["obstacles", name])?;
+    }
+    Ok(())
+}
+
+fn add_barrier(stage: &mut Stage, sources: &Sources, desc: &BarrierDesc, kind: BarrierKind) -> Result<()> {
+    let zone = desc.zone.zone();
+    let model = stage.scene.add_model(&sources.library.block(Vec3::ONE, desc.color)?.prepared)?;
+    let transform = Transform {
+        position: zone.center,
+        rotation: Quat::from_rotation_y(zone.turn_rad),
+        scale: zone.size_m.max(Vec3::splat(0.02)),
+    };
+    let is_closed = desc.closed.unwrap_or(matches!(kind, BarrierKind::Obstacle(..)));
+    let mut barrier = Barrier { kind, block: stage.scene.spawn(model, Spawn::new(transform))?, is_closed };
+    barrier.set(&mut stage.scene, is_closed)?;
+    desc.toggle_s.iter().for_each(|&at_s| stage.timeline.add(at_s, Action::Toggle(stage.timeline.barriers.len())));
+    stage.timeline.barriers.push(barrier);
+    Ok(())
+}
+
+/// A camera that looks down on the whole level.
+pub(super) fn overlook(level: &Level) -> Orbit {
+    let [low, high] = level.bounds();
+    let middle = low.midpoint(high).with_y(low.y);
+    Orbit::new(middle + vec3(0.0, 0.62, 0.55) * low.distance(high), middle)
+}

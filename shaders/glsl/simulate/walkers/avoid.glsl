@@ -1,0 +1,115 @@
+// Local avoidance, by the collision-free speed model (Tordeux, Chraibi and Seyfried, 2016): neighbours turn a walker aside,
+// and it goes no faster than would take it to the one ahead in its time gap. To that this adds sidestepping, which sorts
+// counterflow into lanes, and a right of way, without which a door locks up.
+
+#include "simulate/walkers/grid.glsl"
+
+// Where each square ends among the neighbours.
+layout(binding = AUTO) readonly buffer Squares { uint squares[]; };
+layout(binding = AUTO) readonly buffer Neighbours { WalkNeighbour neighbours[]; };
+
+// Neighbours come in any order, so they are summed as integers, of which this many make 1.
+const float FIXED_ONE = 65536.0;
+// A walker looks at a disc with the radius of a square, whose centre is this share of that ahead of it.
+const float LOOK_AHEAD = 0.43;
+// The model's strength of repulsion, and the distance over which that falls by a factor of e.
+const float REPULSION = 5.0;
+const float REPULSION_M = 0.1;
+// The speed at which one that has the right of way always may go.
+const float CREEP_M_S = 0.2;
+
+// The walker who looks.
+struct Observer {
+    uint agent;
+    vec3 position;
+    float radius_m;
+    vec2 way;
+    vec2 direction;
+    float remaining_m;
+    uint errand;
+    float time_gap_s;
+    // Whether it has been held up for so long that it edges past anyone.
+    bool is_impatient;
+    bool is_entering;
+};
+
+// What it makes of its neighbours.
+struct Surroundings {
+    // What turns it from its way.
+    vec2 swerve;
+    // The step that would take it half way out of everyone that it overlaps.
+    vec2 push_m;
+    float top_speed_m_s;
+    float density;
+    // Whether one who stands at its goal, or queues for that, is just ahead.
+    bool is_behind_queue;
+    bool is_touched;
+};
+
+float sight_m() {
+    return (1.0 + LOOK_AHEAD) * params.square_m;
+}
+
+// Returns the swerve in xy and the push in zw, and brings the rest of `around` up to date.
+vec4 respond(Observer self, uint place, vec2 offset, inout Surroundings around) {
+    WalkNeighbour other = neighbours[place];
+    uint flags = unpack_flags(other.way_and_flags);
+    bool is_first = other.agent < self.agent;
+    if ((flags & WALKER_ENTERING) != 0u && !(self.is_entering && is_first)) return vec4(0.0);
+    float distance = length(offset);
+    float gap_m = distance - self.radius_m - other.radius_m;
+    vec2 towards = distance > 1e-6 ? offset / distance : vec2(0.6, 0.8) * (is_first ? 1.0 : -1.0);
+    around.is_touched = around.is_touched || gap_m < 0.05;
+
+    bool shares_errand = other.errand == self.errand;
+    bool is_behind = other.remaining_m > self.remaining_m || (other.remaining_m == self.remaining_m && !is_first);
+    bool is_settled = (flags & (WALKER_AT_GOAL | WALKER_QUEUED)) != 0u;
+    if (dot(offset, self.direction) > 0.0 && abs(cross2(offset, self.direction)) < distance - gap_m) {
+        bool may_creep = shares_errand ? is_behind && !is_settled : self.is_impatient;
+        around.top_speed_m_s = min(around.top_speed_m_s, max(gap_m / self.time_gap_s, may_creep ? CREEP_M_S : 0.0));
+    }
+    vec2 other_way = unpack_way(other.way_and_flags);
+    float ahead = dot(towards, self.way);
+    bool stands = other_way == vec2(0.0) || (flags & WALKER_QUEUED) != 0u;
+    around.is_behind_queue = around.is_behind_queue || (shares_errand && is_settled && stands && !is_behind && gap_m < 0.3 && ahead > 0.0);
+
+    vec2 swerve = towards * (-REPULSION * exp(min(-gap_m / REPULSION_M, 1.0)));
+    if (ahead > 0.0 && (stands || dot(other_way, self.way) < -0.3) && distance < self.remaining_m + 1.0) {
+        // Everyone keeps to the right, unless the other is clearly on that side already.
+        float aside_m = dot(offset, right_of(self.way));
+        float side = aside_m > (stands ? 0.0 : 0.5 * other.radius_m) ? -1.0 : 1.0;
+        float threat = clamp(2.0 - abs(aside_m) / (0.75 * (distance - gap_m)), 0.0, 1.0);
+        swerve += right_of(self.way) * (side * threat * max(1.0 - distance / sight_m(), 0.0));
+    }
+    return vec4(swerve, towards * (0.5 * min(gap_m, 0.0)));
+}
+
+Surroundings look_around(Observer self) {
+    Surroundings around = Surroundings(vec2(0.0), vec2(0.0), 1e30, 0.0, false, false);
+    vec2 centre = self.position.xz + self.way * (LOOK_AHEAD * params.square_m);
+    float reach_squared = params.square_m * params.square_m;
+    ivec2 middle = square_at(centre);
+    uint total = squares[params.square_count - 1u];
+    ivec4 sum = ivec4(0);
+    int presence = 0;
+    for (int row = -1; row <= 1; row++) {
+        uint first = index_of_square(middle + ivec2(-1, row));
+        uint last = first + 2u & params.square_count - 1u;
+        uint start = first == 0u ? 0u : squares[first - 1u];
+        uint end = min(squares[last] + (last < first ? total : 0u), start + 3u * MAX_NEIGHBOURS);
+        for (uint item = start; item < end; item++) {
+            uint place = item < total ? item : item - total;
+            vec3 position = neighbours[place].position;
+            float nearness = 1.0 - dot(position.xz - centre, position.xz - centre) / reach_squared;
+            if (nearness <= 0.0 || abs(position.y - self.position.y) > 0.55 * actor_params.mesh.height_m) continue;
+            presence += int(nearness * FIXED_ONE);
+            if (neighbours[place].agent == self.agent) continue;
+            sum += ivec4(respond(self, place, position.xz - self.position.xz, around) * FIXED_ONE);
+        }
+    }
+    around.swerve = vec2(sum.xy) / FIXED_ONE;
+    around.push_m = vec2(sum.zw) / FIXED_ONE;
+    // The kernel that `nearness` is has a mean of a half over its disc.
+    around.density = float(presence) / (FIXED_ONE * 0.5 * PI * reach_squared);
+    return around;
+}
