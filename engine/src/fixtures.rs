@@ -1,5 +1,6 @@
 //! Models made in code, for tests.
 
+pub(crate) mod levels;
 #[cfg(test)]
 pub(crate) mod odd_rig;
 

@@ -21,6 +21,7 @@ mod block;
 #[cfg(any(test, feature = "selftest"))]
 #[cfg_attr(not(test), allow(dead_code, unused_imports, reason = "`selftest` runs only some of the tests"))]
 mod device_tests;
+mod disjoint_sets;
 pub mod embed;
 #[cfg(any(test, feature = "selftest"))]
 #[cfg_attr(not(test), allow(dead_code, unused_imports, reason = "`selftest` runs only some of the tests"))]

@@ -23,6 +23,7 @@ use layers::{circles, module_tree};
 const ENGINE: Layers = Layers {
     without_vulkan: &[
         "block",
+        "disjoint_sets",
         "handle",
         "progress",
         "rgb9e5",

@@ -191,6 +191,8 @@ pub enum Demo {
     Bodies,
     /// Flags, and capes on a crowd
     Cloth,
+    /// A queue at a door, two streams that cross it, and a stair
+    Routes,
 }
 
 #[derive(Args)]

@@ -49,11 +49,11 @@ fn lights_whose_bins_need_larger_tiles_give_the_same_picture() {
         let small_tiles = rig.picture(&camera);
         // As if the picture were so large that the finest bins would not fit.
         rig.reach_in(|_, last| {
-            last.view.lights.most_bin_bytes = 2_800_000;
+            last.view.unwrap().lights.most_bin_bytes = 2_800_000;
             Ok(())
         });
         assert_eq!(differing(&small_tiles, &rig.picture(&camera), 0), 0);
-        let bins = rig.download(|all| &all.view.lights.bins);
+        let bins = rig.download(|all| &all.view.as_ref().unwrap().lights.bins);
         assert_eq!(bins[throng_shaders::layout::BINS_TILE_PX as usize], 64);
     });
 }

@@ -33,7 +33,7 @@ fn the_software_rasteriser_draws_the_same_without_64_bit_atomics() {
         rig.scatter(3000, 35.0);
         let cameras = [overview(), street(), street()];
         let usual = cameras.map(|camera| rig.picture(&camera));
-        rig.reach_in(|_, last| Ok(std::mem::take(&mut last.view.software.has_64_bit_atomics)));
+        rig.reach_in(|_, last| Ok(std::mem::take(&mut last.view.unwrap().software.has_64_bit_atomics)));
         for (camera, usual) in cameras.iter().zip(&usual) {
             assert_eq!(differing(usual, &rig.picture(camera), 0), 0);
             assert!(rig.host.renderer().stats().far > 500);

@@ -62,6 +62,7 @@ mod time_outs;
 mod tooling;
 #[cfg(test)]
 mod tracking;
+mod walking;
 #[cfg(test)]
 mod wardrobe_lods;
 mod wardrobes;
@@ -99,7 +100,8 @@ struct Rig {
 /// The renderer's state for the scene and the view that it drew last.
 struct LastFrame<'a> {
     scene: &'a SceneState,
-    view: &'a mut ViewState,
+    /// `None` if the scene has only been simulated.
+    view: Option<&'a mut ViewState>,
     shared: &'a Shared,
 }
 
@@ -242,7 +244,7 @@ impl Rig {
     fn reach_in<T>(&mut self, record: impl FnOnce(&mut Recorder, LastFrame) -> Result<T, GpuError>) -> T {
         let outcome = self.host.submit(|renderer, commands, _| {
             Ok(renderer.record_alone(commands, |recorder, DeviceState { scenes, views, shared, .. }| {
-                record(recorder, LastFrame { scene: scenes.last().unwrap(), view: views.last().unwrap(), shared })
+                record(recorder, LastFrame { scene: scenes.last().unwrap(), view: views.last(), shared })
             })?)
         });
         self.host.finish().unwrap();

@@ -43,8 +43,9 @@ impl Rig {
     fn motion(&mut self, camera: &Camera) -> Vec<Vec2> {
         self.host.settings_mut().debug.view = Some(DebugView::Motion);
         self.draw(camera);
-        let strips =
-            self.reach_in(|recorder, last| recorder.read_back_image(&last.view.gbuffer.full.as_ref().unwrap().motion));
+        let strips = self.reach_in(|recorder, last| {
+            recorder.read_back_image(&last.view.unwrap().gbuffer.full.as_ref().unwrap().motion)
+        });
         strips[0].to_vec::<[u16; 2]>().into_iter().map(|halves| Vec2::from(halves.map(from_half))).collect()
     }
 

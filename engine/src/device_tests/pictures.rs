@@ -153,7 +153,7 @@ fn software_rasterised_shadows_leave_nothing_behind_even_when_their_stamps_run_o
         let places = rig.transforms(&crowd);
         for left in [1000, 6, 4, 0] {
             rig.reach_in(|_, last| {
-                last.view.software_shadows.skip_stamps(left);
+                last.view.unwrap().software_shadows.skip_stamps(left);
                 Ok(())
             });
             // A little nearer to the sun, their depths would beat those of the next frame.

@@ -9,7 +9,7 @@ use super::setup::{self, Setup};
 use super::{
     attachments, blending, bodies, capacity, changes, cloth, compression, emitting, golden, graphs, inspecting,
     kernels, lights, lod, many_models, motion, paging, particles, posing, selection, shading, sprites, steering,
-    wardrobes,
+    walking, wardrobes,
 };
 use crate::{GpuOptions, Picture, Shaders};
 
@@ -54,6 +54,13 @@ pub const CHECKS: &[Check] = &[
     check("graphs and IK", graphs::a_graph_with_ik_matches_the_cpu_reference_over_600_frames_of_random_parameters),
     check("prefix sums", selection::a_prefix_sum_of_any_length_is_exact),
     check("steering", steering::each_tick_of_a_jostling_crowd_matches_the_cpu_reference),
+    check(
+        "flow fields and walking",
+        walking::routes::a_flow_field_has_the_shortest_distances_and_a_crowd_follows_it_through_a_door,
+    ),
+    check("senses", walking::senses::each_senses_the_nearest_enemy_that_trying_everyone_finds),
+    check("queries", walking::queries::regions_hold_those_that_trying_everyone_finds),
+    check("changes in regions", walking::queries::a_change_reaches_everyone_in_its_region_and_nobody_else),
     check("attachments", attachments::attachments_of_any_depth_ride_where_the_cpu_reference_has_them_seen_or_not),
     check("bodies", bodies::each_tick_matches_the_cpu_reference),
     check("cloth", cloth::each_tick_matches_the_cpu_reference),

@@ -39,6 +39,7 @@ impl<T: Pod> Table<T> {
 /// What one scene knows of one of its models.
 pub(crate) struct ModelEntry {
     pub id: ModelId,
+    pub is_scenery: bool,
     /// Whether it has been uploaded, and has its rows in the tables.
     pub is_resident: bool,
     /// Its first row in the table of LODs.
@@ -298,6 +299,7 @@ impl ModelEntry {
         let stored = store.find_or_add(&model.prepared)?;
         Ok(Self {
             id: model.id,
+            is_scenery: model.is_scenery,
             is_resident: false,
             first_lod: 0,
             character_count: 0,

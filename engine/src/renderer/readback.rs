@@ -74,10 +74,17 @@ pub(super) struct ViewReadback {
 struct CountedView {
     /// Among the frame's views.
     index: usize,
-    /// Each model, with its rows among the LODs' counters.
-    models: Vec<(ModelId, PreparedModel, Range<usize>)>,
+    models: Vec<CountedModel>,
     room_for_lights: u32,
     room_for_layers: u32,
+}
+
+struct CountedModel {
+    id: ModelId,
+    prepared: PreparedModel,
+    /// Its rows among the LODs' counters.
+    rows: Range<usize>,
+    is_scenery: bool,
 }
 
 impl ViewReadback {
@@ -120,7 +127,12 @@ impl ViewReadback {
             models: view
                 .crowd
                 .resident_models()
-                .map(|model| (model.entry.id, model.prepared().clone(), model.lod_rows()))
+                .map(|model| CountedModel {
+                    id: model.entry.id,
+                    prepared: model.prepared().clone(),
+                    rows: model.lod_rows(),
+                    is_scenery: model.entry.is_scenery,
+                })
                 .collect(),
             room_for_lights: view.state.lights.visible_lights.len() as u32,
             room_for_layers: view.state.oit.as_ref().map_or(0, |oit| oit.fragments.len() as u32),
@@ -145,18 +157,21 @@ impl ViewReadback {
         let lod_counters = lod_counters.to_vec::<u32>();
         let (lod_counters, _) = lod_counters.as_chunks::<{ COUNTERS as usize }>();
         let camera_lists = 2 * SET_EARLY as usize..2 * (SET_LATE as usize + 1);
-        let levels_of = |(id, PreparedModel(packed), rows): (ModelId, PreparedModel, Range<usize>)| {
+        let levels_of = |CountedModel { id, prepared: PreparedModel(packed), rows, .. }| {
             let mut levels = vec![0; packed.main_chain().len()];
             for (row, counters) in lod_counters[rows].iter().enumerate() {
                 levels[packed.main_level_of(row)] += counters[camera_lists.clone()].iter().sum::<u32>();
             }
             (id, levels)
         };
-        stats.levels = view.models.into_iter().map(levels_of).collect();
+        let (scenery, characters): (Vec<_>, Vec<_>) = view.models.into_iter().partition(|model| model.is_scenery);
+        stats.levels = characters.into_iter().map(levels_of).collect();
+        stats.scenery_chunks = scenery.into_iter().flat_map(|model| levels_of(model).1).sum();
 
         let totals = of_views[view.index];
-        stats.visible = totals.drawn + totals.between_pixels;
-        stats.far = totals.software;
+        let drawn = totals.drawn.saturating_sub(stats.scenery_chunks);
+        stats.visible = drawn + totals.between_pixels;
+        stats.far = totals.software.min(drawn);
         stats.between_pixels = totals.between_pixels;
         stats.occluded = totals.occluded;
         stats.degraded = totals.degraded;

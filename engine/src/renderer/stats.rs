@@ -37,6 +37,8 @@ pub struct FrameStats {
     pub levels: Vec<(ModelId, Vec<u32>)>,
     /// Those of `visible` that lie wholly between pixel centres, and so cost nothing more.
     pub between_pixels: u32,
+    /// Chunks of a level's scenery that were drawn. They are not among `visible`.
+    pub scenery_chunks: u32,
     /// Characters in the frustum that were skipped for being behind others.
     pub occluded: u32,
     /// Characters in the frustum that are coarser than `lod_error_px` asks, for lack of memory.

@@ -84,6 +84,11 @@ impl Characters {
         unpack_transform(self.transforms[slot])
     }
 
+    /// Everyone, in the order of their slots.
+    pub fn all(&self) -> Vec<CharacterId> {
+        self.handles.iter().copied().filter(|&handle| handle != Handle::FREE).map(CharacterId).collect()
+    }
+
     pub(super) fn of_model(&self, model_slot: usize) -> Vec<CharacterId> {
         let slots = (0..self.handles.len()).filter(|&slot| self.model_slot(slot) == model_slot);
         slots.map(|slot| self.id_at(slot)).collect()

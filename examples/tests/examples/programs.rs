@@ -74,3 +74,13 @@ fn the_application_s_pipeline_sees_colours_materials_and_motion() {
     let hair = count(&picture, |_, [red, green, blue]| red > 180 && green > 160 && blue < 20);
     assert!(moving > 100 && still > 1000 && (500..3000).contains(&hair), "{moving}, {still}, {hair}");
 }
+
+#[test]
+fn two_armies_meet_and_both_lose_soldiers() {
+    let (said, picture) = run(env!("CARGO_BIN_EXE_armies"), &["90", "16"], "armies.png");
+    let line = said.lines().find(|line| line.starts_with("after 16 s")).unwrap();
+    let standing: Vec<u32> = line.split(' ').filter_map(|word| word.parse().ok()).skip(1).collect();
+    assert!(matches!(standing[..], [1..85, 1..85]), "{line}");
+    assert!(count(&picture.unwrap(), |_, [red, green, _]| red.saturating_sub(green) > 70) > 500);
+    assert!(include_str!("../../src/bin/armies.rs").lines().count() < 150);
+}

@@ -72,6 +72,7 @@ pub fn demo_scene(name: Demo) -> Result<SceneFile> {
         Demo::Particles => include_str!("../../scenes/particles.toml"),
         Demo::Bodies => include_str!("../../scenes/bodies.toml"),
         Demo::Cloth => include_str!("../../scenes/cloth.toml"),
+        Demo::Routes => include_str!("../../scenes/routes.toml"),
     })
 }
 

@@ -34,6 +34,9 @@ impl SceneDesc {
 
     fn check_navigation(&self) -> Result<()> {
         self.level.iter().try_for_each(|level| level.check().at(&["level"]))?;
+        if self.background.hills && self.level.as_ref().is_some_and(|level| level.terrain.is_some()) {
+            return Err(anyhow!("a scene has one terrain, and the level has that")).at(&["background", "hills"]);
+        }
         self.regions.iter().try_for_each(|(name, region)| region.check().at(&["regions", name]))?;
         let in_level = |checked: Result<()>, keys: &[&str]| {
             let has_level = self
@@ -95,12 +98,14 @@ fn check_orders(crowd: &CrowdDesc) -> Result<()> {
         "a crowd that takes orders has no `clips`, `laps_m_s` or `body`"
     );
     let walking = [
-        ("sight_m", crowd.sight_m),
-        ("speed_m_s", crowd.speed_m_s),
-        ("radius_m", crowd.radius_m),
-        ("time_gap_s", crowd.time_gap_s),
+        ("sight_m", crowd.sight_m.is_some()),
+        ("speed_m_s", crowd.speed_m_s.is_some()),
+        ("radius_m", crowd.radius_m.is_some()),
+        ("time_gap_s", crowd.time_gap_s.is_some()),
+        ("plants_feet", crowd.plants_feet.is_some()),
+        ("watches_enemy", crowd.watches_enemy.is_some()),
     ];
-    if let Some((key, _)) = walking.into_iter().find(|(_, value)| value.is_some() && !crowd.takes_orders()) {
+    if let Some((key, _)) = walking.into_iter().find(|&(_, is_given)| is_given && !crowd.takes_orders()) {
         return Err(anyhow!("this is for a crowd that has `go_to`, `orders`, a `source` or a `team`")).at(&[key]);
     }
     crowd.within.iter().try_for_each(|zone| zone.check().at(&["within"]))?;

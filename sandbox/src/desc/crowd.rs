@@ -48,11 +48,15 @@ pub struct CrowdDesc {
     pub orders: Vec<OrderDesc>,
     pub source: Option<SourceDesc>,
     pub team: Option<u32>,
-    /// This and the next three are for a crowd that [takes orders](Self::takes_orders).
+    /// This and all below are for a crowd that [takes orders](Self::takes_orders).
     pub sight_m: Option<f32>,
     pub speed_m_s: Option<f32>,
     pub radius_m: Option<f32>,
     pub time_gap_s: Option<f32>,
+    /// Whether IK plants its feet on stairs and slopes.
+    pub plants_feet: Option<bool>,
+    /// Whether its heads turn to the nearest enemy.
+    pub watches_enemy: Option<bool>,
 }
 
 impl Default for CrowdDesc {
@@ -82,6 +86,8 @@ impl Default for CrowdDesc {
             speed_m_s: None,
             radius_m: None,
             time_gap_s: None,
+            plants_feet: None,
+            watches_enemy: None,
         }
     }
 }

@@ -22,6 +22,7 @@ pub struct LevelDesc {
     pub scale: Option<f32>,
     /// The sides along x and z of a flat floor at y = 0, around the origin.
     pub ground_m: Option<Vec2>,
+    pub terrain: Option<TerrainDesc>,
     /// Without it, the largest `radius_m` that a crowd has, or else the engine's default.
     pub radius_m: Option<f32>,
     pub height_m: Option<f32>,
@@ -31,13 +32,20 @@ pub struct LevelDesc {
 
 impl LevelDesc {
     pub(super) fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        self.file.iter_mut().chain(&mut self.collider)
+        self.file.iter_mut().chain(&mut self.collider).chain(self.terrain.as_mut().map(|terrain| &mut terrain.file))
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        let has_something =
-            self.file.is_some() || self.collider.is_some() || self.ground_m.is_some() || !self.pieces.is_empty();
-        ensure!(has_something, "a level needs a `file`, `pieces` or `ground_m`");
+        let has_something = self.file.is_some()
+            || self.collider.is_some()
+            || self.ground_m.is_some()
+            || self.terrain.is_some()
+            || !self.pieces.is_empty();
+        ensure!(has_something, "a level needs a `file`, `pieces`, `ground_m` or a `terrain`");
+        if let Some(TerrainDesc { spacing_m, height_m, .. }) = self.terrain {
+            require(spacing_m.is_normal() && spacing_m > 0.0, "spacing_m", "positive", spacing_m).at(&["terrain"])?;
+            require_not_negative("height_m", height_m).at(&["terrain"])?;
+        }
         if let Some(sides) = self.ground_m {
             require(
                 sides.is_finite() && sides.min_element() > 0.0,
@@ -48,6 +56,17 @@ impl LevelDesc {
         }
         self.pieces.iter().enumerate().try_for_each(|(index, piece)| piece.check().at(&["pieces", &index.to_string()]))
     }
+}
+
+/// A height map around the origin, seen from above with +X to the right and +Z downwards.
+#[derive(Clone, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, expecting = "a table such as { file = \"hills.png\", spacing_m = 1, height_m = 10 }")]
+pub struct TerrainDesc {
+    pub file: PathBuf,
+    /// From one pixel to the next.
+    pub spacing_m: f32,
+    /// The height of white. Black is at y = 0.
+    pub height_m: f32,
 }
 
 /// An upright box between two corners, turned about its middle.

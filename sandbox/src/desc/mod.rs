@@ -24,7 +24,7 @@ pub use crowd::{Carried, CrowdDesc};
 pub use error::{At, cause_of, find, require};
 pub use file::SceneFile;
 pub use formation::Formation;
-pub use level::{BarrierDesc, BoxDesc, DestinationDesc, LevelDesc};
+pub use level::{BarrierDesc, BoxDesc, DestinationDesc, LevelDesc, TerrainDesc};
 pub use light::{LightDesc, LightKind};
 pub use look::Look;
 pub use model::ModelDesc;

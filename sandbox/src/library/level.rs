@@ -1,15 +1,15 @@
 //! Builds the level that a description asks for.
 
 use anyhow::Result;
-use throng::glam::Vec3;
+use throng::glam::{Vec3, uvec2};
 use throng::navigation::{Level, LevelBuilder, LevelError, WalkerShape, Zone};
-use throng::{Model, Transform};
+use throng::{Model, Terrain, Transform};
 
 use super::assemble::open;
 use super::cache::{Stamp, lock};
 use super::import::importer;
-use super::{Library, ModelProgress, shapes};
-use crate::desc::{At, LevelDesc, SceneDesc};
+use super::{Library, ModelProgress, decode_picture, shapes};
+use crate::desc::{At, LevelDesc, SceneDesc, TerrainDesc};
 
 /// All that a level depends on.
 #[derive(Clone, PartialEq)]
@@ -53,6 +53,12 @@ impl Library {
         })
     }
 
+    pub fn terrain(&self, TerrainDesc { file, spacing_m, height_m }: &TerrainDesc) -> Result<Terrain> {
+        let map = decode_picture(self.noted(file)?)?.to_luma32f();
+        let origin = (uvec2(map.width(), map.height()).as_vec2() - 1.0) * (-0.5 * spacing_m);
+        Ok(Terrain::new(origin, *spacing_m, map.width() as usize, map.iter().map(|grey| grey * height_m).collect())?)
+    }
+
     fn level_builder(&self, key: &LevelKey, files: &mut Vec<Stamp>) -> Result<LevelBuilder> {
         let LevelKey { desc, gates, areas, is_drawn } = key;
         let ModelProgress { importing, preparing } = lock(&self.progress).push_mut(ModelProgress::default()).clone();
@@ -83,6 +89,10 @@ impl Library {
             let slab =
                 shapes::rigid("ground", [(shapes::block(Vec3::new(sides.x, 0.2, sides.y)), shapes::lit(Vec3::ONE))])?;
             builder = builder.collider(&slab, Transform::at(Vec3::Y * -0.1));
+        }
+        if let Some(terrain) = &desc.terrain {
+            files.push(Stamp::of(&terrain.file));
+            builder = builder.terrain(&self.terrain(terrain).at(&["terrain"])?);
         }
         let builder = gates.iter().fold(builder, |builder, (name, zone)| builder.gate(name, *zone));
         Ok(areas.iter().fold(builder, |builder, (name, zone, cost)| builder.area(name, *zone, *cost)))

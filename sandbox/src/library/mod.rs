@@ -171,13 +171,7 @@ impl Library {
         if let Some(name) = built_in_name(path) {
             return built_in::picture(name);
         }
-        let read = || -> Result<_> {
-            let bytes = std::fs::read(self.noted(path)?)?;
-            // A TGA file has no signature, so only its name tells what it is.
-            let format = image::guess_format(&bytes).or_else(|_| image::ImageFormat::from_path(path))?;
-            Ok(image::load_from_memory_with_format(&bytes, format)?.into_rgba8())
-        };
-        let pixels = read().map_err(|error| anyhow!("{}: {error}", shown(path)))?;
+        let pixels = decode_picture(self.noted(path)?)?.into_rgba8();
         Ok(Image::new(shown(path), pixels.width(), pixels.height(), pixels.into_raw()))
     }
 
@@ -202,4 +196,14 @@ impl Library {
         lock(&self.read).push(Stamp::of(path));
         note_input(path).map(|()| path)
     }
+}
+
+fn decode_picture(path: &Path) -> Result<image::DynamicImage> {
+    let read = || -> Result<_> {
+        let bytes = std::fs::read(path)?;
+        // A TGA file has no signature, so only its name tells what it is.
+        let format = image::guess_format(&bytes).or_else(|_| image::ImageFormat::from_path(path))?;
+        Ok(image::load_from_memory_with_format(&bytes, format)?)
+    };
+    read().map_err(|error| anyhow!("{}: {error}", shown(path)))
 }

@@ -55,7 +55,8 @@ impl Stage {
 
     /// Whether the ground would hide the level's own floors.
     fn is_ground_in_the_way(&self, desc: &SceneDesc) -> bool {
-        let stands_on_ground = desc.level.as_ref().is_some_and(|level| level.ground_m.is_some());
+        let stands_on_ground =
+            desc.level.as_ref().is_some_and(|level| level.ground_m.is_some() || level.terrain.is_some());
         !stands_on_ground && self.scene.level().is_some_and(|level| level.bounds()[0].y < 0.01)
     }
 

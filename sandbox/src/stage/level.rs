@@ -6,7 +6,6 @@ use throng::navigation::Level;
 use throng::{Spawn, Transform};
 
 use super::Stage;
-
 use super::orbit::Orbit;
 use super::sources::Sources;
 use super::timeline::{Action, Barrier, BarrierKind};
@@ -20,6 +19,8 @@ pub(super) fn add(stage: &mut Stage, sources: &Sources) -> Result<()> {
         }
     }
     let Some(level) = &desc.level else { return Ok(()) };
+    let terrain = level.terrain.as_ref().map(|terrain| sources.library.terrain(terrain));
+    stage.scene.terrain = terrain.transpose().at(&["level", "terrain"])?;
     let level = sources.library.level(desc, level, sources.target.is_drawn)?;
     stage.scene.set_level(Some(&level)).at(&["level"])?;
     for (name, gate) in &desc.gates {

@@ -28,7 +28,7 @@ fn four_million_run_on_the_least_binding_range() {
 #[test]
 fn after_a_warm_up_no_demo_makes_a_pipeline() {
     let folder = folder();
-    for demo in ["states", "ik", "easing", "retarget", "lights", "particles", "bodies", "cloth"] {
+    for demo in ["states", "ik", "easing", "retarget", "lights", "particles", "bodies", "cloth", "routes"] {
         let output = succeed(sandbox(
             &folder,
             &format!("demo {demo} --headless --warm-up --frames 70 --size 32x18 --shadow-map-size 256"),

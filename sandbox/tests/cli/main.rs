@@ -6,6 +6,7 @@ mod crowd;
 mod demo;
 mod devices;
 mod files;
+mod levels;
 mod look;
 mod mistakes;
 mod models;

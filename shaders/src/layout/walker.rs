@@ -23,6 +23,10 @@ super::define::shared! {
         WALKER_FORMING: u32 = 64;
         /// [`Walker::flags`]: its arrival has been reported since its group's last order.
         WALKER_TOLD_ARRIVAL: u32 = 128;
+        /// [`Walker::flags`]: one with the same errand is close, and heads for it.
+        WALKER_PRESSED: u32 = 256;
+        /// [`Walker::flags`] has, from this bit up, the number of the spot that it has chosen in a box, or 0.
+        WALKER_SPOT_SHIFT: u32 = 9;
 
         /// A walker's event, and the number of its bit in [`Walker::news`].
         NEWS_ENTERED: u32 = 0;
@@ -68,8 +72,8 @@ super::define::shared! {
         enemy: u32,
         /// Where its route leads, as a unit vector; zero while it has nowhere to go.
         way: Vec2,
-        /// Where it steps, which is the way after making room for others.
-        direction: Vec2,
+        /// A running mean of its way after making room for others. It steps in this direction.
+        intent: Vec2,
         /// What is left of a push from the application, in metres a second.
         shove: Vec2,
         /// Where it turns while it stands; zero for nowhere.

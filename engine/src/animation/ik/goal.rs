@@ -31,7 +31,8 @@ impl Goal {
     }
 
     /// Lowers the pelvis and bends each leg (hip, knee, ankle), so that feet stand on the scene's
-    /// [`Terrain`](crate::Terrain) as the clips have them stand on y = 0. It needs no target, and starts at full weight.
+    /// [level](crate::Scene::set_level) or [`Terrain`](crate::Terrain) as the clips have them stand on y = 0.
+    /// It needs no target, and starts at full weight.
     pub fn feet(pelvis: &str, legs: &[[&str; 3]]) -> Self {
         Self(Kind::Feet { pelvis: pelvis.to_owned(), legs: legs.iter().map(|leg| leg.map(str::to_owned)).collect() })
     }

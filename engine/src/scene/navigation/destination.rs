@@ -28,7 +28,7 @@ impl Destination {
         Self { target, within_m, leaves: false }
     }
 
-    /// Whichever of these zones is the quickest to reach. Those who stay there spread out over it.
+    /// Whichever of these zones is the quickest to reach. Those who stay there fill it from the back.
     pub fn zones(zones: impl IntoIterator<Item = Zone>) -> Self {
         Self::new(Target::Zones(zones.into_iter().collect()), 0.0)
     }

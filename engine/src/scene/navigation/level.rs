@@ -95,8 +95,12 @@ impl Scene {
 
     /// The slot and the index of each agent.
     pub(in crate::scene) fn agents(&self) -> Vec<(usize, usize)> {
-        let live = (0..self.characters.handles.len()).filter(|&slot| self.characters.handles[slot] != Handle::FREE);
-        live.filter_map(|slot| Some((slot, self.agent_index(slot)?))).collect()
+        self.characters
+            .all()
+            .into_iter()
+            .map(|character| character.0.slot())
+            .filter_map(|slot| Some((slot, self.agent_index(slot)?)))
+            .collect()
     }
 
     /// Whether a model, by its slot, is a chunk of the level's scenery.

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::group::Walking;
 use crate::animation::graph::Graph;
+use crate::animation::ik::Ik;
+use crate::scene::actors::SharedTables;
 use crate::scene::handles::{GroupId, ModelId};
 use crate::world::zone::Zone;
 
@@ -25,6 +27,10 @@ pub struct Source {
     pub(super) seed: u32,
     #[serde(skip)]
     pub(crate) graph: Option<Graph>,
+    #[serde(skip)]
+    pub(crate) ik: Option<Ik>,
+    /// Goals of `ik` by name, with the heights at which they aim.
+    pub(super) aims_at_enemy: Vec<(String, f32)>,
 }
 
 impl Source {
@@ -42,7 +48,13 @@ impl Source {
             scale: 1.0,
             seed: 0,
             graph: None,
+            ik: None,
+            aims_at_enemy: Vec::new(),
         }
+    }
+
+    pub(in crate::scene) fn tables(&self) -> impl Iterator<Item = SharedTables> + use<> {
+        self.graph.clone().map(SharedTables::Graph).into_iter().chain(self.ik.clone().map(SharedTables::Ik))
     }
 
     /// Stops after so many.
@@ -58,6 +70,17 @@ impl Source {
     /// Starts this graph on each, at a random phase.
     pub fn graph(self, graph: &Graph) -> Self {
         Self { graph: Some(graph.clone()), ..self }
+    }
+
+    /// Gives each these IK goals.
+    pub fn ik(self, ik: &Ik) -> Self {
+        Self { ik: Some(ik.clone()), ..self }
+    }
+
+    /// Has one of those goals [aim at the nearest enemy](crate::Scene::aim_at_enemy).
+    pub fn aim_at_enemy(mut self, goal: &str, height_m: f32) -> Self {
+        self.aims_at_enemy.push((goal.to_owned(), height_m));
+        self
     }
 
     /// Metres in a unit of the model. Default 1.

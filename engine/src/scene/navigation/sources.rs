@@ -26,6 +26,12 @@ impl Scene {
         self.group_entry(source.group)?;
         let model = self.model(source.model)?.model();
         source.graph.iter().try_for_each(|graph| same_model(&graph.0.model, model))?;
+        source.ik.iter().try_for_each(|ik| same_model(&ik.0.model, model))?;
+        for (goal, height_m) in &source.aims_at_enemy {
+            let is_known = source.ik.iter().flat_map(|ik| ik.0.names.iter().take(32)).any(|name| name == goal);
+            require(is_known, "a goal that aims at an enemy", "one of the first 32 of the source's", goal)?;
+            require(height_m.abs() <= 1e4, "height_m", "from -10,000 to 10,000", height_m)?;
+        }
         source.walking.check()?;
         check_rate(source.per_s)?;
         require(
@@ -137,8 +143,13 @@ impl Scene {
         let (source, walking) = (source.clone(), Walking { speed_m_s, ..source.walking });
 
         let character = self.spawn(source.model, Spawn::new(transform).seeded(seed))?;
-        let started = source.graph.iter().try_for_each(|graph| self.start_graph(character, graph, random(5)));
-        if let Err(error) = started.and_then(|()| self.join(character, source.group, walking)) {
+        let mut start = || {
+            source.graph.iter().try_for_each(|graph| self.start_graph(character, graph, random(5)))?;
+            self.set_ik(character, source.ik.as_ref())?;
+            self.join(character, source.group, walking)?;
+            source.aims_at_enemy.iter().try_for_each(|(goal, height_m)| self.aim_at_enemy(character, goal, *height_m))
+        };
+        if let Err(error) = start() {
             return self.despawn(character).and(Err(error));
         }
         let index = self.ensure_agent(character.0.slot());

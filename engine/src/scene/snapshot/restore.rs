@@ -34,17 +34,14 @@ impl Scene {
     pub fn restore_with(&mut self, snapshot: &Snapshot, graphs: &[Graph], iks: &[Ik]) -> Result<(), SnapshotError> {
         let mut saved: SavedScene = postcard::from_bytes(&snapshot.scene).map_err(|_| SnapshotError::Damaged)?;
         self.check_models(&saved)?;
-        let of_sources = self
-            .navigation
-            .iter()
-            .flat_map(|it| it.tables.sources.iter())
-            .filter_map(|(_, it)| it.source.graph.as_ref());
+        let of_sources =
+            self.navigation.iter().flat_map(|it| it.tables.sources.iter()).flat_map(|(_, it)| it.source.tables());
         let given = graphs
             .iter()
-            .chain(of_sources)
             .cloned()
             .map(SharedTables::Graph)
-            .chain(iks.iter().cloned().map(SharedTables::Ik));
+            .chain(iks.iter().cloned().map(SharedTables::Ik))
+            .chain(of_sources);
         let known: Vec<_> = given.chain(self.actors.shared_blocks().map(|(_, tables, ..)| tables.clone())).collect();
         for block in &saved.blocks {
             let tables =
@@ -123,14 +120,16 @@ impl Scene {
         known: &[SharedTables],
     ) -> Result<Navigation, SnapshotError> {
         let mut tables = saved.tables;
-        for ((_, entry), graph) in tables.sources.iter_mut().zip(saved.source_graphs) {
+        for ((_, entry), fingerprints) in tables.sources.iter_mut().zip(saved.source_tables) {
             let source = &mut entry.source;
             source.model = self.own_model(source.model);
-            let find = |wanted| {
-                self.find_tables(known, source.model.0.slot(), wanted, |tables, _| fingerprint::of_tables(tables))
-            };
-            if let Some(SharedTables::Graph(graph)) = graph.map(find).transpose()? {
-                source.graph = Some(graph);
+            for wanted in fingerprints {
+                match self
+                    .find_tables(known, source.model.0.slot(), wanted, |tables, _| fingerprint::of_tables(tables))?
+                {
+                    SharedTables::Graph(graph) => source.graph = Some(graph),
+                    SharedTables::Ik(ik) => source.ik = Some(ik),
+                }
             }
         }
         Ok(Navigation {

@@ -16,7 +16,7 @@ use crate::scene::cloths::Cloths;
 use crate::scene::effect::Emitter;
 use crate::scene::emitters::Emitters;
 use crate::scene::lights::Lights;
-use crate::scene::navigation::{FieldState, NavigationTables};
+use crate::scene::navigation::{FieldState, NavigationTables, Source};
 use crate::scene::pending::{Pending, Responder};
 use crate::scene::workspace::WorkspaceShape;
 use crate::scene::{CharacterId, Scene};
@@ -53,8 +53,8 @@ pub(super) struct SavedEmitter {
 pub(super) struct SavedNavigation {
     pub level_fingerprint: u128,
     pub tables: NavigationTables,
-    /// For each source, the fingerprint of its graph.
-    pub source_graphs: Vec<Option<u128>>,
+    /// For each source, the fingerprints of its graph and its IK goals.
+    pub source_tables: Vec<Vec<u128>>,
     pub fields: FieldState,
 }
 
@@ -117,12 +117,11 @@ impl SavedScene {
             sprite: sprites.iter().position(|sprite| Some(sprite) == emitter.sprite.as_ref()),
         };
         let navigation = scene.navigation.as_ref().map(|navigation| {
-            let graphs =
-                navigation.tables.sources.iter().map(|(_, entry)| entry.source.graph.clone().map(SharedTables::Graph));
+            let of_source = |source: &Source| source.tables().map(|tables| fingerprint::of_tables(&tables)).collect();
             SavedNavigation {
                 level_fingerprint: fingerprint::of_level(&navigation.level),
                 tables: navigation.tables.clone(),
-                source_graphs: graphs.map(|graph| graph.as_ref().map(fingerprint::of_tables)).collect(),
+                source_tables: navigation.tables.sources.iter().map(|(_, entry)| of_source(&entry.source)).collect(),
                 fields: FieldState::default(),
             }
         });

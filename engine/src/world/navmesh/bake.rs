@@ -44,7 +44,7 @@ pub(crate) fn bake(
 ) -> Result<NavMesh, Cancelled> {
     let (bounds, cell_m) = (triangles.bounds(), cell_m(&shape));
     // The odd fractions keep lattice points off the round numbers at which a level's edges tend to lie.
-    let origin = bounds.low.xz() - cell_m * Vec2::new(1.4142, 1.7321);
+    let origin = bounds.low.xz() - cell_m * Vec2::new(1.3719, 1.7321);
     let cells = (bounds.high.xz() - origin) / cell_m;
     let block_cells = if cells.element_product() > LARGE_CELLS { 2 * BLOCK_CELLS } else { BLOCK_CELLS };
     let lattice = Lattice { origin, cell_m, block_cells, shape };

@@ -175,7 +175,7 @@ impl Divider<'_> {
             let cell = quad.cell - first;
             let is_clear = quad.spans.map(|span| self.is_clear(span));
             let is_on_side = [cell.y == 0, cell.x == side - 1, cell.y == side - 1, cell.x == 0];
-            for edge in 0..4 {
+            for (edge, is_on_side) in is_on_side.into_iter().enumerate() {
                 let ends = [edge, (edge + 1) % 4];
                 let mut points = ends.map(|end| (cell + CORNERS[end]).as_vec2());
                 if is_clear[ends[0]] != is_clear[ends[1]] {
@@ -189,7 +189,7 @@ impl Divider<'_> {
                     let beyond = if near.is_ledge { Beyond::Ledge } else { Beyond::Wall };
                     contour.limits.push(Vertex { position: points[barred], beyond });
                 }
-                if is_on_side[edge] && (is_clear[ends[0]] || is_clear[ends[1]]) {
+                if is_on_side && (is_clear[ends[0]] || is_clear[ends[1]]) {
                     contour.openings.push(Opening { side: edge, from: points[0], to: points[1] });
                 }
             }

@@ -7,44 +7,12 @@ use throng_shaders::layout::{EDGE_LEDGE, EDGE_WALL, NONE, NavCorner, NavPolygon}
 use super::lattice::{Lattice, STEPS};
 use super::outline::{Beyond, area_and_middle, edges};
 use super::patches::Patch;
+use crate::disjoint_sets::DisjointSets;
 
 /// Stretches that are shorter than this, in cells, are rounding.
 const SLIVER: f32 = 0.01;
 /// An island is dropped if this share of it is inside closed meshes.
 const SOLID_SHARE: f32 = 0.9;
-
-/// Disjoint sets (union-find), each named by its least member.
-struct Sets(Vec<u32>);
-
-impl Sets {
-    fn new(count: usize) -> Self {
-        Self((0..count as u32).collect())
-    }
-
-    fn find(&mut self, mut item: u32) -> u32 {
-        while self.0[item as usize] != item {
-            self.0[item as usize] = self.0[self.0[item as usize] as usize];
-            item = self.0[item as usize];
-        }
-        item
-    }
-
-    fn join(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.find(a), self.find(b));
-        self.0[a.max(b) as usize] = a.min(b);
-    }
-
-    /// For each item, the number of its set, counted in the order of their first items; and how many there are.
-    fn numbered(mut self) -> (Vec<u32>, usize) {
-        let (mut numbers, mut count) = (Vec::with_capacity(self.0.len()), 0);
-        for item in 0..self.0.len() as u32 {
-            let first = self.find(item);
-            numbers.push(if first == item { count } else { numbers[first as usize] });
-            count += u32::from(first == item);
-        }
-        (numbers, count as usize)
-    }
-}
 
 /// An edge of a patch that lies on a side of its square.
 struct OpenEdge {
@@ -155,7 +123,7 @@ pub(super) struct Stitched {
 impl Stitched {
     pub fn new(lattice: &Lattice, patches: &[Patch]) -> Self {
         let portals = portals(lattice, patches);
-        let mut islands = Sets::new(patches.len());
+        let mut islands = DisjointSets::new(patches.len());
         portals.iter().for_each(|portal| islands.join(portal.patch, portal.neighbour));
         let (islands, island_count) = islands.numbered();
         let area_of = |patch: &Patch| area_and_middle(patch.outline.iter().map(|vertex| vertex.position)).0;
@@ -209,7 +177,7 @@ impl Stitched {
 
     /// The start of a portal is the end of the portal that leads back.
     fn number_nodes(&mut self) {
-        let mut nodes = Sets::new(self.corners.len());
+        let mut nodes = DisjointSets::new(self.corners.len());
         for (index, corner) in (0..).zip(&self.corners).filter(|(_, corner)| corner.neighbour < EDGE_LEDGE) {
             let [own, other] = [corner.polygon, corner.neighbour].map(|polygon| &self.polygons[polygon as usize]);
             let place = corner.position + Vec2::new(own.origin.x - other.origin.x, own.origin.z - other.origin.z);

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 use throng::glam::{Vec2, Vec3, Vec3Swizzles};
 use throng::graph::GraphDesc;
+use throng::navigation::GroupId;
 use throng::{CharacterId, DeviceKind, ModelId, PreparedModel, Scene, SceneError};
 
 use super::area::Area;
@@ -12,14 +13,13 @@ use super::gaits::{AnimatedGroup, Locomotion, gait_candidates, gaits, preferred_
 use super::laps::Laps;
 use super::model::{CrowdModel, Travel};
 use super::wander::Wander;
-use super::{showcase, start};
+use super::{goals, showcase, start};
 use crate::desc::{At, CrowdDesc, Formation, find, require};
 use crate::library::PlaceRow;
 use crate::random::Rng;
 use crate::stage::orbit::Orbit;
 use crate::stage::sources::Sources;
 use crate::stage::{Stage, spawn, tints};
-use throng::navigation::GroupId;
 
 /// An emitter that stands lower than this is a fountain, which crowds keep clear of.
 const FOUNTAIN_HEIGHT_M: f32 = 2.0;
@@ -204,7 +204,8 @@ impl<'a> CrowdBuilder<'a> {
     /// Makes the characters a group of the level, and starts their graphs.
     pub fn enlist(&self, scene: &mut Scene, spawned: Spawned) -> Result<GroupId> {
         let recruits = |Group { member, model, characters }| {
-            Ok(Recruits { model, scale: member.scale, locomotion: self.locomotion_of(&member)?, characters })
+            let (locomotion, ik) = (self.locomotion_of(&member)?, goals::of(member.model, self.desc)?);
+            Ok(Recruits { model, scale: member.scale, locomotion, ik, characters })
         };
         let recruits = spawned.groups.into_iter().map(recruits).collect::<Result<Vec<_>>>()?;
         enlist(scene, self.desc, &recruits, &spawned.members, &mut Rng::stream(self.seed, 3))

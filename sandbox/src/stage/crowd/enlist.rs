@@ -1,10 +1,12 @@
 //! Makes a crowd a group of the level.
 
 use anyhow::{Result, ensure};
+use throng::ik::Ik;
 use throng::navigation::{Group, GroupId, Source, Walking};
 use throng::{CharacterId, ModelId, Scene};
 
 use super::gaits::{Locomotion, StartState};
+use super::goals::GAZE;
 use crate::desc::{At, CrowdDesc};
 use crate::random::Rng;
 
@@ -12,12 +14,16 @@ use crate::random::Rng;
 const SPEED_M_S: f32 = 1.34;
 const SPEED_SPREAD: f32 = 0.11;
 
+/// Heads turn to the enemy's eyes, which are about this high.
+const EYE_HEIGHT_M: f32 = 1.6;
+
 /// The characters of a crowd that share one model.
 pub struct Recruits {
     pub model: ModelId,
     pub scale: f32,
     /// `None` if the model has no walk, and the crowd no graph.
     pub locomotion: Option<Locomotion>,
+    pub ik: Option<Ik>,
     pub characters: Vec<CharacterId>,
 }
 
@@ -46,10 +52,15 @@ pub fn enlist(
     for &(character, speed_m_s) in members {
         scene.join(character, group, walking(desc, speed_m_s.unwrap_or(mean_m_s * (1.0 + rng.within(spread)))))?;
     }
-    for (index, Recruits { model, scale, locomotion, characters }) in recruits.iter().enumerate() {
+    for (index, Recruits { model, scale, locomotion, ik, characters }) in recruits.iter().enumerate() {
         let graph = locomotion.as_ref().map(|locomotion| &locomotion.graph(StartState::Waiting).graph);
         if let Some(graph) = graph {
             characters.iter().try_for_each(|&character| scene.start_graph(character, graph, rng.unit()))?;
+        }
+        let gaze = (desc.watches_enemy == Some(true)).then_some(GAZE);
+        for &character in characters.iter().filter(|_| ik.is_some()) {
+            scene.set_ik(character, ik.as_ref())?;
+            gaze.iter().try_for_each(|goal| scene.aim_at_enemy(character, goal, EYE_HEIGHT_M))?;
         }
         let Some(wanted) = desc.source else { continue };
         // Each of the crowd's models has a source, and they share the rate and the total.
@@ -59,7 +70,10 @@ pub fn enlist(
             .walking(walking(desc, mean_m_s), spread)
             .scale(*scale)
             .seeded(rng.whole());
-        scene.add_source(graph.into_iter().fold(source, Source::graph)).at(&["source"])?;
+        let source = ik.iter().fold(graph.into_iter().fold(source, Source::graph), Source::ik);
+        scene
+            .add_source(gaze.into_iter().fold(source, |source, goal| source.aim_at_enemy(goal, EYE_HEIGHT_M)))
+            .at(&["source"])?;
     }
     Ok(group)
 }

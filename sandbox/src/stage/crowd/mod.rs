@@ -7,6 +7,7 @@ mod enlist;
 mod floor;
 mod formation;
 mod gaits;
+mod goals;
 mod laps;
 mod model;
 mod orders;

@@ -154,8 +154,10 @@ impl<'a> CrowdModel<'a> {
         // A wardrobe's bodies have heights of their own, so it takes only enough to tell apart those of one build.
         let has_builds = self.model.wardrobe().is_some_and(|it| it.slots().iter().any(|slot| slot.name == "build"));
         let scale = self.scale * (1.0 + spread * rng.within(if has_builds { 0.02 } else { 0.07 }));
+        // A level, and a table of paths, know a character by its origin.
+        let foot = if crowd.takes_orders() || crowd.places.is_some() { self.foot * Vec3::Y } else { self.foot };
         let transform =
-            Transform::at(place.position - rotation * self.foot * scale).with_rotation(rotation).with_scale(scale);
+            Transform::at(place.position - rotation * foot * scale).with_rotation(rotation).with_scale(scale);
         let own_tint = Vec3::ONE.lerp(tints::clothes(rng), spread * self.tint_strength).clamp(Vec3::ZERO, Vec3::ONE);
         let spawn = Spawn::new(transform).tinted(crowd.tint.unwrap_or(own_tint));
         let play = rng

@@ -1,6 +1,7 @@
 // Local avoidance, by the collision-free speed model (Tordeux, Chraibi and Seyfried, 2016): neighbours turn a walker aside,
 // and it goes no faster than would take it to the one ahead in its time gap. To that this adds sidestepping, which sorts
-// counterflow into lanes, and a right of way, without which a door locks up.
+// counterflow into lanes; passing behind, which keeps crossing streams from knotting; and a right of way, without which a
+// door locks up.
 
 #include "simulate/walkers/grid.glsl"
 
@@ -15,6 +16,8 @@ const float LOOK_AHEAD = 0.43;
 // The model's strength of repulsion, and the distance over which that falls by a factor of e.
 const float REPULSION = 5.0;
 const float REPULSION_M = 0.1;
+// How strongly a walker turns to pass behind one who crosses its way.
+const float CROSSING = 2.0;
 // The speed at which one that has the right of way always may go.
 const float CREEP_M_S = 0.2;
 
@@ -44,6 +47,8 @@ struct Surroundings {
     // Whether one who stands at its goal, or queues for that, is just ahead.
     bool is_behind_queue;
     bool is_touched;
+    // Whether one with the same errand is close, and heads for it.
+    bool is_pressed;
 };
 
 float sight_m() {
@@ -72,6 +77,7 @@ vec4 respond(Observer self, uint place, vec2 offset, inout Surroundings around) 
     float ahead = dot(towards, self.way);
     bool stands = other_way == vec2(0.0) || (flags & WALKER_QUEUED) != 0u;
     around.is_behind_queue = around.is_behind_queue || (shares_errand && is_settled && stands && !is_behind && gap_m < 0.3 && ahead > 0.0);
+    around.is_pressed = around.is_pressed || (shares_errand && gap_m < 0.6 && dot(towards, other_way) < -0.6);
 
     vec2 swerve = towards * (-REPULSION * exp(min(-gap_m / REPULSION_M, 1.0)));
     if (ahead > 0.0 && (stands || dot(other_way, self.way) < -0.3) && distance < self.remaining_m + 1.0) {
@@ -80,12 +86,19 @@ vec4 respond(Observer self, uint place, vec2 offset, inout Surroundings around) 
         float side = aside_m > (stands ? 0.0 : 0.5 * other.radius_m) ? -1.0 : 1.0;
         float threat = clamp(2.0 - abs(aside_m) / (0.75 * (distance - gap_m)), 0.0, 1.0);
         swerve += right_of(self.way) * (side * threat * max(1.0 - distance / sight_m(), 0.0));
+    } else if (ahead > 0.0 && !shares_errand && dot(other_way, self.way) < 0.6) {
+        // Of two whose ways cross, the one who is farther from the crossing passes behind the other.
+        float across = dot(other_way, right_of(self.way));
+        float yields = clamp(ahead + dot(towards, other_way), 0.0, 1.0);
+        float to_go_m = -dot(offset, right_of(self.way)) * sign(across);
+        float threat = yields * clamp(1.0 + to_go_m / (distance - gap_m), 0.0, 1.0);
+        swerve -= right_of(self.way) * (CROSSING * across * threat * max(1.0 - distance / sight_m(), 0.0));
     }
     return vec4(swerve, towards * (0.5 * min(gap_m, 0.0)));
 }
 
 Surroundings look_around(Observer self) {
-    Surroundings around = Surroundings(vec2(0.0), vec2(0.0), 1e30, 0.0, false, false);
+    Surroundings around = Surroundings(vec2(0.0), vec2(0.0), 1e30, 0.0, false, false, false);
     vec2 centre = self.position.xz + self.way * (LOOK_AHEAD * params.square_m);
     float reach_squared = params.square_m * params.square_m;
     ivec2 middle = square_at(centre);

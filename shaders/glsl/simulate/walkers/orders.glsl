@@ -12,6 +12,12 @@ const float RESTART_M = 0.3;
 // Within this distance of a goal that moves, a walker makes straight for it. The field is always a little behind.
 const float PURSUIT_M = 8.0;
 
+// The spots in a box that each walker has to choose from.
+const uint SPOTS = 5u;
+
+// People keep off walls that are nearer than this, by turning from their way by up to the second number's tangent.
+const float WALL_SHYNESS_M = 0.4, WALL_SHYNESS = 0.45;
+
 // The walker whose way is being worked out. These functions change `walker`.
 Walker walker;
 vec3 position;
@@ -22,7 +28,11 @@ struct Flow {
     // UNREACHED if there is no route.
     float remaining_m;
     bool is_on_goal;
+    // Away from the polygon's walls and ledges, and the longer the nearer they are.
+    vec2 shyness;
 };
+
+const Flow NO_FLOW = Flow(vec2(0.0), UNREACHED, false, vec2(0.0));
 
 // Interpolates between the polygon's corners, by the inverse squares of their distances.
 Flow flow_of(Route route) {
@@ -32,13 +42,18 @@ Flow flow_of(Route route) {
     uint goal = fields[copy.goals + polygon];
     if (goal != NONE) {
         vec2 offset = unpack_goal(goal, polygons[polygon].side_m) - local;
-        return Flow(unit_or(offset, vec2(0.0)), length(offset), true);
+        return Flow(unit_or(offset, vec2(0.0)), length(offset), true, vec2(0.0));
     }
     vec4 sum = vec4(0.0);
+    vec2 shyness = vec2(0.0);
     vec3 lowest = vec3(0.0, 0.0, UNREACHED);
     uint first = polygons[polygon].first_corner;
     uint end = first + polygons[polygon].corner_count;
     for (uint corner = first; corner < end; corner++) {
+        if (corners[corner].neighbour >= EDGE_LEDGE) {
+            float nearness = 1.0 - distance(nearest_on_edge(corner, local), local) / WALL_SHYNESS_M;
+            shyness -= corners[corner].normal * max(nearness, 0.0);
+        }
         uint node = corners[corner].node;
         float remaining_m = uintBitsToFloat(fields[copy.distances + node]);
         if (remaining_m == UNREACHED) continue;
@@ -47,11 +62,11 @@ Flow flow_of(Route route) {
         sum += vec4(way, remaining_m + dot(way, offset), 1.0) / (dot(offset, offset) + 1e-4);
         if (remaining_m < lowest.z) lowest = vec3(offset + 0.1 * way, remaining_m);
     }
-    if (sum.w == 0.0) return Flow(vec2(0.0), UNREACHED, false);
+    if (sum.w == 0.0) return NO_FLOW;
     // On a ridge between two routes the corners cancel, and the lowest decides.
     float doubt = clamp(2.0 - 2.5 * length(sum.xy) / sum.w, 0.0, 1.0);
     vec2 way = mix(sum.xy / sum.w, unit_or(lowest.xy, vec2(0.0)), doubt);
-    return Flow(unit_or(way, vec2(0.0)), max(sum.z / sum.w, 0.0), false);
+    return Flow(unit_or(way, vec2(0.0)), max(sum.z / sum.w, 0.0), false, shyness / max(length(shyness), 1.0));
 }
 
 void set_flag(uint flag, bool is_set) {
@@ -83,8 +98,35 @@ uint box_around(Route route) {
     return NONE;
 }
 
-// In a box, each walks on to a spot of its own, so that the box fills and its edge stays free. It stops short of that
-// where it is held up.
+// The offset to one of the spots in a box that a walker's seed gives.
+vec2 spot_in(LevelBox box, uint seed, uint number) {
+    seed = hash(seed) + number;
+    vec2 spot = (vec2(random(seed), random(seed)) * 2.0 - 1.0) * max(box.half_m.xz - RESTART_M, 0.0);
+    return box.center.xz + box.axis * spot.x + right_of(box.axis) * spot.y - position.xz;
+}
+
+// A walker that comes into a box chooses the spot that is deepest in it and least aside from where it came in. So a box fills
+// from the back, its edge stays free, and few paths cross.
+vec2 own_spot_in(LevelBox box, uint seed) {
+    uint chosen = walker.flags >> WALKER_SPOT_SHIFT;
+    if (chosen == 0u) {
+        vec2 local = in_box_axes(box, position.xz - box.center.xz);
+        vec2 depths_m = box.half_m.xz - abs(local);
+        vec2 inwards = depths_m.x < depths_m.y ? box.axis * -sign(local.x) : right_of(box.axis) * -sign(local.y);
+        inwards = unit_or(inwards + unit_or(box.center.xz - position.xz, inwards), inwards);
+        float best_m = -UNREACHED;
+        for (uint number = 1u; number <= SPOTS; number++) {
+            vec2 offset = spot_in(box, seed, number);
+            float merit_m = dot(offset, inwards) - 0.7 * abs(cross2(offset, inwards));
+            if (merit_m > best_m) chosen = number;
+            best_m = max(best_m, merit_m);
+        }
+        walker.flags |= chosen << WALKER_SPOT_SHIFT;
+    }
+    return spot_in(box, seed, chosen);
+}
+
+// In a box, each walks on to a spot of its own. It stops short of that where it is held up for long.
 void go_to_boxes(Route route, Flow flow, uint seed) {
     uint index = flow.is_on_goal ? box_around(route) : NONE;
     if (index == NONE && !(has_flag(WALKER_STOPPED) && flow.remaining_m < 2.0 * actor_params.mesh.block_m)) {
@@ -94,16 +136,14 @@ void go_to_boxes(Route route, Flow flow, uint seed) {
         return;
     }
     set_flag(WALKER_AT_GOAL, true);
-    walker.way = vec2(0.0);
-    walker.remaining_m = 0.0;
-    if (has_flag(WALKER_STOPPED) || route.leaves != 0u) return;
-    LevelBox box = ROW(LevelBox, route.boxes, index);
-    vec2 spot = (vec2(random(seed), random(seed)) * 2.0 - 1.0) * max(box.half_m.xz - RESTART_M, 0.0);
-    vec2 offset = box.center.xz + box.axis * spot.x + right_of(box.axis) * spot.y - position.xz;
-    set_flag(WALKER_STOPPED, length(offset) < RESTART_M || walker.blocked_s > BLOCKED_AFTER_S);
-    if (has_flag(WALKER_STOPPED)) return;
-    walker.way = normalize(offset);
-    walker.remaining_m = length(offset);
+    bool goes_on = !has_flag(WALKER_STOPPED) && route.leaves == 0u && walker.blocked_s < 3.0 * BLOCKED_AFTER_S;
+    vec2 offset = goes_on ? own_spot_in(ROW(LevelBox, route.boxes, index), seed) : vec2(0.0);
+    // Another may stand on its spot, round whom it would circle.
+    set_flag(WALKER_STOPPED, length(offset) < (walker.blocked_s > 0.3 * BLOCKED_AFTER_S ? 4.0 : 1.0) * RESTART_M);
+    walker.way = has_flag(WALKER_STOPPED) ? vec2(0.0) : normalize(offset);
+    walker.remaining_m = has_flag(WALKER_STOPPED) ? 0.0 : length(offset);
+    // Nobody shares its spot, so on the way there it queues behind nobody.
+    if (!has_flag(WALKER_STOPPED)) walker.errand = hash(walker.errand + walker.rank);
 }
 
 void go_to_target(Route route, Flow flow) {
@@ -154,7 +194,9 @@ void follow_order(WalkGroup group, uint seed) {
     }
     // One that is caught in a gate keeps its way.
     if (walker.polygon != NONE && cost_of_area(walker.polygon) == CLOSED) return;
-    Flow flow = walker.polygon == NONE ? Flow(vec2(0.0), UNREACHED, false) : flow_of(route);
+    Flow flow = walker.polygon == NONE ? NO_FLOW : flow_of(route);
+    if (group.order == ORDER_FLEE) flow.way = -flow.way;
+    flow.way = unit_or(flow.way + right_of(flow.way) * (WALL_SHYNESS * dot(flow.shyness, right_of(flow.way))), vec2(0.0));
     bool is_stranded = flow.remaining_m == UNREACHED && group.order != ORDER_FLEE;
     if (is_stranded && !has_flag(WALKER_STRANDED)) walker.news |= 1u << NEWS_STRANDED;
     set_flag(WALKER_STRANDED, is_stranded);
@@ -162,7 +204,8 @@ void follow_order(WalkGroup group, uint seed) {
         set_flag(WALKER_AT_GOAL, false);
         stand();
     } else if (group.order == ORDER_FLEE) {
-        head_for(-flow.way, group.distance_m - flow.remaining_m);
+        // Those who stopped at the distance itself would wall in the rest.
+        head_for(flow.way, max(group.distance_m - flow.remaining_m, has_flag(WALKER_PRESSED) ? 1.0 : 0.0));
     } else if (group.order == ORDER_FORM) {
         take_place_in_formation(group, route, flow);
     } else if (route.kind == ROUTE_BOXES) {

@@ -26,7 +26,6 @@ void main() {
     if (is_placed || walker.polygon == NONE) {
         // Others read positions in this kernel, so moving it onto the floor is left to `walk.comp`.
         walker.polygon = locate(position);
-        
         walkers[index].polygon = walker.polygon;
     } else {
         report_density(walker.polygon, walker.density);

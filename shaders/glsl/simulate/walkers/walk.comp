@@ -96,27 +96,33 @@ uint enter() {
 uint walk() {
     Wish wish = wish_of();
     float blocked_s = walkers[index].blocked_s;
-    vec2 direction = agent.speed_m_s == 0.0 && blocked_s == 0.0 ? wish.way : walkers[index].direction;
+    vec2 intent = agent.speed_m_s == 0.0 && blocked_s == 0.0 ? wish.way : walkers[index].intent;
+    vec2 direction = unit_or(intent, wish.way);
     // Whoever is too fast to see its whole time gap ahead makes do with what it sees.
     float time_gap_s = min(walkers[index].time_gap_s, max(sight_m() - 2.0 * agent.radius_m, 0.1) / max(wish.speed_m_s, 0.1));
     bool is_entering = (flags & WALKER_ENTERING) != 0u;
-    Surroundings around = Surroundings(vec2(0.0), vec2(0.0), 1e30, 0.0, false, false);
+    Surroundings around = Surroundings(vec2(0.0), vec2(0.0), 1e30, 0.0, false, false, false);
     if (agent.radius_m > 0.0) {
         around = look_around(Observer(index, agent.position, agent.radius_m, wish.way, direction, wish.remaining_m, wish.errand,
             time_gap_s, blocked_s > 1.5 * BLOCKED_AFTER_S, is_entering));
     }
     if (is_entering) {
         agents[index].heading = unit_or(wish.way, agent.heading);
-        return around.is_touched ? 0u : enter();
+        if (!around.is_touched) return enter();
+        // It edges towards a gap, or one who stood on its spot would keep it out for ever.
+        step_by(unit_or(around.swerve, vec2(0.0)) * (CREEP_M_S * TICK_S));
+        return 0u;
     }
     bool queues = around.is_behind_queue && ((flags & WALKER_QUEUED) != 0u || blocked_s > 0.7 * BLOCKED_AFTER_S);
     flags = queues ? flags | WALKER_QUEUED : flags & ~WALKER_QUEUED;
+    flags = around.is_pressed ? flags | WALKER_PRESSED : flags & ~WALKER_PRESSED;
     bool walks = wish.way != vec2(0.0) && !queues;
 
     float speed_m_s = 0.0;
     if (walks) {
         vec2 wanted = unit_or(wish.way + around.swerve, wish.way);
-        direction = unit_or(mix(direction, wanted, SWERVE_SHARE), wanted);
+        intent = mix(intent, wanted, SWERVE_SHARE);
+        direction = unit_or(intent, wanted);
         float braking_m_s = sqrt(agent.acceleration_m_s2 * wish.remaining_m) + 0.05;
         // It does not stride sideways or backwards, or its feet would slide.
         float facing_share = clamp(1.3 * dot(agent.heading, direction), 0.2, 1.0);
@@ -133,6 +139,7 @@ uint walk() {
     vec2 sliding = direction - wall * max(dot(direction, wall), 0.0);
     speed_m_s *= length(sliding);
     direction = unit_or(sliding, direction);
+    intent -= wall * max(dot(intent, wall), 0.0);
     turn_body(wish, direction, speed_m_s);
     agents[index].speed_m_s = speed_m_s;
 
@@ -140,7 +147,7 @@ uint walk() {
     bool is_held_up = wish.way != vec2(0.0) && gained_m < HELD_UP_SHARE * wish.speed_m_s * TICK_S;
     walkers[index].blocked_s = is_held_up ? min(blocked_s + TICK_S, 10.0) : max(blocked_s - 2.0 * TICK_S, 0.0);
     walkers[index].remaining_m = max(wish.remaining_m - gained_m, 0.0);
-    walkers[index].direction = direction;
+    walkers[index].intent = intent;
     walkers[index].density = around.density;
     if (agent.mode != MOVE_IN_GROUP) {
         walkers[index].way = wish.way;

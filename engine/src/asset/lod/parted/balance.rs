@@ -260,6 +260,6 @@ mod tests {
         };
         assert!(seen(0.08).is_like(&seen(0.0)));
         assert!(!seen(0.12).is_like(&seen(0.0)));
-        assert!(matches!(seen(0.12).blame(&seen(0.0))[..], [0.0, 0.01..]));
+        assert!(matches!(seen(0.12).blame(&seen(0.0))[..], [0.0, 0.01..1.0]));
     }
 }

@@ -8,6 +8,7 @@ use crate::asset::lod::candidates::{Candidates, Simplifier, Subject};
 use crate::asset::lod::textured::{Borders, position_remap};
 use crate::asset::lod::triangles::bounding_box;
 use crate::asset::lod::{Lod, Owner, Vertex, authored};
+use crate::disjoint_sets::DisjointSets;
 use crate::{Cancelled, Progress};
 
 /// The size of a part is taken in this many of the extreme poses.
@@ -84,26 +85,15 @@ impl<'a> PartLods<'a> {
 
 /// The longest diagonal of the box around any connected piece of `lod`, in any of a few poses.
 fn largest_component(simplifier: &Simplifier, lod: &Lod) -> f32 {
-    // Union-find, with path halving.
-    fn root(parents: &mut [u32], mut vertex: u32) -> usize {
-        while parents[vertex as usize] != vertex {
-            parents[vertex as usize] = parents[parents[vertex as usize] as usize];
-            vertex = parents[vertex as usize];
-        }
-        vertex as usize
-    }
-    let mut parents = position_remap(lod);
-    for [a, b, c] in lod.faces() {
-        for other in [b, c] {
-            let joined = root(&mut parents, other);
-            parents[joined] = root(&mut parents, a) as u32;
-        }
-    }
+    let firsts = position_remap(lod);
+    let mut pieces = DisjointSets::new(firsts.len());
+    let edges = lod.faces().into_iter().flat_map(|[a, b, c]| [(a, b), (a, c)]);
+    (0..).zip(firsts.iter().copied()).chain(edges).for_each(|(a, b)| pieces.join(a, b));
     let mut largest = 1e-6f32;
     for frame in simplifier.poses.extreme.iter().take(SIZE_POSES) {
-        let mut boxes = vec![bounding_box([]); parents.len()];
+        let mut boxes = vec![bounding_box([]); firsts.len()];
         for (point, vertex) in frame.points(lod).into_iter().zip(0..) {
-            let (low, high) = &mut boxes[root(&mut parents, vertex)];
+            let (low, high) = &mut boxes[pieces.find(vertex) as usize];
             (*low, *high) = (low.min(point), high.max(point));
             largest = largest.max(low.distance(*high));
         }
