@@ -110,7 +110,9 @@ pub fn parse(bytes: &[u8]) -> Result<Places> {
     let indices = columns_of(&header)?;
 
     let (mut rows, mut marks) = (Vec::new(), Marks::default());
-    let is_blank = |record: &StringRecord| record.iter().all(str::is_empty) || record[0].starts_with('#');
+    // A comment's mark stands alone, which tells it from a spreadsheet's `#N/A`.
+    let is_comment = |record: &StringRecord| record[0].split(' ').next() == Some("#");
+    let is_blank = |record: &StringRecord| record.iter().all(str::is_empty) || is_comment(record);
     let (mut line, mut counted) = (1, 0);
     for record in records.filter(|record| !is_blank(record)) {
         // A record's position is that of the empty lines before it.
@@ -181,6 +183,7 @@ mod tests {
             ("x,y,z\n\"1,250\",0,2\n", "line 2: the comma in \"1,250\""),
             ("x;y;z\n0.5;0;2\n1,5;0;2\n", "line 3: the comma"),
             ("x,y,z\nnan,0,2\n", "not a plain number"),
+            ("x,y,z\n1,0,2\n#N/A,0,2\n", "line 3: x is \"#N/A\""),
         ] {
             let error = parse(text.as_bytes()).unwrap_err().to_string();
             assert!(error.contains(message), "{text}: {error}");

@@ -56,8 +56,8 @@ float sight_m() {
 }
 
 // Returns the swerve in xy and the push in zw, and brings the rest of `around` up to date.
-vec4 respond(Observer self, uint place, vec2 offset, inout Surroundings around) {
-    WalkNeighbour other = neighbours[place];
+vec4 respond(Observer self, WalkNeighbour other, inout Surroundings around) {
+    vec2 offset = other.position.xz - self.position.xz;
     uint flags = unpack_flags(other.way_and_flags);
     bool is_first = other.agent < self.agent;
     if ((flags & WALKER_ENTERING) != 0u && !(self.is_entering && is_first)) return vec4(0.0);
@@ -97,32 +97,60 @@ vec4 respond(Observer self, uint place, vec2 offset, inout Surroundings around) 
     return vec4(swerve, towards * (0.5 * min(gap_m, 0.0)));
 }
 
+// The neighbours in three rows of three squares, numbered from 0.
+struct Candidates {
+    // For each row, the number after its last candidate, and what takes a number to its place among the neighbours.
+    uvec3 ends;
+    uvec3 shifts;
+    // A row that passes this place goes on from the first.
+    uint total;
+};
+
+Candidates candidates_around(ivec2 middle) {
+    Candidates found = Candidates(uvec3(0u), uvec3(0u), squares[params.square_count - 1u]);
+    uint count = 0u;
+    for (int row = 0; row < 3; row++) {
+        uint first = index_of_square(middle + ivec2(-1, row - 1));
+        uint last = first + 2u & params.square_count - 1u;
+        uint start = first == 0u ? 0u : squares[first - 1u];
+        found.shifts[row] = start - count;
+        count += min(squares[last] + (last < first ? found.total : 0u) - start, 3u * MAX_NEIGHBOURS);
+        found.ends[row] = count;
+    }
+    return found;
+}
+
+uint place_of(Candidates candidates, uint number) {
+    uvec3 shifts = candidates.shifts;
+    uint place = number + (number < candidates.ends.x ? shifts.x : number < candidates.ends.y ? shifts.y : shifts.z);
+    return place < candidates.total ? place : place - candidates.total;
+}
+
+// Only a third of the candidates are in sight. Those are marked first, 32 at a time, so that the lanes of a wave do the
+// costly responses together.
 Surroundings look_around(Observer self) {
     Surroundings around = Surroundings(vec2(0.0), vec2(0.0), 1e30, 0.0, false, false, false);
     vec2 centre = self.position.xz + self.way * (LOOK_AHEAD * params.square_m);
     float reach_squared = params.square_m * params.square_m;
-    ivec2 middle = square_at(centre);
-    uint total = squares[params.square_count - 1u];
+    Candidates candidates = candidates_around(square_at(centre));
     ivec4 sum = ivec4(0);
     int presence = 0;
-    for (int row = -1; row <= 1; row++) {
-        uint first = index_of_square(middle + ivec2(-1, row));
-        uint last = first + 2u & params.square_count - 1u;
-        uint start = first == 0u ? 0u : squares[first - 1u];
-        uint end = min(squares[last] + (last < first ? total : 0u), start + 3u * MAX_NEIGHBOURS);
-        for (uint item = start; item < end; item++) {
-            uint place = item < total ? item : item - total;
-            vec3 position = neighbours[place].position;
-            float nearness = 1.0 - dot(position.xz - centre, position.xz - centre) / reach_squared;
-            if (nearness <= 0.0 || abs(position.y - self.position.y) > 0.55 * actor_params.mesh.height_m) continue;
-            presence += int(nearness * FIXED_ONE);
-            if (neighbours[place].agent == self.agent) continue;
-            sum += ivec4(respond(self, place, position.xz - self.position.xz, around) * FIXED_ONE);
+    for (uint first = 0u; first < candidates.ends.z; first += 32u) {
+        uint seen = 0u;
+        for (uint bit = 0u; bit < min(candidates.ends.z - first, 32u); bit++) {
+            vec2 offset = neighbours[place_of(candidates, first + bit)].position.xz - centre;
+            seen |= uint(dot(offset, offset) < reach_squared) << bit;
+        }
+        for (; seen != 0u; seen &= seen - 1u) {
+            WalkNeighbour other = neighbours[place_of(candidates, first + uint(findLSB(seen)))];
+            if (abs(other.position.y - self.position.y) > 0.55 * actor_params.mesh.height_m) continue;
+            presence += int((1.0 - dot(other.position.xz - centre, other.position.xz - centre) / reach_squared) * FIXED_ONE);
+            if (other.agent != self.agent) sum += ivec4(respond(self, other, around) * FIXED_ONE);
         }
     }
     around.swerve = vec2(sum.xy) / FIXED_ONE;
     around.push_m = vec2(sum.zw) / FIXED_ONE;
-    // The kernel that `nearness` is has a mean of a half over its disc.
+    // The weights that `presence` sums have a mean of a half over the disc.
     around.density = float(presence) / (FIXED_ONE * 0.5 * PI * reach_squared);
     return around;
 }

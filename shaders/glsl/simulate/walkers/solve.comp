@@ -3,7 +3,7 @@
 //
 // A solve clears the copy that walkers do not read, seeds it, and spreads a front from there in rounds. In each round the
 // nodes of the front are first relaxed against the old distances and then committed, so the result does not depend on
-// their order. A rising threshold keeps the front from running ahead of shorter routes, as in delta-stepping (Meyer and
+// their order. A threshold just past the nearest of them keeps the front from running ahead of shorter routes, as in delta-stepping (Meyer and
 // Sanders, 2003). Costs and goals are copied at the start, so that a solve sees one state of the level.
 
 #define WORKGROUP_SIZE SOLVER_SIZE
@@ -22,9 +22,12 @@ const uint IDLE = 0u, CLEAR = 1u, SEED = 2u, RELAX = 3u, COMMIT = 4u;
 // Clearing and seeding are light, so each invocation takes this many items of a batch.
 const uint LIGHT_ITEMS = 8u;
 // The most batches in one dispatch, and in a tick of a solve that no change has asked for.
-const uint MOST_BATCHES = 192u, MOST_ROUTINE_BATCHES = 12u, MOST_CHASING_BATCHES = 48u;
+const uint MOST_BATCHES = 192u, MOST_ROUTINE_BATCHES = 4u, MOST_CHASING_BATCHES = 48u;
 // The ticks that a solve should take: after a change, for congestion alone, and when the destination moves.
 const uint URGENT_TICKS = 40u, ROUTINE_TICKS = 60u, CHASING_TICKS = 20u;
+// The depth of the front, in blocks of the mesh. A shallower one takes more rounds, and a deeper one settles nodes again
+// and again as shorter routes catch up with them.
+const float FRONT_BLOCKS = 2.5;
 // What each person a square metre of excess density adds to the cost of a metre.
 const float CONGESTION_COST = 0.5;
 // A polygon that an obstacle touches costs so many times more. It is not closed, as there may be room to pass.
@@ -192,7 +195,7 @@ void end_batch() {
     solver.round++;
     solver.count = solver.next_count;
     solver.next_count = 0u;
-    solver.threshold = max(solver.threshold, uintBitsToFloat(solver.least)) + 0.9 * actor_params.mesh.block_m;
+    solver.threshold = uintBitsToFloat(solver.least) + FRONT_BLOCKS * actor_params.mesh.block_m;
     solver.least = floatBitsToUint(UNREACHED);
     solver.phase = solver.count == 0u ? IDLE : RELAX;
     if (solver.phase != IDLE) return;
