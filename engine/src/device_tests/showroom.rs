@@ -6,6 +6,7 @@ use ash::vk::Format;
 
 use super::*;
 use crate::effect::{Body, Cloth, ClothDesc, Emitter};
+use crate::fixtures::levels;
 use crate::gpu::{Commands, DepthUse, Image, ImageDesc, PipelineDesc};
 use crate::model::{AlphaMode, MaterialId};
 use crate::passes::post::compose::HostScene;
@@ -88,10 +89,14 @@ pub(super) fn every_pipeline(renderer: &Renderer) -> Vec<PipelineDesc> {
         let ball = many_models::textured_ball([255, 0, 0, alpha], alpha_mode);
         textured.add_model(&PreparedModel::new(&ball).unwrap()).unwrap();
     }
+    debugging.debug.navigation_mesh = true;
+    let mut on_level = fullest_scene();
+    on_level.set_level(Some(&levels::of(&levels::two_doors()).build().unwrap())).unwrap();
     let cases = [
         (&plain, of_quality(Quality::Low)),
         (&textured, of_quality(Quality::Low)),
-        (&plain, debugging),
+        (&plain, debugging.clone()),
+        (&on_level, debugging),
         (&plain, of_quality(Quality::High)),
         (&fullest_scene(), of_quality(Quality::High)),
     ];

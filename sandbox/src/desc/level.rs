@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 use throng::glam::{Vec2, Vec3, vec3};
-use throng::navigation::Zone;
+use throng::navigation::{Destination, Zone};
 
 use super::error::{At, require, require_color, require_finite, require_not_negative};
 use super::piece::Piece;
@@ -153,10 +153,19 @@ pub struct DestinationDesc {
 }
 
 impl DestinationDesc {
+    /// What it is if it has a point or boxes.
+    pub fn fixed(&self) -> Option<Destination> {
+        let zones = (!self.boxes.is_empty()).then(|| Destination::zones(self.boxes.iter().map(BoxDesc::zone)));
+        self.point.map(Destination::point).or(zones)
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         let given = [!self.boxes.is_empty(), self.point.is_some(), self.leader.is_some(), self.team.is_some()];
         if given.into_iter().filter(|&is_given| is_given).count() != 1 {
             bail!("a destination has just one of `boxes`, `point`, `leader` and `team`");
+        }
+        if self.within_m.is_some() && !self.boxes.is_empty() {
+            return Err(anyhow!("this is not for `boxes`; make them larger instead")).at(&["within_m"]);
         }
         self.boxes.iter().enumerate().try_for_each(|(index, zone)| zone.check().at(&["boxes", &index.to_string()]))
     }

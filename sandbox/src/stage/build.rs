@@ -10,7 +10,7 @@ use super::environment::{environment, level_radius_m};
 use super::orbit::Orbit;
 use super::sources::{BuildTarget, Sources};
 use super::valley::valley;
-use super::{Census, Stage, level, script, with_sprite};
+use super::{Census, Stage, level, script, timeline, with_sprite};
 use crate::desc::{At, ModelDesc, PERSON, SceneDesc};
 use crate::library::Library;
 
@@ -23,6 +23,9 @@ impl Stage {
         let mut stage = Self::empty(scene);
         level::add(&mut stage, &sources)?;
         let mut bounds = crowd::add_all(&mut stage, &sources)?;
+        for (name, region) in &desc.regions {
+            timeline::check_changes(&mut stage.scene, region).at(&["regions", name])?;
+        }
         let level_bounds = stage.scene.level().map(Level::bounds);
         if let Some([low, high]) = level_bounds {
             (bounds.low, bounds.high) = (low.xz(), high.xz());

@@ -89,6 +89,8 @@ changes = [{ at_s = 5, outwards = 50 }]
         1,
         "people.csv: this is not a snapshot",
     );
+    write(&folder, "yard.toml", &read(&folder, "yard.toml").replace("pace = 1.5", "pace = 1"));
+    assert_fails(&mut sandbox(&folder, "simulate yard.toml --restore four.snapshot"), 1, "have changed since");
 }
 
 #[test]
@@ -114,6 +116,12 @@ fn a_mistake_in_a_level_gets_a_message_that_says_where() {
         ("go_to = \"out\"", "go_to = \"outt\"", "no destination named \"outt\"; did you mean \"out\"?"),
         ("go_to = \"out\"", "time_gap_s = 1", "this is for a crowd that has `go_to`"),
         ("leave = true", "team = 1", "just one of `boxes`"),
+        ("leave = true", "within_m = 6", "this is not for `boxes`"),
+        (
+            "[gates.door]",
+            "[regions.all]\nsphere = { center = [0, 0, 0], radius_m = 9 }\nchanges = [{ at_s = 900, trigger = \"duck\" }]\n[gates.door]",
+            "\"duck\"",
+        ),
     ] {
         let folder = yard(|text| text.replace(from, to));
         assert_fails(&mut sandbox(&folder, "simulate yard.toml --output paths.csv"), 1, message);
@@ -131,6 +139,11 @@ fn a_height_map_is_walked_over_by_those_who_plant_their_feet_and_watch_their_ene
 level.terrain = { file = "ridge.png", spacing_m = 1, height_m = 2 }
 destinations.top.point = [0, 2, 0]
 
+[crowds.watchers]
+count = 1
+position = [1, 0, 3]
+team = 1
+
 [crowds.climbers]
 source = { box = { min = [-9, 0, -1], max = [-8, 1, 1] }, per_s = 5, total = 1 }
 go_to = "top"
@@ -141,7 +154,8 @@ watches_enemy = true
     write(&folder, "yard.toml", scene);
     simulate(&folder, "--seconds 1 --snapshot one.snapshot");
     let (paths, _) = simulate(&folder, "--seconds 10 --restore one.snapshot");
-    let height_m: f32 = paths.lines().last().unwrap().split(',').nth(4).unwrap().parse().unwrap();
+    let height_m: f32 =
+        paths.lines().rfind(|line| line.starts_with("climbers")).unwrap().split(',').nth(4).unwrap().parse().unwrap();
     assert!((1.9..2.01).contains(&height_m), "{paths}");
 
     let post = "[models.post]\npieces = [{ kind = \"box\", center = [0, 1, 0], size_m = [1, 2, 1] }]\n";
@@ -149,8 +163,20 @@ watches_enemy = true
     assert_fails(
         &mut sandbox(&folder, "simulate yard.toml"),
         1,
-        "line 9: crowds.climbers.plants_feet: this is for humanoids",
+        "line 14: crowds.climbers.plants_feet: this is for humanoids",
     );
+}
+
+#[test]
+fn nobody_is_placed_in_a_closed_room_and_a_run_ends_once_its_source_is_spent() {
+    let walled = "pieces = [{ kind = \"box\", center = [-5, 1, 0], size_m = [0.2, 2, 12] },";
+    let crowd = "count = 8\nwithin = { min = [-9, 0, -5], max = [-1, 1, 5] }\n\
+                 source = { box = { min = [2, 0, 0], max = [3, 1, 1] }, per_s = 2, total = 2 }";
+    let folder = yard(|text| text.replace("pieces = [", walled).replace("places = \"people.csv\"", crowd));
+    let (_, said) = simulate(&folder, "--seconds 900 --every 900");
+    assert!(said.contains("0 still there, 10 left") && !said.contains("reached 900"), "{said}");
+    write(&folder, "yard.toml", &read(&folder, "yard.toml").replace("[2, 0, 0], max = [3,", "[-8, 0, 0], max = [-7,"));
+    assert_fails(&mut sandbox(&folder, "simulate yard.toml"), 1, "is out of reach of the source at [-7.50,");
 }
 
 #[test]

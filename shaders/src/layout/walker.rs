@@ -21,12 +21,14 @@ super::define::shared! {
         WALKER_STOPPED: u32 = 32;
         /// [`Walker::flags`]: it has left the flow field, and heads straight for its place in a formation.
         WALKER_FORMING: u32 = 64;
+        /// [`Walker::flags`]: it has been held up for so long that it squeezes past others. Its neighbours see the bits up to this.
+        WALKER_SQUEEZING: u32 = 128;
         /// [`Walker::flags`]: its arrival has been reported since its group's last order.
-        WALKER_TOLD_ARRIVAL: u32 = 128;
+        WALKER_TOLD_ARRIVAL: u32 = 256;
         /// [`Walker::flags`]: one with the same errand is close, and heads for it.
-        WALKER_PRESSED: u32 = 256;
+        WALKER_PRESSED: u32 = 512;
         /// [`Walker::flags`] has, from this bit up, the number of the spot that it has chosen in a box, or 0.
-        WALKER_SPOT_SHIFT: u32 = 9;
+        WALKER_SPOT_SHIFT: u32 = 10;
 
         /// A walker's event, and the number of its bit in [`Walker::news`].
         NEWS_ENTERED: u32 = 0;

@@ -50,7 +50,7 @@ pub enum LevelError {
     #[error("there are two gates or areas named {}", quoted(.0))]
     RepeatedName(String),
     /// A gate or an area has no floor of its own.
-    #[error("{} covers no floor that another gate or area does not: it is {zone}, and the nearest floor is at {nearest:.2}", quoted(.name))]
+    #[error("{} covers no floor, or only floor that another gate or a later area has: it is {zone}, and the nearest floor is at {nearest:.2}", quoted(.name))]
     Adrift {
         /// Its name.
         name: String,

@@ -3,7 +3,7 @@
 use glam::{Vec3, vec3};
 use throng_shaders::layout::{GraphValue, NO_ENEMY_M};
 
-use super::{block_of, spot};
+use super::{block_of, of_kind, spot};
 use crate::device_tests::{Rig, validated};
 use crate::fixtures::levels::{self, floor, wall};
 use crate::fixtures::{self, Dice};
@@ -103,6 +103,22 @@ fn enemies_find_each_other_round_a_wall_look_at_each_other_and_are_named_in_even
         rig.run_for(1.0);
         assert_eq!(values(rig, &reds, "enemy"), [NO_ENEMY_M]);
         assert!(gaze_rise(rig).0.abs() < 0.3);
+    });
+}
+
+#[test]
+fn an_enemy_behind_a_wall_hides_none_in_plain_sight_and_a_bystander_is_not_the_one_sought() {
+    validated(|rig| {
+        let model = rig.enter(levels::of(&[floor(12.0, 8.0), wall([-0.1, -3.0], [0.1, 3.0])]));
+        let (group, seekers) = rig.muster(model, Group::new().team(1), &[Vec3::X * -1.0]);
+        rig.muster(model, Group::new().team(2), &[Vec3::X * 2.0]);
+        rig.muster(model, Group::new().team(3), &[Vec3::X * -6.0]);
+        start_all(rig, &seekers, &sensing_graph());
+        rig.send(group, Destination::team(2));
+        assert!(of_kind(&rig.run_for(0.2), EventKind::Stranded).is_empty());
+        assert!((values(rig, &seekers, "enemy")[0] - 5.0).abs() < 0.1);
+        rig.run_for(12.0);
+        assert!(rig.places(&seekers)[0].distance(Vec3::X * 2.0) < 1.2);
     });
 }
 

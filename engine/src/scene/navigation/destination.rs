@@ -50,7 +50,7 @@ impl Destination {
         Self::new(Target::Team(team), 1.0)
     }
 
-    /// How near to a point, a character or an enemy counts as having arrived.
+    /// How near to a point, a character or an enemy counts as having arrived. Zones have no use for it.
     pub fn within(self, within_m: f32) -> Self {
         Self { within_m, ..self }
     }

@@ -1,5 +1,6 @@
 //! What a navigation mesh is made from, beside triangles: the size of those who walk, and the areas.
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::world::zone::Zone;
@@ -32,8 +33,13 @@ pub(crate) struct Area {
 }
 
 impl Area {
-    /// A closed gate keeps walkers' centres a radius away, as a wall does.
+    /// A closed gate keeps walkers' centres a radius away, as a wall does, and stops those whose heads it would meet.
     pub(super) fn widened_zone(&self, shape: &WalkerShape) -> Zone {
-        self.zone.widened(if self.is_gate { shape.radius_m } else { 0.0 })
+        if !self.is_gate {
+            return self.zone;
+        }
+        let lower = Vec3::Y * (shape.height_m - shape.step_m);
+        Zone { center: self.zone.center - 0.5 * lower, size_m: self.zone.size_m + lower, ..self.zone }
+            .widened(shape.radius_m)
     }
 }

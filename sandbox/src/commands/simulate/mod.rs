@@ -15,7 +15,7 @@ use throng::text::quoted;
 use throng::{CharacterId, EventKind, Headless, Quality, Shaders, Snapshot};
 
 use crate::cli::SimulateArgs;
-use crate::desc::SceneFile;
+use crate::desc::{CrowdDesc, SceneDesc, SceneFile};
 use crate::files;
 use crate::library::Library;
 use crate::output::{escaped, grouped, mib, shown};
@@ -30,6 +30,8 @@ const TICKS_IN_FRAME: u32 = 6;
 /// What a snapshot holds beside the engine's own state.
 #[derive(Deserialize, Serialize)]
 struct SavedRun {
+    /// What the scene file said of its navigation.
+    plan: String,
     roster: Roster,
     timeline: Timeline,
     attendance: Attendance,
@@ -40,7 +42,9 @@ struct Run<'a> {
     stage: Stage,
     attendance: Attendance,
     census: Option<Census>,
-    has_sources: bool,
+    plan: String,
+    /// How many characters the places and the sources give in all.
+    expected: u64,
     /// Those who have found no route, and a description of the first.
     stranded: HashSet<CharacterId>,
     first_stranded: Option<String>,
@@ -71,9 +75,14 @@ pub fn run(args: &SimulateArgs) -> Result<()> {
         let mut run = Run {
             host,
             attendance: Attendance::new(&stage.roster),
+            plan: plan_of(&file.desc)?,
+            expected: (file.desc.crowds.values().filter_map(|crowd| crowd.source))
+                .map(|source| source.total.unwrap_or(u64::MAX))
+                .chain(stage.roster.rows.values().map(|rows| rows.len() as u64))
+                .fold(0, u64::saturating_add),
             stage,
             census: None,
-            has_sources: file.desc.crowds.values().any(|crowd| crowd.source.is_some()),
+
             stranded: HashSet::new(),
             first_stranded: None,
         };
@@ -88,6 +97,13 @@ pub fn run(args: &SimulateArgs) -> Result<()> {
         written.map_err(|error| file.explain(error))?;
         args.snapshot.iter().try_for_each(|path| run.save(path))
     })
+}
+
+/// All that a snapshot overrules, without the paths, which depend on the folder that the command runs in.
+fn plan_of(desc: &SceneDesc) -> Result<String> {
+    let pathless = |crowd: &CrowdDesc| CrowdDesc { places: None, graph: None, carries: Vec::new(), ..crowd.clone() };
+    let crowds = Vec::from_iter(desc.crowds.iter().map(|(name, crowd)| (name, pathless(crowd))));
+    Ok(serde_json::to_string(&(crowds, &desc.destinations, &desc.gates, &desc.obstacles, &desc.areas, &desc.regions))?)
 }
 
 impl Run<'_> {
@@ -108,7 +124,7 @@ impl Run<'_> {
             let has_rows = frame % frames_in_row == 0 && (frame > first || args.restore.is_none());
             self.run_frame(has_rows.then_some((&mut paths, time)))?;
             bar.inc(1);
-            if self.attendance.present.is_empty() && !self.has_sources {
+            if self.attendance.left as u64 >= self.expected {
                 break;
             }
         }
@@ -179,8 +195,12 @@ impl Run<'_> {
         let mut snapshot =
             pending.get().ok_or_else(|| anyhow!("the snapshot was not read back"))?.map_err(Clone::clone)?.clone();
         let (roster, timeline) = (self.stage.roster.clone(), self.stage.timeline.clone());
-        snapshot.user_data =
-            serde_json::to_vec(&SavedRun { roster, timeline, attendance: std::mem::take(&mut self.attendance) })?;
+        snapshot.user_data = serde_json::to_vec(&SavedRun {
+            plan: self.plan.clone(),
+            roster,
+            timeline,
+            attendance: std::mem::take(&mut self.attendance),
+        })?;
         files::write(path, &snapshot.to_bytes())
     }
 
@@ -188,6 +208,11 @@ impl Run<'_> {
         let snapshot = Snapshot::from_bytes(&std::fs::read(path)?)?;
         let saved: SavedRun = serde_json::from_slice(&snapshot.user_data)
             .map_err(|_| anyhow!("`simulate` did not save this snapshot"))?;
+        ensure!(
+            saved.plan == self.plan,
+            "the scene's crowds, destinations, gates, obstacles, areas or regions have changed since this was saved, and it \
+             would overrule them"
+        );
         self.stage.scene.restore(&snapshot)?;
         (self.stage.roster, self.stage.timeline, self.attendance) = (saved.roster, saved.timeline, saved.attendance);
         Ok(())

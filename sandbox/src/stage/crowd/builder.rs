@@ -3,18 +3,18 @@
 use anyhow::{Result, bail};
 use throng::glam::{Vec2, Vec3, Vec3Swizzles};
 use throng::graph::GraphDesc;
-use throng::navigation::GroupId;
+use throng::navigation::{GroupId, Level};
 use throng::{CharacterId, DeviceKind, ModelId, PreparedModel, Scene, SceneError};
 
 use super::area::Area;
 use super::enlist::{Recruits, enlist};
-use super::formation::Layout;
+use super::formation::{Layout, Place};
 use super::gaits::{AnimatedGroup, Locomotion, gait_candidates, gaits, preferred_clips};
 use super::laps::Laps;
 use super::model::{CrowdModel, Travel};
 use super::wander::Wander;
 use super::{goals, showcase, start};
-use crate::desc::{At, CrowdDesc, Formation, find, require};
+use crate::desc::{At, BoxDesc, CrowdDesc, Formation, find, require};
 use crate::library::PlaceRow;
 use crate::random::Rng;
 use crate::stage::orbit::Orbit;
@@ -144,6 +144,29 @@ impl<'a> CrowdBuilder<'a> {
         positions.filter(|position| position.y < FOUNTAIN_HEIGHT_M).map(|position| position.xz()).collect()
     }
 
+    /// They leave out floor from which the crowd's first destination is out of reach, as is the ground inside a building that is
+    /// only a shell, unless there is too little room without it.
+    fn places_within(
+        &self,
+        zone: &BoxDesc,
+        count: usize,
+        level: &Level,
+        scene: &mut Scene,
+    ) -> Result<Vec<(Place, Rng)>> {
+        let mut names = self.desc.go_to.iter().chain(self.desc.orders.iter().flat_map(|order| &order.go_to));
+        let first = names.next().and_then(|name| self.sources.desc.destinations.get(name)?.fixed());
+        // A mistake in it is reported when it is added for good.
+        if let Some(id) = first.and_then(|destination| scene.add_destination(destination).ok()) {
+            let places =
+                start::within(zone, count, self.desc, level, self.seed, |spot| scene.can_reach(spot, id) == Ok(true));
+            scene.remove_destination(id)?;
+            if places.is_ok() {
+                return places;
+            }
+        }
+        start::within(zone, count, self.desc, level, self.seed, |_| true)
+    }
+
     pub fn spawn(&self, stage: &mut Stage) -> Result<Spawned<'a>> {
         let desc = self.desc;
         let count = self.count(&stage.scene)?;
@@ -154,17 +177,20 @@ impl<'a> CrowdBuilder<'a> {
 
         let mut spawns = vec![Vec::new(); groups.len()];
         let mut area = Area { low: desc.position.xz(), high: desc.position.xz(), fountains: fountains.clone() };
-        let places: Box<dyn Iterator<Item = _>> = match (&self.rows, desc.within.zip(stage.scene.level())) {
-            (Some(rows), _) => Box::new(
-                start::of_rows(&rows[..count], desc, stage.scene.level(), self.seed).at(&["places"])?.into_iter(),
-            ),
+        let places: Box<dyn Iterator<Item = _>> = match (&self.rows, desc.within.zip(stage.scene.level().cloned())) {
+            (Some(rows), _) => {
+                Box::new(start::of_rows(&rows[..count], desc, &stage.scene, self.seed).at(&["places"])?.into_iter())
+            }
             (None, Some((zone, level))) => {
-                Box::new(start::within(&zone, count, desc, level, self.seed).at(&["within"])?.into_iter())
+                Box::new(self.places_within(&zone, count, &level, &mut stage.scene).at(&["within"])?.into_iter())
             }
             (None, None) => Box::new(layout.places().at(&["formation"])?),
         };
         let mut positions_in_groups = Vec::new();
-        for (number, (place, mut rng)) in places.enumerate() {
+        for (number, (mut place, mut rng)) in places.enumerate() {
+            if self.rows.is_none() && desc.within.is_none() {
+                place.position = start::above_terrain(place.position, &stage.scene);
+            }
             // The first few characters take the models in turn, so that every model shows in a small crowd.
             let group = if number < groups.len() { number } else { (rng.unit() * groups.len() as f32) as usize };
             positions_in_groups.push((group, spawns[group].len()));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use throng::glam::{Quat, Vec3};
 use throng::navigation::{Destination, DestinationId, Formation, GroupId, Order};
 use throng::text::quoted;
@@ -13,6 +13,8 @@ use crate::output::grouped;
 use crate::stage::Stage;
 use crate::stage::timeline::Action;
 
+const HINT: &str =
+    "A block without a bottom face counts as a closed room; `run --navigation-mesh` shows where floors end";
 const FLEE_M: f32 = 30.0;
 const FORMATION_SPACING_M: f32 = 1.2;
 
@@ -30,16 +32,15 @@ pub(super) fn add_all(stage: &mut Stage, desc: &SceneDesc) -> Result<()> {
 }
 
 fn add_destination(stage: &mut Stage, desc: &DestinationDesc) -> Result<DestinationId> {
-    let (key, destination) = match (desc.point, &desc.leader, desc.team) {
-        (Some(point), ..) => ("point", Destination::point(point)),
+    let (key, destination) = match (desc.fixed(), &desc.leader, desc.team) {
+        (Some(fixed), ..) => (if desc.point.is_some() { "point" } else { "boxes" }, fixed),
         (_, Some(crowd), _) => {
             let first = find(&stage.roster.rows, "crowd", crowd).at(&["leader"])?.first();
             let leader =
                 first.ok_or_else(|| anyhow!("the crowd {} starts with nobody", quoted(crowd))).at(&["leader"])?;
             ("leader", Destination::character(*leader))
         }
-        (.., Some(team)) => ("team", Destination::team(team)),
-        _ => ("boxes", Destination::zones(desc.boxes.iter().map(|zone| zone.zone()))),
+        (.., team) => ("team", Destination::team(team.unwrap_or_default())),
     };
     let destination = desc.within_m.into_iter().fold(destination, Destination::within);
     match stage.scene.add_destination(if desc.leave { destination.leaving() } else { destination }) {
@@ -106,14 +107,25 @@ fn check_reach(stage: &Stage, crowd: &str, destination: &str, id: DestinationId,
         .iter()
         .map(|&character| stage.scene.position(character))
         .collect::<Result<Vec<_>, _>>()?;
+    let desc = &scene.destinations[destination];
+    let place = desc.point.or(desc.boxes.first().map(|zone| zone.zone().center)).unwrap_or_default();
+    if let Some(zone) = scene.crowds[crowd].source.map(|source| source.zone.zone()) {
+        let ends = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|side| 0.45 * zone.size_m * side);
+        let spots =
+            ends.map(|end| (zone.center + Quat::from_rotation_y(zone.turn_rad) * end) - 0.5 * zone.size_m * Vec3::Y);
+        ensure!(
+            !spots.into_iter().all(|spot| stage.scene.can_reach(spot, id) == Ok(false)),
+            "the destination {} at {place:.2} is out of reach of the source at {:.2}. {HINT}",
+            quoted(destination),
+            zone.center
+        );
+    }
     let cut_off: Vec<_> =
         starts.iter().enumerate().filter(|&(_, &start)| stage.scene.can_reach(start, id) == Ok(false)).collect();
     let Some(&(first, start)) = cut_off.first() else { return Ok(()) };
-    let desc = &scene.destinations[destination];
-    let place = desc.point.or(desc.boxes.first().map(|zone| zone.zone().center)).unwrap_or_default();
     let message = format!(
         "the destination {} at {place:.2} is out of reach of {} of the {} in the crowd {}: no floor joins it to number {first}, at \
-         {start:.2}. `run --navigation-mesh` shows where floors end",
+         {start:.2}. {HINT}",
         quoted(destination),
         grouped(cut_off.len()),
         grouped(starts.len()),

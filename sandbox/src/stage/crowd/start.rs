@@ -1,6 +1,7 @@
 //! Where a crowd starts if a file or a box says that, and not a formation.
 
 use anyhow::{Result, anyhow, bail};
+use throng::Scene;
 use throng::glam::{Quat, Vec3, Vec3Swizzles, vec3};
 use throng::navigation::Level;
 
@@ -17,11 +18,17 @@ fn rng_of(seed: u64, number: usize) -> Rng {
     Rng::stream(seed, (number as u64) << 8)
 }
 
+/// Lifts a place that is under a level's terrain onto it.
+pub fn above_terrain(place: Vec3, scene: &Scene) -> Vec3 {
+    let terrain = scene.terrain.as_ref().filter(|_| scene.level().is_some());
+    terrain.map_or(place, |terrain| place.with_y(place.y.max(terrain.height_at(place))))
+}
+
 /// On a level, each has to be a place where one can stand.
-pub fn of_rows(rows: &[PlaceRow], desc: &CrowdDesc, level: Option<&Level>, seed: u64) -> Result<Vec<(Place, Rng)>> {
+pub fn of_rows(rows: &[PlaceRow], desc: &CrowdDesc, scene: &Scene, seed: u64) -> Result<Vec<(Place, Rng)>> {
     let place = |(number, row): (usize, &PlaceRow)| {
-        let mut position = desc.position + row.position;
-        if let Some(level) = level.filter(|_| desc.takes_orders()) {
+        let mut position = above_terrain(desc.position + row.position, scene);
+        if let Some(level) = scene.level().filter(|_| desc.takes_orders()) {
             position = level.stand_at(position).map_err(|cause| {
                 let (file, nearest) =
                     (shown(desc.places.as_deref().unwrap_or("".as_ref())), level.nearest_floor(position));
@@ -33,8 +40,16 @@ pub fn of_rows(rows: &[PlaceRow], desc: &CrowdDesc, level: Option<&Level>, seed:
     rows.iter().enumerate().map(place).collect()
 }
 
-/// Spreads so many evenly over the floors of a box, on the widest jittered grid that has room for them.
-pub fn within(zone: &BoxDesc, count: usize, desc: &CrowdDesc, level: &Level, seed: u64) -> Result<Vec<(Place, Rng)>> {
+/// Spreads so many evenly over the floors of a box, on the widest jittered grid that has room for them. Only floor
+/// that `suits` counts.
+pub fn within(
+    zone: &BoxDesc,
+    count: usize,
+    desc: &CrowdDesc,
+    level: &Level,
+    seed: u64,
+    suits: impl Fn(Vec3) -> bool,
+) -> Result<Vec<(Place, Rng)>> {
     let zone = zone.zone();
     let [low, high] = level.bounds();
     // A box that is far larger than the level counts only as far as that reaches.
@@ -58,7 +73,7 @@ pub fn within(zone: &BoxDesc, count: usize, desc: &CrowdDesc, level: &Level, see
             let fits = |spot: &Vec3| {
                 is_inside && spot.xz().distance(point.xz()) < 0.02 && (bottom - 0.4..=top + 0.05).contains(&spot.y)
             };
-            spots.extend(found.into_iter().filter(fits));
+            spots.extend(found.into_iter().filter(fits).filter(|&spot| suits(spot)));
         }
         if spots.len() >= count {
             let place = |number: usize| Place {

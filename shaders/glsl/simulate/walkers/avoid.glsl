@@ -1,7 +1,7 @@
 // Local avoidance, by the collision-free speed model (Tordeux, Chraibi and Seyfried, 2016): neighbours turn a walker aside,
 // and it goes no faster than would take it to the one ahead in its time gap. To that this adds sidestepping, which sorts
-// counterflow into lanes; passing behind, which keeps crossing streams from knotting; and a right of way, without which a
-// door locks up.
+// counterflow into lanes; passing behind, which keeps crossing streams from knotting; a right of way, without which a
+// door locks up; and squeezing, without which counterflow in a passage does.
 
 #include "simulate/walkers/grid.glsl"
 
@@ -21,6 +21,9 @@ const float CROSSING = 2.0;
 // The speed at which one that has the right of way always may go.
 const float CREEP_M_S = 0.2;
 
+// Two who squeeze past each other turn their shoulders, and keep this share of their usual distance.
+const float SQUEEZED_SHARE = 0.5;
+
 // The walker who looks.
 struct Observer {
     uint agent;
@@ -33,6 +36,7 @@ struct Observer {
     float time_gap_s;
     // Whether it has been held up for so long that it edges past anyone.
     bool is_impatient;
+    bool is_squeezing;
     bool is_entering;
 };
 
@@ -62,11 +66,13 @@ vec4 respond(Observer self, WalkNeighbour other, inout Surroundings around) {
     bool is_first = other.agent < self.agent;
     if ((flags & WALKER_ENTERING) != 0u && !(self.is_entering && is_first)) return vec4(0.0);
     float distance = length(offset);
-    float gap_m = distance - self.radius_m - other.radius_m;
+    bool shares_errand = other.errand == self.errand;
+    // One who stands is nudged aside instead.
+    bool squeezes = !shares_errand && self.way != vec2(0.0) && (self.is_squeezing || (flags & WALKER_SQUEEZING) != 0u);
+    float gap_m = distance - (self.radius_m + other.radius_m) * (squeezes ? SQUEEZED_SHARE : 1.0);
     vec2 towards = distance > 1e-6 ? offset / distance : vec2(0.6, 0.8) * (is_first ? 1.0 : -1.0);
     around.is_touched = around.is_touched || gap_m < 0.05;
 
-    bool shares_errand = other.errand == self.errand;
     bool is_behind = other.remaining_m > self.remaining_m || (other.remaining_m == self.remaining_m && !is_first);
     bool is_settled = (flags & (WALKER_AT_GOAL | WALKER_QUEUED)) != 0u;
     if (dot(offset, self.direction) > 0.0 && abs(cross2(offset, self.direction)) < distance - gap_m) {
@@ -80,7 +86,7 @@ vec4 respond(Observer self, WalkNeighbour other, inout Surroundings around) {
     around.is_pressed = around.is_pressed || (shares_errand && gap_m < 0.6 && dot(towards, other_way) < -0.6);
 
     vec2 swerve = towards * (-REPULSION * exp(min(-gap_m / REPULSION_M, 1.0)));
-    if (ahead > 0.0 && (stands || dot(other_way, self.way) < -0.3) && distance < self.remaining_m + 1.0) {
+    if (ahead > 0.0 && (stands ? !squeezes : dot(other_way, self.way) < -0.3) && distance < self.remaining_m + 1.0) {
         // Everyone keeps to the right, unless the other is clearly on that side already.
         float aside_m = dot(offset, right_of(self.way));
         float side = aside_m > (stands ? 0.0 : 0.5 * other.radius_m) ? -1.0 : 1.0;

@@ -3,8 +3,11 @@
 // eikonal equation (Tsitsiklis, "Efficient Algorithms for Globally Optimal Trajectories", 1995).
 // The including kernel declares `fields`.
 
-#include "common/navmesh.glsl"
 #include "simulate/walkers/field.glsl"
+#include "simulate/walkers/surface.glsl"
+
+// The lowest bit of a polygon's cost says whether an obstacle touches it.
+const uint OBSTRUCTED = 1u;
 
 // A way from a node to the destination.
 struct Offer {
@@ -46,13 +49,18 @@ Offer best_offer(FieldCopy copy, uint costs, uint node) {
         if (cost == CLOSED) continue;
         vec2 here = corners[own].position;
         uint goal = fields[copy.goals + polygon];
-        if (goal != NONE) keep_shorter(best, unpack_goal(goal, polygons[polygon].side_m) - here, cost, 0.0);
+        bool is_obstructed = (floatBitsToUint(cost) & OBSTRUCTED) != 0u;
+        if (goal != NONE) {
+            vec2 offset = unpack_goal(goal, polygons[polygon].side_m) - here;
+            keep_shorter(best, offset, cost, is_obstructed ? detour_m(polygon, here, offset) : 0.0);
+        }
         uint first = polygons[polygon].first_corner;
         uint count = polygons[polygon].corner_count;
         vec3 from;
         for (uint i = 1u; i < count; i++) {
             uint corner = own + i - (own + i >= first + count ? count : 0u);
             vec3 to = vec3(corners[corner].position - here, uintBitsToFloat(fields[copy.distances + corners[corner].node]));
+            if (is_obstructed) to.z += detour_m(polygon, here, to.xy);
             if (i > 1u) try_edge(best, from, to, cost);
             from = to;
         }

@@ -40,13 +40,15 @@ Flow flow_of(Route route) {
     uint polygon = walker.polygon;
     vec2 local = position.xz - polygons[polygon].origin.xz;
     uint goal = fields[copy.goals + polygon];
+    bool is_obstructed = obstacles_at(position.xz) != 0u;
     if (goal != NONE) {
         vec2 offset = unpack_goal(goal, polygons[polygon].side_m) - local;
-        return Flow(unit_or(offset, vec2(0.0)), length(offset), true, vec2(0.0));
+        if (!is_obstructed || detour_m(polygon, local, offset) == 0.0) return Flow(unit_or(offset, vec2(0.0)), length(offset), true, vec2(0.0));
     }
     vec4 sum = vec4(0.0);
     vec2 shyness = vec2(0.0);
     vec3 lowest = vec3(0.0, 0.0, UNREACHED);
+    bool has_hidden = false;
     uint first = polygons[polygon].first_corner;
     uint end = first + polygons[polygon].corner_count;
     for (uint corner = first; corner < end; corner++) {
@@ -59,12 +61,16 @@ Flow flow_of(Route route) {
         if (remaining_m == UNREACHED) continue;
         vec2 way = unpackSnorm2x16(fields[copy.directions + node]);
         vec2 offset = corners[corner].position - local;
-        sum += vec4(way, remaining_m + dot(way, offset), 1.0) / (dot(offset, offset) + 1e-4);
+        // A corner behind an obstacle counts only if all do.
+        float extra_m = is_obstructed ? detour_m(polygon, local, offset) : 0.0;
+        sum += vec4(way, remaining_m + dot(way, offset), 1.0) / (dot(offset, offset) + 1e-4 + extra_m * extra_m);
+        remaining_m += extra_m;
+        has_hidden = has_hidden || extra_m > 0.0;
         if (remaining_m < lowest.z) lowest = vec3(offset + 0.1 * way, remaining_m);
     }
     if (sum.w == 0.0) return NO_FLOW;
-    // On a ridge between two routes the corners cancel, and the lowest decides.
-    float doubt = clamp(2.0 - 2.5 * length(sum.xy) / sum.w, 0.0, 1.0);
+    // On a ridge between two routes the corners cancel, and the lowest decides. So it does beside an obstacle.
+    float doubt = has_hidden ? 1.0 : clamp(2.0 - 2.5 * length(sum.xy / sum.w), 0.0, 1.0);
     vec2 way = mix(sum.xy / sum.w, unit_or(lowest.xy, vec2(0.0)), doubt);
     return Flow(unit_or(way, vec2(0.0)), max(sum.z / sum.w, 0.0), false, shyness / max(length(shyness), 1.0));
 }
@@ -88,6 +94,14 @@ void head_straight_for(vec2 offset, float within_m) {
     head_for(unit_or(offset, vec2(0.0)), length(offset) - within_m);
 }
 
+// The outward normal of a box's side that is nearest to the walker, and in z how far inside of that the walker is.
+vec3 nearest_side(LevelBox box) {
+    vec2 local = in_box_axes(box, position.xz - box.center.xz);
+    vec2 depths_m = box.half_m.xz - abs(local);
+    vec2 signs = mix(vec2(1.0), vec2(-1.0), lessThan(local, vec2(0.0)));
+    return depths_m.x < depths_m.y ? vec3(box.axis * signs.x, depths_m.x) : vec3(right_of(box.axis) * signs.y, depths_m.y);
+}
+
 // The index of a box of the route that the walker is in, or NONE. CPU reference: `Zone::concerns`.
 uint box_around(Route route) {
     for (uint i = 0u; i < route.box_count; i++) {
@@ -96,6 +110,17 @@ uint box_around(Route route) {
         if (is_within && abs(position.y - box.center.y) <= box.half_m.y + actor_params.mesh.step_m + 0.1) return i;
     }
     return NONE;
+}
+
+// The way out through the nearest side of the box that the walker is deepest in, or nearest to.
+vec2 out_of_boxes(Route route) {
+    vec3 deepest = vec3(0.0, 0.0, -UNREACHED);
+    for (uint i = 0u; i < route.box_count; i++) {
+        LevelBox box = ROW(LevelBox, route.boxes, i);
+        vec3 side = nearest_side(box);
+        if (side.z > deepest.z && abs(position.y - box.center.y) <= box.half_m.y + actor_params.mesh.height_m) deepest = side;
+    }
+    return deepest.xy;
 }
 
 // The offset to one of the spots in a box that a walker's seed gives.
@@ -110,9 +135,7 @@ vec2 spot_in(LevelBox box, uint seed, uint number) {
 vec2 own_spot_in(LevelBox box, uint seed) {
     uint chosen = walker.flags >> WALKER_SPOT_SHIFT;
     if (chosen == 0u) {
-        vec2 local = in_box_axes(box, position.xz - box.center.xz);
-        vec2 depths_m = box.half_m.xz - abs(local);
-        vec2 inwards = depths_m.x < depths_m.y ? box.axis * -sign(local.x) : right_of(box.axis) * -sign(local.y);
+        vec2 inwards = -nearest_side(box).xy;
         inwards = unit_or(inwards + unit_or(box.center.xz - position.xz, inwards), inwards);
         float best_m = -UNREACHED;
         for (uint number = 1u; number <= SPOTS; number++) {
@@ -136,7 +159,7 @@ void go_to_boxes(Route route, Flow flow, uint seed) {
         return;
     }
     set_flag(WALKER_AT_GOAL, true);
-    bool goes_on = !has_flag(WALKER_STOPPED) && route.leaves == 0u && walker.blocked_s < 3.0 * BLOCKED_AFTER_S;
+    bool goes_on = !has_flag(WALKER_STOPPED) && route.leaves == 0u && walker.blocked_s < 2.5 * BLOCKED_AFTER_S;
     vec2 offset = goes_on ? own_spot_in(ROW(LevelBox, route.boxes, index), seed) : vec2(0.0);
     // Another may stand on its spot, round whom it would circle.
     set_flag(WALKER_STOPPED, length(offset) < (walker.blocked_s > 0.3 * BLOCKED_AFTER_S ? 4.0 : 1.0) * RESTART_M);
@@ -193,9 +216,9 @@ void follow_order(WalkGroup group, uint seed) {
         return;
     }
     // One that is caught in a gate keeps its way.
-    if (walker.polygon != NONE && cost_of_area(walker.polygon) == CLOSED) return;
+    if (walker.polygon != NONE && cost_of_area(walker.polygon) == CLOSED && walker.way != vec2(0.0)) return;
     Flow flow = walker.polygon == NONE ? NO_FLOW : flow_of(route);
-    if (group.order == ORDER_FLEE) flow.way = -flow.way;
+    if (group.order == ORDER_FLEE) flow.way = flow.is_on_goal && route.kind == ROUTE_BOXES ? out_of_boxes(route) : -flow.way;
     flow.way = unit_or(flow.way + right_of(flow.way) * (WALL_SHYNESS * dot(flow.shyness, right_of(flow.way))), vec2(0.0));
     bool is_stranded = flow.remaining_m == UNREACHED && group.order != ORDER_FLEE;
     if (is_stranded && !has_flag(WALKER_STRANDED)) walker.news |= 1u << NEWS_STRANDED;
@@ -212,10 +235,11 @@ void follow_order(WalkGroup group, uint seed) {
         go_to_boxes(route, flow, seed);
     } else if (route.kind != ROUTE_TEAM) {
         go_to_target(route, flow);
-    } else if (sees_enemy) {
+    } else if (sees_enemy && walkers[walker.enemy].team == route.target) {
         head_straight_for(walker.enemy_offset.xz, route.within_m);
     } else {
-        head_for(flow.way, flow.remaining_m);
+        // Within its sight, it goes on until it sees one.
+        head_for(flow.way, flow.remaining_m - (route.within_m > group.sight_m ? route.within_m : 0.0));
     }
     if (has_flag(WALKER_AT_GOAL) && route.leaves != 0u && group.order == ORDER_GO_TO && !has_flag(WALKER_ENTERING)) {
         walker.flags |= WALKER_LEFT;

@@ -17,7 +17,13 @@ struct Sighting {
     float distance_m;
 };
 
-void look_in(ivec2 square, vec3 position, uint team, inout Sighting nearest) {
+// A walker gives up once so many squares' enemies have turned out to be behind walls.
+const uint MOST_HIDDEN = 48u;
+uint hidden = 0u;
+
+// Takes the nearest enemy in a square, if that is nearer than any so far and in plain sight.
+void look_in(ivec2 square, uint polygon, vec3 position, uint team, inout Sighting seen) {
+    Sighting nearest = seen;
     uint index = index_of_square(square);
     if ((teams[index] & ~(1u << team)) == 0u) return;
     uint start = index == 0u ? 0u : squares[index - 1u];
@@ -30,6 +36,9 @@ void look_in(ivec2 square, vec3 position, uint team, inout Sighting nearest) {
         uint other_team = walkers[other.agent].team;
         if (other_team != 0u && other_team != team) nearest = Sighting(other.agent, other.position, distance_m);
     }
+    if (nearest.agent == seen.agent) return;
+    if (is_line_clear(polygon, position, nearest.position)) seen = nearest;
+    else hidden++;
 }
 
 void main() {
@@ -41,16 +50,16 @@ void main() {
     vec3 position = agents[index].position;
     Sighting nearest = Sighting(NONE, position, READ_WalkGroup(walkers[index].group).sight_m);
     ivec2 middle = square_at(position.xz);
-    look_in(middle, position, team, nearest);
-    for (int ring = 1; float(ring - 1) * params.square_m < nearest.distance_m; ring++) {
-        for (int along = -ring; along < ring; along++) {
+    // The squares come in rings round the middle one.
+    for (int ring = 0; float(ring - 1) * params.square_m < nearest.distance_m && hidden < MOST_HIDDEN; ring++) {
+        for (int along = -ring; along < max(ring, 1); along++) {
             ivec2 offset = ivec2(along, -ring);
-            for (int side = 0; side < 4; side++, offset = ivec2(-offset.y, offset.x)) {
-                look_in(middle + offset, position, team, nearest);
+            for (int side = 0; side < (ring == 0 ? 1 : 4); side++, offset = ivec2(-offset.y, offset.x)) {
+                look_in(middle + offset, polygon, position, team, nearest);
             }
         }
     }
-    bool sees = nearest.agent != NONE && is_line_clear(polygon, position, nearest.position);
+    bool sees = nearest.agent != NONE;
     walkers[index].enemy = nearest.agent;
     walkers[index].enemy_handle = sees ? walkers[nearest.agent].handle : uvec2(0u);
     walkers[index].enemy_offset = nearest.position - position;

@@ -103,10 +103,9 @@ void clear(uint item) {
     }
     if (item >= actor_params.mesh.polygon_count) return;
     float cost = cost_of_area(item);
-    if (cost != CLOSED) {
-        cost *= (1.0 + CONGESTION_COST * congestions[item].excess) * (touches_obstacle(item) ? OBSTACLE_COST : 1.0);
-    }
-    fields[costs + item] = floatBitsToUint(cost);
+    bool is_obstructed = cost != CLOSED && touches_obstacle(item);
+    if (cost != CLOSED) cost *= (1.0 + CONGESTION_COST * congestions[item].excess) * (is_obstructed ? OBSTACLE_COST : 1.0);
+    fields[costs + item] = floatBitsToUint(cost) & ~OBSTRUCTED | (is_obstructed ? OBSTRUCTED : 0u);
     fields[copy.goals + item] = NONE;
 }
 
@@ -121,11 +120,13 @@ void seed(uint item) {
     } else {
         vec3 point = solver.target;
         if (route.kind == ROUTE_CHARACTER) {
-            found.polygon = route.target == NONE ? NONE : locate(point);
-        } else if (agents[item].mode == MOVE_IN_GROUP && walkers[item].team == route.target && (walkers[item].flags & UNSEEN) == 0u) {
+            found.polygon = route.target == NONE ? NONE : POLYGON_UNKNOWN;
+        } else if (agents[item].mode == MOVE_IN_GROUP && READ_WalkGroup(walkers[item].group).team == route.target
+            && (walkers[item].flags & UNSEEN) == 0u) {
             point = agents[item].position;
-            if (walkers[item].polygon < POLYGON_UNKNOWN) found.polygon = walkers[item].polygon;
+            found.polygon = walkers[item].polygon;
         }
+        if (found.polygon == POLYGON_UNKNOWN) found.polygon = locate(point);
         if (found.polygon != NONE) {
             found.goal = pack_goal(point.xz - polygons[found.polygon].origin.xz, polygons[found.polygon].side_m);
         }

@@ -69,6 +69,14 @@ bool crosses_obstacle(vec2 place, vec3 from, vec2 along) {
     return crosses;
 }
 
+// What a route pays for a step within a polygon, from the place `local` by `along`: nothing, or more than any way round
+// would cost if the step passes through an obstacle. It is not ruled out, since a gap may be too small for routes to see.
+float detour_m(uint polygon, vec2 local, vec2 along) {
+    vec3 origin = polygons[polygon].origin;
+    vec3 from = origin + vec3(local.x, dot(polygons[polygon].slope, local), local.y);
+    return crosses_obstacle(origin.xz + 0.5 * polygons[polygon].side_m, from, along) ? 1e4 : 0.0;
+}
+
 // Goes from `polygon` to the one that holds `place`, which is near. It passes only through open edges, so nobody gets
 // through a wall or over a ledge: there `place` is moved back onto the edge, and `wall` becomes that edge's normal.
 void slide(inout uint polygon, inout vec2 place, inout vec2 wall) {

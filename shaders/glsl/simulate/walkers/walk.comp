@@ -18,6 +18,8 @@ const float SWERVE_SHARE = 0.2, PUSH_SHARE = 0.6, RISE_SHARE = 0.4;
 const float SHOVE_KEPT = 0.93;
 // Under this share of its wished speed, a walker is held up.
 const float HELD_UP_SHARE = 0.18;
+// One that has been held up for so long squeezes past those on other errands, until it walks freely again.
+const float SQUEEZE_AFTER_S = 3.0;
 
 uint index;
 Agent agent;
@@ -101,10 +103,14 @@ uint walk() {
     // Whoever is too fast to see its whole time gap ahead makes do with what it sees.
     float time_gap_s = min(walkers[index].time_gap_s, max(sight_m() - 2.0 * agent.radius_m, 0.1) / max(wish.speed_m_s, 0.1));
     bool is_entering = (flags & WALKER_ENTERING) != 0u;
+    // Nobody squeezes through the ranks of an enemy.
+    bool may_squeeze = walkers[index].enemy_handle == uvec2(0u) || length(walkers[index].enemy_offset) > 6.0 * agent.radius_m;
+    bool squeezes = blocked_s > ((flags & WALKER_SQUEEZING) != 0u ? 0.0 : SQUEEZE_AFTER_S) && (flags & WALKER_QUEUED) == 0u && may_squeeze;
+    flags = squeezes ? flags | WALKER_SQUEEZING : flags & ~WALKER_SQUEEZING;
     Surroundings around = Surroundings(vec2(0.0), vec2(0.0), 1e30, 0.0, false, false, false);
     if (agent.radius_m > 0.0) {
         around = look_around(Observer(index, agent.position, agent.radius_m, wish.way, direction, wish.remaining_m, wish.errand,
-            time_gap_s, blocked_s > 1.5 * BLOCKED_AFTER_S, is_entering));
+            time_gap_s, blocked_s > 1.5 * BLOCKED_AFTER_S, squeezes, is_entering));
     }
     if (is_entering) {
         agents[index].heading = unit_or(wish.way, agent.heading);
