@@ -51,23 +51,24 @@ struct Nearness {
     // The wall that the place is nearest to or farthest past, or NONE if the polygon has none.
     uint wall;
     float past_wall_m;
-    // How far it is past any wall or ledge.
-    float past_end_m;
+    bool is_past_wall;
+    bool is_past_ledge;
 };
 
 Nearness nearness_to(uint polygon, vec2 place) {
     vec2 local = place - polygons[polygon].origin.xz;
-    Nearness found = Nearness(local, 1e30, NONE, -1e30, -1e30);
+    Nearness found = Nearness(local, 1e30, NONE, -1e30, false, false);
     uint first = polygons[polygon].first_corner;
     for (uint corner = first; corner < first + polygons[polygon].corner_count; corner++) {
         float past_m = dot(corners[corner].normal, local - corners[corner].position);
         uint neighbour = corners[corner].neighbour;
-        if (neighbour >= EDGE_LEDGE) found.past_end_m = max(found.past_end_m, past_m);
         if (neighbour == EDGE_WALL && past_m > found.past_wall_m) {
             found.wall = corner;
             found.past_wall_m = past_m;
         }
         if (past_m <= 0.0) continue;
+        found.is_past_wall = found.is_past_wall || neighbour == EDGE_WALL;
+        found.is_past_ledge = found.is_past_ledge || neighbour == EDGE_LEDGE;
         vec2 nearest = nearest_on_edge(corner, local);
         if (distance(nearest, local) >= found.distance_m) continue;
         found.local = nearest;
@@ -117,27 +118,35 @@ struct Floor {
     float wall_distance_m;
 };
 
-// The highest floor at `point` that is no more than `reach_m` above it.
-Floor floor_under(vec3 point, float reach_m) {
-    Floor best = Floor(vec3(-1e30, 0.0, 0.0), vec2(0.0), 1e30);
+// The polygon of the highest floor at `point` that is no more than `reach_m` above it, or NONE.
+uint polygon_under(vec3 point, float reach_m) {
     uint block = block_at(point.xz);
-    if (block == NONE) return best;
+    if (block == NONE) return NONE;
+    uint best = NONE;
     float best_score = -1e30;
     for (uint item = mesh_words[block]; item < mesh_words[block + 1u]; item++) {
         uint polygon = mesh_words[item];
         if (!may_be_on(polygon, point.xz)) continue;
         Nearness near = nearness_to(polygon, point.xz);
         // The floor goes on for a radius past the mesh's edge, and a little way into a wall.
-        float margin_m = near.past_end_m <= 0.0 ? 1e-3 : actor_params.mesh.radius_m + (near.past_wall_m > 0.0 ? FLOOR_MARGIN_M : 0.0);
+        float margin_m = near.is_past_wall ? actor_params.mesh.radius_m + FLOOR_MARGIN_M : near.is_past_ledge ? actor_params.mesh.radius_m : 1e-3;
         if (near.distance_m > margin_m) continue;
-        vec3 surface = floor_of(polygon, near.local);
-        float score = surface.x - 2.0 * near.distance_m;
-        if (surface.x > point.y + reach_m || score <= best_score) continue;
+        float height = floor_of(polygon, near.local).x;
+        float score = height - 2.0 * near.distance_m;
+        if (height > point.y + reach_m || score <= best_score) continue;
         best_score = score;
-        vec2 wall_normal = near.wall == NONE ? vec2(0.0) : -corners[near.wall].normal;
-        best = Floor(surface, wall_normal, actor_params.mesh.radius_m - near.past_wall_m);
+        best = polygon;
     }
     return best;
+}
+
+// That floor. It is worked out after the search, which would otherwise hold all of it in registers.
+Floor floor_under(vec3 point, float reach_m) {
+    uint polygon = polygon_under(point, reach_m);
+    if (polygon == NONE) return Floor(vec3(-1e30, 0.0, 0.0), vec2(0.0), 1e30);
+    Nearness near = nearness_to(polygon, point.xz);
+    vec2 wall_normal = near.wall == NONE ? vec2(0.0) : -corners[near.wall].normal;
+    return Floor(floor_of(polygon, near.local), wall_normal, actor_params.mesh.radius_m - near.past_wall_m);
 }
 
 #endif

@@ -261,14 +261,16 @@ vec3 ground_at(vec2 place) {
     return actor_params.terrain_size.x == 0u ? vec3(character_position().y, 0.0, 0.0) : terrain_at(place);
 }
 
-// Returns the ground's height under a point, relative to the character's position, and then its two slopes.
-vec3 ground_under(vec3 point, float most) {
-    vec3 ground = ground_at(character_position().xz + point.xz);
+// Returns the ground's height under the ankle of the leg whose links start at `leg`, relative to the character's position,
+// and then its two slopes.
+vec3 ground_under(uint leg, float most) {
+    vec3 ankle = origin_in(link_of(leg + 2u).place, NONE);
+    vec3 ground = ground_at(character_position().xz + (vec4(ankle, 0.0) * goal_matrix(MODEL_ROW)).xz);
     return vec3(clamp(ground.x - character_position().y, -most, most), ground.yz);
 }
 
 // Keeps a leg's ankle as high above the ground under it as the clip has it above the floor, and tilts the foot to the
-// slope. The leg's links start at `leg`, and the pelvis has been lowered.
+// slope. The leg's links start at `leg`, the pelvis has been lowered, and the foot's last row has the ground.
 void plant_foot(uint leg) {
     IkLink foot = link_of(leg + 2u);
     uint hip = link_of(leg).place;
@@ -278,7 +280,7 @@ void plant_foot(uint leg) {
     ankle = vec4(ankle, 1.0) * world_from_base();
     float sink = goal_row(FEET_ROW).x;
     float weight = goal_row(FEET_ROW).y;
-    vec3 ground = ground_under(ankle, goal_row(FEET_ROW).z);
+    vec3 ground = kept_rotation(foot.place).xyz;
 
     float lift = (ankle.y - sink * weight) / goal_row(FEET_ROW).w - foot.height;
     vec2 slope = ground.yz * weight * clamp(1.0 - 2.0 * lift / solver.distance, 0.0, 1.0);
@@ -299,14 +301,14 @@ void solve_feet(float height_scale) {
     float lifted = character_position().y - ground_at(character_position().xz).x;
     float weight = goal_weight() * clamp(2.0 - 2.0 * lifted / deepest, 0.0, 1.0);
     if (weight == 0.0) return;
-    float sink = 3e38;
+    set_goal_row(FEET_ROW, vec4(3e38, weight, deepest, height_scale));
     for (uint leg = 1u; leg < solver.link_count; leg += 3u) {
-        vec3 ankle = origin_in(link_of(leg + 2u).place, NONE);
-        sink = min(sink, ground_under(vec4(ankle, 0.0) * goal_matrix(MODEL_ROW), deepest).x);
+        vec3 ground = ground_under(leg, goal_row(FEET_ROW).z);
+        keep_rotation(link_of(leg + 2u).place, vec4(ground, 0.0));
+        set_goal_row(FEET_ROW, vec4(min(goal_row(FEET_ROW).x, ground.x), goal_row(FEET_ROW).yzw));
     }
-    set_goal_row(FEET_ROW, vec4(sink, weight, deepest, height_scale));
     uint pelvis = link_of(0u).place;
-    vec3 drop = inverse_transform_vector(world_from_base(), vec3(0.0, sink * weight, 0.0));
+    vec3 drop = inverse_transform_vector(world_from_base(), vec3(0.0, goal_row(FEET_ROW).x * goal_row(FEET_ROW).y, 0.0));
     workspace[row_of_place(solved, pelvis)].xyz = floatBitsToUint(local_at(pelvis).position + drop);
     for (uint leg = 1u; leg < solver.link_count; leg += 3u) plant_foot(leg);
 }

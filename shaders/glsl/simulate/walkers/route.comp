@@ -39,6 +39,8 @@ void main() {
             walkers[index].blocked_s = walker.blocked_s = 0.0;
         }
         follow_enemy();
+        walkers[index].enemy_handle = walker.enemy_handle;
+        walkers[index].enemy_offset = walker.enemy_offset;
         follow_order(group, hash(walker.rank) ^ group.revision);
         walkers[index].way = walker.way;
         walkers[index].facing = walker.facing;
@@ -46,8 +48,6 @@ void main() {
         walkers[index].errand = walker.errand;
         walkers[index].news = walker.news;
         if (has_flag(WALKER_LEFT)) walkers[index].passage_tick = params.tick;
-        walkers[index].enemy_handle = walker.enemy_handle;
-        walkers[index].enemy_offset = walker.enemy_offset;
     }
     walkers[index].flags = walker.flags;
 }
