@@ -42,11 +42,11 @@ super::define::shared! {
         MAX_NEWS: u32 = 4096;
 
         /// A walker reads its flow field once in so many ticks.
-        ROUTE_TICKS: u32 = 4;
+        ROUTE_TICKS: u32 = 6;
         /// It looks for the nearest enemy once in so many.
         SENSE_TICKS: u32 = 8;
         /// The polygons' congestion is brought up to date once in so many.
-        CONGESTION_TICKS: u32 = 32;
+        CONGESTION_TICKS: u32 = 30;
         /// The value of a sensed distance when there is no enemy in sight.
         NO_ENEMY_M: f32 = 1000.0;
         /// A walker that has hardly moved for this long counts as blocked.

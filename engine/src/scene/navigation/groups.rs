@@ -81,7 +81,7 @@ impl Scene {
     }
 
     /// Tells a whole group what to do. It costs the host the same however many members there are, and they act on it within
-    /// four ticks. The first order to a destination waits for its flow field, which takes up to a second in a large level.
+    /// six ticks. The first order to a destination waits for its flow field, which takes up to a second in a large level.
     pub fn order(&mut self, id: GroupId, order: Order) -> Result<(), SceneError> {
         let GroupEntry { group, record, .. } = *self.group_entry(id)?;
         let mut new = self.pack_order(order)?;

@@ -140,18 +140,21 @@ Surroundings look_around(Observer self) {
     float reach_squared = params.square_m * params.square_m;
     Candidates candidates = candidates_around(square_at(centre));
     ivec4 sum = ivec4(0);
-    int presence = 0;
+    int presence = int((1.0 - dot(self.way, self.way) * LOOK_AHEAD * LOOK_AHEAD) * FIXED_ONE);
     for (uint first = 0u; first < candidates.ends.z; first += 32u) {
-        uint seen = 0u;
+        uint seen = 0u, coincident = 0u;
         for (uint bit = 0u; bit < min(candidates.ends.z - first, 32u); bit++) {
-            vec2 offset = neighbours[place_of(candidates, first + bit)].position.xz - centre;
-            seen |= uint(dot(offset, offset) < reach_squared) << bit;
+            vec2 place = neighbours[place_of(candidates, first + bit)].position.xz;
+            seen |= uint(dot(place - centre, place - centre) < reach_squared) << bit;
+            coincident |= uint(place == self.position.xz) << bit;
         }
+        // If just one candidate of all is at the walker's place, that is the walker itself.
+        if (candidates.ends.z <= 32u && bitCount(coincident) == 1) seen &= ~coincident;
         for (; seen != 0u; seen &= seen - 1u) {
             WalkNeighbour other = neighbours[place_of(candidates, first + uint(findLSB(seen)))];
-            if (abs(other.position.y - self.position.y) > 0.55 * actor_params.mesh.height_m) continue;
+            if (other.agent == self.agent || abs(other.position.y - self.position.y) > 0.55 * actor_params.mesh.height_m) continue;
             presence += int((1.0 - dot(other.position.xz - centre, other.position.xz - centre) / reach_squared) * FIXED_ONE);
-            if (other.agent != self.agent) sum += ivec4(respond(self, other, around) * FIXED_ONE);
+            sum += ivec4(respond(self, other, around) * FIXED_ONE);
         }
     }
     around.swerve = vec2(sum.xy) / FIXED_ONE;

@@ -21,8 +21,10 @@ layout(binding = AUTO) coherent buffer Fields { uint fields[]; };
 const uint IDLE = 0u, CLEAR = 1u, SEED = 2u, RELAX = 3u, COMMIT = 4u;
 // Clearing and seeding are light, so each invocation takes this many items of a batch.
 const uint LIGHT_ITEMS = 8u;
-// The most batches in one dispatch, and in a tick of a solve that no change has asked for.
-const uint MOST_BATCHES = 192u, MOST_ROUTINE_BATCHES = 4u, MOST_CHASING_BATCHES = 48u;
+// The most batches in one dispatch, and in a tick for a destination that moves.
+const uint MOST_BATCHES = 192u, MOST_CHASING_BATCHES = 48u;
+// The batches in a tick that the fields of fixed destinations share, to keep up with congestion.
+const uint ROUTINE_BATCHES = 24u;
 // The ticks that a solve should take: after a change, for congestion alone, and when the destination moves.
 const uint URGENT_TICKS = 40u, ROUTINE_TICKS = 60u, CHASING_TICKS = 20u;
 // The depth of the front, in blocks of the mesh. A shallower one takes more rounds, and a deeper one settles nodes again
@@ -256,7 +258,7 @@ void main() {
         uint period = moves ? CHASING_TICKS : ROUTINE_TICKS;
         solver = solvers[route.field];
         if (params.round == 0u) begin_tick(period);
-        budget = batches_due(period, moves ? MOST_CHASING_BATCHES : MOST_ROUTINE_BATCHES);
+        budget = batches_due(period, moves ? MOST_CHASING_BATCHES : div_ceil(ROUTINE_BATCHES, gl_NumWorkGroups.x));
     }
     barrier();
     open_field();

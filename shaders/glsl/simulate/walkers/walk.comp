@@ -24,6 +24,7 @@ const float SQUEEZE_AFTER_S = 3.0;
 uint index;
 Agent agent;
 uint flags;
+uint polygon;
 
 // Where a walker wants to go in this tick.
 struct Wish {
@@ -52,22 +53,22 @@ Wish wish_of() {
 }
 
 // People go at a little over half their speed on stairs, measured on the level.
-float slope_factor(uint polygon, vec2 direction) {
+float slope_factor(vec2 direction) {
     float slope = polygon == NONE ? 0.0 : dot(polygons[polygon].slope, direction);
     return 1.0 / (1.0 + min(2.0 * slope * slope, 1.0));
 }
 
 // Takes a step, as far as the level lets it. Returns the direction into whatever stopped it, or zero.
 vec2 step_by(vec2 step_m) {
-    uint polygon = walkers[index].polygon;
     vec2 place = agent.position.xz;
     add_compensated(place, agents[index].remainder, step_m);
     vec2 wall = vec2(0.0);
     float height = agent.position.y;
     if (polygon != NONE) {
         avoid_obstacles(place, height, max(agent.radius_m, actor_params.mesh.radius_m), length(step_m) + 0.03, wall);
+        uint before = polygon;
         slide(polygon, place, wall);
-        walkers[index].polygon = polygon;
+        if (polygon != before) walkers[index].polygon = polygon;
         float floor_y = floor_of(polygon, place - polygons[polygon].origin.xz).x;
         height = floor_y + clamp((height - floor_y) * (1.0 - RISE_SHARE), -0.05, 0.05);
     } else if (actor_params.terrain_size.x != 0u) {
@@ -103,9 +104,9 @@ uint walk() {
     // Whoever is too fast to see its whole time gap ahead makes do with what it sees.
     float time_gap_s = min(walkers[index].time_gap_s, max(sight_m() - 2.0 * agent.radius_m, 0.1) / max(wish.speed_m_s, 0.1));
     bool is_entering = (flags & WALKER_ENTERING) != 0u;
+    bool squeezes = blocked_s > ((flags & WALKER_SQUEEZING) != 0u ? 0.0 : SQUEEZE_AFTER_S) && (flags & WALKER_QUEUED) == 0u;
     // Nobody squeezes through the ranks of an enemy.
-    bool may_squeeze = walkers[index].enemy_handle == uvec2(0u) || length(walkers[index].enemy_offset) > 6.0 * agent.radius_m;
-    bool squeezes = blocked_s > ((flags & WALKER_SQUEEZING) != 0u ? 0.0 : SQUEEZE_AFTER_S) && (flags & WALKER_QUEUED) == 0u && may_squeeze;
+    if (squeezes && walkers[index].enemy_handle != uvec2(0u)) squeezes = length(walkers[index].enemy_offset) > 6.0 * agent.radius_m;
     flags = squeezes ? flags | WALKER_SQUEEZING : flags & ~WALKER_SQUEEZING;
     Surroundings around = Surroundings(vec2(0.0), vec2(0.0), 1e30, 0.0, false, false, false);
     if (agent.radius_m > 0.0) {
@@ -132,7 +133,7 @@ uint walk() {
         float braking_m_s = sqrt(agent.acceleration_m_s2 * wish.remaining_m) + 0.05;
         // It does not stride sideways or backwards, or its feet would slide.
         float facing_share = clamp(1.3 * dot(agent.heading, direction), 0.2, 1.0);
-        speed_m_s = min(wish.speed_m_s * slope_factor(walkers[index].polygon, direction) * facing_share, braking_m_s);
+        speed_m_s = min(wish.speed_m_s * slope_factor(direction) * facing_share, braking_m_s);
     }
     float change_m_s = agent.acceleration_m_s2 * TICK_S;
     speed_m_s = min(clamp(speed_m_s, agent.speed_m_s - 2.0 * change_m_s, agent.speed_m_s + change_m_s), around.top_speed_m_s);
@@ -151,7 +152,7 @@ uint walk() {
 
     float gained_m = speed_m_s * TICK_S * dot(direction, wish.way);
     bool is_held_up = wish.way != vec2(0.0) && gained_m < HELD_UP_SHARE * wish.speed_m_s * TICK_S;
-    walkers[index].blocked_s = is_held_up ? min(blocked_s + TICK_S, 10.0) : max(blocked_s - 2.0 * TICK_S, 0.0);
+    if (is_held_up || blocked_s > 0.0) walkers[index].blocked_s = is_held_up ? min(blocked_s + TICK_S, 10.0) : max(blocked_s - 2.0 * TICK_S, 0.0);
     walkers[index].remaining_m = max(wish.remaining_m - gained_m, 0.0);
     walkers[index].intent = intent;
     walkers[index].density = around.density;
@@ -187,7 +188,8 @@ void main() {
     if (agent.mode == 0u) return;
     agents[index].previous = agent.position;
     agents[index].turn_rad_s = 0.0;
-    flags = walkers[index].flags;
+    uint old_flags = flags = walkers[index].flags;
+    polygon = walkers[index].polygon;
     uint waiting = walkers[index].news;
     if (agent.mode == MOVE_BY_ROOT) {
         // Its root motion may have taken it into a wall, or onto a stair.
@@ -196,6 +198,6 @@ void main() {
     } else if ((flags & WALKER_LEFT) == 0u) {
         waiting |= walk();
     }
-    walkers[index].flags = flags;
-    walkers[index].news = report(waiting);
+    if (flags != old_flags) walkers[index].flags = flags;
+    if (waiting != 0u) walkers[index].news = report(waiting);
 }
