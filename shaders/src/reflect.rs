@@ -231,8 +231,8 @@ mod tests {
     fn no_buffer_is_accessed_both_plainly_and_atomically_unless_in_different_words() {
         // These are structs of counters, or have a header. Their plain accesses are to fields that were written earlier.
         let by_field = ["totals", "counts", "draws", "bins"];
-        // These two kernels run in rounds, each of which uses a word in only one way.
-        let by_round = ["shade/particles/sort.comp", "simulate/cloth/choose.comp"];
+        // These kernels run in rounds, each of which uses a word in only one way. The solver's are its phases, between barriers.
+        let by_round = ["shade/particles/sort.comp", "simulate/cloth/choose.comp", "simulate/walkers/solve.comp"];
         let mut with_atomics = 0;
         for shader in crate::ALL.iter().filter(|shader| !by_round.contains(&shader.name)) {
             let module = Module::parse(&shader.words());
