@@ -234,14 +234,16 @@ mod tests {
         // These kernels run in rounds, each of which uses a word in only one way. The solver's are its phases, between barriers.
         let by_round = ["shade/particles/sort.comp", "simulate/cloth/choose.comp", "simulate/walkers/solve.comp"];
         let mut with_atomics = 0;
+        let mut mixed = Vec::new();
         for shader in crate::ALL.iter().filter(|shader| !by_round.contains(&shader.name)) {
             let module = Module::parse(&shader.words());
             let atomic = buffers_accessed_by(&module, |name| name.starts_with("Atomic"));
             let plain = buffers_accessed_by(&module, |name| name == "Load" || name == "Store");
-            let both: Vec<_> = atomic.intersection(&plain).filter(|name| !by_field.contains(&name.as_str())).collect();
-            assert!(both.is_empty(), "{shader:?}: {both:?}");
+            let both = atomic.intersection(&plain).filter(|name| !by_field.contains(&name.as_str()));
+            mixed.extend(both.map(|buffer| format!("{}: {buffer}", shader.name)));
             with_atomics += atomic.len();
         }
+        assert!(mixed.is_empty(), "{mixed:?}");
         assert!(with_atomics > 30, "{with_atomics}");
     }
 

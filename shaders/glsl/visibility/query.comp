@@ -3,6 +3,7 @@
 // cell's sphere, and then its own character against those that passed.
 
 #include "common/dispatch.glsl"
+#include "common/relaxed.glsl"
 #include "common/volume.glsl"
 #include "visibility/cells/character_bounds.glsl"
 
@@ -47,12 +48,12 @@ void answer(uint query, uint place, uint slot) {
         float distance = distance_to(volume, unpack_box(character_bounds[place], volume.center));
         if (distance <= 0.0) return;
         if (params.round == 0u) atomicMin(results[2u * query], floatBitsToUint(distance));
-        else if (results[2u * query] == floatBitsToUint(distance)) atomicMin(results[2u * query + 1u], slot);
+        else if (RELAXED_LOAD(results[2u * query]) == floatBitsToUint(distance)) atomicMin(results[2u * query + 1u], slot);
     } else if (contains(volume, transforms[slot].position)) {
         uint match = atomicAdd(results[0], 1u);
         if (match >= params.capacity) return;
-        results[1u + 2u * match] = query;
-        results[2u + 2u * match] = slot;
+        RELAXED_STORE(results[1u + 2u * match], query);
+        RELAXED_STORE(results[2u + 2u * match], slot);
     }
 }
 
