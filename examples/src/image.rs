@@ -6,7 +6,7 @@ use throng::ash::Device;
 use throng::ash::vk::{
     self, AccessFlags2 as Access, ImageLayout as Layout, ImageUsageFlags as Usage, PipelineStageFlags2 as Stage,
 };
-use throng::embed::HostImage;
+use throng::embed::{HostCubeMap, HostImage};
 
 use crate::{Host, Result};
 
@@ -17,6 +17,7 @@ pub struct Image<'a> {
     pub(crate) view: vk::ImageView,
     pub(crate) format: vk::Format,
     pub(crate) size: [u32; 2],
+    pub(crate) samples: vk::SampleCountFlags,
     range: vk::ImageSubresourceRange,
     layout: Cell<Layout>,
 }
@@ -24,24 +25,41 @@ pub struct Image<'a> {
 impl<'a> Image<'a> {
     /// Makes a colour attachment, or a depth attachment if the format is `D32_SFLOAT`.
     pub fn new(host: &'a Host, size: [u32; 2], format: vk::Format) -> Result<Self> {
+        Self::make(host, size, format, 1, 1)
+    }
+
+    /// The same with several samples a pixel.
+    pub fn multisampled(host: &'a Host, size: [u32; 2], format: vk::Format, samples: u32) -> Result<Self> {
+        Self::make(host, size, format, samples, 1)
+    }
+
+    /// Makes a cube map, or six square layers.
+    pub fn cube(host: &'a Host, side: u32, format: vk::Format) -> Result<Self> {
+        Self::make(host, [side; 2], format, 1, 6)
+    }
+
+    fn make(host: &'a Host, size: [u32; 2], format: vk::Format, samples: u32, layers: u32) -> Result<Self> {
+        let samples = vk::SampleCountFlags::from_raw(samples);
+        let (flags, kind) = match layers {
+            6 => (vk::ImageCreateFlags::CUBE_COMPATIBLE, vk::ImageViewType::CUBE),
+            _ => (vk::ImageCreateFlags::empty(), vk::ImageViewType::TYPE_2D),
+        };
         let (aspect, usage) = match format {
-            vk::Format::D32_SFLOAT => (vk::ImageAspectFlags::DEPTH, Usage::DEPTH_STENCIL_ATTACHMENT | Usage::SAMPLED),
+            vk::Format::D32_SFLOAT => (vk::ImageAspectFlags::DEPTH, Usage::DEPTH_STENCIL_ATTACHMENT),
             _ => (vk::ImageAspectFlags::COLOR, Usage::COLOR_ATTACHMENT),
         };
         let device = &host.lent.device;
-        let range = vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(1).layer_count(1);
+        let range = vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(1).layer_count(layers);
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
             .format(format)
             .extent(vk::Extent3D { width: size[0], height: size[1], depth: 1 })
             .mip_levels(1)
-            .array_layers(1)
-            .samples(vk::SampleCountFlags::TYPE_1)
-            .usage(usage | Usage::TRANSFER_SRC);
-        let view = vk::ImageViewCreateInfo::default()
-            .view_type(vk::ImageViewType::TYPE_2D)
-            .format(format)
-            .subresource_range(range);
+            .flags(flags)
+            .array_layers(layers)
+            .samples(samples)
+            .usage(usage | Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
+        let view = vk::ImageViewCreateInfo::default().view_type(kind).format(format).subresource_range(range);
         // SAFETY: the memory meets the image's requirements.
         unsafe {
             let raw = host.own(device.create_image(&info, None)?, Device::destroy_image);
@@ -49,13 +67,73 @@ impl<'a> Image<'a> {
                 host.allocate(device.get_image_memory_requirements(raw), vk::MemoryPropertyFlags::DEVICE_LOCAL)?;
             device.bind_image_memory(raw, memory, 0)?;
             let view = host.own(device.create_image_view(&view.image(raw), None)?, Device::destroy_image_view);
-            Ok(Self { host, raw, view, format, size, range, layout: Cell::new(Layout::UNDEFINED) })
+            Ok(Self { host, raw, view, format, size, samples, range, layout: Cell::new(Layout::UNDEFINED) })
         }
     }
 
     /// Describes the image for Throng, which leaves it in the layout `after`.
     pub fn lend(&self, after: Layout) -> HostImage {
-        HostImage::new(self.raw, self.view, self.format, self.size, [self.layout.replace(after), after])
+        let mut lent = HostImage::new(self.raw, self.view, self.format, self.size, [self.layout.replace(after), after]);
+        lent.samples = self.samples.as_raw();
+        lent
+    }
+
+    /// Describes one of its layers for Throng, which leaves it in its layout.
+    pub fn lend_layer(&self, layer: u32) -> Result<HostImage> {
+        let info = vk::ImageViewCreateInfo::default()
+            .image(self.raw)
+            .view_type(vk::ImageViewType::TYPE_2D)
+            .format(self.format)
+            .subresource_range(self.range.base_array_layer(layer).layer_count(1));
+        // SAFETY: the format is the image's own.
+        let view = unsafe { self.host.lent.device.create_image_view(&info, None) }?;
+        let mut lent = self.lend(self.layout.get());
+        lent.view = self.host.own(view, Device::destroy_image_view);
+        lent.layer = layer;
+        Ok(lent)
+    }
+
+    /// Describes a cube map for Throng.
+    pub fn lend_cube(&self) -> HostCubeMap {
+        HostCubeMap::new(self.raw, self.view, self.format, 1, self.layout.get())
+    }
+
+    /// Clears each layer to its colour, or to the red of that if it holds depth.
+    pub fn fill(&self, layers: &[[f32; 4]]) -> Result {
+        assert_eq!(layers.len(), self.range.layer_count as usize);
+        let (device, layout) = (&self.host.lent.device, Layout::TRANSFER_DST_OPTIMAL);
+        // SAFETY: the image has these layers, and is in that layout.
+        self.host.submit(|commands| unsafe {
+            self.change_to(commands, layout);
+            for (layer, &float32) in (0..).zip(layers) {
+                let range = [self.range.base_array_layer(layer).layer_count(1)];
+                if self.range.aspect_mask == vk::ImageAspectFlags::DEPTH {
+                    let value = vk::ClearDepthStencilValue { depth: float32[0], stencil: 0 };
+                    device.cmd_clear_depth_stencil_image(commands, self.raw, layout, &value, &range);
+                } else {
+                    device.cmd_clear_color_image(commands, self.raw, layout, &vk::ClearColorValue { float32 }, &range);
+                }
+            }
+            self.change_to(commands, Layout::GENERAL);
+            Ok(())
+        })
+    }
+
+    /// The mean of each pixel's samples, of a multisampled colour image.
+    pub fn resolved(&self) -> Result<Self> {
+        let resolved = Self::new(self.host, self.size, self.format)?;
+        let layer = vk::ImageSubresourceLayers::default().aspect_mask(self.range.aspect_mask).layer_count(1);
+        let extent = vk::Extent3D { width: self.size[0], height: self.size[1], depth: 1 };
+        let all = [vk::ImageResolve::default().src_subresource(layer).dst_subresource(layer).extent(extent)];
+        let (from, to) = (Layout::TRANSFER_SRC_OPTIMAL, Layout::TRANSFER_DST_OPTIMAL);
+        // SAFETY: the images are alike but for their samples, and are in those layouts.
+        self.host.submit(|commands| unsafe {
+            self.change_to(commands, from);
+            resolved.change_to(commands, to);
+            self.host.lent.device.cmd_resolve_image(commands, self.raw, from, resolved.raw, to, &all);
+            Ok(())
+        })?;
+        Ok(resolved)
     }
 
     /// # Safety

@@ -88,8 +88,7 @@ impl<'a> Pipeline<'a> {
         let scissors = [vk::Extent2D { width, height }.into()];
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewports(&whole).scissors(&scissors);
         let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
-        let samples =
-            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
+        let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(color.samples);
         let nearer = if order == DepthOrder::Reversed { vk::CompareOp::GREATER } else { vk::CompareOp::LESS };
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(true)

@@ -8,7 +8,7 @@ use crate::layout::spec::{self, Specialization};
 /// The most storage buffers that any one shader binds. A device must allow as many, and descriptor pools are sized by it.
 pub const MOST_STORAGE_BUFFERS: u32 = 20;
 /// The most textures that any one shader binds.
-pub const MOST_TEXTURES: u32 = 10;
+pub const MOST_TEXTURES: u32 = 12;
 /// The most uniform buffers that any one shader binds.
 pub const MOST_UNIFORM_BUFFERS: u32 = 4;
 

@@ -3,36 +3,19 @@
 
 use ash::vk;
 
+use super::composition::Composition;
 use super::image::{HostImage, Role};
+use super::lighting::HostLighting;
+use super::loans::Loans;
+use super::shadow_view::{ShadowView, shadow_view_list};
 use super::skinned::{self, Draw};
-use super::view::{DepthOrder, ShadowView, View, shadow_view_list};
-use crate::gpu::{Commands, DepthUse, Image, Misuse};
+use super::view::{DepthOrder, View};
+use crate::gpu::{Commands, Misuse};
 use crate::passes::output::needs_srgb_encoding;
 use crate::passes::post::compose::HostScene;
+use crate::passes::raster::host_shadows::{self, HostMap};
 use crate::renderer::{Focus, Output, SceneState};
 use crate::{GpuError, RenderError, Renderer, Scene};
-
-/// An application's scene, for [`Recording::compose`]. The images are of one size.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Composition {
-    /// Linear light, times the environment's exposure, in a float or an sRGB format.
-    pub color: HostImage,
-    /// Between the camera's planes, beyond which nothing is drawn. It is made to be sampled, too.
-    pub depth: HostImage,
-    /// How that counts.
-    pub depth_order: DepthOrder,
-    /// Of two or four signed floats. It gets, in red and green, the pixels to the right and down to where each surface was in
-    /// the last frame, without either frame's jitter. Default `None`.
-    pub motion: Option<HostImage>,
-}
-
-impl Composition {
-    /// Without motion vectors.
-    pub fn new(color: HostImage, depth: HostImage, depth_order: DepthOrder) -> Self {
-        Self { color, depth, depth_order, motion: None }
-    }
-}
 
 /// Storage buffers that an application's commands may read and write. They hold until the next call on the [`Recording`] or
 /// the renderer. In a very large scene one may pass the device's binding range, and is then to be bound in parts.
@@ -56,7 +39,7 @@ impl CharacterBuffers {
 
 /// Records any number of views of one scene into one command buffer. Between calls the command buffer is the application's, which
 /// ends any rendering that it begins. Each call replaces the bound pipelines, descriptor sets, push constants, index buffer,
-/// viewport and scissor.
+/// viewport, scissor and depth bias.
 ///
 /// Each view selects, poses and skins for itself. The first of a frame's views that has pixels answers the scene's picks, and the
 /// next frame's particles collide with its depth.
@@ -87,27 +70,19 @@ impl<'a, 'b> Recording<'a, 'b> {
         Ok(self.renderer.view(self.commands, self.scene, &request, output)?)
     }
 
-    /// Checks the images, lends them to `record`, and leaves them in their layouts whatever happens.
-    fn with_images(
+    fn picture(
         &mut self,
-        host_images: &[(&HostImage, Role)],
-        record: impl FnOnce(&mut Self, &[Image]) -> Result<(), RenderError>,
+        view: &View,
+        target: &HostImage,
+        offset_px: Option<[u32; 2]>,
+        size: [u32; 2],
     ) -> Result<(), RenderError> {
-        let mut images = Vec::new();
-        let mut accesses_after = Vec::new();
-        let mut checked = Ok(());
-        for (host_image, role) in host_images {
-            checked = checked.and(host_image.borrow().and_then(|image| {
-                images.push(image);
-                accesses_after.push(host_image.access_after());
-                host_image.check(self.renderer.device(), *role)
-            }));
-        }
-        let outcome = checked.map_err(RenderError::from).and_then(|()| record(self, &images));
-        for (image, access) in images.iter().zip(accesses_after) {
-            self.commands.hand_over(image, access);
-        }
-        outcome
+        let mut loans = Loans::new(self.renderer.device());
+        let loan = loans.take(target, Role::Picture);
+        loans.during(self.commands, |loans| {
+            target.rect(offset_px.unwrap_or_default(), size)?;
+            self.view(view, size, &Output::Picture { target: loans.get(loan), offset_px })
+        })
     }
 
     /// The finished picture replaces all of `target`: linear in a float format, and else sRGB.
@@ -115,9 +90,7 @@ impl<'a, 'b> Recording<'a, 'b> {
     /// # Safety
     /// `target` is what its fields say, and lives until the frame has finished.
     pub unsafe fn draw(&mut self, view: &View, target: &HostImage) -> Result<(), RenderError> {
-        self.with_images(&[(target, Role::Picture)], |recording, images| {
-            recording.view(view, target.size, &Output::Picture { target: &images[0], offset_px: None })
-        })
+        self.picture(view, target, None, target.size)
     }
 
     /// The same in a part of `target`, in pixels from its top left, for a split screen. It leaves out the scene's overlay, and the
@@ -132,12 +105,7 @@ impl<'a, 'b> Recording<'a, 'b> {
         offset: [u32; 2],
         size: [u32; 2],
     ) -> Result<(), RenderError> {
-        self.with_images(&[(target, Role::Picture)], |recording, images| {
-            if (0..2).any(|axis| u64::from(offset[axis]) + u64::from(size[axis]) > target.size[axis].into()) {
-                return Err(Misuse::PartOutsideTarget { offset, size, target: target.size }.into());
-            }
-            recording.view(view, size, &Output::Picture { target: &images[0], offset_px: Some(offset) })
-        })
+        self.picture(view, target, Some(offset), size)
     }
 
     /// Draws the crowd into an application's lit scene. Its depth hides characters, and gets theirs. They are lit and fogged by
@@ -147,25 +115,50 @@ impl<'a, 'b> Recording<'a, 'b> {
     /// # Safety
     /// The images are what their fields say, do not overlap, and live until the frame has finished.
     pub unsafe fn compose(&mut self, view: &View, composition: &Composition) -> Result<(), RenderError> {
-        let Composition { color, depth, depth_order, motion } = composition;
-        let mut host_images = vec![(color, Role::Color), (depth, Role::Depth)];
-        host_images.extend(motion.as_ref().map(|motion| (motion, Role::Motion)));
-        self.with_images(&host_images, |recording, images| {
-            if let Some(other) = images.iter().find(|image| image.desc.size != color.size) {
-                return Err(Misuse::CompositionSizes { color: color.size, other: other.desc.size }.into());
-            }
-            if needs_srgb_encoding(&images[0]) {
+        // SAFETY: the caller has made the same promises, and this lighting has no images.
+        unsafe { self.compose_lit(view, composition, &HostLighting::default()) }
+    }
+
+    /// The same in the application's shadows, ambient light and fog. For the crowd to shadow itself by the application's maps,
+    /// [cast](Self::cast_shadows) into them first.
+    ///
+    /// # Safety
+    /// As for [`compose`](Self::compose), and the same holds for the images of `lighting`.
+    pub unsafe fn compose_lit(
+        &mut self,
+        view: &View,
+        composition: &Composition,
+        lighting: &HostLighting,
+    ) -> Result<(), RenderError> {
+        let mut loans = Loans::new(self.renderer.device());
+        let color = loans.take(&composition.color, Role::Color);
+        let depth = loans.take(&composition.depth, Role::Depth);
+        let motion = composition.motion.map(|motion| loans.take(&motion, Role::Motion));
+        let lighting = lighting.lend(&mut loans);
+        loans.during(self.commands, |loans| {
+            let viewport = composition.checked_viewport()?;
+            if needs_srgb_encoding(loans.get(color)) {
                 let rule = "a float or an sRGB one";
-                return Err(Misuse::Format { image: "the colour", format: color.format, rule }.into());
+                return Err(Misuse::Format { image: "the colour", format: composition.color.format, rule }.into());
             }
-            let depth_line = view.depth_line(*depth_order);
-            let host = HostScene { light: &images[0], depth: &images[1], motion: images.get(2), depth_line };
-            recording.view(view, color.size, &Output::Composed { host })
+            view.check(viewport.size)?;
+            let constants = lighting.constants(view.camera.position)?;
+            let host = HostScene {
+                light: loans.get(color),
+                depth: loans.get(depth),
+                motion: motion.map(|motion| loans.get(motion)),
+                viewport,
+                depth_line: view.depth_line(composition.depth_order),
+                depth_test: composition.depth_order.test(),
+                motion_scale: composition.motion_scale,
+                lighting: lighting.inputs(&constants, loans),
+            };
+            self.view(view, viewport.size, &Output::Composed { host: &host })
         })
     }
 
-    /// Adds the crowd's casters to up to 16 of an application's shadow maps, in view or not, and without a depth bias. `view`
-    /// is the camera that they serve, with its picture's `size`.
+    /// Adds the crowd's casters to up to 16 of an application's shadow maps, in view or not. `view` is the camera that they
+    /// serve, with its picture's `size`. An atlas is listed once for each map in it, and its first entry gives its layouts.
     ///
     /// # Safety
     /// The images are what their fields say, do not overlap, and live until the frame has finished.
@@ -176,15 +169,23 @@ impl<'a, 'b> Recording<'a, 'b> {
         maps: &[(ShadowView, HostImage)],
         order: DepthOrder,
     ) -> Result<(), RenderError> {
-        let host_images: Vec<_> = maps.iter().map(|(_, image)| (image, Role::ShadowMap)).collect();
-        self.with_images(&host_images, |recording, images| {
+        let mut loans = Loans::new(self.renderer.device());
+        let images: Vec<_> = maps.iter().map(|(_, image)| loans.take(image, Role::ShadowMap)).collect();
+        loans.during(self.commands, |loans| {
             view.check(size)?;
-            let shadow_views = shadow_view_list(maps.iter().map(|(view, _)| view), view.camera.position)?;
-            if let Some((view, image)) = maps.iter().find(|(view, image)| image.size != view.size) {
-                return Err(Misuse::ShadowMapSize { view: view.size, map: image.size }.into());
+            let entries = shadow_view_list(maps.iter().map(|(view, _)| view), view.camera.position)?;
+            // A view takes the software rasteriser for all of its maps or for none, so those that suit it go apart.
+            let mut groups: [(Vec<_>, Vec<_>); 2] = Default::default();
+            for (((shadow_view, image), entry), loan) in maps.iter().zip(entries).zip(images) {
+                let rect = image.rect(shadow_view.offset, shadow_view.size)?;
+                let map =
+                    HostMap { image: loans.get(loan), rect, depth_test: order.test(), bias: shadow_view.depth_bias };
+                groups[usize::from(host_shadows::suits_software(&entry))].extend([(entry, map)]);
             }
-            let depth = if order == DepthOrder::Reversed { DepthUse::Write } else { DepthUse::WriteLesser };
-            recording.view(view, size, &Output::Shadows { shadow_views: &shadow_views, maps: images, depth })
+            for (shadow_views, maps) in groups.iter().filter(|(_, maps)| !maps.is_empty()) {
+                self.view(view, size, &Output::Shadows { shadow_views, maps })?;
+            }
+            Ok(())
         })
     }
 

@@ -1,20 +1,28 @@
-//! An application's cameras and shadow views, and how it counts depth.
+//! An application's cameras, and how it counts depth.
 
-use glam::{DMat4, Mat4, UVec2, Vec2, Vec3, Vec4, vec2};
-use throng_shaders::layout::{self, MAX_SHADOW_VIEWS};
+use glam::{Mat4, Vec2, Vec4, vec2};
 
+use crate::gpu::DepthUse;
 use crate::renderer::ViewRequest;
 use crate::renderer::view_constants::ORTHOGRAPHIC_DEPTH_M;
 use crate::scene::error::require;
-use crate::{Camera, GpuError, RenderError, SceneError};
+use crate::{Camera, GpuError, RenderError};
 
 /// Which end of the range from 0 to 1 is near.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum DepthOrder {
     /// 0 at the near plane, and 1 at the far one.
     Standard,
     /// 1 at the near plane, and 0 at the far one.
+    #[default]
     Reversed,
+}
+
+impl DepthOrder {
+    /// The test that the nearer depth passes.
+    pub(super) fn test(self) -> DepthUse {
+        if self == Self::Reversed { DepthUse::Write } else { DepthUse::WriteLesser }
+    }
 }
 
 /// One of a frame's views.
@@ -76,71 +84,9 @@ impl View {
     }
 }
 
-/// An application's view from a light: a cascade of a directional light, a spot light, or a face of a point light.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct ShadowView {
-    /// Orthographic or in perspective. Every character within its sides casts, however near to the light or far from it, so
-    /// for an orthographic one a pipeline of your own should clamp their depth.
-    pub clip_from_world: Mat4,
-    /// The width and height of its map, in texels, which the casters' LODs follow.
-    pub size: [u32; 2],
-}
-
-impl ShadowView {
-    /// From its fields.
-    pub fn new(clip_from_world: Mat4, size: [u32; 2]) -> Self {
-        Self { clip_from_world, size }
-    }
-
-    /// As an entry of the list that kernels go through, for a camera at `eye`.
-    fn to_entry(self, eye: Vec3) -> Result<layout::ShadowView, SceneError> {
-        for side in self.size {
-            require((1..=1 << 16).contains(&side), "a shadow view's size", "from 1 to 65,536", side)?;
-        }
-        let matrix = self.clip_from_world;
-        let is_orthographic = matrix.row(3).abs_diff_eq(Vec4::W, 1e-6);
-        let from_eye = matrix.as_dmat4() * DMat4::from_translation(eye.as_dvec3());
-        let mut rows = [0, 1, 2, 3].map(|row| from_eye.row(row).as_vec4());
-        if is_orthographic {
-            rows[3] = Vec4::W;
-        }
-        // Where w is 1, a metre crosses the most texels at an edge of the map, since perspective stretches it there.
-        let w_axis = rows[3].truncate();
-        let steepest = |axis: Vec3| (axis + w_axis).length().max((axis - w_axis).length());
-        let size_px = UVec2::from(self.size).as_vec2();
-        let texels_per_m = 0.5 * size_px * vec2(steepest(rows[0].truncate()), steepest(rows[1].truncate()));
-        let is_projection = matrix.is_finite()
-            && texels_per_m.max_element().is_normal()
-            && (is_orthographic || matrix.as_dmat4().determinant().is_normal() && w_axis != Vec3::ZERO);
-        require(is_projection, "a shadow view's clip_from_world", "a finite projection", matrix)?;
-        Ok(layout::ShadowView {
-            rows,
-            size_px,
-            depth_limits: if is_orthographic { vec2(0.0, 1.0) } else { vec2(f32::MIN, f32::MAX) },
-            texel_m: texels_per_m.max_element().recip(),
-            ..layout::ShadowView::default()
-        })
-    }
-}
-
-pub(super) fn shadow_view_list<'a>(
-    views: impl ExactSizeIterator<Item = &'a ShadowView>,
-    eye: Vec3,
-) -> Result<Vec<layout::ShadowView>, SceneError> {
-    const _: () = assert!(MAX_SHADOW_VIEWS == 16, "the message and the manual give this number");
-    require(
-        views.len() <= MAX_SHADOW_VIEWS as usize,
-        "the number of shadow views in one call",
-        "at most 16",
-        views.len(),
-    )?;
-    views.map(|view| view.to_entry(eye)).collect()
-}
-
 #[cfg(test)]
 mod tests {
-    use glam::vec3;
+    use glam::{Vec3, vec3};
 
     use super::*;
 

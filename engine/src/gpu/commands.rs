@@ -9,8 +9,8 @@ use ash::vk;
 use super::batches::Batches;
 use super::device::c_text;
 use super::{
-    Access, Barrier, Descriptor, DescriptorPools, Device, GpuError, Image, ImageView, Pipeline, RawBuffer, Rect,
-    TextureTable,
+    Access, Barrier, DepthBias, Descriptor, DescriptorPools, Device, GpuError, Image, ImageView, Pipeline, RawBuffer,
+    Rect, TextureTable,
 };
 
 /// A command buffer that is being recorded.
@@ -207,6 +207,10 @@ impl Commands {
         record!(self.cmd_begin_rendering(&info));
         record!(self.cmd_set_viewport(0, &[viewport]));
         record!(self.cmd_set_scissor(0, &[area]));
+    }
+
+    pub fn set_depth_bias(&self, bias: DepthBias) {
+        record!(self.cmd_set_depth_bias(bias.constant, 0.0, bias.slope));
     }
 
     pub fn end_rendering(&self) {

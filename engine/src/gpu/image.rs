@@ -91,14 +91,22 @@ pub(crate) struct Rect {
 pub(crate) struct Image {
     pub desc: ImageDesc,
     pub state: Cell<State>,
-    /// For an application's image, the one layer that Throng uses.
+    /// For an application's image, the first layer that Throng uses.
     pub(super) first_layer: u32,
+    /// Only an application's image has more than one.
+    pub samples: u32,
     pub(super) raw: vk::Image,
     pub(super) identity: Identity,
     /// The view of the whole image, then one for each layer of an array.
     views: Vec<vk::ImageView>,
-    /// `None` for an image that is someone else's.
-    owner: Option<(Device, Option<Allocation>)>,
+    owned: Owned,
+}
+
+/// What of an image is Throng's to destroy.
+enum Owned {
+    Nothing,
+    Views(Device),
+    All(Device, Option<Allocation>),
 }
 
 /// An image, and the part of it that is bound.
@@ -140,21 +148,22 @@ impl Image {
         // SAFETY: the size is within the device's limit, and Throng uses only formats that it has checked or that
         // every device has.
         let raw = device.named(unsafe { device.raw().create_image(&info, None) }.of(name)?, name);
-        let owner = Some((device.clone(), None));
+
         let mut image = Self {
             desc,
             state: Cell::default(),
             first_layer: 0,
+            samples: 1,
             raw,
             identity: Identity::new(),
             views: Vec::new(),
-            owner,
+            owned: Owned::All(device.clone(), None),
         };
         // SAFETY: the image is new, and the memory is made to its requirements.
         unsafe {
             let allocation = device.allocate(image.memory_request(device, name))?;
             let bound = device.raw().bind_image_memory(raw, allocation.memory.block, allocation.memory.offset);
-            image.owner = Some((device.clone(), Some(allocation)));
+            image.owned = Owned::All(device.clone(), Some(allocation));
             bound.of(name)?;
         }
         image.views.push(create_view(device, name, raw, desc.format, kind, desc.whole())?);
@@ -185,7 +194,7 @@ impl Image {
         MemoryRequest { name, requirements, kind: MemoryKind::Device, is_linear: false, dedicated_image }
     }
 
-    /// One layer of someone else's image, which is in `layout`. Its first use waits for all earlier work.
+    /// Someone else's image from `first_layer` on, which is in `layout`. Its first use waits for all earlier work.
     pub fn borrowed(
         raw: vk::Image,
         view: vk::ImageView,
@@ -194,7 +203,21 @@ impl Image {
         layout: vk::ImageLayout,
     ) -> Self {
         let state = Cell::new(State::after(Access::ANY.in_layout(layout)));
-        Self { desc, state, first_layer, raw, identity: Identity::new(), views: vec![view], owner: None }
+        let identity = Identity::new();
+        Self { desc, state, first_layer, samples: 1, raw, identity, views: vec![view], owned: Owned::Nothing }
+    }
+
+    /// Gives a borrowed image an array view of its layers, in place of its owner's view.
+    pub fn make_array_view(&mut self, device: &Device, name: &str) -> Result<(), GpuError> {
+        if !device.is_dry() {
+            let mut range = self.desc.whole().base_array_layer(self.first_layer);
+            // Only one aspect can be sampled.
+            range.aspect_mask &= !vk::ImageAspectFlags::STENCIL;
+            let kind = vk::ImageViewType::TYPE_2D_ARRAY;
+            self.views = vec![create_view(device, name, self.raw, self.desc.format, kind, range)?];
+            self.owned = Owned::Views(device.clone());
+        }
+        Ok(())
     }
 
     pub fn view(&self) -> ImageView<'_> {
@@ -221,10 +244,13 @@ pub(super) fn create_view(
 
 impl Drop for Image {
     fn drop(&mut self) {
-        if let Some((device, memory)) = self.owner.take() {
+        let mut owned = std::mem::replace(&mut self.owned, Owned::Nothing);
+        if let Owned::Views(device) | Owned::All(device, _) = &owned {
             self.views.iter().for_each(|&view| device.retire(Retired::View(view)));
+        }
+        if let Owned::All(device, memory) = &mut owned {
             device.retire(Retired::Image(self.raw));
-            memory.into_iter().for_each(|memory| device.retire(Retired::Memory(memory)));
+            memory.take().into_iter().for_each(|memory| device.retire(Retired::Memory(memory)));
         }
     }
 }

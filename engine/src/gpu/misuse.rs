@@ -48,15 +48,20 @@ pub enum Misuse {
         /// The size of the first image that differs from it.
         other: [u32; 2],
     },
-    /// A shadow map differs in size from its view.
-    #[error("a shadow map must be of its view's size, {view:?}, not {map:?}")]
-    ShadowMapSize {
-        /// The size of the shadow view.
-        view: [u32; 2],
-        /// The size of the image.
-        map: [u32; 2],
+    /// A composition's images differ in their samples, or an image has a number that it cannot have.
+    #[error("{image} must have {rule}, not {samples} samples")]
+    Samples {
+        /// Which image.
+        image: &'static str,
+        /// How many it has.
+        samples: u32,
+        /// What it must have.
+        rule: &'static str,
     },
-    /// A part of a target reaches outside it.
+    /// The shadow maps that one view receives lie in more than two images.
+    #[error("the shadow maps that a view receives must lie in at most two images, as layers or as parts of an atlas")]
+    TooManyShadowImages,
+    /// A part of a target, a viewport or the rectangle of a shadow view reaches outside its image.
     #[error("the part must be within the target, but {size:?} pixels from {offset:?} pass {target:?}")]
     PartOutsideTarget {
         /// The part's top left corner.

@@ -61,6 +61,7 @@ pub use misuse::Misuse;
 pub use options::GpuOptions;
 pub(crate) use pipeline::Pipeline;
 pub use pipeline_cache::PipelineCounts;
+pub use pipeline_desc::DepthBias;
 pub(crate) use pipeline_desc::{Blend, DepthUse, Formats, PipelineDesc, RasterState};
 pub use pretence::{Pretence, UnknownPretence};
 pub use purpose::MemoryUse;

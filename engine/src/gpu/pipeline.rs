@@ -228,8 +228,12 @@ fn create_raster(
     let input = vk::PipelineVertexInputStateCreateInfo::default();
     let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(desc.topology);
     let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-    let raster = vk::PipelineRasterizationStateCreateInfo::default().cull_mode(desc.cull).line_width(1.0);
-    let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
+    let raster = vk::PipelineRasterizationStateCreateInfo::default()
+        .cull_mode(desc.cull)
+        .depth_bias_enable(desc.has_depth_bias)
+        .line_width(1.0);
+    let samples = vk::PipelineMultisampleStateCreateInfo::default()
+        .rasterization_samples(vk::SampleCountFlags::from_raw(formats.samples));
     let depth = vk::PipelineDepthStencilStateCreateInfo::default()
         .depth_test_enable(has_depth)
         .depth_write_enable(has_depth && desc.depth != DepthUse::Test)
@@ -243,10 +247,12 @@ fn create_raster(
         .blend_enable(desc.blend == Blend::Over)
         .src_color_blend_factor(vk::BlendFactor::ONE)
         .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
-        .dst_alpha_blend_factor(vk::BlendFactor::ONE);
+        .src_alpha_blend_factor(vk::BlendFactor::ONE)
+        .dst_alpha_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA);
     let blends = vec![blend; colors.len()];
     let blending = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
-    let dynamic = [vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR];
+    let mut dynamic = vec![vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR];
+    dynamic.extend(desc.has_depth_bias.then_some(vk::DynamicState::DEPTH_BIAS));
     let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);
     let mut formats = vk::PipelineRenderingCreateInfo::default()
         .color_attachment_formats(colors)

@@ -18,6 +18,16 @@ pub(crate) enum DepthUse {
     Replace,
 }
 
+/// What is added to a caster's depth, as by `vkCmdSetDepthBias`. To move it away from the light, both are positive under
+/// standard depth, and negative under reversed depth.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct DepthBias {
+    /// In the smallest steps of the map's format.
+    pub constant: f32,
+    /// Times the most that the depth changes from one texel to the next.
+    pub slope: f32,
+}
+
 /// How a fragment's colour meets what is there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Blend {
@@ -35,6 +45,8 @@ pub(crate) struct RasterState {
     /// It applies only if there is a depth attachment.
     pub depth: DepthUse,
     pub blend: Blend,
+    /// Whether a depth bias is set while it is recorded.
+    pub has_depth_bias: bool,
 }
 
 impl RasterState {
@@ -43,6 +55,7 @@ impl RasterState {
         cull: vk::CullModeFlags::NONE,
         depth: DepthUse::Write,
         blend: Blend::Replace,
+        has_depth_bias: false,
     };
 
     /// Triangles of either facing, with premultiplied alpha.
@@ -60,6 +73,7 @@ impl Default for RasterState {
 pub(crate) struct Formats {
     pub colors: [vk::Format; 4],
     pub depth: vk::Format,
+    pub samples: u32,
 }
 
 /// All that a pipeline is made from, and so its key in the pipeline cache.

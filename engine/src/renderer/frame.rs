@@ -10,17 +10,18 @@ use super::readback::{SceneReadback, ViewReadback};
 use super::scene_state::SceneState;
 use super::view_request::Output;
 use super::view_setup::ViewSetup;
-use crate::gpu::recorder::Recorder;
-use crate::gpu::{DepthUse, GpuError, Image, Purpose, TransientImage};
+use crate::gpu::recorder::{Raster, Recorder};
+use crate::gpu::{GpuError, Image, Purpose, TransientImage};
 use crate::gpu_scene::{ModelStore, Synced};
 use crate::passes::deform::{pose, skin};
-use crate::passes::post;
 use crate::passes::post::compose::{self, HostScene};
 use crate::passes::post::effect::{Effect, HdrLight};
+use crate::passes::raster::host_shadows::HostMap;
 use crate::passes::shade::{debug_view, gtao};
 use crate::passes::simulate::attachments;
 use crate::passes::simulate::particles::{CollisionDepth, ParticleInputs};
 use crate::passes::simulate::physics::PhysicsInputs;
+use crate::passes::{output, post};
 use crate::{Antialiasing, Scene, Settings};
 
 type Recorded = Result<(), GpuError>;
@@ -105,14 +106,14 @@ pub(super) fn view(
             opaque_surfaces(recorder, &view, None)?;
             finished_picture(recorder, &view, target, offset_px)?;
         }
-        Output::Composed { ref host, .. } => {
+        Output::Composed { host } => {
             opaque_surfaces(recorder, &view, Some(host))?;
             light_over_host(recorder, &view, host)?;
         }
         Output::Skinned { .. } => deform_everyone(recorder, &view)?,
-        Output::Shadows { maps, depth, .. } => {
+        Output::Shadows { maps, .. } => {
             deform_everyone(recorder, &view)?;
-            shadows_for_host(recorder, &view, maps, depth)?;
+            shadows_for_host(recorder, &view, maps)?;
             return recorder.pass("read back", |recorder| readback.record_totals(recorder, &view));
         }
     }
@@ -298,25 +299,49 @@ fn finished_picture(
 
 /// Lays the G-buffer's light, depth and motion over an application's, which then does its own post-processing.
 fn light_over_host(recorder: &mut Recorder, view: &PreparedView, host: &HostScene) -> Recorded {
+    let PreparedView { state, crowd, plan, .. } = *view;
     recorder.group("shade", |recorder| {
         let ambient_occlusion = before_lighting(recorder, view)?;
-        let lighting = view.lighting().with_ambient_occlusion(ambient_occlusion.as_deref());
-        recorder.pass("lighting", |recorder| lighting.light_over(recorder, host.light))?;
-        if let Some(oit) = &view.state.oit {
-            recorder.pass("transparent", |recorder| oit.record(recorder, view.geometry, lighting, host.light))?;
+        let lighting = view.lighting().with_ambient_occlusion(ambient_occlusion.as_deref()).with_host(&host.lighting);
+        let own_light = || state.images.get(recorder.device, "light", output::hdr_desc(plan.size));
+        let own_light = (!host.is_direct()).then(own_light).transpose()?;
+        let light = own_light.as_deref().unwrap_or(host.light);
+
+        recorder.pass("lighting", |recorder| lighting.light_over(recorder, light))?;
+        let has_transparency = state.oit.is_some() || view.particles.is_some();
+        if !host.is_direct() {
+            recorder.pass("compose", |recorder| host.merge(recorder, crowd.view, &state.gbuffer, light))?;
+            if has_transparency {
+                recorder.pass("transparent", |recorder| Raster::clearing(&[light.view()], None).record(recorder))?;
+            }
+        }
+        if let Some(oit) = &state.oit {
+            recorder.pass("transparent", |recorder| oit.record(recorder, view.geometry, lighting, light))?;
         }
         if let Some(particles) = view.particles {
-            recorder.pass("transparent", |recorder| particles.draw(recorder, lighting, host.light))?;
+            recorder.pass("transparent", |recorder| particles.draw(recorder, lighting, light))?;
         }
-        recorder.pass("compose", |recorder| host.export(recorder, view.crowd.view, &view.state.gbuffer))
+        if has_transparency && !host.is_direct() {
+            recorder.pass("compose", |recorder| host.blend(recorder, light))?;
+        }
+        recorder.pass("compose", |recorder| host.export(recorder, crowd.view, &state.gbuffer))
     })
 }
 
 /// Adds the casters of each shadow view to an application's own map.
-fn shadows_for_host(recorder: &mut Recorder, view: &PreparedView, maps: &[Image], depth: DepthUse) -> Recorded {
+fn shadows_for_host(recorder: &mut Recorder, view: &PreparedView, maps: &[HostMap]) -> Recorded {
+    let constants = &view.plan.constants;
+    let software = (constants.software_edge_texels > 0.0).then_some(&view.state.software_shadows);
     recorder.group("raster", |recorder| {
         for (index, map) in (0..).zip(maps) {
-            recorder.pass("shadows", |recorder| view.geometry.cast_into(recorder, index, map, depth))?;
+            if let Some(software) = software {
+                recorder.pass("far shadows", |recorder| {
+                    map.draw_software_casters(recorder, software, view.geometry, constants, index)
+                })?;
+            }
+            recorder.pass("shadows", |recorder| {
+                map.draw_hardware_casters(recorder, software, view.geometry, constants, index)
+            })?;
         }
         Ok(())
     })

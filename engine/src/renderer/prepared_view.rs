@@ -100,6 +100,8 @@ impl<'a> PreparedView<'a> {
             sky: self.sky,
             lights: &self.state.lights,
             ambient_occlusion: None,
+            host_constants: &self.state.host_lighting,
+            host: None,
             specialization: self.plan.lighting_specialization(&self.scene.summary),
         }
     }

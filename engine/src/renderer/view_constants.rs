@@ -17,6 +17,17 @@ const SKY_SHARP_SIDE: u32 = 256;
 
 /// A view that has no jitter, and has stood still.
 pub(crate) fn describe(scene: &SceneSummary, camera: &Camera, settings: &Settings, size: [u32; 2]) -> View {
+    describe_under(&scene.environment, scene, camera, settings, size)
+}
+
+/// The same under another environment than the scene's.
+pub(super) fn describe_under(
+    environment: &Environment,
+    scene: &SceneSummary,
+    camera: &Camera,
+    settings: &Settings,
+    size: [u32; 2],
+) -> View {
     let mut view = View {
         lod_error_px: settings.lod_error_px,
         software_edge_px: settings.far_edge_px,
@@ -24,14 +35,14 @@ pub(crate) fn describe(scene: &SceneSummary, camera: &Camera, settings: &Setting
         has_actors: scene.has_actors.into(),
         occlusion_radius_m: settings.ambient_occlusion_m,
         bloom: settings.bloom,
-        ..lit(lens(camera, size), &scene.environment)
+        ..lit(lens(camera, size), environment)
     };
-    if let Some(distance_m) = scene.environment.shadow_distance_m {
+    if let Some(distance_m) = environment.shadow_distance_m {
         view.set_shadow_views(&cascades::fit(&view, distance_m, settings.shadow_map_size));
         view.cascade_count = CASCADES;
         view.software_edge_texels = settings.far_edge_px;
         view.floor_y = scene.terrain.as_ref().map_or(0.0, |terrain| terrain.lowest_m) - view.eye.y;
-        let is_floored = scene.environment.ground.is_some_and(|ground| is_above(&view, ground.size_m, distance_m));
+        let is_floored = environment.ground.is_some_and(|ground| is_above(&view, ground.size_m, distance_m));
         // A lit particle looks up the shadow at its corners, which may be hidden while its middle shows.
         view.culls_hidden_shadows = (is_floored && !scene.has_lit_particles).into();
     }

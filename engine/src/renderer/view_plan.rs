@@ -6,8 +6,10 @@ use throng_shaders::layout::{ShadowView, VIEW_HOST_SAMPLES, VIEW_ONLY_SHADOWS, V
 
 use super::view_request::{Output, ViewRequest};
 use super::{Antialiasing, DebugOptions, DebugView, Settings, ToneMapper, view_constants};
+use crate::Environment;
 use crate::gpu_scene::SceneSummary;
 use crate::passes::post::taa::Jitter;
+use crate::passes::raster::host_shadows;
 
 pub(super) struct ViewPlan {
     /// With those turned off that the output or a debug view rules out.
@@ -21,6 +23,8 @@ pub(super) struct ViewPlan {
     pub frozen: Option<View>,
     /// Whether it has motion vectors.
     pub motion: bool,
+    /// Whether it receives an application's shadow maps.
+    has_host_shadows: bool,
 }
 
 /// The frame's settings, less what the output or a debug view rules out.
@@ -38,11 +42,22 @@ fn settings_for(output: &Output, frame: &Settings) -> Settings {
     settings
 }
 
+/// The scene's environment, less what an application's lighting takes the place of.
+fn environment_for(output: &Output, scene: &SceneSummary) -> Environment {
+    let mut environment = scene.environment.clone();
+    if let Output::Composed { host } = output {
+        environment.exposure = host.lighting.exposure.unwrap_or(environment.exposure);
+        environment.shadow_distance_m = environment.shadow_distance_m.filter(|_| !host.lighting.has_sun_shadows());
+    }
+    environment
+}
+
 impl ViewPlan {
     pub fn new(scene: &SceneSummary, request: &ViewRequest, output: &Output, frame_settings: &Settings) -> Self {
         let settings = settings_for(output, frame_settings);
         let size = request.drawn_size(output, &settings);
-        let describe = |camera| view_constants::describe(scene, camera, &settings, size);
+        let environment = environment_for(output, scene);
+        let describe = |camera| view_constants::describe_under(&environment, scene, camera, &settings, size);
         let mut constants = describe(&request.camera);
         let mut frozen = settings.debug.frozen_camera.as_ref().map(describe);
         if let Some(frozen) = &mut frozen {
@@ -59,17 +74,21 @@ impl ViewPlan {
             Output::Picture { .. } => {
                 settings.antialiasing == Antialiasing::Temporal || settings.debug.view == Some(DebugView::Motion)
             }
-            Output::Composed { ref host } => host.motion.is_some(),
+            Output::Composed { host } => host.motion.is_some(),
             Output::Skinned { shadow_views, motion } => {
                 select_for_host(&mut constants, shadow_views, VIEW_HOST_SAMPLES);
                 motion
             }
             Output::Shadows { shadow_views, .. } => {
                 select_for_host(&mut constants, shadow_views, VIEW_ONLY_SHADOWS);
+                if shadow_views.iter().all(host_shadows::suits_software) {
+                    constants.software_edge_texels = settings.far_edge_px;
+                }
                 false
             }
         };
-        Self { settings, target_size: request.size, size, constants, frozen, motion }
+        let has_host_shadows = matches!(output, Output::Composed { host } if host.lighting.constants.map_count > 0);
+        Self { settings, target_size: request.size, size, constants, frozen, motion, has_host_shadows }
     }
 
     /// The constants that culling and LOD selection run with.
@@ -86,8 +105,9 @@ impl ViewPlan {
 
     /// For [`Lighting`](crate::passes::shade::lighting::Lighting).
     pub fn lighting_specialization(&self, scene: &SceneSummary) -> Specialization {
-        let shadows = spec::SHADOWS | spec::when(self.settings.soft_shadows, spec::SOFT_SHADOWS);
-        spec::when(self.constants.cascade_count != 0, shadows)
+        let has_cascades = self.constants.cascade_count != 0;
+        spec::when(has_cascades, spec::SHADOWS)
+            | spec::when(self.settings.soft_shadows && (has_cascades || self.has_host_shadows), spec::SOFT_SHADOWS)
             | spec::when(scene.environment.sky.is_some(), spec::SKY)
             | spec::when(scene.light_count > 0, spec::LIGHTS)
             | spec::when(scene.environment.fog.is_some(), spec::FOG)

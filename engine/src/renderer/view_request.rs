@@ -5,8 +5,9 @@ use throng_shaders::layout::ShadowView;
 
 use super::Settings;
 use crate::Camera;
-use crate::gpu::{DepthUse, Image};
+use crate::gpu::Image;
 use crate::passes::post::compose::HostScene;
+use crate::passes::raster::host_shadows::HostMap;
 
 #[derive(Clone, Copy)]
 pub(crate) struct ViewRequest {
@@ -24,11 +25,11 @@ pub(crate) enum Output<'a> {
     /// A finished picture: all of `target`, or the part of the view's size that starts at `offset_px`.
     Picture { target: &'a Image, offset_px: Option<[u32; 2]> },
     /// Light, depth and motion among an application's own.
-    Composed { host: HostScene<'a> },
+    Composed { host: &'a HostScene<'a> },
     /// Skinned vertices and indirect draws for an application's own pipelines.
     Skinned { shadow_views: &'a [ShadowView], motion: bool },
     /// The casters of each shadow view, in the application's map at the same index.
-    Shadows { shadow_views: &'a [ShadowView], maps: &'a [Image], depth: DepthUse },
+    Shadows { shadow_views: &'a [ShadowView], maps: &'a [HostMap<'a>] },
 }
 
 impl Output<'_> {

@@ -55,6 +55,13 @@ impl<'a> ViewSetup<'a> {
             picks = std::mem::take(&mut scene.gpu.pixel_requests);
         } else {
             state.hi_z.resize(recorder, [1; 2], crowd.characters.capacity().max(other_scenes.slots))?;
+            state.software_shadows.begin_view(recorder, &mut plan.constants, true)?;
+        }
+        if let Output::Composed { host } = output
+            && host.lighting.is_used()
+        {
+            recorder
+                .upload_pieces(&state.host_lighting, std::iter::once((0, host.lighting.constants.bytes_in_use())))?;
         }
 
         // Without a copy of the previous frame, this one stands in for it, and nothing has moved.

@@ -1,7 +1,7 @@
 //! What lasts for one view: its render targets, its history, and the state of the passes that draw it. An effect that is off
 //! holds nothing.
 
-use throng_shaders::layout::View;
+use throng_shaders::layout::{HostLightingBlock, View};
 
 use super::scene_state::SceneId;
 use super::view_plan::ViewPlan;
@@ -42,6 +42,8 @@ struct LastFrame {
 
 pub(crate) struct ViewState {
     pub constants: Buffer<View>,
+    /// Written only for a view that an application composes under its own light.
+    pub host_lighting: Buffer<HostLightingBlock>,
     pub gbuffer: GBuffer,
     pub shadow_atlas: ShadowAtlas,
     pub software: SoftwareRasteriser,
@@ -64,6 +66,7 @@ impl ViewState {
     pub(super) fn new(device: &Device) -> Result<Self, GpuError> {
         Ok(Self {
             constants: Buffer::new(device, "view", 1)?,
+            host_lighting: Buffer::new(device, "the application's lighting", 1)?,
             gbuffer: GBuffer::new(device, [1; 2], false)?,
             shadow_atlas: ShadowAtlas::new(device, &[])?,
             software: SoftwareRasteriser::new(device)?,
@@ -102,7 +105,7 @@ impl ViewState {
         shadow_atlas::pack(shadow_views, device.limits().max_image_dimension2_d);
         self.shadow_atlas.fit(device, shadow_views)?;
         self.software.fit(device, &mut plan.constants)?;
-        self.software_shadows.begin_view(recorder, &mut plan.constants)?;
+        self.software_shadows.begin_view(recorder, &mut plan.constants, false)?;
         match (&scene.summary.environment.ground, &scene.summary.terrain) {
             (Some(ground), Some(terrain)) => {
                 TerrainPass::fit(&mut self.terrain, recorder, ground, terrain, plan.culling())?

@@ -375,11 +375,11 @@ pub(crate) fn require(
     if holds { Ok(()) } else { Err(invalid(field, rule, &value)) }
 }
 
-pub(super) fn not_negative(field: &'static str, value: f32) -> Result<(), SceneError> {
+pub(crate) fn not_negative(field: &'static str, value: f32) -> Result<(), SceneError> {
     require(value.is_finite() && value >= 0.0, field, "finite and not negative", value)
 }
 
-pub(super) fn positive(field: &'static str, value: f32) -> Result<(), SceneError> {
+pub(crate) fn positive(field: &'static str, value: f32) -> Result<(), SceneError> {
     require(value.is_finite() && value > 0.0, field, "finite and positive", value)
 }
 
@@ -388,7 +388,7 @@ pub(super) fn blend_weight(weight: f32) -> Result<(), SceneError> {
 }
 
 /// Checks a linear RGB colour, which may be brighter than 1.
-pub(super) fn hdr_color(field: &'static str, color: Vec3) -> Result<(), SceneError> {
+pub(crate) fn hdr_color(field: &'static str, color: Vec3) -> Result<(), SceneError> {
     require(color.is_finite() && color.min_element() >= 0.0, field, "finite and not negative", color)
 }
 

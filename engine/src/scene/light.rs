@@ -66,7 +66,7 @@ impl Light {
         Self { kind, color, range_m, ..Self::point(Vec3::ZERO, intensity) }
     }
 
-    pub(super) fn check(&self) -> Result<(), SceneError> {
+    pub(crate) fn check(&self) -> Result<(), SceneError> {
         check_position("a light's position", self.position)?;
         direction("a light's direction", self.direction)?;
         hdr_color("a light's color", self.color)?;
@@ -87,7 +87,7 @@ impl Light {
     }
 
     /// The light as the kernels read it. `character` is the slot of the one that it is attached to, or `NONE`.
-    pub(super) fn record(&self, character: u32) -> LightRecord {
+    pub(crate) fn record(&self, character: u32) -> LightRecord {
         // A spot's falloff is the cosine of the angle from its axis, times the scale, plus the offset.
         let (cone_scale, cone_offset) = match self.kind {
             LightKind::Spot { inner_rad, outer_rad } => {

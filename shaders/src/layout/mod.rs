@@ -5,6 +5,7 @@ mod character;
 mod cloth;
 mod define;
 mod ground;
+mod host;
 mod light;
 mod model;
 mod navmesh;
@@ -26,6 +27,7 @@ pub use character::*;
 pub use cloth::*;
 pub use define::{Constant, FieldLayout, StructLayout};
 pub use ground::*;
+pub use host::*;
 pub use light::*;
 pub use model::*;
 pub use navmesh::*;
@@ -44,7 +46,7 @@ pub use work::*;
 /// Lists what each module declares. A struct comes after those that it holds.
 macro_rules! declared_in_modules {
     ($list:ident) => {
-        declared_in_modules!($list: character outfit software ground light model navmesh actor walker query particle cloth physics shadow view work)
+        declared_in_modules!($list: character outfit software ground light host model navmesh actor walker query particle cloth physics shadow view work)
     };
     ($list:ident: $($module:ident)*) => {
         [$($module::$list()),*].into_iter().flatten().collect()

@@ -74,7 +74,8 @@ super::define::shared! {
         size: UVec2,
         /// Texels with any other stamp are left over from earlier shadow views.
         stamp: u32,
-        pad: u32,
+        /// It is added to each depth.
+        bias: f32,
     }
 
     /// Push constants of one draw that resolves the visibility buffer.

@@ -82,6 +82,18 @@ spec_constants! {
     COMPOSED,
     /// The scene has a level, whose floors and walls feet and physics use.
     LEVEL,
+    /// The view receives an application's shadow maps, and has the lights that come with them.
+    HOST_SHADOWS,
+    /// Ambient light is an application's spherical harmonics.
+    HOST_AMBIENT,
+    /// An application's cube maps are added to those.
+    HOST_CUBE_MAPS,
+    /// The fog is an application's, by distance alone.
+    DISTANCE_FOG,
+    /// In an application's depth buffer or shadow map, the lesser depth is the nearer.
+    STANDARD_DEPTH,
+    /// An application's shadow view shows the world mirrored, so front faces wind the other way.
+    MIRRORED_VIEW,
 }
 
 const WORD_BITS: usize = u64::BITS as usize;

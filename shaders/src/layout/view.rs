@@ -154,6 +154,8 @@ super::define::shared! {
         depth_line: Vec2,
         /// Where the top left of a picture goes in the application's image.
         offset_px: UVec2,
+        /// From pixels to the units and the sign of the application's motion vectors.
+        motion_scale: Vec2,
     }
 
     /// A vertex of the overlay, which is drawn over the finished picture.

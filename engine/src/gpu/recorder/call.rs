@@ -70,6 +70,11 @@ impl<'a> Call<'a> {
         self
     }
 
+    pub(super) fn with_depth_bias(mut self, has_depth_bias: bool) -> Self {
+        self.desc.state.has_depth_bias = has_depth_bias;
+        self
+    }
+
     fn bind(mut self, name: &'static str, kinds: &'static [BindingKind], argument: Argument<'a, Sampling>) -> Self {
         self.arguments.push(NamedArgument { name, kinds, argument });
         self

@@ -7,7 +7,7 @@ use throng_shaders::layout::DrawIndexedArgs;
 
 use super::call::Linked;
 use super::{Call, Recorder, Uses};
-use crate::gpu::{Access, Attachment, Buffer, Formats, GpuError, Image, ImageView, RawBuffer, Rect};
+use crate::gpu::{Access, Attachment, Buffer, DepthBias, Formats, GpuError, Image, ImageView, RawBuffer, Rect};
 
 enum Draw<'a> {
     Vertices(u32),
@@ -22,6 +22,7 @@ pub(crate) struct Raster<'a> {
     depth: Option<Attachment<'a>>,
     /// What is cleared and drawn to. By default it is all of the attachments.
     area: Rect,
+    depth_bias: Option<DepthBias>,
     draws: Vec<(Call<'a>, Draw<'a>)>,
 }
 
@@ -54,6 +55,7 @@ impl<'a> Raster<'a> {
             area: Rect { origin: [0; 2], size },
             colors: colors.iter().copied().map(attach).collect(),
             depth: depth.map(attach),
+            depth_bias: None,
             draws: Vec::new(),
         }
     }
@@ -61,6 +63,11 @@ impl<'a> Raster<'a> {
     /// Keeps the clear and the draws to a part of the attachments, which clip space then spans.
     pub fn within(self, area: Rect) -> Self {
         Self { area, ..self }
+    }
+
+    /// Gives all the draws a depth bias.
+    pub fn biased(self, depth_bias: DepthBias) -> Self {
+        Self { depth_bias: Some(depth_bias), ..self }
     }
 
     pub fn draw(&mut self, call: Call<'a>, vertices: u32) {
@@ -89,7 +96,11 @@ impl<'a> Raster<'a> {
 
     fn formats(&self) -> Formats {
         let format = |to: Option<&Attachment>| to.map_or(vk::Format::UNDEFINED, |to| to.view.image.desc.format);
-        Formats { colors: std::array::from_fn(|at| format(self.colors.get(at))), depth: format(self.depth.as_ref()) }
+        Formats {
+            colors: std::array::from_fn(|at| format(self.colors.get(at))),
+            depth: format(self.depth.as_ref()),
+            samples: self.colors.iter().chain(&self.depth).next().map_or(1, |to| to.view.image.samples),
+        }
     }
 
     fn uses(&self, draws: &[(Linked<'a>, Draw<'a>)]) -> Uses<'a> {
@@ -113,12 +124,16 @@ impl<'a> Raster<'a> {
 
     pub fn record(mut self, recorder: &mut Recorder) -> Result<(), GpuError> {
         let formats = self.formats();
-        let link = |(call, draw): (Call<'a>, _)| Ok((call.link(recorder, formats)?, draw));
+        let has_bias = self.depth_bias.is_some();
+        let link = |(call, draw): (Call<'a>, _)| Ok((call.with_depth_bias(has_bias).link(recorder, formats)?, draw));
         let draws: Vec<_> = self.draws.drain(..).map(link).collect::<Result<_, GpuError>>()?;
         recorder.prepare(self.uses(&draws));
         recorder.commands.begin_rendering(&self.colors, self.depth, self.area);
         let outcome = draws.into_iter().try_for_each(|(call, draw)| {
             call.record_bindings(recorder)?;
+            if let Some(bias) = self.depth_bias {
+                recorder.commands.set_depth_bias(bias);
+            }
             recorder.commands.begin_label(call.name());
             match draw {
                 Draw::Vertices(count) => recorder.commands.draw(count),

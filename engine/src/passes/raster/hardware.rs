@@ -9,8 +9,8 @@ use throng_shaders::layout::spec::{self, Specialization};
 use throng_shaders::{self as shaders, Shader};
 
 use super::gbuffer::GBuffer;
-use crate::gpu::recorder::{Call, Raster, Recorder};
-use crate::gpu::{DepthUse, GpuError, Image, RasterState, RawBuffer, Sampling};
+use crate::gpu::recorder::{Call, Raster};
+use crate::gpu::{DepthUse, RasterState, RawBuffer, Sampling};
 use crate::gpu_scene::{Crowd, GpuModel, SurfaceClass, Texturing};
 use crate::model::Topology;
 use crate::passes::visibility::select::ViewWork;
@@ -164,19 +164,6 @@ impl<'a> CrowdGeometry<'a> {
             let specialization = specialization | spec::when(class.is_blended || class.is_masked, spec::MASKED);
             (!class.is_blended || class.has_core).then_some(Pipeline { specialization, state })
         });
-    }
-
-    /// Adds the casters of one shadow view to an application's own map, under its depth test.
-    pub fn cast_into(
-        &self,
-        recorder: &mut Recorder,
-        shadow_view: u32,
-        map: &'a Image,
-        depth: DepthUse,
-    ) -> Result<(), GpuError> {
-        let mut raster = Raster::continuing(&[], Some(map.view()));
-        self.draw_casters(&mut raster, shadow_view, Some(depth));
-        raster.record(recorder)
     }
 
     /// Adds the casters of one shadow view. An application's map has its own depth test, `host_depth`. It may also be mirrored,

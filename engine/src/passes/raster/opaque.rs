@@ -1,15 +1,15 @@
 //! Gathers the draws of all that is opaque, from both rasterisers and the ground, into the shadow atlas and the G-buffer.
 
-use throng_shaders::layout::{SET_EARLY, SET_LATE, View};
+use throng_shaders::layout::{SET_EARLY, SET_LATE, View, spec};
 
 use super::gbuffer::GBuffer;
 use super::ground::{TerrainPass, plane};
 use super::hardware::CrowdGeometry;
-use super::shadow_atlas::ShadowAtlas;
+use super::shadow_atlas::{ShadowAtlas, rect_of};
 use super::software::SoftwareRasteriser;
-use super::software_shadows::SoftwareShadows;
-use crate::gpu::GpuError;
+use super::software_shadows::{SoftwareShadows, TileTarget};
 use crate::gpu::recorder::Recorder;
+use crate::gpu::{DepthUse, GpuError};
 use crate::{Ground, Terrain};
 
 #[derive(Clone, Copy)]
@@ -38,14 +38,17 @@ impl OpaqueScene<'_> {
 
     /// Rasterises the small casters of shadow view number `index`.
     pub fn draw_software_casters(self, recorder: &mut Recorder, index: u32) -> Result<(), GpuError> {
-        self.software_shadows.rasterise(recorder, self.characters, index)
+        self.software_shadows.rasterise(recorder, self.characters, index, spec::NONE)
     }
 
     /// Fills that view's rectangle of the atlas with those, the other casters and the terrain.
     pub fn draw_hardware_casters(self, recorder: &mut Recorder, index: u32) -> Result<(), GpuError> {
-        let mut raster = self.shadow_atlas.drawing(&self.constants.shadow_views()[index as usize]);
+        let view = &self.constants.shadow_views()[index as usize];
+        let mut raster = self.shadow_atlas.drawing(view);
         if self.has_software_casters() {
-            self.software_shadows.resolve(&mut raster, self.constants, index);
+            // Nothing has been drawn there yet, so no depth test is needed.
+            let target = TileTarget { rect: rect_of(view), depth: DepthUse::Replace, bias: 0.0 };
+            self.software_shadows.resolve(&mut raster, index, target);
         }
         self.characters.draw_casters(&mut raster, index, None);
         if let Some(terrain) = self.terrain_pass {

@@ -20,7 +20,7 @@ pub(crate) fn pack(views: &mut [ShadowView], max_image_side: u32) {
     }
 }
 
-fn rect_of(view: &ShadowView) -> Rect {
+pub(super) fn rect_of(view: &ShadowView) -> Rect {
     Rect { origin: view.origin_px.as_uvec2().into(), size: view.size_px.as_uvec2().into() }
 }
 

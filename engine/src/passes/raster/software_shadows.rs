@@ -8,14 +8,23 @@ use std::ops::Range;
 
 use glam::UVec2;
 use throng_shaders as shaders;
+use throng_shaders::layout::spec::{self, Specialization};
 use throng_shaders::layout::{
-    DrawArgs, MAX_SHADOW_VIEWS, SET_FIRST_SHADOW, SHADOW_TILE_TEXELS, ShadowTileParams, ShadowView, View,
+    DrawArgs, MAX_SHADOW_VIEWS, SET_FIRST_SHADOW, SHADOW_TILE_TEXELS, ShadowTileParams, View,
 };
 
 use super::hardware::CrowdGeometry;
 use super::software;
 use crate::gpu::recorder::{Call, Raster, Recorder};
-use crate::gpu::{Buffer, DepthUse, Device, GpuError, RasterState};
+use crate::gpu::{Buffer, DepthUse, Device, GpuError, RasterState, Rect};
+
+/// Where and how a shadow view's tiles are drawn.
+pub(super) struct TileTarget {
+    pub rect: Rect,
+    pub depth: DepthUse,
+    /// It is added to each depth.
+    pub bias: f32,
+}
 
 pub(crate) struct SoftwareShadows {
     /// A stamp in the high 16 bits, and a depth in the low ones.
@@ -42,8 +51,8 @@ impl SoftwareShadows {
     }
 
     /// Makes room for a view's shadow views, and empties the lists of tiles. If their texels pass the binding range, it changes
-    /// `view` to leave them to the hardware rasteriser.
-    pub fn begin_view(&mut self, recorder: &mut Recorder, view: &mut View) -> Result<(), GpuError> {
+    /// `view` to leave them to the hardware rasteriser. Views that take turns with these buffers ask them to `only_grow`.
+    pub fn begin_view(&mut self, recorder: &mut Recorder, view: &mut View, only_grow: bool) -> Result<(), GpuError> {
         let area = |size: UVec2| size.x as usize * size.y as usize;
         let sizes = view.shadow_views().iter().map(|shadow_view| shadow_view.size_px.as_uvec2());
         let largest = sizes.fold(UVec2::ZERO, UVec2::max);
@@ -52,9 +61,11 @@ impl SoftwareShadows {
         }
         let size = if view.software_edge_texels > 0.0 { largest } else { UVec2::ZERO };
         let tile_count = area((size + SHADOW_TILE_TEXELS - 1) / SHADOW_TILE_TEXELS);
-        recorder.resize(&mut self.texels, area(size))?;
-        self.touched.resize(tile_count)?;
-        self.tiles.resize(tile_count)?;
+        let room = |needed: usize, buffer: &Buffer<u32>| if only_grow { needed.max(buffer.len()) } else { needed };
+        let (texel_room, tile_room) = (room(area(size), &self.texels), room(tile_count, &self.tiles));
+        recorder.resize(&mut self.texels, texel_room)?;
+        self.touched.resize(tile_room)?;
+        self.tiles.resize(tile_room)?;
         if tile_count == 0 {
             return Ok(());
         }
@@ -73,9 +84,16 @@ impl SoftwareShadows {
         self.stamps.end = u32::from(u16::MAX) - left;
     }
 
-    /// Rasterises the small casters of shadow view number `index`.
-    pub fn rasterise(&self, recorder: &mut Recorder, geometry: CrowdGeometry, index: u32) -> Result<(), GpuError> {
+    /// Rasterises the small casters of shadow view number `index`. `conventions` are any of `STANDARD_DEPTH` and `MIRRORED_VIEW`.
+    pub fn rasterise(
+        &self,
+        recorder: &mut Recorder,
+        geometry: CrowdGeometry,
+        index: u32,
+        conventions: Specialization,
+    ) -> Result<(), GpuError> {
         let call = Call::compute(&shaders::RASTER_SOFTWARE_SHADOW_COMP)
+            .specialize(conventions)
             .write("texels", &self.texels)
             .write("touched", &self.touched)
             .write("tiles", &self.tiles)
@@ -83,15 +101,16 @@ impl SoftwareShadows {
         software::dispatch(recorder, &call, geometry, SET_FIRST_SHADOW + index, self.stamps.start + index)
     }
 
-    /// Adds the draw that moves their depths into that view's rectangle, before anything else is drawn there.
-    pub fn resolve<'a>(&'a self, raster: &mut Raster<'a>, view: &View, index: u32) {
-        let ShadowView { origin_px, size_px, .. } = view.shadow_views[index as usize];
+    /// Adds the draw that moves their depths into that view's rectangle.
+    pub(super) fn resolve<'a>(&'a self, raster: &mut Raster<'a>, index: u32, target: TileTarget) {
+        let TileTarget { rect, depth, bias } = target;
         let stamp = self.stamps.start + index;
         let call = Call::draw(&shaders::RASTER_SOFTWARE_SHADOW_TILE_VERT, &shaders::RASTER_SOFTWARE_SHADOW_TILE_FRAG)
-            .state(RasterState { depth: DepthUse::Replace, ..RasterState::default() })
+            .specialize(spec::when(depth == DepthUse::WriteLesser, spec::STANDARD_DEPTH))
+            .state(RasterState { depth, ..RasterState::default() })
             .read("tiles", &self.tiles)
             .read("texels", &self.texels)
-            .push(&ShadowTileParams { origin: origin_px.as_uvec2(), size: size_px.as_uvec2(), stamp, pad: 0 });
+            .push(&ShadowTileParams { origin: rect.origin.into(), size: rect.size.into(), stamp, bias });
         raster.draw_indirect(call, &self.draws, index);
     }
 }

@@ -1,10 +1,11 @@
 //! Deferred lighting: the sun with its cascaded shadow maps, the sky, clustered lights and fog.
 
 use throng_shaders as shaders;
-use throng_shaders::layout::View;
 use throng_shaders::layout::spec::{self, Specialization};
+use throng_shaders::layout::{HostLightingBlock, View};
 
 use super::clustered_lights::ClusteredLights;
+use super::host_lighting::HostLightInputs;
 use crate::gpu::recorder::{Call, Raster, Recorder};
 use crate::gpu::{Buffer, GpuError, Image, Sampling};
 use crate::passes::raster::gbuffer::GBuffer;
@@ -20,6 +21,8 @@ pub(crate) struct Lighting<'a> {
     pub sky: &'a Image,
     pub lights: &'a ClusteredLights,
     pub ambient_occlusion: Option<&'a Image>,
+    pub host_constants: &'a Buffer<HostLightingBlock>,
+    pub host: Option<&'a HostLightInputs<'a>>,
     /// Any of `SHADOWS`, `SOFT_SHADOWS`, `SKY`, `LIGHTS` and `FOG`.
     pub specialization: Specialization,
 }
@@ -29,11 +32,25 @@ impl<'a> Lighting<'a> {
         Self { ambient_occlusion, ..self }
     }
 
+    pub fn with_host(self, host: &'a HostLightInputs<'a>) -> Self {
+        let mut specialization = self.specialization | host.specialization;
+        specialization = specialization | spec::when(specialization.contains(spec::DISTANCE_FOG), spec::FOG);
+        Self { host: Some(host), specialization, ..self }
+    }
+
     /// Binds what `shade/lighting/illuminate.glsl` declares, but for the view.
     pub(super) fn bind(self, call: Call<'a>) -> Call<'a> {
+        let host_maps =
+            |index: usize| self.host.and_then(|host| host.shadow_images[index]).unwrap_or(&self.shadow_atlas.image);
+        let host_cube = |index: usize| self.host.and_then(|host| host.cube_maps[index]).unwrap_or(self.sky);
         call.specialize(self.specialization)
             .sample("shadow_atlas", &self.shadow_atlas.image, Sampling::SHADOW)
             .sample("sky", self.sky, Sampling::TRILINEAR)
+            .read("host", self.host_constants)
+            .sample("first_host_maps", host_maps(0), Sampling::SHADOW)
+            .sample("second_host_maps", host_maps(1), Sampling::SHADOW)
+            .sample("host_specular", host_cube(0), Sampling::TRILINEAR)
+            .sample("host_diffuse", host_cube(1), Sampling::TRILINEAR)
             .read("visible_lights", &self.lights.visible_lights)
             .read("bins", &self.lights.bins)
     }

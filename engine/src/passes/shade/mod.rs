@@ -3,6 +3,7 @@
 pub(crate) mod clustered_lights;
 pub(crate) mod debug_view;
 pub(crate) mod gtao;
+pub(crate) mod host_lighting;
 pub(crate) mod lighting;
 pub(crate) mod oit;
 pub(crate) mod particles;

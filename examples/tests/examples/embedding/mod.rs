@@ -4,7 +4,10 @@
 
 mod composing;
 mod device;
+mod lighting;
+mod multisampling;
 mod phases;
+mod shadows;
 mod views;
 
 use std::sync::LazyLock;
@@ -97,6 +100,14 @@ impl<'a> Rig<'a> {
         drawn.unwrap().and_then(|()| unsafe { images[1].read() }).unwrap()
     }
 
+    /// The light that the scene is composed as, over black.
+    fn lit(&mut self, view: &View, lighting: &HostLighting) -> Vec<Vec3> {
+        let images = self.blank(SIZE, DepthOrder::Reversed);
+        let scene = composition(&images, DepthOrder::Reversed);
+        self.frame(|frame, _| unsafe { frame.compose_lit(view, &scene, lighting) }).unwrap();
+        light_of(&images[0])
+    }
+
     fn target(&self, size: [u32; 2]) -> Image<'a> {
         Image::new(self.host, size, Format::R8G8B8A8_SRGB).unwrap()
     }
@@ -106,6 +117,25 @@ impl<'a> Rig<'a> {
         self.frame(|frame, _| unsafe { frame.draw(view, &target.lend(Layout::GENERAL)) }).unwrap();
         unsafe { target.read() }.unwrap()
     }
+}
+
+fn light_of(image: &Image) -> Vec<Vec3> {
+    unsafe { image.read::<[f32; 4]>() }.unwrap().iter().map(|light| Vec3::from_slice(light)).collect()
+}
+
+/// Of the pixels of a picture of `SIZE`, the one that shows a point.
+fn at_point(picture: &[Vec3], view: &View, point: Vec3) -> Vec3 {
+    let ndc = view.clip_from_world(SIZE, DepthOrder::Reversed).project_point3(point).xy();
+    assert!(ndc.abs().max_element() < 1.0, "{point} is out of view");
+    let pixel = ((0.5 + 0.5 * ndc) * vec2(SIZE[0] as f32, SIZE[1] as f32)).as_uvec2();
+    picture[(pixel.y * SIZE[0] + pixel.x) as usize]
+}
+
+/// A camera high above `target`, that sees `height_m` of the ground.
+fn from_above(target: Vec3, height_m: f32) -> View {
+    let mut camera = Camera::looking_at(target + vec3(0.0, 20.0, 0.01), target).orthographic(height_m);
+    camera.far_m = 40.0;
+    View::new(camera)
 }
 
 fn composition([color, depth]: &[Image; 2], order: DepthOrder) -> Composition {

@@ -1,24 +1,10 @@
 #version 460
-// One invocation copies one pixel of an application's depth buffer into the G-buffer. The pixel's kind stays
-// background, and it gets a normal for particles to bounce off.
+// One invocation copies one pixel of an application's depth buffer into the G-buffer.
 
-#include "raster/gbuffer/format.glsl"
-#include "common/view.glsl"
+#include "post/compose/import.glsl"
 
-layout(push_constant) uniform Push { ComposeParams params; };
 layout(binding = AUTO) uniform sampler2D host_depth;
 
-layout(location = 0) out uint surface_target;
-
 void main() {
-    float depth = texelFetch(host_depth, ivec2(gl_FragCoord.xy), 0).r;
-    // A cleared pixel is at the far plane, which cuts Throng's surfaces as it did the application's, unless it is
-    // infinite.
-    float divisor = depth * view.lens.x - params.depth_line.x;
-    float z = divisor == 0.0 ? 0.0 : (params.depth_line.y - depth * view.lens.y) / divisor;
-    vec3 point = world_from_view(point_at(gl_FragCoord.xy, z));
-    vec3 normal = cross(safe_normalize(dFdy(point)), safe_normalize(dFdx(point)));
-    if (divisor == 0.0) discard;
-    surface_target = pack_surface(Surface(vec3(0.0), 0.0, normal, 1.0, vec3(0.0), 1.0, KIND_BACKGROUND));
-    gl_FragDepth = clamp(depth_at(z), 0.0, 1.0);
+    import_depth(texelFetch(host_depth, host_pixel(), 0).r);
 }

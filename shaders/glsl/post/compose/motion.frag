@@ -1,12 +1,11 @@
 #version 460
 // One invocation writes the motion of one of Throng's pixels into an application's image.
 
-#include "raster/gbuffer/read.glsl"
+#include "post/compose/export.glsl"
 
-layout(location = 0) out vec4 motion_px;
+layout(location = 0) out vec4 host_motion;
 
 void main() {
-    ivec2 pixel = ivec2(gl_FragCoord.xy);
-    if (texelFetch(surfaces, pixel, 0).r >> KIND_SHIFT == KIND_BACKGROUND) discard;
-    motion_px = vec4(read_motion(pixel, false), 0.0, 0.0);
+    if (is_background(own_pixel())) discard;
+    host_motion = vec4(read_motion(own_pixel(), false) * params.motion_scale, 0.0, 0.0);
 }

@@ -25,7 +25,7 @@ mat4x3 target_from_model(CharacterTransform transform) {
 
 vec3 corner_of(vec3 clip) {
     // Shadow pancaking: a caster between the light and the view is flattened onto the near plane.
-    return vec3(snap((clip.xy + 1.0) * (0.5 * target_size())), min(clip.z, 1.0));
+    return vec3(snap((clip.xy + 1.0) * (0.5 * target_size())), min(STANDARD_DEPTH ? 1.0 - clip.z : clip.z, 1.0));
 }
 
 void write_fragment(uvec2 at, float depth, uint character, uint action) {

@@ -1,6 +1,7 @@
 // Finds the clustered lights that reach a point. A light's rank is its index in `visible_lights`.
 
 #include "shade/clustered_lights/bins.glsl"
+#include "shade/clustered_lights/punctual.glsl"
 
 layout(binding = AUTO) readonly buffer VisibleLights { VisibleLight visible_lights[]; };
 
@@ -27,14 +28,11 @@ bool reaches(uint rank, vec3 point, out vec3 to_light) {
     return dot(to_light, to_light) * visible_lights[rank].inverse_square_range < 1.0;
 }
 
-// A light's illuminance, with the range and cone attenuation that KHR_lights_punctual recommends.
 vec3 illuminance_from(uint rank, vec3 to_light) {
-    float square = max(dot(to_light, to_light), 1e-6);
-    float reached = square * visible_lights[rank].inverse_square_range;
-    float cone = 1.0;
+    float share = distance_attenuation(to_light, visible_lights[rank].inverse_square_range);
     if (visible_lights[rank].cone_scale != 0.0) {
-        cone = clamp(visible_lights[rank].cone_offset - dot(to_light, visible_lights[rank].direction)
-            * inversesqrt(square) * visible_lights[rank].cone_scale, 0.0, 1.0);
+        share *= cone_attenuation(
+            to_light, visible_lights[rank].direction, visible_lights[rank].cone_scale, visible_lights[rank].cone_offset);
     }
-    return visible_lights[rank].light * (cone * cone * (1.0 - reached * reached) / square);
+    return visible_lights[rank].light * share;
 }

@@ -19,19 +19,34 @@ vec3 clustered_lighting(Surface surface, vec3 world, float z, vec3 to_eye, out u
     return light;
 }
 
+// Sums the lights that come with an application's shadow maps.
+vec3 host_lighting(Surface surface, vec3 world, vec3 to_eye) {
+    vec3 light = vec3(0.0);
+    for (uint index = 0u; index < host.light_count; index++) {
+        vec3 to_light;
+        vec3 illuminance = host_illuminance(index, world, to_light);
+        to_light = safe_normalize(to_light);
+        if (illuminance == vec3(0.0) || dot(to_light, surface.normal) <= 0.0) continue;
+        light += illuminance * direct_brdf(surface, to_eye, to_light)
+            * host_light_shadow(index, world, surface.normal, to_light);
+    }
+    return light;
+}
+
 // The light that reaches the eye from this pixel's surface, at the forward distance `z`.
 vec3 illuminate(Surface surface, float z) {
     vec3 world = world_from_view(point_at(gl_FragCoord.xy, z));
     vec3 normal = surface.normal;
     vec3 to_eye = -normalize(world_from_view(ray_through(gl_FragCoord.xy)));
     vec3 light = view.sun_light * direct_brdf(surface, to_eye, -view.sun_direction);
-    if (SHADOWS && dot(normal, view.sun_direction) < 0.0) light *= sun_shadow(world, z, normal);
+    if ((SHADOWS || HOST_SHADOWS) && dot(normal, view.sun_direction) < 0.0) light *= sun_shadow(world, z, normal);
+    if (HOST_SHADOWS) light += host_lighting(surface, world, to_eye);
     uint unused;
     if (LIGHTS) light += clustered_lighting(surface, world, z, to_eye, unused);
     // A rough lobe leans towards the normal.
     vec3 mirrored = mix(reflect(-to_eye, normal), normal, surface.roughness * surface.roughness);
     light += surface.ambient_visibility
-        * image_based_lighting(surface, to_eye, ambient_from(mirrored, surface.roughness), ambient_from(normal, 1.0));
+        * image_based_lighting(surface, to_eye, ambient_from(mirrored, surface.roughness), diffuse_ambient(normal));
     light = surface.kind == KIND_UNLIT ? surface.base : light + surface.emission;
     return FOG ? fogged(light, world, z, -to_eye) : light;
 }

@@ -18,7 +18,7 @@ void main() {
         light = background_at(normalize(world_from_view(ray_through(gl_FragCoord.xy))));
     } else {
         Surface surface = read_surface(pixel, packed);
-        float z = SHADOWS || LIGHTS || FOG || AMBIENT_OCCLUSION ? z_of(pixel) : 1.0;
+        float z = SHADOWS || HOST_SHADOWS || LIGHTS || FOG || AMBIENT_OCCLUSION ? z_of(pixel) : 1.0;
         if (AMBIENT_OCCLUSION) {
             surface.ambient_visibility = min(surface.ambient_visibility, ambient_visibility_at(pixel, z));
         }

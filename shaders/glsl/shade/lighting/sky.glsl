@@ -2,6 +2,7 @@
 
 #include "spec_constants.glsl"
 #include "shade/lighting/fog.glsl"
+#include "shade/lighting/host_ambient.glsl"
 
 layout(binding = AUTO) uniform samplerCube sky;
 
@@ -13,11 +14,16 @@ vec3 sky_at(vec3 way, float lod) {
     return view.sky_scale * textureLod(sky, way, lod).rgb;
 }
 
-// The ambient light from a direction, prefiltered for a roughness. A roughness of 1 gives the cosine-weighted mean,
-// which is the diffuse light.
+// The ambient light from a direction, prefiltered for a roughness.
 vec3 ambient_from(vec3 way, float roughness) {
+    if (HOST_AMBIENT) return host_specular_from(way, roughness);
     if (SKY) return sky_at(way, view.sky_lod + ROUGHEST_LOD * pow(max(roughness, 1e-6), 2.0 / 3.0));
     return mix(view.ambient_below, view.ambient_above, 0.5 + 0.5 * way.y);
+}
+
+// The cosine-weighted mean of the ambient light around a normal.
+vec3 diffuse_ambient(vec3 normal) {
+    return HOST_AMBIENT ? host_diffuse_from(normal) : ambient_from(normal, 1.0);
 }
 
 // Fog that has no colour of its own takes the blurred sky's above the horizon, and fades to the sky's mean below it.
@@ -29,6 +35,7 @@ vec3 fog_color_at(vec3 way) {
 }
 
 vec3 fogged(vec3 light, vec3 world, float z, vec3 way) {
+    if (DISTANCE_FOG) return light * fog_transmittance(world, z) + distance_fog_light(world, way);
     return mix(light, fog_color_at(way), fog_opacity(world, z));
 }
 

@@ -19,23 +19,29 @@ layout(location = 2) out vec4 uvs;
 // The sprite's layer or -1, the share of the next frame, the forward distance, and the softness.
 layout(location = 3) flat out vec4 sprite;
 
+// No corner is taken to be nearer to a light than 0.3 m, or it would flash as it passed.
+float dimming_near(vec3 to_light) {
+    return min(dot(to_light, to_light) / (0.3 * 0.3), 1.0);
+}
+
 // A puff is lit as a matt ball is on average, which takes a quarter of the light from each side; it scatters as much
 // again.
 vec3 light_at(vec3 seen) {
     const float SHARE = 0.5 / PI;
     vec3 point = world_from_view(seen);
     vec3 to_light;
-    vec3 light = 0.65 * ambient_from(vec3(0.0, 1.0, 0.0), 1.0) + 0.35 * ambient_from(vec3(0.0, -1.0, 0.0), 1.0);
-    light += SHARE * view.sun_light * (SHADOWS ? sun_shadow(point, seen.z, -view.sun_direction) : 1.0);
+    vec3 light = 0.65 * diffuse_ambient(vec3(0.0, 1.0, 0.0)) + 0.35 * diffuse_ambient(vec3(0.0, -1.0, 0.0));
+    light += SHARE * view.sun_light * sun_shadow(point, seen.z, -view.sun_direction);
     vec2 pixel = clamp(pixel_from_slope(seen.xy / max(w_at(seen.z), 1e-6)), vec2(0.0), view.size_px - 1.0);
-    // No corner is taken to be nearer to a light than this, or it would flash as it passed.
-    const float NEAREST_M = 0.3;
     if (LIGHTS) FOR_EACH_LIGHT(rank, pixel, seen.z, {
-        if (reaches(rank, point, to_light)) {
-            light +=
-                SHARE * illuminance_from(rank, to_light) * min(dot(to_light, to_light) / (NEAREST_M * NEAREST_M), 1.0);
-        }
+        if (reaches(rank, point, to_light)) light += SHARE * illuminance_from(rank, to_light) * dimming_near(to_light);
     });
+    for (uint index = 0u; HOST_SHADOWS && index < host.light_count; index++) {
+        vec3 illuminance = host_illuminance(index, point, to_light);
+        if (illuminance == vec3(0.0)) continue;
+        vec3 way = safe_normalize(to_light);
+        light += SHARE * illuminance * dimming_near(to_light) * host_light_shadow(index, point, way, way);
+    }
     return light;
 }
 
@@ -86,7 +92,7 @@ void main() {
         vec3 point = world_from_view(center);
         color.rgb = covers
             ? fogged(color.rgb, point, center.z, safe_normalize(point))
-            : color.rgb * (1.0 - fog_opacity(point, center.z));
+            : color.rgb * fog_transmittance(point, center.z);
     }
     color = vec4(clamp_brightness(color.rgb * color.a, 65504.0), covers ? color.a : 0.0);
     place_sprite(emitter, life, age_s, hash(state));

@@ -1,0 +1,82 @@
+//! Adds casters to an application's own shadow maps, by both rasterisers.
+
+use ash::vk::Format;
+use glam::{Mat3, Vec4};
+use throng_shaders::layout::spec::{self, Specialization};
+use throng_shaders::layout::{ShadowView, View};
+
+use super::hardware::CrowdGeometry;
+use super::software_shadows::{SoftwareShadows, TileTarget};
+use crate::gpu::recorder::{Raster, Recorder};
+use crate::gpu::{DepthBias, DepthUse, GpuError, Image, Rect};
+
+/// The steps that the software rasteriser divides a map's range of depth into.
+const SOFTWARE_DEPTH_STEPS: f32 = 65535.0;
+
+/// Where one shadow view is drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct HostMap<'a> {
+    pub image: &'a Image,
+    pub rect: Rect,
+    /// The test that the depth nearer to the light passes.
+    pub depth_test: DepthUse,
+    pub bias: DepthBias,
+}
+
+/// How much the depth of an orthographic view changes over the width of a texel, on a surface at 45 degrees to the light.
+fn depth_per_texel(view: &ShadowView) -> f32 {
+    view.rows[2].truncate().length() * view.texel_m
+}
+
+/// Whether the software rasteriser can draw a view: it is orthographic, and a step of depth is no longer than a texel is wide.
+pub(crate) fn suits_software(view: &ShadowView) -> bool {
+    view.rows[3] == Vec4::W && depth_per_texel(view) * SOFTWARE_DEPTH_STEPS >= 1.0
+}
+
+impl HostMap<'_> {
+    /// The constants that fit the software rasteriser to this map.
+    fn conventions(&self, view: &ShadowView) -> Specialization {
+        let is_standard = self.depth_test == DepthUse::WriteLesser;
+        let [x, y, z, _] = view.rows.map(Vec4::truncate);
+        // With X to the right and Y down, depth that grows away from the light makes a right-handed space.
+        let is_mirrored =
+            (Mat3::from_cols(x.normalize(), y.normalize(), z.normalize()).determinant() > 0.0) != is_standard;
+        spec::when(is_standard, spec::STANDARD_DEPTH) | spec::when(is_mirrored, spec::MIRRORED_VIEW)
+    }
+
+    /// Rasterises the small casters of shadow view number `index`.
+    pub fn draw_software_casters(
+        &self,
+        recorder: &mut Recorder,
+        software: &SoftwareShadows,
+        geometry: CrowdGeometry,
+        constants: &View,
+        index: u32,
+    ) -> Result<(), GpuError> {
+        software.rasterise(recorder, geometry, index, self.conventions(&constants.shadow_views[index as usize]))
+    }
+
+    /// Adds those, if there are any, and the other casters to what the map holds.
+    pub fn draw_hardware_casters(
+        &self,
+        recorder: &mut Recorder,
+        software: Option<&SoftwareShadows>,
+        geometry: CrowdGeometry,
+        constants: &View,
+        index: u32,
+    ) -> Result<(), GpuError> {
+        let mut raster = Raster::continuing(&[], Some(self.image.view())).within(self.rect).biased(self.bias);
+        if let Some(software) = software {
+            let view = &constants.shadow_views[index as usize];
+            // Vulkan adds no bias to a depth that a shader writes. Triangles of a texel have no slope to speak of, so one of 45
+            // degrees stands for all.
+            let is_16_bit = matches!(self.image.desc.format, Format::D16_UNORM | Format::D16_UNORM_S8_UINT);
+            let step = if is_16_bit { 2f32.powi(-16) } else { 2f32.powi(-24) };
+            let bias = self.bias.constant * step + self.bias.slope * depth_per_texel(view);
+            let target = TileTarget { rect: self.rect, depth: self.depth_test, bias };
+            software.resolve(&mut raster, index, target);
+        }
+        geometry.draw_casters(&mut raster, index, Some(self.depth_test));
+        raster.record(recorder)
+    }
+}
