@@ -3,13 +3,16 @@
 use std::collections::HashSet;
 
 use ash::vk::Format;
+use throng_shaders::layout::spec;
 
 use super::*;
 use crate::effect::{Body, Cloth, ClothDesc, Emitter};
 use crate::fixtures::levels;
-use crate::gpu::{Commands, DepthUse, Image, ImageDesc, PipelineDesc};
+use crate::gpu::{Commands, DepthUse, Image, ImageDesc, PipelineDesc, Rect};
 use crate::model::{AlphaMode, MaterialId};
 use crate::passes::post::compose::HostScene;
+use crate::passes::raster::host_shadows::HostMap;
+use crate::passes::shade::host_lighting::HostLightInputs;
 use crate::renderer::{Output, ViewRequest};
 use crate::{Atmosphere, DebugView, Fog, Ground, Light, Quality, RenderError, Renderer, Settings, Steering};
 
@@ -44,23 +47,45 @@ fn fullest_scene() -> Scene {
     scene
 }
 
-/// Records a frame that draws a picture, a part of one, a composition and an application's shadow map.
+/// Records a frame that draws a picture, a part of one, an application's shadow map and two compositions: a plain one, and a
+/// multisampled one under all of an application's lighting.
 fn record_every_output(renderer: &mut Renderer, commands: &Commands, scene: &mut Scene) -> Result<(), RenderError> {
-    let image = |format| Image::new(renderer.device(), "target", ImageDesc::attachment(SIZE, format));
-    let [picture, light, depth, motion] =
-        [Format::R8G8B8A8_SRGB, Format::R16G16B16A16_SFLOAT, Format::D32_SFLOAT, Format::R16G16_SFLOAT].map(image);
-    let (picture, light, depth, motion) = (picture?, light?, depth?, motion?);
+    let image = |format, samples| {
+        let mut image = Image::new(renderer.device(), "target", ImageDesc::attachment(SIZE, format))?;
+        image.samples = samples;
+        Ok::<_, RenderError>(image)
+    };
+    let (picture, motion) = (image(Format::R8G8B8A8_SRGB, 1)?, image(Format::R16G16_SFLOAT, 1)?);
+    let light_and_depth = |samples| {
+        Ok::<_, RenderError>([image(Format::R16G16B16A16_SFLOAT, samples)?, image(Format::D32_SFLOAT, samples)?])
+    };
+    let (plain, multisampled) = (light_and_depth(1)?, light_and_depth(4)?);
+    let (rect, constants) = (Rect { origin: [0; 2], size: SIZE }, Default::default());
+    let all_lighting = spec::HOST_SHADOWS | spec::HOST_AMBIENT | spec::HOST_CUBE_MAPS | spec::DISTANCE_FOG;
+    let hosts =
+        [(&plain, spec::NONE), (&multisampled, all_lighting)].map(|([light, depth], specialization)| HostScene {
+            light,
+            depth,
+            motion: Some(&motion),
+            viewport: rect,
+            depth_line: glam::Vec2::Y,
+            depth_test: DepthUse::Write,
+            motion_scale: glam::Vec2::ONE,
+            lighting: HostLightInputs {
+                constants: &constants,
+                specialization,
+                shadow_images: [None; 2],
+                cube_maps: [None; 2],
+                exposure: None,
+            },
+        });
+    let map = HostMap { image: &plain[1], rect, depth_test: DepthUse::WriteLesser, bias: Default::default() };
     let outputs = [
         Output::Picture { target: &picture, offset_px: None },
         Output::Picture { target: &picture, offset_px: Some([0; 2]) },
-        Output::Composed {
-            host: HostScene { light: &light, depth: &depth, motion: Some(&motion), depth_line: glam::Vec2::Y },
-        },
-        Output::Shadows {
-            shadow_views: &[Default::default()],
-            maps: std::slice::from_ref(&depth),
-            depth: DepthUse::WriteLesser,
-        },
+        Output::Composed { host: &hosts[0] },
+        Output::Composed { host: &hosts[1] },
+        Output::Shadows { shadow_views: &[Default::default()], maps: &[map] },
     ];
     renderer.simulate_actors(commands, scene)?;
     renderer.simulate_physics(commands, scene, None)?;
