@@ -42,6 +42,7 @@ mod recovery;
 mod regions;
 mod snapshot;
 mod spawn;
+mod stand_in;
 mod steering;
 #[cfg(test)]
 mod tests;
@@ -86,6 +87,7 @@ pub use regions::{Ray, Region};
 pub(crate) use snapshot::{DeviceArrays, SavedScene};
 pub use snapshot::{Snapshot, SnapshotError};
 pub use spawn::Spawn;
+pub use stand_in::SceneStandIn;
 pub use steering::Steering;
 #[cfg(any(test, feature = "selftest"))]
 pub(crate) use steering::size_class;

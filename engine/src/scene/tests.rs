@@ -146,3 +146,15 @@ fn bad_values_are_named() {
         assert!(message.contains(expected), "{message}");
     }
 }
+
+#[test]
+fn a_scene_is_empty_until_it_has_something_to_draw() {
+    let (mut scene, model) = scene();
+    assert!(scene.is_empty());
+    let character = scene.spawn(model, Spawn::at(Vec3::ZERO)).unwrap();
+    assert!(!scene.is_empty());
+    scene.despawn(character).unwrap();
+    assert!(scene.is_empty());
+    scene.environment.ground = Some(Ground::new(1.0));
+    assert!(!scene.is_empty());
+}
