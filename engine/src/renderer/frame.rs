@@ -336,7 +336,7 @@ fn shadows_for_host(recorder: &mut Recorder, view: &PreparedView, maps: &[HostMa
         for (index, map) in (0..).zip(maps) {
             if let Some(software) = software {
                 recorder.pass("far shadows", |recorder| {
-                    map.draw_software_casters(recorder, software, view.geometry, constants, index)
+                    map.draw_software_casters(recorder, software, view.geometry, index)
                 })?;
             }
             recorder.pass("shadows", |recorder| {

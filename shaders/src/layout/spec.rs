@@ -92,8 +92,8 @@ spec_constants! {
     DISTANCE_FOG,
     /// In an application's depth buffer or shadow map, the lesser depth is the nearer.
     STANDARD_DEPTH,
-    /// An application's shadow view shows the world mirrored, so front faces wind the other way.
-    MIRRORED_VIEW,
+    /// Both faces of a triangle cast, since an application's shadow view may be mirrored.
+    BOTH_FACES,
 }
 
 const WORD_BITS: usize = u64::BITS as usize;

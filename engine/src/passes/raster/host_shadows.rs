@@ -1,9 +1,8 @@
 //! Adds casters to an application's own shadow maps, by both rasterisers.
 
 use ash::vk::Format;
-use glam::{Mat3, Vec4};
-use throng_shaders::layout::spec::{self, Specialization};
-use throng_shaders::layout::{ShadowView, View};
+use glam::Vec4;
+use throng_shaders::layout::{ShadowView, View, spec};
 
 use super::hardware::CrowdGeometry;
 use super::software_shadows::{SoftwareShadows, TileTarget};
@@ -34,26 +33,16 @@ pub(crate) fn suits_software(view: &ShadowView) -> bool {
 }
 
 impl HostMap<'_> {
-    /// The constants that fit the software rasteriser to this map.
-    fn conventions(&self, view: &ShadowView) -> Specialization {
-        let is_standard = self.depth_test == DepthUse::WriteLesser;
-        let [x, y, z, _] = view.rows.map(Vec4::truncate);
-        // With X to the right and Y down, depth that grows away from the light makes a right-handed space.
-        let is_mirrored =
-            (Mat3::from_cols(x.normalize(), y.normalize(), z.normalize()).determinant() > 0.0) != is_standard;
-        spec::when(is_standard, spec::STANDARD_DEPTH) | spec::when(is_mirrored, spec::MIRRORED_VIEW)
-    }
-
     /// Rasterises the small casters of shadow view number `index`.
     pub fn draw_software_casters(
         &self,
         recorder: &mut Recorder,
         software: &SoftwareShadows,
         geometry: CrowdGeometry,
-        constants: &View,
         index: u32,
     ) -> Result<(), GpuError> {
-        software.rasterise(recorder, geometry, index, self.conventions(&constants.shadow_views[index as usize]))
+        let order = spec::when(self.depth_test == DepthUse::WriteLesser, spec::STANDARD_DEPTH);
+        software.rasterise(recorder, geometry, index, spec::BOTH_FACES | order)
     }
 
     /// Adds those, if there are any, and the other casters to what the map holds.

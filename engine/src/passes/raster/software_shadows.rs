@@ -84,7 +84,7 @@ impl SoftwareShadows {
         self.stamps.end = u32::from(u16::MAX) - left;
     }
 
-    /// Rasterises the small casters of shadow view number `index`. `conventions` are any of `STANDARD_DEPTH` and `MIRRORED_VIEW`.
+    /// Rasterises the small casters of shadow view number `index`. `conventions` are any of `STANDARD_DEPTH` and `BOTH_FACES`.
     pub fn rasterise(
         &self,
         recorder: &mut Recorder,
