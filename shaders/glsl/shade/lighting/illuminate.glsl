@@ -22,7 +22,9 @@ vec3 clustered_lighting(Surface surface, vec3 world, float z, vec3 to_eye, out u
 // Sums the lights that come with an application's shadow maps.
 vec3 host_lighting(Surface surface, vec3 world, vec3 to_eye) {
     vec3 light = vec3(0.0);
-    for (uint index = 0u; index < host.light_count; index++) {
+    // Lavapipe in Mesa 26.2 crashes if a block is first read in a loop's condition, and again after the loop.
+    uint count = host.light_count;
+    for (uint index = 0u; index < count; index++) {
         vec3 to_light;
         vec3 illuminance = host_illuminance(index, world, to_light);
         to_light = safe_normalize(to_light);

@@ -36,7 +36,8 @@ vec3 light_at(vec3 seen) {
     if (LIGHTS) FOR_EACH_LIGHT(rank, pixel, seen.z, {
         if (reaches(rank, point, to_light)) light += SHARE * illuminance_from(rank, to_light) * dimming_near(to_light);
     });
-    for (uint index = 0u; HOST_SHADOWS && index < host.light_count; index++) {
+    uint host_light_count = HOST_SHADOWS ? host.light_count : 0u;
+    for (uint index = 0u; index < host_light_count; index++) {
         vec3 illuminance = host_illuminance(index, point, to_light);
         if (illuminance == vec3(0.0)) continue;
         vec3 way = safe_normalize(to_light);
