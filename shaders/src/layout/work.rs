@@ -35,8 +35,10 @@ super::define::shared! {
         VISIBLE_OCCLUDER: u32 = VISIBLE_CAMERA << 3;
         /// In [`VisibleInstance::flags`]: the occlusion test has dropped it, so the camera does not draw it after all.
         VISIBLE_OCCLUDED: u32 = VISIBLE_CAMERA << 4;
+        /// In [`VisibleInstance::flags`] of a view that has only shadows: it is in the frustum of the camera that they serve.
+        VISIBLE_SHOWN_LATER: u32 = VISIBLE_CAMERA << 5;
         /// In [`VisibleInstance::flags`], from this bit: its bin by size on screen, from 0 for the largest.
-        VISIBLE_BIN_SHIFT: u32 = MAX_SHADOW_VIEWS + 5;
+        VISIBLE_BIN_SHIFT: u32 = MAX_SHADOW_VIEWS + 6;
         /// The number of bins by size on screen. There are three to an octave.
         SIZE_BINS: u32 = 48;
         /// The radius that bin 0 starts at.

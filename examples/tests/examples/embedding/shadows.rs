@@ -168,3 +168,24 @@ fn both_rasterisers_cast_alike_into_a_rectangle_under_the_application_s_bias() {
         }
     });
 }
+
+#[test]
+fn casters_in_view_are_skinned_once_for_a_fine_map_and_the_camera() {
+    validated(30, |rig| {
+        rig.scene.environment.shadow_distance_m = None;
+        let (view, order) = (from_above(vec3(0.0, 0.0, -2.0), 20.0), DepthOrder::Reversed);
+        let map = Image::new(rig.host, [1024; 2], Format::D32_SFLOAT).unwrap();
+        map.fill(&[farthest(order)]).unwrap();
+        let maps = [(cascade(&rig.scene, 14.0, 1024, order), map.lend(Layout::GENERAL))];
+        let mut skinned = |casts: bool| {
+            let images = rig.blank(SIZE, order);
+            let drawn = rig.frame(|frame, _| unsafe {
+                frame.cast_shadows(&view, SIZE, if casts { &maps } else { &[] }, order)?;
+                frame.compose(&view, &composition(&images, order))
+            });
+            drawn.map(|()| rig.renderer.stats().skinned_vertices).unwrap()
+        };
+        let [alone, with_shadows] = [false, true].map(&mut skinned);
+        assert!(alone > 0 && with_shadows <= alone + alone / 10, "{with_shadows}, and {alone} without shadows");
+    });
+}

@@ -80,9 +80,12 @@ void main() {
     if ((visible.flags & VISIBLE_SHADOWS) != 0u) {
         // The camera's vertices cast the shadow too, unless coarser ones come free by sharing.
         WantedPose shadow = wanted_pose(candidate, view.lod_error_px / visible.texels_per_unit, 1.0);
-        if (seen && (shadow.lod <= wanted.lod || !shadow.is_shared)) {
+        bool is_as_camera = shadow.lod <= wanted.lod || !shadow.is_shared;
+        if (seen && is_as_camera) {
             choice.shadow = PoseRequest(choice.camera.lod & ~REQUEST_SOFTWARE | REQUEST_AS_CAMERA, choice.camera.pose);
         } else {
+            // A later view for the camera finds these vertices skinned, and its surfaces are the ones that cast.
+            if (is_as_camera && (visible.flags & VISIBLE_SHOWN_LATER) != 0u) shadow = wanted;
             choice.shadow = claim(candidate, within_budget(candidate, shadow));
         }
         choose_rasteriser(choice.shadow, candidate, view.software_edge_texels, visible.texels_per_unit);

@@ -74,7 +74,9 @@ VisibleInstance cull(uint place) {
     float scale = bounds.scale;
     float radius = bounds.radius_m;
     vec3 world = bounds.center - view.eye;
-    uint views = views_of(world, radius) & ((view.flags & VIEW_ONLY_SHADOWS) == 0u ? ~0u : VISIBLE_SHADOWS);
+    uint views = views_of(world, radius);
+    bool is_shown_later = (view.flags & VIEW_ONLY_SHADOWS) != 0u && (views & VISIBLE_CAMERA) != 0u;
+    if (is_shown_later) views &= VISIBLE_SHADOWS;
     uint in_view = views & VISIBLE_CAMERA;
     if ((bounds.low & BOUNDS_ALWAYS_SHOWS) == 0u && (view.flags & VIEW_HOST_SAMPLES) == 0u) {
         views = views_with_samples(views, unpack_box(bounds, view.eye));
@@ -87,6 +89,7 @@ VisibleInstance cull(uint place) {
     float pixels = pixels_per_metre(center, radius);
     float texel_m = (views & VISIBLE_SHADOWS) == 0u ? 1.0 : finest_texel_m(views, world, radius);
     uint flags = views | size_flags(character, radius * pixels, center.z - radius);
+    if (is_shown_later) flags |= VISIBLE_SHOWN_LATER;
     return VisibleInstance(character, flags, pixels * scale, scale / texel_m);
 }
 
