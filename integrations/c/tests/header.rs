@@ -28,14 +28,16 @@ fn in_crate(path: &str) -> PathBuf {
 }
 
 fn config(source: &str) -> Config {
-    let mut config = Config::default();
-    config.language = Language::C;
-    config.style = Style::Type;
-    config.no_includes = true;
-    config.usize_is_size_t = true;
-    config.documentation_style = DocumentationStyle::C99;
-    config.line_length = 120;
-    config.tab_width = 4;
+    let mut config = Config {
+        language: Language::C,
+        style: Style::Type,
+        no_includes: true,
+        usize_is_size_t: true,
+        documentation_style: DocumentationStyle::C99,
+        line_length: 120,
+        tab_width: 4,
+        ..Config::default()
+    };
     config.enumeration.rename_variants = RenameRule::QualifiedScreamingSnakeCase;
     // Otherwise it leaves out the types that only other sections' functions take.
     let words = source.split(|letter: char| !letter.is_alphanumeric());
