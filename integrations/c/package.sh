@@ -9,6 +9,15 @@ trap 'rm -rf "$work"' EXIT
 prefix=$work/prefix
 sanitize="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"
 warnings="-pedantic -Wall -Wextra -Werror"
+use_lavapipe
+
+# Lavapipe and the validation layer leak a little memory of their own. LeakSanitizer can tell that from the program's and
+# Throng's only while they are loaded, so the programs get a dlclose that does nothing. The layer itself reports any
+# Vulkan object that is leaked.
+printf 'leak:%s\n' libvulkan_lvp.so libLLVM libVkLayer_khronos_validation.so >"$work/leaks"
+export LSAN_OPTIONS=suppressions=$work/leaks:print_suppressions=0
+cc -x c -c -o "$work/dlclose.o" - <<<'int dlclose(void *library) { return 0; }'
+keep_loaded=-DCMAKE_EXE_LINKER_FLAGS=$work/dlclose.o
 
 # quietly COMMAND...: shows what a command says only if it fails.
 quietly() {
@@ -37,7 +46,7 @@ run_cleanly() {
 
 # run_example OUT.png: builds the C++ example with the sanitizers, and runs it under validation.
 run_example() {
-    build_project integrations/c/example -DCMAKE_CXX_FLAGS="$sanitize $warnings"
+    build_project integrations/c/example -DCMAKE_CXX_FLAGS="$sanitize $warnings" "$keep_loaded"
     run_cleanly "$work/example/build/town" --validate "$1"
 }
 

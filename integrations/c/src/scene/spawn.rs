@@ -39,7 +39,8 @@ pub extern "C" fn throng_spawn(
         let out = out_characters.optional_array(desc.count, "out_characters")?;
         let spawned =
             scene.with_state(|state| state.with_model(desc.model, |scene, model| desc.spawn(scene, model)))?;
-        out.fill_all(spawned.into_iter().map(Into::into))
+        out.fill(spawned.into_iter().map(Into::into));
+        Ok(())
     })
 }
 

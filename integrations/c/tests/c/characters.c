@@ -41,6 +41,8 @@ TEST(each_of_a_bulk_spawn_gets_its_own_values) {
     CHECK(info_of(people[1]).tint.x == 1);
     OK(throng_despawn(scene, people, MANY - 1));
     CHECK(character_count() == 1);
+    OK(throng_spawn(scene, THRONG_DESC(ThrongSpawnDesc, .model = person(), .count = 2, .transforms = read), NULL));
+    CHECK(character_count() == 3);
 }
 
 TEST(a_clip_follows_the_clock) {

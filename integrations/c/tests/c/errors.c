@@ -1,6 +1,8 @@
 // What a caller can get wrong.
 
 #include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "check.h"
 
@@ -31,8 +33,11 @@ TEST(a_null_pointer_is_an_error_that_names_it) {
 }
 
 TEST(a_struct_of_the_wrong_size_is_neither_read_nor_written) {
-    // AddressSanitizer sees any access past this.
-    size_t *size_alone = malloc(sizeof *size_alone);
+    // The size is the last thing before a page that cannot be accessed.
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    char *pages = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    CHECK(pages != MAP_FAILED && mprotect(pages + page, page, PROT_NONE) == 0);
+    size_t *size_alone = (size_t *)(pages + page) - 1;
     const size_t sizes[] = {0, sizeof(size_t), sizeof(ThrongModelDesc) - 1, sizeof(ThrongModelDesc) + 8, SIZE_MAX};
     for (size_t index = 0; index < COUNT(sizes); index++) {
         *size_alone = sizes[index];
@@ -43,7 +48,7 @@ TEST(a_struct_of_the_wrong_size_is_neither_read_nor_written) {
         FAILS(throng_level_create(THRONG_DESC(ThrongLevelDesc, .pieces = &piece, .piece_count = 1), &(ThrongLevel){0}),
               STRUCT_SIZE, "pieces[0]: model->struct_size");
     }
-    free(size_alone);
+    CHECK(munmap(pages, 2 * page) == 0);
 }
 
 TEST(a_stale_handle_names_nothing_even_once_its_place_is_taken) {

@@ -69,7 +69,7 @@ TEST(a_light_shines_in_the_dark_until_it_is_removed) {
     const ThrongVec3 black = {THRONG_ZERO, 0, 0};
     set_environment((ThrongEnvironmentDesc){.sun_light = black, .ambient_above = black, .ambient_below = black});
     const ThrongCharacter one = spawn_at(0, 0);
-    ThrongLightDesc desc = *THRONG_DESC(ThrongLightDesc, .position = {0, 1.2f, 1}, .color = {0, 1, 0}, .intensity = 3);
+    ThrongLightDesc desc = *THRONG_DESC(ThrongLightDesc, .position = {0, 1.2f, 1}, .color = {0, 1, 0}, .intensity = 1);
     ThrongLight light;
     OK(throng_light_add(scene, &desc, &light));
     CHECK(draw().lights == 1 && CHEST[1] > 100 && CHEST[0] < 30);
