@@ -95,7 +95,8 @@ TEST(the_environment_has_a_ground_fog_and_a_sky) {
     const uint8_t *bottom = picture[SIDE - 1][0];
     spawn_at(0, 0);
     set_environment((ThrongEnvironmentDesc){.ground_size_m = 50, .ground_color = {0, 0.5f, 0}});
-    draw();
+    OK(throng_headless_warm_up(headless(), scene));
+    CHECK(draw().pipelines_made == 0);
     CHECK(bottom[1] > 100 && bottom[0] < 60);
     set_environment((ThrongEnvironmentDesc){.fog_visibility_m = 1, .fog_color = {0.5f, 0, 0}});
     draw();
