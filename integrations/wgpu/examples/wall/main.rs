@@ -1,15 +1,13 @@
 //! Throng on wgpu's device: wgpu draws a wall, and Throng composes a crowd around it. Writes wgpu.png.
 //!
-//! cargo run --manifest-path examples/wgpu/Cargo.toml assets/character.glb
+//! cargo run --manifest-path integrations/wgpu/Cargo.toml --example wall assets/character.glb
 
-mod shared;
 mod wall;
 
-use throng::ash::vk::{Format, ImageLayout};
-use throng::embed::{Composition, DepthOrder, View};
+use throng::embed::{DepthOrder, View};
 use throng::glam::{Vec3, vec3};
-use throng::{Camera, Gpu, Ground, Play, PreparedModel, Renderer, Spawn};
-use wgpu::{TextureFormat, TextureUsages};
+use throng::{Camera, Ground, Play, PreparedModel, Spawn};
+use throng_wgpu::wgpu::{self, TextureFormat, TextureUsages};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -17,9 +15,9 @@ const SIZE: [u32; 2] = [640, 360];
 const ORDER: DepthOrder = DepthOrder::Reversed;
 
 fn main() -> Result {
-    let (device, queue, lent) = shared::open()?;
-    // SAFETY: the fields are wgpu's, whose device is dropped last.
-    let mut renderer = Renderer::new(&unsafe { Gpu::from_host(&lent) }?)?;
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+    let adapter = pollster::block_on(instance.request_adapter(&Default::default()))?;
+    let (device, queue, mut renderer) = throng_wgpu::request_device(&adapter, &Default::default())?;
     let mut scene = renderer.new_scene();
     scene.environment.ground = Some(Ground::new(100.0));
     let prepared = PreparedModel::load(std::env::args_os().nth(1).ok_or("name a model file")?)?;
@@ -30,26 +28,10 @@ fn main() -> Result {
     let view = View::new(Camera::looking_at(vec3(1.0, 3.0, 6.0), vec3(0.0, 0.8, -2.0)));
     let color = attachment(&device, TextureFormat::Rgba8UnormSrgb, TextureUsages::COPY_SRC);
     let depth = attachment(&device, TextureFormat::Depth32Float, TextureUsages::TEXTURE_BINDING);
-    // Its pass leaves both in their attachments' layouts, where wgpu expects to find them again.
-    let wall = wall::draw(&device, [&color, &depth], view.clip_from_world(SIZE, ORDER));
-    let composition = Composition::new(
-        shared::lend(&color, Format::R8G8B8A8_SRGB, ImageLayout::COLOR_ATTACHMENT_OPTIMAL)?,
-        shared::lend(&depth, Format::D32_SFLOAT, ImageLayout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL)?,
-        ORDER,
-    );
-
-    // An encoder takes either wgpu's commands or raw ones.
-    let mut crowd = device.create_command_encoder(&Default::default());
-    // SAFETY: the encoder is recording, and is submitted once and waited for before anything is dropped.
-    unsafe {
-        let recorded = crowd.as_hal_mut::<wgpu::hal::api::Vulkan, _, _>(|raw| {
-            raw.map(|raw| renderer.record(raw.raw_handle(), &mut scene, |frame| frame.compose(&view, &composition)))
-        });
-        queue.submit([wall, crowd.finish()]);
-        device.poll(wgpu::PollType::wait_indefinitely())?;
-        renderer.frames_finished(renderer.frames_recorded());
-        recorded.ok_or("the encoder is not Vulkan's")??;
-    }
+    renderer.simulate(&mut scene, &view, SIZE)?;
+    queue.submit([wall::draw(&device, [&color, &depth], view.clip_from_world(SIZE, ORDER))]);
+    renderer.compose(&scene, &view, [color.texture(), depth.texture()], ORDER)?;
+    renderer.finish()?;
 
     let picture = read(&device, &queue, color.texture())?;
     let count = |channel: usize| picture.pixels().filter(|it| it[channel] > it[1 - channel].saturating_add(60)).count();

@@ -1,6 +1,7 @@
 //! The application's own scene, in plain wgpu: a red wall under a blue sky.
 
 use throng::glam::{Mat4, vec3};
+use throng_wgpu::wgpu;
 
 pub fn draw(
     device: &wgpu::Device,
