@@ -156,7 +156,9 @@ impl GpuScene {
         let has_requests = scene.readback.has_requests();
         let queries_joints =
             has_requests || scene.lights.any_attached() || options.views_query_joints || scene.navigation.is_some();
-        if scene.actors.is_idle() && !queries_joints && self.physics.is_idle() {
+        // The scene frees its arrays with the last actor. One more frame through here does the same for the device's.
+        let were_freed = self.actors.ticks_run.is_some() && !scene.actors.is_on_device;
+        if scene.actors.is_idle() && !queries_joints && self.physics.is_idle() && !were_freed {
             self.actors.ticks_run = None;
             return Ok(None);
         }
