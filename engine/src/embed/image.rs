@@ -67,11 +67,12 @@ impl HostImage {
     }
 
     /// Checks that Vulkan can be asked to change its layout. A received shadow map has so many `layers`, and needs no view.
-    pub(super) fn borrow(&self, layers: Option<u32>) -> Result<Image, GpuError> {
+    pub(super) fn borrow(&self, device: &Device, layers: Option<u32>) -> Result<Image, GpuError> {
         if self.size.contains(&0) {
             return Err(GpuError::EmptyTarget);
         }
-        if self.image == vk::Image::null() || self.view == vk::ImageView::null() && layers.is_none() {
+        let is_null = self.image == vk::Image::null() || self.view == vk::ImageView::null() && layers.is_none();
+        if is_null && !device.is_dry() {
             return Err(Misuse::NullHandle { what: "an image and its view" }.into());
         }
         if matches!(self.layout_after, Layout::UNDEFINED | Layout::PREINITIALIZED) {
@@ -161,11 +162,11 @@ impl HostCubeMap {
         Self { image, view, format, mip_levels, layout }
     }
 
-    pub(super) fn borrow(&self) -> Result<Image, RenderError> {
+    pub(super) fn borrow(&self, device: &Device) -> Result<Image, RenderError> {
         require((1..=17).contains(&self.mip_levels), "a cube map's mip_levels", "from 1 to 17", self.mip_levels)?;
         // Nothing reads its size.
         let desc = ImageDesc { shape: Shape::Cube, ..ImageDesc::texture([1; 2], self.format, self.mip_levels) };
-        if self.image == vk::Image::null() || self.view == vk::ImageView::null() {
+        if (self.image == vk::Image::null() || self.view == vk::ImageView::null()) && !device.is_dry() {
             Err(Misuse::NullHandle { what: "a cube map and its view" }.into())
         } else if matches!(self.layout, Layout::UNDEFINED | Layout::PREINITIALIZED) {
             Err(Misuse::UndefinedLayoutBefore.into())

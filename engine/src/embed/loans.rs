@@ -35,7 +35,9 @@ impl Loans {
 
     /// Borrows an image, unless it has been already. Of a refused one, the result must not be looked up.
     fn add(&mut self, key: (vk::Image, u32, Role), layout_after: Layout, image: Result<Image, RenderError>) -> Loan {
-        let index = self.entries.iter().position(|entry| entry.key == key).unwrap_or(self.entries.len());
+        // While warming up, different images may all be null.
+        let known = self.entries.iter().position(|entry| entry.key == key && key.0 != vk::Image::null());
+        let index = known.unwrap_or(self.entries.len());
         match image {
             Ok(image) if index == self.entries.len() => self.entries.push(Entry { key, image, layout_after }),
             Ok(_) => {}
@@ -45,7 +47,8 @@ impl Loans {
     }
 
     fn add_checked(&mut self, host: &HostImage, role: Role, layers: Option<u32>) -> Loan {
-        let loan = self.add((host.image, host.layer, role), host.layout_after, host.borrow(layers).map_err(Into::into));
+        let image = host.borrow(&self.device, layers).map_err(Into::into);
+        let loan = self.add((host.image, host.layer, role), host.layout_after, image);
         if let Err(error) = host.check(&self.device, role) {
             self.refuse(error);
         }
@@ -76,7 +79,7 @@ impl Loans {
     }
 
     pub fn take_cube(&mut self, cube: &HostCubeMap) -> Loan {
-        self.add((cube.image, 0, Role::Color), cube.layout, cube.borrow())
+        self.add((cube.image, 0, Role::Color), cube.layout, cube.borrow(&self.device))
     }
 
     pub fn get(&self, loan: Loan) -> &Image {

@@ -41,8 +41,8 @@ impl Renderer {
     /// Call it while loading, and again after adding a model or the first of a kind of thing, such as a light.
     ///
     /// `views` asks for the views that your frames will, and is called a few times before this returns. Nothing is recorded or
-    /// allocated, and the scene stays as it is. Only the formats and sizes of your images are used, and the buffers that a
-    /// [`Recording`] lends here are null.
+    /// allocated, and the scene stays as it is. Only the formats, sizes and samples of your images are used, so their handles may be
+    /// null, as are the buffers that a [`Recording`] lends here.
     pub fn warm_up<E: From<RenderError>>(
         &mut self,
         scene: &Scene,

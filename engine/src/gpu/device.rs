@@ -231,6 +231,11 @@ impl Device {
         let what = || format!("{}, {} MiB", request.name, bytes.div_ceil(1 << 20));
         let memory =
             self.shared.allocator().allocate(&request).ok_or_else(|| GpuError::OutOfMemory { what: what() })?;
+        if request.kind != MemoryKind::Device && memory.mapped.is_none() {
+            // SAFETY: this allocator has just given it, and nothing uses it.
+            unsafe { self.shared.allocator().free(memory) };
+            return Err(super::Misuse::UnmappedMemory.into());
+        }
         *bookkeeping.used.of(self.purpose) += bytes;
         bookkeeping.held_bytes += bytes;
         if self.gpu().0.allocator.is_none() {

@@ -12,6 +12,9 @@ pub enum Misuse {
         /// Which one.
         what: &'static str,
     },
+    /// An application's allocator has returned memory for the host without its address.
+    #[error("the allocator must give the `mapped` address of upload and read-back memory, not null")]
+    UnmappedMemory,
     /// The window has no handles, as when it has been closed.
     #[error("the window must be open")]
     ClosedWindow,
@@ -78,15 +81,15 @@ pub enum Misuse {
         id: u32,
     },
     /// The characters' buffers were asked for after the scene's simulation had ended.
-    #[error("the characters must be written before the frame's first view, or within record_simulation_with")]
+    #[error("the characters must be written before the frame's first view, or within its simulate phase")]
     CharactersAfterSimulation,
     /// Views were asked for of a scene that is not a part of the frame.
-    #[error("a scene must go through record_simulation before its views, in the same frame")]
+    #[error("a scene must go through the simulate phase before its views, in the same frame")]
     NotSimulated,
     /// The frame has already simulated the scene.
-    #[error("a scene must be simulated only once in a frame; end the last frame with record_finish")]
+    #[error("a scene must be simulated only once in a frame; end the last frame with its finish phase")]
     SimulatedTwice,
     /// A whole frame was asked for while another was being recorded in phases.
-    #[error("the frame that record_simulation began must be ended with record_finish before the next")]
+    #[error("a frame in phases must be ended with its finish phase before the next")]
     FrameStillOpen,
 }

@@ -66,7 +66,8 @@ impl Light {
         Self { kind, color, range_m, ..Self::point(Vec3::ZERO, intensity) }
     }
 
-    pub(crate) fn check(&self) -> Result<(), SceneError> {
+    /// Whether a scene would take it. The error names the field at fault.
+    pub fn check(&self) -> Result<(), SceneError> {
         check_position("a light's position", self.position)?;
         direction("a light's direction", self.direction)?;
         hdr_color("a light's color", self.color)?;

@@ -35,13 +35,16 @@ impl From<CharacterId> for Who {
     }
 }
 
-/// Gives one character an entity, which then gets its picks and is named in its events. Despawning either leaves the other.
+/// Gives one character an entity, which then gets its picks and is named in its events. Hiding the entity hides the
+/// character. Despawning either leaves the other.
 #[derive(Clone, Component, Debug)]
 #[require(Transform, Visibility)]
 pub struct Character {
     who: Who,
     is_driven: bool,
     id: Option<CharacterId>,
+    /// Whether it has hidden the character.
+    hides: bool,
     /// Where the character was last put, if it is driven.
     pub(crate) driven_to: Option<GlobalTransform>,
 }
@@ -49,7 +52,7 @@ pub struct Character {
 impl Character {
     /// The character goes where the entity is, in the same frame.
     pub fn driving(who: impl Into<Who>) -> Self {
-        Self { who: who.into(), is_driven: true, id: None, driven_to: None }
+        Self { who: who.into(), is_driven: true, id: None, hides: false, driven_to: None }
     }
 
     /// The entity goes where the character is. For one that the device moves, that is where the last finished frame drew it.
@@ -94,6 +97,25 @@ pub(crate) fn link_characters(
         };
         if let Err(cause) = outcome {
             errors.write(ThrongError::of(entity, cause));
+        }
+    }
+}
+
+/// It comes after the crowds' visibility has been applied, so that showing a crowd does not show a character that is hidden.
+pub(crate) fn hide_characters(
+    mut characters: Query<(&mut Character, &InheritedVisibility)>,
+    mut scene: ResMut<ThrongScene>,
+) {
+    for (mut character, visibility) in &mut characters {
+        let hides = !visibility.get();
+        if let Some(id) = character.id
+            && (hides || character.hides)
+        {
+            character.bypass_change_detection().hides = hides;
+            if scene.is_hidden(id).is_ok_and(|is_hidden| is_hidden != hides) {
+                // This fails only for one that is gone.
+                scene.set_hidden(id, hides).ok();
+            }
         }
     }
 }

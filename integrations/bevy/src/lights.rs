@@ -56,14 +56,16 @@ fn convert(
     kind: (Option<&DirectionalLight>, Option<&PointLight>, Option<&SpotLight>),
     cascades: Option<&CascadeShadowConfig>,
 ) -> Option<BevyLight> {
-    let (position, direction) = (place.translation().to_throng(), place.forward().as_vec3().to_throng());
+    let position = place.translation().to_throng();
+    // An entity that is scaled to nothing has no direction.
+    let direction = (-place.affine().matrix3.z_axis).try_normalize().map(|way| Vec3::from(way).to_throng());
     // Bevy spreads even a spot's lumens over the whole sphere.
     let candela = |lumens: f32| lumens / (4.0 * PI) * light_unit();
     let (light, maps, [depth_bias_m, normal_bias]) = match kind {
         (_, _, Some(spot)) => {
             let outer_rad = spot.outer_angle.min(FRAC_PI_2);
             let angles = [spot.inner_angle.min(outer_rad), outer_rad];
-            let light = Light::spot(position, direction, candela(spot.intensity), angles).with_range(spot.range);
+            let light = Light::spot(position, direction?, candela(spot.intensity), angles).with_range(spot.range);
             let biases = [spot.shadow_depth_bias, spot.shadow_normal_bias];
             (light.colored(spot.color.to_throng()), spot.shadow_maps_enabled.then_some(1), biases)
         }
@@ -74,12 +76,13 @@ fn convert(
         }
         (sun, ..) => {
             let sun = sun?;
-            let light = Light::directional(direction, sun.illuminance * light_unit()).colored(sun.color.to_throng());
+            let light = Light::directional(direction?, sun.illuminance * light_unit()).colored(sun.color.to_throng());
             let maps = cascades.map(|cascades| cascades.bounds.len().min(MAX_CASCADES_PER_LIGHT));
             (light, maps.filter(|_| sun.shadow_maps_enabled), [sun.shadow_depth_bias, sun.shadow_normal_bias])
         }
     };
-    let shines = light.intensity > 0.0 && light.range_m.is_none_or(|range_m| range_m > 0.0);
+    let is_shut = matches!(light.kind, LightKind::Spot { outer_rad, .. } if outer_rad == 0.0);
+    let shines = !is_shut && light.intensity > 0.0 && light.range_m.is_none_or(|range_m| range_m > 0.0);
     shines.then_some(BevyLight {
         entity,
         render_entity: render_entity.id(),
@@ -102,6 +105,8 @@ pub(crate) fn copy_lights(
     let shining =
         lights.iter().filter(|&((.., visibility), _, _, layers)| visibility.get() && crowd_layers.meets(layers));
     let mut all = Vec::from_iter(shining.filter_map(|(common, kind, cascades, _)| convert(common, kind, cascades)));
+    // One that Throng would refuse must not cost a view its crowds.
+    all.retain(|it| it.light.check().map_err(|cause| errors.write(ThrongError::of(it.entity, cause))).is_ok());
     let directional = all.iter().enumerate().filter(|(_, it)| it.light.kind == LightKind::Directional);
     let brightest = directional.max_by(|(_, a), (_, b)| a.light.intensity.total_cmp(&b.light.intensity));
     let sun = brightest.map(|(index, _)| index).map(|index| all.remove(index));

@@ -73,7 +73,10 @@ impl Plugin for ThrongPlugin {
             .add_systems(PostUpdate, update.chain().in_set(ThrongSystems::Update).before(TransformSystems::Propagate))
             .add_systems(
                 PostUpdate,
-                spawning::hide_crowds.after(ThrongSystems::Update).after(VisibilitySystems::VisibilityPropagate),
+                (spawning::hide_crowds, character::hide_characters)
+                    .chain()
+                    .after(ThrongSystems::Update)
+                    .after(VisibilitySystems::VisibilityPropagate),
             )
             .add_systems(Last, (cameras::find_first_camera, lights::copy_lights, log_errors).chain());
         if app.world().contains_resource::<RayMap>() && app.world().contains_resource::<Messages<PointerHits>>() {

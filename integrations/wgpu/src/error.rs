@@ -6,6 +6,9 @@ use throng::{GpuError, RenderError};
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// wgpu would not hand a texture over, as when it is of another device. It holds wgpu's reason.
+    #[error("wgpu refuses a texture that was lent: {0}")]
+    RefusedByWgpu(String),
     /// wgpu chose another of its backends.
     #[error(
         "Throng needs Vulkan, but wgpu is on its {backend} backend; install a Vulkan driver, and ask wgpu for \

@@ -113,3 +113,52 @@ fn a_steady_frame_allocates_nothing_whatever_the_ids_of_its_shadows() {
         assert_eq!(counts[5], counts[124]);
     });
 }
+
+#[test]
+fn warming_up_needs_no_images_and_leaves_the_frame_no_pipeline_to_make() {
+    validated(10, |rig| {
+        let (view, order) = (View::new(camera()), DepthOrder::Reversed);
+        let unmade =
+            |format| HostImage::new(vk::Image::null(), vk::ImageView::null(), format, SIZE, [Layout::GENERAL; 2]);
+        let shadow = ShadowView::new(from_above(Vec3::ZERO, 12.0).clip_from_world(SIZE, order), SIZE);
+        let views = |frame: &mut Recording, [color, depth, map]: [HostImage; 3]| unsafe {
+            let (maps, mut lighting) = ([(shadow, map)], HostLighting::default());
+            lighting.sun_shadows = &maps;
+            frame.cast_shadows(&view, SIZE, &maps, order)?;
+            frame.compose_lit(&view, &Composition::new(color, depth, order), &lighting)
+        };
+        let (settings, formats) =
+            (rig.renderer.settings.clone(), [Format::R32G32B32A32_SFLOAT, Format::D32_SFLOAT, Format::D32_SFLOAT]);
+        rig.renderer.warm_up(&rig.scene, &settings, |frame| views(frame, formats.map(unmade))).unwrap().wait().unwrap();
+
+        let ([color, depth], [_, map]) = (rig.blank(SIZE, order), rig.blank(SIZE, order));
+        let images = [&color, &depth, &map].map(|image| image.lend_layer(0).unwrap());
+        rig.frame(|frame, _| views(frame, images)).unwrap();
+        assert_eq!(rig.renderer.stats().pipelines_made, 0);
+    });
+}
+
+/// It forgets to map the host's memory.
+struct Forgetful(Blocks);
+
+unsafe impl Allocator for Forgetful {
+    fn allocate(&self, request: &MemoryRequest) -> Option<Memory> {
+        self.0.allocate(request).map(|memory| Memory::new(memory.block, memory.offset, None, memory.token))
+    }
+
+    unsafe fn free(&self, memory: Memory) {
+        unsafe { self.0.free(memory) }
+    }
+}
+
+#[test]
+fn memory_that_should_be_mapped_and_is_not_fails_the_frame_and_is_given_back() {
+    with_host(|host| {
+        let forgetful = Arc::new(Forgetful(Blocks(host.lent.clone(), 0.into(), 0.into())));
+        let mut lent = host.lent.clone();
+        lent.allocator = Some(forgetful.clone());
+        let error = Rig::new(host, &lent, 1).frame(|_, _| Ok(())).unwrap_err();
+        assert!(error.to_string().contains("`mapped`"), "{error}");
+        assert_eq!(forgetful.0.1.load(Relaxed), 0);
+    });
+}

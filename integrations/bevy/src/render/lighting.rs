@@ -60,7 +60,10 @@ impl AmbientLights<'_, '_> {
 
 pub(super) fn fog_of(fog: &DistanceFog) -> embed::DistanceFog {
     let falloff = match fog.falloff {
-        FogFalloff::Linear { start, end } => embed::FogFalloff::Linear { start_m: start, end_m: end },
+        // Fog that ends where it starts is a wall.
+        FogFalloff::Linear { start, end } => {
+            embed::FogFalloff::Linear { start_m: start, end_m: end.max(start + 1e-3 * start.abs().max(1.0)) }
+        }
         FogFalloff::Exponential { density } => embed::FogFalloff::Exponential { density },
         FogFalloff::ExponentialSquared { density } => embed::FogFalloff::ExponentialSquared { density },
         FogFalloff::Atmospheric { extinction, inscattering } => embed::FogFalloff::Atmospheric {

@@ -162,3 +162,21 @@ fn counts_and_times_are_among_bevys_diagnostics() {
         assert!(value(diagnostics::HOST_TIME) > 0.0 && value(diagnostics::MEMORY) > 0.0);
     });
 }
+
+#[test]
+fn hiding_a_character_s_entity_hides_it_even_while_its_crowd_is_shown_again() {
+    on_stage(|stage| {
+        let model = stage.cube_model();
+        let crowd = stage.crowd(Crowd::new(model, [Member::at(Vec3::ZERO), Member::at(Vec3::X)]));
+        let (hero, members) = (stage.spawn(Character::following((crowd, 0))), stage.members(crowd));
+        let mut hidden_after = |entity, visibility: Visibility| {
+            stage.insert(entity, visibility);
+            stage.run(2);
+            [0, 1].map(|index| stage.scene().is_hidden(members[index]).unwrap())
+        };
+        assert_eq!(hidden_after(hero, Visibility::Hidden), [true, false]);
+        assert_eq!(hidden_after(crowd, Visibility::Hidden), [true, true]);
+        assert_eq!(hidden_after(crowd, Visibility::Inherited), [true, false]);
+        assert_eq!(hidden_after(hero, Visibility::Inherited), [false, false]);
+    });
+}

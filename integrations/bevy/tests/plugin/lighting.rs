@@ -133,3 +133,15 @@ fn a_hidden_crowd_is_not_drawn() {
         }
     });
 }
+
+#[test]
+fn a_light_that_is_shrunk_or_shut_and_a_wall_of_fog_leave_the_crowd_as_bevy_s_meshes() {
+    on_stage(|stage| {
+        sun(stage, vec3(0.0, 1.2, 1.0), Color::WHITE, 6000.0);
+        stage.spawn((PointLight::default(), Transform::from_xyz(0.0, 9.0, 0.0).with_scale(Vec3::ZERO)));
+        let shut = SpotLight { inner_angle: 0.0, outer_angle: 0.0, shadow_maps_enabled: true, ..default() };
+        stage.spawn((shut, Transform::from_xyz(0.0, 0.0, -9.0)));
+        let wall = DistanceFog { falloff: FogFalloff::Linear { start: 50.0, end: 50.0 }, ..default() };
+        assert_alike(stage, "odd lights", wall);
+    });
+}

@@ -73,11 +73,16 @@ pub(crate) fn calling_back<T>(callback: impl FnOnce() -> T) -> T {
     result
 }
 
-/// Whoever needs both takes a renderer's lock before a scene's.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> Result<MutexGuard<'_, T>> {
+pub(crate) fn check_not_calling_back() -> Result {
     if IS_CALLING_BACK.get() {
         return Err(Error::new(ThrongResult::Refused, "a scene or a renderer cannot be used from this callback"));
     }
+    Ok(())
+}
+
+/// Whoever needs both takes a renderer's lock before a scene's.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> Result<MutexGuard<'_, T>> {
+    check_not_calling_back()?;
     let spoilt = "an earlier call on this object met a bug in Throng, so it can only be destroyed";
     mutex.lock().map_err(|_| Error::new(ThrongResult::Internal, spoilt))
 }

@@ -24,6 +24,7 @@ pub struct ThrongDeviceInfo {
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_renderer_destroy(renderer: ThrongRenderer) -> ThrongResult {
     call(|| {
+        registry::check_not_calling_back()?;
         let log = renderer.with_state(|state| Ok(state.host.renderer().gpu().validation_log()));
         registry::remove::<Mutex<RendererState>>(renderer.id)?;
         log.iter().try_for_each(check_validation)

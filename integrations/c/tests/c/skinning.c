@@ -105,6 +105,7 @@ static void move_characters(void *calls, VkCommandBuffer given, VkBuffer transfo
     ++*(int *)calls;
     CHECK(given == commands && parameters != transforms);
     FAILS(throng_scene_advance(scene, 1), REFUSED, "callback");
+    FAILS(throng_renderer_destroy(renderer), REFUSED, "callback");
     bind(VK_PIPELINE_BIND_POINT_COMPUTE, place, &transforms, 1);
     vkCmdDispatch(commands, 1, 1, 1);
 }

@@ -103,7 +103,7 @@ impl Renderer {
     }
 
     /// Submits a view of a scene that this frame has simulated, drawn among what has been submitted to `color` and `depth`.
-    /// [`Recording::compose`] says what they hold. They are textures of this renderer's device.
+    /// [`Recording::compose`] says what they hold.
     pub fn compose(
         &mut self,
         scene: &Scene,
@@ -145,11 +145,18 @@ impl Renderer {
         loans: Loans,
         views: impl FnOnce(&mut Recording) -> Result<T, RenderError>,
     ) -> Recorded<T> {
+        // Raw commands must not touch a texture that wgpu would refuse, such as one of another device.
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
         let mut layouts = self.device.create_command_encoder(&Default::default());
         self.kept.push_back((self.inner.frames_recorded(), loans.hand_over(&mut layouts)));
+        let layouts = layouts.finish();
+        if let Some(refusal) = pollster::block_on(scope.pop()) {
+            let commands = [(); 2].map(|()| self.device.create_command_encoder(&Default::default()).finish());
+            return Recorded { commands, outcome: Err(Error::RefusedByWgpu(refusal.to_string())) };
+        }
         // SAFETY: the command buffer is recording, and the caller submits it in order.
         let (commands, outcome) = self.encode(|inner, raw| unsafe { inner.record_views(raw, scene, views) });
-        Recorded { commands: [layouts.finish(), commands], outcome }
+        Recorded { commands: [layouts, commands], outcome }
     }
 
     /// Submits the end of the frame, if one has begun. Call it whatever has failed.
