@@ -193,6 +193,12 @@ pub enum Demo {
     Cloth,
     /// A queue at a door, two streams that cross it, and a stair
     Routes,
+    /// Streets, crossings, a bridge and a square, by day and by night
+    Town,
+    /// Two armies at a gate, under your orders
+    Battle,
+    /// A full stadium under floodlights, with a wave
+    Stadium,
 }
 
 #[derive(Args)]

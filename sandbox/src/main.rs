@@ -11,10 +11,12 @@ mod output;
 mod plot;
 mod random;
 mod run;
+mod scenery;
 mod stage;
 mod task;
 mod values;
 mod window;
+mod worlds;
 
 use std::process::ExitCode;
 

@@ -73,6 +73,9 @@ pub fn demo_scene(name: Demo) -> Result<SceneFile> {
         Demo::Bodies => include_str!("../../scenes/bodies.toml"),
         Demo::Cloth => include_str!("../../scenes/cloth.toml"),
         Demo::Routes => include_str!("../../scenes/routes.toml"),
+        Demo::Town => include_str!("../../scenes/town.toml"),
+        Demo::Battle => include_str!("../../scenes/battle.toml"),
+        Demo::Stadium => include_str!("../../scenes/stadium.toml"),
     })
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Deserializer, Serialize};
+use throng::DeviceKind;
 use throng::glam::Vec3;
 
 use super::formation::Formation;
@@ -89,6 +90,15 @@ impl Default for CrowdDesc {
             plants_feet: None,
             watches_enemy: None,
         }
+    }
+}
+
+/// The count of a crowd that leaves it to the device.
+pub fn default_count(device: DeviceKind) -> usize {
+    match device {
+        DeviceKind::Discrete => 100_000,
+        DeviceKind::Software => 2_000,
+        _ => 20_000,
     }
 }
 

@@ -18,6 +18,8 @@ pub struct LevelDesc {
     pub pieces: Vec<Piece>,
     /// What is walked on and run into in place of `file`, which is then only drawn.
     pub collider: Option<PathBuf>,
+    /// The number of characters that a built-in level is made for. Without it, those of the crowds.
+    pub capacity: Option<usize>,
     /// Metres in a unit of those files.
     pub scale: Option<f32>,
     /// The sides along x and z of a flat floor at y = 0, around the origin.

@@ -20,7 +20,7 @@ mod scene;
 
 pub use background::{Background, BackgroundArgs};
 pub use camera::{CameraDesc, CameraKey};
-pub use crowd::{Carried, CrowdDesc};
+pub use crowd::{Carried, CrowdDesc, default_count};
 pub use error::{At, cause_of, find, require};
 pub use file::SceneFile;
 pub use formation::Formation;

@@ -9,6 +9,7 @@ use throng::text::{quoted, suggestion};
 
 use super::mannequin::Mannequin;
 use super::pictures;
+use crate::worlds;
 
 const MANNEQUINS: [Mannequin; 3] = [
     Mannequin { name: "toddler", leg: 0.36, trunk: 0.32, arm: 0.34, girth: 0.11, limb: 0.045, head: 0.17 },
@@ -38,11 +39,10 @@ pub(super) fn model(name: &str) -> Result<Model> {
         Some(mannequin) => mannequin.model(),
         None if name == "person" => person(),
         None if name == "population" => population(),
-        None => Err(unknown(
-            "model",
-            name,
-            ["person", "population"].into_iter().chain(MANNEQUINS.iter().map(|mannequin| mannequin.name)),
-        )),
+        None => worlds::prop(name)?.ok_or_else(|| {
+            let figures = ["person", "population"].into_iter().chain(MANNEQUINS.iter().map(|mannequin| mannequin.name));
+            unknown("model", name, figures.chain(worlds::prop_names()))
+        }),
     }
 }
 

@@ -10,6 +10,7 @@ use super::cache::{Stamp, lock};
 use super::import::importer;
 use super::{Library, ModelProgress, decode_picture, shapes};
 use crate::desc::{At, LevelDesc, SceneDesc, TerrainDesc};
+use crate::worlds::Generated;
 
 /// All that a level depends on.
 #[derive(Clone, PartialEq)]
@@ -53,7 +54,15 @@ impl Library {
         })
     }
 
-    pub fn terrain(&self, TerrainDesc { file, spacing_m, height_m }: &TerrainDesc) -> Result<Terrain> {
+    /// The level's height map, or else the terrain of its world.
+    pub fn terrain_of(&self, desc: &LevelDesc) -> Result<Option<Terrain>> {
+        match &desc.terrain {
+            Some(terrain) => self.terrain(terrain).map(Some),
+            None => Generated::of(desc).map_or(Ok(None), |world| world.terrain()),
+        }
+    }
+
+    fn terrain(&self, TerrainDesc { file, spacing_m, height_m }: &TerrainDesc) -> Result<Terrain> {
         let map = decode_picture(self.noted(file)?)?.to_luma32f();
         let origin = (uvec2(map.width(), map.height()).as_vec2() - 1.0) * (-0.5 * spacing_m);
         Ok(Terrain::new(origin, *spacing_m, map.width() as usize, map.iter().map(|grey| grey * height_m).collect())?)
@@ -77,7 +86,11 @@ impl Library {
         if let Some(path) = &desc.collider {
             builder = builder.collider(&open(path, &importer, files).at(&["collider"])?, scaled);
         }
-        if let Some(path) = desc.file.as_ref().filter(|_| *is_drawn || desc.collider.is_none()) {
+        if let Some(world) = Generated::of(desc) {
+            let [drawn, collider] = world.models(*is_drawn)?;
+            builder = drawn.iter().fold(builder, |builder, model| builder.scenery(model, Transform::IDENTITY));
+            builder = collider.iter().fold(builder, |builder, model| builder.collider(model, Transform::IDENTITY));
+        } else if let Some(path) = desc.file.as_ref().filter(|_| *is_drawn || desc.collider.is_none()) {
             let model = open(path, &importer, files).at(&["file"])?;
             builder =
                 if desc.collider.is_some() { builder.scenery(&model, scaled) } else { solid(builder, &model, scaled) };
@@ -90,9 +103,9 @@ impl Library {
                 shapes::rigid("ground", [(shapes::block(Vec3::new(sides.x, 0.2, sides.y)), shapes::lit(Vec3::ONE))])?;
             builder = builder.collider(&slab, Transform::at(Vec3::Y * -0.1));
         }
-        if let Some(terrain) = &desc.terrain {
-            files.push(Stamp::of(&terrain.file));
-            builder = builder.terrain(&self.terrain(terrain).at(&["terrain"])?);
+        files.extend(desc.terrain.iter().map(|terrain| Stamp::of(&terrain.file)));
+        if let Some(terrain) = self.terrain_of(desc).at(&["terrain"])? {
+            builder = builder.terrain(&terrain);
         }
         let builder = gates.iter().fold(builder, |builder, (name, zone)| builder.gate(name, *zone));
         Ok(areas.iter().fold(builder, |builder, (name, zone, cost)| builder.area(name, *zone, *cost)))

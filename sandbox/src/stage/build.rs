@@ -13,11 +13,14 @@ use super::valley::valley;
 use super::{Census, Stage, level, script, timeline, with_sprite};
 use crate::desc::{At, ModelDesc, PERSON, SceneDesc};
 use crate::library::Library;
+use crate::worlds;
 
 impl Stage {
     /// Fills `scene`, which is empty, with all that `desc` describes.
     pub fn build(scene: Scene, desc: &SceneDesc, library: &Library, target: BuildTarget) -> Result<Self> {
-        let desc = with_default_models(desc);
+        let mut desc = desc.clone();
+        worlds::furnish(&mut desc, target.device)?;
+        add_default_models(&mut desc);
         let sources = Sources::load(&desc, library, target)?;
 
         let mut stage = Self::empty(scene);
@@ -58,8 +61,8 @@ impl Stage {
 
     /// Whether the ground would hide the level's own floors.
     fn is_ground_in_the_way(&self, desc: &SceneDesc) -> bool {
-        let stands_on_ground =
-            desc.level.as_ref().is_some_and(|level| level.ground_m.is_some() || level.terrain.is_some());
+        let stands_on_ground = desc.level.as_ref().is_some_and(|level| level.ground_m.is_some())
+            || (self.scene.terrain.is_some() && !desc.background.hills);
         !stands_on_ground && self.scene.level().is_some_and(|level| level.bounds()[0].y < 0.01)
     }
 
@@ -80,16 +83,14 @@ impl Stage {
     }
 }
 
-/// A copy of `desc` in which each crowd that names no model has the built-in character.
-fn with_default_models(desc: &SceneDesc) -> SceneDesc {
-    let mut desc = desc.clone();
+/// Gives the built-in character to each crowd that names no model.
+fn add_default_models(desc: &mut SceneDesc) {
     if desc.crowds.values().any(|crowd| crowd.models.is_empty()) {
         let person = desc.add_model(ModelDesc::of(PERSON));
         for crowd in desc.crowds.values_mut().filter(|crowd| crowd.models.is_empty()) {
             crowd.models.push(person.clone());
         }
     }
-    desc
 }
 
 /// A camera over the heads of the front row. It rises with the crowd's width, up to a width of 60 m.

@@ -19,8 +19,7 @@ pub(super) fn add(stage: &mut Stage, sources: &Sources) -> Result<()> {
         }
     }
     let Some(level) = &desc.level else { return Ok(()) };
-    let terrain = level.terrain.as_ref().map(|terrain| sources.library.terrain(terrain));
-    stage.scene.terrain = terrain.transpose().at(&["level", "terrain"])?;
+    stage.scene.terrain = sources.library.terrain_of(level).at(&["level", "terrain"])?;
     let level = sources.library.level(desc, level, sources.target.is_drawn)?;
     stage.scene.set_level(Some(&level)).at(&["level"])?;
     for (name, gate) in &desc.gates {

@@ -1,13 +1,15 @@
 //! The inputs from which a stage is built.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use anyhow::{Result, bail};
 use throng::DeviceKind;
 use throng::text::quoted;
 
-use crate::desc::{At, ModelDesc, SceneDesc, find};
-use crate::library::{Library, Loaded};
+use crate::desc::{At, ModelDesc, SceneDesc, built_in_name, find};
+use crate::library::{Library, Loaded, PlaceRow};
+use crate::worlds::{Generated, Start};
 
 /// The device and the picture that a scene is built for. They decide the default count and the camera's framing.
 #[derive(Clone, Copy)]
@@ -41,6 +43,21 @@ impl<'a> Sources<'a> {
             models.insert(name.clone(), SourceModel { desc: model_desc, loaded: result.at(&["models", name])? });
         }
         Ok(Self { desc, library, target, models })
+    }
+
+    /// The rows of a file of places, or up to `count` of those that a built-in level has under that name.
+    pub fn places(&self, path: &Path, count: Option<usize>) -> Result<Vec<PlaceRow>> {
+        let Some(name) = built_in_name(path) else { return self.library.places(path) };
+        let Some(world) = self.desc.level.as_ref().and_then(Generated::of) else {
+            bail!("built-in places need a [level] whose `file` is built in");
+        };
+        let row = |(line, Start { position, facing_rad })| PlaceRow {
+            line,
+            position,
+            speed_m_s: None,
+            facing_rad: Some(facing_rad),
+        };
+        Ok((1u64..).zip(world.places(name, count.unwrap_or(0))?).map(row).collect())
     }
 
     pub fn model(&self, name: &str) -> Result<&SourceModel<'a>> {

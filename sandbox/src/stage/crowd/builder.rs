@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use throng::glam::{Vec2, Vec3, Vec3Swizzles};
 use throng::graph::GraphDesc;
 use throng::navigation::{GroupId, Level};
-use throng::{CharacterId, DeviceKind, ModelId, PreparedModel, Scene, SceneError};
+use throng::{CharacterId, ModelId, PreparedModel, Scene, SceneError};
 
 use super::area::Area;
 use super::enlist::{Recruits, enlist};
@@ -14,7 +14,7 @@ use super::laps::Laps;
 use super::model::{CrowdModel, Travel};
 use super::wander::Wander;
 use super::{goals, showcase, start};
-use crate::desc::{At, BoxDesc, CrowdDesc, Formation, find, require};
+use crate::desc::{At, BoxDesc, CrowdDesc, Formation, default_count, find, require};
 use crate::library::PlaceRow;
 use crate::random::Rng;
 use crate::stage::orbit::Orbit;
@@ -86,7 +86,7 @@ impl<'a> CrowdBuilder<'a> {
         // The seed comes from the name, so that adding a crowd changes no other.
         let seed =
             name.bytes().fold(u64::from(sources.desc.seed), |seed, byte| seed.wrapping_mul(131) ^ u64::from(byte));
-        let rows = desc.places.as_ref().map(|path| sources.library.places(path)).transpose().at(&["places"])?;
+        let rows = desc.places.as_ref().map(|path| sources.places(path, desc.count)).transpose().at(&["places"])?;
         Ok(Self { sources, desc, graph, seed, rows })
     }
 
@@ -99,9 +99,7 @@ impl<'a> CrowdBuilder<'a> {
             _ if self.desc.source.is_some() => 0,
             // A level may have little room.
             _ if self.desc.takes_orders() || self.desc.within.is_some() => 100,
-            DeviceKind::Discrete => 100_000,
-            DeviceKind::Software => 2_000,
-            _ => 20_000,
+            device => default_count(device),
         });
         let wanted = count.saturating_add(scene.character_count());
         let limit = scene.character_limit();
