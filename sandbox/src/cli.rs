@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
-use crate::desc::MotionDesc;
+use crate::desc::{Demo, MotionDesc};
 use crate::flags::{DeviceArgs, DrawArgs, FileArgs, ShowArgs};
 use crate::values::{ending, not_negative, positive, share, tenths};
 
@@ -43,6 +43,7 @@ Examples:
 const SIMULATE_EXAMPLES: &str = "\
 Examples:
   throng-sandbox simulate station.toml --seconds 120 --output paths.csv
+  throng-sandbox simulate builtin:routes --count 200 --every 1
   throng-sandbox simulate station.toml --seconds 60 --output first.csv --snapshot minute.snapshot
   throng-sandbox simulate station.toml --seconds 60 --output second.csv --restore minute.snapshot";
 
@@ -163,6 +164,9 @@ pub struct DemoArgs {
     /// Which one
     #[arg(value_enum)]
     pub name: Demo,
+    /// How many characters in all, which the crowds share in proportion [default: as the scene has them]
+    #[arg(long, value_name = "N")]
+    pub count: Option<usize>,
     /// For `retarget`: a BVH, glTF or FBX file of a humanoid, whose clip all play [default: the built-in character]
     #[arg(long, value_name = "FILE")]
     pub motion: Option<PathBuf>,
@@ -173,48 +177,26 @@ pub struct DemoArgs {
     pub show: ShowArgs,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Demo {
-    /// Steer a character over hills, through idle, walk, run, sprint and jump
-    States,
-    /// Drag the targets of an arm, a gaze, a tentacle and a pair of feet
-    Ik,
-    /// Every easing and kind of curve, plotted
-    Easing,
-    /// One clip on figures of other proportions
-    Retarget,
-    /// A crowd at night, carrying 2,000 torches
-    Lights,
-    /// Fire, smoke, sparks, rain, and dust at every footfall
-    Particles,
-    /// Thousands of tumbling props, under plots of three integrators' energy
-    Bodies,
-    /// Flags, and capes on a crowd
-    Cloth,
-    /// A queue at a door, two streams that cross it, and a stair
-    Routes,
-    /// Streets, crossings, a bridge and a square, by day and by night
-    Town,
-    /// Two armies at a gate, under your orders
-    Battle,
-    /// A full stadium under floodlights, with a wave
-    Stadium,
-}
-
 #[derive(Args)]
 pub struct RunArgs {
-    /// A scene file; docs/scenes.md has the format
+    /// A scene file, or builtin:NAME for a demo; docs/scenes.md has the format
     #[arg(value_name = "SCENE.toml")]
     pub file: PathBuf,
+    /// How many characters in all, which the crowds share in proportion [default: as the scene has them]
+    #[arg(long, value_name = "N")]
+    pub count: Option<usize>,
     #[command(flatten)]
     pub show: ShowArgs,
 }
 
 #[derive(Args)]
 pub struct SimulateArgs {
-    /// A scene file; docs/levels.md has the format
+    /// A scene file, or builtin:NAME for a demo; docs/levels.md has the format
     #[arg(value_name = "SCENE.toml")]
     pub file: PathBuf,
+    /// How many characters in all, which the crowds share in proportion [default: as the scene has them]
+    #[arg(long, value_name = "N")]
+    pub count: Option<usize>,
     /// How long to simulate. It ends sooner once everyone has left
     #[arg(long, value_name = "S", default_value_t = 60.0, value_parser = tenths, allow_negative_numbers = true)]
     pub seconds: f64,
@@ -244,7 +226,7 @@ pub struct SimulateArgs {
 
 #[derive(Args)]
 pub struct StressArgs {
-    /// A scene file [default: the scene of `crowd`]
+    /// A scene file, or builtin:NAME for a demo [default: the scene of `crowd`]
     #[arg(value_name = "SCENE.toml", conflicts_with = "MemberArgs")]
     pub scene: Option<PathBuf>,
     /// The time that a frame may take
@@ -259,9 +241,12 @@ pub struct StressArgs {
     /// Try no more characters than this [default: as many as there is memory for]
     #[arg(long, value_name = "N")]
     pub most: Option<usize>,
-    /// The scene's crowd whose count is varied [default: its largest]
+    /// The scene's crowd whose count is varied [default: a file's largest, and all of a demo's]
     #[arg(long, value_name = "NAME", requires = "scene")]
     pub crowd: Option<String>,
+    /// Vary all of a file's crowds, in proportion
+    #[arg(long, requires = "scene", conflicts_with = "crowd")]
+    pub all_crowds: bool,
     /// Write NAME.json, NAME.csv and NAME.svg [default: stress, or the first free of stress-2 and so on]
     #[arg(long, value_name = "NAME")]
     pub output: Option<PathBuf>,

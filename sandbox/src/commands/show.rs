@@ -2,8 +2,8 @@
 
 use anyhow::{Result, ensure};
 
-use crate::cli::{CrowdArgs, Demo, DemoArgs, MemberArgs, RunArgs, ViewArgs, usage_error};
-use crate::desc::{CrowdDesc, Formation, ModelDesc, MotionDesc, PERSON, POPULATION, SceneFile};
+use crate::cli::{CrowdArgs, DemoArgs, MemberArgs, RunArgs, ViewArgs, usage_error};
+use crate::desc::{CrowdDesc, Demo, Formation, ModelDesc, MotionDesc, PERSON, POPULATION, SceneFile};
 use crate::files;
 use crate::flags::ShowArgs;
 use crate::library::is_wardrobe;
@@ -62,28 +62,17 @@ pub fn view(args: &ViewArgs) -> Result<()> {
     show(file, &args.show)
 }
 
-pub fn demo_scene(name: Demo) -> Result<SceneFile> {
-    SceneFile::from_text(match name {
-        Demo::States => include_str!("../../scenes/states.toml"),
-        Demo::Ik => include_str!("../../scenes/ik.toml"),
-        Demo::Easing => include_str!("../../scenes/easing.toml"),
-        Demo::Retarget => include_str!("../../scenes/retarget.toml"),
-        Demo::Lights => include_str!("../../scenes/lights.toml"),
-        Demo::Particles => include_str!("../../scenes/particles.toml"),
-        Demo::Bodies => include_str!("../../scenes/bodies.toml"),
-        Demo::Cloth => include_str!("../../scenes/cloth.toml"),
-        Demo::Routes => include_str!("../../scenes/routes.toml"),
-        Demo::Town => include_str!("../../scenes/town.toml"),
-        Demo::Battle => include_str!("../../scenes/battle.toml"),
-        Demo::Stadium => include_str!("../../scenes/stadium.toml"),
-    })
+pub fn demo_scene(args: &DemoArgs) -> Result<SceneFile> {
+    let mut file = SceneFile::of_demo(args.name)?;
+    args.count.iter().try_for_each(|&count| file.desc.set_count(count))?;
+    Ok(file)
 }
 
 pub fn demo(args: &DemoArgs) -> Result<()> {
     if args.name != Demo::Retarget && (args.motion.is_some() || args.clip.is_some()) {
         usage_error("only `demo retarget` takes --motion and --clip");
     }
-    let mut file = demo_scene(args.name)?;
+    let mut file = demo_scene(args)?;
     for motion in file.desc.models.values_mut().flat_map(|model| &mut model.motion) {
         if args.motion.is_some() {
             motion.file = args.motion.clone();
@@ -96,12 +85,21 @@ pub fn demo(args: &DemoArgs) -> Result<()> {
 
 pub fn run(args: &RunArgs) -> Result<()> {
     ensure!(!is_wardrobe(&args.file), "{} is a wardrobe, not a scene; show it with `crowd --model`", shown(&args.file));
-    show(SceneFile::load(&args.file)?, &args.show)
+    let mut file = SceneFile::open(&args.file)?;
+    args.show.draw.overrule(&mut file.desc);
+    file.begin_editing();
+    // As an edit, the count outlasts a reload of the file.
+    args.count.iter().try_for_each(|&count| file.desc.set_count(count))?;
+    show_as_edited(file, &args.show)
 }
 
 fn show(mut file: SceneFile, args: &ShowArgs) -> Result<()> {
     args.draw.overrule(&mut file.desc);
     file.begin_editing();
+    show_as_edited(file, args)
+}
+
+fn show_as_edited(file: SceneFile, args: &ShowArgs) -> Result<()> {
     file.note_inputs()?;
     if let Some(path) = &args.save {
         files::claim_scene("--save", path)?;

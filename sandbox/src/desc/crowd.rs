@@ -18,6 +18,9 @@ pub struct CrowdDesc {
     pub models: Vec<String>,
     /// `None` chooses a count that suits the device.
     pub count: Option<usize>,
+    /// Whether it keeps its count when the scene is given another in all.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub fixed_count: bool,
     pub position: Vec3,
     pub formation: Formation,
     /// From +Z towards +X. Without it, the formation decides.
@@ -65,6 +68,7 @@ impl Default for CrowdDesc {
         Self {
             models: Vec::new(),
             count: None,
+            fixed_count: false,
             position: Vec3::ZERO,
             formation: Formation::default(),
             facing_rad: None,

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use throng::text::toml_file;
 
+use super::demo::Demo;
 use super::error::KeyedError;
 use super::patch;
-use super::scene::SceneDesc;
+use super::scene::{SceneDesc, built_in_name};
 use crate::files::{self, folder_of};
 use crate::output::{escaped, shown};
 
@@ -47,6 +48,15 @@ impl SceneFile {
 
     fn of(desc: SceneDesc, text: String) -> Self {
         Self { saved: desc.clone(), desc, path: None, text, has_windows_lines: false }
+    }
+
+    pub fn of_demo(demo: Demo) -> Result<Self> {
+        Self::from_text(demo.text())
+    }
+
+    /// Reads a file, or takes the demo that `builtin:NAME` names.
+    pub fn open(path: &Path) -> Result<Self> {
+        built_in_name(path).map_or_else(|| Self::load(path), |name| Self::of_demo(Demo::named(name)?))
     }
 
     pub fn load(path: &Path) -> Result<Self> {

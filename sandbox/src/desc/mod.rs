@@ -3,7 +3,9 @@
 mod background;
 mod camera;
 mod check;
+mod count;
 mod crowd;
+mod demo;
 mod error;
 mod file;
 mod formation;
@@ -21,6 +23,7 @@ mod scene;
 pub use background::{Background, BackgroundArgs};
 pub use camera::{CameraDesc, CameraKey};
 pub use crowd::{Carried, CrowdDesc, default_count};
+pub use demo::Demo;
 pub use error::{At, cause_of, find, require};
 pub use file::SceneFile;
 pub use formation::Formation;

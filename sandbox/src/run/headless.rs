@@ -93,7 +93,7 @@ fn draw_frame(
     context.capture.around(is_last, || Ok(host.draw(&mut stage.scene, &stage.orbit.camera())?))?;
     if let Some(folder) = &args.record {
         files::write(&folder.join(files::frame_name(frame)), &host.read_picture()?.to_png()?)?;
-    } else if is_last || stage.controllers.iter().any(|controller| controller.reads_back()) {
+    } else if is_last || stage.reads_back() {
         host.finish()?;
     }
     Ok(())

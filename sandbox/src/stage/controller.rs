@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use anyhow::Result;
-use throng::Scene;
+use throng::{Event, Scene};
 use winit::keyboard::KeyCode;
 
 use super::orbit::{Orbit, Ray};
@@ -17,6 +17,8 @@ pub struct FrameInput<'a> {
     pub step_s: f32,
     /// The keys that are down.
     pub held: &'a HashSet<KeyCode>,
+    /// The events that have arrived since the previous update, for a controller that [reads back](Controller::reads_back).
+    pub events: &'a [Event],
     pub orbit: &'a mut Orbit,
 }
 
@@ -49,7 +51,7 @@ pub trait Controller: Send {
         false
     }
 
-    /// Whether it acts on read-back results. A headless run then waits for each frame, to be repeatable.
+    /// Whether it acts on events or other read-back results. A headless run then waits for each frame, to be repeatable.
     fn reads_back(&self) -> bool {
         false
     }

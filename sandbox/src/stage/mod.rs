@@ -29,7 +29,7 @@ pub use roster::Roster;
 pub use sources::BuildTarget;
 use throng::effect::Emitter;
 use throng::glam::{Vec2, Vec3, vec3};
-use throng::{CharacterId, EmitterId, LightId, Model, ModelId, PreparedModel, Scene, SceneError, Spawn};
+use throng::{CharacterId, EmitterId, Event, LightId, Model, ModelId, PreparedModel, Scene, SceneError, Spawn};
 pub use timeline::Timeline;
 use winit::keyboard::KeyCode;
 
@@ -47,6 +47,8 @@ pub struct Stage {
     path: Option<CameraPath>,
     pub follows_path: bool,
     pub controllers: Vec<Box<dyn Controller>>,
+    /// Those that the controllers have not seen yet.
+    events: Vec<Event>,
     pub roster: Roster,
     pub timeline: Timeline,
     /// The longer side of the rectangle around all crowds.
@@ -73,6 +75,7 @@ impl Stage {
             path: None,
             follows_path: true,
             controllers: Vec::new(),
+            events: Vec::new(),
             roster: Roster::default(),
             timeline: Timeline::default(),
             width_m: 0.0,
@@ -139,14 +142,31 @@ impl Stage {
     pub fn advance(&mut self, by: Duration, held: &HashSet<KeyCode>) -> Result<()> {
         let _span = tracing::trace_span!("update").entered();
         self.timeline.run(&mut self.scene)?;
+        if self.reads_back() {
+            self.events.extend(self.scene.take_events().list);
+        }
+        let (time, events) = (self.scene.time() + by, std::mem::take(&mut self.events));
         for controller in &mut self.controllers {
-            let input =
-                FrameInput { time: self.scene.time() + by, step_s: by.as_secs_f32(), held, orbit: &mut self.orbit };
+            let input = FrameInput { time, step_s: by.as_secs_f32(), held, events: &events, orbit: &mut self.orbit };
             controller.update(&mut self.scene, input)?;
         }
         self.scene.advance(by);
         self.follow_path();
         Ok(())
+    }
+
+    /// Whether any controller acts on events or other read-back results.
+    pub fn reads_back(&self) -> bool {
+        self.controllers.iter().any(|controller| controller.reads_back())
+    }
+
+    /// The events that have arrived. The controllers get them too, in their next update.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        let events = self.scene.take_events().list;
+        if self.reads_back() {
+            self.events.extend_from_slice(&events);
+        }
+        events
     }
 
     /// Advances from the frame before to frame number `frame` of a run without a window.

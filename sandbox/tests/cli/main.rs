@@ -2,6 +2,7 @@
 
 mod capture;
 mod clips;
+mod counts;
 mod crowd;
 mod demo;
 mod devices;

@@ -60,7 +60,7 @@ pub fn time(scene: &StandardScene, device: &DeviceArgs, shaders: &Shaders) -> Re
             Some(Command::Crowd(args)) => {
                 time_stage(host, show::crowd_scene(&args.members, args.count)?, &args.show.draw, &library)
             }
-            Some(Command::Demo(args)) => time_stage(host, show::demo_scene(args.name)?, &args.show.draw, &library),
+            Some(Command::Demo(args)) => time_stage(host, show::demo_scene(args)?, &args.show.draw, &library),
             _ => unreachable!("the standard scenes are of those three commands"),
         }
     })?;

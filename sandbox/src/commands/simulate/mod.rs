@@ -45,13 +45,16 @@ struct Run<'a> {
     plan: String,
     /// How many characters the places and the sources give in all.
     expected: u64,
+    /// A script may spawn and despawn, so its scene runs for the whole time.
+    has_script: bool,
     /// Those who have found no route, and a description of the first.
     stranded: HashSet<CharacterId>,
     first_stranded: Option<String>,
 }
 
 pub fn run(args: &SimulateArgs) -> Result<()> {
-    let mut file = SceneFile::load(&args.file)?;
+    let mut file = SceneFile::open(&args.file)?;
+    args.count.iter().try_for_each(|&count| file.desc.set_count(count))?;
     file.desc.look.device_memory_mib = args.device_memory.or(file.desc.look.device_memory_mib);
     file.note_inputs()?;
     args.restore.iter().try_for_each(|path| files::note_input(path))?;
@@ -82,7 +85,7 @@ pub fn run(args: &SimulateArgs) -> Result<()> {
                 .fold(0, u64::saturating_add),
             stage,
             census: None,
-
+            has_script: file.desc.script.is_some(),
             stranded: HashSet::new(),
             first_stranded: None,
         };
@@ -124,7 +127,7 @@ impl Run<'_> {
             let has_rows = frame % frames_in_row == 0 && (frame > first || args.restore.is_none());
             self.run_frame(has_rows.then_some((&mut paths, time)))?;
             bar.inc(1);
-            if self.attendance.left as u64 >= self.expected {
+            if self.attendance.left as u64 >= self.expected && !self.has_script {
                 break;
             }
         }
@@ -136,13 +139,17 @@ impl Run<'_> {
 
     fn run_frame(&mut self, rows: Option<(&mut PathsWriter<&mut dyn Write>, Duration)>) -> Result<()> {
         let scene = &mut self.stage.scene;
+        if self.has_script {
+            self.attendance.drop_despawned(scene);
+        }
         let asked = Vec::from_iter(rows.iter().flat_map(|_| self.attendance.present.keys().copied()));
         let places = rows.as_ref().map(|_| scene.read_transforms(&asked)).transpose()?;
         self.census.iter_mut().try_for_each(|census| census.count(scene))?;
         self.host.simulate(scene)?;
         self.host.finish()?;
-        let events = scene.take_events();
-        for event in &events.list {
+        let events = self.stage.take_events();
+        let scene = &self.stage.scene;
+        for event in &events {
             self.attendance.note(event, scene, &self.stage.roster);
             if event.kind == EventKind::Stranded
                 && self.stranded.insert(event.character)

@@ -40,6 +40,11 @@ impl Attendance {
         attendance
     }
 
+    /// Drops those whom the host has despawned, of which no event tells.
+    pub fn drop_despawned(&mut self, scene: &Scene) {
+        self.present.retain(|&character, _| scene.contains(character));
+    }
+
     /// Those from a source are numbered on from their crowd's places.
     pub fn note(&mut self, event: &Event, scene: &Scene, roster: &Roster) {
         if event.kind == EventKind::Left && self.present.remove(&event.character).is_some() {

@@ -26,11 +26,13 @@ fn fingerprint(path: &Path) -> PathBuf {
 }
 
 /// The scene under the keys of its file, and the flags that change a frame's time. The look, which a report has already,
-/// and the count that is varied are left out.
-pub fn describe(desc: &SceneDesc, crowd: &str, args: &StressArgs, frames: u32) -> Result<Value> {
+/// and the count of the one `crowd` that is varied are left out. If all are varied, their counts give the proportions.
+pub fn describe(desc: &SceneDesc, crowd: Option<&str>, args: &StressArgs, frames: u32) -> Result<Value> {
     let mut desc = desc.clone();
     desc.map_paths(fingerprint);
-    desc.crowds.entry(crowd.to_owned()).and_modify(|crowd| crowd.count = None);
+    if let Some(varied) = crowd.and_then(|name| desc.crowds.get_mut(name)) {
+        varied.count = None;
+    }
     let mut conditions = to_json(&desc)?;
     conditions["look"].take();
     conditions["bodies"] = to_json(&desc.bodies)?;

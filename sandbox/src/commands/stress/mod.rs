@@ -19,7 +19,7 @@ use throng::{GpuError, Headless, RenderError, SceneError};
 
 use super::show::crowd_scene;
 use crate::cli::StressArgs;
-use crate::desc::{SceneFile, cause_of, find};
+use crate::desc::{SceneDesc, SceneFile, built_in_name, cause_of, find};
 use crate::output::{escaped, grouped, print, shown};
 use crate::run::timing::Timed;
 use crate::run::{RunContext, progress_bar, save_screenshot};
@@ -34,7 +34,8 @@ struct StressTest<'a> {
     args: &'a StressArgs,
     context: &'a RunContext<'a>,
     file: SceneFile,
-    crowd: String,
+    /// The one whose count is varied; `None` for all of them.
+    crowd: Option<String>,
     destination: Destination,
 }
 
@@ -50,11 +51,20 @@ fn is_out_of_room(error: &anyhow::Error) -> bool {
     }
 }
 
+fn crowd_to_vary(args: &StressArgs, desc: &SceneDesc) -> Result<Option<String>> {
+    let is_demo = args.scene.as_deref().and_then(built_in_name).is_some();
+    if args.crowd.is_none() && (is_demo || args.all_crowds) {
+        // This only shows, before the work starts, that they can be varied.
+        return desc.clone().set_count(0).map(|()| None);
+    }
+    let name = args.crowd.as_ref().or(desc.largest_crowd()).context("the scene has no crowd to vary")?;
+    find(&desc.crowds, "crowd", name).map(|_| Some(name.clone()))
+}
+
 pub fn run(args: &StressArgs) -> Result<()> {
-    let mut file = args.scene.as_deref().map_or_else(|| crowd_scene(&args.members, None), SceneFile::load)?;
+    let mut file = args.scene.as_deref().map_or_else(|| crowd_scene(&args.members, None), SceneFile::open)?;
     args.draw.overrule(&mut file.desc);
-    let crowd = args.crowd.as_ref().or(file.desc.largest_crowd()).context("the scene has no crowd to vary")?.clone();
-    find(&file.desc.crowds, "crowd", &crowd)?;
+    let crowd = crowd_to_vary(args, &file.desc)?;
     file.note_inputs()?;
     let destination = Destination::claim(args.output.as_deref())?;
     RunContext::with(&args.draw, false, |context| {
@@ -92,7 +102,7 @@ impl StressTest<'_> {
             driver: device.driver.clone(),
             size: self.args.draw.size,
             look,
-            conditions: Some(conditions::describe(desc, &self.crowd, self.args, frames)?),
+            conditions: Some(conditions::describe(desc, self.crowd.as_deref(), self.args, frames)?),
             budget_ms: self.args.budget_ms,
             percentile: self.args.percentile,
             stopped_by: Stop::Unfinished,
@@ -136,8 +146,12 @@ impl StressTest<'_> {
     }
 
     fn stage(&mut self, host: &mut Headless, count: usize) -> Result<Stage> {
-        self.file.desc.crowds.entry(self.crowd.clone()).and_modify(|crowd| crowd.count = Some(count));
-        let stage = self.context.stage(host, &self.file)?;
+        let mut file = self.file.clone();
+        match self.crowd.as_ref().and_then(|name| file.desc.crowds.get_mut(name)) {
+            Some(crowd) => crowd.count = Some(count),
+            None => file.desc.set_count(count)?,
+        }
+        let stage = self.context.stage(host, &file)?;
         // A crowd that is only partly animated would flatter the device.
         stage.lack_of_room.clone().map_or(Ok(stage), |error| Err(error.into()))
     }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use throng::glam::{Quat, Vec2, Vec3, vec3};
 use throng::graph::{Graph, ParameterId};
 use throng::ik::Ik;
-use throng::{CharacterId, EventKind, Model, Pending, PreparedModel, Scene, Spawn, Steering, Transform};
+use throng::{CharacterId, Event, EventKind, Model, Pending, PreparedModel, Scene, Spawn, Steering, Transform};
 use winit::keyboard::KeyCode;
 
 use super::hills::{Hills, planted_feet};
@@ -117,8 +117,8 @@ struct States {
 
 impl States {
     /// Takes the events and the position that the device has sent, and asks for the next position.
-    fn read_back(&mut self, scene: &mut Scene) -> Result<()> {
-        for event in scene.take_events().list.into_iter().filter(|event| event.layer == 0) {
+    fn read_back(&mut self, scene: &mut Scene, events: &[Event]) -> Result<()> {
+        for event in events.iter().filter(|event| event.layer == 0) {
             if event.kind == EventKind::Marker {
                 self.steps += 1;
             } else {
@@ -126,7 +126,7 @@ impl States {
                 if &*self.state == "jump" {
                     self.jumping = false;
                 }
-                self.state = event.name;
+                self.state = event.name.clone();
             }
         }
         if let Some(transforms) = self.request.as_ref().and_then(Pending::get) {
@@ -163,7 +163,7 @@ impl States {
 
 impl Controller for States {
     fn update(&mut self, scene: &mut Scene, input: FrameInput) -> Result<()> {
-        self.read_back(scene)?;
+        self.read_back(scene, input.events)?;
         let mut velocity =
             if self.scripted { self.follow_script(input.time.as_secs_f32()) } else { self.follow_keys(&input) };
         for trigger in self.triggers.drain(..) {
