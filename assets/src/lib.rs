@@ -9,6 +9,12 @@
 /// `cargo run -p throng-assets --bin make-character` makes the file again.
 pub const CHARACTER_GLB: &[u8] = include_bytes!("../character.glb");
 
+/// More clips for [`CHARACTER_GLB`] and the population, as a binary glTF file with their skeleton and no mesh.
+///
+/// For spectators there are `Sit`, `Sit2`, `Sit3`, `StandUp`, `SitDown`, `MexicanWave`, `Cheer`, `Cheer2` and `Clap`, and
+/// for soldiers `Guard`, `Attack`, `Shoot`, `Hit`, `Fall` and `Fall2`. The crate's README describes each.
+pub const ACTIONS_GLB: &[u8] = include_bytes!("../actions.glb");
+
 /// The wardrobe of the built-in population, as TOML: the bodies, clothes, hair and colours of a street crowd.
 ///
 /// The files that it names are in [`POPULATION_FILES`].

@@ -54,6 +54,8 @@ fn the_committed_files_are_what_the_program_makes() {
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("character.glb");
     assert!(run(&path).status.success());
     assert_same_model(&File::parse(&fs::read(&path).unwrap()), &File::committed());
+    let actions = fs::read(path.with_file_name("actions.glb")).unwrap();
+    assert_same_model(&File::parse(&actions), &File::parse(throng_assets::ACTIONS_GLB));
     for (name, committed) in POPULATION_FILES {
         let made = fs::read(path.with_file_name("population").join(name)).unwrap();
         if name.ends_with(".glb") {

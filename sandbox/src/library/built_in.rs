@@ -21,9 +21,13 @@ fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>)
     anyhow!("there is no built-in {kind} named {}; {}", quoted(name), suggestion(name, known))
 }
 
-pub fn person() -> Result<Model> {
+fn self_contained(name: &str, glb: &[u8]) -> Result<Model> {
     let no_file = |name: &str| Err(std::io::Error::other(format!("it has no side file {name}")));
-    Ok(Importer::new().load_bytes("built-in character", throng_assets::CHARACTER_GLB, no_file)?)
+    Ok(Importer::new().load_bytes(name, glb, no_file)?)
+}
+
+pub fn person() -> Result<Model> {
+    self_contained("built-in character", throng_assets::CHARACTER_GLB)
 }
 
 fn population() -> Result<Model> {
@@ -39,8 +43,11 @@ pub(super) fn model(name: &str) -> Result<Model> {
         Some(mannequin) => mannequin.model(),
         None if name == "person" => person(),
         None if name == "population" => population(),
+        None if name == "actions" => self_contained("built-in actions", throng_assets::ACTIONS_GLB),
         None => worlds::prop(name)?.ok_or_else(|| {
-            let figures = ["person", "population"].into_iter().chain(MANNEQUINS.iter().map(|mannequin| mannequin.name));
+            let figures = ["person", "population", "actions"]
+                .into_iter()
+                .chain(MANNEQUINS.iter().map(|mannequin| mannequin.name));
             unknown("model", name, figures.chain(worlds::prop_names()))
         }),
     }

@@ -12,7 +12,7 @@ pub const KEYS_PER_S: f32 = 30.0;
 
 pub struct Clip {
     pub name: &'static str,
-    /// The last is the first again.
+    /// In a loop, the last is the first again.
     pub keys: Vec<Pose>,
     pub speed_m_s: Option<f32>,
 }
@@ -42,7 +42,7 @@ fn gait(name: &'static str, gait: Gait) -> Clip {
     Clip { speed_m_s: Some(gait.speed_m_s), ..sample(name, gait.duration_s, |time_s| gait.pose(time_s)) }
 }
 
-fn sample(name: &'static str, duration_s: f32, pose: impl Fn(f32) -> Pose) -> Clip {
+pub fn sample(name: &'static str, duration_s: f32, pose: impl Fn(f32) -> Pose) -> Clip {
     let frames = (duration_s * KEYS_PER_S).round() as usize;
     Clip { name, keys: (0..=frames).map(|key| pose((key % frames) as f32 / KEYS_PER_S)).collect(), speed_m_s: None }
 }

@@ -91,7 +91,9 @@ pub fn finish(mut buffer: Buffer, meshes: Vec<Value>, clips: &[Clip], mut docume
     document["nodes"] = Joint::all().map(node).chain(mesh_nodes).collect();
     document["skins"] =
         json!([{ "skeleton": 0, "joints": Vec::from_iter(0..JOINT_COUNT), "inverseBindMatrices": inverse_binds }]);
-    document["meshes"] = meshes.into();
+    if !meshes.is_empty() {
+        document["meshes"] = meshes.into();
+    }
     document["accessors"] = buffer.accessors.into();
     document["bufferViews"] = buffer.views.into();
     document["buffers"] = json!([{ "byteLength": buffer.bytes.len() }]);

@@ -1,8 +1,9 @@
 //! Makes the built-in character and population. `make-character [FILE]` writes the character to FILE, by default the
-//! crate's own `character.glb`, and the population to the folder `population` beside it.
+//! crate's own `character.glb`, and `actions.glb` and the folder `population` beside it.
 //!
 //! Lengths are in metres and authored angles in degrees. +X is the character's left, +Y is up and +Z is ahead.
 
+mod actions;
 mod body;
 mod clips;
 mod clothes;
@@ -17,6 +18,7 @@ mod mesh;
 mod population;
 mod pose;
 mod primitive;
+mod reach;
 mod shoe;
 mod skeleton;
 mod subdivide;
@@ -46,6 +48,7 @@ fn main() -> ExitCode {
 
 fn write_all(character: &Path) -> Result<(), String> {
     write(character, &glb::encode(&primitive::split_by_material(&body::build()), &clips::all()))?;
+    write(&character.with_file_name("actions.glb"), &actions::file())?;
     let folder = character.with_file_name("population");
     fs::create_dir_all(&folder).map_err(|error| format!("cannot write {}: {error}", folder.display()))?;
     population::files().iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes))

@@ -18,7 +18,7 @@ pub fn angles(bow: f32, turn: f32, tilt: f32) -> Quat {
     Quat::from_euler(EulerRot::YXZ, turn.to_radians(), bow.to_radians(), tilt.to_radians())
 }
 
-fn about(axis: Vec3, degrees: f32) -> Quat {
+pub fn about(axis: Vec3, degrees: f32) -> Quat {
     Quat::from_axis_angle(axis, degrees.to_radians())
 }
 
@@ -75,7 +75,7 @@ impl Pose {
         pose
     }
 
-    fn set(&mut self, side: Side, bone: Bone, left: Quat) {
+    pub fn set(&mut self, side: Side, bone: Bone, left: Quat) {
         self.rotations[bone.on(side).0] = mirror(side, left).normalize();
     }
 
@@ -83,16 +83,24 @@ impl Pose {
         // The collarbone follows the arm, which shares a large swing between two joints.
         let collarbone = angles(0.0, -0.12 * arm.forward * arm.open.to_radians().cos(), arm.shrug - 2.0);
         let lowered = about(Vec3::Z, arm.outward - ARM_REST_DEG) * about(ALONG_ARM, arm.roll);
-        self.set(side, Shoulder, collarbone);
-        let upper_arm = collarbone.inverse() * angles(-arm.forward, arm.open, 0.0) * lowered;
-        let twist = 2.0 * (upper_arm.xyz().dot(ALONG_ARM) / upper_arm.w).atan();
-        self.set(side, UpperArm, upper_arm);
-        self.set(side, UpperArmTwist, Quat::from_axis_angle(ALONG_ARM, -0.6 * twist));
+        self.upper_arm(side, collarbone, collarbone.inverse() * angles(-arm.forward, arm.open, 0.0) * lowered);
         self.set(side, LowerArm, about(ABOVE_ARM, -arm.elbow) * about(ALONG_ARM, 0.5 * arm.pronate));
         self.set(side, Hand, about(ALONG_ARM, 0.5 * arm.pronate) * about(ABOVE_ARM, -arm.wrist));
-        self.set(side, Fingers, about(Vec3::Z, -78.0 * arm.grip));
-        self.set(side, FingerTips, about(Vec3::Z, -95.0 * arm.grip));
-        self.set(side, Thumb, about(ALONG_ARM, 42.0 * arm.grip) * about(ABOVE_ARM, 22.0 * arm.grip.sqrt()));
+        self.grip(side, arm.grip);
+    }
+
+    /// Each rotation is relative to the joint's parent.
+    pub fn upper_arm(&mut self, side: Side, collarbone: Quat, upper_arm: Quat) {
+        let twist = 2.0 * (upper_arm.xyz().dot(ALONG_ARM) / upper_arm.w).atan();
+        self.set(side, Shoulder, collarbone);
+        self.set(side, UpperArm, upper_arm);
+        self.set(side, UpperArmTwist, Quat::from_axis_angle(ALONG_ARM, -0.6 * twist));
+    }
+
+    pub fn grip(&mut self, side: Side, grip: f32) {
+        self.set(side, Fingers, about(Vec3::Z, -78.0 * grip));
+        self.set(side, FingerTips, about(Vec3::Z, -95.0 * grip));
+        self.set(side, Thumb, about(ALONG_ARM, 42.0 * grip) * about(ABOVE_ARM, 22.0 * grip.sqrt()));
     }
 
     /// Two-bone IK, with the knee over the toes. A foot out of reach falls short along the straightened leg.
@@ -117,12 +125,12 @@ impl Pose {
     }
 }
 
-fn mirror(side: Side, left: Quat) -> Quat {
+pub fn mirror(side: Side, left: Quat) -> Quat {
     if side == Side::Left { left } else { Quat::from_xyzw(left.x, -left.y, -left.z, left.w) }
 }
 
 /// The rotation that takes Y along `bone` and X as near to `hinge` as it can.
-fn frame(bone: Vec3, hinge: Vec3) -> Quat {
+pub fn frame(bone: Vec3, hinge: Vec3) -> Quat {
     let (y, z) = (bone.normalize(), hinge.cross(bone).normalize());
     Quat::from_rotation_axes(y.cross(z), y, z)
 }
