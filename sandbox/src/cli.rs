@@ -17,7 +17,7 @@ Examples:
   throng-sandbox crowd --model pack/hero.fbx --clips pack --texture pack/red.png --texture pack/blue.png
   throng-sandbox prepare Knight.glb                writes Knight.throng, which loads at once
   throng-sandbox demo lights --quality high --save lights.toml
-  throng-sandbox run lights.toml --record frames
+  throng-sandbox run lights.toml --record lights.mp4 --fps 30 --seconds 10
   throng-sandbox stress --model Fox.glb --budget-ms 16.7 --output before
   throng-sandbox compare before.json after.json --check
   throng-sandbox selftest --output report.json     what a bug report attaches
@@ -38,6 +38,7 @@ const RUN_EXAMPLES: &str = "\
 Examples:
   throng-sandbox demo particles --save camp.toml   a file to start from
   throng-sandbox run camp.toml                     it reloads whenever you save it
+  throng-sandbox run camp.toml --record camp.mp4   a film along the camera's path
   throng-sandbox run camp.toml --record frames --frames 300";
 
 const SIMULATE_EXAMPLES: &str = "\

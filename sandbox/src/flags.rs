@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use throng::Preparer;
 
 use crate::desc::{BackgroundArgs, Look, SceneDesc};
 use crate::files;
-use crate::values::{ending, size};
+use crate::film::{Format, FrameRate};
+use crate::values::{ending, positive, size};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Files")]
@@ -58,7 +60,7 @@ pub struct DeviceArgs {
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Drawing")]
 pub struct DrawArgs {
-    /// Draw without a window, a sixtieth of a second a frame
+    /// Draw without a window, by default a sixtieth of a second a frame
     #[arg(long)]
     pub headless: bool,
     /// Stop after this many frames [default: 1 when headless; `stress` times 60 of each crowd]
@@ -96,9 +98,15 @@ pub struct DrawArgs {
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Showing")]
 pub struct ShowArgs {
-    /// Write every frame there as 00000.png and so on, headless; without --frames, the camera's path or 120
-    #[arg(long, value_name = "DIR")]
-    pub record: Option<PathBuf>,
+    /// Run headless, and write a film through ffmpeg (.mp4, .mov, .mkv, .webm or .gif), or a folder of numbered PNGs
+    #[arg(long, value_name = "FILE.mp4|DIR", value_parser = PathBufValueParser::new().try_map(RecordTo::of))]
+    pub record: Option<RecordTo>,
+    /// Frames a second of the scene's time, when headless or recording [default: 60; 25 for a GIF]
+    #[arg(long, value_name = "RATE", allow_negative_numbers = true)]
+    pub fps: Option<FrameRate>,
+    /// Stop after this much of the scene's time, when headless or recording [default: a recording lasts for the camera's path, or 2]
+    #[arg(long, value_name = "S", value_parser = positive, allow_negative_numbers = true, conflicts_with = "frames")]
+    pub seconds: Option<f64>,
     /// Write the scene as a new file that `run` opens
     #[arg(long, value_name = "FILE.toml", value_parser = ending("toml"))]
     pub save: Option<PathBuf>,
@@ -128,6 +136,50 @@ pub struct ShowArgs {
 pub enum Switch {
     On,
     Off,
+}
+
+/// What `--record` names.
+#[derive(Clone)]
+pub enum RecordTo {
+    Folder(PathBuf),
+    Film(PathBuf, Format),
+}
+
+impl RecordTo {
+    fn of(path: PathBuf) -> Result<Self, String> {
+        Ok(match Format::of(&path)? {
+            Some(format) => Self::Film(path, format),
+            None => Self::Folder(path),
+        })
+    }
+}
+
+impl ShowArgs {
+    /// Whether the flags rule out a window.
+    pub fn is_headless(&self) -> bool {
+        self.draw.headless || self.record.is_some()
+    }
+
+    fn records_a_gif(&self) -> bool {
+        matches!(self.record, Some(RecordTo::Film(_, Format::Gif)))
+    }
+
+    /// The frames a second of a headless run.
+    pub fn rate(&self) -> FrameRate {
+        self.fps.unwrap_or(FrameRate::whole(if self.records_a_gif() { 25 } else { 60 }))
+    }
+
+    /// Why these flags do not go together, if they do not.
+    pub fn conflict(&self) -> Option<&'static str> {
+        if (self.fps.is_some() || self.seconds.is_some()) && !self.is_headless() {
+            Some("--fps and --seconds are for --record or --headless; a window follows the wall clock")
+        } else if self.records_a_gif() && self.rate() > FrameRate::whole(50) {
+            // A GIF counts hundredths of a second, and browsers play a frame of one hundredth for ten.
+            Some("a GIF plays at most 50 frames a second; lower --fps, or name an .mp4 file")
+        } else {
+            None
+        }
+    }
 }
 
 impl DeviceArgs {

@@ -5,6 +5,7 @@ mod commands;
 mod desc;
 mod extent;
 mod files;
+mod film;
 mod flags;
 mod library;
 mod output;

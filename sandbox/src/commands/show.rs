@@ -8,7 +8,7 @@ use crate::files;
 use crate::flags::ShowArgs;
 use crate::library::is_wardrobe;
 use crate::output::shown;
-use crate::run::{self, RunContext};
+use crate::run::{self, Recording, RunContext};
 use crate::window;
 
 pub fn crowd_scene(members: &MemberArgs, count: Option<usize>) -> Result<SceneFile> {
@@ -100,14 +100,17 @@ fn show(mut file: SceneFile, args: &ShowArgs) -> Result<()> {
 }
 
 fn show_as_edited(file: SceneFile, args: &ShowArgs) -> Result<()> {
+    if let Some(conflict) = args.conflict() {
+        usage_error(conflict);
+    }
     file.note_inputs()?;
     if let Some(path) = &args.save {
         files::claim_scene("--save", path)?;
         ensure!(!file.would_overwrite(path), "{} holds something else; remove that, or name another file", shown(path));
     }
-    args.record.iter().try_for_each(|folder| files::claim_recording("--record", folder))?;
+    Recording::claim(args)?;
     RunContext::with(&args.draw, args.renderdoc, |context| {
-        if !args.draw.headless && args.record.is_none() {
+        if !args.is_headless() {
             match winit::event_loop::EventLoop::new() {
                 Ok(events) => return window::run(events, file, args, context),
                 Err(_) if args.draw.screenshot.is_some() => eprintln!("there is no display, so this runs headless"),

@@ -3,6 +3,7 @@
 //! A command claims each of its outputs before its work starts, and whatever reads a file notes it as an input. A clash is
 //! an error whichever of the two comes first. Outputs are then written whole under another name, and renamed.
 
+mod draft;
 mod identity;
 mod registry;
 mod replace;
@@ -10,8 +11,11 @@ mod replace;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+pub use draft::Draft;
 pub use identity::folder_of;
-pub use registry::{all_inputs_are_noted, claim, claim_recording, claim_scene, frame_name, note_input, note_scene};
+pub use registry::{
+    all_inputs_are_noted, claim, claim_for_draft, claim_recording, claim_scene, frame_name, note_input, note_scene,
+};
 
 /// Writes an output, unless that might replace an input.
 pub fn write(file: &Path, contents: &[u8]) -> Result<()> {

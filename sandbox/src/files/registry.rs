@@ -102,6 +102,12 @@ pub fn claim(flag: &'static str, file: &Path) -> Result<()> {
     registry().add_output(Output { flag, path: file.to_owned(), content: Content::Other })
 }
 
+/// Claims a file that a [`Draft`](super::Draft) will be renamed to.
+pub fn claim_for_draft(flag: &'static str, file: &Path) -> Result<()> {
+    ensure!(!replace::is_stream(file), "{flag} {} is a pipe or a device; name a file", shown(file));
+    claim(flag, file)
+}
+
 /// Claims a file that a scene will be saved to.
 pub fn claim_scene(flag: &'static str, file: &Path) -> Result<()> {
     replace::check(file)?;

@@ -1,39 +1,39 @@
 //! Runs a scene without a window.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use throng::{Headless, Hit};
 
-use super::{Recovery, RunContext, check_interrupt, progress_bar, save_screenshot, shortfalls};
+use super::{Recording, Recovery, RunContext, check_interrupt, progress_bar, save_screenshot, shortfalls};
 use crate::desc::SceneFile;
-use crate::files;
 use crate::flags::ShowArgs;
-use crate::output::{escaped, grouped, shown};
+use crate::output::{escaped, grouped};
 use crate::stage::Stage;
 
 /// The length of a recording whose camera has no path.
-const RECORDED_FRAMES: u32 = 120;
+const RECORDED_S: f64 = 2.0;
+/// Particles, bodies and cloth catch up on at most 8 ticks in a frame, and this spans no more however it falls among them.
+const LONGEST_STEP: Duration = Duration::from_millis(125);
 
 pub fn run(file: &SceneFile, args: &ShowArgs, context: &RunContext) -> Result<()> {
     context.headless(|host| {
         let mut stage = context.stage(host, file).map_err(|error| file.explain(error))?;
-        if let Some(folder) = &args.record {
-            std::fs::create_dir_all(folder).map_err(|error| anyhow!("{}: {error}", shown(folder)))?;
-        }
         args.save.iter().try_for_each(|path| file.clone().save(path))?;
         if let Some(warning) = stage.warning() {
             eprintln!("warning: {warning}");
         }
         host.settings_mut().debug.frozen_camera = args.freeze_culling.then(|| stage.step_back());
-        let whole_path =
-            file.desc.camera.end_s().map_or(RECORDED_FRAMES, |end_s| (end_s * 60.0).round().max(1.0) as u32);
-        let frames = args.draw.frames.unwrap_or(if args.record.is_some() { whole_path } else { 1 });
         if args.warm_up {
             host.warm_up(&stage.scene, &host.settings().clone())?.wait()?;
         }
         let made_before = host.renderer().gpu().pipeline_counts().made;
-        draw(host, &mut stage, frames, args, context)?;
+        let mut recording = Recording::start(args)?;
+        let drawn = draw(host, &mut stage, recording.as_mut(), args, context);
+        match recording {
+            Some(recording) => recording.end(drawn)?,
+            None => drawn?,
+        }
         if args.warm_up {
             let counts = host.renderer().gpu().pipeline_counts();
             let later = counts.made.saturating_sub(made_before);
@@ -46,18 +46,30 @@ pub fn run(file: &SceneFile, args: &ShowArgs, context: &RunContext) -> Result<()
     })
 }
 
-fn draw(host: &mut Headless, stage: &mut Stage, frames: u32, args: &ShowArgs, context: &RunContext) -> Result<()> {
+fn frame_count(args: &ShowArgs, stage: &Stage) -> u32 {
+    let recorded_s = args.record.as_ref().map(|_| stage.path_end_s().map_or(RECORDED_S, f64::from));
+    args.draw.frames.or(args.seconds.or(recorded_s).map(|seconds| args.rate().frames_in(seconds))).unwrap_or(1)
+}
+
+fn draw(
+    host: &mut Headless,
+    stage: &mut Stage,
+    mut recording: Option<&mut Recording>,
+    args: &ShowArgs,
+    context: &RunContext,
+) -> Result<()> {
+    let (frames, rate) = (frame_count(args, stage), args.rate());
     let started = Instant::now();
     let bar = progress_bar(frames.into(), "drawing");
     let mut picked = None;
     let mut recovery = Recovery::default();
     for frame in bar.wrap_iter(0..frames) {
         check_interrupt()?;
-        stage.advance_to(frame)?;
+        advance(host, stage, rate.time_of(frame.saturating_sub(1)), rate.time_of(frame))?;
         let is_last = frame + 1 == frames;
         loop {
             picked = args.pick.filter(|_| is_last).map(|pixel| stage.scene.pick(pixel));
-            let Err(error) = draw_frame(host, stage, frame, is_last, args, context) else { break };
+            let Err(error) = draw_frame(host, stage, frame, is_last, recording.as_deref_mut(), context) else { break };
             eprintln!("{}", recovery.after(error, || host.reopen())?);
         }
     }
@@ -81,18 +93,29 @@ fn draw(host: &mut Headless, stage: &mut Stage, frames: u32, args: &ShowArgs, co
     Ok(())
 }
 
+/// Moves the scene on from one frame to the next. At a low frame rate, frames without pictures run the ticks between them.
+fn advance(host: &mut Headless, stage: &mut Stage, mut from: Duration, to: Duration) -> Result<()> {
+    while to - from > LONGEST_STEP {
+        stage.advance_between(from, from + LONGEST_STEP)?;
+        from += LONGEST_STEP;
+        host.simulate(&mut stage.scene)?;
+        host.finish()?;
+    }
+    stage.advance_between(from, to)
+}
+
 /// Draws the scene as it stands, and waits for whatever is needed of that frame.
 fn draw_frame(
     host: &mut Headless,
     stage: &mut Stage,
     frame: u32,
     is_last: bool,
-    args: &ShowArgs,
+    recording: Option<&mut Recording>,
     context: &RunContext,
 ) -> Result<()> {
     context.capture.around(is_last, || Ok(host.draw(&mut stage.scene, &stage.orbit.camera())?))?;
-    if let Some(folder) = &args.record {
-        files::write(&folder.join(files::frame_name(frame)), &host.read_picture()?.to_png()?)?;
+    if let Some(recording) = recording {
+        recording.add(frame, &host.read_picture()?)?;
     } else if is_last || stage.reads_back() {
         host.finish()?;
     }

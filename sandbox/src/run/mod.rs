@@ -3,6 +3,7 @@
 #[cfg_attr(target_vendor = "apple", path = "no_capture.rs")]
 mod capture;
 pub mod headless;
+mod recording;
 mod recovery;
 mod shortfall;
 pub mod timing;
@@ -15,6 +16,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 pub use capture::Capture;
 use indicatif::{ProgressBar, ProgressStyle};
+pub use recording::Recording;
 pub use recovery::Recovery;
 pub use shortfall::shortfalls;
 use throng::{Gpu, Headless, Quality, Settings, Shaders, ValidationLog};

@@ -174,6 +174,22 @@ impl Stage {
         self.advance(time_of(frame) - time_of(frame.saturating_sub(1)), &HashSet::new())
     }
 
+    /// Advances from one time of a run without a window to a later one.
+    ///
+    /// It stops at each sixtieth of a second between them, so that what happens does not depend on the frame rate.
+    pub fn advance_between(&mut self, mut from: Duration, to: Duration) -> Result<()> {
+        let ticks = ((from.as_secs_f64() * 60.0) as u32..).map(time_of).skip_while(move |&tick| tick <= from);
+        for stop in ticks.take_while(|&tick| tick < to).chain([to]) {
+            self.advance(stop - std::mem::replace(&mut from, stop), &HashSet::new())?;
+        }
+        Ok(())
+    }
+
+    /// When the camera's path ends, if it has one.
+    pub fn path_end_s(&self) -> Option<f32> {
+        self.path.as_ref().map(|path| path.end_s)
+    }
+
     fn follow_path(&mut self) {
         if self.follows_path {
             self.look_from_path(self.scene.time().as_secs_f32());

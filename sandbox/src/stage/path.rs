@@ -10,6 +10,8 @@ use crate::desc::{At, CameraDesc, CameraKey, require};
 pub struct CameraPath {
     eye: Curve<Vec3>,
     target: Curve<Vec3>,
+    /// The time of its last key.
+    pub end_s: f32,
 }
 
 impl CameraPath {
@@ -30,7 +32,7 @@ impl CameraPath {
             let curve = Curve::through(desc.path.iter().map(|key| (key.at_s, value_of(key))), Span::CatmullRom);
             curve.map(|curve| if desc.looping { curve.looped() } else { curve }).at(&["path"])
         };
-        Ok(Some(Self { eye: curve(|key| key.eye)?, target: curve(|key| key.target)? }))
+        Ok(Some(Self { eye: curve(|key| key.eye)?, target: curve(|key| key.target)?, end_s: previous_s }))
     }
 
     pub fn place(&self, orbit: &mut Orbit, time_s: f32) {

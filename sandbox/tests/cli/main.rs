@@ -7,6 +7,7 @@ mod crowd;
 mod demo;
 mod devices;
 mod files;
+mod films;
 mod levels;
 mod look;
 mod mistakes;

@@ -175,7 +175,7 @@ impl StressTest<'_> {
             bar.set_message(format!("{:>10} frame {frame:<4}", grouped(count)));
             let began = Instant::now();
             stage.advance_to(frame)?;
-            if let Some(end_s) = self.file.desc.camera.end_s() {
+            if let Some(end_s) = stage.path_end_s() {
                 stage.look_from_path(end_s * frame.saturating_sub(args.warmup) as f32 / frames as f32);
             }
             let time = Timed::draw(host, &mut stage.scene, &stage.orbit.camera(), began)?;
