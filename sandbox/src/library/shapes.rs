@@ -66,19 +66,6 @@ pub fn block(size_m: Vec3) -> Mesh {
     mesh
 }
 
-/// Adds a flat stroke through points that share their z.
-pub fn add_stroke(mesh: &mut Mesh, points: &[Vec3], width_m: f32) {
-    for pair in points.windows(2) {
-        let along = (pair[1] - pair[0]).normalize_or(Vec3::X) * width_m / 2.0;
-        let first = mesh.positions.len() as u32;
-        let from = pair[0] - along / 2.0;
-        let to = pair[1] + along / 2.0;
-        let aside = Vec3::Z.cross(along);
-        mesh.positions.extend([from - aside, to - aside, to + aside, from + aside]);
-        mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
-    }
-}
-
 /// A model that moves only as a whole.
 pub fn rigid(name: &str, pieces: impl IntoIterator<Item = (Mesh, Material)>) -> Result<Model> {
     let mut builder = ModelBuilder::new(name);

@@ -24,9 +24,16 @@ pub struct Axis {
 impl Axis {
     /// From 0 to `max`, with round ticks that divide it into at least `steps`. With 0 steps it has no ticks.
     pub fn linear(max: f64, steps: u32) -> Self {
-        let step = round_step(max / f64::from(steps.max(1)));
-        let ticks = (0..3 * steps).map(|index| f64::from(index) * step).take_while(|&tick| tick <= max).collect();
-        Self { range: [0.0, max], scale: |value| value, ticks }
+        Self::between(0.0, max, steps)
+    }
+
+    /// The same from `min`, which is the first tick.
+    pub fn between(min: f64, max: f64, steps: u32) -> Self {
+        // Rounding must not lose a step, or the tick, that the range has just room for.
+        let span = (max - min) * (1.0 + 1e-9);
+        let step = round_step(span / f64::from(steps.max(1)));
+        let offsets = (0..3 * steps).map(|index| f64::from(index) * step).take_while(|&offset| offset <= span);
+        Self { range: [min, max], scale: |value| value, ticks: offsets.map(|offset| min + offset).collect() }
     }
 
     /// From the power of ten below `min` to the one above `max`, with a tick at each. Both must be positive.
@@ -108,6 +115,7 @@ mod tests {
     #[test]
     fn axes_have_round_ticks_and_put_values_in_their_places() {
         assert_eq!(Axis::linear(23.0, 4).ticks, [0.0, 5.0, 10.0, 15.0, 20.0]);
+        assert_eq!(Vec::from_iter(Axis::between(0.9, 1.0, 2).ticks.into_iter().map(tick_label)), ["0.9", "0.95", "1"]);
         assert_eq!(Axis::counts(250.0).ticks, [0.0, 10.0, 100.0]);
         let area = Rect::from_min_max(pos2(10.0, 0.0), pos2(310.0, 100.0));
         let chart = Chart { area, x: Axis::logarithmic(0.3, 70.0), y: Axis::linear(8.0, 2) };

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use throng::{Headless, Hit};
 
+use super::figures::Figures;
 use super::{Recording, Recovery, RunContext, check_interrupt, progress_bar, save_screenshot, shortfalls};
 use crate::desc::SceneFile;
 use crate::flags::ShowArgs;
@@ -62,10 +63,12 @@ fn draw(
     let started = Instant::now();
     let bar = progress_bar(frames.into(), "drawing");
     let mut picked = None;
+    let mut figures = Figures::default();
     let mut recovery = Recovery::default();
     for frame in bar.wrap_iter(0..frames) {
         check_interrupt()?;
         advance(host, stage, rate.time_of(frame.saturating_sub(1)), rate.time_of(frame))?;
+        figures.paint(stage, args.draw.size)?;
         let is_last = frame + 1 == frames;
         loop {
             picked = args.pick.filter(|_| is_last).map(|pixel| stage.scene.pick(pixel));

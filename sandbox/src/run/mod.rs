@@ -2,6 +2,7 @@
 
 #[cfg_attr(target_vendor = "apple", path = "no_capture.rs")]
 mod capture;
+mod figures;
 pub mod headless;
 mod recording;
 mod recovery;

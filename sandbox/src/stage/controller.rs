@@ -8,6 +8,7 @@ use throng::{Event, Scene};
 use winit::keyboard::KeyCode;
 
 use super::orbit::{Orbit, Ray};
+use crate::plot::Figure;
 
 /// What a controller is given about the frame that is about to be drawn.
 pub struct FrameInput<'a> {
@@ -40,6 +41,11 @@ pub trait Controller: Send {
 
     /// Adds its own widgets to the panel.
     fn controls(&mut self, _: &mut egui::Ui) {}
+
+    /// What it draws over the picture, if anything.
+    fn figure(&self) -> Option<&dyn Figure> {
+        None
+    }
 
     /// A few words for the window's title.
     fn status(&self) -> Option<String> {

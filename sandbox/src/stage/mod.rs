@@ -37,6 +37,7 @@ use crate::desc::{At, CameraDesc, SceneDesc};
 use crate::extent::Extent;
 use crate::library::Library;
 use crate::output::escaped;
+use crate::plot::Figure;
 
 /// The engine's scene, with its camera and the controllers that change it from frame to frame.
 pub struct Stage {
@@ -220,6 +221,11 @@ impl Stage {
         self.lack_of_room.as_ref().map(|error| {
             format!("{error}; the rest play on the spot unless you raise --memory-budget or --device-memory")
         })
+    }
+
+    /// What the controllers draw over the picture.
+    pub fn figures(&self) -> impl Iterator<Item = &dyn Figure> {
+        self.controllers.iter().filter_map(|controller| controller.figure())
     }
 
     pub fn status(&self) -> Option<String> {

@@ -1,9 +1,14 @@
 //! The demos, as they play without input.
 
+use std::ops::Range;
+
 use throng::glam::Vec2;
 
-use super::pixels::{BLUE, GREEN, PURPLE, RED, SKIN, YELLOW, find, gap, middle, shoot};
+use super::pixels::{BLUE, Color, GREEN, PURPLE, RED, SKIN, YELLOW, find, gap, middle, shoot};
 use super::{assert_fails, folder, sandbox};
+
+/// The blue of the plots.
+const AZURE: Color = |[r, g, b]| b > 150.0 && b > 2.5 * r && b > 1.3 * g;
 
 #[test]
 fn states_reports_the_walk_and_keeps_the_torch_at_the_hand() {
@@ -24,20 +29,25 @@ fn ik_brings_the_hand_and_the_tentacle_to_their_targets() {
 }
 
 #[test]
-fn easing_names_its_plots_and_puts_each_ball_on_its_curve() {
-    let (picture, said) = shoot(&folder(), "demo easing --frames 31 --size 480x270");
-    assert!(throng::curve::Easing::ALL.iter().all(|easing| said.contains(&easing.to_string())), "{said}");
-    // The first row, in which a plot is 51.4 pixels square and starts every 74.6.
-    let balls = find(&picture, RED);
-    let ball = |column: usize| {
-        let is_in = |place: &Vec2| place.y < 80.0 && ((place.x - 16.0) / 74.6) as usize == column;
-        middle(&balls.iter().copied().filter(is_in).collect::<Vec<_>>())
+fn easing_writes_a_name_over_each_plot_and_puts_each_ball_on_its_curve() {
+    let (picture, _) = shoot(&folder(), "demo easing --fps 2 --frames 2 --size 960x540 --quality plain");
+    // The first row of six cards. What is in one, as the corners of a box:
+    let bounds = |color: Color, column: usize| {
+        let is_in = |place: &Vec2| (48.0..205.0).contains(&place.y) && ((place.x - 6.0) / 158.0) as usize == column;
+        let places = find(&picture, color).into_iter().filter(is_in);
+        places.fold((Vec2::MAX, Vec2::MIN), |(low, high), place| (low.min(place), high.max(place)))
     };
+    let white: Color = |color| color.iter().all(|&channel| channel > 200.0);
+    let mut name_widths = Vec::new();
     // A quarter of the way through linear, quad-in, quad-out, quad-in-out, cubic-in and cubic-out.
     for (column, value) in [0.25, 0.0625, 0.4375, 0.125, 0.0156, 0.578].into_iter().enumerate() {
-        let wanted = Vec2::new(27.3 + 74.6 * column as f32 + 51.4 * 0.25, 70.2 - 51.4 * value);
-        assert!(ball(column).distance(wanted) < 1.5, "{column}: {} is not {wanted}", ball(column));
+        let [(low, high), ball, name] = [AZURE, RED, white].map(|color| bounds(color, column));
+        let wanted = low + (high - low) * Vec2::new(0.25, 1.0 - value);
+        assert!(ball.0.midpoint(ball.1).distance(wanted) < 2.0, "{column}: {ball:?} is not at {wanted}");
+        assert!(name.1.y < low.y, "{column}: {name:?}");
+        name_widths.push(name.1.x - name.0.x);
     }
+    assert!(name_widths[0] > 20.0 && name_widths[..4].is_sorted(), "the first four names grow: {name_widths:?}");
 }
 
 #[test]
@@ -62,16 +72,20 @@ fn particles_has_a_fire_and_a_glowing_figure() {
 
 #[test]
 fn bodies_plots_an_energy_that_grows_under_explicit_euler_alone() {
-    let (picture, _) = shoot(&folder(), "demo bodies --frames 180 --size 480x270 --quality plain");
-    let rise = |color| {
-        let heights =
-            find(&picture, color).into_iter().filter(|at| at.x > 115.0 && at.x < 280.0 && at.y > 52.0 && at.y < 97.0);
-        let (low, high) = heights
-            .filter(|at| (at.x - 240.0).abs() > 12.0)
-            .fold((f32::MAX, 0.0f32), |(low, high), at| (low.min(at.y), high.max(at.y)));
+    let flags = "--fps 1 --frames 6 --size 960x540 --render-scale 0.25 --quality plain";
+    let (picture, _) = shoot(&folder(), &format!("demo bodies {flags}"));
+    // How far a line rises in the left chart or the right. Each is 91 pixels high, for an energy of 12 or of 0.1.
+    let rise = |color, columns: Range<f32>| {
+        let places =
+            find(&picture, color).into_iter().filter(|at| columns.contains(&at.x) && (96.0..192.0).contains(&at.y));
+        let (low, high) = places.fold((f32::MAX, 0.0f32), |(low, high), at| (low.min(at.y), high.max(at.y)));
         high - low
     };
-    assert!(rise(RED) > 14.0 && (0.0..5.0).contains(&rise(GREEN)), "{} {}", rise(RED), rise(GREEN));
+    let [explicit, semi_implicit, verlet] =
+        [rise(RED, 150.0..480.0), rise(GREEN, 500.0..830.0), rise(AZURE, 500.0..830.0)];
+    // In 5 s the first grows to 3.7. The second swings by 3.3% each way, and the third by 0.1%.
+    assert!((17.0..23.0).contains(&explicit), "{explicit}");
+    assert!((56.0..67.0).contains(&semi_implicit) && (0.0..4.0).contains(&verlet), "{semi_implicit} {verlet}");
 }
 
 #[test]

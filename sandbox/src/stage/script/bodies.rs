@@ -6,9 +6,11 @@ use throng::glam::{Vec3, vec3};
 use throng::{CharacterId, Model, PreparedModel, Scene, Spawn};
 use winit::keyboard::KeyCode;
 
-use super::energy::{self, INTEGRATORS, Springs};
+use super::energy::{INTEGRATORS, Springs};
+use super::energy_figure;
 use super::setup::{Started, add_one};
 use crate::library::shapes::{block, capsule, lit, rigid};
+use crate::plot::Figure;
 use crate::random::Rng;
 use crate::stage::{Controller, FrameInput, Orbit};
 use crate::stage::{add_model, tints};
@@ -24,8 +26,7 @@ const ROUND_S: f64 = 9.0;
 pub fn models() -> Result<Vec<Model>> {
     let ball = |name, radius_m, color| rigid(name, [(capsule([Vec3::ZERO; 2], radius_m), lit(color))]);
     let brick = rigid("brick", [(block(Vec3::splat(1.55 * RADIUS_M)), lit(Vec3::ONE))])?;
-    let own = [ball("boulder", BOULDER_M, Vec3::splat(0.25))?, ball("ball", RADIUS_M, Vec3::ONE)?, brick];
-    Ok(own.into_iter().chain(energy::models()?).collect())
+    Ok(vec![ball("boulder", BOULDER_M, Vec3::splat(0.25))?, ball("ball", RADIUS_M, Vec3::ONE)?, brick])
 }
 
 pub fn build(scene: &mut Scene, models: &[PreparedModel]) -> Result<Started> {
@@ -36,8 +37,9 @@ pub fn build(scene: &mut Scene, models: &[PreparedModel]) -> Result<Started> {
     for model in &models[1..3] {
         props.extend(add_model(scene, model, (0..PROPS).map(|_| Spawn::at(Vec3::ZERO).tinted(tints::clothes(rng))))?);
     }
-    let controller = Bodies { props, springs: Springs::new(scene, &models[3..])?, round: None, blast: false };
-    Ok(Started::new(Orbit::new(vec3(0.0, 5.0, 11.0), vec3(0.0, 3.0, -2.0)), controller))
+    let ball = scene.model_of(props[0])?;
+    let controller = Bodies { props, springs: Springs::new(scene, ball)?, round: None, blast: false };
+    Ok(Started::new(Orbit::new(vec3(0.0, 5.5, 12.5), vec3(0.0, 2.0, -2.0)), controller))
 }
 
 struct Bodies {
@@ -70,6 +72,12 @@ impl Bodies {
     }
 }
 
+impl Figure for Bodies {
+    fn draw(&self, painter: &egui::Painter) {
+        energy_figure::draw(painter, &self.springs, ROUND_S);
+    }
+}
+
 impl Controller for Bodies {
     fn update(&mut self, scene: &mut Scene, input: FrameInput) -> Result<()> {
         let round = (input.time.as_secs_f64() / ROUND_S) as u64;
@@ -84,7 +92,7 @@ impl Controller for Bodies {
                 scene.apply_impulse(prop, impulse, Vec3::X * rng.within(0.02))?;
             }
         }
-        self.springs.plot(scene, (input.time.as_secs_f64() % ROUND_S) as f32)
+        self.springs.sample(scene, (input.time.as_secs_f64() % ROUND_S) as f32)
     }
 
     fn press(&mut self, key: KeyCode) {
@@ -92,10 +100,6 @@ impl Controller for Bodies {
     }
 
     fn controls(&mut self, ui: &mut egui::Ui) {
-        ui.label("The plots show a spring's energy, as a share of its first. From the left:");
-        for ((name, _, color), energy) in INTEGRATORS.iter().zip(self.springs.energies) {
-            ui.colored_label(egui::Rgba::from_rgb(color.x, color.y, color.z), format!("{name}: {energy:.2}"));
-        }
         ui.horizontal(|ui| {
             self.blast |= ui.button("Blast (J)").clicked();
             if ui.button("Drop again").clicked() {
@@ -104,9 +108,15 @@ impl Controller for Bodies {
         });
     }
 
+    fn figure(&self) -> Option<&dyn Figure> {
+        Some(self)
+    }
+
     fn status(&self) -> Option<String> {
-        let each =
-            INTEGRATORS.iter().zip(self.springs.energies).map(|((name, ..), energy)| format!("{name} {energy:.2}"));
+        let each = INTEGRATORS
+            .iter()
+            .zip(self.springs.latest().energies)
+            .map(|((name, _), energy)| format!("{name} {energy:.2}"));
         Some(each.collect::<Vec<_>>().join(", "))
     }
 

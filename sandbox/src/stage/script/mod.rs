@@ -3,6 +3,7 @@
 mod bodies;
 mod easing;
 mod energy;
+mod energy_figure;
 mod hills;
 mod ik;
 mod setup;
@@ -22,7 +23,7 @@ pub(super) fn start(script: Script, scene: &mut Scene, library: &Library, aspect
     match script {
         Script::States => states::build(scene, &person()?, &props(states::models)?),
         Script::Ik => ik::build(scene, &person()?, &props(ik::models)?, aspect),
-        Script::Easing => easing::build(scene, &props(easing::models)?, aspect),
+        Script::Easing => easing::build(),
         Script::Bodies => bodies::build(scene, &props(bodies::models)?),
     }
 }

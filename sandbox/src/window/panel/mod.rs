@@ -6,7 +6,6 @@ mod effects;
 mod keys;
 mod layout_log;
 mod look;
-mod paint;
 mod plot;
 mod profile;
 mod toolbar;
@@ -18,7 +17,6 @@ use std::time::Duration;
 use anyhow::Result;
 pub use context::{PanelContext, Toggles};
 use egui::{Color32, Order, Rect, ScrollArea, SidePanel, Ui};
-use paint::Painter;
 use profile::History;
 use widgets::section;
 use winit::event::WindowEvent;
@@ -26,6 +24,7 @@ use winit::keyboard::{Key, KeyCode, NamedKey};
 use winit::window::Window;
 
 use super::controls::Controls;
+use crate::plot::OverlayPainter;
 
 /// The width of each side, in points.
 const WIDTH: f32 = 290.0;
@@ -36,7 +35,7 @@ pub struct Panel {
     pub is_open: bool,
     pub shows_keys: bool,
     input: egui_winit::State,
-    painter: Painter,
+    painter: OverlayPainter,
     history: History,
     /// The path in the field for opening a file.
     path: String,
@@ -62,7 +61,7 @@ impl Panel {
             is_open: is_open.unwrap_or(window.inner_size().width as f32 >= WIDE * scale),
             shows_keys: false,
             input: egui_winit::State::new(context, egui::ViewportId::ROOT, window, Some(scale), None, Some(4096)),
-            painter: Painter::default(),
+            painter: OverlayPainter::default(),
             history: History::default(),
             path: String::new(),
             sides: Vec::new(),
@@ -143,6 +142,8 @@ impl Panel {
             let right = show_side(SidePanel::right("profile"), &mut |ui| profile::show(ui, &self.history, context));
             self.sides.push(right);
         }
+        let between_sides = egui.layer_painter(egui::LayerId::background()).with_clip_rect(egui.available_rect());
+        context.editor.stage.figures().for_each(|figure| figure.draw(&between_sides));
         keys::show(egui, &mut self.shows_keys);
         toolbar::notices(egui, context.editor);
     }

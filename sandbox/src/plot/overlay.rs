@@ -9,13 +9,13 @@ use throng::glam::{Vec2, vec2};
 use throng::model::Image;
 use throng::{Overlay, OverlayVertex};
 
-/// The panel shows no pictures, so the fonts' atlas is its only texture.
+/// Nothing shows pictures, so the fonts' atlas is the only texture.
 #[derive(Default)]
-pub struct Painter {
+pub struct OverlayPainter {
     atlas: Option<Arc<Image>>,
 }
 
-impl Painter {
+impl OverlayPainter {
     fn change_atlas(&mut self, ImageDelta { image: ImageData::Color(patch), pos, .. }: &ImageDelta) {
         let [width, height] = patch.size;
         let rgba = Vec::from_iter(patch.pixels.iter().flat_map(|pixel| pixel.to_array()));
