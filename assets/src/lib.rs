@@ -39,3 +39,14 @@ pub const POPULATION_FILES: &[(&str, &[u8])] = population_files![
     "checks.png",
     "jacket-trim.png"
 ];
+
+/// The wardrobe of the built-in soldiers, as TOML: two armies' colours, with swords, spears or bows.
+///
+/// The one file that it names is [`SOLDIER_GLB`].
+pub const SOLDIERS_WARDROBE: &str = include_str!("../army/soldiers.toml");
+
+/// The soldiers' parts, on the skeleton of [`CHARACTER_GLB`].
+///
+/// Its clips are `Idle`, `Walk`, `Run`, `Charge`, `Guard`, `Cut`, `Thrust`, `Shoot`, `Hit`, `Fall`, `Fall2` and `Cheer`. All
+/// but the two falls loop.
+pub const SOLDIER_GLB: &[u8] = include_bytes!("../army/soldier.glb");

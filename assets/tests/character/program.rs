@@ -4,7 +4,7 @@ use std::process::{Command, Output};
 use std::{fs, path::Path};
 
 use serde_json::Value;
-use throng_assets::POPULATION_FILES;
+use throng_assets::{POPULATION_FILES, SOLDIER_GLB};
 
 use crate::file::{File, list};
 
@@ -56,6 +56,8 @@ fn the_committed_files_are_what_the_program_makes() {
     assert_same_model(&File::parse(&fs::read(&path).unwrap()), &File::committed());
     let actions = fs::read(path.with_file_name("actions.glb")).unwrap();
     assert_same_model(&File::parse(&actions), &File::parse(throng_assets::ACTIONS_GLB));
+    let soldier = fs::read(path.with_file_name("army").join("soldier.glb")).unwrap();
+    assert_same_model(&File::parse(&soldier), &File::parse(SOLDIER_GLB));
     for (name, committed) in POPULATION_FILES {
         let made = fs::read(path.with_file_name("population").join(name)).unwrap();
         if name.ends_with(".glb") {

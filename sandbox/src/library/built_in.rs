@@ -38,14 +38,20 @@ fn population() -> Result<Model> {
     Ok(Importer::new().load_bytes("built-in population", throng_assets::POPULATION_WARDROBE.as_bytes(), file)?)
 }
 
+fn soldiers() -> Result<Model> {
+    let only_file = |_: &str| Ok(throng_assets::SOLDIER_GLB.to_vec());
+    Ok(Importer::new().load_bytes("built-in soldiers", throng_assets::SOLDIERS_WARDROBE.as_bytes(), only_file)?)
+}
+
 pub(super) fn model(name: &str) -> Result<Model> {
     match MANNEQUINS.iter().find(|mannequin| mannequin.name == name) {
         Some(mannequin) => mannequin.model(),
         None if name == "person" => person(),
         None if name == "population" => population(),
+        None if name == "soldiers" => soldiers(),
         None if name == "actions" => self_contained("built-in actions", throng_assets::ACTIONS_GLB),
         None => worlds::prop(name)?.ok_or_else(|| {
-            let figures = ["person", "population", "actions"]
+            let figures = ["person", "population", "soldiers", "actions"]
                 .into_iter()
                 .chain(MANNEQUINS.iter().map(|mannequin| mannequin.name));
             unknown("model", name, figures.chain(worlds::prop_names()))

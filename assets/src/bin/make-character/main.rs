@@ -1,5 +1,5 @@
 //! Makes the built-in character and population. `make-character [FILE]` writes the character to FILE, by default the
-//! crate's own `character.glb`, and `actions.glb` and the folder `population` beside it.
+//! crate's own `character.glb`, and `actions.glb` and the folders `population` and `army` beside it.
 //!
 //! Lengths are in metres and authored angles in degrees. +X is the character's left, +Y is up and +Z is ahead.
 
@@ -49,9 +49,12 @@ fn main() -> ExitCode {
 fn write_all(character: &Path) -> Result<(), String> {
     write(character, &glb::encode(&primitive::split_by_material(&body::build()), &clips::all()))?;
     write(&character.with_file_name("actions.glb"), &actions::file())?;
-    let folder = character.with_file_name("population");
-    fs::create_dir_all(&folder).map_err(|error| format!("cannot write {}: {error}", folder.display()))?;
-    population::files().iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes))
+    for (name, files) in [("population", population::files()), ("army", vec![("soldier.glb", population::army::file())])] {
+        let folder = character.with_file_name(name);
+        fs::create_dir_all(&folder).map_err(|error| format!("cannot write {}: {error}", folder.display()))?;
+        files.iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes))?;
+    }
+    Ok(())
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {

@@ -76,6 +76,11 @@ pub fn arm(point: Vec3) -> Weights {
         .toward(FingerTips, ramp(MID_FINGER_M - 0.02, MID_FINGER_M + 0.02, along_m))
 }
 
+/// Something stiff that is held.
+pub fn fist(_: Vec3) -> Weights {
+    Weights::only(Hand)
+}
+
 pub fn thumb(point: Vec3) -> Weights {
     Weights::only(Hand).toward(Thumb, ramp(0.0, 0.045, point.distance(Thumb.rest())))
 }

@@ -23,9 +23,17 @@ struct Surface {
 }
 
 pub fn encode(parts: &[Part], clips: &[Clip]) -> Vec<u8> {
+    encode_with(parts, clips, true)
+}
+
+pub fn encode_without_morphs(parts: &[Part], clips: &[Clip]) -> Vec<u8> {
+    encode_with(parts, clips, false)
+}
+
+fn encode_with(parts: &[Part], clips: &[Clip], has_morphs: bool) -> Vec<u8> {
     let mut buffer = Buffer::default();
     let materials = Vec::from_iter(parts.iter().flat_map(|part| materials_of(&part.shape)).collect::<BTreeSet<_>>());
-    let meshes = parts.iter().map(|part| mesh(&mut buffer, part, &materials)).collect();
+    let meshes = parts.iter().map(|part| mesh(&mut buffer, part, &materials, has_morphs)).collect();
     let mut images = Vec::new();
     let materials: Vec<_> = materials.iter().map(|&each| material(&mut buffer, &mut images, each)).collect();
     let mut document = json!({ "materials": materials });
@@ -44,7 +52,7 @@ fn material(buffer: &mut Buffer, images: &mut Vec<Value>, material: Material) ->
     let name = format!("{material:?}");
     let mut value = json!({
         "name": name,
-        "pbrMetallicRoughness": { "metallicFactor": 0.0, "roughnessFactor": material.roughness() },
+        "pbrMetallicRoughness": { "metallicFactor": material.metallic(), "roughnessFactor": material.roughness() },
         "extras": { "tint_weight": f64::from(material.takes_tint()) },
     });
     let png = match material {
@@ -61,9 +69,9 @@ fn material(buffer: &mut Buffer, images: &mut Vec<Value>, material: Material) ->
     value
 }
 
-fn mesh(buffer: &mut Buffer, part: &Part, materials: &[Material]) -> Value {
+fn mesh(buffer: &mut Buffer, part: &Part, materials: &[Material], has_morphs: bool) -> Value {
     let is_moved = |position| morphs::TARGETS.iter().any(|target| (target.offset)(position).length() > 0.0005);
-    let has_targets = part.shape.vertices.iter().any(|vertex| is_moved(vertex.position));
+    let has_targets = has_morphs && part.shape.vertices.iter().any(|vertex| is_moved(vertex.position));
     let used = materials_of(&part.shape);
     let mut primitives = Vec::new();
     for (index, &material) in materials.iter().enumerate().filter(|(_, material)| used.contains(material)) {

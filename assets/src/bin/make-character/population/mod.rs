@@ -2,6 +2,7 @@
 //!
 //! The wardrobe itself, `population/population.toml`, is not generated.
 
+pub mod army;
 mod bags;
 mod bottoms;
 mod export;

@@ -20,6 +20,8 @@ pub enum Material {
     Bag,
     /// What no palette colours: eyes, soles, buttons and frames.
     Fixed,
+    /// The only metal.
+    Steel,
 }
 
 impl Material {
@@ -28,7 +30,12 @@ impl Material {
             Self::Skin | Self::Shoes | Self::Fixed => 0.6,
             Self::Hair | Self::HairCards | Self::Jacket | Self::Bag => 0.7,
             Self::Top | Self::Tee | Self::Bottom | Self::Accent => 0.9,
+            Self::Steel => 0.42,
         }
+    }
+
+    pub fn metallic(self) -> f64 {
+        if self == Self::Steel { 0.85 } else { 0.0 }
     }
 
     pub fn takes_tint(self) -> bool {

@@ -346,6 +346,11 @@ fn coat() -> Shape {
     })
 }
 
+/// What a soldier's coat is made from.
+pub fn tunic() -> Shape {
+    garment(&Cut { hem: Hem::Coat, sleeve: Sleeve::Straight, neck: Neck::High, ease_m: 0.006, ..JUMPER })
+}
+
 fn dress() -> Shape {
     garment(&Cut { hem: Hem::Dress, neck: Neck::Scoop, cloth: Top.plain(), ..TEE })
 }
