@@ -3,6 +3,7 @@
 
 use anyhow::{Result, anyhow, ensure};
 use throng::effect::{Effects, Shape};
+use throng::glam::Vec3;
 use throng::{Quality, Settings};
 
 use super::crowd::{Carried, CrowdDesc};
@@ -48,6 +49,8 @@ impl SceneDesc {
         self.gates.iter().try_for_each(|(name, gate)| in_level(gate.check(), &["gates", name]))?;
         self.obstacles.iter().try_for_each(|(name, obstacle)| in_level(obstacle.check(), &["obstacles", name]))?;
         self.areas.iter().try_for_each(|(name, area)| in_level(area.check(), &["areas", name]))?;
+        self.weapons.iter().try_for_each(|(name, weapon)| in_level(weapon.check(), &["weapons", name]))?;
+        self.player.iter().try_for_each(|player| in_level(player.check(), &["player"]))?;
         self.destinations
             .iter()
             .try_for_each(|(name, destination)| in_level(destination.check(), &["destinations", name]))?;
@@ -75,6 +78,14 @@ impl SceneDesc {
     fn check_carried(&self, item: &Carried) -> Result<()> {
         item.position.iter().try_for_each(|&position| require_finite("position", position))?;
         require_finite("turn_rad", item.turn_rad)?;
+        require(item.every != Some(0), "every", "at least 1", 0)?;
+        item.range_m.iter().try_for_each(|&range_m| require_not_negative("range_m", range_m))?;
+        ensure!(item.range_m.is_none() || item.marker.is_some(), "`range_m` is for an emitter with a `marker`");
+        ensure!(item.every.is_none() || item.marker.is_none(), "a `marker` is everyone's, so it takes no `every`");
+        if let Some(tint) = item.tint {
+            ensure!(item.cloth.is_some(), "a `tint` is for a `cloth`");
+            require(tint.clamp(Vec3::ZERO, Vec3::ONE) == tint, "tint", "from 0 to 1", tint.to_array())?;
+        }
         let emitter = item.emitter.as_ref().and_then(|name| self.emitters.get(name));
         let is_on_a_point = item.marker.is_some() || (item.joint.is_some() && item.model.is_none());
         ensure!(

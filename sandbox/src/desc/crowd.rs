@@ -128,11 +128,17 @@ pub struct Carried {
     pub cloth: Option<String>,
     /// The cloth's texture.
     pub picture: Option<PathBuf>,
+    /// The cloth's colour. Without it, each has its own.
+    pub tint: Option<Vec3>,
     pub light: Option<String>,
     pub emitter: Option<String>,
     pub joint: Option<String>,
     /// The emitter bursts at this marker of the graph.
     pub marker: Option<String>,
+    /// Markers that are farther than this from the camera make no particles.
+    pub range_m: Option<f32>,
+    /// Only the middle one of each so many characters carries it.
+    pub every: Option<usize>,
     /// Where the model is while its bearer is at rest, in metres from the bearer's origin. Without it, at the joint.
     pub position: Option<Vec3>,
     /// Euler angles about X, Y and Z, which are applied in the order Y, X, Z.

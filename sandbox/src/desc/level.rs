@@ -109,6 +109,10 @@ pub struct BarrierDesc {
     pub toggle_s: Vec<f32>,
     #[serde(default = "timber")]
     pub color: Vec3,
+    /// The name of a model that is drawn in place of the box, with its origin in the middle of the box's bottom.
+    pub model: Option<String>,
+    /// While it is out of the way it is lifted this far, and not hidden.
+    pub rise_m: Option<f32>,
 }
 
 fn timber() -> Vec3 {
@@ -120,6 +124,7 @@ impl BarrierDesc {
         self.zone.check().at(&["box"])?;
         self.toggle_s.iter().try_for_each(|&at_s| require_not_negative("toggle_s", at_s))?;
         require(self.toggle_s.is_sorted(), "toggle_s", "in order", &self.toggle_s)?;
+        self.rise_m.iter().try_for_each(|&rise_m| require_not_negative("rise_m", rise_m))?;
         require_color("color", self.color)
     }
 }

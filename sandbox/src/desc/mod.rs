@@ -17,8 +17,10 @@ mod motion;
 mod orders;
 mod patch;
 mod piece;
+mod player;
 mod region;
 mod scene;
+mod weapon;
 
 pub use background::{Background, BackgroundArgs};
 pub use camera::{CameraDesc, CameraKey};
@@ -34,5 +36,7 @@ pub use model::ModelDesc;
 pub use motion::{JointOverride, MotionDesc};
 pub use orders::OrderDesc;
 pub use piece::Piece;
+pub use player::{Button, MoveDesc, PlayerDesc};
 pub use region::{ChangeDesc, RegionDesc};
 pub use scene::{PERSON, POPULATION, SceneDesc, Script, built_in_name, free_name};
+pub use weapon::{MissileDesc, WeaponDesc};

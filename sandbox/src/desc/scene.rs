@@ -13,7 +13,9 @@ use super::level::{AreaDesc, BarrierDesc, DestinationDesc, LevelDesc};
 use super::light::LightDesc;
 use super::look::Look;
 use super::model::ModelDesc;
+use super::player::PlayerDesc;
 use super::region::RegionDesc;
+use super::weapon::WeaponDesc;
 
 /// What a path starts with if it names a thing inside the sandbox.
 const BUILT_IN: &str = "builtin:";
@@ -54,6 +56,8 @@ pub struct SceneDesc {
     pub areas: BTreeMap<String, AreaDesc>,
     pub destinations: BTreeMap<String, DestinationDesc>,
     pub regions: BTreeMap<String, RegionDesc>,
+    pub weapons: BTreeMap<String, WeaponDesc>,
+    pub player: Option<PlayerDesc>,
     /// Nothing edits `bodies` or `cloths`, so a saved file keeps their text.
     #[serde(skip_serializing)]
     pub bodies: BTreeMap<String, Body>,
@@ -170,6 +174,7 @@ impl SceneDesc {
         (&self.models, crowds(self), &self.bodies, &self.cloths)
             == (&other.models, crowds(other), &other.bodies, &other.cloths)
             && (settings(self), places(self)) == (settings(other), places(other))
+            && (&self.weapons, &self.player) == (&other.weapons, &other.player)
             && self.lights.keys().eq(other.lights.keys())
             && (&self.level, &self.gates, &self.obstacles) == (&other.level, &other.gates, &other.obstacles)
             && (&self.areas, &self.destinations, &self.regions) == (&other.areas, &other.destinations, &other.regions)

@@ -62,7 +62,8 @@ pub(super) fn model(name: &str) -> Result<Model> {
 pub fn graph(name: &str) -> Result<GraphDesc> {
     match name {
         "hero" => Ok(GraphDesc::from_toml(include_str!("../../graphs/hero.toml"))?),
-        _ => Err(unknown("graph", name, ["hero"])),
+        "soldier" => Ok(GraphDesc::from_toml(include_str!("../../graphs/soldier.toml"))?),
+        _ => Err(unknown("graph", name, ["hero", "soldier"])),
     }
 }
 
@@ -71,6 +72,8 @@ pub(super) fn picture(name: &str) -> Result<Image> {
         "puff" => Ok(pictures::puff()),
         "flame" => Ok(pictures::flame()),
         "banner" => Ok(pictures::banner()),
-        _ => Err(unknown("picture", name, ["puff", "flame", "banner"])),
+        "red-banner" => Ok(pictures::red_banner()),
+        "blue-banner" => Ok(pictures::blue_banner()),
+        _ => Err(unknown("picture", name, ["puff", "flame", "banner", "red-banner", "blue-banner"])),
     }
 }

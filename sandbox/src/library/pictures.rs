@@ -56,3 +56,21 @@ pub fn banner() -> Image {
         if is_bright { Vec4::ONE } else { vec3(0.6, 0.6, 0.6).extend(1.0) }
     })
 }
+
+/// A golden sun on red, between two golden stripes.
+pub fn red_banner() -> Image {
+    paint("red banner", 128, |uv| {
+        let from_sun = (uv - vec2(0.45, 0.5)) * vec2(1.5, 1.0);
+        let rim = 0.24 + 0.06 * (10.0 * from_sun.to_angle()).cos();
+        let is_gold = from_sun.length() < rim || (0.38..0.44).contains(&(uv.y - 0.5).abs());
+        if is_gold { vec3(0.93, 0.72, 0.2) } else { vec3(0.72, 0.12, 0.09) }.extend(1.0)
+    })
+}
+
+/// A white cross on blue.
+pub fn blue_banner() -> Image {
+    paint("blue banner", 128, |uv| {
+        let is_white = ((uv - vec2(0.36, 0.5)) * vec2(1.5, 1.0)).abs().min_element() < 0.09;
+        if is_white { vec3(0.94, 0.93, 0.88) } else { vec3(0.13, 0.3, 0.7) }.extend(1.0)
+    })
+}

@@ -4,6 +4,7 @@
 // Until all three worlds are there.
 #![allow(dead_code, unused_imports)]
 
+mod land;
 mod paint;
 mod shape;
 

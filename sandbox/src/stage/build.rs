@@ -10,7 +10,7 @@ use super::environment::{environment, level_radius_m};
 use super::orbit::Orbit;
 use super::sources::{BuildTarget, Sources};
 use super::valley::valley;
-use super::{Census, Stage, level, script, timeline, with_sprite};
+use super::{Census, Stage, game, level, script, timeline, with_sprite};
 use crate::desc::{At, ModelDesc, PERSON, SceneDesc};
 use crate::library::Library;
 use crate::worlds;
@@ -36,6 +36,7 @@ impl Stage {
         if let Some(census) = Census::new(&stage.timeline, &desc)?.filter(|_| target.is_drawn) {
             stage.controllers.push(Box::new(census));
         }
+        game::add(&mut stage, &sources)?;
         stage.add_standing_effects(&desc, library)?;
         stage.width_m = (bounds.high - bounds.low).max_element();
         stage.default_orbit =

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use anyhow::Result;
+use throng::glam::Vec2;
 use throng::{Event, Scene};
 use winit::keyboard::KeyCode;
 
@@ -23,6 +24,19 @@ pub struct FrameInput<'a> {
     pub orbit: &'a mut Orbit,
 }
 
+/// What the mouse does in a scene whose characters the user commands. Corners are as [`Orbit::project`] gives them.
+#[derive(Clone, Copy)]
+pub enum Pointer {
+    /// The left button is down, and has dragged out a box with these corners.
+    Dragging([Vec2; 2]),
+    /// It has been let go, under this camera. With Shift, that `adds` to the selection.
+    Boxed { corners: [Vec2; 2], orbit: Orbit, adds: bool },
+    /// The window has lost the focus during a drag.
+    Cancelled,
+    /// The right button has been clicked.
+    Ordered(Ray),
+}
+
 /// A headless run has no input, so a controller that takes input plays by itself until it gets some.
 pub trait Controller: Send {
     /// Called before each frame, and before the clock moves on to it.
@@ -38,6 +52,11 @@ pub trait Controller: Send {
 
     /// The pointer has moved with something in its hold.
     fn drag(&mut self, _: Ray) {}
+
+    /// Returns whether it takes such input, so that the camera stays put.
+    fn point(&mut self, _: Pointer) -> bool {
+        false
+    }
 
     /// Adds its own widgets to the panel.
     fn controls(&mut self, _: &mut egui::Ui) {}

@@ -6,6 +6,7 @@ use throng::navigation::Level;
 use throng::{Spawn, Transform};
 
 use super::Stage;
+use super::lift::Lift;
 use super::orbit::Orbit;
 use super::sources::Sources;
 use super::timeline::{Action, Barrier, BarrierKind};
@@ -34,14 +35,22 @@ pub(super) fn add(stage: &mut Stage, sources: &Sources) -> Result<()> {
 
 fn add_barrier(stage: &mut Stage, sources: &Sources, desc: &BarrierDesc, kind: BarrierKind) -> Result<()> {
     let zone = desc.zone.zone();
-    let model = stage.scene.add_model(&sources.library.block(Vec3::ONE, desc.color)?.prepared)?;
-    let transform = Transform {
-        position: zone.center,
-        rotation: Quat::from_rotation_y(zone.turn_rad),
-        scale: zone.size_m.max(Vec3::splat(0.02)),
+    let turned = |position| Transform::at(position).with_rotation(Quat::from_rotation_y(zone.turn_rad));
+    let (prepared, transform) = match &desc.model {
+        Some(name) => {
+            let source = sources.model(name).at(&["model"])?;
+            let bottom = turned(zone.center - 0.5 * zone.size_m * Vec3::Y);
+            (source.loaded.prepared.clone(), bottom.with_scale(source.desc.scale.unwrap_or(1.0)))
+        }
+        None => {
+            let stretched = Transform { scale: zone.size_m.max(Vec3::splat(0.02)), ..turned(zone.center) };
+            (sources.library.block(Vec3::ONE, desc.color)?.prepared, stretched)
+        }
     };
+    let model = stage.scene.add_model(&prepared)?;
     let is_closed = desc.closed.unwrap_or(matches!(kind, BarrierKind::Obstacle(..)));
-    let mut barrier = Barrier { kind, block: stage.scene.spawn(model, Spawn::new(transform))?, is_closed };
+    let lift = desc.rise_m.map(|rise_m| Lift::new(transform.position, rise_m, is_closed));
+    let mut barrier = Barrier { kind, block: stage.scene.spawn(model, Spawn::new(transform))?, is_closed, lift };
     barrier.set(&mut stage.scene, is_closed)?;
     desc.toggle_s.iter().for_each(|&at_s| stage.timeline.add(at_s, Action::Toggle(stage.timeline.barriers.len())));
     stage.timeline.barriers.push(barrier);

@@ -5,7 +5,9 @@ mod census;
 mod controller;
 mod crowd;
 mod environment;
+mod game;
 mod level;
+mod lift;
 mod looks;
 mod orbit;
 mod path;
@@ -21,7 +23,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 pub use census::Census;
-pub use controller::{Controller, FrameInput};
+pub use controller::{Controller, FrameInput, Pointer};
 pub use environment::environment;
 pub use orbit::{Orbit, Ray};
 use path::CameraPath;
@@ -229,7 +231,10 @@ impl Stage {
     }
 
     pub fn status(&self) -> Option<String> {
-        self.controllers.iter().find_map(|controller| controller.status())
+        self.controllers
+            .iter()
+            .filter_map(|controller| controller.status())
+            .reduce(|all, next| format!("{all} | {next}"))
     }
 
     /// A model's name in the description, or else its own.

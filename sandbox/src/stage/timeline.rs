@@ -6,6 +6,7 @@ use throng::glam::Vec3;
 use throng::navigation::{Group, GroupId, ObstacleId, Order, Zone};
 use throng::{CharacterId, Region, Scene};
 
+use super::lift::Lift;
 use crate::desc::{At, ChangeDesc, RegionDesc};
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -37,12 +38,15 @@ pub struct Barrier {
     /// What shows it.
     pub block: CharacterId,
     pub is_closed: bool,
+    /// `None` for one that is hidden while it is out of the way.
+    #[serde(default)]
+    pub lift: Option<Lift>,
 }
 
 impl Barrier {
     pub fn set(&mut self, scene: &mut Scene, is_closed: bool) -> Result<()> {
         self.is_closed = is_closed;
-        scene.set_hidden(self.block, !is_closed)?;
+        scene.set_hidden(self.block, !is_closed && self.lift.is_none())?;
         match &mut self.kind {
             BarrierKind::Gate(name) => scene.set_gate(name, !is_closed)?,
             BarrierKind::Obstacle(zone, id) => {
@@ -51,6 +55,16 @@ impl Barrier {
             }
         }
         Ok(())
+    }
+
+    /// Shows what a controller has done to a gate, and moves one that is lifted.
+    fn follow(&mut self, scene: &mut Scene) -> Result<()> {
+        if let BarrierKind::Gate(name) = &self.kind
+            && scene.is_gate_open(name)? == self.is_closed
+        {
+            self.set(scene, !self.is_closed)?;
+        }
+        self.lift.iter_mut().try_for_each(|lift| lift.step(scene, self.block, self.is_closed))
     }
 }
 
@@ -91,7 +105,7 @@ impl Timeline {
                 }
             }
         }
-        Ok(())
+        self.barriers.iter_mut().try_for_each(|barrier| barrier.follow(scene))
     }
 }
 

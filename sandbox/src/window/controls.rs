@@ -6,6 +6,7 @@ use throng::glam::{Vec2, Vec3, vec3};
 use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
+use super::commanding::{Commanding, LeftButton};
 use crate::stage::{Orbit, Stage};
 
 /// A button that is let go farther than this from where it went down has dragged.
@@ -21,6 +22,7 @@ pub struct Controls {
     grabbed: Option<usize>,
     /// Where the left button went down.
     pressed_at: Option<Vec2>,
+    commanding: Commanding,
 }
 
 fn set_held<T: Eq + std::hash::Hash>(held: &mut HashSet<T>, which: T, pressed: bool) {
@@ -38,7 +40,27 @@ pub enum Request {
 }
 
 impl Controls {
-    pub fn handle(
+    pub fn handle(&mut self, event: &WindowEvent, stage: &mut Stage, size: [u32; 2]) -> Option<Request> {
+        let request = self.handle_usually(event, stage, size);
+        let left = if self.grabbed.is_some() || self.is_commanding() {
+            LeftButton::IsBusy
+        } else if self.keys.contains(&KeyCode::ShiftLeft) || self.keys.contains(&KeyCode::ShiftRight) {
+            LeftButton::AddsToSelection
+        } else {
+            LeftButton::Selects
+        };
+        if let Some(cursor) = self.cursor {
+            self.commanding.handle(event, cursor, left, stage, size);
+        }
+        if self.commanding.is_boxing() {
+            // The drag is a box, so it neither orbits nor picks.
+            self.buttons.remove(&MouseButton::Left);
+            self.pressed_at = None;
+        }
+        request
+    }
+
+    fn handle_usually(
         &mut self,
         event: &WindowEvent,
         Stage { orbit, controllers, .. }: &mut Stage,
@@ -81,7 +103,9 @@ impl Controls {
                 }
             }
             // The releases would go to another window.
-            WindowEvent::Focused(false) => *self = Self { cursor: self.cursor, ..Self::default() },
+            WindowEvent::Focused(false) => {
+                *self = Self { cursor: self.cursor, commanding: self.commanding, ..Self::default() }
+            }
             _ => (),
         }
         None

@@ -2,6 +2,7 @@
 
 mod app;
 mod clock;
+mod commanding;
 mod controls;
 mod editor;
 mod panel;

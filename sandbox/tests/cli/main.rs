@@ -1,5 +1,6 @@
 //! The sandbox as users run it.
 
+mod battle;
 mod capture;
 mod clips;
 mod counts;

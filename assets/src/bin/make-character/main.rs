@@ -49,7 +49,9 @@ fn main() -> ExitCode {
 fn write_all(character: &Path) -> Result<(), String> {
     write(character, &glb::encode(&primitive::split_by_material(&body::build()), &clips::all()))?;
     write(&character.with_file_name("actions.glb"), &actions::file())?;
-    for (name, files) in [("population", population::files()), ("army", vec![("soldier.glb", population::army::file())])] {
+    for (name, files) in
+        [("population", population::files()), ("army", vec![("soldier.glb", population::army::file())])]
+    {
         let folder = character.with_file_name(name);
         fs::create_dir_all(&folder).map_err(|error| format!("cannot write {}: {error}", folder.display()))?;
         files.iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes))?;

@@ -187,6 +187,7 @@ impl Run<'_> {
         {
             eprintln!("{}", census.summary());
         }
+        self.stage.status().into_iter().for_each(|status| eprintln!("{status}"));
         if let Some(first) = &self.first_stranded {
             eprintln!(
                 "warning: {} had no route at some time, and stood; the first was {first}",

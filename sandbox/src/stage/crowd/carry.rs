@@ -17,24 +17,27 @@ use crate::output::{escaped, shown};
 use crate::random::Rng;
 use crate::stage::{Stage, spawn, tints, with_sprite};
 
-/// Markers of characters that are farther from the camera make no particles.
+/// By default, markers of characters that are farther from the camera make no particles.
 const MARKER_RANGE_M: f32 = 50.0;
 
 pub(super) fn equip(stage: &mut Stage, crowd: &CrowdBuilder, groups: &[Group]) -> Result<()> {
     for (index, item) in crowd.desc.carries.iter().enumerate() {
         for group in groups {
-            ItemBuilder { stage, crowd, group, item }.give().at(&["carries", &index.to_string()])?;
+            let every = item.every.unwrap_or(1).max(1);
+            let bearers = group.characters.iter().copied().skip(every / 2).step_by(every).collect();
+            ItemBuilder { stage, crowd, group, item, bearers }.give().at(&["carries", &index.to_string()])?;
         }
     }
     Ok(())
 }
 
-/// Gives one item to every character of one group.
+/// Gives one item to its bearers in one group.
 struct ItemBuilder<'a> {
     stage: &'a mut Stage,
     crowd: &'a CrowdBuilder<'a>,
     group: &'a Group<'a>,
     item: &'a Carried,
+    bearers: Vec<CharacterId>,
 }
 
 impl ItemBuilder<'_> {
@@ -55,7 +58,7 @@ impl ItemBuilder<'_> {
         }
         let props = model.as_ref().map(|name| self.give_model(name, joint)).transpose().at(&["model"])?;
         // A light or an emitter goes on the prop's root if there is a prop.
-        let holders = props.as_ref().unwrap_or(&self.group.characters);
+        let holders = &props.clone().unwrap_or_else(|| self.bearers.clone());
         let joint = if props.is_some() { None } else { joint };
         if let Some(name) = light {
             self.give_light(name, holders, joint).at(&["light"])?;
@@ -120,7 +123,7 @@ impl ItemBuilder<'_> {
         let (scale, rotation, position) =
             (model_from_joint.inverse() * model_from_prop).to_scale_rotation_translation();
         let offset = Transform { position, rotation, scale: scale.abs() };
-        for (&prop, &bearer) in props.iter().zip(&self.group.characters) {
+        for (&prop, &bearer) in props.iter().zip(&self.bearers) {
             self.stage.scene.attach(prop, bearer, parent, offset)?;
         }
         Ok(())
@@ -130,7 +133,7 @@ impl ItemBuilder<'_> {
         let source = self.crowd.sources.model(name)?;
         let model = add_model_once(self.stage, name, &source.loaded.prepared)?;
         let member = CrowdModel::new(name, &source.loaded, Travel::InClips, source.desc, &CrowdDesc::default())?;
-        let props = spawn(&mut self.stage.scene, model, self.group.characters.iter().map(|_| Spawn::at(Vec3::ZERO)))?;
+        let props = spawn(&mut self.stage.scene, model, self.bearers.iter().map(|_| Spawn::at(Vec3::ZERO)))?;
         member.scale_lights(&mut self.stage.scene, &props)?;
         self.attach(&props, joint, member.scale)?;
         Ok(props)
@@ -150,12 +153,15 @@ impl ItemBuilder<'_> {
         let model = self.stage.scene.add_cloth(&cloth)?;
 
         let rng = &mut Rng::stream(self.crowd.seed, 9);
-        let spawns = self.group.characters.iter().map(|_| Spawn::at(Vec3::ZERO).tinted(tints::clothes(rng)));
+        let spawns = self
+            .bearers
+            .iter()
+            .map(|_| Spawn::at(Vec3::ZERO).tinted(self.item.tint.unwrap_or_else(|| tints::clothes(rng))));
         let cloths = spawn(&mut self.stage.scene, model, spawns)?;
         if wearer.is_none() {
             return self.attach(&cloths, joint, 1.0);
         }
-        for (&cloth, &character) in cloths.iter().zip(&self.group.characters) {
+        for (&cloth, &character) in cloths.iter().zip(&self.bearers) {
             self.stage.scene.wear(cloth, character)?;
         }
         Ok(())
@@ -176,8 +182,9 @@ impl ItemBuilder<'_> {
         let emitter =
             with_sprite(find(&sources.desc.emitters, "emitter", name)?, sources.library).at_top(&["emitters", name])?;
         let on = |&holder: &CharacterId| joint.map_or(Anchor::Character(holder), |joint| Anchor::Joint(holder, joint));
+        let range_m = self.item.range_m.unwrap_or(MARKER_RANGE_M);
         let anchors = match self.item.marker.clone() {
-            Some(name) => vec![Anchor::Marker { model: self.group.model, name, joint, range_m: MARKER_RANGE_M }],
+            Some(name) => vec![Anchor::Marker { model: self.group.model, name, joint, range_m }],
             None => holders.iter().map(on).collect(),
         };
         self.stage.has_marker_emitters |= self.item.marker.is_some();

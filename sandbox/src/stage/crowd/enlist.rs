@@ -13,6 +13,8 @@ use crate::random::Rng;
 /// Weidmann's mean of people's free speeds, and the share by which a varied crowd's differ from theirs.
 const SPEED_M_S: f32 = 1.34;
 const SPEED_SPREAD: f32 = 0.11;
+/// The same for one that has to keep its ranks.
+const DRILLED_SPEED_SPREAD: f32 = 0.02;
 
 /// Heads turn to the enemy's eyes, which are about this high.
 const EYE_HEIGHT_M: f32 = 1.6;
@@ -38,6 +40,11 @@ fn walking(desc: &CrowdDesc, speed_m_s: f32) -> Walking {
     desc.time_gap_s.map_or(walking, |time_gap_s| walking.time_gap(time_gap_s))
 }
 
+/// How one of the crowd walks who has its mean speed.
+pub fn usual_walking(desc: &CrowdDesc) -> Walking {
+    walking(desc, desc.speed_m_s.unwrap_or(SPEED_M_S))
+}
+
 /// `members` has each character in the order of the crowd's places, with the speed that its row gives it.
 pub fn enlist(
     scene: &mut Scene,
@@ -48,7 +55,8 @@ pub fn enlist(
 ) -> Result<GroupId> {
     ensure!(desc.team != Some(0), "team must be from 1 to 31, but is 0");
     let group = scene.add_group(group_of(desc))?;
-    let (mean_m_s, spread) = (desc.speed_m_s.unwrap_or(SPEED_M_S), if desc.vary { SPEED_SPREAD } else { 0.0 });
+    let spread = if desc.formation.is_drilled() { DRILLED_SPEED_SPREAD } else { SPEED_SPREAD };
+    let (mean_m_s, spread) = (desc.speed_m_s.unwrap_or(SPEED_M_S), if desc.vary { spread } else { 0.0 });
     for &(character, speed_m_s) in members {
         scene.join(character, group, walking(desc, speed_m_s.unwrap_or(mean_m_s * (1.0 + rng.within(spread)))))?;
     }

@@ -58,6 +58,22 @@ fn rings(count: usize, first_m: f32, spacing_m: f32, lane_m: f32) -> Rule {
     })
 }
 
+/// The offset from the middle of a row of `count` places, for the one that is filled in this turn. They fill from the middle out.
+fn from_middle(turn: usize, count: usize) -> f32 {
+    let steps = turn.div_ceil(2) as f32 * if turn % 2 == 1 { 1.0 } else { -1.0 };
+    steps - if count.is_multiple_of(2) { 0.5 } else { 0.0 }
+}
+
+fn companies([files, ranks]: [usize; 2], abreast: usize, spacing_m: f32, gap_m: f32, facing_rad: f32) -> Rule {
+    let pitch_m = vec2(files as f32, ranks as f32) * spacing_m + gap_m;
+    Box::new(move |at, _| {
+        let (company, rank) = (at / (files * ranks), at / files % ranks);
+        let front = vec2(from_middle(company % abreast, abreast), -((company / abreast) as f32)) * pitch_m;
+        let within = vec2(from_middle(at % files, files), -(rank as f32)) * spacing_m;
+        (Vec2::from_angle(-facing_rad).rotate(front + within), facing_rad)
+    })
+}
+
 impl Layout<'_> {
     pub fn default_spacing_m(&self) -> f32 {
         1.2 + 0.45 * self.size_m.xz().max_element()
@@ -79,6 +95,15 @@ impl Layout<'_> {
             Formation::Grid { spacing_m, columns } => {
                 require(columns != Some(0), "columns", "at least 1", 0)?;
                 grid(count, columns.unwrap_or(across), Vec2::splat(spacing(spacing_m)?))
+            }
+            Formation::Companies { files, ranks, spacing_m, gap_m, abreast } => {
+                for (key, value) in [("files", files), ("ranks", ranks), ("abreast", abreast.unwrap_or(1))] {
+                    require((1..=10_000).contains(&value), key, "from 1 to 10,000", value)?;
+                }
+                let spacing_m = spacing(spacing_m)?;
+                let gap_m = length("gap_m", gap_m.unwrap_or(3.0 * spacing_m), 0.0)?;
+                let abreast = abreast.unwrap_or(count.div_ceil(files * ranks).max(1));
+                companies([files, ranks], abreast, spacing_m, gap_m, self.desc.facing_rad.unwrap_or(0.0))
             }
             Formation::Showcase {} => grid(count, across, self.size_m.xz() + 0.4),
             Formation::Rings { radius_m, spacing_m, lane_m } => {
@@ -121,6 +146,15 @@ mod tests {
         let desc = CrowdDesc { formation, vary: false, position: Vec3::X * 10.0, ..CrowdDesc::default() };
         let layout = Layout { desc: &desc, count, size_m: Vec3::ONE, fountains: &[vec2(10.0, 0.0)], seed: 0 };
         layout.places().unwrap().map(|(place, _)| (place.position.xz() * 100.0).round() / 100.0).collect()
+    }
+
+    #[test]
+    fn companies_fill_from_the_middle_of_the_front() {
+        let formation =
+            Formation::Companies { files: 3, ranks: 2, spacing_m: Some(1.0), gap_m: Some(2.0), abreast: Some(2) };
+        let all = places(formation, 13);
+        assert_eq!(all[..4], [vec2(7.5, 0.0), vec2(8.5, 0.0), vec2(6.5, 0.0), vec2(7.5, -1.0)]);
+        assert_eq!([all[6], all[12]], [vec2(12.5, 0.0), vec2(7.5, -4.0)]);
     }
 
     #[test]

@@ -17,6 +17,7 @@ mod wander;
 
 use anyhow::Result;
 use builder::CrowdBuilder;
+pub(super) use enlist::{group_of, usual_walking};
 use throng::glam::Vec2;
 
 use super::looks::Members;

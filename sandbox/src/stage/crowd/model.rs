@@ -150,7 +150,8 @@ impl<'a> CrowdModel<'a> {
 
     pub fn spawn(&self, place: Place, crowd: &CrowdDesc, rng: &mut Rng) -> Spawn {
         let spread = if crowd.vary { 1.0 } else { 0.0 };
-        let rotation = Quat::from_rotation_y(place.facing_rad + spread * (rng.within(0.9) + rng.within(0.5)));
+        let unrest = if crowd.formation.is_drilled() { 0.05 * spread } else { spread };
+        let rotation = Quat::from_rotation_y(place.facing_rad + unrest * (rng.within(0.9) + rng.within(0.5)));
         // A wardrobe's bodies have heights of their own, so it takes only enough to tell apart those of one build.
         let has_builds = self.model.wardrobe().is_some_and(|it| it.slots().iter().any(|slot| slot.name == "build"));
         let scale = self.scale * (1.0 + spread * rng.within(if has_builds { 0.02 } else { 0.07 }));

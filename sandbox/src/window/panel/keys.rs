@@ -1,10 +1,12 @@
 //! Key help.
 
-const KEYS: [(&str, &str); 16] = [
+const KEYS: [(&str, &str); 18] = [
     ("Left drag, wheel, middle drag", "Orbit, zoom, pan"),
     ("Right drag", "Look around"),
     ("W A S D Q E, with Shift", "Fly, faster"),
     ("Click", "Follow a character"),
+    ("With a player: left drag, right click", "Select, order; Ctrl orbits"),
+    ("With a player: H, C, G", "Halt, charge, the gate"),
     ("Drop a file", "A model, a scene or a sky"),
     ("Space, full stop", "Pause, step"),
     ("+ and -", "Double and halve the crowd"),

@@ -153,7 +153,7 @@ impl Panel {
         ui.separator();
         toolbar::time(ui, context.editor);
         ui.separator();
-        if context.editor.file.desc.script.is_some() {
+        if context.editor.file.desc.script.is_some() || context.editor.file.desc.player.is_some() {
             section(ui, "Demo", true, |ui| {
                 for controller in &mut context.editor.stage.controllers {
                     controller.controls(ui);

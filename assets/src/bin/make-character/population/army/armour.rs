@@ -11,8 +11,8 @@ use crate::population::{Part, part, tops};
 use crate::skeleton::{ALONG_ARM, Bone, on_arm};
 use crate::weights;
 
-const PLATE: Paint = Steel.coloured(0.62, 0.63, 0.66);
-const MAIL: Paint = Steel.coloured(0.24, 0.25, 0.27);
+const PLATE: Paint = Steel.coloured(0.34, 0.345, 0.36);
+const MAIL: Paint = Steel.coloured(0.15, 0.155, 0.165);
 
 pub fn parts() -> Vec<Part> {
     vec![
@@ -86,8 +86,13 @@ fn kettle_hat() -> Shape {
 
 /// A cone with a guard for the nose, and a curtain of mail round the neck.
 fn nasal_helm() -> Shape {
-    let mut helm =
-        bowl(&[(-0.004, 0.112, 0.5), (0.022, 0.112, 1.0), (0.066, 0.098, 1.0), (0.112, 0.06, 1.0), (0.158, 0.004, 1.0)]);
+    let mut helm = bowl(&[
+        (-0.004, 0.112, 0.5),
+        (0.022, 0.112, 1.0),
+        (0.066, 0.098, 1.0),
+        (0.112, 0.06, 1.0),
+        (0.158, 0.004, 1.0),
+    ]);
     let nasal = [(vec3(0.0, 0.02, 0.122), 0.012), (vec3(0.0, -0.03, 0.126), 0.008), (vec3(0.0, -0.066, 0.13), 0.01)];
     helm.add(tube(&nasal.map(|(at, radius)| (on_head(at), radius)), 4, Vec3::X, weights::head, PLATE.darker(0.5)));
     let section = |column: i32| {

@@ -14,8 +14,8 @@ use crate::skeleton::Side::{self, Left, Right};
 use crate::skeleton::{ABOVE_ARM, KNUCKLES_M, on_arm};
 use crate::weights;
 
-const BLADE: Paint = Steel.coloured(0.8, 0.81, 0.84);
-const IRON: Paint = Steel.coloured(0.3, 0.3, 0.32);
+const BLADE: Paint = Steel.coloured(0.46, 0.47, 0.5);
+const IRON: Paint = Steel.coloured(0.18, 0.18, 0.19);
 const ASH: Paint = Fixed.coloured(0.3, 0.18, 0.08);
 const SHIELD_SIDES: usize = 16;
 

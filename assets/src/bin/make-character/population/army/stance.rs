@@ -41,7 +41,8 @@ pub struct Stance {
 impl Stance {
     /// The stance at a time, on smooth curves through the keys.
     pub fn along(keys: &[(f32, Self)], time_s: f32) -> Self {
-        let number = |of: &dyn Fn(&Self) -> f32| track(&Vec::from_iter(keys.iter().map(|key| (key.0, of(&key.1)))), time_s);
+        let number =
+            |of: &dyn Fn(&Self) -> f32| track(&Vec::from_iter(keys.iter().map(|key| (key.0, of(&key.1)))), time_s);
         let vector = |of: &dyn Fn(&Self) -> Vec3| Vec3::from([0, 1, 2].map(|axis| number(&|key| of(key)[axis])));
         Self {
             shift: vector(&|key| key.shift),

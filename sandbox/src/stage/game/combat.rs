@@ -1,0 +1,142 @@
+//! Turns blows and missiles into wounds, and wounds into the fallen.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+use throng::navigation::Order;
+use throng::text::{quoted, suggestion};
+use throng::{CharacterId, EventKind, Scene};
+
+use super::archers::Archers;
+use super::teams::{Teams, stands};
+use crate::desc::{At, WeaponDesc};
+use crate::output::grouped;
+use crate::random::Rng;
+use crate::stage::sources::Sources;
+use crate::stage::{Controller, FrameInput, Stage};
+
+/// The parameters of a fighter's graph. It need not have the last two.
+const HEALTH: &str = "health";
+const FALLEN: &str = "fallen";
+const HIT: &str = "hit";
+const WON: &str = "won";
+
+/// The most who hear of their victory in one frame.
+const TOLD_IN_FRAME: usize = 1024;
+
+struct Weapon {
+    desc: WeaponDesc,
+    archers: Option<Archers>,
+}
+
+pub struct Combat {
+    weapons: Vec<Weapon>,
+    teams: Arc<Teams>,
+    /// How many of each team have not fallen.
+    standing: BTreeMap<u32, usize>,
+    /// Once one team has felled all others, that team and how many of it have been told.
+    victory: Option<(u32, usize)>,
+    rng: Rng,
+}
+
+/// Checks that the teams' graphs have what the weapons use.
+fn check_graphs(stage: &Stage, sources: &Sources) -> Result<()> {
+    let mut markers = Vec::new();
+    for (name, crowd) in sources.desc.crowds.iter().filter(|(_, crowd)| crowd.team.is_some()) {
+        let advice = format!("among weapons, a team needs a `graph` with a float `{HEALTH}` and a bool `{FALLEN}`");
+        let path = crowd.graph.as_ref().ok_or_else(|| anyhow!("{advice}")).at(&["crowds", name])?;
+        markers.extend(sources.library.graph(path)?.marker_names().map(str::to_owned));
+        if let Some(&first) = stage.roster.rows[name].first() {
+            let found = stage.scene.float(first, HEALTH).and(stage.scene.bool(first, FALLEN));
+            found.map_err(|error| anyhow!("{advice}: {error}")).at(&["crowds", name, "graph"])?;
+        }
+    }
+    let Some((name, weapon)) = sources.desc.weapons.iter().find(|(_, it)| !markers.contains(&it.marker)) else {
+        return Ok(());
+    };
+    markers.sort();
+    markers.dedup();
+    let hint = suggestion(&weapon.marker, markers.iter().map(String::as_str));
+    Err(anyhow!("no team's graph has a marker named {}; {hint}", quoted(&weapon.marker)))
+        .at(&["weapons", name, "marker"])
+}
+
+impl Combat {
+    pub fn new(stage: &mut Stage, sources: &Sources, teams: Arc<Teams>) -> Result<Self> {
+        check_graphs(stage, sources)?;
+        let mut weapons = Vec::new();
+        for (name, desc) in &sources.desc.weapons {
+            let archers = desc.missile.as_ref().map(|missile| Archers::new(missile, stage, sources, &teams));
+            weapons
+                .push(Weapon { desc: desc.clone(), archers: archers.transpose().at(&["weapons", name, "missile"])? });
+        }
+        let standing = teams.members.iter().map(|(&team, members)| (team, members.len())).collect();
+        Ok(Self { weapons, teams, standing, victory: None, rng: Rng::stream(sources.desc.seed.into(), 21) })
+    }
+
+    fn wound(&mut self, scene: &mut Scene, victim: CharacterId, weapon: usize) -> Result<()> {
+        let WeaponDesc { damage: [least, most], chance, .. } = self.weapons[weapon].desc;
+        if !stands(victim, scene) || self.rng.unit() >= chance {
+            return Ok(());
+        }
+        let health = scene.float(victim, HEALTH)? - least - (most - least) * self.rng.unit();
+        scene.set_float(victim, HEALTH, health.max(0.0))?;
+        if health > 0.0 {
+            return if scene.bool(victim, HIT).is_ok() { Ok(scene.trigger(victim, HIT)?) } else { Ok(()) };
+        }
+        scene.set_bool(victim, FALLEN, true)?;
+        // Nobody avoids or attacks one who is not steered.
+        scene.stop_steering(victim)?;
+        if let Some(team) = self.teams.of(victim) {
+            *self.standing.get_mut(&team).context("every team is counted")? -= 1;
+            let mut left = self.standing.iter().filter(|&(_, &count)| count > 0);
+            self.victory = left.next().filter(|_| left.next().is_none()).map(|(&team, _)| (team, 0));
+        }
+        Ok(())
+    }
+
+    /// Halts the next few of the victors, whose way to the enemy now leads nowhere.
+    fn celebrate(&mut self, scene: &mut Scene) -> Result<()> {
+        let Some((team, told)) = &mut self.victory else { return Ok(()) };
+        for &victor in self.teams.members[team][*told..].iter().take(TOLD_IN_FRAME) {
+            *told += 1;
+            let Ok(Some(group)) = scene.group_of(victor) else { continue };
+            if scene.order_of(group)? != Order::Stand {
+                scene.order(group, Order::Stand)?;
+            }
+            if scene.bool(victor, WON).is_ok() {
+                scene.set_bool(victor, WON, true)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Controller for Combat {
+    fn update(&mut self, scene: &mut Scene, input: FrameInput) -> Result<()> {
+        let time_s = input.time.as_secs_f64();
+        for index in 0..self.weapons.len() {
+            let Weapon { desc, archers } = &mut self.weapons[index];
+            let uses = input.events.iter().filter(|it| it.kind == EventKind::Marker && *it.name == *desc.marker);
+            let victims = match archers {
+                Some(archers) => {
+                    let loosing = Vec::from_iter(uses.map(|event| event.character));
+                    archers.update(scene, &loosing, &self.teams, time_s)?
+                }
+                None => uses.filter(|blow| stands(blow.character, scene)).filter_map(|blow| blow.other).collect(),
+            };
+            victims.into_iter().try_for_each(|victim| self.wound(scene, victim, index))?;
+        }
+        self.celebrate(scene)
+    }
+
+    fn status(&self) -> Option<String> {
+        let count = |(team, standing): (&u32, &usize)| format!("{} of team {team}", grouped(standing));
+        Some(format!("{} stand", Vec::from_iter(self.standing.iter().map(count)).join(" and ")))
+    }
+
+    fn reads_back(&self) -> bool {
+        true
+    }
+}

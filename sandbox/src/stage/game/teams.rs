@@ -1,0 +1,39 @@
+//! Who started on which team.
+
+use std::collections::{BTreeMap, HashMap};
+
+use throng::{CharacterId, Scene};
+
+use crate::desc::SceneDesc;
+use crate::stage::Roster;
+
+pub struct Teams {
+    /// By the team's number.
+    pub members: BTreeMap<u32, Vec<CharacterId>>,
+    numbers: HashMap<CharacterId, u32>,
+}
+
+impl Teams {
+    pub fn new(desc: &SceneDesc, roster: &Roster) -> Self {
+        let mut members = BTreeMap::<_, Vec<_>>::new();
+        for (name, team) in desc.crowds.iter().filter_map(|(name, crowd)| Some((name, crowd.team?))) {
+            members.entry(team).or_default().extend(&roster.rows[name]);
+        }
+        let numbers = members.iter().flat_map(|(&team, all)| all.iter().map(move |&one| (one, team))).collect();
+        Self { members, numbers }
+    }
+
+    pub fn of(&self, character: CharacterId) -> Option<u32> {
+        self.numbers.get(&character).copied()
+    }
+
+    /// The team of a character who stands, if that is an enemy of `own`.
+    pub fn of_enemy(&self, character: CharacterId, own: u32, scene: &Scene) -> Option<u32> {
+        self.of(character).filter(|&team| own != 0 && team != own && stands(character, scene))
+    }
+}
+
+/// Whether a character has neither fallen nor left.
+pub fn stands(character: CharacterId, scene: &Scene) -> bool {
+    matches!(scene.group_of(character), Ok(Some(_)))
+}
