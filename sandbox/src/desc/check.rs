@@ -19,9 +19,11 @@ impl SceneDesc {
         self.background.check().at(&["background"])?;
         self.check_effects()?;
         self.check_navigation()?;
+        self.check_cues()?;
         self.lights.iter().try_for_each(|(name, light)| light.check().at(&["lights", name]))?;
         self.models.iter().try_for_each(|(name, model)| check_model(model).at(&["models", name]))?;
         for (name, crowd) in &self.crowds {
+            crowd.check_colors().at(&["crowds", name, "colors"])?;
             for (index, item) in crowd.carries.iter().enumerate() {
                 self.check_carried(item).at(&["crowds", name, "carries", &index.to_string()])?;
             }

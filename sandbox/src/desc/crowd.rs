@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use anyhow::Result;
 use serde::{Deserialize, Deserializer, Serialize};
 use throng::DeviceKind;
 use throng::glam::Vec3;
 
+use super::error::require;
 use super::formation::Formation;
 use super::level::BoxDesc;
 use super::orders::{OrderDesc, SourceDesc};
@@ -33,6 +35,9 @@ pub struct CrowdDesc {
     /// What all of them have from these slots of their wardrobes.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub choices: BTreeMap<String, String>,
+    /// For palettes and materials by their names, the colours of which each character gets one.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub colors: BTreeMap<String, Vec<Vec3>>,
     /// By name or index. If there are any, the characters stay on the spot.
     #[serde(deserialize_with = "names_or_indices")]
     pub clips: Vec<String>,
@@ -76,6 +81,7 @@ impl Default for CrowdDesc {
             tint: None,
             look_seed: 0,
             choices: BTreeMap::new(),
+            colors: BTreeMap::new(),
             clips: Vec::new(),
             graph: None,
             laps_m_s: Vec::new(),
@@ -160,6 +166,14 @@ impl CrowdDesc {
     /// What is left of it without the keys that can change while it runs.
     pub fn without_looks(&self) -> Self {
         Self { look_seed: 0, choices: BTreeMap::new(), ..self.clone() }
+    }
+
+    pub(super) fn check_colors(&self) -> Result<()> {
+        self.colors.iter().try_for_each(|(name, colors)| {
+            let is_valid = |color: &Vec3| color.to_array().iter().all(|channel| (0.0..=4.0).contains(channel));
+            let shown = Vec::from_iter(colors.iter().map(Vec3::to_array));
+            require(!colors.is_empty() && colors.iter().all(is_valid), name, "one or more colours from 0 to 4", shown)
+        })
     }
 
     pub(super) fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {

@@ -12,6 +12,8 @@ use super::level::BoxDesc;
 #[serde(default, deny_unknown_fields)]
 pub struct OrderDesc {
     pub at_s: f32,
+    /// The name of the cue from which `at_s` counts.
+    pub cue: Option<String>,
     /// This and the next two name destinations.
     pub go_to: Option<String>,
     pub flee_from: Option<String>,

@@ -9,6 +9,7 @@ use throng::effect::{Body, ClothDesc, Emitter, Physics, Sprite};
 use super::background::Background;
 use super::camera::CameraDesc;
 use super::crowd::{Carried, CrowdDesc};
+use super::cue::CueDesc;
 use super::level::{AreaDesc, BarrierDesc, DestinationDesc, LevelDesc};
 use super::light::LightDesc;
 use super::look::Look;
@@ -58,6 +59,7 @@ pub struct SceneDesc {
     pub regions: BTreeMap<String, RegionDesc>,
     pub weapons: BTreeMap<String, WeaponDesc>,
     pub player: Option<PlayerDesc>,
+    pub cues: BTreeMap<String, CueDesc>,
     /// Nothing edits `bodies` or `cloths`, so a saved file keeps their text.
     #[serde(skip_serializing)]
     pub bodies: BTreeMap<String, Body>,
@@ -132,6 +134,7 @@ impl SceneDesc {
         crowd.models.extend(models);
         // These name the old models' clips and slots.
         crowd.choices.clear();
+        crowd.colors.clear();
         crowd.clips.clear();
         crowd.graph = None;
         self.drop_unused(&old);
@@ -175,6 +178,7 @@ impl SceneDesc {
             == (&other.models, crowds(other), &other.bodies, &other.cloths)
             && (settings(self), places(self)) == (settings(other), places(other))
             && (&self.weapons, &self.player) == (&other.weapons, &other.player)
+            && self.cues == other.cues
             && self.lights.keys().eq(other.lights.keys())
             && (&self.level, &self.gates, &self.obstacles) == (&other.level, &other.gates, &other.obstacles)
             && (&self.areas, &self.destinations, &self.regions) == (&other.areas, &other.destinations, &other.regions)

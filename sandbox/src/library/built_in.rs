@@ -63,7 +63,8 @@ pub fn graph(name: &str) -> Result<GraphDesc> {
     match name {
         "hero" => Ok(GraphDesc::from_toml(include_str!("../../graphs/hero.toml"))?),
         "soldier" => Ok(GraphDesc::from_toml(include_str!("../../graphs/soldier.toml"))?),
-        _ => Err(unknown("graph", name, ["hero", "soldier"])),
+        "spectator" => Ok(GraphDesc::from_toml(include_str!("../../graphs/spectator.toml"))?),
+        _ => Err(unknown("graph", name, ["hero", "soldier", "spectator"])),
     }
 }
 

@@ -1,51 +1,76 @@
-//! Counts the characters in a description's regions.
+//! Counts the characters in a description's regions. The device counts, so the host's time does not grow with them.
 
 use anyhow::Result;
-use throng::{Found, Pending, Region, Scene};
+use throng::glam::Vec3;
+use throng::{CharacterId, Found, Pending, Region, Scene};
 
 use super::controller::{Controller, FrameInput};
 use super::timeline::Timeline;
 use crate::desc::SceneDesc;
 use crate::output::{escaped, grouped};
 
+struct Tally {
+    name: String,
+    region: Region,
+    /// A request with room for nobody, and how many fixtures it will find.
+    asked: Option<(Pending<Found>, usize)>,
+    now: usize,
+    most: usize,
+}
+
 pub struct Census {
-    names: Vec<String>,
-    regions: Vec<Region>,
-    asked: Option<Pending<Found>>,
-    /// For each region, the latest count and the highest.
-    counts: Vec<[usize; 2]>,
+    tallies: Vec<Tally>,
     /// The blocks that show gates and obstacles, which do not count.
-    fixtures: Vec<throng::CharacterId>,
+    fixtures: Vec<CharacterId>,
+}
+
+fn contains(region: Region, point: Vec3) -> bool {
+    match region {
+        Region::Sphere { center, radius_m } => point.distance(center) <= radius_m,
+        Region::Box { center, size_m, rotation } => {
+            (rotation.inverse() * (point - center)).abs().cmple(0.5 * size_m).all()
+        }
+        Region::Cone { apex, direction, half_angle_rad, range_m } => {
+            let offset = point - apex;
+            offset.length() <= range_m && offset.dot(direction.normalize()) >= half_angle_rad.cos() * offset.length()
+        }
+        _ => false,
+    }
 }
 
 impl Census {
-    /// `None` without regions.
+    /// `None` without regions that stay where they are.
     pub fn new(timeline: &Timeline, desc: &SceneDesc) -> Result<Option<Self>> {
-        let regions = desc.regions.values().map(|region| region.region()).collect::<Result<Vec<_>>>()?;
-        let (names, counts) = (desc.regions.keys().cloned().collect(), vec![[0; 2]; regions.len()]);
+        let mut tallies = Vec::new();
+        for (name, region) in desc.regions.iter().filter(|(_, region)| !region.moves()) {
+            tallies.push(Tally { name: name.clone(), region: region.region()?, asked: None, now: 0, most: 0 });
+        }
         let fixtures = timeline.barriers.iter().map(|barrier| barrier.block).collect();
-        Ok((!regions.is_empty()).then_some(Self { names, regions, asked: None, counts, fixtures }))
+        Ok((!tallies.is_empty()).then_some(Self { tallies, fixtures }))
     }
 
-    /// Takes the answer if it has come, and then asks again.
+    /// Takes each answer that has come, and then asks again.
     pub fn count(&mut self, scene: &mut Scene) -> Result<()> {
-        if let Some(asked) = &self.asked {
-            let Some(answer) = asked.get() else { return Ok(()) };
-            for (found, (region, [now, most])) in answer.into_iter().cycle().zip(self.counts.iter_mut().enumerate()) {
-                *now = found.characters(region, scene).iter().filter(|it| !self.fixtures.contains(it)).count();
-                *most = (*most).max(*now);
+        for tally in &mut self.tallies {
+            if let Some((asked, fixtures)) = &tally.asked {
+                let Some(answer) = asked.get() else { continue };
+                tally.now = answer.map_or(tally.now, |found| found.missed().saturating_sub(*fixtures));
+                tally.most = tally.most.max(tally.now);
             }
+            let mut fixtures = 0;
+            for &block in &self.fixtures {
+                fixtures += usize::from(!scene.is_hidden(block)? && contains(tally.region, scene.position(block)?));
+            }
+            tally.asked = Some((scene.find_within(&[tally.region], 0)?, fixtures));
         }
-        let room = (self.regions.len() * scene.character_count()).min(8_000_000);
-        self.asked = Some(scene.find_within(&self.regions, room)?);
         Ok(())
     }
 
     pub fn summary(&self) -> String {
-        let line = |(name, [now, most]): (&String, &[usize; 2])| {
-            format!("{} in {} (at most {})", grouped(now), escaped(name), grouped(most))
+        let line = |Tally { name, now, most, .. }: &Tally| {
+            format!("{} in {} (at most {})", grouped(*now), escaped(name), grouped(*most))
         };
-        Vec::from_iter(self.names.iter().zip(&self.counts).map(line)).join(", ")
+        Vec::from_iter(self.tallies.iter().map(line)).join(", ")
     }
 }
 

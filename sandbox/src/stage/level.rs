@@ -6,6 +6,7 @@ use throng::navigation::Level;
 use throng::{Spawn, Transform};
 
 use super::Stage;
+use super::cues::Cues;
 use super::lift::Lift;
 use super::orbit::Orbit;
 use super::sources::Sources;
@@ -14,9 +15,11 @@ use crate::desc::{At, BarrierDesc};
 
 pub(super) fn add(stage: &mut Stage, sources: &Sources) -> Result<()> {
     let desc = sources.desc;
+    stage.timeline.cues = Cues::new(&desc.cues);
     for (name, region) in &desc.regions {
         for (index, change) in region.changes.iter().enumerate() {
-            stage.timeline.add(change.at_s, Action::Change { name: name.clone(), region: region.clone(), index });
+            let action = Action::Change { name: name.clone(), region: region.clone(), index };
+            stage.timeline.add_after(change.cue.as_deref(), change.at_s, action);
         }
     }
     let Some(level) = &desc.level else { return Ok(()) };

@@ -5,6 +5,7 @@ use throng::model::Wardrobe;
 use throng::text::{quoted, suggestion};
 use throng::{CharacterId, Scene};
 
+use super::colors;
 use crate::desc::{At, CrowdDesc};
 use crate::random::Rng;
 
@@ -42,6 +43,9 @@ impl Members {
             self.check_slot(scene, slot)
                 .and_then(|()| self.choose(scene, slot, Some(choice)))
                 .at(&["choices", slot])?;
+        }
+        if old.is_none_or(|old| old.choices != new.choices) {
+            colors::apply(scene, &self.characters, new, self.seed)?;
         }
         Ok(())
     }

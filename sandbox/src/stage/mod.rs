@@ -2,10 +2,13 @@
 
 mod build;
 mod census;
+mod colors;
 mod controller;
 mod crowd;
+mod cues;
 mod environment;
 mod game;
+mod lasting;
 mod level;
 mod lift;
 mod looks;

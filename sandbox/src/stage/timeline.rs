@@ -6,6 +6,8 @@ use throng::glam::Vec3;
 use throng::navigation::{Group, GroupId, ObstacleId, Order, Zone};
 use throng::{CharacterId, Region, Scene};
 
+use super::cues::Cues;
+use super::lasting::LastingChanges;
 use super::lift::Lift;
 use crate::desc::{At, ChangeDesc, RegionDesc};
 
@@ -74,6 +76,8 @@ pub struct Timeline {
     /// Each with its time in seconds, from the latest.
     waiting: Vec<(f32, Action)>,
     pub barriers: Vec<Barrier>,
+    pub cues: Cues<Action>,
+    lasting: LastingChanges,
 }
 
 impl Timeline {
@@ -82,10 +86,19 @@ impl Timeline {
         self.waiting.insert(self.waiting.partition_point(|&(other_s, _)| other_s > at_s), (at_s, action));
     }
 
+    /// As [`add`](Self::add), but with a `cue` the time counts from whenever that comes.
+    pub fn add_after(&mut self, cue: Option<&str>, at_s: f32, action: Action) {
+        match cue {
+            Some(cue) => self.cues.add(cue, at_s, action),
+            None => self.add(at_s, action),
+        }
+    }
+
     /// Does all that is due by the scene's time.
     pub fn run(&mut self, scene: &mut Scene) -> Result<()> {
         let now_s = scene.time().as_secs_f32() + 1e-4;
-        while let Some((_, action)) = self.waiting.pop_if(|(at_s, _)| *at_s <= now_s) {
+        self.cues.take_due(now_s).into_iter().for_each(|(at_s, action)| self.add(at_s, action));
+        while let Some((at_s, action)) = self.waiting.pop_if(|(at_s, _)| *at_s <= now_s) {
             match action {
                 Action::Order { group, settings, order } => {
                     scene.set_group(group, settings)?;
@@ -102,10 +115,14 @@ impl Timeline {
                         "changes",
                         &index.to_string(),
                     ])?;
+                    if region.changes[index].for_s.is_some() {
+                        self.lasting.start(at_s, &region, &region.changes[index]);
+                    }
                 }
             }
         }
-        self.barriers.iter_mut().try_for_each(|barrier| barrier.follow(scene))
+        self.barriers.iter_mut().try_for_each(|barrier| barrier.follow(scene))?;
+        self.lasting.run(scene, now_s)
     }
 }
 

@@ -143,7 +143,7 @@ impl<'a> App<'a> {
             KeyCode::KeyP => self.panel.is_open ^= true,
             KeyCode::F1 => self.panel.shows_keys ^= true,
             KeyCode::F12 => self.toggles.capture = true,
-            _ => (),
+            _ => editor.stage.timeline.cues.press(key),
         }
     }
 

@@ -106,7 +106,15 @@ pub fn run(args: &SimulateArgs) -> Result<()> {
 fn plan_of(desc: &SceneDesc) -> Result<String> {
     let pathless = |crowd: &CrowdDesc| CrowdDesc { places: None, graph: None, carries: Vec::new(), ..crowd.clone() };
     let crowds = Vec::from_iter(desc.crowds.iter().map(|(name, crowd)| (name, pathless(crowd))));
-    Ok(serde_json::to_string(&(crowds, &desc.destinations, &desc.gates, &desc.obstacles, &desc.areas, &desc.regions))?)
+    Ok(serde_json::to_string(&(
+        crowds,
+        &desc.destinations,
+        &desc.gates,
+        &desc.obstacles,
+        &desc.areas,
+        &desc.regions,
+        &desc.cues,
+    ))?)
 }
 
 impl Run<'_> {

@@ -192,7 +192,8 @@ impl<'a> CrowdBuilder<'a> {
             // The first few characters take the models in turn, so that every model shows in a small crowd.
             let group = if number < groups.len() { number } else { (rng.unit() * groups.len() as f32) as usize };
             positions_in_groups.push((group, spawns[group].len()));
-            spawns[group].push(groups[group].member.spawn(place, desc, &mut rng));
+            let has_own_facing = self.rows.as_ref().is_some_and(|rows| rows[number].facing_rad.is_some());
+            spawns[group].push(groups[group].member.spawn(place, has_own_facing, desc, &mut rng));
             area.low = area.low.min(place.position.xz());
             area.high = area.high.max(place.position.xz());
         }

@@ -148,10 +148,12 @@ impl<'a> CrowdModel<'a> {
         Ok(Self { model, travel, added_clips, clips, has_chosen_clips, size_m, foot, scale, tint_strength })
     }
 
-    pub fn spawn(&self, place: Place, crowd: &CrowdDesc, rng: &mut Rng) -> Spawn {
+    /// A place that `has_own_facing`, as a seat does, keeps it exactly in a crowd that varies.
+    pub fn spawn(&self, place: Place, has_own_facing: bool, crowd: &CrowdDesc, rng: &mut Rng) -> Spawn {
         let spread = if crowd.vary { 1.0 } else { 0.0 };
         let unrest = if crowd.formation.is_drilled() { 0.05 * spread } else { spread };
-        let rotation = Quat::from_rotation_y(place.facing_rad + unrest * (rng.within(0.9) + rng.within(0.5)));
+        let askew_rad = unrest * (rng.within(0.9) + rng.within(0.5));
+        let rotation = Quat::from_rotation_y(place.facing_rad + if has_own_facing { 0.0 } else { askew_rad });
         // A wardrobe's bodies have heights of their own, so it takes only enough to tell apart those of one build.
         let has_builds = self.model.wardrobe().is_some_and(|it| it.slots().iter().any(|slot| slot.name == "build"));
         let scale = self.scale * (1.0 + spread * rng.within(if has_builds { 0.02 } else { 0.07 }));

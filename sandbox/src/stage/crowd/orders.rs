@@ -88,7 +88,7 @@ fn add_orders(
         if let Some(destination) = &desc.go_to {
             check_reach(stage, name, destination, destinations[destination], scene).at(&["go_to"])?;
         }
-        stage.timeline.add(desc.at_s, Action::Order { group, settings, order });
+        stage.timeline.add_after(desc.cue.as_deref(), desc.at_s, Action::Order { group, settings, order });
         Ok(())
     };
     if crowd.go_to.is_some() {

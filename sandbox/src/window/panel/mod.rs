@@ -160,6 +160,7 @@ impl Panel {
                 }
             });
         }
+        toolbar::cues(ui, context.editor);
         crowds::crowds(ui, context.editor);
         section(ui, "Selected", true, |ui| crowds::selected(ui, &mut context.editor.stage, context.selection));
         section(ui, "LOD and quality", true, |ui| look::quality(ui, context));

@@ -6,6 +6,7 @@ use egui::{Align2, Area, Button, Color32, Frame, Id, Key, ProgressBar, Slider, T
 
 use super::layout_log::Named;
 use super::widgets::slider;
+use crate::output::escaped;
 use crate::values::typed_path;
 use crate::window::editor::{Editor, Notice};
 
@@ -80,4 +81,22 @@ pub fn notices(egui: &egui::Context, editor: &mut Editor) {
             }
         })
     });
+}
+
+/// A button for each of the scene's cues.
+pub fn cues(ui: &mut Ui, editor: &mut Editor) {
+    let cues = &mut editor.stage.timeline.cues;
+    let list = cues.list();
+    if list.is_empty() {
+        return;
+    }
+    ui.horizontal_wrapped(|ui| {
+        for (name, key) in list {
+            let label = key.map_or_else(|| escaped(&name), |key| format!("{} ({key})", escaped(&name)));
+            if ui.button(label).named("cue").clicked() {
+                cues.give(name);
+            }
+        }
+    });
+    ui.separator();
 }
