@@ -7,7 +7,7 @@ use super::error::{At, find, require, require_not_negative};
 use super::scene::SceneDesc;
 
 /// The letters that the window itself answers to.
-const WINDOW_KEYS: &str = "ABDEFKOPQSVW";
+const WINDOW_KEYS: &str = "ABDEFKNOPQSVW";
 
 #[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]

@@ -1,5 +1,6 @@
 //! `builtin:stadium`: a football ground whose bowl has as many rows as its spectators need.
 
+mod city;
 mod pitch;
 mod plan;
 mod seating;
@@ -31,6 +32,7 @@ impl World for Stadium {
     fn build(&self, capacity: usize, scenery: &mut Scenery) {
         let bowl = Bowl::seating(capacity);
         pitch::build(scenery);
+        city::build(scenery, &bowl);
         for (level, tier) in bowl.tiers.iter().enumerate() {
             for (number, section) in tier.sections.iter().enumerate() {
                 scenery.place(section.origin, section.turn_rad, |scenery| {
@@ -40,6 +42,7 @@ impl World for Stadium {
                         shell::boxes(scenery, tier, section, number);
                     } else {
                         shell::roof(scenery, &bowl, section);
+                        city::square(scenery, &bowl, section);
                     }
                 });
             }
@@ -90,7 +93,7 @@ fn floodlight(head: Vec3) -> LightDesc {
         color: vec3(1.0, 0.98, 0.93),
         intensity: FLOODLIGHT_LUX * head.length_squared(),
         range_m: Some(4.0 * head.length()),
-        cone_rad: [0.45, 1.0],
+        cone_rad: [0.4, 0.95],
         ..LightDesc::default()
     }
 }

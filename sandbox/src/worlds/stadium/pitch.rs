@@ -96,7 +96,7 @@ fn goal(scenery: &mut Scenery) {
 
 /// A row of advertising boards along the x axis, which face +Z.
 fn boards(scenery: &mut Scenery, start_x: f32, count: usize) {
-    let screens = [SCREENS[0], BOARD.glowing(Vec3::splat(0.9)), SCREENS[1], BOARD.glowing(vec3(1.3, 0.8, 0.05))];
+    let screens = [SCREENS[0], BOARD.glowing(Vec3::splat(0.7)), SCREENS[1], BOARD.glowing(vec3(0.95, 0.55, 0.02))];
     for board in 0..count {
         let x = start_x + 6.0 * board as f32;
         scenery.draw(Shape::block(vec3(x, 0.0, -0.25), vec3(x + 6.0, 0.9, 0.0)), BOARD);

@@ -9,13 +9,15 @@ use super::stands::{CONCRETE, draw_sweep};
 use crate::scenery::{Paint, Scenery, Shape};
 
 const DARK: Paint = Paint::matt(0.035, 0.04, 0.05);
-const STEEL: Paint = Paint::matt(0.62, 0.64, 0.67);
-const CANOPY: Paint = Paint::matt(0.5, 0.52, 0.56);
+const STEEL: Paint = Paint::matt(0.4, 0.42, 0.45).glowing(vec3(0.05, 0.05, 0.055));
+const CANOPY: Paint = Paint::matt(0.13, 0.14, 0.16);
+/// Its glow stands for the light that the bowl throws back.
+const CEILING: Paint = CANOPY.glowing(vec3(0.045, 0.052, 0.052));
 const LAMP: Paint = Paint::matt(0.0, 0.0, 0.0).glowing(vec3(38.0, 38.0, 34.0));
 const ROOF_LAMP: Paint = Paint::matt(0.0, 0.0, 0.0).glowing(vec3(7.0, 7.0, 6.5));
-const WINDOWS: [Paint; 2] = [DARK.glowing(vec3(0.9, 0.58, 0.26)), DARK.glowing(vec3(0.32, 0.2, 0.1))];
+const WINDOWS: [Paint; 2] = [DARK.glowing(vec3(0.7, 0.42, 0.17)), DARK.glowing(vec3(0.22, 0.13, 0.06))];
 /// The ribbons of screens, in the colours of the two teams.
-pub const SCREENS: [Paint; 2] = [DARK.glowing(vec3(1.5, 0.07, 0.05)), DARK.glowing(vec3(0.06, 0.35, 1.9))];
+pub const SCREENS: [Paint; 2] = [DARK.glowing(vec3(0.95, 0.015, 0.012)), DARK.glowing(vec3(0.012, 0.16, 1.0))];
 
 /// The roof's height above the last row, at the back, and its slope up from there.
 const EAVES_M: f32 = 4.5;
@@ -58,11 +60,11 @@ pub fn roof(scenery: &mut Scenery, bowl: &Bowl, section: &Section) {
     let eaves = vec2(last.z.end + 1.0, last.y + EAVES_M);
     let rim = eaves + vec2(-reach_m, ROOF_SLOPE * reach_m);
     let thickness = Vec2::Y * 0.9;
-    draw_sweep(scenery, &[vec2(last.z.end, last.y), vec2(last.z.end, eaves.y + 0.2)], edges, CONCRETE.shaded(0.5));
-    draw_sweep(scenery, &[eaves, rim], edges, CANOPY);
+    draw_sweep(scenery, &[vec2(last.z.end, last.y), vec2(last.z.end, eaves.y + 0.2)], edges, CONCRETE.shaded(0.6));
+    draw_sweep(scenery, &[eaves, rim], edges, CEILING);
     draw_sweep(scenery, &[rim, rim + thickness], edges, DARK);
     draw_sweep(scenery, &[rim + thickness, eaves + thickness, eaves], edges, CANOPY);
-    draw_sweep(scenery, &[eaves, eaves.with_y(GROUND_Y)], edges, CONCRETE.shaded(0.6));
+    draw_sweep(scenery, &[eaves, eaves.with_y(GROUND_Y)], edges, CONCRETE);
     for lamp in 0..4 {
         let edges = between(edges, [0.35, 0.65].map(|share| (lamp as f32 + share) / 4.0));
         draw_sweep(scenery, &[rim + vec2(-0.05, 0.25), rim + vec2(-0.05, 0.65)], edges, ROOF_LAMP);

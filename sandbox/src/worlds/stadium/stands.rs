@@ -8,13 +8,13 @@ use super::plan::{
 use crate::desc::BoxDesc;
 use crate::scenery::{Paint, Scenery, Shape};
 
-pub const CONCRETE: Paint = Paint::matt(0.3, 0.3, 0.31);
-const STEP: Paint = Paint::matt(0.46, 0.46, 0.45);
-const NOSING: Paint = Paint::matt(0.8, 0.58, 0.04);
+pub const CONCRETE: Paint = Paint::matt(0.13, 0.13, 0.14);
+const STEP: Paint = Paint::matt(0.22, 0.22, 0.215);
+const NOSING: Paint = Paint::matt(0.6, 0.42, 0.02);
 /// No light reaches into a tunnel, so its walls glow as if it were lit.
-const TUNNEL: Paint = Paint::matt(0.3, 0.3, 0.3).glowing(vec3(0.5, 0.36, 0.2));
-const TUNNEL_SIDE: Paint = Paint::matt(0.3, 0.3, 0.3).glowing(vec3(0.2, 0.14, 0.08));
-const EXIT_SIGN: Paint = Paint::matt(0.0, 0.0, 0.0).glowing(vec3(0.1, 2.5, 0.6));
+const TUNNEL: Paint = Paint::matt(0.02, 0.02, 0.02).glowing(vec3(0.55, 0.36, 0.17));
+const TUNNEL_SIDE: Paint = Paint::matt(0.02, 0.02, 0.02).glowing(vec3(0.26, 0.18, 0.1));
+const EXIT_SIGN: Paint = Paint::matt(0.0, 0.0, 0.0).glowing(vec3(0.02, 1.0, 0.2));
 
 /// The part of a row that is walked on, in front of the seats. It is over three times a walker's radius of 0.2 m.
 const WALKWAY_M: f32 = 0.66;

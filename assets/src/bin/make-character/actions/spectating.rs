@@ -110,7 +110,7 @@ fn mexican_wave() -> Clip {
     let top = Key { chest: Vec3::X * -6.0, head: Vec3::X * -10.0, hands: [OVERHEAD; 2], ..on_tiptoe(1.0) };
     let spread = Key { hands: [Reach { wrist: vec3(0.19, 0.49, 0.1), ..OVERHEAD }; 2], ..on_tiptoe(0.3) };
     let up = [(0.0, upright()), (0.22, leaning()), (0.45, low), (0.68, half), (1.0, top)];
-    let down = [(1.4, spread), (1.72, half), (1.98, low), (2.22, leaning()), (2.6, upright())];
+    let down = [(1.8, spread), (2.12, half), (2.38, low), (2.62, leaning()), (3.0, upright())];
     through("MexicanWave", &[up, down].concat())
 }
 
