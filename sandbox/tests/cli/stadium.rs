@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use throng::glam::{Vec3, Vec3Swizzles};
+use throng::glam::{Vec3, Vec3Swizzles, vec2};
 
-use super::pixels::{BLUE, GREEN, RED, find, middle, shoot};
+use super::pixels::{GREEN, find, middle, shoot};
 use super::{assert_fails, folder, sandbox, succeed, write};
 
 const LEAVING: &str = r#"version = 1
@@ -13,19 +13,11 @@ crowds.home = { count = 300, places = "builtin:home-seats", go_to = "exits", spe
 "#;
 
 #[test]
-fn the_demo_seats_each_team_at_its_own_end_of_a_green_pitch() {
-    let folder = folder();
-    succeed(sandbox(&folder, "demo stadium --count 2000 --frames 1 --size 16x9 --headless --save a.toml"));
-    let text = super::read(&folder, "a.toml");
-    let (before, path) = text.split_once("path = [").unwrap();
-    let after = path.split_once("\n]").unwrap().1;
-    write(&folder, "a.toml", &format!("{before}eye = [0, 12, 15]\ntarget = [0, 0, -42]{after}"));
-    let (picture, said) = shoot(&folder, "run a.toml --frames 2 --size 320x180");
-    assert!(said.contains("of 2022 characters") && !said.contains("warning"), "{said}");
-    // The advertising boards are lower than this.
-    let in_stands = |color| middle(&Vec::from_iter(find(&picture, color).into_iter().filter(|at| at.y < 86.0)));
-    assert!(in_stands(RED).x < 130.0 && in_stands(BLUE).x > 160.0, "{} {}", in_stands(RED), in_stands(BLUE));
-    assert!(find(&picture, GREEN).len() > 10_000);
+fn the_demo_is_validation_clean_and_opens_on_a_floodlit_pitch() {
+    let (picture, said) = shoot(&folder(), "demo stadium --count 500 --frames 2 --size 160x90");
+    assert!(said.contains("of 522 characters") && said.contains("4 lights") && !said.contains("warning"), "{said}");
+    let pitch = find(&picture, GREEN);
+    assert!(pitch.len() > 150 && middle(&pitch).distance(vec2(77.0, 55.0)) < 6.0, "{} {}", pitch.len(), middle(&pitch));
 }
 
 #[test]

@@ -10,7 +10,8 @@ use crate::scenery::{Paint, Scenery, Shape};
 
 const DARK: Paint = Paint::matt(0.035, 0.04, 0.05);
 const STEEL: Paint = Paint::matt(0.4, 0.42, 0.45).glowing(vec3(0.05, 0.05, 0.055));
-const CANOPY: Paint = Paint::matt(0.13, 0.14, 0.16);
+/// It is dark, since the floodlights are close above it.
+const CANOPY: Paint = Paint::matt(0.03, 0.033, 0.04).rough(1.0).glowing(vec3(0.022, 0.025, 0.034));
 /// Its glow stands for the light that the bowl throws back.
 const CEILING: Paint = CANOPY.glowing(vec3(0.045, 0.052, 0.052));
 const LAMP: Paint = Paint::matt(0.0, 0.0, 0.0).glowing(vec3(38.0, 38.0, 34.0));
