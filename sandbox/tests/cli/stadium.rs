@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use throng::glam::{Vec3, Vec3Swizzles, vec2};
 
-use super::pixels::{GREEN, find, middle, shoot};
+use super::pixels::{find, middle, shoot};
 use super::{assert_fails, folder, sandbox, succeed, write};
 
 const LEAVING: &str = r#"version = 1
@@ -16,7 +16,7 @@ crowds.home = { count = 300, places = "builtin:home-seats", go_to = "exits", spe
 fn the_demo_is_validation_clean_and_opens_on_a_floodlit_pitch() {
     let (picture, said) = shoot(&folder(), "demo stadium --count 500 --frames 2 --size 160x90");
     assert!(said.contains("of 522 characters") && said.contains("4 lights") && !said.contains("warning"), "{said}");
-    let pitch = find(&picture, GREEN);
+    let pitch = find(&picture, |[r, g, b]| g > 70.0 && g > 1.4 * r.max(b));
     assert!(pitch.len() > 150 && middle(&pitch).distance(vec2(77.0, 55.0)) < 6.0, "{} {}", pitch.len(), middle(&pitch));
 }
 

@@ -9,7 +9,7 @@ mod stands;
 
 use anyhow::{Result, anyhow};
 use plan::Bowl;
-use throng::glam::{Vec3, vec3};
+use throng::glam::Vec3;
 
 use super::world::{Start, World};
 use crate::desc::{At, DestinationDesc, LightDesc, LightKind, SceneDesc, built_in_name};
@@ -90,7 +90,6 @@ fn floodlight(head: Vec3) -> LightDesc {
         kind: LightKind::Spot,
         position: head,
         direction: -head,
-        color: vec3(1.0, 0.98, 0.93),
         intensity: FLOODLIGHT_LUX * head.length_squared(),
         range_m: Some(4.0 * head.length()),
         cone_rad: [0.4, 0.95],
