@@ -10,7 +10,7 @@ use super::environment::{environment, level_radius_m};
 use super::orbit::Orbit;
 use super::sources::{BuildTarget, Sources};
 use super::valley::valley;
-use super::{Census, Stage, game, level, script, timeline, with_sprite};
+use super::{Census, Stage, changes, game, level, script, with_sprite};
 use crate::desc::{At, ModelDesc, PERSON, SceneDesc};
 use crate::library::Library;
 use crate::worlds;
@@ -26,8 +26,9 @@ impl Stage {
         let mut stage = Self::empty(scene);
         level::add(&mut stage, &sources)?;
         let mut bounds = crowd::add_all(&mut stage, &sources)?;
+        let all_graphs_run = desc.crowds.values().all(|crowd| crowd.count != Some(0) || crowd.source.is_some());
         for (name, region) in &desc.regions {
-            timeline::check_changes(&mut stage.scene, region).at(&["regions", name])?;
+            changes::check(&mut stage.scene, region, all_graphs_run).at(&["regions", name])?;
         }
         let level_bounds = stage.scene.level().map(Level::bounds);
         if let Some([low, high]) = level_bounds {

@@ -2,13 +2,13 @@
 
 mod build;
 mod census;
+mod changes;
 mod colors;
 mod controller;
 mod crowd;
 mod cues;
 mod environment;
 mod game;
-mod lasting;
 mod level;
 mod lift;
 mod looks;

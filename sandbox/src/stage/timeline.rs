@@ -2,14 +2,13 @@
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use throng::glam::Vec3;
 use throng::navigation::{Group, GroupId, ObstacleId, Order, Zone};
-use throng::{CharacterId, Region, Scene};
+use throng::{CharacterId, Scene};
 
+use super::changes::{self, LastingChanges};
 use super::cues::Cues;
-use super::lasting::LastingChanges;
 use super::lift::Lift;
-use crate::desc::{At, ChangeDesc, RegionDesc};
+use crate::desc::{At, RegionDesc};
 
 #[derive(Clone, Deserialize, Serialize)]
 pub enum Action {
@@ -109,7 +108,7 @@ impl Timeline {
                     barrier.set(scene, !barrier.is_closed)?;
                 }
                 Action::Change { name, region, index } => {
-                    apply(scene, region.region()?, &region.changes[index]).at(&[
+                    changes::apply(scene, region.region()?, &region.changes[index]).at(&[
                         "regions",
                         &name,
                         "changes",
@@ -124,21 +123,4 @@ impl Timeline {
         self.barriers.iter_mut().try_for_each(|barrier| barrier.follow(scene))?;
         self.lasting.run(scene, now_s)
     }
-}
-
-/// Tries each change where nobody is, so that a wrong name shows before its time comes.
-pub(super) fn check_changes(scene: &mut Scene, region: &RegionDesc) -> Result<()> {
-    let nowhere = Region::Sphere { center: Vec3::Y * -1e6, radius_m: 0.0 };
-    let mut changes = region.changes.iter().enumerate();
-    changes.try_for_each(|(index, change)| apply(scene, nowhere, change).at(&["changes", &index.to_string()]))
-}
-
-fn apply(scene: &mut Scene, region: Region, change: &ChangeDesc) -> Result<()> {
-    change.floats.iter().try_for_each(|(name, &value)| scene.set_float_within(region, name, value))?;
-    change.bools.iter().try_for_each(|(name, &value)| scene.set_bool_within(region, name, value))?;
-    change.trigger.iter().try_for_each(|name| scene.trigger_within(region, name))?;
-    if change.impulse != Vec3::ZERO || change.outwards != 0.0 {
-        scene.apply_impulse_within(region, change.impulse, change.outwards)?;
-    }
-    Ok(())
 }

@@ -63,6 +63,18 @@ fn a_lasting_change_holds_its_bool_only_where_and_while_its_region_is() {
     }
 }
 
+#[test]
+fn a_change_is_no_mistake_when_nobody_with_its_parameter_is_there() {
+    let stays = "[crowds.stays]\ncount = 1\nposition = [-5, 0, 0]\norders = [{}]\n";
+    let have_left = ROW.replace("key = \"L\"", "at_s = [0]").replace("[0.75]", "[6]");
+    for (text, said) in
+        [(have_left, "1 still there, 3 left"), (ROW.replace("places =", "count = 0\nplaces ="), "1 still")]
+    {
+        let output = succeed(sandbox(&row(&(text + stays)), "simulate a.toml --seconds 7 --every 7"));
+        assert!(String::from_utf8_lossy(&output.stderr).contains(said), "{output:?}");
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_key_gives_its_cue() {

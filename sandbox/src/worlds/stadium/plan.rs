@@ -210,7 +210,7 @@ fn ring(offset_m: f32, depth_m: f32, section_m: f32) -> Vec<Section> {
         let (outwards, half_m) = ((to - from).perp().normalize(), 0.5 * from.distance(to));
         // Neighbours meet on the line that halves the angle between them.
         let edge = |other: Vec2, side: f32| {
-            let flare = (0.5 * other.angle_to(to - from).abs()).tan();
+            let flare = (0.5 * other.perp_dot(to - from).abs().atan2(other.dot(to - from))).tan();
             Edge(side * (half_m - 0.5 * depth_m * flare), side * flare)
         };
         let front = from.midpoint(to) - 0.5 * depth_m * outwards;
