@@ -25,7 +25,8 @@ Examples:
 
 const STRESS_EXAMPLES: &str = "\
 Examples:
-  throng-sandbox stress --budget-ms 16.7
+  throng-sandbox stress --budget-ms 16.7           the town
+  throng-sandbox stress builtin:stadium --size 1920x1080
   throng-sandbox stress --model Knight.glb --budget-ms 8 --size 1920x1080 --quality high --output knights
   throng-sandbox stress market.toml --crowd shoppers --percentile 99 --frames 300";
 
@@ -227,7 +228,7 @@ pub struct SimulateArgs {
 
 #[derive(Args)]
 pub struct StressArgs {
-    /// A scene file, or builtin:NAME for a demo [default: the scene of `crowd`]
+    /// A scene file, or builtin:NAME for a demo [default: builtin:town; with --model and the like, the scene of `crowd`]
     #[arg(value_name = "SCENE.toml", conflicts_with = "MemberArgs")]
     pub scene: Option<PathBuf>,
     /// The time that a frame may take

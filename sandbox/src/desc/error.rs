@@ -63,6 +63,11 @@ impl<T, E: Into<anyhow::Error>> At<T> for Result<T, E> {
     }
 }
 
+/// Whether a value of the scene caused it, and not the device or the user.
+pub fn has_a_key(error: &anyhow::Error) -> bool {
+    error.is::<KeyedError>()
+}
+
 /// The error without its place.
 pub fn cause_of(error: &anyhow::Error) -> &anyhow::Error {
     error.downcast_ref::<KeyedError>().map_or(error, |keyed| &keyed.cause)

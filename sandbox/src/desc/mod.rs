@@ -28,7 +28,7 @@ pub use camera::{CameraDesc, CameraKey};
 pub use crowd::{Carried, CrowdDesc, default_count};
 pub use cue::CueDesc;
 pub use demo::Demo;
-pub use error::{At, cause_of, find, require};
+pub use error::{At, cause_of, find, has_a_key, require};
 pub use file::SceneFile;
 pub use formation::Formation;
 pub use level::{BarrierDesc, BoxDesc, DestinationDesc, LevelDesc, TerrainDesc};

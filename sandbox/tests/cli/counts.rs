@@ -35,6 +35,15 @@ fn stress_varies_all_the_crowds_of_a_demo_but_the_fixed_ones() {
 }
 
 #[test]
+fn stress_searches_the_town_unless_it_is_given_a_scene_or_a_model() {
+    let folder = folder();
+    succeed(sandbox(&folder, "stress --budget-ms 1e-6 --frames 1 --warmup 0 --size 32x18 --quality plain --sun 0"));
+    let report: Value = serde_json::from_str(&read(&folder, "stress.json")).unwrap();
+    assert!(report["scene"] == "builtin:town" && report["conditions"]["level"]["file"] == "builtin:town", "{report}");
+    assert!(report["trials"][0]["triangles"].as_u64() > Some(0), "{report}");
+}
+
+#[test]
 fn a_wrong_demo_or_one_without_crowds_is_refused() {
     let folder = folder();
     assert_fails(

@@ -155,3 +155,16 @@ fn the_timed_frames_are_spread_along_the_camera_s_path() {
     let report: Value = serde_json::from_str(&read(&folder, "stress.json")).unwrap();
     assert_eq!(report["trials"][1]["visible"], 4, "{report}");
 }
+
+#[test]
+fn a_scene_that_runs_out_of_places_ends_the_search_with_an_answer() {
+    let folder = folder();
+    write(&folder, "a.obj", TETRAHEDRON);
+    write(&folder, "a.csv", &format!("x,y,z\n{}", "0,0,0\n".repeat(20)));
+    write(&folder, "a.toml", "version = 1\nmodels.a.file = 'a.obj'\ncrowds.a = { models = ['a'], places = 'a.csv' }");
+    let said =
+        succeed(sandbox(&folder, "stress a.toml --budget-ms 1e6 --frames 1 --warmup 0 --size 32x18 --quality plain"));
+    let report: Value = serde_json::from_str(&read(&folder, "stress.json")).unwrap();
+    assert!(report["largest"] == 20 && report["stopped_by"] == "scene", "{report}");
+    assert!(String::from_utf8_lossy(&said.stdout).contains("the scene has no room for more"));
+}

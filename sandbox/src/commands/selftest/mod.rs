@@ -58,7 +58,7 @@ pub fn run(args: &SelftestArgs) -> Result<()> {
 
     for scene in scenes {
         report.save(Some(scene.name))?;
-        match benchmarks::time(scene, &args.device, &shaders) {
+        match benchmarks::time(scene, &args.device, device.kind, &shaders) {
             Ok(timing) => report.benchmarks.push(timing),
             Err(error) => {
                 check_interrupt()?;

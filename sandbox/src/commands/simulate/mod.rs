@@ -45,7 +45,7 @@ struct Run<'a> {
     plan: String,
     /// How many characters the places and the sources give in all.
     expected: u64,
-    /// A script may spawn and despawn, so its scene runs for the whole time.
+    /// A script may spawn, so its scene runs for the whole time.
     has_script: bool,
     /// Those who have found no route, and a description of the first.
     stranded: HashSet<CharacterId>,
@@ -147,7 +147,7 @@ impl Run<'_> {
 
     fn run_frame(&mut self, rows: Option<(&mut PathsWriter<&mut dyn Write>, Duration)>) -> Result<()> {
         let scene = &mut self.stage.scene;
-        if self.has_script {
+        if rows.is_some() {
             self.attendance.drop_despawned(scene);
         }
         let asked = Vec::from_iter(rows.iter().flat_map(|_| self.attendance.present.keys().copied()));

@@ -29,7 +29,7 @@ fn likely_largest(report: &Report, tolerance: f64) -> Range<f64> {
     let clear = |trial: &&Trial| trial.holds && trial.frame_ms.p90 * (1.0 + tolerance) <= report.budget_ms;
     let over = |trial: &&Trial| !trial.holds && trial.frame_ms.p10 > report.budget_ms * (1.0 + tolerance);
     let end = match (report.trials.iter().find(over), report.stopped_by) {
-        (_, Stop::Memory) => report.largest.unwrap_or(0) as f64 * (1.03 + tolerance),
+        (_, Stop::Memory | Stop::Scene) => report.largest.unwrap_or(0) as f64 * (1.03 + tolerance),
         (trial, _) => trial.map_or(f64::INFINITY, |trial| trial.count as f64),
     };
     report.trials.iter().rfind(clear).map_or(-1.0, |trial| trial.count as f64)..end

@@ -18,13 +18,14 @@ use search::Search;
 use throng::{GpuError, Headless, RenderError, SceneError};
 
 use super::show::crowd_scene;
-use crate::cli::StressArgs;
-use crate::desc::{SceneDesc, SceneFile, built_in_name, cause_of, find};
+use crate::cli::{MemberArgs, StressArgs};
+use crate::desc::{SceneDesc, SceneFile, built_in_name, cause_of, find, has_a_key};
 use crate::output::{escaped, grouped, print, shown};
 use crate::run::timing::Timed;
 use crate::run::{RunContext, progress_bar, save_screenshot};
 use crate::stage::Stage;
 
+const DEFAULT_SCENE: &str = "builtin:town";
 const FRAMES: u32 = 60;
 /// A crowd that can no longer hold the budget is still timed for this many frames.
 const MIN_FRAMES: usize = 10;
@@ -51,8 +52,13 @@ fn is_out_of_room(error: &anyhow::Error) -> bool {
     }
 }
 
+/// `None` if the flags describe the scene of `crowd`.
+fn scene_of(args: &StressArgs) -> Option<&Path> {
+    args.scene.as_deref().or((args.members == MemberArgs::default()).then_some(Path::new(DEFAULT_SCENE)))
+}
+
 fn crowd_to_vary(args: &StressArgs, desc: &SceneDesc) -> Result<Option<String>> {
-    let is_demo = args.scene.as_deref().and_then(built_in_name).is_some();
+    let is_demo = scene_of(args).and_then(built_in_name).is_some();
     if args.crowd.is_none() && (is_demo || args.all_crowds) {
         // This only shows, before the work starts, that they can be varied.
         return desc.clone().set_count(0).map(|()| None);
@@ -62,7 +68,7 @@ fn crowd_to_vary(args: &StressArgs, desc: &SceneDesc) -> Result<Option<String>> 
 }
 
 pub fn run(args: &StressArgs) -> Result<()> {
-    let mut file = args.scene.as_deref().map_or_else(|| crowd_scene(&args.members, None), SceneFile::open)?;
+    let mut file = scene_of(args).map_or_else(|| crowd_scene(&args.members, None), SceneFile::open)?;
     args.draw.overrule(&mut file.desc);
     let crowd = crowd_to_vary(args, &file.desc)?;
     file.note_inputs()?;
@@ -92,10 +98,7 @@ impl StressTest<'_> {
         let frames = self.args.draw.frames.unwrap_or(FRAMES);
         Ok(Report {
             version: report::VERSION,
-            scene: self
-                .args
-                .scene
-                .as_deref()
+            scene: scene_of(self.args)
                 .and_then(Path::file_name)
                 .map_or_else(models, |name| name.to_string_lossy().into()),
             device: device.name.clone(),
@@ -134,6 +137,11 @@ impl StressTest<'_> {
                 }
                 Err(error) if count > 0 && is_out_of_room(&error) => {
                     stop = Stop::Memory;
+                    (false, format!("fails: {error}"))
+                }
+                // Only the count differs from a scene that was built, so it is what the level or the places cannot take.
+                Err(error) if search.held > Some(0) && has_a_key(&error) => {
+                    stop = Stop::Scene;
                     (false, format!("fails: {error}"))
                 }
                 Err(error) => return Err(error),

@@ -38,6 +38,8 @@ pub struct Report {
 pub enum Stop {
     Budget,
     Memory,
+    /// Its level or its places have no room for more.
+    Scene,
     Most,
     /// The search did not end: it was interrupted, or an error came.
     Unfinished,
@@ -160,6 +162,7 @@ impl Report {
             (None, _) => format!("Even without its crowd, the scene does not hold {budget}"),
             (Some(holds), Stop::Budget) => format!("{holds} {budget}"),
             (Some(holds), Stop::Memory) => format!("{holds} {budget}, and more do not fit the memory"),
+            (Some(holds), Stop::Scene) => format!("{holds} {budget}, and the scene has no room for more"),
             (Some(holds), Stop::Most | Stop::Unfinished) => format!("At least {holds} {budget}"),
         }
     }
