@@ -12,7 +12,11 @@ const BUTTS: &str = r#"version = 1
 level.ground_m = [20, 40]
 models.soldier = { file = "builtin:soldiers", scale = 1 }
 models.arrow = { file = "builtin:arrow", scale = 1 }
-player = { crowds = ["archers"], autoplay = [{ at_s = 99, go_to = [0, 0, 0] }] }
+player = { crowds = ["archers"], autoplay = [
+    { at_s = 6, select = { min = [-9, -1, -9], max = [9, 1, -6.5] } },
+    { at_s = 6, press = "charge" },
+    { at_s = 99, go_to = [0, 0, 0] },
+] }
 
 [weapons.bow]
 marker = "loose"
@@ -71,13 +75,13 @@ fn the_armies_fight_and_the_reserve_leaves_by_the_gate_once_that_is_open() {
 }
 
 #[test]
-fn arrows_fell_the_enemies_within_range_and_no_others() {
-    for (range, standing) in [("[5, 30]", 0), ("[5, 9]", 3)] {
+fn arrows_fell_the_enemies_within_range_and_nobody_charges_the_fallen() {
+    for (range, order, standing) in [("[5, 30]", "", 0), ("[5, 9]", ", last order: attack team 2", 3)] {
         let folder = folder();
         write(&folder, "a.toml", &BUTTS.replace("[5, 30]", range));
         let said =
             String::from_utf8(succeed(sandbox(&folder, "simulate a.toml --seconds 7 --every 7")).stderr).unwrap();
-        assert!(said.contains(&format!("24 of team 1 and {standing} of team 2 stand")), "{said}");
+        assert!(said.contains(&format!("16 selected{order} | 24 of team 1 and {standing} of team 2 stand")), "{said}");
     }
 }
 
@@ -88,7 +92,7 @@ fn mistakes_in_weapons_and_the_player_are_named() {
         ("damage = [1, 1]", "damage = [2, 1]", "damage must be two numbers"),
         ("graph = \"builtin:soldier\"\nteam = 2", "team = 2", "a team needs a `graph` with a float `health`"),
         ("{ crowds = [\"archers\"]", "{ crowds = [\"archers\", \"targets\"]", "is not on the first one's team"),
-        ("go_to = [0, 0, 0]", "go_to = [50, 0, 0]", "player.autoplay.0: there is no floor"),
+        ("go_to = [0, 0, 0]", "go_to = [50, 0, 0]", "player.autoplay.2: there is no floor"),
     ] {
         let folder = folder();
         write(&folder, "a.toml", &BUTTS.replace(right, wrong));

@@ -1,9 +1,8 @@
 //! Turns blows and missiles into wounds, and wounds into the fallen.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use throng::navigation::Order;
 use throng::text::{quoted, suggestion};
 use throng::{CharacterId, EventKind, Scene};
@@ -33,8 +32,6 @@ struct Weapon {
 pub struct Combat {
     weapons: Vec<Weapon>,
     teams: Arc<Teams>,
-    /// How many of each team have not fallen.
-    standing: BTreeMap<u32, usize>,
     /// Once one team has felled all others, that team and how many of it have been told.
     victory: Option<(u32, usize)>,
     rng: Rng,
@@ -71,8 +68,7 @@ impl Combat {
             weapons
                 .push(Weapon { desc: desc.clone(), archers: archers.transpose().at(&["weapons", name, "missile"])? });
         }
-        let standing = teams.members.iter().map(|(&team, members)| (team, members.len())).collect();
-        Ok(Self { weapons, teams, standing, victory: None, rng: Rng::stream(sources.desc.seed.into(), 21) })
+        Ok(Self { weapons, teams, victory: None, rng: Rng::stream(sources.desc.seed.into(), 21) })
     }
 
     fn wound(&mut self, scene: &mut Scene, victim: CharacterId, weapon: usize) -> Result<()> {
@@ -88,11 +84,9 @@ impl Combat {
         scene.set_bool(victim, FALLEN, true)?;
         // Nobody avoids or attacks one who is not steered.
         scene.stop_steering(victim)?;
-        if let Some(team) = self.teams.of(victim) {
-            *self.standing.get_mut(&team).context("every team is counted")? -= 1;
-            let mut left = self.standing.iter().filter(|&(_, &count)| count > 0);
-            self.victory = left.next().filter(|_| left.next().is_none()).map(|(&team, _)| (team, 0));
-        }
+        self.teams.note_fallen(victim);
+        let mut left = self.teams.undefeated();
+        self.victory = left.next().filter(|_| left.next().is_none()).map(|team| (team, 0));
         Ok(())
     }
 
@@ -132,8 +126,8 @@ impl Controller for Combat {
     }
 
     fn status(&self) -> Option<String> {
-        let count = |(team, standing): (&u32, &usize)| format!("{} of team {team}", grouped(standing));
-        Some(format!("{} stand", Vec::from_iter(self.standing.iter().map(count)).join(" and ")))
+        let count = |(team, standing): (u32, usize)| format!("{} of team {team}", grouped(standing));
+        Some(format!("{} stand", Vec::from_iter(self.teams.standing().map(count)).join(" and ")))
     }
 
     fn reads_back(&self) -> bool {

@@ -100,9 +100,9 @@ impl Player {
         }
     }
 
-    /// The team that a charge is against: the first other one.
+    /// The team that a charge is against: the first other one of which any stand.
     fn foe(&self) -> Option<u32> {
-        self.teams.members.keys().copied().find(|&team| self.team != 0 && team != self.team)
+        self.teams.undefeated().find(|&team| self.team != 0 && team != self.team)
     }
 
     fn job_of(&self, button: Button) -> Option<Job> {

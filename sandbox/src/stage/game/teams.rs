@@ -1,6 +1,7 @@
-//! Who started on which team.
+//! Who started on which team, and how many of each still stand.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use throng::{CharacterId, Scene};
 
@@ -11,6 +12,8 @@ pub struct Teams {
     /// By the team's number.
     pub members: BTreeMap<u32, Vec<CharacterId>>,
     numbers: HashMap<CharacterId, u32>,
+    /// The weapons count down, and the player looks.
+    standing: BTreeMap<u32, AtomicUsize>,
 }
 
 impl Teams {
@@ -20,7 +23,24 @@ impl Teams {
             members.entry(team).or_default().extend(&roster.rows[name]);
         }
         let numbers = members.iter().flat_map(|(&team, all)| all.iter().map(move |&one| (one, team))).collect();
-        Self { members, numbers }
+        let standing = members.iter().map(|(&team, all)| (team, all.len().into())).collect();
+        Self { members, numbers, standing }
+    }
+
+    /// Each team's number, with how many of it have not fallen.
+    pub fn standing(&self) -> impl Iterator<Item = (u32, usize)> {
+        self.standing.iter().map(|(&team, count)| (team, count.load(Ordering::Relaxed)))
+    }
+
+    /// The numbers of the teams of which any stand.
+    pub fn undefeated(&self) -> impl Iterator<Item = u32> {
+        self.standing().filter(|&(_, count)| count > 0).map(|(team, _)| team)
+    }
+
+    pub fn note_fallen(&self, character: CharacterId) {
+        if let Some(team) = self.of(character) {
+            self.standing[&team].fetch_sub(1, Ordering::Relaxed);
+        }
     }
 
     pub fn of(&self, character: CharacterId) -> Option<u32> {
