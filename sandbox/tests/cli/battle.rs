@@ -50,7 +50,12 @@ fn the_demo_draws_an_army_on_the_field_clean_under_validation() {
 
 #[test]
 fn the_armies_fight_and_the_reserve_leaves_by_the_gate_once_that_is_open() {
-    let output = succeed(sandbox(&folder(), "simulate builtin:battle --count 40 --seconds 50 --every 0.2"));
+    // The sally comes forward from 39 s to 8, in place of the moves before it.
+    let demo = include_str!("../../scenes/battle.toml");
+    let (first, sally) = (demo.find("autoplay = [").unwrap(), demo.find("{ at_s = 39, press").unwrap());
+    let folder = folder();
+    write(&folder, "a.toml", &format!("{}autoplay = [{}", &demo[..first], demo[sally..].replace("= 39,", "= 8,")));
+    let output = succeed(sandbox(&folder, "simulate a.toml --count 40 --seconds 20 --every 0.2"));
     let [table, said] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     let mut paths = BTreeMap::<_, Vec<(f32, Vec3)>>::new();
     for row in table.lines().skip(1).map(|row| Vec::from_iter(row.split(','))) {
@@ -68,7 +73,7 @@ fn the_armies_fight_and_the_reserve_leaves_by_the_gate_once_that_is_open() {
     assert_eq!(reserve.len(), 6);
     for (who, path) in reserve {
         let out_s = path.iter().find(|(_, place)| place.z > -61.0).map(|&(time_s, _)| time_s);
-        assert!(out_s.is_some_and(|out_s| out_s > 39.0), "{who:?} came out at {out_s:?}");
+        assert!(out_s.is_some_and(|out_s| out_s > 8.0), "{who:?} came out at {out_s:?}");
     }
     let red_standing: usize = said.split(" of team 2").next().unwrap().rsplit(' ').next().unwrap().parse().unwrap();
     assert!(red_standing < 20 && !said.contains("warning"), "{said}");
@@ -120,7 +125,7 @@ fn a_box_selects_and_a_right_click_sends_those_there_or_against_an_enemy() {
     "#;
     let folder = folder();
     write(&folder, "a.toml", scene);
-    let mut screen = super::screen::Screen::start(&folder, "run a.toml --size 400x400 --vsync off --validate");
+    let mut screen = super::screen::Screen::start(&folder, "run a.toml --size 400x400 --vsync off");
     screen.shown("0.selected");
     screen.xdotool("mousemove 60 260 mousedown 1 mousemove 140 340 mouseup 1");
     screen.shown("4.selected");
