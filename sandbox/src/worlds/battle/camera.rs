@@ -43,7 +43,7 @@ mod tests {
             let mut path = SceneFile::of_demo(Demo::Battle).unwrap().desc.camera.path;
             stretch(&field, &mut path);
             let eyes = Curve::through(path.iter().map(|key| (key.at_s, key.eye)), Span::CatmullRom).unwrap();
-            for eye in (0..900).map(|tenths| eyes.sample(0.1 * tenths as f32)) {
+            for eye in (0..1200).map(|tenths| eyes.sample(0.1 * tenths as f32)) {
                 assert!(
                     eye.y > field.height(eye.xz()) + 1.0 && eye.z > field.wall_z() + 9.0,
                     "{}: {eye}",

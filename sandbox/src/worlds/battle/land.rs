@@ -24,7 +24,7 @@ fn wear(field: &Field, at: Vec2) -> f32 {
     let from_wall_m = at.y - field.wall_z();
     let road_x = 9.0 * (from_wall_m / 45.0).sin() * ramp(8.0, 70.0, from_wall_m);
     let ragged_m = 3.0 * noise(at, 5.0);
-    let road = ramp(6.0, 3.2, (at.x - road_x).abs() + ragged_m);
+    let road = ramp(6.0, 3.2, (at.x - road_x).abs() + ragged_m) * ramp(130.0, 60.0, field.outside_m(at).y);
     let at_gate = ramp(24.0, 8.0, vec2(0.7 * at.x, from_wall_m).length() + 2.0 * ragged_m);
     let trampled = 0.8 * ramp(0.5, 0.8, noise(at + 300.0, 13.0)) * ramp(25.0, 0.0, field.outside_m(at).length());
     road.max(at_gate).max(trampled)
