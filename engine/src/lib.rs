@@ -69,9 +69,9 @@ pub use renderer::{
 };
 pub use scene::{
     Anchor, BodyState, Camera, Capacity, CharacterId, EmitterId, Environment, Event, EventKind, Events, Fog, Found,
-    Ground, HandleKind, Hit, Light, LightId, ModelId, ModelItem, NameKind, Overlay, OverlayVertex, Pending, Play,
-    Playback, Ray, Refusal, Region, Scene, SceneError, SceneStandIn, Snapshot, SnapshotError, Spawn, Steering,
-    SuppliedPose, effect, navigation,
+    Ground, HandleKind, Hit, Light, LightId, Mark, MarkId, MarkKind, ModelId, ModelItem, NameKind, Overlay,
+    OverlayVertex, Pending, Play, Playback, Ray, Refusal, Region, Scene, SceneError, SceneStandIn, Snapshot,
+    SnapshotError, Spawn, Steering, SuppliedPose, effect, navigation,
 };
 pub use transform::Transform;
 pub use world::terrain::{Terrain, TerrainError};

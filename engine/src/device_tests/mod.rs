@@ -27,6 +27,7 @@ mod lod;
 #[cfg(test)]
 mod lod_error;
 mod many_models;
+mod marks;
 #[cfg(test)]
 mod materials;
 #[cfg(test)]

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use super::setup::{self, Setup};
 use super::{
     attachments, blending, bodies, capacity, changes, cloth, compression, emitting, golden, graphs, inspecting,
-    kernels, lights, lod, many_models, motion, paging, particles, posing, selection, shading, sprites, steering,
+    kernels, lights, lod, many_models, marks, motion, paging, particles, posing, selection, shading, sprites, steering,
     walking, wardrobes,
 };
 use crate::{GpuOptions, Picture, Shaders};
@@ -85,6 +85,7 @@ pub const CHECKS: &[Check] = &[
     check("clustered lights", lights::clustered_lights_add_up_on_a_wall_that_is_seen_head_on),
     check("order-independent transparency", blending::oit_sorts_fragments_at_each_pixel_across_models),
     check("picking", inspecting::a_pick_finds_the_character_and_the_point_under_a_pixel),
+    check("marks", marks::each_character_has_the_marks_that_its_own_graph_s_parameters_give_it),
     check("debug lines", inspecting::skeletons_and_bounds_are_drawn_where_they_are),
     check("many models at once", many_models::each_model_looks_the_same_wherever_it_lies_among_the_others),
     check("compressed textures", compression::colours_and_normals_survive),

@@ -44,6 +44,7 @@ fn fullest_scene() -> Scene {
     scene.add_emitter(Emitter { hits_depth: true, turbulence: 1.0, additive: false, ..Emitter::at(Vec3::Y) }).unwrap();
     scene.environment.set_atmosphere(&Atmosphere::new(vec3(-0.6, -0.55, -0.5))).unwrap();
     scene.environment.fog = Some(Fog::new(300.0));
+    marks::add_every_kind(&mut scene, dressed);
     scene
 }
 

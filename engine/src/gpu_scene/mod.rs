@@ -10,6 +10,7 @@ mod emitters;
 mod key_blocks;
 mod level;
 mod lights;
+mod marks;
 mod model_pool;
 mod model_store;
 mod model_tables;
@@ -34,6 +35,7 @@ pub(crate) use emission::Emissions;
 pub(crate) use emission::Schedule;
 pub(crate) use emitters::EmitterBuffers;
 pub(crate) use lights::{LightBuffers, sky_desc};
+pub(crate) use marks::MarkBuffers;
 pub(crate) use model_store::ModelStore;
 pub(crate) use model_tables::{GpuModel, ModelTables};
 pub(crate) use overlay::OverlayBuffers;
@@ -61,6 +63,8 @@ pub(crate) struct GpuScene {
     pub physics: PhysicsBuffers,
     /// `None` while the scene's overlay is empty.
     pub overlay: Option<OverlayBuffers>,
+    /// `None` while the scene has no marks.
+    pub marks: Option<MarkBuffers>,
     /// `None` unless a view has motion vectors.
     pub previous: Option<PreviousFrame>,
     /// Picks that wait for a view with pixels.
@@ -82,6 +86,7 @@ impl GpuScene {
             lights: LightBuffers::new(device)?,
             physics: PhysicsBuffers::new(&device.spending_on(Purpose::Physics))?,
             overlay: None,
+            marks: None,
             previous: None,
             pixel_requests: Vec::new(),
             scatter: Scatter::new(&for_characters)?,

@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use super::{
-    ActorBuffers, ActorTicks, CharacterChanges, ClothBuffers, Emissions, EmitterBuffers, GpuScene, ModelStore,
-    OverlayBuffers, PhysicsTicks, ReadbackRequests, SceneSummary, TickWrites,
+    ActorBuffers, ActorTicks, CharacterChanges, ClothBuffers, Emissions, EmitterBuffers, GpuScene, MarkBuffers,
+    ModelStore, OverlayBuffers, PhysicsTicks, ReadbackRequests, SceneSummary, TickWrites,
 };
 use crate::gpu::recorder::{Recorder, SUBMISSION_INVOCATIONS};
 use crate::gpu::{GpuError, Purpose};
@@ -69,6 +69,7 @@ impl GpuScene {
             previous.forget(recorder, &mut self.scatter, &self.characters, &spawned)?;
         }
         OverlayBuffers::upload(&mut self.overlay, recorder, &scene.overlay)?;
+        MarkBuffers::upload(&mut self.marks, recorder, scene)?;
 
         scene.reserve_cloth_poses(options.max_cloths);
         let emissions =

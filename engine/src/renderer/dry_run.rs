@@ -15,12 +15,14 @@ use crate::{OverlayVertex, Scene};
 
 /// Whether a frame may run a kernel without any change to the settings or to the kinds of things in the scene. Some run only now
 /// and then, as when the cells are sorted or a character is first given a graph.
-fn may_run_later(shader: &Shader, has_level: bool) -> bool {
+fn may_run_later(shader: &Shader, scene: &Scene) -> bool {
     // Of the software rasteriser's kernels, the device and the settings decide which run.
     let never = ["benchmarks/", "examples/", "raster/software/"];
     let needs_level = shader.name.starts_with("simulate/walkers/");
+    let needs_marks = shader.name.starts_with("post/marks/");
     shader.name.ends_with(".comp")
-        && (has_level || !needs_level)
+        && (scene.level().is_some() || !needs_level)
+        && (!scene.marks.is_empty() || !needs_marks)
         && !never.iter().any(|folder| shader.name.starts_with(folder))
 }
 
@@ -68,7 +70,7 @@ impl Renderer {
             }
             scene.advance(Duration::from_millis(17));
         }
-        for shader in throng_shaders::ALL.iter().filter(|shader| may_run_later(shader, scene.level().is_some())) {
+        for shader in throng_shaders::ALL.iter().filter(|shader| may_run_later(shader, &scene)) {
             // A field is often there only for a moment, as in a blast.
             for specialization in [constants, constants | spec::FORCES] {
                 let mut desc = PipelineDesc { specialization, ..PipelineDesc::compute(shader) };

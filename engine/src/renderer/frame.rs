@@ -4,6 +4,8 @@
 //! once for each scene again. A pass's name here is its label in a debugger and its name in the statistics, and its code is in
 //! the folder of `passes/` that its group is named after.
 
+use glam::Vec2;
+
 use super::frame_state::{FrameState, SceneInFrame};
 use super::prepared_view::PreparedView;
 use super::readback::{SceneReadback, ViewReadback};
@@ -270,8 +272,22 @@ fn finished_picture(
                 post::tone_map::record(recorder, &light, plan.tone_mapper(), tone_mapped)
             })?;
         }
+        let marks = view.marks(plan.target_size, plan.constants.jitter_px);
+        if let Some(marks) = marks {
+            // Outlines have the steps of the G-buffer's edges, which FXAA smooths. Rings and bars are smooth already.
+            recorder.pass("marks", |recorder| {
+                marks.list(recorder, work)?;
+                marks.draw_outlines(recorder, tone_mapped)
+            })?;
+        }
         if has_fxaa {
             recorder.pass("fxaa", |recorder| post::fxaa::record(recorder, tone_mapped, picture))?;
+        }
+        if let Some(marks) = marks {
+            recorder.pass("marks", |recorder| {
+                marks.draw_rings(recorder, picture)?;
+                marks.draw_bars(recorder, picture)
+            })?;
         }
         if plan.settings.debug.navigation_mesh && crowd.actors.level.corner_count() > 0 {
             recorder.pass("debug lines", |recorder| {
@@ -308,7 +324,9 @@ fn light_over_host(recorder: &mut Recorder, view: &PreparedView, host: &HostScen
         let light = own_light.as_deref().unwrap_or(host.light);
 
         recorder.pass("lighting", |recorder| lighting.light_over(recorder, light))?;
-        let has_transparency = state.oit.is_some() || view.particles.is_some();
+        // The application's anti-aliasing comes after the marks, so they keep its jitter.
+        let marks = view.marks(plan.size, Vec2::ZERO);
+        let has_transparency = state.oit.is_some() || view.particles.is_some() || marks.is_some();
         if !host.is_direct() {
             recorder.pass("compose", |recorder| host.merge(recorder, crowd.view, &state.gbuffer, light))?;
             if has_transparency {
@@ -320,6 +338,14 @@ fn light_over_host(recorder: &mut Recorder, view: &PreparedView, host: &HostScen
         }
         if let Some(particles) = view.particles {
             recorder.pass("transparent", |recorder| particles.draw(recorder, lighting, light))?;
+        }
+        if let Some(marks) = marks {
+            recorder.pass("marks", |recorder| {
+                marks.list(recorder, view.work)?;
+                marks.draw_outlines(recorder, light)?;
+                marks.draw_rings(recorder, light)?;
+                marks.draw_bars(recorder, light)
+            })?;
         }
         if has_transparency && !host.is_direct() {
             recorder.pass("compose", |recorder| host.blend(recorder, light))?;

@@ -1,5 +1,6 @@
 //! A view that is ready to be recorded. It gathers each pass's inputs from the scene, the view state and the shared buffers.
 
+use glam::Vec2;
 use throng_shaders::layout::View;
 
 use super::scene_state::SceneState;
@@ -10,6 +11,7 @@ use crate::gpu::recorder::Recorder;
 use crate::gpu::{GpuError, Image, TransientImage};
 use crate::gpu_scene::{Crowd, GpuScene, PreviousFrame};
 use crate::passes::output;
+use crate::passes::post::marks::Marks;
 use crate::passes::raster::hardware::CrowdGeometry;
 use crate::passes::raster::opaque::OpaqueScene;
 use crate::passes::shade::lighting::Lighting;
@@ -104,6 +106,13 @@ impl<'a> PreparedView<'a> {
             host: None,
             specialization: self.plan.lighting_specialization(&self.scene.summary),
         }
+    }
+
+    /// `None` if the scene has no marks. They are drawn on a picture of `picture_size`, which lacks `jitter_px` of the G-buffer's.
+    pub fn marks(&self, picture_size: [u32; 2], jitter_px: Vec2) -> Option<Marks<'a>> {
+        let ViewState { gbuffer, images, marks, .. } = self.state;
+        let (buffers, lists) = self.scene.marks.as_ref().zip(marks.as_ref())?;
+        Some(Marks { buffers, lists, crowd: self.crowd, gbuffer, images, picture_size, jitter_px })
     }
 
     /// An image for a tone-mapped picture on its way to `target`, if one `is_needed`.

@@ -8,9 +8,10 @@ use super::view_plan::ViewPlan;
 use super::{Antialiasing, view_constants};
 use crate::gpu::recorder::Recorder;
 use crate::gpu::{Buffer, Device, GpuError, TransientImages};
-use crate::gpu_scene::{Crowd, GpuScene};
+use crate::gpu_scene::{Crowd, GpuScene, MarkBuffers};
 use crate::passes::keep_if;
 use crate::passes::post::debug_lines::DebugLines;
+use crate::passes::post::marks::MarkLists;
 use crate::passes::post::taa::Taa;
 use crate::passes::raster::gbuffer::GBuffer;
 use crate::passes::raster::ground::TerrainPass;
@@ -53,6 +54,7 @@ pub(crate) struct ViewState {
     pub terrain: Option<TerrainPass>,
     pub oit: Option<Oit>,
     pub taa: Option<Taa>,
+    pub marks: Option<MarkLists>,
     pub debug_lines: Option<DebugLines>,
     /// Those that passes ask for by name while they are recorded.
     pub images: TransientImages,
@@ -76,6 +78,7 @@ impl ViewState {
             terrain: None,
             oit: None,
             taa: None,
+            marks: None,
             debug_lines: None,
             images: TransientImages::default(),
             last_frame: None,
@@ -87,6 +90,7 @@ impl ViewState {
     pub(super) fn forget_history(&mut self) {
         self.last_frame = None;
         self.taa = None;
+        self.marks.iter_mut().for_each(MarkLists::forget_history);
     }
 
     /// Makes what a view with pixels needs, and completes the plan's constants with what follows from that.
@@ -98,7 +102,7 @@ impl ViewState {
         crowd: Crowd,
     ) -> Result<(), GpuError> {
         let device = recorder.device;
-        self.fit_gbuffer(device, plan, crowd, !scene.pixel_requests.is_empty())?;
+        self.fit_gbuffer(device, plan, scene, crowd)?;
         self.hi_z.resize(recorder, plan.size, crowd.characters.capacity())?;
 
         let shadow_views = plan.constants.shadow_views_mut();
@@ -132,13 +136,27 @@ impl ViewState {
         if let Some(taa) = &self.taa {
             plan.constants = view_constants::jittered(plan.constants, taa.jitter());
         }
+        keep_if(scene.marks.is_some(), &mut self.marks, || MarkLists::new(device))?;
+        if let Some((lists, marks)) = self.marks.as_mut().zip(scene.marks.as_ref()) {
+            lists.fit(device, marks, crowd.characters.capacity(), plan.size, self.taa.is_some())?;
+        }
         Ok(())
     }
 
-    fn fit_gbuffer(&mut self, device: &Device, plan: &ViewPlan, crowd: Crowd, has_picks: bool) -> Result<(), GpuError> {
+    fn fit_gbuffer(
+        &mut self,
+        device: &Device,
+        plan: &ViewPlan,
+        scene: &GpuScene,
+        crowd: Crowd,
+    ) -> Result<(), GpuError> {
+        let has_picks = !scene.pixel_requests.is_empty();
         self.picking_frames_left =
             if has_picks { PICKING_LINGER_FRAMES } else { self.picking_frames_left.saturating_sub(1) };
-        let is_full = plan.motion || self.picking_frames_left > 0 || crowd.models.features.needs_full_gbuffer;
+        let is_full = plan.motion
+            || self.picking_frames_left > 0
+            || crowd.models.features.needs_full_gbuffer
+            || scene.marks.as_ref().is_some_and(MarkBuffers::needs_full_gbuffer);
         let is_resized = self.gbuffer.size() != plan.size;
         if is_resized {
             self.taa = None;
@@ -177,6 +195,7 @@ impl ViewState {
     /// Ends a frame that has drawn it.
     pub(super) fn end_frame(&mut self) {
         self.taa.iter_mut().for_each(Taa::end_frame);
+        self.marks.iter_mut().for_each(MarkLists::end_frame);
         self.images.free_unused();
     }
 }

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use glam::Vec3;
 
 use crate::Model;
+use crate::animation::graph::GraphError;
 use crate::asset::level::Misplaced;
 use crate::world::zone::Zone;
 
@@ -95,6 +96,14 @@ pub enum SceneError {
         name: String,
         /// The names that would suit the call.
         known: Vec<String>,
+    },
+    /// A mark's condition or value is malformed, or suits none of the scene's graphs.
+    #[error("a mark cannot use {}: {cause}", crate::text::quoted(.text))]
+    InMark {
+        /// The condition, or the name of a bar's float.
+        text: String,
+        /// What is wrong with it.
+        cause: GraphError,
     },
     /// The level has no gate or area of this name.
     #[error("the level has no {kind} named {}; {advice}", crate::text::quoted(.name))]
@@ -213,6 +222,12 @@ pub enum Refusal {
     FrameNotFinished,
 }
 
+impl SceneError {
+    pub(super) fn in_mark(text: &str, cause: GraphError) -> Self {
+        Self::InMark { text: text.to_owned(), cause }
+    }
+}
+
 impl From<Refusal> for SceneError {
     fn from(reason: Refusal) -> Self {
         Self::Refused { reason }
@@ -243,6 +258,8 @@ pub enum HandleKind {
     Parameter,
     /// A [`GoalId`](crate::ik::GoalId) that is not of the character's set of IK goals.
     Goal,
+    /// A [`MarkId`](crate::MarkId).
+    Mark,
 }
 
 impl HandleKind {
@@ -252,6 +269,7 @@ impl HandleKind {
             Self::Model => "this model has been removed, or belongs to another scene",
             Self::Emitter => "this emitter has been removed, or belongs to another scene",
             Self::Light => "this light has been removed, or belongs to another scene",
+            Self::Mark => "this mark has been removed, or belongs to another scene",
             Self::Destination => "this destination has been removed, or belongs to another level",
             Self::Group => "this group has been removed, or belongs to another level",
             Self::Obstacle => "this obstacle has been removed, or belongs to another level",
@@ -342,6 +360,8 @@ pub enum Capacity {
     Destinations,
     /// Obstacles near one another: at most 64 within a few metres.
     Obstacles,
+    /// Marks, of which a scene has at most 16.
+    Marks,
 }
 
 impl Display for Capacity {
@@ -353,6 +373,7 @@ impl Display for Capacity {
             Self::Destinations => "destinations in this level",
             Self::Obstacles => "obstacles within a few metres",
             Self::Emitters => "emitters",
+            Self::Marks => "marks",
             Self::Sprites => "sprites",
             Self::MorphWeights => "characters' own morph weights",
             Self::OutfitItems => "characters' material tints and parts",

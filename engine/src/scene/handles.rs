@@ -23,6 +23,11 @@ public_handle! {
 }
 
 public_handle! {
+    /// A mark of a [`Scene`](crate::Scene).
+    MarkId
+}
+
+public_handle! {
     /// A destination of a [`Scene`](crate::Scene)'s level.
     DestinationId
 }

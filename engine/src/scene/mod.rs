@@ -24,6 +24,9 @@ mod light;
 mod lights;
 mod limits;
 mod looks;
+mod mark;
+mod mark_tables;
+mod marks;
 mod model_features;
 mod model_room;
 mod models;
@@ -70,10 +73,12 @@ pub use environment::{Environment, Fog, Ground};
 pub use error::{Capacity, HandleKind, ModelItem, NameKind, Refusal, SceneError};
 pub use events::{Event, EventKind, Events};
 pub use found::Found;
-pub use handles::{CharacterId, EmitterId, LightId, ModelId};
+pub use handles::{CharacterId, EmitterId, LightId, MarkId, ModelId};
 pub use light::Light;
 pub(crate) use lights::Lights;
 pub(crate) use limits::SceneLimits;
+pub use mark::{Mark, MarkKind};
+pub(crate) use mark_tables::MarkSources;
 pub(crate) use model_features::ModelFeatures;
 pub(crate) use models::SceneModel;
 pub use overlay::{Overlay, OverlayVertex};
@@ -121,6 +126,7 @@ pub struct Scene {
     /// `None` without a level.
     pub(crate) navigation: Option<navigation::Navigation>,
     pub(crate) lights: Lights,
+    pub(crate) marks: marks::Marks,
     pub(crate) readback: ReadbackQueue,
     /// Those that wait for the next frame.
     pub(crate) snapshot_requests: Vec<Responder<Snapshot>>,
@@ -171,6 +177,7 @@ impl Scene {
             actors: Actors::default(),
             navigation: None,
             lights: Lights::default(),
+            marks: Default::default(),
             readback: ReadbackQueue::default(),
             fade_ends: BinaryHeap::new(),
             models: Vec::new(),
@@ -203,6 +210,7 @@ impl Scene {
             actors: self.actors.clone(),
             navigation: self.navigation.clone(),
             lights: self.lights.clone(),
+            marks: self.marks.clone(),
             readback: self.readback.detached_copy(),
             snapshot_requests: Vec::new(),
             tracking: Default::default(),

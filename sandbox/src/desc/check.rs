@@ -21,6 +21,7 @@ impl SceneDesc {
         self.check_navigation()?;
         self.check_cues()?;
         self.lights.iter().try_for_each(|(name, light)| light.check().at(&["lights", name]))?;
+        self.marks.iter().try_for_each(|(name, mark)| mark.mark().map(drop).at(&["marks", name]))?;
         self.models.iter().try_for_each(|(name, model)| check_model(model).at(&["models", name]))?;
         for (name, crowd) in &self.crowds {
             crowd.check_colors().at(&["crowds", name, "colors"])?;

@@ -13,6 +13,7 @@ use super::cue::CueDesc;
 use super::level::{AreaDesc, BarrierDesc, DestinationDesc, LevelDesc};
 use super::light::LightDesc;
 use super::look::Look;
+use super::mark::MarkDesc;
 use super::model::ModelDesc;
 use super::player::PlayerDesc;
 use super::region::RegionDesc;
@@ -51,6 +52,7 @@ pub struct SceneDesc {
     pub crowds: BTreeMap<String, CrowdDesc>,
     pub emitters: BTreeMap<String, Emitter>,
     pub lights: BTreeMap<String, LightDesc>,
+    pub marks: BTreeMap<String, MarkDesc>,
     pub level: Option<LevelDesc>,
     pub gates: BTreeMap<String, BarrierDesc>,
     pub obstacles: BTreeMap<String, BarrierDesc>,

@@ -12,6 +12,7 @@ mod game;
 mod level;
 mod lift;
 mod looks;
+mod marks;
 mod orbit;
 mod path;
 mod roster;
@@ -64,6 +65,7 @@ pub struct Stage {
     crowds: BTreeMap<String, looks::Members>,
     emitters: BTreeMap<String, Vec<EmitterId>>,
     lights: BTreeMap<String, Vec<LightId>>,
+    pub marks: marks::StageMarks,
     /// Whether any emitter bursts at the markers of a graph.
     pub has_marker_emitters: bool,
     hides_ground: bool,
@@ -89,6 +91,7 @@ impl Stage {
             crowds: BTreeMap::new(),
             emitters: BTreeMap::new(),
             lights: BTreeMap::new(),
+            marks: Default::default(),
             has_marker_emitters: false,
             hides_ground: false,
             lack_of_room: None,
@@ -115,10 +118,11 @@ impl Stage {
         self.crowds.get(crowd).map(|members| members.characters.len())
     }
 
-    /// Applies what differs in the looks, the emitters, the lights and the physics of two descriptions with the same structure.
+    /// Applies what differs in the looks, the marks, the emitters, the lights and the physics of two descriptions with the same structure.
     pub fn apply_edits(&mut self, old: &SceneDesc, new: &SceneDesc, library: &Library) -> Result<()> {
         new.physics.check().at(&["physics"])?;
         self.scene.physics.clone_from(&new.physics);
+        self.marks.follow(&mut self.scene, new)?;
         for (name, members) in &self.crowds {
             members.dress(&mut self.scene, Some(&old.crowds[name]), &new.crowds[name]).at(&["crowds", name])?;
         }

@@ -235,6 +235,8 @@ impl<'a> App<'a> {
             controls.fly(&mut stage.orbit, elapsed_s);
             selection?.update(stage, elapsed_s)
         });
+        let Stage { scene, marks, .. } = &mut self.editor.stage;
+        marks.outline_clicked(scene, self.selection.as_ref().map(|selection| selection.character));
         Ok(())
     }
 

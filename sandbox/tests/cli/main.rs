@@ -12,6 +12,7 @@ mod files;
 mod films;
 mod levels;
 mod look;
+mod marks;
 mod mistakes;
 mod models;
 mod motion;

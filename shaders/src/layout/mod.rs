@@ -7,6 +7,7 @@ mod define;
 mod ground;
 mod host;
 mod light;
+mod mark;
 mod model;
 mod navmesh;
 mod orders;
@@ -29,6 +30,7 @@ pub use define::{Constant, FieldLayout, StructLayout};
 pub use ground::*;
 pub use host::*;
 pub use light::*;
+pub use mark::*;
 pub use model::*;
 pub use navmesh::*;
 pub use orders::*;
@@ -46,7 +48,7 @@ pub use work::*;
 /// Lists what each module declares. A struct comes after those that it holds.
 macro_rules! declared_in_modules {
     ($list:ident) => {
-        declared_in_modules!($list: character outfit software ground light host model navmesh actor walker query particle cloth physics shadow view work)
+        declared_in_modules!($list: character outfit software ground light host model navmesh actor walker query particle cloth physics shadow view work mark)
     };
     ($list:ident: $($module:ident)*) => {
         [$($module::$list()),*].into_iter().flatten().collect()

@@ -1,11 +1,10 @@
-//! Parses a transition's conditions. Each becomes a range that a parameter's value must lie in.
+//! Parses the conditions of transitions and marks. Each becomes a range that a parameter's value must lie in.
 
 use throng_shaders::layout::GraphCondition;
 
-use super::Parameter;
 use super::defect::GraphDefect;
-
 use super::error::{Result, ensure, find};
+use super::{Graph, Parameter};
 
 /// The next number above `number` that a device which flushes denormals can tell from it.
 fn above(number: f32) -> f32 {
@@ -42,4 +41,25 @@ pub(super) fn parse(text: &str, parameters: &[Parameter]) -> Result<GraphConditi
         _ => return Err(GraphDefect::UnknownOperator(operator.to_owned()).into()),
     };
     Ok(GraphCondition { parameter, low, high })
+}
+
+/// Checks that `text` would be a condition in a graph that had the parameter which it names.
+pub(crate) fn check_condition(text: &str) -> Result<()> {
+    let Err(error) = parse(text, &[]) else { return Ok(()) };
+    let GraphDefect::UnknownName { name, .. } = error.defect() else { return Err(error) };
+    parse(text, &[Parameter::bool(name, false)]).or_else(|_| parse(text, &[Parameter::float(name, 0.0)])).map(drop)
+}
+
+impl Graph {
+    /// A condition on its parameters.
+    pub(crate) fn condition(&self, text: &str) -> Result<GraphCondition> {
+        parse(text, &self.0.inputs)
+    }
+
+    /// The index of the parameter of this name, which must be a float.
+    pub(crate) fn float_index(&self, name: &str) -> Result<u32> {
+        let inputs = self.0.inputs.iter();
+        find("float", name, inputs.clone().filter(|input| !input.kind.is_switch()).map(|input| &input.name))?;
+        find("float", name, inputs.map(|input| &input.name))
+    }
 }

@@ -36,6 +36,7 @@ mod tests;
 
 use std::sync::Arc;
 
+pub(crate) use conditions::check_condition;
 pub use defect::GraphDefect;
 pub use desc::{GraphDesc, Layer, Parameter};
 pub use error::GraphError;

@@ -5,6 +5,7 @@ pub(crate) mod compose;
 pub(crate) mod debug_lines;
 pub(crate) mod effect;
 pub(crate) mod fxaa;
+pub(crate) mod marks;
 pub(crate) mod overlay;
 pub(crate) mod picking;
 pub(crate) mod taa;

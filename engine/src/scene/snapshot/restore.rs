@@ -22,7 +22,7 @@ fn other_scene(why: impl Into<String>) -> SnapshotError {
 
 impl Scene {
     /// Goes back to a snapshot, in this run or another. On the same device, the same calls then give exactly what they gave the
-    /// first time. Particles and cloth start again, and the public fields stay as they are.
+    /// first time. Particles and cloth start again, and the marks and the public fields stay as they are.
     ///
     /// The scene must have the snapshot's level, its sprites, and its models in the same order, and their handles stay. Every other
     /// handle is again what it was in the snapshot. Its graphs and IK goals are looked for among those in use here.

@@ -2,6 +2,7 @@
 
 use egui::{ComboBox, DragValue, Slider, SliderClamping, Ui};
 use throng::curve::Easing;
+use throng::glam::{Vec2, Vec3};
 use throng::model::ClipId;
 use throng::{CharacterId, Model, Play, Scene};
 
@@ -170,10 +171,14 @@ fn playback(ui: &mut Ui, scene: &mut Scene, character: CharacterId, model: &Mode
     }
 }
 
-/// Draws a ring on the character that was clicked.
+/// Draws a circle on the character that was clicked, if it is too far away for its outline to be found.
 pub fn mark(egui: &egui::Context, stage: &Stage, selection: &Selection) {
     let picture = egui.content_rect();
-    let offset = stage.orbit.project(selection.focus);
+    let metre_aside = selection.focus + stage.orbit.camera().rotation * Vec3::X;
+    let is_far = |offset: &Vec2| {
+        stage.orbit.project(metre_aside).is_some_and(|aside| aside.distance(*offset) * picture.height() < 6.0)
+    };
+    let offset = stage.orbit.project(selection.focus).filter(is_far);
     if let Some(at) = offset.map(|offset| picture.center() + egui::vec2(offset.x, offset.y) * picture.height()) {
         let painter = egui.layer_painter(egui::LayerId::background());
         painter.circle_stroke(at, 7.0, (4.0, egui::Color32::BLACK));
