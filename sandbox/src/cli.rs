@@ -371,6 +371,9 @@ pub struct BenchArgs {
     /// Hang this many point lights, of 3 m radius, over the crowd
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub lights: u32,
+    /// Light the crowd with this many spots that cast shadows, from masts around it
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub spots: u32,
     /// Frames before the timed ones, of which there are 30 unless --frames says otherwise
     #[arg(long, value_name = "K", default_value_t = 5)]
     pub warmup: u32,

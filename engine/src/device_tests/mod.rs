@@ -22,6 +22,7 @@ mod golden;
 mod graphs;
 mod inspecting;
 mod kernels;
+mod light_shadows;
 mod lights;
 mod lod;
 #[cfg(test)]

@@ -2,9 +2,7 @@
 
 use std::collections::HashMap;
 
-use throng_shaders::layout::{
-    REQUEST_LOD, REQUEST_SHARED, STAGGER, VISIBLE_BIN_SHIFT, VISIBLE_CAMERA, VISIBLE_SHADOWS,
-};
+use throng_shaders::layout::{REQUEST_LOD, REQUEST_SHARED, STAGGER, VISIBLE_BIN_SHIFT, VISIBLE_CAMERA};
 
 use super::*;
 use crate::gpu_scene::SceneSummary;
@@ -40,7 +38,8 @@ fn assert_selection_matches_the_cpu_reference(rig: &mut Rig, characters: &[Chara
             "{character:?} was lost"
         );
         assert!(flags & VISIBLE_CAMERA == 0 || outside < 1e-3, "{character:?} was not culled");
-        assert_eq!(candidate.cascades_shadowed() & !(flags & VISIBLE_SHADOWS), 0, "{character:?} lost a shadow");
+        let shadow_views = picked.map_or(0, |(visible, _)| visible.shadow_views);
+        assert_eq!(candidate.cascades_shadowed() & !shadow_views, 0, "{character:?} lost a shadow");
 
         let Some((visible, choice)) = picked.filter(|_| flags & VISIBLE_CAMERA != 0) else { continue };
         assert!((visible.pixels_per_unit / candidate.pixels_per_unit() - 1.0).abs() < 2e-3, "{visible:?}");

@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 use super::setup::{self, Setup};
 use super::{
     attachments, blending, bodies, capacity, changes, cloth, compression, emitting, golden, graphs, inspecting,
-    kernels, lights, lod, many_models, marks, motion, paging, particles, posing, selection, shading, sprites, steering,
-    walking, wardrobes,
+    kernels, light_shadows, lights, lod, many_models, marks, motion, paging, particles, posing, selection, shading,
+    sprites, steering, walking, wardrobes,
 };
 use crate::{GpuOptions, Picture, Shaders};
 
@@ -83,6 +83,14 @@ pub const CHECKS: &[Check] = &[
     check("motion vectors", motion::motion_vectors_follow_pose_transform_and_camera),
     check("shading", shading::a_plane_is_lit_by_the_specification_s_formula),
     check("clustered lights", lights::clustered_lights_add_up_on_a_wall_that_is_seen_head_on),
+    check(
+        "shadows of spots and points",
+        light_shadows::a_crowd_s_shadows_from_a_spot_and_a_point_have_the_area_of_the_exact_ones,
+    ),
+    check(
+        "cached shadows of scenery",
+        light_shadows::scenery_is_cached_while_its_light_stays_and_the_picture_is_the_same,
+    ),
     check("order-independent transparency", blending::oit_sorts_fragments_at_each_pixel_across_models),
     check("picking", inspecting::a_pick_finds_the_character_and_the_point_under_a_pixel),
     check("marks", marks::each_character_has_the_marks_that_its_own_graph_s_parameters_give_it),

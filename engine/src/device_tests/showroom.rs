@@ -10,6 +10,7 @@ use crate::effect::{Body, Cloth, ClothDesc, Emitter};
 use crate::fixtures::levels;
 use crate::gpu::{Commands, DepthUse, Image, ImageDesc, PipelineDesc, Rect};
 use crate::model::{AlphaMode, MaterialId};
+use crate::navigation::Level;
 use crate::passes::post::compose::HostScene;
 use crate::passes::raster::host_shadows::HostMap;
 use crate::passes::shade::host_lighting::HostLightInputs;
@@ -45,6 +46,7 @@ fn fullest_scene() -> Scene {
     scene.environment.set_atmosphere(&Atmosphere::new(vec3(-0.6, -0.55, -0.5))).unwrap();
     scene.environment.fog = Some(Fog::new(300.0));
     marks::add_every_kind(&mut scene, dressed);
+    scene.add_light(Light::point(Vec3::Y * 4.0, 9.0).with_shadows()).unwrap();
     scene
 }
 
@@ -80,7 +82,7 @@ fn record_every_output(renderer: &mut Renderer, commands: &Commands, scene: &mut
                 exposure: None,
             },
         });
-    let map = HostMap { image: &plain[1], rect, depth_test: DepthUse::WriteLesser, bias: Default::default() };
+    let map = HostMap::new(&Default::default(), &plain[1], rect, DepthUse::WriteLesser, Default::default());
     let outputs = [
         Output::Picture { target: &picture, offset_px: None },
         Output::Picture { target: &picture, offset_px: Some([0; 2]) },
@@ -117,7 +119,7 @@ pub(super) fn every_pipeline(renderer: &Renderer) -> Vec<PipelineDesc> {
     }
     debugging.debug.navigation_mesh = true;
     let mut on_level = fullest_scene();
-    on_level.set_level(Some(&levels::of(&levels::two_doors()).build().unwrap())).unwrap();
+    on_level.set_level(Some(&Level::new(&levels::model_of(&levels::two_doors())).unwrap())).unwrap();
     let cases = [
         (&plain, of_quality(Quality::Low)),
         (&textured, of_quality(Quality::Low)),

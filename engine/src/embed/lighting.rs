@@ -24,7 +24,8 @@ use crate::{Light, RenderError};
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct HostLighting<'a> {
-    /// The cascades of the environment's sun, from the nearest. A point takes the first that holds it, and is lit if none does.
+    /// The cascades of the environment's sun, from the nearest. A point takes the first that holds it and serves its depth, and
+    /// is lit if none does.
     /// With any, Throng draws no shadow maps of its own for this view.
     pub sun_shadows: &'a [(ShadowView, HostImage)],
     /// Up to 16 lights that have shadow maps. They shine as well as the scene's lights, so leave them out of the scene.

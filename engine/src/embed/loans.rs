@@ -10,9 +10,11 @@ use crate::gpu::{Access, Commands, Device, GpuError, Image};
 #[derive(Clone, Copy)]
 pub(super) struct Loan(usize);
 
+/// By which an image is known when it is listed again. A cube map is lent whole, and so has no layer or role.
+type Key = (vk::Image, Option<(u32, Role)>);
+
 struct Entry {
-    /// By which it is known when it is listed again.
-    key: (vk::Image, u32, Role),
+    key: Key,
     image: Image,
     layout_after: Layout,
 }
@@ -34,7 +36,7 @@ impl Loans {
     }
 
     /// Borrows an image, unless it has been already. Of a refused one, the result must not be looked up.
-    fn add(&mut self, key: (vk::Image, u32, Role), layout_after: Layout, image: Result<Image, RenderError>) -> Loan {
+    fn add(&mut self, key: Key, layout_after: Layout, image: Result<Image, RenderError>) -> Loan {
         // While warming up, different images may all be null.
         let known = self.entries.iter().position(|entry| entry.key == key && key.0 != vk::Image::null());
         let index = known.unwrap_or(self.entries.len());
@@ -48,7 +50,7 @@ impl Loans {
 
     fn add_checked(&mut self, host: &HostImage, role: Role, layers: Option<u32>) -> Loan {
         let image = host.borrow(&self.device, layers).map_err(Into::into);
-        let loan = self.add((host.image, host.layer, role), host.layout_after, image);
+        let loan = self.add((host.image, Some((host.layer, role))), host.layout_after, image);
         if let Err(error) = host.check(&self.device, role) {
             self.refuse(error);
         }
@@ -79,7 +81,7 @@ impl Loans {
     }
 
     pub fn take_cube(&mut self, cube: &HostCubeMap) -> Loan {
-        self.add((cube.image, 0, Role::Color), cube.layout, cube.borrow(&self.device))
+        self.add((cube.image, None), cube.layout, cube.borrow(&self.device))
     }
 
     pub fn get(&self, loan: Loan) -> &Image {

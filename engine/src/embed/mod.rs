@@ -29,7 +29,7 @@ pub use fog::{DistanceFog, FogFalloff};
 pub use image::{HostCubeMap, HostImage};
 pub use lighting::{HostLighting, ShadowedLight};
 pub use recording::{CharacterBuffers, Recording};
-pub use shadow_view::ShadowView;
+pub use shadow_view::{Cascade, ShadowView};
 pub use skinned::{Draw, IndirectDraws, VERTEX_BINDINGS};
 pub use view::{DepthOrder, View};
 

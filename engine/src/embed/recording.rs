@@ -2,6 +2,7 @@
 #![allow(unsafe_code, reason = "the application vouches for its own Vulkan handles")]
 
 use ash::vk;
+use throng_shaders::layout;
 
 use super::composition::Composition;
 use super::image::{HostImage, Role};
@@ -174,15 +175,18 @@ impl<'a, 'b> Recording<'a, 'b> {
         loans.during(self.commands, |loans| {
             view.check(size)?;
             let entries = shadow_view_list(maps.iter().map(|(view, _)| view), view.camera.position)?;
-            // A view takes the software rasteriser for all of its maps or for none, so those that suit it go apart.
-            let mut groups: [(Vec<_>, Vec<_>); 2] = Default::default();
+            // A view takes the software rasteriser for all of its maps or for none, and culls the cascades of one light.
+            let key_of = |entry: &layout::ShadowView| (host_shadows::suits_software(entry), entry.light);
+            let mut groups: Vec<(Vec<_>, Vec<_>)> = Vec::new();
             for (((shadow_view, image), entry), loan) in maps.iter().zip(entries).zip(images) {
                 let rect = image.rect(shadow_view.offset, shadow_view.size)?;
-                let map =
-                    HostMap { image: loans.get(loan), rect, depth_test: order.test(), bias: shadow_view.depth_bias };
-                groups[usize::from(host_shadows::suits_software(&entry))].extend([(entry, map)]);
+                let map = HostMap::new(&entry, loans.get(loan), rect, order.test(), shadow_view.depth_bias);
+                match groups.iter_mut().find(|(entries, _)| key_of(&entries[0]) == key_of(&entry)) {
+                    Some(group) => group.extend([(entry, map)]),
+                    None => groups.push((vec![entry], vec![map])),
+                }
             }
-            for (shadow_views, maps) in groups.iter().filter(|(_, maps)| !maps.is_empty()) {
+            for (shadow_views, maps) in &groups {
                 self.view(view, size, &Output::Shadows { shadow_views, maps })?;
             }
             Ok(())

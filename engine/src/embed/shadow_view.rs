@@ -1,17 +1,32 @@
 //! An application's views from its lights.
 
 use glam::{DMat4, Mat4, UVec2, Vec3, Vec4, vec2};
-use throng_shaders::layout::{self, HostShadowMap, MAX_SHADOW_VIEWS};
+use throng_shaders::layout::{self, HostShadowMap, SHADOW_CASCADE, SHADOW_WHOLE};
 
 use crate::SceneError;
 use crate::gpu::DepthBias;
-use crate::scene::error::{not_negative, require};
+use crate::scene::error::{direction, not_negative, require};
+
+/// The most in one call.
+const MOST_VIEWS: usize = 16;
+
+/// Where a directional light's map is looked up. Knowing that, Throng leaves out of it whoever's shadow falls elsewhere, which in a
+/// large crowd is most of those within its sides.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cascade {
+    /// The direction in which the light travels.
+    pub light_direction: Vec3,
+    /// The map serves the part of the camera's frustum from this depth, along its axis, and up to 8 texels around that.
+    pub near_m: f32,
+    /// And up to this depth. Where cascades are blended, their ranges overlap.
+    pub far_m: f32,
+}
 
 /// An application's view from a light: a cascade of a directional light, a spot light, or a face of a point light.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ShadowView {
-    /// Orthographic or in perspective. Every character within its sides casts, however near to the light or far from it, so
+    /// Orthographic or in perspective. A character within its sides casts however near to the light or far from it, so
     /// for an orthographic one a pipeline of your own should clamp their depth.
     pub clip_from_world: Mat4,
     /// The width and height of its map, in texels, which the casters' LODs follow.
@@ -25,6 +40,8 @@ pub struct ShadowView {
     pub normal_offset_texels: f32,
     /// How far such a surface is moved towards the light, at the least. Default 0.02.
     pub light_offset_m: f32,
+    /// For an orthographic one that is a cascade. Default `None`, with which every character within its sides casts.
+    pub cascade: Option<Cascade>,
 }
 
 impl ShadowView {
@@ -37,6 +54,7 @@ impl ShadowView {
             depth_bias: DepthBias::default(),
             normal_offset_texels: 1.5,
             light_offset_m: 0.02,
+            cascade: None,
         }
     }
 
@@ -44,7 +62,7 @@ impl ShadowView {
     pub(super) fn to_received(self, eye: Vec3) -> Result<HostShadowMap, SceneError> {
         not_negative("normal_offset_texels", self.normal_offset_texels)?;
         not_negative("light_offset_m", self.light_offset_m)?;
-        let layout::ShadowView { rows, size_px, .. } = self.to_entry(eye)?;
+        let layout::ShadowView { rows, size_px, near_m, far_m, .. } = self.to_entry(eye)?;
         // A texel is widest where a map in perspective is square to the light's rays.
         let across = |row: Vec4| row.truncate().reject_from_normalized(rows[3].truncate().normalize_or_zero()).length();
         let texels_per_m = 0.5 * size_px * vec2(across(rows[0]), across(rows[1]));
@@ -55,6 +73,7 @@ impl ShadowView {
             texel_m: texels_per_m.min_element().max(f32::MIN_POSITIVE).recip(),
             normal_offset_texels: self.normal_offset_texels,
             light_offset_m: self.light_offset_m,
+            depths_m: vec2(near_m, far_m),
             ..HostShadowMap::default()
         })
     }
@@ -87,7 +106,18 @@ impl ShadowView {
             && texels_per_m.max_element().is_normal()
             && (is_orthographic || matrix.as_dmat4().determinant().is_normal() && w_axis != Vec3::ZERO);
         require(is_projection, "a shadow view's clip_from_world", "a finite projection", matrix)?;
+        let whole = Cascade { light_direction: Vec3::ZERO, near_m: f32::MIN, far_m: f32::MAX };
+        let Cascade { light_direction, near_m, far_m } = self.cascade.unwrap_or(whole);
+        if self.cascade.is_some() {
+            require(is_orthographic, "a cascade's clip_from_world", "orthographic", matrix)?;
+            direction("a cascade's light_direction", light_direction)?;
+            require(near_m < far_m, "a cascade's near_m and far_m", "in order", vec2(near_m, far_m))?;
+        }
         Ok(layout::ShadowView {
+            kind: if self.cascade.is_some() { SHADOW_CASCADE } else { SHADOW_WHOLE },
+            light: light_direction.normalize_or_zero(),
+            near_m,
+            far_m,
             rows,
             size_px,
             depth_limits: if is_orthographic { vec2(0.0, 1.0) } else { vec2(f32::MIN, f32::MAX) },
@@ -101,12 +131,6 @@ pub(super) fn shadow_view_list<'a>(
     views: impl ExactSizeIterator<Item = &'a ShadowView>,
     eye: Vec3,
 ) -> Result<Vec<layout::ShadowView>, SceneError> {
-    const _: () = assert!(MAX_SHADOW_VIEWS == 16, "the message and the manual give this number");
-    require(
-        views.len() <= MAX_SHADOW_VIEWS as usize,
-        "the number of shadow views in one call",
-        "at most 16",
-        views.len(),
-    )?;
+    require(views.len() <= MOST_VIEWS, "the number of shadow views in one call", "at most 16", views.len())?;
     views.map(|view| view.to_entry(eye)).collect()
 }

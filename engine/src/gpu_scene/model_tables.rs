@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use bytemuck::Pod;
-use throng_shaders::layout::{ClipInfo, DrawRange, LodInfo, ModelInfo, NONE, SharedPhases};
+use throng_shaders::layout::{
+    BOUNDS_ALWAYS_SHOWS, BOUNDS_SCENERY, ClipInfo, DrawRange, LodInfo, ModelInfo, NONE, SharedPhases,
+};
 
 use super::draw_batches::{DrawBatch, MaterialDraws, SurfaceClass};
 use super::model_store::ModelStore;
@@ -216,6 +218,7 @@ impl ModelTables {
             return without_lods;
         }
         let first = |space| model.stored.ranges.first(space);
+        let has_lines_or_points = packed.pipeline_keys.iter().any(|key| key.topology != Topology::Triangles);
         let info = ModelInfo {
             first_lod: model.entry.first_lod,
             lod_count: packed.main_chain().len() as u32,
@@ -225,7 +228,8 @@ impl ModelTables {
             build_rows: (packed.builds.len() / packed.model.builds().len().max(1)) as u32,
             first_clip: self.clips.len(),
             swing: packed.swing(),
-            has_lines_or_points: packed.pipeline_keys.iter().any(|key| key.topology != Topology::Triangles).into(),
+            bounds_flags: (u32::from(has_lines_or_points) * BOUNDS_ALWAYS_SHOWS)
+                | (u32::from(model.entry.is_scenery) * BOUNDS_SCENERY),
             is_animated: model.is_animated().into(),
             has_tangents: packed.surface.has_tangents.into(),
             track_count: (packed.keys.tracks.len() / packed.clips.len()) as u32,

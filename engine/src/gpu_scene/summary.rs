@@ -18,6 +18,10 @@ pub(crate) struct SceneSummary {
     pub has_outfits: bool,
     pub has_lit_particles: bool,
     pub light_count: usize,
+    /// The shadow maps that its lights ask for.
+    pub shadow_map_count: usize,
+    /// Tells one level from the next. `None` unless there is one that has scenery.
+    pub scenery_serial: Option<u64>,
     /// What the actors take of the memory budget.
     pub actor_bytes: usize,
     /// Handles with this serial number or a later one were made after the sync.
@@ -35,6 +39,8 @@ impl SceneSummary {
             has_outfits: scene.characters.outfits.any_in_use(),
             has_lit_particles: scene.emitters.sources.iter().flatten().any(|source| source.emitter.lit),
             light_count: scene.lights.count(),
+            shadow_map_count: scene.lights.shadow_map_count,
+            scenery_serial: scene.navigation.as_ref().filter(|it| !it.scenery_models.is_empty()).map(|it| it.serial),
             actor_bytes: scene.actors.bytes(),
             next_serial: crate::scene::next_serial(),
         }

@@ -1,7 +1,7 @@
 //! The sun's cascaded shadow maps, as entries of a view's list of shadow views.
 
 use glam::{DVec3, Vec2, Vec4, vec2};
-use throng_shaders::layout::{CASCADES, ShadowView, View};
+use throng_shaders::layout::{CASCADES, SHADOW_CASCADE, ShadowView, View};
 
 /// The cascades that cover a view up to `distance_m`, each `size` texels a side. They have no place in an atlas yet.
 pub(super) fn fit(view: &View, distance_m: f32, size: u32) -> [ShadowView; CASCADES as usize] {
@@ -48,6 +48,8 @@ fn fit_cascade(view: &View, near_m: f32, far_m: f32, size: u32) -> ShadowView {
         texel_m: texel as f32,
         near_m,
         far_m,
+        kind: SHADOW_CASCADE,
+        light: view.sun_direction,
         ..ShadowView::default()
     }
 }

@@ -124,6 +124,11 @@ pub(super) fn view(
 
 /// Chooses who is drawn, at which LOD and in whose pose.
 fn visibility(recorder: &mut Recorder, view: &PreparedView) -> Recorded {
+    if let Some(light_shadows) = &view.state.light_shadows {
+        recorder.pass("light shadows", |recorder| {
+            light_shadows.assign(recorder, view.crowd, view.scene, &view.state.lights.shadowed, &view.work.totals)
+        })?;
+    }
     recorder.pass("cells", |recorder| view.cells.cull(recorder, view.crowd, &view.work.totals))?;
     recorder.pass("select", |recorder| {
         if let Some(terrain) = &view.state.terrain {
@@ -159,8 +164,12 @@ fn opaque_surfaces(recorder: &mut Recorder, view: &PreparedView, host: Option<&H
 
 fn shadows(recorder: &mut Recorder, view: &PreparedView) -> Recorded {
     let culled = view.opaque(view.plan.culling());
-    if view.plan.constants.shadow_view_count > 0 {
+    let (light_shadows, shadowed) = (view.state.light_shadows.as_ref(), &view.state.lights.shadowed);
+    if view.plan.constants.cascade_count > 0 {
         recorder.pass("shadows", |recorder| view.state.shadow_atlas.clear(recorder))?;
+    }
+    if let Some(light_shadows) = light_shadows {
+        recorder.pass("light shadows", |recorder| light_shadows.begin(recorder, view.crowd.view, shadowed))?;
     }
     for index in 0..view.plan.constants.shadow_view_count {
         recorder.group(&format!("shadow view {index}"), |recorder| {
@@ -169,6 +178,9 @@ fn shadows(recorder: &mut Recorder, view: &PreparedView) -> Recorded {
             }
             recorder.pass("shadows", |recorder| culled.draw_hardware_casters(recorder, index))
         })?;
+    }
+    if let Some(light_shadows) = light_shadows {
+        recorder.pass("light shadows", |recorder| light_shadows.end(recorder, view.crowd.view, shadowed))?;
     }
     Ok(())
 }
@@ -208,7 +220,9 @@ fn before_lighting<'a>(
 ) -> Result<Option<TransientImage<'a>>, GpuError> {
     let PreparedView { state, crowd, scene, work, .. } = *view;
     if scene.summary.light_count > 0 {
-        recorder.pass("light bins", |recorder| state.lights.record(recorder, crowd, &scene.lights, &work.totals))?;
+        recorder.pass("light bins", |recorder| {
+            state.lights.record(recorder, crowd, &scene.lights, &work.totals, view.plan.has_light_maps())
+        })?;
     }
     let occlusion = |recorder: &mut Recorder| gtao::record(recorder, crowd.view, &state.gbuffer, &state.images);
     (view.plan.settings.ambient_occlusion_m > 0.0).then(|| recorder.pass("ambient occlusion", occlusion)).transpose()
@@ -319,36 +333,35 @@ fn light_over_host(recorder: &mut Recorder, view: &PreparedView, host: &HostScen
     recorder.group("shade", |recorder| {
         let ambient_occlusion = before_lighting(recorder, view)?;
         let lighting = view.lighting().with_ambient_occlusion(ambient_occlusion.as_deref()).with_host(&host.lighting);
-        let own_light = || state.images.get(recorder.device, "light", output::hdr_desc(plan.size));
-        let own_light = (!host.is_direct()).then(own_light).transpose()?;
-        let light = own_light.as_deref().unwrap_or(host.light);
-
-        recorder.pass("lighting", |recorder| lighting.light_over(recorder, light))?;
         // The application's anti-aliasing comes after the marks, so they keep its jitter.
         let marks = view.marks(plan.size, Vec2::ZERO);
-        let has_transparency = state.oit.is_some() || view.particles.is_some() || marks.is_some();
-        if !host.is_direct() {
-            recorder.pass("compose", |recorder| host.merge(recorder, crowd.view, &state.gbuffer, light))?;
-            if has_transparency {
-                recorder.pass("transparent", |recorder| Raster::clearing(&[light.view()], None).record(recorder))?;
+        let transparency = |recorder: &mut Recorder, light: &Image| {
+            if let Some(oit) = &state.oit {
+                recorder.pass("transparent", |recorder| oit.record(recorder, view.geometry, lighting, light))?;
             }
-        }
-        if let Some(oit) = &state.oit {
-            recorder.pass("transparent", |recorder| oit.record(recorder, view.geometry, lighting, light))?;
-        }
-        if let Some(particles) = view.particles {
-            recorder.pass("transparent", |recorder| particles.draw(recorder, lighting, light))?;
-        }
-        if let Some(marks) = marks {
+            if let Some(particles) = view.particles {
+                recorder.pass("transparent", |recorder| particles.draw(recorder, lighting, light))?;
+            }
+            let Some(marks) = &marks else { return Ok(()) };
             recorder.pass("marks", |recorder| {
                 marks.list(recorder, view.work)?;
                 marks.draw_outlines(recorder, light)?;
                 marks.draw_rings(recorder, light)?;
                 marks.draw_bars(recorder, light)
-            })?;
-        }
-        if has_transparency && !host.is_direct() {
-            recorder.pass("compose", |recorder| host.blend(recorder, light))?;
+            })
+        };
+        if host.is_direct() {
+            recorder.pass("lighting", |recorder| lighting.light_over(recorder, host.light))?;
+            transparency(recorder, host.light)?;
+        } else {
+            let light = state.images.get(recorder.device, "light", output::hdr_desc(plan.size))?;
+            recorder.pass("lighting", |recorder| lighting.light_over(recorder, &light))?;
+            recorder.pass("compose", |recorder| host.merge(recorder, crowd.view, &state.gbuffer, &light))?;
+            if state.oit.is_some() || view.particles.is_some() || marks.is_some() {
+                recorder.pass("transparent", |recorder| Raster::clearing(&[light.view()], None).record(recorder))?;
+                transparency(recorder, &light)?;
+                recorder.pass("compose", |recorder| host.blend(recorder, &light))?;
+            }
         }
         recorder.pass("compose", |recorder| host.export(recorder, crowd.view, &state.gbuffer))
     })

@@ -14,6 +14,7 @@ use crate::passes::output;
 use crate::passes::post::marks::Marks;
 use crate::passes::raster::hardware::CrowdGeometry;
 use crate::passes::raster::opaque::OpaqueScene;
+use crate::passes::raster::shadow_atlas::ShadowAtlas;
 use crate::passes::shade::lighting::Lighting;
 use crate::passes::shade::particles::Particles;
 use crate::passes::visibility::cells::Cells;
@@ -79,8 +80,13 @@ impl<'a> PreparedView<'a> {
             terrain: self.scene.summary.terrain.as_ref(),
             terrain_pass: self.state.terrain.as_ref(),
             gbuffer: &self.state.gbuffer,
-            shadow_atlas: &self.state.shadow_atlas,
+            cascades: &self.state.shadow_atlas,
+            light_maps: self.light_atlas(),
         }
+    }
+
+    fn light_atlas(&self) -> Option<&'a ShadowAtlas> {
+        self.state.light_shadows.as_ref().map(|shadows| &shadows.atlas)
     }
 
     pub fn build_hi_z(&self, recorder: &mut Recorder) -> Result<(), GpuError> {
@@ -99,6 +105,7 @@ impl<'a> PreparedView<'a> {
             view: self.crowd.view,
             gbuffer: &self.state.gbuffer,
             shadow_atlas: &self.state.shadow_atlas,
+            light_atlas: self.light_atlas(),
             sky: self.sky,
             lights: &self.state.lights,
             ambient_occlusion: None,

@@ -178,6 +178,8 @@ impl ViewReadback {
         stats.triangles = u64::from(totals.triangles.y) << 32 | u64::from(totals.triangles.x);
         stats.lights = totals.lights.min(view.room_for_lights);
         stats.dropped_lights = totals.lights.saturating_sub(view.room_for_lights);
+        stats.shadowed_lights = totals.shadowed_lights;
+        stats.cached_shadow_maps = totals.cached_shadow_maps;
         stats.unsorted_layers = totals.layers.saturating_sub(view.room_for_layers);
     }
 }

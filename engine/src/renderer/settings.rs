@@ -1,5 +1,7 @@
 //! How a renderer draws.
 
+use throng_shaders::layout::MAX_LIGHT_MAPS;
+
 use super::DebugOptions;
 use crate::scene::error::require;
 use crate::{DeviceKind, SceneError, Shaders};
@@ -82,8 +84,13 @@ pub struct Settings {
     /// pixels or shadow texels. The picture is the same either way, and the fastest value depends on the device. 0 turns
     /// it off. At most 32; default 16.
     pub far_edge_px: f32,
-    /// The side of each of the sun's four shadow maps, in texels. Default 2,048.
+    /// The side of each of the sun's four shadow maps, in texels. The maps of spot and point lights are no larger, and share an
+    /// atlas of twice that side, up to 4,096. Default 2,048.
     pub shadow_map_size: u32,
+    /// The most shadow maps of spot and point lights in one view, from 0 to 24. A spot takes one and a point six, and each takes 8
+    /// bytes a character on top of the memory budget. The lights that are largest on the screen get them, and the shadows of the
+    /// others fade out. Default 15.
+    pub max_shadow_maps: u32,
     /// Whether shadows are filtered over 5 texels instead of 3.
     pub soft_shadows: bool,
     /// How edges are smoothed.
@@ -139,6 +146,7 @@ impl Default for Settings {
             occlusion_culling: true,
             far_edge_px: 16.0,
             shadow_map_size: 2048,
+            max_shadow_maps: 15,
             soft_shadows: false,
             antialiasing: Antialiasing::Off,
             ambient_occlusion_m: 0.0,
@@ -197,6 +205,8 @@ impl Settings {
         require((0.25..=2.0).contains(&self.render_scale), "render_scale", "from 0.25 to 2", self.render_scale)?;
         require((1..=16).contains(&self.anisotropy), "anisotropy", "from 1 to 16", self.anisotropy)?;
         require((1..=1 << 18).contains(&self.max_lights), "max_lights", "from 1 to 262,144", self.max_lights)?;
+        const _: () = assert!(MAX_LIGHT_MAPS == 24, "the message and the manual give this number");
+        require(self.max_shadow_maps <= MAX_LIGHT_MAPS, "max_shadow_maps", "at most 24", self.max_shadow_maps)?;
         require((1..=64).contains(&self.blend_layers), "blend_layers", "from 1 to 64", self.blend_layers)?;
         self.debug.frozen_camera.as_ref().map_or(Ok(()), crate::Camera::check)?;
         require(self.max_particles > 0, "max_particles", "at least 1", 0)?;

@@ -57,6 +57,10 @@ pub struct FrameStats {
     pub lights: u32,
     /// Those that would, but were thinned out to keep within [`max_lights`](crate::Settings::max_lights).
     pub dropped_lights: u32,
+    /// Spot and point lights that have shadows, within [`max_shadow_maps`](crate::Settings::max_shadow_maps).
+    pub shadowed_lights: u32,
+    /// Those of their maps into which the level's scenery was copied from the cache, and not drawn.
+    pub cached_shadow_maps: u32,
     /// Pixels of blended surfaces that were blended out of order, for lack of
     /// [`blend_layers`](crate::Settings::blend_layers).
     pub unsorted_layers: u32,

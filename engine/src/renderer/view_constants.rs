@@ -1,7 +1,7 @@
 //! From a camera and a scene's environment to the constants that shaders read.
 
 use glam::{UVec2, Vec2, Vec3, vec2};
-use throng_shaders::layout::{CASCADES, ShadowView, View};
+use throng_shaders::layout::{CASCADES, SHADOW_CASCADE, ShadowView, View};
 
 use super::cascades;
 use crate::gpu::recorder::Recorder;
@@ -133,8 +133,12 @@ pub(super) fn jittered(view: View, Jitter { offset_px: jitter_px, noise }: Jitte
 pub(super) fn keep_to_hardware(view: &mut View, shadow_views: &[ShadowView]) {
     view.software_edge_px = 0.0;
     view.software_edge_texels = 0.0;
-    view.cascade_count = 0;
     view.set_shadow_views(shadow_views);
+    // Cascades are culled together, along one direction. Any that come later in the list take every caster within their sides.
+    let cascades =
+        || shadow_views.iter().take_while(|it| it.kind == SHADOW_CASCADE && it.light == shadow_views[0].light);
+    view.cascade_count = cascades().count() as u32;
+    view.sun_direction = cascades().next().map_or(view.sun_direction, |first| first.light);
 }
 
 /// Completes `view` with what it needs of the device.

@@ -9,7 +9,7 @@ use super::{Antialiasing, DebugOptions, DebugView, Settings, ToneMapper, view_co
 use crate::Environment;
 use crate::gpu_scene::SceneSummary;
 use crate::passes::post::taa::Jitter;
-use crate::passes::raster::host_shadows;
+use crate::passes::raster::{host_shadows, light_shadows};
 
 pub(super) struct ViewPlan {
     /// With those turned off that the output or a debug view rules out.
@@ -59,6 +59,12 @@ impl ViewPlan {
         let environment = environment_for(output, scene);
         let describe = |camera| view_constants::describe_under(&environment, scene, camera, &settings, size);
         let mut constants = describe(&request.camera);
+        if output.has_pixels() {
+            light_shadows::add_shadow_views(&mut constants, scene, settings.max_shadow_maps, settings.shadow_map_size);
+            if constants.shadow_view_count > 0 {
+                constants.software_edge_texels = settings.far_edge_px;
+            }
+        }
         let mut frozen = settings.debug.frozen_camera.as_ref().map(describe);
         if let Some(frozen) = &mut frozen {
             // Shadows and the software rasteriser are right only from the camera that culled for them.
@@ -91,6 +97,11 @@ impl ViewPlan {
         Self { settings, target_size: request.size, size, constants, frozen, motion, has_host_shadows }
     }
 
+    /// Whether a view with pixels has shadow maps for spot and point lights.
+    pub fn has_light_maps(&self) -> bool {
+        self.constants.shadow_view_count > self.constants.cascade_count
+    }
+
     /// The constants that culling and LOD selection run with.
     pub fn culling(&self) -> &View {
         self.frozen.as_ref().unwrap_or(&self.constants)
@@ -106,8 +117,10 @@ impl ViewPlan {
     /// For [`Lighting`](crate::passes::shade::lighting::Lighting).
     pub fn lighting_specialization(&self, scene: &SceneSummary) -> Specialization {
         let has_cascades = self.constants.cascade_count != 0;
+        let has_shadows = self.constants.shadow_view_count != 0 || self.has_host_shadows;
         spec::when(has_cascades, spec::SHADOWS)
-            | spec::when(self.settings.soft_shadows && (has_cascades || self.has_host_shadows), spec::SOFT_SHADOWS)
+            | spec::when(self.has_light_maps(), spec::LIGHT_SHADOWS)
+            | spec::when(self.settings.soft_shadows && has_shadows, spec::SOFT_SHADOWS)
             | spec::when(scene.environment.sky.is_some(), spec::SKY)
             | spec::when(scene.light_count > 0, spec::LIGHTS)
             | spec::when(scene.environment.fog.is_some(), spec::FOG)

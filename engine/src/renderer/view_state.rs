@@ -1,6 +1,7 @@
 //! What lasts for one view: its render targets, its history, and the state of the passes that draw it. An effect that is off
 //! holds nothing.
 
+use ash::vk::Format;
 use throng_shaders::layout::{HostLightingBlock, View};
 
 use super::scene_state::SceneId;
@@ -15,6 +16,7 @@ use crate::passes::post::marks::MarkLists;
 use crate::passes::post::taa::Taa;
 use crate::passes::raster::gbuffer::GBuffer;
 use crate::passes::raster::ground::TerrainPass;
+use crate::passes::raster::light_shadows::LightShadows;
 use crate::passes::raster::shadow_atlas::{self, ShadowAtlas};
 use crate::passes::raster::software::SoftwareRasteriser;
 use crate::passes::raster::software_shadows::SoftwareShadows;
@@ -46,7 +48,9 @@ pub(crate) struct ViewState {
     /// Written only for a view that an application composes under its own light.
     pub host_lighting: Buffer<HostLightingBlock>,
     pub gbuffer: GBuffer,
+    /// Of the sun's cascades.
     pub shadow_atlas: ShadowAtlas,
+    pub light_shadows: Option<LightShadows>,
     pub software: SoftwareRasteriser,
     pub software_shadows: SoftwareShadows,
     pub hi_z: HiZ,
@@ -70,7 +74,8 @@ impl ViewState {
             constants: Buffer::new(device, "view", 1)?,
             host_lighting: Buffer::new(device, "the application's lighting", 1)?,
             gbuffer: GBuffer::new(device, [1; 2], false)?,
-            shadow_atlas: ShadowAtlas::new(device, &[])?,
+            shadow_atlas: ShadowAtlas::new(device, "shadow atlas", Format::D16_UNORM)?,
+            light_shadows: None,
             software: SoftwareRasteriser::new(device)?,
             software_shadows: SoftwareShadows::new(device)?,
             hi_z: HiZ::new(device)?,
@@ -105,9 +110,13 @@ impl ViewState {
         self.fit_gbuffer(device, plan, scene, crowd)?;
         self.hi_z.resize(recorder, plan.size, crowd.characters.capacity())?;
 
-        let shadow_views = plan.constants.shadow_views_mut();
-        shadow_atlas::pack(shadow_views, device.limits().max_image_dimension2_d);
-        self.shadow_atlas.fit(device, shadow_views)?;
+        let cascades = &mut plan.constants.shadow_views[..plan.constants.cascade_count as usize];
+        shadow_atlas::pack(cascades, device.limits().max_image_dimension2_d);
+        self.shadow_atlas.fit(device, cascades)?;
+        keep_if(plan.has_light_maps(), &mut self.light_shadows, || LightShadows::new(device))?;
+        if let Some(light_shadows) = &mut self.light_shadows {
+            light_shadows.fit(recorder, &plan.constants, scene, &self.lights.shadowed)?;
+        }
         self.software.fit(device, &mut plan.constants)?;
         self.software_shadows.begin_view(recorder, &mut plan.constants, false)?;
         match (&scene.summary.environment.ground, &scene.summary.terrain) {

@@ -413,7 +413,7 @@ pub(crate) fn hdr_color(field: &'static str, color: Vec3) -> Result<(), SceneErr
     require(color.is_finite() && color.min_element() >= 0.0, field, "finite and not negative", color)
 }
 
-pub(super) fn direction(field: &'static str, vector: Vec3) -> Result<(), SceneError> {
+pub(crate) fn direction(field: &'static str, vector: Vec3) -> Result<(), SceneError> {
     require(vector.try_normalize().is_some(), field, "finite and not zero", vector)
 }
 

@@ -9,7 +9,10 @@ use super::error::{SceneError, direction, hdr_color, not_negative, positive, req
 use super::transforms::check_position;
 use crate::model::{self, LightKind};
 
-/// A punctual light as glTF defines it. It casts no shadows.
+/// A wider spot's shadows take a cube, since one map would have too few texels in its middle.
+const WIDEST_CONE_RAD: f32 = 1.25;
+
+/// A punctual light as glTF defines it.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 #[non_exhaustive]
 #[must_use]
@@ -27,6 +30,9 @@ pub struct Light {
     /// The distance at which it has faded out, whatever its joint's scale. A light costs by the pixels in its range, so
     /// give it one: `None` reaches as far as it can be seen at all.
     pub range_m: Option<f32>,
+    /// Whether a spot or a point asks for shadows. The largest on the screen get them, as far as
+    /// [`max_shadow_maps`](crate::Settings::max_shadow_maps) goes. Default off.
+    pub casts_shadows: bool,
 }
 
 impl Light {
@@ -39,6 +45,7 @@ impl Light {
             color: Vec3::ONE,
             intensity: candela,
             range_m: None,
+            casts_shadows: false,
         }
     }
 
@@ -62,6 +69,20 @@ impl Light {
         Self { range_m: Some(range_m), ..self }
     }
 
+    /// With [`casts_shadows`](Self::casts_shadows).
+    pub fn with_shadows(self) -> Self {
+        Self { casts_shadows: true, ..self }
+    }
+
+    /// How many shadow maps it asks for.
+    pub(crate) fn shadow_map_count(&self) -> u32 {
+        match self.kind {
+            _ if !self.casts_shadows => 0,
+            LightKind::Spot { outer_rad, .. } if outer_rad <= WIDEST_CONE_RAD => 1,
+            _ => 6,
+        }
+    }
+
     pub(super) fn of_model(&model::Light { kind, color, intensity, range_m, .. }: &model::Light) -> Self {
         Self { kind, color, range_m, ..Self::point(Vec3::ZERO, intensity) }
     }
@@ -77,6 +98,9 @@ impl Light {
         if let Some(range_m) = self.range_m {
             positive("a light's range_m", range_m)?;
         }
+        let is_local = self.kind != LightKind::Directional;
+        let rule = "off, since only the sun has cascades";
+        require(is_local || !self.casts_shadows, "a directional light's casts_shadows", rule, "on")?;
         let LightKind::Spot { inner_rad, outer_rad } = self.kind else { return Ok(()) };
         require(
             outer_rad > 0.0 && outer_rad <= FRAC_PI_2,
@@ -106,6 +130,7 @@ impl Light {
             cone_offset,
             kind: if self.kind == LightKind::Directional { LIGHT_DIRECTIONAL } else { LIGHT_LOCAL },
             character,
+            shadow_maps: self.shadow_map_count(),
             ..LightRecord::default()
         }
     }

@@ -36,6 +36,8 @@ pub(crate) struct Lights {
     pub joint_queries: Tracked<Attachment>,
     entries: Vec<Option<Entry>>,
     free: Vec<usize>,
+    /// The shadow maps that all of them ask for.
+    pub shadow_map_count: usize,
     /// The lights that are attached to each character, by its slot. A character without any has no entry.
     by_character: HashMap<usize, Vec<LightId>>,
     /// The latest copy of each of a model's directional lights, by the model's slot and the light's index in the model.
@@ -66,6 +68,12 @@ impl Lights {
     fn entry(&self, id: LightId) -> Result<Entry, SceneError> {
         let found = self.entries.get(id.0.slot()).copied().flatten().filter(|entry| entry.id == id);
         found.ok_or(SceneError::StaleHandle { kind: HandleKind::Light })
+    }
+
+    fn replace(&mut self, slot: usize, entry: Option<Entry>) {
+        let maps_of = |entry: Option<Entry>| entry.map_or(0, |entry| entry.light.shadow_map_count() as usize);
+        self.shadow_map_count -= maps_of(std::mem::replace(&mut self.entries[slot], entry));
+        self.shadow_map_count += maps_of(entry);
     }
 
     /// Takes a slot, which the caller must then fill.
@@ -105,7 +113,7 @@ impl Scene {
     pub fn remove_light(&mut self, id: LightId) -> Result<(), SceneError> {
         self.detach_light(id)?;
         let slot = id.0.slot();
-        self.lights.entries[slot] = None;
+        self.lights.replace(slot, None);
         self.lights.records.set(slot, LightRecord::default());
         self.lights.free.push(slot);
         Ok(())
@@ -192,7 +200,7 @@ impl Scene {
         let Entry { id, light, parent } = entry;
         let query = parent.map(|parent| self.light_joint_query(&light, parent)).unwrap_or_default();
         let slot = id.0.slot();
-        self.lights.entries[slot] = Some(entry);
+        self.lights.replace(slot, Some(entry));
         self.lights.records.set(slot, light.record(parent.map_or(NONE, |parent| parent.slot as u32)));
         self.lights.joint_queries.set(slot, query);
     }

@@ -1,12 +1,13 @@
 //! `bench`: a square of characters at their own phases, timed frame by frame.
 
 use std::collections::HashSet;
+use std::f32::consts::TAU;
 use std::hash::BuildHasher;
 use std::time::Instant;
 
 use anyhow::Result;
 use serde_json::json;
-use throng::glam::{Vec3, vec3};
+use throng::glam::{Quat, Vec3, vec3};
 use throng::model::{ClipId, PartId, Wardrobe};
 use throng::{Camera, CharacterId, Environment, Ground, Light, ModelId, Play, Quality, Scene, Spawn, Transform};
 
@@ -87,6 +88,7 @@ pub(super) fn build(scene: &mut Scene, models: &[Loaded], library: &Library, arg
     scene.environment = environment(&background, library, width)?;
     scene.environment.ground = Some(Ground::new(width));
     (0..args.lights).try_for_each(|index| scene.add_light(point_light(index, width)).map(drop))?;
+    (0..args.spots).try_for_each(|index| scene.add_light(floodlight(index, args.spots, width)).map(drop))?;
     Ok(if args.draw.orthographic { camera.orthographic(width) } else { camera })
 }
 
@@ -113,6 +115,14 @@ fn distinct_looks(models: &[Loaded], args: &BenchArgs) -> usize {
 fn point_light(index: u32, width_m: f32) -> Light {
     let [x, z] = [0.754_877_666, 0.569_840_291].map(|step| (0.5 + f64::from(index) * step).fract() as f32 - 0.5);
     Light::point(vec3(x * width_m, 1.5, z * width_m), 4.0).with_range(3.0)
+}
+
+/// One of `count` spots on masts around the square. Each lights the sector at its foot, and together they reach nearly everyone.
+fn floodlight(index: u32, count: u32, width_m: f32) -> Light {
+    let outwards = Quat::from_rotation_y(TAU * index as f32 / count as f32) * Vec3::Z;
+    let position = (0.55 * outwards + 0.45 * Vec3::Y) * width_m;
+    let direction = 0.33 * width_m * outwards - position;
+    Light::spot(position, direction, 0.5 * width_m * width_m, [0.35, 0.5]).with_range(1.2 * width_m).with_shadows()
 }
 
 pub fn run(args: &BenchArgs) -> Result<()> {
@@ -178,6 +188,7 @@ pub(super) fn summarise(timed: &[Timed]) -> serde_json::Value {
         "occluded": last.occluded,
         "degraded": last.degraded,
         "lights": last.lights,
+        "shadowed_lights": last.shadowed_lights,
         "poses": last.poses,
         "posed_joints": last.posed_joints,
         "skinned_vertices": last.skinned_vertices,

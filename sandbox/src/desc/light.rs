@@ -29,6 +29,7 @@ pub struct LightDesc {
     pub range_m: Option<f32>,
     /// A spot's inner and outer angle.
     pub cone_rad: [f32; 2],
+    pub shadows: bool,
 }
 
 impl Default for LightDesc {
@@ -36,7 +37,16 @@ impl Default for LightDesc {
         let kind = LightKind::Point;
         let position = Vec3::ZERO;
         let direction = Vec3::NEG_Y;
-        Self { kind, position, direction, color: Vec3::ONE, intensity: 10.0, range_m: None, cone_rad: [0.4, 0.6] }
+        Self {
+            kind,
+            position,
+            direction,
+            color: Vec3::ONE,
+            intensity: 10.0,
+            range_m: None,
+            cone_rad: [0.4, 0.6],
+            shadows: false,
+        }
     }
 }
 
@@ -52,6 +62,13 @@ impl LightDesc {
         if let Some(range_m) = self.range_m {
             require(range_m.is_finite() && range_m > 0.0, "range_m", "finite and positive", range_m)?;
         }
+        let is_local = self.kind != LightKind::Directional;
+        require(
+            is_local || !self.shadows,
+            "shadows",
+            "false for a directional light, since only the sun has cascades",
+            true,
+        )?;
         let [inner, outer] = self.cone_rad;
         let is_cone = outer > 0.0 && outer <= FRAC_PI_2 && (0.0..=outer).contains(&inner);
         require(is_cone, "cone_rad", "an inner angle and an outer one, in order, from 0 to pi / 2", self.cone_rad)
@@ -65,6 +82,7 @@ impl LightDesc {
         };
         light.color = self.color;
         light.range_m = self.range_m;
+        light.casts_shadows = self.shadows;
         light
     }
 }

@@ -70,6 +70,9 @@ pub struct Look {
     /// The side of each of the sun's four shadow maps [default: the preset's]
     #[arg(long, value_name = "TEXELS")]
     pub shadow_map_size: Option<u32>,
+    /// The most shadow maps of spots, which take one, and points, which take six; up to 24 [default: 15]
+    #[arg(long, value_name = "N")]
+    pub max_shadow_maps: Option<u32>,
     /// The tone mapper [default: neutral]
     #[arg(long, value_enum)]
     pub tone: Option<ToneChoice>,
@@ -106,6 +109,7 @@ impl Look {
             ambient_occlusion_m: self.ambient_occlusion_m.or(other.ambient_occlusion_m),
             bloom: self.bloom.or(other.bloom),
             shadow_map_size: self.shadow_map_size.or(other.shadow_map_size),
+            max_shadow_maps: self.max_shadow_maps.or(other.max_shadow_maps),
             tone: self.tone.or(other.tone),
             render_scale: self.render_scale.or(other.render_scale),
             debug_view: self.debug_view.or(other.debug_view),
@@ -131,6 +135,7 @@ impl Look {
         settings.ambient_occlusion_m = self.ambient_occlusion_m.unwrap_or(settings.ambient_occlusion_m);
         settings.bloom = self.bloom.unwrap_or(settings.bloom);
         settings.shadow_map_size = self.shadow_map_size.unwrap_or(settings.shadow_map_size);
+        settings.max_shadow_maps = self.max_shadow_maps.unwrap_or(defaults.max_shadow_maps);
         settings.tone_mapper = self.tone.map_or(defaults.tone_mapper, ToneMapper::from);
         settings.render_scale = self.render_scale.unwrap_or(defaults.render_scale);
         let debug = &mut settings.debug;

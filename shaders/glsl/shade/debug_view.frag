@@ -45,6 +45,7 @@ vec3 shown(ivec2 pixel, Surface surface, float z) {
         * (SHADOWS ? 0.4 + 0.6 * sun_shadow(world, z, surface.normal) : 1.0);
     case SHOW_LIGHT_COUNT:
         if (LIGHTS) clustered_lighting(surface, world, z, view.forward, count);
+        if (LIGHT_SHADOWS) shadowed_lighting(surface, world, view.forward, count);
         return count_color(count) * relief;
     default: return (surface.kind == KIND_GROUND ? vec3(0.1) : surface.base) * relief;
     }

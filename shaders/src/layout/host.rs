@@ -29,7 +29,11 @@ super::define::shared! {
         normal_offset_texels: f32,
         /// How far a receiver is moved towards the light.
         light_offset_m: f32,
-        pad: u32,
+        pad0: u32,
+        /// The camera's depths from which and to which it serves.
+        depths_m: Vec2,
+        pad1: u32,
+        pad2: u32,
     }
 
     /// A light with a run of [`HostLightingBlock::maps`].

@@ -46,8 +46,9 @@ super::define::shared! {
         kind: u32,
         /// The slot of the character that it rides on, or [`NONE`](super::NONE).
         character: u32,
-        pad0: u32,
-        pad1: u32,
+        /// The shadow maps that it asks for: none, 1 for a cone, or 6 for a cube.
+        shadow_maps: u32,
+        pad: u32,
     }
 
     /// A light in view, relative to the eye and multiplied by the exposure.

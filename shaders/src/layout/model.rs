@@ -91,8 +91,8 @@ super::define::shared! {
         loose_reach: f32,
         /// The farthest that a point moves from any clip's pose to any other's.
         swing: f32,
-        /// Not 0 if it has lines or points, which show however small they are.
-        has_lines_or_points: u32,
+        /// The flags that its characters have in [`CharacterBounds::low`](super::CharacterBounds::low).
+        bounds_flags: u32,
         /// Not 0 if it is posed and skinned.
         is_animated: u32,
         /// Not 0 if it has a normal map, and so tangents.

@@ -92,8 +92,12 @@ spec_constants! {
     DISTANCE_FOG,
     /// In an application's depth buffer or shadow map, the lesser depth is the nearer.
     STANDARD_DEPTH,
-    /// Both faces of a triangle cast, since an application's shadow view may be mirrored.
-    BOTH_FACES,
+    /// An application's shadow view turns the winding of triangles round.
+    MIRRORED,
+    /// Some spot or point lights have shadow maps.
+    LIGHT_SHADOWS,
+    /// The shadow view is a spot or a point light's.
+    PERSPECTIVE,
 }
 
 const WORD_BITS: usize = u64::BITS as usize;

@@ -82,7 +82,7 @@ super::define::shared! {
         /// The reprojection for motion vectors. The first two rows take a point in the world to its pixel in the
         /// previous frame, measured from this frame's axis and multiplied by w. The third gives that w.
         previous_rows: [Vec4; 3],
-        /// How many of the shadow views are cascades of the sun: all [`CASCADES`](super::CASCADES), or none.
+        /// How many of the shadow views, from the first, are cascades along `sun_direction`.
         cascade_count: u32,
         /// Not 0 if any character is an [`Actor`](super::Actor).
         has_actors: u32,
@@ -187,15 +187,16 @@ impl View {
         &self.shadow_views[..self.shadow_view_count as usize]
     }
 
-    /// The shadow views that are in use, so that they can be given their places in an atlas.
-    pub fn shadow_views_mut(&mut self) -> &mut [ShadowView] {
-        &mut self.shadow_views[..self.shadow_view_count as usize]
+    /// Adds to the list, which must have room.
+    pub fn push_shadow_view(&mut self, shadow_view: ShadowView) {
+        self.shadow_views[self.shadow_view_count as usize] = shadow_view;
+        self.shadow_view_count += 1;
     }
 
     /// Replaces the list, by at most [`MAX_SHADOW_VIEWS`].
     pub fn set_shadow_views(&mut self, shadow_views: &[ShadowView]) {
         self.shadow_view_count = shadow_views.len() as u32;
-        self.shadow_views_mut().copy_from_slice(shadow_views);
+        self.shadow_views[..shadow_views.len()].copy_from_slice(shadow_views);
     }
 
     /// Its bytes up to the last shadow view that is in use, which are all that shaders read.

@@ -4,7 +4,7 @@ use glam::{UVec2, Vec3};
 
 use super::{MAX_SHADOW_VIEWS, SKINNING_METHODS};
 
-const _: () = assert!(SIZE_BINS - 1 <= u32::MAX >> VISIBLE_BIN_SHIFT, "a visible instance's flags are full");
+const _: () = assert!(MAX_SHADOW_VIEWS < u32::BITS, "each shadow view has a bit of one word");
 
 super::define::shared! {
     constants {
@@ -21,11 +21,11 @@ super::define::shared! {
 
         /// In [`CharacterBounds::low`]: it has lines or points, which show however small they are.
         BOUNDS_ALWAYS_SHOWS: u32 = 1 << 31;
+        /// In [`CharacterBounds::low`]: it is a chunk of the level's scenery.
+        BOUNDS_SCENERY: u32 = 1 << 30;
 
-        /// In [`VisibleInstance::flags`]: a bit for each shadow view that the character casts into, from the lowest.
-        VISIBLE_SHADOWS: u32 = (1 << MAX_SHADOW_VIEWS) - 1;
         /// In [`VisibleInstance::flags`]: the camera draws it.
-        VISIBLE_CAMERA: u32 = 1 << MAX_SHADOW_VIEWS;
+        VISIBLE_CAMERA: u32 = 1;
         /// In [`VisibleInstance::flags`]: it is clear of the near plane, as the software rasteriser needs.
         VISIBLE_UNCLIPPED: u32 = VISIBLE_CAMERA << 1;
         /// In [`VisibleInstance::flags`]: it is large enough to hide others.
@@ -38,7 +38,7 @@ super::define::shared! {
         /// In [`VisibleInstance::flags`] of a view that has only shadows: it is in the frustum of the camera that they serve.
         VISIBLE_SHOWN_LATER: u32 = VISIBLE_CAMERA << 5;
         /// In [`VisibleInstance::flags`], from this bit: its bin by size on screen, from 0 for the largest.
-        VISIBLE_BIN_SHIFT: u32 = MAX_SHADOW_VIEWS + 6;
+        VISIBLE_BIN_SHIFT: u32 = 16;
         /// The number of bins by size on screen. There are three to an octave.
         SIZE_BINS: u32 = 48;
         /// The radius that bin 0 starts at.
@@ -156,7 +156,7 @@ super::define::shared! {
         /// The axes of its bounding box: a quaternion in four signed bytes.
         rotation: u32,
         /// The box's lowest corner on those axes, in 10 bits each that span the sphere's diameter. It may have
-        /// [`BOUNDS_ALWAYS_SHOWS`].
+        /// [`BOUNDS_ALWAYS_SHOWS`] and [`BOUNDS_SCENERY`].
         low: u32,
         /// Its highest corner.
         high: u32,
@@ -181,6 +181,8 @@ super::define::shared! {
     struct VisibleInstance {
         character: u32,
         flags: u32,
+        /// A bit for each shadow view that it casts into.
+        shadow_views: u32,
         /// The most pixels that a model unit covers anywhere on it.
         pixels_per_unit: f32,
         /// The most texels that a model unit covers in any shadow view that it casts into.
@@ -258,8 +260,12 @@ super::define::shared! {
         part_draws: [u32; 2],
         /// The room that their lists have asked for, which may be more than there is.
         part_instances: u32,
+        /// Spot and point lights that have shadow maps.
+        shadowed_lights: u32,
+        /// Those of their maps whose scenery came from the cache.
+        cached_shadow_maps: u32,
         /// Every subgroup of culling reads `cells` and adds to fields above. This keeps them in different cache lines.
-        pad: [u32; 12],
+        pad: [u32; 10],
         cells: u32,
     }
 

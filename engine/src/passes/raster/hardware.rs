@@ -166,9 +166,8 @@ impl<'a> CrowdGeometry<'a> {
         });
     }
 
-    /// Adds the casters of one shadow view. An application's map has its own depth test, `host_depth`. It may also be mirrored,
-    /// so both faces cast into it.
-    pub fn draw_casters(&self, raster: &mut Raster<'a>, shadow_view: u32, host_depth: Option<DepthUse>) {
+    /// Adds the casters of one shadow view. An application's map has its own depth test, and may be mirrored.
+    pub fn draw_casters(&self, raster: &mut Raster<'a>, shadow_view: u32, depth: DepthUse, is_mirrored: bool) {
         let call =
             Call::draw(&shaders::RASTER_HARDWARE_SHADOW_VERT, &shaders::RASTER_HARDWARE_SHADOW_FRAG).push(&shadow_view);
         let bindless = &shaders::RASTER_HARDWARE_SHADOW_BINDLESS_FRAG;
@@ -178,8 +177,10 @@ impl<'a> CrowdGeometry<'a> {
                 (false, true) => spec::MASKED | texture_specialization(class.texturing),
                 (false, false) => spec::NONE,
             };
-            let state =
-                host_depth.map_or(Pipeline::of(class).state, |depth| RasterState { depth, ..Default::default() });
+            let mut state = RasterState { depth, ..Pipeline::of(class).state };
+            if is_mirrored && !class.is_double_sided {
+                state.cull = vk::CullModeFlags::FRONT;
+            }
             (class.topology == Topology::Triangles).then_some(Pipeline { specialization, state })
         });
     }

@@ -1,6 +1,7 @@
 //! Gathers the draws of all that is opaque, from both rasterisers and the ground, into the shadow atlas and the G-buffer.
 
-use throng_shaders::layout::{SET_EARLY, SET_LATE, View, spec};
+use throng_shaders::layout::spec::{self, Specialization};
+use throng_shaders::layout::{SET_EARLY, SET_LATE, View};
 
 use super::gbuffer::GBuffer;
 use super::ground::{TerrainPass, plane};
@@ -24,7 +25,9 @@ pub(crate) struct OpaqueScene<'a> {
     pub terrain: Option<&'a Terrain>,
     pub terrain_pass: Option<&'a TerrainPass>,
     pub gbuffer: &'a GBuffer,
-    pub shadow_atlas: &'a ShadowAtlas,
+    pub cascades: &'a ShadowAtlas,
+    /// It is there if the list has any shadow view beyond the cascades.
+    pub light_maps: Option<&'a ShadowAtlas>,
 }
 
 impl OpaqueScene<'_> {
@@ -36,21 +39,29 @@ impl OpaqueScene<'_> {
         self.constants.software_edge_texels > 0.0
     }
 
+    fn conventions(self, index: u32) -> Specialization {
+        spec::when(index >= self.constants.cascade_count, spec::PERSPECTIVE)
+    }
+
     /// Rasterises the small casters of shadow view number `index`.
     pub fn draw_software_casters(self, recorder: &mut Recorder, index: u32) -> Result<(), GpuError> {
-        self.software_shadows.rasterise(recorder, self.characters, index, spec::NONE)
+        self.software_shadows.rasterise(recorder, self.characters, index, self.conventions(index))
     }
 
     /// Fills that view's rectangle of the atlas with those, the other casters and the terrain.
     pub fn draw_hardware_casters(self, recorder: &mut Recorder, index: u32) -> Result<(), GpuError> {
         let view = &self.constants.shadow_views()[index as usize];
-        let mut raster = self.shadow_atlas.drawing(view);
+        // Nothing has been drawn into a cascade yet, so its tiles need no depth test. A light's map may hold scenery.
+        let (atlas, depth) = match self.light_maps.filter(|_| index >= self.constants.cascade_count) {
+            Some(light_maps) => (light_maps, DepthUse::Write),
+            None => (self.cascades, DepthUse::Replace),
+        };
+        let mut raster = atlas.drawing(view);
         if self.has_software_casters() {
-            // Nothing has been drawn there yet, so no depth test is needed.
-            let target = TileTarget { rect: rect_of(view), depth: DepthUse::Replace, bias: 0.0 };
+            let target = TileTarget { rect: rect_of(view), depth, conventions: self.conventions(index), bias: 0.0 };
             self.software_shadows.resolve(&mut raster, index, target);
         }
-        self.characters.draw_casters(&mut raster, index, None);
+        self.characters.draw_casters(&mut raster, index, DepthUse::Write, false);
         if let Some(terrain) = self.terrain_pass {
             terrain.draw_casters(&mut raster, self.characters, self.constants, index);
         }

@@ -25,26 +25,29 @@ pub(super) fn rect_of(view: &ShadowView) -> Rect {
 }
 
 /// Of the smallest atlas that holds these views. Without any, it is one texel.
-fn desc_for(views: &[ShadowView]) -> ImageDesc {
+fn desc_for(views: &[ShadowView], format: vk::Format) -> ImageDesc {
     let side = views.first().map_or(1, |view| view.page_px as u32);
     let pages = 1 + views.iter().map(|view| view.page as u32).max().unwrap_or(0);
-    let desc = ImageDesc::attachment([side; 2], vk::Format::D16_UNORM);
+    let desc = ImageDesc::attachment([side; 2], format);
     ImageDesc { shape: Shape::Array(pages), ..desc }
 }
 
 pub(crate) struct ShadowAtlas {
     pub image: Image,
+    name: &'static str,
 }
 
 impl ShadowAtlas {
-    /// For views that have been [packed](pack).
-    pub fn new(device: &Device, views: &[ShadowView]) -> Result<Self, GpuError> {
-        Ok(Self { image: Image::new(device, "shadow atlas", desc_for(views))? })
+    /// It is one texel until it is [fitted](Self::fit).
+    pub fn new(device: &Device, name: &'static str, format: vk::Format) -> Result<Self, GpuError> {
+        Ok(Self { image: Image::new(device, name, desc_for(&[], format))?, name })
     }
 
+    /// Makes room for views that have been [packed](pack).
     pub fn fit(&mut self, device: &Device, views: &[ShadowView]) -> Result<(), GpuError> {
-        if self.image.desc != desc_for(views) {
-            *self = Self::new(device, views)?;
+        let desc = desc_for(views, self.image.desc.format);
+        if self.image.desc != desc {
+            self.image = Image::new(device, self.name, desc)?;
         }
         Ok(())
     }

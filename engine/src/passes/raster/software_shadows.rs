@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use glam::UVec2;
 use throng_shaders as shaders;
-use throng_shaders::layout::spec::{self, Specialization};
+use throng_shaders::layout::spec::Specialization;
 use throng_shaders::layout::{
     DrawArgs, MAX_SHADOW_VIEWS, SET_FIRST_SHADOW, SHADOW_TILE_TEXELS, ShadowTileParams, View,
 };
@@ -22,6 +22,8 @@ use crate::gpu::{Buffer, DepthUse, Device, GpuError, RasterState, Rect};
 pub(super) struct TileTarget {
     pub rect: Rect,
     pub depth: DepthUse,
+    /// As for [`SoftwareShadows::rasterise`].
+    pub conventions: Specialization,
     /// It is added to each depth.
     pub bias: f32,
 }
@@ -84,7 +86,8 @@ impl SoftwareShadows {
         self.stamps.end = u32::from(u16::MAX) - left;
     }
 
-    /// Rasterises the small casters of shadow view number `index`. `conventions` are any of `STANDARD_DEPTH` and `BOTH_FACES`.
+    /// Rasterises the small casters of shadow view number `index`. `conventions` are any of `STANDARD_DEPTH`, `MIRRORED` and
+    /// `PERSPECTIVE`.
     pub fn rasterise(
         &self,
         recorder: &mut Recorder,
@@ -103,10 +106,10 @@ impl SoftwareShadows {
 
     /// Adds the draw that moves their depths into that view's rectangle.
     pub(super) fn resolve<'a>(&'a self, raster: &mut Raster<'a>, index: u32, target: TileTarget) {
-        let TileTarget { rect, depth, bias } = target;
+        let TileTarget { rect, depth, conventions, bias } = target;
         let stamp = self.stamps.start + index;
         let call = Call::draw(&shaders::RASTER_SOFTWARE_SHADOW_TILE_VERT, &shaders::RASTER_SOFTWARE_SHADOW_TILE_FRAG)
-            .specialize(spec::when(depth == DepthUse::WriteLesser, spec::STANDARD_DEPTH))
+            .specialize(conventions)
             .state(RasterState { depth, ..RasterState::default() })
             .read("tiles", &self.tiles)
             .read("texels", &self.texels)

@@ -2,7 +2,9 @@
 //! that are in both of its bins.
 
 use throng_shaders as shaders;
-use throng_shaders::layout::{BINS_START, DispatchArgs, LIGHT_SLICES, LIGHT_TILE_PX, View, ViewTotals, VisibleLight};
+use throng_shaders::layout::{
+    BINS_START, DispatchArgs, LIGHT_SLICES, LIGHT_TILE_PX, ShadowedLights, View, ViewTotals, VisibleLight, spec,
+};
 
 use crate::gpu::recorder::{Call, Recorder};
 use crate::gpu::{Buffer, Device, GpuError};
@@ -15,6 +17,8 @@ const MOST_BIN_BYTES: usize = 64 << 20;
 pub(crate) struct ClusteredLights {
     pub visible_lights: Buffer<VisibleLight>,
     pub bins: Buffer<u32>,
+    /// Those that have shadow maps, and so are in no bin. It is written only while there are such maps.
+    pub shadowed: Buffer<ShadowedLights>,
     /// [`MOST_BIN_BYTES`], but for a test.
     pub most_bin_bytes: usize,
     in_view: Buffer<u32>,
@@ -34,6 +38,7 @@ impl ClusteredLights {
         Ok(Self {
             visible_lights: Buffer::new(device, "lights in view", 0)?,
             bins: Buffer::new(device, "light bins", 0)?,
+            shadowed: Buffer::new(device, "lights with shadows", 1)?,
             most_bin_bytes: MOST_BIN_BYTES,
             in_view: Buffer::new(device, "marks of lights in view", 0)?,
             priorities: Buffer::new(device, "priorities of lights in view", 0)?,
@@ -59,6 +64,7 @@ impl ClusteredLights {
         crowd: Crowd,
         lights: &LightBuffers,
         totals: &Buffer<ViewTotals>,
+        has_shadow_maps: bool,
     ) -> Result<(), GpuError> {
         recorder.fill(&[&self.in_view], 0);
         let placing = |kernel| {
@@ -86,6 +92,8 @@ impl ClusteredLights {
             .write("bins", &self.bins)
             .dispatch_indirect(recorder, &self.groups, 0)?;
         placing(&shaders::SHADE_CLUSTERED_LIGHTS_BIN_COMP)
+            .specialize(spec::when(has_shadow_maps, spec::LIGHT_SHADOWS))
+            .read("shadowed", &self.shadowed)
             .read("order", &self.order)
             .read("totals", totals)
             .write("visible_lights", &self.visible_lights)

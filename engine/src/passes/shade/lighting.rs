@@ -18,12 +18,13 @@ pub(crate) struct Lighting<'a> {
     pub view: &'a Buffer<View>,
     pub gbuffer: &'a GBuffer,
     pub shadow_atlas: &'a ShadowAtlas,
+    pub light_atlas: Option<&'a ShadowAtlas>,
     pub sky: &'a Image,
     pub lights: &'a ClusteredLights,
     pub ambient_occlusion: Option<&'a Image>,
     pub host_constants: &'a Buffer<HostLightingBlock>,
     pub host: Option<&'a HostLightInputs<'a>>,
-    /// Any of `SHADOWS`, `SOFT_SHADOWS`, `SKY`, `LIGHTS` and `FOG`.
+    /// Any of `SHADOWS`, `LIGHT_SHADOWS`, `SOFT_SHADOWS`, `SKY`, `LIGHTS` and `FOG`.
     pub specialization: Specialization,
 }
 
@@ -45,6 +46,8 @@ impl<'a> Lighting<'a> {
         let host_cube = |index: usize| self.host.and_then(|host| host.cube_maps[index]).unwrap_or(self.sky);
         call.specialize(self.specialization)
             .sample("shadow_atlas", &self.shadow_atlas.image, Sampling::SHADOW)
+            .sample("light_atlas", &self.light_atlas.unwrap_or(self.shadow_atlas).image, Sampling::SHADOW)
+            .read("shadowed", &self.lights.shadowed)
             .sample("sky", self.sky, Sampling::TRILINEAR)
             .read("host", self.host_constants)
             .sample("first_host_maps", host_maps(0), Sampling::SHADOW)

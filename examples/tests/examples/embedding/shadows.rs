@@ -2,6 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
+use throng::embed::Cascade;
 use throng::glam::Quat;
 use throng::{Ground, Light, Spawn};
 
@@ -55,6 +56,35 @@ fn the_crowd_s_shadows_by_an_application_s_atlas_are_those_of_throng_s_own_maps(
             assert!(area > 2000 && differing * 4 < area, "{differing} of {area}, {order:?}, mirrored: {is_mirrored}");
             assert!(rig.renderer.stats().passes.iter().all(|pass| !pass.name.contains("shadows")));
         }
+    });
+}
+
+#[test]
+fn cascades_that_say_which_depths_they_serve_take_fewer_casters_for_the_same_picture() {
+    validated(120, |rig| {
+        rig.scene.environment.ground = Some(Ground::new(100.0));
+        let view = View::new(Camera::looking_at(vec3(1.0, 4.0, 3.0), vec3(0.0, 0.0, -1.0)));
+        let (order, light_direction) = (DepthOrder::Reversed, rig.scene.environment.sun_direction);
+        let mut draw = |are_cascades: bool| {
+            let layers = Image::cube(rig.host, 512, Format::D32_SFLOAT).unwrap();
+            layers.fill(&[farthest(order); 6]).unwrap();
+            let maps = [(0, 0.0, 6.0), (1, 6.0, 100.0)].map(|(layer, near_m, far_m)| {
+                let mut map = cascade(&rig.scene, 36.0, 512, order);
+                map.cascade = are_cascades.then_some(Cascade { light_direction, near_m, far_m });
+                (map, layers.lend_layer(layer).unwrap())
+            });
+            rig.frame(|frame, _| unsafe { frame.cast_shadows(&view, SIZE, &maps, order) }).unwrap();
+            let nearest_map = unsafe { layers.read::<f32>() }.unwrap();
+            let mut lighting = HostLighting::default();
+            lighting.sun_shadows = &maps;
+            (nearest_map[..512 * 512].iter().filter(|&&depth| depth > 0.0).count(), rig.lit(&view, &lighting))
+        };
+        let [(whole_area, whole), (culled_area, culled)] = [false, true].map(&mut draw);
+        assert!(
+            culled_area > 0 && 2 * culled_area < whole_area,
+            "{culled_area} texels, and {whole_area} with everyone"
+        );
+        assert!(whole == culled, "{} pixels differ", whole.iter().zip(&culled).filter(|(a, b)| a != b).count());
     });
 }
 

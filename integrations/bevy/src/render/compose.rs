@@ -45,7 +45,7 @@ pub(super) fn compose(
     let mut record = || {
         let mut loans = renderer.loans();
         let composition = composition(&mut loans, crowd_view, [color, &depth.texture], prepass)?;
-        let mut maps_of = |light| lend_maps(&shadow_maps.of(light, cascades, shadow_textures), &mut loans);
+        let mut maps_of = |light| lend_maps(&shadow_maps.of(light, crowd_view, cascades, shadow_textures), &mut loans);
         let sun_maps = frame.lights.sun.as_ref().map(&mut maps_of).transpose()?.unwrap_or_default();
         let other_maps = frame.lights.others.iter().map(&mut maps_of).collect::<Result<Vec<_>, _>>()?;
         let others = frame.lights.others.iter().zip(&other_maps);

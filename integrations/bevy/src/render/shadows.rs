@@ -2,11 +2,14 @@
 #![allow(unsafe_code, reason = "Bevy submits what is recorded")]
 
 use bevy::ecs::system::SystemParam;
-use bevy::pbr::{ExtractedPointLight, GlobalClusterableObjectMeta, LightEntity, ViewLightEntities, ViewShadowBindings};
+use bevy::pbr::{
+    ExtractedDirectionalLight, ExtractedPointLight, GlobalClusterableObjectMeta, LightEntity, ViewLightEntities,
+    ViewShadowBindings,
+};
 use bevy::prelude::*;
 use bevy::render::renderer::{RenderContext, ViewQuery};
 use bevy::render::view::ExtractedView;
-use throng::embed::{DepthOrder, HostImage, ShadowView};
+use throng::embed::{Cascade, DepthOrder, HostImage, ShadowView};
 use throng::model::LightKind;
 use throng_wgpu::Error;
 use throng_wgpu::v29::{Loans, wgpu};
@@ -40,17 +43,19 @@ impl ShadowMap<'_> {
 pub(super) struct ShadowMaps<'w, 's> {
     views: Query<'w, 's, (Entity, &'static ExtractedView, &'static LightEntity)>,
     local_lights: Query<'w, 's, (Entity, &'static ExtractedPointLight)>,
+    suns: Query<'w, 's, &'static ExtractedDirectionalLight>,
     clustered: Res<'w, GlobalClusterableObjectMeta>,
 }
 
 impl ShadowMaps<'_, '_> {
-    /// A light's maps, with cascades from the nearest. `cascades` and `textures` are the camera's.
+    /// A light's maps, with cascades from the nearest. `cascades` and `textures` are that camera's.
     ///
     /// The layers are those that Bevy's shaders look in. One array has the camera's cascades and then the spot lights. The other
     /// has six faces for each point light.
     pub fn of<'a>(
         &self,
         light: &BevyLight,
+        camera: &CrowdView,
         cascades: &ViewLightEntities,
         textures: &'a ViewShadowBindings,
     ) -> Vec<ShadowMap<'a>> {
@@ -74,13 +79,25 @@ impl ShadowMaps<'_, '_> {
                 }
                 _ => return None,
             };
-            let view = shadow_view(view, light, [texture.width(), texture.height()]);
+            let mut view = shadow_view(view, light, [texture.width(), texture.height()]);
+            if let LightEntity::Directional { light_entity, cascade_index } = *kind {
+                view.cascade = self.suns.get(light_entity).ok().and_then(|sun| cascade(sun, cascade_index, camera));
+            }
             Some(ShadowMap { view, texture, layer: layer as u32 })
         }));
         maps.retain(|map| map.layer < map.texture.depth_or_array_layers());
         maps.sort_by_key(|map| map.layer);
         maps
     }
+}
+
+/// The depths at which Bevy's shaders look up a cascade: up to its bound, and from where the one before starts to blend into it.
+fn cascade(sun: &ExtractedDirectionalLight, index: usize, camera: &CrowdView) -> Option<Cascade> {
+    let config = &sun.cascade_shadow_config;
+    let far_m = config.bounds.get(index)? + camera.setback_m;
+    let blend_start = |before: usize| (1.0 - config.overlap_proportion) * config.bounds[before] + camera.setback_m;
+    let near_m = index.checked_sub(1).map_or(0.0, blend_start);
+    (near_m < far_m).then(|| Cascade { light_direction: (*sun.transform.forward()).to_throng(), near_m, far_m })
 }
 
 fn shadow_view(view: &ExtractedView, light: &BevyLight, size: [u32; 2]) -> ShadowView {
@@ -100,14 +117,14 @@ pub(super) fn cast_shadows(
     frame: ResMut<Frame>,
     mut context: RenderContext,
 ) {
-    let (CrowdView { view, viewport }, cascades, textures) = camera.into_inner();
+    let (crowd_view @ CrowdView { view, viewport, .. }, cascades, textures) = camera.into_inner();
     let frame = frame.into_inner();
     let (Some(renderer), Some(scene)) = (&mut frame.renderer, &frame.scene) else { return };
     let renderer = renderer.get();
     let is_first = !std::mem::replace(&mut frame.has_cast_shared_maps, true);
     let lights = frame.lights.sun.iter().chain(&frame.lights.others);
     let lights = lights.filter(|light| is_first || light.light.kind == LightKind::Directional);
-    let maps = Vec::from_iter(lights.flat_map(|light| shadow_maps.of(light, cascades, textures)));
+    let maps = Vec::from_iter(lights.flat_map(|light| shadow_maps.of(light, crowd_view, cascades, textures)));
     let outcome = maps.chunks(MAPS_PER_CALL).try_for_each(|maps| {
         let mut loans = renderer.loans();
         let maps = maps.iter().map(|map| map.lend_for_casting(&mut loans)).collect::<Result<Vec<_>, _>>()?;

@@ -18,6 +18,8 @@ use crate::error::ThrongError;
 pub(super) struct CrowdView {
     pub view: View,
     pub viewport: Viewport,
+    /// How far Throng's eye is behind Bevy's, as it is for an orthographic camera with a negative `near`.
+    pub setback_m: f32,
 }
 
 /// Throng reads the depth, to skip the characters behind it. This changes only the render world's copy of a camera.
@@ -60,6 +62,8 @@ pub(super) fn prepare_views(
             Some(it) => Viewport { offset: it.physical_position.into(), size: it.physical_size.into() },
             None => Viewport { offset: [0; 2], size: own_size.into() },
         };
-        commands.entity(entity).insert(CrowdView { view, viewport });
+        let place = extracted.world_from_view;
+        let setback_m = (place.translation().to_throng() - converted.position).dot((*place.forward()).to_throng());
+        commands.entity(entity).insert(CrowdView { view, viewport, setback_m });
     }
 }

@@ -48,6 +48,8 @@ pub struct ThrongSettingsDesc {
     pub anisotropy: u32,
     /// The side of each of the sun's four maps. Default 2,048.
     pub shadow_map_size: u32,
+    /// The most shadow maps of spot and point lights, up to 24. A spot takes one and a point six. Default 15.
+    pub max_shadow_maps: u32,
     /// The budget of device memory. Default: what the device has for this process.
     pub device_memory_mib: u32,
     /// The most of that which one scene's characters and poses take. Default: all.
@@ -112,6 +114,7 @@ impl ThrongSettingsDesc {
         all.device_memory_mib = self.device_memory_mib.given().or(all.device_memory_mib);
         all.memory_budget_mib = self.memory_budget_mib.or(all.memory_budget_mib);
         all.upload_limit_mib = self.upload_limit_mib.given().or(all.upload_limit_mib);
+        all.max_shadow_maps = self.max_shadow_maps.or(all.max_shadow_maps);
         all.max_lights = self.max_lights.or(all.max_lights);
         all.blend_layers = self.blend_layers.or(all.blend_layers);
         all.max_ticks_per_frame = self.max_ticks_per_frame.or(all.max_ticks_per_frame);

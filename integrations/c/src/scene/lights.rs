@@ -15,7 +15,7 @@ pub enum ThrongLightKind {
     Directional,
 }
 
-/// A punctual light. One in a scene casts no shadows.
+/// A punctual light.
 #[repr(C)]
 pub struct ThrongLightDesc {
     pub struct_size: usize,
@@ -35,13 +35,15 @@ pub struct ThrongLightDesc {
     pub inner_rad: f32,
     /// The angle at which it is dark. Default pi / 4.
     pub outer_rad: f32,
+    /// Whether a spot or a point of a scene asks for shadows, within `max_shadow_maps` of the settings.
+    pub casts_shadows: Raw<bool>,
 }
 
 impl ThrongLightDesc {
     pub(crate) fn get(&self) -> Result<Light> {
         let (position, direction) = (self.position.into(), self.direction.or(Vec3::NEG_Y));
         let cone_rad = [self.inner_rad, self.outer_rad.or(std::f32::consts::FRAC_PI_4)];
-        let light = self.kind.choose(
+        let mut light = self.kind.choose(
             "kind",
             [
                 (ThrongLightKind::Point, Light::point(position, self.intensity)),
@@ -49,6 +51,7 @@ impl ThrongLightDesc {
                 (ThrongLightKind::Directional, Light::directional(direction, self.intensity)),
             ],
         )?;
+        light.casts_shadows = self.casts_shadows.get();
         Ok(self.range_m.apply(self.color.apply(light, Light::colored), Light::with_range))
     }
 }

@@ -3,7 +3,7 @@
 //! For shadows both ways, draw your maps, add the crowd with throng_vk_cast_shadows(), light your scene, and then give
 //! the same maps to throng_vk_compose().
 
-use throng::embed::{HostImage, Recording, ShadowView};
+use throng::embed::{Cascade, HostImage, Recording, ShadowView};
 
 use super::frame::record_view;
 use super::types::*;
@@ -27,6 +27,11 @@ pub struct ThrongVkShadowMap {
     pub normal_offset_texels: f32,
     /// And how far towards the light. Default 0.02.
     pub light_offset_m: f32,
+    /// For a cascade, the direction in which its light travels. With it, only those cast whose shadows fall in the camera's
+    /// frustum between the two depths below, which is much quicker. Default: everyone within its sides casts.
+    pub cascade_direction: ThrongVec3,
+    pub cascade_near_m: f32,
+    pub cascade_far_m: f32,
 }
 
 /// The maps that the crowd casts into.
@@ -75,6 +80,8 @@ pub(super) fn maps(maps: &In<ThrongVkShadowMap>, count: usize, name: &str) -> Re
         view.depth_bias.slope = map.bias_slope;
         view.normal_offset_texels = map.normal_offset_texels.or(view.normal_offset_texels);
         view.light_offset_m = map.light_offset_m.or(view.light_offset_m);
+        let (near_m, far_m) = (map.cascade_near_m, map.cascade_far_m);
+        view.cascade = map.cascade_direction.given().map(|light_direction| Cascade { light_direction, near_m, far_m });
         (view, image)
     };
     Ok(maps.slice(count, name)?.iter().map(convert).collect())

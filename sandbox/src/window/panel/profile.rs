@@ -177,6 +177,7 @@ fn work(ui: &mut Ui, stats: &FrameStats) {
         ("poses", stats.poses.into()),
         ("in the software rasteriser", stats.far.into()),
         ("lights", stats.lights.into()),
+        ("lights with shadows", stats.shadowed_lights.into()),
         ("particles", stats.particles.into()),
         ("cloths", stats.cloths.into()),
         ("draws", stats.draw_calls.into()),

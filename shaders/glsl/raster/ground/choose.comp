@@ -5,7 +5,7 @@
 
 #include "common/dispatch.glsl"
 #include "raster/ground/patch.glsl"
-#include "visibility/select/bounds.glsl"
+#include "visibility/select/casters.glsl"
 
 // One draw for the camera, and then one for each shadow view.
 layout(binding = AUTO) buffer Draws { DrawIndexedArgs draws[]; };
@@ -39,10 +39,13 @@ void main() {
         if (is_fine_enough(patches[ancestor])) return;
     }
     mat2x3 box = box_around(patches[index]);
-    uint views = views_of(box[0], length(box[1]));
-    for (uint list = 0u; list <= view.shadow_view_count; list++) {
-        uint bit = list == 0u ? VISIBLE_CAMERA : 1u << list - 1u;
-        if ((views & bit) != 0u) chosen[draws[list].first_instance + atomicAdd(draws[list].instance_count, 1u)] = index;
+    vec3 center = view_from_world(box[0]);
+    float radius = length(box[1]);
+    bool is_in_view = is_in_frustum(center, radius);
+    uint lists = uint(is_in_view) | shadow_views_of(box[0], center, radius, CASTERS_OTHER) << 1;
+    for (; lists != 0u; lists &= lists - 1u) {
+        int list = findLSB(lists);
+        chosen[draws[list].first_instance + atomicAdd(draws[list].instance_count, 1u)] = index;
     }
-    if ((views & VISIBLE_CAMERA) != 0u) atomicAdd(totals.occluders, 1u);
+    if (is_in_view) atomicAdd(totals.occluders, 1u);
 }

@@ -39,9 +39,9 @@ void draw_triangle(uint step, uint action) {
     vec2 low = max(ceil(min(a.xy, min(b.xy, c.xy))), 0.0);
     vec2 high = min(floor(max(a.xy, max(b.xy, c.xy))), target_size() - 1.0);
     float area = edge(b.xy - a.xy, c.xy - a.xy);
-    if (BOTH_FACES && (action & (SOFTWARE_DRAW_CCW | SOFTWARE_DRAW_CW)) != 0u) action |= SOFTWARE_DRAW_CCW | SOFTWARE_DRAW_CW;
+    float winding = MIRRORED ? -area : area;
     bool facing =
-        (area > 0.0 && (action & SOFTWARE_DRAW_CCW) != 0u) || (area < 0.0 && (action & SOFTWARE_DRAW_CW) != 0u);
+        (winding > 0.0 && (action & SOFTWARE_DRAW_CCW) != 0u) || (winding < 0.0 && (action & SOFTWARE_DRAW_CW) != 0u);
     if (!facing || !all(lessThanEqual(low, high))) return;
     // Selection sends no triangle this large. Should one come all the same, it must not stall the device.
     high = min(high, low + SOFTWARE_MAX_BOX_PX);

@@ -7,9 +7,11 @@
 #include "common/dispatch.glsl"
 #include "shade/clustered_lights/bins.glsl"
 #include "shade/clustered_lights/place.glsl"
+#include "spec_constants.glsl"
 #include "visibility/select/bounds.glsl"
 
 layout(binding = AUTO) readonly buffer Order { uint order[]; };
+layout(binding = AUTO) readonly buffer Shadowed { ShadowedLights shadowed; };
 layout(binding = AUTO) readonly buffer TotalsBlock { ViewTotals totals; };
 layout(binding = AUTO) writeonly buffer VisibleLights { VisibleLight visible_lights[]; };
 
@@ -32,6 +34,10 @@ void main() {
     uint rank = group_index();
     uint thread = gl_LocalInvocationIndex;
     if (rank >= min(totals.lights, uint(order.length()))) return;
+    // A light that has shadow maps is shaded with them, and not through the bins.
+    for (uint index = 0u; LIGHT_SHADOWS && index < shadowed.count; index++) {
+        if (shadowed.lights[index].slot == order[rank]) return;
+    }
     VisibleLight visible = visible_light_of(order[rank]);
     vec4 sphere = sphere_of(visible);
     // A light that thinning has kept shines for those that it has left out, so the scene stays as bright.

@@ -6,8 +6,8 @@ layout(binding = AUTO) readonly buffer Records { LightRecord records[]; };
 // For each light that is attached to a joint, that joint's world matrix. It is all zeros if the light cannot be seen.
 layout(binding = AUTO) readonly buffer Joints { Affine joints[]; };
 
-// The light in a slot, relative to the eye and multiplied by the exposure. It is black if its joint was culled.
-VisibleLight visible_light_of(uint slot) {
+// The light in a slot, in the world. It is black if its joint was culled.
+LightRecord placed_record(uint slot) {
     LightRecord record = records[slot];
     if (record.character != NONE) {
         mat3x4 joint = mat3x4(joints[slot].rows[0], joints[slot].rows[1], joints[slot].rows[2]);
@@ -15,7 +15,12 @@ VisibleLight visible_light_of(uint slot) {
         record.direction = safe_normalize(vec4(record.direction, 0.0) * joint);
         if (record.direction == vec3(0.0)) record.light = vec3(0.0);
     }
-    return visible_light_from(record);
+    return record;
+}
+
+// The same, relative to the eye and multiplied by the exposure.
+VisibleLight visible_light_of(uint slot) {
+    return visible_light_from(placed_record(slot));
 }
 
 // The smallest sphere around what a light reaches, in view space: the centre, then the radius.

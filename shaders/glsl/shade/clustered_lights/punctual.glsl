@@ -34,4 +34,12 @@ float cone_attenuation(vec3 to_light, vec3 direction, float scale, float offset)
     return cone * cone;
 }
 
+// The illuminance that a light gives any point, before its shadows. `to_light` is set to the vector from the point to it.
+vec3 illuminance_at(VisibleLight light, vec3 world, out vec3 to_light) {
+    to_light = light.position - world;
+    if (dot(to_light, to_light) * light.inverse_square_range >= 1.0) return vec3(0.0);
+    return light.light * (distance_attenuation(to_light, light.inverse_square_range)
+        * cone_attenuation(to_light, light.direction, light.cone_scale, light.cone_offset));
+}
+
 #endif

@@ -7,20 +7,22 @@
 layout(binding = AUTO) uniform sampler2DArrayShadow first_host_maps;
 layout(binding = AUTO) uniform sampler2DArrayShadow second_host_maps;
 
-// The share of a light that reaches a surface, by the first of its maps that holds the point: a cascade, or a face of a cube.
+// The share of a light that reaches a surface, by the first of its maps that serves the point: a cascade, or a face of a cube.
 // Where none does, it is lit. `to_light` has unit length.
 float host_shadow(uint first_map, uint end_map, vec3 world, vec3 normal, vec3 to_light) {
     float filter_texels = SOFT_SHADOWS ? 3.0 : 1.5;
-    float needed_offset = acne_free_offset(normal, to_light);
     // All that the filter needs is selected here, since a uniform array is slow to read at an index that varies.
     vec2 texel = vec2(0.0);
     vec2 image_px = vec2(1.0);
     float layer = 0.0;
     float depth = 0.0;
     uint image = NONE;
+    float z = dot(world, view.forward);
     for (uint index = first_map; index < end_map; index++) {
         HostShadowMap map = host.maps[index];
+        if (z < map.depths_m.x || z > map.depths_m.y) continue;
         float texel_m = map.texel_m * max(dot(map.rows[3], vec4(world, 1.0)), 0.0);
+        float needed_offset = acne_free_offset(normal, map.rows[3].xyz == vec3(0.0) ? to_light : normalize(map.rows[3].xyz));
         vec3 offset = normal * (max(map.normal_offset_texels, needed_offset) * texel_m)
             + to_light * max(map.light_offset_m, 0.6 * texel_m);
         vec4 clip = vec4(world + offset, 1.0) * mat4(map.rows[0], map.rows[1], map.rows[2], map.rows[3]);
@@ -43,14 +45,8 @@ float host_shadow(uint first_map, uint end_map, vec3 world, vec3 normal, vec3 to
     return host.is_reversed != 0u ? greater : 1.0 - greater;
 }
 
-// The illuminance that one of the application's lights gives a point, before its shadows. `to_light` is set to the vector from
-// the point to the light.
 vec3 host_illuminance(uint index, vec3 world, out vec3 to_light) {
-    VisibleLight light = visible_light_from(host.lights[index].record);
-    to_light = light.position - world;
-    if (dot(to_light, to_light) * light.inverse_square_range >= 1.0) return vec3(0.0);
-    return light.light * (distance_attenuation(to_light, light.inverse_square_range)
-        * cone_attenuation(to_light, light.direction, light.cone_scale, light.cone_offset));
+    return illuminance_at(visible_light_from(host.lights[index].record), world, to_light);
 }
 
 float host_light_shadow(uint index, vec3 world, vec3 normal, vec3 to_light) {

@@ -19,6 +19,22 @@ vec3 clustered_lighting(Surface surface, vec3 world, float z, vec3 to_eye, out u
     return light;
 }
 
+// Sums the spot and point lights that have shadow maps, and adds those that reach the point to `count`.
+vec3 shadowed_lighting(Surface surface, vec3 world, vec3 to_eye, inout uint count) {
+    vec3 light = vec3(0.0);
+    uint shadowed_count = shadowed.count;
+    for (uint index = 0u; index < shadowed_count; index++) {
+        vec3 to_light;
+        vec3 illuminance = illuminance_at(shadowed.lights[index].light, world, to_light);
+        if (illuminance == vec3(0.0)) continue;
+        count++;
+        if (dot(to_light, surface.normal) <= 0.0) continue;
+        to_light = safe_normalize(to_light);
+        light += illuminance * direct_brdf(surface, to_eye, to_light) * light_shadow(index, world, surface.normal, to_light);
+    }
+    return light;
+}
+
 // Sums the lights that come with an application's shadow maps.
 vec3 host_lighting(Surface surface, vec3 world, vec3 to_eye) {
     vec3 light = vec3(0.0);
@@ -43,8 +59,9 @@ vec3 illuminate(Surface surface, float z) {
     vec3 light = view.sun_light * direct_brdf(surface, to_eye, -view.sun_direction);
     if ((SHADOWS || HOST_SHADOWS) && dot(normal, view.sun_direction) < 0.0) light *= sun_shadow(world, z, normal);
     if (HOST_SHADOWS) light += host_lighting(surface, world, to_eye);
-    uint unused;
+    uint unused = 0u;
     if (LIGHTS) light += clustered_lighting(surface, world, z, to_eye, unused);
+    if (LIGHT_SHADOWS) light += shadowed_lighting(surface, world, to_eye, unused);
     // A rough lobe leans towards the normal.
     vec3 mirrored = mix(reflect(-to_eye, normal), normal, surface.roughness * surface.roughness);
     light += surface.ambient_visibility

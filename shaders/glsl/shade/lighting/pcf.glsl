@@ -34,9 +34,10 @@ float pcf(sampler2DArrayShadow map, vec2 texel, vec2 size, float layer, float de
     return lit / 64.0;
 }
 
-// The normal offset, in texels, that avoids shadow acne. It covers the filter's reach along a slanted surface.
-float acne_free_offset(vec3 normal, vec3 to_light) {
-    float facing = dot(normal, to_light);
+// The normal offset, in texels, that avoids shadow acne. It covers the filter's reach along a surface that is slanted
+// against the map's axis, which in perspective is not the way to the light.
+float acne_free_offset(vec3 normal, vec3 axis) {
+    float facing = dot(normal, axis);
     return 0.3 + (SOFT_SHADOWS ? 2.9 : 1.7) * sqrt(max(1.0 - facing * facing, 0.0));
 }
 

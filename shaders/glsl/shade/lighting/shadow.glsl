@@ -2,6 +2,7 @@
 
 #include "common/view.glsl"
 #include "shade/lighting/host_shadows.glsl"
+#include "shade/lighting/light_shadows.glsl"
 
 layout(binding = AUTO) uniform sampler2DArrayShadow shadow_atlas;
 

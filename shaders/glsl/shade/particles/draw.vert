@@ -36,6 +36,13 @@ vec3 light_at(vec3 seen) {
     if (LIGHTS) FOR_EACH_LIGHT(rank, pixel, seen.z, {
         if (reaches(rank, point, to_light)) light += SHARE * illuminance_from(rank, to_light) * dimming_near(to_light);
     });
+    uint shadowed_count = LIGHT_SHADOWS ? shadowed.count : 0u;
+    for (uint index = 0u; index < shadowed_count; index++) {
+        vec3 illuminance = illuminance_at(shadowed.lights[index].light, point, to_light);
+        if (illuminance == vec3(0.0)) continue;
+        vec3 way = safe_normalize(to_light);
+        light += SHARE * illuminance * dimming_near(to_light) * light_shadow(index, point, way, way);
+    }
     uint host_light_count = HOST_SHADOWS ? host.light_count : 0u;
     for (uint index = 0u; index < host_light_count; index++) {
         vec3 illuminance = host_illuminance(index, point, to_light);

@@ -6,7 +6,7 @@
 #include "deform/pose/blend_list.glsl"
 #include "deform/pose/blend.glsl"
 #include "common/outfit.glsl"
-#include "visibility/select/bounds.glsl"
+#include "visibility/select/casters.glsl"
 
 layout(binding = AUTO) readonly buffer Attachments { Attachment attachments[]; };
 layout(binding = AUTO) buffer Transforms { CharacterTransform transforms[]; };
@@ -21,11 +21,12 @@ float allowed_error(Attachment attachment, uint actor) {
     float scale = max3(transforms[attachment.parent].scale);
     float spill = actor == NONE ? 0.0 : actors[actor].spill;
     float reach_m = (attachment.reach + spill) * scale;
-    uint views = views_of(world, reach_m + attachment.range_m);
-    if (attachment.depth == NONE) views &= VISIBLE_CAMERA;
-    if (views == 0u) return -1.0;
-    float finest = pixels_per_metre(view_from_world(world), reach_m);
-    if ((views & VISIBLE_SHADOWS) != 0u) finest = max(finest, 1.0 / finest_texel_m(views, world, reach_m));
+    vec3 center = view_from_world(world);
+    bool is_light = attachment.depth == NONE;
+    uint shadow_views = is_light ? 0u : shadow_views_of(world, center, reach_m, CASTERS_OTHER);
+    if (shadow_views == 0u && !is_in_frustum(center, reach_m + attachment.range_m)) return -1.0;
+    float finest = pixels_per_metre(center, reach_m);
+    if (shadow_views != 0u) finest = max(finest, 1.0 / finest_texel_m(shadow_views, world, reach_m));
     // Half of the error is left for the attachment's own LOD.
     return 0.5 * view.lod_error_px / (finest * scale);
 }

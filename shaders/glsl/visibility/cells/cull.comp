@@ -4,7 +4,7 @@
 
 #include "common/append.glsl"
 #include "common/dispatch.glsl"
-#include "visibility/select/bounds.glsl"
+#include "visibility/select/casters.glsl"
 
 layout(push_constant) uniform Push { CellParams params; };
 layout(binding = AUTO) readonly buffer Cells { Cell cells[]; };
@@ -14,7 +14,10 @@ layout(binding = AUTO) buffer CellGroups { DispatchArgs cell_groups; };
 
 bool is_needed(uint index) {
     Cell cell = cells[index];
-    return cell.radius >= 0.0 && views_of(cell.center - view.eye, cell.radius) != 0u;
+    if (cell.radius < 0.0) return false;
+    vec3 world = cell.center - view.eye;
+    vec3 center = view_from_world(world);
+    return is_in_frustum(center, cell.radius) || shadow_views_of(world, center, cell.radius, CASTERS_ALL) != 0u;
 }
 
 void main() {

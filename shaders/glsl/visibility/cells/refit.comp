@@ -69,7 +69,7 @@ CharacterBounds bounds_of(uint character) {
     bounds.radius_m = clip.radius * bounds.scale + distance(offset, rounded_offset);
     mat3 half_axes = mat3(axes[0] * clip.box_half.x, axes[1] * clip.box_half.y, axes[2] * clip.box_half.z);
     pack_box(bounds, transform.rotation, Box(axes * clip.box_center - rounded_offset, half_axes));
-    if (model.has_lines_or_points != 0u) bounds.low |= BOUNDS_ALWAYS_SHOWS;
+    bounds.low |= model.bounds_flags;
     return bounds;
 }
 

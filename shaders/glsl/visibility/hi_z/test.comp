@@ -5,7 +5,7 @@
 // never hides a character by mistake.
 
 #include "visibility/select/jobs.glsl"
-#include "visibility/select/bounds.glsl"
+#include "visibility/select/casters.glsl"
 #include "visibility/hi_z/levels.glsl"
 
 layout(binding = AUTO) buffer VisibleInstances { VisibleInstance visible_instances[]; };
@@ -13,9 +13,6 @@ layout(binding = AUTO) readonly buffer Places { uint places[]; };
 layout(binding = AUTO) readonly buffer AllBounds { CharacterBounds character_bounds[]; };
 layout(binding = AUTO) readonly buffer HiZ { float hi_z[]; };
 layout(binding = AUTO) buffer WasOccluded { uint was_occluded[]; };
-
-// Filtering and the normal offset let a shadow darken what is up to this far beside it.
-const float SHADOW_FILTER_TEXELS = 8.0;
 
 // Whether `depth` is behind the Hi-Z pyramid everywhere in a rectangle of pixels.
 bool is_behind(uvec2 low, uvec2 high, float depth) {
@@ -75,18 +72,18 @@ bool is_shadow_occluded(Box box, uint cascade) {
     return is_occluded(Footprint(min(own.low, landed.low), max(own.high, landed.high), min(own.nearest, landed.nearest)));
 }
 
-// Returns a visible instance's flags, with VISIBLE_OCCLUDED if the camera does not draw it, and without the cascades if
-// its shadow cannot show.
-uint test(uint character, uint flags) {
+// Returns a visible instance's flags, with VISIBLE_OCCLUDED if the camera does not draw it, and takes the cascades out
+// of its shadow views if its shadow cannot show.
+uint test(uint character, uint flags, inout uint shadow_views) {
     bool occluded = false;
     if (totals.occluders != 0u) {
         Box box = unpack_box(character_bounds[places[character]], view.eye);
         bool is_in_view = (flags & VISIBLE_CAMERA) != 0u;
         occluded = is_in_view && is_occluded(footprint_of(box));
-        uint cascades = flags & (1u << view.cascade_count) - 1u;
+        uint cascades = shadow_views & (1u << view.cascade_count) - 1u;
         // One that shows may shade itself.
         if (cascades != 0u && (occluded || !is_in_view) && is_shadow_occluded(box, uint(findMSB(cascades)))) {
-            flags &= ~cascades;
+            shadow_views &= ~cascades;
         }
     }
     if ((flags & VISIBLE_CAMERA) != 0u && (flags & VISIBLE_LARGE) != 0u) record_for_next_frame(character, occluded);
@@ -98,10 +95,12 @@ void main() {
     uint index = invocation_index();
     uint character = NONE;
     uint flags = 0u;
+    uint shadow_views = 0u;
     LodChoice choice = LodChoice(PoseRequest(NONE, NONE), PoseRequest(NONE, NONE));
     if (index < totals.visible_instances) {
         character = visible_instances[index].character;
-        flags = test(character, visible_instances[index].flags);
+        shadow_views = visible_instances[index].shadow_views;
+        flags = test(character, visible_instances[index].flags, shadow_views);
         choice = choices[index];
     }
     bool is_dropped = (flags & VISIBLE_OCCLUDED) != 0u;
@@ -109,13 +108,13 @@ void main() {
     if (is_dropped) visible_instances[index].flags = flags;
 
     bool shows_late = (flags & VISIBLE_CAMERA) != 0u && (flags & (VISIBLE_OCCLUDER | VISIBLE_OCCLUDED)) == 0u;
-    bool casts = (flags & VISIBLE_SHADOWS) != 0u;
+    bool casts = shadow_views != 0u;
     bool casts_as_camera = casts && (choice.shadow.lod & REQUEST_AS_CAMERA) != 0u;
     if (shows_late || (is_dropped && casts_as_camera)) list_job(character, choice.camera, view.clock, 0u);
     if (casts && !casts_as_camera) list_job(character, choice.shadow, view.clock, 0u);
 
     add_instance_if(shows_late, character, choice.camera, SET_LATE);
     for (uint shadow_view = 0u; shadow_view < view.shadow_view_count; shadow_view++) {
-        add_instance_if((flags >> shadow_view & 1u) != 0u, character, choice.shadow, SET_FIRST_SHADOW + shadow_view);
+        add_instance_if((shadow_views >> shadow_view & 1u) != 0u, character, choice.shadow, SET_FIRST_SHADOW + shadow_view);
     }
 }

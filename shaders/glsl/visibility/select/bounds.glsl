@@ -1,5 +1,4 @@
-// Frustum culling and screen-space bounds, for the camera, the cascaded shadow maps and other shadow views. CPU
-// reference: passes/visibility/select/reference.rs.
+// Frustum culling and screen-space bounds for the camera. CPU reference: passes/visibility/select/reference.rs.
 #ifndef BOUNDS_GLSL
 #define BOUNDS_GLSL
 
@@ -15,68 +14,6 @@ vec4 outside_sides(vec3 p) {
 bool is_in_frustum(vec3 center, float radius) {
     return all(lessThanEqual(outside_sides(center), vec4(radius))) && center.z + radius >= view.near_m
         && center.z - radius <= view.far_m;
-}
-
-// Shadow caster culling: a bit for each cascade whose slice of the camera's frustum the sphere's shadow can reach.
-// `world` and `center` are the sphere's centre in the world and in view space.
-uint cascades_of(vec3 world, vec3 center, float radius) {
-    // Filtering looks a few texels aside, and in perspective a texel is well under a hundredth of its depth.
-    radius += 0.01 * abs(center.z) * view.lens.x + 6.0 * view.shadow_views[0].texel_m * view.lens.y;
-    vec3 light = view_from_world(view.sun_direction);
-    vec4 rate = outside_sides(light) - outside_sides(vec3(0.0));
-    rate = mix(rate, vec4(1e-6), lessThan(abs(rate), vec4(1e-6)));
-    // Sweep the sphere along the light. It is inside the four planes from `enter` to `leave`.
-    vec4 crossing = (radius - outside_sides(center)) / rate;
-    vec4 entering = mix(vec4(0.0), crossing, lessThan(rate, vec4(0.0)));
-    vec4 leaving = mix(crossing, vec4(1e30), lessThan(rate, vec4(0.0)));
-    float enter = max(max(max3(entering.xyz), entering.w), 0.0);
-    float leave = -max(max3(-leaving.xyz), -leaving.w);
-    vec2 depths = center.z + vec2(enter, leave) * light.z;
-    float nearest = min(depths.x, depths.y) - radius;
-    float farthest = max(depths.x, depths.y) + radius;
-
-    uint found = 0u;
-    for (uint c = 0u; c < CASCADES; c++) {
-        vec2 on_map = abs(shadow_clip_from_world(c, vec4(world, 1.0)).xy);
-        float limit = 1.0 + 2.0 * radius / (view.shadow_views[c].texel_m * view.shadow_views[c].size_px.x);
-        bool reached = nearest <= view.shadow_views[c].far_m && farthest >= view.shadow_views[c].near_m;
-        if (reached && max(on_map.x, on_map.y) <= limit) found |= 1u << c;
-    }
-    return enter <= leave ? found : 0u;
-}
-
-// Whether any of a sphere is within the four side planes of a shadow view.
-bool is_in_shadow_view(uint shadow_view, vec3 world, float radius) {
-    bool inside = true;
-    for (uint side = 0u; side < 4u; side++) {
-        vec4 across = view.shadow_views[shadow_view].rows[side / 2u];
-        vec4 plane = view.shadow_views[shadow_view].rows[3] + (side % 2u == 0u ? across : -across);
-        inside = inside && dot(plane, vec4(world, 1.0)) >= -radius * length(plane.xyz);
-    }
-    return inside;
-}
-
-// VISIBLE_CAMERA and the bits of the shadow views that a sphere matters to. A cascade needs only the casters whose
-// shadows the camera can see. Any other shadow view takes every caster within its sides.
-uint views_of(vec3 world, float radius) {
-    vec3 center = view_from_world(world);
-    uint views = is_in_frustum(center, radius) ? VISIBLE_CAMERA : 0u;
-    if (view.cascade_count != 0u) views |= cascades_of(world, center, radius);
-    for (uint shadow_view = view.cascade_count; shadow_view < view.shadow_view_count; shadow_view++) {
-        if (is_in_shadow_view(shadow_view, world, radius)) views |= 1u << shadow_view;
-    }
-    return views;
-}
-
-// The least that a texel of any shadow view in `views` covers anywhere in a sphere, in metres.
-float finest_texel_m(uint views, vec3 world, float radius) {
-    float finest = 3e38;
-    for (uint shadow_view = 0u; shadow_view < view.shadow_view_count; shadow_view++) {
-        vec4 w_row = view.shadow_views[shadow_view].rows[3];
-        float nearest_w = max(dot(w_row, vec4(world, 1.0)) - radius * length(w_row.xyz), 1e-6);
-        if ((views >> shadow_view & 1u) != 0u) finest = min(finest, view.shadow_views[shadow_view].texel_m * nearest_w);
-    }
-    return finest;
 }
 
 // The most pixels that a metre covers anywhere in the sphere. Off the axis, perspective stretches by distance over

@@ -77,7 +77,7 @@ void main() {
     }
     if (params.round != 0u) COUNT_IF(totals.degraded, degraded);
 
-    if ((visible.flags & VISIBLE_SHADOWS) != 0u) {
+    if (visible.shadow_views != 0u) {
         // The camera's vertices cast the shadow too, unless coarser ones come free by sharing.
         WantedPose shadow = wanted_pose(candidate, view.lod_error_px / visible.texels_per_unit, 1.0);
         bool is_as_camera = shadow.lod <= wanted.lod || !shadow.is_shared;
@@ -90,7 +90,8 @@ void main() {
         }
         choose_rasteriser(choice.shadow, candidate, view.software_edge_texels, visible.texels_per_unit);
         for (uint shadow_view = 0u; shadow_view < view.shadow_view_count; shadow_view++) {
-            if ((visible.flags >> shadow_view & 1u) != 0u) count_instance(choice.shadow, SET_FIRST_SHADOW + shadow_view);
+            if ((visible.shadow_views >> shadow_view & 1u) == 0u) continue;
+            count_instance(choice.shadow, SET_FIRST_SHADOW + shadow_view);
         }
     }
     choices[index] = choice;

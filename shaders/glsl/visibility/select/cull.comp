@@ -5,7 +5,7 @@
 
 #include "common/append.glsl"
 #include "common/dispatch.glsl"
-#include "visibility/select/bounds.glsl"
+#include "visibility/select/casters.glsl"
 
 layout(push_constant) uniform Push { CellParams params; };
 layout(binding = AUTO) readonly buffer AllBounds { CharacterBounds character_bounds[]; };
@@ -37,10 +37,8 @@ bool misses_pixels(Box box, Footprint footprint) {
     return misses;
 }
 
-// Drops the views in which the box lies between pixel centres. A rasteriser would draw nothing there either.
+// Drops the shadow views in which the box lies between pixel centres. A rasteriser would draw nothing there either.
 uint views_with_samples(uint views, Box box) {
-    Footprint footprint = footprint_of(box);
-    if (footprint.nearest > 0.0 && misses_pixels(box, footprint)) views &= ~VISIBLE_CAMERA;
     for (uint shadow_view = 0u; shadow_view < view.shadow_view_count; shadow_view++) {
         // This bound on the box's texels holds only without perspective.
         if (view.shadow_views[shadow_view].rows[3].xyz != vec3(0.0)) continue;
@@ -65,32 +63,38 @@ uint size_flags(uint character, float radius_px, float nearest) {
     return flags;
 }
 
-const VisibleInstance UNSEEN = VisibleInstance(NONE, 0u, 0.0, 0.0);
+const VisibleInstance UNSEEN = VisibleInstance(NONE, 0u, 0u, 0.0, 0.0);
 
-// Tests the character at a place in the cells' order. The result has no flags if no view needs it.
+// Tests the character at a place in the cells' order. The result is UNSEEN if no view needs it.
 VisibleInstance cull(uint place) {
     CharacterBounds bounds = character_bounds[place];
     if (bounds.radius_m < 0.0) return UNSEEN;
     float scale = bounds.scale;
     float radius = bounds.radius_m;
     vec3 world = bounds.center - view.eye;
-    uint views = views_of(world, radius);
-    bool is_shown_later = (view.flags & VIEW_ONLY_SHADOWS) != 0u && (views & VISIBLE_CAMERA) != 0u;
-    if (is_shown_later) views &= VISIBLE_SHADOWS;
-    uint in_view = views & VISIBLE_CAMERA;
+    vec3 center = view_from_world(world);
+    uint casters = (bounds.low & BOUNDS_SCENERY) != 0u ? CASTERS_SCENERY : CASTERS_OTHER;
+    uint shadow_views = shadow_views_of(world, center, radius, casters);
+    bool is_in_view = is_in_frustum(center, radius);
+    bool has_only_shadows = (view.flags & VIEW_ONLY_SHADOWS) != 0u;
+    bool is_between_pixels = false;
     if ((bounds.low & BOUNDS_ALWAYS_SHOWS) == 0u && (view.flags & VIEW_HOST_SAMPLES) == 0u) {
-        views = views_with_samples(views, unpack_box(bounds, view.eye));
+        Box box = unpack_box(bounds, view.eye);
+        Footprint footprint = footprint_of(box);
+        is_between_pixels = is_in_view && !has_only_shadows && footprint.nearest > 0.0 && misses_pixels(box, footprint);
+        shadow_views = views_with_samples(shadow_views, box);
     }
-    COUNT_IF(totals.between_pixels, (in_view & ~views) != 0u);
-    if (views == 0u) return UNSEEN;
+    COUNT_IF(totals.between_pixels, is_between_pixels);
+    bool is_drawn = is_in_view && !has_only_shadows && !is_between_pixels;
+    if (!is_drawn && shadow_views == 0u) return UNSEEN;
 
     uint character = order[place];
-    vec3 center = view_from_world(world);
     float pixels = pixels_per_metre(center, radius);
-    float texel_m = (views & VISIBLE_SHADOWS) == 0u ? 1.0 : finest_texel_m(views, world, radius);
-    uint flags = views | size_flags(character, radius * pixels, center.z - radius);
-    if (is_shown_later) flags |= VISIBLE_SHOWN_LATER;
-    return VisibleInstance(character, flags, pixels * scale, scale / texel_m);
+    float texel_m = shadow_views == 0u ? 1.0 : finest_texel_m(shadow_views, world, radius);
+    uint flags = size_flags(character, radius * pixels, center.z - radius);
+    if (is_drawn) flags |= VISIBLE_CAMERA;
+    if (is_in_view && has_only_shadows) flags |= VISIBLE_SHOWN_LATER;
+    return VisibleInstance(character, flags, shadow_views, pixels * scale, scale / texel_m);
 }
 
 // `argument` is not 0 if occlusion culling is on.
@@ -100,8 +104,8 @@ void main() {
     VisibleInstance visible = UNSEEN;
     if (place < params.slot_count) visible = cull(place);
     uint slot;
-    APPEND_IF(slot, visible.flags != 0u, totals.visible_instances, 0u);
-    if (visible.flags == 0u) return;
+    APPEND_IF(slot, visible.character != NONE, totals.visible_instances, 0u);
+    if (visible.character == NONE) return;
     visible_instances[slot] = visible;
     if (slot % GROUP_SIZE == 0u) GROW_DISPATCH(visible_groups, slot / GROUP_SIZE + 1u);
 }

@@ -35,7 +35,7 @@ void list_job(uint character, PoseRequest request, uvec2 now, uint job_flags) {
         morphs = header.actor = NONE;
         job_flags = 0u;
         // A later view may need parts of this pose that nobody shows in this one.
-        wearer = params.keeps_poses != 0u ? NONE : WEARER_SHARED | request.pose;
+        wearer = totals.reuses_poses != 0u ? NONE : WEARER_SHARED | request.pose;
     }
     job_flags |= (request.lod >> REQUEST_BUILD_SHIFT) % MAX_BUILDS << JOB_BUILD_SHIFT;
     float time_s = phase * clips[models[header.model].first_clip + playback.clip].duration_s;

@@ -90,7 +90,9 @@ impl ActorSimulation {
         has_one_view: bool,
     ) -> Result<(), GpuError> {
         let actors = crowd.actors;
-        self.params = params_of(scene, max_events, !has_one_view || ticks.has_requests);
+        // Which characters cast for spot and point lights is known only in a view.
+        let places_unseen = !has_one_view || ticks.has_requests || scene.lights.shadow_map_count > 0;
+        self.params = params_of(scene, max_events, places_unseen);
         self.events.most_for_host = max_events;
         self.events.first_tick = (ticks.has_graphs && !ticks.ticks.is_empty()).then_some(ticks.ticks.start);
         self.events.records.resize(if ticks.has_graphs { self.params.event_capacity as usize } else { 0 })?;
