@@ -93,7 +93,7 @@ TEST(a_group_waits_for_a_gate_and_then_finds_its_way_round_a_wall) {
     NEAR(place_of(one).x, 3, 0.4);
     OK(throng_destination_set(scene, goal, THRONG_DESC(ThrongDestinationDesc, .point = {6, 0, 0})));
     walk(4);
-    NEAR(place_of(one).x, 6, 0.75);
+    NEAR(place_of(one).x, 6, 0.25);
 
     OK(throng_destination_remove(scene, goal));
     FAILS(throng_order(scene, group, THRONG_DESC(ThrongOrderDesc, .order = THRONG_ORDER_GO_TO, .destination = goal)),
@@ -116,7 +116,7 @@ TEST(groups_flee_form_up_face_and_attack) {
              THRONG_DESC(ThrongDestinationDesc, .kind = THRONG_DESTINATION_KIND_TEAM, .team = 1));
     walk(6);
     // It starts 1 m away, and the default distance would take it to the edge, at 8.
-    NEAR(hypotf(place_of(fleeing).x + 2, place_of(fleeing).z + 5), 5, 1.25);
+    NEAR(hypotf(place_of(fleeing).x + 2, place_of(fleeing).z + 5), 5, 0.3);
     NEAR(fabsf(place_of(ranks[0]).x - place_of(ranks[1]).x), 1.2, 0.4);
     NEAR(place_of(ranks[0]).z, -3, 1.5);
     NEAR(fabsf(info_of(facing).transform.rotation.y), sqrt(0.5), 0.05);

@@ -11,6 +11,8 @@ layout(binding = AUTO) readonly buffer Fields { uint fields[]; };
 const float RESTART_M = 0.3;
 // Within this distance of a goal that moves, a walker makes straight for it. The field is always a little behind.
 const float PURSUIT_M = 8.0;
+// The same for a point. Between the corners of a large polygon, the field's distance may be half a metre out.
+const float LAST_STRETCH_M = 2.0;
 
 // The spots in a box that each walker has to choose from.
 const uint SPOTS = 5u;
@@ -171,10 +173,22 @@ void go_to_boxes(Route route, Flow flow, uint seed) {
 
 void go_to_target(Route route, Flow flow) {
     vec3 target = solvers[route.field].target;
-    bool is_near = route.kind == ROUTE_CHARACTER && distance(target, position) < PURSUIT_M + route.within_m;
-    if (is_near) walker.facing = unit_or(target.xz - position.xz, vec2(0.0));
+    bool is_moving = route.kind == ROUTE_CHARACTER;
+    bool is_near = distance(target, position) < (is_moving ? PURSUIT_M : LAST_STRETCH_M) + route.within_m;
+    if (is_near && is_moving) walker.facing = unit_or(target.xz - position.xz, vec2(0.0));
     if (is_near && is_line_clear(walker.polygon, position, target)) head_straight_for(target.xz - position.xz, route.within_m);
     else head_for(flow.way, flow.remaining_m - route.within_m);
+}
+
+void flee(WalkGroup group, Route route, Flow flow) {
+    vec3 target = solvers[route.field].target;
+    float straight_m = distance(target.xz, position.xz);
+    // The field errs on the long side. Before that stops a walker, a straight way counts in its place.
+    bool is_in_doubt = (route.kind == ROUTE_POINT || route.kind == ROUTE_CHARACTER) && straight_m < group.distance_m
+        && flow.remaining_m > group.distance_m - LAST_STRETCH_M;
+    if (is_in_doubt && is_line_clear(walker.polygon, position, target)) flow.remaining_m = straight_m;
+    // Those who stopped at the distance itself would wall in the rest.
+    head_for(flow.way, max(group.distance_m - flow.remaining_m, has_flag(WALKER_PRESSED) ? 1.0 : 0.0));
 }
 
 void take_place_in_formation(WalkGroup group, Route route, Flow flow) {
@@ -227,8 +241,7 @@ void follow_order(WalkGroup group, uint seed) {
         set_flag(WALKER_AT_GOAL, false);
         stand();
     } else if (group.order == ORDER_FLEE) {
-        // Those who stopped at the distance itself would wall in the rest.
-        head_for(flow.way, max(group.distance_m - flow.remaining_m, has_flag(WALKER_PRESSED) ? 1.0 : 0.0));
+        flee(group, route, flow);
     } else if (group.order == ORDER_FORM) {
         take_place_in_formation(group, route, flow);
     } else if (route.kind == ROUTE_BOXES) {
