@@ -37,11 +37,12 @@ pub(super) fn describe_under(
         bloom: settings.bloom,
         ..lit(lens(camera, size), environment)
     };
+    let lowest_m = scene.terrain.as_ref().map_or(0.0, |terrain| terrain.lowest_m);
+    view.floor_y = environment.ground.map_or(f32::MIN, |_| lowest_m - view.eye.y);
     if let Some(distance_m) = environment.shadow_distance_m {
         view.set_shadow_views(&cascades::fit(&view, distance_m, settings.shadow_map_size));
         view.cascade_count = CASCADES;
         view.software_edge_texels = settings.far_edge_px;
-        view.floor_y = scene.terrain.as_ref().map_or(0.0, |terrain| terrain.lowest_m) - view.eye.y;
         let is_floored = environment.ground.is_some_and(|ground| is_above(&view, ground.size_m, distance_m));
         // A lit particle looks up the shadow at its corners, which may be hidden while its middle shows.
         view.culls_hidden_shadows = (is_floored && !scene.has_lit_particles).into();

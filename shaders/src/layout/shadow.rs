@@ -30,6 +30,13 @@ super::define::shared! {
         /// Both kinds.
         CASTERS_ALL: u32 = CASTERS_SCENERY | CASTERS_OTHER;
 
+        /// The step of `raster/light_shadows/cover.vert` that empties the maps whose scenery is not in the cache.
+        COVER_CLEAR: u32 = 0;
+        /// That which starts the others from the cache.
+        COVER_RESTORE: u32 = 1;
+        /// That which moves scenery into the cache.
+        COVER_STORE: u32 = 2;
+
         /// The bits that each face takes in [`ShadowedLight::maps`].
         MAP_NUMBER_BITS: u32 = 5;
     }

@@ -122,7 +122,7 @@ super::define::shared! {
         sub_pixel_steps: f32,
         /// One of those steps, in pixels.
         sub_pixel_step: f32,
-        /// The height of the ground's lowest point, relative to the eye. A shadow of the sun ends there.
+        /// The height of the ground's lowest point, relative to the eye, where shadows end. Without a ground it is the least float.
         floor_y: f32,
         /// 1 if the ground hides all that lies under it, and shadows are looked up only at points that show.
         culls_hidden_shadows: u32,

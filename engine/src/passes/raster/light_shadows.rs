@@ -7,11 +7,11 @@
 
 use ash::vk::Format;
 use glam::Vec2;
-use throng_shaders as shaders;
 use throng_shaders::layout::{
-    CASTERS_ALL, LightShadowParams, SHADOW_FACE, SHADOW_TILE_TEXELS, ShadowCandidate, ShadowView, ShadowedLights, View,
-    ViewTotals,
+    CASTERS_ALL, COVER_CLEAR, COVER_RESTORE, COVER_STORE, LightShadowParams, SHADOW_FACE, SHADOW_TILE_TEXELS,
+    ShadowCandidate, ShadowView, ShadowedLights, View, ViewTotals,
 };
+use throng_shaders::{self as shaders, Shader};
 
 use super::shadow_atlas::{self, ShadowAtlas};
 use crate::gpu::recorder::{Call, Raster, Recorder};
@@ -140,16 +140,18 @@ impl LightShadows {
         Ok(())
     }
 
-    /// Starts each map empty, or with its scenery if that is in the cache.
+    /// Starts each map empty, or with its scenery if that is in the cache. Only the parts in use are written, which may be few.
     pub fn begin(
         &self,
         recorder: &mut Recorder,
         view: &Buffer<View>,
         shadowed: &Buffer<ShadowedLights>,
     ) -> Result<(), GpuError> {
-        let mut raster = Raster::clearing(&[], Some(self.atlas.image.layer(0)));
+        let mut raster = Raster::continuing(&[], Some(self.atlas.image.layer(0)));
+        let vertices = 6 * self.aimed.len() as u32;
+        raster.draw(covering(&shaders::RASTER_LIGHT_SHADOWS_CLEAR_FRAG, view, shadowed).push(&COVER_CLEAR), vertices);
         if self.params.has_cache != 0 {
-            raster.draw(copying(&self.cache, view, shadowed).push(&0u32), 6 * self.params.map_count);
+            raster.draw(copying(&self.cache, view, shadowed).push(&COVER_RESTORE), vertices);
         }
         raster.record(recorder)
     }
@@ -165,14 +167,17 @@ impl LightShadows {
             return Ok(());
         }
         let raster = Raster::continuing(&[], Some(self.cache.image.layer(0)));
-        raster.with(copying(&self.atlas, view, shadowed).push(&1u32), 6).record(recorder)
+        raster.with(copying(&self.atlas, view, shadowed).push(&COVER_STORE), 6).record(recorder)
     }
 }
 
-fn copying<'a>(source: &'a ShadowAtlas, view: &'a Buffer<View>, shadowed: &'a Buffer<ShadowedLights>) -> Call<'a> {
-    Call::draw(&shaders::RASTER_LIGHT_SHADOWS_COPY_VERT, &shaders::RASTER_LIGHT_SHADOWS_COPY_FRAG)
+fn covering<'a>(fragment: &'static Shader, view: &'a Buffer<View>, shadowed: &'a Buffer<ShadowedLights>) -> Call<'a> {
+    Call::draw(&shaders::RASTER_LIGHT_SHADOWS_COVER_VERT, fragment)
         .state(RasterState { depth: DepthUse::Replace, ..RasterState::default() })
         .read("view", view)
         .read("shadowed", shadowed)
-        .sample("source", &source.image, Sampling::EXACT)
+}
+
+fn copying<'a>(source: &'a ShadowAtlas, view: &'a Buffer<View>, shadowed: &'a Buffer<ShadowedLights>) -> Call<'a> {
+    covering(&shaders::RASTER_LIGHT_SHADOWS_COPY_FRAG, view, shadowed).sample("source", &source.image, Sampling::EXACT)
 }

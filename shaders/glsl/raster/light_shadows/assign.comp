@@ -111,12 +111,21 @@ void admit_wanted(uint wanted_count, uint free) {
     }
 }
 
-// The side of a holder's maps. It follows the light's share of the screen in steps, since each change empties its cache.
-float size_for(uint index, vec4 sphere) {
+// How many pixels wide the pool of a cone is, where its axis meets the ground or its range ends.
+float pool_px(VisibleLight light, float slope) {
+    float reach = inversesqrt(light.inverse_square_range);
+    float height = light.position.y - view.floor_y;
+    if (height > 0.0 && height < -light.direction.y * reach) reach = height / -light.direction.y;
+    float radius = reach * slope;
+    float distance = max(length(light.position + light.direction * reach) - 0.25 * radius, 0.1 * radius);
+    return 2.0 * radius * view.focal_px / w_at(distance);
+}
+
+// The side of a holder's maps. It follows `wanted_px` in steps, since each change empties its cache.
+float size_for(uint index, float wanted_px) {
     float current = shadowed.lights[index].size_px;
-    float largest = view.shadow_views[params.first_view].size_px.x;
-    float wanted = clamp(share_px(sphere) * (shadowed.lights[index].map_count == 1u ? 1.5 : 1.0), 32.0, largest);
-    return wanted > 0.7 * current && wanted < 1.3 * current ? current : 2.0 * floor(0.5 * wanted);
+    wanted_px = clamp(wanted_px, 32.0, view.shadow_views[params.first_view].size_px.x);
+    return wanted_px > 0.7 * current && wanted_px < 1.3 * current ? current : 2.0 * floor(0.5 * wanted_px);
 }
 
 // Brings a holder up to date with its light, and returns whether its maps look where they did.
@@ -125,12 +134,12 @@ bool follow_light(uint index) {
     // A point's cube does not turn with its joint, or its shadows would crawl.
     if (record.cone_scale == 0.0) record.direction = vec3(0.0, -1.0, 0.0);
     VisibleLight light = visible_light_from(record);
-    float size_px = size_for(index, sphere_of(light));
     float slope = 1.0;
     if (record.shadow_maps == 1u) {
         float cosine = min(-light.cone_offset / light.cone_scale, 0.999999);
         slope = sqrt(1.0 - cosine * cosine) / cosine;
     }
+    float size_px = size_for(index, record.shadow_maps == 1u ? pool_px(light, slope) : share_px(sphere_of(light)));
     float focal_px = (0.5 * size_px - BORDER_TEXELS) / slope;
     bool is_steady = size_px == shadowed.lights[index].size_px && focal_px == shadowed.lights[index].focal_px
         && record.position == shadowed.lights[index].position && light.direction == shadowed.lights[index].light.direction

@@ -1,4 +1,4 @@
-// A light's share of the screen, which decides whether it gets shadow maps, and how large.
+// A light's share of the screen, which decides whether it gets shadow maps, and how large a cube's are.
 
 #include "shade/clustered_lights/shines.glsl"
 

@@ -26,11 +26,12 @@ vec3 shadowed_lighting(Surface surface, vec3 world, vec3 to_eye, inout uint coun
     for (uint index = 0u; index < shadowed_count; index++) {
         vec3 to_light;
         vec3 illuminance = illuminance_at(shadowed.lights[index].light, world, to_light);
-        if (illuminance == vec3(0.0)) continue;
-        count++;
-        if (dot(to_light, surface.normal) <= 0.0) continue;
-        to_light = safe_normalize(to_light);
-        light += illuminance * direct_brdf(surface, to_eye, to_light) * light_shadow(index, world, surface.normal, to_light);
+        count += uint(illuminance != vec3(0.0));
+        if (illuminance != vec3(0.0) && dot(to_light, surface.normal) > 0.0) {
+            to_light = safe_normalize(to_light);
+            illuminance *= light_shadow(index, world, surface.normal, to_light);
+            light += illuminance * direct_brdf(surface, to_eye, to_light);
+        }
     }
     return light;
 }
