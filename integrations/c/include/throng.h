@@ -197,6 +197,11 @@ typedef struct {
     uint64_t id;
 } ThrongLight;
 
+// A mark of a scene.
+typedef struct {
+    uint64_t id;
+} ThrongMark;
+
 // Characters of a scene that follow one order.
 typedef struct {
     uint64_t id;
@@ -1127,6 +1132,53 @@ ThrongResult throng_light_attach(ThrongScene scene, ThrongLight light, ThrongCha
 
 // Removes a light.
 ThrongResult throng_light_remove(ThrongScene scene, ThrongLight light);
+
+// ---------------------------------------------------------------------------------------------------------------------
+// Marks
+// ---------------------------------------------------------------------------------------------------------------------
+
+// What a mark draws.
+THRONG_ENUM(ThrongMarkKind) {
+    // A line around what shows of a character and of its attachments.
+    THRONG_MARK_KIND_OUTLINE,
+    // A circle on the floor around it.
+    THRONG_MARK_KIND_RING,
+    // A bar over its head.
+    THRONG_MARK_KIND_BAR,
+};
+
+// A mark on everyone whose graph has the parameters that it names, while its conditions hold.
+typedef struct {
+    size_t struct_size;
+    ThrongMarkKind kind;
+    // Conditions as a transition has them, such as "selected" or "health < 1". Those that are not null must all hold.
+    const char *when[4];
+    // For a bar, the name of the float that fills it.
+    const char *value;
+    // The only character that may have it. Default: any.
+    ThrongCharacter character;
+    // Default white, and green for a bar.
+    ThrongVec3 color;
+    // The part of a bar that is not filled. Default dark grey.
+    ThrongVec3 empty_color;
+    // The value that fills a bar. Default 1.
+    float full;
+    // A line's width or a bar's height. Default 2, and 4 for a bar.
+    float width_px;
+    // A ring's diameter or a bar's length. Default: by the character's size.
+    float size_m;
+    // Where it has faded out. Default: by the character's size on screen.
+    float range_m;
+} ThrongMarkDesc;
+
+// Adds a mark, for any number of characters. A scene has at most 16. If any graph is running, one must suit it.
+ThrongResult throng_mark_add(ThrongScene scene, const ThrongMarkDesc *desc, ThrongMark *out_mark);
+
+// Changes a mark.
+ThrongResult throng_mark_set(ThrongScene scene, ThrongMark mark, const ThrongMarkDesc *desc);
+
+// Removes a mark.
+ThrongResult throng_mark_remove(ThrongScene scene, ThrongMark mark);
 
 // ---------------------------------------------------------------------------------------------------------------------
 // The environment

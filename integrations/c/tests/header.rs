@@ -14,14 +14,15 @@ const PLAIN_SECTIONS: &str = "
     boundary/result boundary/math boundary/handles assets/model assets/model_info assets/graph assets/level assets/sky
     scene/scenes scene/playback scene/spawn scene/characters scene/attachments scene/looks scene/graphs scene/steering
     navigation/level navigation/destinations navigation/groups navigation/sources
-    scene/events scene/regions scene/queries scene/answers scene/lights scene/environment
+    scene/events scene/regions scene/queries scene/answers scene/lights scene/marks scene/environment
     render/camera render/renderers render/settings render/stats render/headless";
 const VULKAN_SECTIONS: &str = "
     vulkan/allocator vulkan/device vulkan/view vulkan/frame vulkan/picture
     vulkan/shadows vulkan/lighting vulkan/compose vulkan/material vulkan/skin vulkan/warm_up";
 
 /// The crate's transparent wrappers, and the types of the same layout that cbindgen knows.
-const WRAPPERS: [(&str, &str); 3] = [(" In<", " Option<&"), (" Out<", " Option<&mut "), (" Raw<", " MaybeUninit<")];
+const WRAPPERS: [(&str, &str); 4] =
+    [(" In<", " Option<&"), ("[In<", "[Option<&"), (" Out<", " Option<&mut "), (" Raw<", " MaybeUninit<")];
 
 fn in_crate(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

@@ -1,7 +1,7 @@
 //! Handles
 
 use throng::navigation::{DestinationId, GroupId, ObstacleId, SourceId};
-use throng::{CharacterId, LightId};
+use throng::{CharacterId, LightId, MarkId};
 
 /// A model with its clips, LODs and wardrobe. Any number of scenes can use it.
 #[repr(C)]
@@ -66,6 +66,13 @@ pub struct ThrongLight {
     pub id: u64,
 }
 
+/// A mark of a scene.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ThrongMark {
+    pub id: u64,
+}
+
 /// Characters of a scene that follow one order.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -120,6 +127,7 @@ macro_rules! scene_handles {
 scene_handles!(
     ThrongCharacter = CharacterId,
     ThrongLight = LightId,
+    ThrongMark = MarkId,
     ThrongGroup = GroupId,
     ThrongDestination = DestinationId,
     ThrongObstacle = ObstacleId,

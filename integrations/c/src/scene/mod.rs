@@ -8,6 +8,7 @@ mod events;
 mod graphs;
 pub(crate) mod lights;
 mod looks;
+mod marks;
 mod playback;
 mod queries;
 mod regions;

@@ -65,6 +65,32 @@ TEST(a_picture_shows_a_character_that_can_be_picked_tinted_and_hidden) {
     CHECK(draw().visible == 0);
 }
 
+// The pixels that are pure red.
+static int red_pixels(void) {
+    int count = 0;
+    draw();
+    for (int at = 0; at < SIDE * SIDE; at++) count += memcmp(picture[at / SIDE][at % SIDE], "\xff\0\0", 3) == 0;
+    return count;
+}
+
+TEST(a_mark_outlines_a_character_until_it_is_removed) {
+    set_environment((ThrongEnvironmentDesc){0});
+    ThrongMarkDesc desc = *THRONG_DESC(ThrongMarkDesc, .character = spawn_at(0, 0), .color = {1, 0, 0});
+    ThrongMark mark;
+    OK(throng_mark_add(scene, &desc, &mark));
+    const int thin = red_pixels();
+    desc.width_px = 5;
+    OK(throng_mark_set(scene, mark, &desc));
+    CHECK(thin > 50 && red_pixels() > thin + 50);
+    desc.when[3] = "health < full";
+    FAILS(throng_mark_set(scene, mark, &desc), INVALID_ARGUMENT, "is not a number");
+    desc.kind = THRONG_MARK_KIND_BAR;
+    FAILS(throng_mark_set(scene, mark, &desc), NULL_POINTER, "value");
+    OK(throng_mark_remove(scene, mark));
+    CHECK(red_pixels() == 0);
+    FAILS(throng_mark_remove(scene, mark), BAD_HANDLE, "mark");
+}
+
 TEST(a_light_shines_in_the_dark_until_it_is_removed) {
     const ThrongVec3 black = {THRONG_ZERO, 0, 0};
     set_environment((ThrongEnvironmentDesc){.sun_light = black, .ambient_above = black, .ambient_below = black});
