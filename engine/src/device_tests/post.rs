@@ -37,6 +37,31 @@ fn both_kinds_of_antialiasing_come_nearer_to_the_supersampled_picture() {
 }
 
 #[test]
+fn fxaa_takes_the_speckle_out_of_a_crowd_that_is_thinner_than_its_pixels() {
+    validated(|rig| {
+        let (model, dice) = (rig.add(&fixtures::cube(Material::default()).build().unwrap()), &mut Dice(1));
+        let figure = |_| {
+            let position = (dice.vector() * 60.0).with_y(0.9);
+            Spawn::new(Transform { position, scale: vec3(0.4, 1.8, 0.3), ..Transform::IDENTITY })
+                .tinted(dice.vector().abs())
+        };
+        rig.scene.spawn_many(model, (0..6000).map(figure)).unwrap();
+        rig.scene.environment.ground = Some(Ground::new(500.0));
+        let camera = Camera::looking_at(vec3(0.0, 80.0, 130.0), Vec3::ZERO);
+        let stepped = Camera { position: camera.position + Vec3::X * 0.2, ..camera };
+        let truth = rig.supersampled(&camera);
+        let [off, fxaa] = [Antialiasing::Off, Antialiasing::Fxaa].map(|how| {
+            rig.host.settings_mut().antialiasing = how;
+            let light = rig.radiance(&camera);
+            assert_close(light.mean(), truth.mean(), 0.01);
+            glam::vec2(light.distance(&truth), light.distance(&rig.radiance(&stepped)))
+        });
+        // Following edges alone leaves over three quarters of the error, and of the change from one frame to the next.
+        assert!(fxaa.x < 0.65 * off.x && fxaa.y < 0.45 * off.y, "{fxaa} and {off}");
+    });
+}
+
+#[test]
 fn temporal_antialiasing_calms_a_far_crowd() {
     validated(|rig| {
         rig.scatter(4000, 60.0);

@@ -295,7 +295,9 @@ fn finished_picture(
             })?;
         }
         if has_fxaa {
-            recorder.pass("fxaa", |recorder| post::fxaa::record(recorder, tone_mapped, picture))?;
+            recorder.pass("fxaa", |recorder| {
+                post::fxaa::record(recorder, crowd.view, &state.gbuffer.depth, &state.images, tone_mapped, picture)
+            })?;
         }
         if let Some(marks) = marks {
             recorder.pass("marks", |recorder| {
