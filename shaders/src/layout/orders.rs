@@ -14,6 +14,11 @@ super::define::shared! {
         ORDER_FORM: u32 = 3;
         /// [`WalkGroup::order`]: stay, and turn to `point`.
         ORDER_FACE: u32 = 4;
+        /// [`WalkGroup::order`]: follow the routes of a list in turn, and stay at the end of each for a mean of `distance_m`
+        /// seconds. `route` is where the list is, and `columns` its length.
+        ORDER_TOUR: u32 = 5;
+        /// [`WalkGroup::order`]: as [`ORDER_TOUR`], with each route picked at random.
+        ORDER_SHUFFLED_TOUR: u32 = 6;
 
         /// [`Route::kind`]: it leads to boxes.
         ROUTE_BOXES: u32 = 0;
@@ -28,13 +33,15 @@ super::define::shared! {
         MAX_DESTINATIONS: u32 = 256;
         /// The cost of a closed gate.
         CLOSED: f32 = -1.0;
+        /// What a small move of an obstacle adds to [`LevelTables::revision`]. Other changes add 1.
+        NUDGE: u32 = 1 << 16;
     }
 
     /// Where a level's other tables are.
     struct LevelTables {
         /// It counts the changes to gates, areas and obstacles.
         revision: u32,
-        /// For each area, from number 0, the cost of a metre or [`CLOSED`].
+        /// For each area, from number 0, the cost of a metre or [`CLOSED`]. A closed crossing has that less its cost.
         area_costs: u32,
         /// For each block of the mesh, 0 or the offset of a count and so many [`LevelBox`]es. It is 0 until there are obstacles.
         obstacles: u32,

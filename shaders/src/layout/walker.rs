@@ -27,8 +27,14 @@ super::define::shared! {
         WALKER_TOLD_ARRIVAL: u32 = 256;
         /// [`Walker::flags`]: one with the same errand is close, and heads for it.
         WALKER_PRESSED: u32 = 512;
-        /// [`Walker::flags`] has, from this bit up, the number of the spot that it has chosen in a box, or 0.
+        /// [`Walker::flags`] has, in three bits from this one, the number of the spot that it has chosen in a box, or 0.
         WALKER_SPOT_SHIFT: u32 = 10;
+        /// [`Walker::flags`]: it stands before a closed crossing.
+        WALKER_WAITING: u32 = 1 << 13;
+        /// [`Walker::flags`]: it is on a crossing that has closed.
+        WALKER_HURRYING: u32 = 1 << 14;
+        /// [`Walker::flags`] has, from this bit up, the number of the stop of a tour that it is bound for, or 0.
+        WALKER_STOP_SHIFT: u32 = 16;
 
         /// A walker's event, and the number of its bit in [`Walker::news`].
         NEWS_ENTERED: u32 = 0;
@@ -163,7 +169,8 @@ super::define::shared! {
         last_batches: u32,
         /// Not 0 if a change started it, and so it runs as fast as it may.
         is_urgent: u32,
-        pad: u32,
+        /// The level's count of nudges as it last was, and in the bits below that the ticks for which it has been so.
+        calm: u32,
     }
 
     /// Push constants of the walkers' kernels.
@@ -183,5 +190,7 @@ super::define::shared! {
         row_stride: u32,
         /// Not 0 if any group has a team.
         has_teams: u32,
+        /// Not 0 if the level has crossings.
+        has_crossings: u32,
     }
 }

@@ -17,6 +17,7 @@ pub(crate) struct NamedArea {
     pub area: Area,
     /// What it starts with.
     pub cost: f32,
+    pub is_crossing: bool,
 }
 
 pub(crate) struct Baked {

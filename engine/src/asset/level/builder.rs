@@ -1,13 +1,14 @@
 //! Collects what a level is made from, and builds it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use glam::{Affine3A, UVec2, Vec3, Vec3Swizzles};
+use glam::{UVec2, Vec3, Vec3Swizzles};
 use throng_shaders::layout::{NavCorner, NavParams, NavPolygon};
 
 use super::baked::{Baked, COSTS, Level, NamedArea};
 use super::error::{LevelError, require};
+use super::instances::{self, affine_of};
 use crate::asset::prepare::{CacheKey, PlacedPart};
 use crate::world::bvh::{Bvh, Triangle};
 use crate::world::navmesh::{self, Area, NavMesh, WalkerShape};
@@ -49,7 +50,8 @@ impl LevelBuilder {
         self.add(Piece { model: model.clone(), transform, is_drawn: true, is_solid: true })
     }
 
-    /// Adds a model that is only drawn, such as foliage or a backdrop.
+    /// Adds a model that is only drawn, such as foliage or a backdrop. One that is added many times, here or as a
+    /// [`model`](Self::model), is prepared and stored once for each scale that it has, and instanced.
     pub fn scenery(self, model: &Model, transform: Transform) -> Self {
         self.add(Piece { model: model.clone(), transform, is_drawn: true, is_solid: false })
     }
@@ -77,14 +79,25 @@ impl LevelBuilder {
 
     /// Adds a gate, which starts open. Once it is [closed](crate::Scene::set_gate) it is a wall.
     pub fn gate(mut self, name: impl Into<String>, zone: Zone) -> Self {
-        self.areas.push(NamedArea { name: name.into(), area: Area { zone, is_gate: true }, cost: 1.0 });
+        let area = Area { zone, is_gate: true };
+        self.areas.push(NamedArea { name: name.into(), area, cost: 1.0, is_crossing: false });
+        self
+    }
+
+    /// Adds a crossing, which starts open. While it is [closed](crate::Scene::set_crossing), walkers wait at its edge, and
+    /// those who are on it hurry off. Routes lead over it all the same, and count each metre as `cost` metres, from 0.1 to
+    /// 1,000. Any number may share a name, and then open and close together.
+    pub fn crossing(mut self, name: impl Into<String>, zone: Zone, cost: f32) -> Self {
+        let area = Area { zone, is_gate: false };
+        self.areas.push(NamedArea { name: name.into(), area, cost, is_crossing: true });
         self
     }
 
     /// Adds an area in which routes count each metre as `cost` metres, from 0.1 to 1,000, until that is
     /// [changed](crate::Scene::set_area_cost). Where two overlap, the later counts.
     pub fn area(mut self, name: impl Into<String>, zone: Zone, cost: f32) -> Self {
-        self.areas.push(NamedArea { name: name.into(), area: Area { zone, is_gate: false }, cost });
+        let area = Area { zone, is_gate: false };
+        self.areas.push(NamedArea { name: name.into(), area, cost, is_crossing: false });
         self
     }
 
@@ -98,16 +111,8 @@ impl LevelBuilder {
         self.check()?;
         let triangles = self.triangles()?;
         let mesh = self.navigation_mesh(&triangles)?;
-        let drawn: Vec<_> = self.pieces.iter().filter(|piece| piece.is_drawn).collect();
-        let mut scenery = Vec::new();
-        for (index, Piece { model, transform, .. }) in drawn.iter().enumerate() {
-            let [from, to] = [index, index + 1].map(|done| 0.7 + 0.3 * done as f32 / drawn.len() as f32);
-            scenery.extend(self.preparer.prepare_scenery(
-                model,
-                affine_of(transform),
-                &self.preparer.progress.stage(from, to),
-            )?);
-        }
+        let drawn = self.pieces.iter().filter(|piece| piece.is_drawn).map(|piece| (&piece.model, piece.transform));
+        let scenery = instances::prepare(drawn, &self.preparer)?;
         self.preparer.progress.report(1.0)?;
         Ok(Level(Arc::new(Baked { shape: self.shape, mesh, triangles, areas: self.areas.clone(), scenery })))
     }
@@ -136,11 +141,11 @@ impl LevelBuilder {
             require(scale.to_array().iter().all(|it| (1e-6..=1e6).contains(it)), "scale", "from 1e-6 to 1e6", scale)?;
         }
         require(self.areas.len() <= MOST_AREAS, "the number of gates and areas", "at most 4,096", self.areas.len())?;
-        let mut names = HashSet::new();
-        for NamedArea { name, area, cost } in &self.areas {
+        let mut names = HashMap::new();
+        for NamedArea { name, area, cost, is_crossing } in &self.areas {
             require(area.zone.is_valid(), "a gate or an area", "finite, with no negative side", area.zone)?;
             require(COSTS.contains(cost), "an area's cost", "from 0.1 to 1,000", cost)?;
-            if !names.insert(name) {
+            if names.insert(name, *is_crossing).is_some_and(|was_crossing| !(was_crossing && *is_crossing)) {
                 return Err(LevelError::RepeatedName(name.clone()));
             }
         }
@@ -205,10 +210,6 @@ impl LevelBuilder {
             None => Ok(mesh),
         }
     }
-}
-
-fn affine_of(Transform { position, rotation, scale }: &Transform) -> Affine3A {
-    Affine3A::from_scale_rotation_translation(*scale, rotation.normalize(), *position)
 }
 
 /// Each square is cut along the diagonal that is drawn.

@@ -3,6 +3,7 @@
 mod baked;
 mod builder;
 mod error;
+mod instances;
 
 pub(crate) use baked::COSTS;
 pub use baked::{Level, Misplaced};

@@ -1,6 +1,8 @@
 //! Crowds on levels. `check-navigation` holds their flow against published figures; these hold the interface and its promises.
 
 #[cfg(test)]
+mod errands;
+#[cfg(test)]
 mod jams;
 #[cfg(test)]
 mod physics;

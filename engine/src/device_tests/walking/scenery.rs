@@ -1,12 +1,12 @@
 //! A level as it is drawn.
 
-use glam::{Vec3, vec3};
+use glam::{Quat, Vec3, vec3};
 
 use crate::device_tests::{differing, validated};
 use crate::fixtures::{self, levels};
 use crate::model::{Image, Material, ModelBuilder, Texture};
-use crate::navigation::Level;
-use crate::{Camera, Model, Spawn};
+use crate::navigation::{Level, LevelBuilder};
+use crate::{Camera, Model, Spawn, Transform};
 
 /// A textured, rolling ground of 100 m square and 51,200 triangles.
 fn downs() -> Model {
@@ -48,6 +48,30 @@ fn scenery_is_cut_into_chunks_that_share_textures_look_like_the_model_and_are_cu
             (2 * width..exact.len() - 2 * width).all(|at| mask[at] || !is_inside(at)),
             "a crack shows between chunks"
         );
+    });
+}
+
+#[test]
+fn a_model_that_a_level_repeats_is_stored_once_and_looks_as_separate_models_do() {
+    validated(|rig| {
+        let hut = || levels::model_of(&[levels::wall([1.0, 0.0], [4.0, 1.0])]);
+        let (shared, camera) = (hut(), Camera::looking_at(vec3(0.0, 12.0, 16.0), Vec3::ZERO));
+        let [instanced, separate] = [true, false].map(|is_shared| {
+            let add = |level: LevelBuilder, (x, scale): (f32, f32)| {
+                let transform = Transform::at(Vec3::X * x).with_rotation(Quat::from_rotation_y(x)).with_scale(scale);
+                level.scenery(&if is_shared { shared.clone() } else { hut() }, transform)
+            };
+            let places = [(-8.0, 1.5), (-2.0, 1.5), (3.0, 1.0), (7.0, 1.5)];
+            let level = places.into_iter().fold(levels::of(&[levels::floor(12.0, 10.0)]), add).build().unwrap();
+            rig.scene.set_level(None).unwrap();
+            let empty = rig.picture(&camera);
+            rig.scene.set_level(Some(&level)).unwrap();
+            let picture = rig.picture(&camera);
+            assert!(differing(&empty, &picture, 12) > 1000);
+            (picture, rig.scene.models.iter().flatten().count())
+        });
+        assert_eq!((instanced.1, separate.1), (2, 4));
+        assert!(differing(&instanced.0, &separate.0, 12) < 30);
     });
 }
 

@@ -30,7 +30,7 @@ pub(crate) struct WalkerSimulation {
     /// The tick that this frame's news count from; `None` if no tick ran.
     pub first_tick: Option<u64>,
     congestions: Buffer<Congestion>,
-    solvers: Buffer<FieldSolver>,
+    pub solvers: Buffer<FieldSolver>,
     fields: Buffer<u32>,
     squares: SortBins,
     teams: Buffer<u32>,
@@ -58,7 +58,10 @@ impl WalkerSimulation {
             teams: Buffer::new(for_walkers, "teams in the walkers' grid", 0)?,
             neighbours: Buffer::new(for_walkers, "sorted walkers", 0)?,
             mesh: navigation.level.0.mesh.params,
-            params: WalkParams::default(),
+            params: WalkParams {
+                has_crossings: navigation.level.0.areas.iter().any(|area| area.is_crossing).into(),
+                ..WalkParams::default()
+            },
             agent_count: 0,
             field_count: 0,
         })
@@ -86,6 +89,7 @@ impl WalkerSimulation {
             square_count: side * side,
             row_stride: side,
             has_teams: tables.has_teams.into(),
+            has_crossings: self.params.has_crossings,
             ..WalkParams::default()
         };
         (self.agent_count, self.field_count, self.first_tick) = (agent_count as u32, tables.field_count() as u32, None);

@@ -104,7 +104,7 @@ impl Scene {
     fn groups_bound_for(&self, id: DestinationId) -> Vec<GroupId> {
         let groups = self.navigation.iter().map(|navigation| &navigation.tables.groups);
         groups
-            .flat_map(|groups| groups.handles_where(|entry| entry.order.destination() == Some(id)))
+            .flat_map(|groups| groups.handles_where(|entry| entry.order.destinations().contains(&id)))
             .map(GroupId)
             .collect()
     }

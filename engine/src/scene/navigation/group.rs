@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::tour::Tour;
 use crate::scene::handles::DestinationId;
 
 /// What the members of a group have in common, beside their [`Order`].
@@ -56,13 +57,18 @@ pub enum Order {
     Form(DestinationId, Formation),
     /// Stay, and turn to a point.
     Face(Vec3),
+    /// Go from one destination to another for ever, each member in its own time.
+    Tour(Tour),
 }
 
 impl Order {
-    pub(super) fn destination(&self) -> Option<DestinationId> {
-        match *self {
-            Self::GoTo(destination) | Self::Flee(destination, _) | Self::Form(destination, _) => Some(destination),
-            Self::Stand | Self::Face(_) => None,
+    pub(super) fn destinations(&self) -> &[DestinationId] {
+        match self {
+            Self::GoTo(destination) | Self::Flee(destination, _) | Self::Form(destination, _) => {
+                std::slice::from_ref(destination)
+            }
+            Self::Tour(tour) => tour.stops(),
+            Self::Stand | Self::Face(_) => &[],
         }
     }
 }

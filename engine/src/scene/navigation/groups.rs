@@ -4,13 +4,15 @@ use std::mem::offset_of;
 
 use glam::{Vec2, Vec3Swizzles};
 use throng_shaders::layout::{
-    Agent, MOVE_IN_GROUP, ORDER_FACE, ORDER_FLEE, ORDER_FORM, ORDER_GO_TO, ORDER_STAND, Route, WalkGroup, Walker,
+    Agent, MOVE_IN_GROUP, ORDER_FACE, ORDER_FLEE, ORDER_FORM, ORDER_GO_TO, ORDER_SHUFFLED_TOUR, ORDER_STAND,
+    ORDER_TOUR, Route, WalkGroup, Walker,
 };
 
 use super::destination::Target;
 use super::destinations::check_team;
 use super::group::{Group, Order, Walking};
 use super::state::GroupEntry;
+use super::tour::MOST_STOPS;
 use crate::scene::error::{HandleKind, SceneError, require};
 use crate::scene::handles::GroupId;
 use crate::scene::transforms::check_position;
@@ -83,8 +85,15 @@ impl Scene {
     /// Tells a whole group what to do. It costs the host the same however many members there are, and they act on it within
     /// six ticks. The first order to a destination waits for its flow field, which takes up to a second in a large level.
     pub fn order(&mut self, id: GroupId, order: Order) -> Result<(), SceneError> {
-        let GroupEntry { group, record, .. } = *self.group_entry(id)?;
+        let GroupEntry { group, record, order: old_order, .. } = *self.group_entry(id)?;
+        let (old_routes, routes) = (self.routes_of(&old_order)?, self.routes_of(&order)?);
         let mut new = self.pack_order(order)?;
+        if matches!(old_order, Order::Tour(_)) {
+            self.actors.arena.release(self.actors.arena.words.read::<WalkGroup>(record as usize).route);
+        }
+        if matches!(order, Order::Tour(_)) {
+            new.route = self.actors.arena.add(&routes);
+        }
         let tables = self.tables_mut()?;
         tables.has_teams |= group.team != 0;
         tables.groups.get_mut(id.0, HandleKind::Group)?.order = order;
@@ -96,8 +105,8 @@ impl Scene {
             ..new
         };
         let words = &mut self.actors.arena.words;
-        for (route, change) in [(words.read::<WalkGroup>(record as usize).route, -1), (new.route, 1)] {
-            if route != 0 {
+        for (routes, change) in [(old_routes, -1), (routes, 1)] {
+            for route in routes {
                 let users = words.read::<Route>(route as usize).users.wrapping_add_signed(change);
                 words.write_field(route as usize, offset_of!(Route, users), &[users]);
             }
@@ -106,8 +115,13 @@ impl Scene {
         Ok(())
     }
 
+    /// Where the routes of an order's destinations are in the arena.
+    fn routes_of(&self, order: &Order) -> Result<Vec<u32>, SceneError> {
+        order.destinations().iter().map(|&id| Ok(self.destination_entry(id)?.route)).collect()
+    }
+
     fn pack_order(&self, order: Order) -> Result<WalkGroup, SceneError> {
-        let destination = order.destination().map(|id| self.destination_entry(id)).transpose()?;
+        let destination = order.destinations().first().map(|&id| self.destination_entry(id)).transpose()?;
         let common = WalkGroup { route: destination.map_or(0, |entry| entry.route), ..WalkGroup::default() };
         Ok(match order {
             Order::Stand => WalkGroup { order: ORDER_STAND, ..common },
@@ -135,6 +149,12 @@ impl Scene {
                     facing,
                     ..common
                 }
+            }
+            Order::Tour(tour) => {
+                require((1..=MOST_STOPS).contains(&tour.count), "the number of stops", "from 1 to 16", tour.count)?;
+                require((0.0..=1e6).contains(&tour.stay_s), "stay_s", "from 0 to 1e6", tour.stay_s)?;
+                let order = if tour.is_shuffled { ORDER_SHUFFLED_TOUR } else { ORDER_TOUR };
+                WalkGroup { order, distance_m: tour.stay_s, columns: tour.count as u32, ..common }
             }
             Order::Face(point) => {
                 check_position("a point to face", point).map(|()| WalkGroup { order: ORDER_FACE, point, ..common })?

@@ -1,5 +1,8 @@
 //! Gives a scene a level, or takes it away.
 
+use std::collections::hash_map::{Entry, HashMap};
+use std::sync::Arc;
+
 use glam::Vec3;
 use throng_shaders::layout::{LevelTables, MAX_DESTINATIONS, MOVE_IN_GROUP, NavCorner, Walker};
 
@@ -60,8 +63,12 @@ impl Scene {
     /// Adds all of the chunks, or none.
     fn add_scenery(&mut self, level: &Level) -> Result<(Vec<ModelId>, Vec<CharacterId>), SceneError> {
         let mut models = Vec::new();
+        let mut added = HashMap::new();
         let mut add = |chunk: &crate::asset::prepare::SceneryChunk| {
-            let model = *models.push_mut(self.add_model(&chunk.model)?);
+            let model = match added.entry(Arc::as_ptr(&chunk.model.0)) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => *new.insert(*models.push_mut(self.add_model(&chunk.model)?)),
+            };
             self.models[model.0.slot()].iter_mut().for_each(|model| model.is_scenery = true);
             self.spawn(model, Spawn::new(chunk.transform))
         };

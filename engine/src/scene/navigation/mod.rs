@@ -27,12 +27,14 @@ mod slots;
 mod source;
 mod sources;
 mod state;
+mod tour;
 mod walkers;
 
 pub use destination::Destination;
 pub use group::{Formation, Group, Order, Walking};
 pub use source::Source;
 pub(crate) use state::{FieldState, Navigation, NavigationTables};
+pub use tour::Tour;
 
 pub use super::handles::{DestinationId, GroupId, ObstacleId, SourceId};
 pub use crate::asset::level::{Level, LevelBuilder, LevelError, Misplaced};

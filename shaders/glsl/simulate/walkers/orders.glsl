@@ -135,7 +135,7 @@ vec2 spot_in(LevelBox box, uint seed, uint number) {
 // A walker that comes into a box chooses the spot that is deepest in it and least aside from where it came in. So a box fills
 // from the back, its edge stays free, and few paths cross.
 vec2 own_spot_in(LevelBox box, uint seed) {
-    uint chosen = walker.flags >> WALKER_SPOT_SHIFT;
+    uint chosen = walker.flags >> WALKER_SPOT_SHIFT & 7u;
     if (chosen == 0u) {
         vec2 inwards = -nearest_side(box).xy;
         inwards = unit_or(inwards + unit_or(box.center.xz - position.xz, inwards), inwards);

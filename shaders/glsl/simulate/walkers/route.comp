@@ -5,7 +5,7 @@
 #define WALKERS
 
 #include "simulate/walkers/congestion.glsl"
-#include "simulate/walkers/orders.glsl"
+#include "simulate/walkers/errands.glsl"
 
 // The enemy may have been despawned or have left its group since it was seen.
 void follow_enemy() {
@@ -41,7 +41,12 @@ void main() {
         follow_enemy();
         walkers[index].enemy_handle = walker.enemy_handle;
         walkers[index].enemy_offset = walker.enemy_offset;
-        follow_order(group, hash(walker.rank) ^ group.revision);
+        uint seed = hash(walker.rank) ^ group.revision;
+        bool is_touring = group.order >= ORDER_TOUR;
+        if (is_touring) take_leg_of_tour(group, seed);
+        follow_order(group, seed + (walker.flags >> WALKER_STOP_SHIFT));
+        if (is_touring && walker.polygon != NONE && cost_of_area(walker.polygon) != CLOSED) take_own_line(~seed);
+        if (params.has_crossings != 0u && walker.polygon != NONE) heed_crossings(seed);
         walkers[index].way = walker.way;
         walkers[index].facing = walker.facing;
         walkers[index].remaining_m = walker.remaining_m;

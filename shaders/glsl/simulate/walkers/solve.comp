@@ -27,6 +27,8 @@ const uint MOST_BATCHES = 192u, MOST_CHASING_BATCHES = 48u;
 const uint ROUTINE_BATCHES = 24u;
 // The ticks that a solve should take: after a change, for congestion alone, and when the destination moves.
 const uint URGENT_TICKS = 40u, ROUTINE_TICKS = 60u, CHASING_TICKS = 20u;
+// An obstacle that has not moved for so many ticks has come to rest.
+const uint REST_TICKS = 30u;
 // The depth of the front, in blocks of the mesh. A shallower one takes more rounds, and a deeper one settles nodes again
 // and again as shorter routes catch up with them.
 const float FRONT_BLOCKS = 2.5;
@@ -105,6 +107,8 @@ void clear(uint item) {
     }
     if (item >= actor_params.mesh.polygon_count) return;
     float cost = cost_of_area(item);
+    // Routes lead over a crossing whether it is open or not.
+    if (cost < CLOSED) cost = CLOSED - cost;
     bool is_obstructed = cost != CLOSED && touches_obstacle(item);
     if (cost != CLOSED) cost *= (1.0 + CONGESTION_COST * congestions[item].excess) * (is_obstructed ? OBSTACLE_COST : 1.0);
     fields[costs + item] = floatBitsToUint(cost) & ~OBSTRUCTED | (is_obstructed ? OBSTRUCTED : 0u);
@@ -218,7 +222,7 @@ void follow_target() {
 }
 
 // Starts a solve if one is due. A change restarts a routine solve, but waits for an urgent one, which could otherwise
-// never finish.
+// never finish. An obstacle that keeps moving is left to the routine solves until it rests, or they would all be urgent.
 void begin_tick(uint period) {
     if (solver.generation != route.generation) {
         solver.generation = route.generation;
@@ -228,10 +232,13 @@ void begin_tick(uint period) {
     follow_target();
     solver.age++;
     uint revision = route.revision + READ_LevelTables(params.tables).revision;
-    bool is_changed = solver.revision != revision || solver.published == 0u;
+    bool is_nudged = revision / NUDGE != solver.calm / NUDGE;
+    solver.calm = revision / NUDGE * NUDGE + (is_nudged ? 0u : min(solver.calm % NUDGE + 1u, REST_TICKS));
+    uint heeded_bits = solver.calm % NUDGE == REST_TICKS ? ~0u : NUDGE - 1u;
+    bool is_changed = ((solver.revision ^ revision) & heeded_bits) != 0u || solver.published == 0u;
     bool starts = solver.phase == IDLE ? is_changed || solver.age >= period : is_changed && solver.is_urgent == 0u;
     if (!starts) return;
-    solver.revision = revision;
+    if (is_changed) solver.revision = revision;
     solver.is_urgent = uint(is_changed);
     solver.phase = CLEAR;
     solver.cursor = solver.round = solver.next_count = solver.least = solver.age = solver.batches = 0u;

@@ -14,9 +14,11 @@ float cost_of_area(uint polygon) {
     return arena_float(READ_LevelTables(params.tables).area_costs + polygons[polygon].area);
 }
 
-// Whoever is caught in a gate as it closes may still walk out.
+// Whoever is caught in a gate or on a crossing as it closes may still walk out.
 bool can_cross(uint from, uint neighbour) {
-    return neighbour < EDGE_LEDGE && (cost_of_area(neighbour) != CLOSED || cost_of_area(from) == CLOSED);
+    if (neighbour >= EDGE_LEDGE) return false;
+    float cost = cost_of_area(neighbour);
+    return cost > 0.0 || (cost == CLOSED ? cost_of_area(from) == CLOSED : cost_of_area(from) < 0.0);
 }
 
 // The offset of the list of the obstacles near a place. The list at 0 is empty.
@@ -111,27 +113,46 @@ void slide(inout uint polygon, inout vec2 place, inout vec2 wall) {
     }
 }
 
+// The edge by which a line leaves a polygon, or NONE if it ends there. It starts at `from`, relative to the polygon's origin.
+uint exit_of_line(uint polygon, vec2 from, vec2 along) {
+    uint first = polygons[polygon].first_corner;
+    uint end = first + polygons[polygon].corner_count;
+    uint exit = NONE;
+    float least = 1e30;
+    for (uint corner = first; corner < end; corner++) {
+        // The line leaves by the edge whose ends lie on either side of it, or by the nearest one to that.
+        float width = dot(corners[corner].normal, along) * corners[corner].length_m;
+        float start = cross2(along, corners[corner].position - from);
+        float miss = max(start, -start - width);
+        if (width <= 0.0 || miss >= least) continue;
+        least = miss;
+        exit = corner;
+    }
+    // A little room is left for one who stands against a wall.
+    return exit != NONE && dot(corners[exit].normal, from + along - corners[exit].position) > 0.01 ? exit : NONE;
+}
+
+// Follows a line from a place on `polygon` to the first wall or ledge, or with `heeds_crossings` to a closed crossing before
+// that. Returns the corner that starts its edge, and leaves `polygon` at that corner's; or NONE if the line ends first.
+uint edge_ahead(inout uint polygon, vec2 from, vec2 along, bool heeds_crossings) {
+    for (uint crossed = 0u; crossed < LINE_POLYGONS; crossed++) {
+        uint exit = exit_of_line(polygon, from - polygons[polygon].origin.xz, along);
+        if (exit == NONE) break;
+        uint next = corners[exit].neighbour;
+        if (next >= EDGE_LEDGE || (heeds_crossings && cost_of_area(next) < CLOSED)) return exit;
+        polygon = next;
+    }
+    return NONE;
+}
+
 // Whether one who stands at `from`, on `polygon`, can walk in a straight line to `to`.
 bool is_line_clear(uint polygon, vec3 from, vec3 to) {
     vec2 along = to.xz - from.xz;
     for (uint crossed = 0u; crossed < LINE_POLYGONS; crossed++) {
         vec2 origin = polygons[polygon].origin.xz;
         if (crosses_obstacle(origin + 0.5 * polygons[polygon].side_m, from, along)) return false;
-        uint first = polygons[polygon].first_corner;
-        uint exit = NONE;
-        float least = 1e30;
-        for (uint corner = first; corner < first + polygons[polygon].corner_count; corner++) {
-            // The line leaves by the edge whose ends lie on either side of it, or by the nearest one to that.
-            float width = dot(corners[corner].normal, along) * corners[corner].length_m;
-            float start = cross2(along, corners[corner].position + origin - from.xz);
-            float miss = max(start, -start - width);
-            if (width <= 0.0 || miss >= least) continue;
-            least = miss;
-            exit = corner;
-        }
-        // A little room is left for one who stands against a wall.
-        float past_m = exit == NONE ? 0.0 : dot(corners[exit].normal, to.xz - origin - corners[exit].position);
-        if (past_m <= 0.01) return abs(floor_of(polygon, to.xz - origin).x - to.y) < 0.5 * actor_params.mesh.height_m;
+        uint exit = exit_of_line(polygon, from.xz - origin, along);
+        if (exit == NONE) return abs(floor_of(polygon, to.xz - origin).x - to.y) < 0.5 * actor_params.mesh.height_m;
         if (!can_cross(polygon, corners[exit].neighbour)) return false;
         polygon = corners[exit].neighbour;
     }

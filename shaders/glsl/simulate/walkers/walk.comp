@@ -20,6 +20,8 @@ const float SHOVE_KEPT = 0.93;
 const float HELD_UP_SHARE = 0.18;
 // One that has been held up for so long squeezes past those on other errands, until it walks freely again.
 const float SQUEEZE_AFTER_S = 3.0;
+// It multiplies the speed of one who is on a crossing that has closed.
+const float HURRY = 1.35;
 
 uint index;
 Agent agent;
@@ -36,7 +38,7 @@ struct Wish {
 
 Wish wish_of() {
     if (agent.mode == MOVE_IN_GROUP) {
-        float pace = READ_WalkGroup(walkers[index].group).pace;
+        float pace = READ_WalkGroup(walkers[index].group).pace * ((flags & WALKER_HURRYING) != 0u ? HURRY : 1.0);
         return Wish(walkers[index].way, agent.top_speed_m_s * pace, walkers[index].remaining_m, walkers[index].errand);
     }
     flags &= ~WALKER_STRANDED;
