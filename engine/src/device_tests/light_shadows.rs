@@ -173,6 +173,11 @@ fn past_the_budget_the_smallest_lights_go_without_and_a_change_of_holder_fades()
             last = next;
         }
         assert_eq!(last, [0.0, 1.0, 0.0]);
+
+        // After a cut, the new holder's shadows are there at once.
+        rig.scene.set_light(lamps[1], lamp(places[1], 40.0)).unwrap();
+        rig.host.forget_history();
+        assert_eq!((frame(rig), rig.draw(&from_above(6.0)).unshadowed_lights), ([0.0, 0.0, 1.0], 1));
     });
 }
 
@@ -185,6 +190,29 @@ fn a_map_s_size_follows_its_light_s_share_of_the_screen() {
             rig.download(|last| &last.view.as_ref().unwrap().lights.shadowed)[0].lights[0].size_px
         });
         assert!(sizes[1] == sizes[0] && sizes[2] < 0.7 * sizes[0] && sizes[3] > 4.0 * sizes[0], "{sizes:?}");
+    });
+}
+
+#[test]
+fn a_headlight_that_dips_keeps_its_size_and_a_flash_does_not_lay_the_maps_out_anew() {
+    validated(|rig| {
+        dark_ground(rig);
+        let headlight = |dip: f32| {
+            Light::spot(Vec3::Y * 0.6, vec3(0.0, -dip, -1.0), 50.0, [0.3, 0.5]).with_range(30.0).with_shadows()
+        };
+        let id = rig.scene.add_light(headlight(0.0)).unwrap();
+        let size_after = |rig: &mut Rig| {
+            rig.draw(&Camera::looking_at(vec3(9.0, 3.0, -15.0), vec3(0.0, 0.0, -18.0)));
+            rig.download(|last| &last.view.as_ref().unwrap().lights.shadowed)[0].lights[0].size_px
+        };
+        let level = size_after(rig);
+        rig.scene.set_light(id, headlight(0.2)).unwrap();
+        assert_eq!(size_after(rig), level);
+
+        let flash = rig.scene.add_light(Light::point(Vec3::Y, 9.0).with_shadows()).unwrap();
+        let with_flash = rig.draw(&street()).draw_calls;
+        rig.scene.remove_light(flash).unwrap();
+        assert_eq!(rig.draw(&street()).draw_calls, with_flash);
     });
 }
 

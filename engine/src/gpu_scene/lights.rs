@@ -9,6 +9,9 @@ use crate::gpu::recorder::Recorder;
 use crate::gpu::{Buffer, Device, GpuError, Image, ImageDesc, Shape};
 use crate::scene::Lights;
 
+/// Views keep their shadow maps for this long after lights have stopped asking for them, so that a flash does not lay them out anew.
+const SHADOW_LINGER_FRAMES: u32 = 300;
+
 pub(crate) struct LightBuffers {
     pub records: Buffer<LightRecord>,
     /// The joint that each light rides on.
@@ -16,6 +19,9 @@ pub(crate) struct LightBuffers {
     /// Where those joints are in the world.
     pub joints: Buffer<Affine>,
     sky: Option<(Sky, Image)>,
+    /// The most shadow maps that the lights have lately asked for, and for how many more frames that holds.
+    pub shadow_map_count: usize,
+    lingering_frames: u32,
 }
 
 pub(crate) fn sky_desc(size: u32, mips: u32) -> ImageDesc {
@@ -29,6 +35,8 @@ impl LightBuffers {
             joint_queries: Buffer::new(device, "lights' joint queries", 0)?,
             joints: Buffer::new(device, "lights' joints", 0)?,
             sky: None,
+            shadow_map_count: 0,
+            lingering_frames: 0,
         })
     }
 
@@ -42,6 +50,10 @@ impl LightBuffers {
         scatter: &mut Scatter,
         lights: &mut Lights,
     ) -> Result<(), GpuError> {
+        self.lingering_frames = self.lingering_frames.saturating_sub(1);
+        if lights.shadow_map_count >= self.shadow_map_count || self.lingering_frames == 0 {
+            (self.shadow_map_count, self.lingering_frames) = (lights.shadow_map_count, SHADOW_LINGER_FRAMES);
+        }
         let most = recorder.device.max_buffer_bytes() as usize / size_of::<Attachment>();
         scatter.upload(recorder, &mut self.records, &mut lights.records, most)?;
         scatter.upload(recorder, &mut self.joint_queries, &mut lights.joint_queries, most)?;

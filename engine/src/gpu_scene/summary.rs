@@ -18,7 +18,7 @@ pub(crate) struct SceneSummary {
     pub has_outfits: bool,
     pub has_lit_particles: bool,
     pub light_count: usize,
-    /// The shadow maps that its lights ask for.
+    /// The shadow maps that its lights ask for, or have lately.
     pub shadow_map_count: usize,
     /// Tells one level from the next. `None` unless there is one that has scenery.
     pub scenery_serial: Option<u64>,

@@ -80,7 +80,7 @@ impl GpuScene {
 
         self.pixel_requests.extend(super::requests::take_pixel_requests(&mut scene.readback));
         let mut requests = self.take_requests(scene);
-        self.summary = SceneSummary::of(scene);
+        self.summary = SceneSummary { shadow_map_count: self.lights.shadow_map_count, ..SceneSummary::of(scene) };
         let body_writes = std::mem::take(&mut scene.bodies.records.batches);
         let body_changes = std::mem::take(&mut scene.bodies.region_changes);
         requests.add_snapshots(scene);

@@ -179,6 +179,7 @@ impl ViewReadback {
         stats.lights = totals.lights.min(view.room_for_lights);
         stats.dropped_lights = totals.lights.saturating_sub(view.room_for_lights);
         stats.shadowed_lights = totals.shadowed_lights;
+        stats.unshadowed_lights = totals.unshadowed_lights;
         stats.cached_shadow_maps = totals.cached_shadow_maps;
         stats.unsorted_layers = totals.layers.saturating_sub(view.room_for_layers);
     }

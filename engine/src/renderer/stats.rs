@@ -59,7 +59,9 @@ pub struct FrameStats {
     pub dropped_lights: u32,
     /// Spot and point lights that have shadows, within [`max_shadow_maps`](crate::Settings::max_shadow_maps).
     pub shadowed_lights: u32,
-    /// Those of their maps into which the level's scenery was copied from the cache, and not drawn.
+    /// Those in view that ask for shadows and have none, for lack of maps. They shine through walls.
+    pub unshadowed_lights: u32,
+    /// The lights' maps into which the level's scenery was copied from the cache, and not drawn.
     pub cached_shadow_maps: u32,
     /// Pixels of blended surfaces that were blended out of order, for lack of
     /// [`blend_layers`](crate::Settings::blend_layers).

@@ -95,6 +95,7 @@ impl ViewState {
     pub(super) fn forget_history(&mut self) {
         self.last_frame = None;
         self.taa = None;
+        self.light_shadows.iter_mut().for_each(LightShadows::forget_holders);
         self.marks.iter_mut().for_each(MarkLists::forget_history);
     }
 

@@ -125,6 +125,9 @@ ThrongVkShadowMap Crowd::sun_map(VkImageLayout before) const {
     map.clip_from_world = town.sun_clip_from_world;
     map.image = lend(town.shadow_map, before, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
     map.bias_slope = town.shadow_bias_slope;
+    // It is the only cascade, so it serves every depth. Those whose shadows the camera cannot see are then left out.
+    map.cascade_direction = town.sun_direction;
+    map.cascade_far_m = 1000;
     return map;
 }
 

@@ -13,6 +13,13 @@ pub fn shortfalls(stats: &FrameStats, stage: &Stage) -> Vec<String> {
         let all = grouped(stats.lights + stats.dropped_lights);
         phrases.push(format!("{dropped} of {all} lights in view thinned out (--max-lights)"));
     }
+    if stats.unshadowed_lights > 0 {
+        let all = grouped(stats.shadowed_lights + stats.unshadowed_lights);
+        phrases.push(format!(
+            "{} of {all} lights in view without their shadows (--max-shadow-maps)",
+            grouped(stats.unshadowed_lights)
+        ));
+    }
     if stats.dropped_particles_so_far > 0 {
         let dropped = grouped(stats.dropped_particles_so_far);
         let alive = grouped(stats.particles);

@@ -112,8 +112,8 @@ super::define::shared! {
         first_view: u32,
         /// The low word of the scene's clock in the last frame.
         clock: u32,
-        /// Not 0 if any candidate was left without maps.
-        is_short: u32,
+        /// The candidates that were left without maps.
+        waiting_count: u32,
         /// A bit for each map whose light is as it was in the last frame.
         steady_maps: u32,
         /// A bit for each map whose scenery is in the cache.

@@ -262,10 +262,12 @@ super::define::shared! {
         part_instances: u32,
         /// Spot and point lights that have shadow maps.
         shadowed_lights: u32,
-        /// Those of their maps whose scenery came from the cache.
+        /// Those that ask for some, and have none.
+        unshadowed_lights: u32,
+        /// The maps whose scenery came from the cache.
         cached_shadow_maps: u32,
         /// Every subgroup of culling reads `cells` and adds to fields above. This keeps them in different cache lines.
-        pad: [u32; 10],
+        pad: [u32; 9],
         cells: u32,
     }
 

@@ -51,6 +51,8 @@ pub(crate) struct LightShadows {
     cache: ShadowAtlas,
     candidates: Buffer<ShadowCandidate>,
     candidate_count: Buffer<u32>,
+    /// One for each light's slot, to tell a light that has just come into view from one that has been waiting.
+    frames_in_view: Buffer<u32>,
     /// The lights' entries of the list of shadow views, on their way into it.
     aimed: Buffer<ShadowView>,
     params: LightShadowParams,
@@ -65,6 +67,7 @@ impl LightShadows {
             cache: ShadowAtlas::new(device, "lights' shadows of scenery", DEPTH_FORMAT)?,
             candidates: Buffer::new(device, "lights that ask for shadows", 0)?,
             candidate_count: Buffer::new(device, "count of lights that ask for shadows", 1)?,
+            frames_in_view: Buffer::new(device, "frames that lights have been in view", 0)?,
             aimed: Buffer::new(device, "lights' shadow views", 0)?,
             params: LightShadowParams::default(),
             cached_scenery: None,
@@ -82,11 +85,12 @@ impl LightShadows {
         let views = &view.shadow_views()[view.cascade_count as usize..];
         let has_cache = scene.summary.scenery_serial.is_some();
         let map_count = views.len() as u32 - u32::from(has_cache);
+        recorder.resize(&mut self.frames_in_view, scene.lights.records.len())?;
         if map_count != self.params.map_count
             || self.atlas.image.desc.size[0] != views[0].page_px as u32
             || self.aimed.len() != views.len()
         {
-            recorder.fill(&[shadowed], 0);
+            recorder.fill(&[shadowed, &self.frames_in_view], 0);
         }
         self.atlas.fit(recorder.device, views)?;
         self.cache.fit(recorder.device, if has_cache { views } else { &[] })?;
@@ -106,6 +110,11 @@ impl LightShadows {
         Ok(())
     }
 
+    /// The next frame gives out the maps afresh, with no fading.
+    pub fn forget_holders(&mut self) {
+        self.params.map_count = 0;
+    }
+
     /// Gives the maps to lights, and writes their entries of the view's list of shadow views.
     pub fn assign(
         &self,
@@ -123,6 +132,7 @@ impl LightShadows {
                 .read("headers", &crowd.characters.headers)
                 .access("shadowed", shadowed)
                 .access("candidate_count", &self.candidate_count)
+                .access("frames_in_view", &self.frames_in_view)
                 .write("candidates", &self.candidates)
         };
         over_lights(&shaders::RASTER_LIGHT_SHADOWS_LIST_COMP).dispatch(recorder, scene.lights.records.len() as u32)?;

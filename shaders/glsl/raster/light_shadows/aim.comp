@@ -40,6 +40,7 @@ void main() {
         shadowed.stored_map = stored;
         if (stored != NONE) shadowed.cached_maps = cached | 1u << stored;
         totals.shadowed_lights = shadowed.count;
+        totals.unshadowed_lights = shadowed.waiting_count;
         totals.cached_shadow_maps = uint(bitCount(cached));
     }
     if (entry >= aimed.length()) return;

@@ -9,6 +9,7 @@
 layout(push_constant) uniform Push { LightShadowParams params; };
 layout(binding = AUTO) readonly buffer CandidateCount { uint candidate_count; };
 layout(binding = AUTO) buffer Candidates { ShadowCandidate candidates[]; };
+layout(binding = AUTO) readonly buffer FramesInView { uint frames_in_view[]; };
 layout(binding = AUTO) buffer Shadowed { ShadowedLights shadowed; };
 
 const float FADE_S = 0.4;
@@ -106,16 +107,18 @@ void admit_wanted(uint wanted_count, uint free) {
         shadowed.lights[index].map_count = records[slot].shadow_maps;
         shadowed.lights[index].maps = maps;
         shadowed.lights[index].size_px = 0.0;
-        // If nobody was waiting, it has only now come into view, and so was never seen without shadows.
-        shadowed.lights[index].strength = shadowed.is_short != 0u ? 0.0 : 1.0;
+        // One that has only now come into view was never seen without shadows.
+        shadowed.lights[index].strength = frames_in_view[slot] == 1u ? 1.0 : 0.0;
     }
 }
 
-// How many pixels wide the pool of a cone is, where its axis meets the ground or its range ends.
+// How many pixels wide a cone is where its light ends: at its range, or where its upper edge meets the ground.
 float pool_px(VisibleLight light, float slope) {
     float reach = inversesqrt(light.inverse_square_range);
     float height = light.position.y - view.floor_y;
-    if (height > 0.0 && height < -light.direction.y * reach) reach = height / -light.direction.y;
+    // How far that edge falls for each metre along the axis.
+    float fall = -light.direction.y - slope * length(light.direction.xz);
+    if (height > 0.0 && height < fall * reach) reach = height / fall;
     float radius = reach * slope;
     float distance = max(length(light.position + light.direction * reach) - 0.25 * radius, 0.1 * radius);
     return 2.0 * radius * view.focal_px / w_at(distance);
@@ -166,7 +169,7 @@ void main() {
     }
     shadowed.first_view = params.first_view;
     shadowed.clock = view.clock.x;
-    shadowed.is_short = uint(shadowed.count < candidate_count);
+    shadowed.waiting_count = candidate_count - shadowed.count;
     shadowed.steady_maps = steady_maps;
     shadowed.cached_maps &= params.is_cache_stale != 0u ? 0u : steady_maps;
 }

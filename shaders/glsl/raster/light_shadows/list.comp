@@ -5,6 +5,8 @@
 #include "raster/light_shadows/share.glsl"
 
 layout(binding = AUTO) readonly buffer Shadowed { ShadowedLights shadowed; };
+// For each slot, in how many frames in a row it has been a candidate, counted up to 2.
+layout(binding = AUTO) buffer FramesInView { uint frames_in_view[]; };
 layout(binding = AUTO) buffer CandidateCount { uint candidate_count; };
 layout(binding = AUTO) writeonly buffer Candidates { ShadowCandidate candidates[]; };
 
@@ -14,7 +16,10 @@ const float HOLDER_ADVANTAGE = 1.2;
 void main() {
     uint slot = invocation_index();
     vec4 sphere;
-    if (slot >= records.length() || records[slot].shadow_maps == 0u || !shines_in_view(slot, sphere)) return;
+    if (slot >= records.length()) return;
+    bool is_candidate = records[slot].shadow_maps != 0u && shines_in_view(slot, sphere);
+    frames_in_view[slot] = is_candidate ? min(frames_in_view[slot] + 1u, 2u) : 0u;
+    if (!is_candidate) return;
     float priority = max(share_px(sphere), 1e-20);
     for (uint index = 0u; index < shadowed.count; index++) {
         if (shadowed.lights[index].slot == slot) priority *= HOLDER_ADVANTAGE;
