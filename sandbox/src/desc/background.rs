@@ -24,6 +24,10 @@ pub struct Background {
     pub haze: f32,
     pub cloud_cover: f32,
     pub exposure: f32,
+    /// Late dusk, with the moon where the sun would be. It overrules `sky`, `color` and `sun_lux`.
+    pub night: bool,
+    /// Multiplies the lights and all that glows, unless it is night.
+    pub glow_by_day: f32,
     /// For this and `shadows_m`, 0 turns the effect off, and `None` chooses a distance that suits the crowds.
     pub fog_m: Option<f32>,
     pub shadows_m: Option<f32>,
@@ -45,6 +49,8 @@ impl Default for Background {
             haze: 0.2,
             cloud_cover: 0.35,
             exposure: 1.0,
+            night: false,
+            glow_by_day: 1.0,
             fog_m: None,
             shadows_m: None,
             fog_height_m: None,
@@ -64,6 +70,7 @@ impl Background {
         for (key, share) in [("haze", self.haze), ("cloud_cover", self.cloud_cover)] {
             require((0.0..=1.0).contains(&share), key, "from 0 to 1", share)?;
         }
+        require((0.005..=1.0).contains(&self.glow_by_day), "glow_by_day", "from 0.005 to 1", self.glow_by_day)?;
         let lux = self.sun_lux.unwrap_or_default();
         require((0.0..=MAX_LUX).contains(&lux), "sun_lux", "from 0 to 1e12", lux)?;
         let amounts = [
@@ -89,6 +96,9 @@ pub struct BackgroundArgs {
     /// Makes the sun white and this strong, and its sky to match; the default daylight is about 3
     #[arg(long, value_name = "LUX", value_parser = not_negative, allow_negative_numbers = true)]
     sun: Option<f32>,
+    /// Shows the scene by night, with the lights that are only on then
+    #[arg(long)]
+    night: bool,
     /// How far one can see; 0 for no fog [default: the scene's]
     #[arg(long, value_name = "METRES", value_parser = not_negative, allow_negative_numbers = true)]
     fog: Option<f32>,
@@ -108,6 +118,7 @@ impl BackgroundArgs {
         }
         background.exposure = self.exposure.unwrap_or(background.exposure);
         background.sun_lux = self.sun.or(background.sun_lux);
+        background.night |= self.night;
         background.fog_m = self.fog.or(background.fog_m);
     }
 }

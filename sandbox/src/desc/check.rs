@@ -22,6 +22,10 @@ impl SceneDesc {
         self.check_cues()?;
         self.lights.iter().try_for_each(|(name, light)| light.check().at(&["lights", name]))?;
         self.marks.iter().try_for_each(|(name, mark)| mark.mark().map(drop).at(&["marks", name]))?;
+        let is_carried = |name| self.carries(|item| item.light.as_ref() == Some(name));
+        if let Some((name, _)) = self.lights.iter().find(|(name, light)| light.places.is_some() && is_carried(*name)) {
+            return Err(anyhow!("a light that a crowd carries has no `places`")).at(&["lights", name, "places"]);
+        }
         self.models.iter().try_for_each(|(name, model)| check_model(model).at(&["models", name]))?;
         for (name, crowd) in &self.crowds {
             crowd.check_colors().at(&["crowds", name, "colors"])?;
@@ -49,7 +53,8 @@ impl SceneDesc {
                 .ok_or_else(|| anyhow!("this needs a [level]; `ground_m = [100, 100]` makes a flat one"));
             checked.and(has_level.map(drop)).at(keys)
         };
-        self.gates.iter().try_for_each(|(name, gate)| in_level(gate.check(), &["gates", name]))?;
+        self.gates.iter().try_for_each(|(name, gate)| in_level(gate.check_gate(), &["gates", name]))?;
+        self.crossings.iter().try_for_each(|(name, crossing)| in_level(crossing.check(), &["crossings", name]))?;
         self.obstacles.iter().try_for_each(|(name, obstacle)| in_level(obstacle.check(), &["obstacles", name]))?;
         self.areas.iter().try_for_each(|(name, area)| in_level(area.check(), &["areas", name]))?;
         self.weapons.iter().try_for_each(|(name, weapon)| in_level(weapon.check(), &["weapons", name]))?;

@@ -149,6 +149,9 @@ pub struct Carried {
     pub position: Option<Vec3>,
     /// Euler angles about X, Y and Z, which are applied in the order Y, X, Z.
     pub turn_rad: Vec3,
+    /// Whether each copy of the model has a colour of its own.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub vary: bool,
 }
 
 impl Carried {

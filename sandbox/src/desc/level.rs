@@ -113,6 +113,12 @@ pub struct BarrierDesc {
     pub model: Option<String>,
     /// While it is out of the way it is lifted this far, and not hidden.
     pub rise_m: Option<f32>,
+    /// This and all below are for an obstacle. It goes round these points in x and z.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub path: Vec<Vec2>,
+    pub speed_m_s: Option<f32>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub draggable: bool,
 }
 
 fn timber() -> Vec3 {
@@ -120,7 +126,27 @@ fn timber() -> Vec3 {
 }
 
 impl BarrierDesc {
+    pub fn moves(&self) -> bool {
+        self.draggable || !self.path.is_empty()
+    }
+
+    pub(super) fn check_gate(&self) -> Result<()> {
+        ensure!(!self.moves(), "a gate stays where it is; `path` and `draggable` are for an obstacle");
+        self.check()
+    }
+
     pub(super) fn check(&self) -> Result<()> {
+        let is_always_there = self.closed != Some(false) && self.toggle_s.is_empty();
+        ensure!(
+            !self.moves() || is_always_there,
+            "an obstacle that moves is always in the way, so it takes neither `closed = false` nor `toggle_s`"
+        );
+        ensure!(self.speed_m_s.is_none() || !self.path.is_empty(), "`speed_m_s` is for an obstacle with a `path`");
+        for point in &self.path {
+            require(point.abs().cmple(Vec2::splat(1e5)).all(), "path", "finite, within 1e5", point.to_array())?;
+        }
+        let speed_m_s = self.speed_m_s.unwrap_or_default();
+        require((0.0..=100.0).contains(&speed_m_s), "speed_m_s", "from 0 to 100", speed_m_s)?;
         self.zone.check().at(&["box"])?;
         self.toggle_s.iter().try_for_each(|&at_s| require_not_negative("toggle_s", at_s))?;
         require(self.toggle_s.is_sorted(), "toggle_s", "in order", &self.toggle_s)?;

@@ -1,6 +1,7 @@
 //! `[lights.NAME]`.
 
 use std::f32::consts::FRAC_PI_2;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -18,7 +19,7 @@ pub enum LightKind {
 }
 
 /// The fields are those of [`Light`].
-#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct LightDesc {
     pub kind: LightKind,
@@ -30,6 +31,11 @@ pub struct LightDesc {
     /// A spot's inner and outer angle.
     pub cone_rad: [f32; 2],
     pub shadows: bool,
+    /// A table of places, at each of which there is a copy. Its position and its direction are then relative to that place.
+    pub places: Option<PathBuf>,
+    /// Whether it is off by day.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub at_night: bool,
 }
 
 impl Default for LightDesc {
@@ -46,6 +52,8 @@ impl Default for LightDesc {
             range_m: None,
             cone_rad: [0.4, 0.6],
             shadows: false,
+            places: None,
+            at_night: false,
         }
     }
 }
@@ -74,15 +82,15 @@ impl LightDesc {
         require(is_cone, "cone_rad", "an inner angle and an outer one, in order, from 0 to pi / 2", self.cone_rad)
     }
 
-    pub fn light(&self) -> Light {
+    pub fn light(&self, is_night: bool) -> Light {
         let mut light = match self.kind {
             LightKind::Point => Light::point(self.position, self.intensity),
             LightKind::Spot => Light::spot(self.position, self.direction, self.intensity, self.cone_rad),
             LightKind::Directional => Light::directional(self.direction, self.intensity),
         };
-        light.color = self.color;
+        light.color = if self.at_night && !is_night { Vec3::ZERO } else { self.color };
         light.range_m = self.range_m;
-        light.casts_shadows = self.shadows;
+        light.casts_shadows = self.shadows && light.color != Vec3::ZERO;
         light
     }
 }

@@ -4,6 +4,7 @@ mod background;
 mod camera;
 mod check;
 mod count;
+mod crossing;
 mod crowd;
 mod cue;
 mod demo;
@@ -26,6 +27,7 @@ mod weapon;
 
 pub use background::{Background, BackgroundArgs};
 pub use camera::{CameraDesc, CameraKey};
+pub use crossing::CrossingDesc;
 pub use crowd::{Carried, CrowdDesc, default_count};
 pub use cue::CueDesc;
 pub use demo::Demo;

@@ -7,7 +7,7 @@ use throng::glam::Vec3;
 use super::error::{At, require, require_finite, require_not_negative};
 use super::level::BoxDesc;
 
-/// It has at most one of `go_to`, `flee_from`, `form_at` and `face`. With none, the crowd stands.
+/// It has at most one of `go_to`, `flee_from`, `form_at`, `face` and `tour`. With none, the crowd stands.
 #[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct OrderDesc {
@@ -19,6 +19,12 @@ pub struct OrderDesc {
     pub flee_from: Option<String>,
     pub form_at: Option<String>,
     pub face: Option<Vec3>,
+    /// The names of destinations that each member goes between for ever.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tour: Vec<String>,
+    /// This and the next are for a tour.
+    pub shuffled: Option<bool>,
+    pub stay_s: Option<f32>,
     /// How far to flee.
     pub distance_m: Option<f32>,
     /// This and the next two are for a formation.
@@ -33,12 +39,21 @@ impl OrderDesc {
     pub(super) fn check(&self) -> Result<()> {
         require_not_negative("at_s", self.at_s)?;
         self.face.iter().try_for_each(|&point| require_finite("face", point))?;
-        let kinds = [self.go_to.is_some(), self.flee_from.is_some(), self.form_at.is_some(), self.face.is_some()];
+        let kinds = [
+            self.go_to.is_some(),
+            self.flee_from.is_some(),
+            self.form_at.is_some(),
+            self.face.is_some(),
+            !self.tour.is_empty(),
+        ];
         ensure!(
             kinds.into_iter().filter(|&it| it).count() <= 1,
-            "an order has at most one of `go_to`, `flee_from`, `form_at` and `face`"
+            "an order has at most one of `go_to`, `flee_from`, `form_at`, `face` and `tour`"
         );
         ensure!(self.distance_m.is_none() || self.flee_from.is_some(), "`distance_m` is for an order with `flee_from`");
+        let is_for_tour = self.shuffled.is_some() || self.stay_s.is_some();
+        ensure!(!is_for_tour || !self.tour.is_empty(), "`shuffled` and `stay_s` are for an order with a `tour`");
+        require(self.tour.len() <= 16, "tour", "at most 16 stops long", self.tour.len())?;
         let has_rows = self.columns.is_some() || self.spacing_m.is_some() || self.facing_rad.is_some();
         ensure!(
             !has_rows || self.form_at.is_some(),

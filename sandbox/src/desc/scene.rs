@@ -8,6 +8,7 @@ use throng::effect::{Body, ClothDesc, Emitter, Physics, Sprite};
 
 use super::background::Background;
 use super::camera::CameraDesc;
+use super::crossing::CrossingDesc;
 use super::crowd::{Carried, CrowdDesc};
 use super::cue::CueDesc;
 use super::level::{AreaDesc, BarrierDesc, DestinationDesc, LevelDesc};
@@ -57,6 +58,7 @@ pub struct SceneDesc {
     pub gates: BTreeMap<String, BarrierDesc>,
     pub obstacles: BTreeMap<String, BarrierDesc>,
     pub areas: BTreeMap<String, AreaDesc>,
+    pub crossings: BTreeMap<String, CrossingDesc>,
     pub destinations: BTreeMap<String, DestinationDesc>,
     pub regions: BTreeMap<String, RegionDesc>,
     pub weapons: BTreeMap<String, WeaponDesc>,
@@ -79,6 +81,7 @@ impl SceneDesc {
         of_models
             .chain(of_crowds)
             .chain(of_level)
+            .chain(self.lights.values_mut().flat_map(|light| &mut light.places))
             .chain(&mut self.background.sky)
             .for_each(|path| *path = change(path));
         for emitter in self.emitters.values_mut() {
@@ -106,9 +109,11 @@ impl SceneDesc {
         self.emitters.iter().filter(|(name, _)| !self.carries(|item| item.emitter.as_ref() == Some(name)))
     }
 
-    /// The crowd of the most characters. One whose count is left to the device is taken to be that.
+    /// The crowd of the most characters. One whose count is left to the device is taken to be that, and one whose
+    /// count is fixed comes last.
     pub fn largest_crowd(&self) -> Option<&String> {
-        self.crowds.iter().rev().max_by_key(|(_, crowd)| crowd.count.unwrap_or(usize::MAX)).map(|(name, _)| name)
+        let size = |crowd: &CrowdDesc| (!crowd.fixed_count, crowd.count.unwrap_or(usize::MAX));
+        self.crowds.iter().rev().max_by_key(|(_, crowd)| size(crowd)).map(|(name, _)| name)
     }
 
     /// Adds a model under a name like its file's, unless it is there, and returns the name.
@@ -147,6 +152,7 @@ impl SceneDesc {
         for name in models {
             if !self.crowds.values().any(|crowd| crowd.models.contains(name))
                 && !self.carries(|item| item.model.as_ref() == Some(name))
+                && !self.gates.values().chain(self.obstacles.values()).any(|it| it.model.as_ref() == Some(name))
             {
                 self.models.remove(name);
             }
@@ -182,6 +188,8 @@ impl SceneDesc {
             && (&self.weapons, &self.player) == (&other.weapons, &other.player)
             && self.cues == other.cues
             && self.lights.keys().eq(other.lights.keys())
+            && self.lights.values().zip(other.lights.values()).all(|(own, other)| own.places == other.places)
+            && self.crossings == other.crossings
             && (&self.level, &self.gates, &self.obstacles) == (&other.level, &other.gates, &other.obstacles)
             && (&self.areas, &self.destinations, &self.regions) == (&other.areas, &other.destinations, &other.regions)
     }

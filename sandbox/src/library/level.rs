@@ -18,6 +18,7 @@ pub(super) struct LevelKey {
     desc: LevelDesc,
     gates: Vec<(String, Zone)>,
     areas: Vec<(String, Zone, f32)>,
+    crossings: Vec<(String, Zone, f32)>,
     is_drawn: bool,
 }
 
@@ -34,6 +35,9 @@ impl Library {
             desc: LevelDesc { radius_m: desc.radius_m.or(largest_radius_m), ..desc.clone() },
             gates: scene.gates.iter().map(|(name, gate)| (name.clone(), gate.zone.zone())).collect(),
             areas: scene.areas.iter().map(|(name, area)| (name.clone(), area.zone.zone(), area.cost)).collect(),
+            crossings: (scene.crossings.iter())
+                .flat_map(|(name, it)| it.boxes.iter().map(|zone| (name.clone(), zone.zone(), it.cost)))
+                .collect(),
             is_drawn,
         };
         self.levels.get(key.clone(), &self.read, |files| {
@@ -44,6 +48,11 @@ impl Library {
                         if scene.areas.contains_key(name) =>
                     {
                         vec!["areas", name]
+                    }
+                    LevelError::Adrift { name, .. } | LevelError::RepeatedName(name)
+                        if scene.crossings.contains_key(name) =>
+                    {
+                        vec!["crossings", name]
                     }
                     LevelError::Adrift { name, .. } => vec!["gates", name],
                     LevelError::Invalid { field, .. } if !field.contains(' ') => vec!["level", field],
@@ -69,7 +78,7 @@ impl Library {
     }
 
     fn level_builder(&self, key: &LevelKey, files: &mut Vec<Stamp>) -> Result<LevelBuilder> {
-        let LevelKey { desc, gates, areas, is_drawn } = key;
+        let LevelKey { desc, gates, areas, crossings, is_drawn } = key;
         let ModelProgress { importing, preparing } = lock(&self.progress).push_mut(ModelProgress::default()).clone();
         let importer = importer(self.asset_root.as_deref()).progress(importing);
         let mut shape = WalkerShape::default();
@@ -87,9 +96,7 @@ impl Library {
             builder = builder.collider(&open(path, &importer, files).at(&["collider"])?, scaled);
         }
         if let Some(world) = Generated::of(desc) {
-            let [drawn, collider] = world.models(*is_drawn)?;
-            builder = drawn.iter().fold(builder, |builder, model| builder.scenery(model, Transform::IDENTITY));
-            builder = collider.iter().fold(builder, |builder, model| builder.collider(model, Transform::IDENTITY));
+            builder = world.add_to(builder, *is_drawn)?;
         } else if let Some(path) = desc.file.as_ref().filter(|_| *is_drawn || desc.collider.is_none()) {
             let model = open(path, &importer, files).at(&["file"])?;
             builder =
@@ -108,6 +115,7 @@ impl Library {
             builder = builder.terrain(&terrain);
         }
         let builder = gates.iter().fold(builder, |builder, (name, zone)| builder.gate(name, *zone));
-        Ok(areas.iter().fold(builder, |builder, (name, zone, cost)| builder.area(name, *zone, *cost)))
+        let builder = areas.iter().fold(builder, |builder, (name, zone, cost)| builder.area(name, *zone, *cost));
+        Ok(crossings.iter().fold(builder, |builder, (name, zone, cost)| builder.crossing(name, *zone, *cost)))
     }
 }

@@ -14,9 +14,7 @@ impl Scenery {
         height: impl Fn(Vec2) -> f32,
         color: impl Fn(Vec2, Vec3) -> Vec3,
     ) {
-        if self.drawn.is_none() {
-            return;
-        }
+        let Some(drawn) = &mut self.drawn else { return };
         let [xs, zs] = lines;
         let places = Vec::from_iter(zs.iter().flat_map(|&z| xs.iter().map(move |&x| vec2(x, z))));
         let mut shape = Shape::default();
@@ -32,8 +30,7 @@ impl Scenery {
         let colors = Vec::from_iter(places.iter().zip(&shape.normals).map(|(&at, &normal)| color(at, normal)));
 
         let paint = Paint::of(Vec3::ONE).rough(1.0).patterned(pattern);
-        self.draw(shape, paint);
-        let Some((_, mesh)) = self.drawn.iter_mut().flatten().find(|(own, _)| *own == paint) else { return };
+        let mesh = drawn.add(shape, paint, self.world_from_local);
         let first = mesh.positions.len() - places.len();
         for (index, (at, color)) in (first..).zip(places.into_iter().zip(colors)) {
             // From above, so that the pattern does not swim with the slope.

@@ -1,24 +1,25 @@
-//! Makes scenery in code: [`Shape`]s, each in a [`Paint`], are gathered into one model that is drawn and a simpler one that
-//! is walked on and run into.
+//! Makes scenery in code: [`Shape`]s, each in a [`Paint`], are gathered into models that are drawn and a simpler one that is
+//! walked on and run into.
 
-// Until all three worlds are there.
-#![allow(dead_code, unused_imports)]
-
+mod drawing;
 mod land;
 mod paint;
 mod shape;
 
 use anyhow::Result;
+use drawing::{Drawing, append};
 pub use paint::{Paint, Pattern};
 pub use shape::Shape;
 use throng::glam::{Affine3A, Quat, Vec3};
-use throng::model::{Binding, Joint, Mesh, ModelBuilder, Part};
+use throng::model::{Interpolation, Mesh};
 use throng::{Model, Transform};
 
-/// The shapes so far. Paints that differ only in colour share a material, since colours go into the vertices.
+/// The shapes so far.
 pub struct Scenery {
-    /// Each with a white paint. `None` if only the collider is wanted.
-    drawn: Option<Vec<(Paint, Mesh)>>,
+    /// `None` if only the collider is wanted.
+    drawn: Option<Drawing>,
+    /// The pieces that are drawn at several places.
+    repeated: Vec<(Drawing, Vec<Transform>)>,
     collider: Mesh,
     /// Where the shapes that are added now go.
     world_from_local: Affine3A,
@@ -27,7 +28,12 @@ pub struct Scenery {
 impl Scenery {
     /// Unless it `is_drawn`, it keeps only the collider.
     pub fn new(is_drawn: bool) -> Self {
-        Self { drawn: is_drawn.then(Vec::new), collider: Mesh::default(), world_from_local: Affine3A::IDENTITY }
+        Self {
+            drawn: is_drawn.then(Drawing::default),
+            repeated: Vec::new(),
+            collider: Mesh::default(),
+            world_from_local: Affine3A::IDENTITY,
+        }
     }
 
     /// Adds a shape that is drawn, walked on and run into.
@@ -38,18 +44,9 @@ impl Scenery {
 
     /// Adds a shape that is only drawn.
     pub fn draw(&mut self, shape: Shape, paint: Paint) {
-        let Some(drawn) = &mut self.drawn else { return };
-        let white = Paint { color: Vec3::ONE, ..paint };
-        let index = drawn.iter().position(|(known, _)| *known == white).unwrap_or(drawn.len());
-        drawn.resize_with(drawn.len().max(index + 1), || (white, Mesh::default()));
-        let mesh = &mut drawn[index].1;
-        if let Some(pattern) = paint.pattern {
-            mesh.uvs[0].extend(shape.positions.iter().zip(&shape.normals).map(|(&at, &normal)| pattern.uv(at, normal)));
+        if let Some(drawn) = &mut self.drawn {
+            drawn.add(shape, paint, self.world_from_local);
         }
-        let shape = shape.transformed(self.world_from_local);
-        append(mesh, &shape);
-        mesh.normals.extend(shape.normals);
-        mesh.colors.resize(mesh.positions.len(), paint.color.extend(1.0));
     }
 
     /// Adds a shape that is walked on and run into, but not drawn.
@@ -65,38 +62,53 @@ impl Scenery {
         self.world_from_local = outer;
     }
 
-    /// Takes out what is drawn, if anything is.
+    /// As [`place`](Self::place) at each of these places in the world, but what is drawn is stored once and instanced.
+    /// Calls may not be nested.
+    pub fn repeat(&mut self, places: Vec<Transform>, add: impl FnOnce(&mut Self)) {
+        let mut piece = Self::new(self.drawn.is_some() && !places.is_empty());
+        add(&mut piece);
+        let Mesh { positions, indices, .. } = piece.collider;
+        let collider = Shape { positions, indices, normals: Vec::new() };
+        for place in &places {
+            let world_from_piece = Affine3A::from_rotation_translation(place.rotation, place.position);
+            append(&mut self.collider, &collider.clone().transformed(world_from_piece));
+        }
+        self.repeated.extend(piece.drawn.map(|drawing| (drawing, places)));
+    }
+
+    /// In a prop, what `add` draws rides on a joint of this name. The prop's one clip moves that through `keys`, each of
+    /// which has its time in seconds.
+    pub fn animate(
+        &mut self,
+        joint: &str,
+        interpolation: Interpolation,
+        keys: &[(f32, Transform)],
+        add: impl FnOnce(&mut Self),
+    ) {
+        self.drawn.iter_mut().for_each(|drawn| drawn.begin_joint(joint, interpolation, keys));
+        add(self);
+        self.drawn.iter_mut().for_each(Drawing::end_joint);
+    }
+
+    /// Takes out what is drawn and not repeated, if anything is.
     pub fn take_model(&mut self, name: &str) -> Result<Option<Model>> {
-        let Some(drawn) = self.drawn.take().filter(|drawn| !drawn.is_empty()) else { return Ok(None) };
-        let mut builder = ModelBuilder::new(name);
-        let with_material = |(paint, mut mesh): (Paint, Mesh)| -> Mesh {
-            mesh.material = Some(paint.add_material(&mut builder));
-            mesh
-        };
-        let meshes = drawn.into_iter().map(with_material).collect();
-        rigid(builder, meshes).map(Some)
+        self.drawn.take().map_or(Ok(None), |drawn| drawn.build(name))
+    }
+
+    /// Takes out all that is drawn, with a clone of its model for each place of a piece.
+    pub fn take_placed_models(&mut self, name: &str) -> Result<Vec<(Model, Transform)>> {
+        let mut placed = Vec::from_iter(self.take_model(name)?.map(|model| (model, Transform::IDENTITY)));
+        for (piece, places) in std::mem::take(&mut self.repeated) {
+            let Some(model) = piece.build(name)? else { continue };
+            placed.extend(places.into_iter().map(|place| (model.clone(), place)));
+        }
+        Ok(placed)
     }
 
     /// Takes out what is walked on and run into, if anything is.
     pub fn take_collider(&mut self, name: &str) -> Result<Option<Model>> {
-        let mesh = std::mem::take(&mut self.collider);
-        (!mesh.indices.is_empty()).then(|| rigid(ModelBuilder::new(name), vec![mesh])).transpose()
+        Drawing::of_mesh(std::mem::take(&mut self.collider)).build(name)
     }
-}
-
-fn append(mesh: &mut Mesh, shape: &Shape) {
-    let first = mesh.positions.len() as u32;
-    mesh.indices.extend(shape.indices.iter().map(|index| first + index));
-    mesh.positions.extend(&shape.positions);
-}
-
-fn rigid(mut builder: ModelBuilder, meshes: Vec<Mesh>) -> Result<Model> {
-    let root = builder.add_joint(Joint::new("root", None, Transform::IDENTITY));
-    for mesh in meshes {
-        let mesh = builder.add_mesh(mesh);
-        builder.add_part(Part::new(mesh, Binding::Rigid(root)));
-    }
-    Ok(builder.build()?)
 }
 
 #[cfg(test)]
@@ -107,10 +119,13 @@ mod tests {
 
     use super::*;
 
+    fn cube() -> Shape {
+        Shape::block(Vec3::ZERO, Vec3::ONE)
+    }
+
     #[test]
     fn colours_share_a_material_and_only_solids_reach_the_collider() {
         let mut scenery = Scenery::new(true);
-        let cube = || Shape::block(Vec3::ZERO, Vec3::ONE);
         scenery.place(vec3(10.0, 0.0, 0.0), FRAC_PI_2, |scenery| {
             scenery.place(vec3(0.0, 0.0, 5.0), 0.0, |scenery| scenery.solid(cube(), Paint::matt(1.0, 0.0, 0.0)));
         });
@@ -121,5 +136,17 @@ mod tests {
         let collider = scenery.take_collider("a").unwrap().unwrap();
         let low = collider.meshes()[0].positions.iter().copied().reduce(Vec3::min).unwrap();
         assert!(low.abs_diff_eq(vec3(15.0, 0.0, -1.0), 1e-5), "{low}");
+    }
+
+    #[test]
+    fn a_repeated_piece_is_one_model_and_collides_at_each_place() {
+        let mut scenery = Scenery::new(true);
+        let places = [5.0, 9.0].map(|x| Transform::at(Vec3::X * x));
+        scenery.repeat(places.into(), |piece| piece.solid(cube(), Paint::matt(1.0, 0.0, 0.0)));
+        let [(first, _), (second, place)] = &scenery.take_placed_models("a").unwrap()[..] else { panic!("not two") };
+        assert!(std::ptr::eq(first.meshes(), second.meshes()) && *place == places[1]);
+        let collider = scenery.take_collider("a").unwrap().unwrap();
+        let corners = &collider.meshes()[0].positions;
+        assert!(corners.contains(&vec3(5.0, 0.0, 0.0)) && corners.contains(&vec3(10.0, 1.0, 1.0)));
     }
 }

@@ -1,5 +1,8 @@
 //! What the surface of a shape looks like.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
 use throng::glam::{Vec2, Vec3, vec2};
 use throng::model::{Image, Material, MaterialId, ModelBuilder, Texture};
 
@@ -15,6 +18,8 @@ pub struct Paint {
     pub metallic: f32,
     /// The light that it gives off.
     pub glow: Vec3,
+    /// Whether it shows its colour whatever the light and the exposure, as a signal does.
+    pub is_unlit: bool,
     /// Multiplies the colour.
     pub pattern: Option<&'static Pattern>,
 }
@@ -26,7 +31,7 @@ impl Paint {
 
     /// A matt paint.
     pub const fn of(color: Vec3) -> Self {
-        Self { color, roughness: 0.85, metallic: 0.0, glow: Vec3::ZERO, pattern: None }
+        Self { color, roughness: 0.85, metallic: 0.0, glow: Vec3::ZERO, is_unlit: false, pattern: None }
     }
 
     pub const fn rough(self, roughness: f32) -> Self {
@@ -39,6 +44,10 @@ impl Paint {
 
     pub const fn glowing(self, glow: Vec3) -> Self {
         Self { glow, ..self }
+    }
+
+    pub const fn unlit(self) -> Self {
+        Self { is_unlit: true, ..self }
     }
 
     pub const fn patterned(self, pattern: &'static Pattern) -> Self {
@@ -56,6 +65,7 @@ impl Paint {
         material.roughness = self.roughness;
         material.metallic = self.metallic;
         material.emissive = self.glow;
+        material.unlit = self.is_unlit;
         material.base_color_texture = self.pattern.map(|pattern| Texture::new(builder.add_image(pattern.image())));
         builder.add_material(material)
     }
@@ -84,7 +94,13 @@ impl Pattern {
         vec2(position.dot(right), position.dot(normal.cross(right))) / self.size_m
     }
 
+    /// It is painted once, however many models use it.
     fn image(&self) -> Image {
+        static IMAGES: Mutex<BTreeMap<&str, Image>> = Mutex::new(BTreeMap::new());
+        IMAGES.lock().unwrap_or_else(PoisonError::into_inner).entry(self.name).or_insert_with(|| self.paint()).clone()
+    }
+
+    fn paint(&self) -> Image {
         let encoded =
             |linear: f32| if linear <= 0.0031308 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
         let pixel = |index: u32| {

@@ -38,7 +38,8 @@ impl Stage {
             stage.controllers.push(Box::new(census));
         }
         game::add(&mut stage, &sources)?;
-        stage.add_standing_effects(&desc, library)?;
+        stage.add_standing_emitters(&desc, library)?;
+        stage.add_standing_lights(&sources)?;
         stage.width_m = (bounds.high - bounds.low).max_element();
         stage.default_orbit =
             bounds.showcase.or(stage.scene.level().map(level::overlook)).unwrap_or_else(|| overlook(&bounds));
@@ -68,18 +69,12 @@ impl Stage {
         !stands_on_ground && self.scene.level().is_some_and(|level| level.bounds()[0].y < 0.01)
     }
 
-    /// Adds the emitters and the lights that no crowd carries.
-    fn add_standing_effects(&mut self, desc: &SceneDesc, library: &Library) -> Result<()> {
+    /// Adds the emitters that no crowd carries.
+    fn add_standing_emitters(&mut self, desc: &SceneDesc, library: &Library) -> Result<()> {
         for (name, emitter) in desc.standing_emitters() {
             let emitter = with_sprite(emitter, library).at(&["emitters", name])?;
             let id = self.scene.add_emitter(emitter).at(&["emitters", name])?;
             self.emitters.insert(name.clone(), vec![id]);
-        }
-        for (name, light) in &desc.lights {
-            if !desc.carries(|item| item.light.as_ref() == Some(name)) {
-                let id = self.scene.add_light(light.light()).at(&["lights", name])?;
-                self.lights.insert(name.clone(), vec![id]);
-            }
         }
         Ok(())
     }

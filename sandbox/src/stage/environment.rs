@@ -7,6 +7,10 @@ use throng::{Atmosphere, Environment, Fog, Ground};
 use crate::desc::{At, Background};
 use crate::library::{Library, SkySource};
 
+/// At night, how steeply the sun's light rises from under the horizon, and the moon's lux.
+const DUSK_SLOPE: f32 = 0.1;
+const MOONLIGHT: Vec3 = Vec3::new(0.07, 0.11, 0.2);
+
 /// The radius of the level ground inside hills, for crowds that are `width_m` across.
 pub(super) fn level_radius_m(width_m: f32) -> f32 {
     width_m.max(160.0)
@@ -17,17 +21,42 @@ pub fn environment(background: &Background, library: &Library, width_m: f32) -> 
     let make = || -> Result<_> {
         background.check()?;
         let mut environment = Environment::default();
-        set_sky_and_sun(&mut environment, background, library)?;
+        environment.exposure = background.exposure;
+        if background.night {
+            set_night(&mut environment, background, library)?;
+        } else {
+            set_sky_and_sun(&mut environment, background, library)?;
+            dim_glow(&mut environment, background.glow_by_day);
+        }
         set_fog_and_shadows(&mut environment, background, width_m);
         let mut ground = Ground::new(f32::INFINITY);
         ground.color = background.ground_color;
         ground.grid_m = background.grid_m;
         environment.ground = background.ground.then_some(ground);
-        environment.exposure = background.exposure;
         environment.check()?;
         Ok(environment)
     };
     make().at(&["background"])
+}
+
+fn set_night(environment: &mut Environment, background: &Background, library: &Library) -> Result<()> {
+    let bearing = background.sun_direction.with_y(0.0).normalize_or(Vec3::Z);
+    let mut atmosphere = Atmosphere::new(-bearing.with_y(-DUSK_SLOPE));
+    atmosphere.haze = background.haze;
+    atmosphere.cloud_cover = background.cloud_cover;
+    environment.set_sun(&atmosphere);
+    environment.sky = Some(library.sky(&SkySource::Procedural(atmosphere))?);
+    environment.sun_direction = background.sun_direction;
+    environment.sun_light = MOONLIGHT;
+    Ok(())
+}
+
+/// Lamps look dim by day because the eye adapts to the sun. So this brightens the daylight, and lowers the exposure to match.
+fn dim_glow(environment: &mut Environment, share: f32) {
+    environment.exposure *= share;
+    environment.sky_intensity /= share;
+    let Environment { sun_light, ambient_above, ambient_below, background, .. } = environment;
+    [sun_light, ambient_above, ambient_below, background].into_iter().for_each(|light| *light /= share);
 }
 
 fn set_sky_and_sun(environment: &mut Environment, background: &Background, library: &Library) -> Result<()> {

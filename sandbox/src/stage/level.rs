@@ -1,4 +1,4 @@
-//! Puts a description's level on a stage, with its gates, its obstacles and its regions.
+//! Puts a description's level on a stage, with its gates, its crossings, its obstacles and its regions.
 
 use anyhow::Result;
 use throng::glam::{Quat, Vec3, vec3};
@@ -6,6 +6,7 @@ use throng::navigation::Level;
 use throng::{Spawn, Transform};
 
 use super::Stage;
+use super::cart::Cart;
 use super::cues::Cues;
 use super::lift::Lift;
 use super::orbit::Orbit;
@@ -26,6 +27,7 @@ pub(super) fn add(stage: &mut Stage, sources: &Sources) -> Result<()> {
     stage.scene.terrain = sources.library.terrain_of(level).at(&["level", "terrain"])?;
     let level = sources.library.level(desc, level, sources.target.is_drawn)?;
     stage.scene.set_level(Some(&level)).at(&["level"])?;
+    stage.timeline.crossings = desc.crossings.iter().map(|(name, it)| (name.clone(), it.clone(), true)).collect();
     for (name, gate) in &desc.gates {
         add_barrier(stage, sources, gate, BarrierKind::Gate(name.clone())).at(&["gates", name])?;
     }
@@ -55,6 +57,11 @@ fn add_barrier(stage: &mut Stage, sources: &Sources, desc: &BarrierDesc, kind: B
     let lift = desc.rise_m.map(|rise_m| Lift::new(transform.position, rise_m, is_closed));
     let mut barrier = Barrier { kind, block: stage.scene.spawn(model, Spawn::new(transform))?, is_closed, lift };
     barrier.set(&mut stage.scene, is_closed)?;
+    if let BarrierKind::Obstacle(_, Some(obstacle)) = barrier.kind
+        && desc.moves()
+    {
+        stage.controllers.push(Box::new(Cart::new(desc, obstacle, barrier.block, &stage.scene)?));
+    }
     desc.toggle_s.iter().for_each(|&at_s| stage.timeline.add(at_s, Action::Toggle(stage.timeline.barriers.len())));
     stage.timeline.barriers.push(barrier);
     Ok(())

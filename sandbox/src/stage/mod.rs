@@ -1,6 +1,7 @@
 //! A scene that is built from its description and ready to run.
 
 mod build;
+mod cart;
 mod census;
 mod changes;
 mod colors;
@@ -11,6 +12,7 @@ mod environment;
 mod game;
 mod level;
 mod lift;
+mod lights;
 mod looks;
 mod marks;
 mod orbit;
@@ -41,7 +43,7 @@ use winit::keyboard::KeyCode;
 
 use crate::desc::{At, CameraDesc, SceneDesc};
 use crate::extent::Extent;
-use crate::library::Library;
+use crate::library::{Library, PlaceRow};
 use crate::output::escaped;
 use crate::plot::Figure;
 
@@ -66,6 +68,8 @@ pub struct Stage {
     emitters: BTreeMap<String, Vec<EmitterId>>,
     lights: BTreeMap<String, Vec<LightId>>,
     pub marks: marks::StageMarks,
+    /// Where each copy is of the lights that have `places`.
+    light_places: BTreeMap<String, Vec<PlaceRow>>,
     /// Whether any emitter bursts at the markers of a graph.
     pub has_marker_emitters: bool,
     hides_ground: bool,
@@ -92,6 +96,7 @@ impl Stage {
             emitters: BTreeMap::new(),
             lights: BTreeMap::new(),
             marks: Default::default(),
+            light_places: BTreeMap::new(),
             has_marker_emitters: false,
             hides_ground: false,
             lack_of_room: None,
@@ -132,12 +137,7 @@ impl Stage {
                 self.scene.set_emitter(id, emitter.clone()).at(&["emitters", name])?;
             }
         }
-        for (name, light) in new.lights.iter().filter(|&(name, light)| old.lights.get(name) != Some(light)) {
-            for &id in self.lights.get(name).into_iter().flatten() {
-                self.scene.set_light(id, light.light()).at(&["lights", name])?;
-            }
-        }
-        Ok(())
+        self.edit_lights(old, new)
     }
 
     /// Makes `count` particles at once from every copy of the emitter that has this name.

@@ -57,7 +57,7 @@ impl<'a> Sources<'a> {
             speed_m_s: None,
             facing_rad: Some(facing_rad),
         };
-        Ok((1u64..).zip(world.places(name, count.unwrap_or(0))?).map(row).collect())
+        Ok((1u64..).zip(world.places(name, count.unwrap_or(usize::MAX))?).map(row).collect())
     }
 
     pub fn model(&self, name: &str) -> Result<&SourceModel<'a>> {

@@ -1,4 +1,4 @@
-//! What a description has happen at given times: orders, gates and obstacles that change, and changes in regions.
+//! What a description has happen at given times: orders, gates, crossings and obstacles that change, and changes in regions.
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use throng::{CharacterId, Scene};
 use super::changes::{self, LastingChanges};
 use super::cues::Cues;
 use super::lift::Lift;
-use crate::desc::{At, RegionDesc};
+use crate::desc::{At, CrossingDesc, RegionDesc};
 
 #[derive(Clone, Deserialize, Serialize)]
 pub enum Action {
@@ -77,6 +77,8 @@ pub struct Timeline {
     pub barriers: Vec<Barrier>,
     pub cues: Cues<Action>,
     lasting: LastingChanges,
+    /// Each with its name, and whether it is open.
+    pub crossings: Vec<(String, CrossingDesc, bool)>,
 }
 
 impl Timeline {
@@ -96,6 +98,12 @@ impl Timeline {
     /// Does all that is due by the scene's time.
     pub fn run(&mut self, scene: &mut Scene) -> Result<()> {
         let now_s = scene.time().as_secs_f32() + 1e-4;
+        for (name, crossing, is_open) in &mut self.crossings {
+            if crossing.is_open_at(scene.time().as_secs_f64() + 1e-4) != *is_open {
+                *is_open ^= true;
+                scene.set_crossing(name, *is_open)?;
+            }
+        }
         self.cues.take_due(now_s).into_iter().for_each(|(at_s, action)| self.add(at_s, action));
         while let Some((at_s, action)) = self.waiting.pop_if(|(at_s, _)| *at_s <= now_s) {
             match action {

@@ -138,6 +138,7 @@ impl<'a> App<'a> {
             KeyCode::KeyV => editor.file.desc.look.next_debug_view(),
             KeyCode::KeyK => editor.file.desc.look.skeletons ^= true,
             KeyCode::KeyB => editor.file.desc.look.bounds ^= true,
+            KeyCode::KeyN => editor.file.desc.background.night ^= true,
             KeyCode::KeyO => editor.file.desc.camera.orthographic ^= true,
             KeyCode::KeyF => self.toggles.freeze_culling ^= true,
             KeyCode::KeyP => self.panel.is_open ^= true,

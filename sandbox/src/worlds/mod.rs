@@ -6,8 +6,9 @@ mod town;
 mod world;
 
 use anyhow::{Result, anyhow};
+use throng::navigation::LevelBuilder;
 use throng::text::{quoted, suggestion};
-use throng::{DeviceKind, Model, Terrain};
+use throng::{DeviceKind, Model, Terrain, Transform};
 pub use world::{Prop, Start, World};
 
 use crate::desc::{At, LevelDesc, SceneDesc, built_in_name, default_count, require};
@@ -35,11 +36,13 @@ impl Generated {
         Some(Self { name, world, capacity: level.capacity.unwrap_or(1) })
     }
 
-    /// The model that is drawn, if the level `is_drawn`, and the collider.
-    pub fn models(&self, is_drawn: bool) -> Result<[Option<Model>; 2]> {
+    /// Adds its collider, and its scenery if the level `is_drawn`.
+    pub fn add_to(&self, level: LevelBuilder, is_drawn: bool) -> Result<LevelBuilder> {
         let mut scenery = Scenery::new(is_drawn);
         self.world.build(self.capacity, &mut scenery);
-        Ok([scenery.take_model(self.name)?, scenery.take_collider(self.name)?])
+        let (drawn, collider) = (scenery.take_placed_models(self.name)?, scenery.take_collider(self.name)?);
+        let level = drawn.iter().fold(level, |level, (model, place)| level.scenery(model, *place));
+        Ok(collider.iter().fold(level, |level, model| level.collider(model, Transform::IDENTITY)))
     }
 
     pub fn terrain(&self) -> Result<Option<Terrain>> {
@@ -72,7 +75,7 @@ pub fn furnish(scene: &mut SceneDesc, device: DeviceKind) -> Result<()> {
     if level.scale.is_some() {
         return Err(anyhow!("a built-in level takes its size from `capacity`")).at(&["level", "scale"]);
     }
-    for crowd in scene.crowds.values_mut().filter(|crowd| crowd.source.is_none()) {
+    for crowd in scene.crowds.values_mut().filter(|crowd| crowd.source.is_none() && !crowd.fixed_count) {
         if crowd.places.as_deref().is_none_or(|path| built_in_name(path).is_some()) {
             crowd.count.get_or_insert(default_count(device));
         }

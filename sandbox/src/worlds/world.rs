@@ -27,17 +27,17 @@ pub trait World: Sync {
     }
 
     /// Adds what depends on the level's size, such as destinations, gates and lights, to a copy of the scene's description.
-    /// Every crowd without a `source` or a file of `places` has a count by then.
+    /// Every crowd without `fixed_count`, a `source` or a file of `places` has a count by then.
     fn furnish(&self, _capacity: usize, _scene: &mut SceneDesc) -> Result<()> {
         Ok(())
     }
 
-    /// The names that a crowd may give as `places = "builtin:NAME"`.
+    /// The names that a crowd or a light may give as `places = "builtin:NAME"`.
     fn place_names(&self) -> &'static [&'static str] {
         &[]
     }
 
-    /// Up to `count` places of one of those names.
+    /// Up to `count` places of one of those names. `usize::MAX` asks for all.
     fn places(&self, _capacity: usize, _name: &str, _count: usize) -> Vec<Start> {
         Vec::new()
     }

@@ -27,6 +27,7 @@ mod selftest;
 mod stadium;
 mod standing;
 mod stress;
+mod town;
 mod wardrobes;
 mod window;
 mod world;

@@ -73,7 +73,7 @@ pub fn run(args: &SimulateArgs) -> Result<()> {
         let keeps_state = args.snapshot.is_some() || args.restore.is_some();
         ensure!(
             !keeps_state || stage.controllers.is_empty(),
-            "a snapshot cannot hold a script, or a crowd that wanders or runs laps; give each crowd orders or `clips`"
+            "a snapshot cannot hold a script, an obstacle that moves, or a crowd that wanders or runs laps; give each crowd orders or `clips`"
         );
         let mut run = Run {
             host,
@@ -106,15 +106,8 @@ pub fn run(args: &SimulateArgs) -> Result<()> {
 fn plan_of(desc: &SceneDesc) -> Result<String> {
     let pathless = |crowd: &CrowdDesc| CrowdDesc { places: None, graph: None, carries: Vec::new(), ..crowd.clone() };
     let crowds = Vec::from_iter(desc.crowds.iter().map(|(name, crowd)| (name, pathless(crowd))));
-    Ok(serde_json::to_string(&(
-        crowds,
-        &desc.destinations,
-        &desc.gates,
-        &desc.obstacles,
-        &desc.areas,
-        &desc.regions,
-        &desc.cues,
-    ))?)
+    let barriers = (&desc.gates, &desc.obstacles, &desc.areas, &desc.crossings);
+    Ok(serde_json::to_string(&(crowds, &desc.destinations, barriers, &desc.regions, &desc.cues))?)
 }
 
 impl Run<'_> {
@@ -226,7 +219,7 @@ impl Run<'_> {
             .map_err(|_| anyhow!("`simulate` did not save this snapshot"))?;
         ensure!(
             saved.plan == self.plan,
-            "the scene's crowds, destinations, gates, obstacles, areas or regions have changed since this was saved, and it \
+            "the scene's crowds, destinations, gates, obstacles, areas, crossings or regions have changed since this was saved, and it \
              would overrule them"
         );
         self.stage.scene.restore(&snapshot)?;

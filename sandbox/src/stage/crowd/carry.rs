@@ -135,6 +135,10 @@ impl ItemBuilder<'_> {
         let member = CrowdModel::new(name, &source.loaded, Travel::InClips, source.desc, &CrowdDesc::default())?;
         let props = spawn(&mut self.stage.scene, model, self.bearers.iter().map(|_| Spawn::at(Vec3::ZERO)))?;
         member.scale_lights(&mut self.stage.scene, &props)?;
+        let rng = &mut Rng::stream(self.crowd.seed, 10 + joint.map_or(0, |joint| joint.index() as u64));
+        for &prop in props.iter().filter(|_| self.item.vary) {
+            self.stage.scene.set_tint(prop, tints::clothes(rng))?;
+        }
         self.attach(&props, joint, member.scale)?;
         Ok(props)
     }
@@ -168,7 +172,8 @@ impl ItemBuilder<'_> {
     }
 
     fn give_light(&mut self, name: &str, holders: &[CharacterId], joint: Option<JointId>) -> Result<()> {
-        let light = find(&self.crowd.sources.desc.lights, "light", name)?.light();
+        let light =
+            find(&self.crowd.sources.desc.lights, "light", name)?.light(self.crowd.sources.desc.background.night);
         for &holder in holders {
             let id = self.stage.scene.add_light(light).at_top(&["lights", name])?;
             self.stage.scene.attach_light(id, holder, joint.unwrap_or(JointId::new(0)))?;

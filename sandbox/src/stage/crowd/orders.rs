@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use throng::glam::{Quat, Vec3};
-use throng::navigation::{Destination, DestinationId, Formation, GroupId, Order};
+use throng::navigation::{Destination, DestinationId, Formation, GroupId, Order, Tour};
 use throng::text::quoted;
 
 use super::enlist::group_of;
@@ -67,6 +67,11 @@ fn order_of(desc: &OrderDesc, count: usize, destinations: &Destinations) -> Resu
             )
         }
         OrderDesc { face: Some(point), .. } => Order::Face(*point),
+        OrderDesc { tour, .. } if !tour.is_empty() => {
+            let stops = tour.iter().map(|name| named("tour", name)).collect::<Result<Vec<_>>>()?;
+            let tour = Tour::new(stops).staying(desc.stay_s.unwrap_or(0.0));
+            Order::Tour(if desc.shuffled == Some(true) { tour.shuffled() } else { tour })
+        }
         _ => Order::Stand,
     })
 }
@@ -88,6 +93,7 @@ fn add_orders(
         if let Some(destination) = &desc.go_to {
             check_reach(stage, name, destination, destinations[destination], scene).at(&["go_to"])?;
         }
+        check_tour(stage, name, &desc.tour, destinations, scene).at(&["tour"])?;
         stage.timeline.add_after(desc.cue.as_deref(), desc.at_s, Action::Order { group, settings, order });
         Ok(())
     };
@@ -99,6 +105,17 @@ fn add_orders(
     }
     stage.scene.set_group(group, group_of(crowd))?;
     Ok(stage.scene.order(group, Order::Stand)?)
+}
+
+/// Everyone has to reach the first stop. If the first member can reach the others too, they are all taken to be joined.
+fn check_tour(stage: &Stage, crowd: &str, stops: &[String], all: &Destinations, scene: &SceneDesc) -> Result<()> {
+    let start = stage.roster.rows[crowd].first().map(|&first| stage.scene.position(first)).transpose()?;
+    for (index, stop) in stops.iter().enumerate() {
+        if index == 0 || start.is_none_or(|start| stage.scene.can_reach(start, all[stop]) != Ok(true)) {
+            check_reach(stage, crowd, stop, all[stop], scene)?;
+        }
+    }
+    Ok(())
 }
 
 /// It is an error if none of a crowd can reach a destination, and a warning if some cannot.

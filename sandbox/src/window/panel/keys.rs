@@ -1,6 +1,6 @@
 //! Key help.
 
-const KEYS: [(&str, &str); 18] = [
+const KEYS: [(&str, &str); 19] = [
     ("Left drag, wheel, middle drag", "Orbit, zoom, pan"),
     ("Right drag", "Look around"),
     ("W A S D Q E, with Shift", "Fly, faster"),
@@ -13,6 +13,7 @@ const KEYS: [(&str, &str); 18] = [
     ("V", "Next debug view"),
     ("K, B", "Skeletons, bounds"),
     ("F", "Freeze culling"),
+    ("N", "Night or day"),
     ("O", "Orthographic"),
     ("Ctrl+S", "Save the scene"),
     ("F12", "Capture for RenderDoc"),

@@ -68,7 +68,8 @@ pub fn light(ui: &mut Ui, Editor { file, stage, .. }: &mut Editor) {
         background.sun_direction =
             Quat::from_euler(EulerRot::YXZ, bearing.to_radians(), -height.to_radians(), 0.0) * Vec3::NEG_Z;
     }
-    optional(ui, "sun, lux", &mut background.sun_lux, environment.sun_light.max_element(), 0.0..=10.0);
+    let lux = environment.sun_light.max_element() * background.glow_by_day;
+    optional(ui, "sun, lux", &mut background.sun_lux, lux, 0.0..=10.0);
     slider(ui, "haze", &mut background.haze, 0.0..=1.0);
     slider(ui, "clouds", &mut background.cloud_cover, 0.0..=1.0);
     slider(ui, "exposure", &mut background.exposure, 0.0..=50.0);

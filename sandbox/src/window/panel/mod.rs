@@ -17,6 +17,7 @@ use std::time::Duration;
 use anyhow::Result;
 pub use context::{PanelContext, Toggles};
 use egui::{Color32, Order, Rect, ScrollArea, SidePanel, Ui};
+use layout_log::Named;
 use profile::History;
 use widgets::section;
 use winit::event::WindowEvent;
@@ -153,7 +154,10 @@ impl Panel {
         ui.separator();
         toolbar::time(ui, context.editor);
         ui.separator();
-        if context.editor.file.desc.script.is_some() || context.editor.file.desc.player.is_some() {
+        let desc = &mut context.editor.file.desc;
+        ui.checkbox(&mut desc.background.night, "night (N)").named("night");
+        if desc.script.is_some() || desc.player.is_some() || desc.obstacles.values().any(|obstacle| obstacle.draggable)
+        {
             section(ui, "Demo", true, |ui| {
                 for controller in &mut context.editor.stage.controllers {
                     controller.controls(ui);
