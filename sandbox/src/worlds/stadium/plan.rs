@@ -104,7 +104,7 @@ pub struct Tier {
     pub terraces: Vec<Terrace>,
     pub rise_m: f32,
     /// The index of the gangway among the terraces.
-    gangway: usize,
+    pub gangway: usize,
 }
 
 impl Tier {

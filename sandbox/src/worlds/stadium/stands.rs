@@ -18,6 +18,8 @@ const EXIT_SIGN: Paint = Paint::matt(0.0, 0.0, 0.0).glowing(vec3(0.02, 1.0, 0.2)
 
 /// The part of a row that is walked on, in front of the seats. It is over three times a walker's radius of 0.2 m.
 const WALKWAY_M: f32 = 0.66;
+/// Higher than a step.
+const BARRIER_M: f32 = 0.42;
 const HIGHEST_STEP_M: f32 = 0.21;
 /// Under the rows, a tunnel turns towards +X and goes on to here, so that nobody vanishes in plain sight.
 const TUNNEL_END_X: f32 = 3.8;
@@ -45,6 +47,13 @@ pub fn build(scenery: &mut Scenery, tier: &Tier, section: &Section, seat_paint: 
             draw_sweep(scenery, &[vec2(z.start, y - tier.rise_m), vec2(z.start, *y), vec2(z.end, *y)], edges, paint);
             sweep(&[vec2(z.start, *y), vec2(walked_to, *y)], edges).for_each(|face| scenery.collide(face));
         }
+        for edges in section.stretches(terrace, HALF_AISLE_M).into_iter().filter(|_| *kind != Kind::Gangway) {
+            // The seats are a wall to this row, and to the one behind.
+            barrier(scenery, [walked_to, z.end], [*y, y + tier.rise_m + BARRIER_M], edges);
+            if index == tier.gangway + 1 {
+                barrier(scenery, [z.start - 0.02, z.start], [y - tier.rise_m, y + BARRIER_M], edges);
+            }
+        }
         for (start_x, count) in section.seat_runs(terrace) {
             let (pieces, width_m) = if has_single_seats { (count, SEAT_M) } else { (1, count as f32 * SEAT_M) };
             for piece in 0..pieces {
@@ -57,7 +66,17 @@ pub fn build(scenery: &mut Scenery, tier: &Tier, section: &Section, seat_paint: 
             steps(scenery, terrace, tier.rise_m, [high.shifted(-HALF_AISLE_M), high]);
         }
     }
+    let front_y = tier.terraces[0].y;
+    barrier(scenery, [-WALL_M, 0.0], [front_y, front_y + BARRIER_M], section.edges);
     tunnel(scenery, tier);
+}
+
+/// Four walls between two edges that are run into, but not drawn.
+fn barrier(scenery: &mut Scenery, [front_z, back_z]: [f32; 2], [bottom_y, top_y]: [f32; 2], edges: [Edge; 2]) {
+    let corners = [(0, front_z), (0, back_z), (1, back_z), (1, front_z), (0, front_z)];
+    for pair in corners.map(|(side, z)| vec3(edges[side].x_at(z), bottom_y, z)).windows(2) {
+        scenery.collide(Shape::face(&[pair[0], pair[1], pair[1].with_y(top_y), pair[0].with_y(top_y)]));
+    }
 }
 
 /// A seat that fits the clip `Sit`, for someone whose feet are level with `corner`.
@@ -115,6 +134,7 @@ fn tunnel(scenery: &mut Scenery, tier: &Tier) {
     // The outline must start at a corner that sees all the others.
     let outline = [4, 5, 0, 1, 2, 3].map(|index| outline[index]);
     for x in [-half_m - WALL_M, half_m] {
+        barrier(scenery, [mouth_z, turn_z], [floor_y, ceiling_y], [Edge(x, 0.0), Edge(x + WALL_M, 0.0)]);
         scenery.draw(Shape::prism(&outline.map(|point| vec3(x, point.y, point.x)), Vec3::X * WALL_M), STEP);
     }
     let lintel_z = bridge.z.start - 0.12;
@@ -127,11 +147,18 @@ fn tunnel(scenery: &mut Scenery, tier: &Tier) {
         EXIT_SIGN,
     );
 
+    barrier(scenery, [end_z, end_z + WALL_M], [floor_y, ceiling_y], [Edge(-half_m, 0.0), Edge(TUNNEL_END_X, 0.0)]);
+    barrier(
+        scenery,
+        [bridge.z.start - 0.1, bridge.z.start],
+        [ceiling_y, parapet_y],
+        [Edge(-half_m - WALL_M, 0.0), Edge(half_m + WALL_M, 0.0)],
+    );
     let inside = [Edge(-half_m, 0.0), Edge(TUNNEL_END_X, 0.0)];
     draw_sweep(scenery, &[vec2(end_z, floor_y), vec2(end_z, ceiling_y)], inside, TUNNEL);
     draw_sweep(scenery, &[vec2(end_z, ceiling_y), vec2(bridge.z.start, ceiling_y)], inside, TUNNEL_SIDE);
     for x in [-half_m - WALL_M, TUNNEL_END_X] {
-        scenery.draw(Shape::block(vec3(x, floor_y, turn_z), vec3(x + WALL_M, ceiling_y, end_z)), TUNNEL_SIDE);
+        scenery.solid(Shape::block(vec3(x, floor_y, turn_z), vec3(x + WALL_M, ceiling_y, end_z)), TUNNEL_SIDE);
     }
 }
 
