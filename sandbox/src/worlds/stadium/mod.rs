@@ -93,6 +93,7 @@ fn floodlight(head: Vec3) -> LightDesc {
         intensity: FLOODLIGHT_LUX * head.length_squared(),
         range_m: Some(4.0 * head.length()),
         cone_rad: [0.4, 0.95],
+        shadows: true,
         ..LightDesc::default()
     }
 }
