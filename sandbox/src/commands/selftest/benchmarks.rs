@@ -16,13 +16,24 @@ use crate::run::timing::Timed;
 use crate::run::with_headless;
 use crate::stage::{BuildTarget, Stage, time_of};
 
-const WARM_UP_FRAMES: u32 = 3;
 /// A scene is timed for this long, within these numbers of frames.
 const TIMED: Duration = Duration::from_secs(2);
 const FRAMES: std::ops::Range<usize> = 5..300;
-/// A scene whose camera has a path shares those among this many views along it, or fewer on a software device.
-const VIEWS: u32 = 8;
-const SOFTWARE_VIEWS: u32 = 3;
+
+/// How the frames of a scene are shared among views along its camera's path.
+#[derive(Clone, Copy)]
+struct Schedule {
+    views: u32,
+    /// The frames that are not timed at the start.
+    warm_up: u32,
+    /// Those that are not timed after each cut, when occlusion culling has no frame before to go by.
+    after_cut: u32,
+}
+
+const STILL: Schedule = Schedule { views: 1, warm_up: 3, after_cut: 0 };
+const ALONG_PATH: Schedule = Schedule { views: 8, warm_up: 3, after_cut: 1 };
+/// A software device takes about a second for a frame of a world, and its times predict no GPU's.
+const BRIEF: Schedule = Schedule { views: 3, warm_up: 1, after_cut: 0 };
 
 pub struct StandardScene {
     pub name: &'static str,
@@ -101,7 +112,7 @@ fn time_bench(host: &mut Headless, args: &BenchArgs, library: &Library) -> Resul
     let mut scene = host.renderer().new_scene();
     let loaded = library.model(&ModelDesc::of(PERSON))?;
     let camera = bench::build(&mut scene, &[loaded], library, args)?;
-    time_frames(1, |frame, _, began| {
+    time_frames(STILL, |frame, _, began| {
         scene.advance(time_of(frame).saturating_sub(scene.time()));
         Timed::draw(host, &mut scene, &camera, began)
     })
@@ -112,24 +123,25 @@ fn time_stage(host: &mut Headless, mut file: SceneFile, flags: &DrawArgs, librar
     *host.settings_mut() = file.desc.look.applied_to(host.settings(), Quality::Plain)?;
     let target = BuildTarget { device: host.renderer().gpu().info().kind, aspect: flags.aspect(), is_drawn: true };
     let mut stage = Stage::build(host.renderer().new_scene(), &file.desc, library, target)?;
-    let (views, path_s) = match stage.path_end_s() {
-        Some(path_s) if target.device == DeviceKind::Software => (SOFTWARE_VIEWS, path_s),
-        Some(path_s) => (VIEWS, path_s),
-        None => (1, 0.0),
+    let (schedule, path_s) = match stage.path_end_s() {
+        Some(path_s) if target.device == DeviceKind::Software => (BRIEF, path_s),
+        Some(path_s) => (ALONG_PATH, path_s),
+        None => (STILL, 0.0),
     };
-    time_frames(views, |frame, view, began| {
+    time_frames(schedule, |frame, view, began| {
         stage.advance_to(frame)?;
-        stage.look_from_path(path_s * view as f32 / views as f32);
+        stage.look_from_path(path_s * view as f32 / schedule.views as f32);
         Timed::draw(host, &mut stage.scene, &stage.orbit.camera(), began)
     })
 }
 
 /// `draw` is given the numbers of a frame and of its view, and the time at which its update began. It updates and draws it.
-fn time_frames(views: u32, mut draw: impl FnMut(u32, u32, Instant) -> Result<Timed>) -> Result<Vec<Timed>> {
+fn time_frames(schedule: Schedule, mut draw: impl FnMut(u32, u32, Instant) -> Result<Timed>) -> Result<Vec<Timed>> {
+    let Schedule { views, warm_up, after_cut } = schedule;
     let mut frames = 0..;
     let mut draw_next = |view| draw(frames.next().unwrap_or_default(), view, Instant::now());
     let mut timed = Vec::new();
-    for _ in 0..WARM_UP_FRAMES {
+    for _ in 0..warm_up {
         draw_next(0)?;
     }
     let [fewest, most] = [FRAMES.start, FRAMES.end].map(|frames| (frames / views as usize).max(1));
@@ -140,8 +152,9 @@ fn time_frames(views: u32, mut draw: impl FnMut(u32, u32, Instant) -> Result<Tim
     // The first view has set the number of frames for all, so that each has the same weight in the median.
     let frames_in_view = timed.len();
     for view in 1..views {
-        // After a cut, occlusion culling has no frame before to go by.
-        draw_next(view)?;
+        for _ in 0..after_cut {
+            draw_next(view)?;
+        }
         for _ in 0..frames_in_view {
             timed.push(draw_next(view)?);
         }
