@@ -1,5 +1,6 @@
 //! Carries out the player's orders. Those who are given one leave their groups for a new one, a squad.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 
 use anyhow::Result;
@@ -147,10 +148,10 @@ impl Squads {
     }
 
     fn enemy(&mut self, scene: &mut Scene, team: u32) -> Result<DestinationId> {
-        if !self.enemies.contains_key(&team) {
-            self.enemies.insert(team, scene.add_destination(Destination::team(team))?);
-        }
-        Ok(self.enemies[&team])
+        Ok(match self.enemies.entry(team) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(room) => *room.insert(scene.add_destination(Destination::team(team))?),
+        })
     }
 
     /// Frees what the squads without members hold, and leaves room for one more place.
