@@ -42,20 +42,20 @@ formation = { kind = "grid", spacing_m = 2 }
 
 #[test]
 fn the_demo_draws_an_army_on_the_field_clean_under_validation() {
-    let (picture, _) = shoot(&folder(), "demo battle --count 400 --fps 1 --frames 2 --size 240x135 --quality plain");
+    let (picture, _) = shoot(&folder(), "demo battle --count 400 --frames 2 --size 240x135 --quality plain");
     let grass: Color = |[r, g, b]| g > 1.1 * r && g > 1.5 * b;
     let [coats, grass] = [RED, grass].map(|color| find(&picture, color).len());
     assert!(coats > 30 && grass > 1000, "{coats} {grass}");
 }
 
 #[test]
-fn the_armies_fight_and_the_reserve_leaves_by_the_gate_once_that_is_open() {
-    // The sally comes forward from 39 s to 8, in place of the moves before it.
+fn the_attackers_fall_and_the_reserve_leaves_by_the_gate_once_that_is_open() {
+    // The sally comes forward from 39 s to 5, in place of the moves before it.
     let demo = include_str!("../../scenes/battle.toml");
     let (first, sally) = (demo.find("autoplay = [").unwrap(), demo.find("{ at_s = 39, press").unwrap());
     let folder = folder();
-    write(&folder, "a.toml", &format!("{}autoplay = [{}", &demo[..first], demo[sally..].replace("= 39,", "= 8,")));
-    let output = succeed(sandbox(&folder, "simulate a.toml --count 40 --seconds 20 --every 0.2"));
+    write(&folder, "a.toml", &format!("{}autoplay = [{}", &demo[..first], demo[sally..].replace("= 39,", "= 5,")));
+    let output = succeed(sandbox(&folder, "simulate a.toml --count 40 --seconds 13 --every 0.2"));
     let [table, said] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     let mut paths = BTreeMap::<_, Vec<(f32, Vec3)>>::new();
     for row in table.lines().skip(1).map(|row| Vec::from_iter(row.split(','))) {
@@ -73,7 +73,7 @@ fn the_armies_fight_and_the_reserve_leaves_by_the_gate_once_that_is_open() {
     assert_eq!(reserve.len(), 6);
     for (who, path) in reserve {
         let out_s = path.iter().find(|(_, place)| place.z > -61.0).map(|&(time_s, _)| time_s);
-        assert!(out_s.is_some_and(|out_s| out_s > 8.0), "{who:?} came out at {out_s:?}");
+        assert!(out_s.is_some_and(|out_s| out_s > 5.0), "{who:?} came out at {out_s:?}");
     }
     let red_standing: usize = said.split(" of team 2").next().unwrap().rsplit(' ').next().unwrap().parse().unwrap();
     assert!(red_standing < 20 && !said.contains("warning"), "{said}");
