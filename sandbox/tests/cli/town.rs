@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use throng::glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::pixels::{find, shoot};
+use super::pixels::shoot;
 use super::screen::Screen;
 use super::{assert_fails, folder, read, sandbox, succeed, write};
 
@@ -23,10 +23,10 @@ fn the_demo_is_validation_clean_and_its_lamps_are_lit_only_by_night() {
     assert!(!by_day.contains("lights") && by_night.contains("lights"), "{by_day}{by_night}");
     assert!(!by_day.contains("warning") && !by_night.contains("warning"), "{by_day}{by_night}");
     let [sky_by_day, sky_by_night] = [&day, &night].map(|picture| picture.get_pixel(70, 2)[2]);
-    assert!(sky_by_day > 150 && sky_by_night < 100, "{sky_by_day}, {sky_by_night}");
-    let [by_day, by_night] =
-        [&day, &night].map(|it| find(it, |[r, g, b]| r > 230.0 && g > 170.0 && b < 0.85 * r).len());
-    assert!(by_night > 2 * by_day + 100, "{by_day}, {by_night}");
+    assert!(sky_by_night < sky_by_day / 2, "{sky_by_day}, {sky_by_night}");
+    // Only what is lit, such as a window, is much brighter by night.
+    let lit = day.pixels().zip(night.pixels()).filter(|(day, night)| night[0].saturating_sub(day[0]) > 80).count();
+    assert!(lit > 100, "{lit}");
 }
 
 #[test]
