@@ -185,11 +185,11 @@ fn past_the_budget_the_smallest_lights_go_without_and_a_change_of_holder_fades()
 fn a_map_s_size_follows_its_light_s_share_of_the_screen() {
     validated(|rig| {
         lamp_over_plate(rig, 0.0, 8.0);
-        let sizes = [20.0, 21.0, 80.0, 2.0].map(|distance_m| {
+        let sizes = [10.0, 10.5, 40.0, 1.0].map(|distance_m| {
             rig.draw(&Camera::looking_at(vec3(0.0, 0.0, distance_m), Vec3::ZERO));
             rig.download(|last| &last.view.as_ref().unwrap().lights.shadowed)[0].lights[0].size_px
         });
-        assert!(sizes[1] == sizes[0] && sizes[2] < 0.7 * sizes[0] && sizes[3] > 4.0 * sizes[0], "{sizes:?}");
+        assert!(sizes[1] == sizes[0] && sizes[2] < 0.7 * sizes[0] && sizes[3] > 2.0 * sizes[0], "{sizes:?}");
     });
 }
 

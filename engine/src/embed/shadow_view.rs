@@ -1,7 +1,7 @@
 //! An application's views from its lights.
 
 use glam::{DMat4, Mat4, UVec2, Vec3, Vec4, vec2};
-use throng_shaders::layout::{self, HostShadowMap, SHADOW_CASCADE, SHADOW_WHOLE};
+use throng_shaders::layout::{self, HostShadowMap, SHADOW_CASCADE};
 
 use crate::SceneError;
 use crate::gpu::DepthBias;
@@ -114,7 +114,7 @@ impl ShadowView {
             require(near_m < far_m, "a cascade's near_m and far_m", "in order", vec2(near_m, far_m))?;
         }
         Ok(layout::ShadowView {
-            kind: if self.cascade.is_some() { SHADOW_CASCADE } else { SHADOW_WHOLE },
+            flags: self.cascade.map_or(0, |_| SHADOW_CASCADE),
             light: light_direction.normalize_or_zero(),
             near_m,
             far_m,

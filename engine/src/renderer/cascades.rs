@@ -48,7 +48,7 @@ fn fit_cascade(view: &View, near_m: f32, far_m: f32, size: u32) -> ShadowView {
         texel_m: texel as f32,
         near_m,
         far_m,
-        kind: SHADOW_CASCADE,
+        flags: SHADOW_CASCADE,
         light: view.sun_direction,
         ..ShadowView::default()
     }

@@ -137,7 +137,7 @@ pub(super) fn keep_to_hardware(view: &mut View, shadow_views: &[ShadowView]) {
     view.set_shadow_views(shadow_views);
     // Cascades are culled together, along one direction. Any that come later in the list take every caster within their sides.
     let cascades =
-        || shadow_views.iter().take_while(|it| it.kind == SHADOW_CASCADE && it.light == shadow_views[0].light);
+        || shadow_views.iter().take_while(|it| it.flags == SHADOW_CASCADE && it.light == shadow_views[0].light);
     view.cascade_count = cascades().count() as u32;
     view.sun_direction = cascades().next().map_or(view.sun_direction, |first| first.light);
 }

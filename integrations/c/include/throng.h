@@ -1100,7 +1100,7 @@ THRONG_ENUM(ThrongLightKind) {
     THRONG_LIGHT_KIND_DIRECTIONAL,
 };
 
-// A punctual light. One in a scene casts no shadows.
+// A punctual light.
 typedef struct {
     size_t struct_size;
     ThrongLightKind kind;
@@ -1119,6 +1119,8 @@ typedef struct {
     float inner_rad;
     // The angle at which it is dark. Default pi / 4.
     float outer_rad;
+    // Whether a spot or a point of a scene asks for shadows, within `max_shadow_maps` of the settings.
+    bool casts_shadows;
 } ThrongLightDesc;
 
 // Adds a light. Thousands are cheap while each has a small range.
@@ -1322,6 +1324,8 @@ typedef struct {
     uint32_t anisotropy;
     // The side of each of the sun's four maps. Default 2,048.
     uint32_t shadow_map_size;
+    // The most shadow maps of spot and point lights, up to 24. A spot takes one and a point six. Default 15.
+    uint32_t max_shadow_maps;
     // The budget of device memory. Default: what the device has for this process.
     uint32_t device_memory_mib;
     // The most of that which one scene's characters and poses take. Default: all.
@@ -1712,6 +1716,11 @@ typedef struct {
     float normal_offset_texels;
     // And how far towards the light. Default 0.02.
     float light_offset_m;
+    // For a cascade, the direction in which its light travels. With it, only those cast whose shadows fall in the camera's
+    // frustum between the two depths below, which is much quicker. Default: everyone within its sides casts.
+    ThrongVec3 cascade_direction;
+    float cascade_near_m;
+    float cascade_far_m;
 } ThrongVkShadowMap;
 
 // The maps that the crowd casts into.

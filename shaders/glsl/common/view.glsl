@@ -87,6 +87,11 @@ vec4 shadow_clip_from_world(uint shadow_view, vec4 p) {
                 dot(view.shadow_views[shadow_view].rows[2], p), dot(view.shadow_views[shadow_view].rows[3], p));
 }
 
+// The `CASTERS_` that are not drawn into a shadow view.
+uint omitted_from(uint shadow_view) {
+    return view.shadow_views[shadow_view].flags & CASTERS_ALL;
+}
+
 // Where a caster's vertex is drawn in a shadow view.
 vec4 caster_position(uint shadow_view, vec3 world) {
     vec4 clip = shadow_clip_from_world(shadow_view, vec4(world, 1.0));

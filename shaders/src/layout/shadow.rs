@@ -14,21 +14,18 @@ super::define::shared! {
         /// The most shadow views of one camera: those, and one in which scenery is drawn for the cache.
         MAX_SHADOW_VIEWS: u32 = CASCADES + MAX_LIGHT_MAPS + 1;
 
-        /// [`ShadowView::kind`] of one that takes every caster within its sides.
-        SHADOW_WHOLE: u32 = 0;
-        /// That of a cascade, which takes those whose shadows reach its slice of the camera's frustum.
-        SHADOW_CASCADE: u32 = 1;
-        /// That of a face of a cube around a light.
-        SHADOW_FACE: u32 = 2;
-        /// That of a spot's map, of which only the cone is looked up.
-        SHADOW_CONE: u32 = 3;
-
-        /// In [`ShadowView::omitted`]: the chunks of a level's scenery.
+        /// In [`ShadowView::flags`]: the chunks of a level's scenery are left out of it.
         CASTERS_SCENERY: u32 = 1;
-        /// In [`ShadowView::omitted`]: all other casters.
+        /// In [`ShadowView::flags`]: all other casters are.
         CASTERS_OTHER: u32 = 2;
         /// Both kinds.
         CASTERS_ALL: u32 = CASTERS_SCENERY | CASTERS_OTHER;
+        /// In [`ShadowView::flags`]: it takes only the casters whose shadows reach its slice of the camera's frustum.
+        SHADOW_CASCADE: u32 = 4;
+        /// In [`ShadowView::flags`]: it is a spot or a point light's. With neither flag, it takes every caster within its sides.
+        SHADOW_LIGHT: u32 = 8;
+        /// In the [`ShadowView::flags`] of a spot's map: only the cone within it is looked up.
+        SHADOW_CONE: u32 = 16;
 
         /// The step of `raster/light_shadows/cover.vert` that empties the maps whose scenery is not in the cache.
         COVER_CLEAR: u32 = 0;
@@ -59,19 +56,12 @@ super::define::shared! {
         /// For a cascade, the camera's depths from which and to which it serves. For a light, `far_m` is its range.
         near_m: f32,
         far_m: f32,
-        /// One of the `SHADOW_` constants.
-        kind: u32,
+        flags: u32,
         /// For a cascade, the direction in which its light travels. For a light, its position relative to the eye.
         light: Vec3,
         /// A light uses only the middle of its rectangle: this share of its width and height.
         extent: f32,
-        /// The tangent of half the angle that that part spans.
-        slope: f32,
-        /// The `CASTERS_` that are not drawn into it.
-        omitted: u32,
-        pad0: u32,
-        pad1: u32,
-    }
+        }
 
     /// A light that asks for shadow maps, and reaches something in view.
     struct ShadowCandidate {

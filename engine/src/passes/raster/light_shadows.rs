@@ -8,7 +8,7 @@
 use ash::vk::Format;
 use glam::Vec2;
 use throng_shaders::layout::{
-    CASTERS_ALL, COVER_CLEAR, COVER_RESTORE, COVER_STORE, LightShadowParams, SHADOW_FACE, SHADOW_TILE_TEXELS,
+    CASTERS_ALL, COVER_CLEAR, COVER_RESTORE, COVER_STORE, LightShadowParams, SHADOW_LIGHT, SHADOW_TILE_TEXELS,
     ShadowCandidate, ShadowView, ShadowedLights, View, ViewTotals,
 };
 use throng_shaders::{self as shaders, Shader};
@@ -36,8 +36,7 @@ pub(crate) fn add_shadow_views(view: &mut View, scene: &SceneSummary, most: u32,
     let unused = ShadowView {
         size_px: Vec2::splat((side - side % SHADOW_TILE_TEXELS) as f32),
         depth_limits: Vec2::new(f32::MIN, f32::MAX),
-        kind: SHADOW_FACE,
-        omitted: CASTERS_ALL,
+        flags: SHADOW_LIGHT | CASTERS_ALL,
         ..ShadowView::default()
     };
     let mut views = vec![unused; count];

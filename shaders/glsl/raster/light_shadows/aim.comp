@@ -22,12 +22,12 @@ void aim(inout ShadowView map, uint index, uint face) {
     map.rows[1] = vec4(axes[2], -dot(axes[2], position)) * scale;
     map.rows[2] = vec4(0.0, 0.0, 0.0, shadowed.lights[index].near_m);
     map.rows[3] = vec4(axes[0], -dot(axes[0], position));
-    map.kind = shadowed.lights[index].map_count == 1u ? SHADOW_CONE : SHADOW_FACE;
+    map.flags = SHADOW_LIGHT | (shadowed.lights[index].map_count == 1u ? SHADOW_CONE : 0u);
     map.light = position;
     map.far_m = inversesqrt(shadowed.lights[index].light.inverse_square_range);
     map.extent = shadowed.lights[index].size_px / map.size_px.x;
-    map.slope = map.extent / scale;
-    map.texel_m = inversesqrt(1.0 + map.slope * map.slope) / focal_px;
+    float slope = map.extent / scale;
+    map.texel_m = inversesqrt(1.0 + slope * slope) / focal_px;
 }
 
 void main() {
@@ -52,7 +52,7 @@ void main() {
         for (uint face = 0u; face < shadowed.lights[index].map_count; face++) {
             if (map_of_face(shadowed.lights[index].maps, face) != (is_for_cache ? stored : entry)) continue;
             aim(map, index, face);
-            map.omitted = is_for_cache ? CASTERS_OTHER : (cached >> entry & 1u) != 0u ? CASTERS_SCENERY : 0u;
+            map.flags |= is_for_cache ? CASTERS_OTHER : (cached >> entry & 1u) != 0u ? CASTERS_SCENERY : 0u;
         }
     }
     aimed[entry] = map;

@@ -14,7 +14,7 @@ void main() {
     const vec2 CORNERS[6] = {{-1, -1}, {-1, 1}, {1, 1}, {-1, -1}, {1, 1}, {1, -1}};
     uint source = shadowed.first_view + uint(gl_VertexIndex) / 6u;
     uint target = source;
-    bool is_covered = (view.shadow_views[source].omitted == CASTERS_SCENERY) == (step == COVER_RESTORE);
+    bool is_covered = (omitted_from(source) == CASTERS_SCENERY) == (step == COVER_RESTORE);
     if (step == COVER_STORE) {
         is_covered = shadowed.stored_map != NONE;
         source = view.shadow_view_count - 1u;

@@ -55,12 +55,14 @@ bool casts_for_light(uint shadow_view, vec3 world, vec3 center, float radius) {
     float distance = length(from_light);
     if (distance - radius > map.far_m) return false;
     vec4 clip = shadow_clip_from_world(shadow_view, vec4(from_light, 0.0));
-    vec2 aside = abs(clip.xy) * (map.slope / map.extent);
-    float off_axis = map.kind == SHADOW_CONE ? length(aside) : max(aside.x, aside.y);
-    float secant = sqrt(1.0 + map.slope * map.slope);
-    if (off_axis - map.slope * clip.w > radius * secant) return false;
+    float metres_per_clip = 1.0 / length(map.rows[0].xyz);
+    float slope = map.extent * metres_per_clip;
+    vec2 aside = abs(clip.xy) * metres_per_clip;
+    float off_axis = (map.flags & SHADOW_CONE) != 0u ? length(aside) : max(aside.x, aside.y);
+    float secant = sqrt(1.0 + slope * slope);
+    if (off_axis - slope * clip.w > radius * secant) return false;
     // The cache serves later frames, wherever the camera then looks.
-    if (map.omitted == CASTERS_OTHER) return true;
+    if (omitted_from(shadow_view) == CASTERS_OTHER) return true;
 
     // The shadow runs from the sphere to the end of the range. It is outside a plane of the frustum if both of those are.
     radius += SHADOW_FILTER_TEXELS * map.texel_m * secant * distance;
@@ -75,8 +77,8 @@ uint shadow_views_of(vec3 world, vec3 center, float radius, uint casters) {
     uint count = view.shadow_view_count;
     uint views = view.cascade_count != 0u ? cascades_of(world, center, radius) : 0u;
     for (uint shadow_view = view.cascade_count; shadow_view < count; shadow_view++) {
-        if ((casters & ~view.shadow_views[shadow_view].omitted) == 0u) continue;
-        bool is_needed = view.shadow_views[shadow_view].kind >= SHADOW_FACE
+        if ((casters & ~omitted_from(shadow_view)) == 0u) continue;
+        bool is_needed = (view.shadow_views[shadow_view].flags & SHADOW_LIGHT) != 0u
             ? casts_for_light(shadow_view, world, center, radius)
             : is_in_shadow_view(shadow_view, world, radius);
         if (is_needed) views |= 1u << shadow_view;

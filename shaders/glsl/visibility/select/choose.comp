@@ -81,7 +81,7 @@ void main() {
         // The camera's vertices cast the shadow too, unless coarser ones come free by sharing.
         WantedPose shadow = wanted_pose(candidate, view.lod_error_px / visible.texels_per_unit, 1.0);
         // The cache of scenery outlasts the camera's choice.
-        bool is_for_cache = view.shadow_views[findMSB(visible.shadow_views)].omitted == CASTERS_OTHER;
+        bool is_for_cache = omitted_from(uint(findMSB(visible.shadow_views))) == CASTERS_OTHER;
         bool is_as_camera = (shadow.lod <= wanted.lod || !shadow.is_shared) && !is_for_cache;
         if (seen && is_as_camera) {
             choice.shadow = PoseRequest(choice.camera.lod & ~REQUEST_SOFTWARE | REQUEST_AS_CAMERA, choice.camera.pose);
