@@ -105,26 +105,58 @@ pub(super) fn nearest_on_segment(from: Vec2, to: Vec2, point: Vec2) -> Vec2 {
     from + along * ((point - from).dot(along) / along.length_squared().max(1e-20)).clamp(0.0, 1.0)
 }
 
-/// Where a span has no link and no wall explains it, the floor ends with the span's triangle.
+/// Where a span has no link and no wall explains it, the floor ends with the last triangle that goes on from it. That need
+/// not be the span's own: the diagonal of a long plank runs close beside its edge, and to stop there would cut a notch.
 fn add_ledges(barriers: &mut [Barrier], tile: &Tile, triangles: &[Triangle], floors: &Floors) {
-    for (span, barrier) in floors.items.iter().zip(barriers).filter(|(_, barrier)| barrier.is_far()) {
-        for direction in (0..4).filter(|&direction| span.links[direction] == NONE) {
-            let (place, step) = (tile.lattice.position(tile.point(span.column as usize)), STEPS[direction]);
-            let triangle = triangles.get(span.triangle as usize);
-            let distance_m = triangle.map_or(0.0, |triangle| distance_to_edge(triangle, place, step.as_dvec2()));
-            let offset = step.as_vec2() * (distance_m / tile.lattice.cell_m).clamp(0.0, 1.0);
-            barrier.keep_nearer(Barrier { offset, is_ledge: true });
+    let (cell_m, rise_m) = (f64::from(tile.lattice.cell_m), tile.lattice.rise_m());
+    let unlinked = |span: usize| (0..4).filter(move |&direction| floors.items[span].links[direction] == NONE);
+    let at_ledges = Vec::from_iter((0..barriers.len()).filter(|&it| barriers[it].is_far() && unlinked(it).count() > 0));
+    let mut has_ledge = vec![false; Tile::COLUMNS];
+    at_ledges.iter().for_each(|&span| has_ledge[floors.items[span].column as usize] = true);
+    // For each span at a ledge, how far the floor goes on in each direction.
+    let mut reaches_m = vec![[0.0f64; 4]; at_ledges.len()];
+    let steepest = tile.lattice.shape.slope_rad.tan() + 1e-3;
+    for triangle in triangles {
+        let Some(plane) = Plane::of(triangle).filter(|plane| plane.slope() <= steepest) else { continue };
+        tile.for_columns_near(triangle, 1.0, |column, place| {
+            if !has_ledge[column] {
+                return;
+            }
+            for span in floors.range(column) {
+                let Ok(index) = at_ledges.binary_search(&span) else { continue };
+                for direction in unlinked(span) {
+                    let step = STEPS[direction].as_dvec2();
+                    let Some(reach_m) = last_within(triangle, place, step, cell_m) else { continue };
+                    if (plane.height_at(place + step * reach_m) - floors.items[span].y).abs() <= rise_m {
+                        reaches_m[index][direction] = reach_m.max(reaches_m[index][direction]);
+                    }
+                }
+            }
+        });
+    }
+    for (span, reaches_m) in at_ledges.into_iter().zip(reaches_m) {
+        for direction in unlinked(span) {
+            let offset = STEPS[direction].as_vec2() * (reaches_m[direction] / cell_m) as f32;
+            barriers[span].keep_nearer(Barrier { offset, is_ledge: true });
         }
     }
 }
 
-/// How far one goes from a place within a triangle until one leaves it, seen from above.
-fn distance_to_edge(triangle: &Triangle, place: DVec2, direction: DVec2) -> f32 {
+/// How far from `place`, up to `length_m`, a line is last within a triangle, seen from above. `None` if it never is.
+fn last_within(triangle: &Triangle, place: DVec2, direction: DVec2, length_m: f64) -> Option<f64> {
     let [a, b, c] = triangle.map(|corner| corner.xz().as_dvec2() - place);
     let winding = (b - a).perp_dot(c - a).signum();
-    let exit = |(from, to): (DVec2, DVec2)| {
+    let (mut entry, mut exit) = (0.0f64, length_m);
+    for (from, to) in [(a, b), (b, c), (c, a)] {
         let outwards = -(to - from).perp() * winding;
-        (outwards.dot(direction) > 0.0).then(|| outwards.dot(from) / outwards.dot(direction))
-    };
-    [(a, b), (b, c), (c, a)].into_iter().filter_map(exit).fold(f64::MAX, f64::min) as f32
+        let (room, approach) = (outwards.dot(from), outwards.dot(direction));
+        if approach > 0.0 {
+            exit = exit.min(room / approach);
+        } else if approach < 0.0 {
+            entry = entry.max(room / approach);
+        } else if room < 0.0 {
+            return None;
+        }
+    }
+    (entry <= exit).then_some(exit)
 }

@@ -17,8 +17,6 @@ const SAME_HEIGHT_M: f32 = 0.01;
 pub(super) struct Span {
     pub y: f32,
     pub column: u32,
-    /// The triangle that it lies on, or `NONE` if it bridges a crack.
-    pub triangle: u32,
     /// The span that one steps to in each of the [`STEPS`], or `NONE`.
     pub links: [u32; 4],
     /// Whether a closed mesh encloses it, as a thick wall does the ground under it.
@@ -26,8 +24,8 @@ pub(super) struct Span {
 }
 
 impl Span {
-    fn new(column: usize, y: f32, triangle: u32, is_in_solid: bool) -> Self {
-        Self { y, column: column as u32, triangle, links: [NONE; 4], is_in_solid }
+    fn new(column: usize, y: f32, is_in_solid: bool) -> Self {
+        Self { y, column: column as u32, links: [NONE; 4], is_in_solid }
     }
 }
 
@@ -36,7 +34,6 @@ impl Span {
 struct Crossing {
     y: f32,
     column: u32,
-    triangle: u32,
     faces_up: bool,
     is_gentle: bool,
 }
@@ -139,7 +136,7 @@ impl Floors {
             let (column, y) = (tile.column(gap)?, span.y.max(self.items[beyond].y));
             let has_headroom = crossings.of(column).iter().all(|it| it.y <= y + rise_m || it.y >= y + height_m);
             let is_alone = self.near(column, y, height_m).is_none();
-            (has_headroom && is_alone).then(|| Span::new(column, y, NONE, span.is_in_solid))
+            (has_headroom && is_alone).then(|| Span::new(column, y, span.is_in_solid))
         };
         let mut bridges = Vec::new();
         for span in &self.items {
@@ -154,17 +151,11 @@ impl Floors {
 fn crossings_of(tile: &Tile, triangles: &[Triangle]) -> Columns<Crossing> {
     let steepest = tile.lattice.shape.slope_rad.tan() + 1e-3;
     let mut crossings = Vec::new();
-    for (triangle, corners) in (0..).zip(triangles) {
+    for corners in triangles {
         let Some(plane) = Plane::of(corners) else { continue };
         let (faces_up, is_gentle) = (plane.normal.y > 0.0, plane.slope() <= steepest);
         tile.for_columns_near(corners, 0.0, |column, place| {
-            crossings.push(Crossing {
-                y: plane.height_at(place),
-                column: column as u32,
-                triangle,
-                faces_up,
-                is_gentle,
-            });
+            crossings.push(Crossing { y: plane.height_at(place), column: column as u32, faces_up, is_gentle });
         });
     }
     Columns::new(crossings, |crossing| (crossing.column, crossing.y))
@@ -183,7 +174,7 @@ fn add_spans(spans: &mut Vec<Span>, tile: &Tile, column: usize, crossings: &[Cro
         depth = (depth + level.iter().map(|it| if it.faces_up { -1 } else { 1 }).sum::<i32>()).max(0);
         if headroom_m >= tile.lattice.shape.height_m && crossing.is_gentle {
             let is_in_solid = depth > 0 && above.first().is_some_and(|next| next.faces_up);
-            spans.push(Span::new(column, crossing.y, crossing.triangle, is_in_solid));
+            spans.push(Span::new(column, crossing.y, is_in_solid));
         }
     }
 }

@@ -78,6 +78,21 @@ fn a_passage_of_three_radii_is_always_open_and_one_of_two_never() {
 }
 
 #[test]
+fn the_ledges_of_a_long_plank_are_straight_though_its_diagonal_runs_beside_them() {
+    for half_width_m in [0.4, 0.44, 0.48, 0.52] {
+        let mesh = &placed(&[floor(7.0, half_width_m)], Transform::IDENTITY).0.mesh;
+        assert_watertight(mesh);
+        for (index, polygon) in (0..).zip(&mesh.polygons) {
+            for corner in mesh.corners_of(polygon).iter().filter(|corner| corner.neighbour >= EDGE_LEDGE) {
+                let place = mesh.point_of(index, corner.position);
+                let miss_m = (half_width_m - place.z.abs() - RADIUS_M).abs();
+                assert!(place.x.abs() > 6.4 || miss_m < 0.015, "{miss_m} m at {place}, on a plank of {half_width_m}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_stair_joins_two_floors_that_lie_above_each_other() {
     let level = placed(&levels::stair_and_deck(), Transform::IDENTITY);
     assert_watertight(&level.0.mesh);
