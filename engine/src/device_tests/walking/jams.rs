@@ -60,3 +60,26 @@ fn a_bar_at_the_height_of_the_waist_is_a_gate() {
         assert_eq!(of_kind(&rig.run_for(1.0), EventKind::Stranded), members);
     });
 }
+
+/// An edge that is a little askew cuts sharp tips off the mesh's squares.
+#[test]
+fn one_who_presses_against_a_slanting_edge_slides_past_the_tips_of_its_polygons() {
+    validated(|rig| {
+        let turn = glam::Quat::from_rotation_y(0.08);
+        let plank = levels::model_of(&[floor(40.0, 1.0)]);
+        let transform = crate::Transform::IDENTITY.with_rotation(turn);
+        let model = rig.enter(crate::navigation::LevelBuilder::new().collider(&plank, transform));
+        let ways = [vec3(1.0, 0.0, 1.0), vec3(-1.0, 0.0, -1.0)]
+            .into_iter()
+            .chain([vec3(1.0, 0.0, -1.0), vec3(-1.0, 0.0, 1.0)]);
+        for way in ways {
+            let walker = rig.scene.spawn(model, crate::Spawn::at(turn * (way * vec3(-36.0, 0.0, 0.7)))).unwrap();
+            let steering = crate::Steering::velocity(turn * (way * vec3(6.0, 0.0, 9.0))).acceleration(50.0);
+            rig.scene.steer(walker, steering).unwrap();
+            rig.run_for(8.0);
+            let place = turn.inverse() * rig.places(&[walker])[0];
+            assert!(place.x * way.x > 0.0 && place.z.abs() < 0.85, "going {way}, it is at {place}");
+            rig.scene.despawn(walker).unwrap();
+        }
+    });
+}

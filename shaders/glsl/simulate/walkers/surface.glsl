@@ -104,6 +104,16 @@ void slide(inout uint polygon, inout vec2 place, inout vec2 wall) {
         }
         if (exit == NONE) return;
         if (!is_open) {
+            // A place past the end of a wall belongs to the polygon in which that wall goes on. If the wall meets the open edge
+            // at a sharp angle, the place need not be beyond that edge, and the walker would be caught in the tip.
+            float along_m = cross2(corners[exit].normal, local - corners[exit].position);
+            uint beside = along_m < 0.0 ? (exit == first ? end : exit) - 1u : exit + 1u == end ? first : exit + 1u;
+            uint neighbour = corners[beside].neighbour;
+            bool is_past_end = along_m < 0.0 || along_m > corners[exit].length_m;
+            is_open = is_past_end && neighbour != previous && crossed < STEP_POLYGONS && can_cross(polygon, neighbour);
+            if (is_open) exit = beside;
+        }
+        if (!is_open) {
             place = origin + nearest_on_edge(exit, local);
             if (corners[exit].neighbour != previous || previous == NONE) wall = corners[exit].normal;
             return;
