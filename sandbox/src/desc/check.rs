@@ -7,7 +7,7 @@ use throng::glam::Vec3;
 use throng::{Quality, Settings};
 
 use super::crowd::{Carried, CrowdDesc};
-use super::error::{At, require, require_finite, require_not_negative};
+use super::error::{At, find, require, require_finite, require_not_negative};
 use super::formation::Formation;
 use super::model::ModelDesc;
 use super::motion::MotionDesc;
@@ -69,6 +69,30 @@ impl SceneDesc {
             } else {
                 checked.at(&["crowds", name])
             }?;
+        }
+        Ok(())
+    }
+
+    /// Checks the cues, and that whatever waits for one names it rightly.
+    fn check_cues(&self) -> Result<()> {
+        self.cues.iter().try_for_each(|(name, cue)| cue.check().at(&["cues", name]))?;
+        let check = |cue: &Option<String>, [table, name, list]: [&str; 3], index: usize| {
+            let found = match cue {
+                Some(_) if self.cues.is_empty() => Err(anyhow!("this needs a table [cues.NAME]")),
+                Some(cue) => find(&self.cues, "cue", cue).map(drop),
+                None => Ok(()),
+            };
+            found.at(&[table, name, list, &index.to_string(), "cue"])
+        };
+        for (name, crowd) in &self.crowds {
+            for (index, order) in crowd.orders.iter().enumerate() {
+                check(&order.cue, ["crowds", name, "orders"], index)?;
+            }
+        }
+        for (name, region) in &self.regions {
+            for (index, change) in region.changes.iter().enumerate() {
+                check(&change.cue, ["regions", name, "changes"], index)?;
+            }
         }
         Ok(())
     }

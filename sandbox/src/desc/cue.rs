@@ -1,10 +1,9 @@
 //! `[cues.NAME]`: moments that orders and changes wait for, which a key, a button or the clock brings about.
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::error::{At, find, require, require_not_negative};
-use super::scene::SceneDesc;
+use super::error::{require, require_not_negative};
 
 /// The letters that the window itself answers to.
 const WINDOW_KEYS: &str = "ABDEFKNOPQSVW";
@@ -20,37 +19,11 @@ pub struct CueDesc {
 }
 
 impl CueDesc {
-    fn check(&self) -> Result<()> {
+    pub(super) fn check(&self) -> Result<()> {
         if let Some(key) = self.key {
             let is_free = key.is_ascii_alphanumeric() && !WINDOW_KEYS.contains(key.to_ascii_uppercase());
             require(is_free, "key", &format!("a digit, or a letter that is none of the window's {WINDOW_KEYS}"), key)?;
         }
         self.at_s.iter().try_for_each(|&at_s| require_not_negative("at_s", at_s))
-    }
-}
-
-impl SceneDesc {
-    /// Checks the cues, and that whatever waits for one names it rightly.
-    pub(super) fn check_cues(&self) -> Result<()> {
-        self.cues.iter().try_for_each(|(name, cue)| cue.check().at(&["cues", name]))?;
-        let check = |cue: &Option<String>, [table, name, list]: [&str; 3], index: usize| {
-            let found = match cue {
-                Some(_) if self.cues.is_empty() => Err(anyhow!("this needs a table [cues.NAME]")),
-                Some(cue) => find(&self.cues, "cue", cue).map(drop),
-                None => Ok(()),
-            };
-            found.at(&[table, name, list, &index.to_string(), "cue"])
-        };
-        for (name, crowd) in &self.crowds {
-            for (index, order) in crowd.orders.iter().enumerate() {
-                check(&order.cue, ["crowds", name, "orders"], index)?;
-            }
-        }
-        for (name, region) in &self.regions {
-            for (index, change) in region.changes.iter().enumerate() {
-                check(&change.cue, ["regions", name, "changes"], index)?;
-            }
-        }
-        Ok(())
     }
 }

@@ -9,7 +9,7 @@ use super::shell::SCREENS;
 
 use crate::desc::BoxDesc;
 use crate::scenery::{Paint, Scenery, Shape};
-use crate::worlds::Start;
+use crate::worlds::world::Start;
 
 /// Half the pitch's length and width.
 const HALF_M: Vec2 = vec2(52.5, 34.0);

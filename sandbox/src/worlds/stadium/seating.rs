@@ -6,7 +6,7 @@ use throng::glam::{Vec3Swizzles, vec3};
 
 use super::plan::{Bowl, FEET_M, SEAT_M};
 use crate::random::Rng;
-use crate::worlds::Start;
+use crate::worlds::world::Start;
 
 /// The share of the seats that go to either team, wherever they are.
 const MIXED_SHARE: f32 = 0.1;
