@@ -74,10 +74,11 @@ fn cascades_that_say_which_depths_they_serve_take_fewer_casters_for_the_same_pic
                 (map, layers.lend_layer(layer).unwrap())
             });
             rig.frame(|frame, _| unsafe { frame.cast_shadows(&view, SIZE, &maps, order) }).unwrap();
-            let nearest_map = unsafe { layers.read::<f32>() }.unwrap();
             let mut lighting = HostLighting::default();
             lighting.sun_shadows = &maps;
-            (nearest_map[..512 * 512].iter().filter(|&&depth| depth > 0.0).count(), rig.lit(&view, &lighting))
+            let picture = rig.lit(&view, &lighting);
+            let nearest_map = unsafe { layers.read::<f32>() }.unwrap();
+            (nearest_map.iter().filter(|&&depth| depth > 0.0).count(), picture)
         };
         let [(whole_area, whole), (culled_area, culled)] = [false, true].map(&mut draw);
         assert!(
