@@ -20,6 +20,9 @@ impl SceneDesc {
         self.check_effects()?;
         self.check_navigation()?;
         self.check_cues()?;
+        if let Some(from_s) = self.timed_from_s {
+            require((0.0..=3600.0).contains(&from_s), "timed_from_s", "from 0 to 3,600", from_s)?;
+        }
         self.lights.iter().try_for_each(|(name, light)| light.check().at(&["lights", name]))?;
         self.marks.iter().try_for_each(|(name, mark)| mark.mark().map(drop).at(&["marks", name]))?;
         let is_carried = |name| self.carries(|item| item.light.as_ref() == Some(name));
@@ -75,7 +78,7 @@ impl SceneDesc {
 
     /// Checks the cues, and that whatever waits for one names it rightly.
     fn check_cues(&self) -> Result<()> {
-        self.cues.iter().try_for_each(|(name, cue)| cue.check().at(&["cues", name]))?;
+        self.cues.iter().try_for_each(|(name, cue)| cue.check(self.player.is_some()).at(&["cues", name]))?;
         let check = |cue: &Option<String>, [table, name, list]: [&str; 3], index: usize| {
             let found = match cue {
                 Some(_) if self.cues.is_empty() => Err(anyhow!("this needs a table [cues.NAME]")),

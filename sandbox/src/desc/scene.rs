@@ -44,6 +44,8 @@ pub enum Script {
 pub struct SceneDesc {
     pub(super) version: i64,
     pub seed: u32,
+    /// The time that `stress` and `selftest` simulate up to before they time any frame.
+    pub timed_from_s: Option<f32>,
     pub script: Option<Script>,
     pub camera: CameraDesc,
     pub look: Look,

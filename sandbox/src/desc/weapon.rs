@@ -37,6 +37,10 @@ pub struct MissileDesc {
 }
 
 impl WeaponDesc {
+    /// What the graph of every team must have.
+    pub const NEEDED_PARAMETERS: [&str; 2] = ["health", "fallen"];
+    pub const GRAPH_ADVICE: &str = "among weapons, a team needs a `graph` with a float `health` and a bool `fallen`";
+
     pub(super) fn check(&self) -> Result<()> {
         let is_range = |[least, most]: [f32; 2], limit: f32| 0.0 <= least && least <= most && most <= limit;
         require(is_range(self.damage, 1e3), "damage", "two numbers from 0 to 1,000, in order", self.damage)?;

@@ -7,7 +7,7 @@ use throng::{Headless, Hit};
 
 use super::figures::Figures;
 use super::{Recording, Recovery, RunContext, check_interrupt, progress_bar, save_screenshot, shortfalls};
-use crate::desc::SceneFile;
+use crate::desc::{SceneDesc, SceneFile};
 use crate::flags::ShowArgs;
 use crate::output::{escaped, grouped};
 use crate::stage::Stage;
@@ -96,9 +96,15 @@ fn draw(
     Ok(())
 }
 
+/// Runs a scene that has just been built, without pictures, up to the time from which it is timed.
+pub fn skip_to_timed_part(host: &mut Headless, stage: &mut Stage, desc: &SceneDesc) -> Result<()> {
+    desc.timed_from_s.map_or(Ok(()), |from_s| advance(host, stage, Duration::ZERO, Duration::from_secs_f32(from_s)))
+}
+
 /// Moves the scene on from one frame to the next. At a low frame rate, frames without pictures run the ticks between them.
 fn advance(host: &mut Headless, stage: &mut Stage, mut from: Duration, to: Duration) -> Result<()> {
     while to - from > LONGEST_STEP {
+        check_interrupt()?;
         stage.advance_between(from, from + LONGEST_STEP)?;
         from += LONGEST_STEP;
         host.simulate(&mut stage.scene)?;

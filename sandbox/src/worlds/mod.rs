@@ -76,12 +76,19 @@ pub fn furnish(scene: &mut SceneDesc, device: DeviceKind) -> Result<()> {
         return Err(anyhow!("a built-in level takes its size from `capacity`")).at(&["level", "scale"]);
     }
     for crowd in scene.crowds.values_mut().filter(|crowd| crowd.source.is_none() && !crowd.fixed_count) {
-        if crowd.places.as_deref().is_none_or(|path| built_in_name(path).is_some()) {
+        let grows = |path| built_in_name(path).is_some_and(|name| world.growing_place_names().contains(&name));
+        if crowd.places.as_deref().is_none_or(grows) {
             crowd.count.get_or_insert(default_count(device));
         }
     }
     let everyone = scene.crowds.values().filter_map(|crowd| crowd.count).fold(0, usize::saturating_add);
     let wanted = level.capacity.unwrap_or(everyone).max(1);
+    if level.capacity.is_none() && wanted > MOST {
+        let error = anyhow!(
+            "the crowds add up to {wanted}, with those of a fixed count, and a built-in level holds at most 2,000,000"
+        );
+        return Err(error).at(&["level"]);
+    }
     let rule = "at most 2,000,000, which is the most that a built-in level holds";
     require(wanted <= MOST, "capacity", rule, wanted).at(&["level"])?;
     let capacity = *level.capacity.insert(world.capacity_for(wanted));

@@ -27,13 +27,18 @@ pub trait World: Sync {
     }
 
     /// Adds what depends on the level's size, such as destinations, gates and lights, to a copy of the scene's description.
-    /// Every crowd without `fixed_count`, a `source` or a file of `places` has a count by then.
+    /// Every crowd without `fixed_count`, a `source` or a fixed list of `places` has a count by then.
     fn furnish(&self, _capacity: usize, _scene: &mut SceneDesc) -> Result<()> {
         Ok(())
     }
 
     /// The names that a crowd or a light may give as `places = "builtin:NAME"`.
     fn place_names(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Those of them whose number follows the capacity, and on which a crowd without a count has the device's default.
+    fn growing_place_names(&self) -> &'static [&'static str] {
         &[]
     }
 

@@ -91,12 +91,35 @@ fn arrows_fell_the_enemies_within_range_and_nobody_charges_the_fallen() {
 }
 
 #[test]
+fn stress_times_a_scene_from_its_timed_part() {
+    // The targets walk out of the level within 4 s.
+    let leaving = "count = 3\ngo_to = \"away\"";
+    let away = "destinations.away = { boxes = [{ min = [-9, -1, 8], max = [9, 1, 12] }], leave = true }";
+    let visible = ["", "timed_from_s = 5"].map(|timed| {
+        let folder = folder();
+        let camera = "camera = { eye = [0, 3, 0], target = [0, 0, 7] }";
+        let scene = BUTTS.replace("count = 3", leaving).replace("[5, 30]", "[1, 2]");
+        write(&folder, "a.toml", &scene.replace("version = 1", &format!("version = 1\n{timed}\n{away}\n{camera}")));
+        let flags = "--crowd archers --most 0 --frames 1 --warmup 0 --budget-ms 60000 --size 160x90 --quality plain";
+        let said = succeed(sandbox(&folder, &format!("stress a.toml {flags}"))).stdout;
+        String::from_utf8(said).unwrap().split(" visible").next().unwrap().rsplit(' ').next().unwrap().to_owned()
+    });
+    assert_eq!(visible, ["3", "0"]);
+}
+
+#[test]
 fn mistakes_in_weapons_and_the_player_are_named() {
     for (right, wrong, message) in [
         ("\"loose\"", "\"lose\"", "weapons.bow.marker: no team's graph has a marker named \"lose\"; did you mean"),
         ("damage = [1, 1]", "damage = [2, 1]", "damage must be two numbers"),
         ("graph = \"builtin:soldier\"\nteam = 2", "team = 2", "a team needs a `graph` with a float `health`"),
         ("{ crowds = [\"archers\"]", "{ crowds = [\"archers\", \"targets\"]", "is not on the first one's team"),
+        ("level.ground_m", "cues.halt.key = \"h\"\nlevel.ground_m", "none of the window's"),
+        (
+            "builtin:soldier\"\nteam = 2\ncount = 3",
+            "builtin:hero\"\nteam = 2\nsource = { box = { min = [-1, 0, 5], max = [1, 1, 7] }, per_s = 1 }",
+            "crowds.targets.graph: among weapons",
+        ),
         ("go_to = [0, 0, 0]", "go_to = [50, 0, 0]", "player.autoplay.2: there is no floor"),
     ] {
         let folder = folder();

@@ -12,6 +12,7 @@ use crate::commands::{bench, show};
 use crate::desc::{ModelDesc, PERSON, SceneFile};
 use crate::flags::{DeviceArgs, DrawArgs};
 use crate::library::Library;
+use crate::run::headless::skip_to_timed_part;
 use crate::run::timing::Timed;
 use crate::run::with_headless;
 use crate::stage::{BuildTarget, Stage, time_of};
@@ -123,6 +124,10 @@ fn time_stage(host: &mut Headless, mut file: SceneFile, flags: &DrawArgs, librar
     *host.settings_mut() = file.desc.look.applied_to(host.settings(), Quality::Plain)?;
     let target = BuildTarget { device: host.renderer().gpu().info().kind, aspect: flags.aspect(), is_drawn: true };
     let mut stage = Stage::build(host.renderer().new_scene(), &file.desc, library, target)?;
+    // On a software device, getting there would take minutes.
+    if target.device != DeviceKind::Software {
+        skip_to_timed_part(host, &mut stage, &file.desc)?;
+    }
     let (schedule, path_s) = match stage.path_end_s() {
         Some(path_s) if target.device == DeviceKind::Software => (BRIEF, path_s),
         Some(path_s) => (ALONG_PATH, path_s),

@@ -73,7 +73,7 @@ pub fn run(args: &SimulateArgs) -> Result<()> {
         let keeps_state = args.snapshot.is_some() || args.restore.is_some();
         ensure!(
             !keeps_state || stage.controllers.is_empty(),
-            "a snapshot cannot hold a script, an obstacle that moves, or a crowd that wanders or runs laps; give each crowd orders or `clips`"
+            "a snapshot cannot hold a script, weapons, a player, an obstacle that moves, or a crowd that wanders or runs laps; take those out, and give each crowd orders or `clips`"
         );
         let mut run = Run {
             host,

@@ -21,6 +21,7 @@ use super::show::crowd_scene;
 use crate::cli::{MemberArgs, StressArgs};
 use crate::desc::{SceneDesc, SceneFile, built_in_name, cause_of, find, has_a_key};
 use crate::output::{escaped, grouped, print, shown};
+use crate::run::headless::skip_to_timed_part;
 use crate::run::timing::Timed;
 use crate::run::{RunContext, progress_bar, save_screenshot};
 use crate::stage::Stage;
@@ -54,7 +55,8 @@ fn is_out_of_room(error: &anyhow::Error) -> bool {
 
 /// `None` if the flags describe the scene of `crowd`.
 fn scene_of(args: &StressArgs) -> Option<&Path> {
-    args.scene.as_deref().or((args.members == MemberArgs::default()).then_some(Path::new(DEFAULT_SCENE)))
+    let has_members = args.members != MemberArgs { seed: args.members.seed, ..MemberArgs::default() };
+    args.scene.as_deref().or((!has_members).then_some(Path::new(DEFAULT_SCENE)))
 }
 
 fn crowd_to_vary(args: &StressArgs, desc: &SceneDesc) -> Result<Option<String>> {
@@ -70,6 +72,7 @@ fn crowd_to_vary(args: &StressArgs, desc: &SceneDesc) -> Result<Option<String>> 
 pub fn run(args: &StressArgs) -> Result<()> {
     let mut file = scene_of(args).map_or_else(|| crowd_scene(&args.members, None), SceneFile::open)?;
     args.draw.overrule(&mut file.desc);
+    file.desc.seed = args.members.seed.unwrap_or(file.desc.seed);
     let crowd = crowd_to_vary(args, &file.desc)?;
     file.note_inputs()?;
     let destination = Destination::claim(args.output.as_deref())?;
@@ -159,9 +162,11 @@ impl StressTest<'_> {
             Some(crowd) => crowd.count = Some(count),
             None => file.desc.set_count(count)?,
         }
-        let stage = self.context.stage(host, &file)?;
+        let mut stage = self.context.stage(host, &file)?;
         // A crowd that is only partly animated would flatter the device.
-        stage.lack_of_room.clone().map_or(Ok(stage), |error| Err(error.into()))
+        stage.lack_of_room.clone().map_or(Ok(()), Err)?;
+        skip_to_timed_part(host, &mut stage, &file.desc)?;
+        Ok(stage)
     }
 
     /// A few slow frames may be the machine's doing, and would end the search early, so they must come twice.
@@ -217,6 +222,7 @@ impl StressTest<'_> {
 fn summarise(report: &Report, output: &Path) -> Result<()> {
     print(|out| {
         writeln!(out, "{} on {}.", report.summary(), escaped(&report.device))?;
+        writeln!(out, "  scene: {}", escaped(&report.scene))?;
         if let Some(trial @ Trial { frame_ms: ms, .. }) = report.headline() {
             writeln!(
                 out,

@@ -1,6 +1,6 @@
 //! Spawns the characters of one crowd, and starts them moving.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use throng::glam::{Vec2, Vec3, Vec3Swizzles};
 use throng::graph::GraphDesc;
 use throng::navigation::{GroupId, Level};
@@ -9,12 +9,12 @@ use throng::{CharacterId, ModelId, PreparedModel, Scene, SceneError};
 use super::area::Area;
 use super::enlist::{Recruits, enlist};
 use super::formation::{Layout, Place};
-use super::gaits::{AnimatedGroup, Locomotion, gait_candidates, gaits, preferred_clips};
+use super::gaits::{AnimatedGroup, Locomotion, StartState, gait_candidates, gaits, preferred_clips};
 use super::laps::Laps;
 use super::model::{CrowdModel, Travel};
 use super::wander::Wander;
 use super::{goals, showcase, start};
-use crate::desc::{At, BoxDesc, CrowdDesc, Formation, default_count, find, require};
+use crate::desc::{At, BoxDesc, CrowdDesc, Formation, WeaponDesc, default_count, find, require};
 use crate::library::PlaceRow;
 use crate::random::Rng;
 use crate::stage::orbit::Orbit;
@@ -237,6 +237,14 @@ impl<'a> CrowdBuilder<'a> {
             Ok(Recruits { model, scale: member.scale, locomotion, ik, characters })
         };
         let recruits = spawned.groups.into_iter().map(recruits).collect::<Result<Vec<_>>>()?;
+        // A source's characters come later, so their graph is checked here, and not by the first blow.
+        let fights = self.desc.team.is_some() && !self.sources.desc.weapons.is_empty();
+        for locomotion in recruits.iter().filter(|_| fights).filter_map(|recruits| recruits.locomotion.as_ref()) {
+            let graph = &locomotion.graph(StartState::Waiting).graph;
+            if WeaponDesc::NEEDED_PARAMETERS.iter().any(|name| graph.parameter(name).is_err()) {
+                return Err(anyhow!(WeaponDesc::GRAPH_ADVICE)).at(&["graph"]);
+            }
+        }
         enlist(scene, self.desc, &recruits, &spawned.members, &mut Rng::stream(self.seed, 3))
     }
 

@@ -16,8 +16,8 @@ use crate::stage::sources::Sources;
 use crate::stage::{Controller, FrameInput, Stage};
 
 /// The parameters of a fighter's graph. It need not have the last two.
-const HEALTH: &str = "health";
-const FALLEN: &str = "fallen";
+const HEALTH: &str = WeaponDesc::NEEDED_PARAMETERS[0];
+const FALLEN: &str = WeaponDesc::NEEDED_PARAMETERS[1];
 const HIT: &str = "hit";
 const WON: &str = "won";
 
@@ -34,6 +34,8 @@ pub struct Combat {
     teams: Arc<Teams>,
     /// Once one team has felled all others, that team and how many of it have been told.
     victory: Option<(u32, usize)>,
+    /// Nobody wins if a source may bring a team more.
+    has_reinforcements: bool,
     rng: Rng,
 }
 
@@ -41,7 +43,7 @@ pub struct Combat {
 fn check_graphs(stage: &Stage, sources: &Sources) -> Result<()> {
     let mut markers = Vec::new();
     for (name, crowd) in sources.desc.crowds.iter().filter(|(_, crowd)| crowd.team.is_some()) {
-        let advice = format!("among weapons, a team needs a `graph` with a float `{HEALTH}` and a bool `{FALLEN}`");
+        let advice = WeaponDesc::GRAPH_ADVICE;
         let path = crowd.graph.as_ref().ok_or_else(|| anyhow!("{advice}")).at(&["crowds", name])?;
         markers.extend(sources.library.graph(path)?.marker_names().map(str::to_owned));
         if let Some(&first) = stage.roster.rows[name].first() {
@@ -68,7 +70,9 @@ impl Combat {
             weapons
                 .push(Weapon { desc: desc.clone(), archers: archers.transpose().at(&["weapons", name, "missile"])? });
         }
-        Ok(Self { weapons, teams, victory: None, rng: Rng::stream(sources.desc.seed.into(), 21) })
+        let has_reinforcements =
+            sources.desc.crowds.values().any(|crowd| crowd.team.is_some() && crowd.source.is_some());
+        Ok(Self { weapons, teams, victory: None, has_reinforcements, rng: Rng::stream(sources.desc.seed.into(), 21) })
     }
 
     fn wound(&mut self, scene: &mut Scene, victim: CharacterId, weapon: usize) -> Result<()> {
@@ -86,7 +90,7 @@ impl Combat {
         scene.stop_steering(victim)?;
         self.teams.note_fallen(victim);
         let mut left = self.teams.undefeated();
-        self.victory = left.next().filter(|_| left.next().is_none()).map(|team| (team, 0));
+        self.victory = left.next().filter(|_| left.next().is_none() && !self.has_reinforcements).map(|team| (team, 0));
         Ok(())
     }
 

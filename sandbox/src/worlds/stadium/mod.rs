@@ -75,6 +75,10 @@ impl World for Stadium {
         &["home-seats", "away-seats", "home-team", "away-team"]
     }
 
+    fn growing_place_names(&self) -> &'static [&'static str] {
+        &["home-seats", "away-seats"]
+    }
+
     fn places(&self, capacity: usize, name: &str, count: usize) -> Vec<Start> {
         let is_home = name.starts_with("home");
         if name.ends_with("seats") {

@@ -91,6 +91,10 @@ impl World for Town {
         &["streets", "lamps", "masts", "signals", "lanes"]
     }
 
+    fn growing_place_names(&self) -> &'static [&'static str] {
+        &["streets"]
+    }
+
     fn places(&self, capacity: usize, name: &str, count: usize) -> Vec<Start> {
         let plan = Plan::for_people(capacity);
         let mut places = match name {
