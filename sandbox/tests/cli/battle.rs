@@ -116,8 +116,8 @@ fn mistakes_in_weapons_and_the_player_are_named() {
         ("{ crowds = [\"archers\"]", "{ crowds = [\"archers\", \"targets\"]", "is not on the first one's team"),
         ("level.ground_m", "cues.halt.key = \"h\"\nlevel.ground_m", "none of the window's"),
         (
-            "builtin:soldier\"\nteam = 2\ncount = 3",
-            "builtin:hero\"\nteam = 2\nsource = { box = { min = [-1, 0, 5], max = [1, 1, 7] }, per_s = 1 }",
+            "models = [\"soldier\"]\ngraph = \"builtin:soldier\"\nteam = 2\ncount = 3",
+            "graph = \"builtin:hero\"\nteam = 2\nsource = { box = { min = [-1, 0, 5], max = [1, 1, 7] }, per_s = 1 }",
             "crowds.targets.graph: among weapons",
         ),
         ("go_to = [0, 0, 0]", "go_to = [50, 0, 0]", "player.autoplay.2: there is no floor"),
