@@ -2,9 +2,11 @@
 // One invocation writes one pixel of a debug view. Numbers that are not colours go into the target's bytes as they are.
 
 #include "shade/gtao/read.glsl"
-#include "shade/lighting/illuminate.glsl"
+#include "shade/clustered_lights/lookup.glsl"
+#include "shade/lighting/shadow.glsl"
 #include "raster/gbuffer/read.glsl"
 #include "post/tone_map.glsl"
+#include "raster/gbuffer/motion.glsl"
 
 layout(push_constant) uniform Push { OutputParams params; };
 
@@ -16,6 +18,18 @@ vec3 cascade_color(float z) {
         if (z <= view.shadow_views[c].far_m) return COLORS[c];
     }
     return vec3(0.5);
+}
+
+// The lights of the pixel's cluster, and those with shadow maps that reach the point.
+uint light_count_at(vec3 world, float z) {
+    uint count = 0u;
+    if (LIGHTS) FOR_EACH_LIGHT(rank, gl_FragCoord.xy, z, { count++; });
+    uint shadowed_count = LIGHT_SHADOWS ? shadowed.count : 0u;
+    for (uint index = 0u; index < shadowed_count; index++) {
+        vec3 to_light;
+        count += uint(illuminance_at(shadowed.lights[index].light, world, to_light) != vec3(0.0));
+    }
+    return count;
 }
 
 // Blue for 1, green for 8, red for 64.
@@ -31,7 +45,6 @@ vec3 as_bytes(vec3 numbers) {
 vec3 shown(ivec2 pixel, Surface surface, float z) {
     vec3 world = world_from_view(point_at(gl_FragCoord.xy, z));
     float relief = 0.35 + 0.65 * abs(dot(surface.normal, view.forward));
-    uint count = 0u;
     switch (params.show) {
     case SHOW_BASE_COLOR: return surface.base;
     case SHOW_METALLIC: return as_bytes(vec3(surface.metallic));
@@ -43,10 +56,7 @@ vec3 shown(ivec2 pixel, Surface surface, float z) {
     case SHOW_DEPTH: return as_bytes(vec3(1.0 - log2(1.0 + z) / 10.0));
     case SHOW_CASCADES: return cascade_color(z) * relief
         * (SHADOWS ? 0.4 + 0.6 * sun_shadow(world, z, surface.normal) : 1.0);
-    case SHOW_LIGHT_COUNT:
-        if (LIGHTS) clustered_lighting(surface, world, z, view.forward, count);
-        if (LIGHT_SHADOWS) shadowed_lighting(surface, world, view.forward, count);
-        return count_color(count) * relief;
+    case SHOW_LIGHT_COUNT: return count_color(light_count_at(world, z)) * relief;
     default: return (surface.kind == KIND_GROUND ? vec3(0.1) : surface.base) * relief;
     }
 }

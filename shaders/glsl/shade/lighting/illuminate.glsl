@@ -5,13 +5,11 @@
 #include "shade/lighting/sky.glsl"
 #include "shade/clustered_lights/lookup.glsl"
 
-// Sums the lights of the pixel's cluster. `count` is set to how many the cluster has, for the debug view.
-vec3 clustered_lighting(Surface surface, vec3 world, float z, vec3 to_eye, out uint count) {
+// Sums the lights of the pixel's cluster.
+vec3 clustered_lighting(Surface surface, vec3 world, float z, vec3 to_eye) {
     vec3 light = vec3(0.0);
     vec3 to_light;
-    count = 0u;
     FOR_EACH_LIGHT(rank, gl_FragCoord.xy, z, {
-        count++;
         if (reaches(rank, world, to_light) && dot(to_light, surface.normal) > 0.0) {
             light += illuminance_from(rank, to_light) * direct_brdf(surface, to_eye, safe_normalize(to_light));
         }
@@ -19,14 +17,13 @@ vec3 clustered_lighting(Surface surface, vec3 world, float z, vec3 to_eye, out u
     return light;
 }
 
-// Sums the spot and point lights that have shadow maps, and adds those that reach the point to `count`.
-vec3 shadowed_lighting(Surface surface, vec3 world, vec3 to_eye, inout uint count) {
+// Sums the spot and point lights that have shadow maps.
+vec3 shadowed_lighting(Surface surface, vec3 world, vec3 to_eye) {
     vec3 light = vec3(0.0);
     uint shadowed_count = shadowed.count;
     for (uint index = 0u; index < shadowed_count; index++) {
         vec3 to_light;
         vec3 illuminance = illuminance_at(shadowed.lights[index].light, world, to_light);
-        count += uint(illuminance != vec3(0.0));
         if (illuminance != vec3(0.0) && dot(to_light, surface.normal) > 0.0) {
             to_light = safe_normalize(to_light);
             illuminance *= light_shadow(index, world, surface.normal, to_light);
@@ -60,9 +57,8 @@ vec3 illuminate(Surface surface, float z) {
     vec3 light = view.sun_light * direct_brdf(surface, to_eye, -view.sun_direction);
     if ((SHADOWS || HOST_SHADOWS) && dot(normal, view.sun_direction) < 0.0) light *= sun_shadow(world, z, normal);
     if (HOST_SHADOWS) light += host_lighting(surface, world, to_eye);
-    uint unused = 0u;
-    if (LIGHTS) light += clustered_lighting(surface, world, z, to_eye, unused);
-    if (LIGHT_SHADOWS) light += shadowed_lighting(surface, world, to_eye, unused);
+    if (LIGHTS) light += clustered_lighting(surface, world, z, to_eye);
+    if (LIGHT_SHADOWS) light += shadowed_lighting(surface, world, to_eye);
     // A rough lobe leans towards the normal.
     vec3 mirrored = mix(reflect(-to_eye, normal), normal, surface.roughness * surface.roughness);
     light += surface.ambient_visibility
