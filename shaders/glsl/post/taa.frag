@@ -5,7 +5,6 @@
 
 #include "raster/gbuffer/read.glsl"
 #include "post/cubic.glsl"
-#include "raster/gbuffer/motion.glsl"
 
 // `has_history` is 0 when `history` holds nothing yet.
 layout(push_constant) uniform Push { uint has_history; };

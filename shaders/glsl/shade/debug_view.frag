@@ -6,7 +6,6 @@
 #include "shade/lighting/shadow.glsl"
 #include "raster/gbuffer/read.glsl"
 #include "post/tone_map.glsl"
-#include "raster/gbuffer/motion.glsl"
 
 layout(push_constant) uniform Push { OutputParams params; };
 

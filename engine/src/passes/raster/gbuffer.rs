@@ -68,11 +68,19 @@ impl GBuffer {
 
     /// Binds what `raster/gbuffer/read.glsl` declares. Images of like type stand in for those that it lacks.
     pub fn bind<'a>(&'a self, call: Call<'a>) -> Call<'a> {
+        self.bind_surfaces(call).sample(
+            "motion",
+            self.full.as_ref().map_or(&self.albedo, |full| &full.motion),
+            Sampling::EXACT,
+        )
+    }
+
+    /// Binds what `raster/gbuffer/read_surface.glsl` declares, but for the view.
+    pub fn bind_surfaces<'a>(&'a self, call: Call<'a>) -> Call<'a> {
         call.specialize(spec::when(self.full.is_some(), spec::FULL_GBUFFER))
             .sample("albedo", &self.albedo, Sampling::EXACT)
             .sample("surfaces", &self.surface, Sampling::EXACT)
             .sample("depth", &self.depth, Sampling::EXACT)
-            .sample("motion", self.full.as_ref().map_or(&self.albedo, |full| &full.motion), Sampling::EXACT)
             .sample("extra", self.full.as_ref().map_or(&self.surface, |full| &full.extra), Sampling::EXACT)
     }
 }

@@ -41,34 +41,37 @@ impl<'a> Lighting<'a> {
 
     /// Binds what `shade/lighting/illuminate.glsl` declares, but for the view.
     pub(super) fn bind(self, call: Call<'a>) -> Call<'a> {
+        let host_cube = |index: usize| self.host.and_then(|host| host.cube_maps[index]).unwrap_or(self.sky);
+        self.bind_lights(call)
+            .sample("sky", self.sky, Sampling::TRILINEAR)
+            .sample("host_specular", host_cube(0), Sampling::TRILINEAR)
+            .sample("host_diffuse", host_cube(1), Sampling::TRILINEAR)
+    }
+
+    /// The part of that which is for the lights and their shadows.
+    pub(super) fn bind_lights(self, call: Call<'a>) -> Call<'a> {
         let host_maps =
             |index: usize| self.host.and_then(|host| host.shadow_images[index]).unwrap_or(&self.shadow_atlas.image);
-        let host_cube = |index: usize| self.host.and_then(|host| host.cube_maps[index]).unwrap_or(self.sky);
         call.specialize(self.specialization)
             .sample("shadow_atlas", &self.shadow_atlas.image, Sampling::SHADOW)
             .sample("light_atlas", &self.light_atlas.unwrap_or(self.shadow_atlas).image, Sampling::SHADOW)
             .read("shadowed", &self.lights.shadowed)
-            .sample("sky", self.sky, Sampling::TRILINEAR)
             .read("host", self.host_constants)
             .sample("first_host_maps", host_maps(0), Sampling::SHADOW)
             .sample("second_host_maps", host_maps(1), Sampling::SHADOW)
-            .sample("host_specular", host_cube(0), Sampling::TRILINEAR)
-            .sample("host_diffuse", host_cube(1), Sampling::TRILINEAR)
             .read("visible_lights", &self.lights.visible_lights)
             .read("bins", &self.lights.bins)
     }
 
-    /// The same with the view, the G-buffer and ambient occlusion.
+    /// Binds the view and ambient occlusion, which a pass over the G-buffer needs too.
     pub(super) fn bind_deferred(self, call: Call<'a>) -> Call<'a> {
-        self.gbuffer
-            .bind(self.bind(call))
-            .read("view", self.view)
+        call.read("view", self.view)
             .specialize(spec::when(self.ambient_occlusion.is_some(), spec::AMBIENT_OCCLUSION))
             .sample("ambient_occlusion", self.ambient_occlusion.unwrap_or(&self.gbuffer.albedo), Sampling::EXACT)
     }
 
     fn call(self) -> Call<'a> {
-        self.bind_deferred(full_screen(&shaders::SHADE_LIGHTING_LIGHT_FRAG))
+        self.bind_deferred(self.bind(self.gbuffer.bind_surfaces(full_screen(&shaders::SHADE_LIGHTING_LIGHT_FRAG))))
     }
 
     /// Writes every pixel's HDR light.

@@ -2,7 +2,6 @@
 // One invocation writes the motion of one of Throng's pixels into an application's image.
 
 #include "post/compose/export.glsl"
-#include "raster/gbuffer/motion.glsl"
 
 layout(location = 0) out vec4 host_motion;
 

@@ -8,7 +8,6 @@
 #include "raster/gbuffer/read.glsl"
 #include "post/cubic.glsl"
 #include "post/marks/picture.glsl"
-#include "raster/gbuffer/motion.glsl"
 
 layout(binding = AUTO) uniform usampler2D seeds;
 layout(binding = AUTO) readonly buffer Tiles { uint tiles[]; };

@@ -1,20 +1,12 @@
-// Reads the G-buffer.
+// Reads the whole G-buffer.
 
-#include "spec_constants.glsl"
-#include "raster/gbuffer/format.glsl"
-#include "common/view.glsl"
+#include "raster/gbuffer/read_surface.glsl"
 
-layout(binding = AUTO) uniform sampler2D albedo;
-layout(binding = AUTO) uniform usampler2D surfaces;
-layout(binding = AUTO) uniform sampler2D depth;
-layout(binding = AUTO) uniform usampler2D extra;
+layout(binding = AUTO) uniform sampler2D motion;
 
-// The linear depth of a pixel.
-float z_of(ivec2 pixel) {
-    return z_at(texelFetch(depth, pixel, 0).r);
-}
-
-Surface read_surface(ivec2 pixel, uint packed) {
-    return unpack_surface(
-        texelFetch(albedo, pixel, 0), packed, FULL_GBUFFER ? texelFetch(extra, pixel, 0).xy : uvec2(0u));
+// The background has no stored motion vector. It moves only when a perspective camera turns.
+vec2 read_motion(ivec2 pixel, bool is_background) {
+    if (!is_background) return texelFetch(motion, pixel, 0).xy;
+    vec3 way = world_from_view(ray_through(vec2(pixel) + 0.5));
+    return is_orthographic() ? vec2(0.0) : motion_vector(way, way, 0.0);
 }

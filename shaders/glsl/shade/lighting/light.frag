@@ -4,7 +4,7 @@
 
 #include "shade/gtao/read.glsl"
 #include "shade/lighting/illuminate.glsl"
-#include "raster/gbuffer/read.glsl"
+#include "raster/gbuffer/read_surface.glsl"
 #include "post/tone_map.glsl"
 
 layout(location = 0) out vec4 color;
