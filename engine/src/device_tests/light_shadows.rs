@@ -194,6 +194,23 @@ fn a_map_s_size_follows_its_light_s_share_of_the_screen() {
 }
 
 #[test]
+fn a_pool_of_light_that_is_seen_at_a_slant_gets_a_smaller_map_down_to_half_the_side() {
+    validated(|rig| {
+        dark_ground(rig);
+        let spot = Light::spot(Vec3::Y * 30.0, Vec3::NEG_Y, 900.0, [0.4, 0.5]).with_range(60.0).with_shadows();
+        rig.scene.add_light(spot).unwrap();
+        // Each eye is as far from the pool, and in this order each size is too far from the last to be kept.
+        let [above, grazing, slanted] = [40.0, 1.0, 20.0f32].map(|height_m| {
+            let eye = vec3(0.0, height_m, (40.1f32.powi(2) - height_m.powi(2)).sqrt());
+            rig.draw(&Camera::looking_at(eye, Vec3::ZERO));
+            rig.download(|last| &last.view.as_ref().unwrap().lights.shadowed)[0].lights[0].size_px
+        });
+        assert!((0.68..0.78).contains(&(slanted / above)), "{slanted} of {above}");
+        assert!((0.47..0.53).contains(&(grazing / above)), "{grazing} of {above}");
+    });
+}
+
+#[test]
 fn a_headlight_that_dips_keeps_its_size_and_a_flash_does_not_lay_the_maps_out_anew() {
     validated(|rig| {
         dark_ground(rig);

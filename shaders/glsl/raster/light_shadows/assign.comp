@@ -15,6 +15,8 @@ layout(binding = AUTO) buffer Shadowed { ShadowedLights shadowed; };
 const float FADE_S = 0.4;
 // A fade takes each frame to last at least this long, so that it goes on while the scene is paused.
 const float SHORTEST_FRAME_S = 1.0 / 120.0;
+// A pool of light on the ground is taken to cover at least this share of what it would cover from straight above.
+const float LEAST_FORESHORTENING = 0.25;
 
 shared uint best_priority;
 shared uint best_slot;
@@ -112,16 +114,22 @@ void admit_wanted(uint wanted_count, uint free) {
     }
 }
 
-// How many pixels wide a cone is where its light ends: at its range, or where its upper edge meets the ground.
+// The side of a square with as many pixels as a cone's pool of light covers. The pool is where the light ends: at its range,
+// or where the cone's upper edge meets the ground.
 float pool_px(VisibleLight light, float slope) {
-    float reach = inversesqrt(light.inverse_square_range);
+    float range = inversesqrt(light.inverse_square_range);
     float height = light.position.y - view.floor_y;
     // How far that edge falls for each metre along the axis.
     float fall = -light.direction.y - slope * length(light.direction.xz);
-    if (height > 0.0 && height < fall * reach) reach = height / fall;
+    float reach = height > 0.0 && height < fall * range ? height / fall : range;
     float radius = reach * slope;
     float distance = max(length(light.position + light.direction * reach) - 0.25 * radius, 0.1 * radius);
-    return 2.0 * radius * view.focal_px / w_at(distance);
+    // The ground is foreshortened, but those who stand on it are not.
+    float sine = is_orthographic() ? abs(view.forward.y) : abs(view.floor_y) / distance;
+    float foreshortening = clamp(sine, LEAST_FORESHORTENING, 1.0);
+    // That ends gradually as the pool leaves the ground, so that a swaying light keeps its size.
+    foreshortening = mix(foreshortening, 1.0, smoothstep(0.8, 1.0, reach / range));
+    return 2.0 * radius * view.focal_px / w_at(distance) * sqrt(foreshortening);
 }
 
 // The side of a holder's maps. It follows `wanted_px` in steps, since each change empties its cache.

@@ -2,10 +2,12 @@
 #ifndef PCF_GLSL
 #define PCF_GLSL
 
+#extension GL_EXT_texture_shadow_lod : require
+
 #include "spec_constants.glsl"
 
 float lit_at(sampler2DArrayShadow map, vec2 texel, vec2 size, float layer, float depth) {
-    return textureGrad(map, vec4(texel / size, layer, depth), vec2(0.0), vec2(0.0));
+    return textureLod(map, vec4(texel / size, layer, depth), 0.0);
 }
 
 // The share of a kernel 3 or 5 texels wide in which `depth` is the greater. Either slides smoothly, and evens out the 2 x 2
