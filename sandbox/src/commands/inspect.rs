@@ -9,7 +9,7 @@ use throng::{DetailLevel, Model, PreparedModel};
 
 use crate::cli::InspectArgs;
 use crate::extent::Extent;
-use crate::library::{import_clips, importer, with_clips};
+use crate::library::{import_clips, importer, load, with_clips};
 use crate::output::{escaped, print, print_json};
 
 /// The lists of the report, in the order that the text shows them.
@@ -21,7 +21,7 @@ const QUICK_VERTICES: usize = 500_000;
 
 pub fn run(args: &InspectArgs) -> Result<()> {
     let importer = importer(args.files.asset_root.as_deref());
-    let model = with_clips(importer.load(&args.file)?, &args.clips.paths, |path| import_clips(path, &importer))?;
+    let model = with_clips(load(&args.file, &importer)?, &args.clips.paths, |path| import_clips(path, &importer))?;
     let mut report = describe(&model);
     let vertices: usize = model.parts().iter().map(|part| model.meshes()[part.mesh.index()].positions.len()).sum();
     if args.levels || (1..=QUICK_VERTICES).contains(&vertices) {

@@ -20,8 +20,7 @@ pub struct OrderDesc {
     pub form_at: Option<String>,
     pub face: Option<Vec3>,
     /// The names of destinations that each member goes between for ever.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub tour: Vec<String>,
+    pub tour: Option<Vec<String>>,
     /// This and the next are for a tour.
     pub shuffled: Option<bool>,
     pub stay_s: Option<f32>,
@@ -44,7 +43,7 @@ impl OrderDesc {
             self.flee_from.is_some(),
             self.form_at.is_some(),
             self.face.is_some(),
-            !self.tour.is_empty(),
+            self.tour.is_some(),
         ];
         ensure!(
             kinds.into_iter().filter(|&it| it).count() <= 1,
@@ -52,8 +51,10 @@ impl OrderDesc {
         );
         ensure!(self.distance_m.is_none() || self.flee_from.is_some(), "`distance_m` is for an order with `flee_from`");
         let is_for_tour = self.shuffled.is_some() || self.stay_s.is_some();
-        ensure!(!is_for_tour || !self.tour.is_empty(), "`shuffled` and `stay_s` are for an order with a `tour`");
-        require(self.tour.len() <= 16, "tour", "at most 16 stops long", self.tour.len())?;
+        ensure!(!is_for_tour || self.tour.is_some(), "`shuffled` and `stay_s` are for an order with a `tour`");
+        if let Some(stops) = &self.tour {
+            require((1..=16).contains(&stops.len()), "tour", "from 1 to 16 stops long", stops.len())?;
+        }
         let has_rows = self.columns.is_some() || self.spacing_m.is_some() || self.facing_rad.is_some();
         ensure!(
             !has_rows || self.form_at.is_some(),

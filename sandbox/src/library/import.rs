@@ -8,6 +8,8 @@ use throng::import::{Importer, clip_files};
 use throng::model::ClipId;
 use throng::text::{quoted, suggestion, toml_file};
 
+use super::built_in;
+use crate::desc::built_in_name;
 use crate::files::note_input;
 use crate::output::escaped;
 
@@ -24,8 +26,16 @@ pub fn is_wardrobe(path: &Path) -> bool {
     text.parse::<toml_edit::DocumentMut>().is_ok_and(|document| document.contains_key("files"))
 }
 
-/// Imports a file, notes it and its side files as inputs that no output may replace, and prints its warnings.
+/// The model in a file, or the built-in one that `path` names.
+pub fn load(path: &Path, importer: &Importer) -> Result<Model> {
+    built_in_name(path).map_or_else(|| Ok(importer.load(path)?), built_in::model)
+}
+
+/// Loads a model, notes its file and its side files as inputs that no output may replace, and prints its warnings.
 pub fn import(path: &Path, importer: &Importer) -> Result<Model> {
+    if let Some(name) = built_in_name(path) {
+        return built_in::model(name);
+    }
     note_input(path)?;
     let model = importer.load(path)?;
     take_note_of(&model)?;
@@ -40,6 +50,9 @@ fn take_note_of(imported: &Model) -> Result<()> {
 
 /// As [`import`], for a file of clips or a pack of them.
 pub fn import_clips(path: &Path, importer: &Importer) -> Result<Vec<Model>> {
+    if let Some(name) = built_in_name(path) {
+        return Ok(vec![built_in::model(name)?]);
+    }
     clip_files(path)?.iter().try_for_each(|file| note_input(file))?;
     let models = importer.load_clips(path)?;
     models.iter().try_for_each(take_note_of)?;

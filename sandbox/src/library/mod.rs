@@ -21,7 +21,7 @@ use std::sync::Mutex;
 use anyhow::{Result, anyhow};
 pub use cache::Stamp;
 use cache::{Cache, lock};
-pub use import::{clip_or_first, find_clip, import, import_clips, importer, is_wardrobe, with_clips};
+pub use import::{clip_or_first, find_clip, import, import_clips, importer, is_wardrobe, load, with_clips};
 pub use loaded::Loaded;
 pub use places::PlaceRow;
 use throng::effect::Sprite;

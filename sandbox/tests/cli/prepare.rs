@@ -35,6 +35,17 @@ fn processes_share_the_cache_and_it_can_be_turned_off() {
 }
 
 #[test]
+fn inspect_and_pose_take_built_in_models_and_clips() {
+    let folder = folder();
+    let clip_count = |command: &str| json(&folder, command)["clips"].as_array().unwrap().len();
+    let own = clip_count("inspect builtin:person --json");
+    assert_eq!(own, clip_count("inspect hero.glb --json"));
+    assert!(clip_count("inspect builtin:person --clips builtin:actions --json") > own);
+    let posed = |model: &str| succeed(sandbox(&folder, &format!("pose {model} --cpu --at Walk:0.3"))).stdout;
+    assert_eq!(posed("builtin:person"), posed("hero.glb"));
+}
+
+#[test]
 fn inspect_gives_the_lods_the_memory_and_what_is_slow() {
     let folder = folder();
     let hero = json(&folder, "inspect hero.glb --json");

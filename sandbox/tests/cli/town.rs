@@ -73,6 +73,7 @@ fn mistakes_in_tours_crossings_and_obstacles_name_their_keys() {
     let folder = folder();
     for (more, message) in [
         ("crowds.a.orders = [{ stay_s = 1 }]", "are for an order with a `tour`"),
+        ("crowds.a.orders = [{ tour = [] }]", "from 1 to 16 stops long"),
         ("crossings.a = { open_s = 5 }", "crossings.a: a crossing needs `boxes`"),
         ("gates.a = { box = { min = [0, 0, 0], max = [1, 1, 1] }, draggable = true }", "are for an obstacle"),
         (

@@ -155,7 +155,7 @@ impl<'a> CrowdBuilder<'a> {
             .desc
             .go_to
             .iter()
-            .chain(self.desc.orders.iter().flat_map(|order| order.go_to.iter().chain(&order.tour)));
+            .chain(self.desc.orders.iter().flat_map(|order| order.go_to.iter().chain(order.tour.iter().flatten())));
         let first = names.next().and_then(|name| self.sources.desc.destinations.get(name)?.fixed());
         // A mistake in it is reported when it is added for good.
         if let Some(id) = first.and_then(|destination| scene.add_destination(destination).ok()) {

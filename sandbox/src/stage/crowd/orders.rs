@@ -67,7 +67,7 @@ fn order_of(desc: &OrderDesc, count: usize, destinations: &Destinations) -> Resu
             )
         }
         OrderDesc { face: Some(point), .. } => Order::Face(*point),
-        OrderDesc { tour, .. } if !tour.is_empty() => {
+        OrderDesc { tour: Some(tour), .. } => {
             let stops = tour.iter().map(|name| named("tour", name)).collect::<Result<Vec<_>>>()?;
             let tour = Tour::new(stops).staying(desc.stay_s.unwrap_or(0.0));
             Order::Tour(if desc.shuffled == Some(true) { tour.shuffled() } else { tour })
@@ -93,7 +93,7 @@ fn add_orders(
         if let Some(destination) = &desc.go_to {
             check_reach(stage, name, destination, destinations[destination], scene).at(&["go_to"])?;
         }
-        check_tour(stage, name, &desc.tour, destinations, scene).at(&["tour"])?;
+        check_tour(stage, name, desc.tour.as_deref().unwrap_or_default(), destinations, scene).at(&["tour"])?;
         stage.timeline.add_after(desc.cue.as_deref(), desc.at_s, Action::Order { group, settings, order });
         Ok(())
     };
