@@ -1,19 +1,21 @@
 //! `prepare`: a model with its LODs and compressed textures, as one file.
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use crate::cli::PrepareArgs;
-use crate::desc::ModelDesc;
+use crate::desc::{ModelDesc, built_in_name};
 use crate::files;
 use crate::library::Library;
 use crate::output::shown;
 use crate::run::{load_with_progress, watch_for_interrupt};
 
 pub fn run(args: &PrepareArgs) -> Result<()> {
-    let named_after_model = || PathBuf::from(args.file.file_stem().unwrap_or_default()).with_added_extension("throng");
+    let stem = built_in_name(&args.file).map(OsStr::new).or(args.file.file_stem()).unwrap_or_default();
+    let named_after_model = || PathBuf::from(stem).with_added_extension("throng");
     let output = args.output.clone().unwrap_or_else(named_after_model);
     files::claim("--output", &output)?;
     watch_for_interrupt()?;

@@ -35,14 +35,16 @@ fn processes_share_the_cache_and_it_can_be_turned_off() {
 }
 
 #[test]
-fn inspect_and_pose_take_built_in_models_and_clips() {
+fn inspect_pose_and_prepare_take_built_in_models_and_clips() {
     let folder = folder();
     let clip_count = |command: &str| json(&folder, command)["clips"].as_array().unwrap().len();
     let own = clip_count("inspect builtin:person --json");
     assert_eq!(own, clip_count("inspect hero.glb --json"));
     assert!(clip_count("inspect builtin:person --clips builtin:actions --json") > own);
-    let posed = |model: &str| succeed(sandbox(&folder, &format!("pose {model} --cpu --at Walk:0.3"))).stdout;
+    let posed = |model: &str| json(&folder, &format!("pose {model} --cpu --at Walk:0.3"))["poses"].take();
     assert_eq!(posed("builtin:person"), posed("hero.glb"));
+    succeed(sandbox(&folder, "prepare builtin:person"));
+    assert_eq!(own, clip_count("inspect person.throng --json"));
 }
 
 #[test]
